@@ -1,0 +1,44 @@
+#include "common/alloc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void alloc_failed(void)
+{
+    fputs("muster: out of memory\n", stderr);
+    _Exit(1);
+}
+
+static void *checked(void *memory)
+{
+    if (!memory) {
+        alloc_failed();
+    }
+    return memory;
+}
+
+void *alloc_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *alloc_resize(void *items, size_t count, size_t size)
+{
+    return checked(reallocarray(items, count ? count : 1, size ? size : 1));
+}
+
+char *alloc_string(const char *text)
+{
+    return checked(strdup(text));
+}
+
+void *alloc_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    if (needed <= *capacity) {
+        return items;
+    }
+    size_t doubled = *capacity ? *capacity * 2 : 8;
+    *capacity = needed > doubled ? needed : doubled;
+    return alloc_resize(items, *capacity, size);
+}

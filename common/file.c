@@ -1,0 +1,122 @@
+#include "common/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_up_to(int descriptor, size_t limit, buffer_t *out)
+{
+    char chunk[16384];
+    while (out->size <= limit) {
+        ssize_t size = read(descriptor, chunk, sizeof chunk);
+        if (size == 0) {
+            break;
+        }
+        if (size < 0 && errno != EINTR) {
+            return false;
+        }
+        buffer_append(out, chunk, size < 0 ? 0 : (size_t)size);
+    }
+    return true;
+}
+
+bool file_read(const char *path, size_t limit, buffer_t *out, problem_t *problem)
+{
+    buffer_clear(out);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return problem_set(problem, "%s: %s", path, strerror(errno));
+    }
+    struct stat status;
+    bool too_large = fstat(descriptor, &status) == 0 && (size_t)status.st_size > limit;
+    bool ok = too_large || read_up_to(descriptor, limit, out) || problem_set(problem, "%s: %s", path, strerror(errno));
+    close(descriptor);
+    if (too_large || out->size > limit) {
+        return problem_set(problem, "%s: larger than the limit of %g MiB", path, (double)limit / (1 << 20));
+    }
+    return ok;
+}
+
+bool file_write_all(int descriptor, bytes_t content)
+{
+    for (size_t done = 0; done < content.size;) {
+        ssize_t size = write(descriptor, content.data + done, content.size - done);
+        if (size < 0 && errno != EINTR) {
+            return false;
+        }
+        done += size < 0 ? 0 : (size_t)size;
+    }
+    return true;
+}
+
+static bool write_new(const char *path, bytes_t content, file_care_t care)
+{
+    unlink(path);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool ok = file_write_all(descriptor, content) && (care == FILE_SCRATCH || fsync(descriptor) == 0);
+    int cause = errno;
+    if (close(descriptor) != 0) {
+        return false;
+    }
+    errno = cause;
+    return ok;
+}
+
+bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return problem_set(problem, "cannot write %s: it is not a regular file", path);
+    }
+    arena_t arena = {0};
+    const char *draft = care == FILE_SCRATCH ? arena_format(&arena, "%s.draft", path)
+                                             : arena_format(&arena, "%s.draft-%d", path, (int)getpid());
+    bool ok = write_new(draft, content, care) && rename(draft, path) == 0;
+    if (!ok) {
+        problem_write(problem, "cannot write %s: %s", path, strerror(errno));
+        unlink(draft);
+    }
+    arena_release(&arena);
+    return ok;
+}
+
+const char *path_folder(arena_t *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash) {
+        return ".";
+    }
+    return slash == path ? "/" : arena_copy(arena, path, (size_t)(slash - path));
+}
+
+const char *path_join(arena_t *arena, const char *folder, const char *path)
+{
+    if (path[0] == '/' || strcmp(folder, ".") == 0) {
+        return arena_string(arena, path);
+    }
+    return arena_format(arena, "%s/%s", folder, path);
+}
+
+const char *path_absolute(arena_t *arena, const char *path)
+{
+    char *here = getcwd(NULL, 0);
+    const char *folder = here ? here : ".";
+    const char *absolute = strcmp(path, ".") == 0 ? arena_string(arena, folder) : path_join(arena, folder, path);
+    free(here);
+    return absolute;
+}
+
+const char *path_stem(arena_t *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}

@@ -1,0 +1,32 @@
+/* Whole files, in and out. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/buffer.h"
+#include "common/problem.h"
+
+/* Replaces the content of `out`. A file of more than `limit` bytes is refused. */
+bool file_read(const char *path, size_t limit, buffer_t *out, problem_t *problem);
+
+/* Writes all of `content`, or sets errno. */
+bool file_write_all(int descriptor, bytes_t content);
+
+typedef enum {
+    FILE_SCRATCH, /* outlives the writer's crash; only one process at a time writes this path */
+    FILE_DURABLE, /* outlives the machine's too */
+} file_care_t;
+
+/* Afterwards `path` holds either its earlier content or all of the new one, whatever happens meanwhile. */
+bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem);
+
+/* The folder that holds `path`; "." when it names none. */
+const char *path_folder(arena_t *arena, const char *path);
+
+/* `path` as seen from `folder`. An absolute path stays as it is. */
+const char *path_join(arena_t *arena, const char *folder, const char *path);
+
+/* `path` as seen from any working directory. It need not exist. */
+const char *path_absolute(arena_t *arena, const char *path);
+
+/* The last part of `path` without its extension. */
+const char *path_stem(arena_t *arena, const char *path);

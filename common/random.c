@@ -1,0 +1,48 @@
+#include "common/random.h"
+
+static const uint64_t GOLDEN_GAMMA = 0x9E3779B97F4A7C15U;
+
+static uint64_t mix(uint64_t bits)
+{
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31);
+}
+
+static uint64_t absorb(uint64_t key, uint64_t part)
+{
+    return mix((key ^ part) + GOLDEN_GAMMA);
+}
+
+uint64_t random_key(int64_t seed, const char *owner, int64_t tick, int64_t round)
+{
+    uint64_t key = absorb(0, (uint64_t)seed);
+    for (const char *letter = owner; *letter; letter++) {
+        key = absorb(key, (unsigned char)*letter);
+    }
+    return absorb(absorb(absorb(key, 0), (uint64_t)tick), (uint64_t)round) >> 1;
+}
+
+uint64_t random_bits(random_t *self)
+{
+    self->drawn++;
+    return mix(self->key + self->drawn * GOLDEN_GAMMA);
+}
+
+double random_unit(random_t *self)
+{
+    return (double)(random_bits(self) >> 11) * 0x1p-53;
+}
+
+uint64_t random_below(random_t *self, uint64_t bound)
+{
+    if (bound == 0) {
+        return 0;
+    }
+    uint64_t biased_below = -bound % bound;
+    uint64_t bits = random_bits(self);
+    while (bits < biased_below) {
+        bits = random_bits(self);
+    }
+    return bits % bound;
+}

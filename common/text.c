@@ -1,0 +1,247 @@
+#include "common/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_SUGGESTION = 128 };
+
+/* The length of the character that starts `text`, or 0 if it is not valid UTF-8. */
+static size_t read_character(const char *text, size_t size, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    *code = bytes[0];
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > size) {
+        return 0;
+    }
+    *code &= 0x7FU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | (bytes[i] & 0x3FU);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+bool text_is_valid(bytes_t text)
+{
+    for (size_t at = 0; at < text.size;) {
+        uint32_t code = 0;
+        size_t length = read_character(text.data + at, text.size - at, &code);
+        if (length == 0 || code == 0) {
+            return false;
+        }
+        at += length;
+    }
+    return true;
+}
+
+static bool starts_with(bytes_t text, const char *mark)
+{
+    return text.size >= strlen(mark) && memcmp(text.data, mark, strlen(mark)) == 0;
+}
+
+/* NULL for UTF-8. Without a mark, UTF-16 shows as a zero beside each of the first two characters. */
+static const char *guess_encoding(bytes_t saved)
+{
+    const char *b = saved.data;
+    if (starts_with(saved, "\xFF\xFE") || (saved.size >= 4 && b[0] && !b[1] && b[2] && !b[3])) {
+        return "UTF-16LE";
+    }
+    if (starts_with(saved, "\xFE\xFF") || (saved.size >= 4 && !b[0] && b[1] && !b[2] && b[3])) {
+        return "UTF-16BE";
+    }
+    return text_is_valid(saved) ? NULL : "WINDOWS-1252";
+}
+
+/* Converts as far as it can, and says whether that was the end. */
+static bool convert(bytes_t saved, const char *encoding, buffer_t *out)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1) {
+        return false;
+    }
+    char *next = (char *)saved.data;
+    size_t left = saved.size;
+    bool stuck = false;
+    while (left > 0 && !stuck) {
+        char chunk[4096];
+        char *end = chunk;
+        size_t room = sizeof chunk;
+        stuck = iconv(converter, &next, &left, &end, &room) == (size_t)-1 && errno != E2BIG;
+        buffer_append(out, chunk, sizeof chunk - room);
+    }
+    iconv_close(converter);
+    return !stuck;
+}
+
+/* Rewrites line ends in place, up to the first zero byte. Returns false if there is one. */
+static bool unify_line_ends(buffer_t *text, size_t *line)
+{
+    size_t kept = 0;
+    size_t size = text->size;
+    for (size_t at = 0; at < size; at++) {
+        char c = text->data[at];
+        if (c == '\0') {
+            return false;
+        }
+        if (c == '\r' && at + 1 < size && text->data[at + 1] == '\n') {
+            continue;
+        }
+        bool ends_line = c == '\r' || c == '\n';
+        *line += ends_line;
+        text->data[kept++] = (char)(ends_line ? '\n' : c);
+    }
+    text->size = kept;
+    return true;
+}
+
+bool text_decode(bytes_t saved, const char *file, buffer_t *out, problem_t *problem)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    if (starts_with(saved, mark)) {
+        saved = (bytes_t){saved.data + strlen(mark), saved.size - strlen(mark)};
+    }
+    buffer_clear(out);
+    const char *encoding = guess_encoding(saved);
+    bool whole = true;
+    if (encoding) {
+        whole = convert(saved, encoding, out);
+    } else {
+        buffer_assign(out, saved);
+    }
+    if (starts_with(buffer_bytes(out), mark)) {
+        buffer_drop_front(out, strlen(mark));
+    }
+    size_t line = 1;
+    if (!unify_line_ends(out, &line) || !whole) {
+        return problem_set(problem, "%s:%zu: this is not text in UTF-8, UTF-16 or Windows-1252", file, line);
+    }
+    return true;
+}
+
+static bool steers_terminal(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+void text_add_printable(buffer_t *out, bytes_t text)
+{
+    for (size_t at = 0; at < text.size;) {
+        uint32_t code = 0;
+        size_t length = read_character(text.data + at, text.size - at, &code);
+        if (length == 0) {
+            buffer_format(out, "\\x%02x", (unsigned char)text.data[at]);
+            length = 1;
+        } else if (code == '\n' || code == '\t') {
+            buffer_add(out, code == '\n' ? "\\n" : "\\t");
+        } else if (steers_terminal(code)) {
+            buffer_format(out, "\\u%04x", code);
+        } else {
+            buffer_append(out, text.data + at, length);
+        }
+        at += length;
+    }
+}
+
+size_t text_cut(bytes_t text, size_t limit)
+{
+    if (text.size <= limit) {
+        return text.size;
+    }
+    while (limit > 0 && ((unsigned char)text.data[limit] & 0xC0) == 0x80) {
+        limit--;
+    }
+    return limit;
+}
+
+bool text_to_int(const char *text, int64_t *out)
+{
+    char *end = NULL;
+    errno = 0;
+    *out = strtoll(text, &end, 10);
+    return end != text && *end == '\0' && errno == 0 && !isspace((unsigned char)text[0]);
+}
+
+bool text_to_real(const char *text, double *out)
+{
+    char *end = NULL;
+    *out = strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*out) && text[strspn(text, "0123456789+-.eE")] == '\0';
+}
+
+void text_add_real(buffer_t *out, double number)
+{
+    char digits[32];
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (strtod(digits, NULL) == number) {
+            break;
+        }
+    }
+    buffer_add(out, digits);
+}
+
+static size_t least_of(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Edit distance, blind to letter case, in which swapping two neighbours is one edit. */
+static size_t edits_between(const char *a, const char *b)
+{
+    size_t rows[3][LONGEST_SUGGESTION + 1];
+    size_t a_size = strlen(a);
+    size_t b_size = strlen(b);
+    for (size_t i = 0; i <= a_size; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        for (size_t j = 0; j <= b_size; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            size_t change = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            row[j] = least_of(least_of(above[j], row[j - 1]) + 1, above[j - 1] + change);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = least_of(row[j], rows[(i + 1) % 3][j - 2] + 1);
+            }
+        }
+    }
+    return rows[a_size % 3][b_size];
+}
+
+void suggestion_offer(suggestion_t *self, const char *candidate)
+{
+    size_t size = strlen(self->word);
+    if (size > LONGEST_SUGGESTION || strlen(candidate) > LONGEST_SUGGESTION) {
+        return;
+    }
+    size_t distance = edits_between(self->word, candidate);
+    bool close = distance <= (size + 2) / 3 || (size >= 3 && strcasestr(candidate, self->word));
+    if (close && (!self->nearest || distance < self->distance)) {
+        self->nearest = candidate;
+        self->distance = distance;
+    }
+}
+
+const char *suggestion_hint(suggestion_t *self)
+{
+    if (!self->nearest) {
+        return "";
+    }
+    snprintf(self->hint, sizeof self->hint, " (did you mean \"%s\"?)", self->nearest);
+    return self->hint;
+}

@@ -1,0 +1,40 @@
+/* Text as people save it and as terminals may show it. */
+#pragma once
+
+#include "common/buffer.h"
+#include "common/problem.h"
+
+#include <stdint.h>
+
+/* True for valid UTF-8 without a zero byte. */
+bool text_is_valid(bytes_t text);
+
+/* Replaces the content of `out` by a file's text as UTF-8 with "\n" line ends and no byte-order mark. Reads UTF-8,
+ * UTF-16 and Windows-1252, with LF, CRLF or CR. A binary file is an error that names `file` and the line. */
+bool text_decode(bytes_t saved, const char *file, buffer_t *out, problem_t *problem);
+
+/* Appends `text` with control characters, direction overrides and invalid bytes spelt as escapes. */
+void text_add_printable(buffer_t *out, bytes_t text);
+
+/* The greatest length up to `limit` that splits no character. */
+size_t text_cut(bytes_t text, size_t limit);
+
+/* Both read the whole of `text` as one decimal number. The real is finite. */
+bool text_to_int(const char *text, int64_t *out);
+bool text_to_real(const char *text, double *out);
+
+/* Appends the shortest decimal that reads back as `number`. */
+void text_add_real(buffer_t *out, double number);
+
+/* Finds what a misspelt word meant. Start from `{.word = ...}` and offer it each valid word. */
+typedef struct {
+    const char *word;
+    const char *nearest;
+    size_t distance;
+    char hint[160];
+} suggestion_t;
+
+void suggestion_offer(suggestion_t *self, const char *candidate);
+
+/* ` (did you mean "x"?)`, or "" when nothing offered was close. */
+const char *suggestion_hint(suggestion_t *self);

@@ -1,0 +1,91 @@
+/* The tree that YAML, JSON and MessagePack are all read into. A value borrows what it points at, usually from an
+ * arena, and is never changed once built: an edit makes a new value that shares the rest. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/buffer.h"
+#include "common/problem.h"
+
+#include <stdint.h>
+
+typedef enum {
+    VALUE_NIL,
+    VALUE_BOOL,
+    VALUE_INT,
+    VALUE_REAL,
+    VALUE_STRING,
+    VALUE_BYTES,
+    VALUE_LIST,
+    VALUE_MAP,
+} value_kind_t;
+
+/* Where a person wrote a value. */
+typedef struct {
+    const char *file;
+    int line;            /* 0 when `file` is really a flag of the command line */
+    const char *written; /* a scalar's own spelling, so that `007` can be taken as a name */
+} origin_t;
+
+typedef struct value {
+    value_kind_t kind;
+    uint32_t count; /* bytes, items or entries */
+    union {
+        bool boolean;
+        int64_t integer;
+        double real;
+        const char *text;          /* a string, terminated; or bytes */
+        const struct value *items; /* a list's items; or a map's keys, all strings, and values in turn */
+    };
+    const origin_t *origin; /* NULL for what a program made */
+} value_t;
+
+value_t value_bool(bool boolean);
+value_t value_int(int64_t integer);
+value_t value_real(double real);
+value_t value_string(const char *text);
+value_t value_bytes(bytes_t bytes);
+value_t value_list(const value_t *items, size_t count);
+value_t value_map(const value_t *keys_and_values, size_t count);
+
+static inline const char *value_key_at(const value_t *map, size_t index)
+{
+    return map->items[2 * index].text;
+}
+
+static inline const value_t *value_at(const value_t *map, size_t index)
+{
+    return &map->items[2 * index + 1];
+}
+
+/* NULL when `map` is NULL, is no map or lacks `key`. */
+const value_t *value_get(const value_t *map, const char *key);
+const value_t *value_get_any_case(const value_t *map, const char *key);
+
+/* Follows a dotted path of keys and list indexes as far as it leads, and returns the last value reached. */
+const value_t *value_nearest(const value_t *root, const char *path);
+
+/* These give `fallback` for NULL or another kind. */
+const char *value_text_or(const value_t *self, const char *fallback);
+int64_t value_int_or(const value_t *self, int64_t fallback);
+double value_real_or(const value_t *self, double fallback);
+
+/* `map` with `key` bound to `item`, in its old place or at the end. Nil counts as an empty map. */
+value_t value_with(arena_t *arena, value_t map, const char *key, value_t item);
+value_t value_without(arena_t *arena, value_t map, const char *key);
+
+/* A copy that borrows nothing from the original, and has no origins. */
+value_t value_clone(arena_t *arena, const value_t *self);
+
+/* Maps are equal only with their keys in the same order. */
+bool value_equal(const value_t *a, const value_t *b);
+
+/* The second occurrence of a key that `map` has twice, or NULL. */
+const value_t *value_repeated_key(const value_t *map);
+
+/* Appends one readable, terminal-safe line such as `{goal: flag, at: [1, 0, 2.5]}`. Reals have six digits. */
+void value_render(buffer_t *out, const value_t *self);
+
+/* Puts "file:line: " before the problem, if `self` has an origin. Returns false. */
+bool value_blame(const value_t *self, problem_t *problem);
+#define value_reject(self, problem, ...) \
+    (problem_write((problem), __VA_ARGS__), value_blame((self), (problem)), problem_failure())

@@ -1,0 +1,333 @@
+#include "common/yaml.h"
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+typedef struct {
+    const char *name;
+    value_t value;
+    size_t values;
+    int depth;
+} anchor_t;
+
+typedef struct {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    arena_t *arena;
+    bytes_t text;
+    const char *file;
+    bool has_lines;
+    problem_t *problem;
+    size_t values;
+    int deepest;
+    anchor_t *anchors;
+    size_t anchor_count;
+    value_t *pending; /* the children of every open container, innermost last */
+    size_t pending_count;
+    size_t pending_capacity;
+} reader_t;
+
+static value_t here(reader_t *self, size_t line_index)
+{
+    origin_t *origin = ARENA_NEW(self->arena, origin_t, 1);
+    *origin = (origin_t){.file = self->file, .line = self->has_lines ? (int)line_index + 1 : 0};
+    return (value_t){.origin = origin};
+}
+
+static bool report_syntax(reader_t *self)
+{
+    const yaml_parser_t *parser = &self->parser;
+    size_t line_index = parser->problem_mark.line;
+    if (parser->error == YAML_READER_ERROR) {
+        line_index = 0;
+        for (size_t at = 0; at < parser->problem_offset && at < self->text.size; at++) {
+            line_index += self->text.data[at] == '\n';
+        }
+    }
+    value_t place = here(self, line_index);
+    const char *cause = parser->problem ? parser->problem : "unreadable";
+    if (parser->context && self->has_lines && parser->context_mark.line != line_index) {
+        return value_reject(&place, self->problem, "bad YAML: %s (%s that starts on line %zu)", cause, parser->context,
+                            parser->context_mark.line + 1);
+    }
+    return value_reject(&place, self->problem, "bad YAML: %s", cause);
+}
+
+static bool advance(reader_t *self)
+{
+    yaml_event_delete(&self->event);
+    return yaml_parser_parse(&self->parser, &self->event) || report_syntax(self);
+}
+
+static void type_plain_scalar(const char *text, value_t *out)
+{
+    int64_t integer = 0;
+    double real = 0;
+    if (!text[0] || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0) {
+        *out = (value_t){0};
+    } else if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0) {
+        *out = value_bool(strcasecmp(text, "true") == 0);
+    } else if (text_to_int(text, &integer)) {
+        *out = value_int(integer);
+    } else if (text_to_real(text, &real)) {
+        *out = value_real(real);
+    }
+}
+
+static bool read_scalar(reader_t *self, value_t *out)
+{
+    origin_t *origin = (origin_t *)out->origin;
+    bytes_t text = {(const char *)self->event.data.scalar.value, self->event.data.scalar.length};
+    if (!text_is_valid(text)) {
+        return value_reject(out, self->problem, "text cannot hold a zero character");
+    }
+    origin->written = arena_copy(self->arena, text.data, text.size);
+    *out = value_string(origin->written);
+    if (self->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+        type_plain_scalar(origin->written, out);
+    }
+    out->origin = origin;
+    return true;
+}
+
+static bool read_alias(reader_t *self, int depth, value_t *out)
+{
+    const char *name = (const char *)self->event.data.alias.anchor;
+    for (size_t i = self->anchor_count; i-- > 0;) {
+        const anchor_t *anchor = &self->anchors[i];
+        if (strcmp(anchor->name, name) == 0) {
+            self->values += anchor->values;
+            self->deepest = depth + anchor->depth;
+            *out = anchor->value;
+            return true;
+        }
+    }
+    return value_reject(out, self->problem, "no anchor &%s stands before this alias", name);
+}
+
+static bool check_keys(reader_t *self, value_t *items, size_t count)
+{
+    for (size_t i = 0; i < count; i += 2) {
+        const origin_t *origin = items[i].origin;
+        if (!origin->written) {
+            return value_reject(&items[i], self->problem, "a key must be a word, not a list or a map");
+        }
+        items[i] = value_string(origin->written);
+        items[i].origin = origin;
+    }
+    value_t map = value_map(items, count / 2);
+    const value_t *repeated = value_repeated_key(&map);
+    return !repeated || value_reject(repeated, self->problem, "the key \"%s\" is given twice", repeated->text);
+}
+
+static bool merge_keys(reader_t *self, value_t *map)
+{
+    enum { MOST_MERGED = 256 };
+    const value_t *base = value_get(map, "<<");
+    if (!base) {
+        return true;
+    }
+    if (base->kind != VALUE_MAP || base->count + map->count > MOST_MERGED) {
+        return value_reject(base, self->problem, "<< takes one map, and gives at most %d keys", MOST_MERGED);
+    }
+    value_t own = value_without(self->arena, *map, "<<");
+    value_t *items = ARENA_NEW(self->arena, value_t, 2 * ((size_t)own.count + base->count));
+    memcpy(items, own.items, 2 * sizeof *items * own.count);
+    map->items = items;
+    map->count = own.count;
+    for (size_t i = 0; i < base->count; i++) {
+        if (!value_get(&own, value_key_at(base, i))) {
+            memcpy(&items[2 * (size_t)map->count++], &base->items[2 * i], 2 * sizeof *items);
+        }
+    }
+    return true;
+}
+
+static bool read_node(reader_t *self, int depth, value_t *out);
+
+static bool read_container(reader_t *self, int depth, value_t *out)
+{
+    bool is_map = self->event.type == YAML_MAPPING_START_EVENT;
+    size_t first = self->pending_count;
+    int deepest = depth;
+    while (advance(self)) {
+        if (self->event.type == YAML_MAPPING_END_EVENT || self->event.type == YAML_SEQUENCE_END_EVENT) {
+            size_t count = self->pending_count - first;
+            value_t *items =
+                (value_t *)arena_copy(self->arena, count ? &self->pending[first] : NULL, count * sizeof *items);
+            self->pending_count = first;
+            self->deepest = deepest;
+            out->kind = is_map ? VALUE_MAP : VALUE_LIST;
+            out->items = items;
+            out->count = (uint32_t)(is_map ? count / 2 : count);
+            return !is_map || (check_keys(self, items, count) && merge_keys(self, out));
+        }
+        value_t child;
+        if (!read_node(self, depth + 1, &child)) {
+            return false;
+        }
+        deepest = self->deepest > deepest ? self->deepest : deepest;
+        self->pending = alloc_reserve(self->pending, &self->pending_capacity, self->pending_count + 1, sizeof child);
+        self->pending[self->pending_count++] = child;
+    }
+    return false;
+}
+
+static bool check_limits(reader_t *self, const value_t *place)
+{
+    if (self->deepest > YAML_MAX_DEPTH) {
+        return value_reject(place, self->problem, "nested deeper than the limit of %d levels", YAML_MAX_DEPTH);
+    }
+    return self->values <= YAML_MAX_VALUES ||
+           value_reject(place, self->problem, "more than the limit of %d values", YAML_MAX_VALUES);
+}
+
+static bool remember(reader_t *self, anchor_t anchor)
+{
+    if (self->anchor_count == YAML_MAX_ANCHORS) {
+        return value_reject(&anchor.value, self->problem, "more than the limit of %d anchors", YAML_MAX_ANCHORS);
+    }
+    self->anchors = alloc_resize(self->anchors, self->anchor_count + 1, sizeof anchor);
+    self->anchors[self->anchor_count++] = anchor;
+    return true;
+}
+
+static bool read_node(reader_t *self, int depth, value_t *out)
+{
+    const value_t place = here(self, self->event.start_mark.line);
+    *out = place;
+    self->deepest = depth;
+    size_t values_before = self->values++;
+    if (self->event.type == YAML_ALIAS_EVENT) {
+        return read_alias(self, depth, out) && check_limits(self, &place);
+    }
+    /* Scalars, sequences and mappings all begin with these two members. */
+    const char *anchor = (const char *)self->event.data.scalar.anchor;
+    const char *tag = (const char *)self->event.data.scalar.tag;
+    if (tag) {
+        return value_reject(out, self->problem, "YAML tags such as \"%s\" are not read; quote the value", tag);
+    }
+    anchor = anchor ? arena_string(self->arena, anchor) : NULL;
+    bool is_scalar = self->event.type == YAML_SCALAR_EVENT;
+    if (!check_limits(self, &place) || !(is_scalar ? read_scalar(self, out) : read_container(self, depth, out))) {
+        return false;
+    }
+    return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before, self->deepest - depth});
+}
+
+static bool read_stream(reader_t *self, value_t *out)
+{
+    *out = here(self, 0);
+    while (advance(self)) {
+        if (self->event.type == YAML_STREAM_END_EVENT) {
+            return true;
+        }
+        if (self->event.type != YAML_DOCUMENT_START_EVENT) {
+            continue;
+        }
+        value_t document;
+        if (!advance(self) || !read_node(self, 0, &document)) {
+            return false;
+        }
+        if (document.kind != VALUE_NIL && out->kind != VALUE_NIL) {
+            return value_reject(&document, self->problem, "a second YAML document starts here; a file holds one");
+        }
+        *out = document.kind == VALUE_NIL ? *out : document;
+    }
+    return false;
+}
+
+static bool parse(reader_t reader, value_t *out)
+{
+    if (!yaml_parser_initialize(&reader.parser)) {
+        alloc_failed();
+    }
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text.data, reader.text.size);
+    bool ok = read_stream(&reader, out);
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    free(reader.anchors);
+    free(reader.pending);
+    return ok;
+}
+
+/* Turns the tabs before each line's first word into spaces. Returns the first line that had one, or 0. */
+static size_t expand_indents(bytes_t text, size_t width, buffer_t *out)
+{
+    buffer_clear(out);
+    size_t first = 0;
+    size_t line = 1;
+    size_t column = 0;
+    bool indenting = true;
+    for (size_t at = 0; at < text.size; at++) {
+        char c = text.data[at];
+        size_t size = indenting && c == '\t' ? width - column % width : 1;
+        first = !first && indenting && c == '\t' ? line : first;
+        buffer_append(out, indenting && c == '\t' ? "        " : &c, size);
+        column = c == '\n' ? 0 : column + size;
+        line += c == '\n';
+        indenting = c == '\n' || (indenting && (c == ' ' || c == '\t' || c == '-'));
+    }
+    return first;
+}
+
+/* YAML forbids tabs as indentation, but editors write them. They are accepted when every usual tab width that gives
+ * valid YAML gives the same. */
+static bool parse_with_tabs(reader_t reader, value_t *out)
+{
+    bytes_t text = reader.text;
+    buffer_t spaced = {0};
+    size_t readings = 0;
+    size_t line = 1;
+    bool agree = true;
+    for (size_t width = 8; width >= 2 && line > 0; width /= 2) {
+        line = expand_indents(text, width, &spaced);
+        reader.text = buffer_bytes(&spaced);
+        value_t reading;
+        if (line > 0 && parse(reader, &reading)) {
+            agree = agree && (readings++ == 0 || value_equal(out, &reading));
+            *out = reading;
+        }
+    }
+    buffer_release(&spaced);
+    if (!agree) {
+        return problem_set(reader.problem, "%s:%zu: the meaning depends on how wide a tab is; indent with spaces",
+                           reader.file, line);
+    }
+    return readings > 0;
+}
+
+bool yaml_read(arena_t *arena, bytes_t saved, const char *file, value_t *out, problem_t *problem)
+{
+    buffer_t text = {0};
+    bool ok = text_decode(saved, file, &text, problem);
+    reader_t reader = {.arena = arena,
+                       .text = buffer_bytes(&text),
+                       .file = arena_string(arena, file),
+                       .has_lines = true,
+                       .problem = problem};
+    ok = ok && (parse(reader, out) || parse_with_tabs(reader, out));
+    buffer_release(&text);
+    return ok;
+}
+
+bool yaml_read_file(arena_t *arena, const char *path, value_t *out, problem_t *problem)
+{
+    buffer_t saved = {0};
+    bool ok =
+        file_read(path, YAML_MAX_BYTES, &saved, problem) && yaml_read(arena, buffer_bytes(&saved), path, out, problem);
+    buffer_release(&saved);
+    return ok;
+}
+
+bool yaml_read_flag(arena_t *arena, const char *text, const char *flag, value_t *out, problem_t *problem)
+{
+    reader_t reader = {
+        .arena = arena, .text = bytes_of_string(text), .file = arena_string(arena, flag), .problem = problem};
+    return parse(reader, out);
+}

@@ -1,0 +1,19 @@
+/* The one strict YAML reader. Every value keeps its file and line. Repeated keys, keys that are not scalars, tags and
+ * second documents are errors; anchors, aliases and `<<` merges work. Only true and false are booleans. */
+#pragma once
+
+#include "common/value.h"
+
+enum {
+    YAML_MAX_BYTES = 4 << 20,
+    YAML_MAX_DEPTH = 20,
+    YAML_MAX_VALUES = 500000, /* with aliases expanded */
+    YAML_MAX_ANCHORS = 1000,
+};
+
+/* Reads a file's bytes as they were saved (see text_decode), indented with spaces or tabs. */
+bool yaml_read(arena_t *arena, bytes_t saved, const char *file, value_t *out, problem_t *problem);
+bool yaml_read_file(arena_t *arena, const char *path, value_t *out, problem_t *problem);
+
+/* Reads a value given on the command line. Errors name `flag` where they would name a file and line. */
+bool yaml_read_flag(arena_t *arena, const char *text, const char *flag, value_t *out, problem_t *problem);

@@ -1,0 +1,19 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+add_library(unit STATIC support/unit.c)
+target_include_directories(unit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(unit PUBLIC PkgConfig::CHECK)
+target_compile_definitions(unit PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+# Check's own macros use a GNU extension and convert between integer types.
+target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
+
+# Builds <name>_test.c of the current folder against the given libraries, and registers it.
+function(muster_unit_test name)
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+  string(MAKE_C_IDENTIFIER ${path}_test target)
+  add_executable(${target} ${name}_test.c)
+  target_link_libraries(${target} PRIVATE unit ${ARGN})
+  add_test(NAME ${path} COMMAND ${target})
+endfunction()
+
+add_subdirectory(common)
