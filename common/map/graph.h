@@ -14,19 +14,35 @@ size_t graph_waypoint_count(const graph_t *self);
 size_t graph_edge_count(const graph_t *self);
 size_t graph_component_count(const graph_t *self);
 
+/* Whether the graph was read from a grid, so that its positions are cells. */
+bool graph_is_grid(const graph_t *self);
+
 /* Any number may be asked about here. The functions below take only waypoints that the graph has. */
 bool graph_has(const graph_t *self, waypoint_t waypoint);
 
 vec3_t graph_position(const graph_t *self, waypoint_t waypoint);
 bool graph_adjacent(const graph_t *self, waypoint_t a, waypoint_t b);
 
+/* In rising order, and valid as long as the graph. */
+const uint32_t *graph_neighbours(const graph_t *self, waypoint_t waypoint, size_t *count);
+
 /* Whether some path joins the two. Takes constant time. */
 bool graph_connected(const graph_t *self, waypoint_t a, waypoint_t b);
 
-/* The straight distance, which for neighbours is their edge's length. */
+/* The straight distance, which for neighbours is their edge's length and is never 0. */
 double graph_distance(const graph_t *self, waypoint_t a, waypoint_t b);
 
 /* The lowest-numbered of the waypoints nearest to `point`. */
 waypoint_t graph_nearest(const graph_t *self, vec3_t point);
+
+typedef struct {
+    int64_t width, height;
+} grid_size_t;
+
+/* Zero by zero for a graph that is no grid. */
+grid_size_t graph_grid_size(const graph_t *self);
+
+/* False for a blocked cell, a cell outside the grid, and a graph that is no grid. */
+bool graph_find_cell(const graph_t *self, int64_t column, int64_t row, waypoint_t *out);
 
 void graph_destroy(graph_t **self);

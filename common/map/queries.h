@@ -1,0 +1,19 @@
+/* Reads the path queries of a Moving AI .scen file. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/buffer.h"
+#include "common/map/graph.h"
+#include "common/problem.h"
+
+enum { QUERIES_MAX_COUNT = 1000000 };
+
+typedef struct {
+    waypoint_t from, to;
+    int line;
+} query_t;
+
+/* `saved` is the file as it was saved (see text_decode), of at most MAP_MAX_BYTES. `graph` must be a grid of the size
+ * that each query states. There is at least one query. Both its ends are passable, but no path need join them. */
+bool queries_read(arena_t *arena, const graph_t *graph, bytes_t saved, const char *file, query_t **queries,
+                  size_t *count, problem_t *problem);
