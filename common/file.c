@@ -101,7 +101,7 @@ const char *path_join(arena_t *arena, const char *folder, const char *path)
     if (path[0] == '/' || strcmp(folder, ".") == 0) {
         return arena_string(arena, path);
     }
-    return arena_format(arena, "%s/%s", folder, path);
+    return arena_format(arena, "%s/%s", strcmp(folder, "/") == 0 ? "" : folder, path);
 }
 
 const char *path_absolute(arena_t *arena, const char *path)
