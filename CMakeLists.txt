@@ -37,6 +37,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 include(cmake/muster.cmake)
 
 add_subdirectory(common)
+add_subdirectory(ontology)
 
 if(MUSTER_TESTS)
   enable_testing()

@@ -1,0 +1,13 @@
+# The generator needs the types, and the built-in concepts need the generator: hence two libraries.
+muster_library(ontology_types bind.c conform.c decode.c describe.c encode.c frame.c json.c message.c ontology.c
+               performative.c type.c vocabulary.c)
+target_link_libraries(ontology_types PUBLIC common PRIVATE PkgConfig::MSGPACK PkgConfig::JANSSON)
+
+add_executable(muster-concepts generator/header.c generator/main.c generator/names.c generator/source.c)
+target_link_libraries(muster-concepts PRIVATE ontology_types)
+
+muster_concepts(core_concepts core.yaml)
+muster_concepts(wire_concepts wire.yaml)
+
+add_library(ontology INTERFACE)
+target_link_libraries(ontology INTERFACE core_concepts wire_concepts)

@@ -1,0 +1,240 @@
+#include "ontology/bind.h"
+
+#include "ontology/conform.h"
+
+#include <string.h>
+
+/* The layout that every generated list and map has. A list ends before `names`. */
+typedef struct {
+    char *items;
+    size_t count;
+    const char **names;
+} collection_t;
+
+static size_t collection_size(const type_t *type)
+{
+    return type->kind == TYPE_MAP ? sizeof(collection_t) : offsetof(collection_t, names);
+}
+
+static int word_index(const type_t *type, const value_t *value)
+{
+    for (size_t i = 0; value->kind == VALUE_STRING && i < type->count; i++) {
+        if (strcmp(type->words[i], value->text) == 0) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+static bool fits(const type_t *type, const value_t *value)
+{
+    switch (type->kind) {
+    case TYPE_BOOL:
+        return value->kind == VALUE_BOOL;
+    case TYPE_INT:
+        return value->kind == VALUE_INT;
+    case TYPE_REAL:
+        return value->kind == VALUE_INT || value->kind == VALUE_REAL;
+    case TYPE_STRING:
+    case TYPE_NAME:
+        return value->kind == VALUE_STRING;
+    case TYPE_BYTES:
+        return value->kind == VALUE_BYTES;
+    case TYPE_VEC3:
+        return value->kind == VALUE_LIST && value->count == 3;
+    case TYPE_ANY:
+        return value->kind != VALUE_NIL;
+    case TYPE_ENUM:
+        return word_index(type, value) >= 0;
+    case TYPE_LIST:
+        return value->kind == VALUE_LIST;
+    default:
+        return value->kind == VALUE_MAP;
+    }
+}
+
+static void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out);
+
+static void bind_record(arena_t *arena, const type_t *type, const value_t *value, char *out)
+{
+    size_t next = 0;
+    for (size_t i = 0; i < type->count; i++) {
+        const field_t *field = &type->fields[i];
+        bool in_place = next < value->count && strcmp(value_key_at(value, next), field->key.text) == 0;
+        const value_t *given = in_place ? value_at(value, next++) : value_get(value, field->key.text);
+        given = given && fits(field->type, given) ? given : field->fallback;
+        if (given || !field->optional) {
+            bind_into(arena, field->type, given, out + field->offset);
+        }
+        if (given && field->optional && !type_is_text(field->type)) {
+            *(bool *)(out + field->presence_offset) = true;
+        }
+    }
+}
+
+static void bind_collection(arena_t *arena, const type_t *type, const value_t *value, void *out)
+{
+    bool is_map = type->kind == TYPE_MAP;
+    collection_t all = {arena_array(arena, value->count, type->item->size), value->count, NULL};
+    if (is_map) {
+        all.names = ARENA_NEW(arena, const char *, all.count);
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (is_map) {
+            all.names[i] = value_key_at(value, i);
+        }
+        bind_into(arena, type->item, is_map ? value_at(value, i) : &value->items[i], all.items + i * type->item->size);
+    }
+    memcpy(out, &all, collection_size(type));
+}
+
+static bytes_t bytes_or_none(const value_t *value)
+{
+    return value && value->kind == VALUE_BYTES ? (bytes_t){value->text, value->count} : (bytes_t){"", 0};
+}
+
+static void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out)
+{
+    static const value_t nil = {0};
+    bool given = value && fits(type, value);
+    value = given ? value : &nil;
+    switch (type->kind) {
+    case TYPE_BOOL:
+        *(bool *)out = given && value->boolean;
+        break;
+    case TYPE_INT:
+        *(int64_t *)out = value_int_or(value, 0);
+        break;
+    case TYPE_REAL:
+        *(double *)out = value_real_or(value, 0);
+        break;
+    case TYPE_STRING:
+    case TYPE_NAME:
+        *(const char **)out = value_text_or(value, "");
+        break;
+    case TYPE_BYTES:
+        *(bytes_t *)out = bytes_or_none(value);
+        break;
+    case TYPE_FILE:
+        *(file_t *)out =
+            (file_t){value_text_or(value_get(value, "path"), ""), bytes_or_none(value_get(value, "content"))};
+        break;
+    case TYPE_VEC3:
+        if (given) {
+            const value_t *xyz = value->items;
+            *(vec3_t *)out = (vec3_t){value_real_or(xyz, 0), value_real_or(xyz + 1, 0), value_real_or(xyz + 2, 0)};
+        }
+        break;
+    case TYPE_ANY:
+        *(value_t *)out = *value;
+        break;
+    case TYPE_ENUM:
+        *(int *)out = given ? word_index(type, value) : 0;
+        break;
+    case TYPE_RECORD:
+        bind_record(arena, type, value, out);
+        break;
+    default:
+        bind_collection(arena, type, value, out);
+    }
+}
+
+void *bind_value(arena_t *arena, const type_t *type, const value_t *value)
+{
+    void *out = arena_array(arena, 1, type->size);
+    bind_into(arena, type, value, out);
+    return out;
+}
+
+void *bind_checked(arena_t *arena, const type_t *type, const value_t *value, const char *place, problem_t *problem)
+{
+    value_t canonical;
+    return conform(arena, type, value, place, &canonical, problem) ? bind_value(arena, type, &canonical) : NULL;
+}
+
+static bool is_present(const field_t *field, const char *record)
+{
+    if (!field->optional) {
+        return true;
+    }
+    return type_is_text(field->type) ? *(const char *const *)(record + field->offset) != NULL
+                                     : *(const bool *)(record + field->presence_offset);
+}
+
+static value_t lift_record(arena_t *arena, const type_t *type, const char *record)
+{
+    value_t *items = ARENA_NEW(arena, value_t, 2 * type->count);
+    size_t count = 0;
+    for (const field_t *field = type->fields; field && field < type->fields + type->count; field++) {
+        if (is_present(field, record)) {
+            items[2 * count] = field->key;
+            items[2 * count++ + 1] = lift_content(arena, (content_t){field->type, record + field->offset});
+        }
+    }
+    return value_map(items, count);
+}
+
+static value_t lift_collection(arena_t *arena, const type_t *type, const void *data)
+{
+    bool is_map = type->kind == TYPE_MAP;
+    collection_t all = {0};
+    memcpy(&all, data, collection_size(type));
+    value_t *items = ARENA_NEW(arena, value_t, all.count * (is_map ? 2 : 1));
+    value_t *next = items;
+    for (size_t i = 0; i < all.count; i++) {
+        if (is_map) {
+            *next++ = value_string(all.names[i]);
+        }
+        *next++ = lift_content(arena, (content_t){type->item, all.items + i * type->item->size});
+    }
+    return is_map ? value_map(items, all.count) : value_list(items, all.count);
+}
+
+static value_t lift_vec3(arena_t *arena, const vec3_t *point)
+{
+    value_t *items = ARENA_NEW(arena, value_t, 3);
+    items[0] = value_real(point->x);
+    items[1] = value_real(point->y);
+    items[2] = value_real(point->z);
+    return value_list(items, 3);
+}
+
+static value_t lift_text(const char *text)
+{
+    return value_string(text ? text : "");
+}
+
+value_t lift_content(arena_t *arena, content_t content)
+{
+    const type_t *type = content.type;
+    switch (type->kind) {
+    case TYPE_BOOL:
+        return value_bool(*(const bool *)content.data);
+    case TYPE_INT:
+        return value_int(*(const int64_t *)content.data);
+    case TYPE_REAL:
+        return value_real(*(const double *)content.data);
+    case TYPE_STRING:
+    case TYPE_NAME:
+        return lift_text(*(const char *const *)content.data);
+    case TYPE_BYTES:
+        return value_bytes(*(const bytes_t *)content.data);
+    case TYPE_FILE: {
+        const file_t *file = content.data;
+        value_t named = value_with(arena, (value_t){0}, "path", lift_text(file->path));
+        return value_with(arena, named, "content", value_bytes(file->content));
+    }
+    case TYPE_VEC3:
+        return lift_vec3(arena, content.data);
+    case TYPE_ANY:
+        return *(const value_t *)content.data;
+    case TYPE_ENUM: {
+        size_t index = (size_t) * (const int *)content.data;
+        return lift_text(index < type->count ? type->words[index] : NULL);
+    }
+    case TYPE_RECORD:
+        return lift_record(arena, type, content.data);
+    default:
+        return lift_collection(arena, type, content.data);
+    }
+}

@@ -1,0 +1,37 @@
+# The concepts of every deployment.
+version: 1
+
+enums:
+  report-mode: [set, add]
+
+concepts:
+  reason:
+    doc: Why something was refused, failed or was not understood.
+    performatives: [refuse, failure, not-understood, reject-proposal]
+    fields:
+      text: {type: string, max: 1024, default: ""}
+    example: {text: I am busy}
+
+  ping:
+    doc: Any agent, and the environment, answers a request with an inform of the same text.
+    performatives: [request, inform]
+    fields:
+      text: {type: string, max: 65536, default: ""}
+    example: {text: hello}
+
+  subscription:
+    doc: Asks the environment for a percept, which then arrives as an inform in the first round of a tick.
+    performatives: [subscribe, cancel, agree]
+    fields:
+      topic: {type: name, doc: The concept to receive.}
+      every: {type: int, min: 1, max: 1000000000, default: 1, doc: Ticks from one percept to the next.}
+    example: {topic: neighbourhood}
+
+  report:
+    doc: A named number for the environment, which shows it among the metrics under "reports".
+    performatives: [inform]
+    fields:
+      name: name
+      value: real
+      mode: {type: report-mode, default: set, doc: Whether the value replaces the number or is added to it.}
+    example: {name: paths_planned, value: 1, mode: add}

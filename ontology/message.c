@@ -1,0 +1,38 @@
+#include "ontology/message.h"
+
+#include "ontology/codec.h"
+
+void message_encode(buffer_t *out, const message_t *self)
+{
+    codec_begin_map(out, 10);
+    codec_entry(out, "id", value_int(self->id));
+    codec_entry(out, "tick", value_int(self->tick));
+    codec_entry(out, "round", value_int(self->round));
+    codec_entry(out, "performative", value_string(performative_name(self->performative)));
+    codec_entry(out, "sender", value_string(self->sender));
+    codec_entry(out, "receiver", value_string(self->receiver));
+    codec_entry(out, "conversation", self->conversation ? value_string(self->conversation) : (value_t){0});
+    codec_entry(out, "in_reply_to", self->in_reply_to ? value_int(self->in_reply_to) : (value_t){0});
+    codec_entry(out, "subject", value_string(self->subject));
+    codec_entry(out, "content", self->fields);
+}
+
+bool message_read(const value_t *value, message_t *out, problem_t *problem)
+{
+    const value_t *fields = value_get(value, "content");
+    *out = (message_t){
+        .id = value_int_or(value_get(value, "id"), 0),
+        .tick = value_int_or(value_get(value, "tick"), 0),
+        .round = value_int_or(value_get(value, "round"), 0),
+        .sender = value_text_or(value_get(value, "sender"), NULL),
+        .receiver = value_text_or(value_get(value, "receiver"), NULL),
+        .conversation = value_text_or(value_get(value, "conversation"), NULL),
+        .in_reply_to = value_int_or(value_get(value, "in_reply_to"), 0),
+        .subject = value_text_or(value_get(value, "subject"), NULL),
+        .fields = fields ? *fields : (value_t){0},
+    };
+    if (!out->sender || !out->receiver || !out->subject || out->fields.kind != VALUE_MAP) {
+        return problem_set(problem, "a message needs a sender, a receiver, a subject and a content");
+    }
+    return performative_parse(value_text_or(value_get(value, "performative"), ""), &out->performative, problem);
+}

@@ -1,0 +1,27 @@
+/* A message as an agent or a world reads it. */
+#pragma once
+
+#include "ontology/type.h"
+
+#define ENVIRONMENT_NAME "environment"
+#define USER_NAME "user" /* the sender of what `muster send` and a scenario's events inject */
+
+typedef struct {
+    int64_t id; /* counts from 1 */
+    int64_t tick;
+    int64_t round;
+    performative_t performative;
+    const char *sender;
+    const char *receiver;     /* as addressed, so it may be a group */
+    const char *conversation; /* NULL for none */
+    int64_t in_reply_to;      /* 0 for none */
+    const char *subject;
+    value_t fields;    /* the content, in canonical form */
+    content_t content; /* the same as a struct; both NULL if this program was built without the subject */
+} message_t;
+
+/* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
+void message_encode(buffer_t *out, const message_t *self);
+
+/* Reads what message_encode wrote, but leaves `content` unbound. It borrows from `value`. */
+bool message_read(const value_t *value, message_t *out, problem_t *problem);

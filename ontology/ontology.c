@@ -1,0 +1,50 @@
+#include "ontology/ontology.h"
+
+void ontology_add(ontology_t *self, arena_t *arena, const vocabulary_t *vocabulary)
+{
+    self->vocabularies = arena_extend(arena, self->vocabularies, self->count, sizeof *self->vocabularies);
+    self->vocabularies[self->count++] = vocabulary;
+}
+
+const type_t *ontology_find(const ontology_t *self, const char *name)
+{
+    const type_t *found = NULL;
+    for (size_t i = 0; i < self->count && !found; i++) {
+        found = vocabulary_find(self->vocabularies[i], name);
+    }
+    return found;
+}
+
+void ontology_suggest(const ontology_t *self, suggestion_t *suggestion)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        for (size_t j = 0; j < self->vocabularies[i]->count; j++) {
+            suggestion_offer(suggestion, self->vocabularies[i]->types[j]->name);
+        }
+    }
+}
+
+const type_t *ontology_subject(const ontology_t *self, performative_t performative, const char *subject,
+                               problem_t *problem)
+{
+    const type_t *concept = ontology_find(self, subject);
+    if (!concept) {
+        suggestion_t meant = {.word = subject};
+        ontology_suggest(self, &meant);
+        problem_write(problem, "unknown subject \"%s\"%s", subject, suggestion_hint(&meant));
+        return NULL;
+    }
+    if (type_carried_by(concept, performative)) {
+        return concept;
+    }
+    buffer_t carriers = {0};
+    for (int i = 0; i < PERFORMATIVE_COUNT; i++) {
+        if (type_carried_by(concept, (performative_t)i)) {
+            buffer_format(&carriers, "%s%s", carriers.size ? ", " : "only ", performative_name((performative_t)i));
+        }
+    }
+    problem_write(problem, "%s cannot carry \"%s\" (%s can)", performative_name(performative), subject,
+                  carriers.size ? buffer_text(&carriers) : "no performative");
+    buffer_release(&carriers);
+    return NULL;
+}

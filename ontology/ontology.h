@@ -1,0 +1,22 @@
+/* The vocabularies of one deployment, searched as one. A zeroed ontology_t is empty and ready. */
+#pragma once
+
+#include "common/text.h"
+#include "ontology/type.h"
+
+typedef struct {
+    const vocabulary_t **vocabularies;
+    size_t count;
+} ontology_t;
+
+/* `vocabulary` must outlive the ontology. A name that two of them define means the earlier one. */
+void ontology_add(ontology_t *self, arena_t *arena, const vocabulary_t *vocabulary);
+
+/* NULL when there is no record or enum of that name. */
+const type_t *ontology_find(const ontology_t *self, const char *name);
+
+void ontology_suggest(const ontology_t *self, suggestion_t *suggestion);
+
+/* The concept that `performative` carries under the name `subject`. NULL, with the cause, when there is none. */
+const type_t *ontology_subject(const ontology_t *self, performative_t performative, const char *subject,
+                               problem_t *problem);

@@ -1,0 +1,71 @@
+# The frames between the broker and an agent; docs/protocol.md tells when each is sent. On the wire a frame is a map
+# of its fields, with one more key, "frame", that holds its name.
+version: 1
+c_prefix: wire_
+
+concepts:
+  hello:
+    fields:
+      protocol: int
+      name: name
+      token: {type: string, min: 1, max: 128}
+      pid: {type: int, min: 0, max: 2147483647, default: 0, doc: Only shown by "muster ps".}
+
+  teammate:
+    fields:
+      name: name
+      role: name
+
+  welcome:
+    doc: The agent's configuration. It comes again whenever a setting changes.
+    fields:
+      protocol: int
+      name: name
+      role: name
+      team: {type: name, optional: true}
+      teammates: {type: list, of: teammate, doc: "In the order of their names, without the agent itself."}
+      world: name
+      tick_rate: {type: real, doc: Ticks in a second of the world's time.}
+      settings: {type: any, doc: The world's settings.}
+      own_settings: {type: any, doc: The settings in the agent's entry of the scenario.}
+
+  turn:
+    fields:
+      epoch: int
+      tick: int
+      round: int
+      seed: {type: int, doc: The key of this turn's random numbers.}
+      first: {type: bool, doc: "The agent's first turn, or its first after a fresh restart."}
+      inbox: {type: list, of: any}
+      memory: {type: any, optional: true, doc: Replaces the agent's own copy.}
+
+  outgoing:
+    doc: One message of an outbox.
+    fields:
+      performative: name
+      receiver: {type: string, max: 128}
+      subject: name
+      content: {type: any, default: {}}
+      conversation: {type: string, min: 1, max: 128, optional: true}
+      in_reply_to: {type: int, min: 1, optional: true}
+      sender: {type: string, max: 128, optional: true, doc: "If given, it must be the agent's own name."}
+
+  done:
+    fields:
+      epoch: int
+      tick: int
+      round: int
+      outbox: {type: any, default: [], doc: A list of outgoing messages. Each is checked by itself.}
+      memory: {type: any, optional: true, doc: A map. Absent means unchanged.}
+      wake: {type: int, min: -1, optional: true, doc: "The tick of its next turn, or -1 for none. Absent means unchanged."}
+
+  identify:
+    doc: The broker does not know this connection. The agent says hello.
+
+  refused:
+    fields:
+      reason: string
+      fatal: {type: bool, default: false, doc: Trying again will not help.}
+
+  bye:
+    doc: The run is over.
