@@ -38,6 +38,9 @@ include(cmake/muster.cmake)
 
 add_subdirectory(common)
 add_subdirectory(ontology)
+add_subdirectory(broker)
+add_subdirectory(environment)
+add_subdirectory(agents)
 
 if(MUSTER_TESTS)
   enable_testing()

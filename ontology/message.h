@@ -25,3 +25,13 @@ void message_encode(buffer_t *out, const message_t *self);
 
 /* Reads what message_encode wrote, but leaves `content` unbound. It borrows from `value`. */
 bool message_read(const value_t *value, message_t *out, problem_t *problem);
+
+/* A draft addressed to the sender of `self`, in the same conversation. */
+static inline message_t message_reply(const message_t *self, performative_t performative, content_t content)
+{
+    return (message_t){.performative = performative,
+                       .receiver = self->sender,
+                       .conversation = self->conversation,
+                       .in_reply_to = self->id,
+                       .content = content};
+}

@@ -1,0 +1,75 @@
+#include "agents/runtime/answer.h"
+
+#include "common/text.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void add_message(muster_turn_t *turn, const message_t *draft)
+{
+    wire_outgoing_t outgoing = {.performative = performative_name(draft->performative),
+                                .receiver = draft->receiver,
+                                .subject = draft->content.type->name,
+                                .content = lift_content(turn->arena, draft->content),
+                                .conversation = draft->conversation,
+                                .has_in_reply_to = draft->in_reply_to != 0,
+                                .in_reply_to = draft->in_reply_to};
+    value_t value = lift_content(turn->arena, wire_outgoing_content(&outgoing));
+    codec_encode(&turn->answer->outbox, &value);
+    turn->answer->count++;
+}
+
+void muster_send(muster_turn_t *turn, performative_t performative, const char *receiver, const char *conversation,
+                 content_t content)
+{
+    message_t draft = {.performative = performative, .receiver = receiver, .conversation = conversation};
+    draft.content = content;
+    add_message(turn, &draft);
+}
+
+void muster_reply(muster_turn_t *turn, const muster_message_t *message, performative_t performative, content_t content)
+{
+    message_t draft = message_reply(message, performative, content);
+    add_message(turn, &draft);
+}
+
+void muster_refuse(muster_turn_t *turn, const muster_message_t *message, const char *reason)
+{
+    muster_reply(turn, message, MUSTER_REFUSE, reason_content(&(reason_t){reason}));
+}
+
+void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every)
+{
+    subscription_t subscription = {topic->name, every};
+    muster_send(turn, MUSTER_SUBSCRIBE, ENVIRONMENT_NAME, NULL, subscription_content(&subscription));
+}
+
+void muster_report(muster_turn_t *turn, const char *name, double value, report_mode_t mode)
+{
+    muster_send(turn, MUSTER_INFORM, ENVIRONMENT_NAME, NULL, report_content(&(report_t){name, value, mode}));
+}
+
+void muster_wake_at(muster_turn_t *turn, int64_t tick)
+{
+    turn->answer->has_wake = true;
+    turn->answer->wake = tick < MUSTER_NEVER ? 0 : tick;
+}
+
+int64_t muster_ticks(const muster_config_t *config, double seconds)
+{
+    return (int64_t)fmin(fmax(1, round(seconds * config->tick_rate)), 0x1p53);
+}
+
+void muster_log(const muster_turn_t *turn, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(turn->arena, format, arguments);
+    va_end(arguments);
+    buffer_t line = {0};
+    text_add_printable(&line, bytes_of_string(text));
+    fprintf(stderr, "tick %" PRId64 ": %s\n", turn->tick, buffer_text(&line));
+    buffer_release(&line);
+}

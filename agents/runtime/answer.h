@@ -1,0 +1,11 @@
+/* What a turn has said so far. */
+#pragma once
+
+#include "agents/runtime/muster.h"
+
+typedef struct muster_answer {
+    buffer_t outbox; /* encoded messages, one after another */
+    size_t count;
+    bool has_wake;
+    int64_t wake;
+} answer_t;

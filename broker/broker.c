@@ -1,0 +1,73 @@
+#include "broker/broker.h"
+
+#include "broker/post.h"
+#include "common/alloc.h"
+#include "ontology/bind.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+broker_t *broker_new(plan_t *plan, observer_t observer)
+{
+    broker_t *self = alloc_zeroed(1, sizeof *self);
+    self->plan = plan;
+    self->observer = observer;
+    self->member_count = plan->cast.count;
+    self->members = alloc_zeroed(self->member_count, sizeof *self->members);
+    self->called = alloc_zeroed(self->member_count, sizeof *self->called);
+    for (size_t i = 0; i < self->member_count; i++) {
+        self->members[i].first = true;
+    }
+    return self;
+}
+
+void broker_destroy(broker_t **self)
+{
+    broker_t *broker = *self;
+    if (!broker) {
+        return;
+    }
+    for (size_t i = 0; i < broker->member_count; i++) {
+        buffer_release(&broker->members[i].memory);
+        mailbox_release(&broker->members[i].mailbox);
+        free(broker->members[i].feeds);
+    }
+    for (size_t i = 0; i < broker->parcel_count; i++) {
+        envelope_drop(broker->parcels[i].envelope);
+    }
+    free(broker->parcels);
+    free(broker->reports);
+    free(broker->called);
+    free(broker->members);
+    arena_release(&broker->scratch);
+    buffer_release(&broker->encoded);
+    free(broker);
+    *self = NULL;
+}
+
+void broker_hash(broker_t *self, bytes_t bytes)
+{
+    self->chain = XXH3_64bits_withSeed(bytes.data, bytes.size, self->chain);
+}
+
+static void post_for_world(void *self, const message_t *message)
+{
+    post_from_environment(self, message, false);
+}
+
+world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int64_t second)
+{
+    random_t random = {.key = random_key(self->plan->scenario->seed, purpose, first, second)};
+    return (world_call_t){self->tick, random, &self->scratch, post_for_world, self};
+}
+
+value_t broker_metrics(const broker_t *self, arena_t *arena)
+{
+    value_t metrics = lift_content(arena, self->plan->stage->metrics(self->plan->world, arena));
+    value_t *reports = ARENA_NEW(arena, value_t, 2 * self->report_count);
+    for (size_t i = 0; i < self->report_count; i++) {
+        reports[2 * i] = value_string(self->reports[i].name);
+        reports[2 * i + 1] = value_real(self->reports[i].value);
+    }
+    return self->report_count ? value_with(arena, metrics, "reports", value_map(reports, self->report_count)) : metrics;
+}

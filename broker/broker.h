@@ -1,0 +1,131 @@
+/* The broker's core: rounds, mail and the digest. It has no socket and no clock, so whatever drives it (the server, a
+ * test) gets the same run from the same answers.
+ *
+ *   broker_begin_tick();
+ *   while (phase != BROKER_RESTING) {
+ *       give each awaited member its turn (turns.h), and pass its answer to broker_answer();
+ *       broker_advance();
+ *   }
+ */
+#pragma once
+
+#include "broker/mailbox.h"
+#include "broker/plan.h"
+#include "concepts/wire.h"
+
+enum { WAKE_NEVER = -1, REPORTS_MAX = 1024 };
+
+typedef enum {
+    BROKER_RESTING, /* between ticks */
+    BROKER_ERRAND,  /* between ticks, in rounds that carry only an injected message and what follows from it */
+    BROKER_TICKING,
+} broker_phase_t;
+
+typedef enum { TURN_NONE, TURN_AWAITED, TURN_ANSWERED } turn_state_t;
+
+typedef struct {
+    const type_t *topic;
+    int64_t every;
+    int64_t next;
+} feed_t;
+
+/* What the broker keeps for one agent, whatever becomes of its process. */
+typedef struct {
+    bool down;
+    bool first;
+    int64_t wake;
+    buffer_t memory; /* an encoded map; empty before the first */
+    mailbox_t mailbox;
+    feed_t *feeds;
+    size_t feed_count;
+
+    turn_state_t turn;
+    size_t inbox_count; /* the oldest mail, fixed when the round opens */
+    bool woken;
+    wire_done_t answer;
+
+    size_t radio_count; /* its messages that are still on the air */
+    size_t radio_bytes;
+    int64_t restarts_asked;
+} member_t;
+
+typedef struct {
+    int64_t due;
+    size_t sender;
+    size_t receiver;
+    envelope_t *envelope;
+} parcel_t;
+
+typedef struct {
+    char name[NAME_MAX_LENGTH + 1];
+    double value;
+} reported_t;
+
+/* Either function may be NULL. */
+typedef struct {
+    /* Sees each message once, in the order of the ids. `lost` lists the agents that the radio kept it from. */
+    void (*message)(void *context, const message_t *message, bytes_t encoded, value_t lost);
+
+    /* Learns of a scenario's event, with why it was refused, or NULL. */
+    void (*event)(void *context, const event_t *event, const char *refusal);
+    void *context;
+} observer_t;
+
+typedef struct {
+    plan_t *plan;
+    observer_t observer;
+    member_t *members; /* one for each of the cast */
+    size_t member_count;
+
+    int64_t tick; /* the ticks completed, and so the number of the one under way */
+    int64_t round;
+    broker_phase_t phase;
+    int64_t rounds_left;
+    size_t *called; /* the members that have a turn in this round */
+    size_t called_count;
+    size_t awaited_count;
+
+    int64_t messages; /* the last id stamped */
+    uint64_t digest;  /* as the last tick ended */
+    uint64_t chain;   /* the digest, and all that has happened since */
+    int64_t revision; /* grows with each change of the settings */
+    int64_t presence_changes;
+
+    reported_t *reports;
+    size_t report_count;
+    parcel_t *parcels;
+    size_t parcel_count;
+    size_t parcel_capacity;
+
+    arena_t scratch; /* lasts until the round has been applied */
+    buffer_t encoded;
+} broker_t;
+
+/* At tick 0. `plan` must outlive it. */
+broker_t *broker_new(plan_t *plan, observer_t observer);
+void broker_destroy(broker_t **self);
+
+/* Both start from rest, and open a round, in which there may be nobody. */
+void broker_begin_tick(broker_t *self);
+void broker_begin_errand(broker_t *self);
+
+/* Keeps an awaited member's answer for the end of the round. It borrows from `done`, which must therefore lie in
+ * `scratch` or last as long. An answer that breaks a limit is refused whole, and the member is still awaited. */
+bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem);
+
+/* Once nobody is awaited: applies the answers, then opens the next round or comes to rest. */
+void broker_advance(broker_t *self);
+
+/* Folds bytes into the coming digest. */
+void broker_hash(broker_t *self, bytes_t bytes);
+
+/* `purpose` and the two numbers tell this call's random stream from every other's. */
+world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int64_t second);
+
+/* The world's metrics, with the agents' under "reports" if there are any. */
+value_t broker_metrics(const broker_t *self, arena_t *arena);
+
+static inline const char *broker_name(const broker_t *self, size_t member)
+{
+    return self->plan->cast.actors[member].name;
+}

@@ -1,0 +1,104 @@
+#include "broker/cast.h"
+
+#include "common/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_actors(const void *a, const void *b)
+{
+    return strcmp(((const actor_t *)a)->name, ((const actor_t *)b)->name);
+}
+
+static bool check_names(const cast_t *self, const char **blamed, problem_t *problem)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        const char *name = self->actors[i].name;
+        *blamed = self->actors[i].entry_name;
+        if (!name_is_valid(name)) {
+            return problem_set(problem, "the name \"%s\" is longer than %d characters", name, NAME_MAX_LENGTH);
+        }
+        if (strcmp(name, ENVIRONMENT_NAME) == 0 || strcmp(name, USER_NAME) == 0 || address_is_group(name)) {
+            return problem_set(problem, "the name \"%s\" is reserved", name);
+        }
+        if (i > 0 && strcmp(name, self->actors[i - 1].name) == 0) {
+            return problem_set(problem, "two agents are called \"%s\"", name);
+        }
+    }
+    return true;
+}
+
+bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        const agent_entry_t *entry = &scenario->agents.items[i];
+        total += entry->has_count ? (size_t)entry->count : 1;
+        if (total > CAST_MAX_AGENTS) {
+            *blamed = scenario->agents.names[i];
+            return problem_set(problem, "a deployment has at most %d agents", CAST_MAX_AGENTS);
+        }
+    }
+    *out = (cast_t){ARENA_NEW(arena, actor_t, total), 0};
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        const agent_entry_t *entry = &scenario->agents.items[i];
+        const char *name = scenario->agents.names[i];
+        if (!entry->has_count) {
+            out->actors[out->count++] = (actor_t){name, name, entry};
+        }
+        for (int64_t number = 1; entry->has_count && number <= entry->count; number++) {
+            out->actors[out->count++] = (actor_t){arena_format(arena, "%s-%" PRId64, name, number), name, entry};
+        }
+    }
+    qsort(out->actors, out->count, sizeof *out->actors, compare_actors);
+    return check_names(out, blamed, problem);
+}
+
+size_t cast_index(const cast_t *self, const char *name)
+{
+    const actor_t *found = bsearch(&(actor_t){.name = name}, self->actors, self->count, sizeof *found, compare_actors);
+    return found ? (size_t)(found - self->actors) : NOBODY;
+}
+
+bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem)
+{
+    *out = cast_index(self, name);
+    if (*out != NOBODY) {
+        return true;
+    }
+    suggestion_t meant = {.word = name};
+    for (size_t i = 0; i < self->count; i++) {
+        suggestion_offer(&meant, self->actors[i].name);
+    }
+    return problem_set(problem, "no agent is called \"%s\"%s", name, suggestion_hint(&meant));
+}
+
+bool address_is_group(const char *address)
+{
+    return strcmp(address, "all") == 0 || strncmp(address, "team:", 5) == 0 || strncmp(address, "role:", 5) == 0;
+}
+
+bool actor_answers_to(const actor_t *self, const char *address)
+{
+    if (strncmp(address, "team:", 5) == 0) {
+        return self->entry->team && strcmp(address + 5, self->entry->team) == 0;
+    }
+    if (strncmp(address, "role:", 5) == 0) {
+        return strcmp(address + 5, self->entry->role) == 0;
+    }
+    return strcmp(address, "all") == 0 || strcmp(address, self->name) == 0;
+}
+
+bool cast_check_address(const cast_t *self, const char *address, problem_t *problem)
+{
+    if (!address_is_group(address)) {
+        return cast_find(self, address, &(size_t){0}, problem);
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        if (actor_answers_to(&self->actors[i], address)) {
+            return true;
+        }
+    }
+    return problem_set(problem, "no agent is in the group \"%s\"", address);
+}

@@ -1,0 +1,105 @@
+#include "broker/events.h"
+
+#include "broker/post.h"
+#include "ontology/bind.h"
+
+bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem)
+{
+    if ((event->kill != NULL) + (event->restart != NULL) + event->has_set + event->has_send != 1) {
+        return problem_set(problem, "an event has exactly one of kill, restart, set and send");
+    }
+    if (event->fresh && !event->restart) {
+        return problem_set(problem, "\"fresh\" goes with \"restart\"");
+    }
+    if (event->has_set) {
+        return event->set.kind == VALUE_MAP ||
+               problem_set(problem, "\"set\" takes a map from paths to values, such as {radio.loss: 0.5}");
+    }
+    if (event->has_send) {
+        return post_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
+    }
+    return cast_find(&plan->cast, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
+}
+
+bool event_needs_rest(const event_t *event)
+{
+    return event->has_set || event->has_send || event->fresh;
+}
+
+static void set_presence(broker_t *self, size_t index, bool up)
+{
+    const plan_t *plan = self->plan;
+    self->presence_changes++;
+    if (self->members[index].down != up) {
+        return;
+    }
+    self->members[index].down = !up;
+    if (plan->stage->presence) {
+        world_call_t call = broker_call(self, "environment.presence", self->tick, (int64_t)index);
+        plan->stage->presence(plan->world, &call, index, up);
+    }
+}
+
+/* An answer that it has already given is void too, or the outcome would depend on how quick it was. */
+static void kill_member(broker_t *self, size_t index)
+{
+    member_t *member = &self->members[index];
+    self->awaited_count -= member->turn == TURN_AWAITED;
+    member->turn = TURN_NONE;
+    mailbox_drop_perishable(&member->mailbox);
+    set_presence(self, index, false);
+}
+
+static void restart_member(broker_t *self, size_t index, bool fresh)
+{
+    member_t *member = &self->members[index];
+    member->restarts_asked++;
+    if (fresh) {
+        buffer_clear(&member->memory);
+        mailbox_drop_oldest(&member->mailbox, member->mailbox.count);
+        member->feed_count = 0;
+        member->first = true;
+        member->wake = self->tick;
+    }
+    set_presence(self, index, true);
+}
+
+bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
+{
+    plan_t *plan = self->plan;
+    if (!event_check(plan, &self->scratch, event, problem)) {
+        return false;
+    }
+    message_t message;
+    if (event->kill) {
+        kill_member(self, cast_index(&plan->cast, event->kill));
+    } else if (event->restart) {
+        restart_member(self, cast_index(&plan->cast, event->restart), event->fresh);
+    } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
+        post_from_user(self, &message);
+    } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
+        self->revision++;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void events_apply_due(broker_t *self)
+{
+    for (size_t i = 0; i < self->plan->scenario->events.count; i++) {
+        const event_t *planned = &self->plan->scenario->events.items[i];
+        if (planned->tick != self->tick) {
+            continue;
+        }
+        /* A `set` replaces the scenario that `planned` lies in. */
+        value_t lifted = lift_content(&self->scratch, event_content(planned));
+        value_t copy = value_clone(&self->scratch, &lifted);
+        const event_t *event = bind_value(&self->scratch, EVENT_TYPE, &copy);
+        problem_t problem;
+        bool applied = event_apply(self, event, &problem);
+        if (self->observer.event) {
+            self->observer.event(self->observer.context, event, applied ? NULL : problem.text);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+# The format of a scenario; docs/scenarios.md explains it.
+version: 1
+
+concepts:
+  agent-entry:
+    fields:
+      role: {type: name, lowercase: true}
+      team: {type: name, lowercase: true, optional: true}
+      count: {type: int, min: 0, max: 4096, optional: true, doc: Makes NAME-1 to NAME-count.}
+      command: {type: list, of: {type: string, max: 65536}, min: 1, max: 256, optional: true}
+      settings: {type: any, default: {}, live: true}
+      external: {type: bool, default: false}
+      deterministic: {type: bool, default: true}
+
+  limits:
+    fields:
+      rounds: {type: int, min: 1, max: 1000, default: 16, doc: In one tick.}
+      outbox: {type: int, min: 1, max: 65536, default: 256, doc: Messages from one turn.}
+      mailbox: {type: int, min: 1, max: 65536, default: 4096, doc: Messages that wait for one agent.}
+      memory_bytes: {type: int, min: 1, max: 4000000, default: 1048576}
+
+  partition:
+    doc: While it lasts, nothing passes between the isolated agents and the others.
+    fields:
+      from: {type: int, min: 0, default: 0}
+      until: {type: int, min: 0, optional: true, doc: The first tick at which it has healed.}
+      isolate: {type: list, of: {type: string, max: 128}, min: 1, max: 4096, doc: Agents and groups.}
+
+  radio:
+    fields:
+      loss: {type: real, min: 0, max: 1, default: 0}
+      delay_ticks: {type: int, min: 0, max: 1000000, default: 0}
+      jitter_ticks: {type: int, min: 0, max: 1000000, default: 0}
+      partitions: {type: list, of: partition, max: 256, default: []}
+
+  injection:
+    doc: A message from the user.
+    fields:
+      to: {type: string, max: 128}
+      performative: {type: name, lowercase: true}
+      subject: name
+      content: {type: any, default: {}}
+      conversation: {type: string, min: 1, max: 128, optional: true}
+
+  event:
+    doc: One change from outside, which a scenario plans or a command makes. It has one of kill, restart, set and send.
+    fields:
+      tick: {type: int, min: 0}
+      kill: {type: name, optional: true}
+      restart: {type: name, optional: true}
+      fresh: {type: bool, default: false}
+      set: {type: any, optional: true, doc: A map from dotted paths to values.}
+      send: {type: injection, optional: true}
+
+  scenario:
+    fields:
+      version: {type: int, min: 1, max: 1}
+      world: {type: name, lowercase: true}
+      seed: {type: int, default: 1}
+      tick_rate: {type: real, min: 0.001, max: 100000, optional: true}
+      ontologies: {type: list, of: file, max: 64, default: []}
+      limits: {type: limits, default: {}}
+      radio: {type: radio, default: {}, live: true}
+      settings: {type: any, default: {}, live: true}
+      agents: {type: map, of: agent-entry, max: 4096}
+      events: {type: list, of: event, max: 10000, default: []}

@@ -1,0 +1,120 @@
+#include "broker/services.h"
+
+#include "broker/post.h"
+#include "common/alloc.h"
+#include "concepts/core.h"
+
+#include <string.h>
+
+const type_t *services_topic(const broker_t *self, const char *name)
+{
+    const type_t *const *topic = self->plan->stage->topics;
+    while (topic && *topic && strcmp((*topic)->name, name) != 0) {
+        topic++;
+    }
+    return topic ? *topic : NULL;
+}
+
+static void unsubscribe(member_t *member, const type_t *topic)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < member->feed_count; i++) {
+        if (member->feeds[i].topic != topic) {
+            member->feeds[kept++] = member->feeds[i];
+        }
+    }
+    member->feed_count = kept;
+}
+
+void services_subscribe(member_t *member, feed_t feed)
+{
+    unsubscribe(member, feed.topic);
+    member->feeds = alloc_resize(member->feeds, member->feed_count + 1, sizeof feed);
+    member->feeds[member->feed_count++] = feed;
+}
+
+static void change_subscription(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
+{
+    const subscription_t *subscription = as_subscription(message);
+    const type_t *topic = services_topic(self, subscription->topic);
+    if (sender == NOBODY) {
+        world_refuse(call, message, "only an agent can subscribe");
+    } else if (!topic) {
+        world_refuse(call, message, "this world has no topic \"%s\"", subscription->topic);
+    } else {
+        unsubscribe(&self->members[sender], topic);
+        if (message->performative == MUSTER_SUBSCRIBE) {
+            services_subscribe(&self->members[sender], (feed_t){topic, subscription->every, self->tick});
+        }
+        world_reply(call, message, MUSTER_AGREE, message->content);
+    }
+}
+
+reported_t *services_report(broker_t *self, const char *name)
+{
+    size_t place = 0;
+    while (place < self->report_count && strcmp(self->reports[place].name, name) < 0) {
+        place++;
+    }
+    if (place < self->report_count && strcmp(self->reports[place].name, name) == 0) {
+        return &self->reports[place];
+    }
+    if (self->report_count == REPORTS_MAX) {
+        return NULL;
+    }
+    self->reports = alloc_resize(self->reports, self->report_count + 1, sizeof *self->reports);
+    reported_t *report = &self->reports[place];
+    memmove(report + 1, report, (self->report_count++ - place) * sizeof *report);
+    *report = (reported_t){0};
+    memcpy(report->name, name, strnlen(name, NAME_MAX_LENGTH));
+    return report;
+}
+
+static void take_report(broker_t *self, const message_t *message)
+{
+    const report_t *report = as_report(message);
+    reported_t *kept = services_report(self, report->name);
+    double value = report->value + (kept && report->mode == REPORT_MODE_ADD ? kept->value : 0);
+    if (!kept || !isfinite(value)) {
+        post_error(self, message, MUSTER_FAILURE, kept ? "the sum is too large" : "too many names have been reported");
+    } else {
+        kept->value = value;
+    }
+}
+
+void services_handle(broker_t *self, size_t sender, const message_t *message)
+{
+    world_call_t call = broker_call(self, "environment.handle", message->id, 0);
+    if (as_subscription(message) && message->performative != MUSTER_AGREE) {
+        change_subscription(self, &call, sender, message);
+    } else if (as_report(message)) {
+        take_report(self, message);
+    } else if (as_ping(message) && message->performative == MUSTER_REQUEST) {
+        world_reply(&call, message, MUSTER_INFORM, message->content);
+    } else if (!self->plan->stage->handle(self->plan->world, &call, sender, message)) {
+        post_error(self, message, MUSTER_NOT_UNDERSTOOD,
+                   arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
+                                performative_name(message->performative), message->subject));
+    }
+}
+
+void services_send_percepts(broker_t *self)
+{
+    for (size_t i = 0; i < self->member_count; i++) {
+        member_t *member = &self->members[i];
+        for (size_t j = 0; !member->down && j < member->feed_count; j++) {
+            feed_t *feed = &member->feeds[j];
+            if (feed->next > self->tick) {
+                continue;
+            }
+            feed->next = self->tick + feed->every;
+            world_call_t call = broker_call(self, "environment.sense", self->tick, (int64_t)i);
+            message_t percept = {.performative = MUSTER_INFORM,
+                                 .receiver = broker_name(self, i),
+                                 .content = self->plan->stage->sense(self->plan->world, &call, i, feed->topic)};
+            if (percept.content.type) {
+                post_from_environment(self, &percept, true);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+#include "broker/snapshot.h"
+
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+static const char format_name[] = "muster-snapshot";
+
+static int64_t checksum(const char *made_by, bytes_t body)
+{
+    return (int64_t)XXH3_64bits_withSeed(body.data, body.size, XXH3_64bits(made_by, strlen(made_by)));
+}
+
+static void encode_content(content_t content, buffer_t *out)
+{
+    arena_t arena = {0};
+    value_t value = lift_content(&arena, content);
+    codec_encode(out, &value);
+    arena_release(&arena);
+}
+
+void snapshot_wrap(bytes_t body, buffer_t *out)
+{
+    saved_wrapper_t wrapper = {format_name, SNAPSHOT_VERSION, MUSTER_VERSION, checksum(MUSTER_VERSION, body), body};
+    encode_content(saved_wrapper_content(&wrapper), out);
+}
+
+void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out)
+{
+    arena_t arena = {0};
+    saved_snapshot_t snapshot = {.scenario = broker->plan->source,
+                                 .folder = broker->plan->folder,
+                                 .state = state_save(broker, &arena),
+                                 .has_server = server != NULL,
+                                 .server = server ? *server : (value_t){0}};
+    buffer_t body = {0};
+    encode_content(saved_snapshot_content(&snapshot), &body);
+    snapshot_wrap(buffer_bytes(&body), out);
+    buffer_release(&body);
+    arena_release(&arena);
+}
+
+static bool unwrap(arena_t *arena, bytes_t saved, const saved_wrapper_t **out, problem_t *problem)
+{
+    enum { HEAD_BYTES = 32 };
+    if (saved.size == 0 ||
+        !memmem(saved.data, saved.size < HEAD_BYTES ? saved.size : HEAD_BYTES, format_name, strlen(format_name))) {
+        return problem_set(problem, "not a Muster snapshot");
+    }
+    value_t value;
+    if (!codec_decode(arena, saved, &value, problem)) {
+        return problem_prefix(problem, "the snapshot is truncated or corrupt: ");
+    }
+    int64_t version = value_int_or(value_get(&value, "version"), SNAPSHOT_VERSION);
+    if (version != SNAPSHOT_VERSION) {
+        return problem_set(problem, "the snapshot has format version %" PRId64 ", and this Muster reads version %d",
+                           version, SNAPSHOT_VERSION);
+    }
+    *out = bind_checked(arena, SAVED_WRAPPER_TYPE, &value, "", problem);
+    if (!*out) {
+        return problem_prefix(problem, "the snapshot is corrupt: ");
+    }
+    return (*out)->checksum == checksum((*out)->made_by, (*out)->body) ||
+           problem_set(problem, "the snapshot is corrupt: its checksum does not match");
+}
+
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const char **made_by, problem_t *problem)
+{
+    const saved_wrapper_t *wrapper = NULL;
+    if (!unwrap(arena, saved, &wrapper, problem)) {
+        return NULL;
+    }
+    *made_by = wrapper->made_by;
+    value_t body;
+    const saved_snapshot_t *snapshot = codec_decode(arena, wrapper->body, &body, problem)
+                                           ? bind_checked(arena, SAVED_SNAPSHOT_TYPE, &body, "", problem)
+                                           : NULL;
+    if (!snapshot) {
+        problem_write_prefix(problem, "the snapshot is corrupt: ");
+    }
+    return snapshot;
+}

@@ -1,0 +1,59 @@
+# What a snapshot holds. A change here needs a new SNAPSHOT_VERSION, and a way to read the earlier ones.
+version: 1
+c_prefix: saved_
+
+concepts:
+  subscription:
+    fields:
+      topic: name
+      every: {type: int, min: 1, max: 1000000000}
+      next: {type: int, min: 0, max: 2.0e+15}
+
+  mail:
+    fields:
+      message: bytes
+      perishable: bool
+
+  agent:
+    fields:
+      down: bool
+      first: bool
+      wake: {type: int, min: -1}
+      memory: bytes
+      mailbox: {type: list, of: mail}
+      subscriptions: {type: list, of: subscription}
+
+  parcel:
+    fields:
+      due: int
+      sender: name
+      receiver: name
+      message: bytes
+
+  state:
+    fields:
+      tick: {type: int, min: 0, max: 1.0e+15}
+      round: {type: int, min: 0, max: 1.0e+15}
+      messages: {type: int, min: 0, max: 1.0e+18}
+      digest: int
+      chain: int
+      reports: {type: map, of: real, max: 1024}
+      agents: {type: map, of: agent}
+      radio: {type: list, of: parcel}
+      world: any
+
+  snapshot:
+    fields:
+      scenario: {type: any, doc: "As it stands now, with the content of its files."}
+      folder: {type: string, doc: Where its agents' own commands run.}
+      state: state
+      server: {type: any, optional: true, doc: In a checkpoint only.}
+
+  wrapper:
+    doc: The file itself.
+    fields:
+      format: string
+      version: int
+      made_by: string
+      checksum: {type: int, doc: XXH3-64 of made_by and then of the body.}
+      body: {type: bytes, doc: The encoded snapshot.}

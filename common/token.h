@@ -1,0 +1,15 @@
+/* Unguessable labels for processes and commands. They never enter a run, only the plumbing around it. */
+#pragma once
+
+enum { TOKEN_MAX_LENGTH = 128 };
+
+/* Holds any token that a peer may choose. */
+typedef struct {
+    char text[TOKEN_MAX_LENGTH + 1];
+} token_t;
+
+/* 32 hexadecimal digits. */
+token_t token_new(void);
+
+/* `text` is at most TOKEN_MAX_LENGTH long. */
+token_t token_of(const char *text);

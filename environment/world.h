@@ -1,0 +1,51 @@
+/* The world contract. A world is one of these tables, and one line in worlds/CMakeLists.txt. It is the only copy of
+ * the truth: agents send intentions, and the world decides what happens.
+ *
+ * A run is the same for one seed only if the world takes chance from the call's `random` alone, reads no clock or
+ * file, and keeps all that changes in what save() returns. */
+#pragma once
+
+#include "broker/stage.h"
+
+typedef struct {
+    const char *name;
+    const type_t *settings; /* of an agent's own entry; NULL when it takes none */
+} world_role_t;
+
+/* It lasts, with all that it points at, until the next configure() has succeeded. */
+typedef struct {
+    const void *settings;
+    const cast_t *cast; /* may hold roles that the world does not know; those agents bring their own command */
+    double tick_rate;
+    value_t source; /* the scenario, for world_reject */
+} world_setup_t;
+
+typedef struct {
+    const char *name;
+    const vocabulary_t *vocabulary;
+    const type_t *settings;
+    const type_t *state; /* what stage.save() returns */
+    double tick_rate;    /* the default */
+
+    /* Those that ship as programs. A role without a name ends the list. */
+    const world_role_t *roles;
+
+    /* Checks what the types of the settings cannot, and builds the world at tick 0. NULL on failure. */
+    void *(*create)(const world_setup_t *setup, random_t *random, problem_t *problem);
+
+    /* Takes settings whose live fields have changed. If it refuses them it must have changed nothing. */
+    bool (*configure)(void *world, const world_setup_t *setup, problem_t *problem);
+
+    /* Copies a snapshot's state into a world that was just created. The state fits its type, and may be wrong in any
+     * other way. */
+    bool (*load)(void *world, const void *state, problem_t *problem);
+
+    void (*destroy)(void *world);
+
+    stage_t stage;
+} world_t;
+
+/* Sets a problem that names the file and line of a dotted path of the scenario, such as "settings.goals.flag.at". */
+void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+#define world_reject(...) (world_blame(__VA_ARGS__), problem_failure())
