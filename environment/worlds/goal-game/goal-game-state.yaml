@@ -1,0 +1,81 @@
+# What the goal game saves, and what it shows. Soldiers, spawns and teams are numbered in the order of their names, and
+# goals in the scenario's.
+version: 1
+c_prefix: campaign_
+
+concepts:
+  claim-note:
+    doc: A claim that waits for the draw, with what its answer needs.
+    fields:
+      goal: {type: int, min: 0}
+      message: {type: int, min: 0}
+      conversation: {type: string, min: 1, max: 128, optional: true}
+
+  soldier:
+    fields:
+      place: place
+      health: {type: real, min: 0}
+      down: {type: bool, doc: Its agent has been killed.}
+      goal: {type: int, min: 0, optional: true}
+      carrying: bool
+      revived_by: {type: int, min: 0, optional: true, doc: The spawn goal at which the coming step revives it.}
+      claim: {type: claim-note, optional: true}
+      move: {type: move, optional: true}
+
+  goal-state:
+    fields:
+      team: {type: int, min: 0}
+      owner: {type: int, min: 0, optional: true, doc: A soldier. Spawn goals have none.}
+      at: {type: int, min: 0, optional: true, doc: Absent while the payload is carried.}
+      returning: {type: bool, doc: The payload is on its way back.}
+      last_wave: {type: int, min: 0, max: 1.0e+18}
+
+  tally:
+    fields:
+      deliveries: {type: int, min: 0, max: 1.0e+15}
+      roams: {type: int, min: 0, max: 1.0e+15}
+      auctions: {type: int, min: 0, max: 1.0e+15}
+      deaths: {type: int, min: 0, max: 1.0e+15}
+      respawns: {type: int, min: 0, max: 1.0e+15}
+
+  state:
+    fields:
+      soldiers: {type: list, of: soldier}
+      spawns_down: {type: list, of: bool}
+      goals: {type: list, of: goal-state}
+      tallies: {type: list, of: tally, doc: One for each team.}
+
+  metrics:
+    fields:
+      deliveries: int
+      roams: int
+      auctions: int
+      deaths: int
+      respawns: int
+      teams: {type: map, of: tally}
+
+  soldier-details:
+    fields:
+      health: real
+      max_health: real
+      alive: bool
+      down: bool
+      goal: {type: name, optional: true}
+      carrying: bool
+
+  spawn-details:
+    fields:
+      down: bool
+      goal: {type: name, optional: true}
+      next_wave: {type: int, optional: true}
+
+  goal-details:
+    fields:
+      type: goal-type
+      priority: int
+      owner: {type: name, optional: true}
+
+  payload-details:
+    fields:
+      goal: name
+      carrier: {type: name, optional: true}

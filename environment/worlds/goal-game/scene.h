@@ -1,0 +1,7 @@
+/* The game as people see it. What these return lies in `arena`. */
+#pragma once
+
+#include "environment/worlds/goal-game/campaign.h"
+
+scene_t campaign_scene(const campaign_t *self, arena_t *arena);
+const campaign_metrics_t *campaign_metrics(const campaign_t *self, arena_t *arena);
