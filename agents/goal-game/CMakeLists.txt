@@ -1,0 +1,2 @@
+add_subdirectory(soldier)
+add_subdirectory(spawn)

@@ -1,0 +1,14 @@
+/* Which goals a soldier would take. */
+#pragma once
+
+#include "agents/runtime/muster.h"
+#include "concepts/soldier-memory.h"
+
+/* Whether it is alive, and idle or bound to a goal of lower priority. */
+bool soldier_is_free_for(const soldier_memory_t *self, int64_t priority);
+
+/* Why it would not take the goal; or else NULL, with the length of its path to the goal's target. */
+const char *soldier_objection(const muster_turn_t *turn, const goal_t *goal, double *distance);
+
+/* Of the open goals that it would take, the one of highest priority, and then the nearest. NULL for none. */
+const goal_t *soldier_choose_goal(const muster_turn_t *turn, const goals_t *goals);

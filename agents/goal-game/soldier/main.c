@@ -1,0 +1,6 @@
+#include "agents/goal-game/soldier/soldier.h"
+
+int main(void)
+{
+    return muster_main(&soldier_role);
+}

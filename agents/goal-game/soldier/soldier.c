@@ -1,0 +1,146 @@
+#include "agents/goal-game/soldier/soldier.h"
+
+#include "agents/goal-game/soldier/auction.h"
+#include "agents/goal-game/soldier/navigator.h"
+#include "agents/goal-game/soldier/walking.h"
+
+#include <string.h>
+
+static bool is_from_environment(const muster_message_t *message)
+{
+    return strcmp(message->sender, ENVIRONMENT_NAME) == 0;
+}
+
+static void revise_beliefs(muster_turn_t *turn, const neighbourhood_t *percept)
+{
+    soldier_memory_t *self = turn->memory;
+    const char **neighbours = ARENA_NEW(turn->arena, const char *, percept->neighbours.count);
+    for (size_t i = 0; i < percept->neighbours.count; i++) {
+        neighbours[i] = percept->neighbours.items[i].name;
+    }
+    self->beliefs = (soldier_beliefs_t){percept->place, percept->health, {neighbours, percept->neighbours.count}};
+    if (self->claim.tick != turn->tick) {
+        self->has_claim = false; /* it has been settled, and the percept shows how */
+    }
+    if (percept->health <= 0) {
+        self->has_auction = false;
+    }
+}
+
+static soldier_activity_t activity_for(const goal_t *goal)
+{
+    if (goal->type == GOAL_TYPE_ROAM) {
+        return SOLDIER_ACTIVITY_ROAM;
+    }
+    return goal->has_destination ? SOLDIER_ACTIVITY_FETCH : SOLDIER_ACTIVITY_DELIVER;
+}
+
+/* It intends the goal that the environment says it owns, so nothing stale outlives a percept. */
+static void revise_intention(soldier_intention_t *intention, const neighbourhood_t *percept)
+{
+    const goal_t *goal = &percept->goal;
+    if (!percept->has_goal) {
+        *intention = (soldier_intention_t){.activity = percept->health > 0 ? SOLDIER_ACTIVITY_IDLE
+                                                                           : SOLDIER_ACTIVITY_AWAIT_REVIVAL};
+        return;
+    }
+    if (intention->target != goal->target) {
+        intention->route.count = 0;
+    }
+    intention->activity = activity_for(goal);
+    intention->goal = goal->name;
+    intention->has_priority = intention->has_target = true;
+    intention->priority = goal->priority;
+    intention->target = goal->target;
+}
+
+/* Teammates take turns, evenly spread over the period, so they seldom auction one goal at once. */
+static bool is_time_to_review(const muster_turn_t *turn)
+{
+    const muster_config_t *config = turn->config;
+    const goal_game_settings_t *settings = config->settings;
+    int64_t rank = 0;
+    while ((size_t)rank < config->teammate_count && strcmp(config->teammates[rank].name, config->name) < 0) {
+        rank++;
+    }
+    int64_t period = muster_ticks(config, settings->review_s);
+    return turn->tick % period == rank * period / ((int64_t)config->teammate_count + 1);
+}
+
+static bool could_do_better(const soldier_memory_t *self, const goal_game_settings_t *settings)
+{
+    for (size_t i = 0; i < settings->goals.count; i++) {
+        const goal_setting_t *goal = &settings->goals.items[i];
+        if (goal->type != GOAL_TYPE_SPAWN && soldier_is_free_for(self, goal->priority)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void perceive(muster_turn_t *turn, const muster_message_t *message)
+{
+    soldier_memory_t *self = turn->memory;
+    if (!is_from_environment(message)) {
+        return;
+    }
+    revise_beliefs(turn, as_neighbourhood(message));
+    revise_intention(&self->intention, as_neighbourhood(message));
+    if (self->intention.has_target) {
+        soldier_walk(turn);
+    }
+    if (!self->has_auction && is_time_to_review(turn) && could_do_better(self, turn->config->settings)) {
+        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, goals_content(&(goals_t){0}));
+    }
+}
+
+static void deliberate(muster_turn_t *turn, const muster_message_t *message)
+{
+    soldier_memory_t *self = turn->memory;
+    if (!is_from_environment(message) || self->has_auction) {
+        return;
+    }
+    auction_review_award(self, as_goals(message));
+    const goal_t *goal = soldier_choose_goal(turn, as_goals(message));
+    if (goal) {
+        auction_open(turn, goal);
+    }
+}
+
+static void start(muster_turn_t *turn)
+{
+    muster_subscribe(turn, NEIGHBOURHOOD_TYPE, 1);
+}
+
+static void *configure(const muster_config_t *config, problem_t *problem)
+{
+    const goal_game_settings_t *settings = config->settings;
+    return navigator_new(settings->map, problem);
+}
+
+static void release(void *cache)
+{
+    navigator_t *navigator = cache;
+    navigator_destroy(&navigator);
+}
+
+static const muster_handler_t handlers[] = {
+    {MUSTER_INFORM, NEIGHBOURHOOD_TYPE, perceive},
+    {MUSTER_INFORM, GOALS_TYPE, deliberate},
+    {MUSTER_CFP, GOAL_TYPE, auction_answer_call},
+    {MUSTER_PROPOSE, BID_TYPE, auction_take_bid},
+    {MUSTER_REFUSE, REASON_TYPE, auction_take_refusal},
+    {MUSTER_NOT_UNDERSTOOD, REASON_TYPE, auction_take_refusal},
+    {MUSTER_ACCEPT_PROPOSAL, GOAL_TYPE, auction_take_award},
+    {0},
+};
+
+const muster_role_t soldier_role = {
+    .settings = GOAL_GAME_SETTINGS_TYPE,
+    .memory = SOLDIER_MEMORY_TYPE,
+    .configure = configure,
+    .release = release,
+    .start = start,
+    .handlers = handlers,
+    .act = auction_close_if_due,
+};
