@@ -2,7 +2,7 @@
  * the truth: agents send intentions, and the world decides what happens.
  *
  * A run is the same for one seed only if the world takes chance from the call's `random` alone, reads no clock or
- * file, and keeps all that changes in what save() returns. */
+ * file, and keeps all that changes or was drawn in what save() returns. */
 #pragma once
 
 #include "broker/stage.h"

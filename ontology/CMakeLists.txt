@@ -11,3 +11,4 @@ muster_concepts(wire_concepts wire.yaml)
 
 add_library(ontology INTERFACE)
 target_link_libraries(ontology INTERFACE core_concepts wire_concepts)
+add_subdirectory(worlds)

@@ -7,6 +7,9 @@ target_compile_definitions(unit PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 # Check's own macros use a GNU extension and convert between integer types.
 target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
 
+add_library(rehearsal STATIC support/rehearsal.c)
+target_link_libraries(rehearsal PUBLIC unit production agent_runtime)
+
 # Builds <name>_test.c of the current folder against the given libraries, and registers it.
 function(muster_unit_test name)
   file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
@@ -16,4 +19,9 @@ function(muster_unit_test name)
   add_test(NAME ${path} COMMAND ${target})
 endfunction()
 
-add_subdirectory(common)
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+list(FILTER lists INCLUDE REGEX /)
+foreach(list IN LISTS lists)
+  get_filename_component(folder ${list} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

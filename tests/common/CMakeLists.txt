@@ -1,4 +1,3 @@
 foreach(name IN ITEMS alloc arena buffer file problem random text value yaml)
   muster_unit_test(${name} common)
 endforeach()
-add_subdirectory(map)

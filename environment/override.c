@@ -1,0 +1,114 @@
+#include "environment/override.h"
+
+#include "common/text.h"
+#include "common/yaml.h"
+
+#include <string.h>
+
+static const char *spelling_in(const value_t *map, const char *key)
+{
+    const value_t *found = value_get_any_case(map, key);
+    return found ? found[-1].text : key;
+}
+
+/* `rest` is the part of `path` that is still to be followed. */
+static bool edit(arena_t *arena, value_t *node, const char *path, const char *rest, value_t item, problem_t *problem)
+{
+    size_t length = strcspn(rest, ".");
+    const char *key = arena_copy(arena, rest, length);
+    int followed = (int)(rest - path) - 1;
+    int64_t index = 0;
+    if (length == 0) {
+        return problem_set(problem, "\"%s\" is no path; one looks like settings.speed", path);
+    }
+    if (node->kind == VALUE_LIST && (!text_to_int(key, &index) || index < 0 || index >= node->count)) {
+        return problem_set(problem, "%.*s is a list of %u, counted from 0, and has no item \"%s\"", followed, path,
+                           node->count, key);
+    }
+    if (node->kind != VALUE_LIST && node->kind != VALUE_MAP && node->kind != VALUE_NIL) {
+        return problem_set(problem, "%.*s is a single value, and has no key \"%s\"", followed < 0 ? 0 : followed, path,
+                           key);
+    }
+    const value_t *old = node->kind == VALUE_LIST ? &node->items[index] : value_get_any_case(node, key);
+    value_t child = item;
+    if (rest[length]) {
+        child = old ? *old : (value_t){.origin = item.origin};
+        if (!edit(arena, &child, path, rest + length + 1, item, problem)) {
+            return false;
+        }
+    }
+    if (node->kind == VALUE_LIST) {
+        value_t *items = arena_extend(arena, node->items, node->count, sizeof *items);
+        items[index] = child;
+        node->items = items;
+    } else {
+        *node = value_with(arena, *node, spelling_in(node, key), child);
+    }
+    return true;
+}
+
+bool override_apply(arena_t *arena, value_t *root, const char *path, value_t item, problem_t *problem)
+{
+    size_t depth = 0;
+    for (const char *dot = strchr(path, '.'); dot; dot = strchr(dot + 1, '.')) {
+        depth++;
+    }
+    if (depth >= YAML_MAX_DEPTH) {
+        return value_reject(&item, problem, "a path has at most %d parts", YAML_MAX_DEPTH);
+    }
+    return edit(arena, root, path, path, item, problem) || value_blame(&item, problem);
+}
+
+bool override_parse(arena_t *arena, const char *text, const char *flag, const char **path, value_t *item,
+                    problem_t *problem)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || !text_is_valid(bytes_of_string(text))) {
+        return problem_set(problem, "%s: expected PATH=VALUE, such as settings.speed=4", flag);
+    }
+    *path = arena_copy(arena, text, (size_t)(equals - text));
+    return yaml_read_flag(arena, equals + 1, flag, item, problem);
+}
+
+static bool same_keys(const value_t *before, const value_t *after)
+{
+    bool same = before->count == after->count;
+    for (size_t i = 0; same && before->kind == VALUE_MAP && i < before->count; i++) {
+        same = strcmp(value_key_at(before, i), value_key_at(after, i)) == 0;
+    }
+    return same;
+}
+
+static const char *place_of(arena_t *arena, const char *outer, const char *key)
+{
+    return outer[0] ? arena_format(arena, "%s.%s", outer, key) : key;
+}
+
+bool override_check_live(arena_t *arena, const type_t *type, const value_t *before, const value_t *after,
+                         const char *place, problem_t *problem)
+{
+    if (before && after ? value_equal(before, after) : before == after) {
+        return true;
+    }
+    bool descends = before && after && (type->kind == TYPE_RECORD || (type->item && same_keys(before, after)));
+    if (!descends) {
+        return value_reject(after, problem, "%s cannot change during a run", place);
+    }
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->count; i++) {
+        const field_t *field = &type->fields[i];
+        const char *key = field->key.text;
+        if (!field->live && !override_check_live(arena, field->type, value_get(before, key), value_get(after, key),
+                                                 place_of(arena, place, key), problem)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; type->item && i < before->count; i++) {
+        bool is_map = type->kind == TYPE_MAP;
+        const char *key = is_map ? value_key_at(before, i) : arena_format(arena, "%zu", i);
+        if (!override_check_live(arena, type->item, is_map ? value_at(before, i) : &before->items[i],
+                                 is_map ? value_at(after, i) : &after->items[i], place_of(arena, place, key), problem)) {
+            return false;
+        }
+    }
+    return true;
+}

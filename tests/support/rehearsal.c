@@ -1,0 +1,313 @@
+#include "support/rehearsal.h"
+
+#include "agents/runtime/agent.h"
+#include "broker/events.h"
+#include "broker/post.h"
+#include "broker/turns.h"
+#include "common/alloc.h"
+#include "common/yaml.h"
+#include "environment/override.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+#include "ontology/frame.h"
+#include "support/unit.h"
+
+#include <stdlib.h>
+
+#define SCENARIOS SOURCE_ROOT "/launch/scenarios"
+
+/* Check writes a line to a file for each assertion that passes, which is too slow for every turn. */
+static void require(bool condition, const problem_t *problem)
+{
+    if (!condition) {
+        ck_abort_msg("%s", problem->text);
+        abort();
+    }
+}
+
+static void overhear(void *context, const message_t *message, bytes_t encoded, value_t lost)
+{
+    rehearsal_t *self = context;
+    const type_t *type = ontology_find(&self->production->plan.ontology, message->subject);
+    if (type && type->routine) {
+        return;
+    }
+    self->log = alloc_reserve(self->log, &self->log_capacity, self->log_count + 1, sizeof *self->log);
+    overheard_t *entry = &self->log[self->log_count++];
+    value_t value;
+    problem_t problem;
+    require(codec_decode(&self->log_arena, encoded, &value, &problem) && message_read(&value, &entry->message, &problem),
+            &problem);
+    if (type && type->size) {
+        entry->message.content = (content_t){type, bind_value(&self->log_arena, type, &entry->message.fields)};
+    }
+    entry->lost = value_clone(&self->log_arena, &lost);
+}
+
+static rehearsal_t *blank(const world_t *world, const understudy_t *understudies)
+{
+    rehearsal_t *self = alloc_zeroed(1, sizeof *self);
+    self->world = world;
+    self->understudies = understudies;
+    return self;
+}
+
+static rehearsal_t *open_with(rehearsal_t *self, production_t *production)
+{
+    if (!production) {
+        rehearsal_destroy(&self);
+        return NULL;
+    }
+    self->production = production;
+    self->broker = production->broker;
+    self->broker->observer = (observer_t){.message = overhear, .context = self};
+    self->agents = ARENA_NEW(&self->arena, agent_t *, self->broker->member_count);
+    return self;
+}
+
+rehearsal_t *rehearsal_try(const world_t *world, const understudy_t *understudies, const char *scenario,
+                           problem_t *problem)
+{
+    rehearsal_t *self = blank(world, understudies);
+    value_t written;
+    bool read = yaml_read(&self->arena, bytes_of_string(scenario), SCENARIOS "/test.yaml", &written, problem);
+    return open_with(self, read ? production_new((const world_t *[]){world, NULL}, &written, SCENARIOS, problem) : NULL);
+}
+
+rehearsal_t *rehearsal_new(const world_t *world, const understudy_t *understudies, const char *scenario)
+{
+    problem_t problem;
+    rehearsal_t *self = rehearsal_try(world, understudies, scenario, &problem);
+    require(self, &problem);
+    return self;
+}
+
+rehearsal_t *rehearsal_shipped(const world_t *world, const understudy_t *understudies, const char *name, ...)
+{
+    rehearsal_t *self = blank(world, understudies);
+    problem_t problem;
+    value_t written;
+    require(yaml_read_file(&self->arena, arena_format(&self->arena, SCENARIOS "/%s.yaml", name), &written, &problem),
+            &problem);
+    va_list overrides;
+    va_start(overrides, name);
+    for (const char *text = va_arg(overrides, const char *); text; text = va_arg(overrides, const char *)) {
+        const char *path = NULL;
+        value_t item;
+        require(override_parse(&self->arena, text, "--set", &path, &item, &problem) &&
+                    override_apply(&self->arena, &written, path, item, &problem),
+                &problem);
+    }
+    va_end(overrides);
+    self = open_with(self, production_new((const world_t *[]){world, NULL}, &written, SCENARIOS, &problem));
+    require(self, &problem);
+    return self;
+}
+
+rehearsal_t *rehearsal_fork(const rehearsal_t *self)
+{
+    rehearsal_t *fork = blank(self->world, self->understudies);
+    buffer_t saved = {0};
+    snapshot_write(self->broker, NULL, &saved);
+    problem_t problem;
+    const saved_snapshot_t *snapshot = snapshot_read(&fork->arena, buffer_bytes(&saved), &(const char *){NULL}, &problem);
+    buffer_release(&saved);
+    require(snapshot, &problem);
+    fork = open_with(fork, production_resume((const world_t *[]){self->world, NULL}, snapshot, &problem));
+    require(fork, &problem);
+    return fork;
+}
+
+static void dismiss_agents(rehearsal_t *self)
+{
+    for (size_t i = 0; self->broker && i < self->broker->member_count; i++) {
+        agent_destroy(&self->agents[i]);
+    }
+}
+
+static frame_t reread(rehearsal_t *self, buffer_t *encoded)
+{
+    frame_t frame;
+    problem_t problem;
+    require(frame_decode(&self->broker->scratch, buffer_bytes(encoded), &frame, &problem), &problem);
+    buffer_clear(encoded);
+    return frame;
+}
+
+static const wire_done_t *play(rehearsal_t *self, size_t index, const muster_role_t *table)
+{
+    buffer_t encoded = {0};
+    problem_t problem;
+    if (!self->agents[index]) {
+        self->agents[index] = agent_new(table);
+        turns_write_welcome(self->broker, index, &encoded);
+        frame_t welcome = reread(self, &encoded);
+        require(agent_configure(self->agents[index], &welcome.fields, &problem), &problem);
+    }
+    turns_write_turn(self->broker, index, 1, true, &encoded);
+    frame_t turn = reread(self, &encoded);
+    require(agent_take_turn(self->agents[index], &turn.fields, &encoded, &problem), &problem);
+    frame_t done = reread(self, &encoded);
+    buffer_release(&encoded);
+    if (self->forgetful) {
+        agent_destroy(&self->agents[index]);
+    }
+    const wire_done_t *answer = bind_checked(&self->broker->scratch, WIRE_DONE_TYPE, &done.fields, "", &problem);
+    require(answer, &problem);
+    return answer;
+}
+
+static void play_rounds(rehearsal_t *self)
+{
+    static const wire_done_t nothing = {.outbox.kind = VALUE_LIST};
+    broker_t *broker = self->broker;
+    if (self->revision != broker->revision) {
+        self->revision = broker->revision;
+        dismiss_agents(self);
+    }
+    while (broker->phase != BROKER_RESTING) {
+        for (size_t i = broker->called_count; i-- > 0;) { /* backwards, since the order must not matter */
+            size_t index = broker->called[i];
+            const understudy_t *understudy = self->understudies;
+            while (understudy && understudy->role &&
+                   strcmp(understudy->role, broker->plan->cast.actors[index].entry->role) != 0) {
+                understudy++;
+            }
+            problem_t problem;
+            const wire_done_t *done = understudy && understudy->role ? play(self, index, understudy->table) : &nothing;
+            require(broker_answer(broker, index, done, &problem), &problem);
+        }
+        broker_advance(broker);
+    }
+}
+
+void rehearsal_run(rehearsal_t *self, int64_t ticks)
+{
+    const plan_t *plan = self->broker->plan;
+    for (int64_t i = 0; i < ticks && !(plan->stage->finished && plan->stage->finished(plan->world)); i++) {
+        broker_begin_tick(self->broker);
+        play_rounds(self);
+        problem_t problem;
+        require(!plan->stage->audit || plan->stage->audit(plan->world, &problem), &problem);
+    }
+}
+
+static value_t parse(rehearsal_t *self, const char *text)
+{
+    value_t value;
+    problem_t problem;
+    require(yaml_read_flag(&self->arena, text, "test", &value, &problem), &problem);
+    return value_clone(&self->arena, &value);
+}
+
+bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem)
+{
+    value_t written = value_with(&self->arena, parse(self, event), "tick", value_int(0));
+    const event_t *bound = bind_checked(&self->arena, EVENT_TYPE, &written, "", problem);
+    if (!bound || !event_apply(self->broker, bound, problem)) {
+        return false;
+    }
+    if (bound->has_send) {
+        broker_begin_errand(self->broker);
+        play_rounds(self);
+    }
+    return true;
+}
+
+static size_t index_of(const rehearsal_t *self, const char *agent)
+{
+    size_t index = 0;
+    problem_t problem;
+    require(cast_find(&self->broker->plan->cast, agent, &index, &problem), &problem);
+    return index;
+}
+
+void rehearsal_say(rehearsal_t *self, const char *agent, const char *outbox)
+{
+    value_t messages = parse(self, outbox);
+    ck_assert_int_eq(messages.kind, VALUE_LIST);
+    post_outbox(self->broker, index_of(self, agent), &messages);
+    broker_begin_errand(self->broker);
+    play_rounds(self);
+}
+
+static bool matches(const message_t *message, const char *sender, const char *performative, const char *subject)
+{
+    return (!sender || strcmp(message->sender, sender) == 0) && (!subject || strcmp(message->subject, subject) == 0) &&
+           (!performative || strcmp(performative_name(message->performative), performative) == 0);
+}
+
+const message_t *rehearsal_last(const rehearsal_t *self, const char *sender, const char *performative,
+                                const char *subject)
+{
+    for (size_t i = self->log_count; i-- > 0;) {
+        if (matches(&self->log[i].message, sender, performative, subject)) {
+            return &self->log[i].message;
+        }
+    }
+    return NULL;
+}
+
+size_t rehearsal_count(const rehearsal_t *self, const char *sender, const char *performative, const char *subject)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->log_count; i++) {
+        count += matches(&self->log[i].message, sender, performative, subject);
+    }
+    return count;
+}
+
+void rehearsal_clear_log(rehearsal_t *self)
+{
+    self->log_count = 0;
+    arena_reset(&self->log_arena);
+}
+
+const value_t *rehearsal_metric(rehearsal_t *self, const char *path)
+{
+    value_t *metrics = ARENA_NEW(&self->arena, value_t, 1);
+    *metrics = broker_metrics(self->broker, &self->arena);
+    *metrics = value_clone(&self->arena, metrics);
+    const value_t *found = metrics;
+    char *rest = arena_string(&self->arena, path);
+    for (const char *key = strsep(&rest, "."); key; key = strsep(&rest, ".")) {
+        found = value_get(found, key);
+    }
+    ck_assert_msg(found, "no metric %s", path);
+    return found;
+}
+
+const value_t *rehearsal_memory(rehearsal_t *self, const char *agent)
+{
+    value_t *memory = ARENA_NEW(&self->arena, value_t, 1);
+    bytes_t encoded = buffer_bytes(&self->broker->members[index_of(self, agent)].memory);
+    problem_t problem;
+    require(encoded.size == 0 || codec_decode(&self->arena, encoded, memory, &problem), &problem);
+    return memory;
+}
+
+const entity_t *rehearsal_entity(rehearsal_t *self, const char *name)
+{
+    const plan_t *plan = self->broker->plan;
+    scene_t scene = plan->stage->scene(plan->world, &self->broker->scratch);
+    for (size_t i = 0; i < scene.entities.count; i++) {
+        if (strcmp(scene.entities.items[i].name, name) == 0) {
+            value_t lifted = lift_content(&self->arena, entity_content(&scene.entities.items[i]));
+            value_t copy = value_clone(&self->arena, &lifted);
+            return bind_value(&self->arena, ENTITY_TYPE, &copy);
+        }
+    }
+    return NULL;
+}
+
+void rehearsal_destroy(rehearsal_t **self)
+{
+    rehearsal_t *rehearsal = *self;
+    dismiss_agents(rehearsal);
+    production_destroy(&rehearsal->production);
+    arena_release(&rehearsal->arena);
+    arena_release(&rehearsal->log_arena);
+    free(rehearsal->log);
+    free(rehearsal);
+    *self = NULL;
+}
