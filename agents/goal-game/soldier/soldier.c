@@ -78,6 +78,16 @@ static bool could_do_better(const soldier_memory_t *self, const goal_game_settin
     return false;
 }
 
+static void review_goals(muster_turn_t *turn)
+{
+    soldier_memory_t *self = turn->memory;
+    if (could_do_better(self, turn->config->settings)) {
+        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, goals_content(&(goals_t){0}));
+    } else {
+        self->has_award = false; /* it will not see what becomes of that goal */
+    }
+}
+
 static void perceive(muster_turn_t *turn, const muster_message_t *message)
 {
     soldier_memory_t *self = turn->memory;
@@ -89,8 +99,8 @@ static void perceive(muster_turn_t *turn, const muster_message_t *message)
     if (self->intention.has_target) {
         soldier_walk(turn);
     }
-    if (!self->has_auction && is_time_to_review(turn) && could_do_better(self, turn->config->settings)) {
-        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, goals_content(&(goals_t){0}));
+    if (!self->has_auction && is_time_to_review(turn)) {
+        review_goals(turn);
     }
 }
 

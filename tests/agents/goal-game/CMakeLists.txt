@@ -1,0 +1,1 @@
+muster_unit_test(match goal_game_drill role_soldier role_spawn)

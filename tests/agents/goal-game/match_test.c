@@ -1,0 +1,162 @@
+/* Whole games. A rehearsal checks the invariants after every tick. */
+#include "troops.h"
+
+#define match_new(...) rehearsal_shipped(&goal_game_world, troops, "goal-game", __VA_ARGS__)
+
+static void assert_both_teams(rehearsal_t *drill, const char *metric, int64_t least)
+{
+    ck_assert_int_ge(drill_metric(drill, arena_format(&drill->arena, "teams.red.%s", metric)), least);
+    ck_assert_int_ge(drill_metric(drill, arena_format(&drill->arena, "teams.blue.%s", metric)), least);
+}
+
+static size_t count_errors(const rehearsal_t *drill)
+{
+    return rehearsal_count(drill, NULL, "not-understood", NULL) + rehearsal_count(drill, NULL, "failure", NULL);
+}
+
+/* No life lasts more than 100 s, so in 150 s each team loses all six and gets them back. */
+START_TEST(both_teams_do_everything_on_every_seed)
+{
+    const char *seeds[] = {"seed=1", "seed=2", "seed=3"};
+    for (size_t i = 0; i < 3; i++) {
+        rehearsal_t *drill = match_new(seeds[i], NULL);
+        rehearsal_run(drill, 4500);
+        assert_both_teams(drill, "deliveries", 3);
+        assert_both_teams(drill, "roams", 10);
+        assert_both_teams(drill, "auctions", 13);
+        assert_both_teams(drill, "deaths", 6);
+        assert_both_teams(drill, "respawns", 6);
+        ck_assert_uint_eq(count_errors(drill), 0);
+        rehearsal_destroy(&drill);
+    }
+}
+END_TEST
+
+START_TEST(deliveries_go_on_over_a_bad_radio)
+{
+    const char *radios[] = {
+        "radio={loss: 0.3, delay_ticks: 2, jitter_ticks: 6, partitions: [{from: 300, until: 1500, "
+        "isolate: [red-soldier-1, red-soldier-2, blue-spawn]}]}",
+        "radio={delay_ticks: 40, jitter_ticks: 40}",
+        "radio={loss: 1}",
+    };
+    for (size_t i = 0; i < 3; i++) {
+        rehearsal_t *drill = match_new(radios[i], NULL);
+        rehearsal_run(drill, 2000);
+        int64_t earlier = drill_metric(drill, "deliveries");
+        rehearsal_run(drill, 2500);
+        ck_assert_int_gt(drill_metric(drill, "deliveries"), earlier);
+        assert_both_teams(drill, "deliveries", 2);
+        ck_assert_uint_eq(count_errors(drill), 0);
+        rehearsal_destroy(&drill);
+    }
+}
+END_TEST
+
+START_TEST(auctions_may_span_ticks_when_rounds_are_few)
+{
+    rehearsal_t *drill = match_new("limits.rounds=1", NULL);
+    rehearsal_run(drill, 1500);
+    assert_both_teams(drill, "deliveries", 1);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(a_game_outlasts_random_kills_and_restarts)
+{
+    rehearsal_t *drill = match_new("radio={loss: 0.1, jitter_ticks: 3}", NULL);
+    const cast_t *cast = &drill->production->plan.cast;
+    random_t random = {.key = 7};
+    for (int i = 0; i < 300; i++) {
+        const char *name = cast->actors[random_below(&random, cast->count)].name;
+        drill_event(drill, arena_format(&drill->arena, i % 3 ? "{restart: %s, fresh: %s}" : "{kill: %s, fresh: %s}",
+                                        name, i % 3 == 1 ? "true" : "false"));
+        rehearsal_run(drill, (int64_t)random_below(&random, 10));
+    }
+    for (size_t i = 0; i < cast->count; i++) {
+        drill_event(drill, arena_format(&drill->arena, "{restart: %s}", cast->actors[i].name));
+    }
+    int64_t earlier = drill_metric(drill, "deliveries");
+    rehearsal_run(drill, 2500);
+    ck_assert_int_ge(drill_metric(drill, "deliveries"), earlier + 2);
+    ck_assert_uint_eq(count_errors(drill), 0);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(the_roles_keep_nothing_outside_their_memory)
+{
+    rehearsal_t *drill = troops_new("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
+    rehearsal_t *twin = troops_new("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
+    twin->forgetful = true;
+    rehearsal_run(drill, 400);
+    rehearsal_run(twin, 400);
+    ck_assert_int_gt(drill_metric(drill, "respawns"), 0);
+    ck_assert_uint_eq(twin->broker->digest, drill->broker->digest);
+    rehearsal_destroy(&twin);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(a_game_goes_on_alike_from_any_snapshot)
+{
+    rehearsal_t *drill = match_new("settings.fatigue_per_s=4", "radio.jitter_ticks=4", NULL);
+    for (int i = 0; i < 30; i++) {
+        rehearsal_t *fork = rehearsal_fork(drill);
+        rehearsal_run(drill, 37);
+        rehearsal_run(fork, 37);
+        ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
+        rehearsal_destroy(&fork);
+    }
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(fifty_soldiers_can_play_against_none)
+{
+    rehearsal_t *drill = match_new("agents.red-soldier.count=50", "agents.blue-soldier.count=0", NULL);
+    rehearsal_run(drill, 1000);
+    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(drill_metric(drill, "teams.blue.auctions"), 0);
+    ck_assert_uint_eq(count_errors(drill), 0);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(a_team_without_a_spawn_dies_out)
+{
+    rehearsal_t *drill = match_new("agents.blue-spawn.count=0", "settings.fatigue_per_s=10", NULL);
+    rehearsal_run(drill, 700);
+    ck_assert_int_eq(drill_metric(drill, "teams.blue.deaths"), 6);
+    ck_assert_int_eq(drill_metric(drill, "teams.blue.respawns"), 0);
+    ck_assert_int_ge(drill_metric(drill, "teams.red.respawns"), 6);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(the_game_plays_on_a_grid)
+{
+    rehearsal_t *drill = rehearsal_new(&goal_game_world, troops,
+                                       "version: 1\n"
+                                       "world: goal-game\n"
+                                       "settings:\n"
+                                       "  map: " DRILL_FOLDER "/islands.map\n"
+                                       "  starts: {red: [0, 0, 0], blue: [9, 0, 0]}\n"
+                                       "  goals:\n"
+                                       "    flag: {type: carry, team: red, priority: 2, at: [9, 3, 0], to: [0, 3, 0]}\n"
+                                       "    patrol: {type: roam, team: blue}\n"
+                                       "agents:\n"
+                                       "  red: {role: soldier, team: red, count: 2}\n"
+                                       "  blue: {role: soldier, team: blue, count: 2}\n");
+    rehearsal_run(drill, 900);
+    assert_both_teams(drill, "deliveries", 2);
+    ck_assert_int_ge(drill_metric(drill, "roams"), 5);
+    ck_assert_ptr_null(rehearsal_last(drill, "environment", "refuse", NULL));
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+UNIT_TESTS(both_teams_do_everything_on_every_seed, deliveries_go_on_over_a_bad_radio,
+           auctions_may_span_ticks_when_rounds_are_few, a_game_outlasts_random_kills_and_restarts,
+           the_roles_keep_nothing_outside_their_memory, a_game_goes_on_alike_from_any_snapshot,
+           fifty_soldiers_can_play_against_none, a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid)

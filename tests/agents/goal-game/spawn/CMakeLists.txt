@@ -1,0 +1,1 @@
+muster_unit_test(spawn goal_game_drill role_spawn)

@@ -1,0 +1,49 @@
+/* The small game of drill.yaml, and short ways to speak for its agents. */
+#pragma once
+
+#include "environment/worlds/goal-game/campaign.h"
+#include "support/rehearsal.h"
+#include "support/unit.h"
+
+/* From launch/scenarios, where a rehearsal's paths start. */
+#define DRILL_FOLDER "../../tests/environment/worlds/goal-game"
+
+/* The arguments are `PATH=VALUE` overrides, which NULL ends. */
+#define drill_with(understudies, ...) \
+    rehearsal_shipped(&goal_game_world, understudies, DRILL_FOLDER "/drill", __VA_ARGS__)
+#define drill_new(...) drill_with(NULL, __VA_ARGS__)
+
+enum { DRILL_FLAG, DRILL_PATROL, DRILL_WATCH, DRILL_RED_BASE, DRILL_BLUE_BASE };
+enum { DRILL_BLUE_1, DRILL_RED_1, DRILL_RED_2, DRILL_RED_3 };
+
+campaign_t *drill_campaign(const rehearsal_t *self);
+campaign_soldier_t *drill_body(const rehearsal_t *self, const char *soldier);
+void drill_put(rehearsal_t *self, const char *soldier, waypoint_t waypoint);
+void drill_slay(rehearsal_t *self, const char *soldier);
+
+/* An event that must be accepted. */
+void drill_event(rehearsal_t *self, const char *event);
+
+/* Sends a message to the environment. Returns its answer so far, or NULL. */
+const message_t *drill_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
+                           const char *content);
+
+/* The text of a refusal; NULL for any other answer, and for none. */
+const char *drill_refusal(const message_t *answer);
+
+/* Claims a goal, and runs the tick that settles it. */
+void drill_claim(rehearsal_t *self, const char *soldier, const char *goal);
+
+/* Walks at full speed, one tick, along the waypoints of a YAML list. */
+void drill_stride(rehearsal_t *self, const char *soldier, const char *route);
+
+/* Walks at full speed to a neighbouring waypoint, for so many ticks. */
+void drill_walk(rehearsal_t *self, const char *soldier, waypoint_t next, int ticks);
+
+/* From the scene. The first gives NULL for a detail that is absent, and the second "nobody". */
+const value_t *drill_detail(rehearsal_t *self, const char *entity, const char *key);
+const char *drill_owner(rehearsal_t *self, const char *goal);
+int64_t drill_metric(rehearsal_t *self, const char *path);
+
+#define assert_at(drill, entity, east, south) \
+    ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(drill, entity)->position, (vec3_t){east, 0, south}), 0, 1e-9)
