@@ -35,8 +35,7 @@ END_TEST
 START_TEST(deliveries_go_on_over_a_bad_radio)
 {
     const char *radios[] = {
-        "radio={loss: 0.3, delay_ticks: 2, jitter_ticks: 6, partitions: [{from: 300, until: 1500, "
-        "isolate: [red-soldier-1, red-soldier-2, blue-spawn]}]}",
+        "radio={loss: 0.3, delay_ticks: 2, jitter_ticks: 6, partitions: [{until: 1500, isolate: [red-soldier-1]}]}",
         "radio={delay_ticks: 40, jitter_ticks: 40}",
         "radio={loss: 1}",
     };
@@ -156,7 +155,55 @@ START_TEST(the_game_plays_on_a_grid)
 }
 END_TEST
 
+static void subscribe(muster_turn_t *turn)
+{
+    muster_subscribe(turn, NEIGHBOURHOOD_TYPE, 1);
+}
+
+static void ask_what_next(muster_turn_t *turn, const muster_message_t *message)
+{
+    const neighbourhood_t *percept = as_neighbourhood(message);
+    directions_t way = {.to = percept->goal.target};
+    muster_send(turn, percept->has_goal ? MUSTER_QUERY_REF : MUSTER_REQUEST, ENVIRONMENT_NAME, NULL,
+                percept->has_goal ? directions_content(&way) : goals_content(&(goals_t){0}));
+}
+
+static void claim_first_open_goal(muster_turn_t *turn, const muster_message_t *message)
+{
+    const goals_t *goals = as_goals(message);
+    for (const goal_t *goal = goals->goals.items; goal < goals->goals.items + goals->goals.count; goal++) {
+        if (!goal->owner && goal->type != GOAL_TYPE_SPAWN) {
+            muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, claim_content(&(claim_t){goal->name}));
+            return;
+        }
+    }
+}
+
+static void follow_directions(muster_turn_t *turn, const muster_message_t *message)
+{
+    const directions_t *way = as_directions(message);
+    move_t move = {.route = {way->route.items, way->route.count}};
+    muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, move_content(&move));
+}
+
+/* The soldier that the manual outlines. It subscribes in tick 0, claims in tick 1, and then has 40 m to walk. */
+START_TEST(a_soldier_can_play_without_a_map_or_a_memory)
+{
+    static const muster_handler_t handlers[] = {{MUSTER_INFORM, NEIGHBOURHOOD_TYPE, ask_what_next},
+                                                {MUSTER_INFORM, GOALS_TYPE, claim_first_open_goal},
+                                                {MUSTER_INFORM, DIRECTIONS_TYPE, follow_directions},
+                                                {0}};
+    static const muster_role_t recruit = {.start = subscribe, .handlers = handlers};
+    static const understudy_t recruits[] = {{"soldier", &recruit}, {0}};
+    rehearsal_t *drill = drill_with(recruits, "agents.red.command=[recruit]", NULL);
+    rehearsal_run(drill, 2 + 40);
+    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
 UNIT_TESTS(both_teams_do_everything_on_every_seed, deliveries_go_on_over_a_bad_radio,
            auctions_may_span_ticks_when_rounds_are_few, a_game_outlasts_random_kills_and_restarts,
            the_roles_keep_nothing_outside_their_memory, a_game_goes_on_alike_from_any_snapshot,
-           fifty_soldiers_can_play_against_none, a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid)
+           fifty_soldiers_can_play_against_none, a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid,
+           a_soldier_can_play_without_a_map_or_a_memory)

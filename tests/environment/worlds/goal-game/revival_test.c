@@ -94,6 +94,7 @@ START_TEST(spawns_take_their_teams_spawn_goals_in_turn)
     ck_assert_str_eq(drill_owner(drill, "red-base"), "red-spawn-1");
     drill_event(drill, "{kill: red-spawn-1}");
     ck_assert_str_eq(drill_owner(drill, "red-base"), "red-spawn-3");
+    rehearsal_destroy(&drill);
 }
 END_TEST
 
