@@ -5,3 +5,6 @@ muster_concepts(state_concepts state.yaml)
 muster_library(broker broker.c cast.c events.c mailbox.c post.c radio.c rounds.c services.c snapshot.c stage.c state.c
                turns.c)
 target_link_libraries(broker PUBLIC ontology scenario_concepts scene_concepts state_concepts PRIVATE PkgConfig::XXHASH)
+
+add_subdirectory(link)
+add_subdirectory(server)

@@ -1,7 +1,10 @@
 muster_library(world_contract world.c)
 target_link_libraries(world_contract PUBLIC broker)
 
-muster_library(production override.c production.c script.c)
-target_link_libraries(production PUBLIC world_contract)
+muster_library(production override.c prepare.c production.c script.c)
+target_link_libraries(production PUBLIC world_contract PRIVATE link_concepts)
 
 add_subdirectory(worlds)
+
+muster_program(environment environment main.c)
+target_link_libraries(environment PRIVATE production world_registry broker_server)

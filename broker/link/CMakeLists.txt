@@ -1,0 +1,5 @@
+muster_concepts(link_concepts link.yaml)
+muster_concepts(control_concepts control.yaml USES scenario_concepts)
+
+muster_library(broker_link folder.c link.c)
+target_link_libraries(broker_link PUBLIC ontology link_concepts control_concepts)

@@ -1,0 +1,15 @@
+/* What lies in a deployment's private folder. */
+#pragma once
+
+#include "common/arena.h"
+
+#define FOLDER_AGENTS "agents.sock"
+#define FOLDER_CONTROL "control.sock"
+#define FOLDER_TAP "tap.sock"
+#define FOLDER_CHECKPOINT "checkpoint"
+#define FOLDER_JOURNAL "journal"
+#define FOLDER_MARK "mark"
+
+/* The ipc:// address of one of the sockets. A path too long for a socket's name is reached through a descriptor that
+ * this process keeps open, so the address is good for as long as the caller lives. */
+const char *folder_endpoint(arena_t *arena, const char *folder, const char *socket);

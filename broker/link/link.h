@@ -1,0 +1,30 @@
+/* Frames over a stream socket, each after its length. Neither end ever blocks on the other. */
+#pragma once
+
+#include "ontology/frame.h"
+
+enum { LINK_DESCRIPTOR = 3 }; /* where the environment process finds its end */
+
+/* Start from `{.descriptor = ...}`. */
+typedef struct {
+    int descriptor;
+    bool closed; /* by the other end; frames that came before can still be taken */
+    buffer_t incoming;
+    size_t taken;
+    buffer_t outgoing;
+} link_t;
+
+void link_send(link_t *self, content_t content);
+
+/* Reads and writes what can be without waiting. Call it when the descriptor is readable, or is writable while
+ * `outgoing` is not empty. */
+void link_pump(link_t *self);
+
+/* The next whole frame, if one has come. */
+bool link_take(link_t *self, arena_t *arena, frame_t *out);
+
+/* Waits until there is something for link_pump() to do, and does it. */
+void link_wait(link_t *self);
+
+/* Closes the descriptor too. */
+void link_release(link_t *self);

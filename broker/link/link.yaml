@@ -1,0 +1,137 @@
+# The frames between the environment and a host, which is whatever starts agents' processes: the supervisor of
+# `muster run`, over a socket pair, or `muster join` and `muster debug`, over the agents' socket.
+#
+# The environment decides and the host obeys. Both deal in states rather than events, each tied to the token of one
+# start, so a frame may be lost or come twice, and either side can pick up after the other's crash.
+version: 1
+c_prefix: link_
+
+concepts:
+  start:
+    doc: Replace the process of this name, unless it was started with this very token.
+    fields:
+      process: {type: string, max: 128}
+      agent: name
+      token: {type: string, max: 128}
+      world: name
+      role: name
+      command: {type: list, of: string, doc: Empty for the role's own program.}
+      folder: string
+      quiet: {type: bool, doc: It does not count as a restart.}
+
+  stop:
+    fields:
+      process: {type: string, max: 128}
+
+  child:
+    doc: The state of a process. A host sends it after each start and each exit.
+    fields:
+      process: {type: string, max: 128}
+      token: {type: string, max: 128}
+      pid: {type: int, min: 0, max: 2147483647}
+      restarts: {type: int, min: 0, max: 1.0e+12}
+      running: bool
+      stopped: {type: bool, doc: It ended because it was told to.}
+      signal: {type: int, min: 0, max: 128}
+      status: {type: int, min: 0, max: 255}
+
+  notice:
+    fields:
+      text: string
+      process: {type: string, optional: true, doc: Show its last log lines too.}
+
+  grant:
+    fields:
+      key: string
+      agents: {type: list, of: string, doc: Shell patterns for the names that the key may take.}
+
+  setup:
+    doc: The supervisor's first frame to each environment process.
+    fields:
+      folder: string
+      epoch: {type: int, doc: 1 for the first environment process.}
+      ticks: {type: int, optional: true}
+      fast: bool
+      speed: real
+      paused: bool
+      deadline_s: real
+      join_timeout_s: real
+      verify: bool
+      check_invariants: bool
+      progress: bool
+      listen: {type: string, optional: true}
+      secret_key: {type: string, optional: true}
+      grants: {type: list, of: grant}
+      children: {type: list, of: child}
+
+  halt:
+    doc: The user has asked the supervisor to end the run.
+
+  listening:
+    fields:
+      endpoint: string
+
+  ready:
+    doc: The agents have joined, or the environment has recovered.
+    fields:
+      tick: int
+
+  progress:
+    fields:
+      tick: int
+      paused: bool
+      metrics: any
+      waiting_for: {type: list, of: name}
+      agents_down: {type: list, of: name}
+
+  summary:
+    fields:
+      seed: int
+      ticks: int
+      digest: string
+      messages: int
+      restarts: int
+      agents_down: {type: list, of: name}
+      wall_s: real
+      metrics: any
+
+  finished:
+    fields:
+      summary: {type: summary, doc: The supervisor adds its own restarts and the wall time.}
+      error: {type: string, optional: true}
+
+  host:
+    doc: Offers to run agents. It is repeated every second, and is answered by "hosting" or "refused".
+    fields:
+      protocol: int
+      id: {type: string, min: 1, max: 128}
+      agents: {type: list, of: {type: string, max: 128}, max: 4096, doc: Shell patterns. None means all that it may take.}
+      borrow: {type: bool, doc: "It takes an agent from the supervisor, and has no deadline."}
+      children: {type: list, of: child, max: 4096}
+
+  hosting:
+    fields:
+      agents: {type: list, of: name}
+
+  leave:
+    doc: The host gives its agents back.
+
+  planned-agent:
+    fields:
+      name: name
+      role: name
+      external: bool
+      command: {type: list, of: string}
+      origin: {type: string, doc: "\"file:line: \", or nothing."}
+
+  prepared:
+    doc: What "environment prepare" prints.
+    fields:
+      scenario: {type: any, doc: With paths in place of files.}
+      ontology: any
+      world: name
+      seed: int
+      tick: int
+      folder: string
+      agents: {type: list, of: planned-agent}
+      checkpoint: bytes

@@ -1,0 +1,252 @@
+#include "broker/server/control.h"
+
+#include "broker/events.h"
+#include "broker/server/keeper.h"
+#include "broker/server/outside.h"
+#include "broker/server/views.h"
+#include "broker/snapshot.h"
+#include "common/alloc.h"
+#include "concepts/control.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+#include "ontology/describe.h"
+
+#include <stdlib.h>
+
+typedef struct waiter {
+    struct waiter *next;
+    route_t route;
+    const control_request_t *request;
+    bool applied;
+    arena_t arena;
+} waiter_t;
+
+/* These three return true, for "this waiter is done with". */
+static bool answer(server_t *self, const waiter_t *waiter, value_t result)
+{
+    router_say(self->control, &waiter->route, control_reply_content(&(control_reply_t){.result = result}));
+    return true;
+}
+
+static bool decline(server_t *self, const waiter_t *waiter, const char *error, bool bad_input)
+{
+    control_reply_t reply = {.error = error, .bad_input = bad_input};
+    router_say(self->control, &waiter->route, control_reply_content(&reply));
+    return true;
+}
+
+static bool answer_with_clock(server_t *self, waiter_t *waiter)
+{
+    value_t result = value_with(&waiter->arena, (value_t){0}, "tick", value_int(self->broker->tick));
+    return answer(self, waiter, value_with(&waiter->arena, result, "paused", value_bool(server_is_held(self))));
+}
+
+static bool answer_query(server_t *self, waiter_t *waiter)
+{
+    const control_request_t *request = waiter->request;
+    arena_t *arena = &waiter->arena;
+    size_t member = 0;
+    problem_t problem;
+    switch (request->command) {
+    case CONTROL_COMMAND_PS:
+        return answer(self, waiter, view_processes(self, arena));
+    case CONTROL_COMMAND_STATUS:
+        return answer(self, waiter, view_status(self, arena));
+    case CONTROL_COMMAND_ONTOLOGY:
+        return answer(self, waiter, describe_ontology(arena, &self->broker->plan->ontology));
+    case CONTROL_COMMAND_INSPECT:
+        return cast_find(&self->broker->plan->cast, request->agent ? request->agent : "", &member, &problem)
+                   ? answer(self, waiter, view_agent(self, member, arena))
+                   : decline(self, waiter, problem.text, true);
+    default:
+        break;
+    }
+    if (self->broker->phase != BROKER_RESTING) {
+        return false;
+    }
+    buffer_t saved = {0};
+    snapshot_write(self->broker, NULL, &saved);
+    if (saved.size > SNAPSHOT_MAX_BYTES) {
+        decline(self, waiter, "the snapshot would be above the limit of 1 GiB", false);
+    } else {
+        value_t result = value_with(arena, (value_t){0}, "tick", value_int(self->broker->tick));
+        answer(self, waiter, value_with(arena, result, "snapshot", value_bytes(buffer_bytes(&saved))));
+    }
+    buffer_release(&saved);
+    return true;
+}
+
+static journal_entry_t entry_for(const server_t *self, const control_request_t *request)
+{
+    const broker_t *broker = self->broker;
+    int64_t next_rest = broker->tick + (broker->phase == BROKER_TICKING);
+    journal_entry_t entry = {.id = request->id, .has_hold_at = true};
+    switch (request->command) {
+    case CONTROL_COMMAND_PAUSE:
+        entry.hold_at = next_rest;
+        break;
+    case CONTROL_COMMAND_RESUME:
+        entry.hold_at = HOLD_NEVER;
+        break;
+    case CONTROL_COMMAND_STEP:
+        entry.hold_at = (self->hold_at > broker->tick ? self->hold_at : broker->tick) + request->count;
+        break;
+    default:
+        entry.has_hold_at = false;
+        entry.stop = request->command == CONTROL_COMMAND_STOP;
+        entry.has_event = request->command == CONTROL_COMMAND_CHANGE;
+        entry.event = request->event;
+        entry.event.tick = broker->tick;
+    }
+    return entry;
+}
+
+static bool answer_with_replies(server_t *self, waiter_t *waiter, const receipt_t *receipt)
+{
+    buffer_t encoded = {0};
+    codec_begin_list(&encoded, receipt ? receipt->reply_count : 0);
+    if (receipt) {
+        buffer_append(&encoded, receipt->replies.data, receipt->replies.size);
+    }
+    value_t replies = value_list(NULL, 0);
+    codec_decode(&waiter->arena, buffer_bytes(&encoded), &replies, &(problem_t){{0}});
+    buffer_release(&encoded);
+    return answer(self, waiter, replies);
+}
+
+static bool answer_presence(server_t *self, waiter_t *waiter)
+{
+    const event_t *event = &waiter->request->event;
+    size_t member = cast_index(&self->broker->plan->cast, event->kill ? event->kill : event->restart);
+    seat_t *seat = &self->seats.all[member];
+    keeper_reconcile(self, seat);
+    bool down = self->broker->members[member].down;
+    if (event->restart && down) {
+        return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", seat->process), false);
+    }
+    bool under_way = event->kill ? seat->stopping : !seat_is_connected(seat);
+    bool is_prompt = seat->host == &self->supervisor; /* another host may be out of reach for any length of time */
+    return !(under_way && is_prompt) && answer_with_clock(self, waiter);
+}
+
+static bool answer_if_effective(server_t *self, waiter_t *waiter)
+{
+    const control_request_t *request = waiter->request;
+    const receipt_t *receipt = outside_receipt(self, request->id);
+    if (receipt && receipt->error) {
+        return decline(self, waiter, receipt->error, true);
+    }
+    if (request->command == CONTROL_COMMAND_PAUSE || request->command == CONTROL_COMMAND_STEP) {
+        return (server_is_held(self) || self->hold_at == HOLD_NEVER) && answer_with_clock(self, waiter);
+    }
+    if (request->command != CONTROL_COMMAND_CHANGE || request->event.has_set) {
+        return request->command != CONTROL_COMMAND_STOP && answer_with_clock(self, waiter);
+    }
+    if (request->event.has_send) {
+        return (!receipt || receipt != self->collecting) && answer_with_replies(self, waiter, receipt);
+    }
+    return answer_presence(self, waiter);
+}
+
+static bool advance(server_t *self, waiter_t *waiter)
+{
+    const control_request_t *request = waiter->request;
+    if (self->recovering && request->command != CONTROL_COMMAND_PS) {
+        /* A recovery may be waiting for an agent that never comes, so it can be stopped. */
+        self->stopping = self->stopping || request->command == CONTROL_COMMAND_STOP;
+        return false;
+    }
+    if (request->command <= CONTROL_COMMAND_SNAPSHOT) {
+        return answer_query(self, waiter);
+    }
+    problem_t problem;
+    bool changes = request->command == CONTROL_COMMAND_CHANGE;
+    if (!waiter->applied && changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
+        return decline(self, waiter, problem.text, true);
+    }
+    if (!waiter->applied && !outside_receipt(self, request->id)) {
+        if (changes && event_needs_rest(&request->event) && self->broker->phase != BROKER_RESTING) {
+            return false;
+        }
+        /* A full disk must not stand in the way of stopping. */
+        self->stopping = self->stopping || request->command == CONTROL_COMMAND_STOP;
+        if (!outside_submit(self, entry_for(self, request), &problem) && request->command != CONTROL_COMMAND_STOP) {
+            return decline(self, waiter, problem.text, false);
+        }
+    }
+    waiter->applied = true;
+    return answer_if_effective(self, waiter);
+}
+
+static void free_waiter(waiter_t *waiter)
+{
+    arena_release(&waiter->arena);
+    free(waiter);
+}
+
+void control_pump(server_t *self)
+{
+    for (waiter_t **place = &self->waiters; *place;) {
+        waiter_t *waiter = *place;
+        if (advance(self, waiter)) {
+            *place = waiter->next;
+            free_waiter(waiter);
+        } else {
+            place = &waiter->next;
+        }
+    }
+}
+
+static bool enqueue(server_t *self, waiter_t *waiter, delivery_t *delivery, problem_t *problem)
+{
+    frame_t frame;
+    if (!delivery_read(delivery, &waiter->arena, &frame, problem) || !frame_check_protocol(&frame, problem)) {
+        return false;
+    }
+    waiter->request = bind_checked(&waiter->arena, CONTROL_REQUEST_TYPE, &frame.fields, "", problem);
+    if (!waiter->request) {
+        return false;
+    }
+    waiter_t **end = &self->waiters;
+    for (size_t count = 1; *end; end = &(*end)->next) {
+        if (++count > CONTROL_MAX_WAITERS) {
+            return problem_set(problem, "too many commands are waiting");
+        }
+    }
+    *end = waiter;
+    return true;
+}
+
+void control_serve(server_t *self)
+{
+    enum { BATCH = 16 };
+    delivery_t delivery;
+    for (int i = 0; i < BATCH && router_receive(self->control, false, &delivery); i++) {
+        waiter_t *waiter = alloc_zeroed(1, sizeof *waiter);
+        waiter->route = delivery.route;
+        problem_t problem;
+        if (delivery_is_knock(&delivery)) {
+            router_say(self->control, &delivery.route, wire_identify_content(&(wire_identify_t){0}));
+            free_waiter(waiter);
+        } else if (!enqueue(self, waiter, &delivery, &problem)) {
+            decline(self, waiter, problem.text, true);
+            free_waiter(waiter);
+        }
+        zmq_msg_close(&delivery.body);
+    }
+}
+
+void control_close(server_t *self)
+{
+    while (self->waiters) {
+        waiter_t *waiter = self->waiters;
+        self->waiters = waiter->next;
+        control_command_t command = waiter->request->command;
+        if (command == CONTROL_COMMAND_STOP || (waiter->applied && command != CONTROL_COMMAND_CHANGE && !self->failed)) {
+            answer_with_clock(self, waiter);
+        } else {
+            decline(self, waiter, self->failed ? self->failure.text : "the run has ended", false);
+        }
+        free_waiter(waiter);
+    }
+}

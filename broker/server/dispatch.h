@@ -1,0 +1,23 @@
+/* Turns out, answers in. */
+#pragma once
+
+#include "broker/server/shared.h"
+
+/* Sends the turns of a round that has just opened. */
+void dispatch_round(server_t *self);
+
+/* Brings a connected seat up to date: its configuration, and its turn if it owes an answer. */
+void dispatch_seat(server_t *self, seat_t *seat);
+
+/* Takes a `done` frame that lies in the frame arena. A stale or repeated one is ignored. False, with the cause, for one
+ * that is invalid; the seat then still owes its answer. */
+bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, problem_t *problem);
+
+/* Takes an answer from the journal. */
+void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded);
+
+/* The seat owes nothing more in this round. */
+void dispatch_settle(server_t *self, seat_t *seat);
+
+/* The same for a member that has gone down, and its twin. */
+void dispatch_excuse(server_t *self, size_t member);

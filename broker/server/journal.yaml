@@ -1,0 +1,33 @@
+# What lets a new environment process go on where the last one died. It lasts only as long as the run.
+version: 1
+c_prefix: journal_
+
+concepts:
+  entry:
+    doc: Something from outside the run, and the moment at which it took effect.
+    fields:
+      sequence: int
+      tick: int
+      round: int
+      in_round: bool
+      id: {type: string, optional: true, doc: Of the command that made it.}
+      event: {type: event, optional: true}
+      hold_at: {type: int, optional: true}
+      stop: bool
+      answer_of: {type: name, optional: true, doc: An agent that is not deterministic.}
+      answer: bytes
+
+  receipt:
+    fields:
+      id: string
+      error: {type: string, optional: true}
+      replies: {type: bytes, doc: "Encoded messages, one after another."}
+      reply_count: int
+
+  extra:
+    doc: What a checkpoint holds beyond a snapshot.
+    fields:
+      sequence: {type: int, doc: The last journal entry that it includes.}
+      hold_at: int
+      stop: bool
+      receipts: {type: list, of: receipt}

@@ -1,0 +1,138 @@
+#include "broker/server/recovery.h"
+
+#include "broker/link/folder.h"
+#include "broker/server/outside.h"
+#include "broker/snapshot.h"
+#include "common/alloc.h"
+#include "common/clock.h"
+#include "common/file.h"
+#include "ontology/bind.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A checkpoint every quarter of a second, or less often if that would take more than a fiftieth of the time. */
+static const double checkpoint_seconds = 0.25;
+static const double checkpoint_cost_ratio = 50;
+enum { KEPT_REPLY_BYTES = 64 << 10 };
+
+static bool open_mark(server_t *self, problem_t *problem)
+{
+    const char *path = path_join(&self->arena, self->setup->folder, FOLDER_MARK);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    /* The room is reserved now, since a store into a hole on a full disk would be a SIGBUS. */
+    int error = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, sizeof(mark_t));
+    void *mapped = error ? MAP_FAILED : mmap(NULL, sizeof(mark_t), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (mapped == MAP_FAILED) {
+        problem_write(problem, "cannot write %s: %s", path, strerror(error ? error : errno));
+    } else {
+        self->mark = mapped;
+    }
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return self->mark != NULL;
+}
+
+bool recovery_open(server_t *self, const value_t *extra, problem_t *problem)
+{
+    const journal_extra_t *saved = bind_value(&self->arena, JOURNAL_EXTRA_TYPE, extra);
+    self->hold_at = extra ? saved->hold_at : self->setup->paused ? self->broker->tick : HOLD_NEVER;
+    self->stopping = saved->stop;
+    for (size_t i = 0; i < saved->receipts.count; i++) {
+        const journal_receipt_t *kept = &saved->receipts.items[i];
+        receipt_t *receipt = outside_new_receipt(self, kept->id);
+        receipt->error = kept->error ? alloc_string(kept->error) : NULL;
+        buffer_assign(&receipt->replies, kept->replies);
+        receipt->reply_count = (size_t)kept->reply_count;
+    }
+    self->recovering = self->setup->epoch > 1;
+    self->checkpoint_at = clock_now() + checkpoint_seconds;
+    return open_mark(self, problem) &&
+           journal_open(&self->journal, path_join(&self->arena, self->setup->folder, FOLDER_JOURNAL), saved->sequence,
+                        problem);
+}
+
+void recovery_mark_tick(server_t *self)
+{
+    const broker_t *broker = self->broker;
+    uint64_t *digest = &self->mark->digests[broker->tick % 2];
+    if (broker->tick == self->mark->tick && broker->digest != *digest) {
+        server_notice(self, NULL,
+                      "after recovery, tick %" PRId64 " has another digest than before: an agent keeps state outside "
+                      "its memory. Find it with --verify, or mark it \"deterministic: false\"",
+                      broker->tick);
+    }
+    if (broker->tick >= self->mark->tick) {
+        *digest = broker->digest;
+        atomic_signal_fence(memory_order_seq_cst);
+        self->mark->tick = broker->tick;
+    }
+}
+
+bool recovery_catch_up(server_t *self)
+{
+    if (!self->recovering || self->journal.backlog_count > 0 || self->broker->tick < self->mark->tick) {
+        return false;
+    }
+    self->recovering = false;
+    return true;
+}
+
+static value_t save_extra(const server_t *self, arena_t *arena)
+{
+    journal_extra_t extra = {self->journal.sequence, self->hold_at, self->stopping,
+                             {ARENA_NEW(arena, journal_receipt_t, RECEIPTS_KEPT), 0}};
+    for (size_t i = 0; i < RECEIPTS_KEPT; i++) {
+        const receipt_t *receipt = &self->receipts[(self->receipt_count + i) % RECEIPTS_KEPT];
+        bool small = receipt->replies.size <= KEPT_REPLY_BYTES;
+        if (receipt->id.text[0]) {
+            extra.receipts.items[extra.receipts.count++] =
+                (journal_receipt_t){receipt->id.text, receipt->error, small ? buffer_bytes(&receipt->replies) : (bytes_t){0},
+                                    small ? (int64_t)receipt->reply_count : 0};
+        }
+    }
+    return lift_content(arena, journal_extra_content(&extra));
+}
+
+void recovery_checkpoint(server_t *self, double now)
+{
+    if (!self->checkpoint_wanted && (now < self->checkpoint_at || server_is_held(self))) {
+        return;
+    }
+    tap_flush(&self->tap); /* a recovery sends again only what came after the checkpoint */
+    arena_t arena = {0};
+    buffer_t saved = {0};
+    value_t extra = save_extra(self, &arena);
+    snapshot_write(self->broker, &extra, &saved);
+    problem_t problem;
+    const char *path = path_join(&arena, self->setup->folder, FOLDER_CHECKPOINT);
+    bool written = saved.size <= SNAPSHOT_MAX_BYTES
+                       ? file_replace(path, buffer_bytes(&saved), FILE_SCRATCH, &problem)
+                       : problem_set(&problem, "the checkpoint is above the limit of %d bytes", SNAPSHOT_MAX_BYTES);
+    if (written) {
+        journal_trim(&self->journal);
+    } else if (!self->checkpoint_failing) {
+        server_notice(self, NULL, "%s; the run goes on, and would recover from an earlier checkpoint", problem.text);
+    }
+    self->checkpoint_failing = !written;
+    self->checkpoint_wanted = false;
+    double end = clock_now();
+    self->checkpoint_at = end + fmax(checkpoint_seconds, (end - now) * checkpoint_cost_ratio);
+    buffer_release(&saved);
+    arena_release(&arena);
+}
+
+void recovery_close(server_t *self)
+{
+    if (self->mark) {
+        munmap(self->mark, sizeof *self->mark);
+    }
+    journal_close(&self->journal);
+    outside_release(self);
+}

@@ -1,0 +1,18 @@
+/* Checkpoints, and the way back from one to where the run had been. */
+#pragma once
+
+#include "broker/server/shared.h"
+
+/* Opens the mark and the journal, and takes up the checkpoint's server part, which may be NULL. */
+bool recovery_open(server_t *self, const value_t *extra, problem_t *problem);
+
+/* Call it when a tick has ended. */
+void recovery_mark_tick(server_t *self);
+
+/* Ends the recovery if the run has caught up, and says whether it just did. */
+bool recovery_catch_up(server_t *self);
+
+/* At rest: writes a checkpoint if one is due. A failure is reported, and the run goes on with the earlier one. */
+void recovery_checkpoint(server_t *self, double now);
+
+void recovery_close(server_t *self);

@@ -1,0 +1,129 @@
+#include "broker/server/server.h"
+
+#include "broker/link/folder.h"
+#include "broker/server/control.h"
+#include "broker/server/hosts.h"
+#include "broker/server/keeper.h"
+#include "broker/server/loop.h"
+#include "broker/server/recovery.h"
+#include "broker/server/sessions.h"
+#include "broker/server/views.h"
+#include "common/alloc.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { AGENT_BACKLOG = 64, CONTROL_BACKLOG = 16 };
+
+static void observe_message(void *context, const message_t *message, bytes_t encoded, value_t lost)
+{
+    server_t *self = context;
+    tap_add(&self->tap, message->id, encoded, lost);
+    receipt_t *receipt = self->collecting;
+    if (receipt && strcmp(message->receiver, USER_NAME) == 0 && receipt->replies.size < MAILBOX_MAX_BYTES) {
+        buffer_append(&receipt->replies, encoded.data, encoded.size);
+        receipt->reply_count++;
+    }
+}
+
+static void observe_event(void *context, const event_t *event, const char *refusal)
+{
+    server_t *self = context;
+    self->checkpoint_wanted = true;
+    if (refusal && !self->recovering) {
+        server_notice(self, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
+    }
+}
+
+static void *open_socket(server_t *self, const char *name, int backlog, problem_t *problem)
+{
+    return router_open(self->context, folder_endpoint(&self->arena, self->setup->folder, name), backlog, problem);
+}
+
+static bool open_sockets(server_t *self, problem_t *problem)
+{
+    self->context = zmq_ctx_new();
+    if (!self->context) {
+        return problem_set(problem, "cannot start ZeroMQ: %s", zmq_strerror(errno));
+    }
+    self->tap.socket = open_socket(self, FOLDER_TAP, TAP_BACKLOG, problem);
+    self->agents = self->tap.socket ? open_socket(self, FOLDER_AGENTS, AGENT_BACKLOG, problem) : NULL;
+    self->control = self->agents ? open_socket(self, FOLDER_CONTROL, CONTROL_BACKLOG, problem) : NULL;
+    if (!self->control || !self->setup->listen) {
+        return self->control != NULL;
+    }
+    if (!gate_open(&self->gate, self->context, self->agents, self->setup, problem)) {
+        return false;
+    }
+    link_send(self->link, link_listening_content(&(link_listening_t){self->gate.endpoint}));
+    return true;
+}
+
+static void seat_agents(server_t *self)
+{
+    for (size_t i = 0; i < self->setup->children.count; i++) {
+        const link_child_t *child = &self->setup->children.items[i];
+        seat_t *seat = seats_of_process(&self->seats, self->broker, child->process);
+        if (seat) {
+            keeper_adopt(self, seat, child);
+        }
+    }
+    for (size_t i = 0; i < self->seats.count; i++) {
+        keeper_reconcile(self, &self->seats.all[i]);
+    }
+}
+
+static void report_end(server_t *self)
+{
+    link_finished_t finished = {.error = self->failed ? self->failure.text : NULL};
+    if (self->mark) {
+        finished.summary = view_summary(self, &self->arena);
+    }
+    link_send(self->link, link_finished_content(&finished));
+    while (self->link->outgoing.size > 0 && !self->link->closed) {
+        link_wait(self->link);
+    }
+}
+
+static void close_all(server_t *self)
+{
+    if (self->control) {
+        control_close(self);
+        sessions_close(self);
+        hosts_close(self);
+        zmq_close(self->control);
+    }
+    if (self->agents) {
+        zmq_close(self->agents);
+    }
+    tap_close(&self->tap);
+    gate_close(&self->gate);
+    while (self->context && zmq_ctx_term(self->context) < 0 && errno == EINTR) {
+    }
+    recovery_close(self);
+    seats_release(&self->seats);
+    buffer_release(&self->encoded);
+    arena_release(&self->frame_arena);
+    arena_release(&self->arena);
+}
+
+void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link)
+{
+    server_t *self = alloc_zeroed(1, sizeof *self);
+    self->broker = broker;
+    self->setup = setup;
+    self->link = link;
+    self->seats = seats_new(&self->arena, broker, &self->supervisor, setup->verify);
+    broker->observer = (observer_t){observe_message, observe_event, self};
+    self->failed = !recovery_open(self, extra, &self->failure) || !open_sockets(self, &self->failure);
+    if (!self->failed) {
+        seat_agents(self);
+        loop_run(self);
+    }
+    report_end(self);
+    close_all(self);
+    broker->observer = (observer_t){0};
+    free(self);
+}

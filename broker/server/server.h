@@ -1,0 +1,10 @@
+/* The broker as a process: sockets, deadlines, the wall clock and recovery, around the core of broker.h. */
+#pragma once
+
+#include "broker/broker.h"
+#include "broker/link/link.h"
+#include "concepts/link.h"
+
+/* Runs `broker`, just loaded from the checkpoint, to the end of the run, and tells the supervisor how it went.
+ * `extra` is the checkpoint's server part, or NULL. */
+void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link);

@@ -1,0 +1,52 @@
+#include "broker/server/shared.h"
+
+void server_tell_host(server_t *self, const host_t *host, content_t content)
+{
+    if (host == &self->supervisor) {
+        link_send(self->link, content);
+    } else {
+        router_say(self->agents, &host->route, content);
+    }
+}
+
+void server_notice(server_t *self, const seat_t *seat, const char *format, ...)
+{
+    buffer_t text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    link_notice_t notice = {buffer_text(&text), seat ? seat->process : NULL};
+    if (seat && seat->host && seat->host != &self->supervisor) {
+        server_tell_host(self, seat->host, link_notice_content(&notice));
+        notice.process = NULL;
+    }
+    server_tell_host(self, &self->supervisor, link_notice_content(&notice));
+    buffer_release(&text);
+}
+
+void server_fail(server_t *self, const char *format, ...)
+{
+    if (self->failed) {
+        return;
+    }
+    buffer_t text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    problem_write(&self->failure, "%s", buffer_text(&text));
+    self->failed = true;
+    buffer_release(&text);
+}
+
+bool server_reaches(server_t *self, const route_t *route)
+{
+    return route->size > 0 &&
+           router_say(self->agents, route, wire_identify_content(&(wire_identify_t){0})) != ROUTER_GONE;
+}
+
+bool server_reaches_host(server_t *self, const host_t *host)
+{
+    return host && (host == &self->supervisor || server_reaches(self, &host->route));
+}

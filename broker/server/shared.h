@@ -1,0 +1,89 @@
+/* The state that the server's parts share. */
+#pragma once
+
+#include "broker/link/link.h"
+#include "broker/server/gate.h"
+#include "broker/server/journal.h"
+#include "broker/server/seats.h"
+#include "broker/server/tap.h"
+
+enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64 };
+
+/* How far the run had come. It is a mapped file, so it costs a store a tick and outlives the process. */
+typedef struct {
+    int64_t tick;
+    uint64_t digests[2]; /* of even and odd ticks, so that a crash between two stores leaves a matching pair */
+    int64_t listeners;
+    bool mustered; /* every agent has joined once */
+} mark_t;
+
+/* The outcome of a command, kept so that a repeat of it is answered and not applied. */
+typedef struct {
+    token_t id;
+    char *error;
+    buffer_t replies;
+    size_t reply_count;
+} receipt_t;
+
+typedef struct {
+    broker_t *broker;
+    const link_setup_t *setup;
+    link_t *link;
+    arena_t arena;       /* for the life of the server */
+    arena_t frame_arena; /* for the frame in hand */
+    buffer_t encoded;
+
+    void *context;
+    void *agents;
+    void *control;
+    gate_t gate;
+    tap_t tap;
+
+    seats_t seats;
+    host_t supervisor; /* the head of the list of hosts */
+    size_t owed_count;
+    bool round_announced;
+    int64_t presence_seen;
+    int64_t revision_seen;
+    uint64_t refusals;
+
+    journal_t journal;
+    mark_t *mark;
+    bool recovering;
+    receipt_t receipts[RECEIPTS_KEPT]; /* a ring */
+    size_t receipt_count;
+    receipt_t *collecting; /* takes the replies to the user during an errand */
+    double checkpoint_at;
+    bool checkpoint_wanted;
+    bool checkpoint_failing;
+    struct waiter *waiters;
+
+    int64_t hold_at; /* the clock goes no further than this tick */
+    bool stopping;
+    bool failed;
+    problem_t failure;
+} server_t;
+
+/* Tells the user. With a seat, its last log lines are shown too. */
+void server_notice(server_t *self, const seat_t *seat, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Ends the run with an error. The first one counts. */
+void server_fail(server_t *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+void server_tell_host(server_t *self, const host_t *host, content_t content);
+
+/* Asks whether a connection is still there, by sending it a harmless `identify`. */
+bool server_reaches(server_t *self, const route_t *route);
+
+/* The supervisor can always be reached. */
+bool server_reaches_host(server_t *self, const host_t *host);
+
+static inline bool server_is_held(const server_t *self)
+{
+    return self->hold_at != HOLD_NEVER && self->broker->tick >= self->hold_at;
+}
+
+static inline const agent_entry_t *server_entry(const server_t *self, const seat_t *seat)
+{
+    return self->broker->plan->cast.actors[seat->member].entry;
+}

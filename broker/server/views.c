@@ -1,0 +1,123 @@
+#include "broker/server/views.h"
+
+#include "concepts/control.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static const char *state_of(const server_t *self, const seat_t *seat)
+{
+    return self->broker->members[seat->member].down ? "down" : seat_is_connected(seat) ? "up" : "starting";
+}
+
+value_t view_processes(const server_t *self, arena_t *arena)
+{
+    size_t count = self->broker->member_count;
+    value_t *rows = ARENA_NEW(arena, value_t, count + 1);
+    control_process_t own = {.name = ENVIRONMENT_NAME,
+                             .role = ENVIRONMENT_NAME,
+                             .pid = value_int(getpid()),
+                             .state = self->recovering ? "starting" : "up",
+                             .restarts = self->setup->epoch - 1};
+    rows[0] = lift_content(arena, control_process_content(&own));
+    for (size_t i = 0; i < count; i++) {
+        const seat_t *seat = &self->seats.all[i];
+        const agent_entry_t *entry = server_entry(self, seat);
+        control_process_t row = {.name = seat->process,
+                                 .role = entry->role,
+                                 .team = entry->team,
+                                 .pid = seat->pid ? value_int(seat->pid) : (value_t){0},
+                                 .state = state_of(self, seat),
+                                 .restarts = seat->restarts,
+                                 .external = entry->external};
+        rows[i + 1] = lift_content(arena, control_process_content(&row));
+    }
+    return value_list(rows, count + 1);
+}
+
+bool view_is_awaited(const server_t *self, const seat_t *seat)
+{
+    return self->mark->mustered ? seat->owed : !self->broker->members[seat->member].down && !seat_is_connected(seat);
+}
+
+link_progress_t view_progress(const server_t *self, arena_t *arena)
+{
+    const broker_t *broker = self->broker;
+    link_progress_t progress = {.tick = broker->tick,
+                                .paused = server_is_held(self),
+                                .metrics = broker_metrics(broker, arena),
+                                .waiting_for.items = ARENA_NEW(arena, const char *, broker->member_count),
+                                .agents_down.items = ARENA_NEW(arena, const char *, broker->member_count)};
+    for (size_t i = 0; i < broker->member_count; i++) {
+        if (broker->members[i].down) {
+            progress.agents_down.items[progress.agents_down.count++] = broker_name(broker, i);
+        } else if (view_is_awaited(self, &self->seats.all[i])) {
+            progress.waiting_for.items[progress.waiting_for.count++] = broker_name(broker, i);
+        }
+    }
+    return progress;
+}
+
+link_summary_t view_summary(const server_t *self, arena_t *arena)
+{
+    const broker_t *broker = self->broker;
+    link_progress_t progress = view_progress(self, arena);
+    link_summary_t summary = {.seed = broker->plan->scenario->seed,
+                              .ticks = broker->tick,
+                              .digest = arena_format(arena, "%016" PRIx64, broker->digest),
+                              .messages = broker->messages,
+                              .agents_down = {progress.agents_down.items, progress.agents_down.count},
+                              .metrics = progress.metrics};
+    for (size_t i = 0; i < broker->member_count; i++) {
+        summary.restarts += broker->plan->cast.actors[i].entry->external ? self->seats.all[i].restarts : 0;
+    }
+    return summary;
+}
+
+value_t view_status(const server_t *self, arena_t *arena)
+{
+    const broker_t *broker = self->broker;
+    const plan_t *plan = broker->plan;
+    link_progress_t progress = view_progress(self, arena);
+    scene_t scene = plan->stage->scene(plan->world, arena);
+    value_t lifted = lift_content(arena, scene_content(&scene));
+    control_status_t status = {.world = plan->scenario->world,
+                               .seed = plan->scenario->seed,
+                               .tick = broker->tick,
+                               .paused = progress.paused,
+                               .digest = arena_format(arena, "%016" PRIx64, broker->digest),
+                               .messages = broker->messages,
+                               .waiting_for = {progress.waiting_for.items, progress.waiting_for.count},
+                               .agents_down = {progress.agents_down.items, progress.agents_down.count},
+                               .listen = self->gate.questions ? self->gate.endpoint : NULL,
+                               .metrics = progress.metrics,
+                               .entities = *value_get(&lifted, "entities")};
+    return lift_content(arena, control_status_content(&status));
+}
+
+value_t view_agent(const server_t *self, size_t index, arena_t *arena)
+{
+    const member_t *member = &self->broker->members[index];
+    const seat_t *seat = &self->seats.all[index];
+    control_inspection_t inspection = {
+        .name = seat->process,
+        .role = server_entry(self, seat)->role,
+        .team = server_entry(self, seat)->team,
+        .state = state_of(self, seat),
+        .tick = self->broker->tick,
+        .has_wake = member->wake != WAKE_NEVER,
+        .wake = member->wake,
+        .mail = (int64_t)member->mailbox.count,
+        .subscriptions = {ARENA_NEW(arena, const char *, member->feed_count), member->feed_count},
+        .memory = value_map(NULL, 0),
+    };
+    for (size_t i = 0; i < member->feed_count; i++) {
+        inspection.subscriptions.items[i] = member->feeds[i].topic->name;
+    }
+    if (member->memory.size > 0) {
+        codec_decode(arena, buffer_bytes(&member->memory), &inspection.memory, &(problem_t){{0}});
+    }
+    return lift_content(arena, control_inspection_content(&inspection));
+}

@@ -1,0 +1,88 @@
+/* The environment program. Only `muster` runs it:
+ *
+ *   environment scenario|snapshot FILE [FLAG PATH=VALUE]...   prints a `prepared` frame
+ *   environment ontology                                      prints one with the concepts of every world alone
+ *   environment serve                                         runs a deployment, with its supervisor on descriptor 3 */
+#include "broker/link/folder.h"
+#include "broker/server/server.h"
+#include "common/file.h"
+#include "concepts/core.h"
+#include "environment/prepare.h"
+#include "environment/production.h"
+#include "environment/registry.h"
+#include "ontology/bind.h"
+#include "ontology/describe.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *setup, problem_t *problem)
+{
+    buffer_t saved = {0};
+    const saved_snapshot_t *snapshot =
+        file_read(path_join(arena, setup->folder, FOLDER_CHECKPOINT), SNAPSHOT_MAX_BYTES, &saved, problem)
+            ? snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, problem)
+            : NULL;
+    buffer_release(&saved);
+    production_t *production = snapshot ? production_resume(registry_worlds, snapshot, problem) : NULL;
+    if (!production) {
+        return problem_prefix(problem, "cannot load the checkpoint: ");
+    }
+    server_run(production->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
+    production_destroy(&production);
+    return true;
+}
+
+static bool serve(arena_t *arena, problem_t *problem)
+{
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is a full disk, not a crash */
+    link_t link = {.descriptor = LINK_DESCRIPTOR};
+    frame_t frame;
+    bool greeted = false;
+    while (!greeted && !link.closed) {
+        link_wait(&link);
+        greeted = link_take(&link, arena, &frame);
+    }
+    bool served = greeted ? serve_checkpoint(arena, &link, bind_value(arena, LINK_SETUP_TYPE, &frame.fields), problem)
+                          : problem_set(problem, "there is no supervisor; start a run with `muster run`");
+    link_release(&link);
+    return served;
+}
+
+static void describe_all(arena_t *arena, buffer_t *out)
+{
+    ontology_t ontology = {0};
+    ontology_add(&ontology, arena, &core_vocabulary);
+    for (const world_t *const *world = registry_worlds; *world; world++) {
+        ontology_add(&ontology, arena, (*world)->vocabulary);
+    }
+    frame_encode(out, link_prepared_content(&(link_prepared_t){.ontology = describe_ontology(arena, &ontology)}));
+}
+
+int main(int argc, char **argv)
+{
+    const char *job = argc > 1 ? argv[1] : "";
+    arena_t arena = {0};
+    buffer_t out = {0};
+    problem_t problem = {"this program is run by `muster`"};
+    int status = 2;
+    if (strcmp(job, "serve") == 0) {
+        status = serve(&arena, &problem) ? 0 : 1;
+    } else if (strcmp(job, "ontology") == 0) {
+        describe_all(&arena, &out);
+        status = 0;
+    } else if (argc > 2 && (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0)) {
+        preparation_t preparation = {argv[2], strcmp(job, "snapshot") == 0, argv + 3};
+        status = prepare_run(registry_worlds, preparation, &out, &problem) ? 0 : 2;
+    }
+    if (status != 0) {
+        fprintf(stderr, "muster: %s\n", problem.text);
+    } else if (!file_write_all(STDOUT_FILENO, buffer_bytes(&out))) {
+        status = 1;
+    }
+    buffer_release(&out);
+    arena_release(&arena);
+    return status;
+}

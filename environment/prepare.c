@@ -1,0 +1,140 @@
+#include "environment/prepare.h"
+
+#include "common/file.h"
+#include "common/yaml.h"
+#include "concepts/link.h"
+#include "environment/override.h"
+#include "environment/production.h"
+#include "ontology/describe.h"
+#include "ontology/frame.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Commands run in the scenario's folder, but whoever types one in a flag means the files that they see from here. */
+static void anchor_commands(arena_t *arena, value_t *written)
+{
+    const value_t *agents = value_get_any_case(written, "agents");
+    for (size_t i = 0; agents && agents->kind == VALUE_MAP && i < agents->count; i++) {
+        const value_t *command = value_get_any_case(value_at(agents, i), "command");
+        for (size_t j = 0; command && command->kind == VALUE_LIST && j < command->count; j++) {
+            value_t word = command->items[j];
+            struct stat status;
+            if (word.kind == VALUE_STRING && word.origin && word.origin->line == 0 && (j > 0 || strchr(word.text, '/')) &&
+                stat(word.text, &status) == 0 && S_ISREG(status.st_mode)) {
+                value_t anchored = value_string(path_absolute(arena, word.text));
+                anchored.origin = word.origin;
+                const char *path = arena_format(arena, "agents.%s.command.%zu", value_key_at(agents, i), j);
+                override_apply(arena, written, path, anchored, &(problem_t){{0}});
+            }
+        }
+    }
+}
+
+static production_t *from_scenario(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
+                                   problem_t *problem)
+{
+    value_t written;
+    if (!yaml_read_file(arena, preparation.path, &written, problem)) {
+        return NULL;
+    }
+    for (char *const *pair = preparation.overrides; pair[0] && pair[1] && written.kind == VALUE_MAP; pair += 2) {
+        const char *path = NULL;
+        value_t item;
+        if (!override_parse(arena, pair[1], pair[0], &path, &item, problem) ||
+            !override_apply(arena, &written, path, item, problem)) {
+            return NULL;
+        }
+    }
+    anchor_commands(arena, &written);
+    return production_new(worlds, &written, path_absolute(arena, path_folder(arena, preparation.path)), problem);
+}
+
+/* A fork: a new seed goes into the scenario, and the rest is a live change. */
+static bool read_fork(arena_t *arena, char *const *overrides, saved_snapshot_t *snapshot, value_t *changes,
+                      problem_t *problem)
+{
+    for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
+        const char *path = NULL;
+        value_t item;
+        if (!override_parse(arena, pair[1], pair[0], &path, &item, problem)) {
+            return false;
+        }
+        value_t *edited = strcasecmp(path, "seed") == 0 ? &snapshot->scenario : changes;
+        *edited = value_with(arena, *edited, edited == changes ? path : "seed", item);
+    }
+    return true;
+}
+
+static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
+                                   problem_t *problem)
+{
+    buffer_t saved = {0};
+    if (!file_read(preparation.path, SNAPSHOT_MAX_BYTES, &saved, problem)) {
+        buffer_release(&saved);
+        return NULL;
+    }
+    const char *made_by = NULL;
+    const saved_snapshot_t *read = snapshot_read(arena, buffer_bytes(&saved), &made_by, problem);
+    buffer_release(&saved);
+    saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
+    value_t changes = value_map(NULL, 0);
+    if (read && !read_fork(arena, preparation.overrides, &snapshot, &changes, problem)) {
+        return NULL;
+    }
+    production_t *production = read ? production_resume(worlds, &snapshot, problem) : NULL;
+    if (!production) {
+        problem_write_prefix(problem, "%s: ", preparation.path);
+    } else if (changes.count > 0 && !production->plan.revise(&production->plan, &changes, problem)) {
+        problem_write_prefix(problem, "--set: ");
+        production_destroy(&production);
+    } else if (strcmp(made_by, MUSTER_VERSION) != 0) {
+        problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ from an unbroken run's",
+                      preparation.path, made_by, MUSTER_VERSION);
+        fprintf(stderr, "muster: %s\n", problem->text);
+    }
+    return production;
+}
+
+static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor)
+{
+    const agent_entry_t *entry = actor->entry;
+    problem_t origin = {""};
+    value_blame(value_nearest(&plan->source, arena_format(arena, "agents.%s.command", actor->entry_name)), &origin);
+    return (link_planned_agent_t){actor->name, entry->role, entry->external,
+                                  {entry->command.items, entry->command.count}, arena_string(arena, origin.text)};
+}
+
+static void write_prepared(arena_t *arena, const production_t *production, buffer_t *out)
+{
+    const plan_t *plan = &production->plan;
+    buffer_t checkpoint = {0};
+    snapshot_write(production->broker, NULL, &checkpoint);
+    link_prepared_t prepared = {.scenario = script_outline(arena, &plan->source),
+                                .ontology = describe_ontology(arena, &plan->ontology),
+                                .world = plan->scenario->world,
+                                .seed = plan->scenario->seed,
+                                .tick = production->broker->tick,
+                                .folder = plan->folder,
+                                .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->cast.count), plan->cast.count},
+                                .checkpoint = buffer_bytes(&checkpoint)};
+    for (size_t i = 0; i < plan->cast.count; i++) {
+        prepared.agents.items[i] = describe_actor(arena, plan, &plan->cast.actors[i]);
+    }
+    frame_encode(out, link_prepared_content(&prepared));
+    buffer_release(&checkpoint);
+}
+
+bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer_t *out, problem_t *problem)
+{
+    arena_t arena = {0};
+    production_t *production = (preparation.is_snapshot ? from_snapshot : from_scenario)(&arena, worlds, preparation, problem);
+    bool prepared = production != NULL;
+    if (prepared) {
+        write_prepared(&arena, production, out);
+    }
+    production_destroy(&production);
+    arena_release(&arena);
+    return prepared;
+}

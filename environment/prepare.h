@@ -1,0 +1,13 @@
+/* Turns a scenario or a snapshot into the first checkpoint of a run, finding every fault that can be found then. */
+#pragma once
+
+#include "environment/world.h"
+
+typedef struct {
+    const char *path;
+    bool is_snapshot;
+    char *const *overrides; /* pairs of a flag, for errors, and its PATH=VALUE; NULL ends them */
+} preparation_t;
+
+/* Appends a `prepared` frame. */
+bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer_t *out, problem_t *problem);
