@@ -15,7 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-add would make a run's digest depend on the processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla
-                    -Wstrict-prototypes -Wmissing-prototypes -Wno-overlength-strings)
+                    -Wstrict-prototypes -Wmissing-prototypes -Wno-overlength-strings -Wno-missing-field-initializers)
 add_compile_definitions(_GNU_SOURCE MUSTER_VERSION="${PROJECT_VERSION}")
 add_link_options(LINKER:--as-needed)
 if(MUSTER_WERROR)
@@ -41,6 +41,7 @@ add_subdirectory(ontology)
 add_subdirectory(broker)
 add_subdirectory(environment)
 add_subdirectory(agents)
+add_subdirectory(launch)
 
 if(MUSTER_TESTS)
   enable_testing()

@@ -82,7 +82,8 @@ void post_from_environment(broker_t *self, const message_t *draft, bool perishab
     for (size_t i = 0; i < route.count; i++) {
         /* Other agents cannot crowd out what the world has to say to one that is up, and so about to read it. */
         member_t *member = &self->members[route.legs[i].receiver];
-        if (!member->down || mailbox_has_room(&member->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox)) {
+        if (!member->down ||
+            mailbox_has_room(&member->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox)) {
             mailbox_add(&member->mailbox, envelope);
         }
     }

@@ -106,7 +106,8 @@ bool override_check_live(arena_t *arena, const type_t *type, const value_t *befo
         bool is_map = type->kind == TYPE_MAP;
         const char *key = is_map ? value_key_at(before, i) : arena_format(arena, "%zu", i);
         if (!override_check_live(arena, type->item, is_map ? value_at(before, i) : &before->items[i],
-                                 is_map ? value_at(after, i) : &after->items[i], place_of(arena, place, key), problem)) {
+                                 is_map ? value_at(after, i) : &after->items[i], place_of(arena, place, key),
+                                 problem)) {
             return false;
         }
     }

@@ -21,8 +21,8 @@ static void anchor_commands(arena_t *arena, value_t *written)
         for (size_t j = 0; command && command->kind == VALUE_LIST && j < command->count; j++) {
             value_t word = command->items[j];
             struct stat status;
-            if (word.kind == VALUE_STRING && word.origin && word.origin->line == 0 && (j > 0 || strchr(word.text, '/')) &&
-                stat(word.text, &status) == 0 && S_ISREG(status.st_mode)) {
+            if (word.kind == VALUE_STRING && word.origin && word.origin->line == 0 &&
+                (j > 0 || strchr(word.text, '/')) && stat(word.text, &status) == 0 && S_ISREG(status.st_mode)) {
                 value_t anchored = value_string(path_absolute(arena, word.text));
                 anchored.origin = word.origin;
                 const char *path = arena_format(arena, "agents.%s.command.%zu", value_key_at(agents, i), j);
@@ -102,8 +102,11 @@ static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, c
     const agent_entry_t *entry = actor->entry;
     problem_t origin = {""};
     value_blame(value_nearest(&plan->source, arena_format(arena, "agents.%s.command", actor->entry_name)), &origin);
-    return (link_planned_agent_t){actor->name, entry->role, entry->external,
-                                  {entry->command.items, entry->command.count}, arena_string(arena, origin.text)};
+    return (link_planned_agent_t){actor->name,
+                                  entry->role,
+                                  entry->external,
+                                  {entry->command.items, entry->command.count},
+                                  arena_string(arena, origin.text)};
 }
 
 static void write_prepared(arena_t *arena, const production_t *production, buffer_t *out)
@@ -129,7 +132,8 @@ static void write_prepared(arena_t *arena, const production_t *production, buffe
 bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer_t *out, problem_t *problem)
 {
     arena_t arena = {0};
-    production_t *production = (preparation.is_snapshot ? from_snapshot : from_scenario)(&arena, worlds, preparation, problem);
+    production_t *production =
+        (preparation.is_snapshot ? from_snapshot : from_scenario)(&arena, worlds, preparation, problem);
     bool prepared = production != NULL;
     if (prepared) {
         write_prepared(&arena, production, out);

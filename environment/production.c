@@ -84,7 +84,8 @@ static production_t *assemble(const world_t *const *worlds, const value_t *writt
         self->plan.stage = &script->world->stage;
         self->plan.revise = revise;
         random_t random = {.key = random_key(script->scenario->seed, "environment.create", 0, 0)};
-        self->plan.world = read_ontologies(self, problem) ? script->world->create(&script->setup, &random, problem) : NULL;
+        self->plan.world =
+            read_ontologies(self, problem) ? script->world->create(&script->setup, &random, problem) : NULL;
     }
     if (!self->plan.world) {
         production_destroy(&self);
@@ -113,7 +114,8 @@ production_t *production_resume(const world_t *const *worlds, const saved_snapsh
     const world_t *world = self->script->world;
     arena_t arena = {0};
     const void *state = bind_checked(&arena, world->state, &snapshot->state.world, "world", problem);
-    if (!state || !world->load(self->plan.world, state, problem) || !state_load(self->broker, &snapshot->state, problem)) {
+    if (!state || !world->load(self->plan.world, state, problem) ||
+        !state_load(self->broker, &snapshot->state, problem)) {
         production_destroy(&self);
     }
     arena_release(&arena);

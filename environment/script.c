@@ -116,8 +116,8 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
         return false;
     }
     if (!value_get(&source, "tick_rate")) { /* conformed again, which puts the new key in its place */
-        return read_into(arena, worlds, value_with(arena, source, "tick_rate", value_real(self->world->tick_rate)), self,
-                         problem);
+        return read_into(arena, worlds, value_with(arena, source, "tick_rate", value_real(self->world->tick_rate)),
+                         self, problem);
     }
     if (!conform_settings(arena, self->world->settings, &source, "settings", problem) ||
         !conform_agents(arena, self->world, &source, problem)) {

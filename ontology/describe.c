@@ -83,7 +83,8 @@ static value_t describe_type(arena_t *arena, value_t out, const type_t *type)
     for (size_t i = 0; i < 2 && !type->name; i++) {
         if (isfinite(bounds[i])) {
             bool whole = type->kind != TYPE_REAL && fabs(bounds[i]) <= 0x1p53 && bounds[i] == floor(bounds[i]);
-            out = value_with(arena, out, i ? "max" : "min", whole ? value_int((int64_t)bounds[i]) : value_real(bounds[i]));
+            out = value_with(arena, out, i ? "max" : "min",
+                             whole ? value_int((int64_t)bounds[i]) : value_real(bounds[i]));
         }
     }
     return out;

@@ -138,7 +138,9 @@ static bool read_type(reader_t *self, const value_t *spec, const char *place, co
 /* Uses up `budget`, one for each value. Without a bound, a few nested defaults could spell out billions. */
 static bool is_modest_value(const value_t *value, long *budget)
 {
-    size_t children = value->kind == VALUE_MAP ? 2 * (size_t)value->count : value->kind == VALUE_LIST ? value->count : 0;
+    size_t children = value->kind == VALUE_MAP    ? 2 * (size_t)value->count
+                      : value->kind == VALUE_LIST ? value->count
+                                                  : 0;
     bool modest = --*budget >= 0;
     for (size_t i = 0; modest && i < children; i++) {
         modest = is_modest_value(&value->items[i], budget);
@@ -148,11 +150,12 @@ static bool is_modest_value(const value_t *value, long *budget)
 
 static bool is_modest(const type_t *type, int depth, long *budget)
 {
-    bool modest = --*budget >= 0 && depth <= TYPE_MAX_DEPTH && (!type->item || is_modest(type->item, depth + 1, budget));
+    bool modest =
+        --*budget >= 0 && depth <= TYPE_MAX_DEPTH && (!type->item || is_modest(type->item, depth + 1, budget));
     for (size_t i = 0; modest && type->kind == TYPE_RECORD && i < type->count; i++) {
         const field_t *field = &type->fields[i];
-        modest = is_modest(field->type, depth + 1, budget) &&
-                 (!field->fallback || is_modest_value(field->fallback, budget));
+        modest =
+            is_modest(field->type, depth + 1, budget) && (!field->fallback || is_modest_value(field->fallback, budget));
     }
     return modest;
 }
@@ -259,7 +262,8 @@ const vocabulary_t *vocabulary_read(arena_t *arena, file_t file, const ontology_
     const value_t *enums = value_get(&written, "enums");
     const value_t *concepts = value_get(&written, "concepts");
     size_t count = (size_t)(enums ? enums->count : 0) + (concepts ? concepts->count : 0);
-    reader_t self = {arena, *known, ARENA_NEW(arena, vocabulary_t, 1), ARENA_NEW(arena, const type_t *, count), problem};
+    reader_t self = {arena, *known, ARENA_NEW(arena, vocabulary_t, 1), ARENA_NEW(arena, const type_t *, count),
+                     problem};
     self.result->name = path_stem(arena, file.path);
     self.result->c_prefix = value_text_or(value_get(&written, "c_prefix"), "");
     self.result->types = self.types;

@@ -76,7 +76,8 @@ static void handle(const muster_role_t *role, muster_turn_t *turn, message_t *me
 {
     for (const muster_handler_t *handler = role->handlers; handler && handler->handle; handler++) {
         if (handler->performative == message->performative && strcmp(handler->subject->name, message->subject) == 0) {
-            message->content = (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
+            message->content =
+                (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
             handler->handle(turn, message);
             return;
         }

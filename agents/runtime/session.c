@@ -66,7 +66,8 @@ int muster_main(const muster_role_t *role)
     const char *endpoint = getenv("MUSTER_ENDPOINT");
     const char *name = getenv("MUSTER_AGENT");
     if (!endpoint || !name) {
-        fputs("This is a Muster agent. `muster run` or `muster join` starts it, with MUSTER_ENDPOINT and MUSTER_AGENT set.\n",
+        fputs("This is a Muster agent. `muster run` or `muster join` starts it, with MUSTER_ENDPOINT and MUSTER_AGENT "
+              "set.\n",
               stderr);
         return 2;
     }

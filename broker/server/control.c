@@ -242,7 +242,8 @@ void control_close(server_t *self)
         waiter_t *waiter = self->waiters;
         self->waiters = waiter->next;
         control_command_t command = waiter->request->command;
-        if (command == CONTROL_COMMAND_STOP || (waiter->applied && command != CONTROL_COMMAND_CHANGE && !self->failed)) {
+        if (command == CONTROL_COMMAND_STOP ||
+            (waiter->applied && command != CONTROL_COMMAND_CHANGE && !self->failed)) {
             answer_with_clock(self, waiter);
         } else {
             decline(self, waiter, self->failed ? self->failure.text : "the run has ended", false);

@@ -133,8 +133,9 @@ void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded)
     }
     frame_t frame;
     problem_t problem;
-    const wire_done_t *done =
-        frame_decode(&broker->scratch, encoded, &frame, &problem) ? read_done(&broker->scratch, &frame, &problem) : NULL;
+    const wire_done_t *done = frame_decode(&broker->scratch, encoded, &frame, &problem)
+                                  ? read_done(&broker->scratch, &frame, &problem)
+                                  : NULL;
     if (done && broker_answer(broker, member, done, &problem)) {
         dispatch_settle(self, &self->seats.all[member]);
     }

@@ -19,7 +19,8 @@ bool gate_open(gate_t *self, void *context, void *socket, const link_setup_t *se
                 zmq_setsockopt(socket, ZMQ_ZAP_DOMAIN, domain, strlen(domain)) == 0 &&
                 router_set(socket, ZMQ_HEARTBEAT_IVL, HEARTBEAT_MS) &&
                 router_set(socket, ZMQ_HEARTBEAT_TIMEOUT, HEARTBEAT_TIMEOUT_MS) &&
-                router_set(socket, ZMQ_IPV6, strchr(setup->listen, '[') != NULL) && zmq_bind(socket, setup->listen) == 0 &&
+                router_set(socket, ZMQ_IPV6, strchr(setup->listen, '[') != NULL) &&
+                zmq_bind(socket, setup->listen) == 0 &&
                 zmq_getsockopt(socket, ZMQ_LAST_ENDPOINT, self->endpoint, &size) == 0;
     return open || problem_set(problem, "cannot listen on %s: %s", setup->listen, zmq_strerror(errno));
 }

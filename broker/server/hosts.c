@@ -154,7 +154,8 @@ static host_t *admit(server_t *self, const route_t *route, const link_grant_t *g
         }
     }
     if (count >= HOSTS_MAX || (offer->borrow && grant)) {
-        problem_write(problem, count >= HOSTS_MAX ? "too many hosts have joined" : "only a local user can debug an agent");
+        problem_write(problem,
+                      count >= HOSTS_MAX ? "too many hosts have joined" : "only a local user can debug an agent");
         return NULL;
     }
     host_t *host = alloc_zeroed(1, sizeof *host);

@@ -56,7 +56,8 @@ static bool cut_to_size(const journal_t *self)
 
 bool journal_open(journal_t *self, const char *path, int64_t sequence, problem_t *problem)
 {
-    *self = (journal_t){.descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), .sequence = sequence};
+    *self =
+        (journal_t){.descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), .sequence = sequence};
     self->path = arena_string(&self->arena, path);
     if (self->descriptor < 0) {
         return problem_set(problem, "cannot open %s: %s", path, strerror(errno));

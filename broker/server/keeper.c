@@ -100,8 +100,8 @@ bool keeper_strike(server_t *self, seat_t *seat, const char *failure, const char
 {
     bool last = ++seat->strikes >= KEEPER_MAX_STRIKES;
     bool will_fail = !self->mark->mustered && !seat->ever_joined;
-    server_notice(self, seat->strikes == 1 || last ? seat : NULL, "%s %s at tick %" PRId64 "; %s", seat->process, failure,
-                  self->broker->tick,
+    server_notice(self, seat->strikes == 1 || last ? seat : NULL, "%s %s at tick %" PRId64 "; %s", seat->process,
+                  failure, self->broker->tick,
                   !last                     ? remedy
                   : will_fail || seat->twin ? "that was the third time"
                                             : "that was the third time, so it is marked down");

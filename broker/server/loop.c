@@ -117,8 +117,8 @@ static bool has_ended(const server_t *server)
     if (server->recovering) {
         return false;
     }
-    return server->stopping || (server->mark->mustered && server->setup->has_ticks &&
-                                server->broker->tick >= server->setup->ticks) ||
+    return server->stopping ||
+           (server->mark->mustered && server->setup->has_ticks && server->broker->tick >= server->setup->ticks) ||
            (plan->stage->finished && plan->stage->finished(plan->world));
 }
 

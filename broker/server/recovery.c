@@ -86,15 +86,15 @@ bool recovery_catch_up(server_t *self)
 
 static value_t save_extra(const server_t *self, arena_t *arena)
 {
-    journal_extra_t extra = {self->journal.sequence, self->hold_at, self->stopping,
-                             {ARENA_NEW(arena, journal_receipt_t, RECEIPTS_KEPT), 0}};
+    journal_extra_t extra = {
+        self->journal.sequence, self->hold_at, self->stopping, {ARENA_NEW(arena, journal_receipt_t, RECEIPTS_KEPT), 0}};
     for (size_t i = 0; i < RECEIPTS_KEPT; i++) {
         const receipt_t *receipt = &self->receipts[(self->receipt_count + i) % RECEIPTS_KEPT];
         bool small = receipt->replies.size <= KEPT_REPLY_BYTES;
         if (receipt->id.text[0]) {
-            extra.receipts.items[extra.receipts.count++] =
-                (journal_receipt_t){receipt->id.text, receipt->error, small ? buffer_bytes(&receipt->replies) : (bytes_t){0},
-                                    small ? (int64_t)receipt->reply_count : 0};
+            extra.receipts.items[extra.receipts.count++] = (journal_receipt_t){
+                receipt->id.text, receipt->error, small ? buffer_bytes(&receipt->replies) : (bytes_t){0},
+                small ? (int64_t)receipt->reply_count : 0};
         }
     }
     return lift_content(arena, journal_extra_content(&extra));

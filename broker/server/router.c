@@ -68,7 +68,8 @@ bool delivery_read(delivery_t *self, arena_t *arena, frame_t *out, problem_t *pr
         return problem_set(problem, "a frame has one part, and this has %zu", self->parts);
     }
     if (encoded.size > FRAME_MAX_BYTES) {
-        return problem_set(problem, "a frame of %zu bytes is too large; the limit is %d", encoded.size, FRAME_MAX_BYTES);
+        return problem_set(problem, "a frame of %zu bytes is too large; the limit is %d", encoded.size,
+                           FRAME_MAX_BYTES);
     }
     arena_reset(arena);
     return frame_decode(arena, encoded, out, problem);

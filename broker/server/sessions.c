@@ -61,9 +61,9 @@ static seat_t *find_seat(server_t *self, const wire_hello_t *hello, const link_g
 static bool take_hello(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
                        problem_t *problem)
 {
-    const wire_hello_t *hello = frame_check_protocol(frame, problem)
-                                    ? bind_checked(&self->frame_arena, WIRE_HELLO_TYPE, &frame->fields, "hello", problem)
-                                    : NULL;
+    const wire_hello_t *hello = frame_check_protocol(frame, problem) ? bind_checked(&self->frame_arena, WIRE_HELLO_TYPE,
+                                                                                    &frame->fields, "hello", problem)
+                                                                     : NULL;
     if (!hello) {
         return false;
     }

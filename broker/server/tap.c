@@ -122,7 +122,8 @@ void tap_serve(tap_t *self, const broker_t *broker)
         problem_t problem;
         if (delivery_is_knock(&delivery)) {
             router_say(self->socket, &delivery.route, wire_identify_content(&(wire_identify_t){0}));
-        } else if (delivery_read(&delivery, &arena, &frame, &problem) && admit(self, &delivery.route, &frame, &problem)) {
+        } else if (delivery_read(&delivery, &arena, &frame, &problem) &&
+                   admit(self, &delivery.route, &frame, &problem)) {
             control_tapped_t tapped = describe_run(broker, &arena);
             router_say(self->socket, &delivery.route, control_tapped_content(&tapped));
         } else {

@@ -72,8 +72,8 @@ static void compare(server_t *self, const seat_t *twin)
         buffer_add(&difference, "a fresh process cannot complete the turn");
     }
     if (difference.size > 0) {
-        server_fail(self, "%s keeps state outside its memory: at tick %" PRId64 ", %s", broker_name(broker, twin->member),
-                    broker->tick, buffer_text(&difference));
+        server_fail(self, "%s keeps state outside its memory: at tick %" PRId64 ", %s",
+                    broker_name(broker, twin->member), broker->tick, buffer_text(&difference));
     }
     buffer_release(&difference);
 }

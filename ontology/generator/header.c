@@ -40,9 +40,10 @@ static void emit_accessors(emitter_t *self, const type_t *type)
     const char *symbol = c_symbol(self, type);
     buffer_format(&self->out, "extern const type_t %s;\n#define %s_TYPE (&%s)\n", symbol, upper(self, name), symbol);
     if (type->kind == TYPE_RECORD) {
-        buffer_format(&self->out,
-                      "static inline content_t %s_content(const %s_t *data)\n{\n    return (content_t){&%s, data};\n}\n",
-                      name, name, symbol);
+        buffer_format(
+            &self->out,
+            "static inline content_t %s_content(const %s_t *data)\n{\n    return (content_t){&%s, data};\n}\n", name,
+            name, symbol);
     }
     if (type->performatives) {
         buffer_format(&self->out,

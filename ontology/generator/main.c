@@ -32,8 +32,8 @@ static bool write_both(arena_t *arena, const char *folder, const ontology_t *ont
     bool written = file_replace(arena_format(arena, "%s.h", base), buffer_bytes(&emitter.out), FILE_SCRATCH, problem);
     buffer_clear(&emitter.out);
     emit_source(&emitter);
-    written = written &&
-              file_replace(arena_format(arena, "%s.c", base), buffer_bytes(&emitter.out), FILE_SCRATCH, problem);
+    written =
+        written && file_replace(arena_format(arena, "%s.c", base), buffer_bytes(&emitter.out), FILE_SCRATCH, problem);
     buffer_release(&emitter.out);
     return written;
 }

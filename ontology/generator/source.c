@@ -73,10 +73,10 @@ static const char *type_pointer(emitter_t *self, const type_t *type)
     if (type->name) {
         return arena_format(self->arena, "&%s", c_symbol(self, type));
     }
-    const char *body = arena_format(
-        self->arena, "{.kind = %d, .size = sizeof(%s), .min = %s, .max = %s, .lowercase = %d, .item = %s}", type->kind,
-        c_type(self, type), real(self, type->min), real(self, type->max), type->lowercase,
-        type->item ? type_pointer(self, type->item) : "NULL");
+    const char *body =
+        arena_format(self->arena, "{.kind = %d, .size = sizeof(%s), .min = %s, .max = %s, .lowercase = %d, .item = %s}",
+                     type->kind, c_type(self, type), real(self, type->min), real(self, type->max), type->lowercase,
+                     type->item ? type_pointer(self, type->item) : "NULL");
     return array(self, "const type_t", &body, 1);
 }
 

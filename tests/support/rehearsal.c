@@ -36,7 +36,8 @@ static void overhear(void *context, const message_t *message, bytes_t encoded, v
     overheard_t *entry = &self->log[self->log_count++];
     value_t value;
     problem_t problem;
-    require(codec_decode(&self->log_arena, encoded, &value, &problem) && message_read(&value, &entry->message, &problem),
+    require(codec_decode(&self->log_arena, encoded, &value, &problem) &&
+                message_read(&value, &entry->message, &problem),
             &problem);
     if (type && type->size) {
         entry->message.content = (content_t){type, bind_value(&self->log_arena, type, &entry->message.fields)};
@@ -71,7 +72,8 @@ rehearsal_t *rehearsal_try(const world_t *world, const understudy_t *understudie
     rehearsal_t *self = blank(world, understudies);
     value_t written;
     bool read = yaml_read(&self->arena, bytes_of_string(scenario), SCENARIOS "/test.yaml", &written, problem);
-    return open_with(self, read ? production_new((const world_t *[]){world, NULL}, &written, SCENARIOS, problem) : NULL);
+    return open_with(self,
+                     read ? production_new((const world_t *[]){world, NULL}, &written, SCENARIOS, problem) : NULL);
 }
 
 rehearsal_t *rehearsal_new(const world_t *world, const understudy_t *understudies, const char *scenario)
@@ -110,7 +112,8 @@ rehearsal_t *rehearsal_fork(const rehearsal_t *self)
     buffer_t saved = {0};
     snapshot_write(self->broker, NULL, &saved);
     problem_t problem;
-    const saved_snapshot_t *snapshot = snapshot_read(&fork->arena, buffer_bytes(&saved), &(const char *){NULL}, &problem);
+    const saved_snapshot_t *snapshot =
+        snapshot_read(&fork->arena, buffer_bytes(&saved), &(const char *){NULL}, &problem);
     buffer_release(&saved);
     require(snapshot, &problem);
     fork = open_with(fork, production_resume((const world_t *[]){self->world, NULL}, snapshot, &problem));

@@ -1,0 +1,96 @@
+#include "broker/sniffer/filter.h"
+
+#include "common/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+const char *filter_flag(filter_kind_t kind)
+{
+    static const char *const flags[] = {"from", "to", "agent", "performative", "subject", "conversation", "exclude"};
+    return flags[kind];
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return text && (strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0);
+}
+
+static bool selects(filter_kind_t kind, const char *pattern, const message_t *message)
+{
+    switch (kind) {
+    case FILTER_FROM:
+        return matches(pattern, message->sender);
+    case FILTER_TO:
+        return matches(pattern, message->receiver);
+    case FILTER_AGENT:
+        return matches(pattern, message->sender) || matches(pattern, message->receiver);
+    case FILTER_PERFORMATIVE:
+        return fnmatch(pattern, performative_name(message->performative), FNM_CASEFOLD) == 0;
+    case FILTER_SUBJECT:
+        return matches(pattern, message->subject);
+    case FILTER_CONVERSATION:
+        return matches(pattern, message->conversation);
+    default:
+        return selects(FILTER_AGENT, pattern, message) || selects(FILTER_PERFORMATIVE, pattern, message) ||
+               selects(FILTER_SUBJECT, pattern, message);
+    }
+}
+
+bool filter_passes(const filter_t *self, const message_t *message)
+{
+    for (filter_kind_t kind = 0; kind < FILTER_KINDS; kind++) {
+        words_t patterns = self->patterns[kind];
+        bool selected = false;
+        for (size_t i = 0; i < patterns.count && !selected; i++) {
+            selected = selects(kind, patterns.items[i], message);
+        }
+        if (patterns.count > 0 && selected == (kind == FILTER_EXCLUDE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_among(suggestion_t *pattern, words_t words, int flags)
+{
+    for (size_t i = 0; i < words.count; i++) {
+        if (fnmatch(pattern->word, words.items[i], flags) == 0) {
+            return true;
+        }
+        suggestion_offer(pattern, words.items[i]);
+    }
+    return false;
+}
+
+static bool can_match(filter_kind_t kind, suggestion_t *pattern, words_t agents, words_t subjects)
+{
+    const char *others[] = {ENVIRONMENT_NAME, USER_NAME, "all"};
+    const char *performatives[PERFORMATIVE_COUNT];
+    for (int i = 0; i < PERFORMATIVE_COUNT; i++) {
+        performatives[i] = performative_name((performative_t)i);
+    }
+    bool any = kind == FILTER_EXCLUDE;
+    bool names_agent = any || kind <= FILTER_AGENT;
+    bool may_be_group = kind != FILTER_FROM && strpbrk(pattern->word, ":*?[");
+    return kind == FILTER_CONVERSATION ||
+           (names_agent &&
+            (may_be_group || is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
+           ((any || kind == FILTER_SUBJECT) && is_among(pattern, subjects, 0)) ||
+           ((any || kind == FILTER_PERFORMATIVE) &&
+            is_among(pattern, (words_t){performatives, PERFORMATIVE_COUNT}, FNM_CASEFOLD));
+}
+
+bool filter_check(const filter_t *self, words_t agents, words_t subjects, problem_t *problem)
+{
+    for (filter_kind_t kind = 0; kind < FILTER_KINDS; kind++) {
+        for (size_t i = 0; i < self->patterns[kind].count; i++) {
+            suggestion_t pattern = {.word = self->patterns[kind].items[i]};
+            if (!can_match(kind, &pattern, agents, subjects)) {
+                return problem_set(problem, "--%s: nothing in this run is called \"%s\"%s", filter_flag(kind),
+                                   pattern.word, suggestion_hint(&pattern));
+            }
+        }
+    }
+    return true;
+}

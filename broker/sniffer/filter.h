@@ -1,0 +1,33 @@
+/* Which messages a user wants to see. */
+#pragma once
+
+#include "ontology/message.h"
+
+typedef enum {
+    FILTER_FROM,
+    FILTER_TO,    /* the receiver as addressed */
+    FILTER_AGENT, /* either */
+    FILTER_PERFORMATIVE,
+    FILTER_SUBJECT,
+    FILTER_CONVERSATION,
+    FILTER_EXCLUDE, /* a sender, receiver, performative or subject */
+    FILTER_KINDS,
+} filter_kind_t;
+
+typedef struct {
+    const char **items;
+    size_t count;
+} words_t;
+
+/* Each kind holds shell patterns, of which one must match. A zeroed filter_t passes everything. */
+typedef struct {
+    words_t patterns[FILTER_KINDS];
+} filter_t;
+
+/* The flag that sets a kind, without its dashes. */
+const char *filter_flag(filter_kind_t kind);
+
+bool filter_passes(const filter_t *self, const message_t *message);
+
+/* Refuses a pattern that could never match, so that a typo does not look like silence. */
+bool filter_check(const filter_t *self, words_t agents, words_t subjects, problem_t *problem);

@@ -1,0 +1,142 @@
+#include "launch/cli/command.h"
+
+#include "common/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+static const flag_t *find_flag(const call_t *self, const char *word)
+{
+    suggestion_t meant = {.word = word};
+    for (const flag_t *flag = self->command->flags; flag->name; flag++) {
+        const char *spelt = arena_format(self->arena, "--%s", flag->name);
+        if (strcmp(spelt, word) == 0) {
+            return flag;
+        }
+        suggestion_offer(&meant, spelt);
+    }
+    problem_write(self->problem, "unknown flag %s%s; see `muster %s --help`", word, suggestion_hint(&meant),
+                  self->command->name);
+    return NULL;
+}
+
+/* Takes a flag and its value off `*words`. */
+static bool parse_flag(call_t *self, char ***words)
+{
+    const char *word = *(*words)++;
+    size_t length = strcspn(word, "=");
+    given_flag_t given = {find_flag(self, arena_copy(self->arena, word, length)),
+                          word[length] ? word + length + 1 : NULL};
+    if (!given.flag) {
+        return false;
+    }
+    if (given.flag->value && !given.value && **words && strncmp(**words, "--", 2) != 0) {
+        given.value = *(*words)++;
+    }
+    if (!given.flag->value != !given.value) {
+        return given.value ? problem_set(self->problem, "--%s takes no value", given.flag->name)
+                           : problem_set(self->problem, "--%s needs a value: %s", given.flag->name, given.flag->value);
+    }
+    self->flags[self->flag_count++] = given;
+    return true;
+}
+
+bool call_parse(call_t *self, char **words)
+{
+    const command_t *command = self->command;
+    size_t count = 0;
+    while (words[count]) {
+        count++;
+    }
+    self->flags = ARENA_NEW(self->arena, given_flag_t, count);
+    self->operands = ARENA_NEW(self->arena, const char *, count + 1);
+    self->rest = command->takes_rest ? words + count : NULL;
+    for (bool takes_flags = true; *words && words != self->rest;) {
+        const char *word = *words;
+        if (takes_flags && strcmp(word, "--") == 0) {
+            takes_flags = false;
+            words++;
+            self->rest = command->takes_rest ? words : NULL;
+        } else if (!takes_flags || word[0] != '-' || !word[1] || isdigit((unsigned char)word[1])) {
+            self->operands[self->operand_count++] = *words++;
+        } else if (!parse_flag(self, &words)) {
+            return false;
+        }
+    }
+    if (self->operand_count > command->max_operands) {
+        return problem_set(self->problem, "unexpected \"%s\"; see `muster %s --help`",
+                           self->operands[command->max_operands], command->name);
+    }
+    return self->operand_count >= command->min_operands ||
+           problem_set(self->problem, "%s needs %s, as in: %s", command->name, command->operands, command->example);
+}
+
+static const given_flag_t *last_given(const call_t *self, const char *flag)
+{
+    for (size_t i = self->flag_count; i-- > 0;) {
+        if (strcmp(self->flags[i].flag->name, flag) == 0) {
+            return &self->flags[i];
+        }
+    }
+    return NULL;
+}
+
+bool call_has(const call_t *self, const char *flag)
+{
+    return last_given(self, flag) != NULL;
+}
+
+const char *call_text(const call_t *self, const char *flag)
+{
+    const given_flag_t *given = last_given(self, flag);
+    return given ? given->value : NULL;
+}
+
+const char **call_list(const call_t *self, const char *flag, size_t *count)
+{
+    const char **items = NULL;
+    *count = 0;
+    for (size_t i = 0; i < self->flag_count; i++) {
+        char *rest =
+            strcmp(self->flags[i].flag->name, flag) == 0 ? arena_string(self->arena, self->flags[i].value) : NULL;
+        while (rest) {
+            items = arena_extend(self->arena, items, *count, sizeof *items);
+            items[(*count)++] = strsep(&rest, ",");
+        }
+    }
+    return items;
+}
+
+bool call_int(const call_t *self, const char *flag, int64_t min, int64_t max, int64_t *out)
+{
+    const char *text = call_text(self, flag);
+    return !text || (text_to_int(text, out) && *out >= min && *out <= max) ||
+           problem_set(self->problem, "--%s: expected a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", flag,
+                       min, max, text);
+}
+
+bool call_real(const call_t *self, const char *flag, double min, double max, double *out)
+{
+    const char *text = call_text(self, flag);
+    return !text || (text_to_real(text, out) && *out >= min && *out <= max) ||
+           problem_set(self->problem, "--%s: expected a number from %.15g to %.15g, not \"%s\"", flag, min, max, text);
+}
+
+void command_add_help(const command_t *self, buffer_t *out)
+{
+    enum { FLAG_COLUMN = 26 };
+    buffer_format(out, "Usage: muster %s [FLAGS]%s%s\n\n%s.\n", self->name, self->operands[0] ? " " : "",
+                  self->operands, self->summary);
+    if (self->details) {
+        buffer_format(out, "%s\n", self->details);
+    }
+    buffer_add(out, "\nFlags:\n");
+    for (const flag_t *flag = self->flags; flag->name; flag++) {
+        size_t start = out->size;
+        buffer_format(out, "  --%s %s", flag->name, flag->value ? flag->value : "");
+        int used = (int)(out->size - start);
+        buffer_format(out, "%*s %s\n", used < FLAG_COLUMN ? FLAG_COLUMN - used : 0, "", flag->help);
+    }
+    buffer_format(out, "\nExample:\n  %s\n", self->example);
+}

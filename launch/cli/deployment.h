@@ -1,0 +1,29 @@
+/* A deployment's name and its private folder. The supervisor holds a lock in the folder for as long as it lives, so
+ * the name is free however it ends. */
+#pragma once
+
+#include "launch/cli/command.h"
+
+#define DEPLOYMENT_SUMMARY "summary.json"
+
+typedef struct {
+    const char *name;
+    const char *folder;
+    const char *logs;
+} deployment_t;
+
+/* These return an exit status. */
+
+/* The deployment of that name, running or not. It makes the folder. */
+int deployment_locate(call_t *call, const char *name, deployment_t *out);
+
+/* Takes `--name`, or else `usual` with a number if need be, and clears away the last run of that name. */
+int deployment_claim(call_t *call, const char *usual, deployment_t *out);
+
+/* The running deployment that `--name` picks, or the only one. With `or_ended`, the latest to have ended will do. */
+int deployment_find(call_t *call, bool or_ended, deployment_t *out);
+
+bool deployment_is_running(const deployment_t *self);
+
+/* Removes the sockets and the recovery files. The logs stay until the name is next used. */
+void deployment_tidy(const deployment_t *self);

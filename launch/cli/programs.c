@@ -1,0 +1,192 @@
+#include "launch/cli/programs.h"
+
+#include "common/file.h"
+#include "common/text.h"
+#include "ontology/bind.h"
+#include "ontology/frame.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *beside_command(arena_t *arena, const char *path)
+{
+    char own[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", own, sizeof own);
+    const char *bin = path_folder(arena, arena_copy(arena, own, length > 0 ? (size_t)length : 0));
+    return path_join(arena, path_folder(arena, bin), path);
+}
+
+const char *programs_environment(arena_t *arena)
+{
+    return beside_command(arena, "libexec/muster/environment");
+}
+
+const char *programs_role(arena_t *arena, const char *world, const char *role)
+{
+    return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s", world, role));
+}
+
+const char *programs_scenario(call_t *call, const char *word)
+{
+    const char *folder = beside_command(call->arena, "share/muster/scenarios");
+    const char *shipped = arena_format(call->arena, "%s/%s.yaml", folder, word);
+    if (name_is_valid(word) && access(shipped, F_OK) == 0) {
+        return shipped;
+    }
+    if (!name_is_valid(word) || access(word, F_OK) == 0) {
+        return word;
+    }
+    suggestion_t meant = {.word = word};
+    const char *all = "";
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (strstr(entries[i]->d_name, ".yaml")) {
+            const char *name = path_stem(call->arena, entries[i]->d_name);
+            suggestion_offer(&meant, name);
+            all = arena_format(call->arena, "%s%s%s", all, all[0] ? ", " : "", name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    problem_write(call->problem, "\"%s\" is no file and no shipped scenario%s; those are %s", word,
+                  suggestion_hint(&meant), all);
+    return NULL;
+}
+
+static bool is_runnable(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, X_OK) != 0) {
+        return false;
+    }
+    errno = EISDIR;
+    return !S_ISDIR(status.st_mode);
+}
+
+static bool check_program(arena_t *arena, const char *program, const char *folder, problem_t *problem)
+{
+    if (strchr(program, '/')) {
+        const char *path = path_join(arena, folder, program);
+        return is_runnable(path) || problem_set(problem, "cannot run %s: %s", path, strerror(errno));
+    }
+    const char *search = getenv("PATH");
+    for (char *rest = arena_string(arena, search ? search : "/bin:/usr/bin"); rest;) {
+        const char *place = strsep(&rest, ":");
+        if (is_runnable(path_join(arena, path_join(arena, folder, place[0] ? place : "."), program))) {
+            return true;
+        }
+    }
+    bool is_near = is_runnable(path_join(arena, folder, program));
+    return problem_set(problem, "cannot run \"%s\": it is not on the PATH%s", program,
+                       is_near ? arena_format(arena, " (did you mean \"./%s\"?)", program) : "");
+}
+
+char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
+                      const char *folder, problem_t *problem)
+{
+    char **words = ARENA_NEW(arena, char *, count + 2);
+    for (size_t i = 0; i < count; i++) {
+        words[i] = arena_string(arena, command[i]);
+    }
+    if (count == 0) {
+        words[0] = (char *)programs_role(arena, world, role);
+    }
+    return check_program(arena, words[0], folder, problem) ? words : NULL;
+}
+
+bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *problem)
+{
+    for (size_t i = 0; i < prepared->agents.count; i++) {
+        const link_planned_agent_t *agent = &prepared->agents.items[i];
+        if (agent->external) {
+            continue;
+        }
+        if (agent->command.count > 0 && access(prepared->folder, X_OK) != 0) {
+            return problem_set(problem, "%s runs in %s: %s", agent->name, prepared->folder, strerror(errno));
+        }
+        if (!programs_agent(arena, prepared->world, agent->role, agent->command.items, agent->command.count,
+                            prepared->folder, problem)) {
+            return problem_prefix(problem, "%s%s: ", agent->origin, agent->name);
+        }
+    }
+    return true;
+}
+
+static int capture(call_t *call, char **words, buffer_t *out)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return call_fail(call, EXIT_FAILED, "cannot open a pipe: %s", strerror(errno));
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    pid_t pid = 0;
+    int error = posix_spawn(&pid, words[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    char chunk[65536];
+    for (ssize_t size = 0; (size = read(ends[0], chunk, sizeof chunk)) > 0;) {
+        buffer_append(out, chunk, (size_t)size);
+    }
+    close(ends[0]);
+    int status = 0;
+    if (error || waitpid(pid, &status, 0) < 0) {
+        return call_fail(call, EXIT_FAILED, "cannot run %s: %s", words[0], strerror(error ? error : errno));
+    }
+    if (WIFSIGNALED(status)) {
+        return call_fail(call, EXIT_FAILED, "%s ended abnormally: %s", words[0], strsignal(WTERMSIG(status)));
+    }
+    return WEXITSTATUS(status) > EXIT_BAD_INPUT ? EXIT_FAILED : WEXITSTATUS(status);
+}
+
+int programs_prepare(call_t *call, const char *const *words, const link_prepared_t **out)
+{
+    size_t count = 0;
+    while (words[count]) {
+        count++;
+    }
+    const char **all = ARENA_NEW(call->arena, const char *, count + 2);
+    all[0] = programs_environment(call->arena);
+    memcpy(all + 1, words, count * sizeof *words);
+    buffer_t printed = {0};
+    int status = capture(call, (char **)all, &printed);
+    frame_t frame;
+    if (status == EXIT_DONE && frame_decode(call->arena, buffer_bytes(&printed), &frame, call->problem)) {
+        *out = bind_value(call->arena, LINK_PREPARED_TYPE, &frame.fields);
+    } else if (status == EXIT_DONE) {
+        status = EXIT_FAILED;
+    }
+    buffer_release(&printed);
+    return status;
+}
+
+int programs_prepare_file(call_t *call, const char *scenario, const char *snapshot, const link_prepared_t **out)
+{
+    const char **words = ARENA_NEW(call->arena, const char *, 2 * call->flag_count + 3);
+    const char **next = words;
+    *next++ = snapshot ? "snapshot" : "scenario";
+    *next++ = snapshot ? snapshot : programs_scenario(call, scenario);
+    if (!words[1] || !call_int(call, "seed", INT64_MIN, INT64_MAX, &(int64_t){0})) {
+        return EXIT_BAD_INPUT;
+    }
+    for (const given_flag_t *given = call->flags; given < call->flags + call->flag_count; given++) {
+        if (strcmp(given->flag->name, "set") == 0) {
+            *next++ = "--set";
+            *next++ = given->value;
+        }
+    }
+    if (call_has(call, "seed")) {
+        *next++ = "--seed";
+        *next++ = arena_format(call->arena, "seed=%s", call_text(call, "seed"));
+    }
+    return programs_prepare(call, words, out);
+}

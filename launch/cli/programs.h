@@ -1,0 +1,26 @@
+/* Finds what ships beside the `muster` command, in libexec/muster and share/muster, and users' own programs. */
+#pragma once
+
+#include "concepts/link.h"
+#include "launch/cli/command.h"
+
+const char *programs_environment(arena_t *arena);
+const char *programs_role(arena_t *arena, const char *world, const char *role);
+
+/* A shipped scenario's path for its bare name, and any other path as it is. */
+const char *programs_scenario(call_t *call, const char *word);
+
+/* The words that start an agent, ending with NULL: its own `command`, or else its role's program. NULL when that
+ * program cannot be run from `folder`. */
+char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
+                      const char *folder, problem_t *problem);
+
+/* Runs the environment program with `words`, which end with NULL, and reads what it prints. It reports its own errors.
+ * Returns an exit status. */
+int programs_prepare(call_t *call, const char *const *words, const link_prepared_t **out);
+
+/* The same for a scenario or a snapshot, with the call's --seed and --set. */
+int programs_prepare_file(call_t *call, const char *scenario, const char *snapshot, const link_prepared_t **out);
+
+/* Checks that the program of every agent that the supervisor would start is there. */
+bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);

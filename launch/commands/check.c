@@ -1,0 +1,36 @@
+#include "commands.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+
+static int check(call_t *call)
+{
+    const link_prepared_t *prepared = NULL;
+    int status = programs_prepare_file(call, call->operands[0], NULL, &prepared);
+    if (status != EXIT_DONE || !programs_check(call->arena, prepared, call->problem)) {
+        return status == EXIT_DONE ? EXIT_BAD_INPUT : status;
+    }
+    if (call_has(call, "json")) {
+        return present_result(call, &prepared->scenario, NULL);
+    }
+    buffer_t out = {0};
+    buffer_format(&out, "ok: %s with %zu agent%s\n", prepared->world, prepared->agents.count,
+                  prepared->agents.count == 1 ? "" : "s");
+    return present_print(call, &out);
+}
+
+const command_t check_command = {
+    .name = "check",
+    .operands = "SCENARIO",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Validate a scenario without running it",
+    .example = "muster check goal-game --set agents.red-soldier.count=50",
+    .flags =
+        (const flag_t[]){
+            {"seed", "N", "Replace the scenario's seed"},
+            {"set", "PATH=VALUE", "Replace any key of the scenario. May be repeated"},
+            {"json", NULL, "Print the scenario with its defaults filled in"},
+            {0},
+        },
+    .run = check,
+};

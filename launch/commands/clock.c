@@ -1,0 +1,139 @@
+/* The commands that control the clock. Each returns when it has taken effect. */
+#include "commands.h"
+#include "common/file.h"
+#include "common/text.h"
+#include "launch/cli/client.h"
+#include "launch/cli/present.h"
+#include "ontology/json.h"
+
+#include <inttypes.h>
+#include <poll.h>
+
+static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
+
+static void show_clock(buffer_t *out, const value_t *clock)
+{
+    buffer_format(out, "%s at tick %" PRId64 "\n", value_get(clock, "paused")->boolean ? "paused" : "running",
+                  value_get(clock, "tick")->integer);
+}
+
+static int control(call_t *call, control_command_t command, int64_t count)
+{
+    value_t result;
+    int status = client_ask(call, (control_request_t){.command = command, .count = count}, &result);
+    return status == EXIT_DONE ? present_result(call, &result, show_clock) : status;
+}
+
+static int pause_run(call_t *call)
+{
+    return control(call, CONTROL_COMMAND_PAUSE, 1);
+}
+
+const command_t pause_command = {
+    .name = "pause",
+    .operands = "",
+    .summary = "Hold the clock at the end of the tick",
+    .example = "muster pause",
+    .flags = flags,
+    .run = pause_run,
+};
+
+static int resume_run(call_t *call)
+{
+    return control(call, CONTROL_COMMAND_RESUME, 1);
+}
+
+const command_t resume_command = {
+    .name = "resume",
+    .operands = "",
+    .summary = "Let the clock go on",
+    .example = "muster resume",
+    .flags = flags,
+    .run = resume_run,
+};
+
+static int step_run(call_t *call)
+{
+    int64_t count = 1;
+    if (call->operands[0] && (!text_to_int(call->operands[0], &count) || count < 1 || count > 1000000000000)) {
+        return call_fail(call, EXIT_BAD_INPUT, "expected a number of ticks from 1 to 10^12, not \"%s\"",
+                         call->operands[0]);
+    }
+    return control(call, CONTROL_COMMAND_STEP, count);
+}
+
+const command_t step_command = {
+    .name = "step",
+    .operands = "[N]",
+    .max_operands = 1,
+    .summary = "Run N ticks, or one, unpaced, and pause",
+    .example = "muster step 30",
+    .flags = flags,
+    .run = step_run,
+};
+
+static int stop_run(call_t *call)
+{
+    enum { LOOK_MS = 5, SUMMARY_MAX_BYTES = 64 << 20 };
+    deployment_t deployment;
+    value_t summary;
+    int status = deployment_find(call, false, &deployment);
+    if (status == EXIT_DONE) {
+        status = client_ask_of(call, &deployment, (control_request_t){.command = CONTROL_COMMAND_STOP}, &summary);
+    }
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    while (deployment_is_running(&deployment)) {
+        poll(NULL, 0, LOOK_MS);
+    }
+    buffer_t saved = {0};
+    bool read = file_read(path_join(call->arena, deployment.folder, DEPLOYMENT_SUMMARY), SUMMARY_MAX_BYTES, &saved,
+                          call->problem) &&
+                json_read(call->arena, buffer_text(&saved), &summary, call->problem);
+    buffer_release(&saved);
+    if (!read) {
+        present_note("stopped; it left no summary, and `muster logs environment` may say why");
+    }
+    return read ? present_result(call, &summary, present_summary) : EXIT_DONE;
+}
+
+const command_t stop_command = {
+    .name = "stop",
+    .operands = "",
+    .summary = "End the run, and print its summary once every process has gone",
+    .example = "muster stop --json",
+    .flags = flags,
+    .run = stop_run,
+};
+
+static int save_snapshot(call_t *call)
+{
+    value_t result;
+    int status = client_ask(call, (control_request_t){.command = CONTROL_COMMAND_SNAPSHOT}, &result);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    const value_t *saved = value_get(&result, "snapshot");
+    if (!file_replace(call->operands[0], (bytes_t){saved->text, saved->count}, FILE_DURABLE, call->problem)) {
+        return EXIT_FAILED;
+    }
+    if (!call_has(call, "json")) {
+        present_note("saved tick %" PRId64 " in %s", value_get(&result, "tick")->integer, call->operands[0]);
+    }
+    result = value_with(call->arena, value_without(call->arena, result, "snapshot"), "file",
+                        value_string(call->operands[0]));
+    return present_result(call, &result, NULL);
+}
+
+const command_t snapshot_command = {
+    .name = "snapshot",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Save the run as it stands between two ticks",
+    .details = "`muster run --from FILE` resumes it.",
+    .example = "muster snapshot half-time.snapshot",
+    .flags = flags,
+    .run = save_snapshot,
+};

@@ -1,0 +1,226 @@
+#include "agents/runtime/dealer.h"
+#include "broker/link/folder.h"
+#include "commands.h"
+#include "common/clock.h"
+#include "concepts/wire.h"
+#include "launch/cli/deployment.h"
+#include "launch/cli/keys.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+#include "launch/supervisor/children.h"
+#include "ontology/bind.h"
+
+#include <poll.h>
+#include <string.h>
+
+enum { GOING_ON = -1, MAX_PROCESSES = 4096 };
+static const double offer_seconds = 1;
+static const double grace_seconds = 1;
+
+typedef struct {
+    call_t *call;
+    contact_t contact;
+    link_host_t offer;
+    token_t id;
+    double timeout;
+    dealer_t *dealer;
+    children_t children;
+    bool joined;
+    double heard_at;
+    double offer_at;
+} host_t;
+
+static void make_offer(host_t *self)
+{
+    arena_t arena = {0};
+    link_host_t offer = self->offer;
+    offer.children.items = ARENA_NEW(&arena, link_child_t, self->children.count);
+    for (size_t i = 0; i < self->children.count; i++) {
+        offer.children.items[offer.children.count++] = child_report(self->children.all[i]);
+    }
+    dealer_say(self->dealer, link_host_content(&offer));
+    self->offer_at = clock_now() + offer_seconds;
+    arena_release(&arena);
+}
+
+static void report(host_t *self, const child_t *child)
+{
+    link_child_t state = child_report(child);
+    dealer_say(self->dealer, link_child_content(&state));
+}
+
+/* These return an exit status, or GOING_ON. */
+
+static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
+{
+    call_t *call = self->call;
+    link_start_t *order = bind_checked(arena, LINK_START_TYPE, &frame->fields, "start", call->problem);
+    if (!order || self->children.count > MAX_PROCESSES) {
+        return order ? call_fail(call, EXIT_FAILED, "asked to run more than %d agents", MAX_PROCESSES) : EXIT_FAILED;
+    }
+    if (call->rest[0]) {
+        order->command.items = (const char **)call->rest;
+        for (order->command.count = 0; call->rest[order->command.count];) {
+            order->command.count++;
+        }
+        order->folder = ".";
+    } else if (order->command.count > 0 && self->contact.server_key) {
+        return call_fail(
+            call, EXIT_BAD_INPUT,
+            "%s has its own command, and this host runs none that comes over the network; give it after --",
+            order->agent);
+    }
+    char **words = programs_agent(arena, order->world, order->role, order->command.items, order->command.count,
+                                  order->folder, call->problem);
+    if (!words) {
+        problem_write_prefix(call->problem, "%s: ", order->agent);
+        return EXIT_BAD_INPUT;
+    }
+    const child_t *child = children_obey(&self->children, order, words, order->command.count ? order->folder : NULL,
+                                         &self->contact, call->problem);
+    if (child) {
+        report(self, child);
+    }
+    return child ? GOING_ON : EXIT_FAILED;
+}
+
+static int take_frame(host_t *self, arena_t *arena, const frame_t *frame)
+{
+    self->heard_at = clock_now();
+    if (frame_is(frame, LINK_START_TYPE)) {
+        return start_agent(self, arena, frame);
+    }
+    if (frame_is(frame, WIRE_REFUSED_TYPE)) {
+        return call_fail(self->call, EXIT_FAILED, "the environment refused: %s",
+                         value_text_or(value_get(&frame->fields, "reason"), ""));
+    }
+    if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
+        make_offer(self);
+    } else if (frame_is(frame, LINK_STOP_TYPE)) {
+        child_t *child = children_find(&self->children, value_text_or(value_get(&frame->fields, "process"), ""));
+        if (child) {
+            child_stop(child);
+        }
+    } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
+        present_note("%s", value_text_or(value_get(&frame->fields, "text"), ""));
+    } else if (frame_is(frame, LINK_HOSTING_TYPE) && !self->joined) {
+        self->joined = true;
+        buffer_t names = {0};
+        present_names(&names, "joined with ", value_get(&frame->fields, "agents"));
+        present_note("%.*s", names.size ? (int)names.size - 1 : 0, buffer_text(&names));
+        buffer_release(&names);
+    }
+    return frame_is(frame, WIRE_BYE_TYPE) ? EXIT_DONE : GOING_ON;
+}
+
+static int serve_once(host_t *self, arena_t *arena)
+{
+    frame_t frame;
+    dealer_result_t got =
+        dealer_receive(self->dealer, clock_ms_until(fmin(self->offer_at, self->heard_at + self->timeout)),
+                       self->children.descriptor, &frame, self->call->problem);
+    int status = got == DEALER_FRAME ? take_frame(self, arena, &frame) : got == DEALER_FAILED ? EXIT_FAILED : GOING_ON;
+    if (status != GOING_ON) {
+        return status;
+    }
+    children_serve(&self->children);
+    for (const child_t *child = NULL; (child = children_next_exit(&self->children));) {
+        report(self, child);
+    }
+    if (clock_now() >= self->offer_at) {
+        make_offer(self);
+    }
+    if (self->children.interrupts > 0) {
+        return EXIT_DONE;
+    }
+    if (clock_now() - self->heard_at < self->timeout) {
+        return GOING_ON;
+    }
+    return call_fail(self->call, EXIT_FAILED, "no answer from %s for %g s%s", self->contact.endpoint, self->timeout,
+                     self->joined || !self->contact.server_key ? "" : "; check the address and --server-key");
+}
+
+static int find_local(host_t *self)
+{
+    enum { LOOK_MS = 20 };
+    call_t *call = self->call;
+    if (call_has(call, "key") || call_has(call, "server-key")) {
+        return call_fail(call, EXIT_BAD_INPUT, "--key and --server-key go with a tcp:// address");
+    }
+    deployment_t deployment;
+    const char *name = call_text(call, "name");
+    int status = name ? deployment_locate(call, name, &deployment) : deployment_find(call, false, &deployment);
+    for (double end = clock_now() + self->timeout; !name && status == EXIT_FAILED && clock_now() < end;) {
+        poll(NULL, 0, LOOK_MS);
+        status = deployment_find(call, false, &deployment);
+    }
+    self->contact.endpoint =
+        status == EXIT_DONE ? folder_endpoint(call->arena, deployment.folder, FOLDER_AGENTS) : NULL;
+    return status;
+}
+
+static int find_remote(host_t *self)
+{
+    call_t *call = self->call;
+    if (!call_has(call, "key") || !call_has(call, "server-key")) {
+        return call_fail(call, EXIT_BAD_INPUT, "tcp:// needs --key and --server-key; see `muster keygen --help`");
+    }
+    key_file_t own;
+    key_file_t server;
+    if (!keys_read_secret(call->arena, call_text(call, "key"), &own, call->problem) ||
+        !keys_read(call->arena, call_text(call, "server-key"), &server, call->problem)) {
+        return EXIT_BAD_INPUT;
+    }
+    self->contact = (contact_t){call->operands[0], server.public, own.public, own.secret};
+    return EXIT_DONE;
+}
+
+static int join(call_t *call)
+{
+    size_t remote = call->operands[0] && strncmp(call->operands[0], "tcp://", 6) == 0;
+    host_t self = {.call = call, .id = token_new(), .timeout = 60};
+    self.offer = (link_host_t){.protocol = PROTOCOL_VERSION,
+                               .id = self.id.text,
+                               .agents = {call->operands + remote, call->operand_count - remote}};
+    int status = !call_real(call, "timeout", 0.01, 1e7, &self.timeout) ? EXIT_BAD_INPUT
+                 : remote                                              ? find_remote(&self)
+                                                                       : find_local(&self);
+    if (status != EXIT_DONE || !children_open(&self.children, NULL, call->problem)) {
+        return status == EXIT_DONE ? EXIT_FAILED : status;
+    }
+    dealer_keys_t keys = {self.contact.server_key, self.contact.public_key, self.contact.secret_key};
+    self.dealer = dealer_new(self.contact.endpoint, &keys, call->problem);
+    self.heard_at = clock_now();
+    arena_t arena = {0};
+    for (status = self.dealer ? GOING_ON : EXIT_BAD_INPUT; status == GOING_ON; arena_reset(&arena)) {
+        status = serve_once(&self, &arena);
+    }
+    if (self.dealer) {
+        dealer_say(self.dealer, link_leave_content(&(link_leave_t){0}));
+    }
+    children_close(&self.children, status == EXIT_DONE && self.children.interrupts == 0 ? grace_seconds : 0);
+    dealer_destroy(&self.dealer);
+    arena_release(&arena);
+    return status;
+}
+
+const command_t join_command = {
+    .name = "join",
+    .operands = "[tcp://HOST:PORT] [AGENT...] [-- COMMAND...]",
+    .max_operands = 4097,
+    .takes_rest = true,
+    .summary = "Run a scenario's external agents, here or on another host",
+    .details =
+        "AGENT may be a shell pattern. With none, it takes every free external agent that its key allows. It runs\n"
+        "each role's own program, or COMMAND, and restarts it as the supervisor would. It may start first.",
+    .example = "muster join tcp://192.0.2.7:7450 'blue-*' --key lab.key_secret --server-key server.key",
+    .flags =
+        (const flag_t[]){
+            {"key", "FILE", "This host's secret key"},
+            {"server-key", "FILE", "The environment's public key"},
+            {"timeout", "SECONDS", "Give up when the environment has been silent this long (default 60)"},
+            {"name", "NAME", "The local deployment, when there is no address"},
+            {0},
+        },
+    .run = join,
+};

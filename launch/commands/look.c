@@ -1,0 +1,83 @@
+/* The commands that look at a run and change nothing. */
+#include "commands.h"
+#include "launch/cli/client.h"
+#include "launch/cli/present.h"
+
+#include <inttypes.h>
+
+static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
+
+static int look(call_t *call, control_command_t command, void (*readable)(buffer_t *, const value_t *))
+{
+    value_t result;
+    int status = client_ask(call, (control_request_t){.command = command, .agent = call->operands[0]}, &result);
+    return status == EXIT_DONE ? present_result(call, &result, readable) : status;
+}
+
+static void show_processes(buffer_t *out, const value_t *rows)
+{
+    present_table(out, rows, (const char *[]){"name", "role", "team", "pid", "state", "restarts", NULL});
+}
+
+static int ps(call_t *call)
+{
+    return look(call, CONTROL_COMMAND_PS, show_processes);
+}
+
+const command_t ps_command = {
+    .name = "ps",
+    .operands = "",
+    .summary = "List the processes of a run",
+    .example = "muster ps --json",
+    .flags = flags,
+    .run = ps,
+};
+
+static void show_status(buffer_t *out, const value_t *status)
+{
+    buffer_format(out, "%s   tick %" PRId64 "   %s   digest %s\n", value_get(status, "world")->text,
+                  value_get(status, "tick")->integer, value_get(status, "paused")->boolean ? "paused" : "running",
+                  value_get(status, "digest")->text);
+    present_names(out, "waiting for ", value_get(status, "waiting_for"));
+    present_names(out, "down: ", value_get(status, "agents_down"));
+    present_metrics(out, value_get(status, "metrics"));
+    buffer_add(out, "\n");
+    present_table(out, value_get(status, "entities"),
+                  (const char *[]){"name", "kind", "team", "position", "details", NULL});
+}
+
+static int status(call_t *call)
+{
+    return look(call, CONTROL_COMMAND_STATUS, show_status);
+}
+
+const command_t status_command = {
+    .name = "status",
+    .operands = "",
+    .summary = "Show the world now, and whom it is waiting for",
+    .example = "muster status --name goal-game",
+    .flags = flags,
+    .run = status,
+};
+
+static void show_agent(buffer_t *out, const value_t *inspection)
+{
+    present_tree(out, inspection, 0);
+}
+
+static int inspect(call_t *call)
+{
+    return look(call, CONTROL_COMMAND_INSPECT, show_agent);
+}
+
+const command_t inspect_command = {
+    .name = "inspect",
+    .operands = "AGENT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Show an agent's memory: its beliefs and intention",
+    .details = "It reads the broker's copy, so it works on an agent that is hung or down.",
+    .example = "muster inspect red-soldier-1",
+    .flags = flags,
+    .run = inspect,
+};

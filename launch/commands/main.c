@@ -1,0 +1,95 @@
+#include "commands.h"
+#include "common/alloc.h"
+#include "common/text.h"
+#include "launch/cli/present.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const command_t *const commands[] = {
+    &run_command,    &check_command,    &ps_command,      &status_command,   &inspect_command, &logs_command,
+    &sniff_command,  &kill_command,     &restart_command, &set_command,      &send_command,    &pause_command,
+    &resume_command, &step_command,     &stop_command,    &snapshot_command, &join_command,    &debug_command,
+    &keygen_command, &ontology_command, &map_command,
+};
+
+static void add_overview(buffer_t *out)
+{
+    buffer_add(out, "Usage: muster COMMAND [FLAGS]\n\n"
+                    "Runs agents as real processes, with one run for one seed.\n\nCommands:\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        buffer_format(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    }
+    buffer_add(out, "\n`muster COMMAND --help` tells more.\n\nExample:\n  muster run goal-game\n");
+}
+
+static const command_t *find_command(const char *name, problem_t *problem)
+{
+    suggestion_t meant = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) {
+            return commands[i];
+        }
+        suggestion_offer(&meant, commands[i]->name);
+    }
+    problem_write(problem, "unknown command \"%s\"%s; see `muster --help`", name, suggestion_hint(&meant));
+    return NULL;
+}
+
+static bool asks_for_help(char **words)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int dispatch(call_t *call, char **words)
+{
+    buffer_t out = {0};
+    if (!words[0]) {
+        add_overview(&out);
+        fputs(buffer_text(&out), stderr);
+        buffer_release(&out);
+        return EXIT_BAD_INPUT;
+    }
+    bool helps = asks_for_help(words) || strcmp(words[0], "help") == 0;
+    words += strcmp(words[0], "help") == 0;
+    if (helps && (!words[0] || words[0][0] == '-')) {
+        add_overview(&out);
+    } else if (strcmp(words[0], "--version") == 0) {
+        buffer_add(&out, "muster " MUSTER_VERSION "\n");
+    } else {
+        call->command = find_command(words[0], call->problem);
+        if (!call->command || !helps) {
+            return call->command && call_parse(call, words + 1) ? call->command->run(call) : EXIT_BAD_INPUT;
+        }
+        command_add_help(call->command, &out);
+    }
+    return present_print(call, &out);
+}
+
+int main(int argc, char **argv)
+{
+    /* A closed stdin, stdout or stderr would hand its number to the next file that is opened. */
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            open("/dev/null", O_RDWR);
+        }
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is a full disk, not a crash */
+    signal(SIGCHLD, SIG_DFL);
+    arena_t arena = {0};
+    problem_t problem = {""};
+    int status = dispatch(&(call_t){.arena = &arena, .problem = &problem}, argv + (argc > 0));
+    if (status != EXIT_DONE && problem.text[0]) {
+        fprintf(stderr, "muster: %s\n", problem.text);
+    }
+    arena_release(&arena);
+    return status;
+}

@@ -1,0 +1,227 @@
+#include "broker/link/folder.h"
+#include "commands.h"
+#include "common/file.h"
+#include "launch/cli/keys.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+#include "launch/supervisor/supervisor.h"
+#include "ontology/bind.h"
+#include "ontology/json.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool read_listener(call_t *call, link_setup_t *setup)
+{
+    setup->listen = call_text(call, "listen");
+    const char *key_path = call_text(call, "key");
+    if (!setup->listen) {
+        return (!key_path && !call_has(call, "allow")) ||
+               problem_set(call->problem, "--key and --allow go with --listen");
+    }
+    if (strncmp(setup->listen, "tcp://", 6) != 0) {
+        return problem_set(call->problem, "--listen: expected tcp://ADDRESS:PORT, not \"%s\"", setup->listen);
+    }
+    if (!key_path || !call_has(call, "allow")) {
+        return problem_set(
+            call->problem,
+            "--listen needs --key and --allow, since TCP is always encrypted; see `muster keygen --help`");
+    }
+    key_file_t key;
+    if (!keys_read_secret(call->arena, key_path, &key, call->problem)) {
+        return false;
+    }
+    setup->secret_key = key.secret;
+    setup->grants.items = ARENA_NEW(call->arena, link_grant_t, call->flag_count);
+    for (const given_flag_t *given = call->flags; given < call->flags + call->flag_count; given++) {
+        if (strcmp(given->flag->name, "allow") == 0 &&
+            !keys_read_grant(call->arena, given->value, &setup->grants.items[setup->grants.count++], call->problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_flags(call_t *call, supervision_t *out)
+{
+    link_setup_t *setup = &out->setup;
+    *setup = (link_setup_t){.has_ticks = call_has(call, "ticks"),
+                            .fast = call_has(call, "fast"),
+                            .speed = 1,
+                            .paused = call_has(call, "paused"),
+                            .deadline_s = 5,
+                            .join_timeout_s = 60,
+                            .verify = call_has(call, "verify"),
+                            .check_invariants = call_has(call, "check-invariants"),
+                            .progress = present_is_terminal(STDERR_FILENO) && !call_has(call, "detach")};
+    if (setup->fast && call_has(call, "speed")) {
+        return problem_set(call->problem, "--fast has no pace, so it cannot go with --speed");
+    }
+    if (call->operand_count == 0 && !call_has(call, "from")) {
+        return problem_set(call->problem, "run needs a SCENARIO or --from SNAPSHOT, as in: muster run goal-game");
+    }
+    return call_int(call, "ticks", 0, 1000000000000, &setup->ticks) &&
+           call_real(call, "speed", 0.001, 1e6, &setup->speed) &&
+           call_real(call, "deadline", 0.01, 1e6, &setup->deadline_s) &&
+           call_real(call, "join-timeout", 0.01, 1e7, &setup->join_timeout_s) &&
+           call_real(call, "chaos", 0, 1000, &out->chaos_rate) && read_listener(call, setup);
+}
+
+/* The supervisor holds a pipe for each process, and the environment a connection. czmq and libzmq abort when
+ * descriptors run out, so this is checked first. */
+static bool reserve_descriptors(size_t agents, bool twins, problem_t *problem)
+{
+    enum { SPARE = 48 };
+    rlim_t needed = agents * (twins ? 2 : 1) + SPARE;
+    rlim_t wanted = 2 * needed + 1024;
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < wanted) {
+        limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+    return limit.rlim_cur >= needed ||
+           problem_set(problem,
+                       "too few file descriptors: at least %ju are needed, and the limit is %ju (see `ulimit -n`)",
+                       (uintmax_t)needed, (uintmax_t)limit.rlim_cur);
+}
+
+/* A scenario beside --from adds nothing, since the snapshot has its own. It must at least be of the same world. */
+static int prepare(call_t *call, supervision_t *out)
+{
+    const char *snapshot = call_text(call, "from");
+    int status = programs_prepare_file(call, call->operands[0], snapshot, &out->prepared);
+    const link_prepared_t *prepared = out->prepared;
+    if (status == EXIT_DONE && snapshot && call->operands[0]) {
+        const link_prepared_t *named = NULL;
+        call_t plain = {.arena = call->arena, .problem = call->problem};
+        status = programs_prepare_file(&plain, call->operands[0], NULL, &named);
+        if (status == EXIT_DONE && strcmp(named->world, prepared->world) != 0) {
+            return call_fail(call, EXIT_BAD_INPUT, "%s is a snapshot of %s, not of %s", snapshot, prepared->world,
+                             named->world);
+        }
+    }
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    if (out->setup.has_ticks && out->setup.ticks < prepared->tick) {
+        return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and %s is already at tick %" PRId64,
+                         snapshot, prepared->tick);
+    }
+    if (!programs_check(call->arena, prepared, call->problem)) {
+        return EXIT_BAD_INPUT;
+    }
+    return reserve_descriptors(prepared->agents.count, out->setup.verify, call->problem) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static int supervise(call_t *call, const supervision_t *supervision)
+{
+    const deployment_t *deployment = &supervision->deployment;
+    const link_summary_t *summary = NULL;
+    bool ran = file_replace(path_join(call->arena, deployment->folder, FOLDER_CHECKPOINT),
+                            supervision->prepared->checkpoint, FILE_SCRATCH, call->problem) &&
+               supervisor_run(call->arena, supervision, &summary, call->problem);
+    deployment_tidy(deployment);
+    if (!summary || !ran) {
+        return EXIT_FAILED;
+    }
+    value_t result = lift_content(call->arena, link_summary_content(summary));
+    buffer_t json = {0};
+    json_write(&json, &result);
+    buffer_add(&json, "\n");
+    file_replace(path_join(call->arena, deployment->folder, DEPLOYMENT_SUMMARY), buffer_bytes(&json), FILE_SCRATCH,
+                 &(problem_t){{0}});
+    buffer_release(&json);
+    return present_result(call, &result, present_summary);
+}
+
+static void show_name(buffer_t *out, const value_t *started)
+{
+    buffer_format(out, "%s\n", value_get(started, "name")->text);
+}
+
+static int await_detached(call_t *call, const deployment_t *deployment, pid_t pid, int ready)
+{
+    char line[512];
+    ssize_t size = read(ready, line, sizeof line);
+    close(ready);
+    if (size <= 0) { /* it has said why */
+        int status = 0;
+        waitpid(pid, &status, 0);
+        return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILED;
+    }
+    value_t started = value_with(call->arena, (value_t){0}, "name", value_string(deployment->name));
+    started = value_with(call->arena, started, "pid", value_int(pid));
+    started = value_with(call->arena, started, "folder", value_string(deployment->folder));
+    if (size > 1) {
+        started =
+            value_with(call->arena, started, "listen", value_string(arena_copy(call->arena, line, (size_t)size - 1)));
+    }
+    return present_result(call, &started, show_name);
+}
+
+static int run(call_t *call)
+{
+    supervision_t supervision = {.ready_pipe = -1};
+    if (!read_flags(call, &supervision)) {
+        return EXIT_BAD_INPUT;
+    }
+    /* Before anything is opened, since with very few descriptors even that would fail. */
+    int status = reserve_descriptors(0, false, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
+    if (status == EXIT_DONE) {
+        const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : supervision.prepared->world;
+        status = deployment_claim(call, usual, &supervision.deployment);
+    }
+    if (status != EXIT_DONE || !call_has(call, "detach")) {
+        return status == EXIT_DONE ? supervise(call, &supervision) : status;
+    }
+    int ends[2];
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid < 0) {
+        return call_fail(call, EXIT_FAILED, "cannot detach: %s", strerror(errno));
+    }
+    close(ends[pid == 0 ? 0 : 1]);
+    if (pid > 0) {
+        return await_detached(call, &supervision.deployment, pid, ends[0]);
+    }
+    setsid();
+    supervision.ready_pipe = ends[1];
+    return supervise(call, &supervision);
+}
+
+const command_t run_command = {
+    .name = "run",
+    .operands = "SCENARIO",
+    .max_operands = 1,
+    .summary = "Run a scenario until --ticks, the game's end or Ctrl-C",
+    .details = "SCENARIO is a YAML file, or the name of a shipped one.",
+    .example = "muster run goal-game --fast --ticks 9000 --seed 1 --json",
+    .flags =
+        (const flag_t[]){
+            {"ticks", "N", "Stop when N ticks are done, counted from tick 0"},
+            {"seed", "N", "Replace the scenario's seed"},
+            {"set", "PATH=VALUE", "Replace any key of the scenario; the value is YAML. May be repeated"},
+            {"fast", NULL, "Do not pace the clock"},
+            {"speed", "X", "Pace it at X times the scenario's rate"},
+            {"paused", NULL, "Wait for `muster step` or `muster resume`"},
+            {"detach", NULL, "Go into the background once all agents have joined"},
+            {"name", "NAME", "Name the deployment (default: after the scenario)"},
+            {"from", "SNAPSHOT", "Resume a snapshot; --seed, or --set of a live setting, forks it"},
+            {"deadline", "SECONDS", "Replace an agent that takes longer over a turn (default 5)"},
+            {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},
+            {"listen", "tcp://ADDRESS:PORT", "Let external agents join from other hosts"},
+            {"key", "FILE", "The environment's secret key, for --listen"},
+            {"allow", "FILE[=NAMES]", "A public key that may join, and the names it may take. May be repeated"},
+            {"chaos", "RATE", "Kill RATE random processes a second"},
+            {"verify", NULL, "Repeat each turn in a fresh process, and name an agent that differs"},
+            {"check-invariants", NULL, "Check the world's invariants after every tick"},
+            FLAG_JSON,
+            {0},
+        },
+    .run = run,
+};

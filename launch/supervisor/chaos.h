@@ -1,0 +1,17 @@
+/* `--chaos`: kills a random process now and then, the environment among them. */
+#pragma once
+
+#include "common/random.h"
+#include "launch/supervisor/children.h"
+
+typedef struct {
+    double rate; /* kills a second, on average; 0 for none */
+    random_t random;
+    double due_at; /* HUGE_VAL while it rests */
+    int64_t kills;
+} chaos_t;
+
+void chaos_schedule(chaos_t *self, double now);
+
+/* Kills one if it is time to. */
+void chaos_strike(chaos_t *self, children_t *children, double now);

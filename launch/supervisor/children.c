@@ -1,0 +1,287 @@
+#include "launch/supervisor/children.h"
+
+#include "common/alloc.h"
+#include "common/clock.h"
+#include "launch/supervisor/logs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+const char *const *contact_variables(arena_t *arena, const contact_t *contact, const link_start_t *order)
+{
+    const char *const pairs[][2] = {
+        {"MUSTER_ENDPOINT", contact->endpoint},
+        {"MUSTER_AGENT", order->agent},
+        {"MUSTER_TOKEN", order->token},
+        {"MUSTER_SERVER_KEY", contact->server_key},
+        {"MUSTER_PUBLIC_KEY", contact->public_key},
+        {"MUSTER_SECRET_KEY", contact->secret_key},
+        {"PYTHONHASHSEED", "0"},   /* or the order of a set would differ from one process to the next */
+        {"PYTHONUNBUFFERED", "1"}, /* or a killed agent's last lines would never reach its log */
+    };
+    const char **variables = ARENA_NEW(arena, const char *, COUNT_OF(pairs) + 1);
+    for (size_t i = 0, count = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i][1]) {
+            variables[count++] = arena_format(arena, "%s=%s", pairs[i][0], pairs[i][1]);
+        }
+    }
+    return variables;
+}
+
+bool children_open(children_t *self, const char *logs, problem_t *problem)
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGTERM);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) { /* not under nohup */
+        sigaddset(&wanted, SIGHUP);
+    }
+    sigprocmask(SIG_BLOCK, &wanted, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    *self = (children_t){.logs = logs,
+                         .descriptor = epoll_create1(EPOLL_CLOEXEC),
+                         .signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK)};
+    return epoll_ctl(self->descriptor, EPOLL_CTL_ADD, self->signals, &(struct epoll_event){.events = EPOLLIN}) == 0 ||
+           problem_set(problem, "cannot watch processes: %s", strerror(errno));
+}
+
+child_t *children_find(const children_t *self, const char *process)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (strcmp(self->all[i]->process, process) == 0) {
+            return self->all[i];
+        }
+    }
+    return NULL;
+}
+
+static void close_output(children_t *self, child_t *child)
+{
+    if (child->output >= 0) {
+        epoll_ctl(self->descriptor, EPOLL_CTL_DEL, child->output, NULL);
+        close(child->output);
+        child->output = -1;
+    }
+}
+
+/* One read empties a pipe of the usual size, and a child that never stops writing gets no more than that. */
+void children_collect_output(children_t *self, child_t *child)
+{
+    char chunk[65536];
+    ssize_t size = child->output >= 0 ? read(child->output, chunk, sizeof chunk) : -1;
+    if (size > 0) {
+        logs_append(self->logs, child->process, (bytes_t){chunk, (size_t)size});
+    } else if (size == 0) {
+        close_output(self, child);
+    }
+}
+
+/* The group is killed before its leader is reaped, while the number cannot yet belong to anybody else. */
+static void reap(children_t *self, child_t *child)
+{
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL);
+    janitor_note(&self->janitor, child->slot, 0);
+    int status = 0;
+    waitpid(child->pid, &status, 0);
+    child->running = false;
+    child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    child->status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    children_collect_output(self, child);
+    close_output(self, child);
+    if (self->logs) {
+        logs_remark(self->logs, child->process, "process %d ended with %s %d", child->pid,
+                    child->signal ? "signal" : "status", child->signal ? child->signal : child->status);
+    }
+}
+
+static void set_unreported(children_t *self, child_t *child, bool unreported)
+{
+    self->unreported_count += (size_t)unreported - (size_t)child->unreported;
+    child->unreported = unreported;
+}
+
+static child_t *add_child(children_t *self, const char *process)
+{
+    child_t *child = alloc_zeroed(1, sizeof *child);
+    *child = (child_t){.process = alloc_string(process), .output = -1, .slot = self->count};
+    self->all = alloc_reserve(self->all, &self->capacity, self->count + 1, sizeof child);
+    return self->all[self->count++] = child;
+}
+
+child_t *children_start(children_t *self, const char *process, spawn_t spawn, bool quiet, problem_t *problem)
+{
+    child_t *child = children_find(self, process);
+    if (!child) {
+        child = add_child(self, process);
+    } else if (!quiet) {
+        child->restarts++;
+    }
+    if (child->running) {
+        reap(self, child);
+    }
+    set_unreported(self, child, false);
+    int ends[2] = {-1, STDERR_FILENO};
+    bool piped = self->logs && pipe2(ends, O_CLOEXEC) == 0;
+    spawn.output = ends[1];
+    child->pid = piped || !self->logs ? spawn_process(spawn) : -1;
+    int error = errno;
+    if (piped) {
+        close(ends[1]);
+        child->output = ends[0];
+        fcntl(child->output, F_SETFL, O_NONBLOCK);
+        epoll_ctl(self->descriptor, EPOLL_CTL_ADD, child->output, &(struct epoll_event){EPOLLIN, {.ptr = child}});
+        logs_remark(self->logs, process, "process %d started", child->pid);
+    }
+    if (child->pid < 0) {
+        problem_write(problem, "cannot start %s: %s", process, strerror(error));
+        return NULL;
+    }
+    janitor_note(&self->janitor, child->slot, child->pid);
+    child->running = true;
+    child->stopped = false;
+    child->paused_at = child->signal = child->status = 0;
+    return child;
+}
+
+child_t *children_obey(children_t *self, const link_start_t *order, char **words, const char *folder,
+                       const contact_t *contact, problem_t *problem)
+{
+    child_t *child = children_find(self, order->process);
+    if (child && strcmp(child->token.text, order->token) == 0) {
+        return child;
+    }
+    if (folder && !janitor_hire(&self->janitor)) { /* the shipped programs have no folder, and no children */
+        problem_write(problem, "cannot start %s: %s", order->process, strerror(errno));
+        return NULL;
+    }
+    arena_t arena = {0};
+    spawn_t spawn = {.words = words, .variables = contact_variables(&arena, contact, order), .folder = folder};
+    child = children_start(self, order->process, spawn, order->quiet, problem);
+    if (child) {
+        child->token = token_of(order->token);
+    }
+    arena_release(&arena);
+    return child;
+}
+
+static void signal_group(const child_t *child, int number)
+{
+    if (child->running && kill(-child->pid, number) != 0) {
+        kill(child->pid, number);
+    }
+}
+
+void child_stop(child_t *self)
+{
+    self->stopped = self->stopped || self->running;
+    signal_group(self, SIGKILL);
+}
+
+link_child_t child_report(const child_t *self)
+{
+    return (link_child_t){self->process,  self->token.text, self->running ? self->pid : 0,
+                          self->restarts, self->running,    self->stopped,
+                          self->signal,   self->status};
+}
+
+static child_t *child_of_pid(const children_t *self, pid_t pid)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->all[i]->running && self->all[i]->pid == pid) {
+            return self->all[i];
+        }
+    }
+    return NULL;
+}
+
+static void take_signals(children_t *self)
+{
+    struct signalfd_siginfo taken;
+    while (read(self->signals, &taken, sizeof taken) > 0) {
+        self->interrupts += taken.ssi_signo != SIGCHLD;
+    }
+    for (siginfo_t news = {0}; waitid(P_ALL, 0, &news, WSTOPPED | WCONTINUED | WNOHANG) == 0 && news.si_pid;) {
+        child_t *child = child_of_pid(self, news.si_pid);
+        if (child) {
+            child->paused_at = news.si_code == CLD_STOPPED ? clock_now() : 0;
+        }
+    }
+    for (siginfo_t news = {0}; waitid(P_ALL, 0, &news, WEXITED | WNOHANG | WNOWAIT) == 0 && news.si_pid;) {
+        child_t *child = child_of_pid(self, news.si_pid);
+        if (child) {
+            reap(self, child);
+            set_unreported(self, child, true);
+        } else {
+            waitpid(news.si_pid, NULL, 0);
+        }
+    }
+}
+
+void children_serve(children_t *self)
+{
+    struct epoll_event events[64];
+    int count = epoll_wait(self->descriptor, events, COUNT_OF(events), 0);
+    for (int i = 0; i < count; i++) {
+        if (events[i].data.ptr) {
+            children_collect_output(self, events[i].data.ptr);
+        } else {
+            take_signals(self);
+        }
+    }
+}
+
+child_t *children_next_exit(children_t *self)
+{
+    for (size_t i = 0; self->unreported_count > 0 && i < self->count; i++) {
+        if (self->all[i]->unreported) {
+            set_unreported(self, self->all[i], false);
+            return self->all[i];
+        }
+    }
+    return NULL;
+}
+
+static void wait_for_all(children_t *self, double seconds)
+{
+    double end = clock_now() + seconds;
+    for (size_t i = 0; i < self->count; i++) {
+        while (self->all[i]->running && self->all[i]->paused_at == 0 && clock_now() < end) {
+            poll(&(struct pollfd){self->descriptor, POLLIN, 0}, 1, clock_ms_until(end));
+            children_serve(self);
+        }
+    }
+}
+
+void children_close(children_t *self, double grace_seconds)
+{
+    wait_for_all(self, grace_seconds);
+    for (size_t i = 0; i < self->count; i++) {
+        signal_group(self->all[i], SIGTERM);
+    }
+    wait_for_all(self, grace_seconds);
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->all[i]->running) {
+            reap(self, self->all[i]);
+        }
+        close_output(self, self->all[i]);
+        free(self->all[i]->process);
+        free(self->all[i]);
+    }
+    janitor_dismiss(&self->janitor);
+    free(self->all);
+    close(self->signals);
+    close(self->descriptor);
+    *self = (children_t){0};
+}

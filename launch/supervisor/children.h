@@ -1,0 +1,73 @@
+/* The processes of one host: it starts them, keeps their output, and reaps them. It takes over SIGCHLD, SIGINT, SIGTERM
+ * and SIGHUP, so make it before any thread. */
+#pragma once
+
+#include "common/token.h"
+#include "concepts/link.h"
+#include "launch/supervisor/janitor.h"
+#include "launch/supervisor/spawn.h"
+
+typedef struct {
+    char *process;
+    token_t token;
+    pid_t pid;
+    bool running;
+    bool stopped;     /* it was told to end */
+    bool unreported;  /* it has ended, and children_next_exit() has not returned it yet */
+    double paused_at; /* when a signal suspended it; 0 if none has */
+    int signal;
+    int status;
+    int64_t restarts;
+    int output;
+    size_t slot;
+} child_t;
+
+typedef struct {
+    child_t **all;
+    size_t count;
+    size_t capacity;
+    size_t unreported_count;
+    const char *logs; /* a folder; NULL sends the children's output to this process's stderr */
+    int descriptor;   /* readable when there is something for children_serve() */
+    int signals;
+    int interrupts; /* how often the user has asked this process to end */
+    janitor_t janitor;
+} children_t;
+
+/* What an agent is told through its environment, besides its name and token. The keys may be NULL. */
+typedef struct {
+    const char *endpoint;
+    const char *server_key;
+    const char *public_key;
+    const char *secret_key;
+} contact_t;
+
+const char *const *contact_variables(arena_t *arena, const contact_t *contact, const link_start_t *order);
+
+bool children_open(children_t *self, const char *logs, problem_t *problem);
+
+/* NULL when none of that name was ever started. */
+child_t *children_find(const children_t *self, const char *process);
+
+/* Kills the process of that name if it runs, and starts another. `spawn.output` is filled in here. */
+child_t *children_start(children_t *self, const char *process, spawn_t spawn, bool quiet, problem_t *problem);
+
+/* Carries out a `start` order with `words`. A repeated order changes nothing. */
+child_t *children_obey(children_t *self, const link_start_t *order, char **words, const char *folder,
+                       const contact_t *contact, problem_t *problem);
+
+/* Kills it with all of its process group. Its exit is reported like any other. */
+void child_stop(child_t *self);
+
+link_child_t child_report(const child_t *self);
+
+/* Takes the signals and the output that are waiting. */
+void children_serve(children_t *self);
+
+/* Copies into its log all that the child has written so far. */
+void children_collect_output(children_t *self, child_t *child);
+
+child_t *children_next_exit(children_t *self);
+
+/* Gives them `grace_seconds` to end by themselves, then ends them, and returns when none is left. */
+void children_close(children_t *self, double grace_seconds);

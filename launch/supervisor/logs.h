@@ -1,0 +1,22 @@
+/* One log for each process name, in two files, so that it never holds more than twice LOG_MAX_BYTES. */
+#pragma once
+
+#include "common/buffer.h"
+
+enum { LOG_MAX_BYTES = 1 << 20 };
+
+/* What cannot be written, on a full disk say, is dropped: a log is not worth a run. */
+void logs_append(const char *folder, const char *process, bytes_t text);
+
+/* Adds a line of the supervisor's own. */
+void logs_remark(const char *folder, const char *process, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Appends all that is kept. False when there is no such log. */
+bool logs_read(const char *folder, const char *process, buffer_t *out);
+
+/* The last `count` lines of `log`. */
+bytes_t logs_tail(bytes_t log, size_t count);
+
+/* Appends the last `count` lines that the process itself wrote. */
+void logs_read_own(const char *folder, const char *process, size_t count, buffer_t *out);

@@ -1,0 +1,98 @@
+#include "launch/supervisor/spawn.h"
+
+#include "broker/link/link.h"
+#include "common/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static bool is_replaced(const char *variable, const char *const *own)
+{
+    size_t length = strcspn(variable, "=") + 1;
+    for (; own && *own; own++) {
+        if (strncmp(variable, *own, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char **merge_variables(arena_t *arena, const char *const *own)
+{
+    size_t count = 1;
+    for (char **variable = environ; *variable; variable++) {
+        count++;
+    }
+    for (const char *const *variable = own; variable && *variable; variable++) {
+        count++;
+    }
+    const char **merged = ARENA_NEW(arena, const char *, count);
+    const char **next = merged;
+    for (char **variable = environ; *variable; variable++) {
+        if (!is_replaced(*variable, own)) {
+            *next++ = *variable;
+        }
+    }
+    while (own && *own) {
+        *next++ = *own++;
+    }
+    return (char **)merged;
+}
+
+/* The parent may have threads, so this allocates nothing. */
+static _Noreturn void become(const spawn_t *spawn, char **variables, pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) {
+        _exit(1);
+    }
+    if (!spawn->in_foreground) {
+        setpgid(0, 0);
+        dup2(spawn->output, STDOUT_FILENO);
+        dup2(spawn->output, STDERR_FILENO);
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY);
+    }
+    if (spawn->link) {
+        dup2(spawn->link, LINK_DESCRIPTOR);
+        fcntl(LINK_DESCRIPTOR, F_SETFD, 0);
+    }
+    closefrom(spawn->link ? LINK_DESCRIPTOR + 1 : LINK_DESCRIPTOR);
+    static const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        signal(signals[i], SIG_DFL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    if (!spawn->folder || chdir(spawn->folder) == 0) {
+        execvpe(spawn->words[0], spawn->words, variables);
+    }
+    const char *const parts[] = {"cannot run ", spawn->words[0], ": ", strerrordesc_np(errno), "\n"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        file_write_all(STDERR_FILENO, bytes_of_string(parts[i]));
+    }
+    _exit(127);
+}
+
+pid_t spawn_process(spawn_t spawn)
+{
+    arena_t arena = {0};
+    char **variables = merge_variables(&arena, spawn.variables);
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        become(&spawn, variables, parent);
+    }
+    int error = errno;
+    if (pid > 0 && !spawn.in_foreground) {
+        setpgid(pid, pid); /* here too, since the group may be killed before the child has run */
+    }
+    arena_release(&arena);
+    errno = error;
+    return pid;
+}

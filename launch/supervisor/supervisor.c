@@ -1,0 +1,322 @@
+#include "launch/supervisor/supervisor.h"
+
+#include "broker/link/folder.h"
+#include "broker/link/link.h"
+#include "common/clock.h"
+#include "common/file.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+#include "launch/supervisor/chaos.h"
+#include "launch/supervisor/display.h"
+#include "launch/supervisor/logs.h"
+#include "ontology/bind.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000, LOG_LINES_SHOWN = 8 };
+static const double halt_seconds = 5;
+static const double grace_seconds = 1;
+
+typedef struct {
+    const supervision_t *supervision;
+    arena_t *arena;
+    problem_t *problem;
+    link_setup_t setup;
+    contact_t contact;
+    children_t children;
+    child_t *environment;
+    link_t link;
+    display_t display;
+    chaos_t chaos;
+    int ready_pipe;
+    bool was_ready;
+    int64_t tick; /* at the last readiness */
+    int crashes;  /* of the environment, both since `tick` last grew */
+    int outside_kills;
+    double halt_by;
+    bool over;
+    bool failed;
+    link_summary_t *summary;
+} supervisor_t;
+
+static void fail(supervisor_t *self)
+{
+    self->over = self->failed = true;
+}
+
+static void tell(supervisor_t *self, const char *text, const char *process)
+{
+    const char *logs = self->supervision->deployment.logs;
+    display_clear(&self->display);
+    present_note("%s", text);
+    child_t *child = process ? children_find(&self->children, process) : NULL;
+    if (child) {
+        buffer_t own = {0};
+        buffer_t out = {0};
+        children_collect_output(&self->children, child);
+        logs_read_own(logs, process, LOG_LINES_SHOWN, &own);
+        present_log(&out, buffer_bytes(&own), "  | ");
+        file_write_all(STDERR_FILENO, buffer_bytes(&out));
+        buffer_release(&own);
+        buffer_release(&out);
+    }
+    logs_remark(logs, ENVIRONMENT_NAME, "%s", text);
+}
+
+static void start_environment(supervisor_t *self)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        problem_write(self->problem, "cannot start the environment: %s", strerror(errno));
+        fail(self);
+        return;
+    }
+    link_release(&self->link);
+    self->link = (link_t){.descriptor = ends[0]};
+    arena_t arena = {0};
+    char *words[] = {(char *)programs_environment(&arena), "serve", NULL};
+    self->environment = children_start(&self->children, ENVIRONMENT_NAME, (spawn_t){.words = words, .link = ends[1]},
+                                       false, self->problem);
+    close(ends[1]);
+    self->setup.epoch++;
+    link_setup_t setup = self->setup;
+    setup.children.items = ARENA_NEW(&arena, link_child_t, self->children.count);
+    for (size_t i = 0; i < self->children.count; i++) {
+        setup.children.items[setup.children.count++] = child_report(self->children.all[i]);
+    }
+    link_send(&self->link, link_setup_content(&setup));
+    if (self->halt_by < HUGE_VAL) {
+        link_send(&self->link, link_halt_content(&(link_halt_t){0}));
+    }
+    if (!self->environment) {
+        fail(self);
+    }
+    arena_release(&arena);
+}
+
+static void report(supervisor_t *self, const child_t *child)
+{
+    link_child_t state = child_report(child);
+    link_send(&self->link, link_child_content(&state));
+}
+
+static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *order)
+{
+    /* A program that is missing now, in mid-rebuild say, is a failure of that agent and not of the run. */
+    char **words = ARENA_NEW(arena, char *, order->command.count + 2);
+    words[0] = (char *)programs_role(arena, order->world, order->role);
+    for (size_t i = 0; i < order->command.count; i++) {
+        words[i] = (char *)order->command.items[i];
+    }
+    const child_t *child = children_obey(&self->children, order, words, order->command.count ? order->folder : NULL,
+                                         &self->contact, self->problem);
+    if (child) {
+        report(self, child);
+    } else {
+        fail(self);
+    }
+}
+
+static void become_ready(supervisor_t *self, int64_t tick)
+{
+    if (tick > self->tick) {
+        self->tick = tick;
+        self->crashes = self->outside_kills = 0;
+    }
+    if (!self->was_ready) {
+        self->was_ready = true;
+        chaos_schedule(&self->chaos, clock_now());
+    }
+    if (self->ready_pipe < 0) {
+        return;
+    }
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        dup2(nothing, descriptor);
+    }
+    close(nothing);
+    file_write_all(self->ready_pipe,
+                   bytes_of_string(arena_format(self->arena, "%s\n", self->setup.listen ? self->setup.listen : "")));
+    close(self->ready_pipe);
+    self->ready_pipe = -1;
+}
+
+static void finish(supervisor_t *self, const value_t *fields)
+{
+    value_t kept = value_clone(self->arena, fields);
+    link_finished_t *finished = bind_value(self->arena, LINK_FINISHED_TYPE, &kept);
+    self->summary = finished->summary.digest[0] ? &finished->summary : NULL;
+    self->over = true;
+    if (finished->error) {
+        problem_write(self->problem, "%s", finished->error);
+        fail(self);
+    }
+}
+
+static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
+{
+    if (frame_is(frame, LINK_START_TYPE)) {
+        start_agent(self, arena, bind_value(arena, LINK_START_TYPE, &frame->fields));
+    } else if (frame_is(frame, LINK_STOP_TYPE)) {
+        const link_stop_t *stop = bind_value(arena, LINK_STOP_TYPE, &frame->fields);
+        child_t *child = children_find(&self->children, stop->process);
+        if (child) {
+            child_stop(child);
+        }
+    } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
+        const link_notice_t *notice = bind_value(arena, LINK_NOTICE_TYPE, &frame->fields);
+        tell(self, notice->text, notice->process);
+    } else if (frame_is(frame, LINK_PROGRESS_TYPE)) {
+        display_draw(&self->display, bind_value(arena, LINK_PROGRESS_TYPE, &frame->fields));
+    } else if (frame_is(frame, LINK_LISTENING_TYPE) && self->setup.listen == self->supervision->setup.listen) {
+        /* The port may have been a wildcard. A successor must take the very same one. */
+        const link_listening_t *listening = bind_value(arena, LINK_LISTENING_TYPE, &frame->fields);
+        self->setup.listen = arena_string(self->arena, listening->endpoint);
+        tell(self, arena_format(arena, "listening on %s", self->setup.listen), NULL);
+    } else if (frame_is(frame, LINK_READY_TYPE)) {
+        become_ready(self, ((const link_ready_t *)bind_value(arena, LINK_READY_TYPE, &frame->fields))->tick);
+    } else if (frame_is(frame, LINK_FINISHED_TYPE)) {
+        finish(self, &frame->fields);
+    }
+}
+
+static void serve_link(supervisor_t *self)
+{
+    arena_t arena = {0};
+    frame_t frame;
+    link_pump(&self->link);
+    while (!self->over && link_take(&self->link, &arena, &frame)) {
+        take_frame(self, &arena, &frame);
+    }
+    arena_release(&arena);
+}
+
+static void replace_environment(supervisor_t *self)
+{
+    const child_t *child = self->environment;
+    int number = child->signal;
+    bool from_outside = number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
+    bool hopeless = from_outside ? ++self->outside_kills >= MAX_OUTSIDE_KILLS : ++self->crashes >= MAX_CRASHES;
+    problem_t text;
+    problem_write(&text, "the environment %s (%s %d)%s", from_outside ? "was killed" : "failed",
+                  number ? "signal" : "status", number ? number : child->status,
+                  hopeless ? "" : "; restarting it from its checkpoint");
+    tell(self, text.text, from_outside ? NULL : ENVIRONMENT_NAME);
+    if (hopeless) {
+        problem_write(self->problem, "the environment keeps failing without getting further");
+        fail(self);
+    } else {
+        start_environment(self);
+    }
+}
+
+static void serve_children(supervisor_t *self)
+{
+    children_serve(&self->children);
+    for (const child_t *child = NULL; !self->over && (child = children_next_exit(&self->children));) {
+        if (child != self->environment) {
+            report(self, child);
+            continue;
+        }
+        serve_link(self); /* its last words may be the end of the run */
+        if (!self->over) {
+            replace_environment(self);
+        }
+    }
+}
+
+static void keep_time(supervisor_t *self, bool abandoned)
+{
+    double now = clock_now();
+    if ((self->children.interrupts > 0 || abandoned) && self->halt_by == HUGE_VAL) {
+        self->halt_by = now + halt_seconds;
+        self->chaos.due_at = HUGE_VAL;
+        link_send(&self->link, link_halt_content(&(link_halt_t){0}));
+    }
+    if (now > self->halt_by) {
+        problem_write(self->problem, "the environment did not stop within %g s", halt_seconds);
+        fail(self);
+    }
+    child_t *environment = self->environment;
+    if (environment->running && environment->paused_at > 0 && now - environment->paused_at > self->setup.deadline_s) {
+        tell(self, "the environment is suspended; replacing it", NULL);
+        environment->paused_at = 0;
+        child_stop(environment);
+    }
+    chaos_strike(&self->chaos, &self->children, now);
+}
+
+static void watch(supervisor_t *self)
+{
+    while (!self->over) {
+        struct pollfd items[] = {
+            {self->children.descriptor, POLLIN, 0},
+            {self->link.closed ? -1 : self->link.descriptor, self->link.outgoing.size ? POLLIN | POLLOUT : POLLIN, 0},
+            {self->halt_by == HUGE_VAL ? self->ready_pipe : -1, 0, 0}, /* an error there means that nobody waits */
+        };
+        double paused_at = self->environment->paused_at;
+        double moment = fmin(self->halt_by, paused_at > 0 ? paused_at + self->setup.deadline_s : HUGE_VAL);
+        poll(items, 3, clock_ms_until(fmin(moment, self->chaos.due_at)));
+        if (items[1].revents) {
+            serve_link(self);
+        }
+        if (items[0].revents && !self->over) {
+            serve_children(self);
+        }
+        if (!self->over) {
+            keep_time(self, items[2].revents != 0);
+        }
+    }
+}
+
+bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link_summary_t **summary,
+                    problem_t *problem)
+{
+    const deployment_t *deployment = &supervision->deployment;
+    double began_at = clock_now();
+    supervisor_t self = {
+        .supervision = supervision,
+        .arena = arena,
+        .problem = problem,
+        .setup = supervision->setup,
+        .contact = {.endpoint = folder_endpoint(arena, deployment->folder, FOLDER_AGENTS)},
+        .link = {.descriptor = -1},
+        .display = {.name = deployment->name,
+                    .first_tick = supervision->prepared->tick,
+                    .last_tick = supervision->setup.has_ticks ? supervision->setup.ticks : -1,
+                    .colour = present_has_colour(STDERR_FILENO)},
+        .chaos = {supervision->chaos_rate, {random_key(supervision->prepared->seed, "chaos", 0, 0), 0}, HUGE_VAL, 0},
+        .ready_pipe = supervision->ready_pipe,
+        .halt_by = HUGE_VAL,
+    };
+    self.setup.folder = deployment->folder;
+    if (!children_open(&self.children, deployment->logs, problem)) {
+        return false;
+    }
+    start_environment(&self);
+    watch(&self);
+    display_clear(&self.display);
+    if (self.summary) {
+        self.summary->wall_s = round((clock_now() - began_at) * 1000) / 1000;
+        for (size_t i = 0; i < self.children.count; i++) {
+            self.summary->restarts += self.children.all[i]->restarts;
+        }
+    }
+    if (self.chaos.rate > 0) {
+        tell(&self, arena_format(arena, "chaos killed %" PRId64 " processes", self.chaos.kills), NULL);
+    }
+    if (self.failed) {
+        logs_remark(deployment->logs, ENVIRONMENT_NAME, "the run failed: %s", problem->text);
+    }
+    link_release(&self.link);
+    children_close(&self.children, self.summary ? grace_seconds : 0);
+    *summary = self.summary;
+    return !self.failed;
+}

@@ -1,0 +1,21 @@
+/* Runs one deployment: starts the environment and restarts it when it dies, starts and stops agents as the environment
+ * orders, and leaves nothing behind. It has no threads and no ZeroMQ, so that there is little in it to fail. */
+#pragma once
+
+#include "concepts/link.h"
+#include "launch/cli/deployment.h"
+
+typedef struct {
+    deployment_t deployment;
+    const link_prepared_t *prepared;
+    link_setup_t setup; /* all but its folder, epoch and children */
+    double chaos_rate;
+
+    /* When detached: a pipe to the waiting command, or -1. At readiness one line goes into it, the TCP address if there
+     * is one, and the terminal is let go. */
+    int ready_pipe;
+} supervision_t;
+
+/* `summary` gets one whenever the environment gave one, even if the run failed. It lies in `arena`. */
+bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link_summary_t **summary,
+                    problem_t *problem);
