@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -62,7 +63,10 @@ static bool read_flags(call_t *call, supervision_t *out)
     if (setup->fast && call_has(call, "speed")) {
         return problem_set(call->problem, "--fast has no pace, so it cannot go with --speed");
     }
-    if (call->operand_count == 0 && !call_has(call, "from")) {
+    if (!call->operands[0] && !call_has(call, "from")) {
+        call->operands[0] = getenv("MUSTER_DEFAULT_SCENARIO"); /* launch/run.sh cannot tell a scenario from a value */
+    }
+    if (!call->operands[0] && !call_has(call, "from")) {
         return problem_set(call->problem, "run needs a SCENARIO or --from SNAPSHOT, as in: muster run goal-game");
     }
     return call_int(call, "ticks", 0, 1000000000000, &setup->ticks) &&

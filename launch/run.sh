@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# launch/run.sh [SCENARIO] [FLAGS]: installs what is missing, builds, and calls `muster run`, by default on goal-game.
+set -euo pipefail
+# shellcheck source=launch/setup.sh
+source "$(dirname "$(readlink -f "$0")")/setup.sh"
+
+install_packages build
+build "$root/build"
+MUSTER_DEFAULT_SCENARIO=goal-game exec "$root/build/bin/muster" run "$@"

@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages and building. All of it writes to stderr, since stdout is the run's.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+packages_for() {
+    local purpose
+    for purpose in "$@"; do
+        awk -v purpose="$purpose" '$1 == purpose { print $2 }' "$root/launch/packages.txt"
+    done
+}
+
+# install_packages PURPOSE...
+install_packages() {
+    command -v apt-get >/dev/null || return 0 # elsewhere, a failed build prints the list
+    local package missing=() as_root=()
+    for package in $(packages_for "$@"); do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Muster needs these packages, and there is no sudo to install them with: ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true # one dead source need not stop the others
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build FOLDER [CMAKE OPTION]...: quiet unless it has work to do or fails.
+build() {
+    local folder=$1
+    shift
+    mkdir -p "$folder"
+    (
+        flock 9 # two runs that start together share one build
+        local generator=()
+        if [[ ! -f $folder/CMakeCache.txt ]]; then
+            echo "Building Muster in $folder" >&2
+            command -v ninja >/dev/null && generator=(-G Ninja)
+        fi
+        if ! { cmake -S "$root" -B "$folder" "${generator[@]}" "$@" && cmake --build "$folder" -j "$(nproc)"; } \
+            >"$folder/build.log" 2>&1; then
+            tail -n 60 "$folder/build.log" >&2
+            echo "The build failed. It needs these Debian packages, or their equals:" \
+                "$(packages_for build test | xargs) (from \"check\" on, only for the tests)" >&2
+            return 1
+        fi
+    ) 9>"$folder/build.lock"
+}

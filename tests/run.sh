@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# tests/run.sh [--sanitize] [PYTEST ARGUMENTS]: installs what is missing, builds, and runs the unit and system tests.
+# With pytest arguments, such as `-k snapshot`, it runs only the system tests that they pick.
+set -euo pipefail
+# shellcheck source=launch/setup.sh
+source "$(dirname "$(readlink -f "$0")")/../launch/setup.sh"
+
+folder=$root/build
+options=(-DMUSTER_TESTS=ON)
+if [[ ${1:-} == --sanitize ]]; then
+    shift
+    install_packages build test sanitize
+    folder=$root/build-sanitize
+    options+=(-DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang)
+else
+    install_packages build test
+fi
+build "$folder" "${options[@]}" -DMUSTER_WERROR="${MUSTER_WERROR:-OFF}"
+
+if (($# == 0)); then
+    ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure --no-tests=error --progress | tail -n 100
+    awk '/^[0-9]+ passed, [0-9]+ failed$/ { passed += $1; failed += $3 } END { print passed " passed, " failed " failed" }' \
+        "$folder/Testing/Temporary/LastTest.log"
+fi
+
+# Debian's modules belong to Debian's interpreter, which need not be the first on the PATH.
+python=python3
+if /usr/bin/python3 -c 'import pytest, xdist, zmq, msgpack' 2>/dev/null; then
+    python=/usr/bin/python3
+fi
+cd "$root"
+MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1 exec "$python" -m pytest -n "$(nproc)" "$@"

@@ -1,0 +1,174 @@
+"""Runs the built `muster` as a user would, in a run folder of the test's own."""
+
+import contextlib
+import json
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build"))
+MUSTER = BUILD / "bin" / "muster"
+SHARED = ROOT.parent / "shared"
+MAPS = ROOT / "launch" / "maps"
+AGENTS = Path(__file__).parent / "agents"
+SANITIZED = "MUSTER_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+
+# Only a failing test ever waits this long.
+PATIENCE_S = 120
+
+SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|runtime error:")
+
+
+def until(condition, what):
+    """Returns the first true result of `condition`, for a state that gives no event to wait on."""
+    end = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < end, f"never happened: {what}"
+        select.select([], [], [], 0.005)
+    return result
+
+
+def wait_for_exit(pid):
+    with contextlib.suppress(ProcessLookupError):
+        descriptor = os.pidfd_open(pid)
+        ended = select.select([descriptor], [], [], PATIENCE_S)[0]
+        os.close(descriptor)
+        assert ended, f"process {pid} is still there"
+
+
+def python_agent(script, *arguments):
+    """The `command` for one of the scripts in agents/."""
+    return [sys.executable, "-B", str(AGENTS / script), *map(str, arguments)]
+
+
+class Background:
+    """A command that goes on while the test does. Its output goes to files, so it never blocks on a pipe."""
+
+    def __init__(self, words, stem, **options):
+        self._out, self._err = stem.with_suffix(".out"), stem.with_suffix(".err")
+        with self._out.open("wb") as out, self._err.open("wb") as err:
+            self.process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=out, stderr=err, **options)
+        self.pid = self.process.pid
+
+    @property
+    def stdout(self):
+        return self._out.read_text()
+
+    @property
+    def stderr(self):
+        return self._err.read_text()
+
+    def wait_for(self, text):
+        """Waits until `text` is on its stderr."""
+        until(lambda: text in self.stderr or self.process.poll() is not None, f"{text!r} on stderr")
+        assert text in self.stderr, self.stderr
+
+    def finish(self, status=0):
+        assert self.process.wait(PATIENCE_S) == status, self.stderr
+        return self
+
+    def json(self):
+        return json.loads(self.finish().stdout)
+
+    def lines(self):
+        return [json.loads(line) for line in self.finish().stdout.splitlines()]
+
+
+class Muster:
+    def __init__(self, folder):
+        self.folder = folder
+        self.run_dir = folder / "run"
+        self.env = {**os.environ, "MUSTER_RUN_DIR": str(self.run_dir), "MUSTER_TEST_FOLDER": str(folder)}
+        self._started = []
+
+    def __call__(self, *words, status=0, **options):
+        """Runs a command to its end, and checks its exit status unless that is None."""
+        options = {"env": self.env, "cwd": self.folder, "timeout": PATIENCE_S, **options}
+        done = subprocess.run([MUSTER, *map(str, words)], capture_output=True, text=True, **options)
+        assert not SANITIZER_REPORT.search(done.stderr), done.stderr
+        assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"
+        return done
+
+    def json(self, *words, **options):
+        return json.loads(self(*words, "--json", **options).stdout)
+
+    def spawn(self, words, **options):
+        options = {"env": self.env, "cwd": self.folder, **options}
+        self._started.append(Background([*map(str, words)], self.folder / f"bg{len(self._started)}", **options))
+        return self._started[-1]
+
+    def start(self, *words, **options):
+        return self.spawn([MUSTER, *words], **options)
+
+    def start_run(self, *words, name="test", **options):
+        """Starts `muster run --paused --json` in the background, and returns once every agent is up."""
+        run = self.start("run", *words, "--name", name, "--paused", "--json", **options)
+
+        def is_up():
+            assert run.process.poll() is None, run.stderr
+            listed = self("ps", "--json", "--name", name, status=None)
+            return listed.returncode == 0 and all(row["state"] != "starting" for row in json.loads(listed.stdout))
+
+        until(is_up, "every agent is up")
+        return run
+
+    def sniff(self, *words):
+        """Returns once the sniffer is attached."""
+        sniffer = self.start("sniff", *words)
+        sniffer.wait_for("sniffing")
+        return sniffer
+
+    def ps(self, *words):
+        return {row["name"]: row for row in self.json("ps", *words)}
+
+    def kill_9(self, name, *words):
+        """Kills one process of the deployment, and waits until its successor is up."""
+        before = self.ps(*words)[name]
+        os.kill(before["pid"], signal.SIGKILL)
+        until(
+            lambda: (row := self.ps(*words)[name])["pid"] != before["pid"] and row["state"] == "up", f"{name} is back"
+        )
+
+    def write(self, name, content):
+        """Writes a file in the test's folder. JSON is YAML, so a dict will do for a scenario."""
+        path = self.folder / name
+        text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def scenario(self, agents, name="scenario.yaml", **keys):
+        """A goal game with no goals, as an empty stage for agents of the test's own."""
+        empty = {"version": 1, "world": "goal-game", "settings": {"map": str(MAPS / "yard.obj")}}
+        return self.write(name, {**empty, "agents": agents, **keys})
+
+    def processes(self):
+        """Every live process that this test has started, directly or not."""
+        mark = f"MUSTER_TEST_FOLDER={self.folder}".encode()
+        found = []
+        for entry in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if mark in (entry / "environ").read_bytes().split(b"\0"):
+                    found.append(int(entry.name))
+        return found
+
+    def close(self):
+        """Ends what is still running, and fails the test if any process met a sanitizer's report."""
+        for lock in self.run_dir.glob("*/lock"):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self("stop", "--name", lock.parent.name, status=None, timeout=10)
+        while left := self.processes():
+            for pid in left:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+                wait_for_exit(pid)
+        for started in self._started:
+            started.process.wait()
+        for path in [*self.run_dir.glob("*/logs/*"), *self.folder.glob("bg*.err")]:
+            text = path.read_text(errors="replace")
+            assert not SANITIZER_REPORT.search(text), f"{path}:\n{text}"
