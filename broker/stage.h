@@ -42,6 +42,9 @@ typedef struct {
     scene_t (*scene)(void *world, arena_t *scratch);
     content_t (*metrics)(void *world, arena_t *scratch);
 
+    /* May describe what the viewer draws around the entities. It is the same at every tick. */
+    scenery_t (*scenery)(void *world, arena_t *scratch);
+
     /* May check the world's invariants. It runs after every step under `--check-invariants`. */
     bool (*audit)(void *world, problem_t *problem);
 

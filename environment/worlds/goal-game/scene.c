@@ -16,8 +16,11 @@ static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t sold
                                           .down = body->down,
                                           .goal = body->has_goal ? self->sites[body->goal].name : NULL,
                                           .carrying = body->carrying};
-    return (entity_t){unit->name, SOLDIER_ROLE, campaign_position(self, body->place), self->teams[unit->team].name,
-                      lift_content(arena, campaign_soldier_details_content(&details))};
+    return (entity_t){.name = unit->name,
+                      .kind = SOLDIER_ROLE,
+                      .position = campaign_position(self, body->place),
+                      .team = self->teams[unit->team].name,
+                      .details = lift_content(arena, campaign_soldier_details_content(&details))};
 }
 
 static entity_t show_spawn(const campaign_t *self, arena_t *arena, size_t spawn)
@@ -31,8 +34,11 @@ static entity_t show_spawn(const campaign_t *self, arena_t *arena, size_t spawn)
         details.has_next_wave = true;
         details.next_wave = campaign_next_wave(self, unit->post);
     }
-    return (entity_t){unit->name, SPAWN_ROLE, graph_position(self->graph, at), self->teams[unit->team].name,
-                      lift_content(arena, campaign_spawn_details_content(&details))};
+    return (entity_t){.name = unit->name,
+                      .kind = SPAWN_ROLE,
+                      .position = graph_position(self->graph, at),
+                      .team = self->teams[unit->team].name,
+                      .details = lift_content(arena, campaign_spawn_details_content(&details))};
 }
 
 /* A carry goal is shown at its destination, since its payload is shown too. */
@@ -40,8 +46,11 @@ static entity_t show_goal(const campaign_t *self, arena_t *arena, const goal_t *
 {
     campaign_goal_details_t details = {goal->type, goal->priority, goal->owner};
     vec3_t position = graph_position(self->graph, goal->has_destination ? goal->destination : goal->target);
-    return (entity_t){goal->name, "goal", position, goal->team,
-                      lift_content(arena, campaign_goal_details_content(&details))};
+    return (entity_t){.name = goal->name,
+                      .kind = "goal",
+                      .position = position,
+                      .team = goal->team,
+                      .details = lift_content(arena, campaign_goal_details_content(&details))};
 }
 
 /* No agent or goal can share its name, which has a dot. */
@@ -51,8 +60,11 @@ static entity_t show_payload(const campaign_t *self, arena_t *arena, const goal_
     campaign_payload_details_t details = {goal->name, state->has_at ? NULL : goal->owner};
     vec3_t position = state->has_at ? graph_position(self->graph, state->at)
                                     : campaign_position(self, self->state.soldiers.items[state->owner].place);
-    return (entity_t){arena_format(arena, "%s.payload", goal->name), "payload", position, goal->team,
-                      lift_content(arena, campaign_payload_details_content(&details))};
+    return (entity_t){.name = arena_format(arena, "%s.payload", goal->name),
+                      .kind = "payload",
+                      .position = position,
+                      .team = goal->team,
+                      .details = lift_content(arena, campaign_payload_details_content(&details))};
 }
 
 scene_t campaign_scene(const campaign_t *self, arena_t *arena)
