@@ -9,3 +9,4 @@ target_link_libraries(broker PUBLIC ontology scenario_concepts scene_concepts st
 add_subdirectory(link)
 add_subdirectory(server)
 add_subdirectory(sniffer)
+add_subdirectory(trace)

@@ -71,3 +71,25 @@ value_t broker_metrics(const broker_t *self, arena_t *arena)
     }
     return self->report_count ? value_with(arena, metrics, "reports", value_map(reports, self->report_count)) : metrics;
 }
+
+value_t broker_entities(const broker_t *self, arena_t *arena)
+{
+    scene_t scene = self->plan->stage->scene(self->plan->world, arena);
+    value_t lifted = lift_content(arena, scene_content(&scene));
+    return *value_get(&lifted, "entities");
+}
+
+value_t broker_scenery(const broker_t *self, arena_t *arena)
+{
+    const plan_t *plan = self->plan;
+    scenery_t scenery = plan->stage->scenery ? plan->stage->scenery(plan->world, arena) : (scenery_t){0};
+    return lift_content(arena, scenery_content(&scenery));
+}
+
+void broker_set_memory(broker_t *self, size_t member, bytes_t encoded)
+{
+    buffer_assign(&self->members[member].memory, encoded);
+    if (self->observer.memory) {
+        self->observer.memory(self->observer.context, member);
+    }
+}

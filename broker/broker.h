@@ -61,10 +61,18 @@ typedef struct {
     double value;
 } reported_t;
 
-/* Either function may be NULL. */
+/* Any function may be NULL. */
 typedef struct {
-    /* Sees each message once, in the order of the ids. `lost` lists the agents that the radio kept it from. */
-    void (*message)(void *context, const message_t *message, bytes_t encoded, value_t lost);
+    /* Sees each message once, in the order of the ids. Its encoding has up to three more keys: `lost`, the agents that
+     * the radio kept it from; `undelivered`, why it reached no mailbox or not all; and, on an error, `rejected`, the
+     * ill-typed message that it answers. */
+    void (*message)(void *context, const message_t *message, bytes_t annotated);
+
+    /* Learns that a member's turn is about to be applied, while its inbox is still there. */
+    void (*turn)(void *context, size_t member);
+
+    /* Learns that a member's memory has changed. */
+    void (*memory)(void *context, size_t member);
 
     /* Learns of a scenario's event, with why it was refused, or NULL. */
     void (*event)(void *context, const event_t *event, const char *refusal);
@@ -124,6 +132,13 @@ world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int
 
 /* The world's metrics, with the agents' under "reports" if there are any. */
 value_t broker_metrics(const broker_t *self, arena_t *arena);
+
+/* The world's scene as a list, and its scenery. */
+value_t broker_entities(const broker_t *self, arena_t *arena);
+value_t broker_scenery(const broker_t *self, arena_t *arena);
+
+/* Replaces a member's memory, and tells the observer. */
+void broker_set_memory(broker_t *self, size_t member, bytes_t encoded);
 
 static inline const char *broker_name(const broker_t *self, size_t member)
 {

@@ -55,7 +55,7 @@ static void restart_member(broker_t *self, size_t index, bool fresh)
     member_t *member = &self->members[index];
     member->restarts_asked++;
     if (fresh) {
-        buffer_clear(&member->memory);
+        broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&member->mailbox, member->mailbox.count);
         member->feed_count = 0;
         member->first = true;

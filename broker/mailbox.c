@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-envelope_t *envelope_new(bytes_t encoded, bool perishable)
+envelope_t *envelope_new(int64_t id, bytes_t encoded, bool perishable)
 {
     envelope_t *self = alloc_resize(NULL, 1, sizeof *self + encoded.size);
-    *self = (envelope_t){1, perishable, encoded.size};
+    *self = (envelope_t){1, id, perishable, encoded.size};
     memcpy(self->data, encoded.data, encoded.size);
     return self;
 }

@@ -3,17 +3,20 @@
 
 #include "common/buffer.h"
 
+#include <stdint.h>
+
 enum { MAILBOX_MAX_BYTES = 16 << 20 };
 
 typedef struct {
     size_t holders;
+    int64_t id;
     bool perishable; /* a percept, which is of no use later */
     size_t size;
     char data[];
 } envelope_t;
 
 /* The caller is its first holder. */
-envelope_t *envelope_new(bytes_t encoded, bool perishable);
+envelope_t *envelope_new(int64_t id, bytes_t encoded, bool perishable);
 envelope_t *envelope_hold(envelope_t *self);
 void envelope_drop(envelope_t *self);
 

@@ -41,86 +41,130 @@ static route_t find_route(broker_t *self, const message_t *message, size_t sende
     return route;
 }
 
-static value_t list_lost(broker_t *self, route_t route)
-{
-    value_t *names = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < route.count; i++) {
-        if (route.legs[i].delay == RADIO_LOST) {
-            names = names ? names : ARENA_NEW(&self->scratch, value_t, route.count);
-            names[count++] = value_string(broker_name(self, route.legs[i].receiver));
-        }
-    }
-    return value_list(names, count);
-}
-
-/* Gives the message its id and its place in the digest, and shows it to the observer. */
-static envelope_t *stamp(broker_t *self, message_t *message, size_t sender, bool perishable, route_t *route)
-{
-    message->id = ++self->messages;
-    message->tick = self->tick;
-    message->round = self->round;
-    buffer_clear(&self->encoded);
-    message_encode(&self->encoded, message);
-    envelope_t *envelope = envelope_new(buffer_bytes(&self->encoded), perishable);
-    broker_hash(self, envelope_bytes(envelope));
-    *route = find_route(self, message, sender, sender != NOBODY);
-    if (self->observer.message) {
-        self->observer.message(self->observer.context, message, envelope_bytes(envelope), list_lost(self, *route));
-    }
-    return envelope;
-}
-
-void post_from_environment(broker_t *self, const message_t *draft, bool perishable)
-{
-    message_t message = *draft;
-    message.sender = ENVIRONMENT_NAME;
-    message.subject = message.content.type->name;
-    message.fields = lift_content(&self->scratch, message.content);
-    route_t route;
-    envelope_t *envelope = stamp(self, &message, NOBODY, perishable, &route);
-    for (size_t i = 0; i < route.count; i++) {
-        /* Other agents cannot crowd out what the world has to say to one that is up, and so about to read it. */
-        member_t *member = &self->members[route.legs[i].receiver];
-        if (!member->down ||
-            mailbox_has_room(&member->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox)) {
-            mailbox_add(&member->mailbox, envelope);
-        }
-    }
-    envelope_drop(envelope);
-}
-
-void post_error(broker_t *self, const message_t *message, performative_t performative, const char *text)
-{
-    if (!performative_is_error(message->performative)) {
-        reason_t reason = {text};
-        message_t reply = message_reply(message, performative, reason_content(&reason));
-        post_from_environment(self, &reply, false);
-    }
-}
-
-void post_deliver(broker_t *self, const message_t *message, size_t receiver, envelope_t *envelope)
-{
-    mailbox_t *mailbox = &self->members[receiver].mailbox;
-    if (mailbox_has_room(mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox)) {
-        mailbox_add(mailbox, envelope);
-    } else {
-        const char *text = arena_format(&self->scratch, "the mailbox of %s is full", broker_name(self, receiver));
-        post_error(self, message, MUSTER_FAILURE, text);
-    }
-}
-
 static bool check_receiver(const plan_t *plan, const char *receiver, problem_t *problem)
 {
     return strcmp(receiver, ENVIRONMENT_NAME) == 0 || strcmp(receiver, USER_NAME) == 0 ||
            cast_check_address(&plan->cast, receiver, problem);
 }
 
+static const char *full_mailbox(broker_t *self, size_t receiver)
+{
+    return arena_format(&self->scratch, "the mailbox of %s is full", broker_name(self, receiver));
+}
+
+/* Other agents cannot crowd out what the world has to say to one that is up, and so about to read it. */
+static bool has_room(const broker_t *self, const message_t *message, size_t receiver, const envelope_t *envelope)
+{
+    const member_t *member = &self->members[receiver];
+    return mailbox_has_room(&member->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox) ||
+           (!member->down && strcmp(message->sender, ENVIRONMENT_NAME) == 0);
+}
+
+/* Adds to `notes` what is about to go wrong on the message's way. */
+static value_t note_route(broker_t *self, const message_t *message, const envelope_t *envelope, route_t route,
+                          value_t notes)
+{
+    arena_t *arena = &self->scratch;
+    value_t *lost = NULL;
+    size_t lost_count = 0;
+    for (const leg_t *leg = route.legs; leg < route.legs + route.count; leg++) {
+        if (leg->delay == RADIO_LOST) {
+            lost = lost ? lost : ARENA_NEW(arena, value_t, route.count);
+            lost[lost_count++] = value_string(broker_name(self, leg->receiver));
+        } else if (leg->delay == 0 && !has_room(self, message, leg->receiver, envelope)) {
+            notes = value_with(arena, notes, "undelivered", value_string(full_mailbox(self, leg->receiver)));
+        }
+    }
+    problem_t problem;
+    if (route.count == 0 && !check_receiver(self->plan, message->receiver, &problem)) {
+        notes = value_with(arena, notes, "undelivered", value_string(arena_string(arena, problem.text)));
+    }
+    return lost ? value_with(arena, notes, "lost", value_list(lost, lost_count)) : notes;
+}
+
+/* Gives the message its id and its place in the digest, and shows it to the observer. */
+static envelope_t *stamp(broker_t *self, message_t *message, size_t sender, bool perishable, value_t notes,
+                         route_t *route)
+{
+    message->id = ++self->messages;
+    message->tick = self->tick;
+    message->round = self->round;
+    buffer_clear(&self->encoded);
+    message_encode(&self->encoded, message);
+    envelope_t *envelope = envelope_new(message->id, buffer_bytes(&self->encoded), perishable);
+    broker_hash(self, envelope_bytes(envelope));
+    *route = find_route(self, message, sender, sender != NOBODY);
+    if (self->observer.message) {
+        notes = note_route(self, message, envelope, *route, notes);
+        if (notes.count > 0) {
+            buffer_clear(&self->encoded);
+            message_annotate(&self->encoded, envelope_bytes(envelope), &notes);
+        }
+        self->observer.message(self->observer.context, message, buffer_bytes(&self->encoded));
+    }
+    return envelope;
+}
+
+static void post_with_notes(broker_t *self, const message_t *draft, bool perishable, value_t notes)
+{
+    message_t message = *draft;
+    message.sender = ENVIRONMENT_NAME;
+    message.subject = message.content.type->name;
+    message.fields = lift_content(&self->scratch, message.content);
+    route_t route;
+    envelope_t *envelope = stamp(self, &message, NOBODY, perishable, notes, &route);
+    for (size_t i = 0; i < route.count; i++) {
+        if (has_room(self, &message, route.legs[i].receiver, envelope)) {
+            mailbox_add(&self->members[route.legs[i].receiver].mailbox, envelope);
+        }
+    }
+    envelope_drop(envelope);
+}
+
+void post_from_environment(broker_t *self, const message_t *draft, bool perishable)
+{
+    post_with_notes(self, draft, perishable, (value_t){0});
+}
+
+static void answer_with_error(broker_t *self, const message_t *message, performative_t performative, const char *text,
+                              value_t notes)
+{
+    if (!performative_is_error(message->performative)) {
+        reason_t reason = {text};
+        message_t reply = message_reply(message, performative, reason_content(&reason));
+        post_with_notes(self, &reply, false, notes);
+    }
+}
+
+void post_error(broker_t *self, const message_t *message, performative_t performative, const char *text)
+{
+    answer_with_error(self, message, performative, text, (value_t){0});
+}
+
+/* An ill-typed message gets no id, so the error is the only trace of it. It may be nested too deep to be kept. */
+static void reject(broker_t *self, const message_t *message, const value_t *item, const char *cause)
+{
+    bool is_sound = conform_untyped(item, "", &(problem_t){{0}});
+    value_t shown = is_sound || item->kind != VALUE_MAP ? *item : value_without(&self->scratch, *item, "content");
+    bool is_shown = is_sound || conform_untyped(&shown, "", &(problem_t){{0}});
+    answer_with_error(self, message, MUSTER_NOT_UNDERSTOOD, cause,
+                      is_shown ? value_with(&self->scratch, (value_t){0}, "rejected", shown) : (value_t){0});
+}
+
+void post_deliver(broker_t *self, const message_t *message, size_t receiver, envelope_t *envelope)
+{
+    if (has_room(self, message, receiver, envelope)) {
+        mailbox_add(&self->members[receiver].mailbox, envelope);
+    } else {
+        post_error(self, message, MUSTER_FAILURE, full_mailbox(self, receiver));
+    }
+}
+
 static void post(broker_t *self, message_t *message, size_t sender)
 {
     const plan_t *plan = self->plan;
     route_t route;
-    envelope_t *envelope = stamp(self, message, sender, false, &route);
+    envelope_t *envelope = stamp(self, message, sender, false, (value_t){0}, &route);
     for (size_t i = 0; i < route.count; i++) {
         leg_t leg = route.legs[i];
         if (leg.delay == 0) {
@@ -187,7 +231,7 @@ void post_outbox(broker_t *self, size_t sender, const value_t *outbox)
         if (read_outgoing(self, &outbox->items[i], &message, &problem)) {
             post(self, &message, sender);
         } else {
-            post_error(self, &message, MUSTER_NOT_UNDERSTOOD, problem.text);
+            reject(self, &message, &outbox->items[i], problem.text);
         }
     }
     if (outbox->count > quota) {

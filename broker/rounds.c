@@ -71,7 +71,7 @@ static void commit_memory(broker_t *self, size_t index)
     codec_encode(&self->encoded, &member->answer.memory);
     bool still_empty = member->memory.size == 0 && member->answer.memory.count == 0;
     if (!still_empty && !bytes_equal(buffer_bytes(&self->encoded), buffer_bytes(&member->memory))) {
-        buffer_assign(&member->memory, buffer_bytes(&self->encoded));
+        broker_set_memory(self, index, buffer_bytes(&self->encoded));
         broker_hash(self, bytes_of_string(broker_name(self, index)));
         broker_hash(self, buffer_bytes(&member->memory));
     }
@@ -110,6 +110,9 @@ void broker_advance(broker_t *self)
     /* Every inbox is emptied before any outbox is posted, so a late name has as much room as an early one. */
     for (size_t i = 0; i < self->called_count; i++) {
         member_t *member = &self->members[self->called[i]];
+        if (member->turn == TURN_ANSWERED && self->observer.turn) {
+            self->observer.turn(self->observer.context, self->called[i]);
+        }
         mailbox_drop_oldest(&member->mailbox, member->turn == TURN_ANSWERED ? member->inbox_count : 0);
     }
     for (size_t i = 0; i < self->called_count; i++) {

@@ -71,8 +71,9 @@ static bool read_map(broker_t *self, bytes_t encoded, const char *what, value_t 
 static envelope_t *load_envelope(broker_t *self, bytes_t encoded, bool perishable, problem_t *problem)
 {
     value_t value;
-    bool sound = read_map(self, encoded, "message", &value, problem) && message_read(&value, &(message_t){0}, problem);
-    return sound ? envelope_new(encoded, perishable) : NULL;
+    message_t message;
+    bool sound = read_map(self, encoded, "message", &value, problem) && message_read(&value, &message, problem);
+    return sound ? envelope_new(message.id, encoded, perishable) : NULL;
 }
 
 static bool load_member(broker_t *self, member_t *member, const saved_agent_t *saved, problem_t *problem)

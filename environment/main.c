@@ -1,8 +1,8 @@
 /* The environment program. Only `muster` runs it:
  *
- *   environment scenario|snapshot FILE [FLAG PATH=VALUE]...   prints a `prepared` frame
- *   environment ontology                                      prints one with the concepts of every world alone
- *   environment serve                                         runs a deployment, with its supervisor on descriptor 3 */
+ *   environment scenario|snapshot|trace FILE [FLAG PATH=VALUE]...   prints a `prepared` frame
+ *   environment ontology                                            prints one with every world's concepts alone
+ *   environment serve                                               runs it, with its supervisor on descriptor 3 */
 #include "broker/link/folder.h"
 #include "broker/server/server.h"
 #include "common/file.h"
@@ -73,8 +73,9 @@ int main(int argc, char **argv)
     } else if (strcmp(job, "ontology") == 0) {
         describe_all(&arena, &out);
         status = 0;
-    } else if (argc > 2 && (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0)) {
-        preparation_t preparation = {argv[2], strcmp(job, "snapshot") == 0, argv + 3};
+    } else if (argc > 2 &&
+               (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
+        preparation_t preparation = {argv[2], strcmp(job, "snapshot") == 0, argv + 3, strcmp(job, "trace") == 0};
         status = prepare_run(registry_worlds, preparation, &out, &problem) ? 0 : 2;
     }
     if (status != 0) {

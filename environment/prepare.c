@@ -1,5 +1,6 @@
 #include "environment/prepare.h"
 
+#include "broker/trace/reader.h"
 #include "common/file.h"
 #include "common/yaml.h"
 #include "concepts/link.h"
@@ -8,6 +9,7 @@
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -51,9 +53,8 @@ static production_t *from_scenario(arena_t *arena, const world_t *const *worlds,
     return production_new(worlds, &written, path_absolute(arena, path_folder(arena, preparation.path)), problem);
 }
 
-/* A fork: a new seed goes into the scenario, and the rest is a live change. */
-static bool read_fork(arena_t *arena, char *const *overrides, saved_snapshot_t *snapshot, value_t *changes,
-                      problem_t *problem)
+/* A fork. The seed, and how an agent is deployed, go into the scenario; all else must be a live change. */
+static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
 {
     for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
         const char *path = NULL;
@@ -61,17 +62,62 @@ static bool read_fork(arena_t *arena, char *const *overrides, saved_snapshot_t *
         if (!override_parse(arena, pair[1], pair[0], &path, &item, problem)) {
             return false;
         }
-        value_t *edited = strcasecmp(path, "seed") == 0 ? &snapshot->scenario : changes;
-        *edited = value_with(arena, *edited, edited == changes ? path : "seed", item);
+        bool deploys = fnmatch("agents.*.command", path, 0) == 0 || fnmatch("agents.*.external", path, 0) == 0;
+        if (strcasecmp(path, "seed") != 0 && (!deploys || strstr(path, ".settings."))) {
+            *changes = value_with(arena, *changes, path, item);
+        } else if (!override_apply(arena, scenario, path, item, problem)) {
+            return false;
+        }
     }
+    anchor_commands(arena, scenario);
+    return true;
+}
+
+/* An agent whose answers were recorded needs no process. One that joined from elsewhere runs here, if it can. */
+static void deploy_for_replay(arena_t *arena, const world_t *const *worlds, value_t *scenario)
+{
+    const world_t *world =
+        script_find_world(worlds, value_text_or(value_get(scenario, "world"), ""), &(problem_t){{0}});
+    const value_t *agents = value_get(scenario, "agents");
+    for (size_t i = 0; world && agents && agents->kind == VALUE_MAP && i < agents->count; i++) {
+        const value_t *entry = value_at(agents, i);
+        const value_t *deterministic = value_get(entry, "deterministic");
+        bool has_program =
+            value_get(entry, "command") || script_find_role(world, value_text_or(value_get(entry, "role"), ""));
+        bool runs_here = has_program && deterministic && deterministic->kind == VALUE_BOOL && deterministic->boolean;
+        override_apply(arena, scenario, arena_format(arena, "agents.%s.external", value_key_at(agents, i)),
+                       value_bool(!runs_here), &(problem_t){{0}});
+    }
+}
+
+static void warn(const problem_t *warning)
+{
+    fprintf(stderr, "muster: %s\n", warning->text);
+}
+
+static bool read_trace_start(const char *path, buffer_t *snapshot, link_prepared_t *prepared, problem_t *problem)
+{
+    trace_t *trace = trace_open(path, problem);
+    if (!trace) {
+        return false;
+    }
+    if (!trace_facts(trace)->complete) {
+        trace_describe_cut(trace, problem);
+        warn(problem);
+    }
+    buffer_assign(snapshot, trace_facts(trace)->opening->snapshot);
+    prepared->has_end_tick = true;
+    prepared->end_tick = trace_facts(trace)->end_tick;
+    trace_destroy(&trace);
     return true;
 }
 
 static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
-                                   problem_t *problem)
+                                   link_prepared_t *prepared, problem_t *problem)
 {
     buffer_t saved = {0};
-    if (!file_read(preparation.path, SNAPSHOT_MAX_BYTES, &saved, problem)) {
+    if (preparation.is_trace ? !read_trace_start(preparation.path, &saved, prepared, problem)
+                             : !file_read(preparation.path, SNAPSHOT_MAX_BYTES, &saved, problem)) {
         buffer_release(&saved);
         return NULL;
     }
@@ -80,8 +126,11 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     buffer_release(&saved);
     saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
     value_t changes = value_map(NULL, 0);
-    if (read && !read_fork(arena, preparation.overrides, &snapshot, &changes, problem)) {
+    if (read && !read_fork(arena, preparation.overrides, &snapshot.scenario, &changes, problem)) {
         return NULL;
+    }
+    if (preparation.is_trace) {
+        deploy_for_replay(arena, worlds, &snapshot.scenario);
     }
     production_t *production = read ? production_resume(worlds, &snapshot, problem) : NULL;
     if (!production) {
@@ -90,9 +139,9 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
         problem_write_prefix(problem, "--set: ");
         production_destroy(&production);
     } else if (strcmp(made_by, MUSTER_VERSION) != 0) {
-        problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ from an unbroken run's",
-                      preparation.path, made_by, MUSTER_VERSION);
-        fprintf(stderr, "muster: %s\n", problem->text);
+        problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", preparation.path,
+                      made_by, MUSTER_VERSION);
+        warn(problem);
     }
     return production;
 }
@@ -109,7 +158,7 @@ static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, c
                                   arena_string(arena, origin.text)};
 }
 
-static void write_prepared(arena_t *arena, const production_t *production, buffer_t *out)
+static void write_prepared(arena_t *arena, const production_t *production, const link_prepared_t *source, buffer_t *out)
 {
     const plan_t *plan = &production->plan;
     buffer_t checkpoint = {0};
@@ -119,6 +168,8 @@ static void write_prepared(arena_t *arena, const production_t *production, buffe
                                 .world = plan->scenario->world,
                                 .seed = plan->scenario->seed,
                                 .tick = production->broker->tick,
+                                .has_end_tick = source->has_end_tick,
+                                .end_tick = source->end_tick,
                                 .folder = plan->folder,
                                 .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->cast.count), plan->cast.count},
                                 .checkpoint = buffer_bytes(&checkpoint)};
@@ -132,11 +183,13 @@ static void write_prepared(arena_t *arena, const production_t *production, buffe
 bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer_t *out, problem_t *problem)
 {
     arena_t arena = {0};
-    production_t *production =
-        (preparation.is_snapshot ? from_snapshot : from_scenario)(&arena, worlds, preparation, problem);
+    link_prepared_t source = {0};
+    production_t *production = preparation.is_snapshot || preparation.is_trace
+                                   ? from_snapshot(&arena, worlds, preparation, &source, problem)
+                                   : from_scenario(&arena, worlds, preparation, problem);
     bool prepared = production != NULL;
     if (prepared) {
-        write_prepared(&arena, production, out);
+        write_prepared(&arena, production, &source, out);
     }
     production_destroy(&production);
     arena_release(&arena);

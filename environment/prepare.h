@@ -1,4 +1,5 @@
-/* Turns a scenario or a snapshot into the first checkpoint of a run, finding every fault that can be found then. */
+/* Turns a scenario, a snapshot or a trace into the first checkpoint of a run, finding every fault that can be found
+ * then. */
 #pragma once
 
 #include "environment/world.h"
@@ -7,6 +8,7 @@ typedef struct {
     const char *path;
     bool is_snapshot;
     char *const *overrides; /* pairs of a flag, for errors, and its PATH=VALUE; NULL ends them */
+    bool is_trace;
 } preparation_t;
 
 /* Appends a `prepared` frame. */

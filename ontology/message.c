@@ -2,9 +2,11 @@
 
 #include "ontology/codec.h"
 
+enum { KEY_COUNT = 10 };
+
 void message_encode(buffer_t *out, const message_t *self)
 {
-    codec_begin_map(out, 10);
+    codec_begin_map(out, KEY_COUNT);
     codec_entry(out, "id", value_int(self->id));
     codec_entry(out, "tick", value_int(self->tick));
     codec_entry(out, "round", value_int(self->round));
@@ -15,6 +17,15 @@ void message_encode(buffer_t *out, const message_t *self)
     codec_entry(out, "in_reply_to", self->in_reply_to ? value_int(self->in_reply_to) : (value_t){0});
     codec_entry(out, "subject", value_string(self->subject));
     codec_entry(out, "content", self->fields);
+}
+
+void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)
+{
+    codec_begin_map(out, KEY_COUNT + (size_t)notes->count);
+    buffer_append(out, encoded.data + 1, encoded.size - 1); /* so small a map has a head of one byte */
+    for (size_t i = 0; i < notes->count; i++) {
+        codec_entry(out, value_key_at(notes, i), *value_at(notes, i));
+    }
 }
 
 bool message_read(const value_t *value, message_t *out, problem_t *problem)

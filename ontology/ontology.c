@@ -48,3 +48,22 @@ const type_t *ontology_subject(const ontology_t *self, performative_t performati
     buffer_release(&carriers);
     return NULL;
 }
+
+const char **ontology_subjects(const ontology_t *self, arena_t *arena, bool only_routine, size_t *count)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        total += self->vocabularies[i]->count;
+    }
+    const char **names = ARENA_NEW(arena, const char *, total);
+    *count = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        for (size_t j = 0; j < self->vocabularies[i]->count; j++) {
+            const type_t *type = self->vocabularies[i]->types[j];
+            if (type->performatives && (type->routine || !only_routine)) {
+                names[(*count)++] = type->name;
+            }
+        }
+    }
+    return names;
+}

@@ -20,3 +20,6 @@ void ontology_suggest(const ontology_t *self, suggestion_t *suggestion);
 /* The concept that `performative` carries under the name `subject`. NULL, with the cause, when there is none. */
 const type_t *ontology_subject(const ontology_t *self, performative_t performative, const char *subject,
                                problem_t *problem);
+
+/* The names of the concepts that a message can carry, or of the routine ones alone. */
+const char **ontology_subjects(const ontology_t *self, arena_t *arena, bool only_routine, size_t *count);

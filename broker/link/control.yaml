@@ -3,7 +3,7 @@ version: 1
 c_prefix: control_
 
 enums:
-  command: [ps, status, inspect, ontology, snapshot, pause, resume, step, stop, change]
+  command: [ps, status, inspect, ontology, setting, snapshot, pause, resume, step, speed, stop, change]
 
 concepts:
   request:
@@ -14,10 +14,12 @@ concepts:
       command: command
       agent: {type: string, optional: true}
       count: {type: int, min: 1, max: 1.0e+12, default: 1}
+      speed: {type: real, min: 0, max: 1000000, default: 1, doc: 0 is unpaced.}
       event: {type: event, optional: true}
 
   reply:
     fields:
+      id: {type: string, doc: Of the request.}
       error: {type: string, optional: true}
       bad_input: {type: bool, default: false}
       result: any
@@ -38,6 +40,7 @@ concepts:
       seed: int
       tick: int
       paused: bool
+      speed: real
       digest: string
       messages: int
       waiting_for: {type: list, of: name}
@@ -58,10 +61,36 @@ concepts:
       subscriptions: {type: list, of: name}
       memory: any
 
+  cast-member:
+    fields:
+      name: name
+      role: name
+      team: {type: name, optional: true}
+
+  setting:
+    doc: What a viewer needs to know once.
+    fields:
+      world: name
+      seed: int
+      tick_rate: real
+      agents: {type: list, of: cast-member}
+      routine: {type: list, of: name}
+      scenery: any
+
+  breakpoint:
+    doc: A sniffer's filter. The run pauses at the end of the tick in which a message first passes it.
+    fields:
+      patterns: {type: list, of: {type: list, of: string}, doc: One list for each kind of filter.}
+      where: {type: list, of: string}
+      first_tick: int
+      last_tick: int
+      skips_routine: bool
+
   tap:
-    doc: Asks the tap for the traffic. A client sends it again after each "identify".
+    doc: Asks the tap for the traffic. A client sends it again after each "identify", and when things are quiet.
     fields:
       protocol: int
+      breakpoint: {type: breakpoint, optional: true}
 
   tapped:
     fields:
@@ -71,13 +100,16 @@ concepts:
       subjects: {type: list, of: name}
       agents: {type: list, of: name}
 
-  loss:
-    fields:
-      id: int
-      receivers: {type: list, of: name}
-
   traffic:
     doc: A client that falls too far behind misses whole frames, which it can tell from the ids.
     fields:
-      messages: {type: list, of: any}
-      losses: {type: list, of: loss}
+      messages: {type: list, of: any, doc: With their notes.}
+
+  broke:
+    fields:
+      id: {type: int, doc: Of the message that hit the breakpoint.}
+      tick: {type: int, doc: Where the run now waits.}
+
+  ended:
+    fields:
+      status: any

@@ -59,6 +59,8 @@ concepts:
       verify: bool
       check_invariants: bool
       progress: bool
+      record: {type: string, optional: true, doc: The path of a trace to write.}
+      replay: {type: string, optional: true, doc: The path of a trace to follow and compare with.}
       listen: {type: string, optional: true}
       secret_key: {type: string, optional: true}
       grants: {type: list, of: grant}
@@ -132,6 +134,7 @@ concepts:
       world: name
       seed: int
       tick: int
+      end_tick: {type: int, optional: true, doc: Of a trace.}
       folder: string
       agents: {type: list, of: planned-agent}
       checkpoint: bytes

@@ -17,6 +17,7 @@ typedef struct waiter {
     struct waiter *next;
     route_t route;
     const control_request_t *request;
+    const char *id; /* the request's, even if the rest of it could not be read */
     bool applied;
     arena_t arena;
 } waiter_t;
@@ -24,13 +25,14 @@ typedef struct waiter {
 /* These three return true, for "this waiter is done with". */
 static bool answer(server_t *self, const waiter_t *waiter, value_t result)
 {
-    router_say(self->control, &waiter->route, control_reply_content(&(control_reply_t){.result = result}));
+    router_say(self->control, &waiter->route,
+               control_reply_content(&(control_reply_t){.id = waiter->id, .result = result}));
     return true;
 }
 
 static bool decline(server_t *self, const waiter_t *waiter, const char *error, bool bad_input)
 {
-    control_reply_t reply = {.error = error, .bad_input = bad_input};
+    control_reply_t reply = {.id = waiter->id, .error = error, .bad_input = bad_input};
     router_say(self->control, &waiter->route, control_reply_content(&reply));
     return true;
 }
@@ -54,6 +56,8 @@ static bool answer_query(server_t *self, waiter_t *waiter)
         return answer(self, waiter, view_status(self, arena));
     case CONTROL_COMMAND_ONTOLOGY:
         return answer(self, waiter, describe_ontology(arena, &self->broker->plan->ontology));
+    case CONTROL_COMMAND_SETTING:
+        return answer(self, waiter, view_setting(self, arena));
     case CONTROL_COMMAND_INSPECT:
         return cast_find(&self->broker->plan->cast, request->agent ? request->agent : "", &member, &problem)
                    ? answer(self, waiter, view_agent(self, member, arena))
@@ -93,6 +97,8 @@ static journal_entry_t entry_for(const server_t *self, const control_request_t *
         break;
     default:
         entry.has_hold_at = false;
+        entry.has_speed = request->command == CONTROL_COMMAND_SPEED;
+        entry.speed = request->speed;
         entry.stop = request->command == CONTROL_COMMAND_STOP;
         entry.has_event = request->command == CONTROL_COMMAND_CHANGE;
         entry.event = request->event;
@@ -161,6 +167,9 @@ static bool advance(server_t *self, waiter_t *waiter)
     }
     problem_t problem;
     bool changes = request->command == CONTROL_COMMAND_CHANGE;
+    if (changes && self->replayer) {
+        return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, set or send", false);
+    }
     if (!waiter->applied && changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
         return decline(self, waiter, problem.text, true);
     }
@@ -203,6 +212,7 @@ static bool enqueue(server_t *self, waiter_t *waiter, delivery_t *delivery, prob
     if (!delivery_read(delivery, &waiter->arena, &frame, problem) || !frame_check_protocol(&frame, problem)) {
         return false;
     }
+    waiter->id = value_text_or(value_get(&frame.fields, "id"), NULL);
     waiter->request = bind_checked(&waiter->arena, CONTROL_REQUEST_TYPE, &frame.fields, "", problem);
     if (!waiter->request) {
         return false;

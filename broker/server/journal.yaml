@@ -13,6 +13,7 @@ concepts:
       id: {type: string, optional: true, doc: Of the command that made it.}
       event: {type: event, optional: true}
       hold_at: {type: int, optional: true}
+      speed: {type: real, optional: true}
       stop: bool
       answer_of: {type: name, optional: true, doc: An agent that is not deterministic.}
       answer: bytes
@@ -31,3 +32,6 @@ concepts:
       hold_at: int
       stop: bool
       receipts: {type: list, of: receipt}
+      speed: real
+      trace_size: int
+      trace_chunk: int

@@ -9,6 +9,7 @@
 #include "broker/server/sessions.h"
 #include "broker/server/verify.h"
 #include "broker/server/views.h"
+#include "broker/server/witness.h"
 #include "common/alloc.h"
 #include "common/clock.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     bool absence_told;
     double began_at;
     double tick_at;
+    double paced_speed; /* that `tick_at` was worked out with */
     double look_at;
     double patrol_at;
     double progress_at;
@@ -104,11 +106,24 @@ static void end_round(server_t *server)
     if (broker->tick == tick) {
         return;
     }
+    witness_flush(server, true);
     recovery_mark_tick(server);
     problem_t problem;
     if (server->setup->check_invariants && plan->stage->audit && !plan->stage->audit(plan->world, &problem)) {
         server_fail(server, "an invariant broke in tick %" PRId64 ": %s", tick, problem.text);
     }
+}
+
+static void honour_breakpoints(server_t *server)
+{
+    problem_t problem;
+    if (server->broker->phase != BROKER_RESTING || !tap_wants_pause(&server->tap)) {
+        return;
+    }
+    if (!outside_submit(server, (journal_entry_t){.has_hold_at = true, .hold_at = server->broker->tick}, &problem)) {
+        server->hold_at = server->broker->tick; /* it would not outlast a crash, but the user is looking now */
+    }
+    tap_tell_paused(&server->tap, server->broker->tick);
 }
 
 static bool has_ended(const server_t *server)
@@ -117,7 +132,7 @@ static bool has_ended(const server_t *server)
     if (server->recovering) {
         return false;
     }
-    return server->stopping ||
+    return server->stopping || (server->mark->mustered && replayer_is_over(server->replayer)) ||
            (server->mark->mustered && server->setup->has_ticks && server->broker->tick >= server->setup->ticks) ||
            (plan->stage->finished && plan->stage->finished(plan->world));
 }
@@ -133,13 +148,15 @@ static double next_tick_at(const loop_t *self)
     if (!server->mark->mustered || server_is_held(server)) {
         return HUGE_VAL;
     }
-    return server->setup->fast || server->hold_at != HOLD_NEVER ? 0 : self->tick_at;
+    return server->speed == 0 || server->speed != self->paced_speed || server->hold_at != HOLD_NEVER ? 0
+                                                                                                     : self->tick_at;
 }
 
 static void begin_tick(loop_t *self, double now)
 {
     server_t *server = self->server;
-    double period = 1 / (server->broker->plan->scenario->tick_rate * server->setup->speed);
+    double period = server->speed > 0 ? 1 / (server->broker->plan->scenario->tick_rate * server->speed) : 0;
+    self->paced_speed = server->speed;
     bool on_time = self->tick_at <= now && now - self->tick_at < catch_up_seconds;
     self->tick_at = (on_time ? self->tick_at : now) + period;
     if (!server->recovering) {
@@ -159,6 +176,7 @@ static double drive(loop_t *self)
         if (recovery_catch_up(server) && server->mark->mustered) {
             tell_ready(server);
         }
+        honour_breakpoints(server);
         control_pump(server);
         follow_changes(server);
         if (broker->phase != BROKER_RESTING) {

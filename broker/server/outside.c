@@ -2,6 +2,7 @@
 
 #include "broker/events.h"
 #include "broker/server/dispatch.h"
+#include "broker/server/witness.h"
 #include "common/alloc.h"
 
 #include <stdlib.h>
@@ -33,8 +34,9 @@ receipt_t *outside_new_receipt(server_t *self, const char *id)
     return receipt;
 }
 
-static void apply_event(server_t *self, const event_t *event, receipt_t *receipt)
+static void apply_event(server_t *self, const journal_entry_t *entry, receipt_t *receipt)
 {
+    const event_t *event = &entry->event;
     problem_t problem;
     self->collecting = event->has_send ? receipt : self->collecting;
     if (!event_apply(self->broker, event, &problem)) {
@@ -42,7 +44,10 @@ static void apply_event(server_t *self, const event_t *event, receipt_t *receipt
         if (receipt) {
             receipt->error = alloc_string(problem.text);
         }
-    } else if (event->has_send) {
+        return;
+    }
+    witness_change(self, entry);
+    if (event->has_send) {
         broker_begin_errand(self->broker);
     } else if (event->kill) {
         dispatch_excuse(self, cast_index(&self->broker->plan->cast, event->kill));
@@ -52,14 +57,16 @@ static void apply_event(server_t *self, const event_t *event, receipt_t *receipt
 static void apply(server_t *self, const journal_entry_t *entry)
 {
     if (entry->answer_of) {
+        witness_change(self, entry);
         dispatch_stand_in(self, entry->answer_of, entry->answer);
         return;
     }
     receipt_t *receipt = entry->id ? outside_new_receipt(self, entry->id) : NULL;
     if (entry->has_event) {
-        apply_event(self, &entry->event, receipt);
+        apply_event(self, entry, receipt);
     }
     self->hold_at = entry->has_hold_at ? entry->hold_at : self->hold_at;
+    self->speed = entry->has_speed ? entry->speed : self->speed;
     self->stopping = self->stopping || entry->stop;
     self->checkpoint_wanted = true;
 }
@@ -86,7 +93,12 @@ bool outside_submit(server_t *self, journal_entry_t entry, problem_t *problem)
 
 bool outside_keep_answer(server_t *self, const seat_t *seat, bytes_t frame, problem_t *problem)
 {
-    return append(self, &(journal_entry_t){.answer_of = seat->process, .answer = frame}, problem);
+    journal_entry_t entry = {.answer_of = seat->process, .answer = frame};
+    if (!append(self, &entry, problem)) {
+        return false;
+    }
+    witness_change(self, &entry);
+    return true;
 }
 
 /* A moment that has passed counts too: only an agent that breaks its contract can make the replay miss one. */
@@ -102,8 +114,27 @@ static bool is_due(const broker_t *broker, const journal_entry_t *entry)
     return in_round || !entry->in_round;
 }
 
+static void follow_trace(server_t *self)
+{
+    for (const trace_change_t *change = NULL; (change = replayer_peek(self->replayer));) {
+        journal_entry_t entry = {.tick = self->broker->tick,
+                                 .round = change->round,
+                                 .in_round = change->in_round,
+                                 .has_event = change->has_event,
+                                 .event = change->event,
+                                 .answer_of = change->answer_of,
+                                 .answer = change->answer};
+        if (!is_due(self->broker, &entry)) {
+            return;
+        }
+        replayer_pop(self->replayer);
+        apply(self, &entry);
+    }
+}
+
 void outside_replay_due(server_t *self)
 {
+    follow_trace(self);
     while (self->journal.backlog_count > 0 && is_due(self->broker, *self->journal.backlog)) {
         apply(self, journal_take(&self->journal));
     }

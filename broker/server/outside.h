@@ -11,7 +11,7 @@ bool outside_submit(server_t *self, journal_entry_t entry, problem_t *problem);
 /* Journals an answer that has been accepted from an agent that is not deterministic. */
 bool outside_keep_answer(server_t *self, const seat_t *seat, bytes_t frame, problem_t *problem);
 
-/* Applies the entries of an earlier process whose moment has come. */
+/* Applies the entries of an earlier process, or of the trace being replayed, whose moment has come. */
 void outside_replay_due(server_t *self);
 
 /* NULL when no recent command had that id. */

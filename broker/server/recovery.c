@@ -2,6 +2,7 @@
 
 #include "broker/link/folder.h"
 #include "broker/server/outside.h"
+#include "broker/server/witness.h"
 #include "broker/snapshot.h"
 #include "common/alloc.h"
 #include "common/clock.h"
@@ -44,6 +45,8 @@ bool recovery_open(server_t *self, const value_t *extra, problem_t *problem)
     const journal_extra_t *saved = bind_value(&self->arena, JOURNAL_EXTRA_TYPE, extra);
     self->hold_at = extra ? saved->hold_at : self->setup->paused ? self->broker->tick : HOLD_NEVER;
     self->stopping = saved->stop;
+    self->speed = extra ? saved->speed : self->setup->fast ? 0 : self->setup->speed;
+    self->trace_place = (trace_place_t){saved->trace_size, saved->trace_chunk};
     for (size_t i = 0; i < saved->receipts.count; i++) {
         const journal_receipt_t *kept = &saved->receipts.items[i];
         receipt_t *receipt = outside_new_receipt(self, kept->id);
@@ -88,6 +91,9 @@ static value_t save_extra(const server_t *self, arena_t *arena)
 {
     journal_extra_t extra = {
         self->journal.sequence, self->hold_at, self->stopping, {ARENA_NEW(arena, journal_receipt_t, RECEIPTS_KEPT), 0}};
+    extra.speed = self->speed;
+    extra.trace_size = recorder_place(self->recorder).size;
+    extra.trace_chunk = recorder_place(self->recorder).chunk;
     for (size_t i = 0; i < RECEIPTS_KEPT; i++) {
         const receipt_t *receipt = &self->receipts[(self->receipt_count + i) % RECEIPTS_KEPT];
         bool small = receipt->replies.size <= KEPT_REPLY_BYTES;
@@ -102,7 +108,15 @@ static value_t save_extra(const server_t *self, arena_t *arena)
 
 void recovery_checkpoint(server_t *self, double now)
 {
+    /* A replay recovers from its beginning, since a checkpoint does not say how much of the trace it has used. */
+    if (self->replayer) {
+        return;
+    }
     if (!self->checkpoint_wanted && (now < self->checkpoint_at || server_is_held(self))) {
+        return;
+    }
+    witness_flush(self, false);
+    if (self->failed) {
         return;
     }
     tap_flush(&self->tap); /* a recovery sends again only what came after the checkpoint */

@@ -8,34 +8,13 @@
 #include "broker/server/recovery.h"
 #include "broker/server/sessions.h"
 #include "broker/server/views.h"
+#include "broker/server/witness.h"
 #include "common/alloc.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { AGENT_BACKLOG = 64, CONTROL_BACKLOG = 16 };
-
-static void observe_message(void *context, const message_t *message, bytes_t encoded, value_t lost)
-{
-    server_t *self = context;
-    tap_add(&self->tap, message->id, encoded, lost);
-    receipt_t *receipt = self->collecting;
-    if (receipt && strcmp(message->receiver, USER_NAME) == 0 && receipt->replies.size < MAILBOX_MAX_BYTES) {
-        buffer_append(&receipt->replies, encoded.data, encoded.size);
-        receipt->reply_count++;
-    }
-}
-
-static void observe_event(void *context, const event_t *event, const char *refusal)
-{
-    server_t *self = context;
-    self->checkpoint_wanted = true;
-    if (refusal && !self->recovering) {
-        server_notice(self, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
-    }
-}
 
 static void *open_socket(server_t *self, const char *name, int backlog, problem_t *problem)
 {
@@ -89,6 +68,7 @@ static void report_end(server_t *self)
 
 static void close_all(server_t *self)
 {
+    tap_close(&self->tap, self->tap.listener_count > 0 ? view_status(self, &self->arena) : (value_t){0});
     if (self->control) {
         control_close(self);
         sessions_close(self);
@@ -98,7 +78,6 @@ static void close_all(server_t *self)
     if (self->agents) {
         zmq_close(self->agents);
     }
-    tap_close(&self->tap);
     gate_close(&self->gate);
     while (self->context && zmq_ctx_term(self->context) < 0 && errno == EINTR) {
     }
@@ -116,12 +95,14 @@ void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setu
     self->setup = setup;
     self->link = link;
     self->seats = seats_new(&self->arena, broker, &self->supervisor, setup->verify);
-    broker->observer = (observer_t){observe_message, observe_event, self};
-    self->failed = !recovery_open(self, extra, &self->failure) || !open_sockets(self, &self->failure);
+    broker->observer = witness_observer(self);
+    self->failed = !recovery_open(self, extra, &self->failure) || !open_sockets(self, &self->failure) ||
+                   !witness_open(self, &self->failure);
     if (!self->failed) {
         seat_agents(self);
         loop_run(self);
     }
+    witness_close(self);
     report_end(self);
     close_all(self);
     broker->observer = (observer_t){0};

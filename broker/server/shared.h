@@ -6,6 +6,8 @@
 #include "broker/server/journal.h"
 #include "broker/server/seats.h"
 #include "broker/server/tap.h"
+#include "broker/trace/recorder.h"
+#include "broker/trace/replayer.h"
 
 enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64 };
 
@@ -38,6 +40,9 @@ typedef struct {
     void *control;
     gate_t gate;
     tap_t tap;
+    recorder_t *recorder; /* either may be NULL */
+    replayer_t *replayer;
+    trace_place_t trace_place; /* as the checkpoint had it */
 
     seats_t seats;
     host_t supervisor; /* the head of the list of hosts */
@@ -59,6 +64,7 @@ typedef struct {
     struct waiter *waiters;
 
     int64_t hold_at; /* the clock goes no further than this tick */
+    double speed;    /* times the scenario's rate; 0 is unpaced */
     bool stopping;
     bool failed;
     problem_t failure;

@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "concepts/control.h"
+#include "ontology/bind.h"
 #include "ontology/codec.h"
 
 enum { BATCH_BYTES = 64 << 10 };
@@ -11,29 +12,28 @@ static void broadcast(tap_t *self, bytes_t frame)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->listener_count; i++) {
-        if (router_send(self->socket, &self->listeners[i], frame) != ROUTER_GONE) {
+        if (router_send(self->socket, &self->listeners[i].route, frame) == ROUTER_GONE) {
+            arena_release(&self->listeners[i].arena);
+        } else {
             self->listeners[kept++] = self->listeners[i];
         }
     }
     self->listener_count = kept;
 }
 
+/* Even an empty batch has its use, since sending is how listeners that have gone are found. */
 static void send_batch(tap_t *self)
 {
     buffer_t frame = {0};
-    codec_begin_map(&frame, 3);
+    codec_begin_map(&frame, 2);
     codec_entry(&frame, "frame", value_string(CONTROL_TRAFFIC_TYPE->name));
     codec_string(&frame, "messages");
     codec_begin_list(&frame, self->message_count);
     buffer_append(&frame, self->messages.data, self->messages.size);
-    codec_string(&frame, "losses");
-    codec_begin_list(&frame, self->loss_count);
-    buffer_append(&frame, self->losses.data, self->losses.size);
     broadcast(self, buffer_bytes(&frame));
     buffer_release(&frame);
     buffer_clear(&self->messages);
-    buffer_clear(&self->losses);
-    self->message_count = self->loss_count = 0;
+    self->message_count = 0;
 }
 
 void tap_flush(tap_t *self)
@@ -43,7 +43,7 @@ void tap_flush(tap_t *self)
     }
 }
 
-void tap_add(tap_t *self, int64_t id, bytes_t encoded, value_t lost)
+void tap_add(tap_t *self, bytes_t annotated)
 {
     if (self->listener_count == 0) {
         return;
@@ -51,45 +51,82 @@ void tap_add(tap_t *self, int64_t id, bytes_t encoded, value_t lost)
     if (self->message_count++ == 0) {
         self->flush_at = clock_now() + batch_seconds;
     }
-    buffer_append(&self->messages, encoded.data, encoded.size);
-    if (lost.count > 0) {
-        self->loss_count++;
-        codec_begin_map(&self->losses, 2);
-        codec_entry(&self->losses, "id", value_int(id));
-        codec_entry(&self->losses, "receivers", lost);
-    }
+    buffer_append(&self->messages, annotated.data, annotated.size);
     if (self->messages.size >= BATCH_BYTES) {
         send_batch(self);
     }
 }
 
-static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
+void tap_watch(tap_t *self, const broker_t *broker, const message_t *message)
 {
-    const ontology_t *ontology = &broker->plan->ontology;
-    size_t total = 0;
-    for (size_t i = 0; i < ontology->count; i++) {
-        total += ontology->vocabularies[i]->count;
-    }
-    control_tapped_t tapped = {.tick = broker->tick,
-                               .messages = broker->messages,
-                               .routine.items = ARENA_NEW(arena, const char *, total),
-                               .subjects.items = ARENA_NEW(arena, const char *, total),
-                               .agents = {ARENA_NEW(arena, const char *, broker->member_count), broker->member_count}};
-    for (size_t i = 0; i < ontology->count; i++) {
-        for (size_t j = 0; j < ontology->vocabularies[i]->count; j++) {
-            const type_t *type = ontology->vocabularies[i]->types[j];
-            if (type->performatives) {
-                tapped.subjects.items[tapped.subjects.count++] = type->name;
-            }
-            if (type->routine) {
-                tapped.routine.items[tapped.routine.count++] = type->name;
-            }
+    for (listener_t *listener = self->listeners; listener < self->listeners + self->listener_count; listener++) {
+        if (listener->armed && filter_passes(&listener->filter, message) &&
+            !(listener->skips_routine && ontology_find(&broker->plan->ontology, message->subject)->routine)) {
+            listener->armed = false;
+            listener->hit = message->id;
+            self->has_hit = true;
         }
     }
+}
+
+bool tap_wants_pause(tap_t *self)
+{
+    if (!self->has_hit) {
+        return false;
+    }
+    send_batch(self);
+    self->has_hit = false;
+    for (size_t i = 0; i < self->listener_count; i++) {
+        self->has_hit = self->has_hit || self->listeners[i].hit > 0;
+    }
+    return self->has_hit;
+}
+
+static void tell_hit(tap_t *self, const listener_t *listener, int64_t tick)
+{
+    router_say(self->socket, &listener->route, control_broke_content(&(control_broke_t){listener->hit, tick}));
+}
+
+void tap_tell_paused(tap_t *self, int64_t tick)
+{
+    self->has_hit = false;
+    for (listener_t *listener = self->listeners; listener < self->listeners + self->listener_count; listener++) {
+        if (listener->hit > 0) {
+            tell_hit(self, listener, tick);
+            listener->hit = 0;
+        }
+    }
+}
+
+static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
+{
+    control_tapped_t tapped = {.tick = broker->tick,
+                               .messages = broker->messages,
+                               .agents = {ARENA_NEW(arena, const char *, broker->member_count), broker->member_count}};
+    tapped.subjects.items = ontology_subjects(&broker->plan->ontology, arena, false, &tapped.subjects.count);
+    tapped.routine.items = ontology_subjects(&broker->plan->ontology, arena, true, &tapped.routine.count);
     for (size_t i = 0; i < broker->member_count; i++) {
         tapped.agents.items[i] = broker_name(broker, i);
     }
     return tapped;
+}
+
+static bool arm(listener_t *listener, const value_t *fields, problem_t *problem)
+{
+    value_t kept = value_clone(&listener->arena, fields);
+    const control_tap_t *tap = bind_checked(&listener->arena, CONTROL_TAP_TYPE, &kept, "", problem);
+    if (!tap || !tap->has_breakpoint) {
+        return tap != NULL;
+    }
+    const control_breakpoint_t *wish = &tap->breakpoint;
+    listener->armed = true;
+    listener->skips_routine = wish->skips_routine;
+    listener->filter = (filter_t){.has_ticks = true, .first_tick = wish->first_tick, .last_tick = wish->last_tick};
+    for (size_t i = 0; i < FILTER_KINDS && i < wish->patterns.count; i++) {
+        listener->filter.patterns[i] = (words_t){wish->patterns.items[i].items, wish->patterns.items[i].count};
+    }
+    return filter_set_conditions(&listener->filter, &listener->arena, (words_t){wish->where.items, wish->where.count},
+                                 problem);
 }
 
 static bool admit(tap_t *self, const route_t *route, const frame_t *frame, problem_t *problem)
@@ -100,17 +137,20 @@ static bool admit(tap_t *self, const route_t *route, const frame_t *frame, probl
     if (!frame_check_protocol(frame, problem)) {
         return false;
     }
-    send_batch(self); /* even if empty, since sending is how listeners that have gone are found */
-    for (size_t i = 0; i < self->listener_count; i++) {
-        if (route_compare(&self->listeners[i], route) == 0) {
-            return true;
-        }
+    send_batch(self);
+    listener_t *listener = self->listeners;
+    while (listener < self->listeners + self->listener_count && route_compare(&listener->route, route) != 0) {
+        listener++;
     }
-    if (self->listener_count == TAP_MAX_LISTENERS) {
+    if (listener == self->listeners + TAP_MAX_LISTENERS) {
         return problem_set(problem, "the tap has its limit of %d listeners", TAP_MAX_LISTENERS);
     }
-    self->listeners[self->listener_count++] = *route;
-    return true;
+    if (listener == self->listeners + self->listener_count) {
+        self->listener_count++;
+        *listener = (listener_t){.route = *route};
+    }
+    bool sets_breakpoint = !listener->filter.has_ticks && value_get(&frame->fields, "breakpoint");
+    return !sets_breakpoint || arm(listener, &frame->fields, problem);
 }
 
 void tap_serve(tap_t *self, const broker_t *broker)
@@ -134,15 +174,17 @@ void tap_serve(tap_t *self, const broker_t *broker)
     arena_release(&arena);
 }
 
-void tap_close(tap_t *self)
+void tap_close(tap_t *self, value_t status)
 {
     if (self->socket) {
         tap_flush(self);
-        frame_encode(&self->messages, wire_bye_content(&(wire_bye_t){0}));
+        frame_encode(&self->messages, control_ended_content(&(control_ended_t){status}));
         broadcast(self, buffer_bytes(&self->messages));
         zmq_close(self->socket);
     }
+    for (size_t i = 0; i < self->listener_count; i++) {
+        arena_release(&self->listeners[i].arena);
+    }
     buffer_release(&self->messages);
-    buffer_release(&self->losses);
-    self->socket = NULL;
+    *self = (tap_t){0};
 }

@@ -3,26 +3,44 @@
 
 #include "broker/broker.h"
 #include "broker/server/router.h"
+#include "broker/sniffer/filter.h"
 
-enum { TAP_MAX_LISTENERS = 32, TAP_BACKLOG = 1024 };
+enum { TAP_MAX_LISTENERS = 32, TAP_BACKLOG = 256 };
+
+typedef struct {
+    route_t route;
+    bool armed; /* it wants the run paused at the first message that passes `filter` */
+    bool skips_routine;
+    filter_t filter;
+    int64_t hit; /* the id of that message */
+    arena_t arena;
+} listener_t;
 
 /* Start from `{.socket = ...}`. */
 typedef struct {
     void *socket;
-    route_t listeners[TAP_MAX_LISTENERS];
+    listener_t listeners[TAP_MAX_LISTENERS];
     size_t listener_count;
     buffer_t messages;
     size_t message_count;
-    buffer_t losses;
-    size_t loss_count;
     double flush_at; /* meaningful while there are messages */
+    bool has_hit;
 } tap_t;
 
 /* Answers the handshakes that are waiting. */
 void tap_serve(tap_t *self, const broker_t *broker);
 
-void tap_add(tap_t *self, int64_t id, bytes_t encoded, value_t lost);
+void tap_add(tap_t *self, bytes_t annotated);
 void tap_flush(tap_t *self);
 
-/* Flushes, says goodbye and closes the socket. */
-void tap_close(tap_t *self);
+/* Tries a message against the breakpoints. */
+void tap_watch(tap_t *self, const broker_t *broker, const message_t *message);
+
+/* Whether a listener that is still there has had its breakpoint hit. */
+bool tap_wants_pause(tap_t *self);
+
+/* Tells those listeners that the run is now paused. */
+void tap_tell_paused(tap_t *self, int64_t tick);
+
+/* Flushes, sends the run's last `status`, and closes the socket. */
+void tap_close(tap_t *self, value_t status);

@@ -1,6 +1,7 @@
 #include "broker/server/verify.h"
 
 #include "broker/server/keeper.h"
+#include "common/difference.h"
 #include "ontology/codec.h"
 
 #include <inttypes.h>
@@ -19,38 +20,6 @@ static int64_t wake_after(const member_t *member, const wire_done_t *done)
     return done->has_wake ? done->wake : member->woken ? WAKE_NEVER : member->wake;
 }
 
-static bool have_same_shape(const value_t *a, const value_t *b)
-{
-    bool same = a->kind == b->kind && a->count == b->count && (a->kind == VALUE_MAP || a->kind == VALUE_LIST);
-    for (size_t i = 0; same && a->kind == VALUE_MAP && i < a->count; i++) {
-        same = value_equal(&a->items[2 * i], &b->items[2 * i]);
-    }
-    return same;
-}
-
-/* Goes on from a place in `out` to the first part in which the two differ, and shows both. */
-static void describe_difference(buffer_t *out, const value_t *own, const value_t *fresh)
-{
-    for (size_t i = 0; have_same_shape(own, fresh) && i < own->count; i++) {
-        size_t item = own->kind == VALUE_MAP ? 2 * i + 1 : i;
-        if (value_equal(&own->items[item], &fresh->items[item])) {
-            continue;
-        }
-        if (own->kind == VALUE_MAP) {
-            buffer_format(out, ".%s", value_key_at(own, i));
-        } else {
-            buffer_format(out, ".%zu", i);
-        }
-        describe_difference(out, &own->items[item], &fresh->items[item]);
-        return;
-    }
-    buffer_add(out, " is ");
-    value_render(out, own);
-    buffer_add(out, " in its own process and ");
-    value_render(out, fresh);
-    buffer_add(out, " in a fresh one");
-}
-
 static void compare(server_t *self, const seat_t *twin)
 {
     broker_t *broker = self->broker;
@@ -65,7 +34,7 @@ static void compare(server_t *self, const seat_t *twin)
         for (size_t i = 0; i < 3 && difference.size == 0; i++) {
             if (!value_equal(&own[i], &fresh[i])) {
                 buffer_add(&difference, parts[i]);
-                describe_difference(&difference, &own[i], &fresh[i]);
+                difference_describe(&difference, &own[i], "in its own process", &fresh[i], "in a fresh one");
             }
         }
     } else {

@@ -39,6 +39,9 @@ value_t view_processes(const server_t *self, arena_t *arena)
 
 bool view_is_awaited(const server_t *self, const seat_t *seat)
 {
+    if (self->replayer && !server_entry(self, seat)->deterministic) { /* its recorded answers stand in for it */
+        return seat->owed;
+    }
     return self->mark->mustered ? seat->owed : !self->broker->members[seat->member].down && !seat_is_connected(seat);
 }
 
@@ -81,20 +84,36 @@ value_t view_status(const server_t *self, arena_t *arena)
     const broker_t *broker = self->broker;
     const plan_t *plan = broker->plan;
     link_progress_t progress = view_progress(self, arena);
-    scene_t scene = plan->stage->scene(plan->world, arena);
-    value_t lifted = lift_content(arena, scene_content(&scene));
     control_status_t status = {.world = plan->scenario->world,
                                .seed = plan->scenario->seed,
                                .tick = broker->tick,
                                .paused = progress.paused,
+                               .speed = self->speed,
                                .digest = arena_format(arena, "%016" PRIx64, broker->digest),
                                .messages = broker->messages,
                                .waiting_for = {progress.waiting_for.items, progress.waiting_for.count},
                                .agents_down = {progress.agents_down.items, progress.agents_down.count},
                                .listen = self->gate.questions ? self->gate.endpoint : NULL,
                                .metrics = progress.metrics,
-                               .entities = *value_get(&lifted, "entities")};
+                               .entities = broker_entities(broker, arena)};
     return lift_content(arena, control_status_content(&status));
+}
+
+value_t view_setting(const server_t *self, arena_t *arena)
+{
+    const plan_t *plan = self->broker->plan;
+    control_setting_t setting = {
+        .world = plan->scenario->world,
+        .seed = plan->scenario->seed,
+        .tick_rate = plan->scenario->tick_rate,
+        .agents = {ARENA_NEW(arena, control_cast_member_t, plan->cast.count), plan->cast.count},
+        .scenery = broker_scenery(self->broker, arena)};
+    setting.routine.items = ontology_subjects(&plan->ontology, arena, true, &setting.routine.count);
+    for (size_t i = 0; i < plan->cast.count; i++) {
+        const actor_t *actor = &plan->cast.actors[i];
+        setting.agents.items[i] = (control_cast_member_t){actor->name, actor->entry->role, actor->entry->team};
+    }
+    return lift_content(arena, control_setting_content(&setting));
 }
 
 value_t view_agent(const server_t *self, size_t index, arena_t *arena)

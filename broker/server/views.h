@@ -5,6 +5,7 @@
 
 value_t view_processes(const server_t *self, arena_t *arena);
 value_t view_status(const server_t *self, arena_t *arena);
+value_t view_setting(const server_t *self, arena_t *arena);
 value_t view_agent(const server_t *self, size_t index, arena_t *arena);
 link_progress_t view_progress(const server_t *self, arena_t *arena);
 link_summary_t view_summary(const server_t *self, arena_t *arena);

@@ -1,14 +1,57 @@
 #include "broker/sniffer/filter.h"
 
+#include "common/alloc.h"
 #include "common/text.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *filter_flag(filter_kind_t kind)
 {
     static const char *const flags[] = {"from", "to", "agent", "performative", "subject", "conversation", "exclude"};
     return flags[kind];
+}
+
+bool words_contain(words_t self, const char *word)
+{
+    for (size_t i = 0; i < self.count; i++) {
+        if (strcmp(self.items[i], word) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool filter_set_conditions(filter_t *self, arena_t *arena, words_t texts, problem_t *problem)
+{
+    condition_t *conditions = ARENA_NEW(arena, condition_t, texts.count);
+    for (size_t i = 0; i < texts.count; i++) {
+        if (!condition_parse(arena, texts.items[i], &conditions[i], problem)) {
+            return problem_prefix(problem, "--where: ");
+        }
+    }
+    self->conditions = conditions;
+    self->condition_count = texts.count;
+    return true;
+}
+
+bool filter_set_ticks(filter_t *self, const char *range, problem_t *problem)
+{
+    char *first = alloc_string(range);
+    char *dots = strstr(first, "..");
+    const char *last = dots ? dots + 2 : first;
+    if (dots) {
+        *dots = '\0';
+    }
+    self->has_ticks = true;
+    self->first_tick = 0;
+    self->last_tick = INT64_MAX;
+    bool read = (first[0] || last[0]) && (!first[0] || text_to_int(first, &self->first_tick)) &&
+                (!last[0] || text_to_int(last, &self->last_tick));
+    free(first);
+    return (read && self->first_tick >= 0 && self->first_tick <= self->last_tick) ||
+           problem_set(problem, "--ticks: expected a range such as 100..200, 100.., ..200 or 100, not \"%s\"", range);
 }
 
 static bool matches(const char *pattern, const char *text)
@@ -39,6 +82,14 @@ static bool selects(filter_kind_t kind, const char *pattern, const message_t *me
 
 bool filter_passes(const filter_t *self, const message_t *message)
 {
+    if (self->has_ticks && (message->tick < self->first_tick || message->tick > self->last_tick)) {
+        return false;
+    }
+    for (size_t i = 0; i < self->condition_count; i++) {
+        if (!condition_holds(&self->conditions[i], &message->fields)) {
+            return false;
+        }
+    }
     for (filter_kind_t kind = 0; kind < FILTER_KINDS; kind++) {
         words_t patterns = self->patterns[kind];
         bool selected = false;

@@ -1,6 +1,7 @@
 /* Which messages a user wants to see. */
 #pragma once
 
+#include "broker/sniffer/condition.h"
 #include "ontology/message.h"
 
 typedef enum {
@@ -19,13 +20,24 @@ typedef struct {
     size_t count;
 } words_t;
 
+bool words_contain(words_t self, const char *word);
+
 /* Each kind holds shell patterns, of which one must match. A zeroed filter_t passes everything. */
 typedef struct {
     words_t patterns[FILTER_KINDS];
+    const condition_t *conditions; /* all must hold */
+    size_t condition_count;
+    bool has_ticks;
+    int64_t first_tick, last_tick; /* both included */
 } filter_t;
 
 /* The flag that sets a kind, without its dashes. */
 const char *filter_flag(filter_kind_t kind);
+
+bool filter_set_conditions(filter_t *self, arena_t *arena, words_t texts, problem_t *problem);
+
+/* Takes `A..B`, `A..`, `..B` or `A`. */
+bool filter_set_ticks(filter_t *self, const char *range, problem_t *problem);
 
 bool filter_passes(const filter_t *self, const message_t *message);
 

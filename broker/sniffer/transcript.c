@@ -32,20 +32,58 @@ static const char *colour_of(performative_t performative)
     }
 }
 
-static void add_readable(transcript_t *self, const message_t *message, const value_t *lost)
+static int widest(words_t words, int least)
 {
-    buffer_t *out = &self->out;
-    buffer_format(out, "tick %" PRId64 "  #%" PRId64 "  ", message->tick, message->id);
-    text_add_printable(out, bytes_of_string(message->sender));
-    buffer_add(out, " -> ");
-    text_add_printable(out, bytes_of_string(message->receiver));
-    buffer_add(out, "  ");
-    paint(self, colour_of(message->performative));
-    buffer_add(out, performative_name(message->performative));
+    enum { MOST = 28 }; /* one long name should not push every line off the screen */
+    for (size_t i = 0; i < words.count; i++) {
+        int width = (int)strlen(words.items[i]);
+        least = width > least && width <= MOST ? width : least;
+    }
+    return least;
+}
+
+void transcript_align(transcript_t *self, words_t agents, words_t subjects)
+{
+    self->name_width = widest(agents, (int)strlen(ENVIRONMENT_NAME));
+    self->subject_width = widest(subjects, 0);
+}
+
+static void add_column(transcript_t *self, const char *text, int width, const char *colour)
+{
+    paint(self, colour);
+    size_t start = self->out.size;
+    text_add_printable(&self->out, bytes_of_string(text));
+    int used = (int)(self->out.size - start);
     paint(self, "0");
-    buffer_add(out, " ");
-    text_add_printable(out, bytes_of_string(message->subject));
-    buffer_add(out, " ");
+    buffer_format(&self->out, "%*s ", used < width ? width - used : 0, "");
+}
+
+static void add_note(transcript_t *self, const char *label, const value_t *note)
+{
+    if (!note) {
+        return;
+    }
+    paint(self, "31");
+    buffer_format(&self->out, "  %s ", label);
+    if (note->kind == VALUE_STRING) {
+        text_add_printable(&self->out, bytes_of_string(note->text));
+    } else {
+        value_render(&self->out, note);
+    }
+    paint(self, "0");
+}
+
+static void add_readable(transcript_t *self, const message_t *message, const value_t *whole)
+{
+    enum { PERFORMATIVE_WIDTH = sizeof "accept-proposal" - 1 };
+    buffer_t *out = &self->out;
+    paint(self, "2");
+    buffer_format(out, "tick %-6" PRId64 " #%-7" PRId64 " ", message->tick, message->id);
+    add_column(self, message->sender, self->name_width, "0;1");
+    buffer_add(out, "-> ");
+    add_column(self, message->receiver, self->name_width, "1");
+    add_column(self, performative_name(message->performative), PERFORMATIVE_WIDTH, colour_of(message->performative));
+    add_column(self, message->subject, self->subject_width, "0");
     value_render(out, &message->fields);
     paint(self, "2");
     if (message->conversation) {
@@ -57,12 +95,9 @@ static void add_readable(transcript_t *self, const message_t *message, const val
         buffer_format(out, "  re #%" PRId64, message->in_reply_to);
     }
     paint(self, "0");
-    if (lost) {
-        paint(self, "31");
-        buffer_add(out, "  lost to ");
-        value_render(out, lost);
-        paint(self, "0");
-    }
+    add_note(self, "lost to", value_get(whole, "lost"));
+    add_note(self, "undelivered:", value_get(whole, "undelivered"));
+    add_note(self, "rejected:", value_get(whole, "rejected"));
 }
 
 static bool fold(transcript_t *self, const char *subject)
@@ -79,19 +114,16 @@ static bool fold(transcript_t *self, const char *subject)
     return false;
 }
 
-bool transcript_add(transcript_t *self, const message_t *message, const value_t *whole, const value_t *lost)
+bool transcript_add(transcript_t *self, const message_t *message, const value_t *whole)
 {
-    if (!lost && fold(self, message->subject)) {
+    if (!value_get(whole, "lost") && !value_get(whole, "undelivered") && fold(self, message->subject)) {
         return false;
     }
     transcript_unfold(self);
     if (self->json) {
-        arena_t arena = {0};
-        value_t line = lost ? value_with(&arena, *whole, "lost", *lost) : *whole;
-        json_write(&self->out, &line);
-        arena_release(&arena);
+        json_write(&self->out, whole);
     } else {
-        add_readable(self, message, lost);
+        add_readable(self, message, whole);
     }
     buffer_add(&self->out, "\n");
     return true;

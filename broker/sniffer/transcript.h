@@ -11,11 +11,14 @@ typedef struct {
 
     buffer_t out; /* the caller prints and clears it */
     size_t *folded_counts;
+    int name_width, subject_width;
 } transcript_t;
 
-/* `whole` is the message as it was encoded, and `lost` the list of those who did not get it, or NULL. False if the
- * message was only counted. */
-bool transcript_add(transcript_t *self, const message_t *message, const value_t *whole, const value_t *lost);
+/* Makes the columns wide enough for these. */
+void transcript_align(transcript_t *self, words_t agents, words_t subjects);
+
+/* `whole` is the message with its notes. False if the message was only counted; one with notes never is. */
+bool transcript_add(transcript_t *self, const message_t *message, const value_t *whole);
 
 /* Adds a line for the messages counted since the last line, if there are any. */
 void transcript_unfold(transcript_t *self);

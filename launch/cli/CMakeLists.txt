@@ -1,2 +1,2 @@
-muster_library(cli client.c command.c deployment.c keys.c present.c programs.c)
-target_link_libraries(cli PUBLIC broker_link agent_runtime PRIVATE PkgConfig::CZMQ PkgConfig::ZMQ)
+muster_library(cli client.c command.c deployment.c interrupt.c keys.c present.c programs.c traces.c wiretap.c)
+target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE PkgConfig::CZMQ PkgConfig::ZMQ)

@@ -1,13 +1,26 @@
 #include "launch/cli/client.h"
 
-#include "agents/runtime/dealer.h"
 #include "broker/link/folder.h"
 #include "common/clock.h"
 #include "common/token.h"
 #include "concepts/wire.h"
 #include "ontology/bind.h"
 
+#include <string.h>
+
 enum { LOOK_MS = 50, SILENCE_SECONDS = 60 };
+
+bool client_open(client_t *self, call_t *call, const deployment_t *deployment)
+{
+    const char *endpoint = folder_endpoint(call->arena, deployment->folder, FOLDER_CONTROL);
+    *self = (client_t){*deployment, dealer_new(endpoint, NULL, call->problem), false};
+    return self->dealer != NULL;
+}
+
+void client_close(client_t *self)
+{
+    dealer_destroy(&self->dealer);
+}
 
 static int take_reply(call_t *call, const frame_t *frame, value_t *result)
 {
@@ -18,44 +31,52 @@ static int take_reply(call_t *call, const frame_t *frame, value_t *result)
                         : EXIT_DONE;
 }
 
-static int converse(call_t *call, const deployment_t *deployment, dealer_t *dealer, const control_request_t *request,
-                    value_t *result)
+/* A reply without an id refuses a request that could not be read at all. */
+static bool is_reply_to(const frame_t *frame, const char *id)
 {
-    double give_up_at = clock_now() + SILENCE_SECONDS;
-    for (bool running = true;;) {
-        frame_t frame;
-        dealer_result_t got = dealer_receive(dealer, LOOK_MS, -1, &frame, call->problem);
-        if (got == DEALER_FAILED) {
-            return EXIT_FAILED;
-        }
-        if (got == DEALER_FRAME && frame_is(&frame, CONTROL_REPLY_TYPE)) {
-            return take_reply(call, &frame, result);
-        }
-        if (got == DEALER_FRAME && frame_is(&frame, WIRE_IDENTIFY_TYPE)) {
-            dealer_say(dealer, control_request_content(request));
-            give_up_at = HUGE_VAL; /* a step may take any time */
-        } else if (!running) {     /* it had ended before this last wait, so no reply is on its way */
-            *result = (value_t){0};
-            return request->command == CONTROL_COMMAND_STOP
-                       ? EXIT_DONE
-                       : call_fail(call, EXIT_FAILED, "the deployment \"%s\" has ended", deployment->name);
-        } else if (clock_now() > give_up_at) {
-            return call_fail(call, EXIT_FAILED, "the deployment \"%s\" does not answer", deployment->name);
-        }
-        running = deployment_is_running(deployment);
-    }
+    const char *answered = value_text_or(value_get(&frame->fields, "id"), "");
+    return frame_is(frame, CONTROL_REPLY_TYPE) && (!answered[0] || strcmp(answered, id) == 0);
 }
 
-int client_ask_of(call_t *call, const deployment_t *deployment, control_request_t request, value_t *result)
+int client_request(client_t *self, call_t *call, control_request_t request, double seconds, value_t *result)
 {
     token_t id = token_new();
     request.protocol = PROTOCOL_VERSION;
     request.id = id.text;
     request.count = request.count ? request.count : 1;
-    dealer_t *dealer =
-        dealer_new(folder_endpoint(call->arena, deployment->folder, FOLDER_CONTROL), NULL, call->problem);
-    int status = dealer ? converse(call, deployment, dealer, &request, result) : EXIT_FAILED;
-    dealer_destroy(&dealer);
+    if (self->connected) {
+        dealer_say(self->dealer, control_request_content(&request));
+    }
+    double began_at = clock_now();
+    for (bool running = true;; running = deployment_is_running(&self->deployment)) {
+        frame_t frame;
+        dealer_result_t got = dealer_receive(self->dealer, LOOK_MS, -1, &frame, call->problem);
+        if (got == DEALER_FAILED) {
+            return EXIT_FAILED;
+        }
+        if (got == DEALER_FRAME && is_reply_to(&frame, id.text)) {
+            return take_reply(call, &frame, result);
+        }
+        if (got == DEALER_FRAME && frame_is(&frame, WIRE_IDENTIFY_TYPE)) {
+            self->connected = true;
+            dealer_say(self->dealer, control_request_content(&request));
+        } else if (!running) { /* it had ended before this last wait, so no reply is on its way */
+            *result = (value_t){0};
+            return request.command == CONTROL_COMMAND_STOP
+                       ? EXIT_DONE
+                       : call_fail(call, EXIT_FAILED, "the deployment \"%s\" has ended", self->deployment.name);
+        } else if (clock_now() - began_at > (self->connected ? seconds : fmin(seconds, SILENCE_SECONDS))) {
+            return call_fail(call, EXIT_FAILED, "the deployment \"%s\" does not answer", self->deployment.name);
+        }
+    }
+}
+
+int client_ask_of(call_t *call, const deployment_t *deployment, control_request_t request, value_t *result)
+{
+    client_t client;
+    int status =
+        client_open(&client, call, deployment) ? client_request(&client, call, request, HUGE_VAL, result) : EXIT_FAILED;
+    client_close(&client);
     return status;
 }
 

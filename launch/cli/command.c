@@ -93,6 +93,18 @@ const char *call_text(const call_t *self, const char *flag)
     return given ? given->value : NULL;
 }
 
+const char **call_all(const call_t *self, const char *flag, size_t *count)
+{
+    const char **items = ARENA_NEW(self->arena, const char *, self->flag_count);
+    *count = 0;
+    for (size_t i = 0; i < self->flag_count; i++) {
+        if (strcmp(self->flags[i].flag->name, flag) == 0) {
+            items[(*count)++] = self->flags[i].value;
+        }
+    }
+    return items;
+}
+
 const char **call_list(const call_t *self, const char *flag, size_t *count)
 {
     const char **items = NULL;

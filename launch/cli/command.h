@@ -58,6 +58,9 @@ bool call_has(const call_t *self, const char *flag);
 /* The last value given, or NULL. */
 const char *call_text(const call_t *self, const char *flag);
 
+/* Every value given. */
+const char **call_all(const call_t *self, const char *flag, size_t *count);
+
 /* Every value given, each split at its commas. */
 const char **call_list(const call_t *self, const char *flag, size_t *count);
 

@@ -3,6 +3,7 @@
 #include "broker/link/folder.h"
 #include "common/alloc.h"
 #include "common/file.h"
+#include "ontology/json.h"
 #include "ontology/type.h"
 
 #include <dirent.h>
@@ -73,6 +74,17 @@ bool deployment_is_running(const deployment_t *self)
         close(descriptor);
     }
     return held;
+}
+
+bool deployment_read_summary(const deployment_t *self, arena_t *arena, value_t *out)
+{
+    enum { SUMMARY_MAX_BYTES = 64 << 20 };
+    buffer_t saved = {0};
+    problem_t problem;
+    bool read = file_read(path_join(arena, self->folder, DEPLOYMENT_SUMMARY), SUMMARY_MAX_BYTES, &saved, &problem) &&
+                json_read(arena, buffer_text(&saved), out, &problem);
+    buffer_release(&saved);
+    return read;
 }
 
 static int check_name(call_t *call, const char *name)

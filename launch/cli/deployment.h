@@ -25,5 +25,8 @@ int deployment_find(call_t *call, bool or_ended, deployment_t *out);
 
 bool deployment_is_running(const deployment_t *self);
 
+/* False when the last run of that name left none. */
+bool deployment_read_summary(const deployment_t *self, arena_t *arena, value_t *out);
+
 /* Removes the sockets and the recovery files. The logs stay until the name is next used. */
 void deployment_tidy(const deployment_t *self);

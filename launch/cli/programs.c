@@ -28,6 +28,11 @@ const char *programs_environment(arena_t *arena)
     return beside_command(arena, "libexec/muster/environment");
 }
 
+const char *programs_viewer_page(arena_t *arena)
+{
+    return beside_command(arena, "share/muster/viewer");
+}
+
 const char *programs_role(arena_t *arena, const char *world, const char *role)
 {
     return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s", world, role));
@@ -169,12 +174,12 @@ int programs_prepare(call_t *call, const char *const *words, const link_prepared
     return status;
 }
 
-int programs_prepare_file(call_t *call, const char *scenario, const char *snapshot, const link_prepared_t **out)
+int programs_prepare_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out)
 {
     const char **words = ARENA_NEW(call->arena, const char *, 2 * call->flag_count + 3);
     const char **next = words;
-    *next++ = snapshot ? "snapshot" : "scenario";
-    *next++ = snapshot ? snapshot : programs_scenario(call, scenario);
+    *next++ = kind;
+    *next++ = strcmp(kind, "scenario") == 0 ? programs_scenario(call, path) : path;
     if (!words[1] || !call_int(call, "seed", INT64_MIN, INT64_MAX, &(int64_t){0})) {
         return EXIT_BAD_INPUT;
     }

@@ -5,6 +5,7 @@
 #include "launch/cli/command.h"
 
 const char *programs_environment(arena_t *arena);
+const char *programs_viewer_page(arena_t *arena);
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 
 /* A shipped scenario's path for its bare name, and any other path as it is. */
@@ -19,8 +20,8 @@ char **programs_agent(arena_t *arena, const char *world, const char *role, const
  * Returns an exit status. */
 int programs_prepare(call_t *call, const char *const *words, const link_prepared_t **out);
 
-/* The same for a scenario or a snapshot, with the call's --seed and --set. */
-int programs_prepare_file(call_t *call, const char *scenario, const char *snapshot, const link_prepared_t **out);
+/* The same for a file, with the call's --seed and --set. `kind` is "scenario", "snapshot" or "trace". */
+int programs_prepare_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out);
 
 /* Checks that the program of every agent that the supervisor would start is there. */
 bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);

@@ -114,7 +114,7 @@ static int show_replies(call_t *call, const value_t *replies)
     for (size_t i = 0; i < replies->count; i++) {
         message_t reply;
         if (message_read(&replies->items[i], &reply, call->problem)) {
-            transcript_add(&transcript, &reply, &replies->items[i], NULL);
+            transcript_add(&transcript, &reply, &replies->items[i]);
             failed = failed || performative_is_error(reply.performative);
         }
     }

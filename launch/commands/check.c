@@ -5,7 +5,7 @@
 static int check(call_t *call)
 {
     const link_prepared_t *prepared = NULL;
-    int status = programs_prepare_file(call, call->operands[0], NULL, &prepared);
+    int status = programs_prepare_file(call, "scenario", call->operands[0], &prepared);
     if (status != EXIT_DONE || !programs_check(call->arena, prepared, call->problem)) {
         return status == EXIT_DONE ? EXIT_BAD_INPUT : status;
     }

@@ -4,10 +4,10 @@
 #include "common/text.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
-#include "ontology/json.h"
 
 #include <inttypes.h>
 #include <poll.h>
+#include <string.h>
 
 static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
 
@@ -72,9 +72,33 @@ const command_t step_command = {
     .run = step_run,
 };
 
+static int set_speed(call_t *call)
+{
+    control_request_t request = {.command = CONTROL_COMMAND_SPEED};
+    const char *word = call->operands[0];
+    if (strcmp(word, "fast") != 0 &&
+        (!text_to_real(word, &request.speed) || request.speed < 0.001 || request.speed > 1e6)) {
+        return call_fail(call, EXIT_BAD_INPUT, "expected \"fast\" or a number from 0.001 to 1000000, not \"%s\"", word);
+    }
+    value_t result;
+    int status = client_ask(call, request, &result);
+    return status == EXIT_DONE ? present_result(call, &result, show_clock) : status;
+}
+
+const command_t speed_command = {
+    .name = "speed",
+    .operands = "X|fast",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Pace the clock at X times the scenario's rate, or not at all",
+    .example = "muster speed 0.25",
+    .flags = flags,
+    .run = set_speed,
+};
+
 static int stop_run(call_t *call)
 {
-    enum { LOOK_MS = 5, SUMMARY_MAX_BYTES = 64 << 20 };
+    enum { LOOK_MS = 5 };
     deployment_t deployment;
     value_t summary;
     int status = deployment_find(call, false, &deployment);
@@ -87,11 +111,7 @@ static int stop_run(call_t *call)
     while (deployment_is_running(&deployment)) {
         poll(NULL, 0, LOOK_MS);
     }
-    buffer_t saved = {0};
-    bool read = file_read(path_join(call->arena, deployment.folder, DEPLOYMENT_SUMMARY), SUMMARY_MAX_BYTES, &saved,
-                          call->problem) &&
-                json_read(call->arena, buffer_text(&saved), &summary, call->problem);
-    buffer_release(&saved);
+    bool read = deployment_read_summary(&deployment, call->arena, &summary);
     if (!read) {
         present_note("stopped; it left no summary, and `muster logs environment` may say why");
     }

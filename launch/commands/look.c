@@ -1,7 +1,9 @@
 /* The commands that look at a run and change nothing. */
+#include "broker/trace/recall.h"
 #include "commands.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
+#include "launch/cli/traces.h"
 
 #include <inttypes.h>
 
@@ -67,17 +69,29 @@ static void show_agent(buffer_t *out, const value_t *inspection)
 
 static int inspect(call_t *call)
 {
-    return look(call, CONTROL_COMMAND_INSPECT, show_agent);
+    if (!call->operands[1]) {
+        return call_has(call, "tick") ? call_fail(call, EXIT_BAD_INPUT, "--tick goes with a trace")
+                                      : look(call, CONTROL_COMMAND_INSPECT, show_agent);
+    }
+    trace_t *trace = open_trace(call, call->operands[1]);
+    int64_t tick = trace ? trace_facts(trace)->last_tick : 0;
+    value_t result;
+    bool found = trace && call_int(call, "tick", 0, INT64_MAX, &tick) &&
+                 recall_inspect(trace, call->arena, call->operands[0], tick, &result, call->problem);
+    int exit_status = found ? present_result(call, &result, show_agent) : EXIT_BAD_INPUT;
+    trace_destroy(&trace);
+    return exit_status;
 }
 
 const command_t inspect_command = {
     .name = "inspect",
-    .operands = "AGENT",
+    .operands = "AGENT [TRACE]",
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = 2,
     .summary = "Show an agent's memory: its beliefs and intention",
     .details = "It reads the broker's copy, so it works on an agent that is hung or down.",
     .example = "muster inspect red-soldier-1",
-    .flags = flags,
+    .flags =
+        (const flag_t[]){{"tick", "N", "In a trace: as tick N begins (default: the last)"}, FLAG_NAME, FLAG_JSON, {0}},
     .run = inspect,
 };

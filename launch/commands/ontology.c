@@ -86,7 +86,7 @@ static int fetch(call_t *call, value_t *concepts)
     }
     call->problem->text[0] = '\0';
     const link_prepared_t *prepared = NULL;
-    status = scenario ? programs_prepare_file(call, scenario, NULL, &prepared)
+    status = scenario ? programs_prepare_file(call, "scenario", scenario, &prepared)
                       : programs_prepare(call, (const char *[]){"ontology", NULL}, &prepared);
     if (status == EXIT_DONE) {
         *concepts = prepared->ontology;

@@ -1,12 +1,16 @@
+#include "run.h"
+
 #include "broker/link/folder.h"
 #include "commands.h"
 #include "common/file.h"
 #include "launch/cli/keys.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
 #include "ontology/bind.h"
 #include "ontology/json.h"
+#include "view.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -48,11 +52,14 @@ static bool read_listener(call_t *call, link_setup_t *setup)
     return true;
 }
 
-static bool read_flags(call_t *call, supervision_t *out)
+static bool read_flags(call_t *call, const char *trace, supervision_t *out)
 {
     link_setup_t *setup = &out->setup;
     *setup = (link_setup_t){.has_ticks = call_has(call, "ticks"),
-                            .fast = call_has(call, "fast"),
+                            .fast = call_has(call, "fast") || (trace && !call_has(call, "speed")),
+                            .replay = trace ? path_absolute(call->arena, trace) : NULL,
+                            .record =
+                                call_has(call, "record") ? path_absolute(call->arena, call_text(call, "record")) : NULL,
                             .speed = 1,
                             .paused = call_has(call, "paused"),
                             .deadline_s = 5,
@@ -60,6 +67,9 @@ static bool read_flags(call_t *call, supervision_t *out)
                             .verify = call_has(call, "verify"),
                             .check_invariants = call_has(call, "check-invariants"),
                             .progress = present_is_terminal(STDERR_FILENO) && !call_has(call, "detach")};
+    if (call_has(call, "port") && !call_has(call, "view")) {
+        return problem_set(call->problem, "--port goes with --view");
+    }
     if (setup->fast && call_has(call, "speed")) {
         return problem_set(call->problem, "--fast has no pace, so it cannot go with --speed");
     }
@@ -99,12 +109,14 @@ static bool reserve_descriptors(size_t agents, bool twins, problem_t *problem)
 static int prepare(call_t *call, supervision_t *out)
 {
     const char *snapshot = call_text(call, "from");
-    int status = programs_prepare_file(call, call->operands[0], snapshot, &out->prepared);
+    const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
+    const char *path = snapshot ? snapshot : call->operands[0];
+    int status = programs_prepare_file(call, kind, path, &out->prepared);
     const link_prepared_t *prepared = out->prepared;
     if (status == EXIT_DONE && snapshot && call->operands[0]) {
         const link_prepared_t *named = NULL;
         call_t plain = {.arena = call->arena, .problem = call->problem};
-        status = programs_prepare_file(&plain, call->operands[0], NULL, &named);
+        status = programs_prepare_file(&plain, "scenario", call->operands[0], &named);
         if (status == EXIT_DONE && strcmp(named->world, prepared->world) != 0) {
             return call_fail(call, EXIT_BAD_INPUT, "%s is a snapshot of %s, not of %s", snapshot, prepared->world,
                              named->world);
@@ -114,8 +126,8 @@ static int prepare(call_t *call, supervision_t *out)
         return status;
     }
     if (out->setup.has_ticks && out->setup.ticks < prepared->tick) {
-        return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and %s is already at tick %" PRId64,
-                         snapshot, prepared->tick);
+        return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and %s is already at tick %" PRId64, path,
+                         prepared->tick);
     }
     if (!programs_check(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;
@@ -149,8 +161,9 @@ static void show_name(buffer_t *out, const value_t *started)
     buffer_format(out, "%s\n", value_get(started, "name")->text);
 }
 
-static int await_detached(call_t *call, const deployment_t *deployment, pid_t pid, int ready)
+static int await_detached(call_t *call, const supervision_t *supervision, pid_t pid, int ready)
 {
+    const deployment_t *deployment = &supervision->deployment;
     char line[512];
     ssize_t size = read(ready, line, sizeof line);
     close(ready);
@@ -162,6 +175,9 @@ static int await_detached(call_t *call, const deployment_t *deployment, pid_t pi
     value_t started = value_with(call->arena, (value_t){0}, "name", value_string(deployment->name));
     started = value_with(call->arena, started, "pid", value_int(pid));
     started = value_with(call->arena, started, "folder", value_string(deployment->folder));
+    if (supervision->viewer_url) {
+        started = value_with(call->arena, started, "view", value_string(supervision->viewer_url));
+    }
     if (size > 1) {
         started =
             value_with(call->arena, started, "listen", value_string(arena_copy(call->arena, line, (size_t)size - 1)));
@@ -169,18 +185,37 @@ static int await_detached(call_t *call, const deployment_t *deployment, pid_t pi
     return present_result(call, &started, show_name);
 }
 
-static int run(call_t *call)
+/* The last steps that can fail, since these take things that a refused run should not hold. */
+static int reserve(call_t *call, supervision_t *out)
+{
+    const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : out->prepared->world;
+    view_address_t address = {0};
+    int status = call_has(call, "view") ? view_listen(call, &address) : EXIT_DONE;
+    status = status == EXIT_DONE ? deployment_claim(call, usual, &out->deployment) : status;
+    if (status == EXIT_DONE && out->setup.record && !reserve_trace(call_text(call, "record"), call->problem)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (status == EXIT_DONE && address.url) {
+        char **words = ARENA_NEW(call->arena, char *, 5);
+        const char **variables = ARENA_NEW(call->arena, const char *, 2);
+        memcpy(words, (const char *[]){"/proc/self/exe", "view", "--name", out->deployment.name}, 4 * sizeof *words);
+        variables[0] = arena_format(call->arena, VIEW_TOKEN_VARIABLE "=%s", address.token.text);
+        out->viewer = (spawn_t){.words = words, .variables = variables, .link = address.listener};
+        out->viewer_url = address.url;
+        present_note("the viewer is at %s", address.url);
+    }
+    return status;
+}
+
+int run_deployment(call_t *call, const char *trace)
 {
     supervision_t supervision = {.ready_pipe = -1};
-    if (!read_flags(call, &supervision)) {
+    if (!read_flags(call, trace, &supervision)) {
         return EXIT_BAD_INPUT;
     }
     /* Before anything is opened, since with very few descriptors even that would fail. */
     int status = reserve_descriptors(0, false, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
-    if (status == EXIT_DONE) {
-        const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : supervision.prepared->world;
-        status = deployment_claim(call, usual, &supervision.deployment);
-    }
+    status = status == EXIT_DONE ? reserve(call, &supervision) : status;
     if (status != EXIT_DONE || !call_has(call, "detach")) {
         return status == EXIT_DONE ? supervise(call, &supervision) : status;
     }
@@ -191,11 +226,16 @@ static int run(call_t *call)
     }
     close(ends[pid == 0 ? 0 : 1]);
     if (pid > 0) {
-        return await_detached(call, &supervision.deployment, pid, ends[0]);
+        return await_detached(call, &supervision, pid, ends[0]);
     }
     setsid();
     supervision.ready_pipe = ends[1];
     return supervise(call, &supervision);
+}
+
+static int run(call_t *call)
+{
+    return run_deployment(call, NULL);
 }
 
 const command_t run_command = {
@@ -216,6 +256,9 @@ const command_t run_command = {
             {"detach", NULL, "Go into the background once all agents have joined"},
             {"name", "NAME", "Name the deployment (default: after the scenario)"},
             {"from", "SNAPSHOT", "Resume a snapshot; --seed, or --set of a live setting, forks it"},
+            {"record", "FILE", "Write a trace, for `muster sniff`, `why`, `view` and `replay`"},
+            {"view", NULL, "Serve the viewer too"},
+            FLAG_PORT,
             {"deadline", "SECONDS", "Replace an agent that takes longer over a turn (default 5)"},
             {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},
             {"listen", "tcp://ADDRESS:PORT", "Let external agents join from other hosts"},

@@ -290,7 +290,9 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
         .link = {.descriptor = -1},
         .display = {.name = deployment->name,
                     .first_tick = supervision->prepared->tick,
-                    .last_tick = supervision->setup.has_ticks ? supervision->setup.ticks : -1,
+                    .last_tick = supervision->setup.has_ticks          ? supervision->setup.ticks
+                                 : supervision->prepared->has_end_tick ? supervision->prepared->end_tick
+                                                                       : -1,
                     .colour = present_has_colour(STDERR_FILENO)},
         .chaos = {supervision->chaos_rate, {random_key(supervision->prepared->seed, "chaos", 0, 0), 0}, HUGE_VAL, 0},
         .ready_pipe = supervision->ready_pipe,
@@ -300,7 +302,14 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
     if (!children_open(&self.children, deployment->logs, problem)) {
         return false;
     }
-    start_environment(&self);
+    if (supervision->viewer_url) {
+        /* No agent's name has a dot. */
+        self.over = self.failed = !children_start(&self.children, "viewer.server", supervision->viewer, true, problem);
+        close(supervision->viewer.link);
+    }
+    if (!self.over) {
+        start_environment(&self);
+    }
     watch(&self);
     display_clear(&self.display);
     if (self.summary) {

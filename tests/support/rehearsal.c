@@ -25,7 +25,7 @@ static void require(bool condition, const problem_t *problem)
     }
 }
 
-static void overhear(void *context, const message_t *message, bytes_t encoded, value_t lost)
+static void overhear(void *context, const message_t *message, bytes_t encoded)
 {
     rehearsal_t *self = context;
     const type_t *type = ontology_find(&self->production->plan.ontology, message->subject);
@@ -42,7 +42,8 @@ static void overhear(void *context, const message_t *message, bytes_t encoded, v
     if (type && type->size) {
         entry->message.content = (content_t){type, bind_value(&self->log_arena, type, &entry->message.fields)};
     }
-    entry->lost = value_clone(&self->log_arena, &lost);
+    entry->whole = value;
+    entry->lost = value_get(&value, "lost") ? *value_get(&value, "lost") : value_list(NULL, 0);
 }
 
 static rehearsal_t *blank(const world_t *world, const understudy_t *understudies)

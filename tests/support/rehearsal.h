@@ -12,6 +12,7 @@ typedef struct {
 /* A message that was sent, with its content bound if the build knows its subject. */
 typedef struct {
     message_t message;
+    value_t whole; /* with the observer's notes */
     value_t lost;
 } overheard_t;
 

@@ -1,0 +1,93 @@
+#include "broker/server/witness.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void see_message(void *context, const message_t *message, bytes_t annotated)
+{
+    server_t *self = context;
+    tap_add(&self->tap, annotated);
+    if (!self->recovering) {
+        tap_watch(&self->tap, self->broker, message);
+    }
+    recorder_add_message(self->recorder, annotated);
+    replayer_check_message(self->replayer, annotated);
+    receipt_t *receipt = self->collecting;
+    if (receipt && strcmp(message->receiver, USER_NAME) == 0 && receipt->replies.size < MAILBOX_MAX_BYTES) {
+        buffer_append(&receipt->replies, annotated.data, annotated.size);
+        receipt->reply_count++;
+    }
+}
+
+static void see_event(void *context, const event_t *event, const char *refusal)
+{
+    server_t *self = context;
+    self->checkpoint_wanted = true;
+    if (refusal && !self->recovering) {
+        server_notice(self, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
+    }
+}
+
+static void see_turn(void *context, size_t member)
+{
+    recorder_add_turn(((server_t *)context)->recorder, member);
+}
+
+static void see_memory(void *context, size_t member)
+{
+    server_t *self = context;
+    recorder_add_memory(self->recorder, member);
+    replayer_check_memory(self->replayer, member);
+}
+
+observer_t witness_observer(server_t *self)
+{
+    return (observer_t){
+        .message = see_message, .event = see_event, .turn = see_turn, .memory = see_memory, .context = self};
+}
+
+bool witness_open(server_t *self, problem_t *problem)
+{
+    const link_setup_t *setup = self->setup;
+    self->recorder = setup->record ? recorder_open(setup->record, self->broker, self->trace_place, problem) : NULL;
+    self->replayer = setup->replay ? replayer_open(setup->replay, self->broker, problem) : NULL;
+    return (self->recorder || !setup->record) && (self->replayer || !setup->replay);
+}
+
+void witness_change(server_t *self, const journal_entry_t *entry)
+{
+    trace_change_t change = {entry->round, entry->in_round,  entry->has_event,
+                             entry->event, entry->answer_of, entry->answer};
+    recorder_add_change(self->recorder, &change);
+}
+
+static void pass_verdict(server_t *self, bool at_end)
+{
+    const char *verdict = replayer_verdict(self->replayer, at_end);
+    if (verdict) {
+        server_fail(self, "%s", verdict);
+    }
+}
+
+void witness_flush(server_t *self, bool tick_ended)
+{
+    problem_t problem;
+    if (!recorder_flush(self->recorder, &problem)) {
+        server_fail(self, "%s", problem.text);
+    }
+    if (tick_ended) {
+        replayer_check_tick(self->replayer);
+        pass_verdict(self, false);
+    }
+}
+
+void witness_close(server_t *self)
+{
+    problem_t problem;
+    if (!recorder_finish(self->recorder, &problem)) {
+        server_fail(self, "%s", problem.text);
+    }
+    pass_verdict(self, true);
+    recorder_destroy(&self->recorder);
+    replayer_destroy(&self->replayer);
+}

@@ -1,0 +1,25 @@
+/* Why a message was sent: the chain of messages that led to it, from a trace. */
+#pragma once
+
+#include "broker/trace/reader.h"
+
+enum { CAUSES_LOOK_BACK_TICKS = 1000 }; /* for a conversation that an agent took up again without new mail */
+
+typedef struct {
+    message_t message;
+    value_t whole;
+    bool has_turn;    /* an agent sent it, in the turn (sender, tick, round) */
+    value_t inbox;    /* the ids of what that turn read */
+    const char *link; /* how it follows from the one before it; NULL for the first */
+} cause_t;
+
+typedef struct {
+    cause_t *items; /* the earliest first, and the message asked about last */
+    size_t count;
+    bool goes_on; /* there were earlier ones, beyond `limit` or before the trace begins */
+} causes_t;
+
+/* A turn reads a whole inbox, so the cause of what it sends is a judgement. It is the message replied to; or else, of
+ * the inbox, the last in the same conversation; or else the sender's last dealings in that conversation; or else the
+ * last that is not routine; or else the percept. */
+bool causes_find(trace_t *trace, arena_t *arena, int64_t id, size_t limit, causes_t *out, problem_t *problem);

@@ -1,0 +1,46 @@
+/* The framing of a trace file: a head, then blocks that each carry their own checksum. */
+#pragma once
+
+#include "common/buffer.h"
+#include "common/problem.h"
+
+#include <stdint.h>
+
+enum {
+    TRACE_VERSION = 1,
+    BLOCK_HEADER_BYTES = 40,
+    BLOCK_MAX_BYTES = 256 << 20, /* before compression, and after */
+    INDEX_ENTRY_BYTES = 24,      /* a chunk's offset, tick and first message id */
+};
+
+typedef enum {
+    BLOCK_OPENING = 'O',
+    BLOCK_RECORD = 'R',
+    BLOCK_INDEX = 'I',
+    BLOCK_END = 'E', /* has no payload; `link` is the offset of the index, and `tick` the last one */
+} block_kind_t;
+
+typedef struct {
+    block_kind_t kind;
+    bool starts_chunk; /* it begins a new zstd frame */
+    bool ends_tick;
+    size_t size; /* of the payload */
+    int64_t tick;
+    int64_t first_id;
+    int64_t link; /* of a record that starts a chunk: the offset of the chunk before, or 0 */
+} block_t;
+
+void block_write_head(buffer_t *out);
+
+/* Checks the format and the version, and gives the offset of the first block. */
+bool block_read_head(int descriptor, int64_t *offset, problem_t *problem);
+
+/* `block.size` is taken from the payload. */
+void block_write(buffer_t *out, block_t block, bytes_t payload);
+
+/* False for a block that is cut short or corrupt. With no `payload`, only the header is read, and is not checked. */
+bool block_read(int descriptor, int64_t offset, block_t *out, buffer_t *payload);
+
+/* Numbers are little-endian. */
+void block_add_number(buffer_t *out, int64_t number);
+int64_t block_number_at(const char *data);

@@ -1,0 +1,303 @@
+#include "broker/trace/reader.h"
+
+#include "broker/trace/block.h"
+#include "common/alloc.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+typedef struct {
+    int64_t offset;
+    int64_t tick;
+    int64_t first_id;
+} chunk_t;
+
+struct trace {
+    trace_facts_t facts;
+    int descriptor;
+    arena_t arena;
+    chunk_t *chunks;
+    size_t chunk_count;
+    size_t chunk_capacity;
+    int64_t end; /* of the last record that counts */
+
+    int64_t offset;
+    int64_t wanted_tick;
+    ZSTD_DCtx *decompressor;
+    buffer_t payload, raw;
+    arena_t tick_arena;
+    trace_record_t tick;
+    buffer_t changes, turns, memories, messages; /* the lists of `tick` */
+};
+
+static bool decompress(trace_t *self, const block_t *block)
+{
+    if (block->starts_chunk) {
+        ZSTD_DCtx_reset(self->decompressor, ZSTD_reset_session_only);
+    }
+    ZSTD_inBuffer in = {self->payload.data, self->payload.size, 0};
+    buffer_clear(&self->raw);
+    for (bool full = true; full || in.pos < in.size;) {
+        self->raw.data = alloc_reserve(self->raw.data, &self->raw.capacity, self->raw.size + ZSTD_DStreamOutSize(), 1);
+        ZSTD_outBuffer out = {self->raw.data, self->raw.capacity, self->raw.size};
+        if (ZSTD_isError(ZSTD_decompressStream(self->decompressor, &out, &in)) || out.pos > BLOCK_MAX_BYTES) {
+            return false;
+        }
+        self->raw.size = out.pos;
+        full = out.pos == out.size;
+    }
+    return true;
+}
+
+/* Reads the block at `offset` into `raw`, and moves past it. */
+static bool inflate_block(trace_t *self, block_kind_t kind, block_t *block, problem_t *problem)
+{
+    self->facts.blocks_read++;
+    if (!block_read(self->descriptor, self->offset, block, &self->payload) || block->kind != kind ||
+        !decompress(self, block)) {
+        return problem_set(problem, "%s: the trace is %s at byte %" PRId64, self->facts.path,
+                           kind == BLOCK_OPENING ? "cut short or corrupt before its first tick," : "corrupt",
+                           self->offset);
+    }
+    self->offset += BLOCK_HEADER_BYTES + (int64_t)block->size;
+    return true;
+}
+
+static void *bind_raw(trace_t *self, arena_t *arena, const type_t *type, problem_t *problem)
+{
+    value_t value;
+    void *bound = codec_decode(arena, buffer_bytes(&self->raw), &value, problem)
+                      ? bind_checked(arena, type, &value, "", problem)
+                      : NULL;
+    if (!bound) {
+        problem_write_prefix(problem, "%s: the trace is corrupt before byte %" PRId64 ": ", self->facts.path,
+                             self->offset);
+    }
+    return bound;
+}
+
+static void add_chunk(trace_t *self, chunk_t chunk)
+{
+    self->chunks = alloc_reserve(self->chunks, &self->chunk_capacity, self->chunk_count + 1, sizeof chunk);
+    self->chunks[self->chunk_count++] = chunk;
+}
+
+static bool is_tick(const trace_t *self, int64_t tick)
+{
+    return tick >= self->facts.opening->first_tick && tick < INT64_MAX / 2;
+}
+
+static bool read_index(trace_t *self, int64_t file_size)
+{
+    block_t end;
+    block_t index;
+    if (!block_read(self->descriptor, file_size - BLOCK_HEADER_BYTES, &end, &self->payload) || end.kind != BLOCK_END ||
+        !is_tick(self, end.tick) || !block_read(self->descriptor, end.link, &index, &self->payload) ||
+        index.kind != BLOCK_INDEX) {
+        return false;
+    }
+    for (size_t left = index.size / INDEX_ENTRY_BYTES; left-- > 0;) {
+        const char *entry = self->payload.data + left * INDEX_ENTRY_BYTES;
+        add_chunk(self, (chunk_t){block_number_at(entry), block_number_at(entry + 8), block_number_at(entry + 16)});
+    }
+    self->end = end.link;
+    self->facts.last_tick = self->facts.end_tick = end.tick;
+    return true;
+}
+
+/* A trace that was cut short has no index, so it is read through once. */
+static void rebuild_index(trace_t *self)
+{
+    self->end = self->offset;
+    self->facts.end_tick = self->facts.opening->first_tick;
+    block_t block;
+    for (int64_t offset = self->offset; block_read(self->descriptor, offset, &block, &self->payload) &&
+                                        block.kind == BLOCK_RECORD && is_tick(self, block.tick);) {
+        if (block.starts_chunk) {
+            add_chunk(self, (chunk_t){offset, block.tick, block.first_id});
+        }
+        offset += BLOCK_HEADER_BYTES + (int64_t)block.size;
+        if (block.ends_tick) {
+            self->end = offset;
+            self->facts.end_tick = block.tick + 1;
+        }
+    }
+    self->facts.last_tick = self->facts.end_tick - 1;
+}
+
+static bool load(trace_t *self, problem_t *problem)
+{
+    const char *path = self->facts.path;
+    struct stat status;
+    self->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (self->descriptor < 0 || fstat(self->descriptor, &status) != 0) {
+        return problem_set(problem, "cannot read %s: %s", path, strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return problem_set(problem, "%s: not a Muster trace, which is a regular file", path);
+    }
+    if (!block_read_head(self->descriptor, &self->offset, problem)) {
+        return problem_prefix(problem, "%s: ", path);
+    }
+    self->facts.opening = inflate_block(self, BLOCK_OPENING, &(block_t){0}, problem)
+                              ? bind_raw(self, &self->arena, TRACE_OPENING_TYPE, problem)
+                              : NULL;
+    if (!self->facts.opening) {
+        return false;
+    }
+    self->facts.complete = read_index(self, status.st_size);
+    if (!self->facts.complete) {
+        rebuild_index(self);
+    }
+    return true;
+}
+
+trace_t *trace_open(const char *path, problem_t *problem)
+{
+    trace_t *self = alloc_zeroed(1, sizeof *self);
+    self->facts.path = arena_string(&self->arena, path);
+    self->decompressor = ZSTD_createDCtx();
+    if (!self->decompressor) {
+        alloc_failed();
+    }
+    if (!load(self, problem)) {
+        trace_destroy(&self);
+    }
+    return self;
+}
+
+const trace_facts_t *trace_facts(const trace_t *self)
+{
+    return &self->facts;
+}
+
+void trace_describe_cut(const trace_t *self, problem_t *out)
+{
+    if (self->facts.last_tick < self->facts.opening->first_tick) {
+        problem_write(out, "%s is cut short, and holds no whole tick", self->facts.path);
+    } else {
+        problem_write(out, "%s is cut short; its last whole tick is %" PRId64, self->facts.path, self->facts.last_tick);
+    }
+}
+
+/* A chunk may begin in mid-tick, so this goes to the last that begins before both the tick and the id. */
+static void seek_before(trace_t *self, int64_t tick, int64_t id)
+{
+    size_t low = 0;
+    for (size_t high = self->chunk_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        bool before = self->chunks[middle].tick < tick && self->chunks[middle].first_id <= id;
+        *(before ? &low : &high) = middle;
+    }
+    self->offset = self->chunk_count ? self->chunks[low].offset : self->end;
+    self->wanted_tick = 0;
+}
+
+void trace_seek(trace_t *self, int64_t tick)
+{
+    seek_before(self, tick, INT64_MAX);
+    self->wanted_tick = tick;
+}
+
+void trace_seek_memories(trace_t *self, int64_t tick)
+{
+    seek_before(self, tick, INT64_MAX);
+}
+
+void trace_seek_message(trace_t *self, int64_t id)
+{
+    seek_before(self, INT64_MAX, id);
+}
+
+#define JOIN_LIST(name) \
+    (buffer_append(&self->name, part->name.items, part->name.count * sizeof *part->name.items), \
+     self->tick.name.items = (void *)self->name.data, \
+     self->tick.name.count = self->name.size / sizeof *part->name.items)
+
+/* The scene is that of the last part, which shows what commands did before the tick began. */
+static void join_part(trace_t *self, const trace_record_t *part, bool is_first)
+{
+    trace_record_t earlier = self->tick;
+    self->tick = *part;
+    if (is_first) {
+        self->changes.size = self->turns.size = self->memories.size = self->messages.size = 0;
+    } else {
+        self->tick.all_memories = earlier.all_memories;
+        self->tick.first_id = earlier.first_id;
+    }
+    JOIN_LIST(changes);
+    JOIN_LIST(turns);
+    JOIN_LIST(memories);
+    JOIN_LIST(messages);
+}
+
+trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *problem)
+{
+    arena_reset(&self->tick_arena);
+    *out = &self->tick;
+    size_t total = 0;
+    for (block_t block = {0}; self->offset < self->end && !(total > 0 && block.ends_tick);) {
+        if (!inflate_block(self, BLOCK_RECORD, &block, problem)) {
+            return TRACE_CORRUPT;
+        }
+        if (block.tick < self->wanted_tick) {
+            continue;
+        }
+        const trace_record_t *part = bind_raw(self, &self->tick_arena, TRACE_RECORD_TYPE, problem);
+        if (!part) {
+            return TRACE_CORRUPT;
+        }
+        join_part(self, part, total == 0);
+        total += self->raw.size;
+        if (total > BLOCK_MAX_BYTES) {
+            problem_write(problem, "%s: tick %" PRId64 " holds more than 256 MiB", self->facts.path, part->tick);
+            return TRACE_CORRUPT;
+        }
+    }
+    return total > 0 ? TRACE_TICK : TRACE_END;
+}
+
+bool trace_decode(const trace_t *self, arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem)
+{
+    *out = value_map(NULL, 0);
+    return encoded.size == 0 || codec_decode(arena, encoded, out, problem) ||
+           problem_prefix(problem, "%s: the trace is corrupt: ", self->facts.path);
+}
+
+bool trace_decode_message(const trace_t *self, arena_t *arena, bytes_t encoded, message_t *out, value_t *whole,
+                          problem_t *problem)
+{
+    return trace_decode(self, arena, encoded, whole, problem) &&
+           (message_read(whole, out, problem) ||
+            problem_prefix(problem, "%s: the trace is corrupt: ", self->facts.path));
+}
+
+void trace_destroy(trace_t **self)
+{
+    trace_t *trace = *self;
+    if (!trace) {
+        return;
+    }
+    if (trace->descriptor >= 0) {
+        close(trace->descriptor);
+    }
+    ZSTD_freeDCtx(trace->decompressor);
+    buffer_t *buffers[] = {&trace->payload, &trace->raw,      &trace->changes,
+                           &trace->turns,   &trace->memories, &trace->messages};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        buffer_release(buffers[i]);
+    }
+    free(trace->chunks);
+    arena_release(&trace->tick_arena);
+    arena_release(&trace->arena);
+    free(trace);
+    *self = NULL;
+}

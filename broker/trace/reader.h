@@ -1,0 +1,44 @@
+/* Reads a trace a tick at a time, from any tick. It holds the index and one tick, however long the trace is. */
+#pragma once
+
+#include "concepts/trace.h"
+
+typedef struct trace trace_t;
+
+typedef struct {
+    const char *path;
+    const trace_opening_t *opening;
+    bool complete;     /* the run ended it; otherwise it reaches to its last whole tick */
+    int64_t last_tick; /* the last that can be read; below the first if there is none */
+    int64_t end_tick;  /* how many ticks were completed */
+    size_t blocks_read;
+} trace_facts_t;
+
+trace_t *trace_open(const char *path, problem_t *problem);
+const trace_facts_t *trace_facts(const trace_t *self);
+
+/* What to tell the user about a trace that is not complete. */
+void trace_describe_cut(const trace_t *self, problem_t *out);
+
+/* The next tick read is `tick`, or the first if that is later. */
+void trace_seek(trace_t *self, int64_t tick);
+
+/* The next tick read has `all_memories`, and is no later than `tick`. */
+void trace_seek_memories(trace_t *self, int64_t tick);
+
+/* The next tick read is no later than that of message `id`, and at most a chunk before it. */
+void trace_seek_message(trace_t *self, int64_t id);
+
+typedef enum { TRACE_TICK, TRACE_END, TRACE_CORRUPT } trace_result_t;
+
+/* The records of one tick as one. It lasts until the next call. */
+trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *problem);
+
+/* Decodes one of the parts that a trace keeps as bytes. Empty ones are an empty map. */
+bool trace_decode(const trace_t *self, arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem);
+
+/* The same for a message. `whole` has its notes too. */
+bool trace_decode_message(const trace_t *self, arena_t *arena, bytes_t encoded, message_t *out, value_t *whole,
+                          problem_t *problem);
+
+void trace_destroy(trace_t **self);

@@ -1,0 +1,288 @@
+#include "broker/trace/recorder.h"
+
+#include "broker/snapshot.h"
+#include "broker/trace/block.h"
+#include "common/alloc.h"
+#include "common/file.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zstd.h>
+
+/* A seek decompresses at most one chunk before it reaches its tick. */
+enum { CHUNK_RECORDS = 128, CHUNK_BYTES = 8 << 20, COMPRESSION_LEVEL = 3 };
+
+struct recorder {
+    const broker_t *broker;
+    char *path;
+    int descriptor;
+    trace_place_t place;
+    bool broken;
+    ZSTD_CCtx *compressor;
+    size_t chunk_records; /* 0 when the next record starts a chunk */
+    size_t chunk_bytes;
+
+    trace_record_t record; /* its lists lie in the buffers below until it is written */
+    buffer_t changes, turns, memories, messages;
+    arena_t arena;
+    buffer_t raw, compressed, block;
+};
+
+static bytes_t keep(recorder_t *self, bytes_t bytes)
+{
+    return (bytes_t){arena_copy(&self->arena, bytes.data, bytes.size), bytes.size};
+}
+
+static bytes_t encode(recorder_t *self, value_t value)
+{
+    buffer_clear(&self->raw);
+    codec_encode(&self->raw, &value);
+    return buffer_bytes(&self->raw);
+}
+
+static void begin_record(recorder_t *self)
+{
+    const broker_t *broker = self->broker;
+    arena_reset(&self->arena);
+    buffer_t *lists[] = {&self->changes, &self->turns, &self->memories, &self->messages};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        buffer_clear(lists[i]);
+    }
+    trace_record_t *record = &self->record;
+    *record =
+        (trace_record_t){.tick = broker->tick, .digest = (int64_t)broker->digest, .first_id = broker->messages + 1};
+    record->metrics = keep(self, encode(self, broker_metrics(broker, &self->arena)));
+    record->entities = keep(self, encode(self, broker_entities(broker, &self->arena)));
+    record->agents_down.items = ARENA_NEW(&self->arena, const char *, broker->member_count);
+    record->all_memories.count = self->chunk_records == 0 ? broker->member_count : 0;
+    record->all_memories.items = ARENA_NEW(&self->arena, bytes_t, record->all_memories.count);
+    for (size_t i = 0; i < broker->member_count; i++) {
+        if (broker->members[i].down) {
+            record->agents_down.items[record->agents_down.count++] = arena_string(&self->arena, broker_name(broker, i));
+        }
+        if (i < record->all_memories.count) {
+            record->all_memories.items[i] = keep(self, buffer_bytes(&broker->members[i].memory));
+        }
+    }
+}
+
+static bool fail(recorder_t *self, const char *cause, problem_t *problem)
+{
+    self->broken = true;
+    return problem_set(problem, "cannot record to %s: %s", self->path, cause);
+}
+
+static bool append_block(recorder_t *self, block_t block, bytes_t payload, problem_t *problem)
+{
+    block_write(&self->block, block, payload);
+    bool written = file_write_all(self->descriptor, buffer_bytes(&self->block));
+    self->place.size += (int64_t)self->block.size;
+    buffer_clear(&self->block);
+    return written || fail(self, strerror(errno), problem);
+}
+
+static bool append_content(recorder_t *self, block_t block, content_t content, bool ends_chunk, problem_t *problem)
+{
+    bytes_t raw = encode(self, lift_content(&self->arena, content));
+    size_t room = ZSTD_compressBound(raw.size) + ZSTD_CStreamOutSize();
+    if (room > BLOCK_MAX_BYTES) {
+        return fail(self, "one tick, or the scenario, holds more than 255 MiB", problem);
+    }
+    self->compressed.data = alloc_reserve(self->compressed.data, &self->compressed.capacity, room, 1);
+    ZSTD_inBuffer in = {raw.data, raw.size, 0};
+    ZSTD_outBuffer out = {self->compressed.data, room, 0};
+    size_t left = ZSTD_compressStream2(self->compressor, &out, &in, ends_chunk ? ZSTD_e_end : ZSTD_e_flush);
+    if (left != 0) {
+        return fail(self, ZSTD_getErrorName(left), problem);
+    }
+    self->chunk_bytes += raw.size;
+    return append_block(self, block, (bytes_t){out.dst, out.pos}, problem);
+}
+
+static bool write_opening(recorder_t *self, problem_t *problem)
+{
+    const broker_t *broker = self->broker;
+    const plan_t *plan = broker->plan;
+    arena_t *arena = &self->arena;
+    buffer_t snapshot = {0};
+    snapshot_write(broker, NULL, &snapshot);
+    trace_opening_t opening = {.world = plan->scenario->world,
+                               .seed = plan->scenario->seed,
+                               .tick_rate = plan->scenario->tick_rate,
+                               .first_tick = broker->tick,
+                               .agents = {ARENA_NEW(arena, trace_agent_t, plan->cast.count), plan->cast.count},
+                               .scenery = keep(self, encode(self, broker_scenery(broker, arena))),
+                               .snapshot = buffer_bytes(&snapshot)};
+    opening.subjects.items = ontology_subjects(&plan->ontology, arena, false, &opening.subjects.count);
+    opening.routine.items = ontology_subjects(&plan->ontology, arena, true, &opening.routine.count);
+    for (size_t i = 0; i < plan->cast.count; i++) {
+        const actor_t *actor = &plan->cast.actors[i];
+        opening.agents.items[i] = (trace_agent_t){actor->name, actor->entry->role, actor->entry->team};
+    }
+    block_write_head(&self->block);
+    bool written = append_content(self, (block_t){.kind = BLOCK_OPENING, .starts_chunk = true},
+                                  trace_opening_content(&opening), true, problem);
+    buffer_release(&snapshot);
+    return written;
+}
+
+recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_t place, problem_t *problem)
+{
+    recorder_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (recorder_t){.broker = broker,
+                         .path = alloc_string(path),
+                         .descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
+                         .place = place,
+                         .compressor = ZSTD_createCCtx()};
+    if (!self->compressor) {
+        alloc_failed();
+    }
+    ZSTD_CCtx_setParameter(self->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    bool open = false;
+    if (self->descriptor >= 0 && lseek(self->descriptor, 0, SEEK_END) < place.size) {
+        fail(self, "the file has been cut or replaced during the run", problem);
+    } else if (self->descriptor < 0 || ftruncate(self->descriptor, place.size) != 0) {
+        fail(self, strerror(errno), problem);
+    } else {
+        open = place.size > 0 || write_opening(self, problem);
+    }
+    if (!open) {
+        recorder_destroy(&self);
+        return NULL;
+    }
+    begin_record(self);
+    return self;
+}
+
+void recorder_add_message(recorder_t *self, bytes_t annotated)
+{
+    if (self) {
+        bytes_t kept = keep(self, annotated);
+        buffer_append(&self->messages, &kept, sizeof kept);
+    }
+}
+
+void recorder_add_turn(recorder_t *self, size_t member)
+{
+    if (!self) {
+        return;
+    }
+    const member_t *reader = &self->broker->members[member];
+    trace_turn_t turn = {(int64_t)member,
+                         self->broker->round,
+                         {ARENA_NEW(&self->arena, int64_t, reader->inbox_count), reader->inbox_count}};
+    for (size_t i = 0; i < reader->inbox_count; i++) {
+        turn.inbox.items[i] = reader->mailbox.items[i]->id;
+    }
+    buffer_append(&self->turns, &turn, sizeof turn);
+}
+
+void recorder_add_memory(recorder_t *self, size_t member)
+{
+    if (self) {
+        trace_memory_t memory = {(int64_t)member, self->broker->round,
+                                 keep(self, buffer_bytes(&self->broker->members[member].memory))};
+        buffer_append(&self->memories, &memory, sizeof memory);
+    }
+}
+
+void recorder_add_change(recorder_t *self, const trace_change_t *change)
+{
+    if (self) {
+        value_t lifted = lift_content(&self->arena, trace_change_content(change));
+        value_t kept = value_clone(&self->arena, &lifted);
+        buffer_append(&self->changes, bind_value(&self->arena, TRACE_CHANGE_TYPE, &kept), sizeof *change);
+    }
+}
+
+#define TAKE_LIST(list, buffer) \
+    ((list).items = (void *)(buffer).data, (list).count = (buffer).size / sizeof *(list).items)
+
+static bool write_record(recorder_t *self, bool is_last, problem_t *problem)
+{
+    trace_record_t *record = &self->record;
+    TAKE_LIST(record->changes, self->changes);
+    TAKE_LIST(record->turns, self->turns);
+    TAKE_LIST(record->memories, self->memories);
+    TAKE_LIST(record->messages, self->messages);
+    record->has_next_digest = self->broker->tick > record->tick;
+    record->next_digest = (int64_t)self->broker->digest;
+    block_t block = {
+        BLOCK_RECORD, self->chunk_records == 0, record->has_next_digest, 0, record->tick, record->first_id, 0};
+    if (block.starts_chunk) {
+        block.link = self->place.chunk;
+        self->place.chunk = self->place.size;
+        self->chunk_bytes = 0;
+    }
+    bool ends_chunk = is_last || self->chunk_records + 1 == CHUNK_RECORDS || self->chunk_bytes >= CHUNK_BYTES;
+    self->chunk_records = ends_chunk ? 0 : self->chunk_records + 1;
+    return append_content(self, block, trace_record_content(record), ends_chunk, problem);
+}
+
+bool recorder_flush(recorder_t *self, problem_t *problem)
+{
+    if (!self || self->broken ||
+        (self->broker->tick == self->record.tick && self->changes.size + self->turns.size + self->messages.size == 0)) {
+        return true;
+    }
+    bool written = write_record(self, false, problem);
+    begin_record(self);
+    return written;
+}
+
+trace_place_t recorder_place(const recorder_t *self)
+{
+    return self ? self->place : (trace_place_t){0};
+}
+
+/* The chunks are found by their links, latest first, since earlier processes may have written most of them. */
+bool recorder_finish(recorder_t *self, problem_t *problem)
+{
+    if (!self || self->broken) {
+        return true;
+    }
+    if (!write_record(self, true, problem)) {
+        return false;
+    }
+    buffer_clear(&self->raw);
+    block_t chunk = {0};
+    for (int64_t offset = self->place.chunk; offset > 0; offset = chunk.link) {
+        if (!block_read(self->descriptor, offset, &chunk, NULL) || chunk.link >= offset) {
+            return fail(self, "the file has been changed during the run", problem);
+        }
+        block_add_number(&self->raw, offset);
+        block_add_number(&self->raw, chunk.tick);
+        block_add_number(&self->raw, chunk.first_id);
+    }
+    block_t end = {
+        .kind = BLOCK_END, .tick = self->record.tick, .first_id = self->broker->messages + 1, .link = self->place.size};
+    return append_block(self, (block_t){.kind = BLOCK_INDEX}, buffer_bytes(&self->raw), problem) &&
+           append_block(self, end, (bytes_t){0}, problem) &&
+           (fsync(self->descriptor) == 0 || fail(self, strerror(errno), problem));
+}
+
+void recorder_destroy(recorder_t **self)
+{
+    recorder_t *recorder = *self;
+    if (!recorder) {
+        return;
+    }
+    if (recorder->descriptor >= 0) {
+        close(recorder->descriptor);
+    }
+    ZSTD_freeCCtx(recorder->compressor);
+    buffer_t *buffers[] = {&recorder->changes, &recorder->turns,      &recorder->memories, &recorder->messages,
+                           &recorder->raw,     &recorder->compressed, &recorder->block};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        buffer_release(buffers[i]);
+    }
+    arena_release(&recorder->arena);
+    free(recorder->path);
+    free(recorder);
+    *self = NULL;
+}

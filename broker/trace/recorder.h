@@ -1,0 +1,32 @@
+/* Writes a trace. Each tick is in the file as soon as it ends, so a crash costs no more than the tick under way. */
+#pragma once
+
+#include "broker/broker.h"
+#include "concepts/trace.h"
+
+typedef struct recorder recorder_t;
+
+/* How far the file had come. A recovery cuts it back to its checkpoint's place, and records the same ticks again. */
+typedef struct {
+    int64_t size; /* 0 before the trace has begun */
+    int64_t chunk;
+} trace_place_t;
+
+/* `broker` is at rest. */
+recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_t place, problem_t *problem);
+
+/* Each copies what it is given, and does nothing when `self` is NULL. */
+void recorder_add_message(recorder_t *self, bytes_t annotated);
+void recorder_add_turn(recorder_t *self, size_t member);
+void recorder_add_memory(recorder_t *self, size_t member);
+void recorder_add_change(recorder_t *self, const trace_change_t *change);
+
+/* At rest: writes what has happened since the last time, if anything has. */
+bool recorder_flush(recorder_t *self, problem_t *problem);
+
+trace_place_t recorder_place(const recorder_t *self);
+
+/* Writes the last record and the index. */
+bool recorder_finish(recorder_t *self, problem_t *problem);
+
+void recorder_destroy(recorder_t **self);

@@ -1,0 +1,160 @@
+#include "broker/trace/replayer.h"
+
+#include "common/alloc.h"
+#include "common/difference.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct replayer {
+    const broker_t *broker;
+    trace_t *trace;
+    const trace_record_t *record;
+    size_t changes, messages, memories; /* of the record, that have been used */
+    problem_t verdict;
+    problem_t drift;
+    arena_t arena;
+};
+
+static void load_tick(replayer_t *self)
+{
+    static const trace_record_t nothing = {0};
+    self->changes = self->messages = self->memories = 0;
+    problem_t problem;
+    trace_result_t result = trace_next(self->trace, &self->record, &problem);
+    self->record = result == TRACE_TICK ? self->record : &nothing;
+    if (result == TRACE_CORRUPT && !self->verdict.text[0]) {
+        self->verdict = problem;
+    }
+}
+
+replayer_t *replayer_open(const char *path, const broker_t *broker, problem_t *problem)
+{
+    trace_t *trace = trace_open(path, problem);
+    if (!trace) {
+        return NULL;
+    }
+    replayer_t *self = alloc_zeroed(1, sizeof *self);
+    self->broker = broker;
+    self->trace = trace;
+    trace_seek(trace, broker->tick);
+    load_tick(self);
+    return self;
+}
+
+const trace_change_t *replayer_peek(const replayer_t *self)
+{
+    return self && self->changes < self->record->changes.count ? &self->record->changes.items[self->changes] : NULL;
+}
+
+void replayer_pop(replayer_t *self)
+{
+    self->changes++;
+}
+
+static const char *heading(replayer_t *self, const message_t *message)
+{
+    return arena_format(&self->arena, "message #%" PRId64 " (%s -> %s, %s %s)", message->id, message->sender,
+                        message->receiver, performative_name(message->performative), message->subject);
+}
+
+/* Either may be empty, for a message that only the other run has. */
+static void report_messages(replayer_t *self, int64_t tick, bytes_t recorded, bytes_t replayed)
+{
+    message_t messages[2];
+    value_t wholes[2];
+    if ((recorded.size &&
+         !trace_decode_message(self->trace, &self->arena, recorded, &messages[0], &wholes[0], &self->verdict)) ||
+        (replayed.size &&
+         !trace_decode_message(self->trace, &self->arena, replayed, &messages[1], &wholes[1], &self->verdict))) {
+        return;
+    }
+    buffer_t cause = {0};
+    if (recorded.size && replayed.size) {
+        difference_describe(&cause, &wholes[0], "in the trace", &wholes[1], "in the replay");
+    } else {
+        buffer_format(&cause, "it is only in the %s", recorded.size ? "trace" : "replay");
+    }
+    problem_write(&self->verdict, "the replay differs at tick %" PRId64 ", %s: %s%s%s", tick,
+                  heading(self, &messages[recorded.size ? 0 : 1]), buffer_text(&cause),
+                  self->drift.text[0] ? ". Before that, at " : "", self->drift.text);
+    buffer_release(&cause);
+}
+
+void replayer_check_message(replayer_t *self, bytes_t annotated)
+{
+    if (!self || self->verdict.text[0]) {
+        return;
+    }
+    const trace_record_t *record = self->record;
+    bytes_t recorded =
+        self->messages < record->messages.count ? record->messages.items[self->messages++] : (bytes_t){0};
+    /* The recorded run may have been stopped before it got this far. */
+    if (!bytes_equal(recorded, annotated) && (recorded.size || record->has_next_digest)) {
+        report_messages(self, self->broker->tick, recorded, annotated);
+    }
+}
+
+void replayer_check_memory(replayer_t *self, size_t member)
+{
+    if (!self || self->drift.text[0] || !self->record->has_next_digest) {
+        return;
+    }
+    const trace_record_t *record = self->record;
+    const trace_memory_t *recorded =
+        self->memories < record->memories.count ? &record->memories.items[self->memories++] : NULL;
+    bytes_t replayed = buffer_bytes(&self->broker->members[member].memory);
+    if (!recorded || (size_t)recorded->agent != member || bytes_equal(recorded->memory, replayed)) {
+        return; /* if the changes are out of step, the digest will tell */
+    }
+    value_t values[2];
+    buffer_t cause = {0};
+    buffer_add(&cause, "memory");
+    if (trace_decode(self->trace, &self->arena, recorded->memory, &values[0], &self->verdict) &&
+        trace_decode(self->trace, &self->arena, replayed, &values[1], &self->verdict)) {
+        difference_describe(&cause, &values[0], "in the trace", &values[1], "in the replay");
+        problem_write(&self->drift, "tick %" PRId64 ", %s's %s", record->tick, broker_name(self->broker, member),
+                      buffer_text(&cause));
+    }
+    buffer_release(&cause);
+}
+
+void replayer_check_tick(replayer_t *self)
+{
+    if (!self) {
+        return;
+    }
+    const trace_record_t *record = self->record;
+    if (!self->verdict.text[0] && self->messages < record->messages.count) {
+        report_messages(self, record->tick, record->messages.items[self->messages], (bytes_t){0});
+    }
+    if (!self->drift.text[0] && (uint64_t)record->next_digest != self->broker->digest) {
+        problem_write(&self->drift,
+                      "tick %" PRId64 ", the digest is %016" PRIx64 " in the trace and %016" PRIx64 " in the replay",
+                      record->tick, (uint64_t)record->next_digest, self->broker->digest);
+    }
+    load_tick(self);
+}
+
+bool replayer_is_over(const replayer_t *self)
+{
+    return self && !self->record->has_next_digest;
+}
+
+const char *replayer_verdict(replayer_t *self, bool at_end)
+{
+    if (!self || self->verdict.text[0] || !at_end || !self->drift.text[0]) {
+        return self && self->verdict.text[0] ? self->verdict.text : NULL;
+    }
+    return arena_format(&self->arena, "no message differs, but the replay does at %s", self->drift.text);
+}
+
+void replayer_destroy(replayer_t **self)
+{
+    if (*self) {
+        trace_destroy(&(*self)->trace);
+        arena_release(&(*self)->arena);
+        free(*self);
+        *self = NULL;
+    }
+}

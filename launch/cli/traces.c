@@ -1,0 +1,55 @@
+#include "launch/cli/traces.h"
+
+#include "broker/trace/block.h"
+#include "launch/cli/present.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+trace_t *open_trace(call_t *call, const char *path)
+{
+    if (call_has(call, "name")) {
+        problem_write(call->problem, "--name picks a running deployment, so it cannot go with a trace");
+        return NULL;
+    }
+    trace_t *trace = trace_open(path, call->problem);
+    if (trace && !trace_facts(trace)->complete) {
+        problem_t cut;
+        trace_describe_cut(trace, &cut);
+        present_note("%s", cut.text);
+    }
+    return trace;
+}
+
+words_t trace_agent_names(arena_t *arena, const trace_opening_t *opening)
+{
+    words_t names = {ARENA_NEW(arena, const char *, opening->agents.count), opening->agents.count};
+    for (size_t i = 0; i < names.count; i++) {
+        names.items[i] = opening->agents.items[i].name;
+    }
+    return names;
+}
+
+bool reserve_trace(const char *path, problem_t *problem)
+{
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+    struct stat status;
+    const char *cause = NULL;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        cause = strerror(errno);
+    } else if (!S_ISREG(status.st_mode)) {
+        cause = "it is not a regular file";
+    } else if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        cause = "another run is recording to it";
+    } else if (status.st_size > 0 && !block_read_head(descriptor, &(int64_t){0}, problem)) {
+        cause = "it is not a trace of this version, so it is left as it is";
+    }
+    if (cause && descriptor >= 0) {
+        close(descriptor);
+    }
+    return !cause || problem_set(problem, "cannot record to %s: %s", path, cause);
+}

@@ -1,0 +1,178 @@
+#include "launch/cli/wiretap.h"
+
+#include "agents/runtime/dealer.h"
+#include "broker/link/folder.h"
+#include "common/alloc.h"
+#include "common/clock.h"
+#include "concepts/wire.h"
+#include "ontology/bind.h"
+
+#include <stdlib.h>
+
+enum { LOOK_MS = 100 };
+
+/* The last frames before a silence may have been dropped, so the tap is then asked how far it has come. */
+static const double ask_seconds = 0.5;
+
+struct wiretap {
+    call_t *call;
+    deployment_t deployment;
+    dealer_t *dealer;
+    control_tap_t handshake;
+    const control_tapped_t *run;
+    int64_t last_id;
+    int64_t tick;
+    value_t batch; /* the messages not given out yet */
+    double ask_at;
+    double gone_at; /* when the deployment was first seen to have ended; 0 until then */
+    bool ended;
+    value_t last_status;
+};
+
+wiretap_t *wiretap_open(call_t *call, const deployment_t *deployment)
+{
+    dealer_t *dealer = dealer_new(folder_endpoint(call->arena, deployment->folder, FOLDER_TAP), NULL, call->problem);
+    if (!dealer) {
+        return NULL;
+    }
+    wiretap_t *self = alloc_zeroed(1, sizeof *self);
+    *self =
+        (wiretap_t){.call = call, .deployment = *deployment, .dealer = dealer, .handshake.protocol = PROTOCOL_VERSION};
+    return self;
+}
+
+void wiretap_set_breakpoint(wiretap_t *self, const control_breakpoint_t *breakpoint)
+{
+    self->handshake.has_breakpoint = true;
+    self->handshake.breakpoint = *breakpoint;
+}
+
+/* Everything up to `id` has been sent. */
+static wiretap_news_t catch_up(wiretap_t *self, int64_t id)
+{
+    int64_t missed = self->run ? id - self->last_id : 0;
+    self->last_id = id > self->last_id ? id : self->last_id;
+    return (wiretap_news_t){.kind = missed > 0 ? WIRETAP_MISSED : WIRETAP_QUIET, .count = missed};
+}
+
+static wiretap_news_t take_message(wiretap_t *self)
+{
+    wiretap_news_t news = {.kind = WIRETAP_MESSAGE, .whole = *self->batch.items};
+    if (!message_read(&news.whole, &news.message, self->call->problem)) {
+        return (wiretap_news_t){.kind = WIRETAP_FAILED};
+    }
+    if (news.message.id > self->last_id + 1) {
+        return catch_up(self, news.message.id - 1);
+    }
+    self->batch.items++;
+    self->batch.count--;
+    if (news.message.id <= self->last_id) { /* again, after a recovery */
+        return (wiretap_news_t){.kind = WIRETAP_QUIET};
+    }
+    self->last_id = news.message.id;
+    self->tick = news.message.tick;
+    return news;
+}
+
+static wiretap_news_t take_tapped(wiretap_t *self, const value_t *fields)
+{
+    int64_t tick = value_int_or(value_get(fields, "tick"), 0);
+    self->tick = tick > self->tick ? tick : self->tick;
+    wiretap_news_t news = catch_up(self, value_int_or(value_get(fields, "messages"), 0));
+    if (!self->run) {
+        value_t kept = value_clone(self->call->arena, fields);
+        self->run = bind_value(self->call->arena, CONTROL_TAPPED_TYPE, &kept);
+        news.kind = WIRETAP_ATTACHED;
+    }
+    return news;
+}
+
+static wiretap_news_t end_with(wiretap_t *self, const value_t *status)
+{
+    self->ended = true;
+    self->last_status = value_clone(self->call->arena, status);
+    return catch_up(self, value_int_or(value_get(status, "messages"), 0));
+}
+
+static wiretap_news_t take_frame(wiretap_t *self, const frame_t *frame)
+{
+    const value_t *fields = &frame->fields;
+    const value_t *messages = value_get(fields, "messages");
+    self->ask_at = clock_now() + ask_seconds;
+    if (frame_is(frame, CONTROL_TRAFFIC_TYPE) && self->run && messages && messages->kind == VALUE_LIST) {
+        self->batch = *messages;
+    } else if (frame_is(frame, CONTROL_TAPPED_TYPE)) {
+        return take_tapped(self, fields);
+    } else if (frame_is(frame, CONTROL_BROKE_TYPE)) {
+        self->handshake.has_breakpoint = false;
+        self->tick = value_int_or(value_get(fields, "tick"), 0);
+        return (wiretap_news_t){.kind = WIRETAP_BROKE, .count = value_int_or(value_get(fields, "id"), 0)};
+    } else if (frame_is(frame, CONTROL_ENDED_TYPE) && value_get(fields, "status")) {
+        return end_with(self, value_get(fields, "status"));
+    } else if (frame_is(frame, WIRE_REFUSED_TYPE)) {
+        problem_write(self->call->problem, "%s", value_text_or(value_get(fields, "reason"), "refused"));
+        return (wiretap_news_t){.kind = WIRETAP_FAILED};
+    } else if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
+        dealer_say(self->dealer, control_tap_content(&self->handshake));
+    }
+    return (wiretap_news_t){.kind = WIRETAP_QUIET};
+}
+
+/* A listener that had fallen behind has missed the last frame too, so the run's summary says how many there were. */
+static wiretap_news_t take_silence(wiretap_t *self)
+{
+    double now = clock_now();
+    if (self->gone_at > 0 && now - self->gone_at >= LOOK_MS / 1000.0) {
+        value_t summary = {0};
+        deployment_read_summary(&self->deployment, self->call->arena, &summary);
+        wiretap_news_t news = end_with(self, &summary);
+        self->last_status = (value_t){0};
+        return news;
+    }
+    if (self->gone_at == 0 && !deployment_is_running(&self->deployment)) {
+        self->gone_at = now;
+    }
+    if (self->run && now >= self->ask_at) {
+        self->ask_at = now + ask_seconds;
+        dealer_say(self->dealer, control_tap_content(&self->handshake));
+    }
+    return (wiretap_news_t){.kind = WIRETAP_QUIET};
+}
+
+static wiretap_news_t receive(wiretap_t *self, int descriptor)
+{
+    frame_t frame;
+    switch (dealer_receive(self->dealer, LOOK_MS, descriptor, &frame, self->call->problem)) {
+    case DEALER_FRAME:
+        self->gone_at = 0;
+        return take_frame(self, &frame);
+    case DEALER_QUIET:
+        return take_silence(self);
+    default:
+        return (wiretap_news_t){.kind = WIRETAP_FAILED};
+    }
+}
+
+wiretap_news_t wiretap_next(wiretap_t *self, int descriptor)
+{
+    wiretap_news_t news = self->batch.count > 0 ? take_message(self)
+                          : self->ended         ? (wiretap_news_t){.kind = WIRETAP_ENDED, .whole = self->last_status}
+                                                : receive(self, descriptor);
+    news.run = self->run;
+    news.tick = self->tick;
+    return news;
+}
+
+bool wiretap_has_more(const wiretap_t *self)
+{
+    return self->batch.count > 0 || self->ended;
+}
+
+void wiretap_destroy(wiretap_t **self)
+{
+    if (*self) {
+        dealer_destroy(&(*self)->dealer);
+        free(*self);
+        *self = NULL;
+    }
+}

@@ -1,0 +1,157 @@
+#include "live.h"
+
+#include "broker/sniffer/filter.h"
+#include "common/alloc.h"
+#include "ontology/bind.h"
+
+#include <string.h>
+
+/* The server does one thing at a time, so it waits only briefly for an environment that is recovering. */
+static const double look_seconds = 1;
+static const double command_seconds = 10;
+
+bool live_open(live_t *self, call_t *call, const deployment_t *deployment)
+{
+    self->wiretap = client_open(&self->client, call, deployment) ? wiretap_open(call, deployment) : NULL;
+    return self->wiretap != NULL;
+}
+
+static void keep_status(live_t *self, value_t status, const value_t *processes)
+{
+    arena_t arena = {0};
+    status = value_with(&arena, status, "processes", processes ? *processes : value_list(NULL, 0));
+    self->status = value_clone(&arena, &status);
+    arena_release(&self->status_arena);
+    self->status_arena = arena;
+}
+
+bool live_listen(live_t *self, int descriptor)
+{
+    enum { FRAMES = 32 }; /* then the page has its turn */
+    for (int frames = 0; !self->ended && frames < FRAMES; frames += !wiretap_has_more(self->wiretap)) {
+        wiretap_news_t news = wiretap_next(self->wiretap, descriptor);
+        if (news.kind == WIRETAP_FAILED) {
+            return false;
+        }
+        if (news.kind == WIRETAP_ATTACHED) {
+            self->recent.last_id = news.run->messages;
+        } else if (news.kind == WIRETAP_MESSAGE) {
+            words_t routine = {news.run->routine.items, news.run->routine.count};
+            recent_add(&self->recent, news.message.id, &news.whole, words_contain(routine, news.message.subject));
+        } else if (news.kind == WIRETAP_MISSED) {
+            recent_miss(&self->recent, news.count);
+        } else if (news.kind == WIRETAP_ENDED) {
+            self->ended = true;
+            keep_status(self, news.whole.kind == VALUE_MAP ? news.whole : self->status,
+                        value_get(&self->status, "processes"));
+        } else if (!wiretap_has_more(self->wiretap)) {
+            break;
+        }
+    }
+    return true;
+}
+
+static int ask(live_t *self, const site_request_t *request, control_request_t question, double seconds, value_t *result)
+{
+    if (self->ended) {
+        problem_write(request->problem, "the run has ended");
+        return HTTP_CONFLICT;
+    }
+    call_t call = {.arena = request->arena, .problem = request->problem};
+    int status = client_request(&self->client, &call, question, seconds, result);
+    return status == EXIT_DONE ? HTTP_OK : status == EXIT_BAD_INPUT ? HTTP_BAD_REQUEST : HTTP_CONFLICT;
+}
+
+static int describe_run(live_t *self, const site_request_t *request, value_t *out)
+{
+    if (self->setting.kind == VALUE_NIL) {
+        int status = ask(self, request, (control_request_t){.command = CONTROL_COMMAND_SETTING}, command_seconds, out);
+        if (status != HTTP_OK) {
+            return status;
+        }
+        self->setting = value_clone(&self->setting_arena, out);
+    }
+    *out = value_with(request->arena, self->setting, "mode", value_string("live"));
+    *out = value_with(request->arena, *out, "name", value_string(self->client.deployment.name));
+    return HTTP_OK;
+}
+
+static int describe_now(live_t *self, const site_request_t *request, value_t *out)
+{
+    int64_t after = 0;
+    int64_t with_routine = 0;
+    if (!site_query_int(request, "after", 0, INT64_MAX, &after) ||
+        !site_query_int(request, "routine", 0, 1, &with_routine)) {
+        return HTTP_BAD_REQUEST;
+    }
+    value_t status;
+    value_t processes;
+    bool answers =
+        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_STATUS}, look_seconds, &status) == HTTP_OK &&
+        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, look_seconds, &processes) == HTTP_OK;
+    if (answers) {
+        keep_status(self, status, &processes);
+    }
+    const value_t *paused = value_get(&self->status, "paused");
+    if (!paused) {
+        return HTTP_CONFLICT;
+    }
+    const char *state = self->ended ? "ended" : !answers ? "lost" : paused->boolean ? "paused" : "running";
+    *out = value_with(request->arena, self->status, "state", value_string(state));
+    recent_since(&self->recent, request->arena, after, with_routine, out);
+    return HTTP_OK;
+}
+
+static int control(live_t *self, const site_request_t *request, value_t *out)
+{
+    static const char *const allowed[] = {"pause", "resume", "step", "speed", "kill", "restart"};
+    arena_t *arena = request->arena;
+    const value_t *body = &request->body;
+    const char *command = value_text_or(value_get(body, "command"), "");
+    if (!words_contain((words_t){(const char **)allowed, COUNT_OF(allowed)}, command)) {
+        problem_write(request->problem, "command: expected pause, resume, step, speed, kill or restart");
+        return HTTP_BAD_REQUEST;
+    }
+    value_t fields = value_with(arena, value_without(arena, *body, "fresh"), "protocol", value_int(PROTOCOL_VERSION));
+    fields = value_with(arena, value_without(arena, fields, "event"), "id", value_string("unset"));
+    if (strcmp(command, "kill") == 0 || strcmp(command, "restart") == 0) {
+        const value_t *fresh = value_get(body, "fresh");
+        value_t event =
+            value_with(arena, (value_t){0}, command, value_string(value_text_or(value_get(body, "agent"), "")));
+        event =
+            value_with(arena, value_with(arena, event, "tick", value_int(0)), "fresh", fresh ? *fresh : (value_t){0});
+        fields = value_with(arena, value_with(arena, fields, "command", value_string("change")), "event", event);
+    }
+    const control_request_t *question = bind_checked(arena, CONTROL_REQUEST_TYPE, &fields, "", request->problem);
+    return question ? ask(self, request, *question, command_seconds, out) : HTTP_BAD_REQUEST;
+}
+
+int live_api(void *context, const site_request_t *request, value_t *result)
+{
+    live_t *self = context;
+    if (strcmp(request->route, "GET /api/run") == 0) {
+        return describe_run(self, request, result);
+    }
+    if (strcmp(request->route, "GET /api/now") == 0) {
+        return describe_now(self, request, result);
+    }
+    if (strcmp(request->route, "GET /api/agent") == 0) {
+        control_request_t question = {.command = CONTROL_COMMAND_INSPECT,
+                                      .agent = value_text_or(value_get(&request->query, "name"), "")};
+        if (name_is_valid(question.agent)) {
+            return ask(self, request, question, look_seconds, result);
+        }
+        problem_write(request->problem, "name: expected an agent's name");
+        return HTTP_BAD_REQUEST;
+    }
+    return strcmp(request->route, "POST /api/control") == 0 ? control(self, request, result) : HTTP_NOT_FOUND;
+}
+
+void live_close(live_t *self)
+{
+    wiretap_destroy(&self->wiretap);
+    client_close(&self->client);
+    recent_release(&self->recent);
+    arena_release(&self->status_arena);
+    arena_release(&self->setting_arena);
+}

@@ -1,0 +1,29 @@
+/* The viewer's API over a running deployment; docs/viewer.md lists the routes. */
+#pragma once
+
+#include "launch/cli/client.h"
+#include "launch/cli/wiretap.h"
+#include "viewer/recent.h"
+#include "viewer/site.h"
+
+typedef struct {
+    client_t client;
+    wiretap_t *wiretap;
+    recent_t recent;
+    value_t setting; /* nil until the environment has told it */
+    value_t status;  /* the last that it told, with the processes */
+    arena_t status_arena;
+    arena_t setting_arena;
+    bool ended;
+} live_t;
+
+/* Close it even if this fails. `self` starts zeroed. */
+bool live_open(live_t *self, call_t *call, const deployment_t *deployment);
+
+/* Takes the traffic that has come, waiting a little for it unless `descriptor` is readable. False on failure. */
+bool live_listen(live_t *self, int descriptor);
+
+/* `context` is a live_t. */
+site_api_t live_api;
+
+void live_close(live_t *self);

@@ -1,0 +1,37 @@
+#include "commands.h"
+#include "run.h"
+#include "view.h"
+
+static int replay(call_t *call)
+{
+    return run_deployment(call, call->operands[0]);
+}
+
+const command_t replay_command = {
+    .name = "replay",
+    .operands = "TRACE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Run a trace again with today's programs, and name the first tick and message that differ",
+    .details =
+        "It starts the commands that the trace's scenario names, so replay only traces that you trust. It is an\n"
+        "ordinary deployment, which can be paused, sniffed and debugged, but not changed.",
+    .example = "muster replay run.trace",
+    .flags =
+        (const flag_t[]){
+            {"set", "PATH=VALUE", "Replace an agent's `command`, or a live setting. May be repeated"},
+            {"ticks", "N", "Stop when N ticks are done, counted from tick 0"},
+            {"speed", "X", "Pace it at X times the scenario's rate (default: unpaced)"},
+            {"paused", NULL, "Wait for `muster step` or `muster resume`"},
+            {"detach", NULL, "Go into the background once all agents have joined"},
+            {"name", "NAME", "Name the deployment (default: after the trace)"},
+            {"view", NULL, "Serve the viewer too"},
+            FLAG_PORT,
+            {"deadline", "SECONDS", "Replace an agent that takes longer over a turn (default 5)"},
+            {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},
+            {"check-invariants", NULL, "Check the world's invariants after every tick"},
+            FLAG_JSON,
+            {0},
+        },
+    .run = replay,
+};

@@ -1,0 +1,116 @@
+#include "view.h"
+
+#include "broker/link/link.h"
+#include "commands.h"
+#include "common/alloc.h"
+#include "common/clock.h"
+#include "launch/cli/interrupt.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+#include "launch/cli/traces.h"
+#include "live.h"
+#include "viewer/playback.h"
+
+#include <poll.h>
+#include <stdlib.h>
+
+static const double farewell_seconds = 0.7; /* for open pages to learn that the run has ended */
+
+int view_listen(call_t *call, view_address_t *out)
+{
+    int64_t wanted = -1;
+    if (!call_int(call, "port", 0, 65535, &wanted)) {
+        return EXIT_BAD_INPUT;
+    }
+    int port = (int)wanted;
+    out->listener = site_listen(&port, call->problem);
+    out->token = token_new();
+    out->url = arena_format(call->arena, "http://127.0.0.1:%d/?token=%s", port, out->token.text);
+    return out->listener >= 0 ? EXIT_DONE : EXIT_FAILED;
+}
+
+static void show_url(buffer_t *out, const value_t *address)
+{
+    buffer_format(out, "%s\n", value_get(address, "url")->text);
+}
+
+static int open_site(call_t *call, site_api_t *api, void *context, site_t **out)
+{
+    const char *inherited = getenv(VIEW_TOKEN_VARIABLE);
+    view_address_t address = {.listener = LINK_DESCRIPTOR, .token = token_of(inherited ? inherited : "")};
+    int status = inherited ? EXIT_DONE : view_listen(call, &address);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    *out = site_new((site_plan_t){address.listener, arena_string(call->arena, address.token.text),
+                                  programs_viewer_page(call->arena), api, context},
+                    call->problem);
+    if (!*out || inherited) {
+        return *out ? EXIT_DONE : EXIT_FAILED;
+    }
+    value_t shown = value_with(call->arena, (value_t){0}, "url", value_string(address.url));
+    return present_result(call, &shown, show_url);
+}
+
+/* Until `end`, or Ctrl-C. */
+static void serve(site_t *site, int interrupts, double end)
+{
+    struct pollfd items[] = {{site_descriptor(site), POLLIN, 0}, {interrupts, POLLIN, 0}};
+    while (!items[1].revents && clock_now() < end) {
+        poll(items, COUNT_OF(items), clock_ms_until(fmin(end, clock_now() + 1)));
+        site_serve(site);
+    }
+}
+
+static int view_trace(call_t *call, int interrupts)
+{
+    trace_t *trace = open_trace(call, call->operands[0]);
+    bool has_ticks = trace && trace_facts(trace)->last_tick >= trace_facts(trace)->opening->first_tick;
+    site_t *site = NULL;
+    int status = has_ticks ? open_site(call, playback_api, trace, &site) : EXIT_BAD_INPUT;
+    if (status == EXIT_DONE) {
+        serve(site, interrupts, HUGE_VAL);
+    }
+    site_destroy(&site);
+    trace_destroy(&trace);
+    return status;
+}
+
+static int view_live(call_t *call, int interrupts)
+{
+    deployment_t deployment;
+    int status = deployment_find(call, false, &deployment);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    live_t *live = ARENA_NEW(call->arena, live_t, 1);
+    site_t *site = NULL;
+    status = live_open(live, call, &deployment) ? open_site(call, live_api, live, &site) : EXIT_FAILED;
+    while (status == EXIT_DONE && !live->ended && !interrupt_has_come(interrupts)) {
+        status = live_listen(live, site_descriptor(site)) ? EXIT_DONE : EXIT_FAILED;
+        site_serve(site);
+    }
+    if (status == EXIT_DONE && live->ended && live->setting.kind != VALUE_NIL) {
+        serve(site, interrupts, clock_now() + farewell_seconds);
+    }
+    site_destroy(&site);
+    live_close(live);
+    return status;
+}
+
+static int view(call_t *call)
+{
+    int interrupts = interrupt_watch();
+    return call->operands[0] ? view_trace(call, interrupts) : view_live(call, interrupts);
+}
+
+const command_t view_command = {
+    .name = "view",
+    .operands = "[TRACE]",
+    .max_operands = 1,
+    .summary = "Serve the 3D viewer on loopback, and print its URL",
+    .details = "It shows a trace until Ctrl-C, or the running deployment until that ends.",
+    .example = "muster view run.trace",
+    .flags = (const flag_t[]){FLAG_PORT, FLAG_NAME, FLAG_JSON, {0}},
+    .run = view,
+};

@@ -1,0 +1,114 @@
+#include "viewer/playback.h"
+
+#include "broker/sniffer/filter.h"
+#include "broker/trace/recall.h"
+#include "common/file.h"
+#include "ontology/bind.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_TICKS = 64, MAX_BYTES = 32 << 20 };
+
+static int describe_run(trace_t *trace, const site_request_t *request, value_t *out)
+{
+    arena_t *arena = request->arena;
+    const trace_facts_t *facts = trace_facts(trace);
+    value_t scenery;
+    if (!trace_decode(trace, arena, facts->opening->scenery, &scenery, request->problem)) {
+        return HTTP_FAILED;
+    }
+    *out = value_without(arena, lift_content(arena, trace_opening_content(facts->opening)), "snapshot");
+    *out = value_with(arena, *out, "scenery", scenery);
+    *out = value_with(arena, *out, "mode", value_string("trace"));
+    *out = value_with(arena, *out, "name", value_string(path_stem(arena, facts->path)));
+    *out = value_with(arena, *out, "last_tick", value_int(facts->last_tick));
+    *out = value_with(arena, *out, "complete", value_bool(facts->complete));
+    return HTTP_OK;
+}
+
+static bool describe_tick(trace_t *trace, const site_request_t *request, const trace_record_t *record, value_t *out)
+{
+    arena_t *arena = request->arena;
+    const trace_opening_t *opening = trace_facts(trace)->opening;
+    bool with_routine = strcmp(value_text_or(value_get(&request->query, "routine"), "0"), "0") != 0;
+    value_t *messages = ARENA_NEW(arena, value_t, record->messages.count);
+    size_t count = 0;
+    for (size_t i = 0; i < record->messages.count; i++) {
+        message_t message;
+        if (!trace_decode_message(trace, arena, record->messages.items[i], &message, &messages[count],
+                                  request->problem)) {
+            return false;
+        }
+        count +=
+            with_routine || !words_contain((words_t){opening->routine.items, opening->routine.count}, message.subject);
+    }
+    value_t *down = ARENA_NEW(arena, value_t, record->agents_down.count);
+    for (size_t i = 0; i < record->agents_down.count; i++) {
+        down[i] = value_string(arena_string(arena, record->agents_down.items[i]));
+    }
+    value_t metrics;
+    value_t entities;
+    if (!trace_decode(trace, arena, record->metrics, &metrics, request->problem) ||
+        !trace_decode(trace, arena, record->entities, &entities, request->problem)) {
+        return false;
+    }
+    *out = value_with(arena, (value_t){0}, "tick", value_int(record->tick));
+    *out =
+        value_with(arena, *out, "digest", value_string(arena_format(arena, "%016" PRIx64, (uint64_t)record->digest)));
+    *out = value_with(arena, *out, "metrics", metrics);
+    *out = value_with(arena, *out, "entities", entities);
+    *out = value_with(arena, *out, "agents_down", value_list(down, record->agents_down.count));
+    *out = value_with(arena, *out, "messages", value_list(messages, count));
+    return true;
+}
+
+static int describe_ticks(trace_t *trace, const site_request_t *request, value_t *out)
+{
+    const trace_facts_t *facts = trace_facts(trace);
+    int64_t from = facts->opening->first_tick;
+    int64_t wanted = 1;
+    if (!site_query_int(request, "from", from, facts->last_tick, &from) ||
+        !site_query_int(request, "count", 1, MAX_TICKS, &wanted)) {
+        return HTTP_BAD_REQUEST;
+    }
+    value_t *ticks = ARENA_NEW(request->arena, value_t, (size_t)wanted);
+    size_t count = 0;
+    trace_seek(trace, from);
+    for (size_t bytes = 0; count < (size_t)wanted && bytes < MAX_BYTES; count++) {
+        const trace_record_t *record = NULL;
+        trace_result_t result = trace_next(trace, &record, request->problem);
+        if (result == TRACE_END) {
+            break;
+        }
+        if (result == TRACE_CORRUPT || !describe_tick(trace, request, record, &ticks[count])) {
+            return HTTP_FAILED;
+        }
+        bytes += record->entities.size;
+        for (size_t i = 0; i < record->messages.count; i++) {
+            bytes += record->messages.items[i].size;
+        }
+    }
+    *out = value_with(request->arena, (value_t){0}, "ticks", value_list(ticks, count));
+    return HTTP_OK;
+}
+
+int playback_api(void *context, const site_request_t *request, value_t *result)
+{
+    trace_t *trace = context;
+    if (strcmp(request->route, "GET /api/run") == 0) {
+        return describe_run(trace, request, result);
+    }
+    if (strcmp(request->route, "GET /api/ticks") == 0) {
+        return describe_ticks(trace, request, result);
+    }
+    if (strcmp(request->route, "GET /api/agent") != 0) {
+        return HTTP_NOT_FOUND;
+    }
+    int64_t tick = trace_facts(trace)->last_tick;
+    const char *name = value_text_or(value_get(&request->query, "name"), "");
+    return site_query_int(request, "tick", 0, INT64_MAX, &tick) &&
+                   recall_inspect(trace, request->arena, name, tick, result, request->problem)
+               ? HTTP_OK
+               : HTTP_BAD_REQUEST;
+}

@@ -1,0 +1,79 @@
+#include "viewer/recent.h"
+
+#include "ontology/codec.h"
+
+static void keep(recent_ring_t *ring, int64_t id, const value_t *whole)
+{
+    size_t slot = (size_t)(ring->total++ % RECENT_MESSAGES);
+    buffer_t *encoded = &ring->encoded[slot];
+    ring->ids[slot] = id;
+    buffer_clear(encoded);
+    codec_encode(encoded, whole);
+    if (encoded->size <= RECENT_MAX_BYTES) {
+        return;
+    }
+    arena_t arena = {0};
+    value_t note = value_with(&arena, (value_t){0}, "bytes_not_shown", value_int((int64_t)encoded->size));
+    value_t brief = value_with(&arena, value_without(&arena, *whole, "rejected"), "content", note);
+    buffer_release(encoded);
+    codec_encode(encoded, &brief);
+    arena_release(&arena);
+}
+
+void recent_add(recent_t *self, int64_t id, const value_t *whole, bool is_routine)
+{
+    self->last_id = id;
+    if (!is_routine) {
+        keep(&self->rings[0], id, whole);
+    }
+    keep(&self->rings[1], id, whole);
+}
+
+void recent_miss(recent_t *self, int64_t count)
+{
+    self->missed += count;
+    self->last_id += count;
+}
+
+static const recent_bookmark_t *find_bookmark(const recent_t *self, int64_t id)
+{
+    for (size_t i = 0; i < RECENT_BOOKMARKS && i < self->bookmark_count; i++) {
+        if (self->bookmarks[i].id == id) {
+            return &self->bookmarks[i];
+        }
+    }
+    return NULL;
+}
+
+void recent_since(recent_t *self, arena_t *arena, int64_t after, bool with_routine, value_t *out)
+{
+    const recent_ring_t *ring = &self->rings[with_routine];
+    value_t *messages = ARENA_NEW(arena, value_t, RECENT_MESSAGES);
+    size_t count = 0;
+    for (int64_t i = ring->total > RECENT_MESSAGES ? ring->total - RECENT_MESSAGES : 0; i < ring->total; i++) {
+        size_t slot = (size_t)(i % RECENT_MESSAGES);
+        count += ring->ids[slot] > after &&
+                 codec_decode(arena, buffer_bytes(&ring->encoded[slot]), &messages[count], &(problem_t){{0}});
+    }
+    /* A page that has just opened has missed nothing. For one so far behind that it is forgotten, routine messages
+     * count too. */
+    const recent_bookmark_t *seen = find_bookmark(self, after);
+    int64_t came = seen        ? ring->total - seen->totals[with_routine] + self->missed - seen->missed
+                   : after > 0 ? self->last_id - after
+                               : 0;
+    if (!find_bookmark(self, self->last_id)) {
+        self->bookmarks[self->bookmark_count++ % RECENT_BOOKMARKS] =
+            (recent_bookmark_t){self->last_id, {self->rings[0].total, self->rings[1].total}, self->missed};
+    }
+    *out = value_with(arena, *out, "messages", value_list(messages, count));
+    *out = value_with(arena, *out, "last_id", value_int(self->last_id));
+    *out = value_with(arena, *out, "missed", value_int(came > (int64_t)count ? came - (int64_t)count : 0));
+}
+
+void recent_release(recent_t *self)
+{
+    for (size_t i = 0; i < RECENT_MESSAGES; i++) {
+        buffer_release(&self->rings[0].encoded[i]);
+        buffer_release(&self->rings[1].encoded[i]);
+    }
+}
