@@ -28,7 +28,7 @@ concepts:
       gauge: {type: real, min: 0, max: 1, optional: true, doc: "A share, such as health, shown as a bar."}
       faded: {type: bool, optional: true, doc: Out of play.}
       path: {type: list, of: vec3, optional: true, doc: Where it will go from its position.}
-      link: {type: string, optional: true, doc: An entity to which it is tied by a line.}
+      link: {type: string, optional: true, doc: "An entity that it is tied to, or rides on if both are in one place."}
 
   scene:
     fields:

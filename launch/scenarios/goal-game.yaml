@@ -6,6 +6,7 @@ tick_rate: 30
 
 settings:
   map: ../maps/fort.obj
+  scenery: ../maps/fort-scenery.obj
   goals:
     flag: {type: carry, team: red, priority: 2, at: [36, 4, 18], to: [-36, 4, -18]}
     chest: {type: carry, team: blue, priority: 2, at: [-30, 0, 24], to: [30, 0, -24]}

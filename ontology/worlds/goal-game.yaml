@@ -18,6 +18,7 @@ concepts:
   goal-game-settings:
     fields:
       map: {type: file, doc: A Wavefront OBJ file or a Moving AI grid.}
+      scenery: {type: file, optional: true, doc: A Wavefront OBJ file whose faces the viewer draws.}
       snap_distance: {type: real, min: 0, max: 1000000000, default: 3, doc: How far a point may lie from a waypoint.}
       starts: {type: map, of: vec3, max: 256, default: {}, doc: By team. Otherwise a team starts at its first spawn goal.}
       goals: {type: map, of: goal-setting, max: 256, default: {}}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/map/astar.h"
+#include "common/map/surface.h"
 #include "concepts/goal-game-state.h"
 #include "environment/world.h"
 
@@ -33,6 +34,15 @@ typedef struct {
     char conversation[CAMPAIGN_MAX_CONVERSATION + 1];
 } unit_t;
 
+enum { CAMPAIGN_MAX_TRAIL = 128 };
+
+/* The start of the way that the scene last showed for a soldier. It saves a search each tick, and is no state. */
+typedef struct {
+    waypoint_t target;
+    waypoint_t waypoints[CAMPAIGN_MAX_TRAIL];
+    size_t count;
+} trail_t;
+
 /* What one of the cast is in the game. Each is NOBODY where it does not apply. */
 typedef struct {
     size_t team, soldier, spawn;
@@ -44,6 +54,8 @@ typedef struct {
     double tick_rate;
     graph_t *graph;
     astar_t *astar;
+    surface_t surface;
+    trail_t *trails; /* one for each soldier */
     part_t *parts;
     team_t *teams;
     site_t *sites;

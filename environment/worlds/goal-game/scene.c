@@ -6,6 +6,56 @@
 #include "environment/worlds/goal-game/roster.h"
 #include "ontology/bind.h"
 
+#include <string.h>
+
+/* Where in the trail `from` lies, or its count if too little of the way from there is known. */
+static size_t find_in_trail(const trail_t *trail, waypoint_t from, waypoint_t target)
+{
+    size_t usable = trail->count == CAMPAIGN_MAX_TRAIL ? CAMPAIGN_MAX_TRAIL / 2 : trail->count;
+    for (size_t i = 0; trail->target == target && i < usable; i++) {
+        if (trail->waypoints[i] == from) {
+            return i;
+        }
+    }
+    return trail->count;
+}
+
+static path_t way_ahead(const campaign_t *self, size_t soldier, waypoint_t target)
+{
+    trail_t *trail = &self->trails[soldier];
+    waypoint_t from = self->state.soldiers.items[soldier].place.to;
+    size_t start = find_in_trail(trail, from, target);
+    path_t found = {0};
+    if (start == trail->count && astar_find(self->astar, from, target, &found)) {
+        start = 0;
+        trail->target = target;
+        trail->count = found.count < CAMPAIGN_MAX_TRAIL ? found.count : CAMPAIGN_MAX_TRAIL;
+        memcpy(trail->waypoints, found.waypoints, trail->count * sizeof *trail->waypoints);
+    }
+    return (path_t){.waypoints = trail->waypoints + start, .count = trail->count - start};
+}
+
+static bool lies_between(vec3_t before, vec3_t point, vec3_t after)
+{
+    return vec3_distance(before, point) + vec3_distance(point, after) - vec3_distance(before, after) < 1e-9;
+}
+
+/* The world does not know what a soldier plans, so it shows a shortest way to its target. Only the bends are listed. */
+static void show_path(const campaign_t *self, arena_t *arena, size_t soldier, entity_t *entity)
+{
+    goal_t goal = campaign_describe_goal(self, (size_t)self->state.soldiers.items[soldier].goal);
+    path_t way = way_ahead(self, soldier, goal.target);
+    entity->has_path = true;
+    entity->path.items = ARENA_NEW(arena, vec3_t, way.count);
+    vec3_t last = entity->position;
+    for (size_t i = 0; i < way.count; i++) {
+        vec3_t point = graph_position(self->graph, way.waypoints[i]);
+        if (i + 1 == way.count || !lies_between(last, point, graph_position(self->graph, way.waypoints[i + 1]))) {
+            entity->path.items[entity->path.count++] = last = point;
+        }
+    }
+}
+
 static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t soldier)
 {
     const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
@@ -16,11 +66,19 @@ static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t sold
                                           .down = body->down,
                                           .goal = body->has_goal ? self->sites[body->goal].name : NULL,
                                           .carrying = body->carrying};
-    return (entity_t){.name = unit->name,
-                      .kind = SOLDIER_ROLE,
-                      .position = campaign_position(self, body->place),
-                      .team = self->teams[unit->team].name,
-                      .details = lift_content(arena, campaign_soldier_details_content(&details))};
+    entity_t entity = {.name = unit->name,
+                       .kind = SOLDIER_ROLE,
+                       .position = campaign_position(self, body->place),
+                       .team = self->teams[unit->team].name,
+                       .details = lift_content(arena, campaign_soldier_details_content(&details)),
+                       .has_gauge = body->health > 0,
+                       .gauge = fmin(body->health / self->settings->health, 1),
+                       .has_faded = !campaign_is_active(body),
+                       .faded = true};
+    if (body->has_goal) {
+        show_path(self, arena, soldier, &entity);
+    }
+    return entity;
 }
 
 static entity_t show_spawn(const campaign_t *self, arena_t *arena, size_t spawn)
@@ -38,7 +96,9 @@ static entity_t show_spawn(const campaign_t *self, arena_t *arena, size_t spawn)
                       .kind = SPAWN_ROLE,
                       .position = graph_position(self->graph, at),
                       .team = self->teams[unit->team].name,
-                      .details = lift_content(arena, campaign_spawn_details_content(&details))};
+                      .details = lift_content(arena, campaign_spawn_details_content(&details)),
+                      .has_faded = details.down,
+                      .faded = true};
 }
 
 /* A carry goal is shown at its destination, since its payload is shown too. */
@@ -64,7 +124,8 @@ static entity_t show_payload(const campaign_t *self, arena_t *arena, const goal_
                       .kind = "payload",
                       .position = position,
                       .team = goal->team,
-                      .details = lift_content(arena, campaign_payload_details_content(&details))};
+                      .details = lift_content(arena, campaign_payload_details_content(&details)),
+                      .link = details.carrier};
 }
 
 scene_t campaign_scene(const campaign_t *self, arena_t *arena)

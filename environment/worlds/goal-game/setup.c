@@ -5,6 +5,7 @@
 #include "environment/worlds/goal-game/bodies.h"
 #include "environment/worlds/goal-game/goals.h"
 #include "environment/worlds/goal-game/roster.h"
+#include "environment/worlds/goal-game/scenery.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -169,7 +170,7 @@ campaign_t *campaign_new(const world_setup_t *setup, random_t *random, problem_t
     self->tick_rate = setup->tick_rate;
     self->graph = map_read(self->settings->map.content, self->settings->map.path, problem);
     const survey_t survey = {self, setup, problem};
-    if (!self->graph || !campaign_enlist(self, setup, problem) ||
+    if (!self->graph || !campaign_read_scenery(self, problem) || !campaign_enlist(self, setup, problem) ||
         !for_each(&survey, self->state.goals.count, read_site) || !check_starts_have_teams(&survey) ||
         !for_each(&survey, self->state.tallies.count, read_start) ||
         !for_each(&survey, self->state.goals.count, check_site)) {
@@ -177,6 +178,7 @@ campaign_t *campaign_new(const world_setup_t *setup, random_t *random, problem_t
         return NULL;
     }
     self->astar = astar_new(self->graph);
+    self->trails = ARENA_NEW(&self->arena, trail_t, self->state.soldiers.count);
     deploy(self, random);
     return self;
 }
@@ -188,6 +190,7 @@ void campaign_destroy(campaign_t **self)
     }
     astar_destroy(&(*self)->astar);
     graph_destroy(&(*self)->graph);
+    surface_release(&(*self)->surface);
     arena_release(&(*self)->arena);
     free(*self);
     *self = NULL;

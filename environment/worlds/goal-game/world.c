@@ -7,6 +7,7 @@
 #include "environment/worlds/goal-game/revival.h"
 #include "environment/worlds/goal-game/roster.h"
 #include "environment/worlds/goal-game/scene.h"
+#include "environment/worlds/goal-game/scenery.h"
 #include "environment/worlds/goal-game/setup.h"
 #include "environment/worlds/goal-game/state.h"
 
@@ -119,6 +120,11 @@ static scene_t scene(void *world, arena_t *scratch)
     return campaign_scene(world, scratch);
 }
 
+static scenery_t scenery(void *world, arena_t *scratch)
+{
+    return campaign_scenery(world, scratch);
+}
+
 static content_t metrics(void *world, arena_t *scratch)
 {
     return campaign_metrics_content(campaign_metrics(world, scratch));
@@ -176,5 +182,6 @@ const world_t goal_game_world = {
               .save = save,
               .scene = scene,
               .metrics = metrics,
+              .scenery = scenery,
               .audit = audit},
 };

@@ -31,6 +31,41 @@ START_TEST(details_follow_the_game)
 }
 END_TEST
 
+START_TEST(a_soldier_shows_its_health_and_the_dead_fade)
+{
+    rehearsal_t *drill = drill_new(NULL);
+    drill_body(drill, "red-1")->health = 25;
+    drill_slay(drill, "red-2");
+    const entity_t *weak = rehearsal_entity(drill, "red-1");
+    const entity_t *dead = rehearsal_entity(drill, "red-2");
+    ck_assert(weak->has_gauge && weak->gauge == 0.25 && !weak->has_faded);
+    ck_assert(dead->has_faded && dead->faded && !dead->has_gauge);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+START_TEST(a_path_lists_the_bends_on_the_way_to_the_target)
+{
+    rehearsal_t *drill = drill_new(NULL);
+    ck_assert(!rehearsal_entity(drill, "red-1")->has_path);
+    drill_claim(drill, "red-1", "flag");
+    const entity_t *soldier = rehearsal_entity(drill, "red-1");
+    ck_assert_uint_eq(soldier->path.count, 1);
+    ck_assert_double_eq(soldier->path.items[0].x, 20);
+
+    drill_put(drill, "red-1", 6);
+    soldier = rehearsal_entity(drill, "red-1");
+    ck_assert_uint_eq(soldier->path.count, 2);
+
+    drill_put(drill, "red-1", 2);
+    rehearsal_run(drill, 1);
+    soldier = rehearsal_entity(drill, "red-1");
+    ck_assert_double_eq(soldier->path.items[soldier->path.count - 1].x, 40);
+    ck_assert_str_eq(rehearsal_entity(drill, "flag.payload")->link, "red-1");
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
 START_TEST(each_total_is_the_sum_over_the_teams)
 {
     rehearsal_t *drill = drill_new(NULL);
@@ -46,4 +81,5 @@ START_TEST(each_total_is_the_sum_over_the_teams)
 END_TEST
 
 UNIT_TESTS(the_scene_shows_soldiers_spawns_goals_and_payloads, details_follow_the_game,
+           a_soldier_shows_its_health_and_the_dead_fade, a_path_lists_the_bends_on_the_way_to_the_target,
            each_total_is_the_sum_over_the_teams)
