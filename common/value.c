@@ -175,6 +175,16 @@ bool value_equal(const value_t *a, const value_t *b)
     }
 }
 
+bool value_fits(const value_t *self, int depth, long *budget)
+{
+    *budget -= 1 + (self->kind == VALUE_STRING || self->kind == VALUE_BYTES ? (long)self->count / 64 : 0);
+    bool fits = *budget >= 0 && (depth > 0 || (self->kind != VALUE_LIST && self->kind != VALUE_MAP));
+    for (size_t i = 0; fits && i < children_of(self); i++) {
+        fits = value_fits(&self->items[i], depth - 1, budget);
+    }
+    return fits;
+}
+
 static int compare_keys(const void *left, const void *right)
 {
     const value_t *a = *(const value_t *const *)left;

@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     value_t value;
     size_t values;
+    size_t text_bytes;
     int depth;
 } anchor_t;
 
@@ -24,6 +25,7 @@ typedef struct {
     bool has_lines;
     problem_t *problem;
     size_t values;
+    size_t text_bytes;
     int deepest;
     anchor_t *anchors;
     size_t anchor_count;
@@ -86,6 +88,7 @@ static bool read_scalar(reader_t *self, value_t *out)
     if (!text_is_valid(text)) {
         return value_reject(out, self->problem, "text cannot hold a zero character");
     }
+    self->text_bytes += text.size;
     origin->written = arena_copy(self->arena, text.data, text.size);
     *out = value_string(origin->written);
     if (self->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
@@ -102,6 +105,7 @@ static bool read_alias(reader_t *self, int depth, value_t *out)
         const anchor_t *anchor = &self->anchors[i];
         if (strcmp(anchor->name, name) == 0) {
             self->values += anchor->values;
+            self->text_bytes += anchor->text_bytes;
             self->deepest = depth + anchor->depth;
             *out = anchor->value;
             return true;
@@ -183,6 +187,10 @@ static bool check_limits(reader_t *self, const value_t *place)
     if (self->deepest > YAML_MAX_DEPTH) {
         return value_reject(place, self->problem, "nested deeper than the limit of %d levels", YAML_MAX_DEPTH);
     }
+    if (self->text_bytes > YAML_MAX_TEXT_BYTES) {
+        return value_reject(place, self->problem, "its aliases spell out more than the limit of %d MiB",
+                            YAML_MAX_TEXT_BYTES >> 20);
+    }
     return self->values <= YAML_MAX_VALUES ||
            value_reject(place, self->problem, "more than the limit of %d values", YAML_MAX_VALUES);
 }
@@ -203,6 +211,7 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     *out = place;
     self->deepest = depth;
     size_t values_before = self->values++;
+    size_t text_before = self->text_bytes;
     if (self->event.type == YAML_ALIAS_EVENT) {
         return read_alias(self, depth, out) && check_limits(self, &place);
     }
@@ -217,7 +226,8 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     if (!check_limits(self, &place) || !(is_scalar ? read_scalar(self, out) : read_container(self, depth, out))) {
         return false;
     }
-    return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before, self->deepest - depth});
+    return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before,
+                                                self->text_bytes - text_before, self->deepest - depth});
 }
 
 static bool read_stream(reader_t *self, value_t *out)

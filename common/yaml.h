@@ -7,7 +7,8 @@
 enum {
     YAML_MAX_BYTES = 4 << 20,
     YAML_MAX_DEPTH = 20,
-    YAML_MAX_VALUES = 500000, /* with aliases expanded */
+    YAML_MAX_VALUES = 500000,       /* with aliases expanded */
+    YAML_MAX_TEXT_BYTES = 16 << 20, /* likewise */
     YAML_MAX_ANCHORS = 1000,
 };
 

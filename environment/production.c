@@ -49,11 +49,11 @@ static bool read_ontologies(production_t *self, problem_t *problem)
 }
 
 /* A planned `set` is tried against the scenario as it starts. The world has its own say when the tick comes. */
-static bool check_event(const production_t *self, const event_t *event, problem_t *problem)
+static bool check_event(const production_t *self, const script_t *script, const event_t *event, problem_t *problem)
 {
     arena_t arena = {0};
     bool sound = event_check(&self->plan, &arena, event, problem) &&
-                 (!event->has_set || script_revise(&arena, self->script, &event->set, problem));
+                 (!event->has_set || script_revise(&arena, script, &event->set, problem));
     arena_release(&arena);
     return sound;
 }
@@ -61,11 +61,13 @@ static bool check_event(const production_t *self, const event_t *event, problem_
 static bool check_events(production_t *self, problem_t *problem)
 {
     const scenario_t *scenario = self->script->scenario;
+    script_t eventless = *self->script; /* or each event would copy and check all the others */
+    eventless.setup.source = value_with(&self->arena, eventless.setup.source, "events", value_list(NULL, 0));
     for (size_t i = 0; i < scenario->events.count; i++) {
         event_t event = scenario->events.items[i];
         event.send.content = value_clone(&self->arena, &event.send.content); /* as strictly as it is checked later */
         problem_t cause;
-        if (!check_event(self, &event, &cause)) {
+        if (!check_event(self, &eventless, &event, &cause)) {
             return world_reject(&self->script->setup, arena_format(&self->arena, "events.%zu", i), problem, "%s",
                                 cause.text);
         }

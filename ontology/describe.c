@@ -1,19 +1,25 @@
 #include "ontology/describe.h"
 
+#include "ontology/vocabulary.h"
+
 #include <string.h>
 
-enum { EXAMPLE_MAX_LENGTH = 100 };
+/* Lists within lists multiply, so a short definition can ask for an example of any size. */
+enum { EXAMPLE_MAX_LENGTH = 100, ALL_EXAMPLES_MAX_VALUES = 1000000 };
+
+static value_t make_example(arena_t *arena, const type_t *type, long *budget);
 
 static size_t example_length(const type_t *type, double usual)
 {
     return (size_t)fmax(0, fmin(fmin(fmax(usual, type->min), type->max), EXAMPLE_MAX_LENGTH));
 }
 
-static value_t example_collection(arena_t *arena, const type_t *type)
+static value_t example_collection(arena_t *arena, const type_t *type, long *budget)
 {
     bool is_map = type->kind == TYPE_MAP;
     size_t count = example_length(type, 1);
-    value_t item = describe_example(arena, type->item);
+    value_t item = make_example(arena, type->item, budget);
+    *budget -= (long)count;
     value_t *items = ARENA_NEW(arena, value_t, 2 * count);
     for (size_t i = 0, next = 0; i < count; i++) {
         if (is_map) {
@@ -24,19 +30,23 @@ static value_t example_collection(arena_t *arena, const type_t *type)
     return is_map ? value_map(items, count) : value_list(items, count);
 }
 
-static value_t example_record(arena_t *arena, const type_t *type)
+static value_t example_record(arena_t *arena, const type_t *type, long *budget)
 {
-    value_t record = value_map(NULL, 0);
+    value_t *items = ARENA_NEW(arena, value_t, 2 * type->count);
+    *budget -= (long)type->count;
     for (size_t i = 0; i < type->count; i++) {
         const field_t *field = &type->fields[i];
-        value_t item = field->fallback ? *field->fallback : describe_example(arena, field->type);
-        record = value_with(arena, record, field->key.text, item);
+        items[2 * i] = field->key;
+        items[2 * i + 1] = field->fallback ? *field->fallback : make_example(arena, field->type, budget);
     }
-    return record;
+    return value_map(items, type->count);
 }
 
-value_t describe_example(arena_t *arena, const type_t *type)
+static value_t make_example(arena_t *arena, const type_t *type, long *budget)
 {
+    if (*budget < 0) {
+        return (value_t){0};
+    }
     static const value_t origin[3] = {{.kind = VALUE_REAL}, {.kind = VALUE_REAL}, {.kind = VALUE_REAL}};
     switch (type->kind) {
     case TYPE_BOOL:
@@ -60,10 +70,26 @@ value_t describe_example(arena_t *arena, const type_t *type)
     case TYPE_ENUM:
         return value_string(type->words[0]);
     case TYPE_RECORD:
-        return type->example ? *type->example : example_record(arena, type);
+        return type->example ? *type->example : example_record(arena, type, budget);
     default:
-        return example_collection(arena, type);
+        return example_collection(arena, type, budget);
     }
+}
+
+static value_t example_within(arena_t *arena, const type_t *type, long *shared_budget)
+{
+    const long allowed = *shared_budget < VOCABULARY_MAX_VALUES ? *shared_budget : VOCABULARY_MAX_VALUES;
+    long to_build = allowed;
+    long to_spell = allowed;
+    value_t example = make_example(arena, type, &to_build);
+    bool fits = to_build >= 0 && value_fits(&example, TYPE_MAX_DEPTH, &to_spell);
+    *shared_budget -= fits ? allowed - to_spell : allowed;
+    return fits ? example : value_map(NULL, 0);
+}
+
+value_t describe_example(arena_t *arena, const type_t *type)
+{
+    return example_within(arena, type, &(long){VOCABULARY_MAX_VALUES});
 }
 
 static value_t describe_type(arena_t *arena, value_t out, const type_t *type)
@@ -101,7 +127,7 @@ static value_t describe_field(arena_t *arena, const field_t *field)
     return value_with(arena, out, "doc", value_string(field->doc));
 }
 
-static value_t describe_concept(arena_t *arena, const vocabulary_t *vocabulary, const type_t *type)
+static value_t describe_concept(arena_t *arena, const vocabulary_t *vocabulary, const type_t *type, long *budget)
 {
     value_t *carriers = ARENA_NEW(arena, value_t, PERFORMATIVE_COUNT);
     size_t carrier_count = 0;
@@ -120,7 +146,7 @@ static value_t describe_concept(arena_t *arena, const vocabulary_t *vocabulary, 
     out = value_with(arena, out, "performatives", value_list(carriers, carrier_count));
     out = value_with(arena, out, "routine", value_bool(type->routine));
     out = value_with(arena, out, "fields", value_list(fields, type->count));
-    return value_with(arena, out, "example", describe_example(arena, type));
+    return value_with(arena, out, "example", example_within(arena, type, budget));
 }
 
 value_t describe_ontology(arena_t *arena, const ontology_t *ontology)
@@ -130,12 +156,13 @@ value_t describe_ontology(arena_t *arena, const ontology_t *ontology)
         count += ontology->vocabularies[i]->count;
     }
     value_t *concepts = ARENA_NEW(arena, value_t, count);
+    long budget = ALL_EXAMPLES_MAX_VALUES;
     count = 0;
     for (size_t i = 0; i < ontology->count; i++) {
         const vocabulary_t *vocabulary = ontology->vocabularies[i];
         for (size_t j = 0; j < vocabulary->count; j++) {
             if (vocabulary->types[j]->kind == TYPE_RECORD) {
-                concepts[count++] = describe_concept(arena, vocabulary, vocabulary->types[j]);
+                concepts[count++] = describe_concept(arena, vocabulary, vocabulary->types[j], &budget);
             }
         }
     }

@@ -135,27 +135,16 @@ static bool read_type(reader_t *self, const value_t *spec, const char *place, co
            (!of || (read_spec(self, of, place, &item) && read_type(self, &item, place, &type->item)));
 }
 
-/* Uses up `budget`, one for each value. Without a bound, a few nested defaults could spell out billions. */
-static bool is_modest_value(const value_t *value, long *budget)
-{
-    size_t children = value->kind == VALUE_MAP    ? 2 * (size_t)value->count
-                      : value->kind == VALUE_LIST ? value->count
-                                                  : 0;
-    bool modest = --*budget >= 0;
-    for (size_t i = 0; modest && i < children; i++) {
-        modest = is_modest_value(&value->items[i], budget);
-    }
-    return modest;
-}
-
+/* Uses up `budget`. Without a bound, a few nested defaults could spell out billions of values, or nest too deep for
+ * the message that they are filled into. */
 static bool is_modest(const type_t *type, int depth, long *budget)
 {
     bool modest =
         --*budget >= 0 && depth <= TYPE_MAX_DEPTH && (!type->item || is_modest(type->item, depth + 1, budget));
     for (size_t i = 0; modest && type->kind == TYPE_RECORD && i < type->count; i++) {
         const field_t *field = &type->fields[i];
-        modest =
-            is_modest(field->type, depth + 1, budget) && (!field->fallback || is_modest_value(field->fallback, budget));
+        modest = is_modest(field->type, depth + 1, budget) &&
+                 (!field->fallback || value_fits(field->fallback, TYPE_MAX_DEPTH - depth - 2, budget));
     }
     return modest;
 }
