@@ -1,0 +1,27 @@
+if(NOT MUSTER_SANITIZE OR NOT CMAKE_C_COMPILER_ID MATCHES Clang)
+  return()
+endif()
+
+# The only files that a target can read, whatever path its input names.
+set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
+foreach(file IN ITEMS launch/maps/fort.obj launch/maps/yard.obj tests/environment/worlds/goal-game/islands.map
+                      tests/fuzz/skirmish.yaml tests/fuzz/gossip.yaml)
+  get_filename_component(name ${file} NAME)
+  configure_file(${PROJECT_SOURCE_DIR}/${file} ${files}/${name} COPYONLY)
+endforeach()
+
+add_library(fuzz_harness OBJECT harness.c)
+target_compile_definitions(fuzz_harness PRIVATE FUZZ_FILES="${files}")
+target_link_libraries(fuzz_harness PUBLIC production world_registry common_map)
+target_link_options(fuzz_harness INTERFACE LINKER:--wrap=file_read)
+
+add_executable(fuzz_seeds seeds.c)
+target_link_libraries(fuzz_seeds PRIVATE fuzz_harness)
+add_custom_target(fuzzers DEPENDS fuzz_seeds)
+
+foreach(name IN ITEMS frame map scenario snapshot)
+  add_executable(fuzz_${name} ${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_harness)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()

@@ -1,0 +1,101 @@
+#include "harness.h"
+
+#include "broker/turns.h"
+#include "common/file.h"
+#include "common/yaml.h"
+#include "environment/registry.h"
+#include "ontology/bind.h"
+#include "ontology/frame.h"
+#include "ontology/json.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The linker sends every call of file_read() here, which keeps only the last part of the path. */
+bool read_any_file(const char *path, size_t limit, buffer_t *out, problem_t *problem) __asm__("__real_file_read");
+bool read_seed_file(const char *path, size_t limit, buffer_t *out, problem_t *problem) __asm__("__wrap_file_read");
+
+bool read_seed_file(const char *path, size_t limit, buffer_t *out, problem_t *problem)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    if (name[0] == '.') {
+        return problem_set(problem, "%s is no seed file", path);
+    }
+    arena_t arena = {0};
+    bool read = read_any_file(path_join(&arena, FUZZ_FILES, name), limit, out, problem);
+    arena_release(&arena);
+    return read;
+}
+
+void fuzz_require(bool condition, const problem_t *problem)
+{
+    if (!condition) {
+        fprintf(stderr, "broken promise: %s\n", problem->text);
+        abort();
+    }
+}
+
+bool fuzz_split(bytes_t *input, bytes_t *second)
+{
+    size_t length = strlen(FUZZ_SECOND_FILE);
+    const char *mark = input->size ? memmem(input->data, input->size, FUZZ_SECOND_FILE, length) : NULL;
+    if (mark) {
+        size_t first = (size_t)(mark - input->data);
+        *second = (bytes_t){mark + length, input->size - first - length};
+        input->size = first;
+    }
+    return mark != NULL;
+}
+
+production_t *fuzz_skirmish(arena_t *arena)
+{
+    problem_t problem;
+    value_t *written = ARENA_NEW(arena, value_t, 1);
+    fuzz_require(yaml_read_file(arena, "skirmish.yaml", written, &problem), &problem);
+    production_t *production = production_new(registry_worlds, written, ".", &problem);
+    fuzz_require(production, &problem);
+    return production;
+}
+
+void fuzz_finish_tick(broker_t *broker)
+{
+    static const wire_done_t nothing = {.outbox.kind = VALUE_LIST};
+    buffer_t turn = {0};
+    problem_t problem;
+    while (broker->phase != BROKER_RESTING) {
+        for (size_t i = 0; i < broker->called_count; i++) {
+            size_t index = broker->called[i];
+            if (broker->members[index].turn == TURN_AWAITED) {
+                buffer_clear(&turn);
+                turns_write_turn(broker, index, 1, true, &turn);
+                fuzz_require(frame_decode(&broker->scratch, buffer_bytes(&turn), &(frame_t){0}, &problem) &&
+                                 broker_answer(broker, index, &nothing, &problem),
+                             &problem);
+            }
+        }
+        broker_advance(broker);
+    }
+    buffer_release(&turn);
+}
+
+void fuzz_play(production_t *production, int ticks)
+{
+    const plan_t *plan = &production->plan;
+    for (int i = 0; i < ticks; i++) {
+        broker_begin_tick(production->broker);
+        fuzz_finish_tick(production->broker);
+    }
+    arena_t arena = {0};
+    buffer_t out = {0};
+    scene_t scene = plan->stage->scene(plan->world, &arena);
+    value_t shown[] = {lift_content(&arena, scene_content(&scene)), broker_metrics(production->broker, &arena)};
+    json_write(&out, &(value_t){.kind = VALUE_LIST, .count = 2, .items = shown});
+    buffer_clear(&out);
+    snapshot_write(production->broker, NULL, &out);
+    problem_t problem;
+    fuzz_require(snapshot_read(&arena, buffer_bytes(&out), &(const char *){NULL}, &problem), &problem);
+    buffer_release(&out);
+    arena_release(&arena);
+}

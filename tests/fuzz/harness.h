@@ -1,0 +1,23 @@
+/* What the fuzz targets share. A broken promise aborts, which libFuzzer reports with the input. */
+#pragma once
+
+#include "environment/production.h"
+
+/* An input may hold a second file after this line: a scenario's ontology, or a map's queries. */
+#define FUZZ_SECOND_FILE "\n#second file\n"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+void fuzz_require(bool condition, const problem_t *problem);
+
+/* Cuts the second file off `input`. False if there is none. */
+bool fuzz_split(bytes_t *input, bytes_t *second);
+
+/* The run of skirmish.yaml at tick 0. It borrows from `arena`. */
+production_t *fuzz_skirmish(arena_t *arena);
+
+/* Plays up to the next rest. Whoever is still awaited says nothing, and every turn must be readable. */
+void fuzz_finish_tick(broker_t *broker);
+
+/* Plays some ticks, shows the run as `muster status` would, and requires that its snapshot can be read. */
+void fuzz_play(production_t *production, int ticks);

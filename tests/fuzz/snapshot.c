@@ -1,0 +1,28 @@
+/* An input is tried as a whole snapshot, and as a body under a valid checksum, which mutation alone never finds. */
+#include "harness.h"
+
+#include "environment/registry.h"
+
+static void resume(bytes_t saved)
+{
+    arena_t arena = {0};
+    problem_t problem;
+    const saved_snapshot_t *snapshot = snapshot_read(&arena, saved, &(const char *){NULL}, &problem);
+    production_t *production = snapshot ? production_resume(registry_worlds, snapshot, &problem) : NULL;
+    if (production) {
+        fuzz_play(production, 3);
+    }
+    production_destroy(&production);
+    arena_release(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    bytes_t input = {(const char *)data, size};
+    resume(input);
+    buffer_t wrapped = {0};
+    snapshot_wrap(input, &wrapped);
+    resume(buffer_bytes(&wrapped));
+    buffer_release(&wrapped);
+    return 0;
+}
