@@ -5,15 +5,33 @@
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, NAMES_SHOWN = 3 };
 
+static bool is_in_background(void)
+{
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+/* Since the last call. A blocked SIGCONT still resumes the process, and stays pending as the proof. */
+static bool was_suspended(void)
+{
+    sigset_t resumption;
+    sigemptyset(&resumption);
+    sigaddset(&resumption, SIGCONT);
+    sigprocmask(SIG_BLOCK, &resumption, NULL);
+    return sigtimedwait(&resumption, NULL, &(struct timespec){0}) == SIGCONT;
+}
+
+/* After Ctrl-Z the lines above the cursor are the shell's, and must stay. */
 static void add_erasure(display_t *self, buffer_t *out)
 {
-    if (self->lines > 0) {
+    if (!was_suspended() && self->lines > 0) {
         buffer_format(out, "\r\033[%dA\033[J", self->lines);
     }
     self->lines = 0;
@@ -78,6 +96,10 @@ static void compose(display_t *self, const link_progress_t *progress, buffer_t *
 
 void display_draw(display_t *self, const link_progress_t *progress)
 {
+    if (is_in_background()) {
+        self->lines = 0;
+        return;
+    }
     struct winsize size = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     int room = size.ws_row > 1 ? size.ws_row - 1 : 23;

@@ -14,6 +14,7 @@ typedef struct {
     int64_t sampled_tick;
 } display_t;
 
+/* Draws nothing while the run is a background job. */
 void display_draw(display_t *self, const link_progress_t *progress);
 
 /* Call it before anything else is written to the terminal. */
