@@ -10,10 +10,15 @@
 
 static const char remark_prefix[] = "[muster] ";
 
+static const char *path_of(arena_t *arena, const char *folder, const char *process)
+{
+    return arena_format(arena, "%s/%s.log", folder, process);
+}
+
 void logs_append(const char *folder, const char *process, bytes_t text)
 {
     arena_t arena = {0};
-    const char *path = arena_format(&arena, "%s/%s.log", folder, process);
+    const char *path = path_of(&arena, folder, process);
     struct stat status;
     if (stat(path, &status) == 0 && (size_t)status.st_size + text.size > LOG_MAX_BYTES) {
         rename(path, arena_format(&arena, "%s.1", path));
@@ -26,9 +31,24 @@ void logs_append(const char *folder, const char *process, bytes_t text)
     arena_release(&arena);
 }
 
+static bool ends_in_mid_line(const char *folder, const char *process)
+{
+    arena_t arena = {0};
+    int descriptor = open(path_of(&arena, folder, process), O_RDONLY | O_CLOEXEC);
+    arena_release(&arena);
+    if (descriptor < 0) {
+        return false;
+    }
+    char last = 0;
+    bool unfinished = lseek(descriptor, -1, SEEK_END) >= 0 && read(descriptor, &last, 1) == 1 && last != '\n';
+    close(descriptor);
+    return unfinished;
+}
+
 void logs_remark(const char *folder, const char *process, const char *format, ...)
 {
     buffer_t line = {0};
+    buffer_add(&line, ends_in_mid_line(folder, process) ? "\n" : "");
     buffer_add(&line, remark_prefix);
     va_list arguments;
     va_start(arguments, format);
