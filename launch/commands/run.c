@@ -177,6 +177,9 @@ static int run(call_t *call)
     }
     /* Before anything is opened, since with very few descriptors even that would fail. */
     int status = reserve_descriptors(0, false, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
+    if (call_has(call, "detach")) {
+        closefrom(STDERR_FILENO + 1); /* or the run would keep its caller's pipes and locks open */
+    }
     if (status == EXIT_DONE) {
         const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : supervision.prepared->world;
         status = deployment_claim(call, usual, &supervision.deployment);
