@@ -125,7 +125,7 @@ bool call_real(const call_t *self, const char *flag, double min, double max, dou
 
 void command_add_help(const command_t *self, buffer_t *out)
 {
-    enum { FLAG_COLUMN = 26 };
+    enum { FLAG_COLUMN = 30 };
     buffer_format(out, "Usage: muster %s [FLAGS]%s%s\n\n%s.\n", self->name, self->operands[0] ? " " : "",
                   self->operands, self->summary);
     if (self->details) {

@@ -113,7 +113,7 @@ static void remove_matching(const char *folder, const char *const *patterns, siz
 
 void deployment_tidy(const deployment_t *self)
 {
-    static const char *const passing[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,       FOLDER_CHECKPOINT ".*",
+    static const char *const passing[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,       (FOLDER_CHECKPOINT ".*"),
                                           FOLDER_JOURNAL, FOLDER_MARK,    FOLDER_CHECKPOINT};
     remove_matching(self->folder, passing, COUNT_OF(passing));
 }

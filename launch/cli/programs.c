@@ -40,7 +40,7 @@ const char *programs_scenario(call_t *call, const char *word)
     if (name_is_valid(word) && access(shipped, F_OK) == 0) {
         return shipped;
     }
-    if (!name_is_valid(word) || access(word, F_OK) == 0) {
+    if ((word[0] && !name_is_valid(word)) || access(word, F_OK) == 0) {
         return word;
     }
     suggestion_t meant = {.word = word};

@@ -28,6 +28,10 @@ static void add_overview(buffer_t *out)
 
 static const command_t *find_command(const char *name, problem_t *problem)
 {
+    if (name[0] == '-') {
+        problem_write(problem, "expected a command before %s; see `muster --help`", name);
+        return NULL;
+    }
     suggestion_t meant = {.word = name};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(commands[i]->name, name) == 0) {
