@@ -21,18 +21,22 @@ typedef struct waiter {
     arena_t arena;
 } waiter_t;
 
-/* These three return true, for "this waiter is done with". */
+/* These four return true, for "this waiter is done with". */
+static bool send_reply(server_t *self, const waiter_t *waiter, control_reply_t reply)
+{
+    router_say(self->control, &waiter->route, control_reply_content(&reply));
+    self->clients[self->reply_count++ % CLIENTS_KEPT] = waiter->route;
+    return true;
+}
+
 static bool answer(server_t *self, const waiter_t *waiter, value_t result)
 {
-    router_say(self->control, &waiter->route, control_reply_content(&(control_reply_t){.result = result}));
-    return true;
+    return send_reply(self, waiter, (control_reply_t){.result = result});
 }
 
 static bool decline(server_t *self, const waiter_t *waiter, const char *error, bool bad_input)
 {
-    control_reply_t reply = {.error = error, .bad_input = bad_input};
-    router_say(self->control, &waiter->route, control_reply_content(&reply));
-    return true;
+    return send_reply(self, waiter, (control_reply_t){.error = error, .bad_input = bad_input});
 }
 
 static bool answer_with_clock(server_t *self, waiter_t *waiter)
@@ -242,8 +246,9 @@ void control_close(server_t *self)
         waiter_t *waiter = self->waiters;
         self->waiters = waiter->next;
         control_command_t command = waiter->request->command;
-        if (command == CONTROL_COMMAND_STOP ||
-            (waiter->applied && command != CONTROL_COMMAND_CHANGE && !self->failed)) {
+        /* A kill may be just what lets the run reach its end. */
+        bool took_effect = waiter->applied && (command != CONTROL_COMMAND_CHANGE || waiter->request->event.kill);
+        if (command == CONTROL_COMMAND_STOP || (took_effect && !self->failed)) {
             answer_with_clock(self, waiter);
         } else {
             decline(self, waiter, self->failed ? self->failure.text : "the run has ended", false);

@@ -119,7 +119,7 @@ bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, by
     seat->answer_arena = self->frame_arena;
     self->frame_arena = free_arena;
     seat->answer = done;
-    seat->strikes = seat->outside_kills = 0;
+    seat->strikes = seat->losses = 0;
     dispatch_settle(self, seat);
     return true;
 }

@@ -102,6 +102,7 @@ static void take_seat(server_t *self, host_t *host, const link_host_t *offer, se
     const link_child_t *child = child_in(offer, seat);
     if (child) {
         keeper_adopt(self, seat, child);
+        server_reaches(self, &seat->early_route);
     } else {
         seats_disconnect(&self->seats, seat);
         seat->running = seat->stopping = false;
@@ -254,7 +255,6 @@ void hosts_close(server_t *self)
     while (self->supervisor.next) {
         host_t *host = self->supervisor.next;
         self->supervisor.next = host->next;
-        server_tell_host(self, host, wire_bye_content(&(wire_bye_t){0}));
         free(host);
     }
 }

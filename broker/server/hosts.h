@@ -20,5 +20,4 @@ void hosts_dismiss(server_t *self, host_t *host);
 /* Dismisses borrowers that have gone without saying so, and hosts whose agents others have taken. */
 void hosts_patrol(server_t *self);
 
-/* Says goodbye to them, and frees them. */
 void hosts_close(server_t *self);

@@ -11,6 +11,13 @@
 /* A process that is starting may have an interpreter to load, whatever the deadline for a turn is. */
 static const double min_start_seconds = 10;
 
+static const char lent_prefix[] = "lent";
+
+bool keeper_token_is_lent(const char *token)
+{
+    return strncmp(token, lent_prefix, sizeof lent_prefix - 1) == 0;
+}
+
 static void order_start(server_t *self, const seat_t *seat, bool quiet)
 {
     const plan_t *plan = self->broker->plan;
@@ -30,6 +37,9 @@ void keeper_start(server_t *self, seat_t *seat, bool quiet)
 {
     seats_disconnect(&self->seats, seat);
     seat->token = token_new();
+    if (seat->host->borrows) {
+        memcpy(seat->token.text, lent_prefix, sizeof lent_prefix - 1);
+    }
     seat->running = true;
     seat->stopping = seat->stopped = seat->joined = false;
     seat->pid = 0;
@@ -55,7 +65,7 @@ void keeper_reconcile(server_t *self, seat_t *seat)
     seat->restarts_seen = member->restarts_asked;
     if (asked || member->down) {
         seat->memory_stale = true;
-        seat->strikes = seat->outside_kills = 0;
+        seat->strikes = seat->losses = 0;
     }
     if (!seat->host) {
         return;
@@ -111,14 +121,14 @@ bool keeper_strike(server_t *self, seat_t *seat, const char *failure, const char
     return !last;
 }
 
-bool keeper_count_kill(server_t *self, seat_t *seat)
+bool keeper_count_loss(server_t *self, seat_t *seat)
 {
-    seat->outside_kills += seat->owed || !seat->joined;
-    if (seat->outside_kills < KEEPER_MAX_OUTSIDE_KILLS) {
+    seat->losses += seat->owed || !seat->joined;
+    if (seat->losses < KEEPER_MAX_LOSSES) {
         return true;
     }
-    server_notice(self, seat, "%s was killed %d times without completing a turn, so it is marked down", seat->process,
-                  KEEPER_MAX_OUTSIDE_KILLS);
+    server_notice(self, seat, "%s was killed or cut off %d times without completing a turn, so it is marked down",
+                  seat->process, KEEPER_MAX_LOSSES);
     give_up(self, seat);
     return false;
 }
@@ -127,7 +137,7 @@ static bool judge_exit(server_t *self, seat_t *seat, const link_child_t *child)
 {
     int number = (int)child->signal;
     if (number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP) {
-        if (!keeper_count_kill(self, seat)) {
+        if (!keeper_count_loss(self, seat)) {
             return false;
         }
         server_notice(self, NULL, "%s was killed (signal %d) at tick %" PRId64 "; restarting it", seat->process, number,

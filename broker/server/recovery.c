@@ -18,8 +18,15 @@
 
 /* A checkpoint every quarter of a second, or less often if that would take more than a fiftieth of the time. */
 static const double checkpoint_seconds = 0.25;
+/* While it recovers, or an environment that is killed often would start the same replay for ever. */
+static const double recovery_checkpoint_seconds = 0.02;
 static const double checkpoint_cost_ratio = 50;
 enum { KEPT_REPLY_BYTES = 64 << 10 };
+
+static double checkpoint_period(const server_t *self)
+{
+    return self->recovering ? recovery_checkpoint_seconds : checkpoint_seconds;
+}
 
 static bool open_mark(server_t *self, problem_t *problem)
 {
@@ -52,7 +59,7 @@ bool recovery_open(server_t *self, const value_t *extra, problem_t *problem)
         receipt->reply_count = (size_t)kept->reply_count;
     }
     self->recovering = self->setup->epoch > 1;
-    self->checkpoint_at = clock_now() + checkpoint_seconds;
+    self->checkpoint_at = clock_now() + checkpoint_period(self);
     return open_mark(self, problem) &&
            journal_open(&self->journal, path_join(&self->arena, self->setup->folder, FOLDER_JOURNAL), saved->sequence,
                         problem);
@@ -81,6 +88,7 @@ bool recovery_catch_up(server_t *self)
         return false;
     }
     self->recovering = false;
+    self->checkpoint_wanted = true;
     return true;
 }
 
@@ -123,7 +131,7 @@ void recovery_checkpoint(server_t *self, double now)
     self->checkpoint_failing = !written;
     self->checkpoint_wanted = false;
     double end = clock_now();
-    self->checkpoint_at = end + fmax(checkpoint_seconds, (end - now) * checkpoint_cost_ratio);
+    self->checkpoint_at = end + fmax(checkpoint_period(self), (end - now) * checkpoint_cost_ratio);
     buffer_release(&saved);
     arena_release(&arena);
 }

@@ -33,6 +33,7 @@ typedef struct {
     int64_t restarts_seen; /* the member's `restarts_asked`, as last acted on */
 
     route_t route;
+    route_t early_route; /* of a debugged process that found a new environment before its borrower did */
     const link_grant_t *grant;
     int64_t revision;  /* of the configuration that it has */
     bool memory_stale; /* its own copy may differ from the broker's */
@@ -41,7 +42,7 @@ typedef struct {
     bool dispatched; /* the turn has gone out on the present connection */
     double since;    /* when the broker began to wait for it in this state */
     int strikes;     /* both since it last completed a turn */
-    int outside_kills;
+    int losses;
     const wire_done_t *answer; /* in the open round */
     arena_t answer_arena;
 } seat_t;

@@ -2,11 +2,11 @@
 
 #include "broker/link/folder.h"
 #include "broker/server/control.h"
+#include "broker/server/farewell.h"
 #include "broker/server/hosts.h"
 #include "broker/server/keeper.h"
 #include "broker/server/loop.h"
 #include "broker/server/recovery.h"
-#include "broker/server/sessions.h"
 #include "broker/server/views.h"
 #include "common/alloc.h"
 
@@ -77,6 +77,10 @@ static void seat_agents(server_t *self)
 
 static void report_end(server_t *self)
 {
+    for (size_t i = self->broker->member_count; i < self->seats.count; i++) {
+        /* A twin that is still starting would miss the farewell. */
+        link_send(self->link, link_stop_content(&(link_stop_t){self->seats.all[i].process}));
+    }
     link_finished_t finished = {.error = self->failed ? self->failure.text : NULL};
     if (self->mark) {
         finished.summary = view_summary(self, &self->arena);
@@ -91,7 +95,7 @@ static void close_all(server_t *self)
 {
     if (self->control) {
         control_close(self);
-        sessions_close(self);
+        farewell_bid(self);
         hosts_close(self);
         zmq_close(self->control);
     }

@@ -32,10 +32,10 @@ static bool claim_by_hand(server_t *self, seat_t *seat, const wire_hello_t *hell
     }
     if (seat->ever_joined) {
         seat->restarts++;
-        keeper_count_kill(self, seat);
+        keeper_count_loss(self, seat);
     }
     seat->host = NULL;
-    seat->running = seat->stopping = false;
+    seat->running = seat->stopping = seat->joined = false;
     seat->token = token_of(hello->token);
     return true;
 }
@@ -50,12 +50,8 @@ static seat_t *find_seat(server_t *self, const wire_hello_t *hello, const link_g
     if (!cast_find(&self->broker->plan->cast, hello->name, &member, problem)) {
         return NULL;
     }
-    seat_t *seat = &self->seats.all[member];
     seat_t *twin = seats_twin(&self->seats, self->broker, member);
-    if (twin && strcmp(twin->token.text, hello->token) == 0) {
-        return twin;
-    }
-    return strcmp(seat->token.text, hello->token) == 0 || claim_by_hand(self, seat, hello, problem) ? seat : NULL;
+    return twin && strcmp(twin->token.text, hello->token) == 0 ? twin : &self->seats.all[member];
 }
 
 static bool take_hello(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
@@ -73,8 +69,22 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
                problem_set(problem, "this connection is %s, and cannot be \"%s\" too", present->process, hello->name);
     }
     seat_t *seat = find_seat(self, hello, grant, problem);
-    if (!seat || seat->stopping || (seat->host && !seat->running)) { /* or from a process that has just ended */
-        return seat != NULL;
+    if (!seat) {
+        return false;
+    }
+    bool has_token = strcmp(seat->token.text, hello->token) == 0;
+    if (!has_token && !grant && keeper_token_is_lent(hello->token) && !server_entry(self, seat)->external) {
+        seat->early_route = *route;
+        return true;
+    }
+    if (!has_token && !claim_by_hand(self, seat, hello, problem)) {
+        return false;
+    }
+    if (seat->stopping || (seat->host && !seat->running)) { /* from a process that has just ended */
+        return true;
+    }
+    if (seat->joined && !keeper_count_loss(self, seat)) { /* it is back, and its deadline begins anew */
+        return true;
     }
     seats_connect(&self->seats, seat, route);
     seat->grant = grant;
@@ -145,11 +155,4 @@ bool sessions_serve(server_t *self, bool patient)
     take_delivery(self, &delivery);
     zmq_msg_close(&delivery.body);
     return true;
-}
-
-void sessions_close(server_t *self)
-{
-    for (size_t i = 0; i < self->seats.connected_count; i++) {
-        router_say(self->agents, &self->seats.connected[i]->route, wire_bye_content(&(wire_bye_t){0}));
-    }
 }

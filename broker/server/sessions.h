@@ -5,6 +5,3 @@
 
 /* Takes one frame, and says whether there was one. With `patient`, waits a millisecond for it. */
 bool sessions_serve(server_t *self, bool patient);
-
-/* Says goodbye to every agent. */
-void sessions_close(server_t *self);

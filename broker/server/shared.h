@@ -7,7 +7,7 @@
 #include "broker/server/seats.h"
 #include "broker/server/tap.h"
 
-enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64 };
+enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64, CLIENTS_KEPT = 64 };
 
 /* How far the run had come. It is a mapped file, so it costs a store a tick and outlives the process. */
 typedef struct {
@@ -57,6 +57,8 @@ typedef struct {
     bool checkpoint_wanted;
     bool checkpoint_failing;
     struct waiter *waiters;
+    route_t clients[CLIENTS_KEPT]; /* a ring of those last replied to */
+    size_t reply_count;
 
     int64_t hold_at; /* the clock goes no further than this tick */
     bool stopping;

@@ -137,9 +137,6 @@ void tap_serve(tap_t *self, const broker_t *broker)
 void tap_close(tap_t *self)
 {
     if (self->socket) {
-        tap_flush(self);
-        frame_encode(&self->messages, wire_bye_content(&(wire_bye_t){0}));
-        broadcast(self, buffer_bytes(&self->messages));
         zmq_close(self->socket);
     }
     buffer_release(&self->messages);

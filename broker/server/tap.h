@@ -24,5 +24,5 @@ void tap_serve(tap_t *self, const broker_t *broker);
 void tap_add(tap_t *self, int64_t id, bytes_t encoded, value_t lost);
 void tap_flush(tap_t *self);
 
-/* Flushes, says goodbye and closes the socket. */
+/* Closes the socket too. */
 void tap_close(tap_t *self);

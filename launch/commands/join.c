@@ -15,6 +15,7 @@
 
 enum { GOING_ON = -1, MAX_PROCESSES = 4096 };
 static const double offer_seconds = 1;
+static const double busy_offer_seconds = 0.2;
 static const double grace_seconds = 1;
 
 typedef struct {
@@ -76,6 +77,8 @@ static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
         problem_write_prefix(call->problem, "%s: ", order->agent);
         return EXIT_BAD_INPUT;
     }
+    /* The environment drops the orders that do not fit in its queue, and repeats them after each offer. */
+    self->offer_at = fmin(self->offer_at, clock_now() + busy_offer_seconds);
     const child_t *child = children_obey(&self->children, order, words, order->command.count ? order->folder : NULL,
                                          &self->contact, call->problem);
     if (child) {
@@ -195,10 +198,10 @@ static int join(call_t *call)
     for (status = self.dealer ? GOING_ON : EXIT_BAD_INPUT; status == GOING_ON; arena_reset(&arena)) {
         status = serve_once(&self, &arena);
     }
-    if (self.dealer) {
+    children_close(&self.children, status == EXIT_DONE && self.children.interrupts == 0 ? grace_seconds : 0);
+    if (self.dealer) { /* only now, or an agent that outlived its host would join again as if started by hand */
         dealer_say(self.dealer, link_leave_content(&(link_leave_t){0}));
     }
-    children_close(&self.children, status == EXIT_DONE && self.children.interrupts == 0 ? grace_seconds : 0);
     dealer_destroy(&self.dealer);
     arena_release(&arena);
     return status;
