@@ -22,7 +22,7 @@ install_packages() {
         is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
-    if ((EUID != 0)); then
+    if (($(id -u) != 0)); then
         if ! command -v sudo >/dev/null; then
             echo "Muster needs these packages, and there is no sudo to install them with: ${missing[*]}" >&2
             return 1

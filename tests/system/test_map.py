@@ -1,0 +1,61 @@
+"""`muster map`, against published maps and small ones that can be solved by eye."""
+
+import csv
+import itertools
+import math
+
+import pytest
+from harness import MAPS
+
+GRID = "type octile\nheight 3\nwidth 5\nmap\n...@.\n.@.@.\n...@.\n"
+
+
+def test_obj_files_have_their_published_counts(muster, shared_data):
+    with (shared_data / "obj" / "expected.tsv").open() as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    assert rows
+    for row in rows:
+        path = shared_data / "obj" / row.pop("file")
+        assert muster.json("map", path) == {key: int(count) for key, count in row.items()}, path
+
+
+def test_every_moving_ai_length_is_met_to_its_last_digit(muster, shared_data):
+    files = sorted((shared_data / "movingai").glob("*.scen"))
+    assert files
+    for queries in files:
+        published = [line.split()[8] for line in queries.read_text().splitlines()[1:] if line.strip()]
+        lengths = muster("map", queries.with_suffix(""), "--queries", queries).stdout.splitlines()
+        for length, expected in zip(lengths, published, strict=True):
+            assert f"{float(length):.6g}" == expected, queries
+
+
+def test_a_lattice_is_described_and_crossed(muster):
+    yard = MAPS / "yard.obj"
+    assert muster("map", yard).stdout == "waypoints: 25\nedges: 40\ncomponents: 1\n"
+    found = muster.json("map", yard, "--from", "-1,0,1", "--to", "40,0,40")
+    assert (found["length"], found["path"][0], found["path"][-1]) == (80, [0, 0, 0], [40, 0, 40])
+    assert [math.dist(*step) for step in itertools.pairwise(found["path"])] == [10] * 8
+
+
+def test_a_path_on_a_grid_cuts_no_corner(muster):
+    heading, *cells = muster("map", muster.write("grid.map", GRID), "--from", "0,0", "--to", "2,1").stdout.splitlines()
+    assert float(heading.removeprefix("length")) == 3
+    assert cells == ["0,0,0", "1,0,0", "2,0,0", "2,1,0"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "cause"),
+    [
+        ("--from 0,0 --to 4,0", 1, "no path"),
+        ("--from 0,0 --to 1,1", 2, "blocked"),
+        ("--from 0,0 --to 9,9", 2, "outside"),
+        ("--from 0 --to 1,0", 2, "expected X,Y"),
+        ("--from 0,0", 2, "both --from and --to"),
+        ("--queries short.scen", 2, "short.scen:2:"),
+    ],
+)
+def test_a_path_that_cannot_be_given_is_explained(muster, flags, status, cause):
+    muster.write("short.scen", "version 1\n0 grid.map 5 3 0 0\n")
+    done = muster("map", muster.write("grid.map", GRID), *flags.split(), status=status)
+    assert done.stdout == ""
+    assert cause in done.stderr
