@@ -10,6 +10,13 @@ target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
 add_library(rehearsal STATIC support/rehearsal.c)
 target_link_libraries(rehearsal PUBLIC unit production agent_runtime)
 
+add_library(literal STATIC support/literal.c)
+target_link_libraries(literal PUBLIC unit common)
+
+muster_concepts(parlour_concepts support/parlour.yaml)
+add_library(parlour STATIC support/parlour.c)
+target_link_libraries(parlour PUBLIC literal rehearsal parlour_concepts)
+
 # Builds <name>_test.c of the current folder against the given libraries, and registers it.
 function(muster_unit_test name)
   file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})

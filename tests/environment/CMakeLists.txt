@@ -1,0 +1,2 @@
+muster_unit_test(override parlour)
+muster_unit_test(script parlour)

@@ -1,0 +1,95 @@
+#include "common/alloc.h"
+#include "support/parlour.h"
+
+static void assert_refused(const char *scenario, const char *place, const char *cause)
+{
+    problem_t problem;
+    ck_assert_msg(!rehearsal_try(&parlour_world, NULL, scenario, &problem), "accepted: %.200s", scenario);
+    assert_contains(problem.text, place);
+    assert_contains(problem.text, cause);
+}
+
+START_TEST(an_error_names_the_file_the_line_and_the_cause)
+{
+    static const char *const cases[][2] = {
+        {"agents: {}\nsede: 1", "did you mean \"seed\""},
+        {"agents: {}\nsettings: {strid: 1}", "did you mean \"stride\""},
+        {"agents: {}\nsettings: {stride: 13}", "settings.stride: 13 is unlucky"},
+        {"agents: {}\nradio: {loss: 2}", "radio.loss: 2 is above the maximum of 1"},
+        {"agents: {}\nontologies: [absent.yaml]", "absent.yaml: No such file"},
+        {"agents:\n a: {role: guets}", "did you mean \"guest\""},
+        {"agents:\n a: {role: mute, settings: {nap: 1}}", "it takes none"},
+        {"agents:\n all: {role: guest}", "reserved"},
+        {"agents:\n {a: {role: guest, count: 2}, a-2: {role: guest}}", "two agents are called \"a-2\""},
+        {"agents:\n {a: {role: guest, count: 4096}, b: {role: guest}}", "at most 4096 agents"},
+        {PARLOUR_TRIO "radio: {partitions: [{isolate: [anne]}]}", "no agent is called \"anne\""},
+        {PARLOUR_TRIO "radio: {partitions: [{isolate: [ann], from: 2, until: 2}]}", "must be later"},
+        {PARLOUR_TRIO "events: [{tick: 1, kill: dee}]", "events.0: no agent is called"},
+        {PARLOUR_TRIO "events: [{tick: 1, set: {seed: 2}}]", "seed cannot change"},
+    };
+    arena_t arena = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_refused(arena_format(&arena, PARLOUR_HEAD "%s", cases[i][0]), "test.yaml:4: ", cases[i][1]);
+    }
+    assert_refused("", "test.yaml:1: ", "empty");
+    assert_refused("version: 1\nworld: parlor\nagents: {}", "test.yaml:2: ", "did you mean \"parlour\"");
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(aliases_cannot_spell_out_unbounded_text)
+{
+    enum { LONG = 1 << 16 };
+    arena_t arena = {0};
+    const char *word = memset(arena_array(&arena, LONG + 1, 1), 'x', LONG);
+    assert_refused(arena_format(&arena,
+                                "a: &a %s\nb: &b [*a, *a, *a, *a, *a, *a, *a, *a]\n"
+                                "c: &c [*b, *b, *b, *b, *b, *b, *b, *b]\nd: [*c, *c, *c, *c]",
+                                word),
+                   "test.yaml:4: ", "limit of 16 MiB");
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(only_what_is_live_changes_during_a_run)
+{
+    static const char *const fixed[][2] = {
+        {"settings.dice", "true"},
+        {"limits.rounds", "2"},
+        {"tick_rate", "5"},
+        {"agents.ann.team", "blue"},
+        {"agents.ann.settings.chatty", "true"},
+        {"agents.ann.count", "2"},
+    };
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
+    problem_t problem;
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) {
+        ck_assert(
+            !rehearsal_event(run, arena_format(&run->arena, "{set: {%s: %s}}", fixed[i][0], fixed[i][1]), &problem));
+        assert_contains(problem.text, arena_format(&run->arena, "%s cannot change during a run", fixed[i][0]));
+    }
+    ck_assert(!rehearsal_event(run, "{set: {agents.dee.role: guest}}", &problem));
+    parlour_event(run, "{set: {settings.stride: 3, radio.loss: 0.5, agents.ann.settings.nap: 2, tick_rate: 10}}");
+    const scenario_t *scenario = run->broker->plan->scenario;
+    ck_assert(scenario->radio.loss == 0.5);
+    assert_value(&scenario->settings, "{stride: 3, dice: false}");
+    assert_value(&scenario->agents.items[0].settings, "{chatty: false, nap: 2}");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+START_TEST(a_scenarios_own_concepts_are_checked_even_after_a_revision)
+{
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO "ontologies: [../../tests/ontology/specimen.yaml]");
+    parlour_event(run, "{set: {settings.stride: 2}}");
+    rehearsal_say(run, "ann",
+                  "[{performative: inform, receiver: bob, subject: specimen},"
+                  " {performative: inform, receiver: bob, subject: specimen, content: {weight: 2}}]");
+    assert_value(&rehearsal_last(run, "ann", NULL, NULL)->fields, "{flag: true, weight: 0.5, shade: dark}");
+    assert_contains(parlour_reason(run, "not-understood"), "specimen.weight");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(an_error_names_the_file_the_line_and_the_cause, aliases_cannot_spell_out_unbounded_text,
+           only_what_is_live_changes_during_a_run, a_scenarios_own_concepts_are_checked_even_after_a_revision)

@@ -1,0 +1,6 @@
+muster_concepts(specimen_concepts specimen.yaml)
+
+foreach(name IN ITEMS bind codec conform frame json message vocabulary)
+  muster_unit_test(${name} literal ontology specimen_concepts)
+endforeach()
+muster_unit_test(describe literal world_registry)

@@ -1,0 +1,24 @@
+# One field of every kind.
+version: 1
+
+enums:
+  shade: [light, dark]
+
+concepts:
+  part:
+    fields:
+      size: {type: int, min: 1, max: 9}
+
+  specimen:
+    performatives: [inform]
+    fields:
+      flag: {type: bool, default: true}
+      weight: {type: real, min: 0, max: 1, default: 0.5}
+      label: {type: string, max: 4, optional: true}
+      who: {type: name, lowercase: true, optional: true}
+      shade: {type: shade, default: dark}
+      at: {type: vec3, optional: true}
+      parts: {type: list, of: part, max: 2, optional: true}
+      scores: {type: map, of: int, optional: true}
+      extra: {type: any, optional: true}
+      source: {type: file, optional: true}
