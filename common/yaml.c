@@ -41,6 +41,23 @@ static value_t here(reader_t *self, size_t line_index)
     return (value_t){.origin = origin};
 }
 
+/* Text pasted from a web page brings these along, and libyaml's own words do not lead a reader to them. */
+static const char *paste_mishap(bytes_t text, size_t line_index)
+{
+    size_t line = 0;
+    for (size_t at = 0; at < text.size && line <= line_index; at++) {
+        bytes_t rest = {text.data + at, text.size - at};
+        if (line + 1 >= line_index && rest.size >= 3 && memcmp(rest.data, ":\xc2\xa0", 3) == 0) {
+            return "a no-break space follows a colon, here or on the line above; type a plain space";
+        }
+        if (line == line_index && rest.size >= 3 && memcmp(rest.data, "```", 3) == 0) {
+            return "remove the Markdown fence, ```";
+        }
+        line += text.data[at] == '\n';
+    }
+    return NULL;
+}
+
 static bool report_syntax(reader_t *self)
 {
     const yaml_parser_t *parser = &self->parser;
@@ -52,6 +69,10 @@ static bool report_syntax(reader_t *self)
         }
     }
     value_t place = here(self, line_index);
+    const char *mishap = paste_mishap(self->text, line_index);
+    if (mishap) {
+        return value_reject(&place, self->problem, "bad YAML: %s", mishap);
+    }
     const char *cause = parser->problem ? parser->problem : "unreadable";
     if (parser->context && self->has_lines && parser->context_mark.line != line_index) {
         return value_reject(&place, self->problem, "bad YAML: %s (%s that starts on line %zu)", cause, parser->context,

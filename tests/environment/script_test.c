@@ -31,6 +31,8 @@ START_TEST(an_error_names_the_file_the_line_and_the_cause)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refused(arena_format(&arena, PARLOUR_HEAD "%s", cases[i][0]), "test.yaml:4: ", cases[i][1]);
     }
+    assert_refused("version:\u00a01\nworld: parlour", "test.yaml:2: ", "no-break space");
+    assert_refused("```yaml\nversion: 1\n```", "test.yaml:1: ", "Markdown fence");
     assert_refused("", "test.yaml:1: ", "empty");
     assert_refused("version: 1\nworld: parlor\nagents: {}", "test.yaml:2: ", "did you mean \"parlour\"");
     arena_release(&arena);
