@@ -16,8 +16,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A checkpoint every quarter of a second, or less often if that would take more than a fiftieth of the time. */
-static const double checkpoint_seconds = 0.25;
+/* A checkpoint every tenth of a second, or less often if that would take more than a fiftieth of the time. */
+static const double checkpoint_seconds = 0.1;
 /* While it recovers, or an environment that is killed often would start the same replay for ever. */
 static const double recovery_checkpoint_seconds = 0.02;
 static const double checkpoint_cost_ratio = 50;

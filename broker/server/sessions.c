@@ -83,8 +83,8 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
     if (seat->stopping || (seat->host && !seat->running)) { /* from a process that has just ended */
         return true;
     }
-    if (seat->joined && !keeper_count_loss(self, seat)) { /* it is back, and its deadline begins anew */
-        return true;
+    if (seat->joined) { /* its deadline begins anew, so it must not be able to come back for ever */
+        keeper_count_loss(self, seat);
     }
     seats_connect(&self->seats, seat, route);
     seat->grant = grant;
