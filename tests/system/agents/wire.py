@@ -27,7 +27,8 @@ def message(performative, receiver, subject, content=None, **more):
 def serve(take_turn):
     """Calls take_turn(config, memory, turn), which may change `memory`, and returns more keys for `done`, or None."""
     socket = connect(os.environ["MUSTER_ENDPOINT"])
-    hello = {"frame": "hello", "protocol": 1, "name": os.environ["MUSTER_AGENT"], "token": os.environ["MUSTER_TOKEN"]}
+    token = os.environ.get("MUSTER_TOKEN") or os.urandom(16).hex()
+    hello = {"frame": "hello", "protocol": 1, "name": os.environ["MUSTER_AGENT"], "token": token, "pid": os.getpid()}
     config, memory = None, {}
     while (frame := msgpack.unpackb(socket.recv()))["frame"] != "bye":
         if frame["frame"] == "identify":

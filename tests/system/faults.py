@@ -1,0 +1,95 @@
+"""What the tests of faults share: small deployments, and ways to disturb one at a chosen moment."""
+
+import contextlib
+import ctypes
+import fcntl
+import os
+import signal
+
+from control import Control
+from harness import python_agent, until
+
+# No healthy agent misses this, however loaded the machine is.
+PATIENT = ("--deadline", 1000)
+
+# Six agents, and still auctions between teammates.
+SMALL_GAME = ("goal-game", "--set", "agents.red-soldier.count=2", "--set", "agents.blue-soldier.count=2")
+BLUE_ABROAD = (*SMALL_GAME, "--set", "agents.blue-soldier.external=true", "--set", "agents.blue-spawn.external=true")
+
+PING = {"performative": "request", "subject": "ping", "content": {"text": "hello"}}
+
+ON_MODIFY, ON_CLOSE_WRITE, ON_MOVED_TO, ON_CREATE = 0x2, 0x8, 0x80, 0x100  # from <sys/inotify.h>
+
+
+def puppet(*arguments, **keys):
+    """A scenario's entry for agents/puppet.py."""
+    return {"role": "puppet", "command": python_agent("puppet.py", *arguments), **keys}
+
+
+def undisturbed(muster, *words, ticks):
+    return muster.json("run", *words, "--fast", "--ticks", ticks, *PATIENT)
+
+
+def control_of(muster):
+    """For the deployment called "test", once it has a control socket."""
+    until((muster.run_dir / "test" / "control.sock").exists, "the control socket is there")
+    return Control(muster.run_dir / "test")
+
+
+def launch(muster, *words):
+    """Starts a paused run without waiting for its agents."""
+    deadline = () if "--deadline" in words else PATIENT
+    run = muster.start("run", *words, *deadline, "--name", "test", "--paused", "--fast", "--json")
+    until(lambda: run.process.poll() is not None or (muster.run_dir / "test" / "control.sock").exists(), "it starts")
+    assert run.process.poll() is None, run.stderr
+    return run, control_of(muster)
+
+
+def await_agents(control):
+    until(lambda: all(row["state"] != "starting" for row in control.ps().values()), "every agent is up")
+
+
+def start(muster, *words):
+    """Starts a paused run, and returns it and its Control once every agent is up."""
+    run, control = launch(muster, *words)
+    await_agents(control)
+    return run, control
+
+
+def finish(run, control):
+    control("stop")
+    return run.json()
+
+
+def await_tick(control, tick):
+    until(lambda: control("status")["tick"] >= tick, f"tick {tick}")
+
+
+class Gate:
+    """Holds a puppet with the quirk `gate` in mid-turn."""
+
+    def __init__(self, muster):
+        self._shut, self._reached = muster.folder / "gate", muster.folder / "gate.reached"
+        self._shut.touch()
+
+    def await_arrival(self):
+        until(self._reached.exists, "the puppet is at the gate")
+        self._reached.unlink()
+
+    def open(self):
+        self._shut.unlink()
+
+
+@contextlib.contextmanager
+def tripwire(path, event, pid):
+    """The kernel sends SIGKILL to `pid` from within the very system call that causes `event` on `path`."""
+    libc = ctypes.CDLL(None)
+    descriptor = libc.inotify_init1(os.O_CLOEXEC)
+    assert libc.inotify_add_watch(descriptor, os.fsencode(path), event) >= 0
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_ASYNC)
+    fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(descriptor, fcntl.F_SETOWN, pid)
+    try:
+        yield
+    finally:
+        os.close(descriptor)

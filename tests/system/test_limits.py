@@ -1,0 +1,80 @@
+"""No agent can take more than its share, and no other user can come near."""
+
+import stat
+
+from agents.wire import message
+from faults import SMALL_GAME, finish, launch, puppet, start, undisturbed
+from guest import GUEST, Guest
+from harness import python_agent, until
+
+
+def test_flood_of_frames_starves_nobody_and_fills_no_log(muster):
+    run, control = start(muster, *SMALL_GAME)
+    variables = {**muster.env, "MUSTER_ENDPOINT": "ipc://agents.sock"}
+    flooder = muster.spawn(python_agent("flooder.py"), cwd=control.folder, env=variables)
+    log = control.folder / "logs" / "environment.log"
+    until(lambda: "refusal 1024," in log.read_text(), "the flood is on")
+    control("step", count=100)
+    assert flooder.process.poll() is None
+    flooder.process.kill()
+    summary = finish(run, control)
+    assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=100)["digest"], 0)
+    assert log.read_text().count("refusal") < 64
+
+
+def test_flood_of_messages_starves_nobody(muster):
+    agents = {"a-flooder": puppet("flood"), "caller": puppet("chatty"), "other": puppet()}
+    _, control = start(muster, muster.scenario(agents, limits={"outbox": 20, "rounds": 4}))
+    control("step", count=10)
+    other = control.memory("other")
+    assert other["request"] == 10
+    assert other["inform"] <= 10 * 4 * 20
+    assert control.memory("a-flooder")["failure"] > 0
+
+
+def test_outbox_and_mailbox_limits_earn_failures(muster):
+    _, control = launch(muster, muster.scenario({"guest": GUEST, "away": GUEST}, limits={"outbox": 4, "mailbox": 3}))
+    control.change(kill="away")
+    with Guest(control) as guest:
+        guest.join()
+        control("resume")
+        inbox = guest.answer(guest.expect("turn"), outbox=[message("inform", "away", "ping")] * 6)["inbox"]
+    assert [(mail["performative"], mail["content"]["text"]) for mail in inbox] == [
+        ("failure", "the mailbox of away is full"),
+        ("failure", "only the first 4 of your 6 messages were sent (limits.outbox)"),
+    ]
+    assert control("inspect", agent="away")["mail"] == 3
+
+
+def test_frame_too_large_even_to_read_drops_the_connection_and_the_turn_comes_again(muster):
+    _, control = launch(muster, muster.scenario({"guest": GUEST}))
+    control("resume")
+    with Guest(control) as guest:
+        guest.join()
+        turn = guest.expect("turn")
+        guest.done(turn, memory={"hoard": bytes(33 << 20)})
+        guest.expect("identify")
+        guest.join()
+        assert guest.expect("turn") == turn
+
+
+def test_agent_cannot_hold_the_run_by_reconnecting_for_ever(muster):
+    run, control = launch(muster, muster.scenario({"guest": GUEST}), "--ticks", 5)
+    control("resume")
+    for _ in range(100):
+        with Guest(control) as guest:
+            guest.join()
+            assert guest.expect("turn")["tick"] == 0
+    with Guest(control) as guest:
+        guest.join()
+    assert run.json()["agents_down"] == ["guest"]
+    assert "guest was killed or cut off 100 times" in run.stderr
+
+
+def test_run_folder_is_private_even_if_it_was_not(muster):
+    folder = muster.run_dir / "test"
+    folder.mkdir(parents=True)
+    folder.chmod(0o777)
+    start(muster, *SMALL_GAME)
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert {"agents.sock", "control.sock", "tap.sock", "journal", "checkpoint"} <= {p.name for p in folder.iterdir()}
