@@ -1,0 +1,52 @@
+"""A goal game to measure, in a run folder of its own. MUSTER_BUILD names the build folder."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build")).resolve()
+
+sys.path.append(str(ROOT / "tests" / "system"))
+from control import Control  # noqa: E402
+
+
+class Deployment:
+    def __init__(self, process, folder):
+        self.process = process
+        self.folder = folder
+        self.control = Control(folder)
+
+    def summary(self):
+        """Waits for the run's end."""
+        output = self.process.communicate()[0]
+        if self.process.returncode != 0:
+            sys.exit(f"the run failed:\n{(self.folder / 'logs' / 'environment.log').read_text()[-2000:]}")
+        return json.loads(output)
+
+
+@contextlib.contextmanager
+def goal_game(*flags):
+    """Yields a paused, unpaced Deployment whose agents are all up."""
+    with tempfile.TemporaryDirectory() as run_dir, tempfile.TemporaryFile("w+") as errors:
+        words = [BUILD / "bin" / "muster", "run", "goal-game", "--name", "bench", "--paused", "--fast", "--json"]
+        variables = {**os.environ, "MUSTER_RUN_DIR": run_dir}
+        process = subprocess.Popen([*words, *map(str, flags)], env=variables, stdout=subprocess.PIPE, stderr=errors)
+        try:
+            deployment = Deployment(process, Path(run_dir) / "bench")
+            while not (deployment.folder / "control.sock").exists() or any(
+                row["state"] != "up" for row in deployment.control.ps().values()
+            ):
+                if process.poll() is not None:
+                    errors.seek(0)
+                    sys.exit(errors.read())
+                time.sleep(0.005)
+            yield deployment
+        finally:
+            process.terminate()
+            process.wait()
