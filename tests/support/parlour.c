@@ -67,7 +67,8 @@ static content_t sense(void *world, world_call_t *call, size_t agent, const type
 static void step(void *world, world_call_t *call)
 {
     parlour_t *self = world;
-    self->count.total += self->settings->stride + (self->settings->dice ? random_below(&call->random, 1000000) : 0);
+    uint64_t draw = self->settings->dice ? random_below(&call->random, 1000000) : 0;
+    self->count.total += self->settings->stride + (int64_t)draw;
 }
 
 const world_t parlour_world = {
