@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     value_t value;
     size_t values;
+    size_t text_bytes;
     int depth;
 } anchor_t;
 
@@ -24,6 +25,7 @@ typedef struct {
     bool has_lines;
     problem_t *problem;
     size_t values;
+    size_t text_bytes;
     int deepest;
     anchor_t *anchors;
     size_t anchor_count;
@@ -39,6 +41,23 @@ static value_t here(reader_t *self, size_t line_index)
     return (value_t){.origin = origin};
 }
 
+/* Text pasted from a web page brings these along, and libyaml's own words do not lead a reader to them. */
+static const char *paste_mishap(bytes_t text, size_t line_index)
+{
+    size_t line = 0;
+    for (size_t at = 0; at < text.size && line <= line_index; at++) {
+        bytes_t rest = {text.data + at, text.size - at};
+        if (line + 1 >= line_index && rest.size >= 3 && memcmp(rest.data, ":\xc2\xa0", 3) == 0) {
+            return "a no-break space follows a colon, here or on the line above; type a plain space";
+        }
+        if (line == line_index && rest.size >= 3 && memcmp(rest.data, "```", 3) == 0) {
+            return "remove the Markdown fence, ```";
+        }
+        line += text.data[at] == '\n';
+    }
+    return NULL;
+}
+
 static bool report_syntax(reader_t *self)
 {
     const yaml_parser_t *parser = &self->parser;
@@ -50,6 +69,10 @@ static bool report_syntax(reader_t *self)
         }
     }
     value_t place = here(self, line_index);
+    const char *mishap = paste_mishap(self->text, line_index);
+    if (mishap) {
+        return value_reject(&place, self->problem, "bad YAML: %s", mishap);
+    }
     const char *cause = parser->problem ? parser->problem : "unreadable";
     if (parser->context && self->has_lines && parser->context_mark.line != line_index) {
         return value_reject(&place, self->problem, "bad YAML: %s (%s that starts on line %zu)", cause, parser->context,
@@ -86,6 +109,7 @@ static bool read_scalar(reader_t *self, value_t *out)
     if (!text_is_valid(text)) {
         return value_reject(out, self->problem, "text cannot hold a zero character");
     }
+    self->text_bytes += text.size;
     origin->written = arena_copy(self->arena, text.data, text.size);
     *out = value_string(origin->written);
     if (self->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
@@ -102,6 +126,7 @@ static bool read_alias(reader_t *self, int depth, value_t *out)
         const anchor_t *anchor = &self->anchors[i];
         if (strcmp(anchor->name, name) == 0) {
             self->values += anchor->values;
+            self->text_bytes += anchor->text_bytes;
             self->deepest = depth + anchor->depth;
             *out = anchor->value;
             return true;
@@ -183,6 +208,10 @@ static bool check_limits(reader_t *self, const value_t *place)
     if (self->deepest > YAML_MAX_DEPTH) {
         return value_reject(place, self->problem, "nested deeper than the limit of %d levels", YAML_MAX_DEPTH);
     }
+    if (self->text_bytes > YAML_MAX_TEXT_BYTES) {
+        return value_reject(place, self->problem, "its aliases spell out more than the limit of %d MiB",
+                            YAML_MAX_TEXT_BYTES >> 20);
+    }
     return self->values <= YAML_MAX_VALUES ||
            value_reject(place, self->problem, "more than the limit of %d values", YAML_MAX_VALUES);
 }
@@ -203,6 +232,7 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     *out = place;
     self->deepest = depth;
     size_t values_before = self->values++;
+    size_t text_before = self->text_bytes;
     if (self->event.type == YAML_ALIAS_EVENT) {
         return read_alias(self, depth, out) && check_limits(self, &place);
     }
@@ -217,7 +247,8 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     if (!check_limits(self, &place) || !(is_scalar ? read_scalar(self, out) : read_container(self, depth, out))) {
         return false;
     }
-    return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before, self->deepest - depth});
+    return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before,
+                                                self->text_bytes - text_before, self->deepest - depth});
 }
 
 static bool read_stream(reader_t *self, value_t *out)

@@ -38,7 +38,10 @@ static void apply_event(server_t *self, const journal_entry_t *entry, receipt_t 
 {
     const event_t *event = &entry->event;
     problem_t problem;
-    self->collecting = event->has_send ? receipt : self->collecting;
+    if (event->has_send) {
+        self->collecting = receipt;
+        self->injected_id = self->broker->messages + 1;
+    }
     if (!event_apply(self->broker, event, &problem)) {
         self->collecting = event->has_send ? NULL : self->collecting;
         if (receipt) {

@@ -9,7 +9,7 @@
 #include "broker/trace/recorder.h"
 #include "broker/trace/replayer.h"
 
-enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64 };
+enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64, CLIENTS_KEPT = 64 };
 
 /* How far the run had come. It is a mapped file, so it costs a store a tick and outlives the process. */
 typedef struct {
@@ -57,11 +57,14 @@ typedef struct {
     bool recovering;
     receipt_t receipts[RECEIPTS_KEPT]; /* a ring */
     size_t receipt_count;
+    int64_t injected_id;
     receipt_t *collecting; /* takes the replies to the user during an errand */
     double checkpoint_at;
     bool checkpoint_wanted;
     bool checkpoint_failing;
     struct waiter *waiters;
+    route_t clients[CLIENTS_KEPT]; /* a ring of those last replied to */
+    size_t reply_count;
 
     int64_t hold_at; /* the clock goes no further than this tick */
     double speed;    /* times the scenario's rate; 0 is unpaced */

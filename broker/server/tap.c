@@ -174,12 +174,17 @@ void tap_serve(tap_t *self, const broker_t *broker)
     arena_release(&arena);
 }
 
-void tap_close(tap_t *self, value_t status)
+void tap_tell_end(tap_t *self, value_t status)
+{
+    tap_flush(self);
+    frame_encode(&self->messages, control_ended_content(&(control_ended_t){status}));
+    broadcast(self, buffer_bytes(&self->messages));
+    buffer_clear(&self->messages);
+}
+
+void tap_close(tap_t *self)
 {
     if (self->socket) {
-        tap_flush(self);
-        frame_encode(&self->messages, control_ended_content(&(control_ended_t){status}));
-        broadcast(self, buffer_bytes(&self->messages));
         zmq_close(self->socket);
     }
     for (size_t i = 0; i < self->listener_count; i++) {

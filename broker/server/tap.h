@@ -42,5 +42,8 @@ bool tap_wants_pause(tap_t *self);
 /* Tells those listeners that the run is now paused. */
 void tap_tell_paused(tap_t *self, int64_t tick);
 
-/* Flushes, sends the run's last `status`, and closes the socket. */
-void tap_close(tap_t *self, value_t status);
+/* Flushes, and sends the run's last `status`. */
+void tap_tell_end(tap_t *self, value_t status);
+
+/* Closes the socket too. */
+void tap_close(tap_t *self);

@@ -13,7 +13,9 @@ static void see_message(void *context, const message_t *message, bytes_t annotat
     recorder_add_message(self->recorder, annotated);
     replayer_check_message(self->replayer, annotated);
     receipt_t *receipt = self->collecting;
-    if (receipt && strcmp(message->receiver, USER_NAME) == 0 && receipt->replies.size < MAILBOX_MAX_BYTES) {
+    bool answers_earlier = message->in_reply_to > 0 && message->in_reply_to < self->injected_id;
+    if (receipt && !answers_earlier && strcmp(message->receiver, USER_NAME) == 0 &&
+        receipt->replies.size < MAILBOX_MAX_BYTES) {
         buffer_append(&receipt->replies, annotated.data, annotated.size);
         receipt->reply_count++;
     }

@@ -215,6 +215,9 @@ int run_deployment(call_t *call, const char *trace)
     }
     /* Before anything is opened, since with very few descriptors even that would fail. */
     int status = reserve_descriptors(0, false, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
+    if (call_has(call, "detach")) {
+        closefrom(STDERR_FILENO + 1); /* or the run would keep its caller's pipes and locks open */
+    }
     status = status == EXIT_DONE ? reserve(call, &supervision) : status;
     if (status != EXIT_DONE || !call_has(call, "detach")) {
         return status == EXIT_DONE ? supervise(call, &supervision) : status;
