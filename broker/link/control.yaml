@@ -98,7 +98,7 @@ concepts:
       messages: {type: int, doc: "The last id so far. After a recovery ids may come again, and the client skips them."}
       routine: {type: list, of: name}
       subjects: {type: list, of: name}
-      agents: {type: list, of: name}
+      agents: {type: list, of: string, doc: And their groups.}
 
   traffic:
     doc: A client that falls too far behind misses whole frames, which it can tell from the ids.

@@ -100,14 +100,15 @@ void tap_tell_paused(tap_t *self, int64_t tick)
 
 static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
 {
-    control_tapped_t tapped = {.tick = broker->tick,
-                               .messages = broker->messages,
-                               .agents = {ARENA_NEW(arena, const char *, broker->member_count), broker->member_count}};
+    words_t addresses = {0};
+    for (const actor_t *actor = broker->plan->cast.actors; actor < broker->plan->cast.actors + broker->member_count;
+         actor++) {
+        words_add_addresses(&addresses, arena, actor->name, actor->entry->role, actor->entry->team);
+    }
+    control_tapped_t tapped = {
+        .tick = broker->tick, .messages = broker->messages, .agents = {addresses.items, addresses.count}};
     tapped.subjects.items = ontology_subjects(&broker->plan->ontology, arena, false, &tapped.subjects.count);
     tapped.routine.items = ontology_subjects(&broker->plan->ontology, arena, true, &tapped.routine.count);
-    for (size_t i = 0; i < broker->member_count; i++) {
-        tapped.agents.items[i] = broker_name(broker, i);
-    }
     return tapped;
 }
 

@@ -23,6 +23,25 @@ bool words_contain(words_t self, const char *word)
     return false;
 }
 
+void words_add_addresses(words_t *self, arena_t *arena, const char *name, const char *role, const char *team)
+{
+    const char *addresses[] = {name, arena_format(arena, "role:%s", role),
+                               team ? arena_format(arena, "team:%s", team) : NULL};
+    for (size_t i = 0; i < COUNT_OF(addresses) && addresses[i]; i++) {
+        if (i > 0 && words_contain(*self, addresses[i])) {
+            continue;
+        }
+        if ((self->count & (self->count - 1)) == 0) { /* the room doubles at each power of two */
+            const char **items = ARENA_NEW(arena, const char *, 2 * self->count + 1);
+            for (size_t j = 0; j < self->count; j++) {
+                items[j] = self->items[j];
+            }
+            self->items = items;
+        }
+        self->items[self->count++] = addresses[i];
+    }
+}
+
 bool filter_set_conditions(filter_t *self, arena_t *arena, words_t texts, problem_t *problem)
 {
     condition_t *conditions = ARENA_NEW(arena, condition_t, texts.count);
@@ -123,10 +142,10 @@ static bool can_match(filter_kind_t kind, suggestion_t *pattern, words_t agents,
     }
     bool any = kind == FILTER_EXCLUDE;
     bool names_agent = any || kind <= FILTER_AGENT;
-    bool may_be_group = kind != FILTER_FROM && strpbrk(pattern->word, ":*?[");
+    bool may_be_unknown = kind != FILTER_FROM && strpbrk(pattern->word, "*?["); /* a receiver need not exist */
     return kind == FILTER_CONVERSATION ||
            (names_agent &&
-            (may_be_group || is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
+            (may_be_unknown || is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
            ((any || kind == FILTER_SUBJECT) && is_among(pattern, subjects, 0)) ||
            ((any || kind == FILTER_PERFORMATIVE) &&
             is_among(pattern, (words_t){performatives, PERFORMATIVE_COUNT}, FNM_CASEFOLD));

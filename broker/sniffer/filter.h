@@ -22,6 +22,9 @@ typedef struct {
 
 bool words_contain(words_t self, const char *word);
 
+/* Adds an agent's name, and those of its groups that are not there yet. `team` may be NULL. */
+void words_add_addresses(words_t *self, arena_t *arena, const char *name, const char *role, const char *team);
+
 /* Each kind holds shell patterns, of which one must match. A zeroed filter_t passes everything. */
 typedef struct {
     words_t patterns[FILTER_KINDS];
@@ -41,5 +44,6 @@ bool filter_set_ticks(filter_t *self, const char *range, problem_t *problem);
 
 bool filter_passes(const filter_t *self, const message_t *message);
 
-/* Refuses a pattern that could never match, so that a typo does not look like silence. */
+/* Refuses a pattern that could never match, so that a typo does not look like silence. `agents` has their groups
+ * too. */
 bool filter_check(const filter_t *self, words_t agents, words_t subjects, problem_t *problem);

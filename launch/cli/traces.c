@@ -25,11 +25,12 @@ trace_t *open_trace(call_t *call, const char *path)
     return trace;
 }
 
-words_t trace_agent_names(arena_t *arena, const trace_opening_t *opening)
+words_t trace_addresses(arena_t *arena, const trace_opening_t *opening)
 {
-    words_t names = {ARENA_NEW(arena, const char *, opening->agents.count), opening->agents.count};
-    for (size_t i = 0; i < names.count; i++) {
-        names.items[i] = opening->agents.items[i].name;
+    words_t names = {0};
+    for (size_t i = 0; i < opening->agents.count; i++) {
+        const trace_agent_t *agent = &opening->agents.items[i];
+        words_add_addresses(&names, arena, agent->name, agent->role, agent->team);
     }
     return names;
 }

@@ -8,7 +8,8 @@
 /* Tells the user if it was cut short. NULL, with the call's problem, on failure. */
 trace_t *open_trace(call_t *call, const char *path);
 
-words_t trace_agent_names(arena_t *arena, const trace_opening_t *opening);
+/* Its agents and their groups. */
+words_t trace_addresses(arena_t *arena, const trace_opening_t *opening);
 
 /* Makes sure that a run can record to `path`: it is new, empty or an old trace, and no other run is writing it. The
  * file is locked for the life of the process, and is not changed yet. */

@@ -115,7 +115,7 @@ static int sniff_trace(sniffer_t *self)
     }
     const trace_opening_t *opening = trace_facts(trace)->opening;
     words_t routine = {opening->routine.items, opening->routine.count};
-    int status = begin(self, trace_agent_names(self->call->arena, opening),
+    int status = begin(self, trace_addresses(self->call->arena, opening),
                        (words_t){opening->subjects.items, opening->subjects.count}, routine)
                      ? GOING_ON
                      : EXIT_BAD_INPUT;

@@ -50,7 +50,7 @@ static value_t with_turn(arena_t *arena, const cause_t *cause)
 static int show_chain(call_t *call, const trace_opening_t *opening, const causes_t *chain)
 {
     transcript_t transcript = {.json = call_has(call, "json"), .colour = present_has_colour(STDOUT_FILENO)};
-    transcript_align(&transcript, trace_agent_names(call->arena, opening),
+    transcript_align(&transcript, trace_addresses(call->arena, opening),
                      (words_t){opening->subjects.items, opening->subjects.count});
     if (chain->goes_on) {
         present_note("the chain goes further back, beyond --depth or the start of the trace");

@@ -43,20 +43,17 @@ END_TEST
 START_TEST(a_pattern_that_could_never_match_is_refused)
 {
     case_t cases[] = {
-        {FILTER_FROM, "environment", true},
-        {FILTER_FROM, "blue-*", false},
-        {FILTER_TO, "team:red", true},
-        {FILTER_SUBJECT, "red-1", false},
-        {FILTER_PERFORMATIVE, "*-proposal", true},
-        {FILTER_EXCLUDE, "goal", true},
-        {FILTER_CONVERSATION, "any", true},
+        {FILTER_FROM, "environment", true}, {FILTER_FROM, "blue-*", false},
+        {FILTER_TO, "team:red", true},      {FILTER_TO, "team:rde", false},
+        {FILTER_SUBJECT, "red-1", false},   {FILTER_PERFORMATIVE, "*-proposal", true},
+        {FILTER_EXCLUDE, "goal", true},     {FILTER_CONVERSATION, "any", true},
         {FILTER_SUBJECT, "goall", false},
     };
     problem_t problem;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         filter_t filter = {0};
         filter.patterns[cases[i].kind] = (words_t){&cases[i].pattern, 1};
-        bool sound = filter_check(&filter, (words_t){(const char *[]){"red-1"}, 1},
+        bool sound = filter_check(&filter, (words_t){(const char *[]){"red-1", "team:red"}, 2},
                                   (words_t){(const char *[]){"goal"}, 1}, &problem);
         ck_assert_msg(sound == cases[i].holds, "--%s %s", filter_flag(cases[i].kind), cases[i].pattern);
     }
