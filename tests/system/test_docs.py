@@ -1,0 +1,56 @@
+"""The manual's examples work as they are written."""
+
+import re
+import shlex
+import sys
+
+import pytest
+from harness import MAPS, MUSTER, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def pattern_for(shown):
+    """Shown output matches with any spacing, and "..." stands for anything."""
+    return ".*".join(r"\s+".join(map(re.escape, part.split())) for part in shown.split("..."))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_each_console_example_prints_what_it_shows(muster, page):
+    for source in blocks(page, "python"):
+        muster.write(re.match(r"# (\S+\.py):", source)[1], source)
+    muster.write("python3", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
+    env = {**muster.env, "PATH": f"{muster.folder}:{MUSTER.parent}:{muster.env['PATH']}"}
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M):
+        printed = muster.spawn(["bash", "-o", "pipefail", "-c", command], env=env).finish().stdout
+        assert not shown or re.fullmatch(pattern_for(shown), printed.strip(), re.S), f"{command}\n{printed}"
+
+
+def test_the_example_scenario_runs_with_the_example_ontology(muster):
+    (muster.folder / "maps").symlink_to(MAPS)
+    (muster.folder / "scenarios").mkdir()
+    scenario = muster.write("scenarios/example.yaml", blocks(ROOT / "docs/scenarios.md", "yaml")[0])
+    muster.write("scouting.yaml", blocks(ROOT / "docs/ontology.md", "yaml")[0])
+    summary = muster.json("run", scenario, "--set", "ontologies=[scouting.yaml]", "--fast", "--ticks", 310)
+    assert (summary["seed"], summary["restarts"], summary["agents_down"]) == (7, 1, [])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_table_of_commands_is_complete(muster):
+    table = (ROOT / "docs/commands.md").read_text()
+    commands = re.findall(r"^  ([a-z]+) +[A-Z]", muster("--help").stdout, re.M)
+    assert "run" in commands
+    assert [command for command in commands if not re.search(rf"^\|[^|]*`{command}\b", table, re.M)] == []
