@@ -9,7 +9,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CONVERSATION_MAX_BYTES = 128 };
+enum {
+    CONVERSATION_MAX_BYTES = 128,
+    OUTBOX_MAX_VALUES = 5000000, /* more than a frame can hold, so only defaults can take an outbox past it */
+};
 
 typedef struct {
     size_t receiver;
@@ -226,17 +229,19 @@ void post_outbox(broker_t *self, size_t sender, const value_t *outbox)
     size_t quota = (size_t)self->plan->scenario->limits.outbox;
     const message_t blank = {.sender = broker_name(self, sender)};
     problem_t problem;
-    for (size_t i = 0; i < outbox->count && i < quota; i++) {
+    size_t taken = 0;
+    for (long budget = OUTBOX_MAX_VALUES; taken < outbox->count && taken < quota && budget > 0; taken++) {
         message_t message = blank;
-        if (read_outgoing(self, &outbox->items[i], &message, &problem)) {
+        if (read_outgoing(self, &outbox->items[taken], &message, &problem)) {
+            value_fits(&message.fields, 2 * TYPE_MAX_DEPTH, &budget);
             post(self, &message, sender);
         } else {
-            reject(self, &message, &outbox->items[i], problem.text);
+            reject(self, &message, &outbox->items[taken], problem.text);
         }
     }
-    if (outbox->count > quota) {
-        problem_write(&problem, "only the first %zu of your %" PRIu32 " messages were sent (limits.outbox)", quota,
-                      outbox->count);
+    if (taken < outbox->count) {
+        problem_write(&problem, "only the first %zu of your %" PRIu32 " messages were sent (%s)", taken, outbox->count,
+                      taken == quota ? "limits.outbox" : "with their defaults they are too large");
         post_error(self, &blank, MUSTER_FAILURE, problem.text);
     }
 }

@@ -14,13 +14,14 @@ typedef struct step {
     int depth;
     arena_t *arena;
     problem_t *problem;
+    long *fill_budget;
 } step_t;
 
 static bool conform_at(const step_t *at, const type_t *type, const value_t *value, value_t *out);
 
 static step_t step_into(const step_t *at, const char *key, size_t index)
 {
-    return (step_t){at, key, index, at->depth + 1, at->arena, at->problem};
+    return (step_t){at, key, index, at->depth + 1, at->arena, at->problem, at->fill_budget};
 }
 
 static void add_place(buffer_t *out, const step_t *at)
@@ -294,6 +295,8 @@ static bool conform_record(const step_t *at, const type_t *type, const value_t *
             if (!conform_at(&inner, field->type, given[i], &items[2 * count + 1])) {
                 return false;
             }
+        } else if (!value_fits(field->fallback ? field->fallback : &field->key, TYPE_MAX_DEPTH, at->fill_budget)) {
+            return reject(at, value, "more than %d values are left to their defaults", CONFORM_MAX_FILLED);
         } else if (field->fallback) {
             items[2 * count + 1] = *field->fallback;
         } else if (field->optional) {
@@ -362,7 +365,7 @@ static bool conform_at(const step_t *at, const type_t *type, const value_t *valu
 bool conform(arena_t *arena, const type_t *type, const value_t *value, const char *place, value_t *out,
              problem_t *problem)
 {
-    step_t root = {.key = place, .arena = arena, .problem = problem};
+    step_t root = {.key = place, .arena = arena, .problem = problem, .fill_budget = &(long){CONFORM_MAX_FILLED}};
     return conform_at(&root, type, value, out);
 }
 

@@ -4,7 +4,10 @@
 
 #include "ontology/type.h"
 
-enum { CONFORM_MAX_FILE_BYTES = 64 << 20 };
+enum {
+    CONFORM_MAX_FILE_BYTES = 64 << 20,
+    CONFORM_MAX_FILLED = 250000, /* absent fields and their defaults' parts, or a list of `{}` could fill the memory */
+};
 
 /* An error names the field, starting from `place`, which may be "". Nil counts as absent.
  *

@@ -87,6 +87,24 @@ START_TEST(an_untyped_value_is_finite_and_of_bounded_depth)
 }
 END_TEST
 
-UNIT_TESTS(the_canonical_form_has_defaults_in_order_and_numbers_of_their_own_kind,
+START_TEST(a_short_value_cannot_be_blown_up_by_defaults)
+{
+    static const type_t list = {.kind = TYPE_LIST, .item = SPECIMEN_TYPE, .max = HUGE_VAL};
+    arena_t arena = {0};
+    problem_t problem;
+    size_t fitting =
+        CONFORM_MAX_FILLED / SPECIMEN_TYPE->count; /* each of its fields is absent, or has a plain default */
+    value_t *empties = ARENA_NEW(&arena, value_t, fitting + 1);
+    value_t value = value_list(empties, fitting);
+    ck_assert(conform(&arena, &list, &value, "", &(value_t){0}, &problem));
+    value.count++;
+    ck_assert(!conform(&arena, &list, &value, "", &(value_t){0}, &problem));
+    assert_contains(problem.text, "more than 250000 values are left to their defaults");
+    arena_release(&arena);
+}
+END_TEST
+
+UNIT_TESTS(a_short_value_cannot_be_blown_up_by_defaults,
+           the_canonical_form_has_defaults_in_order_and_numbers_of_their_own_kind,
            an_error_names_the_field_and_the_cause, a_person_is_read_more_kindly_than_a_program,
            a_program_cannot_have_a_file_read, an_untyped_value_is_finite_and_of_bounded_depth)
