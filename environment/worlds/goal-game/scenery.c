@@ -14,14 +14,14 @@ static const struct {
     const char *kind;
     look_t look;
 } LOOKS[] = {
-    {SOLDIER_ROLE, {.shape = SHAPE_FIGURE, .size = {1.7, 1.7, 3.2}, .labelled = true}},
+    {SOLDIER_ROLE, {.shape = SHAPE_FIGURE, .size = {2.1, 2.1, 3.9}, .labelled = true}},
     {SPAWN_ROLE, {.shape = SHAPE_RING, .size = {6, 6, 0.4}, .labelled = true}},
-    {"goal", {.shape = SHAPE_FLAG, .size = {2.2, 2.2, 4.2}}},
-    {"payload", {.shape = SHAPE_DIAMOND, .size = {1.9, 1.9, 2.2}, .has_colour = true, .colour = 0xf5e663}},
+    {"goal", {.shape = SHAPE_FLAG, .size = {3, 3, 5}}},
+    {"payload", {.shape = SHAPE_DIAMOND, .size = {2.4, 2.4, 2.8}, .has_colour = true, .colour = 0xf5e663}},
 };
 
 /* A grid's cells are a metre wide, and its soldiers must fit between its walls. */
-static const double GRID_LOOK_SCALE = 0.5;
+static const double GRID_LOOK_SCALE = 0.45;
 
 bool campaign_read_scenery(campaign_t *self, problem_t *problem)
 {

@@ -1,0 +1,134 @@
+// tests/system/test_viewer_page.py starts the servers, and names them in the environment.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+
+// Only a failing test ever waits this long.
+const PATIENCE_MS = 60000;
+
+const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+
+export const MARKUP = '<img src="logo.svg" class="injected"><b class="injected">x</b>';
+
+export function muster(...words) {
+    return JSON.parse(execFileSync(process.env.MUSTER, [...words, "--json"], { encoding: "utf8" }));
+}
+
+/** One tab of the viewer, which notes every error on its console. */
+class Tab {
+    errors = [];
+
+    constructor(page) {
+        this.page = page;
+        page.setDefaultTimeout(PATIENCE_MS);
+        page.on("pageerror", (error) => this.errors.push(String(error)));
+        page.on("console", (line) => line.type() === "error" && this.errors.push(line.text()));
+    }
+
+    async open(url = process.env.VIEWER_URL) {
+        await this.page.goto(url);
+        await this.page.locator("#tick:not(:empty)").waitFor();
+        await this.page.locator("#digest:not(:empty)").waitFor({ state: "attached" });
+    }
+
+    /** Resolves once the page has drawn whatever it had been asked to. */
+    frame() {
+        return this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+    }
+
+    /** Tries again after each frame, and gives the first true result. */
+    async until(what, condition) {
+        const end = Date.now() + PATIENCE_MS;
+        for (;;) {
+            const result = await condition();
+            if (result) {
+                return result;
+            }
+            assert.ok(Date.now() < end, `never happened: ${what}`);
+            await this.frame();
+        }
+    }
+
+    text(selector) {
+        return this.page.locator(selector).textContent();
+    }
+
+    texts(selector) {
+        return this.page.locator(selector).allTextContents();
+    }
+
+    count(selector) {
+        return this.page.locator(selector).count();
+    }
+
+    shows(selector, text) {
+        return this.page.locator(selector).filter({ hasText: text }).first().waitFor();
+    }
+
+    async tick() {
+        return Number(await this.text("#tick"));
+    }
+
+    reaches(tick) {
+        return this.shows("#tick", new RegExp(`^${tick}$`));
+    }
+
+    /** Where a body's tag is pinned, in pixels of the stage. */
+    place(name) {
+        return this.page.evaluate((wanted) => {
+            const tag = [...document.querySelectorAll(".tag")].find((each) => each.textContent === wanted);
+            const [x, y] = tag.style.transform.match(/-?[\d.]+/g).map(Number);
+            return { x, y };
+        }, name);
+    }
+
+    /** The share of the canvas that is painted, how many colours it has, and a hash of it. */
+    picture() {
+        return this.page.evaluate(() => {
+            const canvas = document.getElementById("canvas");
+            const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+            context.drawImage(canvas, 0, 0);
+            const pixels = new Uint32Array(context.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+            return {
+                painted: pixels.filter(Boolean).length / pixels.length,
+                colours: new Set(pixels).size,
+                hash: pixels.reduce((hash, pixel) => (Math.imul(hash, 31) + pixel) | 0, 0),
+            };
+        });
+    }
+
+    /** As the C key prints it. */
+    async camera() {
+        await this.page.keyboard.press("c");
+        const [x, y, z, yaw, pitch, roll] = (await this.text(".toast")).match(/-?[\d.]+/g).map((n) => Number(n) + 0);
+        return { x, y, z, yaw, pitch, roll };
+    }
+
+    /** A fetch that fails is the one error that a dropped connection may log. */
+    forgiveFailedFetches() {
+        this.errors = this.errors.filter((error) => !error.startsWith("Failed to load resource"));
+    }
+}
+
+/** Starts Chromium for the tests of a file. Gives a function that opens a tab, which must end with no errors. */
+export function useBrowser() {
+    let browser;
+    const tabs = [];
+    before(async () => {
+        const args = [...OFFLINE, "--enable-unsafe-swiftshader", "--disable-gpu"];
+        browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+    });
+    after(async () => {
+        await browser.close();
+        assert.deepEqual(
+            tabs.flatMap((tab) => tab.errors),
+            [],
+        );
+    });
+    return async () => {
+        await browser.contexts()[0]?.close();
+        tabs.push(new Tab(await browser.newPage({ viewport: { width: 1000, height: 560 } })));
+        return tabs.at(-1);
+    };
+}

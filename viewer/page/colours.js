@@ -1,0 +1,38 @@
+// Hues after Okabe and Ito, which stay apart under the common kinds of colour blindness, lightened for a dark page.
+const PALETTE = new Map([
+    ["blue", "#56b4f5"],
+    ["red", "#ff7a3d"],
+    ["green", "#19c79a"],
+    ["yellow", "#f0e442"],
+    ["pink", "#dd8fbb"],
+    ["white", "#f2f4f8"],
+]);
+const NEUTRAL = "#aab6c8";
+
+/** Gives each team a colour. A team that is named after one gets it. */
+export class TeamColours {
+    /** @type {Map<string, string>} */
+    #given = new Map();
+
+    /** @param {(string | undefined)[]} teams */
+    constructor(teams) {
+        teams.filter((team) => PALETTE.has(team ?? "")).forEach((team) => this.of(team));
+        teams.forEach((team) => this.of(team));
+    }
+
+    /** @param {string | undefined} team */
+    of(team) {
+        if (!team) {
+            return NEUTRAL;
+        }
+        const colour = this.#given.get(team) ?? PALETTE.get(team) ?? this.#spare();
+        this.#given.set(team, colour);
+        return colour;
+    }
+
+    #spare() {
+        const all = [...PALETTE.values()];
+        const taken = [...this.#given.values()];
+        return all.find((colour) => !taken.includes(colour)) ?? all[taken.length % all.length];
+    }
+}

@@ -1,0 +1,65 @@
+/** @import {Selection} from "./selection.js" */
+/** @import {Feed, Message} from "./types.js" */
+import { button, byId, make, setText } from "./dom.js";
+import { toneOf } from "./messages.js";
+import { Playback } from "./playback.js";
+import { tree } from "./tree.js";
+
+/** The selected message in full. */
+export class Letter {
+    /** @type {Message | undefined} */
+    #shown;
+    #feed;
+    #selection;
+
+    /**
+     * @param {Feed} feed
+     * @param {Selection} selection
+     */
+    constructor(feed, selection) {
+        this.#feed = feed;
+        this.#selection = selection;
+        byId("close-letter").addEventListener("click", () => selection.set({ message: undefined }));
+    }
+
+    update() {
+        const { message } = this.#selection;
+        byId("letter").hidden = !message;
+        if (!message || message === this.#shown) {
+            return;
+        }
+        this.#shown = message;
+        byId("letter").className = toneOf(message);
+        setText(byId("letter-title"), `${message.performative} ${message.subject}`);
+        setText(byId("letter-place"), `#${message.id} · tick ${message.tick}, round ${message.round}`);
+        const { lost, undelivered, rejected } = message;
+        const mishaps = Object.entries({ lost, undelivered, rejected }).filter(([, value]) => value !== undefined);
+        byId("letter-body").replaceChildren(
+            make("p", "route", `${message.sender} → ${message.receiver}`),
+            ...(mishaps.length > 0 ? [make("div", "mishaps", tree(Object.fromEntries(mishaps)))] : []),
+            tree(message.content),
+        );
+        byId("letter-actions").replaceChildren(...this.#actions(message));
+    }
+
+    /** @param {Message} message */
+    #actions({ conversation, in_reply_to: answered, tick }) {
+        const feed = this.#feed;
+        const cause = feed.messages.find(({ id }) => id === answered);
+        const actions = [];
+        if (conversation) {
+            actions.push(button("", "Follow conversation", () => this.#selection.set({ conversation })));
+        }
+        if (cause) {
+            actions.push(button("", `Answers #${cause.id}`, () => this.#selection.set({ message: cause })));
+        }
+        if (feed instanceof Playback) {
+            const visit = () => {
+                feed.pause();
+                feed.seek(tick);
+            };
+            actions.push(button("", "Go to its tick", visit));
+        }
+        return actions;
+    }
+}

@@ -1,0 +1,116 @@
+/** @import {Frame, Message, State} from "./types.js" */
+import { control, explain, get, Refusal } from "./api.js";
+import { toast } from "./dom.js";
+
+const KEPT_MESSAGES = 5000;
+const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
+
+/** A run that is going on, kept up to date by polling. */
+export class Live {
+    /** @type {Frame | undefined} */
+    frame;
+    /** @type {Message[]} */
+    messages = [];
+    /** @type {State} */
+    state = "paused";
+    trouble = "";
+    speed = 1;
+    missed = 0;
+    #routine = false;
+    #lastId = 0;
+    #changed;
+    #commands = Promise.resolve();
+
+    /** @param {() => void} changed */
+    constructor(changed) {
+        this.#changed = changed;
+    }
+
+    get reachable() {
+        return this.state === "running" || this.state === "paused";
+    }
+
+    async start() {
+        while (this.state !== "ended") {
+            const began = performance.now();
+            await get("now", { after: this.#lastId, routine: this.#routine ? 1 : undefined }).then(
+                (now) => this.#take(now),
+                (error) => this.#drop(error),
+            );
+            const pause = POLL_MS[this.state] - (performance.now() - began);
+            await new Promise((resolve) => setTimeout(resolve, pause));
+        }
+    }
+
+    pause() {
+        this.command({ command: "pause" });
+    }
+
+    resume() {
+        this.command({ command: "resume" });
+    }
+
+    step() {
+        this.command({ command: "step", count: 1 });
+    }
+
+    /** @param {number} speed 0 for unpaced */
+    setSpeed(speed) {
+        this.command({ command: "speed", speed });
+    }
+
+    /** @param {boolean} routine */
+    setRoutine(routine) {
+        this.#routine = routine;
+    }
+
+    /**
+     * Commands reach the run in the order in which they are given.
+     * @param {object} command
+     */
+    command(command) {
+        if (this.reachable) {
+            this.#commands = this.#commands.then(() => control(command)).catch((error) => toast(explain(error)));
+        }
+    }
+
+    /** @param {Frame & {state: State, speed: number, messages: Message[], last_id: number, missed: number}} now */
+    #take(now) {
+        const before = this.#summary();
+        if (now.entities && !this.#shows(now)) {
+            this.frame = now;
+            this.#changed();
+        }
+        this.state = now.state;
+        this.speed = now.speed ?? this.speed;
+        this.missed += now.missed ?? 0;
+        this.#lastId = now.last_id ?? this.#lastId;
+        if (now.messages?.length) {
+            this.messages = this.messages.concat(now.messages).slice(-KEPT_MESSAGES);
+        }
+        if (this.#summary() !== before) {
+            this.#changed();
+        }
+    }
+
+    #summary() {
+        return `${this.state} ${this.speed} ${this.missed} ${this.messages.at(-1)?.id}`;
+    }
+
+    /**
+     * Between two ticks, a kill or a changed setting can still alter the world.
+     * @param {Frame} now
+     */
+    #shows(now) {
+        const text = (/** @type {Frame} */ frame) =>
+            JSON.stringify([frame.entities, frame.metrics, frame.processes, frame.agents_down, frame.waiting_for]);
+        return this.frame?.tick === now.tick && text(this.frame) === text(now);
+    }
+
+    /** @param {unknown} error */
+    #drop(error) {
+        this.state = "disconnected";
+        this.trouble = error instanceof Refusal ? error.message : "";
+        this.#changed();
+    }
+}

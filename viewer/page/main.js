@@ -1,0 +1,172 @@
+/** @import {Run} from "./types.js" */
+import { explain, get } from "./api.js";
+import { TeamColours } from "./colours.js";
+import { Diagram } from "./diagram.js";
+import { byId, setText, toast } from "./dom.js";
+import { bindCommands, bindFlight, bindMouse } from "./input.js";
+import { Inspector } from "./inspector.js";
+import { Letter } from "./letter.js";
+import { Live } from "./live.js";
+import { Playback } from "./playback.js";
+import { Roster } from "./roster.js";
+import { Score } from "./score.js";
+import { Selection } from "./selection.js";
+import { openRenderer, Stage } from "./stage.js";
+import { Transport } from "./transport.js";
+
+/** Text that changes faster cannot be read. */
+const PANEL_MS = 120;
+
+/**
+ * @param {string} title
+ * @param {string} advice
+ */
+function showObstacle(title, advice) {
+    setText(byId("obstacle-title"), title);
+    setText(byId("obstacle-advice"), advice);
+    byId("obstacle").hidden = false;
+}
+
+function toggleHelp() {
+    const help = /** @type {HTMLDialogElement} */ (byId("help"));
+    if (help.open) {
+        help.close();
+    } else {
+        help.showModal();
+    }
+}
+
+function toggleFullScreen() {
+    const change = document.fullscreenElement ? document.exitFullscreen() : byId("theatre").requestFullscreen();
+    change.catch(() => toast("This browser does not allow full screen here."));
+}
+
+/** Joins the feed to the scene and the panels. */
+class Viewer {
+    /** @type {Stage | undefined} It needs the first frame. */
+    #stage;
+    #renderer = openRenderer();
+    #selection = new Selection(() => this.#refresh());
+    #drawing = false;
+    #writing = false;
+    #run;
+    #feed;
+    #colours;
+    #score;
+    #transport;
+    #panels;
+
+    /** @param {Run} run */
+    constructor(run) {
+        const changed = () => this.#refresh();
+        const selection = this.#selection;
+        const feed = run.mode === "live" ? new Live(changed) : new Playback(run, changed);
+        const colours = new TeamColours(run.agents.map(({ team }) => team));
+        this.#run = run;
+        this.#feed = feed;
+        this.#colours = colours;
+        this.#score = new Score(run.scenery.score, colours);
+        this.#transport = new Transport(run, feed);
+        this.#panels = [
+            new Inspector(run, feed, selection),
+            new Roster(run, feed, selection, colours),
+            new Letter(feed, selection),
+            new Diagram(run, feed, selection, colours),
+        ];
+    }
+
+    start() {
+        const { name, world, seed, mode } = this.#run;
+        document.title = `${name} · Muster`;
+        setText(byId("run-name"), name);
+        setText(byId("run-facts"), [mode, ...(world === name ? [] : [world]), `seed ${seed}`].join(" · "));
+        if (!this.#renderer) {
+            showObstacle("The scene cannot be drawn", "It needs WebGL and three.js. The panels work without them.");
+        }
+        new ResizeObserver(() => this.#redraw()).observe(byId("stage"));
+        byId("full-screen").addEventListener("click", toggleFullScreen);
+        const feed = this.#feed;
+        bindCommands({
+            p: () => feed.pause(),
+            u: () => feed.resume(),
+            ".": () => feed.step(),
+            ",": () => feed instanceof Playback && feed.step(-1),
+            f1: toggleFullScreen,
+            h: toggleHelp,
+            escape: () => (byId("help").matches("[open]") ? toggleHelp() : this.#selection.clear()),
+        });
+        feed.start();
+    }
+
+    /** @param {Stage} stage */
+    #bindCamera(stage) {
+        const redraw = () => this.#redraw();
+        const then = (/** @type {() => void} */ change) => () => {
+            change();
+            redraw();
+        };
+        const reset = then(() => {
+            stage.following = false;
+            stage.camera.reset();
+        });
+        const follow = then(() => {
+            stage.following = !stage.following;
+            toast(stage.following ? "The camera follows the selection." : "The camera is free.");
+        });
+        const print = () => {
+            const text = stage.camera.describe(stage.axes);
+            console.info(text);
+            toast(text);
+        };
+        bindCommands({ r: reset, t: then(() => stage.camera.resetOrientation()), c: print, f: follow });
+        bindFlight(stage.camera, redraw);
+        bindMouse(stage, this.#selection, redraw);
+        byId("home").addEventListener("click", reset);
+        byId("canvas").addEventListener(
+            "webglcontextrestored",
+            then(() => stage.invalidate()),
+        );
+    }
+
+    #refresh() {
+        this.#redraw();
+        if (!this.#writing) {
+            this.#writing = true;
+            setTimeout(() => this.#write(), this.#feed.state === "running" ? PANEL_MS : 0);
+        }
+    }
+
+    #write() {
+        this.#writing = false;
+        this.#panels.forEach((panel) => panel.update());
+        this.#score.show(this.#feed.frame?.metrics ?? {});
+    }
+
+    #redraw() {
+        if (!this.#drawing) {
+            this.#drawing = true;
+            requestAnimationFrame(() => this.#draw());
+        }
+    }
+
+    #draw() {
+        this.#drawing = false;
+        if (!this.#stage && this.#renderer && this.#feed.frame) {
+            this.#stage = new Stage(this.#renderer, this.#run, this.#feed.frame, this.#colours);
+            this.#bindCamera(this.#stage);
+        }
+        this.#transport.update();
+        this.#stage?.draw(this.#feed, this.#selection);
+    }
+}
+
+byId("open-help").addEventListener("click", toggleHelp);
+byId("close-help").addEventListener("click", toggleHelp);
+get("run").then(
+    (run) => new Viewer(run).start(),
+    (error) => {
+        setText(byId("state"), "Disconnected");
+        document.body.dataset.state = "disconnected";
+        showObstacle("The run cannot be opened", explain(error));
+    },
+);

@@ -1,0 +1,177 @@
+/** @import {Frame, Message, Run, State} from "./types.js" */
+import { get, Refusal } from "./api.js";
+
+/** Blocks of ticks to hold, counted from the current one, the most urgent first. */
+const WINDOW = [0, 1, -1, -2, -3];
+const RETRY_MS = 1000;
+
+/** A trace, played from a window of ticks around the current one. */
+export class Playback {
+    /** @type {Frame | undefined} */
+    frame;
+    /** @type {Frame | undefined} The frame after `frame`, `blend` of the way to which the scene is drawn. */
+    next;
+    blend = 0;
+    /** @type {Message[]} Of the whole window, so some lie ahead. */
+    messages = [];
+    trouble = "";
+    speed = 1;
+    missed = 0;
+    first;
+    last;
+    /** In ticks. It runs ahead of `frame` while a block is on its way. */
+    position;
+    #playing = false;
+    #failing = false;
+    #loading = false;
+    #routine = false;
+    #animation = 0;
+    /** @type {Map<number, (Frame & {messages: Message[]})[]>} */
+    #blocks = new Map();
+    #blockTicks;
+    #tickRate;
+    #changed;
+
+    /**
+     * @param {Run} run
+     * @param {() => void} changed
+     */
+    constructor(run, changed) {
+        this.first = this.position = run.first_tick ?? 0;
+        this.last = run.last_tick ?? 0;
+        this.#tickRate = run.tick_rate;
+        this.#blockTicks = Math.max(4, Math.min(64, Math.floor(4096 / run.agents.length)));
+        this.#changed = changed;
+    }
+
+    /** @returns {State} */
+    get state() {
+        return this.#failing ? "disconnected" : this.#playing ? "running" : "paused";
+    }
+
+    get reachable() {
+        return !this.#failing;
+    }
+
+    start() {
+        this.seek(this.first);
+    }
+
+    pause() {
+        this.#playing = false;
+        cancelAnimationFrame(this.#animation);
+        this.seek(Math.floor(this.position));
+    }
+
+    resume() {
+        if (!this.#playing) {
+            this.#playing = true;
+            this.seek(this.position < this.last ? this.position : this.first);
+            this.#play(performance.now());
+        }
+    }
+
+    step(ticks = 1) {
+        this.pause();
+        this.seek(this.position + ticks);
+    }
+
+    /** @param {number} speed */
+    setSpeed(speed) {
+        this.speed = speed;
+        this.#changed();
+    }
+
+    /** @param {boolean} routine */
+    setRoutine(routine) {
+        if (routine !== this.#routine) {
+            this.#routine = routine;
+            this.#blocks = new Map();
+            this.#load();
+        }
+    }
+
+    /** @param {number} position */
+    seek(position) {
+        this.position = Math.max(this.first, Math.min(this.last, position));
+        this.#show();
+        this.#load();
+    }
+
+    /** @param {number} then */
+    #play(then) {
+        this.#animation = requestAnimationFrame((now) => {
+            if (this.#frameAt(Math.floor(this.position))) {
+                const seconds = Math.max(0, Math.min(0.25, (now - then) / 1000));
+                this.seek(this.position + seconds * this.#tickRate * this.speed);
+            }
+            if (this.position < this.last) {
+                this.#play(now);
+            } else {
+                this.pause();
+            }
+        });
+    }
+
+    /** @param {number} tick */
+    #blockOf(tick) {
+        return Math.floor((tick - this.first) / this.#blockTicks);
+    }
+
+    /** @param {number} tick */
+    #frameAt(tick) {
+        return this.#blocks.get(this.#blockOf(tick))?.[(tick - this.first) % this.#blockTicks];
+    }
+
+    #show() {
+        const tick = Math.floor(this.position);
+        if (this.#frameAt(tick)) {
+            this.frame = this.#frameAt(tick);
+            this.next = this.#frameAt(tick + 1);
+            this.blend = this.position - tick;
+        }
+        this.#changed();
+    }
+
+    #window() {
+        const current = this.#blockOf(this.position);
+        return WINDOW.map((offset) => current + offset).filter((i) => i >= 0 && i <= this.#blockOf(this.last));
+    }
+
+    #missing() {
+        return this.#window().find((index) => !this.#blocks.has(index));
+    }
+
+    /** One request at a time, so that a fast scrub skips what it has passed. */
+    async #load() {
+        if (this.#loading) {
+            return;
+        }
+        this.#loading = true;
+        for (let index = this.#missing(); index !== undefined; index = this.#missing()) {
+            await this.#fetch(index).catch((error) => this.#backOff(error));
+        }
+        this.#loading = false;
+    }
+
+    /** @param {number} index */
+    async #fetch(index) {
+        const blocks = this.#blocks;
+        const from = this.first + index * this.#blockTicks;
+        const count = Math.min(this.#blockTicks, this.last + 1 - from);
+        blocks.set(index, (await get("ticks", { from, count, routine: this.#routine ? 1 : undefined })).ticks);
+        const kept = this.#window().sort((a, b) => a - b);
+        [...blocks.keys()].filter((held) => !kept.includes(held)).forEach((held) => blocks.delete(held));
+        this.messages = kept.flatMap((held) => blocks.get(held) ?? []).flatMap((frame) => frame.messages);
+        this.#failing = false;
+        this.#show();
+    }
+
+    /** @param {unknown} error */
+    #backOff(error) {
+        this.#failing = true;
+        this.trouble = error instanceof Refusal ? error.message : "";
+        this.#changed();
+        return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+}

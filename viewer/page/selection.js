@@ -1,0 +1,27 @@
+/** @import {Message} from "./types.js" */
+
+/** What the user is looking at. Every panel reads it, and any may change it. */
+export class Selection {
+    /** @type {string | undefined} An agent or an entity. */
+    name;
+    /** @type {Message | undefined} */
+    message;
+    /** @type {string | undefined} */
+    conversation;
+    #changed;
+
+    /** @param {() => void} changed */
+    constructor(changed) {
+        this.#changed = changed;
+    }
+
+    /** @param {{name?: string, message?: Message, conversation?: string}} choice */
+    set(choice) {
+        Object.assign(this, choice);
+        this.#changed();
+    }
+
+    clear() {
+        this.set({ name: undefined, message: undefined, conversation: undefined });
+    }
+}

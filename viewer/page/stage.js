@@ -1,0 +1,153 @@
+/** @import {Object3D, Vector3, WebGLRenderer} from "three" */
+/** @import {TeamColours} from "./colours.js" */
+/** @import {Selection} from "./selection.js" */
+/** @import {Feed, Frame, Run} from "./types.js" */
+import { Axes } from "./axes.js";
+import { Bodies } from "./bodies.js";
+import { drawCallout } from "./callout.js";
+import { Camera } from "./camera.js";
+import { byId } from "./dom.js";
+import { Marks } from "./marks.js";
+import { buildLights, buildScenery } from "./scenery.js";
+import { Tags } from "./tags.js";
+
+/** @typedef {{x: number, y: number}} Pixel */
+
+const PICK_RADIUS_PX = 26;
+
+/** Gives nothing if this browser has no WebGL. */
+export function openRenderer() {
+    const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
+    const options = { antialias: true, alpha: true, preserveDrawingBuffer: true };
+    const context = /** @type {WebGLRenderingContext | null} */ (canvas.getContext("webgl", options));
+    if (!context || typeof THREE === "undefined") {
+        return undefined;
+    }
+    const renderer = new THREE.WebGLRenderer({ canvas, context, ...options });
+    // Only the scenery casts shadows, so they are worked out once.
+    Object.assign(renderer.shadowMap, { enabled: true, autoUpdate: false, needsUpdate: true });
+    return renderer;
+}
+
+/**
+ * @param {Object3D} scenery
+ * @param {Vector3[]} positions
+ */
+function boundsOf(scenery, positions) {
+    const bounds = new THREE.Box3().setFromObject(scenery);
+    positions.forEach((position) => bounds.expandByPoint(position));
+    if (bounds.isEmpty()) {
+        bounds.expandByPoint(new THREE.Vector3());
+    }
+    return bounds.min.equals(bounds.max) ? bounds.expandByScalar(5) : bounds;
+}
+
+/** The 3D view. It draws on request, and only if something in it has changed. */
+export class Stage {
+    axes;
+    camera;
+    /** Whether the camera keeps the selection in the middle. */
+    following = false;
+    #scene = new THREE.Scene();
+    #tags = new Tags();
+    #size = { width: 0, height: 0 };
+    /** @type {unknown[]} */
+    #drawn = [];
+    #bodies;
+    #marks;
+    #renderer;
+    #agents;
+
+    /**
+     * @param {WebGLRenderer} renderer
+     * @param {Run} run
+     * @param {Frame} first
+     * @param {TeamColours} colours
+     */
+    constructor(renderer, run, first, colours) {
+        this.#renderer = renderer;
+        this.#agents = run.agents;
+        this.axes = new Axes(run.scenery.up);
+        const scenery = buildScenery(run.scenery, this.axes);
+        const bounds = boundsOf(
+            scenery,
+            first.entities.map((entity) => this.axes.toView(entity.position)),
+        );
+        this.camera = new Camera(bounds);
+        this.#bodies = new Bodies(run.scenery.looks, this.axes, colours, bounds.min.distanceTo(bounds.max));
+        this.#marks = new Marks(this.axes);
+        this.#scene.add(scenery, this.#bodies.group, this.#marks.mesh, ...buildLights(bounds));
+    }
+
+    /** Makes the next draw() start afresh, as it must after the browser has taken the WebGL context away. */
+    invalidate() {
+        this.#drawn = [];
+        this.#renderer.shadowMap.needsUpdate = true;
+    }
+
+    /**
+     * @param {Feed} feed
+     * @param {Selection} selection
+     */
+    draw(feed, selection) {
+        const { frame } = feed;
+        const [next, blend] = "next" in feed ? [feed.next, feed.blend] : [undefined, 0];
+        this.#fit();
+        if (!frame || this.#unchanged([frame, blend, selection.name, selection.message, this.following])) {
+            return;
+        }
+        this.#bodies.show(frame, next, blend);
+        this.#marks.show(this.#bodies, selection.name);
+        const followed = this.following && selection.name !== undefined && this.#bodies.byName.get(selection.name);
+        if (followed) {
+            this.camera.lookAt(followed.mesh.position);
+        }
+        this.camera.focus();
+        this.#renderer.render(this.#scene, this.camera.lens);
+        const project = (/** @type {Vector3} */ point) => this.#project(point);
+        const parties = drawCallout(selection.message, this.#agents, this.#bodies.byName, project);
+        this.#tags.show(this.#bodies.byName, project, selection.name, parties);
+    }
+
+    /**
+     * The name of the entity that is drawn nearest to a pixel, if any is near.
+     * @param {Pixel} pixel
+     */
+    pick({ x, y }) {
+        let best = { name: /** @type {string | undefined} */ (undefined), distance: PICK_RADIUS_PX };
+        for (const [name, body] of this.#bodies.byName) {
+            const at = this.#project(body.mesh.position.clone().lerp(body.top, 0.5));
+            const distance = at ? Math.hypot(at.x - x, at.y - y) : Infinity;
+            best = distance < best.distance ? { name, distance } : best;
+        }
+        return best.name;
+    }
+
+    /** @param {unknown[]} content */
+    #unchanged(content) {
+        const { position, quaternion } = this.camera.lens;
+        const inputs = [...content, this.#size, ...position.toArray(), ...quaternion.toArray()];
+        const same = inputs.every((input, i) => input === this.#drawn[i]);
+        this.#drawn = inputs;
+        return same;
+    }
+
+    #fit() {
+        const { clientWidth: width, clientHeight: height } = byId("stage");
+        if (width > 0 && height > 0 && (width !== this.#size.width || height !== this.#size.height)) {
+            this.#size = { width, height };
+            this.#renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
+            this.camera.setAspect(width / height);
+        }
+    }
+
+    /**
+     * @param {Vector3} point
+     * @returns {Pixel | undefined} Nothing for a point behind the camera.
+     */
+    #project(point) {
+        const { x, y, z } = point.clone().project(this.camera.lens);
+        const { width, height } = this.#size;
+        return Math.abs(z) <= 1 ? { x: ((1 + x) / 2) * width, y: ((1 - y) / 2) * height } : undefined;
+    }
+}

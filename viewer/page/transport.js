@@ -1,0 +1,113 @@
+/** @import {Feed, Run} from "./types.js" */
+import { byId, inputById, setText } from "./dom.js";
+import { Playback } from "./playback.js";
+
+const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8];
+const UNPACED = 0;
+
+/** A run waits for some agent most of the time. It is worth saying only when the clock has stood this long. */
+const STALL_MS = 2000;
+
+/** @param {number} seconds */
+function clock(seconds) {
+    const tenths = Math.floor(seconds * 10);
+    return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+/** @param {number} speed */
+function speedOption(speed) {
+    return new Option(speed === UNPACED ? "Max" : `${speed}×`, String(speed));
+}
+
+/** The clock, its controls, and the state of the run. */
+export class Transport {
+    #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+    #shownSpeed = NaN;
+    #lastMove = { tick: -1, at: 0 };
+    #run;
+    #feed;
+
+    /**
+     * @param {Run} run
+     * @param {Feed} feed
+     */
+    constructor(run, feed) {
+        this.#run = run;
+        this.#feed = feed;
+        byId("play").addEventListener("click", () => (feed.state === "running" ? feed.pause() : feed.resume()));
+        byId("step").addEventListener("click", () => feed.step());
+        this.#speed.append(...(feed instanceof Playback ? SPEEDS : [...SPEEDS, UNPACED]).map(speedOption));
+        this.#speed.addEventListener("change", () => {
+            feed.setSpeed(Number(this.#speed.value));
+            this.#speed.blur();
+        });
+        if (feed instanceof Playback) {
+            const timeline = inputById("timeline");
+            Object.assign(timeline, { min: feed.first, max: feed.last, hidden: false });
+            timeline.addEventListener("input", () => feed.seek(timeline.valueAsNumber));
+            byId("back").hidden = false;
+            byId("back").addEventListener("click", () => feed.step(-1));
+        } else {
+            setInterval(() => this.#showState(), STALL_MS / 2);
+        }
+    }
+
+    update() {
+        const feed = this.#feed;
+        const tick = feed.frame?.tick ?? 0;
+        byId("play").classList.toggle("pause", feed.state === "running");
+        byId("play").ariaLabel = feed.state === "running" ? "Pause" : "Play";
+        ["play", "step", "speed"].forEach((id) => (inputById(id).disabled = !feed.reachable));
+        setText(byId("tick"), String(tick));
+        setText(byId("time"), clock(tick / this.#run.tick_rate));
+        setText(byId("digest"), feed.frame?.digest ?? "");
+        if (feed.speed !== this.#shownSpeed) {
+            if (![...this.#speed.options].some(({ value }) => Number(value) === feed.speed)) {
+                this.#speed.append(speedOption(feed.speed));
+            }
+            this.#speed.value = String(feed.speed);
+            this.#shownSpeed = feed.speed;
+        }
+        if (feed instanceof Playback) {
+            const timeline = inputById("timeline");
+            timeline.valueAsNumber = Math.floor(feed.position);
+            timeline.style.setProperty("--gauge", String((feed.position - feed.first) / (feed.last - feed.first || 1)));
+            setText(byId("length"), `of ${feed.last}`);
+        }
+        this.#showState();
+    }
+
+    #showState() {
+        const { state, frame } = this.#feed;
+        if (frame && (frame.tick !== this.#lastMove.tick || state !== "running")) {
+            this.#lastMove = { tick: frame.tick, at: performance.now() };
+        }
+        const running = this.#run.mode === "live" ? "Live" : "Playing";
+        const names = { running, paused: "Paused", ended: "Ended", lost: "Recovering", disconnected: "Disconnected" };
+        setText(byId("state"), names[state]);
+        document.body.dataset.state = state;
+        const notice = this.#notice();
+        setText(byId("notice"), notice);
+        byId("notice").hidden = notice === "";
+    }
+
+    #notice() {
+        const { state, frame, trouble } = this.#feed;
+        const awaited = frame?.waiting_for ?? [];
+        if (state === "ended") {
+            return `The run ended at tick ${frame?.tick}. This is its final state.`;
+        }
+        if (state === "disconnected") {
+            return `${trouble ? `The server refuses: ${trouble}.` : "The connection dropped."} Trying again…`;
+        }
+        if (state === "lost") {
+            return "The environment does not answer. Waiting for it to come back…";
+        }
+        if (awaited.length > 0 && performance.now() - this.#lastMove.at > STALL_MS) {
+            return `Waiting for ${awaited.slice(0, 3).join(", ")}${awaited.length > 3 ? " and others" : ""}…`;
+        }
+        return this.#run.complete === false
+            ? `This trace was cut short. It is whole up to tick ${this.#run.last_tick}.`
+            : "";
+    }
+}

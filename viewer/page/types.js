@@ -1,0 +1,65 @@
+// The shapes of the server's answers, for the type checker. docs/viewer.md says what they mean.
+
+/**
+ * @typedef {[number, number, number]} Point
+ * @typedef {{shape: string, size: Point, colour?: number, labelled: boolean}} Look
+ * @typedef {{points: Point[], triangles: number[], lines: number[], boxes: number[], colour?: number}} Mesh
+ * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string}} Scenery
+ * @typedef {{name: string, role: string, team?: string}} Agent
+ * @typedef {{name: string, state: string, restarts: number}} Process
+ *
+ * @typedef {object} Entity
+ * @property {string} name
+ * @property {string} kind
+ * @property {Point} position
+ * @property {string} [team]
+ * @property {unknown} details
+ * @property {Look} [look]
+ * @property {Point} [heading]
+ * @property {number} [gauge]
+ * @property {boolean} [faded]
+ * @property {Point[]} [path]
+ * @property {string} [link]
+ *
+ * @typedef {object} Run
+ * @property {"live" | "trace"} mode
+ * @property {string} name
+ * @property {string} world
+ * @property {number} seed
+ * @property {number} tick_rate
+ * @property {Scenery} scenery
+ * @property {Agent[]} agents
+ * @property {string[]} routine
+ * @property {number} [first_tick]
+ * @property {number} [last_tick]
+ * @property {boolean} [complete]
+ *
+ * @typedef {object} Message
+ * @property {number} id
+ * @property {number} tick
+ * @property {number} round
+ * @property {string} performative
+ * @property {string} sender
+ * @property {string} receiver
+ * @property {string | null} conversation
+ * @property {number | null} in_reply_to
+ * @property {string} subject
+ * @property {unknown} content
+ * @property {string[]} [lost]
+ * @property {string} [undelivered]
+ * @property {unknown} [rejected]
+ *
+ * @typedef {object} Frame The world at one tick.
+ * @property {number} tick
+ * @property {string} digest
+ * @property {unknown} metrics
+ * @property {Entity[]} entities
+ * @property {string[]} agents_down
+ * @property {string[]} [waiting_for]
+ * @property {Process[]} [processes]
+ *
+ * @typedef {"running" | "paused" | "ended" | "lost" | "disconnected"} State
+ * @typedef {import("./live.js").Live | import("./playback.js").Playback} Feed
+ */
+
+export {};
