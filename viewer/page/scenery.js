@@ -78,7 +78,7 @@ export function buildLights(bounds) {
     sun.target.position.copy(center);
     sun.castShadow = true;
     sun.shadow.mapSize.set(2048, 2048);
-    sun.shadow.bias = -0.004;
+    sun.shadow.bias = -0.008;
     const reach = { left: -radius, right: radius, top: radius, bottom: -radius, near: radius, far: 3 * radius };
     Object.assign(sun.shadow.camera, reach);
     return [new THREE.HemisphereLight(0xcfe0ff, 0x4a4a58, 0.66), sun, sun.target];
