@@ -7,20 +7,21 @@ is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
 }
 
+# packages_for PURPOSE...: one a line, each with the command that can stand in for it, if any.
 packages_for() {
     local purpose
     for purpose in "$@"; do
-        awk -v purpose="$purpose" '$1 == purpose { print $2 }' "$root/launch/packages.txt"
+        awk -v purpose="$purpose" '$1 == purpose { print $2, $3 }' "$root/launch/packages.txt"
     done
 }
 
 # install_packages PURPOSE...
 install_packages() {
     command -v apt-get >/dev/null || return 0 # elsewhere, a failed build prints the list
-    local package missing=() as_root=()
-    for package in $(packages_for "$@"); do
-        is_installed "$package" || missing+=("$package")
-    done
+    local package stand_in missing=() as_root=()
+    while read -r package stand_in; do
+        is_installed "$package" || command -v "$stand_in" >/dev/null || missing+=("$package")
+    done < <(packages_for "$@")
     ((${#missing[@]} > 0)) || return 0
     if (($(id -u) != 0)); then
         if ! command -v sudo >/dev/null; then
@@ -32,6 +33,13 @@ install_packages() {
     echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq >&2 || true # one dead source need not stop the others
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_node_modules() {
+    if [[ $root/package-lock.json -nt $root/node_modules/.package-lock.json ]]; then
+        echo "Installing the browser tests' tools with npm, in $root/node_modules" >&2
+        npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+    fi
 }
 
 # build FOLDER [CMAKE OPTION]...: quiet unless it has work to do or fails.
@@ -50,7 +58,7 @@ build() {
             >"$folder/build.log" 2>&1; then
             tail -n 60 "$folder/build.log" >&2
             echo "The build failed. It needs these Debian packages, or their equals:" \
-                "$(packages_for build test | xargs) (from \"check\" on, only for the tests)" >&2
+                "$(packages_for build test browser | awk '{ print $1 }' | xargs) (from \"check\" on, only for the tests)" >&2
             return 1
         fi
     ) 9>"$folder/build.lock"

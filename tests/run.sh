@@ -13,7 +13,8 @@ if [[ ${1:-} == --sanitize ]]; then
     folder=$root/build-sanitize
     options+=(-DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang)
 else
-    install_packages build test
+    install_packages build test browser
+    install_node_modules
 fi
 build "$folder" "${options[@]}" -DMUSTER_WERROR="${MUSTER_WERROR:-OFF}"
 
