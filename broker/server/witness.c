@@ -3,6 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
+static void pass_verdict(server_t *self, bool at_end)
+{
+    const char *verdict = replayer_verdict(self->replayer, at_end);
+    if (verdict) {
+        server_fail(self, "%s", verdict);
+    }
+}
+
 static void see_message(void *context, const message_t *message, bytes_t annotated)
 {
     server_t *self = context;
@@ -12,6 +20,7 @@ static void see_message(void *context, const message_t *message, bytes_t annotat
     }
     recorder_add_message(self->recorder, annotated);
     replayer_check_message(self->replayer, annotated);
+    pass_verdict(self, false); /* the next round could wait for an answer that the trace does not have */
     receipt_t *receipt = self->collecting;
     bool answers_earlier = message->in_reply_to > 0 && message->in_reply_to < self->injected_id;
     if (receipt && !answers_earlier && strcmp(message->receiver, USER_NAME) == 0 &&
@@ -61,14 +70,6 @@ void witness_change(server_t *self, const journal_entry_t *entry)
     trace_change_t change = {entry->round, entry->in_round,  entry->has_event,
                              entry->event, entry->answer_of, entry->answer};
     recorder_add_change(self->recorder, &change);
-}
-
-static void pass_verdict(server_t *self, bool at_end)
-{
-    const char *verdict = replayer_verdict(self->replayer, at_end);
-    if (verdict) {
-        server_fail(self, "%s", verdict);
-    }
 }
 
 void witness_flush(server_t *self, bool tick_ended)
