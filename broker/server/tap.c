@@ -69,6 +69,11 @@ void tap_watch(tap_t *self, const broker_t *broker, const message_t *message)
     }
 }
 
+static bool awaits_pause(const listener_t *listener)
+{
+    return listener->hit > 0 && !listener->has_paused;
+}
+
 bool tap_wants_pause(tap_t *self)
 {
     if (!self->has_hit) {
@@ -77,23 +82,25 @@ bool tap_wants_pause(tap_t *self)
     send_batch(self);
     self->has_hit = false;
     for (size_t i = 0; i < self->listener_count; i++) {
-        self->has_hit = self->has_hit || self->listeners[i].hit > 0;
+        self->has_hit = self->has_hit || awaits_pause(&self->listeners[i]);
     }
     return self->has_hit;
 }
 
-static void tell_hit(tap_t *self, const listener_t *listener, int64_t tick)
+static void tell_hit(tap_t *self, const listener_t *listener)
 {
-    router_say(self->socket, &listener->route, control_broke_content(&(control_broke_t){listener->hit, tick}));
+    control_broke_t broke = {listener->hit, listener->paused_at};
+    router_say(self->socket, &listener->route, control_broke_content(&broke));
 }
 
 void tap_tell_paused(tap_t *self, int64_t tick)
 {
     self->has_hit = false;
     for (listener_t *listener = self->listeners; listener < self->listeners + self->listener_count; listener++) {
-        if (listener->hit > 0) {
-            tell_hit(self, listener, tick);
-            listener->hit = 0;
+        if (awaits_pause(listener)) {
+            listener->has_paused = true;
+            listener->paused_at = tick;
+            tell_hit(self, listener);
         }
     }
 }
@@ -150,8 +157,13 @@ static bool admit(tap_t *self, const route_t *route, const frame_t *frame, probl
         self->listener_count++;
         *listener = (listener_t){.route = *route};
     }
-    bool sets_breakpoint = !listener->filter.has_ticks && value_get(&frame->fields, "breakpoint");
-    return !sets_breakpoint || arm(listener, &frame->fields, problem);
+    if (!value_get(&frame->fields, "breakpoint")) {
+        return true;
+    }
+    if (listener->has_paused) { /* it still asks, so the news was among the frames that it missed */
+        tell_hit(self, listener);
+    }
+    return listener->filter.has_ticks || arm(listener, &frame->fields, problem);
 }
 
 void tap_serve(tap_t *self, const broker_t *broker)

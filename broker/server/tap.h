@@ -12,7 +12,9 @@ typedef struct {
     bool armed; /* it wants the run paused at the first message that passes `filter` */
     bool skips_routine;
     filter_t filter;
-    int64_t hit; /* the id of that message */
+    int64_t hit;       /* the id of that message */
+    bool has_paused;   /* the run, for that hit */
+    int64_t paused_at; /* the tick */
     arena_t arena;
 } listener_t;
 

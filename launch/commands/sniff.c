@@ -154,8 +154,8 @@ static int take_news(sniffer_t *self, const wiretap_news_t *news, const char *na
         break;
     case WIRETAP_BROKE:
         print(self);
-        present_note("message #%" PRId64 " paused the run at tick %" PRId64 "; `muster resume` goes on", news->count,
-                     news->tick);
+        present_note("message #%" PRId64 "%s paused the run at tick %" PRId64 "; `muster resume` goes on", news->count,
+                     self->wanted > 0 ? ", which came too fast to be shown," : "", news->tick);
         return EXIT_DONE;
     case WIRETAP_ENDED:
         return self->breaks && self->wanted > 0 ? call_fail(self->call, EXIT_FAILED, "the run ended without a match")
@@ -166,8 +166,7 @@ static int take_news(sniffer_t *self, const wiretap_news_t *news, const char *na
         break;
     }
     if (run && self->wanted > 0 && news->tick > self->filter.last_tick) {
-        return self->breaks && self->missed == 0 ? call_fail(self->call, EXIT_FAILED, "nothing matched in those ticks")
-                                                 : EXIT_DONE;
+        return self->breaks ? call_fail(self->call, EXIT_FAILED, "nothing matched in those ticks") : EXIT_DONE;
     }
     return run && self->wanted == 0 && !self->breaks ? EXIT_DONE : GOING_ON;
 }
