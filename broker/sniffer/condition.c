@@ -30,15 +30,16 @@ bool condition_parse(arena_t *arena, const char *text, condition_t *out, problem
                  {">", CONDITION_ABOVE}};
     size_t length = strcspn(text, "=!<>");
     *out = (condition_t){.path = trimmed(arena, text, length), .operand = "", .number = NAN};
+    const char *rest = "";
     for (size_t i = 0; i < COUNT_OF(signs) && out->kind == CONDITION_PRESENT; i++) {
         if (strncmp(text + length, signs[i].sign, strlen(signs[i].sign)) == 0) {
-            const char *rest = text + length + strlen(signs[i].sign);
+            rest = text + length + strlen(signs[i].sign);
             out->kind = signs[i].kind;
             out->operand = trimmed(arena, rest, strlen(rest));
         }
     }
     if (!out->path[0] || strchr(out->path, ' ') || (text[length] && out->kind == CONDITION_PRESENT) ||
-        strspn(out->operand, "=<>") > 0) {
+        strspn(rest + strspn(rest, " "), "=<>") > 0) {
         return problem_set(problem, "expected FIELD, or FIELD and a value around one of = != < <= > >=, not \"%s\"",
                            text);
     }
@@ -93,7 +94,7 @@ static bool holds_at(const condition_t *self, const value_t *value, const char *
         unsigned long long index = strtoull(path, NULL, 10);
         return index < value->count && holds_at(self, &value->items[index], rest);
     }
-    if (value->kind != VALUE_LIST && !path[0]) {
+    if (!path[0] && (value->kind != VALUE_LIST || self->kind == CONDITION_PRESENT)) {
         return compare(self, value);
     }
     for (size_t i = 0; value->kind == VALUE_LIST && i < value->count; i++) {

@@ -32,11 +32,14 @@ static void add_text(buffer_t *out, bytes_t text)
 /* Participants go by number, since a name such as `end` or `team:red` would be read as syntax. */
 static size_t participant(diagram_t *self, const char *name, buffer_t *out)
 {
-    name = self->count >= MAX_PARTICIPANTS ? "(others)" : name;
+    static const char others[] = "(others)";
     for (size_t i = 0; i < self->count; i++) {
         if (strcmp(self->participants[i], name) == 0) {
             return i + 1;
         }
+    }
+    if (self->count >= MAX_PARTICIPANTS && name != others) {
+        return participant(self, others, out);
     }
     self->participants = arena_extend(&self->arena, self->participants, self->count, sizeof name);
     self->participants[self->count++] = arena_string(&self->arena, name);
