@@ -27,10 +27,23 @@ static int describe_run(trace_t *trace, const site_request_t *request, value_t *
     return HTTP_OK;
 }
 
+static size_t size_of(const trace_record_t *record)
+{
+    size_t bytes = record->entities.size + record->metrics.size;
+    for (size_t i = 0; i < record->messages.count; i++) {
+        bytes += record->messages.items[i].size;
+    }
+    return bytes;
+}
+
 static bool describe_tick(trace_t *trace, const site_request_t *request, const trace_record_t *record, value_t *out)
 {
     arena_t *arena = request->arena;
     const trace_opening_t *opening = trace_facts(trace)->opening;
+    if (size_of(record) > MAX_BYTES) {
+        return problem_set(request->problem, "tick %" PRId64 " holds more than %d MiB; `muster sniff` can show it",
+                           record->tick, MAX_BYTES >> 20);
+    }
     bool with_routine = strcmp(value_text_or(value_get(&request->query, "routine"), "0"), "0") != 0;
     value_t *messages = ARENA_NEW(arena, value_t, record->messages.count);
     size_t count = 0;
@@ -84,10 +97,7 @@ static int describe_ticks(trace_t *trace, const site_request_t *request, value_t
         if (result == TRACE_CORRUPT || !describe_tick(trace, request, record, &ticks[count])) {
             return HTTP_FAILED;
         }
-        bytes += record->entities.size;
-        for (size_t i = 0; i < record->messages.count; i++) {
-            bytes += record->messages.items[i].size;
-        }
+        bytes += size_of(record);
     }
     *out = value_with(request->arena, (value_t){0}, "ticks", value_list(ticks, count));
     return HTTP_OK;

@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { INBOX_LOOKED_AT = 4096 }; /* each may cost a seek */
+
 typedef struct {
     trace_t *trace;
     arena_t *arena;
@@ -99,6 +101,9 @@ static int64_t choose_cause(search_t *self, cause_t *effect)
 {
     const message_t *message = &effect->message;
     const trace_opening_t *opening = trace_facts(self->trace)->opening;
+    if (strcmp(message->sender, USER_NAME) == 0) {
+        return 0;
+    }
     if (message->in_reply_to > 0 && message->in_reply_to < message->id) {
         effect->link = "reply";
         return message->in_reply_to;
@@ -107,7 +112,8 @@ static int64_t choose_cause(search_t *self, cause_t *effect)
     int64_t notable = 0;
     int64_t routine = 0;
     arena_t arena = {0};
-    for (size_t i = 0; i < effect->inbox.count; i++) {
+    size_t first = effect->inbox.count > INBOX_LOOKED_AT ? effect->inbox.count - INBOX_LOOKED_AT : 0;
+    for (size_t i = first; i < effect->inbox.count && !self->corrupt; i++) {
         int64_t id = effect->inbox.items[i].integer;
         cause_t read;
         arena_reset(&arena);

@@ -1,6 +1,6 @@
 muster_concepts(trace_concepts trace.yaml USES scenario_concepts)
 
-muster_library(trace block.c reader.c recall.c)
+muster_library(trace block.c census.c reader.c recall.c)
 target_link_libraries(trace PUBLIC ontology trace_concepts PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
 
 muster_library(trace_recorder recorder.c replayer.c)

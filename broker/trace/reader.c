@@ -1,6 +1,7 @@
 #include "broker/trace/reader.h"
 
 #include "broker/trace/block.h"
+#include "broker/trace/census.h"
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
@@ -31,9 +32,12 @@ struct trace {
 
     int64_t offset;
     int64_t wanted_tick;
+    int64_t next_id; /* of the first message from `offset` on; 0 unless a tick has just been read */
+    size_t early_memories;
     ZSTD_DCtx *decompressor;
     buffer_t payload, raw;
     arena_t tick_arena;
+    uint64_t values; /* that it holds */
     trace_record_t tick;
     buffer_t changes, turns, memories, messages; /* the lists of `tick` */
 };
@@ -71,10 +75,16 @@ static bool inflate_block(trace_t *self, block_kind_t kind, block_t *block, prob
     return true;
 }
 
+static bool check_values(uint64_t count, problem_t *problem)
+{
+    return count <= TRACE_MAX_VALUES || problem_set(problem, "more than %d values lie together", TRACE_MAX_VALUES);
+}
+
 static void *bind_raw(trace_t *self, arena_t *arena, const type_t *type, problem_t *problem)
 {
     value_t value;
-    void *bound = codec_decode(arena, buffer_bytes(&self->raw), &value, problem)
+    self->values += census_take(buffer_bytes(&self->raw));
+    void *bound = check_values(self->values, problem) && codec_decode(arena, buffer_bytes(&self->raw), &value, problem)
                       ? bind_checked(arena, type, &value, "", problem)
                       : NULL;
     if (!bound) {
@@ -189,7 +199,7 @@ void trace_describe_cut(const trace_t *self, problem_t *out)
 }
 
 /* A chunk may begin in mid-tick, so this goes to the last that begins before both the tick and the id. */
-static void seek_before(trace_t *self, int64_t tick, int64_t id)
+static int64_t chunk_before(const trace_t *self, int64_t tick, int64_t id)
 {
     size_t low = 0;
     for (size_t high = self->chunk_count; high - low > 1;) {
@@ -197,24 +207,33 @@ static void seek_before(trace_t *self, int64_t tick, int64_t id)
         bool before = self->chunks[middle].tick < tick && self->chunks[middle].first_id <= id;
         *(before ? &low : &high) = middle;
     }
-    self->offset = self->chunk_count ? self->chunks[low].offset : self->end;
-    self->wanted_tick = 0;
+    return self->chunk_count ? self->chunks[low].offset : self->end;
+}
+
+static void move_to(trace_t *self, int64_t offset, int64_t wanted_tick)
+{
+    self->offset = offset;
+    self->wanted_tick = wanted_tick;
+    self->next_id = 0;
 }
 
 void trace_seek(trace_t *self, int64_t tick)
 {
-    seek_before(self, tick, INT64_MAX);
-    self->wanted_tick = tick;
+    move_to(self, chunk_before(self, tick, INT64_MAX), tick);
 }
 
 void trace_seek_memories(trace_t *self, int64_t tick)
 {
-    seek_before(self, tick, INT64_MAX);
+    move_to(self, chunk_before(self, tick, INT64_MAX), 0);
 }
 
 void trace_seek_message(trace_t *self, int64_t id)
 {
-    seek_before(self, INT64_MAX, id);
+    int64_t chunk = chunk_before(self, INT64_MAX, id);
+    bool lies_just_ahead = self->next_id > 0 && self->next_id <= id && chunk <= self->offset;
+    if (!lies_just_ahead) {
+        move_to(self, chunk, 0);
+    }
 }
 
 #define JOIN_LIST(name) \
@@ -233,6 +252,7 @@ static void join_part(trace_t *self, const trace_record_t *part, bool is_first)
         self->tick.all_memories = earlier.all_memories;
         self->tick.first_id = earlier.first_id;
     }
+    self->early_memories = self->memories.size / sizeof *part->memories.items;
     JOIN_LIST(changes);
     JOIN_LIST(turns);
     JOIN_LIST(memories);
@@ -242,7 +262,9 @@ static void join_part(trace_t *self, const trace_record_t *part, bool is_first)
 trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *problem)
 {
     arena_reset(&self->tick_arena);
+    self->values = 0;
     *out = &self->tick;
+    self->next_id = 0;
     size_t total = 0;
     for (block_t block = {0}; self->offset < self->end && !(total > 0 && block.ends_tick);) {
         if (!inflate_block(self, BLOCK_RECORD, &block, problem)) {
@@ -262,13 +284,23 @@ trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *
             return TRACE_CORRUPT;
         }
     }
-    return total > 0 ? TRACE_TICK : TRACE_END;
+    if (total == 0) {
+        return TRACE_END;
+    }
+    self->next_id = self->tick.first_id + (int64_t)self->tick.messages.count;
+    return TRACE_TICK;
+}
+
+size_t trace_early_memories(const trace_t *self)
+{
+    return self->early_memories;
 }
 
 bool trace_decode(const trace_t *self, arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem)
 {
     *out = value_map(NULL, 0);
-    return encoded.size == 0 || codec_decode(arena, encoded, out, problem) ||
+    bool fits = encoded.size <= TRACE_MAX_VALUES || check_values(census_take(encoded), problem);
+    return encoded.size == 0 || (fits && codec_decode(arena, encoded, out, problem)) ||
            problem_prefix(problem, "%s: the trace is corrupt: ", self->facts.path);
 }
 

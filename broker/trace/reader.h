@@ -3,6 +3,8 @@
 
 #include "concepts/trace.h"
 
+enum { TRACE_MAX_VALUES = 1 << 24 }; /* in a tick's own lists, and in each message, memory or scene */
+
 typedef struct trace trace_t;
 
 typedef struct {
@@ -26,13 +28,17 @@ void trace_seek(trace_t *self, int64_t tick);
 /* The next tick read has `all_memories`, and is no later than `tick`. */
 void trace_seek_memories(trace_t *self, int64_t tick);
 
-/* The next tick read is no later than that of message `id`, and at most a chunk before it. */
+/* The next tick read is no later than that of message `id`, and at most a chunk before it. Seeks to rising
+ * ids read no block twice. */
 void trace_seek_message(trace_t *self, int64_t id);
 
 typedef enum { TRACE_TICK, TRACE_END, TRACE_CORRUPT } trace_result_t;
 
 /* The records of one tick as one. It lasts until the next call. */
 trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *problem);
+
+/* How many of that tick's `memories` were changed by commands before it began, as its scene was. */
+size_t trace_early_memories(const trace_t *self);
 
 /* Decodes one of the parts that a trace keeps as bytes. Empty ones are an empty map. */
 bool trace_decode(const trace_t *self, arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem);

@@ -37,16 +37,17 @@ static bool follow_memory(trace_t *trace, size_t agent, int64_t tick, buffer_t *
         if (agent < record->all_memories.count) {
             buffer_assign(memory, record->all_memories.items[agent]);
         }
+        size_t changed = record->tick < tick ? record->memories.count : trace_early_memories(trace);
+        for (size_t i = 0; i < changed; i++) {
+            if ((size_t)record->memories.items[i].agent == agent) {
+                buffer_assign(memory, record->memories.items[i].memory);
+            }
+        }
         if (record->tick >= tick) {
             for (size_t i = 0; i < record->agents_down.count; i++) {
                 *down = *down || strcmp(record->agents_down.items[i], name) == 0;
             }
             break;
-        }
-        for (size_t i = 0; i < record->memories.count; i++) {
-            if ((size_t)record->memories.items[i].agent == agent) {
-                buffer_assign(memory, record->memories.items[i].memory);
-            }
         }
     }
     return result != TRACE_CORRUPT;
