@@ -1,0 +1,202 @@
+"""The viewer's web server, without a browser."""
+
+import http.client
+import json
+import re
+import signal
+import socket
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from faults import PATIENT, SMALL_GAME, finish, start
+from harness import MUSTER, PATIENCE_S, ROOT, until
+from traces import TRACE, lone_muster, messages, module_muster
+
+
+class Site:
+    def __init__(self, url, server=None):
+        self.server = server
+        self.port = urlsplit(url).port
+        [self.token] = parse_qs(urlsplit(url).query)["token"]
+
+    def ask(self, path, body=None, method=None, **headers):
+        """Returns the status and the content. A header that is None is left out."""
+        headers = {"X-Muster-Token": headers.pop("token", self.token), **headers}
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_S)
+        try:
+            sent = {name: text for name, text in headers.items() if text is not None}
+            connection.request(method or ("GET" if body is None else "POST"), path, body, sent)
+            response = connection.getresponse()
+            content = response.read()
+            return response.status, json.loads(content) if "json" in response.headers["Content-Type"] else content
+        finally:
+            connection.close()
+
+    def get(self, path, body=None):
+        status, content = self.ask(path, body)
+        assert status == 200, content
+        return content
+
+    def control(self, command, **fields):
+        return self.get("/api/control", json.dumps({"command": command, **fields}))
+
+
+def view(muster, *words, program=MUSTER):
+    server = muster.spawn([program, "view", *words])
+    until(lambda: server.stdout.endswith("\n") or server.process.poll() is not None, "the URL is printed")
+    assert server.stdout, server.stderr
+    return Site(server.stdout.strip(), server)
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """The server of a trace, the trace, and the run's status at tick 130."""
+    with module_muster(tmp_path_factory) as muster:
+        run, control = start(muster, *SMALL_GAME, "--record", TRACE)
+        control("step", count=130)
+        control.change(kill="red-spawn")
+        status = control("status")
+        control("step", count=10)
+        finish(run, control)
+        yield view(muster, TRACE, "--port", 0), muster.folder / TRACE, status
+
+
+def test_trace_is_served_as_it_was_live(muster, recorded):
+    site, trace, status = recorded
+    run = site.get("/api/run")
+    assert [run[key] for key in ("mode", "name", "first_tick", "last_tick", "complete")] == [
+        "trace",
+        "run",
+        0,
+        140,
+        True,
+    ]
+    assert (len(run["agents"]), "snapshot" in run, bool(run["scenery"]["meshes"])) == (6, False, True)
+    ticks = site.get("/api/ticks?from=120&count=64&routine=1")["ticks"]
+    assert [tick["tick"] for tick in ticks] == list(range(120, 141))
+    for key in ("tick", "digest", "metrics", "entities", "agents_down"):
+        assert ticks[10][key] == status[key]
+    assert [message for tick in ticks for message in tick["messages"]] == messages(muster, trace, "--ticks", "120..")
+    [opening] = site.get("/api/ticks")["ticks"]
+    assert opening["messages"] == messages(muster, trace, "--ticks", 0, "--exclude", ",".join(run["routine"]))
+    inspected = muster.json("inspect", "red-soldier-1", trace, "--tick", 50)
+    assert site.get("/api/agent?name=red-soldier-1&tick=50") == inspected
+
+
+def test_bad_requests_of_a_trace_say_why(recorded):
+    for path, expected, cause in [
+        ("/api/ticks?from=141", 400, "from 0 to 140"),
+        ("/api/ticks?from=x", 400, "from:"),
+        ("/api/ticks?count=65", 400, "count:"),
+        ("/api/agent?name=red-spwn", 400, 'did you mean "red-spawn"'),
+        ("/api/agent?name=%ff%1b", 400, "no agent"),
+        ("/api/agent?name=red-spawn&tick=141", 400, "no tick 141"),
+        ("/api/now", 404, "no such route"),
+    ]:
+        status, content = recorded[0].ask(path)
+        assert (status, cause in content["error"]) == (expected, True), content
+    assert recorded[0].ask("/api/control", '{"command": "pause"}')[0] == 404
+
+
+def test_only_the_page_itself_may_use_the_api(recorded):
+    site = recorded[0]
+    here = f"127.0.0.1:{site.port}"
+    for token in (None, "", site.token[:-1], site.token[:-1] + "x", site.token + "0"):
+        assert site.ask("/api/run", token=token)[0] == 403
+    assert site.ask(f"/api/run?token={site.token}", token=None)[0] == 403
+    for path in ("/", "/api/run"):
+        for host in ("other.test", "127.0.0.1.other.test", "localhost.other.test:80", f"{here}@other.test"):
+            assert site.ask(path, Host=host)[0] == 403
+        for origin in ("http://other.test", "null", "http://127.0.0.1:1", f"https://{here}"):
+            assert site.ask(path, Origin=origin)[0] == 403
+        assert site.ask(path, Origin=f"http://{here}")[0] == 200
+        assert site.ask(path, Host="localhost:8000", Origin="http://localhost:8000")[0] == 200
+
+
+def test_only_the_files_of_the_page_are_served(recorded):
+    site = recorded[0]
+    assert site.ask("/", token=None) == (200, (ROOT / "viewer" / "page" / "index.html").read_bytes())
+    assert b"THREE" in site.get("/three.js")
+    beside = "tests/viewer/support.js"
+    assert (ROOT / beside).exists()
+    for path in (f"/../../{beside}", f"/%2e%2e/%2e%2e/{beside}", f"/..%2f..%2f{beside}", f"/{ROOT / beside}", "/no.js"):
+        assert site.ask(path)[0] == 404
+    assert site.ask("/", method="DELETE")[0] == 405
+
+
+def test_trace_is_viewed_with_no_other_program_until_ctrl_c(muster, recorded):
+    muster.write(TRACE, recorded[1].read_bytes()[:-100])
+    site = view(muster, TRACE, "--port", 0, program=lone_muster(muster))
+    assert site.get("/api/run")["complete"] is False
+    assert site.token != recorded[0].token
+    site.server.process.send_signal(signal.SIGINT)
+    assert "cut short" in site.server.finish().stderr
+
+
+def test_busy_port_is_an_error_only_if_it_was_asked_for(muster, recorded):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        for words in (("view", recorded[1]), ("run", *SMALL_GAME, "--view")):
+            assert f"port {port}: Address already in use" in muster(*words, "--port", port, status=1).stderr
+    assert muster.processes() == []
+    first, second = view(muster, recorded[1]), view(muster, recorded[1])
+    assert first.port != second.port
+    assert first.get("/api/run") == second.get("/api/run")
+
+
+def test_live_run_is_shown_and_driven(muster):
+    run, control = start(muster, *SMALL_GAME, "--record", TRACE)
+    site = view(muster, "--port", 0)
+    assert [site.get("/api/run")[key] for key in ("mode", "name", "world")] == ["live", "test", "goal-game"]
+    until(lambda: site.control("step") and site.get("/api/now?routine=1")["messages"], "the server hears the traffic")
+    after = control("status")["messages"]
+    until(lambda: site.get("/api/now")["last_id"] == after, "it has caught up")
+    tick = control("status")["tick"]
+    assert site.control("step", count=5) == {"tick": tick + 5, "paused": True}
+    site.control("kill", agent="red-spawn")
+    site.control("speed", speed=2)
+    status = control("status")
+    until(lambda: site.get("/api/now")["last_id"] == status["messages"], "it has caught up")
+    now = site.get(f"/api/now?after={after}&routine=1")
+    assert (now["state"], now["missed"], now["speed"], now["agents_down"]) == ("paused", 0, 2, ["red-spawn"])
+    assert (now["digest"], now["entities"], len(now["processes"])) == (status["digest"], status["entities"], 7)
+    assert site.get("/api/agent?name=red-soldier-1") == muster.json("inspect", "red-soldier-1")
+    site.control("restart", agent="red-spawn", fresh=True)
+    assert (control.ps()["red-spawn"]["state"], control.memory("red-spawn")) == ("up", {})
+
+    for body, expected in [
+        ("{", 400),
+        ("[]", 400),
+        ('{"command": "stop"}', 400),
+        ('{"command": "change", "event": {"tick": 0, "kill": "red-spawn"}}', 400),
+        ('{"command": "step", "count": -1}', 400),
+        ('{"command": "speed", "speed": "high"}', 400),
+        ('{"command": "kill", "agent": "nobody"}', 400),
+        ('{"command": "kill"}', 400),
+        ('{"command": "step"}' + " " * 5000, 413),
+    ]:
+        assert site.ask("/api/control", body)[0] == expected, body
+    for wrong in ({"token": None}, {"Origin": "http://other.test"}, {"Host": "other.test"}):
+        assert site.ask("/api/control", '{"command": "step"}', **wrong)[0] == 403
+    assert [site.ask(path)[0] for path in ("/api/agent?name=no", "/api/now?after=-1", "/api/ticks")] == [400, 400, 404]
+    assert (control("status")["tick"], control("status")["agents_down"]) == (status["tick"], [])
+
+    assert site.control("resume")["paused"] is False
+    assert site.get("/api/now")["state"] in ("running", "lost")
+    assert site.control("pause")["paused"] is True
+    finish(run, control)
+    site.server.finish()
+    assert now["messages"] == messages(muster)[after : status["messages"]]
+
+
+def test_run_with_view_serves_until_the_page_has_seen_its_end(muster):
+    run = muster.start(
+        "run", *SMALL_GAME, *PATIENT, "--view", "--port", 0, "--paused", "--ticks", 9, "--fast", "--json"
+    )
+    run.wait_for("token=")
+    site = Site(re.search(r"http://\S+", run.stderr)[0])
+    assert site.get("/api/run")["mode"] == "live"
+    site.control("resume")
+    last = until(lambda: (now := site.ask("/api/now")[1]).get("state") == "ended" and now, "the page hears of the end")
+    assert (last["tick"], last["digest"]) == (9, run.json()["digest"])
+    until(lambda: not muster.processes(), "the server has gone with the run")

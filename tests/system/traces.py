@@ -1,0 +1,60 @@
+"""What the tests of traces, the sniffer and the viewer's server share."""
+
+import contextlib
+import json
+import shutil
+import struct
+from typing import NamedTuple
+
+from harness import MUSTER, Muster
+
+# At tick 90 red-soldier-1 auctions the dead soldier's goal, and waits for its bid until the timeout.
+GAME = (
+    *("goal-game", "--set", "agents.red-soldier.count=3", "--set", "agents.blue-soldier.count=1"),
+    *("--set", "events=[{tick: 90, kill: red-soldier-2}]"),
+)
+TRACE = "run.trace"
+
+
+@contextlib.contextmanager
+def module_muster(tmp_path_factory):
+    muster = Muster(tmp_path_factory.mktemp("shared"))
+    try:
+        yield muster
+    finally:
+        muster.close()
+
+
+def json_lines(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def messages(muster, trace=TRACE, *flags):
+    return json_lines(muster("sniff", trace, "--json", *flags))
+
+
+def lone_muster(muster):
+    """A copy of the command with no environment or agent program anywhere near it."""
+    copy = muster.folder / "lone" / "bin" / "muster"
+    copy.parent.mkdir(parents=True)
+    shutil.copy(MUSTER, copy)
+    return copy
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    ends_tick: bool
+    tick: int
+
+
+def blocks(data):
+    """Reads the framing as docs/traces.md describes it."""
+    found = []
+    start = 16 + (data[15] & 0x1F)
+    while start < len(data):
+        first, tick = struct.unpack_from("<Qq", data, start)
+        found.append(Block(start, start + 40 + (first >> 32), chr(first & 0xFF), bool(first & 0x200), tick))
+        start = found[-1].end
+    return found
