@@ -60,7 +60,8 @@ int client_request(client_t *self, call_t *call, control_request_t request, doub
         if (got == DEALER_FRAME && frame_is(&frame, WIRE_IDENTIFY_TYPE)) {
             self->connected = true;
             dealer_say(self->dealer, control_request_content(&request));
-        } else if (!running) { /* it had ended before this last wait, so no reply is on its way */
+        } else if (!running || (got == DEALER_FRAME && frame_is(&frame, WIRE_BYE_TYPE))) {
+            /* It had ended before this last wait, or has given its last replies, so none is on its way. */
             *result = (value_t){0};
             return request.command == CONTROL_COMMAND_STOP
                        ? EXIT_DONE

@@ -28,12 +28,11 @@ static void keep_status(live_t *self, value_t status, const value_t *processes)
 bool live_listen(live_t *self, int descriptor)
 {
     enum { FRAMES = 32 }; /* then the page has its turn */
-    for (int frames = 0; !self->ended && frames < FRAMES; frames += !wiretap_has_more(self->wiretap)) {
+    for (int frames = 0; !self->ended && !self->failed && frames < FRAMES; frames += !wiretap_has_more(self->wiretap)) {
         wiretap_news_t news = wiretap_next(self->wiretap, descriptor);
         if (news.kind == WIRETAP_FAILED) {
-            return false;
-        }
-        if (news.kind == WIRETAP_ATTACHED) {
+            self->failed = true;
+        } else if (news.kind == WIRETAP_ATTACHED) {
             self->recent.last_id = news.run->messages;
         } else if (news.kind == WIRETAP_MESSAGE) {
             words_t routine = {news.run->routine.items, news.run->routine.count};
@@ -48,7 +47,7 @@ bool live_listen(live_t *self, int descriptor)
             break;
         }
     }
-    return true;
+    return !self->failed;
 }
 
 static int ask(live_t *self, const site_request_t *request, control_request_t question, double seconds, value_t *result)
@@ -91,6 +90,8 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
         ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, look_seconds, &processes) == HTTP_OK;
     if (answers) {
         keep_status(self, status, &processes);
+    } else {
+        live_listen(self, -1); /* the tap tells a run that has ended from one that is lost */
     }
     const value_t *paused = value_get(&self->status, "paused");
     if (!paused) {

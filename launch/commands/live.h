@@ -15,6 +15,7 @@ typedef struct {
     arena_t status_arena;
     arena_t setting_arena;
     bool ended;
+    bool failed;
 } live_t;
 
 /* Close it even if this fails. `self` starts zeroed. */

@@ -33,12 +33,22 @@ class Site:
             connection.close()
 
     def get(self, path, body=None):
-        status, content = self.ask(path, body)
+        """A busy machine can make the server give up on a question to the run, which is then asked again."""
+
+        def settled():
+            status, content = self.ask(path, body)
+            gave_up = body is None and (status == 409 or (isinstance(content, dict) and content.get("state") == "lost"))
+            return not gave_up and (status, content)
+
+        status, content = until(settled, f"the run answers {path}")
         assert status == 200, content
         return content
 
     def control(self, command, **fields):
         return self.get("/api/control", json.dumps({"command": command, **fields}))
+
+    def await_traffic(self):
+        until(lambda: self.control("step") and self.get("/api/now?routine=1")["messages"], "it hears the traffic")
 
 
 def view(muster, *words, program=MUSTER):
@@ -148,7 +158,7 @@ def test_live_run_is_shown_and_driven(muster):
     run, control = start(muster, *SMALL_GAME, "--record", TRACE)
     site = view(muster, "--port", 0)
     assert [site.get("/api/run")[key] for key in ("mode", "name", "world")] == ["live", "test", "goal-game"]
-    until(lambda: site.control("step") and site.get("/api/now?routine=1")["messages"], "the server hears the traffic")
+    site.await_traffic()
     after = control("status")["messages"]
     until(lambda: site.get("/api/now")["last_id"] == after, "it has caught up")
     tick = control("status")["tick"]
@@ -182,7 +192,7 @@ def test_live_run_is_shown_and_driven(muster):
     assert (control("status")["tick"], control("status")["agents_down"]) == (status["tick"], [])
 
     assert site.control("resume")["paused"] is False
-    assert site.get("/api/now")["state"] in ("running", "lost")
+    assert site.get("/api/now")["state"] == "running"
     assert site.control("pause")["paused"] is True
     finish(run, control)
     site.server.finish()
@@ -190,13 +200,12 @@ def test_live_run_is_shown_and_driven(muster):
 
 
 def test_run_with_view_serves_until_the_page_has_seen_its_end(muster):
-    run = muster.start(
-        "run", *SMALL_GAME, *PATIENT, "--view", "--port", 0, "--paused", "--ticks", 9, "--fast", "--json"
-    )
+    run = muster.start("run", *SMALL_GAME, *PATIENT, "--view", "--port", 0, "--paused", "--json")
     run.wait_for("token=")
     site = Site(re.search(r"http://\S+", run.stderr)[0])
     assert site.get("/api/run")["mode"] == "live"
-    site.control("resume")
+    site.await_traffic()
+    muster.start("stop")
     last = until(lambda: (now := site.ask("/api/now")[1]).get("state") == "ended" and now, "the page hears of the end")
-    assert (last["tick"], last["digest"]) == (9, run.json()["digest"])
+    assert (last["tick"], last["digest"]) == (run.json()["ticks"], run.json()["digest"])
     until(lambda: not muster.processes(), "the server has gone with the run")
