@@ -63,7 +63,8 @@ static void report_messages(replayer_t *self, int64_t tick, bytes_t recorded, by
 {
     message_t messages[2];
     value_t wholes[2];
-    if ((recorded.size &&
+    bool is_recorded = recorded.size || !replayed.size; /* an empty message in the trace then counts as corrupt */
+    if ((is_recorded &&
          !trace_decode_message(self->trace, &self->arena, recorded, &messages[0], &wholes[0], &self->verdict)) ||
         (replayed.size &&
          !trace_decode_message(self->trace, &self->arena, replayed, &messages[1], &wholes[1], &self->verdict))) {
@@ -76,7 +77,7 @@ static void report_messages(replayer_t *self, int64_t tick, bytes_t recorded, by
         buffer_format(&cause, "it is only in the %s", recorded.size ? "trace" : "replay");
     }
     problem_write(&self->verdict, "the replay differs at tick %" PRId64 ", %s: %s%s%s", tick,
-                  heading(self, &messages[recorded.size ? 0 : 1]), buffer_text(&cause),
+                  heading(self, &messages[is_recorded ? 0 : 1]), buffer_text(&cause),
                   self->drift.text[0] ? ". Before that, at " : "", self->drift.text);
     buffer_release(&cause);
 }
