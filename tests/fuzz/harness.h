@@ -6,6 +6,10 @@
 /* An input may hold a second file after this line: a scenario's ontology, or a map's queries. */
 #define FUZZ_SECOND_FILE "\n#second file\n"
 
+/* A trace is fuzzed as its blocks before compression, each after this mark and a byte of FUZZ_* flags. */
+#define FUZZ_BLOCK "\n#block"
+enum { FUZZ_STARTS_CHUNK = 1, FUZZ_ENDS_TICK = 2, FUZZ_IS_INDEX = 4 };
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 void fuzz_require(bool condition, const problem_t *problem);

@@ -1,12 +1,16 @@
-/* seeds FRAMES SNAPSHOTS: fills two folders with the binary seeds, made from the ontology's examples. */
+/* seeds FRAMES SNAPSHOTS TRACES: fills three folders with the binary seeds, made from the ontology's examples. */
 #include "harness.h"
 
+#include "broker/trace/reader.h"
+#include "broker/trace/recorder.h"
 #include "common/file.h"
 #include "common/yaml.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
+
+#include <unistd.h>
 
 static const char busy_outbox[] =
     "[{performative: subscribe, receiver: environment, subject: subscription, content: {topic: neighbourhood}},"
@@ -58,9 +62,53 @@ static void save_snapshot(arena_t *arena, const char *folder, const broker_t *br
     buffer_release(&saved);
 }
 
+static void record_message(void *recorder, const message_t *message, bytes_t annotated)
+{
+    (void)message;
+    recorder_add_message(recorder, annotated);
+}
+
+static void record_turn(void *recorder, size_t member)
+{
+    recorder_add_turn(recorder, member);
+}
+
+static void record_memory(void *recorder, size_t member)
+{
+    recorder_add_memory(recorder, member);
+}
+
+static void add_block(arena_t *arena, buffer_t *out, int flags, content_t content)
+{
+    value_t value = lift_content(arena, content);
+    buffer_format(out, FUZZ_BLOCK "%c", flags);
+    codec_encode(out, &value);
+}
+
+/* Replaces a recorded trace by seeds without and with an index. The snapshot has a target of its own. */
+static void unwrap_trace(arena_t *arena, const char *folder, const char *path)
+{
+    problem_t problem;
+    trace_t *trace = trace_open(path, &problem);
+    fuzz_require(trace && unlink(path) == 0, &problem);
+    trace_opening_t opening = *trace_facts(trace)->opening;
+    opening.snapshot.size = opening.scenery.size = 0;
+    buffer_t seed = {0};
+    add_block(arena, &seed, FUZZ_STARTS_CHUNK, trace_opening_content(&opening));
+    for (const trace_record_t *record = NULL; trace_next(trace, &record, &problem) == TRACE_TICK;) {
+        add_block(arena, &seed, FUZZ_ENDS_TICK | (record->tick % 2 ? 0 : FUZZ_STARTS_CHUNK),
+                  trace_record_content(record));
+        save(arena, folder, arena_format(arena, "cut-%d", (int)record->tick), buffer_bytes(&seed));
+    }
+    buffer_format(&seed, FUZZ_BLOCK "%c", FUZZ_IS_INDEX);
+    save(arena, folder, "whole", buffer_bytes(&seed));
+    buffer_release(&seed);
+    trace_destroy(&trace);
+}
+
 int main(int argc, char **argv)
 {
-    fuzz_require(argc == 3, &(problem_t){"usage: seeds FRAMES SNAPSHOTS"});
+    fuzz_require(argc == 4, &(problem_t){"usage: seeds FRAMES SNAPSHOTS TRACES"});
     arena_t arena = {0};
     production_t *production = fuzz_skirmish(&arena);
     const ontology_t *ontology = &production->plan.ontology;
@@ -78,6 +126,11 @@ int main(int argc, char **argv)
     save_frame(&arena, argv[1], "hello", wire_hello_content(&(wire_hello_t){PROTOCOL_VERSION, "blue", "token", 1}));
 
     broker_t *broker = production->broker;
+    const char *trace = path_join(&arena, argv[3], "recorded");
+    recorder_t *recorder = recorder_open(trace, broker, (trace_place_t){0}, &problem);
+    fuzz_require(recorder, &problem);
+    broker->observer =
+        (observer_t){.message = record_message, .turn = record_turn, .memory = record_memory, .context = recorder};
     while (broker->tick < 5) {
         broker_begin_tick(broker);
         for (size_t i = 0; i < broker->called_count; i++) {
@@ -85,7 +138,10 @@ int main(int argc, char **argv)
         }
         fuzz_finish_tick(broker);
         save_snapshot(&arena, argv[2], broker);
+        fuzz_require(recorder_flush(recorder, &problem), &problem);
     }
+    recorder_destroy(&recorder);
+    unwrap_trace(&arena, argv[3], trace);
     production_destroy(&production);
     arena_release(&arena);
     return 0;
