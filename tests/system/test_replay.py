@@ -68,12 +68,13 @@ def test_recovery_records_no_message_twice(muster):
 
 
 def test_chaos_leaves_the_trace_as_it_would_have_been(muster):
-    run, control = start(muster, *SMALL_GAME, *RECORD, "--chaos", 25)
-    control("speed", speed=10)
+    run, control = start(muster, *SMALL_GAME, *RECORD, "--chaos", 12)
+    control("speed", speed=2)
     control("resume")
     until(lambda: control.ps()["environment"]["restarts"] >= 2, "the environment has been killed twice")
     control("step", count=5)
-    summary = finish(run, control)
+    muster("stop")
+    summary = run.json()
     undisturbed(muster, *SMALL_GAME, "--record", "calm.trace", ticks=summary["ticks"])
     assert assert_faithful(muster, summary) == messages(muster, "calm.trace")
 
@@ -81,9 +82,8 @@ def test_chaos_leaves_the_trace_as_it_would_have_been(muster):
 def test_kill_in_mid_round_is_replayed(muster):
     gate = Gate(muster)
     run, control = start(muster, muster.scenario({"slow": puppet("gate", 3), "talker": puppet("chatty")}), *RECORD)
-    control("resume")
+    step = muster.start("step", 6)
     gate.await_arrival()
-    step = muster.start("step", 3)
     until(lambda: control("status")["waiting_for"] == ["slow"], "the talker has answered")
     control.change(kill="talker")
     control.change(kill="slow")

@@ -240,8 +240,11 @@ def test_stopped_listeners_change_nothing_and_learn_what_they_missed(muster):
     assert SANITIZED or resident_mb(environment) - with_full_queues < 30
     for listener in (counter, breaker):
         os.kill(listener.pid, signal.SIGCONT)
-    assert "paused the run at tick 80" in breaker.finish().stderr
+    assert "too fast to be shown, paused the run at tick 80" in breaker.finish().stderr
     counter.wait_for("missed")
+    newcomer = muster.sniff("--stats", "--json")
+    newcomer.process.send_signal(signal.SIGINT)
+    assert (newcomer.json()["messages"], newcomer.json()["missed"]) == (0, 0)
     summary = finish(run, control)
     assert summary["digest"] == undisturbed(muster, scenario, ticks=80)["digest"]
     for listener in (late, viewer):
