@@ -64,6 +64,21 @@ static void restart_member(broker_t *self, size_t index, bool fresh)
     set_presence(self, index, true);
 }
 
+static void announce_revision(broker_t *self)
+{
+    const plan_t *plan = self->plan;
+    self->revision++;
+    if (plan->stage->revised) {
+        world_call_t call = broker_call(self, "environment.revised", self->tick, self->messages);
+        plan->stage->revised(plan->world, &call);
+    }
+}
+
+bool event_starts_errand(const broker_t *self, const event_t *event, int64_t messages_before)
+{
+    return event->has_send || (event->has_set && self->messages > messages_before);
+}
+
 bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
 {
     plan_t *plan = self->plan;
@@ -78,7 +93,7 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
     } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
         post_from_user(self, &message);
     } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
-        self->revision++;
+        announce_revision(self);
     } else {
         return false;
     }

@@ -14,3 +14,6 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem);
 
 /* Applies the scenario's events for the tick that is about to begin, in the order written. */
 void events_apply_due(broker_t *self);
+
+/* Whether an event that was just applied between ticks has left mail that must not wait for the next one. */
+bool event_starts_errand(const broker_t *self, const event_t *event, int64_t messages_before);

@@ -5,6 +5,7 @@ version: 1
 enums:
   shape: [sphere, box, cylinder, cone, diamond, ring, figure, flag]
   up-axis: [y, z, minus-z]
+  gesture: [aim, drag]
 
 concepts:
   look:
@@ -14,6 +15,13 @@ concepts:
       size: {type: vec3, doc: "Length along its heading, width and height."}
       colour: {type: int, min: 0, max: 16777215, optional: true, doc: Absent means its team's.}
       labelled: {type: bool, default: false, doc: Whether its name shows even when it is not selected.}
+
+  moment:
+    doc: Something that happened between two ticks, such as a contact. A slow replay passes through it.
+    fields:
+      tick: {type: real, doc: "Exactly when. 41.25 is a quarter of the way from the scene of tick 41 to that of 42."}
+      label: {type: string, doc: "What happened, in a few words."}
+      places: {type: map, of: vec3, doc: "By name, the position at that time of each entity that took part."}
 
   entity:
     doc: A trace holds each one at each tick, so what never changes belongs in the scenery.
@@ -29,10 +37,44 @@ concepts:
       faded: {type: bool, optional: true, doc: Out of play.}
       path: {type: list, of: vec3, optional: true, doc: Where it will go from its position.}
       link: {type: string, optional: true, doc: "An entity that it is tied to, or rides on if both are in one place."}
+      fixture: {type: bool, optional: true, doc: "Scenery that a live setting can change: in view, but in no list."}
+      outline: {type: list, of: vec3, optional: true, doc: "A line through these points, drawn in place of its shape."}
+      moment: {type: moment, optional: true, doc: It only marks where this happened. Its name is never used again.}
 
   scene:
     fields:
       entities: {type: list, of: entity}
+
+  offer:
+    doc: >-
+      What a person may do now. The gesture yields two numbers, which go as a message from the user. `aim` yields a
+      direction along the ground, in degrees from the first ground axis towards the second (x to y when z is up), and
+      a strength. `drag` yields the two ground coordinates of a point.
+    fields:
+      gesture: gesture
+      entity: {type: string, doc: The one that is aimed or dragged.}
+      label: {type: string, doc: "A prompt, in a few words."}
+      to: {type: string, doc: The message's receiver.}
+      performative: name
+      subject: name
+      fields: {type: list, of: name, min: 2, max: 2, doc: The content's keys for the two numbers.}
+      min: {type: real, optional: true, doc: "For aim, the least strength."}
+      max: {type: real, optional: true, doc: "For aim, the greatest strength."}
+      region: {type: list, of: vec3, optional: true, doc: "For drag, the corners of the convex area to stay within."}
+
+  dial:
+    doc: A live setting that an editor lists. To change it, set its path to a new text, as a string.
+    fields:
+      path: {type: string, doc: As `muster set` takes it. A new last part adds a setting beside this one.}
+      text: {type: string, doc: As it is written now.}
+      value: {type: real, optional: true, doc: "What the text comes to now, if that is one number."}
+      depends_on: {type: list, of: string, default: [], doc: The names that the text uses.}
+
+  controls:
+    doc: What a person can do to a live run. A status has both keys if the world has any; a trace has neither.
+    fields:
+      offers: {type: list, of: offer, default: []}
+      dials: {type: list, of: dial, default: []}
 
   mesh:
     fields:

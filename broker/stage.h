@@ -31,6 +31,12 @@ typedef struct {
     /* May react to an agent that goes down or comes up. A crash that the supervisor repairs is not reported. */
     void (*presence)(void *world, world_call_t *call, size_t agent, bool up);
 
+    /* May react to settings that have just changed. What it sends is delivered at once, even in a paused run. */
+    void (*revised)(void *world, world_call_t *call);
+
+    /* May say that the game cannot go on until this agent acts, which `muster status` then shows. */
+    bool (*awaits)(void *world, size_t agent);
+
     /* The agent's percept; no type for none. It changes nothing. */
     content_t (*sense)(void *world, world_call_t *call, size_t agent, const type_t *topic);
 
@@ -42,8 +48,12 @@ typedef struct {
     scene_t (*scene)(void *world, arena_t *scratch);
     content_t (*metrics)(void *world, arena_t *scratch);
 
-    /* May describe what the viewer draws around the entities. It is the same at every tick. */
+    /* May describe what the viewer draws around the entities. It is the same at every tick, so whatever a live
+     * setting can change is a fixture of the scene instead. */
     scenery_t (*scenery)(void *world, arena_t *scratch);
+
+    /* May describe what a person can do now, and which settings are worth editing. */
+    controls_t (*controls)(void *world, arena_t *scratch);
 
     /* May check the world's invariants. It runs after every step under `--check-invariants`. */
     bool (*audit)(void *world, problem_t *problem);

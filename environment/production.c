@@ -75,12 +75,13 @@ static bool check_events(production_t *self, problem_t *problem)
     return true;
 }
 
-static production_t *assemble(const world_t *const *worlds, const value_t *written, const char *folder,
+static production_t *assemble(const world_t *const *worlds, const value_t *written, const char *folder, bool resumes,
                               problem_t *problem)
 {
     production_t *self = alloc_zeroed(1, sizeof *self);
-    const script_t *script = script_read(&self->script_arena, worlds, written, problem);
+    script_t *script = script_read(&self->script_arena, worlds, written, problem);
     if (script) {
+        script->setup.resumes = resumes;
         adopt(self, script);
         self->plan.folder = arena_string(&self->arena, folder);
         self->plan.stage = &script->world->stage;
@@ -100,7 +101,7 @@ static production_t *assemble(const world_t *const *worlds, const value_t *writt
 production_t *production_new(const world_t *const *worlds, const value_t *written, const char *folder,
                              problem_t *problem)
 {
-    production_t *self = assemble(worlds, written, folder, problem);
+    production_t *self = assemble(worlds, written, folder, false, problem);
     if (self && !check_events(self, problem)) {
         production_destroy(&self);
     }
@@ -109,7 +110,7 @@ production_t *production_new(const world_t *const *worlds, const value_t *writte
 
 production_t *production_resume(const world_t *const *worlds, const saved_snapshot_t *snapshot, problem_t *problem)
 {
-    production_t *self = assemble(worlds, &snapshot->scenario, snapshot->folder, problem);
+    production_t *self = assemble(worlds, &snapshot->scenario, snapshot->folder, true, problem);
     if (!self) {
         return NULL;
     }

@@ -134,7 +134,7 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     return check_radio(arena, self, problem);
 }
 
-const script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem)
+script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem)
 {
     script_t *self = ARENA_NEW(arena, script_t, 1);
     return read_into(arena, worlds, *written, self, problem) ? self : NULL;
@@ -169,8 +169,12 @@ const script_t *script_revise(arena_t *arena, const script_t *self, const value_
             return NULL;
         }
     }
-    const script_t *revised = script_read(arena, (const world_t *[]){self->world, NULL}, &source, problem);
-    return revised && check_live(arena, self, revised, problem) ? revised : NULL;
+    script_t *revised = script_read(arena, (const world_t *[]){self->world, NULL}, &source, problem);
+    if (!revised || !check_live(arena, self, revised, problem)) {
+        return NULL;
+    }
+    revised->setup.changes = value_clone(arena, changes);
+    return revised;
 }
 
 value_t script_outline(arena_t *arena, const value_t *source)

@@ -11,7 +11,7 @@ typedef struct {
 } script_t;
 
 /* `worlds` ends with NULL. The script lies in `arena`, and borrows from `written`. */
-const script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem);
+script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem);
 
 /* The script with `changes` made, which map dotted paths to values and may touch only what is live. It borrows
  * from neither. */

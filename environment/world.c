@@ -1,5 +1,7 @@
 #include "environment/world.h"
 
+#include <string.h>
+
 void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)
 {
     buffer_t cause = {0};
@@ -10,4 +12,21 @@ void world_blame(const world_setup_t *setup, const char *path, problem_t *proble
     problem_write(problem, "%s: %s", path, buffer_text(&cause));
     value_blame(value_nearest(&setup->source, path), problem);
     buffer_release(&cause);
+}
+
+static bool lies_within(const char *inner, const char *outer)
+{
+    size_t length = strlen(outer);
+    return strncasecmp(inner, outer, length) == 0 && (inner[length] == '\0' || inner[length] == '.');
+}
+
+bool world_was_set(const world_setup_t *setup, const char *path)
+{
+    for (size_t i = 0; i < setup->changes.count; i++) {
+        const char *set = value_key_at(&setup->changes, i);
+        if (lies_within(set, path) || lies_within(path, set)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -17,7 +17,9 @@ typedef struct {
     const void *settings;
     const cast_t *cast; /* may hold roles that the world does not know; those agents bring their own command */
     double tick_rate;
-    value_t source; /* the scenario, for world_reject */
+    value_t source;  /* the scenario, for world_reject */
+    value_t changes; /* what configure() is asked to take, for world_was_set */
+    bool resumes;    /* load() follows create(), so what the settings say of tick 0 need no longer make sense */
 } world_setup_t;
 
 typedef struct {
@@ -49,3 +51,6 @@ typedef struct {
 void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 #define world_reject(...) (world_blame(__VA_ARGS__), problem_failure())
+
+/* Whether the change under way sets a dotted path, a part of it or something that holds it, even to its old value. */
+bool world_was_set(const world_setup_t *setup, const char *path);

@@ -48,6 +48,8 @@ concepts:
       listen: {type: string, optional: true}
       metrics: any
       entities: any
+      offers: {type: any, optional: true}
+      dials: {type: any, optional: true}
 
   inspection:
     fields:

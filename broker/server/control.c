@@ -149,11 +149,12 @@ static bool answer_if_effective(server_t *self, waiter_t *waiter)
     if (request->command == CONTROL_COMMAND_PAUSE || request->command == CONTROL_COMMAND_STEP) {
         return (server_is_held(self) || self->hold_at == HOLD_NEVER) && answer_with_clock(self, waiter);
     }
-    if (request->command != CONTROL_COMMAND_CHANGE || request->event.has_set) {
+    if (request->command != CONTROL_COMMAND_CHANGE) {
         return request->command != CONTROL_COMMAND_STOP && answer_with_clock(self, waiter);
     }
-    if (request->event.has_send) {
-        return (!receipt || receipt != self->collecting) && answer_with_replies(self, waiter, receipt);
+    if (request->event.has_set || request->event.has_send) {
+        return (!receipt || receipt != self->collecting) &&
+               (request->event.has_set ? answer_with_clock(self, waiter) : answer_with_replies(self, waiter, receipt));
     }
     return answer_presence(self, waiter);
 }

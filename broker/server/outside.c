@@ -38,9 +38,10 @@ static void apply_event(server_t *self, const journal_entry_t *entry, receipt_t 
 {
     const event_t *event = &entry->event;
     problem_t problem;
+    int64_t messages = self->broker->messages;
     if (event->has_send) {
         self->collecting = receipt;
-        self->injected_id = self->broker->messages + 1;
+        self->injected_id = messages + 1;
     }
     if (!event_apply(self->broker, event, &problem)) {
         self->collecting = event->has_send ? NULL : self->collecting;
@@ -50,7 +51,8 @@ static void apply_event(server_t *self, const journal_entry_t *entry, receipt_t 
         return;
     }
     witness_change(self, entry);
-    if (event->has_send) {
+    if (event_starts_errand(self->broker, event, messages)) {
+        self->collecting = receipt;
         broker_begin_errand(self->broker);
     } else if (event->kill) {
         dispatch_excuse(self, cast_index(&self->broker->plan->cast, event->kill));

@@ -48,15 +48,19 @@ bool view_is_awaited(const server_t *self, const seat_t *seat)
 link_progress_t view_progress(const server_t *self, arena_t *arena)
 {
     const broker_t *broker = self->broker;
+    const plan_t *plan = broker->plan;
     link_progress_t progress = {.tick = broker->tick,
                                 .paused = server_is_held(self),
                                 .metrics = broker_metrics(broker, arena),
                                 .waiting_for.items = ARENA_NEW(arena, const char *, broker->member_count),
                                 .agents_down.items = ARENA_NEW(arena, const char *, broker->member_count)};
     for (size_t i = 0; i < broker->member_count; i++) {
-        if (broker->members[i].down) {
+        bool down = broker->members[i].down;
+        if (down) {
             progress.agents_down.items[progress.agents_down.count++] = broker_name(broker, i);
-        } else if (view_is_awaited(self, &self->seats.all[i])) {
+        }
+        if ((!down && view_is_awaited(self, &self->seats.all[i])) ||
+            (plan->stage->awaits && plan->stage->awaits(plan->world, i))) {
             progress.waiting_for.items[progress.waiting_for.count++] = broker_name(broker, i);
         }
     }
@@ -96,6 +100,13 @@ value_t view_status(const server_t *self, arena_t *arena)
                                .listen = self->gate.questions ? self->gate.endpoint : NULL,
                                .metrics = progress.metrics,
                                .entities = broker_entities(broker, arena)};
+    if (plan->stage->controls) {
+        controls_t controls = plan->stage->controls(plan->world, arena);
+        value_t lifted = lift_content(arena, controls_content(&controls));
+        status.has_offers = status.has_dials = true;
+        status.offers = *value_get(&lifted, "offers");
+        status.dials = *value_get(&lifted, "dials");
+    }
     return lift_content(arena, control_status_content(&status));
 }
 

@@ -102,26 +102,44 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
     return HTTP_OK;
 }
 
+/* The event that a command stands for, without its tick; nil for a command of the clock. */
+static value_t event_of(arena_t *arena, const char *command, const value_t *body)
+{
+    const value_t nothing = {0};
+    if (strcmp(command, "send") == 0) {
+        return value_with(arena, nothing, command, value_without(arena, *body, "command"));
+    }
+    if (strcmp(command, "set") == 0) {
+        const value_t *changes = value_get(body, "changes");
+        return value_with(arena, nothing, command,
+                          changes && changes->kind == VALUE_MAP ? *changes : value_bool(false));
+    }
+    if (strcmp(command, "kill") != 0 && strcmp(command, "restart") != 0) {
+        return nothing;
+    }
+    const value_t *fresh = value_get(body, "fresh");
+    value_t event = value_with(arena, nothing, command, value_string(value_text_or(value_get(body, "agent"), "")));
+    return value_with(arena, event, "fresh", fresh ? *fresh : nothing);
+}
+
 static int control(live_t *self, const site_request_t *request, value_t *out)
 {
-    static const char *const allowed[] = {"pause", "resume", "step", "speed", "kill", "restart"};
+    static const char *const allowed[] = {"pause", "resume", "step", "speed", "kill", "restart", "send", "set"};
     arena_t *arena = request->arena;
     const value_t *body = &request->body;
     const char *command = value_text_or(value_get(body, "command"), "");
     if (!words_contain((words_t){(const char **)allowed, COUNT_OF(allowed)}, command)) {
-        problem_write(request->problem, "command: expected pause, resume, step, speed, kill or restart");
+        problem_write(request->problem, "command: expected pause, resume, step, speed, kill, restart, send or set");
         return HTTP_BAD_REQUEST;
     }
-    value_t fields = value_with(arena, value_without(arena, *body, "fresh"), "protocol", value_int(PROTOCOL_VERSION));
-    fields = value_with(arena, value_without(arena, fields, "event"), "id", value_string("unset"));
-    if (strcmp(command, "kill") == 0 || strcmp(command, "restart") == 0) {
-        const value_t *fresh = value_get(body, "fresh");
-        value_t event =
-            value_with(arena, (value_t){0}, command, value_string(value_text_or(value_get(body, "agent"), "")));
-        event =
-            value_with(arena, value_with(arena, event, "tick", value_int(0)), "fresh", fresh ? *fresh : (value_t){0});
-        fields = value_with(arena, value_with(arena, fields, "command", value_string("change")), "event", event);
+    value_t event = event_of(arena, command, body);
+    value_t fields = value_without(arena, value_without(arena, *body, "fresh"), "event");
+    if (event.kind == VALUE_MAP) {
+        fields = value_with(arena, (value_t){0}, "command", value_string("change"));
+        fields = value_with(arena, fields, "event", value_with(arena, event, "tick", value_int(0)));
     }
+    fields = value_with(arena, fields, "protocol", value_int(PROTOCOL_VERSION));
+    fields = value_with(arena, fields, "id", value_string("unset"));
     const control_request_t *question = bind_checked(arena, CONTROL_REQUEST_TYPE, &fields, "", request->problem);
     return question ? ask(self, request, *question, command_seconds, out) : HTTP_BAD_REQUEST;
 }

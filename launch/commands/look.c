@@ -35,6 +35,21 @@ const command_t ps_command = {
     .run = ps,
 };
 
+static void show_entities(buffer_t *out, const value_t *entities)
+{
+    arena_t arena = {0};
+    value_t *listed = ARENA_NEW(&arena, value_t, entities->count);
+    value_t rows = value_list(listed, 0);
+    for (size_t i = 0; i < entities->count; i++) {
+        const value_t *fixture = value_get(&entities->items[i], "fixture");
+        if (!fixture || !fixture->boolean) {
+            listed[rows.count++] = entities->items[i];
+        }
+    }
+    present_table(out, &rows, (const char *[]){"name", "kind", "team", "position", "details", NULL});
+    arena_release(&arena);
+}
+
 static void show_status(buffer_t *out, const value_t *status)
 {
     buffer_format(out, "%s   tick %" PRId64 "   %s   digest %s\n", value_get(status, "world")->text,
@@ -44,8 +59,7 @@ static void show_status(buffer_t *out, const value_t *status)
     present_names(out, "down: ", value_get(status, "agents_down"));
     present_metrics(out, value_get(status, "metrics"));
     buffer_add(out, "\n");
-    present_table(out, value_get(status, "entities"),
-                  (const char *[]){"name", "kind", "team", "position", "details", NULL});
+    show_entities(out, value_get(status, "entities"));
 }
 
 static int status(call_t *call)

@@ -208,10 +208,11 @@ bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem)
 {
     value_t written = value_with(&self->arena, parse(self, event), "tick", value_int(0));
     const event_t *bound = bind_checked(&self->arena, EVENT_TYPE, &written, "", problem);
+    int64_t messages = self->broker->messages;
     if (!bound || !event_apply(self->broker, bound, problem)) {
         return false;
     }
-    if (bound->has_send) {
+    if (event_starts_errand(self->broker, bound, messages)) {
         broker_begin_errand(self->broker);
         play_rounds(self);
     }

@@ -1,6 +1,8 @@
-/** @import {Frame, Message, State} from "./types.js" */
+/** @import {Frame, Message, Run, State} from "./types.js" */
 import { control, explain, get, Refusal } from "./api.js";
 import { toast } from "./dom.js";
+import { History } from "./history.js";
+import { Playback } from "./playback.js";
 
 const KEPT_MESSAGES = 5000;
 const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
@@ -16,13 +18,22 @@ export class Live {
     trouble = "";
     speed = 1;
     missed = 0;
+    /** @type {Playback | undefined} The last seconds, while the user looks at them again. The run goes on meanwhile. */
+    replay;
     #routine = false;
     #lastId = 0;
     #changed;
     #commands = Promise.resolve();
+    #history;
+    #run;
 
-    /** @param {() => void} changed */
-    constructor(changed) {
+    /**
+     * @param {Run} run
+     * @param {() => void} changed
+     */
+    constructor(run, changed) {
+        this.#run = run;
+        this.#history = new History(run.tick_rate);
         this.#changed = changed;
     }
 
@@ -40,6 +51,21 @@ export class Live {
             const pause = POLL_MS[this.state] - (performance.now() - began);
             await new Promise((resolve) => setTimeout(resolve, pause));
         }
+    }
+
+    /** Opens the replay, paused at its end, unless it is open. */
+    rewind() {
+        if (!this.replay) {
+            this.replay = new Playback(this.#run, this.#history.reel(), this.#changed);
+            this.replay.seek(this.replay.last);
+        }
+        return this.replay;
+    }
+
+    closeReplay() {
+        this.replay?.pause();
+        this.replay = undefined;
+        this.#changed();
     }
 
     pause() {
@@ -79,6 +105,7 @@ export class Live {
         const before = this.#summary();
         if (now.entities && !this.#shows(now)) {
             this.frame = now;
+            this.#history.add(now);
             this.#changed();
         }
         this.state = now.state;

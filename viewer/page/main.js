@@ -7,7 +7,7 @@ import { bindCommands, bindFlight, bindMouse } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { Letter } from "./letter.js";
 import { Live } from "./live.js";
-import { Playback } from "./playback.js";
+import { onScreen, Playback, traceReel } from "./playback.js";
 import { Roster } from "./roster.js";
 import { Score } from "./score.js";
 import { Selection } from "./selection.js";
@@ -60,7 +60,7 @@ class Viewer {
     constructor(run) {
         const changed = () => this.#refresh();
         const selection = this.#selection;
-        const feed = run.mode === "live" ? new Live(changed) : new Playback(run, changed);
+        const feed = run.mode === "live" ? new Live(run, changed) : new Playback(run, traceReel(run), changed);
         const colours = new TeamColours(run.agents.map(({ team }) => team));
         this.#run = run;
         this.#feed = feed;
@@ -87,10 +87,10 @@ class Viewer {
         byId("full-screen").addEventListener("click", toggleFullScreen);
         const feed = this.#feed;
         bindCommands({
-            p: () => feed.pause(),
-            u: () => feed.resume(),
-            ".": () => feed.step(),
-            ",": () => feed instanceof Playback && feed.step(-1),
+            p: () => onScreen(feed).pause(),
+            u: () => onScreen(feed).resume(),
+            ".": () => onScreen(feed).step(),
+            ",": () => (feed instanceof Playback ? feed : feed.rewind()).step(-1),
             f1: toggleFullScreen,
             h: toggleHelp,
             escape: () => (byId("help").matches("[open]") ? toggleHelp() : this.#selection.clear()),
@@ -156,7 +156,7 @@ class Viewer {
             this.#bindCamera(this.#stage);
         }
         this.#transport.update();
-        this.#stage?.draw(this.#feed, this.#selection);
+        this.#stage?.draw(onScreen(this.#feed), this.#selection);
     }
 }
 

@@ -1,17 +1,36 @@
-/** @import {Frame, Message, Run, State} from "./types.js" */
+/** @import {Feed, Frame, Message, Run, State} from "./types.js" */
 import { get, Refusal } from "./api.js";
 
 /** Blocks of ticks to hold, counted from the current one, the most urgent first. */
 const WINDOW = [0, 1, -1, -2, -3];
 const RETRY_MS = 1000;
 
-/** A trace, played from a window of ticks around the current one. */
+/**
+ * @typedef {object} Reel A stretch of ticks that can be played.
+ * @property {number} first
+ * @property {number} last
+ * @property {(from: number, count: number, routine: boolean) => Promise<(Frame & {messages: Message[]})[]>} read
+ */
+
+/**
+ * @param {Run} run
+ * @returns {Reel}
+ */
+export function traceReel(run) {
+    return {
+        first: run.first_tick ?? 0,
+        last: run.last_tick ?? 0,
+        read: async (from, count, all) => (await get("ticks", { from, count, routine: all ? 1 : undefined })).ticks,
+    };
+}
+
+/** A trace or the last seconds of a live run, played from a window of ticks around the current one. */
 export class Playback {
     /** @type {Frame | undefined} */
     frame;
-    /** @type {Frame | undefined} The frame after `frame`, `blend` of the way to which the scene is drawn. */
+    /** @type {Frame | undefined} The frame after `frame`. The scene is drawn at `moment`, between the two. */
     next;
-    blend = 0;
+    moment = 0;
     /** @type {Message[]} Of the whole window, so some lie ahead. */
     messages = [];
     trouble = "";
@@ -29,16 +48,19 @@ export class Playback {
     /** @type {Map<number, (Frame & {messages: Message[]})[]>} */
     #blocks = new Map();
     #blockTicks;
+    #read;
     #tickRate;
     #changed;
 
     /**
      * @param {Run} run
+     * @param {Reel} reel
      * @param {() => void} changed
      */
-    constructor(run, changed) {
-        this.first = this.position = run.first_tick ?? 0;
-        this.last = run.last_tick ?? 0;
+    constructor(run, reel, changed) {
+        this.first = this.position = reel.first;
+        this.last = reel.last;
+        this.#read = reel.read;
         this.#tickRate = run.tick_rate;
         this.#blockTicks = Math.max(4, Math.min(64, Math.floor(4096 / run.agents.length)));
         this.#changed = changed;
@@ -125,10 +147,15 @@ export class Playback {
 
     #show() {
         const tick = Math.floor(this.position);
-        if (this.#frameAt(tick)) {
-            this.frame = this.#frameAt(tick);
-            this.next = this.#frameAt(tick + 1);
-            this.blend = this.position - tick;
+        const frame = this.#frameAt(tick);
+        if (frame) {
+            let later = tick + 1;
+            while (this.#frameAt(later)?.tick === frame.tick) {
+                later++;
+            }
+            this.frame = frame;
+            this.next = this.#frameAt(later);
+            this.moment = this.position;
         }
         this.#changed();
     }
@@ -159,7 +186,7 @@ export class Playback {
         const blocks = this.#blocks;
         const from = this.first + index * this.#blockTicks;
         const count = Math.min(this.#blockTicks, this.last + 1 - from);
-        blocks.set(index, (await get("ticks", { from, count, routine: this.#routine ? 1 : undefined })).ticks);
+        blocks.set(index, await this.#read(from, count, this.#routine));
         const kept = this.#window().sort((a, b) => a - b);
         [...blocks.keys()].filter((held) => !kept.includes(held)).forEach((held) => blocks.delete(held));
         this.messages = kept.flatMap((held) => blocks.get(held) ?? []).flatMap((frame) => frame.messages);
@@ -174,4 +201,13 @@ export class Playback {
         this.#changed();
         return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
+}
+
+/**
+ * What the scene shows and the clock's controls drive: the feed itself, or a live run's replay while that is open.
+ * @param {Feed} feed
+ * @returns {Feed}
+ */
+export function onScreen(feed) {
+    return feed instanceof Playback ? feed : (feed.replay ?? feed);
 }

@@ -1,8 +1,8 @@
 /** @import {Feed, Run} from "./types.js" */
 import { byId, inputById, setText } from "./dom.js";
-import { Playback } from "./playback.js";
+import { onScreen, Playback } from "./playback.js";
 
-const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8];
+const SPEEDS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8];
 const UNPACED = 0;
 
 /** A run waits for some agent most of the time. It is worth saying only when the clock has stood this long. */
@@ -24,6 +24,8 @@ export class Transport {
     #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     #shownSpeed = NaN;
     #lastMove = { tick: -1, at: 0 };
+    /** @type {Feed | undefined} */
+    #driven;
     #run;
     #feed;
 
@@ -34,26 +36,29 @@ export class Transport {
     constructor(run, feed) {
         this.#run = run;
         this.#feed = feed;
-        byId("play").addEventListener("click", () => (feed.state === "running" ? feed.pause() : feed.resume()));
-        byId("step").addEventListener("click", () => feed.step());
-        this.#speed.append(...(feed instanceof Playback ? SPEEDS : [...SPEEDS, UNPACED]).map(speedOption));
+        byId("play").addEventListener("click", () => {
+            const shown = onScreen(feed);
+            return shown.state === "running" ? shown.pause() : shown.resume();
+        });
+        byId("step").addEventListener("click", () => onScreen(feed).step());
+        byId("back").addEventListener("click", () => this.#playback()?.step(-1));
+        byId("timeline").addEventListener("input", () => this.#playback()?.seek(inputById("timeline").valueAsNumber));
         this.#speed.addEventListener("change", () => {
-            feed.setSpeed(Number(this.#speed.value));
+            onScreen(feed).setSpeed(Number(this.#speed.value));
             this.#speed.blur();
         });
-        if (feed instanceof Playback) {
-            const timeline = inputById("timeline");
-            Object.assign(timeline, { min: feed.first, max: feed.last, hidden: false });
-            timeline.addEventListener("input", () => feed.seek(timeline.valueAsNumber));
-            byId("back").hidden = false;
-            byId("back").addEventListener("click", () => feed.step(-1));
-        } else {
+        if (!(feed instanceof Playback)) {
+            byId("replay").hidden = false;
+            byId("replay").addEventListener("click", () => (feed.replay ? feed.closeReplay() : feed.rewind()));
             setInterval(() => this.#showState(), STALL_MS / 2);
         }
     }
 
     update() {
-        const feed = this.#feed;
+        const feed = onScreen(this.#feed);
+        if (feed !== this.#driven) {
+            this.#drive(feed);
+        }
         const tick = feed.frame?.tick ?? 0;
         byId("play").classList.toggle("pause", feed.state === "running");
         byId("play").ariaLabel = feed.state === "running" ? "Pause" : "Play";
@@ -77,6 +82,23 @@ export class Transport {
         this.#showState();
     }
 
+    #playback() {
+        const shown = onScreen(this.#feed);
+        return shown instanceof Playback ? shown : undefined;
+    }
+
+    /** @param {Feed} feed */
+    #drive(feed) {
+        const playback = this.#playback();
+        this.#driven = feed;
+        this.#shownSpeed = NaN;
+        this.#speed.replaceChildren(...(playback ? SPEEDS : [...SPEEDS, UNPACED]).map(speedOption));
+        Object.assign(byId("timeline"), { min: playback?.first, max: playback?.last, hidden: !playback });
+        byId("back").hidden = byId("length").hidden = !playback;
+        setText(byId("replay"), feed === this.#feed ? "Replay" : "Back to live");
+        document.body.classList.toggle("replaying", feed !== this.#feed);
+    }
+
     #showState() {
         const { state, frame } = this.#feed;
         if (frame && (frame.tick !== this.#lastMove.tick || state !== "running")) {
@@ -94,6 +116,9 @@ export class Transport {
     #notice() {
         const { state, frame, trouble } = this.#feed;
         const awaited = frame?.waiting_for ?? [];
+        if (onScreen(this.#feed) !== this.#feed) {
+            return "";
+        }
         if (state === "ended") {
             return `The run ended at tick ${frame?.tick}. This is its final state.`;
         }
