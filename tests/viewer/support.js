@@ -11,6 +11,16 @@ const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable
 
 export const MARKUP = '<img src="logo.svg" class="injected"><b class="injected">x</b>';
 
+/** three.js announces each new scene to this hook, through which a test can measure what is drawn. */
+function watchScene() {
+    window.__THREE_DEVTOOLS__ = new EventTarget();
+    window.__THREE_DEVTOOLS__.addEventListener("observe", ({ detail }) => {
+        if (detail.isScene) {
+            detail.onAfterRender = (renderer, scene, camera) => (window.drawn = { scene, camera });
+        }
+    });
+}
+
 export function muster(...words) {
     return JSON.parse(execFileSync(process.env.MUSTER, [...words, "--json"], { encoding: "utf8" }));
 }
@@ -27,6 +37,7 @@ class Tab {
     }
 
     async open(url = process.env.VIEWER_URL) {
+        await this.page.addInitScript(watchScene);
         await this.page.goto(url);
         await this.page.locator("#tick:not(:empty)").waitFor();
         await this.page.locator("#digest:not(:empty)").waitFor({ state: "attached" });
@@ -81,6 +92,31 @@ class Tab {
             const [x, y] = tag.style.transform.match(/-?[\d.]+/g).map(Number);
             return { x, y };
         }, name);
+    }
+
+    /** A body's centre and width as last drawn, in the view's axes: y is up. */
+    body(name) {
+        return this.page.evaluate((wanted) => {
+            const { position, scale } = window.drawn.scene.getObjectByName(wanted);
+            return { x: position.x, y: position.y, z: position.z, width: scale.x };
+        }, name);
+    }
+
+    /** Where a point in the view's axes is drawn, in pixels of the page. */
+    pixel(point) {
+        return this.page.evaluate(({ x, y, z }) => {
+            const at = new window.THREE.Vector3(x, y, z).project(window.drawn.camera);
+            const { left, top, width, height } = document.getElementById("canvas").getBoundingClientRect();
+            return [left + ((1 + at.x) / 2) * width, top + ((1 - at.y) / 2) * height];
+        }, point);
+    }
+
+    /** Drags the mouse between two points in the view's axes. */
+    async drag(from, to) {
+        await this.page.mouse.move(...(await this.pixel(from)));
+        await this.page.mouse.down();
+        await this.page.mouse.move(...(await this.pixel(to)));
+        await this.page.mouse.up();
     }
 
     /** The share of the canvas that is painted, how many colours it has, and a hash of it. */

@@ -1,6 +1,7 @@
 // Worlds that exist only as scene descriptions: the server gives the page, and the test answers its API.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { placesAt } from "../../viewer/page/motion.js";
 import { MARKUP, useBrowser } from "./support.js";
 
 const BALL = { shape: "sphere", size: [0.0525, 0.0525, 0.0525], labelled: true };
@@ -35,6 +36,47 @@ async function openWorld(tab, run, frameAt) {
 function ball(name, position) {
     return { name, kind: "ball", position, details: {} };
 }
+
+/** Shows `now`, which the test may change, as a live run with y up. Gives the commands that the page sends. */
+async function openLive(tab, now, answer) {
+    const commands = [];
+    const status = { state: "running", digest: "0", metrics: {}, agents_down: [] };
+    const floor = { ...TABLE, points: TABLE.points.map(([x, y, z]) => [x, z, y]) };
+    await tab.page.route("**/api/now*", (route) => route.fulfill({ json: { ...status, ...now } }));
+    await tab.page.route("**/api/control", (route) => {
+        commands.push(route.request().postDataJSON());
+        return route.fulfill({ json: answer(commands.at(-1)) });
+    });
+    await openWorld(tab, { mode: "live", scenery: { up: "y", meshes: [floor], looks: { ball: BALL } } });
+    return commands;
+}
+
+function marker(tick, label, places) {
+    return { ...ball(`at ${tick}`, Object.values(places)[0]), moment: { tick, label, places } };
+}
+
+describe("motion between ticks", () => {
+    const placeAt = (tick, xs, ...markers) => {
+        const frames = xs.map((x, i) => ({ tick: i, entities: [ball("a", [x, 0, 0]), ...(i > 1 ? markers : [])] }));
+        return placesAt(frames, tick, 1)(frames[1].entities[0]);
+    };
+
+    test("a body turns at each of its moments, in the order of time", () => {
+        const turns = [marker(1.75, "", { a: [6, 2, 0] }), marker(1.25, "", { a: [4, 4, 0] })];
+        const at = (tick) => placeAt(tick, [0, 0, 8, 8], ...turns, marker(1.5, "", { b: [9, 9, 9] }));
+        assert.deepEqual([1.125, 1.25, 1.5, 1.875].map(at), [
+            [2, 2, 0],
+            [4, 4, 0],
+            [5, 3, 0],
+            [7, 1, 0],
+        ]);
+    });
+
+    test("a fast body glides, and one that is put elsewhere jumps", () => {
+        assert.deepEqual(placeAt(1.5, [0, 0, 8, 15]), [4, 0, 0]);
+        assert.deepEqual(placeAt(1.5, [0, 0, 8, 8]), [0, 0, 0]);
+    });
+});
 
 describe("other worlds", () => {
     const newTab = useBrowser();
@@ -90,6 +132,46 @@ describe("other worlds", () => {
             await tab.shows(`#${part}`, MARKUP);
         }
         assert.equal(await tab.count(".injected"), 0);
+    });
+
+    test("an offered move is kept within its region, is sent in the world's words, and may be refused", async () => {
+        const tab = await newTab();
+        const offer = { entity: "puck", label: MARKUP, to: "arm", performative: "request" };
+        const region = [1, 2, 2, 1].map((x, i) => [x, 0, i < 2 ? 0.2 : 1]);
+        const offers = [
+            { ...offer, gesture: "drag", subject: "put", fields: ["east", "south"], region },
+            { ...offer, gesture: "aim", subject: "push", fields: ["bearing", "force"], min: 1, max: 9 },
+        ];
+        const dials = [{ path: MARKUP, text: MARKUP, depends_on: [MARKUP] }];
+        const now = { tick: 0, entities: [ball("puck", [1.5, 0, 0.5])], offers, dials };
+        const refusal = { performative: "refuse", sender: "arm", content: { why: MARKUP } };
+        const commands = await openLive(tab, now, ({ subject }) => (subject === "push" ? [refusal] : []));
+        await tab.page.getByRole("button", { name: "Move" }).click();
+        await tab.drag(await tab.body("puck"), { x: 3, y: 0, z: 0.6 });
+        await tab.shows("#move-first-name", "bearing");
+        const { east, south } = commands[0].content;
+        assert.ok(east <= 2 && east > 1.99 && Math.abs(south - 0.6) < 0.02, `${east}, ${south}`);
+
+        await tab.page.fill("#move-first", "30");
+        await tab.page.fill("#move-second", "8.5");
+        await tab.page.locator("#move-second").blur();
+        for (const key of ["j", "i", "Enter"]) {
+            await tab.page.keyboard.press(key);
+        }
+        await tab.shows("#move-refusal", `Refused by arm: ${MARKUP}`);
+        const push = { to: "arm", performative: "request", subject: "push", content: { bearing: 30.5, force: 9 } };
+        assert.deepEqual(commands[1], { command: "send", ...push });
+        await tab.shows("#dials", `depends on ${MARKUP}`);
+
+        const entities = [ball("puck", [1.6, 0, 0.5]), marker(2.5, MARKUP, { puck: [2, 0, 1] })];
+        Object.assign(now, { tick: 4, entities, offers: [] });
+        await tab.page.locator("#move").waitFor({ state: "hidden" });
+        await tab.page.click(".moment .name");
+        await tab.until("the replay, though ticks were missed", async () => (await tab.body("puck")).x === 2);
+        await tab.shows("#markers", MARKUP);
+        assert.equal(await tab.count(".injected"), 0);
+        await tab.page.getByText("Back to live").click();
+        await tab.until("the present", async () => (await tab.body("puck")).x === 1.6);
     });
 
     test("a crowd of a thousand keeps the page small", async () => {

@@ -22,4 +22,21 @@ export class Axes {
     toWorld({ x, y, z }) {
         return this.#sign ? [x, -this.#sign * z, this.#sign * y] : [x, y, z];
     }
+
+    /**
+     * The world's two coordinates along the ground.
+     * @param {Vector3} point
+     */
+    toGround(point) {
+        const [x, y, z] = this.toWorld(point);
+        return [x, this.#sign ? y : z];
+    }
+
+    /**
+     * @param {number} first
+     * @param {number} second
+     */
+    fromGround(first, second) {
+        return this.toView(this.#sign ? [first, second, 0] : [first, 0, second]);
+    }
 }

@@ -1,7 +1,8 @@
 /** @import {Mesh, MeshPhongMaterial, Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 /** @import {TeamColours} from "./colours.js" */
-/** @import {Entity, Frame, Look} from "./types.js" */
+/** @import {Entity, Frame, Look, Point} from "./types.js" */
+import { placesAt } from "./motion.js";
 import { buildShapes } from "./shapes.js";
 
 /**
@@ -49,20 +50,21 @@ export class Bodies {
     }
 
     /**
-     * @param {Frame} frame
-     * @param {Frame | undefined} next
-     * @param {number} blend
+     * @param {(Frame | undefined)[]} around The frame to show is the second.
+     * @param {number} exactTick
      */
-    show(frame, next, blend) {
+    show(around, exactTick) {
+        const [, frame, next] = around;
+        const placeOf = placesAt(around, exactTick, LONGEST_GLIDE * this.#span);
         const later = new Map(next?.entities.map((entity) => [entity.name, entity]));
         const old = this.byName;
         this.byName = new Map();
-        for (const entity of frame.entities) {
+        for (const entity of frame?.entities.filter(({ moment }) => !moment) ?? []) {
             const mesh = old.get(entity.name)?.mesh ?? this.#newMesh();
             old.delete(entity.name);
             this.#discard(this.byName.get(entity.name));
             this.byName.set(entity.name, this.#dress(mesh, entity));
-            this.#place(mesh, entity, later.get(entity.name), blend);
+            this.#place(mesh, entity, later.get(entity.name), placeOf(entity));
         }
         old.forEach((body) => this.#discard(body));
         this.byName.forEach((body) => (body.top.copy(body.mesh.position).y += rise(body.look)));
@@ -95,7 +97,10 @@ export class Bodies {
         const look = entity.look ?? this.#looks.get(entity.kind) ?? plain;
         const material = /** @type {MeshPhongMaterial} */ (mesh.material);
         material.color.set(new THREE.Color(look.colour ?? this.#colours.of(entity.team)));
-        material.emissive.copy(material.color).multiplyScalar(0.22);
+        material.emissive.copy(material.color).multiplyScalar(entity.fixture ? 0 : 0.22);
+        material.specular.setScalar(entity.fixture ? 0 : look.shape === "sphere" ? 0.55 : 0.067);
+        mesh.name = entity.name;
+        mesh.visible = !entity.outline;
         material.transparent = entity.faded === true;
         material.opacity = entity.faded ? 0.35 : 1;
         mesh.geometry = this.#shapes.get(look.shape) ?? mesh.geometry;
@@ -108,15 +113,15 @@ export class Bodies {
      * @param {Mesh} mesh
      * @param {Entity} entity
      * @param {Entity | undefined} later
-     * @param {number} blend
+     * @param {Point} place
      */
-    #place(mesh, entity, later, blend) {
+    #place(mesh, entity, later, place) {
         const at = this.#axes.toView(entity.position);
         const from = later ? at : (mesh.userData.at ?? at);
         const move = (later ? this.#axes.toView(later.position) : at.clone()).sub(from);
         const glides = move.length() < LONGEST_GLIDE * this.#span;
         mesh.userData.at = at;
-        mesh.position.copy(at).addScaledVector(move, later && glides ? blend : 0);
+        mesh.position.copy(this.#axes.toView(place));
         const heading = entity.heading ? this.#axes.toView(entity.heading) : move;
         if ((entity.heading || glides) && (heading.x || heading.z)) {
             mesh.rotation.y = Math.atan2(-heading.z, heading.x);

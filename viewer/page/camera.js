@@ -3,6 +3,8 @@
 
 const HOME_YAW = 0.24;
 const HOME_PITCH = -0.78;
+const CLOSE_PITCH = -1.15;
+const CLOSE_REACH = 0.3;
 const TURN_PER_S = 1.1;
 const ORBIT_PER_PIXEL = 0.005;
 
@@ -113,6 +115,16 @@ export class Camera {
         this.lens.translateZ(reach - this.#reach);
         this.#reach = reach;
         this.#atHome = false;
+    }
+
+    /**
+     * Looks at a point from close by and from well above, so that little is hidden.
+     * @param {Vector3} point
+     */
+    closeIn(point) {
+        this.lens.rotation.x = Math.min(this.lens.rotation.x, CLOSE_PITCH);
+        this.#reach = Math.min(this.#reach, this.#span * CLOSE_REACH);
+        this.lookAt(point);
     }
 
     /** @param {Axes} axes */

@@ -1,5 +1,6 @@
 // The keyboard and the mouse.
 /** @import {Camera} from "./camera.js" */
+/** @import {Move} from "./move.js" */
 /** @import {Selection} from "./selection.js" */
 /** @import {Stage} from "./stage.js" */
 import { byId } from "./dom.js";
@@ -39,9 +40,9 @@ function isTaken({ target, code }) {
         return false;
     }
     return (
-        target.matches("input[type=search], select") ||
+        target.matches("input:not([type=range]), select") ||
         (target.matches("input") && code.startsWith("Arrow")) ||
-        (target.matches("button") && code === "Space")
+        (target.matches("button") && ["Space", "Enter", "NumpadEnter"].includes(code))
     );
 }
 
@@ -101,23 +102,33 @@ export function bindFlight(camera, moved) {
 /**
  * @param {Stage} stage
  * @param {Selection} selection
+ * @param {Move | undefined} move A drag that it takes does not turn the camera.
  * @param {() => void} moved
  */
-export function bindMouse(stage, selection, moved) {
+export function bindMouse(stage, selection, move, moved) {
     const canvas = byId("canvas");
     /** @type {{x: number, y: number, travel: number} | undefined} */
     let drag;
+    /** @type {ReturnType<Move["grip"]>} */
+    let grip;
+    const pixelOf = (/** @type {PointerEvent} */ event) => ({ x: event.offsetX, y: event.offsetY });
     canvas.addEventListener("pointerdown", (event) => {
         drag = { x: event.clientX, y: event.clientY, travel: 0 };
+        grip = event.button === 0 ? move?.grip(pixelOf(event)) : undefined;
         canvas.setPointerCapture(event.pointerId);
     });
     canvas.addEventListener("pointermove", (event) => {
         if (!drag) {
+            canvas.classList.toggle("gripping", move?.grip(pixelOf(event)) !== undefined);
             return;
         }
         const [right, down] = [event.clientX - drag.x, event.clientY - drag.y];
         drag = { x: event.clientX, y: event.clientY, travel: drag.travel + Math.hypot(right, down) };
-        if (event.buttons === 1) {
+        if (grip) {
+            if (drag.travel >= CLICK_SLACK_PX) {
+                grip.move(pixelOf(event));
+            }
+        } else if (event.buttons === 1) {
             stage.camera.orbit(right, down);
         } else {
             stage.camera.pan(right / canvas.clientHeight, down / canvas.clientHeight);
@@ -126,7 +137,9 @@ export function bindMouse(stage, selection, moved) {
     });
     canvas.addEventListener("pointerup", (event) => {
         if (drag && drag.travel < CLICK_SLACK_PX && event.button === 0) {
-            selection.set({ name: stage.pick({ x: event.offsetX, y: event.offsetY }) });
+            selection.set({ name: stage.pick(pixelOf(event)) });
+        } else if (drag) {
+            grip?.drop();
         }
     });
     canvas.addEventListener("lostpointercapture", () => (drag = undefined));

@@ -6,6 +6,8 @@ import { Playback } from "./playback.js";
 
 const KEPT_MESSAGES = 5000;
 const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
+/** @type {(keyof Frame)[]} */
+const SHOWN = ["entities", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials"];
 
 /** A run that is going on, kept up to date by polling. */
 export class Live {
@@ -22,6 +24,7 @@ export class Live {
     replay;
     #routine = false;
     #lastId = 0;
+    #entitiesText = "";
     #changed;
     #commands = Promise.resolve();
     #history;
@@ -39,6 +42,19 @@ export class Live {
 
     get reachable() {
         return this.state === "running" || this.state === "paused";
+    }
+
+    get frames() {
+        return this.#history.frames;
+    }
+
+    /** A live scene does not glide, so it needs no neighbours. */
+    get around() {
+        return [undefined, this.frame];
+    }
+
+    get exactTick() {
+        return this.frame?.tick ?? 0;
     }
 
     async start() {
@@ -104,8 +120,7 @@ export class Live {
     #take(now) {
         const before = this.#summary();
         if (now.entities && !this.#shows(now)) {
-            this.frame = now;
-            this.#history.add(now);
+            this.#keep(now);
             this.#changed();
         }
         this.state = now.state;
@@ -120,6 +135,18 @@ export class Live {
         }
     }
 
+    /**
+     * Entities that have not changed stay the same list, which spares drawing and keeping them again.
+     * @param {Frame} now
+     */
+    #keep(now) {
+        const text = JSON.stringify(now.entities);
+        const entities = this.frame && text === this.#entitiesText ? this.frame.entities : now.entities;
+        this.#entitiesText = text;
+        this.frame = { ...now, entities };
+        this.#history.add(this.frame);
+    }
+
     #summary() {
         return `${this.state} ${this.speed} ${this.missed} ${this.messages.at(-1)?.id}`;
     }
@@ -129,8 +156,7 @@ export class Live {
      * @param {Frame} now
      */
     #shows(now) {
-        const text = (/** @type {Frame} */ frame) =>
-            JSON.stringify([frame.entities, frame.metrics, frame.processes, frame.agents_down, frame.waiting_for]);
+        const text = (/** @type {Frame} */ frame) => JSON.stringify(SHOWN.map((key) => frame[key]));
         return this.frame?.tick === now.tick && text(this.frame) === text(now);
     }
 

@@ -3,10 +3,13 @@ import { explain, get } from "./api.js";
 import { TeamColours } from "./colours.js";
 import { Diagram } from "./diagram.js";
 import { byId, setText, toast } from "./dom.js";
+import { Editor } from "./editor.js";
 import { bindCommands, bindFlight, bindMouse } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { Letter } from "./letter.js";
 import { Live } from "./live.js";
+import { Moments } from "./moments.js";
+import { Move } from "./move.js";
 import { onScreen, Playback, traceReel } from "./playback.js";
 import { Roster } from "./roster.js";
 import { Score } from "./score.js";
@@ -45,6 +48,8 @@ function toggleFullScreen() {
 class Viewer {
     /** @type {Stage | undefined} It needs the first frame. */
     #stage;
+    /** @type {Move | undefined} It needs the stage. */
+    #move;
     #renderer = openRenderer();
     #selection = new Selection(() => this.#refresh());
     #drawing = false;
@@ -54,6 +59,7 @@ class Viewer {
     #colours;
     #score;
     #transport;
+    #moments;
     #panels;
 
     /** @param {Run} run */
@@ -67,7 +73,12 @@ class Viewer {
         this.#colours = colours;
         this.#score = new Score(run.scenery.score, colours);
         this.#transport = new Transport(run, feed);
+        this.#moments = new Moments(run, feed, ({ position }) => {
+            this.#stage?.camera.closeIn(this.#stage.axes.toView(position));
+        });
         this.#panels = [
+            this.#moments,
+            new Editor(feed),
             new Inspector(run, feed, selection),
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),
@@ -120,8 +131,9 @@ class Viewer {
         };
         bindCommands({ r: reset, t: then(() => stage.camera.resetOrientation()), c: print, f: follow });
         bindFlight(stage.camera, redraw);
-        bindMouse(stage, this.#selection, redraw);
+        bindMouse(stage, this.#selection, this.#move, redraw);
         byId("home").addEventListener("click", reset);
+        byId("replay").addEventListener("click", () => onScreen(this.#feed) === this.#feed && reset());
         byId("canvas").addEventListener(
             "webglcontextrestored",
             then(() => stage.invalidate()),
@@ -139,7 +151,9 @@ class Viewer {
     #write() {
         this.#writing = false;
         this.#panels.forEach((panel) => panel.update());
-        this.#score.show(this.#feed.frame?.metrics ?? {});
+        const { frame, state } = onScreen(this.#feed);
+        const final = state === "ended" || (this.#run.complete === true && frame?.tick === this.#run.last_tick);
+        this.#score.show(frame?.metrics ?? {}, final);
     }
 
     #redraw() {
@@ -153,10 +167,17 @@ class Viewer {
         this.#drawing = false;
         if (!this.#stage && this.#renderer && this.#feed.frame) {
             this.#stage = new Stage(this.#renderer, this.#run, this.#feed.frame, this.#colours);
+            if (this.#feed instanceof Live) {
+                this.#move = new Move(this.#feed, this.#stage, () => this.#redraw());
+            }
             this.#bindCamera(this.#stage);
         }
         this.#transport.update();
-        this.#stage?.draw(onScreen(this.#feed), this.#selection);
+        if (this.#stage) {
+            this.#stage.draw(onScreen(this.#feed), this.#selection);
+            this.#moments.draw(this.#stage);
+            this.#move?.draw();
+        }
     }
 }
 

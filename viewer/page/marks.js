@@ -3,8 +3,10 @@
 /** @import {Bodies, Body} from "./bodies.js" */
 
 const RING_SIDES = 24;
+/** As a share of the world's span. */
+const OUTLINE_WIDTH = 0.0012;
 
-/** Flat marks on the ground: paths, links, and the ring around the selection. They are one mesh, rebuilt when drawn. */
+/** Flat marks on the ground: outlines, paths, links and the selection's ring. They are one mesh, rebuilt when drawn. */
 export class Marks {
     mesh = new THREE.Mesh(
         new THREE.BufferGeometry(),
@@ -21,9 +23,14 @@ export class Marks {
     /** @type {number[]} */
     #colours = [];
     #axes;
+    #span;
 
-    /** @param {Axes} axes */
-    constructor(axes) {
+    /**
+     * @param {Axes} axes
+     * @param {number} span
+     */
+    constructor(axes, span) {
+        this.#span = span;
         this.#axes = axes;
         this.mesh.frustumCulled = false;
     }
@@ -55,6 +62,10 @@ export class Marks {
         const { entity, mesh, look } = body;
         const colour = new THREE.Color(body.colour);
         const girth = Math.min(look.size[0], look.size[1]);
+        if (entity.outline) {
+            const points = entity.outline.map((point) => this.#axes.toView(point));
+            this.#ribbon(points, this.#span * OUTLINE_WIDTH, colour);
+        }
         if (entity.path) {
             const points = [mesh.position, ...entity.path.map((point) => this.#axes.toView(point))];
             this.#ribbon(points, girth * (selected ? 0.5 : 0.28), colour);

@@ -28,9 +28,12 @@ export function traceReel(run) {
 export class Playback {
     /** @type {Frame | undefined} */
     frame;
-    /** @type {Frame | undefined} The frame after `frame`. The scene is drawn at `moment`, between the two. */
-    next;
-    moment = 0;
+    /** @type {(Frame | undefined)[]} The one before `frame`, itself, and the two after it. */
+    around = [];
+    /** The time that the scene shows, between `frame` and the next. */
+    exactTick = 0;
+    /** @type {Frame[]} The whole window. */
+    frames = [];
     /** @type {Message[]} Of the whole window, so some lie ahead. */
     messages = [];
     trouble = "";
@@ -45,6 +48,8 @@ export class Playback {
     #loading = false;
     #routine = false;
     #animation = 0;
+    /** @type {{end: number, speed: number} | undefined} Where playSpan() stops, and the speed to go back to. */
+    #span;
     /** @type {Map<number, (Frame & {messages: Message[]})[]>} */
     #blocks = new Map();
     #blockTicks;
@@ -82,7 +87,10 @@ export class Playback {
     pause() {
         this.#playing = false;
         cancelAnimationFrame(this.#animation);
-        this.seek(Math.floor(this.position));
+        const slow = this.speed < 1;
+        this.speed = this.#span?.speed ?? this.speed;
+        this.#span = undefined;
+        this.seek(slow ? this.position : Math.floor(this.position));
     }
 
     resume() {
@@ -93,14 +101,28 @@ export class Playback {
         }
     }
 
+    /**
+     * @param {number} start
+     * @param {number} end
+     * @param {number} speed For this span only.
+     */
+    playSpan(start, end, speed) {
+        this.pause();
+        this.#span = { end, speed: this.speed };
+        this.speed = speed;
+        this.seek(start);
+        this.resume();
+    }
+
     step(ticks = 1) {
         this.pause();
-        this.seek(this.position + ticks);
+        this.seek((ticks < 0 ? Math.ceil(this.position) : Math.floor(this.position)) + ticks);
     }
 
     /** @param {number} speed */
     setSpeed(speed) {
         this.speed = speed;
+        this.#span = undefined;
         this.#changed();
     }
 
@@ -127,7 +149,7 @@ export class Playback {
                 const seconds = Math.max(0, Math.min(0.25, (now - then) / 1000));
                 this.seek(this.position + seconds * this.#tickRate * this.speed);
             }
-            if (this.position < this.last) {
+            if (this.position < Math.min(this.last, this.#span?.end ?? Infinity)) {
                 this.#play(now);
             } else {
                 this.pause();
@@ -146,16 +168,12 @@ export class Playback {
     }
 
     #show() {
-        const tick = Math.floor(this.position);
-        const frame = this.#frameAt(tick);
+        const frame = this.#frameAt(Math.floor(this.position));
         if (frame) {
-            let later = tick + 1;
-            while (this.#frameAt(later)?.tick === frame.tick) {
-                later++;
-            }
+            const index = this.frames.indexOf(frame);
             this.frame = frame;
-            this.next = this.#frameAt(later);
-            this.moment = this.position;
+            this.around = [-1, 0, 1, 2].map((offset) => this.frames[index + offset]);
+            this.exactTick = this.position;
         }
         this.#changed();
     }
@@ -189,7 +207,9 @@ export class Playback {
         blocks.set(index, await this.#read(from, count, this.#routine));
         const kept = this.#window().sort((a, b) => a - b);
         [...blocks.keys()].filter((held) => !kept.includes(held)).forEach((held) => blocks.delete(held));
-        this.messages = kept.flatMap((held) => blocks.get(held) ?? []).flatMap((frame) => frame.messages);
+        const frames = [...new Set(kept.flatMap((held) => blocks.get(held) ?? []))];
+        this.frames = frames;
+        this.messages = frames.flatMap((frame) => frame.messages);
         this.#failing = false;
         this.#show();
     }

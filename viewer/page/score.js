@@ -33,8 +33,12 @@ export class Score {
         this.#colours = colours;
     }
 
-    /** @param {unknown} metrics */
-    show(metrics) {
+    /**
+     * @param {unknown} metrics
+     * @param {boolean} final
+     */
+    show(metrics, final) {
+        byId("score").classList.toggle("final", final);
         const text = JSON.stringify(metrics);
         if (text === this.#shown) {
             return;

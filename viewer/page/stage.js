@@ -1,7 +1,7 @@
 /** @import {Object3D, Vector3, WebGLRenderer} from "three" */
 /** @import {TeamColours} from "./colours.js" */
 /** @import {Selection} from "./selection.js" */
-/** @import {Feed, Frame, Run} from "./types.js" */
+/** @import {Entity, Feed, Frame, Run} from "./types.js" */
 import { Axes } from "./axes.js";
 import { Bodies } from "./bodies.js";
 import { drawCallout } from "./callout.js";
@@ -42,10 +42,31 @@ function boundsOf(scenery, positions) {
     return bounds.min.equals(bounds.max) ? bounds.expandByScalar(5) : bounds;
 }
 
+/**
+ * Points that span an entity. Only a fixture's size counts.
+ * @param {Entity} entity
+ * @param {Run} run
+ * @param {Axes} axes
+ */
+function extentOf(entity, run, axes) {
+    const at = axes.toView(entity.position);
+    const look = entity.look ?? run.scenery.looks[entity.kind];
+    if (!entity.fixture || entity.outline || !look?.size) {
+        return [at];
+    }
+    const heading = entity.heading ? axes.toView(entity.heading) : new THREE.Vector3(1, 0, 0);
+    const turn = new THREE.Euler(0, Math.atan2(-heading.z, heading.x), 0);
+    const half = new THREE.Vector3(look.size[0] / 2, 0, look.size[1] / 2).applyEuler(turn);
+    return [at.clone().add(half), at.clone().sub(half)];
+}
+
 /** The 3D view. It draws on request, and only if something in it has changed. */
 export class Stage {
     axes;
     camera;
+    /** The length of the world's diagonal. */
+    span;
+    middle;
     /** Whether the camera keeps the selection in the middle. */
     following = false;
     #scene = new THREE.Scene();
@@ -53,6 +74,7 @@ export class Stage {
     #size = { width: 0, height: 0 };
     /** @type {unknown[]} */
     #drawn = [];
+    #bounds;
     #bodies;
     #marks;
     #renderer;
@@ -71,12 +93,19 @@ export class Stage {
         const scenery = buildScenery(run.scenery, this.axes);
         const bounds = boundsOf(
             scenery,
-            first.entities.map((entity) => this.axes.toView(entity.position)),
+            first.entities.flatMap((entity) => extentOf(entity, run, this.axes)),
         );
+        this.#bounds = bounds;
+        this.span = bounds.min.distanceTo(bounds.max);
+        this.middle = bounds.getCenter(new THREE.Vector3());
         this.camera = new Camera(bounds);
-        this.#bodies = new Bodies(run.scenery.looks, this.axes, colours, bounds.min.distanceTo(bounds.max));
-        this.#marks = new Marks(this.axes);
+        this.#bodies = new Bodies(run.scenery.looks, this.axes, colours, this.span);
+        this.#marks = new Marks(this.axes, this.span);
         this.#scene.add(scenery, this.#bodies.group, this.#marks.mesh, ...buildLights(bounds));
+    }
+
+    get bodies() {
+        return this.#bodies.byName;
     }
 
     /** Makes the next draw() start afresh, as it must after the browser has taken the WebGL context away. */
@@ -90,13 +119,13 @@ export class Stage {
      * @param {Selection} selection
      */
     draw(feed, selection) {
-        const { frame } = feed;
-        const [next, blend] = "next" in feed ? [feed.next, feed.blend] : [undefined, 0];
+        const { frame, around, exactTick } = feed;
+        const shown = [frame?.entities, around[2], around[2] && exactTick];
         this.#fit();
-        if (!frame || this.#unchanged([frame, blend, selection.name, selection.message, this.following])) {
+        if (!frame || this.#unchanged([...shown, selection.name, selection.message, this.following])) {
             return;
         }
-        this.#bodies.show(frame, next, blend);
+        this.#bodies.show(around, exactTick);
         this.#marks.show(this.#bodies, selection.name);
         const followed = this.following && selection.name !== undefined && this.#bodies.byName.get(selection.name);
         if (followed) {
@@ -104,7 +133,7 @@ export class Stage {
         }
         this.camera.focus();
         this.#renderer.render(this.#scene, this.camera.lens);
-        const project = (/** @type {Vector3} */ point) => this.#project(point);
+        const project = (/** @type {Vector3} */ point) => this.project(point);
         const parties = drawCallout(selection.message, this.#agents, this.#bodies.byName, project);
         this.#tags.show(this.#bodies.byName, project, selection.name, parties);
     }
@@ -116,11 +145,33 @@ export class Stage {
     pick({ x, y }) {
         let best = { name: /** @type {string | undefined} */ (undefined), distance: PICK_RADIUS_PX };
         for (const [name, body] of this.#bodies.byName) {
-            const at = this.#project(body.mesh.position.clone().lerp(body.top, 0.5));
+            const at = !body.entity.fixture && this.project(body.mesh.position.clone().lerp(body.top, 0.5));
             const distance = at ? Math.hypot(at.x - x, at.y - y) : Infinity;
             best = distance < best.distance ? { name, distance } : best;
         }
         return best.name;
+    }
+
+    /**
+     * The point at a given height that is drawn at a pixel, if there is one.
+     * @param {Pixel} pixel
+     * @param {number} height
+     */
+    pointAt({ x, y }, height) {
+        const caster = new THREE.Raycaster();
+        const size = this.#size;
+        caster.setFromCamera({ x: (2 * x) / size.width - 1, y: 1 - (2 * y) / size.height }, this.camera.lens);
+        return caster.ray.intersectPlane(new THREE.Plane(new THREE.Vector3(0, 1, 0), -height), new THREE.Vector3());
+    }
+
+    /**
+     * Where a level ray leaves the world's bounds.
+     * @param {Vector3} from
+     * @param {Vector3} direction
+     */
+    edgeAhead(from, direction) {
+        const bounds = this.#bounds.clone().expandByVector(new THREE.Vector3(0, this.span, 0));
+        return new THREE.Ray(from, direction).intersectBox(bounds, new THREE.Vector3()) ?? from;
     }
 
     /** @param {unknown[]} content */
@@ -145,7 +196,7 @@ export class Stage {
      * @param {Vector3} point
      * @returns {Pixel | undefined} Nothing for a point behind the camera.
      */
-    #project(point) {
+    project(point) {
         const { x, y, z } = point.clone().project(this.camera.lens);
         const { width, height } = this.#size;
         return Math.abs(z) <= 1 ? { x: ((1 + x) / 2) * width, y: ((1 - y) / 2) * height } : undefined;

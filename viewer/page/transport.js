@@ -64,7 +64,7 @@ export class Transport {
         byId("play").ariaLabel = feed.state === "running" ? "Pause" : "Play";
         ["play", "step", "speed"].forEach((id) => (inputById(id).disabled = !feed.reachable));
         setText(byId("tick"), String(tick));
-        setText(byId("time"), clock(tick / this.#run.tick_rate));
+        setText(byId("time"), clock(feed.exactTick / this.#run.tick_rate));
         setText(byId("digest"), feed.frame?.digest ?? "");
         if (feed.speed !== this.#shownSpeed) {
             if (![...this.#speed.options].some(({ value }) => Number(value) === feed.speed)) {
@@ -128,7 +128,7 @@ export class Transport {
         if (state === "lost") {
             return "The environment does not answer. Waiting for it to come back…";
         }
-        if (awaited.length > 0 && performance.now() - this.#lastMove.at > STALL_MS) {
+        if (awaited.length > 0 && !frame?.offers?.length && performance.now() - this.#lastMove.at > STALL_MS) {
             return `Waiting for ${awaited.slice(0, 3).join(", ")}${awaited.length > 3 ? " and others" : ""}…`;
         }
         return this.#run.complete === false

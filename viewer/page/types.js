@@ -7,6 +7,20 @@
  * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string}} Scenery
  * @typedef {{name: string, role: string, team?: string}} Agent
  * @typedef {{name: string, state: string, restarts: number}} Process
+ * @typedef {{tick: number, label: string, places: Record<string, Point>}} Moment
+ * @typedef {{path: string, text: string, value?: number, depends_on: string[]}} Dial
+ *
+ * @typedef {object} Offer
+ * @property {"aim" | "drag"} gesture
+ * @property {string} entity
+ * @property {string} label
+ * @property {string} to
+ * @property {string} performative
+ * @property {string} subject
+ * @property {[string, string]} fields
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {Point[]} [region]
  *
  * @typedef {object} Entity
  * @property {string} name
@@ -20,6 +34,9 @@
  * @property {boolean} [faded]
  * @property {Point[]} [path]
  * @property {string} [link]
+ * @property {boolean} [fixture]
+ * @property {Point[]} [outline]
+ * @property {Moment} [moment]
  *
  * @typedef {object} Run
  * @property {"live" | "trace"} mode
@@ -57,6 +74,8 @@
  * @property {string[]} agents_down
  * @property {string[]} [waiting_for]
  * @property {Process[]} [processes]
+ * @property {Offer[]} [offers]
+ * @property {Dial[]} [dials]
  *
  * @typedef {"running" | "paused" | "ended" | "lost" | "disconnected"} State
  * @typedef {import("./live.js").Live | import("./playback.js").Playback} Feed
