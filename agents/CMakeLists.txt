@@ -1,2 +1,3 @@
 add_subdirectory(runtime)
 add_subdirectory(goal-game)
+add_subdirectory(billiards)

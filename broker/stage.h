@@ -37,7 +37,7 @@ typedef struct {
     /* May say that the game cannot go on until this agent acts, which `muster status` then shows. */
     bool (*awaits)(void *world, size_t agent);
 
-    /* The agent's percept; no type for none. It changes nothing. */
+    /* The agent's percept; no type for none. It changes nothing. It may be NULL if there are no topics. */
     content_t (*sense)(void *world, world_call_t *call, size_t agent, const type_t *topic);
 
     void (*step)(void *world, world_call_t *call);

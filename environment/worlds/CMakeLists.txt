@@ -1,6 +1,7 @@
 # One line a world. Its folder defines the library world_<name>, which exports `const world_t <name>_world`.
 set(worlds
     goal-game
+    billiards
 )
 
 foreach(world IN LISTS worlds)

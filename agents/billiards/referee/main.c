@@ -1,0 +1,6 @@
+#include "agents/billiards/referee/referee.h"
+
+int main(void)
+{
+    return muster_main(&referee_role);
+}

@@ -1,0 +1,251 @@
+#include "common/definitions/formula.h"
+
+#include "common/alloc.h"
+#include "common/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <muParserDLL.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const functions[] = {"abs", "atan2", "cos", "exp",  "floor", "ln",
+                                        "max", "min",   "sin", "sqrt", "tan"};
+
+/* muParser is given the text with a variable in place of every name and number. It would otherwise fold constants, and
+ * truncate them as it does: `0.5 && 1` would be 0. */
+typedef struct {
+    formula_t *formula;
+    arena_t *arena;
+    const char *text;
+    size_t first_column;
+    buffer_t rewritten;
+    size_t *sources; /* for each byte of `rewritten`, where in `text` its token starts */
+    size_t source_capacity;
+    double *numbers;
+    size_t number_count;
+    size_t depth;
+    size_t call_depths[FORMULA_MAX_BYTES]; /* of the functions whose brackets are open */
+    size_t call_count;
+    problem_t *problem;
+} reader_t;
+
+static size_t column_of(const reader_t *self, const char *token)
+{
+    return self->first_column + (size_t)(token - self->text);
+}
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') {
+        length++;
+    }
+    return length;
+}
+
+static bool is_function(const char *word, suggestion_t *meant)
+{
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (strcmp(functions[i], word) == 0) {
+            return true;
+        }
+        suggestion_offer(meant, functions[i]);
+    }
+    return false;
+}
+
+bool formula_allows_name(const char *name)
+{
+    size_t length = word_length(name);
+    bool is_reserved = strcmp(name, "pi") == 0;
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        is_reserved = is_reserved || strcmp(functions[i], name) == 0;
+    }
+    return isalpha((unsigned char)name[0]) && !name[length] && length <= FORMULA_MAX_NAME_BYTES && !is_reserved;
+}
+
+static void emit(reader_t *self, const char *token, const char *replacement)
+{
+    size_t start = self->rewritten.size;
+    buffer_add(&self->rewritten, replacement);
+    self->sources = alloc_reserve(self->sources, &self->source_capacity, self->rewritten.size, sizeof *self->sources);
+    for (size_t i = start; i < self->rewritten.size; i++) {
+        self->sources[i] = (size_t)(token - self->text);
+    }
+}
+
+static void emit_number(reader_t *self, const char *token, double number)
+{
+    emit(self, token, arena_format(self->arena, "n%zu ", self->number_count));
+    self->numbers[self->number_count++] = number;
+}
+
+static void emit_name(reader_t *self, const char *token, const char *name)
+{
+    formula_t *formula = self->formula;
+    size_t index = 0;
+    while (index < formula->mention_count && strcmp(formula->mentions[index].name, name) != 0) {
+        index++;
+    }
+    if (index == formula->mention_count) {
+        formula->mentions[formula->mention_count++] = (mention_t){name, column_of(self, token)};
+    }
+    emit(self, token, arena_format(self->arena, "v%zu ", index));
+}
+
+/* Each of these three returns the end of its token, or NULL. */
+static const char *read_word(reader_t *self, const char *token)
+{
+    const char *end = token + word_length(token);
+    const char *word = arena_copy(self->arena, token, (size_t)(end - token));
+    suggestion_t meant = {.word = word};
+    if (strcmp(word, "pi") == 0) {
+        emit_number(self, token, M_PI);
+    } else if (end[strspn(end, " ")] != '(') {
+        emit_name(self, token, word);
+    } else if (is_function(word, &meant)) {
+        emit(self, token, word);
+        self->call_depths[self->call_count++] = self->depth + 1;
+    } else {
+        problem_write(self->problem, "column %zu: unknown function \"%s\"%s", column_of(self, token), word,
+                      suggestion_hint(&meant));
+        return NULL;
+    }
+    return end;
+}
+
+static const char *read_number(reader_t *self, const char *token)
+{
+    char *end = NULL;
+    double number = strtod(token, &end);
+    if (end == token || !isfinite(number)) {
+        problem_write(self->problem, "column %zu: expected a finite number", column_of(self, token));
+        return NULL;
+    }
+    emit_number(self, token, number);
+    return end;
+}
+
+static const char *read_sign(reader_t *self, const char *token)
+{
+    size_t column = column_of(self, token);
+    bool is_pair = (strchr("<>=!", *token) && token[1] == '=') || (strchr("&|", *token) && token[1] == *token);
+    bool in_call = self->call_count > 0 && self->call_depths[self->call_count - 1] == self->depth;
+    if (!is_pair && *token == '=') {
+        problem_write(self->problem, "column %zu: \"=\" does not compare (did you mean \"==\"?)", column);
+        return NULL;
+    }
+    if (!is_pair &&
+        (!strchr("+-*/^<>!?:(),", *token) || (*token == ',' && !in_call) || (*token == ')' && !self->depth))) {
+        int length = 1;
+        while ((token[length] & 0xc0) == 0x80) {
+            length++;
+        }
+        problem_write(self->problem, "column %zu: unexpected \"%.*s\"", column, length, token);
+        return NULL;
+    }
+    self->call_count -= *token == ')' && in_call;
+    self->depth = self->depth + (*token == '(') - (*token == ')');
+    emit(self, token, arena_copy(self->arena, token, is_pair ? 2 : 1));
+    if (*token != '(') {
+        emit(self, token, " ");
+    }
+    return token + (is_pair ? 2 : 1);
+}
+
+static bool rewrite(reader_t *self)
+{
+    const char *token = self->text;
+    while (token && *token) {
+        unsigned char first = (unsigned char)*token;
+        token = isspace(first)                   ? token + 1
+                : isalpha(first)                 ? read_word(self, token)
+                : isdigit(first) || first == '.' ? read_number(self, token)
+                                                 : read_sign(self, token);
+    }
+    return token != NULL;
+}
+
+static bool explain(reader_t *self)
+{
+    enum { TOO_MANY_ARGUMENTS = 14, TOO_FEW_ARGUMENTS = 15, MISSING_ELSE = 33 }; /* the C API does not name them */
+    void *parser = self->formula->parser;
+    int code = mupGetErrorCode(parser);
+    size_t position = (size_t)mupGetErrorPos(parser);
+    if (code == TOO_MANY_ARGUMENTS || code == TOO_FEW_ARGUMENTS) {
+        size_t source = position < self->rewritten.size ? self->sources[position] : strlen(self->text);
+        return problem_set(self->problem, "column %zu: too %s arguments", self->first_column + source,
+                           code == TOO_MANY_ARGUMENTS ? "many" : "few");
+    }
+    if (code == MISSING_ELSE || position >= self->rewritten.size) {
+        return problem_set(self->problem, "column %zu: %s", self->first_column + strlen(self->text),
+                           code == MISSING_ELSE ? "a \"?\" lacks its \":\""
+                           : self->depth > 0    ? "a \")\" is missing"
+                                                : "the expression is incomplete");
+    }
+    const char *token = self->text + self->sources[position];
+    size_t length = word_length(token) ? word_length(token) : strchr("&|=", token[1]) && token[1] ? 2 : 1;
+    return problem_set(self->problem, "column %zu: unexpected \"%.*s\"", column_of(self, token), (int)length, token);
+}
+
+static double negate(double truth)
+{
+    return truth == 0;
+}
+
+static bool compile(reader_t *self)
+{
+    formula_t *formula = self->formula;
+    if (strcmp(buffer_text(&self->rewritten), "n0 ") == 0) {
+        formula->number = self->numbers[0];
+        return true;
+    }
+    void *parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
+    mupDefineInfixOprt(parser, "!", negate, false);
+    mupDefineFun1(parser, "floor", floor, false);
+    for (size_t i = 0; i < formula->mention_count; i++) {
+        mupDefineVar(parser, arena_format(self->arena, "v%zu", i), &formula->arguments[i]);
+    }
+    for (size_t i = 0; i < self->number_count; i++) {
+        mupDefineVar(parser, arena_format(self->arena, "n%zu", i), &self->numbers[i]);
+    }
+    mupSetExpr(parser, buffer_text(&self->rewritten));
+    mupEval(parser); /* it parses only now */
+    return !mupError(parser) || explain(self);
+}
+
+bool formula_parse(formula_t *self, arena_t *arena, const char *text, size_t first_column, problem_t *problem)
+{
+    size_t length = strlen(text);
+    *self = (formula_t){0};
+    if (length > FORMULA_MAX_BYTES) {
+        return problem_set(problem, "column %zu: an expression has at most %d bytes", first_column + FORMULA_MAX_BYTES,
+                           FORMULA_MAX_BYTES);
+    }
+    self->mentions = ARENA_NEW(arena, mention_t, length);
+    self->arguments = ARENA_NEW(arena, double, length);
+    reader_t reader = {.formula = self,
+                       .arena = arena,
+                       .text = text,
+                       .first_column = first_column,
+                       .numbers = ARENA_NEW(arena, double, length),
+                       .problem = problem};
+    bool parsed = rewrite(&reader) && compile(&reader);
+    buffer_release(&reader.rewritten);
+    free(reader.sources);
+    return parsed;
+}
+
+double formula_evaluate(const formula_t *self)
+{
+    return self->parser ? mupEval(self->parser) : self->number;
+}
+
+void formula_release(formula_t *self)
+{
+    if (self->parser) {
+        mupRelease(self->parser);
+    }
+    *self = (formula_t){0};
+}

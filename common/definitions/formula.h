@@ -1,0 +1,32 @@
+/* One arithmetic expression over names. muParser evaluates it; this keeps out what muParser would get wrong. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/problem.h"
+
+enum { FORMULA_MAX_BYTES = 1000, FORMULA_MAX_NAME_BYTES = 64 };
+
+typedef struct {
+    const char *name;
+    size_t column; /* of its first use */
+} mention_t;
+
+typedef struct {
+    mention_t *mentions; /* each name once, in the order of the text */
+    size_t mention_count;
+    double *arguments; /* one for each mention, for the caller to fill in before formula_evaluate() */
+    void *parser;      /* NULL when the formula is just a number */
+    double number;
+} formula_t;
+
+/* `text` begins in `first_column` of what its author wrote, and an error says "column N: ...". Whether or not it
+ * succeeds, formula_release() must follow before the arena ends. */
+bool formula_parse(formula_t *self, arena_t *arena, const char *text, size_t first_column, problem_t *problem);
+
+/* It may be infinite or no number. */
+double formula_evaluate(const formula_t *self);
+
+/* Whether a formula could use `name`: a letter, then letters, digits and "_", and neither `pi` nor a function. */
+bool formula_allows_name(const char *name);
+
+void formula_release(formula_t *self);

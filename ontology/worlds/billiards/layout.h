@@ -1,0 +1,12 @@
+/* The table, as the definitions lay it out. */
+#pragma once
+
+#include "ontology/worlds/billiards/rulebook.h"
+
+/* Fills in the layout of a rulebook that has its sheet. */
+bool layout_read(rulebook_t *book, flaw_t *flaw);
+
+/* NULL, with the cause, when there is none of that name. */
+const spot_t *layout_find_spot(const layout_t *self, const char *name, problem_t *problem);
+
+bool layout_is_in_d(const layout_t *self, vec3_t at);

@@ -1,0 +1,7 @@
+/* Reads the referee's rules: `guard -> action; action`. */
+#pragma once
+
+#include "ontology/worlds/billiards/rulebook.h"
+
+/* Makes a rule, and its cells, of each clause of the protocol. The variables must have their cells already. */
+bool protocol_draft(rulebook_t *self, flaw_t *flaw);
