@@ -5,18 +5,18 @@
 #include <inttypes.h>
 
 enum {
-    CLOTH_COLOUR = 0x1d6b3c,
-    CUSHION_COLOUR = 0x5b3a1e,
-    POCKET_COLOUR = 0x0b0b0b,
+    CLOTH_COLOUR = 0x17704a,
+    CUSHION_COLOUR = 0x532b19,
+    POCKET_COLOUR = 0x060607,
     CHALK_COLOUR = 0xd9e8dc,
-    BUMPER_COLOUR = 0x3f8fe0,
+    BUMPER_COLOUR = 0x2b62c4,
     CONTACT_COLOUR = 0xff9d2e,
     MARKED_CONTACTS = 24,
     FIXED_FIXTURES = 1 + 4 + TABLE_POCKETS + 2, /* the cloth, the cushions, the pockets and the lines */
 };
 
 static const double slab_height = 0.04;
-static const double cushion_width = 0.07;
+static const double cushion_width = 0.13;
 static const double chalk_height = 0.001;
 
 typedef struct {
@@ -96,7 +96,7 @@ static void paint_frame(painter_t *self)
     for (size_t i = 0; i < TABLE_POCKETS; i++) {
         double across = table->pocket_width * (i % 3 == 1 ? 1 : M_SQRT2);
         add_disc(self, "pocket", arena_format(self->arena, "%zu", i), table_pocket(table, i), across,
-                 height + chalk_height, POCKET_COLOUR);
+                 height + 3 * chalk_height, POCKET_COLOUR);
     }
 }
 
