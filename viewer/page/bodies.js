@@ -1,4 +1,4 @@
-/** @import {Mesh, MeshPhongMaterial, Vector3} from "three" */
+/** @import {Color, Mesh, MeshPhongMaterial, Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 /** @import {TeamColours} from "./colours.js" */
 /** @import {Entity, Frame, Look, Point} from "./types.js" */
@@ -25,11 +25,20 @@ function rise(look) {
     return look.size[2] / (look.shape === "sphere" ? 2 : 1);
 }
 
+/**
+ * A black fixture reads as a hole only while it has no shine and no shadow.
+ * @param {Color} colour
+ */
+function isHole({ r, g, b }) {
+    return Math.max(r, g, b) < 0.1;
+}
+
 /** The entities' shapes. */
 export class Bodies {
     group = new THREE.Group();
     /** @type {Map<string, Body>} */
     byName = new Map();
+    castShadows = false;
     #shapes = buildShapes();
     #looks;
     #axes;
@@ -98,12 +107,16 @@ export class Bodies {
         const material = /** @type {MeshPhongMaterial} */ (mesh.material);
         material.color.set(new THREE.Color(look.colour ?? this.#colours.of(entity.team)));
         material.emissive.copy(material.color).multiplyScalar(entity.fixture ? 0 : 0.22);
-        material.specular.setScalar(entity.fixture ? 0 : look.shape === "sphere" ? 0.55 : 0.067);
+        const isPost = entity.fixture === true && look.shape === "cylinder" && !isHole(material.color);
+        const gloss = isPost || look.shape === "sphere" ? 0.4 : entity.fixture ? 0 : 0.067;
+        material.specular.setScalar(gloss);
+        mesh.castShadow = this.castShadows && !entity.faded && (isPost || !entity.fixture);
+        mesh.receiveShadow = entity.fixture === true && !isPost;
         mesh.name = entity.name;
         mesh.visible = !entity.outline;
         material.transparent = entity.faded === true;
         material.opacity = entity.faded ? 0.35 : 1;
-        mesh.geometry = this.#shapes.get(look.shape) ?? mesh.geometry;
+        mesh.geometry = this.#shapes.get(isPost ? "turned" : look.shape) ?? mesh.geometry;
         const [length, width, height] = look.size.map((size) => Math.max(size, this.#span * 1e-5));
         mesh.scale.set(length, height, width);
         return { entity, look, mesh, colour: `#${material.color.getHexString()}`, top: new THREE.Vector3() };

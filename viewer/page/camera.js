@@ -1,9 +1,12 @@
 /** @import {Box3, Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 
-const HOME_YAW = 0.24;
-const HOME_PITCH = -0.78;
-const CLOSE_PITCH = -1.15;
+/** Where the camera starts. A board is seen squarely and from higher up, with room around it for aiming. */
+export const HOMES = {
+    landscape: { yaw: 0.24, pitch: -0.78, room: 1 },
+    board: { yaw: 0, pitch: -1.02, room: 1.05 },
+};
+const CLOSE_PITCH = -1.3;
 const CLOSE_REACH = 0.3;
 const TURN_PER_S = 1.1;
 const ORBIT_PER_PIXEL = 0.005;
@@ -16,9 +19,14 @@ export class Camera {
     #reach = 1;
     #span;
     #bounds;
+    #home;
 
-    /** @param {Box3} bounds */
-    constructor(bounds) {
+    /**
+     * @param {Box3} bounds
+     * @param {{yaw: number, pitch: number, room: number}} home
+     */
+    constructor(bounds, home) {
+        this.#home = home;
         this.#bounds = bounds;
         this.#span = bounds.getSize(new THREE.Vector3()).length();
         this.lens.rotation.order = "YXZ";
@@ -30,6 +38,13 @@ export class Camera {
         if (this.#atHome) {
             this.reset();
         }
+    }
+
+    /** @param {Box3} bounds */
+    setBounds(bounds) {
+        this.#bounds = bounds;
+        this.#span = bounds.getSize(new THREE.Vector3()).length();
+        this.setAspect(this.lens.aspect);
     }
 
     /** Readies the lens for drawing. The nearer it is to things, the finer its depths must be. */
@@ -51,13 +66,13 @@ export class Camera {
             const { x, y, z } = corner.sub(centre).applyQuaternion(this.lens.quaternion.clone().inverse());
             return z + Math.max(Math.abs(x) / this.lens.aspect, Math.abs(y)) / slope;
         });
-        this.#reach = Math.max(...needs);
+        this.#reach = Math.max(...needs) * this.#home.room;
         this.lookAt(centre);
         this.#atHome = true;
     }
 
     resetOrientation() {
-        this.lens.rotation.set(HOME_PITCH, HOME_YAW, 0);
+        this.lens.rotation.set(this.#home.pitch, this.#home.yaw, 0);
     }
 
     /**

@@ -1,7 +1,8 @@
-/** @import {Dial, Feed} from "./types.js" */
+/** @import {Dial, Feed, Run} from "./types.js" */
 import { control, explain } from "./api.js";
 import { button, byId, inputById, make, setChildren, setText } from "./dom.js";
 import { onScreen } from "./playback.js";
+import { Recall } from "./recall.js";
 import { tree } from "./tree.js";
 
 const MOST_ROWS = 300;
@@ -17,12 +18,12 @@ function groupOf(path) {
 }
 
 /**
- * The part of a text that an error points at, as in "at position 7", counted from 1: a word, or else one character.
+ * The part of a text that an error points at, as in "column 7", counted from 1: a word, or else one character.
  * @param {string} text
  * @param {string} error
  */
 function faultIn(text, error) {
-    const position = /\b(?:position|column|character) (\d+)/.exec(error);
+    const position = /\bcolumn (\d+)/.exec(error);
     if (!position) {
         return undefined;
     }
@@ -38,9 +39,14 @@ export class Editor {
     #path = inputById("dial-path");
     #text = inputById("dial-text");
     #feed;
+    #recall;
 
-    /** @param {Feed} feed */
-    constructor(feed) {
+    /**
+     * @param {Run} run
+     * @param {Feed} feed
+     */
+    constructor(run, feed) {
+        this.#recall = run.mode === "trace" ? new Recall(run, () => this.update()) : undefined;
         this.#feed = feed;
         byId("find-dial").addEventListener("input", () => this.update());
         byId("open-editor").addEventListener("click", () => {
@@ -62,6 +68,9 @@ export class Editor {
     }
 
     update() {
+        if (this.#feed.frame) {
+            this.#recall?.follow(this.#feed.frame.tick);
+        }
         const dials = this.#dials();
         byId("open-editor").hidden = dials.length === 0;
         byId("open-editor").ariaPressed = String(this.#open);
@@ -91,7 +100,7 @@ export class Editor {
     }
 
     #dials() {
-        return onScreen(this.#feed).frame?.dials ?? [];
+        return onScreen(this.#feed).frame?.dials ?? this.#recall?.dials ?? [];
     }
 
     #editable() {
@@ -103,7 +112,7 @@ export class Editor {
     #row({ path, text, value, depends_on: uses }) {
         const row = button("dial", "", () => this.#editable() && this.#edit(path, text));
         row.append(make("b", "", nameOf(path)), make("output"));
-        if (Number(text) !== value) {
+        if (String(value) !== text) {
             row.append(make("code", "", text));
         }
         if (uses.length > 0) {
@@ -138,7 +147,7 @@ export class Editor {
             verdict.replaceChildren(make("p", "accepted", `In force from tick ${tick}.`));
         } catch (error) {
             verdict.replaceChildren(make("p", "refusal", explain(error)));
-            const fault = faultIn(text, explain(error));
+            const fault = explain(error).includes(`${path}:`) && faultIn(text, explain(error));
             if (fault) {
                 const mark = make("mark", "", text.slice(fault.start, fault.end) || " ");
                 verdict.prepend(make("code", "", text.slice(0, fault.start), mark, text.slice(fault.end)));

@@ -69,7 +69,8 @@ const drag = {
         stage.axes.toGround(keepWithin(point, cornersOf(stage, offer))).map((value) => rounded(value, 4)),
     draw: (stage, offer, body, [first, second]) => {
         const project = stage.project.bind(stage);
-        const corners = cornersOf(stage, offer);
+        const ground = body.mesh.position.y - (body.look.shape === "sphere" ? body.look.size[2] / 2 : 0);
+        const corners = cornersOf(stage, offer).map((corner) => corner.setY(ground));
         const place = stage.axes.fromGround(first, second).setY(body.mesh.position.y);
         return [
             sketch("region", [...corners, ...corners.slice(0, 1)], project),

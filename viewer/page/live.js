@@ -48,6 +48,11 @@ export class Live {
         return this.#history.frames;
     }
 
+    /** The earliest tick that can be replayed. */
+    get first() {
+        return this.frames[0]?.tick ?? 0;
+    }
+
     /** A live scene does not glide, so it needs no neighbours. */
     get around() {
         return [undefined, this.frame];

@@ -73,12 +73,10 @@ class Viewer {
         this.#colours = colours;
         this.#score = new Score(run.scenery.score, colours);
         this.#transport = new Transport(run, feed);
-        this.#moments = new Moments(run, feed, ({ position }) => {
-            this.#stage?.camera.closeIn(this.#stage.axes.toView(position));
-        });
+        this.#moments = new Moments(run, feed, (point) => this.#stage?.camera.closeIn(this.#stage.axes.toView(point)));
         this.#panels = [
             this.#moments,
-            new Editor(feed),
+            new Editor(run, feed),
             new Inspector(run, feed, selection),
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),

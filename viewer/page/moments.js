@@ -1,5 +1,5 @@
 /** @import {Stage} from "./stage.js" */
-/** @import {Entity, Feed, Frame, Moment, Run} from "./types.js" */
+/** @import {Entity, Feed, Frame, Moment, Point, Run} from "./types.js" */
 import { button, byId, make, setChildren } from "./dom.js";
 import { onScreen, Playback } from "./playback.js";
 import { circle, sketch } from "./sketch.js";
@@ -10,7 +10,7 @@ const MOST_ROWS = 40;
 /** How long a moment stays marked in the scene, in the run's time. */
 const MARKED_S = 1.2;
 /** A slow replay runs at this speed, from this long before its moment until as long after. */
-const SLOW = { speed: 0.1, seconds: 0.2 };
+const SLOW = { speed: 0.1, seconds: 0.15 };
 
 /** @type {WeakMap<Entity[], Marker[]>} */
 const markersIn = new WeakMap();
@@ -30,6 +30,16 @@ function markersOf(frames) {
     return [...once.values()].sort((a, b) => b.moment.tick - a.moment.tick);
 }
 
+/**
+ * The middle of those that took part. For two equal spheres, that is where they touch.
+ * @param {Marker} marker
+ */
+function middleOf({ position, moment }) {
+    const places = Object.values(moment.places);
+    const mean = (/** @type {number} */ axis) => places.reduce((sum, place) => sum + place[axis], 0) / places.length;
+    return places.length > 0 ? /** @type {Point} */ ([0, 1, 2].map(mean)) : position;
+}
+
 /** What happened between ticks, such as contacts: a list to jump from, and marks in the scene. */
 export class Moments {
     /** @type {Map<string, HTMLElement>} */
@@ -41,7 +51,7 @@ export class Moments {
     /**
      * @param {Run} run
      * @param {Feed} feed
-     * @param {(marker: Marker) => void} closeIn Brings the camera to a moment.
+     * @param {(point: Point) => void} closeIn Brings the camera to a moment.
      */
     constructor(run, feed, closeIn) {
         this.#tickRate = run.tick_rate;
@@ -51,7 +61,7 @@ export class Moments {
 
     update() {
         const shown = onScreen(this.#feed);
-        const all = markersOf(shown.frames);
+        const all = markersOf(shown.frames).filter(({ moment }) => moment.tick >= shown.first);
         const first = Math.max(0, all.filter(({ moment }) => moment.tick > shown.exactTick).length - MOST_ROWS / 2);
         const markers = all.slice(first, first + MOST_ROWS);
         const current = markers.find(({ moment }) => moment.tick <= shown.exactTick);
@@ -76,7 +86,7 @@ export class Moments {
             }),
         );
         const pins = markers.flatMap((marker, i) => {
-            const at = project(stage.axes.toView(marker.position));
+            const at = project(stage.axes.toView(middleOf(marker)));
             const pin = make("div", "marker", ...(i === 0 ? [make("span", "", marker.moment.label)] : []));
             Object.assign(pin.style, { left: `${at?.x}px`, top: `${at?.y}px`, opacity: 1 - age(marker) ** 2 });
             return at ? [pin] : [];
@@ -103,7 +113,7 @@ export class Moments {
         const playback = this.#feed instanceof Playback ? this.#feed : this.#feed.rewind();
         playback.pause();
         playback.seek(marker.moment.tick);
-        this.#closeIn(marker);
+        this.#closeIn(middleOf(marker));
         return playback;
     }
 }

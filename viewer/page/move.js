@@ -2,7 +2,7 @@
 /** @import {Pixel, Stage} from "./stage.js" */
 /** @import {Message, Offer} from "./types.js" */
 import { control, explain } from "./api.js";
-import { button, byId, inputById, setText } from "./dom.js";
+import { button, byId, inputById, setText, toast } from "./dom.js";
 import { GESTURES } from "./gestures.js";
 import { bindCommands } from "./input.js";
 
@@ -171,6 +171,8 @@ export class Move {
             const aim = this.#offers.find(({ gesture }) => gesture === "aim");
             if (!refused && aim && offer.gesture === "drag") {
                 this.#choose(aim);
+            } else if (!refused && offer.gesture === "aim" && this.#feed.state === "paused") {
+                toast("The run is paused. Press U to see the move.");
             }
         } catch (error) {
             setText(byId("move-refusal"), explain(error));

@@ -64,6 +64,26 @@ export function buildScenery(scenery, axes) {
     return group;
 }
 
+/** A dim room, and a lamp whose shadows are fine enough for small bodies. */
+export class Lamp {
+    #spot = new THREE.SpotLight(0xfff4e0, 0.8, 0, 0.95, 0.8);
+    parts = [new THREE.HemisphereLight(0xe4ecff, 0x50505a, 0.62), this.#spot, this.#spot.target];
+
+    constructor() {
+        this.#spot.castShadow = true;
+        this.#spot.shadow.mapSize.set(2048, 2048);
+    }
+
+    /** @param {Box3} bounds */
+    hangOver(bounds) {
+        const { center, radius } = bounds.getBoundingSphere(new THREE.Sphere());
+        const { position, target, shadow } = this.#spot;
+        position.set(-0.1, 1.15, -0.1).multiplyScalar(radius).add(center);
+        target.position.copy(center);
+        Object.assign(shadow.camera, { near: radius / 2, far: 3 * radius }).updateProjectionMatrix();
+    }
+}
+
 /**
  * A sky, and a sun whose shadows cover `bounds`.
  * @param {Box3} bounds

@@ -50,15 +50,33 @@ function ring() {
         .translate(0, 0.5, 0);
 }
 
+/** A cylinder with a rounded rim and a shallow groove inside it, which catch the light. */
+function turned() {
+    const outline = [
+        [0.5, 0],
+        [0.5, 0.72],
+        [0.49, 0.9],
+        [0.46, 1],
+        [0.4, 1],
+        [0.36, 0.8],
+        [0.3, 0.8],
+        [0.24, 1],
+        [0, 1],
+    ];
+    const points = outline.map(([radius, height]) => new THREE.Vector2(radius, height));
+    return new THREE.LatheBufferGeometry(points, 40);
+}
+
 /**
  * Each is about one unit every way, and faces along x.
  * @returns {Map<string, BufferGeometry>}
  */
 export function buildShapes() {
     return new Map([
-        ["sphere", new THREE.SphereBufferGeometry(0.5, 20, 14)],
+        ["sphere", new THREE.SphereBufferGeometry(0.5, 28, 18)],
         ["box", new THREE.BoxBufferGeometry(1, 1, 1).translate(0, 0.5, 0)],
-        ["cylinder", new THREE.CylinderBufferGeometry(0.5, 0.5, 1, 20).translate(0, 0.5, 0)],
+        ["cylinder", new THREE.CylinderBufferGeometry(0.5, 0.5, 1, 40).translate(0, 0.5, 0)],
+        ["turned", turned()],
         ["cone", new THREE.ConeBufferGeometry(0.5, 1, 16).rotateZ(-Math.PI / 2).translate(0, 0.5, 0)],
         ["diamond", new THREE.OctahedronBufferGeometry(0.5).translate(0, 0.5, 0)],
         ["ring", ring()],

@@ -1,14 +1,14 @@
-/** @import {Object3D, Vector3, WebGLRenderer} from "three" */
+/** @import {Box3, Object3D, Vector3, WebGLRenderer} from "three" */
 /** @import {TeamColours} from "./colours.js" */
 /** @import {Selection} from "./selection.js" */
 /** @import {Entity, Feed, Frame, Run} from "./types.js" */
 import { Axes } from "./axes.js";
 import { Bodies } from "./bodies.js";
 import { drawCallout } from "./callout.js";
-import { Camera } from "./camera.js";
+import { Camera, HOMES } from "./camera.js";
 import { byId } from "./dom.js";
 import { Marks } from "./marks.js";
-import { buildLights, buildScenery } from "./scenery.js";
+import { buildLights, buildScenery, Lamp } from "./scenery.js";
 import { Tags } from "./tags.js";
 
 /** @typedef {{x: number, y: number}} Pixel */
@@ -24,7 +24,7 @@ export function openRenderer() {
         return undefined;
     }
     const renderer = new THREE.WebGLRenderer({ canvas, context, ...options });
-    // Only the scenery casts shadows, so they are worked out once.
+    // Unless a world has fixtures, only the scenery casts shadows, so they are worked out once.
     Object.assign(renderer.shadowMap, { enabled: true, autoUpdate: false, needsUpdate: true });
     return renderer;
 }
@@ -66,7 +66,6 @@ export class Stage {
     camera;
     /** The length of the world's diagonal. */
     span;
-    middle;
     /** Whether the camera keeps the selection in the middle. */
     following = false;
     #scene = new THREE.Scene();
@@ -78,7 +77,11 @@ export class Stage {
     #bodies;
     #marks;
     #renderer;
-    #agents;
+    #lamp;
+    #run;
+    #scenery;
+    /** @type {Box3 | undefined} What the fixtures spanned when they were last drawn. */
+    #furniture;
 
     /**
      * @param {WebGLRenderer} renderer
@@ -88,20 +91,28 @@ export class Stage {
      */
     constructor(renderer, run, first, colours) {
         this.#renderer = renderer;
-        this.#agents = run.agents;
+        this.#run = run;
         this.axes = new Axes(run.scenery.up);
         const scenery = buildScenery(run.scenery, this.axes);
+        this.#scenery = scenery;
         const bounds = boundsOf(
             scenery,
             first.entities.flatMap((entity) => extentOf(entity, run, this.axes)),
         );
         this.#bounds = bounds;
         this.span = bounds.min.distanceTo(bounds.max);
-        this.middle = bounds.getCenter(new THREE.Vector3());
-        this.camera = new Camera(bounds);
+        const furnished = first.entities.some(({ fixture }) => fixture);
+        this.camera = new Camera(bounds, furnished ? HOMES.board : HOMES.landscape);
+        renderer.shadowMap.autoUpdate = furnished;
         this.#bodies = new Bodies(run.scenery.looks, this.axes, colours, this.span);
+        this.#bodies.castShadows = furnished;
         this.#marks = new Marks(this.axes, this.span);
-        this.#scene.add(scenery, this.#bodies.group, this.#marks.mesh, ...buildLights(bounds));
+        this.#lamp = furnished ? new Lamp() : undefined;
+        this.#scene.add(scenery, this.#bodies.group, this.#marks.mesh, ...(this.#lamp?.parts ?? buildLights(bounds)));
+    }
+
+    get middle() {
+        return this.#bounds.getCenter(new THREE.Vector3());
     }
 
     get bodies() {
@@ -125,6 +136,7 @@ export class Stage {
         if (!frame || this.#unchanged([...shown, selection.name, selection.message, this.following])) {
             return;
         }
+        this.#followFixtures(frame);
         this.#bodies.show(around, exactTick);
         this.#marks.show(this.#bodies, selection.name);
         const followed = this.following && selection.name !== undefined && this.#bodies.byName.get(selection.name);
@@ -134,7 +146,7 @@ export class Stage {
         this.camera.focus();
         this.#renderer.render(this.#scene, this.camera.lens);
         const project = (/** @type {Vector3} */ point) => this.project(point);
-        const parties = drawCallout(selection.message, this.#agents, this.#bodies.byName, project);
+        const parties = drawCallout(selection.message, this.#run.agents, this.#bodies.byName, project);
         this.#tags.show(this.#bodies.byName, project, selection.name, parties);
     }
 
@@ -181,6 +193,22 @@ export class Stage {
         const same = inputs.every((input, i) => input === this.#drawn[i]);
         this.#drawn = inputs;
         return same;
+    }
+
+    /**
+     * Keeps the fixtures lit and in view when a setting moves them.
+     * @param {Frame} frame
+     */
+    #followFixtures({ entities }) {
+        const points = entities.flatMap((entity) => (entity.fixture ? extentOf(entity, this.#run, this.axes) : []));
+        const furniture = new THREE.Box3().setFromPoints(points);
+        if (this.#lamp && points.length > 0 && !this.#furniture?.equals(furniture)) {
+            const places = entities.map(({ position }) => this.axes.toView(position));
+            this.#furniture = furniture;
+            this.#bounds = boundsOf(this.#scenery, [...points, ...places]);
+            this.#lamp.hangOver(this.#bounds);
+            this.camera.setBounds(this.#bounds);
+        }
     }
 
     #fit() {

@@ -7,6 +7,8 @@ const UNPACED = 0;
 
 /** A run waits for some agent most of the time. It is worth saying only when the clock has stood this long. */
 const STALL_MS = 2000;
+/** In a world that a person can play, the same agents awaited for this long have the move, though the clock runs. */
+const TURN_MS = 200;
 
 /** @param {number} seconds */
 function clock(seconds) {
@@ -24,6 +26,7 @@ export class Transport {
     #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     #shownSpeed = NaN;
     #lastMove = { tick: -1, at: 0 };
+    #awaited = { names: "", since: 0 };
     /** @type {Feed | undefined} */
     #driven;
     #run;
@@ -59,7 +62,7 @@ export class Transport {
         if (feed !== this.#driven) {
             this.#drive(feed);
         }
-        const tick = feed.frame?.tick ?? 0;
+        const tick = Math.floor(feed.exactTick);
         byId("play").classList.toggle("pause", feed.state === "running");
         byId("play").ariaLabel = feed.state === "running" ? "Pause" : "Play";
         ["play", "step", "speed"].forEach((id) => (inputById(id).disabled = !feed.reachable));
@@ -104,6 +107,10 @@ export class Transport {
         if (frame && (frame.tick !== this.#lastMove.tick || state !== "running")) {
             this.#lastMove = { tick: frame.tick, at: performance.now() };
         }
+        const awaited = String(frame?.waiting_for);
+        if (awaited !== this.#awaited.names) {
+            this.#awaited = { names: awaited, since: performance.now() };
+        }
         const running = this.#run.mode === "live" ? "Live" : "Playing";
         const names = { running, paused: "Paused", ended: "Ended", lost: "Recovering", disconnected: "Disconnected" };
         setText(byId("state"), names[state]);
@@ -128,7 +135,8 @@ export class Transport {
         if (state === "lost") {
             return "The environment does not answer. Waiting for it to come back…";
         }
-        if (awaited.length > 0 && !frame?.offers?.length && performance.now() - this.#lastMove.at > STALL_MS) {
+        const due = frame?.offers ? this.#awaited.since + TURN_MS : this.#lastMove.at + STALL_MS;
+        if (awaited.length > 0 && !frame?.offers?.length && performance.now() > due) {
             return `Waiting for ${awaited.slice(0, 3).join(", ")}${awaited.length > 3 ? " and others" : ""}…`;
         }
         return this.#run.complete === false
