@@ -10,16 +10,27 @@ from harness import MUSTER, ROOT, SANITIZED, until
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the page is the same in every build")
 
 
-def drive_page(muster, script, *operands):
-    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    assert chromium, "these tests need chromium on the PATH, or in $CHROMIUM"
+def serve(muster, *operands):
     viewer = muster.start("view", *operands, "--port", 0)
     until(lambda: viewer.stdout.endswith("\n") or viewer.process.poll() is not None, "the viewer prints its URL")
     assert viewer.stdout.startswith("http://"), viewer.stderr
-    settings = {"VIEWER_URL": viewer.stdout.strip(), "MUSTER": str(MUSTER), "CHROMIUM": chromium}
-    node = muster.spawn(["node", "--test-reporter=tap", ROOT / "tests" / "viewer" / script], env=muster.env | settings)
+    return viewer.stdout
+
+
+def start_script(muster, script, url, **settings):
+    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    assert chromium, "these tests need chromium on the PATH, or in $CHROMIUM"
+    settings |= {"VIEWER_URL": url.strip(), "MUSTER": str(MUSTER), "CHROMIUM": chromium}
+    return muster.spawn(["node", "--test-reporter=tap", ROOT / "tests" / "viewer" / script], env=muster.env | settings)
+
+
+def expect_passes(node):
     assert node.process.wait(600) == 0, node.stdout + node.stderr
     assert re.search(r"^# pass [1-9]", node.stdout, re.MULTILINE) and "not ok" not in node.stdout, node.stdout
+
+
+def drive_page(muster, script, *operands):
+    expect_passes(start_script(muster, script, serve(muster, *operands)))
 
 
 def record(muster, ticks):
@@ -39,3 +50,13 @@ def test_the_page_plays_a_trace(muster):
 
 def test_the_page_draws_any_world_from_its_description(muster):
     drive_page(muster, "worlds.test.js", record(muster, 1))
+
+
+def test_a_stroke_aimed_in_the_page_scores_and_its_replay_shows_the_contact(muster, tmp_path):
+    run = muster.start_run("billiards", "--set", "agents.white.settings.kind=human", "--record", "run.trace")
+    trace_url = tmp_path / "trace-url"
+    node = start_script(muster, "billiards.test.js", serve(muster), TRACE_URL_FILE=str(trace_url))
+    until(lambda: run.process.poll() is not None or node.process.poll() is not None, "the game ends")
+    if run.process.poll() == 0:
+        trace_url.write_text(serve(muster, "run.trace"))
+    expect_passes(node)
