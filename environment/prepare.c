@@ -1,5 +1,6 @@
 #include "environment/prepare.h"
 
+#include "broker/events.h"
 #include "broker/trace/reader.h"
 #include "common/file.h"
 #include "common/yaml.h"
@@ -135,7 +136,8 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     production_t *production = read ? production_resume(worlds, &snapshot, problem) : NULL;
     if (!production) {
         problem_write_prefix(problem, "%s: ", preparation.path);
-    } else if (changes.count > 0 && !production->plan.revise(&production->plan, &changes, problem)) {
+    } else if (changes.count > 0 &&
+               !event_apply(production->broker, &(event_t){.has_set = true, .set = changes}, problem)) {
         problem_write_prefix(problem, "--set: ");
         production_destroy(&production);
     } else if (strcmp(made_by, MUSTER_VERSION) != 0) {

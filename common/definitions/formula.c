@@ -13,7 +13,8 @@ static const char *const functions[] = {"abs", "atan2", "cos", "exp",  "floor", 
                                         "max", "min",   "sin", "sqrt", "tan"};
 
 /* muParser is given the text with a variable in place of every name and number. It would otherwise fold constants, and
- * truncate them as it does: `0.5 && 1` would be 0. */
+ * truncate them as it does: `0.5 && 1` would be 0. "!" becomes a call, since the C API gives any prefix operator
+ * the lowest precedence. */
 typedef struct {
     formula_t *formula;
     arena_t *arena;
@@ -27,6 +28,8 @@ typedef struct {
     size_t depth;
     size_t call_depths[FORMULA_MAX_BYTES]; /* of the functions whose brackets are open */
     size_t call_count;
+    size_t negation_depths[FORMULA_MAX_BYTES]; /* of each "!" whose operand has not ended */
+    size_t negation_count;
     problem_t *problem;
 } reader_t;
 
@@ -75,10 +78,19 @@ static void emit(reader_t *self, const char *token, const char *replacement)
     }
 }
 
+static void end_operand(reader_t *self, const char *token)
+{
+    while (self->negation_count > 0 && self->negation_depths[self->negation_count - 1] == self->depth) {
+        self->negation_count--;
+        emit(self, token, ") ");
+    }
+}
+
 static void emit_number(reader_t *self, const char *token, double number)
 {
     emit(self, token, arena_format(self->arena, "n%zu ", self->number_count));
     self->numbers[self->number_count++] = number;
+    end_operand(self, token);
 }
 
 static void emit_name(reader_t *self, const char *token, const char *name)
@@ -92,6 +104,7 @@ static void emit_name(reader_t *self, const char *token, const char *name)
         formula->mentions[formula->mention_count++] = (mention_t){name, column_of(self, token)};
     }
     emit(self, token, arena_format(self->arena, "v%zu ", index));
+    end_operand(self, token);
 }
 
 /* Each of these three returns the end of its token, or NULL. */
@@ -145,11 +158,19 @@ static const char *read_sign(reader_t *self, const char *token)
         problem_write(self->problem, "column %zu: unexpected \"%.*s\"", column, length, token);
         return NULL;
     }
+    if (!is_pair && *token == '!') {
+        self->negation_depths[self->negation_count++] = self->depth;
+        emit(self, token, "not(");
+        return token + 1;
+    }
     self->call_count -= *token == ')' && in_call;
     self->depth = self->depth + (*token == '(') - (*token == ')');
     emit(self, token, arena_copy(self->arena, token, is_pair ? 2 : 1));
     if (*token != '(') {
         emit(self, token, " ");
+    }
+    if (*token == ')') {
+        end_operand(self, token);
     }
     return token + (is_pair ? 2 : 1);
 }
@@ -202,7 +223,7 @@ static bool compile(reader_t *self)
         return true;
     }
     void *parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
-    mupDefineInfixOprt(parser, "!", negate, false);
+    mupDefineFun1(parser, "not", negate, false);
     mupDefineFun1(parser, "floor", floor, false);
     for (size_t i = 0; i < formula->mention_count; i++) {
         mupDefineVar(parser, arena_format(self->arena, "v%zu", i), &formula->arguments[i]);

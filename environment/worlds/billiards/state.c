@@ -7,6 +7,9 @@
 /* Above any `max_speed`, which may since have been lowered. */
 static const double highest_speed = 101;
 
+/* Beyond any table, which may since have been shrunk. */
+static const double farthest_point = 200;
+
 const game_state_t *game_save(const game_t *self, arena_t *arena)
 {
     game_state_t *state = ARENA_NEW(arena, game_state_t, 1);
@@ -27,6 +30,11 @@ const game_state_t *game_save(const game_t *self, arena_t *arena)
     return state;
 }
 
+static bool is_near(vec3_t point)
+{
+    return point.z == 0 && hypot(point.x, point.y) <= farthest_point;
+}
+
 static bool audit_motion(const game_t *self, problem_t *problem)
 {
     const shot_t *shot = &self->shot;
@@ -39,7 +47,7 @@ static bool audit_motion(const game_t *self, problem_t *problem)
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         const anchor_t *ball = &shot->balls[i];
         double speed = vec3_distance(ball->velocity, (vec3_t){0});
-        if (ball->since > shot->now || ball->at.z != 0 || ball->velocity.z != 0 ||
+        if (ball->since > shot->now || !is_near(ball->at) || ball->velocity.z != 0 ||
             speed > (ball->potted ? 0 : highest_speed)) {
             return problem_set(problem, "the %s moves as no stroke could make it", ball_name(i));
         }
@@ -70,7 +78,7 @@ static bool audit_contacts(const game_t *self, problem_t *problem)
         const contact_t *contact = &self->contacts[i];
         bool is_pair = contact->with == OBSTACLE_BALL;
         if (contact->time_s > self->shot.now || (i > 0 && contact->time_s < contact[-1].time_s) ||
-            contact->has_other_at != is_pair ||
+            !is_near(contact->at) || !is_near(contact->other_at) || contact->has_other_at != is_pair ||
             (is_pair && (contact->other <= contact->ball || contact->other >= SHOT_BALLS))) {
             return problem_set(problem, "contact %zu cannot have happened", i + 1);
         }

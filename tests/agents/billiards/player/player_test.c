@@ -1,0 +1,115 @@
+#include "concepts/core.h"
+#include "tests/environment/worlds/billiards/saloon.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void apply(rehearsal_t *saloon, const char *event)
+{
+    problem_t problem = {""};
+    ck_assert_msg(rehearsal_event(saloon, event, &problem), "%s", problem.text);
+}
+
+/* MUSTER_FULL_SIZE=1 plays all 100 games. The planner has each ball in turn. */
+START_TEST(the_planner_beats_a_random_player)
+{
+    int games = getenv("MUSTER_FULL_SIZE") ? 100 : 6;
+    int wins = 0;
+    for (int seed = 1; seed <= games; seed++) {
+        arena_t arena = {0};
+        rehearsal_t *saloon =
+            saloon_with(saloon_everybody, "tick_rate=0.2", arena_format(&arena, "seed=%d", seed),
+                        arena_format(&arena, "agents.%s.settings.kind=random", ball_name(1 - seed % 2)), NULL);
+        rehearsal_run(saloon, 10000);
+        scoreboard_t board = saloon_game(saloon)->board;
+        ck_assert(saloon_game(saloon)->phase == PHASE_OVER && !rehearsal_last(saloon, NULL, NULL, "reason"));
+        wins += seed % 2 ? board.yellow_total > board.white_total : board.white_total > board.yellow_total;
+        rehearsal_destroy(&saloon);
+        arena_release(&arena);
+    }
+    printf("the planner won %d of %d\n", wins, games);
+    fflush(stdout);
+    ck_assert(100 * wins >= 95 * games);
+}
+END_TEST
+
+static int64_t misses_in_20_strokes(const char *error)
+{
+    rehearsal_t *saloon = saloon_with(saloon_everybody, "tick_rate=0.2", "settings.scoring.stroke_limit=20",
+                                      "settings.scoring.target_score=1000", NULL);
+    saloon_set(saloon, arena_format(&saloon->arena,
+                                    "agents.white.settings.aim_error_deg: %s, agents.yellow.settings.aim_error_deg: %s",
+                                    error, error));
+    rehearsal_run(saloon, 1000);
+    int64_t misses = rehearsal_metric(saloon, "misses")->integer;
+    rehearsal_destroy(&saloon);
+    return misses;
+}
+
+START_TEST(a_planner_misses_only_through_its_error_of_aim)
+{
+    ck_assert_int_eq(misses_in_20_strokes("0"), 0);
+    ck_assert_int_gt(misses_in_20_strokes("45"), 5);
+}
+END_TEST
+
+START_TEST(a_script_goes_round_and_passes_over_a_refused_stroke)
+{
+    const char *script =
+        "agents.white.settings={kind: scripted, strokes: [{angle_deg: 0, speed: 7}, {angle_deg: 9, speed: 0.1}]}";
+    rehearsal_t *saloon = saloon_with(saloon_everybody, script, "settings.scoring.stroke_limit=3", NULL);
+    saloon_set(saloon, "settings.protocol.change_turn: null");
+    rehearsal_run(saloon, 1000);
+    ck_assert_uint_eq(rehearsal_count(saloon, "white", "request", "stroke"), 6);
+    ck_assert_uint_eq(rehearsal_count(saloon, "environment", "refuse", NULL), 3);
+    ck_assert_double_eq(as_stroke(rehearsal_last(saloon, "environment", "agree", "stroke"))->angle_deg, 9);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+static const message_t *ask(rehearsal_t *saloon, const char *player, const char *speed)
+{
+    apply(saloon, arena_format(&saloon->arena,
+                               "{send: {to: %s, performative: request, subject: stroke, conversation: mine, content: "
+                               "{angle_deg: 0, speed: %s}}}",
+                               player, speed));
+    const message_t *answer = rehearsal_last(saloon, player, NULL, NULL);
+    ck_assert_int_eq(answer->in_reply_to, rehearsal_last(saloon, "user", NULL, NULL)->id);
+    ck_assert_str_eq(answer->conversation, "mine");
+    return answer;
+}
+
+START_TEST(a_human_player_waits_for_the_user_and_passes_the_answer_back)
+{
+    rehearsal_t *saloon = saloon_with(saloon_everybody, "agents.white.settings.kind=human", NULL);
+    rehearsal_run(saloon, 50);
+    ck_assert_int_eq(saloon_game(saloon)->stroke, 0);
+    assert_contains(as_reason(ask(saloon, "yellow", "1"))->text, "only a human player");
+    assert_contains(as_reason(ask(saloon, "white", "60"))->text, "at most 6 m/s");
+    ck_assert_int_eq(ask(saloon, "white", "1")->performative, MUSTER_AGREE);
+    ck_assert_int_eq(saloon_game(saloon)->stroke, 1);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+START_TEST(the_game_waits_for_a_killed_player_which_then_plays)
+{
+    const char *restarts[] = {"{restart: yellow}", "{restart: yellow, fresh: true}"};
+    for (size_t i = 0; i < 2; i++) {
+        rehearsal_t *saloon = saloon_with(saloon_everybody, "agents.white.settings.kind=human", NULL);
+        apply(saloon, "{kill: yellow}");
+        saloon_play(saloon, saloon_miss);
+        rehearsal_run(saloon, 50);
+        ck_assert(billiards_world.stage.awaits(saloon_game(saloon), saloon_game(saloon)->players[BALL_YELLOW]));
+        apply(saloon, restarts[i]);
+        rehearsal_run(saloon, 4);
+        ck_assert_int_eq(saloon_game(saloon)->stroke, 2);
+        rehearsal_destroy(&saloon);
+    }
+}
+END_TEST
+
+UNIT_TESTS(the_planner_beats_a_random_player, a_planner_misses_only_through_its_error_of_aim,
+           a_script_goes_round_and_passes_over_a_refused_stroke,
+           a_human_player_waits_for_the_user_and_passes_the_answer_back,
+           the_game_waits_for_a_killed_player_which_then_plays)

@@ -1,0 +1,2 @@
+muster_unit_test(referee billiards_saloon)
+muster_unit_test(scoring billiards_saloon)

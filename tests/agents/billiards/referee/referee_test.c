@@ -1,0 +1,91 @@
+#include "tests/environment/worlds/billiards/saloon.h"
+
+static void apply(rehearsal_t *saloon, const char *event)
+{
+    problem_t problem = {""};
+    ck_assert_msg(rehearsal_event(saloon, event, &problem), "%s", problem.text);
+}
+
+static const value_t *recall(rehearsal_t *saloon, const char *path)
+{
+    return value_nearest(rehearsal_memory(saloon, "referee"), path);
+}
+
+START_TEST(its_memory_shows_each_definition_as_the_balls_roll_and_as_it_is_redefined)
+{
+    rehearsal_t *saloon = saloon_new(NULL);
+    saloon_begin(saloon, saloon_cannon);
+    ck_assert_double_eq(recall(saloon, "definitions.cannon.value")->real, 0);
+    rehearsal_run(saloon, 4);
+    ck_assert_double_eq(recall(saloon, "definitions.cannon.value")->real, 1);
+    ck_assert_str_eq(recall(saloon, "definitions.cannon.depends_on.1")->text, "hit_opponent");
+    saloon_set(saloon, "settings.scoring.bonus: 4, settings.scoring.cannon_points: 2 + bonus");
+    ck_assert_str_eq(recall(saloon, "definitions.cannon_points.is")->text, "2 + bonus");
+    ck_assert_double_eq(recall(saloon, "definitions.points.value")->real, 6);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+START_TEST(an_added_rule_fires_once_in_a_stroke_even_before_the_balls_stop)
+{
+    rehearsal_t *saloon = saloon_new(NULL);
+    saloon_begin(saloon, saloon_cannon);
+    saloon_set(saloon,
+               "settings.protocol.gift: 'hit_red -> yellow_total = yellow_total + 1; respot(red, pyramid_spot)'");
+    rehearsal_run(saloon, 2);
+    assert_lies_at(saloon, "red", 3.569 * 0.75, 0);
+    ck_assert_int_eq(saloon_game(saloon)->phase, PHASE_ROLLING);
+    const verdict_t *verdict = saloon_finish(saloon);
+    ck_assert(verdict->board.yellow_total == 1 && verdict->points == 2);
+    ck_assert_str_eq(verdict->fired.items[0], "gift");
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+START_TEST(a_cue_ball_that_no_rule_respots_is_fetched_for_its_turn)
+{
+    rehearsal_t *saloon = saloon_new("settings.protocol.hand_cue=cue_potted -> respot(cue, 99)", NULL);
+    saloon_play(saloon, saloon_in_off);
+    ck_assert_ptr_null(rehearsal_last(saloon, "referee", "request", "respot"));
+    assert_lies_at(saloon, "white", 3.569 * 0.75, 0);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+START_TEST(the_game_waits_for_a_killed_referee_which_then_judges_what_it_missed)
+{
+    const char *restarts[] = {"{restart: referee}", "{restart: referee, fresh: true}"};
+    for (size_t i = 0; i < 2; i++) {
+        rehearsal_t *saloon = saloon_new(NULL);
+        saloon_play(saloon, saloon_pot_red);
+        saloon_begin(saloon, saloon_cannon);
+        rehearsal_run(saloon, 2);
+        apply(saloon, "{kill: referee}");
+        rehearsal_run(saloon, 100);
+        ck_assert(billiards_world.stage.awaits(saloon_game(saloon), saloon_game(saloon)->referee));
+        apply(saloon, restarts[i]);
+        ck_assert_double_eq(saloon_finish(saloon)->board.current_break, 3 + 2);
+        rehearsal_run(saloon, 2);
+        ck_assert_uint_eq(rehearsal_count(saloon, "referee", "inform", "verdict"), 1);
+        rehearsal_destroy(&saloon);
+    }
+}
+END_TEST
+
+START_TEST(it_believes_only_the_table)
+{
+    rehearsal_t *saloon = saloon_new(NULL);
+    saloon_begin(saloon, saloon_miss);
+    rehearsal_say(saloon, "white",
+                  "[{performative: inform, receiver: referee, subject: contact, content: {time_s: 0, ball: red, "
+                  "with: pocket, other: 0, speed: 1, at: [0, 0, 0]}}, "
+                  "{performative: inform, receiver: referee, subject: situation, content: {stroke: 1}}]");
+    ck_assert_double_eq(saloon_finish(saloon)->points, -1);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+UNIT_TESTS(its_memory_shows_each_definition_as_the_balls_roll_and_as_it_is_redefined,
+           an_added_rule_fires_once_in_a_stroke_even_before_the_balls_stop,
+           a_cue_ball_that_no_rule_respots_is_fetched_for_its_turn,
+           the_game_waits_for_a_killed_referee_which_then_judges_what_it_missed, it_believes_only_the_table)

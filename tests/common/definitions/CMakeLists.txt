@@ -1,0 +1,2 @@
+muster_unit_test(formula common_definitions)
+muster_unit_test(sheet common_definitions)

@@ -1,0 +1,162 @@
+"""Billiards with real processes: whole games, redefinition in mid-shot, faults, and the viewer's API."""
+
+import json
+import urllib.error
+import urllib.request
+from urllib.parse import urlsplit
+
+import pytest
+from faults import PATIENT, finish, start, undisturbed
+from harness import ROOT, until
+
+SHORT_GAME = ("billiards", "--set", "settings.scoring.stroke_limit=4")
+
+# White grazes the red at about tick 22 and meets the yellow at about tick 35, and that ends the game.
+ONE_CANNON = [
+    "billiards",
+    "--set=agents.white.settings={kind: scripted, strokes: [{angle_deg: 0, speed: 1}]}",
+    "--set=settings.scoring.stroke_limit=1",
+    "--set=settings.balls.white.at=[1, 0]",
+    "--set=settings.balls.red.at=[1.2, 0.052]",
+    "--set=settings.balls.yellow.at=[1.4, -0.03]",
+]
+
+
+def test_a_game_is_played_to_its_target_score(muster):
+    summary = muster.json("run", "billiards", "--fast", "--check-invariants", "--set", "tick_rate=5", *PATIENT)
+    metrics = summary["metrics"]
+    assert metrics["score"][metrics["winner"]] >= 50
+    assert (summary["restarts"], summary["agents_down"]) == (0, [])
+
+
+def test_pinball_scores_by_its_own_rules_and_its_agents_keep_to_the_contract(muster):
+    metrics = muster.json("run", "pinball", "--fast", "--verify", "--check-invariants", *PATIENT)["metrics"]
+    assert metrics["strokes"] == 10
+    assert all(score > 0 and score % 10 == 0 for score in metrics["score"].values())
+
+
+# White sends the red against the cushion 0.1 m from the middle pocket, which scores nothing.
+ONE_NEAR_POT = [
+    *ONE_CANNON,
+    "--set=agents.white.settings.strokes.0.angle_deg=90",
+    "--set=settings.balls.white.at=[1.8845, 0.2]",
+    "--set=settings.balls.red.at=[1.8845, 0.6]",
+]
+
+
+@pytest.mark.parametrize(
+    ("shot", "change", "score"),
+    [
+        (ONE_CANNON, "settings.scoring.cannon_points=7", 7),
+        (ONE_CANNON, "settings.balls.yellow.at=[3, 0.5]", 0),
+        (ONE_NEAR_POT, "settings.table.pocket_width=0.3", 3),
+    ],
+    ids=["cannon", "ball", "pocket"],
+)
+def test_a_redefinition_in_mid_shot_changes_the_score_and_replays(muster, shot, change, score):
+    assert undisturbed(muster, *shot, ticks=1000)["metrics"]["score"]["white"] != score
+    run, control = start(muster, *shot, "--record", "shot.trace")
+    control("step", count=20)
+    assert control("status")["entities"][0]["details"]["speed"] > 0
+    muster("set", change)
+    control("resume")
+    summary = run.json()
+    assert summary["metrics"]["score"]["white"] == score
+    assert muster.json("replay", "shot.trace")["digest"] == summary["digest"]
+
+
+def test_kill_9_in_mid_shot_and_a_snapshot_leave_the_digest_unchanged(muster):
+    expected = undisturbed(muster, *SHORT_GAME, ticks=10000)
+    run, control = start(muster, *SHORT_GAME)
+    for name in ("referee", "yellow", "environment", "white"):
+        control("step", count=25)
+        assert control.memory("referee")["beliefs"]["phase"] == "rolling"
+        control.kill_9(name)
+    muster("snapshot", "mid.snapshot")
+    control("resume")
+    summary = run.json()
+    assert (summary["digest"], summary["restarts"]) == (expected["digest"], 4)
+    assert muster.json("run", "--from", "mid.snapshot", "--fast", *PATIENT)["digest"] == expected["digest"]
+
+
+def test_a_fork_tells_the_players_of_a_ball_that_it_moves(muster):
+    run, control = start(muster, "billiards")
+    control("step", count=2)
+    muster("snapshot", "aiming.snapshot")
+    finish(run, control)
+    run, control = start(muster, "--from", "aiming.snapshot", "--set", "settings.balls.red.at=[2, 0.5]")
+    control("step")
+    assert control.memory("white")["beliefs"]["balls"][2]["at"] == [2, 0.5, 0]
+    finish(run, control)
+
+
+def test_a_change_reaches_a_paused_referee_and_outlasts_the_environment(muster):
+    run, control = start(muster, *ONE_CANNON)
+    control("step", count=20)
+    refused = muster("set", "settings.scoring.cannon_points=gain", status=2)
+    assert "a cycle" in refused.stderr
+    muster("set", "settings.scoring.cannon_points=red_points + 1")
+    expected = {"is": "red_points + 1", "value": 4, "depends_on": ["red_points"]}
+    assert control.memory("referee")["definitions"]["cannon_points"] == expected
+    control.kill_9("environment")
+    control.change(kill="referee")
+    control("step", count=300)
+    assert "waiting for referee\ndown: referee\n" in muster("status").stdout
+    control.change(restart="referee", fresh=True)
+    control("resume")
+    assert run.json()["metrics"]["score"]["white"] == 4
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ("cannon: hit_red &&", "cannon: hit_rde &&", 'column 1: unknown name "hit_rde" (did you mean "hit_red"?)'),
+        ("red_potted || opponent_potted", "red_potted || pot", "column 15: a cycle: pot -> pot"),
+        ("hazard: pot || in_off", "hazard: pot | in_off", 'column 5: unexpected "|"'),
+        ("red: {at: red_spot", "red: {at: white_spot", "overlaps the white"),
+        ("red: {at: red_spot", "red: {at: [4, 0]", "is off the table"),
+    ],
+)
+def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
+    text = (ROOT / "launch/scenarios/billiards.yaml").read_text()
+    line = text[: text.index(old)].count("\n") + 1
+    stderr = muster("check", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
+    assert f"bad.yaml:{line}: " in stderr
+    assert error in stderr
+
+
+def test_a_cast_without_its_referee_or_with_a_third_player_is_refused(muster):
+    players = "agents={white: {role: player}, yellow: {role: player}}"
+    assert 'needs a referee called "referee"' in muster("check", "billiards", "--set", players, status=2).stderr
+    third = "agents.blue={role: player}"
+    assert "blue is one player too many" in muster("check", "billiards", "--set", third, status=2).stderr
+
+
+def test_the_viewers_api_takes_a_move_and_a_redefinition(muster):
+    run, control = start(muster, "billiards", "--set", "agents.white.settings.kind=human")
+    control("step")
+    viewer = muster.start("view", "--port", 0)
+    until(lambda: viewer.stdout.endswith("\n"), "the viewer prints its URL")
+    url = urlsplit(viewer.stdout.strip())
+    headers = {"X-Muster-Token": (url.fragment or url.query).split("=")[-1]}
+
+    def post(**body):
+        request = urllib.request.Request(f"http://{url.netloc}/api/control", json.dumps(body).encode(), headers)
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                return response.status, json.load(response)
+        except urllib.error.HTTPError as error:
+            return error.code, json.load(error)["error"]
+
+    assert post(command="set", changes={"settings.table.max_speed": "2 + 2"}) == (200, {"tick": 1, "paused": True})
+    assert post(command="set", changes={"settings.table.max_speed": "2 +"}) == (
+        400,
+        "settings.table.max_speed: column 4: the expression is incomplete",
+    )
+    assert post(command="set")[0] == post(command="send", to="white")[0] == 400
+    (offer,) = control("status")["offers"]
+    message = {key: offer[key] for key in ("to", "performative", "subject")}
+    for speed, answer in ((offer["max"] + 1, "refuse"), (4, "agree")):
+        status, replies = post(command="send", **message, content=dict(zip(offer["fields"], (0, speed), strict=True)))
+        assert (status, [reply["performative"] for reply in replies]) == (200, [answer])
+    assert finish(run, control)["metrics"]["strokes"] == 1
