@@ -218,8 +218,9 @@ static double negate(double truth)
 static bool compile(reader_t *self)
 {
     formula_t *formula = self->formula;
-    if (strcmp(buffer_text(&self->rewritten), "n0 ") == 0) {
-        formula->number = self->numbers[0];
+    const char *rewritten = buffer_text(&self->rewritten);
+    if (strcmp(rewritten, "n0 ") == 0 || strcmp(rewritten, "v0 ") == 0) {
+        formula->lone = rewritten[0] == 'n' ? self->numbers : formula->arguments;
         return true;
     }
     void *parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
@@ -231,7 +232,7 @@ static bool compile(reader_t *self)
     for (size_t i = 0; i < self->number_count; i++) {
         mupDefineVar(parser, arena_format(self->arena, "n%zu", i), &self->numbers[i]);
     }
-    mupSetExpr(parser, buffer_text(&self->rewritten));
+    mupSetExpr(parser, rewritten);
     mupEval(parser); /* it parses only now */
     return !mupError(parser) || explain(self);
 }
@@ -260,7 +261,7 @@ bool formula_parse(formula_t *self, arena_t *arena, const char *text, size_t fir
 
 double formula_evaluate(const formula_t *self)
 {
-    return self->parser ? mupEval(self->parser) : self->number;
+    return self->parser ? mupEval(self->parser) : *self->lone;
 }
 
 void formula_release(formula_t *self)

@@ -15,8 +15,8 @@ typedef struct {
     mention_t *mentions; /* each name once, in the order of the text */
     size_t mention_count;
     double *arguments; /* one for each mention, for the caller to fill in before formula_evaluate() */
-    void *parser;      /* NULL when the formula is just a number */
-    double number;
+    void *parser;      /* costly to make, so NULL when the formula is one number or one name */
+    const double *lone;
 } formula_t;
 
 /* `text` begins in `first_column` of what its author wrote, and an error says "column N: ...". Whether or not it
