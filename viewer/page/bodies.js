@@ -1,7 +1,8 @@
-/** @import {Mesh, MeshPhongMaterial, Vector3} from "three" */
+/** @import {Color, Mesh, MeshPhongMaterial, Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 /** @import {TeamColours} from "./colours.js" */
-/** @import {Entity, Frame, Look} from "./types.js" */
+/** @import {Entity, Frame, Look, Point} from "./types.js" */
+import { placesAt } from "./motion.js";
 import { buildShapes } from "./shapes.js";
 
 /**
@@ -24,11 +25,20 @@ function rise(look) {
     return look.size[2] / (look.shape === "sphere" ? 2 : 1);
 }
 
+/**
+ * A black fixture reads as a hole only while it has no shine and no shadow.
+ * @param {Color} colour
+ */
+function isHole({ r, g, b }) {
+    return Math.max(r, g, b) < 0.1;
+}
+
 /** The entities' shapes. */
 export class Bodies {
     group = new THREE.Group();
     /** @type {Map<string, Body>} */
     byName = new Map();
+    castShadows = false;
     #shapes = buildShapes();
     #looks;
     #axes;
@@ -49,20 +59,21 @@ export class Bodies {
     }
 
     /**
-     * @param {Frame} frame
-     * @param {Frame | undefined} next
-     * @param {number} blend
+     * @param {(Frame | undefined)[]} around The frame to show is the second.
+     * @param {number} exactTick
      */
-    show(frame, next, blend) {
+    show(around, exactTick) {
+        const [, frame, next] = around;
+        const placeOf = placesAt(around, exactTick, LONGEST_GLIDE * this.#span);
         const later = new Map(next?.entities.map((entity) => [entity.name, entity]));
         const old = this.byName;
         this.byName = new Map();
-        for (const entity of frame.entities) {
+        for (const entity of frame?.entities.filter(({ moment }) => !moment) ?? []) {
             const mesh = old.get(entity.name)?.mesh ?? this.#newMesh();
             old.delete(entity.name);
             this.#discard(this.byName.get(entity.name));
             this.byName.set(entity.name, this.#dress(mesh, entity));
-            this.#place(mesh, entity, later.get(entity.name), blend);
+            this.#place(mesh, entity, later.get(entity.name), placeOf(entity));
         }
         old.forEach((body) => this.#discard(body));
         this.byName.forEach((body) => (body.top.copy(body.mesh.position).y += rise(body.look)));
@@ -95,10 +106,17 @@ export class Bodies {
         const look = entity.look ?? this.#looks.get(entity.kind) ?? plain;
         const material = /** @type {MeshPhongMaterial} */ (mesh.material);
         material.color.set(new THREE.Color(look.colour ?? this.#colours.of(entity.team)));
-        material.emissive.copy(material.color).multiplyScalar(0.22);
+        material.emissive.copy(material.color).multiplyScalar(entity.fixture ? 0 : 0.22);
+        const isPost = entity.fixture === true && look.shape === "cylinder" && !isHole(material.color);
+        const gloss = isPost || look.shape === "sphere" ? 0.4 : entity.fixture ? 0 : 0.067;
+        material.specular.setScalar(gloss);
+        mesh.castShadow = this.castShadows && !entity.faded && (isPost || !entity.fixture);
+        mesh.receiveShadow = entity.fixture === true && !isPost;
+        mesh.name = entity.name;
+        mesh.visible = !entity.outline;
         material.transparent = entity.faded === true;
         material.opacity = entity.faded ? 0.35 : 1;
-        mesh.geometry = this.#shapes.get(look.shape) ?? mesh.geometry;
+        mesh.geometry = this.#shapes.get(isPost ? "turned" : look.shape) ?? mesh.geometry;
         const [length, width, height] = look.size.map((size) => Math.max(size, this.#span * 1e-5));
         mesh.scale.set(length, height, width);
         return { entity, look, mesh, colour: `#${material.color.getHexString()}`, top: new THREE.Vector3() };
@@ -108,15 +126,15 @@ export class Bodies {
      * @param {Mesh} mesh
      * @param {Entity} entity
      * @param {Entity | undefined} later
-     * @param {number} blend
+     * @param {Point} place
      */
-    #place(mesh, entity, later, blend) {
+    #place(mesh, entity, later, place) {
         const at = this.#axes.toView(entity.position);
         const from = later ? at : (mesh.userData.at ?? at);
         const move = (later ? this.#axes.toView(later.position) : at.clone()).sub(from);
         const glides = move.length() < LONGEST_GLIDE * this.#span;
         mesh.userData.at = at;
-        mesh.position.copy(at).addScaledVector(move, later && glides ? blend : 0);
+        mesh.position.copy(this.#axes.toView(place));
         const heading = entity.heading ? this.#axes.toView(entity.heading) : move;
         if ((entity.heading || glides) && (heading.x || heading.z)) {
             mesh.rotation.y = Math.atan2(-heading.z, heading.x);

@@ -1,9 +1,13 @@
-/** @import {Frame, Message, State} from "./types.js" */
+/** @import {Frame, Message, Run, State} from "./types.js" */
 import { control, explain, get, Refusal } from "./api.js";
 import { toast } from "./dom.js";
+import { History } from "./history.js";
+import { Playback } from "./playback.js";
 
 const KEPT_MESSAGES = 5000;
 const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
+/** @type {(keyof Frame)[]} */
+const SHOWN = ["entities", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials"];
 
 /** A run that is going on, kept up to date by polling. */
 export class Live {
@@ -16,18 +20,46 @@ export class Live {
     trouble = "";
     speed = 1;
     missed = 0;
+    /** @type {Playback | undefined} The last seconds, while the user looks at them again. The run goes on meanwhile. */
+    replay;
     #routine = false;
     #lastId = 0;
+    #entitiesText = "";
     #changed;
     #commands = Promise.resolve();
+    #history;
+    #run;
 
-    /** @param {() => void} changed */
-    constructor(changed) {
+    /**
+     * @param {Run} run
+     * @param {() => void} changed
+     */
+    constructor(run, changed) {
+        this.#run = run;
+        this.#history = new History(run.tick_rate);
         this.#changed = changed;
     }
 
     get reachable() {
         return this.state === "running" || this.state === "paused";
+    }
+
+    get frames() {
+        return this.#history.frames;
+    }
+
+    /** The earliest tick that can be replayed. */
+    get first() {
+        return this.frames[0]?.tick ?? 0;
+    }
+
+    /** A live scene does not glide, so it needs no neighbours. */
+    get around() {
+        return [undefined, this.frame];
+    }
+
+    get exactTick() {
+        return this.frame?.tick ?? 0;
     }
 
     async start() {
@@ -40,6 +72,21 @@ export class Live {
             const pause = POLL_MS[this.state] - (performance.now() - began);
             await new Promise((resolve) => setTimeout(resolve, pause));
         }
+    }
+
+    /** Opens the replay, paused at its end, unless it is open. */
+    rewind() {
+        if (!this.replay) {
+            this.replay = new Playback(this.#run, this.#history.reel(), this.#changed);
+            this.replay.seek(this.replay.last);
+        }
+        return this.replay;
+    }
+
+    closeReplay() {
+        this.replay?.pause();
+        this.replay = undefined;
+        this.#changed();
     }
 
     pause() {
@@ -78,7 +125,7 @@ export class Live {
     #take(now) {
         const before = this.#summary();
         if (now.entities && !this.#shows(now)) {
-            this.frame = now;
+            this.#keep(now);
             this.#changed();
         }
         this.state = now.state;
@@ -93,6 +140,18 @@ export class Live {
         }
     }
 
+    /**
+     * Entities that have not changed stay the same list, which spares drawing and keeping them again.
+     * @param {Frame} now
+     */
+    #keep(now) {
+        const text = JSON.stringify(now.entities);
+        const entities = this.frame && text === this.#entitiesText ? this.frame.entities : now.entities;
+        this.#entitiesText = text;
+        this.frame = { ...now, entities };
+        this.#history.add(this.frame);
+    }
+
     #summary() {
         return `${this.state} ${this.speed} ${this.missed} ${this.messages.at(-1)?.id}`;
     }
@@ -102,8 +161,7 @@ export class Live {
      * @param {Frame} now
      */
     #shows(now) {
-        const text = (/** @type {Frame} */ frame) =>
-            JSON.stringify([frame.entities, frame.metrics, frame.processes, frame.agents_down, frame.waiting_for]);
+        const text = (/** @type {Frame} */ frame) => JSON.stringify(SHOWN.map((key) => frame[key]));
         return this.frame?.tick === now.tick && text(this.frame) === text(now);
     }
 

@@ -3,11 +3,14 @@ import { explain, get } from "./api.js";
 import { TeamColours } from "./colours.js";
 import { Diagram } from "./diagram.js";
 import { byId, setText, toast } from "./dom.js";
+import { Editor } from "./editor.js";
 import { bindCommands, bindFlight, bindMouse } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { Letter } from "./letter.js";
 import { Live } from "./live.js";
-import { Playback } from "./playback.js";
+import { Moments } from "./moments.js";
+import { Move } from "./move.js";
+import { onScreen, Playback, traceReel } from "./playback.js";
 import { Roster } from "./roster.js";
 import { Score } from "./score.js";
 import { Selection } from "./selection.js";
@@ -45,6 +48,8 @@ function toggleFullScreen() {
 class Viewer {
     /** @type {Stage | undefined} It needs the first frame. */
     #stage;
+    /** @type {Move | undefined} It needs the stage. */
+    #move;
     #renderer = openRenderer();
     #selection = new Selection(() => this.#refresh());
     #drawing = false;
@@ -54,20 +59,24 @@ class Viewer {
     #colours;
     #score;
     #transport;
+    #moments;
     #panels;
 
     /** @param {Run} run */
     constructor(run) {
         const changed = () => this.#refresh();
         const selection = this.#selection;
-        const feed = run.mode === "live" ? new Live(changed) : new Playback(run, changed);
+        const feed = run.mode === "live" ? new Live(run, changed) : new Playback(run, traceReel(run), changed);
         const colours = new TeamColours(run.agents.map(({ team }) => team));
         this.#run = run;
         this.#feed = feed;
         this.#colours = colours;
         this.#score = new Score(run.scenery.score, colours);
         this.#transport = new Transport(run, feed);
+        this.#moments = new Moments(run, feed, (point) => this.#stage?.camera.closeIn(this.#stage.axes.toView(point)));
         this.#panels = [
+            this.#moments,
+            new Editor(run, feed),
             new Inspector(run, feed, selection),
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),
@@ -87,10 +96,10 @@ class Viewer {
         byId("full-screen").addEventListener("click", toggleFullScreen);
         const feed = this.#feed;
         bindCommands({
-            p: () => feed.pause(),
-            u: () => feed.resume(),
-            ".": () => feed.step(),
-            ",": () => feed instanceof Playback && feed.step(-1),
+            p: () => onScreen(feed).pause(),
+            u: () => onScreen(feed).resume(),
+            ".": () => onScreen(feed).step(),
+            ",": () => (feed instanceof Playback ? feed : feed.rewind()).step(-1),
             f1: toggleFullScreen,
             h: toggleHelp,
             escape: () => (byId("help").matches("[open]") ? toggleHelp() : this.#selection.clear()),
@@ -120,8 +129,9 @@ class Viewer {
         };
         bindCommands({ r: reset, t: then(() => stage.camera.resetOrientation()), c: print, f: follow });
         bindFlight(stage.camera, redraw);
-        bindMouse(stage, this.#selection, redraw);
+        bindMouse(stage, this.#selection, this.#move, redraw);
         byId("home").addEventListener("click", reset);
+        byId("replay").addEventListener("click", () => onScreen(this.#feed) === this.#feed && reset());
         byId("canvas").addEventListener(
             "webglcontextrestored",
             then(() => stage.invalidate()),
@@ -139,7 +149,9 @@ class Viewer {
     #write() {
         this.#writing = false;
         this.#panels.forEach((panel) => panel.update());
-        this.#score.show(this.#feed.frame?.metrics ?? {});
+        const { frame, state } = onScreen(this.#feed);
+        const final = state === "ended" || (this.#run.complete === true && frame?.tick === this.#run.last_tick);
+        this.#score.show(frame?.metrics ?? {}, final);
     }
 
     #redraw() {
@@ -153,10 +165,17 @@ class Viewer {
         this.#drawing = false;
         if (!this.#stage && this.#renderer && this.#feed.frame) {
             this.#stage = new Stage(this.#renderer, this.#run, this.#feed.frame, this.#colours);
+            if (this.#feed instanceof Live) {
+                this.#move = new Move(this.#feed, this.#stage, () => this.#redraw());
+            }
             this.#bindCamera(this.#stage);
         }
         this.#transport.update();
-        this.#stage?.draw(this.#feed, this.#selection);
+        if (this.#stage) {
+            this.#stage.draw(onScreen(this.#feed), this.#selection);
+            this.#moments.draw(this.#stage);
+            this.#move?.draw();
+        }
     }
 }
 

@@ -1,17 +1,39 @@
-/** @import {Frame, Message, Run, State} from "./types.js" */
+/** @import {Feed, Frame, Message, Run, State} from "./types.js" */
 import { get, Refusal } from "./api.js";
 
 /** Blocks of ticks to hold, counted from the current one, the most urgent first. */
 const WINDOW = [0, 1, -1, -2, -3];
 const RETRY_MS = 1000;
 
-/** A trace, played from a window of ticks around the current one. */
+/**
+ * @typedef {object} Reel A stretch of ticks that can be played.
+ * @property {number} first
+ * @property {number} last
+ * @property {(from: number, count: number, routine: boolean) => Promise<(Frame & {messages: Message[]})[]>} read
+ */
+
+/**
+ * @param {Run} run
+ * @returns {Reel}
+ */
+export function traceReel(run) {
+    return {
+        first: run.first_tick ?? 0,
+        last: run.last_tick ?? 0,
+        read: async (from, count, all) => (await get("ticks", { from, count, routine: all ? 1 : undefined })).ticks,
+    };
+}
+
+/** A trace or the last seconds of a live run, played from a window of ticks around the current one. */
 export class Playback {
     /** @type {Frame | undefined} */
     frame;
-    /** @type {Frame | undefined} The frame after `frame`, `blend` of the way to which the scene is drawn. */
-    next;
-    blend = 0;
+    /** @type {(Frame | undefined)[]} The one before `frame`, itself, and the two after it. */
+    around = [];
+    /** The time that the scene shows, between `frame` and the next. */
+    exactTick = 0;
+    /** @type {Frame[]} The whole window. */
+    frames = [];
     /** @type {Message[]} Of the whole window, so some lie ahead. */
     messages = [];
     trouble = "";
@@ -26,19 +48,24 @@ export class Playback {
     #loading = false;
     #routine = false;
     #animation = 0;
+    /** @type {{end: number, speed: number} | undefined} Where playSpan() stops, and the speed to go back to. */
+    #span;
     /** @type {Map<number, (Frame & {messages: Message[]})[]>} */
     #blocks = new Map();
     #blockTicks;
+    #read;
     #tickRate;
     #changed;
 
     /**
      * @param {Run} run
+     * @param {Reel} reel
      * @param {() => void} changed
      */
-    constructor(run, changed) {
-        this.first = this.position = run.first_tick ?? 0;
-        this.last = run.last_tick ?? 0;
+    constructor(run, reel, changed) {
+        this.first = this.position = reel.first;
+        this.last = reel.last;
+        this.#read = reel.read;
         this.#tickRate = run.tick_rate;
         this.#blockTicks = Math.max(4, Math.min(64, Math.floor(4096 / run.agents.length)));
         this.#changed = changed;
@@ -60,7 +87,10 @@ export class Playback {
     pause() {
         this.#playing = false;
         cancelAnimationFrame(this.#animation);
-        this.seek(Math.floor(this.position));
+        const slow = this.speed < 1;
+        this.speed = this.#span?.speed ?? this.speed;
+        this.#span = undefined;
+        this.seek(slow ? this.position : Math.floor(this.position));
     }
 
     resume() {
@@ -71,14 +101,28 @@ export class Playback {
         }
     }
 
+    /**
+     * @param {number} start
+     * @param {number} end
+     * @param {number} speed For this span only.
+     */
+    playSpan(start, end, speed) {
+        this.pause();
+        this.#span = { end, speed: this.speed };
+        this.speed = speed;
+        this.seek(start);
+        this.resume();
+    }
+
     step(ticks = 1) {
         this.pause();
-        this.seek(this.position + ticks);
+        this.seek((ticks < 0 ? Math.ceil(this.position) : Math.floor(this.position)) + ticks);
     }
 
     /** @param {number} speed */
     setSpeed(speed) {
         this.speed = speed;
+        this.#span = undefined;
         this.#changed();
     }
 
@@ -105,7 +149,7 @@ export class Playback {
                 const seconds = Math.max(0, Math.min(0.25, (now - then) / 1000));
                 this.seek(this.position + seconds * this.#tickRate * this.speed);
             }
-            if (this.position < this.last) {
+            if (this.position < Math.min(this.last, this.#span?.end ?? Infinity)) {
                 this.#play(now);
             } else {
                 this.pause();
@@ -124,11 +168,12 @@ export class Playback {
     }
 
     #show() {
-        const tick = Math.floor(this.position);
-        if (this.#frameAt(tick)) {
-            this.frame = this.#frameAt(tick);
-            this.next = this.#frameAt(tick + 1);
-            this.blend = this.position - tick;
+        const frame = this.#frameAt(Math.floor(this.position));
+        if (frame) {
+            const index = this.frames.indexOf(frame);
+            this.frame = frame;
+            this.around = [-1, 0, 1, 2].map((offset) => this.frames[index + offset]);
+            this.exactTick = this.position;
         }
         this.#changed();
     }
@@ -159,10 +204,12 @@ export class Playback {
         const blocks = this.#blocks;
         const from = this.first + index * this.#blockTicks;
         const count = Math.min(this.#blockTicks, this.last + 1 - from);
-        blocks.set(index, (await get("ticks", { from, count, routine: this.#routine ? 1 : undefined })).ticks);
+        blocks.set(index, await this.#read(from, count, this.#routine));
         const kept = this.#window().sort((a, b) => a - b);
         [...blocks.keys()].filter((held) => !kept.includes(held)).forEach((held) => blocks.delete(held));
-        this.messages = kept.flatMap((held) => blocks.get(held) ?? []).flatMap((frame) => frame.messages);
+        const frames = [...new Set(kept.flatMap((held) => blocks.get(held) ?? []))];
+        this.frames = frames;
+        this.messages = frames.flatMap((frame) => frame.messages);
         this.#failing = false;
         this.#show();
     }
@@ -174,4 +221,13 @@ export class Playback {
         this.#changed();
         return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
+}
+
+/**
+ * What the scene shows and the clock's controls drive: the feed itself, or a live run's replay while that is open.
+ * @param {Feed} feed
+ * @returns {Feed}
+ */
+export function onScreen(feed) {
+    return feed instanceof Playback ? feed : (feed.replay ?? feed);
 }

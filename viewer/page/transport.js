@@ -1,12 +1,14 @@
 /** @import {Feed, Run} from "./types.js" */
 import { byId, inputById, setText } from "./dom.js";
-import { Playback } from "./playback.js";
+import { onScreen, Playback } from "./playback.js";
 
-const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8];
+const SPEEDS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8];
 const UNPACED = 0;
 
 /** A run waits for some agent most of the time. It is worth saying only when the clock has stood this long. */
 const STALL_MS = 2000;
+/** In a world that a person can play, the same agents awaited for this long have the move, though the clock runs. */
+const TURN_MS = 200;
 
 /** @param {number} seconds */
 function clock(seconds) {
@@ -24,6 +26,9 @@ export class Transport {
     #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     #shownSpeed = NaN;
     #lastMove = { tick: -1, at: 0 };
+    #awaited = { names: "", since: 0 };
+    /** @type {Feed | undefined} */
+    #driven;
     #run;
     #feed;
 
@@ -34,32 +39,35 @@ export class Transport {
     constructor(run, feed) {
         this.#run = run;
         this.#feed = feed;
-        byId("play").addEventListener("click", () => (feed.state === "running" ? feed.pause() : feed.resume()));
-        byId("step").addEventListener("click", () => feed.step());
-        this.#speed.append(...(feed instanceof Playback ? SPEEDS : [...SPEEDS, UNPACED]).map(speedOption));
+        byId("play").addEventListener("click", () => {
+            const shown = onScreen(feed);
+            return shown.state === "running" ? shown.pause() : shown.resume();
+        });
+        byId("step").addEventListener("click", () => onScreen(feed).step());
+        byId("back").addEventListener("click", () => this.#playback()?.step(-1));
+        byId("timeline").addEventListener("input", () => this.#playback()?.seek(inputById("timeline").valueAsNumber));
         this.#speed.addEventListener("change", () => {
-            feed.setSpeed(Number(this.#speed.value));
+            onScreen(feed).setSpeed(Number(this.#speed.value));
             this.#speed.blur();
         });
-        if (feed instanceof Playback) {
-            const timeline = inputById("timeline");
-            Object.assign(timeline, { min: feed.first, max: feed.last, hidden: false });
-            timeline.addEventListener("input", () => feed.seek(timeline.valueAsNumber));
-            byId("back").hidden = false;
-            byId("back").addEventListener("click", () => feed.step(-1));
-        } else {
+        if (!(feed instanceof Playback)) {
+            byId("replay").hidden = false;
+            byId("replay").addEventListener("click", () => (feed.replay ? feed.closeReplay() : feed.rewind()));
             setInterval(() => this.#showState(), STALL_MS / 2);
         }
     }
 
     update() {
-        const feed = this.#feed;
-        const tick = feed.frame?.tick ?? 0;
+        const feed = onScreen(this.#feed);
+        if (feed !== this.#driven) {
+            this.#drive(feed);
+        }
+        const tick = Math.floor(feed.exactTick);
         byId("play").classList.toggle("pause", feed.state === "running");
         byId("play").ariaLabel = feed.state === "running" ? "Pause" : "Play";
         ["play", "step", "speed"].forEach((id) => (inputById(id).disabled = !feed.reachable));
         setText(byId("tick"), String(tick));
-        setText(byId("time"), clock(tick / this.#run.tick_rate));
+        setText(byId("time"), clock(feed.exactTick / this.#run.tick_rate));
         setText(byId("digest"), feed.frame?.digest ?? "");
         if (feed.speed !== this.#shownSpeed) {
             if (![...this.#speed.options].some(({ value }) => Number(value) === feed.speed)) {
@@ -77,10 +85,31 @@ export class Transport {
         this.#showState();
     }
 
+    #playback() {
+        const shown = onScreen(this.#feed);
+        return shown instanceof Playback ? shown : undefined;
+    }
+
+    /** @param {Feed} feed */
+    #drive(feed) {
+        const playback = this.#playback();
+        this.#driven = feed;
+        this.#shownSpeed = NaN;
+        this.#speed.replaceChildren(...(playback ? SPEEDS : [...SPEEDS, UNPACED]).map(speedOption));
+        Object.assign(byId("timeline"), { min: playback?.first, max: playback?.last, hidden: !playback });
+        byId("back").hidden = byId("length").hidden = !playback;
+        setText(byId("replay"), feed === this.#feed ? "Replay" : "Back to live");
+        document.body.classList.toggle("replaying", feed !== this.#feed);
+    }
+
     #showState() {
         const { state, frame } = this.#feed;
         if (frame && (frame.tick !== this.#lastMove.tick || state !== "running")) {
             this.#lastMove = { tick: frame.tick, at: performance.now() };
+        }
+        const awaited = String(frame?.waiting_for);
+        if (awaited !== this.#awaited.names) {
+            this.#awaited = { names: awaited, since: performance.now() };
         }
         const running = this.#run.mode === "live" ? "Live" : "Playing";
         const names = { running, paused: "Paused", ended: "Ended", lost: "Recovering", disconnected: "Disconnected" };
@@ -94,6 +123,9 @@ export class Transport {
     #notice() {
         const { state, frame, trouble } = this.#feed;
         const awaited = frame?.waiting_for ?? [];
+        if (onScreen(this.#feed) !== this.#feed) {
+            return "";
+        }
         if (state === "ended") {
             return `The run ended at tick ${frame?.tick}. This is its final state.`;
         }
@@ -103,7 +135,8 @@ export class Transport {
         if (state === "lost") {
             return "The environment does not answer. Waiting for it to come back…";
         }
-        if (awaited.length > 0 && performance.now() - this.#lastMove.at > STALL_MS) {
+        const due = frame?.offers ? this.#awaited.since + TURN_MS : this.#lastMove.at + STALL_MS;
+        if (awaited.length > 0 && !frame?.offers?.length && performance.now() > due) {
             return `Waiting for ${awaited.slice(0, 3).join(", ")}${awaited.length > 3 ? " and others" : ""}…`;
         }
         return this.#run.complete === false
