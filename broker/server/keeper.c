@@ -87,7 +87,7 @@ void keeper_adopt(server_t *self, seat_t *seat, const link_child_t *child)
     }
     seat->token = token_of(child->token);
     seat->running = child->running;
-    seat->stopping = false;
+    seat->stopping = child->running && child->stopped; /* or its exit would look like a kill from outside */
     seat->stopped = child->stopped;
     seat->pid = child->running ? child->pid : 0;
     seat->restarts = child->restarts;
