@@ -7,13 +7,14 @@ connection that is still closing.
 
 import argparse
 import os
+import re
 import sys
 import time
 from pathlib import Path
 
 from deployment import goal_game
 
-SLACK = {"resident KiB": 512, "descriptors": 1, "KiB on disk": 32}
+SLACK = {"private KiB": 512, "descriptors": 1, "KiB on disk": 32}
 
 
 def sample(run):
@@ -22,8 +23,9 @@ def sample(run):
     time.sleep(0.05)  # for the environment to close its end of the control connections
     figures = {}
     for name, pid in pids.items():
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        figures[name, "resident KiB"] = pages * os.sysconf("SC_PAGE_SIZE") // 1024
+        # Not all that is resident: the kernel drops idle pages of the libraries, which would hide a slow leak.
+        sizes = re.findall(r"^(?:RssAnon|VmSwap):\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text(), re.M)
+        figures[name, "private KiB"] = sum(map(int, sizes))
         figures[name, "descriptors"] = len(os.listdir(f"/proc/{pid}/fd"))
     figures["run folder", "KiB on disk"] = sum(path.stat().st_size for path in run.folder.rglob("*")) // 1024
     return figures
