@@ -5,7 +5,7 @@ endif()
 # The only files that a target can read, whatever path its input names.
 set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
 foreach(file IN ITEMS launch/maps/fort.obj launch/maps/yard.obj tests/environment/worlds/goal-game/islands.map
-                      tests/fuzz/skirmish.yaml tests/fuzz/gossip.yaml)
+                      tests/fuzz/skirmish.yaml tests/fuzz/gossip.yaml launch/scenarios/billiards.yaml)
   get_filename_component(name ${file} NAME)
   configure_file(${PROJECT_SOURCE_DIR}/${file} ${files}/${name} COPYONLY)
 endforeach()

@@ -51,9 +51,14 @@ bool fuzz_split(bytes_t *input, bytes_t *second)
 
 production_t *fuzz_skirmish(arena_t *arena)
 {
+    return fuzz_production(arena, "skirmish.yaml");
+}
+
+production_t *fuzz_production(arena_t *arena, const char *file)
+{
     problem_t problem;
     value_t *written = ARENA_NEW(arena, value_t, 1);
-    fuzz_require(yaml_read_file(arena, "skirmish.yaml", written, &problem), &problem);
+    fuzz_require(yaml_read_file(arena, file, written, &problem), &problem);
     production_t *production = production_new(registry_worlds, written, ".", &problem);
     fuzz_require(production, &problem);
     return production;
@@ -89,9 +94,10 @@ void fuzz_play(production_t *production, int ticks)
     }
     arena_t arena = {0};
     buffer_t out = {0};
-    scene_t scene = plan->stage->scene(plan->world, &arena);
-    value_t shown[] = {lift_content(&arena, scene_content(&scene)), broker_metrics(production->broker, &arena)};
-    json_write(&out, &(value_t){.kind = VALUE_LIST, .count = 2, .items = shown});
+    controls_t controls = plan->stage->controls ? plan->stage->controls(plan->world, &arena) : (controls_t){0};
+    value_t shown[] = {broker_entities(production->broker, &arena), broker_scenery(production->broker, &arena),
+                       broker_metrics(production->broker, &arena), lift_content(&arena, controls_content(&controls))};
+    json_write(&out, &(value_t){.kind = VALUE_LIST, .count = sizeof shown / sizeof *shown, .items = shown});
     buffer_clear(&out);
     snapshot_write(production->broker, NULL, &out);
     problem_t problem;

@@ -20,6 +20,9 @@ bool fuzz_split(bytes_t *input, bytes_t *second);
 /* The run of skirmish.yaml at tick 0. It borrows from `arena`. */
 production_t *fuzz_skirmish(arena_t *arena);
 
+/* Any other scenario among the seed files. */
+production_t *fuzz_production(arena_t *arena, const char *file);
+
 /* Plays up to the next rest. Whoever is still awaited says nothing, and every turn must be readable. */
 void fuzz_finish_tick(broker_t *broker);
 

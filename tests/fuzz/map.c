@@ -4,6 +4,7 @@
 #include "common/map/astar.h"
 #include "common/map/map.h"
 #include "common/map/queries.h"
+#include "common/map/surface.h"
 
 static void search(const graph_t *graph, waypoint_t from, waypoint_t to)
 {
@@ -19,6 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bytes_t saved_queries;
     bool has_queries = fuzz_split(&map, &saved_queries);
     problem_t problem;
+    surface_t surface = {0};
+    surface_read(&surface, map, "scenery", &problem);
+    surface_release(&surface);
     graph_t *graph = map_read(map, "map", &problem);
     if (!graph) {
         return 0;

@@ -1,6 +1,7 @@
 /* seeds FRAMES SNAPSHOTS TRACES: fills three folders with the binary seeds, made from the ontology's examples. */
 #include "harness.h"
 
+#include "broker/post.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/recorder.h"
 #include "common/file.h"
@@ -57,9 +58,30 @@ static void save_snapshot(arena_t *arena, const char *folder, const broker_t *br
     problem_t problem;
     fuzz_require(codec_decode(arena, buffer_bytes(&saved), &wrapper, &problem), &problem);
     const saved_wrapper_t *bound = bind_value(arena, SAVED_WRAPPER_TYPE, &wrapper);
-    save(arena, folder, arena_format(arena, "whole-%d", (int)broker->tick), buffer_bytes(&saved));
-    save(arena, folder, arena_format(arena, "body-%d", (int)broker->tick), bound->body);
+    const char *name = arena_format(arena, "%s-%d", broker->plan->scenario->world, (int)broker->tick);
+    save(arena, folder, arena_format(arena, "whole-%s", name), buffer_bytes(&saved));
+    save(arena, folder, arena_format(arena, "body-%s", name), bound->body);
     buffer_release(&saved);
+}
+
+/* Before the stroke, and while the balls roll. */
+static void save_billiards(arena_t *arena, const char *folder)
+{
+    static const char *const moves[][2] = {
+        {"referee", "[{performative: inform, receiver: environment, subject: verdict, content: {stroke: 0}}]"},
+        {"white",
+         "[{performative: request, receiver: environment, subject: stroke, content: {angle_deg: 3, speed: 6}}]"},
+    };
+    production_t *production = fuzz_production(arena, "billiards.yaml");
+    for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) {
+        value_t outbox;
+        problem_t problem;
+        fuzz_require(yaml_read_flag(arena, moves[i][1], "outbox", &outbox, &problem), &problem);
+        post_outbox(production->broker, cast_index(&production->plan.cast, moves[i][0]), &outbox);
+        fuzz_play(production, 20);
+        save_snapshot(arena, folder, production->broker);
+    }
+    production_destroy(&production);
 }
 
 static void record_message(void *recorder, const message_t *message, bytes_t annotated)
@@ -143,6 +165,7 @@ int main(int argc, char **argv)
     recorder_destroy(&recorder);
     unwrap_trace(&arena, argv[3], trace);
     production_destroy(&production);
+    save_billiards(&arena, argv[2]);
     arena_release(&arena);
     return 0;
 }
