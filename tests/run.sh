@@ -19,7 +19,7 @@ fi
 build "$folder" "${options[@]}" -DMUSTER_WERROR="${MUSTER_WERROR:-OFF}"
 
 if (($# == 0)); then
-    ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure --no-tests=error --progress | tail -n 100
+    ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure --no-tests=error | { grep -vE '^ +Start |  Passed ' || true; }
     awk '/^[0-9]+ passed, [0-9]+ failed$/ { passed += $1; failed += $3 } END { print passed " passed, " failed " failed" }' \
         "$folder/Testing/Temporary/LastTest.log"
 fi
