@@ -113,6 +113,13 @@ static bool read_trace_start(const char *path, buffer_t *snapshot, link_prepared
     return true;
 }
 
+/* A fork is told of its changes. A replay is not, since that very message would be its first difference. */
+static bool apply_changes(production_t *production, value_t changes, bool silently, problem_t *problem)
+{
+    return silently ? production->plan.revise(&production->plan, &changes, problem)
+                    : event_apply(production->broker, &(event_t){.has_set = true, .set = changes}, problem);
+}
+
 static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
                                    link_prepared_t *prepared, problem_t *problem)
 {
@@ -136,8 +143,7 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     production_t *production = read ? production_resume(worlds, &snapshot, problem) : NULL;
     if (!production) {
         problem_write_prefix(problem, "%s: ", preparation.path);
-    } else if (changes.count > 0 &&
-               !event_apply(production->broker, &(event_t){.has_set = true, .set = changes}, problem)) {
+    } else if (changes.count > 0 && !apply_changes(production, changes, preparation.is_trace, problem)) {
         problem_write_prefix(problem, "--set: ");
         production_destroy(&production);
     } else if (strcmp(made_by, MUSTER_VERSION) != 0) {

@@ -35,6 +35,17 @@ words_t trace_addresses(arena_t *arena, const trace_opening_t *opening)
     return names;
 }
 
+bool is_trace(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool is = block_read_head(descriptor, &(int64_t){0}, &(problem_t){{0}});
+    close(descriptor);
+    return is;
+}
+
 bool reserve_trace(const char *path, problem_t *problem)
 {
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);

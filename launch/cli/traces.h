@@ -11,6 +11,8 @@ trace_t *open_trace(call_t *call, const char *path);
 /* Its agents and their groups. */
 words_t trace_addresses(arena_t *arena, const trace_opening_t *opening);
 
+bool is_trace(const char *path);
+
 /* Makes sure that a run can record to `path`: it is new, empty or an old trace, and no other run is writing it. The
  * file is locked for the life of the process, and is not changed yet. */
 bool reserve_trace(const char *path, problem_t *problem);

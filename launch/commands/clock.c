@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
+#include "launch/cli/traces.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -129,6 +130,9 @@ const command_t stop_command = {
 
 static int save_snapshot(call_t *call)
 {
+    if (is_trace(call->operands[0])) {
+        return call_fail(call, EXIT_BAD_INPUT, "%s is a trace, so it is left as it is", call->operands[0]);
+    }
     value_t result;
     int status = client_ask(call, (control_request_t){.command = CONTROL_COMMAND_SNAPSHOT}, &result);
     if (status != EXIT_DONE) {

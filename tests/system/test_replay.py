@@ -191,3 +191,16 @@ def test_changed_setting_of_the_soldiers_is_named_too(muster):
     earlier = min(first_difference(muster, "other.trace"), key=lambda message: message["tick"])
     verdict = muster("replay", TRACE, *changed, status=1).stderr
     assert f"differs at tick {earlier['tick']}, message #{earlier['id']} ({earlier['sender']} -> " in verdict
+
+
+def test_setting_that_changes_nothing_is_no_difference_in_a_world_that_announces_changes(muster):
+    recorded = muster.json("run", "billiards", "--fast", "--ticks", 30, "--record", TRACE)
+    assert outcome(muster.json("replay", TRACE, "--set", "radio.loss=0")) == outcome(recorded)
+
+
+def test_snapshot_does_not_replace_the_trace_being_recorded(muster):
+    run, control = start(muster, *SMALL_GAME, "--record", TRACE)
+    control("step", count=5)
+    assert "is a trace" in muster("snapshot", TRACE, status=2).stderr
+    control("step", count=5)
+    assert_faithful(muster, finish(run, control))
