@@ -67,15 +67,28 @@ static bool check_extras(const game_t *self, const world_setup_t *setup, problem
     return true;
 }
 
-static bool read_player(const world_setup_t *setup, size_t agent, bool *is_human, problem_t *problem)
+/* A script passes over a refused stroke, so one with no other would go round for ever. */
+static bool is_playable(const player_settings_t *own, double max_speed)
+{
+    for (size_t i = 0; i < own->strokes.count; i++) {
+        if (own->strokes.items[i].speed > 0 && own->strokes.items[i].speed <= max_speed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_player(const world_setup_t *setup, size_t agent, double max_speed, bool *is_human, problem_t *problem)
 {
     const actor_t *actor = &setup->cast->actors[agent];
     arena_t arena = {0};
     const player_settings_t *own = bind_value(&arena, PLAYER_SETTINGS_TYPE, &actor->entry->settings);
     *is_human = own->kind == PLAYER_KIND_HUMAN;
-    bool sound = own->kind != PLAYER_KIND_SCRIPTED || own->strokes.count > 0 ||
-                 world_reject(setup, arena_format(&arena, "agents.%s.settings.kind", actor->entry_name), problem,
-                              "a scripted player needs \"strokes\"");
+    bool sound =
+        own->kind != PLAYER_KIND_SCRIPTED || is_playable(own, max_speed) ||
+        world_reject(setup, arena_format(&arena, "agents.%s.settings.kind", actor->entry_name), problem,
+                     "a scripted player needs \"strokes\", one of them with a speed above 0 and at most %.9g m/s",
+                     max_speed);
     arena_release(&arena);
     return sound;
 }
@@ -89,8 +102,9 @@ static bool adopt(game_t *self, const world_setup_t *setup, shot_t shot, const b
         return world_reject(setup, flaw.path.text, problem, "%s", flaw.cause.text);
     }
     bool is_human[GAME_PLAYERS];
-    if (!read_player(setup, self->players[BALL_WHITE], &is_human[BALL_WHITE], problem) ||
-        !read_player(setup, self->players[BALL_YELLOW], &is_human[BALL_YELLOW], problem) ||
+    double max_speed = book->layout.max_speed;
+    if (!read_player(setup, self->players[BALL_WHITE], max_speed, &is_human[BALL_WHITE], problem) ||
+        !read_player(setup, self->players[BALL_YELLOW], max_speed, &is_human[BALL_YELLOW], problem) ||
         (moved && !lay_balls(&shot, moved, book, setup, problem))) {
         rulebook_destroy(&book);
         return false;

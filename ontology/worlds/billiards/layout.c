@@ -49,6 +49,7 @@ static bool check_steady(const rulebook_t *book, const clauses_t *clauses, flaw_
 static bool read_number(rulebook_t *book, const char *path, size_t cell, measure_t measure, flaw_t *flaw)
 {
     double value = *measure.value = sheet_value(book->sheet, cell);
+    book->is_used[cell] = true;
     return (value >= measure.min && value <= measure.max) ||
            flaw_set(flaw, path, "%s must be from %.9g to %.9g, and is %.9g", measure.name, measure.min, measure.max,
                     value);

@@ -83,6 +83,7 @@ typedef struct {
     sheet_t *sheet;
     cell_t *cells;
     size_t cell_count;
+    bool *is_used;               /* for each cell: whether the layout, a verdict or another cell reads it */
     size_t points, cannon, miss; /* the cells that a verdict reads */
     rule_t *rules;               /* one for each clause of the protocol */
     clauses_t table, spots, bumpers, starts, colours, scoring, protocol;

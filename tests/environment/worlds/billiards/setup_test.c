@@ -28,6 +28,10 @@ static const char *const bad_changes[][2] = {
     {"settings.protocol.x: stopped -> endgame()", "column 12: unknown action \"endgame\""},
     {"settings.protocol.x: stopped ->", "column 11: expected \"variable = expression\""},
     {"agents.white.settings.kind: scripted", "a scripted player needs \"strokes\""},
+    {"agents.white.settings: {kind: scripted, strokes: [{angle_deg: 0, speed: 7}, {angle_deg: 0, speed: 0}]}",
+     "one of them with a speed above 0 and at most 6 m/s"},
+    {"settings.table.frcition: 0.3", "nothing uses \"frcition\" (did you mean \"friction\"?)"},
+    {"settings.scoring.canon_points: 5", "nothing uses \"canon_points\" (did you mean \"cannon_points\"?)"},
     {"settings.scoring.cannon_points: 9, settings.table.width: 0.2", "off the table"},
 };
 
@@ -41,6 +45,15 @@ START_TEST(a_bad_change_is_refused_with_its_place_and_the_game_goes_on_as_it_was
     assert_lies_at(saloon, "yellow", 0.737, 0.146);
     assert_lies_at(saloon, "red", 3.245, 0);
     ck_assert_double_eq(saloon_play(saloon, saloon_cannon)->points, 2);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+START_TEST(a_name_may_resemble_another_if_it_is_used_or_watches_the_game_or_is_one_of_a_series)
+{
+    rehearsal_t *saloon = saloon_new("settings.scoring.bonus1=3", "settings.scoring.cannon_points=bonus1", NULL);
+    ck_assert_pstr_eq(saloon_try(saloon, "settings.scoring.bonus2: 4, settings.scoring.cannons: cannon_run"), NULL);
+    ck_assert_pstr_eq(saloon_try(saloon, "settings.table.widths: 2, settings.table.length: widths * width"), NULL);
     rehearsal_destroy(&saloon);
 }
 END_TEST
@@ -95,6 +108,7 @@ START_TEST(a_new_friction_acts_only_from_the_time_of_the_change)
 END_TEST
 
 UNIT_TESTS(a_bad_change_is_refused_with_its_place_and_the_game_goes_on_as_it_was,
+           a_name_may_resemble_another_if_it_is_used_or_watches_the_game_or_is_one_of_a_series,
            a_ball_moves_whenever_its_place_is_set_and_only_then,
            a_redefinition_in_mid_shot_changes_the_result_of_that_shot,
            a_new_friction_acts_only_from_the_time_of_the_change)
