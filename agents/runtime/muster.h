@@ -2,9 +2,9 @@
  *
  *   int main(void) { return muster_main(&soldier_role); }
  *
- * An agent is a function of (configuration, memory, turn). Its process may be killed between any two instructions,
- * and the next one is handed the same three. So whatever must last goes in `turn->memory`, chance comes from
- * `turn->random`, and the role reads no clock and no file. `muster run --verify` checks that. */
+ * An answer may depend on the configuration, the memory and the turn alone. A process may be killed between any two
+ * instructions, and the next one is handed the same three. So whatever must last goes in `turn->memory`, chance comes
+ * from `turn->random`, and the role reads no clock and no file. `muster run --verify` checks that. */
 #pragma once
 
 #include "common/random.h"

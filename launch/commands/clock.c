@@ -1,4 +1,4 @@
-/* The commands that control the clock. Each returns when it has taken effect. */
+/* The commands of the clock. None returns before the run is in the state that it asks for. */
 #include "commands.h"
 #include "common/file.h"
 #include "common/text.h"

@@ -70,7 +70,7 @@ static int status(call_t *call)
 const command_t status_command = {
     .name = "status",
     .operands = "",
-    .summary = "Show the world now, and whom it is waiting for",
+    .summary = "Show the tick, the metrics, the entities, and who holds the run up",
     .example = "muster status --name goal-game",
     .flags = flags,
     .run = status,

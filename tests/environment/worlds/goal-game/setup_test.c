@@ -81,7 +81,7 @@ START_TEST(a_file_that_is_no_map_is_an_error)
 }
 END_TEST
 
-START_TEST(roam_points_are_drawn_where_the_team_can_go)
+START_TEST(a_drawn_roam_point_is_always_reachable)
 {
     problem_t problem;
     rehearsal_t *drill = try_islands("starts: {red: [11, 2, 0], blue: [11, 0, 0]}, "
@@ -106,4 +106,4 @@ END_TEST
 UNIT_TESTS(a_point_snaps_to_a_waypoint_that_is_near_enough, a_goal_has_the_points_that_its_type_needs,
            an_unreachable_goal_or_spawn_is_an_error, every_team_must_reach_a_payload,
            teams_agents_and_starts_must_match, a_file_that_is_no_map_is_an_error,
-           roam_points_are_drawn_where_the_team_can_go, a_start_overrides_the_spawn_goal)
+           a_drawn_roam_point_is_always_reachable, a_start_overrides_the_spawn_goal)
