@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# launch/run.sh [SCENARIO] [FLAGS]: `muster run` from a bare clone, packages and build included. The default is goal-game.
+# launch/run.sh [SCENARIO] [FLAGS]: `muster run` from a bare clone, packages and build included. By default, goal-game.
 set -euo pipefail
 # shellcheck source=launch/setup.sh
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
