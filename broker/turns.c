@@ -1,7 +1,7 @@
 #include "broker/turns.h"
 
+#include "ontology/bind.h"
 #include "ontology/codec.h"
-#include "ontology/frame.h"
 
 #include <string.h>
 
@@ -53,4 +53,15 @@ void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, bool wi
         codec_string(out, "memory");
         buffer_append(out, member->memory.data, member->memory.size);
     }
+}
+
+const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem)
+{
+    value_t rest = value_without(arena, frame->fields, "outbox");
+    wire_done_t *done = bind_checked(arena, WIRE_DONE_TYPE, &rest, "", problem);
+    const value_t *outbox = value_get(&frame->fields, "outbox");
+    if (done && outbox && outbox->kind != VALUE_NIL) {
+        done->outbox = *outbox;
+    }
+    return done;
 }

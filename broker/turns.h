@@ -1,9 +1,14 @@
-/* The frames that make an agent a function of (configuration, memory, turn). Both append to `out`. */
+/* The frames that make an agent a function of (configuration, memory, turn). Those that write append to `out`. */
 #pragma once
 
 #include "broker/broker.h"
+#include "ontology/frame.h"
 
 void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out);
 
 /* The member's turn in the open round; the same however often it is asked for. */
 void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, bool with_memory, buffer_t *out);
+
+/* Checks a `done` frame but for its outbox, which the post checks message by message, so that one bad message does not
+ * void the turn. NULL on failure. */
+const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem);

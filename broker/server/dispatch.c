@@ -3,7 +3,6 @@
 #include "broker/server/outside.h"
 #include "broker/turns.h"
 #include "common/clock.h"
-#include "ontology/bind.h"
 
 static bool send_encoded(server_t *self, seat_t *seat)
 {
@@ -79,18 +78,6 @@ void dispatch_excuse(server_t *self, size_t member)
     self->seats.all[member].memory_stale = true;
 }
 
-/* The outbox is left for the post to check, message by message, so that one bad message does not void the turn. */
-static const wire_done_t *read_done(arena_t *arena, const frame_t *frame, problem_t *problem)
-{
-    value_t rest = value_without(arena, frame->fields, "outbox");
-    wire_done_t *done = bind_checked(arena, WIRE_DONE_TYPE, &rest, "", problem);
-    const value_t *outbox = value_get(&frame->fields, "outbox");
-    if (done && outbox && outbox->kind != VALUE_NIL) {
-        done->outbox = *outbox;
-    }
-    return done;
-}
-
 static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fields)
 {
     const broker_t *broker = self->broker;
@@ -101,7 +88,7 @@ static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fi
 
 bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, problem_t *problem)
 {
-    const wire_done_t *done = read_done(&self->frame_arena, frame, problem);
+    const wire_done_t *done = turns_read_done(&self->frame_arena, frame, problem);
     if (!done) {
         return problem_prefix(problem, "done: ");
     }
@@ -134,7 +121,7 @@ void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded)
     frame_t frame;
     problem_t problem;
     const wire_done_t *done = frame_decode(&broker->scratch, encoded, &frame, &problem)
-                                  ? read_done(&broker->scratch, &frame, &problem)
+                                  ? turns_read_done(&broker->scratch, &frame, &problem)
                                   : NULL;
     if (done && broker_answer(broker, member, done, &problem)) {
         dispatch_settle(self, &self->seats.all[member]);

@@ -1,20 +1,9 @@
 /* A frame from an agent, and all that the broker and the world then do with it. */
 #include "harness.h"
 
+#include "broker/turns.h"
 #include "ontology/bind.h"
 #include "ontology/frame.h"
-
-/* The outbox is left unchecked, as the server leaves it, so that each message is refused by itself. */
-static const wire_done_t *read_done(arena_t *arena, const frame_t *frame, problem_t *problem)
-{
-    value_t rest = value_without(arena, frame->fields, "outbox");
-    wire_done_t *done = bind_checked(arena, WIRE_DONE_TYPE, &rest, "", problem);
-    const value_t *outbox = value_get(&frame->fields, "outbox");
-    if (done && outbox) {
-        done->outbox = *outbox;
-    }
-    return done;
-}
 
 static void answer_with(arena_t *arena, const wire_done_t *done)
 {
@@ -40,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     problem_t problem;
     if (frame_decode(&arena, (bytes_t){(const char *)data, size}, &frame, &problem)) {
         bind_checked(&arena, WIRE_HELLO_TYPE, &frame.fields, "", &problem);
-        const wire_done_t *done = frame_is(&frame, WIRE_DONE_TYPE) ? read_done(&arena, &frame, &problem) : NULL;
+        const wire_done_t *done = frame_is(&frame, WIRE_DONE_TYPE) ? turns_read_done(&arena, &frame, &problem) : NULL;
         if (done) {
             answer_with(&arena, done);
         }
