@@ -5,6 +5,9 @@
 
 enum { LINK_DESCRIPTOR = 3 }; /* where the environment process finds its end */
 
+/* Whether a process that this signal ended was killed by somebody else, and so is not to blame. */
+bool link_signal_is_from_outside(int number);
+
 /* Start from `{.descriptor = ...}`. */
 typedef struct {
     int descriptor;

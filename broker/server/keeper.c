@@ -5,7 +5,6 @@
 #include "common/clock.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <string.h>
 
 /* A process that is starting may have an interpreter to load, whatever the deadline for a turn is. */
@@ -136,7 +135,7 @@ bool keeper_count_loss(server_t *self, seat_t *seat)
 static bool judge_exit(server_t *self, seat_t *seat, const link_child_t *child)
 {
     int number = (int)child->signal;
-    if (number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP) {
+    if (link_signal_is_from_outside(number)) {
         if (!keeper_count_loss(self, seat)) {
             return false;
         }

@@ -15,7 +15,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -202,7 +201,7 @@ static void replace_environment(supervisor_t *self)
 {
     const child_t *child = self->environment;
     int number = child->signal;
-    bool from_outside = number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
+    bool from_outside = link_signal_is_from_outside(number);
     bool hopeless = from_outside ? ++self->outside_kills >= MAX_OUTSIDE_KILLS : ++self->crashes >= MAX_CRASHES;
     problem_t text;
     problem_write(&text, "the environment %s (%s %d)%s", from_outside ? "was killed" : "failed",
