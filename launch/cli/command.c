@@ -107,12 +107,12 @@ const char **call_all(const call_t *self, const char *flag, size_t *count)
 
 const char **call_list(const call_t *self, const char *flag, size_t *count)
 {
+    size_t given_count = 0;
+    const char **given = call_all(self, flag, &given_count);
     const char **items = NULL;
     *count = 0;
-    for (size_t i = 0; i < self->flag_count; i++) {
-        char *rest =
-            strcmp(self->flags[i].flag->name, flag) == 0 ? arena_string(self->arena, self->flags[i].value) : NULL;
-        while (rest) {
+    for (size_t i = 0; i < given_count; i++) {
+        for (char *rest = arena_string(self->arena, given[i]); rest;) {
             items = arena_extend(self->arena, items, *count, sizeof *items);
             items[(*count)++] = strsep(&rest, ",");
         }

@@ -183,11 +183,11 @@ int programs_prepare_file(call_t *call, const char *kind, const char *path, cons
     if (!words[1] || !call_int(call, "seed", INT64_MIN, INT64_MAX, &(int64_t){0})) {
         return EXIT_BAD_INPUT;
     }
-    for (const given_flag_t *given = call->flags; given < call->flags + call->flag_count; given++) {
-        if (strcmp(given->flag->name, "set") == 0) {
-            *next++ = "--set";
-            *next++ = given->value;
-        }
+    size_t count = 0;
+    const char **overrides = call_all(call, "set", &count);
+    for (size_t i = 0; i < count; i++) {
+        *next++ = "--set";
+        *next++ = overrides[i];
     }
     if (call_has(call, "seed")) {
         *next++ = "--seed";

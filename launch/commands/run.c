@@ -42,10 +42,10 @@ static bool read_listener(call_t *call, link_setup_t *setup)
         return false;
     }
     setup->secret_key = key.secret;
-    setup->grants.items = ARENA_NEW(call->arena, link_grant_t, call->flag_count);
-    for (const given_flag_t *given = call->flags; given < call->flags + call->flag_count; given++) {
-        if (strcmp(given->flag->name, "allow") == 0 &&
-            !keys_read_grant(call->arena, given->value, &setup->grants.items[setup->grants.count++], call->problem)) {
+    const char **allowed = call_all(call, "allow", &setup->grants.count);
+    setup->grants.items = ARENA_NEW(call->arena, link_grant_t, setup->grants.count);
+    for (size_t i = 0; i < setup->grants.count; i++) {
+        if (!keys_read_grant(call->arena, allowed[i], &setup->grants.items[i], call->problem)) {
             return false;
         }
     }
