@@ -1,3 +1,8 @@
 add_subdirectory(runtime)
 add_subdirectory(goal-game)
 add_subdirectory(billiards)
+foreach(folder IN ITEMS ball-game g-bots flock)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -7,6 +7,7 @@ concepts:
       role: {type: name, lowercase: true}
       team: {type: name, lowercase: true, optional: true}
       count: {type: int, min: 0, max: 4096, optional: true, doc: Makes NAME-1 to NAME-count.}
+      fill: {type: bool, default: false, doc: "Without a count, takes the places that the world's settings leave open."}
       command: {type: list, of: {type: string, max: 65536}, min: 1, max: 256, optional: true}
       settings: {type: any, default: {}, live: true}
       external: {type: bool, default: false}

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "environment/override.h"
+#include "environment/places.h"
 #include "ontology/bind.h"
 #include "ontology/conform.h"
 
@@ -126,6 +127,9 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
     self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->cast,
                                   self->scenario->tick_rate, source};
+    if (!places_fill(arena, self, problem)) {
+        return false;
+    }
     const char *blamed = NULL;
     problem_t cause;
     if (!cast_build(arena, self->scenario, &self->cast, &blamed, &cause)) {

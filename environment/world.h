@@ -32,6 +32,10 @@ typedef struct {
     /* Those that ship as programs. A role without a name ends the list. */
     const world_role_t *roles;
 
+    /* May say how many agents of this entry's role and team the settings call for, to give an entry marked `fill` its
+     * count. It depends on no live setting, and `setup` has no cast yet. */
+    bool (*headcount)(const world_setup_t *setup, const agent_entry_t *entry, int64_t *out, problem_t *problem);
+
     /* Checks what the types of the settings cannot, and builds the world at tick 0. NULL on failure. */
     void *(*create)(const world_setup_t *setup, random_t *random, problem_t *problem);
 

@@ -2,9 +2,15 @@
 set(worlds
     goal-game
     billiards
+    ball-game
+    g-bots
+    flock
 )
 
 foreach(world IN LISTS worlds)
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${world}/CMakeLists.txt)
+    continue()
+  endif()
   string(MAKE_C_IDENTIFIER ${world} symbol)
   add_subdirectory(${world})
   string(APPEND declarations "extern const world_t ${symbol}_world;\n")

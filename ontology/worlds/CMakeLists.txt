@@ -1,3 +1,8 @@
 muster_concepts(goal_game_concepts goal-game.yaml USES core_concepts)
 muster_concepts(billiards_concepts billiards.yaml USES core_concepts)
 add_subdirectory(billiards)
+foreach(folder IN ITEMS ball-game g-bots flock)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
