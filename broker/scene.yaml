@@ -39,6 +39,9 @@ concepts:
       link: {type: string, optional: true, doc: "An entity that it is tied to, or rides on if both are in one place."}
       fixture: {type: bool, optional: true, doc: "Scenery that a live setting can change: in view, but in no list."}
       outline: {type: list, of: vec3, optional: true, doc: "A line through these points, drawn in place of its shape."}
+      levels: {type: map, of: real, optional: true, doc: "By name, quantities that the scenery's chart follows."}
+      up: {type: vec3, optional: true, doc: "Away from its own ground. A flat camera that follows it turns to match."}
+      overlay: {type: name, optional: true, doc: It shows only while the overlay of this name is switched on.}
       moment: {type: moment, optional: true, doc: It only marks where this happened. Its name is never used again.}
 
   scene:
@@ -70,11 +73,44 @@ concepts:
       value: {type: real, optional: true, doc: "What the text comes to now, if that is one number."}
       depends_on: {type: list, of: string, default: [], doc: The names that the text uses.}
 
+  lever:
+    doc: One number of a pad's message. A key is named as a browser's KeyboardEvent.code names it.
+    fields:
+      field: {type: name, doc: The content's key.}
+      label: string
+      more: {type: list, of: string, default: [], doc: Keys that make it 1 while they are held.}
+      less: {type: list, of: string, default: [], doc: Keys that make it -1.}
+      axis: {type: int, min: 0, max: 15, optional: true, doc: An axis of a standard gamepad.}
+      inverted: {type: bool, default: false, doc: Whether the axis counts the other way.}
+      button: {type: int, min: 0, max: 31, optional: true, doc: A button of a standard gamepad that makes it 1.}
+      click: {type: bool, default: false, doc: Whether the main mouse button makes it 1 while it is held.}
+
+  pad:
+    doc: >-
+      Steering that lasts. Whenever one of its numbers changes, all go as one message from the user. Each lever's is
+      from -1 to 1.
+    fields:
+      entity: {type: string, doc: The one that is steered.}
+      to: {type: string, doc: The message's receiver.}
+      performative: name
+      subject: name
+      levers: {type: list, of: lever, max: 32}
+      pointer: {type: name, optional: true, doc: "The key for the direction, as an aim's, that mouse or right stick shows."}
+
   controls:
-    doc: What a person can do to a live run. A status has both keys if the world has any; a trace has neither.
+    doc: What a person can do to a live run. A status has these keys if the world has any; a trace has none.
     fields:
       offers: {type: list, of: offer, default: []}
       dials: {type: list, of: dial, default: []}
+      pads: {type: list, of: pad, default: []}
+
+  chart:
+    doc: How the entities' levels are shown, as bars beside each and as lines over time.
+    fields:
+      title: string
+      min: real
+      max: real
+      guides: {type: list, of: real, default: [], doc: "Values that get a line of their own, such as thresholds."}
 
   mesh:
     fields:
@@ -83,6 +119,7 @@ concepts:
       lines: {type: list, of: {type: int, min: 0}, default: [], doc: Two indexes into the points for each.}
       boxes: {type: list, of: {type: int, min: 0}, default: [], doc: Two indexes of opposite corners for each.}
       colour: {type: int, min: 0, max: 16777215, optional: true}
+      overlay: {type: name, optional: true, doc: As an entity's.}
 
   scenery:
     doc: What stays the same throughout a run.
@@ -91,3 +128,5 @@ concepts:
       meshes: {type: list, of: mesh, default: []}
       looks: {type: map, of: look, default: {}, doc: By kind of entity.}
       score: {type: string, optional: true, doc: 'A path into the metrics with "*" for each side: teams.*.goals.'}
+      flat: {type: bool, default: false, doc: "The world is a plane seen from above: the camera pans, rotates and zooms."}
+      chart: {type: chart, optional: true}
