@@ -1,5 +1,7 @@
 #include "common/random.h"
 
+#include <math.h>
+
 static const uint64_t GOLDEN_GAMMA = 0x9E3779B97F4A7C15U;
 
 static uint64_t mix(uint64_t bits)
@@ -34,6 +36,17 @@ double random_unit(random_t *self)
     return (double)(random_bits(self) >> 11) * 0x1p-53;
 }
 
+double random_between(random_t *self, double low, double high)
+{
+    return low + (high - low) * random_unit(self);
+}
+
+double random_normal(random_t *self)
+{
+    double radius = sqrt(-2 * log(1 - random_unit(self)));
+    return radius * cos(2 * M_PI * random_unit(self));
+}
+
 uint64_t random_below(random_t *self, uint64_t bound)
 {
     if (bound == 0) {
@@ -45,4 +58,13 @@ uint64_t random_below(random_t *self, uint64_t bound)
         bits = random_bits(self);
     }
     return bits % bound;
+}
+
+void random_order(random_t *self, size_t *order, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t place = random_below(self, i + 1);
+        order[i] = place == i ? i : order[place];
+        order[place] = i;
+    }
 }

@@ -2,6 +2,7 @@
  * nothing has to be saved between turns. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -17,5 +18,14 @@ uint64_t random_bits(random_t *self);
 /* Uniform in [0, 1). */
 double random_unit(random_t *self);
 
+/* Uniform in [low, high). */
+double random_between(random_t *self, double low, double high);
+
+/* Normal, with mean 0 and variance 1. */
+double random_normal(random_t *self);
+
 /* Uniform in [0, bound); 0 when `bound` is 0. */
 uint64_t random_below(random_t *self, uint64_t bound);
+
+/* Fills `order` with 0 to count - 1, every arrangement being equally likely. */
+void random_order(random_t *self, size_t *order, size_t count);

@@ -40,6 +40,8 @@ static bool fits(const type_t *type, const value_t *value)
         return value->kind == VALUE_STRING;
     case TYPE_BYTES:
         return value->kind == VALUE_BYTES;
+    case TYPE_VEC2:
+        return value->kind == VALUE_LIST && value->count == 2;
     case TYPE_VEC3:
         return value->kind == VALUE_LIST && value->count == 3;
     case TYPE_ANY:
@@ -119,6 +121,11 @@ static void bind_into(arena_t *arena, const type_t *type, const value_t *value, 
         *(file_t *)out =
             (file_t){value_text_or(value_get(value, "path"), ""), bytes_or_none(value_get(value, "content"))};
         break;
+    case TYPE_VEC2:
+        if (given) {
+            *(vec2_t *)out = (vec2_t){value_real_or(value->items, 0), value_real_or(value->items + 1, 0)};
+        }
+        break;
     case TYPE_VEC3:
         if (given) {
             const value_t *xyz = value->items;
@@ -190,6 +197,14 @@ static value_t lift_collection(arena_t *arena, const type_t *type, const void *d
     return is_map ? value_map(items, all.count) : value_list(items, all.count);
 }
 
+static value_t lift_vec2(arena_t *arena, const vec2_t *point)
+{
+    value_t *items = ARENA_NEW(arena, value_t, 2);
+    items[0] = value_real(point->x);
+    items[1] = value_real(point->y);
+    return value_list(items, 2);
+}
+
 static value_t lift_vec3(arena_t *arena, const vec3_t *point)
 {
     value_t *items = ARENA_NEW(arena, value_t, 3);
@@ -224,6 +239,8 @@ value_t lift_content(arena_t *arena, content_t content)
         value_t named = value_with(arena, (value_t){0}, "path", lift_text(file->path));
         return value_with(arena, named, "content", value_bytes(file->content));
     }
+    case TYPE_VEC2:
+        return lift_vec2(arena, content.data);
     case TYPE_VEC3:
         return lift_vec3(arena, content.data);
     case TYPE_ANY:

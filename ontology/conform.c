@@ -136,15 +136,19 @@ static bool conform_enum(const step_t *at, const type_t *type, const value_t *va
     return false;
 }
 
-static bool conform_vec3(const step_t *at, const value_t *value, value_t *out)
+static bool conform_point(const step_t *at, size_t axes, const value_t *value, value_t *out)
 {
-    if (value->kind != VALUE_LIST || value->count != 3) {
-        return reject(at, value, "expected three numbers, [x, y, z]");
+    if (value->kind != VALUE_LIST || value->count != axes) {
+        return reject(at, value, "expected %s", axes == 2 ? "two numbers, [x, y]" : "three numbers, [x, y, z]");
     }
-    value_t *items = ARENA_NEW(at->arena, value_t, 3);
-    *out = value_list(items, 3);
-    return conform_real(at, &value->items[0], &items[0]) && conform_real(at, &value->items[1], &items[1]) &&
-           conform_real(at, &value->items[2], &items[2]);
+    value_t *items = ARENA_NEW(at->arena, value_t, axes);
+    *out = value_list(items, axes);
+    for (size_t i = 0; i < axes; i++) {
+        if (!conform_real(at, &value->items[i], &items[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool load_file(const step_t *at, const value_t *value, value_t *path, value_t *content)
@@ -332,8 +336,10 @@ static bool conform_kind(const step_t *at, const type_t *type, const value_t *va
                    : reject_kind(at, value, "bytes");
     case TYPE_FILE:
         return conform_file(at, value, out);
+    case TYPE_VEC2:
+        return conform_point(at, 2, value, out);
     case TYPE_VEC3:
-        return conform_vec3(at, value, out);
+        return conform_point(at, 3, value, out);
     case TYPE_ANY:
         *out = *value;
         return check_untyped(at, value);

@@ -63,6 +63,8 @@ static value_t make_example(arena_t *arena, const type_t *type, long *budget)
     case TYPE_NAME:
     case TYPE_FILE:
         return value_string("name");
+    case TYPE_VEC2:
+        return value_list(origin, 2);
     case TYPE_VEC3:
         return value_list(origin, 3);
     case TYPE_ANY:

@@ -4,8 +4,8 @@
 
 const char *type_kind_name(type_kind_t kind)
 {
-    static const char *const names[] = {"bool", "int", "real", "string", "name", "bytes", "file",
-                                        "vec3", "any", "enum", "record", "list", "map"};
+    static const char *const names[] = {"bool", "int",  "real", "string", "name",   "bytes", "file",
+                                        "vec2", "vec3", "any",  "enum",   "record", "list",  "map"};
     return names[kind];
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/value.h"
+#include "common/vec2.h"
 #include "common/vec3.h"
 #include "ontology/performative.h"
 
@@ -20,6 +21,7 @@ typedef enum {
     TYPE_NAME,   /* const char * */
     TYPE_BYTES,  /* bytes_t */
     TYPE_FILE,   /* file_t */
+    TYPE_VEC2,   /* vec2_t */
     TYPE_VEC3,   /* vec3_t */
     TYPE_ANY,    /* value_t */
     TYPE_ENUM,   /* a C enum */

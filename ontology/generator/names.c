@@ -34,7 +34,7 @@ const char *c_symbol(emitter_t *self, const type_t *type)
 const char *c_type(emitter_t *self, const type_t *type)
 {
     static const char *const plain[] = {"bool",    "int64_t", "double", "const char *", "const char *",
-                                        "bytes_t", "file_t",  "vec3_t", "value_t"};
+                                        "bytes_t", "file_t",  "vec2_t", "vec3_t",       "value_t"};
     if (type->name) {
         return arena_format(self->arena, "%s_t", c_name(self, type));
     }

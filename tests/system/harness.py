@@ -18,6 +18,7 @@ SHARED = ROOT.parent / "shared"
 MAPS = ROOT / "launch" / "maps"
 AGENTS = Path(__file__).parent / "agents"
 SANITIZED = "MUSTER_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+FULL_SIZE = bool(os.environ.get("MUSTER_FULL_SIZE"))
 
 # Only a failing test ever waits this long.
 PATIENCE_S = 120

@@ -15,17 +15,6 @@ typedef struct {
     ball_t cue;
 } planner_t;
 
-static double between(random_t *random, double low, double high)
-{
-    return low + (high - low) * random_unit(random);
-}
-
-static double normal(random_t *random)
-{
-    double radius = sqrt(-2 * log(1 - random_unit(random)));
-    return radius * cos(2 * M_PI * random_unit(random));
-}
-
 static double worth_of(planner_t *self, const choice_t *choice, double error_deg)
 {
     shot_t shot = self->table;
@@ -49,7 +38,7 @@ static bool draw_placement(planner_t *self, vec3_t *out)
 {
     const layout_t *layout = &self->book->layout;
     double radius = layout->d_radius * sqrt(random_unit(self->random));
-    double angle = between(self->random, 0, M_PI);
+    double angle = random_between(self->random, 0, M_PI);
     vec3_t at = {layout->baulk_line - radius * sin(angle), radius * cos(angle), 0};
     bool has_room = shot_has_room(&self->table, &layout->table, self->cue, at);
     *out = has_room ? at : *out;
@@ -61,10 +50,11 @@ static double draw_angle(planner_t *self, vec3_t from)
 {
     const anchor_t *target = &self->table.balls[(self->cue + 1 + random_below(self->random, 2)) % SHOT_BALLS];
     if (target->potted || random_below(self->random, 5) == 0) {
-        return between(self->random, -180, 180);
+        return random_between(self->random, -180, 180);
     }
     double spread = asin(fmin(1, self->book->layout.table.ball_diameter / vec3_distance(from, target->at)));
-    return (atan2(target->at.y - from.y, target->at.x - from.x) + between(self->random, -spread, spread)) * degrees;
+    return (atan2(target->at.y - from.y, target->at.x - from.x) + random_between(self->random, -spread, spread)) *
+           degrees;
 }
 
 static choice_t draw_choice(planner_t *self, bool in_hand)
@@ -73,7 +63,7 @@ static choice_t draw_choice(planner_t *self, bool in_hand)
     choice_t choice = {.moves_ball = in_hand && draw_placement(self, &from)};
     choice.placement = (placement_t){from.x, from.y};
     choice.stroke.angle_deg = draw_angle(self, from);
-    choice.stroke.speed = between(self->random, 0.15, 1) * self->book->layout.max_speed;
+    choice.stroke.speed = random_between(self->random, 0.15, 1) * self->book->layout.max_speed;
     return choice;
 }
 
@@ -108,6 +98,6 @@ choice_t planner_choose(muster_turn_t *turn, const situation_t *situation)
             best_worth = worth;
         }
     }
-    best.stroke.angle_deg += own->aim_error_deg * normal(self.random);
+    best.stroke.angle_deg += own->aim_error_deg * random_normal(self.random);
     return best;
 }
