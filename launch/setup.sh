@@ -3,6 +3,11 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
+# Light optimisation and lld halve the time that a sanitizer build takes.
+# shellcheck disable=SC2034 # the test scripts use it
+sanitizer_options=(-DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
+    "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -gline-tables-only")
+
 is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
 }

@@ -11,7 +11,7 @@ if [[ ${1:-} == --sanitize ]]; then
     shift
     install_packages build test sanitize
     folder=$root/build-sanitize
-    options+=(-DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang)
+    options+=("${sanitizer_options[@]}")
 else
     install_packages build test browser
     install_node_modules

@@ -21,8 +21,8 @@ done
 folder=${MUSTER_FUZZ_BUILD:-$root/build-fuzz}
 install_packages build test sanitize
 mkdir -p "$folder/findings"
-if ! { cmake -S . -B "$folder" -G Ninja -DCMAKE_C_COMPILER=clang -DMUSTER_TESTS=ON -DMUSTER_SANITIZE=ON \
-    -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link -DCMAKE_C_FLAGS_RELWITHDEBINFO="-O1 -gline-tables-only" &&
+if ! { cmake -S . -B "$folder" -G Ninja -DMUSTER_TESTS=ON "${sanitizer_options[@]}" \
+    -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link &&
     cmake --build "$folder" -j "$(nproc)" --target fuzzers; } >"$folder/build.log" 2>&1; then
     tail -n 60 "$folder/build.log" >&2
     exit 1

@@ -1,8 +1,8 @@
 #include "concepts/core.h"
+#include "support/full_size.h"
 #include "tests/environment/worlds/billiards/saloon.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void apply(rehearsal_t *saloon, const char *event)
 {
@@ -13,7 +13,7 @@ static void apply(rehearsal_t *saloon, const char *event)
 /* MUSTER_FULL_SIZE=1 plays all 100 games. The planner has each ball in turn. */
 START_TEST(the_planner_beats_a_random_player)
 {
-    int games = getenv("MUSTER_FULL_SIZE") ? 100 : 6;
+    int games = sample_or_full(6, 100);
     int wins = 0;
     for (int seed = 1; seed <= games; seed++) {
         arena_t arena = {0};
