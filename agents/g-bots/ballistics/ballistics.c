@@ -1,0 +1,29 @@
+#include "ballistics.h"
+
+#include "methods.h"
+
+static const struct {
+    bool (*aim)(const ballistics_t *self, const shot_request_t *request, aim_t *aim);
+    void (*path)(const ballistics_t *self, const flight_t *body, double interval, size_t count, vec2_t *path);
+} methods[] = {
+    [BALLISTICS_STRAIGHT] = {straight_aim, straight_path},
+    [BALLISTICS_SIMULATE] = {simulate_aim, simulate_path},
+    [BALLISTICS_NEURAL] = {simulate_aim, simulate_path},
+};
+
+bool ballistics_aim(const ballistics_t *self, const shot_request_t *request, aim_t *aim)
+{
+    return request->max_speed > 0 && methods[self->method].aim(self, request, aim);
+}
+
+vec2_t ballistics_predict(const ballistics_t *self, const flight_t *body, double seconds)
+{
+    vec2_t place;
+    ballistics_path(self, body, seconds, 1, &place);
+    return place;
+}
+
+void ballistics_path(const ballistics_t *self, const flight_t *body, double interval, size_t count, vec2_t *path)
+{
+    methods[self->method].path(self, body, interval, count, path);
+}
