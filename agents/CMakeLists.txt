@@ -1,4 +1,5 @@
 add_subdirectory(runtime)
+add_subdirectory(python)
 add_subdirectory(goal-game)
 add_subdirectory(billiards)
 foreach(folder IN ITEMS ball-game g-bots flock)

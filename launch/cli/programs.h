@@ -8,6 +8,9 @@ const char *programs_environment(arena_t *arena);
 const char *programs_viewer_page(arena_t *arena);
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 
+/* The caller's PYTHONPATH, followed by the folder that holds the Python package. */
+const char *programs_python_path(arena_t *arena);
+
 /* A shipped scenario's path for its bare name, and any other path as it is. */
 const char *programs_scenario(call_t *call, const char *word);
 

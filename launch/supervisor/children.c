@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/clock.h"
+#include "launch/cli/programs.h"
 #include "launch/supervisor/logs.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ const char *const *contact_variables(arena_t *arena, const contact_t *contact, c
         {"MUSTER_SERVER_KEY", contact->server_key},
         {"MUSTER_PUBLIC_KEY", contact->public_key},
         {"MUSTER_SECRET_KEY", contact->secret_key},
+        {"PYTHONPATH", programs_python_path(arena)},
         {"PYTHONHASHSEED", "0"},   /* or the order of a set would differ from one process to the next */
         {"PYTHONUNBUFFERED", "1"}, /* or a killed agent's last lines would never reach its log */
     };
