@@ -62,6 +62,13 @@ concepts:
   identify:
     doc: The broker does not know this connection. The agent says hello.
 
+  describe:
+    doc: Asks for the ontology. An agent may send it before its hello.
+
+  ontology:
+    fields:
+      concepts: {type: any, doc: As "muster ontology --json" lists them.}
+
   refused:
     fields:
       reason: string

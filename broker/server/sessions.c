@@ -5,6 +5,7 @@
 #include "broker/server/keeper.h"
 #include "common/clock.h"
 #include "ontology/bind.h"
+#include "ontology/describe.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -138,6 +139,9 @@ static void take_delivery(server_t *self, delivery_t *delivery)
         if (!take_hello(self, route, grant, &frame, &problem)) {
             refuse(self, route, problem.text, !seat);
         }
+    } else if (frame_is(&frame, WIRE_DESCRIBE_TYPE)) {
+        wire_ontology_t ontology = {describe_ontology(&self->frame_arena, &self->broker->plan->ontology)};
+        router_say(self->agents, route, wire_ontology_content(&ontology));
     } else if (!hosts_frame_is_theirs(&frame)) {
         problem_write(&problem, "unknown frame \"%.64s\"; an agent sends hello and done", frame.name);
         refuse(self, route, problem.text, false);
