@@ -36,8 +36,8 @@ concepts:
       speed: {type: real, min: 0, max: 1000, default: 1, live: true, doc: "What a walker desires, in metres a second."}
       min_radius: {type: real, min: 0.01, max: 100, default: 0.2}
       max_radius: {type: real, min: 0.01, max: 100, default: 0.3}
-      sight: {type: real, min: 0, max: 1000, default: 0.4, live: true, doc: From rim to rim.}
-      vision: {type: real, min: 0, max: 360, default: 120, live: true, doc: "The whole angle, centred on the bearing."}
+      sight: {type: real, min: 0, max: 1000, default: 0.25, live: true, doc: From rim to rim.}
+      vision: {type: real, min: 0, max: 360, default: 180, live: true, doc: "The whole angle, centred on the bearing."}
       max_neighbours: {type: int, min: 0, max: 32, default: 4, live: true, doc: The most that one percept lists.}
       warm_up_s: {type: real, min: 0, max: 1000000000, default: 10, doc: Speed and collisions count from then on.}
       stall_s: {type: real, min: 0, max: 1000000000, default: 2, live: true, doc: Standing for so long is stalling.}
