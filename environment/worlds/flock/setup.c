@@ -88,7 +88,8 @@ static bool check_fuzzy_rules(arena_t *arena, const world_setup_t *setup, proble
 bool crowd_configure(crowd_t *self, const world_setup_t *setup, problem_t *problem)
 {
     arena_t arena = {0};
-    bool sound = check_sizes(setup, problem) && check_reach(setup, problem) && check_fuzzy_rules(&arena, setup, problem);
+    bool sound =
+        check_sizes(setup, problem) && check_reach(setup, problem) && check_fuzzy_rules(&arena, setup, problem);
     arena_release(&arena);
     if (sound) {
         self->settings = setup->settings;

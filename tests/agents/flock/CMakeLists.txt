@@ -1,0 +1,1 @@
+muster_unit_test(crowding flock_plaza role_walker)

@@ -1,0 +1,31 @@
+/* A flock for tests, whose walkers stand and steer as the test says. */
+#pragma once
+
+#include "environment/worlds/flock/crowd.h"
+#include "support/rehearsal.h"
+#include "support/unit.h"
+
+extern const world_t flock_world;
+
+typedef struct {
+    vec2_t at;
+    double bearing;
+    double pace;
+} stance_t;
+
+/* The shipped scenario with these overrides, and agents that do nothing. */
+#define plaza_shipped(...) rehearsal_shipped(&flock_world, NULL, "flock", __VA_ARGS__, NULL)
+
+/* Up to nine walkers of radius 0.25 on a floor of side 10, from walker-1 on. A full step is 0.1, and there is no
+ * warm-up. `understudies` and `override` may be NULL. */
+rehearsal_t *plaza_new(const understudy_t *understudies, const char *override, const stance_t *stances, size_t count);
+
+crowd_t *plaza_crowd(const rehearsal_t *self);
+double plaza_metric(rehearsal_t *self, const char *name);
+
+/* Fails the test if the event is refused. */
+void plaza_event(rehearsal_t *self, const char *event);
+
+/* The least distance between two rims, negative for an overlap. It tries every pair of the scene and all nine ways
+ * across the edges, and shares no code with the world. */
+double plaza_least_gap(const rehearsal_t *self);

@@ -1,0 +1,64 @@
+"""The flock with real processes: the shipped scenario, faults, and bad input."""
+
+import itertools
+import math
+
+import pytest
+from faults import PATIENT, finish, start, undisturbed
+from harness import ROOT
+
+HUDDLE = ("flock", "--set", "settings.area=6", "--set", "settings.utilisation=0.2", "--set", "settings.rules=fuzzy")
+
+
+def least_gap(entities, side):
+    def gap(a, b):
+        x, y = (math.remainder(a["position"][axis] - b["position"][axis], side) for axis in (0, 1))
+        return math.hypot(x, y) - a["details"]["radius"] - b["details"]["radius"]
+
+    return min(itertools.starmap(gap, itertools.combinations(entities, 2)))
+
+
+def test_the_shipped_flock_has_a_process_for_each_walker_and_no_overlap(muster):
+    run, control = start(muster, "flock", "--set", "settings.warm_up_s=0", "--check-invariants")
+    pids = {row["pid"] for row in control.ps().values() if row["role"] == "walker"}
+    control("step", count=20)
+    entities = control("status")["entities"]
+    metrics = finish(run, control)["metrics"]
+    assert len(pids) == len(entities) == metrics["walkers"] == 75
+    assert least_gap(entities, side=10) >= 0
+    assert 0 < metrics["effective_speed"] < 1
+
+
+def test_a_lone_walker_makes_its_desired_speed(muster):
+    lone = ("flock", "--set", "agents.walker.count=1", "--set", "settings.speed=1.4")
+    assert undisturbed(muster, *lone, ticks=150)["metrics"]["effective_speed"] == pytest.approx(1.4, abs=1e-12)
+
+
+def test_kill_9_a_snapshot_and_a_replay_leave_the_digest_unchanged(muster):
+    expected = undisturbed(muster, *HUDDLE, "--verify", ticks=120)["digest"]
+    run, control = start(muster, *HUDDLE, "--ticks", 120, "--record", "flock.trace")
+    for name in ("walker-2", "environment"):
+        control("step", count=25)
+        control.kill_9(name)
+    muster("snapshot", "mid.snapshot")
+    control("resume")
+    summary = run.json()
+    assert (summary["digest"], summary["restarts"]) == (expected, 2)
+    assert muster.json("run", "--from", "mid.snapshot", "--fast", "--ticks", 120, *PATIENT)["digest"] == expected
+    assert muster.json("replay", "flock.trace")["digest"] == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ("utilisation: 0.15", "utilisation: 0.95", "0.95 cannot be packed; the most is 0.75"),
+        ("distance: far, angle: aside", "distance: far, angle: asdie", 'no set "asdie" (did you mean "aside"?)'),
+        ("ahead: [[0, 1], [90, 0]]", "ahead: [[0, 2], [90, 0]]", "from 0 to 1, not 2"),
+    ],
+)
+def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
+    text = (ROOT / "launch/scenarios/flock.yaml").read_text()
+    line = text[: text.index(old)].count("\n") + 1
+    stderr = muster("run", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
+    assert f"bad.yaml:{line}: " in stderr
+    assert error in stderr
