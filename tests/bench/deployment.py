@@ -1,4 +1,4 @@
-"""A goal game to measure, in a run folder of its own. MUSTER_BUILD names the build folder."""
+"""A deployment to measure, in a run folder of its own. MUSTER_BUILD names the build folder."""
 
 import contextlib
 import json
@@ -31,10 +31,10 @@ class Deployment:
 
 
 @contextlib.contextmanager
-def goal_game(*flags):
+def deploy(scenario, *flags):
     """Yields a paused, unpaced Deployment whose agents are all up."""
     with tempfile.TemporaryDirectory() as run_dir, tempfile.TemporaryFile("w+") as errors:
-        words = [BUILD / "bin" / "muster", "run", "goal-game", "--name", "bench", "--paused", "--fast", "--json"]
+        words = [BUILD / "bin" / "muster", "run", scenario, "--name", "bench", "--paused", "--fast", "--json"]
         variables = {**os.environ, "MUSTER_RUN_DIR": run_dir}
         process = subprocess.Popen([*words, *map(str, flags)], env=variables, stdout=subprocess.PIPE, stderr=errors)
         try:
@@ -50,3 +50,7 @@ def goal_game(*flags):
         finally:
             process.terminate()
             process.wait()
+
+
+def goal_game(*flags):
+    return deploy("goal-game", *flags)
