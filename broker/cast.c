@@ -29,14 +29,39 @@ static bool check_names(const cast_t *self, const char **blamed, problem_t *prob
     return true;
 }
 
+/* 0 for a value that makes no sense. */
+static int64_t per_process(const agent_entry_t *entry)
+{
+    if (strcasecmp(value_text_or(&entry->per_process, ""), "all") == 0) {
+        return CAST_MAX_AGENTS;
+    }
+    double count = value_real_or(&entry->per_process, 0);
+    return count >= 1 && count <= CAST_MAX_AGENTS && count == floor(count) ? (int64_t)count : 0;
+}
+
+bool actor_housemates(const actor_t *self, int64_t *first, int64_t *last)
+{
+    int64_t size = per_process(self->entry);
+    if (size <= 1 || !self->entry->has_count) {
+        return false;
+    }
+    *first = (self->number - 1) / size * size + 1;
+    *last = *first + size - 1 < self->entry->count ? *first + size - 1 : self->entry->count;
+    return true;
+}
+
 bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem)
 {
     size_t total = 0;
     for (size_t i = 0; i < scenario->agents.count; i++) {
         const agent_entry_t *entry = &scenario->agents.items[i];
         total += entry->has_count ? (size_t)entry->count : 1;
+        *blamed = scenario->agents.names[i];
+        if (per_process(entry) == 0) {
+            *blamed = arena_format(arena, "%s.per_process", *blamed);
+            return problem_set(problem, "expected a number from 1 to %d, or all", CAST_MAX_AGENTS);
+        }
         if (total > CAST_MAX_AGENTS) {
-            *blamed = scenario->agents.names[i];
             return problem_set(problem, "a deployment has at most %d agents", CAST_MAX_AGENTS);
         }
     }
@@ -48,7 +73,8 @@ bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const c
             out->actors[out->count++] = (actor_t){name, name, entry};
         }
         for (int64_t number = 1; entry->has_count && number <= entry->count; number++) {
-            out->actors[out->count++] = (actor_t){arena_format(arena, "%s-%" PRId64, name, number), name, entry};
+            out->actors[out->count++] =
+                (actor_t){arena_format(arena, "%s-%" PRId64, name, number), name, entry, number};
         }
     }
     qsort(out->actors, out->count, sizeof *out->actors, compare_actors);

@@ -3,7 +3,7 @@
 
 #include "concepts/scenario.h"
 
-enum { CAST_MAX_AGENTS = 4096 };
+enum { CAST_MAX_AGENTS = 65536 };
 
 /* The number of a sender that is no agent. */
 #define NOBODY SIZE_MAX
@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     const char *entry_name;
     const agent_entry_t *entry;
+    int64_t number; /* from 1, if its entry has a count */
 } actor_t;
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     size_t count;
 } cast_t;
 
-/* Spells out each entry's `count`. On failure `blamed` is the name of the entry at fault. */
+/* Spells out each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
 bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem);
 
 /* NOBODY when there is none of that name. */
@@ -27,6 +28,9 @@ size_t cast_index(const cast_t *self, const char *name);
 
 /* The same, with an error that suggests the nearest name. */
 bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem);
+
+/* The numbers of the agents that share a process with this one, itself included. False if it runs alone. */
+bool actor_housemates(const actor_t *self, int64_t *first, int64_t *last);
 
 /* A group is `all`, `team:NAME` or `role:NAME`. */
 bool address_is_group(const char *address);

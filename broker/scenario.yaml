@@ -6,8 +6,9 @@ concepts:
     fields:
       role: {type: name, lowercase: true}
       team: {type: name, lowercase: true, optional: true}
-      count: {type: int, min: 0, max: 4096, optional: true, doc: Makes NAME-1 to NAME-count.}
+      count: {type: int, min: 0, max: 65536, optional: true, doc: Makes NAME-1 to NAME-count.}
       fill: {type: bool, default: false, doc: "Without a count, takes the places that the world's settings leave open."}
+      per_process: {type: any, default: 1, doc: "How many of its agents share a process: a number, or all."}
       command: {type: list, of: {type: string, max: 65536}, min: 1, max: 256, optional: true}
       settings: {type: any, default: {}, live: true}
       external: {type: bool, default: false}

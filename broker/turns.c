@@ -5,24 +5,23 @@
 
 #include <string.h>
 
-void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out)
+static void write_welcome(const broker_t *self, size_t index, wire_welcome_t welcome, buffer_t *out)
 {
     const cast_t *cast = &self->plan->cast;
     const scenario_t *scenario = self->plan->scenario;
     const agent_entry_t *entry = cast->actors[index].entry;
     arena_t arena = {0};
-    wire_welcome_t welcome = {.protocol = PROTOCOL_VERSION,
-                              .name = cast->actors[index].name,
-                              .role = entry->role,
-                              .team = entry->team,
-                              .teammates.items = ARENA_NEW(&arena, wire_teammate_t, entry->team ? cast->count : 0),
-                              .world = scenario->world,
-                              .tick_rate = scenario->tick_rate,
-                              .settings = scenario->settings,
-                              .own_settings = entry->settings};
+    welcome.protocol = PROTOCOL_VERSION;
+    welcome.role = entry->role;
+    welcome.team = entry->team;
+    welcome.teammates.items = ARENA_NEW(&arena, wire_teammate_t, entry->team ? cast->count : 0);
+    welcome.world = scenario->world;
+    welcome.tick_rate = scenario->tick_rate;
+    welcome.settings = scenario->settings;
+    welcome.own_settings = entry->settings;
     for (size_t i = 0; entry->team && i < cast->count; i++) {
         const actor_t *other = &cast->actors[i];
-        if (i != index && other->entry->team && strcmp(other->entry->team, entry->team) == 0) {
+        if ((i != index || welcome.has_agents) && other->entry->team && strcmp(other->entry->team, entry->team) == 0) {
             welcome.teammates.items[welcome.teammates.count++] = (wire_teammate_t){other->name, other->entry->role};
         }
     }
@@ -30,12 +29,24 @@ void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out)
     arena_release(&arena);
 }
 
-/* Written by hand, since the mail and the memory are encoded already. */
-void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, bool with_memory, buffer_t *out)
+void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out)
 {
+    write_welcome(self, index, (wire_welcome_t){.name = broker_name(self, index)}, out);
+}
+
+void turns_write_shared_welcome(const broker_t *self, size_t index, const char *process, const char **names,
+                                size_t count, buffer_t *out)
+{
+    write_welcome(self, index, (wire_welcome_t){.name = process, .has_agents = true, .agents = {names, count}}, out);
+}
+
+/* Written by hand, since the mail and the memory are encoded already. */
+void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_form_t form, buffer_t *out)
+{
+    bool with_memory = form != TURN_PLAIN;
     const member_t *member = &self->members[index];
     uint64_t seed = random_key(self->plan->scenario->seed, broker_name(self, index), self->tick, self->round);
-    codec_begin_map(out, with_memory ? 8 : 7);
+    codec_begin_map(out, 7 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
     codec_entry(out, "frame", value_string(WIRE_TURN_TYPE->name));
     codec_entry(out, "epoch", value_int(epoch));
     codec_entry(out, "tick", value_int(self->tick));
@@ -52,6 +63,9 @@ void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, bool wi
     } else if (with_memory) {
         codec_string(out, "memory");
         buffer_append(out, member->memory.data, member->memory.size);
+    }
+    if (form == TURN_RESTARTED) {
+        codec_entry(out, "restarted", value_bool(true));
     }
 }
 

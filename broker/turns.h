@@ -6,8 +6,14 @@
 
 void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out);
 
+/* One welcome for the process that hosts this member and the others that are named. */
+void turns_write_shared_welcome(const broker_t *self, size_t index, const char *process, const char **names,
+                                size_t count, buffer_t *out);
+
+typedef enum { TURN_PLAIN, TURN_WITH_MEMORY, TURN_RESTARTED /* has the memory too */ } turn_form_t;
+
 /* The member's turn in the open round; the same however often it is asked for. */
-void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, bool with_memory, buffer_t *out);
+void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_form_t form, buffer_t *out);
 
 /* Checks a `done` frame but for its outbox, which the post checks message by message, so that one bad message does not
  * void the turn. NULL on failure. */

@@ -63,7 +63,8 @@ static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario,
         if (!override_parse(arena, pair[1], pair[0], &path, &item, problem)) {
             return false;
         }
-        bool deploys = fnmatch("agents.*.command", path, 0) == 0 || fnmatch("agents.*.external", path, 0) == 0;
+        bool deploys = fnmatch("agents.*.command", path, 0) == 0 || fnmatch("agents.*.external", path, 0) == 0 ||
+                       fnmatch("agents.*.per_process", path, 0) == 0;
         if (strcasecmp(path, "seed") != 0 && (!deploys || strstr(path, ".settings."))) {
             *changes = value_with(arena, *changes, path, item);
         } else if (!override_apply(arena, scenario, path, item, problem)) {
@@ -157,13 +158,17 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
 static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor)
 {
     const agent_entry_t *entry = actor->entry;
+    int64_t first = 0;
+    int64_t last = 0;
+    bool shares = actor_housemates(actor, &first, &last) && actor->number != first;
     problem_t origin = {""};
     value_blame(value_nearest(&plan->source, arena_format(arena, "agents.%s.command", actor->entry_name)), &origin);
     return (link_planned_agent_t){actor->name,
                                   entry->role,
                                   entry->external,
                                   {entry->command.items, entry->command.count},
-                                  arena_string(arena, origin.text)};
+                                  arena_string(arena, origin.text),
+                                  shares};
 }
 
 static void write_prepared(arena_t *arena, const production_t *production, const link_prepared_t *source, buffer_t *out)

@@ -7,9 +7,10 @@ concepts:
   hello:
     fields:
       protocol: int
-      name: name
+      name: {type: string, min: 1, max: 128, doc: "An agent's, or that of a process which hosts several."}
       token: {type: string, min: 1, max: 128}
       pid: {type: int, min: 0, max: 2147483647, default: 0, doc: Only shown by "muster ps".}
+      can_host: {type: bool, default: false, doc: It understands "turns".}
 
   teammate:
     fields:
@@ -20,10 +21,11 @@ concepts:
     doc: The agent's configuration. It comes again whenever a setting changes.
     fields:
       protocol: int
-      name: name
+      name: string
+      agents: {type: list, of: name, optional: true, doc: "For a process that hosts several, which share all the rest."}
       role: name
       team: {type: name, optional: true}
-      teammates: {type: list, of: teammate, doc: "In the order of their names, without the agent itself."}
+      teammates: {type: list, of: teammate, doc: "In the order of their names, without the one called name."}
       world: name
       tick_rate: {type: real, doc: Ticks in a second of the world's time.}
       settings: {type: any, doc: The world's settings.}
@@ -38,6 +40,18 @@ concepts:
       first: {type: bool, doc: "The agent's first turn, or its first after a fresh restart."}
       inbox: {type: list, of: any}
       memory: {type: any, optional: true, doc: Replaces the agent's own copy.}
+      restarted: {type: bool, default: false, doc: A hosted agent is to start as if in a new process.}
+
+  turns:
+    doc: For a process that hosts several agents.
+    fields:
+      agents: {type: list, of: int, doc: Places in the list of the welcome.}
+      frames: {type: list, of: bytes, doc: An encoded turn for each.}
+
+  answers:
+    fields:
+      agents: {type: list, of: {type: int, min: 0, max: 65535}, max: 65536}
+      frames: {type: list, of: bytes, max: 65536, doc: An encoded done for each.}
 
   outgoing:
     doc: One message of an outbox.

@@ -8,13 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    muster_config_t config;
+    size_t rank; /* in the team; the team's size if the welcome has left it out */
+    bool configured;
+    void *cache;
+    buffer_t memory; /* kept encoded and read anew each turn, exactly as a successor would read it from the broker */
+} resident_t;
+
 struct agent {
     const muster_role_t *role;
     arena_t config_arena;
-    muster_config_t config;
-    void *cache;
-    /* Kept encoded and read anew each turn, exactly as a successor would read it from the broker. */
-    buffer_t memory;
+    const wire_welcome_t *welcome;
+    resident_t *residents;
+    size_t resident_count;
+    /* The team without the one at `absent_rank`. A list for each resident would take the square of the team's size. */
+    wire_teammate_t *teammates;
+    size_t absent_rank;
     buffer_t next_memory;
     arena_t turn_arena;
     answer_t answer;
@@ -27,34 +37,93 @@ agent_t *agent_new(const muster_role_t *role)
     return self;
 }
 
-static void forget_config(agent_t *self)
+static void show_teammates_of(agent_t *self, const resident_t *resident)
 {
-    if (self->cache && self->role->release) {
-        self->role->release(self->cache);
+    for (; self->absent_rank < resident->rank; self->absent_rank++) {
+        self->teammates[self->absent_rank] = self->welcome->teammates.items[self->absent_rank];
     }
-    self->cache = NULL;
-    self->config = (muster_config_t){0};
+    for (; self->absent_rank > resident->rank; self->absent_rank--) {
+        if (self->absent_rank < self->welcome->teammates.count) {
+            self->teammates[self->absent_rank - 1] = self->welcome->teammates.items[self->absent_rank];
+        }
+    }
+}
+
+static void forget_cache(agent_t *self, resident_t *resident)
+{
+    if (resident->cache && self->role->release) {
+        show_teammates_of(self, resident);
+        self->role->release(resident->cache);
+    }
+    resident->cache = NULL;
+    resident->configured = false;
+}
+
+static bool enter(agent_t *self, resident_t *resident, problem_t *problem)
+{
+    show_teammates_of(self, resident);
+    if (!resident->configured && self->role->configure) {
+        resident->cache = self->role->configure(&resident->config, problem);
+    }
+    resident->configured = resident->cache || !self->role->configure;
+    return resident->configured;
+}
+
+/* Those that stay keep their memory. */
+static void make_room(agent_t *self, size_t count)
+{
+    for (size_t i = 0; i < self->resident_count; i++) {
+        forget_cache(self, &self->residents[i]);
+        if (i >= count) {
+            buffer_release(&self->residents[i].memory);
+        }
+    }
     arena_release(&self->config_arena);
+    self->residents = alloc_resize(self->residents, count + 1, sizeof *self->residents);
+    for (size_t i = self->resident_count; i < count; i++) {
+        self->residents[i] = (resident_t){0};
+    }
+    self->resident_count = count;
+}
+
+static int compare_teammates(const void *a, const void *b)
+{
+    return strcmp(((const wire_teammate_t *)a)->name, ((const wire_teammate_t *)b)->name);
+}
+
+static void name_resident(agent_t *self, resident_t *resident, muster_config_t shared, const char *name)
+{
+    const wire_teammate_t *team = self->welcome->teammates.items;
+    const wire_teammate_t *own =
+        bsearch(&(wire_teammate_t){.name = name}, team, shared.teammate_count, sizeof *team, compare_teammates);
+    resident->rank = own ? (size_t)(own - team) : shared.teammate_count;
+    resident->config = shared;
+    resident->config.name = name;
+    resident->config.teammate_count -= own != NULL;
 }
 
 bool agent_configure(agent_t *self, const value_t *welcome, problem_t *problem)
 {
     const muster_role_t *role = self->role;
-    forget_config(self);
+    const value_t *hosted = value_get(welcome, "agents");
+    make_room(self, hosted && hosted->kind == VALUE_LIST ? hosted->count : 1);
     arena_t *arena = &self->config_arena;
     value_t kept = value_clone(arena, welcome);
-    const wire_welcome_t *given = bind_value(arena, WIRE_WELCOME_TYPE, &kept);
-    self->config = (muster_config_t){
-        .name = given->name,
+    const wire_welcome_t *given = self->welcome = bind_value(arena, WIRE_WELCOME_TYPE, &kept);
+    self->teammates = arena_extend(arena, given->teammates.items, given->teammates.count, sizeof *self->teammates);
+    self->absent_rank = given->teammates.count;
+    muster_config_t shared = {
         .team = given->team,
-        .teammates = given->teammates.items,
+        .teammates = self->teammates,
         .teammate_count = given->teammates.count,
         .tick_rate = given->tick_rate,
         .settings = role->settings ? bind_value(arena, role->settings, &given->settings) : NULL,
         .own_settings = role->own_settings ? bind_value(arena, role->own_settings, &given->own_settings) : NULL,
     };
-    self->cache = role->configure ? role->configure(&self->config, problem) : NULL;
-    return self->cache || !role->configure;
+    for (size_t i = 0; i < self->resident_count; i++) {
+        name_resident(self, &self->residents[i], shared, given->has_agents ? given->agents.items[i] : given->name);
+    }
+    return given->has_agents || enter(self, self->residents, problem);
 }
 
 static void handle_otherwise(muster_turn_t *turn, const message_t *message)
@@ -85,14 +154,15 @@ static void handle(const muster_role_t *role, muster_turn_t *turn, message_t *me
     handle_otherwise(turn, message);
 }
 
-static bool recall(agent_t *self, const wire_turn_t *given, muster_turn_t *turn, problem_t *problem)
+static bool recall(agent_t *self, resident_t *resident, const wire_turn_t *given, muster_turn_t *turn,
+                   problem_t *problem)
 {
     if (given->has_memory) {
-        buffer_clear(&self->memory);
-        codec_encode(&self->memory, &given->memory);
+        buffer_clear(&resident->memory);
+        codec_encode(&resident->memory, &given->memory);
     }
     value_t memory = {0};
-    if (self->memory.size > 0 && !codec_decode(turn->arena, buffer_bytes(&self->memory), &memory, problem)) {
+    if (resident->memory.size > 0 && !codec_decode(turn->arena, buffer_bytes(&resident->memory), &memory, problem)) {
         return problem_prefix(problem, "memory: ");
     }
     turn->memory = self->role->memory ? bind_value(turn->arena, self->role->memory, &memory) : NULL;
@@ -100,7 +170,7 @@ static bool recall(agent_t *self, const wire_turn_t *given, muster_turn_t *turn,
 }
 
 /* Whether the memory has changed. */
-static bool remember(agent_t *self, const muster_turn_t *turn)
+static bool remember(agent_t *self, resident_t *resident, const muster_turn_t *turn)
 {
     if (!self->role->memory) {
         return false;
@@ -108,15 +178,15 @@ static bool remember(agent_t *self, const muster_turn_t *turn)
     value_t memory = lift_content(turn->arena, (content_t){self->role->memory, turn->memory});
     buffer_clear(&self->next_memory);
     codec_encode(&self->next_memory, &memory);
-    buffer_t earlier = self->memory;
-    self->memory = self->next_memory;
+    buffer_t earlier = resident->memory;
+    resident->memory = self->next_memory;
     self->next_memory = earlier;
-    return !bytes_equal(buffer_bytes(&earlier), buffer_bytes(&self->memory));
+    return !bytes_equal(buffer_bytes(&earlier), buffer_bytes(&resident->memory));
 }
 
-static void write_done(const agent_t *self, const wire_turn_t *given, bool with_memory, buffer_t *out)
+static void write_done(const agent_t *self, const wire_turn_t *given, const buffer_t *memory, buffer_t *out)
 {
-    codec_begin_map(out, 5 + (size_t)with_memory + (size_t)self->answer.has_wake);
+    codec_begin_map(out, 5 + (size_t)(memory != NULL) + (size_t)self->answer.has_wake);
     codec_entry(out, "frame", value_string(WIRE_DONE_TYPE->name));
     codec_entry(out, "epoch", value_int(given->epoch));
     codec_entry(out, "tick", value_int(given->tick));
@@ -124,33 +194,44 @@ static void write_done(const agent_t *self, const wire_turn_t *given, bool with_
     codec_string(out, "outbox");
     codec_begin_list(out, self->answer.count);
     buffer_append(out, self->answer.outbox.data, self->answer.outbox.size);
-    if (with_memory) {
+    if (memory) {
         codec_string(out, "memory");
-        buffer_append(out, self->memory.data, self->memory.size);
+        buffer_append(out, memory->data, memory->size);
     }
     if (self->answer.has_wake) {
         codec_entry(out, "wake", value_int(self->answer.wake));
     }
 }
 
-bool agent_take_turn(agent_t *self, const value_t *fields, buffer_t *done, problem_t *problem)
+bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem)
 {
     const muster_role_t *role = self->role;
-    if (!self->config.name) {
+    if (place >= self->resident_count) {
         return problem_set(problem, "a turn came before the configuration");
     }
+    resident_t *resident = &self->residents[place];
     arena_reset(&self->turn_arena);
     buffer_clear(&self->answer.outbox);
-    self->answer = (answer_t){.outbox = self->answer.outbox};
-    const wire_turn_t *given = bind_value(&self->turn_arena, WIRE_TURN_TYPE, fields);
+    self->answer = (answer_t){.outbox = self->answer.outbox, .is_hosted = self->welcome->has_agents};
+    value_t fields;
+    if (!codec_decode(&self->turn_arena, frame, &fields, problem)) {
+        return false;
+    }
+    const wire_turn_t *given = bind_value(&self->turn_arena, WIRE_TURN_TYPE, &fields);
+    if (given->restarted) {
+        forget_cache(self, resident);
+    }
+    if (!enter(self, resident, problem)) {
+        return false;
+    }
     muster_turn_t turn = {.tick = given->tick,
                           .round = given->round,
-                          .config = &self->config,
-                          .cache = self->cache,
+                          .config = &resident->config,
+                          .cache = resident->cache,
                           .random = {.key = (uint64_t)given->seed},
                           .arena = &self->turn_arena,
                           .answer = &self->answer};
-    if (!recall(self, given, &turn, problem)) {
+    if (!recall(self, resident, given, &turn, problem)) {
         return false;
     }
     if (given->first && role->start) {
@@ -166,7 +247,7 @@ bool agent_take_turn(agent_t *self, const value_t *fields, buffer_t *done, probl
     if (role->act) {
         role->act(&turn);
     }
-    write_done(self, given, remember(self, &turn), done);
+    write_done(self, given, remember(self, resident, &turn) ? &resident->memory : NULL, done);
     return true;
 }
 
@@ -175,8 +256,8 @@ void agent_destroy(agent_t **self)
     if (!*self) {
         return;
     }
-    forget_config(*self);
-    buffer_release(&(*self)->memory);
+    make_room(*self, 0);
+    free((*self)->residents);
     buffer_release(&(*self)->next_memory);
     buffer_release(&(*self)->answer.outbox);
     arena_release(&(*self)->turn_arena);

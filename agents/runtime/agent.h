@@ -1,4 +1,5 @@
-/* A role between frames: welcome in, turn in, done out. It has no socket, so a test can drive it. */
+/* A role between frames: welcome in, turn in, done out. It plays one agent, or all those that the welcome names. It has
+ * no socket, so a test can drive it. */
 #pragma once
 
 #include "agents/runtime/muster.h"
@@ -7,8 +8,10 @@ typedef struct agent agent_t;
 
 agent_t *agent_new(const muster_role_t *role);
 
-/* Both take the fields of a frame. The second appends the `done` frame. */
+/* Takes the fields of a frame. Hosted agents are each configured in their next turn, so that a failure has an owner. */
 bool agent_configure(agent_t *self, const value_t *welcome, problem_t *problem);
-bool agent_take_turn(agent_t *self, const value_t *fields, buffer_t *done, problem_t *problem);
+
+/* Takes a `turn` frame for the agent at `place`, which is 0 unless there are several, and appends the `done` frame. */
+bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem);
 
 void agent_destroy(agent_t **self);

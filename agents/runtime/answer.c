@@ -70,6 +70,7 @@ void muster_log(const muster_turn_t *turn, const char *format, ...)
     va_end(arguments);
     buffer_t line = {0};
     text_add_printable(&line, bytes_of_string(text));
-    fprintf(stderr, "tick %" PRId64 ": %s\n", turn->tick, buffer_text(&line));
+    const char *owner = turn->answer->is_hosted ? arena_format(turn->arena, "[%s] ", turn->config->name) : "";
+    fprintf(stderr, "%stick %" PRId64 ": %s\n", owner, turn->tick, buffer_text(&line));
     buffer_release(&line);
 }

@@ -8,4 +8,5 @@ typedef struct muster_answer {
     size_t count;
     bool has_wake;
     int64_t wake;
+    bool is_hosted; /* so its log is shared */
 } answer_t;

@@ -20,6 +20,7 @@ struct dealer {
     void *context;
     void *socket;
     void *monitor; /* under CURVE, to learn that the key was refused */
+    zmq_msg_t received;
     arena_t arena;
     buffer_t encoded;
 };
@@ -74,6 +75,7 @@ static bool open_socket(dealer_t *self, const char *endpoint, const dealer_keys_
 dealer_t *dealer_new(const char *endpoint, const dealer_keys_t *keys, problem_t *problem)
 {
     dealer_t *self = alloc_zeroed(1, sizeof *self);
+    zmq_msg_init(&self->received);
     if (!open_socket(self, endpoint, keys, problem)) {
         dealer_destroy(&self);
     }
@@ -93,7 +95,7 @@ void dealer_say(dealer_t *self, content_t content)
     dealer_send(self, buffer_bytes(&self->encoded));
 }
 
-dealer_result_t dealer_receive(dealer_t *self, long timeout_ms, int descriptor, frame_t *out, problem_t *problem)
+dealer_result_t dealer_receive_bytes(dealer_t *self, long timeout_ms, int descriptor, bytes_t *out, problem_t *problem)
 {
     /* An agent on a local socket has only that to wait for, and saves a system call by not polling. */
     bool blocks = timeout_ms < 0 && descriptor < 0 && !self->monitor;
@@ -103,16 +105,22 @@ dealer_result_t dealer_receive(dealer_t *self, long timeout_ms, int descriptor, 
         problem_write(problem, "the environment refused this key");
         return DEALER_FAILED;
     }
-    zmq_msg_t message;
-    zmq_msg_init(&message);
-    dealer_result_t result = DEALER_QUIET;
-    if (zmq_msg_recv(&message, self->socket, blocks ? 0 : ZMQ_DONTWAIT) >= 0) {
-        arena_reset(&self->arena);
-        bytes_t encoded = {zmq_msg_data(&message), zmq_msg_size(&message)};
-        result = frame_decode(&self->arena, encoded, out, problem) ? DEALER_FRAME : DEALER_FAILED;
+    if (zmq_msg_recv(&self->received, self->socket, blocks ? 0 : ZMQ_DONTWAIT) < 0) {
+        return DEALER_QUIET;
     }
-    zmq_msg_close(&message);
-    return result;
+    *out = (bytes_t){zmq_msg_data(&self->received), zmq_msg_size(&self->received)};
+    return DEALER_FRAME;
+}
+
+dealer_result_t dealer_receive(dealer_t *self, long timeout_ms, int descriptor, frame_t *out, problem_t *problem)
+{
+    bytes_t encoded;
+    dealer_result_t result = dealer_receive_bytes(self, timeout_ms, descriptor, &encoded, problem);
+    if (result != DEALER_FRAME) {
+        return result;
+    }
+    arena_reset(&self->arena);
+    return frame_decode(&self->arena, encoded, out, problem) ? DEALER_FRAME : DEALER_FAILED;
 }
 
 void dealer_destroy(dealer_t **self)
@@ -121,6 +129,7 @@ void dealer_destroy(dealer_t **self)
     if (!dealer) {
         return;
     }
+    zmq_msg_close(&dealer->received);
     if (dealer->monitor) {
         zmq_socket_monitor(dealer->socket, NULL, 0);
         zmq_close(dealer->monitor);

@@ -30,4 +30,7 @@ typedef enum {
  * A key that the environment turns away is a failure. */
 dealer_result_t dealer_receive(dealer_t *self, long timeout_ms, int descriptor, frame_t *out, problem_t *problem);
 
+/* The same, but leaves the frame encoded. */
+dealer_result_t dealer_receive_bytes(dealer_t *self, long timeout_ms, int descriptor, bytes_t *out, problem_t *problem);
+
 void dealer_destroy(dealer_t **self);

@@ -4,7 +4,8 @@
  *
  * An answer may depend on the configuration, the memory and the turn alone. A process may be killed between any two
  * instructions, and the next one is handed the same three. So whatever must last goes in `turn->memory`, chance comes
- * from `turn->random`, and the role reads no clock and no file. `muster run --verify` checks that. */
+ * from `turn->random`, and the role reads no clock and no file. `muster run --verify` checks that.
+ * Under `per_process` one process plays many agents, each with its own configuration, cache and memory. */
 #pragma once
 
 #include "common/random.h"

@@ -1,17 +1,25 @@
 #include "agents/runtime/agent.h"
 #include "agents/runtime/dealer.h"
+#include "common/clock.h"
 #include "common/token.h"
+#include "ontology/batch.h"
 #include "ontology/bind.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Answers are sent before all are ready once they have waited this long, since the deadline is each agent's own. */
+static const double flush_seconds = 0.02;
+
 typedef struct {
     agent_t *agent;
     dealer_t *dealer;
     wire_hello_t hello;
+    arena_t arena;
     buffer_t done;
+    batch_t batch;
+    buffer_t answers;
     bool over;
 } session_t;
 
@@ -28,15 +36,52 @@ static bool take_refusal(const frame_t *frame, problem_t *problem)
     return !fatal;
 }
 
-/* Frames of other kinds are for later versions, and are passed over. */
-static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem)
+static void send_answers(session_t *self)
 {
+    if (self->batch.count > 0) {
+        batch_finish(&self->batch, WIRE_ANSWERS_TYPE, &self->answers);
+        dealer_send(self->dealer, buffer_bytes(&self->answers));
+    }
+}
+
+static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *problem)
+{
+    double flush_at = clock_now() + flush_seconds;
+    for (size_t i = 0; i < turns->agents.count && i < turns->frames.count; i++) {
+        size_t place = (size_t)turns->agents.items[i];
+        buffer_clear(&self->done);
+        if (!agent_take_turn(self->agent, place, turns->frames.items[i], &self->done, problem)) {
+            return false;
+        }
+        if (self->batch.frames.size + self->done.size > FRAME_MAX_BYTES) {
+            send_answers(self);
+        }
+        batch_add(&self->batch, place, buffer_bytes(&self->done));
+        if (clock_now() > flush_at) {
+            send_answers(self);
+            flush_at = clock_now() + flush_seconds;
+        }
+    }
+    send_answers(self);
+    return true;
+}
+
+/* Frames of other kinds are for later versions, and are passed over. */
+static bool take_frame(session_t *self, bytes_t encoded, problem_t *problem)
+{
+    arena_reset(&self->arena);
+    frame_t *frame = &(frame_t){0};
+    if (!frame_decode(&self->arena, encoded, frame, problem)) {
+        return false;
+    }
     if (frame_is(frame, WIRE_TURN_TYPE)) {
         buffer_clear(&self->done);
-        if (!agent_take_turn(self->agent, &frame->fields, &self->done, problem)) {
+        if (!agent_take_turn(self->agent, 0, encoded, &self->done, problem)) {
             return false;
         }
         dealer_send(self->dealer, buffer_bytes(&self->done));
+    } else if (frame_is(frame, WIRE_TURNS_TYPE)) {
+        return take_turns(self, bind_value(&self->arena, WIRE_TURNS_TYPE, &frame->fields), problem);
     } else if (frame_is(frame, WIRE_WELCOME_TYPE)) {
         return agent_configure(self->agent, &frame->fields, problem);
     } else if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
@@ -52,9 +97,9 @@ static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem
 static bool converse(session_t *self, problem_t *problem)
 {
     while (!self->over) {
-        frame_t frame;
-        dealer_result_t result = dealer_receive(self->dealer, -1, -1, &frame, problem);
-        if (result == DEALER_FAILED || (result == DEALER_FRAME && !take_frame(self, &frame, problem))) {
+        bytes_t frame;
+        dealer_result_t result = dealer_receive_bytes(self->dealer, -1, -1, &frame, problem);
+        if (result == DEALER_FAILED || (result == DEALER_FRAME && !take_frame(self, frame, problem))) {
             return false;
         }
     }
@@ -78,13 +123,16 @@ int muster_main(const muster_role_t *role)
     problem_t problem;
     session_t self = {.agent = agent_new(role),
                       .dealer = dealer_new(endpoint, &keys, &problem),
-                      .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid()}};
+                      .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
     bool ended_well = self.dealer && converse(&self, &problem);
     if (!ended_well) {
         fprintf(stderr, "%s: %s\n", name, problem.text);
     }
     dealer_destroy(&self.dealer);
     agent_destroy(&self.agent);
+    arena_release(&self.arena);
     buffer_release(&self.done);
+    batch_release(&self.batch);
+    buffer_release(&self.answers);
     return ended_well ? 0 : 1;
 }

@@ -11,7 +11,7 @@ concepts:
     doc: Replace the process of this name, unless it was started with this very token.
     fields:
       process: {type: string, max: 128}
-      agent: name
+      agent: {type: string, max: 128, doc: For MUSTER_AGENT.}
       token: {type: string, max: 128}
       world: name
       role: name
@@ -113,7 +113,7 @@ concepts:
 
   hosting:
     fields:
-      agents: {type: list, of: name}
+      agents: {type: list, of: string, doc: The names of its processes.}
 
   leave:
     doc: The host gives its agents back.
@@ -125,6 +125,7 @@ concepts:
       external: bool
       command: {type: list, of: string}
       origin: {type: string, doc: "\"file:line: \", or nothing."}
+      shares: {type: bool, doc: It lives in the process of another.}
 
   prepared:
     doc: What "environment prepare" prints.

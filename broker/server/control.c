@@ -128,14 +128,14 @@ static bool answer_presence(server_t *self, waiter_t *waiter)
 {
     const event_t *event = &waiter->request->event;
     size_t member = cast_index(&self->broker->plan->cast, event->kill ? event->kill : event->restart);
-    seat_t *seat = &self->seats.all[member];
-    keeper_reconcile(self, seat);
+    house_t *house = self->seats.all[member].house;
+    keeper_reconcile(self, house);
     bool down = self->broker->members[member].down;
     if (event->restart && down) {
-        return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", seat->process), false);
+        return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", event->restart), false);
     }
-    bool under_way = event->kill ? seat->stopping : !seat_is_connected(seat);
-    bool is_prompt = seat->host == &self->supervisor; /* another host may be out of reach for any length of time */
+    bool under_way = event->kill ? house->stopping : !house_is_connected(house);
+    bool is_prompt = house->host == &self->supervisor; /* another host may be out of reach for any length of time */
     return !(under_way && is_prompt) && answer_with_clock(self, waiter);
 }
 

@@ -2,46 +2,131 @@
 
 #include "broker/server/outside.h"
 #include "broker/turns.h"
+#include "common/alloc.h"
 #include "common/clock.h"
 
-static bool send_encoded(server_t *self, seat_t *seat)
+enum { TURNS_BYTES = 1 << 20 }; /* a frame of turns is full once it is this large */
+
+static bool send_encoded(server_t *self, house_t *house)
 {
-    router_result_t result = router_send(self->agents, &seat->route, buffer_bytes(&self->encoded));
+    router_result_t result = router_send(self->agents, &house->route, buffer_bytes(&self->encoded));
     if (result == ROUTER_GONE) {
-        seats_disconnect(&self->seats, seat);
+        seats_disconnect(&self->seats, house);
     }
     return result == ROUTER_SENT;
 }
 
-void dispatch_seat(server_t *self, seat_t *seat)
+static void send_welcome(server_t *self, house_t *house)
 {
     const broker_t *broker = self->broker;
-    if (seat_is_connected(seat) && seat->revision != broker->revision) {
-        buffer_clear(&self->encoded);
-        turns_write_welcome(broker, seat->member, &self->encoded);
-        seat->revision = send_encoded(self, seat) ? broker->revision : seat->revision;
+    size_t member = house->seats[0]->member;
+    buffer_clear(&self->encoded);
+    if (house->hosts) {
+        arena_t arena = {0};
+        const char **names = ARENA_NEW(&arena, const char *, house->seat_count);
+        for (size_t i = 0; i < house->seat_count; i++) {
+            names[i] = broker_name(broker, house->seats[i]->member);
+        }
+        turns_write_shared_welcome(broker, member, house->process, names, house->seat_count, &self->encoded);
+        arena_release(&arena);
+    } else {
+        turns_write_welcome(broker, member, &self->encoded);
     }
-    if (!seat_is_connected(seat) || seat->revision != broker->revision || !seat->owed || seat->dispatched) {
-        return;
-    }
+    house->revision = send_encoded(self, house) ? broker->revision : house->revision;
+}
+
+static bool is_unsent(const house_t *house, const seat_t *seat)
+{
+    return seat->house == house && seat->owed && !seat->dispatched;
+}
+
+static void write_turn(server_t *self, const seat_t *seat)
+{
     /* An agent that is not deterministic may have answered the same turn twice, and kept the answer that lost. */
     bool with_memory = seat->memory_stale || !server_entry(self, seat)->deterministic;
+    turn_form_t form = seat->renewed ? TURN_RESTARTED : with_memory ? TURN_WITH_MEMORY : TURN_PLAIN;
     buffer_clear(&self->encoded);
-    turns_write_turn(broker, seat->member, self->setup->epoch, with_memory, &self->encoded);
-    if (send_encoded(self, seat)) {
-        seat->dispatched = true;
-        seat->memory_stale = false;
-        seat->since = clock_now();
+    turns_write_turn(self->broker, seat->member, self->setup->epoch, form, &self->encoded);
+}
+
+/* Encodes one frame. Returns how far among the called seats it reaches, and leaves it empty if none is to be sent. */
+static size_t write_turns(server_t *self, const house_t *house)
+{
+    size_t end = house->sent_count;
+    size_t room = house->hosts && !house->sifting ? house->called_count : 1;
+    buffer_clear(&self->encoded);
+    for (; end < house->called_count && room > 0 && self->batch.frames.size < TURNS_BYTES; end++) {
+        const seat_t *seat = house->called[end];
+        if (!is_unsent(house, seat)) {
+            continue;
+        }
+        room--;
+        write_turn(self, seat);
+        if (house->hosts) {
+            batch_add(&self->batch, seat->place, buffer_bytes(&self->encoded));
+        }
+    }
+    if (self->batch.count > 0) {
+        batch_finish(&self->batch, WIRE_TURNS_TYPE, &self->encoded);
+    }
+    return end;
+}
+
+static bool send_turns(server_t *self, house_t *house)
+{
+    size_t end = write_turns(self, house);
+    if (self->encoded.size > 0 && !send_encoded(self, house)) {
+        return false;
+    }
+    for (; house->sent_count < end; house->sent_count++) {
+        seat_t *seat = house->called[house->sent_count];
+        if (is_unsent(house, seat)) {
+            seat->dispatched = true;
+            seat->memory_stale = seat->renewed = false;
+            house->since = house->dispatched_count++ == 0 ? clock_now() : house->since;
+        }
+    }
+    return true;
+}
+
+void dispatch_house(server_t *self, house_t *house)
+{
+    if (house_is_connected(house) && house->revision != self->broker->revision) {
+        send_welcome(self, house);
+    }
+    bool is_ready = house_is_connected(house) && house->revision == self->broker->revision;
+    while (is_ready && house->sent_count < house->called_count && !(house->sifting && house->dispatched_count > 0)) {
+        is_ready = send_turns(self, house);
     }
 }
 
-static void call_on(server_t *self, seat_t *seat, double now)
+static bool is_listed(const house_t *house, const seat_t *seat)
 {
+    for (size_t i = 0; i < house->called_count; i++) {
+        if (house->called[i] == seat) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void call_on(server_t *self, seat_t *seat, double now, bool again)
+{
+    house_t *house = seat->house;
+    if (house->owed_count++ == 0) {
+        house->called_count = house->sent_count = 0;
+        house->sifting = false;
+        house->since = now;
+    }
+    if (again && is_listed(house, seat)) {
+        house->sent_count = 0;
+    } else {
+        house->called = alloc_reserve(house->called, &house->called_capacity, house->called_count + 1, sizeof seat);
+        house->called[house->called_count++] = seat;
+    }
     seat->owed = true;
     seat->answer = NULL;
-    seat->since = now;
     self->owed_count++;
-    dispatch_seat(self, seat);
 }
 
 void dispatch_round(server_t *self)
@@ -53,19 +138,56 @@ void dispatch_round(server_t *self)
         if (broker->members[member].turn != TURN_AWAITED) {
             continue;
         }
-        call_on(self, &self->seats.all[member], now);
+        call_on(self, &self->seats.all[member], now, false);
         seat_t *twin = seats_twin(&self->seats, broker, member);
         if (twin) {
-            call_on(self, twin, now);
+            call_on(self, twin, now, false);
+            dispatch_house(self, twin->house);
         }
+    }
+    const house_t *last = NULL;
+    for (size_t i = 0; i < broker->called_count; i++) {
+        house_t *house = self->seats.all[broker->called[i]].house;
+        if (house != last) {
+            dispatch_house(self, house);
+        }
+        last = house;
     }
 }
 
 void dispatch_settle(server_t *self, seat_t *seat)
 {
     self->owed_count -= seat->owed;
-    seat->owed = false;
+    seat->house->owed_count -= seat->owed;
+    seat->house->dispatched_count -= seat->dispatched;
+    seat->owed = seat->dispatched = false;
+}
+
+void dispatch_recall(seat_t *seat)
+{
+    seat->house->dispatched_count -= seat->dispatched;
+    seat->house->sent_count = 0;
     seat->dispatched = false;
+    seat->memory_stale = true;
+}
+
+static void withdraw(server_t *self, seat_t *seat)
+{
+    if (seat->dispatched && seat->house->hosts) {
+        seat->house->doubted = seat;
+    }
+    dispatch_settle(self, seat);
+    seat->memory_stale = true;
+}
+
+void dispatch_move(server_t *self, seat_t *seat, house_t *house)
+{
+    bool owed = seat->owed;
+    withdraw(self, seat);
+    seat->house = house;
+    if (owed) {
+        call_on(self, seat, clock_now(), true);
+    }
 }
 
 void dispatch_excuse(server_t *self, size_t member)
@@ -74,8 +196,7 @@ void dispatch_excuse(server_t *self, size_t member)
     if (twin) {
         dispatch_settle(self, twin);
     }
-    dispatch_settle(self, &self->seats.all[member]);
-    self->seats.all[member].memory_stale = true;
+    withdraw(self, &self->seats.all[member]);
 }
 
 static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fields)
@@ -86,9 +207,10 @@ static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fi
            value_real_or(value_get(fields, "round"), NAN) != (double)broker->round;
 }
 
-bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, problem_t *problem)
+bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, arena_t *arena,
+                          problem_t *problem)
 {
-    const wire_done_t *done = turns_read_done(&self->frame_arena, frame, problem);
+    const wire_done_t *done = turns_read_done(arena, frame, problem);
     if (!done) {
         return problem_prefix(problem, "done: ");
     }
@@ -103,10 +225,10 @@ bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, by
     }
     /* The seat keeps the arena that its answer lies in, and hands over that of its last one. */
     arena_t free_arena = seat->answer_arena;
-    seat->answer_arena = self->frame_arena;
-    self->frame_arena = free_arena;
+    seat->answer_arena = *arena;
+    *arena = free_arena;
     seat->answer = done;
-    seat->strikes = seat->losses = 0;
+    seat->record = seat->house->record = (record_t){0};
     dispatch_settle(self, seat);
     return true;
 }

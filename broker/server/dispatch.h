@@ -6,12 +6,19 @@
 /* Sends the turns of a round that has just opened. */
 void dispatch_round(server_t *self);
 
-/* Brings a connected seat up to date: its configuration, and its turn if it owes an answer. */
-void dispatch_seat(server_t *self, seat_t *seat);
+/* Brings a connected house up to date: its configuration, and the turns that it owes answers to. */
+void dispatch_house(server_t *self, house_t *house);
 
-/* Takes a `done` frame that lies in the frame arena. A stale or repeated one is ignored. False, with the cause, for one
- * that is invalid; the seat then still owes its answer. */
-bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, problem_t *problem);
+/* Takes a `done` frame that lies in `arena`. A stale or repeated one is ignored. False, with the cause, for one that is
+ * invalid; the seat then still owes its answer. */
+bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, arena_t *arena,
+                          problem_t *problem);
+
+/* Its turn will be sent again. */
+void dispatch_recall(seat_t *seat);
+
+/* Has another house serve the seat, and any turn that it owes. */
+void dispatch_move(server_t *self, seat_t *seat, house_t *house);
 
 /* Takes an answer from the journal. */
 void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded);

@@ -1,5 +1,6 @@
 #include "broker/server/hosts.h"
 
+#include "broker/server/dispatch.h"
 #include "broker/server/keeper.h"
 #include "common/alloc.h"
 #include "common/clock.h"
@@ -11,9 +12,9 @@
 
 static void take_report(server_t *self, const host_t *host, const link_child_t *child)
 {
-    seat_t *seat = seats_of_process(&self->seats, self->broker, child->process);
-    if (seat && seat->host == host) {
-        keeper_take_report(self, seat, child);
+    house_t *house = seats_find_process(&self->seats, self->broker, child->process);
+    if (house && house->host == host) {
+        keeper_take_report(self, house, child);
     }
 }
 
@@ -34,20 +35,29 @@ void hosts_serve_supervisor(server_t *self)
     }
 }
 
+static void give_back(server_t *self, house_t *house)
+{
+    seat_t *seat = house->seats[0];
+    seats_disconnect(&self->seats, house);
+    house->host = server_entry(self, seat)->external || seat->home != house ? NULL : &self->supervisor;
+    house->running = house->stopping = house->joined = false;
+    house->token = (token_t){{0}};
+    house->pid = 0;
+    if (seat->home != house) {
+        dispatch_move(self, seat, seat->home);
+        house = seat->home;
+    }
+    if (house->host && (!house->running || house->stopping) && server_needs(self, house)) {
+        keeper_start(self, house, true);
+    }
+    dispatch_house(self, house);
+}
+
 void hosts_dismiss(server_t *self, host_t *host)
 {
-    for (size_t i = 0; i < self->seats.count; i++) {
-        seat_t *seat = &self->seats.all[i];
-        if (seat->host != host) {
-            continue;
-        }
-        seats_disconnect(&self->seats, seat);
-        seat->host = server_entry(self, seat)->external ? NULL : &self->supervisor;
-        seat->running = seat->stopping = seat->joined = false;
-        seat->token = (token_t){{0}};
-        seat->pid = 0;
-        if (seat->host && !self->broker->members[seat->member].down) {
-            keeper_start(self, seat, true);
+    for (size_t i = 0; i < self->seats.house_count; i++) {
+        if (self->seats.houses[i]->host == host) {
+            give_back(self, self->seats.houses[i]);
         }
     }
     host_t *before = &self->supervisor;
@@ -58,84 +68,123 @@ void hosts_dismiss(server_t *self, host_t *host)
     free(host);
 }
 
-static bool is_wanted(const link_host_t *offer, const char *agent)
+static bool is_wanted(const link_host_t *offer, const char *name)
 {
     for (size_t i = 0; i < offer->agents.count; i++) {
-        if (fnmatch(offer->agents.items[i], agent, 0) == 0) {
+        if (fnmatch(offer->agents.items[i], name, 0) == 0) {
             return true;
         }
     }
     return offer->agents.count == 0;
 }
 
-static const link_child_t *child_in(const link_host_t *offer, const seat_t *seat)
+/* For each house, the offer's process of that name or NULL. It lies in the frame arena. */
+static const link_child_t **sort_children(server_t *self, const link_host_t *offer)
 {
+    const link_child_t **children = ARENA_NEW(&self->frame_arena, const link_child_t *, self->seats.house_count);
     for (size_t i = 0; i < offer->children.count; i++) {
-        if (strcmp(offer->children.items[i].process, seat->process) == 0) {
-            return &offer->children.items[i];
+        const house_t *house = seats_find_process(&self->seats, self->broker, offer->children.items[i].process);
+        if (house) {
+            children[house->index] = &offer->children.items[i];
         }
     }
-    return NULL;
+    return children;
 }
 
-static bool may_take(server_t *self, const host_t *host, const link_host_t *offer, seat_t *seat, problem_t *problem)
+static size_t count_wanted(const server_t *self, const link_host_t *offer, const house_t *house)
 {
-    if (!grant_allows(host->grant, seat->process)) {
-        return problem_set(problem, "this key may not take the name \"%s\"", seat->process);
+    if (house->hosts && !offer->borrow && is_wanted(offer, house->process)) {
+        return house->seat_count;
     }
-    if (!offer->borrow && !server_entry(self, seat)->external) {
-        return problem_set(problem, "%s is not marked \"external: true\" in the scenario", seat->process);
+    /* A borrower takes a hosted agent into a house of its own. Any other host takes whole homes. */
+    bool is_on_offer = !house->seats[0]->twin && (offer->borrow ? !house->hosts : house->seats[0]->home == house);
+    size_t count = 0;
+    for (size_t i = 0; is_on_offer && i < house->seat_count; i++) {
+        count += is_wanted(offer, broker_name(self->broker, house->seats[i]->member));
     }
-    const link_child_t *child = child_in(offer, seat);
-    bool is_its_own = child && strcmp(child->token, seat->token.text) == 0;
-    bool taken = seat->host ? seat->host != &self->supervisor && server_reaches_host(self, seat->host)
-                            : !is_its_own && server_reaches(self, &seat->route);
-    return !taken || problem_set(problem, "duplicate name: %s has joined already", seat->process);
+    return count;
 }
 
-static void take_seat(server_t *self, host_t *host, const link_host_t *offer, seat_t *seat)
+static bool may_take(server_t *self, const host_t *host, const link_host_t *offer, const house_t *house,
+                     const link_child_t *child, problem_t *problem)
 {
-    if (seat->host == &self->supervisor) {
-        server_tell_host(self, seat->host, link_stop_content(&(link_stop_t){seat->process}));
+    const char *forbidden = server_forbidden(self, host->grant, house);
+    if (forbidden) {
+        return problem_set(problem, "this key may not take the name \"%s\"", forbidden);
     }
-    seat->host = host;
-    const link_child_t *child = child_in(offer, seat);
+    if (!offer->borrow && !server_entry(self, house->seats[0])->external) {
+        return problem_set(problem, "%s is not marked \"external: true\" in the scenario", house->process);
+    }
+    if (count_wanted(self, offer, house) < house->seat_count) {
+        return problem_set(problem, "the agents of %s share a process; name that, or all of them", house->process);
+    }
+    bool is_its_own = child && strcmp(child->token, house->token.text) == 0;
+    bool taken = house->host ? house->host != &self->supervisor && server_reaches_host(self, house->host)
+                             : !is_its_own && server_reaches(self, &house->route);
+    return !taken || problem_set(problem, "duplicate name: %s has joined already", house->process);
+}
+
+static void take_house(server_t *self, host_t *host, house_t *house, const link_child_t *child)
+{
+    seat_t *seat = house->seats[0];
+    if (house->host == &self->supervisor) {
+        server_tell_host(self, house->host, link_stop_content(&(link_stop_t){house->process}));
+    }
+    if (!house->hosts && seat->house != house) {
+        dispatch_move(self, seat, house);
+        keeper_reconcile(self, seat->home);
+    }
+    house->host = host;
     if (child) {
-        keeper_adopt(self, seat, child);
-        server_reaches(self, &seat->early_route);
+        keeper_adopt(self, house, child);
+        server_reaches(self, &house->early_route);
     } else {
-        seats_disconnect(&self->seats, seat);
-        seat->running = seat->stopping = false;
+        seats_disconnect(&self->seats, house);
+        house->running = house->stopping = false;
     }
-    keeper_reconcile(self, seat);
+    keeper_reconcile(self, house);
+}
+
+static bool check_names(server_t *self, const link_host_t *offer, problem_t *problem)
+{
+    for (size_t i = 0; i < offer->agents.count; i++) {
+        const char *pattern = offer->agents.items[i];
+        size_t member = NOBODY;
+        bool is_process = strchr(pattern, '.') && seats_find_process(&self->seats, self->broker, pattern);
+        if (!strpbrk(pattern, "*?[") && !is_process &&
+            !cast_find(&self->broker->plan->cast, pattern, &member, problem)) {
+            return false;
+        }
+        if (offer->borrow && member != NOBODY) {
+            seats_own_house(&self->seats, self->broker, &self->seats.all[member]);
+        }
+    }
+    return true;
 }
 
 /* Agents that are asked for by name must all be free. With no names, it gets whichever are. */
-static bool take_seats(server_t *self, host_t *host, const link_host_t *offer, problem_t *problem)
+static bool take_houses(server_t *self, host_t *host, const link_host_t *offer, problem_t *problem)
 {
-    const cast_t *cast = &self->broker->plan->cast;
-    for (size_t i = 0; i < offer->agents.count; i++) {
-        const char *pattern = offer->agents.items[i];
-        if (!strpbrk(pattern, "*?[") && !cast_find(cast, pattern, &(size_t){0}, problem)) {
-            return false;
-        }
+    if (!check_names(self, offer, problem)) {
+        return false;
     }
-    seat_t **taken = ARENA_NEW(&self->frame_arena, seat_t *, cast->count);
+    const link_child_t **children = sort_children(self, offer);
+    house_t **taken = ARENA_NEW(&self->frame_arena, house_t *, self->seats.house_count);
     size_t count = 0;
-    for (size_t i = 0; i < cast->count; i++) {
-        seat_t *seat = &self->seats.all[i];
+    for (size_t i = 0; i < self->seats.house_count; i++) {
+        house_t *house = self->seats.houses[i];
         /* A host that comes back to a new environment process keeps to the agents that it had. */
-        if (!is_wanted(offer, seat->process) || (offer->children.count > 0 && !child_in(offer, seat))) {
+        if (count_wanted(self, offer, house) == 0 || (offer->children.count > 0 && !children[i])) {
             continue;
         }
-        if (may_take(self, host, offer, seat, problem)) {
-            taken[count++] = seat;
+        if (may_take(self, host, offer, house, children[i], problem)) {
+            taken[count++] = house;
         } else if (offer->agents.count > 0) {
             return false;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        take_seat(self, host, offer, taken[i]);
+        take_house(self, host, taken[i], children[taken[i]->index]);
     }
     return count > 0 || problem_set(problem, "no free external agent matches, among those that this key may take");
 }
@@ -147,8 +196,9 @@ static host_t *admit(server_t *self, const route_t *route, const link_grant_t *g
     for (host_t *host = self->supervisor.next; host; host = host->next, count++) {
         if (host->grant == grant && strcmp(host->id.text, offer->id) == 0) {
             /* The time in which it could not be reached is not held against its agents. */
-            for (size_t i = 0; route_compare(&host->route, route) != 0 && i < self->seats.count; i++) {
-                self->seats.all[i].since = self->seats.all[i].host == host ? clock_now() : self->seats.all[i].since;
+            for (size_t i = 0; route_compare(&host->route, route) != 0 && i < self->seats.house_count; i++) {
+                house_t *house = self->seats.houses[i];
+                house->since = house->host == host ? clock_now() : house->since;
             }
             host->route = *route;
             return host;
@@ -162,7 +212,7 @@ static host_t *admit(server_t *self, const route_t *route, const link_grant_t *g
     host_t *host = alloc_zeroed(1, sizeof *host);
     *host = (host_t){self->supervisor.next, *route, token_of(offer->id), grant, offer->borrow};
     self->supervisor.next = host;
-    if (!take_seats(self, host, offer, problem)) {
+    if (!take_houses(self, host, offer, problem)) {
         hosts_dismiss(self, host);
         return NULL;
     }
@@ -179,18 +229,19 @@ static bool take_offer(server_t *self, const route_t *route, const link_grant_t 
     if (!host) {
         return false;
     }
-    link_hosting_t hosting = {{ARENA_NEW(&self->frame_arena, const char *, self->seats.count), 0}};
-    for (seat_t *seat = self->seats.all; seat < self->seats.all + self->seats.count; seat++) {
-        if (seat->host != host) {
+    const link_child_t **children = sort_children(self, offer);
+    link_hosting_t hosting = {{ARENA_NEW(&self->frame_arena, const char *, self->seats.house_count), 0}};
+    for (size_t i = 0; i < self->seats.house_count; i++) {
+        house_t *house = self->seats.houses[i];
+        if (house->host != host) {
             continue;
         }
-        hosting.agents.items[hosting.agents.count++] = seat->process;
-        const link_child_t *child = child_in(offer, seat);
-        if (child) {
-            keeper_take_report(self, seat, child);
+        hosting.agents.items[hosting.agents.count++] = house->process;
+        if (children[i]) {
+            keeper_take_report(self, house, children[i]);
         }
-        if (!child || seat->stopping || strcmp(child->token, seat->token.text) != 0) {
-            keeper_remind(self, seat);
+        if (!children[i] || house->stopping || strcmp(children[i]->token, house->token.text) != 0) {
+            keeper_remind(self, house);
         }
     }
     if (hosting.agents.count == 0) {
@@ -230,10 +281,10 @@ bool hosts_take_frame(server_t *self, const route_t *route, const link_grant_t *
     return true;
 }
 
-static bool has_seat(const server_t *self, const host_t *host)
+static bool has_house(const server_t *self, const host_t *host)
 {
-    for (size_t i = 0; i < self->seats.count; i++) {
-        if (self->seats.all[i].host == host) {
+    for (size_t i = 0; i < self->seats.house_count; i++) {
+        if (self->seats.houses[i]->host == host) {
             return true;
         }
     }
@@ -244,7 +295,7 @@ void hosts_patrol(server_t *self)
 {
     for (host_t *host = self->supervisor.next, *next = NULL; host; host = next) {
         next = host->next;
-        if (!has_seat(self, host) || (host->borrows && !server_reaches_host(self, host))) {
+        if (!has_house(self, host) || (host->borrows && !server_reaches_host(self, host))) {
             hosts_dismiss(self, host);
         }
     }

@@ -1,7 +1,7 @@
 #include "broker/server/keeper.h"
 
+#include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
-#include "broker/server/outside.h"
 #include "common/clock.h"
 
 #include <inttypes.h>
@@ -10,6 +10,9 @@
 /* A process that is starting may have an interpreter to load, whatever the deadline for a turn is. */
 static const double min_start_seconds = 10;
 
+/* How long its housemates wait behind an agent that was killed, restarted or borrowed in mid-turn. */
+static const double doubt_seconds = 1;
+
 static const char lent_prefix[] = "lent";
 
 bool keeper_token_is_lent(const char *token)
@@ -17,130 +20,112 @@ bool keeper_token_is_lent(const char *token)
     return strncmp(token, lent_prefix, sizeof lent_prefix - 1) == 0;
 }
 
-static void order_start(server_t *self, const seat_t *seat, bool quiet)
+static void order_start(server_t *self, const house_t *house, bool quiet)
 {
     const plan_t *plan = self->broker->plan;
+    const seat_t *seat = house->seats[0];
     const agent_entry_t *entry = server_entry(self, seat);
-    link_start_t start = {.process = seat->process,
-                          .agent = broker_name(self->broker, seat->member),
-                          .token = seat->token.text,
+    link_start_t start = {.process = house->process,
+                          .agent = house->hosts ? house->process : broker_name(self->broker, seat->member),
+                          .token = house->token.text,
                           .world = plan->scenario->world,
                           .role = entry->role,
                           .command = {entry->command.items, entry->command.count},
                           .folder = plan->folder,
                           .quiet = quiet};
-    server_tell_host(self, seat->host, link_start_content(&start));
+    server_tell_host(self, house->host, link_start_content(&start));
 }
 
-void keeper_start(server_t *self, seat_t *seat, bool quiet)
+void keeper_start(server_t *self, house_t *house, bool quiet)
 {
-    seats_disconnect(&self->seats, seat);
-    seat->token = token_new();
-    if (seat->host->borrows) {
-        memcpy(seat->token.text, lent_prefix, sizeof lent_prefix - 1);
+    seats_disconnect(&self->seats, house);
+    house->token = token_new();
+    if (house->host->borrows) {
+        memcpy(house->token.text, lent_prefix, sizeof lent_prefix - 1);
     }
-    seat->running = true;
-    seat->stopping = seat->stopped = seat->joined = false;
-    seat->pid = 0;
-    seat->since = clock_now();
-    order_start(self, seat, quiet || seat->twin);
+    house->running = true;
+    house->stopping = house->stopped = house->joined = false;
+    house->pid = 0;
+    house->since = clock_now();
+    order_start(self, house, quiet || house->seats[0]->twin);
 }
 
-void keeper_remind(server_t *self, const seat_t *seat)
+void keeper_remind(server_t *self, const house_t *house)
 {
-    if (seat->stopping) {
-        server_tell_host(self, seat->host, link_stop_content(&(link_stop_t){seat->process}));
-    } else if (seat->running) {
-        order_start(self, seat, false);
+    if (house->stopping) {
+        server_tell_host(self, house->host, link_stop_content(&(link_stop_t){house->process}));
+    } else if (house->running) {
+        order_start(self, house, false);
     }
 }
 
-void keeper_reconcile(server_t *self, seat_t *seat)
+/* Whether the seat is due a new process. A hosted one starts afresh within the process that it shares. */
+static bool follow_member(server_t *self, seat_t *seat)
 {
     const member_t *member = &self->broker->members[seat->member];
+    house_t *house = seat->house;
     /* A restart that is replayed from the journal or the scenario has had its new process already. */
     bool asked = seat->restarts_seen != member->restarts_asked;
     bool replaces = asked && !self->recovering;
     seat->restarts_seen = member->restarts_asked;
     if (asked || member->down) {
         seat->memory_stale = true;
-        seat->strikes = seat->losses = 0;
+        seat->record = (record_t){0};
     }
-    if (!seat->host) {
+    if (asked) {
+        house->record = (record_t){0};
+    }
+    if (replaces && house->hosts && house->running && !house->stopping) {
+        seat->renewed = true;
+        seat->renewals++;
+        house->doubted = seat->dispatched ? seat : house->doubted;
+    }
+    return replaces && !house->hosts;
+}
+
+void keeper_reconcile(server_t *self, house_t *house)
+{
+    bool replaces = false;
+    for (size_t i = 0; i < house->seat_count; i++) {
+        replaces = (house_seat(house, i) && follow_member(self, house->seats[i])) || replaces;
+    }
+    if (!house->host) {
         return;
     }
-    if (member->down && seat->running && !seat->stopping && !seat->host->borrows) {
-        seats_disconnect(&self->seats, seat);
-        seat->stopping = true;
-        keeper_remind(self, seat);
-    } else if (!member->down && (!seat->running || seat->stopping || (replaces && !seat->host->borrows))) {
-        keeper_start(self, seat, self->recovering && (seat->stopped || seat->stopping));
+    bool needed = server_needs(self, house);
+    if (!needed && house->running && !house->stopping && !house->host->borrows) {
+        seats_disconnect(&self->seats, house);
+        house->stopping = true;
+        keeper_remind(self, house);
+    } else if (needed && (!house->running || house->stopping || (replaces && !house->host->borrows))) {
+        keeper_start(self, house, self->recovering && (house->stopped || house->stopping));
     }
 }
 
-void keeper_adopt(server_t *self, seat_t *seat, const link_child_t *child)
+void keeper_adopt(server_t *self, house_t *house, const link_child_t *child)
 {
-    if (strcmp(seat->token.text, child->token) != 0) {
-        seats_disconnect(&self->seats, seat);
-        seat->joined = false;
+    if (strcmp(house->token.text, child->token) != 0) {
+        seats_disconnect(&self->seats, house);
+        house->joined = false;
     }
-    seat->token = token_of(child->token);
-    seat->running = child->running;
-    seat->stopping = child->running && child->stopped; /* or its exit would look like a kill from outside */
-    seat->stopped = child->stopped;
-    seat->pid = child->running ? child->pid : 0;
-    seat->restarts = child->restarts;
+    house->token = token_of(child->token);
+    house->running = child->running;
+    house->stopping = child->running && child->stopped; /* or its exit would look like a kill from outside */
+    house->stopped = child->stopped;
+    house->pid = child->running ? child->pid : 0;
+    house->restarts = child->restarts;
 }
 
-static void give_up(server_t *self, seat_t *seat)
-{
-    problem_t problem = {"it did not fail before"};
-    journal_entry_t entry = {.has_event = true, .event = {.tick = self->broker->tick, .kill = seat->process}};
-    if (seat->twin) {
-        dispatch_settle(self, seat);
-    } else if (!self->mark->mustered && !seat->ever_joined) {
-        server_fail(self, "%s failed before it joined", seat->process);
-    } else if (self->recovering || !outside_submit(self, entry, &problem)) {
-        server_fail(self, "cannot go on without %s: %s", seat->process, problem.text);
-    }
-}
-
-bool keeper_strike(server_t *self, seat_t *seat, const char *failure, const char *remedy)
-{
-    bool last = ++seat->strikes >= KEEPER_MAX_STRIKES;
-    bool will_fail = !self->mark->mustered && !seat->ever_joined;
-    server_notice(self, seat->strikes == 1 || last ? seat : NULL, "%s %s at tick %" PRId64 "; %s", seat->process,
-                  failure, self->broker->tick,
-                  !last                     ? remedy
-                  : will_fail || seat->twin ? "that was the third time"
-                                            : "that was the third time, so it is marked down");
-    if (last) {
-        give_up(self, seat);
-    }
-    return !last;
-}
-
-bool keeper_count_loss(server_t *self, seat_t *seat)
-{
-    seat->losses += seat->owed || !seat->joined;
-    if (seat->losses < KEEPER_MAX_LOSSES) {
-        return true;
-    }
-    server_notice(self, seat, "%s was killed or cut off %d times without completing a turn, so it is marked down",
-                  seat->process, KEEPER_MAX_LOSSES);
-    give_up(self, seat);
-    return false;
-}
-
-static bool judge_exit(server_t *self, seat_t *seat, const link_child_t *child)
+/* Whether the process is to be replaced. */
+static bool judge_exit(server_t *self, house_t *house, const link_child_t *child)
 {
     int number = (int)child->signal;
     if (link_signal_is_from_outside(number)) {
-        if (!keeper_count_loss(self, seat)) {
+        if (!blame_loss(self, house)) {
             return false;
         }
-        server_notice(self, NULL, "%s was killed (signal %d) at tick %" PRId64 "; restarting it", seat->process, number,
-                      self->broker->tick);
+        server_notice(self, NULL, "%s was killed (signal %d) at tick %" PRId64 "; restarting it", house->process,
+                      number, self->broker->tick);
         return true;
     }
     problem_t failure;
@@ -149,74 +134,77 @@ static bool judge_exit(server_t *self, seat_t *seat, const link_child_t *child)
     } else {
         problem_write(&failure, "exited with status %" PRId64, child->status);
     }
-    return keeper_strike(self, seat, failure.text, "restarting it");
+    return blame_house(self, house, failure.text, "restarting it");
 }
 
-void keeper_take_report(server_t *self, seat_t *seat, const link_child_t *child)
+void keeper_take_report(server_t *self, house_t *house, const link_child_t *child)
 {
-    if (!seat->running || strcmp(child->token, seat->token.text) != 0) {
+    if (!house->running || strcmp(child->token, house->token.text) != 0) {
         return;
     }
-    seat->restarts = seat->host->borrows ? seat->restarts : child->restarts;
-    seat->pid = child->running ? child->pid : 0;
+    house->restarts = house->host->borrows ? house->restarts : child->restarts;
+    house->pid = child->running ? child->pid : 0;
     if (child->running) {
         return;
     }
-    seats_disconnect(&self->seats, seat);
-    seat->running = false;
-    seat->stopped = seat->stopping;
-    seat->stopping = false;
-    if (!seat->stopped && judge_exit(self, seat, child)) {
-        keeper_start(self, seat, false);
+    house->running = false;
+    house->stopped = house->stopping;
+    house->stopping = false;
+    bool goes_on = !house->stopped && judge_exit(self, house, child);
+    seats_disconnect(&self->seats, house);
+    if (goes_on) {
+        keeper_start(self, house, false);
     }
 }
 
 /* An agent whose host cannot be reached is not to blame, and gets as long to come back as it had to come. */
-static void wait_for_return(server_t *self, seat_t *seat, double waited)
+static void wait_for_return(server_t *self, house_t *house, double waited)
 {
-    if (seat->owed && waited > self->setup->join_timeout_s) {
-        server_notice(self, NULL, "%s has been away for %g s at tick %" PRId64 ", so it is marked down", seat->process,
+    if (house->owed_count > 0 && waited > self->setup->join_timeout_s) {
+        server_notice(self, NULL, "%s has been away for %g s at tick %" PRId64 ", so it is marked down", house->process,
                       self->setup->join_timeout_s, self->broker->tick);
-        give_up(self, seat);
+        blame_give_up(self, house);
     }
 }
 
-static void patrol_seat(server_t *self, seat_t *seat, double now)
+static void patrol_house(server_t *self, house_t *house, double now)
 {
-    double deadline = self->setup->deadline_s;
-    bool starting = seat->running && !seat->stopping && !seat->joined;
-    if ((!seat->owed && !starting) || now - seat->since <= deadline || (seat->host && seat->host->borrows)) {
+    double deadline =
+        house->doubted && house->host ? fmin(self->setup->deadline_s, doubt_seconds) : self->setup->deadline_s;
+    bool starting = house->running && !house->stopping && !house->joined;
+    if ((house->owed_count == 0 && !starting) || now - house->since <= deadline ||
+        (house->host && house->host->borrows)) {
         return;
     }
-    bool is_local = seat->host == &self->supervisor;
-    if (!is_local && seat_is_connected(seat) && !server_reaches(self, &seat->route)) {
-        seats_disconnect(&self->seats, seat);
-        server_notice(self, NULL, "%s has lost its connection; waiting for it", seat->process);
+    bool is_local = house->host == &self->supervisor;
+    if (!is_local && house_is_connected(house) && !server_reaches(self, &house->route)) {
+        seats_disconnect(&self->seats, house);
+        server_notice(self, NULL, "%s has lost its connection; waiting for it", house->process);
         return;
     }
     problem_t failure;
-    if (seat_is_connected(seat)) {
+    if (house_is_connected(house)) {
         problem_write(&failure, "did not answer within %g s", deadline);
-    } else if (!server_reaches_host(self, seat->host)) {
-        wait_for_return(self, seat, now - seat->since);
+    } else if (!server_reaches_host(self, house->host)) {
+        wait_for_return(self, house, now - house->since);
         return;
-    } else if (now - seat->since > fmax(deadline, min_start_seconds)) {
+    } else if (now - house->since > fmax(deadline, min_start_seconds)) {
         problem_write(&failure, "did not connect within %g s", fmax(deadline, min_start_seconds));
     } else {
         return;
     }
-    seat->since = now;
-    if (keeper_strike(self, seat, failure.text, seat->host ? "replacing it" : "still waiting") && seat->host) {
-        keeper_start(self, seat, false);
+    house->since = now;
+    if (blame_house(self, house, failure.text, house->host ? "replacing it" : "still waiting") && house->host) {
+        keeper_start(self, house, false);
     }
 }
 
 void keeper_patrol(server_t *self, double now)
 {
-    for (size_t i = 0; i < self->seats.count && !self->failed; i++) {
-        dispatch_seat(self, &self->seats.all[i]); /* its queue may have been full */
+    for (size_t i = 0; i < self->seats.house_count && !self->failed; i++) {
+        dispatch_house(self, self->seats.houses[i]); /* its queue may have been full */
         if (self->mark->mustered) {
-            patrol_seat(self, &self->seats.all[i], now);
+            patrol_house(self, self->seats.houses[i], now);
         }
     }
 }

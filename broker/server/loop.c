@@ -49,7 +49,7 @@ static void name_absent(const server_t *server, buffer_t *out)
     size_t count = 0;
     for (size_t i = 0; i < server->broker->member_count; i++) {
         if (view_is_awaited(server, &server->seats.all[i]) && count++ < NAMED) {
-            buffer_format(out, "%s%s", count > 1 ? ", " : "", server->seats.all[i].process);
+            buffer_format(out, "%s%s", count > 1 ? ", " : "", broker_name(server->broker, i));
         }
     }
     if (count > NAMED) {
@@ -84,9 +84,9 @@ static void follow_changes(server_t *server)
     }
     server->presence_seen = broker->presence_changes;
     server->revision_seen = broker->revision;
-    for (size_t i = 0; i < server->seats.count; i++) {
-        keeper_reconcile(server, &server->seats.all[i]);
-        dispatch_seat(server, &server->seats.all[i]);
+    for (size_t i = 0; i < server->seats.house_count; i++) {
+        keeper_reconcile(server, server->seats.houses[i]);
+        dispatch_house(server, server->seats.houses[i]);
     }
 }
 

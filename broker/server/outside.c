@@ -98,7 +98,7 @@ bool outside_submit(server_t *self, journal_entry_t entry, problem_t *problem)
 
 bool outside_keep_answer(server_t *self, const seat_t *seat, bytes_t frame, problem_t *problem)
 {
-    journal_entry_t entry = {.answer_of = seat->process, .answer = frame};
+    journal_entry_t entry = {.answer_of = server_name(self, seat), .answer = frame};
     if (!append(self, &entry, problem)) {
         return false;
     }

@@ -61,18 +61,24 @@ bool delivery_is_knock(delivery_t *self)
     return self->parts == 1 && zmq_msg_size(&self->body) == 0;
 }
 
-bool delivery_read(delivery_t *self, arena_t *arena, frame_t *out, problem_t *problem)
+bool router_check_size(size_t size, size_t limit, problem_t *problem)
+{
+    return size <= limit || problem_set(problem, "a frame of %zu bytes is too large; the limit is %zu", size, limit);
+}
+
+bool delivery_read_up_to(delivery_t *self, size_t limit, arena_t *arena, frame_t *out, problem_t *problem)
 {
     bytes_t encoded = delivery_bytes(self);
     if (self->parts != 1) {
         return problem_set(problem, "a frame has one part, and this has %zu", self->parts);
     }
-    if (encoded.size > FRAME_MAX_BYTES) {
-        return problem_set(problem, "a frame of %zu bytes is too large; the limit is %d", encoded.size,
-                           FRAME_MAX_BYTES);
-    }
     arena_reset(arena);
-    return frame_decode(arena, encoded, out, problem);
+    return router_check_size(encoded.size, limit, problem) && frame_decode(arena, encoded, out, problem);
+}
+
+bool delivery_read(delivery_t *self, arena_t *arena, frame_t *out, problem_t *problem)
+{
+    return delivery_read_up_to(self, FRAME_MAX_BYTES, arena, out, problem);
 }
 
 router_result_t router_send(void *socket, const route_t *route, bytes_t frame)

@@ -32,6 +32,9 @@ bool delivery_is_knock(delivery_t *self);
 
 /* Refuses a frame that has several parts, is too large or is not a frame. */
 bool delivery_read(delivery_t *self, arena_t *arena, frame_t *out, problem_t *problem);
+bool delivery_read_up_to(delivery_t *self, size_t limit, arena_t *arena, frame_t *out, problem_t *problem);
+
+bool router_check_size(size_t size, size_t limit, problem_t *problem);
 
 bytes_t delivery_bytes(delivery_t *self);
 

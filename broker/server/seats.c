@@ -2,20 +2,79 @@
 
 #include "common/clock.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+
+static house_t *add_house(seats_t *self, const char *process, size_t seat_count, host_t *host)
+{
+    house_t *house = ARENA_NEW(self->arena, house_t, 1);
+    house->process = process;
+    house->index = self->house_count;
+    house->seats = ARENA_NEW(self->arena, seat_t *, seat_count);
+    house->seat_count = seat_count;
+    house->host = host;
+    house->since = clock_now();
+    return self->houses[self->house_count++] = house;
+}
+
+house_t *seats_own_house(seats_t *self, const broker_t *broker, seat_t *seat)
+{
+    if (!seat->own) {
+        const char *process =
+            arena_format(self->arena, seat->twin ? "%s.verify" : "%s", broker_name(broker, seat->member));
+        seat->own = add_house(self, process, 1, NULL);
+        seat->own->seats[0] = seat;
+    }
+    return seat->own;
+}
+
+static size_t numbered_member(const cast_t *cast, const char *entry, int64_t number)
+{
+    arena_t arena = {0};
+    size_t member = cast_index(cast, arena_format(&arena, "%s-%" PRId64, entry, number));
+    arena_release(&arena);
+    return member;
+}
+
+static void give_home(seats_t *self, const broker_t *broker, seat_t *seat)
+{
+    const cast_t *cast = &broker->plan->cast;
+    const actor_t *actor = &cast->actors[seat->member];
+    int64_t first = 0;
+    int64_t last = 0;
+    if (seat->twin || !actor_housemates(actor, &first, &last)) {
+        seat->home = seat->house = seats_own_house(self, broker, seat);
+        return;
+    }
+    const char *process = arena_format(self->arena, "%s.%" PRId64 "-%" PRId64, actor->entry_name, first, last);
+    house_t *house = add_house(self, process, (size_t)(last - first + 1), NULL);
+    house->hosts = true;
+    for (size_t i = 0; i < house->seat_count; i++) {
+        seat_t *mate = house->seats[i] = &self->all[numbered_member(cast, actor->entry_name, first + (int64_t)i)];
+        mate->home = mate->house = house;
+        mate->place = i;
+    }
+}
 
 seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bool twins)
 {
     size_t count = broker->member_count * (twins ? 2 : 1);
-    seats_t self = {ARENA_NEW(arena, seat_t, count), count, ARENA_NEW(arena, seat_t *, count), 0};
+    size_t most_houses = count + broker->member_count;
+    seats_t self = {.arena = arena,
+                    .all = ARENA_NEW(arena, seat_t, count),
+                    .count = count,
+                    .houses = ARENA_NEW(arena, house_t *, most_houses),
+                    .connected = ARENA_NEW(arena, house_t *, most_houses)};
     for (size_t i = 0; i < count; i++) {
         seat_t *seat = &self.all[i];
         seat->twin = i >= broker->member_count;
         seat->member = seat->twin ? i - broker->member_count : i;
-        const actor_t *actor = &broker->plan->cast.actors[seat->member];
-        seat->process = arena_format(arena, seat->twin ? "%s.verify" : "%s", actor->name);
-        seat->host = actor->entry->external || (seat->twin && !actor->entry->deterministic) ? NULL : supervisor;
-        seat->since = clock_now();
+        if (!seat->home) {
+            const agent_entry_t *entry = broker->plan->cast.actors[seat->member].entry;
+            give_home(&self, broker, seat);
+            seat->home->host = entry->external || (seat->twin && !entry->deterministic) ? NULL : supervisor;
+        }
     }
     return self;
 }
@@ -24,6 +83,9 @@ void seats_release(seats_t *self)
 {
     for (size_t i = 0; i < self->count; i++) {
         arena_release(&self->all[i].answer_arena);
+    }
+    for (size_t i = 0; i < self->house_count; i++) {
+        free(self->houses[i]->called);
     }
 }
 
@@ -42,7 +104,7 @@ static size_t place_of(const seats_t *self, const route_t *route)
     return low;
 }
 
-seat_t *seats_on_route(const seats_t *self, const route_t *route)
+house_t *seats_on_route(const seats_t *self, const route_t *route)
 {
     size_t place = place_of(self, route);
     bool found = place < self->connected_count && route_compare(&self->connected[place]->route, route) == 0;
@@ -52,37 +114,51 @@ seat_t *seats_on_route(const seats_t *self, const route_t *route)
 seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t member)
 {
     size_t index = broker->member_count + member;
-    return index < self->count && self->all[index].host ? &self->all[index] : NULL;
+    return index < self->count && self->all[index].house->host ? &self->all[index] : NULL;
 }
 
-seat_t *seats_of_process(const seats_t *self, const broker_t *broker, const char *process)
+house_t *seats_find_process(const seats_t *self, const broker_t *broker, const char *process)
 {
-    token_t name = token_of(process);
-    name.text[strcspn(name.text, ".")] = '\0';
-    size_t member = cast_index(&broker->plan->cast, name.text);
+    const cast_t *cast = &broker->plan->cast;
+    token_t stem = token_of(process);
+    size_t length = strcspn(stem.text, ".");
+    stem.text[length] = '\0';
+    int64_t first = process[length] ? strtoll(process + length + 1, NULL, 10) : 0;
+    size_t member = first ? numbered_member(cast, stem.text, first) : cast_index(cast, stem.text);
     if (member == NOBODY) {
         return NULL;
     }
-    return strchr(process, '.') ? seats_twin(self, broker, member) : &self->all[member];
+    const seat_t *seat = process[length] && !first ? seats_twin(self, broker, member) : &self->all[member];
+    house_t *house = !seat ? NULL : first ? seat->home : seat->own;
+    return house && strcmp(house->process, process) == 0 ? house : NULL;
 }
 
-void seats_connect(seats_t *self, seat_t *seat, const route_t *route)
+void seats_connect(seats_t *self, house_t *house, const route_t *route)
 {
-    seats_disconnect(self, seat);
+    seats_disconnect(self, house);
     size_t place = place_of(self, route);
-    memmove(&self->connected[place + 1], &self->connected[place], (self->connected_count++ - place) * sizeof seat);
-    self->connected[place] = seat;
-    seat->route = *route;
+    memmove(&self->connected[place + 1], &self->connected[place], (self->connected_count++ - place) * sizeof house);
+    self->connected[place] = house;
+    house->route = *route;
+    house->revision = -1;
+    house->since = clock_now();
+    for (size_t i = 0; i < house->seat_count; i++) {
+        house->seats[i]->memory_stale = true;
+    }
 }
 
-void seats_disconnect(seats_t *self, seat_t *seat)
+void seats_disconnect(seats_t *self, house_t *house)
 {
-    if (!seat_is_connected(seat)) {
+    if (!house_is_connected(house)) {
         return;
     }
-    size_t place = place_of(self, &seat->route);
-    memmove(&self->connected[place], &self->connected[place + 1], (--self->connected_count - place) * sizeof seat);
-    seat->route.size = 0;
-    seat->dispatched = false;
-    seat->since = clock_now();
+    size_t place = place_of(self, &house->route);
+    memmove(&self->connected[place], &self->connected[place + 1], (--self->connected_count - place) * sizeof house);
+    house->route.size = 0;
+    house->since = clock_now();
+    for (size_t i = 0; i < house->called_count; i++) {
+        house->called[i]->dispatched = house->called[i]->dispatched && house->called[i]->house != house;
+    }
+    house->sent_count = house->dispatched_count = 0;
+    house->doubted = NULL;
 }

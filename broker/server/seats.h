@@ -1,5 +1,6 @@
-/* A seat is the place of one process at the broker: who runs it, how to reach it, and how it has behaved. Nothing in
- * it affects the run. Seat i serves member i; under `--verify` seat i + member_count is that member's twin. */
+/* A seat is the place of one agent at the broker, and a house is a process that serves one seat or hosts several: who
+ * runs it, how to reach it, and how it has behaved. Nothing in either affects the run. Seat i is member i's; under
+ * `--verify` seat i + member_count is that member's twin. */
 #pragma once
 
 #include "broker/broker.h"
@@ -16,10 +17,40 @@ typedef struct host {
     bool borrows;
 } host_t;
 
+/* Both since a turn was last completed. */
+typedef struct {
+    int strikes;
+    int losses;
+} record_t;
+
+typedef struct house house_t;
+
 typedef struct {
     size_t member;
-    const char *process;
     bool twin;
+    house_t *home;
+    size_t place;   /* among the seats of its home */
+    house_t *own;   /* where it is alone: its home, or else one that is made when it is first borrowed */
+    house_t *house; /* whichever of the two serves it now */
+
+    int64_t restarts_seen; /* the member's `restarts_asked`, as last acted on */
+    int64_t renewals;      /* restarts within a process that went on */
+    bool renewed;          /* its next turn says so */
+    bool memory_stale;     /* its own copy may differ from the broker's */
+
+    bool owed;       /* an answer in the open round */
+    bool dispatched; /* the turn has gone out on the present connection */
+    record_t record;
+    const wire_done_t *answer; /* in the open round */
+    arena_t answer_arena;
+} seat_t;
+
+struct house {
+    const char *process; /* AGENT, AGENT.verify, or ENTRY.FIRST-LAST when it hosts */
+    size_t index;
+    bool hosts;
+    seat_t **seats; /* one that is borrowed keeps its place */
+    size_t seat_count;
     host_t *host; /* NULL for an external agent that is started by hand, or not yet */
 
     token_t token;
@@ -30,27 +61,32 @@ typedef struct {
     bool ever_joined;
     int64_t pid;
     int64_t restarts;
-    int64_t restarts_seen; /* the member's `restarts_asked`, as last acted on */
 
     route_t route;
     route_t early_route; /* of a debugged process that found a new environment before its borrower did */
     const link_grant_t *grant;
-    int64_t revision;  /* of the configuration that it has */
-    bool memory_stale; /* its own copy may differ from the broker's */
+    int64_t revision; /* of the configuration that it has */
 
-    bool owed;       /* an answer in the open round */
-    bool dispatched; /* the turn has gone out on the present connection */
-    double since;    /* when the broker began to wait for it in this state */
-    int strikes;     /* both since it last completed a turn */
-    int losses;
-    const wire_done_t *answer; /* in the open round */
-    arena_t answer_arena;
-} seat_t;
+    seat_t **called; /* in the open round */
+    size_t called_count;
+    size_t called_capacity;
+    size_t sent_count; /* none before this one is waiting to be sent */
+    size_t owed_count;
+    size_t dispatched_count;
+    double since; /* when the broker began to wait for it in this state */
+
+    bool sifting;          /* it failed with several turns in hand, so the rest of the round goes one by one */
+    const seat_t *doubted; /* taken from it in mid-turn, so it may be stuck there through no fault of the others */
+    record_t record;       /* of failures with no turn in hand */
+};
 
 typedef struct {
+    arena_t *arena;
     seat_t *all;
     size_t count;
-    seat_t **connected; /* in the order of their routes */
+    house_t **houses;
+    size_t house_count;
+    house_t **connected; /* in the order of their routes */
     size_t connected_count;
 } seats_t;
 
@@ -59,16 +95,25 @@ seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bo
 void seats_release(seats_t *self);
 
 /* Both give NULL for none. */
-seat_t *seats_on_route(const seats_t *self, const route_t *route);
-seat_t *seats_of_process(const seats_t *self, const broker_t *broker, const char *process);
+house_t *seats_on_route(const seats_t *self, const route_t *route);
+house_t *seats_find_process(const seats_t *self, const broker_t *broker, const char *process);
 
 /* NULL without `--verify`, and for an agent that cannot be run twice. */
 seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t member);
 
-void seats_connect(seats_t *self, seat_t *seat, const route_t *route);
-void seats_disconnect(seats_t *self, seat_t *seat);
+/* The house in which this seat is alone. It need not be there now. */
+house_t *seats_own_house(seats_t *self, const broker_t *broker, seat_t *seat);
 
-static inline bool seat_is_connected(const seat_t *self)
+void seats_connect(seats_t *self, house_t *house, const route_t *route);
+void seats_disconnect(seats_t *self, house_t *house);
+
+static inline bool house_is_connected(const house_t *self)
 {
     return self->route.size > 0;
+}
+
+/* NULL while that seat is served elsewhere. */
+static inline seat_t *house_seat(const house_t *self, size_t place)
+{
+    return self->seats[place]->house == self ? self->seats[place] : NULL;
 }

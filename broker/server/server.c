@@ -44,13 +44,13 @@ static void seat_agents(server_t *self)
 {
     for (size_t i = 0; i < self->setup->children.count; i++) {
         const link_child_t *child = &self->setup->children.items[i];
-        seat_t *seat = seats_of_process(&self->seats, self->broker, child->process);
-        if (seat) {
-            keeper_adopt(self, seat, child);
+        house_t *house = seats_find_process(&self->seats, self->broker, child->process);
+        if (house) {
+            keeper_adopt(self, house, child);
         }
     }
-    for (size_t i = 0; i < self->seats.count; i++) {
-        keeper_reconcile(self, &self->seats.all[i]);
+    for (size_t i = 0; i < self->seats.house_count; i++) {
+        keeper_reconcile(self, self->seats.houses[i]);
     }
 }
 
@@ -58,7 +58,7 @@ static void report_end(server_t *self)
 {
     for (size_t i = self->broker->member_count; i < self->seats.count; i++) {
         /* A twin that is still starting would miss the farewell. */
-        link_send(self->link, link_stop_content(&(link_stop_t){self->seats.all[i].process}));
+        link_send(self->link, link_stop_content(&(link_stop_t){self->seats.all[i].house->process}));
     }
     link_finished_t finished = {.error = self->failed ? self->failure.text : NULL};
     if (self->mark) {
@@ -88,6 +88,8 @@ static void close_all(server_t *self)
     recovery_close(self);
     seats_release(&self->seats);
     buffer_release(&self->encoded);
+    batch_release(&self->batch);
+    arena_release(&self->answer_arena);
     arena_release(&self->frame_arena);
     arena_release(&self->arena);
 }

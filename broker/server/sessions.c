@@ -1,5 +1,6 @@
 #include "broker/server/sessions.h"
 
+#include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
 #include "broker/server/hosts.h"
 #include "broker/server/keeper.h"
@@ -17,42 +18,98 @@ static void refuse(server_t *self, const route_t *route, const char *reason, boo
     router_say(self->agents, route, wire_refused_content(&(wire_refused_t){reason, fatal}));
     uint64_t count = ++self->refusals;
     if (count <= ALL_LOGGED || (count & (count - 1)) == 0) { /* ever more rarely, so that a flood fills no log */
-        const seat_t *seat = seats_on_route(&self->seats, route);
-        fprintf(stderr, "refusal %" PRIu64 ", to %s: %s\n", count, seat ? seat->process : "a stranger", reason);
+        const house_t *house = seats_on_route(&self->seats, route);
+        fprintf(stderr, "refusal %" PRIu64 ", to %s: %s\n", count, house ? house->process : "a stranger", reason);
     }
 }
 
-/* An external agent that no host runs chooses its own token, and keeps its seat while it stays connected. */
-static bool claim_by_hand(server_t *self, seat_t *seat, const wire_hello_t *hello, problem_t *problem)
+/* An external agent that no host runs chooses its own token, and keeps its place while it stays connected. */
+static bool claim_by_hand(server_t *self, house_t *house, const wire_hello_t *hello, problem_t *problem)
 {
-    if (!server_entry(self, seat)->external) {
+    if (!server_entry(self, house->seats[0])->external) {
         return problem_set(problem, "duplicate name: the supervisor runs %s, and this is not its token", hello->name);
     }
-    if (server_reaches(self, &seat->route) || server_reaches_host(self, seat->host)) {
+    if (!house->hosts && house->seats[0]->home != house) {
+        return problem_set(problem, "%s shares the process %s", hello->name, house->seats[0]->home->process);
+    }
+    if (server_reaches(self, &house->route) || server_reaches_host(self, house->host)) {
         return problem_set(problem, "duplicate name: %s has joined already", hello->name);
     }
-    if (seat->ever_joined) {
-        seat->restarts++;
-        keeper_count_loss(self, seat);
+    if (house->ever_joined) {
+        house->restarts++;
+        blame_loss(self, house);
     }
-    seat->host = NULL;
-    seat->running = seat->stopping = seat->joined = false;
-    seat->token = token_of(hello->token);
+    house->host = NULL;
+    house->running = house->stopping = house->joined = false;
+    house->token = token_of(hello->token);
     return true;
 }
 
-static seat_t *find_seat(server_t *self, const wire_hello_t *hello, const link_grant_t *grant, problem_t *problem)
+static house_t *find_house(server_t *self, const wire_hello_t *hello, const link_grant_t *grant, problem_t *problem)
 {
+    house_t *named = seats_find_process(&self->seats, self->broker, hello->name);
+    bool hosts = named && named->hosts;
+    const char *forbidden = hosts                              ? server_forbidden(self, grant, named)
+                            : grant_allows(grant, hello->name) ? NULL
+                                                               : hello->name;
+    if (forbidden) {
+        problem_write(problem, "this key may not take the name \"%s\"", forbidden);
+        return NULL;
+    }
     size_t member = 0;
-    if (!grant_allows(grant, hello->name)) {
-        problem_write(problem, "this key may not take the name \"%s\"", hello->name);
-        return NULL;
+    if (hosts || !cast_find(&self->broker->plan->cast, hello->name, &member, problem)) {
+        return hosts ? named : NULL;
     }
-    if (!cast_find(&self->broker->plan->cast, hello->name, &member, problem)) {
-        return NULL;
+    const seat_t *twin = seats_twin(&self->seats, self->broker, member);
+    return twin && strcmp(twin->house->token.text, hello->token) == 0
+               ? twin->house
+               : seats_own_house(&self->seats, self->broker, &self->seats.all[member]);
+}
+
+/* Starting the supervisor's own program again would not teach it to host, so that ends the run. */
+static bool check_can_host(server_t *self, const house_t *house, const wire_hello_t *hello, bool has_token,
+                           problem_t *problem)
+{
+    if (!house->hosts || hello->can_host) {
+        return true;
     }
-    seat_t *twin = seats_twin(&self->seats, self->broker, member);
-    return twin && strcmp(twin->token.text, hello->token) == 0 ? twin : &self->seats.all[member];
+    const actor_t *actor = &self->broker->plan->cast.actors[house->seats[0]->member];
+    problem_write(
+        problem,
+        "the program of %s cannot host several agents (its hello lacks \"can_host\"); set agents.%s.per_process to 1",
+        house->process, actor->entry_name);
+    if (has_token && house->host == &self->supervisor) {
+        server_fail(self, "%s", problem->text);
+    }
+    return false;
+}
+
+static bool admit(server_t *self, house_t *house, const route_t *route, const link_grant_t *grant,
+                  const wire_hello_t *hello, problem_t *problem)
+{
+    bool has_token = strcmp(house->token.text, hello->token) == 0;
+    bool is_lendable =
+        !house->hosts && (house->seats[0]->home != house || !server_entry(self, house->seats[0])->external);
+    if (!has_token && !grant && keeper_token_is_lent(hello->token) && is_lendable) {
+        house->early_route = *route;
+        return true;
+    }
+    if (!check_can_host(self, house, hello, has_token, problem) ||
+        (!has_token && !claim_by_hand(self, house, hello, problem))) {
+        return false;
+    }
+    if (house->stopping || (house->host && !house->running)) { /* from a process that has just ended */
+        return true;
+    }
+    if (house->joined) { /* its deadline begins anew, so it must not be able to come back for ever */
+        blame_loss(self, house);
+    }
+    seats_connect(&self->seats, house, route);
+    house->grant = grant;
+    house->joined = house->ever_joined = true;
+    house->pid = house->host && !house->host->borrows ? house->pid : hello->pid;
+    dispatch_house(self, house);
+    return true;
 }
 
 static bool take_hello(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
@@ -64,55 +121,117 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
     if (!hello) {
         return false;
     }
-    const seat_t *present = seats_on_route(&self->seats, route);
+    const house_t *present = seats_on_route(&self->seats, route);
     if (present) {
-        return strcmp(broker_name(self->broker, present->member), hello->name) == 0 ||
+        return strcmp(present->hosts ? present->process : broker_name(self->broker, present->seats[0]->member),
+                      hello->name) == 0 ||
                problem_set(problem, "this connection is %s, and cannot be \"%s\" too", present->process, hello->name);
     }
-    seat_t *seat = find_seat(self, hello, grant, problem);
-    if (!seat) {
-        return false;
+    house_t *house = find_house(self, hello, grant, problem);
+    return house && admit(self, house, route, grant, hello, problem);
+}
+
+static void reject_answer(server_t *self, seat_t *seat, problem_t *problem)
+{
+    problem_t failure;
+    problem_write(&failure, "gave an invalid answer (%s)", problem->text);
+    if (seat->house->hosts) {
+        problem_write_prefix(problem, "%s: ", server_name(self, seat));
     }
-    bool has_token = strcmp(seat->token.text, hello->token) == 0;
-    if (!has_token && !grant && keeper_token_is_lent(hello->token) && !server_entry(self, seat)->external) {
-        seat->early_route = *route;
-        return true;
+    refuse(self, &seat->house->route, problem->text, false);
+    if (seat->dispatched) {
+        dispatch_recall(seat);
+        blame_seat(self, seat, failure.text, "asking again");
     }
-    if (!has_token && !claim_by_hand(self, seat, hello, problem)) {
-        return false;
+}
+
+static void take_done(server_t *self, house_t *house, delivery_t *delivery, const frame_t *frame)
+{
+    problem_t problem;
+    seat_t *seat = house_seat(house, 0);
+    if (seat && !dispatch_take_answer(self, seat, frame, delivery_bytes(delivery), &self->frame_arena, &problem)) {
+        reject_answer(self, seat, &problem);
+        dispatch_house(self, house);
     }
-    if (seat->stopping || (seat->host && !seat->running)) { /* from a process that has just ended */
-        return true;
+}
+
+static bool take_hosted_done(server_t *self, seat_t *seat, bytes_t encoded, problem_t *problem)
+{
+    frame_t frame;
+    arena_reset(&self->answer_arena);
+    return router_check_size(encoded.size, FRAME_MAX_BYTES, problem) &&
+           frame_decode(&self->answer_arena, encoded, &frame, problem) &&
+           (frame_is(&frame, WIRE_DONE_TYPE) || problem_set(problem, "expected a done, not \"%.64s\"", frame.name)) &&
+           dispatch_take_answer(self, seat, &frame, encoded, &self->answer_arena, problem);
+}
+
+static bool check_answers(const house_t *house, const wire_answers_t *answers, problem_t *problem)
+{
+    if (answers->agents.count != answers->frames.count) {
+        return problem_set(problem, "answers: %zu agents, but %zu frames", answers->agents.count,
+                           answers->frames.count);
     }
-    if (seat->joined) { /* its deadline begins anew, so it must not be able to come back for ever */
-        keeper_count_loss(self, seat);
+    for (size_t i = 0; i < answers->agents.count; i++) {
+        if ((size_t)answers->agents.items[i] >= house->seat_count) {
+            return problem_set(problem, "answers.agents.%zu: %s has only %zu agents", i, house->process,
+                               house->seat_count);
+        }
     }
-    seats_connect(&self->seats, seat, route);
-    seat->grant = grant;
-    seat->joined = seat->ever_joined = seat->memory_stale = true;
-    seat->pid = seat->host && !seat->host->borrows ? seat->pid : hello->pid;
-    seat->revision = -1;
-    seat->since = clock_now();
-    dispatch_seat(self, seat);
     return true;
 }
 
-static void take_done(server_t *self, seat_t *seat, delivery_t *delivery, const frame_t *frame)
+static void take_answers(server_t *self, house_t *house, const frame_t *frame)
 {
     problem_t problem;
-    if (dispatch_take_answer(self, seat, frame, delivery_bytes(delivery), &problem)) {
+    const wire_answers_t *answers =
+        bind_checked(&self->frame_arena, WIRE_ANSWERS_TYPE, &frame->fields, "answers", &problem);
+    if (!answers || !check_answers(house, answers, &problem)) {
+        refuse(self, &house->route, problem.text, false);
         return;
     }
-    refuse(self, &delivery->route, problem.text, false);
-    if (!seat->dispatched) {
-        return;
+    size_t owed = house->owed_count;
+    for (size_t i = 0; i < answers->agents.count; i++) {
+        seat_t *seat = house->seats[answers->agents.items[i]];
+        house->doubted = house->doubted == seat ? NULL : house->doubted;
+        if (seat->house == house && !take_hosted_done(self, seat, answers->frames.items[i], &problem)) {
+            reject_answer(self, seat, &problem);
+        }
     }
-    problem_t failure;
-    problem_write(&failure, "gave an invalid answer (%s)", problem.text);
-    seat->dispatched = false;
-    seat->memory_stale = true;
-    if (keeper_strike(self, seat, failure.text, "asking again")) {
-        dispatch_seat(self, seat);
+    if (house->owed_count < owed) { /* the deadline is each agent's, and the next one's time begins now */
+        house->since = clock_now();
+    }
+    dispatch_house(self, house);
+}
+
+static void take_frame(server_t *self, house_t *house, delivery_t *delivery, const link_grant_t *grant,
+                       const frame_t *frame)
+{
+    const route_t *route = &delivery->route;
+    problem_t problem;
+    bool is_done = frame_is(frame, WIRE_DONE_TYPE);
+    if (is_done || frame_is(frame, WIRE_ANSWERS_TYPE)) {
+        if (!house) {
+            server_reaches(self, route);
+        } else if (is_done == house->hosts) {
+            problem_write(&problem, "%s answers with \"%s\"", house->process, is_done ? "answers" : "done");
+            refuse(self, route, problem.text, false);
+        } else if (is_done) {
+            take_done(self, house, delivery, frame);
+        } else {
+            take_answers(self, house, frame);
+        }
+    } else if (frame_is(frame, WIRE_HELLO_TYPE)) {
+        if (!take_hello(self, route, grant, frame, &problem)) {
+            refuse(self, route, problem.text, !house);
+        }
+    } else if (frame_is(frame, WIRE_DESCRIBE_TYPE)) {
+        wire_ontology_t ontology = {describe_ontology(&self->frame_arena, &self->broker->plan->ontology)};
+        router_say(self->agents, route, wire_ontology_content(&ontology));
+    } else if (!hosts_frame_is_theirs(frame)) {
+        problem_write(&problem, "unknown frame \"%.64s\"; an agent sends hello and done", frame->name);
+        refuse(self, route, problem.text, false);
+    } else if (!hosts_take_frame(self, route, grant, frame, &problem)) {
+        refuse(self, route, problem.text, true);
     }
 }
 
@@ -120,33 +239,20 @@ static void take_delivery(server_t *self, delivery_t *delivery)
 {
     const route_t *route = &delivery->route;
     const link_grant_t *grant = gate_grant(&self->gate, delivery);
-    seat_t *seat = seats_on_route(&self->seats, route);
-    if (seat && (seat->grant != grant || delivery_is_knock(delivery))) {
-        seats_disconnect(&self->seats, seat); /* a new connection has chosen the routing id of an old one */
-        seat = NULL;
+    house_t *house = seats_on_route(&self->seats, route);
+    if (house && (house->grant != grant || delivery_is_knock(delivery))) {
+        seats_disconnect(&self->seats, house); /* a new connection has chosen the routing id of an old one */
+        house = NULL;
     }
     frame_t frame;
     problem_t problem;
+    size_t limit = house && house->hosts ? BATCH_MAX_BYTES : FRAME_MAX_BYTES;
     if (delivery_is_knock(delivery)) {
         server_reaches(self, route);
-    } else if (!delivery_read(delivery, &self->frame_arena, &frame, &problem)) {
+    } else if (delivery_read_up_to(delivery, limit, &self->frame_arena, &frame, &problem)) {
+        take_frame(self, house, delivery, grant, &frame);
+    } else {
         refuse(self, route, problem.text, false);
-    } else if (frame_is(&frame, WIRE_DONE_TYPE) && seat) {
-        take_done(self, seat, delivery, &frame);
-    } else if (frame_is(&frame, WIRE_DONE_TYPE)) {
-        router_say(self->agents, route, wire_identify_content(&(wire_identify_t){0}));
-    } else if (frame_is(&frame, WIRE_HELLO_TYPE)) {
-        if (!take_hello(self, route, grant, &frame, &problem)) {
-            refuse(self, route, problem.text, !seat);
-        }
-    } else if (frame_is(&frame, WIRE_DESCRIBE_TYPE)) {
-        wire_ontology_t ontology = {describe_ontology(&self->frame_arena, &self->broker->plan->ontology)};
-        router_say(self->agents, route, wire_ontology_content(&ontology));
-    } else if (!hosts_frame_is_theirs(&frame)) {
-        problem_write(&problem, "unknown frame \"%.64s\"; an agent sends hello and done", frame.name);
-        refuse(self, route, problem.text, false);
-    } else if (!hosts_take_frame(self, route, grant, &frame, &problem)) {
-        refuse(self, route, problem.text, true);
     }
 }
 

@@ -9,16 +9,16 @@ void server_tell_host(server_t *self, const host_t *host, content_t content)
     }
 }
 
-void server_notice(server_t *self, const seat_t *seat, const char *format, ...)
+void server_notice(server_t *self, const house_t *house, const char *format, ...)
 {
     buffer_t text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vformat(&text, format, arguments);
     va_end(arguments);
-    link_notice_t notice = {buffer_text(&text), seat ? seat->process : NULL};
-    if (seat && seat->host && seat->host != &self->supervisor) {
-        server_tell_host(self, seat->host, link_notice_content(&notice));
+    link_notice_t notice = {buffer_text(&text), house ? house->process : NULL};
+    if (house && house->host && house->host != &self->supervisor) {
+        server_tell_host(self, house->host, link_notice_content(&notice));
         notice.process = NULL;
     }
     server_tell_host(self, &self->supervisor, link_notice_content(&notice));
@@ -49,4 +49,25 @@ bool server_reaches(server_t *self, const route_t *route)
 bool server_reaches_host(server_t *self, const host_t *host)
 {
     return host && (host == &self->supervisor || server_reaches(self, &host->route));
+}
+
+const char *server_forbidden(const server_t *self, const link_grant_t *grant, const house_t *house)
+{
+    for (size_t i = 0; i < house->seat_count; i++) {
+        const char *name = broker_name(self->broker, house->seats[i]->member);
+        if (!grant_allows(grant, name)) {
+            return name;
+        }
+    }
+    return NULL;
+}
+
+bool server_needs(const server_t *self, const house_t *house)
+{
+    for (size_t i = 0; i < house->seat_count; i++) {
+        if (house_seat(house, i) && !self->broker->members[house->seats[i]->member].down) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -8,6 +8,7 @@
 #include "broker/server/tap.h"
 #include "broker/trace/recorder.h"
 #include "broker/trace/replayer.h"
+#include "ontology/batch.h"
 
 enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64, CLIENTS_KEPT = 64 };
 
@@ -31,9 +32,11 @@ typedef struct {
     broker_t *broker;
     const link_setup_t *setup;
     link_t *link;
-    arena_t arena;       /* for the life of the server */
-    arena_t frame_arena; /* for the frame in hand */
+    arena_t arena;        /* for the life of the server */
+    arena_t frame_arena;  /* for the frame in hand */
+    arena_t answer_arena; /* for one answer within it */
     buffer_t encoded;
+    batch_t batch;
 
     void *context;
     void *agents;
@@ -73,8 +76,8 @@ typedef struct {
     problem_t failure;
 } server_t;
 
-/* Tells the user. With a seat, its last log lines are shown too. */
-void server_notice(server_t *self, const seat_t *seat, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Tells the user. With a house, its last log lines are shown too. */
+void server_notice(server_t *self, const house_t *house, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Ends the run with an error. The first one counts. */
 void server_fail(server_t *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -96,3 +99,14 @@ static inline const agent_entry_t *server_entry(const server_t *self, const seat
 {
     return self->broker->plan->cast.actors[seat->member].entry;
 }
+
+static inline const char *server_name(const server_t *self, const seat_t *seat)
+{
+    return seat->twin ? seat->house->process : broker_name(self->broker, seat->member);
+}
+
+/* The first of its agents that a key may not take, or NULL. */
+const char *server_forbidden(const server_t *self, const link_grant_t *grant, const house_t *house);
+
+/* Whether the house serves an agent that is up. */
+bool server_needs(const server_t *self, const house_t *house);

@@ -57,8 +57,8 @@ void verify_round(server_t *self)
             compare(self, twin);
         }
         if (twin && !member->down) {
-            twin->strikes = 0;
-            keeper_start(self, twin, true);
+            twin->record.strikes = 0;
+            keeper_start(self, twin->house, true);
         }
     }
 }

@@ -9,7 +9,7 @@
 
 static const char *state_of(const server_t *self, const seat_t *seat)
 {
-    return self->broker->members[seat->member].down ? "down" : seat_is_connected(seat) ? "up" : "starting";
+    return self->broker->members[seat->member].down ? "down" : house_is_connected(seat->house) ? "up" : "starting";
 }
 
 value_t view_processes(const server_t *self, arena_t *arena)
@@ -25,12 +25,13 @@ value_t view_processes(const server_t *self, arena_t *arena)
     for (size_t i = 0; i < count; i++) {
         const seat_t *seat = &self->seats.all[i];
         const agent_entry_t *entry = server_entry(self, seat);
-        control_process_t row = {.name = seat->process,
+        bool has_process = seat->house->pid && !(seat->house->hosts && self->broker->members[i].down);
+        control_process_t row = {.name = server_name(self, seat),
                                  .role = entry->role,
                                  .team = entry->team,
-                                 .pid = seat->pid ? value_int(seat->pid) : (value_t){0},
+                                 .pid = has_process ? value_int(seat->house->pid) : (value_t){0},
                                  .state = state_of(self, seat),
-                                 .restarts = seat->restarts,
+                                 .restarts = seat->home->restarts + seat->renewals,
                                  .external = entry->external};
         rows[i + 1] = lift_content(arena, control_process_content(&row));
     }
@@ -42,7 +43,8 @@ bool view_is_awaited(const server_t *self, const seat_t *seat)
     if (self->replayer && !server_entry(self, seat)->deterministic) { /* its recorded answers stand in for it */
         return seat->owed;
     }
-    return self->mark->mustered ? seat->owed : !self->broker->members[seat->member].down && !seat_is_connected(seat);
+    return self->mark->mustered ? seat->owed
+                                : !self->broker->members[seat->member].down && !house_is_connected(seat->house);
 }
 
 link_progress_t view_progress(const server_t *self, arena_t *arena)
@@ -77,8 +79,9 @@ link_summary_t view_summary(const server_t *self, arena_t *arena)
                               .messages = broker->messages,
                               .agents_down = {progress.agents_down.items, progress.agents_down.count},
                               .metrics = progress.metrics};
-    for (size_t i = 0; i < broker->member_count; i++) {
-        summary.restarts += broker->plan->cast.actors[i].entry->external ? self->seats.all[i].restarts : 0;
+    for (size_t i = 0; i < self->seats.house_count; i++) {
+        const house_t *house = self->seats.houses[i];
+        summary.restarts += server_entry(self, house->seats[0])->external ? house->restarts : 0;
     }
     return summary;
 }
@@ -132,7 +135,7 @@ value_t view_agent(const server_t *self, size_t index, arena_t *arena)
     const member_t *member = &self->broker->members[index];
     const seat_t *seat = &self->seats.all[index];
     control_inspection_t inspection = {
-        .name = seat->process,
+        .name = server_name(self, seat),
         .role = server_entry(self, seat)->role,
         .team = server_entry(self, seat)->team,
         .state = state_of(self, seat),

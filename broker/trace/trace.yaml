@@ -16,7 +16,7 @@ concepts:
       seed: int
       tick_rate: {type: real, min: 0.001}
       first_tick: {type: int, min: 0, max: 1.0e+15}
-      agents: {type: list, of: agent, max: 4096}
+      agents: {type: list, of: agent, max: 65536}
       subjects: {type: list, of: name}
       routine: {type: list, of: name}
       scenery: bytes

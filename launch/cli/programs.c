@@ -118,7 +118,7 @@ bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *
 {
     for (size_t i = 0; i < prepared->agents.count; i++) {
         const link_planned_agent_t *agent = &prepared->agents.items[i];
-        if (agent->external) {
+        if (agent->external || agent->shares) {
             continue;
         }
         if (agent->command.count > 0 && access(prepared->folder, X_OK) != 0) {

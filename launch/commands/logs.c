@@ -29,7 +29,7 @@ static int logs(call_t *call)
     }
     const char *agent = call->operands[0];
     buffer_t log = {0};
-    if (!name_is_valid(agent) || !logs_read(deployment.logs, agent, &log)) {
+    if (!name_is_valid(agent) || !logs_read_agent(deployment.logs, agent, &log)) {
         return explain_absence(call, &deployment, agent);
     }
     buffer_t out = {0};

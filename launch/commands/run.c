@@ -88,10 +88,10 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
 
 /* The supervisor holds a pipe for each process, and the environment a connection. czmq and libzmq abort when
  * descriptors run out, so this is checked first. */
-static bool reserve_descriptors(size_t agents, bool twins, problem_t *problem)
+static bool reserve_descriptors(size_t processes, problem_t *problem)
 {
     enum { SPARE = 48 };
-    rlim_t needed = agents * (twins ? 2 : 1) + SPARE;
+    rlim_t needed = processes + SPARE;
     rlim_t wanted = 2 * needed + 1024;
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -132,7 +132,11 @@ static int prepare(call_t *call, supervision_t *out)
     if (!programs_check(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;
     }
-    return reserve_descriptors(prepared->agents.count, out->setup.verify, call->problem) ? EXIT_DONE : EXIT_FAILED;
+    size_t processes = out->setup.verify ? prepared->agents.count : 0;
+    for (size_t i = 0; i < prepared->agents.count; i++) {
+        processes += !prepared->agents.items[i].shares;
+    }
+    return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static int supervise(call_t *call, const supervision_t *supervision)
@@ -214,7 +218,7 @@ int run_deployment(call_t *call, const char *trace)
         return EXIT_BAD_INPUT;
     }
     /* Before anything is opened, since with very few descriptors even that would fail. */
-    int status = reserve_descriptors(0, false, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
+    int status = reserve_descriptors(0, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
     if (call_has(call, "detach")) {
         closefrom(STDERR_FILENO + 1); /* or the run would keep its caller's pipes and locks open */
     }

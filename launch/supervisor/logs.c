@@ -2,8 +2,10 @@
 
 #include "common/file.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,6 +78,66 @@ bool logs_read(const char *folder, const char *process, buffer_t *out)
     return found;
 }
 
+/* The process ENTRY.FIRST-LAST that has hosted the agent ENTRY-NUMBER, or NULL. */
+static const char *find_shared(arena_t *arena, const char *folder, const char *entry, long number)
+{
+    const char *found = NULL;
+    size_t length = strlen(entry);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *file = NULL; listing && !found && (file = readdir(listing));) {
+        if (strncmp(file->d_name, entry, length) != 0 || file->d_name[length] != '.') {
+            continue;
+        }
+        char *end = NULL;
+        long first = strtol(file->d_name + length + 1, &end, 10);
+        if (*end == '-' && first <= number && number <= strtol(end + 1, &end, 10)) {
+            found = arena_copy(arena, file->d_name, (size_t)(end - file->d_name));
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    return found;
+}
+
+static bool begins_with(bytes_t line, const char *start)
+{
+    return line.size >= strlen(start) && memcmp(line.data, start, strlen(start)) == 0;
+}
+
+/* Takes the first line, with its end, off `log`. */
+static bytes_t take_line(bytes_t *log)
+{
+    const char *end = memchr(log->data, '\n', log->size);
+    bytes_t line = {log->data, end ? (size_t)(end - log->data) + 1 : log->size};
+    *log = (bytes_t){log->data + line.size, log->size - line.size};
+    return line;
+}
+
+bool logs_read_agent(const char *folder, const char *agent, buffer_t *out)
+{
+    const char *dash = strrchr(agent, '-');
+    bool found = logs_read(folder, agent, out);
+    if (found || !dash) {
+        return found;
+    }
+    arena_t arena = {0};
+    buffer_t whole = {0};
+    const char *entry = arena_copy(&arena, agent, (size_t)(dash - agent));
+    const char *process = find_shared(&arena, folder, entry, strtol(dash + 1, NULL, 10));
+    const char *own = arena_format(&arena, "[%s] ", agent);
+    const char *any = arena_format(&arena, "[%s-", entry);
+    found = process && logs_read(folder, process, &whole);
+    for (bytes_t rest = buffer_bytes(&whole); rest.size > 0;) {
+        bytes_t line = take_line(&rest);
+        size_t skipped = begins_with(line, own) ? strlen(own) : begins_with(line, any) ? line.size : 0;
+        buffer_append(out, line.data + skipped, line.size - skipped);
+    }
+    buffer_release(&whole);
+    arena_release(&arena);
+    return found;
+}
+
 bytes_t logs_tail(bytes_t log, size_t count)
 {
     size_t start = log.size;
@@ -92,15 +154,13 @@ void logs_read_own(const char *folder, const char *process, size_t count, buffer
     buffer_t whole = {0};
     buffer_t own = {0};
     logs_read(folder, process, &whole);
-    for (size_t start = 0; start < whole.size;) {
-        const char *line = whole.data + start;
-        const char *end = memchr(line, '\n', whole.size - start);
-        size_t length = end ? (size_t)(end - line) : whole.size - start;
-        if (length < strlen(remark_prefix) || memcmp(line, remark_prefix, strlen(remark_prefix)) != 0) {
-            buffer_append(&own, line, length < LONGEST ? length : LONGEST);
+    for (bytes_t rest = buffer_bytes(&whole); rest.size > 0;) {
+        bytes_t line = take_line(&rest);
+        size_t length = line.size - (line.data[line.size - 1] == '\n');
+        if (!begins_with(line, remark_prefix)) {
+            buffer_append(&own, line.data, length < LONGEST ? length : LONGEST);
             buffer_add(&own, length > LONGEST ? "...\n" : "\n");
         }
-        start += length + 1;
     }
     bytes_t tail = logs_tail(buffer_bytes(&own), count);
     buffer_append(out, tail.data, tail.size);

@@ -15,6 +15,9 @@ void logs_remark(const char *folder, const char *process, const char *format, ..
 /* Appends all that is kept. False when there is no such log. */
 bool logs_read(const char *folder, const char *process, buffer_t *out);
 
+/* The same for an agent. Of a process that it shares, the lines that begin with another's "[NAME] " are left out. */
+bool logs_read_agent(const char *folder, const char *agent, buffer_t *out);
+
 /* The last `count` lines of `log`. */
 bytes_t logs_tail(bytes_t log, size_t count);
 

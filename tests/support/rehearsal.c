@@ -148,9 +148,10 @@ static const wire_done_t *play(rehearsal_t *self, size_t index, const muster_rol
         frame_t welcome = reread(self, &encoded);
         require(agent_configure(self->agents[index], &welcome.fields, &problem), &problem);
     }
-    turns_write_turn(self->broker, index, 1, true, &encoded);
-    frame_t turn = reread(self, &encoded);
-    require(agent_take_turn(self->agents[index], &turn.fields, &encoded, &problem), &problem);
+    turns_write_turn(self->broker, index, 1, TURN_WITH_MEMORY, &encoded);
+    bytes_t turn = {arena_copy(&self->broker->scratch, encoded.data, encoded.size), encoded.size};
+    buffer_clear(&encoded);
+    require(agent_take_turn(self->agents[index], 0, turn, &encoded, &problem), &problem);
     frame_t done = reread(self, &encoded);
     buffer_release(&encoded);
     if (self->forgetful) {

@@ -1,4 +1,5 @@
 #include "agents/runtime/agent.h"
+#include "ontology/codec.h"
 #include "ontology/frame.h"
 #include "support/parlour.h"
 
@@ -20,7 +21,10 @@ static value_t take_turn(arena_t *arena, agent_t *agent, const char *fields)
     buffer_t done = {0};
     frame_t frame = {0};
     problem_t problem;
-    ck_assert(agent_take_turn(agent, &turn, &done, &problem));
+    buffer_t encoded = {0};
+    codec_encode(&encoded, &turn);
+    ck_assert(agent_take_turn(agent, 0, buffer_bytes(&encoded), &done, &problem));
+    buffer_release(&encoded);
     ck_assert(frame_decode(arena, buffer_bytes(&done), &frame, &problem) && frame_is(&frame, WIRE_DONE_TYPE));
     buffer_release(&done);
     return frame.fields;
@@ -80,7 +84,7 @@ START_TEST(a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)
     agent_t *agent = agent_new(&idle);
     value_t welcome = literal_sent(&arena, "{name: ann}");
     problem_t problem;
-    ck_assert(!agent_take_turn(agent, &(value_t){0}, &(buffer_t){0}, &problem));
+    ck_assert(!agent_take_turn(agent, 0, (bytes_t){"\x80", 1}, &(buffer_t){0}, &problem));
     assert_contains(problem.text, "before the configuration");
     ck_assert(agent_configure(agent, &welcome, &problem));
     value_t done = take_turn(&arena, agent, "{epoch: 1, tick: 2, round: 3, memory: {number: 4}}");
