@@ -35,8 +35,8 @@ START_TEST(the_grid_finds_each_neighbour_once_however_discs_have_moved)
     for (int trial = 0; trial < 200; trial++) {
         size_t count = 1 + random_below(&random, MOST);
         double side = random_between(&random, 2, 12);
-        vec2_t places[MOST];
-        double radii[MOST];
+        vec2_t places[MOST] = {0};
+        double radii[MOST] = {0};
         torus_t *torus = torus_new(side, places, radii, count, 0.5);
         for (size_t i = 0; i < 3 * count; i++) {
             radii[i % count] = random_between(&random, 0.1, 0.5);
