@@ -2,7 +2,7 @@
 version: 1
 
 enums:
-  goal-type: [roam, carry, spawn]
+  goal-type: [roam, carry, spawn, heal, revive]
 
 concepts:
   goal-setting:
@@ -14,6 +14,20 @@ concepts:
       at: {type: vec3, optional: true, doc: "Where the payload, the spawn or the first roam point lies."}
       to: {type: vec3, optional: true, doc: Where the payload of a carry goal goes first.}
       respawn_s: {type: real, min: 0, max: 1000000, default: 10, live: true, doc: From one wave of a spawn to the next.}
+
+  combat-settings:
+    fields:
+      enabled: {type: bool, default: false, doc: Whether soldiers can attack.}
+      range: {type: real, min: 0, max: 1000000000, default: 12, doc: In metres.}
+      damage_per_s: {type: real, min: 0, max: 1000000, default: 15, doc: Health that one attacker takes in a second.}
+      sight_detour: {type: real, min: 1, max: 1000, default: 1.5, doc: A way this much longer than a line blocks sight.}
+
+  care-settings:
+    fields:
+      range: {type: real, min: 0, max: 1000000000, default: 4, doc: "In metres, from a medic to its patient."}
+      heal_per_s: {type: real, min: 0, max: 1000000, default: 25, doc: Health that a medic gives in a second.}
+      heal_below: {type: real, min: 0, max: 1, default: 0.5, doc: A soldier under this share of health needs healing.}
+      revive_to: {type: real, min: 0.001, max: 1, default: 0.6, doc: The share of health that a medic revives to.}
 
   goal-game-settings:
     fields:
@@ -31,6 +45,8 @@ concepts:
       spawn_radius: {type: real, min: 0, max: 1000000000, default: 9, live: true, doc: Soldiers appear this near.}
       review_s: {type: real, min: 0, max: 3600, default: 1, live: true, doc: From one look at the goals to the next.}
       auction_timeout_s: {type: real, min: 0, max: 3600, default: 0.5, live: true, doc: The longest wait for bids.}
+      combat: {type: combat-settings, default: {}, live: true}
+      care: {type: care-settings, default: {}, live: true}
 
   place:
     doc: A point on an edge. On a waypoint, both ends are that waypoint.
@@ -50,6 +66,7 @@ concepts:
       target: {type: int, min: 0, doc: The waypoint that its owner must reach next.}
       destination: {type: int, min: 0, optional: true, doc: "Where the payload goes, while it is still to be fetched."}
       owner: {type: name, optional: true}
+      patient: {type: name, optional: true, doc: Of a heal or revive goal.}
     example: {name: red-roam-1, type: roam, team: red, priority: 1, target: 40}
 
   goals:
@@ -65,6 +82,7 @@ concepts:
       team: name
       position: vec3
       health: {type: real, min: 0}
+      exposed: {type: bool, optional: true, doc: "True of an enemy that can be attacked now, and otherwise absent."}
 
   neighbourhood:
     doc: A soldier's percept.
@@ -86,6 +104,14 @@ concepts:
       route: {type: list, of: {type: int, min: 0}, min: 1, max: 64, doc: Waypoints that edges join.}
       speed: {type: real, min: 0, optional: true, doc: In metres a second. Absent means the limit.}
     example: {route: [4, 5], speed: 6}
+
+  attack:
+    doc: Hurts an enemy within range and sight for one tick. Only a refusal is answered.
+    performatives: [request]
+    routine: true
+    fields:
+      target: name
+    example: {target: blue-soldier-1}
 
   directions:
     doc: A shortest way from the sender to a waypoint, for a soldier that does not read the map itself.

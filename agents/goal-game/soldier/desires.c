@@ -18,7 +18,7 @@ static double fatigue_over(const goal_game_settings_t *settings, double metres)
 const char *soldier_objection(const muster_turn_t *turn, const goal_t *goal, double *distance)
 {
     const soldier_memory_t *self = turn->memory;
-    if (goal->type == GOAL_TYPE_SPAWN || !turn->config->team || strcmp(goal->team, turn->config->team) != 0) {
+    if (!soldier_pursues(goal->type) || !turn->config->team || strcmp(goal->team, turn->config->team) != 0) {
         return "that is no goal for me";
     }
     if (!soldier_is_free_for(self, goal->priority)) {

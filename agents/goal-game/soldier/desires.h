@@ -4,6 +4,11 @@
 #include "agents/runtime/muster.h"
 #include "concepts/soldier-memory.h"
 
+static inline bool soldier_pursues(goal_type_t type)
+{
+    return type == GOAL_TYPE_ROAM || type == GOAL_TYPE_CARRY;
+}
+
 /* Whether it is alive, and idle or bound to a goal of lower priority. */
 bool soldier_is_free_for(const soldier_memory_t *self, int64_t priority);
 

@@ -71,7 +71,7 @@ static bool could_do_better(const soldier_memory_t *self, const goal_game_settin
 {
     for (size_t i = 0; i < settings->goals.count; i++) {
         const goal_setting_t *goal = &settings->goals.items[i];
-        if (goal->type != GOAL_TYPE_SPAWN && soldier_is_free_for(self, goal->priority)) {
+        if (soldier_pursues(goal->type) && soldier_is_free_for(self, goal->priority)) {
             return true;
         }
     }
@@ -88,6 +88,20 @@ static void review_goals(muster_turn_t *turn)
     }
 }
 
+static void attack_the_weakest(muster_turn_t *turn, const neighbourhood_t *percept)
+{
+    const neighbour_t *weakest = NULL;
+    for (size_t i = 0; i < percept->neighbours.count; i++) {
+        const neighbour_t *other = &percept->neighbours.items[i];
+        if (other->has_exposed && (!weakest || other->health < weakest->health)) {
+            weakest = other;
+        }
+    }
+    if (weakest) {
+        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, attack_content(&(attack_t){weakest->name}));
+    }
+}
+
 static void perceive(muster_turn_t *turn, const muster_message_t *message)
 {
     soldier_memory_t *self = turn->memory;
@@ -96,6 +110,7 @@ static void perceive(muster_turn_t *turn, const muster_message_t *message)
     }
     revise_beliefs(turn, as_neighbourhood(message));
     revise_intention(&self->intention, as_neighbourhood(message));
+    attack_the_weakest(turn, as_neighbourhood(message));
     if (self->intention.has_target) {
         soldier_walk(turn);
     }

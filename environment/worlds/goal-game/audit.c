@@ -33,6 +33,9 @@ static bool audit_soldier(const campaign_t *self, const campaign_state_t *state,
         (size_t)state->goals.items[goal].team != unit->team) {
         return problem_set(problem, "%s holds a goal that is not for the soldiers of its team", unit->name);
     }
+    if (campaign_is_for_medics(self, goal) != unit->medic || (unit->medic && !state->goals.items[goal].has_patient)) {
+        return problem_set(problem, "%s holds a goal that is not for its role", unit->name);
+    }
     return (body->health > 0 && !body->down) ||
            problem_set(problem, "%s is dead or down, and holds a goal", unit->name);
 }
@@ -54,6 +57,16 @@ static bool audit_owner(const campaign_t *self, const campaign_state_t *state, s
     /* A soldier holds one goal by its type, so this also rules out two goals that name one owner. */
     return (goal->has_owner == (holders == 1) && (!goal->has_owner || goal->owner == holder)) ||
            problem_set(problem, "%s and the soldiers disagree about its owner", self->sites[number].name);
+}
+
+static bool audit_patient(const campaign_t *self, const campaign_state_t *state, size_t number, problem_t *problem)
+{
+    const campaign_goal_state_t *goal = &state->goals.items[number];
+    size_t patient = (size_t)goal->patient;
+    return !goal->has_patient ||
+           (campaign_is_for_medics(self, number) && patient < state->soldiers.count &&
+            self->soldiers[patient].team == (size_t)goal->team && !self->soldiers[patient].medic) ||
+           problem_set(problem, "%s has a patient that it cannot have", self->sites[number].name);
 }
 
 static bool audit_site(const campaign_t *self, const campaign_state_t *state, size_t number, problem_t *problem)
@@ -89,7 +102,8 @@ bool campaign_audit_state(const campaign_t *self, const campaign_state_t *state,
         }
     }
     for (size_t i = 0; i < state->goals.count; i++) {
-        if (!audit_owner(self, state, i, problem) || !audit_site(self, state, i, problem)) {
+        if (!audit_owner(self, state, i, problem) || !audit_site(self, state, i, problem) ||
+            !audit_patient(self, state, i, problem)) {
             return false;
         }
     }

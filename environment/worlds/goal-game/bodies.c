@@ -20,6 +20,11 @@ vec3_t campaign_position(const campaign_t *self, place_t place)
     return vec3_between(from, to, place.along / vec3_distance(from, to));
 }
 
+waypoint_t campaign_nearer_end(const campaign_t *self, place_t place)
+{
+    return 2 * place.along <= graph_distance(self->graph, place.from, place.to) ? place.from : place.to;
+}
+
 bool campaign_check_route(const campaign_t *self, place_t place, const move_t *move, problem_t *problem)
 {
     waypoint_t last = place.to;
@@ -115,7 +120,7 @@ void campaign_hurt(campaign_t *self, size_t soldier, double damage)
     body->health -= damage;
     if (body->health <= 0) {
         body->health = 0;
-        body->has_move = false;
+        body->has_move = body->has_attack = false;
         campaign_release(self, soldier);
         campaign_tally_of(self, soldier)->deaths++;
     }

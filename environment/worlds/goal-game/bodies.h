@@ -5,6 +5,8 @@
 
 vec3_t campaign_position(const campaign_t *self, place_t place);
 
+waypoint_t campaign_nearer_end(const campaign_t *self, place_t place);
+
 /* Whether a body at `place`, which must lie on the graph, can follow the route. */
 bool campaign_check_route(const campaign_t *self, place_t place, const move_t *move, problem_t *problem);
 

@@ -23,11 +23,12 @@ typedef struct {
     waypoint_t at, to;
 } site_t;
 
-/* A soldier or a spawn. */
+/* A soldier or a spawn. A medic is a soldier with other goals and no weapon. */
 typedef struct {
     const char *name;
     size_t team;
     size_t post; /* a spawn's goal, or NOBODY */
+    bool medic;
 
     /* Room for what a soldier's noted move and claim point at. */
     waypoint_t route[CAMPAIGN_MAX_ROUTE];
@@ -75,4 +76,18 @@ static inline bool campaign_is_active(const campaign_soldier_t *soldier)
 static inline campaign_tally_t *campaign_tally_of(campaign_t *self, size_t soldier)
 {
     return &self->state.tallies.items[self->soldiers[soldier].team];
+}
+
+/* Adds one to an optional count of a tally. */
+#define CAMPAIGN_COUNT(tally, name) ((tally)->has_##name = true, (tally)->name++)
+
+static inline bool campaign_is_for_medics(const campaign_t *self, size_t goal)
+{
+    return self->sites[goal].type == GOAL_TYPE_HEAL || self->sites[goal].type == GOAL_TYPE_REVIVE;
+}
+
+/* A heal or revive goal without a patient is in no list, and cannot be claimed. */
+static inline bool campaign_is_dormant(const campaign_t *self, size_t goal)
+{
+    return campaign_is_for_medics(self, goal) && !self->state.goals.items[goal].has_patient;
 }

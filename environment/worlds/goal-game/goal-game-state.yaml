@@ -18,9 +18,10 @@ concepts:
       down: {type: bool, doc: Its agent has been killed.}
       goal: {type: int, min: 0, optional: true}
       carrying: bool
-      revived_by: {type: int, min: 0, optional: true, doc: The spawn goal at which the coming step revives it.}
+      revived_by: {type: int, min: 0, optional: true, doc: The spawn or revive goal by which the coming step revives it.}
       claim: {type: claim-note, optional: true}
       move: {type: move, optional: true}
+      attack: {type: int, min: 0, optional: true, doc: The soldier that it hurts in the coming step.}
 
   goal-state:
     fields:
@@ -29,14 +30,19 @@ concepts:
       at: {type: int, min: 0, optional: true, doc: Absent while the payload is carried.}
       returning: {type: bool, doc: The payload is on its way back.}
       last_wave: {type: int, min: 0, max: 1.0e+18}
+      patient: {type: int, min: 0, optional: true, doc: A soldier. Only heal and revive goals have one.}
 
   tally:
+    doc: The last three are saved only once they have happened, so a game without combat carries no trace of it.
     fields:
       deliveries: {type: int, min: 0, max: 1.0e+15}
       roams: {type: int, min: 0, max: 1.0e+15}
       auctions: {type: int, min: 0, max: 1.0e+15}
       deaths: {type: int, min: 0, max: 1.0e+15}
       respawns: {type: int, min: 0, max: 1.0e+15}
+      fallen: {type: int, min: 0, max: 1.0e+15, optional: true}
+      heals: {type: int, min: 0, max: 1.0e+15, optional: true}
+      revivals: {type: int, min: 0, max: 1.0e+15, optional: true}
 
   state:
     fields:
@@ -52,6 +58,9 @@ concepts:
       auctions: int
       deaths: int
       respawns: int
+      fallen: int
+      heals: int
+      revivals: int
       teams: {type: map, of: tally}
 
   soldier-details:
@@ -62,6 +71,7 @@ concepts:
       down: bool
       goal: {type: name, optional: true}
       carrying: bool
+      attacking: {type: name, optional: true}
 
   spawn-details:
     fields:
@@ -74,6 +84,7 @@ concepts:
       type: goal-type
       priority: int
       owner: {type: name, optional: true}
+      patient: {type: name, optional: true}
 
   payload-details:
     fields:

@@ -1,5 +1,6 @@
 #include "environment/worlds/goal-game/goals.h"
 
+#include "environment/worlds/goal-game/bodies.h"
 #include "environment/worlds/goal-game/roster.h"
 
 #include <string.h>
@@ -13,8 +14,15 @@ bool campaign_check_claim(const campaign_t *self, size_t soldier, size_t goal, p
     if (team != self->soldiers[soldier].team) {
         return problem_set(problem, "%s is a goal of team %s", self->sites[goal].name, self->teams[team].name);
     }
-    return self->sites[goal].type != GOAL_TYPE_SPAWN ||
-           problem_set(problem, "%s is a goal for a spawn", self->sites[goal].name);
+    const char *name = self->sites[goal].name;
+    if (self->sites[goal].type == GOAL_TYPE_SPAWN) {
+        return problem_set(problem, "%s is a goal for a spawn", name);
+    }
+    if (campaign_is_for_medics(self, goal) != self->soldiers[soldier].medic) {
+        return problem_set(problem, "%s is a goal for a %s", name,
+                           self->soldiers[soldier].medic ? SOLDIER_ROLE : MEDIC_ROLE);
+    }
+    return !campaign_is_dormant(self, goal) || problem_set(problem, "%s has no patient now", name);
 }
 
 void campaign_note_claim(campaign_t *self, size_t soldier, campaign_claim_note_t claim)
@@ -114,9 +122,8 @@ void campaign_release(campaign_t *self, size_t soldier)
     }
     campaign_goal_state_t *goal = &self->state.goals.items[body->goal];
     if (body->carrying) {
-        place_t place = body->place;
         goal->has_at = true;
-        goal->at = 2 * place.along <= graph_distance(self->graph, place.from, place.to) ? place.from : place.to;
+        goal->at = campaign_nearer_end(self, body->place);
     }
     goal->has_owner = body->has_goal = body->carrying = false;
 }
@@ -146,7 +153,7 @@ static void deliver(campaign_t *self, size_t soldier, campaign_goal_state_t *goa
 void campaign_visit(campaign_t *self, size_t soldier, random_t *random)
 {
     campaign_soldier_t *body = &self->state.soldiers.items[soldier];
-    if (!body->has_goal || body->place.from != body->place.to) {
+    if (!body->has_goal || self->soldiers[soldier].medic || body->place.from != body->place.to) {
         return;
     }
     size_t number = (size_t)body->goal;
@@ -188,5 +195,6 @@ goal_t campaign_describe_goal(const campaign_t *self, size_t goal)
                     .target = state->has_at ? state->at : campaign_destination(self, goal),
                     .has_destination = site->type == GOAL_TYPE_CARRY && state->has_at,
                     .destination = campaign_destination(self, goal),
-                    .owner = owner_name(self, goal)};
+                    .owner = owner_name(self, goal),
+                    .patient = state->has_patient ? self->soldiers[state->patient].name : NULL};
 }

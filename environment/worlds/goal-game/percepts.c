@@ -1,6 +1,7 @@
 #include "environment/worlds/goal-game/percepts.h"
 
 #include "environment/worlds/goal-game/bodies.h"
+#include "environment/worlds/goal-game/combat.h"
 #include "environment/worlds/goal-game/goals.h"
 
 #include <inttypes.h>
@@ -26,7 +27,14 @@ static void find_neighbours(const campaign_t *self, arena_t *arena, size_t soldi
             distances[slot] = distances[slot - 1];
         }
         const unit_t *unit = &self->soldiers[i];
-        nearest[slot] = (neighbour_t){unit->name, self->teams[unit->team].name, position, body->health};
+        bool exposed = slot < most && campaign_is_active(&self->state.soldiers.items[soldier]) &&
+                       !campaign_attack_obstacle(self, soldier, i);
+        nearest[slot] = (neighbour_t){.name = unit->name,
+                                      .team = self->teams[unit->team].name,
+                                      .position = position,
+                                      .health = body->health,
+                                      .has_exposed = exposed,
+                                      .exposed = true};
         distances[slot] = distance;
         count += count < most;
     }
@@ -53,7 +61,7 @@ void campaign_tell_goals(const campaign_t *self, world_call_t *call, size_t team
 {
     goals_t answer = {.goals.items = ARENA_NEW(call->scratch, goal_t, self->state.goals.count)};
     for (size_t i = 0; i < self->state.goals.count; i++) {
-        if (team == NOBODY || (size_t)self->state.goals.items[i].team == team) {
+        if ((team == NOBODY || (size_t)self->state.goals.items[i].team == team) && !campaign_is_dormant(self, i)) {
             answer.goals.items[answer.goals.count++] = campaign_describe_goal(self, i);
         }
     }

@@ -72,8 +72,12 @@ void campaign_take_revival(campaign_t *self, world_call_t *call, size_t spawn, c
 void campaign_revive(campaign_t *self, random_t *random)
 {
     for (size_t i = 0; i < self->state.soldiers.count; i++) {
-        const campaign_soldier_t *body = &self->state.soldiers.items[i];
-        if (body->has_revived_by) {
+        campaign_soldier_t *body = &self->state.soldiers.items[i];
+        if (body->has_revived_by && campaign_is_for_medics(self, (size_t)body->revived_by)) {
+            body->has_revived_by = false;
+            body->health = self->settings->care.revive_to * self->settings->health;
+            CAMPAIGN_COUNT(campaign_tally_of(self, i), revivals);
+        } else if (body->has_revived_by) {
             campaign_raise(self, i, self->sites[body->revived_by].at, random);
             campaign_tally_of(self, i)->respawns++;
         }

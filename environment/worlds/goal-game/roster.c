@@ -57,6 +57,11 @@ static bool plays(const actor_t *actor, const char *role)
     return strcmp(actor->entry->role, role) == 0;
 }
 
+static bool has_body(const actor_t *actor)
+{
+    return plays(actor, SOLDIER_ROLE) || plays(actor, MEDIC_ROLE);
+}
+
 static void add_team(campaign_t *self, const char *name)
 {
     if (campaign_find_team(self, name) == NOBODY) {
@@ -84,7 +89,7 @@ static bool list_teams(campaign_t *self, const world_setup_t *setup, problem_t *
     const cast_t *cast = setup->cast;
     self->teams = ARENA_NEW(&self->arena, team_t, cast->count);
     for (const actor_t *actor = cast->actors; actor < cast->actors + cast->count; actor++) {
-        if (!plays(actor, SOLDIER_ROLE) && !plays(actor, SPAWN_ROLE)) {
+        if (!has_body(actor) && !plays(actor, SPAWN_ROLE)) {
             continue;
         }
         if (!actor->entry->team) {
@@ -132,7 +137,8 @@ static void list_units(campaign_t *self, const cast_t *cast)
         part_t *part = &self->parts[i];
         *part = (part_t){campaign_find_team(self, actor->entry->team), NOBODY, NOBODY};
         unit_t unit = {.name = arena_string(&self->arena, actor->name), .team = part->team, .post = NOBODY};
-        if (plays(actor, SOLDIER_ROLE)) {
+        if (has_body(actor)) {
+            unit.medic = plays(actor, MEDIC_ROLE);
             part->soldier = state->soldiers.count++;
             self->soldiers[part->soldier] = unit;
         } else if (plays(actor, SPAWN_ROLE)) {

@@ -4,6 +4,7 @@
 #include "environment/worlds/goal-game/campaign.h"
 
 #define SOLDIER_ROLE "soldier"
+#define MEDIC_ROLE "medic"
 #define SPAWN_ROLE "spawn"
 
 /* Numbers them all, and gives each a blank state. A team plays if it has a soldier, a spawn or a goal. */

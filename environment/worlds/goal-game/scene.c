@@ -60,19 +60,22 @@ static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t sold
 {
     const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
     const unit_t *unit = &self->soldiers[soldier];
+    const campaign_soldier_t *before = &self->before[soldier];
     campaign_soldier_details_t details = {.health = body->health,
                                           .max_health = self->settings->health,
                                           .alive = body->health > 0,
                                           .down = body->down,
                                           .goal = body->has_goal ? self->sites[body->goal].name : NULL,
-                                          .carrying = body->carrying};
+                                          .carrying = body->carrying,
+                                          .attacking = before->has_attack ? self->soldiers[before->attack].name : NULL};
     entity_t entity = {.name = unit->name,
-                       .kind = SOLDIER_ROLE,
+                       .kind = unit->medic ? MEDIC_ROLE : SOLDIER_ROLE,
                        .position = campaign_position(self, body->place),
                        .team = self->teams[unit->team].name,
                        .details = lift_content(arena, campaign_soldier_details_content(&details)),
                        .has_gauge = body->health > 0,
                        .gauge = fmin(body->health / self->settings->health, 1),
+                       .link = details.attacking,
                        .has_faded = !campaign_is_active(body),
                        .faded = true};
     if (body->has_goal) {
@@ -104,7 +107,7 @@ static entity_t show_spawn(const campaign_t *self, arena_t *arena, size_t spawn)
 /* A carry goal is shown at its destination, since its payload is shown too. */
 static entity_t show_goal(const campaign_t *self, arena_t *arena, const goal_t *goal)
 {
-    campaign_goal_details_t details = {goal->type, goal->priority, goal->owner};
+    campaign_goal_details_t details = {goal->type, goal->priority, goal->owner, goal->patient};
     vec3_t position = graph_position(self->graph, goal->has_destination ? goal->destination : goal->target);
     return (entity_t){.name = goal->name,
                       .kind = "goal",
@@ -142,7 +145,9 @@ scene_t campaign_scene(const campaign_t *self, arena_t *arena)
     }
     for (size_t i = 0; i < state->goals.count; i++) {
         goal_t goal = campaign_describe_goal(self, i);
-        entities[count++] = show_goal(self, arena, &goal);
+        if (!campaign_is_dormant(self, i)) {
+            entities[count++] = show_goal(self, arena, &goal);
+        }
         if (goal.type == GOAL_TYPE_CARRY) {
             entities[count++] = show_payload(self, arena, &goal, &state->goals.items[i]);
         }
@@ -153,17 +158,22 @@ scene_t campaign_scene(const campaign_t *self, arena_t *arena)
 const campaign_metrics_t *campaign_metrics(const campaign_t *self, arena_t *arena)
 {
     campaign_metrics_t *metrics = ARENA_NEW(arena, campaign_metrics_t, 1);
-    metrics->teams.items = self->state.tallies.items;
+    metrics->teams.items = ARENA_NEW(arena, campaign_tally_t, self->state.tallies.count);
     metrics->teams.count = self->state.tallies.count;
     metrics->teams.names = ARENA_NEW(arena, const char *, metrics->teams.count);
     for (size_t i = 0; i < metrics->teams.count; i++) {
-        const campaign_tally_t *tally = &metrics->teams.items[i];
+        campaign_tally_t *tally = &metrics->teams.items[i];
+        *tally = self->state.tallies.items[i];
+        tally->has_fallen = tally->has_heals = tally->has_revivals = true;
         metrics->teams.names[i] = self->teams[i].name;
         metrics->deliveries += tally->deliveries;
         metrics->roams += tally->roams;
         metrics->auctions += tally->auctions;
         metrics->deaths += tally->deaths;
         metrics->respawns += tally->respawns;
+        metrics->fallen += tally->fallen;
+        metrics->heals += tally->heals;
+        metrics->revivals += tally->revivals;
     }
     return metrics;
 }

@@ -15,6 +15,7 @@ static const struct {
     look_t look;
 } LOOKS[] = {
     {SOLDIER_ROLE, {.shape = SHAPE_FIGURE, .size = {2.1, 2.1, 3.9}, .labelled = true}},
+    {MEDIC_ROLE, {.shape = SHAPE_CONE, .size = {2.6, 2.6, 3.9}, .labelled = true}},
     {SPAWN_ROLE, {.shape = SHAPE_RING, .size = {6, 6, 0.4}, .labelled = true}},
     {"goal", {.shape = SHAPE_FLAG, .size = {3, 3, 5}}},
     {"payload", {.shape = SHAPE_DIAMOND, .size = {2.4, 2.4, 2.8}, .has_colour = true, .colour = 0xf5e663}},

@@ -39,7 +39,10 @@ static bool read_site(const survey_t *self, size_t goal)
     const char *at = goal_path(self, goal, "at");
     const char *to = goal_path(self, goal, "to");
     bool carries = setting->type == GOAL_TYPE_CARRY;
-    if (setting->type != GOAL_TYPE_ROAM && !setting->has_at) {
+    if (campaign_is_for_medics(self->campaign, goal) && setting->has_at) {
+        return world_reject(self->setup, at, self->problem, "a heal or revive goal is wherever its patient is");
+    }
+    if ((carries || setting->type == GOAL_TYPE_SPAWN) && !setting->has_at) {
         return world_reject(self->setup, at, self->problem, "a %s goal needs this point", carries ? "carry" : "spawn");
     }
     if (carries != setting->has_to) {
@@ -154,6 +157,8 @@ static void deploy(campaign_t *self, random_t *random)
         goal->at = self->sites[i].at;
         if (!self->settings->goals.items[i].has_at) {
             goal->at = self->teams[goal->team].start;
+        }
+        if (!self->settings->goals.items[i].has_at && self->sites[i].type == GOAL_TYPE_ROAM) {
             campaign_draw_roam_point(self, i, random);
         }
     }

@@ -11,21 +11,24 @@ static bool check_count(const char *what, size_t saved, size_t wanted, problem_t
     return saved == wanted || problem_set(problem, "has %zu %s, but the scenario has %zu", saved, what, wanted);
 }
 
-static bool is_spawn_goal_of(const campaign_t *self, size_t goal, size_t team)
+static bool revives_for(const campaign_t *self, size_t goal, size_t team)
 {
-    return goal < self->state.goals.count && self->sites[goal].type == GOAL_TYPE_SPAWN &&
-           (size_t)self->state.goals.items[goal].team == team;
+    return goal < self->state.goals.count && (size_t)self->state.goals.items[goal].team == team &&
+           (self->sites[goal].type == GOAL_TYPE_SPAWN || self->sites[goal].type == GOAL_TYPE_REVIVE);
 }
 
 /* What waits for the coming step must be what the game would have accepted. */
 static bool check_notes(const campaign_t *self, size_t soldier, problem_t *problem)
 {
     const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
-    if ((body->has_move || body->has_claim) && !campaign_is_active(body)) {
+    if ((body->has_move || body->has_claim || body->has_attack) && !campaign_is_active(body)) {
         return problem_set(problem, "acts while dead or down");
     }
+    if (body->has_attack && (size_t)body->attack >= self->state.soldiers.count) {
+        return problem_set(problem, "attacks nobody");
+    }
     if (body->has_revived_by && (body->health > 0 || body->down ||
-                                 !is_spawn_goal_of(self, (size_t)body->revived_by, self->soldiers[soldier].team))) {
+                                 !revives_for(self, (size_t)body->revived_by, self->soldiers[soldier].team))) {
         return problem_set(problem, "no spawn could have called it back");
     }
     return (!body->has_move || campaign_check_route(self, body->place, &body->move, problem)) &&

@@ -2,6 +2,8 @@
 #include "common/alloc.h"
 #include "environment/worlds/goal-game/audit.h"
 #include "environment/worlds/goal-game/bodies.h"
+#include "environment/worlds/goal-game/care.h"
+#include "environment/worlds/goal-game/combat.h"
 #include "environment/worlds/goal-game/goals.h"
 #include "environment/worlds/goal-game/percepts.h"
 #include "environment/worlds/goal-game/revival.h"
@@ -23,6 +25,7 @@ typedef struct {
 
 static const action_t actions[] = {
     {MUSTER_REQUEST, false, MOVE_TYPE, "move", campaign_take_move},
+    {MUSTER_REQUEST, false, ATTACK_TYPE, "attack", campaign_take_attack},
     {MUSTER_REQUEST, false, CLAIM_TYPE, "claim a goal", campaign_take_claim},
     {MUSTER_CANCEL, false, CLAIM_TYPE, "give up a goal", campaign_take_cancel},
     {MUSTER_QUERY_REF, false, DIRECTIONS_TYPE, "ask for directions", campaign_tell_directions},
@@ -88,7 +91,7 @@ static void presence(void *world, world_call_t *call, size_t agent, bool up)
     } else if (part.soldier != NOBODY) {
         campaign_soldier_t *body = &self->state.soldiers.items[part.soldier];
         body->down = !up;
-        body->has_move = body->has_revived_by = false;
+        body->has_move = body->has_attack = body->has_revived_by = false;
         campaign_drop_claim(self, call, part.soldier, "you went down before the draw");
         campaign_release(self, part.soldier);
     }
@@ -105,8 +108,10 @@ static void step(void *world, world_call_t *call)
     campaign_t *self = world;
     memcpy(self->before, self->state.soldiers.items, self->state.soldiers.count * sizeof *self->before);
     campaign_settle_claims(self, call);
+    campaign_fight(self, call->scratch);
     campaign_march(self, &call->random);
     campaign_revive(self, &call->random);
+    campaign_tend(self, call);
 }
 
 static content_t save(void *world, arena_t *scratch)
@@ -159,7 +164,7 @@ static void destroy(void *world)
     campaign_destroy(&self);
 }
 
-static const world_role_t roles[] = {{SOLDIER_ROLE, NULL}, {SPAWN_ROLE, NULL}, {0}};
+static const world_role_t roles[] = {{SOLDIER_ROLE, NULL}, {MEDIC_ROLE, NULL}, {SPAWN_ROLE, NULL}, {0}};
 static const type_t *const topics[] = {NEIGHBOURHOOD_TYPE, NULL};
 
 const world_t goal_game_world = {
