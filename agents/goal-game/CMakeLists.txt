@@ -1,2 +1,3 @@
+add_subdirectory(medic)
 add_subdirectory(soldier)
 add_subdirectory(spawn)

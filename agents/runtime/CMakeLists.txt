@@ -1,2 +1,4 @@
-muster_library(agent_runtime agent.c answer.c dealer.c session.c)
-target_link_libraries(agent_runtime PUBLIC ontology PRIVATE PkgConfig::ZMQ)
+muster_concepts(agenda_concepts agenda.yaml)
+
+muster_library(agent_runtime agenda.c agent.c answer.c contracts.c dealer.c requests.c session.c timers.c topics.c)
+target_link_libraries(agent_runtime PUBLIC ontology agenda_concepts PRIVATE PkgConfig::ZMQ)

@@ -1,5 +1,6 @@
 #include "agents/runtime/agent.h"
 
+#include "agents/runtime/agenda.h"
 #include "agents/runtime/answer.h"
 #include "common/alloc.h"
 #include "ontology/bind.h"
@@ -141,9 +142,9 @@ static void handle_otherwise(muster_turn_t *turn, const message_t *message)
     }
 }
 
-static void handle(const muster_role_t *role, muster_turn_t *turn, message_t *message)
+static void handle(muster_turn_t *turn, message_t *message)
 {
-    for (const muster_handler_t *handler = role->handlers; handler && handler->handle; handler++) {
+    for (const muster_handler_t *handler = turn->role->handlers; handler && handler->handle; handler++) {
         if (handler->performative == message->performative && strcmp(handler->subject->name, message->subject) == 0) {
             message->content =
                 (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
@@ -230,10 +231,12 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
                           .cache = resident->cache,
                           .random = {.key = (uint64_t)given->seed},
                           .arena = &self->turn_arena,
+                          .role = role,
                           .answer = &self->answer};
     if (!recall(self, resident, given, &turn, problem)) {
         return false;
     }
+    agenda_begin(&turn);
     if (given->first && role->start) {
         role->start(&turn);
     }
@@ -242,11 +245,15 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
         if (!message_read(&given->inbox.items[i], &inbox[i], problem)) {
             return false;
         }
-        handle(role, &turn, &inbox[i]);
+        if (!agenda_take(&turn, &inbox[i])) {
+            handle(&turn, &inbox[i]);
+        }
     }
+    agenda_settle(&turn, handle);
     if (role->act) {
         role->act(&turn);
     }
+    agenda_end(&turn);
     write_done(self, given, remember(self, resident, &turn) ? &resident->memory : NULL, done);
     return true;
 }

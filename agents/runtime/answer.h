@@ -1,12 +1,15 @@
 /* What a turn has said so far. */
 #pragma once
 
-#include "agents/runtime/muster.h"
+#include "agents/runtime/protocols.h"
 
 typedef struct muster_answer {
     buffer_t outbox; /* encoded messages, one after another */
     size_t count;
     bool has_wake;
     int64_t wake;
-    bool is_hosted; /* so its log is shared */
+    bool is_hosted;          /* so its log is shared */
+    muster_agenda_t *agenda; /* within the memory; NULL if that has none */
+    int64_t was_due;         /* the time that the broker holds for the agenda */
+    size_t conversations;    /* opened in this turn */
 } answer_t;

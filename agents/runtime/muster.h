@@ -33,6 +33,7 @@ typedef struct {
     void *memory;    /* the role's `memory` type, kept when the turn ends; it may point at anything of this turn */
     random_t random; /* keyed by seed, agent, tick and round */
     arena_t *arena;  /* for what lasts one turn */
+    const struct muster_role *role;
     struct muster_answer *answer;
 } muster_turn_t;
 
@@ -43,7 +44,7 @@ typedef struct {
 } muster_handler_t;
 
 /* Any member may be left out. */
-typedef struct {
+typedef struct muster_role {
     const type_t *settings;
     const type_t *own_settings;
     const type_t *memory;
@@ -59,6 +60,11 @@ typedef struct {
     void (*start)(muster_turn_t *turn);
     const muster_handler_t *handlers;
     void (*act)(muster_turn_t *turn);
+
+    /* Lists for protocols.h, each ended by a zeroed entry. */
+    const struct muster_timer *timers;
+    const struct muster_contract *contracts;
+    const type_t *const *topics;
 } muster_role_t;
 
 /* Joins the deployment that the MUSTER_* variables name, and takes turns until it ends. Returns an exit status. */

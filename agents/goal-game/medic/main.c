@@ -1,0 +1,6 @@
+#include "agents/goal-game/medic/medic.h"
+
+int main(void)
+{
+    return muster_main(&medic_role);
+}
