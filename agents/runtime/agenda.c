@@ -121,7 +121,8 @@ int64_t agenda_due(const muster_turn_t *turn, int64_t ticks)
 
 const char *agenda_new_conversation(muster_turn_t *turn)
 {
-    const char *first = arena_format(turn->arena, "%s/%" PRId64 ".%" PRId64, turn->config->name, turn->tick, turn->round);
+    const char *first =
+        arena_format(turn->arena, "%s/%" PRId64 ".%" PRId64, turn->config->name, turn->tick, turn->round);
     size_t number = ++turn->answer->conversations;
     return number == 1 ? first : arena_format(turn->arena, "%s.%zu", first, number);
 }

@@ -20,7 +20,8 @@ void requests_notice(muster_turn_t *turn, const muster_message_t *message)
 {
     muster_agenda_t *agenda = agenda_of(turn);
     for (size_t i = 0; i < agenda->requests.count; i++) {
-        if (agenda_is_in(message, agenda->requests.items[i].conversation) && !performative_asks(message->performative)) {
+        if (agenda_is_in(message, agenda->requests.items[i].conversation) &&
+            !performative_asks(message->performative)) {
             AGENDA_REMOVE(agenda->requests, i);
             return;
         }

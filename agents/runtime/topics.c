@@ -43,7 +43,8 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
     }
     const subscription_t *wish = bind_value(turn->arena, SUBSCRIPTION_TYPE, &message->fields);
     if (!publishes(turn->role, wish->topic)) {
-        muster_refuse(turn, message, arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wish->topic));
+        muster_refuse(turn, message,
+                      arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wish->topic));
         return true;
     }
     muster_agenda_t *agenda = agenda_of(turn);

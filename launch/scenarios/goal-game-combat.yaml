@@ -23,9 +23,9 @@ settings:
     blue-roam-2: {type: roam, team: blue}
     blue-roam-3: {type: roam, team: blue}
     red-heal: {type: heal, team: red, priority: 1}
-    red-revive: {type: revive, team: red, priority: 1}
+    red-revive: {type: revive, team: red, priority: 2}
     blue-heal: {type: heal, team: blue, priority: 1}
-    blue-revive: {type: revive, team: blue, priority: 1}
+    blue-revive: {type: revive, team: blue, priority: 2}
     red-base: {type: spawn, team: red, at: [-48, 0, 0], respawn_s: 30}
     blue-base: {type: spawn, team: blue, at: [48, 0, 0], respawn_s: 30}
 

@@ -122,7 +122,8 @@ static void consider_call(muster_turn_t *turn, const muster_message_t *call)
     }
     content_t question = directions_content(&(directions_t){.to = goal->target});
     const char *query = muster_request(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, question, patience(turn));
-    self->estimates.items = arena_extend(turn->arena, self->estimates.items, self->estimates.count, sizeof(medic_estimate_t));
+    self->estimates.items =
+        arena_extend(turn->arena, self->estimates.items, self->estimates.count, sizeof(medic_estimate_t));
     self->estimates.items[self->estimates.count++] =
         (medic_estimate_t){query, goal->name, call->sender, call->conversation, call->id};
 }
@@ -137,9 +138,11 @@ static bool finish_estimate(muster_turn_t *turn, const muster_message_t *answer)
             continue;
         }
         self->estimates.items[i] = self->estimates.items[--self->estimates.count];
-        muster_message_t call = {.id = estimate.message, .sender = estimate.caller, .conversation = estimate.conversation};
+        muster_message_t call = {
+            .id = estimate.message, .sender = estimate.caller, .conversation = estimate.conversation};
         if (as_directions(answer)) {
-            muster_reply(turn, &call, MUSTER_PROPOSE, bid_content(&(bid_t){estimate.goal, as_directions(answer)->distance}));
+            muster_reply(turn, &call, MUSTER_PROPOSE,
+                         bid_content(&(bid_t){estimate.goal, as_directions(answer)->distance}));
         } else {
             muster_refuse(turn, &call, "I know no way there");
         }

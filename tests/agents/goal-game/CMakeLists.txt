@@ -1,1 +1,1 @@
-muster_unit_test(match goal_game_drill role_soldier role_spawn)
+muster_unit_test(match goal_game_drill role_medic role_soldier role_spawn)

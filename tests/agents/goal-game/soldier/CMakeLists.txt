@@ -1,3 +1,3 @@
 foreach(name IN ITEMS auction desires soldier walking)
-  muster_unit_test(${name} goal_game_drill role_soldier role_spawn)
+  muster_unit_test(${name} goal_game_drill role_medic role_soldier role_spawn)
 endforeach()

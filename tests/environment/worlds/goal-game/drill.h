@@ -47,3 +47,8 @@ int64_t drill_metric(rehearsal_t *self, const char *path);
 
 #define assert_at(drill, entity, east, south) \
     ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(drill, entity)->position, (vec3_t){east, 0, south}), 0, 1e-9)
+
+/* Overrides that give team red the medic "doc", who heals 10 a tick, and the goals "heal" and "revive". */
+#define DRILL_CARE \
+    "agents.doc={role: medic, team: red}", "settings.goals.heal={type: heal, team: red}", \
+        "settings.goals.revive={type: revive, team: red, priority: 2}", "settings.care.heal_per_s=100"

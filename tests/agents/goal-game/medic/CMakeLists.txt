@@ -1,0 +1,1 @@
+muster_unit_test(medic goal_game_drill role_medic role_soldier role_spawn)

@@ -1,0 +1,23 @@
+# What the traders of protocols_test.c say and remember.
+version: 1
+
+enums:
+  errand: [after, every, cancel, wake, ask, call, call-team, abandon, follow, unfollow, publish]
+
+concepts:
+  order:
+    performatives: [inform]
+    fields:
+      errand: errand
+      with: {type: list, of: string, default: []}
+      ticks: {type: int, default: 1}
+
+  job:
+    performatives: [cfp, accept-proposal, inform]
+    fields:
+      size: int
+
+  price:
+    performatives: [propose]
+    fields:
+      amount: int

@@ -1,0 +1,11 @@
+version: 1
+
+concepts:
+  trader-settings:
+    fields:
+      rate: {type: int, default: 0, doc: Its price for a job of size 1. At 0 it refuses.}
+
+  trader-memory:
+    fields:
+      diary: {type: string, doc: "What has happened to it, each with its tick."}
+      agenda: {type: agenda, optional: true}
