@@ -1,0 +1,43 @@
+"""Write Muster agents in Python:
+
+import muster
+
+agent = muster.Agent()
+
+@agent.on("request", "ping")
+def answer(turn, message):
+    turn.reply(message, "inform", muster.Ping(text="pong"))
+
+agent.run()
+"""
+
+from muster.agenda import Outcome
+from muster.agent import Agent
+from muster.chance import Random
+from muster.concepts import Concept, Concepts, File, Vec2, Vec3
+from muster.config import Config, Teammate
+from muster.core import Ping, Reason
+from muster.errors import MusterError
+from muster.message import ENVIRONMENT, USER, Message, Performative
+from muster.turn import Turn
+
+__all__ = [
+    "ENVIRONMENT",
+    "USER",
+    "Agent",
+    "Concept",
+    "Concepts",
+    "Config",
+    "File",
+    "Message",
+    "MusterError",
+    "Outcome",
+    "Performative",
+    "Ping",
+    "Random",
+    "Reason",
+    "Teammate",
+    "Turn",
+    "Vec2",
+    "Vec3",
+]

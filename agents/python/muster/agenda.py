@@ -1,0 +1,102 @@
+"""What an agent is waiting for: ticks and replies. It is plain data, since it lives in the agent's memory."""
+
+import dataclasses
+from typing import Any
+
+from muster.message import ENVIRONMENT, Frame, Message
+
+MEMORY_KEY = "_muster"
+
+
+@dataclasses.dataclass
+class Timer:
+    due: int
+    every: int | None = None
+
+
+@dataclasses.dataclass
+class Exchange:
+    """A request or a call for proposals that is still open."""
+
+    then: str
+    due: int
+    asked: Frame
+    """The subject and the content."""
+    awaited: list[str] | None = None
+    """None for a group whose members are unknown."""
+    replies: list[Frame] = dataclasses.field(default_factory=list)
+    bounced: int = 0
+    """Errors from the environment, each in place of a receiver that it does not name."""
+    about_message: Frame | None = None
+    about_content: Frame | None = None
+    about_data: Any = None
+
+    def take(self, message: Message[Any], frame: Frame) -> bool:
+        """Keeps a reply. False for a stranger, and for whoever has answered before."""
+        if self.awaited is None:
+            if message.sender != ENVIRONMENT and any(reply["sender"] == message.sender for reply in self.replies):
+                return False
+        elif message.sender in self.awaited:
+            self.awaited.remove(message.sender)
+        elif message.sender == ENVIRONMENT and message.is_error:
+            self.bounced += 1
+        else:
+            return False
+        self.replies.append(frame)
+        return True
+
+    def is_complete(self) -> bool:
+        return self.awaited is not None and len(self.awaited) <= self.bounced
+
+
+@dataclasses.dataclass
+class Agenda:
+    wake: int | None = None
+    timers: dict[str, Timer] = dataclasses.field(default_factory=dict)
+    """By callback."""
+    exchanges: dict[str, Exchange] = dataclasses.field(default_factory=dict)
+    """By conversation."""
+
+    def next_due(self) -> int | None:
+        dues = [timer.due for timer in self.timers.values()] + [each.due for each in self.exchanges.values()]
+        return min(dues if self.wake is None else [*dues, self.wake], default=None)
+
+    def pop_due_timer(self, tick: int) -> str | None:
+        """The callback of the earliest timer that is due. A repeating one is wound up again."""
+        name = min(self.timers, key=lambda name: self.timers[name].due, default=None)
+        if name is None or (timer := self.timers[name]).due > tick:
+            return None
+        if timer.every:
+            timer.due = tick + timer.every
+        else:
+            del self.timers[name]
+        return name
+
+    def pop_finished_exchange(self, tick: int) -> Exchange | None:
+        for conversation, exchange in self.exchanges.items():
+            if exchange.due <= tick or exchange.is_complete():
+                return self.exchanges.pop(conversation)
+        return None
+
+
+@dataclasses.dataclass(frozen=True)
+class Outcome:
+    """How a request or a call for proposals ended."""
+
+    asked: Any
+    """The content that was sent."""
+    replies: list[Message[Any]]
+    """In the order of their arrival, with refusals and errors."""
+    silent: list[str]
+    """The receivers that did not answer."""
+    about: Any
+    """The message, the content or the data that was given as `about`."""
+
+    @property
+    def reply(self) -> Message[Any] | None:
+        """The first one, or None if the time ran out before it."""
+        return self.replies[0] if self.replies else None
+
+    @property
+    def proposals(self) -> list[Message[Any]]:
+        return [reply for reply in self.replies if reply.performative == "propose"]

@@ -1,0 +1,113 @@
+"""An agent's behaviour, put together by decorators."""
+
+import dataclasses
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, Generic, NoReturn, TypeVar, overload
+
+from muster import core, session
+from muster.concepts import Concept, classes_in, subject_of
+from muster.config import Config
+from muster.message import Message, Performative, check_performative
+from muster.role import Role
+from muster.turn import Callback, Turn
+
+M = TypeVar("M")
+C = TypeVar("C", bound=Concept)
+F = TypeVar("F", bound=Callback)
+T = TypeVar("T")
+
+Step = Callable[[Turn[M]], None]
+Handler = Callable[[Turn[M], Message[T]], None]
+Bidder = Callable[[Turn[M], Message[T]], Concept | str]
+
+
+class Agent(Generic[M]):
+    """An answer may depend on the configuration, the memory and the turn alone.
+
+    The process may be killed at any moment, and the next one is handed the same three. So whatever must last goes in
+    `turn.memory`, chance comes from `turn.random`, and no function reads a clock or a file, or changes a global.
+
+    A turn runs the `start` functions if it is the first, a handler for each message in order, the callbacks that are
+    due, and then the `act` functions.
+    """
+
+    @overload
+    def __init__(
+        self: "Agent[dict[str, Any]]", *, own_settings: type[Any] = ..., concepts: ModuleType | None = ...
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self, memory: type[M], *, own_settings: type[Any] = ..., concepts: ModuleType | None = ...
+    ) -> None: ...
+
+    def __init__(
+        self, memory: type[Any] = dict, *, own_settings: type[Any] = dict, concepts: ModuleType | None = None
+    ) -> None:
+        """`memory` and `own_settings` are dataclasses, or else dicts. `concepts` is a module from `muster.generate`."""
+        for name, kind in (("memory", memory), ("own_settings", own_settings)):
+            if kind is not dict and not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
+                raise TypeError(f"{name} must be a class with the decorator @dataclass, not {kind!r}")
+        self.role = Role(memory, own_settings, classes=classes_in(core) + (classes_in(concepts) if concepts else []))
+
+    def configure(self, function: Callable[[Config], T]) -> Callable[[Config], T]:
+        """Derives `turn.cache` from the configuration, in every new process and whenever a setting changes."""
+        self.role.configure = function
+        return function
+
+    def start(self, function: Step[M]) -> Step[M]:
+        """Runs in the agent's first turn, and after `muster restart --fresh`."""
+        self.role.starters.append(function)
+        return function
+
+    def act(self, function: Step[M]) -> Step[M]:
+        """Runs at the end of every turn."""
+        self.role.actors.append(function)
+        return function
+
+    def callback(self, function: F) -> F:
+        """Lets a timer, a request or a call for proposals name the function."""
+        if self.role.callbacks.setdefault(function.__name__, function) is not function:
+            raise ValueError(f"two callbacks are named {function.__name__}")
+        return function
+
+    def on(self, performative: Performative, subject: type[C] | str) -> Callable[[Handler[M, C]], Handler[M, C]]:
+        """Handles one kind of message.
+
+        One that no handler takes is answered with not-understood if it asks for an answer, logged if it is an error,
+        and otherwise dropped.
+        """
+        check_performative(performative)
+        kind = (performative, subject_of(subject))
+
+        def register(handler: Handler[M, C]) -> Handler[M, C]:
+            if kind in self.role.handlers:
+                raise ValueError(f'two handlers take {performative} of "{kind[1]}"')
+            self.role.handlers[kind] = handler
+            if not isinstance(subject, str):
+                self.role.classes.append(subject)
+            return handler
+
+        return register
+
+    def bid(self, subject: type[C] | str) -> Callable[[Bidder[M, C]], Bidder[M, C]]:
+        """Answers a cfp. The function returns the content of a proposal, or the reason for a refusal as a string."""
+
+        def register(bidder: Bidder[M, C]) -> Bidder[M, C]:
+            @self.on("cfp", subject)
+            def answer(turn: Turn[M], call: Message[C]) -> None:
+                offer = bidder(turn, call)
+                if isinstance(offer, str):
+                    turn.refuse(call, offer)
+                else:
+                    turn.reply(call, "propose", offer)
+
+            return bidder
+
+        return register
+
+    def run(self) -> NoReturn:
+        """Joins the deployment that started this process, takes turns until it ends, and exits."""
+        sys.exit(session.main(self.role))

@@ -1,0 +1,32 @@
+"""Finds the `muster` command, and asks it things."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from muster.errors import MusterError
+
+
+def find() -> str:
+    """MUSTER_COMMAND, or the command that this package came with, or the one on the PATH."""
+    if given := os.environ.get("MUSTER_COMMAND"):
+        candidates = [given]
+    else:
+        package = Path(os.path.abspath(__file__)).parent
+        installed, built = package / "../../../../bin/muster", package / "../../../build/bin/muster"
+        candidates = [os.path.normpath(installed), os.path.normpath(built), "muster"]
+    for candidate in candidates:
+        if found := shutil.which(candidate):
+            return os.path.abspath(found)
+    raise MusterError(f'cannot run "{candidates[-1]}"; put muster on the PATH, or its path in MUSTER_COMMAND')
+
+
+def ask(*words: str) -> Any:
+    """What the command prints under --json."""
+    done = subprocess.run([find(), *words, "--json"], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise MusterError(done.stderr.strip())
+    return json.loads(done.stdout)

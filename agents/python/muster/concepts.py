@@ -1,0 +1,126 @@
+"""The ontology as Python classes: one dataclass for each concept."""
+
+import copy
+import dataclasses
+import keyword
+import re
+import types
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal
+
+from muster.errors import MusterError, hint
+from muster.plain import from_plain
+
+Vec2 = tuple[float, float]
+Vec3 = tuple[float, float, float]
+
+Description = dict[str, Any]
+"""A concept or a field, as `muster ontology --json` describes it."""
+
+
+class Concept:
+    """The base of every class that stands for a concept. Its fields are given by keyword."""
+
+    SUBJECT: ClassVar[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class File:
+    """A file that a setting names. Its content comes with it, so an agent reads no disk."""
+
+    path: str
+    content: bytes = dataclasses.field(repr=False)
+
+
+_SIMPLE_TYPES: dict[str, Any] = {
+    "bool": bool,
+    "int": int,
+    "real": float,
+    "string": str,
+    "name": str,
+    "bytes": bytes,
+    "vec2": Vec2,
+    "vec3": Vec3,
+    "file": File,
+    "any": Any,
+}
+
+# A class or a field of one of these names would hide something that a generated module needs.
+_TAKEN = {"Any", "ClassVar", "Concept", "File", "Literal", "Vec2", "Vec3", "SUBJECT", "dataclasses", "self"}
+_TAKEN |= {"bool", "bytes", "dict", "float", "int", "list", "str"}
+
+
+def _identifier(word: str) -> str:
+    word = word if re.match("[A-Za-z]", word) else f"n{word}"
+    return f"{word}_" if keyword.iskeyword(word) or word in _TAKEN else word
+
+
+def class_name(subject: str) -> str:
+    """`goal-setting` becomes `GoalSetting`."""
+    return _identifier("".join(part[:1].upper() + part[1:] for part in re.split("[-_]", subject)))
+
+
+def field_name(key: str) -> str:
+    """`from` becomes `from_`, and `top-speed` becomes `top_speed`."""
+    return _identifier(key.replace("-", "_"))
+
+
+def subject_of(concept: str | type[Concept]) -> str:
+    return concept if isinstance(concept, str) else concept.SUBJECT
+
+
+def classes_in(module: types.ModuleType) -> list[type[Concept]]:
+    classes = [each for each in vars(module).values() if isinstance(each, type)]
+    return [each for each in classes if issubclass(each, Concept) and each is not Concept]
+
+
+class Concepts:
+    """The classes of a deployment, as in `concepts.Bid` or `concepts["bid"]`. Each is made when it is first used."""
+
+    def __init__(self, descriptions: Iterable[Description] = (), known: Iterable[type[Concept]] = ()) -> None:
+        """The `known` classes are used in place of making new ones."""
+        self._descriptions = {description["name"]: description for description in descriptions}
+        self._classes: dict[str, Any] = {concept.SUBJECT: concept for concept in known}
+        self._subjects = {class_name(subject): subject for subject in [*self._descriptions, *self._classes]}
+
+    def __contains__(self, subject: object) -> bool:
+        return subject in self._descriptions or subject in self._classes
+
+    def __getitem__(self, subject: str) -> Any:
+        if subject not in self:
+            raise MusterError(f'unknown concept "{subject}"{hint(subject, self._subjects.values())}')
+        if subject not in self._classes:
+            self._classes[subject] = self._make_class(self._descriptions[subject])
+        return self._classes[subject]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._subjects:
+            raise AttributeError(f'no concept has the class "{name}"{hint(name, vars(self).get("_subjects", ()))}')
+        return self[self._subjects[name]]
+
+    def _make_class(self, description: Description) -> type:
+        subject = description["name"]
+        return dataclasses.make_dataclass(
+            class_name(subject),
+            [self._make_field(field) for field in description["fields"]],
+            bases=(Concept,),
+            namespace={"SUBJECT": subject, "__doc__": description["doc"] or subject},
+            kw_only=True,
+        )
+
+    def _make_field(self, field: Description) -> tuple[str, Any, Any]:
+        annotation = self._annotation(field)
+        options: dict[str, Any] = {"metadata": {"key": field["name"]}}
+        if "default" in field:
+            options["default_factory"] = lambda: from_plain(annotation, copy.deepcopy(field["default"]), "default")
+        elif field["optional"]:
+            annotation, options["default"] = annotation | None, None
+        return field_name(field["name"]), annotation, dataclasses.field(**options)
+
+    def _annotation(self, field: Description) -> Any:
+        if "values" in field:
+            return Literal[tuple(field["values"])]
+        if "of" in field:
+            item = self._annotation(field["of"])
+            return types.GenericAlias(list, item) if field["type"] == "list" else types.GenericAlias(dict, (str, item))
+        return _SIMPLE_TYPES.get(field["type"]) or self[field["type"]]

@@ -1,0 +1,14 @@
+"""Mistakes whose message says all, so that no traceback is needed."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class MusterError(Exception):
+    """Its text is one line that says what to fix."""
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    """What to add to the complaint about an unknown word: the nearest choice, if one is near."""
+    nearest = difflib.get_close_matches(word, list(choices), n=1)
+    return f' (did you mean "{nearest[0]}"?)' if nearest else ""

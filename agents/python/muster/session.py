@@ -1,0 +1,115 @@
+"""An agent process's side of the protocol."""
+
+import os
+import sys
+import time
+
+from muster.concepts import Concepts
+from muster.config import read_configs
+from muster.connection import Connection, hello
+from muster.errors import MusterError
+from muster.labels import Labels
+from muster.libraries import msgpack, zmq
+from muster.message import Frame
+from muster.mind import Mind
+from muster.role import Role
+
+_FLUSH_SECONDS = 0.02  # a host sends the answers that it has by then, since the deadline is each agent's own
+_FRAME_MAX_BYTES = 4 * 2**20
+
+
+class Session:
+    def __init__(self, role: Role, connection: Connection, name: str, token: str) -> None:
+        self._role = role
+        self._connection = connection
+        self._hello = hello(name, token) | {"can_host": True}
+        self._concepts: Concepts | None = None
+        self._minds: list[Mind] = []
+        self._labels: Labels | None = None
+
+    def converse(self) -> None:
+        while (frame := self._connection.receive())["frame"] != "bye":
+            self._take(frame)
+
+    def _take(self, frame: Frame) -> None:
+        """Frames of other kinds are for later versions, and are passed over."""
+        match frame["frame"]:
+            case "turn":
+                self._connection.send(self._take_turn(0, frame))
+            case "turns":
+                self._take_turns(frame)
+            case "identify":
+                self._connection.send({"frame": "describe"} if self._concepts is None else self._hello)
+            case "ontology":
+                self._concepts = self._role.learn(frame["concepts"])
+                self._connection.send(self._hello)
+            case "welcome":
+                self._configure(frame)
+            case "refused" if frame.get("fatal"):
+                raise MusterError(f"the environment refused: {frame['reason']}")
+            case "refused":
+                print(f"the environment refused: {frame['reason']}", file=sys.stderr)
+
+    def _configure(self, welcome: Frame) -> None:
+        if self._concepts is None:
+            raise MusterError("the configuration came before the ontology")
+        for place, config in enumerate(read_configs(welcome, self._concepts, self._role.own_settings)):
+            if place < len(self._minds):
+                self._minds[place].configure(config)
+            else:
+                self._minds.append(Mind(self._role, self._concepts, config))
+
+    def _take_turn(self, place: int, frame: Frame) -> Frame:
+        mind = self._minds[place]
+        try:
+            return mind.take_turn(frame)
+        except MusterError as error:
+            raise MusterError(f"tick {frame['tick']}: {error}") from None
+        except Exception as error:
+            error.add_note(f"in the turn of {mind.config.name} at tick {frame['tick']}")
+            raise
+
+    def _take_turns(self, turns: Frame) -> None:
+        self._labels = self._labels or Labels()
+        answers: dict[int, bytes] = {}
+        size, flush_at = 0, time.monotonic() + _FLUSH_SECONDS
+        for place, encoded in zip(turns["agents"], turns["frames"], strict=True):
+            self._labels.speak_for(self._minds[place].config.name)
+            done = msgpack.packb(self._take_turn(place, msgpack.unpackb(encoded)))
+            self._labels.speak_for(None)
+            if size + len(done) > _FRAME_MAX_BYTES:
+                self._flush(answers)
+                size = 0
+            answers[place] = done
+            size += len(done)
+            if time.monotonic() > flush_at:
+                self._flush(answers)
+                size, flush_at = 0, time.monotonic() + _FLUSH_SECONDS
+        self._flush(answers)
+
+    def _flush(self, answers: dict[int, bytes]) -> None:
+        if answers:
+            self._connection.send({"frame": "answers", "agents": list(answers), "frames": list(answers.values())})
+            answers.clear()
+
+
+def main(role: Role) -> int:
+    """Takes turns in the deployment that the MUSTER_* variables name. Returns an exit status."""
+    endpoint, name = os.environ.get("MUSTER_ENDPOINT"), os.environ.get("MUSTER_AGENT")
+    if not endpoint or not name:
+        entry = f"{{role: mine, command: [python3, {sys.argv[0]}]}}"
+        print(
+            f"This is a Muster agent, which a run starts: muster run SCENARIO --set 'agents.mine={entry}'",
+            file=sys.stderr,
+        )
+        return 2
+    context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
+    try:
+        token = os.environ.get("MUSTER_TOKEN") or os.urandom(16).hex()
+        Session(role, Connection(context, endpoint, os.environ), name, token).converse()
+    except MusterError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        return 1
+    finally:
+        context.destroy(linger=0)
+    return 0

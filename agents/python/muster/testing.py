@@ -1,0 +1,131 @@
+"""Runs one agent on scripted turns, with no deployment."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from muster import command
+from muster.agent import Agent
+from muster.chance import turn_key
+from muster.concepts import Concept, Concepts, Description
+from muster.config import read_configs, settings_subject
+from muster.message import USER, Frame, Message, Performative, read_message, write_message
+from muster.mind import NEVER, Mind
+from muster.plain import to_plain
+
+M = TypeVar("M")
+
+
+class Rehearsal(Generic[M]):
+    """Plays the broker for one agent. Its memory is serialised after every turn, as in a deployment.
+
+    `scenario` is a file or a shipped name, from which the `muster` command reads the ontology, the world's settings and
+    the tick rate; `settings` replaces some of those settings. Without a scenario, no command is needed, and the agent
+    must use generated classes.
+    """
+
+    def __init__(
+        self,
+        agent: Agent[M],
+        scenario: str | Path | None = None,
+        *,
+        name: str = "agent",
+        role: str = "agent",
+        team: str | None = None,
+        teammates: Sequence[str] = (),
+        settings: Mapping[str, object] | None = None,
+        own_settings: object = None,
+        seed: int = 1,
+    ) -> None:
+        self.tick = 0
+        self.wake: int | None = None
+        """The tick for which the agent has asked to be woken."""
+        self._name, self._seed = name, seed
+        self._round = self._last_id = 0
+        self._is_first = True
+        descriptions = command.ask("ontology", "--scenario", str(scenario)) if scenario else []
+        self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=agent.role.classes)
+        welcome = _stage(scenario, descriptions) | {
+            "name": name,
+            "role": role,
+            "team": team,
+            "teammates": [{"name": teammate, "role": role} for teammate in sorted(teammates)],
+            "own_settings": to_plain(own_settings or {}, "own_settings"),
+        }
+        welcome["settings"] |= to_plain(dict(settings or {}), "settings")
+        (self.config,) = read_configs(welcome, self.concepts, agent.role.own_settings)
+        self._mind = Mind(agent.role, self.concepts, self.config)
+
+    @property
+    def memory(self) -> M:
+        """A copy. To change the memory, assign to it."""
+        memory: M = self._mind.recall()[0]
+        return memory
+
+    @memory.setter
+    def memory(self, memory: M) -> None:
+        self._mind.remember(memory, self._mind.recall()[1])
+
+    def turn(self, *inbox: Message[Any]) -> list[Message[Any]]:
+        """Gives the agent one turn in the present tick, and returns what it sends."""
+        letters = [write_message(self._stamp(message, receiver=message.receiver or self._name)) for message in inbox]
+        key = turn_key(self._seed, self._name, self.tick, self._round)
+        moment = {"epoch": 1, "tick": self.tick, "round": self._round, "seed": key}
+        done = self._mind.take_turn({**moment, "first": self._is_first, "inbox": letters})
+        sent = [read_message(letter, self.concepts) for letter in done["outbox"]]
+        outbox = [self._stamp(message, sender=self._name) for message in sent]
+        if "wake" in done:
+            self.wake = None if done["wake"] == NEVER else done["wake"]
+        self._is_first = False
+        self._round += 1
+        return outbox
+
+    def send(self, performative: Performative, content: Concept, sender: str = USER) -> list[Message[Any]]:
+        """A turn with one message."""
+        return self.turn(Message(performative, content, sender))
+
+    def reply(
+        self, message: Message[Any], performative: Performative, content: Concept, sender: str | None = None
+    ) -> list[Message[Any]]:
+        """A turn with an answer to a message that the agent sent. It is from the receiver, unless that was a group."""
+        sender = sender or message.receiver
+        return self.turn(Message(performative, content, sender, "", message.conversation, message.id))
+
+    def wait(self, ticks: int = 1) -> list[Message[Any]]:
+        """Lets time pass, with a turn whenever the agent has asked for one. Returns all that it sends."""
+        end = self.tick + ticks
+        outbox = self.turn() if self._is_first else []
+        while self.tick < end:
+            self.tick, self._round = end if self.wake is None else min(self.wake, end), 0
+            outbox += self.turn() if self.tick == self.wake else []
+        return outbox
+
+    def _stamp(self, message: Message[Any], **more: Any) -> Message[Any]:
+        self._last_id += 1
+        return dataclasses.replace(message, id=self._last_id, tick=self.tick, round=self._round, **more)
+
+
+def _stage(scenario: str | Path | None, descriptions: list[Description]) -> Frame:
+    """The part of a welcome that is the same for every agent."""
+    if not scenario:
+        return {"world": "none", "tick_rate": 30.0, "settings": {}}
+    checked = command.ask("check", str(scenario))
+    by_name = {description["name"]: description for description in descriptions}
+    subject = settings_subject(checked["world"], by_name)
+    settings = _with_files({"type": subject}, checked["settings"], by_name)
+    return {"world": checked["world"], "tick_rate": checked["tick_rate"], "settings": settings}
+
+
+def _with_files(field: Description, value: Any, concepts: dict[str, Description]) -> Any:
+    """`muster check` gives a file's path, where the broker also gives its content."""
+    if field["type"] == "file":
+        return {"path": value, "content": Path(value).read_bytes()}
+    if field["type"] == "list":
+        return [_with_files(field["of"], item, concepts) for item in value]
+    if field["type"] == "map":
+        return {key: _with_files(field["of"], item, concepts) for key, item in value.items()}
+    if field["type"] in concepts:
+        parts = {part["name"]: part for part in concepts[field["type"]]["fields"]}
+        return {key: _with_files(parts[key], item, concepts) for key, item in value.items()}
+    return value

@@ -1,0 +1,42 @@
+"""The Python generator against the C one, which is compiled for the purpose."""
+
+import ctypes
+import subprocess
+
+import pytest
+from harness import ROOT
+from muster.chance import Random, turn_key
+
+U64, I64, REAL = ctypes.c_uint64, ctypes.c_int64, ctypes.c_double
+
+
+@pytest.fixture(scope="module")
+def c(tmp_path_factory):
+    path = tmp_path_factory.mktemp("c") / "random.so"
+    flags = ["-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT}"]
+    subprocess.run(["cc", *flags, ROOT / "common/random.c", "-lm", "-o", path], check=True)
+    library = ctypes.CDLL(path)
+    library.random_key.restype = library.random_bits.restype = library.random_below.restype = U64
+    library.random_unit.restype = library.random_between.restype = library.random_normal.restype = REAL
+    return library
+
+
+def test_stream_gives_the_published_splitmix64_values():
+    random = Random(1234567)
+    assert [random.bits() for _ in range(3)] == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+
+
+def test_keys_and_every_kind_of_draw_are_those_of_c(c):
+    for seed in (0, 1, -1, 2**63 - 1, -(2**63)):
+        key = turn_key(seed, "red-1", 10**12, 3)
+        assert key == c.random_key(I64(seed), b"red-1", I64(10**12), I64(3))
+        ours, theirs = Random(key), (U64 * 2)(key, 0)
+        for bound in (0, 1, 6, 1000, 2**63 + 1, 2**64 - 1) * 20:
+            assert ours.below(bound) == c.random_below(theirs, U64(bound))
+            assert ours.unit() == c.random_unit(theirs)
+            assert ours.between(-2.5, 7) == c.random_between(theirs, REAL(-2.5), REAL(7))
+            assert ours.normal() == pytest.approx(c.random_normal(theirs), rel=1e-14)  # each has its own maths library
+            order = (ctypes.c_size_t * 9)()
+            c.random_order(theirs, order, ctypes.c_size_t(9))
+            assert ours.shuffled(range(9)) == list(order)
+            assert ours.bits() == c.random_bits(theirs)
