@@ -3,6 +3,7 @@
 #include "common/alloc.h"
 #include "common/file.h"
 #include "common/text.h"
+#include "common/yaml_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,8 @@ typedef struct {
     bytes_t text;
     const char *file;
     bool has_lines;
+    int *includes_left; /* shared by all the files of one reading; NULL where no file may be read */
+    int first_depth;    /* of the value that this file stands for */
     problem_t *problem;
     size_t values;
     size_t text_bytes;
@@ -41,23 +44,6 @@ static value_t here(reader_t *self, size_t line_index)
     return (value_t){.origin = origin};
 }
 
-/* Text pasted from a web page brings these along, and libyaml's own words do not lead a reader to them. */
-static const char *paste_mishap(bytes_t text, size_t line_index)
-{
-    size_t line = 0;
-    for (size_t at = 0; at < text.size && line <= line_index; at++) {
-        bytes_t rest = {text.data + at, text.size - at};
-        if (line + 1 >= line_index && rest.size >= 3 && memcmp(rest.data, ":\xc2\xa0", 3) == 0) {
-            return "a no-break space follows a colon, here or on the line above; type a plain space";
-        }
-        if (line == line_index && rest.size >= 3 && memcmp(rest.data, "```", 3) == 0) {
-            return "remove the Markdown fence, ```";
-        }
-        line += text.data[at] == '\n';
-    }
-    return NULL;
-}
-
 static bool report_syntax(reader_t *self)
 {
     const yaml_parser_t *parser = &self->parser;
@@ -69,7 +55,7 @@ static bool report_syntax(reader_t *self)
         }
     }
     value_t place = here(self, line_index);
-    const char *mishap = paste_mishap(self->text, line_index);
+    const char *mishap = yaml_paste_mishap(self->text, line_index);
     if (mishap) {
         return value_reject(&place, self->problem, "bad YAML: %s", mishap);
     }
@@ -226,6 +212,38 @@ static bool remember(reader_t *self, anchor_t anchor)
     return true;
 }
 
+static bool read_saved(reader_t *self, bytes_t saved, value_t *out);
+
+/* The file counts against the limits as if it were written here, since aliases may repeat it. */
+static bool read_include(reader_t *self, int depth, value_t *out)
+{
+    value_t name = *out;
+    if (self->event.type != YAML_SCALAR_EVENT || !read_scalar(self, &name) || !name.origin->written[0]) {
+        return value_reject(out, self->problem, "!include takes a file's path");
+    }
+    if (--*self->includes_left < 0) {
+        return value_reject(out, self->problem, "more than the limit of %d includes; does a file include itself?",
+                            YAML_MAX_INCLUDES);
+    }
+    const char *folder = self->has_lines ? path_folder(self->arena, self->file) : ".";
+    reader_t inner = {.arena = self->arena,
+                      .file = path_join(self->arena, folder, name.origin->written),
+                      .includes_left = self->includes_left,
+                      .first_depth = depth,
+                      .problem = self->problem,
+                      .values = self->values,
+                      .text_bytes = self->text_bytes,
+                      .deepest = depth};
+    buffer_t saved = {0};
+    bool ok = (file_read(inner.file, YAML_MAX_BYTES, &saved, self->problem) || value_blame(out, self->problem)) &&
+              read_saved(&inner, buffer_bytes(&saved), out);
+    buffer_release(&saved);
+    self->values = inner.values;
+    self->text_bytes = inner.text_bytes;
+    self->deepest = inner.deepest;
+    return ok && (out->kind != VALUE_NIL || value_reject(out, self->problem, "the file is empty"));
+}
+
 static bool read_node(reader_t *self, int depth, value_t *out)
 {
     const value_t place = here(self, self->event.start_mark.line);
@@ -239,12 +257,15 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     /* Scalars, sequences and mappings all begin with these two members. */
     const char *anchor = (const char *)self->event.data.scalar.anchor;
     const char *tag = (const char *)self->event.data.scalar.tag;
-    if (tag) {
+    bool is_include = tag && self->includes_left && strcasecmp(tag, "!include") == 0;
+    if (tag && !is_include) {
         return value_reject(out, self->problem, "YAML tags such as \"%s\" are not read; quote the value", tag);
     }
     anchor = anchor ? arena_string(self->arena, anchor) : NULL;
     bool is_scalar = self->event.type == YAML_SCALAR_EVENT;
-    if (!check_limits(self, &place) || !(is_scalar ? read_scalar(self, out) : read_container(self, depth, out))) {
+    if (!check_limits(self, &place) || !(is_include  ? read_include(self, depth, out)
+                                         : is_scalar ? read_scalar(self, out)
+                                                     : read_container(self, depth, out))) {
         return false;
     }
     return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before,
@@ -262,7 +283,7 @@ static bool read_stream(reader_t *self, value_t *out)
             continue;
         }
         value_t document;
-        if (!advance(self) || !read_node(self, 0, &document)) {
+        if (!advance(self) || !read_node(self, self->first_depth, &document)) {
             return false;
         }
         if (document.kind != VALUE_NIL && out->kind != VALUE_NIL) {
@@ -273,8 +294,10 @@ static bool read_stream(reader_t *self, value_t *out)
     return false;
 }
 
-static bool parse(reader_t reader, value_t *out)
+/* Each attempt starts from `self` as it is. One that succeeds leaves its counts there. */
+static bool parse(reader_t *self, value_t *out)
 {
+    reader_t reader = *self;
     if (!yaml_parser_initialize(&reader.parser)) {
         alloc_failed();
     }
@@ -284,81 +307,76 @@ static bool parse(reader_t reader, value_t *out)
     yaml_parser_delete(&reader.parser);
     free(reader.anchors);
     free(reader.pending);
-    return ok;
-}
-
-/* Turns the tabs before each line's first word into spaces. Returns the first line that had one, or 0. */
-static size_t expand_indents(bytes_t text, size_t width, buffer_t *out)
-{
-    buffer_clear(out);
-    size_t first = 0;
-    size_t line = 1;
-    size_t column = 0;
-    bool indenting = true;
-    for (size_t at = 0; at < text.size; at++) {
-        char c = text.data[at];
-        size_t size = indenting && c == '\t' ? width - column % width : 1;
-        first = !first && indenting && c == '\t' ? line : first;
-        buffer_append(out, indenting && c == '\t' ? "        " : &c, size);
-        column = c == '\n' ? 0 : column + size;
-        line += c == '\n';
-        indenting = c == '\n' || (indenting && (c == ' ' || c == '\t' || c == '-'));
+    if (ok) {
+        self->values = reader.values;
+        self->text_bytes = reader.text_bytes;
+        self->deepest = reader.deepest;
     }
-    return first;
+    return ok;
 }
 
 /* YAML forbids tabs as indentation, but editors write them. They are accepted when every usual tab width that gives
  * valid YAML gives the same. */
-static bool parse_with_tabs(reader_t reader, value_t *out)
+static bool parse_with_tabs(reader_t *self, value_t *out)
 {
-    bytes_t text = reader.text;
+    const reader_t unread = *self;
     buffer_t spaced = {0};
     size_t readings = 0;
     size_t line = 1;
     bool agree = true;
     for (size_t width = 8; width >= 2 && line > 0; width /= 2) {
-        line = expand_indents(text, width, &spaced);
+        line = yaml_expand_indents(unread.text, width, &spaced);
+        reader_t reader = unread;
         reader.text = buffer_bytes(&spaced);
         value_t reading;
-        if (line > 0 && parse(reader, &reading)) {
+        if (line > 0 && parse(&reader, &reading)) {
+            *self = reader;
             agree = agree && (readings++ == 0 || value_equal(out, &reading));
             *out = reading;
         }
     }
     buffer_release(&spaced);
     if (!agree) {
-        return problem_set(reader.problem, "%s:%zu: the meaning depends on how wide a tab is; indent with spaces",
-                           reader.file, line);
+        return problem_set(self->problem, "%s:%zu: the meaning depends on how wide a tab is; indent with spaces",
+                           self->file, line);
     }
     return readings > 0;
 }
 
-bool yaml_read(arena_t *arena, bytes_t saved, const char *file, value_t *out, problem_t *problem)
+static bool read_saved(reader_t *self, bytes_t saved, value_t *out)
 {
     buffer_t text = {0};
-    bool ok = text_decode(saved, file, &text, problem);
-    reader_t reader = {.arena = arena,
-                       .text = buffer_bytes(&text),
-                       .file = arena_string(arena, file),
-                       .has_lines = true,
-                       .problem = problem};
-    ok = ok && (parse(reader, out) || parse_with_tabs(reader, out));
+    bool ok = text_decode(saved, self->file, &text, self->problem);
+    self->text = buffer_bytes(&text);
+    self->has_lines = true;
+    ok = ok && (parse(self, out) || parse_with_tabs(self, out));
     buffer_release(&text);
     return ok;
 }
 
+bool yaml_read(arena_t *arena, bytes_t saved, const char *file, value_t *out, problem_t *problem)
+{
+    return read_saved(&(reader_t){.arena = arena, .file = arena_string(arena, file), .problem = problem}, saved, out);
+}
+
 bool yaml_read_file(arena_t *arena, const char *path, value_t *out, problem_t *problem)
 {
+    reader_t reader = {.arena = arena,
+                       .file = arena_string(arena, path),
+                       .includes_left = &(int){YAML_MAX_INCLUDES},
+                       .problem = problem};
     buffer_t saved = {0};
-    bool ok =
-        file_read(path, YAML_MAX_BYTES, &saved, problem) && yaml_read(arena, buffer_bytes(&saved), path, out, problem);
+    bool ok = file_read(path, YAML_MAX_BYTES, &saved, problem) && read_saved(&reader, buffer_bytes(&saved), out);
     buffer_release(&saved);
     return ok;
 }
 
 bool yaml_read_flag(arena_t *arena, const char *text, const char *flag, value_t *out, problem_t *problem)
 {
-    reader_t reader = {
-        .arena = arena, .text = bytes_of_string(text), .file = arena_string(arena, flag), .problem = problem};
-    return parse(reader, out);
+    reader_t reader = {.arena = arena,
+                       .text = bytes_of_string(text),
+                       .file = arena_string(arena, flag),
+                       .includes_left = &(int){YAML_MAX_INCLUDES},
+                       .problem = problem};
+    return parse(&reader, out);
 }

@@ -1,5 +1,8 @@
 /* The one strict YAML reader. Every value keeps its file and line. Repeated keys, keys that are not scalars, tags and
- * second documents are errors; anchors, aliases and `<<` merges work. Only true and false are booleans. */
+ * second documents are errors; anchors, aliases and `<<` merges work. Only true and false are booleans.
+ *
+ * The one tag is `!include PATH`, which stands for the value in another file. The path starts from the folder of the
+ * file that names it, or from the working directory in a flag. */
 #pragma once
 
 #include "common/value.h"
@@ -10,10 +13,13 @@ enum {
     YAML_MAX_VALUES = 500000,       /* with aliases expanded */
     YAML_MAX_TEXT_BYTES = 16 << 20, /* likewise */
     YAML_MAX_ANCHORS = 1000,
+    YAML_MAX_INCLUDES = 64,
 };
 
-/* Reads a file's bytes as they were saved (see text_decode), indented with spaces or tabs. */
+/* Reads a file's bytes as they were saved (see text_decode), indented with spaces or tabs. They may have come from
+ * anywhere, so they cannot include a file. */
 bool yaml_read(arena_t *arena, bytes_t saved, const char *file, value_t *out, problem_t *problem);
+
 bool yaml_read_file(arena_t *arena, const char *path, value_t *out, problem_t *problem);
 
 /* Reads a value given on the command line. Errors name `flag` where they would name a file and line. */
