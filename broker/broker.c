@@ -31,6 +31,7 @@ void broker_destroy(broker_t **self)
         buffer_release(&broker->members[i].memory);
         mailbox_release(&broker->members[i].mailbox);
         free(broker->members[i].feeds);
+        free(broker->members[i].services);
     }
     for (size_t i = 0; i < broker->parcel_count; i++) {
         envelope_drop(broker->parcels[i].envelope);

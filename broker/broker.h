@@ -29,6 +29,10 @@ typedef struct {
     int64_t next;
 } feed_t;
 
+typedef struct {
+    char name[NAME_MAX_LENGTH + 1];
+} listing_t;
+
 /* What the broker keeps for one agent, whatever becomes of its process. */
 typedef struct {
     bool down;
@@ -38,6 +42,8 @@ typedef struct {
     mailbox_t mailbox;
     feed_t *feeds;
     size_t feed_count;
+    listing_t *services;
+    size_t service_count;
 
     turn_state_t turn;
     size_t inbox_count; /* the oldest mail, fixed when the round opens */

@@ -57,7 +57,7 @@ static void restart_member(broker_t *self, size_t index, bool fresh)
     if (fresh) {
         broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&member->mailbox, member->mailbox.count);
-        member->feed_count = 0;
+        member->feed_count = member->service_count = 0;
         member->first = true;
         member->wake = self->tick;
     }

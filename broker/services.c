@@ -1,5 +1,6 @@
 #include "broker/services.h"
 
+#include "broker/directory.h"
 #include "broker/post.h"
 #include "common/alloc.h"
 #include "concepts/core.h"
@@ -91,7 +92,8 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
         take_report(self, message);
     } else if (as_ping(message) && message->performative == MUSTER_REQUEST) {
         world_reply(&call, message, MUSTER_INFORM, message->content);
-    } else if (!self->plan->stage->handle(self->plan->world, &call, sender, message)) {
+    } else if (!directory_handle(self, &call, sender, message) &&
+               !self->plan->stage->handle(self->plan->world, &call, sender, message)) {
         post_error(self, message, MUSTER_NOT_UNDERSTOOD,
                    arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
                                 performative_name(message->performative), message->subject));

@@ -1,5 +1,6 @@
 #include "broker/state.h"
 
+#include "broker/directory.h"
 #include "broker/radio.h"
 #include "broker/services.h"
 #include "ontology/bind.h"
@@ -17,6 +18,7 @@ static saved_agent_t save_member(const member_t *member, arena_t *arena)
         .memory = buffer_bytes(&member->memory),
         .mailbox = {ARENA_NEW(arena, saved_mail_t, member->mailbox.count), member->mailbox.count},
         .subscriptions = {ARENA_NEW(arena, saved_subscription_t, member->feed_count), member->feed_count},
+        .services = {directory_list(member, arena), member->service_count},
     };
     for (size_t i = 0; i < member->mailbox.count; i++) {
         const envelope_t *envelope = member->mailbox.items[i];
@@ -101,6 +103,9 @@ static bool load_member(broker_t *self, member_t *member, const saved_agent_t *s
             return problem_set(problem, "this world has no topic \"%s\"", subscription->topic);
         }
         services_subscribe(member, (feed_t){topic, subscription->every, subscription->next});
+    }
+    for (size_t i = 0; i < saved->services.count; i++) {
+        directory_register(member, saved->services.items[i]);
     }
     return true;
 }

@@ -22,6 +22,7 @@ concepts:
       memory: bytes
       mailbox: {type: list, of: mail}
       subscriptions: {type: list, of: subscription}
+      services: {type: list, of: name, max: 64, default: []}
 
   parcel:
     fields:

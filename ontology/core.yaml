@@ -35,3 +35,19 @@ concepts:
       value: real
       mode: {type: report-mode, default: set, doc: Whether the value replaces the number or is added to it.}
     example: {name: paths_planned, value: 1, mode: add}
+
+  service:
+    doc: A request enters the sender in the environment's directory as offering it, and a cancel takes it out.
+    performatives: [request, cancel, agree]
+    fields:
+      name: name
+    example: {name: translation}
+
+  providers:
+    doc: Asks the environment who offers a service. The answer lists those that are up, by name.
+    performatives: [query-ref, inform]
+    fields:
+      service: name
+      most: {type: int, min: 1, max: 4096, default: 256, doc: The longest list that is wanted.}
+      agents: {type: list, of: name, max: 4096, default: []}
+    example: {service: translation}

@@ -46,6 +46,23 @@ void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every)
     muster_send(turn, MUSTER_SUBSCRIBE, ENVIRONMENT_NAME, NULL, subscription_content(&subscription));
 }
 
+void muster_offer_service(muster_turn_t *turn, const char *service)
+{
+    muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, service_content(&(service_t){service}));
+}
+
+void muster_withdraw_service(muster_turn_t *turn, const char *service)
+{
+    muster_send(turn, MUSTER_CANCEL, ENVIRONMENT_NAME, NULL, service_content(&(service_t){service}));
+}
+
+void muster_find_service(muster_turn_t *turn, const char *service)
+{
+    providers_t *search = bind_value(turn->arena, PROVIDERS_TYPE, NULL);
+    search->service = service;
+    muster_send(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, NULL, providers_content(search));
+}
+
 void muster_report(muster_turn_t *turn, const char *name, double value, report_mode_t mode)
 {
     muster_send(turn, MUSTER_INFORM, ENVIRONMENT_NAME, NULL, report_content(&(report_t){name, value, mode}));

@@ -79,6 +79,11 @@ void muster_refuse(muster_turn_t *turn, const muster_message_t *message, const c
 /* From the next tick on, `topic` arrives as an inform every `every` ticks. */
 void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every);
 
+/* The environment's directory. The answer to a search is an `inform providers`. */
+void muster_offer_service(muster_turn_t *turn, const char *service);
+void muster_withdraw_service(muster_turn_t *turn, const char *service);
+void muster_find_service(muster_turn_t *turn, const char *service);
+
 /* Sets or adds to a number among the run's metrics. */
 void muster_report(muster_turn_t *turn, const char *name, double value, report_mode_t mode);
 

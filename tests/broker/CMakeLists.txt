@@ -1,3 +1,3 @@
-foreach(name IN ITEMS events post radio rounds services snapshot)
+foreach(name IN ITEMS directory events post radio rounds services snapshot)
   muster_unit_test(${name} parlour)
 endforeach()

@@ -2,7 +2,7 @@
 version: 1
 
 enums:
-  errand: [after, every, cancel, wake, ask, call, call-team, abandon, follow, unfollow, publish]
+  errand: [after, every, cancel, wake, ask, call, call-team, abandon, follow, unfollow, publish, offer, withdraw, find]
 
 concepts:
   order:

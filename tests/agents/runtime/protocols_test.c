@@ -52,12 +52,27 @@ static void obey(muster_turn_t *turn, const muster_message_t *message)
     case ERRAND_PUBLISH:
         muster_publish(turn, job);
         break;
+    case ERRAND_OFFER:
+        muster_offer_service(turn, first);
+        break;
+    case ERRAND_WITHDRAW:
+        muster_withdraw_service(turn, first);
+        break;
+    case ERRAND_FIND:
+        muster_find_service(turn, first);
+        break;
     }
 }
 
 static void hear(muster_turn_t *turn, const muster_message_t *message)
 {
     note(turn, arena_format(turn->arena, "%s:%s", message->sender, performative_name(message->performative)));
+}
+
+static void call_providers(muster_turn_t *turn, const muster_message_t *message)
+{
+    const providers_t *found = as_providers(message);
+    muster_call(turn, found->agents.items, found->agents.count, job_content(&(job_t){1}), 5);
 }
 
 static void ring_bell(muster_turn_t *turn)
@@ -106,6 +121,7 @@ static const muster_role_t trader_role = {
     .own_settings = TRADER_SETTINGS_TYPE,
     .memory = TRADER_MEMORY_TYPE,
     .handlers = (const muster_handler_t[]){{MUSTER_INFORM, ORDER_TYPE, obey},
+                                           {MUSTER_INFORM, PROVIDERS_TYPE, call_providers},
                                            {MUSTER_INFORM, PING_TYPE, hear},
                                            {MUSTER_INFORM, JOB_TYPE, hear},
                                            {MUSTER_FAILURE, REASON_TYPE, hear},
@@ -256,8 +272,22 @@ START_TEST(subscribers_hear_a_topic_at_their_own_pace_until_they_cancel)
 }
 END_TEST
 
-UNIT_TESTS(a_timer_rings_once_or_until_it_is_cancelled, timers_leave_the_roles_own_waking_alone,
-           a_request_ends_in_its_answer_or_in_one_failure, a_call_closes_as_soon_as_all_have_answered,
+START_TEST(bidders_can_be_found_in_the_directory)
+{
+    rehearsal_t *market = open_market();
+    tell(market, "bob", "{errand: offer, with: [digging]}");
+    tell(market, "cy", "{errand: offer, with: [digging]}");
+    tell(market, "ann", "{errand: find, with: [digging]}");
+    tell(market, "cy", "{errand: withdraw, with: [digging]}");
+    tell(market, "ann", "{errand: find, with: [digging]}");
+    assert_diary(market, "ann", "best:2@1 best:5@1");
+    rehearsal_destroy(&market);
+}
+END_TEST
+
+UNIT_TESTS(bidders_can_be_found_in_the_directory, a_timer_rings_once_or_until_it_is_cancelled,
+           timers_leave_the_roles_own_waking_alone, a_request_ends_in_its_answer_or_in_one_failure,
+           a_call_closes_as_soon_as_all_have_answered,
            a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late,
            a_call_to_nobody_is_decided_and_an_abandoned_one_is_not,
            subscribers_hear_a_topic_at_their_own_pace_until_they_cancel)
