@@ -8,6 +8,6 @@ target_link_libraries(muster PRIVATE supervisor viewer common_map)
 set_target_properties(muster PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster)
-foreach(folder IN ITEMS scenarios maps rules)
+foreach(folder IN ITEMS scenarios maps rules networks)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/muster/${folder} SYMBOLIC)
 endforeach()

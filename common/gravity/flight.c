@@ -5,27 +5,23 @@ static double share_until_touch(const flight_t *self, vec2_t way, const planet_t
 {
     vec2_t towards = vec2_sub(planet->position, self->position);
     double closing = vec2_dot(towards, way);
-    if (closing <= 0)
+    if (closing <= 0) {
         return INFINITY;
+    }
     double reach = planet->radius + self->radius;
     double clear = vec2_dot(towards, towards) - reach * reach;
-    if (clear > 2 * closing)
+    if (clear > 2 * closing) {
         return INFINITY;
-    if (clear <= 0)
+    }
+    if (clear <= 0) {
         return 0;
+    }
     double discriminant = closing * closing - vec2_dot(way, way) * clear;
     return discriminant < 0 ? INFINITY : clear / (closing + sqrt(discriminant));
 }
 
-const planet_t *flight_step(flight_t *self, const gravity_t *field, double seconds)
+const planet_t *flight_move(flight_t *self, const gravity_t *field, vec2_t way)
 {
-    double half = seconds / 2;
-    vec2_t pull = gravity_at(field, vec2_step(self->position, self->velocity, half));
-    vec2_t velocity = vec2_step(self->velocity, pull, seconds);
-    if (field->drag > 0)
-        velocity = vec2_scale(vec2_step(velocity, self->velocity, -field->drag * half), 1 / (1 + field->drag * half));
-    vec2_t way = vec2_scale(vec2_add(self->velocity, velocity), half);
-
     const planet_t *met = NULL;
     double share = 1;
     for (size_t i = 0; i < field->planet_count; i++) {
@@ -36,6 +32,19 @@ const planet_t *flight_step(flight_t *self, const gravity_t *field, double secon
         }
     }
     self->position = vec2_step(self->position, way, share);
+    return met;
+}
+
+const planet_t *flight_step(flight_t *self, const gravity_t *field, double seconds)
+{
+    double half = seconds / 2;
+    vec2_t pull = gravity_at(field, vec2_step(self->position, self->velocity, half));
+    vec2_t velocity = vec2_step(self->velocity, pull, seconds);
+    if (field->drag > 0) {
+        velocity = vec2_scale(vec2_step(velocity, self->velocity, -field->drag * half), 1 / (1 + field->drag * half));
+    }
+    vec2_t way = vec2_scale(vec2_add(self->velocity, velocity), half);
+    const planet_t *met = flight_move(self, field, way);
     self->velocity = met ? (vec2_t){0, 0} : velocity;
     return met;
 }
@@ -44,7 +53,21 @@ const planet_t *flight_advance(flight_t *self, const gravity_t *field, double se
 {
     const planet_t *met = NULL;
     size_t steps = seconds > 0 ? (size_t)ceil(seconds / step) : 0;
-    for (size_t i = 0; i < steps && !met; i++)
+    for (size_t i = 0; i < steps && !met; i++) {
         met = flight_step(self, field, seconds / (double)steps);
+    }
     return met;
+}
+
+bool flight_is_escaping(const flight_t *self, const gravity_t *field)
+{
+    double spare_energy = vec2_dot(self->velocity, self->velocity) / 2;
+    for (size_t i = 0; i < field->planet_count; i++) {
+        vec2_t away = vec2_sub(self->position, field->planets[i].position);
+        if (vec2_dot(away, self->velocity) < 0) {
+            return false;
+        }
+        spare_energy -= field->law == GRAVITY_NONE ? 0 : field->planets[i].mass / vec2_length(away);
+    }
+    return field->law != GRAVITY_UNIFORM && spare_energy > 0;
 }

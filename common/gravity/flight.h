@@ -10,12 +10,24 @@ typedef struct {
     double radius;
 } flight_t;
 
-/* One leapfrog step, whose error falls with the square of `seconds`. A body that runs into a planet stops where it
- * touches, and that planet is returned; otherwise NULL. A body that touches a planet and moves away from it flies. */
+/* Moves the body straight along `way`. If it runs into a planet it stays where it touches, and that planet is returned;
+ * otherwise NULL. A body that touches a planet is free to move away from it. */
+const planet_t *flight_move(flight_t *self, const gravity_t *field, vec2_t way);
+
+/* One leapfrog step, whose error falls with the square of `seconds`. The planet that is returned stops the body. */
 const planet_t *flight_step(flight_t *self, const gravity_t *field, double seconds);
 
 /* Flies for `seconds`, in equal steps of at most `step`, or until it meets the planet that is returned. */
 const planet_t *flight_advance(flight_t *self, const gravity_t *field, double seconds, double step);
+
+/* Whether it moves away from every planet, too fast for gravity to bring it back. */
+bool flight_is_escaping(const flight_t *self, const gravity_t *field);
+
+/* Where a constant acceleration would take the body. */
+static inline vec2_t flight_extrapolate(const flight_t *self, vec2_t acceleration, double seconds)
+{
+    return vec2_step(self->position, vec2_step(self->velocity, acceleration, seconds / 2), seconds);
+}
 
 /* The share of the straight way from `from` to `to` at which it is nearest the origin. */
 static inline double flight_nearest_share(vec2_t from, vec2_t to)

@@ -25,8 +25,9 @@ static void add_planet(gravity_t *layout, random_t *random)
         const planet_t *neighbour = &layout->planets[random_below(random, layout->planet_count)];
         double gap = random_between(random, SCALE_MIN_GAP, SCALE_MAX_GAP);
         planet.position = planet_point(neighbour, random_between(random, -M_PI, M_PI), gap + planet.radius);
-        if (has_room(layout, &planet))
+        if (has_room(layout, &planet)) {
             break;
+        }
     }
     layout->planets[layout->planet_count++] = planet;
 }

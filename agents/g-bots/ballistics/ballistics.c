@@ -8,7 +8,7 @@ static const struct {
 } methods[] = {
     [BALLISTICS_STRAIGHT] = {straight_aim, straight_path},
     [BALLISTICS_SIMULATE] = {simulate_aim, simulate_path},
-    [BALLISTICS_NEURAL] = {simulate_aim, simulate_path},
+    [BALLISTICS_NEURAL] = {neural_aim, neural_path},
 };
 
 bool ballistics_aim(const ballistics_t *self, const shot_request_t *request, aim_t *aim)

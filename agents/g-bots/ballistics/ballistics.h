@@ -37,3 +37,6 @@ vec2_t ballistics_predict(const ballistics_t *self, const flight_t *body, double
 
 /* The same for `count` moments: path[i] is the place after (i + 1) * interval seconds. */
 void ballistics_path(const ballistics_t *self, const flight_t *body, double interval, size_t count, vec2_t *path);
+
+/* Whether the field is of the kind that the networks are trained on. In any other, BALLISTICS_NEURAL simulates. */
+bool ballistics_networks_cover(const gravity_t *field);

@@ -9,32 +9,26 @@ static double meeting_time(vec2_t offset, vec2_t drift, double speed)
     return discriminant < 0 || sqrt(discriminant) <= receding ? 0 : squared / (sqrt(discriminant) - receding);
 }
 
-static bool line_is_clear(const gravity_t *field, flight_t body, double seconds)
-{
-    gravity_t weightless = *field;
-    weightless.law = GRAVITY_NONE;
-    weightless.drag = 0;
-    return !flight_step(&body, &weightless, seconds);
-}
-
 bool straight_aim(const ballistics_t *self, const shot_request_t *request, aim_t *aim)
 {
     flight_t body = request->body;
     vec2_t offset = vec2_sub(request->target.position, body.position);
     vec2_t drift = vec2_sub(request->target.velocity, body.velocity);
     double seconds = meeting_time(offset, drift, request->max_speed);
-    if (!(seconds > 0 && seconds <= BALLISTICS_HORIZON))
+    if (!(seconds > 0 && seconds <= BALLISTICS_HORIZON)) {
         return false;
+    }
     vec2_t added = vec2_step(drift, offset, 1 / seconds);
     *aim = (aim_t){vec2_angle(added), request->max_speed, seconds};
-    body.velocity = vec2_add(body.velocity, added);
     double share_until_touch = 1 - (body.radius + request->target.radius) / vec2_length(offset);
-    return line_is_clear(self->field, body, seconds * fmax(0, share_until_touch));
+    vec2_t way = vec2_scale(vec2_add(body.velocity, added), seconds * fmax(0, share_until_touch));
+    return !flight_move(&body, self->field, way);
 }
 
 void straight_path(const ballistics_t *self, const flight_t *body, double interval, size_t count, vec2_t *path)
 {
     (void)self;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         path[i] = vec2_step(body->position, body->velocity, (double)(i + 1) * interval);
+    }
 }
