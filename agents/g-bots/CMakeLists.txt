@@ -1,1 +1,2 @@
 add_subdirectory(ballistics)
+add_subdirectory(train)

@@ -1,0 +1,68 @@
+#include "practice.h"
+
+#include "common/gravity/scale.h"
+
+static vec2_t draw_place(const planet_t *planet, double altitude, random_t *random)
+{
+    return planet_point(planet, random_between(random, -M_PI, M_PI), altitude);
+}
+
+shot_request_t practice_throw(const gravity_t *field, random_t *random)
+{
+    size_t home = random_below(random, field->planet_count);
+    size_t other = (home + 1 + random_below(random, field->planet_count - 1)) % field->planet_count;
+    shot_request_t request = {
+        .body.radius = SCALE_ROCK_RADIUS, .max_speed = SCALE_THROW_SPEED, .target.radius = SCALE_BOT_RADIUS};
+    request.body.position = draw_place(&field->planets[home], SCALE_BOT_RADIUS, random);
+    request.target.position = draw_place(&field->planets[other], SCALE_BOT_RADIUS, random);
+    return request;
+}
+
+/* Mostly where a bot stands or holds a rock, and now and then in mid-air. */
+static double draw_altitude(random_t *random)
+{
+    double kind = random_unit(random);
+    double highest = kind < 0.5 ? SCALE_BOT_RADIUS : kind < 0.9 ? 3 * SCALE_BOT_RADIUS : SCALE_MIN_GAP - 1;
+    return random_between(random, SCALE_BOT_RADIUS, highest);
+}
+
+flight_t practice_takeoff(const gravity_t *field, double speed, random_t *random)
+{
+    const planet_t *home = &field->planets[random_below(random, field->planet_count)];
+    double up = random_between(random, -M_PI, M_PI), altitude = draw_altitude(random);
+    double dip = acos((home->radius + SCALE_ROCK_RADIUS) / (home->radius + altitude));
+    double angle = up + random_between(random, -1, 1) * (M_PI / 2 + dip);
+    return (flight_t){planet_point(home, up, altitude), vec2_polar(angle, speed), SCALE_ROCK_RADIUS};
+}
+
+flight_t practice_flight(const gravity_t *field, random_t *random)
+{
+    for (;;) {
+        flight_t rock = practice_takeoff(field, random_between(random, 0.25, 1.1) * SCALE_THROW_SPEED, random);
+        if (!flight_advance(&rock, field, fmax(0, random_between(random, -0.2, 2)), 0.25)) {
+            return rock;
+        }
+    }
+}
+
+bool practice_hits(const gravity_t *field, const shot_request_t *request, const aim_t *aim, double step)
+{
+    flight_t body = request->body, target = request->target;
+    body.velocity = vec2_add(body.velocity, vec2_polar(aim->angle, aim->speed));
+    bool landed = false, target_falls = request->target_falls;
+    for (long i = lround(BALLISTICS_HORIZON / step); i > 0 && !landed; i--) {
+        vec2_t from = vec2_sub(target.position, body.position);
+        landed = flight_step(&body, field, step);
+        if (target_falls) {
+            target_falls = !flight_step(&target, field, step);
+        } else {
+            target.position = vec2_step(target.position, target.velocity, step);
+        }
+        vec2_t to = vec2_sub(target.position, body.position);
+        vec2_t nearest = vec2_step(from, vec2_sub(to, from), flight_nearest_share(from, to));
+        if (vec2_length(nearest) <= body.radius + target.radius) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,10 @@
+/* A verdict, for a person and for a program. */
+#pragma once
+
+#include "agents/g-bots/train/judge.h"
+#include "common/value.h"
+
+void report_table(buffer_t *out, const verdict_t *verdict);
+
+/* `map` with the verdict's keys added. */
+value_t report_value(arena_t *arena, value_t map, const verdict_t *verdict);
