@@ -4,6 +4,7 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The way from the root to the value in hand. It becomes text only for an error. */
@@ -78,8 +79,20 @@ static bool check_range(const step_t *at, const type_t *type, const value_t *val
     return true;
 }
 
+/* A person may write a whole number, such as a colour, as 0x and up to 15 hexadecimal digits. */
+static bool is_hexadecimal(const value_t *value)
+{
+    return value->kind == VALUE_STRING && value->origin && value->count > 2 && value->count <= 17 &&
+           strncasecmp(value->text, "0x", 2) == 0 &&
+           !value->text[2 + strspn(value->text + 2, "0123456789abcdefABCDEF")];
+}
+
 static bool conform_int(const step_t *at, const type_t *type, const value_t *value, value_t *out)
 {
+    if (is_hexadecimal(value)) {
+        *out = value_int(strtoll(value->text, NULL, 16));
+        return check_range(at, type, value, (double)out->integer, "");
+    }
     bool whole = value->kind == VALUE_REAL && fabs(value->real) <= 0x1p53 && value->real == floor(value->real);
     if (value->kind != VALUE_INT && !whole) {
         return reject_kind(at, value, "a whole number");
