@@ -1,0 +1,10 @@
+/* Bodies that lean on each other. All their contacts are solved together, so one on two supports lies still. */
+#pragma once
+
+#include "common/bodies/space.h"
+
+/* Notes in the space's room which bodies touch without an impact, and returns how many contacts that makes. */
+size_t support_find(space_t *space);
+
+/* Lets those contacts take up the acceleration of the last `seconds`. */
+void support_bear(space_t *space, size_t count, double seconds);
