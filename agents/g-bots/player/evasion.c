@@ -1,0 +1,137 @@
+#include "agents/g-bots/player/evasion.h"
+
+#include <string.h>
+
+enum { MAX_MANOEUVRES = 16 };
+
+/* A rock that passes nearer than the first is a threat, and more room than the second is no safer. In m. */
+static const double safe_gap = 0.5;
+static const double ample_gap = 1.5;
+
+/* The share of its weight that its wheel can turn into acceleration. */
+static const double traction = 0.8;
+
+typedef struct {
+    forecast_t forecast;
+    double touch; /* the distance between the centres */
+} threat_t;
+
+typedef struct {
+    const outlook_t *outlook;
+    threat_t *threats;
+    size_t count;
+} danger_t;
+
+static danger_t survey(const outlook_t *outlook)
+{
+    danger_t danger = {outlook};
+    for (size_t i = 0; i < outlook->sky->rocks.count; i++) {
+        const gbots_rock_t *rock = &outlook->sky->rocks.items[i];
+        if (rock->status == GBOTS_ROCK_STATUS_THROWN && strcmp(rock->bot, outlook->me->name) != 0) {
+            danger.threats = arena_extend(outlook->turn->arena, danger.threats, danger.count, sizeof(threat_t));
+            danger.threats[danger.count++] =
+                (threat_t){outlook_forecast(outlook, rock_flight(rock)), rock->radius + outlook->chassis->radius};
+        }
+    }
+    return danger;
+}
+
+static forecast_t forecast_drive(const outlook_t *outlook, double drive)
+{
+    const gbots_bot_t *me = outlook->me;
+    const planet_t *planet = gravity_nearest_planet(outlook->field, me->at);
+    vec2_t outwards = vec2_sub(me->at, planet->position);
+    double most_change = traction * vec2_length(gravity_at(outlook->field, me->at)) * FORECAST_STEP_S;
+    double angle = vec2_angle(outwards);
+    double speed = vec2_cross(vec2_unit(outwards), me->velocity);
+    forecast_t forecast;
+    for (size_t i = 0; i < FORECAST_PLACES; i++) {
+        forecast.at[i] = vec2_add(planet->position, vec2_polar(angle, vec2_length(outwards)));
+        double change = fmax(-most_change, fmin(most_change, -drive * outlook->chassis->drive_speed - speed));
+        angle += (speed + change / 2) * FORECAST_STEP_S / vec2_length(outwards);
+        speed += change;
+    }
+    return forecast;
+}
+
+static forecast_t forecast_self(const outlook_t *outlook, const gbots_steering_t *steering)
+{
+    const gbots_bot_t *me = outlook->me;
+    flight_t flight = outlook_own_flight(outlook);
+    if (me->grounded && !gbots_is_down(steering->launch)) {
+        double speed = fmin(me->launch_charge, steering->power) * outlook->chassis->launch_speed;
+        flight.velocity = vec2_add(flight.velocity, vec2_polar(to_radians(steering->aim_deg), speed));
+    } else if (outlook_has_footing(outlook)) {
+        return forecast_drive(outlook, steering->drive);
+    }
+    forecast_t forecast = outlook_forecast(outlook, flight);
+    vec2_t thrust = vec2_scale(gbots_thrust(steering, me->up), outlook->chassis->thrust);
+    for (size_t i = 1; i < FORECAST_PLACES; i++) {
+        double seconds = (double)i * FORECAST_STEP_S;
+        forecast.at[i] = vec2_step(forecast.at[i], thrust, seconds * seconds / 2);
+    }
+    return forecast;
+}
+
+/* The narrowest gap that any threat leaves, if the bot steers so throughout. */
+static double clearance(const danger_t *danger, const gbots_steering_t *steering)
+{
+    forecast_t own = forecast_self(danger->outlook, steering);
+    double least = ample_gap;
+    for (const threat_t *threat = danger->threats; threat < danger->threats + danger->count; threat++) {
+        for (size_t i = 0; i < FORECAST_STEPS; i++) {
+            vec2_t from = vec2_sub(threat->forecast.at[i], own.at[i]);
+            vec2_t to = vec2_sub(threat->forecast.at[i + 1], own.at[i + 1]);
+            vec2_t nearest = vec2_step(from, vec2_sub(to, from), flight_nearest_share(from, to));
+            least = fmin(least, vec2_length(nearest) - threat->touch);
+        }
+    }
+    return least;
+}
+
+/* The cheap ones come first: a leap spends the charge that the next escape may need. */
+static size_t list_manoeuvres(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *out)
+{
+    for (size_t i = 0; i < MAX_MANOEUVRES; i++) {
+        out[i] = *resting;
+    }
+    size_t count = 0;
+    for (int right = -1; right <= 1; right++) {
+        if (outlook_has_footing(outlook)) {
+            out[count++].drive = right;
+            continue;
+        }
+        for (int up = -1; up <= 1; up++) {
+            out[count].thrust_right = right;
+            out[count++].thrust_up = up;
+        }
+    }
+    for (int fast = 0; fast <= 1 && outlook->me->grounded; fast++) {
+        for (int lean = -1; lean <= 1; lean++) {
+            steering_aim(&out[count], vec2_angle(outlook->me->up) + lean * M_PI / 4, fast ? 0.7 : 0.4, 1);
+            out[count++].launch = 0;
+        }
+    }
+    return count;
+}
+
+bool evade(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering)
+{
+    danger_t danger = survey(outlook);
+    double best = danger.count > 0 ? clearance(&danger, steering) : INFINITY;
+    if (best >= safe_gap) {
+        return false;
+    }
+    gbots_steering_t manoeuvres[MAX_MANOEUVRES];
+    size_t count = list_manoeuvres(outlook, resting, manoeuvres);
+    bool evades = false;
+    for (size_t i = 0; i < count && (best < safe_gap || gbots_is_down(manoeuvres[i].launch)); i++) {
+        double gap = clearance(&danger, &manoeuvres[i]);
+        if (gap > best) {
+            best = gap;
+            *steering = manoeuvres[i];
+            evades = true;
+        }
+    }
+    return evades;
+}

@@ -1,0 +1,8 @@
+/* Getting out of the way of the rocks that others have thrown. */
+#pragma once
+
+#include "agents/g-bots/player/outlook.h"
+
+/* If `steering` would lead into such a rock within the forecast, puts the safest manoeuvre in its place and returns
+ * true. A manoeuvre is `resting` with one control moved. */
+bool evade(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering);

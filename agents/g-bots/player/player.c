@@ -1,0 +1,146 @@
+#include "agents/g-bots/player/player.h"
+
+#include "agents/g-bots/player/fsm.h"
+#include "common/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How long a random player keeps to one steering. */
+static const double whim_s = 0.5;
+
+/* What the settings say of the arena. */
+typedef struct {
+    gravity_t field;
+} lore_t;
+
+static void steer(muster_turn_t *turn, const gbots_steering_t *steering)
+{
+    muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, gbots_steering_content(steering));
+}
+
+static void steer_at_random(muster_turn_t *turn)
+{
+    random_t *random = &turn->random;
+    gbots_steering_t steering = {.has_aim_deg = true, .power = 1};
+    steering.drive = random_between(random, -1, 1);
+    steering.thrust_right = random_between(random, -1, 1);
+    steering.thrust_up = random_between(random, -1, 1);
+    steering.aim_deg = random_between(random, -180, 180);
+    steering.launch = (double)random_below(random, 2);
+    steering.throw = (double)random_below(random, 2);
+    steering.pick_up = (double)random_below(random, 2);
+    steer(turn, &steering);
+}
+
+static void steer_by_states(muster_turn_t *turn, const gbots_sky_t *sky, const gbots_bot_t *me)
+{
+    static const ballistics_method_t methods[] = {[GBOTS_AIM_METHOD_STRAIGHT] = BALLISTICS_STRAIGHT,
+                                                  [GBOTS_AIM_METHOD_SIMULATE] = BALLISTICS_SIMULATE,
+                                                  [GBOTS_AIM_METHOD_NEURAL] = BALLISTICS_NEURAL};
+    const gbots_player_settings_t *own = turn->config->own_settings;
+    const lore_t *lore = turn->cache;
+    outlook_t outlook = {.turn = turn,
+                         .intention = &((player_memory_t *)turn->memory)->intention,
+                         .chassis = &((const gbots_settings_t *)turn->config->settings)->bot,
+                         .field = &lore->field,
+                         .ballistics = {methods[own->aim], &lore->field},
+                         .sky = sky,
+                         .me = me};
+    gbots_steering_t steering = fsm_steer(&outlook, own->evade);
+    steer(turn, &steering);
+}
+
+static const gbots_bot_t *find_own_bot(const muster_turn_t *turn, const gbots_sky_t *sky)
+{
+    for (size_t i = 0; i < sky->bots.count; i++) {
+        if (strcmp(sky->bots.items[i].name, turn->config->name) == 0) {
+            return &sky->bots.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* A new kind of player finds the controls let go, with nothing fired. */
+static void take_over(muster_turn_t *turn, gbots_player_kind_t kind)
+{
+    *(player_memory_t *)turn->memory = (player_memory_t){.kind = kind};
+    steer(turn, &(gbots_steering_t){.power = 0});
+}
+
+static void retire(muster_turn_t *turn)
+{
+    ((player_memory_t *)turn->memory)->ejected = true;
+    subscription_t subscription = {GBOTS_SKY_TYPE->name, 1};
+    muster_send(turn, MUSTER_CANCEL, ENVIRONMENT_NAME, NULL, subscription_content(&subscription));
+}
+
+static void play(muster_turn_t *turn, const muster_message_t *message)
+{
+    const player_memory_t *self = turn->memory;
+    gbots_player_kind_t kind = ((const gbots_player_settings_t *)turn->config->own_settings)->kind;
+    const gbots_sky_t *sky = as_gbots_sky(message);
+    const gbots_bot_t *me = strcmp(message->sender, ENVIRONMENT_NAME) == 0 ? find_own_bot(turn, sky) : NULL;
+    if (!me) {
+        return;
+    }
+    if (me->ejected) {
+        retire(turn);
+    } else if (kind != self->kind) {
+        take_over(turn, kind);
+    } else if (kind == GBOTS_PLAYER_KIND_FSM) {
+        steer_by_states(turn, sky, me);
+    } else if (kind == GBOTS_PLAYER_KIND_RANDOM && turn->tick % muster_ticks(turn->config, whim_s) == 0) {
+        steer_at_random(turn);
+    }
+}
+
+static void steer_for_person(muster_turn_t *turn, const muster_message_t *request)
+{
+    player_memory_t *self = turn->memory;
+    const gbots_player_settings_t *own = turn->config->own_settings;
+    if (own->kind != GBOTS_PLAYER_KIND_HUMAN || strcmp(request->sender, USER_NAME) != 0) {
+        muster_refuse(turn, request, "only a human player is steered, and only by the user");
+    } else if (self->ejected) {
+        muster_refuse(turn, request, "your bot has been ejected");
+    } else {
+        *self = (player_memory_t){.kind = own->kind};
+        steer(turn, as_gbots_steering(request));
+        muster_reply(turn, request, MUSTER_AGREE, request->content);
+    }
+}
+
+static void watch_the_sky(muster_turn_t *turn)
+{
+    muster_subscribe(turn, GBOTS_SKY_TYPE, 1);
+    take_over(turn, ((const gbots_player_settings_t *)turn->config->own_settings)->kind);
+}
+
+static void *read_lore(const muster_config_t *config, problem_t *problem)
+{
+    (void)problem;
+    lore_t *lore = alloc_zeroed(1, sizeof *lore);
+    lore->field = gbots_field(config->settings);
+    return lore;
+}
+
+static void release_lore(void *lore)
+{
+    free(lore);
+}
+
+static const muster_handler_t handlers[] = {
+    {MUSTER_INFORM, GBOTS_SKY_TYPE, play},
+    {MUSTER_REQUEST, GBOTS_STEERING_TYPE, steer_for_person},
+    {0},
+};
+
+const muster_role_t gbots_player_role = {
+    .settings = GBOTS_SETTINGS_TYPE,
+    .own_settings = GBOTS_PLAYER_SETTINGS_TYPE,
+    .memory = PLAYER_MEMORY_TYPE,
+    .configure = read_lore,
+    .release = release_lore,
+    .start = watch_the_sky,
+    .handlers = handlers,
+};

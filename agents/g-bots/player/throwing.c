@@ -1,0 +1,82 @@
+#include "agents/g-bots/player/throwing.h"
+
+#include "agents/g-bots/player/travel.h"
+
+#include <string.h>
+
+/* A long flight is easy to dodge. It takes a shot of this many seconds at once, and longer ones the longer it waits. */
+static const double quick_shot_s = 0.6;
+static const double leniency = 0.2;
+
+/* It comes no nearer than this many of its own radii. */
+static const double stand_off = 5;
+
+static const gbots_bot_t *nearest_enemy(const outlook_t *outlook)
+{
+    const gbots_bot_t *nearest = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < outlook->sky->bots.count; i++) {
+        const gbots_bot_t *bot = &outlook->sky->bots.items[i];
+        double time = bot == outlook->me || bot->ejected ? INFINITY : travel_time(outlook, bot->at);
+        if (time < least) {
+            nearest = bot;
+            least = time;
+        }
+    }
+    return nearest;
+}
+
+static const gbots_rock_t *rock_in_hand(const outlook_t *outlook)
+{
+    for (size_t i = 0; i < outlook->sky->rocks.count; i++) {
+        const gbots_rock_t *rock = &outlook->sky->rocks.items[i];
+        if (rock->status == GBOTS_ROCK_STATUS_HELD && strcmp(rock->bot, outlook->me->name) == 0) {
+            return rock;
+        }
+    }
+    return NULL;
+}
+
+/* An enemy that drives follows the curve of its planet, so it is aimed at where that will have taken it. */
+static flight_t lead(const outlook_t *outlook, const gbots_bot_t *enemy, double seconds)
+{
+    const planet_t *planet = gravity_nearest_planet(outlook->field, enemy->at);
+    flight_t target = {enemy->at, enemy->velocity, outlook->chassis->radius};
+    if (!planet || !enemy->grounded || outlook->field->law == GRAVITY_NONE) {
+        return target;
+    }
+    vec2_t outwards = vec2_sub(enemy->at, planet->position);
+    double turn = seconds * vec2_cross(outwards, enemy->velocity) / vec2_dot(outwards, outwards);
+    return (flight_t){planet_point(planet, vec2_angle(outwards) + turn, planet_altitude(planet, enemy->at)),
+                      .radius = target.radius};
+}
+
+static bool find_shot(const outlook_t *outlook, const gbots_bot_t *enemy, aim_t *aim)
+{
+    const gbots_bot_t *me = outlook->me;
+    const gbots_rock_t *rock = rock_in_hand(outlook);
+    double longest_s = quick_shot_s + leniency * outlook_patience_spent_s(outlook);
+    double direct_s = vec2_distance(me->at, enemy->at) / outlook->chassis->throw_speed;
+    shot_request_t request = {.body = {me->at, me->velocity, rock ? rock->radius : 0},
+                              .max_speed = outlook->chassis->throw_speed,
+                              .target = lead(outlook, enemy, direct_s),
+                              .target_falls = !enemy->grounded};
+    return direct_s <= longest_s && ballistics_aim(&outlook->ballistics, &request, aim) && aim->seconds <= longest_s;
+}
+
+player_state_t aim_at_enemy(const outlook_t *outlook, gbots_steering_t *steering)
+{
+    const gbots_bot_t *me = outlook->me;
+    const gbots_bot_t *enemy = nearest_enemy(outlook);
+    outlook->intention->victim = enemy ? enemy->name : NULL;
+    aim_t aim;
+    if (enemy && me->throw_charge == 1 && outlook_may_aim(outlook) && find_shot(outlook, enemy, &aim)) {
+        steering_aim(steering, aim.angle, aim.speed, outlook->chassis->throw_speed);
+        steering->throw = 0;
+        return PLAYER_STATE_THROWING;
+    }
+    if (enemy && vec2_distance(me->at, enemy->at) > stand_off * outlook->chassis->radius) {
+        travel_towards(outlook, enemy->at, enemy->velocity, steering);
+    }
+    return PLAYER_STATE_AIMING;
+}

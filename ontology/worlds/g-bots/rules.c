@@ -1,0 +1,31 @@
+#include "ontology/worlds/g-bots/rules.h"
+
+#include "common/bodies/body.h"
+
+#include <string.h>
+
+const gbots_material_t *gbots_find_material(const gbots_settings_t *settings, const char *name)
+{
+    for (size_t i = 0; i < settings->materials.count; i++) {
+        if (strcmp(settings->materials.names[i], name) == 0) {
+            return &settings->materials.items[i];
+        }
+    }
+    return NULL;
+}
+
+gravity_t gbots_field(const gbots_settings_t *settings)
+{
+    static const gravity_law_t laws[] = {[GBOTS_GRAVITY_LAW_INVERSE_SQUARE] = GRAVITY_INVERSE_SQUARE,
+                                         [GBOTS_GRAVITY_LAW_UNIFORM] = GRAVITY_UNIFORM,
+                                         [GBOTS_GRAVITY_LAW_NONE] = GRAVITY_NONE};
+    gravity_t field = {
+        .law = laws[settings->gravity], .uniform = settings->uniform_gravity, .drag = settings->air_resistance};
+    for (size_t i = 0; i < settings->planets.count && i < GRAVITY_MAX_PLANETS; i++) {
+        const gbots_planet_settings_t *planet = &settings->planets.items[i];
+        const gbots_material_t *material = gbots_find_material(settings, planet->material);
+        double mass = planet->has_mass ? planet->mass : disc_mass(material ? material->density : 0, planet->radius);
+        field.planets[field.planet_count++] = (planet_t){planet->at, mass, planet->radius};
+    }
+    return field;
+}
