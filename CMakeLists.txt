@@ -11,11 +11,13 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the same objects go into programs and shared libraries
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-add would make a run's digest depend on the processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla
                     -Wstrict-prototypes -Wmissing-prototypes -Wno-overlength-strings -Wno-missing-field-initializers)
+add_compile_options(-fno-semantic-interposition)
 add_compile_definitions(_GNU_SOURCE MUSTER_VERSION="${PROJECT_VERSION}")
 add_link_options(LINKER:--as-needed)
 if(MUSTER_WERROR)
@@ -46,6 +48,8 @@ add_subdirectory(environment)
 add_subdirectory(agents)
 add_subdirectory(viewer)
 add_subdirectory(launch)
+add_subdirectory(api)
+include(cmake/package.cmake)
 
 if(MUSTER_TESTS)
   enable_testing()

@@ -16,6 +16,16 @@ function(muster_program target place)
   get_filename_component(folder ${PROJECT_BINARY_DIR}/libexec/muster/${place} DIRECTORY)
   get_filename_component(name ${place} NAME)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder} OUTPUT_NAME ${name})
+  file(RELATIVE_PATH folder ${PROJECT_BINARY_DIR} ${folder})
+  install(TARGETS ${target} RUNTIME DESTINATION ${folder})
+endfunction()
+
+# A folder that `muster` finds at share/muster/<place>. The build tree links to it, so an edit needs no build.
+function(muster_share folder place)
+  get_filename_component(parent ${PROJECT_BINARY_DIR}/share/muster/${place} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/muster/${place} SYMBOLIC)
+  install(DIRECTORY ${folder}/ DESTINATION share/muster/${place} PATTERN __pycache__ EXCLUDE)
 endfunction()
 
 # Turns an ontology file into the library `target`, whose header is "concepts/<file's stem>.h".

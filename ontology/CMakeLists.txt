@@ -3,7 +3,7 @@ muster_library(ontology_types batch.c bind.c conform.c decode.c describe.c encod
                ontology.c performative.c type.c vocabulary.c)
 target_link_libraries(ontology_types PUBLIC common PRIVATE PkgConfig::MSGPACK PkgConfig::JANSSON)
 
-add_executable(muster-concepts generator/header.c generator/main.c generator/names.c generator/source.c)
+muster_program(muster-concepts concepts generator/header.c generator/main.c generator/names.c generator/source.c)
 target_link_libraries(muster-concepts PRIVATE ontology_types)
 
 muster_concepts(core_concepts core.yaml)

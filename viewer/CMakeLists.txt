@@ -4,5 +4,4 @@ muster_library(viewer playback.c recent.c site.c)
 target_link_libraries(viewer PUBLIC sniffer PRIVATE PkgConfig::MICROHTTPD)
 target_compile_definitions(viewer PRIVATE THREE_JS_PATH="${MUSTER_THREE_JS}")
 
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/page ${PROJECT_BINARY_DIR}/share/muster/viewer SYMBOLIC)
+muster_share(page viewer)

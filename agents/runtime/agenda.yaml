@@ -4,34 +4,34 @@ version: 1
 c_prefix: muster_
 
 concepts:
-  alarm:
+  agenda-alarm:
     fields:
       timer: name
       due: int
       every: {type: int, optional: true}
 
-  open-request:
+  agenda-request:
     fields:
       conversation: string
       receiver: string
       due: int
 
-  offer:
+  agenda-offer:
     fields:
       bidder: name
       message: int
       content: any
 
-  open-call:
+  agenda-call:
     fields:
       conversation: string
       subject: name
       task: any
       due: int
       awaited: {type: list, of: name, doc: The bidders that have not answered.}
-      offers: {type: list, of: offer}
+      offers: {type: list, of: agenda-offer}
 
-  subscriber:
+  agenda-subscriber:
     fields:
       name: name
       topic: name
@@ -41,8 +41,8 @@ concepts:
 
   agenda:
     fields:
-      alarms: {type: list, of: alarm}
-      requests: {type: list, of: open-request}
-      calls: {type: list, of: open-call}
-      subscribers: {type: list, of: subscriber}
+      alarms: {type: list, of: agenda-alarm}
+      requests: {type: list, of: agenda-request}
+      calls: {type: list, of: agenda-call}
+      subscribers: {type: list, of: agenda-subscriber}
       wake: {type: int, optional: true, doc: The tick that the role itself has asked for.}

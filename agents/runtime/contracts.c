@@ -22,11 +22,11 @@ static const char *open_call(muster_turn_t *turn, const char **bidders, size_t c
         agenda_misuse(turn, "the role's table of contracts has none that decides on \"%s\"", task.type->name);
     }
     value_t borrowed = lift_content(turn->arena, task);
-    muster_open_call_t call = {.conversation = agenda_new_conversation(turn),
-                               .subject = task.type->name,
-                               .task = value_clone(turn->arena, &borrowed),
-                               .due = agenda_due(turn, timeout),
-                               .awaited = {bidders, count}};
+    muster_agenda_call_t call = {.conversation = agenda_new_conversation(turn),
+                                 .subject = task.type->name,
+                                 .task = value_clone(turn->arena, &borrowed),
+                                 .due = agenda_due(turn, timeout),
+                                 .awaited = {bidders, count}};
     muster_agenda_t *agenda = agenda_of(turn);
     AGENDA_ADD(turn, agenda->calls, call);
     return call.conversation;
@@ -80,7 +80,7 @@ void muster_abandon_calls(muster_turn_t *turn, const type_t *task)
     }
 }
 
-static muster_open_call_t *call_of(const muster_turn_t *turn, const muster_message_t *message)
+static muster_agenda_call_t *call_of(const muster_turn_t *turn, const muster_message_t *message)
 {
     const muster_agenda_t *agenda = turn->answer->agenda;
     for (size_t i = 0; agenda && i < agenda->calls.count; i++) {
@@ -92,7 +92,7 @@ static muster_open_call_t *call_of(const muster_turn_t *turn, const muster_messa
 }
 
 /* False for a stranger, and for a bidder that has answered before. */
-static bool strike_off(muster_open_call_t *call, const char *name)
+static bool strike_off(muster_agenda_call_t *call, const char *name)
 {
     for (size_t i = 0; i < call->awaited.count; i++) {
         if (strcmp(call->awaited.items[i], name) == 0) {
@@ -115,10 +115,10 @@ static bool decides_on(const muster_contract_t *contract, const muster_message_t
 
 static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 {
-    muster_open_call_t *call = call_of(turn, proposal);
+    muster_agenda_call_t *call = call_of(turn, proposal);
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
         if (strike_off(call, proposal->sender)) {
-            muster_offer_t offer = {proposal->sender, proposal->id, proposal->fields};
+            muster_agenda_offer_t offer = {proposal->sender, proposal->id, proposal->fields};
             AGENDA_ADD(turn, call->offers, offer);
         }
         return true;
@@ -134,7 +134,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 
 static bool take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
 {
-    muster_open_call_t *call = call_of(turn, refusal);
+    muster_agenda_call_t *call = call_of(turn, refusal);
     return call && strike_off(call, refusal->sender);
 }
 
@@ -176,11 +176,11 @@ bool contracts_take(muster_turn_t *turn, muster_message_t *message)
     }
 }
 
-static muster_tender_t gather(muster_turn_t *turn, const muster_contract_t *contract, const muster_open_call_t *call)
+static muster_tender_t gather(muster_turn_t *turn, const muster_contract_t *contract, const muster_agenda_call_t *call)
 {
     muster_message_t *proposals = ARENA_NEW(turn->arena, muster_message_t, call->offers.count);
     for (size_t i = 0; i < call->offers.count; i++) {
-        const muster_offer_t *offer = &call->offers.items[i];
+        const muster_agenda_offer_t *offer = &call->offers.items[i];
         proposals[i] = (muster_message_t){
             .id = offer->message,
             .performative = MUSTER_PROPOSE,
@@ -196,7 +196,7 @@ static muster_tender_t gather(muster_turn_t *turn, const muster_contract_t *cont
 }
 
 /* The award goes first, so that it is sent even if a crowd's rejections overflow the outbox. */
-static void decide(muster_turn_t *turn, const muster_contract_t *contract, const muster_open_call_t *call)
+static void decide(muster_turn_t *turn, const muster_contract_t *contract, const muster_agenda_call_t *call)
 {
     muster_tender_t tender = gather(turn, contract, call);
     const muster_message_t *winner = contract->decide(turn, &tender);
@@ -214,7 +214,7 @@ static void decide(muster_turn_t *turn, const muster_contract_t *contract, const
 void contracts_close(muster_turn_t *turn)
 {
     muster_agenda_t *agenda = agenda_of(turn);
-    muster_open_call_t *closed = ARENA_NEW(turn->arena, muster_open_call_t, agenda->calls.count);
+    muster_agenda_call_t *closed = ARENA_NEW(turn->arena, muster_agenda_call_t, agenda->calls.count);
     size_t count = 0;
     for (size_t i = 0; i < agenda->calls.count;) {
         if (agenda->calls.items[i].awaited.count > 0 && agenda->calls.items[i].due > turn->tick) {

@@ -7,9 +7,9 @@ const char *muster_request(muster_turn_t *turn, performative_t performative, con
                            int64_t timeout)
 {
     muster_agenda_t *agenda = agenda_of(turn);
-    muster_open_request_t request = {.conversation = agenda_new_conversation(turn),
-                                     .receiver = arena_string(turn->arena, receiver),
-                                     .due = agenda_due(turn, timeout)};
+    muster_agenda_request_t request = {.conversation = agenda_new_conversation(turn),
+                                       .receiver = arena_string(turn->arena, receiver),
+                                       .due = agenda_due(turn, timeout)};
     AGENDA_ADD(turn, agenda->requests, request);
     muster_send(turn, performative, receiver, request.conversation, content);
     return request.conversation;
@@ -28,7 +28,7 @@ void requests_notice(muster_turn_t *turn, const muster_message_t *message)
     }
 }
 
-static muster_message_t silence_after(muster_turn_t *turn, const muster_open_request_t *request)
+static muster_message_t silence_after(muster_turn_t *turn, const muster_agenda_request_t *request)
 {
     reason_t reason = {arena_format(turn->arena, "%s has not answered in time", request->receiver)};
     return (muster_message_t){.tick = turn->tick,

@@ -30,7 +30,7 @@ static void set_alarm(muster_turn_t *turn, const char *name, int64_t ticks, bool
         agenda_misuse(turn, "the role's table of timers has none called \"%s\"", name);
     }
     int64_t due = agenda_due(turn, ticks);
-    muster_alarm_t alarm = {.timer = timer->name, .due = due, .has_every = repeats, .every = due - turn->tick};
+    muster_agenda_alarm_t alarm = {.timer = timer->name, .due = due, .has_every = repeats, .every = due - turn->tick};
     muster_cancel_timer(turn, name);
     muster_agenda_t *agenda = agenda_of(turn);
     AGENDA_ADD(turn, agenda->alarms, alarm);
@@ -51,7 +51,7 @@ void timers_ring(muster_turn_t *turn)
 {
     muster_agenda_t *agenda = agenda_of(turn);
     for (size_t i = 0; i < agenda->alarms.count;) {
-        muster_alarm_t *alarm = &agenda->alarms.items[i];
+        muster_agenda_alarm_t *alarm = &agenda->alarms.items[i];
         if (alarm->due > turn->tick) {
             i++;
             continue;

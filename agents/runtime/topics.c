@@ -26,7 +26,7 @@ static bool publishes(const muster_role_t *role, const char *name)
 static void forget(muster_agenda_t *agenda, const char *name, const char *topic)
 {
     for (size_t i = 0; i < agenda->subscribers.count; i++) {
-        const muster_subscriber_t *subscriber = &agenda->subscribers.items[i];
+        const muster_agenda_subscriber_t *subscriber = &agenda->subscribers.items[i];
         if (strcmp(subscriber->name, name) == 0 && strcmp(subscriber->topic, topic) == 0) {
             AGENDA_REMOVE(agenda->subscribers, i);
             return;
@@ -50,7 +50,8 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
     muster_agenda_t *agenda = agenda_of(turn);
     forget(agenda, message->sender, wish->topic);
     if (subscribes) {
-        muster_subscriber_t subscriber = {message->sender, wish->topic, message->conversation, wish->every, turn->tick};
+        muster_agenda_subscriber_t subscriber = {message->sender, wish->topic, message->conversation, wish->every,
+                                                 turn->tick};
         AGENDA_ADD(turn, agenda->subscribers, subscriber);
     }
     muster_reply(turn, message, MUSTER_AGREE, subscription_content(wish));
@@ -64,7 +65,7 @@ void muster_publish(muster_turn_t *turn, content_t content)
     }
     muster_agenda_t *agenda = agenda_of(turn);
     for (size_t i = 0; i < agenda->subscribers.count; i++) {
-        muster_subscriber_t *subscriber = &agenda->subscribers.items[i];
+        muster_agenda_subscriber_t *subscriber = &agenda->subscribers.items[i];
         if (subscriber->next <= turn->tick && strcmp(subscriber->topic, content.type->name) == 0) {
             subscriber->next = subscriber->every > 1 ? agenda_due(turn, subscriber->every) : turn->tick;
             muster_send(turn, MUSTER_INFORM, subscriber->name, subscriber->conversation, content);

@@ -1,4 +1,4 @@
-#include "agents/goal-game/medic/medic.h"
+#include "medic.h"
 
 int main(void)
 {

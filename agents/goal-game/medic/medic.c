@@ -1,6 +1,5 @@
 #include "medic.h"
 
-#include "agents/runtime/protocols.h"
 #include "concepts/medic-memory.h"
 
 #include <string.h>

@@ -1,0 +1,7 @@
+/* All that a world needs. docs/writing-worlds.md is the guide; environment/world.h and broker/stage.h are the
+ * reference. */
+#pragma once
+
+#include "concepts/core.h"
+#include "environment/world.h"
+#include "ontology/bind.h"
