@@ -6,8 +6,12 @@ add_executable(muster commands/change.c commands/check.c commands/clock.c comman
                commands/ontology.c commands/replay.c commands/run.c commands/sniff.c commands/train.c commands/view.c commands/why.c)
 target_link_libraries(muster PRIVATE supervisor viewer common_map)
 set_target_properties(muster PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS muster RUNTIME DESTINATION bin)
 
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster)
+add_custom_command(TARGET muster POST_BUILD COMMAND muster --man > ${PROJECT_BINARY_DIR}/muster.1)
+install(FILES ${PROJECT_BINARY_DIR}/muster.1 DESTINATION share/man/man1)
+install(FILES completion.sh DESTINATION share/bash-completion/completions RENAME muster)
+
 foreach(folder IN ITEMS scenarios maps rules networks)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/muster/${folder} SYMBOLIC)
+  muster_share(${folder} ${folder})
 endforeach()

@@ -1,7 +1,9 @@
 #include "commands.h"
 #include "common/alloc.h"
 #include "common/text.h"
+#include "launch/cli/manual.h"
 #include "launch/cli/present.h"
+#include "launch/cli/versions.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -68,7 +70,9 @@ static int dispatch(call_t *call, char **words)
     if (helps && (!words[0] || words[0][0] == '-')) {
         add_overview(&out);
     } else if (strcmp(words[0], "--version") == 0) {
-        buffer_add(&out, "muster " MUSTER_VERSION "\n");
+        versions_add(&out);
+    } else if (strcmp(words[0], "--man") == 0) {
+        manual_add(commands, COUNT_OF(commands), &out);
     } else {
         call->command = find_command(words[0], call->problem);
         if (!call->command || !helps) {
