@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #define MAGIC "muster-weights"
-#define PARAMETER_UNIT 4096.0F
+#define PARAMETER_UNIT (32768 / PERCEPTRON_MAX_PARAMETER)
 
 enum { MAGIC_SIZE = sizeof MAGIC - 1, WORD_SIZE = 2, CHECKSUM_SIZE = 4 };
 

@@ -7,7 +7,7 @@
 enum {
     NETWORKS_VERSION = 1,
     NETWORKS_INPUTS = 64,
-    NETWORKS_AIMING_OUTPUTS = 64,
+    NETWORKS_AIMING_OUTPUTS = 96,
     NETWORKS_PREDICTION_OUTPUTS = 32,
     NETWORKS_MAX_BYTES = 2 << 20, /* more than the largest shapes need */
 };

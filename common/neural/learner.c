@@ -8,6 +8,7 @@
 
 #define MEAN_MEMORY 0.9F
 #define SQUARE_MEMORY 0.99F
+#define DECAY 0.02F
 
 /* Keeps the averages of an unused parameter clear of denormal numbers, which are slow. */
 #define TINY 1e-12F
@@ -140,11 +141,14 @@ void learner_step(learner_t *self, double rate)
     self->mean_weight += (1 - MEAN_MEMORY) * (1 - self->mean_weight);
     self->square_weight += (1 - SQUARE_MEMORY) * (1 - self->square_weight);
     float stride = (float)rate * sqrtf(self->square_weight) / self->mean_weight;
+    float kept = 1 - (float)rate * DECAY;
     float *parameters = self->perceptron->parameters, *mean = self->mean, *mean_square = self->mean_square;
     for (size_t i = 0; i < self->perceptron->parameter_count; i++) {
         float gradient = self->gradient[i] + TINY;
         mean[i] += (1 - MEAN_MEMORY) * (gradient - mean[i]);
         mean_square[i] += (1 - SQUARE_MEMORY) * (gradient * gradient - mean_square[i]);
-        parameters[i] -= stride * mean[i] / (sqrtf(mean_square[i]) + 1e-6F);
+        float moved = kept * parameters[i] - stride * mean[i] / (sqrtf(mean_square[i]) + 1e-6F);
+        moved = moved < -PERCEPTRON_MAX_PARAMETER ? -PERCEPTRON_MAX_PARAMETER : moved;
+        parameters[i] = moved > PERCEPTRON_MAX_PARAMETER ? PERCEPTRON_MAX_PARAMETER : moved;
     }
 }

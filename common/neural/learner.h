@@ -1,4 +1,4 @@
-/* Trains a perceptron by backpropagation and Adam, a batch at a time. The caller owns the loss: it fills in the
+/* Trains a perceptron by backpropagation and AdamW, a batch at a time. The caller owns the loss: it fills in the
  * inputs, goes forward, writes the loss's gradient for each row of outputs, goes backward, and steps. */
 #pragma once
 

@@ -7,6 +7,9 @@
 
 enum { PERCEPTRON_MAX_LAYERS = 6, PERCEPTRON_MAX_WIDTH = 256 };
 
+/* Training keeps every parameter within plus or minus this, so that a file can hold them as fixed-point numbers. */
+#define PERCEPTRON_MAX_PARAMETER 8.0F
+
 /* Layer i turns widths[i] numbers into widths[i + 1]. */
 typedef struct {
     size_t layer_count;

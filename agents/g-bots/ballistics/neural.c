@@ -10,7 +10,7 @@
 /* How far outside the trained ranges a planet may be. */
 #define LEEWAY 1.05
 
-enum { LEADING_PASSES = 4 };
+enum { LEADING_PASSES = 6 };
 
 _Static_assert((int)NEURAL_ODDS < (int)NETWORKS_AIMING_OUTPUTS, "every output has its place");
 
@@ -34,7 +34,7 @@ bool ballistics_networks_cover(const gravity_t *field)
 
 double neural_speed_share(size_t proposal)
 {
-    static const double shares[NEURAL_SPEEDS] = {1, 0.76, 0.62, 0.53, 0.45};
+    static const double shares[NEURAL_SPEEDS] = {1, 0.78, 0.65, 0.56, 0.49, 0.43, 0.37};
     return shares[proposal / NEURAL_PROPOSALS_PER_SPEED];
 }
 
@@ -45,7 +45,7 @@ double neural_angle(const float *outputs, size_t proposal)
     return starts[proposal % NEURAL_PROPOSALS_PER_SPEED] + outputs[NEURAL_ANGLE + proposal];
 }
 
-aim_t neural_choose(const float *outputs, const outlook_t *outlook, double distance, double top_speed)
+aim_t neural_choose(const float *outputs, const sighting_t *sighting, double distance, double top_speed)
 {
     const float *weights = outputs + NEURAL_WEIGHT, *spreads = outputs + NEURAL_SPREAD;
     size_t surest = 0;
@@ -56,23 +56,22 @@ aim_t neural_choose(const float *outputs, const outlook_t *outlook, double dista
     }
     double speed = neural_speed_share(surest) * top_speed;
     double seconds = distance / speed * exp(fmin(outputs[NEURAL_DURATION + surest], 10));
-    vec2_t direction = outlook_to_world(outlook, vec2_polar(neural_angle(outputs, surest), 1));
+    vec2_t direction = sighting_to_world(sighting, vec2_polar(neural_angle(outputs, surest), 1));
     return (aim_t){vec2_angle(direction), speed, fmin(seconds, BALLISTICS_HORIZON)};
 }
 
-outlook_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs)
+sighting_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs)
 {
-    return outlook_take(field, body->position, vec2_step(body->position, body->velocity, 1.5), SCALE_THROW_SPEED,
-                        inputs);
+    return sighting_take(field, body, vec2_step(body->position, body->velocity, 1.5), SCALE_THROW_SPEED, inputs);
 }
 
 /* The throw from rest that passes through `place`. Returns the logarithm of its odds. */
-static double aim_at_place(const ballistics_t *self, vec2_t from, vec2_t place, double top_speed, aim_t *aim)
+static double aim_at_place(const ballistics_t *self, const flight_t *body, vec2_t place, double top_speed, aim_t *aim)
 {
     float inputs[NETWORKS_INPUTS], outputs[NETWORKS_AIMING_OUTPUTS];
-    outlook_t outlook = outlook_take(self->field, from, place, top_speed, inputs);
+    sighting_t sighting = sighting_take(self->field, body, place, top_speed, inputs);
     perceptron_run(&self->networks->aiming, inputs, outputs);
-    *aim = neural_choose(outputs, &outlook, vec2_distance(from, place), top_speed);
+    *aim = neural_choose(outputs, &sighting, vec2_distance(body->position, place), top_speed);
     return outputs[NEURAL_ODDS];
 }
 
@@ -82,7 +81,7 @@ static bool lead_target(const ballistics_t *self, const shot_request_t *request,
     const flight_t *target = &request->target;
     vec2_t place = target->position;
     for (int pass = 0; pass < LEADING_PASSES; pass++) {
-        double odds = aim_at_place(self, request->body.position, place, top_speed, aim);
+        double odds = aim_at_place(self, &request->body, place, top_speed, aim);
         vec2_t aimed_at = place;
         (request->target_falls ? neural_path : straight_path)(self, target, aim->seconds, 1, &place);
         if (vec2_distance(place, aimed_at) <= (request->body.radius + target->radius) / 2) {
@@ -115,11 +114,11 @@ typedef struct {
 static forecast_t make_forecast(const ballistics_t *self, const flight_t *body)
 {
     float inputs[NETWORKS_INPUTS], outputs[NETWORKS_PREDICTION_OUTPUTS];
-    outlook_t outlook = neural_look_ahead(self->field, body, inputs);
+    sighting_t sighting = neural_look_ahead(self->field, body, inputs);
     perceptron_run(&self->networks->prediction, inputs, outputs);
     forecast_t forecast = {*body, {gravity_at(self->field, body->position)}};
     for (size_t i = 0; i < NEURAL_MOMENTS; i++) {
-        vec2_t correction = outlook_to_world(&outlook, (vec2_t){outputs[2 * i], outputs[2 * i + 1]});
+        vec2_t correction = sighting_to_world(&sighting, (vec2_t){outputs[2 * i], outputs[2 * i + 1]});
         forecast.accelerations[i + 1] = vec2_add(forecast.accelerations[0], correction);
     }
     return forecast;

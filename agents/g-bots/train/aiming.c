@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     gravity_t field;
     shot_request_t request;
-    outlook_t outlook;
+    sighting_t sighting;
 } attempt_t;
 
 static double draw_top_speed(random_t *random)
@@ -29,39 +29,41 @@ static double draw_top_speed(random_t *random)
     return fmin(random_between(random, NEURAL_MIN_TOP_SPEED, NEURAL_MAX_TOP_SPEED + 3), NEURAL_MAX_TOP_SPEED);
 }
 
-/* Flies to a place worth aiming at: mostly where the body comes down to the height of a bot, and sometimes a place on
- * the way. Returns the time taken, or 0 for a throw that is of no use. */
-static double fly_to_target(flight_t *body, const gravity_t *field, random_t *random)
+/* These two fly to a place worth aiming at. They return the time taken, or 0 for a throw that is of no use. */
+static double fly_part_of_the_way(flight_t *body, const gravity_t *field, random_t *random)
+{
+    double share = random_between(random, 0.12, 0.85), seconds = share * share * BALLISTICS_HORIZON;
+    return flight_advance(body, field, seconds, STEP) ? 0 : seconds;
+}
+
+static double fly_down_to_a_bot(flight_t *body, const gravity_t *field, random_t *random)
 {
     const planet_t *home = gravity_nearest_planet(field, body->position);
-    bool stops_on_the_way = random_unit(random) < 0.04;
-    int steps = stops_on_the_way ? 2 + (int)random_below(random, STEPS * 2 / 3) : STEPS;
-    body->radius = random_between(random, SCALE_ROCK_RADIUS, 2 * SCALE_BOT_RADIUS);
-    for (int i = 0; i < steps; i++) {
+    body->radius += fmax(0, random_between(random, -0.1, 1.1)); /* so that it stops this high above the ground */
+    for (int i = 0; i < STEPS && (i % 4 != 1 || !flight_is_escaping(body, field)); i++) {
         flight_t before = *body;
         const planet_t *met = flight_step(body, field, STEP);
         if (met) {
             double seconds = i * STEP + vec2_distance(before.position, body->position) / vec2_length(before.velocity);
-            return i > 0 && (met != home || random_unit(random) < 0.2) ? seconds : 0;
-        }
-        if (!stops_on_the_way && i % 4 == 0 && flight_is_escaping(body, field)) {
-            return 0;
+            return i > 0 && (met != home || random_unit(random) < 0.5) ? seconds : 0;
         }
     }
-    return stops_on_the_way ? steps * STEP : 0;
+    return 0;
 }
 
 static hindsight_t draw_hindsight(const gravity_t *field, random_t *random, float *inputs)
 {
     for (;;) {
-        /* The top speed counts twice, so that a fast throw is preferred. */
-        size_t first = random_below(random, NEURAL_SPEEDS + 1) % NEURAL_SPEEDS * NEURAL_PROPOSALS_PER_SPEED;
+        /* The top speed counts three times, so that a fast throw is preferred. */
+        size_t drawn = random_below(random, NEURAL_SPEEDS + 2);
+        size_t first = drawn < NEURAL_SPEEDS ? drawn * NEURAL_PROPOSALS_PER_SPEED : 0;
         double top_speed = draw_top_speed(random), speed = top_speed * neural_speed_share(first);
-        flight_t start = practice_takeoff(field, speed, random), end = start;
-        double seconds = fly_to_target(&end, field, random), distance = vec2_distance(start.position, end.position);
+        flight_t start = practice_takeoff(field, practice_radius(random), speed, random), end = start;
+        double seconds = (random_unit(random) < 0.08 ? fly_part_of_the_way : fly_down_to_a_bot)(&end, field, random);
+        double distance = vec2_distance(start.position, end.position);
         if (seconds > 0 && distance > SCALE_BOT_RADIUS) {
-            outlook_t outlook = outlook_take(field, start.position, end.position, top_speed, inputs);
-            double angle = vec2_angle(outlook_from_world(&outlook, start.velocity));
+            sighting_t sighting = sighting_take(field, &start, end.position, top_speed, inputs);
+            double angle = vec2_angle(sighting_from_world(&sighting, start.velocity));
             return (hindsight_t){first, angle, log(seconds * speed / distance)};
         }
     }
@@ -72,15 +74,18 @@ static void draw_attempt(attempt_t *self, random_t *random, float *inputs)
     self->field = scale_random_layout(random);
     shot_request_t *request = &self->request;
     *request = practice_throw(&self->field, random);
+    request->body.radius = practice_radius(random);
     request->max_speed = draw_top_speed(random);
     if (random_unit(random) < 0.5) {
-        request->body.position = practice_takeoff(&self->field, 0, random).position;
+        request->body.position = practice_takeoff(&self->field, request->body.radius, 0, random).position;
     }
-    if (random_unit(random) < 0.15) {
+    double kind = random_unit(random);
+    if (kind < 0.2) {
         request->target.position = practice_flight(&self->field, random).position;
+    } else if (kind < 0.4) {
+        request->target.position = practice_stand(gravity_nearest_planet(&self->field, request->body.position), random);
     }
-    self->outlook =
-        outlook_take(&self->field, request->body.position, request->target.position, request->max_speed, inputs);
+    self->sighting = sighting_take(&self->field, &request->body, request->target.position, request->max_speed, inputs);
 }
 
 static void softmax(const float *logarithms, float *shares)
@@ -133,7 +138,7 @@ static void learn_attempt(const attempt_t *attempt, const float *outputs, float 
 {
     const shot_request_t *request = &attempt->request;
     double distance = vec2_distance(request->body.position, request->target.position);
-    aim_t aim = neural_choose(outputs, &attempt->outlook, distance, request->max_speed);
+    aim_t aim = neural_choose(outputs, &attempt->sighting, distance, request->max_speed);
     double chance = 1 / (1 + exp(fmin(-outputs[NEURAL_ODDS], 25)));
     gradients[NEURAL_ODDS] = (float)(4 * (chance - practice_hits(&attempt->field, request, &aim, STEP)));
 }

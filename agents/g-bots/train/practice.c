@@ -2,9 +2,9 @@
 
 #include "common/gravity/scale.h"
 
-static vec2_t draw_place(const planet_t *planet, double altitude, random_t *random)
+vec2_t practice_stand(const planet_t *planet, random_t *random)
 {
-    return planet_point(planet, random_between(random, -M_PI, M_PI), altitude);
+    return planet_point(planet, random_between(random, -M_PI, M_PI), SCALE_BOT_RADIUS);
 }
 
 shot_request_t practice_throw(const gravity_t *field, random_t *random)
@@ -13,8 +13,8 @@ shot_request_t practice_throw(const gravity_t *field, random_t *random)
     size_t other = (home + 1 + random_below(random, field->planet_count - 1)) % field->planet_count;
     shot_request_t request = {
         .body.radius = SCALE_ROCK_RADIUS, .max_speed = SCALE_THROW_SPEED, .target.radius = SCALE_BOT_RADIUS};
-    request.body.position = draw_place(&field->planets[home], SCALE_BOT_RADIUS, random);
-    request.target.position = draw_place(&field->planets[other], SCALE_BOT_RADIUS, random);
+    request.body.position = practice_stand(&field->planets[home], random);
+    request.target.position = practice_stand(&field->planets[other], random);
     return request;
 }
 
@@ -26,21 +26,27 @@ static double draw_altitude(random_t *random)
     return random_between(random, SCALE_BOT_RADIUS, highest);
 }
 
-flight_t practice_takeoff(const gravity_t *field, double speed, random_t *random)
+flight_t practice_takeoff(const gravity_t *field, double radius, double speed, random_t *random)
 {
     const planet_t *home = &field->planets[random_below(random, field->planet_count)];
     double up = random_between(random, -M_PI, M_PI), altitude = draw_altitude(random);
-    double dip = acos((home->radius + SCALE_ROCK_RADIUS) / (home->radius + altitude));
+    double dip = acos((home->radius + radius) / (home->radius + altitude));
     double angle = up + random_between(random, -1, 1) * (M_PI / 2 + dip);
-    return (flight_t){planet_point(home, up, altitude), vec2_polar(angle, speed), SCALE_ROCK_RADIUS};
+    return (flight_t){planet_point(home, up, altitude), vec2_polar(angle, speed), radius};
+}
+
+double practice_radius(random_t *random)
+{
+    return random_below(random, 4) == 0 ? SCALE_BOT_RADIUS : SCALE_ROCK_RADIUS;
 }
 
 flight_t practice_flight(const gravity_t *field, random_t *random)
 {
     for (;;) {
-        flight_t rock = practice_takeoff(field, random_between(random, 0.25, 1.1) * SCALE_THROW_SPEED, random);
-        if (!flight_advance(&rock, field, fmax(0, random_between(random, -0.2, 2)), 0.25)) {
-            return rock;
+        double speed = random_between(random, 0.25, 1.1) * SCALE_THROW_SPEED;
+        flight_t body = practice_takeoff(field, practice_radius(random), speed, random);
+        if (!flight_advance(&body, field, fmax(0, random_between(random, -0.2, 2)), 0.25)) {
+            return body;
         }
     }
 }

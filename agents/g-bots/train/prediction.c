@@ -14,7 +14,7 @@ static course_t draw_course(random_t *random, float *inputs)
 {
     gravity_t field = scale_random_layout(random);
     flight_t start = practice_flight(&field, random), body = start;
-    outlook_t outlook = neural_look_ahead(&field, &start, inputs);
+    sighting_t sighting = neural_look_ahead(&field, &start, inputs);
     vec2_t pull = gravity_at(&field, start.position);
     course_t course = {0};
     /* Flying on a little below the surface gives the moment after a landing, which a forecast needs to find it. */
@@ -23,7 +23,8 @@ static course_t draw_course(random_t *random, float *inputs)
            !flight_advance(&body, &field, NEURAL_MOMENT_INTERVAL, NEURAL_MOMENT_INTERVAL / 4)) {
         double seconds = (double)(course.moments + 1) * NEURAL_MOMENT_INTERVAL;
         vec2_t error = vec2_sub(body.position, flight_extrapolate(&start, pull, seconds));
-        course.corrections[course.moments++] = outlook_from_world(&outlook, vec2_scale(error, 2 / (seconds * seconds)));
+        course.corrections[course.moments++] =
+            sighting_from_world(&sighting, vec2_scale(error, 2 / (seconds * seconds)));
     }
     return course;
 }

@@ -1,4 +1,4 @@
-#include "outlook.h"
+#include "sighting.h"
 
 #include "common/alloc.h"
 #include "common/gravity/networks.h"
@@ -14,7 +14,7 @@
 
 typedef struct {
     float *next;
-    gravity_t field; /* in the outlook's axes */
+    gravity_t field; /* in the sighting's axes */
     vec2_t end;      /* of the line */
 } sketch_t;
 
@@ -47,13 +47,13 @@ static void add_ground(sketch_t *self, const planet_t *planet, vec2_t end, vec2_
 static double distance_from_line(const sketch_t *self, const planet_t *planet)
 {
     vec2_t nearest = {fmin(fmax(planet->position.x, 0), self->end.x), 0};
-    return fmax(vec2_distance(planet->position, nearest), planet->radius);
+    return vec2_distance(planet->position, nearest);
 }
 
 /* Any other planet, in 7 inputs that fade with its distance, so that zeros stand for no planet. */
 static void add_bystander(sketch_t *self, const planet_t *planet)
 {
-    double nearness = 2 * planet->radius / distance_from_line(self, planet);
+    double nearness = 2 * planet->radius / fmax(distance_from_line(self, planet), planet->radius);
     vec2_t from_end = vec2_sub(planet->position, self->end);
     add(self, nearness);
     add(self, nearness * 2 * (planet->mass / MASS - 1));
@@ -99,20 +99,22 @@ static void add_pulls(sketch_t *self)
     }
 }
 
-outlook_t outlook_take(const gravity_t *field, vec2_t from, vec2_t to, double speed, float *inputs)
+sighting_t sighting_take(const gravity_t *field, const flight_t *body, vec2_t to, double speed, float *inputs)
 {
+    vec2_t from = body->position;
     size_t home = (size_t)(gravity_nearest_planet(field, from) - field->planets);
     size_t destination = (size_t)(gravity_nearest_planet(field, to) - field->planets);
     double length = vec2_distance(from, to), slowness = SCALE_THROW_SPEED / speed;
-    outlook_t outlook = {.along = length > 0 ? vec2_unit(vec2_sub(to, from)) : (vec2_t){1, 0}};
-    bool mirrored = vec2_cross(outlook.along, vec2_sub(field->planets[home].position, from)) > 0;
-    outlook.aside = vec2_scale(vec2_left(outlook.along), mirrored ? -1 : 1);
+    sighting_t sighting = {.along = length > 0 ? vec2_unit(vec2_sub(to, from)) : (vec2_t){1, 0}};
+    bool mirrored = vec2_cross(sighting.along, vec2_sub(field->planets[home].position, from)) > 0;
+    sighting.aside = vec2_scale(vec2_left(sighting.along), mirrored ? -1 : 1);
 
     sketch_t sketch = {inputs, *field, {length, 0}};
     planet_t *planets = sketch.field.planets;
     for (size_t i = 0; i < field->planet_count; i++) {
-        planets[i].position = outlook_from_world(&outlook, vec2_sub(planets[i].position, from));
+        planets[i].position = sighting_from_world(&sighting, vec2_sub(planets[i].position, from));
         planets[i].mass *= slowness * slowness;
+        planets[i].radius += body->radius - SCALE_ROCK_RADIUS;
     }
     memset(inputs, 0, NETWORKS_INPUTS * sizeof *inputs);
     add(&sketch, 1.5 * (length / LENGTH - 1.5));
@@ -122,5 +124,5 @@ outlook_t outlook_take(const gravity_t *field, vec2_t from, vec2_t to, double sp
     add_ground(&sketch, &planets[destination], sketch.end, (vec2_t){0, 0});
     add_pulls(&sketch);
     add_bystanders(&sketch, &planets[home], &planets[destination]);
-    return outlook;
+    return sighting;
 }
