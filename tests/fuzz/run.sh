@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
-# tests/fuzz/run.sh [SECONDS [TARGET]...]: fuzzes each target (frame, scenario, snapshot, map, trace) under ASan and UBSan.
+# tests/fuzz/run.sh [SECONDS [TARGET]...]: fuzzes each target under ASan and UBSan.
 # Without SECONDS it makes a short pass with a fixed seed. An input that fails is kept in build-fuzz/findings/.
 set -euo pipefail
 # shellcheck source=launch/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 cd "$root"
 
-declare -A short_runs=([frame]=10000 [scenario]=4000 [snapshot]=4000 [map]=10000 [trace]=1000)
+declare -A short_runs=([frame]=10000 [scenario]=4000 [snapshot]=4000 [map]=10000 [trace]=1000 [weights]=1000)
 seconds=${1:-}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(frame scenario snapshot map trace)
+((${#targets[@]} > 0)) || targets=(frame scenario snapshot map trace weights)
 for target in "${targets[@]}"; do
     if [[ ! $seconds =~ ^([1-9][0-9]*)?$ || -z ${short_runs[$target]:-} ]]; then
-        echo "usage: tests/fuzz/run.sh [SECONDS [frame|scenario|snapshot|map|trace]...]" >&2
+        echo "usage: tests/fuzz/run.sh [SECONDS [frame|scenario|snapshot|map|trace|weights]...]" >&2
         exit 2
     fi
 done
@@ -30,10 +30,11 @@ fi
 
 corpus=$(mktemp -d)
 trap 'rm -rf "$corpus"' EXIT
-mkdir "$corpus"/{frame,scenario,snapshot,map,trace}
+mkdir "$corpus"/{frame,scenario,snapshot,map,trace,weights}
 "$folder/tests/fuzz/fuzz_seeds" "$corpus"/{frame,snapshot,trace}
 grid=tests/environment/worlds/goal-game/islands.map
 cp launch/maps/*.obj "$grid" "$corpus/map"
+cp launch/networks/*.weights "$corpus/weights"
 { cat "$grid" && printf '\n#second file\nversion 1\n0\tislands.map\t12\t4\t0\t0\t1\t1\t1.41421356\n'; } >"$corpus/map/queries"
 cp launch/scenarios/*.yaml tests/fuzz/skirmish.yaml "$corpus/scenario"
 sed 's/yard.obj/islands.map/' tests/fuzz/skirmish.yaml >"$corpus/scenario/grid"
