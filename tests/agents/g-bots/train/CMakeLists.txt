@@ -1,0 +1,1 @@
+muster_unit_test(practice g_bots_training)

@@ -1,0 +1,2 @@
+muster_unit_test(learner common_neural)
+muster_unit_test(matrix common_neural)
