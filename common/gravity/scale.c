@@ -36,7 +36,8 @@ gravity_t scale_random_layout(random_t *random)
 {
     gravity_t layout = {.law = GRAVITY_INVERSE_SQUARE};
     size_t count = SCALE_MIN_PLANETS + random_below(random, SCALE_MAX_PLANETS - SCALE_MIN_PLANETS + 1);
-    while (layout.planet_count < count)
+    while (layout.planet_count < count) {
         add_planet(&layout, random);
+    }
     return layout;
 }
