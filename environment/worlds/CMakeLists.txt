@@ -5,12 +5,10 @@ set(worlds
     ball-game
     g-bots
     flock
+    empty
 )
 
 foreach(world IN LISTS worlds)
-  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${world}/CMakeLists.txt)
-    continue()
-  endif()
   string(MAKE_C_IDENTIFIER ${world} symbol)
   add_subdirectory(${world})
   string(APPEND declarations "extern const world_t ${symbol}_world;\n")
