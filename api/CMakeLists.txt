@@ -44,6 +44,10 @@ set_target_properties(libmuster PROPERTIES OUTPUT_NAME muster VERSION ${PROJECT_
 muster_export(libmuster HEADERS ${shared_headers} ${agent_headers} api/muster/version.h CONCEPTS ${agent_concepts})
 install(TARGETS libmuster LIBRARY DESTINATION lib)
 
+# A world's plug-in links nothing of ours. It finds its functions in the environment that loads it.
+set_target_properties(environment PROPERTIES ENABLE_EXPORTS ON)
+muster_export(environment HEADERS ${shared_headers} ${world_headers} CONCEPTS ${world_concepts})
+
 # The build tree gets the same headers and package files as an install, so a project can be built against either.
 function(muster_stage file place)
   get_filename_component(folder ${place} DIRECTORY)

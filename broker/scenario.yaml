@@ -58,6 +58,7 @@ concepts:
     fields:
       version: {type: int, min: 1, max: 1}
       world: {type: name, lowercase: true}
+      plugin: {type: string, min: 1, max: 4096, optional: true, doc: The shared library that holds the world.}
       seed: {type: int, default: 1}
       tick_rate: {type: real, min: 0.001, max: 100000, optional: true}
       ontologies: {type: list, of: file, max: 64, default: []}

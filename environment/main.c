@@ -7,6 +7,7 @@
 #include "broker/server/server.h"
 #include "common/file.h"
 #include "concepts/core.h"
+#include "environment/plugin.h"
 #include "environment/prepare.h"
 #include "environment/production.h"
 #include "environment/registry.h"
@@ -26,7 +27,9 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
             ? snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, problem)
             : NULL;
     buffer_release(&saved);
-    production_t *production = snapshot ? production_resume(registry_worlds, snapshot, problem) : NULL;
+    const world_t *const *worlds =
+        snapshot ? plugin_worlds(arena, registry_worlds, &snapshot->scenario, snapshot->folder, problem) : NULL;
+    production_t *production = worlds ? production_resume(worlds, snapshot, problem) : NULL;
     if (!production) {
         return problem_prefix(problem, "cannot load the checkpoint: ");
     }

@@ -6,6 +6,7 @@
 #include "common/yaml.h"
 #include "concepts/link.h"
 #include "environment/override.h"
+#include "environment/plugin.h"
 #include "environment/production.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
@@ -35,6 +36,16 @@ static void anchor_commands(arena_t *arena, value_t *written)
     }
 }
 
+static void anchor_plugin(arena_t *arena, value_t *written)
+{
+    const value_t *plugin = value_get_any_case(written, "plugin");
+    if (plugin && plugin->kind == VALUE_STRING && plugin->origin && plugin->origin->line == 0) {
+        value_t anchored = value_string(path_absolute(arena, plugin->text));
+        anchored.origin = plugin->origin;
+        override_apply(arena, written, "plugin", anchored, &(problem_t){{0}});
+    }
+}
+
 static production_t *from_scenario(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
                                    problem_t *problem)
 {
@@ -51,10 +62,14 @@ static production_t *from_scenario(arena_t *arena, const world_t *const *worlds,
         }
     }
     anchor_commands(arena, &written);
-    return production_new(worlds, &written, path_absolute(arena, path_folder(arena, preparation.path)), problem);
+    anchor_plugin(arena, &written);
+    const char *folder = path_absolute(arena, path_folder(arena, preparation.path));
+    worlds = plugin_worlds(arena, worlds, &written, folder, problem);
+    return worlds ? production_new(worlds, &written, folder, problem) : NULL;
 }
 
-/* A fork. The seed, and how an agent is deployed, go into the scenario; all else must be a live change. */
+/* A fork. The seed, and how the world and the agents are deployed, go into the scenario; all else must be a live
+ * change. */
 static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
 {
     for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
@@ -64,7 +79,7 @@ static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario,
             return false;
         }
         bool deploys = fnmatch("agents.*.command", path, 0) == 0 || fnmatch("agents.*.external", path, 0) == 0 ||
-                       fnmatch("agents.*.per_process", path, 0) == 0;
+                       fnmatch("agents.*.per_process", path, 0) == 0 || strcasecmp(path, "plugin") == 0;
         if (strcasecmp(path, "seed") != 0 && (!deploys || strstr(path, ".settings."))) {
             *changes = value_with(arena, *changes, path, item);
         } else if (!override_apply(arena, scenario, path, item, problem)) {
@@ -72,6 +87,7 @@ static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario,
         }
     }
     anchor_commands(arena, scenario);
+    anchor_plugin(arena, scenario);
     return true;
 }
 
@@ -138,10 +154,11 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     if (read && !read_fork(arena, preparation.overrides, &snapshot.scenario, &changes, problem)) {
         return NULL;
     }
-    if (preparation.is_trace) {
+    worlds = read ? plugin_worlds(arena, worlds, &snapshot.scenario, snapshot.folder, problem) : NULL;
+    if (worlds && preparation.is_trace) {
         deploy_for_replay(arena, worlds, &snapshot.scenario);
     }
-    production_t *production = read ? production_resume(worlds, &snapshot, problem) : NULL;
+    production_t *production = worlds ? production_resume(worlds, &snapshot, problem) : NULL;
     if (!production) {
         problem_write_prefix(problem, "%s: ", preparation.path);
     } else if (changes.count > 0 && !apply_changes(production, changes, preparation.is_trace, problem)) {
@@ -155,20 +172,27 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     return production;
 }
 
-static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor)
+static link_planned_agent_t describe_actor(arena_t *arena, const production_t *production, const actor_t *actor)
 {
+    const plan_t *plan = &production->plan;
     const agent_entry_t *entry = actor->entry;
     int64_t first = 0;
     int64_t last = 0;
     bool shares = actor_housemates(actor, &first, &last) && actor->number != first;
     problem_t origin = {""};
     value_blame(value_nearest(&plan->source, arena_format(arena, "agents.%s.command", actor->entry_name)), &origin);
-    return (link_planned_agent_t){actor->name,
-                                  entry->role,
-                                  entry->external,
-                                  {entry->command.items, entry->command.count},
-                                  arena_string(arena, origin.text),
-                                  shares};
+    link_planned_agent_t planned = {actor->name,
+                                    entry->role,
+                                    entry->external,
+                                    {entry->command.items, entry->command.count},
+                                    arena_string(arena, origin.text),
+                                    shares};
+    if (plan->scenario->plugin && !entry->has_command && script_find_role(production->script->world, entry->role)) {
+        planned.command.items = ARENA_NEW(arena, const char *, 1);
+        planned.command.items[planned.command.count++] =
+            plugin_program(arena, plan->scenario->plugin, plan->folder, entry->role);
+    }
+    return planned;
 }
 
 static void write_prepared(arena_t *arena, const production_t *production, const link_prepared_t *source, buffer_t *out)
@@ -187,7 +211,7 @@ static void write_prepared(arena_t *arena, const production_t *production, const
                                 .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->cast.count), plan->cast.count},
                                 .checkpoint = buffer_bytes(&checkpoint)};
     for (size_t i = 0; i < plan->cast.count; i++) {
-        prepared.agents.items[i] = describe_actor(arena, plan, &plan->cast.actors[i]);
+        prepared.agents.items[i] = describe_actor(arena, production, &plan->cast.actors[i]);
     }
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&checkpoint);

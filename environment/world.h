@@ -1,5 +1,5 @@
-/* The world contract. A world is one of these tables, and one line in worlds/CMakeLists.txt. It is the only copy of
- * the truth: agents send intentions, and the world decides what happens.
+/* The world contract. A world is one of these tables, and one line in worlds/CMakeLists.txt or, in a plug-in,
+ * WORLD_PLUGIN. It is the only copy of the truth: agents send intentions, and the world decides what happens.
  *
  * A run is the same for one seed only if the world takes chance from the call's `random` alone, reads no clock or
  * file, and keeps all that changes or was drawn in what save() returns. */
@@ -29,7 +29,7 @@ typedef struct {
     const type_t *state; /* what stage.save() returns */
     double tick_rate;    /* the default */
 
-    /* Those that ship as programs. A role without a name ends the list. */
+    /* Those that ship as programs; a plug-in's lie beside it. A role without a name ends the list. */
     const world_role_t *roles;
 
     /* May say how many agents of this entry's role and team the settings call for, to give an entry marked `fill` its
@@ -50,6 +50,18 @@ typedef struct {
 
     stage_t stage;
 } world_t;
+
+/* It goes up whenever a table or a struct that a world sees changes its layout. */
+enum { WORLD_CONTRACT = 1 };
+
+typedef struct {
+    int contract;
+    const world_t *world;
+} world_plugin_t;
+
+/* Makes a shared library the plug-in for a world. */
+#define WORLD_PLUGIN(table) \
+    __attribute__((visibility("default"))) const world_plugin_t muster_world_plugin = {WORLD_CONTRACT, &(table)}
 
 /* Sets a problem that names the file and line of a dotted path of the scenario, such as "settings.goals.flag.at". */
 void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)

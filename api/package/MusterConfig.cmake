@@ -1,7 +1,7 @@
 # What find_package(Muster) gives:
 #
 #   Muster::agent     the agent library
-#   Muster::headers   the headers and compiler flags alone
+#   Muster::headers   the headers and compiler flags alone, which is all that a world's plug-in links
 #   Muster::muster    the command
 #   muster_concepts(TARGET FILE.yaml [USES NAME...])
 #

@@ -1,3 +1,3 @@
 muster_library(cli client.c command.c deployment.c interrupt.c keys.c manual.c present.c programs.c traces.c
                versions.c wiretap.c)
-target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE broker trace PkgConfig::CZMQ PkgConfig::ZMQ)
+target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE world_contract trace PkgConfig::CZMQ PkgConfig::ZMQ)

@@ -3,6 +3,7 @@
 #include "broker/snapshot.h"
 #include "broker/trace/block.h"
 #include "common/alloc.h"
+#include "environment/world.h"
 #include "ontology/frame.h"
 #include "ontology/vocabulary.h"
 
@@ -13,6 +14,7 @@ void versions_add(buffer_t *out)
         int version;
     } parts[] = {
         {"protocol", PROTOCOL_VERSION},
+        {"world contract", WORLD_CONTRACT},
         {"scenario format", (int)type_field(SCENARIO_TYPE, "version")->type->max},
         {"ontology format", VOCABULARY_VERSION},
         {"snapshot format", SNAPSHOT_VERSION},

@@ -1,0 +1,118 @@
+#include "environment/plugin.h"
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "concepts/core.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REBUILD "build it again against this Muster"
+
+static const char *missing_part(const world_t *world)
+{
+    const struct {
+        const char *name;
+        bool is_there;
+    } parts[] = {
+        {"name", world->name},
+        {"vocabulary", world->vocabulary},
+        {"settings", world->settings},
+        {"state", world->state},
+        {"tick_rate", world->tick_rate > 0},
+        {"create", world->create},
+        {"configure", world->configure},
+        {"load", world->load},
+        {"destroy", world->destroy},
+        {"stage.handle", world->stage.handle},
+        {"stage.sense", world->stage.sense || !world->stage.topics},
+        {"stage.step", world->stage.step},
+        {"stage.save", world->stage.save},
+        {"stage.scene", world->stage.scene},
+        {"stage.metrics", world->stage.metrics},
+    };
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!parts[i].is_there) {
+            return parts[i].name;
+        }
+    }
+    return NULL;
+}
+
+static bool check_table(const world_t *world, problem_t *problem)
+{
+    const char *missing = world ? missing_part(world) : "name";
+    if (missing) {
+        return problem_set(problem, "its world_t needs a \"%s\"", missing);
+    }
+    for (size_t i = 0; i < world->vocabulary->count; i++) {
+        const char *name = world->vocabulary->types[i]->name;
+        if (vocabulary_find(&core_vocabulary, name)) {
+            return problem_set(problem, "its concept \"%s\" is one of the core's; rename it", name);
+        }
+    }
+    return true;
+}
+
+/* The version is read with functions left unresolved, since another version's may not be here. */
+static bool check_contract(void *library, const world_plugin_t **out, problem_t *problem)
+{
+    *out = dlsym(library, "muster_world_plugin");
+    if (!*out) {
+        return problem_set(problem, "it is no world; a plug-in needs the line WORLD_PLUGIN(your_world)");
+    }
+    return (*out)->contract == WORLD_CONTRACT ||
+           problem_set(problem,
+                       "it was built for version %d of the world contract, and this Muster has version %d; " REBUILD,
+                       (*out)->contract, WORLD_CONTRACT);
+}
+
+static const world_t *load(const char *path, problem_t *problem)
+{
+    if (access(path, R_OK) != 0) {
+        problem_write(problem, "%s; is it built?", strerror(errno));
+        return NULL;
+    }
+    const world_plugin_t *plugin = NULL;
+    void *trial = dlopen(path, RTLD_LAZY);
+    if (trial) {
+        bool fits = check_contract(trial, &plugin, problem);
+        dlclose(trial);
+        if (!fits) {
+            return NULL;
+        }
+    }
+    void *library = trial ? dlopen(path, RTLD_NOW) : NULL;
+    if (!library) {
+        const char *cause = dlerror();
+        size_t named = strncmp(cause, path, strlen(path)) == 0 ? strlen(path) + 2 : 0;
+        problem_write(problem, "%s; " REBUILD, cause + named);
+        return NULL;
+    }
+    return check_contract(library, &plugin, problem) && check_table(plugin->world, problem) ? plugin->world : NULL;
+}
+
+const world_t *const *plugin_worlds(arena_t *arena, const world_t *const *shipped, const value_t *scenario,
+                                    const char *folder, problem_t *problem)
+{
+    const value_t *named = value_get_any_case(scenario, "plugin");
+    if (!named || named->kind != VALUE_STRING) {
+        return shipped;
+    }
+    const char *path = path_join(arena, folder, named->text);
+    const world_t **worlds = ARENA_NEW(arena, const world_t *, 2);
+    worlds[0] = load(path, problem);
+    if (!worlds[0]) {
+        problem_write_prefix(problem, "cannot load the plug-in %s: ", path);
+        value_blame(named, problem);
+        return NULL;
+    }
+    return worlds;
+}
+
+const char *plugin_program(arena_t *arena, const char *plugin, const char *folder, const char *role)
+{
+    return path_join(arena, path_folder(arena, path_join(arena, folder, plugin)), role);
+}
