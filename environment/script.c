@@ -173,6 +173,8 @@ const script_t *script_revise(arena_t *arena, const script_t *self, const value_
             return NULL;
         }
     }
+    const value_t *settings = value_get(&source, "settings");
+    source = value_with(arena, source, "settings", override_respell(arena, self->world->settings, *settings));
     script_t *revised = script_read(arena, (const world_t *[]){self->world, NULL}, &source, problem);
     if (!revised || !check_live(arena, self, revised, problem)) {
         return NULL;
