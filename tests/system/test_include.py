@@ -1,0 +1,45 @@
+"""`!include` in scenarios and flags."""
+
+import pytest
+from harness import MAPS
+
+HEAD = f"version: 1\nworld: goal-game\nsettings: {{map: {MAPS / 'yard.obj'}}}\nagents: {{}}\n"
+
+
+def test_a_path_starts_from_the_file_that_names_it_and_an_override_reaches_inside(muster):
+    (muster.folder / "parts").mkdir()
+    muster.write("parts/base.yaml", b"\xef\xbb\xbfloss: 0.5\r\ndelay_ticks: 2\r\n")
+    muster.write("parts/radio.yaml", "<<: !include base.yaml\nloss: 0.25\n")
+    scenario = muster.write("s.yaml", HEAD + "radio: !include parts/radio.yaml\n")
+    radio = muster.json("check", scenario, "--set", "radio.jitter_ticks=3")["radio"]
+    assert (radio["loss"], radio["delay_ticks"], radio["jitter_ticks"]) == (0.25, 2, 3)
+    assert muster.json("check", scenario, "--set", "radio=!include parts/base.yaml")["radio"]["loss"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("part", "error"),
+    [
+        ("\nloss: 2", "part.yaml:2: radio.loss: 2 is above the maximum"),
+        ("", "part.yaml:1: the file is empty"),
+        ("loss: !include absent.yaml", "absent.yaml: No such file"),
+        ("loss: !include [a]", "part.yaml:1: !include takes a file's path"),
+        ("!include part.yaml", "part.yaml:1: more than the limit of 64 includes"),
+        ("loss: !include part.yaml", "nested deeper than the limit of 20 levels"),
+    ],
+)
+def test_a_fault_names_the_included_file(muster, part, error):
+    muster.write("part.yaml", part)
+    assert error in muster("check", muster.write("s.yaml", HEAD + "radio: !include part.yaml\n"), status=2).stderr
+
+
+def test_an_included_file_counts_each_time_that_an_alias_repeats_it(muster):
+    muster.write("part.yaml", str([0] * 10000))
+    scenario = muster.write("s.yaml", f"a: &a !include part.yaml\nb: [{'*a, ' * 50}]\n")
+    assert "limit of 500000 values" in muster("check", scenario, status=2).stderr
+
+
+def test_an_ontology_file_includes_nothing_since_it_travels_in_snapshots(muster):
+    muster.write("part.yaml", "{}")
+    muster.write("own.yaml", "version: 1\nconcepts: !include part.yaml\n")
+    scenario = muster.write("s.yaml", HEAD + "ontologies: [own.yaml]\n")
+    assert "own.yaml:2: YAML tags" in muster("check", scenario, status=2).stderr
