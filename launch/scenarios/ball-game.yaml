@@ -6,7 +6,10 @@ seed: 1
 settings:
   team_size: 6
   duration_s: 180
-  bands: {near: 2.5, mid_near: 10, middle: 16, mid_far: 22, far: 32}
+  bands: {near: 2.5, mid_near: 8, middle: 12, mid_far: 16, far: 24}
+  tackle: {closest: 0.8, farthest: 0.4}
+  throw: {closest: 0.85, farthest: 0.5}
+  pickup: {closest: 0.8, farthest: 0.3}
   rules: !include ../rules/paper.yaml
 
 agents:

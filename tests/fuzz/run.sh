@@ -6,10 +6,10 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 cd "$root"
 
-declare -A short_runs=([frame]=10000 [scenario]=4000 [snapshot]=4000 [map]=10000 [trace]=1000 [weights]=1000)
+declare -A short_runs=([frame]=10000 [scenario]=4000 [snapshot]=4000 [map]=10000 [rules]=1000 [trace]=1000 [weights]=1000)
 seconds=${1:-}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(frame scenario snapshot map trace weights)
+((${#targets[@]} > 0)) || targets=(frame scenario snapshot map rules trace weights)
 for target in "${targets[@]}"; do
     if [[ ! $seconds =~ ^([1-9][0-9]*)?$ || -z ${short_runs[$target]:-} ]]; then
         echo "usage: tests/fuzz/run.sh [SECONDS [frame|scenario|snapshot|map|trace|weights]...]" >&2
@@ -30,12 +30,14 @@ fi
 
 corpus=$(mktemp -d)
 trap 'rm -rf "$corpus"' EXIT
-mkdir "$corpus"/{frame,scenario,snapshot,map,trace,weights}
+mkdir "$corpus"/{frame,rules,scenario,snapshot,map,trace,weights}
 "$folder/tests/fuzz/fuzz_seeds" "$corpus"/{frame,snapshot,trace}
 grid=tests/environment/worlds/goal-game/islands.map
 cp launch/maps/*.obj "$grid" "$corpus/map"
 cp launch/networks/*.weights "$corpus/weights"
 { cat "$grid" && printf '\n#second file\nversion 1\n0\tislands.map\t12\t4\t0\t0\t1\t1\t1.41421356\n'; } >"$corpus/map/queries"
+cp launch/rules/paper.yaml "$corpus/rules"
+sed -n '/^contagion:/,$p' launch/rules/contagion.yaml | cat launch/rules/paper.yaml - >"$corpus/rules/contagion"
 cp launch/scenarios/*.yaml tests/fuzz/skirmish.yaml "$corpus/scenario"
 sed 's/yard.obj/islands.map/' tests/fuzz/skirmish.yaml >"$corpus/scenario/grid"
 for ontology in tests/fuzz/gossip.yaml broker/scenario.yaml; do

@@ -6,7 +6,7 @@ enums:
   emotional-sides: [both, red, blue, neither]
   play-mode: [defending, attacking, carrying, free, fallen]
   action: [nothing, get_up, tackle, chase, retreat, run, support, throw, get_ball, go_to_ball]
-  link-kind: [U, D, "off"]
+  link-kind: [u, d, "off"]
   incident-kind: [throw_succeeded, throw_failed, tackle_succeeded, tackle_failed, goal, pickup_succeeded,
                   pickup_failed, escaped, brought_down]
   relation: [teammate, opponent]
@@ -66,22 +66,22 @@ concepts:
     doc: Where each band of distance ends.
     fields:
       near: {type: real, min: 0.1, max: 10000, default: 2.5, doc: Also the reach of a tackle and a pick-up.}
-      mid_near: {type: real, min: 0.1, max: 10000, default: 10}
-      middle: {type: real, min: 0.1, max: 10000, default: 16}
-      mid_far: {type: real, min: 0.1, max: 10000, default: 22, doc: Also the range of a throw.}
-      far: {type: real, min: 0.1, max: 10000, default: 32}
+      mid_near: {type: real, min: 0.1, max: 10000, default: 8}
+      middle: {type: real, min: 0.1, max: 10000, default: 12}
+      mid_far: {type: real, min: 0.1, max: 10000, default: 16, doc: Also the range of a throw.}
+      far: {type: real, min: 0.1, max: 10000, default: 24}
 
   field-size:
     fields:
-      length: {type: real, min: 10, max: 1000, default: 90, doc: With both scoring zones.}
-      width: {type: real, min: 5, max: 1000, default: 50}
+      length: {type: real, min: 10, max: 1000, default: 70, doc: With both scoring zones.}
+      width: {type: real, min: 5, max: 1000, default: 44}
       zone: {type: real, min: 1, max: 250, default: 6, doc: The depth of each scoring zone.}
 
   odds:
     doc: The chance of success falls in a straight line from no distance to the greatest.
     fields:
-      closest: {type: real, min: 0, max: 1, default: 0.95}
-      farthest: {type: real, min: 0, max: 1, default: 0.55}
+      closest: {type: real, min: 0, max: 1, default: 0.8}
+      farthest: {type: real, min: 0, max: 1, default: 0.4}
 
   ball-game-settings:
     fields:
@@ -93,11 +93,11 @@ concepts:
       decision_s: {type: real, min: 0, max: 3600, default: 0.5, live: true, doc: From one choice to the next.}
       recovery_s: {type: real, min: 0, max: 3600, default: 0.8, live: true, doc: "To fall, to rise or to stumble."}
       run_speed: {type: real, min: 0.1, max: 100, default: 6, live: true}
-      carry_speed: {type: real, min: 0.1, max: 100, default: 5, live: true}
+      carry_speed: {type: real, min: 0.1, max: 100, default: 5.5, live: true}
       throw_speed: {type: real, min: 1, max: 100, default: 20, live: true}
-      tackle: {type: odds, default: {closest: 0.8, farthest: 0.4}, live: true}
-      throw: {type: odds, default: {closest: 0.95, farthest: 0.65}, live: true}
-      pickup: {type: odds, default: {closest: 0.9, farthest: 0.4}, live: true}
+      tackle: {type: odds, default: {}, live: true}
+      throw: {type: odds, default: {}, live: true}
+      pickup: {type: odds, default: {}, live: true}
       emotional: {type: emotional-sides, default: both, live: true, doc: For any other team all links are off.}
       rules: {type: rules, live: true}
       team_rules: {type: team-rules, default: {}, live: true, doc: A team's own in place of "rules".}

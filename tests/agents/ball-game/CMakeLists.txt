@@ -1,0 +1,1 @@
+muster_unit_test(match ball_game_ground)

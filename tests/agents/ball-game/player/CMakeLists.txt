@@ -1,0 +1,2 @@
+muster_unit_test(feelings ball_game_ground)
+muster_unit_test(player ball_game_ground)

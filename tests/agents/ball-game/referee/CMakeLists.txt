@@ -1,0 +1,1 @@
+muster_unit_test(referee ball_game_ground)

@@ -1,0 +1,93 @@
+"""The ball game with real processes: whole matches, faults, and rules files."""
+
+import pytest
+from faults import PATIENT, finish, start, undisturbed
+from harness import FULL_SIZE, ROOT
+
+PAPER = (ROOT / "launch/rules/paper.yaml").read_text()
+PAIRS = ("ball-game-contagion", "--set", "settings.team_size=2", "--set", "settings.duration_s=30")
+
+
+def own_rules(muster, text):
+    return ("--set", f"settings.rules=!include {muster.write('mine.yaml', text)}")
+
+
+@pytest.mark.parametrize(("size", "seconds"), [(6, 180), (1, 60), (50, 180 if FULL_SIZE else 6)])
+def test_a_match_is_played_to_its_end(muster, size, seconds):
+    changes = (f"--set=settings.team_size={size}", f"--set=settings.duration_s={seconds}")
+    summary = muster.json("run", "ball-game", *changes, "--fast", "--check-invariants", *PATIENT)
+    metrics = summary["metrics"]
+    assert (metrics["period"], summary["restarts"], summary["agents_down"]) == ("over", 0, [])
+    assert seconds <= metrics["played_s"] <= seconds + 0.5
+    assert metrics["rules"]["neutral_2"] > 0
+    assert metrics["goals"] == sum(team["goals"] for team in metrics["teams"].values())
+
+
+def test_kill_9_a_snapshot_and_a_replay_leave_the_emotions_and_the_digest_unchanged(muster):
+    expected = undisturbed(muster, *PAIRS, ticks=10000)["digest"]
+    run, control = start(muster, *PAIRS, "--record", "match.trace")
+    control("step", count=200)
+    for name in ("red-1", "red-2", "blue-1", "blue-2", "referee", "environment"):
+        control("step", count=37)
+        felt = control.memory("red-1")["emotions"]
+        control.kill_9(name)
+        assert control.memory("red-1")["emotions"] == felt != dict.fromkeys(felt, 0)
+    muster("snapshot", "mid.snapshot")
+    control("resume")
+    summary = run.json()
+    assert (summary["digest"], summary["restarts"]) == (expected, 6)
+    assert muster.json("run", "--from", "mid.snapshot", "--fast", *PATIENT)["digest"] == expected
+    assert muster.json("replay", "match.trace")["digest"] == expected
+
+
+def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster):
+    fearful = (
+        PAPER.replace("\nemotions:\n", "\nemotions:\n  fear: {upper: 0.1}\n")
+        .replace("links: {joy: D, pride: D},", "links: {joy: D, pride: D, fear: U},")
+        .replace("\nemotion_rules:\n", "\nemotion_rules:\n  fright: {event: pickup_succeeded, opponents: {fear: 1}}\n")
+    )
+    plain = undisturbed(muster, *PAIRS, *own_rules(muster, PAPER), ticks=600)["metrics"]
+    summary = undisturbed(muster, *PAIRS, *own_rules(muster, fearful), "--record", "fear.trace", ticks=600)
+    assert max(team["mean_emotions"]["fear"] for team in summary["metrics"]["teams"].values()) > 0
+    assert summary["metrics"]["rules"] != plain["rules"]
+    (muster.folder / "mine.yaml").unlink()
+    assert muster.json("replay", "fear.trace")["digest"] == summary["digest"]
+
+
+def test_a_team_takes_a_new_file_in_a_live_match(muster):
+    run, control = start(muster, *PAIRS)
+    muster.write("blue.yaml", PAPER.replace("added_go_to_ball", "fetch"))
+    muster("set", "settings.team_rules.blue=!include blue.yaml")
+    control("step", count=5)
+    fired = [control.memory(name)["intention"]["fired"] for name in ("red-1", "blue-1")]
+    assert fired == ["added_go_to_ball", "fetch"]
+    assert finish(run, control)["metrics"]["rules"]["fetch"] == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ("version: 1", "version: 2", "above the maximum of 1"),
+        ("{joy: D, pride: U, appreciation: D}", "{joy: D, pirde: U}", 'emotion "pirde" (did you mean "pride"?)'),
+        ("own: {joy: -0.2, appreciation", "own: {fear: -0.2, appreciation", 'unknown emotion "fear"'),
+        ("action: tackle", "action: trip", "expected nothing, get_up, tackle"),
+        ("to_ball > far", "to_ball > very_far", 'column 11: unknown name "very_far"'),
+        ("ahead: ball_to_goal", "ahead: ball_to_gaol", '(did you mean "ball_to_goal"?)'),
+        ("pride:        {upper: 0.3", "pride: {upper: -0.5", "the lower threshold, -0.3, is above the upper, -0.5"),
+        ("get_up,   strength: 1", "get_up, strength: -1", "-1 is below the minimum of 0"),
+        (PAPER[PAPER.index("reactive:") :], "reactive: {}", 'the mode "defending" needs a rule'),
+    ],
+    ids=["version", "link", "emotion", "action", "band", "name", "thresholds", "strength", "empty"],
+)
+def test_a_faulty_rules_file_is_refused_with_its_name_and_line(muster, old, new, error):
+    line = PAPER[: PAPER.index(old)].count("\n") + 1
+    stderr = muster("run", "ball-game", *own_rules(muster, PAPER.replace(old, new, 1)), status=2).stderr
+    assert f"mine.yaml:{line}: " in stderr
+    assert error in stderr
+
+
+def test_bands_out_of_order_are_refused_with_their_line(muster):
+    text = (ROOT / "launch/scenarios/ball-game.yaml").read_text().replace("../rules", str(ROOT / "launch/rules"))
+    line = text[: text.index("bands:")].count("\n") + 1
+    stderr = muster("run", muster.write("bad.yaml", text.replace("middle: 12", "middle: 7")), status=2).stderr
+    assert f"bad.yaml:{line}: settings.bands: middle, 7, must be beyond mid_near, 8" in stderr
