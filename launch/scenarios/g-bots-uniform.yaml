@@ -7,6 +7,7 @@ settings:
   gravity: uniform
   air_resistance: 0.05
   recovery_radius: 36
+  weights: ../networks/g-bots.weights
 
   materials:
     crust: {density: 2.5, elasticity: 0.4, static_friction: 0.9, kinetic_friction: 0.8, rolling_friction: 0.4}

@@ -6,6 +6,7 @@ seed: 1
 settings:
   hits_to_eject: 3
   time_limit_s: 300
+  weights: ../networks/g-bots.weights
 
   materials:
     crust: {density: 2.5, elasticity: 0.4, static_friction: 0.9, kinetic_friction: 0.8, rolling_friction: 0.4}

@@ -2,6 +2,7 @@
 
 #include "agents/g-bots/player/fsm.h"
 #include "common/alloc.h"
+#include "common/gravity/networks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,9 +10,10 @@
 /* How long a random player keeps to one steering. */
 static const double whim_s = 0.5;
 
-/* What the settings say of the arena. */
+/* What follows from the settings. The networks are read only for a neural aim. */
 typedef struct {
     gravity_t field;
+    networks_t networks;
 } lore_t;
 
 static void steer(muster_turn_t *turn, const gbots_steering_t *steering)
@@ -44,7 +46,7 @@ static void steer_by_states(muster_turn_t *turn, const gbots_sky_t *sky, const g
                          .intention = &((player_memory_t *)turn->memory)->intention,
                          .chassis = &((const gbots_settings_t *)turn->config->settings)->bot,
                          .field = &lore->field,
-                         .ballistics = {methods[own->aim], &lore->field},
+                         .ballistics = {methods[own->aim], &lore->field, &lore->networks},
                          .sky = sky,
                          .me = me};
     gbots_steering_t steering = fsm_steer(&outlook, own->evade);
@@ -116,17 +118,23 @@ static void watch_the_sky(muster_turn_t *turn)
     take_over(turn, ((const gbots_player_settings_t *)turn->config->own_settings)->kind);
 }
 
-static void *read_lore(const muster_config_t *config, problem_t *problem)
-{
-    (void)problem;
-    lore_t *lore = alloc_zeroed(1, sizeof *lore);
-    lore->field = gbots_field(config->settings);
-    return lore;
-}
-
 static void release_lore(void *lore)
 {
+    networks_release(&((lore_t *)lore)->networks);
     free(lore);
+}
+
+static void *read_lore(const muster_config_t *config, problem_t *problem)
+{
+    const gbots_settings_t *settings = config->settings;
+    const gbots_player_settings_t *own = config->own_settings;
+    lore_t *lore = alloc_zeroed(1, sizeof *lore);
+    lore->field = gbots_field(settings);
+    if (own->aim == GBOTS_AIM_METHOD_NEURAL && !networks_read(&lore->networks, settings->weights.content, problem)) {
+        release_lore(lore);
+        return NULL;
+    }
+    return lore;
 }
 
 static const muster_handler_t handlers[] = {

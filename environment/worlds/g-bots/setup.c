@@ -1,6 +1,7 @@
 #include "environment/worlds/g-bots/setup.h"
 
 #include "common/alloc.h"
+#include "common/gravity/networks.h"
 #include "common/text.h"
 #include "environment/worlds/g-bots/actuators.h"
 #include "environment/worlds/g-bots/places.h"
@@ -213,6 +214,18 @@ static bool check_ranges(builder_t *self)
            reject(self, "settings.uniform_gravity", "is over %g m/s^2", max_uniform_gravity);
 }
 
+static bool check_weights(builder_t *self)
+{
+    const file_t *weights = &self->settings->weights;
+    networks_t networks = {0};
+    problem_t cause;
+    if (self->settings->has_weights && !networks_read(&networks, weights->content, &cause)) {
+        return reject(self, "settings.weights", "%s: %s", weights->path, cause.text);
+    }
+    networks_release(&networks);
+    return true;
+}
+
 static void ready_bots(episode_t *self)
 {
     self->state.bots.count = self->bot_count;
@@ -265,7 +278,7 @@ episode_t *episode_new(const world_setup_t *setup, random_t *random, problem_t *
     self->state.rocks.items = ARENA_NEW(&self->arena, episode_rock_state_t, EPISODE_MAX_ROCKS);
 
     builder_t builder = {self, setup, setup->settings, problem};
-    bool built = check_ranges(&builder) && add_bodies(&builder) && (setup->resumes || place_bodies(&builder, random)) &&
+    bool built = check_ranges(&builder) && check_weights(&builder) && add_bodies(&builder) && (setup->resumes || place_bodies(&builder, random)) &&
                  episode_configure(self, setup, problem);
     arena_release(&builder.arena);
     if (!built) {
