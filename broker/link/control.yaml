@@ -50,6 +50,7 @@ concepts:
       entities: any
       offers: {type: any, optional: true}
       dials: {type: any, optional: true}
+      pads: {type: any, optional: true}
 
   inspection:
     fields:

@@ -106,9 +106,10 @@ value_t view_status(const server_t *self, arena_t *arena)
     if (plan->stage->controls) {
         controls_t controls = plan->stage->controls(plan->world, arena);
         value_t lifted = lift_content(arena, controls_content(&controls));
-        status.has_offers = status.has_dials = true;
+        status.has_offers = status.has_dials = status.has_pads = true;
         status.offers = *value_get(&lifted, "offers");
         status.dials = *value_get(&lifted, "dials");
+        status.pads = *value_get(&lifted, "pads");
     }
     return lift_content(arena, control_status_content(&status));
 }
