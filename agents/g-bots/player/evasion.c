@@ -8,6 +8,9 @@ enum { MAX_MANOEUVRES = 16 };
 static const double safe_gap = 0.5;
 static const double ample_gap = 1.5;
 
+/* The warning that it needs to get out of a rock's way. */
+static const double dodge_s = 0.4;
+
 /* The share of its weight that its wheel can turn into acceleration. */
 static const double traction = 0.8;
 
@@ -115,7 +118,31 @@ static size_t list_manoeuvres(const outlook_t *outlook, const gbots_steering_t *
     return count;
 }
 
-bool evade(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering)
+/* A throw from close by leaves no time to dodge, so it backs away from an enemy that would be ready first. */
+static bool keep_distance(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering)
+{
+    const gbots_bot_t *me = outlook->me;
+    vec2_t away = {0};
+    for (size_t i = 0; i < outlook->sky->bots.count; i++) {
+        const gbots_bot_t *enemy = &outlook->sky->bots.items[i];
+        vec2_t offset = vec2_sub(me->at, enemy->at);
+        if (enemy->holding && (!me->holding || enemy->throw_charge > me->throw_charge) &&
+            vec2_length(offset) < dodge_s * outlook->chassis->throw_speed) {
+            away = vec2_add(away, vec2_unit(offset));
+        }
+    }
+    if (away.x == 0 && away.y == 0) {
+        return false;
+    }
+    double pick_up = steering->pick_up;
+    *steering = *resting;
+    steering->pick_up = pick_up;
+    steering->drive = steering->thrust_right = copysign(1, vec2_dot(away, gbots_right(me->up)));
+    steering->thrust_up = outlook->field->law == GRAVITY_NONE ? copysign(1, vec2_dot(away, me->up)) : 0;
+    return true;
+}
+
+static bool dodge(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering)
 {
     danger_t danger = survey(outlook);
     double best = danger.count > 0 ? clearance(&danger, steering) : INFINITY;
@@ -134,4 +161,10 @@ bool evade(const outlook_t *outlook, const gbots_steering_t *resting, gbots_stee
         }
     }
     return evades;
+}
+
+bool evade(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering)
+{
+    bool backs_away = keep_distance(outlook, resting, steering);
+    return dodge(outlook, resting, steering) || backs_away;
 }

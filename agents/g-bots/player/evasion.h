@@ -3,6 +3,6 @@
 
 #include "agents/g-bots/player/outlook.h"
 
-/* If `steering` would lead into such a rock within the forecast, puts the safest manoeuvre in its place and returns
- * true. A manoeuvre is `resting` with one control moved. */
+/* If `steering` would lead into such a rock within the forecast, or too near an armed enemy, puts the safest manoeuvre
+ * in its place and returns true. A manoeuvre starts from `resting`. */
 bool evade(const outlook_t *outlook, const gbots_steering_t *resting, gbots_steering_t *steering);

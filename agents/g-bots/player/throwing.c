@@ -4,12 +4,14 @@
 
 #include <string.h>
 
-/* A long flight is easy to dodge. It takes a shot of this many seconds at once, and longer ones the longer it waits. */
-static const double quick_shot_s = 0.6;
-static const double leniency = 0.2;
+/* The longest flights that it takes at once, against an enemy that can leap aside and one that cannot. Each second
+ * that it waits adds the share `leniency` to them. */
+static const double quick_shot_s = 0.3;
+static const double easy_shot_s = 1;
+static const double leniency = 0.3;
 
-/* It comes no nearer than this many of its own radii. */
-static const double stand_off = 5;
+/* It waits at this many of its own radii, and comes nearer the longer it has seen no shot. */
+static const double stand_off = 9;
 
 static const gbots_bot_t *nearest_enemy(const outlook_t *outlook)
 {
@@ -55,7 +57,8 @@ static bool find_shot(const outlook_t *outlook, const gbots_bot_t *enemy, aim_t 
 {
     const gbots_bot_t *me = outlook->me;
     const gbots_rock_t *rock = rock_in_hand(outlook);
-    double longest_s = quick_shot_s + leniency * outlook_patience_spent_s(outlook);
+    bool can_leap = enemy->grounded && enemy->launch_charge > 0;
+    double longest_s = (can_leap ? quick_shot_s : easy_shot_s) * (1 + leniency * outlook_patience_spent_s(outlook));
     double direct_s = vec2_distance(me->at, enemy->at) / outlook->chassis->throw_speed;
     shot_request_t request = {.body = {me->at, me->velocity, rock ? rock->radius : 0},
                               .max_speed = outlook->chassis->throw_speed,
@@ -75,7 +78,8 @@ player_state_t aim_at_enemy(const outlook_t *outlook, gbots_steering_t *steering
         steering->throw = 0;
         return PLAYER_STATE_THROWING;
     }
-    if (enemy && vec2_distance(me->at, enemy->at) > stand_off * outlook->chassis->radius) {
+    double radii = stand_off - outlook_patience_spent_s(outlook);
+    if (enemy && vec2_distance(me->at, enemy->at) > radii * outlook->chassis->radius) {
         travel_towards(outlook, enemy->at, enemy->velocity, steering);
     }
     return PLAYER_STATE_AIMING;

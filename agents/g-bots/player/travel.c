@@ -9,8 +9,10 @@ static const double launch_window = 0.9;
 /* The share of its greatest speed with which it launches, lest it skid off the planet that it reaches. */
 static const double launch_share = 0.85;
 
+/* Each hop has a speed of its own, so that one which fails is not repeated for ever. */
 static const double stall_s = 0.7;
-static const double hop_speed = 5;
+static const double least_hop_speed = 5;
+static const double greatest_hop_speed = 10;
 
 static double clamp_lever(double value)
 {
@@ -81,7 +83,8 @@ static void drive(const outlook_t *outlook, const planet_t *planet, vec2_t place
     intention->stalled_ticks = is_stalled ? intention->stalled_ticks + 1 : 0;
     if (intention->stalled_ticks > muster_ticks(outlook->turn->config, stall_s)) {
         intention->stalled_ticks = 0;
-        launch(outlook, vec2_angle(vec2_step(me->up, gbots_right(me->up), steering->drive / 2)), hop_speed, steering);
+        double speed = random_between(&outlook->turn->random, least_hop_speed, greatest_hop_speed);
+        launch(outlook, vec2_angle(vec2_step(me->up, gbots_right(me->up), steering->drive / 4)), speed, steering);
     }
 }
 
