@@ -1,0 +1,2 @@
+muster_unit_test(fsm g_bots_yard)
+muster_unit_test(player g_bots_yard)

@@ -1,0 +1,1 @@
+muster_unit_test(referee g_bots_yard)

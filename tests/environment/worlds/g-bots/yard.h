@@ -1,0 +1,39 @@
+/* What the tests of G-Bots share. */
+#pragma once
+
+#include "environment/worlds/g-bots/episode.h"
+#include "support/rehearsal.h"
+#include "support/unit.h"
+
+extern const world_t g_bots_world;
+extern const understudy_t yard_referee[];
+extern const understudy_t yard_everybody[];
+
+/* Level ground at y = 0 under a pull of 8 m/s². Bot `a` stands at x = 0 with the rock `pebble` within reach, and `b`
+ * at x = 6. The referee plays, and the test steers. The arguments are overrides. */
+#define yard_new(...) yard_with(yard_referee, __VA_ARGS__)
+#define yard_with(understudies, ...) \
+    rehearsal_shipped(&g_bots_world, understudies, "g-bots-uniform", "settings.air_resistance=0", \
+                      "settings.planets.ground={at: [0, -10000], radius: 10000, material: crust}", \
+                      "settings.rocks={pebble: {at: [-1.2, 0.3], material: stone}}", \
+                      "agents={a: {role: player, settings: {at: [0, 0.7]}}, " \
+                      "b: {role: player, settings: {at: [6, 0.7]}}, referee: {role: referee}}", \
+                      __VA_ARGS__, NULL)
+
+#define YARD_AS_IT_IS "seed=1"
+
+episode_t *yard_episode(const rehearsal_t *self);
+bot_t *yard_bot(const rehearsal_t *self, const char *name);
+int64_t yard_count(rehearsal_t *self, const char *metric);
+
+/* Says something to the environment. Returns the reason if it is turned down, and otherwise NULL. */
+const char *yard_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
+                     const char *content);
+
+/* Sets a bot's controls, and runs on. */
+void yard_steer(rehearsal_t *self, const char *bot, const char *steering, int64_t ticks);
+
+/* Picks up, charges in full, and lets go in the last tick. */
+void yard_throw(rehearsal_t *self, const char *bot, double aim_deg, double power);
+
+void yard_event(rehearsal_t *self, const char *event);

@@ -1,0 +1,116 @@
+"""G-Bots with real processes: whole episodes, faults in mid-flight, a person's moves, and bad input."""
+
+import json
+
+import pytest
+from faults import PATIENT, finish, start, undisturbed
+from harness import ROOT
+
+HUMAN = ("g-bots", "--set", "agents.red.settings.kind=human")
+WEIGHTS = ROOT / "launch/networks/g-bots.weights"
+
+
+def entities(control):
+    return {entity["name"]: entity for entity in control("status")["entities"]}
+
+
+def step_to_mid_flight(control):
+    """Until a thrown rock and a bot are both in the air."""
+    for _ in range(200):
+        control("step", count=3)
+        details = [entity["details"] for entity in entities(control).values()]
+        if any(each.get("status") == "thrown" for each in details) and any(
+            each.get("grounded") is False for each in details
+        ):
+            return
+    pytest.fail("nothing flies")
+
+
+def steer(muster, status=0, **levers):
+    words = ("--to", "red", "--performative", "request", "--subject", "steering", "--content", json.dumps(levers))
+    return muster("send", *words, status=status)
+
+
+def test_four_bots_cross_between_planets_and_play_to_a_winner(muster):
+    summary = muster.json("run", "g-bots", "--fast", "--check-invariants", *PATIENT)
+    metrics = summary["metrics"]
+    assert [name for name, bot in metrics["bots"].items() if not bot["ejections"]] == [metrics["winner"]]
+    assert metrics["ejections"] == 3
+    assert metrics["throws"] >= metrics["hits"] >= 9
+    assert metrics["launches"] >= metrics["crossings"] > 0
+    assert (summary["restarts"], summary["agents_down"]) == (0, [])
+
+
+def test_every_kind_of_player_keeps_to_the_contract(muster):
+    kinds = {"blue": "{aim: neural}", "green": "{aim: straight}", "red": "{kind: random}"}
+    flags = [f"--set=agents.{name}.settings={settings}" for name, settings in kinds.items()]
+    summary = muster.json("run", "g-bots", *flags, "--fast", "--verify", "--ticks", 200, *PATIENT)
+    assert summary["metrics"]["throws"] > 0
+    assert (summary["restarts"], summary["agents_down"]) == (0, [])
+
+
+def test_kill_9_a_snapshot_and_a_replay_in_mid_flight_leave_the_digest_unchanged(muster):
+    expected = undisturbed(muster, "g-bots", ticks=700)
+    run, control = start(muster, "g-bots", "--ticks", 700, "--record", "game.trace")
+    victims = ("blue", "referee", "green", "environment", "red", "yellow")
+    for name in victims:
+        step_to_mid_flight(control)
+        control.kill_9(name)
+    step_to_mid_flight(control)
+    muster("snapshot", "mid.snapshot")
+    control("resume")
+    summary = run.json()
+    assert (summary["digest"], summary["restarts"]) == (expected["digest"], len(victims))
+    assert undisturbed(muster, "--from", "mid.snapshot", ticks=700)["digest"] == expected["digest"]
+    assert muster.json("replay", "game.trace")["digest"] == expected["digest"]
+
+
+def test_a_persons_moves_outlast_the_environment_and_replay(muster):
+    run, control = start(muster, *HUMAN, "--record", "human.trace")
+    control("step")
+    assert [pad["to"] for pad in control("status")["pads"]] == ["red"]
+    assert "agree" in steer(muster, drive=1, launch=1).stdout
+    control("step", count=30)
+    control.kill_9("environment")
+    assert entities(control)["red"]["details"]["launch_charge"] == 1
+    steer(muster)
+    control("step", count=5)
+    summary = finish(run, control)
+    assert summary["metrics"]["bots"]["red"]["launches"] == 1
+    assert muster.json("replay", "human.trace")["digest"] == summary["digest"]
+
+
+def test_an_impossible_lever_never_reaches_the_physics(muster):
+    run, control = start(muster, *HUMAN)
+    control("step")
+    assert "drive: 2 is above the maximum" in steer(muster, status=2, drive=2).stderr
+    for drive in (float("nan"), float("inf")):
+        message = {"to": "red", "performative": "request", "subject": "steering", "content": {"drive": drive}}
+        assert "finite" in control.reply("change", event={"tick": 0, "send": message})["error"]
+    control("step", count=10)
+    assert entities(control)["red"]["details"]["speed"] == 0
+    finish(run, control)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ("at: [7, -13]", "at: [-9, -13]", "planet moss overlaps planet ember"),
+        ("red: {role: player}", "red: {role: player, settings: {at: [16, 8]}}", "bot red is inside planet slate"),
+        ("bot: {material: rubber}", "bot: {material: ruber}", 'unknown material "ruber" (did you mean "rubber"?)'),
+        ("mass: 175", "mass: -175", "mass: -175 is below the minimum"),
+    ],
+)
+def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
+    text = (ROOT / "launch/scenarios/g-bots.yaml").read_text().replace("../networks", str(WEIGHTS.parent))
+    line = text[: text.index(old)].count("\n") + 1
+    stderr = muster("check", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
+    assert f"bad.yaml:{line}: " in stderr
+    assert error in stderr
+
+
+def test_truncated_weights_are_refused_before_any_player_starts(muster):
+    (muster.folder / "half.weights").write_bytes(WEIGHTS.read_bytes()[:5000])
+    stderr = muster("check", "g-bots", "--set", "settings.weights=half.weights", status=2).stderr
+    assert "half.weights" in stderr
+    assert "truncated" in stderr
