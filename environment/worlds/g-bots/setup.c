@@ -278,8 +278,8 @@ episode_t *episode_new(const world_setup_t *setup, random_t *random, problem_t *
     self->state.rocks.items = ARENA_NEW(&self->arena, episode_rock_state_t, EPISODE_MAX_ROCKS);
 
     builder_t builder = {self, setup, setup->settings, problem};
-    bool built = check_ranges(&builder) && check_weights(&builder) && add_bodies(&builder) && (setup->resumes || place_bodies(&builder, random)) &&
-                 episode_configure(self, setup, problem);
+    bool built = check_ranges(&builder) && check_weights(&builder) && add_bodies(&builder) &&
+                 (setup->resumes || place_bodies(&builder, random)) && episode_configure(self, setup, problem);
     arena_release(&builder.arena);
     if (!built) {
         episode_destroy(&self);
