@@ -17,7 +17,13 @@ broker_t *broker_new(plan_t *plan, observer_t observer)
     self->called = alloc_zeroed(self->member_count, sizeof *self->called);
     for (size_t i = 0; i < self->member_count; i++) {
         self->members[i].first = true;
+        self->members[i].stem = random_stem(plan->scenario->seed, broker_name(self, i));
     }
+    self->mail = diary_new(self->member_count);
+    self->alarms = diary_new(self->member_count);
+    self->feeds = diary_new(self->member_count);
+    self->sense_stem = random_stem(plan->scenario->seed, "environment.sense");
+    self->handle_stem = random_stem(plan->scenario->seed, "environment.handle");
     return self;
 }
 
@@ -36,11 +42,15 @@ void broker_destroy(broker_t **self)
     for (size_t i = 0; i < broker->parcel_count; i++) {
         envelope_drop(broker->parcels[i].envelope);
     }
+    diary_release(&broker->mail);
+    diary_release(&broker->alarms);
+    diary_release(&broker->feeds);
     free(broker->parcels);
     free(broker->reports);
     free(broker->called);
     free(broker->members);
     arena_release(&broker->scratch);
+    arena_release(&broker->glance);
     buffer_release(&broker->encoded);
     free(broker);
     *self = NULL;
@@ -53,13 +63,18 @@ void broker_hash(broker_t *self, bytes_t bytes)
 
 static void post_for_world(void *self, const message_t *message)
 {
-    post_from_environment(self, message, false);
+    post_from_environment(self, message);
+}
+
+world_call_t broker_call_from(broker_t *self, uint64_t stem, int64_t first, int64_t second)
+{
+    random_t random = {.key = random_key_from(stem, first, second)};
+    return (world_call_t){self->tick, random, &self->scratch, post_for_world, self};
 }
 
 world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int64_t second)
 {
-    random_t random = {.key = random_key(self->plan->scenario->seed, purpose, first, second)};
-    return (world_call_t){self->tick, random, &self->scratch, post_for_world, self};
+    return broker_call_from(self, random_stem(self->plan->scenario->seed, purpose), first, second);
 }
 
 value_t broker_metrics(const broker_t *self, arena_t *arena)

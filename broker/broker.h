@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "broker/diary.h"
 #include "broker/mailbox.h"
 #include "broker/plan.h"
 #include "concepts/wire.h"
@@ -33,6 +34,16 @@ typedef struct {
     char name[NAME_MAX_LENGTH + 1];
 } listing_t;
 
+/* An answer that has been accepted. It lies in the broker's scratch arena, or in one that lasts as long. */
+typedef struct {
+    const value_t *outbox;   /* if its messages are still to be checked; */
+    const message_t *drafts; /* or else they are these */
+    size_t draft_count;
+    bytes_t memory; /* canonical; empty for unchanged */
+    bool has_wake;
+    int64_t wake;
+} response_t;
+
 /* What the broker keeps for one agent, whatever becomes of its process. */
 typedef struct {
     bool down;
@@ -48,7 +59,8 @@ typedef struct {
     turn_state_t turn;
     size_t inbox_count; /* the oldest mail, fixed when the round opens */
     bool woken;
-    wire_done_t answer;
+    response_t answer;
+    uint64_t stem; /* of its turns' random keys */
 
     size_t radio_count; /* its messages that are still on the air */
     size_t radio_bytes;
@@ -98,6 +110,11 @@ typedef struct {
     size_t *called; /* the members that have a turn in this round */
     size_t called_count;
     size_t awaited_count;
+    diary_t mail; /* of mail, which is due at once */
+    diary_t alarms;
+    diary_t feeds;
+    uint64_t sense_stem;
+    uint64_t handle_stem;
 
     int64_t messages; /* the last id stamped */
     uint64_t digest;  /* as the last tick ended */
@@ -112,6 +129,7 @@ typedef struct {
     size_t parcel_capacity;
 
     arena_t scratch; /* lasts until the round has been applied */
+    arena_t glance;  /* lasts one call */
     buffer_t encoded;
 } broker_t;
 
@@ -127,6 +145,9 @@ void broker_begin_errand(broker_t *self);
  * `scratch` or last as long. An answer that breaks a limit is refused whole, and the member is still awaited. */
 bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem);
 
+/* The same for one that turns_skim_done() has read. */
+void broker_accept(broker_t *self, size_t index, const response_t *response);
+
 /* Once nobody is awaited: applies the answers, then opens the next round or comes to rest. */
 void broker_advance(broker_t *self);
 
@@ -135,6 +156,7 @@ void broker_hash(broker_t *self, bytes_t bytes);
 
 /* `purpose` and the two numbers tell this call's random stream from every other's. */
 world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int64_t second);
+world_call_t broker_call_from(broker_t *self, uint64_t stem, int64_t first, int64_t second);
 
 /* The world's metrics, with the agents' under "reports" if there are any. */
 value_t broker_metrics(const broker_t *self, arena_t *arena);

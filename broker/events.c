@@ -30,6 +30,9 @@ static void set_presence(broker_t *self, size_t index, bool up)
 {
     const plan_t *plan = self->plan;
     self->presence_changes++;
+    diary_note(&self->mail, index, 0);
+    diary_note(&self->alarms, index, 0);
+    diary_note(&self->feeds, index, 0);
     if (self->members[index].down != up) {
         return;
     }
@@ -91,7 +94,7 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
     } else if (event->restart) {
         restart_member(self, cast_index(&plan->cast, event->restart), event->fresh);
     } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
-        post_from_user(self, &message);
+        post_draft(self, NOBODY, &message);
     } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
         announce_revision(self);
     } else {

@@ -21,7 +21,7 @@ envelope_t *envelope_hold(envelope_t *self)
 
 void envelope_drop(envelope_t *self)
 {
-    if (--self->holders == 0) {
+    if (self && --self->holders == 0) {
         free(self);
     }
 }
@@ -33,7 +33,9 @@ bool mailbox_has_room(const mailbox_t *self, const envelope_t *envelope, size_t 
 
 void mailbox_add(mailbox_t *self, envelope_t *envelope)
 {
-    self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
+    if (self->count == self->capacity) {
+        self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
+    }
     self->items[self->count++] = envelope_hold(envelope);
     self->bytes += envelope->size;
 }

@@ -18,7 +18,7 @@ typedef struct {
 /* The caller is its first holder. */
 envelope_t *envelope_new(int64_t id, bytes_t encoded, bool perishable);
 envelope_t *envelope_hold(envelope_t *self);
-void envelope_drop(envelope_t *self);
+void envelope_drop(envelope_t *self); /* takes NULL too */
 
 static inline bytes_t envelope_bytes(const envelope_t *self)
 {

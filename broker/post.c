@@ -5,6 +5,8 @@
 #include "concepts/core.h"
 #include "ontology/bind.h"
 #include "ontology/conform.h"
+#include "ontology/frame.h"
+#include "ontology/skim.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,6 +15,9 @@ enum {
     CONVERSATION_MAX_BYTES = 128,
     OUTBOX_MAX_VALUES = 5000000, /* more than a frame can hold, so only defaults can take an outbox past it */
 };
+
+_Static_assert(FRAME_MAX_BYTES + 3 * SKIM_BUDGET < OUTBOX_MAX_VALUES,
+               "a skimmed outbox is not counted, so it must fit");
 
 typedef struct {
     size_t receiver;
@@ -24,9 +29,12 @@ typedef struct {
     size_t count;
 } route_t;
 
-static route_t find_route(broker_t *self, const message_t *message, size_t sender, bool by_radio)
+static route_t find_route(broker_t *self, const message_t *message, size_t sender)
 {
     const cast_t *cast = &self->plan->cast;
+    if (strcmp(message->receiver, ENVIRONMENT_NAME) == 0) {
+        return (route_t){0};
+    }
     bool to_group = address_is_group(message->receiver);
     route_t route = {ARENA_NEW(&self->scratch, leg_t, to_group ? cast->count : 1), 0};
     for (size_t i = 0; to_group && i < cast->count; i++) {
@@ -38,7 +46,7 @@ static route_t find_route(broker_t *self, const message_t *message, size_t sende
         route.legs[0].receiver = cast_index(cast, message->receiver);
         route.count = route.legs[0].receiver != NOBODY;
     }
-    for (size_t i = 0; by_radio && i < route.count; i++) {
+    for (size_t i = 0; sender != NOBODY && i < route.count; i++) {
         route.legs[i].delay = radio_delay(self, message->id, sender, route.legs[i].receiver);
     }
     return route;
@@ -70,7 +78,8 @@ static value_t note_route(broker_t *self, const message_t *message, const envelo
     arena_t *arena = &self->scratch;
     value_t *lost = NULL;
     size_t lost_count = 0;
-    for (const leg_t *leg = route.legs; leg < route.legs + route.count; leg++) {
+    for (size_t i = 0; i < route.count; i++) {
+        const leg_t *leg = &route.legs[i];
         if (leg->delay == RADIO_LOST) {
             lost = lost ? lost : ARENA_NEW(arena, value_t, route.count);
             lost[lost_count++] = value_string(broker_name(self, leg->receiver));
@@ -85,48 +94,68 @@ static value_t note_route(broker_t *self, const message_t *message, const envelo
     return lost ? value_with(arena, notes, "lost", value_list(lost, lost_count)) : notes;
 }
 
-/* Gives the message its id and its place in the digest, and shows it to the observer. */
-static envelope_t *stamp(broker_t *self, message_t *message, size_t sender, bool perishable, value_t notes,
-                         route_t *route)
+/* Gives the message its place in the digest, and shows it to the observer. NULL if it goes to no mailbox. */
+static envelope_t *seal(broker_t *self, const message_t *message, route_t route, bool perishable, value_t notes)
 {
-    message->id = ++self->messages;
-    message->tick = self->tick;
-    message->round = self->round;
     buffer_clear(&self->encoded);
     message_encode(&self->encoded, message);
-    envelope_t *envelope = envelope_new(message->id, buffer_bytes(&self->encoded), perishable);
-    broker_hash(self, envelope_bytes(envelope));
-    *route = find_route(self, message, sender, sender != NOBODY);
+    bytes_t encoded = buffer_bytes(&self->encoded);
+    envelope_t *envelope = route.count > 0 ? envelope_new(message->id, encoded, perishable) : NULL;
+    broker_hash(self, encoded);
     if (self->observer.message) {
-        notes = note_route(self, message, envelope, *route, notes);
+        notes = note_route(self, message, envelope, route, notes);
         if (notes.count > 0) {
+            encoded.data = arena_copy(&self->scratch, encoded.data, encoded.size);
             buffer_clear(&self->encoded);
-            message_annotate(&self->encoded, envelope_bytes(envelope), &notes);
+            message_annotate(&self->encoded, encoded, &notes);
         }
         self->observer.message(self->observer.context, message, buffer_bytes(&self->encoded));
     }
     return envelope;
 }
 
-static void post_with_notes(broker_t *self, const message_t *draft, bool perishable, value_t notes)
+static void stamp(broker_t *self, message_t *message)
 {
-    message_t message = *draft;
-    message.sender = ENVIRONMENT_NAME;
-    message.subject = message.content.type->name;
-    message.fields = lift_content(&self->scratch, message.content);
-    route_t route;
-    envelope_t *envelope = stamp(self, &message, NOBODY, perishable, notes, &route);
+    message->id = ++self->messages;
+    message->tick = self->tick;
+    message->round = self->round;
+}
+
+static void put_in_mailbox(broker_t *self, size_t receiver, envelope_t *envelope)
+{
+    mailbox_add(&self->members[receiver].mailbox, envelope);
+    diary_note(&self->mail, receiver, 0);
+}
+
+static void post_along(broker_t *self, message_t *message, route_t route, bool perishable, value_t notes)
+{
+    message->sender = ENVIRONMENT_NAME;
+    message->subject = message->content.type->name;
+    stamp(self, message);
+    envelope_t *envelope = seal(self, message, route, perishable, notes);
     for (size_t i = 0; i < route.count; i++) {
-        if (has_room(self, &message, route.legs[i].receiver, envelope)) {
-            mailbox_add(&self->members[route.legs[i].receiver].mailbox, envelope);
+        if (has_room(self, message, route.legs[i].receiver, envelope)) {
+            put_in_mailbox(self, route.legs[i].receiver, envelope);
         }
     }
     envelope_drop(envelope);
 }
 
-void post_from_environment(broker_t *self, const message_t *draft, bool perishable)
+static void post_with_notes(broker_t *self, const message_t *draft, value_t notes)
 {
-    post_with_notes(self, draft, perishable, (value_t){0});
+    message_t message = *draft;
+    post_along(self, &message, find_route(self, &message, NOBODY), false, notes);
+}
+
+void post_from_environment(broker_t *self, const message_t *draft)
+{
+    post_with_notes(self, draft, (value_t){0});
+}
+
+void post_percept(broker_t *self, size_t receiver, content_t percept)
+{
+    message_t message = {.performative = MUSTER_INFORM, .receiver = broker_name(self, receiver), .content = percept};
+    post_along(self, &message, (route_t){&(leg_t){receiver, 0}, 1}, true, (value_t){0});
 }
 
 static void answer_with_error(broker_t *self, const message_t *message, performative_t performative, const char *text,
@@ -135,7 +164,7 @@ static void answer_with_error(broker_t *self, const message_t *message, performa
     if (!performative_is_error(message->performative)) {
         reason_t reason = {text};
         message_t reply = message_reply(message, performative, reason_content(&reason));
-        post_with_notes(self, &reply, false, notes);
+        post_with_notes(self, &reply, notes);
     }
 }
 
@@ -157,7 +186,7 @@ static void reject(broker_t *self, const message_t *message, const value_t *item
 void post_deliver(broker_t *self, const message_t *message, size_t receiver, envelope_t *envelope)
 {
     if (has_room(self, message, receiver, envelope)) {
-        mailbox_add(&self->members[receiver].mailbox, envelope);
+        put_in_mailbox(self, receiver, envelope);
     } else {
         post_error(self, message, MUSTER_FAILURE, full_mailbox(self, receiver));
     }
@@ -166,8 +195,9 @@ void post_deliver(broker_t *self, const message_t *message, size_t receiver, env
 static void post(broker_t *self, message_t *message, size_t sender)
 {
     const plan_t *plan = self->plan;
-    route_t route;
-    envelope_t *envelope = stamp(self, message, sender, false, (value_t){0}, &route);
+    stamp(self, message);
+    route_t route = find_route(self, message, sender);
+    envelope_t *envelope = seal(self, message, route, false, (value_t){0});
     for (size_t i = 0; i < route.count; i++) {
         leg_t leg = route.legs[i];
         if (leg.delay == 0) {
@@ -258,8 +288,9 @@ bool post_check_injection(const plan_t *plan, arena_t *arena, const injection_t 
            check_receiver(plan, injection->to, problem) && check_content(plan, arena, out, problem);
 }
 
-void post_from_user(broker_t *self, const message_t *draft)
+void post_draft(broker_t *self, size_t sender, const message_t *draft)
 {
     message_t message = *draft;
-    post(self, &message, NOBODY);
+    message.sender = sender == NOBODY ? USER_NAME : broker_name(self, sender);
+    post(self, &message, sender);
 }

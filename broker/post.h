@@ -6,12 +6,17 @@
 void post_outbox(broker_t *self, size_t sender, const value_t *outbox);
 
 /* `draft` has a performative, a receiver and a typed content. */
-void post_from_environment(broker_t *self, const message_t *draft, bool perishable);
+void post_from_environment(broker_t *self, const message_t *draft);
+
+/* A percept is dropped from the mailbox of an agent that goes down. */
+void post_percept(broker_t *self, size_t receiver, content_t percept);
 
 /* Checks a message from the user, and makes it a draft that borrows from `arena`. */
 bool post_check_injection(const plan_t *plan, arena_t *arena, const injection_t *injection, message_t *out,
                           problem_t *problem);
-void post_from_user(broker_t *self, const message_t *draft);
+
+/* Posts a message that has been checked. The user's has NOBODY as its sender. */
+void post_draft(broker_t *self, size_t sender, const message_t *draft);
 
 /* Puts an agent's mail in a mailbox, or tells its sender that there was no room. */
 void post_deliver(broker_t *self, const message_t *message, size_t receiver, envelope_t *envelope);

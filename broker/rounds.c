@@ -4,21 +4,34 @@
 #include "broker/post.h"
 #include "broker/radio.h"
 #include "broker/services.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 
 #include <inttypes.h>
 
-static void open_round(broker_t *self, bool wakes)
+/* One that is down is noted again when it comes up. */
+static void ring_alarms(broker_t *self)
 {
+    size_t count = diary_take(&self->alarms, self->tick, self->called);
+    for (const size_t *index = self->called; index < self->called + count; index++) {
+        member_t *member = &self->members[*index];
+        if (member->down || member->wake == WAKE_NEVER) {
+            continue;
+        }
+        member->woken = member->wake <= self->tick;
+        diary_note(member->woken ? &self->mail : &self->alarms, *index, member->wake);
+    }
+}
+
+static void open_round(broker_t *self)
+{
+    size_t count = diary_take(&self->mail, self->tick, self->called);
     self->called_count = 0;
-    for (size_t i = 0; i < self->member_count; i++) {
-        member_t *member = &self->members[i];
-        member->woken = wakes && member->wake != WAKE_NEVER && member->wake <= self->tick;
+    for (size_t i = 0; i < count; i++) {
+        member_t *member = &self->members[self->called[i]];
         if (!member->down && (member->woken || member->mailbox.count > 0)) {
             member->turn = TURN_AWAITED;
             member->inbox_count = member->mailbox.count;
-            self->called[self->called_count++] = i;
+            self->called[self->called_count++] = self->called[i];
         }
     }
     self->awaited_count = self->called_count;
@@ -31,14 +44,22 @@ void broker_begin_tick(broker_t *self)
     services_send_percepts(self);
     self->phase = BROKER_TICKING;
     self->rounds_left = self->plan->scenario->limits.rounds;
-    open_round(self, true);
+    ring_alarms(self);
+    open_round(self);
 }
 
 void broker_begin_errand(broker_t *self)
 {
     self->phase = BROKER_ERRAND;
     self->rounds_left = self->plan->scenario->limits.rounds;
-    open_round(self, false);
+    open_round(self);
+}
+
+void broker_accept(broker_t *self, size_t index, const response_t *response)
+{
+    self->members[index].answer = *response;
+    self->members[index].turn = TURN_ANSWERED;
+    self->awaited_count--;
 }
 
 bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem)
@@ -46,6 +67,7 @@ bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, proble
     if (done->outbox.kind != VALUE_LIST) {
         return problem_set(problem, "outbox: expected a list");
     }
+    response_t response = {.outbox = &done->outbox, .has_wake = done->has_wake, .wake = done->wake};
     if (done->has_memory) {
         if (done->memory.kind != VALUE_MAP) {
             return problem_set(problem, "memory: expected a map");
@@ -57,38 +79,46 @@ bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, proble
             return problem_set(problem, "memory: %zu bytes is above the limit of %" PRId64 " (limits.memory_bytes)",
                                self->encoded.size, limit);
         }
+        response.memory =
+            (bytes_t){arena_copy(&self->scratch, self->encoded.data, self->encoded.size), self->encoded.size};
     }
-    self->members[index].answer = *done;
-    self->members[index].turn = TURN_ANSWERED;
-    self->awaited_count--;
+    broker_accept(self, index, &response);
     return true;
 }
 
 static void commit_memory(broker_t *self, size_t index)
 {
     member_t *member = &self->members[index];
-    buffer_clear(&self->encoded);
-    codec_encode(&self->encoded, &member->answer.memory);
-    bool still_empty = member->memory.size == 0 && member->answer.memory.count == 0;
-    if (!still_empty && !bytes_equal(buffer_bytes(&self->encoded), buffer_bytes(&member->memory))) {
-        broker_set_memory(self, index, buffer_bytes(&self->encoded));
+    bytes_t memory = member->answer.memory;
+    bool still_empty = member->memory.size == 0 && memory.size == 1;
+    if (!still_empty && !bytes_equal(memory, buffer_bytes(&member->memory))) {
+        broker_set_memory(self, index, memory);
         broker_hash(self, bytes_of_string(broker_name(self, index)));
-        broker_hash(self, buffer_bytes(&member->memory));
+        broker_hash(self, memory);
     }
 }
 
 static void commit(broker_t *self, size_t index)
 {
     member_t *member = &self->members[index];
+    const response_t *answer = &member->answer;
     member->turn = TURN_NONE;
     member->first = false;
-    if (member->answer.has_wake || member->woken) {
-        member->wake = member->answer.has_wake ? member->answer.wake : WAKE_NEVER;
+    if (answer->has_wake || member->woken) {
+        member->wake = answer->has_wake ? answer->wake : WAKE_NEVER;
     }
-    if (member->answer.has_memory) {
+    if (answer->has_wake) {
+        diary_note(&self->alarms, index, member->wake);
+    }
+    if (answer->memory.size > 0) {
         commit_memory(self, index);
     }
-    post_outbox(self, index, &member->answer.outbox);
+    if (answer->outbox) {
+        post_outbox(self, index, answer->outbox);
+    }
+    for (size_t i = 0; i < answer->draft_count; i++) {
+        post_draft(self, index, &answer->drafts[i]);
+    }
 }
 
 static void step_world(broker_t *self)
@@ -96,9 +126,9 @@ static void step_world(broker_t *self)
     const plan_t *plan = self->plan;
     world_call_t call = broker_call(self, "environment.step", self->tick, 0);
     plan->stage->step(plan->world, &call);
-    value_t state = lift_content(&self->scratch, plan->stage->save(plan->world, &self->scratch));
+    content_t state = plan->stage->save(plan->world, &self->scratch);
     buffer_clear(&self->encoded);
-    codec_encode(&self->encoded, &state);
+    codec_encode_content(&self->encoded, state);
     broker_hash(self, buffer_bytes(&self->encoded));
     self->digest = self->chain;
     self->tick++;
@@ -119,11 +149,12 @@ void broker_advance(broker_t *self)
         if (self->members[self->called[i]].turn == TURN_ANSWERED) {
             commit(self, self->called[i]);
         }
+        self->members[self->called[i]].woken = false;
     }
     self->round++;
     self->called_count = 0;
     if (--self->rounds_left > 0) {
-        open_round(self, false);
+        open_round(self);
     }
     if (self->called_count == 0) {
         if (self->phase == BROKER_TICKING) {

@@ -46,6 +46,7 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
         unsubscribe(&self->members[sender], topic);
         if (message->performative == MUSTER_SUBSCRIBE) {
             services_subscribe(&self->members[sender], (feed_t){topic, subscription->every, self->tick});
+            diary_note(&self->feeds, sender, self->tick);
         }
         world_reply(call, message, MUSTER_AGREE, message->content);
     }
@@ -85,7 +86,7 @@ static void take_report(broker_t *self, const message_t *message)
 
 void services_handle(broker_t *self, size_t sender, const message_t *message)
 {
-    world_call_t call = broker_call(self, "environment.handle", message->id, 0);
+    world_call_t call = broker_call_from(self, self->handle_stem, message->id, 0);
     if (as_subscription(message) && message->performative != MUSTER_AGREE) {
         change_subscription(self, &call, sender, message);
     } else if (as_report(message)) {
@@ -100,23 +101,26 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
     }
 }
 
+static void send_percept(broker_t *self, size_t index, feed_t *feed)
+{
+    feed->next = self->tick + feed->every;
+    world_call_t call = broker_call_from(self, self->sense_stem, self->tick, (int64_t)index);
+    content_t percept = self->plan->stage->sense(self->plan->world, &call, index, feed->topic);
+    if (percept.type) {
+        post_percept(self, index, percept);
+    }
+}
+
 void services_send_percepts(broker_t *self)
 {
-    for (size_t i = 0; i < self->member_count; i++) {
-        member_t *member = &self->members[i];
+    size_t count = diary_take(&self->feeds, self->tick, self->called); /* which is free between rounds */
+    for (const size_t *index = self->called; index < self->called + count; index++) {
+        member_t *member = &self->members[*index];
         for (size_t j = 0; !member->down && j < member->feed_count; j++) {
-            feed_t *feed = &member->feeds[j];
-            if (feed->next > self->tick) {
-                continue;
+            if (member->feeds[j].next <= self->tick) {
+                send_percept(self, *index, &member->feeds[j]);
             }
-            feed->next = self->tick + feed->every;
-            world_call_t call = broker_call(self, "environment.sense", self->tick, (int64_t)i);
-            message_t percept = {.performative = MUSTER_INFORM,
-                                 .receiver = broker_name(self, i),
-                                 .content = self->plan->stage->sense(self->plan->world, &call, i, feed->topic)};
-            if (percept.content.type) {
-                post_from_environment(self, &percept, true);
-            }
+            diary_note(&self->feeds, *index, member->feeds[j].next);
         }
     }
 }

@@ -14,18 +14,10 @@ static int64_t checksum(const char *made_by, bytes_t body)
     return (int64_t)XXH3_64bits_withSeed(body.data, body.size, XXH3_64bits(made_by, strlen(made_by)));
 }
 
-static void encode_content(content_t content, buffer_t *out)
-{
-    arena_t arena = {0};
-    value_t value = lift_content(&arena, content);
-    codec_encode(out, &value);
-    arena_release(&arena);
-}
-
 void snapshot_wrap(bytes_t body, buffer_t *out)
 {
     saved_wrapper_t wrapper = {format_name, SNAPSHOT_VERSION, MUSTER_VERSION, checksum(MUSTER_VERSION, body), body};
-    encode_content(saved_wrapper_content(&wrapper), out);
+    codec_encode_content(out, saved_wrapper_content(&wrapper));
 }
 
 void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out)
@@ -37,7 +29,7 @@ void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out
                                  .has_server = server != NULL,
                                  .server = server ? *server : (value_t){0}};
     buffer_t body = {0};
-    encode_content(saved_snapshot_content(&snapshot), &body);
+    codec_encode_content(&body, saved_snapshot_content(&snapshot));
     snapshot_wrap(buffer_bytes(&body), out);
     buffer_release(&body);
     arena_release(&arena);

@@ -2,6 +2,8 @@
 
 #include "ontology/bind.h"
 #include "ontology/codec.h"
+#include "ontology/cursor.h"
+#include "ontology/skim.h"
 
 #include <string.h>
 
@@ -45,7 +47,7 @@ void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_fo
 {
     bool with_memory = form != TURN_PLAIN;
     const member_t *member = &self->members[index];
-    uint64_t seed = random_key(self->plan->scenario->seed, broker_name(self, index), self->tick, self->round);
+    uint64_t seed = random_key_from(member->stem, self->tick, self->round);
     codec_begin_map(out, 7 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
     codec_entry(out, "frame", value_string(WIRE_TURN_TYPE->name));
     codec_entry(out, "epoch", value_int(epoch));
@@ -78,4 +80,69 @@ const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem
         done->outbox = *outbox;
     }
     return done;
+}
+
+static bool skim_draft(const broker_t *self, size_t index, skim_t *skim, const wire_outgoing_t *outgoing,
+                       message_t *out)
+{
+    problem_t unused;
+    if (!performative_parse(outgoing->performative, &out->performative, &unused) ||
+        (outgoing->sender && strcmp(outgoing->sender, broker_name(self, index)) != 0)) {
+        return false;
+    }
+    const type_t *concept = ontology_find(&self->plan->ontology, outgoing->subject);
+    if (!concept || !type_carried_by(concept, out->performative)) {
+        return false;
+    }
+    out->receiver = outgoing->receiver;
+    out->conversation = outgoing->conversation;
+    out->in_reply_to = outgoing->in_reply_to;
+    out->subject = outgoing->subject;
+    out->content = (content_t){concept, skim_content(skim, concept, skim_part(&outgoing->content, SKIM_EMPTY_MAP))};
+    return out->content.data != NULL;
+}
+
+static bool skim_outbox(const broker_t *self, size_t index, skim_t *skim, bytes_t encoded, response_t *out)
+{
+    const type_t list = {.kind = TYPE_LIST,
+                         .size = sizeof(collection_t),
+                         .max = (double)self->plan->scenario->limits.outbox,
+                         .item = WIRE_OUTGOING_TYPE};
+    const collection_t *outbox = skim_wrapping(skim, &list, encoded);
+    if (!outbox) {
+        return false;
+    }
+    message_t *drafts = ARENA_NEW(skim->arena, message_t, outbox->count);
+    for (size_t i = 0; i < outbox->count; i++) {
+        if (!skim_draft(self, index, skim, (const wire_outgoing_t *)outbox->items + i, &drafts[i])) {
+            return false;
+        }
+    }
+    out->drafts = drafts;
+    out->draft_count = outbox->count;
+    return true;
+}
+
+static bool skim_memory(broker_t *self, bytes_t encoded, response_t *out)
+{
+    if (encoded.size > (size_t)self->plan->scenario->limits.memory_bytes || !cursor_finds_canonical_map(encoded)) {
+        return false;
+    }
+    out->memory = (bytes_t){arena_copy(&self->scratch, encoded.data, encoded.size), encoded.size};
+    return true;
+}
+
+bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out)
+{
+    /* A peer can repeat a stale frame without end, so that must take no room for the rest of the round. */
+    arena_reset(&self->glance);
+    skim_t skim = skim_checking(&self->glance);
+    const wire_done_t *done = encoded.size <= FRAME_MAX_BYTES ? skim_frame(&skim, WIRE_DONE_TYPE, encoded) : NULL;
+    if (!done || done->epoch != epoch || done->tick != self->tick || done->round != self->round) {
+        return false;
+    }
+    skim.arena = &self->scratch;
+    *out = (response_t){.has_wake = done->has_wake, .wake = done->wake};
+    return skim_outbox(self, index, &skim, skim_part(&done->outbox, SKIM_EMPTY_LIST), out) &&
+           (!done->has_memory || skim_memory(self, skim_part(&done->memory, SKIM_EMPTY_MAP), out));
 }

@@ -18,3 +18,7 @@ void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_fo
 /* Checks a `done` frame but for its outbox, which the post checks message by message, so that one bad message does not
  * void the turn. NULL on failure. */
 const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem);
+
+/* The quick way for a member's answer in the open round, into the broker's scratch arena. False unless it is sound in
+ * every part and in the usual form; turns_read_done() and the post then judge it. */
+bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);

@@ -1,6 +1,7 @@
 #include "common/arena.h"
 
 #include "common/alloc.h"
+#include "common/buffer.h"
 
 #include <stdalign.h>
 #include <stdint.h>
@@ -28,7 +29,7 @@ struct arena_block {
     alignas(ALIGNMENT) unsigned char bytes[];
 };
 
-static void add_block(arena_t *self, size_t needed)
+__attribute__((noinline)) static void add_block(arena_t *self, size_t needed)
 {
     size_t capacity = self->newest ? self->newest->capacity * 2 : FIRST_BLOCK_BYTES;
     capacity = capacity > LARGEST_KEPT_BYTES ? LARGEST_KEPT_BYTES : capacity;
@@ -65,9 +66,7 @@ void *arena_array(arena_t *self, size_t count, size_t size)
 char *arena_copy(arena_t *self, const void *data, size_t size)
 {
     char *copy = take(self, size + 1);
-    if (size > 0) {
-        memcpy(copy, data, size);
-    }
+    bytes_copy_short(copy, data, size);
     copy[size] = '\0';
     return copy;
 }

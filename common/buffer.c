@@ -16,21 +16,9 @@ bool bytes_equal(bytes_t a, bytes_t b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-/* One byte more than asked, for the zero that buffer_text adds. */
-static void make_room(buffer_t *self, size_t size)
+void buffer_grow(buffer_t *self, size_t size)
 {
-    if (self->capacity - self->size <= size) {
-        self->data = alloc_reserve(self->data, &self->capacity, self->size + size + 1, 1);
-    }
-}
-
-void buffer_append(buffer_t *self, const void *data, size_t size)
-{
-    if (size > 0) {
-        make_room(self, size);
-        memcpy(self->data + self->size, data, size);
-        self->size += size;
-    }
+    self->data = alloc_reserve(self->data, &self->capacity, self->size + size + 1, 1);
 }
 
 void buffer_add(buffer_t *self, const char *text)
@@ -71,21 +59,13 @@ void buffer_drop_front(buffer_t *self, size_t size)
     }
 }
 
-bytes_t buffer_bytes(const buffer_t *self)
-{
-    return (bytes_t){self->data ? self->data : "", self->size};
-}
-
 const char *buffer_text(buffer_t *self)
 {
-    make_room(self, 0);
+    if (self->capacity == 0) {
+        buffer_grow(self, 0);
+    }
     self->data[self->size] = '\0';
     return self->data;
-}
-
-void buffer_clear(buffer_t *self)
-{
-    self->size = 0;
 }
 
 void buffer_release(buffer_t *self)

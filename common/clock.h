@@ -12,6 +12,14 @@ static inline double clock_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+/* The same to within a few milliseconds, at a fraction of the cost. */
+static inline double clock_roughly(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 /* The timeout that makes poll() return no earlier than `moment`, or after a minute. */
 static inline int clock_ms_until(double moment)
 {

@@ -16,13 +16,23 @@ static uint64_t absorb(uint64_t key, uint64_t part)
     return mix((key ^ part) + GOLDEN_GAMMA);
 }
 
-uint64_t random_key(int64_t seed, const char *owner, int64_t tick, int64_t round)
+uint64_t random_stem(int64_t seed, const char *owner)
 {
     uint64_t key = absorb(0, (uint64_t)seed);
     for (const char *letter = owner; *letter; letter++) {
         key = absorb(key, (unsigned char)*letter);
     }
-    return absorb(absorb(absorb(key, 0), (uint64_t)tick), (uint64_t)round) >> 1;
+    return absorb(key, 0);
+}
+
+uint64_t random_key_from(uint64_t stem, int64_t tick, int64_t round)
+{
+    return absorb(absorb(stem, (uint64_t)tick), (uint64_t)round) >> 1;
+}
+
+uint64_t random_key(int64_t seed, const char *owner, int64_t tick, int64_t round)
+{
+    return random_key_from(random_stem(seed, owner), tick, round);
 }
 
 uint64_t random_bits(random_t *self)

@@ -37,8 +37,8 @@ static size_t read_character(const char *text, size_t size, uint32_t *code)
 bool text_is_valid(bytes_t text)
 {
     for (size_t at = 0; at < text.size;) {
-        uint32_t code = 0;
-        size_t length = read_character(text.data + at, text.size - at, &code);
+        uint32_t code = (unsigned char)text.data[at];
+        size_t length = code < 0x80 ? 1 : read_character(text.data + at, text.size - at, &code);
         if (length == 0 || code == 0) {
             return false;
         }

@@ -7,41 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-value_t value_bool(bool boolean)
-{
-    return (value_t){.kind = VALUE_BOOL, .boolean = boolean};
-}
-
-value_t value_int(int64_t integer)
-{
-    return (value_t){.kind = VALUE_INT, .integer = integer};
-}
-
-value_t value_real(double real)
-{
-    return (value_t){.kind = VALUE_REAL, .real = real};
-}
-
-value_t value_string(const char *text)
-{
-    return (value_t){.kind = VALUE_STRING, .count = (uint32_t)strlen(text), .text = text};
-}
-
-value_t value_bytes(bytes_t bytes)
-{
-    return (value_t){.kind = VALUE_BYTES, .count = (uint32_t)bytes.size, .text = bytes.data};
-}
-
-value_t value_list(const value_t *items, size_t count)
-{
-    return (value_t){.kind = VALUE_LIST, .count = (uint32_t)count, .items = items};
-}
-
-value_t value_map(const value_t *keys_and_values, size_t count)
-{
-    return (value_t){.kind = VALUE_MAP, .count = (uint32_t)count, .items = keys_and_values};
-}
-
 static const value_t *find(const value_t *map, const char *key, int (*compare)(const char *, const char *))
 {
     for (size_t i = 0; map && map->kind == VALUE_MAP && i < map->count; i++) {

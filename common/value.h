@@ -39,13 +39,40 @@ typedef struct value {
     const origin_t *origin; /* NULL for what a program made */
 } value_t;
 
-value_t value_bool(bool boolean);
-value_t value_int(int64_t integer);
-value_t value_real(double real);
-value_t value_string(const char *text);
-value_t value_bytes(bytes_t bytes);
-value_t value_list(const value_t *items, size_t count);
-value_t value_map(const value_t *keys_and_values, size_t count);
+static inline value_t value_bool(bool boolean)
+{
+    return (value_t){.kind = VALUE_BOOL, .boolean = boolean};
+}
+
+static inline value_t value_int(int64_t integer)
+{
+    return (value_t){.kind = VALUE_INT, .integer = integer};
+}
+
+static inline value_t value_real(double real)
+{
+    return (value_t){.kind = VALUE_REAL, .real = real};
+}
+
+static inline value_t value_string(const char *text)
+{
+    return (value_t){.kind = VALUE_STRING, .count = (uint32_t)strlen(text), .text = text};
+}
+
+static inline value_t value_bytes(bytes_t bytes)
+{
+    return (value_t){.kind = VALUE_BYTES, .count = (uint32_t)bytes.size, .text = bytes.data};
+}
+
+static inline value_t value_list(const value_t *items, size_t count)
+{
+    return (value_t){.kind = VALUE_LIST, .count = (uint32_t)count, .items = items};
+}
+
+static inline value_t value_map(const value_t *keys_and_values, size_t count)
+{
+    return (value_t){.kind = VALUE_MAP, .count = (uint32_t)count, .items = keys_and_values};
+}
 
 static inline const char *value_key_at(const value_t *map, size_t index)
 {

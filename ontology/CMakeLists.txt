@@ -1,7 +1,7 @@
 # The generator needs the types, and the built-in concepts need the generator: hence two libraries.
-muster_library(ontology_types batch.c bind.c conform.c decode.c describe.c encode.c frame.c json.c message.c
-               ontology.c performative.c type.c vocabulary.c)
-target_link_libraries(ontology_types PUBLIC common PRIVATE PkgConfig::MSGPACK PkgConfig::JANSSON)
+muster_library(ontology_types batch.c bind.c conform.c cursor.c decode.c describe.c encode.c frame.c json.c message.c
+               ontology.c performative.c skim.c type.c vocabulary.c)
+target_link_libraries(ontology_types PUBLIC common PkgConfig::MSGPACK PRIVATE PkgConfig::JANSSON)
 
 muster_program(muster-concepts concepts generator/header.c generator/main.c generator/names.c generator/source.c)
 target_link_libraries(muster-concepts PRIVATE ontology_types)

@@ -4,18 +4,6 @@
 
 #include <string.h>
 
-/* The layout that every generated list and map has. A list ends before `names`. */
-typedef struct {
-    char *items;
-    size_t count;
-    const char **names;
-} collection_t;
-
-static size_t collection_size(const type_t *type)
-{
-    return type->kind == TYPE_MAP ? sizeof(collection_t) : offsetof(collection_t, names);
-}
-
 static int word_index(const type_t *type, const value_t *value)
 {
     for (size_t i = 0; value->kind == VALUE_STRING && i < type->count; i++) {
@@ -57,20 +45,24 @@ static bool fits(const type_t *type, const value_t *value)
 
 static void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out);
 
+void bind_field(arena_t *arena, const field_t *field, const value_t *value, void *record)
+{
+    const value_t *given = value && fits(field->type, value) ? value : field->fallback;
+    if (given || !field->optional) {
+        bind_into(arena, field->type, given, (char *)record + field->offset);
+    }
+    if (given) {
+        field_mark_present(field, record);
+    }
+}
+
 static void bind_record(arena_t *arena, const type_t *type, const value_t *value, char *out)
 {
     size_t next = 0;
     for (size_t i = 0; i < type->count; i++) {
         const field_t *field = &type->fields[i];
         bool in_place = next < value->count && strcmp(value_key_at(value, next), field->key.text) == 0;
-        const value_t *given = in_place ? value_at(value, next++) : value_get(value, field->key.text);
-        given = given && fits(field->type, given) ? given : field->fallback;
-        if (given || !field->optional) {
-            bind_into(arena, field->type, given, out + field->offset);
-        }
-        if (given && field->optional && !type_is_text(field->type)) {
-            *(bool *)(out + field->presence_offset) = true;
-        }
+        bind_field(arena, field, in_place ? value_at(value, next++) : value_get(value, field->key.text), out);
     }
 }
 
@@ -87,7 +79,7 @@ static void bind_collection(arena_t *arena, const type_t *type, const value_t *v
         }
         bind_into(arena, type->item, is_map ? value_at(value, i) : &value->items[i], all.items + i * type->item->size);
     }
-    memcpy(out, &all, collection_size(type));
+    collection_store(type, all, out);
 }
 
 static bytes_t bytes_or_none(const value_t *value)
@@ -159,21 +151,12 @@ void *bind_checked(arena_t *arena, const type_t *type, const value_t *value, con
     return conform(arena, type, value, place, &canonical, problem) ? bind_value(arena, type, &canonical) : NULL;
 }
 
-static bool is_present(const field_t *field, const char *record)
-{
-    if (!field->optional) {
-        return true;
-    }
-    return type_is_text(field->type) ? *(const char *const *)(record + field->offset) != NULL
-                                     : *(const bool *)(record + field->presence_offset);
-}
-
 static value_t lift_record(arena_t *arena, const type_t *type, const char *record)
 {
     value_t *items = ARENA_NEW(arena, value_t, 2 * type->count);
     size_t count = 0;
     for (const field_t *field = type->fields; field && field < type->fields + type->count; field++) {
-        if (is_present(field, record)) {
+        if (field_is_present(field, record)) {
             items[2 * count] = field->key;
             items[2 * count++ + 1] = lift_content(arena, (content_t){field->type, record + field->offset});
         }
@@ -184,8 +167,7 @@ static value_t lift_record(arena_t *arena, const type_t *type, const char *recor
 static value_t lift_collection(arena_t *arena, const type_t *type, const void *data)
 {
     bool is_map = type->kind == TYPE_MAP;
-    collection_t all = {0};
-    memcpy(&all, data, collection_size(type));
+    collection_t all = collection_load(type, data);
     value_t *items = ARENA_NEW(arena, value_t, all.count * (is_map ? 2 : 1));
     value_t *next = items;
     for (size_t i = 0; i < all.count; i++) {
@@ -214,29 +196,13 @@ static value_t lift_vec3(arena_t *arena, const vec3_t *point)
     return value_list(items, 3);
 }
 
-static value_t lift_text(const char *text)
-{
-    return value_string(text ? text : "");
-}
-
 value_t lift_content(arena_t *arena, content_t content)
 {
     const type_t *type = content.type;
     switch (type->kind) {
-    case TYPE_BOOL:
-        return value_bool(*(const bool *)content.data);
-    case TYPE_INT:
-        return value_int(*(const int64_t *)content.data);
-    case TYPE_REAL:
-        return value_real(*(const double *)content.data);
-    case TYPE_STRING:
-    case TYPE_NAME:
-        return lift_text(*(const char *const *)content.data);
-    case TYPE_BYTES:
-        return value_bytes(*(const bytes_t *)content.data);
     case TYPE_FILE: {
         const file_t *file = content.data;
-        value_t named = value_with(arena, (value_t){0}, "path", lift_text(file->path));
+        value_t named = value_with(arena, (value_t){0}, "path", value_string(file->path ? file->path : ""));
         return value_with(arena, named, "content", value_bytes(file->content));
     }
     case TYPE_VEC2:
@@ -245,13 +211,12 @@ value_t lift_content(arena_t *arena, content_t content)
         return lift_vec3(arena, content.data);
     case TYPE_ANY:
         return *(const value_t *)content.data;
-    case TYPE_ENUM: {
-        size_t index = (size_t) * (const int *)content.data;
-        return lift_text(index < type->count ? type->words[index] : NULL);
-    }
     case TYPE_RECORD:
         return lift_record(arena, type, content.data);
-    default:
+    case TYPE_LIST:
+    case TYPE_MAP:
         return lift_collection(arena, type, content.data);
+    default:
+        return lift_scalar(content);
     }
 }

@@ -1,7 +1,10 @@
-/* MessagePack, to and from values. */
+/* MessagePack, to and from values, and from structs. skim.h reads it into structs. */
 #pragma once
 
-#include "common/value.h"
+#include "ontology/type.h"
+
+#include <endian.h>
+#include <msgpack/pack.h>
 
 /* Reads exactly one value, and copies all it needs. It refuses what msgpack-c lets through: counts beyond the bytes
  * that follow, invalid UTF-8, keys that are repeated or no strings, extension types and trailing bytes. */
@@ -10,8 +13,88 @@ bool codec_decode(arena_t *arena, bytes_t encoded, value_t *out, problem_t *prob
 /* Appends `value` with the shortest form of each integer and length, and every real in 64 bits. */
 void codec_encode(buffer_t *out, const value_t *value);
 
-/* These append one piece each, for a writer that splices in parts that are encoded already. */
-void codec_begin_map(buffer_t *out, size_t count);
-void codec_begin_list(buffer_t *out, size_t count);
-void codec_string(buffer_t *out, const char *text);
-void codec_entry(buffer_t *out, const char *key, value_t value);
+/* Appends what codec_encode would for the lifted struct. */
+void codec_encode_content(buffer_t *out, content_t content);
+
+/* The two halves of that for a record: how many entries it has, and those entries. */
+size_t codec_count_fields(content_t record);
+void codec_encode_fields(buffer_t *out, content_t record);
+
+static inline int codec_append(void *out, const char *data, size_t size)
+{
+    buffer_append(out, data, size);
+    return 0;
+}
+
+/* These append one piece each, for a writer that splices in parts that are encoded already. Each is inlined, so that
+ * a key that is known at compile time becomes a few stores. */
+#define CODEC_PIECE __attribute__((always_inline)) static inline void
+
+CODEC_PIECE codec_begin_map(buffer_t *out, size_t count)
+{
+    msgpack_pack_map(&(msgpack_packer){out, codec_append}, count);
+}
+
+CODEC_PIECE codec_begin_list(buffer_t *out, size_t count)
+{
+    msgpack_pack_array(&(msgpack_packer){out, codec_append}, count);
+}
+
+CODEC_PIECE codec_text(buffer_t *out, const char *text, size_t size)
+{
+    enum { SHORT_STRING = 0xA0, SHORT_STRING_MAX = 31 };
+    if (size <= SHORT_STRING_MAX) { /* nearly every string, and every key */
+        char *room = buffer_extend(out, 1 + size);
+        room[0] = (char)(SHORT_STRING | size);
+        bytes_copy_short(room + 1, text, size);
+        return;
+    }
+    msgpack_pack_str(&(msgpack_packer){out, codec_append}, size);
+    buffer_append(out, text, size);
+}
+
+CODEC_PIECE codec_string(buffer_t *out, const char *text)
+{
+    codec_text(out, text, strlen(text));
+}
+
+CODEC_PIECE codec_real(buffer_t *out, double real)
+{
+    enum { DOUBLE = 0xCB };
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    bits = htobe64(bits);
+    char *room = buffer_extend(out, 1 + sizeof bits);
+    room[0] = (char)DOUBLE;
+    memcpy(room + 1, &bits, sizeof bits);
+}
+
+CODEC_PIECE codec_scalar(buffer_t *out, const value_t *value)
+{
+    if (value->kind == VALUE_INT) {
+        msgpack_pack_int64(&(msgpack_packer){out, codec_append}, value->integer);
+    } else if (value->kind == VALUE_STRING) {
+        codec_text(out, value->text, value->count);
+    } else if (value->kind == VALUE_REAL) {
+        codec_real(out, value->real);
+    } else if (value->kind == VALUE_BYTES) {
+        msgpack_pack_bin(&(msgpack_packer){out, codec_append}, value->count);
+        buffer_append(out, value->text, value->count);
+    } else if (value->kind == VALUE_NIL) {
+        msgpack_pack_nil(&(msgpack_packer){out, codec_append});
+    } else if (value->boolean) {
+        msgpack_pack_true(&(msgpack_packer){out, codec_append});
+    } else {
+        msgpack_pack_false(&(msgpack_packer){out, codec_append});
+    }
+}
+
+CODEC_PIECE codec_entry(buffer_t *out, const char *key, value_t value)
+{
+    codec_string(out, key);
+    if (value.kind == VALUE_LIST || value.kind == VALUE_MAP) {
+        codec_encode(out, &value);
+    } else {
+        codec_scalar(out, &value);
+    }
+}

@@ -1,70 +1,118 @@
 #include "ontology/codec.h"
 
-#include <msgpack.h>
+#include "ontology/bind.h"
 
-static int append(void *out, const char *data, size_t size)
+__attribute__((noinline)) static void put_children(buffer_t *out, const value_t *value)
 {
-    buffer_append(out, data, size);
-    return 0;
-}
-
-void codec_begin_map(buffer_t *out, size_t count)
-{
-    msgpack_pack_map(&(msgpack_packer){out, append}, count);
-}
-
-void codec_begin_list(buffer_t *out, size_t count)
-{
-    msgpack_pack_array(&(msgpack_packer){out, append}, count);
-}
-
-void codec_string(buffer_t *out, const char *text)
-{
-    value_t string = value_string(text);
-    codec_encode(out, &string);
-}
-
-void codec_entry(buffer_t *out, const char *key, value_t value)
-{
-    codec_string(out, key);
-    codec_encode(out, &value);
+    bool is_map = value->kind == VALUE_MAP;
+    if (is_map) {
+        codec_begin_map(out, value->count);
+    } else {
+        codec_begin_list(out, value->count);
+    }
+    for (size_t i = 0; i < (size_t)value->count * (is_map ? 2 : 1); i++) {
+        codec_encode(out, &value->items[i]);
+    }
 }
 
 void codec_encode(buffer_t *out, const value_t *value)
 {
-    msgpack_packer packer = {out, append};
-    size_t children = 0;
-    switch (value->kind) {
-    case VALUE_NIL:
-        msgpack_pack_nil(&packer);
-        break;
-    case VALUE_BOOL:
-        (value->boolean ? msgpack_pack_true : msgpack_pack_false)(&packer);
-        break;
-    case VALUE_INT:
-        msgpack_pack_int64(&packer, value->integer);
-        break;
-    case VALUE_REAL:
-        msgpack_pack_double(&packer, value->real);
-        break;
-    case VALUE_STRING:
-        msgpack_pack_str(&packer, value->count);
-        buffer_append(out, value->text, value->count);
-        break;
-    case VALUE_BYTES:
-        msgpack_pack_bin(&packer, value->count);
-        buffer_append(out, value->text, value->count);
-        break;
-    case VALUE_LIST:
-        msgpack_pack_array(&packer, value->count);
-        children = value->count;
-        break;
-    case VALUE_MAP:
-        msgpack_pack_map(&packer, value->count);
-        children = 2 * (size_t)value->count;
-        break;
+    if (value->kind == VALUE_LIST || value->kind == VALUE_MAP) {
+        put_children(out, value);
+    } else {
+        codec_scalar(out, value);
     }
-    for (size_t i = 0; i < children; i++) {
-        codec_encode(out, &value->items[i]);
+}
+
+/* Reals are most of what a world has to say, and are spared the call. */
+CODEC_PIECE put_part(buffer_t *out, const type_t *type, const char *data)
+{
+    if (type->kind == TYPE_REAL) {
+        codec_real(out, *(const double *)data);
+    } else {
+        codec_encode_content(out, (content_t){type, data});
+    }
+}
+
+size_t codec_count_fields(content_t record)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < record.type->count; i++) {
+        count += field_is_present(&record.type->fields[i], record.data);
+    }
+    return count;
+}
+
+void codec_encode_fields(buffer_t *out, content_t record)
+{
+    for (size_t i = 0; i < record.type->count; i++) {
+        const field_t *field = &record.type->fields[i];
+        if (field_is_present(field, record.data)) {
+            codec_text(out, field->key.text, field->key.count);
+            put_part(out, field->type, (const char *)record.data + field->offset);
+        }
+    }
+}
+
+static void put_collection(buffer_t *out, const type_t *type, const void *data)
+{
+    collection_t all = collection_load(type, data);
+    if (type->kind == TYPE_MAP) {
+        codec_begin_map(out, all.count);
+    } else {
+        codec_begin_list(out, all.count);
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (type->kind == TYPE_MAP) {
+            codec_string(out, all.names[i]);
+        }
+        put_part(out, type->item, all.items + i * type->item->size);
+    }
+}
+
+static void put_point(buffer_t *out, const double *axes, size_t count)
+{
+    codec_begin_list(out, count);
+    for (size_t i = 0; i < count; i++) {
+        codec_real(out, axes[i]);
+    }
+}
+
+static void put_file(buffer_t *out, const file_t *file)
+{
+    codec_begin_map(out, 2);
+    codec_entry(out, "path", value_string(file->path ? file->path : ""));
+    codec_entry(out, "content", value_bytes(file->content));
+}
+
+void codec_encode_content(buffer_t *out, content_t content)
+{
+    const vec2_t *flat = content.data;
+    const vec3_t *point = content.data;
+    switch (content.type->kind) {
+    case TYPE_RECORD:
+        codec_begin_map(out, codec_count_fields(content));
+        codec_encode_fields(out, content);
+        break;
+    case TYPE_LIST:
+    case TYPE_MAP:
+        put_collection(out, content.type, content.data);
+        break;
+    case TYPE_VEC2:
+        put_point(out, (double[]){flat->x, flat->y}, 2);
+        break;
+    case TYPE_VEC3:
+        put_point(out, (double[]){point->x, point->y, point->z}, 3);
+        break;
+    case TYPE_FILE:
+        put_file(out, content.data);
+        break;
+    case TYPE_ANY:
+        codec_encode(out, content.data);
+        break;
+    default: {
+        value_t scalar = lift_scalar(content);
+        codec_scalar(out, &scalar);
+    }
     }
 }

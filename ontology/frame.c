@@ -1,20 +1,14 @@
 #include "ontology/frame.h"
 
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 
 #include <string.h>
 
 void frame_encode(buffer_t *out, content_t content)
 {
-    arena_t arena = {0};
-    value_t fields = lift_content(&arena, content);
-    codec_begin_map(out, fields.count + 1);
+    codec_begin_map(out, codec_count_fields(content) + 1);
     codec_entry(out, "frame", value_string(content.type->name));
-    for (size_t i = 0; i < 2 * (size_t)fields.count; i++) {
-        codec_encode(out, &fields.items[i]);
-    }
-    arena_release(&arena);
+    codec_encode_fields(out, content);
 }
 
 bool frame_decode(arena_t *arena, bytes_t encoded, frame_t *out, problem_t *problem)

@@ -1,8 +1,14 @@
 #include "ontology/message.h"
 
+#include "ontology/bind.h"
 #include "ontology/codec.h"
 
 enum { KEY_COUNT = 10 };
+
+value_t message_fields(arena_t *arena, const message_t *self)
+{
+    return self->fields.kind == VALUE_NIL && self->content.type ? lift_content(arena, self->content) : self->fields;
+}
 
 void message_encode(buffer_t *out, const message_t *self)
 {
@@ -16,7 +22,12 @@ void message_encode(buffer_t *out, const message_t *self)
     codec_entry(out, "conversation", self->conversation ? value_string(self->conversation) : (value_t){0});
     codec_entry(out, "in_reply_to", self->in_reply_to ? value_int(self->in_reply_to) : (value_t){0});
     codec_entry(out, "subject", value_string(self->subject));
-    codec_entry(out, "content", self->fields);
+    codec_string(out, "content");
+    if (self->content.type) {
+        codec_encode_content(out, self->content);
+    } else {
+        codec_encode(out, &self->fields);
+    }
 }
 
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)

@@ -16,9 +16,12 @@ typedef struct {
     const char *conversation; /* NULL for none */
     int64_t in_reply_to;      /* 0 for none */
     const char *subject;
-    value_t fields;    /* the content, in canonical form */
+    value_t fields;    /* the content, in canonical form; it may be nil where `content` is set */
     content_t content; /* the same as a struct; both NULL if this program was built without the subject */
 } message_t;
+
+/* Its `fields`, or else its lifted `content`. */
+value_t message_fields(arena_t *arena, const message_t *self);
 
 /* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
 void message_encode(buffer_t *out, const message_t *self);

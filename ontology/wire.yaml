@@ -31,6 +31,20 @@ concepts:
       settings: {type: any, doc: The world's settings.}
       own_settings: {type: any, doc: The settings in the agent's entry of the scenario.}
 
+  incoming:
+    doc: One message of an inbox.
+    fields:
+      id: int
+      tick: int
+      round: int
+      performative: name
+      sender: name
+      receiver: string
+      conversation: {type: string, optional: true}
+      in_reply_to: {type: int, optional: true}
+      subject: name
+      content: any
+
   turn:
     fields:
       epoch: int
@@ -38,7 +52,7 @@ concepts:
       round: int
       seed: {type: int, doc: The key of this turn's random numbers.}
       first: {type: bool, doc: "The agent's first turn, or its first after a fresh restart."}
-      inbox: {type: list, of: any}
+      inbox: {type: list, of: incoming}
       memory: {type: any, optional: true, doc: Replaces the agent's own copy.}
       restarted: {type: bool, default: false, doc: A hosted agent is to start as if in a new process.}
 

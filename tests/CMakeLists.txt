@@ -13,6 +13,9 @@ target_link_libraries(rehearsal PUBLIC unit production agent_runtime)
 add_library(literal STATIC support/literal.c)
 target_link_libraries(literal PUBLIC unit common)
 
+add_library(garble STATIC support/garble.c)
+target_link_libraries(garble PUBLIC unit ontology)
+
 muster_concepts(parlour_concepts support/parlour.yaml)
 add_library(parlour STATIC support/parlour.c)
 target_link_libraries(parlour PUBLIC literal rehearsal parlour_concepts)

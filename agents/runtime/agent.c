@@ -5,6 +5,7 @@
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
+#include "ontology/skim.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,32 +143,61 @@ static void handle_otherwise(muster_turn_t *turn, const message_t *message)
     }
 }
 
-static void handle(muster_turn_t *turn, message_t *message)
+static const muster_handler_t *find_handler(const muster_role_t *role, const message_t *message)
 {
-    for (const muster_handler_t *handler = turn->role->handlers; handler && handler->handle; handler++) {
+    for (const muster_handler_t *handler = role->handlers; handler && handler->handle; handler++) {
         if (handler->performative == message->performative && strcmp(handler->subject->name, message->subject) == 0) {
-            message->content =
-                (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
-            handler->handle(turn, message);
-            return;
+            return handler;
         }
     }
-    handle_otherwise(turn, message);
+    return NULL;
+}
+
+static void handle(muster_turn_t *turn, message_t *message)
+{
+    const muster_handler_t *handler = find_handler(turn->role, message);
+    if (!handler) {
+        handle_otherwise(turn, message);
+        return;
+    }
+    if (message->content.type != handler->subject) {
+        message->content = (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
+    }
+    handler->handle(turn, message);
+}
+
+/* A content that a handler wants goes straight into its struct, and any other into `fields`. */
+static bool open_mail(const muster_turn_t *turn, const wire_incoming_t *mail, message_t *out, problem_t *problem)
+{
+    *out = (message_t){.id = mail->id,
+                       .tick = mail->tick,
+                       .round = mail->round,
+                       .sender = mail->sender,
+                       .receiver = mail->receiver,
+                       .conversation = mail->conversation,
+                       .in_reply_to = mail->in_reply_to,
+                       .subject = mail->subject};
+    if (!performative_parse(mail->performative, &out->performative, problem)) {
+        return false;
+    }
+    bytes_t content = skim_part(&mail->content, SKIM_EMPTY_MAP);
+    const muster_handler_t *handler = find_handler(turn->role, out);
+    if (!handler) {
+        return codec_decode(turn->arena, content, &out->fields, problem);
+    }
+    out->content = (content_t){handler->subject, skim_or_bind(turn->arena, handler->subject, content, problem)};
+    return out->content.data != NULL;
 }
 
 static bool recall(agent_t *self, resident_t *resident, const wire_turn_t *given, muster_turn_t *turn,
                    problem_t *problem)
 {
-    if (given->has_memory) {
-        buffer_clear(&resident->memory);
-        codec_encode(&resident->memory, &given->memory);
+    if (given->has_memory || resident->memory.size == 0) {
+        buffer_assign(&resident->memory, skim_part(&given->memory, SKIM_EMPTY_MAP));
     }
-    value_t memory = {0};
-    if (resident->memory.size > 0 && !codec_decode(turn->arena, buffer_bytes(&resident->memory), &memory, problem)) {
-        return problem_prefix(problem, "memory: ");
-    }
-    turn->memory = self->role->memory ? bind_value(turn->arena, self->role->memory, &memory) : NULL;
-    return true;
+    const type_t *type = self->role->memory;
+    turn->memory = type ? skim_or_bind(turn->arena, type, buffer_bytes(&resident->memory), problem) : NULL;
+    return turn->memory || !type || problem_prefix(problem, "memory: ");
 }
 
 /* Whether the memory has changed. */
@@ -176,9 +206,8 @@ static bool remember(agent_t *self, resident_t *resident, const muster_turn_t *t
     if (!self->role->memory) {
         return false;
     }
-    value_t memory = lift_content(turn->arena, (content_t){self->role->memory, turn->memory});
     buffer_clear(&self->next_memory);
-    codec_encode(&self->next_memory, &memory);
+    codec_encode_content(&self->next_memory, (content_t){self->role->memory, turn->memory});
     buffer_t earlier = resident->memory;
     resident->memory = self->next_memory;
     self->next_memory = earlier;
@@ -214,11 +243,11 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
     arena_reset(&self->turn_arena);
     buffer_clear(&self->answer.outbox);
     self->answer = (answer_t){.outbox = self->answer.outbox, .is_hosted = self->welcome->has_agents};
-    value_t fields;
-    if (!codec_decode(&self->turn_arena, frame, &fields, problem)) {
-        return false;
+    skim_t skim = skim_trusting(&self->turn_arena);
+    const wire_turn_t *given = skim_frame(&skim, WIRE_TURN_TYPE, frame);
+    if (!given) {
+        return problem_set(problem, "a turn cannot be read");
     }
-    const wire_turn_t *given = bind_value(&self->turn_arena, WIRE_TURN_TYPE, &fields);
     if (given->restarted) {
         forget_cache(self, resident);
     }
@@ -242,7 +271,7 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
     }
     message_t *inbox = ARENA_NEW(turn.arena, message_t, given->inbox.count);
     for (size_t i = 0; i < given->inbox.count; i++) {
-        if (!message_read(&given->inbox.items[i], &inbox[i], problem)) {
+        if (!open_mail(&turn, &given->inbox.items[i], &inbox[i], problem)) {
             return false;
         }
         if (!agenda_take(&turn, &inbox[i])) {

@@ -9,15 +9,19 @@
 
 static void add_message(muster_turn_t *turn, const message_t *draft)
 {
-    wire_outgoing_t outgoing = {.performative = performative_name(draft->performative),
-                                .receiver = draft->receiver,
-                                .subject = draft->content.type->name,
-                                .content = lift_content(turn->arena, draft->content),
-                                .conversation = draft->conversation,
-                                .has_in_reply_to = draft->in_reply_to != 0,
-                                .in_reply_to = draft->in_reply_to};
-    value_t value = lift_content(turn->arena, wire_outgoing_content(&outgoing));
-    codec_encode(&turn->answer->outbox, &value);
+    buffer_t *out = &turn->answer->outbox;
+    codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
+    codec_entry(out, "performative", value_string(performative_name(draft->performative)));
+    codec_entry(out, "receiver", value_string(draft->receiver ? draft->receiver : ""));
+    codec_entry(out, "subject", value_string(draft->content.type->name));
+    codec_string(out, "content");
+    codec_encode_content(out, draft->content);
+    if (draft->conversation) {
+        codec_entry(out, "conversation", value_string(draft->conversation));
+    }
+    if (draft->in_reply_to != 0) {
+        codec_entry(out, "in_reply_to", value_int(draft->in_reply_to));
+    }
     turn->answer->count++;
 }
 

@@ -118,7 +118,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
     muster_agenda_call_t *call = call_of(turn, proposal);
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
         if (strike_off(call, proposal->sender)) {
-            muster_agenda_offer_t offer = {proposal->sender, proposal->id, proposal->fields};
+            muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
             AGENDA_ADD(turn, call->offers, offer);
         }
         return true;
@@ -145,7 +145,8 @@ static bool take_call_or_award(muster_turn_t *turn, muster_message_t *message)
     if (!contract || (is_call ? !contract->bid : !contract->perform)) {
         return false;
     }
-    message->content = (content_t){contract->task, bind_value(turn->arena, contract->task, &message->fields)};
+    value_t fields = message_fields(turn->arena, message);
+    message->content = (content_t){contract->task, bind_value(turn->arena, contract->task, &fields)};
     void *proposal = bind_value(turn->arena, contract->proposal, NULL);
     const char *objection = is_call ? contract->bid(turn, message, proposal) : contract->perform(turn, message);
     if (objection) {

@@ -4,6 +4,7 @@
 #include "common/token.h"
 #include "ontology/batch.h"
 #include "ontology/bind.h"
+#include "ontology/skim.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static void send_answers(session_t *self)
 
 static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *problem)
 {
-    double flush_at = clock_now() + flush_seconds;
+    double flush_at = clock_roughly() + flush_seconds;
     for (size_t i = 0; i < turns->agents.count && i < turns->frames.count; i++) {
         size_t place = (size_t)turns->agents.items[i];
         buffer_clear(&self->done);
@@ -57,9 +58,9 @@ static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *pr
             send_answers(self);
         }
         batch_add(&self->batch, place, buffer_bytes(&self->done));
-        if (clock_now() > flush_at) {
+        if (clock_roughly() > flush_at) {
             send_answers(self);
-            flush_at = clock_now() + flush_seconds;
+            flush_at = clock_roughly() + flush_seconds;
         }
     }
     send_answers(self);
@@ -67,22 +68,9 @@ static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *pr
 }
 
 /* Frames of other kinds are for later versions, and are passed over. */
-static bool take_frame(session_t *self, bytes_t encoded, problem_t *problem)
+static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem)
 {
-    arena_reset(&self->arena);
-    frame_t *frame = &(frame_t){0};
-    if (!frame_decode(&self->arena, encoded, frame, problem)) {
-        return false;
-    }
-    if (frame_is(frame, WIRE_TURN_TYPE)) {
-        buffer_clear(&self->done);
-        if (!agent_take_turn(self->agent, 0, encoded, &self->done, problem)) {
-            return false;
-        }
-        dealer_send(self->dealer, buffer_bytes(&self->done));
-    } else if (frame_is(frame, WIRE_TURNS_TYPE)) {
-        return take_turns(self, bind_value(&self->arena, WIRE_TURNS_TYPE, &frame->fields), problem);
-    } else if (frame_is(frame, WIRE_WELCOME_TYPE)) {
+    if (frame_is(frame, WIRE_WELCOME_TYPE)) {
         return agent_configure(self->agent, &frame->fields, problem);
     } else if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
         dealer_say(self->dealer, wire_hello_content(&self->hello));
@@ -94,12 +82,30 @@ static bool take_frame(session_t *self, bytes_t encoded, problem_t *problem)
     return true;
 }
 
+static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
+{
+    if (skim_is_frame(WIRE_TURN_TYPE, encoded)) {
+        buffer_clear(&self->done);
+        if (!agent_take_turn(self->agent, 0, encoded, &self->done, problem)) {
+            return false;
+        }
+        dealer_send(self->dealer, buffer_bytes(&self->done));
+        return true;
+    }
+    arena_reset(&self->arena);
+    skim_t skim = skim_trusting(&self->arena);
+    const wire_turns_t *turns = skim_frame(&skim, WIRE_TURNS_TYPE, encoded);
+    frame_t frame;
+    return turns ? take_turns(self, turns, problem)
+                 : frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
+}
+
 static bool converse(session_t *self, problem_t *problem)
 {
     while (!self->over) {
         bytes_t frame;
         dealer_result_t result = dealer_receive_bytes(self->dealer, -1, -1, &frame, problem);
-        if (result == DEALER_FAILED || (result == DEALER_FRAME && !take_frame(self, frame, problem))) {
+        if (result == DEALER_FAILED || (result == DEALER_FRAME && !take_encoded(self, frame, problem))) {
             return false;
         }
     }

@@ -41,7 +41,8 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
         strcmp(message->subject, SUBSCRIPTION_TYPE->name) != 0) {
         return false;
     }
-    const subscription_t *wish = bind_value(turn->arena, SUBSCRIPTION_TYPE, &message->fields);
+    value_t fields = message_fields(turn->arena, message);
+    const subscription_t *wish = bind_value(turn->arena, SUBSCRIPTION_TYPE, &fields);
     if (!publishes(turn->role, wish->topic)) {
         muster_refuse(turn, message,
                       arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wish->topic));

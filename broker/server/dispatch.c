@@ -5,7 +5,7 @@
 #include "common/alloc.h"
 #include "common/clock.h"
 
-enum { TURNS_BYTES = 1 << 20 }; /* a frame of turns is full once it is this large */
+enum { TURNS_BYTES = 256 << 10 }; /* a frame of turns is full at this size, and the next is written while it is read */
 
 static bool send_encoded(server_t *self, house_t *house)
 {
@@ -207,6 +207,28 @@ static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fi
            value_real_or(value_get(fields, "round"), NAN) != (double)broker->round;
 }
 
+static void complete_turn(server_t *self, seat_t *seat, bytes_t encoded)
+{
+    problem_t problem;
+    if (!server_entry(self, seat)->deterministic && !outside_keep_answer(self, seat, encoded, &problem)) {
+        server_fail(self, "%s", problem.text);
+    }
+    seat->record = seat->house->record = (record_t){0};
+    dispatch_settle(self, seat);
+}
+
+bool dispatch_skim_answer(server_t *self, seat_t *seat, bytes_t encoded)
+{
+    response_t response;
+    if (!seat->dispatched || self->setup->verify ||
+        !turns_skim_done(self->broker, seat->member, self->setup->epoch, encoded, &response)) {
+        return false;
+    }
+    broker_accept(self->broker, seat->member, &response);
+    complete_turn(self, seat, encoded);
+    return true;
+}
+
 bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, arena_t *arena,
                           problem_t *problem)
 {
@@ -220,16 +242,12 @@ bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, by
     if (!seat->twin && !broker_answer(self->broker, seat->member, done, problem)) {
         return problem_prefix(problem, "done: ");
     }
-    if (!server_entry(self, seat)->deterministic && !outside_keep_answer(self, seat, encoded, problem)) {
-        server_fail(self, "%s", problem->text);
-    }
     /* The seat keeps the arena that its answer lies in, and hands over that of its last one. */
     arena_t free_arena = seat->answer_arena;
     seat->answer_arena = *arena;
     *arena = free_arena;
     seat->answer = done;
-    seat->record = seat->house->record = (record_t){0};
-    dispatch_settle(self, seat);
+    complete_turn(self, seat, encoded);
     return true;
 }
 

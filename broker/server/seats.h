@@ -41,7 +41,7 @@ typedef struct {
     bool owed;       /* an answer in the open round */
     bool dispatched; /* the turn has gone out on the present connection */
     record_t record;
-    const wire_done_t *answer; /* in the open round */
+    const wire_done_t *answer; /* in the open round, unless it was skimmed, which none is under `--verify` */
     arena_t answer_arena;
 } seat_t;
 

@@ -1,5 +1,6 @@
 #include "broker/server/sessions.h"
 
+#include "broker/server/answers.h"
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
 #include "broker/server/hosts.h"
@@ -8,20 +9,7 @@
 #include "ontology/bind.h"
 #include "ontology/describe.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-
-static void refuse(server_t *self, const route_t *route, const char *reason, bool fatal)
-{
-    enum { ALL_LOGGED = 32 };
-    router_say(self->agents, route, wire_refused_content(&(wire_refused_t){reason, fatal}));
-    uint64_t count = ++self->refusals;
-    if (count <= ALL_LOGGED || (count & (count - 1)) == 0) { /* ever more rarely, so that a flood fills no log */
-        const house_t *house = seats_on_route(&self->seats, route);
-        fprintf(stderr, "refusal %" PRIu64 ", to %s: %s\n", count, house ? house->process : "a stranger", reason);
-    }
-}
 
 /* An external agent that no host runs chooses its own token, and keeps its place while it stays connected. */
 static bool claim_by_hand(server_t *self, house_t *house, const wire_hello_t *hello, problem_t *problem)
@@ -131,107 +119,28 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
     return house && admit(self, house, route, grant, hello, problem);
 }
 
-static void reject_answer(server_t *self, seat_t *seat, problem_t *problem)
-{
-    problem_t failure;
-    problem_write(&failure, "gave an invalid answer (%s)", problem->text);
-    if (seat->house->hosts) {
-        problem_write_prefix(problem, "%s: ", server_name(self, seat));
-    }
-    refuse(self, &seat->house->route, problem->text, false);
-    if (seat->dispatched) {
-        dispatch_recall(seat);
-        blame_seat(self, seat, failure.text, "asking again");
-    }
-}
-
-static void take_done(server_t *self, house_t *house, delivery_t *delivery, const frame_t *frame)
-{
-    problem_t problem;
-    seat_t *seat = house_seat(house, 0);
-    if (seat && !dispatch_take_answer(self, seat, frame, delivery_bytes(delivery), &self->frame_arena, &problem)) {
-        reject_answer(self, seat, &problem);
-        dispatch_house(self, house);
-    }
-}
-
-static bool take_hosted_done(server_t *self, seat_t *seat, bytes_t encoded, problem_t *problem)
-{
-    frame_t frame;
-    arena_reset(&self->answer_arena);
-    return router_check_size(encoded.size, FRAME_MAX_BYTES, problem) &&
-           frame_decode(&self->answer_arena, encoded, &frame, problem) &&
-           (frame_is(&frame, WIRE_DONE_TYPE) || problem_set(problem, "expected a done, not \"%.64s\"", frame.name)) &&
-           dispatch_take_answer(self, seat, &frame, encoded, &self->answer_arena, problem);
-}
-
-static bool check_answers(const house_t *house, const wire_answers_t *answers, problem_t *problem)
-{
-    if (answers->agents.count != answers->frames.count) {
-        return problem_set(problem, "answers: %zu agents, but %zu frames", answers->agents.count,
-                           answers->frames.count);
-    }
-    for (size_t i = 0; i < answers->agents.count; i++) {
-        if ((size_t)answers->agents.items[i] >= house->seat_count) {
-            return problem_set(problem, "answers.agents.%zu: %s has only %zu agents", i, house->process,
-                               house->seat_count);
-        }
-    }
-    return true;
-}
-
-static void take_answers(server_t *self, house_t *house, const frame_t *frame)
-{
-    problem_t problem;
-    const wire_answers_t *answers =
-        bind_checked(&self->frame_arena, WIRE_ANSWERS_TYPE, &frame->fields, "answers", &problem);
-    if (!answers || !check_answers(house, answers, &problem)) {
-        refuse(self, &house->route, problem.text, false);
-        return;
-    }
-    size_t owed = house->owed_count;
-    for (size_t i = 0; i < answers->agents.count; i++) {
-        seat_t *seat = house->seats[answers->agents.items[i]];
-        house->doubted = house->doubted == seat ? NULL : house->doubted;
-        if (seat->house == house && !take_hosted_done(self, seat, answers->frames.items[i], &problem)) {
-            reject_answer(self, seat, &problem);
-        }
-    }
-    if (house->owed_count < owed) { /* the deadline is each agent's, and the next one's time begins now */
-        house->since = clock_now();
-    }
-    dispatch_house(self, house);
-}
-
 static void take_frame(server_t *self, house_t *house, delivery_t *delivery, const link_grant_t *grant,
                        const frame_t *frame)
 {
     const route_t *route = &delivery->route;
     problem_t problem;
-    bool is_done = frame_is(frame, WIRE_DONE_TYPE);
-    if (is_done || frame_is(frame, WIRE_ANSWERS_TYPE)) {
-        if (!house) {
-            server_reaches(self, route);
-        } else if (is_done == house->hosts) {
-            problem_write(&problem, "%s answers with \"%s\"", house->process, is_done ? "answers" : "done");
-            refuse(self, route, problem.text, false);
-        } else if (is_done) {
-            take_done(self, house, delivery, frame);
-        } else {
-            take_answers(self, house, frame);
-        }
+    bool is_answer = frame_is(frame, WIRE_DONE_TYPE) || frame_is(frame, WIRE_ANSWERS_TYPE);
+    if (is_answer && house) {
+        answers_take(self, house, frame, delivery_bytes(delivery));
+    } else if (is_answer) {
+        server_reaches(self, route);
     } else if (frame_is(frame, WIRE_HELLO_TYPE)) {
         if (!take_hello(self, route, grant, frame, &problem)) {
-            refuse(self, route, problem.text, !house);
+            server_refuse(self, route, problem.text, !house);
         }
     } else if (frame_is(frame, WIRE_DESCRIBE_TYPE)) {
         wire_ontology_t ontology = {describe_ontology(&self->frame_arena, &self->broker->plan->ontology)};
         router_say(self->agents, route, wire_ontology_content(&ontology));
     } else if (!hosts_frame_is_theirs(frame)) {
         problem_write(&problem, "unknown frame \"%.64s\"; an agent sends hello and done", frame->name);
-        refuse(self, route, problem.text, false);
+        server_refuse(self, route, problem.text, false);
     } else if (!hosts_take_frame(self, route, grant, frame, &problem)) {
-        refuse(self, route, problem.text, true);
+        server_refuse(self, route, problem.text, true);
     }
 }
 
@@ -244,6 +153,9 @@ static void take_delivery(server_t *self, delivery_t *delivery)
         seats_disconnect(&self->seats, house); /* a new connection has chosen the routing id of an old one */
         house = NULL;
     }
+    if (house && delivery->parts == 1 && answers_skim(self, house, delivery_bytes(delivery))) {
+        return;
+    }
     frame_t frame;
     problem_t problem;
     size_t limit = house && house->hosts ? BATCH_MAX_BYTES : FRAME_MAX_BYTES;
@@ -252,7 +164,7 @@ static void take_delivery(server_t *self, delivery_t *delivery)
     } else if (delivery_read_up_to(delivery, limit, &self->frame_arena, &frame, &problem)) {
         take_frame(self, house, delivery, grant, &frame);
     } else {
-        refuse(self, route, problem.text, false);
+        server_refuse(self, route, problem.text, false);
     }
 }
 

@@ -1,5 +1,8 @@
 #include "broker/server/shared.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 void server_tell_host(server_t *self, const host_t *host, content_t content)
 {
     if (host == &self->supervisor) {
@@ -70,4 +73,15 @@ bool server_needs(const server_t *self, const house_t *house)
         }
     }
     return false;
+}
+
+void server_refuse(server_t *self, const route_t *route, const char *reason, bool fatal)
+{
+    enum { ALL_LOGGED = 32 };
+    router_say(self->agents, route, wire_refused_content(&(wire_refused_t){reason, fatal}));
+    uint64_t count = ++self->refusals;
+    if (count <= ALL_LOGGED || (count & (count - 1)) == 0) { /* ever more rarely, so that a flood fills no log */
+        const house_t *house = seats_on_route(&self->seats, route);
+        fprintf(stderr, "refusal %" PRIu64 ", to %s: %s\n", count, house ? house->process : "a stranger", reason);
+    }
 }

@@ -84,6 +84,9 @@ void server_fail(server_t *self, const char *format, ...) __attribute__((format(
 
 void server_tell_host(server_t *self, const host_t *host, content_t content);
 
+/* Tells a peer why its frame was not taken. */
+void server_refuse(server_t *self, const route_t *route, const char *reason, bool fatal);
+
 /* Asks whether a connection is still there, by sending it a harmless `identify`. */
 bool server_reaches(server_t *self, const route_t *route);
 

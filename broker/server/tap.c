@@ -57,10 +57,20 @@ void tap_add(tap_t *self, bytes_t annotated)
     }
 }
 
+static bool hits(const listener_t *listener, const message_t *message)
+{
+    arena_t arena = {0};
+    message_t whole = *message;
+    whole.fields = message_fields(&arena, message);
+    bool passes = filter_passes(&listener->filter, &whole);
+    arena_release(&arena);
+    return passes;
+}
+
 void tap_watch(tap_t *self, const broker_t *broker, const message_t *message)
 {
     for (listener_t *listener = self->listeners; listener < self->listeners + self->listener_count; listener++) {
-        if (listener->armed && filter_passes(&listener->filter, message) &&
+        if (listener->armed && hits(listener, message) &&
             !(listener->skips_routine && ontology_find(&broker->plan->ontology, message->subject)->routine)) {
             listener->armed = false;
             listener->hit = message->id;

@@ -27,8 +27,9 @@ static void compare(server_t *self, const seat_t *twin)
     buffer_t difference = {0};
     if (twin->answer) {
         static const char *const parts[] = {"outbox", "memory", "wake"};
-        const value_t own[] = {member->answer.outbox, memory_after(member, &member->answer, &broker->scratch),
-                               value_int(wake_after(member, &member->answer))};
+        const wire_done_t *answer = self->seats.all[twin->member].answer;
+        const value_t own[] = {answer->outbox, memory_after(member, answer, &broker->scratch),
+                               value_int(wake_after(member, answer))};
         const value_t fresh[] = {twin->answer->outbox, memory_after(member, twin->answer, &broker->scratch),
                                  value_int(wake_after(member, twin->answer))};
         for (size_t i = 0; i < 3 && difference.size == 0; i++) {

@@ -15,12 +15,14 @@ static void see_message(void *context, const message_t *message, bytes_t annotat
 {
     server_t *self = context;
     tap_add(&self->tap, annotated);
-    if (!self->recovering) {
+    if (!self->recovering && self->tap.listener_count > 0) {
         tap_watch(&self->tap, self->broker, message);
     }
     recorder_add_message(self->recorder, annotated);
-    replayer_check_message(self->replayer, annotated);
-    pass_verdict(self, false); /* the next round could wait for an answer that the trace does not have */
+    if (self->replayer) {
+        replayer_check_message(self->replayer, annotated);
+        pass_verdict(self, false); /* the next round could wait for an answer that the trace does not have */
+    }
     receipt_t *receipt = self->collecting;
     bool answers_earlier = message->in_reply_to > 0 && message->in_reply_to < self->injected_id;
     if (receipt && !answers_earlier && strcmp(message->receiver, USER_NAME) == 0 &&

@@ -21,4 +21,6 @@ concepts:
       parts: {type: list, of: part, max: 2, optional: true}
       scores: {type: map, of: int, optional: true}
       extra: {type: any, optional: true}
+      spot: {type: vec2, optional: true}
+      blob: {type: bytes, max: 3, optional: true}
       source: {type: file, optional: true}

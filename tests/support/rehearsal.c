@@ -138,7 +138,20 @@ static frame_t reread(rehearsal_t *self, buffer_t *encoded)
     return frame;
 }
 
-static const wire_done_t *play(rehearsal_t *self, size_t index, const muster_role_t *table)
+static void take_answer(rehearsal_t *self, size_t index, buffer_t *encoded)
+{
+    response_t response;
+    if (turns_skim_done(self->broker, index, 1, buffer_bytes(encoded), &response)) {
+        broker_accept(self->broker, index, &response);
+        return;
+    }
+    problem_t problem;
+    frame_t frame = reread(self, encoded);
+    const wire_done_t *done = turns_read_done(&self->broker->scratch, &frame, &problem);
+    require(done && broker_answer(self->broker, index, done, &problem), &problem);
+}
+
+static void play(rehearsal_t *self, size_t index, const muster_role_t *table)
 {
     buffer_t encoded = {0};
     problem_t problem;
@@ -152,19 +165,15 @@ static const wire_done_t *play(rehearsal_t *self, size_t index, const muster_rol
     bytes_t turn = {arena_copy(&self->broker->scratch, encoded.data, encoded.size), encoded.size};
     buffer_clear(&encoded);
     require(agent_take_turn(self->agents[index], 0, turn, &encoded, &problem), &problem);
-    frame_t done = reread(self, &encoded);
+    take_answer(self, index, &encoded);
     buffer_release(&encoded);
     if (self->forgetful) {
         agent_destroy(&self->agents[index]);
     }
-    const wire_done_t *answer = bind_checked(&self->broker->scratch, WIRE_DONE_TYPE, &done.fields, "", &problem);
-    require(answer, &problem);
-    return answer;
 }
 
 static void play_rounds(rehearsal_t *self)
 {
-    static const wire_done_t nothing = {.outbox.kind = VALUE_LIST};
     broker_t *broker = self->broker;
     if (self->revision != broker->revision) {
         self->revision = broker->revision;
@@ -178,9 +187,11 @@ static void play_rounds(rehearsal_t *self)
                    strcmp(understudy->role, broker->plan->cast.actors[index].entry->role) != 0) {
                 understudy++;
             }
-            problem_t problem;
-            const wire_done_t *done = understudy && understudy->role ? play(self, index, understudy->table) : &nothing;
-            require(broker_answer(broker, index, done, &problem), &problem);
+            if (understudy && understudy->role) {
+                play(self, index, understudy->table);
+            } else {
+                broker_accept(broker, index, &(response_t){0});
+            }
         }
         broker_advance(broker);
     }

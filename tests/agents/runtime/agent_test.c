@@ -15,19 +15,24 @@ static agent_t *guest(arena_t *arena, const char *settings)
     return agent;
 }
 
-static value_t take_turn(arena_t *arena, agent_t *agent, const char *fields)
+static value_t take_turn_at(arena_t *arena, agent_t *agent, size_t place, const char *fields)
 {
-    value_t turn = literal_sent(arena, fields);
+    value_t turn = literal_sent(arena, arena_format(arena, "{frame: turn, %s", fields + 1));
     buffer_t done = {0};
     frame_t frame = {0};
     problem_t problem;
     buffer_t encoded = {0};
     codec_encode(&encoded, &turn);
-    ck_assert(agent_take_turn(agent, 0, buffer_bytes(&encoded), &done, &problem));
+    ck_assert(agent_take_turn(agent, place, buffer_bytes(&encoded), &done, &problem));
     buffer_release(&encoded);
     ck_assert(frame_decode(arena, buffer_bytes(&done), &frame, &problem) && frame_is(&frame, WIRE_DONE_TYPE));
     buffer_release(&done);
     return frame.fields;
+}
+
+static value_t take_turn(arena_t *arena, agent_t *agent, const char *fields)
+{
+    return take_turn_at(arena, agent, 0, fields);
 }
 
 START_TEST(a_turn_runs_start_the_handlers_and_act_and_echoes_its_place)
@@ -94,6 +99,34 @@ START_TEST(a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)
 }
 END_TEST
 
-UNIT_TESTS(a_turn_runs_start_the_handlers_and_act_and_echoes_its_place, without_a_handler_only_a_question_is_answered,
-           a_rebuilt_role_takes_over_the_fields_that_it_still_has,
+static void name_teammates(muster_turn_t *turn)
+{
+    const char *names = turn->config->name;
+    for (size_t i = 0; i < turn->config->teammate_count; i++) {
+        names = arena_format(turn->arena, "%s %s", names, turn->config->teammates[i].name);
+    }
+    muster_send(turn, MUSTER_INFORM, "user", NULL, ping_content(&(ping_t){names}));
+}
+
+START_TEST(each_hosted_agent_sees_its_team_without_itself)
+{
+    static const muster_role_t role = {.act = name_teammates};
+    static const char *const seen[] = {"a b c d", "c a b d", "d a b c"};
+    arena_t arena = {0};
+    agent_t *agent = agent_new(&role);
+    value_t welcome =
+        literal_sent(&arena, "{agents: [a, c, d], teammates: [{name: a}, {name: b}, {name: c}, {name: d}]}");
+    problem_t problem;
+    ck_assert(agent_configure(agent, &welcome, &problem));
+    for (const char *order = "1020121"; *order; order++) {
+        value_t done = take_turn_at(&arena, agent, (size_t)(*order - '0'), "{}");
+        ck_assert_str_eq(value_nearest(&done, "outbox.0.content.text")->text, seen[*order - '0']);
+    }
+    agent_destroy(&agent);
+    arena_release(&arena);
+}
+END_TEST
+
+UNIT_TESTS(each_hosted_agent_sees_its_team_without_itself, a_turn_runs_start_the_handlers_and_act_and_echoes_its_place,
+           without_a_handler_only_a_question_is_answered, a_rebuilt_role_takes_over_the_fields_that_it_still_has,
            a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)

@@ -1,0 +1,91 @@
+/* MessagePack, one piece at a time and without a tree, which msgpack-c does not offer. */
+#pragma once
+
+#include "common/value.h"
+
+#include <endian.h>
+
+typedef struct {
+    const unsigned char *next;
+    const unsigned char *end;
+} cursor_t;
+
+static inline cursor_t cursor_over(bytes_t bytes)
+{
+    return (cursor_t){(const unsigned char *)bytes.data, (const unsigned char *)bytes.data + bytes.size};
+}
+
+static inline size_t cursor_left(const cursor_t *self)
+{
+    return (size_t)(self->end - self->next);
+}
+
+/* A big-endian number of 1, 2, 4 or 8 bytes. */
+static inline bool cursor_take_bits(cursor_t *self, size_t size, uint64_t *out)
+{
+    if (cursor_left(self) < size) {
+        return false;
+    }
+    uint64_t bits = 0;
+    if (cursor_left(self) >= sizeof bits) {
+        memcpy(&bits, self->next, sizeof bits);
+        bits = be64toh(bits) >> (64 - 8 * size);
+    } else {
+        for (size_t i = 0; i < size; i++) {
+            bits = bits << 8 | self->next[i];
+        }
+    }
+    *out = bits;
+    self->next += size;
+    return true;
+}
+
+/* Each item of a list or map takes a byte at least, so one test bounds every kind of length. */
+static inline bool cursor_take_sized(cursor_t *self, value_kind_t kind, uint64_t count, value_t *out)
+{
+    if (count > cursor_left(self)) {
+        return false;
+    }
+    out->kind = kind;
+    out->count = (uint32_t)count;
+    out->text = (const char *)self->next;
+    self->next += kind == VALUE_STRING || kind == VALUE_BYTES ? count : 0;
+    return true;
+}
+
+/* The forms that are not packed into their first byte, and are no 64-bit real. */
+bool cursor_take_rare(cursor_t *self, unsigned tag, value_t *out);
+
+/* A scalar, or the head of a list or map, whose items follow. A string is neither terminated nor checked. False at the
+ * end, and for an extension type or an integer beyond 63 bits. */
+__attribute__((always_inline)) static inline bool cursor_take(cursor_t *self, value_t *out)
+{
+    if (self->next == self->end) {
+        return false;
+    }
+    unsigned tag = *self->next++;
+    if (tag >= 0xA0 && tag < 0xC0) {
+        return cursor_take_sized(self, VALUE_STRING, tag - 0xA0, out);
+    }
+    if (tag == 0xCB) {
+        uint64_t bits = 0;
+        bool whole = cursor_take_bits(self, sizeof bits, &bits);
+        out->kind = VALUE_REAL;
+        memcpy(&out->real, &bits, sizeof bits);
+        return whole;
+    }
+    if (tag < 0x80) {
+        out->kind = VALUE_INT;
+        out->integer = tag;
+        return true;
+    }
+    return tag < 0xA0 ? cursor_take_sized(self, tag < 0x90 ? VALUE_MAP : VALUE_LIST, tag & 0xF, out)
+                      : cursor_take_rare(self, tag, out);
+}
+
+/* Passes over the items of a head that has just been taken. */
+bool cursor_skip_items(cursor_t *self, const value_t *head);
+
+/* Whether these bytes are one map in the very form that codec_encode gives, which codec_decode and conform_untyped
+ * would both accept. Like a skim, it may say no to one that is: one that is very deep or has very many keys. */
+bool cursor_finds_canonical_map(bytes_t encoded);

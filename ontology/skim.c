@@ -1,0 +1,326 @@
+#include "ontology/skim.h"
+
+#include "common/text.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+#include "ontology/conform.h"
+#include "ontology/cursor.h"
+
+#include <math.h>
+
+enum { MAX_DEPTH = 16, MAX_FIELDS = 64, MAX_CHECKED_NAMES = 64 };
+
+_Static_assert((int)SKIM_BUDGET <= (int)CONFORM_MAX_FILLED, "it must not fill in what conform would refuse to");
+
+typedef struct {
+    cursor_t cursor;
+    skim_t *skim;
+    bool checks;
+    bool is_wrapping;
+    int depth;
+} reader_t;
+
+static bool read_nested(reader_t *self, const type_t *type, const value_t *head, void *out);
+
+static bool is_in_range(const reader_t *self, const type_t *type, double number)
+{
+    return !self->checks || (number >= type->min && number <= type->max);
+}
+
+static bool read_real(const reader_t *self, const value_t *head, double *out)
+{
+    *out = head->kind == VALUE_REAL ? head->real : head->kind == VALUE_INT ? (double)head->integer : NAN;
+    return self->checks ? isfinite(*out) : !isnan(*out);
+}
+
+static bool read_text(reader_t *self, const type_t *type, const value_t *head, const char **out)
+{
+    if (head->kind != VALUE_STRING) {
+        return false;
+    }
+    *out = arena_copy(self->skim->arena, head->text, head->count);
+    if (!self->checks) {
+        return true;
+    }
+    return type->kind == TYPE_NAME
+               ? name_is_valid(*out) && strlen(*out) == head->count
+               : is_in_range(self, type, head->count) && text_is_valid((bytes_t){*out, head->count});
+}
+
+__attribute__((always_inline)) static inline bool same_bytes(const char *a, const char *b, size_t size, size_t width)
+{
+    return memcmp(a, b, width) == 0 && memcmp(a + size - width, b + size - width, width) == 0;
+}
+
+/* Keys are short, and two comparisons that overlap beat a call. */
+__attribute__((always_inline)) static inline bool spells(const value_t *head, const char *text, size_t size)
+{
+    if (head->count != size) {
+        return false;
+    }
+    if (size >= 4 && size <= 16) {
+        return size >= 8 ? same_bytes(head->text, text, size, 8) : same_bytes(head->text, text, size, 4);
+    }
+    return memcmp(head->text, text, size) == 0;
+}
+
+static bool read_enum(const type_t *type, const value_t *head, int *out)
+{
+    for (size_t i = 0; head->kind == VALUE_STRING && i < type->count; i++) {
+        if (spells(head, type->words[i], strlen(type->words[i]))) {
+            *out = (int)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_bytes(reader_t *self, const type_t *type, const value_t *head, bytes_t *out)
+{
+    if (head->kind != VALUE_BYTES) {
+        return false;
+    }
+    *out =
+        (bytes_t){self->is_wrapping ? head->text : arena_copy(self->skim->arena, head->text, head->count), head->count};
+    return is_in_range(self, type, head->count);
+}
+
+static bool read_axis(reader_t *self, double *out)
+{
+    value_t piece;
+    return cursor_take(&self->cursor, &piece) && read_real(self, &piece, out);
+}
+
+static bool read_vec2(reader_t *self, const value_t *head, vec2_t *out)
+{
+    return head->kind == VALUE_LIST && head->count == 2 && read_axis(self, &out->x) && read_axis(self, &out->y);
+}
+
+static bool read_vec3(reader_t *self, const value_t *head, vec3_t *out)
+{
+    return head->kind == VALUE_LIST && head->count == 3 && read_axis(self, &out->x) && read_axis(self, &out->y) &&
+           read_axis(self, &out->z);
+}
+
+static bool leave_encoded(reader_t *self, const value_t *head, const unsigned char *start, value_t *out)
+{
+    bool whole = self->is_wrapping && cursor_skip_items(&self->cursor, head);
+    *out = value_bytes((bytes_t){(const char *)start, (size_t)(self->cursor.next - start)});
+    return whole;
+}
+
+/* `head` has been taken from `start`. */
+__attribute__((always_inline)) static inline bool read_part(reader_t *self, const type_t *type, const value_t *head,
+                                                            const unsigned char *start, void *out)
+{
+    switch (type->kind) {
+    case TYPE_REAL:
+        return read_real(self, head, out) && is_in_range(self, type, *(double *)out);
+    case TYPE_INT:
+        *(int64_t *)out = head->kind == VALUE_INT ? head->integer : 0;
+        return head->kind == VALUE_INT && is_in_range(self, type, (double)head->integer);
+    case TYPE_BOOL:
+        *(bool *)out = head->kind == VALUE_BOOL && head->boolean;
+        return head->kind == VALUE_BOOL;
+    case TYPE_STRING:
+    case TYPE_NAME:
+        return read_text(self, type, head, out);
+    case TYPE_ANY:
+        return leave_encoded(self, head, start, out);
+    default:
+        return read_nested(self, type, head, out);
+    }
+}
+
+/* Most senders keep the order of the definition, so the search begins at `next`. Gives `type->count` for none. */
+static size_t find_field(const type_t *type, const value_t *key, size_t next)
+{
+    for (size_t tried = 0; tried < type->count; tried++, next++) {
+        next = next == type->count ? 0 : next;
+        if (spells(key, type->fields[next].key.text, type->fields[next].key.count)) {
+            return next;
+        }
+    }
+    return type->count;
+}
+
+static bool fill_absent(reader_t *self, const type_t *type, uint64_t given, char *out)
+{
+    uint64_t absent = ~given & (type->count == MAX_FIELDS ? UINT64_MAX : (UINT64_C(1) << type->count) - 1);
+    for (; absent; absent &= absent - 1) {
+        const field_t *field = &type->fields[__builtin_ctzll(absent)];
+        bool is_left_out = field->optional && !field->fallback;
+        if (self->checks &&
+            !((field->fallback || field->optional) &&
+              value_fits(field->fallback ? field->fallback : &field->key, TYPE_MAX_DEPTH, &self->skim->budget))) {
+            return false;
+        }
+        if (!is_left_out) {
+            bind_field(self->skim->arena, field, NULL, out);
+        }
+    }
+    return true;
+}
+
+static bool read_fields(reader_t *self, const type_t *type, size_t count, char *out)
+{
+    uint64_t seen = 0;
+    uint64_t given = 0;
+    for (size_t next = 0; count > 0; count--) {
+        value_t key;
+        value_t head;
+        if (!cursor_take(&self->cursor, &key) || key.kind != VALUE_STRING) {
+            return false;
+        }
+        size_t index = find_field(type, &key, next);
+        const unsigned char *start = self->cursor.next;
+        if (!cursor_take(&self->cursor, &head)) {
+            return false;
+        }
+        if (index == type->count) {
+            if (self->checks || !cursor_skip_items(&self->cursor, &head)) {
+                return false;
+            }
+            continue;
+        }
+        const field_t *field = &type->fields[index];
+        uint64_t bit = UINT64_C(1) << index;
+        if ((seen & bit) ||
+            (head.kind != VALUE_NIL && !read_part(self, field->type, &head, start, out + field->offset))) {
+            return false;
+        }
+        if (head.kind != VALUE_NIL) {
+            field_mark_present(field, out);
+            given |= bit;
+        }
+        seen |= bit;
+        next = index + 1;
+    }
+    return fill_absent(self, type, given, out);
+}
+
+static bool read_new_name(reader_t *self, const char **names, size_t index)
+{
+    static const type_t key_type = {.kind = TYPE_NAME};
+    value_t key;
+    if (!cursor_take(&self->cursor, &key) || !read_text(self, &key_type, &key, &names[index])) {
+        return false;
+    }
+    for (size_t i = 0; self->checks && i < index; i++) {
+        if (index >= MAX_CHECKED_NAMES || strcmp(names[i], names[index]) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_collection(reader_t *self, const type_t *type, size_t count, void *out)
+{
+    arena_t *arena = self->skim->arena;
+    self->skim->budget -= (long)(count * (type->item->size / sizeof(double) + 1));
+    if (self->skim->budget < 0 || !is_in_range(self, type, (double)count)) {
+        return false;
+    }
+    collection_t all = {arena_array(arena, count, type->item->size), count,
+                        type->kind == TYPE_MAP ? ARENA_NEW(arena, const char *, count) : NULL};
+    collection_store(type, all, out);
+    for (size_t i = 0; i < count; i++) {
+        if (all.names && !read_new_name(self, all.names, i)) {
+            return false;
+        }
+        const unsigned char *start = self->cursor.next;
+        value_t head;
+        if (!cursor_take(&self->cursor, &head) ||
+            !read_part(self, type->item, &head, start, all.items + i * type->item->size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_deeper(reader_t *self, const type_t *type, const value_t *head, void *out)
+{
+    if (head->kind != (type->kind == TYPE_LIST ? VALUE_LIST : VALUE_MAP) || self->depth == MAX_DEPTH) {
+        return false;
+    }
+    self->depth++;
+    bool read = type->kind == TYPE_RECORD ? type->count <= MAX_FIELDS && read_fields(self, type, head->count, out)
+                                          : read_collection(self, type, head->count, out);
+    self->depth--;
+    return read;
+}
+
+static bool read_nested(reader_t *self, const type_t *type, const value_t *head, void *out)
+{
+    switch (type->kind) {
+    case TYPE_RECORD:
+    case TYPE_LIST:
+    case TYPE_MAP:
+        return read_deeper(self, type, head, out);
+    case TYPE_VEC2:
+        return read_vec2(self, head, out);
+    case TYPE_VEC3:
+        return read_vec3(self, head, out);
+    case TYPE_ENUM:
+        return read_enum(type, head, out);
+    case TYPE_BYTES:
+        return read_bytes(self, type, head, out);
+    default:
+        return false;
+    }
+}
+
+static bool take_word(cursor_t *cursor, const char *word)
+{
+    value_t piece;
+    return cursor_take(cursor, &piece) && piece.kind == VALUE_STRING && spells(&piece, word, strlen(word));
+}
+
+static bool take_name(cursor_t *cursor, const type_t *type, value_t *head)
+{
+    return head->kind == VALUE_MAP && head->count-- > 0 && take_word(cursor, "frame") && take_word(cursor, type->name);
+}
+
+bool skim_is_frame(const type_t *type, bytes_t encoded)
+{
+    cursor_t cursor = cursor_over(encoded);
+    value_t head;
+    return cursor_take(&cursor, &head) && take_name(&cursor, type, &head);
+}
+
+static void *read_whole(skim_t *skim, const type_t *type, bytes_t encoded, bool is_wrapping, bool is_frame)
+{
+    reader_t self = {cursor_over(encoded), skim, skim->checks, is_wrapping, 0};
+    value_t head;
+    if (type->size == 0 || !cursor_take(&self.cursor, &head)) {
+        return NULL;
+    }
+    if (is_frame && !take_name(&self.cursor, type, &head)) {
+        return NULL;
+    }
+    void *out = arena_array(skim->arena, 1, type->size);
+    return read_nested(&self, type, &head, out) && cursor_left(&self.cursor) == 0 ? out : NULL;
+}
+
+void *skim_content(skim_t *self, const type_t *type, bytes_t encoded)
+{
+    return read_whole(self, type, encoded, false, false);
+}
+
+void *skim_wrapping(skim_t *self, const type_t *type, bytes_t encoded)
+{
+    return read_whole(self, type, encoded, true, false);
+}
+
+void *skim_frame(skim_t *self, const type_t *type, bytes_t encoded)
+{
+    return read_whole(self, type, encoded, true, true);
+}
+
+void *skim_or_bind(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem)
+{
+    skim_t self = skim_trusting(arena);
+    void *skimmed = skim_content(&self, type, encoded);
+    value_t value;
+    return skimmed ? skimmed : codec_decode(arena, encoded, &value, problem) ? bind_value(arena, type, &value) : NULL;
+}

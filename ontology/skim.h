@@ -1,0 +1,51 @@
+/* Reads MessagePack straight into a struct, in one pass. It is the quick way for what programs usually send, and knows
+ * nothing of errors: NULL means only that the long way must be taken, which has the last word. Whenever it gives a
+ * struct, the long way gives the same one. */
+#pragma once
+
+#include "ontology/type.h"
+
+/* One may serve several reads, which then share its budget. */
+typedef struct {
+    arena_t *arena;
+    bool checks;
+    long budget; /* for defaults and the room of lists, so that few bytes cannot ask for much */
+} skim_t;
+
+enum { SKIM_BUDGET = 200000 };
+
+/* Stands for codec_decode and bind_checked. */
+static inline skim_t skim_checking(arena_t *arena)
+{
+    return (skim_t){arena, true, SKIM_BUDGET};
+}
+
+/* Stands for codec_decode and bind_value, on bytes that codec_decode is known to accept. */
+static inline skim_t skim_trusting(arena_t *arena)
+{
+    return (skim_t){arena, false, INT64_MAX};
+}
+
+/* The struct borrows nothing from `encoded`. */
+void *skim_content(skim_t *self, const type_t *type, bytes_t encoded);
+
+/* These two read what is wrapped around a content. Each `any` that was sent is left as it is, unchecked, for
+ * skim_part() to give. It and all bytes borrow from `encoded`. The second wants the frame's name under the first key.
+ */
+void *skim_wrapping(skim_t *self, const type_t *type, bytes_t encoded);
+void *skim_frame(skim_t *self, const type_t *type, bytes_t encoded);
+
+#define SKIM_EMPTY_MAP "\x80"
+#define SKIM_EMPTY_LIST "\x90"
+
+/* `fallback` is for one that was not sent. */
+static inline bytes_t skim_part(const value_t *any, const char *fallback)
+{
+    return any->kind == VALUE_BYTES ? (bytes_t){any->text, any->count} : bytes_of_string(fallback);
+}
+
+/* Whether skim_frame() would get past the name. */
+bool skim_is_frame(const type_t *type, bytes_t encoded);
+
+/* bind_value for bytes, by whichever way works. NULL if they are no MessagePack. */
+void *skim_or_bind(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem);
