@@ -87,6 +87,18 @@ bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t
     return ok;
 }
 
+void folder_make(const char *path, unsigned mode)
+{
+    arena_t arena = {0};
+    char *whole = arena_format(&arena, "%s/", path);
+    for (char *slash = strchr(whole + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(whole, mode);
+        *slash = '/';
+    }
+    arena_release(&arena);
+}
+
 const char *path_folder(arena_t *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -19,6 +19,9 @@ typedef enum {
 /* Afterwards `path` holds either its earlier content or all of the new one, whatever happens meanwhile. */
 bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem);
 
+/* Makes a folder and those above it, as far as it can. The first write into it tells what went wrong. */
+void folder_make(const char *path, unsigned mode);
+
 /* The folder that holds `path`; "." when it names none. */
 const char *path_folder(arena_t *arena, const char *path);
 

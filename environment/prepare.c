@@ -8,6 +8,7 @@
 #include "environment/override.h"
 #include "environment/plugin.h"
 #include "environment/production.h"
+#include "ontology/bind.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
@@ -195,6 +196,18 @@ static link_planned_agent_t describe_actor(arena_t *arena, const production_t *p
     return planned;
 }
 
+static value_t foresee_metrics(arena_t *arena, const production_t *production)
+{
+    const plan_t *plan = &production->plan;
+    content_t content = plan->stage->metrics(plan->world, arena);
+    value_t metrics = value_with(arena, lift_content(arena, content), "reports", (value_t){0});
+    for (size_t i = 0; i < content.type->count; i++) {
+        const char *key = content.type->fields[i].key.text;
+        metrics = value_get(&metrics, key) ? metrics : value_with(arena, metrics, key, (value_t){0});
+    }
+    return metrics;
+}
+
 static void write_prepared(arena_t *arena, const production_t *production, const link_prepared_t *source, buffer_t *out)
 {
     const plan_t *plan = &production->plan;
@@ -209,6 +222,7 @@ static void write_prepared(arena_t *arena, const production_t *production, const
                                 .end_tick = source->end_tick,
                                 .folder = plan->folder,
                                 .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->cast.count), plan->cast.count},
+                                .metrics = foresee_metrics(arena, production),
                                 .checkpoint = buffer_bytes(&checkpoint)};
     for (size_t i = 0; i < plan->cast.count; i++) {
         prepared.agents.items[i] = describe_actor(arena, production, &plan->cast.actors[i]);

@@ -70,6 +70,14 @@ void link_wait(link_t *self)
     link_pump(self);
 }
 
+void link_drain(link_t *self)
+{
+    while (self->outgoing.size > 0 && !self->closed) {
+        poll(&(struct pollfd){self->descriptor, POLLOUT, 0}, 1, -1);
+        flush(self);
+    }
+}
+
 void link_release(link_t *self)
 {
     if (self->descriptor >= 0) {

@@ -29,5 +29,8 @@ bool link_take(link_t *self, arena_t *arena, frame_t *out);
 /* Waits until there is something for link_pump() to do, and does it. */
 void link_wait(link_t *self);
 
+/* Waits until all that was sent has left this process. It reads nothing. */
+void link_drain(link_t *self);
+
 /* Closes the descriptor too. */
 void link_release(link_t *self);

@@ -59,6 +59,7 @@ concepts:
       verify: bool
       check_invariants: bool
       progress: bool
+      sample_every: {type: int, optional: true, doc: The ticks from one sample to the next.}
       record: {type: string, optional: true, doc: The path of a trace to write.}
       replay: {type: string, optional: true, doc: The path of a trace to follow and compare with.}
       listen: {type: string, optional: true}
@@ -86,6 +87,12 @@ concepts:
       waiting_for: {type: list, of: name}
       agents_down: {type: list, of: name}
 
+  sample:
+    doc: The metrics after a tick. One that is run again in recovery is sent again.
+    fields:
+      tick: int
+      metrics: any
+
   summary:
     fields:
       seed: int
@@ -96,6 +103,7 @@ concepts:
       agents_down: {type: list, of: name}
       wall_s: real
       metrics: any
+      interrupted: {type: bool, optional: true, doc: There only if a signal asked the supervisor to end the run.}
 
   finished:
     fields:
@@ -138,4 +146,5 @@ concepts:
       end_tick: {type: int, optional: true, doc: Of a trace.}
       folder: string
       agents: {type: list, of: planned-agent}
+      metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}
       checkpoint: bytes

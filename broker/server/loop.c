@@ -90,6 +90,19 @@ static void follow_changes(server_t *server)
     }
 }
 
+/* It waits for a slow supervisor, since a sample that is still in this process would be lost with it. */
+static void tell_sample(server_t *server)
+{
+    if (!server->setup->has_sample_every || server->broker->tick % server->setup->sample_every != 0) {
+        return;
+    }
+    arena_t arena = {0};
+    link_sample_t sample = {server->broker->tick, broker_metrics(server->broker, &arena)};
+    link_send(server->link, link_sample_content(&sample));
+    link_drain(server->link);
+    arena_release(&arena);
+}
+
 static void end_round(server_t *server)
 {
     broker_t *broker = server->broker;
@@ -107,6 +120,7 @@ static void end_round(server_t *server)
         return;
     }
     witness_flush(server, true);
+    tell_sample(server);
     recovery_mark_tick(server);
     problem_t problem;
     if (server->setup->check_invariants && plan->stage->audit && !plan->stage->audit(plan->world, &problem)) {
@@ -273,6 +287,7 @@ void loop_run(server_t *server)
 {
     loop_t self = {.server = server, .began_at = clock_now(), .stop_at = HUGE_VAL};
     hosts_serve_supervisor(server); /* frames may have come together with the setup */
+    tell_sample(server);
     while (!self.over && !server->failed) {
         double moment = drive(&self);
         if (self.over || server->failed) {

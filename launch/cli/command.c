@@ -49,6 +49,7 @@ bool call_parse(call_t *self, char **words)
     while (words[count]) {
         count++;
     }
+    self->words = words;
     self->flags = ARENA_NEW(self->arena, given_flag_t, count);
     self->operands = ARENA_NEW(self->arena, const char *, count + 1);
     self->rest = command->takes_rest ? words + count : NULL;

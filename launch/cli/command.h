@@ -28,6 +28,7 @@ typedef struct {
 /* One use of a command. */
 typedef struct {
     const struct command *command;
+    char **words; /* all that follow the command's name, ending with NULL */
     given_flag_t *flags;
     size_t flag_count;
     const char **operands;

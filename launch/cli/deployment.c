@@ -31,16 +31,11 @@ static bool make_private(const char *path, problem_t *problem)
            problem_set(problem, "cannot make %s private: %s", path, strerror(errno));
 }
 
-static const char *find_root(const call_t *call)
+const char *deployment_root(const call_t *call)
 {
     const char *chosen = getenv("MUSTER_RUN_DIR");
     if (chosen && chosen[0]) {
-        char *path = arena_format(call->arena, "%s/", path_absolute(call->arena, chosen));
-        for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-            *slash = '\0';
-            mkdir(path, 0700);
-            *slash = '/';
-        }
+        folder_make(chosen, 0700);
         return path_absolute(call->arena, chosen);
     }
     const char *runtime = getenv("XDG_RUNTIME_DIR");
@@ -100,7 +95,7 @@ int deployment_locate(call_t *call, const char *name, deployment_t *out)
     if (check_name(call, name) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
-    const char *root = find_root(call);
+    const char *root = deployment_root(call);
     if (!root) {
         return EXIT_FAILED;
     }
@@ -198,7 +193,7 @@ int deployment_find(call_t *call, bool or_ended, deployment_t *out)
     if (chosen && check_name(call, chosen) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
-    const char *root = find_root(call);
+    const char *root = deployment_root(call);
     if (!root) {
         return EXIT_FAILED;
     }

@@ -12,6 +12,9 @@ typedef struct {
     const char *logs;
 } deployment_t;
 
+/* The folder that holds every deployment's, made if need be. NULL on failure. */
+const char *deployment_root(const call_t *call);
+
 /* These return an exit status. */
 
 /* The deployment of that name, running or not. It makes the folder. */

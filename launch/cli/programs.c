@@ -19,8 +19,32 @@ static const char *beside_command(arena_t *arena, const char *path)
 {
     char own[PATH_MAX];
     ssize_t length = readlink("/proc/self/exe", own, sizeof own);
-    const char *bin = path_folder(arena, arena_copy(arena, own, length > 0 ? (size_t)length : 0));
-    return path_join(arena, path_folder(arena, bin), path);
+    const char *home = path_folder(arena, arena_copy(arena, own, length > 0 ? (size_t)length : 0));
+    bool is_in_libexec = strcmp(path_stem(arena, home), "muster") == 0; /* and not in bin */
+    return path_join(arena, path_folder(arena, is_in_libexec ? path_folder(arena, home) : home), path);
+}
+
+const char *programs_muster(arena_t *arena)
+{
+    return beside_command(arena, "bin/muster");
+}
+
+const char *programs_study(arena_t *arena)
+{
+    return beside_command(arena, "libexec/muster/study");
+}
+
+int programs_hand_over(call_t *call, const char *program)
+{
+    size_t count = 0;
+    while (call->words[count]) {
+        count++;
+    }
+    char **words = ARENA_NEW(call->arena, char *, count + 2);
+    words[0] = (char *)program;
+    memcpy(words + 1, call->words, count * sizeof *words);
+    execv(program, words);
+    return call_fail(call, EXIT_FAILED, "cannot run %s: %s", program, strerror(errno));
 }
 
 const char *programs_environment(arena_t *arena)

@@ -4,12 +4,17 @@
 #include "concepts/link.h"
 #include "launch/cli/command.h"
 
+const char *programs_muster(arena_t *arena);
+const char *programs_study(arena_t *arena);
 const char *programs_environment(arena_t *arena);
 const char *programs_viewer_page(arena_t *arena);
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 
 /* The caller's PYTHONPATH, followed by the folder that holds the Python package. */
 const char *programs_python_path(arena_t *arena);
+
+/* Becomes `program`, with the call's words. It returns, with an exit status, only if it cannot. */
+int programs_hand_over(call_t *call, const char *program);
 
 /* A shipped scenario's path for its bare name, and any other path as it is. */
 const char *programs_scenario(call_t *call, const char *word);

@@ -61,6 +61,8 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
                             .record =
                                 call_has(call, "record") ? path_absolute(call->arena, call_text(call, "record")) : NULL,
                             .speed = 1,
+                            .has_sample_every = call_has(call, "series"),
+                            .sample_every = 1,
                             .paused = call_has(call, "paused"),
                             .deadline_s = 5,
                             .join_timeout_s = 60,
@@ -69,6 +71,9 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
                             .progress = present_is_terminal(STDERR_FILENO) && !call_has(call, "detach")};
     if (call_has(call, "port") && !call_has(call, "view")) {
         return problem_set(call->problem, "--port goes with --view");
+    }
+    if (call_has(call, "series-every") && !call_has(call, "series")) {
+        return problem_set(call->problem, "--series-every goes with --series");
     }
     if (setup->fast && call_has(call, "speed")) {
         return problem_set(call->problem, "--fast has no pace, so it cannot go with --speed");
@@ -80,6 +85,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
         return problem_set(call->problem, "run needs a SCENARIO or --from SNAPSHOT, as in: muster run goal-game");
     }
     return call_int(call, "ticks", 0, 1000000000000, &setup->ticks) &&
+           call_int(call, "series-every", 1, 1000000000000, &setup->sample_every) &&
            call_real(call, "speed", 0.001, 1e6, &setup->speed) &&
            call_real(call, "deadline", 0.01, 1e6, &setup->deadline_s) &&
            call_real(call, "join-timeout", 0.01, 1e7, &setup->join_timeout_s) &&
@@ -147,6 +153,9 @@ static int supervise(call_t *call, const supervision_t *supervision)
                             supervision->prepared->checkpoint, FILE_SCRATCH, call->problem) &&
                supervisor_run(call->arena, supervision, &summary, call->problem);
     deployment_tidy(deployment);
+    if (ran && summary && supervision->series) { /* the last tick may lie between two samples */
+        ran = series_add(supervision->series, summary->ticks, &summary->metrics, call->problem);
+    }
     if (!summary || !ran) {
         return EXIT_FAILED;
     }
@@ -189,6 +198,23 @@ static int await_detached(call_t *call, const supervision_t *supervision, pid_t 
     return present_result(call, &started, show_name);
 }
 
+/* It returns in both processes. */
+static int detach(call_t *call, supervision_t *supervision)
+{
+    int ends[2];
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid < 0) {
+        return call_fail(call, EXIT_FAILED, "cannot detach: %s", strerror(errno));
+    }
+    close(ends[pid == 0 ? 0 : 1]);
+    if (pid > 0) {
+        return await_detached(call, supervision, pid, ends[0]);
+    }
+    setsid();
+    supervision->ready_pipe = ends[1];
+    return supervise(call, supervision);
+}
+
 /* The last steps that can fail, since these take things that a refused run should not hold. */
 static int reserve(call_t *call, supervision_t *out)
 {
@@ -198,6 +224,10 @@ static int reserve(call_t *call, supervision_t *out)
     status = status == EXIT_DONE ? deployment_claim(call, usual, &out->deployment) : status;
     if (status == EXIT_DONE && out->setup.record && !reserve_trace(call_text(call, "record"), call->problem)) {
         return EXIT_BAD_INPUT;
+    }
+    if (status == EXIT_DONE && call_has(call, "series")) {
+        out->series = series_open(call_text(call, "series"), call->problem);
+        status = out->series ? EXIT_DONE : EXIT_BAD_INPUT;
     }
     if (status == EXIT_DONE && address.url) {
         char **words = ARENA_NEW(call->arena, char *, 5);
@@ -223,21 +253,11 @@ int run_deployment(call_t *call, const char *trace)
         closefrom(STDERR_FILENO + 1); /* or the run would keep its caller's pipes and locks open */
     }
     status = status == EXIT_DONE ? reserve(call, &supervision) : status;
-    if (status != EXIT_DONE || !call_has(call, "detach")) {
-        return status == EXIT_DONE ? supervise(call, &supervision) : status;
+    if (status == EXIT_DONE) {
+        status = call_has(call, "detach") ? detach(call, &supervision) : supervise(call, &supervision);
     }
-    int ends[2];
-    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-    if (pid < 0) {
-        return call_fail(call, EXIT_FAILED, "cannot detach: %s", strerror(errno));
-    }
-    close(ends[pid == 0 ? 0 : 1]);
-    if (pid > 0) {
-        return await_detached(call, &supervision, pid, ends[0]);
-    }
-    setsid();
-    supervision.ready_pipe = ends[1];
-    return supervise(call, &supervision);
+    series_destroy(&supervision.series);
+    return status;
 }
 
 static int run(call_t *call)
@@ -264,6 +284,8 @@ const command_t run_command = {
             {"name", "NAME", "Name the deployment (default: after the scenario)"},
             {"from", "SNAPSHOT", "Resume a snapshot; --seed, or --set of a live setting, forks it"},
             {"record", "FILE", "Write a trace, for `muster sniff`, `why`, `view` and `replay`"},
+            {"series", "FILE", "Write the metrics over time, as CSV"},
+            {"series-every", "N", "Give it a row every N ticks (default 1)"},
             {"view", NULL, "Serve the viewer too"},
             FLAG_PORT,
             {"deadline", "SECONDS", "Replace an agent that takes longer over a turn (default 5)"},

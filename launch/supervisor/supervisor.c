@@ -174,6 +174,11 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
         tell(self, notice->text, notice->process);
     } else if (frame_is(frame, LINK_PROGRESS_TYPE)) {
         display_draw(&self->display, bind_value(arena, LINK_PROGRESS_TYPE, &frame->fields));
+    } else if (frame_is(frame, LINK_SAMPLE_TYPE)) {
+        const link_sample_t *sample = bind_value(arena, LINK_SAMPLE_TYPE, &frame->fields);
+        if (!series_add(self->supervision->series, sample->tick, &sample->metrics, self->problem)) {
+            fail(self);
+        }
     } else if (frame_is(frame, LINK_LISTENING_TYPE) && self->setup.listen == self->supervision->setup.listen) {
         /* The port may have been a wildcard. A successor must take the very same one. */
         const link_listening_t *listening = bind_value(arena, LINK_LISTENING_TYPE, &frame->fields);
@@ -312,6 +317,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
     watch(&self);
     display_clear(&self.display);
     if (self.summary) {
+        self.summary->has_interrupted = self.summary->interrupted = self.halt_by < HUGE_VAL;
         self.summary->wall_s = round((clock_now() - began_at) * 1000) / 1000;
         for (size_t i = 0; i < self.children.count; i++) {
             self.summary->restarts += self.children.all[i]->restarts;

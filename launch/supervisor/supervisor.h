@@ -4,6 +4,7 @@
 
 #include "concepts/link.h"
 #include "launch/cli/deployment.h"
+#include "launch/cli/series.h"
 #include "launch/supervisor/spawn.h"
 
 typedef struct {
@@ -11,7 +12,8 @@ typedef struct {
     const link_prepared_t *prepared;
     link_setup_t setup; /* all but its folder, epoch and children */
     double chaos_rate;
-    spawn_t viewer; /* started once beside the run, if there is a URL */
+    series_t *series; /* takes the samples, if the setup asks for them */
+    spawn_t viewer;   /* started once beside the run, if there is a URL */
     const char *viewer_url;
 
     /* When detached: a pipe to the waiting command, or -1. At readiness one line goes into it, the TCP address if there

@@ -1,0 +1,15 @@
+# How much of a team's work survives a poor radio, and do more soldiers make up for it? See docs/studies.md.
+version: 1
+title: The goal game over a lossy radio
+scenario: goal-game
+seed: 1
+ticks: 6000
+
+design: factorial
+replications: 5
+
+factors:
+  loss: {path: radio.loss, range: [0, 0.6], steps: 4}
+  soldiers: {path: [agents.red-soldier.count, agents.blue-soldier.count], levels: [2, 4, 6]}
+
+metrics: [deliveries, roams, auctions]

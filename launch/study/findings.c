@@ -1,0 +1,33 @@
+#include "launch/study/findings.h"
+
+static finding_t finding_of(arena_t *arena, const table_t *table, models_t models, size_t metric)
+{
+    const design_t *design = table->design;
+    finding_t self = {.metric = design->study->metrics[metric],
+                      .data = SPAN_EMPTY,
+                      .overall = means_overall(table, metric),
+                      .contrasts = means_contrasts(arena, table, metric)};
+    for (size_t run = 0; run < design->run_count; run++) {
+        self.lacking += !table->rows[run].error && isnan(table->metrics[metric][run]);
+        self.data = span_with(self.data, table->metrics[metric][run]);
+    }
+    for (size_t factor = 0; factor < design->study->factor_count; factor++) {
+        self.effects[factor] = means_effect(arena, table, metric, factor, ANY_GROUP);
+    }
+    self.surface_count = self.data.low < self.data.high ? models.count * design->group_count : 0;
+    self.surfaces = ARENA_NEW(arena, surface_t, self.surface_count);
+    for (size_t i = 0; i < self.surface_count; i++) {
+        self.surfaces[i] =
+            surface_fit(arena, table, metric, &models.items[i / design->group_count], i % design->group_count);
+    }
+    return self;
+}
+
+const finding_t *findings_of(arena_t *arena, const table_t *table, models_t models)
+{
+    finding_t *findings = ARENA_NEW(arena, finding_t, table->design->study->metric_count);
+    for (size_t metric = 0; metric < table->design->study->metric_count; metric++) {
+        findings[metric] = finding_of(arena, table, models, metric);
+    }
+    return findings;
+}

@@ -1,0 +1,19 @@
+/* All that a study concludes, for the terminal, the JSON and the report to show. */
+#pragma once
+
+#include "launch/study/means.h"
+#include "launch/study/surface.h"
+
+typedef struct {
+    const char *metric;
+    size_t lacking; /* runs that worked, and do not have it */
+    span_t data;
+    estimate_t overall;
+    effect_t effects[STUDY_MAX_FACTORS];
+    contrasts_t contrasts;
+    surface_t *surfaces; /* by model, then by group; none if the metric never varies */
+    size_t surface_count;
+} finding_t;
+
+/* One for each metric. */
+const finding_t *findings_of(arena_t *arena, const table_t *table, models_t models);

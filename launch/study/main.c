@@ -1,0 +1,188 @@
+/* The study program. Only `muster study` runs it, with its own words. */
+#include "common/file.h"
+#include "common/yaml.h"
+#include "launch/cli/present.h"
+#include "launch/study/pool.h"
+#include "launch/study/rerun.h"
+#include "launch/study/summary.h"
+#include "launch/study/trial.h"
+#include "launch/study/usage.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    bytes_t saved;
+    study_t study;
+    design_t design;
+    models_t models;
+    store_t store;
+    int64_t jobs; /* 0 for the default */
+} work_t;
+
+static bool read_flags(call_t *call, work_t *work)
+{
+    const char *out = call_text(call, "out");
+    if (call_has(call, "slurm") + call_has(call, "check") + call_has(call, "rerun") > 1) {
+        return problem_set(call->problem, "give only one of --slurm, --check and --rerun");
+    }
+    if (call->rest[0] && !call_has(call, "slurm")) {
+        return problem_set(call->problem, "the words after -- are for sbatch, and go with --slurm");
+    }
+    if ((!out || !out[0]) && !call_has(call, "check")) {
+        return problem_set(call->problem, "study needs --out DIR, the folder for its results");
+    }
+    work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
+    return call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs) &&
+           call_real(call, "deadline", 0.01, 1e6, &(double){0});
+}
+
+static bool read_study(call_t *call, const char *path, work_t *work)
+{
+    buffer_t saved = {0};
+    bool read = file_read(path, YAML_MAX_BYTES, &saved, call->problem);
+    work->saved = (bytes_t){arena_copy(call->arena, saved.data, saved.size), saved.size};
+    buffer_release(&saved);
+    return read && study_read(call->arena, work->saved, path, &work->study, call->problem) &&
+           design_make(call->arena, &work->study, &work->design, call->problem);
+}
+
+static bool enter(call_t *call, const char *folder)
+{
+    return chdir(folder) == 0 || problem_set(call->problem, "cannot enter %s: %s", folder, strerror(errno));
+}
+
+static bool save(void *store, size_t run, const written_result_t *result, bytes_t log, problem_t *problem)
+{
+    return store_save(store, run, *result, log, problem);
+}
+
+static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
+{
+    batch_t batch = {.store = &work->store,
+                     .runs = runs,
+                     .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
+                     .deadline = call_text(call, "deadline"),
+                     .tag = tag,
+                     .keep = save,
+                     .context = &work->store};
+    return pool_run(call, &batch);
+}
+
+static bool publish(call_t *call, const store_t *store, const char *name, buffer_t *content)
+{
+    bool written =
+        file_replace(store_path(store, call->arena, name), buffer_bytes(content), FILE_DURABLE, call->problem);
+    buffer_release(content);
+    return written;
+}
+
+static int conclude(call_t *call, const work_t *work, size_t resumed)
+{
+    const store_t *store = &work->store;
+    table_t table = table_load(call->arena, store);
+    if (table.missing > 0) {
+        return call_fail(call, EXIT_FAILED, "%zu runs have no result; the same command does them", table.missing);
+    }
+    buffer_t content = {0};
+    table_write_csv(&table, &content);
+    if (!publish(call, store, STORE_TABLE, &content)) {
+        return EXIT_FAILED;
+    }
+    const finding_t *findings = findings_of(call->arena, &table, work->models);
+    value_t summary = summary_of(call->arena, store, &table, findings, resumed);
+    int status = present_result(call, &summary, summary_present);
+    return status == EXIT_DONE && table.failed > 0
+               ? call_fail(call, EXIT_FAILED,
+                           "%zu runs failed, and are no data; see %s/runs/N.log. The same command "
+                           "tries them again",
+                           table.failed, store->shown)
+               : status;
+}
+
+static int conduct(call_t *call, work_t *work, const char *const *fingerprints)
+{
+    store_t *store = &work->store;
+    int status = store_claim(store, call, fingerprints);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    runs_t pending = store_pending(store, call->arena);
+    size_t resumed = work->design.run_count - pending.count;
+    status = pending.count > 0 ? store_check_version(store, call) : EXIT_DONE;
+    if (status == EXIT_DONE && pending.count > 0) {
+        if (resumed > 0) {
+            present_note("resuming: %zu of %zu runs are done", resumed, work->design.run_count);
+        }
+        store_forget(store, pending);
+        status = run_here(call, work, pending, store_tag(store, call->arena));
+    }
+    return status == EXIT_DONE ? conclude(call, work, resumed) : status;
+}
+
+static void present_size(buffer_t *out, const value_t *size)
+{
+    buffer_format(out, "The study is valid: %" PRId64 " points x %" PRId64 " replications = %" PRId64 " runs\n",
+                  value_at(size, 0)->integer, value_at(size, 1)->integer, value_at(size, 2)->integer);
+}
+
+static int tell_size(call_t *call, const design_t *design)
+{
+    value_t size = value_with(call->arena, (value_t){0}, "points", value_int((int64_t)design->point_count));
+    size = value_with(call->arena, size, "replications", value_int((int64_t)design->replications));
+    size = value_with(call->arena, size, "runs", value_int((int64_t)design->run_count));
+    return present_result(call, &size, present_size);
+}
+
+static int repeat(call_t *call, work_t *work)
+{
+    int64_t number = 0;
+    if (!call_int(call, "rerun", 1, (int64_t)work->design.run_count, &number)) {
+        return EXIT_BAD_INPUT;
+    }
+    int status = store_open(&work->store, call, NULL);
+    return status == EXIT_DONE ? rerun(call, &work->store, (size_t)number - 1) : status;
+}
+
+static int study(call_t *call)
+{
+    work_t work = {0};
+    const char *path = call->operands[0];
+    if (!read_flags(call, &work) || !read_study(call, path, &work) ||
+        !models_read(call->arena, &work.design, &work.models, call->problem) ||
+        !enter(call, path_folder(call->arena, path))) {
+        return EXIT_BAD_INPUT;
+    }
+    if (call_has(call, "rerun")) {
+        return repeat(call, &work);
+    }
+    const char **fingerprints = ARENA_NEW(call->arena, const char *, work.design.point_count);
+    int status = trial_check_all(call, &work.design, fingerprints);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    return call_has(call, "check") ? tell_size(call, &work.design) : conduct(call, &work, fingerprints);
+}
+
+int main(int argc, char **argv)
+{
+    static const command_t command = {.name = "study",
+                                      .operands = "FILE",
+                                      .min_operands = 1,
+                                      .max_operands = 1,
+                                      .takes_rest = true,
+                                      .example = "muster study FILE --out DIR",
+                                      .flags = study_flags};
+    arena_t arena = {0};
+    problem_t problem = {""};
+    call_t call = {.command = &command, .arena = &arena, .problem = &problem};
+    int status = call_parse(&call, argv + (argc > 0)) ? study(&call) : EXIT_BAD_INPUT;
+    if (status != EXIT_DONE && problem.text[0]) {
+        fprintf(stderr, "muster: %s\n", problem.text);
+    }
+    arena_release(&arena);
+    return status;
+}

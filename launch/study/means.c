@@ -1,0 +1,129 @@
+#include "launch/study/means.h"
+
+#include "common/alloc.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_LEVELS_FOR_ALL_PAIRS = 5 };
+
+/* With `back`, it is each run less the one that many points before it. */
+static estimate_t estimate_over(const table_t *table, size_t metric, const size_t *points, size_t count, size_t back)
+{
+    const design_t *design = table->design;
+    double *means = alloc_zeroed(design->replications, sizeof *means);
+    for (size_t replication = 0; replication < design->replications; replication++) {
+        const double *values = table->metrics[metric] + replication * design->point_count;
+        size_t used = 0;
+        double sum = 0;
+        for (size_t i = 0; i < count; i++) {
+            double value = values[points[i]] - (back ? values[points[i] - back] : 0);
+            sum += isnan(value) ? 0 : value;
+            used += isnan(value) ? 0 : 1;
+        }
+        means[replication] = used ? sum / (double)used : (double)NAN;
+    }
+    estimate_t estimate = student_estimate(means, design->replications);
+    free(means);
+    return estimate;
+}
+
+/* The caller frees them. */
+static size_t *points_of(const design_t *design, size_t group, size_t *count)
+{
+    size_t *points = alloc_zeroed(design->point_count, sizeof *points);
+    *count = 0;
+    for (size_t i = 0; i < design->point_count; i++) {
+        if (group == ANY_GROUP || design->points[i].group == group) {
+            points[(*count)++] = i;
+        }
+    }
+    return points;
+}
+
+estimate_t means_overall(const table_t *table, size_t metric)
+{
+    size_t count = 0;
+    size_t *points = points_of(table->design, ANY_GROUP, &count);
+    estimate_t estimate = estimate_over(table, metric, points, count, 0);
+    free(points);
+    return estimate;
+}
+
+estimate_t means_at_point(const table_t *table, size_t metric, size_t point)
+{
+    return estimate_over(table, metric, &point, 1, 0);
+}
+
+typedef struct {
+    const design_t *design;
+    size_t factor;
+} ranking_t;
+
+static double rank_of(const ranking_t *ranking, size_t point)
+{
+    const factor_t *factor = &ranking->design->study->factors[ranking->factor];
+    const level_t *level = ranking->design->points[point].levels[ranking->factor];
+    return factor->is_numeric ? level->number : (double)(level - factor->levels);
+}
+
+static int compare_points(const void *left, const void *right, void *ranking)
+{
+    size_t a = *(const size_t *)left;
+    size_t b = *(const size_t *)right;
+    double gap = rank_of(ranking, a) - rank_of(ranking, b);
+    return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
+}
+
+effect_t means_effect(arena_t *arena, const table_t *table, size_t metric, size_t factor, size_t group)
+{
+    ranking_t ranking = {table->design, factor};
+    size_t count = 0;
+    size_t *points = points_of(table->design, group, &count);
+    qsort_r(points, count, sizeof *points, compare_points, &ranking);
+    effect_t effect = {ARENA_NEW(arena, level_mean_t, count)};
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && rank_of(&ranking, points[end]) == rank_of(&ranking, points[first])) {
+            end++;
+        }
+        effect.items[effect.count++] = (level_mean_t){table->design->points[points[first]].levels[factor],
+                                                      estimate_over(table, metric, points + first, end - first, 0)};
+    }
+    free(points);
+    return effect;
+}
+
+static contrast_t contrast(const table_t *table, size_t metric, size_t factor, size_t level, size_t baseline)
+{
+    const design_t *design = table->design;
+    const factor_t *varied = &design->study->factors[factor];
+    size_t *points = alloc_zeroed(design->point_count, sizeof *points);
+    size_t count = 0;
+    for (size_t i = 0; i < design->point_count; i++) {
+        if (design->points[i].levels[factor] == &varied->levels[level]) {
+            points[count++] = i;
+        }
+    }
+    estimate_t estimate = estimate_over(table, metric, points, count, (level - baseline) * design->strides[factor]);
+    free(points);
+    return (contrast_t){varied, &varied->levels[level], &varied->levels[baseline], estimate};
+}
+
+contrasts_t means_contrasts(arena_t *arena, const table_t *table, size_t metric)
+{
+    const study_t *study = table->design->study;
+    size_t room = 0;
+    for (size_t factor = 0; factor < study->factor_count; factor++) {
+        room += study->factors[factor].level_count * MAX_LEVELS_FOR_ALL_PAIRS;
+    }
+    contrasts_t contrasts = {ARENA_NEW(arena, contrast_t, room)};
+    for (size_t factor = 0; factor < study->factor_count; factor++) {
+        size_t count = study->factors[factor].level_count;
+        for (size_t baseline = 0; baseline < (count <= MAX_LEVELS_FOR_ALL_PAIRS ? count : 1); baseline++) {
+            for (size_t level = baseline + 1; level < count; level++) {
+                contrasts.items[contrasts.count++] = contrast(table, metric, factor, level, baseline);
+            }
+        }
+    }
+    return contrasts;
+}

@@ -1,0 +1,40 @@
+/* A metric's means, and its differences between levels. Runs that share a seed are not independent, so each
+ * replication gives one figure, and the interval comes from the spread of those. */
+#pragma once
+
+#include "launch/study/student.h"
+#include "launch/study/table.h"
+
+#define ANY_GROUP SIZE_MAX
+
+typedef struct {
+    const level_t *level;
+    estimate_t estimate;
+} level_mean_t;
+
+/* The means at each value of one factor; a number's come in rising order. */
+typedef struct {
+    level_mean_t *items;
+    size_t count;
+} effect_t;
+
+/* `level` less `baseline`, over the pairs of runs that agree in their seed and all other factors. */
+typedef struct {
+    const factor_t *factor;
+    const level_t *level, *baseline;
+    estimate_t estimate;
+} contrast_t;
+
+typedef struct {
+    contrast_t *items;
+    size_t count;
+} contrasts_t;
+
+estimate_t means_overall(const table_t *table, size_t metric);
+estimate_t means_at_point(const table_t *table, size_t metric, size_t point);
+
+/* Within one group of points, or ANY_GROUP. */
+effect_t means_effect(arena_t *arena, const table_t *table, size_t metric, size_t factor, size_t group);
+
+/* For each factor with levels: every pair of them, or when there are many, each against the first. */
+contrasts_t means_contrasts(arena_t *arena, const table_t *table, size_t metric);

@@ -1,0 +1,7 @@
+/* Words as a shell must be given them to take them for what they are. */
+#pragma once
+
+#include "common/buffer.h"
+
+/* Appends each after a space. NULL ends them. */
+void shell_add_words(buffer_t *out, const char *const *words);

@@ -1,0 +1,24 @@
+/* A study file, read and checked as far as can be without its scenario. All of it lies in one arena. */
+#pragma once
+
+#include "concepts/formats.h"
+#include "launch/study/factor.h"
+
+enum { STUDY_MAX_FACTORS = 10 };
+
+typedef struct {
+    const written_study_t *written;
+    value_t source; /* the same with its lines, to blame */
+    const char *title;
+    factor_t factors[STUDY_MAX_FACTORS];
+    size_t factor_count;
+    size_t range_count; /* of the factors with a range */
+    const char *const *metrics;
+    size_t metric_count;
+} study_t;
+
+bool study_read(arena_t *arena, bytes_t saved, const char *file, study_t *out, problem_t *problem);
+
+/* Sets a problem at the line of a dotted path of the file, and yields false. */
+#define study_reject(self, path, problem, ...) \
+    value_reject(value_nearest(&(self)->source, (path)), (problem), __VA_ARGS__)

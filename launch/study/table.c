@@ -1,0 +1,86 @@
+#include "launch/study/table.h"
+
+#include "launch/cli/csv.h"
+#include "launch/study/trial.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static row_t row_of(arena_t *arena, const written_result_t *result)
+{
+    if (!result || result->error) {
+        return (row_t){.error = result ? arena_string(arena, result->error) : "it has not run"};
+    }
+    return (row_t){NULL, result->ticks, arena_string(arena, result->digest)};
+}
+
+table_t table_load(arena_t *arena, const store_t *store)
+{
+    const design_t *design = store->design;
+    const study_t *study = design->study;
+    table_t table = {design, ARENA_NEW(arena, row_t, design->run_count),
+                     ARENA_NEW(arena, double *, study->metric_count)};
+    for (size_t i = 0; i < study->metric_count; i++) {
+        table.metrics[i] = ARENA_NEW(arena, double, design->run_count);
+    }
+    arena_t scratch = {0};
+    for (size_t run = 0; run < design->run_count; run++) {
+        const written_result_t *result = store_load(store, &scratch, run);
+        table.rows[run] = row_of(arena, result);
+        table.missing += !result;
+        table.failed += result && result->error;
+        for (size_t i = 0; i < study->metric_count; i++) {
+            table.metrics[i][run] =
+                result && !result->error ? metric_at(&result->metrics, study->metrics[i]) : (double)NAN;
+        }
+        arena_reset(&scratch);
+    }
+    arena_release(&scratch);
+    return table;
+}
+
+static void write_heading(const study_t *study, buffer_t *out)
+{
+    buffer_add(out, "run,point,replication");
+    for (size_t i = 0; i < study->factor_count; i++) {
+        buffer_add(out, ",");
+        csv_add_text(out, study->factors[i].name);
+    }
+    buffer_add(out, ",seed,status,ticks,digest");
+    for (size_t i = 0; i < study->metric_count; i++) {
+        buffer_add(out, ",");
+        csv_add_text(out, study->metrics[i]);
+    }
+    buffer_add(out, "\n");
+}
+
+static void write_row(const table_t *self, size_t run, buffer_t *out)
+{
+    const design_t *design = self->design;
+    const row_t *row = &self->rows[run];
+    buffer_format(out, "%zu,%zu,%zu", run + 1, run % design->point_count + 1, run / design->point_count + 1);
+    for (size_t i = 0; i < design->study->factor_count; i++) {
+        buffer_add(out, ",");
+        csv_add_text(out, design_point_of(design, run)->levels[i]->label);
+    }
+    buffer_format(out, ",%" PRId64, design_seed(design, run));
+    if (row->error) {
+        buffer_add(out, ",failed,,");
+    } else {
+        buffer_format(out, ",ok,%" PRId64 ",", row->ticks);
+        csv_add_text(out, row->digest);
+    }
+    for (size_t i = 0; i < design->study->metric_count; i++) {
+        buffer_add(out, ",");
+        csv_add_number(out, self->metrics[i][run]);
+    }
+    buffer_add(out, "\n");
+}
+
+void table_write_csv(const table_t *self, buffer_t *out)
+{
+    write_heading(self->design->study, out);
+    for (size_t run = 0; run < self->design->run_count; run++) {
+        write_row(self, run, out);
+    }
+}

@@ -1,0 +1,22 @@
+/* What all the runs of a study gave, and runs.csv. */
+#pragma once
+
+#include "launch/study/store.h"
+
+typedef struct {
+    const char *error; /* NULL for a run that is data */
+    int64_t ticks;
+    const char *digest;
+} row_t;
+
+typedef struct {
+    const design_t *design;
+    row_t *rows;
+    double **metrics; /* by metric, then by run; NaN where a run failed or lacks it */
+    size_t failed;
+    size_t missing; /* runs without a result */
+} table_t;
+
+table_t table_load(arena_t *arena, const store_t *store);
+
+void table_write_csv(const table_t *self, buffer_t *out);

@@ -1,0 +1,263 @@
+#include "launch/study/trial.h"
+
+#include "broker/snapshot.h"
+#include "common/text.h"
+#include "launch/cli/programs.h"
+#include "ontology/codec.h"
+#include "ontology/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct {
+    arena_t *arena;
+    const char **items;
+    size_t count;
+} phrase_t;
+
+static phrase_t phrase_for(arena_t *arena, const design_t *design, const point_t *point)
+{
+    enum { SPARE = 32 };
+    size_t settings = design->study->written->set.count;
+    for (size_t i = 0; i < design->study->factor_count; i++) {
+        settings += point->levels[i]->settings.count;
+    }
+    return (phrase_t){arena, ARENA_NEW(arena, const char *, 2 * settings + SPARE)};
+}
+
+static void say(phrase_t *self, const char *word)
+{
+    self->items[self->count++] = word;
+}
+
+/* Like JSON, but a number keeps its spelling, as in the name 007, and text is not escaped beyond need. */
+static void add_yaml(buffer_t *out, const value_t *value)
+{
+    bool is_map = value->kind == VALUE_MAP;
+    if (is_map || value->kind == VALUE_LIST) {
+        buffer_add(out, is_map ? "{" : "[");
+        for (size_t i = 0; i < (is_map ? 2 : 1) * (size_t)value->count; i++) {
+            buffer_add(out, i == 0 ? "" : is_map && i % 2 ? ": " : ", ");
+            add_yaml(out, &value->items[i]);
+        }
+        buffer_add(out, is_map ? "}" : "]");
+    } else if (value->kind == VALUE_STRING) {
+        buffer_add(out, "\"");
+        for (const char *c = value->text; *c; c++) {
+            bool is_special = (unsigned char)*c < ' ' || strchr("\"\\\x7f", *c);
+            buffer_format(out, is_special ? "\\x%02x" : "%c", *c);
+        }
+        buffer_add(out, "\"");
+    } else if (value->kind != VALUE_NIL && value->origin && value->origin->written) {
+        buffer_add(out, value->origin->written);
+    } else {
+        json_write(out, value);
+    }
+}
+
+/* The environment program blames a bad value on the word before it, so `blames` makes that the study's line. */
+static void say_settings(phrase_t *self, const value_t *settings, bool blames)
+{
+    for (size_t i = 0; i < settings->count; i++) {
+        const value_t *value = value_at(settings, i);
+        const origin_t *origin = blames ? value->origin : NULL;
+        buffer_t word = {0};
+        buffer_format(&word, "%s=", value_key_at(settings, i));
+        add_yaml(&word, value);
+        say(self, origin ? arena_format(self->arena, "%s:%d", origin->file, origin->line) : "--set");
+        say(self, arena_string(self->arena, buffer_text(&word)));
+        buffer_release(&word);
+    }
+}
+
+static void say_point(phrase_t *self, const design_t *design, const point_t *point, bool blames)
+{
+    say_settings(self, &design->study->written->set, blames);
+    for (size_t i = 0; i < design->study->factor_count; i++) {
+        say_settings(self, &point->levels[i]->settings, blames);
+    }
+}
+
+char **trial_command(call_t *call, const design_t *design, size_t run, const char *const *more)
+{
+    const point_t *point = design_point_of(design, run);
+    phrase_t phrase = phrase_for(call->arena, design, point);
+    say(&phrase, programs_muster(call->arena));
+    say(&phrase, "run");
+    say(&phrase, design->study->written->scenario);
+    say(&phrase, arena_format(call->arena, "--seed=%" PRId64, design_seed(design, run)));
+    say(&phrase, arena_format(call->arena, "--ticks=%" PRId64, design->study->written->ticks));
+    say_point(&phrase, design, point, false);
+    while (*more) {
+        say(&phrase, *more++);
+    }
+    return (char **)phrase.items;
+}
+
+/* A file counts by its content alone. */
+static void encode_without_paths(buffer_t *out, const value_t *value)
+{
+    const value_t *content = value_get(value, "content");
+    if (content && content->kind == VALUE_BYTES) {
+        codec_encode(out, content);
+    } else if (value->kind == VALUE_MAP || value->kind == VALUE_LIST) {
+        size_t count = (value->kind == VALUE_MAP ? 2 : 1) * (size_t)value->count;
+        codec_begin_list(out, count);
+        for (size_t i = 0; i < count; i++) {
+            encode_without_paths(out, &value->items[i]);
+        }
+    } else {
+        codec_encode(out, value);
+    }
+}
+
+static const char *fingerprint_of(arena_t *arena, const value_t *scenario)
+{
+    buffer_t encoded = {0};
+    encode_without_paths(&encoded, scenario);
+    const char *text = arena_format(arena, "%016" PRIx64, (uint64_t)XXH3_64bits(encoded.data, encoded.size));
+    buffer_release(&encoded);
+    return text;
+}
+
+static bool check_agents(call_t *call, const link_prepared_t *prepared)
+{
+    for (size_t i = 0; i < prepared->agents.count; i++) {
+        if (prepared->agents.items[i].external) {
+            return problem_set(call->problem, "%s is external, and a study starts all of its agents itself",
+                               prepared->agents.items[i].name);
+        }
+    }
+    return programs_check(call->arena, prepared, call->problem);
+}
+
+int trial_prepare(call_t *call, const design_t *design, const point_t *point, trial_t *out)
+{
+    const char *scenario = programs_scenario(call, design->study->written->scenario);
+    if (!scenario) {
+        value_blame(value_get(&design->study->source, "scenario"), call->problem);
+        return EXIT_BAD_INPUT;
+    }
+    size_t index = (size_t)(point - design->points);
+    phrase_t phrase = phrase_for(call->arena, design, point);
+    say(&phrase, "scenario");
+    say(&phrase, scenario);
+    say_point(&phrase, design, point, true);
+    say(&phrase, "--seed");
+    say(&phrase, arena_format(call->arena, "seed=%" PRId64, design_seed(design, index)));
+    const link_prepared_t *prepared = NULL;
+    int status = programs_prepare(call, phrase.items, &prepared);
+    if (status == EXIT_BAD_INPUT) {
+        return call_fail(call, status, "that is at %s point %zu (%s)", point->kind, index + 1,
+                         design_describe(design, call->arena, point, false));
+    }
+    if (status != EXIT_DONE || !check_agents(call, prepared)) {
+        return status == EXIT_DONE ? EXIT_BAD_INPUT : status;
+    }
+    const saved_snapshot_t *start =
+        snapshot_read(call->arena, prepared->checkpoint, &(const char *){NULL}, call->problem);
+    if (!start) {
+        return EXIT_FAILED;
+    }
+    const value_t *events = value_get(&start->scenario, "events");
+    *out = (trial_t){fingerprint_of(call->arena, &start->scenario), prepared->metrics, events ? *events : (value_t){0}};
+    return EXIT_DONE;
+}
+
+bool trial_plans_down(const trial_t *self, const char *agent, int64_t ticks)
+{
+    bool down = false;
+    int64_t latest = 0;
+    for (size_t i = 0; i < self->events.count; i++) {
+        const value_t *event = &self->events.items[i];
+        int64_t tick = value_int_or(value_get(event, "tick"), 0);
+        bool kills = strcmp(value_text_or(value_get(event, "kill"), ""), agent) == 0;
+        bool restarts = strcmp(value_text_or(value_get(event, "restart"), ""), agent) == 0;
+        if ((kills || restarts) && tick >= latest && tick < ticks) {
+            down = kills;
+            latest = tick;
+        }
+    }
+    return down;
+}
+
+/* Follows `*path` as far as it leads, and leaves the rest in it. */
+static const value_t *follow(const value_t *node, const char **path)
+{
+    arena_t arena = {0};
+    while (**path) {
+        size_t length = strcspn(*path, ".");
+        const char *key = arena_copy(&arena, *path, length);
+        int64_t index = 0;
+        bool is_item = node->kind == VALUE_LIST && text_to_int(key, &index) && index >= 0 && index < node->count;
+        const value_t *child = is_item ? &node->items[index] : value_get(node, key);
+        child = child ? child : value_get_any_case(node, key);
+        if (!child) {
+            break;
+        }
+        node = child;
+        *path += length + ((*path)[length] == '.');
+    }
+    arena_release(&arena);
+    return node;
+}
+
+double metric_at(const value_t *metrics, const char *path)
+{
+    const value_t *found = follow(metrics, &path);
+    return *path ? (double)NAN : found->kind == VALUE_BOOL ? found->boolean : value_real_or(found, (double)NAN);
+}
+
+/* Nil stands for what a run fills in later, and may hold anything. */
+static bool check_metric(const value_t *metrics, const char *path, problem_t *problem)
+{
+    const char *rest = path;
+    const value_t *reached = follow(metrics, &rest);
+    if (reached->kind == VALUE_NIL || !isnan(metric_at(metrics, path))) {
+        return true;
+    }
+    buffer_t keys = {0};
+    suggestion_t meant = {.word = rest};
+    for (size_t i = 0; reached->kind == VALUE_MAP && i < reached->count; i++) {
+        suggestion_offer(&meant, value_key_at(reached, i));
+        buffer_format(&keys, "%s%s", i ? ", " : *rest ? "; there are " : "; it holds ", value_key_at(reached, i));
+    }
+    if (*rest) {
+        problem_write(problem, "unknown metric \"%s\"%s%s", path, suggestion_hint(&meant), buffer_text(&keys));
+    } else {
+        problem_write(problem, "the metric \"%s\" is no number%s", path, buffer_text(&keys));
+    }
+    buffer_release(&keys);
+    return false;
+}
+
+/* A metric need exist at one point only: a factor may add an agent that has a score, say. */
+int trial_check_all(call_t *call, const design_t *design, const char **fingerprints)
+{
+    const study_t *study = design->study;
+    bool *exists = ARENA_NEW(call->arena, bool, study->metric_count);
+    problem_t *doubts = ARENA_NEW(call->arena, problem_t, study->metric_count);
+    arena_t arena = {0};
+    call_t brief = {.arena = &arena, .problem = call->problem};
+    int status = EXIT_DONE;
+    for (size_t i = 0; status == EXIT_DONE && i < design->point_count; i++) {
+        trial_t trial = {.fingerprint = ""};
+        arena_reset(&arena);
+        status = trial_prepare(&brief, design, &design->points[i], &trial);
+        fingerprints[i] = arena_string(call->arena, trial.fingerprint);
+        for (size_t j = 0; j < study->metric_count; j++) {
+            exists[j] = exists[j] || check_metric(&trial.metrics, study->metrics[j], &doubts[j]);
+        }
+    }
+    arena_release(&arena);
+    for (size_t j = 0; status == EXIT_DONE && j < study->metric_count; j++) {
+        if (!exists[j]) {
+            *call->problem = doubts[j];
+            value_blame(&value_get(&study->source, "metrics")->items[j], call->problem);
+            return EXIT_BAD_INPUT;
+        }
+    }
+    return status;
+}

@@ -1,0 +1,29 @@
+/* A design point as a scenario: checked by the environment program, and turned into the command that runs it. The
+ * working directory must be the study file's folder, since paths in it are relative to that. */
+#pragma once
+
+#include "launch/cli/command.h"
+#include "launch/study/design.h"
+
+typedef struct {
+    const char *fingerprint; /* of all in the scenario that decides a run, wherever its files lie */
+    value_t metrics;         /* at tick 0 */
+    value_t events;
+} trial_t;
+
+/* These two return an exit status. */
+
+/* The result lies in the call's arena. */
+int trial_prepare(call_t *call, const design_t *design, const point_t *point, trial_t *out);
+
+/* Checks every point, and that the study's metrics exist. `fingerprints` gets one for each point. */
+int trial_check_all(call_t *call, const design_t *design, const char **fingerprints);
+
+/* `muster run` for one run, with `more` after it. Both lists end with NULL. */
+char **trial_command(call_t *call, const design_t *design, size_t run, const char *const *more);
+
+/* Whether the scenario's own events leave `agent` down after so many ticks. */
+bool trial_plans_down(const trial_t *self, const char *agent, int64_t ticks);
+
+/* The value at a dotted path of a run's metrics, as a number; NaN when there is none. */
+double metric_at(const value_t *metrics, const char *path);
