@@ -11,7 +11,7 @@ class GoalSetting(Concept):
     """One goal of the scenario."""
 
     SUBJECT = "goal-setting"
-    type: Literal["roam", "carry", "spawn"]
+    type: Literal["roam", "carry", "spawn", "heal", "revive"]
     team: str
     """The team that has it first."""
     priority: int = 1
@@ -22,6 +22,32 @@ class GoalSetting(Concept):
     """Where the payload of a carry goal goes first."""
     respawn_s: float = 10.0
     """From one wave of a spawn to the next."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class CombatSettings(Concept):
+    SUBJECT = "combat-settings"
+    enabled: bool = False
+    """Whether soldiers can attack."""
+    range: float = 12.0
+    """In metres."""
+    damage_per_s: float = 15.0
+    """Health that one attacker takes in a second."""
+    sight_detour: float = 1.5
+    """A way this much longer than a line blocks sight."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class CareSettings(Concept):
+    SUBJECT = "care-settings"
+    range: float = 4.0
+    """In metres, from a medic to its patient."""
+    heal_per_s: float = 25.0
+    """Health that a medic gives in a second."""
+    heal_below: float = 0.5
+    """A soldier under this share of health needs healing."""
+    revive_to: float = 0.6
+    """The share of health that a medic revives to."""
 
 
 @dataclasses.dataclass(kw_only=True)
@@ -54,6 +80,8 @@ class GoalGameSettings(Concept):
     """From one look at the goals to the next."""
     auction_timeout_s: float = 0.5
     """The longest wait for bids."""
+    combat: CombatSettings = dataclasses.field(default_factory=lambda: CombatSettings(enabled=False, range=12.0, damage_per_s=15.0, sight_detour=1.5))
+    care: CareSettings = dataclasses.field(default_factory=lambda: CareSettings(range=4.0, heal_per_s=25.0, heal_below=0.5, revive_to=0.6))
 
 
 @dataclasses.dataclass(kw_only=True)
@@ -73,7 +101,7 @@ class Goal(Concept):
 
     SUBJECT = "goal"
     name: str
-    type: Literal["roam", "carry", "spawn"]
+    type: Literal["roam", "carry", "spawn", "heal", "revive"]
     team: str
     priority: int
     target: int
@@ -81,6 +109,8 @@ class Goal(Concept):
     destination: int | None = None
     """Where the payload goes, while it is still to be fetched."""
     owner: str | None = None
+    patient: str | None = None
+    """Of a heal or revive goal."""
 
 
 @dataclasses.dataclass(kw_only=True)
@@ -98,6 +128,8 @@ class Neighbour(Concept):
     team: str
     position: Vec3
     health: float
+    exposed: bool | None = None
+    """True of an enemy that can be attacked now, and otherwise absent."""
 
 
 @dataclasses.dataclass(kw_only=True)
@@ -124,6 +156,14 @@ class Move(Concept):
     """Waypoints that edges join."""
     speed: float | None = None
     """In metres a second. Absent means the limit."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class Attack(Concept):
+    """Hurts an enemy within range and sight for one tick. Only a refusal is answered."""
+
+    SUBJECT = "attack"
+    target: str
 
 
 @dataclasses.dataclass(kw_only=True)

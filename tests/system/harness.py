@@ -36,6 +36,9 @@ def until(condition, what):
 
 
 def wait_for_exit(pid):
+    if not hasattr(os, "pidfd_open"):  # conda-forge's Python lacks it
+        until(lambda: not os.path.exists(f"/proc/{pid}/cwd"), f"process {pid} has ended")
+        return
     with contextlib.suppress(ProcessLookupError):
         descriptor = os.pidfd_open(pid)
         ended = select.select([descriptor], [], [], PATIENCE_S)[0]

@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from harness import MAPS, MUSTER, ROOT
+from harness import BUILD, MAPS, MUSTER, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -19,12 +19,17 @@ def pattern_for(shown):
     return ".*".join(r"\s+".join(map(re.escape, part.split())) for part in shown.split("..."))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def with_marks(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.gymnasium] * ("import gymnasium" in page.read_text()))
+
+
+@pytest.mark.parametrize("page", [with_marks(page) for page in PAGES if blocks(page, "console")])
 def test_each_console_example_prints_what_it_shows(muster, page):
     for source in blocks(page, "python"):
         muster.write(re.match(r"# (\S+\.py):", source)[1], source)
     muster.write("python3", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
     env = {**muster.env, "PATH": f"{muster.folder}:{MUSTER.parent}:{muster.env['PATH']}"}
+    env["PYTHONPATH"] = str(BUILD / "share/muster/python")
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M):
         printed = muster.spawn(["bash", "-o", "pipefail", "-c", command], env=env).finish().stdout
         assert not shown or re.fullmatch(pattern_for(shown), printed.strip(), re.S), f"{command}\n{printed}"

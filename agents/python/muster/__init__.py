@@ -16,7 +16,7 @@ from muster.agent import Agent
 from muster.chance import Random
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
-from muster.core import Ping, Reason
+from muster.core import Ping, Providers, Reason
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
 from muster.turn import Turn
@@ -34,6 +34,7 @@ __all__ = [
     "Outcome",
     "Performative",
     "Ping",
+    "Providers",
     "Random",
     "Reason",
     "Teammate",

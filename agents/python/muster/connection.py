@@ -31,6 +31,7 @@ class Connection:
         """For a tcp:// endpoint, `keys` has the three MUSTER_*_KEY variables. Destroying `context` closes it."""
         self.socket = context.socket(zmq.DEALER)
         self._monitor: zmq.Socket[bytes] | None = None
+        self.socket.set(zmq.LINGER, 0)
         self.socket.set(zmq.IMMEDIATE, 1)
         self.socket.set(zmq.PROBE_ROUTER, 1)
         self.socket.set(zmq.RECONNECT_IVL, _RECONNECT_MS)

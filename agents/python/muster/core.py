@@ -42,3 +42,22 @@ class Report(Concept):
     value: float
     mode: Literal["set", "add"] = "set"
     """Whether the value replaces the number or is added to it."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class Service(Concept):
+    """A request enters the sender in the environment's directory as offering it, and a cancel takes it out."""
+
+    SUBJECT = "service"
+    name: str
+
+
+@dataclasses.dataclass(kw_only=True)
+class Providers(Concept):
+    """Asks the environment who offers a service. The answer lists those that are up, by name."""
+
+    SUBJECT = "providers"
+    service: str
+    most: int = 256
+    """The longest list that is wanted."""
+    agents: list[str] = dataclasses.field(default_factory=list)

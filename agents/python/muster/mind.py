@@ -11,7 +11,7 @@ from muster.libraries import msgpack
 from muster.message import Frame, Message, read_content, read_message
 from muster.plain import from_plain, to_plain
 from muster.role import Role
-from muster.turn import Turn
+from muster.turn import Callback, Turn
 
 NEVER = -1
 
@@ -101,7 +101,8 @@ class Mind:
             if exchange.is_complete():
                 self._conclude(turn, agenda.exchanges.pop(conversation))
         else:
-            self._role.handlers.get((message.performative, message.subject), _handle_otherwise)(turn, message)
+            handle: Callback = self._role.handlers.get((message.performative, message.subject), _handle_otherwise)
+            handle(turn, message)
 
     def _conclude(self, turn: Turn[Any], exchange: Exchange) -> None:
         outcome = Outcome(

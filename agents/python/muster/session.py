@@ -111,5 +111,5 @@ def main(role: Role) -> int:
         print(f"{name}: {error}", file=sys.stderr)
         return 1
     finally:
-        context.destroy(linger=0)
+        context.destroy()
     return 0

@@ -8,7 +8,7 @@ from muster.agenda import Agenda, Exchange, Outcome, Timer
 from muster.chance import Random
 from muster.concepts import Concept, Concepts, subject_of
 from muster.config import Config
-from muster.core import Reason, Report, Subscription
+from muster.core import Providers, Reason, Report, Service, Subscription
 from muster.message import ENVIRONMENT, Frame, Message, Performative, check_performative, write_content, write_message
 from muster.plain import to_plain
 
@@ -76,6 +76,17 @@ class Turn(Generic[M]):
     def report(self, name: str, value: float, mode: Literal["set", "add"] = "set") -> None:
         """Sets or adds to a number among the run's metrics."""
         self.send("inform", ENVIRONMENT, Report(name=name, value=value, mode=mode))
+
+    def offer_service(self, service: str) -> None:
+        """Enters the agent in the environment's directory."""
+        self.send("request", ENVIRONMENT, Service(name=service))
+
+    def withdraw_service(self, service: str) -> None:
+        self.send("cancel", ENVIRONMENT, Service(name=service))
+
+    def find_service(self, service: str) -> None:
+        """The answer is an `inform providers`."""
+        self.send("query-ref", ENVIRONMENT, Providers(service=service))
 
     def log(self, *values: object) -> None:
         """Writes a line for `muster logs`. A turn that is run again logs again."""

@@ -55,6 +55,23 @@ def test_agent_gets_classes_settings_and_the_random_numbers_of_its_turn(cli, scr
     until(lambda: f"(1.0, 2.0, 3.0) None 2.0 {{'mood': 'cross'}} {bits}\n" in cli("logs", "mine").stdout, "its line")
 
 
+def test_directory_finds_a_service_until_it_is_withdrawn(cli, script):
+    entry = script(
+        """
+        agent.start(lambda turn: (turn.offer_service("sums"), turn.find_service("sums")))
+
+        @agent.on("inform", muster.Providers)
+        def found(turn, message):
+            print(message.content.agents)
+            if message.content.agents:
+                turn.withdraw_service("sums")
+                turn.find_service("sums")
+        """
+    )
+    cli("run", cli.scenario({"mine": entry}), *FORTY_TICKS)
+    assert own_log_lines(cli) == ["['mine']", "[]"]
+
+
 def test_killing_an_agent_or_the_environment_leaves_the_digest_unchanged(cli, script):
     scenario = gamblers(cli, script)
     calm = cli.json("run", scenario, *FORTY_TICKS)
