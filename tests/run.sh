@@ -30,4 +30,11 @@ if /usr/bin/python3 -c 'import pytest, xdist, zmq, msgpack' 2>/dev/null; then
     python=/usr/bin/python3
 fi
 cd "$root"
-MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1 exec "$python" -m pytest -n "$(nproc)" "$@"
+export MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1
+if (($# > 0)) || [[ $folder != "$root/build" ]] || ! install_tools; then
+    exec "$python" -m pytest -n "$(nproc)" "$@"
+fi
+"$python" -m pytest -n "$(nproc)" -m "not gymnasium"
+
+# Gymnasium, and the Python agents once more with a current Python and current libraries.
+exec build/tools/bin/python -m pytest tests/agents/python tests/system/test_docs.py -k "gymnasium or test_agent"
