@@ -2,13 +2,14 @@
 
 #include "broker/sniffer/filter.h"
 #include "broker/trace/recall.h"
+#include "common/alloc.h"
 #include "common/file.h"
 #include "ontology/bind.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_TICKS = 64, MAX_BYTES = 32 << 20 };
+enum { MAX_TICKS = 64, MAX_STRIDE = 64, MAX_BYTES = 32 << 20 };
 
 static int describe_run(trace_t *trace, const site_request_t *request, value_t *out)
 {
@@ -76,25 +77,58 @@ static bool describe_tick(trace_t *trace, const site_request_t *request, const t
     return true;
 }
 
-static int describe_ticks(trace_t *trace, const site_request_t *request, value_t *out)
+/* Of a tick's scene, only what a chart needs. */
+static bool describe_levels(trace_t *trace, const site_request_t *request, const trace_record_t *record, value_t *out)
+{
+    static const char *const keys[] = {"name", "team", "levels"};
+    arena_t *arena = request->arena;
+    arena_t scratch = {0};
+    value_t all;
+    bool decoded = trace_decode(trace, &scratch, record->entities, &all, request->problem);
+    value_t *entities = ARENA_NEW(&scratch, value_t, decoded ? all.count : 0);
+    size_t count = 0;
+    for (size_t i = 0; decoded && all.kind == VALUE_LIST && i < all.count; i++) {
+        value_t kept = {0};
+        for (size_t k = 0; k < COUNT_OF(keys); k++) {
+            const value_t *item = value_get(&all.items[i], keys[k]);
+            kept = item ? value_with(&scratch, kept, keys[k], *item) : kept;
+        }
+        entities[count] = kept;
+        count += value_get(&kept, "levels") != NULL;
+    }
+    value_t list = value_list(entities, count);
+    *out = value_with(arena, (value_t){0}, "tick", value_int(record->tick));
+    *out = value_with(arena, *out, "entities", value_clone(arena, &list));
+    arena_release(&scratch);
+    return decoded;
+}
+
+typedef bool describe_t(trace_t *trace, const site_request_t *request, const trace_record_t *record, value_t *out);
+
+static int describe_ticks(trace_t *trace, const site_request_t *request, describe_t *describe, value_t *out)
 {
     const trace_facts_t *facts = trace_facts(trace);
     int64_t from = facts->opening->first_tick;
     int64_t wanted = 1;
+    int64_t every = 1;
     if (!site_query_int(request, "from", from, facts->last_tick, &from) ||
-        !site_query_int(request, "count", 1, MAX_TICKS, &wanted)) {
+        !site_query_int(request, "count", 1, MAX_TICKS, &wanted) ||
+        !site_query_int(request, "every", 1, MAX_STRIDE, &every)) {
         return HTTP_BAD_REQUEST;
     }
     value_t *ticks = ARENA_NEW(request->arena, value_t, (size_t)wanted);
     size_t count = 0;
     trace_seek(trace, from);
-    for (size_t bytes = 0; count < (size_t)wanted && bytes < MAX_BYTES; count++) {
+    for (size_t bytes = 0; count < (size_t)wanted && bytes < MAX_BYTES;) {
         const trace_record_t *record = NULL;
         trace_result_t result = trace_next(trace, &record, request->problem);
         if (result == TRACE_END) {
             break;
         }
-        if (result == TRACE_CORRUPT || !describe_tick(trace, request, record, &ticks[count])) {
+        if (result == TRACE_TICK && (record->tick - from) % every != 0) {
+            continue;
+        }
+        if (result == TRACE_CORRUPT || !describe(trace, request, record, &ticks[count++])) {
             return HTTP_FAILED;
         }
         bytes += size_of(record);
@@ -110,7 +144,10 @@ int playback_api(void *context, const site_request_t *request, value_t *result)
         return describe_run(trace, request, result);
     }
     if (strcmp(request->route, "GET /api/ticks") == 0) {
-        return describe_ticks(trace, request, result);
+        return describe_ticks(trace, request, describe_tick, result);
+    }
+    if (strcmp(request->route, "GET /api/levels") == 0) {
+        return describe_ticks(trace, request, describe_levels, result);
     }
     if (strcmp(request->route, "GET /api/agent") != 0) {
         return HTTP_NOT_FOUND;

@@ -93,10 +93,20 @@ def test_trace_is_served_as_it_was_live(muster, recorded):
     assert site.get("/api/agent?name=red-soldier-1&tick=50") == inspected
 
 
+def test_a_trace_is_sampled_at_a_stride(recorded):
+    site = recorded[0]
+    assert (
+        site.get("/api/ticks?from=100&count=9&every=15")["ticks"]
+        == site.get("/api/ticks?from=100&count=41")["ticks"][::15]
+    )
+    assert site.get("/api/levels?from=1&count=2&every=64")["ticks"] == [{"tick": t, "entities": []} for t in (1, 65)]
+
+
 def test_bad_requests_of_a_trace_say_why(recorded):
     for path, expected, cause in [
         ("/api/ticks?from=141", 400, "from 0 to 140"),
         ("/api/ticks?from=x", 400, "from:"),
+        ("/api/levels?every=0", 400, "every:"),
         ("/api/ticks?count=65", 400, "count:"),
         ("/api/agent?name=red-spwn", 400, 'did you mean "red-spawn"'),
         ("/api/agent?name=%ff%1b", 400, "no agent"),
