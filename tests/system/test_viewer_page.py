@@ -52,6 +52,30 @@ def test_the_page_draws_any_world_from_its_description(muster):
     drive_page(muster, "worlds.test.js", record(muster, 1))
 
 
+def test_the_page_charts_steers_and_draws_crowds_for_any_world(muster):
+    drive_page(muster, "flat.test.js", record(muster, 1))
+
+
+def test_the_page_shows_a_ball_game_and_charts_its_emotions(muster):
+    muster("run", "ball-game", "--fast", "--ticks", 1500, "--record", "run.trace")
+    run = muster.start_run("ball-game")
+    expect_passes(start_script(muster, "ball-game.test.js", serve(muster), TRACE_URL=serve(muster, "run.trace")))
+    run.finish()
+
+
+def test_people_steer_g_bots_by_keyboard_mouse_and_gamepad(muster):
+    humans = [f"--set=agents.{bot}.settings.kind=human" for bot in ("blue", "green", "red", "yellow")]
+    run = muster.start_run("g-bots", *humans)
+    drive_page(muster, "g-bots.test.js")
+    run.finish()
+
+
+def test_the_page_shows_each_walker_of_a_flock(muster):
+    run = muster.start_run("flock", "--set", "settings.area=40")
+    drive_page(muster, "flock.test.js")
+    run.finish()
+
+
 def test_a_stroke_aimed_in_the_page_scores_and_its_replay_shows_the_contact(muster, tmp_path):
     run = muster.start_run("billiards", "--set", "agents.white.settings.kind=human", "--record", "run.trace")
     trace_url = tmp_path / "trace-url"

@@ -11,12 +11,22 @@ const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable
 
 export const MARKUP = '<img src="logo.svg" class="injected"><b class="injected">x</b>';
 
+/** The view's axes of a point in a world whose z is up. */
+export function inView([x, y, z]) {
+    return { x, y: z, z: -y };
+}
+
+export function assertNear(actual, expected, slack) {
+    assert.ok(Math.abs(actual - expected) <= slack, `${actual} is not within ${slack} of ${expected}`);
+}
+
 /** three.js announces each new scene to this hook, through which a test can measure what is drawn. */
 function watchScene() {
     window.__THREE_DEVTOOLS__ = new EventTarget();
     window.__THREE_DEVTOOLS__.addEventListener("observe", ({ detail }) => {
         if (detail.isScene) {
-            detail.onAfterRender = (renderer, scene, camera) => (window.drawn = { scene, camera });
+            detail.onAfterRender = (renderer, scene, camera) =>
+                (window.drawn = { scene, camera, calls: renderer.info.render.calls });
         }
     });
 }
@@ -139,6 +149,46 @@ class Tab {
         await this.page.keyboard.press("c");
         const [x, y, z, yaw, pitch, roll] = (await this.text(".toast")).match(/-?[\d.]+/g).map((n) => Number(n) + 0);
         return { x, y, z, yaw, pitch, roll };
+    }
+
+    /** The same for a flat world. */
+    async flatCamera() {
+        await this.page.keyboard.press("c");
+        const [x, y, turn, height] = (await this.text(".toast")).match(/-?[\d.]+/g).map((n) => Number(n) + 0);
+        return { x, y, turn, height };
+    }
+
+    /** The canvas's red, green and blue at each of some points in the view's axes. */
+    coloursAt(points) {
+        return this.page.evaluate((wanted) => {
+            const canvas = document.getElementById("canvas");
+            const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+            context.drawImage(canvas, 0, 0);
+            const { data, width, height } = context.getImageData(0, 0, canvas.width, canvas.height);
+            return wanted.map(({ x, y, z }) => {
+                const at = new window.THREE.Vector3(x, y, z).project(window.drawn.camera);
+                const index = Math.floor(((1 - at.y) / 2) * height) * width + Math.floor(((1 + at.x) / 2) * width);
+                return [...data.subarray(4 * index, 4 * index + 3)];
+            });
+        }, points);
+    }
+
+    /** Each line of a level's plot, as points from 0 to 100 rightwards and downwards. */
+    async lines(level) {
+        const lines = this.page.locator(".plot", { has: this.page.getByText(level, { exact: true }) });
+        const texts = await lines.locator("polyline").evaluateAll((all) => all.map((e) => e.getAttribute("points")));
+        return texts.map((text) => text.split(" ").map((point) => point.split(",").map(Number)));
+    }
+
+    /** Plugs in standard gamepads, or moves them. Each is `{axes, pressed}`, where `pressed` lists buttons. */
+    setGamepads(...states) {
+        return this.page.evaluate((all) => {
+            navigator.getGamepads = () =>
+                all.map(({ axes = [0, 0, 0, 0], pressed = [] }) => ({
+                    axes,
+                    buttons: Array.from({ length: 17 }, (_, i) => ({ pressed: pressed.includes(i) })),
+                }));
+        }, states);
     }
 
     /** A fetch that fails is the one error that a dropped connection may log. */

@@ -3,7 +3,17 @@ const token = new URLSearchParams(location.search).get("token") ?? "";
 const PATIENCE_MS = 30000;
 
 /** The server answered, and said no. Any other error means that it could not be reached. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+    /**
+     * @param {string} cause
+     * @param {number} status
+     */
+    constructor(cause, status) {
+        super(cause);
+        /** Asking again would not help. */
+        this.isBadInput = status === 400;
+    }
+}
 
 /**
  * @param {string} path
@@ -18,7 +28,7 @@ async function request(path, options) {
     });
     const answer = await response.json();
     if (!response.ok) {
-        throw new Refusal(answer.error);
+        throw new Refusal(answer.error, response.status);
     }
     return answer;
 }
@@ -35,10 +45,13 @@ export function get(path, query = {}) {
     );
 }
 
-/** @param {object} command */
-export function control(command) {
+/**
+ * @param {object} command
+ * @param {boolean} keepalive Whether it goes out even if the page closes meanwhile. Only a short one can.
+ */
+export function control(command, keepalive = false) {
     const headers = { "Content-Type": "application/json" };
-    return request("control", { method: "POST", headers, body: JSON.stringify(command) });
+    return request("control", { method: "POST", headers, body: JSON.stringify(command), keepalive });
 }
 
 /** @param {unknown} error */

@@ -1,6 +1,8 @@
 /** @import {Box3, Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 
+/** @typedef {"forward" | "right" | "up" | "yaw" | "pitch" | "roll" | "zoom"} Motion */
+
 /** Where the camera starts. A board is seen squarely and from higher up, with room around it for aiming. */
 export const HOMES = {
     landscape: { yaw: 0.24, pitch: -0.78, room: 1 },
@@ -86,7 +88,16 @@ export class Camera {
     }
 
     /**
-     * @param {"forward" | "right" | "up" | "yaw" | "pitch" | "roll"} motion
+     * @param {Vector3} point
+     * @returns {boolean} Whether it has further to move, which it never has.
+     */
+    follow(point) {
+        this.lookAt(point);
+        return false;
+    }
+
+    /**
+     * @param {Motion} motion
      * @param {number} seconds Negative for the opposite way.
      */
     fly(motion, seconds) {
@@ -99,6 +110,7 @@ export class Camera {
             yaw: () => this.#turn(angle, 0),
             pitch: () => this.#turn(0, angle),
             roll: () => (this.lens.rotation.z += angle),
+            zoom: () => this.zoom(Math.exp(-seconds)),
         };
         moves[motion]();
         this.#atHome = false;

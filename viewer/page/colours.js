@@ -8,6 +8,26 @@ const PALETTE = new Map([
     ["white", "#f2f4f8"],
 ]);
 const NEUTRAL = "#aab6c8";
+/** Apart from the first teams' colours, and from each other. */
+const LEVEL_PALETTE = ["#f5d96b", "#c4a2ff", "#5fe3c0", "#ff9cc8", "#b9e36b", "#f2f4f8", "#c9a27a", "#8fb8ff"];
+
+/** @type {Map<string, string>} */
+const levelColours = new Map();
+
+/**
+ * A level has one colour in every bar and plot.
+ * @param {string} level
+ */
+export function levelColour(level) {
+    const colour = levelColours.get(level) ?? LEVEL_PALETTE[levelColours.size % LEVEL_PALETTE.length];
+    levelColours.set(level, colour);
+    return colour;
+}
+
+/** @param {number} rgb */
+export function cssColour(rgb) {
+    return `#${rgb.toString(16).padStart(6, "0")}`;
+}
 
 /** Gives each team a colour. A team that is named after one gets it. */
 export class TeamColours {

@@ -18,11 +18,11 @@ const PARTS = /** @type {const} */ ([
  * @param {Iterable<Body>} others
  */
 function firstInTheWay(body, direction, others) {
-    const ray = new THREE.Ray(body.mesh.position, direction);
+    const ray = new THREE.Ray(body.position, direction);
     return [...others]
         .filter((other) => other !== body && other.look.shape === "sphere" && !other.entity.faded)
         .flatMap((other) => {
-            const reach = new THREE.Sphere(other.mesh.position, (body.look.size[0] + other.look.size[0]) / 2);
+            const reach = new THREE.Sphere(other.position, (body.look.size[0] + other.look.size[0]) / 2);
             const at = ray.intersectSphere(reach, new THREE.Vector3());
             return at ? [{ other, at, distance: at.distanceTo(ray.origin) }] : [];
         })
@@ -42,14 +42,14 @@ export function drawCue(stage, body, direction, share, length) {
     const diameter = body.look.size[0];
     const side = new THREE.Vector3(-direction.z, 0, direction.x);
     const at = (/** @type {number} */ ahead, aside = 0) =>
-        body.mesh.position.clone().addScaledVector(direction, ahead).addScaledVector(side, aside);
+        body.position.clone().addScaledVector(direction, ahead).addScaledVector(side, aside);
     const edge = (/** @type {number} */ back, /** @type {number} */ sign) =>
         at(-diameter * (0.9 + 2.5 * Math.min(1, share) + back), sign * diameter * (0.1 + back * 0.009));
     const cue = PARTS.map(([name, from, to]) => draw(name, [edge(from, 1), edge(to, 1), edge(to, -1), edge(from, -1)]));
     const hit = firstInTheWay(body, direction, stage.bodies.values());
     const sight = [draw("sight", [at(diameter), hit?.at ?? stage.edgeAhead(at(0), direction)])];
     if (hit) {
-        const centre = hit.other.mesh.position;
+        const centre = hit.other.position;
         const onward = centre.clone().sub(hit.at).setLength(4 * diameter);
         sight.push(draw("ghost", circle(hit.at, diameter / 2)), draw("sight", [centre, onward.add(centre)]));
     }

@@ -28,6 +28,22 @@ export function make(tag, className = "", ...children) {
 }
 
 /**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function makeSvg(tag, attributes) {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
+    return element;
+}
+
+/** @param {number} seconds */
+export function clock(seconds) {
+    const tenths = Math.floor(seconds * 10);
+    return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+/**
  * @param {string} className
  * @param {string} text
  * @param {() => void} action

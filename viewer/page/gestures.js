@@ -47,7 +47,7 @@ const aim = {
         return [Math.round(direction), strengthAt(offer, 0.45)];
     },
     numbersAt: (stage, offer, body, point) => {
-        const [first, second] = stage.axes.toGround(point.clone().sub(body.mesh.position));
+        const [first, second] = stage.axes.toGround(point.clone().sub(body.position));
         const share = Math.hypot(first, second) / (FULL_DRAG * stage.span);
         return [rounded(THREE.Math.radToDeg(Math.atan2(second, first)), 2), strengthAt(offer, share)];
     },
@@ -64,14 +64,14 @@ const drag = {
     name: "Move",
     verb: "Place",
     advice: (entity) => `Drag ${entity} to any place in the marked area.`,
-    initial: (stage, _, body) => stage.axes.toGround(body.mesh.position).map((value) => rounded(value, 4)),
+    initial: (stage, _, body) => stage.axes.toGround(body.position).map((value) => rounded(value, 4)),
     numbersAt: (stage, offer, _, point) =>
         stage.axes.toGround(keepWithin(point, cornersOf(stage, offer))).map((value) => rounded(value, 4)),
     draw: (stage, offer, body, [first, second]) => {
         const project = stage.project.bind(stage);
-        const ground = body.mesh.position.y - (body.look.shape === "sphere" ? body.look.size[2] / 2 : 0);
+        const ground = body.position.y - (body.look.shape === "sphere" ? body.look.size[2] / 2 : 0);
         const corners = cornersOf(stage, offer).map((corner) => corner.setY(ground));
-        const place = stage.axes.fromGround(first, second).setY(body.mesh.position.y);
+        const place = stage.axes.fromGround(first, second).setY(body.position.y);
         return [
             sketch("region", [...corners, ...corners.slice(0, 1)], project),
             sketch("ghost held", circle(place, body.look.size[0] * 0.7), project),

@@ -1,13 +1,9 @@
-// The keyboard and the mouse.
-/** @import {Camera} from "./camera.js" */
-/** @import {Move} from "./move.js" */
-/** @import {Selection} from "./selection.js" */
-/** @import {Stage} from "./stage.js" */
-import { byId } from "./dom.js";
+// The keyboard.
+/** @import {Motion} from "./camera.js" */
 
 /**
  * By place on the keyboard, so that the block around W works in any layout.
- * @type {Record<string, [Parameters<Camera["fly"]>[0], number] | undefined>}
+ * @type {Record<string, [Motion, number] | undefined>}
  */
 const FLIGHT = {
     KeyW: ["forward", 1],
@@ -25,17 +21,20 @@ const FLIGHT = {
     ArrowRight: ["yaw", -1],
     ArrowUp: ["pitch", 1],
     ArrowDown: ["pitch", -1],
+    Equal: ["zoom", 1],
+    Minus: ["zoom", -1],
+    NumpadAdd: ["zoom", 1],
+    NumpadSubtract: ["zoom", -1],
 };
 
 /** What a tap is worth, even if it is over before the next frame. */
 const TAP_S = 0.02;
-const CLICK_SLACK_PX = 4;
 
 /**
  * Whether the key means something to the control that has the focus.
  * @param {KeyboardEvent} event
  */
-function isTaken({ target, code }) {
+export function isTaken({ target, code }) {
     if (!(target instanceof Element)) {
         return false;
     }
@@ -65,7 +64,7 @@ export function bindCommands(commands) {
 }
 
 /**
- * @param {Camera} camera
+ * @param {{fly: (motion: Motion, seconds: number) => void}} camera
  * @param {() => void} moved
  */
 export function bindFlight(camera, moved) {
@@ -84,7 +83,8 @@ export function bindFlight(camera, moved) {
     };
     addEventListener("keydown", (event) => {
         const flight = FLIGHT[event.code];
-        if (!flight || isTaken(event) || event.metaKey || event.altKey) {
+        const zoomsPage = event.ctrlKey && flight?.[0] === "zoom";
+        if (!flight || zoomsPage || isTaken(event) || event.metaKey || event.altKey) {
             return;
         }
         event.preventDefault();
@@ -97,57 +97,4 @@ export function bindFlight(camera, moved) {
     });
     addEventListener("keyup", (event) => held.delete(event.code));
     addEventListener("blur", () => held.clear());
-}
-
-/**
- * @param {Stage} stage
- * @param {Selection} selection
- * @param {Move | undefined} move A drag that it takes does not turn the camera.
- * @param {() => void} moved
- */
-export function bindMouse(stage, selection, move, moved) {
-    const canvas = byId("canvas");
-    /** @type {{x: number, y: number, travel: number} | undefined} */
-    let drag;
-    /** @type {ReturnType<Move["grip"]>} */
-    let grip;
-    const pixelOf = (/** @type {PointerEvent} */ event) => ({ x: event.offsetX, y: event.offsetY });
-    canvas.addEventListener("pointerdown", (event) => {
-        drag = { x: event.clientX, y: event.clientY, travel: 0 };
-        grip = event.button === 0 ? move?.grip(pixelOf(event)) : undefined;
-        canvas.setPointerCapture(event.pointerId);
-    });
-    canvas.addEventListener("pointermove", (event) => {
-        if (!drag) {
-            canvas.classList.toggle("gripping", move?.grip(pixelOf(event)) !== undefined);
-            return;
-        }
-        const [right, down] = [event.clientX - drag.x, event.clientY - drag.y];
-        drag = { x: event.clientX, y: event.clientY, travel: drag.travel + Math.hypot(right, down) };
-        if (grip) {
-            if (drag.travel >= CLICK_SLACK_PX) {
-                grip.move(pixelOf(event));
-            }
-        } else if (event.buttons === 1) {
-            stage.camera.orbit(right, down);
-        } else {
-            stage.camera.pan(right / canvas.clientHeight, down / canvas.clientHeight);
-        }
-        moved();
-    });
-    canvas.addEventListener("pointerup", (event) => {
-        if (drag && drag.travel < CLICK_SLACK_PX && event.button === 0) {
-            selection.set({ name: stage.pick(pixelOf(event)) });
-        } else if (drag) {
-            grip?.drop();
-        }
-    });
-    canvas.addEventListener("lostpointercapture", () => (drag = undefined));
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    const zoom = (/** @type {WheelEvent} */ event) => {
-        event.preventDefault();
-        stage.camera.zoom(Math.exp(event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 0.001 : 0.03)));
-        moved();
-    };
-    canvas.addEventListener("wheel", zoom, { passive: false });
 }

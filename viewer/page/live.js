@@ -2,12 +2,14 @@
 import { control, explain, get, Refusal } from "./api.js";
 import { toast } from "./dom.js";
 import { History } from "./history.js";
+import { LiveLevels } from "./levels.js";
 import { Playback } from "./playback.js";
 
 const KEPT_MESSAGES = 5000;
 const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
+const REST_MS_PER_ENTITY = 0.01;
 /** @type {(keyof Frame)[]} */
-const SHOWN = ["entities", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials"];
+const SHOWN = ["entities", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials", "pads"];
 
 /** A run that is going on, kept up to date by polling. */
 export class Live {
@@ -22,6 +24,7 @@ export class Live {
     missed = 0;
     /** @type {Playback | undefined} The last seconds, while the user looks at them again. The run goes on meanwhile. */
     replay;
+    levels;
     #routine = false;
     #lastId = 0;
     #entitiesText = "";
@@ -37,6 +40,7 @@ export class Live {
     constructor(run, changed) {
         this.#run = run;
         this.#history = new History(run.tick_rate);
+        this.levels = new LiveLevels(run);
         this.#changed = changed;
     }
 
@@ -69,7 +73,9 @@ export class Live {
                 (now) => this.#take(now),
                 (error) => this.#drop(error),
             );
-            const pause = POLL_MS[this.state] - (performance.now() - began);
+            const took = performance.now() - began;
+            // The run describes itself at its own cost, so a crowded one is asked less often.
+            const pause = Math.max(POLL_MS[this.state] - took, (this.frame?.entities.length ?? 0) * REST_MS_PER_ENTITY);
             await new Promise((resolve) => setTimeout(resolve, pause));
         }
     }
@@ -150,6 +156,7 @@ export class Live {
         this.#entitiesText = text;
         this.frame = { ...now, entities };
         this.#history.add(this.frame);
+        this.levels.add(this.frame);
     }
 
     #summary() {

@@ -1,20 +1,24 @@
 /** @import {Run} from "./types.js" */
 import { explain, get } from "./api.js";
+import { Charts } from "./charts.js";
 import { TeamColours } from "./colours.js";
 import { Diagram } from "./diagram.js";
 import { byId, setText, toast } from "./dom.js";
 import { Editor } from "./editor.js";
-import { bindCommands, bindFlight, bindMouse } from "./input.js";
+import { bindCommands, bindFlight } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { Letter } from "./letter.js";
 import { Live } from "./live.js";
 import { Moments } from "./moments.js";
 import { Move } from "./move.js";
+import { Overlays } from "./overlays.js";
 import { onScreen, Playback, traceReel } from "./playback.js";
+import { bindPointer } from "./pointer.js";
 import { Roster } from "./roster.js";
 import { Score } from "./score.js";
 import { Selection } from "./selection.js";
 import { openRenderer, Stage } from "./stage.js";
+import { Steering } from "./steering.js";
 import { Transport } from "./transport.js";
 
 /** Text that changes faster cannot be read. */
@@ -50,6 +54,8 @@ class Viewer {
     #stage;
     /** @type {Move | undefined} It needs the stage. */
     #move;
+    /** @type {Steering | undefined} So does this. */
+    #steering;
     #renderer = openRenderer();
     #selection = new Selection(() => this.#refresh());
     #drawing = false;
@@ -81,6 +87,7 @@ class Viewer {
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),
             new Diagram(run, feed, selection, colours),
+            ...(run.scenery.chart ? [new Charts(run.scenery.chart, run, feed, selection, colours)] : []),
         ];
     }
 
@@ -89,6 +96,7 @@ class Viewer {
         document.title = `${name} · Muster`;
         setText(byId("run-name"), name);
         setText(byId("run-facts"), [mode, ...(world === name ? [] : [world]), `seed ${seed}`].join(" · "));
+        document.body.classList.toggle("flat", this.#run.scenery.flat === true);
         if (!this.#renderer) {
             showObstacle("The scene cannot be drawn", "It needs WebGL and three.js. The panels work without them.");
         }
@@ -118,10 +126,7 @@ class Viewer {
             stage.following = false;
             stage.camera.reset();
         });
-        const follow = then(() => {
-            stage.following = !stage.following;
-            toast(stage.following ? "The camera follows the selection." : "The camera is free.");
-        });
+        const follow = then(() => this.#toggleFollowing(stage));
         const print = () => {
             const text = stage.camera.describe(stage.axes);
             console.info(text);
@@ -129,13 +134,26 @@ class Viewer {
         };
         bindCommands({ r: reset, t: then(() => stage.camera.resetOrientation()), c: print, f: follow });
         bindFlight(stage.camera, redraw);
-        bindMouse(stage, this.#selection, this.#move, redraw);
+        bindPointer(stage, this.#selection, this.#move, redraw);
         byId("home").addEventListener("click", reset);
+        byId("follow").addEventListener("click", follow);
         byId("replay").addEventListener("click", () => onScreen(this.#feed) === this.#feed && reset());
         byId("canvas").addEventListener(
             "webglcontextrestored",
             then(() => stage.invalidate()),
         );
+    }
+
+    /**
+     * With nothing selected, it follows what the user steers.
+     * @param {Stage} stage
+     */
+    #toggleFollowing(stage) {
+        stage.following = !stage.following;
+        toast(stage.following ? "The camera follows the selection." : "The camera is free.");
+        if (stage.following) {
+            this.#selection.set({ name: this.#selection.name ?? this.#steering?.entity });
+        }
     }
 
     #refresh() {
@@ -164,17 +182,23 @@ class Viewer {
     #draw() {
         this.#drawing = false;
         if (!this.#stage && this.#renderer && this.#feed.frame) {
-            this.#stage = new Stage(this.#renderer, this.#run, this.#feed.frame, this.#colours);
+            const overlays = new Overlays(() => this.#redraw());
+            this.#stage = new Stage(this.#renderer, this.#run, this.#feed.frame, this.#colours, overlays);
             if (this.#feed instanceof Live) {
                 this.#move = new Move(this.#feed, this.#stage, () => this.#redraw());
+                this.#steering = new Steering(this.#feed, this.#stage, this.#selection);
             }
             this.#bindCamera(this.#stage);
         }
         this.#transport.update();
         if (this.#stage) {
-            this.#stage.draw(onScreen(this.#feed), this.#selection);
+            if (this.#stage.draw(onScreen(this.#feed), this.#selection)) {
+                this.#redraw();
+            }
+            byId("follow").ariaPressed = String(this.#stage.following);
             this.#moments.draw(this.#stage);
             this.#move?.draw();
+            this.#steering?.draw();
         }
     }
 }

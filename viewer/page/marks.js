@@ -1,10 +1,7 @@
 /** @import {Color, Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 /** @import {Bodies, Body} from "./bodies.js" */
-
-const RING_SIDES = 24;
-/** As a share of the world's span. */
-const OUTLINE_WIDTH = 0.0012;
+import { circle } from "./sketch.js";
 
 /** Flat marks on the ground: outlines, paths, links and the selection's ring. They are one mesh, rebuilt when drawn. */
 export class Marks {
@@ -23,16 +20,17 @@ export class Marks {
     /** @type {number[]} */
     #colours = [];
     #axes;
-    #span;
+    #outlineWidth;
 
     /**
      * @param {Axes} axes
-     * @param {number} span
+     * @param {number} outlineWidth
      */
-    constructor(axes, span) {
-        this.#span = span;
+    constructor(axes, outlineWidth) {
+        this.#outlineWidth = outlineWidth;
         this.#axes = axes;
         this.mesh.frustumCulled = false;
+        this.mesh.renderOrder = 1;
     }
 
     /**
@@ -43,7 +41,10 @@ export class Marks {
         this.#positions = [];
         this.#colours = [];
         for (const body of bodies.byName.values()) {
-            this.#mark(body, bodies, body.entity.name === selected);
+            const { name, outline, path, link } = body.entity;
+            if (outline || path || link !== undefined || name === selected) {
+                this.#mark(body, bodies, name === selected);
+            }
         }
         this.mesh.geometry.dispose();
         const geometry = new THREE.BufferGeometry();
@@ -59,29 +60,24 @@ export class Marks {
      * @param {boolean} selected
      */
     #mark(body, bodies, selected) {
-        const { entity, mesh, look } = body;
+        const { entity, position, look } = body;
         const colour = new THREE.Color(body.colour);
         const girth = Math.min(look.size[0], look.size[1]);
         if (entity.outline) {
             const points = entity.outline.map((point) => this.#axes.toView(point));
-            this.#ribbon(points, this.#span * OUTLINE_WIDTH, colour);
+            this.#ribbon(points, this.#outlineWidth, colour);
         }
         if (entity.path) {
-            const points = [mesh.position, ...entity.path.map((point) => this.#axes.toView(point))];
+            const points = [position, ...entity.path.map((point) => this.#axes.toView(point))];
             this.#ribbon(points, girth * (selected ? 0.5 : 0.28), colour);
         }
         const linked = entity.link === undefined ? undefined : bodies.byName.get(entity.link);
         if (linked && !bodies.bearerOf(body)) {
-            this.#ribbon([mesh.position, linked.mesh.position], girth * 0.1, colour);
+            this.#ribbon([position, linked.position], girth * 0.1, colour);
         }
         if (selected) {
-            const radius = Math.max(look.size[0], look.size[1]);
-            const points = Array.from({ length: RING_SIDES + 1 }, (_, i) =>
-                new THREE.Vector3()
-                    .setFromCylindricalCoords(radius, (2 * Math.PI * i) / RING_SIDES, 0)
-                    .add(mesh.position),
-            );
-            this.#ribbon(points, girth * 0.2, new THREE.Color(0xffffff));
+            const ring = circle(position, Math.max(look.size[0], look.size[1]));
+            this.#ribbon(ring, girth * 0.2, new THREE.Color(0xffffff));
         }
     }
 

@@ -12,6 +12,7 @@ const TONES = new Map([
     ["failure", "fault"],
     ["not-understood", "fault"],
 ]);
+const REFUSALS = ["refuse", "failure", "not-understood"];
 
 /**
  * The class that colours a message.
@@ -19,6 +20,16 @@ const TONES = new Map([
  */
 export function toneOf(message) {
     return `tone-${message.undelivered ? "fault" : (TONES.get(message.performative) ?? "plain")}`;
+}
+
+/**
+ * Who refused and why, if one of the messages is a refusal.
+ * @param {Message[]} messages
+ */
+export function refusalIn(messages) {
+    const refusal = messages.find(({ performative }) => REFUSALS.includes(performative));
+    const texts = Object.values(Object(refusal?.content)).filter((value) => typeof value === "string");
+    return refusal && `Refused by ${refusal.sender}: ${texts.join(": ") || refusal.performative}`;
 }
 
 /**

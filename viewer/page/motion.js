@@ -3,6 +3,9 @@
 
 /** @typedef {{tick: number, position: Point}} Waypoint */
 
+/** A move of this many times the longest glide is always a jump, as when a body wraps round a torus twice in a row. */
+const SURE_JUMP = 10;
+
 /**
  * @param {Waypoint} from
  * @param {Waypoint} to
@@ -66,7 +69,8 @@ export function placesAt(frames, tick, longestGlide) {
             end &&
             (distance(turns.at(-1) ?? start, end) < longestGlide ||
                 (turns.length > 0 && !end.faded) ||
-                speed(start, end) < 2 * Math.max(speed(before, start), speed(end, after)));
+                (speed(start, end) < SURE_JUMP * longestGlide &&
+                    speed(start, end) < 2 * Math.max(speed(before, start), speed(end, after))));
         return along([start, ...turns, ...(glides ? [end] : [])], tick);
     };
 }

@@ -5,17 +5,11 @@ import { control, explain } from "./api.js";
 import { button, byId, inputById, setText, toast } from "./dom.js";
 import { GESTURES } from "./gestures.js";
 import { bindCommands } from "./input.js";
+import { refusalIn } from "./messages.js";
 
 const GRIP_PX = 24;
 const TURN_DEGREES = 0.5;
 const STRENGTH_FACTOR = 1.1;
-const REFUSALS = ["refuse", "failure", "not-understood"];
-
-/** @param {Message} message */
-function reasonOf({ sender, performative, content }) {
-    const texts = Object.values(Object(content)).filter((value) => typeof value === "string");
-    return `Refused by ${sender}: ${texts.join(": ") || performative}`;
-}
 
 /** The prompt for what a live run offers a person to do. Mouse, keys and fields all set the same two numbers. */
 export class Move {
@@ -80,13 +74,13 @@ export class Move {
      */
     grip(start) {
         const [offer, body] = [this.#chosen, this.#body()];
-        const at = body && this.#stage.project(body.mesh.position);
+        const at = body && this.#stage.project(body.position);
         if (!offer || !at || Math.hypot(at.x - start.x, at.y - start.y) > GRIP_PX) {
             return undefined;
         }
         return {
             move: (pixel) => {
-                const point = this.#stage.pointAt(pixel, body.mesh.position.y);
+                const point = this.#stage.pointAt(pixel, body.position.y);
                 if (point && offer === this.#chosen) {
                     this.#fill(GESTURES[offer.gesture].numbersAt(this.#stage, offer, body, point));
                 }
@@ -148,10 +142,10 @@ export class Move {
 
     /** @param {Message[]} messages */
     #report(messages) {
-        const refusal = messages.find(({ performative }) => REFUSALS.includes(performative));
+        const refusal = refusalIn(messages);
         if (refusal) {
             this.#sent = undefined;
-            setText(byId("move-refusal"), reasonOf(refusal));
+            setText(byId("move-refusal"), refusal);
         }
         return refusal !== undefined;
     }

@@ -1,6 +1,7 @@
 /** @import {TeamColours} from "./colours.js" */
 /** @import {Selection} from "./selection.js" */
 /** @import {Agent, Feed, Run} from "./types.js" */
+import { cssColour } from "./colours.js";
 import { button, byId, inputById, make, setChildren, setText } from "./dom.js";
 import { Live } from "./live.js";
 
@@ -48,6 +49,8 @@ export class Roster {
             row.classList.toggle("selected", agent.name === this.#selection.name);
             row.classList.toggle("faded", entity?.faded === true);
             row.classList.toggle("gauged", state === "up" && entity?.gauge !== undefined);
+            const own = agent.team ? undefined : entity?.look?.colour;
+            row.style.setProperty("--colour", own === undefined ? this.#colours.of(agent.team) : cssColour(own));
             row.style.setProperty("--gauge", String(entity?.gauge ?? 0));
             setText(row.children[1], state === "up" ? "" : state);
             return row;
@@ -68,7 +71,6 @@ export class Roster {
         const label = button("name", name, () => this.#selection.set({ name }));
         label.title = team ? `${name}: ${role} of team ${team}` : `${name}: ${role}`;
         const row = make("li", "agent", label, make("span", "state"), make("i", "gauge"));
-        row.style.setProperty("--colour", this.#colours.of(team));
         const feed = this.#feed;
         if (feed instanceof Live) {
             for (const [command, verb] of [

@@ -54,11 +54,14 @@ export function buildScenery(scenery, axes) {
     const group = new THREE.Group();
     for (const mesh of scenery.meshes) {
         const points = mesh.points.map((point) => axes.toView(point));
-        if (isSolid(mesh)) {
-            group.add(solid(mesh, points));
-        }
-        if (mesh.lines.length > 0) {
-            group.add(wires(mesh, points, lineOpacity));
+        const parts = [
+            ...(isSolid(mesh) ? [solid(mesh, points)] : []),
+            ...(mesh.lines.length > 0 ? [wires(mesh, points, mesh.overlay ? 0.8 : lineOpacity)] : []),
+        ];
+        for (const part of parts) {
+            part.userData.overlay = mesh.overlay;
+            part.castShadow &&= mesh.overlay === undefined;
+            group.add(part);
         }
     }
     return group;
@@ -82,6 +85,13 @@ export class Lamp {
         target.position.copy(center);
         Object.assign(shadow.camera, { near: radius / 2, far: 3 * radius }).updateProjectionMatrix();
     }
+}
+
+/** Light for a flat world. It casts no shadows, and gives a level face about its own colour. */
+export function buildFlatLights() {
+    const sun = new THREE.DirectionalLight(0xfff6e8, 0.9);
+    sun.position.set(-0.6, 0.75, -0.6);
+    return [new THREE.AmbientLight(0xdfe8ff, 0.42), sun];
 }
 
 /**

@@ -1,5 +1,6 @@
 /** @import {Vector3} from "three" */
 /** @import {Pixel} from "./stage.js" */
+import { makeSvg } from "./dom.js";
 
 const CIRCLE_SIDES = 48;
 
@@ -21,9 +22,6 @@ export function circle(centre, radius) {
  * @param {(point: Vector3) => Pixel | undefined} project
  */
 export function sketch(className, points, project) {
-    const line = document.createElementNS("http://www.w3.org/2000/svg", "polyline");
-    const pixels = points.flatMap((point) => project(point) ?? []);
-    line.setAttribute("class", className);
-    line.setAttribute("points", pixels.map(({ x, y }) => `${x.toFixed(2)},${y.toFixed(2)}`).join(" "));
-    return line;
+    const pixels = points.flatMap((point) => project(point) ?? []).map(({ x, y }) => `${x.toFixed(2)},${y.toFixed(2)}`);
+    return makeSvg("polyline", { class: className, points: pixels.join(" ") });
 }

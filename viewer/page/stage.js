@@ -1,19 +1,30 @@
-/** @import {Box3, Object3D, Vector3, WebGLRenderer} from "three" */
+/** @import {Box3, Vector3, WebGLRenderer} from "three" */
+/** @import {Body} from "./bodies.js" */
 /** @import {TeamColours} from "./colours.js" */
+/** @import {Overlays} from "./overlays.js" */
 /** @import {Selection} from "./selection.js" */
-/** @import {Entity, Feed, Frame, Run} from "./types.js" */
+/** @import {Feed, Frame, Run} from "./types.js" */
 import { Axes } from "./axes.js";
 import { Bodies } from "./bodies.js";
+import { boundsOf, extentOf } from "./bounds.js";
 import { drawCallout } from "./callout.js";
 import { Camera, HOMES } from "./camera.js";
+import { Discs } from "./discs.js";
 import { byId } from "./dom.js";
+import { FlatCamera } from "./flat-camera.js";
 import { Marks } from "./marks.js";
-import { buildLights, buildScenery, Lamp } from "./scenery.js";
+import { buildFlatLights, buildLights, buildScenery, Lamp } from "./scenery.js";
+import { Solids } from "./solids.js";
 import { Tags } from "./tags.js";
+import { Watch } from "./watch.js";
 
 /** @typedef {{x: number, y: number}} Pixel */
 
 const PICK_RADIUS_PX = 26;
+/** As a share of the world's span. */
+const OUTLINE_WIDTH = { deep: 0.0012, flat: 0.0026 };
+/** The score lies over the top of the view. */
+const FLAT_ROOM = { plain: 1.08, withScore: 1.36 };
 
 /** Gives nothing if this browser has no WebGL. */
 export function openRenderer() {
@@ -29,38 +40,7 @@ export function openRenderer() {
     return renderer;
 }
 
-/**
- * @param {Object3D} scenery
- * @param {Vector3[]} positions
- */
-function boundsOf(scenery, positions) {
-    const bounds = new THREE.Box3().setFromObject(scenery);
-    positions.forEach((position) => bounds.expandByPoint(position));
-    if (bounds.isEmpty()) {
-        bounds.expandByPoint(new THREE.Vector3());
-    }
-    return bounds.min.equals(bounds.max) ? bounds.expandByScalar(5) : bounds;
-}
-
-/**
- * Points that span an entity. Only a fixture's size counts.
- * @param {Entity} entity
- * @param {Run} run
- * @param {Axes} axes
- */
-function extentOf(entity, run, axes) {
-    const at = axes.toView(entity.position);
-    const look = entity.look ?? run.scenery.looks[entity.kind];
-    if (!entity.fixture || entity.outline || !look?.size) {
-        return [at];
-    }
-    const heading = entity.heading ? axes.toView(entity.heading) : new THREE.Vector3(1, 0, 0);
-    const turn = new THREE.Euler(0, Math.atan2(-heading.z, heading.x), 0);
-    const half = new THREE.Vector3(look.size[0] / 2, 0, look.size[1] / 2).applyEuler(turn);
-    return [at.clone().add(half), at.clone().sub(half)];
-}
-
-/** The 3D view. It draws on request, and only if something in it has changed. */
+/** The view of the world. It draws on request, and only if something in it has changed. */
 export class Stage {
     axes;
     camera;
@@ -69,13 +49,16 @@ export class Stage {
     /** Whether the camera keeps the selection in the middle. */
     following = false;
     #scene = new THREE.Scene();
-    #tags = new Tags();
+    #discs = new Discs();
     #size = { width: 0, height: 0 };
-    /** @type {unknown[]} */
-    #drawn = [];
+    #placed = new Watch();
+    #drawn = new Watch();
     #bounds;
     #bodies;
+    #solids;
     #marks;
+    #tags;
+    #overlays;
     #renderer;
     #lamp;
     #run;
@@ -88,27 +71,34 @@ export class Stage {
      * @param {Run} run
      * @param {Frame} first
      * @param {TeamColours} colours
+     * @param {Overlays} overlays
      */
-    constructor(renderer, run, first, colours) {
+    constructor(renderer, run, first, colours, overlays) {
+        const { up, looks, flat, chart, meshes, score } = run.scenery;
         this.#renderer = renderer;
         this.#run = run;
-        this.axes = new Axes(run.scenery.up);
-        const scenery = buildScenery(run.scenery, this.axes);
-        this.#scenery = scenery;
+        this.#overlays = overlays;
+        overlays.discover(meshes);
+        this.axes = new Axes(up);
+        this.#scenery = buildScenery(run.scenery, this.axes);
         const bounds = boundsOf(
-            scenery,
-            first.entities.flatMap((entity) => extentOf(entity, run, this.axes)),
+            this.#scenery,
+            first.entities.flatMap((entity) => (entity.overlay ? [] : extentOf(entity, run.scenery, this.axes))),
         );
         this.#bounds = bounds;
         this.span = bounds.min.distanceTo(bounds.max);
-        const furnished = first.entities.some(({ fixture }) => fixture);
-        this.camera = new Camera(bounds, furnished ? HOMES.board : HOMES.landscape);
+        const furnished = !flat && first.entities.some(({ fixture }) => fixture);
+        this.camera = flat
+            ? new FlatCamera(bounds, score ? FLAT_ROOM.withScore : FLAT_ROOM.plain)
+            : new Camera(bounds, furnished ? HOMES.board : HOMES.landscape);
         renderer.shadowMap.autoUpdate = furnished;
-        this.#bodies = new Bodies(run.scenery.looks, this.axes, colours, this.span);
-        this.#bodies.castShadows = furnished;
-        this.#marks = new Marks(this.axes, this.span);
+        this.#bodies = new Bodies(looks, this.axes, colours, this.span);
+        this.#solids = new Solids(this.span, furnished);
+        this.#marks = new Marks(this.axes, this.span * (flat ? OUTLINE_WIDTH.flat : OUTLINE_WIDTH.deep));
+        this.#tags = new Tags(chart);
         this.#lamp = furnished ? new Lamp() : undefined;
-        this.#scene.add(scenery, this.#bodies.group, this.#marks.mesh, ...(this.#lamp?.parts ?? buildLights(bounds)));
+        const lights = this.#lamp?.parts ?? (flat ? buildFlatLights() : buildLights(bounds));
+        this.#scene.add(this.#scenery, this.#solids.group, this.#discs.mesh, this.#marks.mesh, ...lights);
     }
 
     get middle() {
@@ -121,33 +111,68 @@ export class Stage {
 
     /** Makes the next draw() start afresh, as it must after the browser has taken the WebGL context away. */
     invalidate() {
-        this.#drawn = [];
+        this.#drawn = new Watch();
         this.#renderer.shadowMap.needsUpdate = true;
     }
 
     /**
      * @param {Feed} feed
      * @param {Selection} selection
+     * @returns {boolean} Whether the camera is on its way, and needs another draw.
      */
     draw(feed, selection) {
         const { frame, around, exactTick } = feed;
-        const shown = [frame?.entities, around[2], around[2] && exactTick];
         this.#fit();
-        if (!frame || this.#unchanged([...shown, selection.name, selection.message, this.following])) {
-            return;
+        const changed = this.#placed.changes([frame?.entities, around[2], around[2] && exactTick, this.#overlays.on]);
+        if (frame && changed) {
+            this.#place(frame, around, exactTick);
         }
-        this.#followFixtures(frame);
-        this.#bodies.show(around, exactTick);
-        this.#marks.show(this.#bodies, selection.name);
-        const followed = this.following && selection.name !== undefined && this.#bodies.byName.get(selection.name);
-        if (followed) {
-            this.camera.lookAt(followed.mesh.position);
-        }
+        const followed = this.following && selection.name !== undefined && this.bodies.get(selection.name);
+        const up = followed && followed.entity.up ? this.axes.toView(followed.entity.up) : undefined;
+        const restless = followed ? this.camera.follow(followed.position, up) : false;
         this.camera.focus();
+        const { matrixWorld, projectionMatrix } = this.camera.lens;
+        const view = [selection.name, selection.message, this.#size, ...matrixWorld.elements];
+        if (this.#drawn.changes([...view, ...projectionMatrix.elements]) || changed) {
+            this.#render(selection);
+        }
+        return restless;
+    }
+
+    /**
+     * @param {Frame} frame
+     * @param {(Frame | undefined)[]} around
+     * @param {number} exactTick
+     */
+    #place(frame, around, exactTick) {
+        const overlays = this.#overlays;
+        overlays.discover(frame.entities);
+        this.#scenery.children.forEach((part) => (part.visible = overlays.shows(part.userData)));
+        this.#followFixtures(frame);
+        this.#bodies.show(around, exactTick, (entity) => overlays.shows(entity));
+        const isDisc = (/** @type {Body} */ { look, entity }) =>
+            this.#run.scenery.flat && look.shape === "cylinder" && !entity.outline;
+        const bodies = [...this.bodies.values()];
+        this.#discs.show(bodies.filter(isDisc));
+        this.#solids.show(bodies.filter((body) => !isDisc(body)));
+    }
+
+    /** @param {Selection} selection */
+    #render({ name, message }) {
+        this.#marks.show(this.#bodies, name);
         this.#renderer.render(this.#scene, this.camera.lens);
-        const project = (/** @type {Vector3} */ point) => this.project(point);
-        const parties = drawCallout(selection.message, this.#run.agents, this.#bodies.byName, project);
-        this.#tags.show(this.#bodies.byName, project, selection.name, parties);
+        const parties = drawCallout(message, this.#run.agents, this.bodies, (point) => this.project(point));
+        this.#tags.show(this.bodies, (body) => this.#pixelAbove(body), name, parties);
+    }
+
+    /**
+     * Seen from above, a body's top is its middle, so there this gives its upper edge on the screen.
+     * @param {Body} body
+     */
+    #pixelAbove({ top, look }) {
+        const at = this.project(top);
+        const lift = this.#run.scenery.flat ? (look.size[0] / 2) * this.camera.lens.zoom * this.#size.height : 0;
+        return at && { x: at.x, y: at.y - lift };
     }
 
     /**
@@ -157,7 +182,8 @@ export class Stage {
     pick({ x, y }) {
         let best = { name: /** @type {string | undefined} */ (undefined), distance: PICK_RADIUS_PX };
         for (const [name, body] of this.#bodies.byName) {
-            const at = !body.entity.fixture && this.project(body.mesh.position.clone().lerp(body.top, 0.5));
+            const { fixture, overlay } = body.entity;
+            const at = !fixture && !overlay && this.project(body.position.clone().lerp(body.top, 0.5));
             const distance = at ? Math.hypot(at.x - x, at.y - y) : Infinity;
             best = distance < best.distance ? { name, distance } : best;
         }
@@ -186,21 +212,13 @@ export class Stage {
         return new THREE.Ray(from, direction).intersectBox(bounds, new THREE.Vector3()) ?? from;
     }
 
-    /** @param {unknown[]} content */
-    #unchanged(content) {
-        const { position, quaternion } = this.camera.lens;
-        const inputs = [...content, this.#size, ...position.toArray(), ...quaternion.toArray()];
-        const same = inputs.every((input, i) => input === this.#drawn[i]);
-        this.#drawn = inputs;
-        return same;
-    }
-
     /**
      * Keeps the fixtures lit and in view when a setting moves them.
      * @param {Frame} frame
      */
     #followFixtures({ entities }) {
-        const points = entities.flatMap((entity) => (entity.fixture ? extentOf(entity, this.#run, this.axes) : []));
+        const fixtures = entities.filter(({ fixture }) => fixture);
+        const points = fixtures.flatMap((entity) => extentOf(entity, this.#run.scenery, this.axes));
         const furniture = new THREE.Box3().setFromPoints(points);
         if (this.#lamp && points.length > 0 && !this.#furniture?.equals(furniture)) {
             const places = entities.map(({ position }) => this.axes.toView(position));

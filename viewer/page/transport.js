@@ -1,5 +1,5 @@
 /** @import {Feed, Run} from "./types.js" */
-import { byId, inputById, setText } from "./dom.js";
+import { byId, clock, inputById, setText } from "./dom.js";
 import { onScreen, Playback } from "./playback.js";
 
 const SPEEDS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8];
@@ -9,12 +9,6 @@ const UNPACED = 0;
 const STALL_MS = 2000;
 /** In a world that a person can play, the same agents awaited for this long have the move, though the clock runs. */
 const TURN_MS = 200;
-
-/** @param {number} seconds */
-function clock(seconds) {
-    const tenths = Math.floor(seconds * 10);
-    return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
-}
 
 /** @param {number} speed */
 function speedOption(speed) {

@@ -3,8 +3,11 @@
 /**
  * @typedef {[number, number, number]} Point
  * @typedef {{shape: string, size: Point, colour?: number, labelled: boolean}} Look
- * @typedef {{points: Point[], triangles: number[], lines: number[], boxes: number[], colour?: number}} Mesh
- * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string}} Scenery
+ * @typedef {{points: Point[], triangles: number[], lines: number[], boxes: number[], colour?: number,
+ *     overlay?: string}} Mesh
+ * @typedef {{title: string, min: number, max: number, guides: number[]}} Chart
+ * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string, flat?: boolean,
+ *     chart?: Chart}} Scenery
  * @typedef {{name: string, role: string, team?: string}} Agent
  * @typedef {{name: string, state: string, restarts: number}} Process
  * @typedef {{tick: number, label: string, places: Record<string, Point>}} Moment
@@ -22,6 +25,24 @@
  * @property {number} [max]
  * @property {Point[]} [region]
  *
+ * @typedef {object} Lever
+ * @property {string} field
+ * @property {string} label
+ * @property {string[]} more
+ * @property {string[]} less
+ * @property {number} [axis]
+ * @property {boolean} inverted
+ * @property {number} [button]
+ * @property {boolean} click
+ *
+ * @typedef {object} Pad
+ * @property {string} entity
+ * @property {string} to
+ * @property {string} performative
+ * @property {string} subject
+ * @property {Lever[]} levers
+ * @property {string} [pointer]
+ *
  * @typedef {object} Entity
  * @property {string} name
  * @property {string} kind
@@ -36,6 +57,9 @@
  * @property {string} [link]
  * @property {boolean} [fixture]
  * @property {Point[]} [outline]
+ * @property {Record<string, number>} [levels]
+ * @property {Point} [up]
+ * @property {string} [overlay]
  * @property {Moment} [moment]
  *
  * @typedef {object} Run
@@ -76,6 +100,7 @@
  * @property {Process[]} [processes]
  * @property {Offer[]} [offers]
  * @property {Dial[]} [dials]
+ * @property {Pad[]} [pads]
  *
  * @typedef {"running" | "paused" | "ended" | "lost" | "disconnected"} State
  * @typedef {import("./live.js").Live | import("./playback.js").Playback} Feed

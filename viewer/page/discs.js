@@ -1,0 +1,89 @@
+/** @import {InstancedBufferAttribute, InstancedBufferGeometry} from "three" */
+/** @import {Body} from "./bodies.js" */
+
+/** How many numbers each disc has in each attribute. */
+const ATTRIBUTES = { centre: 3, pose: 4, tint: 4 };
+
+// `pose` is length, width, turn, and whether to mark the heading. `spot` runs from -1 to 1, with x ahead.
+const VERTEX_SHADER = `
+    attribute vec3 centre;
+    attribute vec4 pose, tint;
+    varying vec2 spot;
+    varying vec4 paint;
+    varying float marked;
+    void main() {
+        spot = position.xy;
+        paint = tint;
+        marked = pose.w;
+        vec2 arm = 0.5 * spot * pose.xy, way = vec2(cos(pose.z), sin(pose.z));
+        vec3 corner = centre + vec3(arm.x * way.x - arm.y * way.y, 0.0, -arm.x * way.y - arm.y * way.x);
+        gl_Position = projectionMatrix * modelViewMatrix * vec4(corner, 1.0);
+    }`;
+
+// The arrowhead fades out on a disc of a few pixels, where it would only darken the colour.
+const FRAGMENT_SHADER = `
+    varying vec2 spot;
+    varying vec4 paint;
+    varying float marked;
+    void main() {
+        float pixel = length(dFdx(spot));
+        float cover = clamp((1.0 - length(spot)) / pixel + 0.5, 0.0, 1.0);
+        float side = abs(spot.y);
+        float within = min(0.36 * (0.78 - spot.x) - 0.93 * side, 0.85 * (spot.x + 0.2) + 0.53 * side);
+        float arrow = marked * clamp(within / pixel + 0.5, 0.0, 1.0) * smoothstep(0.6, 0.25, pixel);
+        gl_FragColor = vec4(paint.rgb * (1.0 - 0.75 * arrow), paint.a * cover);
+    }`;
+
+/** @param {number} capacity */
+function newGeometry(capacity) {
+    const geometry = new THREE.InstancedBufferGeometry();
+    geometry.setIndex([0, 1, 2, 2, 1, 3]);
+    geometry.setAttribute("position", new THREE.Float32BufferAttribute([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0], 3));
+    for (const [name, size] of Object.entries(ATTRIBUTES)) {
+        geometry.setAttribute(name, new THREE.InstancedBufferAttribute(new Float32Array(capacity * size), size));
+    }
+    return geometry;
+}
+
+/** Draws the cylinders of a flat world as discs, all in one call, so that there can be a crowd of them. */
+export class Discs {
+    mesh = new THREE.Mesh(
+        newGeometry(0),
+        new THREE.ShaderMaterial({
+            vertexShader: VERTEX_SHADER,
+            fragmentShader: FRAGMENT_SHADER,
+            extensions: { derivatives: true },
+            transparent: true,
+            depthWrite: false,
+        }),
+    );
+    #capacity = 0;
+
+    constructor() {
+        this.mesh.name = "(discs)";
+        this.mesh.frustumCulled = false;
+    }
+
+    /** @param {Body[]} bodies */
+    show(bodies) {
+        if (bodies.length > this.#capacity) {
+            this.#capacity = Math.max(bodies.length, 2 * this.#capacity);
+            this.mesh.geometry.dispose();
+            this.mesh.geometry = newGeometry(this.#capacity);
+        }
+        const geometry = /** @type {InstancedBufferGeometry} */ (this.mesh.geometry);
+        const [centre, pose, tint] = Object.keys(ATTRIBUTES).map(
+            (name) => /** @type {InstancedBufferAttribute} */ (geometry.getAttribute(name)),
+        );
+        const paint = new THREE.Color();
+        bodies.forEach(({ entity, look, colour, top, turn }, i) => {
+            paint.setHex(parseInt(colour.slice(1), 16));
+            centre.setXYZ(i, top.x, top.y, top.z);
+            pose.setXYZW(i, look.size[0], look.size[1], turn, entity.heading ? 1 : 0);
+            tint.setXYZW(i, paint.r, paint.g, paint.b, entity.faded ? 0.35 : 1);
+        });
+        centre.needsUpdate = pose.needsUpdate = tint.needsUpdate = true;
+        geometry.maxInstancedCount = bodies.length;
+        this.mesh.visible = bodies.length > 0;
+    }
+}
