@@ -22,6 +22,18 @@ class Deployment:
         self.folder = folder
         self.control = Control(folder)
 
+    @contextlib.contextmanager
+    def sniffed(self):
+        """While `muster sniff` listens, with its output thrown away."""
+        variables = {**os.environ, "MUSTER_RUN_DIR": str(self.folder.parent)}
+        words = [BUILD / "bin" / "muster", "sniff"]
+        with subprocess.Popen(words, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as sniffer:
+            sniffer.stderr.readline()
+            try:
+                yield
+            finally:
+                sniffer.kill()
+
     def summary(self):
         """Waits for the run's end."""
         output = self.process.communicate()[0]
@@ -45,7 +57,7 @@ def deploy(scenario, *flags):
                 if process.poll() is not None:
                     errors.seek(0)
                     sys.exit(errors.read())
-                time.sleep(0.005)
+                time.sleep(0.02)
             yield deployment
         finally:
             process.terminate()

@@ -1,0 +1,25 @@
+function(bench_peer name library)
+  add_executable(peer_${name} peers/peer.c peers/${name}.c)
+  target_link_libraries(peer_${name} PRIVATE common ${library})
+  add_dependencies(bench peer_${name})
+endfunction()
+
+muster_concepts(treadmill_concepts treadmill/treadmill.yaml)
+
+# As a user's plug-in does, it takes only headers from Muster.
+add_library(treadmill MODULE treadmill/world.c)
+target_include_directories(treadmill PRIVATE $<TARGET_PROPERTY:world_contract,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(treadmill PRIVATE api_headers treadmill_concepts)
+set_target_properties(treadmill PROPERTIES PREFIX "")
+
+add_executable(runner treadmill/runner.c)
+target_link_libraries(runner PRIVATE agent_runtime api_headers treadmill_concepts)
+
+add_custom_target(bench DEPENDS treadmill runner)
+add_dependencies(treadmill environment)
+bench_peer(zeromq PkgConfig::ZMQ)
+bench_peer(socketpair "")
+pkg_check_modules(NATS IMPORTED_TARGET libnats)
+if(NATS_FOUND)
+  bench_peer(nats PkgConfig::NATS)
+endif()

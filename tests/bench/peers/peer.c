@@ -1,0 +1,176 @@
+/* PEER ticks|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It prints the
+ * members' pids once all have joined, then one figure, and goes on until it is killed. */
+#include "common/clock.h"
+#include "wire.h"
+
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { WINDOW = 1000, WINDOWS_IN_FLIGHT = 8, MAX_TRIPS = 1000000 };
+
+static const double WARM_UP_SHARE = 0.2;
+
+void require(bool condition, const char *what)
+{
+    if (!condition) {
+        fprintf(stderr, "cannot %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+_Noreturn static void report(double figure)
+{
+    printf("%.9g\n", figure);
+    fflush(stdout);
+    for (;;) {
+        pause();
+    }
+}
+
+/* How many times a second `lap` runs, once it is warm. */
+static double rate_of(void (*lap)(wire_t *, size_t), wire_t *wire, size_t size, double seconds)
+{
+    for (double warm = clock_now() + WARM_UP_SHARE * seconds; clock_now() < warm;) {
+        lap(wire, size);
+    }
+    double began = clock_now();
+    double laps = 0;
+    do {
+        lap(wire, size);
+        laps++;
+    } while (clock_now() - began < seconds);
+    return laps / (clock_now() - began);
+}
+
+static void tick(wire_t *hub, size_t members)
+{
+    packet_t packet = {0};
+    for (size_t i = 0; i < members; i++) {
+        hub_send(hub, i, &packet);
+    }
+    for (size_t i = 0; i < members; i++) {
+        hub_receive(hub, &packet);
+    }
+}
+
+_Noreturn static void echo(wire_t *wire, bool to_partner)
+{
+    for (packet_t packet;;) {
+        member_receive(wire, &packet);
+        member_send(wire, to_partner, &packet);
+    }
+}
+
+/* Each window is acknowledged, so that no transport has to drop anything. */
+_Noreturn static void pour(wire_t *wire)
+{
+    packet_t packet = {0};
+    for (size_t windows = 0;; windows++) {
+        if (windows >= WINDOWS_IN_FLIGHT) {
+            member_receive(wire, &packet);
+        }
+        for (int i = 0; i < WINDOW; i++) {
+            member_send(wire, true, &packet);
+        }
+    }
+}
+
+static void drain_window(wire_t *wire, size_t size)
+{
+    packet_t packet;
+    for (size_t i = 0; i < size; i++) {
+        member_receive(wire, &packet);
+    }
+    member_send(wire, true, &packet);
+}
+
+static int compare_reals(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_trip_us(wire_t *wire, double seconds)
+{
+    double *trips = calloc(MAX_TRIPS, sizeof *trips);
+    require(trips, "allocate");
+    size_t count = 0;
+    packet_t packet = {0};
+    for (double left = clock_now(), end = left + seconds; count < MAX_TRIPS && (count == 0 || left < end); count++) {
+        member_send(wire, true, &packet);
+        member_receive(wire, &packet);
+        double back = clock_now();
+        trips[count] = back - left;
+        left = back;
+    }
+    qsort(trips, count, sizeof *trips, compare_reals);
+    double median = trips[count / 2];
+    free(trips);
+    return median * 1e6;
+}
+
+_Noreturn static void be_member(const char *job, const char *address, size_t number, double seconds)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    bool streams = strcmp(job, "stream") == 0;
+    wire_t *wire = member_open(address, number, !streams);
+    packet_t packet = {0};
+    member_send(wire, false, &packet);
+    if (strcmp(job, "ticks") == 0) {
+        echo(wire, false);
+    }
+    if (number == 1 && streams) {
+        report(WINDOW * rate_of(drain_window, wire, WINDOW, seconds));
+    }
+    if (number == 1) {
+        echo(wire, true);
+    }
+    member_receive(wire, &packet);
+    if (streams) {
+        pour(wire);
+    }
+    report(median_trip_us(wire, seconds));
+}
+
+static void gather(wire_t *hub, char **words, size_t members)
+{
+    for (size_t i = 0; i < members; i++) {
+        char number[24];
+        snprintf(number, sizeof number, "%zu", i);
+        char *own[] = {words[0], words[1], (char *)hub_address_for(hub, i), number, words[4], "member", NULL};
+        pid_t pid = 0;
+        require(posix_spawn(&pid, words[0], NULL, NULL, own, environ) == 0, "start a member");
+        printf("%d ", (int)pid);
+    }
+    packet_t hello;
+    for (size_t i = 0; i < members; i++) {
+        hub_receive(hub, &hello);
+    }
+    printf("\n");
+    fflush(stdout);
+}
+
+int main(int argc, char **argv)
+{
+    require(argc >= 5, "run without: ticks|stream|ping ADDRESS MEMBERS SECONDS");
+    size_t count = strtoul(argv[3], NULL, 10);
+    double seconds = strtod(argv[4], NULL);
+    if (argc > 5) {
+        be_member(argv[1], argv[2], count, seconds);
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    wire_t *hub = hub_open(argv[2], count);
+    gather(hub, argv, count);
+    if (strcmp(argv[1], "ticks") == 0) {
+        report(rate_of(tick, hub, count, seconds));
+    }
+    packet_t packet = {0};
+    hub_send(hub, 0, &packet);
+    for (;;) {
+        hub_send(hub, 1 - hub_receive(hub, &packet), &packet);
+    }
+}

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# tests/bench/run.sh [FLAGS]: installs what is missing, builds, and measures Muster beside its peers. See --help.
+set -euo pipefail
+# shellcheck source=launch/setup.sh
+source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
+
+install_packages build test bench
+build "$root/build" -DMUSTER_TESTS=ON
+PATH=$PATH:/usr/sbin exec /usr/bin/python3 -B "$root/tests/bench/speed.py" "$@"

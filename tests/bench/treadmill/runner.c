@@ -1,0 +1,94 @@
+/* The agent of the benchmarks. Unlike any proper role it reads the clock, to time its round trips. */
+#include "common/clock.h"
+#include "packet.h"
+
+#include <muster/agent.h>
+#include <stdlib.h>
+
+enum { TRIPS = 1000 };
+
+typedef struct {
+    double left;
+    double trips[TRIPS];
+    size_t count;
+} stopwatch_t;
+
+static void send_packet(muster_turn_t *turn, performative_t performative, const char *receiver)
+{
+    packet_t packet = packet_numbered(turn->tick);
+    muster_send(turn, performative, receiver, NULL, packet_content(&packet));
+}
+
+static int compare_reals(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Reports the median of each thousand. */
+static void note_trip(muster_turn_t *turn, stopwatch_t *watch)
+{
+    double now = clock_now();
+    watch->trips[watch->count++] = now - watch->left;
+    watch->left = now;
+    if (watch->count == TRIPS) {
+        qsort(watch->trips, TRIPS, sizeof(double), compare_reals);
+        muster_report(turn, "trip_us", watch->trips[TRIPS / 2] * 1e6, REPORT_MODE_SET);
+        watch->count = 0;
+    }
+}
+
+static void take_packet(muster_turn_t *turn, const muster_message_t *message)
+{
+    const runner_settings_t *own = turn->config->own_settings;
+    if (own->exercise == EXERCISE_ECHO) {
+        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, message->content);
+    } else if (own->exercise == EXERCISE_PING) {
+        note_trip(turn, turn->cache);
+        send_packet(turn, MUSTER_REQUEST, own->partner);
+    }
+}
+
+static void answer(muster_turn_t *turn, const muster_message_t *request)
+{
+    muster_reply(turn, request, MUSTER_INFORM, request->content);
+}
+
+static void start(muster_turn_t *turn)
+{
+    const runner_settings_t *own = turn->config->own_settings;
+    if (own->exercise == EXERCISE_ECHO) {
+        muster_subscribe(turn, PACKET_TYPE, 1);
+    } else if (own->exercise == EXERCISE_PING) {
+        send_packet(turn, MUSTER_REQUEST, own->partner);
+    }
+}
+
+static void act(muster_turn_t *turn)
+{
+    const runner_settings_t *own = turn->config->own_settings;
+    if (own->exercise == EXERCISE_POUR) {
+        for (int64_t i = 0; i < own->burst; i++) {
+            send_packet(turn, MUSTER_INFORM, own->partner);
+        }
+        muster_wake_at(turn, turn->tick + 1);
+    }
+}
+
+static void *configure(const muster_config_t *config, problem_t *problem)
+{
+    (void)problem;
+    const runner_settings_t *own = config->own_settings;
+    return calloc(1, own->exercise == EXERCISE_PING ? sizeof(stopwatch_t) : 1);
+}
+
+int main(void)
+{
+    const muster_handler_t handlers[] = {
+        {MUSTER_INFORM, PACKET_TYPE, take_packet}, {MUSTER_REQUEST, PACKET_TYPE, answer}, {0}};
+    return muster_main(&(muster_role_t){.own_settings = RUNNER_SETTINGS_TYPE,
+                                        .configure = configure,
+                                        .release = free,
+                                        .start = start,
+                                        .handlers = handlers,
+                                        .act = act});
+}
