@@ -2,7 +2,7 @@ muster_concepts(scenario_concepts scenario.yaml)
 muster_concepts(scene_concepts scene.yaml)
 muster_concepts(state_concepts state.yaml)
 
-muster_library(broker broker.c cast.c diary.c directory.c events.c mailbox.c post.c radio.c rounds.c services.c
+muster_library(broker broker.c cast.c diary.c directory.c events.c mailbox.c plan.c post.c radio.c rounds.c services.c
                snapshot.c stage.c state.c turns.c)
 target_link_libraries(broker PUBLIC ontology scenario_concepts scene_concepts state_concepts PRIVATE PkgConfig::XXHASH)
 

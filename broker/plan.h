@@ -19,3 +19,6 @@ struct plan {
      * `cast` are new, with the same agents, and what pointed into the old ones is void. */
     bool (*revise)(plan_t *self, const value_t *changes, problem_t *problem);
 };
+
+/* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role. */
+const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count);

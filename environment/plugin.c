@@ -111,8 +111,3 @@ const world_t *const *plugin_worlds(arena_t *arena, const world_t *const *shippe
     }
     return worlds;
 }
-
-const char *plugin_program(arena_t *arena, const char *plugin, const char *folder, const char *role)
-{
-    return path_join(arena, path_folder(arena, path_join(arena, folder, plugin)), role);
-}

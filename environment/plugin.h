@@ -7,6 +7,3 @@
  * not have been checked, and a relative path starts from `folder`. A plug-in stays loaded until the process ends. */
 const world_t *const *plugin_worlds(arena_t *arena, const world_t *const *shipped, const value_t *scenario,
                                     const char *folder, problem_t *problem);
-
-/* The program of a role that a plug-in ships, which lies beside it. */
-const char *plugin_program(arena_t *arena, const char *plugin, const char *folder, const char *role);

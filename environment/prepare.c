@@ -173,26 +173,20 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     return production;
 }
 
-static link_planned_agent_t describe_actor(arena_t *arena, const production_t *production, const actor_t *actor)
+static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor)
 {
-    const plan_t *plan = &production->plan;
     const agent_entry_t *entry = actor->entry;
     int64_t first = 0;
     int64_t last = 0;
     bool shares = actor_housemates(actor, &first, &last) && actor->number != first;
     problem_t origin = {""};
     value_blame(value_nearest(&plan->source, arena_format(arena, "agents.%s.command", actor->entry_name)), &origin);
-    link_planned_agent_t planned = {actor->name,
-                                    entry->role,
-                                    entry->external,
-                                    {entry->command.items, entry->command.count},
-                                    arena_string(arena, origin.text),
-                                    shares};
-    if (plan->scenario->plugin && !entry->has_command && script_find_role(production->script->world, entry->role)) {
-        planned.command.items = ARENA_NEW(arena, const char *, 1);
-        planned.command.items[planned.command.count++] =
-            plugin_program(arena, plan->scenario->plugin, plan->folder, entry->role);
-    }
+    link_planned_agent_t planned = {.name = actor->name,
+                                    .role = entry->role,
+                                    .external = entry->external,
+                                    .origin = arena_string(arena, origin.text),
+                                    .shares = shares};
+    planned.command.items = plan_command(plan, arena, entry, &planned.command.count);
     return planned;
 }
 
@@ -225,7 +219,7 @@ static void write_prepared(arena_t *arena, const production_t *production, const
                                 .metrics = foresee_metrics(arena, production),
                                 .checkpoint = buffer_bytes(&checkpoint)};
     for (size_t i = 0; i < plan->cast.count; i++) {
-        prepared.agents.items[i] = describe_actor(arena, production, &plan->cast.actors[i]);
+        prepared.agents.items[i] = describe_actor(arena, plan, &plan->cast.actors[i]);
     }
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&checkpoint);

@@ -30,10 +30,12 @@ static void order_start(server_t *self, const house_t *house, bool quiet)
                           .token = house->token.text,
                           .world = plan->scenario->world,
                           .role = entry->role,
-                          .command = {entry->command.items, entry->command.count},
                           .folder = plan->folder,
                           .quiet = quiet};
+    arena_t arena = {0};
+    start.command.items = plan_command(plan, &arena, entry, &start.command.count);
     server_tell_host(self, house->host, link_start_content(&start));
+    arena_release(&arena);
 }
 
 void keeper_start(server_t *self, house_t *house, bool quiet)
