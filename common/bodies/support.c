@@ -46,8 +46,23 @@ static void stop_if_slow(body_t *body)
     }
 }
 
+/* Fixed bodies have the last word, so that no weight can press a small body into one. */
+static void separate(const contact_t *contacts, size_t count)
+{
+    for (int fixed = 0; fixed <= 1; fixed++) {
+        for (const contact_t *contact = contacts; contact < contacts + count; contact++) {
+            if ((contact->a->mount == MOUNT_FIXED || contact->b->mount == MOUNT_FIXED) == fixed) {
+                contact_separate(contact);
+            }
+        }
+    }
+}
+
 void support_bear(space_t *space, size_t count, double seconds)
 {
+    if (count == 0) {
+        return;
+    }
     double change = INFINITY;
     for (int pass = 0; pass < MAX_PASSES && change > settled_speed; pass++) {
         change = 0;
@@ -55,9 +70,9 @@ void support_bear(space_t *space, size_t count, double seconds)
             change += contact_relax(&space->contacts[i], seconds);
         }
     }
+    separate(space->contacts, count);
     for (size_t i = 0; i < count; i++) {
         const contact_t *contact = &space->contacts[i];
-        contact_separate(contact);
         if (contact->push > 0) {
             stop_if_slow(contact->a);
             stop_if_slow(contact->b);

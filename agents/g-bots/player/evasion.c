@@ -1,7 +1,5 @@
 #include "agents/g-bots/player/evasion.h"
 
-#include <string.h>
-
 enum { MAX_MANOEUVRES = 16 };
 
 /* A rock that passes nearer than the first is a threat, and more room than the second is no safer. In m. */
@@ -30,7 +28,7 @@ static danger_t survey(const outlook_t *outlook)
     danger_t danger = {outlook};
     for (size_t i = 0; i < outlook->sky->rocks.count; i++) {
         const gbots_rock_t *rock = &outlook->sky->rocks.items[i];
-        if (rock->status == GBOTS_ROCK_STATUS_THROWN && strcmp(rock->bot, outlook->me->name) != 0) {
+        if (outlook_fears(outlook, rock)) {
             danger.threats = arena_extend(outlook->turn->arena, danger.threats, danger.count, sizeof(threat_t));
             danger.threats[danger.count++] =
                 (threat_t){outlook_forecast(outlook, rock_flight(rock)), rock->radius + outlook->chassis->radius};

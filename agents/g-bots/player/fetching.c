@@ -2,8 +2,6 @@
 
 #include "agents/g-bots/player/travel.h"
 
-#include <string.h>
-
 /* It gives a rock up after the first, and looks for a better one as often as the second. */
 static const double give_up_s = 12;
 static const double rethink_s = 1;
@@ -18,8 +16,8 @@ static bool is_available(const outlook_t *outlook, int64_t index)
         return false;
     }
     const gbots_rock_t *rock = &outlook->sky->rocks.items[index];
-    bool is_hostile = rock->status == GBOTS_ROCK_STATUS_THROWN && strcmp(rock->bot, outlook->me->name) != 0;
-    return rock->status != GBOTS_ROCK_STATUS_HELD && !is_hostile && gbots_can_lift(outlook->chassis, rock->radius);
+    return rock->status != GBOTS_ROCK_STATUS_HELD && !outlook_fears(outlook, rock) &&
+           gbots_can_lift(outlook->chassis, rock->radius);
 }
 
 static double cost_of(const outlook_t *outlook, int64_t index)

@@ -1,5 +1,7 @@
 #include "agents/g-bots/player/outlook.h"
 
+#include <string.h>
+
 static const double aiming_interval_s = 0.2;
 
 /* A guess at every material: the share of its speed that a body keeps on landing, and what it then loses in m/s². */
@@ -48,9 +50,18 @@ bool outlook_has_footing(const outlook_t *self)
 
 bool outlook_may_aim(const outlook_t *self)
 {
-    return (self->turn->tick + (self->me - self->sky->bots.items)) %
-               muster_ticks(self->turn->config, aiming_interval_s) ==
-           0;
+    int64_t own_offset = self->me - self->sky->bots.items;
+    return (self->turn->tick + own_offset) % muster_ticks(self->turn->config, aiming_interval_s) == 0;
+}
+
+bool outlook_owns(const outlook_t *self, const gbots_rock_t *rock)
+{
+    return rock->bot && strcmp(rock->bot, self->me->name) == 0;
+}
+
+bool outlook_fears(const outlook_t *self, const gbots_rock_t *rock)
+{
+    return rock->status == GBOTS_ROCK_STATUS_THROWN && !outlook_owns(self, rock);
 }
 
 double outlook_patience_spent_s(const outlook_t *self)

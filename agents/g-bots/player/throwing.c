@@ -2,8 +2,6 @@
 
 #include "agents/g-bots/player/travel.h"
 
-#include <string.h>
-
 /* The longest flights that it takes at once, against an enemy that can leap aside and one that cannot. Each second
  * that it waits adds the share `leniency` to them. */
 static const double quick_shot_s = 0.3;
@@ -32,7 +30,7 @@ static const gbots_rock_t *rock_in_hand(const outlook_t *outlook)
 {
     for (size_t i = 0; i < outlook->sky->rocks.count; i++) {
         const gbots_rock_t *rock = &outlook->sky->rocks.items[i];
-        if (rock->status == GBOTS_ROCK_STATUS_HELD && strcmp(rock->bot, outlook->me->name) == 0) {
+        if (rock->status == GBOTS_ROCK_STATUS_HELD && outlook_owns(outlook, rock)) {
             return rock;
         }
     }

@@ -78,7 +78,7 @@ static void work_legs(const episode_t *self, bot_t *bot)
     const gbots_chassis_t *chassis = &self->settings->bot;
     const gbots_steering_t *steering = &bot->state->steering;
     body_t *body = bot->body;
-    bool grounded = episode_is_grounded(self, bot);
+    bool grounded = episode_is_grounded(self, bot->body);
     double fired = work_charger(self, bot, steering->launch, &bot->state->launch_charge);
     if (fired > 0 && grounded) {
         body->velocity = vec2_add(body->velocity, vec2_polar(bot->state->aim, fired * chassis->launch_speed));

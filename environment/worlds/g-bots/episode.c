@@ -1,6 +1,6 @@
 #include "environment/worlds/g-bots/episode.h"
 
-/* A bot that skims the ground this closely still stands on it. In m. */
+/* A body that skims the ground this closely still stands on it. In m. */
 static const double footing_gap = 0.05;
 
 bot_t *episode_bot_of(episode_t *self, size_t agent)
@@ -28,12 +28,12 @@ const rock_t *episode_rock_held(const episode_t *self, const bot_t *bot)
     return NULL;
 }
 
-bool episode_is_grounded(const episode_t *self, const bot_t *bot)
+bool episode_is_grounded(const episode_t *self, const body_t *body)
 {
-    vec2_t pull = gravity_at(&self->field, bot->body->at);
+    vec2_t pull = gravity_at(&self->field, body->at);
     for (const body_t *other = self->space.bodies; other < self->space.bodies + self->space.count; other++) {
-        bool can_bear = other->mount == MOUNT_FIXED || vec2_dot(pull, vec2_sub(other->at, bot->body->at)) > 0;
-        if (can_bear && bodies_can_meet(bot->body, other) && body_gap(bot->body, other) < footing_gap) {
+        bool can_bear = other->mount == MOUNT_FIXED || vec2_dot(pull, vec2_sub(other->at, body->at)) > 0;
+        if (can_bear && other != body && bodies_can_meet(body, other) && body_gap(body, other) < footing_gap) {
             return true;
         }
     }

@@ -56,7 +56,7 @@ bot_t *episode_bot_named(episode_t *self, const char *name);
 const rock_t *episode_rock_held(const episode_t *self, const bot_t *bot);
 
 /* Whether it stands on something. Where nothing pulls, only a planet will do. */
-bool episode_is_grounded(const episode_t *self, const bot_t *bot);
+bool episode_is_grounded(const episode_t *self, const body_t *body);
 
 /* Tells the solver which bodies are out of play, and which pass through each other. */
 void episode_mark_bodies(episode_t *self);

@@ -7,7 +7,7 @@ static gbots_bot_t see_bot(const episode_t *self, const bot_t *bot)
                          .velocity = bot->body->velocity,
                          .up = bot_up(bot),
                          .aim_deg = to_degrees(bot->state->aim),
-                         .grounded = episode_is_grounded(self, bot),
+                         .grounded = episode_is_grounded(self, bot->body),
                          .holding = episode_rock_held(self, bot) != NULL,
                          .launch_charge = bot->state->launch_charge,
                          .throw_charge = bot->state->throw_charge,

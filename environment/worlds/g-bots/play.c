@@ -3,6 +3,9 @@
 #include "environment/worlds/g-bots/actuators.h"
 #include "environment/worlds/g-bots/places.h"
 
+/* In m/s. */
+static const double idle_drift_speed = 0.1;
+
 typedef struct {
     episode_t *episode;
     world_call_t *call;
@@ -61,6 +64,13 @@ static void follow_bot(const episode_t *self, bot_t *bot, double was_facing, ran
     }
 }
 
+/* The top of a flight is no stop. Where nothing pulls, only the air slows a rock, and never quite to nothing. */
+static bool has_stopped(const episode_t *self, const body_t *body)
+{
+    return self->field.law == GRAVITY_NONE ? vec2_length(body->velocity) < idle_drift_speed
+                                           : body_is_still(body) && episode_is_grounded(self, body);
+}
+
 static void follow_rock(const episode_t *self, rock_t *rock, random_t *random)
 {
     const body_t *holder = self->bots[rock->state->bot].body;
@@ -69,7 +79,8 @@ static void follow_rock(const episode_t *self, rock_t *rock, random_t *random)
         rock->body->velocity = holder->velocity;
         return;
     }
-    if (recover(self, rock->body, random) || body_is_still(rock->body)) {
+    bool is_thrown = rock->state->status == GBOTS_ROCK_STATUS_THROWN;
+    if (recover(self, rock->body, random) || (is_thrown && has_stopped(self, rock->body))) {
         rock->state->status = GBOTS_ROCK_STATUS_LOOSE;
     }
     rock->state->leaving = rock->state->leaving && body_gap(holder, rock->body) < 0;

@@ -122,6 +122,14 @@ static void add_charges(painter_t *self, const entity_t *owner, const bot_t *bot
     }
 }
 
+static void add_exhaust(painter_t *self, const entity_t *owner, const bot_t *bot)
+{
+    vec2_t way = gbots_thrust(&bot->state->steering, bot_up(bot));
+    if (way.x != 0 || way.y != 0) {
+        add_ray(self, owner, "exhaust", THROWN_COLOUR, bot->body->at, vec2_scale(way, -2 * bot->body->radius));
+    }
+}
+
 static void add_bot(painter_t *self, const bot_t *bot, int64_t colour)
 {
     const episode_t *episode = self->episode;
@@ -129,7 +137,7 @@ static void add_bot(painter_t *self, const bot_t *bot, int64_t colour)
     const body_t *body = bot->body;
     episode_bot_details_t *details = ARENA_NEW(self->arena, episode_bot_details_t, 1);
     *details = (episode_bot_details_t){.speed = vec2_length(body->velocity),
-                                       .grounded = episode_is_grounded(episode, bot),
+                                       .grounded = episode_is_grounded(episode, bot->body),
                                        .holding = episode_rock_held(episode, bot) != NULL,
                                        .aim_deg = to_degrees(state->aim),
                                        .launch_charge = state->launch_charge,
@@ -150,8 +158,7 @@ static void add_bot(painter_t *self, const bot_t *bot, int64_t colour)
     add_ray(self, entity, "arm", entity->look.colour, body->at, vec2_polar(state->aim, 2.2 * body->radius));
     add_charges(self, entity, bot, details->grounded);
     if (!details->grounded) {
-        vec2_t way = gbots_thrust(&state->steering, bot_up(bot));
-        add_ray(self, entity, "exhaust", THROWN_COLOUR, body->at, vec2_scale(way, -2 * body->radius));
+        add_exhaust(self, entity, bot);
         add_trajectory(self, entity, "trajectory", entity->look.colour, flight_of(body));
     }
 }

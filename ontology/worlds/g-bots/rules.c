@@ -7,7 +7,7 @@
 const gbots_material_t *gbots_find_material(const gbots_settings_t *settings, const char *name)
 {
     for (size_t i = 0; i < settings->materials.count; i++) {
-        if (strcmp(settings->materials.names[i], name) == 0) {
+        if (strcasecmp(settings->materials.names[i], name) == 0) {
             return &settings->materials.items[i];
         }
     }

@@ -7,7 +7,7 @@
 #define GBOTS_PLAYER_ROLE "player"
 #define GBOTS_REFEREE_ROLE "referee"
 
-/* NULL when the settings have none of that name. */
+/* Takes any letter case. NULL when the settings have none of that name. */
 const gbots_material_t *gbots_find_material(const gbots_settings_t *settings, const char *name);
 
 /* A planet of an unknown material and no stated mass has none. */

@@ -262,6 +262,17 @@ START_TEST(a_fast_blow_drives_no_resting_rock_into_its_planet)
 }
 END_TEST
 
+START_TEST(ten_thousand_times_its_weight_does_not_bury_a_pebble)
+{
+    body_t bodies[] = {fixed(stone, 5, (vec2_t){0}), disc(stone, 0.05, (vec2_t){0, 5.05}, (vec2_t){0}),
+                       disc(stone, 5, (vec2_t){0, 10.1}, (vec2_t){0})};
+    for (int i = 0; i < 60; i++) {
+        run(&one_planet, bodies, 3, 1);
+        ck_assert_double_gt(vec2_length(bodies[1].at), 5);
+    }
+}
+END_TEST
+
 START_TEST(bodies_of_one_group_and_absent_ones_meet_nothing)
 {
     body_t bodies[] = {disc(stone, 1, (vec2_t){0}, (vec2_t){9, 0}), disc(stone, 1, (vec2_t){3, 0}, (vec2_t){0}),
@@ -281,4 +292,5 @@ UNIT_TESTS(a_circular_orbit_has_keplers_period, circular_and_elliptic_orbits_kee
            static_friction_holds_on_a_slope_where_kinetic_friction_would_not, air_slows_a_body_exponentially,
            a_pile_up_keeps_momentum_and_loses_energy, a_rock_falls_bounces_rolls_and_stops,
            a_rock_on_two_supports_lies_still, nothing_tunnels_at_ten_times_the_greatest_throw_speed_or_far_beyond,
-           a_fast_blow_drives_no_resting_rock_into_its_planet, bodies_of_one_group_and_absent_ones_meet_nothing)
+           a_fast_blow_drives_no_resting_rock_into_its_planet, ten_thousand_times_its_weight_does_not_bury_a_pebble,
+           bodies_of_one_group_and_absent_ones_meet_nothing)

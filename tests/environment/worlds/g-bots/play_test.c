@@ -42,6 +42,19 @@ START_TEST(a_rock_scores_while_it_rolls_and_not_once_it_has_stopped)
 }
 END_TEST
 
+START_TEST(without_gravity_a_rock_is_harmless_once_the_air_has_all_but_stopped_it)
+{
+    rehearsal_t *yard = yard_new("settings.gravity=none", "settings.air_resistance=2");
+    const rock_t *rock = &yard_episode(yard)->rocks[0];
+    yard_throw(yard, "a", 90, 1);
+    rehearsal_run(yard, (int)(30 * log(16 / 0.1) / 2) - 2);
+    ck_assert_int_eq(rock->state->status, GBOTS_ROCK_STATUS_THROWN);
+    rehearsal_run(yard, 3);
+    ck_assert_int_eq(rock->state->status, GBOTS_ROCK_STATUS_LOOSE);
+    rehearsal_destroy(&yard);
+}
+END_TEST
+
 START_TEST(what_drifts_beyond_the_recovery_radius_is_put_back_at_rest)
 {
     rehearsal_t *yard = yard_new("settings.recovery_radius=10");
@@ -70,4 +83,5 @@ END_TEST
 
 UNIT_TESTS(a_thrown_rock_scores_once, a_rock_that_falls_back_on_its_thrower_bounces_off_without_a_hit,
            a_rock_scores_while_it_rolls_and_not_once_it_has_stopped,
+           without_gravity_a_rock_is_harmless_once_the_air_has_all_but_stopped_it,
            what_drifts_beyond_the_recovery_radius_is_put_back_at_rest, a_landing_on_another_planet_is_a_crossing)

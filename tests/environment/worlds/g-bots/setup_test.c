@@ -67,7 +67,7 @@ START_TEST(the_shipped_arena_is_of_the_scale_that_the_networks_learn_and_has_a_b
     ck_assert(bot->throw_speed == SCALE_THROW_SPEED && bot->launch_speed == SCALE_LAUNCH_SPEED);
     unsigned settled = 0;
     for (size_t i = 0; i < episode->bot_count; i++) {
-        ck_assert(episode_is_grounded(episode, &episode->bots[i]));
+        ck_assert(episode_is_grounded(episode, episode->bots[i].body));
         settled |= 1U << (gravity_nearest_planet(&episode->field, episode->bots[i].body->at) - episode->field.planets);
     }
     ck_assert_uint_eq(settled, 0xf);
