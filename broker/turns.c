@@ -49,11 +49,11 @@ void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_fo
     const member_t *member = &self->members[index];
     uint64_t seed = random_key_from(member->stem, self->tick, self->round);
     codec_begin_map(out, 7 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
-    codec_entry(out, "frame", value_string(WIRE_TURN_TYPE->name));
-    codec_entry(out, "epoch", value_int(epoch));
-    codec_entry(out, "tick", value_int(self->tick));
-    codec_entry(out, "round", value_int(self->round));
-    codec_entry(out, "seed", value_int((int64_t)seed));
+    codec_string_entry(out, "frame", WIRE_TURN_TYPE->name);
+    codec_int_entry(out, "epoch", epoch);
+    codec_int_entry(out, "tick", self->tick);
+    codec_int_entry(out, "round", self->round);
+    codec_int_entry(out, "seed", (int64_t)seed);
     codec_entry(out, "first", value_bool(member->first));
     codec_string(out, "inbox");
     codec_begin_list(out, member->inbox_count);

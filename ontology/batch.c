@@ -4,10 +4,8 @@
 
 void batch_add(batch_t *self, size_t place, bytes_t frame)
 {
-    value_t number = value_int((int64_t)place);
-    value_t bytes = value_bytes(frame);
-    codec_encode(&self->places, &number);
-    codec_encode(&self->frames, &bytes);
+    codec_int(&self->places, (int64_t)place);
+    codec_bytes(&self->frames, frame);
     self->count++;
 }
 
@@ -23,7 +21,7 @@ void batch_finish(batch_t *self, const type_t *type, buffer_t *out)
 {
     buffer_clear(out);
     codec_begin_map(out, 3);
-    codec_entry(out, "frame", value_string(type->name));
+    codec_string_entry(out, "frame", type->name);
     move_list(out, "agents", self->count, &self->places);
     move_list(out, "frames", self->count, &self->frames);
     self->count = 0;

@@ -3,7 +3,6 @@
 
 #include "ontology/type.h"
 
-#include <endian.h>
 #include <msgpack/pack.h>
 
 /* Reads exactly one value, and copies all it needs. It refuses what msgpack-c lets through: counts beyond the bytes
@@ -58,43 +57,37 @@ CODEC_PIECE codec_string(buffer_t *out, const char *text)
     codec_text(out, text, strlen(text));
 }
 
-CODEC_PIECE codec_real(buffer_t *out, double real)
+CODEC_PIECE codec_bytes(buffer_t *out, bytes_t bytes)
 {
-    enum { DOUBLE = 0xCB };
-    uint64_t bits = 0;
-    memcpy(&bits, &real, sizeof bits);
-    bits = htobe64(bits);
-    char *room = buffer_extend(out, 1 + sizeof bits);
-    room[0] = (char)DOUBLE;
-    memcpy(room + 1, &bits, sizeof bits);
+    msgpack_pack_bin(&(msgpack_packer){out, codec_append}, bytes.size);
+    buffer_append(out, bytes.data, bytes.size);
 }
 
-CODEC_PIECE codec_scalar(buffer_t *out, const value_t *value)
+CODEC_PIECE codec_int(buffer_t *out, int64_t integer)
 {
-    if (value->kind == VALUE_INT) {
-        msgpack_pack_int64(&(msgpack_packer){out, codec_append}, value->integer);
-    } else if (value->kind == VALUE_STRING) {
-        codec_text(out, value->text, value->count);
-    } else if (value->kind == VALUE_REAL) {
-        codec_real(out, value->real);
-    } else if (value->kind == VALUE_BYTES) {
-        msgpack_pack_bin(&(msgpack_packer){out, codec_append}, value->count);
-        buffer_append(out, value->text, value->count);
-    } else if (value->kind == VALUE_NIL) {
-        msgpack_pack_nil(&(msgpack_packer){out, codec_append});
-    } else if (value->boolean) {
-        msgpack_pack_true(&(msgpack_packer){out, codec_append});
-    } else {
-        msgpack_pack_false(&(msgpack_packer){out, codec_append});
-    }
+    msgpack_pack_int64(&(msgpack_packer){out, codec_append}, integer);
+}
+
+CODEC_PIECE codec_int_entry(buffer_t *out, const char *key, int64_t integer)
+{
+    codec_string(out, key);
+    codec_int(out, integer);
+}
+
+CODEC_PIECE codec_string_entry(buffer_t *out, const char *key, const char *text)
+{
+    codec_string(out, key);
+    codec_string(out, text);
+}
+
+CODEC_PIECE codec_nil_entry(buffer_t *out, const char *key)
+{
+    codec_string(out, key);
+    msgpack_pack_nil(&(msgpack_packer){out, codec_append});
 }
 
 CODEC_PIECE codec_entry(buffer_t *out, const char *key, value_t value)
 {
     codec_string(out, key);
-    if (value.kind == VALUE_LIST || value.kind == VALUE_MAP) {
-        codec_encode(out, &value);
-    } else {
-        codec_scalar(out, &value);
-    }
+    codec_encode(out, &value);
 }

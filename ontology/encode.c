@@ -2,6 +2,38 @@
 
 #include "ontology/bind.h"
 
+#include <endian.h>
+
+CODEC_PIECE put_real(buffer_t *out, double real)
+{
+    enum { DOUBLE = 0xCB };
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    bits = htobe64(bits);
+    char *room = buffer_extend(out, 1 + sizeof bits);
+    room[0] = (char)DOUBLE;
+    memcpy(room + 1, &bits, sizeof bits);
+}
+
+CODEC_PIECE put_scalar(buffer_t *out, const value_t *value)
+{
+    if (value->kind == VALUE_INT) {
+        codec_int(out, value->integer);
+    } else if (value->kind == VALUE_STRING) {
+        codec_text(out, value->text, value->count);
+    } else if (value->kind == VALUE_REAL) {
+        put_real(out, value->real);
+    } else if (value->kind == VALUE_BYTES) {
+        codec_bytes(out, (bytes_t){value->text, value->count});
+    } else if (value->kind == VALUE_NIL) {
+        msgpack_pack_nil(&(msgpack_packer){out, codec_append});
+    } else if (value->boolean) {
+        msgpack_pack_true(&(msgpack_packer){out, codec_append});
+    } else {
+        msgpack_pack_false(&(msgpack_packer){out, codec_append});
+    }
+}
+
 __attribute__((noinline)) static void put_children(buffer_t *out, const value_t *value)
 {
     bool is_map = value->kind == VALUE_MAP;
@@ -20,15 +52,17 @@ void codec_encode(buffer_t *out, const value_t *value)
     if (value->kind == VALUE_LIST || value->kind == VALUE_MAP) {
         put_children(out, value);
     } else {
-        codec_scalar(out, value);
+        put_scalar(out, value);
     }
 }
 
-/* Reals are most of what a world has to say, and are spared the call. */
+/* Numbers are most of what a world has to say, and are spared the call. */
 CODEC_PIECE put_part(buffer_t *out, const type_t *type, const char *data)
 {
     if (type->kind == TYPE_REAL) {
-        codec_real(out, *(const double *)data);
+        put_real(out, *(const double *)data);
+    } else if (type->kind == TYPE_INT) {
+        codec_int(out, *(const int64_t *)data);
     } else {
         codec_encode_content(out, (content_t){type, data});
     }
@@ -74,14 +108,14 @@ static void put_point(buffer_t *out, const double *axes, size_t count)
 {
     codec_begin_list(out, count);
     for (size_t i = 0; i < count; i++) {
-        codec_real(out, axes[i]);
+        put_real(out, axes[i]);
     }
 }
 
 static void put_file(buffer_t *out, const file_t *file)
 {
     codec_begin_map(out, 2);
-    codec_entry(out, "path", value_string(file->path ? file->path : ""));
+    codec_string_entry(out, "path", file->path ? file->path : "");
     codec_entry(out, "content", value_bytes(file->content));
 }
 
@@ -112,7 +146,7 @@ void codec_encode_content(buffer_t *out, content_t content)
         break;
     default: {
         value_t scalar = lift_scalar(content);
-        codec_scalar(out, &scalar);
+        put_scalar(out, &scalar);
     }
     }
 }

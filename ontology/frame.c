@@ -7,7 +7,7 @@
 void frame_encode(buffer_t *out, content_t content)
 {
     codec_begin_map(out, codec_count_fields(content) + 1);
-    codec_entry(out, "frame", value_string(content.type->name));
+    codec_string_entry(out, "frame", content.type->name);
     codec_encode_fields(out, content);
 }
 

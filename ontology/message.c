@@ -13,15 +13,23 @@ value_t message_fields(arena_t *arena, const message_t *self)
 void message_encode(buffer_t *out, const message_t *self)
 {
     codec_begin_map(out, KEY_COUNT);
-    codec_entry(out, "id", value_int(self->id));
-    codec_entry(out, "tick", value_int(self->tick));
-    codec_entry(out, "round", value_int(self->round));
-    codec_entry(out, "performative", value_string(performative_name(self->performative)));
-    codec_entry(out, "sender", value_string(self->sender));
-    codec_entry(out, "receiver", value_string(self->receiver));
-    codec_entry(out, "conversation", self->conversation ? value_string(self->conversation) : (value_t){0});
-    codec_entry(out, "in_reply_to", self->in_reply_to ? value_int(self->in_reply_to) : (value_t){0});
-    codec_entry(out, "subject", value_string(self->subject));
+    codec_int_entry(out, "id", self->id);
+    codec_int_entry(out, "tick", self->tick);
+    codec_int_entry(out, "round", self->round);
+    codec_string_entry(out, "performative", performative_name(self->performative));
+    codec_string_entry(out, "sender", self->sender);
+    codec_string_entry(out, "receiver", self->receiver);
+    if (self->conversation) {
+        codec_string_entry(out, "conversation", self->conversation);
+    } else {
+        codec_nil_entry(out, "conversation");
+    }
+    if (self->in_reply_to) {
+        codec_int_entry(out, "in_reply_to", self->in_reply_to);
+    } else {
+        codec_nil_entry(out, "in_reply_to");
+    }
+    codec_string_entry(out, "subject", self->subject);
     codec_string(out, "content");
     if (self->content.type) {
         codec_encode_content(out, self->content);

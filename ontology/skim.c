@@ -132,16 +132,17 @@ __attribute__((always_inline)) static inline bool read_part(reader_t *self, cons
     }
 }
 
-/* Most senders keep the order of the definition, so the search begins at `next`. Gives `type->count` for none. */
-static size_t find_field(const type_t *type, const value_t *key, size_t next)
+/* Most senders keep the order of the definition, so `next` is tried first. Gives `type->count` for none. */
+__attribute__((always_inline)) static inline size_t find_field(const type_t *type, const value_t *key, size_t next)
 {
-    for (size_t tried = 0; tried < type->count; tried++, next++) {
-        next = next == type->count ? 0 : next;
-        if (spells(key, type->fields[next].key.text, type->fields[next].key.count)) {
-            return next;
-        }
+    if (next < type->count && spells(key, type->fields[next].key.text, type->fields[next].key.count)) {
+        return next;
     }
-    return type->count;
+    size_t index = 0;
+    while (index < type->count && !spells(key, type->fields[index].key.text, type->fields[index].key.count)) {
+        index++;
+    }
+    return index;
 }
 
 static bool fill_absent(reader_t *self, const type_t *type, uint64_t given, char *out)

@@ -217,10 +217,10 @@ static bool remember(agent_t *self, resident_t *resident, const muster_turn_t *t
 static void write_done(const agent_t *self, const wire_turn_t *given, const buffer_t *memory, buffer_t *out)
 {
     codec_begin_map(out, 5 + (size_t)(memory != NULL) + (size_t)self->answer.has_wake);
-    codec_entry(out, "frame", value_string(WIRE_DONE_TYPE->name));
-    codec_entry(out, "epoch", value_int(given->epoch));
-    codec_entry(out, "tick", value_int(given->tick));
-    codec_entry(out, "round", value_int(given->round));
+    codec_string_entry(out, "frame", WIRE_DONE_TYPE->name);
+    codec_int_entry(out, "epoch", given->epoch);
+    codec_int_entry(out, "tick", given->tick);
+    codec_int_entry(out, "round", given->round);
     codec_string(out, "outbox");
     codec_begin_list(out, self->answer.count);
     buffer_append(out, self->answer.outbox.data, self->answer.outbox.size);
@@ -229,7 +229,7 @@ static void write_done(const agent_t *self, const wire_turn_t *given, const buff
         buffer_append(out, memory->data, memory->size);
     }
     if (self->answer.has_wake) {
-        codec_entry(out, "wake", value_int(self->answer.wake));
+        codec_int_entry(out, "wake", self->answer.wake);
     }
 }
 

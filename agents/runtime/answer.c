@@ -11,16 +11,16 @@ static void add_message(muster_turn_t *turn, const message_t *draft)
 {
     buffer_t *out = &turn->answer->outbox;
     codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
-    codec_entry(out, "performative", value_string(performative_name(draft->performative)));
-    codec_entry(out, "receiver", value_string(draft->receiver ? draft->receiver : ""));
-    codec_entry(out, "subject", value_string(draft->content.type->name));
+    codec_string_entry(out, "performative", performative_name(draft->performative));
+    codec_string_entry(out, "receiver", draft->receiver ? draft->receiver : "");
+    codec_string_entry(out, "subject", draft->content.type->name);
     codec_string(out, "content");
     codec_encode_content(out, draft->content);
     if (draft->conversation) {
-        codec_entry(out, "conversation", value_string(draft->conversation));
+        codec_string_entry(out, "conversation", draft->conversation);
     }
     if (draft->in_reply_to != 0) {
-        codec_entry(out, "in_reply_to", value_int(draft->in_reply_to));
+        codec_int_entry(out, "in_reply_to", draft->in_reply_to);
     }
     turn->answer->count++;
 }

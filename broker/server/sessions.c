@@ -68,6 +68,8 @@ static bool check_can_host(server_t *self, const house_t *house, const wire_hell
         house->process, actor->entry_name);
     if (has_token && house->host == &self->supervisor) {
         server_fail(self, "%s", problem->text);
+    } else if (has_token) {
+        server_notice(self, house, "%s", problem->text);
     }
     return false;
 }

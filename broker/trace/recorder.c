@@ -88,7 +88,9 @@ static bool append_block(recorder_t *self, block_t block, bytes_t payload, probl
 
 static bool append_content(recorder_t *self, block_t block, content_t content, bool ends_chunk, problem_t *problem)
 {
-    bytes_t raw = encode(self, lift_content(&self->arena, content));
+    buffer_clear(&self->raw);
+    codec_encode_content(&self->raw, content);
+    bytes_t raw = buffer_bytes(&self->raw);
     size_t room = ZSTD_compressBound(raw.size) + ZSTD_CStreamOutSize();
     if (room > BLOCK_MAX_BYTES) {
         return fail(self, "one tick, or the scenario, holds more than 255 MiB", problem);

@@ -4,6 +4,7 @@
 #include "broker/turns.h"
 #include "ontology/bind.h"
 #include "ontology/frame.h"
+#include "ontology/skim.h"
 
 static void answer_with(arena_t *arena, const wire_done_t *done)
 {
@@ -22,17 +23,39 @@ static void answer_with(arena_t *arena, const wire_done_t *done)
     production_destroy(&production);
 }
 
+/* Whatever the quick way takes, the long way must take too. */
+static void skim_with(arena_t *arena, bytes_t encoded, bool is_sound)
+{
+    production_t *production = fuzz_skirmish(arena);
+    broker_t *broker = production->broker;
+    broker_begin_tick(broker);
+    response_t response;
+    if (turns_skim_done(broker, broker->called[0], 0, encoded, &response)) {
+        fuzz_require(is_sound, &(problem_t){"an unsound answer was skimmed"});
+        broker_accept(broker, broker->called[0], &response);
+        fuzz_finish_tick(broker);
+    }
+    production_destroy(&production);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     arena_t arena = {0};
     frame_t frame;
     problem_t problem;
-    if (frame_decode(&arena, (bytes_t){(const char *)data, size}, &frame, &problem)) {
+    bytes_t encoded = {(const char *)data, size};
+    const wire_done_t *done = NULL;
+    if (frame_decode(&arena, encoded, &frame, &problem)) {
         bind_checked(&arena, WIRE_HELLO_TYPE, &frame.fields, "", &problem);
-        const wire_done_t *done = frame_is(&frame, WIRE_DONE_TYPE) ? turns_read_done(&arena, &frame, &problem) : NULL;
-        if (done) {
-            answer_with(&arena, done);
-        }
+        done = frame_is(&frame, WIRE_DONE_TYPE) ? turns_read_done(&arena, &frame, &problem) : NULL;
+    }
+    if (done) {
+        answer_with(&arena, done);
+    }
+    skim_t skim = skim_checking(&arena);
+    skim_frame(&skim, WIRE_ANSWERS_TYPE, encoded);
+    if (skim_is_frame(WIRE_DONE_TYPE, encoded)) {
+        skim_with(&arena, encoded, done != NULL);
     }
     arena_release(&arena);
     return 0;
