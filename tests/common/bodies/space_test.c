@@ -171,7 +171,7 @@ START_TEST(a_pile_up_keeps_momentum_and_loses_energy)
     for (int round = 0; round < 30; round++) {
         body_t bodies[8];
         for (size_t i = 0; i < 8; i++) {
-            vec2_t at = vec2_polar(M_PI * i / 4, random_between(&random, 3, 4));
+            vec2_t at = vec2_polar(M_PI * (double)i / 4, random_between(&random, 3, 4));
             bodies[i] = disc(stone, random_between(&random, 0.2, 1), at, vec2_step((vec2_t){1, 2}, at, -3));
             bodies[i].spin = random_between(&random, -9, 9);
         }

@@ -45,7 +45,7 @@ static record_t play(const char *scenario, const char *cast, const char *change,
 START_TEST(it_beats_a_random_player)
 {
     record_t record = play("g-bots", DUEL("{}", "{kind: random}"), AS_SHIPPED, sample_or_full(6, 100));
-    ck_assert_int_ge(100 * record.won_by_first, 95 * record.episodes);
+    ck_assert_int_ge(100L * record.won_by_first, 95L * record.episodes);
 }
 END_TEST
 
@@ -64,7 +64,7 @@ END_TEST
 
 static void assert_end_in_time(record_t record)
 {
-    ck_assert_int_ge(100 * record.decided, 90 * record.episodes);
+    ck_assert_int_ge(100L * record.decided, 90L * record.episodes);
 }
 
 START_TEST(its_duels_end_before_the_time_limit)
