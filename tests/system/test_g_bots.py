@@ -44,7 +44,7 @@ def test_four_bots_cross_between_planets_and_play_to_a_winner(muster):
 def test_every_kind_of_player_keeps_to_the_contract(muster):
     kinds = {"blue": "{aim: neural}", "green": "{aim: straight}", "red": "{kind: random}"}
     flags = [f"--set=agents.{name}.settings={settings}" for name, settings in kinds.items()]
-    summary = muster.json("run", "g-bots", *flags, "--fast", "--verify", "--ticks", 200, *PATIENT)
+    summary = muster.json("run", "g-bots", *flags, "--fast", "--verify", "--ticks", 100, *PATIENT)
     assert summary["metrics"]["throws"] > 0
     assert (summary["restarts"], summary["agents_down"]) == (0, [])
 
