@@ -156,7 +156,7 @@ bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *
     return true;
 }
 
-static int capture(call_t *call, char **words, buffer_t *out)
+int programs_capture(call_t *call, char **words, buffer_t *out)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -166,7 +166,7 @@ static int capture(call_t *call, char **words, buffer_t *out)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     pid_t pid = 0;
-    int error = posix_spawn(&pid, words[0], &actions, NULL, words, environ);
+    int error = posix_spawnp(&pid, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     char chunk[65536];
@@ -194,7 +194,7 @@ int programs_prepare(call_t *call, const char *const *words, const link_prepared
     all[0] = programs_environment(call->arena);
     memcpy(all + 1, words, count * sizeof *words);
     buffer_t printed = {0};
-    int status = capture(call, (char **)all, &printed);
+    int status = programs_capture(call, (char **)all, &printed);
     frame_t frame;
     if (status == EXIT_DONE && frame_decode(call->arena, buffer_bytes(&printed), &frame, call->problem)) {
         *out = bind_value(call->arena, LINK_PREPARED_TYPE, &frame.fields);

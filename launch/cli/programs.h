@@ -24,6 +24,9 @@ const char *programs_scenario(call_t *call, const char *word);
 char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
                       const char *folder, problem_t *problem);
 
+/* Runs a program to its end, and appends what it prints. It reports its own errors. Returns an exit status. */
+int programs_capture(call_t *call, char **words, buffer_t *out);
+
 /* Runs the environment program with `words`, which end with NULL, and reads what it prints. It reports its own errors.
  * Returns an exit status. */
 int programs_prepare(call_t *call, const char *const *words, const link_prepared_t **out);

@@ -1,9 +1,12 @@
-/* The study program. Only `muster study` runs it, with its own words. */
+/* The study program. Only `muster study` runs it, with its own words, and so do the tasks of its Slurm job. */
 #include "common/file.h"
+#include "common/token.h"
 #include "common/yaml.h"
 #include "launch/cli/present.h"
 #include "launch/study/pool.h"
+#include "launch/study/report.h"
 #include "launch/study/rerun.h"
+#include "launch/study/slurm.h"
 #include "launch/study/summary.h"
 #include "launch/study/trial.h"
 #include "launch/study/usage.h"
@@ -72,14 +75,6 @@ static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
     return pool_run(call, &batch);
 }
 
-static bool publish(call_t *call, const store_t *store, const char *name, buffer_t *content)
-{
-    bool written =
-        file_replace(store_path(store, call->arena, name), buffer_bytes(content), FILE_DURABLE, call->problem);
-    buffer_release(content);
-    return written;
-}
-
 static int conclude(call_t *call, const work_t *work, size_t resumed)
 {
     const store_t *store = &work->store;
@@ -89,10 +84,14 @@ static int conclude(call_t *call, const work_t *work, size_t resumed)
     }
     buffer_t content = {0};
     table_write_csv(&table, &content);
-    if (!publish(call, store, STORE_TABLE, &content)) {
+    if (!store_write(store, STORE_TABLE, &content, call->problem)) {
         return EXIT_FAILED;
     }
     const finding_t *findings = findings_of(call->arena, &table, work->models);
+    report_write(&content, &table, findings, store->manifest->muster);
+    if (!store_write(store, STORE_REPORT, &content, call->problem)) {
+        return EXIT_FAILED;
+    }
     value_t summary = summary_of(call->arena, store, &table, findings, resumed);
     int status = present_result(call, &summary, summary_present);
     return status == EXIT_DONE && table.failed > 0
@@ -107,6 +106,7 @@ static int conduct(call_t *call, work_t *work, const char *const *fingerprints)
 {
     store_t *store = &work->store;
     int status = store_claim(store, call, fingerprints);
+    status = status == EXIT_DONE ? slurm_settle(call, store, call_has(call, "slurm")) : status;
     if (status != EXIT_DONE) {
         return status;
     }
@@ -118,7 +118,8 @@ static int conduct(call_t *call, work_t *work, const char *const *fingerprints)
             present_note("resuming: %zu of %zu runs are done", resumed, work->design.run_count);
         }
         store_forget(store, pending);
-        status = run_here(call, work, pending, store_tag(store, call->arena));
+        status = call_has(call, "slurm") ? slurm_run(call, store, work->saved, pending)
+                                         : run_here(call, work, pending, store_tag(store, call->arena));
     }
     return status == EXIT_DONE ? conclude(call, work, resumed) : status;
 }
@@ -156,6 +157,9 @@ static int study(call_t *call)
         !enter(call, path_folder(call->arena, path))) {
         return EXIT_BAD_INPUT;
     }
+    if (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE) {
+        return EXIT_BAD_INPUT;
+    }
     if (call_has(call, "rerun")) {
         return repeat(call, &work);
     }
@@ -165,6 +169,21 @@ static int study(call_t *call)
         return status;
     }
     return call_has(call, "check") ? tell_size(call, &work.design) : conduct(call, &work, fingerprints);
+}
+
+/* It holds no lock, since the command that submitted it does, and its script has chosen the working directory. */
+static int slurm_task(call_t *call)
+{
+    work_t work = {0};
+    runs_t runs = {0};
+    if (!read_flags(call, &work) || !read_study(call, call->operands[0], &work) ||
+        store_open(&work.store, call, NULL) != EXIT_DONE || store_check_version(&work.store, call) != EXIT_DONE ||
+        !slurm_share(call, &work.store, &runs)) {
+        return EXIT_BAD_INPUT;
+    }
+    work.jobs = work.jobs ? work.jobs : (int64_t)slurm_cores();
+    return run_here(call, &work, runs,
+                    arena_format(call->arena, "%s.%s", store_tag(&work.store, call->arena), token_new().text));
 }
 
 int main(int argc, char **argv)
@@ -179,7 +198,11 @@ int main(int argc, char **argv)
     arena_t arena = {0};
     problem_t problem = {""};
     call_t call = {.command = &command, .arena = &arena, .problem = &problem};
-    int status = call_parse(&call, argv + (argc > 0)) ? study(&call) : EXIT_BAD_INPUT;
+    bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
+    int status = EXIT_BAD_INPUT;
+    if (call_parse(&call, argv + (argc > 0) + is_task)) {
+        status = is_task ? slurm_task(&call) : study(&call);
+    }
     if (status != EXIT_DONE && problem.text[0]) {
         fprintf(stderr, "muster: %s\n", problem.text);
     }

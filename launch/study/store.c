@@ -23,6 +23,15 @@ const char *store_path(const store_t *self, arena_t *arena, const char *name)
     return path_join(arena, self->folder, name);
 }
 
+bool store_write(const store_t *self, const char *name, buffer_t *content, problem_t *problem)
+{
+    arena_t arena = {0};
+    bool written = file_replace(store_path(self, &arena, name), buffer_bytes(content), FILE_DURABLE, problem);
+    arena_release(&arena);
+    buffer_release(content);
+    return written;
+}
+
 const char *store_tag(const store_t *self, arena_t *arena)
 {
     char *real = realpath(self->folder, NULL);

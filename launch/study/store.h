@@ -34,6 +34,9 @@ int store_check_version(const store_t *self, call_t *call);
 
 const char *store_path(const store_t *self, arena_t *arena, const char *name);
 
+/* Replaces a file of the folder by `content`, which it releases. */
+bool store_write(const store_t *self, const char *name, buffer_t *content, problem_t *problem);
+
 /* A name for what belongs to this folder but lies outside it. */
 const char *store_tag(const store_t *self, arena_t *arena);
 
