@@ -68,8 +68,9 @@ static void take_answers(server_t *self, house_t *house, const wire_answers_t *a
     size_t owed = house->owed_count;
     for (size_t i = 0; i < answers->agents.count; i++) {
         seat_t *seat = house->seats[answers->agents.items[i]];
+        bool is_here = seat->house == house;
         house->doubted = house->doubted == seat ? NULL : house->doubted;
-        if (seat->house == house && !take_hosted_done(self, seat, answers->frames.items[i], &problem)) {
+        if (is_here && !take_hosted_done(self, seat, answers->frames.items[i], &problem)) {
             reject_answer(self, seat, &problem);
         }
     }

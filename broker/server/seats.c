@@ -37,15 +37,14 @@ static size_t numbered_member(const cast_t *cast, const char *entry, int64_t num
     return member;
 }
 
-static void give_home(seats_t *self, const broker_t *broker, seat_t *seat)
+static house_t *give_home(seats_t *self, const broker_t *broker, seat_t *seat)
 {
     const cast_t *cast = &broker->plan->cast;
     const actor_t *actor = &cast->actors[seat->member];
     int64_t first = 0;
     int64_t last = 0;
     if (seat->twin || !actor_housemates(actor, &first, &last)) {
-        seat->home = seat->house = seats_own_house(self, broker, seat);
-        return;
+        return seat->home = seat->house = seats_own_house(self, broker, seat);
     }
     const char *process = arena_format(self->arena, "%s.%" PRId64 "-%" PRId64, actor->entry_name, first, last);
     house_t *house = add_house(self, process, (size_t)(last - first + 1), NULL);
@@ -55,6 +54,7 @@ static void give_home(seats_t *self, const broker_t *broker, seat_t *seat)
         mate->home = mate->house = house;
         mate->place = i;
     }
+    return house;
 }
 
 seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bool twins)
@@ -72,8 +72,8 @@ seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bo
         seat->member = seat->twin ? i - broker->member_count : i;
         if (!seat->home) {
             const agent_entry_t *entry = broker->plan->cast.actors[seat->member].entry;
-            give_home(&self, broker, seat);
-            seat->home->host = entry->external || (seat->twin && !entry->deterministic) ? NULL : supervisor;
+            house_t *home = give_home(&self, broker, seat);
+            home->host = entry->external || (seat->twin && !entry->deterministic) ? NULL : supervisor;
         }
     }
     return self;
