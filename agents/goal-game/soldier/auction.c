@@ -1,73 +1,14 @@
 #include "agents/goal-game/soldier/auction.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* Paths of one length, summed in different orders, differ by less than this many metres. */
 #define TIE 1e-6
 
-static size_t find_name(const char *const *names, size_t count, const char *name)
-{
-    size_t i = 0;
-    while (i < count && strcmp(names[i], name) != 0) {
-        i++;
-    }
-    return i;
-}
-
 void auction_open(muster_turn_t *turn, const goal_t *goal)
 {
-    soldier_memory_t *self = turn->memory;
-    const muster_config_t *config = turn->config;
-    const char **teammates = ARENA_NEW(turn->arena, const char *, config->teammate_count);
-    for (size_t i = 0; i < config->teammate_count; i++) {
-        teammates[i] = config->teammates[i].name;
-    }
-    const char *conversation =
-        arena_format(turn->arena, "%s/%" PRId64 ".%" PRId64, config->name, turn->tick, turn->round);
-    self->has_auction = true;
-    self->auction = (soldier_auction_t){.conversation = conversation,
-                                        .goal = *goal,
-                                        .opened = turn->tick,
-                                        .awaited = {teammates, config->teammate_count}};
-    muster_send(turn, MUSTER_CFP, arena_format(turn->arena, "team:%s", config->team), conversation, goal_content(goal));
-}
-
-static bool belongs_to_auction(const soldier_memory_t *self, const muster_message_t *message)
-{
-    return self->has_auction && message->conversation && strcmp(message->conversation, self->auction.conversation) == 0;
-}
-
-/* False for a stranger, and for a teammate that has answered before. */
-static bool strike_off(soldier_auction_t *auction, const char *name)
-{
-    size_t found = find_name(auction->awaited.items, auction->awaited.count, name);
-    if (found == auction->awaited.count) {
-        return false;
-    }
-    auction->awaited.items[found] = auction->awaited.items[--auction->awaited.count];
-    return true;
-}
-
-void auction_take_bid(muster_turn_t *turn, const muster_message_t *proposal)
-{
-    soldier_memory_t *self = turn->memory;
-    soldier_auction_t *auction = &self->auction;
-    if (!belongs_to_auction(self, proposal)) {
-        muster_reply(turn, proposal, MUSTER_REJECT_PROPOSAL, reason_content(&(reason_t){"the auction is over"}));
-    } else if (strike_off(auction, proposal->sender)) {
-        soldier_offer_t offer = {proposal->sender, as_bid(proposal)->distance, proposal->id};
-        auction->offers.items = arena_extend(turn->arena, auction->offers.items, auction->offers.count, sizeof offer);
-        auction->offers.items[auction->offers.count++] = offer;
-    }
-}
-
-void auction_take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
-{
-    soldier_memory_t *self = turn->memory;
-    if (belongs_to_auction(self, refusal)) {
-        strike_off(&self->auction, refusal->sender);
-    }
+    const goal_game_settings_t *settings = turn->config->settings;
+    muster_call_team(turn, goal_content(goal), muster_ticks(turn->config, settings->auction_timeout_s));
 }
 
 static bool is_award_of(const soldier_memory_t *self, const goal_t *goal)
@@ -85,38 +26,42 @@ void auction_review_award(soldier_memory_t *self, const goals_t *goals)
 }
 
 /* Without this, a teammate that bids low and never claims would keep a goal from its team for good. */
-static bool has_defaulted(const soldier_memory_t *self, const char *bidder)
+static bool has_defaulted(const soldier_memory_t *self, const goal_t *goal, const char *bidder)
 {
-    const soldier_award_t *award = &self->award;
-    return is_award_of(self, &self->auction.goal) &&
-           find_name(award->winners.items, award->winners.count, bidder) < award->winners.count;
+    for (size_t i = 0; is_award_of(self, goal) && i < self->award.winners.count; i++) {
+        if (strcmp(self->award.winners.items[i], bidder) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void remember_award(muster_turn_t *turn, const char *winner)
+static void remember_award(muster_turn_t *turn, const goal_t *goal, const char *winner)
 {
     soldier_memory_t *self = turn->memory;
     soldier_award_t *award = &self->award;
-    if (!is_award_of(self, &self->auction.goal)) {
+    if (!is_award_of(self, goal)) {
         self->has_award = true;
-        *award = (soldier_award_t){.goal = self->auction.goal.name, .target = self->auction.goal.target};
+        *award = (soldier_award_t){.goal = goal->name, .target = goal->target};
     }
     award->winners.items = arena_extend(turn->arena, award->winners.items, award->winners.count, sizeof winner);
     award->winners.items[award->winners.count++] = winner;
 }
 
-static bool beats(const soldier_offer_t *offer, const soldier_offer_t *rival)
+static bool beats(const muster_message_t *offer, const muster_message_t *rival)
 {
-    bool tied = fabs(offer->distance - rival->distance) <= TIE;
-    return tied ? strcmp(offer->bidder, rival->bidder) < 0 : offer->distance < rival->distance;
+    double lead = as_bid(rival)->distance - as_bid(offer)->distance;
+    return fabs(lead) <= TIE ? strcmp(offer->sender, rival->sender) < 0 : lead > 0;
 }
 
 /* NULL when no offer is shorter than the auctioneer's own path. */
-static const soldier_offer_t *best_offer(const soldier_memory_t *self, double own_distance)
+static const muster_message_t *best_offer(const soldier_memory_t *self, const muster_tender_t *tender,
+                                          double own_distance)
 {
-    const soldier_offer_t *best = NULL;
-    for (size_t i = 0; i < self->auction.offers.count; i++) {
-        const soldier_offer_t *offer = &self->auction.offers.items[i];
-        if (offer->distance < own_distance - TIE && !has_defaulted(self, offer->bidder) &&
+    const muster_message_t *best = NULL;
+    for (size_t i = 0; i < tender->proposal_count; i++) {
+        const muster_message_t *offer = &tender->proposals[i];
+        if (as_bid(offer)->distance < own_distance - TIE && !has_defaulted(self, tender->task, offer->sender) &&
             (!best || beats(offer, best))) {
             best = offer;
         }
@@ -132,58 +77,24 @@ static void claim(muster_turn_t *turn, const goal_t *goal, const char *conversat
     muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, conversation, claim_content(&(claim_t){goal->name}));
 }
 
-static void answer_offer(muster_turn_t *turn, const soldier_offer_t *offer, performative_t verdict, content_t content)
+static const muster_message_t *close_auction(muster_turn_t *turn, const muster_tender_t *tender)
 {
-    const soldier_memory_t *self = turn->memory;
-    muster_message_t proposal = {
-        .id = offer->message, .sender = offer->bidder, .conversation = self->auction.conversation};
-    muster_reply(turn, &proposal, verdict, content);
-}
-
-/* The award goes first, so that it is sent even if a huge team's rejections overflow the outbox. */
-static void close_auction(muster_turn_t *turn)
-{
-    soldier_memory_t *self = turn->memory;
-    const soldier_auction_t *auction = &self->auction;
     double distance = 0;
-    bool willing = !soldier_objection(turn, &auction->goal, &distance);
-    const soldier_offer_t *winner = best_offer(self, willing ? distance : INFINITY);
+    bool willing = !soldier_objection(turn, tender->task, &distance);
+    const muster_message_t *winner = best_offer(turn->memory, tender, willing ? distance : INFINITY);
     if (winner) {
-        answer_offer(turn, winner, MUSTER_ACCEPT_PROPOSAL, goal_content(&auction->goal));
-        remember_award(turn, winner->bidder);
+        remember_award(turn, tender->task, winner->sender);
     } else if (willing) {
-        claim(turn, &auction->goal, auction->conversation);
+        claim(turn, tender->task, tender->conversation);
     }
-    for (size_t i = 0; i < auction->offers.count; i++) {
-        if (&auction->offers.items[i] != winner) {
-            reason_t reason = {"it goes to another"};
-            answer_offer(turn, &auction->offers.items[i], MUSTER_REJECT_PROPOSAL, reason_content(&reason));
-        }
-    }
-    self->has_auction = false;
+    return winner;
 }
 
-void auction_close_if_due(muster_turn_t *turn)
+static const char *answer_call(muster_turn_t *turn, const muster_message_t *call, void *proposal)
 {
-    const soldier_memory_t *self = turn->memory;
-    const goal_game_settings_t *settings = turn->config->settings;
-    if (self->has_auction &&
-        (self->auction.awaited.count == 0 ||
-         self->auction.opened <= turn->tick - muster_ticks(turn->config, settings->auction_timeout_s))) {
-        close_auction(turn);
-    }
-}
-
-void auction_answer_call(muster_turn_t *turn, const muster_message_t *call)
-{
-    const goal_t *goal = as_goal(call);
-    bid_t bid = {.goal = goal->name};
-    const char *objection = soldier_objection(turn, goal, &bid.distance);
-    if (objection) {
-        muster_refuse(turn, call, objection);
-    } else {
-        muster_reply(turn, call, MUSTER_PROPOSE, bid_content(&bid));
-    }
+    bid_t *bid = proposal;
+    bid->goal = as_goal(call)->name;
+    return soldier_objection(turn, as_goal(call), &bid->distance);
 }
 
 static bool may_give_orders(const muster_config_t *config, const char *sender)
@@ -197,14 +108,15 @@ static bool may_give_orders(const muster_config_t *config, const char *sender)
 }
 
 /* Since it bid, the winner may have won something else, or died. */
-void auction_take_award(muster_turn_t *turn, const muster_message_t *award)
+static const char *take_award(muster_turn_t *turn, const muster_message_t *award)
 {
     const char *objection = may_give_orders(turn->config, award->sender)
                                 ? soldier_objection(turn, as_goal(award), &(double){0})
                                 : "you are not of my team";
-    if (objection) {
-        muster_refuse(turn, award, objection);
-    } else {
+    if (!objection) {
         claim(turn, as_goal(award), award->conversation);
     }
+    return objection;
 }
+
+const muster_contract_t auction_contracts[] = {{GOAL_TYPE, BID_TYPE, close_auction, answer_call, take_award}, {0}};

@@ -3,18 +3,13 @@
 #pragma once
 
 #include "agents/goal-game/soldier/desires.h"
+#include "agents/runtime/protocols.h"
 
-/* The auctioneer's side. A soldier holds one auction at a time. */
+/* Both sides of it, for the role's table. */
+extern const muster_contract_t auction_contracts[];
+
+/* A soldier holds one auction at a time. */
 void auction_open(muster_turn_t *turn, const goal_t *goal);
-void auction_take_bid(muster_turn_t *turn, const muster_message_t *proposal);
-void auction_take_refusal(muster_turn_t *turn, const muster_message_t *refusal);
-
-/* Awards the goal once every teammate has answered or the time is up. */
-void auction_close_if_due(muster_turn_t *turn);
 
 /* Forgets its last award unless that goal still lies open where it was. */
 void auction_review_award(soldier_memory_t *self, const goals_t *goals);
-
-/* The bidder's side. */
-void auction_answer_call(muster_turn_t *turn, const muster_message_t *call);
-void auction_take_award(muster_turn_t *turn, const muster_message_t *award);

@@ -28,20 +28,6 @@ concepts:
       priority: int
       tick: int
 
-  offer:
-    fields:
-      bidder: name
-      distance: real
-      message: int
-
-  auction:
-    fields:
-      conversation: string
-      goal: goal
-      opened: int
-      awaited: {type: list, of: name, doc: The teammates that have not answered.}
-      offers: {type: list, of: offer}
-
   award:
     doc: Its last award to a teammate, until it sees that the goal has been taken up.
     fields:
@@ -54,5 +40,5 @@ concepts:
       beliefs: beliefs
       intention: intention
       claim: {type: pending-claim, optional: true}
-      auction: {type: auction, optional: true}
       award: {type: award, optional: true}
+      agenda: {type: agenda, optional: true}

@@ -23,7 +23,7 @@ static void revise_beliefs(muster_turn_t *turn, const neighbourhood_t *percept)
         self->has_claim = false; /* it has been settled, and the percept shows how */
     }
     if (percept->health <= 0) {
-        self->has_auction = false;
+        muster_abandon_calls(turn, GOAL_TYPE);
     }
 }
 
@@ -114,7 +114,7 @@ static void perceive(muster_turn_t *turn, const muster_message_t *message)
     if (self->intention.has_target) {
         soldier_walk(turn);
     }
-    if (!self->has_auction && is_time_to_review(turn)) {
+    if (!muster_is_calling(turn, GOAL_TYPE) && is_time_to_review(turn)) {
         review_goals(turn);
     }
 }
@@ -122,7 +122,7 @@ static void perceive(muster_turn_t *turn, const muster_message_t *message)
 static void deliberate(muster_turn_t *turn, const muster_message_t *message)
 {
     soldier_memory_t *self = turn->memory;
-    if (!is_from_environment(message) || self->has_auction) {
+    if (!is_from_environment(message) || muster_is_calling(turn, GOAL_TYPE)) {
         return;
     }
     auction_review_award(self, as_goals(message));
@@ -152,11 +152,6 @@ static void release(void *cache)
 static const muster_handler_t handlers[] = {
     {MUSTER_INFORM, NEIGHBOURHOOD_TYPE, perceive},
     {MUSTER_INFORM, GOALS_TYPE, deliberate},
-    {MUSTER_CFP, GOAL_TYPE, auction_answer_call},
-    {MUSTER_PROPOSE, BID_TYPE, auction_take_bid},
-    {MUSTER_REFUSE, REASON_TYPE, auction_take_refusal},
-    {MUSTER_NOT_UNDERSTOOD, REASON_TYPE, auction_take_refusal},
-    {MUSTER_ACCEPT_PROPOSAL, GOAL_TYPE, auction_take_award},
     {0},
 };
 
@@ -167,5 +162,5 @@ const muster_role_t soldier_role = {
     .release = release,
     .start = start,
     .handlers = handlers,
-    .act = auction_close_if_due,
+    .contracts = auction_contracts,
 };
