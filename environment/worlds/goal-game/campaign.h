@@ -30,6 +30,11 @@ typedef struct {
     size_t post; /* a spawn's goal, or NOBODY */
     bool medic;
 
+    /* Where a soldier's place was last found to lie. It saves work in a crowd's percepts, and is no state. */
+    bool is_located;
+    place_t located;
+    vec3_t position;
+
     /* Room for what a soldier's noted move and claim point at. */
     waypoint_t route[CAMPAIGN_MAX_ROUTE];
     char conversation[CAMPAIGN_MAX_CONVERSATION + 1];

@@ -7,39 +7,67 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* An insertion sort into a short list, which has one spare slot for whoever falls off its end. */
-static void find_neighbours(const campaign_t *self, arena_t *arena, size_t soldier, neighbourhood_t *percept)
+typedef struct {
+    size_t soldier;
+    double distance;
+} sighting_t;
+
+static vec3_t locate(const campaign_t *self, size_t soldier)
 {
-    size_t most = (size_t)self->settings->max_neighbours;
-    neighbour_t *nearest = ARENA_NEW(arena, neighbour_t, most + 1);
-    double *distances = ARENA_NEW(arena, double, most + 1);
+    unit_t *unit = &self->soldiers[soldier];
+    place_t place = self->state.soldiers.items[soldier].place;
+    if (!unit->is_located || place.along != unit->located.along || place.from != unit->located.from ||
+        place.to != unit->located.to) {
+        unit->is_located = true;
+        unit->located = place;
+        unit->position = campaign_position(self, place);
+    }
+    return unit->position;
+}
+
+/* An insertion sort into a short list, which has one spare slot for whoever falls off its end. */
+static size_t find_nearest(const campaign_t *self, size_t soldier, sighting_t *nearest, size_t most)
+{
+    vec3_t own = locate(self, soldier);
+    double reach = self->settings->sensing_radius;
     size_t count = 0;
-    for (size_t i = 0; i < self->state.soldiers.count; i++) {
-        const campaign_soldier_t *body = &self->state.soldiers.items[i];
-        vec3_t position = campaign_position(self, body->place);
-        double distance = vec3_distance(percept->position, position);
-        if (i == soldier || distance > self->settings->sensing_radius) {
+    for (size_t i = 0; most > 0 && (count < most || reach > 0) && i < self->state.soldiers.count; i++) {
+        vec3_t other = locate(self, i);
+        if (i == soldier || fabs(other.x - own.x) > reach || fabs(other.z - own.z) > reach) {
+            continue;
+        }
+        double distance = vec3_distance(own, other);
+        if (distance > reach) {
             continue;
         }
         size_t slot = count;
-        for (; slot > 0 && distances[slot - 1] > distance; slot--) {
+        for (; slot > 0 && nearest[slot - 1].distance > distance; slot--) {
             nearest[slot] = nearest[slot - 1];
-            distances[slot] = distances[slot - 1];
         }
-        const unit_t *unit = &self->soldiers[i];
-        bool exposed = slot < most && campaign_is_active(&self->state.soldiers.items[soldier]) &&
-                       !campaign_attack_obstacle(self, soldier, i);
-        nearest[slot] = (neighbour_t){.name = unit->name,
-                                      .team = self->teams[unit->team].name,
-                                      .position = position,
-                                      .health = body->health,
-                                      .has_exposed = exposed,
-                                      .exposed = true};
-        distances[slot] = distance;
+        nearest[slot] = (sighting_t){i, distance};
         count += count < most;
+        reach = count == most ? nearest[most - 1].distance : reach;
     }
-    percept->neighbours.items = nearest;
-    percept->neighbours.count = count;
+    return count;
+}
+
+static void find_neighbours(const campaign_t *self, arena_t *arena, size_t soldier, neighbourhood_t *percept)
+{
+    size_t most = (size_t)self->settings->max_neighbours;
+    sighting_t *nearest = ARENA_NEW(arena, sighting_t, most + 1);
+    percept->neighbours.count = find_nearest(self, soldier, nearest, most);
+    percept->neighbours.items = ARENA_NEW(arena, neighbour_t, percept->neighbours.count);
+    for (size_t i = 0; i < percept->neighbours.count; i++) {
+        size_t other = nearest[i].soldier;
+        const unit_t *unit = &self->soldiers[other];
+        percept->neighbours.items[i] =
+            (neighbour_t){.name = unit->name,
+                          .team = self->teams[unit->team].name,
+                          .position = unit->position,
+                          .health = self->state.soldiers.items[other].health,
+                          .has_exposed = percept->health > 0 && !campaign_attack_obstacle(self, soldier, other),
+                          .exposed = true};
+    }
 }
 
 const neighbourhood_t *campaign_sense(const campaign_t *self, arena_t *arena, size_t soldier)
