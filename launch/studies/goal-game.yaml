@@ -3,10 +3,10 @@ version: 1
 title: The goal game over a lossy radio
 scenario: goal-game
 seed: 1
-ticks: 6000
+ticks: 3000
 
 design: factorial
-replications: 5
+replications: 3
 
 factors:
   loss: {path: radio.loss, range: [0, 0.6], steps: 4}

@@ -90,10 +90,11 @@ static point_t place(arena_t *arena, const study_t *study, const site_t *site)
     return point;
 }
 
+/* Of points that have only their ranges filled in so far. */
 static bool coincide(const study_t *study, const point_t *a, const point_t *b)
 {
     for (size_t i = 0; i < study->factor_count; i++) {
-        if (study->factors[i].level_count == 0 && a->levels[i]->number != b->levels[i]->number) {
+        if (a->levels[i] && b->levels[i] && a->levels[i]->number != b->levels[i]->number) {
             return false;
         }
     }
@@ -115,8 +116,9 @@ static void place_all(arena_t *arena, design_t *self, sites_t sites)
 static void cross(design_t *self, size_t site_count)
 {
     const study_t *study = self->study;
-    for (size_t index = self->point_count; index-- > 0;) {
-        point_t point = self->points[index % site_count];
+    for (size_t index = 0; index < self->point_count; index++) {
+        point_t point = self->points[index < site_count ? index : index - site_count];
+        point.group = 0;
         for (size_t i = 0; i < study->factor_count; i++) {
             const factor_t *factor = &study->factors[i];
             if (factor->level_count > 0) {

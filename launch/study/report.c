@@ -20,7 +20,7 @@ static const char style[] =
     ".warning{background:#fff4e0;border-left:4px solid #d9660a;padding:.5rem .9rem}"
     "details{border:1px solid #e3e8ed;border-radius:6px;padding:.4rem 1rem;margin:.7rem 0;overflow-x:auto}"
     "summary{cursor:pointer;font-weight:600}.plots{display:flex;flex-wrap:wrap;gap:.3rem;align-items:flex-start}"
-    ".plots table{margin-right:1.5rem}svg{width:275px}details svg{width:330px}"
+    ".plots table{margin-right:.5rem}svg{width:275px}details svg{width:330px}details table~svg{width:255px}"
     "text{font-size:10px;fill:#5b6875;text-anchor:middle}.end{text-anchor:end}.name{font-size:11px;fill:#1d2733}"
     ".grid{stroke:#e3e8ed}.frame{fill:none;stroke:#8895a2}.ideal{stroke:#d9660a}.dots{fill:#1f6fb2;fill-opacity:.45}"
     ".legend{margin:.3rem 0}.legend span:before{content:'\\25cf  '}.scale{display:flex;flex-wrap:wrap;font-size:12px}"

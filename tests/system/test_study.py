@@ -1,0 +1,138 @@
+"""How `muster study` checks, runs, stores and resumes."""
+
+import json
+import signal
+
+import pytest
+from harness import until
+from studies import (
+    FIXED,
+    RULES,
+    SPREAD,
+    UTILISATION,
+    await_gate,
+    gate_shut,
+    rows_of,
+    stored,
+    wrapped,
+    write_gated_study,
+    write_study,
+)
+
+
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 1)])
+def test_the_table_is_the_same_on_one_core_and_on_two_after_an_interruption(muster, ending, status):
+    study, out = write_gated_study(muster), muster.folder / "two"
+    muster("study", study, "--out", "one", "--jobs", 1)
+    with gate_shut(muster):
+        first = muster.start("study", study, "--out", out, "--jobs", 2)
+        await_gate(muster, out)
+        assert "another `muster study` is at work" in muster("study", study, "--out", out, status=1).stderr
+        first.process.send_signal(ending)
+        first.finish(status)
+        until(lambda: not muster.processes(), "every process has gone")
+    kept = stored(out)
+    assert muster.json("study", study, "--out", out, "--jobs", 2)["resumed"] == len(kept) < 6
+    assert kept.items() <= stored(out).items()
+    assert (out / "runs.csv").read_bytes() == (muster.folder / "one/runs.csv").read_bytes()
+    assert not list(muster.run_dir.iterdir())
+
+
+def test_a_row_run_alone_gives_its_digest_and_replications_differ(muster):
+    study = write_study(muster, replications=2)
+    muster("study", study, "--out", "out")
+    rows = rows_of(muster.folder / "out/runs.csv")
+    assert len({row["digest"] for row in rows}) == 4
+    assert rows[0]["seed"] == rows[1]["seed"] != rows[2]["seed"] == rows[3]["seed"]
+    sets = [f"--set={path}={value}" for path, value in {**FIXED, "settings.rules": rows[3]["rules"]}.items()]
+    by_hand = muster.json("run", "flock", "--fast", "--ticks", 10, "--seed", rows[3]["seed"], *sets)
+    assert by_hand["metrics"]["effective_speed"] == float(rows[3]["effective_speed"])
+    assert muster.json("study", study, "--out", "out", "--rerun", 4)["digest"] == by_hand["digest"] == rows[3]["digest"]
+
+    result = muster.folder / "out/runs/4.json"
+    result.write_text(json.dumps({**json.loads(result.read_text()), "digest": "0" * 16}))
+    assert "the digest differs" in muster("study", study, "--out", "out", "--rerun", 4, status=1).stderr
+
+
+def test_a_failed_run_is_no_data_and_is_tried_again_but_a_planned_kill_is_data(muster):
+    levels = [
+        {"label": "broken", "set": wrapped(f"test -e {muster.folder}/mended || exit 3")},
+        {"label": "killed", "set": {"events": [{"tick": 2, "kill": "walker-1"}]}},
+    ]
+    study = write_study(muster, factors={"fate": {"levels": levels}})
+    assert [each["run"] for each in muster.json("study", study, "--out", "out", status=1)["failed"]] == [1]
+    broken, killed = rows_of(muster.folder / "out/runs.csv")
+    assert (broken["status"], broken["effective_speed"], killed["status"]) == ("failed", "", "ok")
+    assert "status 3" in (muster.folder / "out/runs/1.log").read_text()
+    muster.write("mended", "")
+    assert muster.json("study", study, "--out", "out")["resumed"] == 1
+
+
+def test_a_folder_takes_new_metrics_but_no_other_study(muster):
+    muster("study", write_study(muster), "--out", "out")
+    assert muster.json("study", write_study(muster, metrics=["stalled"]), "--out", "out")["resumed"] == 2
+    before = stored(muster.folder / "out")
+    for change in [{"seed": 2}, {"ticks": 11}, {"set": {**FIXED, "settings.speed": 2}}]:
+        done = muster("study", write_study(muster, **change), "--out", "out", status=2)
+        assert "holds a different study" in done.stderr
+    assert stored(muster.folder / "out") == before
+    muster.write("runs.csv", "mine")
+    assert "of no study" in muster("study", write_study(muster), "--out", ".", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"factors": {"settings.sped": {"levels": [1, 2]}}}, 'did you mean "speed"'),
+        ({"metrics": ["efective_speed"]}, 'did you mean "effective_speed"'),
+        ({"design": "central-composite", "factors": {"s": {**SPREAD, "range": [0, 90]}}}, "at axial point 3"),
+        (
+            {"factors": {"u": UTILISATION}, "models": {"rich": "quadratic"}},
+            '"rich": the design cannot tell the term u^2',
+        ),
+        ({"factors": {"s": {**SPREAD, "range": [0, 9]}}, "models": {"m": "1/s"}}, "no value at s=0"),
+        ({"models": {"m": "rules"}}, "rules is no number"),
+        ({"factors": {"a": RULES, "b": RULES}}, "both set settings.rules"),
+        ({"factors": {"digest": RULES}}, "another column"),
+        ({"factors": {"u": {**UTILISATION, "steps": 1000}}, "replications": 101}, "limit of 100000"),
+        ({"samples": 9}, "goes with"),
+    ],
+)
+def test_a_bad_study_is_refused_before_any_run(muster, keys, cause):
+    done = muster("study", write_study(muster, **keys).name, "--out", "out", status=2)
+    assert cause in done.stderr
+    assert done.stderr.startswith("muster: study.yaml:")
+    assert not (muster.folder / "out").exists()
+
+
+def test_a_missing_sbatch_is_explained(muster):
+    bare = {**muster.env, "PATH": str(muster.folder)}
+    assert "sbatch" in muster("study", write_study(muster), "--out", "out", "--slurm", env=bare, status=2).stderr
+    assert not (muster.folder / "out").exists()
+
+
+def test_labels_stay_text(muster):
+    labels = ['=HYPERLINK("x",1)', "<script>\x1b[2J"]
+    levels = [{"label": label, "value": rules} for label, rules in zip(labels, RULES["levels"], strict=True)]
+    study = write_study(muster, title=labels[1], factors={"rules": {**RULES, "levels": levels}})
+    assert "\x1b" not in muster("study", study, "--out", "out").stdout
+    assert rows_of(muster.folder / "out/runs.csv")[0]["rules"] == "'" + labels[0]
+    page = (muster.folder / "out/report.html").read_text()
+    assert "<script" not in page
+    assert "&#60;script&#62;" in page
+
+
+def test_a_series_has_each_tick_once_even_if_the_environment_is_killed(muster):
+    words = ["flock", "--ticks", 12, *(f"--set={path}={value}" for path, value in FIXED.items())]
+    summary = muster.json("run", *words, "--fast", "--series", "sparse.csv", "--series-every", 5)
+    sparse = rows_of(muster.folder / "sparse.csv")
+    assert [row["tick"] for row in sparse] == ["0", "5", "10", "12"]
+    assert float(sparse[-1]["effective_speed"]) == summary["metrics"]["effective_speed"]
+    run = muster.start_run(*words, "--fast", "--series", "all.csv")
+    muster("step", 7)
+    muster.kill_9("environment")
+    muster("resume")
+    run.finish()
+    rows = rows_of(muster.folder / "all.csv")
+    assert [int(row["tick"]) for row in rows] == list(range(13))
+    assert [rows[0], rows[5], rows[10], rows[12]] == sparse

@@ -1,0 +1,86 @@
+"""A study's designs and statistics, against their definitions and NumPy."""
+
+import numpy as np
+import pytest
+from harness import ROOT
+from studies import RULES, SPREAD, UTILISATION, rows_of, write_study
+
+T_975_WITH_1_DEGREE = np.tan(0.475 * np.pi)  # it is Cauchy's distribution
+
+
+def column(rows, name):
+    return np.array([float(row[name]) for row in rows])
+
+
+def check_surface(surface, rows):
+    u, s, y = (column(rows, name) for name in ("u", "s", "effective_speed"))
+    terms = {"1": u**0, "u": u, "s": s, "u*s": u * s, "u^2": u**2, "s^2": s**2, "1/u": 1 / u, "s/u": s / u}
+    x = np.column_stack([terms[each["term"]] for each in surface["terms"]])
+    coefficients, (unexplained,), *_ = np.linalg.lstsq(x, y, rcond=None)
+    variance = unexplained / (len(y) - x.shape[1])
+    left_out = [
+        y[i] - x[i] @ np.linalg.lstsq(np.delete(x, i, 0), np.delete(y, i), rcond=None)[0] for i in range(len(y))
+    ]
+    errors = np.sqrt(variance * (np.linalg.pinv(x) ** 2).sum(axis=1))
+    assert [each["coefficient"] for each in surface["terms"]] == pytest.approx(coefficients, rel=1e-7)
+    assert [each["standard_error"] for each in surface["terms"]] == pytest.approx(errors, rel=1e-7)
+    assert surface["r2"] == pytest.approx(1 - unexplained / len(y) / y.var(), rel=1e-9)
+    assert surface["r2_adjusted"] == pytest.approx(1 - variance / y.var(ddof=1), rel=1e-9)
+    assert surface["r2_loo"] == pytest.approx(1 - np.mean(np.square(left_out)) / y.var(), rel=1e-7)
+
+
+def check_estimate(estimate, by_replication):
+    mean, margin = by_replication.mean(), T_975_WITH_1_DEGREE * by_replication.std(ddof=1) / np.sqrt(2)
+    assert [estimate[key] for key in ("low", "mean", "high")] == pytest.approx([mean - margin, mean, mean + margin])
+
+
+def test_the_findings_of_a_central_composite_study_match_numpy(muster):
+    study = write_study(
+        muster,
+        design="central-composite",
+        centre_runs=2,
+        replications=2,
+        factors={"u": UTILISATION, "s": SPREAD, "rules": RULES},
+        models={"plain": "quadratic", "inverse": ["linear", "1/u", "s / u"]},
+    )
+    found = muster.json("study", study, "--out", "out")["metrics"]["effective_speed"]
+    rows = rows_of(muster.folder / "out/runs.csv")
+    far = np.sqrt(2)
+    assert (column(rows[:10], "u") - 0.25) / 0.1 == pytest.approx([-1, 1, -1, 1, -far, far, 0, 0, 0, 0])
+    assert (column(rows[:10], "s") - 180) / 90 == pytest.approx([-1, -1, 1, 1, 0, 0, -far, far, 0, 0])
+    assert len({row["digest"] for row in rows}) == 40
+
+    by_rules = {rules: [row for row in rows if row["rules"] == rules] for rules in RULES["levels"]}
+    assert [len(surface["terms"]) for surface in found["surfaces"]] == [6, 6, 5, 5]
+    for surface in found["surfaces"]:
+        check_surface(surface, by_rules[surface["levels"]["rules"]])
+    crisp, fuzzy = (column(each, "effective_speed").reshape(2, -1).mean(axis=1) for each in by_rules.values())
+    check_estimate(found["means"][-1], fuzzy)
+    check_estimate(found["differences"][0], fuzzy - crisp)
+
+
+def test_a_model_that_fits_every_run_and_predicts_nonsense_earns_a_warning(muster):
+    factors = {"u": {"path": "settings.utilisation", "levels": [0.07, 0.09, 0.11, 0.4]}}
+    models = {"sane": "linear", "wild": ["u", "u^2", "u^3"]}
+    study = write_study(muster, factors=factors, models=models, metrics=["walkers"])
+    sane, wild = muster.json("study", study, "--out", "out")["metrics"]["walkers"]["surfaces"]
+    assert sane["warning"] is None
+    rows = rows_of(muster.folder / "out/runs.csv")
+    curve = np.polyval(np.polyfit(column(rows, "u"), column(rows, "walkers"), 3), np.linspace(0.07, 0.4, 999))
+    assert wild["r2"] == pytest.approx(1)
+    assert [wild["predicted_min"], wild["predicted_max"]] == pytest.approx([curve.min(), curve.max()], rel=1e-2)
+    assert "leave the range of the data" in wild["warning"]
+    assert wild["warning"] in (muster.folder / "out/report.html").read_text()
+
+
+def test_a_latin_hypercube_uses_each_slice_once_and_rounds_integers_evenly(muster):
+    factors = {"s": {**SPREAD, "range": [0, 60]}, "n": {"path": "limits.rounds", "range": [4, 6], "integer": True}}
+    muster("study", write_study(muster, design="latin-hypercube", samples=6, factors=factors), "--out", "out")
+    rows = rows_of(muster.folder / "out/runs.csv")
+    assert sorted(column(rows, "s")) == [5, 15, 25, 35, 45, 55]
+    assert sorted(row["n"] for row in rows) == list("445566")
+
+
+@pytest.mark.parametrize("study", sorted((ROOT / "launch/studies").glob("*.yaml")), ids=lambda path: path.stem)
+def test_a_shipped_study_is_valid(muster, study):
+    assert muster.json("study", study, "--check")["runs"] > 1
