@@ -2,6 +2,7 @@
 
 #include "broker/sniffer/filter.h"
 #include "common/alloc.h"
+#include "common/clock.h"
 #include "ontology/bind.h"
 
 #include <string.h>
@@ -99,6 +100,7 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
     }
     const char *state = self->ended ? "ended" : !answers ? "lost" : paused->boolean ? "paused" : "running";
     *out = value_with(request->arena, self->status, "state", value_string(state));
+    self->asked_at = self->ended ? 0 : clock_now();
     recent_since(&self->recent, request->arena, after, with_routine, out);
     return HTTP_OK;
 }

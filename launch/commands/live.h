@@ -14,6 +14,7 @@ typedef struct {
     value_t status;  /* the last that it told, with the processes */
     arena_t status_arena;
     arena_t setting_arena;
+    double asked_at; /* when a page last asked for the present and was not told of the end; otherwise 0 */
     bool ended;
     bool failed;
 } live_t;

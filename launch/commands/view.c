@@ -15,6 +15,8 @@
 #include <stdlib.h>
 
 static const double farewell_seconds = 0.7; /* for open pages to learn that the run has ended */
+static const double patience_seconds = 5;
+static const double glance_seconds = 0.05;
 
 int view_listen(call_t *call, view_address_t *out)
 {
@@ -76,6 +78,15 @@ static int view_trace(call_t *call, int interrupts)
     return status;
 }
 
+/* A page that was watching until lately may be busy drawing, so it gets longer to ask again. */
+static void bid_farewell(site_t *site, const live_t *live, int interrupts)
+{
+    serve(site, interrupts, clock_now() + farewell_seconds);
+    while (live->asked_at > 0 && clock_now() < live->asked_at + patience_seconds && !interrupt_has_come(interrupts)) {
+        serve(site, interrupts, clock_now() + glance_seconds);
+    }
+}
+
 static int view_live(call_t *call, int interrupts)
 {
     deployment_t deployment;
@@ -91,7 +102,7 @@ static int view_live(call_t *call, int interrupts)
         site_serve(site);
     }
     if (status == EXIT_DONE && live->ended && live->setting.kind != VALUE_NIL) {
-        serve(site, interrupts, clock_now() + farewell_seconds);
+        bid_farewell(site, live, interrupts);
     }
     site_destroy(&site);
     live_close(live);

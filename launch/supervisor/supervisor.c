@@ -22,6 +22,7 @@
 enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000, LOG_LINES_SHOWN = 8 };
 static const double halt_seconds = 5;
 static const double grace_seconds = 1;
+static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
 
 typedef struct {
     const supervision_t *supervision;
@@ -330,7 +331,8 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
         logs_remark(deployment->logs, ENVIRONMENT_NAME, "the run failed: %s", problem->text);
     }
     link_release(&self.link);
-    children_close(&self.children, self.summary ? grace_seconds : 0);
+    double grace = supervision->viewer_url ? viewer_grace_seconds : grace_seconds;
+    children_close(&self.children, self.summary ? grace : 0);
     *summary = self.summary;
     return !self.failed;
 }

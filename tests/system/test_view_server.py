@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import socket
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -216,6 +217,7 @@ def test_run_with_view_serves_until_the_page_has_seen_its_end(muster):
     assert site.get("/api/run")["mode"] == "live"
     site.await_traffic()
     muster.start("stop")
+    time.sleep(1.5)  # a page that is busy drawing
     last = until(lambda: (now := site.ask("/api/now")[1]).get("state") == "ended" and now, "the page hears of the end")
     assert (last["tick"], last["digest"]) == (run.json()["ticks"], run.json()["digest"])
     until(lambda: not muster.processes(), "the server has gone with the run")
