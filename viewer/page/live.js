@@ -9,7 +9,7 @@ const KEPT_MESSAGES = 5000;
 const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
 const REST_MS_PER_ENTITY = 0.01;
 /** @type {(keyof Frame)[]} */
-const SHOWN = ["entities", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials", "pads"];
+const SHOWN = ["tick", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials", "pads"];
 
 /** A run that is going on, kept up to date by polling. */
 export class Live {
@@ -28,6 +28,7 @@ export class Live {
     #routine = false;
     #lastId = 0;
     #entitiesText = "";
+    #restText = "";
     #changed;
     #commands = Promise.resolve();
     #history;
@@ -130,8 +131,7 @@ export class Live {
     /** @param {Frame & {state: State, speed: number, messages: Message[], last_id: number, missed: number}} now */
     #take(now) {
         const before = this.#summary();
-        if (now.entities && !this.#shows(now)) {
-            this.#keep(now);
+        if (now.entities && this.#keep(now)) {
             this.#changed();
         }
         this.state = now.state;
@@ -147,29 +147,27 @@ export class Live {
     }
 
     /**
-     * Entities that have not changed stay the same list, which spares drawing and keeping them again.
+     * Between two ticks, a kill or a changed setting can still alter the world. Entities that have not changed stay the
+     * same list, which spares drawing and keeping them again.
      * @param {Frame} now
+     * @returns {boolean} Whether it differs from the last.
      */
     #keep(now) {
-        const text = JSON.stringify(now.entities);
-        const entities = this.frame && text === this.#entitiesText ? this.frame.entities : now.entities;
-        this.#entitiesText = text;
+        const [entitiesText, restText] = [now.entities, SHOWN.map((key) => now[key])].map((it) => JSON.stringify(it));
+        const entities = this.frame && entitiesText === this.#entitiesText ? this.frame.entities : now.entities;
+        if (entities === this.frame?.entities && restText === this.#restText) {
+            return false;
+        }
+        this.#entitiesText = entitiesText;
+        this.#restText = restText;
         this.frame = { ...now, entities };
         this.#history.add(this.frame);
         this.levels.add(this.frame);
+        return true;
     }
 
     #summary() {
         return `${this.state} ${this.speed} ${this.missed} ${this.messages.at(-1)?.id}`;
-    }
-
-    /**
-     * Between two ticks, a kill or a changed setting can still alter the world.
-     * @param {Frame} now
-     */
-    #shows(now) {
-        const text = (/** @type {Frame} */ frame) => JSON.stringify(SHOWN.map((key) => frame[key]));
-        return this.frame?.tick === now.tick && text(this.frame) === text(now);
     }
 
     /** @param {unknown} error */

@@ -44,7 +44,7 @@ export class PadGuide {
             this.#pad = pad;
             byId("pad").hidden = !pad;
             setText(byId("pad-entity"), pad?.entity ?? "");
-            const pointer = pad?.pointer ? [row(pad.pointer, [make("kbd", "", "Mouse")], ["right stick"])] : [];
+            const pointer = pad?.pointer ? [row("Aim", [make("kbd", "", "Mouse")], ["right stick"])] : [];
             byId("levers").replaceChildren(...(pad?.levers.map(leverRow) ?? []), ...pointer);
         }
         byId("pad").classList.toggle("with-gamepad", hasGamepad);
