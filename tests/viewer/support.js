@@ -9,6 +9,13 @@ const PATIENCE_MS = 60000;
 
 const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
+// Each window would spend a CPU-second on an address bar that nobody sees. This list replaces Playwright's own, so it
+// also has the features that would reach for the network or delay input.
+const UNWANTED_FEATURES = [
+    ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "SpareRendererForSitePerProcess"],
+    ...["MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "Translate", "HttpsUpgrades", "PaintHolding"],
+];
+
 export const MARKUP = '<img src="logo.svg" class="injected"><b class="injected">x</b>';
 
 /** The view's axes of a point in a world whose z is up. */
@@ -203,6 +210,7 @@ export function useBrowser() {
     const tabs = [];
     before(async () => {
         const args = [...OFFLINE, "--enable-unsafe-swiftshader", "--disable-gpu"];
+        args.push(`--disable-features=${UNWANTED_FEATURES}`);
         browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
     });
     after(async () => {
