@@ -53,6 +53,7 @@ describe("the ball game", () => {
     });
 
     test("each player has a bar for each emotion, from zero to its level", async () => {
+        await tab.shows(".tag.selected", "red-2");
         assert.equal(await tab.count(".tag .levels i"), 12 * 3);
         const styles = await tab.page.locator(".tag.selected .levels i").evaluateAll((bars) =>
             bars.map((bar) => ["--from", "--to"].map((end) => bar.style.getPropertyValue(end))),

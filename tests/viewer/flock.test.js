@@ -28,6 +28,7 @@ describe("the flock", () => {
         const walker = entities.find(({ position: [, y] }) => y < 4);
         await tab.page.mouse.click(...(await tab.pixel(inView(walker.position))));
         await tab.shows("#inspected", new RegExp(`^${walker.name}$`));
+        await tab.shows(".tag.selected", walker.name);
         assert.deepEqual(await tab.texts(".tag"), [walker.name]);
         muster("stop");
     });
