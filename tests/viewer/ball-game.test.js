@@ -63,7 +63,7 @@ describe("the ball game", () => {
             assertNear(from, Math.min(0, level), 0.002);
             assertNear(to, Math.max(0, level), 0.002);
         });
-        muster("stop");
+        await tab.stopRun();
     });
 
     test("in a trace, a tick has the same chart however it is reached", async () => {

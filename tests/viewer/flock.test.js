@@ -30,6 +30,6 @@ describe("the flock", () => {
         await tab.shows("#inspected", new RegExp(`^${walker.name}$`));
         await tab.shows(".tag.selected", walker.name);
         assert.deepEqual(await tab.texts(".tag"), [walker.name]);
-        muster("stop");
+        await tab.stopRun();
     });
 });

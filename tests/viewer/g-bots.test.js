@@ -158,6 +158,6 @@ describe("G-Bots", () => {
             const offsets = [at[0] - x - width / 2, at[1] - y - height / 2, above[0] - at[0]];
             return Math.hypot(...offsets) < 0.5 && above[1] < at[1];
         });
-        muster("stop");
+        await tab.stopRun();
     });
 });

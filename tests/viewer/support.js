@@ -198,6 +198,12 @@ class Tab {
         }, states);
     }
 
+    /** The page goes first, since an open inspector's question to a run that is ending would be refused. */
+    async stopRun() {
+        await this.page.close();
+        muster("stop");
+    }
+
     /** A fetch that fails is the one error that a dropped connection may log. */
     forgiveFailedFetches() {
         this.errors = this.errors.filter((error) => !error.startsWith("Failed to load resource"));
