@@ -4,11 +4,14 @@
 #include "common/file.h"
 #include "common/text.h"
 #include "common/yaml_text.h"
+#include "common/yaml_value.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
+/* A value that may be used again, with what it counts against the limits. */
 typedef struct {
     const char *name;
     value_t value;
@@ -17,6 +20,13 @@ typedef struct {
     int depth;
 } anchor_t;
 
+/* Each file is read once, however often it is named or its includer is parsed. Its value is nil until that is done. */
+typedef struct {
+    anchor_t files[YAML_MAX_INCLUDES];
+    size_t count;
+    bool failed;
+} includes_t;
+
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
@@ -24,8 +34,8 @@ typedef struct {
     bytes_t text;
     const char *file;
     bool has_lines;
-    int *includes_left; /* shared by all the files of one reading; NULL where no file may be read */
-    int first_depth;    /* of the value that this file stands for */
+    includes_t *includes; /* shared by all the files of one reading; NULL where no file may be read */
+    int first_depth;      /* of the value that this file stands for */
     problem_t *problem;
     size_t values;
     size_t text_bytes;
@@ -59,6 +69,9 @@ static bool report_syntax(reader_t *self)
     if (mishap) {
         return value_reject(&place, self->problem, "bad YAML: %s", mishap);
     }
+    if (parser->context && strstr(parser->context, "scanning a tag")) {
+        return value_reject(&place, self->problem, "bad YAML: a value that starts with \"!\" needs quotes");
+    }
     const char *cause = parser->problem ? parser->problem : "unreadable";
     if (parser->context && self->has_lines && parser->context_mark.line != line_index) {
         return value_reject(&place, self->problem, "bad YAML: %s (%s that starts on line %zu)", cause, parser->context,
@@ -73,21 +86,6 @@ static bool advance(reader_t *self)
     return yaml_parser_parse(&self->parser, &self->event) || report_syntax(self);
 }
 
-static void type_plain_scalar(const char *text, value_t *out)
-{
-    int64_t integer = 0;
-    double real = 0;
-    if (!text[0] || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0) {
-        *out = (value_t){0};
-    } else if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0) {
-        *out = value_bool(strcasecmp(text, "true") == 0);
-    } else if (text_to_int(text, &integer)) {
-        *out = value_int(integer);
-    } else if (text_to_real(text, &real)) {
-        *out = value_real(real);
-    }
-}
-
 static bool read_scalar(reader_t *self, value_t *out)
 {
     origin_t *origin = (origin_t *)out->origin;
@@ -99,64 +97,30 @@ static bool read_scalar(reader_t *self, value_t *out)
     origin->written = arena_copy(self->arena, text.data, text.size);
     *out = value_string(origin->written);
     if (self->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
-        type_plain_scalar(origin->written, out);
+        yaml_type_plain_scalar(origin->written, out);
     }
     out->origin = origin;
     return true;
+}
+
+static value_t recall(reader_t *self, const anchor_t *anchor, int depth)
+{
+    self->values += anchor->values;
+    self->text_bytes += anchor->text_bytes;
+    self->deepest = depth + anchor->depth;
+    return anchor->value;
 }
 
 static bool read_alias(reader_t *self, int depth, value_t *out)
 {
     const char *name = (const char *)self->event.data.alias.anchor;
     for (size_t i = self->anchor_count; i-- > 0;) {
-        const anchor_t *anchor = &self->anchors[i];
-        if (strcmp(anchor->name, name) == 0) {
-            self->values += anchor->values;
-            self->text_bytes += anchor->text_bytes;
-            self->deepest = depth + anchor->depth;
-            *out = anchor->value;
+        if (strcmp(self->anchors[i].name, name) == 0) {
+            *out = recall(self, &self->anchors[i], depth);
             return true;
         }
     }
     return value_reject(out, self->problem, "no anchor &%s stands before this alias", name);
-}
-
-static bool check_keys(reader_t *self, value_t *items, size_t count)
-{
-    for (size_t i = 0; i < count; i += 2) {
-        const origin_t *origin = items[i].origin;
-        if (!origin->written) {
-            return value_reject(&items[i], self->problem, "a key must be a word, not a list or a map");
-        }
-        items[i] = value_string(origin->written);
-        items[i].origin = origin;
-    }
-    value_t map = value_map(items, count / 2);
-    const value_t *repeated = value_repeated_key(&map);
-    return !repeated || value_reject(repeated, self->problem, "the key \"%s\" is given twice", repeated->text);
-}
-
-static bool merge_keys(reader_t *self, value_t *map)
-{
-    enum { MOST_MERGED = 256 };
-    const value_t *base = value_get(map, "<<");
-    if (!base) {
-        return true;
-    }
-    if (base->kind != VALUE_MAP || base->count + map->count > MOST_MERGED) {
-        return value_reject(base, self->problem, "<< takes one map, and gives at most %d keys", MOST_MERGED);
-    }
-    value_t own = value_without(self->arena, *map, "<<");
-    value_t *items = ARENA_NEW(self->arena, value_t, 2 * ((size_t)own.count + base->count));
-    memcpy(items, own.items, 2 * sizeof *items * own.count);
-    map->items = items;
-    map->count = own.count;
-    for (size_t i = 0; i < base->count; i++) {
-        if (!value_get(&own, value_key_at(base, i))) {
-            memcpy(&items[2 * (size_t)map->count++], &base->items[2 * i], 2 * sizeof *items);
-        }
-    }
-    return true;
 }
 
 static bool read_node(reader_t *self, int depth, value_t *out);
@@ -176,7 +140,7 @@ static bool read_container(reader_t *self, int depth, value_t *out)
             out->kind = is_map ? VALUE_MAP : VALUE_LIST;
             out->items = items;
             out->count = (uint32_t)(is_map ? count / 2 : count);
-            return !is_map || (check_keys(self, items, count) && merge_keys(self, out));
+            return !is_map || yaml_finish_map(self->arena, items, out, self->problem);
         }
         value_t child;
         if (!read_node(self, depth + 1, &child)) {
@@ -214,34 +178,52 @@ static bool remember(reader_t *self, anchor_t anchor)
 
 static bool read_saved(reader_t *self, bytes_t saved, value_t *out);
 
-/* The file counts against the limits as if it were written here, since aliases may repeat it. */
+static bool load_file(reader_t *self, const char *path, int depth, const value_t *place, anchor_t *file)
+{
+    reader_t inner = {.arena = self->arena, .file = path, .includes = self->includes, .problem = self->problem};
+    inner.first_depth = depth;
+    inner.values = self->values;
+    inner.text_bytes = self->text_bytes;
+    buffer_t saved = {0};
+    value_t value = {0};
+    bool ok = (file_read(path, YAML_MAX_BYTES, &saved, self->problem) || value_blame(place, self->problem)) &&
+              read_saved(&inner, buffer_bytes(&saved), &value) &&
+              (value.kind != VALUE_NIL || value_reject(&value, self->problem, "the file is empty"));
+    buffer_release(&saved);
+    *file = (anchor_t){file->name, value, inner.values - self->values, inner.text_bytes - self->text_bytes,
+                       inner.deepest - depth};
+    self->includes->failed |= !ok;
+    return ok;
+}
+
+/* The file counts against the limits as if it were written here. */
 static bool read_include(reader_t *self, int depth, value_t *out)
 {
-    value_t name = *out;
-    if (self->event.type != YAML_SCALAR_EVENT || !read_scalar(self, &name) || !name.origin->written[0]) {
-        return value_reject(out, self->problem, "!include takes a file's path");
-    }
-    if (--*self->includes_left < 0) {
-        return value_reject(out, self->problem, "more than the limit of %d includes; does a file include itself?",
-                            YAML_MAX_INCLUDES);
+    const value_t place = *out;
+    if (self->event.type != YAML_SCALAR_EVENT || !read_scalar(self, out) || !out->origin->written[0]) {
+        return value_reject(&place, self->problem, "!include takes a file's path");
     }
     const char *folder = self->has_lines ? path_folder(self->arena, self->file) : ".";
-    reader_t inner = {.arena = self->arena,
-                      .file = path_join(self->arena, folder, name.origin->written),
-                      .includes_left = self->includes_left,
-                      .first_depth = depth,
-                      .problem = self->problem,
-                      .values = self->values,
-                      .text_bytes = self->text_bytes,
-                      .deepest = depth};
-    buffer_t saved = {0};
-    bool ok = (file_read(inner.file, YAML_MAX_BYTES, &saved, self->problem) || value_blame(out, self->problem)) &&
-              read_saved(&inner, buffer_bytes(&saved), out);
-    buffer_release(&saved);
-    self->values = inner.values;
-    self->text_bytes = inner.text_bytes;
-    self->deepest = inner.deepest;
-    return ok && (out->kind != VALUE_NIL || value_reject(out, self->problem, "the file is empty"));
+    const char *path = path_join(self->arena, folder, out->origin->written);
+    char resolved[PATH_MAX];
+    const char *identity = realpath(path, resolved) ? resolved : path;
+    includes_t *includes = self->includes;
+    size_t i = 0;
+    while (i < includes->count && strcmp(includes->files[i].name, identity) != 0) {
+        i++;
+    }
+    if (i == YAML_MAX_INCLUDES) {
+        return value_reject(&place, self->problem, "more than the limit of %d included files", YAML_MAX_INCLUDES);
+    }
+    if (i == includes->count) {
+        includes->files[includes->count++].name = arena_string(self->arena, identity);
+        if (!load_file(self, path, depth, &place, &includes->files[i])) {
+            return false;
+        }
+    }
+    *out = recall(self, &includes->files[i], depth);
+    return out->kind == VALUE_NIL ? value_reject(&place, self->problem, "%s includes itself", path)
+                                  : check_limits(self, &place);
 }
 
 static bool read_node(reader_t *self, int depth, value_t *out)
@@ -257,7 +239,7 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     /* Scalars, sequences and mappings all begin with these two members. */
     const char *anchor = (const char *)self->event.data.scalar.anchor;
     const char *tag = (const char *)self->event.data.scalar.tag;
-    bool is_include = tag && self->includes_left && strcasecmp(tag, "!include") == 0;
+    bool is_include = tag && self->includes && strcasecmp(tag, "!include") == 0;
     if (tag && !is_include) {
         return value_reject(out, self->problem, "YAML tags such as \"%s\" are not read; quote the value", tag);
     }
@@ -315,6 +297,11 @@ static bool parse(reader_t *self, value_t *out)
     return ok;
 }
 
+static bool an_include_failed(const reader_t *self)
+{
+    return self->includes && self->includes->failed;
+}
+
 /* YAML forbids tabs as indentation, but editors write them. They are accepted when every usual tab width that gives
  * valid YAML gives the same. */
 static bool parse_with_tabs(reader_t *self, value_t *out)
@@ -324,7 +311,7 @@ static bool parse_with_tabs(reader_t *self, value_t *out)
     size_t readings = 0;
     size_t line = 1;
     bool agree = true;
-    for (size_t width = 8; width >= 2 && line > 0; width /= 2) {
+    for (size_t width = 8; width >= 2 && line > 0 && !an_include_failed(self); width /= 2) {
         line = yaml_expand_indents(unread.text, width, &spaced);
         reader_t reader = unread;
         reader.text = buffer_bytes(&spaced);
@@ -340,7 +327,7 @@ static bool parse_with_tabs(reader_t *self, value_t *out)
         return problem_set(self->problem, "%s:%zu: the meaning depends on how wide a tab is; indent with spaces",
                            self->file, line);
     }
-    return readings > 0;
+    return readings > 0 && !an_include_failed(self);
 }
 
 static bool read_saved(reader_t *self, bytes_t saved, value_t *out)
@@ -361,10 +348,8 @@ bool yaml_read(arena_t *arena, bytes_t saved, const char *file, value_t *out, pr
 
 bool yaml_read_file(arena_t *arena, const char *path, value_t *out, problem_t *problem)
 {
-    reader_t reader = {.arena = arena,
-                       .file = arena_string(arena, path),
-                       .includes_left = &(int){YAML_MAX_INCLUDES},
-                       .problem = problem};
+    reader_t reader = {
+        .arena = arena, .file = arena_string(arena, path), .includes = &(includes_t){.count = 0}, .problem = problem};
     buffer_t saved = {0};
     bool ok = file_read(path, YAML_MAX_BYTES, &saved, problem) && read_saved(&reader, buffer_bytes(&saved), out);
     buffer_release(&saved);
@@ -376,7 +361,7 @@ bool yaml_read_flag(arena_t *arena, const char *text, const char *flag, value_t 
     reader_t reader = {.arena = arena,
                        .text = bytes_of_string(text),
                        .file = arena_string(arena, flag),
-                       .includes_left = &(int){YAML_MAX_INCLUDES},
+                       .includes = &(includes_t){.count = 0},
                        .problem = problem};
     return parse(&reader, out);
 }

@@ -13,7 +13,7 @@ enum {
     YAML_MAX_VALUES = 500000,       /* with aliases expanded */
     YAML_MAX_TEXT_BYTES = 16 << 20, /* likewise */
     YAML_MAX_ANCHORS = 1000,
-    YAML_MAX_INCLUDES = 64,
+    YAML_MAX_INCLUDES = 64, /* different files */
 };
 
 /* Reads a file's bytes as they were saved (see text_decode), indented with spaces or tabs. They may have come from
