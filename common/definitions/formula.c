@@ -12,6 +12,17 @@
 static const char *const functions[] = {"abs", "atan2", "cos", "exp",  "floor", "ln",
                                         "max", "min",   "sin", "sqrt", "tan"};
 
+static const struct {
+    const char *word;
+    double value;
+} constants[] = {{"pi", M_PI}, {"true", 1}, {"false", 0}};
+
+/* What other languages write for a sign. */
+static const struct {
+    const char *word;
+    const char *sign;
+} spelt_signs[] = {{"and", "&&"}, {"or", "||"}, {"not", "!"}};
+
 /* muParser is given the text with a variable in place of every name and number. It would otherwise fold constants, and
  * truncate them as it does: `0.5 && 1` would be 0. "!" becomes a call, since the C API gives any prefix operator
  * the lowest precedence. */
@@ -30,6 +41,7 @@ typedef struct {
     size_t call_count;
     size_t negation_depths[FORMULA_MAX_BYTES]; /* of each "!" whose operand has not ended */
     size_t negation_count;
+    bool has_compared[FORMULA_MAX_BYTES + 1]; /* at each depth, since the last sign that binds more loosely */
     problem_t *problem;
 } reader_t;
 
@@ -58,13 +70,30 @@ static bool is_function(const char *word, suggestion_t *meant)
     return false;
 }
 
+static const double *constant_of(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        if (strcmp(constants[i].word, word) == 0) {
+            return &constants[i].value;
+        }
+    }
+    return NULL;
+}
+
+static const char *sign_meant_by(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(spelt_signs); i++) {
+        if (strcasecmp(spelt_signs[i].word, word) == 0) {
+            return spelt_signs[i].sign;
+        }
+    }
+    return NULL;
+}
+
 bool formula_allows_name(const char *name)
 {
     size_t length = word_length(name);
-    bool is_reserved = strcmp(name, "pi") == 0;
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        is_reserved = is_reserved || strcmp(functions[i], name) == 0;
-    }
+    bool is_reserved = constant_of(name) || sign_meant_by(name) || is_function(name, &(suggestion_t){.word = name});
     return isalpha((unsigned char)name[0]) && !name[length] && length <= FORMULA_MAX_NAME_BYTES && !is_reserved;
 }
 
@@ -113,8 +142,14 @@ static const char *read_word(reader_t *self, const char *token)
     const char *end = token + word_length(token);
     const char *word = arena_copy(self->arena, token, (size_t)(end - token));
     suggestion_t meant = {.word = word};
-    if (strcmp(word, "pi") == 0) {
-        emit_number(self, token, M_PI);
+    const double *constant = constant_of(word);
+    if (sign_meant_by(word)) {
+        problem_write(self->problem, "column %zu: write \"%s\" for \"%s\"", column_of(self, token), sign_meant_by(word),
+                      word);
+        return NULL;
+    }
+    if (constant) {
+        emit_number(self, token, *constant);
     } else if (end[strspn(end, " ")] != '(') {
         emit_name(self, token, word);
     } else if (is_function(word, &meant)) {
@@ -136,8 +171,26 @@ static const char *read_number(reader_t *self, const char *token)
         problem_write(self->problem, "column %zu: expected a finite number", column_of(self, token));
         return NULL;
     }
+    if (number == 0 && self->rewritten.size > 0 && self->text[self->sources[self->rewritten.size - 1]] == '/') {
+        problem_write(self->problem, "column %zu: a division by zero", column_of(self, token));
+        return NULL;
+    }
     emit_number(self, token, number);
     return end;
+}
+
+/* `1 < x < 3` would compare a truth with 3, and so always hold. */
+static bool check_chain(reader_t *self, const char *token, bool is_pair)
+{
+    bool compares = strchr(is_pair ? "<>=!" : "<>", *token);
+    if (compares && self->has_compared[self->depth]) {
+        return problem_set(self->problem, "column %zu: comparisons do not chain; join them with \"&&\"",
+                           column_of(self, token));
+    }
+    if (compares || strchr("&|?:,)", *token)) {
+        self->has_compared[self->depth] = compares;
+    }
+    return true;
 }
 
 static const char *read_sign(reader_t *self, const char *token)
@@ -156,6 +209,9 @@ static const char *read_sign(reader_t *self, const char *token)
             length++;
         }
         problem_write(self->problem, "column %zu: unexpected \"%.*s\"", column, length, token);
+        return NULL;
+    }
+    if (!check_chain(self, token, is_pair)) {
         return NULL;
     }
     if (!is_pair && *token == '!') {

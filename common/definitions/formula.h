@@ -26,7 +26,7 @@ bool formula_parse(formula_t *self, arena_t *arena, const char *text, size_t fir
 /* It may be infinite or no number. */
 double formula_evaluate(const formula_t *self);
 
-/* Whether a formula could use `name`: a letter, then letters, digits and "_", and neither `pi` nor a function. */
+/* Whether a formula could use `name`: a letter, then letters, digits and "_", and no word of the language. */
 bool formula_allows_name(const char *name);
 
 void formula_release(formula_t *self);

@@ -46,7 +46,7 @@ static bool add(sheet_t *self, const cell_t *cell, problem_t *problem)
         return problem_set(problem, "there are more than %d names and expressions", SHEET_MAX_CELLS);
     }
     if (cell->name && !formula_allows_name(cell->name)) {
-        return problem_set(problem, "a name is a letter, then letters, digits and \"_\", and is no function's");
+        return problem_set(problem, "a name is a letter, then letters, digits and \"_\", and is no reserved word");
     }
     if (cell->name && sheet_find(self, cell->name) != NO_CELL) {
         return problem_set(problem, "the name \"%s\" is taken", cell->name);

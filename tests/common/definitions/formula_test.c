@@ -27,6 +27,10 @@ START_TEST(an_expression_means_what_it_means_in_c)
                  {"0xff", 255},
                  {"1e-3", 0.001},
                  {"pi", M_PI},
+                 {"true && !false", 1},
+                 {"(1 < 2) == (3 < 4)", 1},
+                 {"min(1 < 2, 3 < 4) < 2 ? 1 < 2 : 2 < 1", 1},
+                 {"0 / 0.5 + 0", 0},
                  {"sqrt (16)", 4},
                  {"atan2(0, 1) + abs(-1) + ln(exp(0)) + sin(0) + cos(0) + tan(0)", 2}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -79,6 +83,17 @@ START_TEST(a_malformed_expression_is_refused_with_its_column)
 }
 END_TEST
 
+START_TEST(what_cannot_be_meant_as_written_is_refused)
+{
+    assert_refused("1 < a <= 3", "column 7: comparisons do not chain");
+    assert_refused("a == (b) + 1 != c", "column 14: comparisons do not chain");
+    assert_refused("a / 0.0 > 1", "column 5: a division by zero");
+    assert_refused("a AND b", "column 3: write \"&&\" for \"AND\"");
+    assert_refused("not (a)", "column 1: write \"!\" for \"not\"");
+    ck_assert(!formula_allows_name("or") && !formula_allows_name("true") && formula_allows_name("order"));
+}
+END_TEST
+
 START_TEST(an_expression_has_a_limit_to_its_length)
 {
     char text[FORMULA_MAX_BYTES + 2] = "";
@@ -90,4 +105,4 @@ START_TEST(an_expression_has_a_limit_to_its_length)
 END_TEST
 
 UNIT_TESTS(an_expression_means_what_it_means_in_c, a_malformed_expression_is_refused_with_its_column,
-           an_expression_has_a_limit_to_its_length)
+           what_cannot_be_meant_as_written_is_refused, an_expression_has_a_limit_to_its_length)

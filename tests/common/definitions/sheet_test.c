@@ -40,7 +40,7 @@ START_TEST(a_faulty_definition_is_refused_with_its_place)
     assert_refused((cell_t[]){{"a", "1"}, {"a", "2"}}, 2, 1, "the name \"a\" is taken");
     assert_refused((cell_t[]){{"a", "0"}, {"b", "1 / a"}}, 2, 1, "not a finite number");
     assert_refused((cell_t[]){{"a-b", "1"}}, 1, 0, "a name is a letter");
-    assert_refused((cell_t[]){{"max", "1"}}, 1, 0, "no function's");
+    assert_refused((cell_t[]){{"max", "1"}}, 1, 0, "no reserved word");
     cell_t *many = alloc_zeroed(SHEET_MAX_CELLS + 1, sizeof *many);
     assert_refused(many, SHEET_MAX_CELLS + 1, SHEET_MAX_CELLS, "more than 2000");
     free(many);
