@@ -77,6 +77,9 @@ static value_t respell_scalar(arena_t *arena, const type_t *type, value_t value)
             return value_string(type->words[i]);
         }
     }
+    if (type->kind == TYPE_STRING && value.kind == VALUE_BOOL) {
+        return value_string(value.boolean ? "true" : "false");
+    }
     if (type->kind == TYPE_STRING && (value.kind == VALUE_INT || value.kind == VALUE_REAL)) {
         buffer_t text = {0};
         text_add_real(&text, value_real_or(&value, 0));
