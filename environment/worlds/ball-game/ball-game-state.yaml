@@ -30,6 +30,7 @@ concepts:
       catches: {type: int, min: 0, max: 1000000000000000}
       tackles: {type: int, min: 0, max: 1000000000000000}
       tackles_won: {type: int, min: 0, max: 1000000000000000}
+      unmatched: {type: int, min: 0, max: 1000000000000000}
       held_ticks: {type: int, min: 0, max: 1000000000000000}
       felt: {type: list, of: {type: real, min: -1.0e+15, max: 1.0e+15}, doc: Each emotion's mean summed over play.}
 
@@ -55,6 +56,7 @@ concepts:
       tackles: int
       tackles_won: int
       possession: real
+      unmatched: int
       emotions: {type: map, of: real}
       mean_emotions: {type: map, of: real}
 

@@ -51,7 +51,7 @@ static void pick_up(match_t *self, world_call_t *call, size_t player)
     }
 }
 
-/* The least marked teammate in range, and one in front if there is any. `order` settles a tie. */
+/* Of the teammates in range, those ahead come first, and then whoever has the most room. `order` settles a tie. */
 static size_t find_receiver(const match_t *self, size_t thrower, const size_t *order)
 {
     const match_player_t *players = self->state.players.items;
@@ -154,7 +154,7 @@ static void fly(match_t *self, world_call_t *call)
     }
 }
 
-/* There is no out of play: the ball rebounds from the edge of the field. */
+/* The ball rebounds from the edge of the field. */
 static void roll(match_t *self)
 {
     match_ball_t *ball = &self->state.ball;

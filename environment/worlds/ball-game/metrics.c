@@ -38,9 +38,11 @@ static size_t find_name(const char *const *names, size_t count, const char *name
 void match_count_rule(match_t *self, side_t side, const char *rule)
 {
     const rules_t *rules = rules_of(self->settings, side);
-    size_t place = find_name(rules->reactive.names, rules->reactive.count, rule);
+    size_t place = rule ? find_name(rules->reactive.names, rules->reactive.count, rule) : rules->reactive.count;
     if (place < rules->reactive.count) {
         self->state.fired.items[match_first_rule(self, side) + place]++;
+    } else {
+        self->state.teams.items[side].unmatched++;
     }
 }
 
@@ -62,6 +64,7 @@ static match_team_metrics_t measure_team(const match_t *self, side_t side, arena
                                  .tackles = own->tackles,
                                  .tackles_won = own->tackles_won,
                                  .possession = share((double)own->held_ticks, own->held_ticks + other->held_ticks),
+                                 .unmatched = own->unmatched,
                                  .emotions = {ARENA_NEW(scratch, double, count), count, names},
                                  .mean_emotions = {ARENA_NEW(scratch, double, count), count, names}};
     for (size_t i = 0; i < count; i++) {

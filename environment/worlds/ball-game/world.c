@@ -21,9 +21,7 @@ static void take_play(match_t *self, world_call_t *call, size_t index, const mes
     }
     self->state.players.items[index].action = play->action;
     self->state.players.items[index].wait = match_ticks(self, self->settings->decision_s);
-    if (play->rule) {
-        match_count_rule(self, self->shirts[index].side, play->rule);
-    }
+    match_count_rule(self, self->shirts[index].side, play->rule);
 }
 
 static void take_mood(match_t *self, world_call_t *call, size_t index, const message_t *message)

@@ -70,14 +70,34 @@ bool side_parse(const char *team, side_t *out)
     return team && strcmp(team, side_name(*out)) == 0;
 }
 
+/* A path takes a name in any letter case, so it could not tell two such apart. */
+static bool check_distinct(const reading_t *self, const char *place, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcasecmp(names[i], names[j]) == 0) {
+                return REJECT(self, arena_format(self->scratch, "%s.%s", place, names[i]), "it is given twice");
+            }
+        }
+    }
+    return true;
+}
+
+static bool check_names(const reading_t *self)
+{
+    const rules_t *rules = self->rules;
+    return check_distinct(self, PLACE(self, "%s", "emotions"), rules->emotions.names, rules->emotions.count) &&
+           check_distinct(self, PLACE(self, "%s", "reactive"), rules->reactive.names, rules->reactive.count) &&
+           check_distinct(self, PLACE(self, "%s", "emotion_rules"), rules->emotion_rules.names,
+                          rules->emotion_rules.count) &&
+           check_distinct(self, PLACE(self, "%s", "contagion"), rules->contagion.names, rules->contagion.count);
+}
+
 static bool check_emotions(const reading_t *self)
 {
     for (size_t i = 0; i < self->rules->emotions.count; i++) {
         const emotion_t *emotion = &self->rules->emotions.items[i];
         const char *name = self->rules->emotions.names[i];
-        if (rules_find_emotion(self->rules, name) != i) {
-            return REJECT(self, PLACE(self, "emotions.%s", name), "it is declared twice");
-        }
         if (emotion->lower > emotion->upper) {
             return REJECT(self, PLACE(self, "emotions.%s", name), "the lower threshold, %g, is above the upper, %g",
                           emotion->lower, emotion->upper);
@@ -102,17 +122,11 @@ static bool check_declared(const reading_t *self, const char *place, const char 
 static bool check_keys(const reading_t *self, const char *place, const char *const *emotions, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *key = arena_format(self->scratch, "%s.%s", place, emotions[i]);
-        if (!check_declared(self, key, emotions[i])) {
+        if (!check_declared(self, arena_format(self->scratch, "%s.%s", place, emotions[i]), emotions[i])) {
             return false;
         }
-        for (size_t j = 0; j < i; j++) {
-            if (strcasecmp(emotions[i], emotions[j]) == 0) {
-                return REJECT(self, key, "it is given twice");
-            }
-        }
     }
-    return true;
+    return check_distinct(self, place, emotions, count);
 }
 
 static bool read_reactive_rule(const reading_t *self, size_t index)
@@ -132,18 +146,43 @@ static bool read_reactive_rule(const reading_t *self, size_t index)
 
 static bool read_reactive_rules(const reading_t *self)
 {
-    bool is_covered[PLAY_MODE_COUNT] = {0};
     self->book->linked = ARENA_NEW(&self->book->arena, size_t *, self->rules->reactive.count);
     for (size_t i = 0; i < self->rules->reactive.count; i++) {
         if (!read_reactive_rule(self, i)) {
             return false;
         }
-        is_covered[self->rules->reactive.items[i].mode] |= self->rules->reactive.items[i].strength > 0;
     }
+    return true;
+}
+
+static bool can_fire(const reading_t *self, size_t rule)
+{
+    size_t condition = self->book->first_condition + rule;
+    return self->rules->reactive.items[rule].strength > 0 &&
+           (sheet_varies(self->book->sheet, condition) || sheet_value(self->book->sheet, condition) != 0);
+}
+
+/* Without a rule for each mode, and one to get up and one to get the ball, a match would come to a standstill. */
+static bool check_coverage(const reading_t *self)
+{
+    static const action_t vital[] = {ACTION_GET_UP, ACTION_GET_BALL};
+    unsigned modes = 0;
+    unsigned actions = 0;
+    for (size_t i = 0; i < self->rules->reactive.count; i++) {
+        if (can_fire(self, i)) {
+            modes |= 1U << self->rules->reactive.items[i].mode;
+            actions |= 1U << self->rules->reactive.items[i].action;
+        }
+    }
+    const char *place = PLACE(self, "%s", "reactive");
     for (size_t mode = 0; mode < PLAY_MODE_COUNT; mode++) {
-        if (!is_covered[mode]) {
-            return REJECT(self, PLACE(self, "%s", "reactive"), "the mode \"%s\" needs a rule with a strength above 0",
-                          PLAY_MODE_TYPE->words[mode]);
+        if (!(modes >> mode & 1U)) {
+            return REJECT(self, place, "the mode \"%s\" needs a rule that can fire", PLAY_MODE_TYPE->words[mode]);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(vital); i++) {
+        if (!(actions >> vital[i] & 1U)) {
+            return REJECT(self, place, "the action \"%s\" needs a rule that can fire", ACTION_TYPE->words[vital[i]]);
         }
     }
     return true;
@@ -250,8 +289,9 @@ playbook_t *playbook_new(const ball_game_settings_t *settings, side_t side, aren
                            ? "settings.rules"
                            : arena_format(scratch, "settings.team_rules.%s", side_name(side));
     reading_t reading = {self, self->rules, root, scratch, blamed, problem};
-    if (!check_emotions(&reading) || !read_reactive_rules(&reading) || !check_emotion_rules(&reading) ||
-        !make_sheet(&reading, &settings->bands) || !check_contagion(&reading)) {
+    if (!check_names(&reading) || !check_emotions(&reading) || !read_reactive_rules(&reading) ||
+        !check_emotion_rules(&reading) || !make_sheet(&reading, &settings->bands) || !check_coverage(&reading) ||
+        !check_contagion(&reading)) {
         playbook_destroy(&self);
     }
     return self;

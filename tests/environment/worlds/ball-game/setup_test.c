@@ -37,7 +37,11 @@ START_TEST(a_faulty_change_is_refused_with_its_path_and_changes_nothing)
         {"rules.reactive: {}", "settings.rules.reactive: the mode \"defending\" needs a rule"},
         {"rules.definitions.near: '3'", "definitions.near: the name \"near\" is taken"},
         {"rules.definitions.ahead: ahead", "definitions.ahead: column 1: a cycle"},
-        {"rules.emotions: {joy: {}, JOY: {}}", "emotions.JOY: it is declared twice"},
+        {"rules.emotions: {joy: {}, JOY: {}}", "emotions.JOY: it is given twice"},
+        {"rules.reactive.neutral_1.when: near > far", "the mode \"fallen\" needs a rule that can fire"},
+        {"rules.reactive.neutral_1.action: nothing", "the action \"get_up\" needs a rule"},
+        {"rules.reactive.neutral_2.when: false", "the action \"get_ball\" needs a rule"},
+        {"rules.emotion_rules: {a: {event: goal}, A: {event: goal}}", "emotion_rules.A: it is given twice"},
         {"rules.emotion_rules.emotion_5.opponents.fear: 1", "emotion_5.opponents.fear: unknown emotion"},
         {"rules.contagion.shared_joy.range: midle", "shared_joy.range: column 1: unknown name \"midle\""},
         {"rules.contagion.shared_joy.range: to_ball", "expected a band or a fixed distance"},
@@ -74,6 +78,20 @@ START_TEST(a_live_rule_takes_effect_and_the_counts_keep_to_their_names)
 }
 END_TEST
 
+START_TEST(a_gap_in_the_rules_shows_in_the_metrics_and_the_match_still_ends)
+{
+    rehearsal_t *run = GROUND_MATCH("ball-game", "settings.team_size=1", "settings.duration_s=5",
+                                    "settings.team_rules.blue=!include " SOURCE_ROOT "/launch/rules/paper.yaml",
+                                    "settings.rules.reactive.added_go_to_ball.strength=0");
+    rehearsal_run(run, 20);
+    ck_assert_double_eq(ground_metric(run, "teams.red.unmatched"), 2);
+    ck_assert_double_eq(ground_metric(run, "teams.blue.unmatched"), 0);
+    rehearsal_run(run, 200);
+    assert_value(rehearsal_metric(run, "period"), "over");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
 START_TEST(a_live_change_may_be_spelt_as_in_the_file)
 {
     rehearsal_t *run = GROUND_MATCH("ball-game-contagion", "settings.team_size=1");
@@ -88,4 +106,5 @@ END_TEST
 
 UNIT_TESTS(a_live_change_may_be_spelt_as_in_the_file, a_cast_needs_two_teams_and_one_referee,
            a_faulty_change_is_refused_with_its_path_and_changes_nothing,
-           a_live_rule_takes_effect_and_the_counts_keep_to_their_names)
+           a_live_rule_takes_effect_and_the_counts_keep_to_their_names,
+           a_gap_in_the_rules_shows_in_the_metrics_and_the_match_still_ends)
