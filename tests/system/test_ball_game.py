@@ -54,6 +54,11 @@ def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster
     assert muster.json("replay", "fear.trace")["digest"] == summary["digest"]
 
 
+def test_the_shipped_study_fits_the_scenario_and_its_metrics(muster):
+    plan = muster.json("study", ROOT / "launch/studies/ball-game.yaml", "--check")
+    assert (plan["points"], plan["runs"]) == (2, 200)
+
+
 def test_a_team_takes_a_new_file_in_a_live_match(muster):
     run, control = start(muster, *PAIRS)
     muster.write("blue.yaml", PAPER.replace("added_go_to_ball", "fetch"))
@@ -75,9 +80,11 @@ def test_a_team_takes_a_new_file_in_a_live_match(muster):
         ("ahead: ball_to_goal", "ahead: ball_to_gaol", '(did you mean "ball_to_goal"?)'),
         ("pride:        {upper: 0.3", "pride: {upper: -0.5", "the lower threshold, -0.3, is above the upper, -0.5"),
         ("get_up,   strength: 1", "get_up, strength: -1", "-1 is below the minimum of 0"),
+        ("to_ball > far", "near < to_ball < far", "column 16: comparisons do not chain"),
+        ("defensive_2:", "Defensive_1:", "reactive.Defensive_1: it is given twice"),
         (PAPER[PAPER.index("reactive:") :], "reactive: {}", 'the mode "defending" needs a rule'),
     ],
-    ids=["version", "link", "emotion", "action", "band", "name", "thresholds", "strength", "empty"],
+    ids=["version", "link", "emotion", "action", "band", "name", "thresholds", "strength", "chain", "twice", "empty"],
 )
 def test_a_faulty_rules_file_is_refused_with_its_name_and_line(muster, old, new, error):
     line = PAPER[: PAPER.index(old)].count("\n") + 1
