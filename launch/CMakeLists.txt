@@ -14,6 +14,6 @@ add_custom_command(TARGET muster POST_BUILD COMMAND muster --man > ${PROJECT_BIN
 install(FILES ${PROJECT_BINARY_DIR}/muster.1 DESTINATION share/man/man1)
 install(FILES completion.sh DESTINATION share/bash-completion/completions RENAME muster)
 
-foreach(folder IN ITEMS scenarios maps rules networks)
+foreach(folder IN ITEMS scenarios studies maps rules networks)
   muster_share(${folder} ${folder})
 endforeach()

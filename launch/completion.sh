@@ -37,6 +37,8 @@ _muster() {
         return # a flag's value: leave it to the completion of file names
     elif [[ ${help%%$'\n'*} == *SCENARIO* ]]; then
         _muster_offer "$word" < <(_muster_shipped "$muster" scenarios)
+    elif [[ $command == study ]]; then
+        _muster_offer "$word" < <(_muster_shipped "$muster" studies)
     elif [[ ${help%%$'\n'*} == *AGENT* ]]; then
         _muster_offer "$word" < <(_muster_agents "$muster")
     fi

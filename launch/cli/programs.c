@@ -69,9 +69,9 @@ const char *programs_role(arena_t *arena, const char *world, const char *role)
     return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s", world, role));
 }
 
-const char *programs_scenario(call_t *call, const char *word)
+static const char *find_shipped(call_t *call, const char *place, const char *kind, const char *word)
 {
-    const char *folder = beside_command(call->arena, "share/muster/scenarios");
+    const char *folder = beside_command(call->arena, place);
     const char *shipped = arena_format(call->arena, "%s/%s.yaml", folder, word);
     if (name_is_valid(word) && access(shipped, F_OK) == 0) {
         return shipped;
@@ -92,9 +92,19 @@ const char *programs_scenario(call_t *call, const char *word)
         free(entries[i]);
     }
     free(entries);
-    problem_write(call->problem, "\"%s\" is no file and no shipped scenario%s; those are %s", word,
+    problem_write(call->problem, "\"%s\" is no file and no shipped %s%s; those are %s", word, kind,
                   suggestion_hint(&meant), all);
     return NULL;
+}
+
+const char *programs_scenario(call_t *call, const char *word)
+{
+    return find_shipped(call, "share/muster/scenarios", "scenario", word);
+}
+
+const char *programs_study_file(call_t *call, const char *word)
+{
+    return find_shipped(call, "share/muster/studies", "study", word);
 }
 
 static bool is_runnable(const char *path)

@@ -16,8 +16,9 @@ const char *programs_python_path(arena_t *arena);
 /* Becomes `program`, with the call's words. It returns, with an exit status, only if it cannot. */
 int programs_hand_over(call_t *call, const char *program);
 
-/* A shipped scenario's path for its bare name, and any other path as it is. */
+/* A shipped file's path for its bare name, and any other path as it is. */
 const char *programs_scenario(call_t *call, const char *word);
+const char *programs_study_file(call_t *call, const char *word);
 
 /* The words that start an agent, ending with NULL: its own `command`, or else its role's program. NULL when that
  * program cannot be run from `folder`. */

@@ -19,6 +19,7 @@ void versions_add(buffer_t *out)
         {"ontology format", VOCABULARY_VERSION},
         {"snapshot format", SNAPSHOT_VERSION},
         {"trace format", TRACE_VERSION},
+        {"study format", STUDY_VERSION},
     };
     buffer_add(out, "muster " MUSTER_VERSION "\n");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

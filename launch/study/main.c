@@ -3,6 +3,7 @@
 #include "common/token.h"
 #include "common/yaml.h"
 #include "launch/cli/present.h"
+#include "launch/cli/programs.h"
 #include "launch/study/pool.h"
 #include "launch/study/report.h"
 #include "launch/study/rerun.h"
@@ -151,8 +152,8 @@ static int repeat(call_t *call, work_t *work)
 static int study(call_t *call)
 {
     work_t work = {0};
-    const char *path = call->operands[0];
-    if (!read_flags(call, &work) || !read_study(call, path, &work) ||
+    const char *path = programs_study_file(call, call->operands[0]);
+    if (!path || !read_flags(call, &work) || !read_study(call, path, &work) ||
         !models_read(call->arena, &work.design, &work.models, call->problem) ||
         !enter(call, path_folder(call->arena, path))) {
         return EXIT_BAD_INPUT;

@@ -32,7 +32,7 @@ def test_every_command_has_help_with_an_example(muster):
         assert f"muster {command}" in example
         assert set(re.findall(r" (--[a-z-]+)", example.split(" -- ")[0])) <= set(re.findall(r"--[a-z-]+", usage))
     assert muster("help", "run").stdout == muster("run", "-h").stdout
-    assert re.match(r"muster \d+\.\d+\.\d+\nprotocol 1\n(.*\n)*trace format 1\n", muster("--version").stdout)
+    assert re.match(r"muster \d+\.\d+\.\d+\nprotocol 1\n(.*\n)*study format 1\n", muster("--version").stdout)
 
 
 def test_the_clock_is_stepped_resumed_paused_and_stopped(muster):

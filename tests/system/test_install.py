@@ -92,6 +92,7 @@ def test_bash_completes_commands_flags_scenarios_and_agents(muster, prefix):
     assert offers("sn") == ["sniff", "snapshot"]
     assert offers("run", "--se") == ["--seed", "--set"]
     assert {"goal-game", "goal-game-combat"} <= set(offers("run", "--fast", "goal"))
+    assert offers("study", "fl") == ["flock"]
     assert offers("run", "--record", "goal") == []
     muster.start_run("goal-game")
     assert offers("kill", "--name", "test", "red-sp") == ["red-spawn"]

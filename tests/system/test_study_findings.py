@@ -82,5 +82,5 @@ def test_a_latin_hypercube_uses_each_slice_once_and_rounds_integers_evenly(muste
 
 
 @pytest.mark.parametrize("study", sorted((ROOT / "launch/studies").glob("*.yaml")), ids=lambda path: path.stem)
-def test_a_shipped_study_is_valid(muster, study):
-    assert muster.json("study", study, "--check")["runs"] > 1
+def test_a_shipped_study_is_valid_and_goes_by_its_name(muster, study):
+    assert muster.json("study", study.stem, "--check")["runs"] > 1
