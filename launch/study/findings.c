@@ -8,7 +8,9 @@ static finding_t finding_of(arena_t *arena, const table_t *table, models_t model
                       .overall = means_overall(table, metric),
                       .contrasts = means_contrasts(arena, table, metric)};
     for (size_t run = 0; run < design->run_count; run++) {
-        self.lacking += !table->rows[run].error && isnan(table->metrics[metric][run]);
+        const row_t *row = &table->rows[run];
+        self.text = self.text ? self.text : row->texts[metric];
+        self.lacking += !row->error && !row->texts[metric] && isnan(table->metrics[metric][run]);
         self.data = span_with(self.data, table->metrics[metric][run]);
     }
     for (size_t factor = 0; factor < design->study->factor_count; factor++) {

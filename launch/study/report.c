@@ -253,6 +253,11 @@ static void add_metric(const page_t *page, size_t metric, const finding_t *findi
     if (finding->lacking > 0) {
         buffer_format(page->out, "<p class=warning>%zu runs ended without this metric.</p>", finding->lacking);
     }
+    if (finding->text) {
+        html_add_element(page->out, "p",
+                         arena_format(page->arena, "It is text, which runs.csv has. To analyse it, list a metric such as %s=%s.",
+                                      finding->metric, finding->text));
+    }
     if (finding->data.low == finding->data.high) {
         buffer_format(page->out, "<p>It never varies from %g.</p>\n", finding->data.low);
     }

@@ -118,7 +118,7 @@ static value_t metric_of(arena_t *arena, const design_t *design, const finding_t
     }
     value_t details =
         MAP_OF(arena, {"min", figure(finding->data.low)}, {"max", figure(finding->data.high)},
-               {"lacking", count_of(finding->lacking)}, {"means", means_of(arena, design->study, finding)},
+               {"lacking", count_of(finding->lacking)}, {"text", finding->text ? value_string(finding->text) : (value_t){0}}, {"means", means_of(arena, design->study, finding)},
                {"differences", differences_of(arena, finding->contrasts)},
                {"surfaces", value_list(surfaces, finding->surface_count)});
     return with_estimate(arena, details, finding->overall);
@@ -181,17 +181,35 @@ static void present_warnings(buffer_t *out, const value_t *surfaces)
     }
 }
 
-static void present_metric(buffer_t *out, const value_t *name, const value_t *metric)
+/* Leaves out what the data cannot give. */
+static void present_part(buffer_t *out, const char *before, const value_t *metric, const char *key)
+{
+    if (value_get(metric, key)->kind != VALUE_NIL) {
+        buffer_add(out, before);
+        present_cell(out, value_get(metric, key));
+    }
+}
+
+static void present_headline(buffer_t *out, const value_t *name, const value_t *metric)
 {
     static const char *const parts[][2] = {
-        {": mean ", "mean"}, {" (95% interval ", "low"}, {" to ", "high"}, {"), runs from ", "min"}, {" to ", "max"}};
+        {": mean ", "mean"}, {", 95% interval ", "low"}, {" to ", "high"}, {", runs from ", "min"}, {" to ", "max"}};
     buffer_add(out, "\n");
     present_cell(out, name);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buffer_add(out, parts[i][0]);
-        present_cell(out, value_get(metric, parts[i][1]));
+        present_part(out, parts[i][0], metric, parts[i][1]);
+    }
+    if (value_get(metric, "text")->kind != VALUE_NIL) {
+        buffer_add(out, ": text, which " STORE_TABLE " has. To analyse it, list a metric such as ");
+        present_cell(out, name);
+        present_part(out, "=", metric, "text");
     }
     buffer_add(out, "\n");
+}
+
+static void present_metric(buffer_t *out, const value_t *name, const value_t *metric)
+{
+    present_headline(out, name, metric);
     if (value_get(metric, "lacking")->integer > 0) {
         buffer_format(out, "  Warning: %" PRId64 " runs ended without it\n", value_get(metric, "lacking")->integer);
     }

@@ -1,17 +1,22 @@
 #include "launch/study/table.h"
 
 #include "launch/cli/csv.h"
-#include "launch/study/trial.h"
+#include "launch/study/metric.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static row_t row_of(arena_t *arena, const written_result_t *result)
+static row_t row_of(arena_t *arena, const study_t *study, const written_result_t *result)
 {
+    const char **texts = ARENA_NEW(arena, const char *, study->metric_count);
     if (!result || result->error) {
-        return (row_t){.error = result ? arena_string(arena, result->error) : "it has not run"};
+        return (row_t){.error = result ? arena_string(arena, result->error) : "it has not run", .texts = texts};
     }
-    return (row_t){NULL, result->ticks, arena_string(arena, result->digest)};
+    for (size_t i = 0; i < study->metric_count; i++) {
+        const char *text = metric_text(&result->metrics, study->metrics[i]);
+        texts[i] = text ? arena_string(arena, text) : NULL;
+    }
+    return (row_t){NULL, result->ticks, arena_string(arena, result->digest), texts};
 }
 
 table_t table_load(arena_t *arena, const store_t *store)
@@ -26,12 +31,12 @@ table_t table_load(arena_t *arena, const store_t *store)
     arena_t scratch = {0};
     for (size_t run = 0; run < design->run_count; run++) {
         const written_result_t *result = store_load(store, &scratch, run);
-        table.rows[run] = row_of(arena, result);
+        table.rows[run] = row_of(arena, study, result);
         table.missing += !result;
         table.failed += result && result->error;
         for (size_t i = 0; i < study->metric_count; i++) {
             table.metrics[i][run] =
-                result && !result->error ? metric_at(&result->metrics, study->metrics[i]) : (double)NAN;
+                result && !result->error ? metric_number(&result->metrics, study->metrics[i]) : (double)NAN;
         }
         arena_reset(&scratch);
     }
@@ -72,7 +77,11 @@ static void write_row(const table_t *self, size_t run, buffer_t *out)
     }
     for (size_t i = 0; i < design->study->metric_count; i++) {
         buffer_add(out, ",");
-        csv_add_number(out, self->metrics[i][run]);
+        if (row->texts[i]) {
+            csv_add_text(out, row->texts[i]);
+        } else {
+            csv_add_number(out, self->metrics[i][run]);
+        }
     }
     buffer_add(out, "\n");
 }

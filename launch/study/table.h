@@ -7,12 +7,13 @@ typedef struct {
     const char *error; /* NULL for a run that is data */
     int64_t ticks;
     const char *digest;
+    const char **texts; /* by metric; NULL where it is no text */
 } row_t;
 
 typedef struct {
     const design_t *design;
     row_t *rows;
-    double **metrics; /* by metric, then by run; NaN where a run failed or lacks it */
+    double **metrics; /* by metric, then by run; NaN where a run failed or has no such number */
     size_t failed;
     size_t missing; /* runs without a result */
 } table_t;

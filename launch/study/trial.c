@@ -1,13 +1,12 @@
 #include "launch/study/trial.h"
 
 #include "broker/snapshot.h"
-#include "common/text.h"
 #include "launch/cli/programs.h"
+#include "launch/study/metric.h"
 #include "ontology/codec.h"
 #include "ontology/json.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -183,56 +182,6 @@ bool trial_plans_down(const trial_t *self, const char *agent, int64_t ticks)
     return down;
 }
 
-/* Follows `*path` as far as it leads, and leaves the rest in it. */
-static const value_t *follow(const value_t *node, const char **path)
-{
-    arena_t arena = {0};
-    while (**path) {
-        size_t length = strcspn(*path, ".");
-        const char *key = arena_copy(&arena, *path, length);
-        int64_t index = 0;
-        bool is_item = node->kind == VALUE_LIST && text_to_int(key, &index) && index >= 0 && index < node->count;
-        const value_t *child = is_item ? &node->items[index] : value_get(node, key);
-        child = child ? child : value_get_any_case(node, key);
-        if (!child) {
-            break;
-        }
-        node = child;
-        *path += length + ((*path)[length] == '.');
-    }
-    arena_release(&arena);
-    return node;
-}
-
-double metric_at(const value_t *metrics, const char *path)
-{
-    const value_t *found = follow(metrics, &path);
-    return *path ? (double)NAN : found->kind == VALUE_BOOL ? found->boolean : value_real_or(found, (double)NAN);
-}
-
-/* Nil stands for what a run fills in later, and may hold anything. */
-static bool check_metric(const value_t *metrics, const char *path, problem_t *problem)
-{
-    const char *rest = path;
-    const value_t *reached = follow(metrics, &rest);
-    if (reached->kind == VALUE_NIL || !isnan(metric_at(metrics, path))) {
-        return true;
-    }
-    buffer_t keys = {0};
-    suggestion_t meant = {.word = rest};
-    for (size_t i = 0; reached->kind == VALUE_MAP && i < reached->count; i++) {
-        suggestion_offer(&meant, value_key_at(reached, i));
-        buffer_format(&keys, "%s%s", i ? ", " : *rest ? "; there are " : "; it holds ", value_key_at(reached, i));
-    }
-    if (*rest) {
-        problem_write(problem, "unknown metric \"%s\"%s%s", path, suggestion_hint(&meant), buffer_text(&keys));
-    } else {
-        problem_write(problem, "the metric \"%s\" is no number%s", path, buffer_text(&keys));
-    }
-    buffer_release(&keys);
-    return false;
-}
-
 /* A metric need exist at one point only: a factor may add an agent that has a score, say. */
 int trial_check_all(call_t *call, const design_t *design, const char **fingerprints)
 {
@@ -248,7 +197,7 @@ int trial_check_all(call_t *call, const design_t *design, const char **fingerpri
         status = trial_prepare(&brief, design, &design->points[i], &trial);
         fingerprints[i] = arena_string(call->arena, trial.fingerprint);
         for (size_t j = 0; j < study->metric_count; j++) {
-            exists[j] = exists[j] || check_metric(&trial.metrics, study->metrics[j], &doubts[j]);
+            exists[j] = exists[j] || metric_check(&trial.metrics, study->metrics[j], &doubts[j]);
         }
     }
     arena_release(&arena);

@@ -24,6 +24,3 @@ char **trial_command(call_t *call, const design_t *design, size_t run, const cha
 
 /* Whether the scenario's own events leave `agent` down after so many ticks. */
 bool trial_plans_down(const trial_t *self, const char *agent, int64_t ticks);
-
-/* The value at a dotted path of a run's metrics, as a number; NaN when there is none. */
-double metric_at(const value_t *metrics, const char *path);

@@ -85,6 +85,7 @@ def test_a_folder_takes_new_metrics_but_no_other_study(muster):
     [
         ({"factors": {"settings.sped": {"levels": [1, 2]}}}, 'did you mean "speed"'),
         ({"metrics": ["efective_speed"]}, 'did you mean "effective_speed"'),
+        ({"metrics": ["walkers=3"]}, "only for text"),
         ({"design": "central-composite", "factors": {"s": {**SPREAD, "range": [0, 90]}}}, "at axial point 3"),
         (
             {"factors": {"u": UTILISATION}, "models": {"rich": "quadratic"}},

@@ -84,3 +84,16 @@ def test_a_latin_hypercube_uses_each_slice_once_and_rounds_integers_evenly(muste
 @pytest.mark.parametrize("study", sorted((ROOT / "launch/studies").glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_shipped_study_is_valid_and_goes_by_its_name(muster, study):
     assert muster.json("study", study.stem, "--check")["runs"] > 1
+
+
+def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
+    keys = {"scenario": "billiards", "ticks": 500, "set": {}}
+    factors = {"limit": {"path": "settings.scoring.stroke_limit", "levels": [1, 200]}}
+    study = write_study(muster, **keys, factors=factors, metrics=["winner", "winner=White", "winner=yellow"])
+    found = muster.json("study", study, "--out", "out")["metrics"]
+    ended, unfinished = rows_of(muster.folder / "out/runs.csv")
+    winner = muster.json("study", study, "--out", "out", "--rerun", 1)["metrics"]["winner"]
+    assert (ended["winner"], unfinished["winner"]) == (winner, "")
+    assert (found["winner"]["text"], found["winner"]["lacking"]) == (winner, 1)
+    shares = [found[name]["mean"] for name in ("winner=White", "winner=yellow")]
+    assert shares == ([0.5, 0] if winner == "white" else [0, 0.5])
