@@ -48,6 +48,20 @@ def test_kill_9_a_snapshot_and_a_replay_leave_the_digest_unchanged(muster):
     assert muster.json("replay", "flock.trace")["digest"] == expected
 
 
+def test_the_digest_is_the_same_however_the_walkers_are_hosted_and_after_kill_9_of_a_host(muster):
+    def hosted(number):
+        return (*HUDDLE, "--set", "settings.area=12", "--set", f"agents.walker.per_process={number}")
+
+    alone, together = (undisturbed(muster, *hosted(number), ticks=30) for number in (1, "all"))
+    run, control = start(muster, *hosted(10), "--ticks", 30)
+    assert len({row["pid"] for row in control.ps().values() if row["role"] == "walker"}) == 2
+    control("step", count=15)
+    control.kill_9("walker-2")
+    control("resume")
+    summary = run.json()
+    assert (summary["digest"], together["digest"], summary["restarts"]) == (alone["digest"], alone["digest"], 1)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "error"),
     [
