@@ -45,6 +45,7 @@ static span_t span_with_panel(span_t span, const panel_t *panel)
 static void add_line(const plot_t *plot, effect_t effect, const char *colour, double nudge, bool is_joined)
 {
     buffer_t joints = {0};
+    buffer_t corners = {0};
     buffer_format(plot->out, "<g stroke='%s' fill='%s'>", colour, colour);
     for (size_t i = 0; i < effect.count; i++) {
         estimate_t estimate = effect.items[i].estimate;
@@ -54,20 +55,26 @@ static void add_line(const plot_t *plot, effect_t effect, const char *colour, do
                           plot_y(plot, estimate.low), plot_y(plot, estimate.high));
         }
         if (estimate.count > 0) {
-            buffer_format(plot->out, "<circle cx=%.1f cy=%.1f r=2.4><title>%.4g</title></circle>", x,
-                          plot_y(plot, estimate.mean), estimate.mean);
-            buffer_format(&joints, "%.1f,%.1f ", x, plot_y(plot, estimate.mean));
+            bool is_corner = effect.items[i].among == AMONG_CORNERS;
+            buffer_format(plot->out, "<circle%s cx=%.1f cy=%.1f r=2.4><title>%.4g</title></circle>",
+                          is_corner ? " fill=white" : "", x, plot_y(plot, estimate.mean), estimate.mean);
+            buffer_format(is_corner ? &corners : &joints, "%.1f,%.1f ", x, plot_y(plot, estimate.mean));
         }
     }
-    buffer_format(plot->out, "<polyline fill=none stroke-width=1.5 points='%s'/></g>",
+    buffer_format(plot->out, "<polyline fill=none stroke-width=1.5 points='%s'/>",
                   is_joined ? buffer_text(&joints) : "");
+    buffer_format(plot->out, "<polyline fill=none stroke-dasharray=3 points='%s'/></g>", buffer_text(&corners));
+    buffer_release(&corners);
     buffer_release(&joints);
 }
 
 static void add_panel(buffer_t *out, const study_t *study, const factor_t *factor, const panel_t *panel, axis_t y)
 {
     effect_t first = panel->lines[0];
-    span_t numbers = {first.items[0].level->number, first.items[first.count - 1].level->number};
+    span_t numbers = SPAN_EMPTY;
+    for (size_t i = 0; i < first.count; i++) {
+        numbers = span_with(numbers, first.items[i].level->number);
+    }
     plot_t plot = {out, {factor->name, span_padded(numbers)}, y};
     if (!factor->is_numeric) {
         plot.x = (axis_t){factor->name, {-0.5, (double)first.count - 0.5}, factor};

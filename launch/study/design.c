@@ -83,6 +83,8 @@ static point_t place(arena_t *arena, const study_t *study, const site_t *site)
         }
         /* Rounding would give each end of an integer range only half its share of a hypercube's samples. */
         bool widens = factor->is_integer && study->written->design == WRITTEN_DESIGN_LATIN_HYPERCUBE;
+        bool is_composite = study->written->design == WRITTEN_DESIGN_CENTRAL_COMPOSITE;
+        point.off_centre |= (unsigned)(is_composite && site->coded[axis] != 0) << i;
         level_t *level = ARENA_NEW(arena, level_t, 1);
         *level = factor_at(factor, arena, site->coded[axis++] * (widens ? 1 + 1 / (factor->high - factor->low) : 1));
         point.levels[i] = level;

@@ -7,9 +7,10 @@ enum { DESIGN_MAX_POINTS = 10000, DESIGN_MAX_RUNS = 100000, DESIGN_MAX_GROUPS = 
 
 typedef struct {
     const level_t *levels[STUDY_MAX_FACTORS];
-    const char *kind; /* "corner", "axial", "centre" or "design" */
-    size_t copy;      /* how many earlier points have the very same levels */
-    size_t group;     /* points of one group agree in every factor that is no number */
+    const char *kind;    /* "corner", "axial", "centre" or "design" */
+    unsigned off_centre; /* in a central composite design, a bit for each factor that is not at its middle */
+    size_t copy;         /* how many earlier points have the very same levels */
+    size_t group;        /* points of one group agree in every factor that is no number */
 } point_t;
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *metric;
-    size_t lacking; /* runs that worked, and do not have it */
+    size_t lacking;   /* runs that worked, and do not have it */
     const char *text; /* its first value that is text, or NULL */
     span_t data;
     estimate_t overall;

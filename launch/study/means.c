@@ -67,11 +67,29 @@ static double rank_of(const ranking_t *ranking, size_t point)
     return factor->is_numeric ? level->number : (double)(level - factor->levels);
 }
 
+static among_t among_of(const ranking_t *ranking, size_t point)
+{
+    const study_t *study = ranking->design->study;
+    if (study->written->design != WRITTEN_DESIGN_CENTRAL_COMPOSITE || study->factors[ranking->factor].level_count > 0) {
+        return AMONG_ALL;
+    }
+    unsigned off_centre = ranking->design->points[point].off_centre;
+    unsigned own = 1U << ranking->factor;
+    return (off_centre & ~own) == 0 ? AMONG_AXIS : off_centre & own ? AMONG_CORNERS : AMONG_NONE;
+}
+
+/* 0 for points that share a mean. */
+static double gap_between(const ranking_t *ranking, size_t a, size_t b)
+{
+    double gap = (double)among_of(ranking, a) - (double)among_of(ranking, b);
+    return gap != 0 ? gap : rank_of(ranking, a) - rank_of(ranking, b);
+}
+
 static int compare_points(const void *left, const void *right, void *ranking)
 {
     size_t a = *(const size_t *)left;
     size_t b = *(const size_t *)right;
-    double gap = rank_of(ranking, a) - rank_of(ranking, b);
+    double gap = gap_between(ranking, a, b);
     return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
 }
 
@@ -82,12 +100,13 @@ effect_t means_effect(arena_t *arena, const table_t *table, size_t metric, size_
     size_t *points = points_of(table->design, group, &count);
     qsort_r(points, count, sizeof *points, compare_points, &ranking);
     effect_t effect = {ARENA_NEW(arena, level_mean_t, count)};
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && rank_of(&ranking, points[end]) == rank_of(&ranking, points[first])) {
+    for (size_t first = 0, end = 0; first < count && among_of(&ranking, points[first]) != AMONG_NONE; first = end) {
+        while (end < count && gap_between(&ranking, points[end], points[first]) == 0) {
             end++;
         }
-        effect.items[effect.count++] = (level_mean_t){table->design->points[points[first]].levels[factor],
-                                                      estimate_over(table, metric, points + first, end - first, 0)};
+        effect.items[effect.count++] =
+            (level_mean_t){table->design->points[points[first]].levels[factor], among_of(&ranking, points[first]),
+                           estimate_over(table, metric, points + first, end - first, 0)};
     }
     free(points);
     return effect;

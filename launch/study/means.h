@@ -7,12 +7,22 @@
 
 #define ANY_GROUP SIZE_MAX
 
+/* The points that a mean is taken over. A central composite design has each value of a range with other settings of
+ * the rest, so a mean over all would credit one factor with the effects of the others. */
+typedef enum {
+    AMONG_ALL,
+    AMONG_AXIS, /* the other ranges are at their middles */
+    AMONG_CORNERS,
+    AMONG_NONE,
+} among_t;
+
 typedef struct {
     const level_t *level;
+    among_t among;
     estimate_t estimate;
 } level_mean_t;
 
-/* The means at each value of one factor; a number's come in rising order. */
+/* The means at each value of one factor. A number's come in rising order, those of its axis before the corners'. */
 typedef struct {
     level_mean_t *items;
     size_t count;

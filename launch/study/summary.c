@@ -48,6 +48,7 @@ static value_t with_estimate(arena_t *arena, value_t map, estimate_t estimate)
 
 static value_t means_of(arena_t *arena, const study_t *study, const finding_t *finding)
 {
+    static const char *const among[] = {[AMONG_ALL] = "all", [AMONG_AXIS] = "axis", [AMONG_CORNERS] = "corners"};
     size_t count = 0;
     for (size_t i = 0; i < study->factor_count; i++) {
         count += finding->effects[i].count;
@@ -58,7 +59,8 @@ static value_t means_of(arena_t *arena, const study_t *study, const finding_t *f
         for (size_t j = 0; j < finding->effects[i].count; j++) {
             const level_mean_t *mean = &finding->effects[i].items[j];
             value_t labels =
-                MAP_OF(arena, {"factor", value_string(factor->name)}, {"level", level_of(factor, mean->level)});
+                MAP_OF(arena, {"factor", value_string(factor->name)}, {"level", level_of(factor, mean->level)},
+                       {"among", value_string(among[mean->among])});
             rows[row++] = with_estimate(arena, labels, mean->estimate);
         }
     }
@@ -116,11 +118,11 @@ static value_t metric_of(arena_t *arena, const design_t *design, const finding_t
     for (size_t i = 0; i < finding->surface_count; i++) {
         surfaces[i] = surface_of(arena, design, &finding->surfaces[i]);
     }
-    value_t details =
-        MAP_OF(arena, {"min", figure(finding->data.low)}, {"max", figure(finding->data.high)},
-               {"lacking", count_of(finding->lacking)}, {"text", finding->text ? value_string(finding->text) : (value_t){0}}, {"means", means_of(arena, design->study, finding)},
-               {"differences", differences_of(arena, finding->contrasts)},
-               {"surfaces", value_list(surfaces, finding->surface_count)});
+    value_t details = MAP_OF(
+        arena, {"min", figure(finding->data.low)}, {"max", figure(finding->data.high)},
+        {"lacking", count_of(finding->lacking)}, {"text", finding->text ? value_string(finding->text) : (value_t){0}},
+        {"means", means_of(arena, design->study, finding)}, {"differences", differences_of(arena, finding->contrasts)},
+        {"surfaces", value_list(surfaces, finding->surface_count)});
     return with_estimate(arena, details, finding->overall);
 }
 
@@ -217,7 +219,7 @@ static void present_metric(buffer_t *out, const value_t *name, const value_t *me
         return;
     }
     present_rows(out, "Means", value_get(metric, "means"),
-                 (const char *[]){"factor", "level", "mean", "low", "high", NULL});
+                 (const char *[]){"factor", "level", "among", "mean", "low", "high", NULL});
     present_rows(out, "Paired differences", value_get(metric, "differences"),
                  (const char *[]){"factor", "level", "minus", "mean", "low", "high", NULL});
     present_rows(out, "Response surfaces", value_get(metric, "surfaces"),

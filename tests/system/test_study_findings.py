@@ -58,6 +58,12 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
     check_estimate(found["means"][-1], fuzzy)
     check_estimate(found["differences"][0], fuzzy - crisp)
 
+    by_site = column(rows, "effective_speed").reshape(2, 2, 10).mean(axis=1)
+    sites = [("axis", [4]), ("axis", [8, 9]), ("axis", [5]), ("corners", [0, 2]), ("corners", [1, 3])]
+    for mean, (among, places) in zip((each for each in found["means"] if each["factor"] == "u"), sites, strict=True):
+        assert (mean["among"], mean["level"]) == (among, float(rows[places[0]]["u"]))
+        check_estimate(mean, by_site[:, places].mean(axis=1))
+
 
 def test_a_model_that_fits_every_run_and_predicts_nonsense_earns_a_warning(muster):
     factors = {"u": {"path": "settings.utilisation", "levels": [0.07, 0.09, 0.11, 0.4]}}
