@@ -99,6 +99,7 @@ def test_an_impossible_lever_never_reaches_the_physics(muster):
         ("red: {role: player}", "red: {role: player, settings: {at: [16, 8]}}", "bot red is inside planet slate"),
         ("bot: {material: rubber}", "bot: {material: ruber}", 'unknown material "ruber" (did you mean "rubber"?)'),
         ("mass: 175", "mass: -175", "mass: -175 is below the minimum"),
+        ("seed: 1", "tick_rate: 4", "at least 5 ticks a second"),
     ],
 )
 def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):

@@ -30,9 +30,14 @@ static double draw_bearing(const episode_t *self, const planet_t *planet, random
     return vec2_angle(vec2_scale(self->field.uniform, -1)) + random_between(random, -spread, spread);
 }
 
+bool episode_scatters_on_planets(const episode_t *self)
+{
+    return self->field.law != GRAVITY_NONE && self->field.planet_count > 0;
+}
+
 static vec2_t draw_place(const episode_t *self, double radius, size_t turn, random_t *random)
 {
-    if (self->field.law == GRAVITY_NONE || self->field.planet_count == 0) {
+    if (!episode_scatters_on_planets(self)) {
         double distance = sqrt(random_unit(random)) * self->settings->recovery_radius / 2;
         return vec2_polar(random_between(random, -M_PI, M_PI), distance);
     }

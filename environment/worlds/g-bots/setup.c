@@ -13,7 +13,10 @@
 enum { MAX_BODIES = GRAVITY_MAX_PLANETS + EPISODE_MAX_BOTS + EPISODE_MAX_ROCKS };
 
 static const double max_uniform_gravity = 1000;
-static const double min_tick_rate = 1;
+static const double max_surface_gravity = 10000;
+
+/* A tick must not hold so many sub-steps that a crowd of rattling bodies makes it take seconds. */
+static const double min_tick_rate = 5;
 
 /* Where the scenario speaks of a body. */
 typedef struct {
@@ -69,6 +72,11 @@ static bool add_planet(builder_t *self, const char *name, const gbots_planet_set
     const char *path = arena_format(&self->arena, "settings.planets.%s", name);
     body_t *body = add_body(self, (body_t){.radius = planet->radius, .mount = MOUNT_FIXED, .at = planet->at},
                             (source_t){arena_format(&self->arena, "planet %s", name), path, true});
+    double pull = planet->has_mass ? planet->mass / (planet->radius * planet->radius) : 0;
+    if (pull > max_surface_gravity) {
+        return reject(self, arena_format(&self->arena, "%s.mass", path),
+                      "gives a surface gravity of %.3g m/s^2, and the limit is %g", pull, max_surface_gravity);
+    }
     return read_material(self, path, planet->material, &body->material);
 }
 
@@ -183,7 +191,9 @@ static bool scatter(builder_t *self, body_t *body, const source_t *source, size_
 {
     vec2_t velocity = body->velocity;
     if (!episode_scatter(self->episode, body, turn, random)) {
-        return reject(self, source->path, "there is no room for %s", source->name);
+        return reject(self, source->path, "there is no room for %s %s the recovery_radius of %g m", source->name,
+                      episode_scatters_on_planets(self->episode) ? "on the planets, within" : "within half",
+                      self->settings->recovery_radius);
     }
     body->velocity = velocity;
     body->absent = false;
@@ -208,10 +218,25 @@ static bool place_bodies(builder_t *self, random_t *random)
 static bool check_ranges(builder_t *self)
 {
     if (self->setup->tick_rate < min_tick_rate) {
-        return reject(self, "tick_rate", "g-bots needs at least %g tick a second", min_tick_rate);
+        return reject(self, "tick_rate", "g-bots needs at least %g ticks a second", min_tick_rate);
     }
     return vec2_length(self->settings->uniform_gravity) <= max_uniform_gravity ||
            reject(self, "settings.uniform_gravity", "is over %g m/s^2", max_uniform_gravity);
+}
+
+/* A material is found in any letter case, so the second of two such names would never be used. */
+static bool check_material_names(builder_t *self)
+{
+    const gbots_settings_t *settings = self->settings;
+    for (size_t i = 0; i < settings->materials.count; i++) {
+        const char *name = settings->materials.names[i];
+        size_t first = (size_t)(gbots_find_material(settings, name) - settings->materials.items);
+        if (first != i) {
+            return reject(self, arena_format(&self->arena, "settings.materials.%s", name),
+                          "differs from \"%s\" only in letter case", settings->materials.names[first]);
+        }
+    }
+    return true;
 }
 
 static bool check_weights(builder_t *self)
@@ -278,8 +303,9 @@ episode_t *episode_new(const world_setup_t *setup, random_t *random, problem_t *
     self->state.rocks.items = ARENA_NEW(&self->arena, episode_rock_state_t, EPISODE_MAX_ROCKS);
 
     builder_t builder = {self, setup, setup->settings, problem};
-    bool built = check_ranges(&builder) && check_weights(&builder) && add_bodies(&builder) &&
-                 (setup->resumes || place_bodies(&builder, random)) && episode_configure(self, setup, problem);
+    bool built = check_ranges(&builder) && check_material_names(&builder) && check_weights(&builder) &&
+                 add_bodies(&builder) && (setup->resumes || place_bodies(&builder, random)) &&
+                 episode_configure(self, setup, problem);
     arena_release(&builder.arena);
     if (!built) {
         episode_destroy(&self);

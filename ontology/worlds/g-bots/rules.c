@@ -21,6 +21,9 @@ gravity_t gbots_field(const gbots_settings_t *settings)
                                          [GBOTS_GRAVITY_LAW_NONE] = GRAVITY_NONE};
     gravity_t field = {
         .law = laws[settings->gravity], .uniform = settings->uniform_gravity, .drag = settings->air_resistance};
+    if (field.law == GRAVITY_UNIFORM && field.uniform.x == 0 && field.uniform.y == 0) {
+        field.law = GRAVITY_NONE;
+    }
     for (size_t i = 0; i < settings->planets.count && i < GRAVITY_MAX_PLANETS; i++) {
         const gbots_planet_settings_t *planet = &settings->planets.items[i];
         const gbots_material_t *material = gbots_find_material(settings, planet->material);

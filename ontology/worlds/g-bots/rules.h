@@ -10,7 +10,7 @@
 /* Takes any letter case. NULL when the settings have none of that name. */
 const gbots_material_t *gbots_find_material(const gbots_settings_t *settings, const char *name);
 
-/* A planet of an unknown material and no stated mass has none. */
+/* A planet of an unknown material and no stated mass has none. A uniform gravity of zero is no gravity. */
 gravity_t gbots_field(const gbots_settings_t *settings);
 
 static inline bool gbots_is_down(double button)

@@ -111,12 +111,14 @@ START_TEST(the_seed_and_not_the_name_decides_who_gets_a_rock)
 }
 END_TEST
 
-START_TEST(a_value_out_of_range_is_turned_down_whole)
+START_TEST(a_value_out_of_range_or_not_finite_is_turned_down_whole)
 {
     rehearsal_t *yard = yard_new(YARD_AS_IT_IS);
     assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1.5}"), "drive: 1.5 is above");
     assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1, power: -1}"), "power: -1 is below");
     assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1, aim_deg: 1e300}"), "aim_deg");
+    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: .nan}"), "drive: expected a finite");
+    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1, turn: -.inf}"), "turn: expected a finite");
     assert_contains(yard_say(yard, "referee", "request", "steering", "{drive: 1}"), "only a player");
     rehearsal_run(yard, 5);
     ck_assert(body_is_still(yard_bot(yard, "a")->body));
@@ -140,5 +142,5 @@ UNIT_TESTS(a_bot_drives_round_its_planet_upright_and_brakes_to_a_stop,
            a_launch_is_as_fast_as_its_charge_which_is_full_after_a_second,
            the_thrusters_work_in_flight_and_not_on_the_ground, a_throw_leaves_in_the_direction_of_the_arm,
            a_mouse_that_lies_still_does_not_undo_the_keys, a_tap_picks_up_a_rock_that_is_near_slow_and_small_enough,
-           the_seed_and_not_the_name_decides_who_gets_a_rock, a_value_out_of_range_is_turned_down_whole,
+           the_seed_and_not_the_name_decides_who_gets_a_rock, a_value_out_of_range_or_not_finite_is_turned_down_whole,
            a_killed_players_bot_stops_and_fires_nothing)

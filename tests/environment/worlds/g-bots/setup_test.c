@@ -24,6 +24,10 @@ START_TEST(a_scenario_that_makes_no_sense_is_refused_with_its_line_and_cause)
         {"rocks: {a: {material: m}}", CAST, "an agent or another rock is called a"},
         {"rocks: {s: &s {material: m, count: 64}, t: *s, u: *s}", CAST, "more than 128 rocks"},
         {PLANET ", rocks: {s: {material: m, count: 20, radius: 3}}", CAST, "there is no room for rock s-"},
+        {"planets: {p: {at: [0, 0], radius: 99, material: m}}", CAST,
+         "no room for bot a on the planets, within the recovery_radius of 50 m"},
+        {"planets: {p: {at: [0, 0], radius: 5, material: m, mass: 1e6}}", CAST,
+         ":4: settings.planets.p.mass: gives a surface gravity of 4e+04"},
         {"uniform_gravity: [0, 1e9]", CAST, "uniform_gravity: is over 1000"},
         {PLANET, "a: {role: player, count: 33}, " REFEREE, "more than 32 players"},
         {PLANET, "a: {role: player}", "needs one referee"},
@@ -43,6 +47,28 @@ START_TEST(a_scenario_that_makes_no_sense_is_refused_with_its_line_and_cause)
         assert_contains(problem.text, cases[i][2]);
         arena_release(&arena);
     }
+}
+END_TEST
+
+START_TEST(materials_whose_names_differ_only_in_case_are_refused)
+{
+    problem_t problem = {""};
+    ck_assert_ptr_null(rehearsal_try(&g_bots_world, NULL,
+                                     "version: 1\nworld: g-bots\nagents: {" CAST "}\n"
+                                     "settings: {bot: {material: Ice}, materials: {ice: {density: 1},\n"
+                                     "  Ice: {density: 2}}}\n",
+                                     &problem));
+    assert_contains(problem.text, ":5: settings.materials.Ice: differs from \"ice\" only in letter case");
+}
+END_TEST
+
+START_TEST(a_uniform_gravity_of_zero_is_no_gravity)
+{
+    rehearsal_t *yard =
+        rehearsal_shipped(&g_bots_world, NULL, "g-bots-uniform", "settings.uniform_gravity=[0, 0]", NULL);
+    yard_steer(yard, "red", "{thrust_up: 1}", 1);
+    ck_assert_double_eq_tol(yard_bot(yard, "red")->body->velocity.y, 3.0 / 30, 1e-3);
+    rehearsal_destroy(&yard);
 }
 END_TEST
 
@@ -76,5 +102,6 @@ START_TEST(the_shipped_arena_is_of_the_scale_that_the_networks_learn_and_has_a_b
 END_TEST
 
 UNIT_TESTS(a_scenario_that_makes_no_sense_is_refused_with_its_line_and_cause,
+           materials_whose_names_differ_only_in_case_are_refused, a_uniform_gravity_of_zero_is_no_gravity,
            a_planets_mass_follows_from_its_material_unless_it_is_given,
            the_shipped_arena_is_of_the_scale_that_the_networks_learn_and_has_a_bot_on_each_planet)
