@@ -89,6 +89,14 @@ static bool keeps_a_rock_in_mind(const outlook_t *outlook)
     return outlook->turn->tick % muster_ticks(outlook->turn->config, rethink_s) != 0 || choose_rock(outlook);
 }
 
+/* A gentle throw leaves the hand slowly enough to be caught again. */
+static bool is_on_its_way_out(const outlook_t *outlook, const gbots_rock_t *rock)
+{
+    const gbots_bot_t *me = outlook->me;
+    return rock->status == GBOTS_ROCK_STATUS_THROWN &&
+           vec2_dot(vec2_sub(rock->at, me->at), vec2_sub(rock->velocity, me->velocity)) > 0;
+}
+
 player_state_t fetch_rock(const outlook_t *outlook, gbots_steering_t *steering)
 {
     if (!keeps_a_rock_in_mind(outlook)) {
@@ -103,7 +111,7 @@ player_state_t fetch_rock(const outlook_t *outlook, gbots_steering_t *steering)
         travel_towards(outlook, rock->at, rock->velocity, steering);
     }
     double gap = vec2_distance(outlook->me->at, rock->at) - outlook->chassis->radius - rock->radius;
-    if (gap <= outlook->chassis->reach) {
+    if (gap <= outlook->chassis->reach && !is_on_its_way_out(outlook, rock)) {
         steering->pick_up = 1;
         return PLAYER_STATE_PICKING_UP;
     }

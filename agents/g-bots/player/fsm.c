@@ -11,7 +11,8 @@ static void heed_hand(const outlook_t *outlook)
     bool believes_holding = intention->state == PLAYER_STATE_AIMING || intention->state == PLAYER_STATE_THROWING;
     if (outlook->me->holding != believes_holding) {
         *intention = (player_intention_t){.state = outlook->me->holding ? PLAYER_STATE_AIMING : PLAYER_STATE_FINDING,
-                                          .since = outlook->turn->tick};
+                                          .since = outlook->turn->tick,
+                                          .beat = outlook_draw_beat(outlook)};
     }
 }
 

@@ -48,10 +48,14 @@ bool outlook_has_footing(const outlook_t *self)
     return self->me->grounded && self->field->law != GRAVITY_NONE && self->field->planet_count > 0;
 }
 
+int64_t outlook_draw_beat(const outlook_t *self)
+{
+    return (int64_t)random_below(&self->turn->random, (size_t)muster_ticks(self->turn->config, aiming_interval_s));
+}
+
 bool outlook_may_aim(const outlook_t *self)
 {
-    int64_t own_offset = self->me - self->sky->bots.items;
-    return (self->turn->tick + own_offset) % muster_ticks(self->turn->config, aiming_interval_s) == 0;
+    return (self->turn->tick + self->intention->beat) % muster_ticks(self->turn->config, aiming_interval_s) == 0;
 }
 
 bool outlook_owns(const outlook_t *self, const gbots_rock_t *rock)

@@ -33,6 +33,9 @@ bool outlook_has_footing(const outlook_t *self);
 /* True a few times a second. Aiming is too dear to try in every tick. */
 bool outlook_may_aim(const outlook_t *self);
 
+/* A new value for `intention->beat`, which says in which ticks that is. */
+int64_t outlook_draw_beat(const outlook_t *self);
+
 /* Whether the rock is one that this bot holds or threw, and whether it can score a hit on this bot. */
 bool outlook_owns(const outlook_t *self, const gbots_rock_t *rock);
 bool outlook_fears(const outlook_t *self, const gbots_rock_t *rock);

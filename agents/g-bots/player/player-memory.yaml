@@ -11,6 +11,7 @@ concepts:
       state: state
       evading: {type: bool, doc: While it is true the state has no say.}
       since: {type: int, min: 0, doc: "The tick at which it chose its rock, or got hold of it."}
+      beat: {type: int, min: 0, max: 1.0e+15, doc: "Shifts the ticks in which it aims, so that the seed decides an even fight."}
       rock: {type: int, optional: true, doc: "The one that it is after, by its place in the sky."}
       shunned: {type: int, optional: true, doc: The last one that it could not get to.}
       victim: {type: name, optional: true}
