@@ -11,7 +11,7 @@ enum { A_MINUTE = 1800 };
 static const double short_range = 6;
 
 typedef struct {
-    int throws, hits;
+    int64_t throws, hits;
 } score_t;
 
 typedef struct {
@@ -58,8 +58,8 @@ static record_t throw_at(const char *target, const char *aim, int rocks, int min
         rehearsal_destroy(&yard);
         arena_release(&arena);
     }
-    printf("%s at %s: %d of %d throws hit from under %g m, and %d of %d from further\n", aim, target, record.near.hits,
-           record.near.throws, short_range, record.far.hits, record.far.throws);
+    printf("%s at %s: %ld of %ld throws hit from under %g m, and %ld of %ld from further\n", aim, target,
+           record.near.hits, record.near.throws, short_range, record.far.hits, record.far.throws);
     fflush(stdout);
     return record;
 }
@@ -82,7 +82,7 @@ START_TEST(a_bot_that_evades_escapes_most_throws_of_every_aim)
     static const char *const aims[] = {"straight", "simulate", "neural"};
     for (size_t i = 0; i < COUNT_OF(aims); i++) {
         record_t record = throw_at("{evade: true}", aims[i], 12, sample_or_full(2, 40));
-        ck_assert_int_lt(2L * (record.near.hits + record.far.hits), record.near.throws + record.far.throws);
+        ck_assert_int_lt(2 * (record.near.hits + record.far.hits), record.near.throws + record.far.throws);
     }
 }
 END_TEST
