@@ -1,4 +1,4 @@
-# Four bots on four small planets throw rocks at each other. See docs/worlds/g-bots.md.
+# A fight with rocks between four bots, one on each of four planets. See docs/worlds/g-bots.md.
 version: 1
 world: g-bots
 seed: 1
