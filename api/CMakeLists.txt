@@ -2,7 +2,7 @@
 set(shared_headers
     common/arena.h common/buffer.h common/problem.h common/random.h common/value.h common/vec2.h common/vec3.h
     ontology/bind.h ontology/message.h ontology/performative.h ontology/type.h)
-set(agent_headers agents/runtime/muster.h agents/runtime/protocols.h)
+set(agent_headers agents/runtime/muster.h agents/runtime/protocols.h agents/runtime/testing.h)
 set(world_headers broker/cast.h broker/stage.h environment/world.h)
 set(agent_concepts core wire agenda)
 set(world_concepts core scenario scene)
@@ -37,7 +37,7 @@ target_include_directories(api_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 # Users' agents link this. Ours link the same code statically, which lets a thousand of them start sooner.
 add_library(libmuster SHARED version.c)
-target_link_libraries(libmuster PRIVATE agent_runtime api_headers)
+target_link_libraries(libmuster PRIVATE agent_testing agent_runtime api_headers)
 target_link_options(libmuster PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(libmuster PROPERTIES OUTPUT_NAME muster VERSION ${PROJECT_VERSION} SOVERSION 0
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -45,7 +45,7 @@ def test_the_viewer_is_served(muster, prefix):
 
 def test_the_library_exports_what_its_headers_declare_and_nothing_else(tmp_path, prefix):
     source = tmp_path / "all.c"
-    source.write_text("#include <muster/agent.h>\n#include <muster/version.h>\n")
+    source.write_text("#include <muster/testing.h>\n#include <muster/version.h>\n")
     flags = pkg_config(prefix, "--cflags")
     output("gcc", *flags, "-std=c11", "-Wall", "-Werror", "-fsyntax-only", "-aux-info", tmp_path / "declared", source)
     lines = [line for line in (tmp_path / "declared").read_text().splitlines() if "/include/muster/" in line]
