@@ -3,7 +3,8 @@ muster_library(ontology_types batch.c bind.c conform.c cursor.c decode.c describ
                ontology.c performative.c skim.c type.c vocabulary.c)
 target_link_libraries(ontology_types PUBLIC common PkgConfig::MSGPACK PRIVATE PkgConfig::JANSSON)
 
-muster_program(muster-concepts concepts generator/header.c generator/main.c generator/names.c generator/source.c)
+muster_program(muster-concepts concepts generator/clashes.c generator/header.c generator/main.c
+               generator/names.c generator/source.c)
 target_link_libraries(muster-concepts PRIVATE ontology_types)
 
 muster_concepts(core_concepts core.yaml)

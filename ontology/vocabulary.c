@@ -225,13 +225,25 @@ static bool read_enum(reader_t *self, const value_t *written, type_t *type)
     return true;
 }
 
+static const char *owner_of(const ontology_t *scope, const char *name)
+{
+    for (size_t i = 0; i < scope->count; i++) {
+        if (vocabulary_find(scope->vocabularies[i], name)) {
+            return scope->vocabularies[i]->name;
+        }
+    }
+    return NULL;
+}
+
 static bool read_table(reader_t *self, const value_t *table, bool (*read)(reader_t *, const value_t *, type_t *))
 {
     for (size_t i = 0; table && i < table->count; i++) {
         type_t *type = ARENA_NEW(self->arena, type_t, 1);
         type->name = value_key_at(table, i);
-        if (ontology_find(&self->scope, type->name) || builtin_kind(type->name, &type->kind)) {
-            return value_reject(&table->items[2 * i], self->problem, "\"%s\" is defined already", type->name);
+        const char *owner = builtin_kind(type->name, &type->kind) ? "the format" : owner_of(&self->scope, type->name);
+        if (owner) {
+            return value_reject(&table->items[2 * i], self->problem, "\"%s\" is defined already, in %s; rename it",
+                                type->name, owner);
         }
         if (!read(self, value_at(table, i), type)) {
             return false;

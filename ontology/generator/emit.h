@@ -11,6 +11,9 @@ typedef struct {
     int serial;
 } emitter_t;
 
+/* Refuses names that the compiler would, with their line in `path`, the vocabulary's file. */
+bool check_c_names(emitter_t *self, const char *path, problem_t *problem);
+
 /* The structs, and for a concept `bid`: BID_TYPE, bid_content() and as_bid(). */
 void emit_header(emitter_t *self);
 
@@ -19,6 +22,9 @@ void emit_source(emitter_t *self);
 
 /* `name` with "_" for "-". */
 const char *c_word(emitter_t *self, const char *name);
+
+/* The same in upper case. */
+const char *c_capitals(emitter_t *self, const char *name);
 
 /* What a record or an enum is called in C, less its "_t". */
 const char *c_name(emitter_t *self, const type_t *type);

@@ -1,21 +1,11 @@
 #include "emit.h"
 
-#include <ctype.h>
-
-static const char *upper(emitter_t *self, const char *name)
-{
-    char *word = arena_string(self->arena, c_word(self, name));
-    for (char *c = word; *c; c++) {
-        *c = (char)toupper((unsigned char)*c);
-    }
-    return word;
-}
-
 static void emit_enum(emitter_t *self, const type_t *type)
 {
     buffer_add(&self->out, "typedef enum {\n");
     for (size_t i = 0; i < type->count; i++) {
-        buffer_format(&self->out, "    %s_%s,\n", upper(self, c_name(self, type)), upper(self, type->words[i]));
+        buffer_format(&self->out, "    %s_%s,\n", c_capitals(self, c_name(self, type)),
+                      c_capitals(self, type->words[i]));
     }
     buffer_format(&self->out, "} %s_t;\n", c_name(self, type));
 }
@@ -38,7 +28,8 @@ static void emit_accessors(emitter_t *self, const type_t *type)
 {
     const char *name = c_name(self, type);
     const char *symbol = c_symbol(self, type);
-    buffer_format(&self->out, "extern const type_t %s;\n#define %s_TYPE (&%s)\n", symbol, upper(self, name), symbol);
+    buffer_format(&self->out, "extern const type_t %s;\n#define %s_TYPE (&%s)\n", symbol, c_capitals(self, name),
+                  symbol);
     if (type->kind == TYPE_RECORD) {
         buffer_format(
             &self->out,

@@ -24,9 +24,13 @@ static bool read_all(arena_t *arena, char **paths, ontology_t *ontology, problem
     return vocabulary != NULL;
 }
 
-static bool write_both(arena_t *arena, const char *folder, const ontology_t *ontology, problem_t *problem)
+static bool write_both(arena_t *arena, const char *folder, const char *path, const ontology_t *ontology,
+                       problem_t *problem)
 {
     emitter_t emitter = {arena, ontology, ontology->vocabularies[ontology->count - 1], {0}, 0};
+    if (!check_c_names(&emitter, path, problem)) {
+        return false;
+    }
     const char *base = path_join(arena, folder, emitter.vocabulary->name);
     emit_header(&emitter);
     bool written = file_replace(arena_format(arena, "%s.h", base), buffer_bytes(&emitter.out), FILE_SCRATCH, problem);
@@ -47,7 +51,8 @@ int main(int argc, char **argv)
     arena_t arena = {0};
     ontology_t ontology = {0};
     problem_t problem;
-    bool done = read_all(&arena, argv + 2, &ontology, &problem) && write_both(&arena, argv[1], &ontology, &problem);
+    bool done = read_all(&arena, argv + 2, &ontology, &problem) &&
+                write_both(&arena, argv[1], argv[argc - 1], &ontology, &problem);
     if (!done) {
         fprintf(stderr, "%s\n", problem.text);
     }

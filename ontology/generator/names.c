@@ -1,5 +1,7 @@
 #include "emit.h"
 
+#include <ctype.h>
+
 const char *c_word(emitter_t *self, const char *name)
 {
     char *word = arena_string(self->arena, name);
@@ -7,6 +9,15 @@ const char *c_word(emitter_t *self, const char *name)
         if (*c == '-') {
             *c = '_';
         }
+    }
+    return word;
+}
+
+const char *c_capitals(emitter_t *self, const char *name)
+{
+    char *word = arena_string(self->arena, c_word(self, name));
+    for (char *c = word; *c; c++) {
+        *c = (char)toupper((unsigned char)*c);
     }
     return word;
 }
