@@ -37,7 +37,7 @@ concepts:
 
   notice:
     fields:
-      text: string
+      text: {type: string, doc: Empty for the log lines alone.}
       process: {type: string, optional: true, doc: Show its last log lines too.}
 
   grant:

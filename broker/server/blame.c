@@ -110,6 +110,20 @@ bool blame_house(server_t *self, house_t *house, const char *failure, const char
     return true;
 }
 
+bool blame_exit(server_t *self, house_t *house, const char *failure, bool was_clean)
+{
+    if (!never_came(self, house) || house->host != &self->supervisor) {
+        return blame_house(self, house, failure, "restarting it");
+    }
+    if (!self->failed) {
+        server_notice(self, house, "%s", "");
+        server_fail(self, "%s failed before it joined: it %s; %s", house->process, failure,
+                    was_clean ? "its program must call muster_main() or agent.run()"
+                              : "fix its program, or its command in the scenario");
+    }
+    return false;
+}
+
 bool blame_loss(server_t *self, house_t *house)
 {
     culprit_t culprit = find_culprit(self, house);

@@ -19,5 +19,9 @@ bool blame_seat(server_t *self, seat_t *seat, const char *failure, const char *r
 bool blame_house(server_t *self, house_t *house, const char *failure, const char *remedy);
 bool blame_loss(server_t *self, house_t *house);
 
+/* The same for a process that has ended by itself. One that the run began with, and that never joined, fails the run at
+ * once, since it would only end in the same way again. */
+bool blame_exit(server_t *self, house_t *house, const char *failure, bool was_clean);
+
 /* Marks all of its agents down. */
 void blame_give_up(server_t *self, house_t *house);

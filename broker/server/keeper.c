@@ -136,7 +136,7 @@ static bool judge_exit(server_t *self, house_t *house, const link_child_t *child
     } else {
         problem_write(&failure, "exited with status %" PRId64, child->status);
     }
-    return blame_house(self, house, failure.text, "restarting it");
+    return blame_exit(self, house, failure.text, !number && child->status == 0);
 }
 
 void keeper_take_report(server_t *self, house_t *house, const link_child_t *child)

@@ -55,7 +55,10 @@ static void tell(supervisor_t *self, const char *text, const char *process)
 {
     const char *logs = self->supervision->deployment.logs;
     display_clear(&self->display);
-    present_note("%s", text);
+    if (text[0]) {
+        present_note("%s", text);
+        logs_remark(logs, ENVIRONMENT_NAME, "%s", text);
+    }
     child_t *child = process ? children_find(&self->children, process) : NULL;
     if (child) {
         buffer_t own = {0};
@@ -67,7 +70,6 @@ static void tell(supervisor_t *self, const char *text, const char *process)
         buffer_release(&own);
         buffer_release(&out);
     }
-    logs_remark(logs, ENVIRONMENT_NAME, "%s", text);
 }
 
 static void start_environment(supervisor_t *self)

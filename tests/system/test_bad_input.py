@@ -160,9 +160,7 @@ def test_an_agent_that_exits_before_it_joins_fails_the_run(muster, flags):
     scenario = muster.scenario({"quitter": {"role": "guest", "command": ["sh", "-c", "printf 'last words'; exit 3"]}})
     done = muster("run", scenario, *flags, status=1)
     assert done.stdout == ""
-    assert "quitter exited with status 3" in done.stderr
-    assert "| last words\n" in done.stderr
-    assert done.stderr.endswith("muster: quitter failed before it joined\n")
+    assert done.stderr.startswith("  | last words\nmuster: quitter failed before it joined: it exited with status 3;")
     assert muster.processes() == []
 
 
