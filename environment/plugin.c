@@ -5,9 +5,10 @@
 #include "concepts/core.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define REBUILD "build it again against this Muster"
 
@@ -69,10 +70,21 @@ static bool check_contract(void *library, const world_plugin_t **out, problem_t 
                        (*out)->contract, WORLD_CONTRACT);
 }
 
+static bool check_file(const char *path, problem_t *problem)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return problem_set(problem, "%s; is it built?", strerror(errno));
+    }
+    char magic[SELFMAG];
+    bool is_elf = fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, ELFMAG, sizeof magic) == 0;
+    fclose(file);
+    return is_elf || problem_set(problem, "it is no shared library; name the .so that you built");
+}
+
 static const world_t *load(const char *path, problem_t *problem)
 {
-    if (access(path, R_OK) != 0) {
-        problem_write(problem, "%s; is it built?", strerror(errno));
+    if (!check_file(path, problem)) {
         return NULL;
     }
     const world_plugin_t *plugin = NULL;
