@@ -2,9 +2,11 @@
  *
  *   environment scenario|snapshot|trace FILE [FLAG PATH=VALUE]...   prints a `prepared` frame
  *   environment ontology                                            prints one with every world's concepts alone
+ *   environment solo TRACE [TICKS]                                  prompts one agent; a checkpoint is on descriptor 3
  *   environment serve                                               runs it, with its supervisor on descriptor 3 */
 #include "broker/link/folder.h"
 #include "broker/server/server.h"
+#include "broker/server/solo.h"
 #include "common/file.h"
 #include "concepts/core.h"
 #include "environment/plugin.h"
@@ -16,14 +18,15 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *setup, problem_t *problem)
+static production_t *resume(arena_t *arena, const char *checkpoint, const saved_snapshot_t **out, problem_t *problem)
 {
     buffer_t saved = {0};
-    const saved_snapshot_t *snapshot =
-        file_read(path_join(arena, setup->folder, FOLDER_CHECKPOINT), SNAPSHOT_MAX_BYTES, &saved, problem)
+    const saved_snapshot_t *snapshot = *out =
+        file_read(checkpoint, SNAPSHOT_MAX_BYTES, &saved, problem)
             ? snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, problem)
             : NULL;
     buffer_release(&saved);
@@ -31,7 +34,17 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
         snapshot ? plugin_worlds(arena, registry_worlds, &snapshot->scenario, snapshot->folder, problem) : NULL;
     production_t *production = worlds ? production_resume(worlds, snapshot, problem) : NULL;
     if (!production) {
-        return problem_prefix(problem, "cannot load the checkpoint: ");
+        problem_write_prefix(problem, "cannot load the checkpoint: ");
+    }
+    return production;
+}
+
+static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *setup, problem_t *problem)
+{
+    const saved_snapshot_t *snapshot = NULL;
+    production_t *production = resume(arena, path_join(arena, setup->folder, FOLDER_CHECKPOINT), &snapshot, problem);
+    if (!production) {
+        return false;
     }
     server_run(production->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
     production_destroy(&production);
@@ -54,6 +67,19 @@ static bool serve(arena_t *arena, problem_t *problem)
     return served;
 }
 
+static int prompt(arena_t *arena, const char *trace, const char *ticks, buffer_t *out, problem_t *problem)
+{
+    solo_setup_t setup = {trace, getenv("MUSTER_AGENT"), getenv("MUSTER_ENDPOINT"), getenv("MUSTER_TOKEN"), INT64_MAX};
+    if (!setup.agent || !setup.endpoint || !setup.token || (ticks && !text_to_int(ticks, &setup.end_tick))) {
+        return SOLO_BAD_INPUT;
+    }
+    const char *checkpoint = arena_format(arena, "/proc/self/fd/%d", LINK_DESCRIPTOR);
+    production_t *production = resume(arena, checkpoint, &(const saved_snapshot_t *){NULL}, problem);
+    solo_result_t result = production ? solo_run(production->broker, &setup, out, problem) : SOLO_BAD_INPUT;
+    production_destroy(&production);
+    return (int)result;
+}
+
 static void describe_all(arena_t *arena, buffer_t *out)
 {
     ontology_t ontology = {0};
@@ -73,6 +99,8 @@ int main(int argc, char **argv)
     int status = 2;
     if (strcmp(job, "serve") == 0) {
         status = serve(&arena, &problem) ? 0 : 1;
+    } else if (argc > 2 && strcmp(job, "solo") == 0) {
+        status = prompt(&arena, argv[2], argv[3], &out, &problem);
     } else if (strcmp(job, "ontology") == 0) {
         describe_all(&arena, &out);
         status = 0;

@@ -1,24 +1,36 @@
 #include "commands.h"
 #include "run.h"
+#include "solo.h"
 #include "view.h"
 
 static int replay(call_t *call)
 {
+    if (call_has(call, "agent")) {
+        return replay_solo(call);
+    }
+    if (call->rest[0]) {
+        return call_fail(call, EXIT_BAD_INPUT, "a COMMAND plays one agent; say which with --agent");
+    }
     return run_deployment(call, call->operands[0]);
 }
 
 const command_t replay_command = {
     .name = "replay",
-    .operands = "TRACE",
+    .operands = "TRACE [-- COMMAND...]",
     .min_operands = 1,
     .max_operands = 1,
+    .takes_rest = true,
     .summary = "Run a trace again with today's programs, and name the first tick and message that differ",
     .details =
         "It starts the commands that the trace's scenario names, so replay only traces that you trust. It is an\n"
-        "ordinary deployment, which can be paused, sniffed and debugged, but not changed.",
+        "ordinary deployment, which can be paused, sniffed and debugged, but not changed.\n"
+        "With --agent, that one alone plays its recorded turns, in this terminal and with no deadline. COMMAND takes\n"
+        "the place of its program:\n"
+        "  muster replay run.trace --agent scout -- gdb --args ./scout",
     .example = "muster replay run.trace",
     .flags =
         (const flag_t[]){
+            {"agent", "NAME", "Replay this agent alone, and name the first turn that differs"},
             {"set", "PATH=VALUE", "Replace an agent's `command`, or a live setting. May be repeated"},
             {"ticks", "N", "Stop when N ticks are done, counted from tick 0"},
             {"speed", "X", "Pace it at X times the scenario's rate (default: unpaced)"},

@@ -1,0 +1,223 @@
+#include "broker/server/solo.h"
+
+#include "broker/server/router.h"
+#include "broker/trace/critic.h"
+#include "broker/turns.h"
+#include "ontology/bind.h"
+#include "ontology/codec.h"
+#include "ontology/describe.h"
+#include "ontology/json.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum { EPOCH = 1, BACKLOG = 64, FAREWELL_MS = 10000, FAREWELL_STEP_MS = 20 };
+
+typedef struct {
+    broker_t *broker;
+    const solo_setup_t *setup;
+    size_t member;
+    void *socket;
+    int program_ended;
+    route_t route; /* of the agent, once it has said hello */
+    cue_t cue;
+    bool is_pending; /* the cue is a turn that awaits its answer */
+    int64_t turns;
+    arena_t arena; /* lasts one frame */
+} solo_t;
+
+static void send_welcome(const solo_t *self)
+{
+    buffer_t frame = {0};
+    turns_write_welcome(self->broker, self->member, &frame);
+    router_send(self->socket, &self->route, buffer_bytes(&frame));
+    buffer_release(&frame);
+}
+
+static void send_turn(solo_t *self)
+{
+    const cue_t *cue = &self->cue;
+    uint64_t seed = random_key(self->broker->plan->scenario->seed, self->setup->agent, cue->tick, cue->round);
+    buffer_t frame = {0};
+    codec_begin_map(&frame, 8);
+    codec_entry(&frame, "frame", value_string(WIRE_TURN_TYPE->name));
+    codec_entry(&frame, "epoch", value_int(EPOCH));
+    codec_entry(&frame, "tick", value_int(cue->tick));
+    codec_entry(&frame, "round", value_int(cue->round));
+    codec_entry(&frame, "seed", value_int((int64_t)seed));
+    codec_entry(&frame, "first", value_bool(cue->first));
+    codec_entry(&frame, "inbox", cue->inbox);
+    codec_entry(&frame, "memory", cue->memory);
+    router_send(self->socket, &self->route, buffer_bytes(&frame));
+    buffer_release(&frame);
+}
+
+static bool take_hello(solo_t *self, const route_t *route, const frame_t *frame, problem_t *problem)
+{
+    if (strcmp(value_text_or(value_get(&frame->fields, "token"), ""), self->setup->token) != 0) {
+        router_say(self->socket, route, wire_refused_content(&(wire_refused_t){"the token is wrong", true}));
+        return true;
+    }
+    self->route = *route;
+    if (!frame_check_protocol(frame, problem)) {
+        return false;
+    }
+    send_welcome(self);
+    if (self->is_pending) {
+        send_turn(self);
+    }
+    return true;
+}
+
+static bool take_done(solo_t *self, critic_t *critic, const frame_t *frame, problem_t *problem)
+{
+    const wire_done_t *done = turns_read_done(&self->arena, frame, problem);
+    if (!done || !self->is_pending || done->tick != self->cue.tick || done->round != self->cue.round) {
+        return done != NULL;
+    }
+    self->is_pending = false;
+    self->turns++;
+    return critic_check_answer(critic, &self->arena, &self->cue, done, problem);
+}
+
+static bool take_delivery(solo_t *self, critic_t *critic, delivery_t *delivery, problem_t *problem)
+{
+    const route_t *route = &delivery->route;
+    bool is_agent = route_compare(route, &self->route) == 0;
+    frame_t frame;
+    arena_reset(&self->arena);
+    if (delivery_is_knock(delivery)) {
+        router_say(self->socket, route, wire_identify_content(&(wire_identify_t){0}));
+    } else if (!delivery_read(delivery, &self->arena, &frame, problem)) {
+        return !is_agent;
+    } else if (frame_is(&frame, WIRE_DESCRIBE_TYPE)) {
+        wire_ontology_t ontology = {describe_ontology(&self->arena, &self->broker->plan->ontology)};
+        router_say(self->socket, route, wire_ontology_content(&ontology));
+    } else if (frame_is(&frame, WIRE_HELLO_TYPE)) {
+        return is_agent || take_hello(self, route, &frame, problem);
+    } else if (is_agent && frame_is(&frame, WIRE_DONE_TYPE)) {
+        return take_done(self, critic, &frame, problem);
+    }
+    return true;
+}
+
+/* Returns when the agent has joined and owes no answer. */
+static bool hear_out(solo_t *self, critic_t *critic, problem_t *problem)
+{
+    bool sound = true;
+    while (sound && (self->is_pending || self->route.size == 0)) {
+        zmq_pollitem_t items[] = {{.socket = self->socket, .events = ZMQ_POLLIN},
+                                  {.fd = self->program_ended, .events = ZMQ_POLLIN}};
+        zmq_poll(items, 2, -1);
+        delivery_t delivery;
+        if (router_receive(self->socket, items[1].revents != 0, &delivery)) {
+            sound = take_delivery(self, critic, &delivery, problem);
+            zmq_msg_close(&delivery.body);
+        } else if (items[1].revents) {
+            return problem_set(problem, "its program ended %s", self->route.size ? "in this turn" : "before it joined");
+        }
+    }
+    return sound;
+}
+
+static bool play_turn(solo_t *self, critic_t *critic, problem_t *problem)
+{
+    if (!critic_check_waking(critic, &self->cue, problem)) {
+        return false;
+    }
+    if (self->cue.revised) {
+        send_welcome(self);
+    }
+    self->is_pending = true;
+    send_turn(self);
+    return hear_out(self, critic, problem);
+}
+
+static solo_result_t play(solo_t *self, part_t *part, problem_t *problem)
+{
+    const char *name = self->setup->agent;
+    critic_t critic = critic_for(self->broker, self->member);
+    if (!hear_out(self, &critic, problem)) {
+        problem_write_prefix(problem, "%s: ", name);
+        return SOLO_DIFFERS;
+    }
+    for (;;) {
+        trace_result_t result = part_next(part, self->setup->end_tick, &self->cue, problem);
+        if (result == TRACE_CORRUPT) {
+            return SOLO_BAD_INPUT;
+        }
+        if (!critic_check_sleep(&critic, &self->cue, problem)) {
+            problem_write_prefix(problem, "%s differs: ", name);
+            return SOLO_DIFFERS;
+        }
+        if (result == TRACE_END) {
+            return SOLO_SAME;
+        }
+        if (!play_turn(self, &critic, problem)) {
+            problem_write_prefix(problem, "%s differs at tick %" PRId64 ", round %" PRId64 ": ", name, self->cue.tick,
+                                 self->cue.round);
+            return SOLO_DIFFERS;
+        }
+    }
+}
+
+/* A peer drops what it has not read when the connection closes, so the socket stays open until it has left. Only one
+ * that a debugger holds takes the whole time. */
+static void see_off(const solo_t *self)
+{
+    struct pollfd ended = {.fd = self->program_ended, .events = POLLIN};
+    for (int waited_ms = 0; self->route.size > 0 && waited_ms < FAREWELL_MS; waited_ms += FAREWELL_STEP_MS) {
+        if (router_say(self->socket, &self->route, wire_bye_content(&(wire_bye_t){0})) == ROUTER_GONE ||
+            poll(&ended, 1, FAREWELL_STEP_MS) > 0) {
+            break;
+        }
+    }
+}
+
+static void summarise(solo_t *self, buffer_t *out)
+{
+    value_t summary = value_with(&self->arena, (value_t){0}, "agent", value_string(self->setup->agent));
+    summary = value_with(&self->arena, summary, "ticks", value_int(self->cue.tick));
+    summary = value_with(&self->arena, summary, "turns", value_int(self->turns));
+    json_write(out, &summary);
+}
+
+/* Before ZeroMQ starts its threads, which inherit the mask. */
+static int watch_for_sigterm(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *summary, problem_t *problem)
+{
+    solo_t self = {.broker = broker, .setup = setup};
+    part_t *part = cast_find(&broker->plan->cast, setup->agent, &self.member, problem)
+                       ? part_open(setup->trace, broker, self.member, problem)
+                       : NULL;
+    if (!part) {
+        return SOLO_BAD_INPUT;
+    }
+    self.program_ended = watch_for_sigterm();
+    void *context = zmq_ctx_new();
+    self.socket = router_open(context, setup->endpoint, BACKLOG, problem);
+    solo_result_t result = self.socket ? play(&self, part, problem) : SOLO_BAD_INPUT;
+    if (result == SOLO_SAME) {
+        summarise(&self, summary);
+    }
+    if (self.socket) {
+        see_off(&self);
+        zmq_close(self.socket);
+    }
+    zmq_ctx_term(context);
+    close(self.program_ended);
+    part_destroy(&part);
+    arena_release(&self.arena);
+    return result;
+}

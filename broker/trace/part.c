@@ -1,0 +1,299 @@
+#include "broker/trace/part.h"
+
+#include "common/alloc.h"
+#include "ontology/bind.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    int64_t round;
+    value_t set;
+} revision_t;
+
+typedef struct {
+    int64_t id;
+    buffer_t encoded;
+} letter_t;
+
+struct part {
+    broker_t *broker;
+    size_t member;
+    trace_t *trace;
+    cue_t coming; /* what is known so far of the next turn */
+    buffer_t memory;
+    letter_t *unread; /* by rising id */
+    size_t unread_count, unread_capacity;
+
+    const trace_record_t *record;
+    message_t *messages; /* of the record, with their notes in `wholes` */
+    value_t *wholes;
+    revision_t *revisions;
+    size_t revision_count;
+    size_t turns_used, memories_used, revisions_used;
+    arena_t arena; /* lasts a tick */
+};
+
+static bool is_own(const part_t *self, const char *name)
+{
+    return name && strcmp(name, broker_name(self->broker, self->member)) == 0;
+}
+
+static buffer_t *add_letter(part_t *self, int64_t id)
+{
+    self->unread = alloc_reserve(self->unread, &self->unread_capacity, self->unread_count + 1, sizeof *self->unread);
+    self->unread[self->unread_count] = (letter_t){.id = id};
+    return &self->unread[self->unread_count++].encoded;
+}
+
+static int compare_letters(const void *a, const void *b)
+{
+    int64_t ids[] = {((const letter_t *)a)->id, ((const letter_t *)b)->id};
+    return (ids[0] > ids[1]) - (ids[0] < ids[1]);
+}
+
+/* A trace that starts from a snapshot has its older mail in that alone. */
+static void take_over_mail(part_t *self)
+{
+    const broker_t *broker = self->broker;
+    const mailbox_t *mailbox = &broker->members[self->member].mailbox;
+    for (size_t i = 0; i < mailbox->count; i++) {
+        buffer_assign(add_letter(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
+    }
+    for (const parcel_t *parcel = broker->parcels; parcel < broker->parcels + broker->parcel_count; parcel++) {
+        if (parcel->receiver == self->member) {
+            buffer_assign(add_letter(self, parcel->envelope->id), envelope_bytes(parcel->envelope));
+        }
+    }
+    if (self->unread_count > 0) {
+        qsort(self->unread, self->unread_count, sizeof *self->unread, compare_letters);
+    }
+}
+
+part_t *part_open(const char *path, broker_t *broker, size_t member, problem_t *problem)
+{
+    static const trace_record_t nothing = {0};
+    trace_t *trace = trace_open(path, problem);
+    if (!trace) {
+        return NULL;
+    }
+    part_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (part_t){.broker = broker, .member = member, .trace = trace, .record = &nothing};
+    self->coming = (cue_t){.tick = broker->tick, .first = broker->members[member].first};
+    buffer_assign(&self->memory, buffer_bytes(&broker->members[member].memory));
+    take_over_mail(self);
+    return self;
+}
+
+static bool may_arrive(const part_t *self, const message_t *message, const value_t *lost)
+{
+    for (size_t i = 0; lost && lost->kind == VALUE_LIST && i < lost->count; i++) {
+        if (is_own(self, value_text_or(&lost->items[i], NULL))) {
+            return false;
+        }
+    }
+    return actor_answers_to(&self->broker->plan->cast.actors[self->member], message->receiver) &&
+           !(is_own(self, message->sender) && address_is_group(message->receiver));
+}
+
+static bool sort_mail(part_t *self, problem_t *problem)
+{
+    size_t count = self->record->messages.count;
+    self->messages = ARENA_NEW(&self->arena, message_t, count);
+    self->wholes = ARENA_NEW(&self->arena, value_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!trace_decode_message(self->trace, &self->arena, self->record->messages.items[i], &self->messages[i],
+                                  &self->wholes[i], problem)) {
+            return false;
+        }
+        if (may_arrive(self, &self->messages[i], value_get(&self->wholes[i], "lost"))) {
+            message_encode(add_letter(self, self->messages[i].id), &self->messages[i]);
+        }
+    }
+    return true;
+}
+
+static bool reads_mail_of_round_before(const part_t *self, int64_t round)
+{
+    const trace_record_t *record = self->record;
+    for (const trace_turn_t *turn = record->turns.items; turn < record->turns.items + record->turns.count; turn++) {
+        for (size_t i = 0; turn->round == round && i < turn->inbox.count; i++) {
+            uint64_t place = (uint64_t)turn->inbox.items[i] - (uint64_t)record->first_id;
+            if (place < record->messages.count && self->messages[place].round == round - 1) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The rounds that an injected message sets off come before the tick proper, and last while there is mail. */
+static int64_t round_after_errand(const part_t *self, int64_t round)
+{
+    do {
+        round += round < INT64_MAX;
+    } while (round < INT64_MAX && reads_mail_of_round_before(self, round));
+    return round;
+}
+
+static void note_event(part_t *self, const event_t *event, int64_t round)
+{
+    self->coming.was_down |= is_own(self, event->kill);
+    if (event->has_set) {
+        self->revisions = arena_extend(&self->arena, self->revisions, self->revision_count, sizeof *self->revisions);
+        self->revisions[self->revision_count++] = (revision_t){round, value_clone(&self->arena, &event->set)};
+    }
+}
+
+/* The trace has the journal's events. Those that the scenario plans follow them, as the tick proper begins. */
+static void note_events(part_t *self)
+{
+    const trace_record_t *record = self->record;
+    int64_t opening_round = 0;
+    for (size_t i = 0; i < record->changes.count; i++) {
+        const trace_change_t *change = &record->changes.items[i];
+        if (change->has_event) {
+            note_event(self, &change->event, change->round);
+            opening_round = change->event.has_send ? round_after_errand(self, change->round) : opening_round;
+        }
+    }
+    const scenario_t *scenario = self->broker->plan->scenario;
+    for (size_t i = 0; i < scenario->events.count; i++) {
+        if (scenario->events.items[i].tick == record->tick) {
+            note_event(self, &scenario->events.items[i], opening_round);
+        }
+    }
+    for (size_t i = 0; i < record->agents_down.count; i++) {
+        self->coming.was_down |= is_own(self, record->agents_down.items[i]);
+    }
+}
+
+static trace_result_t load_tick(part_t *self, int64_t end_tick, problem_t *problem)
+{
+    trace_result_t result = trace_next(self->trace, &self->record, problem);
+    if (result != TRACE_TICK || self->record->tick >= end_tick) {
+        return result == TRACE_CORRUPT ? result : TRACE_END;
+    }
+    arena_reset(&self->arena);
+    self->revision_count = self->turns_used = self->memories_used = self->revisions_used = 0;
+    self->coming.tick = self->record->tick + self->record->has_next_digest;
+    if (!sort_mail(self, problem)) {
+        return TRACE_CORRUPT;
+    }
+    note_events(self);
+    return TRACE_TICK;
+}
+
+/* Applies what came from outside before the turns of `round`. A `set` that the run refused is refused again. */
+static void catch_up(part_t *self, int64_t round)
+{
+    plan_t *plan = self->broker->plan;
+    for (; self->revisions_used < self->revision_count && self->revisions[self->revisions_used].round <= round;
+         self->revisions_used++) {
+        self->coming.revised |= plan->revise(plan, &self->revisions[self->revisions_used].set, &(problem_t){{0}});
+    }
+    for (; self->memories_used < self->record->memories.count; self->memories_used++) {
+        const trace_memory_t *change = &self->record->memories.items[self->memories_used];
+        if (change->round > round || (change->round == round && change->memory.size > 0)) {
+            break;
+        }
+        if ((size_t)change->agent == self->member) {
+            buffer_assign(&self->memory, change->memory);
+            self->coming.first = change->memory.size == 0;
+        }
+    }
+}
+
+static bool read_inbox(part_t *self, const trace_turn_t *turn, value_t *out, problem_t *problem)
+{
+    value_t *inbox = ARENA_NEW(&self->arena, value_t, turn->inbox.count);
+    *out = value_list(inbox, turn->inbox.count);
+    for (size_t i = 0; i < turn->inbox.count; i++) {
+        letter_t wanted = {.id = turn->inbox.items[i]};
+        letter_t *letter =
+            self->unread ? bsearch(&wanted, self->unread, self->unread_count, sizeof wanted, compare_letters) : NULL;
+        if (!letter) {
+            return problem_set(problem, "%s is corrupt: tick %" PRId64 " reads message #%" PRId64 ", which it lacks",
+                               trace_facts(self->trace)->path, self->record->tick, wanted.id);
+        }
+        if (!trace_decode(self->trace, &self->arena, buffer_bytes(&letter->encoded), &inbox[i], problem)) {
+            return false;
+        }
+        buffer_release(&letter->encoded);
+        memmove(letter, letter + 1, (size_t)(self->unread + --self->unread_count - letter) * sizeof *letter);
+    }
+    return true;
+}
+
+static value_t read_outbox(part_t *self, int64_t round)
+{
+    value_t *outbox = ARENA_NEW(&self->arena, value_t, self->record->messages.count);
+    size_t count = 0;
+    for (size_t i = 0; i < self->record->messages.count; i++) {
+        const message_t *message = &self->messages[i];
+        if (message->round == round && is_own(self, message->sender)) {
+            outbox[count++] = self->wholes[i];
+        } else if (message->round == round && is_own(self, message->receiver)) {
+            count += value_get(&self->wholes[i], "rejected") != NULL;
+        }
+    }
+    return value_list(outbox, count);
+}
+
+static bytes_t memory_after(const part_t *self, int64_t round)
+{
+    const trace_memory_t *changes = self->record->memories.items;
+    for (size_t i = self->memories_used; i < self->record->memories.count && changes[i].round == round; i++) {
+        if ((size_t)changes[i].agent == self->member) {
+            return changes[i].memory;
+        }
+    }
+    return buffer_bytes(&self->memory);
+}
+
+static bool read_cue(part_t *self, const trace_turn_t *turn, cue_t *out, problem_t *problem)
+{
+    catch_up(self, turn->round);
+    *out = self->coming;
+    self->coming = (cue_t){.tick = out->tick};
+    out->tick = self->record->tick;
+    out->round = turn->round;
+    out->outbox = read_outbox(self, turn->round);
+    return read_inbox(self, turn, &out->inbox, problem) &&
+           trace_decode(self->trace, &self->arena, buffer_bytes(&self->memory), &out->memory, problem) &&
+           trace_decode(self->trace, &self->arena, memory_after(self, turn->round), &out->next_memory, problem);
+}
+
+trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *problem)
+{
+    trace_result_t result = TRACE_TICK;
+    while (result == TRACE_TICK) {
+        while (self->turns_used < self->record->turns.count) {
+            const trace_turn_t *turn = &self->record->turns.items[self->turns_used++];
+            if ((size_t)turn->agent == self->member) {
+                return read_cue(self, turn, out, problem) ? TRACE_TICK : TRACE_CORRUPT;
+            }
+        }
+        catch_up(self, INT64_MAX);
+        result = load_tick(self, end_tick, problem);
+    }
+    *out = self->coming;
+    return result;
+}
+
+void part_destroy(part_t **self)
+{
+    part_t *part = *self;
+    if (!part) {
+        return;
+    }
+    for (size_t i = 0; i < part->unread_count; i++) {
+        buffer_release(&part->unread[i].encoded);
+    }
+    free(part->unread);
+    trace_destroy(&part->trace);
+    buffer_release(&part->memory);
+    arena_release(&part->arena);
+    free(part);
+    *self = NULL;
+}

@@ -1,0 +1,28 @@
+/* One agent's part in a trace: each of its turns, with all that it was given and all that it answered. */
+#pragma once
+
+#include "broker/broker.h"
+#include "broker/trace/reader.h"
+
+typedef struct {
+    int64_t tick;
+    int64_t round;
+    bool first;
+    bool revised;  /* a setting has changed since the turn before */
+    bool was_down; /* at some time since the turn before */
+    value_t inbox;
+    value_t memory;
+    value_t outbox; /* as stamped, with nil in place of a message that was ill-typed */
+    value_t next_memory;
+} cue_t;
+
+typedef struct part part_t;
+
+/* `broker` rests at the trace's snapshot. Its plan is revised as the trace goes by, and its world never steps. */
+part_t *part_open(const char *path, broker_t *broker, size_t member, problem_t *problem);
+
+/* TRACE_TICK gives the next turn, which lasts until the next call. At the end, which is the trace's or `end_tick`, the
+ * cue has only `tick` and `was_down`. */
+trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *problem);
+
+void part_destroy(part_t **self);

@@ -1,0 +1,161 @@
+/* Starts two processes: the agent, in the foreground, and a prompter that gives it its turns and judges its answers.
+ * The prompter is the environment program, since that alone knows a world's concepts. */
+#include "solo.h"
+
+#include "broker/link/link.h"
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/text.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+#include "launch/supervisor/children.h"
+#include "ontology/json.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { VERDICT_MAX_BYTES = 1 << 20 };
+
+static bool check_flags(const call_t *call)
+{
+    static const char *const allowed[] = {"agent", "set", "ticks", "json"};
+    for (size_t i = 0; i < call->flag_count; i++) {
+        const char *name = call->flags[i].flag->name;
+        size_t place = 0;
+        while (place < COUNT_OF(allowed) && strcmp(name, allowed[place]) != 0) {
+            place++;
+        }
+        if (place == COUNT_OF(allowed)) {
+            return problem_set(call->problem, "--%s is for a deployment, and --agent starts none", name);
+        }
+    }
+    return true;
+}
+
+static const link_planned_agent_t *find_agent(call_t *call, const link_prepared_t *prepared)
+{
+    suggestion_t meant = {.word = call_text(call, "agent")};
+    for (size_t i = 0; i < prepared->agents.count; i++) {
+        if (strcmp(prepared->agents.items[i].name, meant.word) == 0) {
+            return &prepared->agents.items[i];
+        }
+        suggestion_offer(&meant, prepared->agents.items[i].name);
+    }
+    problem_write(call->problem, "%s has no agent \"%s\"%s", call->operands[0], meant.word, suggestion_hint(&meant));
+    return NULL;
+}
+
+/* A COMMAND runs here, and the agent's own where its scenario was. */
+static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_t *out)
+{
+    const link_planned_agent_t *agent = find_agent(call, prepared);
+    if (!agent) {
+        return false;
+    }
+    if (call->rest[0]) {
+        out->words = call->rest;
+        return programs_agent(call->arena, "", "", (const char *const *)call->rest, 1, ".", call->problem) != NULL;
+    }
+    out->folder = agent->command.count > 0 ? prepared->folder : NULL;
+    out->words = programs_agent(call->arena, prepared->world, agent->role, agent->command.items, agent->command.count,
+                                prepared->folder, call->problem);
+    return out->words || problem_prefix(call->problem, "give a COMMAND for %s after --: ", agent->name);
+}
+
+static pid_t start_prompter(call_t *call, const link_prepared_t *prepared, const char *const *variables, int verdict)
+{
+    const char *words[] = {programs_environment(call->arena), "solo", call->operands[0], call_text(call, "ticks"),
+                           NULL};
+    int checkpoint = memfd_create("checkpoint", MFD_CLOEXEC);
+    pid_t pid = -1;
+    if (checkpoint >= 0 && file_write_all(checkpoint, prepared->checkpoint)) {
+        pid = spawn_process(
+            (spawn_t){.words = (char **)words, .variables = variables, .output = verdict, .link = checkpoint});
+    }
+    close(checkpoint);
+    return pid;
+}
+
+static void show_summary(buffer_t *out, const value_t *summary)
+{
+    buffer_format(out, "%s answers as in the trace: %" PRId64 " turns, up to tick %" PRId64 "\n",
+                  value_text_or(value_get(summary, "agent"), ""), value_int_or(value_get(summary, "turns"), 0),
+                  value_int_or(value_get(summary, "ticks"), 0));
+}
+
+/* At once, since a debugger may stay open for long. Whatever a world has printed comes before the last line. */
+static int announce(call_t *call, int verdict, int ending)
+{
+    buffer_t said = {0};
+    int status = WIFEXITED(ending) && WEXITSTATUS(ending) <= EXIT_BAD_INPUT ? WEXITSTATUS(ending) : EXIT_FAILED;
+    file_read(arena_format(call->arena, "/proc/self/fd/%d", verdict), VERDICT_MAX_BYTES, &said, call->problem);
+    const char *text = buffer_text(&said);
+    const char *last = strrchr(text, '\n');
+    value_t summary;
+    if (status == EXIT_DONE) {
+        bool is_read = json_read(call->arena, last ? last + 1 : text, &summary, call->problem);
+        status = is_read ? present_result(call, &summary, show_summary) : EXIT_FAILED;
+    } else if (WIFSIGNALED(ending) && WTERMSIG(ending) == SIGTERM) {
+        present_note("%s: its program ended before it joined", call_text(call, "agent"));
+    } else if (WIFSIGNALED(ending)) {
+        present_note("%sthe replay ended abnormally: %s", text, strsignal(WTERMSIG(ending)));
+    } else {
+        fputs(text, stderr);
+    }
+    buffer_release(&said);
+    return status;
+}
+
+static int see_through(call_t *call, pid_t prompter, pid_t agent, int verdict)
+{
+    int status = EXIT_FAILED;
+    int ending = 0;
+    for (pid_t ended = 0; (ended = wait(&ending)) > 0;) {
+        if (ended == prompter) {
+            prompter = 0;
+            status = announce(call, verdict, ending);
+            if (agent && status != EXIT_DONE && (!WIFEXITED(ending) || status == EXIT_BAD_INPUT)) {
+                kill(agent, SIGTERM); /* nobody may have told it that all is over */
+            }
+        } else if (ended == agent) {
+            agent = 0;
+            if (prompter && WIFSIGNALED(ending)) {
+                present_note("%s: %s", call_text(call, "agent"), strsignal(WTERMSIG(ending)));
+            }
+            if (prompter) {
+                kill(prompter, SIGTERM);
+            }
+        }
+    }
+    return status;
+}
+
+int replay_solo(call_t *call)
+{
+    if (!check_flags(call) || !call_int(call, "ticks", 0, INT64_MAX, &(int64_t){0})) {
+        return EXIT_BAD_INPUT;
+    }
+    const link_prepared_t *prepared = NULL;
+    int status = programs_prepare_file(call, "trace", call->operands[0], &prepared);
+    spawn_t program = {.in_foreground = true};
+    if (status != EXIT_DONE || !choose_program(call, prepared, &program)) {
+        return status != EXIT_DONE ? status : EXIT_BAD_INPUT;
+    }
+    token_t token = token_new();
+    contact_t contact = {.endpoint = arena_format(call->arena, "ipc://@muster-%s", token_new().text)};
+    link_start_t order = {.agent = call_text(call, "agent"), .token = token.text};
+    program.variables = contact_variables(call->arena, &contact, &order);
+    int verdict = memfd_create("verdict", MFD_CLOEXEC);
+    pid_t prompter = verdict >= 0 ? start_prompter(call, prepared, program.variables, verdict) : -1;
+    signal(SIGINT, SIG_IGN); /* Ctrl-C is the agent's, or its debugger's */
+    pid_t agent = prompter > 0 ? spawn_process(program) : -1;
+    if (agent < 0) {
+        return call_fail(call, EXIT_FAILED, "cannot start %s: %s", program.words[0], strerror(errno));
+    }
+    return see_through(call, prompter, agent, verdict);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "launch/cli/command.h"
+
+/* `muster replay TRACE --agent NAME`. Returns an exit status. */
+int replay_solo(call_t *call);
