@@ -57,6 +57,11 @@ const char *programs_viewer_page(arena_t *arena)
     return beside_command(arena, "share/muster/viewer");
 }
 
+const char *programs_shared(arena_t *arena, const char *path)
+{
+    return beside_command(arena, path_join(arena, "share/muster", path));
+}
+
 const char *programs_python_path(arena_t *arena)
 {
     const char *own = beside_command(arena, "share/muster/python");

@@ -8,6 +8,7 @@ const char *programs_muster(arena_t *arena);
 const char *programs_study(arena_t *arena);
 const char *programs_environment(arena_t *arena);
 const char *programs_viewer_page(arena_t *arena);
+const char *programs_shared(arena_t *arena, const char *path);
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 
 /* The caller's PYTHONPATH, followed by the folder that holds the Python package. */

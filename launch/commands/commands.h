@@ -2,7 +2,7 @@
 
 #include "launch/cli/command.h"
 
-extern const command_t run_command, check_command;
+extern const command_t run_command, check_command, new_command;
 extern const command_t ps_command, status_command, inspect_command, logs_command;
 extern const command_t kill_command, restart_command, set_command, send_command;
 extern const command_t pause_command, resume_command, step_command, speed_command, stop_command, snapshot_command;

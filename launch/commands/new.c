@@ -1,0 +1,176 @@
+#include "commands.h"
+#include "common/alloc.h"
+#include "common/file.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A template has this in strings only, never in an identifier, so a keyword or a leading digit does no harm. */
+#define PLACEHOLDER "my-project"
+#define CMAKE_STEPS "  cmake -B build && cmake --build build\n  (cd build && ctest)\n"
+
+enum { LONGEST_NAME = 48, TEMPLATE_MAX_BYTES = 1 << 20 };
+
+typedef struct {
+    const char *kind;
+    const char *language;
+    const char *folder;
+    const char *steps;
+} template_t;
+
+static const template_t templates[] = {
+    {"agent", "c", "agent-c", CMAKE_STEPS},
+    {"agent", "python", "agent-python", "  python3 -m pytest\n"},
+    {"world", "c", "world", CMAKE_STEPS},
+};
+
+static const template_t *choose_template(call_t *call)
+{
+    const char *kind = call->operands[0];
+    const char *language = call_has(call, "lang") ? call_text(call, "lang") : "c";
+    for (size_t i = 0; i < COUNT_OF(templates); i++) {
+        if (strcmp(kind, templates[i].kind) == 0 && strcasecmp(language, templates[i].language) == 0) {
+            return &templates[i];
+        }
+    }
+    if (strcmp(kind, "agent") == 0) {
+        problem_write(call->problem, "--lang: expected c or python, not \"%s\"", language);
+    } else if (strcmp(kind, "world") == 0) {
+        problem_write(call->problem, "a world is written in C; leave out --lang");
+    } else {
+        problem_write(call->problem, "expected \"agent\" or \"world\", not \"%s\"", kind);
+    }
+    return NULL;
+}
+
+static const char *in_lower_case(arena_t *arena, const char *name)
+{
+    char *lower = arena_string(arena, name);
+    for (char *c = lower; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return lower;
+}
+
+static bool check_name(call_t *call, const template_t *template, const char *name)
+{
+    if (!name_is_valid(name) || strlen(name) > LONGEST_NAME) {
+        return problem_set(call->problem, "\"%s\" is no name; use up to %d ASCII letters, digits, \"-\" and \"_\"",
+                           name, LONGEST_NAME);
+    }
+    const char *lower = in_lower_case(call->arena, name);
+    bool is_taken =
+        strcmp(template->kind, "world") == 0
+            ? access(programs_shared(call->arena, arena_format(call->arena, "scenarios/%s.yaml", lower)), F_OK) == 0
+            : !strcmp(lower, ENVIRONMENT_NAME) || !strcmp(lower, USER_NAME) || !strcmp(lower, "all");
+    return !is_taken || problem_set(call->problem, "Muster itself uses the name \"%s\"; choose another, such as my-%s",
+                                    lower, lower);
+}
+
+static bool copy_renamed(const char *from, const char *to, const char *name, problem_t *problem)
+{
+    buffer_t original = {0};
+    buffer_t copy = {0};
+    bool copied = file_read(from, TEMPLATE_MAX_BYTES, &original, problem);
+    const char *rest = buffer_text(&original);
+    for (const char *found = NULL; (found = strstr(rest, PLACEHOLDER)); rest = found + strlen(PLACEHOLDER)) {
+        buffer_append(&copy, rest, (size_t)(found - rest));
+        buffer_add(&copy, name);
+    }
+    buffer_add(&copy, rest);
+    copied = copied && file_replace(to, buffer_bytes(&copy), FILE_SCRATCH, problem);
+    buffer_release(&original);
+    buffer_release(&copy);
+    return copied;
+}
+
+static int is_file(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, "__pycache__") != 0;
+}
+
+/* Leaves nothing behind if it fails. */
+static bool fill_folder(call_t *call, const template_t *template, const char *folder)
+{
+    arena_t *arena = call->arena;
+    const char *source = path_join(arena, programs_shared(arena, "templates"), template->folder);
+    struct dirent **entries = NULL;
+    int count = scandir(source, &entries, is_file, alphasort);
+    bool filled = count >= 0 || problem_set(call->problem, "cannot read %s: %s", source, strerror(errno));
+    for (int i = 0; filled && i < count; i++) {
+        filled =
+            copy_renamed(path_join(arena, source, entries[i]->d_name), path_join(arena, folder, entries[i]->d_name),
+                         in_lower_case(arena, folder), call->problem);
+    }
+    for (int i = 0; i < count; i++) {
+        if (!filled) {
+            unlink(path_join(arena, folder, entries[i]->d_name));
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    if (!filled) {
+        rmdir(folder);
+    }
+    return filled;
+}
+
+/* CMake and the Python tests find Muster through the PATH. */
+static void add_path_step(arena_t *arena, buffer_t *out)
+{
+    const char *own = programs_muster(arena);
+    const char *search = getenv("PATH");
+    for (char *rest = arena_string(arena, search ? search : ""); rest;) {
+        char *found = realpath(path_join(arena, strsep(&rest, ":"), "muster"), NULL);
+        bool is_own = found && strcmp(found, own) == 0;
+        free(found);
+        if (is_own) {
+            return;
+        }
+    }
+    buffer_add(out, "  export PATH='");
+    for (const char *c = path_folder(arena, own); *c; c++) {
+        buffer_format(out, *c == '\'' ? "'\\%c'" : "%c", *c);
+    }
+    buffer_add(out, "':\"$PATH\"\n");
+}
+
+static int new_project(call_t *call)
+{
+    const char *name = call->operands[1];
+    const template_t *template = choose_template(call);
+    if (!template || !check_name(call, template, name)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (mkdir(name, 0777) != 0) {
+        return errno == EEXIST ? call_fail(call, EXIT_BAD_INPUT, "%s exists already; choose another name", name)
+                               : call_fail(call, EXIT_FAILED, "cannot make the folder %s: %s", name, strerror(errno));
+    }
+    if (!fill_folder(call, template, name)) {
+        return EXIT_FAILED;
+    }
+    buffer_t out = {0};
+    buffer_format(&out, "Wrote %s/. To test it and run it:\n\n", name);
+    add_path_step(call->arena, &out);
+    buffer_format(&out, "  cd %s\n%s  muster run scenario.yaml --view\n", name, template->steps);
+    return present_print(call, &out);
+}
+
+const command_t new_command = {
+    .name = "new",
+    .operands = "agent|world NAME",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "Write a small working project into the new folder NAME",
+    .details = "It has an ontology file, a scenario, a test and a README. The agent or world is NAME in lower case.",
+    .example = "muster new agent scout --lang python",
+    .flags = (const flag_t[]){{"lang", "LANGUAGE", "For an agent: c (the default) or python"}, {0}},
+    .run = new_project,
+};

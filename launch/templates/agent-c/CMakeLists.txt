@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.18)
+set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "")
+project(my-project LANGUAGES C)
+find_package(Muster REQUIRED)
+
+muster_concepts(greetings greetings.yaml)
+muster_concepts(mind mind.yaml USES agenda)
+
+add_library(role STATIC role.c)
+target_link_libraries(role PUBLIC greetings mind Muster::agent)
+
+add_executable(agent main.c)
+target_link_libraries(agent PRIVATE role)
+
+enable_testing()
+add_executable(role_test role_test.c)
+target_link_libraries(role_test PRIVATE role)
+add_test(NAME role COMMAND role_test)

@@ -1,0 +1,6 @@
+#include "role.h"
+
+int main(void)
+{
+    return muster_main(&role);
+}

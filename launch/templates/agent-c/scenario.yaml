@@ -1,0 +1,9 @@
+version: 1
+world: empty
+ontologies: [greetings.yaml]
+agents:
+  "my-project":
+    role: "my-project"
+    count: 3
+    command: [build/agent]
+    settings: {every: 10}

@@ -1,0 +1,98 @@
+"""The projects that `muster new` writes, built and run against an install as their README says."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import urllib.request
+
+import pytest
+from harness import until
+
+
+def shell(muster, script):
+    """Runs commands with the Python of these tests, and with no Muster on the PATH."""
+    (tools := muster.folder / "tools").mkdir(exist_ok=True)
+    muster.write("tools/python3", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
+    env = {**muster.env, "PATH": f"{tools}:{os.defpath}", "PYTHONPATH": ""}
+    done = subprocess.run(["sh", "-ec", script], cwd=muster.folder, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def follow_the_steps(muster, prefix, *words):
+    """Makes a project, and types what the command prints, but with a short run. Returns the output and the summary."""
+    printed = shell(muster, shlex.join([str(prefix / "bin/muster"), "new", *words]))
+    steps = printed.split("\n\n")[1].replace("--view", "--fast --ticks 100 --json")
+    output = shell(muster, steps)
+    return output, json.loads(output.splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "passed"), [("2nd-Int", "c", "100% tests passed"), ("muster", "python", "2 passed")]
+)
+def test_an_agent_builds_passes_its_tests_and_runs(muster, prefix, name, language, passed):
+    output, summary = follow_the_steps(muster, prefix, "agent", name, "--lang", language)
+    assert passed in output
+    agents, rounds_of_greetings = 3, len(range(10, 100, 10))
+    assert summary["metrics"]["reports"] == {"greetings": agents * (agents - 1) * rounds_of_greetings}
+    assert (summary["restarts"], summary["agents_down"]) == (0, [])
+
+
+def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix):
+    output, summary = follow_the_steps(muster, prefix, "world", "while")
+    assert "100% tests passed" in output
+    assert summary["metrics"]["eaten"] > 0
+
+    run = muster.start_run("while/scenario.yaml", "--record", "run.trace", "--view", "--port", 0)
+    url = until(lambda: re.search(r"(http://[^/]+)\S*=(\w+)", run.stderr + run.stdout), "the viewer's URL")
+    request = urllib.request.Request(f"{url[1]}/api/run", headers={"X-Muster-Token": url[2]})
+    with urllib.request.urlopen(request) as page:
+        looks = json.load(page)["scenery"]["looks"]
+    assert {entity["kind"] for entity in muster.json("status")["entities"]} == set(looks) == {"forager", "berry"}
+    for victim in ("red", "environment"):
+        muster("step", 30)
+        muster.kill_9(victim)
+    muster("snapshot", "run.snapshot")
+    muster("step", 40)
+    assert muster.json("stop")["digest"] == summary["digest"]
+    run.finish()
+    assert muster.json("run", "--from", "run.snapshot", "--fast", "--ticks", 100)["digest"] == summary["digest"]
+    assert muster.json("replay", "run.trace")["digest"] == summary["digest"]
+    assert muster.json("replay", "run.trace", "--agent", "blue")["ticks"] == 100
+
+
+@pytest.mark.parametrize("name", ["class", "ping", "true", "007", "null", "Scout_2", "x" * 48])
+def test_an_awkward_name_makes_a_valid_scenario(muster, name):
+    muster("new", "agent", name, "--lang", "python")
+    agents = muster.json("check", f"{name}/scenario.yaml")["agents"]
+    assert {key: entry["role"] for key, entry in agents.items()} == {name.lower(): name.lower()}
+    assert not any("my-project" in file.read_text() for file in (muster.folder / name).iterdir())
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("agent", "a b"), "is no name; use up to 48"),
+        (("agent", "../up"), "is no name"),
+        (("agent", "x" * 49), "is no name"),
+        (("agent", "User"), "such as my-user"),
+        (("world", "billiards"), "such as my-billiards"),
+        (("world", "w", "--lang", "python"), "a world is written in C"),
+        (("agent", "a", "--lang", "java"), "expected c or python"),
+        (("robot", "a"), 'expected "agent" or "world"'),
+    ],
+)
+def test_what_cannot_work_is_refused_and_nothing_is_written(muster, words, cause):
+    [line] = muster("new", *words, status=2).stderr.splitlines()
+    assert cause in line
+    assert list(muster.folder.iterdir()) == []
+
+
+def test_nothing_is_overwritten(muster):
+    (muster.folder / "scout").mkdir()
+    mine = muster.write("scout/README.md", "mine")
+    assert "scout exists already" in muster("new", "agent", "scout", status=2).stderr
+    assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "mine"
