@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from harness import BUILD, MAPS, MUSTER, ROOT
+from harness import BUILD, MAPS, MUSTER, ROOT, SANITIZED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -25,11 +25,15 @@ def with_marks(page):
 
 @pytest.mark.parametrize("page", [with_marks(page) for page in PAGES if blocks(page, "console")])
 def test_each_console_example_prints_what_it_shows(muster, page):
-    for source in blocks(page, "python"):
-        muster.write(re.match(r"# (\S+\.py):", source)[1], source)
+    if SANITIZED and "cmake --build" in "".join(blocks(page, "console")):
+        pytest.skip("a sanitizer build is not for building against")
+    for source in blocks(page, "(?:python|c|cmake|yaml)"):
+        if named := re.match(r"(?:#|//) (\S+\.\w+):", source):
+            muster.write(named[1], source)
     muster.write("python3", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
     env = {**muster.env, "PATH": f"{muster.folder}:{MUSTER.parent}:{muster.env['PATH']}"}
     env["PYTHONPATH"] = str(BUILD / "share/muster/python")
+    env["PKG_CONFIG_PATH"] = str(BUILD / "lib/pkgconfig")
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M):
         printed = muster.spawn(["bash", "-o", "pipefail", "-c", command], env=env).finish().stdout
         assert not shown or re.fullmatch(pattern_for(shown), printed.strip(), re.S), f"{command}\n{printed}"
