@@ -7,8 +7,8 @@ const char *yaml_paste_mishap(bytes_t text, size_t line_index)
     size_t line = 0;
     for (size_t at = 0; at < text.size && line <= line_index; at++) {
         bytes_t rest = {text.data + at, text.size - at};
-        if (line + 1 >= line_index && rest.size >= 3 && memcmp(rest.data, ":\xc2\xa0", 3) == 0) {
-            return "a no-break space follows a colon, here or on the line above; type a plain space";
+        if (rest.size >= 3 && memcmp(rest.data, ":\xc2\xa0", 3) == 0) {
+            return "a no-break space follows a colon, here or further up; type a plain space";
         }
         if (line == line_index && rest.size >= 3 && memcmp(rest.data, "```", 3) == 0) {
             return "remove the Markdown fence, ```";

@@ -115,6 +115,7 @@ END_TEST
 
 START_TEST(syntax_error_names_its_line)
 {
+    assert_refused("a:\xc2\xa0x\n\nb: 2\n", "f:3: bad YAML: a no-break space follows a colon");
     assert_refused("a: 1\nb: c: d\n", "f:2: bad YAML");
     assert_refused("a: 1\nb: \x01\n", "f:2: bad YAML");
     assert_refused("a: 1\nb: [1,\n  2\nc: 3\n", "that starts on line 2");
