@@ -30,6 +30,17 @@ def follow_the_steps(muster, prefix, *words):
     return output, json.loads(output.splitlines()[-1])
 
 
+def add_a_field_and_restart(muster, name):
+    muster.start_run(f"{name}/scenario.yaml")
+    muster("step", 11)
+    mind = muster.folder / name / "mind.yaml"
+    mind.write_text(mind.read_text().replace("visitors: int", "mood: {type: int, default: 7}\n      visitors: int"))
+    shell(muster, f"cmake --build {name}/build --target agent")
+    muster("restart", f"{name.lower()}-1")
+    muster("step", 10)
+    return muster.json("inspect", f"{name.lower()}-1")["memory"]
+
+
 @pytest.mark.parametrize(
     ("name", "language", "passed"), [("2nd-Int", "c", "100% tests passed"), ("muster", "python", "2 passed")]
 )
@@ -39,6 +50,10 @@ def test_an_agent_builds_passes_its_tests_and_runs(muster, prefix, name, languag
     agents, rounds_of_greetings = 3, len(range(10, 100, 10))
     assert summary["metrics"]["reports"] == {"greetings": agents * (agents - 1) * rounds_of_greetings}
     assert (summary["restarts"], summary["agents_down"]) == (0, [])
+    if language == "c":
+        memory = add_a_field_and_restart(muster, name)
+        assert (memory["mood"], memory["visitors"]) == (7, (agents - 1) * 2)
+        assert len({tuple(entity["position"]) for entity in muster.json("status")["entities"]}) == agents
 
 
 def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix):

@@ -140,7 +140,7 @@ static scenery_t scenery(void *world, arena_t *scratch)
                              {.shape = SHAPE_SPHERE, .size = {0.6, 0.6, 0.6}, .has_colour = true, .colour = 0xC2185B}};
     const meadow_settings_t *settings = ((meadow_t *)world)->setup->settings;
     mesh_t *grass = ARENA_NEW(scratch, mesh_t, 1);
-    *grass = (mesh_t){.points = {ARENA_NEW(scratch, vec3_t, SIDES), SIDES}, .has_colour = true, .colour = 0x7CB342};
+    *grass = (mesh_t){.points = {ARENA_NEW(scratch, vec3_t, SIDES), SIDES}, .has_colour = true, .colour = 0x3F6B3A};
     grass->triangles.items = arena_array(scratch, SIDES, 3 * sizeof(int64_t));
     for (int64_t i = 0; i < SIDES; i++) {
         grass->points.items[i] = vec2_raise(vec2_polar(2 * M_PI * (double)i / SIDES, settings->radius + 1), 0);
