@@ -59,6 +59,7 @@ typedef struct {
     turn_state_t turn;
     size_t inbox_count; /* the oldest mail, fixed when the round opens */
     bool woken;
+    bool outbox_skimmed; /* or tried, which takes room until the round ends and so is done once */
     response_t answer;
     uint64_t stem; /* of its turns' random keys */
 

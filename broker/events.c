@@ -94,7 +94,7 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
     } else if (event->restart) {
         restart_member(self, cast_index(&plan->cast, event->restart), event->fresh);
     } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
-        post_draft(self, NOBODY, &message);
+        post_drafts(self, NOBODY, &message, 1);
     } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
         announce_revision(self);
     } else {

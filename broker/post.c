@@ -29,22 +29,33 @@ typedef struct {
     size_t count;
 } route_t;
 
-static route_t find_route(broker_t *self, const message_t *message, size_t sender)
+/* What a receiver stands for. */
+typedef struct {
+    bool is_environment;
+    bool is_group;
+    size_t member; /* NOBODY unless it is an agent's name */
+} address_t;
+
+static address_t look_up(const broker_t *self, const char *receiver)
+{
+    if (strcmp(receiver, ENVIRONMENT_NAME) == 0) {
+        return (address_t){.is_environment = true, .member = NOBODY};
+    }
+    size_t member = cast_index(&self->plan->cast, receiver);
+    return (address_t){.is_group = member == NOBODY && address_is_group(receiver), .member = member};
+}
+
+/* A route to one agent lies in `single`. */
+static route_t find_route(broker_t *self, const message_t *message, size_t sender, address_t address, leg_t *single)
 {
     const cast_t *cast = &self->plan->cast;
-    if (strcmp(message->receiver, ENVIRONMENT_NAME) == 0) {
-        return (route_t){0};
-    }
-    bool to_group = address_is_group(message->receiver);
-    route_t route = {ARENA_NEW(&self->scratch, leg_t, to_group ? cast->count : 1), 0};
-    for (size_t i = 0; to_group && i < cast->count; i++) {
+    *single = (leg_t){address.member, 0};
+    route_t route = {address.is_group ? ARENA_NEW(&self->scratch, leg_t, cast->count) : single,
+                     address.member != NOBODY};
+    for (size_t i = 0; address.is_group && i < cast->count; i++) {
         if (i != sender && !self->members[i].down && actor_answers_to(&cast->actors[i], message->receiver)) {
             route.legs[route.count++].receiver = i;
         }
-    }
-    if (!to_group) {
-        route.legs[0].receiver = cast_index(cast, message->receiver);
-        route.count = route.legs[0].receiver != NOBODY;
     }
     for (size_t i = 0; sender != NOBODY && i < route.count; i++) {
         route.legs[i].delay = radio_delay(self, message->id, sender, route.legs[i].receiver);
@@ -144,7 +155,9 @@ static void post_along(broker_t *self, message_t *message, route_t route, bool p
 static void post_with_notes(broker_t *self, const message_t *draft, value_t notes)
 {
     message_t message = *draft;
-    post_along(self, &message, find_route(self, &message, NOBODY), false, notes);
+    leg_t single;
+    route_t route = find_route(self, &message, NOBODY, look_up(self, message.receiver), &single);
+    post_along(self, &message, route, false, notes);
 }
 
 void post_from_environment(broker_t *self, const message_t *draft)
@@ -192,11 +205,12 @@ void post_deliver(broker_t *self, const message_t *message, size_t receiver, env
     }
 }
 
-static void post(broker_t *self, message_t *message, size_t sender)
+static void post(broker_t *self, message_t *message, size_t sender, address_t address)
 {
     const plan_t *plan = self->plan;
     stamp(self, message);
-    route_t route = find_route(self, message, sender);
+    leg_t single;
+    route_t route = find_route(self, message, sender, address, &single);
     envelope_t *envelope = seal(self, message, route, false, (value_t){0});
     for (size_t i = 0; i < route.count; i++) {
         leg_t leg = route.legs[i];
@@ -210,7 +224,7 @@ static void post(broker_t *self, message_t *message, size_t sender)
     }
     envelope_drop(envelope);
     problem_t problem;
-    if (strcmp(message->receiver, ENVIRONMENT_NAME) == 0) {
+    if (address.is_environment) {
         services_handle(self, sender, message);
     } else if (route.count == 0 && !check_receiver(plan, message->receiver, &problem)) {
         post_error(self, message, MUSTER_FAILURE, problem.text);
@@ -264,7 +278,7 @@ void post_outbox(broker_t *self, size_t sender, const value_t *outbox)
         message_t message = blank;
         if (read_outgoing(self, &outbox->items[taken], &message, &problem)) {
             value_fits(&message.fields, 2 * TYPE_MAX_DEPTH, &budget);
-            post(self, &message, sender);
+            post(self, &message, sender, look_up(self, message.receiver));
         } else {
             reject(self, &message, &outbox->items[taken], problem.text);
         }
@@ -288,9 +302,15 @@ bool post_check_injection(const plan_t *plan, arena_t *arena, const injection_t 
            check_receiver(plan, injection->to, problem) && check_content(plan, arena, out, problem);
 }
 
-void post_draft(broker_t *self, size_t sender, const message_t *draft)
+void post_drafts(broker_t *self, size_t sender, const message_t *drafts, size_t count)
 {
-    message_t message = *draft;
-    message.sender = sender == NOBODY ? USER_NAME : broker_name(self, sender);
-    post(self, &message, sender);
+    address_t address = {0};
+    for (size_t i = 0; i < count; i++) {
+        message_t message = drafts[i];
+        message.sender = sender == NOBODY ? USER_NAME : broker_name(self, sender);
+        if (i == 0 || message.receiver != drafts[i - 1].receiver) { /* a burst shares the very string */
+            address = look_up(self, message.receiver);
+        }
+        post(self, &message, sender, address);
+    }
 }

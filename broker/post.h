@@ -15,8 +15,8 @@ void post_percept(broker_t *self, size_t receiver, content_t percept);
 bool post_check_injection(const plan_t *plan, arena_t *arena, const injection_t *injection, message_t *out,
                           problem_t *problem);
 
-/* Posts a message that has been checked. The user's has NOBODY as its sender. */
-void post_draft(broker_t *self, size_t sender, const message_t *draft);
+/* Posts messages that have been checked. The user's have NOBODY as their sender. */
+void post_drafts(broker_t *self, size_t sender, const message_t *drafts, size_t count);
 
 /* Puts an agent's mail in a mailbox, or tells its sender that there was no room. */
 void post_deliver(broker_t *self, const message_t *message, size_t receiver, envelope_t *envelope);

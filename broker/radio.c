@@ -34,6 +34,9 @@ int64_t radio_delay(const broker_t *self, int64_t id, size_t sender, size_t rece
     if (sender == receiver) {
         return 0;
     }
+    if (scenario->radio.loss == 0 && scenario->radio.jitter_ticks == 0) {
+        return are_parted(self, sender, receiver) ? RADIO_LOST : scenario->radio.delay_ticks;
+    }
     random_t random = {.key = random_key(scenario->seed, "environment.radio", id, (int64_t)receiver)};
     if (random_unit(&random) < scenario->radio.loss || are_parted(self, sender, receiver)) {
         return RADIO_LOST;

@@ -30,6 +30,7 @@ static void open_round(broker_t *self)
         member_t *member = &self->members[self->called[i]];
         if (!member->down && (member->woken || member->mailbox.count > 0)) {
             member->turn = TURN_AWAITED;
+            member->outbox_skimmed = false;
             member->inbox_count = member->mailbox.count;
             self->called[self->called_count++] = self->called[i];
         }
@@ -116,9 +117,7 @@ static void commit(broker_t *self, size_t index)
     if (answer->outbox) {
         post_outbox(self, index, answer->outbox);
     }
-    for (size_t i = 0; i < answer->draft_count; i++) {
-        post_draft(self, index, &answer->drafts[i]);
-    }
+    post_drafts(self, index, answer->drafts, answer->draft_count);
 }
 
 static void step_world(broker_t *self)

@@ -82,15 +82,24 @@ const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem
     return done;
 }
 
-static bool skim_draft(const broker_t *self, size_t index, skim_t *skim, const wire_outgoing_t *outgoing,
-                       message_t *out)
+typedef struct {
+    broker_t *broker;
+    size_t member;
+    int64_t epoch;
+    skim_t skim;
+    response_t *response;
+    bytes_t heading; /* what came before the content of the last message, */
+    bytes_t ending;  /* and after it */
+} outbox_reader_t;
+
+static bool check_draft(outbox_reader_t *self, const wire_outgoing_t *outgoing, message_t *out)
 {
     problem_t unused;
     if (!performative_parse(outgoing->performative, &out->performative, &unused) ||
-        (outgoing->sender && strcmp(outgoing->sender, broker_name(self, index)) != 0)) {
+        (outgoing->sender && strcmp(outgoing->sender, broker_name(self->broker, self->member)) != 0)) {
         return false;
     }
-    const type_t *concept = ontology_find(&self->plan->ontology, outgoing->subject);
+    const type_t *concept = ontology_find(&self->broker->plan->ontology, outgoing->subject);
     if (!concept || !type_carried_by(concept, out->performative)) {
         return false;
     }
@@ -98,28 +107,64 @@ static bool skim_draft(const broker_t *self, size_t index, skim_t *skim, const w
     out->conversation = outgoing->conversation;
     out->in_reply_to = outgoing->in_reply_to;
     out->subject = outgoing->subject;
-    out->content = (content_t){concept, skim_content(skim, concept, skim_part(&outgoing->content, SKIM_EMPTY_MAP))};
+    out->content =
+        (content_t){concept, skim_content(&self->skim, concept, skim_part(&outgoing->content, SKIM_EMPTY_MAP))};
     return out->content.data != NULL;
 }
 
-static bool skim_outbox(const broker_t *self, size_t index, skim_t *skim, bytes_t encoded, response_t *out)
+static bool skim_draft(outbox_reader_t *self, cursor_t *cursor, message_t *out)
 {
-    const type_t list = {.kind = TYPE_LIST,
-                         .size = sizeof(collection_t),
-                         .max = (double)self->plan->scenario->limits.outbox,
-                         .item = WIRE_OUTGOING_TYPE};
-    const collection_t *outbox = skim_wrapping(skim, &list, encoded);
-    if (!outbox) {
+    const unsigned char *start = cursor->next;
+    const wire_outgoing_t *outgoing = skim_next_wrapping(&self->skim, WIRE_OUTGOING_TYPE, cursor);
+    self->heading = (bytes_t){0};
+    if (outgoing && outgoing->content.kind == VALUE_BYTES) {
+        self->heading = bytes_between(start, outgoing->content.text);
+        self->ending = bytes_between(outgoing->content.text + outgoing->content.count, cursor->next);
+    }
+    return outgoing && check_draft(self, outgoing, out);
+}
+
+/* In a burst a message differs from the one before it in its content alone, and the same bytes pass the same checks. */
+static bool skim_repeat(outbox_reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
+{
+    cursor_t rest = *cursor;
+    if (self->heading.size == 0 || !cursor_take_these(&rest, self->heading)) {
         return false;
     }
-    message_t *drafts = ARENA_NEW(skim->arena, message_t, outbox->count);
-    for (size_t i = 0; i < outbox->count; i++) {
-        if (!skim_draft(self, index, skim, (const wire_outgoing_t *)outbox->items + i, &drafts[i])) {
+    const void *content = skim_next_content(&self->skim, before->content.type, &rest);
+    if (!content || !cursor_take_these(&rest, self->ending)) {
+        return false;
+    }
+    *out = *before;
+    out->content.data = content;
+    *cursor = rest;
+    return true;
+}
+
+static bool is_for_this_turn(const outbox_reader_t *self, const wire_done_t *done)
+{
+    return done->epoch == self->epoch && done->tick == self->broker->tick && done->round == self->broker->round;
+}
+
+static bool skim_outbox(void *context, const void *done, size_t count, cursor_t *cursor)
+{
+    outbox_reader_t *self = context;
+    member_t *member = &self->broker->members[self->member];
+    self->skim.budget -= (long)(count * (sizeof(wire_outgoing_t) / sizeof(double) + 1));
+    if (!is_for_this_turn(self, done) || member->outbox_skimmed || self->skim.budget < 0 ||
+        count > (size_t)self->broker->plan->scenario->limits.outbox) {
+        return false;
+    }
+    member->outbox_skimmed = true;
+    message_t *drafts = ARENA_NEW(self->skim.arena, message_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!(i > 0 && skim_repeat(self, cursor, &drafts[i - 1], &drafts[i])) &&
+            !skim_draft(self, cursor, &drafts[i])) {
             return false;
         }
     }
-    out->drafts = drafts;
-    out->draft_count = outbox->count;
+    self->response->drafts = drafts;
+    self->response->draft_count = count;
     return true;
 }
 
@@ -137,12 +182,15 @@ bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encode
     /* A peer can repeat a stale frame without end, so that must take no room for the rest of the round. */
     arena_reset(&self->glance);
     skim_t skim = skim_checking(&self->glance);
-    const wire_done_t *done = encoded.size <= FRAME_MAX_BYTES ? skim_frame(&skim, WIRE_DONE_TYPE, encoded) : NULL;
-    if (!done || done->epoch != epoch || done->tick != self->tick || done->round != self->round) {
+    *out = (response_t){0};
+    outbox_reader_t reader = {self, index, epoch, skim_checking(&self->scratch), out};
+    skim_detour_t detour = {offsetof(wire_done_t, outbox), skim_outbox, &reader};
+    const wire_done_t *done =
+        encoded.size <= FRAME_MAX_BYTES ? skim_frame_by(&skim, WIRE_DONE_TYPE, encoded, &detour) : NULL;
+    if (!done || !is_for_this_turn(&reader, done)) {
         return false;
     }
-    skim.arena = &self->scratch;
-    *out = (response_t){.has_wake = done->has_wake, .wake = done->wake};
-    return skim_outbox(self, index, &skim, skim_part(&done->outbox, SKIM_EMPTY_LIST), out) &&
-           (!done->has_memory || skim_memory(self, skim_part(&done->memory, SKIM_EMPTY_MAP), out));
+    out->has_wake = done->has_wake;
+    out->wake = done->wake;
+    return !done->has_memory || skim_memory(self, skim_part(&done->memory, SKIM_EMPTY_MAP), out);
 }

@@ -34,9 +34,21 @@ static size_t read_character(const char *text, size_t size, uint32_t *code)
     return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
 }
 
+/* Whether each of eight bytes is from 1 to 127. Taking 1 from a zero sets its top bit. */
+static bool are_eight_plain(const char *bytes)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+}
+
 bool text_is_valid(bytes_t text)
 {
-    for (size_t at = 0; at < text.size;) {
+    size_t at = 0;
+    while (text.size - at >= 8 && are_eight_plain(text.data + at)) {
+        at += 8;
+    }
+    while (at < text.size) {
         uint32_t code = (unsigned char)text.data[at];
         size_t length = code < 0x80 ? 1 : read_character(text.data + at, text.size - at, &code);
         if (length == 0 || code == 0) {

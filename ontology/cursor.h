@@ -20,6 +20,21 @@ static inline size_t cursor_left(const cursor_t *self)
     return (size_t)(self->end - self->next);
 }
 
+static inline bytes_t bytes_between(const void *start, const void *end)
+{
+    return (bytes_t){start, (size_t)((const char *)end - (const char *)start)};
+}
+
+/* Passes over `expected`, if just those bytes come next. */
+static inline bool cursor_take_these(cursor_t *self, bytes_t expected)
+{
+    if (cursor_left(self) < expected.size || memcmp(self->next, expected.data, expected.size) != 0) {
+        return false;
+    }
+    self->next += expected.size;
+    return true;
+}
+
 /* A big-endian number of 1, 2, 4 or 8 bytes. */
 static inline bool cursor_take_bits(cursor_t *self, size_t size, uint64_t *out)
 {

@@ -4,7 +4,6 @@
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
-#include "ontology/cursor.h"
 
 #include <math.h>
 
@@ -18,6 +17,7 @@ typedef struct {
     bool checks;
     bool is_wrapping;
     int depth;
+    const skim_detour_t *detour;
 } reader_t;
 
 static bool read_nested(reader_t *self, const type_t *type, const value_t *head, void *out);
@@ -105,7 +105,7 @@ static bool read_vec3(reader_t *self, const value_t *head, vec3_t *out)
 static bool leave_encoded(reader_t *self, const value_t *head, const unsigned char *start, value_t *out)
 {
     bool whole = self->is_wrapping && cursor_skip_items(&self->cursor, head);
-    *out = value_bytes((bytes_t){(const char *)start, (size_t)(self->cursor.next - start)});
+    *out = value_bytes(bytes_between(start, self->cursor.next));
     return whole;
 }
 
@@ -163,6 +163,16 @@ static bool fill_absent(reader_t *self, const type_t *type, uint64_t given, char
     return true;
 }
 
+__attribute__((always_inline)) static inline bool read_field(reader_t *self, const field_t *field, const value_t *head,
+                                                             const unsigned char *start, char *record)
+{
+    const skim_detour_t *detour = self->detour;
+    if (detour && self->depth == 1 && field->offset == detour->offset) {
+        return head->kind == VALUE_LIST && detour->read(detour->context, record, head->count, &self->cursor);
+    }
+    return read_part(self, field->type, head, start, record + field->offset);
+}
+
 static bool read_fields(reader_t *self, const type_t *type, size_t count, char *out)
 {
     uint64_t seen = 0;
@@ -186,8 +196,7 @@ static bool read_fields(reader_t *self, const type_t *type, size_t count, char *
         }
         const field_t *field = &type->fields[index];
         uint64_t bit = UINT64_C(1) << index;
-        if ((seen & bit) ||
-            (head.kind != VALUE_NIL && !read_part(self, field->type, &head, start, out + field->offset))) {
+        if ((seen & bit) || (head.kind != VALUE_NIL && !read_field(self, field, &head, start, out))) {
             return false;
         }
         if (head.kind != VALUE_NIL) {
@@ -289,33 +298,50 @@ bool skim_is_frame(const type_t *type, bytes_t encoded)
     return cursor_take(&cursor, &head) && take_name(&cursor, type, &head);
 }
 
-static void *read_whole(skim_t *skim, const type_t *type, bytes_t encoded, bool is_wrapping, bool is_frame)
+static void *read_new(reader_t *self, const type_t *type, const value_t *head)
 {
-    reader_t self = {cursor_over(encoded), skim, skim->checks, is_wrapping, 0};
+    void *out = type->size > 0 ? arena_array(self->skim->arena, 1, type->size) : NULL;
+    return out && read_nested(self, type, head, out) ? out : NULL;
+}
+
+static void *read_next(skim_t *skim, const type_t *type, cursor_t *cursor, bool is_wrapping)
+{
+    reader_t self = {*cursor, skim, skim->checks, is_wrapping};
     value_t head;
-    if (type->size == 0 || !cursor_take(&self.cursor, &head)) {
-        return NULL;
-    }
-    if (is_frame && !take_name(&self.cursor, type, &head)) {
-        return NULL;
-    }
-    void *out = arena_array(skim->arena, 1, type->size);
-    return read_nested(&self, type, &head, out) && cursor_left(&self.cursor) == 0 ? out : NULL;
+    void *out = cursor_take(&self.cursor, &head) ? read_new(&self, type, &head) : NULL;
+    cursor->next = self.cursor.next;
+    return out;
+}
+
+void *skim_next_content(skim_t *self, const type_t *type, cursor_t *cursor)
+{
+    return read_next(self, type, cursor, false);
+}
+
+void *skim_next_wrapping(skim_t *self, const type_t *type, cursor_t *cursor)
+{
+    return read_next(self, type, cursor, true);
 }
 
 void *skim_content(skim_t *self, const type_t *type, bytes_t encoded)
 {
-    return read_whole(self, type, encoded, false, false);
+    cursor_t cursor = cursor_over(encoded);
+    void *out = skim_next_content(self, type, &cursor);
+    return cursor_left(&cursor) == 0 ? out : NULL;
 }
 
-void *skim_wrapping(skim_t *self, const type_t *type, bytes_t encoded)
+void *skim_frame_by(skim_t *self, const type_t *type, bytes_t encoded, const skim_detour_t *detour)
 {
-    return read_whole(self, type, encoded, true, false);
+    reader_t reader = {cursor_over(encoded), self, self->checks, true, 0, detour};
+    value_t head;
+    bool is_named = cursor_take(&reader.cursor, &head) && take_name(&reader.cursor, type, &head);
+    void *out = is_named ? read_new(&reader, type, &head) : NULL;
+    return cursor_left(&reader.cursor) == 0 ? out : NULL;
 }
 
 void *skim_frame(skim_t *self, const type_t *type, bytes_t encoded)
 {
-    return read_whole(self, type, encoded, true, true);
+    return skim_frame_by(self, type, encoded, NULL);
 }
 
 void *skim_or_bind(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem)

@@ -3,6 +3,7 @@
  * struct, the long way gives the same one. */
 #pragma once
 
+#include "ontology/cursor.h"
 #include "ontology/type.h"
 
 /* One may serve several reads, which then share its budget. */
@@ -29,11 +30,22 @@ static inline skim_t skim_trusting(arena_t *arena)
 /* The struct borrows nothing from `encoded`. */
 void *skim_content(skim_t *self, const type_t *type, bytes_t encoded);
 
-/* These two read what is wrapped around a content. Each `any` that was sent is left as it is, unchecked, for
- * skim_part() to give. It and all bytes borrow from `encoded`. The second wants the frame's name under the first key.
- */
-void *skim_wrapping(skim_t *self, const type_t *type, bytes_t encoded);
+/* The same for what comes next. After NULL, the cursor is anywhere. */
+void *skim_next_content(skim_t *self, const type_t *type, cursor_t *cursor);
+
+/* Has the caller read the `count` items of the list in the frame's field at `offset`, which stays zeroed. `frame` has
+ * the fields that came before it. */
+typedef struct {
+    size_t offset;
+    bool (*read)(void *context, const void *frame, size_t count, cursor_t *cursor);
+    void *context;
+} skim_detour_t;
+
+/* These read what is wrapped around a content. Each `any` that was sent is left as it is, unchecked, for skim_part() to
+ * give. It and all bytes borrow from what is read. A frame must have its name under the first key. */
+void *skim_next_wrapping(skim_t *self, const type_t *type, cursor_t *cursor);
 void *skim_frame(skim_t *self, const type_t *type, bytes_t encoded);
+void *skim_frame_by(skim_t *self, const type_t *type, bytes_t encoded, const skim_detour_t *detour);
 
 #define SKIM_EMPTY_MAP "\x80"
 #define SKIM_EMPTY_LIST "\x90"

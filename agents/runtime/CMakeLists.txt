@@ -1,6 +1,6 @@
 muster_concepts(agenda_concepts agenda.yaml)
 
-muster_library(agent_runtime agenda.c agent.c answer.c contracts.c dealer.c requests.c session.c timers.c topics.c)
+muster_library(agent_runtime agenda.c agent.c answer.c contracts.c dealer.c inbox.c requests.c session.c timers.c topics.c)
 target_link_libraries(agent_runtime PUBLIC ontology agenda_concepts PRIVATE PkgConfig::ZMQ)
 
 muster_library(agent_testing testing.c)

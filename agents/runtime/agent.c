@@ -2,6 +2,7 @@
 
 #include "agents/runtime/agenda.h"
 #include "agents/runtime/answer.h"
+#include "agents/runtime/inbox.h"
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
@@ -143,19 +144,9 @@ static void handle_otherwise(muster_turn_t *turn, const message_t *message)
     }
 }
 
-static const muster_handler_t *find_handler(const muster_role_t *role, const message_t *message)
-{
-    for (const muster_handler_t *handler = role->handlers; handler && handler->handle; handler++) {
-        if (handler->performative == message->performative && strcmp(handler->subject->name, message->subject) == 0) {
-            return handler;
-        }
-    }
-    return NULL;
-}
-
 static void handle(muster_turn_t *turn, message_t *message)
 {
-    const muster_handler_t *handler = find_handler(turn->role, message);
+    const muster_handler_t *handler = inbox_find_handler(turn->role, message);
     if (!handler) {
         handle_otherwise(turn, message);
         return;
@@ -164,29 +155,6 @@ static void handle(muster_turn_t *turn, message_t *message)
         message->content = (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
     }
     handler->handle(turn, message);
-}
-
-/* A content that a handler wants goes straight into its struct, and any other into `fields`. */
-static bool open_mail(const muster_turn_t *turn, const wire_incoming_t *mail, message_t *out, problem_t *problem)
-{
-    *out = (message_t){.id = mail->id,
-                       .tick = mail->tick,
-                       .round = mail->round,
-                       .sender = mail->sender,
-                       .receiver = mail->receiver,
-                       .conversation = mail->conversation,
-                       .in_reply_to = mail->in_reply_to,
-                       .subject = mail->subject};
-    if (!performative_parse(mail->performative, &out->performative, problem)) {
-        return false;
-    }
-    bytes_t content = skim_part(&mail->content, SKIM_EMPTY_MAP);
-    const muster_handler_t *handler = find_handler(turn->role, out);
-    if (!handler) {
-        return codec_decode(turn->arena, content, &out->fields, problem);
-    }
-    out->content = (content_t){handler->subject, skim_or_bind(turn->arena, handler->subject, content, problem)};
-    return out->content.data != NULL;
 }
 
 static bool recall(agent_t *self, resident_t *resident, const wire_turn_t *given, muster_turn_t *turn,
@@ -243,10 +211,10 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
     arena_reset(&self->turn_arena);
     buffer_clear(&self->answer.outbox);
     self->answer = (answer_t){.outbox = self->answer.outbox, .is_hosted = self->welcome->has_agents};
-    skim_t skim = skim_trusting(&self->turn_arena);
-    const wire_turn_t *given = skim_frame(&skim, WIRE_TURN_TYPE, frame);
+    inbox_t inbox;
+    const wire_turn_t *given = inbox_read_turn(&self->turn_arena, role, frame, &inbox, problem);
     if (!given) {
-        return problem_set(problem, "a turn cannot be read");
+        return false;
     }
     if (given->restarted) {
         forget_cache(self, resident);
@@ -269,13 +237,9 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
     if (given->first && role->start) {
         role->start(&turn);
     }
-    message_t *inbox = ARENA_NEW(turn.arena, message_t, given->inbox.count);
-    for (size_t i = 0; i < given->inbox.count; i++) {
-        if (!open_mail(&turn, &given->inbox.items[i], &inbox[i], problem)) {
-            return false;
-        }
-        if (!agenda_take(&turn, &inbox[i])) {
-            handle(&turn, &inbox[i]);
+    for (size_t i = 0; i < inbox.count; i++) {
+        if (!agenda_take(&turn, &inbox.messages[i])) {
+            handle(&turn, &inbox.messages[i]);
         }
     }
     agenda_settle(&turn, handle);

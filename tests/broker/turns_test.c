@@ -1,10 +1,21 @@
 #include "broker/turns.h"
 #include "common/alloc.h"
+#include "ontology/codec.h"
 #include "support/full_size.h"
 #include "support/garble.h"
 #include "support/parlour.h"
 
 #define MOSTLY_FIRST(random, choices) (choices)[random_below(random, 5) ? 0 : random_below(random, COUNT_OF(choices))]
+
+static bool has_text_keys(const value_t *value)
+{
+    for (size_t i = 0; value->kind == VALUE_MAP && i < value->count; i++) {
+        if (value->items[2 * i].kind != VALUE_STRING) {
+            return false;
+        }
+    }
+    return value->kind == VALUE_MAP;
+}
 
 static value_t some_message(random_t *random, arena_t *arena)
 {
@@ -12,10 +23,8 @@ static value_t some_message(random_t *random, arena_t *arena)
     static const char *const receivers[] = {"environment", "bob", "team:red", "nobody"};
     static const char *const subjects[] = {"note", "count", "guest-memory", "unheard-of"};
     value_t message = garble_value(random, arena, WIRE_OUTGOING_TYPE);
-    for (size_t i = 0; message.kind == VALUE_MAP && i < message.count; i++) {
-        if (message.items[2 * i].kind != VALUE_STRING) {
-            return message;
-        }
+    if (message.kind == VALUE_MAP && !has_text_keys(&message)) {
+        return message;
     }
     message = value_with(arena, message, "performative", value_string(MOSTLY_FIRST(random, performatives)));
     message = value_with(arena, message, "receiver", value_string(MOSTLY_FIRST(random, receivers)));
@@ -28,7 +37,9 @@ static value_t some_done(random_t *random, arena_t *arena, const broker_t *broke
     const type_t memory = {.kind = TYPE_MAP, .item = &(type_t){.kind = TYPE_ANY}};
     value_t *outbox = ARENA_NEW(arena, value_t, 3);
     for (size_t i = 0; i < 3; i++) {
-        outbox[i] = some_message(random, arena);
+        bool is_burst = i > 0 && has_text_keys(&outbox[i - 1]) && random_below(random, 2);
+        outbox[i] = is_burst ? value_with(arena, outbox[i - 1], "content", garble_value(random, arena, NOTE_TYPE))
+                             : some_message(random, arena);
     }
     value_t done = literal_sent(arena, "{frame: done, epoch: 1}");
     done = value_with(arena, done, "tick", value_int(broker->tick - (random_below(random, 20) == 0)));
@@ -85,6 +96,7 @@ START_TEST(a_skimmed_answer_has_the_effect_of_a_decoded_one)
         garble_encode(&random, &done, &encoded);
         response_t response;
         if (!turns_skim_done(quick, 0, 1, buffer_bytes(&encoded), &response)) {
+            quick->members[0].outbox_skimmed = false;
             continue;
         }
         broker_accept(quick, 0, &response);
@@ -105,4 +117,28 @@ START_TEST(a_skimmed_answer_has_the_effect_of_a_decoded_one)
 }
 END_TEST
 
-UNIT_TESTS(a_skimmed_answer_has_the_effect_of_a_decoded_one)
+START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
+{
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO);
+    broker_t *broker = run->broker;
+    broker_begin_tick(broker);
+    arena_t arena = {0};
+    value_t done = literal_sent(&arena, "{frame: done, epoch: 1, tick: 0, round: 0, outbox: "
+                                        "[{performative: request, receiver: bob, subject: ping}]}");
+    buffer_t encoded = {0};
+    codec_encode(&encoded, &done);
+    buffer_add(&encoded, "trailing");
+    const char *tops[3];
+    for (size_t i = 0; i < COUNT_OF(tops); i++) {
+        tops[i] = arena_array(&broker->scratch, 0, 1);
+        ck_assert(!turns_skim_done(broker, 0, 1, buffer_bytes(&encoded), &(response_t){0}));
+    }
+    ck_assert_ptr_ne(tops[0], tops[1]);
+    ck_assert_ptr_eq(tops[1], tops[2]);
+    buffer_release(&encoded);
+    arena_release(&arena);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(a_skimmed_answer_has_the_effect_of_a_decoded_one, an_unreadable_answer_takes_room_only_once_in_a_turn)

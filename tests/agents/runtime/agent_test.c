@@ -50,6 +50,27 @@ START_TEST(a_turn_runs_start_the_handlers_and_act_and_echoes_its_place)
 }
 END_TEST
 
+#define NOTE(id, sender, content) \
+    "{id: " id ", tick: 1, round: 0, performative: inform, sender: " sender ", receiver: ann, conversation: null," \
+    " in_reply_to: null, subject: note, content: " content "}, "
+#define REPLY(id, receiver, number) \
+    "{performative: inform, receiver: " receiver ", subject: note, content: {number: " number "}, in_reply_to: " id \
+    "}, "
+
+START_TEST(each_message_of_a_burst_keeps_its_own_id_sender_and_content)
+{
+    arena_t arena = {0};
+    agent_t *agent = guest(&arena, "{chatty: true}");
+    value_t done = take_turn(&arena, agent,
+                             "{inbox: [" NOTE("1", "bob", "{number: 10}") NOTE("300", "bob", "{number: 20}")
+                                 NOTE("301", "bob", "{number: many}") NOTE("302", "cat", "{number: 30}") "]}");
+    assert_value(value_get(&done, "outbox"), "[" REPLY("1", "bob", "11") REPLY("300", "bob", "21")
+                                                 REPLY("301", "bob", "1") REPLY("302", "cat", "31") "]");
+    agent_destroy(&agent);
+    arena_release(&arena);
+}
+END_TEST
+
 START_TEST(without_a_handler_only_a_question_is_answered)
 {
     arena_t arena = {0};
@@ -127,6 +148,7 @@ START_TEST(each_hosted_agent_sees_its_team_without_itself)
 }
 END_TEST
 
-UNIT_TESTS(each_hosted_agent_sees_its_team_without_itself, a_turn_runs_start_the_handlers_and_act_and_echoes_its_place,
-           without_a_handler_only_a_question_is_answered, a_rebuilt_role_takes_over_the_fields_that_it_still_has,
+UNIT_TESTS(each_message_of_a_burst_keeps_its_own_id_sender_and_content, each_hosted_agent_sees_its_team_without_itself,
+           a_turn_runs_start_the_handlers_and_act_and_echoes_its_place, without_a_handler_only_a_question_is_answered,
+           a_rebuilt_role_takes_over_the_fields_that_it_still_has,
            a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)
