@@ -43,7 +43,7 @@ static char **merge_variables(arena_t *arena, const char *const *own)
     return (char **)merged;
 }
 
-/* The parent may have threads, so this allocates nothing. */
+/* It runs in the memory of its parent, which may have threads, so it allocates and changes nothing. */
 static _Noreturn void become(const spawn_t *spawn, char **variables, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -52,6 +52,7 @@ static _Noreturn void become(const spawn_t *spawn, char **variables, pid_t paren
     }
     if (!spawn->in_foreground) {
         setpgid(0, 0);
+        signal(SIGTSTP, signal(SIGTSTP, SIG_IGN)); /* drops a Ctrl-Z meant for the group that it has left */
         dup2(spawn->output, STDOUT_FILENO);
         dup2(spawn->output, STDERR_FILENO);
         close(STDIN_FILENO);
@@ -79,19 +80,28 @@ static _Noreturn void become(const spawn_t *spawn, char **variables, pid_t paren
     _exit(127);
 }
 
+/* Copying the parent's memory for fork() costs a fifth of an agent's whole start. posix_spawn() would save that too,
+ * but cannot ask for the child's death with its parent. No signal may run a handler of the parent's in the child. */
+static pid_t start(const spawn_t *spawn, char **variables)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t parent = getpid();
+    pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+    if (pid == 0) {
+        become(spawn, variables, parent); /* NOLINT(clang-analyzer-unix.Vfork) */
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
 pid_t spawn_process(spawn_t spawn)
 {
     arena_t arena = {0};
-    char **variables = merge_variables(&arena, spawn.variables);
-    pid_t parent = getpid();
-    pid_t pid = fork();
-    if (pid == 0) {
-        become(&spawn, variables, parent);
-    }
+    pid_t pid = start(&spawn, merge_variables(&arena, spawn.variables));
     int error = errno;
-    if (pid > 0 && !spawn.in_foreground) {
-        setpgid(pid, pid); /* here too, since the group may be killed before the child has run */
-    }
     arena_release(&arena);
     errno = error;
     return pid;
