@@ -45,6 +45,16 @@ static bytes_t encode(recorder_t *self, value_t value)
     return buffer_bytes(&self->raw);
 }
 
+/* The bytes of broker_entities(), without the tree. */
+static bytes_t encode_entities(recorder_t *self)
+{
+    const plan_t *plan = self->broker->plan;
+    scene_t scene = plan->stage->scene(plan->world, &self->arena);
+    buffer_clear(&self->raw);
+    codec_encode_content(&self->raw, (content_t){type_field(SCENE_TYPE, "entities")->type, &scene.entities});
+    return buffer_bytes(&self->raw);
+}
+
 static void begin_record(recorder_t *self)
 {
     const broker_t *broker = self->broker;
@@ -57,7 +67,7 @@ static void begin_record(recorder_t *self)
     *record =
         (trace_record_t){.tick = broker->tick, .digest = (int64_t)broker->digest, .first_id = broker->messages + 1};
     record->metrics = keep(self, encode(self, broker_metrics(broker, &self->arena)));
-    record->entities = keep(self, encode(self, broker_entities(broker, &self->arena)));
+    record->entities = keep(self, encode_entities(self));
     record->agents_down.items = ARENA_NEW(&self->arena, const char *, broker->member_count);
     record->all_memories.count = self->chunk_records == 0 ? broker->member_count : 0;
     record->all_memories.items = ARENA_NEW(&self->arena, bytes_t, record->all_memories.count);
