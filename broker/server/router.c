@@ -9,6 +9,9 @@ enum {
     HANG_UP_BYTES = 8 * FRAME_MAX_BYTES,
     INCOMING_BACKLOG = 8,
     LINGER_MS = 500,
+    /* Longer than a tick of the kernel's. A shorter wait has the hardware's timer set anew, and then back, which in a
+     * virtual machine costs as much as the rest of a turn. */
+    PATIENCE_MS = 5,
     LISTEN_BACKLOG = 4096,
 };
 
@@ -22,7 +25,7 @@ void *router_open(void *context, const char *endpoint, int backlog, problem_t *p
     void *socket = zmq_socket(context, ZMQ_ROUTER);
     int64_t limit = HANG_UP_BYTES;
     if (socket && router_set(socket, ZMQ_ROUTER_MANDATORY, 1) && router_set(socket, ZMQ_SNDHWM, backlog) &&
-        router_set(socket, ZMQ_RCVHWM, INCOMING_BACKLOG) && router_set(socket, ZMQ_RCVTIMEO, 1) &&
+        router_set(socket, ZMQ_RCVHWM, INCOMING_BACKLOG) && router_set(socket, ZMQ_RCVTIMEO, PATIENCE_MS) &&
         router_set(socket, ZMQ_LINGER, LINGER_MS) && router_set(socket, ZMQ_BACKLOG, LISTEN_BACKLOG) &&
         zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &limit, sizeof limit) == 0 && zmq_bind(socket, endpoint) == 0) {
         return socket;

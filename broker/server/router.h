@@ -24,7 +24,7 @@ void *router_open(void *context, const char *endpoint, int backlog, problem_t *p
 
 bool router_set(void *socket, int option, int value);
 
-/* With `patient`, waits a millisecond for a frame. After true, the caller closes `out->body`. */
+/* With `patient`, waits a few milliseconds for a frame. After true, the caller closes `out->body`. */
 bool router_receive(void *socket, bool patient, delivery_t *out);
 
 /* A peer announces each new connection with an empty frame. */
