@@ -15,7 +15,10 @@
 #include <zstd.h>
 
 /* A seek decompresses at most one chunk before it reaches its tick. */
-enum { CHUNK_RECORDS = 128, CHUNK_BYTES = 8 << 20, COMPRESSION_LEVEL = 3 };
+enum { CHUNK_RECORDS = 128, CHUNK_BYTES = 8 << 20 };
+
+/* A tick mostly repeats the one before, which even the quickest levels find. */
+enum { COMPRESSION_LEVEL = -1 };
 
 struct recorder {
     const broker_t *broker;
