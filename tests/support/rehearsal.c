@@ -231,6 +231,12 @@ bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem)
     return true;
 }
 
+void rehearsal_apply(rehearsal_t *self, const char *event)
+{
+    problem_t problem = {""};
+    ck_assert_msg(rehearsal_event(self, event, &problem), "%s: %s", event, problem.text);
+}
+
 static size_t index_of(const rehearsal_t *self, const char *agent)
 {
     size_t index = 0;
@@ -246,6 +252,17 @@ void rehearsal_say(rehearsal_t *self, const char *agent, const char *outbox)
     post_outbox(self->broker, index_of(self, agent), &messages);
     broker_begin_errand(self->broker);
     play_rounds(self);
+}
+
+const char *rehearsal_tell(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
+                           const char *content)
+{
+    size_t earlier = rehearsal_count(self, ENVIRONMENT_NAME, NULL, "reason");
+    rehearsal_say(self, agent,
+                  arena_format(&self->arena, "[{performative: %s, receiver: environment, subject: %s, content: %s}]",
+                               performative, subject, content));
+    bool refused = rehearsal_count(self, ENVIRONMENT_NAME, NULL, "reason") > earlier;
+    return refused ? as_reason(rehearsal_last(self, ENVIRONMENT_NAME, NULL, "reason"))->text : NULL;
 }
 
 static bool matches(const message_t *message, const char *sender, const char *performative, const char *subject)
@@ -292,6 +309,20 @@ const value_t *rehearsal_metric(rehearsal_t *self, const char *path)
     }
     ck_assert_msg(found, "no metric %s", path);
     return found;
+}
+
+double rehearsal_measure(rehearsal_t *self, const char *path)
+{
+    double number = value_real_or(rehearsal_metric(self, path), NAN);
+    ck_assert_msg(!isnan(number), "the metric %s is no number", path);
+    return number;
+}
+
+int64_t rehearsal_tally(rehearsal_t *self, const char *path)
+{
+    const value_t *metric = rehearsal_metric(self, path);
+    ck_assert_msg(metric->kind == VALUE_INT, "the metric %s is no whole number", path);
+    return metric->integer;
 }
 
 const value_t *rehearsal_memory(rehearsal_t *self, const char *agent)

@@ -53,8 +53,15 @@ void rehearsal_run(rehearsal_t *self, int64_t ticks);
 /* Applies an event between ticks, in YAML without its tick: "{kill: red-soldier-1}". */
 bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem);
 
+/* The same, but a refusal fails the test. */
+void rehearsal_apply(rehearsal_t *self, const char *event);
+
 /* Posts an outbox, a YAML list of messages, as `agent`, between ticks, and runs the rounds that follow from it. */
 void rehearsal_say(rehearsal_t *self, const char *agent, const char *outbox);
+
+/* The same for one message to the environment. Returns the reason if it is turned down, and otherwise NULL. */
+const char *rehearsal_tell(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
+                           const char *content);
 
 /* The log holds every message but the routine ones. The first of these finds the latest match, or NULL. A NULL
  * argument matches anything. */
@@ -67,5 +74,9 @@ void rehearsal_clear_log(rehearsal_t *self);
 const value_t *rehearsal_metric(rehearsal_t *self, const char *path);
 const value_t *rehearsal_memory(rehearsal_t *self, const char *agent);
 const entity_t *rehearsal_entity(rehearsal_t *self, const char *name);
+
+/* A metric that must be a number, and one that must be a whole number. */
+double rehearsal_measure(rehearsal_t *self, const char *path);
+int64_t rehearsal_tally(rehearsal_t *self, const char *path);
 
 void rehearsal_destroy(rehearsal_t **self);

@@ -4,12 +4,6 @@
 
 #include <stdio.h>
 
-static void apply(rehearsal_t *saloon, const char *event)
-{
-    problem_t problem = {""};
-    ck_assert_msg(rehearsal_event(saloon, event, &problem), "%s", problem.text);
-}
-
 /* MUSTER_FULL_SIZE=1 plays all 100 games. The planner has each ball in turn. */
 START_TEST(the_planner_beats_a_random_player)
 {
@@ -69,10 +63,11 @@ END_TEST
 
 static const message_t *ask(rehearsal_t *saloon, const char *player, const char *speed)
 {
-    apply(saloon, arena_format(&saloon->arena,
-                               "{send: {to: %s, performative: request, subject: stroke, conversation: mine, content: "
-                               "{angle_deg: 0, speed: %s}}}",
-                               player, speed));
+    rehearsal_apply(saloon,
+                    arena_format(&saloon->arena,
+                                 "{send: {to: %s, performative: request, subject: stroke, conversation: mine, content: "
+                                 "{angle_deg: 0, speed: %s}}}",
+                                 player, speed));
     const message_t *answer = rehearsal_last(saloon, player, NULL, NULL);
     ck_assert_int_eq(answer->in_reply_to, rehearsal_last(saloon, "user", NULL, NULL)->id);
     ck_assert_str_eq(answer->conversation, "mine");
@@ -97,11 +92,11 @@ START_TEST(the_game_waits_for_a_killed_player_which_then_plays)
     const char *restarts[] = {"{restart: yellow}", "{restart: yellow, fresh: true}"};
     for (size_t i = 0; i < 2; i++) {
         rehearsal_t *saloon = saloon_with(saloon_everybody, "agents.white.settings.kind=human", NULL);
-        apply(saloon, "{kill: yellow}");
+        rehearsal_apply(saloon, "{kill: yellow}");
         saloon_play(saloon, saloon_miss);
         rehearsal_run(saloon, 50);
         ck_assert(billiards_world.stage.awaits(saloon_game(saloon), saloon_game(saloon)->players[BALL_YELLOW]));
-        apply(saloon, restarts[i]);
+        rehearsal_apply(saloon, restarts[i]);
         rehearsal_run(saloon, 4);
         ck_assert_int_eq(saloon_game(saloon)->stroke, 2);
         rehearsal_destroy(&saloon);

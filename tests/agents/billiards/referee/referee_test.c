@@ -1,11 +1,5 @@
 #include "tests/environment/worlds/billiards/saloon.h"
 
-static void apply(rehearsal_t *saloon, const char *event)
-{
-    problem_t problem = {""};
-    ck_assert_msg(rehearsal_event(saloon, event, &problem), "%s", problem.text);
-}
-
 static const value_t *recall(rehearsal_t *saloon, const char *path)
 {
     return value_nearest(rehearsal_memory(saloon, "referee"), path);
@@ -60,10 +54,10 @@ START_TEST(the_game_waits_for_a_killed_referee_which_then_judges_what_it_missed)
         saloon_play(saloon, saloon_pot_red);
         saloon_begin(saloon, saloon_cannon);
         rehearsal_run(saloon, 2);
-        apply(saloon, "{kill: referee}");
+        rehearsal_apply(saloon, "{kill: referee}");
         rehearsal_run(saloon, 100);
         ck_assert(billiards_world.stage.awaits(saloon_game(saloon), saloon_game(saloon)->referee));
-        apply(saloon, restarts[i]);
+        rehearsal_apply(saloon, restarts[i]);
         ck_assert_double_eq(saloon_finish(saloon)->board.current_break, 3 + 2);
         rehearsal_run(saloon, 2);
         ck_assert_uint_eq(rehearsal_count(saloon, "referee", "inform", "verdict"), 1);

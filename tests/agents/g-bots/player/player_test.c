@@ -6,10 +6,10 @@ START_TEST(a_person_who_takes_over_finds_the_controls_let_go_and_nothing_fired)
     rehearsal_run(yard, 20);
     const episode_bot_state_t *bot = yard_bot(yard, "a")->state;
     ck_assert(bot->launch_charge > 0 && bot->throw_charge > 0);
-    yard_event(yard, "{set: {agents.a.settings.kind: human}}");
+    rehearsal_apply(yard, "{set: {agents.a.settings.kind: human}}");
     rehearsal_run(yard, 30);
     ck_assert(body_is_still(yard_bot(yard, "a")->body));
-    ck_assert_int_eq(yard_count(yard, "throws") + yard_count(yard, "launches"), 0);
+    ck_assert_int_eq(rehearsal_tally(yard, "throws") + rehearsal_tally(yard, "launches"), 0);
     rehearsal_destroy(&yard);
 }
 END_TEST
@@ -33,7 +33,7 @@ START_TEST(a_random_player_works_every_actuator)
                                           "referee: {role: referee}}",
                                           NULL);
     rehearsal_run(yard, 600);
-    ck_assert(yard_count(yard, "throws") > 0 && yard_count(yard, "launches") > 0);
+    ck_assert(rehearsal_tally(yard, "throws") > 0 && rehearsal_tally(yard, "launches") > 0);
     rehearsal_destroy(&yard);
 }
 END_TEST

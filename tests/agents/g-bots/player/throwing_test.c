@@ -92,8 +92,8 @@ START_TEST(it_does_not_catch_the_rock_that_it_has_just_thrown)
     rehearsal_t *yard = yard_with(yard_everybody, "agents.b.settings.kind=human", "settings.bot.catch_speed=50",
                                   "settings.bot.reach=3", "settings.hits_to_eject=1");
     rehearsal_run(yard, 300);
-    ck_assert_int_eq(yard_count(yard, "throws"), 1);
-    ck_assert_int_eq(yard_count(yard, "hits"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "throws"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "hits"), 1);
     rehearsal_destroy(&yard);
 }
 END_TEST

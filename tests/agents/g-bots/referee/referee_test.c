@@ -31,7 +31,7 @@ START_TEST(the_third_hit_ejects_and_the_last_one_left_wins)
         rehearsal_run(yard, 1);
     }
     ck_assert_str_eq(rehearsal_metric(yard, "winner")->text, "a");
-    ck_assert_int_eq(yard_count(yard, "bots.b.ejections"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "bots.b.ejections"), 1);
     rehearsal_destroy(&yard);
 }
 END_TEST
@@ -42,7 +42,7 @@ START_TEST(the_last_two_that_go_together_draw)
     drop_rock_on(yard, 0, 0);
     drop_rock_on(yard, 1, 1);
     rehearsal_run(yard, 2);
-    ck_assert_int_eq(yard_count(yard, "ejections"), 2);
+    ck_assert_int_eq(rehearsal_tally(yard, "ejections"), 2);
     ck_assert(rehearsal_metric(yard, "draw")->boolean);
     rehearsal_destroy(&yard);
 }
@@ -53,11 +53,11 @@ START_TEST(an_ejected_bot_drops_its_rock_and_is_steered_no_more)
     rehearsal_t *yard = yard_new("settings.hits_to_eject=2", TWO_PEBBLES, "agents.c={role: player}");
     yard_steer(yard, "b", "{pick_up: 1}", 1);
     hit_b(yard);
-    yard_event(yard, "{set: {settings.hits_to_eject: 1}}");
+    rehearsal_apply(yard, "{set: {settings.hits_to_eject: 1}}");
     rehearsal_run(yard, 60);
     ck_assert(!is_over(yard));
     ck_assert_double_eq_tol(yard_episode(yard)->rocks[1].body->at.y, 0.3, 0.01);
-    assert_contains(yard_say(yard, "b", "request", "steering", "{}"), "ejected");
+    assert_contains(rehearsal_tell(yard, "b", "request", "steering", "{}"), "ejected");
     rehearsal_destroy(&yard);
 }
 END_TEST
@@ -66,12 +66,12 @@ START_TEST(play_and_its_time_limit_wait_for_a_referee_that_is_down)
 {
     rehearsal_t *yard = yard_new("settings.time_limit_s=1", "agents.b.settings.at=[6, 20]");
     rehearsal_run(yard, 10);
-    yard_event(yard, "{kill: referee}");
+    rehearsal_apply(yard, "{kill: referee}");
     double height = yard_bot(yard, "b")->body->at.y;
     rehearsal_run(yard, 100);
     ck_assert_double_eq(yard_bot(yard, "b")->body->at.y, height);
     ck_assert(g_bots_world.stage.awaits(yard_episode(yard), yard_episode(yard)->referee));
-    yard_event(yard, "{restart: referee}");
+    rehearsal_apply(yard, "{restart: referee}");
     rehearsal_run(yard, 100);
     ck_assert(rehearsal_metric(yard, "draw")->boolean);
     ck_assert_int_eq(yard_episode(yard)->state.ticks_played, 30);
@@ -85,8 +85,8 @@ START_TEST(a_restarted_referee_counts_each_hit_once_with_or_without_its_memory)
         rehearsal_t *yard = yard_new(YARD_AS_IT_IS);
         hit_b(yard);
         hit_b(yard);
-        yard_event(yard, "{kill: referee}");
-        yard_event(yard, fresh ? "{restart: referee, fresh: true}" : "{restart: referee}");
+        rehearsal_apply(yard, "{kill: referee}");
+        rehearsal_apply(yard, fresh ? "{restart: referee, fresh: true}" : "{restart: referee}");
         rehearsal_run(yard, 2);
         ck_assert(!is_over(yard));
         hit_b(yard);
@@ -101,9 +101,9 @@ START_TEST(a_player_can_neither_referee_nor_report_a_hit)
 {
     rehearsal_t *yard = yard_new("settings.hits_to_eject=1");
     rehearsal_run(yard, 1);
-    assert_contains(yard_say(yard, "a", "request", "ejection", "{bot: b}"), "only the referee");
-    assert_contains(yard_say(yard, "a", "inform", "result", "{winner: a}"), "only the referee");
-    assert_contains(yard_say(yard, "referee", "inform", "result", "{winner: z}"), "no bot called z");
+    assert_contains(rehearsal_tell(yard, "a", "request", "ejection", "{bot: b}"), "only the referee");
+    assert_contains(rehearsal_tell(yard, "a", "inform", "result", "{winner: a}"), "only the referee");
+    assert_contains(rehearsal_tell(yard, "referee", "inform", "result", "{winner: z}"), "no bot called z");
     rehearsal_say(yard, "a",
                   "[{performative: inform, receiver: referee, subject: hit, content: {thrower: a, victim: b}}]");
     rehearsal_run(yard, 2);

@@ -4,8 +4,8 @@
 
 static const char *strike(rehearsal_t *saloon, const char *player, const char *speed)
 {
-    return saloon_say(saloon, player, "request", "stroke",
-                      arena_format(&saloon->arena, "{angle_deg: 0, speed: %s}", speed));
+    return rehearsal_tell(saloon, player, "request", "stroke",
+                          arena_format(&saloon->arena, "{angle_deg: 0, speed: %s}", speed));
 }
 
 START_TEST(a_stroke_out_of_turn_in_mid_shot_or_at_an_impossible_speed_is_refused)
@@ -27,14 +27,15 @@ START_TEST(only_the_referee_gives_the_word_and_respots)
 {
     rehearsal_t *saloon = saloon_with(NULL, NULL);
     assert_contains(strike(saloon, "white", "1"), "the referee has not given the word");
-    assert_contains(saloon_say(saloon, "white", "inform", "verdict", "{stroke: 0}"), "only the referee");
-    assert_contains(saloon_say(saloon, "white", "request", "respot", "{ball: red, spot: centre_spot}"),
+    assert_contains(rehearsal_tell(saloon, "white", "inform", "verdict", "{stroke: 0}"), "only the referee");
+    assert_contains(rehearsal_tell(saloon, "white", "request", "respot", "{ball: red, spot: centre_spot}"),
                     "only the referee");
-    assert_contains(saloon_say(saloon, "referee", "request", "respot", "{ball: red, spot: nowhere}"), "unknown spot");
-    assert_contains(saloon_say(saloon, "referee", "inform", "verdict", "{stroke: 1}"), "not waiting for a verdict");
-    assert_contains(saloon_say(saloon, "referee", "inform", "verdict", "{stroke: 0, board: {turn: red}}"),
+    assert_contains(rehearsal_tell(saloon, "referee", "request", "respot", "{ball: red, spot: nowhere}"),
+                    "unknown spot");
+    assert_contains(rehearsal_tell(saloon, "referee", "inform", "verdict", "{stroke: 1}"), "not waiting for a verdict");
+    assert_contains(rehearsal_tell(saloon, "referee", "inform", "verdict", "{stroke: 0, board: {turn: red}}"),
                     "white's or yellow's");
-    ck_assert_ptr_null(saloon_say(saloon, "referee", "inform", "verdict", "{stroke: 0, board: {turn: yellow}}"));
+    ck_assert_ptr_null(rehearsal_tell(saloon, "referee", "inform", "verdict", "{stroke: 0, board: {turn: yellow}}"));
     ck_assert_ptr_null(strike(saloon, "yellow", "1"));
     rehearsal_destroy(&saloon);
 }
@@ -43,13 +44,13 @@ END_TEST
 START_TEST(a_ball_in_hand_moves_to_a_free_point_of_the_d)
 {
     rehearsal_t *saloon = saloon_new(NULL);
-    assert_contains(saloon_say(saloon, "white", "request", "placement", "{x: 0.6, y: 0}"), "not in hand");
+    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.6, y: 0}"), "not in hand");
     saloon_play(saloon, saloon_in_off);
     saloon_set(saloon, "settings.balls.yellow.at: [0.6, 0.1]");
-    assert_contains(saloon_say(saloon, "white", "request", "placement", "{x: 0.74, y: 0}"), "outside the D");
-    assert_contains(saloon_say(saloon, "white", "request", "placement", "{x: 0.5, y: 0.2}"), "outside the D");
-    assert_contains(saloon_say(saloon, "white", "request", "placement", "{x: 0.6, y: 0.06}"), "no room");
-    ck_assert_ptr_null(saloon_say(saloon, "white", "request", "placement", "{x: 0.6, y: -0.2}"));
+    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.74, y: 0}"), "outside the D");
+    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.5, y: 0.2}"), "outside the D");
+    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.6, y: 0.06}"), "no room");
+    ck_assert_ptr_null(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.6, y: -0.2}"));
     assert_lies_at(saloon, "white", 0.6, -0.2);
     rehearsal_destroy(&saloon);
 }

@@ -40,22 +40,12 @@ void saloon_set(rehearsal_t *self, const char *changes)
     ck_assert_msg(!refusal, "%s", refusal);
 }
 
-const char *saloon_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
-                       const char *content)
-{
-    size_t refusals = rehearsal_count(self, "environment", NULL, "reason");
-    rehearsal_say(self, agent,
-                  arena_format(&self->arena, "[{performative: %s, receiver: environment, subject: %s, content: %s}]",
-                               performative, subject, content));
-    bool refused = rehearsal_count(self, "environment", NULL, "reason") > refusals;
-    return refused ? as_reason(rehearsal_last(self, "environment", NULL, "reason"))->text : NULL;
-}
-
 void saloon_strike(rehearsal_t *self, double angle_deg, double speed)
 {
     rehearsal_clear_log(self);
-    const char *refusal = saloon_say(self, ball_name(saloon_game(self)->board.turn), "request", "stroke",
-                                     arena_format(&self->arena, "{angle_deg: %.17g, speed: %.17g}", angle_deg, speed));
+    const char *refusal =
+        rehearsal_tell(self, ball_name(saloon_game(self)->board.turn), "request", "stroke",
+                       arena_format(&self->arena, "{angle_deg: %.17g, speed: %.17g}", angle_deg, speed));
     ck_assert_msg(!refusal, "%s", refusal);
 }
 

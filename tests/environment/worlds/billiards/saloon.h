@@ -34,10 +34,6 @@ game_t *saloon_game(const rehearsal_t *self);
 const char *saloon_try(rehearsal_t *self, const char *changes);
 void saloon_set(rehearsal_t *self, const char *changes);
 
-/* Sends a message to the environment. Returns why it was refused, or NULL. */
-const char *saloon_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
-                       const char *content);
-
 /* The first two clear the log, the first lays the balls, and the third runs until the verdict. */
 void saloon_begin(rehearsal_t *self, setup_t setup);
 void saloon_strike(rehearsal_t *self, double angle_deg, double speed);

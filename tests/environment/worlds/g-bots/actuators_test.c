@@ -36,7 +36,7 @@ START_TEST(a_launch_is_as_fast_as_its_charge_which_is_full_after_a_second)
         ck_assert_double_eq_tol(yard_bot(yard, "a")->body->velocity.y, cases[i].speed - FALL_IN_A_TICK, 1e-9);
         yard_steer(yard, "a", "{launch: 1}", 5);
         yard_steer(yard, "a", "{}", 1);
-        ck_assert_int_eq(yard_count(yard, "launches"), 1);
+        ck_assert_int_eq(rehearsal_tally(yard, "launches"), 1);
         rehearsal_destroy(&yard);
     }
 }
@@ -59,7 +59,7 @@ START_TEST(a_throw_leaves_in_the_direction_of_the_arm)
     yard_throw(yard, "a", 120, 0.5);
     vec2_t expected = {-4, 4 * sqrt(3) - FALL_IN_A_TICK};
     ck_assert_double_lt(vec2_distance(yard_episode(yard)->rocks[0].body->velocity, expected), 1e-9);
-    ck_assert_int_eq(yard_count(yard, "bots.a.throws"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "bots.a.throws"), 1);
     rehearsal_destroy(&yard);
 }
 END_TEST
@@ -114,12 +114,13 @@ END_TEST
 START_TEST(a_value_out_of_range_or_not_finite_is_turned_down_whole)
 {
     rehearsal_t *yard = yard_new(YARD_AS_IT_IS);
-    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1.5}"), "drive: 1.5 is above");
-    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1, power: -1}"), "power: -1 is below");
-    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1, aim_deg: 1e300}"), "aim_deg");
-    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: .nan}"), "drive: expected a finite");
-    assert_contains(yard_say(yard, "a", "request", "steering", "{drive: 1, turn: -.inf}"), "turn: expected a finite");
-    assert_contains(yard_say(yard, "referee", "request", "steering", "{drive: 1}"), "only a player");
+    assert_contains(rehearsal_tell(yard, "a", "request", "steering", "{drive: 1.5}"), "drive: 1.5 is above");
+    assert_contains(rehearsal_tell(yard, "a", "request", "steering", "{drive: 1, power: -1}"), "power: -1 is below");
+    assert_contains(rehearsal_tell(yard, "a", "request", "steering", "{drive: 1, aim_deg: 1e300}"), "aim_deg");
+    assert_contains(rehearsal_tell(yard, "a", "request", "steering", "{drive: .nan}"), "drive: expected a finite");
+    assert_contains(rehearsal_tell(yard, "a", "request", "steering", "{drive: 1, turn: -.inf}"),
+                    "turn: expected a finite");
+    assert_contains(rehearsal_tell(yard, "referee", "request", "steering", "{drive: 1}"), "only a player");
     rehearsal_run(yard, 5);
     ck_assert(body_is_still(yard_bot(yard, "a")->body));
     rehearsal_destroy(&yard);
@@ -130,10 +131,10 @@ START_TEST(a_killed_players_bot_stops_and_fires_nothing)
 {
     rehearsal_t *yard = yard_new(YARD_AS_IT_IS);
     yard_steer(yard, "a", "{drive: 0.5, pick_up: 1, launch: 1, throw: 1}", 20);
-    yard_event(yard, "{kill: a}");
+    rehearsal_apply(yard, "{kill: a}");
     rehearsal_run(yard, 20);
     ck_assert(body_is_still(yard_bot(yard, "a")->body));
-    ck_assert_int_eq(yard_count(yard, "launches") + yard_count(yard, "throws"), 0);
+    ck_assert_int_eq(rehearsal_tally(yard, "launches") + rehearsal_tally(yard, "throws"), 0);
     rehearsal_destroy(&yard);
 }
 END_TEST

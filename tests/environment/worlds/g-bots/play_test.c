@@ -12,8 +12,8 @@ START_TEST(a_thrown_rock_scores_once)
     rock->at = vec2_add(yard_bot(yard, "b")->body->at, (vec2_t){0, 2});
     rock->velocity = (vec2_t){0, -5};
     rehearsal_run(yard, 30);
-    ck_assert_int_eq(yard_count(yard, "bots.a.hits"), 1);
-    ck_assert_int_eq(yard_count(yard, "bots.b.hits_taken"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "bots.a.hits"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "bots.b.hits_taken"), 1);
     rehearsal_destroy(&yard);
 }
 END_TEST
@@ -24,7 +24,7 @@ START_TEST(a_rock_that_falls_back_on_its_thrower_bounces_off_without_a_hit)
     yard_throw(yard, "a", 90, 0.5);
     rehearsal_run(yard, 62);
     ck_assert_double_gt(yard_episode(yard)->rocks[0].body->at.y, 1.69);
-    ck_assert_int_eq(yard_count(yard, "hits"), 0);
+    ck_assert_int_eq(rehearsal_tally(yard, "hits"), 0);
     rehearsal_destroy(&yard);
 }
 END_TEST
@@ -36,7 +36,7 @@ START_TEST(a_rock_scores_while_it_rolls_and_not_once_it_has_stopped)
         yard_throw(yard, "a", 0, stops ? 0.25 : 0.4);
         rehearsal_run(yard, 120);
         yard_steer(yard, "b", "{drive: -1}", 40);
-        ck_assert_int_eq(yard_count(yard, "hits"), !stops);
+        ck_assert_int_eq(rehearsal_tally(yard, "hits"), !stops);
         rehearsal_destroy(&yard);
     }
 }
@@ -64,7 +64,7 @@ START_TEST(what_drifts_beyond_the_recovery_radius_is_put_back_at_rest)
     ck_assert(body_is_still(rock->body) && rock->state->status == GBOTS_ROCK_STATUS_LOOSE);
     ck_assert_double_eq_tol(rock->body->at.y, 0.3, 0.01);
     yard_steer(yard, "b", "{}", 30);
-    ck_assert_int_eq(yard_count(yard, "launches"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "launches"), 1);
     ck_assert(body_is_still(yard_bot(yard, "b")->body));
     rehearsal_destroy(&yard);
 }
@@ -74,9 +74,9 @@ START_TEST(a_landing_on_another_planet_is_a_crossing)
 {
     rehearsal_t *yard = yard_new("settings.planets.ledge={at: [0, 6], radius: 1, material: crust}");
     yard_steer(yard, "a", "{launch: 1}", 30);
-    ck_assert_int_eq(yard_count(yard, "crossings"), 0);
+    ck_assert_int_eq(rehearsal_tally(yard, "crossings"), 0);
     yard_steer(yard, "a", "{}", 15);
-    ck_assert_int_eq(yard_count(yard, "bots.a.crossings"), 1);
+    ck_assert_int_eq(rehearsal_tally(yard, "bots.a.crossings"), 1);
     rehearsal_destroy(&yard);
 }
 END_TEST

@@ -68,7 +68,7 @@ START_TEST(a_human_has_a_pad_whose_levers_are_fields_of_the_steering)
 {
     rehearsal_t *yard = yard_new(YARD_AS_IT_IS);
     ck_assert_uint_eq(episode_pads(yard_episode(yard), &yard->arena).pads.count, 0);
-    yard_event(yard, "{set: {agents.b.settings.kind: human}}");
+    rehearsal_apply(yard, "{set: {agents.b.settings.kind: human}}");
     controls_t controls = episode_pads(yard_episode(yard), &yard->arena);
     ck_assert_uint_eq(controls.pads.count, 1);
     const pad_t *pad = controls.pads.items;

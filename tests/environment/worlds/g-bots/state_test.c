@@ -14,7 +14,7 @@ START_TEST(a_snapshot_of_any_moment_goes_on_bit_for_bit_with_forgetful_agents)
         ck_assert_uint_eq(fork->broker->digest, yard->broker->digest);
         rehearsal_destroy(&fork);
     }
-    ck_assert(yard_count(yard, "hits") > 0 && yard_count(yard, "crossings") > 0);
+    ck_assert(rehearsal_tally(yard, "hits") > 0 && rehearsal_tally(yard, "crossings") > 0);
     rehearsal_destroy(&yard);
 }
 END_TEST

@@ -16,25 +16,9 @@ bot_t *yard_bot(const rehearsal_t *self, const char *name)
     return episode_bot_named(yard_episode(self), name);
 }
 
-int64_t yard_count(rehearsal_t *self, const char *metric)
-{
-    return rehearsal_metric(self, metric)->integer;
-}
-
-const char *yard_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
-                     const char *content)
-{
-    rehearsal_clear_log(self);
-    rehearsal_say(self, agent,
-                  arena_format(&self->arena, "[{performative: %s, receiver: environment, subject: %s, content: %s}]",
-                               performative, subject, content));
-    const message_t *answer = rehearsal_last(self, "environment", NULL, "reason");
-    return answer ? as_reason(answer)->text : NULL;
-}
-
 void yard_steer(rehearsal_t *self, const char *bot, const char *steering, int64_t ticks)
 {
-    const char *refusal = yard_say(self, bot, "request", "steering", steering);
+    const char *refusal = rehearsal_tell(self, bot, "request", "steering", steering);
     ck_assert_msg(!refusal, "%s", refusal);
     rehearsal_run(self, ticks);
 }
@@ -43,10 +27,4 @@ void yard_throw(rehearsal_t *self, const char *bot, double aim_deg, double power
 {
     yard_steer(self, bot, "{pick_up: 1, throw: 1}", 31);
     yard_steer(self, bot, arena_format(&self->arena, "{aim_deg: %g, power: %g}", aim_deg, power), 1);
-}
-
-void yard_event(rehearsal_t *self, const char *event)
-{
-    problem_t problem;
-    ck_assert_msg(rehearsal_event(self, event, &problem), "%s", problem.text);
 }

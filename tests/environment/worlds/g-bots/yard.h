@@ -24,16 +24,9 @@ extern const understudy_t yard_everybody[];
 
 episode_t *yard_episode(const rehearsal_t *self);
 bot_t *yard_bot(const rehearsal_t *self, const char *name);
-int64_t yard_count(rehearsal_t *self, const char *metric);
-
-/* Says something to the environment. Returns the reason if it is turned down, and otherwise NULL. */
-const char *yard_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
-                     const char *content);
 
 /* Sets a bot's controls, and runs on. */
 void yard_steer(rehearsal_t *self, const char *bot, const char *steering, int64_t ticks);
 
 /* Picks up, charges in full, and lets go in the last tick. */
 void yard_throw(rehearsal_t *self, const char *bot, double aim_deg, double power);
-
-void yard_event(rehearsal_t *self, const char *event);
