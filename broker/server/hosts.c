@@ -53,7 +53,8 @@ static void give_back(server_t *self, house_t *house)
     dispatch_house(self, house);
 }
 
-void hosts_dismiss(server_t *self, host_t *host)
+/* Gives a host's borrowed agents back to the supervisor, leaves its others without a host, and frees it. */
+static void dismiss(server_t *self, host_t *host)
 {
     for (size_t i = 0; i < self->seats.house_count; i++) {
         if (self->seats.houses[i]->host == host) {
@@ -213,7 +214,7 @@ static host_t *admit(server_t *self, const route_t *route, const link_grant_t *g
     *host = (host_t){self->supervisor.next, *route, token_of(offer->id), grant, offer->borrow};
     self->supervisor.next = host;
     if (!take_houses(self, host, offer, problem)) {
-        hosts_dismiss(self, host);
+        dismiss(self, host);
         return NULL;
     }
     return host;
@@ -245,7 +246,7 @@ static bool take_offer(server_t *self, const route_t *route, const link_grant_t 
         }
     }
     if (hosting.agents.count == 0) {
-        hosts_dismiss(self, host);
+        dismiss(self, host);
         return problem_set(problem, "others have taken this host's agents while it was away");
     }
     server_tell_host(self, host, link_hosting_content(&hosting));
@@ -270,7 +271,7 @@ bool hosts_take_frame(server_t *self, const route_t *route, const link_grant_t *
     if (!host) {
         server_reaches(self, route);
     } else if (frame_is(frame, LINK_LEAVE_TYPE)) {
-        hosts_dismiss(self, host);
+        dismiss(self, host);
     } else {
         const link_child_t *child = bind_checked(&self->frame_arena, LINK_CHILD_TYPE, &frame->fields, "child", problem);
         if (!child) {
@@ -296,7 +297,7 @@ void hosts_patrol(server_t *self)
     for (host_t *host = self->supervisor.next, *next = NULL; host; host = next) {
         next = host->next;
         if (!has_house(self, host) || (host->borrows && !server_reaches_host(self, host))) {
-            hosts_dismiss(self, host);
+            dismiss(self, host);
         }
     }
 }

@@ -14,9 +14,6 @@ bool hosts_frame_is_theirs(const frame_t *frame);
 bool hosts_take_frame(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
                       problem_t *problem);
 
-/* Gives a host's borrowed agents back to the supervisor, leaves its others without a host, and frees it. */
-void hosts_dismiss(server_t *self, host_t *host);
-
 /* Dismisses borrowers that have gone without saying so, and hosts whose agents others have taken. */
 void hosts_patrol(server_t *self);
 

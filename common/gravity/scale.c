@@ -2,14 +2,6 @@
 
 #include <stdbool.h>
 
-gravity_t scale_standard_layout(void)
-{
-    return (gravity_t){
-        .planet_count = 4,
-        .planets = {{{-15, -5}, 290, 6}, {{7, -13}, 175, 5}, {{16, 8}, 320, 6.5}, {{-5, 13}, 130, 4.5}},
-    };
-}
-
 static bool has_room(const gravity_t *layout, const planet_t *planet)
 {
     const planet_t *nearest = gravity_nearest_planet(layout, planet->position);

@@ -21,8 +21,5 @@ enum { SCALE_TICKS_PER_SECOND = 30, SCALE_MIN_PLANETS = 2, SCALE_MAX_PLANETS = 5
 #define SCALE_THROW_SPEED 16.0
 #define SCALE_LAUNCH_SPEED 14.0
 
-/* Four planets around the origin, within these ranges. */
-gravity_t scale_standard_layout(void);
-
 /* Any layout within these ranges. */
 gravity_t scale_random_layout(random_t *random);

@@ -4,12 +4,13 @@
 #include "agents/g-bots/ballistics/ballistics.h"
 #include "common/gravity/networks.h"
 #include "common/gravity/scale.h"
+#include "support/standard_layout.h"
 
 #include <xxhash.h>
 
 static void use(const networks_t *networks)
 {
-    gravity_t field = scale_standard_layout();
+    gravity_t field = standard_layout();
     ballistics_t neural = {BALLISTICS_NEURAL, &field, networks};
     shot_request_t request = {{{0, 0}, {1, 2}, 0.3}, 16, {{5, 3}, {-2, 4}, 0.7}, .target_falls = true};
     aim_t aim;

@@ -137,7 +137,8 @@ void campaign_draw_roam_point(campaign_t *self, size_t goal, random_t *random)
     state->at = drawn == state->at ? team->ground[team->ground_count - 1] : drawn;
 }
 
-waypoint_t campaign_destination(const campaign_t *self, size_t goal)
+/* Where the payload of a carry goal is bound. */
+static waypoint_t destination_of(const campaign_t *self, size_t goal)
 {
     return self->state.goals.items[goal].returning ? self->sites[goal].at : self->sites[goal].to;
 }
@@ -167,7 +168,7 @@ void campaign_visit(campaign_t *self, size_t soldier, random_t *random)
         body->carrying = true;
         goal->has_at = false;
     }
-    if (body->carrying && body->place.to == campaign_destination(self, number)) {
+    if (body->carrying && body->place.to == destination_of(self, number)) {
         deliver(self, soldier, goal);
     }
 }
@@ -192,9 +193,9 @@ goal_t campaign_describe_goal(const campaign_t *self, size_t goal)
                     .type = site->type,
                     .team = self->teams[state->team].name,
                     .priority = self->settings->goals.items[goal].priority,
-                    .target = state->has_at ? state->at : campaign_destination(self, goal),
+                    .target = state->has_at ? state->at : destination_of(self, goal),
                     .has_destination = site->type == GOAL_TYPE_CARRY && state->has_at,
-                    .destination = campaign_destination(self, goal),
+                    .destination = destination_of(self, goal),
                     .owner = owner_name(self, goal),
                     .patient = state->has_patient ? self->soldiers[state->patient].name : NULL};
 }

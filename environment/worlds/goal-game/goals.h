@@ -27,8 +27,5 @@ void campaign_visit(campaign_t *self, size_t soldier, random_t *random);
 /* Moves a roam goal to another waypoint that its team can reach. */
 void campaign_draw_roam_point(campaign_t *self, size_t goal, random_t *random);
 
-/* Where the payload of a carry goal is bound. */
-waypoint_t campaign_destination(const campaign_t *self, size_t goal);
-
 /* A goal of any type, as agents are told of it. */
 goal_t campaign_describe_goal(const campaign_t *self, size_t goal);

@@ -1,5 +1,6 @@
 #include "common/gravity/flight.h"
 #include "common/gravity/scale.h"
+#include "support/standard_layout.h"
 #include "support/unit.h"
 
 static void check_ranges(const gravity_t *layout)
@@ -19,7 +20,7 @@ static void check_ranges(const gravity_t *layout)
 
 START_TEST(every_layout_keeps_to_the_ranges)
 {
-    gravity_t layout = scale_standard_layout();
+    gravity_t layout = standard_layout();
     random_t random = {.key = 1};
     for (int i = 0; i < 200; i++, layout = scale_random_layout(&random)) {
         check_ranges(&layout);

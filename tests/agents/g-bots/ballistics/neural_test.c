@@ -4,6 +4,7 @@
 #include "common/file.h"
 #include "common/gravity/scale.h"
 #include "support/full_size.h"
+#include "support/standard_layout.h"
 #include "support/unit.h"
 
 #include <stdio.h>
@@ -113,7 +114,7 @@ START_TEST(a_path_of_two_seconds_is_mostly_right_to_a_bots_radius_landing_includ
 
 START_TEST(the_simulator_answers_in_a_field_that_they_were_not_trained_on)
 {
-    gravity_t standard = scale_standard_layout();
+    gravity_t standard = standard_layout();
     gravity_t fields[] = {standard, standard, standard, standard, standard, standard};
     fields[0].law = GRAVITY_UNIFORM;
     fields[1].law = GRAVITY_NONE;

@@ -2,6 +2,7 @@
 #include "agents/g-bots/train/practice.h"
 #include "common/gravity/networks.h"
 #include "common/gravity/scale.h"
+#include "support/standard_layout.h"
 #include "support/unit.h"
 
 /* A reflection, a turn and a shift. */
@@ -32,7 +33,7 @@ START_TEST(the_inputs_ignore_place_direction_handedness_order_and_pace)
 
 START_TEST(a_line_of_no_length_at_a_planets_centre_gives_finite_inputs)
 {
-    gravity_t field = scale_standard_layout();
+    gravity_t field = standard_layout();
     float inputs[NETWORKS_INPUTS];
     sighting_take(&field, &(flight_t){field.planets[0].position}, field.planets[0].position, 16, inputs);
     for (int i = 0; i < NETWORKS_INPUTS; i++) {

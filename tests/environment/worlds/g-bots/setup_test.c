@@ -1,5 +1,6 @@
 #include "common/alloc.h"
 #include "common/gravity/scale.h"
+#include "support/standard_layout.h"
 #include "tests/environment/worlds/g-bots/yard.h"
 
 #define PLANET "planets: {p: {at: [0, 0], radius: 5, material: m}}"
@@ -85,7 +86,7 @@ START_TEST(the_shipped_arena_is_of_the_scale_that_the_networks_learn_and_has_a_b
 {
     rehearsal_t *yard = rehearsal_shipped(&g_bots_world, NULL, "g-bots", NULL);
     const episode_t *episode = yard_episode(yard);
-    gravity_t standard = scale_standard_layout();
+    gravity_t standard = standard_layout();
     ck_assert_uint_eq(episode->field.planet_count, standard.planet_count);
     ck_assert_mem_eq(episode->field.planets, standard.planets, sizeof standard.planets);
     const gbots_chassis_t *bot = &episode->settings->bot;
