@@ -7,7 +7,6 @@ enum { GAME_D_CORNERS = 25 };
 
 scene_t game_scene(const game_t *self, arena_t *arena);
 scenery_t game_scenery(void);
-const game_metrics_t *game_metrics(const game_t *self, arena_t *arena);
 
 /* GAME_D_CORNERS points along the arc of the D. */
 vec3_t *game_trace_d(const game_t *self, double z, arena_t *arena);

@@ -1,6 +1,7 @@
 /* The table of functions of billiards, and what may be said to it. */
 #include "common/alloc.h"
 #include "environment/worlds/billiards/controls.h"
+#include "environment/worlds/billiards/metrics.h"
 #include "environment/worlds/billiards/play.h"
 #include "environment/worlds/billiards/scene.h"
 #include "environment/worlds/billiards/setup.h"

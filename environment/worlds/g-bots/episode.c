@@ -51,3 +51,12 @@ void episode_mark_bodies(episode_t *self)
         rock->body->group = rock->state->leaving ? (size_t)rock->state->bot + 1 : 0;
     }
 }
+
+const char **episode_bot_names(const episode_t *self, arena_t *arena)
+{
+    const char **names = ARENA_NEW(arena, const char *, self->bot_count);
+    for (size_t i = 0; i < self->bot_count; i++) {
+        names[i] = self->bots[i].name;
+    }
+    return names;
+}

@@ -60,3 +60,6 @@ bool episode_is_grounded(const episode_t *self, const body_t *body);
 
 /* Tells the solver which bodies are out of play, and which pass through each other. */
 void episode_mark_bodies(episode_t *self);
+
+/* In the order of `bots`. */
+const char **episode_bot_names(const episode_t *self, arena_t *arena);

@@ -52,21 +52,12 @@ void episode_take_result(episode_t *self, world_call_t *call, size_t sender, con
     }
 }
 
-static const char **name_bots(const episode_t *self, arena_t *arena)
-{
-    const char **names = ARENA_NEW(arena, const char *, self->bot_count);
-    for (size_t i = 0; i < self->bot_count; i++) {
-        names[i] = self->bots[i].name;
-    }
-    return names;
-}
-
 static content_t standings(const episode_t *self, arena_t *arena)
 {
     gbots_standings_t *out = ARENA_NEW(arena, gbots_standings_t, 1);
     *out = (gbots_standings_t){
         self->state.ticks_played,
-        {ARENA_NEW(arena, gbots_standing_t, self->bot_count), self->bot_count, name_bots(self, arena)}};
+        {ARENA_NEW(arena, gbots_standing_t, self->bot_count), self->bot_count, episode_bot_names(self, arena)}};
     for (size_t i = 0; i < self->bot_count; i++) {
         out->bots.items[i] = (gbots_standing_t){self->bots[i].state->tally.hits_taken, bot_is_ejected(&self->bots[i])};
     }
@@ -82,23 +73,4 @@ void episode_tell_standings(episode_t *self, world_call_t *call, size_t sender, 
 void episode_brief_referee(const episode_t *self, world_call_t *call)
 {
     world_send(call, MUSTER_INFORM, self->cast->actors[self->referee].name, standings(self, call->scratch));
-}
-
-const episode_metrics_t *episode_metrics(const episode_t *self, arena_t *arena)
-{
-    episode_metrics_t *metrics = ARENA_NEW(arena, episode_metrics_t, 1);
-    *metrics = (episode_metrics_t){
-        .winner = self->state.result.winner,
-        .draw = self->state.has_result && !self->state.result.winner,
-        .bots = {ARENA_NEW(arena, episode_tally_t, self->bot_count), self->bot_count, name_bots(self, arena)}};
-    for (size_t i = 0; i < self->bot_count; i++) {
-        const episode_tally_t *tally = &self->bots[i].state->tally;
-        metrics->bots.items[i] = *tally;
-        metrics->throws += tally->throws;
-        metrics->hits += tally->hits;
-        metrics->launches += tally->launches;
-        metrics->crossings += tally->crossings;
-        metrics->ejections += tally->ejections;
-    }
-    return metrics;
 }

@@ -9,5 +9,3 @@ void episode_tell_standings(episode_t *self, world_call_t *call, size_t sender, 
 
 /* Sends the standings to the referee unasked. */
 void episode_brief_referee(const episode_t *self, world_call_t *call);
-
-const episode_metrics_t *episode_metrics(const episode_t *self, arena_t *arena);

@@ -1,5 +1,6 @@
 /* The table of functions of G-Bots, and what may be said to it. */
 #include "environment/worlds/g-bots/actuators.h"
+#include "environment/worlds/g-bots/metrics.h"
 #include "environment/worlds/g-bots/pads.h"
 #include "environment/worlds/g-bots/percept.h"
 #include "environment/worlds/g-bots/play.h"

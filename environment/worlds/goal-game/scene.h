@@ -1,7 +1,6 @@
-/* The game as people see it. What these return lies in `arena`. */
+/* The game as people see it. What it returns lies in `arena`. */
 #pragma once
 
 #include "environment/worlds/goal-game/campaign.h"
 
 scene_t campaign_scene(const campaign_t *self, arena_t *arena);
-const campaign_metrics_t *campaign_metrics(const campaign_t *self, arena_t *arena);

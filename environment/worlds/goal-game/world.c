@@ -5,6 +5,7 @@
 #include "environment/worlds/goal-game/care.h"
 #include "environment/worlds/goal-game/combat.h"
 #include "environment/worlds/goal-game/goals.h"
+#include "environment/worlds/goal-game/metrics.h"
 #include "environment/worlds/goal-game/percepts.h"
 #include "environment/worlds/goal-game/revival.h"
 #include "environment/worlds/goal-game/roster.h"
