@@ -1,4 +1,4 @@
-muster_library(world_contract world.c)
+muster_library(world_contract drawing.c world.c)
 target_link_libraries(world_contract PUBLIC broker)
 
 muster_library(production override.c places.c plugin.c prepare.c production.c script.c)

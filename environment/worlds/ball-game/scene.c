@@ -1,6 +1,7 @@
 #include "environment/worlds/ball-game/scene.h"
 
 #include "common/alloc.h"
+#include "environment/drawing.h"
 #include "ontology/bind.h"
 
 #define BALL_KIND "ball"
@@ -65,12 +66,7 @@ scene_t match_scene(const match_t *self, arena_t *scratch)
 
 static mesh_t turf(arena_t *scratch, double from, double to, double width, int64_t colour)
 {
-    vec3_t corners[] = {{from, -width / 2, 0}, {to, -width / 2, 0}, {to, width / 2, 0}, {from, width / 2, 0}};
-    int64_t triangles[] = {0, 1, 2, 0, 2, 3};
-    return (mesh_t){.points = {(vec3_t *)arena_copy(scratch, corners, sizeof corners), COUNT_OF(corners)},
-                    .triangles = {(int64_t *)arena_copy(scratch, triangles, sizeof triangles), COUNT_OF(triangles)},
-                    .has_colour = true,
-                    .colour = colour};
+    return drawing_rectangle(scratch, (vec2_t){from, -width / 2}, (vec2_t){to, width / 2}, colour);
 }
 
 static void chalk_line(mesh_t *mesh, vec2_t from, vec2_t to)

@@ -1,5 +1,6 @@
 #include "environment/worlds/billiards/scene.h"
 
+#include "environment/drawing.h"
 #include "ontology/bind.h"
 
 #include <inttypes.h>
@@ -30,14 +31,8 @@ typedef struct {
 static entity_t *add(painter_t *self, const char *name, const char *kind, vec3_t position, shape_t shape, vec3_t size,
                      int64_t colour)
 {
-    entity_t *entity = &self->scene.entities.items[self->scene.entities.count++];
-    *entity = (entity_t){.name = name,
-                         .kind = kind,
-                         .position = position,
-                         .details = value_map(NULL, 0),
-                         .has_look = true,
-                         .look = {.shape = shape, .size = size, .has_colour = true, .colour = colour}};
-    return entity;
+    return drawing_add(&self->scene, name, kind, position,
+                       (look_t){.shape = shape, .size = size, .has_colour = true, .colour = colour});
 }
 
 /* It stands on the cloth. */

@@ -1,6 +1,6 @@
 #include "environment/worlds/flock/scene.h"
 
-#include "common/alloc.h"
+#include "environment/drawing.h"
 #include "environment/worlds/flock/metrics.h"
 #include "ontology/bind.h"
 
@@ -54,12 +54,7 @@ scene_t crowd_scene(const crowd_t *self, arena_t *scratch)
 scenery_t crowd_scenery(const crowd_t *self, arena_t *scratch)
 {
     double side = torus_side(self->torus);
-    vec3_t corners[] = {{0, 0, 0}, {side, 0, 0}, {side, side, 0}, {0, side, 0}};
-    int64_t triangles[] = {0, 1, 2, 0, 2, 3};
     mesh_t *floor = ARENA_NEW(scratch, mesh_t, 1);
-    *floor = (mesh_t){.points = {(vec3_t *)arena_copy(scratch, corners, sizeof corners), COUNT_OF(corners)},
-                      .triangles = {(int64_t *)arena_copy(scratch, triangles, sizeof triangles), COUNT_OF(triangles)},
-                      .has_colour = true,
-                      .colour = FLOOR};
+    *floor = drawing_rectangle(scratch, (vec2_t){0, 0}, (vec2_t){side, side}, FLOOR);
     return (scenery_t){.up = UP_AXIS_Z, .meshes = {floor, 1}, .flat = true};
 }

@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/gravity/flight.h"
+#include "environment/drawing.h"
 #include "ontology/bind.h"
 
 enum {
@@ -27,14 +28,7 @@ typedef struct {
 
 static entity_t *add(painter_t *self, const char *name, const char *kind, vec2_t at, look_t look)
 {
-    entity_t *entity = &self->scene.entities.items[self->scene.entities.count++];
-    *entity = (entity_t){.name = name,
-                         .kind = kind,
-                         .position = vec2_raise(at, 0),
-                         .details = value_map(NULL, 0),
-                         .has_look = true,
-                         .look = look};
-    return entity;
+    return drawing_add(&self->scene, name, kind, vec2_raise(at, 0), look);
 }
 
 static look_t look_of(const gbots_appearance_t *appearance, double radius, int64_t colour)
