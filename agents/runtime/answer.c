@@ -1,6 +1,7 @@
 #include "agents/runtime/answer.h"
 
 #include "common/text.h"
+#include "common/ticks.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 
@@ -80,7 +81,7 @@ void muster_wake_at(muster_turn_t *turn, int64_t tick)
 
 int64_t muster_ticks(const muster_config_t *config, double seconds)
 {
-    return (int64_t)fmin(fmax(1, round(seconds * config->tick_rate)), 0x1p53);
+    return ticks_nearest(seconds, config->tick_rate);
 }
 
 void muster_log(const muster_turn_t *turn, const char *format, ...)

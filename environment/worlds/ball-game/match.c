@@ -1,5 +1,7 @@
 #include "environment/worlds/ball-game/match.h"
 
+#include "common/ticks.h"
+
 play_mode_t match_mode(const match_t *self, size_t player)
 {
     int64_t carrier = self->state.ball.carrier;
@@ -46,7 +48,7 @@ vec2_t match_confine(const match_t *self, vec2_t point)
 
 int64_t match_ticks(const match_t *self, double seconds)
 {
-    return (int64_t)fmax(1, round(seconds * self->tick_rate));
+    return ticks_nearest(seconds, self->tick_rate);
 }
 
 size_t match_first_rule(const match_t *self, side_t side)

@@ -1,5 +1,6 @@
 #include "environment/worlds/goal-game/revival.h"
 
+#include "common/ticks.h"
 #include "environment/worlds/goal-game/bodies.h"
 #include "environment/worlds/goal-game/roster.h"
 
@@ -7,8 +8,8 @@
 
 int64_t campaign_next_wave(const campaign_t *self, size_t goal)
 {
-    double period = round(self->settings->goals.items[goal].respawn_s * self->tick_rate);
-    return self->state.goals.items[goal].last_wave + (int64_t)fmax(1, period);
+    int64_t period = ticks_nearest(self->settings->goals.items[goal].respawn_s, self->tick_rate);
+    return self->state.goals.items[goal].last_wave + period;
 }
 
 /* NULL when the spawn can revive the soldier. */
