@@ -1,6 +1,7 @@
 #include "launch/study/meter.h"
 
 #include "common/clock.h"
+#include "common/progress.h"
 #include "launch/cli/present.h"
 
 #include <stdio.h>
@@ -15,11 +16,9 @@ meter_t meter_start(size_t total, size_t pending)
     return meter;
 }
 
-/* A background job keeps off the terminal. */
 static bool may_draw(const meter_t *self)
 {
-    pid_t foreground = self->is_shown ? tcgetpgrp(STDERR_FILENO) : -1;
-    return self->is_shown && (foreground < 0 || foreground == getpgrp());
+    return self->is_shown && !progress_is_in_background();
 }
 
 void meter_draw(const meter_t *self, size_t pending)
@@ -29,11 +28,9 @@ void meter_draw(const meter_t *self, size_t pending)
     }
     size_t done = self->total - pending;
     buffer_t line = {0};
-    buffer_add(&line, "\r[");
-    for (size_t i = 0; i < BAR_WIDTH; i++) {
-        buffer_add(&line, i < done * BAR_WIDTH / self->total ? "#" : ".");
-    }
-    buffer_format(&line, "] %zu/%zu runs", done, self->total);
+    buffer_add(&line, "\r");
+    progress_add_bar(&line, (double)done, (double)self->total, BAR_WIDTH);
+    buffer_format(&line, " %zu/%zu runs", done, self->total);
     if (done > self->done_before) {
         long left = lround((clock_now() - self->began_at) * (double)pending / (double)(done - self->done_before));
         buffer_format(&line, ", %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);

@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "common/progress.h"
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
@@ -11,12 +12,6 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, NAMES_SHOWN = 3 };
-
-static bool is_in_background(void)
-{
-    pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    return foreground > 0 && foreground != getpgrp();
-}
 
 /* Since the last call. A blocked SIGCONT still resumes the process, and stays pending as the proof. */
 static bool was_suspended(void)
@@ -59,11 +54,8 @@ static void add_bar(const display_t *self, int64_t tick, buffer_t *out)
 {
     double total = (double)(self->last_tick - self->first_tick);
     double share = total > 0 ? fmin(1, (double)(tick - self->first_tick) / total) : 1;
-    buffer_add(out, "[");
-    for (int i = 0; i < BAR_WIDTH; i++) {
-        buffer_add(out, i < share * BAR_WIDTH ? "#" : ".");
-    }
-    buffer_format(out, "] %3.0f%%  tick %" PRId64 "/%" PRId64, floor(share * 100), tick, self->last_tick);
+    progress_add_bar(out, share, 1, BAR_WIDTH);
+    buffer_format(out, " %3.0f%%  tick %" PRId64 "/%" PRId64, floor(share * 100), tick, self->last_tick);
     if (self->rate > 0) {
         buffer_format(out, "  %.0f s left", (double)(self->last_tick - tick) / self->rate);
     }
@@ -96,7 +88,7 @@ static void compose(display_t *self, const link_progress_t *progress, buffer_t *
 
 void display_draw(display_t *self, const link_progress_t *progress)
 {
-    if (is_in_background()) {
+    if (progress_is_in_background()) {
         self->lines = 0;
         return;
     }

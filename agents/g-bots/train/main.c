@@ -6,6 +6,7 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "common/progress.h"
 #include "common/text.h"
 #include "ontology/json.h"
 
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
+enum { BAR_WIDTH = 30 };
 
 typedef struct {
     bool json, trains;
@@ -25,12 +27,13 @@ typedef struct {
 
 static void draw_bar(double progress)
 {
-    static const char full[] = "##############################", empty[] = "..............................";
-    int done = (int)(progress * (sizeof full - 1));
-    fprintf(stderr, "\rtraining  [%.*s%s] %3.0f%%", done, full, empty + done, 100 * progress);
-    if (progress >= 1) {
-        fputs("\r\033[K", stderr);
+    if (progress_is_in_background()) {
+        return;
     }
+    buffer_t bar = {0};
+    progress_add_bar(&bar, progress, 1, BAR_WIDTH);
+    fprintf(stderr, "\rtraining  %s %3.0f%%%s", buffer_text(&bar), 100 * progress, progress >= 1 ? "\r\033[K" : "");
+    buffer_release(&bar);
 }
 
 static bool read_order(int count, char **words, order_t *out)
