@@ -10,10 +10,9 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from deployment import BUILD, Deployment, deploy
+from deployment import BUILD, MUSTER, Deployment, cpu_s, deploy
 
 PROGRAMS = BUILD / "tests" / "bench"
-MUSTER = BUILD / "bin" / "muster"
 WARM_UP_SHARE = 0.2
 
 Figures = dict[str, float]
@@ -22,11 +21,6 @@ Figures = dict[str, float]
 def pss_kib(pids: Iterable[int]) -> float:
     lines = (line for pid in pids for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines())
     return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
-
-
-def cpu_s(pids: Iterable[int]) -> float:
-    threads = [path for pid in pids for path in Path(f"/proc/{pid}/task").glob("*/schedstat")]
-    return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
 
 @contextlib.contextmanager

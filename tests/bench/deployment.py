@@ -7,13 +7,20 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build")).resolve()
+MUSTER = BUILD / "bin" / "muster"
 
 sys.path.append(str(ROOT / "tests" / "system"))
 from control import Control  # noqa: E402
+
+
+def cpu_s(pids: Iterable[int]) -> float:
+    threads = [path for pid in pids for path in Path(f"/proc/{pid}/task").glob("*/schedstat")]
+    return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
 
 class Deployment:
@@ -26,7 +33,7 @@ class Deployment:
     def sniffed(self):
         """While `muster sniff` listens, with its output thrown away."""
         variables = {**os.environ, "MUSTER_RUN_DIR": str(self.folder.parent)}
-        words = [BUILD / "bin" / "muster", "sniff"]
+        words = [MUSTER, "sniff"]
         with subprocess.Popen(words, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as sniffer:
             sniffer.stderr.readline()
             try:
@@ -46,7 +53,7 @@ class Deployment:
 def deploy(scenario, *flags):
     """Yields a paused, unpaced Deployment whose agents are all up."""
     with tempfile.TemporaryDirectory() as run_dir, tempfile.TemporaryFile("w+") as errors:
-        words = [BUILD / "bin" / "muster", "run", scenario, "--name", "bench", "--paused", "--fast", "--json"]
+        words = [MUSTER, "run", scenario, "--name", "bench", "--paused", "--fast", "--json"]
         variables = {**os.environ, "MUSTER_RUN_DIR": run_dir}
         process = subprocess.Popen([*words, *map(str, flags)], env=variables, stdout=subprocess.PIPE, stderr=errors)
         try:

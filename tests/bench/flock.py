@@ -15,11 +15,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-from deployment import BUILD, Deployment, deploy
+from deployment import MUSTER, Deployment, cpu_s, deploy
 
-MUSTER = BUILD / "bin" / "muster"
 LAPS = 5
 WARM_UP_TICKS = 50
 MOST_FOR_TENFOLD = 12
@@ -35,11 +33,6 @@ def flock(walkers: int, per_process: int) -> list[str]:
         "agents.walker.per_process": per_process,
     }
     return ["flock", "--deadline=100", *(f"--set={path}={value}" for path, value in changes.items())]
-
-
-def cpu_s(pids: set[int]) -> float:
-    threads = [path for pid in pids for path in Path(f"/proc/{pid}/task").glob("*/schedstat")]
-    return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
 
 def seconds_a_tick(run: Deployment, ticks: int) -> float:

@@ -16,9 +16,8 @@ import time
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-from deployment import BUILD, goal_game
+from deployment import MUSTER, goal_game
 
-MUSTER = BUILD / "bin" / "muster"
 SEEK_SPREAD_TICKS = 512
 
 
