@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from faults import PATIENT, finish, start, undisturbed
-from harness import ROOT, until
+from harness import until
+from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
 
 SHORT_GAME = ("billiards", "--set", "settings.scoring.stroke_limit=4")
 
@@ -65,18 +66,14 @@ def test_a_redefinition_in_mid_shot_changes_the_score_and_replays(muster, shot, 
     assert muster.json("replay", "shot.trace")["digest"] == summary["digest"]
 
 
-def test_kill_9_in_mid_shot_and_a_snapshot_leave_the_digest_unchanged(muster):
+def test_kill_9_a_snapshot_and_a_replay_in_mid_shot_leave_the_digest_unchanged(muster):
     expected = undisturbed(muster, *SHORT_GAME, ticks=10000)
-    run, control = start(muster, *SHORT_GAME)
+    run, control = start(muster, *SHORT_GAME, "--record", TRACE)
     for name in ("referee", "yellow", "environment", "white"):
         control("step", count=25)
         assert control.memory("referee")["beliefs"]["phase"] == "rolling"
         control.kill_9(name)
-    muster("snapshot", "mid.snapshot")
-    control("resume")
-    summary = run.json()
-    assert (summary["digest"], summary["restarts"]) == (expected["digest"], 4)
-    assert muster.json("run", "--from", "mid.snapshot", "--fast", *PATIENT)["digest"] == expected["digest"]
+    assert_ends_undisturbed(muster, run, control, expected["digest"], 4)
 
 
 def test_a_fork_tells_the_players_of_a_ball_that_it_moves(muster):
@@ -118,11 +115,7 @@ def test_a_change_reaches_a_paused_referee_and_outlasts_the_environment(muster):
     ],
 )
 def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
-    text = (ROOT / "launch/scenarios/billiards.yaml").read_text()
-    line = text[: text.index(old)].count("\n") + 1
-    stderr = muster("check", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
-    assert f"bad.yaml:{line}: " in stderr
-    assert error in stderr
+    assert_edit_is_refused(muster, "billiards", old, new, error)
 
 
 def test_a_cast_without_its_referee_or_with_a_third_player_is_refused(muster):

@@ -5,6 +5,7 @@ import json
 import pytest
 from faults import PATIENT, finish, start, undisturbed
 from harness import ROOT
+from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
 
 HUMAN = ("g-bots", "--set", "agents.red.settings.kind=human")
 WEIGHTS = ROOT / "launch/networks/g-bots.weights"
@@ -51,18 +52,13 @@ def test_every_kind_of_player_keeps_to_the_contract(muster):
 
 def test_kill_9_a_snapshot_and_a_replay_in_mid_flight_leave_the_digest_unchanged(muster):
     expected = undisturbed(muster, "g-bots", ticks=700)
-    run, control = start(muster, "g-bots", "--ticks", 700, "--record", "game.trace")
+    run, control = start(muster, "g-bots", "--ticks", 700, "--record", TRACE)
     victims = ("blue", "referee", "green", "environment", "red", "yellow")
     for name in victims:
         step_to_mid_flight(control)
         control.kill_9(name)
     step_to_mid_flight(control)
-    muster("snapshot", "mid.snapshot")
-    control("resume")
-    summary = run.json()
-    assert (summary["digest"], summary["restarts"]) == (expected["digest"], len(victims))
-    assert undisturbed(muster, "--from", "mid.snapshot", ticks=700)["digest"] == expected["digest"]
-    assert muster.json("replay", "game.trace")["digest"] == expected["digest"]
+    assert_ends_undisturbed(muster, run, control, expected["digest"], len(victims), "--ticks", 700)
 
 
 def test_a_persons_moves_outlast_the_environment_and_replay(muster):
@@ -103,11 +99,7 @@ def test_an_impossible_lever_never_reaches_the_physics(muster):
     ],
 )
 def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
-    text = (ROOT / "launch/scenarios/g-bots.yaml").read_text().replace("../networks", str(WEIGHTS.parent))
-    line = text[: text.index(old)].count("\n") + 1
-    stderr = muster("check", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
-    assert f"bad.yaml:{line}: " in stderr
-    assert error in stderr
+    assert_edit_is_refused(muster, "g-bots", old, new, error)
 
 
 def test_truncated_weights_are_refused_before_any_player_starts(muster):
