@@ -3,6 +3,7 @@
 import pytest
 from faults import PATIENT, finish, start, undisturbed
 from harness import FULL_SIZE, ROOT
+from worlds import TRACE, assert_ends_undisturbed
 
 PAPER = (ROOT / "launch/rules/paper.yaml").read_text()
 PAIRS = ("ball-game-contagion", "--set", "settings.team_size=2", "--set", "settings.duration_s=30")
@@ -25,19 +26,14 @@ def test_a_match_is_played_to_its_end(muster, size, seconds):
 
 def test_kill_9_a_snapshot_and_a_replay_leave_the_emotions_and_the_digest_unchanged(muster):
     expected = undisturbed(muster, *PAIRS, ticks=10000)["digest"]
-    run, control = start(muster, *PAIRS, "--record", "match.trace")
+    run, control = start(muster, *PAIRS, "--record", TRACE)
     control("step", count=200)
     for name in ("red-1", "red-2", "blue-1", "blue-2", "referee", "environment"):
         control("step", count=37)
         felt = control.memory("red-1")["emotions"]
         control.kill_9(name)
         assert control.memory("red-1")["emotions"] == felt != dict.fromkeys(felt, 0)
-    muster("snapshot", "mid.snapshot")
-    control("resume")
-    summary = run.json()
-    assert (summary["digest"], summary["restarts"]) == (expected, 6)
-    assert muster.json("run", "--from", "mid.snapshot", "--fast", *PATIENT)["digest"] == expected
-    assert muster.json("replay", "match.trace")["digest"] == expected
+    assert_ends_undisturbed(muster, run, control, expected, 6)
 
 
 def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster):

@@ -4,8 +4,8 @@ import itertools
 import math
 
 import pytest
-from faults import PATIENT, finish, start, undisturbed
-from harness import ROOT
+from faults import finish, start, undisturbed
+from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
 
 HUDDLE = ("flock", "--set", "settings.area=6", "--set", "settings.utilisation=0.2", "--set", "settings.rules=fuzzy")
 
@@ -36,16 +36,11 @@ def test_a_lone_walker_makes_its_desired_speed(muster):
 
 def test_kill_9_a_snapshot_and_a_replay_leave_the_digest_unchanged(muster):
     expected = undisturbed(muster, *HUDDLE, "--verify", ticks=120)["digest"]
-    run, control = start(muster, *HUDDLE, "--ticks", 120, "--record", "flock.trace")
+    run, control = start(muster, *HUDDLE, "--ticks", 120, "--record", TRACE)
     for name in ("walker-2", "environment"):
         control("step", count=25)
         control.kill_9(name)
-    muster("snapshot", "mid.snapshot")
-    control("resume")
-    summary = run.json()
-    assert (summary["digest"], summary["restarts"]) == (expected, 2)
-    assert muster.json("run", "--from", "mid.snapshot", "--fast", "--ticks", 120, *PATIENT)["digest"] == expected
-    assert muster.json("replay", "flock.trace")["digest"] == expected
+    assert_ends_undisturbed(muster, run, control, expected, 2, "--ticks", 120)
 
 
 def test_the_digest_is_the_same_however_the_walkers_are_hosted_and_after_kill_9_of_a_host(muster):
@@ -71,8 +66,4 @@ def test_the_digest_is_the_same_however_the_walkers_are_hosted_and_after_kill_9_
     ],
 )
 def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
-    text = (ROOT / "launch/scenarios/flock.yaml").read_text()
-    line = text[: text.index(old)].count("\n") + 1
-    stderr = muster("run", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
-    assert f"bad.yaml:{line}: " in stderr
-    assert error in stderr
+    assert_edit_is_refused(muster, "flock", old, new, error)
