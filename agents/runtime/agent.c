@@ -105,14 +105,26 @@ static void name_resident(agent_t *self, resident_t *resident, muster_config_t s
     resident->config.teammate_count -= own != NULL;
 }
 
-bool agent_configure(agent_t *self, const value_t *welcome, problem_t *problem)
+static bool read_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out, problem_t *problem)
+{
+    *out = type ? skim_or_bind(arena, type, skim_part(sent, SKIM_EMPTY_MAP), problem) : NULL;
+    return *out || !type || problem_prefix(problem, "settings: ");
+}
+
+bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
 {
     const muster_role_t *role = self->role;
-    const value_t *hosted = value_get(welcome, "agents");
-    make_room(self, hosted && hosted->kind == VALUE_LIST ? hosted->count : 1);
+    arena_t fresh = {0};
+    skim_t skim = skim_trusting(&fresh);
+    const wire_welcome_t *given = skim_frame(&skim, WIRE_WELCOME_TYPE, welcome);
+    if (!given) {
+        arena_release(&fresh);
+        return problem_set(problem, "a welcome cannot be read");
+    }
+    make_room(self, given->has_agents ? given->agents.count : 1);
+    self->config_arena = fresh;
+    self->welcome = given;
     arena_t *arena = &self->config_arena;
-    value_t kept = value_clone(arena, welcome);
-    const wire_welcome_t *given = self->welcome = bind_value(arena, WIRE_WELCOME_TYPE, &kept);
     self->teammates = arena_extend(arena, given->teammates.items, given->teammates.count, sizeof *self->teammates);
     self->absent_rank = given->teammates.count;
     muster_config_t shared = {
@@ -120,9 +132,11 @@ bool agent_configure(agent_t *self, const value_t *welcome, problem_t *problem)
         .teammates = self->teammates,
         .teammate_count = given->teammates.count,
         .tick_rate = given->tick_rate,
-        .settings = role->settings ? bind_value(arena, role->settings, &given->settings) : NULL,
-        .own_settings = role->own_settings ? bind_value(arena, role->own_settings, &given->own_settings) : NULL,
     };
+    if (!read_settings(arena, role->settings, &given->settings, &shared.settings, problem) ||
+        !read_settings(arena, role->own_settings, &given->own_settings, &shared.own_settings, problem)) {
+        return false;
+    }
     for (size_t i = 0; i < self->resident_count; i++) {
         name_resident(self, &self->residents[i], shared, given->has_agents ? given->agents.items[i] : given->name);
     }

@@ -8,8 +8,8 @@ typedef struct agent agent_t;
 
 agent_t *agent_new(const muster_role_t *role);
 
-/* Takes the fields of a frame. Hosted agents are each configured in their next turn, so that a failure has an owner. */
-bool agent_configure(agent_t *self, const value_t *welcome, problem_t *problem);
+/* Takes a `welcome` frame. Hosted agents are each configured in their next turn, so that a failure has an owner. */
+bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem);
 
 /* Takes a `turn` frame for the agent at `place`, which is 0 unless there are several, and appends the `done` frame. */
 bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem);

@@ -70,9 +70,7 @@ static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *pr
 /* Frames of other kinds are for later versions, and are passed over. */
 static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem)
 {
-    if (frame_is(frame, WIRE_WELCOME_TYPE)) {
-        return agent_configure(self->agent, &frame->fields, problem);
-    } else if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
+    if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
         dealer_say(self->dealer, wire_hello_content(&self->hello));
     } else if (frame_is(frame, WIRE_REFUSED_TYPE)) {
         return take_refusal(frame, problem);
@@ -91,6 +89,9 @@ static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
         }
         dealer_send(self->dealer, buffer_bytes(&self->done));
         return true;
+    }
+    if (skim_is_frame(WIRE_WELCOME_TYPE, encoded)) {
+        return agent_configure(self->agent, encoded, problem);
     }
     arena_reset(&self->arena);
     skim_t skim = skim_trusting(&self->arena);

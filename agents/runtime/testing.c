@@ -43,11 +43,13 @@ muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster
                               .tick_rate = given.tick_rate > 0 ? given.tick_rate : DEFAULT_TICK_RATE,
                               .settings = lift_or_empty(arena, role->settings, given.settings),
                               .own_settings = lift_or_empty(arena, role->own_settings, given.own_settings)};
-    value_t fields = lift_content(arena, wire_welcome_content(&welcome));
+    buffer_t encoded = {0};
+    frame_encode(&encoded, wire_welcome_content(&welcome));
     problem_t unread;
-    if (!agent_configure(self->agent, &fields, problem ? problem : &unread)) {
+    if (!agent_configure(self->agent, buffer_bytes(&encoded), problem ? problem : &unread)) {
         muster_rehearsal_destroy(&self);
     }
+    buffer_release(&encoded);
     return self;
 }
 

@@ -158,8 +158,8 @@ static void play(rehearsal_t *self, size_t index, const muster_role_t *table)
     if (!self->agents[index]) {
         self->agents[index] = agent_new(table);
         turns_write_welcome(self->broker, index, &encoded);
-        frame_t welcome = reread(self, &encoded);
-        require(agent_configure(self->agents[index], &welcome.fields, &problem), &problem);
+        require(agent_configure(self->agents[index], buffer_bytes(&encoded), &problem), &problem);
+        buffer_clear(&encoded);
     }
     turns_write_turn(self->broker, index, 1, TURN_WITH_MEMORY, &encoded);
     bytes_t turn = {arena_copy(&self->broker->scratch, encoded.data, encoded.size), encoded.size};

@@ -7,24 +7,30 @@
     "{id: 5, sender: bob, receiver: ann, conversation: c, performative: " performative ", subject: " subject \
     ", content: " content "}"
 
+static bytes_t frame_of(arena_t *arena, const char *name, const char *fields)
+{
+    value_t frame = literal_sent(arena, arena_format(arena, "{frame: %s, %s", name, fields + 1));
+    buffer_t encoded = {0};
+    codec_encode(&encoded, &frame);
+    bytes_t kept = {arena_copy(arena, encoded.data, encoded.size), encoded.size};
+    buffer_release(&encoded);
+    return kept;
+}
+
 static agent_t *guest(arena_t *arena, const char *settings)
 {
     agent_t *agent = agent_new(&guest_role);
-    value_t welcome = literal_sent(arena, arena_format(arena, "{name: ann, own_settings: %s}", settings));
-    ck_assert(agent_configure(agent, &welcome, &(problem_t){""}));
+    bytes_t welcome = frame_of(arena, "welcome", arena_format(arena, "{name: ann, own_settings: %s}", settings));
+    ck_assert(agent_configure(agent, welcome, &(problem_t){""}));
     return agent;
 }
 
 static value_t take_turn_at(arena_t *arena, agent_t *agent, size_t place, const char *fields)
 {
-    value_t turn = literal_sent(arena, arena_format(arena, "{frame: turn, %s", fields + 1));
     buffer_t done = {0};
     frame_t frame = {0};
     problem_t problem;
-    buffer_t encoded = {0};
-    codec_encode(&encoded, &turn);
-    ck_assert(agent_take_turn(agent, place, buffer_bytes(&encoded), &done, &problem));
-    buffer_release(&encoded);
+    ck_assert(agent_take_turn(agent, place, frame_of(arena, "turn", fields), &done, &problem));
     ck_assert(frame_decode(arena, buffer_bytes(&done), &frame, &problem) && frame_is(&frame, WIRE_DONE_TYPE));
     buffer_release(&done);
     return frame.fields;
@@ -108,11 +114,11 @@ START_TEST(a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)
     static const muster_role_t idle = {.memory = NOTE_TYPE};
     arena_t arena = {0};
     agent_t *agent = agent_new(&idle);
-    value_t welcome = literal_sent(&arena, "{name: ann}");
+    bytes_t welcome = frame_of(&arena, "welcome", "{name: ann}");
     problem_t problem;
     ck_assert(!agent_take_turn(agent, 0, (bytes_t){"\x80", 1}, &(buffer_t){0}, &problem));
     assert_contains(problem.text, "before the configuration");
-    ck_assert(agent_configure(agent, &welcome, &problem));
+    ck_assert(agent_configure(agent, welcome, &problem));
     value_t done = take_turn(&arena, agent, "{epoch: 1, tick: 2, round: 3, memory: {number: 4}}");
     assert_value(&done, "{epoch: 1, tick: 2, round: 3, outbox: []}");
     agent_destroy(&agent);
@@ -135,10 +141,10 @@ START_TEST(each_hosted_agent_sees_its_team_without_itself)
     static const char *const seen[] = {"a b c d", "c a b d", "d a b c"};
     arena_t arena = {0};
     agent_t *agent = agent_new(&role);
-    value_t welcome =
-        literal_sent(&arena, "{agents: [a, c, d], teammates: [{name: a}, {name: b}, {name: c}, {name: d}]}");
+    bytes_t welcome =
+        frame_of(&arena, "welcome", "{agents: [a, c, d], teammates: [{name: a}, {name: b}, {name: c}, {name: d}]}");
     problem_t problem;
-    ck_assert(agent_configure(agent, &welcome, &problem));
+    ck_assert(agent_configure(agent, welcome, &problem));
     for (const char *order = "1020121"; *order; order++) {
         value_t done = take_turn_at(&arena, agent, (size_t)(*order - '0'), "{}");
         ck_assert_str_eq(value_nearest(&done, "outbox.0.content.text")->text, seen[*order - '0']);
