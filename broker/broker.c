@@ -7,21 +7,29 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+void broker_follow_cast(broker_t *self)
+{
+    size_t count = self->plan->cast.count;
+    self->members = alloc_resize(self->members, count + 1, sizeof *self->members);
+    self->called = alloc_resize(self->called, count + 1, sizeof *self->called);
+    for (size_t i = self->member_count; i < count; i++) {
+        uint64_t stem = random_stem(self->plan->scenario->seed, broker_name(self, i));
+        self->members[i] = (member_t){.first = true, .wake = self->tick, .stem = stem};
+    }
+    self->member_count = count;
+    diary_t *diaries[] = {&self->mail, &self->alarms, &self->feeds};
+    for (size_t i = 0; i < COUNT_OF(diaries); i++) {
+        diary_release(diaries[i]);
+        *diaries[i] = diary_new(count);
+    }
+}
+
 broker_t *broker_new(plan_t *plan, observer_t observer)
 {
     broker_t *self = alloc_zeroed(1, sizeof *self);
     self->plan = plan;
     self->observer = observer;
-    self->member_count = plan->cast.count;
-    self->members = alloc_zeroed(self->member_count, sizeof *self->members);
-    self->called = alloc_zeroed(self->member_count, sizeof *self->called);
-    for (size_t i = 0; i < self->member_count; i++) {
-        self->members[i].first = true;
-        self->members[i].stem = random_stem(plan->scenario->seed, broker_name(self, i));
-    }
-    self->mail = diary_new(self->member_count);
-    self->alarms = diary_new(self->member_count);
-    self->feeds = diary_new(self->member_count);
+    broker_follow_cast(self);
     self->sense_stem = random_stem(plan->scenario->seed, "environment.sense");
     self->handle_stem = random_stem(plan->scenario->seed, "environment.handle");
     return self;

@@ -93,6 +93,9 @@ typedef struct {
     /* Learns that a member's memory has changed. */
     void (*memory)(void *context, size_t member);
 
+    /* Learns that there are new members. */
+    void (*arrival)(void *context);
+
     /* Learns of a scenario's event, with why it was refused, or NULL. */
     void (*event)(void *context, const event_t *event, const char *refusal);
     void *context;
@@ -120,7 +123,7 @@ typedef struct {
     int64_t messages; /* the last id stamped */
     uint64_t digest;  /* as the last tick ended */
     uint64_t chain;   /* the digest, and all that has happened since */
-    int64_t revision; /* grows with each change of the settings */
+    int64_t revision; /* grows with each change of the settings or the cast */
     int64_t presence_changes;
 
     reported_t *reports;
@@ -137,6 +140,9 @@ typedef struct {
 /* At tick 0. `plan` must outlive it. */
 broker_t *broker_new(plan_t *plan, observer_t observer);
 void broker_destroy(broker_t **self);
+
+/* Between rounds: makes a blank member for each agent by which the cast has grown. */
+void broker_follow_cast(broker_t *self);
 
 /* Both start from rest, and open a round, in which there may be nobody. */
 void broker_begin_tick(broker_t *self);

@@ -11,18 +11,34 @@ static int compare_actors(const void *a, const void *b)
     return strcmp(((const actor_t *)a)->name, ((const actor_t *)b)->name);
 }
 
+static int compare_billings(const void *a, const void *b)
+{
+    return strcmp(((const billing_t *)a)->name, ((const billing_t *)b)->name);
+}
+
+static void index_names(arena_t *arena, cast_t *self)
+{
+    self->by_name = ARENA_NEW(arena, billing_t, self->count);
+    for (size_t i = 0; i < self->count; i++) {
+        self->by_name[i] = (billing_t){self->actors[i].name, i};
+    }
+    if (self->founder_count < self->count) {
+        qsort(self->by_name, self->count, sizeof *self->by_name, compare_billings);
+    }
+}
+
 static bool check_names(const cast_t *self, const char **blamed, problem_t *problem)
 {
     for (size_t i = 0; i < self->count; i++) {
-        const char *name = self->actors[i].name;
-        *blamed = self->actors[i].entry_name;
+        const char *name = self->by_name[i].name;
+        *blamed = self->actors[self->by_name[i].index].entry_name;
         if (!name_is_valid(name)) {
             return problem_set(problem, "the name \"%s\" is longer than %d characters", name, NAME_MAX_LENGTH);
         }
         if (strcmp(name, ENVIRONMENT_NAME) == 0 || strcmp(name, USER_NAME) == 0 || address_is_group(name)) {
             return problem_set(problem, "the name \"%s\" is reserved", name);
         }
-        if (i > 0 && strcmp(name, self->actors[i - 1].name) == 0) {
+        if (i > 0 && strcmp(name, self->by_name[i - 1].name) == 0) {
             return problem_set(problem, "two agents are called \"%s\"", name);
         }
     }
@@ -50,12 +66,42 @@ bool actor_housemates(const actor_t *self, int64_t *first, int64_t *last)
     return true;
 }
 
+size_t entry_agent_count(const agent_entry_t *entry)
+{
+    return entry->has_count ? (size_t)entry->count : 1;
+}
+
+size_t entry_process_count(const agent_entry_t *entry)
+{
+    size_t size = (size_t)per_process(entry);
+    return size ? (entry_agent_count(entry) + size - 1) / size : 0;
+}
+
+/* Appends the agents of the entries that were added, or of those that were not. */
+static void spell_out(arena_t *arena, const scenario_t *scenario, bool added, cast_t *out)
+{
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        const agent_entry_t *entry = &scenario->agents.items[i];
+        const char *name = scenario->agents.names[i];
+        if (entry->has_added_at != added) {
+            continue;
+        }
+        if (!entry->has_count) {
+            out->actors[out->count++] = (actor_t){name, name, entry};
+        }
+        for (int64_t number = 1; entry->has_count && number <= entry->count; number++) {
+            out->actors[out->count++] =
+                (actor_t){arena_format(arena, "%s-%" PRId64, name, number), name, entry, number};
+        }
+    }
+}
+
 bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem)
 {
     size_t total = 0;
     for (size_t i = 0; i < scenario->agents.count; i++) {
         const agent_entry_t *entry = &scenario->agents.items[i];
-        total += entry->has_count ? (size_t)entry->count : 1;
+        total += entry_agent_count(entry);
         *blamed = scenario->agents.names[i];
         if (per_process(entry) == 0) {
             *blamed = arena_format(arena, "%s.per_process", *blamed);
@@ -65,26 +111,29 @@ bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const c
             return problem_set(problem, "a deployment has at most %d agents", CAST_MAX_AGENTS);
         }
     }
-    *out = (cast_t){ARENA_NEW(arena, actor_t, total), 0};
-    for (size_t i = 0; i < scenario->agents.count; i++) {
-        const agent_entry_t *entry = &scenario->agents.items[i];
-        const char *name = scenario->agents.names[i];
-        if (!entry->has_count) {
-            out->actors[out->count++] = (actor_t){name, name, entry};
-        }
-        for (int64_t number = 1; entry->has_count && number <= entry->count; number++) {
-            out->actors[out->count++] =
-                (actor_t){arena_format(arena, "%s-%" PRId64, name, number), name, entry, number};
-        }
-    }
+    *out = (cast_t){.actors = ARENA_NEW(arena, actor_t, total)};
+    spell_out(arena, scenario, false, out);
     qsort(out->actors, out->count, sizeof *out->actors, compare_actors);
+    out->founder_count = out->count;
+    spell_out(arena, scenario, true, out);
+    index_names(arena, out);
     return check_names(out, blamed, problem);
+}
+
+cast_t cast_founders(arena_t *arena, const cast_t *self)
+{
+    cast_t founders = {self->actors, self->founder_count, self->founder_count, self->by_name};
+    if (founders.count < self->count) {
+        index_names(arena, &founders);
+    }
+    return founders;
 }
 
 size_t cast_index(const cast_t *self, const char *name)
 {
-    const actor_t *found = bsearch(&(actor_t){.name = name}, self->actors, self->count, sizeof *found, compare_actors);
-    return found ? (size_t)(found - self->actors) : NOBODY;
+    const billing_t *found =
+        bsearch(&(billing_t){.name = name}, self->by_name, self->count, sizeof *found, compare_billings);
+    return found ? found->index : NOBODY;
 }
 
 bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem)

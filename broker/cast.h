@@ -1,4 +1,5 @@
-/* The agents of a deployment, in the order of their names. An agent's index here is its number everywhere. */
+/* The agents of a deployment: the founders in the order of their names, and then those that were added during the run,
+ * as they came. An agent's index here is its number everywhere, and never changes. */
 #pragma once
 
 #include "concepts/scenario.h"
@@ -16,12 +17,26 @@ typedef struct {
 } actor_t;
 
 typedef struct {
+    const char *name;
+    size_t index;
+} billing_t;
+
+typedef struct {
     actor_t *actors;
     size_t count;
+    size_t founder_count;
+    billing_t *by_name; /* all of them, in the order of their names */
 } cast_t;
 
 /* Spells out each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
 bool cast_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem);
+
+/* The cast as it was before anybody was added. */
+cast_t cast_founders(arena_t *arena, const cast_t *self);
+
+/* How many agents an entry makes, and in how many processes they live. */
+size_t entry_agent_count(const agent_entry_t *entry);
+size_t entry_process_count(const agent_entry_t *entry);
 
 /* NOBODY when there is none of that name. */
 size_t cast_index(const cast_t *self, const char *name);

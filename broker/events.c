@@ -5,8 +5,8 @@
 
 bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem)
 {
-    if ((event->kill != NULL) + (event->restart != NULL) + event->has_set + event->has_send != 1) {
-        return problem_set(problem, "an event has exactly one of kill, restart, set and send");
+    if ((event->kill != NULL) + (event->restart != NULL) + event->has_set + event->has_send + event->has_add != 1) {
+        return problem_set(problem, "an event has exactly one of kill, restart, set, send and add");
     }
     if (event->fresh && !event->restart) {
         return problem_set(problem, "\"fresh\" goes with \"restart\"");
@@ -18,12 +18,12 @@ bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, probl
     if (event->has_send) {
         return post_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
     }
-    return cast_find(&plan->cast, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
+    return event->has_add || cast_find(&plan->cast, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
 }
 
 bool event_needs_rest(const event_t *event)
 {
-    return event->has_set || event->has_send || event->fresh;
+    return event->has_set || event->has_send || event->has_add || event->fresh;
 }
 
 static void set_presence(broker_t *self, size_t index, bool up)
@@ -37,7 +37,7 @@ static void set_presence(broker_t *self, size_t index, bool up)
         return;
     }
     self->members[index].down = !up;
-    if (plan->stage->presence) {
+    if (plan->stage->presence && plan_world_knows(plan, index)) {
         world_call_t call = broker_call(self, "environment.presence", self->tick, (int64_t)index);
         plan->stage->presence(plan->world, &call, index, up);
     }
@@ -77,6 +77,15 @@ static void announce_revision(broker_t *self)
     }
 }
 
+static void take_arrivals(broker_t *self)
+{
+    broker_follow_cast(self);
+    self->revision++; /* their teammates' configurations name them */
+    if (self->observer.arrival) {
+        self->observer.arrival(self->observer.context);
+    }
+}
+
 bool event_starts_errand(const broker_t *self, const event_t *event, int64_t messages_before)
 {
     return event->has_send || (event->has_set && self->messages > messages_before);
@@ -97,6 +106,8 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
         post_drafts(self, NOBODY, &message, 1);
     } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
         announce_revision(self);
+    } else if (event->has_add && plan->enlarge(plan, event, self->tick, problem)) {
+        take_arrivals(self);
     } else {
         return false;
     }
@@ -110,7 +121,7 @@ void events_apply_due(broker_t *self)
         if (planned->tick != self->tick) {
             continue;
         }
-        /* A `set` replaces the scenario that `planned` lies in. */
+        /* A `set` or an `add` replaces the scenario that `planned` lies in. */
         value_t lifted = lift_content(&self->scratch, event_content(planned));
         value_t copy = value_clone(&self->scratch, &lifted);
         const event_t *event = bind_value(&self->scratch, EVENT_TYPE, &copy);

@@ -1,9 +1,9 @@
-/* Changes from outside: kill, restart, set and send, whether a scenario planned them or a command makes them. */
+/* Changes from outside: kill, restart, set, send and add, whether a scenario planned them or a command makes them. */
 #pragma once
 
 #include "broker/broker.h"
 
-/* Checks all but the paths and values of a `set`, which only the plan can judge. */
+/* Checks all but the paths and values of a `set` and the entries of an `add`, which only the plan can judge. */
 bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem);
 
 /* A kill or a plain restart may come in mid-round, since the round may be waiting for that very agent. */

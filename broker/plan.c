@@ -13,3 +13,8 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
     words[(*count)++] = path_join(arena, path_folder(arena, plugin), entry->role);
     return words;
 }
+
+const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry)
+{
+    return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
+}

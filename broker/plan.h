@@ -14,11 +14,24 @@ struct plan {
     ontology_t ontology;
     const stage_t *stage;
     void *world;
+    size_t known_count; /* the world has not been told of the agents from this number on, and must not see them */
 
     /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source`, `scenario` and
      * `cast` are new, with the same agents, and what pointed into the old ones is void. */
     bool (*revise)(plan_t *self, const value_t *changes, problem_t *problem);
+
+    /* Takes in the agents of an `add`, all or none, at the end of the cast. It voids the same pointers. */
+    bool (*enlarge)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
 };
 
 /* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role. */
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count);
+
+/* Where an entry's own command runs. */
+const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
+
+/* Whether the world may be given this number. The user's, NOBODY, is one that it may. */
+static inline bool plan_world_knows(const plan_t *self, size_t agent)
+{
+    return agent < self->known_count || agent == NOBODY;
+}

@@ -228,7 +228,7 @@ static void post(broker_t *self, message_t *message, size_t sender, address_t ad
         services_handle(self, sender, message);
     } else if (route.count == 0 && !check_receiver(plan, message->receiver, &problem)) {
         post_error(self, message, MUSTER_FAILURE, problem.text);
-    } else if (sender != NOBODY && plan->stage->overhear) {
+    } else if (sender < plan->known_count && plan->stage->overhear) {
         plan->stage->overhear(plan->world, sender, message);
     }
 }

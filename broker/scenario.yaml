@@ -10,9 +10,11 @@ concepts:
       fill: {type: bool, default: false, doc: "Without a count, takes the places that the world's settings leave open."}
       per_process: {type: any, default: 1, doc: "How many of its agents share a process: a number, or all."}
       command: {type: list, of: {type: string, max: 65536}, min: 1, max: 256, optional: true}
+      folder: {type: string, min: 1, max: 4096, optional: true, doc: "Where its command runs, from the scenario's folder."}
       settings: {type: any, default: {}, live: true}
       external: {type: bool, default: false}
       deterministic: {type: bool, default: true}
+      added_at: {type: int, min: 0, optional: true, doc: The tick at which an add brought it. Only a run writes this.}
 
   limits:
     fields:
@@ -45,7 +47,7 @@ concepts:
       conversation: {type: string, min: 1, max: 128, optional: true}
 
   event:
-    doc: One change from outside, which a scenario plans or a command makes. It has one of kill, restart, set and send.
+    doc: One change from outside, which a scenario plans or a command makes. It has one of kill, restart, set, send and add.
     fields:
       tick: {type: int, min: 0}
       kill: {type: name, optional: true}
@@ -53,6 +55,7 @@ concepts:
       fresh: {type: bool, default: false}
       set: {type: any, optional: true, doc: A map from dotted paths to values.}
       send: {type: injection, optional: true}
+      add: {type: map, of: agent-entry, min: 1, max: 4096, optional: true}
 
   scenario:
     fields:

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+static const char stranger[] = "this world deals only with the agents that it began with";
+
 const type_t *services_topic(const broker_t *self, const char *name)
 {
     const type_t *const *topic = self->plan->stage->topics;
@@ -42,6 +44,8 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
         world_refuse(call, message, "only an agent can subscribe");
     } else if (!topic) {
         world_refuse(call, message, "this world has no topic \"%s\"", subscription->topic);
+    } else if (!plan_world_knows(self->plan, sender)) {
+        world_refuse(call, message, "%s", stranger);
     } else {
         unsubscribe(&self->members[sender], topic);
         if (message->performative == MUSTER_SUBSCRIBE) {
@@ -84,6 +88,17 @@ static void take_report(broker_t *self, const message_t *message)
     }
 }
 
+static void pass_to_world(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
+{
+    if (!plan_world_knows(self->plan, sender)) {
+        post_error(self, message, MUSTER_FAILURE, stranger);
+    } else if (!self->plan->stage->handle(self->plan->world, call, sender, message)) {
+        post_error(self, message, MUSTER_NOT_UNDERSTOOD,
+                   arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
+                                performative_name(message->performative), message->subject));
+    }
+}
+
 void services_handle(broker_t *self, size_t sender, const message_t *message)
 {
     world_call_t call = broker_call_from(self, self->handle_stem, message->id, 0);
@@ -93,11 +108,8 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
         take_report(self, message);
     } else if (as_ping(message) && message->performative == MUSTER_REQUEST) {
         world_reply(&call, message, MUSTER_INFORM, message->content);
-    } else if (!directory_handle(self, &call, sender, message) &&
-               !self->plan->stage->handle(self->plan->world, &call, sender, message)) {
-        post_error(self, message, MUSTER_NOT_UNDERSTOOD,
-                   arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
-                                performative_name(message->performative), message->subject));
+    } else if (!directory_handle(self, &call, sender, message)) {
+        pass_to_world(self, &call, sender, message);
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     const type_t *const *topics;
 
     /* Takes a message to the environment, which has been checked against the ontology and nothing else. Messages come
-     * in the order of their senders' names, so whatever two agents may compete for is only noted here, and settled in
+     * in the order of their senders' numbers, so whatever two agents may compete for is only noted here, and settled in
      * step(). False means that the world has no use for such a message. */
     bool (*handle)(void *world, world_call_t *call, size_t sender, const message_t *message);
 

@@ -99,8 +99,8 @@ static bool load_member(broker_t *self, member_t *member, const saved_agent_t *s
     for (size_t i = 0; i < saved->subscriptions.count; i++) {
         const saved_subscription_t *subscription = &saved->subscriptions.items[i];
         const type_t *topic = services_topic(self, subscription->topic);
-        if (!topic) {
-            return problem_set(problem, "this world has no topic \"%s\"", subscription->topic);
+        if (!topic || !plan_world_knows(self->plan, (size_t)(member - self->members))) {
+            return problem_set(problem, "this world has no topic \"%s\" for it", subscription->topic);
         }
         services_subscribe(member, (feed_t){topic, subscription->every, subscription->next});
     }

@@ -22,8 +22,10 @@ static void write_welcome(const broker_t *self, size_t index, wire_welcome_t wel
     welcome.settings = scenario->settings;
     welcome.own_settings = entry->settings;
     for (size_t i = 0; entry->team && i < cast->count; i++) {
-        const actor_t *other = &cast->actors[i];
-        if ((i != index || welcome.has_agents) && other->entry->team && strcmp(other->entry->team, entry->team) == 0) {
+        size_t member = cast->by_name[i].index;
+        const actor_t *other = &cast->actors[member];
+        if ((member != index || welcome.has_agents) && other->entry->team &&
+            strcmp(other->entry->team, entry->team) == 0) {
             welcome.teammates.items[welcome.teammates.count++] = (wire_teammate_t){other->name, other->entry->role};
         }
     }

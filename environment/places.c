@@ -19,14 +19,14 @@ static bool fill_entry(const script_t *script, agent_entry_t *entry, const char 
     }
     for (size_t i = 0; i < script->scenario->agents.count; i++) {
         const agent_entry_t *other = &script->scenario->agents.items[i];
-        if (other == entry || !are_alike(other, entry)) {
+        if (other == entry || other->has_added_at || !are_alike(other, entry)) {
             continue;
         }
         if (other->fill && !other->has_count) {
             return world_reject(&script->setup, path, problem, "\"%s\" fills the same places",
                                 script->scenario->agents.names[i]);
         }
-        places -= other->has_count ? other->count : 1;
+        places -= (int64_t)entry_agent_count(other);
     }
     entry->has_count = true;
     entry->count = places > 0 ? places : 0;

@@ -80,7 +80,8 @@ static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario,
             return false;
         }
         bool deploys = fnmatch("agents.*.command", path, 0) == 0 || fnmatch("agents.*.external", path, 0) == 0 ||
-                       fnmatch("agents.*.per_process", path, 0) == 0 || strcasecmp(path, "plugin") == 0;
+                       fnmatch("agents.*.per_process", path, 0) == 0 || fnmatch("agents.*.folder", path, 0) == 0 ||
+                       strcasecmp(path, "plugin") == 0;
         if (strcasecmp(path, "seed") != 0 && (!deploys || strstr(path, ".settings."))) {
             *changes = value_with(arena, *changes, path, item);
         } else if (!override_apply(arena, scenario, path, item, problem)) {
@@ -173,21 +174,43 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     return production;
 }
 
-static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor)
+/* `place` is the path of the map that holds its entry. */
+static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor, const char *place)
 {
     const agent_entry_t *entry = actor->entry;
     int64_t first = 0;
     int64_t last = 0;
     bool shares = actor_housemates(actor, &first, &last) && actor->number != first;
     problem_t origin = {""};
-    value_blame(value_nearest(&plan->source, arena_format(arena, "agents.%s.command", actor->entry_name)), &origin);
+    value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, actor->entry_name)), &origin);
     link_planned_agent_t planned = {.name = actor->name,
                                     .role = entry->role,
                                     .external = entry->external,
+                                    .folder = plan_folder(plan, arena, entry),
                                     .origin = arena_string(arena, origin.text),
                                     .shares = shares};
     planned.command.items = plan_command(plan, arena, entry, &planned.command.count);
     return planned;
+}
+
+static void foresee_arrivals(arena_t *arena, const production_t *production, link_prepared_t *prepared)
+{
+    const plan_t *plan = &production->plan;
+    buffer_t expected = {0};
+    for (size_t i = 0; i < plan->scenario->events.count; i++) {
+        const event_t *event = &plan->scenario->events.items[i];
+        for (size_t j = 0; event->tick >= production->broker->tick && j < event->add.count; j++) {
+            actor_t first = {event->add.names[j], event->add.names[j], &event->add.items[j], 1};
+            link_planned_agent_t planned =
+                describe_actor(arena, plan, &first, arena_format(arena, "events.%zu.add", i));
+            buffer_append(&expected, &planned, sizeof planned);
+            prepared->expected_processes += (int64_t)entry_process_count(first.entry);
+        }
+    }
+    prepared->expected.count = expected.size / sizeof *prepared->expected.items;
+    prepared->expected.items =
+        arena_extend(arena, expected.data, prepared->expected.count, sizeof *prepared->expected.items);
+    buffer_release(&expected);
 }
 
 static value_t foresee_metrics(arena_t *arena, const production_t *production)
@@ -219,8 +242,9 @@ static void write_prepared(arena_t *arena, const production_t *production, const
                                 .metrics = foresee_metrics(arena, production),
                                 .checkpoint = buffer_bytes(&checkpoint)};
     for (size_t i = 0; i < plan->cast.count; i++) {
-        prepared.agents.items[i] = describe_actor(arena, plan, &plan->cast.actors[i]);
+        prepared.agents.items[i] = describe_actor(arena, plan, &plan->cast.actors[i], "agents");
     }
+    foresee_arrivals(arena, production, &prepared);
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&checkpoint);
 }

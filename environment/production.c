@@ -3,6 +3,7 @@
 #include "broker/events.h"
 #include "common/alloc.h"
 #include "concepts/core.h"
+#include "environment/arrivals.h"
 #include "ontology/bind.h"
 #include "ontology/vocabulary.h"
 
@@ -14,6 +15,22 @@ static void adopt(production_t *self, const script_t *script)
     self->plan.source = script->setup.source;
     self->plan.scenario = script->scenario;
     self->plan.cast = script->cast;
+    self->plan.known_count = script->setup.cast->count;
+}
+
+/* Takes over `arena`, in which `script` lies. `is_lent` says that the world has been given its setup. */
+static void replace_script(production_t *self, const script_t *script, arena_t arena, bool is_lent)
+{
+    adopt(self, script);
+    if (is_lent) {
+        arena_release(&self->lent_arena);
+    }
+    if (is_lent || self->lent_arena.newest) {
+        arena_release(&self->script_arena);
+    } else {
+        self->lent_arena = self->script_arena;
+    }
+    self->script_arena = arena;
 }
 
 static bool revise(plan_t *plan, const value_t *changes, problem_t *problem)
@@ -25,9 +42,26 @@ static bool revise(plan_t *plan, const value_t *changes, problem_t *problem)
         arena_release(&arena);
         return false;
     }
-    adopt(self, revised);
-    arena_release(&self->script_arena);
-    self->script_arena = arena;
+    replace_script(self, revised, arena, true);
+    return true;
+}
+
+static bool admit(production_t *self, const script_t *script, size_t first, problem_t *problem)
+{
+    random_t random = {.key = random_key(script->scenario->seed, "environment.admit", (int64_t)first, 0)};
+    return script->world->admit(self->plan.world, &script->setup, first, &random, problem);
+}
+
+static bool enlarge(plan_t *plan, const event_t *event, int64_t tick, problem_t *problem)
+{
+    production_t *self = (production_t *)plan;
+    arena_t arena = {0};
+    const script_t *enlarged = arrivals_script(&arena, self->script, event, tick, problem);
+    if (!enlarged || (enlarged->world->admit && !admit(self, enlarged, plan->cast.count, problem))) {
+        arena_release(&arena);
+        return false;
+    }
+    replace_script(self, enlarged, arena, enlarged->world->admit != NULL);
     return true;
 }
 
@@ -48,31 +82,17 @@ static bool read_ontologies(production_t *self, problem_t *problem)
     return true;
 }
 
-/* A planned `set` is tried against the scenario as it starts. The world has its own say when the tick comes. */
-static bool check_event(const production_t *self, const script_t *script, const event_t *event, problem_t *problem)
+/* The founders create the world, so that it is the same whoever came later. */
+static bool create_world(production_t *self, problem_t *problem)
 {
-    arena_t arena = {0};
-    bool sound = event_check(&self->plan, &arena, event, problem) &&
-                 (!event->has_set || script_revise(&arena, script, &event->set, problem));
-    arena_release(&arena);
-    return sound;
-}
-
-static bool check_events(production_t *self, problem_t *problem)
-{
-    const scenario_t *scenario = self->script->scenario;
-    script_t eventless = *self->script; /* or each event would copy and check all the others */
-    eventless.setup.source = value_with(&self->arena, eventless.setup.source, "events", value_list(NULL, 0));
-    for (size_t i = 0; i < scenario->events.count; i++) {
-        event_t event = scenario->events.items[i];
-        event.send.content = value_clone(&self->arena, &event.send.content); /* as strictly as it is checked later */
-        problem_t cause;
-        if (!check_event(self, &eventless, &event, &cause)) {
-            return world_reject(&self->script->setup, arena_format(&self->arena, "events.%zu", i), problem, "%s",
-                                cause.text);
-        }
-    }
-    return true;
+    const script_t *script = self->script;
+    world_setup_t *founding = ARENA_NEW(&self->script_arena, world_setup_t, 1);
+    *founding = script->setup;
+    founding->cast = &script->founders;
+    random_t random = {.key = random_key(script->scenario->seed, "environment.create", 0, 0)};
+    self->plan.world = script->world->create(founding, &random, problem);
+    return self->plan.world && (script->setup.cast->count == script->founders.count ||
+                                admit(self, script, script->founders.count, problem));
 }
 
 static production_t *assemble(const world_t *const *worlds, const value_t *written, const char *folder, bool resumes,
@@ -86,11 +106,9 @@ static production_t *assemble(const world_t *const *worlds, const value_t *writt
         self->plan.folder = arena_string(&self->arena, folder);
         self->plan.stage = &script->world->stage;
         self->plan.revise = revise;
-        random_t random = {.key = random_key(script->scenario->seed, "environment.create", 0, 0)};
-        self->plan.world =
-            read_ontologies(self, problem) ? script->world->create(&script->setup, &random, problem) : NULL;
+        self->plan.enlarge = enlarge;
     }
-    if (!self->plan.world) {
+    if (!script || !read_ontologies(self, problem) || !create_world(self, problem)) {
         production_destroy(&self);
         return NULL;
     }
@@ -98,11 +116,83 @@ static production_t *assemble(const world_t *const *worlds, const value_t *writt
     return self;
 }
 
+/* A planned `set` is tried against the scenario as it starts. The world has its own say when the tick comes. */
+static bool check_event(const plan_t *plan, const script_t *script, event_t event, problem_t *problem)
+{
+    arena_t arena = {0};
+    event.send.content = value_clone(&arena, &event.send.content); /* as strictly as it is checked later */
+    bool sound = event_check(plan, &arena, &event, problem) &&
+                 (!event.has_set || script_revise(&arena, script, &event.set, problem));
+    arena_release(&arena);
+    return sound;
+}
+
+static int compare_events(const void *a, const void *b)
+{
+    const event_t *first = *(const event_t *const *)a;
+    const event_t *second = *(const event_t *const *)b;
+    return first->tick != second->tick ? (first->tick < second->tick ? -1 : 1) : (first > second) - (first < second);
+}
+
+static const event_t **events_in_order(arena_t *arena, const scenario_t *scenario)
+{
+    const event_t **events = ARENA_NEW(arena, const event_t *, scenario->events.count);
+    for (size_t i = 0; i < scenario->events.count; i++) {
+        events[i] = &scenario->events.items[i];
+    }
+    qsort(events, scenario->events.count, sizeof *events, compare_events);
+    return events;
+}
+
+/* Adds are played on a trial production, made at the first of them, so that each event meets the cast of its tick. */
+static bool try_event(const production_t *self, const script_t *eventless, production_t **trial, const event_t *event,
+                      problem_t *problem)
+{
+    if (event->has_add && !*trial) {
+        *trial = assemble((const world_t *[]){eventless->world, NULL}, &eventless->setup.source, self->plan.folder,
+                          false, problem);
+    }
+    if (!*trial) {
+        return !event->has_add && check_event(&self->plan, eventless, *event, problem);
+    }
+    plan_t *plan = &(*trial)->plan;
+    return check_event(plan, (*trial)->script, *event, problem) &&
+           (!event->has_add || enlarge(plan, event, event->tick, problem));
+}
+
+static bool check_events(production_t *self, problem_t *problem)
+{
+    const scenario_t *scenario = self->script->scenario;
+    script_t eventless = *self->script; /* or each event would copy and check all the others */
+    eventless.setup.source = value_with(&self->arena, eventless.setup.source, "events", value_list(NULL, 0));
+    const event_t **events = events_in_order(&self->arena, scenario);
+    production_t *trial = NULL;
+    bool sound = true;
+    for (size_t i = 0; sound && i < scenario->events.count; i++) {
+        problem_t cause;
+        sound = try_event(self, &eventless, &trial, events[i], &cause) ||
+                world_reject(&self->script->setup,
+                             arena_format(&self->arena, "events.%td", events[i] - scenario->events.items), problem,
+                             "%s", cause.text);
+    }
+    production_destroy(&trial);
+    return sound;
+}
+
+static bool check_all_are_founders(production_t *self, problem_t *problem)
+{
+    const cast_t *cast = &self->plan.cast;
+    return cast->founder_count == cast->count ||
+           world_reject(&self->script->setup,
+                        arena_format(&self->arena, "agents.%s.added_at", cast->actors[cast->founder_count].entry_name),
+                        problem, "only a run writes this; an agent that comes later is an \"add\" among the events");
+}
+
 production_t *production_new(const world_t *const *worlds, const value_t *written, const char *folder,
                              problem_t *problem)
 {
     production_t *self = assemble(worlds, written, folder, false, problem);
-    if (self && !check_events(self, problem)) {
+    if (self && (!check_all_are_founders(self, problem) || !check_events(self, problem))) {
         production_destroy(&self);
     }
     return self;
@@ -136,6 +226,7 @@ void production_destroy(production_t **self)
         production->script->world->destroy(production->plan.world);
     }
     arena_release(&production->script_arena);
+    arena_release(&production->lent_arena);
     arena_release(&production->arena);
     free(production);
     *self = NULL;

@@ -9,6 +9,7 @@ typedef struct {
     const script_t *script;
     broker_t *broker;
     arena_t script_arena; /* replaced by each revision */
+    arena_t lent_arena;   /* an earlier one, while the world still has its setup from there */
     arena_t arena;
 } production_t;
 

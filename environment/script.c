@@ -135,6 +135,8 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     if (!cast_build(arena, self->scenario, &self->cast, &blamed, &cause)) {
         return world_reject(&self->setup, arena_format(arena, "agents.%s", blamed), problem, "%s", cause.text);
     }
+    self->founders = cast_founders(arena, &self->cast);
+    self->setup.cast = self->world->admit ? &self->cast : &self->founders;
     return check_radio(arena, self, problem);
 }
 

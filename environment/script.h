@@ -7,6 +7,7 @@ typedef struct {
     const world_t *world;
     const scenario_t *scenario;
     cast_t cast;
+    cast_t founders;     /* all that `setup` shows to a world which admits nobody */
     world_setup_t setup; /* `setup.source` is the scenario in canonical form */
 } script_t;
 

@@ -12,7 +12,7 @@ typedef struct {
     const type_t *settings; /* of an agent's own entry; NULL when it takes none */
 } world_role_t;
 
-/* It lasts, with all that it points at, until the next configure() has succeeded. */
+/* It lasts, with all that it points at, until the next configure() or admit() has succeeded. */
 typedef struct {
     const void *settings;
     const cast_t *cast; /* may hold roles that the world does not know; those agents bring their own command */
@@ -41,6 +41,13 @@ typedef struct {
 
     /* Takes settings whose live fields have changed. If it refuses them it must have changed nothing. */
     bool (*configure)(void *world, const world_setup_t *setup, problem_t *problem);
+
+    /* May take in agents that are added to a run: those of `setup->cast` from `first` on, whatever their roles. `setup`
+     * takes the place of the last, as in configure(), and a refusal must likewise have changed nothing. To resume, a
+     * world is created with the founders, admits all the others at once, and is then loaded.
+     *
+     * A world without it never learns of added agents. They can only talk, and cannot have one of its roles. */
+    bool (*admit)(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem);
 
     /* Copies a snapshot's state into a world that was just created. The state fits its type, and may be wrong in any
      * other way. */

@@ -2,7 +2,7 @@ add_subdirectory(cli)
 add_subdirectory(supervisor)
 add_subdirectory(study)
 
-add_executable(muster commands/change.c commands/check.c commands/clock.c commands/debug.c commands/join.c
+add_executable(muster commands/add.c commands/change.c commands/check.c commands/clock.c commands/debug.c commands/join.c
                commands/keygen.c commands/live.c commands/logs.c commands/look.c commands/main.c commands/map.c
                commands/ontology.c commands/replay.c commands/run.c commands/sniff.c commands/study.c
                commands/train.c commands/view.c commands/why.c commands/new.c commands/solo.c)

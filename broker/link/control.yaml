@@ -64,6 +64,14 @@ concepts:
       subscriptions: {type: list, of: name}
       memory: any
 
+  arrival:
+    doc: The outcome of an add.
+    fields:
+      tick: int
+      paused: bool
+      agents: {type: list, of: name}
+      agents_down: {type: list, of: name, doc: Those of them that failed.}
+
   cast-member:
     fields:
       name: name

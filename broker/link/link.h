@@ -3,6 +3,9 @@
 
 #include "ontology/frame.h"
 
+/* The file descriptors that the supervisor and the environment need besides one for each process. */
+enum { LINK_SPARE_DESCRIPTORS = 48 };
+
 enum { LINK_DESCRIPTOR = 3 }; /* where the environment process finds its end */
 
 /* Whether a process that this signal ended was killed by somebody else, and so is not to blame. */

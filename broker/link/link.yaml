@@ -132,6 +132,7 @@ concepts:
       role: name
       external: bool
       command: {type: list, of: string}
+      folder: {type: string, doc: Where its command runs.}
       origin: {type: string, doc: "\"file:line: \", or nothing."}
       shares: {type: bool, doc: It lives in the process of another.}
 
@@ -146,5 +147,7 @@ concepts:
       end_tick: {type: int, optional: true, doc: Of a trace.}
       folder: string
       agents: {type: list, of: planned-agent}
+      expected: {type: list, of: planned-agent, doc: One for each entry that an event is still to add.}
+      expected_processes: int
       metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}
       checkpoint: bytes

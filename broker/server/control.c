@@ -2,6 +2,7 @@
 
 #include "broker/events.h"
 #include "broker/server/keeper.h"
+#include "broker/server/newcomers.h"
 #include "broker/server/outside.h"
 #include "broker/server/views.h"
 #include "broker/snapshot.h"
@@ -139,6 +140,13 @@ static bool answer_presence(server_t *self, waiter_t *waiter)
     return !(under_way && is_prompt) && answer_with_clock(self, waiter);
 }
 
+static bool answer_arrival(server_t *self, waiter_t *waiter)
+{
+    control_arrival_t arrival;
+    return newcomers_report(self, &waiter->request->event, &waiter->arena, &arrival) &&
+           answer(self, waiter, lift_content(&waiter->arena, control_arrival_content(&arrival)));
+}
+
 static bool answer_if_effective(server_t *self, waiter_t *waiter)
 {
     const control_request_t *request = waiter->request;
@@ -156,7 +164,7 @@ static bool answer_if_effective(server_t *self, waiter_t *waiter)
         return (!receipt || receipt != self->collecting) &&
                (request->event.has_set ? answer_with_clock(self, waiter) : answer_with_replies(self, waiter, receipt));
     }
-    return answer_presence(self, waiter);
+    return request->event.has_add ? answer_arrival(self, waiter) : answer_presence(self, waiter);
 }
 
 static bool advance(server_t *self, waiter_t *waiter)
@@ -173,7 +181,7 @@ static bool advance(server_t *self, waiter_t *waiter)
     problem_t problem;
     bool changes = request->command == CONTROL_COMMAND_CHANGE;
     if (changes && self->replayer) {
-        return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, set or send", false);
+        return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, set, send or add", false);
     }
     if (!waiter->applied && changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
         return decline(self, waiter, problem.text, true);
@@ -181,6 +189,13 @@ static bool advance(server_t *self, waiter_t *waiter)
     if (!waiter->applied && !outside_receipt(self, request->id)) {
         if (changes && event_needs_rest(&request->event) && self->broker->phase != BROKER_RESTING) {
             return false;
+        }
+        bool adds = changes && request->event.has_add;
+        if (adds && !self->mark->mustered) { /* or a newcomer that cannot start would fail the run */
+            return false;
+        }
+        if (adds && !newcomers_fit(self, &request->event, &problem)) {
+            return decline(self, waiter, problem.text, true);
         }
         /* A full disk must not stand in the way of stopping. */
         self->stopping = self->stopping || request->command == CONTROL_COMMAND_STOP;

@@ -2,6 +2,7 @@
 
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
+#include "broker/server/rebuilt.h"
 #include "common/clock.h"
 
 #include <inttypes.h>
@@ -25,14 +26,14 @@ static void order_start(server_t *self, const house_t *house, bool quiet)
     const plan_t *plan = self->broker->plan;
     const seat_t *seat = house->seats[0];
     const agent_entry_t *entry = server_entry(self, seat);
+    arena_t arena = {0};
     link_start_t start = {.process = house->process,
                           .agent = house->hosts ? house->process : broker_name(self->broker, seat->member),
                           .token = house->token.text,
                           .world = plan->scenario->world,
                           .role = entry->role,
-                          .folder = plan->folder,
+                          .folder = plan_folder(plan, &arena, entry),
                           .quiet = quiet};
-    arena_t arena = {0};
     start.command.items = plan_command(plan, &arena, entry, &start.command.count);
     server_tell_host(self, house->host, link_start_content(&start));
     arena_release(&arena);
@@ -61,7 +62,14 @@ void keeper_remind(server_t *self, const house_t *house)
     }
 }
 
-/* Whether the seat is due a new process. A hosted one starts afresh within the process that it shares. */
+static bool is_outdated(const server_t *self, const house_t *house)
+{
+    return house->host == &self->supervisor &&
+           rebuilt_since_start(self->broker->plan, server_entry(self, house->seats[0]), house->pid);
+}
+
+/* Whether the seat is due a new process. A hosted one starts afresh within the process that it shares, unless that
+ * runs a program which has been replaced. */
 static bool follow_member(server_t *self, seat_t *seat)
 {
     const member_t *member = &self->broker->members[seat->member];
@@ -78,6 +86,9 @@ static bool follow_member(server_t *self, seat_t *seat)
         house->record = (record_t){0};
     }
     if (replaces && house->hosts && house->running && !house->stopping) {
+        if (is_outdated(self, house)) {
+            return true;
+        }
         seat->renewed = true;
         seat->renewals++;
         house->doubted = seat->dispatched ? seat : house->doubted;

@@ -1,5 +1,6 @@
 #include "broker/server/seats.h"
 
+#include "common/alloc.h"
 #include "common/clock.h"
 
 #include <inttypes.h>
@@ -57,25 +58,56 @@ static house_t *give_home(seats_t *self, const broker_t *broker, seat_t *seat)
     return house;
 }
 
-seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bool twins)
+static seat_t *seat_in(seat_t *all, size_t member_count, const seat_t *like)
 {
-    size_t count = broker->member_count * (twins ? 2 : 1);
-    size_t most_houses = count + broker->member_count;
-    seats_t self = {.arena = arena,
-                    .all = ARENA_NEW(arena, seat_t, count),
-                    .count = count,
-                    .houses = ARENA_NEW(arena, house_t *, most_houses),
-                    .connected = ARENA_NEW(arena, house_t *, most_houses)};
-    for (size_t i = 0; i < count; i++) {
-        seat_t *seat = &self.all[i];
+    return &all[like->member + (like->twin ? member_count : 0)];
+}
+
+/* Moves the seats to a table for `member_count` agents, and leaves the new ones blank. */
+static void widen(seats_t *self, size_t member_count)
+{
+    size_t count = member_count * (self->twins ? 2 : 1);
+    seat_t *all = alloc_zeroed(count + 1, sizeof *all);
+    for (size_t i = 0; i < self->count; i++) {
+        *seat_in(all, member_count, &self->all[i]) = self->all[i];
+    }
+    for (size_t index = 0; index < self->house_count; index++) {
+        house_t *house = self->houses[index];
+        for (size_t i = 0; i < house->seat_count; i++) {
+            house->seats[i] = seat_in(all, member_count, house->seats[i]);
+        }
+        for (size_t i = 0; i < house->called_count; i++) {
+            house->called[i] = seat_in(all, member_count, house->called[i]);
+        }
+        house->doubted = house->doubted ? seat_in(all, member_count, house->doubted) : NULL;
+    }
+    free(self->all);
+    self->all = all;
+    self->count = count;
+    size_t most_houses = count + member_count;
+    self->houses = alloc_resize(self->houses, most_houses + 1, sizeof(house_t *));
+    self->connected = alloc_resize(self->connected, most_houses + 1, sizeof(house_t *));
+}
+
+void seats_follow_cast(seats_t *self, const broker_t *broker, host_t *supervisor)
+{
+    widen(self, broker->member_count);
+    for (size_t i = 0; i < self->count; i++) {
+        seat_t *seat = &self->all[i];
         seat->twin = i >= broker->member_count;
         seat->member = seat->twin ? i - broker->member_count : i;
         if (!seat->home) {
             const agent_entry_t *entry = broker->plan->cast.actors[seat->member].entry;
-            house_t *home = give_home(&self, broker, seat);
-            home->host = entry->external || (seat->twin && !entry->deterministic) ? NULL : supervisor;
+            give_home(self, broker, seat);
+            seat->home->host = entry->external || (seat->twin && !entry->deterministic) ? NULL : supervisor;
         }
     }
+}
+
+seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bool twins)
+{
+    seats_t self = {.arena = arena, .twins = twins};
+    seats_follow_cast(&self, broker, supervisor);
     return self;
 }
 
@@ -87,6 +119,9 @@ void seats_release(seats_t *self)
     for (size_t i = 0; i < self->house_count; i++) {
         free(self->houses[i]->called);
     }
+    free(self->all);
+    free(self->houses);
+    free(self->connected);
 }
 
 /* Where `route` is, or would go. */

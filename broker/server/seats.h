@@ -82,6 +82,7 @@ struct house {
 
 typedef struct {
     arena_t *arena;
+    bool twins;
     seat_t *all;
     size_t count;
     house_t **houses;
@@ -90,9 +91,12 @@ typedef struct {
     size_t connected_count;
 } seats_t;
 
-/* They lie in `arena`. */
+/* The houses lie in `arena`. */
 seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bool twins);
 void seats_release(seats_t *self);
+
+/* Seats the members that have been added, in new houses after the others. Every seat moves. */
+void seats_follow_cast(seats_t *self, const broker_t *broker, host_t *supervisor);
 
 /* Both give NULL for none. */
 house_t *seats_on_route(const seats_t *self, const route_t *route);

@@ -5,6 +5,7 @@
 #include "broker/server/dispatch.h"
 #include "broker/server/hosts.h"
 #include "broker/server/keeper.h"
+#include "broker/server/newcomers.h"
 #include "common/clock.h"
 #include "ontology/bind.h"
 #include "ontology/describe.h"
@@ -116,6 +117,9 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
         return strcmp(present->hosts ? present->process : broker_name(self->broker, present->seats[0]->member),
                       hello->name) == 0 ||
                problem_set(problem, "this connection is %s, and cannot be \"%s\" too", present->process, hello->name);
+    }
+    if (self->recovering && newcomers_is_early(self, hello->name)) {
+        return true; /* the add will replace it */
     }
     house_t *house = find_house(self, hello, grant, problem);
     return house && admit(self, house, route, grant, hello, problem);

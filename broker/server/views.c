@@ -62,7 +62,7 @@ link_progress_t view_progress(const server_t *self, arena_t *arena)
             progress.agents_down.items[progress.agents_down.count++] = broker_name(broker, i);
         }
         if ((!down && view_is_awaited(self, &self->seats.all[i])) ||
-            (plan->stage->awaits && plan->stage->awaits(plan->world, i))) {
+            (plan->stage->awaits && plan_world_knows(plan, i) && plan->stage->awaits(plan->world, i))) {
             progress.waiting_for.items[progress.waiting_for.count++] = broker_name(broker, i);
         }
     }

@@ -1,5 +1,7 @@
 #include "broker/server/witness.h"
 
+#include "broker/server/newcomers.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -53,10 +55,19 @@ static void see_memory(void *context, size_t member)
     replayer_check_memory(self->replayer, member);
 }
 
+static void see_arrival(void *context)
+{
+    newcomers_seat(context);
+}
+
 observer_t witness_observer(server_t *self)
 {
-    return (observer_t){
-        .message = see_message, .event = see_event, .turn = see_turn, .memory = see_memory, .context = self};
+    return (observer_t){.message = see_message,
+                        .event = see_event,
+                        .turn = see_turn,
+                        .memory = see_memory,
+                        .arrival = see_arrival,
+                        .context = self};
 }
 
 bool witness_open(server_t *self, problem_t *problem)

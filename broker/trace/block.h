@@ -16,8 +16,9 @@ enum {
 typedef enum {
     BLOCK_OPENING = 'O',
     BLOCK_RECORD = 'R',
-    BLOCK_INDEX = 'I',
-    BLOCK_END = 'E', /* has no payload; `link` is the offset of the index, and `tick` the last one */
+    BLOCK_ARRIVALS = 'A', /* is not compressed, and so can lie within a chunk */
+    BLOCK_INDEX = 'I',    /* `link` is the offset of arrivals that list the whole cast, or 0 if nobody was added */
+    BLOCK_END = 'E',      /* has no payload; `link` is the offset of the index, and `tick` the last one */
 } block_kind_t;
 
 typedef struct {

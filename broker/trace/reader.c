@@ -25,6 +25,8 @@ struct trace {
     trace_facts_t facts;
     int descriptor;
     arena_t arena;
+    trace_opening_t *opening;
+    buffer_t agents; /* the opening's list, once there are arrivals */
     chunk_t *chunks;
     size_t chunk_count;
     size_t chunk_capacity;
@@ -65,8 +67,12 @@ static bool decompress(trace_t *self, const block_t *block)
 static bool inflate_block(trace_t *self, block_kind_t kind, block_t *block, problem_t *problem)
 {
     self->facts.blocks_read++;
-    if (!block_read(self->descriptor, self->offset, block, &self->payload) || block->kind != kind ||
-        !decompress(self, block)) {
+    bool is_whole = block_read(self->descriptor, self->offset, block, &self->payload);
+    if (is_whole && block->kind == BLOCK_ARRIVALS) { /* they were read when the trace was opened */
+        self->offset += BLOCK_HEADER_BYTES + (int64_t)block->size;
+        is_whole = block_read(self->descriptor, self->offset, block, &self->payload);
+    }
+    if (!is_whole || block->kind != kind || !decompress(self, block)) {
         return problem_set(problem, "%s: the trace is %s at byte %" PRId64, self->facts.path,
                            kind == BLOCK_OPENING ? "cut short or corrupt before its first tick," : "corrupt",
                            self->offset);
@@ -105,6 +111,33 @@ static bool is_tick(const trace_t *self, int64_t tick)
     return tick >= self->facts.opening->first_tick && tick < INT64_MAX / 2;
 }
 
+/* Takes the block that is in `payload`. */
+static bool take_arrivals(trace_t *self)
+{
+    trace_opening_t *opening = self->opening;
+    buffer_assign(&self->raw, buffer_bytes(&self->payload));
+    const trace_arrivals_t *arrivals = bind_raw(self, &self->arena, TRACE_ARRIVALS_TYPE, &(problem_t){{0}});
+    if (!arrivals || (size_t)arrivals->first > opening->agents.count) {
+        return false;
+    }
+    size_t size = sizeof *opening->agents.items;
+    if (!self->agents.data) {
+        buffer_append(&self->agents, opening->agents.items, opening->agents.count * size);
+    }
+    self->agents.size = (size_t)arrivals->first * size;
+    buffer_append(&self->agents, arrivals->agents.items, arrivals->agents.count * size);
+    opening->agents.items = (void *)self->agents.data;
+    opening->agents.count = self->agents.size / size;
+    return true;
+}
+
+static bool read_whole_cast(trace_t *self, int64_t offset)
+{
+    block_t block;
+    return block_read(self->descriptor, offset, &block, &self->payload) && block.kind == BLOCK_ARRIVALS &&
+           take_arrivals(self);
+}
+
 static bool read_index(trace_t *self, int64_t file_size)
 {
     block_t end;
@@ -118,7 +151,11 @@ static bool read_index(trace_t *self, int64_t file_size)
         const char *entry = self->payload.data + left * INDEX_ENTRY_BYTES;
         add_chunk(self, (chunk_t){block_number_at(entry), block_number_at(entry + 8), block_number_at(entry + 16)});
     }
-    self->end = end.link;
+    if (index.link && !read_whole_cast(self, index.link)) {
+        self->chunk_count = 0;
+        return false;
+    }
+    self->end = index.link ? index.link : end.link;
     self->facts.last_tick = self->facts.end_tick = end.tick;
     return true;
 }
@@ -129,8 +166,11 @@ static void rebuild_index(trace_t *self)
     self->end = self->offset;
     self->facts.end_tick = self->facts.opening->first_tick;
     block_t block;
-    for (int64_t offset = self->offset; block_read(self->descriptor, offset, &block, &self->payload) &&
-                                        block.kind == BLOCK_RECORD && is_tick(self, block.tick);) {
+    for (int64_t offset = self->offset;
+         block_read(self->descriptor, offset, &block, &self->payload) && is_tick(self, block.tick);) {
+        if (block.kind != BLOCK_RECORD && (block.kind != BLOCK_ARRIVALS || !take_arrivals(self))) {
+            break;
+        }
         if (block.starts_chunk) {
             add_chunk(self, (chunk_t){offset, block.tick, block.first_id});
         }
@@ -157,9 +197,9 @@ static bool load(trace_t *self, problem_t *problem)
     if (!block_read_head(self->descriptor, &self->offset, problem)) {
         return problem_prefix(problem, "%s: ", path);
     }
-    self->facts.opening = inflate_block(self, BLOCK_OPENING, &(block_t){0}, problem)
-                              ? bind_raw(self, &self->arena, TRACE_OPENING_TYPE, problem)
-                              : NULL;
+    self->facts.opening = self->opening = inflate_block(self, BLOCK_OPENING, &(block_t){0}, problem)
+                                              ? bind_raw(self, &self->arena, TRACE_OPENING_TYPE, problem)
+                                              : NULL;
     if (!self->facts.opening) {
         return false;
     }
@@ -322,8 +362,8 @@ void trace_destroy(trace_t **self)
         close(trace->descriptor);
     }
     ZSTD_freeDCtx(trace->decompressor);
-    buffer_t *buffers[] = {&trace->payload, &trace->raw,      &trace->changes,
-                           &trace->turns,   &trace->memories, &trace->messages};
+    buffer_t *buffers[] = {&trace->payload,  &trace->raw,      &trace->changes, &trace->turns,
+                           &trace->memories, &trace->messages, &trace->agents};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_release(buffers[i]);
     }

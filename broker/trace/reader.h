@@ -9,10 +9,10 @@ typedef struct trace trace_t;
 
 typedef struct {
     const char *path;
-    const trace_opening_t *opening;
-    bool complete;     /* the run ended it; otherwise it reaches to its last whole tick */
-    int64_t last_tick; /* the last that can be read; below the first if there is none */
-    int64_t end_tick;  /* how many ticks were completed */
+    const trace_opening_t *opening; /* with all the agents, also those that were added later */
+    bool complete;                  /* the run ended it; otherwise it reaches to its last whole tick */
+    int64_t last_tick;              /* the last that can be read; below the first if there is none */
+    int64_t end_tick;               /* how many ticks were completed */
     size_t blocks_read;
 } trace_facts_t;
 

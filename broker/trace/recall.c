@@ -27,6 +27,13 @@ bool recall_check_tick(const trace_t *trace, int64_t tick, problem_t *problem)
                        facts->opening->first_tick, facts->last_tick);
 }
 
+static bool check_has_come(const trace_t *trace, size_t number, int64_t tick, problem_t *problem)
+{
+    const trace_agent_t *agent = &trace_facts(trace)->opening->agents.items[number];
+    return agent->added_at <= tick ||
+           problem_set(problem, "%s is not added until tick %" PRId64, agent->name, agent->added_at);
+}
+
 static bool follow_memory(trace_t *trace, size_t agent, int64_t tick, buffer_t *memory, bool *down, problem_t *problem)
 {
     const char *name = trace_facts(trace)->opening->agents.items[agent].name;
@@ -60,6 +67,7 @@ bool recall_inspect(trace_t *trace, arena_t *arena, const char *name, int64_t ti
     bool down = false;
     value_t memory;
     bool found = recall_agent(trace, name, &agent, problem) && recall_check_tick(trace, tick, problem) &&
+                 check_has_come(trace, agent, tick, problem) &&
                  follow_memory(trace, agent, tick, &encoded, &down, problem) &&
                  trace_decode(trace, arena, buffer_bytes(&encoded), &memory, problem);
     buffer_release(&encoded);

@@ -29,6 +29,7 @@ struct recorder {
     ZSTD_CCtx *compressor;
     size_t chunk_records; /* 0 when the next record starts a chunk */
     size_t chunk_bytes;
+    size_t agents_named; /* in the file so far */
 
     trace_record_t record; /* its lists lie in the buffers below until it is written */
     buffer_t changes, turns, memories, messages;
@@ -119,6 +120,29 @@ static bool append_content(recorder_t *self, block_t block, content_t content, b
     return append_block(self, block, (bytes_t){out.dst, out.pos}, problem);
 }
 
+static trace_arrivals_t list_agents(recorder_t *self, size_t first)
+{
+    const cast_t *cast = &self->broker->plan->cast;
+    trace_arrivals_t list = {(int64_t)first, {ARENA_NEW(&self->arena, trace_agent_t, cast->count - first), 0}};
+    for (const actor_t *actor = cast->actors + first; actor < cast->actors + cast->count; actor++) {
+        const agent_entry_t *entry = actor->entry;
+        list.agents.items[list.agents.count++] = (trace_agent_t){.name = actor->name,
+                                                                 .role = entry->role,
+                                                                 .team = entry->team,
+                                                                 .has_added_at = entry->has_added_at,
+                                                                 .added_at = entry->added_at};
+    }
+    return list;
+}
+
+static bool write_arrivals(recorder_t *self, size_t first, problem_t *problem)
+{
+    trace_arrivals_t arrivals = list_agents(self, first);
+    self->agents_named = self->broker->member_count;
+    bytes_t encoded = encode(self, lift_content(&self->arena, trace_arrivals_content(&arrivals)));
+    return append_block(self, (block_t){.kind = BLOCK_ARRIVALS, .tick = self->record.tick}, encoded, problem);
+}
+
 static bool write_opening(recorder_t *self, problem_t *problem)
 {
     const broker_t *broker = self->broker;
@@ -130,15 +154,11 @@ static bool write_opening(recorder_t *self, problem_t *problem)
                                .seed = plan->scenario->seed,
                                .tick_rate = plan->scenario->tick_rate,
                                .first_tick = broker->tick,
-                               .agents = {ARENA_NEW(arena, trace_agent_t, plan->cast.count), plan->cast.count},
+                               .agents = {list_agents(self, 0).agents.items, plan->cast.count},
                                .scenery = keep(self, encode(self, broker_scenery(broker, arena))),
                                .snapshot = buffer_bytes(&snapshot)};
     opening.subjects.items = ontology_subjects(&plan->ontology, arena, false, &opening.subjects.count);
     opening.routine.items = ontology_subjects(&plan->ontology, arena, true, &opening.routine.count);
-    for (size_t i = 0; i < plan->cast.count; i++) {
-        const actor_t *actor = &plan->cast.actors[i];
-        opening.agents.items[i] = (trace_agent_t){actor->name, actor->entry->role, actor->entry->team};
-    }
     block_write_head(&self->block);
     bool written = append_content(self, (block_t){.kind = BLOCK_OPENING, .starts_chunk = true},
                                   trace_opening_content(&opening), true, problem);
@@ -153,6 +173,7 @@ recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_
                          .path = alloc_string(path),
                          .descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
                          .place = place,
+                         .agents_named = broker->member_count,
                          .compressor = ZSTD_createCCtx()};
     if (!self->compressor) {
         alloc_failed();
@@ -220,6 +241,9 @@ void recorder_add_change(recorder_t *self, const trace_change_t *change)
 
 static bool write_record(recorder_t *self, bool is_last, problem_t *problem)
 {
+    if (self->agents_named < self->broker->member_count && !write_arrivals(self, self->agents_named, problem)) {
+        return false;
+    }
     trace_record_t *record = &self->record;
     TAKE_LIST(record->changes, self->changes);
     TAKE_LIST(record->turns, self->turns);
@@ -264,6 +288,11 @@ bool recorder_finish(recorder_t *self, problem_t *problem)
     if (!write_record(self, true, problem)) {
         return false;
     }
+    const cast_t *cast = &self->broker->plan->cast;
+    block_t index = {.kind = BLOCK_INDEX, .link = cast->founder_count < cast->count ? self->place.size : 0};
+    if (index.link && !write_arrivals(self, 0, problem)) {
+        return false;
+    }
     buffer_clear(&self->raw);
     block_t chunk = {0};
     for (int64_t offset = self->place.chunk; offset > 0; offset = chunk.link) {
@@ -276,7 +305,7 @@ bool recorder_finish(recorder_t *self, problem_t *problem)
     }
     block_t end = {
         .kind = BLOCK_END, .tick = self->record.tick, .first_id = self->broker->messages + 1, .link = self->place.size};
-    return append_block(self, (block_t){.kind = BLOCK_INDEX}, buffer_bytes(&self->raw), problem) &&
+    return append_block(self, index, buffer_bytes(&self->raw), problem) &&
            append_block(self, end, (bytes_t){0}, problem) &&
            (fsync(self->descriptor) == 0 || fail(self, strerror(errno), problem));
 }

@@ -9,6 +9,13 @@ concepts:
       name: name
       role: name
       team: {type: name, optional: true}
+      added_at: {type: int, min: 0, optional: true}
+
+  arrivals:
+    doc: The agents from a number on. A reader puts them into the opening's list.
+    fields:
+      first: {type: int, min: 0, max: 65536}
+      agents: {type: list, of: agent, max: 65536}
 
   opening:
     fields:

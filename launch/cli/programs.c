@@ -122,22 +122,24 @@ static bool is_runnable(const char *path)
     return !S_ISDIR(status.st_mode);
 }
 
-static bool check_program(arena_t *arena, const char *program, const char *folder, problem_t *problem)
+const char *programs_locate(arena_t *arena, const char *program, const char *folder, problem_t *problem)
 {
     if (strchr(program, '/')) {
         const char *path = path_join(arena, folder, program);
-        return is_runnable(path) || problem_set(problem, "cannot run %s: %s", path, strerror(errno));
+        return is_runnable(path) || problem_set(problem, "cannot run %s: %s", path, strerror(errno)) ? path : NULL;
     }
     const char *search = getenv("PATH");
     for (char *rest = arena_string(arena, search ? search : "/bin:/usr/bin"); rest;) {
         const char *place = strsep(&rest, ":");
-        if (is_runnable(path_join(arena, path_join(arena, folder, place[0] ? place : "."), program))) {
-            return true;
+        const char *path = path_join(arena, path_join(arena, folder, place[0] ? place : "."), program);
+        if (is_runnable(path)) {
+            return path;
         }
     }
     bool is_near = is_runnable(path_join(arena, folder, program));
-    return problem_set(problem, "cannot run \"%s\": it is not on the PATH%s", program,
-                       is_near ? arena_format(arena, " (did you mean \"./%s\"?)", program) : "");
+    problem_write(problem, "cannot run \"%s\": it is not on the PATH%s", program,
+                  is_near ? arena_format(arena, " (did you mean \"./%s\"?)", program) : "");
+    return NULL;
 }
 
 char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
@@ -150,25 +152,32 @@ char **programs_agent(arena_t *arena, const char *world, const char *role, const
     if (count == 0) {
         words[0] = (char *)programs_role(arena, world, role);
     }
-    return check_program(arena, words[0], folder, problem) ? words : NULL;
+    return programs_locate(arena, words[0], folder, problem) ? words : NULL;
+}
+
+static bool check_agent(arena_t *arena, const char *world, const link_planned_agent_t *agent, problem_t *problem)
+{
+    if (agent->external || agent->shares) {
+        return true;
+    }
+    if (agent->command.count > 0 && access(agent->folder, X_OK) != 0) {
+        return problem_set(problem, "%s runs in %s: %s", agent->name, agent->folder, strerror(errno));
+    }
+    return programs_agent(arena, world, agent->role, agent->command.items, agent->command.count, agent->folder,
+                          problem) ||
+           problem_prefix(problem, "%s%s: ", agent->origin, agent->name);
 }
 
 bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *problem)
 {
-    for (size_t i = 0; i < prepared->agents.count; i++) {
-        const link_planned_agent_t *agent = &prepared->agents.items[i];
-        if (agent->external || agent->shares) {
-            continue;
-        }
-        if (agent->command.count > 0 && access(prepared->folder, X_OK) != 0) {
-            return problem_set(problem, "%s runs in %s: %s", agent->name, prepared->folder, strerror(errno));
-        }
-        if (!programs_agent(arena, prepared->world, agent->role, agent->command.items, agent->command.count,
-                            prepared->folder, problem)) {
-            return problem_prefix(problem, "%s%s: ", agent->origin, agent->name);
-        }
+    bool sound = true;
+    for (size_t i = 0; sound && i < prepared->agents.count; i++) {
+        sound = check_agent(arena, prepared->world, &prepared->agents.items[i], problem);
     }
-    return true;
+    for (size_t i = 0; sound && i < prepared->expected.count; i++) {
+        sound = check_agent(arena, prepared->world, &prepared->expected.items[i], problem);
+    }
+    return sound;
 }
 
 int programs_capture(call_t *call, char **words, buffer_t *out)

@@ -21,6 +21,9 @@ int programs_hand_over(call_t *call, const char *program);
 const char *programs_scenario(call_t *call, const char *word);
 const char *programs_study_file(call_t *call, const char *word);
 
+/* The file that a command's first word means in `folder`. NULL if that cannot be run. */
+const char *programs_locate(arena_t *arena, const char *program, const char *folder, problem_t *problem);
+
 /* The words that start an agent, ending with NULL: its own `command`, or else its role's program. NULL when that
  * program cannot be run from `folder`. */
 char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
@@ -36,5 +39,5 @@ int programs_prepare(call_t *call, const char *const *words, const link_prepared
 /* The same for a file, with the call's --seed and --set. `kind` is "scenario", "snapshot" or "trace". */
 int programs_prepare_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out);
 
-/* Checks that the program of every agent that the supervisor would start is there. */
+/* Checks that the program of every agent that the supervisor would start, now or later, is there. */
 bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);

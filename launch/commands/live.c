@@ -90,6 +90,11 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
         ask(self, request, (control_request_t){.command = CONTROL_COMMAND_STATUS}, look_seconds, &status) == HTTP_OK &&
         ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, look_seconds, &processes) == HTTP_OK;
     if (answers) {
+        const value_t *agents = value_get(&self->setting, "agents");
+        if (agents && agents->count + 1 != processes.count) { /* some have been added */
+            self->setting = (value_t){0};
+            arena_reset(&self->setting_arena);
+        }
         keep_status(self, status, &processes);
     } else {
         live_listen(self, -1); /* the tap tells a run that has ended from one that is lost */

@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include "broker/link/folder.h"
+#include "broker/link/link.h"
 #include "commands.h"
 #include "common/file.h"
 #include "launch/cli/keys.h"
@@ -96,8 +97,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
  * descriptors run out, so this is checked first. */
 static bool reserve_descriptors(size_t processes, problem_t *problem)
 {
-    enum { SPARE = 48 };
-    rlim_t needed = processes + SPARE;
+    rlim_t needed = processes + LINK_SPARE_DESCRIPTORS;
     rlim_t wanted = 2 * needed + 1024;
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -138,7 +138,8 @@ static int prepare(call_t *call, supervision_t *out)
     if (!programs_check(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;
     }
-    size_t processes = out->setup.verify ? prepared->agents.count : 0;
+    size_t expected = (size_t)prepared->expected_processes;
+    size_t processes = expected + (out->setup.verify ? prepared->agents.count + expected : 0);
     for (size_t i = 0; i < prepared->agents.count; i++) {
         processes += !prepared->agents.items[i].shares;
     }

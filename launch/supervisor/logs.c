@@ -153,7 +153,7 @@ void logs_read_own(const char *folder, const char *process, size_t count, buffer
     enum { LONGEST = 500 };
     buffer_t whole = {0};
     buffer_t own = {0};
-    logs_read(folder, process, &whole);
+    logs_read_agent(folder, process, &whole);
     for (bytes_t rest = buffer_bytes(&whole); rest.size > 0;) {
         bytes_t line = take_line(&rest);
         size_t length = line.size - (line.data[line.size - 1] == '\n');

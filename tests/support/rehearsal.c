@@ -54,6 +54,18 @@ static rehearsal_t *blank(const world_t *world, const understudy_t *understudies
     return self;
 }
 
+/* It leaves an empty place for each of the present cast. */
+static void dismiss_agents(rehearsal_t *self)
+{
+    for (size_t i = 0; i < self->agent_count; i++) {
+        agent_destroy(&self->agents[i]);
+    }
+    if (self->broker && self->agent_count < self->broker->member_count) {
+        self->agent_count = self->broker->member_count;
+        self->agents = ARENA_NEW(&self->arena, agent_t *, self->agent_count);
+    }
+}
+
 static rehearsal_t *open_with(rehearsal_t *self, production_t *production)
 {
     if (!production) {
@@ -63,7 +75,7 @@ static rehearsal_t *open_with(rehearsal_t *self, production_t *production)
     self->production = production;
     self->broker = production->broker;
     self->broker->observer = (observer_t){.message = overhear, .context = self};
-    self->agents = ARENA_NEW(&self->arena, agent_t *, self->broker->member_count);
+    dismiss_agents(self);
     return self;
 }
 
@@ -120,13 +132,6 @@ rehearsal_t *rehearsal_fork(const rehearsal_t *self)
     fork = open_with(fork, production_resume((const world_t *[]){self->world, NULL}, snapshot, &problem));
     require(fork, &problem);
     return fork;
-}
-
-static void dismiss_agents(rehearsal_t *self)
-{
-    for (size_t i = 0; self->broker && i < self->broker->member_count; i++) {
-        agent_destroy(&self->agents[i]);
-    }
 }
 
 static frame_t reread(rehearsal_t *self, buffer_t *encoded)

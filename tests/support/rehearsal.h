@@ -27,6 +27,7 @@ typedef struct {
     const world_t *world;
     const understudy_t *understudies;
     struct agent **agents;
+    size_t agent_count;
     int64_t revision;
     size_t log_capacity;
     arena_t arena;

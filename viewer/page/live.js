@@ -131,6 +131,7 @@ export class Live {
     /** @param {Frame & {state: State, speed: number, messages: Message[], last_id: number, missed: number}} now */
     #take(now) {
         const before = this.#summary();
+        this.#noteArrivals(now);
         if (now.entities && this.#keep(now)) {
             this.#changed();
         }
@@ -168,6 +169,17 @@ export class Live {
 
     #summary() {
         return `${this.state} ${this.speed} ${this.missed} ${this.messages.at(-1)?.id}`;
+    }
+
+    /**
+     * The processes are the environment and then the agents, with those that were added last. Every panel shares the
+     * run's list.
+     * @param {Frame} now
+     */
+    #noteArrivals({ processes, tick }) {
+        for (const { name, role, team } of processes?.slice(this.#run.agents.length + 1) ?? []) {
+            this.#run.agents.push({ name, role, team, added_at: tick });
+        }
     }
 
     /** @param {unknown} error */

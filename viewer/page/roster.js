@@ -30,14 +30,15 @@ export class Roster {
         this.#feed = feed;
         this.#selection = selection;
         this.#colours = colours;
-        byId("find-agent").hidden = run.agents.length < SEARCH_FROM;
         byId("find-agent").addEventListener("input", () => this.update());
     }
 
     update() {
         const frame = this.#feed.frame;
+        byId("find-agent").hidden = this.#agents.length < SEARCH_FROM;
         const query = inputById("find-agent").value.toLowerCase();
-        const matches = this.#agents.filter(({ name }) => name.toLowerCase().includes(query));
+        const present = this.#agents.filter(({ added_at }) => (added_at ?? 0) <= (frame?.tick ?? 0));
+        const matches = present.filter(({ name }) => name.toLowerCase().includes(query));
         const entities = new Map(frame?.entities.map((entity) => [entity.name, entity]));
         const processes = new Map(frame?.processes?.map((process) => [process.name, process]));
         const down = new Set(frame?.agents_down);
@@ -58,7 +59,7 @@ export class Roster {
         const list = byId("agents");
         setChildren(list, rows);
         list.classList.toggle("controllable", this.#feed.reachable);
-        const count = rows.length < this.#agents.length ? `${rows.length} of ${this.#agents.length}` : rows.length;
+        const count = rows.length < present.length ? `${rows.length} of ${present.length}` : rows.length;
         setText(byId("agent-count"), down.size > 0 ? `${count} · ${down.size} down` : String(count));
         if (this.#revealed !== this.#selection.name) {
             this.#revealed = this.#selection.name;

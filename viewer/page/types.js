@@ -8,8 +8,8 @@
  * @typedef {{title: string, min: number, max: number, guides: number[]}} Chart
  * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string, flat?: boolean,
  *     chart?: Chart}} Scenery
- * @typedef {{name: string, role: string, team?: string}} Agent
- * @typedef {{name: string, state: string, restarts: number}} Process
+ * @typedef {{name: string, role: string, team?: string, added_at?: number}} Agent
+ * @typedef {Agent & {state: string, restarts: number}} Process
  * @typedef {{tick: number, label: string, places: Record<string, Point>}} Moment
  * @typedef {{path: string, text: string, value?: number, depends_on: string[]}} Dial
  *

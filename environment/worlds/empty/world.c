@@ -27,6 +27,12 @@ static void *create(const world_setup_t *setup, random_t *random, problem_t *pro
     return self;
 }
 
+static bool admit(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
+{
+    (void)first, (void)random;
+    return configure(world, setup, problem);
+}
+
 static bool load(void *world, const void *state, problem_t *problem)
 {
     (void)world, (void)state, (void)problem;
@@ -83,6 +89,7 @@ const world_t empty_world = {
     .tick_rate = 10,
     .create = create,
     .configure = configure,
+    .admit = admit,
     .load = load,
     .destroy = free,
     .stage = {.handle = handle, .step = step, .save = nothing, .scene = scene, .metrics = nothing, .scenery = scenery},

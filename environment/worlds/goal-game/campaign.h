@@ -14,6 +14,7 @@ typedef struct {
     waypoint_t start;
     waypoint_t *ground; /* every waypoint that it can reach */
     size_t ground_count;
+    size_t spawn_count;
 } team_t;
 
 /* What the scenario fixes about a goal. */
@@ -63,6 +64,7 @@ typedef struct {
     surface_t surface;
     trail_t *trails; /* one for each soldier */
     part_t *parts;
+    size_t room; /* for how many agents every table has room, once some have been added */
     team_t *teams;
     site_t *sites;
     unit_t *soldiers;

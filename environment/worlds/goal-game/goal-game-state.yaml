@@ -1,5 +1,5 @@
-# What the goal game saves, and what it shows. Soldiers, spawns and teams are numbered in the order of their names, and
-# goals in the scenario's.
+# What the goal game saves, and what it shows. Soldiers and spawns are numbered in the order of the cast, teams in that of
+# their names, and goals in the scenario's.
 version: 1
 c_prefix: campaign_
 

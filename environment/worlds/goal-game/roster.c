@@ -1,5 +1,7 @@
 #include "environment/worlds/goal-game/roster.h"
 
+#include "environment/worlds/goal-game/bodies.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -125,27 +127,29 @@ static void list_goals(campaign_t *self)
     }
 }
 
+static void list_unit(campaign_t *self, const actor_t *actor, part_t *part)
+{
+    *part = (part_t){campaign_find_team(self, actor->entry->team), NOBODY, NOBODY};
+    unit_t unit = {.name = arena_string(&self->arena, actor->name), .team = part->team, .post = NOBODY};
+    if (has_body(actor)) {
+        unit.medic = plays(actor, MEDIC_ROLE);
+        part->soldier = self->state.soldiers.count++;
+        self->soldiers[part->soldier] = unit;
+    } else if (plays(actor, SPAWN_ROLE)) {
+        unit.post = campaign_spawn_goal(self, unit.team, self->teams[unit.team].spawn_count++);
+        part->spawn = self->state.spawns_down.count++;
+        self->spawns[part->spawn] = unit;
+    }
+}
+
 static void list_units(campaign_t *self, const cast_t *cast)
 {
     campaign_state_t *state = &self->state;
     self->parts = ARENA_NEW(&self->arena, part_t, cast->count);
     self->soldiers = ARENA_NEW(&self->arena, unit_t, cast->count);
     self->spawns = ARENA_NEW(&self->arena, unit_t, cast->count);
-    size_t *spawns_by_team = ARENA_NEW(&self->arena, size_t, state->tallies.count);
     for (size_t i = 0; i < cast->count; i++) {
-        const actor_t *actor = &cast->actors[i];
-        part_t *part = &self->parts[i];
-        *part = (part_t){campaign_find_team(self, actor->entry->team), NOBODY, NOBODY};
-        unit_t unit = {.name = arena_string(&self->arena, actor->name), .team = part->team, .post = NOBODY};
-        if (has_body(actor)) {
-            unit.medic = plays(actor, MEDIC_ROLE);
-            part->soldier = state->soldiers.count++;
-            self->soldiers[part->soldier] = unit;
-        } else if (plays(actor, SPAWN_ROLE)) {
-            unit.post = campaign_spawn_goal(self, unit.team, spawns_by_team[unit.team]++);
-            part->spawn = state->spawns_down.count++;
-            self->spawns[part->spawn] = unit;
-        }
+        list_unit(self, &cast->actors[i], &self->parts[i]);
     }
     state->soldiers.items = ARENA_NEW(&self->arena, campaign_soldier_t, state->soldiers.count);
     state->spawns_down.items = ARENA_NEW(&self->arena, bool, state->spawns_down.count);
@@ -159,5 +163,63 @@ bool campaign_enlist(campaign_t *self, const world_setup_t *setup, problem_t *pr
     }
     list_goals(self);
     list_units(self, setup->cast);
+    return true;
+}
+
+static bool check_recruit(const campaign_t *self, const actor_t *actor, problem_t *problem)
+{
+    if ((!has_body(actor) && !plays(actor, SPAWN_ROLE)) || campaign_find_team(self, actor->entry->team) != NOBODY) {
+        return true;
+    }
+    buffer_t teams = {0};
+    for (size_t i = 0; i < self->state.tallies.count; i++) {
+        buffer_format(&teams, "%s%s", i ? ", " : "", self->teams[i].name);
+    }
+    problem_write(problem, "a new %s needs one of the teams that play: %s", actor->entry->role,
+                  teams.size ? buffer_text(&teams) : "there is none");
+    buffer_release(&teams);
+    return false;
+}
+
+static void *widen(campaign_t *self, const void *items, size_t count, size_t size)
+{
+    return memcpy(arena_array(&self->arena, self->room, size), items, count * size);
+}
+
+#define WIDEN(items, count) ((items) = widen(self, (items), (count), sizeof *(items)))
+
+/* The old tables stay in the arena, so a noted move or claim may go on pointing into them. */
+static void make_room(campaign_t *self, size_t present, size_t wanted)
+{
+    if (wanted <= self->room) {
+        return;
+    }
+    campaign_state_t *state = &self->state;
+    self->room = 2 * wanted;
+    WIDEN(self->parts, present);
+    WIDEN(self->soldiers, state->soldiers.count);
+    WIDEN(self->trails, state->soldiers.count);
+    WIDEN(self->before, state->soldiers.count);
+    WIDEN(state->soldiers.items, state->soldiers.count);
+    WIDEN(self->spawns, state->spawns_down.count);
+    WIDEN(state->spawns_down.items, state->spawns_down.count);
+}
+
+bool campaign_recruit(campaign_t *self, const cast_t *cast, size_t first, random_t *random, problem_t *problem)
+{
+    for (size_t i = first; i < cast->count; i++) {
+        if (!check_recruit(self, &cast->actors[i], problem)) {
+            return false;
+        }
+    }
+    make_room(self, first, cast->count);
+    for (size_t i = first; i < cast->count; i++) {
+        part_t *part = &self->parts[i];
+        list_unit(self, &cast->actors[i], part);
+        if (part->soldier != NOBODY) {
+            campaign_raise(self, part->soldier, self->teams[part->team].start, random);
+            self->before[part->soldier] = self->state.soldiers.items[part->soldier];
+        }
+    }
     return true;
 }

@@ -10,6 +10,10 @@
 /* Numbers them all, and gives each a blank state. A team plays if it has a soldier, a spawn or a goal. */
 bool campaign_enlist(campaign_t *self, const world_setup_t *setup, problem_t *problem);
 
+/* Takes the agents of `cast` from `first` on into a game under way, all or none. A soldier appears at its team's start.
+ */
+bool campaign_recruit(campaign_t *self, const cast_t *cast, size_t first, random_t *random, problem_t *problem);
+
 /* Each gives NOBODY when there is none of that name. */
 size_t campaign_find_team(const campaign_t *self, const char *name);
 size_t campaign_find_goal(const campaign_t *self, const char *name);

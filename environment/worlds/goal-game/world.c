@@ -154,6 +154,11 @@ static bool configure(void *world, const world_setup_t *setup, problem_t *proble
     return true;
 }
 
+static bool admit(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
+{
+    return campaign_recruit(world, setup->cast, first, random, problem) && configure(world, setup, problem);
+}
+
 static bool load(void *world, const void *state, problem_t *problem)
 {
     return campaign_load(world, state, problem);
@@ -177,6 +182,7 @@ const world_t goal_game_world = {
     .roles = roles,
     .create = create,
     .configure = configure,
+    .admit = admit,
     .load = load,
     .destroy = destroy,
     .stage = {.topics = topics,

@@ -202,8 +202,31 @@ START_TEST(a_soldier_can_play_without_a_map_or_a_memory)
 }
 END_TEST
 
-UNIT_TESTS(both_teams_do_everything_on_every_seed, deliveries_go_on_over_a_bad_radio,
-           auctions_may_span_ticks_when_rounds_are_few, a_game_outlasts_random_kills_and_restarts,
-           the_roles_keep_nothing_outside_their_memory, a_game_goes_on_alike_from_any_snapshot,
-           fifty_soldiers_can_play_against_none, a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid,
-           a_soldier_can_play_without_a_map_or_a_memory)
+START_TEST(recruits_carry_on_for_a_team_whose_founders_are_all_down)
+{
+    rehearsal_t *drill = match_new("agents.red-soldier.count=1", NULL);
+    rehearsal_run(drill, 50);
+    drill_event(drill, "{kill: red-soldier-1}");
+    drill_event(drill, "{kill: red-spawn}");
+    drill_event(drill, "{add: {a: {role: soldier, team: red, count: 3}}}");
+    rehearsal_run(drill, 50);
+    drill_event(drill, "{add: {b: {role: spawn, team: red}, c: {role: soldier, team: red, count: 12}}}");
+    rehearsal_t *fork = rehearsal_fork(drill);
+    rehearsal_run(fork, 100);
+    rehearsal_run(drill, 100);
+    ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
+    ck_assert_uint_gt(rehearsal_count(drill, "c-12", "propose", NULL), 0);
+    rehearsal_run(drill, 3300);
+    assert_both_teams(drill, "deliveries", 1);
+    assert_both_teams(drill, "respawns", 1);
+    ck_assert_uint_eq(count_errors(drill), 0);
+    rehearsal_destroy(&fork);
+    rehearsal_destroy(&drill);
+}
+END_TEST
+
+UNIT_TESTS(both_teams_do_everything_on_every_seed, recruits_carry_on_for_a_team_whose_founders_are_all_down,
+           deliveries_go_on_over_a_bad_radio, auctions_may_span_ticks_when_rounds_are_few,
+           a_game_outlasts_random_kills_and_restarts, the_roles_keep_nothing_outside_their_memory,
+           a_game_goes_on_alike_from_any_snapshot, fifty_soldiers_can_play_against_none,
+           a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid, a_soldier_can_play_without_a_map_or_a_memory)

@@ -1,0 +1,57 @@
+#include "environment/arrivals.h"
+
+#include "environment/override.h"
+#include "ontology/bind.h"
+
+static bool check_entry(const script_t *before, const char *name, const agent_entry_t *entry, problem_t *problem)
+{
+    const world_t *world = before->world;
+    if (cast_index(&before->cast, name) != NOBODY) {
+        return problem_set(problem, "an agent is called \"%s\" already", name);
+    }
+    if (value_get_any_case(value_get(&before->setup.source, "agents"), name)) {
+        return problem_set(problem, "the scenario has an entry \"%s\" already; choose another name", name);
+    }
+    if (entry->external || entry->fill || entry->has_added_at) {
+        return problem_set(problem, "%s: an entry that is added takes no \"%s\"", name,
+                           entry->external ? "external"
+                           : entry->fill   ? "fill"
+                                           : "added_at");
+    }
+    if (entry_agent_count(entry) == 0) {
+        return problem_set(problem, "%s: a count of 0 adds nobody", name);
+    }
+    return world->admit || !script_find_role(world, entry->role) ||
+           problem_set(
+               problem,
+               "%s takes no new %s during a run; an agent with a role of its own, which only talks, can be added",
+               world->name, entry->role);
+}
+
+static value_t write_entry(arena_t *arena, const world_t *world, agent_entry_t entry, int64_t tick)
+{
+    const world_role_t *role = script_find_role(world, entry.role);
+    if (role && role->settings) {
+        entry.settings = override_respell(arena, role->settings, entry.settings);
+    }
+    entry.has_added_at = true;
+    entry.added_at = tick;
+    return lift_content(arena, agent_entry_content(&entry));
+}
+
+const script_t *arrivals_script(arena_t *arena, const script_t *before, const event_t *event, int64_t tick,
+                                problem_t *problem)
+{
+    value_t agents = *value_get(&before->setup.source, "agents");
+    for (size_t i = 0; i < event->add.count; i++) {
+        if (!check_entry(before, event->add.names[i], &event->add.items[i], problem)) {
+            return NULL;
+        }
+        agents = value_with(arena, agents, event->add.names[i],
+                            write_entry(arena, before->world, event->add.items[i], tick));
+    }
+    /* Without origins a value names no file to read, so an add means the same whenever it is replayed. */
+    value_t source = value_with(arena, before->setup.source, "agents", agents);
+    source = value_clone(arena, &source);
+    return script_read(arena, (const world_t *[]){before->world, NULL}, &source, problem);
+}

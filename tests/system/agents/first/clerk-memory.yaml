@@ -1,0 +1,7 @@
+version: 1
+
+concepts:
+  clerk-memory:
+    fields:
+      dropped: {type: string, default: old}
+      turns: int
