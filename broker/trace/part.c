@@ -8,7 +8,7 @@
 
 typedef struct {
     int64_t round;
-    value_t set;
+    const event_t *event; /* a set or an add */
 } revision_t;
 
 typedef struct {
@@ -139,9 +139,11 @@ static int64_t round_after_errand(const part_t *self, int64_t round)
 static void note_event(part_t *self, const event_t *event, int64_t round)
 {
     self->coming.was_down |= is_own(self, event->kill);
-    if (event->has_set) {
+    if (event->has_set || event->has_add) {
+        value_t lifted = lift_content(&self->arena, event_content(event));
+        value_t copy = value_clone(&self->arena, &lifted);
         self->revisions = arena_extend(&self->arena, self->revisions, self->revision_count, sizeof *self->revisions);
-        self->revisions[self->revision_count++] = (revision_t){round, value_clone(&self->arena, &event->set)};
+        self->revisions[self->revision_count++] = (revision_t){round, bind_value(&self->arena, EVENT_TYPE, &copy)};
     }
 }
 
@@ -190,7 +192,9 @@ static void catch_up(part_t *self, int64_t round)
     plan_t *plan = self->broker->plan;
     for (; self->revisions_used < self->revision_count && self->revisions[self->revisions_used].round <= round;
          self->revisions_used++) {
-        self->coming.revised |= plan->revise(plan, &self->revisions[self->revisions_used].set, &(problem_t){{0}});
+        const event_t *event = self->revisions[self->revisions_used].event;
+        self->coming.revised |= event->has_add ? plan->enlarge(plan, event, self->record->tick, &(problem_t){{0}})
+                                               : plan->revise(plan, &event->set, &(problem_t){{0}});
     }
     for (; self->memories_used < self->record->memories.count; self->memories_used++) {
         const trace_memory_t *change = &self->record->memories.items[self->memories_used];

@@ -138,6 +138,7 @@ def test_check_finds_the_missing_program_of_a_planned_add(muster):
 def test_a_trace_with_newcomers_is_replayed_and_read(muster):
     summary = play(muster, "--record", TRACE, after_add=lambda control: control.kill_9("environment"))
     assert muster.json("replay", TRACE)["digest"] == summary["digest"]
+    muster("replay", TRACE, "--agent", "red-soldier-1")
     data = (muster.folder / TRACE).read_bytes()
     cut = muster.write("cut.trace", data[: next(block.start for block in blocks(data) if block.tick == 140)])
     for trace in (TRACE, cut):
