@@ -14,8 +14,8 @@ const command_t study_command = {
     .max_operands = 1,
     .takes_rest = true,
     .summary = "Run a designed experiment on all cores, or on a Slurm cluster",
-    .details = "FILE names a scenario, factors, a design and metrics. A shipped study goes by its bare name: flock or\n"
-               "goal-game. The results are runs.csv and report.html.",
+    .details = "FILE names a scenario, factors, a design and metrics. A shipped study goes by its bare name, such as\n"
+               "flock. The results are runs.csv and report.html.",
     .example = "muster study goal-game --out results",
     .flags = study_flags,
     .run = study,

@@ -97,8 +97,8 @@ static int conclude(call_t *call, const work_t *work, size_t resumed)
     int status = present_result(call, &summary, summary_present);
     return status == EXIT_DONE && table.failed > 0
                ? call_fail(call, EXIT_FAILED,
-                           "%zu runs failed, and are no data; see %s/runs/N.log. The same command "
-                           "tries them again",
+                           "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
+                           "tries again",
                            table.failed, store->shown)
                : status;
 }

@@ -135,16 +135,17 @@ static bool read_model(arena_t *arena, const value_t *source, const support_t *s
 
 static models_t usual_model(arena_t *arena, const support_t *support)
 {
-    static const char *const families[] = {"quadratic", "interactions", "linear", NULL};
-    model_t *model = ARENA_NEW(arena, model_t, 1);
+    static const char *const families[] = {"linear", "interactions", "quadratic", NULL};
+    model_t *richest = ARENA_NEW(arena, model_t, 1);
+    richest->term_count = 1;
     for (const char *const *family = families; *family; family++) {
-        *model = (model_t){.name = *family, .term_count = 1};
-        terms_add(model, support->study, *family, &(problem_t){{0}});
-        if (model->term_count > 1 && first_aliased(model, support) == model->term_count) {
-            return (models_t){model, 1};
+        model_t model = {.name = *family, .term_count = 1};
+        terms_add(&model, support->study, *family, &(problem_t){{0}});
+        if (model.term_count > richest->term_count && first_aliased(&model, support) == model.term_count) {
+            *richest = model;
         }
     }
-    return (models_t){0};
+    return (models_t){richest, richest->name ? 1 : 0};
 }
 
 bool models_read(arena_t *arena, const design_t *design, models_t *out, problem_t *problem)

@@ -251,7 +251,7 @@ static void add_metric(const page_t *page, size_t metric, const finding_t *findi
 {
     html_add_element(page->out, arena_format(page->arena, "h2 id=metric-%zu", metric), finding->metric);
     if (finding->lacking > 0) {
-        buffer_format(page->out, "<p class=warning>%zu runs ended without this metric.</p>", finding->lacking);
+        buffer_format(page->out, "<p class=warning>%zu of the runs ended without this metric.</p>", finding->lacking);
     }
     if (finding->text) {
         html_add_element(page->out, "p",

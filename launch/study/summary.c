@@ -213,7 +213,8 @@ static void present_metric(buffer_t *out, const value_t *name, const value_t *me
 {
     present_headline(out, name, metric);
     if (value_get(metric, "lacking")->integer > 0) {
-        buffer_format(out, "  Warning: %" PRId64 " runs ended without it\n", value_get(metric, "lacking")->integer);
+        buffer_format(out, "  Warning: %" PRId64 " of the runs ended without it\n",
+                      value_get(metric, "lacking")->integer);
     }
     if (value_equal(value_get(metric, "min"), value_get(metric, "max"))) {
         return;

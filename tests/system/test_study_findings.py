@@ -102,4 +102,5 @@ def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
     assert (ended["winner"], unfinished["winner"]) == (winner, "")
     assert (found["winner"]["text"], found["winner"]["lacking"]) == (winner, 1)
     shares = [found[name]["mean"] for name in ("winner=White", "winner=yellow")]
-    assert shares == ([0.5, 0] if winner == "white" else [0, 0.5])
+    assert [each["model"] for each in found["winner=White"]["surfaces"]] == ["linear"]
+    assert (winner, shares) == ("white", [0.5, 0])
