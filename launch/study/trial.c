@@ -6,8 +6,10 @@
 #include "ontology/codec.h"
 #include "ontology/json.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 typedef struct {
@@ -132,10 +134,16 @@ static bool check_agents(call_t *call, const link_prepared_t *prepared)
     return programs_check(call->arena, prepared, call->problem);
 }
 
+static bool is_readable(const char *scenario, problem_t *problem)
+{
+    return access(scenario, R_OK) == 0 ||
+           problem_set(problem, "cannot read %s from the study file's folder: %s", scenario, strerror(errno));
+}
+
 int trial_prepare(call_t *call, const design_t *design, const point_t *point, trial_t *out)
 {
     const char *scenario = programs_scenario(call, design->study->written->scenario);
-    if (!scenario) {
+    if (!scenario || !is_readable(scenario, call->problem)) {
         value_blame(value_get(&design->study->source, "scenario"), call->problem);
         return EXIT_BAD_INPUT;
     }

@@ -96,6 +96,7 @@ def test_a_folder_takes_new_metrics_but_no_other_study(muster):
         ({"factors": {"a": RULES, "b": RULES}}, "both set settings.rules"),
         ({"factors": {"digest": RULES}}, "another column"),
         ({"factors": {"u": {**UTILISATION, "steps": 1000}}, "replications": 101}, "limit of 100000"),
+        ({"scenario": "lost.yaml"}, "cannot read lost.yaml"),
         ({"samples": 9}, "goes with"),
     ],
 )
