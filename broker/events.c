@@ -11,6 +11,9 @@ bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, probl
     if (event->fresh && !event->restart) {
         return problem_set(problem, "\"fresh\" goes with \"restart\"");
     }
+    if (event->has_ontologies && !event->has_add) {
+        return problem_set(problem, "\"ontologies\" goes with \"add\"");
+    }
     if (event->has_set) {
         return event->set.kind == VALUE_MAP ||
                problem_set(problem, "\"set\" takes a map from paths to values, such as {radio.loss: 0.5}");

@@ -56,6 +56,7 @@ concepts:
       set: {type: any, optional: true, doc: A map from dotted paths to values.}
       send: {type: injection, optional: true}
       add: {type: map, of: agent-entry, min: 1, max: 4096, optional: true}
+      ontologies: {type: list, of: file, max: 64, optional: true, doc: Those that an add brings.}
 
   scenario:
     fields:

@@ -39,6 +39,31 @@ static value_t write_entry(arena_t *arena, const world_t *world, agent_entry_t e
     return lift_content(arena, agent_entry_content(&entry));
 }
 
+static bool has_ontology(const scenario_t *scenario, bytes_t content)
+{
+    for (size_t i = 0; i < scenario->ontologies.count; i++) {
+        if (bytes_equal(scenario->ontologies.items[i].content, content)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A file that the run has already is passed over, so that a second agent of a kind can bring it again. */
+static value_t list_ontologies(arena_t *arena, const script_t *before, const event_t *event)
+{
+    value_t all = *value_get(&before->setup.source, "ontologies");
+    value_t lifted = lift_content(arena, event_content(event));
+    for (size_t i = 0; i < event->ontologies.count; i++) {
+        if (!has_ontology(before->scenario, event->ontologies.items[i].content)) {
+            value_t *items = arena_extend(arena, all.items, all.count, sizeof *items);
+            items[all.count] = value_get(&lifted, "ontologies")->items[i];
+            all = value_list(items, all.count + 1);
+        }
+    }
+    return all;
+}
+
 const script_t *arrivals_script(arena_t *arena, const script_t *before, const event_t *event, int64_t tick,
                                 problem_t *problem)
 {
@@ -52,6 +77,7 @@ const script_t *arrivals_script(arena_t *arena, const script_t *before, const ev
     }
     /* Without origins a value names no file to read, so an add means the same whenever it is replayed. */
     value_t source = value_with(arena, before->setup.source, "agents", agents);
+    source = value_with(arena, source, "ontologies", list_ontologies(arena, before, event));
     source = value_clone(arena, &source);
     return script_read(arena, (const world_t *[]){before->world, NULL}, &source, problem);
 }

@@ -52,15 +52,34 @@ static bool admit(production_t *self, const script_t *script, size_t first, prob
     return script->world->admit(self->plan.world, &script->setup, first, &random, problem);
 }
 
+static bool read_ontology_files(production_t *self, const scenario_t *scenario, size_t first, ontology_t *ontology,
+                                problem_t *problem)
+{
+    for (size_t i = first; i < scenario->ontologies.count; i++) {
+        file_t file = scenario->ontologies.items[i];
+        file.path = arena_string(&self->arena, file.path);
+        const vocabulary_t *vocabulary = vocabulary_read(&self->arena, file, ontology, problem);
+        if (!vocabulary) {
+            return false;
+        }
+        ontology_add(ontology, &self->arena, vocabulary);
+    }
+    return true;
+}
+
 static bool enlarge(plan_t *plan, const event_t *event, int64_t tick, problem_t *problem)
 {
     production_t *self = (production_t *)plan;
     arena_t arena = {0};
     const script_t *enlarged = arrivals_script(&arena, self->script, event, tick, problem);
-    if (!enlarged || (enlarged->world->admit && !admit(self, enlarged, plan->cast.count, problem))) {
+    ontology_t ontology = plan->ontology;
+    if (!enlarged ||
+        !read_ontology_files(self, enlarged->scenario, plan->scenario->ontologies.count, &ontology, problem) ||
+        (enlarged->world->admit && !admit(self, enlarged, plan->cast.count, problem))) {
         arena_release(&arena);
         return false;
     }
+    plan->ontology = ontology;
     replace_script(self, enlarged, arena, enlarged->world->admit != NULL);
     return true;
 }
@@ -70,16 +89,7 @@ static bool read_ontologies(production_t *self, problem_t *problem)
     ontology_t *ontology = &self->plan.ontology;
     ontology_add(ontology, &self->arena, &core_vocabulary);
     ontology_add(ontology, &self->arena, self->script->world->vocabulary);
-    for (size_t i = 0; i < self->script->scenario->ontologies.count; i++) {
-        file_t file = self->script->scenario->ontologies.items[i];
-        file.path = arena_string(&self->arena, file.path);
-        const vocabulary_t *vocabulary = vocabulary_read(&self->arena, file, ontology, problem);
-        if (!vocabulary) {
-            return false;
-        }
-        ontology_add(ontology, &self->arena, vocabulary);
-    }
-    return true;
+    return read_ontology_files(self, self->script->scenario, 0, ontology, problem);
 }
 
 /* The founders create the world, so that it is the same whoever came later. */

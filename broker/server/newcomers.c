@@ -21,8 +21,23 @@ bool newcomers_fit(const server_t *self, const event_t *event, problem_t *proble
                        needed, (uintmax_t)limit.rlim_cur);
 }
 
+/* A program of the user's own may have asked for the ontology, and does so only as it starts. */
+static void teach_ontology(server_t *self)
+{
+    size_t count = self->broker->plan->ontology.count;
+    for (size_t i = 0; self->vocabularies_seen < count && i < self->seats.house_count; i++) {
+        house_t *house = self->seats.houses[i];
+        bool is_replaceable = house->running && !house->stopping && house->host && !house->host->borrows;
+        if (is_replaceable && server_entry(self, house->seats[0])->has_command) {
+            keeper_start(self, house, true);
+        }
+    }
+    self->vocabularies_seen = count;
+}
+
 void newcomers_seat(server_t *self)
 {
+    teach_ontology(self);
     size_t first = self->seats.house_count;
     seats_follow_cast(&self->seats, self->broker, &self->supervisor);
     for (size_t i = first; i < self->seats.house_count; i++) {

@@ -100,6 +100,7 @@ void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setu
     self->broker = broker;
     self->setup = setup;
     self->link = link;
+    self->vocabularies_seen = broker->plan->ontology.count;
     self->seats = seats_new(&self->arena, broker, &self->supervisor, setup->verify);
     broker->observer = witness_observer(self);
     self->failed = !recovery_open(self, extra, &self->failure) || !open_sockets(self, &self->failure) ||

@@ -53,6 +53,7 @@ typedef struct {
     bool round_announced;
     int64_t presence_seen;
     int64_t revision_seen;
+    size_t vocabularies_seen;
     uint64_t refusals;
 
     journal_t journal;

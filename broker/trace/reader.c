@@ -128,6 +128,10 @@ static bool take_arrivals(trace_t *self)
     buffer_append(&self->agents, arrivals->agents.items, arrivals->agents.count * size);
     opening->agents.items = (void *)self->agents.data;
     opening->agents.count = self->agents.size / size;
+    opening->subjects.items = arrivals->subjects.items;
+    opening->subjects.count = arrivals->subjects.count;
+    opening->routine.items = arrivals->routine.items;
+    opening->routine.count = arrivals->routine.count;
     return true;
 }
 

@@ -138,6 +138,9 @@ static trace_arrivals_t list_agents(recorder_t *self, size_t first)
 static bool write_arrivals(recorder_t *self, size_t first, problem_t *problem)
 {
     trace_arrivals_t arrivals = list_agents(self, first);
+    const ontology_t *ontology = &self->broker->plan->ontology;
+    arrivals.subjects.items = ontology_subjects(ontology, &self->arena, false, &arrivals.subjects.count);
+    arrivals.routine.items = ontology_subjects(ontology, &self->arena, true, &arrivals.routine.count);
     self->agents_named = self->broker->member_count;
     bytes_t encoded = encode(self, lift_content(&self->arena, trace_arrivals_content(&arrivals)));
     return append_block(self, (block_t){.kind = BLOCK_ARRIVALS, .tick = self->record.tick}, encoded, problem);

@@ -16,6 +16,8 @@ concepts:
     fields:
       first: {type: int, min: 0, max: 65536}
       agents: {type: list, of: agent, max: 65536}
+      subjects: {type: list, of: name, doc: These two take the place of the opening's.}
+      routine: {type: list, of: name}
 
   opening:
     fields:

@@ -78,6 +78,26 @@ static agent_entry_t *read_entry(call_t *call)
     return NULL;
 }
 
+static bool read_ontologies(call_t *call, event_t *event)
+{
+    static const origin_t origin = {.file = "--ontology"};
+    size_t count = 0;
+    const char **paths = call_all(call, "ontology", &count);
+    value_t *files = ARENA_NEW(call->arena, value_t, count);
+    for (size_t i = 0; i < count; i++) {
+        files[i] = value_string(paths[i]);
+        files[i].origin = &origin; /* which has the file read */
+    }
+    value_t written = value_with(call->arena, (value_t){0}, "tick", value_int(0));
+    written = value_with(call->arena, written, "ontologies", value_list(files, count));
+    const event_t *read = bind_checked(call->arena, EVENT_TYPE, &written, "", call->problem);
+    if (read) {
+        event->has_ontologies = count > 0;
+        event->ontologies = read->ontologies;
+    }
+    return read != NULL;
+}
+
 static int report_failure(call_t *call, const deployment_t *deployment, const char *agent)
 {
     buffer_t log = {0};
@@ -110,14 +130,13 @@ static int report(call_t *call, const deployment_t *deployment, const value_t *r
 static int add(call_t *call)
 {
     agent_entry_t *entry = read_entry(call);
+    event_t event = {.has_add = true, .add = {entry, 1, call->operands}};
     deployment_t deployment;
-    int status = entry ? deployment_find(call, false, &deployment) : EXIT_BAD_INPUT;
+    int status = entry && read_ontologies(call, &event) ? deployment_find(call, false, &deployment) : EXIT_BAD_INPUT;
     if (status != EXIT_DONE) {
         return status;
     }
-    control_request_t request = {.command = CONTROL_COMMAND_CHANGE,
-                                 .has_event = true,
-                                 .event = {.has_add = true, .add = {entry, 1, call->operands}}};
+    control_request_t request = {.command = CONTROL_COMMAND_CHANGE, .has_event = true, .event = event};
     value_t result;
     status = client_ask_of(call, &deployment, request, &result);
     return status == EXIT_DONE ? report(call, &deployment, &result) : status;
@@ -140,6 +159,7 @@ const command_t add_command = {
             {"count", "N", "Add AGENT-1 to AGENT-N"},
             {"per-process", "N", "How many of them share a process: a number, or all"},
             {"settings", "YAML", "Its own settings"},
+            {"ontology", "FILE", "Concepts that it brings. May be repeated"},
             {"nondeterministic", NULL, "Journal its answers, as for `deterministic: false`"},
             FLAG_NAME,
             FLAG_JSON,

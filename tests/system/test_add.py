@@ -149,6 +149,27 @@ def test_a_trace_with_newcomers_is_replayed_and_read(muster):
         assert "not added until tick 20" in muster("inspect", "anna", trace, "--tick", 19, status=2).stderr
 
 
+def test_a_newcomer_brings_concepts_of_its_own(muster):
+    muster.write("idle.py", "import muster\nmuster.Agent().run()")
+    muster.write("gossip.yaml", "version: 1\nconcepts: {rumour: {performatives: [request], fields: {text: string}}}")
+    muster.write("clash.yaml", "version: 1\nconcepts: {ping: {fields: {text: string}}}")
+    idle = [sys.executable, "idle.py"]
+    run, control = start(muster, muster.scenario({"old": {"role": "own", "command": idle}}), "--record", TRACE)
+    for file in ("clash.yaml", "absent.yaml"):
+        assert file in muster("add", "one", "--role", "own", "--ontology", file, "--", *idle, status=2).stderr
+    for name in ("one", "two"):
+        muster("add", name, "--role", "own", "--ontology", "gossip.yaml", "--", *idle)
+    rumour = {"to": "all", "performative": "request", "subject": "rumour", "content": {"text": "psst"}}
+    assert [reply["sender"] for reply in control.change(send=rumour)] == ["old", "one", "two"]
+    assert control.ps()["old"]["restarts"] == 0
+    control.kill_9("environment")
+    assert len(control.change(send=rumour)) == 3
+    control("step", count=2)
+    digest = finish(run, control)["digest"]
+    assert muster.json("replay", TRACE)["digest"] == digest
+    assert len(messages(muster, TRACE, "--subject", "rumour")) == 2
+
+
 def test_the_recorded_answers_of_a_newcomer_stand_in_for_it(muster):
     run, control = start(muster, muster.scenario({}), "--record", TRACE)
     control("step", count=2)
