@@ -28,7 +28,7 @@ concepts:
       subject: name
       task: any
       due: int
-      awaited: {type: list, of: name, doc: The bidders that have not answered.}
+      awaited: {type: list, of: string, doc: "The bidders that have not answered, and any groups."}
       offers: {type: list, of: agenda-offer}
 
   agenda-subscriber:

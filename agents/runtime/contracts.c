@@ -103,6 +103,21 @@ static bool strike_off(muster_agenda_call_t *call, const char *name)
     return false;
 }
 
+/* Whether a call that went to a group, whose members are unknown, has yet to hear from this one. */
+static bool is_open_to(const muster_agenda_call_t *call, const char *name)
+{
+    bool has_group = false;
+    for (size_t i = 0; i < call->awaited.count; i++) {
+        has_group = has_group || strchr(call->awaited.items[i], ':') || strcmp(call->awaited.items[i], "all") == 0;
+    }
+    for (size_t i = 0; has_group && i < call->offers.count; i++) {
+        if (strcmp(call->offers.items[i].bidder, name) == 0) {
+            return false;
+        }
+    }
+    return has_group;
+}
+
 static void reject(muster_turn_t *turn, const muster_message_t *proposal, const char *reason)
 {
     muster_reply(turn, proposal, MUSTER_REJECT_PROPOSAL, reason_content(&(reason_t){reason}));
@@ -117,7 +132,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 {
     muster_agenda_call_t *call = call_of(turn, proposal);
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
-        if (strike_off(call, proposal->sender)) {
+        if (strike_off(call, proposal->sender) || is_open_to(call, proposal->sender)) {
             muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
             AGENDA_ADD(turn, call->offers, offer);
         }
@@ -135,7 +150,8 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 static bool take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
 {
     muster_agenda_call_t *call = call_of(turn, refusal);
-    return call && strike_off(call, refusal->sender);
+    return call && (strike_off(call, refusal->sender) ||
+                    (refusal->performative == MUSTER_REFUSE && is_open_to(call, refusal->sender)));
 }
 
 static bool take_call_or_award(muster_turn_t *turn, muster_message_t *message)

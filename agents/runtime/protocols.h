@@ -51,7 +51,8 @@ typedef struct muster_contract {
 } muster_contract_t;
 
 /* Each sends a cfp in a new conversation, which it returns. The call closes when every bidder has proposed or refused,
- * or after `timeout` ticks. The library rejects later proposals. */
+ * or after `timeout` ticks. A group among the bidders, such as "role:porter", keeps it open until then. The library
+ * rejects later proposals. */
 const char *muster_call(muster_turn_t *turn, const char *const *bidders, size_t count, content_t task, int64_t timeout);
 const char *muster_call_team(muster_turn_t *turn, content_t task, int64_t timeout);
 

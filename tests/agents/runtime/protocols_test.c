@@ -239,6 +239,18 @@ START_TEST(a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late)
 }
 END_TEST
 
+START_TEST(a_call_to_a_group_gathers_proposals_until_its_timeout)
+{
+    rehearsal_t *market = open_market();
+    tell(market, "ann", "{errand: call, with: ['role:trader'], ticks: 5}");
+    rehearsal_run(market, 10);
+    assert_diary(market, "ann", "best:6@6");
+    assert_diary(market, "bob", "ann:reject-proposal@6");
+    assert_diary(market, "cy", "won:3@6");
+    rehearsal_destroy(&market);
+}
+END_TEST
+
 START_TEST(a_call_to_nobody_is_decided_and_an_abandoned_one_is_not)
 {
     rehearsal_t *market = open_market();
@@ -289,5 +301,6 @@ UNIT_TESTS(bidders_can_be_found_in_the_directory, a_timer_rings_once_or_until_it
            timers_leave_the_roles_own_waking_alone, a_request_ends_in_its_answer_or_in_one_failure,
            a_call_closes_as_soon_as_all_have_answered,
            a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late,
+           a_call_to_a_group_gathers_proposals_until_its_timeout,
            a_call_to_nobody_is_decided_and_an_abandoned_one_is_not,
            subscribers_hear_a_topic_at_their_own_pace_until_they_cancel)
