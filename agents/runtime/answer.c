@@ -51,6 +51,11 @@ void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every)
     muster_send(turn, MUSTER_SUBSCRIBE, ENVIRONMENT_NAME, NULL, subscription_content(&subscription));
 }
 
+void muster_unsubscribe(muster_turn_t *turn, const type_t *topic)
+{
+    muster_send(turn, MUSTER_CANCEL, ENVIRONMENT_NAME, NULL, subscription_content(&(subscription_t){topic->name, 1}));
+}
+
 void muster_offer_service(muster_turn_t *turn, const char *service)
 {
     muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, service_content(&(service_t){service}));

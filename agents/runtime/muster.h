@@ -78,6 +78,7 @@ void muster_refuse(muster_turn_t *turn, const muster_message_t *message, const c
 
 /* From the next tick on, `topic` arrives as an inform every `every` ticks. */
 void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every);
+void muster_unsubscribe(muster_turn_t *turn, const type_t *topic);
 
 /* The environment's directory. The answer to a search is an `inform providers`. */
 void muster_offer_service(muster_turn_t *turn, const char *service);

@@ -1,4 +1,4 @@
-"""What an agent is waiting for: ticks and replies. It is plain data, since it lives in the agent's memory."""
+"""An agent's timers, open requests and subscribers. They are plain data, since they live in its memory."""
 
 import dataclasses
 from typing import Any
@@ -50,12 +50,25 @@ class Exchange:
 
 
 @dataclasses.dataclass
+class Subscriber:
+    conversation: str | None
+    every: int
+    next: int
+    """The first tick at which it wants to hear again."""
+
+
+@dataclasses.dataclass
 class Agenda:
     wake: int | None = None
     timers: dict[str, Timer] = dataclasses.field(default_factory=dict)
     """By callback."""
     exchanges: dict[str, Exchange] = dataclasses.field(default_factory=dict)
     """By conversation."""
+    subscribers: dict[str, dict[str, Subscriber]] = dataclasses.field(default_factory=dict)
+    """By topic, then by name."""
+
+    def is_empty(self) -> bool:
+        return self.next_due() is None and not any(self.subscribers.values())
 
     def next_due(self) -> int | None:
         dues = [timer.due for timer in self.timers.values()] + [each.due for each in self.exchanges.values()]

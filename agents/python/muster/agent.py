@@ -108,6 +108,10 @@ class Agent(Generic[M]):
 
         return register
 
+    def topics(self, *subjects: type[Concept] | str) -> None:
+        """Lets other agents subscribe to these concepts, which `turn.publish` then sends them."""
+        self.role.topics += map(subject_of, subjects)
+
     def run(self) -> NoReturn:
         """Joins the deployment that started this process, takes turns until it ends, and exits."""
         sys.exit(session.main(self.role))

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from muster.agenda import MEMORY_KEY, Agenda, Exchange, Outcome
+from muster.agenda import MEMORY_KEY, Agenda, Exchange, Outcome, Subscriber
 from muster.concepts import Concepts
 from muster.config import Config
-from muster.core import Reason
+from muster.core import Reason, Subscription
 from muster.errors import MusterError, hint
 from muster.libraries import msgpack
 from muster.message import Frame, Message, read_content, read_message
@@ -51,6 +51,7 @@ class Mind:
             memory=memory,
             agenda=agenda,
             callbacks=self._role.callbacks,
+            topics=self._role.topics,
         )
         self._think(turn, agenda, frame)
         done = answer_to(frame, outbox=turn.outbox, **self.remember(turn.memory, agenda))
@@ -74,7 +75,7 @@ class Mind:
         stored = to_plain(memory, "memory")
         if MEMORY_KEY in stored:
             raise MusterError(f'memory has the key "{MEMORY_KEY}", which holds timers and requests; rename yours')
-        if agenda.next_due() is not None:
+        if not agenda.is_empty():
             stored[MEMORY_KEY] = to_plain(agenda, MEMORY_KEY)
         earlier, self._memory = self._memory, msgpack.packb(stored)
         return {} if self._memory == earlier else {"memory": stored}
@@ -100,9 +101,23 @@ class Mind:
                 _log_error(turn, message)
             if exchange.is_complete():
                 self._conclude(turn, agenda.exchanges.pop(conversation))
+        elif self._role.topics and message.subject == Subscription.SUBJECT and message.performative != "agree":
+            self._enrol(turn, agenda, message)
         else:
             handle: Callback = self._role.handlers.get((message.performative, message.subject), _handle_otherwise)
             handle(turn, message)
+
+    def _enrol(self, turn: Turn[Any], agenda: Agenda, message: Message[Subscription]) -> None:
+        """Takes a subscribe or a cancel."""
+        wish = message.content
+        if wish.topic not in self._role.topics:
+            turn.refuse(message, f'{self.config.name} has no topic "{wish.topic}"')
+            return
+        subscribers = agenda.subscribers.setdefault(wish.topic, {})
+        subscribers.pop(message.sender, None)
+        if message.performative == "subscribe":
+            subscribers[message.sender] = Subscriber(message.conversation, wish.every, turn.tick)
+        turn.reply(message, "agree", wish)
 
     def _conclude(self, turn: Turn[Any], exchange: Exchange) -> None:
         outcome = Outcome(

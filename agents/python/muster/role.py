@@ -21,17 +21,20 @@ class Role:
     actors: list[Callback] = dataclasses.field(default_factory=list)
     callbacks: dict[str, Callback] = dataclasses.field(default_factory=dict)
     """By name, which is all that a memory can hold of a function."""
+    topics: list[str] = dataclasses.field(default_factory=list)
+    """The subjects that it publishes."""
     classes: list[type[Concept]] = dataclasses.field(default_factory=list)
     """Generated classes, which take the place of those made at run time."""
 
     def learn(self, descriptions: list[Description]) -> Concepts:
-        """The classes of an ontology. It refuses one in which a handler could never be called."""
+        """The classes of an ontology. It refuses one in which a handler or a topic could never be used."""
         carriers = {description["name"]: description["performatives"] for description in descriptions}
-        for performative, subject in self.handlers:
+        uses = [("a handler takes", *kind) for kind in self.handlers]
+        for use, performative, subject in uses + [("the agent publishes", "inform", topic) for topic in self.topics]:
             if subject not in carriers:
                 remedy = hint(subject, carriers) or '; add its file to the scenario\'s "ontologies"'
-                raise MusterError(f'a handler takes the unknown concept "{subject}"{remedy}')
+                raise MusterError(f'{use} the unknown concept "{subject}"{remedy}')
             if performative not in carriers[subject]:
                 allowed = ", ".join(carriers[subject]) or "nothing"
-                raise MusterError(f'a handler takes {performative} of "{subject}", which is carried by {allowed}')
+                raise MusterError(f'{use} {performative} of "{subject}", which is carried by {allowed}')
         return Concepts(descriptions, self.classes)

@@ -30,6 +30,7 @@ class Turn(Generic[M]):
         memory: M,
         agenda: Agenda,
         callbacks: Mapping[str, Callback],
+        topics: Sequence[str],
     ) -> None:
         self.tick: int = frame["tick"]
         self.round: int = frame["round"]
@@ -43,6 +44,7 @@ class Turn(Generic[M]):
         self.outbox: list[Frame] = []
         self._agenda = agenda
         self._callbacks = callbacks
+        self._topics = topics
         self._opened = 0
 
     def send(
@@ -68,10 +70,27 @@ class Turn(Generic[M]):
 
     def subscribe(self, topic: str | type[Concept], every: int = 1) -> None:
         """From the next tick on, `topic` arrives as an inform every `every` ticks."""
-        self.send("subscribe", ENVIRONMENT, Subscription(topic=subject_of(topic), every=every))
+        self.subscribe_to(ENVIRONMENT, topic, every)
 
     def unsubscribe(self, topic: str | type[Concept]) -> None:
-        self.send("cancel", ENVIRONMENT, Subscription(topic=subject_of(topic)))
+        self.unsubscribe_from(ENVIRONMENT, topic)
+
+    def subscribe_to(self, publisher: str, topic: str | type[Concept], every: int = 1) -> None:
+        """Asks another agent for what it publishes on a topic, at most once in `every` ticks."""
+        self.send("subscribe", publisher, Subscription(topic=subject_of(topic), every=every))
+
+    def unsubscribe_from(self, publisher: str, topic: str | type[Concept]) -> None:
+        self.send("cancel", publisher, Subscription(topic=subject_of(topic)))
+
+    def publish(self, content: Concept) -> None:
+        """Informs those who have subscribed to the content's concept."""
+        topic = write_content(content)["subject"]
+        if topic not in self._topics:
+            raise ValueError(f'to publish it, first declare agent.topics("{topic}")')
+        for name, subscriber in self._agenda.subscribers.get(topic, {}).items():
+            if subscriber.next <= self.tick:
+                subscriber.next = self.tick + subscriber.every if subscriber.every > 1 else self.tick
+                self.send("inform", name, content, conversation=subscriber.conversation)
 
     def report(self, name: str, value: float, mode: Literal["set", "add"] = "set") -> None:
         """Sets or adds to a number among the run's metrics."""

@@ -7,6 +7,7 @@ import pytest
 from goal_game import Bid, Goal
 from harness import MAPS
 from muster import Agent, Message, MusterError, Ping, Reason
+from muster.core import Subscription
 from muster.testing import Rehearsal
 
 FLAG = Goal(name="flag", type="carry", team="red", priority=2, target=7)
@@ -172,6 +173,22 @@ def test_bidder_proposes_or_refuses(agent):
     assert [message.content for message in rehearsal.send("cfp", FLAG, "foe")] == [Reason(text="not for you")]
 
 
+def test_subscribers_hear_a_topic_at_their_own_pace_until_they_cancel(agent):
+    agent.topics(Ping)
+    agent.on("inform", Ping)(lambda turn, news: turn.publish(news.content))
+    rehearsal = Rehearsal(agent)
+    assert gist(rehearsal.send("subscribe", Subscription(topic="ping"), "bob")) == [("agree", "bob")]
+    assert gist(rehearsal.send("subscribe", Subscription(topic="ping", every=3), "cy")) == [("agree", "cy")]
+    assert gist(rehearsal.send("subscribe", Subscription(topic="goal"), "dee")) == [("refuse", "dee")]
+    heard = []
+    for tick in range(4):
+        if tick == 2:
+            rehearsal.send("cancel", Subscription(topic="ping"), "bob")
+        heard += [(message.receiver, message.tick) for message in rehearsal.send("inform", Ping())]
+        rehearsal.wait()
+    assert heard == [("bob", 0), ("cy", 0), ("bob", 1), ("cy", 3)]
+
+
 @pytest.mark.parametrize(
     ("mistake", "complaint"),
     [
@@ -179,6 +196,7 @@ def test_bidder_proposes_or_refuses(agent):
         (lambda turn: turn.send("inform", "you", {"text": ""}), "a content is an instance of a concept"),
         (lambda turn: turn.send("inform", "you", Ping(text={1})), "Ping.text is of type set"),
         (lambda turn: turn.after(1, print), "print needs the decorator @agent.callback"),
+        (lambda turn: turn.publish(Ping()), "first declare agent.topics"),
         (lambda turn: turn.wake_at(turn.tick + 2.5), "a whole number of ticks"),
         (lambda turn: turn.memory.update(_muster=1), "rename yours"),
         (lambda turn: setattr(turn, "memory", [1]), "memory must stay a dict"),
