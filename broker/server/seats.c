@@ -50,6 +50,7 @@ static house_t *give_home(seats_t *self, const broker_t *broker, seat_t *seat)
     const char *process = arena_format(self->arena, "%s.%" PRId64 "-%" PRId64, actor->entry_name, first, last);
     house_t *house = add_house(self, process, (size_t)(last - first + 1), NULL);
     house->hosts = true;
+    seat->home = house;
     for (size_t i = 0; i < house->seat_count; i++) {
         seat_t *mate = house->seats[i] = &self->all[numbered_member(cast, actor->entry_name, first + (int64_t)i)];
         mate->home = mate->house = house;

@@ -171,6 +171,13 @@ describe("a live run", () => {
         await tab.shows("#state", "Paused");
     });
 
+    test("an agent that is added appears in the list, also after a reload", async () => {
+        muster("add", "recruit", "--role", "soldier", "--team", "red");
+        await tab.shows("#agents", "recruit");
+        await tab.open();
+        await tab.shows("#agents", "recruit");
+    });
+
     test("a dropped connection is shown, and taken up again", async () => {
         assert.deepEqual(tab.errors, []);
         await page.route("**/api/now*", (route) => route.abort());
