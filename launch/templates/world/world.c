@@ -18,6 +18,29 @@ static void grow_berry(meadow_t *self, random_t *random)
     self->state.berry = vec2_polar(random_between(random, 0, 2 * M_PI), settings->radius);
 }
 
+static bool configure(void *world, const world_setup_t *setup, problem_t *problem)
+{
+    (void)problem;
+    ((meadow_t *)world)->setup = setup;
+    return true;
+}
+
+/* Gives a body to each agent from `first` on: those of the scenario, and later those that `muster add` brings. */
+static bool admit(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
+{
+    meadow_t *self = world;
+    body_t *bodies = ARENA_NEW(&self->arena, body_t, setup->cast->count);
+    for (size_t i = 0; i < first; i++) {
+        bodies[i] = self->state.bodies.items[i];
+    }
+    for (size_t i = first; i < setup->cast->count; i++) {
+        bodies[i].at = vec2_polar(random_between(random, 0, 2 * M_PI), 1);
+    }
+    self->state.bodies.items = bodies;
+    self->state.bodies.count = setup->cast->count;
+    return configure(self, setup, problem);
+}
+
 static void *create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     meadow_t *self = calloc(1, sizeof *self);
@@ -25,24 +48,9 @@ static void *create(const world_setup_t *setup, random_t *random, problem_t *pro
         problem_write(problem, "out of memory");
         return NULL;
     }
-    self->setup = setup;
-    self->state.bodies.items = ARENA_NEW(&self->arena, body_t, setup->cast->count);
-    self->state.bodies.count = setup->cast->count;
-    for (size_t i = 0; i < setup->cast->count; i++) {
-        self->state.bodies.items[i].at = vec2_polar(random_between(random, 0, 2 * M_PI), 1);
-    }
+    admit(self, setup, 0, random, problem);
     grow_berry(self, random);
     return self;
-}
-
-static bool configure(void *world, const world_setup_t *setup, problem_t *problem)
-{
-    meadow_t *self = world;
-    if (setup->cast->count != self->state.bodies.count) {
-        return problem_set(problem, "the meadow keeps the agents that it began with");
-    }
-    self->setup = setup;
-    return true;
 }
 
 static void destroy(void *world)
@@ -161,6 +169,7 @@ static const world_t meadow = {
     .roles = (const world_role_t[]){{.name = "forager"}, {0}},
     .create = create,
     .configure = configure,
+    .admit = admit,
     .load = load,
     .destroy = destroy,
     .stage = {.topics = (const type_t *const[]){SCENT_TYPE, NULL},
