@@ -197,13 +197,11 @@ static int watch_for_sigterm(void)
 
 solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *summary, problem_t *problem)
 {
-    solo_t self = {.broker = broker, .setup = setup};
-    part_t *part = cast_find(&broker->plan->cast, setup->agent, &self.member, problem)
-                       ? part_open(setup->trace, broker, self.member, problem)
-                       : NULL;
+    part_t *part = part_open(setup->trace, broker, setup->agent, problem);
     if (!part) {
         return SOLO_BAD_INPUT;
     }
+    solo_t self = {.broker = broker, .setup = setup, .member = cast_index(&broker->plan->cast, setup->agent)};
     self.program_ended = watch_for_sigterm();
     void *context = zmq_ctx_new();
     self.socket = router_open(context, setup->endpoint, BACKLOG, problem);

@@ -18,7 +18,8 @@ typedef struct {
 
 struct part {
     broker_t *broker;
-    size_t member;
+    const char *name;
+    size_t member; /* NOBODY until it has been added */
     trace_t *trace;
     cue_t coming; /* what is known so far of the next turn */
     buffer_t memory;
@@ -36,7 +37,7 @@ struct part {
 
 static bool is_own(const part_t *self, const char *name)
 {
-    return name && strcmp(name, broker_name(self->broker, self->member)) == 0;
+    return name && strcmp(name, self->name) == 0;
 }
 
 static buffer_t *add_letter(part_t *self, int64_t id)
@@ -70,21 +71,6 @@ static void take_over_mail(part_t *self)
     }
 }
 
-part_t *part_open(const char *path, broker_t *broker, size_t member, problem_t *problem)
-{
-    static const trace_record_t nothing = {0};
-    trace_t *trace = trace_open(path, problem);
-    if (!trace) {
-        return NULL;
-    }
-    part_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (part_t){.broker = broker, .member = member, .trace = trace, .record = &nothing};
-    self->coming = (cue_t){.tick = broker->tick, .first = broker->members[member].first};
-    buffer_assign(&self->memory, buffer_bytes(&broker->members[member].memory));
-    take_over_mail(self);
-    return self;
-}
-
 static bool may_arrive(const part_t *self, const message_t *message, const value_t *lost)
 {
     for (size_t i = 0; lost && lost->kind == VALUE_LIST && i < lost->count; i++) {
@@ -92,7 +78,8 @@ static bool may_arrive(const part_t *self, const message_t *message, const value
             return false;
         }
     }
-    return actor_answers_to(&self->broker->plan->cast.actors[self->member], message->receiver) &&
+    return self->member != NOBODY &&
+           actor_answers_to(&self->broker->plan->cast.actors[self->member], message->receiver) &&
            !(is_own(self, message->sender) && address_is_group(message->receiver));
 }
 
@@ -186,15 +173,59 @@ static trace_result_t load_tick(part_t *self, int64_t end_tick, problem_t *probl
     return TRACE_TICK;
 }
 
-/* Applies what came from outside before the turns of `round`. A `set` that the run refused is refused again. */
-static void catch_up(part_t *self, int64_t round)
+/* A `set` that the run refused is refused again. */
+static void apply_revision(part_t *self)
 {
     plan_t *plan = self->broker->plan;
-    for (; self->revisions_used < self->revision_count && self->revisions[self->revisions_used].round <= round;
-         self->revisions_used++) {
-        const event_t *event = self->revisions[self->revisions_used].event;
-        self->coming.revised |= event->has_add ? plan->enlarge(plan, event, self->record->tick, &(problem_t){{0}})
-                                               : plan->revise(plan, &event->set, &(problem_t){{0}});
+    const event_t *event = self->revisions[self->revisions_used++].event;
+    self->coming.revised |= event->has_add ? plan->enlarge(plan, event, self->record->tick, &(problem_t){{0}})
+                                           : plan->revise(plan, &event->set, &(problem_t){{0}});
+}
+
+/* Reads on to the `add` that brings the agent. That tick's mail was sorted without it, so it is sorted again. */
+static bool await_arrival(part_t *self, problem_t *problem)
+{
+    const plan_t *plan = self->broker->plan;
+    trace_result_t result = TRACE_TICK;
+    while (result == TRACE_TICK && cast_index(&plan->cast, self->name) == NOBODY) {
+        if (self->revisions_used < self->revision_count) {
+            apply_revision(self);
+        } else {
+            result = load_tick(self, INT64_MAX, problem);
+        }
+    }
+    if (result == TRACE_CORRUPT || !cast_find(&plan->cast, self->name, &self->member, problem)) {
+        return false;
+    }
+    broker_follow_cast(self->broker);
+    return sort_mail(self, problem);
+}
+
+part_t *part_open(const char *path, broker_t *broker, const char *name, problem_t *problem)
+{
+    static const trace_record_t nothing = {0};
+    trace_t *trace = trace_open(path, problem);
+    if (!trace) {
+        return NULL;
+    }
+    part_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (part_t){.broker = broker, .name = name, .trace = trace, .record = &nothing, .coming.tick = broker->tick};
+    self->member = cast_index(&broker->plan->cast, name);
+    if (self->member == NOBODY && !await_arrival(self, problem)) {
+        part_destroy(&self);
+        return NULL;
+    }
+    self->coming.first = broker->members[self->member].first;
+    buffer_assign(&self->memory, buffer_bytes(&broker->members[self->member].memory));
+    take_over_mail(self);
+    return self;
+}
+
+/* Applies what came from outside before the turns of `round`. */
+static void catch_up(part_t *self, int64_t round)
+{
+    while (self->revisions_used < self->revision_count && self->revisions[self->revisions_used].round <= round) {
+        apply_revision(self);
     }
     for (; self->memories_used < self->record->memories.count; self->memories_used++) {
         const trace_memory_t *change = &self->record->memories.items[self->memories_used];
@@ -270,7 +301,7 @@ static bool read_cue(part_t *self, const trace_turn_t *turn, cue_t *out, problem
 
 trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *problem)
 {
-    trace_result_t result = TRACE_TICK;
+    trace_result_t result = self->record->tick < end_tick ? TRACE_TICK : TRACE_END;
     while (result == TRACE_TICK) {
         while (self->turns_used < self->record->turns.count) {
             const trace_turn_t *turn = &self->record->turns.items[self->turns_used++];

@@ -18,8 +18,9 @@ typedef struct {
 
 typedef struct part part_t;
 
-/* `broker` rests at the trace's snapshot. Its plan is revised as the trace goes by, and its world never steps. */
-part_t *part_open(const char *path, broker_t *broker, size_t member, problem_t *problem);
+/* `broker` rests at the trace's snapshot. Its plan is revised as the trace goes by, and its world never steps. On
+ * success its cast has the agent, even one that was added later. `name` must outlast the part. */
+part_t *part_open(const char *path, broker_t *broker, const char *name, problem_t *problem);
 
 /* TRACE_TICK gives the next turn, which lasts until the next call. At the end, which is the trace's or `end_tick`, the
  * cue has only `tick` and `was_down`. */

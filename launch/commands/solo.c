@@ -46,20 +46,22 @@ static const link_planned_agent_t *find_agent(call_t *call, const link_prepared_
         }
         suggestion_offer(&meant, prepared->agents.items[i].name);
     }
-    problem_write(call->problem, "%s has no agent \"%s\"%s", call->operands[0], meant.word, suggestion_hint(&meant));
+    problem_write(call->problem,
+                  "%s has no agent \"%s\" at its start%s; for one that was added, give a COMMAND after --",
+                  call->operands[0], meant.word, suggestion_hint(&meant));
     return NULL;
 }
 
 /* A COMMAND runs here, and the agent's own where its scenario was. */
 static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_t *out)
 {
-    const link_planned_agent_t *agent = find_agent(call, prepared);
-    if (!agent) {
-        return false;
-    }
     if (call->rest[0]) {
         out->words = call->rest;
         return programs_agent(call->arena, "", "", (const char *const *)call->rest, 1, ".", call->problem) != NULL;
+    }
+    const link_planned_agent_t *agent = find_agent(call, prepared);
+    if (!agent) {
+        return false;
     }
     out->folder = agent->command.count > 0 ? prepared->folder : NULL;
     out->words = programs_agent(call->arena, prepared->world, agent->role, agent->command.items, agent->command.count,

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from faults import PATIENT, PING, SMALL_GAME, await_agents, finish, puppet, start, undisturbed
-from harness import AGENTS, python_agent
+from harness import AGENTS, BUILD, python_agent
 from traces import TRACE, blocks, messages
 
 # Its name comes before every founder's.
@@ -147,6 +147,17 @@ def test_a_trace_with_newcomers_is_replayed_and_read(muster):
         assert "environment" in muster("why", sent[-1]["id"], trace).stdout
         assert muster.json("inspect", "anna", trace, "--tick", 135)["memory"]
         assert "not added until tick 20" in muster("inspect", "anna", trace, "--tick", 19, status=2).stderr
+
+
+def test_a_newcomer_is_replayed_alone(muster):
+    play(muster, "--record", TRACE)
+    soldier = BUILD / "libexec/muster/goal-game/soldier"
+    for name, ticks in (("anna", 130), ("pair-2", 100)):
+        said = muster("replay", TRACE, "--agent", name, "--", soldier).stdout
+        assert int(said.split(": ")[1].split()[0]) >= ticks
+    muster("replay", TRACE, "--agent", "anna", "--", soldier.with_name("medic"), status=1)
+    assert "give a COMMAND" in muster("replay", TRACE, "--agent", "anna", status=2).stderr
+    assert 'did you mean "anna"' in muster("replay", TRACE, "--agent", "anne", "--", soldier, status=2).stderr
 
 
 def test_a_newcomer_brings_concepts_of_its_own(muster):
