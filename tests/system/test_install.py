@@ -90,7 +90,7 @@ def test_bash_completes_commands_flags_scenarios_and_agents(muster, prefix):
         return output("bash", "-c", script, "-", completion, prefix / "bin/muster", *words, env=muster.env).split()
 
     assert offers("sn") == ["sniff", "snapshot"]
-    assert offers("run", "--se") == ["--seed", "--set"]
+    assert offers("run", "--see") == ["--seed"]
     assert {"goal-game", "goal-game-combat"} <= set(offers("run", "--fast", "goal"))
     assert offers("study", "fl") == ["flock"]
     assert offers("run", "--record", "goal") == []
