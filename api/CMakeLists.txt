@@ -28,7 +28,10 @@ function(muster_export target)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.exports)
   file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @symbols@;@patterns@; local: *; };\n" @ONLY)
   list(TRANSFORM symbols PREPEND LINKER:-u,)
-  target_link_options(${target} PRIVATE ${symbols} LINKER:--version-script=${script})
+  target_link_options(${target} PRIVATE ${symbols})
+  if(NOT MUSTER_SANITIZE) # whose malloc() must stay visible
+    target_link_options(${target} PRIVATE LINKER:--version-script=${script})
+  endif()
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
 endfunction()
 

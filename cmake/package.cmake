@@ -1,6 +1,6 @@
 # The Debian package: `cpack` in the build folder. dpkg-shlibdeps finds the libraries that it depends on.
 install(FILES LICENSE DESTINATION share/doc/muster RENAME copyright)
-install(FILES README.md DESTINATION share/doc/muster)
+install(FILES LICENSE README.md DESTINATION share/doc/muster)
 install(DIRECTORY docs DESTINATION share/doc/muster)
 
 # Under /usr, Debian's Python finds the package here.
