@@ -15,7 +15,7 @@
 
 #include <inttypes.h>
 
-static const double look_around_seconds = 0.001; /* how long a busy run may leave its other sockets unread */
+static const double look_around_seconds = 0.005; /* how long a busy run may leave its other sockets unread */
 static const double patrol_seconds = 0.05;
 static const double progress_seconds = 0.2;
 static const double host_patrol_seconds = 0.5;
