@@ -44,12 +44,12 @@ START_TEST(an_entry_outlives_a_snapshot_and_a_restart_but_not_a_fresh_one)
 {
     rehearsal_t *first = parlour_settled(PARLOUR_TRIO);
     say(first, "ann", "request", "tea");
-    parlour_event(first, "{kill: ann}");
+    rehearsal_apply(first, "{kill: ann}");
     rehearsal_t *run = rehearsal_fork(first);
     ck_assert_str_eq(find(run, "{service: tea}"), "");
-    parlour_event(run, "{restart: ann}");
+    rehearsal_apply(run, "{restart: ann}");
     ck_assert_str_eq(find(run, "{service: tea}"), "ann");
-    parlour_event(run, "{restart: ann, fresh: true}");
+    rehearsal_apply(run, "{restart: ann, fresh: true}");
     ck_assert_str_eq(find(run, "{service: tea}"), "");
     rehearsal_destroy(&run);
     rehearsal_destroy(&first);

@@ -21,11 +21,11 @@ END_TEST
 START_TEST(the_world_hears_of_each_change_of_presence_once)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
-    parlour_event(run, "{kill: ann}");
-    parlour_event(run, "{kill: ann}");
-    parlour_event(run, "{restart: bob}");
+    rehearsal_apply(run, "{kill: ann}");
+    rehearsal_apply(run, "{kill: ann}");
+    rehearsal_apply(run, "{restart: bob}");
     assert_value(rehearsal_metric(run, "absent"), "1");
-    parlour_event(run, "{restart: ann}");
+    rehearsal_apply(run, "{restart: ann}");
     assert_value(rehearsal_metric(run, "absent"), "0");
     ck_assert_int_eq(parlour_guest(run, "ann")->starts, 1);
     rehearsal_destroy(&run);
@@ -37,9 +37,9 @@ START_TEST(a_fresh_restart_forgets_memory_mail_and_subscriptions)
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     rehearsal_say(run, "ann",
                   "[{performative: subscribe, receiver: environment, subject: subscription, content: {topic: count}}]");
-    parlour_event(run, "{kill: ann}");
+    rehearsal_apply(run, "{kill: ann}");
     rehearsal_say(run, "bob", "[" NOTE_TO("ann") "]");
-    parlour_event(run, "{restart: ann, fresh: true}");
+    rehearsal_apply(run, "{restart: ann, fresh: true}");
     rehearsal_run(run, 3);
     assert_value(rehearsal_memory(run, "ann"), "{starts: 1, turns: 1, notes: 0, heard: '', heard_at: -1}");
     rehearsal_destroy(&run);

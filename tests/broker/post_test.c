@@ -85,7 +85,7 @@ END_TEST
 START_TEST(mail_waits_for_an_agent_that_is_down_and_group_mail_skips_it)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO "limits: {mailbox: 1}");
-    parlour_event(run, "{kill: bob}");
+    rehearsal_apply(run, "{kill: bob}");
     rehearsal_say(run, "ann", "[" NOTE_TO("team:red") "]");
     rehearsal_say(run, "cy", "[" NOTE_TO("bob") "]");
     rehearsal_run(run, 2);
@@ -93,7 +93,7 @@ START_TEST(mail_waits_for_an_agent_that_is_down_and_group_mail_skips_it)
     ck_assert_ptr_null(parlour_reason(run, "failure"));
     rehearsal_say(run, "ann", "[" NOTE_TO("bob") "]");
     assert_contains(parlour_reason(run, "failure"), "full");
-    parlour_event(run, "{restart: bob}");
+    rehearsal_apply(run, "{restart: bob}");
     rehearsal_run(run, 1);
     ck_assert_str_eq(parlour_guest(run, "bob")->heard, "cy");
     rehearsal_destroy(&run);

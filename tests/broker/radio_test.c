@@ -30,7 +30,7 @@ START_TEST(delayed_mail_arrives_in_its_tick)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO "radio: {delay_ticks: 3}");
     rehearsal_say(run, "ann", "[" NOTE_TO("bob") ", " NOTE_TO("all") "]");
-    parlour_event(run, "{kill: cy}");
+    rehearsal_apply(run, "{kill: cy}");
     rehearsal_run(run, 5);
     ck_assert(parlour_guest(run, "bob")->heard_at == 4 && parlour_guest(run, "bob")->notes == 2);
     ck_assert_uint_eq(run->broker->members[2].mailbox.count, 0);
@@ -71,7 +71,7 @@ START_TEST(the_environment_and_the_user_need_no_radio)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO "radio: {loss: 1}");
     rehearsal_say(run, "ann", "[{performative: request, receiver: environment, subject: ping}, " NOTE_TO("bob") "]");
-    parlour_event(run, "{send: {to: bob, performative: inform, subject: note}}");
+    rehearsal_apply(run, "{send: {to: bob, performative: inform, subject: note}}");
     ck_assert_int_eq(parlour_guest(run, "ann")->turns, 2);
     ck_assert(parlour_guest(run, "bob")->notes == 1 && strcmp(parlour_guest(run, "bob")->heard, "user") == 0);
     rehearsal_destroy(&run);

@@ -106,7 +106,7 @@ START_TEST(a_kill_in_mid_round_voids_the_turn_whether_or_not_it_was_answered)
         broker_begin_tick(run->broker);
         ck_assert(!answered ||
                   broker_answer(run->broker, 0, done_with(run, "[" NOTE_TO("user") "]", "{a: 1}"), &(problem_t){""}));
-        parlour_event(run, "{kill: ann}");
+        rehearsal_apply(run, "{kill: ann}");
         ck_assert_uint_eq(run->broker->awaited_count, 0);
         broker_advance(run->broker);
         ck_assert(run->broker->tick == 1 && run->log_count == 0 && rehearsal_memory(run, "ann")->kind == VALUE_NIL);

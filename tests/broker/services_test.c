@@ -28,9 +28,9 @@ START_TEST(percepts_skip_an_agent_that_is_down)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     tell_environment(run, "subscribe", "subscription", "{topic: count}");
-    parlour_event(run, "{kill: ann}");
+    rehearsal_apply(run, "{kill: ann}");
     rehearsal_run(run, 5);
-    parlour_event(run, "{restart: ann}");
+    rehearsal_apply(run, "{restart: ann}");
     rehearsal_run(run, 1);
     ck_assert_uint_eq(rehearsal_count(run, NULL, "inform", "count"), 1);
     rehearsal_destroy(&run);
@@ -42,8 +42,8 @@ START_TEST(only_an_agent_subscribes_and_only_to_a_topic)
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     tell_environment(run, "subscribe", "subscription", "{topic: note}");
     assert_contains(parlour_reason(run, "refuse"), "no topic \"note\"");
-    parlour_event(run,
-                  "{send: {to: environment, performative: subscribe, subject: subscription, content: {topic: count}}}");
+    rehearsal_apply(
+        run, "{send: {to: environment, performative: subscribe, subject: subscription, content: {topic: count}}}");
     assert_contains(parlour_reason(run, "refuse"), "only an agent");
     rehearsal_destroy(&run);
 }

@@ -6,8 +6,8 @@
 START_TEST(newcomers_are_numbered_as_they_come_and_found_by_name)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
-    parlour_event(run, "{add: {zed: {role: fan, command: [fan], count: 10}}}");
-    parlour_event(run, ADD_FAN);
+    rehearsal_apply(run, "{add: {zed: {role: fan, command: [fan], count: 10}}}");
+    rehearsal_apply(run, ADD_FAN);
     rehearsal_t *fork = rehearsal_fork(run);
     const char *names[] = {"ann", "cy", "zed-1", "zed-2", "zed-10", "aaa"};
     const size_t numbers[] = {0, 2, 3, 4, 12, 13};
@@ -26,13 +26,13 @@ START_TEST(a_world_that_admits_nobody_never_meets_a_newcomer)
     problem_t problem;
     ck_assert(!rehearsal_event(run, "{add: {dee: {role: guest}}}", &problem));
     assert_contains(problem.text, "parlour takes no new guest");
-    parlour_event(run, ADD_FAN);
+    rehearsal_apply(run, ADD_FAN);
     rehearsal_say(run, "aaa", "[" NOTE_TO("environment") ", " NOTE_TO("ann") "]");
     assert_contains(parlour_reason(run, "failure"), "agents that it began with");
     ck_assert_uint_eq(rehearsal_count(run, "environment", "failure", NULL), 1);
-    parlour_event(run, "{kill: aaa}");
-    parlour_event(run, "{set: {radio.loss: 0.5}}");
-    parlour_event(run, "{add: {bbb: {role: fan, command: [fan]}}}");
+    rehearsal_apply(run, "{kill: aaa}");
+    rehearsal_apply(run, "{set: {radio.loss: 0.5}}");
+    rehearsal_apply(run, "{add: {bbb: {role: fan, command: [fan]}}}");
     rehearsal_t *fork = rehearsal_fork(run);
     rehearsal_run(run, 5);
     rehearsal_run(fork, 5);

@@ -73,7 +73,7 @@ START_TEST(only_what_is_live_changes_during_a_run)
         assert_contains(problem.text, arena_format(&run->arena, "%s cannot change during a run", fixed[i][0]));
     }
     ck_assert(!rehearsal_event(run, "{set: {agents.dee.role: guest}}", &problem));
-    parlour_event(run, "{set: {settings.stride: 3, radio.loss: 0.5, agents.ann.settings.nap: 2, tick_rate: 10}}");
+    rehearsal_apply(run, "{set: {settings.stride: 3, radio.loss: 0.5, agents.ann.settings.nap: 2, tick_rate: 10}}");
     const scenario_t *scenario = run->broker->plan->scenario;
     ck_assert(scenario->radio.loss == 0.5);
     assert_value(&scenario->settings, "{stride: 3, dice: false}");
@@ -85,7 +85,7 @@ END_TEST
 START_TEST(a_scenarios_own_concepts_are_checked_even_after_a_revision)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO "ontologies: [../../tests/ontology/specimen.yaml]");
-    parlour_event(run, "{set: {settings.stride: 2}}");
+    rehearsal_apply(run, "{set: {settings.stride: 2}}");
     rehearsal_say(run, "ann",
                   "[{performative: inform, receiver: bob, subject: specimen},"
                   " {performative: inform, receiver: bob, subject: specimen, content: {weight: 2}}]");

@@ -150,12 +150,6 @@ rehearsal_t *parlour_settled(const char *scenario)
     return self;
 }
 
-void parlour_event(rehearsal_t *self, const char *event)
-{
-    problem_t problem = {""};
-    ck_assert_msg(rehearsal_event(self, event, &problem), "%s: %s", event, problem.text);
-}
-
 const guest_memory_t *parlour_guest(rehearsal_t *self, const char *agent)
 {
     return bind_value(&self->arena, GUEST_MEMORY_TYPE, rehearsal_memory(self, agent));

@@ -18,9 +18,6 @@ rehearsal_t *parlour_open(const char *scenario);
 /* The same, after the first tick and with an empty log. */
 rehearsal_t *parlour_settled(const char *scenario);
 
-/* An event that must be accepted. */
-void parlour_event(rehearsal_t *self, const char *event);
-
 const guest_memory_t *parlour_guest(rehearsal_t *self, const char *agent);
 
 /* The text of the environment's last reason under that performative, or NULL. */

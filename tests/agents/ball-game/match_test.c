@@ -41,10 +41,10 @@ static void play_match(season_t *season, int seed)
     for (size_t i = 0; i < RULES; i++) {
         season->fired[i] += value_at(rules, i)->integer;
     }
-    season->goals += ground_metric(run, "goals");
-    season->with_goal += ground_metric(run, "goals") > 0;
-    season->wins[SIDE_RED] += ground_metric(run, "teams.red.lead") > 0;
-    season->wins[SIDE_BLUE] += ground_metric(run, "teams.blue.lead") > 0;
+    season->goals += rehearsal_measure(run, "goals");
+    season->with_goal += rehearsal_measure(run, "goals") > 0;
+    season->wins[SIDE_RED] += rehearsal_measure(run, "teams.red.lead") > 0;
+    season->wins[SIDE_BLUE] += rehearsal_measure(run, "teams.blue.lead") > 0;
     note_incidents(season, run);
     rehearsal_destroy(&run);
     arena_release(&arena);
@@ -115,7 +115,7 @@ START_TEST(a_snapshot_at_any_tick_resumes_to_the_same_digest)
         ck_assert(fork->broker->digest == run->broker->digest);
         rehearsal_destroy(&fork);
     }
-    ck_assert_double_gt(ground_metric(run, "goals"), 0);
+    ck_assert_double_gt(rehearsal_measure(run, "goals"), 0);
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -35,8 +35,8 @@ START_TEST(a_player_who_says_anything_at_any_time_breaks_no_law_and_cannot_end_t
         rehearsal_run(run, 1);
     }
     assert_value(rehearsal_metric(run, "period"), "over");
-    ck_assert_double_eq_tol(ground_metric(run, "played_s"), 40.3, 0.31);
-    ck_assert_double_gt(ground_metric(run, "goals"), 0);
+    ck_assert_double_eq_tol(rehearsal_measure(run, "played_s"), 40.3, 0.31);
+    ck_assert_double_gt(rehearsal_measure(run, "goals"), 0);
     rehearsal_destroy(&run);
 }
 END_TEST

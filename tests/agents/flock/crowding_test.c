@@ -24,7 +24,7 @@ START_TEST(no_two_walkers_ever_overlap_up_to_half_the_floor)
             least = fmin(least, plaza_least_gap(plaza));
         }
         ck_assert_msg(least >= 0, "seed %d has an overlap of %g", run, -least);
-        ck_assert_double_eq(plaza_metric(plaza, "overlaps"), 0);
+        ck_assert_double_eq(rehearsal_measure(plaza, "overlaps"), 0);
         rehearsal_destroy(&plaza);
     }
     ck_assert_double_lt(least, 1e-5); /* they did meet */
@@ -37,8 +37,8 @@ START_TEST(a_lone_walker_makes_its_desired_speed)
     for (int i = 0; i < 2; i++) {
         rehearsal_t *plaza = crowd_of(both_rules[i], "agents.walker.count=1", "settings.speed=1.3");
         rehearsal_run(plaza, 300);
-        ck_assert_double_eq_tol(plaza_metric(plaza, "effective_speed"), 1.3, 1e-12);
-        ck_assert(plaza_metric(plaza, "potential_collisions") == 0 && plaza_metric(plaza, "stalled") == 0);
+        ck_assert_double_eq_tol(rehearsal_measure(plaza, "effective_speed"), 1.3, 1e-12);
+        ck_assert(rehearsal_measure(plaza, "potential_collisions") == 0 && rehearsal_measure(plaza, "stalled") == 0);
         rehearsal_destroy(&plaza);
     }
 }
@@ -48,7 +48,7 @@ static double effective_speed(const char *rules, const char *utilisation, const 
 {
     rehearsal_t *plaza = crowd_of(rules, utilisation, spread, "settings.area=30", "settings.warm_up_s=3");
     rehearsal_run(plaza, 150);
-    double speed = plaza_metric(plaza, "effective_speed");
+    double speed = rehearsal_measure(plaza, "effective_speed");
     rehearsal_destroy(&plaza);
     return speed;
 }
@@ -68,7 +68,7 @@ START_TEST(a_fork_whose_walkers_are_new_each_turn_keeps_the_digest)
     rehearsal_t *plaza = crowd_of("settings.rules=fuzzy", "settings.area=15", "settings.utilisation=0.4",
                                   "settings.warm_up_s=1", "settings.spread=200");
     rehearsal_run(plaza, 15);
-    plaza_event(plaza, "{kill: walker-3}");
+    rehearsal_apply(plaza, "{kill: walker-3}");
     rehearsal_run(plaza, 15);
     rehearsal_t *fork = rehearsal_fork(plaza);
     fork->forgetful = true;

@@ -5,8 +5,8 @@
 
 static void assert_both_teams(rehearsal_t *drill, const char *metric, int64_t least)
 {
-    ck_assert_int_ge(drill_metric(drill, arena_format(&drill->arena, "teams.red.%s", metric)), least);
-    ck_assert_int_ge(drill_metric(drill, arena_format(&drill->arena, "teams.blue.%s", metric)), least);
+    ck_assert_int_ge(rehearsal_tally(drill, arena_format(&drill->arena, "teams.red.%s", metric)), least);
+    ck_assert_int_ge(rehearsal_tally(drill, arena_format(&drill->arena, "teams.blue.%s", metric)), least);
 }
 
 static size_t count_errors(const rehearsal_t *drill)
@@ -42,9 +42,9 @@ START_TEST(deliveries_go_on_over_a_bad_radio)
     for (size_t i = 0; i < 3; i++) {
         rehearsal_t *drill = match_new(radios[i], NULL);
         rehearsal_run(drill, 2000);
-        int64_t earlier = drill_metric(drill, "deliveries");
+        int64_t earlier = rehearsal_tally(drill, "deliveries");
         rehearsal_run(drill, 2500);
-        ck_assert_int_gt(drill_metric(drill, "deliveries"), earlier);
+        ck_assert_int_gt(rehearsal_tally(drill, "deliveries"), earlier);
         assert_both_teams(drill, "deliveries", 2);
         ck_assert_uint_eq(count_errors(drill), 0);
         rehearsal_destroy(&drill);
@@ -68,16 +68,16 @@ START_TEST(a_game_outlasts_random_kills_and_restarts)
     random_t random = {.key = 7};
     for (int i = 0; i < 300; i++) {
         const char *name = cast->actors[random_below(&random, cast->count)].name;
-        drill_event(drill, arena_format(&drill->arena, i % 3 ? "{restart: %s, fresh: %s}" : "{kill: %s, fresh: %s}",
-                                        name, i % 3 == 1 ? "true" : "false"));
+        rehearsal_apply(drill, arena_format(&drill->arena, i % 3 ? "{restart: %s, fresh: %s}" : "{kill: %s, fresh: %s}",
+                                            name, i % 3 == 1 ? "true" : "false"));
         rehearsal_run(drill, (int64_t)random_below(&random, 10));
     }
     for (size_t i = 0; i < cast->count; i++) {
-        drill_event(drill, arena_format(&drill->arena, "{restart: %s}", cast->actors[i].name));
+        rehearsal_apply(drill, arena_format(&drill->arena, "{restart: %s}", cast->actors[i].name));
     }
-    int64_t earlier = drill_metric(drill, "deliveries");
+    int64_t earlier = rehearsal_tally(drill, "deliveries");
     rehearsal_run(drill, 2500);
-    ck_assert_int_ge(drill_metric(drill, "deliveries"), earlier + 2);
+    ck_assert_int_ge(rehearsal_tally(drill, "deliveries"), earlier + 2);
     ck_assert_uint_eq(count_errors(drill), 0);
     rehearsal_destroy(&drill);
 }
@@ -90,7 +90,7 @@ START_TEST(the_roles_keep_nothing_outside_their_memory)
     twin->forgetful = true;
     rehearsal_run(drill, 400);
     rehearsal_run(twin, 400);
-    ck_assert_int_gt(drill_metric(drill, "respawns"), 0);
+    ck_assert_int_gt(rehearsal_tally(drill, "respawns"), 0);
     ck_assert_uint_eq(twin->broker->digest, drill->broker->digest);
     rehearsal_destroy(&twin);
     rehearsal_destroy(&drill);
@@ -115,8 +115,8 @@ START_TEST(fifty_soldiers_can_play_against_none)
 {
     rehearsal_t *drill = match_new("agents.red-soldier.count=50", "agents.blue-soldier.count=0", NULL);
     rehearsal_run(drill, 1000);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
-    ck_assert_int_eq(drill_metric(drill, "teams.blue.auctions"), 0);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.auctions"), 0);
     ck_assert_uint_eq(count_errors(drill), 0);
     rehearsal_destroy(&drill);
 }
@@ -126,9 +126,9 @@ START_TEST(a_team_without_a_spawn_dies_out)
 {
     rehearsal_t *drill = match_new("agents.blue-spawn.count=0", "settings.fatigue_per_s=10", NULL);
     rehearsal_run(drill, 700);
-    ck_assert_int_eq(drill_metric(drill, "teams.blue.deaths"), 6);
-    ck_assert_int_eq(drill_metric(drill, "teams.blue.respawns"), 0);
-    ck_assert_int_ge(drill_metric(drill, "teams.red.respawns"), 6);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.deaths"), 6);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.respawns"), 0);
+    ck_assert_int_ge(rehearsal_tally(drill, "teams.red.respawns"), 6);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -149,7 +149,7 @@ START_TEST(the_game_plays_on_a_grid)
                                        "  blue: {role: soldier, team: blue, count: 2}\n");
     rehearsal_run(drill, 900);
     assert_both_teams(drill, "deliveries", 2);
-    ck_assert_int_ge(drill_metric(drill, "roams"), 5);
+    ck_assert_int_ge(rehearsal_tally(drill, "roams"), 5);
     ck_assert_ptr_null(rehearsal_last(drill, "environment", "refuse", NULL));
     rehearsal_destroy(&drill);
 }
@@ -197,7 +197,7 @@ START_TEST(a_soldier_can_play_without_a_map_or_a_memory)
     static const understudy_t recruits[] = {{"soldier", &recruit}, {0}};
     rehearsal_t *drill = drill_with(recruits, "agents.red.command=[recruit]", NULL);
     rehearsal_run(drill, 2 + 40);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -206,11 +206,11 @@ START_TEST(recruits_carry_on_for_a_team_whose_founders_are_all_down)
 {
     rehearsal_t *drill = match_new("agents.red-soldier.count=1", NULL);
     rehearsal_run(drill, 50);
-    drill_event(drill, "{kill: red-soldier-1}");
-    drill_event(drill, "{kill: red-spawn}");
-    drill_event(drill, "{add: {a: {role: soldier, team: red, count: 3}}}");
+    rehearsal_apply(drill, "{kill: red-soldier-1}");
+    rehearsal_apply(drill, "{kill: red-spawn}");
+    rehearsal_apply(drill, "{add: {a: {role: soldier, team: red, count: 3}}}");
     rehearsal_run(drill, 50);
-    drill_event(drill, "{add: {b: {role: spawn, team: red}, c: {role: soldier, team: red, count: 12}}}");
+    rehearsal_apply(drill, "{add: {b: {role: spawn, team: red}, c: {role: soldier, team: red, count: 12}}}");
     rehearsal_t *fork = rehearsal_fork(drill);
     rehearsal_run(fork, 100);
     rehearsal_run(drill, 100);

@@ -46,13 +46,13 @@ static sample_t record(int64_t ticks, off_t *tick_ends)
     stage_t stage = *run->production->plan.stage;
     stage.scene = empty_scene;
     run->production->plan.stage = &stage;
-    parlour_event(run, "{kill: bob}");
+    rehearsal_apply(run, "{kill: bob}");
     problem_t problem;
     recorder_t *recorder = recorder_open(sample.path, run->broker, (trace_place_t){0}, &problem);
     run->broker->observer = (observer_t){.message = record_message, .turn = record_turn, .context = recorder};
     for (int64_t tick = 0; tick < ticks; tick++) {
         if (tick == ticks - 1) {
-            parlour_event(run, "{restart: bob}");
+            rehearsal_apply(run, "{restart: bob}");
         }
         rehearsal_run(run, 1);
         ck_assert(recorder_flush(recorder, &problem));

@@ -6,10 +6,10 @@
 static void stage(rehearsal_t *run, const char *to, const char *event, const char *player, int times)
 {
     for (int i = 0; i < times; i++) {
-        ground_event(run, arena_format(&run->arena,
-                                       "{send: {to: '%s', performative: inform, subject: incident,"
-                                       " content: {event: %s, player: %s, team: %.*s}}}",
-                                       to, event, player, (int)strcspn(player, "-"), player));
+        rehearsal_apply(run, arena_format(&run->arena,
+                                          "{send: {to: '%s', performative: inform, subject: incident,"
+                                          " content: {event: %s, player: %s, team: %.*s}}}",
+                                          to, event, player, (int)strcspn(player, "-"), player));
     }
 }
 
@@ -138,16 +138,16 @@ START_TEST(emotions_outlast_a_change_of_rules_and_a_restart_but_not_a_fresh_one)
 {
     rehearsal_t *run = GROUND_MATCH("ball-game", PAIRS);
     stage(run, ALL_PLAYERS, "escaped", "red-1", 1);
-    ground_event(run, "{set: {settings.rules.emotions: {fear: {}, appreciation: {}, pride: {}, joy: {}}}}");
-    ck_assert_double_eq(ground_metric(run, "teams.red.emotions.joy"), 0.1);
-    ground_event(run, "{kill: red-1}");
-    ground_event(run, "{restart: red-1}");
+    rehearsal_apply(run, "{set: {settings.rules.emotions: {fear: {}, appreciation: {}, pride: {}, joy: {}}}}");
+    ck_assert_double_eq(rehearsal_measure(run, "teams.red.emotions.joy"), 0.1);
+    rehearsal_apply(run, "{kill: red-1}");
+    rehearsal_apply(run, "{restart: red-1}");
     rehearsal_run(run, 2);
     assert_value(value_get(rehearsal_memory(run, "red-1"), "emotions"),
                  "{fear: 0.0, appreciation: 0.2, pride: 0.0, joy: 0.2}");
-    ground_event(run, "{restart: red-1, fresh: true}");
+    rehearsal_apply(run, "{restart: red-1, fresh: true}");
     rehearsal_run(run, 2);
-    ck_assert_double_eq(ground_metric(run, "teams.red.emotions.joy"), 0);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.red.emotions.joy"), 0);
     rehearsal_destroy(&run);
 }
 END_TEST

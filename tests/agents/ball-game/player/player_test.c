@@ -26,8 +26,8 @@ START_TEST(a_rule_fires_in_proportion_to_its_strength)
                                     "settings.rules.reactive.added_go_to_ball.action=nothing",
                                     "settings.rules.reactive.idle={mode: free, action: nothing, strength: 3}");
     rehearsal_run(run, CHOICES / 2);
-    double idle = ground_metric(run, "rules.idle");
-    ck_assert_double_eq(idle + ground_metric(run, "rules.added_go_to_ball"), CHOICES);
+    double idle = rehearsal_measure(run, "rules.idle");
+    ck_assert_double_eq(idle + rehearsal_measure(run, "rules.added_go_to_ball"), CHOICES);
     ck_assert_double_eq_tol(idle, 0.75 * CHOICES, 3 * sqrt(CHOICES * 0.75 * 0.25));
     const value_t *intention = value_get(rehearsal_memory(run, "red-1"), "intention");
     assert_value(value_get(intention, "matching"), "{added_go_to_ball: 1.0, idle: 3.0}");
@@ -55,7 +55,7 @@ static rehearsal_t *cut_each_link(rehearsal_t *run)
                                    rules->reactive.names[i], rules->reactive.items[i].links.names[j]);
         }
     }
-    ground_event(run, arena_format(&run->arena, "{set: {%s}}", changes));
+    rehearsal_apply(run, arena_format(&run->arena, "{set: {%s}}", changes));
     return run;
 }
 

@@ -12,10 +12,10 @@ START_TEST(a_goal_is_awarded_in_the_far_zone_alone_and_the_other_team_restarts)
     rehearsal_t *run = GROUND_DRILL("settings.team_size=1");
     bring_ball_to(run, "red-1", -30);
     bring_ball_to(run, "red-1", 28.9);
-    ck_assert_double_eq(ground_metric(run, "goals"), 0);
+    ck_assert_double_eq(rehearsal_measure(run, "goals"), 0);
     bring_ball_to(run, "red-1", 29);
-    ck_assert_double_eq(ground_metric(run, "teams.red.goals"), 1);
-    ck_assert_double_eq(ground_metric(run, "teams.blue.lead"), -1);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.red.goals"), 1);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.blue.lead"), -1);
     ck_assert_uint_eq(ground_incidents(run, INCIDENT_KIND_GOAL, "red-1"), 1);
     rehearsal_run(run, 25);
     ck_assert_int_eq(ground_match(run)->state.period, PERIOD_STOPPED);
@@ -34,7 +34,7 @@ START_TEST(the_match_ends_when_its_time_has_been_played)
     rehearsal_run(run, 1000);
     assert_value(rehearsal_metric(run, "period"), "over");
     assert_value(rehearsal_metric(run, "winner"), "blue");
-    ck_assert_double_eq_tol(ground_metric(run, "played_s"), 5.3, 0.31);
+    ck_assert_double_eq_tol(rehearsal_measure(run, "played_s"), 5.3, 0.31);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -43,13 +43,13 @@ START_TEST(play_waits_for_a_referee_who_is_down_and_a_fresh_one_takes_over)
 {
     rehearsal_t *run = GROUND_DRILL("settings.team_size=1");
     const match_t *match = ground_match(run);
-    ground_event(run, "{kill: referee}");
+    rehearsal_apply(run, "{kill: referee}");
     bring_ball_to(run, "red-1", 30);
-    ck_assert_double_eq(ground_metric(run, "played_s"), 0);
+    ck_assert_double_eq(rehearsal_measure(run, "played_s"), 0);
     ck_assert(ball_game_world.stage.awaits(ground_match(run), match->referee));
-    ground_event(run, "{restart: referee, fresh: true}");
+    rehearsal_apply(run, "{restart: referee, fresh: true}");
     rehearsal_run(run, 12);
-    ck_assert_double_eq(ground_metric(run, "goals"), 1);
+    ck_assert_double_eq(rehearsal_measure(run, "goals"), 1);
     ck_assert(!ball_game_world.stage.awaits(ground_match(run), match->referee));
     rehearsal_destroy(&run);
 }

@@ -30,14 +30,14 @@ START_TEST(its_own_rules_override_those_of_the_world_and_both_are_live)
 {
     rehearsal_t *plaza = plaza_new(walkers, NULL, (stance_t[]){{{5, 5}, 0, 0}, {{5.1, 5.6}}, {{5.1, 4.4}}}, 3);
     const double *pace = plaza_crowd(plaza)->state.paces.items;
-    plaza_event(plaza, "{kill: walker-2}");
-    plaza_event(plaza, "{kill: walker-3}");
+    rehearsal_apply(plaza, "{kill: walker-2}");
+    rehearsal_apply(plaza, "{kill: walker-3}");
     rehearsal_run(plaza, 3);
     ck_assert_double_eq(*pace, 0);
-    plaza_event(plaza, "{set: {settings.rules: fuzzy, agents.walker.settings.rules: crisp}}");
+    rehearsal_apply(plaza, "{set: {settings.rules: fuzzy, agents.walker.settings.rules: crisp}}");
     rehearsal_run(plaza, 1);
     ck_assert_double_eq(*pace, 0);
-    plaza_event(plaza, "{set: {agents.walker.settings.rules: null}}");
+    rehearsal_apply(plaza, "{set: {agents.walker.settings.rules: null}}");
     rehearsal_run(plaza, 1);
     ck_assert_double_eq(*pace, 1);
     rehearsal_destroy(&plaza);
@@ -50,10 +50,10 @@ START_TEST(it_walks_on_after_a_restart_fresh_or_not)
     rehearsal_t *plaza = plaza_new(walkers, NULL, &(stance_t){{1, 1}, 0, 0}, 1);
     const double *speed = plaza_crowd(plaza)->state.speeds.items;
     for (int i = 0; i < 2; i++) {
-        plaza_event(plaza, "{kill: walker-1}");
+        rehearsal_apply(plaza, "{kill: walker-1}");
         rehearsal_run(plaza, 2);
         ck_assert_double_eq(*speed, 0);
-        plaza_event(plaza, restarts[i]);
+        rehearsal_apply(plaza, restarts[i]);
         rehearsal_run(plaza, 2);
         ck_assert_double_eq(*speed, 1);
     }
@@ -65,8 +65,8 @@ START_TEST(it_heeds_only_an_outlook_from_the_environment)
 {
     rehearsal_t *plaza = plaza_new(walkers, NULL, &(stance_t){{1, 1}, 0, 0}, 1);
     rehearsal_run(plaza, 2);
-    plaza_event(plaza, "{send: {to: walker-1, performative: inform, subject: outlook, content: "
-                       "{turn: 0, pace: 1, speed: 1, neighbours: [{distance: 0, angle: 9}]}}}");
+    rehearsal_apply(plaza, "{send: {to: walker-1, performative: inform, subject: outlook, content: "
+                           "{turn: 0, pace: 1, speed: 1, neighbours: [{distance: 0, angle: 9}]}}}");
     ck_assert_double_eq(plaza_crowd(plaza)->state.turns.items[0], 0);
     rehearsal_destroy(&plaza);
 }

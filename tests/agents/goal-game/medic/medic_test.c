@@ -33,10 +33,10 @@ START_TEST(a_medic_leaves_the_hurt_for_the_dead)
     ck_assert_str_eq(drill_owner(drill, "heal"), "doc");
     drill_slay(drill, "red-2");
     rehearsal_run(drill, 20);
-    ck_assert_int_eq(drill_metric(drill, "revivals"), 1);
-    ck_assert_int_eq(drill_metric(drill, "heals"), 0);
+    ck_assert_int_eq(rehearsal_tally(drill, "revivals"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "heals"), 0);
     rehearsal_run(drill, 110);
-    ck_assert_int_eq(drill_metric(drill, "heals"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "heals"), 1);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -49,8 +49,8 @@ START_TEST(soldiers_fall_and_medics_heal_and_revive_on_every_seed)
         rehearsal_run(drill, sample_or_full(3000, 9000));
         const char *counts[] = {"fallen", "heals", "revivals", "deliveries"};
         for (size_t i = 0; i < 4; i++) {
-            printf("seed %d: %" PRId64 " %s\n", seed, drill_metric(drill, counts[i]), counts[i]);
-            ck_assert_int_gt(drill_metric(drill, counts[i]), 0);
+            printf("seed %d: %" PRId64 " %s\n", seed, rehearsal_tally(drill, counts[i]), counts[i]);
+            ck_assert_int_gt(rehearsal_tally(drill, counts[i]), 0);
         }
         ck_assert_uint_eq(rehearsal_count(drill, NULL, "not-understood", NULL), 0);
         ck_assert_uint_eq(rehearsal_count(drill, NULL, "failure", NULL), 0);
@@ -72,7 +72,7 @@ START_TEST(a_battle_goes_on_alike_in_new_processes_and_from_snapshots)
         ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
         rehearsal_destroy(&fork);
     }
-    ck_assert_int_gt(drill_metric(drill, "fallen"), 0);
+    ck_assert_int_gt(rehearsal_tally(drill, "fallen"), 0);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -86,9 +86,9 @@ START_TEST(combat_settings_leave_no_mark_on_the_plain_game)
     rehearsal_run(plain, 300);
     rehearsal_run(tuned, 300);
     ck_assert_uint_eq(tuned->broker->digest, plain->broker->digest);
-    drill_event(tuned, "{set: {settings.combat.enabled: true}}");
+    rehearsal_apply(tuned, "{set: {settings.combat.enabled: true}}");
     rehearsal_run(tuned, 30);
-    ck_assert_int_gt(drill_metric(tuned, "fallen"), 0);
+    ck_assert_int_gt(rehearsal_tally(tuned, "fallen"), 0);
     rehearsal_destroy(&tuned);
     rehearsal_destroy(&plain);
 }

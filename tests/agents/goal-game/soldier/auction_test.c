@@ -103,7 +103,7 @@ END_TEST
 START_TEST(a_repeated_answer_counts_once)
 {
     rehearsal_t *drill = troops_new(PUPPET, NULL);
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     auction_flag(drill, 0, 22, 7);
     const message_t call = *rehearsal_last(drill, "red-2", "cfp", NULL);
     puppet_answers(drill, &call, "performative: refuse, subject: reason");
@@ -148,7 +148,7 @@ START_TEST(a_goal_whose_auctioneer_dies_or_is_killed_is_auctioned_again)
         rehearsal_t *drill = troops_new(PUPPET, NULL);
         auction_flag(drill, 1, 2, 22);
         if (killed) {
-            drill_event(drill, "{kill: red-2}");
+            rehearsal_apply(drill, "{kill: red-2}");
         } else {
             drill_slay(drill, "red-2");
         }
@@ -165,7 +165,7 @@ START_TEST(simultaneous_auctions_end_with_one_owner_for_each_goal)
     rehearsal_t *drill = troops_new("settings.review_s=0", NULL);
     drill_put(drill, "red-3", 1);
     rehearsal_run(drill, 2);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.auctions"), 3);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.auctions"), 3);
     ck_assert_uint_eq(rehearsal_count(drill, "red-3", "request", "claim"), 1);
     rehearsal_run(drill, 1);
     ck_assert_str_eq(drill_owner(drill, "flag"), "red-3");

@@ -3,9 +3,9 @@
 /* red-1's answer to a call for a goal with these fields. */
 static const message_t *answer_to(rehearsal_t *drill, const char *fields)
 {
-    drill_event(drill,
-                arena_format(&drill->arena,
-                             "{send: {to: red-1, performative: cfp, subject: goal, content: {name: g, %s}}}", fields));
+    rehearsal_apply(drill, arena_format(&drill->arena,
+                                        "{send: {to: red-1, performative: cfp, subject: goal, content: {name: g, %s}}}",
+                                        fields));
     return rehearsal_last(drill, "red-1", NULL, NULL);
 }
 

@@ -31,9 +31,9 @@ END_TEST
 START_TEST(a_teammate_finishes_what_a_killed_soldier_began)
 {
     rehearsal_t *drill = flag_under_way();
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     rehearsal_run(drill, 10 + 5 + 40 + 1);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
     assert_at(drill, "red-1", 27, 0);
     rehearsal_destroy(&drill);
 }
@@ -44,18 +44,18 @@ START_TEST(a_restarted_soldier_drops_what_is_stale_and_plays_on)
     const char *restarts[] = {"{restart: red-1}", "{restart: red-1, fresh: true}"};
     for (size_t i = 0; i < 2; i++) {
         rehearsal_t *drill = flag_under_way();
-        drill_event(drill, "{kill: red-1}");
+        rehearsal_apply(drill, "{kill: red-1}");
         rehearsal_run(drill, 20);
         const char *successor = drill_owner(drill, "flag");
-        drill_event(drill, restarts[i]);
+        rehearsal_apply(drill, restarts[i]);
         rehearsal_clear_log(drill);
         rehearsal_run(drill, 2);
         ck_assert_str_ne(value_text_or(recalled(drill, "red-1", "intention", "goal"), ""), "flag");
         ck_assert_str_eq(drill_owner(drill, "flag"), successor);
-        drill_event(drill, "{kill: red-2}");
-        drill_event(drill, "{kill: red-3}");
+        rehearsal_apply(drill, "{kill: red-2}");
+        rehearsal_apply(drill, "{kill: red-3}");
         rehearsal_run(drill, 50);
-        ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+        ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
         rehearsal_destroy(&drill);
     }
 }
@@ -64,9 +64,9 @@ END_TEST
 START_TEST(a_soldier_that_loses_its_memory_keeps_its_goal)
 {
     rehearsal_t *drill = flag_under_way();
-    drill_event(drill, "{restart: red-1, fresh: true}");
+    rehearsal_apply(drill, "{restart: red-1, fresh: true}");
     rehearsal_run(drill, 1 + 13);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
     rehearsal_destroy(&drill);
 }
 END_TEST

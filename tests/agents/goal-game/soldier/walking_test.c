@@ -4,7 +4,7 @@
 static int strides_until(rehearsal_t *drill, const char *metric)
 {
     int strides = 0;
-    while (drill_metric(drill, metric) == 0 && drill->broker->tick < 1000) {
+    while (rehearsal_tally(drill, metric) == 0 && drill->broker->tick < 1000) {
         vec3_t before = rehearsal_entity(drill, "red-1")->position;
         rehearsal_run(drill, 1);
         strides += vec3_distance(before, rehearsal_entity(drill, "red-1")->position) > 0;

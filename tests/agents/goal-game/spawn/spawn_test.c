@@ -32,7 +32,7 @@ START_TEST(a_shortened_period_takes_effect_at_the_next_look)
 {
     rehearsal_t *drill = drill_with(spawns, "settings.goals.red-base.respawn_s=1000", NULL);
     rehearsal_run(drill, 35);
-    drill_event(drill, "{set: {settings.goals.red-base.respawn_s: 1}}");
+    rehearsal_apply(drill, "{set: {settings.goals.red-base.respawn_s: 1}}");
     ck_assert_int_eq(tick_of_revival(drill, "red-1"), 40);
     rehearsal_destroy(&drill);
 }
@@ -44,11 +44,11 @@ START_TEST(a_killed_spawn_revives_nobody_until_it_is_restarted)
     for (size_t i = 0; i < 2; i++) {
         rehearsal_t *drill = drill_with(spawns, NULL);
         rehearsal_run(drill, 5);
-        drill_event(drill, "{kill: red-spawn}");
+        rehearsal_apply(drill, "{kill: red-spawn}");
         ck_assert_int_eq(tick_of_revival(drill, "red-1"), -1);
-        drill_event(drill, restarts[i]);
+        rehearsal_apply(drill, restarts[i]);
         rehearsal_run(drill, 1);
-        ck_assert_int_eq(drill_metric(drill, "teams.red.respawns"), 1);
+        ck_assert_int_eq(rehearsal_tally(drill, "teams.red.respawns"), 1);
         rehearsal_destroy(&drill);
     }
 }
@@ -57,7 +57,7 @@ END_TEST
 START_TEST(a_killed_soldier_stays_dead)
 {
     rehearsal_t *drill = drill_with(spawns, NULL);
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     ck_assert_int_eq(tick_of_revival(drill, "red-1"), -1);
     rehearsal_destroy(&drill);
 }

@@ -22,8 +22,8 @@ static size_t count_tackles_from(double distance)
     ck_assert_uint_eq(ground_incidents(run, INCIDENT_KIND_BROUGHT_DOWN, "red-1"), won);
     ck_assert_uint_eq(ground_incidents(run, INCIDENT_KIND_TACKLE_FAILED, "blue-1"), TRIALS - won);
     ck_assert_uint_eq(ground_incidents(run, INCIDENT_KIND_ESCAPED, "red-1"), TRIALS - won);
-    ck_assert_double_eq(ground_metric(run, "tackles"), TRIALS);
-    ck_assert_double_eq(ground_metric(run, "teams.blue.tackles_won"), won);
+    ck_assert_double_eq(rehearsal_measure(run, "tackles"), TRIALS);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.blue.tackles_won"), won);
     rehearsal_destroy(&run);
     return won;
 }
@@ -94,7 +94,7 @@ START_TEST(a_throw_goes_to_the_least_marked_teammate_in_range_and_in_front_if_an
     ck_assert_str_eq(receiver_with(run, (vec2_t){-4, 4}, (vec2_t){-4, -4}), "red-3");
     ck_assert_str_eq(receiver_with(run, (vec2_t){-4, 4}, (vec2_t){16.1, 0}), "red-2");
     ck_assert_str_eq(receiver_with(run, (vec2_t){-17, 0}, (vec2_t){17, 0}), "red-1");
-    ck_assert_double_eq(ground_metric(run, "throws"), 4);
+    ck_assert_double_eq(rehearsal_measure(run, "throws"), 4);
     rehearsal_destroy(&run);
 }
 END_TEST

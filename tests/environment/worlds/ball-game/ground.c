@@ -46,26 +46,9 @@ const char *ground_carrier(const rehearsal_t *self)
     return match->state.ball.carrier == NO_PLAYER ? "" : match->shirts[match->state.ball.carrier].name;
 }
 
-const char *ground_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
-                       const char *content)
-{
-    size_t logged = self->log_count;
-    rehearsal_say(self, agent,
-                  arena_format(&self->arena, "[{performative: %s, receiver: environment, subject: %s, content: %s}]",
-                               performative, subject, content));
-    const reason_t *reason = self->log_count > logged ? as_reason(&self->log[self->log_count - 1].message) : NULL;
-    return reason ? reason->text : NULL;
-}
-
 const char *ground_play(rehearsal_t *self, const char *player, const char *action)
 {
-    return ground_say(self, player, "request", "play", arena_format(&self->arena, "{action: %s}", action));
-}
-
-void ground_event(rehearsal_t *self, const char *event)
-{
-    problem_t problem;
-    ck_assert_msg(rehearsal_event(self, event, &problem), "%s", problem.text);
+    return rehearsal_tell(self, player, "request", "play", arena_format(&self->arena, "{action: %s}", action));
 }
 
 size_t ground_incidents(const rehearsal_t *self, incident_kind_t event, const char *player)
@@ -76,9 +59,4 @@ size_t ground_incidents(const rehearsal_t *self, incident_kind_t event, const ch
         count += incident && incident->event == event && strcmp(incident->player, player) == 0;
     }
     return count;
-}
-
-double ground_metric(rehearsal_t *self, const char *path)
-{
-    return value_real_or(rehearsal_metric(self, path), NAN);
 }

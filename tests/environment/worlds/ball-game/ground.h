@@ -25,15 +25,8 @@ void ground_give_ball(rehearsal_t *self, const char *name);
 /* Who has the ball or is being thrown it, or "". */
 const char *ground_carrier(const rehearsal_t *self);
 
-/* These two give the text of a refusal, or NULL. */
-const char *ground_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
-                       const char *content);
+/* Gives the text of a refusal, or NULL. */
 const char *ground_play(rehearsal_t *self, const char *player, const char *action);
-
-/* An event that must be accepted. */
-void ground_event(rehearsal_t *self, const char *event);
 
 /* How many of these the log has. */
 size_t ground_incidents(const rehearsal_t *self, incident_kind_t event, const char *player);
-
-double ground_metric(rehearsal_t *self, const char *path);

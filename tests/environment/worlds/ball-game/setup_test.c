@@ -69,11 +69,11 @@ START_TEST(a_live_rule_takes_effect_and_the_counts_keep_to_their_names)
 {
     rehearsal_t *run = GROUND_MATCH("ball-game", "settings.team_size=1");
     rehearsal_run(run, 10);
-    ground_event(run, "{set: {settings.rules.reactive.added_go_to_ball.strength: 0,"
-                      " settings.rules.reactive.idle: {mode: free, action: nothing}}}");
+    rehearsal_apply(run, "{set: {settings.rules.reactive.added_go_to_ball.strength: 0,"
+                         " settings.rules.reactive.idle: {mode: free, action: nothing}}}");
     rehearsal_run(run, 20);
-    ck_assert_double_eq(ground_metric(run, "rules.added_go_to_ball"), 2);
-    ck_assert_double_eq(ground_metric(run, "rules.idle"), 4);
+    ck_assert_double_eq(rehearsal_measure(run, "rules.added_go_to_ball"), 2);
+    ck_assert_double_eq(rehearsal_measure(run, "rules.idle"), 4);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -84,8 +84,8 @@ START_TEST(a_gap_in_the_rules_shows_in_the_metrics_and_the_match_still_ends)
                                     "settings.team_rules.blue=!include " SOURCE_ROOT "/launch/rules/paper.yaml",
                                     "settings.rules.reactive.added_go_to_ball.strength=0");
     rehearsal_run(run, 20);
-    ck_assert_double_eq(ground_metric(run, "teams.red.unmatched"), 2);
-    ck_assert_double_eq(ground_metric(run, "teams.blue.unmatched"), 0);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.red.unmatched"), 2);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.blue.unmatched"), 0);
     rehearsal_run(run, 200);
     assert_value(rehearsal_metric(run, "period"), "over");
     rehearsal_destroy(&run);
@@ -95,8 +95,8 @@ END_TEST
 START_TEST(a_live_change_may_be_spelt_as_in_the_file)
 {
     rehearsal_t *run = GROUND_MATCH("ball-game-contagion", "settings.team_size=1");
-    ground_event(run, "{set: {settings.rules.contagion.shared_joy.range: 7.5,"
-                      " settings.rules.reactive.neutral_1: {Mode: FALLEN, action: get_up, links: {joy: D}}}}");
+    rehearsal_apply(run, "{set: {settings.rules.contagion.shared_joy.range: 7.5,"
+                         " settings.rules.reactive.neutral_1: {Mode: FALLEN, action: get_up, links: {joy: D}}}}");
     const rules_t *rules = &ground_match(run)->settings->rules;
     ck_assert_str_eq(rules->contagion.items[0].range, "7.5");
     ck_assert_int_eq(rules->reactive.items[25].links.items[0], LINK_KIND_D);

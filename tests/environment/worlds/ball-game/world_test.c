@@ -33,10 +33,11 @@ START_TEST(each_role_may_say_only_its_own_part)
     rehearsal_t *run = GROUND_DRILL("settings.team_size=1");
     assert_contains(ground_play(run, "referee", "nothing"), "only a player");
     assert_contains(ground_play(run, "red-1", "tackle"), "the mode \"free\" has no action \"tackle\"");
-    assert_contains(ground_say(run, "red-1", "request", "whistle", "{ruling: full_time}"), "only the referee");
-    assert_contains(ground_say(run, "referee", "request", "whistle", "{ruling: goal}"), "there can be no goal");
-    assert_contains(ground_say(run, "red-1", "inform", "mood", "{emotions: {joy: 1, fear: 1}}"), "no emotion \"fear\"");
-    ck_assert_double_eq(ground_metric(run, "teams.red.emotions.joy"), 0);
+    assert_contains(rehearsal_tell(run, "red-1", "request", "whistle", "{ruling: full_time}"), "only the referee");
+    assert_contains(rehearsal_tell(run, "referee", "request", "whistle", "{ruling: goal}"), "there can be no goal");
+    assert_contains(rehearsal_tell(run, "red-1", "inform", "mood", "{emotions: {joy: 1, fear: 1}}"),
+                    "no emotion \"fear\"");
+    ck_assert_double_eq(rehearsal_measure(run, "teams.red.emotions.joy"), 0);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -45,10 +46,10 @@ START_TEST(a_killed_carrier_drops_the_ball_and_fades)
 {
     rehearsal_t *run = GROUND_DRILL("settings.team_size=1");
     ground_give_ball(run, "red-1");
-    ground_event(run, "{kill: red-1}");
+    rehearsal_apply(run, "{kill: red-1}");
     ck_assert_str_eq(ground_carrier(run), "");
     ck_assert(rehearsal_entity(run, "red-1")->has_faded);
-    ground_event(run, "{restart: red-1}");
+    rehearsal_apply(run, "{restart: red-1}");
     ck_assert(!rehearsal_entity(run, "red-1")->has_faded);
     rehearsal_destroy(&run);
 }
@@ -60,11 +61,11 @@ START_TEST(possession_and_mean_emotions_are_shares_of_the_time_played)
     ground_give_ball(run, "red-1");
     rehearsal_run(run, 30);
     ground_give_ball(run, "blue-2");
-    ground_say(run, "blue-1", "inform", "mood", "{emotions: {pride: -1}}");
+    rehearsal_tell(run, "blue-1", "inform", "mood", "{emotions: {pride: -1}}");
     rehearsal_run(run, 10);
-    ck_assert_double_eq(ground_metric(run, "teams.red.possession"), 0.75);
-    ck_assert_double_eq(ground_metric(run, "teams.blue.emotions.pride"), -0.5);
-    ck_assert_double_eq(ground_metric(run, "teams.blue.mean_emotions.pride"), -0.125);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.red.possession"), 0.75);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.blue.emotions.pride"), -0.5);
+    ck_assert_double_eq(rehearsal_measure(run, "teams.blue.mean_emotions.pride"), -0.125);
     rehearsal_destroy(&run);
 }
 END_TEST

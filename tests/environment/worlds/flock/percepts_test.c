@@ -16,7 +16,7 @@ static rehearsal_t *surrounded(void)
 
 static const flock_outlook_t *outlook_after(rehearsal_t *plaza, const char *event)
 {
-    plaza_event(plaza, event);
+    rehearsal_apply(plaza, event);
     return crowd_sense(plaza_crowd(plaza), &plaza->arena, 0);
 }
 

@@ -6,7 +6,7 @@ START_TEST(walkers_start_clear_of_each_other_and_cover_the_share_asked_for)
     for (int percent = 5; percent <= 75; percent += 10) {
         rehearsal_t *plaza = plaza_shipped(arena_format(&arena, "settings.utilisation=%g", percent / 100.0));
         ck_assert_double_ge(plaza_least_gap(plaza), 0);
-        ck_assert_double_eq_tol(plaza_metric(plaza, "covered"), percent / 100.0, M_PI * 0.3 * 0.3 / 2 / 100);
+        ck_assert_double_eq_tol(rehearsal_measure(plaza, "covered"), percent / 100.0, M_PI * 0.3 * 0.3 / 2 / 100);
         rehearsal_destroy(&plaza);
     }
     arena_release(&arena);

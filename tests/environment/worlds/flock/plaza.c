@@ -25,18 +25,6 @@ crowd_t *plaza_crowd(const rehearsal_t *self)
     return self->broker->plan->world;
 }
 
-double plaza_metric(rehearsal_t *self, const char *name)
-{
-    const value_t *metric = rehearsal_metric(self, name);
-    return metric->kind == VALUE_INT ? (double)metric->integer : metric->real;
-}
-
-void plaza_event(rehearsal_t *self, const char *event)
-{
-    problem_t problem = {""};
-    ck_assert_msg(rehearsal_event(self, event, &problem), "%s", problem.text);
-}
-
 static double least_of_three_ways(double difference, double side)
 {
     return fmin(fabs(difference), fmin(fabs(difference - side), fabs(difference + side)));

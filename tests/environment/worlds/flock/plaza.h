@@ -21,10 +21,6 @@ typedef struct {
 rehearsal_t *plaza_new(const understudy_t *understudies, const char *override, const stance_t *stances, size_t count);
 
 crowd_t *plaza_crowd(const rehearsal_t *self);
-double plaza_metric(rehearsal_t *self, const char *name);
-
-/* Fails the test if the event is refused. */
-void plaza_event(rehearsal_t *self, const char *event);
 
 /* The least distance between two rims, negative for an overlap. It tries every pair of the scene and all nine ways
  * across the edges, and shares no code with the world. */

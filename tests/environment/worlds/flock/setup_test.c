@@ -73,7 +73,7 @@ START_TEST(a_live_change_is_checked_and_a_refused_one_changes_nothing)
     assert_contains(problem.text, "too small");
     ck_assert(!rehearsal_event(plaza, "{set: {settings.utilisation: 0.2}}", &problem));
     rehearsal_run(plaza, 1);
-    plaza_event(plaza, "{set: {settings.speed: 3}}");
+    rehearsal_apply(plaza, "{set: {settings.speed: 3}}");
     rehearsal_run(plaza, 1);
     ck_assert_double_eq_tol(rehearsal_entity(plaza, "walker-1")->position.x, 1 + 0.1 + 0.3, 1e-12);
     rehearsal_destroy(&plaza);

@@ -11,7 +11,7 @@ START_TEST(steering_counts_from_the_bearing_and_lasts_until_it_is_changed)
     vec3_t at = rehearsal_entity(plaza, "walker-1")->position;
     ck_assert_double_eq_tol(at.x, 1, 1e-12);
     ck_assert_double_eq_tol(at.y, 0.4, 1e-12);
-    ck_assert_double_eq_tol(plaza_metric(plaza, "effective_speed"), 0.5 * 0.5, 1e-12); /* cos 60 is a half */
+    ck_assert_double_eq_tol(rehearsal_measure(plaza, "effective_speed"), 0.5 * 0.5, 1e-12); /* cos 60 is a half */
     rehearsal_destroy(&plaza);
 }
 END_TEST

@@ -7,7 +7,7 @@ START_TEST(only_a_walker_can_steer_and_only_within_its_speed)
     rehearsal_t *plaza = plaza_new(NULL, "agents.spy={role: spy, external: true}", &(stance_t){{1, 1}, 0, 0}, 1);
     rehearsal_say(plaza, "spy", STEER("{}"));
     ck_assert_str_eq(as_reason(rehearsal_last(plaza, NULL, "refuse", NULL))->text, "only a walker can steer");
-    plaza_event(plaza, "{send: {to: environment, performative: request, subject: steering}}");
+    rehearsal_apply(plaza, "{send: {to: environment, performative: request, subject: steering}}");
     ck_assert_uint_eq(rehearsal_count(plaza, NULL, "refuse", NULL), 2);
     rehearsal_say(plaza, "walker-1", STEER("{pace: 1.01}"));
     assert_contains(as_reason(rehearsal_last(plaza, NULL, "not-understood", NULL))->text, "pace");
@@ -24,7 +24,7 @@ END_TEST
 START_TEST(a_killed_walker_stops_and_stays_in_the_way)
 {
     rehearsal_t *plaza = plaza_new(NULL, NULL, (stance_t[]){{{1, 1}, 0, 1}, {{2, 1}, 0, 1}}, 2);
-    plaza_event(plaza, "{kill: walker-2}");
+    rehearsal_apply(plaza, "{kill: walker-2}");
     rehearsal_run(plaza, 10);
     ck_assert_double_eq(rehearsal_entity(plaza, "walker-2")->position.x, 2);
     ck_assert_double_eq_tol(rehearsal_entity(plaza, "walker-1")->position.x, 1.5, 1e-5);

@@ -6,7 +6,7 @@ static rehearsal_t *sound_game(void)
     rehearsal_t *drill = drill_new(NULL);
     drill_put(drill, "red-1", 2);
     drill_slay(drill, "red-3");
-    drill_event(drill, "{kill: blue-1}");
+    rehearsal_apply(drill, "{kill: blue-1}");
     drill_claim(drill, "red-1", "flag");
     drill_claim(drill, "red-2", "patrol");
     return drill;

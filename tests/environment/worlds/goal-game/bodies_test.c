@@ -85,7 +85,7 @@ START_TEST(a_lowered_limit_binds_a_move_that_was_already_noted)
 {
     rehearsal_t *drill = drill_new(NULL);
     drill_say(drill, "red-1", "request", "move", "{route: [1], speed: 10}");
-    drill_event(drill, "{set: {settings.speed: 5}}");
+    rehearsal_apply(drill, "{set: {settings.speed: 5}}");
     rehearsal_run(drill, 1);
     assert_at(drill, "red-1", 0.5, 0);
     rehearsal_destroy(&drill);
@@ -106,11 +106,11 @@ START_TEST(a_soldier_dies_once_when_its_health_reaches_zero)
 {
     rehearsal_t *drill = drill_new("settings.fatigue_per_s=50", NULL);
     rehearsal_run(drill, 19);
-    ck_assert_int_eq(drill_metric(drill, "deaths"), 0);
+    ck_assert_int_eq(rehearsal_tally(drill, "deaths"), 0);
     rehearsal_run(drill, 1);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.deaths"), 3);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deaths"), 3);
     rehearsal_run(drill, 10);
-    ck_assert_int_eq(drill_metric(drill, "deaths"), 4);
+    ck_assert_int_eq(rehearsal_tally(drill, "deaths"), 4);
     ck_assert_double_eq(drill_body(drill, "red-1")->health, 0);
     rehearsal_destroy(&drill);
 }

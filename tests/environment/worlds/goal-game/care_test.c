@@ -41,7 +41,7 @@ START_TEST(a_medic_within_range_heals_to_full_health)
     ck_assert_double_eq(drill_body(drill, "red-1")->health, 55);
     rehearsal_run(drill, 5);
     ck_assert_double_eq(drill_body(drill, "red-1")->health, 100);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.heals"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.heals"), 1);
     ck_assert(!drill_body(drill, "doc")->has_goal);
     rehearsal_destroy(&drill);
 }
@@ -58,8 +58,8 @@ START_TEST(a_medic_revives_the_dead_where_they_lie)
     rehearsal_run(fork, 1);
     assert_at(fork, "red-1", 4.5, 0);
     ck_assert_double_eq(drill_body(fork, "red-1")->health, 60);
-    ck_assert_int_eq(drill_metric(fork, "revivals"), 1);
-    ck_assert_int_eq(drill_metric(fork, "respawns"), 0);
+    ck_assert_int_eq(rehearsal_tally(fork, "revivals"), 1);
+    ck_assert_int_eq(rehearsal_tally(fork, "respawns"), 0);
     rehearsal_destroy(&fork);
     rehearsal_destroy(&drill);
 }
@@ -77,7 +77,7 @@ START_TEST(a_goal_is_released_when_its_patient_is_beyond_its_help)
     ck_assert(!drill_body(drill, "doc")->has_goal);
     drill_claim(drill, "doc", "revive");
     ck_assert(drill_body(drill, "doc")->has_goal);
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     rehearsal_run(drill, 1);
     ck_assert(!drill_body(drill, "doc")->has_goal);
     ck_assert_uint_eq(count_red_goals(drill), 3);

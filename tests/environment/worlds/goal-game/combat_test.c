@@ -39,9 +39,9 @@ START_TEST(two_soldiers_can_fell_each_other)
     attack(drill, "red-1", "blue-1");
     attack(drill, "blue-1", "red-1");
     rehearsal_run(drill, 1);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.fallen"), 1);
-    ck_assert_int_eq(drill_metric(drill, "teams.blue.fallen"), 1);
-    ck_assert_int_eq(drill_metric(drill, "deaths"), 2);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.fallen"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.fallen"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "deaths"), 2);
     ck_assert_str_eq(drill_owner(drill, "patrol"), "nobody");
     rehearsal_destroy(&drill);
 }
@@ -58,7 +58,7 @@ START_TEST(an_attack_that_the_rules_forbid_is_refused_with_the_cause)
     drill_slay(drill, "red-3");
     assert_contains(attack(drill, "red-3", "blue-1"), "the dead cannot attack");
     assert_contains(attack(drill, "blue-1", "red-3"), "dead or down");
-    drill_event(drill, "{set: {settings.combat.enabled: false}}");
+    rehearsal_apply(drill, "{set: {settings.combat.enabled: false}}");
     assert_contains(attack(drill, "red-1", "blue-1"), "no combat");
     rehearsal_destroy(&drill);
 }
@@ -69,7 +69,7 @@ START_TEST(a_soldier_that_goes_down_neither_hurts_nor_is_hurt)
     rehearsal_t *drill = skirmish();
     attack(drill, "red-1", "blue-1");
     attack(drill, "blue-1", "red-1");
-    drill_event(drill, "{kill: blue-1}");
+    rehearsal_apply(drill, "{kill: blue-1}");
     rehearsal_run(drill, 1);
     ck_assert_double_eq(drill_body(drill, "blue-1")->health, 100);
     ck_assert_double_eq(drill_body(drill, "red-1")->health, 100);

@@ -33,12 +33,6 @@ void drill_slay(rehearsal_t *self, const char *soldier)
     campaign_hurt(drill_campaign(self), number_of(self, soldier), INFINITY);
 }
 
-void drill_event(rehearsal_t *self, const char *event)
-{
-    problem_t problem;
-    ck_assert_msg(rehearsal_event(self, event, &problem), "%s", problem.text);
-}
-
 const message_t *drill_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
                            const char *content)
 {
@@ -84,9 +78,4 @@ const value_t *drill_detail(rehearsal_t *self, const char *entity, const char *k
 const char *drill_owner(rehearsal_t *self, const char *goal)
 {
     return value_text_or(drill_detail(self, goal, "owner"), "nobody");
-}
-
-int64_t drill_metric(rehearsal_t *self, const char *path)
-{
-    return value_int_or(rehearsal_metric(self, path), -1);
 }

@@ -21,9 +21,6 @@ campaign_soldier_t *drill_body(const rehearsal_t *self, const char *soldier);
 void drill_put(rehearsal_t *self, const char *soldier, waypoint_t waypoint);
 void drill_slay(rehearsal_t *self, const char *soldier);
 
-/* An event that must be accepted. */
-void drill_event(rehearsal_t *self, const char *event);
-
 /* Sends a message to the environment. Returns its answer so far, or NULL. */
 const message_t *drill_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
                            const char *content);
@@ -43,7 +40,6 @@ void drill_walk(rehearsal_t *self, const char *soldier, waypoint_t next, int tic
 /* From the scene. The first gives NULL for a detail that is absent, and the second "nobody". */
 const value_t *drill_detail(rehearsal_t *self, const char *entity, const char *key);
 const char *drill_owner(rehearsal_t *self, const char *goal);
-int64_t drill_metric(rehearsal_t *self, const char *path);
 
 #define assert_at(drill, entity, east, south) \
     ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(drill, entity)->position, (vec3_t){east, 0, south}), 0, 1e-9)

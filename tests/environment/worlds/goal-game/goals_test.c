@@ -129,7 +129,7 @@ START_TEST(a_finished_roam_is_open_again_at_any_other_waypoint)
         drawn |= 1U << patrol->at;
     }
     ck_assert_uint_eq(drawn, (1U << 25) - 1);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.roams"), 400);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.roams"), 400);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -150,14 +150,14 @@ START_TEST(a_delivered_payload_is_carried_back_by_the_other_team)
     rehearsal_t *drill = drill_new("settings.speed=1000", NULL);
     drill_claim(drill, "red-1", "flag");
     drill_stride(drill, "red-1", "[1, 2, 3, 4, 9]");
-    ck_assert_int_eq(drill_metric(drill, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
     ck_assert_str_eq(rehearsal_entity(drill, "flag")->team, "blue");
     assert_at(drill, "flag.payload", 40, 0);
     assert_at(drill, "flag", 20, 0);
     drill_claim(drill, "blue-1", "flag");
     drill_stride(drill, "blue-1", "[19, 14, 9, 4, 3, 2]");
-    ck_assert_int_eq(drill_metric(drill, "teams.blue.deliveries"), 1);
-    ck_assert_int_eq(drill_metric(drill, "deliveries"), 2);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "deliveries"), 2);
     ck_assert_str_eq(rehearsal_entity(drill, "flag")->team, "red");
     assert_at(drill, "flag", 40, 0);
     rehearsal_destroy(&drill);
@@ -169,7 +169,7 @@ START_TEST(reaching_the_destination_without_the_payload_delivers_nothing)
     rehearsal_t *drill = drill_new(NULL);
     drill_put(drill, "red-1", 4);
     drill_claim(drill, "red-1", "flag");
-    ck_assert_int_eq(drill_metric(drill, "deliveries"), 0);
+    ck_assert_int_eq(rehearsal_tally(drill, "deliveries"), 0);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -183,7 +183,7 @@ START_TEST(dead_soldier_drops_its_payload_at_the_nearer_waypoint)
     for (size_t i = 0; i < 2; i++) {
         rehearsal_t *drill = drill_new(NULL);
         carry_flag(drill, cases[i].walked);
-        drill_event(drill, "{set: {settings.fatigue_per_s: 1000}}");
+        rehearsal_apply(drill, "{set: {settings.fatigue_per_s: 1000}}");
         rehearsal_run(drill, 1);
         assert_at(drill, "flag.payload", cases[i].dropped_at, 0);
         ck_assert_str_eq(drill_owner(drill, "flag"), "nobody");
@@ -196,7 +196,7 @@ START_TEST(killed_soldier_drops_its_payload_at_once)
 {
     rehearsal_t *drill = drill_new(NULL);
     carry_flag(drill, 7);
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     assert_at(drill, "flag.payload", 30, 0);
     ck_assert_str_eq(drill_owner(drill, "flag"), "nobody");
     rehearsal_destroy(&drill);

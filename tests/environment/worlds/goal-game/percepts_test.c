@@ -29,7 +29,7 @@ START_TEST(the_cap_keeps_the_nearest)
     drill_put(drill, "red-3", 2);
     ck_assert_uint_eq(percept_of_red_1(drill)->neighbours.count, 1);
     ck_assert_str_eq(percept_of_red_1(drill)->neighbours.items[0].name, "red-2");
-    drill_event(drill, "{set: {settings.max_neighbours: 0}}");
+    rehearsal_apply(drill, "{set: {settings.max_neighbours: 0}}");
     ck_assert_uint_eq(percept_of_red_1(drill)->neighbours.count, 0);
     rehearsal_destroy(&drill);
 }
@@ -66,7 +66,7 @@ START_TEST(an_agent_learns_the_goals_of_its_team_and_the_user_learns_all)
     ck_assert_uint_eq(goals->goals.count, 2);
     ck_assert_str_eq(goals->goals.items[0].name, "watch");
     ck_assert_str_eq(goals->goals.items[1].owner, "blue-spawn");
-    drill_event(drill, "{send: {to: environment, performative: request, subject: goals}}");
+    rehearsal_apply(drill, "{send: {to: environment, performative: request, subject: goals}}");
     ck_assert_uint_eq(as_goals(rehearsal_last(drill, "environment", "inform", "goals"))->goals.count, 5);
     rehearsal_destroy(&drill);
 }

@@ -16,7 +16,7 @@ START_TEST(casualties_are_the_dead_of_the_team_that_are_not_down)
     drill_slay(drill, "blue-1");
     drill_slay(drill, "red-1");
     drill_slay(drill, "red-2");
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     const casualties_t *casualties = red_casualties(drill);
     ck_assert_uint_eq(casualties->dead.count, 1);
     ck_assert_str_eq(casualties->dead.items[0], "red-2");
@@ -35,7 +35,7 @@ START_TEST(a_wave_brings_the_dead_back_at_the_spawn_in_full_health)
     rehearsal_run(drill, 1);
     assert_at(drill, "red-1", 0, 0);
     ck_assert_double_eq(drill_body(drill, "red-1")->health, 100);
-    ck_assert_int_eq(drill_metric(drill, "teams.red.respawns"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.respawns"), 1);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -48,7 +48,7 @@ START_TEST(waves_keep_their_period_which_may_change)
     rehearsal_run(drill, 6);
     ck_assert_int_eq(revive(drill, "{soldiers: []}")->performative, MUSTER_AGREE);
     assert_contains(drill_refusal(revive(drill, "{soldiers: []}")), "next wave is at tick 45");
-    drill_event(drill, "{set: {settings.goals.red-base.respawn_s: 0.5}}");
+    rehearsal_apply(drill, "{set: {settings.goals.red-base.respawn_s: 0.5}}");
     ck_assert_int_eq(red_casualties(drill)->next_wave, 30);
     rehearsal_destroy(&drill);
 }
@@ -60,14 +60,14 @@ START_TEST(a_wave_that_names_anyone_wrongly_is_refused_whole)
     drill_slay(drill, "blue-1");
     drill_slay(drill, "red-1");
     drill_slay(drill, "red-3");
-    drill_event(drill, "{kill: red-3}");
+    rehearsal_apply(drill, "{kill: red-3}");
     rehearsal_run(drill, 20);
     assert_contains(drill_refusal(revive(drill, "{soldiers: [red-1, blue-1]}")), "blue-1 is no soldier of your team");
     assert_contains(drill_refusal(revive(drill, "{soldiers: [red-1, ghost]}")), "ghost is no soldier");
     assert_contains(drill_refusal(revive(drill, "{soldiers: [red-1, red-2]}")), "red-2 is alive");
     assert_contains(drill_refusal(revive(drill, "{soldiers: [red-1, red-3]}")), "red-3 is down");
     rehearsal_run(drill, 1);
-    ck_assert_int_eq(drill_metric(drill, "respawns"), 0);
+    ck_assert_int_eq(rehearsal_tally(drill, "respawns"), 0);
     ck_assert_int_eq(red_casualties(drill)->next_wave, 20);
     rehearsal_destroy(&drill);
 }
@@ -79,9 +79,9 @@ START_TEST(a_kill_between_the_wave_and_the_step_keeps_the_soldier_dead)
     drill_slay(drill, "red-1");
     rehearsal_run(drill, 20);
     revive(drill, "{soldiers: [red-1]}");
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     rehearsal_run(drill, 1);
-    ck_assert_int_eq(drill_metric(drill, "respawns"), 0);
+    ck_assert_int_eq(rehearsal_tally(drill, "respawns"), 0);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -92,7 +92,7 @@ START_TEST(spawns_take_their_teams_spawn_goals_in_turn)
         drill_new("agents.red-spawn.count=3", "settings.goals.outpost={type: spawn, team: red, at: [0, 0, 40]}", NULL);
     assert_at(drill, "red-spawn-2", 0, 40);
     ck_assert_str_eq(drill_owner(drill, "red-base"), "red-spawn-1");
-    drill_event(drill, "{kill: red-spawn-1}");
+    rehearsal_apply(drill, "{kill: red-spawn-1}");
     ck_assert_str_eq(drill_owner(drill, "red-base"), "red-spawn-3");
     rehearsal_destroy(&drill);
 }

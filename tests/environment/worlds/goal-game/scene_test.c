@@ -21,7 +21,7 @@ START_TEST(details_follow_the_game)
     drill_put(drill, "red-1", 2);
     drill_claim(drill, "red-1", "flag");
     drill_slay(drill, "red-2");
-    drill_event(drill, "{set: {settings.goals.flag.priority: 7}}");
+    rehearsal_apply(drill, "{set: {settings.goals.flag.priority: 7}}");
     ck_assert_str_eq(drill_detail(drill, "red-1", "goal")->text, "flag");
     ck_assert(drill_detail(drill, "red-1", "carrying")->boolean && drill_detail(drill, "red-1", "alive")->boolean);
     ck_assert(!drill_detail(drill, "red-2", "alive")->boolean && !drill_detail(drill, "red-2", "goal"));
@@ -73,8 +73,8 @@ START_TEST(each_total_is_the_sum_over_the_teams)
     drill_campaign(drill)->state.tallies.items[1] = (campaign_tally_t){10, 20, 30, 40, 50};
     const char *names[] = {"deliveries", "roams", "auctions", "deaths", "respawns"};
     for (int64_t i = 0; i < 5; i++) {
-        ck_assert_int_eq(drill_metric(drill, names[i]), 11 * (i + 1));
-        ck_assert_int_eq(drill_metric(drill, arena_format(&drill->arena, "teams.blue.%s", names[i])), i + 1);
+        ck_assert_int_eq(rehearsal_tally(drill, names[i]), 11 * (i + 1));
+        ck_assert_int_eq(rehearsal_tally(drill, arena_format(&drill->arena, "teams.blue.%s", names[i])), i + 1);
     }
     rehearsal_destroy(&drill);
 }

@@ -24,7 +24,7 @@ START_TEST(a_way_that_bends_too_much_blocks_sight)
 {
     rehearsal_t *drill = drill_new("settings.combat.sight_detour=1.42", NULL);
     ck_assert(sees(drill, (place_t){0, 0, 0}, (place_t){6, 6, 0}, 50));
-    drill_event(drill, "{set: {settings.combat.sight_detour: 1.41}}");
+    rehearsal_apply(drill, "{set: {settings.combat.sight_detour: 1.41}}");
     ck_assert(!sees(drill, (place_t){0, 0, 0}, (place_t){6, 6, 0}, 50));
     rehearsal_destroy(&drill);
 }

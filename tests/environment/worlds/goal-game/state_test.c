@@ -11,7 +11,7 @@ static rehearsal_t *busy_game(void)
     drill_claim(drill, "red-1", "flag");
     drill_walk(drill, "red-1", 3, 4);
     rehearsal_run(drill, 20);
-    drill_event(drill, "{kill: blue-spawn}");
+    rehearsal_apply(drill, "{kill: blue-spawn}");
     drill_say(drill, "red-1", "request", "move", "{route: [3, 4], speed: 5}");
     drill_say(drill, "red-2", "request", "claim", "{goal: patrol}");
     drill_say(drill, "red-spawn", "request", "revival", "{soldiers: [red-3]}");
@@ -54,7 +54,7 @@ START_TEST(what_was_noted_between_ticks_survives_a_snapshot)
     assert_at(fork, "flag.payload", 24.5, 0);
     ck_assert_str_eq(drill_owner(fork, "patrol"), "red-2");
     ck_assert_str_eq(drill_owner(fork, "blue-base"), "nobody");
-    ck_assert_int_eq(drill_metric(fork, "respawns"), 1);
+    ck_assert_int_eq(rehearsal_tally(fork, "respawns"), 1);
     ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
     rehearsal_destroy(&fork);
     rehearsal_destroy(&drill);

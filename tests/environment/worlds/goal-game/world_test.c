@@ -17,7 +17,7 @@ END_TEST
 START_TEST(the_user_has_no_body_to_move)
 {
     rehearsal_t *drill = drill_new(NULL);
-    drill_event(drill, "{send: {to: environment, performative: request, subject: move, content: {route: [1]}}}");
+    rehearsal_apply(drill, "{send: {to: environment, performative: request, subject: move, content: {route: [1]}}}");
     assert_contains(drill_refusal(rehearsal_last(drill, "environment", NULL, NULL)), "only a soldier can move");
     rehearsal_destroy(&drill);
 }
@@ -48,7 +48,7 @@ START_TEST(an_agent_of_another_role_can_watch_its_team_and_come_and_go)
     ck_assert_uint_eq(as_goals(drill_say(drill, "coach", "request", "goals", "{}"))->goals.count, 3);
     assert_contains(drill_refusal(drill_say(drill, "press", "request", "goals", "{}")), "no team that plays");
     drill_say(drill, "coach", "subscribe", "subscription", "{topic: neighbourhood}");
-    drill_event(drill, "{kill: press}");
+    rehearsal_apply(drill, "{kill: press}");
     int64_t sent = drill->broker->messages;
     rehearsal_run(drill, 3);
     ck_assert_int_eq(drill->broker->messages, sent);
@@ -61,9 +61,9 @@ START_TEST(each_call_for_proposals_by_an_agent_counts_as_one_auction)
 {
     rehearsal_t *drill = drill_new("radio.loss=1", NULL);
     rehearsal_say(drill, "red-1", "[{receiver: 'team:red', " CALL "}]");
-    drill_event(drill, "{send: {to: red-1, " CALL "}}");
-    ck_assert_int_eq(drill_metric(drill, "teams.red.auctions"), 1);
-    ck_assert_int_eq(drill_metric(drill, "auctions"), 1);
+    rehearsal_apply(drill, "{send: {to: red-1, " CALL "}}");
+    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.auctions"), 1);
+    ck_assert_int_eq(rehearsal_tally(drill, "auctions"), 1);
     rehearsal_destroy(&drill);
 }
 END_TEST
@@ -73,11 +73,11 @@ START_TEST(a_killed_soldier_is_frozen_until_it_is_restarted)
     rehearsal_t *drill = drill_new("settings.fatigue_per_s=10", NULL);
     drill_say(drill, "red-1", "request", "move", "{route: [1]}");
     drill_say(drill, "red-1", "request", "claim", "{goal: flag}");
-    drill_event(drill, "{kill: red-1}");
+    rehearsal_apply(drill, "{kill: red-1}");
     rehearsal_run(drill, 10);
     assert_at(drill, "red-1", 0, 0);
     ck_assert_str_eq(drill_owner(drill, "flag"), "nobody");
-    drill_event(drill, "{restart: red-1}");
+    rehearsal_apply(drill, "{restart: red-1}");
     drill_walk(drill, "red-1", 1, 1);
     assert_at(drill, "red-1", 1, 0);
     ck_assert_double_eq(drill_body(drill, "red-1")->health, 99);
