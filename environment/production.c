@@ -217,7 +217,7 @@ production_t *production_resume(const world_t *const *worlds, const saved_snapsh
     const world_t *world = self->script->world;
     arena_t arena = {0};
     const void *state = bind_checked(&arena, world->state, &snapshot->state.world, "world", problem);
-    if (!state || !world->load(self->plan.world, state, problem) ||
+    if (!state || !(world->load(self->plan.world, state, problem) || problem_prefix(problem, "world: ")) ||
         !state_load(self->broker, &snapshot->state, problem)) {
         production_destroy(&self);
     }

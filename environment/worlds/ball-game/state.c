@@ -142,7 +142,7 @@ bool match_load(match_t *self, const match_state_t *state, problem_t *problem)
     match_t saved = *self;
     saved.state = *state;
     if (!match_audit(&saved, problem)) {
-        return problem_prefix(problem, "world: ");
+        return false;
     }
     match_copy_state(self, &saved);
     return true;

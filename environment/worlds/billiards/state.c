@@ -115,5 +115,5 @@ bool game_load(game_t *self, const game_state_t *state, problem_t *problem)
     for (size_t i = 0; i < self->contact_count; i++) {
         self->contacts[i] = state->contacts.items[i];
     }
-    return game_audit(self, problem) || problem_prefix(problem, "world: ");
+    return game_audit(self, problem);
 }

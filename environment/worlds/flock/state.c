@@ -75,8 +75,8 @@ static void copy_state(crowd_t *self, const crowd_state_t *state)
 bool crowd_load(crowd_t *self, const crowd_state_t *state, problem_t *problem)
 {
     if (!check_state(self, state, problem)) {
-        return problem_prefix(problem, "world: ");
+        return false;
     }
     copy_state(self, state);
-    return crowd_audit(self, problem) || problem_prefix(problem, "world: ");
+    return crowd_audit(self, problem);
 }

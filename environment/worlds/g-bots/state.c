@@ -94,8 +94,8 @@ static void adopt(episode_t *self, const episode_state_t *state)
 bool episode_load(episode_t *self, const episode_state_t *state, problem_t *problem)
 {
     if (!check_fit(self, state, problem)) {
-        return problem_prefix(problem, "world: ");
+        return false;
     }
     adopt(self, state);
-    return episode_audit(self, problem) || problem_prefix(problem, "world: ");
+    return episode_audit(self, problem);
 }

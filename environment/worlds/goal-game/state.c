@@ -58,7 +58,7 @@ static bool check_state(const campaign_t *self, const campaign_state_t *state, p
 bool campaign_load(campaign_t *self, const campaign_state_t *state, problem_t *problem)
 {
     if (!check_state(self, state, problem)) {
-        return problem_prefix(problem, "world: ");
+        return false;
     }
     campaign_state_t *own = &self->state;
     memmove(own->spawns_down.items, state->spawns_down.items, own->spawns_down.count * sizeof *own->spawns_down.items);
