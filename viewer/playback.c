@@ -3,6 +3,7 @@
 #include "broker/sniffer/filter.h"
 #include "broker/trace/recall.h"
 #include "common/alloc.h"
+#include "common/digest.h"
 #include "common/file.h"
 #include "ontology/bind.h"
 
@@ -69,7 +70,7 @@ static bool describe_tick(trace_t *trace, const site_request_t *request, const t
     }
     *out = value_with(arena, (value_t){0}, "tick", value_int(record->tick));
     *out =
-        value_with(arena, *out, "digest", value_string(arena_format(arena, "%016" PRIx64, (uint64_t)record->digest)));
+        value_with(arena, *out, "digest", value_string(arena_format(arena, DIGEST_FORMAT, (uint64_t)record->digest)));
     *out = value_with(arena, *out, "metrics", metrics);
     *out = value_with(arena, *out, "entities", entities);
     *out = value_with(arena, *out, "agents_down", value_list(down, record->agents_down.count));

@@ -1,10 +1,10 @@
 #include "broker/server/views.h"
 
+#include "common/digest.h"
 #include "concepts/control.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 static const char *state_of(const server_t *self, const seat_t *seat)
@@ -75,7 +75,7 @@ link_summary_t view_summary(const server_t *self, arena_t *arena)
     link_progress_t progress = view_progress(self, arena);
     link_summary_t summary = {.seed = broker->plan->scenario->seed,
                               .ticks = broker->tick,
-                              .digest = arena_format(arena, "%016" PRIx64, broker->digest),
+                              .digest = arena_format(arena, DIGEST_FORMAT, broker->digest),
                               .messages = broker->messages,
                               .agents_down = {progress.agents_down.items, progress.agents_down.count},
                               .metrics = progress.metrics};
@@ -96,7 +96,7 @@ value_t view_status(const server_t *self, arena_t *arena)
                                .tick = broker->tick,
                                .paused = progress.paused,
                                .speed = self->speed,
-                               .digest = arena_format(arena, "%016" PRIx64, broker->digest),
+                               .digest = arena_format(arena, DIGEST_FORMAT, broker->digest),
                                .messages = broker->messages,
                                .waiting_for = {progress.waiting_for.items, progress.waiting_for.count},
                                .agents_down = {progress.agents_down.items, progress.agents_down.count},

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-bool recall_agent(const trace_t *trace, const char *name, size_t *out, problem_t *problem)
+/* The agent's index in the opening. */
+static bool find_agent(const trace_t *trace, const char *name, size_t *out, problem_t *problem)
 {
     const trace_opening_t *opening = trace_facts(trace)->opening;
     suggestion_t meant = {.word = name};
@@ -19,7 +20,7 @@ bool recall_agent(const trace_t *trace, const char *name, size_t *out, problem_t
     return problem_set(problem, "no agent is called \"%s\"%s", name, suggestion_hint(&meant));
 }
 
-bool recall_check_tick(const trace_t *trace, int64_t tick, problem_t *problem)
+static bool check_tick(const trace_t *trace, int64_t tick, problem_t *problem)
 {
     const trace_facts_t *facts = trace_facts(trace);
     return (tick >= facts->opening->first_tick && tick <= facts->last_tick) ||
@@ -66,7 +67,7 @@ bool recall_inspect(trace_t *trace, arena_t *arena, const char *name, int64_t ti
     buffer_t encoded = {0};
     bool down = false;
     value_t memory;
-    bool found = recall_agent(trace, name, &agent, problem) && recall_check_tick(trace, tick, problem) &&
+    bool found = find_agent(trace, name, &agent, problem) && check_tick(trace, tick, problem) &&
                  check_has_come(trace, agent, tick, problem) &&
                  follow_memory(trace, agent, tick, &encoded, &down, problem) &&
                  trace_decode(trace, arena, buffer_bytes(&encoded), &memory, problem);

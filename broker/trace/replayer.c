@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/difference.h"
+#include "common/digest.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -131,7 +132,8 @@ void replayer_check_tick(replayer_t *self)
     }
     if (!self->drift.text[0] && (uint64_t)record->next_digest != self->broker->digest) {
         problem_write(&self->drift,
-                      "tick %" PRId64 ", the digest is %016" PRIx64 " in the trace and %016" PRIx64 " in the replay",
+                      "tick %" PRId64 ", the digest is " DIGEST_FORMAT " in the trace and " DIGEST_FORMAT
+                      " in the replay",
                       record->tick, (uint64_t)record->next_digest, self->broker->digest);
     }
     load_tick(self);
