@@ -79,7 +79,7 @@ static bool has_room(const broker_t *self, const message_t *message, size_t rece
 {
     const member_t *member = &self->members[receiver];
     return mailbox_has_room(&member->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox) ||
-           (!member->down && strcmp(message->sender, ENVIRONMENT_NAME) == 0);
+           (!member->down && message_is_from_environment(message));
 }
 
 /* Adds to `notes` what is about to go wrong on the message's way. */

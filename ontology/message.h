@@ -32,6 +32,12 @@ void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes);
 /* Reads what message_encode wrote, but leaves `content` unbound. It borrows from `value`. */
 bool message_read(const value_t *value, message_t *out, problem_t *problem);
 
+/* Any agent may send any concept, so a role asks this before it believes a percept. */
+static inline bool message_is_from_environment(const message_t *self)
+{
+    return strcmp(self->sender, ENVIRONMENT_NAME) == 0;
+}
+
 /* A draft addressed to the sender of `self`, in the same conversation. */
 static inline message_t message_reply(const message_t *self, performative_t performative, content_t content)
 {

@@ -66,7 +66,7 @@ static choice_t draw(muster_turn_t *turn, const rules_t *rules, const double *st
 /* Emotions are shown only here, so that contagion spreads a step at a time and cannot echo within a tick. */
 static void choose(muster_turn_t *turn, const muster_message_t *message)
 {
-    if (strcmp(message->sender, ENVIRONMENT_NAME) != 0) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     const character_t *self = turn->cache;
@@ -87,7 +87,7 @@ static void choose(muster_turn_t *turn, const muster_message_t *message)
 /* The user may stage an incident, but another player cannot make one up. */
 static void hear(muster_turn_t *turn, const muster_message_t *message)
 {
-    if (strcmp(message->sender, ENVIRONMENT_NAME) == 0 || strcmp(message->sender, USER_NAME) == 0) {
+    if (message_is_from_environment(message) || strcmp(message->sender, USER_NAME) == 0) {
         feelings_refresh(turn);
         feelings_react(turn, as_incident(message));
     }

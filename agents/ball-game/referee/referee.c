@@ -2,8 +2,6 @@
 
 #include "concepts/referee-notes.h"
 
-#include <string.h>
-
 static const double GLANCE_S = 0.5;
 
 static void take_the_field(muster_turn_t *turn)
@@ -21,7 +19,7 @@ static void blow(muster_turn_t *turn, ruling_t ruling)
 
 static void watch(muster_turn_t *turn, const muster_message_t *message)
 {
-    if (strcmp(message->sender, ENVIRONMENT_NAME) != 0) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     const ball_game_settings_t *settings = turn->config->settings;

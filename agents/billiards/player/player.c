@@ -13,7 +13,7 @@ static void look_at_table(muster_turn_t *turn)
 static void learn_situation(muster_turn_t *turn, const muster_message_t *message)
 {
     player_memory_t *self = turn->memory;
-    if (strcmp(message->sender, ENVIRONMENT_NAME) == 0) {
+    if (message_is_from_environment(message)) {
         self->beliefs = *as_situation(message);
         self->beliefs.contacts.count = 0; /* they are the referee's business */
     }
@@ -37,7 +37,7 @@ static void play_for_person(muster_turn_t *turn, const muster_message_t *request
 static void pass_answer_back(muster_turn_t *turn, const muster_message_t *answer)
 {
     player_intention_t *intention = &((player_memory_t *)turn->memory)->intention;
-    if (strcmp(answer->sender, ENVIRONMENT_NAME) != 0) {
+    if (!message_is_from_environment(answer)) {
         return;
     }
     if (answer->conversation && intention->errands.count > 0) {

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool is_from_table(const muster_message_t *message)
-{
-    return strcmp(message->sender, ENVIRONMENT_NAME) == 0;
-}
-
 static void look_at_table(muster_turn_t *turn)
 {
     muster_send(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, NULL, situation_content(&(situation_t){0}));
@@ -19,7 +14,7 @@ static void look_at_table(muster_turn_t *turn)
 static void learn_situation(muster_turn_t *turn, const muster_message_t *message)
 {
     referee_memory_t *self = turn->memory;
-    if (!is_from_table(message)) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     self->beliefs = *as_situation(message);
@@ -32,7 +27,7 @@ static void learn_situation(muster_turn_t *turn, const muster_message_t *message
 static void learn_contact(muster_turn_t *turn, const muster_message_t *message)
 {
     situation_t *beliefs = &((referee_memory_t *)turn->memory)->beliefs;
-    if (is_from_table(message)) {
+    if (message_is_from_environment(message)) {
         beliefs->contacts.items =
             arena_extend(turn->arena, beliefs->contacts.items, beliefs->contacts.count, sizeof(contact_t));
         beliefs->contacts.items[beliefs->contacts.count++] = *as_contact(message);

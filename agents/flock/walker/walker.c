@@ -5,8 +5,6 @@
 #include "common/alloc.h"
 
 #include <stdlib.h>
-#include <string.h>
-
 typedef struct {
     bool is_fuzzy;
     rule_base_t fuzzy;
@@ -41,7 +39,7 @@ static void open_eyes(muster_turn_t *turn)
 
 static void steer(muster_turn_t *turn, const muster_message_t *message)
 {
-    if (strcmp(message->sender, ENVIRONMENT_NAME) != 0) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     const habits_t *habits = turn->cache;

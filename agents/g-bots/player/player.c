@@ -82,7 +82,7 @@ static void play(muster_turn_t *turn, const muster_message_t *message)
     const player_memory_t *self = turn->memory;
     gbots_player_kind_t kind = ((const gbots_player_settings_t *)turn->config->own_settings)->kind;
     const gbots_sky_t *sky = as_gbots_sky(message);
-    const gbots_bot_t *me = strcmp(message->sender, ENVIRONMENT_NAME) == 0 ? find_own_bot(turn, sky) : NULL;
+    const gbots_bot_t *me = message_is_from_environment(message) ? find_own_bot(turn, sky) : NULL;
     if (!me) {
         return;
     }

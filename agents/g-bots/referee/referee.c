@@ -14,7 +14,7 @@ static void learn_standings(muster_turn_t *turn, const muster_message_t *message
 {
     referee_beliefs_t *beliefs = &((referee_memory_t *)turn->memory)->beliefs;
     const gbots_standings_t *standings = as_gbots_standings(message);
-    if (strcmp(message->sender, ENVIRONMENT_NAME) == 0) {
+    if (message_is_from_environment(message)) {
         *beliefs = (referee_beliefs_t){{standings->bots.items, standings->bots.count, standings->bots.names},
                                        message->tick - standings->ticks_played};
     }
@@ -23,7 +23,7 @@ static void learn_standings(muster_turn_t *turn, const muster_message_t *message
 static void count_hit(muster_turn_t *turn, const muster_message_t *message)
 {
     referee_beliefs_t *beliefs = &((referee_memory_t *)turn->memory)->beliefs;
-    if (strcmp(message->sender, ENVIRONMENT_NAME) != 0) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     for (size_t i = 0; i < beliefs->bots.count; i++) {

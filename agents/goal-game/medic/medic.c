@@ -6,11 +6,6 @@
 
 #define REVIEW "review"
 
-static bool is_from_environment(const muster_message_t *message)
-{
-    return strcmp(message->sender, ENVIRONMENT_NAME) == 0;
-}
-
 static int64_t patience(const muster_turn_t *turn)
 {
     const goal_game_settings_t *settings = turn->config->settings;
@@ -57,7 +52,7 @@ static void perceive(muster_turn_t *turn, const muster_message_t *message)
 {
     medic_memory_t *self = turn->memory;
     const neighbourhood_t *percept = as_neighbourhood(message);
-    if (!is_from_environment(message)) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     self->health = percept->health;
@@ -106,7 +101,7 @@ static void deliberate(muster_turn_t *turn, const muster_message_t *message)
             best = goal;
         }
     }
-    if (best && is_from_environment(message) && !muster_is_calling(turn, GOAL_TYPE)) {
+    if (best && message_is_from_environment(message) && !muster_is_calling(turn, GOAL_TYPE)) {
         auction(turn, best);
     }
 }
@@ -153,7 +148,7 @@ static bool finish_estimate(muster_turn_t *turn, const muster_message_t *answer)
 static void take_directions(muster_turn_t *turn, const muster_message_t *message)
 {
     medic_memory_t *self = turn->memory;
-    if (is_from_environment(message) && !finish_estimate(turn, message) && self->has_intention) {
+    if (message_is_from_environment(message) && !finish_estimate(turn, message) && self->has_intention) {
         self->route.items = as_directions(message)->route.items;
         self->route.count = as_directions(message)->route.count;
         walk(turn);

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-static bool is_from_environment(const muster_message_t *message)
-{
-    return strcmp(message->sender, ENVIRONMENT_NAME) == 0;
-}
-
 static void revise_beliefs(muster_turn_t *turn, const neighbourhood_t *percept)
 {
     soldier_memory_t *self = turn->memory;
@@ -105,7 +100,7 @@ static void attack_the_weakest(muster_turn_t *turn, const neighbourhood_t *perce
 static void perceive(muster_turn_t *turn, const muster_message_t *message)
 {
     soldier_memory_t *self = turn->memory;
-    if (!is_from_environment(message)) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     revise_beliefs(turn, as_neighbourhood(message));
@@ -122,7 +117,7 @@ static void perceive(muster_turn_t *turn, const muster_message_t *message)
 static void deliberate(muster_turn_t *turn, const muster_message_t *message)
 {
     soldier_memory_t *self = turn->memory;
-    if (!is_from_environment(message) || muster_is_calling(turn, GOAL_TYPE)) {
+    if (!message_is_from_environment(message) || muster_is_calling(turn, GOAL_TYPE)) {
         return;
     }
     auction_review_award(self, as_goals(message));

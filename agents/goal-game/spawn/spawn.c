@@ -2,12 +2,10 @@
 
 #include "concepts/spawn-memory.h"
 
-#include <string.h>
-
 static void learn_casualties(muster_turn_t *turn, const muster_message_t *message)
 {
     spawn_memory_t *self = turn->memory;
-    if (strcmp(message->sender, ENVIRONMENT_NAME) != 0) {
+    if (!message_is_from_environment(message)) {
         return;
     }
     self->beliefs = *as_casualties(message);
