@@ -1,6 +1,6 @@
 #include "broker/cast.h"
 
-#include "common/text.h"
+#include "common/suggestion.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -25,16 +25,3 @@ bool text_to_real(const char *text, double *out);
 
 /* Appends the shortest decimal that reads back as `number`. */
 void text_add_real(buffer_t *out, double number);
-
-/* Finds what a misspelt word meant. Start from `{.word = ...}` and offer it each valid word. */
-typedef struct {
-    const char *word;
-    const char *nearest;
-    size_t distance;
-    char hint[160];
-} suggestion_t;
-
-void suggestion_offer(suggestion_t *self, const char *candidate);
-
-/* ` (did you mean "x"?)`, or "" when nothing offered was close. */
-const char *suggestion_hint(suggestion_t *self);

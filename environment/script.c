@@ -1,6 +1,6 @@
 #include "environment/script.h"
 
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "environment/override.h"
 #include "environment/places.h"
 #include "ontology/bind.h"

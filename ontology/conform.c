@@ -1,6 +1,7 @@
 #include "ontology/conform.h"
 
 #include "common/file.h"
+#include "common/suggestion.h"
 #include "common/text.h"
 
 #include <ctype.h>

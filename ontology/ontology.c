@@ -1,5 +1,7 @@
 #include "ontology/ontology.h"
 
+#include "common/suggestion.h"
+
 void ontology_add(ontology_t *self, arena_t *arena, const vocabulary_t *vocabulary)
 {
     self->vocabularies = arena_extend(arena, self->vocabularies, self->count, sizeof *self->vocabularies);

@@ -1,6 +1,7 @@
 /* The vocabularies of one deployment, searched as one. A zeroed ontology_t is empty and ready. */
 #pragma once
 
+#include "common/suggestion.h"
 #include "common/text.h"
 #include "ontology/type.h"
 

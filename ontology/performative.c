@@ -1,6 +1,6 @@
 #include "ontology/performative.h"
 
-#include "common/text.h"
+#include "common/suggestion.h"
 
 #include <strings.h>
 

@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/file.h"
+#include "common/suggestion.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
 

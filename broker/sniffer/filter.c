@@ -1,6 +1,7 @@
 #include "broker/sniffer/filter.h"
 
 #include "common/alloc.h"
+#include "common/suggestion.h"
 #include "common/text.h"
 
 #include <fnmatch.h>

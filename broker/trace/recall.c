@@ -1,6 +1,6 @@
 #include "broker/trace/recall.h"
 
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "ontology/bind.h"
 
 #include <inttypes.h>

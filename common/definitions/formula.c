@@ -1,7 +1,8 @@
 #include "common/definitions/formula.h"
 
 #include "common/alloc.h"
-#include "common/text.h"
+#include "common/buffer.h"
+#include "common/suggestion.h"
 
 #include <ctype.h>
 #include <math.h>

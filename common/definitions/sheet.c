@@ -1,7 +1,8 @@
 #include "common/definitions/sheet.h"
 
 #include "common/alloc.h"
-#include "common/text.h"
+#include "common/buffer.h"
+#include "common/suggestion.h"
 
 #include <math.h>
 #include <stdlib.h>

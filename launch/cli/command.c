@@ -1,5 +1,6 @@
 #include "launch/cli/command.h"
 
+#include "common/suggestion.h"
 #include "common/text.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "launch/cli/programs.h"
 
 #include "common/file.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "ontology/bind.h"
 #include "ontology/frame.h"
 

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "common/alloc.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "launch/cli/manual.h"
 #include "launch/cli/present.h"
 #include "launch/cli/versions.h"

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"

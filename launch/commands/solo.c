@@ -5,7 +5,7 @@
 #include "broker/link/link.h"
 #include "common/alloc.h"
 #include "common/file.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/children.h"

@@ -1,5 +1,6 @@
 #include "launch/study/metric.h"
 
+#include "common/suggestion.h"
 #include "common/text.h"
 
 #include <math.h>

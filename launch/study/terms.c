@@ -1,6 +1,7 @@
 #include "launch/study/terms.h"
 
 #include "common/alloc.h"
+#include "common/suggestion.h"
 #include "common/text.h"
 
 #include <stdlib.h>

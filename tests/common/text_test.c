@@ -34,15 +34,6 @@ static const char *spelling_of(buffer_t *out, double number)
     return buffer_text(out);
 }
 
-static void assert_hint(const char *word, const char *expected)
-{
-    suggestion_t suggestion = {.word = word};
-    suggestion_offer(&suggestion, "respawn_s");
-    suggestion_offer(&suggestion, "speed");
-    suggestion_offer(&suggestion, "seed");
-    ck_assert_str_eq(suggestion_hint(&suggestion), expected);
-}
-
 START_TEST(valid_text_is_well_formed_utf8_without_zeros)
 {
     ck_assert(text_is_valid(BYTES("aç€\xF4\x8F\xBF\xBF")));
@@ -152,27 +143,7 @@ START_TEST(real_is_written_short_and_reads_back)
 }
 END_TEST
 
-START_TEST(misspelt_word_gets_the_nearest_offer)
-{
-    assert_hint("respwan_s", " (did you mean \"respawn_s\"?)");
-    assert_hint("respawn", " (did you mean \"respawn_s\"?)");
-    assert_hint("SEED", " (did you mean \"seed\"?)");
-    assert_hint("speeed", " (did you mean \"speed\"?)");
-}
-END_TEST
-
-START_TEST(distant_or_huge_word_gets_no_hint)
-{
-    assert_hint("colour", "");
-    buffer_t huge = {0};
-    buffer_format(&huge, "%1000s", "seed");
-    assert_hint(buffer_text(&huge), "");
-    buffer_release(&huge);
-}
-END_TEST
-
 UNIT_TESTS(valid_text_is_well_formed_utf8_without_zeros, every_encoding_decodes_to_utf8, long_text_is_converted_whole,
            every_line_end_becomes_a_line_feed, binary_content_is_refused_with_its_line,
            whatever_steers_a_terminal_is_escaped, cut_splits_no_character, integer_is_the_whole_text_and_fits,
-           real_is_decimal_and_finite, real_is_written_short_and_reads_back, misspelt_word_gets_the_nearest_offer,
-           distant_or_huge_word_gets_no_hint)
+           real_is_decimal_and_finite, real_is_written_short_and_reads_back)

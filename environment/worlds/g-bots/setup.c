@@ -2,7 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/gravity/networks.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "environment/worlds/g-bots/actuators.h"
 #include "environment/worlds/g-bots/places.h"
 #include "ontology/bind.h"

@@ -1,7 +1,7 @@
 #include "ontology/worlds/ball-game/playbook.h"
 
 #include "common/alloc.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 
 #include <stdlib.h>
 #include <string.h>

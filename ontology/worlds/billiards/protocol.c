@@ -1,7 +1,7 @@
 #include "ontology/worlds/billiards/protocol.h"
 
 #include "common/alloc.h"
-#include "common/text.h"
+#include "common/suggestion.h"
 #include "ontology/worlds/billiards/draft.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "ontology/worlds/flock/rule_base.h"
 
-#include "common/text.h"
+#include "common/suggestion.h"
 
 #include <strings.h>
 

@@ -1,0 +1,60 @@
+#include "common/suggestion.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_SUGGESTION = 128 };
+
+static size_t least_of(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Edit distance, blind to letter case, in which swapping two neighbours is one edit. */
+static size_t edits_between(const char *a, const char *b)
+{
+    size_t rows[3][LONGEST_SUGGESTION + 1];
+    size_t a_size = strlen(a);
+    size_t b_size = strlen(b);
+    for (size_t i = 0; i <= a_size; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        for (size_t j = 0; j <= b_size; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            size_t change = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            row[j] = least_of(least_of(above[j], row[j - 1]) + 1, above[j - 1] + change);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = least_of(row[j], rows[(i + 1) % 3][j - 2] + 1);
+            }
+        }
+    }
+    return rows[a_size % 3][b_size];
+}
+
+void suggestion_offer(suggestion_t *self, const char *candidate)
+{
+    size_t size = strlen(self->word);
+    if (size > LONGEST_SUGGESTION || strlen(candidate) > LONGEST_SUGGESTION) {
+        return;
+    }
+    size_t distance = edits_between(self->word, candidate);
+    bool close = distance <= (size + 2) / 3 || (size >= 3 && strcasestr(candidate, self->word));
+    if (close && (!self->nearest || distance < self->distance)) {
+        self->nearest = candidate;
+        self->distance = distance;
+    }
+}
+
+const char *suggestion_hint(suggestion_t *self)
+{
+    if (!self->nearest) {
+        return "";
+    }
+    snprintf(self->hint, sizeof self->hint, " (did you mean \"%s\"?)", self->nearest);
+    return self->hint;
+}
