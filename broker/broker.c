@@ -2,6 +2,7 @@
 
 #include "broker/post.h"
 #include "common/alloc.h"
+#include "common/random_stem.h"
 #include "ontology/bind.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "broker/cast.h"
 
+#include "broker/casting.h"
 #include "common/suggestion.h"
 
 #include <inttypes.h>

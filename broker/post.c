@@ -1,10 +1,13 @@
 #include "broker/post.h"
 
+#include "broker/casting.h"
 #include "broker/radio.h"
 #include "broker/services.h"
+#include "common/vetting.h"
 #include "concepts/core.h"
 #include "ontology/bind.h"
 #include "ontology/conform.h"
+#include "ontology/envelope.h"
 #include "ontology/frame.h"
 #include "ontology/skim.h"
 

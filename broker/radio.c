@@ -3,6 +3,7 @@
 #include "broker/post.h"
 #include "common/alloc.h"
 #include "ontology/codec.h"
+#include "ontology/envelope.h"
 
 static bool is_isolated(const partition_t *partition, const actor_t *actor)
 {

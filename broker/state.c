@@ -6,6 +6,7 @@
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
+#include "ontology/envelope.h"
 
 #include <string.h>
 

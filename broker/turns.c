@@ -1,5 +1,6 @@
 #include "broker/turns.h"
 
+#include "common/random_stem.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/cursor.h"

@@ -1,5 +1,7 @@
 #include "common/random.h"
 
+#include "common/random_stem.h"
+
 #include <math.h>
 
 static const uint64_t GOLDEN_GAMMA = 0x9E3779B97F4A7C15U;

@@ -13,10 +13,6 @@ typedef struct {
 /* The key of the stream that belongs to `owner` at one moment of a run. It fits an int64_t. */
 uint64_t random_key(int64_t seed, const char *owner, int64_t tick, int64_t round);
 
-/* The same in two steps, for an owner that needs many keys. */
-uint64_t random_stem(int64_t seed, const char *owner);
-uint64_t random_key_from(uint64_t stem, int64_t tick, int64_t round);
-
 uint64_t random_bits(random_t *self);
 
 /* Uniform in [0, 1). */

@@ -140,57 +140,6 @@ bool value_equal(const value_t *a, const value_t *b)
     }
 }
 
-bool value_fits(const value_t *self, int depth, long *budget)
-{
-    *budget -= 1 + (self->kind == VALUE_STRING || self->kind == VALUE_BYTES ? (long)self->count / 64 : 0);
-    bool fits = *budget >= 0 && (depth > 0 || (self->kind != VALUE_LIST && self->kind != VALUE_MAP));
-    for (size_t i = 0; fits && i < children_of(self); i++) {
-        fits = value_fits(&self->items[i], depth - 1, budget);
-    }
-    return fits;
-}
-
-static int compare_keys(const void *left, const void *right)
-{
-    const value_t *a = *(const value_t *const *)left;
-    const value_t *b = *(const value_t *const *)right;
-    int order = strcmp(a->text, b->text);
-    return order ? order : (a > b) - (a < b);
-}
-
-static const value_t *repeated_key_by_sorting(const value_t *map)
-{
-    const value_t **keys = alloc_zeroed(map->count, sizeof *keys);
-    for (size_t i = 0; i < map->count; i++) {
-        keys[i] = &map->items[2 * i];
-    }
-    qsort(keys, map->count, sizeof *keys, compare_keys);
-    const value_t *repeated = NULL;
-    for (size_t i = 1; i < map->count && !repeated; i++) {
-        repeated = strcmp(keys[i - 1]->text, keys[i]->text) == 0 ? keys[i] : NULL;
-    }
-    free(keys);
-    return repeated;
-}
-
-const value_t *value_repeated_key(const value_t *map)
-{
-    enum { FEW = 24 };
-    if (map->count > FEW) {
-        return repeated_key_by_sorting(map);
-    }
-    for (size_t i = 1; i < map->count; i++) {
-        const value_t *key = &map->items[2 * i];
-        for (size_t j = 0; j < i; j++) {
-            const value_t *earlier = &map->items[2 * j];
-            if (earlier->count == key->count && memcmp(earlier->text, key->text, key->count) == 0) {
-                return key;
-            }
-        }
-    }
-    return NULL;
-}
-
 static bool reads_as_word(const char *text)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";

@@ -106,13 +106,6 @@ value_t value_clone(arena_t *arena, const value_t *self);
 /* Maps are equal only with their keys in the same order. */
 bool value_equal(const value_t *a, const value_t *b);
 
-/* Takes from `budget` one for each value, shared ones each time, and one for each 64 bytes of text. False, without
- * looking further, once the budget is spent or lists and maps nest more than `depth` deep. */
-bool value_fits(const value_t *self, int depth, long *budget);
-
-/* The second occurrence of a key that `map` has twice, or NULL. */
-const value_t *value_repeated_key(const value_t *map);
-
 /* Appends one readable, terminal-safe line such as `{goal: flag, at: [1, 0, 2.5]}`. Reals have six digits. */
 void value_render(buffer_t *out, const value_t *self);
 

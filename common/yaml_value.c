@@ -1,6 +1,7 @@
 #include "common/yaml_value.h"
 
 #include "common/text.h"
+#include "common/vetting.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "environment/arrivals.h"
 
+#include "broker/casting.h"
 #include "environment/override.h"
 #include "ontology/bind.h"
 

@@ -1,5 +1,7 @@
 #include "environment/places.h"
 
+#include "broker/casting.h"
+
 #include <string.h>
 
 static bool are_alike(const agent_entry_t *a, const agent_entry_t *b)

@@ -1,5 +1,6 @@
 #include "environment/prepare.h"
 
+#include "broker/casting.h"
 #include "broker/events.h"
 #include "broker/trace/reader.h"
 #include "common/file.h"

@@ -1,5 +1,6 @@
 #include "environment/script.h"
 
+#include "broker/casting.h"
 #include "common/suggestion.h"
 #include "environment/override.h"
 #include "environment/places.h"

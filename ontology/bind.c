@@ -1,6 +1,7 @@
 #include "ontology/bind.h"
 
 #include "ontology/conform.h"
+#include "ontology/structs.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "common/file.h"
 #include "common/suggestion.h"
 #include "common/text.h"
+#include "common/vetting.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 #include "ontology/codec.h"
 
 #include "common/text.h"
+#include "common/vetting.h"
 
 #include <msgpack.h>
 #include <msgpack/unpack_define.h>

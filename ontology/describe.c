@@ -1,5 +1,6 @@
 #include "ontology/describe.h"
 
+#include "common/vetting.h"
 #include "ontology/vocabulary.h"
 
 #include <string.h>

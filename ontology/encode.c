@@ -1,6 +1,7 @@
 #include "ontology/codec.h"
 
 #include "ontology/bind.h"
+#include "ontology/structs.h"
 
 #include <endian.h>
 

@@ -1,9 +1,11 @@
 #include "ontology/skim.h"
 
 #include "common/text.h"
+#include "common/vetting.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
+#include "ontology/structs.h"
 
 #include <math.h>
 

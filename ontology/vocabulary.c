@@ -3,6 +3,7 @@
 #include "common/alloc.h"
 #include "common/file.h"
 #include "common/suggestion.h"
+#include "common/vetting.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
 

@@ -1,5 +1,6 @@
 #include "broker/server/newcomers.h"
 
+#include "broker/casting.h"
 #include "broker/server/keeper.h"
 
 #include <inttypes.h>

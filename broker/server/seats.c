@@ -1,5 +1,6 @@
 #include "broker/server/seats.h"
 
+#include "broker/casting.h"
 #include "common/alloc.h"
 #include "common/clock.h"
 

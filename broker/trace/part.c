@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "ontology/bind.h"
+#include "ontology/envelope.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

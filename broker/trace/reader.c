@@ -5,6 +5,7 @@
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
+#include "ontology/envelope.h"
 
 #include <errno.h>
 #include <fcntl.h>

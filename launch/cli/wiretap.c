@@ -6,6 +6,7 @@
 #include "common/clock.h"
 #include "concepts/wire.h"
 #include "ontology/bind.h"
+#include "ontology/envelope.h"
 
 #include <stdlib.h>
 

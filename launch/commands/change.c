@@ -6,6 +6,7 @@
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 #include "ontology/conform.h"
+#include "ontology/envelope.h"
 #include "ontology/json.h"
 
 #include <inttypes.h>

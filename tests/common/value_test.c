@@ -113,23 +113,6 @@ START_TEST(equality_minds_kind_content_and_order)
 }
 END_TEST
 
-START_TEST(repeated_key_is_found_in_maps_of_any_size)
-{
-    arena_t arena = {0};
-    for (size_t count = 2; count <= 40; count++) {
-        value_t *items = ARENA_NEW(&arena, value_t, 2 * count);
-        for (size_t i = 0; i < count; i++) {
-            items[2 * i] = value_string(arena_format(&arena, "key%zu", i));
-        }
-        value_t map = value_map(items, count);
-        ck_assert_ptr_null(value_repeated_key(&map));
-        items[2 * (count - 1)] = items[0];
-        ck_assert_ptr_eq(value_repeated_key(&map), &items[2 * (count - 1)]);
-    }
-    arena_release(&arena);
-}
-END_TEST
-
 START_TEST(rendering_quotes_what_would_read_as_something_else)
 {
     const value_t items[] = {value_string("red-1"), value_string("12"), value_string("true"), value_string(""),
@@ -163,5 +146,5 @@ END_TEST
 UNIT_TESTS(lookup_finds_only_keys_of_a_map, lookup_in_any_case_prefers_the_exact_key,
            dotted_path_leads_as_far_as_it_can, other_kind_gives_the_fallback, edit_keeps_the_order_and_the_original,
            clone_outlives_its_original_and_has_no_origins, equality_minds_kind_content_and_order,
-           repeated_key_is_found_in_maps_of_any_size, rendering_quotes_what_would_read_as_something_else,
-           rendering_shortens_reals_and_bytes, rejection_names_the_origin_if_there_is_one)
+           rendering_quotes_what_would_read_as_something_else, rendering_shortens_reals_and_bytes,
+           rejection_names_the_origin_if_there_is_one)

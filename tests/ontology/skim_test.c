@@ -3,6 +3,7 @@
 #include "ontology/codec.h"
 #include "ontology/conform.h"
 #include "ontology/skim.h"
+#include "ontology/structs.h"
 #include "support/full_size.h"
 #include "support/garble.h"
 #include "support/literal.h"

@@ -9,6 +9,7 @@
 #include "environment/override.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
+#include "ontology/envelope.h"
 #include "ontology/frame.h"
 #include "support/unit.h"
 

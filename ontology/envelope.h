@@ -1,0 +1,13 @@
+/* A message as the broker stores and passes it on. */
+#pragma once
+
+#include "ontology/message.h"
+
+/* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
+void message_encode(buffer_t *out, const message_t *self);
+
+/* Appends an encoded message with the entries of `notes`, a map, after its own. */
+void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes);
+
+/* Reads what message_encode wrote, but leaves `content` unbound. It borrows from `value`. */
+bool message_read(const value_t *value, message_t *out, problem_t *problem);
