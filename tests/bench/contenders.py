@@ -14,6 +14,7 @@ from deployment import BUILD, MUSTER, Deployment, cpu_s, deploy
 
 PROGRAMS = BUILD / "tests" / "bench"
 WARM_UP_SHARE = 0.2
+SLICES = 4
 
 Figures = dict[str, float]
 
@@ -71,13 +72,26 @@ def seconds_for(run: Deployment, ticks: int) -> float:
     return time.perf_counter() - began
 
 
-def ticks_a_second(run: Deployment, seconds: float) -> float:
-    """The warm-up also finds how many ticks fill the time."""
+def ticks_that_fill(run: Deployment, seconds: float) -> int:
+    """Finding that out also warms it up."""
     ticks = 2
     while (took := seconds_for(run, ticks)) < WARM_UP_SHARE * seconds / 2:
         ticks *= 2
-    ticks = max(2, round(ticks * seconds / took))
+    return max(2, round(ticks * seconds / took))
+
+
+def ticks_a_second(run: Deployment, seconds: float) -> float:
+    ticks = ticks_that_fill(run, seconds)
     return ticks / seconds_for(run, ticks)
+
+
+def ticks_a_second_in_turn(runs: list[Deployment], seconds: float) -> list[float]:
+    """All go through the same ticks, a slice at a time, so that they meet the same moods of the machine."""
+    ticks = ticks_that_fill(runs[0], seconds / SLICES)
+    for run in runs[1:]:
+        run.control("step", count=runs[0].control("status")["tick"] - run.control("status")["tick"])
+    slices = [[seconds_for(run, ticks) for run in runs] for _ in range(SLICES)]
+    return [SLICES * ticks / sum(times) for times in zip(*slices, strict=True)]
 
 
 def pids_of(run: Deployment) -> set[int]:
@@ -113,18 +127,29 @@ def run_launch(count: int) -> float:
         return took
 
 
-def run_ticks(awake: int, seconds: float, asleep: int = 0, per_process: int = 1) -> Figures:
-    agents: dict[str, dict[str, object]] = {
-        "awake": {"count": awake, "per_process": per_process},
-        "asleep": {"count": asleep, "settings": {"exercise": "sleep"}},
-    }
-    with treadmill(agents) as run:
+def check_answers(run: Deployment, awake: int) -> None:
+    status = run.control("status")
+    if status["metrics"]["received"] != awake * (status["tick"] - 1):
+        raise SystemExit(f"not every agent answered every tick: {status}")
+
+
+def run_ticks(count: int, seconds: float, per_process: int = 1) -> Figures:
+    with treadmill({"awake": {"count": count, "per_process": per_process}}) as run:
         figure = ticks_a_second(run, seconds)
-        status = run.control("status")
-        if status["metrics"]["received"] != awake * (status["tick"] - 1):
-            raise SystemExit(f"not every agent answered every tick: {status}")
+        check_answers(run, count)
         own = {row["pid"] for name, row in run.control.ps().items() if name != "environment"}
-        return {"figure": figure, "agent_kib": pss_kib(own) / (awake + asleep)}
+        return {"figure": figure, "agent_kib": pss_kib(own) / count}
+
+
+def run_sleepers(awake: int, asleep: int, seconds: float) -> list[float]:
+    """Ticks a second without the sleepers, and with them."""
+    few: dict[str, dict[str, object]] = {"awake": {"count": awake}}
+    sleepers: dict[str, object] = {"count": asleep, "settings": {"exercise": "sleep"}}
+    with treadmill(few) as alone, treadmill(few | {"asleep": sleepers}) as crowd:
+        figures = ticks_a_second_in_turn([alone, crowd], seconds)
+        check_answers(alone, awake)
+        check_answers(crowd, awake)
+        return figures
 
 
 def run_stream(seconds: float, burst: int = 1000) -> float:
@@ -154,17 +179,21 @@ def run_ping(seconds: float) -> float:
         return float(sorted(medians)[len(medians) // 2])
 
 
-def run_goal_game(seconds: float, soldiers: int = 12, watcher: str = "") -> Figures:
-    """`watcher` is "record", "sniff" or nothing."""
+def run_goal_game(seconds: float, soldiers: int) -> Figures:
     flags = [f"--set=agents.{team}-soldier.count={soldiers // 2}" for team in ("red", "blue")]
-    with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        flags += ["--record", f"{folder}/trace"] if watcher == "record" else []
-        run = stack.enter_context(deploy("goal-game", "--deadline", 60, *flags))
-        if watcher == "sniff":
-            stack.enter_context(run.sniffed())
+    with deploy("goal-game", "--deadline", 60, *flags) as run:
         run.control("step", count=31)  # every soldier has looked for a goal
         return {"figure": ticks_a_second(run, seconds), "total_kib": pss_kib(pids_of(run))}
+
+
+def run_watched_games(seconds: float) -> list[float]:
+    """Ticks a second of the shipped goal game: as it is, recorded, and with a sniffer."""
+    with contextlib.ExitStack() as stack:
+        record = ("--record", f"{stack.enter_context(tempfile.TemporaryDirectory())}/trace")
+        runs = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in ((), record, ())]
+        stack.enter_context(runs[2].sniffed())
+        runs[0].control("step", count=31)
+        return ticks_a_second_in_turn(runs, seconds)
 
 
 def run_paused(seconds: float) -> float:

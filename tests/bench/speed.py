@@ -13,7 +13,17 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from contenders import run_goal_game, run_launch, run_paused, run_peer, run_ping, run_stream, run_ticks
+from contenders import (
+    run_goal_game,
+    run_launch,
+    run_paused,
+    run_peer,
+    run_ping,
+    run_sleepers,
+    run_stream,
+    run_ticks,
+    run_watched_games,
+)
 
 Lap = dict[str, float]
 
@@ -44,22 +54,22 @@ def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
             lap |= {f"{name}.{count}.{key}": figure for key, figure in got.items()}
     most = sizes.processes[-1]
     lap[f"muster.{most}.joined_s"] = run_launch(most)
-    lap["sleepers"] = run_ticks(10, seconds, asleep=most - 10)["figure"]
-    lap["ten"] = run_ticks(10, seconds)["figure"]
+    lap["ten"], lap["sleepers"] = run_sleepers(10, most - 10, seconds)
     lap["hosted"] = sizes.hosted * run_ticks(sizes.hosted, seconds, per_process=sizes.hosted // 2)["figure"]
     lap["zeromq.turns"] = most * lap[f"zeromq.{most}.figure"]
     return lap
 
 
 def measure_messages(_: Sizes, seconds: float) -> Lap:
-    lap = {"muster.stream": run_stream(seconds), "muster.ping": run_ping(seconds)}
-    for peer in ("zeromq", "socketpair", "nats"):
-        lap |= {f"{peer}.{job}": run_peer(peer, job, 2, seconds)["figure"] for job in ("stream", "ping")}
+    lap = {}
+    for job, run_own in (("stream", run_stream), ("ping", run_ping)):
+        lap[f"muster.{job}"] = run_own(seconds)
+        lap |= {f"{peer}.{job}": run_peer(peer, job, 2, seconds)["figure"] for peer in ("zeromq", "nats", "socketpair")}
     return lap
 
 
 def measure_games(sizes: Sizes, seconds: float) -> Lap:
-    lap = {f"game.{watcher}": run_goal_game(seconds, watcher=watcher)["figure"] for watcher in ("record", "", "sniff")}
+    lap = dict(zip(("game.", "game.record", "game.sniff"), run_watched_games(seconds), strict=True))
     lap["game.peer"] = run_peer("zeromq", "ticks", 14, seconds)["figure"]
     for name, soldiers in zip(("few", "many"), sizes.soldiers, strict=True):
         got = run_goal_game(seconds, soldiers)
