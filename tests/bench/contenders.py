@@ -172,7 +172,8 @@ def run_ping(seconds: float) -> float:
         "answerer": {"settings": {"exercise": "sleep"}},
     }
     with treadmill(agents) as run:
-        medians, end = [], time.perf_counter() + seconds
+        medians: list[float] = []
+        end = time.perf_counter() + seconds
         while not medians or time.perf_counter() < end:
             run.control("step", count=130)  # more than a thousand trips, at eight a tick
             medians.append(run.control("status")["metrics"]["reports"]["trip_us"])
@@ -193,7 +194,8 @@ def run_watched_games(seconds: float) -> list[float]:
         runs = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in ((), record, ())]
         stack.enter_context(runs[2].sniffed())
         runs[0].control("step", count=31)
-        return ticks_a_second_in_turn(runs, seconds)
+        figures = ticks_a_second_in_turn(runs, seconds)
+    return figures
 
 
 def run_paused(seconds: float) -> float:

@@ -47,7 +47,7 @@ class Row:
 
 
 def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
-    lap = {}
+    lap: Lap = {}
     for count in sizes.processes:
         for name in ("muster", "zeromq", "socketpair"):
             got = run_ticks(count, seconds) if name == "muster" else run_peer(name, "ticks", count, seconds)
@@ -61,10 +61,11 @@ def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
 
 
 def measure_messages(_: Sizes, seconds: float) -> Lap:
-    lap = {}
-    for job, run_own in (("stream", run_stream), ("ping", run_ping)):
-        lap[f"muster.{job}"] = run_own(seconds)
-        lap |= {f"{peer}.{job}": run_peer(peer, job, 2, seconds)["figure"] for peer in ("zeromq", "nats", "socketpair")}
+    def peers(job: str) -> Lap:
+        names = ("zeromq", "nats", "socketpair")
+        return {f"{peer}.{job}": run_peer(peer, job, 2, seconds)["figure"] for peer in names}
+
+    lap = {"muster.stream": run_stream(seconds), **peers("stream"), "muster.ping": run_ping(seconds), **peers("ping")}
     return lap
 
 
