@@ -62,7 +62,8 @@ static void take_over_mail(part_t *self)
     for (size_t i = 0; i < mailbox->count; i++) {
         buffer_assign(add_letter(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
     }
-    for (const parcel_t *parcel = broker->parcels; parcel < broker->parcels + broker->parcel_count; parcel++) {
+    for (size_t i = 0; i < broker->parcel_count; i++) {
+        const parcel_t *parcel = &broker->parcels[i];
         if (parcel->receiver == self->member) {
             buffer_assign(add_letter(self, parcel->envelope->id), envelope_bytes(parcel->envelope));
         }
@@ -104,7 +105,8 @@ static bool sort_mail(part_t *self, problem_t *problem)
 static bool reads_mail_of_round_before(const part_t *self, int64_t round)
 {
     const trace_record_t *record = self->record;
-    for (const trace_turn_t *turn = record->turns.items; turn < record->turns.items + record->turns.count; turn++) {
+    for (size_t index = 0; index < record->turns.count; index++) {
+        const trace_turn_t *turn = &record->turns.items[index];
         for (size_t i = 0; turn->round == round && i < turn->inbox.count; i++) {
             uint64_t place = (uint64_t)turn->inbox.items[i] - (uint64_t)record->first_id;
             if (place < record->messages.count && self->messages[place].round == round - 1) {
