@@ -15,14 +15,6 @@ enum { WINDOW = 1000, WINDOWS_IN_FLIGHT = 8, MAX_TRIPS = 1000000 };
 
 static const double WARM_UP_SHARE = 0.2;
 
-void require(bool condition, const char *what)
-{
-    if (!condition) {
-        fprintf(stderr, "cannot %s\n", what);
-        exit(EXIT_FAILURE);
-    }
-}
-
 _Noreturn static void report(double figure)
 {
     printf("%.9g\n", figure);

@@ -3,7 +3,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 typedef struct {
     char bytes[100];
@@ -29,4 +30,10 @@ wire_t *member_open(const char *address, size_t member, bool is_urgent);
 void member_send(wire_t *member, bool to_partner, const packet_t *packet);
 void member_receive(wire_t *member, packet_t *packet);
 
-void require(bool condition, const char *what);
+static inline void require(bool condition, const char *what)
+{
+    if (!condition) {
+        fprintf(stderr, "cannot %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
