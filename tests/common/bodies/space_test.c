@@ -233,7 +233,7 @@ START_TEST(a_rock_on_two_supports_lies_still)
 }
 END_TEST
 
-START_TEST(nothing_tunnels_at_ten_times_the_greatest_throw_speed_or_far_beyond)
+START_TEST(no_shot_passes_through_a_body_however_fast)
 {
     random_t random = {2};
     int missed = 0;
@@ -291,6 +291,6 @@ UNIT_TESTS(a_circular_orbit_has_keplers_period, circular_and_elliptic_orbits_kee
            rolling_friction_stops_a_disc_after_the_distance_of_its_closed_form,
            static_friction_holds_on_a_slope_where_kinetic_friction_would_not, air_slows_a_body_exponentially,
            a_pile_up_keeps_momentum_and_loses_energy, a_rock_falls_bounces_rolls_and_stops,
-           a_rock_on_two_supports_lies_still, nothing_tunnels_at_ten_times_the_greatest_throw_speed_or_far_beyond,
+           a_rock_on_two_supports_lies_still, no_shot_passes_through_a_body_however_fast,
            a_fast_blow_drives_no_resting_rock_into_its_planet, ten_thousand_times_its_weight_does_not_bury_a_pebble,
            bodies_of_one_group_and_absent_ones_meet_nothing)

@@ -85,7 +85,7 @@ static const char *receiver_with(rehearsal_t *run, vec2_t second, vec2_t third)
     return ground_carrier(run);
 }
 
-START_TEST(a_throw_goes_to_the_least_marked_teammate_in_range_and_in_front_if_any)
+START_TEST(the_freest_teammate_within_reach_gets_the_throw_and_one_ahead_comes_first)
 {
     rehearsal_t *run = GROUND_DRILL("agents.red.count=3", "agents.blue.count=1");
     ground_place(run, "blue-1", 8, 8);
@@ -136,6 +136,6 @@ END_TEST
 UNIT_TESTS(a_tackles_chance_falls_with_distance_and_ends_at_its_reach,
            a_tackled_player_falls_loses_the_ball_and_must_get_up_first,
            a_draw_and_not_a_name_settles_who_gets_a_free_ball,
-           a_throw_goes_to_the_least_marked_teammate_in_range_and_in_front_if_any,
+           the_freest_teammate_within_reach_gets_the_throw_and_one_ahead_comes_first,
            a_catch_depends_on_the_length_of_the_throw_and_on_marking,
            a_loose_ball_rebounds_from_the_edge_and_comes_to_rest)
