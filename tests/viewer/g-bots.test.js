@@ -73,13 +73,14 @@ describe("G-Bots", () => {
         await steer(async () => page.mouse.move(...(await tab.pixel(inView(above)))), {});
         await down("Space", { launch: 1 });
         step(30);
+        // A mouse that stayed over the scene would aim anew at the bot's next place, whenever the page came to draw it.
+        await page.mouse.move(0, 0);
         await up("Space", { launch: 0 });
         step(10);
         const flying = bot("blue");
         const upward = (Math.atan2(start.up[1], start.up[0]) * 180) / Math.PI;
         assertNear(Math.cos(((flying.details.aim_deg - upward) * Math.PI) / 180), 1, 0.002);
         assert.ok(tally("blue").launches === 1 && !flying.details.grounded && along(start.up, start, flying) > 1);
-        await page.mouse.move(0, 0);
     });
 
     test("the overlays show the gravity field and a flight's trajectory", async () => {
