@@ -1,5 +1,6 @@
 #include "agents/runtime/agent.h"
 #include "agents/runtime/dealer.h"
+#include "agents/runtime/nursery.h"
 #include "common/clock.h"
 #include "common/token.h"
 #include "ontology/batch.h"
@@ -111,6 +112,12 @@ static bool converse(session_t *self, problem_t *problem)
         }
     }
     return true;
+}
+
+/* It comes before the program's own constructors, so that each agent runs those for itself. */
+__attribute__((constructor(101))) static void before_main(void)
+{
+    nursery_serve();
 }
 
 int muster_main(const muster_role_t *role)

@@ -1,2 +1,2 @@
-muster_library(supervisor chaos.c children.c display.c janitor.c logs.c spawn.c supervisor.c)
+muster_library(supervisor chaos.c children.c display.c janitor.c logs.c nurseries.c spawn.c supervisor.c symbols.c)
 target_link_libraries(supervisor PUBLIC cli)

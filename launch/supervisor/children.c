@@ -125,7 +125,8 @@ static child_t *add_child(children_t *self, const char *process)
 child_t *children_start(children_t *self, const char *process, spawn_t spawn, bool quiet, problem_t *problem)
 {
     child_t *child = children_find(self, process);
-    if (!child) {
+    bool is_new = !child;
+    if (is_new) {
         child = add_child(self, process);
     } else if (!quiet) {
         child->restarts++;
@@ -137,7 +138,7 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
     int ends[2] = {-1, STDERR_FILENO};
     bool piped = self->logs && pipe2(ends, O_CLOEXEC) == 0;
     spawn.output = ends[1];
-    child->pid = piped || !self->logs ? spawn_process(spawn) : -1;
+    child->pid = !piped && self->logs ? -1 : is_new ? nurseries_spawn(&self->nurseries, spawn) : spawn_process(spawn);
     int error = errno;
     if (piped) {
         close(ends[1]);
@@ -226,7 +227,7 @@ static void take_signals(children_t *self)
             reap(self, child);
             set_unreported(self, child, true);
         } else {
-            waitpid(news.si_pid, NULL, 0);
+            nurseries_reap(&self->nurseries, news.si_pid);
         }
     }
 }
@@ -268,6 +269,7 @@ static void wait_for_all(children_t *self, double seconds)
 
 void children_close(children_t *self, double grace_seconds)
 {
+    nurseries_close(&self->nurseries);
     wait_for_all(self, grace_seconds);
     for (size_t i = 0; i < self->count; i++) {
         signal_group(self->all[i], SIGTERM);

@@ -5,7 +5,7 @@
 #include "common/token.h"
 #include "concepts/link.h"
 #include "launch/supervisor/janitor.h"
-#include "launch/supervisor/spawn.h"
+#include "launch/supervisor/nurseries.h"
 
 typedef struct {
     char *process;
@@ -32,6 +32,7 @@ typedef struct {
     int signals;
     int interrupts; /* how often the user has asked this process to end */
     janitor_t janitor;
+    nurseries_t nurseries; /* the owner may open them, for processes that start for the first time */
 } children_t;
 
 /* What an agent is told through its environment, besides its name and token. The keys may be NULL. */

@@ -134,6 +134,7 @@ static void become_ready(supervisor_t *self, int64_t tick)
     }
     if (!self->was_ready) {
         self->was_ready = true;
+        nurseries_close(&self->children.nurseries);
         chaos_schedule(&self->chaos, clock_now());
     }
     if (self->ready_pipe < 0) {
@@ -313,6 +314,9 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
         /* No agent's name has a dot. */
         self.over = self.failed = !children_start(&self.children, "viewer.server", supervision->viewer, true, problem);
         close(supervision->viewer.link);
+    }
+    if (!self.setup.verify) { /* a twin at other addresses shows up an agent that depends on them */
+        nurseries_open(&self.children.nurseries);
     }
     if (!self.over) {
         start_environment(&self);

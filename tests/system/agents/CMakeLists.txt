@@ -4,3 +4,6 @@ foreach(edition IN ITEMS first second)
   add_executable(clerk_${edition} clerk.c)
   target_link_libraries(clerk_${edition} PRIVATE agent_runtime clerk_${edition}_memory)
 endforeach()
+
+add_executable(hatchling hatchling.c)
+target_link_libraries(hatchling PRIVATE agent_runtime)

@@ -1,0 +1,173 @@
+#include "launch/supervisor/nurseries.h"
+
+#include "broker/link/link.h"
+#include "common/file.h"
+#include "common/nursery.h"
+#include "launch/cli/programs.h"
+#include "launch/supervisor/symbols.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+_Static_assert((int)NURSERY_DESCRIPTOR == (int)LINK_DESCRIPTOR, "a nursery's socket is its spawn's link");
+
+static const struct timeval patience = {.tv_sec = 1};
+
+void nurseries_open(nurseries_t *self)
+{
+    self->is_open = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+}
+
+static const char *recipe_of(arena_t *arena, const spawn_t *spawn)
+{
+    const char *recipe = spawn->folder ? spawn->folder : "";
+    for (char **word = spawn->words; *word; word++) {
+        recipe = arena_format(arena, "%s\n%zu %s", recipe, strlen(*word), *word);
+    }
+    return recipe;
+}
+
+/* The agents' variables are there already, but empty, so that setting them changes main()'s third argument too. */
+static const char *const *nursery_variables(arena_t *arena, const char *const *own)
+{
+    size_t count = 0;
+    while (own[count]) {
+        count++;
+    }
+    const char **variables = ARENA_NEW(arena, const char *, count + 2);
+    for (size_t i = 0; i < count; i++) {
+        variables[i] = arena_copy(arena, own[i], strcspn(own[i], "=") + 1);
+    }
+    variables[count] = arena_format(arena, "%s=%d", NURSERY_VARIABLE, getpid());
+    return variables;
+}
+
+/* Whatever keeps it from starting will be told in the log of the agent that is started in its place. */
+static void start(nursery_t *self, arena_t *arena, spawn_t spawn)
+{
+    const char *path = programs_locate(arena, spawn.words[0], spawn.folder ? spawn.folder : ".", &(problem_t){{0}});
+    int ends[2];
+    if (!path || !symbols_include(path, NURSERY_SYMBOL) ||
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+        return;
+    }
+    spawn.variables = nursery_variables(arena, spawn.variables);
+    spawn.output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    spawn.link = ends[1];
+    pid_t pid = spawn_process(spawn);
+    close(spawn.output);
+    close(ends[1]);
+    if (pid > 0) {
+        *self = (nursery_t){self->recipe, pid, ends[0]};
+    } else {
+        close(ends[0]);
+    }
+}
+
+static void dismiss(nursery_t *self)
+{
+    if (self->pid > 0) {
+        kill(-self->pid, SIGKILL);
+        waitpid(self->pid, NULL, 0);
+        close(self->socket);
+        self->pid = 0;
+    }
+}
+
+static nursery_t *find_or_start(nurseries_t *self, arena_t *arena, const spawn_t *spawn)
+{
+    const char *recipe = recipe_of(arena, spawn);
+    for (size_t i = 0; i < self->count; i++) {
+        if (strcmp(self->all[i].recipe, recipe) == 0) {
+            return &self->all[i];
+        }
+    }
+    if (self->count == NURSERIES_MAX) {
+        return NULL;
+    }
+    nursery_t *nursery = &self->all[self->count++];
+    *nursery = (nursery_t){.recipe = arena_string(&self->arena, recipe)};
+    start(nursery, arena, *spawn);
+    return nursery;
+}
+
+static bool send_order(const nursery_t *self, nursery_order_t order)
+{
+    nursery_parcel_t parcel = {0};
+    parcel.header = (struct cmsghdr){CMSG_LEN(sizeof order), SOL_SOCKET, SCM_RIGHTS};
+    memcpy(CMSG_DATA(&parcel.header), &order, sizeof order);
+    struct msghdr message = {
+        .msg_iov = &(struct iovec){"", 1}, .msg_iovlen = 1, .msg_control = &parcel, .msg_controllen = sizeof parcel};
+    return sendmsg(self->socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL) == 1;
+}
+
+/* 0 unless the agent has been adopted and let go. */
+static pid_t open_gate(int gate, const char *const *variables)
+{
+    char news[sizeof(pid_t) + 1];
+    if (setsockopt(gate, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) != 0 ||
+        recv(gate, news, sizeof news, MSG_WAITALL) != (ssize_t)sizeof news) {
+        return 0;
+    }
+    buffer_t all = {0};
+    for (; *variables; variables++) {
+        buffer_append(&all, *variables, strlen(*variables) + 1);
+    }
+    buffer_append(&all, "", 1);
+    pid_t pid = 0;
+    if (send(gate, all.data, all.size, MSG_DONTWAIT | MSG_NOSIGNAL) == (ssize_t)all.size) {
+        memcpy(&pid, news, sizeof pid);
+    }
+    buffer_release(&all);
+    return pid;
+}
+
+static pid_t fetch(nursery_t *self, const spawn_t *spawn)
+{
+    int gate[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate) != 0) {
+        return 0;
+    }
+    bool sent = send_order(self, (nursery_order_t){spawn->output, gate[1]});
+    close(gate[1]);
+    pid_t pid = sent ? open_gate(gate[0], spawn->variables) : 0;
+    close(gate[0]);
+    if (pid <= 0) {
+        dismiss(self);
+    }
+    return pid;
+}
+
+pid_t nurseries_spawn(nurseries_t *self, spawn_t spawn)
+{
+    arena_t arena = {0};
+    nursery_t *nursery = self->is_open && spawn.variables && !spawn.link ? find_or_start(self, &arena, &spawn) : NULL;
+    pid_t pid = nursery && nursery->pid > 0 ? fetch(nursery, &spawn) : 0;
+    arena_release(&arena);
+    return pid > 0 ? pid : spawn_process(spawn);
+}
+
+void nurseries_reap(nurseries_t *self, pid_t pid)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->all[i].pid == pid) {
+            dismiss(&self->all[i]);
+            return;
+        }
+    }
+    waitpid(pid, NULL, 0);
+}
+
+void nurseries_close(nurseries_t *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        dismiss(&self->all[i]);
+    }
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    arena_release(&self->arena);
+    *self = (nurseries_t){0};
+}

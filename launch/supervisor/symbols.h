@@ -1,0 +1,7 @@
+/* Looks into a program's file. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Whether the file is an ELF program of this machine's word size that names `symbol` for the dynamic linker. */
+bool symbols_include(const char *path, const char *symbol);
