@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     leg_t *legs;
     size_t count;
+    bytes_t heading; /* of the message, if that is encoded already */
 } route_t;
 
 /* What a receiver stands for. */
@@ -37,6 +38,7 @@ typedef struct {
     bool is_environment;
     bool is_group;
     size_t member; /* NOBODY unless it is an agent's name */
+    bytes_t heading; /* of a burst to it */
 } address_t;
 
 static address_t look_up(const broker_t *self, const char *receiver)
@@ -54,7 +56,7 @@ static route_t find_route(broker_t *self, const message_t *message, size_t sende
     const cast_t *cast = &self->plan->cast;
     *single = (leg_t){address.member, 0};
     route_t route = {address.is_group ? ARENA_NEW(&self->scratch, leg_t, cast->count) : single,
-                     address.member != NOBODY};
+                     address.member != NOBODY, address.heading};
     for (size_t i = 0; address.is_group && i < cast->count; i++) {
         if (i != sender && !self->members[i].down && actor_answers_to(&cast->actors[i], message->receiver)) {
             route.legs[route.count++].receiver = i;
@@ -112,7 +114,7 @@ static value_t note_route(broker_t *self, const message_t *message, const envelo
 static envelope_t *seal(broker_t *self, const message_t *message, route_t route, bool perishable, value_t notes)
 {
     buffer_clear(&self->encoded);
-    message_encode(&self->encoded, message);
+    message_encode_under(&self->encoded, message, route.heading);
     bytes_t encoded = buffer_bytes(&self->encoded);
     envelope_t *envelope = route.count > 0 ? envelope_new(message->id, encoded, perishable) : NULL;
     broker_hash(self, encoded);
@@ -305,14 +307,25 @@ bool post_check_injection(const plan_t *plan, arena_t *arena, const injection_t 
            check_receiver(plan, injection->to, problem) && check_content(plan, arena, out, problem);
 }
 
+static bytes_t encode_heading(broker_t *self, message_t message)
+{
+    message.tick = self->tick;
+    message.round = self->round;
+    buffer_clear(&self->encoded);
+    message_encode_heading(&self->encoded, &message);
+    return (bytes_t){arena_copy(&self->scratch, self->encoded.data, self->encoded.size), self->encoded.size};
+}
+
 void post_drafts(broker_t *self, size_t sender, const message_t *drafts, size_t count)
 {
     address_t address = {0};
     for (size_t i = 0; i < count; i++) {
         message_t message = drafts[i];
         message.sender = sender == NOBODY ? USER_NAME : broker_name(self, sender);
-        if (i == 0 || message.receiver != drafts[i - 1].receiver) { /* a burst shares the very string */
+        if (i == 0 || message.receiver != drafts[i - 1].receiver) {
             address = look_up(self, message.receiver);
+        } else if (address.heading.size == 0) {
+            address.heading = encode_heading(self, message);
         }
         post(self, &message, sender, address);
     }

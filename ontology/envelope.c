@@ -4,10 +4,8 @@
 
 enum { KEY_COUNT = 10 };
 
-void message_encode(buffer_t *out, const message_t *self)
+void message_encode_heading(buffer_t *out, const message_t *self)
 {
-    codec_begin_map(out, KEY_COUNT);
-    codec_int_entry(out, "id", self->id);
     codec_int_entry(out, "tick", self->tick);
     codec_int_entry(out, "round", self->round);
     codec_string_entry(out, "performative", performative_name(self->performative));
@@ -25,11 +23,27 @@ void message_encode(buffer_t *out, const message_t *self)
     }
     codec_string_entry(out, "subject", self->subject);
     codec_string(out, "content");
+}
+
+void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading)
+{
+    codec_begin_map(out, KEY_COUNT);
+    codec_int_entry(out, "id", self->id);
+    if (heading.size > 0) {
+        buffer_append(out, heading.data, heading.size);
+    } else {
+        message_encode_heading(out, self);
+    }
     if (self->content.type) {
         codec_encode_content(out, self->content);
     } else {
         codec_encode(out, &self->fields);
     }
+}
+
+void message_encode(buffer_t *out, const message_t *self)
+{
+    message_encode_under(out, self, (bytes_t){0});
 }
 
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)

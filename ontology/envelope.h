@@ -6,6 +6,11 @@
 /* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
 void message_encode(buffer_t *out, const message_t *self);
 
+/* The heading is all that lies between the id and the content. The messages of a burst have the same, so it need be
+ * encoded only once. An empty one stands for the message's own. */
+void message_encode_heading(buffer_t *out, const message_t *self);
+void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading);
+
 /* Appends an encoded message with the entries of `notes`, a map, after its own. */
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes);
 

@@ -12,6 +12,7 @@
 #include "common/alloc.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 enum { AGENT_BACKLOG = 64, CONTROL_BACKLOG = 16 };
@@ -94,8 +95,17 @@ static void close_all(server_t *self)
     arena_release(&self->arena);
 }
 
+/* A busy round frees megabytes that the next one needs again. By default they would go back to the system each time,
+ * and return one page fault after another. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 2 * FRAME_MAX_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 8 * FRAME_MAX_BYTES);
+}
+
 void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link)
 {
+    keep_freed_memory();
     server_t *self = alloc_zeroed(1, sizeof *self);
     self->broker = broker;
     self->setup = setup;
