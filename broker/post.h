@@ -15,7 +15,8 @@ void post_percept(broker_t *self, size_t receiver, content_t percept);
 bool post_check_injection(const plan_t *plan, arena_t *arena, const injection_t *injection, message_t *out,
                           problem_t *problem);
 
-/* Posts messages that have been checked. The user's have NOBODY as their sender. */
+/* Posts messages that have been checked. The user's have NOBODY as their sender. Neighbours that share the very
+ * string of their receiver are a burst, and must differ in nothing but their content. */
 void post_drafts(broker_t *self, size_t sender, const message_t *drafts, size_t count);
 
 /* Puts an agent's mail in a mailbox, or tells its sender that there was no room. */

@@ -11,11 +11,7 @@ static const char stranger[] = "this world deals only with the agents that it be
 
 const type_t *services_topic(const broker_t *self, const char *name)
 {
-    const type_t *const *topic = self->plan->stage->topics;
-    while (topic && *topic && strcmp((*topic)->name, name) != 0) {
-        topic++;
-    }
-    return topic ? *topic : NULL;
+    return ontology_find_topic(self->plan->stage->topics, name);
 }
 
 static void unsubscribe(member_t *member, const type_t *topic)

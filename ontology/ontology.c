@@ -17,6 +17,14 @@ const type_t *ontology_find(const ontology_t *self, const char *name)
     return found;
 }
 
+const type_t *ontology_find_topic(const type_t *const *topics, const char *name)
+{
+    while (topics && *topics && strcmp((*topics)->name, name) != 0) {
+        topics++;
+    }
+    return topics ? *topics : NULL;
+}
+
 void ontology_suggest(const ontology_t *self, suggestion_t *suggestion)
 {
     for (size_t i = 0; i < self->count; i++) {

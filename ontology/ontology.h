@@ -16,6 +16,9 @@ void ontology_add(ontology_t *self, arena_t *arena, const vocabulary_t *vocabula
 /* NULL when there is no record or enum of that name. */
 const type_t *ontology_find(const ontology_t *self, const char *name);
 
+/* The same within a world's or a role's topics, which end with NULL or are NULL. */
+const type_t *ontology_find_topic(const type_t *const *topics, const char *name);
+
 void ontology_suggest(const ontology_t *self, suggestion_t *suggestion);
 
 /* The concept that `performative` carries under the name `subject`. NULL, with the cause, when there is none. */

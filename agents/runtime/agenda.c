@@ -45,6 +45,7 @@ void agenda_begin(muster_turn_t *turn)
 {
     const field_t *field = find_agenda(turn->role->memory);
     if (field) {
+        turn->answer->has_agenda = field->optional ? (bool *)((char *)turn->memory + field->presence_offset) : NULL;
         turn->answer->agenda = (muster_agenda_t *)((char *)turn->memory + field->offset);
         turn->answer->was_due = next_due(turn->answer->agenda);
     }
@@ -90,9 +91,8 @@ void agenda_end(muster_turn_t *turn)
     if (turn->answer->has_wake || next != turn->answer->was_due || next <= turn->tick) {
         muster_wake_at(turn, next == INT64_MAX ? MUSTER_NEVER : next > turn->tick ? next : turn->tick + 1);
     }
-    const field_t *field = find_agenda(turn->role->memory);
-    if (field->optional) {
-        *(bool *)((char *)turn->memory + field->presence_offset) = next != INT64_MAX || self->subscribers.count > 0;
+    if (turn->answer->has_agenda) {
+        *turn->answer->has_agenda = next != INT64_MAX || self->subscribers.count > 0;
     }
 }
 

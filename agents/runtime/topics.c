@@ -1,6 +1,7 @@
 /* Subscriptions between agents. They use the same messages as a subscription to the environment. */
 #include "agents/runtime/agenda.h"
 #include "ontology/bind.h"
+#include "ontology/ontology.h"
 
 #include <string.h>
 
@@ -12,15 +13,6 @@ void muster_subscribe_to(muster_turn_t *turn, const char *publisher, const type_
 void muster_unsubscribe_from(muster_turn_t *turn, const char *publisher, const type_t *topic)
 {
     muster_send(turn, MUSTER_CANCEL, publisher, NULL, subscription_content(&(subscription_t){topic->name, 1}));
-}
-
-static bool publishes(const muster_role_t *role, const char *name)
-{
-    const type_t *const *topic = role->topics;
-    while (topic && *topic && strcmp((*topic)->name, name) != 0) {
-        topic++;
-    }
-    return topic && *topic;
 }
 
 static void forget(muster_agenda_t *agenda, const char *name, const char *topic)
@@ -43,7 +35,7 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
     }
     value_t fields = message_fields(turn->arena, message);
     const subscription_t *wish = bind_value(turn->arena, SUBSCRIPTION_TYPE, &fields);
-    if (!publishes(turn->role, wish->topic)) {
+    if (!ontology_find_topic(turn->role->topics, wish->topic)) {
         muster_refuse(turn, message,
                       arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wish->topic));
         return true;
@@ -61,7 +53,7 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
 
 void muster_publish(muster_turn_t *turn, content_t content)
 {
-    if (!publishes(turn->role, content.type->name)) {
+    if (!ontology_find_topic(turn->role->topics, content.type->name)) {
         agenda_misuse(turn, "\"%s\" is not among the role's topics", content.type->name);
     }
     muster_agenda_t *agenda = agenda_of(turn);

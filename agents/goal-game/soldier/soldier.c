@@ -49,17 +49,28 @@ static void revise_intention(soldier_intention_t *intention, const neighbourhood
     intention->target = goal->target;
 }
 
+/* How many teammates come before it by name. It is asked in every tick, of teams that may have hundreds. */
+static int64_t rank_in_team(const muster_config_t *config)
+{
+    size_t low = 0;
+    for (size_t high = config->teammate_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(config->teammates[middle].name, config->name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return (int64_t)low;
+}
+
 /* Teammates take turns, evenly spread over the period, so they seldom auction one goal at once. */
 static bool is_time_to_review(const muster_turn_t *turn)
 {
     const muster_config_t *config = turn->config;
     const goal_game_settings_t *settings = config->settings;
-    int64_t rank = 0;
-    while ((size_t)rank < config->teammate_count && strcmp(config->teammates[rank].name, config->name) < 0) {
-        rank++;
-    }
     int64_t period = muster_ticks(config, settings->review_s);
-    return turn->tick % period == rank * period / ((int64_t)config->teammate_count + 1);
+    return turn->tick % period == rank_in_team(config) * period / ((int64_t)config->teammate_count + 1);
 }
 
 static bool could_do_better(const soldier_memory_t *self, const goal_game_settings_t *settings)
