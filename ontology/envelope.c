@@ -55,6 +55,12 @@ void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)
     }
 }
 
+bool message_is_annotated(bytes_t encoded)
+{
+    enum { SHORT_MAP = 0x80 };
+    return (unsigned char)encoded.data[0] != (SHORT_MAP | KEY_COUNT);
+}
+
 bool message_read(const value_t *value, message_t *out, problem_t *problem)
 {
     const value_t *fields = value_get(value, "content");

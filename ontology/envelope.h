@@ -14,5 +14,7 @@ void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading)
 /* Appends an encoded message with the entries of `notes`, a map, after its own. */
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes);
 
+bool message_is_annotated(bytes_t encoded);
+
 /* Reads what message_encode wrote, but leaves `content` unbound. It borrows from `value`. */
 bool message_read(const value_t *value, message_t *out, problem_t *problem);

@@ -1,6 +1,7 @@
 #include "agents/runtime/inbox.h"
 
 #include "ontology/codec.h"
+#include "ontology/incoming.h"
 #include "ontology/skim.h"
 
 #include <string.h>
@@ -26,15 +27,7 @@ const muster_handler_t *inbox_find_handler(const muster_role_t *role, const mess
 
 static bool open_mail(reader_t *self, const wire_incoming_t *mail, message_t *out)
 {
-    *out = (message_t){.id = mail->id,
-                       .tick = mail->tick,
-                       .round = mail->round,
-                       .sender = mail->sender,
-                       .receiver = mail->receiver,
-                       .conversation = mail->conversation,
-                       .in_reply_to = mail->in_reply_to,
-                       .subject = mail->subject};
-    if (!performative_parse(mail->performative, &out->performative, self->problem)) {
+    if (!incoming_open(mail, out, self->problem)) {
         return false;
     }
     arena_t *arena = self->skim.arena;

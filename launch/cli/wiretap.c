@@ -6,7 +6,10 @@
 #include "common/clock.h"
 #include "concepts/wire.h"
 #include "ontology/bind.h"
+#include "ontology/codec.h"
 #include "ontology/envelope.h"
+#include "ontology/incoming.h"
+#include "ontology/skim.h"
 
 #include <stdlib.h>
 
@@ -23,7 +26,9 @@ struct wiretap {
     const control_tapped_t *run;
     int64_t last_id;
     int64_t tick;
-    value_t batch; /* the messages not given out yet */
+    words_t unread; /* subjects whose contents are passed over */
+    cursor_t batch; /* the messages not given out yet, within the dealer's last frame */
+    arena_t arena;  /* for one news */
     double ask_at;
     double gone_at; /* when the deployment was first seen to have ended; 0 until then */
     bool ended;
@@ -48,6 +53,11 @@ void wiretap_set_breakpoint(wiretap_t *self, const control_breakpoint_t *breakpo
     self->handshake.breakpoint = *breakpoint;
 }
 
+void wiretap_pass_over(wiretap_t *self, words_t subjects)
+{
+    self->unread = subjects;
+}
+
 /* Everything up to `id` has been sent. */
 static wiretap_news_t catch_up(wiretap_t *self, int64_t id)
 {
@@ -56,17 +66,34 @@ static wiretap_news_t catch_up(wiretap_t *self, int64_t id)
     return (wiretap_news_t){.kind = missed > 0 ? WIRETAP_MISSED : WIRETAP_QUIET, .count = missed};
 }
 
+static bool read_message(wiretap_t *self, cursor_t *cursor, wiretap_news_t *news)
+{
+    const unsigned char *start = cursor->next;
+    skim_t skim = skim_trusting(&self->arena);
+    const wire_incoming_t *mail = skim_next_wrapping(&skim, WIRE_INCOMING_TYPE, cursor);
+    problem_t *problem = self->call->problem;
+    if (!mail) {
+        return problem_set(problem, "the tap sent a message that cannot be read");
+    }
+    bytes_t encoded = bytes_between(start, cursor->next);
+    if (message_is_annotated(encoded) || !words_contain(self->unread, mail->subject)) {
+        return codec_decode(&self->arena, encoded, &news->whole, problem) &&
+               message_read(&news->whole, &news->message, problem);
+    }
+    return incoming_open(mail, &news->message, problem);
+}
+
 static wiretap_news_t take_message(wiretap_t *self)
 {
-    wiretap_news_t news = {.kind = WIRETAP_MESSAGE, .whole = *self->batch.items};
-    if (!message_read(&news.whole, &news.message, self->call->problem)) {
+    wiretap_news_t news = {.kind = WIRETAP_MESSAGE};
+    cursor_t rest = self->batch;
+    if (!read_message(self, &rest, &news)) {
         return (wiretap_news_t){.kind = WIRETAP_FAILED};
     }
     if (news.message.id > self->last_id + 1) {
         return catch_up(self, news.message.id - 1);
     }
-    self->batch.items++;
-    self->batch.count--;
+    self->batch = rest;
     if (news.message.id <= self->last_id) { /* again, after a recovery */
         return (wiretap_news_t){.kind = WIRETAP_QUIET};
     }
@@ -98,22 +125,22 @@ static wiretap_news_t end_with(wiretap_t *self, const value_t *status)
 static wiretap_news_t take_frame(wiretap_t *self, const frame_t *frame)
 {
     const value_t *fields = &frame->fields;
-    const value_t *messages = value_get(fields, "messages");
-    self->ask_at = clock_now() + ask_seconds;
-    if (frame_is(frame, CONTROL_TRAFFIC_TYPE) && self->run && messages && messages->kind == VALUE_LIST) {
-        self->batch = *messages;
-    } else if (frame_is(frame, CONTROL_TAPPED_TYPE)) {
+    if (frame_is(frame, CONTROL_TAPPED_TYPE)) {
         return take_tapped(self, fields);
-    } else if (frame_is(frame, CONTROL_BROKE_TYPE)) {
+    }
+    if (frame_is(frame, CONTROL_BROKE_TYPE)) {
         self->handshake.has_breakpoint = false;
         self->tick = value_int_or(value_get(fields, "tick"), 0);
         return (wiretap_news_t){.kind = WIRETAP_BROKE, .count = value_int_or(value_get(fields, "id"), 0)};
-    } else if (frame_is(frame, CONTROL_ENDED_TYPE) && value_get(fields, "status")) {
+    }
+    if (frame_is(frame, CONTROL_ENDED_TYPE) && value_get(fields, "status")) {
         return end_with(self, value_get(fields, "status"));
-    } else if (frame_is(frame, WIRE_REFUSED_TYPE)) {
+    }
+    if (frame_is(frame, WIRE_REFUSED_TYPE)) {
         problem_write(self->call->problem, "%s", value_text_or(value_get(fields, "reason"), "refused"));
         return (wiretap_news_t){.kind = WIRETAP_FAILED};
-    } else if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
+    }
+    if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
         dealer_say(self->dealer, control_tap_content(&self->handshake));
     }
     return (wiretap_news_t){.kind = WIRETAP_QUIET};
@@ -140,13 +167,35 @@ static wiretap_news_t take_silence(wiretap_t *self)
     return (wiretap_news_t){.kind = WIRETAP_QUIET};
 }
 
+/* The messages are the frame's last entry, and are read as they are asked for. */
+static bool take_batch(void *context, const void *frame, size_t count, cursor_t *cursor)
+{
+    (void)frame, (void)count;
+    ((wiretap_t *)context)->batch = *cursor;
+    cursor->next = cursor->end;
+    return true;
+}
+
+static wiretap_news_t take_encoded(wiretap_t *self, bytes_t encoded)
+{
+    self->gone_at = 0;
+    self->ask_at = clock_now() + ask_seconds;
+    skim_t skim = skim_trusting(&self->arena);
+    skim_detour_t detour = {offsetof(control_traffic_t, messages), take_batch, self};
+    if (self->run && skim_frame_by(&skim, CONTROL_TRAFFIC_TYPE, encoded, &detour)) {
+        return (wiretap_news_t){.kind = WIRETAP_QUIET};
+    }
+    frame_t frame;
+    return frame_decode(&self->arena, encoded, &frame, self->call->problem) ? take_frame(self, &frame)
+                                                                            : (wiretap_news_t){.kind = WIRETAP_FAILED};
+}
+
 static wiretap_news_t receive(wiretap_t *self, int descriptor)
 {
-    frame_t frame;
-    switch (dealer_receive(self->dealer, LOOK_MS, descriptor, &frame, self->call->problem)) {
+    bytes_t encoded;
+    switch (dealer_receive_bytes(self->dealer, LOOK_MS, descriptor, &encoded, self->call->problem)) {
     case DEALER_FRAME:
-        self->gone_at = 0;
-        return take_frame(self, &frame);
+        return take_encoded(self, encoded);
     case DEALER_QUIET:
         return take_silence(self);
     default:
@@ -156,9 +205,10 @@ static wiretap_news_t receive(wiretap_t *self, int descriptor)
 
 wiretap_news_t wiretap_next(wiretap_t *self, int descriptor)
 {
-    wiretap_news_t news = self->batch.count > 0 ? take_message(self)
-                          : self->ended         ? (wiretap_news_t){.kind = WIRETAP_ENDED, .whole = self->last_status}
-                                                : receive(self, descriptor);
+    arena_reset(&self->arena);
+    wiretap_news_t news = cursor_left(&self->batch) > 0 ? take_message(self)
+                          : self->ended ? (wiretap_news_t){.kind = WIRETAP_ENDED, .whole = self->last_status}
+                                        : receive(self, descriptor);
     news.run = self->run;
     news.tick = self->tick;
     return news;
@@ -166,13 +216,14 @@ wiretap_news_t wiretap_next(wiretap_t *self, int descriptor)
 
 bool wiretap_has_more(const wiretap_t *self)
 {
-    return self->batch.count > 0 || self->ended;
+    return cursor_left(&self->batch) > 0 || self->ended;
 }
 
 void wiretap_destroy(wiretap_t **self)
 {
     if (*self) {
         dealer_destroy(&(*self)->dealer);
+        arena_release(&(*self)->arena);
         free(*self);
         *self = NULL;
     }

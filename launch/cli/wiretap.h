@@ -1,6 +1,7 @@
 /* The traffic of a running deployment, a message at a time, each once, through any restart of the environment. */
 #pragma once
 
+#include "broker/sniffer/filter.h"
 #include "concepts/control.h"
 #include "launch/cli/deployment.h"
 
@@ -30,6 +31,10 @@ wiretap_t *wiretap_open(call_t *call, const deployment_t *deployment);
 
 /* Before the first wiretap_next(). `breakpoint` must outlive the wiretap. */
 void wiretap_set_breakpoint(wiretap_t *self, const control_breakpoint_t *breakpoint);
+
+/* From now on, messages of these subjects come with nil for their `fields` and their `whole`, unless something went
+ * wrong on their way. `subjects` must outlive the wiretap. */
+void wiretap_pass_over(wiretap_t *self, words_t subjects);
 
 /* Waits a tenth of a second at most, and less if `descriptor`, which may be -1, becomes readable. */
 wiretap_news_t wiretap_next(wiretap_t *self, int descriptor);

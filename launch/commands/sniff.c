@@ -202,6 +202,9 @@ static int sniff_live(sniffer_t *self)
     for (status = wiretap ? GOING_ON : EXIT_FAILED; status == GOING_ON;) {
         wiretap_news_t news = wiretap_next(wiretap, interrupts);
         status = take_news(self, &news, deployment.name);
+        if (news.kind == WIRETAP_ATTACHED) {
+            wiretap_pass_over(wiretap, self->routine); /* they are only counted */
+        }
         if (status != GOING_ON || wiretap_has_more(wiretap)) {
             continue;
         }

@@ -110,6 +110,17 @@ def test_a_filter_selects_its_messages(sniffers, traffic, flags):
     assert sniffers[f"--json {flags}"].lines() == expected
 
 
+def test_a_routine_message_that_goes_astray_is_shown_whole(muster):
+    _, control = launch(muster, muster.scenario({"guest": GUEST}))
+    move = {"performative": "request", "receiver": "nobody", "subject": "move", "content": {"route": [4, 5]}}
+    with Guest(control) as guest:
+        guest.join()
+        sniffer = muster.sniff("--count", 1)
+        control("resume")
+        guest.done(guest.answer(guest.expect("turn"), outbox=[move]))
+        assert re.search(r"guest +-> +nobody +request +move +{route: \[4, 5\]}.* undelivered", sniffer.finish().stdout)
+
+
 def test_count_ends_the_sniffer(sniffers, traffic):
     assert sniffers["--json --count 5"].lines() == traffic[:5]
 

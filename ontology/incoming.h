@@ -1,0 +1,19 @@
+/* A header alone, since the generator that makes the wire's concepts is linked with the rest of this folder. */
+#pragma once
+
+#include "concepts/wire.h"
+#include "ontology/message.h"
+
+/* Fills in all of a message but its content. It borrows from `mail`. */
+static inline bool incoming_open(const wire_incoming_t *mail, message_t *out, problem_t *problem)
+{
+    *out = (message_t){.id = mail->id,
+                       .tick = mail->tick,
+                       .round = mail->round,
+                       .sender = mail->sender,
+                       .receiver = mail->receiver,
+                       .conversation = mail->conversation,
+                       .in_reply_to = mail->in_reply_to,
+                       .subject = mail->subject};
+    return performative_parse(mail->performative, &out->performative, problem);
+}
