@@ -4,6 +4,7 @@
 
 #include "common/alloc.h"
 #include "common/gravity/scale.h"
+#include "common/median.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -45,20 +46,13 @@ static case_t draw_case(const gravity_t *field, random_t *random)
     return drawn;
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static double median_error(const case_t *cases, size_t count)
 {
     double *errors = alloc_zeroed(count, sizeof *errors);
     for (size_t i = 0; i < count; i++) {
         errors[i] = vec2_distance(cases[i].predicted, cases[i].arrival);
     }
-    qsort(errors, count, sizeof *errors, compare_reals);
-    double median = (errors[(count - 1) / 2] + errors[count / 2]) / 2;
+    double median = median_of(errors, count);
     free(errors);
     return median;
 }

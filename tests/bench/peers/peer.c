@@ -1,6 +1,7 @@
 /* PEER ticks|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It prints the
  * members' pids once all have joined, then one figure, and goes on until it is killed. */
 #include "common/clock.h"
+#include "common/median.h"
 #include "wire.h"
 
 #include <signal.h>
@@ -81,11 +82,6 @@ static void drain_window(wire_t *wire, size_t size)
     member_send(wire, true, &packet);
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_trip_us(wire_t *wire, double seconds)
 {
     double *trips = calloc(MAX_TRIPS, sizeof *trips);
@@ -99,8 +95,7 @@ static double median_trip_us(wire_t *wire, double seconds)
         trips[count] = back - left;
         left = back;
     }
-    qsort(trips, count, sizeof *trips, compare_reals);
-    double median = trips[count / 2];
+    double median = median_of(trips, count);
     free(trips);
     return median * 1e6;
 }

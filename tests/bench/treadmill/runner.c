@@ -1,5 +1,6 @@
 /* The agent of the benchmarks. Unlike any proper role it reads the clock, to time its round trips. */
 #include "common/clock.h"
+#include "common/median.h"
 #include "packet.h"
 
 #include <muster/agent.h>
@@ -19,11 +20,6 @@ static void send_packet(muster_turn_t *turn, performative_t performative, const 
     muster_send(turn, performative, receiver, NULL, packet_content(&packet));
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Reports the median of each thousand. */
 static void note_trip(muster_turn_t *turn, stopwatch_t *watch)
 {
@@ -31,8 +27,7 @@ static void note_trip(muster_turn_t *turn, stopwatch_t *watch)
     watch->trips[watch->count++] = now - watch->left;
     watch->left = now;
     if (watch->count == TRIPS) {
-        qsort(watch->trips, TRIPS, sizeof(double), compare_reals);
-        muster_report(turn, "trip_us", watch->trips[TRIPS / 2] * 1e6, REPORT_MODE_SET);
+        muster_report(turn, "trip_us", median_of(watch->trips, TRIPS) * 1e6, REPORT_MODE_SET);
         watch->count = 0;
     }
 }
