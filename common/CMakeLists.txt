@@ -1,4 +1,4 @@
-muster_library(common alloc.c arena.c buffer.c difference.c file.c problem.c progress.c random.c suggestion.c text.c
+muster_library(common alloc.c arena.c buffer.c difference.c file.c names.c problem.c progress.c random.c suggestion.c text.c
                token.c value.c vetting.c yaml.c yaml_text.c yaml_value.c)
 target_link_libraries(common PUBLIC m PRIVATE PkgConfig::YAML)
 add_subdirectory(map)

@@ -50,6 +50,13 @@ void suggestion_offer(suggestion_t *self, const char *candidate)
     }
 }
 
+void suggestion_offer_each(suggestion_t *self, const char *const *candidates, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        suggestion_offer(self, candidates[i]);
+    }
+}
+
 const char *suggestion_hint(suggestion_t *self)
 {
     if (!self->nearest) {

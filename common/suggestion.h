@@ -11,6 +11,7 @@ typedef struct {
 } suggestion_t;
 
 void suggestion_offer(suggestion_t *self, const char *candidate);
+void suggestion_offer_each(suggestion_t *self, const char *const *candidates, size_t count);
 
 /* ` (did you mean "x"?)`, or "" when nothing offered was close. */
 const char *suggestion_hint(suggestion_t *self);

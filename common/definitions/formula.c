@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/buffer.h"
+#include "common/names.h"
 #include "common/suggestion.h"
 
 #include <ctype.h>
@@ -60,15 +61,9 @@ static size_t word_length(const char *text)
     return length;
 }
 
-static bool is_function(const char *word, suggestion_t *meant)
+static bool is_function(const char *word)
 {
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (strcmp(functions[i], word) == 0) {
-            return true;
-        }
-        suggestion_offer(meant, functions[i]);
-    }
-    return false;
+    return names_find(functions, COUNT_OF(functions), word) < COUNT_OF(functions);
 }
 
 static const double *constant_of(const char *word)
@@ -94,7 +89,7 @@ static const char *sign_meant_by(const char *word)
 bool formula_allows_name(const char *name)
 {
     size_t length = word_length(name);
-    bool is_reserved = constant_of(name) || sign_meant_by(name) || is_function(name, &(suggestion_t){.word = name});
+    bool is_reserved = constant_of(name) || sign_meant_by(name) || is_function(name);
     return isalpha((unsigned char)name[0]) && !name[length] && length <= FORMULA_MAX_NAME_BYTES && !is_reserved;
 }
 
@@ -142,7 +137,6 @@ static const char *read_word(reader_t *self, const char *token)
 {
     const char *end = token + word_length(token);
     const char *word = arena_copy(self->arena, token, (size_t)(end - token));
-    suggestion_t meant = {.word = word};
     const double *constant = constant_of(word);
     if (sign_meant_by(word)) {
         problem_write(self->problem, "column %zu: write \"%s\" for \"%s\"", column_of(self, token), sign_meant_by(word),
@@ -153,10 +147,12 @@ static const char *read_word(reader_t *self, const char *token)
         emit_number(self, token, *constant);
     } else if (end[strspn(end, " ")] != '(') {
         emit_name(self, token, word);
-    } else if (is_function(word, &meant)) {
+    } else if (is_function(word)) {
         emit(self, token, word);
         self->call_depths[self->call_count++] = self->depth + 1;
     } else {
+        suggestion_t meant = {.word = word};
+        suggestion_offer_each(&meant, functions, COUNT_OF(functions));
         problem_write(self->problem, "column %zu: unknown function \"%s\"%s", column_of(self, token), word,
                       suggestion_hint(&meant));
         return NULL;

@@ -1,9 +1,8 @@
 #include "agents/billiards/referee/referee.h"
 
 #include "agents/billiards/referee/notebook.h"
+#include "common/names.h"
 #include "ontology/worlds/billiards/observe.h"
-
-#include <string.h>
 
 static void look_at_table(muster_turn_t *turn)
 {
@@ -36,12 +35,7 @@ static void learn_contact(muster_turn_t *turn, const muster_message_t *message)
 
 static bool has_fired(const referee_intention_t *intention, const rule_t *rule)
 {
-    for (size_t i = 0; i < intention->fired.count; i++) {
-        if (strcmp(intention->fired.items[i], rule->name) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return names_find(intention->fired.items, intention->fired.count, rule->name) < intention->fired.count;
 }
 
 static bool is_index(double number, size_t count)

@@ -1,6 +1,6 @@
 #include "environment/worlds/ball-game/metrics.h"
 
-#include <string.h>
+#include "common/names.h"
 
 static double team_level(const match_t *self, side_t side, size_t emotion)
 {
@@ -25,20 +25,10 @@ void match_count_tick(match_t *self)
     }
 }
 
-/* `count` when it is not there. */
-static size_t find_name(const char *const *names, size_t count, const char *name)
-{
-    size_t place = 0;
-    while (place < count && strcmp(names[place], name) != 0) {
-        place++;
-    }
-    return place;
-}
-
 void match_count_rule(match_t *self, side_t side, const char *rule)
 {
     const rules_t *rules = rules_of(self->settings, side);
-    size_t place = rule ? find_name(rules->reactive.names, rules->reactive.count, rule) : rules->reactive.count;
+    size_t place = rule ? names_find(rules->reactive.names, rules->reactive.count, rule) : rules->reactive.count;
     if (place < rules->reactive.count) {
         self->state.fired.items[match_first_rule(self, side) + place]++;
     } else {
@@ -79,7 +69,7 @@ static void add_rules(const match_t *self, side_t side, match_metrics_t *metrics
 {
     const rules_t *rules = rules_of(self->settings, side);
     for (size_t i = 0; i < rules->reactive.count; i++) {
-        size_t place = find_name(metrics->rules.names, metrics->rules.count, rules->reactive.names[i]);
+        size_t place = names_find(metrics->rules.names, metrics->rules.count, rules->reactive.names[i]);
         metrics->rules.count += place == metrics->rules.count;
         metrics->rules.names[place] = rules->reactive.names[i];
         metrics->rules.items[place] += self->state.fired.items[match_first_rule(self, side) + i];

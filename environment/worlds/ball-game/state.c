@@ -1,8 +1,7 @@
 #include "environment/worlds/ball-game/state.h"
 
+#include "common/names.h"
 #include "environment/worlds/ball-game/periods.h"
-
-#include <string.h>
 
 static const double FASTEST = 1000; /* far above any speed that the settings allow */
 
@@ -47,11 +46,10 @@ static void copy_fired(match_t *self, const match_t *from, side_t side)
     const rules_t *rules = rules_of(self->settings, side);
     const rules_t *old = rules_of(from->settings, side);
     for (size_t i = 0; i < rules->reactive.count; i++) {
-        for (size_t j = 0; j < old->reactive.count; j++) {
-            if (strcmp(rules->reactive.names[i], old->reactive.names[j]) == 0) {
-                self->state.fired.items[match_first_rule(self, side) + i] =
-                    from->state.fired.items[match_first_rule(from, side) + j];
-            }
+        size_t place = names_find(old->reactive.names, old->reactive.count, rules->reactive.names[i]);
+        if (place < old->reactive.count) {
+            self->state.fired.items[match_first_rule(self, side) + i] =
+                from->state.fired.items[match_first_rule(from, side) + place];
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/gravity/networks.h"
+#include "common/names.h"
 #include "common/suggestion.h"
 #include "environment/worlds/g-bots/actuators.h"
 #include "environment/worlds/g-bots/places.h"
@@ -46,9 +47,7 @@ static bool read_material(builder_t *self, const char *owner, const char *name, 
     const gbots_material_t *material = gbots_find_material(self->settings, name);
     if (!material) {
         suggestion_t suggestion = {.word = name};
-        for (size_t i = 0; i < self->settings->materials.count; i++) {
-            suggestion_offer(&suggestion, self->settings->materials.names[i]);
-        }
+        suggestion_offer_each(&suggestion, self->settings->materials.names, self->settings->materials.count);
         return reject(self, arena_format(&self->arena, "%s.material", owner), "unknown material \"%s\"%s", name,
                       suggestion_hint(&suggestion));
     }
@@ -227,16 +226,12 @@ static bool check_ranges(builder_t *self)
 /* A material is found in any letter case, so the second of two such names would never be used. */
 static bool check_material_names(builder_t *self)
 {
-    const gbots_settings_t *settings = self->settings;
-    for (size_t i = 0; i < settings->materials.count; i++) {
-        const char *name = settings->materials.names[i];
-        size_t first = (size_t)(gbots_find_material(settings, name) - settings->materials.items);
-        if (first != i) {
-            return reject(self, arena_format(&self->arena, "settings.materials.%s", name),
-                          "differs from \"%s\" only in letter case", settings->materials.names[first]);
-        }
-    }
-    return true;
+    const char *const *names = self->settings->materials.names;
+    size_t count = self->settings->materials.count;
+    size_t repeat = names_find_repeat(names, count);
+    return repeat == count ||
+           reject(self, arena_format(&self->arena, "settings.materials.%s", names[repeat]),
+                  "differs from \"%s\" only in letter case", names[names_find_any_case(names, count, names[repeat])]);
 }
 
 static bool check_weights(builder_t *self)

@@ -1,6 +1,6 @@
 #include "ontology/worlds/billiards/observe.h"
 
-#include <string.h>
+#include "common/names.h"
 
 contact_t observe_impact(const shot_t *shot, const impact_t *impact)
 {
@@ -55,12 +55,8 @@ void observe_situation(rulebook_t *book, const situation_t *situation)
 
 static double variable_of(const scoreboard_t *board, const char *name)
 {
-    for (size_t i = 0; i < board->variables.count; i++) {
-        if (strcmp(board->variables.names[i], name) == 0) {
-            return board->variables.items[i];
-        }
-    }
-    return 0;
+    size_t place = names_find(board->variables.names, board->variables.count, name);
+    return place < board->variables.count ? board->variables.items[place] : 0;
 }
 
 void observe_board(rulebook_t *book, const scoreboard_t *board)

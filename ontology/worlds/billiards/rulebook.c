@@ -1,6 +1,7 @@
 #include "ontology/worlds/billiards/rulebook.h"
 
 #include "common/alloc.h"
+#include "common/names.h"
 #include "common/suggestion.h"
 #include "ontology/worlds/billiards/draft.h"
 #include "ontology/worlds/billiards/layout.h"
@@ -141,10 +142,7 @@ const char **rulebook_dependencies(const rulebook_t *self, const clause_t *claus
         size_t mention_count = 0;
         const mention_t *mentions = sheet_mentions(self->sheet, cell, &mention_count);
         for (size_t i = 0; i < mention_count; i++) {
-            size_t place = 0;
-            while (place < *count && strcmp(names[place], mentions[i].name) != 0) {
-                place++;
-            }
+            size_t place = names_find(names, *count, mentions[i].name);
             names[place] = mentions[i].name;
             *count += place == *count;
         }

@@ -1,8 +1,7 @@
 #include "ontology/worlds/flock/rule_base.h"
 
+#include "common/names.h"
 #include "common/suggestion.h"
-
-#include <strings.h>
 
 /* The sets of distance, or of angle. */
 typedef struct {
@@ -48,16 +47,13 @@ static bool read_sets(reader_t *self, const flock_fuzzy_rules_t *written)
 
 static bool find_set(const variable_t *variable, const char *name, membership_t *out, problem_t *problem)
 {
-    for (size_t i = 0; i < variable->count; i++) {
-        if (strcasecmp(variable->set_names[i], name) == 0) {
-            *out = variable->sets[i];
-            return true;
-        }
+    size_t place = names_find_any_case(variable->set_names, variable->count, name);
+    if (place < variable->count) {
+        *out = variable->sets[place];
+        return true;
     }
     suggestion_t meant = {.word = name};
-    for (size_t i = 0; i < variable->count; i++) {
-        suggestion_offer(&meant, variable->set_names[i]);
-    }
+    suggestion_offer_each(&meant, variable->set_names, variable->count);
     return problem_set(problem, "%s has no set \"%s\"%s", variable->name, name, suggestion_hint(&meant));
 }
 

@@ -1,17 +1,12 @@
 #include "ontology/worlds/g-bots/rules.h"
 
 #include "common/bodies/body.h"
-
-#include <string.h>
+#include "common/names.h"
 
 const gbots_material_t *gbots_find_material(const gbots_settings_t *settings, const char *name)
 {
-    for (size_t i = 0; i < settings->materials.count; i++) {
-        if (strcasecmp(settings->materials.names[i], name) == 0) {
-            return &settings->materials.items[i];
-        }
-    }
-    return NULL;
+    size_t place = names_find_any_case(settings->materials.names, settings->materials.count, name);
+    return place < settings->materials.count ? &settings->materials.items[place] : NULL;
 }
 
 gravity_t gbots_field(const gbots_settings_t *settings)

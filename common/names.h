@@ -1,0 +1,10 @@
+/* Looking things up in a list of names, such as the keys of a map. A search that finds nothing gives `count`. */
+#pragma once
+
+#include <stddef.h>
+
+size_t names_find(const char *const *names, size_t count, const char *name);
+size_t names_find_any_case(const char *const *names, size_t count, const char *name);
+
+/* The first name that repeats an earlier one in any letter case, and that names_find_any_case() so never finds. */
+size_t names_find_repeat(const char *const *names, size_t count);
