@@ -4,7 +4,7 @@
 
 #include "concepts/ball-game-state.h"
 #include "environment/world.h"
-#include "ontology/worlds/ball-game/playbook.h"
+#include "ontology/worlds/ball-game/rules.h"
 
 enum { MATCH_MAX_TEAM = 200, NO_PLAYER = -1, OUT_OF_SIGHT = 1000000 };
 

@@ -3,6 +3,7 @@
 #include "common/alloc.h"
 #include "environment/worlds/ball-game/periods.h"
 #include "environment/worlds/ball-game/state.h"
+#include "ontology/worlds/ball-game/playbook.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,5 @@
+#include "ontology/worlds/ball-game/playbook.h"
+
 #include "common/alloc.h"
 #include "tests/environment/worlds/ball-game/ground.h"
 
