@@ -83,6 +83,10 @@ static void play(muster_turn_t *turn)
         muster_wake_at(turn, self->intention.strike_at);
         return;
     }
+    if (self->beliefs.balls.count != SHOT_BALLS) { /* the memory came from another program */
+        look_at_table(turn);
+        return;
+    }
     self->intention.has_strike_at = false;
     choice_t choice = choose(turn);
     if (choice.moves_ball) {

@@ -113,6 +113,10 @@ static void judge(muster_turn_t *turn)
 {
     referee_memory_t *self = turn->memory;
     rulebook_t *book = turn->cache;
+    if (self->has_beliefs && self->beliefs.balls.count != SHOT_BALLS) { /* the memory came from another program */
+        self->has_beliefs = false;
+        look_at_table(turn);
+    }
     if (!self->has_beliefs) {
         return;
     }

@@ -1,4 +1,7 @@
+#include "agents/billiards/player/player.h"
+#include "agents/billiards/referee/referee.h"
 #include "concepts/core.h"
+#include "concepts/player-memory.h"
 #include "support/full_size.h"
 #include "tests/environment/worlds/billiards/saloon.h"
 
@@ -104,7 +107,30 @@ START_TEST(the_game_waits_for_a_killed_player_which_then_plays)
 }
 END_TEST
 
+/* As after taking over the memory of another program, in the tick of its first stroke. */
+static void play_without_balls(muster_turn_t *turn)
+{
+    player_memory_t *memory = turn->memory;
+    if (turn->tick == 2) {
+        memory->beliefs = (situation_t){.phase = PHASE_AIMING};
+    }
+    player_role.act(turn);
+}
+
+START_TEST(a_player_whose_memory_lacks_the_balls_looks_at_the_table_again)
+{
+    muster_role_t heir = player_role;
+    heir.act = play_without_balls;
+    const understudy_t understudies[] = {{"referee", &referee_role}, {"player", &heir}, {0}};
+    rehearsal_t *saloon = saloon_with(understudies, NULL);
+    rehearsal_run(saloon, 3);
+    ck_assert_int_eq(rehearsal_tally(saloon, "strokes"), 1);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
 UNIT_TESTS(the_planner_beats_a_random_player, a_planner_misses_only_through_its_error_of_aim,
            a_script_goes_round_and_passes_over_a_refused_stroke,
            a_human_player_waits_for_the_user_and_passes_the_answer_back,
-           the_game_waits_for_a_killed_player_which_then_plays)
+           the_game_waits_for_a_killed_player_which_then_plays,
+           a_player_whose_memory_lacks_the_balls_looks_at_the_table_again)

@@ -1,3 +1,5 @@
+#include "agents/billiards/referee/referee.h"
+#include "concepts/referee-memory.h"
 #include "tests/environment/worlds/billiards/saloon.h"
 
 static const value_t *recall(rehearsal_t *saloon, const char *path)
@@ -79,7 +81,30 @@ START_TEST(it_believes_only_the_table)
 }
 END_TEST
 
+/* As after taking over the memory of another program. */
+static void judge_without_balls(muster_turn_t *turn)
+{
+    referee_memory_t *memory = turn->memory;
+    if (turn->tick == 0) {
+        memory->beliefs = (situation_t){0};
+    }
+    referee_role.act(turn);
+}
+
+START_TEST(a_referee_whose_memory_lacks_the_balls_looks_at_the_table_again)
+{
+    muster_role_t heir = referee_role;
+    heir.act = judge_without_balls;
+    const understudy_t understudies[] = {{"referee", &heir}, {0}};
+    rehearsal_t *saloon = saloon_with(understudies, NULL);
+    rehearsal_run(saloon, 1);
+    ck_assert_int_eq(saloon_game(saloon)->phase, PHASE_AIMING);
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
 UNIT_TESTS(its_memory_shows_each_definition_as_the_balls_roll_and_as_it_is_redefined,
            an_added_rule_fires_once_in_a_stroke_even_before_the_balls_stop,
            a_cue_ball_that_no_rule_respots_is_fetched_for_its_turn,
-           the_game_waits_for_a_killed_referee_which_then_judges_what_it_missed, it_believes_only_the_table)
+           the_game_waits_for_a_killed_referee_which_then_judges_what_it_missed, it_believes_only_the_table,
+           a_referee_whose_memory_lacks_the_balls_looks_at_the_table_again)
