@@ -145,7 +145,7 @@ static const char *read_word(reader_t *self, const char *token)
     }
     if (constant) {
         emit_number(self, token, *constant);
-    } else if (end[strspn(end, " ")] != '(') {
+    } else if (end[strspn(end, " \t\r\n")] != '(') {
         emit_name(self, token, word);
     } else if (is_function(word)) {
         emit(self, token, word);

@@ -24,6 +24,7 @@ START_TEST(an_expression_means_what_it_means_in_c)
                  {"2 >= 2 ? 5 : 6", 5},
                  {"floor(-1.5)", -2},
                  {"max(1, min(4, 3), 2)", 3},
+                 {"max\t(1, min\n(4, 3))", 3},
                  {"0xff", 255},
                  {"1e-3", 0.001},
                  {"pi", M_PI},
