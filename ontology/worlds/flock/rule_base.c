@@ -18,6 +18,18 @@ typedef struct {
     problem_t *problem;
 } reader_t;
 
+/* A set is found in any letter case, so two such names would mean the same one. */
+static bool check_distinct(reader_t *self, const char *map, const char *const *names, size_t count)
+{
+    size_t repeat = names_find_repeat(names, count);
+    if (repeat == count) {
+        return true;
+    }
+    *self->blamed = arena_format(self->arena, "%s.%s", map, names[repeat]);
+    return problem_set(self->problem, "differs from \"%s\" only in letter case",
+                       names[names_find_any_case(names, count, names[repeat])]);
+}
+
 static bool check_sets(reader_t *self, const variable_t *variable)
 {
     for (size_t i = 0; i < variable->count; i++) {
@@ -26,7 +38,7 @@ static bool check_sets(reader_t *self, const variable_t *variable)
             return false;
         }
     }
-    return true;
+    return check_distinct(self, variable->name, variable->set_names, variable->count);
 }
 
 static bool read_sets(reader_t *self, const flock_fuzzy_rules_t *written)
@@ -85,7 +97,7 @@ static bool read_views(reader_t *self, const flock_fuzzy_rules_t *written, rule_
             return false;
         }
     }
-    return true;
+    return check_distinct(self, "view", written->view.names, written->view.count);
 }
 
 bool rule_base_read(arena_t *arena, const flock_fuzzy_rules_t *written, rule_base_t *out, const char **blamed,
