@@ -38,15 +38,10 @@ static bool has_fired(const referee_intention_t *intention, const rule_t *rule)
     return names_find(intention->fired.items, intention->fired.count, rule->name) < intention->fired.count;
 }
 
-static bool is_index(double number, size_t count)
-{
-    return number >= 0 && number < (double)count && number == floor(number);
-}
-
 static void ask_for_respot(muster_turn_t *turn, const rule_t *rule, double ball, double spot, bool in_hand)
 {
     const layout_t *layout = &((const rulebook_t *)turn->cache)->layout;
-    if (!is_index(ball, SHOT_BALLS) || !is_index(spot, layout->spot_count)) {
+    if (!rulebook_is_index(ball, SHOT_BALLS) || !rulebook_is_index(spot, layout->spot_count)) {
         muster_log(turn, "the rule %s respots ball %g on spot %g, and there is no such ball or spot", rule->name, ball,
                    spot);
         return;

@@ -112,3 +112,27 @@ bool protocol_draft(rulebook_t *self, flaw_t *flaw)
     }
     return true;
 }
+
+static bool check_argument(const reading_t *self, size_t cell, const char *kind, size_t count)
+{
+    rulebook_t *book = self->book;
+    return sheet_varies(book->sheet, cell) || rulebook_is_index(sheet_value(book->sheet, cell), count) ||
+           flaw_set(self->flaw, self->clause->path, "column %zu: \"%s\" is no %s", book->cells[cell].indent + 1,
+                    book->cells[cell].text, kind);
+}
+
+bool protocol_check(rulebook_t *self, flaw_t *flaw)
+{
+    for (size_t i = 0; i < self->protocol.count; i++) {
+        const rule_t *rule = &self->rules[i];
+        reading_t reading = {self, &self->protocol.items[i], flaw};
+        for (const action_t *action = rule->actions; action < rule->actions + rule->action_count; action++) {
+            bool respots = action->deed == DEED_RESPOT || action->deed == DEED_RESPOT_IN_HAND;
+            if (respots && (!check_argument(&reading, action->first_argument, "ball", SHOT_BALLS) ||
+                            !check_argument(&reading, action->first_argument + 1, "spot", self->spots.count))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

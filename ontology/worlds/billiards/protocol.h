@@ -5,3 +5,6 @@
 
 /* Makes a rule, and its cells, of each clause of the protocol. The variables must have their cells already. */
 bool protocol_draft(rulebook_t *self, flaw_t *flaw);
+
+/* Refuses a respot whose ball or spot is a constant that stands for none. The rulebook must have its sheet. */
+bool protocol_check(rulebook_t *self, flaw_t *flaw);

@@ -99,7 +99,7 @@ rulebook_t *rulebook_new(const billiards_settings_t *settings, flaw_t *flaw)
     if (!draft_settings(self, flaw) || !protocol_draft(self, flaw) || !make_sheet(self, flaw) ||
         !layout_read(self, flaw) || !require(self, "points", &self->points, flaw) ||
         !require(self, "cannon", &self->cannon, flaw) || !require(self, "miss", &self->miss, flaw) ||
-        !check_spellings(self, flaw)) {
+        !protocol_check(self, flaw) || !check_spellings(self, flaw)) {
         rulebook_destroy(&self);
     }
     return self;

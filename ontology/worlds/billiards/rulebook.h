@@ -107,6 +107,12 @@ void rulebook_release(void *self);
 /* The names that a clause uses, each once. */
 const char **rulebook_dependencies(const rulebook_t *self, const clause_t *clause, arena_t *arena, size_t *count);
 
+/* Whether a cell's value stands for one of `count` balls or spots. */
+static inline bool rulebook_is_index(double value, size_t count)
+{
+    return value >= 0 && value < (double)count && value == floor(value);
+}
+
 static inline const char *ball_name(size_t ball)
 {
     return BALL_TYPE->words[ball];

@@ -40,7 +40,7 @@ END_TEST
 
 START_TEST(a_cue_ball_that_no_rule_respots_is_fetched_for_its_turn)
 {
-    rehearsal_t *saloon = saloon_new("settings.protocol.hand_cue=cue_potted -> respot(cue, 99)", NULL);
+    rehearsal_t *saloon = saloon_new("settings.protocol.hand_cue=cue_potted -> respot(cue, 99 + strokes)", NULL);
     saloon_play(saloon, saloon_in_off);
     ck_assert_ptr_null(rehearsal_last(saloon, "referee", "request", "respot"));
     assert_lies_at(saloon, "white", 3.569 * 0.75, 0);

@@ -25,6 +25,8 @@ static const char *const bad_changes[][2] = {
     {"settings.protocol.x: stopped -> braek = 1", "column 12: \"braek\" is no variable (did you mean \"break\"?)"},
     {"settings.protocol.x: stopped -> break = 1 +", "column 23: the expression is incomplete"},
     {"settings.protocol.x: stopped -> end_game(); respot(red)", "column 24: expected respot(ball, spot)"},
+    {"settings.protocol.x: 'stopped -> respot(red_spot, red)'", "column 19: \"red_spot\" is no ball"},
+    {"settings.protocol.x: 'stopped -> respot_in_hand(cue, 0.5)'", "column 32: \"0.5\" is no spot"},
     {"settings.protocol.x: stopped -> endgame()", "column 12: unknown action \"endgame\""},
     {"settings.protocol.x: stopped ->", "column 11: expected \"variable = expression\""},
     {"agents.white.settings.kind: scripted", "a scripted player needs \"strokes\""},
