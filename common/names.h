@@ -6,5 +6,5 @@
 size_t names_find(const char *const *names, size_t count, const char *name);
 size_t names_find_any_case(const char *const *names, size_t count, const char *name);
 
-/* The first name that repeats an earlier one in any letter case, and that names_find_any_case() so never finds. */
+/* The first name that repeats an earlier one in any letter case. */
 size_t names_find_repeat(const char *const *names, size_t count);

@@ -36,3 +36,9 @@ static inline double flight_nearest_share(vec2_t from, vec2_t to)
     double ahead = -vec2_dot(from, way), whole = vec2_dot(way, way);
     return ahead <= 0 ? 0 : ahead >= whole ? 1 : ahead / whole;
 }
+
+/* How near that way comes to the origin. */
+static inline double flight_nearest_distance(vec2_t from, vec2_t to)
+{
+    return vec2_length(vec2_step(from, vec2_sub(to, from), flight_nearest_share(from, to)));
+}

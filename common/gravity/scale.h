@@ -5,7 +5,7 @@
 #include "common/gravity/field.h"
 #include "common/random.h"
 
-enum { SCALE_TICKS_PER_SECOND = 30, SCALE_MIN_PLANETS = 2, SCALE_MAX_PLANETS = 5 };
+enum { SCALE_MIN_PLANETS = 2, SCALE_MAX_PLANETS = 5 };
 
 #define SCALE_MIN_PLANET_RADIUS 4.0
 #define SCALE_MAX_PLANET_RADIUS 7.0

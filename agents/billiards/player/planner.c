@@ -1,8 +1,8 @@
 #include "agents/billiards/player/planner.h"
 
+#include "common/vec2.h"
+#include "ontology/worlds/billiards/layout.h"
 #include "ontology/worlds/billiards/observe.h"
-
-static const double degrees = 180 / M_PI;
 
 /* A rule set may give a miss 0 points and reward the opponent instead, so a miss must lose to any other 0. */
 static const double miss_aversion = 0.5;
@@ -39,7 +39,7 @@ static bool draw_placement(planner_t *self, vec3_t *out)
     const layout_t *layout = &self->book->layout;
     double radius = layout->d_radius * sqrt(random_unit(self->random));
     double angle = random_between(self->random, 0, M_PI);
-    vec3_t at = {layout->baulk_line - radius * sin(angle), radius * cos(angle), 0};
+    vec3_t at = layout_point_of_d(layout, angle, radius);
     bool has_room = shot_has_room(&self->table, &layout->table, self->cue, at);
     *out = has_room ? at : *out;
     return has_room;
@@ -53,8 +53,8 @@ static double draw_angle(planner_t *self, vec3_t from)
         return random_between(self->random, -180, 180);
     }
     double spread = asin(fmin(1, self->book->layout.table.ball_diameter / vec3_distance(from, target->at)));
-    return (atan2(target->at.y - from.y, target->at.x - from.x) + random_between(self->random, -spread, spread)) *
-           degrees;
+    double straight = atan2(target->at.y - from.y, target->at.x - from.x);
+    return to_degrees(straight + random_between(self->random, -spread, spread));
 }
 
 static choice_t draw_choice(planner_t *self, bool in_hand)

@@ -83,8 +83,7 @@ static double clearance(const danger_t *danger, const gbots_steering_t *steering
         for (size_t i = 0; i < FORECAST_STEPS; i++) {
             vec2_t from = vec2_sub(threat->forecast.at[i], own.at[i]);
             vec2_t to = vec2_sub(threat->forecast.at[i + 1], own.at[i + 1]);
-            vec2_t nearest = vec2_step(from, vec2_sub(to, from), flight_nearest_share(from, to));
-            least = fmin(least, vec2_length(nearest) - threat->touch);
+            least = fmin(least, flight_nearest_distance(from, to) - threat->touch);
         }
     }
     return least;

@@ -73,8 +73,7 @@ static void take_over(muster_turn_t *turn, gbots_player_kind_t kind)
 static void retire(muster_turn_t *turn)
 {
     ((player_memory_t *)turn->memory)->ejected = true;
-    subscription_t subscription = {GBOTS_SKY_TYPE->name, 1};
-    muster_send(turn, MUSTER_CANCEL, ENVIRONMENT_NAME, NULL, subscription_content(&subscription));
+    muster_unsubscribe(turn, GBOTS_SKY_TYPE);
 }
 
 static void play(muster_turn_t *turn, const muster_message_t *message)

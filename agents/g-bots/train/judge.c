@@ -9,9 +9,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#ifndef STREAM
-#define STREAM "held out"
-#endif
 /* What really happens is found in steps 24 times shorter than the simulator's. */
 #define TRUE_STEP (1.0 / 240)
 #define SECONDS_AHEAD 1.0
@@ -92,7 +89,7 @@ verdict_t judge_networks(const networks_t *networks, size_t cases_per_layout)
     gravity_t layouts[JUDGE_LAYOUTS];
     case_t *cases = alloc_zeroed(verdict.cases, sizeof *cases);
     for (size_t i = 0; i < JUDGE_LAYOUTS; i++) {
-        random_t random = {.key = random_key(0, STREAM, (int64_t)i, 0)};
+        random_t random = {.key = random_key(0, "held out", (int64_t)i, 0)};
         layouts[i] = scale_random_layout(&random);
         for (size_t j = 0; j < cases_per_layout; j++) {
             cases[i * cases_per_layout + j] = draw_case(&layouts[i], &random);

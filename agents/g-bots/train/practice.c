@@ -65,8 +65,7 @@ bool practice_hits(const gravity_t *field, const shot_request_t *request, const 
             target.position = vec2_step(target.position, target.velocity, step);
         }
         vec2_t to = vec2_sub(target.position, body.position);
-        vec2_t nearest = vec2_step(from, vec2_sub(to, from), flight_nearest_share(from, to));
-        if (vec2_length(nearest) <= body.radius + target.radius) {
+        if (flight_nearest_distance(from, to) <= body.radius + target.radius) {
             return true;
         }
     }

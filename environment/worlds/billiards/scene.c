@@ -2,6 +2,7 @@
 
 #include "environment/drawing.h"
 #include "ontology/bind.h"
+#include "ontology/worlds/billiards/layout.h"
 
 #include <inttypes.h>
 
@@ -67,7 +68,8 @@ vec3_t *game_trace_d(const game_t *self, double z, arena_t *arena)
     vec3_t *points = ARENA_NEW(arena, vec3_t, GAME_D_CORNERS);
     for (size_t i = 0; i < GAME_D_CORNERS; i++) {
         double angle = M_PI * (double)i / (GAME_D_CORNERS - 1);
-        points[i] = (vec3_t){layout->baulk_line - layout->d_radius * sin(angle), layout->d_radius * cos(angle), z};
+        points[i] = layout_point_of_d(layout, angle, layout->d_radius);
+        points[i].z = z;
     }
     return points;
 }

@@ -33,6 +33,11 @@ bool layout_is_in_d(const layout_t *self, vec3_t at)
            vec3_distance(at, (vec3_t){self->baulk_line, 0, 0}) <= self->d_radius + TABLE_SLACK;
 }
 
+vec3_t layout_point_of_d(const layout_t *self, double angle, double radius)
+{
+    return (vec3_t){self->baulk_line - radius * sin(angle), radius * cos(angle), 0};
+}
+
 static bool check_steady(const rulebook_t *book, const clauses_t *clauses, flaw_t *flaw)
 {
     for (size_t i = 0; i < clauses->count; i++) {

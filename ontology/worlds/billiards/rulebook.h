@@ -9,7 +9,7 @@
 #define REFEREE_NAME "referee"
 
 /* The first cells of every sheet: what the referee observes, then the variables that it always has. */
-typedef enum {
+enum {
     CELL_CUE,
     CELL_OPPONENT,
     CELL_STROKES,
@@ -30,7 +30,7 @@ typedef enum {
     CELL_BREAK,
     CELL_BEST_BREAK,
     CELL_OWN_VARIABLES, /* the first of those that the settings add */
-} given_cell_t;
+};
 
 /* One setting, and the run of cells that its text became. */
 typedef struct {
