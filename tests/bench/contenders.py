@@ -152,12 +152,12 @@ def run_sleepers(awake: int, asleep: int, seconds: float) -> list[float]:
         return figures
 
 
-def run_stream(seconds: float, burst: int = 1000) -> float:
+def run_stream(seconds: float, burst: int) -> float:
     agents: dict[str, dict[str, object]] = {
         "source": {"settings": {"exercise": "pour", "partner": "sink", "burst": burst}},
         "sink": {"settings": {"exercise": "sleep"}},
     }
-    with treadmill(agents, limits={"outbox": burst}) as run:
+    with treadmill(agents, limits={"outbox": burst, "mailbox": burst}) as run:
         figure = burst * ticks_a_second(run, seconds)
         ticks = run.control("status")["tick"]
         run.control("stop")

@@ -27,6 +27,9 @@ from contenders import (
 
 Lap = dict[str, float]
 
+UNDER_WAY = 8000  # messages in a stream, as many as peers/peer.c lets a peer have
+BURST = 1000
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -41,16 +44,21 @@ class Row:
 
     title: str
     figures: dict[str, str]
-    target: str
-    holds: Callable[[float], bool]
+    target: str = ""
+    holds: Callable[[float], bool] | None = None
     only_pinned: bool = False
 
 
 def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
     lap: Lap = {}
     for count in sizes.processes:
-        for name in ("muster", "zeromq", "socketpair"):
-            got = run_ticks(count, seconds) if name == "muster" else run_peer(name, "ticks", count, seconds)
+        contenders = {
+            "muster": run_ticks(count, seconds),
+            "zeromq": run_peer("zeromq", "ticks", count, seconds),
+            "forked": run_peer("zeromq", "forked", count, seconds),
+            "socketpair": run_peer("socketpair", "ticks", count, seconds),
+        }
+        for name, got in contenders.items():
             lap |= {f"{name}.{count}.{key}": figure for key, figure in got.items()}
     most = sizes.processes[-1]
     lap[f"muster.{most}.joined_s"] = run_launch(most)
@@ -65,8 +73,8 @@ def measure_messages(_: Sizes, seconds: float) -> Lap:
         names = ("zeromq", "nats", "socketpair")
         return {f"{peer}.{job}": run_peer(peer, job, 2, seconds)["figure"] for peer in names}
 
-    lap = {"muster.stream": run_stream(seconds), **peers("stream"), "muster.ping": run_ping(seconds), **peers("ping")}
-    return lap
+    lap = {"muster.stream": run_stream(seconds, UNDER_WAY), **peers("stream"), "bursts": run_stream(seconds, BURST)}
+    return lap | {"muster.ping": run_ping(seconds), **peers("ping")}
 
 
 def measure_games(sizes: Sizes, seconds: float) -> Lap:
@@ -93,19 +101,23 @@ def rows(sizes: Sizes) -> list[Row]:
     def all_three(key: str) -> dict[str, str]:
         return {"Muster": f"muster.{key}", "libzmq": f"zeromq.{key}", "socket pairs": f"socketpair.{key}"}
 
+    def all_four(key: str) -> dict[str, str]:
+        return all_three(key) | {"libzmq forked": f"forked.{key}"}
+
     def against(own: str, name: str, other: str) -> dict[str, str]:
         return {"Muster": own, name: other}
 
     most, (few, many) = sizes.processes[-1], sizes.soldiers
     ahead = ("> 1", lambda ratio: ratio > 1)
     return [
-        *(Row(f"Ticks a second, {n:,} processes", all_three(f"{n}.figure"), *at_least(0.85)) for n in sizes.processes),
+        *(Row(f"Ticks a second, {n:,} processes", all_four(f"{n}.figure"), *at_least(0.85)) for n in sizes.processes),
         Row("Goal game, ticks a second", against("game.", "libzmq", "game.peer"), *at_least(0.7)),
         Row("Messages a second", all_three("stream"), *ahead),
         Row("The same, against NATS", against("muster.stream", "NATS", "nats.stream"), *ahead),
+        Row(f"The same, {BURST:,} a tick", against("bursts", "libzmq", "zeromq.stream")),
         Row("Request and reply, µs", all_three("ping") | {"NATS": "nats.ping"}, *at_most(1.2), only_pinned=True),
         Row(f"Launch of {most:,}, s", all_three(f"{most}.joined_s"), *at_most(1.3)),
-        Row(f"KiB for each of {most:,} agents", all_three(f"{most}.agent_kib"), *at_most(1.3)),
+        Row(f"KiB for each of {most:,} agents", all_four(f"{most}.agent_kib"), *at_most(1.3)),
         Row(f"Ticks a second, 10 of {most:,} awake", against("sleepers", "10 alone", "ten"), *at_least(0.8)),
         Row(
             f"Turns a second, {sizes.hosted:,} in two processes",
@@ -137,7 +149,7 @@ def judge(row: Row, laps: list[Lap], pinned: bool) -> tuple[dict[str, object], s
     own, *others = row.figures.values()
     figures = {name: spread([lap[key] for lap in laps]) for name, key in row.figures.items()}
     ratio = spread([lap[own] / lap[others[0]] for lap in laps]) if others else None
-    met = row.holds((ratio or figures["Muster"])["median"]) if pinned or not row.only_pinned else None
+    met = row.holds((ratio or figures["Muster"])["median"]) if row.holds and (pinned or not row.only_pinned) else None
     peers = ", ".join(f"{name} {short(figure['median'])}" for name, figure in figures.items() if name != "Muster")
     verdict = "" if met is None else row.target if met else f"{row.target}: **missed**"
     line = f"| {row.title} | {show(figures['Muster'])} | {peers} | {show(ratio) if ratio else ''} | {verdict} |"

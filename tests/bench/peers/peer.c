@@ -1,5 +1,6 @@
-/* PEER ticks|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It prints the
- * members' pids once all have joined, then one figure, and goes on until it is killed. */
+/* PEER ticks|forked|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It
+ * prints the members' pids once all have joined, then one figure, and goes on until it is killed. `forked` is `ticks`
+ * with members that are forked, as Muster's are, and is for a transport whose members can wait for their hub. */
 #include "common/clock.h"
 #include "common/median.h"
 #include "wire.h"
@@ -123,7 +124,19 @@ _Noreturn static void be_member(const char *job, const char *address, size_t num
     report(median_trip_us(wire, seconds));
 }
 
-static void gather(wire_t *hub, char **words, size_t members)
+static void fork_members(const char *address, size_t members)
+{
+    for (size_t i = 0; i < members; i++) {
+        pid_t pid = fork();
+        require(pid >= 0, "fork a member");
+        if (pid == 0) {
+            be_member("ticks", address, i, 0);
+        }
+        printf("%d ", (int)pid);
+    }
+}
+
+static void load_members(wire_t *hub, char **words, size_t members)
 {
     for (size_t i = 0; i < members; i++) {
         char number[24];
@@ -133,6 +146,10 @@ static void gather(wire_t *hub, char **words, size_t members)
         require(posix_spawn(&pid, words[0], NULL, NULL, own, environ) == 0, "start a member");
         printf("%d ", (int)pid);
     }
+}
+
+static void gather(wire_t *hub, size_t members)
+{
     packet_t hello;
     for (size_t i = 0; i < members; i++) {
         hub_receive(hub, &hello);
@@ -143,16 +160,23 @@ static void gather(wire_t *hub, char **words, size_t members)
 
 int main(int argc, char **argv)
 {
-    require(argc >= 5, "run without: ticks|stream|ping ADDRESS MEMBERS SECONDS");
+    require(argc >= 5, "run without: ticks|forked|stream|ping ADDRESS MEMBERS SECONDS");
     size_t count = strtoul(argv[3], NULL, 10);
     double seconds = strtod(argv[4], NULL);
     if (argc > 5) {
         be_member(argv[1], argv[2], count, seconds);
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    bool forks = strcmp(argv[1], "forked") == 0;
+    if (forks) {
+        fork_members(argv[2], count);
+    }
     wire_t *hub = hub_open(argv[2], count);
-    gather(hub, argv, count);
-    if (strcmp(argv[1], "ticks") == 0) {
+    if (!forks) {
+        load_members(hub, argv, count);
+    }
+    gather(hub, count);
+    if (forks || strcmp(argv[1], "ticks") == 0) {
         report(rate_of(tick, hub, count, seconds));
     }
     packet_t packet = {0};
