@@ -44,7 +44,7 @@ concepts:
     example: {name: translation}
 
   providers:
-    doc: Asks the environment who offers a service. The answer lists those that are up, by name.
+    doc: Asks the environment who offers a service. The answer lists those that are up, by name, with added agents last.
     performatives: [query-ref, inform]
     fields:
       service: name

@@ -54,7 +54,7 @@ class Service(Concept):
 
 @dataclasses.dataclass(kw_only=True)
 class Providers(Concept):
-    """Asks the environment who offers a service. The answer lists those that are up, by name."""
+    """Asks the environment who offers a service. The answer lists those that are up, by name, with added agents last."""
 
     SUBJECT = "providers"
     service: str
