@@ -177,6 +177,12 @@ size_t text_cut(bytes_t text, size_t limit)
     return limit;
 }
 
+bool text_path_is_within(const char *path, const char *outer)
+{
+    size_t length = strlen(outer);
+    return strncasecmp(path, outer, length) == 0 && (path[length] == '\0' || path[length] == '.');
+}
+
 bool text_to_int(const char *text, int64_t *out)
 {
     char *end = NULL;

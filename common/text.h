@@ -19,6 +19,9 @@ void text_add_printable(buffer_t *out, bytes_t text);
 /* The greatest length up to `limit` that splits no character. */
 size_t text_cut(bytes_t text, size_t limit);
 
+/* Whether a dotted path is `outer`, or a part of it, in any letter case. */
+bool text_path_is_within(const char *path, const char *outer);
+
 /* Both read the whole of `text` as one decimal number. The real is finite. */
 bool text_to_int(const char *text, int64_t *out);
 bool text_to_real(const char *text, double *out);

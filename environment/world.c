@@ -1,6 +1,6 @@
 #include "environment/world.h"
 
-#include <string.h>
+#include "common/text.h"
 
 void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)
 {
@@ -14,17 +14,11 @@ void world_blame(const world_setup_t *setup, const char *path, problem_t *proble
     buffer_release(&cause);
 }
 
-static bool lies_within(const char *inner, const char *outer)
-{
-    size_t length = strlen(outer);
-    return strncasecmp(inner, outer, length) == 0 && (inner[length] == '\0' || inner[length] == '.');
-}
-
 bool world_was_set(const world_setup_t *setup, const char *path)
 {
     for (size_t i = 0; i < setup->changes.count; i++) {
         const char *set = value_key_at(&setup->changes, i);
-        if (lies_within(set, path) || lies_within(path, set)) {
+        if (text_path_is_within(set, path) || text_path_is_within(path, set)) {
             return true;
         }
     }

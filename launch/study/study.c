@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/file.h"
+#include "common/text.h"
 #include "common/yaml.h"
 #include "ontology/bind.h"
 #include "ontology/conform.h"
@@ -72,20 +73,13 @@ static bool check_columns(const study_t *self, problem_t *problem)
     return true;
 }
 
-/* Whether one path is the other, or lies within it. */
-static bool covers(const char *outer, const char *inner)
-{
-    size_t length = strlen(outer);
-    return strncasecmp(outer, inner, length) == 0 && (!inner[length] || inner[length] == '.');
-}
-
 /* Factors apply in their order, and one that a later one overwrites would vary nothing. */
 static bool check_overlap(const factor_t *earlier, const factor_t *later, problem_t *problem)
 {
     for (size_t i = 0; i < earlier->touched.count; i++) {
         for (size_t j = 0; j < later->touched.count; j++) {
             const char *path = value_key_at(&earlier->touched, i);
-            if (covers(value_key_at(&later->touched, j), path)) {
+            if (text_path_is_within(path, value_key_at(&later->touched, j))) {
                 return value_reject(later->source, problem, "the factors \"%s\" and \"%s\" both set %s", earlier->name,
                                     later->name, path);
             }
