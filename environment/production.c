@@ -92,15 +92,22 @@ static bool read_ontologies(production_t *self, problem_t *problem)
     return read_ontology_files(self, self->script->scenario, 0, ontology, problem);
 }
 
-/* The founders create the world, so that it is the same whoever came later. */
+/* The founders create the world, so that it is the same whoever came later. Its setup lies in `arena`. */
+static void *found_world(arena_t *arena, const script_t *script, bool resumes, problem_t *problem)
+{
+    world_setup_t *founding = ARENA_NEW(arena, world_setup_t, 1);
+    *founding = script->setup;
+    founding->cast = &script->founders;
+    founding->changes = (value_t){0};
+    founding->resumes = resumes;
+    random_t random = {.key = random_key(script->scenario->seed, "environment.create", 0, 0)};
+    return script->world->create(founding, &random, problem);
+}
+
 static bool create_world(production_t *self, problem_t *problem)
 {
     const script_t *script = self->script;
-    world_setup_t *founding = ARENA_NEW(&self->script_arena, world_setup_t, 1);
-    *founding = script->setup;
-    founding->cast = &script->founders;
-    random_t random = {.key = random_key(script->scenario->seed, "environment.create", 0, 0)};
-    self->plan.world = script->world->create(founding, &random, problem);
+    self->plan.world = found_world(&self->script_arena, script, script->setup.resumes, problem);
     return self->plan.world && (script->setup.cast->count == script->founders.count ||
                                 admit(self, script, script->founders.count, problem));
 }
@@ -126,17 +133,6 @@ static production_t *assemble(const world_t *const *worlds, const value_t *writt
     return self;
 }
 
-/* A planned `set` is tried against the scenario as it starts. The world has its own say when the tick comes. */
-static bool check_event(const plan_t *plan, const script_t *script, event_t event, problem_t *problem)
-{
-    arena_t arena = {0};
-    event.send.content = value_clone(&arena, &event.send.content); /* as strictly as it is checked later */
-    bool sound = event_check(plan, &arena, &event, problem) &&
-                 (!event.has_set || script_revise(&arena, script, &event.set, problem));
-    arena_release(&arena);
-    return sound;
-}
-
 static int compare_events(const void *a, const void *b)
 {
     const event_t *first = *(const event_t *const *)a;
@@ -154,27 +150,59 @@ static const event_t **events_in_order(arena_t *arena, const scenario_t *scenari
     return events;
 }
 
-/* Adds are played on a trial production, made at the first of them, so that each event meets the cast of its tick. */
-static bool try_event(const production_t *self, const script_t *eventless, production_t **trial, const event_t *event,
+/* configure() would judge the settings by the state of tick 0. A world that resumes judges them by themselves, and it
+ * must take whatever a run has taken. */
+static bool could_resume(arena_t *arena, const script_t *script, problem_t *problem)
+{
+    void *world = found_world(arena, script, true, problem);
+    if (world) {
+        script->world->destroy(world);
+    }
+    return world != NULL;
+}
+
+static bool try_set(production_t *trial, const value_t *changes, problem_t *problem)
+{
+    arena_t arena = {0};
+    const script_t *revised = script_revise(&arena, trial->script, changes, problem);
+    if (!revised || (world_was_set(&revised->setup, "settings") && !could_resume(&arena, revised, problem))) {
+        arena_release(&arena);
+        return false;
+    }
+    replace_script(trial, revised, arena, false);
+    return true;
+}
+
+static bool check_event(const plan_t *plan, event_t event, problem_t *problem)
+{
+    arena_t arena = {0};
+    event.send.content = value_clone(&arena, &event.send.content); /* as strictly as it is checked later */
+    bool sound = event_check(plan, &arena, &event, problem);
+    arena_release(&arena);
+    return sound;
+}
+
+/* Adds and sets are played on a trial production, made at the first of them, so that each event meets the cast and
+ * the settings of its tick. */
+static bool try_event(const production_t *self, const value_t *eventless, production_t **trial, const event_t *event,
                       problem_t *problem)
 {
-    if (event->has_add && !*trial) {
-        *trial = assemble((const world_t *[]){eventless->world, NULL}, &eventless->setup.source, self->plan.folder,
-                          false, problem);
+    if ((event->has_add || event->has_set) && !*trial) {
+        *trial = assemble((const world_t *[]){self->script->world, NULL}, eventless, self->plan.folder, false, problem);
+        if (!*trial) {
+            return false;
+        }
     }
-    if (!*trial) {
-        return !event->has_add && check_event(&self->plan, eventless, *event, problem);
-    }
-    plan_t *plan = &(*trial)->plan;
-    return check_event(plan, (*trial)->script, *event, problem) &&
-           (!event->has_add || enlarge(plan, event, event->tick, problem));
+    return check_event(*trial ? &(*trial)->plan : &self->plan, *event, problem) &&
+           (!event->has_set || try_set(*trial, &event->set, problem)) &&
+           (!event->has_add || enlarge(&(*trial)->plan, event, event->tick, problem));
 }
 
 static bool check_events(production_t *self, problem_t *problem)
 {
     const scenario_t *scenario = self->script->scenario;
-    script_t eventless = *self->script; /* or each event would copy and check all the others */
-    eventless.setup.source = value_with(&self->arena, eventless.setup.source, "events", value_list(NULL, 0));
+    /* With the events in it, each would copy and check all the others. */
+    value_t eventless = value_with(&self->arena, self->script->setup.source, "events", value_list(NULL, 0));
     const event_t **events = events_in_order(&self->arena, scenario);
     production_t *trial = NULL;
     bool sound = true;

@@ -19,7 +19,7 @@ typedef struct {
     double tick_rate;
     value_t source;  /* the scenario, for world_reject */
     value_t changes; /* what configure() is asked to take, for world_was_set */
-    bool resumes;    /* load() follows create(), so what the settings say of tick 0 need no longer make sense */
+    bool resumes;    /* the settings are a later tick's, so what they say of tick 0 need no longer make sense */
 } world_setup_t;
 
 typedef struct {
@@ -36,7 +36,8 @@ typedef struct {
      * count. It depends on no live setting, and `setup` has no cast yet. */
     bool (*headcount)(const world_setup_t *setup, const agent_entry_t *entry, int64_t *out, problem_t *problem);
 
-    /* Checks what the types of the settings cannot, and builds the world at tick 0. NULL on failure. */
+    /* Checks what the types of the settings cannot, and builds the world at tick 0. NULL on failure. Under `resumes`,
+     * load() follows, or else destroy(), when it only judges the settings of a planned change. */
     void *(*create)(const world_setup_t *setup, random_t *random, problem_t *problem);
 
     /* Takes settings whose live fields have changed. If it refuses them it must have changed nothing. */

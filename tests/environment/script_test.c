@@ -28,6 +28,7 @@ START_TEST(an_error_names_the_file_the_line_and_the_cause)
         {PARLOUR_TRIO "radio: {partitions: [{isolate: [ann], from: 2, until: 2}]}", "must be later"},
         {PARLOUR_TRIO "events: [{tick: 1, kill: dee}]", "events.0: no agent is called"},
         {PARLOUR_TRIO "events: [{tick: 1, set: {seed: 2}}]", "seed cannot change"},
+        {PARLOUR_TRIO "events: [{tick: 1, set: {settings.stride: 13}}]", "events.0: settings.stride: 13 is unlucky"},
     };
     arena_t arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -38,6 +39,15 @@ START_TEST(an_error_names_the_file_the_line_and_the_cause)
     assert_refused("", "test.yaml:1: ", "empty");
     assert_refused("version: 1\nworld: parlor\nagents: {}", "test.yaml:2: ", "did you mean \"parlour\"");
     arena_release(&arena);
+}
+END_TEST
+
+START_TEST(a_planned_set_builds_on_those_of_earlier_ticks)
+{
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO "events: [{tick: 9, set: {radio.partitions.0.until: 20}},"
+                                                    " {tick: 5, set: {radio.partitions: [{isolate: [ann]}]}}]");
+    ck_assert_uint_eq(run->broker->plan->scenario->radio.partitions.count, 0);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -95,5 +105,6 @@ START_TEST(a_scenarios_own_concepts_are_checked_even_after_a_revision)
 }
 END_TEST
 
-UNIT_TESTS(an_error_names_the_file_the_line_and_the_cause, aliases_cannot_spell_out_unbounded_text,
-           only_what_is_live_changes_during_a_run, a_scenarios_own_concepts_are_checked_even_after_a_revision)
+UNIT_TESTS(an_error_names_the_file_the_line_and_the_cause, a_planned_set_builds_on_those_of_earlier_ticks,
+           aliases_cannot_spell_out_unbounded_text, only_what_is_live_changes_during_a_run,
+           a_scenarios_own_concepts_are_checked_even_after_a_revision)
