@@ -23,14 +23,14 @@ def answer_to(turn: Frame, **answer: object) -> Frame:
 class Mind:
     def __init__(self, role: Role, concepts: Concepts, config: Config) -> None:
         self._role = role
-        self._concepts = concepts
         # Kept encoded and read anew each turn, exactly as a successor would read it from the broker.
         self._memory: bytes = msgpack.packb({})
         self._cache: object = None
-        self.configure(config)
+        self.configure(concepts, config)
 
-    def configure(self, config: Config) -> None:
+    def configure(self, concepts: Concepts, config: Config) -> None:
         """The role's own `configure` waits for the next turn, so that a failure is charged to the right agent."""
+        self._concepts = concepts
         self.config = config
         self._is_cache_stale = True
 

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 
-from muster.concepts import Concepts
+from muster.concepts import Concepts, Description
 from muster.config import read_configs
 from muster.connection import Connection, hello
 from muster.errors import MusterError
@@ -16,6 +16,7 @@ from muster.role import Role
 
 _FLUSH_SECONDS = 0.02  # a host sends the answers that it has by then, since the deadline is each agent's own
 _FRAME_MAX_BYTES = 4 * 2**20
+_DESCRIBE = {"frame": "describe"}
 
 
 class Session:
@@ -23,7 +24,11 @@ class Session:
         self._role = role
         self._connection = connection
         self._hello = hello(name, token) | {"can_host": True}
-        self._concepts: Concepts | None = None
+        self._owes_hello = False
+        self._descriptions: list[Description] = []
+        self._concepts = Concepts()
+        self._held: list[Frame] | None = []
+        """The frames that wait for the ontology, or None if that is up to date."""
         self._minds: list[Mind] = []
         self._labels: Labels | None = None
 
@@ -34,15 +39,20 @@ class Session:
     def _take(self, frame: Frame) -> None:
         """Frames of other kinds are for later versions, and are passed over."""
         match frame["frame"]:
+            case "welcome" | "turn" | "turns" if self._held is not None:
+                self._held.append(frame)
             case "turn":
                 self._connection.send(self._take_turn(0, frame))
             case "turns":
                 self._take_turns(frame)
             case "identify":
-                self._connection.send({"frame": "describe"} if self._concepts is None else self._hello)
+                self._owes_hello = self._held is not None
+                self._connection.send(_DESCRIBE if self._owes_hello else self._hello)
             case "ontology":
-                self._concepts = self._role.learn(frame["concepts"])
-                self._connection.send(self._hello)
+                self._learn(frame["concepts"])
+            case "welcome" if self._minds:  # an agent may have been added, with concepts of its own
+                self._held = [frame]
+                self._connection.send(_DESCRIBE)
             case "welcome":
                 self._configure(frame)
             case "refused" if frame.get("fatal"):
@@ -50,12 +60,23 @@ class Session:
             case "refused":
                 print(f"the environment refused: {frame['reason']}", file=sys.stderr)
 
+    def _learn(self, descriptions: list[Description]) -> None:
+        if descriptions != self._descriptions:
+            self._descriptions, self._concepts = descriptions, self._role.learn(descriptions)
+        if self._owes_hello:
+            self._owes_hello = False
+            self._connection.send(self._hello)
+        held, self._held = self._held or [], None
+        for frame in held:
+            if frame["frame"] == "welcome":
+                self._configure(frame)
+            else:
+                self._take(frame)
+
     def _configure(self, welcome: Frame) -> None:
-        if self._concepts is None:
-            raise MusterError("the configuration came before the ontology")
         for place, config in enumerate(read_configs(welcome, self._concepts, self._role.own_settings)):
             if place < len(self._minds):
-                self._minds[place].configure(config)
+                self._minds[place].configure(self._concepts, config)
             else:
                 self._minds.append(Mind(self._role, self._concepts, config))
 
