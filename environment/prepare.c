@@ -6,6 +6,7 @@
 #include "common/file.h"
 #include "common/yaml.h"
 #include "concepts/link.h"
+#include "environment/amend.h"
 #include "environment/override.h"
 #include "environment/plugin.h"
 #include "environment/production.h"
@@ -13,39 +14,24 @@
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* Commands run in the scenario's folder, but whoever types one in a flag means the files that they see from here. */
-static void anchor_commands(arena_t *arena, value_t *written)
+/* Says what a file that is no YAML is for, if it is one of ours. */
+static void explain_other_kind(arena_t *arena, const char *path, problem_t *problem)
 {
-    const value_t *agents = value_get_any_case(written, "agents");
-    for (size_t i = 0; agents && agents->kind == VALUE_MAP && i < agents->count; i++) {
-        const value_t *command = value_get_any_case(value_at(agents, i), "command");
-        for (size_t j = 0; command && command->kind == VALUE_LIST && j < command->count; j++) {
-            value_t word = command->items[j];
-            struct stat status;
-            if (word.kind == VALUE_STRING && word.origin && word.origin->line == 0 &&
-                (j > 0 || strchr(word.text, '/')) && stat(word.text, &status) == 0 && S_ISREG(status.st_mode)) {
-                value_t anchored = value_string(path_absolute(arena, word.text));
-                anchored.origin = word.origin;
-                const char *path = arena_format(arena, "agents.%s.command.%zu", value_key_at(agents, i), j);
-                override_apply(arena, written, path, anchored, &(problem_t){{0}});
-            }
-        }
+    problem_t ignored;
+    buffer_t saved = {0};
+    trace_t *trace = trace_open(path, &ignored);
+    if (trace) {
+        problem_write(problem, "%s: not a scenario, but a trace; `muster replay` runs it again", path);
+    } else if (file_read(path, SNAPSHOT_MAX_BYTES, &saved, &ignored) &&
+               snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, &ignored)) {
+        problem_write(problem, "%s: not a scenario, but a snapshot; `muster run --from` resumes it", path);
     }
-}
-
-static void anchor_plugin(arena_t *arena, value_t *written)
-{
-    const value_t *plugin = value_get_any_case(written, "plugin");
-    if (plugin && plugin->kind == VALUE_STRING && plugin->origin && plugin->origin->line == 0) {
-        value_t anchored = value_string(path_absolute(arena, plugin->text));
-        anchored.origin = plugin->origin;
-        override_apply(arena, written, "plugin", anchored, &(problem_t){{0}});
-    }
+    trace_destroy(&trace);
+    buffer_release(&saved);
 }
 
 static production_t *from_scenario(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
@@ -53,45 +39,18 @@ static production_t *from_scenario(arena_t *arena, const world_t *const *worlds,
 {
     value_t written;
     if (!yaml_read_file(arena, preparation.path, &written, problem)) {
+        struct stat status; /* a pipe cannot be read again */
+        if (stat(preparation.path, &status) == 0 && S_ISREG(status.st_mode)) {
+            explain_other_kind(arena, preparation.path, problem);
+        }
         return NULL;
     }
-    for (char *const *pair = preparation.overrides; pair[0] && pair[1] && written.kind == VALUE_MAP; pair += 2) {
-        const char *path = NULL;
-        value_t item;
-        if (!override_parse(arena, pair[1], pair[0], &path, &item, problem) ||
-            !override_apply(arena, &written, path, item, problem)) {
-            return NULL;
-        }
+    if (!amend_scenario(arena, preparation.overrides, &written, problem)) {
+        return NULL;
     }
-    anchor_commands(arena, &written);
-    anchor_plugin(arena, &written);
     const char *folder = path_absolute(arena, path_folder(arena, preparation.path));
     worlds = plugin_worlds(arena, worlds, &written, folder, problem);
     return worlds ? production_new(worlds, &written, folder, problem) : NULL;
-}
-
-/* A fork. The seed, and how the world and the agents are deployed, go into the scenario; all else must be a live
- * change. */
-static bool read_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
-{
-    for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
-        const char *path = NULL;
-        value_t item;
-        if (!override_parse(arena, pair[1], pair[0], &path, &item, problem)) {
-            return false;
-        }
-        bool deploys = fnmatch("agents.*.command", path, 0) == 0 || fnmatch("agents.*.external", path, 0) == 0 ||
-                       fnmatch("agents.*.per_process", path, 0) == 0 || fnmatch("agents.*.folder", path, 0) == 0 ||
-                       strcasecmp(path, "plugin") == 0;
-        if (strcasecmp(path, "seed") != 0 && (!deploys || strstr(path, ".settings."))) {
-            *changes = value_with(arena, *changes, path, item);
-        } else if (!override_apply(arena, scenario, path, item, problem)) {
-            return false;
-        }
-    }
-    anchor_commands(arena, scenario);
-    anchor_plugin(arena, scenario);
-    return true;
 }
 
 /* An agent whose answers were recorded needs no process. One that joined from elsewhere runs here, if it can. */
@@ -154,7 +113,7 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     buffer_release(&saved);
     saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
     value_t changes = value_map(NULL, 0);
-    if (read && !read_fork(arena, preparation.overrides, &snapshot.scenario, &changes, problem)) {
+    if (read && !amend_fork(arena, preparation.overrides, &snapshot.scenario, &changes, problem)) {
         return NULL;
     }
     worlds = read ? plugin_worlds(arena, worlds, &snapshot.scenario, snapshot.folder, problem) : NULL;

@@ -1,3 +1,4 @@
+muster_unit_test(amend parlour)
 muster_unit_test(arrivals parlour)
 muster_unit_test(override parlour)
 muster_unit_test(places parlour)

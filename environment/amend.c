@@ -1,0 +1,131 @@
+#include "environment/amend.h"
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/suggestion.h"
+#include "common/text.h"
+#include "environment/override.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_from_flag(const value_t *value)
+{
+    return value && value->origin && value->origin->line == 0;
+}
+
+/* Makes `value`, which lies at `path`, absolute if it is text from a flag. Returns whether it was. */
+static bool anchor(arena_t *arena, value_t *scenario, const char *path, const value_t *value)
+{
+    if (!is_from_flag(value) || value->kind != VALUE_STRING || !value->text[0]) {
+        return false;
+    }
+    value_t anchored = value_string(path_absolute(arena, value->text));
+    anchored.origin = value->origin;
+    return override_apply(arena, scenario, path, anchored, &(problem_t){{0}});
+}
+
+/* A program without a slash is one of the PATH's. */
+static bool names_file(const value_t *word, bool is_program)
+{
+    struct stat status;
+    return word->kind == VALUE_STRING && (!is_program || strchr(word->text, '/')) && stat(word->text, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+/* Commands run in the scenario's folder, but whoever types one in a flag means the files that they see from here,
+ * unless they type a folder too. */
+static void anchor_entry(arena_t *arena, value_t *scenario, const char *place, const value_t *entry)
+{
+    if (anchor(arena, scenario, arena_format(arena, "%s.folder", place), value_get_any_case(entry, "folder"))) {
+        return;
+    }
+    const value_t *command = value_get_any_case(entry, "command");
+    for (size_t i = 0; command && command->kind == VALUE_LIST && i < command->count; i++) {
+        if (names_file(&command->items[i], i == 0)) {
+            anchor(arena, scenario, arena_format(arena, "%s.command.%zu", place, i), &command->items[i]);
+        }
+    }
+}
+
+static void anchor_entries(arena_t *arena, value_t *scenario, const char *place, const value_t *entries)
+{
+    for (size_t i = 0; entries && entries->kind == VALUE_MAP && i < entries->count; i++) {
+        anchor_entry(arena, scenario, arena_format(arena, "%s.%s", place, value_key_at(entries, i)),
+                     value_at(entries, i));
+    }
+}
+
+static void anchor_all(arena_t *arena, value_t *scenario)
+{
+    anchor(arena, scenario, "plugin", value_get_any_case(scenario, "plugin"));
+    anchor_entries(arena, scenario, "agents", value_get_any_case(scenario, "agents"));
+    const value_t *events = value_get_any_case(scenario, "events");
+    for (size_t i = 0; events && events->kind == VALUE_LIST && i < events->count; i++) {
+        anchor_entries(arena, scenario, arena_format(arena, "events.%zu.add", i),
+                       value_get_any_case(&events->items[i], "add"));
+    }
+}
+
+/* A path with a misspelt entry makes a new one, which has no role. */
+static bool check_new_entries(const value_t *known, const value_t *agents, problem_t *problem)
+{
+    for (size_t i = 0; known && known->kind == VALUE_MAP && agents && agents->kind == VALUE_MAP && i < agents->count;
+         i++) {
+        const value_t *entry = value_at(agents, i);
+        suggestion_t meant = {.word = value_key_at(agents, i)};
+        if (entry->kind != VALUE_MAP || value_get_any_case(entry, "role") || value_get(known, meant.word)) {
+            continue;
+        }
+        for (size_t j = 0; j < known->count; j++) {
+            suggestion_offer(&meant, value_key_at(known, j));
+        }
+        return value_reject(entry, problem, "agents: there is no entry \"%s\"%s, and a new one needs a \"role\"",
+                            meant.word, suggestion_hint(&meant));
+    }
+    return true;
+}
+
+/* Whether a path says only where and how something runs, which no digest depends on. */
+static bool is_deployment(const char *path)
+{
+    static const char *const entry_keys[] = {"command", "folder", "per_process", "external"};
+    const char *name = text_path_is_within(path, "agents") ? strchr(path, '.') : NULL;
+    const char *key = name ? strchr(name + 1, '.') : NULL;
+    for (size_t i = 0; key && i < COUNT_OF(entry_keys); i++) {
+        if (text_path_is_within(key + 1, entry_keys[i])) {
+            return true;
+        }
+    }
+    return text_path_is_within(path, "plugin");
+}
+
+/* Without `changes`, every override goes into the scenario. */
+static bool amend(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
+{
+    const value_t *known = value_get_any_case(scenario, "agents");
+    for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
+        const char *path = NULL;
+        value_t item;
+        if (!override_parse(arena, pair[1], pair[0], &path, &item, problem)) {
+            return false;
+        }
+        if (changes && !text_path_is_within(path, "seed") && !is_deployment(path)) {
+            *changes = value_with(arena, *changes, path, item);
+        } else if (!override_apply(arena, scenario, path, item, problem)) {
+            return false;
+        }
+    }
+    anchor_all(arena, scenario);
+    return check_new_entries(known, value_get_any_case(scenario, "agents"), problem);
+}
+
+bool amend_scenario(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem)
+{
+    return scenario->kind != VALUE_MAP || amend(arena, overrides, scenario, NULL, problem);
+}
+
+bool amend_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
+{
+    return amend(arena, overrides, scenario, changes, problem);
+}

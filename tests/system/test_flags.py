@@ -1,0 +1,46 @@
+"""What a command line means by its files, and what it says to the usual slips."""
+
+import sys
+
+from faults import PATIENT
+from traces import TRACE
+
+IDLE = "import muster\nmuster.Agent().run()"
+BRIEF = (*PATIENT, "--fast", "--ticks", 4)
+
+
+def test_a_planned_newcomer_in_a_flag_finds_its_script_from_here(muster):
+    muster.write("idle.py", IDLE)
+    event = {"tick": 1, "add": {"late": {"role": "own", "command": [sys.executable, "idle.py"]}}}
+    assert muster.json("run", "empty", *BRIEF, "--set", f"events=[{event}]")["agents_down"] == []
+
+
+def test_a_snapshot_or_a_trace_in_place_of_a_scenario_is_told_apart(muster):
+    muster("run", "empty", "--detach", "--paused", "--record", TRACE)
+    muster("snapshot", "saved")
+    muster("stop")
+    assert "`muster run --from` resumes it" in muster("run", "saved", status=2).stderr
+    assert "`muster replay` runs it again" in muster("run", TRACE, status=2).stderr
+
+
+def test_check_judges_a_planned_definition_but_not_the_state_of_its_tick(muster):
+    def check(*changes, status):
+        events = [{"tick": 10 * number, "set": change} for number, change in enumerate(changes, 1)]
+        return muster("check", "billiards", "--set", f"events={events}", status=status).stderr
+
+    defines, uses = {"settings.scoring.bonus": "2"}, {"settings.scoring.cannon_points": "bonus + 1"}
+    check(defines, uses, status=0)
+    assert "events.0: settings.scoring.cannon_points" in check(uses, defines, status=2)
+    check({"settings.balls.white.at": [1, 0]}, {"settings.balls.red.at": [1, 0]}, status=0)
+
+
+def test_an_agent_replayed_alone_learns_the_concepts_that_a_newcomer_brings(muster):
+    muster.write("idle.py", IDLE)
+    muster.write("gossip.yaml", "version: 1\nconcepts: {rumour: {performatives: [request], fields: {}}}")
+    entry = {"role": "own", "command": [sys.executable, "idle.py"]}
+    events = [
+        {"tick": 1, "add": {"late": entry}, "ontologies": ["gossip.yaml"]},
+        {"tick": 2, "send": {"to": "old", "performative": "request", "subject": "rumour"}},
+    ]
+    muster("run", muster.scenario({"old": entry}, events=events), *BRIEF, "--record", TRACE)
+    assert muster.json("replay", TRACE, "--agent", "old")["turns"] == len([0, 2])
