@@ -2,10 +2,10 @@ add_subdirectory(cli)
 add_subdirectory(supervisor)
 add_subdirectory(study)
 
-add_executable(muster commands/add.c commands/change.c commands/check.c commands/clock.c commands/debug.c commands/join.c
-               commands/keygen.c commands/live.c commands/logs.c commands/look.c commands/main.c commands/map.c
-               commands/ontology.c commands/replay.c commands/run.c commands/sniff.c commands/study.c
-               commands/train.c commands/view.c commands/why.c commands/new.c commands/solo.c)
+set(commands add change check clock debug join keygen live logs look main map new ontology replay run snapshot sniff solo
+             study train view why)
+list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
+add_executable(muster ${commands})
 target_link_libraries(muster PRIVATE supervisor study_usage viewer common_map)
 set_target_properties(muster PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS muster RUNTIME DESTINATION bin)

@@ -2,6 +2,7 @@
 
 #include "common/suggestion.h"
 #include "common/text.h"
+#include "ontology/type.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -43,13 +44,33 @@ static bool parse_flag(call_t *self, char ***words)
     return true;
 }
 
-bool call_parse(call_t *self, char **words)
+size_t command_count_words(const char *const *words)
 {
-    const command_t *command = self->command;
     size_t count = 0;
     while (words[count]) {
         count++;
     }
+    return count;
+}
+
+/* What a word too many was probably meant as. */
+static const char *hint_for_surplus(const call_t *self, const char *word)
+{
+    if (self->command->takes_rest) {
+        return " (words to pass on go after --)";
+    }
+    for (const flag_t *flag = self->command->flags; self->command->max_operands == 0 && flag->name; flag++) {
+        if (strcmp(flag->name, "name") == 0 && name_is_valid(word)) {
+            return arena_format(self->arena, " (did you mean --name %s?)", word);
+        }
+    }
+    return "";
+}
+
+bool call_parse(call_t *self, char **words)
+{
+    const command_t *command = self->command;
+    size_t count = command_count_words((const char *const *)words);
     self->words = words;
     self->flags = ARENA_NEW(self->arena, given_flag_t, count);
     self->operands = ARENA_NEW(self->arena, const char *, count + 1);
@@ -66,9 +87,11 @@ bool call_parse(call_t *self, char **words)
             return false;
         }
     }
+    self->rest_count = self->rest ? command_count_words((const char *const *)self->rest) : 0;
     if (self->operand_count > command->max_operands) {
-        return problem_set(self->problem, "unexpected \"%s\"; see `muster %s --help`",
-                           self->operands[command->max_operands], command->name);
+        const char *surplus = self->operands[command->max_operands];
+        return problem_set(self->problem, "unexpected \"%s\"%s; see `muster %s --help`", surplus,
+                           hint_for_surplus(self, surplus), command->name);
     }
     return self->operand_count >= command->min_operands ||
            problem_set(self->problem, "%s needs %s, as in: %s", command->name, command->operands, command->example);

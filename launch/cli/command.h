@@ -5,6 +5,9 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
+/* In place of an exit status, from one step of a command that is not over. */
+enum { GOING_ON = -1 };
+
 typedef struct {
     const char *name;  /* without dashes; NULL ends a list */
     const char *value; /* what the help calls its value; NULL for a switch */
@@ -34,6 +37,7 @@ typedef struct {
     const char **operands;
     size_t operand_count;
     char **rest; /* the words after `--`, ending with NULL; NULL if the command takes none */
+    size_t rest_count;
     arena_t *arena;
     problem_t *problem; /* printed if the command returns anything but EXIT_DONE, unless it is empty */
 } call_t;
@@ -50,6 +54,9 @@ typedef struct command {
     const flag_t *flags;
     int (*run)(call_t *call);
 } command_t;
+
+/* How many come before the NULL. */
+size_t command_count_words(const char *const *words);
 
 /* `words` follow the command's name, and end with NULL. Flags and operands may come in any order. */
 bool call_parse(call_t *self, char **words);

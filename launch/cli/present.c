@@ -62,10 +62,7 @@ static const char *cell_text(arena_t *arena, const value_t *rows, size_t row, co
 
 void present_table(buffer_t *out, const value_t *rows, const char *const *columns)
 {
-    size_t count = 0;
-    while (columns[count]) {
-        count++;
-    }
+    size_t count = command_count_words(columns);
     arena_t arena = {0};
     size_t *widths = ARENA_NEW(&arena, size_t, count);
     size_t total = count * ((size_t)rows->count + 1);
@@ -82,7 +79,7 @@ void present_table(buffer_t *out, const value_t *rows, const char *const *column
     arena_release(&arena);
 }
 
-void present_tree(buffer_t *out, const value_t *map, int indent)
+static void add_branches(buffer_t *out, const value_t *map, int indent)
 {
     for (size_t i = 0; i < map->count; i++) {
         const value_t *item = map->kind == VALUE_MAP ? value_at(map, i) : &map->items[i];
@@ -99,11 +96,16 @@ void present_tree(buffer_t *out, const value_t *map, int indent)
         if (out->size - line > LINE_WIDTH && item->kind >= VALUE_LIST && !is_flat_list) {
             out->size = label;
             buffer_add(out, "\n");
-            present_tree(out, item, indent + 2);
+            add_branches(out, item, indent + 2);
         } else {
             buffer_add(out, "\n");
         }
     }
+}
+
+void present_tree(buffer_t *out, const value_t *map)
+{
+    add_branches(out, map, 0);
 }
 
 static bool is_table(const value_t *value)

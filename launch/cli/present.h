@@ -16,7 +16,7 @@ void present_cell(buffer_t *out, const value_t *value);
 void present_table(buffer_t *out, const value_t *rows, const char *const *columns);
 
 /* A map as indented lines. */
-void present_tree(buffer_t *out, const value_t *map, int indent);
+void present_tree(buffer_t *out, const value_t *map);
 
 /* Plain numbers on one line, then each map of maps, such as `teams`, as a table. */
 void present_metrics(buffer_t *out, const value_t *metrics);

@@ -1,7 +1,6 @@
 /* Finds what ships beside the `muster` command, in libexec/muster and share/muster, and users' own programs. */
 #pragma once
 
-#include "concepts/link.h"
 #include "launch/cli/command.h"
 
 const char *programs_muster(arena_t *arena);
@@ -31,13 +30,3 @@ char **programs_agent(arena_t *arena, const char *world, const char *role, const
 
 /* Runs a program to its end, and appends what it prints. It reports its own errors. Returns an exit status. */
 int programs_capture(call_t *call, char **words, buffer_t *out);
-
-/* Runs the environment program with `words`, which end with NULL, and reads what it prints. It reports its own errors.
- * Returns an exit status. */
-int programs_prepare(call_t *call, const char *const *words, const link_prepared_t **out);
-
-/* The same for a file, with the call's --seed and --set. `kind` is "scenario", "snapshot" or "trace". */
-int programs_prepare_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out);
-
-/* Checks that the program of every agent that the supervisor would start, now or later, is there. */
-bool programs_check(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);

@@ -42,10 +42,7 @@ static bool read_keys(call_t *call, value_t *entry)
 static bool read_command(call_t *call, value_t *entry)
 {
     const char *folder = path_absolute(call->arena, ".");
-    size_t count = 0;
-    while (call->rest[count]) {
-        count++;
-    }
+    size_t count = call->rest_count;
     value_t *words = ARENA_NEW(call->arena, value_t, count);
     for (size_t i = 0; i < count; i++) {
         const char *word = i > 0 ? call->rest[i] : programs_locate(call->arena, call->rest[0], folder, call->problem);

@@ -1,12 +1,12 @@
 #include "commands.h"
+#include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
-#include "launch/cli/programs.h"
 
 static int check(call_t *call)
 {
     const link_prepared_t *prepared = NULL;
-    int status = programs_prepare_file(call, "scenario", call->operands[0], &prepared);
-    if (status != EXIT_DONE || !programs_check(call->arena, prepared, call->problem)) {
+    int status = prepared_from_file(call, "scenario", call->operands[0], &prepared);
+    if (status != EXIT_DONE || !prepared_check_programs(call->arena, prepared, call->problem)) {
         return status == EXIT_DONE ? EXIT_BAD_INPUT : status;
     }
     if (call_has(call, "json")) {

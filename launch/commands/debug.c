@@ -12,7 +12,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-enum { GOING_ON = -1, LOOK_MS = 20 };
+enum { LOOK_MS = 20 };
 
 typedef struct {
     call_t *call;
@@ -35,10 +35,7 @@ static int start(debugger_t *self, const frame_t *frame)
     if (!own) {
         return EXIT_FAILED;
     }
-    size_t count = 0;
-    while (call->rest[count]) {
-        count++;
-    }
+    size_t count = call->rest_count;
     char **words = ARENA_NEW(call->arena, char *, count + order->command.count + 2);
     memcpy(words, call->rest, count * sizeof *words);
     memcpy(words + count, own, (order->command.count + 1) * sizeof *words);
@@ -90,7 +87,7 @@ static int debug(call_t *call)
     if (!name_is_valid(call->operands[0])) {
         return call_fail(call, EXIT_BAD_INPUT, "no agent is called \"%s\"", call->operands[0]);
     }
-    if (call->rest[0] && !programs_agent(call->arena, "", "", (const char *const *)call->rest, 1, ".", call->problem)) {
+    if (call->rest[0] && !programs_locate(call->arena, call->rest[0], ".", call->problem)) {
         return EXIT_BAD_INPUT;
     }
     int status = deployment_find(call, false, &self.deployment);

@@ -13,7 +13,7 @@
 #include <poll.h>
 #include <string.h>
 
-enum { GOING_ON = -1, MAX_PROCESSES = 4096 };
+enum { MAX_PROCESSES = 4096 };
 static const double offer_seconds = 1;
 static const double busy_offer_seconds = 0.2;
 static const double grace_seconds = 1;
@@ -61,9 +61,7 @@ static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
     }
     if (call->rest[0]) {
         order->command.items = (const char **)call->rest;
-        for (order->command.count = 0; call->rest[order->command.count];) {
-            order->command.count++;
-        }
+        order->command.count = call->rest_count;
         order->folder = ".";
     } else if (order->command.count > 0 && self->contact.server_key) {
         return call_fail(

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static void show_files(buffer_t *out, const value_t *made)
-{
-    present_tree(out, made, 0);
-}
-
 static int keygen(call_t *call)
 {
     enum { LONGEST = 900 };
@@ -28,7 +23,7 @@ static int keygen(call_t *call)
     value_t made = value_with(call->arena, (value_t){0}, "public_file", value_string(path));
     made = value_with(call->arena, made, "secret_file", value_string(arena_format(call->arena, "%s_secret", path)));
     made = value_with(call->arena, made, "public_key", value_string(key.public));
-    return present_result(call, &made, show_files);
+    return present_result(call, &made, present_tree);
 }
 
 const command_t keygen_command = {

@@ -76,23 +76,18 @@ const command_t status_command = {
     .run = status,
 };
 
-static void show_agent(buffer_t *out, const value_t *inspection)
-{
-    present_tree(out, inspection, 0);
-}
-
 static int inspect(call_t *call)
 {
     if (!call->operands[1]) {
         return call_has(call, "tick") ? call_fail(call, EXIT_BAD_INPUT, "--tick goes with a trace")
-                                      : look(call, CONTROL_COMMAND_INSPECT, show_agent);
+                                      : look(call, CONTROL_COMMAND_INSPECT, present_tree);
     }
     trace_t *trace = open_trace(call, call->operands[1]);
     int64_t tick = trace ? trace_facts(trace)->last_tick : 0;
     value_t result;
     bool found = trace && call_int(call, "tick", 0, INT64_MAX, &tick) &&
                  recall_inspect(trace, call->arena, call->operands[0], tick, &result, call->problem);
-    int exit_status = found ? present_result(call, &result, show_agent) : EXIT_BAD_INPUT;
+    int exit_status = found ? present_result(call, &result, present_tree) : EXIT_BAD_INPUT;
     trace_destroy(&trace);
     return exit_status;
 }

@@ -95,18 +95,13 @@ static int answer_queries(call_t *call, const graph_t *graph, astar_t *astar)
     return present_result(call, &result, show_lengths);
 }
 
-static void show_counts(buffer_t *out, const value_t *counts)
-{
-    present_tree(out, counts, 0);
-}
-
 static int describe(call_t *call, const graph_t *graph)
 {
     value_t counts =
         value_with(call->arena, (value_t){0}, "waypoints", value_int((int64_t)graph_waypoint_count(graph)));
     counts = value_with(call->arena, counts, "edges", value_int((int64_t)graph_edge_count(graph)));
     counts = value_with(call->arena, counts, "components", value_int((int64_t)graph_component_count(graph)));
-    return present_result(call, &counts, show_counts);
+    return present_result(call, &counts, present_tree);
 }
 
 static int map(call_t *call)

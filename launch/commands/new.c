@@ -3,6 +3,8 @@
 #include "common/file.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/cli/shell.h"
+#include "ontology/message.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -135,11 +137,9 @@ static void add_path_step(arena_t *arena, buffer_t *out)
             return;
         }
     }
-    buffer_add(out, "  export PATH='");
-    for (const char *c = path_folder(arena, own); *c; c++) {
-        buffer_format(out, *c == '\'' ? "'\\%c'" : "%c", *c);
-    }
-    buffer_add(out, "':\"$PATH\"\n");
+    buffer_add(out, "  export PATH=");
+    shell_add_word(out, path_folder(arena, own));
+    buffer_add(out, ":\"$PATH\"\n");
 }
 
 static int new_project(call_t *call)

@@ -1,8 +1,8 @@
 #include "commands.h"
 #include "common/suggestion.h"
 #include "launch/cli/client.h"
+#include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
-#include "launch/cli/programs.h"
 #include "ontology/json.h"
 
 #include <string.h>
@@ -86,8 +86,8 @@ static int fetch(call_t *call, value_t *concepts)
     }
     call->problem->text[0] = '\0';
     const link_prepared_t *prepared = NULL;
-    status = scenario ? programs_prepare_file(call, "scenario", scenario, &prepared)
-                      : programs_prepare(call, (const char *[]){"ontology", NULL}, &prepared);
+    status = scenario ? prepared_from_file(call, "scenario", scenario, &prepared)
+                      : prepared_ask(call, (const char *[]){"ontology", NULL}, &prepared);
     if (status == EXIT_DONE) {
         *concepts = prepared->ontology;
     }

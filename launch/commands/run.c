@@ -5,8 +5,8 @@
 #include "commands.h"
 #include "common/file.h"
 #include "launch/cli/keys.h"
+#include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
-#include "launch/cli/programs.h"
 #include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
 #include "ontology/bind.h"
@@ -117,12 +117,12 @@ static int prepare(call_t *call, supervision_t *out)
     const char *snapshot = call_text(call, "from");
     const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
     const char *path = snapshot ? snapshot : call->operands[0];
-    int status = programs_prepare_file(call, kind, path, &out->prepared);
+    int status = prepared_from_file(call, kind, path, &out->prepared);
     const link_prepared_t *prepared = out->prepared;
     if (status == EXIT_DONE && snapshot && call->operands[0]) {
         const link_prepared_t *named = NULL;
         call_t plain = {.arena = call->arena, .problem = call->problem};
-        status = programs_prepare_file(&plain, "scenario", call->operands[0], &named);
+        status = prepared_from_file(&plain, "scenario", call->operands[0], &named);
         if (status == EXIT_DONE && strcmp(named->world, prepared->world) != 0) {
             return call_fail(call, EXIT_BAD_INPUT, "%s is a snapshot of %s, not of %s", snapshot, prepared->world,
                              named->world);
@@ -135,7 +135,7 @@ static int prepare(call_t *call, supervision_t *out)
         return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and %s is already at tick %" PRId64, path,
                          prepared->tick);
     }
-    if (!programs_check(call->arena, prepared, call->problem)) {
+    if (!prepared_check_programs(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;
     }
     size_t expected = (size_t)prepared->expected_processes;

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { GOING_ON = -1, PRINT_BYTES = 64 << 10 };
+enum { PRINT_BYTES = 64 << 10 };
 static const double unfold_seconds = 1;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "common/alloc.h"
 #include "common/file.h"
 #include "common/suggestion.h"
+#include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/children.h"
@@ -57,7 +58,7 @@ static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_
 {
     if (call->rest[0]) {
         out->words = call->rest;
-        return programs_agent(call->arena, "", "", (const char *const *)call->rest, 1, ".", call->problem) != NULL;
+        return programs_locate(call->arena, call->rest[0], ".", call->problem) != NULL;
     }
     const link_planned_agent_t *agent = find_agent(call, prepared);
     if (!agent) {
@@ -143,7 +144,7 @@ int replay_solo(call_t *call)
         return EXIT_BAD_INPUT;
     }
     const link_prepared_t *prepared = NULL;
-    int status = programs_prepare_file(call, "trace", call->operands[0], &prepared);
+    int status = prepared_from_file(call, "trace", call->operands[0], &prepared);
     spawn_t program = {.in_foreground = true};
     if (status != EXIT_DONE || !choose_program(call, prepared, &program)) {
         return status != EXIT_DONE ? status : EXIT_BAD_INPUT;

@@ -2,8 +2,8 @@
 
 #include "common/file.h"
 #include "launch/cli/present.h"
+#include "launch/cli/shell.h"
 #include "launch/study/pool.h"
-#include "launch/study/shell.h"
 #include "launch/study/trial.h"
 #include "ontology/bind.h"
 

@@ -5,9 +5,9 @@
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/cli/shell.h"
 #include "launch/study/meter.h"
 #include "launch/study/pool.h"
-#include "launch/study/shell.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -42,7 +42,7 @@ static const char *ask_of_job(call_t *call, const store_t *store, const char *pr
 
 static bool is_installed(call_t *call, const char *program, problem_t *problem)
 {
-    return programs_agent(call->arena, "", "", &program, 1, ".", problem) != NULL;
+    return programs_locate(call->arena, program, ".", problem) != NULL;
 }
 
 int slurm_require(call_t *call)
@@ -180,10 +180,7 @@ static const char *submit(call_t *call, const store_t *store, size_t array_size)
 {
     enum { OWN_WORDS = 8 };
     arena_t *arena = call->arena;
-    size_t given = 0;
-    while (call->rest[given]) {
-        given++;
-    }
+    size_t given = call->rest_count;
     const char **words = ARENA_NEW(arena, const char *, given + OWN_WORDS);
     const char **next = words;
     *next++ = "sbatch";

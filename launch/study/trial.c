@@ -1,6 +1,7 @@
 #include "launch/study/trial.h"
 
 #include "broker/snapshot.h"
+#include "launch/cli/prepared.h"
 #include "launch/cli/programs.h"
 #include "launch/study/metric.h"
 #include "ontology/codec.h"
@@ -131,7 +132,7 @@ static bool check_agents(call_t *call, const link_prepared_t *prepared)
                                prepared->agents.items[i].name);
         }
     }
-    return programs_check(call->arena, prepared, call->problem);
+    return prepared_check_programs(call->arena, prepared, call->problem);
 }
 
 static bool is_readable(const char *scenario, problem_t *problem)
@@ -155,7 +156,7 @@ int trial_prepare(call_t *call, const design_t *design, const point_t *point, tr
     say(&phrase, "--seed");
     say(&phrase, arena_format(call->arena, "seed=%" PRId64, design_seed(design, index)));
     const link_prepared_t *prepared = NULL;
-    int status = programs_prepare(call, phrase.items, &prepared);
+    int status = prepared_ask(call, phrase.items, &prepared);
     if (status == EXIT_BAD_INPUT) {
         return call_fail(call, status, "that is at %s point %zu (%s)", point->kind, index + 1,
                          design_describe(design, call->arena, point, false));

@@ -44,3 +44,8 @@ def test_an_agent_replayed_alone_learns_the_concepts_that_a_newcomer_brings(must
     ]
     muster("run", muster.scenario({"old": entry}, events=events), *BRIEF, "--record", TRACE)
     assert muster.json("replay", TRACE, "--agent", "old")["turns"] == len([0, 2])
+
+
+def test_a_word_too_many_gets_a_hint(muster):
+    assert "did you mean --name flock?" in muster("stop", "flock", status=2).stderr
+    assert "go after --" in muster("add", "x", "--role", "own", "python3", "x.py", status=2).stderr

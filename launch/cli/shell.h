@@ -3,5 +3,7 @@
 
 #include "common/buffer.h"
 
+void shell_add_word(buffer_t *out, const char *word);
+
 /* Appends each after a space. NULL ends them. */
 void shell_add_words(buffer_t *out, const char *const *words);

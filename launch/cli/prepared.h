@@ -1,0 +1,15 @@
+/* A run as the environment program has checked and prepared it, since only that program knows the worlds. */
+#pragma once
+
+#include "concepts/link.h"
+#include "launch/cli/command.h"
+
+/* Runs the environment program with `words`, which end with NULL, and reads what it prints. It reports its own errors.
+ * Returns an exit status. */
+int prepared_ask(call_t *call, const char *const *words, const link_prepared_t **out);
+
+/* The same for a file, with the call's --seed and --set. `kind` is "scenario", "snapshot" or "trace". */
+int prepared_from_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out);
+
+/* Checks that the program of every agent that the supervisor would start, now or later, is there. */
+bool prepared_check_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);
