@@ -53,7 +53,7 @@ static const link_planned_agent_t *find_agent(call_t *call, const link_prepared_
     return NULL;
 }
 
-/* A COMMAND runs here, and the agent's own where its scenario was. */
+/* A COMMAND runs here, and the agent's own where it ran before. */
 static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_t *out)
 {
     if (call->rest[0]) {
@@ -64,9 +64,9 @@ static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_
     if (!agent) {
         return false;
     }
-    out->folder = agent->command.count > 0 ? prepared->folder : NULL;
+    out->folder = agent->command.count > 0 ? agent->folder : NULL;
     out->words = programs_agent(call->arena, prepared->world, agent->role, agent->command.items, agent->command.count,
-                                prepared->folder, call->problem);
+                                agent->folder, call->problem);
     return out->words || problem_prefix(call->problem, "give a COMMAND for %s after --: ", agent->name);
 }
 

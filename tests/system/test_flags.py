@@ -49,3 +49,11 @@ def test_an_agent_replayed_alone_learns_the_concepts_that_a_newcomer_brings(must
 def test_a_word_too_many_gets_a_hint(muster):
     assert "did you mean --name flock?" in muster("stop", "flock", status=2).stderr
     assert "go after --" in muster("add", "x", "--role", "own", "python3", "x.py", status=2).stderr
+
+
+def test_an_agent_replayed_alone_runs_in_its_own_folder(muster):
+    (muster.folder / "home").mkdir()
+    muster.write("home/idle.py", IDLE)
+    scenario = muster.scenario({"own": {"role": "own", "folder": "home", "command": [sys.executable, "idle.py"]}})
+    muster("run", scenario, *BRIEF, "--record", TRACE)
+    assert muster.json("replay", TRACE, "--agent", "own")["turns"] == 1
