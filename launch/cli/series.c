@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,11 +37,33 @@ static bool reopen(series_t *self, int flags, problem_t *problem)
     return self->descriptor >= 0 || problem_set(problem, "cannot write %s: %s", self->file, strerror(errno));
 }
 
+/* Why a file that is there already must stay, or NULL. */
+static const char *reason_to_keep(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return errno == ENOENT ? NULL : strerror(errno);
+    }
+    struct stat status;
+    char head[sizeof "tick,"] = "";
+    const char *reason = NULL;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        reason = "it is not a regular file";
+    } else if (flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        reason = "a run is recording to it";
+    } else if (read(descriptor, head, sizeof head - 1) != 0 && strcmp(head, "tick,") != 0 &&
+               strcmp(head, "tick\n") != 0) {
+        reason = "it is not a series of metrics, so it is left as it is";
+    }
+    close(descriptor);
+    return reason;
+}
+
 series_t *series_open(const char *path, problem_t *problem)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        problem_write(problem, "cannot write %s: it is not a regular file", path);
+    const char *reason = reason_to_keep(path);
+    if (reason) {
+        problem_write(problem, "cannot write %s: %s", path, reason);
         return NULL;
     }
     series_t *self = alloc_zeroed(1, sizeof *self);

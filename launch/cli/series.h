@@ -6,7 +6,7 @@
 
 typedef struct series series_t;
 
-/* Replaces the file. NULL on failure. */
+/* Replaces an older series, but no other kind of file. NULL on failure. */
 series_t *series_open(const char *path, problem_t *problem);
 
 /* A tick that is not later than the last one is passed over, as when the environment recovers. */
