@@ -180,7 +180,8 @@ static void consider(survey_t *survey, deployment_t candidate, bool or_ended)
     if (deployment_is_running(&candidate)) {
         buffer_format(&survey->running, "%s%s", survey->running_count++ ? ", " : "", candidate.name);
         survey->found = candidate;
-    } else if (or_ended && survey->running_count == 0 && stat(candidate.logs, &status) == 0) {
+    } else if (or_ended && survey->running_count == 0 && access(candidate.logs, F_OK) == 0 &&
+               stat(candidate.folder, &status) == 0) { /* which changes as a run's sockets are removed */
         double ended_at = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
         survey->found = ended_at > survey->ended_at ? candidate : survey->found;
         survey->ended_at = fmax(ended_at, survey->ended_at);

@@ -81,7 +81,7 @@ static int fetch(call_t *call, value_t *concepts)
     if (status == EXIT_DONE) {
         return client_ask_of(call, &deployment, (control_request_t){.command = CONTROL_COMMAND_ONTOLOGY}, concepts);
     }
-    if (call_has(call, "name")) {
+    if (call_has(call, "name") || status == EXIT_BAD_INPUT) { /* or several are running */
         return scenario ? call_fail(call, EXIT_BAD_INPUT, "give --name or --scenario, not both") : status;
     }
     call->problem->text[0] = '\0';

@@ -68,3 +68,15 @@ def test_a_series_replaces_an_older_one_and_no_other_file(muster):
     for world in (scenario, "empty", "empty"):
         muster("run", world, *BRIEF, "--series", "series.csv")
     assert (muster.folder / "series.csv").read_text().split() == ["tick", *"01234"]
+
+
+def test_no_deployment_is_guessed_among_several_and_logs_are_of_the_last_to_end(muster):
+    muster.write("idle.py", IDLE)
+    scenario = muster.scenario({"own": {"role": "own", "command": [sys.executable, "idle.py"]}})
+    muster("run", scenario, *PATIENT, "--detach", "--paused", "--name", "long")
+    muster("run", "empty", "--detach", "--paused", "--name", "short")
+    assert "pick one with --name" in muster("ontology", status=2).stderr
+    muster("stop", "--name", "short")
+    muster("step", 100)
+    muster("stop")
+    assert "started" in muster("logs", "own").stdout
