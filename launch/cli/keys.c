@@ -42,6 +42,15 @@ static bool tidy_lines(bytes_t text, const char *path, buffer_t *out, problem_t 
     return true;
 }
 
+/* A certificate from another ZeroMQ tool has none. */
+static bool check_version(const char *text, const char *path, problem_t *problem)
+{
+    int64_t version = 0;
+    return !text || (text_to_int(text, &version) && version == KEYS_VERSION) ||
+           problem_set(problem, "%s: the key file has version %s, and this Muster reads version %d", path, text,
+                       KEYS_VERSION);
+}
+
 bool keys_read(arena_t *arena, const char *path, key_file_t *out, problem_t *problem)
 {
     buffer_t saved = {0};
@@ -56,13 +65,15 @@ bool keys_read(arena_t *arena, const char *path, key_file_t *out, problem_t *pro
     zconfig_t *config = read ? zconfig_str_load(buffer_text(&tidy)) : NULL;
     *out = (key_file_t){copy_of(arena, config, "/curve/public-key"), copy_of(arena, config, "/curve/secret-key"),
                         copy_of(arena, config, "/metadata/agents")};
+    const char *version = copy_of(arena, config, "/metadata/version");
     zconfig_destroy(&config);
     zsys_shutdown();
     buffer_release(&saved);
     buffer_release(&text);
     buffer_release(&tidy);
-    return read && ((is_key(out->public) && (!out->secret || is_key(out->secret))) ||
-                    problem_set(problem, "%s: not a key file; `muster keygen` makes one", path));
+    return read && check_version(version, path, problem) &&
+           ((is_key(out->public) && (!out->secret || is_key(out->secret))) ||
+            problem_set(problem, "%s: not a key file; `muster keygen` makes one", path));
 }
 
 bool keys_read_secret(arena_t *arena, const char *path, key_file_t *out, problem_t *problem)
@@ -119,8 +130,8 @@ bool keys_make(arena_t *arena, const char *path, const char *agents, key_file_t 
         (key_file_t){arena_string(arena, zcert_public_txt(pair)), arena_string(arena, zcert_secret_txt(pair)), agents};
     zcert_destroy(&pair);
     const char *public =
-        arena_format(arena, "metadata\n    version = \"1\"\n    agents = \"%s\"\ncurve\n    public-key = \"%s\"\n",
-                     agents ? agents : "", out->public);
+        arena_format(arena, "metadata\n    version = \"%d\"\n    agents = \"%s\"\ncurve\n    public-key = \"%s\"\n",
+                     KEYS_VERSION, agents ? agents : "", out->public);
     const char *secret_path = arena_format(arena, "%s_secret", path);
     if (!write_new(secret_path, 0600,
                    arena_format(arena, "# A secret Muster key. Give it to nobody.\n%s    secret-key = \"%s\"\n", public,

@@ -3,7 +3,7 @@
 
 #include "concepts/link.h"
 
-enum { KEYS_MAX_BYTES = 64 << 10 };
+enum { KEYS_VERSION = 1, KEYS_MAX_BYTES = 64 << 10 };
 
 typedef struct {
     const char *public;

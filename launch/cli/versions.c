@@ -3,9 +3,18 @@
 #include "broker/snapshot.h"
 #include "broker/trace/block.h"
 #include "common/alloc.h"
+#include "common/gravity/networks.h"
+#include "concepts/ball-game.h"
+#include "concepts/formats.h"
 #include "environment/world.h"
+#include "launch/cli/keys.h"
 #include "ontology/frame.h"
 #include "ontology/vocabulary.h"
+
+static int newest_version(const type_t *format)
+{
+    return (int)type_field(format, "version")->type->max;
+}
 
 void versions_add(buffer_t *out)
 {
@@ -15,11 +24,15 @@ void versions_add(buffer_t *out)
     } parts[] = {
         {"protocol", PROTOCOL_VERSION},
         {"world contract", WORLD_CONTRACT},
-        {"scenario format", (int)type_field(SCENARIO_TYPE, "version")->type->max},
+        {"scenario format", newest_version(SCENARIO_TYPE)},
         {"ontology format", VOCABULARY_VERSION},
         {"snapshot format", SNAPSHOT_VERSION},
         {"trace format", TRACE_VERSION},
-        {"study format", STUDY_VERSION},
+        {"study format", newest_version(WRITTEN_STUDY_TYPE)},
+        {"study results format", STUDY_RESULTS_VERSION},
+        {"key format", KEYS_VERSION},
+        {"rules format", newest_version(RULES_TYPE)},
+        {"weights format", NETWORKS_VERSION},
     };
     buffer_add(out, "muster " MUSTER_VERSION "\n");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

@@ -26,7 +26,8 @@ static void add_overview(buffer_t *out)
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         buffer_format(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     }
-    buffer_add(out, "\n`muster COMMAND --help` tells more.\n\nExample:\n  muster run goal-game\n");
+    buffer_add(out, "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n\nExample:\n  "
+                    "muster run goal-game\n");
 }
 
 static const command_t *find_command(const char *name, problem_t *problem)

@@ -54,8 +54,8 @@ static const void *read_record(arena_t *arena, const char *path, const type_t *t
     bool read = file_read(path, MAX_FILE_BYTES, &saved, problem) &&
                 (json_read(arena, buffer_text(&saved), &value, problem) || problem_prefix(problem, "%s: ", path));
     buffer_release(&saved);
-    if (read && value_int_or(value_get(&value, "version"), 0) != STUDY_VERSION) {
-        read = problem_set(problem, "%s: this Muster reads only version %d of that file", path, STUDY_VERSION);
+    if (read && value_int_or(value_get(&value, "version"), 0) != STUDY_RESULTS_VERSION) {
+        read = problem_set(problem, "%s: this Muster reads only version %d of that file", path, STUDY_RESULTS_VERSION);
     }
     return read ? bind_checked(arena, type, &value, path, problem) : NULL;
 }
@@ -74,7 +74,7 @@ static bool write_record(arena_t *arena, const char *path, content_t content, pr
 static written_manifest_t manifest_for(const design_t *design, const char *const *fingerprints)
 {
     const written_study_t *study = design->study->written;
-    return (written_manifest_t){.version = STUDY_VERSION,
+    return (written_manifest_t){.version = STUDY_RESULTS_VERSION,
                                 .muster = MUSTER_VERSION,
                                 .seed = study->seed,
                                 .ticks = study->ticks,
@@ -189,7 +189,7 @@ const written_result_t *store_load(const store_t *self, arena_t *arena, size_t r
 bool store_save(const store_t *self, size_t run, written_result_t result, bytes_t log, problem_t *problem)
 {
     arena_t arena = {0};
-    result.version = STUDY_VERSION;
+    result.version = STUDY_RESULTS_VERSION;
     result.muster = MUSTER_VERSION;
     result.run = (int64_t)run + 1;
     result.seed = design_seed(self->design, run);

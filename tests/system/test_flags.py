@@ -80,3 +80,12 @@ def test_no_deployment_is_guessed_among_several_and_logs_are_of_the_last_to_end(
     muster("step", 100)
     muster("stop")
     assert "started" in muster("logs", "own").stdout
+
+
+def test_a_key_file_of_a_later_version_is_refused(muster):
+    muster("keygen", "server")
+    later = muster.write("later.key", (muster.folder / "server.key").read_text().replace('"1"', '"2"'))
+    words = ("run", "empty", "--ticks", 0, "--listen", "tcp://127.0.0.1:*", "--key", "server.key", "--allow")
+    assert "later.key: the key file has version 2" in muster(*words, f"{later}=x", status=2).stderr
+    plain = muster.write("plain.key", later.read_text().replace('version = "2"', ""))
+    muster(*words, f"{plain}=x")
