@@ -82,5 +82,6 @@ write_basic_package_version_file(MusterConfigVersion.cmake COMPATIBILITY AnyNewe
 configure_file(package/muster.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/muster.pc @ONLY)
 configure_file(package/MusterConfig.cmake ${PROJECT_BINARY_DIR}/lib/cmake/Muster/MusterConfig.cmake COPYONLY)
 muster_stage(${CMAKE_CURRENT_BINARY_DIR}/MusterConfigVersion.cmake lib/cmake/Muster/MusterConfigVersion.cmake)
+muster_stage(${PROJECT_SOURCE_DIR}/cmake/concepts.cmake lib/cmake/Muster/concepts.cmake)
 install(FILES package/MusterConfig.cmake DESTINATION lib/cmake/Muster)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/muster.pc DESTINATION lib/pkgconfig)

@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/concepts.cmake)
+
 # The source root is on no include path. A library publishes its own folder alone, through a link in the build
 # tree, so `#include "broker/post.h"` compiles only in a target that links the broker.
 function(muster_library target)
@@ -32,23 +34,6 @@ endfunction()
 # USES names the earlier targets whose concepts the file refers to.
 function(muster_concepts target file)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
-  get_filename_component(stem ${file} NAME_WE)
-  get_filename_component(file ${file} ABSOLUTE)
-  set(root ${PROJECT_BINARY_DIR}/generated/${target})
-  set(inputs)
-  foreach(used IN LISTS ARG_USES)
-    get_target_property(used_inputs ${used} ONTOLOGY_FILES)
-    list(APPEND inputs ${used_inputs})
-  endforeach()
-  list(APPEND inputs ${file})
-  list(REMOVE_DUPLICATES inputs)
-  file(MAKE_DIRECTORY ${root}/concepts)
-  add_custom_command(
-    OUTPUT ${root}/concepts/${stem}.h ${root}/concepts/${stem}.c
-    COMMAND muster-concepts ${root}/concepts ${inputs}
-    DEPENDS muster-concepts ${inputs})
-  add_library(${target} STATIC ${root}/concepts/${stem}.c)
-  set_target_properties(${target} PROPERTIES ONTOLOGY_FILES "${inputs}")
-  target_include_directories(${target} PUBLIC ${root})
-  target_link_libraries(${target} PUBLIC ontology_types ${ARG_USES})
+  _muster_generate_concepts(${target} ${file} GENERATOR muster-concepts ROOT ${PROJECT_BINARY_DIR} USES ${ARG_USES})
+  target_link_libraries(${target} PUBLIC ontology_types)
 endfunction()

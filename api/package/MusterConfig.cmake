@@ -9,6 +9,7 @@
 get_filename_component(Muster_PREFIX "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 get_filename_component(Muster_PREFIX "${Muster_PREFIX}/../../.." ABSOLUTE)
 set_property(GLOBAL PROPERTY MUSTER_PREFIX "${Muster_PREFIX}")
+include("${CMAKE_CURRENT_LIST_DIR}/concepts.cmake")
 
 if(NOT TARGET Muster::agent)
   # Fused multiply-add would make a run's digest depend on the processor.
@@ -35,36 +36,22 @@ function(muster_concepts target file)
   get_property(prefix GLOBAL PROPERTY MUSTER_PREFIX)
   set(shipped "${prefix}/share/muster/ontology")
   set(inputs "${shipped}/core.yaml")
-  set(libraries Muster::headers)
+  set(targets)
   foreach(used IN LISTS ARG_USES)
     if(used STREQUAL "agenda")
       list(APPEND inputs "${shipped}/agenda.yaml")
-      continue()
     elseif(EXISTS "${shipped}/${used}.yaml")
       muster_world_concepts(${used})
-      set(used muster-${used})
-    elseif(NOT TARGET ${used})
+      list(APPEND targets muster-${used})
+    elseif(TARGET ${used})
+      list(APPEND targets ${used})
+    else()
       message(FATAL_ERROR "muster_concepts: \"${used}\" is no earlier target and no ontology in ${shipped}")
     endif()
-    get_target_property(used_inputs ${used} ONTOLOGY_FILES)
-    list(APPEND inputs ${used_inputs})
-    list(APPEND libraries ${used})
   endforeach()
-  get_filename_component(stem "${file}" NAME_WE)
-  get_filename_component(file "${file}" ABSOLUTE)
-  list(APPEND inputs "${file}")
-  list(REMOVE_DUPLICATES inputs)
-  set(root "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}")
-  file(MAKE_DIRECTORY "${root}/concepts")
-  add_custom_command(
-    OUTPUT "${root}/concepts/${stem}.h" "${root}/concepts/${stem}.c"
-    COMMAND "${prefix}/libexec/muster/concepts" "${root}/concepts" ${inputs}
-    DEPENDS "${prefix}/libexec/muster/concepts" ${inputs}
-    VERBATIM)
-  add_library(${target} STATIC "${root}/concepts/${stem}.c")
-  set_target_properties(${target} PROPERTIES ONTOLOGY_FILES "${inputs}" POSITION_INDEPENDENT_CODE ON)
-  target_include_directories(${target} PUBLIC "${root}")
-  target_link_libraries(${target} PUBLIC ${libraries})
+  _muster_generate_concepts(${target} "${file}" GENERATOR "${prefix}/libexec/muster/concepts"
+                            ROOT "${CMAKE_CURRENT_BINARY_DIR}" INPUTS ${inputs} USES ${targets})
+  target_link_libraries(${target} PUBLIC Muster::headers)
 endfunction()
 
 # Makes the library muster-WORLD with the concepts of a shipped world, such as muster-goal-game.
