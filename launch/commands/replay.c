@@ -22,8 +22,8 @@ const command_t replay_command = {
     .takes_rest = true,
     .summary = "Run a trace again with today's programs, and name the first tick and message that differ",
     .details =
-        "It starts the commands that the trace's scenario names, so replay only traces that you trust. It is an\n"
-        "ordinary deployment, which can be paused, sniffed and debugged, but not changed.\n"
+        "It runs the commands and loads the plug-in that the trace names, so replay only traces that you trust.\n"
+        "It is an ordinary deployment, which can be paused, sniffed and debugged, but not changed.\n"
         "With --agent, that one alone plays its recorded turns, in this terminal and with no deadline. COMMAND takes\n"
         "the place of its program:\n"
         "  muster replay run.trace --agent scout -- gdb --args ./scout",

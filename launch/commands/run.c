@@ -271,7 +271,10 @@ const command_t run_command = {
     .operands = "SCENARIO",
     .max_operands = 1,
     .summary = "Run a scenario until --ticks, the game's end or Ctrl-C",
-    .details = "SCENARIO is a YAML file, or the name of a shipped one.",
+    .details =
+        "SCENARIO is a YAML file, or the name of a shipped one.\n"
+        "A scenario or a snapshot runs the commands and loads the plug-in that it names, so use only those that\n"
+        "you trust.",
     .example = "muster run goal-game --fast --ticks 9000 --seed 1 --json",
     .flags =
         (const flag_t[]){

@@ -48,6 +48,14 @@ def test_the_example_scenario_runs_with_the_example_ontology(muster):
     assert (summary["seed"], summary["restarts"], summary["agents_down"]) == (7, 1, [])
 
 
+def test_the_example_study_and_the_planned_newcomer_pass_their_checks(muster):
+    study = muster.write("study.yaml", blocks(ROOT / "docs/studies.md", "yaml")[0])
+    corners, axials, centres, rules = 4, 4, 4, 2
+    assert muster.json("study", study, "--check")["points"] == (corners + axials + centres) * rules
+    events = blocks(ROOT / "docs/adding.md", "yaml")[0].removeprefix("events:")
+    assert len(muster.json("check", "goal-game", "--set", f"events={events}")["events"]) == 2
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", page.read_text()):
