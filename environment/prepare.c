@@ -197,7 +197,6 @@ static void write_prepared(arena_t *arena, const production_t *production, const
                                 .tick = production->broker->tick,
                                 .has_end_tick = source->has_end_tick,
                                 .end_tick = source->end_tick,
-                                .folder = plan->folder,
                                 .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->cast.count), plan->cast.count},
                                 .metrics = foresee_metrics(arena, production),
                                 .checkpoint = buffer_bytes(&checkpoint)};

@@ -145,7 +145,6 @@ concepts:
       seed: int
       tick: int
       end_tick: {type: int, optional: true, doc: Of a trace.}
-      folder: string
       agents: {type: list, of: planned-agent}
       expected: {type: list, of: planned-agent, doc: One for each entry that an event is still to add.}
       expected_processes: int
