@@ -16,7 +16,7 @@ from muster.role import Role
 
 _FLUSH_SECONDS = 0.02  # a host sends the answers that it has by then, since the deadline is each agent's own
 _FRAME_MAX_BYTES = 4 * 2**20
-_DESCRIBE = {"frame": "describe"}
+_DESCRIBE: Frame = {"frame": "describe"}
 
 
 class Session:
