@@ -71,10 +71,10 @@ describe("G-Bots", () => {
         const start = bot("blue");
         const above = start.position.map((value, axis) => value + 5 * start.up[axis]);
         await steer(async () => page.mouse.move(...(await tab.pixel(inView(above)))), {});
-        await down("Space", { launch: 1 });
-        step(30);
         // A mouse that stayed over the scene would aim anew at the bot's next place, whenever the page came to draw it.
         await page.mouse.move(0, 0);
+        await down("Space", { launch: 1 });
+        step(30);
         await up("Space", { launch: 0 });
         step(10);
         const flying = bot("blue");

@@ -78,6 +78,7 @@ describe("a live run", () => {
         await tab.until("full screen", isFull);
         await page.keyboard.press("F1");
         await tab.until("a window again", async () => !(await isFull()));
+        await tab.fitted();
         await page.keyboard.press("h");
         await tab.shows("#help", "Reset the orientation");
         await page.keyboard.press("Escape");
@@ -136,6 +137,7 @@ describe("a live run", () => {
         await page.fill("#filter", "ping");
         const ping = ["--to", "red-spawn", "--performative", "request", "--subject", "ping"];
         muster("send", ...ping, "--content", JSON.stringify({ text: MARKUP }));
+        await tab.shows(".row", "inform ping"); // or its coming could move the request from under the mouse
         await page.locator(".row", { hasText: "request ping" }).click();
         await tab.shows("#letter-body", MARKUP);
         assert.equal(await tab.count(".injected"), 0);
@@ -182,7 +184,7 @@ describe("a live run", () => {
         assert.deepEqual(tab.errors, []);
         await page.route("**/api/now*", (route) => route.abort());
         await tab.shows("#notice", "The connection dropped");
-        assert.ok(await page.isDisabled("#play"));
+        await page.locator("#play:disabled").waitFor();
         await page.unroute("**/api/now*");
         await tab.shows("#state", "Paused");
         tab.forgiveFailedFetches();

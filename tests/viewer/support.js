@@ -58,11 +58,18 @@ class Tab {
         await this.page.goto(url);
         await this.page.locator("#tick:not(:empty)").waitFor();
         await this.page.locator("#digest:not(:empty)").waitFor({ state: "attached" });
+        await this.fitted();
     }
 
     /** Resolves once the page has drawn whatever it had been asked to. */
     frame() {
         return this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+    }
+
+    /** Resolves once the scene and its camera fit the stage. One frame notices a new size, and the next draws it. */
+    async fitted() {
+        await this.frame();
+        await this.frame();
     }
 
     /** Tries again after each frame, and gives the first true result. */

@@ -125,7 +125,7 @@ describe("other worlds", () => {
         const entities = [ball("puck", [1.6, 0, 0.5]), marker(2.5, MARKUP, { puck: [2, 0, 1] })];
         Object.assign(now, { tick: 4, entities, offers: [], waiting_for: ["rival"] });
         await tab.shows("#notice", "Waiting for rival");
-        assert.ok(await tab.page.isHidden("#move"));
+        await tab.page.locator("#move").waitFor({ state: "hidden" });
         await tab.page.click(".moment .name");
         await tab.until("the replay, though ticks were missed", async () => (await tab.body("puck")).x === 2);
         await tab.shows("#markers", MARKUP);
