@@ -7,7 +7,7 @@ import os
 import signal
 
 from control import Control
-from harness import python_agent, until
+from harness import has_settled, python_agent, until
 
 # No healthy agent misses this, however loaded the machine is.
 PATIENT = ("--deadline", 1000)
@@ -46,7 +46,7 @@ def launch(muster, *words):
 
 
 def await_agents(control):
-    until(lambda: all(row["state"] != "starting" for row in control.ps().values()), "every agent is up")
+    until(lambda: all(map(has_settled, control.ps().values())), "every agent is up")
 
 
 def start(muster, *words):

@@ -46,6 +46,20 @@ def wait_for_exit(pid):
         assert ended, f"process {pid} is still there"
 
 
+def is_running(row):
+    """Of a row of `ps`. An agent may join before its host has reported its pid, and with that its restarts."""
+    return row["state"] == "up" and row["pid"] is not None
+
+
+def has_settled(row):
+    return row["state"] == "down" or is_running(row)
+
+
+def without_waiting(stderr):
+    """Leaves out the notice that comes only if the agents are slow to join."""
+    return re.sub(r"^muster: waiting up to .*\n", "", stderr, flags=re.MULTILINE)
+
+
 def python_agent(script, *arguments):
     """The `command` for one of the scripts in agents/."""
     return [sys.executable, "-B", str(AGENTS / script), *map(str, arguments)]
@@ -117,7 +131,7 @@ class Muster:
         def is_up():
             assert run.process.poll() is None, run.stderr
             listed = self("ps", "--json", "--name", name, status=None)
-            return listed.returncode == 0 and all(row["state"] != "starting" for row in json.loads(listed.stdout))
+            return listed.returncode == 0 and all(map(has_settled, json.loads(listed.stdout)))
 
         until(is_up, "every agent is up")
         return run
@@ -133,11 +147,9 @@ class Muster:
 
     def kill_9(self, name, *words):
         """Kills one process of the deployment, and waits until its successor is up."""
-        before = self.ps(*words)[name]
-        os.kill(before["pid"], signal.SIGKILL)
-        until(
-            lambda: (row := self.ps(*words)[name])["pid"] != before["pid"] and row["state"] == "up", f"{name} is back"
-        )
+        pid = until(lambda: self.ps(*words)[name]["pid"], f"{name} has a process")
+        os.kill(pid, signal.SIGKILL)
+        until(lambda: is_running(row := self.ps(*words)[name]) and row["pid"] != pid, f"{name} is back")
 
     def write(self, name, content):
         """Writes a file in the test's folder. JSON is YAML, so a dict will do for a scenario."""

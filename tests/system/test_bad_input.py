@@ -1,7 +1,7 @@
 """Wrong input is one line on stderr, with the right exit status and nothing left running."""
 
 import pytest
-from harness import MAPS, MUSTER
+from harness import MAPS, MUSTER, until
 
 SCENARIO = f"""\
 version: 1
@@ -126,8 +126,9 @@ def test_a_request_with_nothing_running_exits_1(muster):
 
 
 def test_a_name_in_use_is_refused_and_its_owner_goes_on(muster):
-    muster.start_run("goal-game", name="taken")
-    before = set(muster.processes())
+    run = muster.start_run("goal-game", name="taken")
+    before = {run.pid, *(row["pid"] for row in muster.ps().values())}
+    until(lambda: set(muster.processes()) == before, "the nurseries have gone")
     for flags in ((), ("--detach",)):
         assert '"taken" is already in use' in complaint(muster, "run", "goal-game", "--name", "taken", *flags, status=1)
     assert set(muster.processes()) == before

@@ -2,7 +2,7 @@ import os
 import signal
 
 from faults import SMALL_GAME, Gate, finish, puppet, start, undisturbed
-from harness import until
+from harness import until, without_waiting
 
 # Stands in for `gdb --args`: it runs the command that it is given, in the user's terminal.
 DEBUGGER = ("sh", "-c", 'echo "debugging $$"; exec "$@"', "debugger")
@@ -28,7 +28,7 @@ def test_debugged_agent_has_no_deadline(muster):
     assert control.ps()["held"]["pid"] == pid
     gate.open()
     assert run.json()["digest"] == undisturbed(muster, scenario, ticks=10)["digest"]
-    assert "held" not in run.stderr
+    assert "held" not in without_waiting(run.stderr)
     debug.finish()
 
 
