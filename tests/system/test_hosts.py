@@ -88,8 +88,9 @@ def test_join_restarts_its_agents_and_outlives_the_environment(muster):
     for victims in (["blue-soldier-1"], ["environment"], ["blue-spawn", "environment"]):
         control("step", count=10)
         await_agents(control)
-        until(lambda: all(row["pid"] for row in control.ps().values()), "the host has reported")
         control.kill_9(*victims)
+    # An agent may find the new environment before its host does, and only the host knows of its restarts.
+    until(lambda: control.ps()["blue-spawn"]["restarts"], "the host has reported")
     control("step", count=10)
     summary = finish(run, control)
     assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=40)["digest"], 4)
@@ -112,7 +113,7 @@ def test_kill_and_restart_reach_a_joined_agent(muster):
     run, control = launch(muster, muster.scenario({"guest": {"role": "puppet", "external": True}}))
     muster.start("join", "guest", "--", *python_agent("puppet.py"))
     control("step", count=3)
-    pid = control.ps()["guest"]["pid"]
+    pid = until(lambda: control.ps()["guest"]["pid"], "the host has reported")
     muster("kill", "guest")
     until(lambda: pid not in muster.processes(), "its process has ended")
     muster("restart", "guest")

@@ -127,11 +127,13 @@ def test_a_debugged_agent_leaves_its_process_and_comes_back(muster):
     home = control.ps()["red-soldier-1"]["pid"]
     debugger = muster.start("debug", "red-soldier-2")
     until(lambda: control.ps()["red-soldier-2"]["pid"] not in (home, None), "it has a process of its own")
+    own = control.ps()["red-soldier-2"]["pid"]
     control("step", count=10)
     muster.kill_9("environment")
+    until(lambda: control.ps()["red-soldier-2"]["pid"] == own, "the debugger has found the new environment")
     control("step", count=10)
     assert control.ps()["red-soldier-1"]["pid"] == home
-    os.kill(control.ps()["red-soldier-2"]["pid"], signal.SIGKILL)
+    os.kill(own, signal.SIGKILL)
     debugger.finish(1)
     control("step", count=10)
     assert control.ps()["red-soldier-2"]["pid"] == home
