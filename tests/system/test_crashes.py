@@ -99,7 +99,7 @@ def test_kills_from_outside_have_a_far_higher_cap(muster):
 def test_chaos_kills_processes_and_leaves_the_digest(muster):
     run = muster.start("run", *SMALL_GAME, "--fast", "--chaos", 40, "--name", "test", "--json", *PATIENT)
     until(lambda: run.stderr.count("was killed") >= 15 and "environment was killed" in run.stderr, "chaos strikes")
-    muster("stop")
+    run.process.terminate()  # which also ends the chaos; on a slow machine no environment would live to obey `stop`
     summary = run.json()
     kills = int(re.search(r"chaos killed (\d+)", run.stderr)[1])
     assert 15 <= summary["restarts"] <= kills

@@ -73,6 +73,8 @@ def test_chaos_leaves_the_trace_as_it_would_have_been(muster):
     control("resume")
     until(lambda: control.ps()["environment"]["restarts"] >= 2, "the environment has been killed twice")
     control("step", count=5)
+    control("pause")  # for its checkpoint: `stop` would cut a slow recovery short, in mid-tick
+    control("status")
     muster("stop")
     summary = run.json()
     undisturbed(muster, *SMALL_GAME, "--record", "calm.trace", ticks=summary["ticks"])
