@@ -166,8 +166,8 @@ def test_killed_learner_leaves_no_process_and_no_file(cli):
     learner.wait_for("thinking")
     assert len(cli.processes()) > 12
     learner.process.kill()
-    until(lambda: not cli.processes(), "the run has gone")
-    assert not Path(learner.stdout.strip()).exists()
+    folder = Path(learner.stdout.strip())
+    until(lambda: not folder.exists() and not cli.processes(), "the run and its folder have gone")
 
 
 @pytest.mark.parametrize(
