@@ -18,7 +18,7 @@
 enum { CHUNK_RECORDS = 128, CHUNK_BYTES = 8 << 20 };
 
 /* A tick mostly repeats the one before, which even the quickest levels find. */
-enum { COMPRESSION_LEVEL = -1 };
+enum { COMPRESSION_LEVEL = -1, WINDOW_RECORDS = 4, WINDOW_MIN_LOG = 16, WINDOW_MAX_LOG = 19, BYTES_A_HASH_LOG = 5 };
 
 struct recorder {
     const broker_t *broker;
@@ -100,6 +100,17 @@ static bool append_block(recorder_t *self, block_t block, bytes_t payload, probl
     return written || fail(self, strerror(errno), problem);
 }
 
+/* The agents' turns empty the caches between two records, so a window that is wider than needed costs time. */
+static void fit_window(recorder_t *self, size_t record_bytes)
+{
+    int log = WINDOW_MIN_LOG;
+    while (log < WINDOW_MAX_LOG && ((size_t)1 << log) < WINDOW_RECORDS * record_bytes) {
+        log++;
+    }
+    ZSTD_CCtx_setParameter(self->compressor, ZSTD_c_windowLog, log);
+    ZSTD_CCtx_setParameter(self->compressor, ZSTD_c_hashLog, log - BYTES_A_HASH_LOG);
+}
+
 static bool append_content(recorder_t *self, block_t block, content_t content, bool ends_chunk, problem_t *problem)
 {
     buffer_clear(&self->raw);
@@ -108,6 +119,9 @@ static bool append_content(recorder_t *self, block_t block, content_t content, b
     size_t room = ZSTD_compressBound(raw.size) + ZSTD_CStreamOutSize();
     if (room > BLOCK_MAX_BYTES) {
         return fail(self, "one tick, or the scenario, holds more than 255 MiB", problem);
+    }
+    if (block.starts_chunk) {
+        fit_window(self, raw.size);
     }
     self->compressed.data = alloc_reserve(self->compressed.data, &self->compressed.capacity, room, 1);
     ZSTD_inBuffer in = {raw.data, raw.size, 0};
