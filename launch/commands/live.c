@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The server does one thing at a time, so it waits only briefly for an environment that is recovering. */
-static const double look_seconds = 1;
+static const double look_seconds = 3;
 static const double command_seconds = 10;
 
 bool live_open(live_t *self, call_t *call, const deployment_t *deployment)
@@ -155,6 +155,7 @@ static int control(live_t *self, const site_request_t *request, value_t *out)
 int live_api(void *context, const site_request_t *request, value_t *result)
 {
     live_t *self = context;
+    self->was_visited = true;
     if (strcmp(request->route, "GET /api/run") == 0) {
         return describe_run(self, request, result);
     }

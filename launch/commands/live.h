@@ -15,6 +15,7 @@ typedef struct {
     arena_t status_arena;
     arena_t setting_arena;
     double asked_at; /* when a page last asked for the present and was not told of the end; otherwise 0 */
+    bool was_visited;
     bool ended;
     bool failed;
 } live_t;

@@ -101,7 +101,7 @@ static int view_live(call_t *call, int interrupts)
         status = live_listen(live, site_descriptor(site)) ? EXIT_DONE : EXIT_FAILED;
         site_serve(site);
     }
-    if (status == EXIT_DONE && live->ended && live->setting.kind != VALUE_NIL) {
+    if (status == EXIT_DONE && live->ended && live->was_visited) {
         bid_farewell(site, live, interrupts);
     }
     site_destroy(&site);

@@ -9,7 +9,7 @@ import time
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from faults import PATIENT, SMALL_GAME, finish, start
+from faults import PATIENT, SMALL_GAME, finish, puppet, start
 from harness import MUSTER, PATIENCE_S, ROOT, until
 from traces import TRACE, lone_muster, messages, module_muster
 
@@ -215,6 +215,7 @@ def test_run_with_view_serves_until_the_page_has_seen_its_end(muster):
     run.wait_for("token=")
     site = Site(re.search(r"http://\S+", run.stderr)[0])
     assert site.get("/api/run")["mode"] == "live"
+    muster("add", "late", "--role", "puppet", "--", *puppet()["command"])  # after which the server forgets the setting
     site.await_traffic()
     muster.start("stop")
     time.sleep(1.5)  # a page that is busy drawing
