@@ -9,7 +9,10 @@
 
 static const char *state_of(const server_t *self, const seat_t *seat)
 {
-    return self->broker->members[seat->member].down ? "down" : house_is_connected(seat->house) ? "up" : "starting";
+    const house_t *house = seat->house;
+    /* A process can say hello before the supervisor has told its pid. */
+    bool is_up = house_is_connected(house) && (house->pid || house->host != &self->supervisor);
+    return self->broker->members[seat->member].down ? "down" : is_up ? "up" : "starting";
 }
 
 value_t view_processes(const server_t *self, arena_t *arena)
