@@ -15,7 +15,8 @@
 
 _Static_assert((int)NURSERY_DESCRIPTOR == (int)LINK_DESCRIPTOR, "a nursery's socket is its spawn's link");
 
-static const struct timeval patience = {.tv_sec = 1};
+/* For the first agent it includes loading the program. */
+static const struct timeval patience = {.tv_sec = 5};
 
 void nurseries_open(nurseries_t *self)
 {

@@ -20,7 +20,10 @@ def start(muster, command, *flags):
 
 def was_forked(pid):
     """The kernel keeps the variables with which a program was loaded."""
-    return b"MUSTER_NURSERY=" in Path(f"/proc/{pid}/environ").read_bytes()
+    try:
+        return b"MUSTER_NURSERY=" in Path(f"/proc/{pid}/environ").read_bytes()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 def pids(muster):
@@ -74,4 +77,4 @@ def test_a_wrapper_runs_once_for_each_agent(muster):
 
 def test_twins_are_loaded_one_by_one(muster):
     start(muster, [HATCHLING], "--verify")
-    assert not any(map(was_forked, muster.processes()))
+    assert len(pids(muster)) == 3 and not any(map(was_forked, muster.processes()))
