@@ -195,7 +195,8 @@ static bool conform_file(const step_t *at, const value_t *value, value_t *out)
         return true;
     }
     if (!value->origin || value->kind == VALUE_MAP || value->kind == VALUE_LIST) {
-        return reject_kind(at, value, value->origin ? "a file's path" : "a file's path and content");
+        const char *whole = "a file's path and content (a path alone is read only as a run starts)";
+        return reject_kind(at, value, value->origin ? "a file's path" : whole);
     }
     return load_file(at, value, &items[1], &items[3]);
 }
