@@ -41,9 +41,11 @@ def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(mus
     assert [was_forked(pid) for pid in pids(muster)] == [False, True, True]
 
 
-@pytest.mark.parametrize("quirk", ["none", "thread", "stall", "die"])
-def test_each_enters_main_as_itself_whatever_becomes_of_the_nursery(muster, quirk):
-    run = start(muster, [HATCHLING, quirk])
+@pytest.mark.parametrize(
+    ("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "stall"), ("", "die")]
+)
+def test_each_enters_main_as_itself_whatever_becomes_of_the_nursery(muster, linking, quirk):
+    run = start(muster, [HATCHLING + linking, quirk])
     rows = muster.ps()
     for name in NAMES:
         pid = rows[name]["pid"]
