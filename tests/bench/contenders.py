@@ -7,14 +7,15 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from deployment import BUILD, MUSTER, Deployment, cpu_s, deploy
 
 PROGRAMS = BUILD / "tests" / "bench"
-WARM_UP_SHARE = 0.2
-SLICES = 4
+SETTLING_TICKS = 31  # after which every soldier has looked for a goal
+SLICES = 8
 
 Figures = dict[str, float]
 
@@ -28,7 +29,12 @@ def pss_kib(pids: Iterable[int]) -> float:
 def started(*words: object) -> Iterator["subprocess.Popen[str]"]:
     """Ends the process, and those that it has started, afterwards."""
     with subprocess.Popen(
-        [*map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, start_new_session=True
+        [*map(str, words)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        start_new_session=True,
     ) as process:
         try:
             yield process
@@ -53,45 +59,63 @@ def address_for(peer: str) -> Iterator[str]:
             yield json.loads(ports.read_text())["nats"][0]
 
 
-def run_peer(peer: str, job: str, members: int, seconds: float) -> Figures:
-    with address_for(peer) as address:
+@dataclass
+class Peer:
+    name: str
+    hub: "subprocess.Popen[str]"
+    members: list[int]
+    joined_s: float
+
+    def read(self) -> float:
+        assert self.hub.stdout
+        if not (line := self.hub.stdout.readline()):
+            raise SystemExit(f"the {self.name} peer failed with {len(self.members)} members")
+        return float(line)
+
+    def step(self, ticks: int) -> None:
+        print(ticks, file=self.hub.stdin, flush=True)
+        self.read()
+
+
+@contextlib.contextmanager
+def peer(name: str, job: str, members: int, seconds: float = 0) -> Iterator[Peer]:
+    with address_for(name) as address:
         began = time.perf_counter()
-        with started(PROGRAMS / f"peer_{peer}", job, address, members, seconds) as hub:
+        with started(PROGRAMS / f"peer_{name}", job, address, members, seconds) as hub:
             assert hub.stdout
             pids = [int(word) for word in hub.stdout.readline().split()]
-            joined_s = time.perf_counter() - began
-            figure = hub.stdout.readline()
-            if not figure:
-                raise SystemExit(f"the {peer} peer failed at {job} with {members} members")
-            return {"figure": float(figure), "joined_s": joined_s, "agent_kib": pss_kib(pids) / members}
+            yield Peer(name, hub, pids, time.perf_counter() - began)
 
 
-def seconds_for(run: Deployment, ticks: int) -> float:
+def run_pair(name: str, job: str, seconds: float) -> float:
+    with peer(name, job, 2, seconds) as pair:
+        return pair.read()
+
+
+def seconds_for(run: Deployment | Peer, ticks: int) -> float:
     began = time.perf_counter()
-    run.control("step", count=ticks)
+    run.step(ticks)
     return time.perf_counter() - began
 
 
-def ticks_that_fill(run: Deployment, seconds: float) -> int:
+def ticks_that_fill(run: Deployment | Peer, seconds: float) -> int:
     """Finding that out also warms it up."""
     ticks = 2
-    while (took := seconds_for(run, ticks)) < WARM_UP_SHARE * seconds / 2:
+    while (took := seconds_for(run, ticks)) < seconds / 2:
         ticks *= 2
     return max(2, round(ticks * seconds / took))
 
 
-def ticks_a_second(run: Deployment, seconds: float) -> float:
-    ticks = ticks_that_fill(run, seconds)
-    return ticks / seconds_for(run, ticks)
-
-
-def ticks_a_second_in_turn(runs: list[Deployment], seconds: float) -> list[float]:
-    """All go through the same ticks, a slice at a time, so that they meet the same moods of the machine."""
-    ticks = ticks_that_fill(runs[0], seconds / SLICES)
-    for run in runs[1:]:
-        run.control("step", count=runs[0].control("status")["tick"] - run.control("status")["tick"])
-    slices = [[seconds_for(run, ticks) for run in runs] for _ in range(SLICES)]
-    return [SLICES * ticks / sum(times) for times in zip(*slices, strict=True)]
+def ticks_a_second(runs: Sequence[Deployment | Peer], seconds: float, alike: Sequence[Deployment] = ()) -> list[float]:
+    """They are timed in turn, a slice at a time, so that they meet the same moods of the machine. Those that are
+    `alike` go through the very same ticks."""
+    sizes = {id(run): ticks_that_fill(run, seconds / SLICES) for run in runs}
+    furthest = max((run.control("status")["tick"] for run in alike), default=0)
+    for run in alike:
+        run.step(1 + furthest - run.control("status")["tick"])
+        sizes[id(run)] = sizes[id(alike[0])]
+    slices = [[seconds_for(run, sizes[id(run)]) for run in runs] for _ in range(SLICES)]
+    return [SLICES * sizes[id(run)] / sum(times) for run, *times in zip(runs, *slices, strict=True)]
 
 
 def pids_of(run: Deployment) -> set[int]:
@@ -133,12 +157,26 @@ def check_answers(run: Deployment, awake: int) -> None:
         raise SystemExit(f"not every agent answered every tick: {status}")
 
 
-def run_ticks(count: int, seconds: float, per_process: int = 1) -> Figures:
-    with treadmill({"awake": {"count": count, "per_process": per_process}}) as run:
-        figure = ticks_a_second(run, seconds)
+def run_ticks(count: int, seconds: float) -> dict[str, Figures]:
+    with contextlib.ExitStack() as stack:
+        run = stack.enter_context(treadmill({"awake": {"count": count}}))
+        jobs = {"zeromq": ("zeromq", "ticks"), "forked": ("zeromq", "forked"), "socketpair": ("socketpair", "ticks")}
+        peers = {name: stack.enter_context(peer(*job, count)) for name, job in jobs.items()}
+        own, *others = ticks_a_second([run, *peers.values()], seconds)
         check_answers(run, count)
-        own = {row["pid"] for name, row in run.control.ps().items() if name != "environment"}
-        return {"figure": figure, "agent_kib": pss_kib(own) / count}
+        agents = {row["pid"] for name, row in run.control.ps().items() if name != "environment"}
+        return {"muster": {"figure": own, "agent_kib": pss_kib(agents) / count}} | {
+            name: {"figure": figure, "agent_kib": pss_kib(each.members) / count, "joined_s": each.joined_s}
+            for (name, each), figure in zip(peers.items(), others, strict=True)
+        }
+
+
+def run_hosted(count: int, seconds: float) -> float:
+    """Turns a second, in two processes."""
+    with treadmill({"awake": {"count": count, "per_process": count // 2}}) as run:
+        [figure] = ticks_a_second([run], seconds)
+        check_answers(run, count)
+        return count * figure
 
 
 def run_sleepers(awake: int, asleep: int, seconds: float) -> list[float]:
@@ -146,7 +184,7 @@ def run_sleepers(awake: int, asleep: int, seconds: float) -> list[float]:
     few: dict[str, dict[str, object]] = {"awake": {"count": awake}}
     sleepers: dict[str, object] = {"count": asleep, "settings": {"exercise": "sleep"}}
     with treadmill(few) as alone, treadmill(few | {"asleep": sleepers}) as crowd:
-        figures = ticks_a_second_in_turn([alone, crowd], seconds)
+        figures = ticks_a_second([alone, crowd], seconds, alike=[alone, crowd])
         check_answers(alone, awake)
         check_answers(crowd, awake)
         return figures
@@ -158,7 +196,7 @@ def run_stream(seconds: float, burst: int) -> float:
         "sink": {"settings": {"exercise": "sleep"}},
     }
     with treadmill(agents, limits={"outbox": burst, "mailbox": burst}) as run:
-        figure = burst * ticks_a_second(run, seconds)
+        figure = burst * ticks_a_second([run], seconds)[0]
         ticks = run.control("status")["tick"]
         run.control("stop")
         if run.summary()["messages"] != burst * ticks:
@@ -175,33 +213,41 @@ def run_ping(seconds: float) -> float:
         medians: list[float] = []
         end = time.perf_counter() + seconds
         while not medians or time.perf_counter() < end:
-            run.control("step", count=130)  # more than a thousand trips, at eight a tick
+            run.step(130)  # more than a thousand trips, at eight a tick
             medians.append(run.control("status")["metrics"]["reports"]["trip_us"])
         return float(sorted(medians)[len(medians) // 2])
 
 
-def run_goal_game(seconds: float, soldiers: int) -> Figures:
-    flags = [f"--set=agents.{team}-soldier.count={soldiers // 2}" for team in ("red", "blue")]
-    with deploy("goal-game", "--deadline", 60, *flags) as run:
-        run.control("step", count=31)  # every soldier has looked for a goal
-        return {"figure": ticks_a_second(run, seconds), "total_kib": pss_kib(pids_of(run))}
+def run_armies(seconds: float, sizes: Sequence[int]) -> list[Figures]:
+    """The goal game with each number of soldiers. The smallest comes first, to be weighed before others share its
+    libraries."""
+    with contextlib.ExitStack() as stack:
+        runs, weights = [], []
+        for soldiers in sizes:
+            flags = [f"--set=agents.{team}-soldier.count={soldiers // 2}" for team in ("red", "blue")]
+            runs.append(stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)))
+            runs[-1].step(SETTLING_TICKS)
+            weights.append(pss_kib(pids_of(runs[-1])) / 1024)
+        rates = ticks_a_second(runs, seconds)
+    return [{"ms": 1000 / rate, "mib": mib} for rate, mib in zip(rates, weights, strict=True)]
 
 
 def run_watched_games(seconds: float) -> list[float]:
-    """Ticks a second of the shipped goal game: as it is, recorded, and with a sniffer."""
+    """Ticks a second of the shipped goal game as it is, recorded, and with a sniffer; then those of bare libzmq."""
     with contextlib.ExitStack() as stack:
         record = ("--record", f"{stack.enter_context(tempfile.TemporaryDirectory())}/trace")
-        runs = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in ((), record, ())]
-        stack.enter_context(runs[2].sniffed())
-        runs[0].control("step", count=31)
-        figures = ticks_a_second_in_turn(runs, seconds)
+        games = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in ((), record, ())]
+        stack.enter_context(games[2].sniffed())
+        games[0].step(SETTLING_TICKS)
+        bare = stack.enter_context(peer("zeromq", "ticks", len(games[0].control.ps()) - 1))
+        figures = ticks_a_second([*games, bare], seconds, alike=games)
     return figures
 
 
 def run_paused(seconds: float) -> float:
     """The percentage of one core that all processes of a paused goal game take."""
     with deploy("goal-game") as run:
-        run.control("step", count=30)
+        run.step(SETTLING_TICKS)
         pids = pids_of(run)
         before = cpu_s(pids)
         time.sleep(seconds)

@@ -29,6 +29,9 @@ class Deployment:
         self.folder = folder
         self.control = Control(folder)
 
+    def step(self, ticks):
+        self.control("step", count=ticks)
+
     @contextlib.contextmanager
     def sniffed(self):
         """While `muster sniff` listens, with its output thrown away."""

@@ -1,7 +1,7 @@
 """Measures Muster beside bare libzmq, plain socket pairs and NATS, on all cores and pinned to one.
 
-Each lap runs every contender once, so that a busy spell slows them all. A figure is the median of the laps, with its
-range, and a ratio is the median of the laps' ratios. docs/performance.md explains the measures.
+Each lap runs every contender, in turn, so that a busy spell slows them all. A figure is the median of the laps, with
+its range, and a ratio is the median of the laps' ratios. docs/performance.md explains the measures.
 """
 
 import argparse
@@ -14,10 +14,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from contenders import (
-    run_goal_game,
+    run_armies,
+    run_hosted,
     run_launch,
+    run_pair,
     run_paused,
-    run_peer,
     run_ping,
     run_sleepers,
     run_stream,
@@ -52,18 +53,12 @@ class Row:
 def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
     lap: Lap = {}
     for count in sizes.processes:
-        contenders = {
-            "muster": run_ticks(count, seconds),
-            "zeromq": run_peer("zeromq", "ticks", count, seconds),
-            "forked": run_peer("zeromq", "forked", count, seconds),
-            "socketpair": run_peer("socketpair", "ticks", count, seconds),
-        }
-        for name, got in contenders.items():
+        for name, got in run_ticks(count, seconds).items():
             lap |= {f"{name}.{count}.{key}": figure for key, figure in got.items()}
     most = sizes.processes[-1]
     lap[f"muster.{most}.joined_s"] = run_launch(most)
     lap["ten"], lap["sleepers"] = run_sleepers(10, most - 10, seconds)
-    lap["hosted"] = sizes.hosted * run_ticks(sizes.hosted, seconds, per_process=sizes.hosted // 2)["figure"]
+    lap["hosted"] = run_hosted(sizes.hosted, seconds)
     lap["zeromq.turns"] = most * lap[f"zeromq.{most}.figure"]
     return lap
 
@@ -71,18 +66,16 @@ def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
 def measure_messages(_: Sizes, seconds: float) -> Lap:
     def peers(job: str) -> Lap:
         names = ("zeromq", "nats", "socketpair")
-        return {f"{peer}.{job}": run_peer(peer, job, 2, seconds)["figure"] for peer in names}
+        return {f"{peer}.{job}": run_pair(peer, job, seconds) for peer in names}
 
     lap = {"muster.stream": run_stream(seconds, UNDER_WAY), **peers("stream"), "bursts": run_stream(seconds, BURST)}
     return lap | {"muster.ping": run_ping(seconds), **peers("ping")}
 
 
 def measure_games(sizes: Sizes, seconds: float) -> Lap:
-    lap = dict(zip(("game.", "game.record", "game.sniff"), run_watched_games(seconds), strict=True))
-    lap["game.peer"] = run_peer("zeromq", "ticks", 14, seconds)["figure"]
-    for name, soldiers in zip(("few", "many"), sizes.soldiers, strict=True):
-        got = run_goal_game(seconds, soldiers)
-        lap |= {f"{name}.ms": 1000 / got["figure"], f"{name}.mib": got["total_kib"] / 1024}
+    lap = dict(zip(("game.", "game.record", "game.sniff", "game.peer"), run_watched_games(seconds), strict=True))
+    for name, got in zip(("few", "many"), run_armies(seconds, sizes.soldiers), strict=True):
+        lap |= {f"{name}.{key}": figure for key, figure in got.items()}
     return lap | {"paused": run_paused(2 * seconds)}
 
 

@@ -1,6 +1,9 @@
 /* PEER ticks|forked|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It
- * prints the members' pids once all have joined, then one figure, and goes on until it is killed. `forked` is `ticks`
- * with members that are forked, as Muster's are, and is for a transport whose members can wait for their hub. */
+ * prints the members' pids once all have joined, and goes on until it is killed.
+ *
+ * `stream` and `ping` then print one figure. `ticks` runs as many as each line of its input says, and echoes the line.
+ * `forked` is `ticks` with members that are forked, as Muster's are, for a transport that lets them wait for the hub.
+ */
 #include "common/clock.h"
 #include "common/median.h"
 #include "wire.h"
@@ -26,21 +29,6 @@ _Noreturn static void report(double figure)
     }
 }
 
-/* How many times a second `lap` runs, once it is warm. */
-static double rate_of(void (*lap)(wire_t *, size_t), wire_t *wire, size_t size, double seconds)
-{
-    for (double warm = clock_now() + WARM_UP_SHARE * seconds; clock_now() < warm;) {
-        lap(wire, size);
-    }
-    double began = clock_now();
-    double laps = 0;
-    do {
-        lap(wire, size);
-        laps++;
-    } while (clock_now() - began < seconds);
-    return laps / (clock_now() - began);
-}
-
 static void tick(wire_t *hub, size_t members)
 {
     packet_t packet = {0};
@@ -49,6 +37,17 @@ static void tick(wire_t *hub, size_t members)
     }
     for (size_t i = 0; i < members; i++) {
         hub_receive(hub, &packet);
+    }
+}
+
+static void tick_as_told(wire_t *hub, size_t members)
+{
+    for (char line[32]; fgets(line, sizeof line, stdin);) {
+        for (long left = strtol(line, NULL, 10); left > 0; left--) {
+            tick(hub, members);
+        }
+        fputs(line, stdout);
+        fflush(stdout);
     }
 }
 
@@ -74,13 +73,27 @@ _Noreturn static void pour(wire_t *wire)
     }
 }
 
-static void drain_window(wire_t *wire, size_t size)
+static void drain_window(wire_t *wire)
 {
     packet_t packet;
-    for (size_t i = 0; i < size; i++) {
+    for (int i = 0; i < WINDOW; i++) {
         member_receive(wire, &packet);
     }
     member_send(wire, true, &packet);
+}
+
+static double messages_a_second(wire_t *wire, double seconds)
+{
+    for (double warm = clock_now() + WARM_UP_SHARE * seconds; clock_now() < warm;) {
+        drain_window(wire);
+    }
+    double began = clock_now();
+    double messages = 0;
+    do {
+        drain_window(wire);
+        messages += WINDOW;
+    } while (clock_now() - began < seconds);
+    return messages / (clock_now() - began);
 }
 
 static double median_trip_us(wire_t *wire, double seconds)
@@ -112,7 +125,7 @@ _Noreturn static void be_member(const char *job, const char *address, size_t num
         echo(wire, false);
     }
     if (number == 1 && streams) {
-        report(WINDOW * rate_of(drain_window, wire, WINDOW, seconds));
+        report(messages_a_second(wire, seconds));
     }
     if (number == 1) {
         echo(wire, true);
@@ -177,7 +190,8 @@ int main(int argc, char **argv)
     }
     gather(hub, count);
     if (forks || strcmp(argv[1], "ticks") == 0) {
-        report(rate_of(tick, hub, count, seconds));
+        tick_as_told(hub, count);
+        return 0;
     }
     packet_t packet = {0};
     hub_send(hub, 0, &packet);
