@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     bool is_environment;
     bool is_group;
-    size_t member; /* NOBODY unless it is an agent's name */
+    size_t member;   /* NOBODY unless it is an agent's name */
     bytes_t heading; /* of a burst to it */
 } address_t;
 
