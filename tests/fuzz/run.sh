@@ -12,7 +12,7 @@ targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(frame scenario snapshot map rules trace weights)
 for target in "${targets[@]}"; do
     if [[ ! $seconds =~ ^([1-9][0-9]*)?$ || -z ${short_runs[$target]:-} ]]; then
-        echo "usage: tests/fuzz/run.sh [SECONDS [frame|scenario|snapshot|map|trace|weights]...]" >&2
+        echo "usage: tests/fuzz/run.sh [SECONDS [frame|scenario|snapshot|map|rules|trace|weights]...]" >&2
         exit 2
     fi
 done
