@@ -16,6 +16,7 @@ from deployment import BUILD, MUSTER, Deployment, cpu_s, deploy
 PROGRAMS = BUILD / "tests" / "bench"
 SETTLING_TICKS = 31  # after which every soldier has looked for a goal
 SLICES = 8
+TICKING_PEERS = {"zeromq": ("zeromq", "ticks"), "forked": ("zeromq", "forked"), "socketpair": ("socketpair", "ticks")}
 
 Figures = dict[str, float]
 
@@ -138,7 +139,7 @@ def treadmill(agents: dict[str, dict[str, object]], **more: object) -> Iterator[
         yield run
 
 
-def run_launch(count: int) -> float:
+def launch_muster(count: int) -> float:
     """`--detach` returns when every agent has joined."""
     with scenario_of({"awake": {"count": count}}) as scenario, tempfile.TemporaryDirectory() as folder:
         variables = {**os.environ, "MUSTER_RUN_DIR": folder}
@@ -151,6 +152,15 @@ def run_launch(count: int) -> float:
         return took
 
 
+def run_launches(count: int) -> Figures:
+    """Each has the machine to itself: one that starts beside another's processes takes up to twice as long."""
+    seconds = {"muster": launch_muster(count)}
+    for name, job in TICKING_PEERS.items():
+        with peer(*job, count) as launched:
+            seconds[name] = launched.joined_s
+    return seconds
+
+
 def check_answers(run: Deployment, awake: int) -> None:
     status = run.control("status")
     if status["metrics"]["received"] != awake * (status["tick"] - 1):
@@ -160,13 +170,12 @@ def check_answers(run: Deployment, awake: int) -> None:
 def run_ticks(count: int, seconds: float) -> dict[str, Figures]:
     with contextlib.ExitStack() as stack:
         run = stack.enter_context(treadmill({"awake": {"count": count}}))
-        jobs = {"zeromq": ("zeromq", "ticks"), "forked": ("zeromq", "forked"), "socketpair": ("socketpair", "ticks")}
-        peers = {name: stack.enter_context(peer(*job, count)) for name, job in jobs.items()}
+        peers = {name: stack.enter_context(peer(*job, count)) for name, job in TICKING_PEERS.items()}
         own, *others = ticks_a_second([run, *peers.values()], seconds)
         check_answers(run, count)
         agents = {row["pid"] for name, row in run.control.ps().items() if name != "environment"}
         return {"muster": {"figure": own, "agent_kib": pss_kib(agents) / count}} | {
-            name: {"figure": figure, "agent_kib": pss_kib(each.members) / count, "joined_s": each.joined_s}
+            name: {"figure": figure, "agent_kib": pss_kib(each.members) / count}
             for (name, each), figure in zip(peers.items(), others, strict=True)
         }
 

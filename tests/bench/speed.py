@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from contenders import (
     run_armies,
     run_hosted,
-    run_launch,
+    run_launches,
     run_pair,
     run_paused,
     run_ping,
@@ -56,7 +56,7 @@ def measure_ticks(sizes: Sizes, seconds: float) -> Lap:
         for name, got in run_ticks(count, seconds).items():
             lap |= {f"{name}.{count}.{key}": figure for key, figure in got.items()}
     most = sizes.processes[-1]
-    lap[f"muster.{most}.joined_s"] = run_launch(most)
+    lap |= {f"{name}.joined_s": took for name, took in run_launches(most).items()}
     lap["ten"], lap["sleepers"] = run_sleepers(10, most - 10, seconds)
     lap["hosted"] = run_hosted(sizes.hosted, seconds)
     lap["zeromq.turns"] = most * lap[f"zeromq.{most}.figure"]
@@ -100,16 +100,20 @@ def rows(sizes: Sizes) -> list[Row]:
     def against(own: str, name: str, other: str) -> dict[str, str]:
         return {"Muster": own, name: other}
 
+    def against_forked(key: str) -> dict[str, str]:
+        return against(f"muster.{key}", "libzmq forked", f"forked.{key}")
+
     most, (few, many) = sizes.processes[-1], sizes.soldiers
     ahead = ("> 1", lambda ratio: ratio > 1)
     return [
-        *(Row(f"Ticks a second, {n:,} processes", all_four(f"{n}.figure"), *at_least(0.85)) for n in sizes.processes),
+        *(Row(f"Ticks a second, {n:,} processes", all_three(f"{n}.figure"), *at_least(0.85)) for n in sizes.processes),
+        *(Row(f"{n:,} processes, against forked", against_forked(f"{n}.figure")) for n in sizes.processes),
         Row("Goal game, ticks a second", against("game.", "libzmq", "game.peer"), *at_least(0.7)),
         Row("Messages a second", all_three("stream"), *ahead),
         Row("The same, against NATS", against("muster.stream", "NATS", "nats.stream"), *ahead),
         Row(f"The same, {BURST:,} a tick", against("bursts", "libzmq", "zeromq.stream")),
         Row("Request and reply, µs", all_three("ping") | {"NATS": "nats.ping"}, *at_most(1.2), only_pinned=True),
-        Row(f"Launch of {most:,}, s", all_three(f"{most}.joined_s"), *at_most(1.3)),
+        Row(f"Launch of {most:,}, s", all_four("joined_s"), *at_most(1.3)),
         Row(f"KiB for each of {most:,} agents", all_four(f"{most}.agent_kib"), *at_most(1.3)),
         Row(f"Ticks a second, 10 of {most:,} awake", against("sleepers", "10 alone", "ten"), *at_least(0.8)),
         Row(

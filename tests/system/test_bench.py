@@ -17,7 +17,7 @@ def test_every_measure_gives_a_figure_for_every_contender(muster):
     script = ROOT / "tests/bench/speed.py"
     done = muster.spawn([sys.executable, "-B", script, *words], env={**muster.env, "PATH": path}).finish()
     results = json.loads((muster.folder / "results.json").read_text())["results"]["one"]
-    assert len(results) == 17
+    assert len(results) == 20
     for result in results[:-1]:
         assert f"| {result['measure']} |" in done.stdout
         own, other, *_ = (figure["median"] for figure in result["figures"].values())
