@@ -2,7 +2,8 @@
  * sooner and share their relocated pages. Above all their code lies at the same addresses, which are still random for
  * each deployment, so that the processor's branch predictors stay warm from one agent's turn to the next.
  *
- * The nursery is the program, started with NURSERY_VARIABLE set and stopped short of main(). For each agent:
+ * The nursery is the program, started with NURSERY_VARIABLE set and stopped short of main(). Its output is a file
+ * in memory, with which each agent begins its own. For each agent:
  *
  *   1. The supervisor sends it one byte with two descriptors: the agent's output, and a socket called the gate.
  *   2. The nursery forks twice, so that the supervisor, as a subreaper, adopts the agent.

@@ -5,8 +5,10 @@
 #include "common/nursery.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/sendfile.h>
 #include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -66,6 +68,8 @@ static void become_agent(nursery_order_t order, pid_t supervisor)
     close(NURSERY_DESCRIPTOR);
     if (!take_variables(order.gate) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != supervisor) {
         _exit(EXIT_FAILURE);
+    }
+    for (off_t told = 0; sendfile(order.output, STDERR_FILENO, &told, BUFSIZ) > 0;) {
     }
     dup2(order.output, STDOUT_FILENO);
     dup2(order.output, STDERR_FILENO);

@@ -1,22 +1,24 @@
 #include "launch/supervisor/nurseries.h"
 
 #include "broker/link/link.h"
+#include "common/clock.h"
 #include "common/file.h"
 #include "common/nursery.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/symbols.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 _Static_assert((int)NURSERY_DESCRIPTOR == (int)LINK_DESCRIPTOR, "a nursery's socket is its spawn's link");
 
-/* For the first agent it includes loading the program. */
-static const struct timeval patience = {.tv_sec = 5};
+/* The supervisor does nothing else while it waits for a nursery. It waits this long for one agent, which for the first
+ * includes loading the program, and starts no further nursery once they have together taken as long to load. */
+enum { PATIENCE_S = 5 };
 
 void nurseries_open(nurseries_t *self)
 {
@@ -47,23 +49,27 @@ static const char *const *nursery_variables(arena_t *arena, const char *const *o
     return variables;
 }
 
+static bool can_be_one(arena_t *arena, const spawn_t *spawn)
+{
+    const char *path = programs_locate(arena, spawn->words[0], spawn->folder ? spawn->folder : ".", &(problem_t){{0}});
+    return path && symbols_include(path, NURSERY_SYMBOL);
+}
+
 /* Whatever keeps it from starting will be told in the log of the agent that is started in its place. */
 static void start(nursery_t *self, arena_t *arena, spawn_t spawn)
 {
-    const char *path = programs_locate(arena, spawn.words[0], spawn.folder ? spawn.folder : ".", &(problem_t){{0}});
     int ends[2];
-    if (!path || !symbols_include(path, NURSERY_SYMBOL) ||
-        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         return;
     }
     spawn.variables = nursery_variables(arena, spawn.variables);
-    spawn.output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    spawn.output = memfd_create("loading", MFD_CLOEXEC);
     spawn.link = ends[1];
-    pid_t pid = spawn_process(spawn);
+    pid_t pid = spawn.output < 0 ? -1 : spawn_process(spawn);
     close(spawn.output);
     close(ends[1]);
     if (pid > 0) {
-        *self = (nursery_t){self->recipe, pid, ends[0]};
+        *self = (nursery_t){.recipe = self->recipe, .pid = pid, .socket = ends[0]};
     } else {
         close(ends[0]);
     }
@@ -87,7 +93,7 @@ static nursery_t *find_or_start(nurseries_t *self, arena_t *arena, const spawn_t
             return &self->all[i];
         }
     }
-    if (self->count == NURSERIES_MAX) {
+    if (self->count == NURSERIES_MAX || self->loading_s >= PATIENCE_S || !can_be_one(arena, spawn)) {
         return NULL;
     }
     nursery_t *nursery = &self->all[self->count++];
@@ -109,6 +115,7 @@ static bool send_order(const nursery_t *self, nursery_order_t order)
 /* 0 unless the agent has been adopted and let go. */
 static pid_t open_gate(int gate, const char *const *variables)
 {
+    const struct timeval patience = {.tv_sec = PATIENCE_S};
     char news[sizeof(pid_t) + 1];
     if (setsockopt(gate, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) != 0 ||
         recv(gate, news, sizeof news, MSG_WAITALL) != (ssize_t)sizeof news) {
@@ -146,8 +153,13 @@ static pid_t fetch(nursery_t *self, const spawn_t *spawn)
 pid_t nurseries_spawn(nurseries_t *self, spawn_t spawn)
 {
     arena_t arena = {0};
+    size_t known = self->count;
+    double began = clock_now();
     nursery_t *nursery = self->is_open && spawn.variables && !spawn.link ? find_or_start(self, &arena, &spawn) : NULL;
     pid_t pid = nursery && nursery->pid > 0 ? fetch(nursery, &spawn) : 0;
+    if (self->count > known) {
+        self->loading_s += clock_now() - began;
+    }
     arena_release(&arena);
     return pid > 0 ? pid : spawn_process(spawn);
 }

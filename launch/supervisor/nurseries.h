@@ -8,7 +8,7 @@ enum { NURSERIES_MAX = 16 };
 
 typedef struct {
     const char *recipe; /* its folder and words */
-    pid_t pid;          /* 0 if it has ended, or the program cannot be one */
+    pid_t pid;          /* 0 if it has ended */
     int socket;
 } nursery_t;
 
@@ -16,6 +16,7 @@ typedef struct {
     bool is_open;
     nursery_t all[NURSERIES_MAX];
     size_t count;
+    double loading_s; /* what they have taken, each until its first agent */
     arena_t arena;
 } nurseries_t;
 

@@ -41,18 +41,37 @@ def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(mus
     assert [was_forked(pid) for pid in pids(muster)] == [False, True, True]
 
 
-@pytest.mark.parametrize(
-    ("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "stall"), ("", "die")]
-)
+@pytest.mark.parametrize(("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "die")])
 def test_each_enters_main_as_itself_whatever_becomes_of_the_nursery(muster, linking, quirk):
     run = start(muster, [HATCHLING + linking, quirk])
     rows = muster.ps()
     for name in NAMES:
         pid = rows[name]["pid"]
-        lines = [json.loads(line) for line in muster("logs", name).stdout.splitlines() if line.startswith("{")]
+        log = muster("logs", name).stdout.splitlines()
+        assert log.count("loading") == 1
+        lines = [json.loads(line) for line in log if line.startswith("{")]
         assert lines == [{"name": name, "is_nursery": 0, "constructed_in": pid, "parent": run.pid, "group": pid}]
         assert (was_forked(pid), rows[name]["restarts"]) == (quirk == "none", 0)
     until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no nursery")
+
+
+def forked_among(muster, commands):
+    agents = {name: {"role": "chick", "command": command} for name, command in commands.items()}
+    muster.start_run(muster.scenario(agents))
+    muster("step")
+    rows = muster.ps()
+    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no nursery")
+    assert all(rows[name]["restarts"] == 0 for name in commands)
+    return [name for name in commands if was_forked(rows[name]["pid"])]
+
+
+def test_after_a_nursery_that_stalls_no_other_is_waited_for(muster):
+    assert forked_among(muster, {"a": [HATCHLING], "b": [HATCHLING, "stall"], "c": [HATCHLING, "sound"]}) == ["a"]
+
+
+def test_wrappers_take_no_nursery_from_a_program(muster):
+    wrappers = {f"a{number}": ["sh", "-c", f'exec "{HATCHLING}" {number}'] for number in range(16)}
+    assert forked_among(muster, wrappers | {"z": [HATCHLING]}) == ["z"]
 
 
 def test_a_forked_agent_holds_no_descriptor_of_the_nursery(muster):

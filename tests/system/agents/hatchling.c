@@ -28,6 +28,7 @@ static void while_loading(int count, char **words, char **variables)
 {
     const char *quirk = count > 1 && find(variables, "MUSTER_NURSERY=") ? words[1] : "";
     pthread_t thread = 0;
+    dprintf(STDERR_FILENO, "loading\n");
     if (strcmp(quirk, "thread") == 0) {
         pthread_create(&thread, NULL, idle, NULL);
     } else if (strcmp(quirk, "stall") == 0) {
