@@ -1,5 +1,6 @@
 """Times `reset` and `step` in each Gymnasium environment, with its defaults and random actions."""
 
+import argparse
 import statistics
 import sys
 import time
@@ -29,5 +30,6 @@ def measure(world):
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     measure("muster/Flock-v0")
     measure("muster/BallGame-v0")
