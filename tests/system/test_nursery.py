@@ -30,6 +30,10 @@ def pids(muster):
     return [row["pid"] for name, row in muster.ps().items() if name != "environment"]
 
 
+def await_no_nursery(muster):
+    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no nursery")
+
+
 def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(muster):
     def libraries(pid):
         return {line for line in Path(f"/proc/{pid}/maps").read_text().splitlines() if "r-xp" in line}
@@ -41,7 +45,9 @@ def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(mus
     assert [was_forked(pid) for pid in pids(muster)] == [False, True, True]
 
 
-@pytest.mark.parametrize(("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "die")])
+@pytest.mark.parametrize(
+    ("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "stall"), ("", "die")]
+)
 def test_each_enters_main_as_itself_whatever_becomes_of_the_nursery(muster, linking, quirk):
     run = start(muster, [HATCHLING + linking, quirk])
     rows = muster.ps()
@@ -52,7 +58,7 @@ def test_each_enters_main_as_itself_whatever_becomes_of_the_nursery(muster, link
         lines = [json.loads(line) for line in log if line.startswith("{")]
         assert lines == [{"name": name, "is_nursery": 0, "constructed_in": pid, "parent": run.pid, "group": pid}]
         assert (was_forked(pid), rows[name]["restarts"]) == (quirk == "none", 0)
-    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no nursery")
+    await_no_nursery(muster)
 
 
 def forked_among(muster, commands):
@@ -60,7 +66,7 @@ def forked_among(muster, commands):
     muster.start_run(muster.scenario(agents))
     muster("step")
     rows = muster.ps()
-    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no nursery")
+    await_no_nursery(muster)
     assert all(rows[name]["restarts"] == 0 for name in commands)
     return [name for name in commands if was_forked(rows[name]["pid"])]
 
