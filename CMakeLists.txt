@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(muster VERSION 0.1.0 LANGUAGES C)
+project(muster VERSION 0.2.0 LANGUAGES C)
 
 option(MUSTER_TESTS "Build the unit tests" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -1,6 +1,7 @@
 muster_concepts(scenario_concepts scenario.yaml)
 muster_concepts(scene_concepts scene.yaml)
-muster_concepts(state_concepts state.yaml)
+muster_concepts(fault_concepts fault.yaml)
+muster_concepts(state_concepts state.yaml USES fault_concepts)
 
 muster_library(broker broker.c cast.c diary.c directory.c events.c mailbox.c plan.c post.c radio.c rounds.c services.c
                snapshot.c stage.c state.c turns.c)

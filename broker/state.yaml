@@ -42,6 +42,8 @@ concepts:
       agents: {type: map, of: agent}
       radio: {type: list, of: parcel}
       world: any
+      faults: {type: list, of: fault, max: 1000, default: []}
+      ill_typed: {type: int, min: 0, max: 1.0e+18, default: 0}
 
   snapshot:
     fields:

@@ -4,6 +4,7 @@
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/cursor.h"
+#include "ontology/seed.h"
 #include "ontology/skim.h"
 
 #include <string.h>
@@ -51,12 +52,13 @@ void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_fo
     bool with_memory = form != TURN_PLAIN;
     const member_t *member = &self->members[index];
     uint64_t seed = random_key_from(member->stem, self->tick, self->round);
-    codec_begin_map(out, 7 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
+    codec_begin_map(out, 8 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
     codec_string_entry(out, "frame", WIRE_TURN_TYPE->name);
     codec_int_entry(out, "epoch", epoch);
     codec_int_entry(out, "tick", self->tick);
     codec_int_entry(out, "round", self->round);
-    codec_int_entry(out, "seed", (int64_t)seed);
+    codec_int_entry(out, "seed", seed_low(seed));
+    codec_int_entry(out, "seed_high", seed_high(seed));
     codec_entry(out, "first", value_bool(member->first));
     codec_string(out, "inbox");
     codec_begin_list(out, member->inbox_count);

@@ -50,7 +50,8 @@ concepts:
       epoch: int
       tick: int
       round: int
-      seed: {type: int, doc: The key of this turn's random numbers.}
+      seed: {type: int, doc: "The key of this turn's random numbers: its lowest 53 bits, which a double holds."}
+      seed_high: {type: int, default: 0, doc: The bits above those.}
       first: {type: bool, doc: "The agent's first turn, or its first after a fresh restart."}
       inbox: {type: list, of: incoming}
       memory: {type: any, optional: true, doc: Replaces the agent's own copy.}

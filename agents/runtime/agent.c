@@ -6,6 +6,7 @@
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
+#include "ontology/seed.h"
 #include "ontology/skim.h"
 
 #include <stdlib.h>
@@ -240,7 +241,7 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
                           .round = given->round,
                           .config = &resident->config,
                           .cache = resident->cache,
-                          .random = {.key = (uint64_t)given->seed},
+                          .random = {.key = seed_join(given->seed, given->seed_high)},
                           .arena = &self->turn_arena,
                           .role = role,
                           .answer = &self->answer};

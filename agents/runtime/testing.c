@@ -4,6 +4,7 @@
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/frame.h"
+#include "ontology/seed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,9 +106,11 @@ static const wire_done_t *exchange(muster_rehearsal_t *self, const wire_turn_t *
 /* Appends what the agent sends to `sent`. */
 static void play(muster_rehearsal_t *self, const message_t *inbox, size_t count, buffer_t *sent)
 {
+    uint64_t key = random_key(self->seed, self->name, self->tick, self->round);
     wire_turn_t turn = {.tick = self->tick,
                         .round = self->round,
-                        .seed = (int64_t)random_key(self->seed, self->name, self->tick, self->round),
+                        .seed = seed_low(key),
+                        .seed_high = seed_high(key),
                         .first = !self->has_begun,
                         .inbox = {ARENA_NEW(&self->arena, wire_incoming_t, count), count},
                         .has_memory = true,

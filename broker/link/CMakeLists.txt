@@ -1,4 +1,4 @@
-muster_concepts(link_concepts link.yaml)
+muster_concepts(link_concepts link.yaml USES fault_concepts)
 muster_concepts(control_concepts control.yaml USES scenario_concepts)
 
 muster_library(broker_link folder.c link.c)

@@ -100,7 +100,10 @@ concepts:
       digest: string
       messages: int
       restarts: int
+      unplanned_restarts: {type: int, doc: Those of the restarts that no command or event asked for.}
       agents_down: {type: list, of: name}
+      faults: {type: list, of: fault}
+      ill_typed: {type: int, doc: Messages that the ontology refused.}
       wall_s: real
       metrics: any
       interrupted: {type: bool, optional: true, doc: There only if a signal asked the supervisor to end the run.}

@@ -7,6 +7,7 @@
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 #include "ontology/json.h"
+#include "ontology/seed.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -42,12 +43,13 @@ static void send_turn(solo_t *self)
     const cue_t *cue = &self->cue;
     uint64_t seed = random_key(self->broker->plan->scenario->seed, self->setup->agent, cue->tick, cue->round);
     buffer_t frame = {0};
-    codec_begin_map(&frame, 8);
+    codec_begin_map(&frame, 9);
     codec_entry(&frame, "frame", value_string(WIRE_TURN_TYPE->name));
     codec_entry(&frame, "epoch", value_int(EPOCH));
     codec_entry(&frame, "tick", value_int(cue->tick));
     codec_entry(&frame, "round", value_int(cue->round));
-    codec_entry(&frame, "seed", value_int((int64_t)seed));
+    codec_entry(&frame, "seed", value_int(seed_low(seed)));
+    codec_entry(&frame, "seed_high", value_int(seed_high(seed)));
     codec_entry(&frame, "first", value_bool(cue->first));
     codec_entry(&frame, "inbox", cue->inbox);
     codec_entry(&frame, "memory", cue->memory);

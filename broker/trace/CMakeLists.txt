@@ -1,4 +1,4 @@
-muster_concepts(trace_concepts trace.yaml USES scenario_concepts)
+muster_concepts(trace_concepts trace.yaml USES scenario_concepts fault_concepts)
 
 muster_library(trace block.c census.c reader.c recall.c)
 target_link_libraries(trace PUBLIC ontology trace_concepts PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)

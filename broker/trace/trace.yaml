@@ -39,6 +39,7 @@ concepts:
       event: {type: event, optional: true}
       answer_of: {type: name, optional: true}
       answer: bytes
+      fault: {type: fault, optional: true}
 
   turn:
     fields:

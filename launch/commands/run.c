@@ -273,8 +273,7 @@ const command_t run_command = {
     .summary = "Run a scenario until --ticks, the game's end or Ctrl-C",
     .details =
         "SCENARIO is a YAML file, or the name of a shipped one.\n"
-        "A scenario or a snapshot runs the commands and loads the plug-in that it names, so use only those that\n"
-        "you trust.",
+        "A scenario runs the commands and loads the plug-in that it names, so read it first, as you would a script.",
     .example = "muster run goal-game --fast --ticks 9000 --seed 1 --json",
     .flags =
         (const flag_t[]){
@@ -287,6 +286,7 @@ const command_t run_command = {
             {"detach", NULL, "Go into the background once all agents have joined"},
             {"name", "NAME", "Name the deployment (default: after the scenario)"},
             {"from", "SNAPSHOT", "Resume a snapshot; --seed, or --set of a live setting, forks it"},
+            {"trust", NULL, "Allow the commands and the plug-in of a snapshot that somebody else made"},
             {"record", "FILE", "Write a trace, for `muster sniff`, `why`, `view` and `replay`"},
             {"series", "FILE", "Write the metrics over time, as CSV"},
             {"series-every", "N", "Give it a row every N ticks (default 1)"},

@@ -40,7 +40,7 @@ class Turn(Generic[M]):
         """What the agent's `configure` function returned."""
         self.memory = memory
         """Kept when the turn ends. Nothing else is."""
-        self.random = Random(frame["seed"])
+        self.random = Random(frame.get("seed_high", 0) << 53 | frame["seed"])
         self.outbox: list[Frame] = []
         self._agenda = agenda
         self._callbacks = callbacks
