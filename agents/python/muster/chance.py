@@ -1,13 +1,30 @@
 """Counter-based random numbers (SplitMix64), draw for draw those of the C library."""
 
 import math
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Protocol, SupportsFloat, SupportsInt, TypeVar
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 _MASK = 2**64 - 1
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+
+
+class _Indexed(Protocol[T_co]):
+    """A sequence or an array."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> T_co: ...
+
+
+def _whole(number: SupportsInt) -> int:
+    """As Python's own int, since arithmetic with NumPy's wraps around or rounds at 64 bits."""
+    whole = int(number)
+    if whole != number:
+        raise ValueError(f"expected a whole number, not {number!r}")
+    return whole
 
 
 def _mix(bits: int) -> int:
@@ -17,19 +34,19 @@ def _mix(bits: int) -> int:
     return bits ^ bits >> 31
 
 
-def turn_key(seed: int, agent: str, tick: int, round: int) -> int:
+def turn_key(seed: SupportsInt, agent: str, tick: SupportsInt, round: SupportsInt) -> int:
     """The key that the broker gives `agent` at one moment of a run."""
     key = 0
     for part in (seed, *agent.encode(), 0, tick, round):
-        key = _mix((key ^ part) + _GOLDEN_GAMMA)
+        key = _mix((key ^ _whole(part)) + _GOLDEN_GAMMA)
     return key >> 1
 
 
 class Random:
     """Draw n depends on the key and n alone, so nothing has to be kept between turns."""
 
-    def __init__(self, key: int) -> None:
-        self._key = key
+    def __init__(self, key: SupportsInt) -> None:
+        self._key = _whole(key)
         self._drawn = 0
 
     def bits(self) -> int:
@@ -41,17 +58,18 @@ class Random:
         """Uniform in [0, 1)."""
         return (self.bits() >> 11) * 2.0**-53
 
-    def between(self, low: float, high: float) -> float:
+    def between(self, low: SupportsFloat, high: SupportsFloat) -> float:
         """Uniform in [low, high)."""
-        return low + (high - low) * self.unit()
+        return float(low) + (float(high) - float(low)) * self.unit()
 
     def normal(self) -> float:
         """With mean 0 and variance 1."""
         radius = math.sqrt(-2 * math.log(1 - self.unit()))
         return radius * math.cos(2 * math.pi * self.unit())
 
-    def below(self, bound: int) -> int:
+    def below(self, bound: SupportsInt) -> int:
         """Uniform in [0, bound); 0 when `bound` is 0."""
+        bound = _whole(bound)
         if not 0 <= bound <= _MASK:
             raise ValueError(f"the bound must be from 0 to 2**64 - 1, not {bound}")
         if bound == 0:
@@ -60,10 +78,10 @@ class Random:
             pass
         return bits % bound
 
-    def choice(self, items: Sequence[T]) -> T:
+    def choice(self, items: _Indexed[T]) -> T:
         return items[self.below(len(items))]
 
-    def shuffled(self, items: Sequence[T]) -> list[T]:
+    def shuffled(self, items: Iterable[T]) -> list[T]:
         """A new list, every arrangement being equally likely."""
         order = list(items)
         for index in range(len(order)):

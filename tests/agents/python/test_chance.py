@@ -40,3 +40,24 @@ def test_keys_and_every_kind_of_draw_are_those_of_c(c):
             c.random_order(theirs, order, ctypes.c_size_t(9))
             assert ours.shuffled(range(9)) == list(order)
             assert ours.bits() == c.random_bits(theirs)
+
+
+def test_numpy_values_give_the_draws_of_pythons_own():
+    np = pytest.importorskip("numpy")
+    assert turn_key(np.int64(-5), "red-1", np.int32(7), np.uint8(1)) == turn_key(-5, "red-1", 7, 1)
+    ours, plain = Random(np.int64(2**62 + 1)), Random(2**62 + 1)
+    for bound in (np.int64(2), np.uint8(200), np.uint64(2**64 - 1), np.True_, np.float64(6), np.array(6)) * 20:
+        drawn = ours.below(bound)
+        assert (type(drawn), drawn) == (int, plain.below(int(bound)))
+        for low, high in ((np.float32(0.5), np.float32(3)), (np.int8(-100), np.int8(100))):
+            drawn = ours.between(low, high)
+            assert (type(drawn), drawn) == (float, plain.between(low.item(), high.item()))
+        assert ours.choice(np.arange(9)) == plain.choice(range(9))
+        rows = np.arange(8).reshape(4, 2)
+        assert np.array(ours.shuffled(rows)).tolist() == plain.shuffled(rows.tolist())
+
+
+@pytest.mark.parametrize("bound", [2.5, "2", -1, 2**64])
+def test_bound_that_is_no_count_is_refused(bound):
+    with pytest.raises(ValueError, match=str(bound)):
+        Random(1).below(bound)
