@@ -38,7 +38,12 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+
+# Debian 13's msgpack-c.pc gives the relative folder "include", which CMake refuses. The headers are in the usual place.
+list(FILTER MSGPACK_INCLUDE_DIRS INCLUDE REGEX ^/)
+set_target_properties(PkgConfig::MSGPACK PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${MSGPACK_INCLUDE_DIRS}")
 
 include(cmake/muster.cmake)
 

@@ -1,7 +1,7 @@
 # The public API is whatever these headers declare. They are installed, and nothing else is exported.
 set(shared_headers
-    common/arena.h common/buffer.h common/problem.h common/random.h common/value.h common/vec2.h common/vec3.h
-    ontology/bind.h ontology/message.h ontology/performative.h ontology/type.h)
+    common/arena.h common/buffer.h common/maths.h common/problem.h common/random.h common/value.h common/vec2.h
+    common/vec3.h ontology/bind.h ontology/message.h ontology/performative.h ontology/type.h)
 set(agent_headers agents/runtime/muster.h agents/runtime/protocols.h agents/runtime/testing.h)
 set(world_headers broker/cast.h broker/stage.h environment/world.h)
 set(agent_concepts core wire agenda)

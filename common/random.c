@@ -53,10 +53,38 @@ double random_between(random_t *self, double low, double high)
     return low + (high - low) * random_unit(self);
 }
 
+/* Python's agents must draw the same bits, and have no common/maths.h. So these two series use arithmetic alone, and
+ * chance.py repeats them step for step. */
+static double logarithm(double x)
+{
+    int exponent = 0;
+    double mantissa = frexp(x, &exponent);
+    if (mantissa < 0.75) {
+        mantissa *= 2;
+        exponent--;
+    }
+    double ratio = (mantissa - 1) / (mantissa + 1), sum = 0;
+    for (int power = 23; power > 0; power -= 2) {
+        sum = sum * (ratio * ratio) + 1.0 / power;
+    }
+    return exponent * M_LN2 + 2 * ratio * sum;
+}
+
+/* Of a share of a whole turn, from 0 to 1. It is the sine of an angle within a quarter turn of 0. */
+static double cosine(double share)
+{
+    double angle = 2 * M_PI * (fabs(share - 0.5) - 0.25), sum = 1;
+    for (int power = 21; power > 1; power -= 2) {
+        sum = 1 - sum * (angle * angle) / (power * (power - 1));
+    }
+    return angle * sum;
+}
+
+/* The Box-Muller transform. */
 double random_normal(random_t *self)
 {
-    double radius = sqrt(-2 * log(1 - random_unit(self)));
-    return radius * cos(2 * M_PI * random_unit(self));
+    double radius = sqrt(-2 * logarithm(1 - random_unit(self)));
+    return radius * cosine(random_unit(self));
 }
 
 uint64_t random_below(random_t *self, uint64_t bound)

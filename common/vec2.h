@@ -1,9 +1,8 @@
 /* Points and directions in a plane. Angles are in radians, anticlockwise from the x axis. */
 #pragma once
 
+#include "common/maths.h"
 #include "common/vec3.h"
-
-#include <math.h>
 
 typedef struct {
     double x, y;
@@ -73,12 +72,14 @@ static inline vec2_t vec2_limit(vec2_t a, double most)
 
 static inline vec2_t vec2_polar(double angle, double length)
 {
-    return (vec2_t){length * cos(angle), length * sin(angle)};
+    vec2_t unit;
+    maths_sincos(angle, &unit.y, &unit.x);
+    return vec2_scale(unit, length);
 }
 
 static inline double vec2_angle(vec2_t a)
 {
-    return atan2(a.y, a.x);
+    return maths_atan2(a.y, a.x);
 }
 
 /* Where it lies in a scene whose z axis points up. */

@@ -4,4 +4,5 @@
 
 #include "agents/runtime/muster.h"
 #include "agents/runtime/protocols.h"
+#include "common/maths.h"
 #include "ontology/bind.h"

@@ -2,6 +2,7 @@
  * reference. */
 #pragma once
 
+#include "common/maths.h"
 #include "concepts/core.h"
 #include "environment/world.h"
 #include "ontology/bind.h"

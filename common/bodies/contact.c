@@ -1,5 +1,7 @@
 #include "common/bodies/contact.h"
 
+#include "common/maths.h"
+
 /* Surfaces that slip more slowly than this have static friction. In m/s. */
 static const double grip_speed = 0.01;
 
@@ -73,7 +75,7 @@ static void apply(contact_t *self, double push, double drag, double twist)
 void contact_bounce(contact_t *self, double lag)
 {
     double approach = contact_approach(self);
-    double parting = fmax(0, BLEND(self, elasticity) * (approach + lag) + lag);
+    double parting = maths_max(0, BLEND(self, elasticity) * (approach + lag) + lag);
     double push = (approach + parting) / push_yield(self);
     double drag = -slip(self) / drag_yield(self);
     bool sticks = self->grips && fabs(drag) <= BLEND(self, static_friction) * push;
@@ -94,7 +96,7 @@ static double twist_to_stop(const contact_t *self, double most_drag)
 double contact_relax(contact_t *self, double seconds)
 {
     double excess = contact_approach(self) - (self->gap > 0 ? self->gap / seconds : 0);
-    double push = fmax(excess / push_yield(self), -self->push);
+    double push = maths_max(excess / push_yield(self), -self->push);
     apply(self, push, 0, 0);
 
     double most_drag = self->push * (self->grips ? BLEND(self, static_friction) : BLEND(self, kinetic_friction));

@@ -1,6 +1,7 @@
 #include "common/bodies/sweep.h"
 
 #include "common/bodies/contact.h"
+#include "common/maths.h"
 
 /* A body that rattles in a tight spot could take any number. After these the rest of the drift is given up. */
 enum { MAX_IMPACTS = 256 };
@@ -21,7 +22,7 @@ static double time_to_impact(const body_t *a, const body_t *b, double within)
     if (closing <= 0 || clearance > 2 * closing * within || !bodies_can_meet(a, b)) {
         return INFINITY;
     }
-    clearance = fmax(clearance, 0);
+    clearance = maths_max(clearance, 0);
     double discriminant = closing * closing - vec2_dot(velocity, velocity) * clearance;
     double gentle = CONTACT_BOUNCE_SPEED * reach; /* the discriminant's root is the reach times the approach */
     return discriminant > gentle * gentle ? clearance / (closing + sqrt(discriminant)) : INFINITY;

@@ -2,11 +2,11 @@
 
 #include "common/alloc.h"
 #include "common/buffer.h"
+#include "common/maths.h"
 #include "common/names.h"
 #include "common/suggestion.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <muParserDLL.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static const struct {
 
 /* muParser is given the text with a variable in place of every name and number. It would otherwise fold constants, and
  * truncate them as it does: `0.5 && 1` would be 0. "!" becomes a call, since the C API gives any prefix operator
- * the lowest precedence. */
+ * the lowest precedence. "^" becomes "#", since muParser's own power calls the C library and cannot be redefined. */
 typedef struct {
     formula_t *formula;
     arena_t *arena;
@@ -218,7 +218,7 @@ static const char *read_sign(reader_t *self, const char *token)
     }
     self->call_count -= *token == ')' && in_call;
     self->depth = self->depth + (*token == '(') - (*token == ')');
-    emit(self, token, arena_copy(self->arena, token, is_pair ? 2 : 1));
+    emit(self, token, *token == '^' ? "#" : arena_copy(self->arena, token, is_pair ? 2 : 1));
     if (*token != '(') {
         emit(self, token, " ");
     }
@@ -268,6 +268,21 @@ static double negate(double truth)
     return truth == 0;
 }
 
+/* Of muParser's own functions only the exact ones stay: abs, max, min and sqrt. */
+static void define_functions(void *parser)
+{
+    enum { POWER_PRECEDENCE = 7 }; /* the C API does not name it */
+    mupDefineOprt(parser, "#", maths_pow, POWER_PRECEDENCE, muOPRT_ASCT_RIGHT, false);
+    mupDefineFun2(parser, "atan2", maths_atan2, false);
+    mupDefineFun1(parser, "cos", maths_cos, false);
+    mupDefineFun1(parser, "exp", maths_exp, false);
+    mupDefineFun1(parser, "floor", floor, false);
+    mupDefineFun1(parser, "ln", maths_log, false);
+    mupDefineFun1(parser, "not", negate, false);
+    mupDefineFun1(parser, "sin", maths_sin, false);
+    mupDefineFun1(parser, "tan", maths_tan, false);
+}
+
 static bool compile(reader_t *self)
 {
     formula_t *formula = self->formula;
@@ -277,8 +292,7 @@ static bool compile(reader_t *self)
         return true;
     }
     void *parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
-    mupDefineFun1(parser, "not", negate, false);
-    mupDefineFun1(parser, "floor", floor, false);
+    define_functions(parser);
     for (size_t i = 0; i < formula->mention_count; i++) {
         mupDefineVar(parser, arena_format(self->arena, "v%zu", i), &formula->arguments[i]);
     }

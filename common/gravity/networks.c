@@ -1,6 +1,7 @@
 #include "networks.h"
 
-#include <math.h>
+#include "common/maths.h"
+
 #include <string.h>
 #include <xxhash.h>
 
@@ -131,7 +132,7 @@ static void write_network(const perceptron_t *network, buffer_t *out)
         put(out, network->shape.widths[i], WORD_SIZE);
     }
     for (size_t i = 0; i < network->parameter_count; i++) {
-        float units = fminf(fmaxf(network->parameters[i] * PARAMETER_UNIT, INT16_MIN), INT16_MAX);
+        float units = (float)maths_min(maths_max(network->parameters[i] * PARAMETER_UNIT, INT16_MIN), INT16_MAX);
         put(out, (size_t)lroundf(units), WORD_SIZE);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/map/obj.h"
+#include "common/maths.h"
 #include "common/text.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ typedef struct {
 
 static int32_t channel(double share)
 {
-    return (int32_t)lround(255 * fmin(fmax(share, 0), 1));
+    return (int32_t)lround(255 * maths_min(maths_max(share, 0), 1));
 }
 
 static void read_vertex(surface_t *self, scanner_t *scanner)

@@ -1,5 +1,7 @@
 #include "common/rolling/shot.h"
 
+#include "common/maths.h"
+
 /* Both lie well above rounding and well below TABLE_SLACK. */
 static const double touching_gap = 1e-12;
 static const double least_approach = 1e-12;
@@ -32,7 +34,7 @@ static bool is_moving(const anchor_t *ball)
 static anchor_t roll(anchor_t ball, double decay, double time)
 {
     if (is_moving(&ball) && time != ball.since) {
-        double lost = -expm1(-decay * (time - ball.since));
+        double lost = -maths_expm1(-decay * (time - ball.since));
         ball.at = add(ball.at, lost / decay, ball.velocity);
         ball.velocity = add(ball.velocity, -lost, ball.velocity);
     }
@@ -123,7 +125,7 @@ static double find_next(const shot_t *self, search_t *search)
         }
     }
     double lost = search->decay * search->glide;
-    return lost < 1 ? self->now - log1p(-lost) / search->decay : INFINITY;
+    return lost < 1 ? self->now - maths_log1p(-lost) / search->decay : INFINITY;
 }
 
 static vec3_t direction(vec3_t from, vec3_t to)
@@ -167,7 +169,7 @@ static void halt(shot_t *self, const table_t *table)
 
 bool shot_advance(shot_t *self, const table_t *table, double until, impact_t *out)
 {
-    search_t search = {.table = table, .decay = -log(table->friction)};
+    search_t search = {.table = table, .decay = -maths_log(table->friction)};
     anchor_t *ball = NULL;
     do {
         double time = find_next(self, &search);
@@ -202,12 +204,12 @@ void shot_strike(shot_t *self, size_t ball, double angle_deg, double speed)
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         self->balls[i].since = 0;
     }
-    self->balls[ball].velocity = (vec3_t){speed * cos(angle), speed * sin(angle), 0};
+    self->balls[ball].velocity = (vec3_t){speed * maths_cos(angle), speed * maths_sin(angle), 0};
 }
 
 anchor_t shot_sample(const shot_t *self, const table_t *table, size_t ball, double time)
 {
-    return roll(self->balls[ball], -log(table->friction), time);
+    return roll(self->balls[ball], -maths_log(table->friction), time);
 }
 
 void shot_anchor(shot_t *self, const table_t *table, double time)

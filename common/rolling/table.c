@@ -1,5 +1,7 @@
 #include "common/rolling/table.h"
 
+#include "common/maths.h"
+
 vec3_t table_pocket(const table_t *self, size_t pocket)
 {
     return (vec3_t){self->length / 2 * (double)(pocket % 3), pocket < 3 ? -self->width / 2 : self->width / 2, 0};
@@ -13,7 +15,7 @@ bool table_swallows(const table_t *self, vec3_t at, size_t *pocket)
         double along = fabs(at.x - centre.x);
         double across = fabs(at.y - centre.y);
         if (*pocket % 3 == 1 ? along < self->pocket_width / 2 && across <= radius + TABLE_SLACK
-                             : fmax(along, across) < self->pocket_width / M_SQRT2) {
+                             : maths_max(along, across) < self->pocket_width / M_SQRT2) {
             return true;
         }
     }

@@ -1,5 +1,7 @@
 #include "agents/ball-game/player/feelings.h"
 
+#include "common/maths.h"
+
 #include <string.h>
 
 static bool are_same(const char *const *names, size_t count, const rules_t *rules)
@@ -14,7 +16,7 @@ static bool are_same(const char *const *names, size_t count, const rules_t *rule
 /* Rounded, so that three steps of 0.1 come to 0.3 and not to a hair above that threshold. */
 static void set_level(mind_t *mind, size_t emotion, double level)
 {
-    level = round(fmax(-1, fmin(level, 1)) * 1e12) / 1e12 + 0.0; /* the sum turns -0 into 0 */
+    level = round(maths_max(-1, maths_min(level, 1)) * 1e12) / 1e12 + 0.0; /* the sum turns -0 into 0 */
     mind->has_news = mind->news = mind->news || level != mind->emotions.items[emotion];
     mind->emotions.items[emotion] = level;
 }
@@ -40,10 +42,10 @@ static void adopt_emotions(mind_t *mind, const rules_t *rules, arena_t *arena)
 static void decay(muster_turn_t *turn, const rules_t *rules)
 {
     mind_t *mind = turn->memory;
-    double elapsed_s = fmax(0, (double)turn->tick - (double)mind->felt_at) / turn->config->tick_rate;
+    double elapsed_s = maths_max(0, (double)turn->tick - (double)mind->felt_at) / turn->config->tick_rate;
     for (size_t i = 0; i < rules->emotions.count; i++) {
         double rate = rules->emotions.items[i].decay;
-        set_level(mind, i, mind->emotions.items[i] * exp(-rate * elapsed_s));
+        set_level(mind, i, mind->emotions.items[i] * maths_exp(-rate * elapsed_s));
     }
     mind->felt_at = turn->tick;
 }

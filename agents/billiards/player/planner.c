@@ -1,5 +1,6 @@
 #include "agents/billiards/player/planner.h"
 
+#include "common/maths.h"
 #include "common/vec2.h"
 #include "ontology/worlds/billiards/layout.h"
 #include "ontology/worlds/billiards/observe.h"
@@ -52,8 +53,8 @@ static double draw_angle(planner_t *self, vec3_t from)
     if (target->potted || random_below(self->random, 5) == 0) {
         return random_between(self->random, -180, 180);
     }
-    double spread = asin(fmin(1, self->book->layout.table.ball_diameter / vec3_distance(from, target->at)));
-    double straight = atan2(target->at.y - from.y, target->at.x - from.x);
+    double spread = maths_asin(maths_min(1, self->book->layout.table.ball_diameter / vec3_distance(from, target->at)));
+    double straight = maths_atan2(target->at.y - from.y, target->at.x - from.x);
     return to_degrees(straight + random_between(self->random, -spread, spread));
 }
 
@@ -89,9 +90,9 @@ choice_t planner_choose(muster_turn_t *turn, const situation_t *situation)
         choice_t choice = draw_choice(&self, situation->balls.items[self.cue].in_hand);
         double worth = worth_of(&self, &choice, 0);
         if (worth > best_worth) { /* then see whether it survives the player's own error */
-            worth = fmin(worth, (worth + worth_of(&self, &choice, own->aim_error_deg) +
-                                 worth_of(&self, &choice, -own->aim_error_deg)) /
-                                    3);
+            worth = maths_min(worth, (worth + worth_of(&self, &choice, own->aim_error_deg) +
+                                      worth_of(&self, &choice, -own->aim_error_deg)) /
+                                         3);
         }
         if (worth > best_worth || i == 0) {
             best = choice;

@@ -3,6 +3,7 @@
 #include "methods.h"
 
 #include "common/gravity/scale.h"
+#include "common/maths.h"
 
 /* A throw with a chance under one in five is not made. */
 #define LEAST_ODDS (-1.4)
@@ -55,9 +56,9 @@ aim_t neural_choose(const float *outputs, const sighting_t *sighting, double dis
         }
     }
     double speed = neural_speed_share(surest) * top_speed;
-    double seconds = distance / speed * exp(fmin(outputs[NEURAL_DURATION + surest], 10));
+    double seconds = distance / speed * maths_exp(maths_min(outputs[NEURAL_DURATION + surest], 10));
     vec2_t direction = sighting_to_world(sighting, vec2_polar(neural_angle(outputs, surest), 1));
-    return (aim_t){vec2_angle(direction), speed, fmin(seconds, BALLISTICS_HORIZON)};
+    return (aim_t){vec2_angle(direction), speed, maths_min(seconds, BALLISTICS_HORIZON)};
 }
 
 sighting_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs)
@@ -97,12 +98,12 @@ bool neural_aim(const ballistics_t *self, const shot_request_t *request, aim_t *
         return simulate_aim(self, request, aim);
     }
     double in_any_direction = request->max_speed - vec2_length(request->body.velocity);
-    double top_speed = fmin(fmax(in_any_direction, NEURAL_MIN_TOP_SPEED), NEURAL_MAX_TOP_SPEED);
+    double top_speed = maths_min(maths_max(in_any_direction, NEURAL_MIN_TOP_SPEED), NEURAL_MAX_TOP_SPEED);
     if (!lead_target(self, request, top_speed, aim)) {
         return false;
     }
     vec2_t added = vec2_sub(vec2_polar(aim->angle, aim->speed), request->body.velocity);
-    *aim = (aim_t){vec2_angle(added), fmin(vec2_length(added), request->max_speed), aim->seconds};
+    *aim = (aim_t){vec2_angle(added), maths_min(vec2_length(added), request->max_speed), aim->seconds};
     return vec2_length(added) <= request->max_speed * (1 + 1e-9);
 }
 
@@ -126,8 +127,8 @@ static forecast_t make_forecast(const ballistics_t *self, const flight_t *body)
 
 static vec2_t forecast_place(const forecast_t *self, double seconds)
 {
-    double moments = fmin(fmax(seconds / NEURAL_MOMENT_INTERVAL, 0), NEURAL_MOMENTS);
-    size_t before = (size_t)fmin(moments, NEURAL_MOMENTS - 1);
+    double moments = maths_min(maths_max(seconds / NEURAL_MOMENT_INTERVAL, 0), NEURAL_MOMENTS);
+    size_t before = (size_t)maths_min(moments, NEURAL_MOMENTS - 1);
     const vec2_t *known = &self->accelerations[before];
     vec2_t acceleration = vec2_step(known[0], vec2_sub(known[1], known[0]), moments - (double)before);
     return flight_extrapolate(&self->body, acceleration, seconds);

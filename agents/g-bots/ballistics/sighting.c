@@ -3,6 +3,7 @@
 #include "common/alloc.h"
 #include "common/gravity/networks.h"
 #include "common/gravity/scale.h"
+#include "common/maths.h"
 
 #include <string.h>
 
@@ -33,7 +34,7 @@ static void add_vector(sketch_t *self, vec2_t vector, double unit)
 static void add_ground(sketch_t *self, const planet_t *planet, vec2_t end, vec2_t other_end)
 {
     vec2_t up = vec2_sub(end, planet->position), across = vec2_sub(other_end, planet->position);
-    double near = fmax(vec2_length(up), planet->radius), far = fmax(vec2_length(across), planet->radius);
+    double near = maths_max(vec2_length(up), planet->radius), far = maths_max(vec2_length(across), planet->radius);
     add_vector(self, up, near / 1.5);
     add_vector(self, up, LENGTH / 2);
     add_vector(self, across, far / 1.5);
@@ -46,20 +47,20 @@ static void add_ground(sketch_t *self, const planet_t *planet, vec2_t end, vec2_
 
 static double distance_from_line(const sketch_t *self, const planet_t *planet)
 {
-    vec2_t nearest = {fmin(fmax(planet->position.x, 0), self->end.x), 0};
+    vec2_t nearest = {maths_min(maths_max(planet->position.x, 0), self->end.x), 0};
     return vec2_distance(planet->position, nearest);
 }
 
 /* Any other planet, in 7 inputs that fade with its distance, so that zeros stand for no planet. */
 static void add_bystander(sketch_t *self, const planet_t *planet)
 {
-    double nearness = 2 * planet->radius / fmax(distance_from_line(self, planet), planet->radius);
+    double nearness = 2 * planet->radius / maths_max(distance_from_line(self, planet), planet->radius);
     vec2_t from_end = vec2_sub(planet->position, self->end);
     add(self, nearness);
     add(self, nearness * 2 * (planet->mass / MASS - 1));
     add(self, nearness * planet->position.y / LENGTH * 2);
-    add_vector(self, planet->position, fmax(vec2_dot(planet->position, planet->position), 1) / planet->radius / 4);
-    add_vector(self, from_end, fmax(vec2_dot(from_end, from_end), 1) / planet->radius / 4);
+    add_vector(self, planet->position, maths_max(vec2_dot(planet->position, planet->position), 1) / planet->radius / 4);
+    add_vector(self, from_end, maths_max(vec2_dot(from_end, from_end), 1) / planet->radius / 4);
 }
 
 /* Those nearest the line come first. The two ends may share their ground, and then a fourth bystander counts only

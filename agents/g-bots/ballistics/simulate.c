@@ -4,6 +4,7 @@
 #include "methods.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 
 enum { STEPS = 40, FAN_SIDE = 12, REFINEMENTS = 6, HALVINGS = 4 };
 
@@ -61,7 +62,7 @@ static trial_t close_in(const search_t *self, trial_t a, trial_t b)
 {
     trial_t best = a.miss < b.miss ? a : b;
     for (int i = 0; i < REFINEMENTS && best.miss > CENTRED * self->touch && a.aside * b.aside < 0; i++) {
-        double share = fmin(fmax(a.aside / (a.aside - b.aside), 0.1), 0.9);
+        double share = maths_min(maths_max(a.aside / (a.aside - b.aside), 0.1), 0.9);
         trial_t middle = try_angle(self, a.angle + share * (b.angle - a.angle));
         if (middle.miss < best.miss) {
             best = middle;

@@ -1,4 +1,5 @@
 /* Aiming as if nothing pulled: at full speed, leading the target, and only with a clear line to it. */
+#include "common/maths.h"
 #include "methods.h"
 
 /* When a throw at `speed` meets a target at `offset` that moves at `drift`; not positive if it never does. */
@@ -21,7 +22,7 @@ bool straight_aim(const ballistics_t *self, const shot_request_t *request, aim_t
     vec2_t added = vec2_step(drift, offset, 1 / seconds);
     *aim = (aim_t){vec2_angle(added), request->max_speed, seconds};
     double share_until_touch = 1 - (body.radius + request->target.radius) / vec2_length(offset);
-    vec2_t way = vec2_scale(vec2_add(body.velocity, added), seconds * fmax(0, share_until_touch));
+    vec2_t way = vec2_scale(vec2_add(body.velocity, added), seconds * maths_max(0, share_until_touch));
     return !flight_move(&body, self->field, way);
 }
 

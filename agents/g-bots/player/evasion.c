@@ -1,5 +1,7 @@
 #include "agents/g-bots/player/evasion.h"
 
+#include "common/maths.h"
+
 enum { MAX_MANOEUVRES = 16 };
 
 /* A rock that passes nearer than the first is a threat, and more room than the second is no safer. In m. */
@@ -48,7 +50,7 @@ static forecast_t forecast_drive(const outlook_t *outlook, double drive)
     forecast_t forecast;
     for (size_t i = 0; i < FORECAST_PLACES; i++) {
         forecast.at[i] = vec2_add(planet->position, vec2_polar(angle, vec2_length(outwards)));
-        double change = fmax(-most_change, fmin(most_change, -drive * outlook->chassis->drive_speed - speed));
+        double change = maths_max(-most_change, maths_min(most_change, -drive * outlook->chassis->drive_speed - speed));
         angle += (speed + change / 2) * FORECAST_STEP_S / vec2_length(outwards);
         speed += change;
     }
@@ -60,7 +62,7 @@ static forecast_t forecast_self(const outlook_t *outlook, const gbots_steering_t
     const gbots_bot_t *me = outlook->me;
     flight_t flight = outlook_own_flight(outlook);
     if (me->grounded && !gbots_is_down(steering->launch)) {
-        double speed = fmin(me->launch_charge, steering->power) * outlook->chassis->launch_speed;
+        double speed = maths_min(me->launch_charge, steering->power) * outlook->chassis->launch_speed;
         flight.velocity = vec2_add(flight.velocity, vec2_polar(to_radians(steering->aim_deg), speed));
     } else if (outlook_has_footing(outlook)) {
         return forecast_drive(outlook, steering->drive);
@@ -83,7 +85,7 @@ static double clearance(const danger_t *danger, const gbots_steering_t *steering
         for (size_t i = 0; i < FORECAST_STEPS; i++) {
             vec2_t from = vec2_sub(threat->forecast.at[i], own.at[i]);
             vec2_t to = vec2_sub(threat->forecast.at[i + 1], own.at[i + 1]);
-            least = fmin(least, flight_nearest_distance(from, to) - threat->touch);
+            least = maths_min(least, flight_nearest_distance(from, to) - threat->touch);
         }
     }
     return least;

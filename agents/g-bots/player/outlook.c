@@ -1,5 +1,7 @@
 #include "agents/g-bots/player/outlook.h"
 
+#include "common/maths.h"
+
 #include <string.h>
 
 static const double aiming_interval_s = 0.2;
@@ -19,7 +21,7 @@ static void roll(forecast_t *forecast, size_t first, const planet_t *planet, fli
     for (size_t i = first; i < FORECAST_PLACES; i++) {
         forecast->at[i] = planet_point(planet, angle, body.radius);
         angle += speed * FORECAST_STEP_S / (planet->radius + body.radius);
-        speed = copysign(fmax(0, fabs(speed) - rolling_deceleration * FORECAST_STEP_S), speed);
+        speed = copysign(maths_max(0, fabs(speed) - rolling_deceleration * FORECAST_STEP_S), speed);
     }
 }
 

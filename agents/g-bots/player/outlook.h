@@ -3,6 +3,7 @@
 
 #include "agents/g-bots/ballistics/ballistics.h"
 #include "agents/runtime/muster.h"
+#include "common/maths.h"
 #include "concepts/player-memory.h"
 #include "ontology/worlds/g-bots/rules.h"
 
@@ -58,5 +59,5 @@ static inline void steering_aim(gbots_steering_t *self, double angle, double spe
 {
     self->has_aim_deg = true;
     self->aim_deg = remainder(to_degrees(angle), 360);
-    self->power = fmax(0, fmin(1, speed / max_speed));
+    self->power = maths_max(0, maths_min(1, speed / max_speed));
 }

@@ -1,5 +1,7 @@
 #include "agents/g-bots/player/travel.h"
 
+#include "common/maths.h"
+
 static const double cruising_speed = 8;
 static const double take_off_s = 1.5;
 
@@ -16,7 +18,7 @@ static const double greatest_hop_speed = 10;
 
 static double clamp_lever(double value)
 {
-    return fmax(-1, fmin(1, value));
+    return maths_max(-1, maths_min(1, value));
 }
 
 /* The angle at the planet's centre from one point to another, anticlockwise. */
@@ -24,7 +26,7 @@ static double angle_round(const planet_t *planet, vec2_t from, vec2_t to)
 {
     vec2_t a = vec2_sub(from, planet->position);
     vec2_t b = vec2_sub(to, planet->position);
-    return atan2(vec2_cross(a, b), vec2_dot(a, b));
+    return maths_atan2(vec2_cross(a, b), vec2_dot(a, b));
 }
 
 double travel_time(const outlook_t *outlook, vec2_t place)
@@ -44,7 +46,7 @@ static void fly(const outlook_t *outlook, vec2_t place, vec2_t drift, gbots_stee
 {
     const gbots_bot_t *me = outlook->me;
     vec2_t way = vec2_sub(place, me->at);
-    double closing = fmin(cruising_speed, sqrt(outlook->chassis->thrust * vec2_length(way)));
+    double closing = maths_min(cruising_speed, sqrt(outlook->chassis->thrust * vec2_length(way)));
     vec2_t change = vec2_sub(vec2_step(drift, vec2_unit(way), closing), me->velocity);
     steering->thrust_right = clamp_lever(vec2_dot(change, gbots_right(me->up)));
     steering->thrust_up = clamp_lever(vec2_dot(change, me->up));

@@ -5,6 +5,7 @@
 
 #include "agents/g-bots/ballistics/neural.h"
 #include "common/gravity/scale.h"
+#include "common/maths.h"
 
 enum { ATTEMPTS = LESSON_SIZE / 8, HINDSIGHTS = LESSON_SIZE - ATTEMPTS, ROWS_PER_LAYOUT = 4, STEPS = 40 };
 
@@ -26,7 +27,7 @@ typedef struct {
 
 static double draw_top_speed(random_t *random)
 {
-    return fmin(random_between(random, NEURAL_MIN_TOP_SPEED, NEURAL_MAX_TOP_SPEED + 3), NEURAL_MAX_TOP_SPEED);
+    return maths_min(random_between(random, NEURAL_MIN_TOP_SPEED, NEURAL_MAX_TOP_SPEED + 3), NEURAL_MAX_TOP_SPEED);
 }
 
 /* These two fly to a place worth aiming at. They return the time taken, or 0 for a throw that is of no use. */
@@ -39,7 +40,7 @@ static double fly_part_of_the_way(flight_t *body, const gravity_t *field, random
 static double fly_down_to_a_bot(flight_t *body, const gravity_t *field, random_t *random)
 {
     const planet_t *home = gravity_nearest_planet(field, body->position);
-    body->radius += fmax(0, random_between(random, -0.1, 1.1)); /* so that it stops this high above the ground */
+    body->radius += maths_max(0, random_between(random, -0.1, 1.1)); /* so that it stops this high above the ground */
     for (int i = 0; i < STEPS && (i % 4 != 1 || !flight_is_escaping(body, field)); i++) {
         flight_t before = *body;
         const planet_t *met = flight_step(body, field, STEP);
@@ -64,7 +65,7 @@ static hindsight_t draw_hindsight(const gravity_t *field, random_t *random, floa
         if (seconds > 0 && distance > SCALE_BOT_RADIUS) {
             sighting_t sighting = sighting_take(field, &start, end.position, top_speed, inputs);
             double angle = vec2_angle(sighting_from_world(&sighting, start.velocity));
-            return (hindsight_t){first, angle, log(seconds * speed / distance)};
+            return (hindsight_t){first, angle, maths_log(seconds * speed / distance)};
         }
     }
 }
@@ -95,7 +96,7 @@ static void softmax(const float *logarithms, float *shares)
         greatest = logarithms[i] > greatest ? logarithms[i] : greatest;
     }
     for (size_t i = 0; i < NEURAL_PROPOSALS; i++) {
-        shares[i] = expf(fmaxf(logarithms[i] - greatest, -25));
+        shares[i] = (float)maths_exp(maths_max(logarithms[i] - greatest, -25));
         total += shares[i];
     }
     for (size_t i = 0; i < NEURAL_PROPOSALS; i++) {
@@ -114,7 +115,7 @@ static void learn_hindsight(const hindsight_t *example, const float *outputs, fl
     softmax(outputs + NEURAL_WEIGHT, gradients + NEURAL_WEIGHT);
     for (size_t i = 0; i < NEURAL_PROPOSALS_PER_SPEED; i++) {
         size_t proposal = example->first_proposal + i;
-        double spread = LEAST_SPREAD + exp(fmin(outputs[NEURAL_SPREAD + proposal], 5));
+        double spread = LEAST_SPREAD + maths_exp(maths_min(outputs[NEURAL_SPREAD + proposal], 5));
         double error = remainder(neural_angle(outputs, proposal) - example->angle, 2 * M_PI) / spread;
         double tail = 3 + error * error;
         fits[i].likelihood = gradients[NEURAL_WEIGHT + proposal] / (spread * tail * tail);
@@ -139,7 +140,7 @@ static void learn_attempt(const attempt_t *attempt, const float *outputs, float 
     const shot_request_t *request = &attempt->request;
     double distance = vec2_distance(request->body.position, request->target.position);
     aim_t aim = neural_choose(outputs, &attempt->sighting, distance, request->max_speed);
-    double chance = 1 / (1 + exp(fmin(-outputs[NEURAL_ODDS], 25)));
+    double chance = 1 / (1 + maths_exp(maths_min(-outputs[NEURAL_ODDS], 25)));
     gradients[NEURAL_ODDS] = (float)(4 * (chance - practice_hits(&attempt->field, request, &aim, STEP)));
 }
 

@@ -1,6 +1,7 @@
 #include "practice.h"
 
 #include "common/gravity/scale.h"
+#include "common/maths.h"
 
 vec2_t practice_stand(const planet_t *planet, random_t *random)
 {
@@ -30,7 +31,7 @@ flight_t practice_takeoff(const gravity_t *field, double radius, double speed, r
 {
     const planet_t *home = &field->planets[random_below(random, field->planet_count)];
     double up = random_between(random, -M_PI, M_PI), altitude = draw_altitude(random);
-    double dip = acos((home->radius + radius) / (home->radius + altitude));
+    double dip = maths_acos((home->radius + radius) / (home->radius + altitude));
     double angle = up + random_between(random, -1, 1) * (M_PI / 2 + dip);
     return (flight_t){planet_point(home, up, altitude), vec2_polar(angle, speed), radius};
 }
@@ -45,7 +46,7 @@ flight_t practice_flight(const gravity_t *field, random_t *random)
     for (;;) {
         double speed = random_between(random, 0.25, 1.1) * SCALE_THROW_SPEED;
         flight_t body = practice_takeoff(field, practice_radius(random), speed, random);
-        if (!flight_advance(&body, field, fmax(0, random_between(random, -0.2, 2)), 0.25)) {
+        if (!flight_advance(&body, field, maths_max(0, random_between(random, -0.2, 2)), 0.25)) {
             return body;
         }
     }

@@ -1,8 +1,7 @@
 #include "training.h"
 
+#include "common/maths.h"
 #include "lessons.h"
-
-#include <math.h>
 
 #define PEAK_RATE 0.004
 
@@ -22,7 +21,7 @@ static const subject_t prediction = {
 /* It rises over the first fiftieth, and then falls evenly to nothing. */
 static double learning_rate(double progress)
 {
-    return PEAK_RATE * fmin(progress * 50, 1 - progress);
+    return PEAK_RATE * maths_min(progress * 50, 1 - progress);
 }
 
 static perceptron_t train(const training_t *self, const subject_t *subject)

@@ -9,6 +9,7 @@ T_co = TypeVar("T_co", covariant=True)
 
 _MASK = 2**64 - 1
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+_LN2 = 0.6931471805599453
 
 
 class _Indexed(Protocol[T_co]):
@@ -32,6 +33,25 @@ def _mix(bits: int) -> int:
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _MASK
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
     return bits ^ bits >> 31
+
+
+# The last bits of math.log and math.cos depend on the processor. These are the series of common/random.c, step for step.
+def _logarithm(x: float) -> float:
+    mantissa, exponent = math.frexp(x)
+    if mantissa < 0.75:
+        mantissa *= 2
+        exponent -= 1
+    ratio, total = (mantissa - 1) / (mantissa + 1), 0.0
+    for power in range(23, 0, -2):
+        total = total * (ratio * ratio) + 1 / power
+    return exponent * _LN2 + 2 * ratio * total
+
+
+def _cosine(share_of_turn: float) -> float:
+    angle, total = 2 * math.pi * (abs(share_of_turn - 0.5) - 0.25), 1.0
+    for power in range(21, 1, -2):
+        total = 1 - total * (angle * angle) / (power * (power - 1))
+    return angle * total
 
 
 def turn_key(seed: SupportsInt, agent: str, tick: SupportsInt, round: SupportsInt) -> int:
@@ -64,8 +84,8 @@ class Random:
 
     def normal(self) -> float:
         """With mean 0 and variance 1."""
-        radius = math.sqrt(-2 * math.log(1 - self.unit()))
-        return radius * math.cos(2 * math.pi * self.unit())
+        radius = math.sqrt(-2 * _logarithm(1 - self.unit()))
+        return radius * _cosine(self.unit())
 
     def below(self, bound: SupportsInt) -> int:
         """Uniform in [0, bound); 0 when `bound` is 0."""

@@ -1,12 +1,14 @@
 #include "environment/worlds/ball-game/contests.h"
 
+#include "common/maths.h"
+
 static const double SPILL_SPEED = 7;     /* of a ball that is knocked loose */
 static const double ROLLING_DRAG = 5;    /* m/s² */
 static const double MARKED_CATCH = 0.75; /* what an opponent near the receiver leaves of the chance */
 
 static double chance_at(odds_t odds, double distance, double reach)
 {
-    return odds.closest + (odds.farthest - odds.closest) * fmin(distance / reach, 1);
+    return odds.closest + (odds.farthest - odds.closest) * maths_min(distance / reach, 1);
 }
 
 /* For a tackle or a pick-up. Whoever fails loses some time. */
@@ -162,7 +164,8 @@ static void roll(match_t *self)
     ball->at = match_confine(self, unbounded);
     ball->velocity.x *= ball->at.x == unbounded.x ? 1 : -1;
     ball->velocity.y *= ball->at.y == unbounded.y ? 1 : -1;
-    ball->velocity = vec2_limit(ball->velocity, fmax(0, vec2_length(ball->velocity) - ROLLING_DRAG / self->tick_rate));
+    ball->velocity =
+        vec2_limit(ball->velocity, maths_max(0, vec2_length(ball->velocity) - ROLLING_DRAG / self->tick_rate));
 }
 
 void match_move_ball(match_t *self, world_call_t *call)

@@ -1,5 +1,6 @@
 #include "environment/worlds/ball-game/match.h"
 
+#include "common/maths.h"
 #include "common/ticks.h"
 
 play_mode_t match_mode(const match_t *self, size_t player)
@@ -20,7 +21,7 @@ play_mode_t match_mode(const match_t *self, size_t player)
 double match_to_goal(const match_t *self, side_t attackers, vec2_t point)
 {
     const field_size_t *field = &self->settings->field;
-    return fmax(0, field->length / 2 - field->zone - side_forward(attackers) * point.x);
+    return maths_max(0, field->length / 2 - field->zone - side_forward(attackers) * point.x);
 }
 
 size_t match_nearest(const match_t *self, size_t player, side_t side, double *distance)
@@ -43,7 +44,8 @@ size_t match_nearest(const match_t *self, size_t player, side_t side, double *di
 vec2_t match_confine(const match_t *self, vec2_t point)
 {
     vec2_t corner = {self->settings->field.length / 2, self->settings->field.width / 2};
-    return (vec2_t){fmax(-corner.x, fmin(point.x, corner.x)), fmax(-corner.y, fmin(point.y, corner.y))};
+    return (vec2_t){maths_max(-corner.x, maths_min(point.x, corner.x)),
+                    maths_max(-corner.y, maths_min(point.y, corner.y))};
 }
 
 int64_t match_ticks(const match_t *self, double seconds)

@@ -1,5 +1,7 @@
 #include "environment/worlds/ball-game/running.h"
 
+#include "common/maths.h"
+
 static const double ACCELERATION = 18; /* m/s² */
 static const double BRAKING_S = 0.25;  /* a player slows down once its target is this close */
 static const double ELBOW_ROOM = 1.6;  /* closer than this, two players give way to each other */
@@ -25,7 +27,7 @@ static vec2_t carriers_target(const match_t *self, size_t index)
 static vec2_t interception(const match_t *self, const match_player_t *chaser)
 {
     const match_player_t *carrier = &self->state.players.items[self->state.ball.carrier];
-    double lead_s = fmin(vec2_distance(chaser->at, carrier->at) / self->settings->run_speed, LONGEST_LEAD_S);
+    double lead_s = maths_min(vec2_distance(chaser->at, carrier->at) / self->settings->run_speed, LONGEST_LEAD_S);
     return vec2_step(carrier->at, carrier->velocity, lead_s + BRAKING_S);
 }
 
@@ -70,7 +72,7 @@ static vec2_t wished_velocity(const match_t *self, size_t index)
     vec2_t target = self->state.period == PERIOD_STOPPED ? player->home : target_of(self, index);
     double speed = self->state.ball.carrier == (int64_t)index ? self->settings->carry_speed : self->settings->run_speed;
     vec2_t way = vec2_sub(match_confine(self, target), player->at);
-    return vec2_limit(vec2_scale(way, fmin(1 / BRAKING_S, self->tick_rate)), speed);
+    return vec2_limit(vec2_scale(way, maths_min(1 / BRAKING_S, self->tick_rate)), speed);
 }
 
 static void give_way(const match_t *self, vec2_t *wishes)
@@ -95,7 +97,7 @@ void match_move_players(match_t *self, arena_t *scratch)
         wishes[i] = wished_velocity(self, i);
     }
     give_way(self, wishes);
-    double top_speed = fmax(self->settings->run_speed, self->settings->carry_speed);
+    double top_speed = maths_max(self->settings->run_speed, self->settings->carry_speed);
     for (size_t i = 0; i < self->count; i++) {
         match_player_t *player = &self->state.players.items[i];
         vec2_t change = vec2_sub(vec2_limit(wishes[i], top_speed), player->velocity);

@@ -1,6 +1,7 @@
 #include "environment/worlds/ball-game/scene.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "environment/drawing.h"
 #include "ontology/bind.h"
 
@@ -49,7 +50,7 @@ static vec3_t ball_position(const match_t *self)
     }
     double flown = vec2_distance(ball->thrown_from, ball->at);
     double left = vec2_distance(ball->at, self->state.players.items[ball->carrier].at);
-    return vec2_raise(ball->at, HAND_HEIGHT + flown * left / fmax(flown + left, 1) / 2);
+    return vec2_raise(ball->at, HAND_HEIGHT + flown * left / maths_max(flown + left, 1) / 2);
 }
 
 scene_t match_scene(const match_t *self, arena_t *scratch)
@@ -92,7 +93,7 @@ static mesh_t markings(const field_size_t *field, arena_t *scratch)
     }
     chalk_line(&mesh, (vec2_t){-corner.x, corner.y}, corner);
     chalk_line(&mesh, (vec2_t){-corner.x, -corner.y}, (vec2_t){corner.x, -corner.y});
-    double radius = fmin(corner.x, corner.y) / 4;
+    double radius = maths_min(corner.x, corner.y) / 4;
     double arc = 2 * M_PI / CIRCLE_CORNERS;
     for (int i = 0; i < CIRCLE_CORNERS; i++) {
         chalk_line(&mesh, vec2_polar(arc * i, radius), vec2_polar(arc * (i + 1), radius));

@@ -1,6 +1,7 @@
 #include "environment/worlds/billiards/controls.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "environment/worlds/billiards/play.h"
 #include "environment/worlds/billiards/scene.h"
 #include "ontology/worlds/billiards/observe.h"
@@ -30,7 +31,7 @@ static void add_offers(const game_t *self, controls_t *controls, arena_t *arena)
     offers[0] = offer_of(GESTURE_AIM, ball_name(cue), "aim and strike", STROKE_TYPE, arena);
     offers[0].has_min = offers[0].has_max = true;
     offers[0].max = self->book->layout.max_speed;
-    offers[0].min = fmin(game_table(self)->stop_speed, offers[0].max);
+    offers[0].min = maths_min(game_table(self)->stop_speed, offers[0].max);
     offers[1] = offer_of(GESTURE_DRAG, ball_name(cue), "move the ball within the D", PLACEMENT_TYPE, arena);
     offers[1].has_region = true;
     offers[1].region.items = game_trace_d(self, 0, arena);

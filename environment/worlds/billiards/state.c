@@ -1,6 +1,7 @@
 #include "environment/worlds/billiards/state.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "environment/worlds/billiards/setup.h"
 #include "environment/worlds/billiards/umpiring.h"
 
@@ -32,7 +33,7 @@ const game_state_t *game_save(const game_t *self, arena_t *arena)
 
 static bool is_near(vec3_t point)
 {
-    return point.z == 0 && hypot(point.x, point.y) <= farthest_point;
+    return point.z == 0 && maths_hypot(point.x, point.y) <= farthest_point;
 }
 
 static bool audit_motion(const game_t *self, problem_t *problem)

@@ -2,6 +2,7 @@
  * show their messages. */
 #include "environment/world.h"
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "concepts/empty.h"
 
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static scene_t scene(void *world, arena_t *scratch)
 {
     const cast_t *cast = ((const room_t *)world)->cast;
     entity_t *entities = ARENA_NEW(scratch, entity_t, cast->count);
-    double radius = fmax(SPACING, SPACING * (double)cast->count / (2 * M_PI));
+    double radius = maths_max(SPACING, SPACING * (double)cast->count / (2 * M_PI));
     for (size_t i = 0; i < cast->count; i++) {
         entities[i] =
             (entity_t){.name = cast->actors[i].name,

@@ -1,6 +1,7 @@
 #include "environment/worlds/flock/state.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "environment/worlds/flock/walking.h"
 
 static bool check_walker(const crowd_t *self, const crowd_state_t *state, size_t walker, problem_t *problem)
@@ -8,7 +9,7 @@ static bool check_walker(const crowd_t *self, const crowd_state_t *state, size_t
     const char *name = self->walkers[walker].name;
     vec2_t at = state->places.items[walker];
     double radius = state->radii.items[walker];
-    if (fmin(at.x, at.y) < 0 || fmax(at.x, at.y) >= torus_side(self->torus)) {
+    if (maths_min(at.x, at.y) < 0 || maths_max(at.x, at.y) >= torus_side(self->torus)) {
         return problem_set(problem, "%s is off the floor", name);
     }
     if (radius < self->settings->min_radius || radius > self->settings->max_radius) {

@@ -1,5 +1,7 @@
 #include "environment/worlds/g-bots/actuators.h"
 
+#include "common/maths.h"
+
 /* In radians a second. */
 static const double arm_speed = 2;
 
@@ -36,7 +38,7 @@ static double work_charger(const episode_t *self, const bot_t *bot, double butto
         *charge = gained > 1 - 1e-9 ? 1 : gained;
         return 0;
     }
-    double fired = fmin(*charge, bot->state->steering.power);
+    double fired = maths_min(*charge, bot->state->steering.power);
     *charge = 0;
     return fired;
 }

@@ -1,5 +1,7 @@
 #include "environment/worlds/g-bots/places.h"
 
+#include "common/maths.h"
+
 enum { TRIES_ON_A_PLANET = 32, TRIES = 1024 };
 
 /* Bodies that are meant to touch may overlap by this much. In m. */
@@ -26,7 +28,7 @@ static double draw_bearing(const episode_t *self, const planet_t *planet, random
     if (self->field.law == GRAVITY_INVERSE_SQUARE) {
         return random_between(random, -M_PI, M_PI);
     }
-    double spread = fmin(0.15, self->settings->recovery_radius / 2 / planet->radius);
+    double spread = maths_min(0.15, self->settings->recovery_radius / 2 / planet->radius);
     return vec2_angle(vec2_scale(self->field.uniform, -1)) + random_between(random, -spread, spread);
 }
 

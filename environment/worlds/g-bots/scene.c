@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/gravity/flight.h"
+#include "common/maths.h"
 #include "environment/drawing.h"
 #include "ontology/bind.h"
 
@@ -144,7 +145,7 @@ static void add_bot(painter_t *self, const bot_t *bot, int64_t colour)
     entity->details = lift_content(self->arena, episode_bot_details_content(details));
     entity->up = vec2_raise(bot_up(bot), 0);
     entity->heading = vec2_raise(gbots_right(bot_up(bot)), 0);
-    entity->gauge = fmax(0, 1 - (double)state->tally.hits_taken / (double)episode->settings->hits_to_eject);
+    entity->gauge = maths_max(0, 1 - (double)state->tally.hits_taken / (double)episode->settings->hits_to_eject);
     entity->faded = bot_is_ejected(bot);
     if (entity->faded) {
         return;

@@ -1,5 +1,7 @@
 #include "environment/worlds/g-bots/scenery.h"
 
+#include "common/maths.h"
+
 enum { RIM_POINTS = 96, ARROWS_ACROSS = 29, PLANET_COLOUR = 0x6f7d94, FIELD_COLOUR = 0x4f8fb8 };
 
 static const double planet_z = -0.05;
@@ -14,14 +16,14 @@ static double distance_out(vec2_t from, vec2_t way, vec2_t centre, double radius
 {
     vec2_t offset = vec2_sub(from, centre);
     double ahead = vec2_dot(offset, way);
-    return sqrt(fmax(0, ahead * ahead - vec2_dot(offset, offset) + radius * radius)) - ahead;
+    return sqrt(maths_max(0, ahead * ahead - vec2_dot(offset, offset) + radius * radius)) - ahead;
 }
 
 /* Only the part within `bound` of the origin, lest the camera try to fit a planet that serves as flat ground. */
 static mesh_t draw_planet(const gbots_planet_settings_t *planet, double bound, arena_t *arena)
 {
     double distance = vec2_length(planet->at);
-    double middle = (fmax(distance - planet->radius, -bound) + fmin(distance + planet->radius, bound)) / 2;
+    double middle = (maths_max(distance - planet->radius, -bound) + maths_min(distance + planet->radius, bound)) / 2;
     vec2_t hub = vec2_scale(vec2_unit(planet->at), middle);
     mesh_t mesh = {.points = {ARENA_NEW(arena, vec3_t, RIM_POINTS + 1), RIM_POINTS + 1},
                    .triangles.items = ARENA_NEW(arena, int64_t, (size_t)3 * RIM_POINTS),
@@ -31,7 +33,7 @@ static mesh_t draw_planet(const gbots_planet_settings_t *planet, double bound, a
     for (int i = 0; i < RIM_POINTS; i++) {
         vec2_t way = vec2_polar(2 * M_PI * i / RIM_POINTS, 1);
         double length =
-            fmin(distance_out(hub, way, planet->at, planet->radius), distance_out(hub, way, (vec2_t){0}, bound));
+            maths_min(distance_out(hub, way, planet->at, planet->radius), distance_out(hub, way, (vec2_t){0}, bound));
         mesh.points.items[i] = vec2_raise(vec2_step(hub, way, length), planet_z);
         mesh.triangles.items[mesh.triangles.count++] = RIM_POINTS;
         mesh.triangles.items[mesh.triangles.count++] = i;

@@ -1,5 +1,6 @@
 #include "environment/worlds/goal-game/bodies.h"
 
+#include "common/maths.h"
 #include "environment/worlds/goal-game/goals.h"
 
 #include <inttypes.h>
@@ -83,7 +84,7 @@ static double approach(const graph_t *graph, place_t *place, waypoint_t next, do
         return stride;
     }
     *place = (place_t){next, next, 0};
-    return fmin(left, stride);
+    return maths_min(left, stride);
 }
 
 /* Returns the metres walked. The limit applies again, since it may have been lowered since the move was noted. */
@@ -91,7 +92,7 @@ static double walk(campaign_t *self, size_t soldier, random_t *random)
 {
     campaign_soldier_t *body = &self->state.soldiers.items[soldier];
     const move_t *move = &body->move;
-    double stride = fmin(move->has_speed ? move->speed : INFINITY, self->settings->speed) / self->tick_rate;
+    double stride = maths_min(move->has_speed ? move->speed : INFINITY, self->settings->speed) / self->tick_rate;
     double left = stride;
     for (size_t i = 0; i < move->route.count && left > 0; i++) {
         left -= approach(self->graph, &body->place, move->route.items[i], left);

@@ -1,5 +1,6 @@
 #include "environment/worlds/goal-game/care.h"
 
+#include "common/maths.h"
 #include "environment/worlds/goal-game/bodies.h"
 #include "environment/worlds/goal-game/goals.h"
 #include "environment/worlds/goal-game/sight.h"
@@ -30,7 +31,7 @@ static void treat(campaign_t *self, size_t goal, size_t patient)
         body->revived_by = (int64_t)goal;
         return;
     }
-    body->health = fmin(body->health + self->settings->care.heal_per_s / self->tick_rate, self->settings->health);
+    body->health = maths_min(body->health + self->settings->care.heal_per_s / self->tick_rate, self->settings->health);
     if (body->health >= self->settings->health) {
         CAMPAIGN_COUNT(campaign_tally_of(self, patient), heals);
     }

@@ -1,5 +1,6 @@
 #include "environment/worlds/goal-game/scene.h"
 
+#include "common/maths.h"
 #include "environment/worlds/goal-game/bodies.h"
 #include "environment/worlds/goal-game/goals.h"
 #include "environment/worlds/goal-game/revival.h"
@@ -74,7 +75,7 @@ static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t sold
                        .team = self->teams[unit->team].name,
                        .details = lift_content(arena, campaign_soldier_details_content(&details)),
                        .has_gauge = body->health > 0,
-                       .gauge = fmin(body->health / self->settings->health, 1),
+                       .gauge = maths_min(body->health / self->settings->health, 1),
                        .link = details.attacking,
                        .has_faded = !campaign_is_active(body),
                        .faded = true};

@@ -1,6 +1,7 @@
 #include "environment/worlds/goal-game/scenery.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "environment/worlds/goal-game/roster.h"
 
 #include <stdlib.h>
@@ -68,7 +69,8 @@ static mesh_t draw_boxes(arena_t *arena, vec3_t *corners, size_t count, int64_t 
 
 static vec3_t cell_corner(grid_size_t size, int64_t column, int64_t row, double z)
 {
-    return (vec3_t){fmin((double)column, (double)size.width) - 0.5, fmin((double)row, (double)size.height) - 0.5, z};
+    return (vec3_t){maths_min((double)column, (double)size.width) - 0.5,
+                    maths_min((double)row, (double)size.height) - 0.5, z};
 }
 
 static int64_t end_of_wall(const graph_t *graph, int64_t column, int64_t row, int64_t stride)

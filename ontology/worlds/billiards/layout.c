@@ -1,6 +1,7 @@
 #include "ontology/worlds/billiards/layout.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "common/suggestion.h"
 #include "ontology/worlds/billiards/draft.h"
 
@@ -35,7 +36,7 @@ bool layout_is_in_d(const layout_t *self, vec3_t at)
 
 vec3_t layout_point_of_d(const layout_t *self, double angle, double radius)
 {
-    return (vec3_t){self->baulk_line - radius * sin(angle), radius * cos(angle), 0};
+    return (vec3_t){self->baulk_line - radius * maths_sin(angle), radius * maths_cos(angle), 0};
 }
 
 static bool check_steady(const rulebook_t *book, const clauses_t *clauses, flaw_t *flaw)

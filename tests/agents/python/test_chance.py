@@ -1,6 +1,7 @@
 """The Python generator against the C one, which is compiled for the purpose."""
 
 import ctypes
+import math
 import subprocess
 
 import pytest
@@ -35,11 +36,20 @@ def test_keys_and_every_kind_of_draw_are_those_of_c(c):
             assert ours.below(bound) == c.random_below(theirs, U64(bound))
             assert ours.unit() == c.random_unit(theirs)
             assert ours.between(-2.5, 7) == c.random_between(theirs, REAL(-2.5), REAL(7))
-            assert ours.normal() == pytest.approx(c.random_normal(theirs), rel=1e-14)  # each has its own maths library
+            assert ours.normal() == c.random_normal(theirs)
             order = (ctypes.c_size_t * 9)()
             c.random_order(theirs, order, ctypes.c_size_t(9))
             assert ours.shuffled(range(9)) == list(order)
             assert ours.bits() == c.random_bits(theirs)
+
+
+def test_normal_is_the_box_muller_transform_and_has_the_bits_of_c(c):
+    ours, units, theirs = Random(7), Random(7), (U64 * 2)(7, 0)
+    for _ in range(20000):
+        drawn = ours.normal()
+        assert drawn == c.random_normal(theirs)
+        radius = math.sqrt(-2 * math.log(1 - units.unit()))
+        assert abs(drawn - radius * math.cos(2 * math.pi * units.unit())) <= 2e-15 * radius
 
 
 def test_numpy_values_give_the_draws_of_pythons_own():

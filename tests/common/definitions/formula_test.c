@@ -1,8 +1,7 @@
 #include "common/alloc.h"
 #include "common/definitions/formula.h"
+#include "common/maths.h"
 #include "support/unit.h"
-
-#include <math.h>
 
 START_TEST(an_expression_means_what_it_means_in_c)
 {
@@ -12,6 +11,12 @@ START_TEST(an_expression_means_what_it_means_in_c)
     } cases[] = {{"7", 7},
                  {"1 + 2 * 3", 7},
                  {"-2 ^ 2", -4},
+                 {"2 ^ 3 ^ 2", 512},
+                 {"2^-2", 0.25},
+                 {"2 ^ -1 ^ 2", 0.5},
+                 {"3 * 2 ^ 3 / 4", 6},
+                 {"(-2)^3", -8},
+                 {"!0 ^ 2 + abs(-3)^2", 10},
                  {"2 * -3", -6},
                  {"0.5 && 1", 1},
                  {"0 || 0.25", 1},
@@ -47,6 +52,28 @@ START_TEST(an_expression_means_what_it_means_in_c)
 }
 END_TEST
 
+/* The C library's differ from these for a few arguments in a hundred. */
+START_TEST(functions_and_powers_are_those_that_every_machine_shares)
+{
+    const char *const texts[] = {"sin(x)", "cos(x)", "tan(x)", "exp(x)", "ln(x)", "atan2(x, 3)", "x ^ 2", "1.5 ^ x"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        arena_t arena = {0};
+        formula_t formula;
+        ck_assert(formula_parse(&formula, &arena, texts[i], 1, &(problem_t){""}));
+        size_t differences = 0;
+        for (int step = 1; step <= 5000; step++) {
+            double x = formula.arguments[0] = step / 777.0;
+            const double values[] = {maths_sin(x), maths_cos(x),      maths_tan(x),    maths_exp(x),
+                                     maths_log(x), maths_atan2(x, 3), maths_pow(x, 2), maths_pow(1.5, x)};
+            differences += formula_evaluate(&formula) != values[i];
+        }
+        ck_assert_msg(differences == 0, "%s", texts[i]);
+        formula_release(&formula);
+        arena_release(&arena);
+    }
+}
+END_TEST
+
 static void assert_refused(const char *text, const char *error)
 {
     arena_t arena = {0};
@@ -71,6 +98,10 @@ START_TEST(a_malformed_expression_is_refused_with_its_column)
     assert_refused("a (1)", "column 1: unknown function \"a\"");
     assert_refused("2 (1)", "column 3: unexpected \"(\"");
     assert_refused("a ! b", "column 3: unexpected \"!\"");
+    assert_refused("a ^ ^ b", "column 5: unexpected \"^\"");
+    assert_refused("^ b", "column 1: unexpected \"^\"");
+    assert_refused("a ^", "column 4: the expression is incomplete");
+    assert_refused("a # b", "column 3: unexpected \"#\"");
     assert_refused("a & b", "column 3: unexpected \"&\"");
     assert_refused("a × b", "column 3: unexpected \"×\"");
     assert_refused("(a + 1", "column 7: a \")\" is missing");
@@ -105,5 +136,6 @@ START_TEST(an_expression_has_a_limit_to_its_length)
 }
 END_TEST
 
-UNIT_TESTS(an_expression_means_what_it_means_in_c, a_malformed_expression_is_refused_with_its_column,
-           what_cannot_be_meant_as_written_is_refused, an_expression_has_a_limit_to_its_length)
+UNIT_TESTS(an_expression_means_what_it_means_in_c, functions_and_powers_are_those_that_every_machine_shares,
+           a_malformed_expression_is_refused_with_its_column, what_cannot_be_meant_as_written_is_refused,
+           an_expression_has_a_limit_to_its_length)

@@ -1,0 +1,111 @@
+/* SLEEF's "cinz" functions use no fused multiply-add, and it promises the same bits from them on every platform. */
+#include "common/maths.h"
+
+#include <sleef.h>
+
+double maths_sin(double angle)
+{
+    return Sleef_cinz_sind1_u10purec(angle);
+}
+
+double maths_cos(double angle)
+{
+    return Sleef_cinz_cosd1_u10purec(angle);
+}
+
+double maths_tan(double angle)
+{
+    return Sleef_cinz_tand1_u10purec(angle);
+}
+
+void maths_sincos(double angle, double *sine, double *cosine)
+{
+    Sleef_double_2 both = Sleef_cinz_sincosd1_u10purec(angle);
+    *sine = both.x;
+    *cosine = both.y;
+}
+
+double maths_asin(double x)
+{
+    return Sleef_cinz_asind1_u10purec(x);
+}
+
+double maths_acos(double x)
+{
+    return Sleef_cinz_acosd1_u10purec(x);
+}
+
+double maths_atan(double x)
+{
+    return Sleef_cinz_atand1_u10purec(x);
+}
+
+double maths_atan2(double y, double x)
+{
+    return Sleef_cinz_atan2d1_u10purec(y, x);
+}
+
+double maths_sinh(double x)
+{
+    return Sleef_cinz_sinhd1_u10purec(x);
+}
+
+double maths_cosh(double x)
+{
+    return Sleef_cinz_coshd1_u10purec(x);
+}
+
+double maths_tanh(double x)
+{
+    return Sleef_cinz_tanhd1_u10purec(x);
+}
+
+double maths_exp(double x)
+{
+    return Sleef_cinz_expd1_u10purec(x);
+}
+
+double maths_exp2(double x)
+{
+    return Sleef_cinz_exp2d1_u10purec(x);
+}
+
+double maths_expm1(double x)
+{
+    return Sleef_cinz_expm1d1_u10purec(x);
+}
+
+double maths_log(double x)
+{
+    return Sleef_cinz_logd1_u10purec(x);
+}
+
+double maths_log2(double x)
+{
+    return Sleef_cinz_log2d1_u10purec(x);
+}
+
+double maths_log10(double x)
+{
+    return Sleef_cinz_log10d1_u10purec(x);
+}
+
+double maths_log1p(double x)
+{
+    return Sleef_cinz_log1pd1_u10purec(x);
+}
+
+double maths_pow(double base, double exponent)
+{
+    return Sleef_cinz_powd1_u10purec(base, exponent);
+}
+
+double maths_cbrt(double x)
+{
+    return Sleef_cinz_cbrtd1_u10purec(x);
+}
+
+double maths_hypot(double x, double y)
+{
+    return Sleef_cinz_hypotd1_u05purec(x, y);
+}
