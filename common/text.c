@@ -191,6 +191,14 @@ bool text_to_int(const char *text, int64_t *out)
     return end != text && *end == '\0' && errno == 0 && !isspace((unsigned char)text[0]);
 }
 
+bool text_to_hexadecimal(const char *text, int64_t *out)
+{
+    char *end = NULL;
+    errno = 0;
+    *out = strtoll(text, &end, 16);
+    return strncasecmp(text + (text[0] == '-' || text[0] == '+'), "0x", 2) == 0 && *end == '\0' && errno == 0;
+}
+
 bool text_to_real(const char *text, double *out)
 {
     char *end = NULL;

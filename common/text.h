@@ -26,5 +26,8 @@ bool text_path_is_within(const char *path, const char *outer);
 bool text_to_int(const char *text, int64_t *out);
 bool text_to_real(const char *text, double *out);
 
+/* Reads the whole of `text` as 0x and hexadecimal digits, with a sign or without. */
+bool text_to_hexadecimal(const char *text, int64_t *out);
+
 /* Appends the shortest decimal that reads back as `number`. */
 void text_add_real(buffer_t *out, double number);

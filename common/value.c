@@ -7,25 +7,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const value_t *find(const value_t *map, const char *key, int (*compare)(const char *, const char *))
+const value_t *value_get(const value_t *map, const char *key)
 {
     for (size_t i = 0; map && map->kind == VALUE_MAP && i < map->count; i++) {
-        if (compare(value_key_at(map, i), key) == 0) {
+        if (strcmp(value_key_at(map, i), key) == 0) {
             return value_at(map, i);
         }
     }
     return NULL;
 }
 
-const value_t *value_get(const value_t *map, const char *key)
-{
-    return find(map, key, strcmp);
-}
-
+/* Of several other spellings it takes the least, wherever that stands. */
 const value_t *value_get_any_case(const value_t *map, const char *key)
 {
     const value_t *exact = value_get(map, key);
-    return exact ? exact : find(map, key, strcasecmp);
+    const value_t *least = NULL;
+    for (size_t i = 0; !exact && map && map->kind == VALUE_MAP && i < map->count; i++) {
+        const value_t *other = &map->items[2 * i];
+        if (strcasecmp(other->text, key) == 0 && (!least || strcmp(other->text, least->text) < 0)) {
+            least = other;
+        }
+    }
+    return least ? least + 1 : exact;
 }
 
 const value_t *value_nearest(const value_t *root, const char *path)

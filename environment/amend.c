@@ -100,6 +100,17 @@ static bool is_deployment(const char *path)
     return text_path_is_within(path, "plugin");
 }
 
+/* A flag overrides those before it, but the order of a map's paths counts for nothing. */
+static value_t add_change(arena_t *arena, value_t changes, const char *path, value_t item)
+{
+    for (size_t i = changes.count; i-- > 0;) {
+        if (text_path_is_within(value_key_at(&changes, i), path)) {
+            changes = value_without(arena, changes, value_key_at(&changes, i));
+        }
+    }
+    return value_with(arena, changes, path, item);
+}
+
 /* Without `changes`, every override goes into the scenario. */
 static bool amend(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
 {
@@ -111,7 +122,7 @@ static bool amend(arena_t *arena, char *const *overrides, value_t *scenario, val
             return false;
         }
         if (changes && !text_path_is_within(path, "seed") && !is_deployment(path)) {
-            *changes = value_with(arena, *changes, path, item);
+            *changes = add_change(arena, *changes, path, item);
         } else if (!override_apply(arena, scenario, path, item, problem)) {
             return false;
         }

@@ -1,6 +1,7 @@
 #include "environment/arrivals.h"
 
 #include "broker/casting.h"
+#include "common/value_order.h"
 #include "environment/override.h"
 #include "ontology/bind.h"
 
@@ -35,6 +36,7 @@ static value_t write_entry(arena_t *arena, const world_t *world, agent_entry_t e
     if (role && role->settings) {
         entry.settings = override_respell(arena, role->settings, entry.settings);
     }
+    entry.settings = value_sorted(arena, &entry.settings);
     entry.has_added_at = true;
     entry.added_at = tick;
     return lift_content(arena, agent_entry_content(&entry));

@@ -1,8 +1,10 @@
 #include "environment/override.h"
 
 #include "common/text.h"
+#include "common/value_order.h"
 #include "common/yaml.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *spelling_in(const value_t *map, const char *key)
@@ -59,6 +61,32 @@ bool override_apply(arena_t *arena, value_t *root, const char *path, value_t ite
     return edit(arena, root, path, path, item, problem) || value_blame(&item, problem);
 }
 
+/* A path comes before those that lie within it. */
+static int compare_paths(const void *a, const void *b)
+{
+    const char *first = ((const value_t *)a)->text;
+    const char *second = ((const value_t *)b)->text;
+    int order = strcasecmp(first, second);
+    return order ? order : strcmp(first, second);
+}
+
+bool override_apply_all(arena_t *arena, value_t *root, const value_t *changes, problem_t *problem)
+{
+    value_t *pairs = arena_extend(arena, changes->items, 2 * (size_t)changes->count, sizeof *pairs);
+    qsort(pairs, changes->count, 2 * sizeof *pairs, compare_paths);
+    for (size_t i = 0; i < changes->count; i++) {
+        const char *path = pairs[2 * i].text;
+        const char *previous = i > 0 ? pairs[2 * i - 2].text : NULL;
+        if (!override_apply(arena, root, path, pairs[2 * i + 1], problem)) {
+            return false;
+        }
+        if (previous && strcasecmp(previous, path) == 0 && value_nearest(root, previous) == value_nearest(root, path)) {
+            return problem_set(problem, "\"%s\" and \"%s\" are the same path; keep one", previous, path);
+        }
+    }
+    return true;
+}
+
 bool override_parse(arena_t *arena, const char *text, const char *flag, const char **path, value_t *item,
                     problem_t *problem)
 {
@@ -109,15 +137,6 @@ value_t override_respell(arena_t *arena, const type_t *type, value_t value)
     return value;
 }
 
-static bool same_keys(const value_t *before, const value_t *after)
-{
-    bool same = before->count == after->count;
-    for (size_t i = 0; same && before->kind == VALUE_MAP && i < before->count; i++) {
-        same = strcmp(value_key_at(before, i), value_key_at(after, i)) == 0;
-    }
-    return same;
-}
-
 static const char *place_of(arena_t *arena, const char *outer, const char *key)
 {
     return outer[0] ? arena_format(arena, "%s.%s", outer, key) : key;
@@ -129,7 +148,8 @@ bool override_check_live(arena_t *arena, const type_t *type, const value_t *befo
     if (before && after ? value_equal(before, after) : before == after) {
         return true;
     }
-    bool descends = before && after && (type->kind == TYPE_RECORD || (type->item && same_keys(before, after)));
+    bool descends =
+        before && after && (type->kind == TYPE_RECORD || (type->item && value_has_same_keys(before, after)));
     if (!descends) {
         return value_reject(after, problem, "%s cannot change during a run", place);
     }

@@ -6,6 +6,9 @@
 /* `root` with `item` at `path`. Keys match in any letter case, missing ones are made, and a number indexes a list. */
 bool override_apply(arena_t *arena, value_t *root, const char *path, value_t item, problem_t *problem);
 
+/* Applies a map from paths to items, whatever its order: a path before those that lie within it. */
+bool override_apply_all(arena_t *arena, value_t *root, const value_t *changes, problem_t *problem);
+
 /* Reads `PATH=VALUE`, with the value in YAML. Errors name `flag`, which is also the value's origin. */
 bool override_parse(arena_t *arena, const char *text, const char *flag, const char **path, value_t *item,
                     problem_t *problem);

@@ -2,6 +2,7 @@
 
 #include "broker/casting.h"
 #include "common/suggestion.h"
+#include "common/value_order.h"
 #include "environment/override.h"
 #include "environment/places.h"
 #include "ontology/bind.h"
@@ -144,7 +145,8 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
 script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem)
 {
     script_t *self = ARENA_NEW(arena, script_t, 1);
-    return read_into(arena, worlds, *written, self, problem) ? self : NULL;
+    value_t source = written->origin ? value_sorted(arena, written) : *written;
+    return read_into(arena, worlds, source, self, problem) ? self : NULL;
 }
 
 static bool check_live(arena_t *arena, const script_t *before, const script_t *after, problem_t *problem)
@@ -169,20 +171,19 @@ static bool check_live(arena_t *arena, const script_t *before, const script_t *a
 const script_t *script_revise(arena_t *arena, const script_t *self, const value_t *changes, problem_t *problem)
 {
     value_t source = value_clone(arena, &self->setup.source);
-    for (size_t i = 0; i < changes->count; i++) {
-        /* Without origins a value names no file to read, so a change means the same whenever it is replayed. */
-        value_t item = value_clone(arena, value_at(changes, i));
-        if (!override_apply(arena, &source, arena_string(arena, value_key_at(changes, i)), item, problem)) {
-            return NULL;
-        }
+    /* Without origins a value names no file to read, so a change means the same whenever it is replayed. */
+    value_t own_changes = value_clone(arena, changes);
+    if (!override_apply_all(arena, &source, &own_changes, problem)) {
+        return NULL;
     }
     const value_t *settings = value_get(&source, "settings");
     source = value_with(arena, source, "settings", override_respell(arena, self->world->settings, *settings));
+    source = value_sorted_like(arena, &source, &self->setup.source); /* a world may know an entry by its index */
     script_t *revised = script_read(arena, (const world_t *[]){self->world, NULL}, &source, problem);
     if (!revised || !check_live(arena, self, revised, problem)) {
         return NULL;
     }
-    revised->setup.changes = value_clone(arena, changes);
+    revised->setup.changes = value_sorted(arena, &own_changes);
     return revised;
 }
 

@@ -11,11 +11,14 @@ typedef struct {
     world_setup_t setup; /* `setup.source` is the scenario in canonical form */
 } script_t;
 
-/* `worlds` ends with NULL. The script lies in `arena`, and borrows from `written`. */
+/* `worlds` ends with NULL. The script lies in `arena`, and borrows from `written`.
+ *
+ * The maps of what a person wrote (a value with an origin) are sorted by key. Those of a run's own scenario, as in a
+ * snapshot, keep their order, since the world's state may know an entry by its index. */
 script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem);
 
-/* The script with `changes` made, which map dotted paths to values and may touch only what is live. It borrows
- * from neither. */
+/* The script with `changes` made, which map dotted paths to values and may touch only what is live. A map's old
+ * keys keep their order, and new ones follow, sorted. It borrows from neither. */
 const script_t *script_revise(arena_t *arena, const script_t *self, const value_t *changes, problem_t *problem);
 
 /* NULL, with the cause, when there is none of that name. */

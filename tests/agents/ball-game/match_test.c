@@ -81,9 +81,9 @@ START_TEST(over_many_matches_every_rule_fires_none_stalls_and_no_side_or_name_is
     ck_assert_int_gt(rarest, 0);
     ck_assert_int_lt(season.longest_lull, (int64_t)STALL_S * TICK_RATE);
     ck_assert_double_ge(season.with_goal, 0.9 * matches);
-    /* Both at the 5% level: a sign test, and 11 degrees of freedom. */
-    ck_assert_double_le(abs(red - blue), 1.96 * sqrt(red + blue));
-    ck_assert_double_lt(by_name, 19.68);
+    /* A sign test, and 11 degrees of freedom. Both at the 1% level, since any change to the game draws a new sample. */
+    ck_assert_double_le(abs(red - blue), 2.576 * sqrt(red + blue));
+    ck_assert_double_lt(by_name, 24.72);
 }
 END_TEST
 

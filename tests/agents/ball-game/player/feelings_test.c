@@ -1,4 +1,5 @@
 #include "common/alloc.h"
+#include "common/names.h"
 #include "tests/environment/worlds/ball-game/ground.h"
 
 #define PAIRS "settings.team_size=2"
@@ -23,7 +24,9 @@ static void assert_feels(rehearsal_t *run, const char *player, const double *exp
     static const char *const emotions[] = {"joy", "pride", "appreciation"};
     for (size_t i = 0; i < COUNT_OF(emotions); i++) {
         ck_assert_double_eq(level(run, player, emotions[i]), expected[i]);
-        ck_assert_double_eq(rehearsal_entity(run, player)->levels.items[i], expected[i]);
+        const entity_t *entity = rehearsal_entity(run, player);
+        size_t shown = names_find(entity->levels.names, entity->levels.count, emotions[i]);
+        ck_assert_double_eq(entity->levels.items[shown], expected[i]);
     }
 }
 
@@ -144,7 +147,7 @@ START_TEST(emotions_outlast_a_change_of_rules_and_a_restart_but_not_a_fresh_one)
     rehearsal_apply(run, "{restart: red-1}");
     rehearsal_run(run, 2);
     assert_value(value_get(rehearsal_memory(run, "red-1"), "emotions"),
-                 "{fear: 0.0, appreciation: 0.2, pride: 0.0, joy: 0.2}");
+                 "{appreciation: 0.2, joy: 0.2, pride: 0.0, fear: 0.0}");
     rehearsal_apply(run, "{restart: red-1, fresh: true}");
     rehearsal_run(run, 2);
     ck_assert_double_eq(rehearsal_measure(run, "teams.red.emotions.joy"), 0);

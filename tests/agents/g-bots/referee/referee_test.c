@@ -1,6 +1,6 @@
 #include "tests/environment/worlds/g-bots/yard.h"
 
-#define TWO_PEBBLES "settings.rocks.other={at: [7.2, 0.3], material: stone}"
+#define TWO_PEBBLES "settings.rocks.second={at: [7.2, 0.3], material: stone}"
 
 static bool is_over(const rehearsal_t *yard)
 {

@@ -1,4 +1,5 @@
 #include "common/alloc.h"
+#include "common/names.h"
 #include "tests/environment/worlds/ball-game/ground.h"
 
 #define LEAST_RULES \
@@ -41,7 +42,7 @@ START_TEST(a_faulty_change_is_refused_with_its_path_and_changes_nothing)
         {"rules.reactive.neutral_1.when: near > far", "the mode \"fallen\" needs a rule that can fire"},
         {"rules.reactive.neutral_1.action: nothing", "the action \"get_up\" needs a rule"},
         {"rules.reactive.neutral_2.when: false", "the action \"get_ball\" needs a rule"},
-        {"rules.emotion_rules: {a: {event: goal}, A: {event: goal}}", "emotion_rules.A: it is given twice"},
+        {"rules.emotion_rules: {a: {event: goal}, A: {event: goal}}", "emotion_rules.a: it is given twice"},
         {"rules.emotion_rules.emotion_5.opponents.fear: 1", "emotion_5.opponents.fear: unknown emotion"},
         {"rules.contagion.shared_joy.range: midle", "shared_joy.range: column 1: unknown name \"midle\""},
         {"rules.contagion.shared_joy.range: to_ball", "expected a band or a fixed distance"},
@@ -98,8 +99,10 @@ START_TEST(a_live_change_may_be_spelt_as_in_the_file)
     rehearsal_apply(run, "{set: {settings.rules.contagion.shared_joy.range: 7.5,"
                          " settings.rules.reactive.neutral_1: {Mode: FALLEN, action: get_up, links: {joy: D}}}}");
     const rules_t *rules = &ground_match(run)->settings->rules;
-    ck_assert_str_eq(rules->contagion.items[0].range, "7.5");
-    ck_assert_int_eq(rules->reactive.items[25].links.items[0], LINK_KIND_D);
+    size_t shared_joy = names_find(rules->contagion.names, rules->contagion.count, "shared_joy");
+    size_t neutral_1 = names_find(rules->reactive.names, rules->reactive.count, "neutral_1");
+    ck_assert_str_eq(rules->contagion.items[shared_joy].range, "7.5");
+    ck_assert_int_eq(rules->reactive.items[neutral_1].links.items[0], LINK_KIND_D);
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -57,9 +57,9 @@ START_TEST(what_cannot_work_is_refused_with_its_line_and_cause)
         {FUZZY("[[0, 1]]", "behind", "distance: near, angle: ahead"), FILL,
          "settings.fuzzy.view.behind: angle has no set \"behind\""},
         {FUZZY("[[0, 1]], Near: [[0, 0]]", "ahead", "distance: Near, angle: ahead"), FILL,
-         "settings.fuzzy.distance.Near: differs from \"near\" only in letter case"},
+         "settings.fuzzy.distance.near: differs from \"Near\" only in letter case"},
         {FUZZY("[[0, 1]]", "ahead: 0, AHEAD", "distance: near, angle: ahead"), FILL,
-         "settings.fuzzy.view.AHEAD: differs from \"ahead\" only in letter case"},
+         "settings.fuzzy.view.ahead: differs from \"AHEAD\" only in letter case"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         problem_t problem;

@@ -59,7 +59,7 @@ START_TEST(materials_whose_names_differ_only_in_case_are_refused)
                                      "settings: {bot: {material: Ice}, materials: {ice: {density: 1},\n"
                                      "  Ice: {density: 2}}}\n",
                                      &problem));
-    assert_contains(problem.text, ":5: settings.materials.Ice: differs from \"ice\" only in letter case");
+    assert_contains(problem.text, ":4: settings.materials.ice: differs from \"Ice\" only in letter case");
 }
 END_TEST
 
@@ -76,8 +76,8 @@ END_TEST
 START_TEST(a_planets_mass_follows_from_its_material_unless_it_is_given)
 {
     rehearsal_t *yard = rehearsal_shipped(&g_bots_world, NULL, "g-bots", "settings.planets.ember.mass=null", NULL);
-    ck_assert_double_eq_tol(yard_episode(yard)->field.planets[0].mass, 2.5 * M_PI * 6 * 6, 1e-9);
-    ck_assert_double_eq(yard_episode(yard)->field.planets[1].mass, 175);
+    ck_assert_double_eq_tol(yard_episode(yard)->field.planets[1].mass, 2.5 * M_PI * 6 * 6, 1e-9);
+    ck_assert_double_eq(yard_episode(yard)->field.planets[2].mass, 175);
     rehearsal_destroy(&yard);
 }
 END_TEST

@@ -13,7 +13,7 @@
     rehearsal_shipped(&goal_game_world, understudies, DRILL_FOLDER "/drill", __VA_ARGS__)
 #define drill_new(...) drill_with(NULL, __VA_ARGS__)
 
-enum { DRILL_FLAG, DRILL_PATROL, DRILL_WATCH, DRILL_RED_BASE, DRILL_BLUE_BASE };
+enum { DRILL_BLUE_BASE, DRILL_FLAG, DRILL_PATROL, DRILL_RED_BASE, DRILL_WATCH };
 enum { DRILL_BLUE_1, DRILL_RED_1, DRILL_RED_2, DRILL_RED_3 };
 
 campaign_t *drill_campaign(const rehearsal_t *self);

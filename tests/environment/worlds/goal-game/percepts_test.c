@@ -64,8 +64,8 @@ START_TEST(an_agent_learns_the_goals_of_its_team_and_the_user_learns_all)
     rehearsal_t *drill = drill_new(NULL);
     const goals_t *goals = as_goals(drill_say(drill, "blue-1", "request", "goals", "{}"));
     ck_assert_uint_eq(goals->goals.count, 2);
-    ck_assert_str_eq(goals->goals.items[0].name, "watch");
-    ck_assert_str_eq(goals->goals.items[1].owner, "blue-spawn");
+    ck_assert_str_eq(goals->goals.items[1].name, "watch");
+    ck_assert_str_eq(goals->goals.items[0].owner, "blue-spawn");
     rehearsal_apply(drill, "{send: {to: environment, performative: request, subject: goals}}");
     ck_assert_uint_eq(as_goals(rehearsal_last(drill, "environment", "inform", "goals"))->goals.count, 5);
     rehearsal_destroy(&drill);

@@ -89,7 +89,7 @@ END_TEST
 START_TEST(spawns_take_their_teams_spawn_goals_in_turn)
 {
     rehearsal_t *drill =
-        drill_new("agents.red-spawn.count=3", "settings.goals.outpost={type: spawn, team: red, at: [0, 0, 40]}", NULL);
+        drill_new("agents.red-spawn.count=3", "settings.goals.tower={type: spawn, team: red, at: [0, 0, 40]}", NULL);
     assert_at(drill, "red-spawn-2", 0, 40);
     ck_assert_str_eq(drill_owner(drill, "red-base"), "red-spawn-1");
     rehearsal_apply(drill, "{kill: red-spawn-1}");

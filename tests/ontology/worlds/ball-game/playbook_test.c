@@ -1,6 +1,7 @@
 #include "ontology/worlds/ball-game/playbook.h"
 
 #include "common/alloc.h"
+#include "common/names.h"
 #include "tests/environment/worlds/ball-game/ground.h"
 
 enum { NEAR = 2, MID_NEAR = 5, MIDDLE = 9, MID_FAR = 14, FAR = 20 };
@@ -114,7 +115,16 @@ static playbook_t *open_book(rehearsal_t *run, side_t side)
     return book;
 }
 
-static double strength_in(playbook_t *book, size_t row, const double *levels)
+static size_t rule_of(rehearsal_t *run, size_t row)
+{
+    const rules_t *rules = &ground_match(run)->settings->rules;
+    size_t rule = names_find(rules->reactive.names, rules->reactive.count, rows[row].name);
+    ck_assert_uint_lt(rule, RULES);
+    return rule;
+}
+
+/* `felt` is Joy, Pride and Appreciation, as in the rows. The book has its emotions and its rules by name. */
+static double strength_in(rehearsal_t *run, playbook_t *book, size_t row, const double *felt)
 {
     random_t random = {.key = 1};
     outlook_t seen = draw_outlook(&random);
@@ -122,18 +132,17 @@ static double strength_in(playbook_t *book, size_t row, const double *levels)
         seen = draw_outlook(&random);
     }
     double strengths[RULES];
-    playbook_weigh(book, &seen, levels, strengths);
-    return strengths[row];
+    playbook_weigh(book, &seen, (double[]){felt[2], felt[0], felt[1]}, strengths);
+    return strengths[rule_of(run, row)];
 }
 
-START_TEST(the_file_has_the_papers_rows_in_order)
+START_TEST(the_file_has_the_papers_rows)
 {
     rehearsal_t *run = GROUND_DRILL(BANDS);
     const rules_t *rules = &ground_match(run)->settings->rules;
     ck_assert_uint_eq(rules->reactive.count, RULES);
     for (size_t i = 0; i < RULES; i++) {
-        ck_assert_str_eq(rules->reactive.names[i], rows[i].name);
-        ck_assert_msg(rules->reactive.items[i].action == rows[i].action, "%s", rows[i].name);
+        ck_assert_msg(rules->reactive.items[rule_of(run, i)].action == rows[i].action, "%s", rows[i].name);
     }
     rehearsal_destroy(&run);
 }
@@ -144,6 +153,10 @@ START_TEST(each_rule_matches_where_its_row_says_and_some_rule_matches_everywhere
     rehearsal_t *run = GROUND_DRILL(BANDS);
     playbook_t *book = open_book(run, SIDE_RED);
     random_t random = {.key = 2};
+    size_t places[RULES];
+    for (size_t row = 0; row < RULES; row++) {
+        places[row] = rule_of(run, row);
+    }
     unsigned ever = 0;
     unsigned always = ~0U;
     for (int i = 0; i < 50000; i++) {
@@ -152,7 +165,7 @@ START_TEST(each_rule_matches_where_its_row_says_and_some_rule_matches_everywhere
         playbook_weigh(book, &seen, (double[3]){0}, strengths);
         unsigned matched = 0;
         for (size_t row = 0; row < RULES; row++) {
-            matched |= ROW(row + 1, strengths[row] == 1);
+            matched |= ROW(row + 1, strengths[places[row]] == 1);
         }
         if (matched == 0 || matched != expected_rows(&seen)) {
             ck_abort_msg("state %d matches the rows %x and not %x", i, matched, expected_rows(&seen));
@@ -183,7 +196,7 @@ START_TEST(each_link_doubles_or_halves_its_rule_beyond_a_threshold)
                 felt[emotion] = levels[step];
                 expected *= link == 'U' ? under_u[step] : link == 'D' ? 1 / under_u[step] : 1;
             }
-            ck_assert_msg(strength_in(book, row, felt) == expected, "%s at %g, %g, %g is not %g", rows[row].name,
+            ck_assert_msg(strength_in(run, book, row, felt) == expected, "%s at %g, %g, %g is not %g", rows[row].name,
                           felt[0], felt[1], felt[2], expected);
         }
     }
@@ -200,8 +213,8 @@ START_TEST(a_link_or_a_whole_team_can_be_switched_off)
     playbook_t *red = open_book(run, SIDE_RED);
     playbook_t *blue = open_book(run, SIDE_BLUE);
     const double keen[] = {1, 1, -1};
-    ck_assert_double_eq(strength_in(red, 0, keen), 5);
-    ck_assert_double_eq(strength_in(blue, 0, keen), 5 * 3 * 3);
+    ck_assert_double_eq(strength_in(run, red, 0, keen), 5);
+    ck_assert_double_eq(strength_in(run, blue, 0, keen), 5 * 3 * 3);
     playbook_destroy(&red);
     playbook_destroy(&blue);
     rehearsal_destroy(&run);
@@ -214,13 +227,13 @@ START_TEST(a_fallback_takes_over_from_rules_without_strength)
     playbook_t *book = open_book(run, SIDE_RED);
     double strengths[RULES];
     playbook_weigh(book, &(outlook_t){.mode = PLAY_MODE_DEFENDING, .to_ball = FAR + 1}, (double[3]){0}, strengths);
-    ck_assert_double_eq(strengths[7], 0);
-    ck_assert_double_eq(strengths[FIRST_ADDED + 1], 1);
+    ck_assert_double_eq(strengths[rule_of(run, 7)], 0);
+    ck_assert_double_eq(strengths[rule_of(run, FIRST_ADDED + 1)], 1);
     playbook_destroy(&book);
     rehearsal_destroy(&run);
 }
 END_TEST
 
-UNIT_TESTS(the_file_has_the_papers_rows_in_order, each_rule_matches_where_its_row_says_and_some_rule_matches_everywhere,
+UNIT_TESTS(the_file_has_the_papers_rows, each_rule_matches_where_its_row_says_and_some_rule_matches_everywhere,
            each_link_doubles_or_halves_its_rule_beyond_a_threshold, a_link_or_a_whole_team_can_be_switched_off,
            a_fallback_takes_over_from_rules_without_strength)

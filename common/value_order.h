@@ -1,0 +1,13 @@
+/* The one order of the maps that people write, so that a run does not depend on how its scenario was saved. */
+#pragma once
+
+#include "common/value.h"
+
+/* Whether two maps have the same keys in the same order. */
+bool value_has_same_keys(const value_t *a, const value_t *b);
+
+/* `self` with the keys of every map in the order of their bytes. It keeps the origins, and borrows the scalars. */
+value_t value_sorted(arena_t *arena, const value_t *self);
+
+/* Likewise, except that the keys which `model` has at the same place come first, in its order. */
+value_t value_sorted_like(arena_t *arena, const value_t *self, const value_t *model);
