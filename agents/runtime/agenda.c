@@ -86,6 +86,7 @@ void agenda_end(muster_turn_t *turn)
     if (!self) {
         return;
     }
+    requests_count_sent(turn);
     note_wish(turn, self);
     int64_t next = next_due(self);
     if (turn->answer->has_wake || next != turn->answer->was_due || next <= turn->tick) {
@@ -130,4 +131,38 @@ const char *agenda_new_conversation(muster_turn_t *turn)
 bool agenda_is_in(const muster_message_t *message, const char *conversation)
 {
     return message->conversation && strcmp(message->conversation, conversation) == 0;
+}
+
+static const wire_teammate_t *find_teammate(const muster_config_t *config, const char *name)
+{
+    for (size_t i = 0; i < config->teammate_count; i++) {
+        if (strcmp(config->teammates[i].name, name) == 0) {
+            return &config->teammates[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group)
+{
+    const muster_config_t *config = turn->config;
+    if (strcmp(name, ENVIRONMENT_NAME) == 0 || strcmp(name, USER_NAME) == 0 || strcmp(name, config->name) == 0) {
+        return false; /* group mail reaches none of them */
+    }
+    const char *team = after_prefix(group, "team:");
+    if (team) {
+        bool is_own_team = config->team && strcmp(team, config->team) == 0;
+        return is_own_team == (find_teammate(config, name) != NULL);
+    }
+    const char *role = after_prefix(group, "role:");
+    if (role) {
+        const wire_teammate_t *teammate = find_teammate(config, name);
+        return !teammate || strcmp(teammate->role, role) == 0;
+    }
+    return strcmp(group, "all") == 0;
 }

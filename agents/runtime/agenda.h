@@ -26,6 +26,10 @@ int64_t agenda_due(const muster_turn_t *turn, int64_t ticks);
 const char *agenda_new_conversation(muster_turn_t *turn);
 bool agenda_is_in(const muster_message_t *message, const char *conversation);
 
+/* False for one that is known to be outside the group, and for an address that is no group. An agent knows only the
+ * members of its own team, so it has to believe any other agent that could be a member. */
+bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group);
+
 /* Both keep the order of a list of the agenda. */
 #define AGENDA_ADD(turn, list, item) \
     ((list).items = arena_extend((turn)->arena, (list).items, (list).count, sizeof *(list).items), \
@@ -35,6 +39,7 @@ bool agenda_is_in(const muster_message_t *message, const char *conversation);
 
 void timers_ring(muster_turn_t *turn);
 void requests_notice(muster_turn_t *turn, const muster_message_t *message);
+void requests_count_sent(muster_turn_t *turn);
 void requests_expire(muster_turn_t *turn, deliver_t *deliver);
 bool contracts_take(muster_turn_t *turn, muster_message_t *message);
 void contracts_close(muster_turn_t *turn);

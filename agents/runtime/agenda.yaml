@@ -15,6 +15,7 @@ concepts:
       conversation: string
       receiver: string
       due: int
+      sent: {type: int, default: 1, doc: "The messages that the agent has sent in this conversation, with the request."}
 
   agenda-offer:
     fields:

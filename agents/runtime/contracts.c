@@ -103,19 +103,19 @@ static bool strike_off(muster_agenda_call_t *call, const char *name)
     return false;
 }
 
-/* Whether a call that went to a group, whose members are unknown, has yet to hear from this one. */
-static bool is_open_to(const muster_agenda_call_t *call, const char *name)
+/* Whether a call that went to a group of which this may be a member has yet to hear from it. */
+static bool is_open_to(const muster_turn_t *turn, const muster_agenda_call_t *call, const char *name)
 {
-    bool has_group = false;
-    for (size_t i = 0; i < call->awaited.count; i++) {
-        has_group = has_group || strchr(call->awaited.items[i], ':') || strcmp(call->awaited.items[i], "all") == 0;
+    bool is_asked = false;
+    for (size_t i = 0; !is_asked && i < call->awaited.count; i++) {
+        is_asked = agenda_may_be_member(turn, name, call->awaited.items[i]);
     }
-    for (size_t i = 0; has_group && i < call->offers.count; i++) {
+    for (size_t i = 0; is_asked && i < call->offers.count; i++) {
         if (strcmp(call->offers.items[i].bidder, name) == 0) {
             return false;
         }
     }
-    return has_group;
+    return is_asked;
 }
 
 static void reject(muster_turn_t *turn, const muster_message_t *proposal, const char *reason)
@@ -132,7 +132,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 {
     muster_agenda_call_t *call = call_of(turn, proposal);
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
-        if (strike_off(call, proposal->sender) || is_open_to(call, proposal->sender)) {
+        if (strike_off(call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
             muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
             AGENDA_ADD(turn, call->offers, offer);
         }
@@ -151,7 +151,7 @@ static bool take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
 {
     muster_agenda_call_t *call = call_of(turn, refusal);
     return call && (strike_off(call, refusal->sender) ||
-                    (refusal->performative == MUSTER_REFUSE && is_open_to(call, refusal->sender)));
+                    (refusal->performative == MUSTER_REFUSE && is_open_to(turn, call, refusal->sender)));
 }
 
 static bool take_call_or_award(muster_turn_t *turn, muster_message_t *message)

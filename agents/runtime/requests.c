@@ -1,5 +1,7 @@
 #include "agents/runtime/agenda.h"
+#include "agents/runtime/answer.h"
 #include "ontology/bind.h"
+#include "ontology/skim.h"
 
 #include <string.h>
 
@@ -15,15 +17,54 @@ const char *muster_request(muster_turn_t *turn, performative_t performative, con
     return request.conversation;
 }
 
-/* An agent that asks itself sees its own question, which is no answer. */
+/* The agenda's count if there is none. */
+static size_t find_request(const muster_agenda_t *agenda, const char *conversation)
+{
+    for (size_t i = 0; conversation && i < agenda->requests.count; i++) {
+        if (strcmp(agenda->requests.items[i].conversation, conversation) == 0) {
+            return i;
+        }
+    }
+    return agenda->requests.count;
+}
+
+/* An agent that asks itself sees its own question, which is no answer. Nor does it learn the ids of its messages, so an
+ * error from the environment is known to be about the request only while the conversation has no other. */
+static bool settles(const muster_turn_t *turn, const muster_agenda_request_t *request, const muster_message_t *message)
+{
+    if (message_is_from_environment(message) && performative_is_error(message->performative)) {
+        return request->sent <= 1;
+    }
+    return !performative_asks(message->performative) &&
+           (strcmp(message->sender, request->receiver) == 0 ||
+            agenda_may_be_member(turn, message->sender, request->receiver));
+}
+
 void requests_notice(muster_turn_t *turn, const muster_message_t *message)
 {
     muster_agenda_t *agenda = agenda_of(turn);
-    for (size_t i = 0; i < agenda->requests.count; i++) {
-        if (agenda_is_in(message, agenda->requests.items[i].conversation) &&
-            !performative_asks(message->performative)) {
-            AGENDA_REMOVE(agenda->requests, i);
+    size_t place = find_request(agenda, message->conversation);
+    if (place < agenda->requests.count && settles(turn, &agenda->requests.items[place], message)) {
+        AGENDA_REMOVE(agenda->requests, place);
+    }
+}
+
+void requests_count_sent(muster_turn_t *turn)
+{
+    muster_agenda_t *agenda = agenda_of(turn);
+    if (agenda->requests.count == 0 || turn->answer->count == 0) {
+        return;
+    }
+    skim_t skim = skim_trusting(turn->arena);
+    cursor_t outbox = cursor_over(buffer_bytes(&turn->answer->outbox));
+    for (size_t i = 0; i < turn->answer->count; i++) {
+        const wire_outgoing_t *message = skim_next_wrapping(&skim, WIRE_OUTGOING_TYPE, &outbox);
+        if (!message) {
             return;
+        }
+        size_t place = find_request(agenda, message->conversation);
+        if (place < agenda->requests.count) {
+            agenda->requests.items[place].sent++;
         }
     }
 }

@@ -2,7 +2,8 @@
 version: 1
 
 enums:
-  errand: [after, every, cancel, wake, ask, call, call-team, abandon, follow, unfollow, publish, offer, withdraw, find]
+  errand: [after, every, cancel, wake, ask, remind, call, call-team, abandon, follow, unfollow, publish, offer, withdraw,
+           find]
 
 concepts:
   order:

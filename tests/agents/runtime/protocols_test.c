@@ -2,6 +2,7 @@
 #include "agents/runtime/protocols.h"
 #include "concepts/market.h"
 #include "concepts/trader-memory.h"
+#include "ontology/bind.h"
 #include "support/parlour.h"
 #include "support/unit.h"
 
@@ -33,6 +34,10 @@ static void obey(muster_turn_t *turn, const muster_message_t *message)
         break;
     case ERRAND_ASK:
         muster_request(turn, MUSTER_REQUEST, first, ping_content(&(ping_t){""}), order->ticks);
+        break;
+    case ERRAND_REMIND:
+        muster_send(turn, MUSTER_INFORM, first,
+                    ((trader_memory_t *)turn->memory)->agenda.requests.items[0].conversation, job);
         break;
     case ERRAND_CALL:
         muster_call(turn, order->with.items, order->with.count, job, order->ticks);
@@ -148,7 +153,7 @@ static rehearsal_t *open_market(void)
                                    "  dee: {role: trader, team: red, command: [x]}\n"
                                    "  light: {role: trader, command: [x]}\n"
                                    "  boss: {role: mute}\n"
-                                   "  mute: {role: mute}\n");
+                                   "  mute: {role: mute, team: grey}\n");
     market->forgetful = true;
     rehearsal_run(market, 1);
     return market;
@@ -203,6 +208,74 @@ START_TEST(a_request_ends_in_its_answer_or_in_one_failure)
     tell(market, "ann", "{errand: ask, with: [mute], ticks: 3}");
     rehearsal_run(market, 10);
     assert_diary(market, "ann", "bob:inform@1 environment:failure@1 mute:failure@4");
+    rehearsal_destroy(&market);
+}
+END_TEST
+
+/* `message` has the keys of one message, but for its receiver and its conversation. */
+static void join_in(rehearsal_t *market, const char *sender, const char *message)
+{
+    const message_t *call = rehearsal_last(market, "ann", "cfp", "job");
+    const message_t *question = call ? call : rehearsal_last(market, "ann", "request", "ping");
+    rehearsal_say(
+        market, sender,
+        arena_format(&market->arena, "[{%s, receiver: ann, conversation: '%s'}]", message, question->conversation));
+}
+
+static const struct {
+    const char *asked, *speaker, *diary;
+} meddlers[] = {
+    {"mute", "boss", "boss:inform@1 mute:failure@4"},
+    {"mute", "mute", "mute:inform@1"},
+    {"role:mute", "bob", "bob:inform@1 role:mute:failure@4"},
+    {"role:mute", "ann", "ann:inform@1 role:mute:failure@4"},
+    {"role:mute", "boss", "boss:inform@1"},
+    {"team:grey", "bob", "bob:inform@1 team:grey:failure@4"},
+    {"team:grey", "mute", "mute:inform@1"},
+};
+
+START_TEST(only_one_that_was_asked_settles_a_request)
+{
+    for (size_t i = 0; i < sizeof meddlers / sizeof *meddlers; i++) {
+        rehearsal_t *market = open_market();
+        tell(market, "ann", arena_format(&market->arena, "{errand: ask, with: ['%s'], ticks: 3}", meddlers[i].asked));
+        join_in(market, meddlers[i].speaker, "performative: inform, subject: ping");
+        rehearsal_run(market, 10);
+        assert_diary(market, "ann", meddlers[i].diary);
+        rehearsal_destroy(&market);
+    }
+}
+END_TEST
+
+START_TEST(an_error_about_a_later_message_leaves_the_request_open)
+{
+    rehearsal_t *market = open_market();
+    tell(market, "ann", "{errand: ask, with: [mute], ticks: 3}");
+    tell(market, "ann", "{errand: remind, with: [nobody]}");
+    rehearsal_run(market, 10);
+    assert_diary(market, "ann", "environment:failure@1 mute:failure@4");
+    rehearsal_destroy(&market);
+}
+END_TEST
+
+START_TEST(a_request_that_was_stored_without_its_count_is_the_only_message)
+{
+    arena_t arena = {0};
+    const value_t stored = literal_sent(&arena, "{requests: [{conversation: ann/1.0, receiver: bob, due: 4}]}");
+    const muster_agenda_t *agenda = bind_value(&arena, MUSTER_AGENDA_TYPE, &stored);
+    ck_assert_int_eq(agenda->requests.items[0].due, 4);
+    ck_assert_int_eq(agenda->requests.items[0].sent, 1);
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(a_call_to_a_group_takes_no_proposal_from_outside_it)
+{
+    rehearsal_t *market = open_market();
+    tell(market, "ann", "{errand: call, with: ['team:red'], ticks: 5}");
+    join_in(market, "boss", "performative: propose, subject: price, content: {amount: 1}");
+    rehearsal_run(market, 10);
+    assert_diary(market, "ann", "best:6@6");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -299,7 +372,9 @@ END_TEST
 
 UNIT_TESTS(bidders_can_be_found_in_the_directory, a_timer_rings_once_or_until_it_is_cancelled,
            timers_leave_the_roles_own_waking_alone, a_request_ends_in_its_answer_or_in_one_failure,
-           a_call_closes_as_soon_as_all_have_answered,
+           only_one_that_was_asked_settles_a_request, an_error_about_a_later_message_leaves_the_request_open,
+           a_request_that_was_stored_without_its_count_is_the_only_message,
+           a_call_to_a_group_takes_no_proposal_from_outside_it, a_call_closes_as_soon_as_all_have_answered,
            a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late,
            a_call_to_a_group_gathers_proposals_until_its_timeout,
            a_call_to_nobody_is_decided_and_an_abandoned_one_is_not,
