@@ -11,6 +11,7 @@ def answer(turn, message):
 agent.run()
 """
 
+from muster import global_random
 from muster.agenda import Outcome
 from muster.agent import Agent
 from muster.chance import Random
@@ -42,3 +43,5 @@ __all__ = [
     "Vec2",
     "Vec3",
 ]
+
+global_random.begin_loading()

@@ -1,6 +1,7 @@
 """An agent's timers, open requests and subscribers. They are plain data, since they live in its memory."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 from muster.message import ENVIRONMENT, Frame, Message
@@ -30,16 +31,28 @@ class Exchange:
     about_message: Frame | None = None
     about_content: Frame | None = None
     about_data: Any = None
+    receivers: list[str] = dataclasses.field(default_factory=lambda: ["all"])
+    """As addressed, when `awaited` is None."""
+    is_followed_up: bool = False
+    """The agent has said more in this conversation. It does not learn the ids of its messages, so from then on it
+    cannot tell which of them an error from the environment is about."""
 
-    def take(self, message: Message[Any], frame: Frame) -> bool:
+    def take(self, message: Message[Any], frame: Frame, may_reach: Callable[[str, str], bool]) -> bool:
         """Keeps a reply. False for a stranger, and for whoever has answered before."""
-        if self.awaited is None:
-            if message.sender != ENVIRONMENT and any(reply["sender"] == message.sender for reply in self.replies):
+        sender = message.sender
+        if sender == ENVIRONMENT and message.is_error:
+            if self.is_followed_up:
                 return False
-        elif message.sender in self.awaited:
-            self.awaited.remove(message.sender)
-        elif message.sender == ENVIRONMENT and message.is_error:
-            self.bounced += 1
+            if self.awaited == [ENVIRONMENT] and not self.bounced:
+                self.awaited.clear()
+            else:
+                self.bounced += 1
+        elif self.awaited is None:
+            has_answered = sender != ENVIRONMENT and any(reply["sender"] == sender for reply in self.replies)
+            if has_answered or not any(may_reach(receiver, sender) for receiver in self.receivers):
+                return False
+        elif sender in self.awaited:
+            self.awaited.remove(sender)
         else:
             return False
         self.replies.append(frame)
@@ -66,17 +79,21 @@ class Agenda:
     """By conversation."""
     subscribers: dict[str, dict[str, Subscriber]] = dataclasses.field(default_factory=dict)
     """By topic, then by name."""
+    seed: int | None = None
+    """For the random numbers of `configure`, which every process must draw alike."""
 
     def is_empty(self) -> bool:
-        return self.next_due() is None and not any(self.subscribers.values())
+        return self.wake is self.seed is None and not (self.timers or self.exchanges or any(self.subscribers.values()))
 
     def next_due(self) -> int | None:
+        if not self.timers and not self.exchanges:
+            return self.wake
         dues = [timer.due for timer in self.timers.values()] + [each.due for each in self.exchanges.values()]
         return min(dues if self.wake is None else [*dues, self.wake], default=None)
 
     def pop_due_timer(self, tick: int) -> str | None:
         """The callback of the earliest timer that is due. A repeating one is wound up again."""
-        name = min(self.timers, key=lambda name: self.timers[name].due, default=None)
+        name = min(self.timers, key=lambda name: self.timers[name].due) if self.timers else None
         if name is None or (timer := self.timers[name]).due > tick:
             return None
         if timer.every:

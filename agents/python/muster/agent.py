@@ -7,10 +7,11 @@ from types import ModuleType
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from muster import core, session
+from muster.annotated import has_default
 from muster.concepts import Concept, classes_in, subject_of
 from muster.config import Config
 from muster.message import Message, Performative, check_performative
-from muster.role import Role
+from muster.role import Role, call
 from muster.turn import Callback, Turn
 
 M = TypeVar("M")
@@ -27,7 +28,7 @@ class Agent(Generic[M]):
     """An answer may depend on the configuration, the memory and the turn alone.
 
     The process may be killed at any moment, and the next one is handed the same three. So whatever must last goes in
-    `turn.memory`, chance comes from `turn.random`, and no function reads a clock or a file, or changes a global.
+    `turn.memory`, and no function reads a clock or a file, or changes a global.
 
     A turn runs the `start` functions if it is the first, a handler for each message in order, the callbacks that are
     due, and then the `act` functions.
@@ -50,26 +51,37 @@ class Agent(Generic[M]):
         for name, kind in (("memory", memory), ("own_settings", own_settings)):
             if kind is not dict and not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
                 raise TypeError(f"{name} must be a class with the decorator @dataclass, not {kind!r}")
+        for field in dataclasses.fields(memory) if memory is not dict else ():
+            if field.init and not has_default(field):
+                raise TypeError(f"a memory starts empty, so give {memory.__name__}.{field.name} a default")
         self.role = Role(memory, own_settings, classes=classes_in(core) + (classes_in(concepts) if concepts else []))
 
     def configure(self, function: Callable[[Config], T]) -> Callable[[Config], T]:
         """Derives `turn.cache` from the configuration, in every new process and whenever a setting changes."""
+        self.role.check_new(function)
+        if self.role.configure:
+            raise ValueError("two functions have @agent.configure, and the first would never run; make them one")
         self.role.configure = function
         return function
 
     def start(self, function: Step[M]) -> Step[M]:
         """Runs in the agent's first turn, and after `muster restart --fresh`."""
+        self.role.check_new(function)
         self.role.starters.append(function)
         return function
 
     def act(self, function: Step[M]) -> Step[M]:
         """Runs at the end of every turn."""
+        self.role.check_new(function)
         self.role.actors.append(function)
         return function
 
     def callback(self, function: F) -> F:
         """Lets a timer, a request or a call for proposals name the function."""
-        if self.role.callbacks.setdefault(function.__name__, function) is not function:
+        self.role.check_new(function)
+        if not hasattr(function, "__name__"):
+            raise TypeError(f"a callback is remembered by its name, and {function!r} has none; call it from a def")
+        if self.role.callbacks.setdefault(function.__name__, function) != function:
             raise ValueError(f"two callbacks are named {function.__name__}")
         return function
 
@@ -83,6 +95,7 @@ class Agent(Generic[M]):
         kind = (performative, subject_of(subject))
 
         def register(handler: Handler[M, C]) -> Handler[M, C]:
+            self.role.check_new(handler)
             if kind in self.role.handlers:
                 raise ValueError(f'two handlers take {performative} of "{kind[1]}"')
             self.role.handlers[kind] = handler
@@ -96,13 +109,15 @@ class Agent(Generic[M]):
         """Answers a cfp. The function returns the content of a proposal, or the reason for a refusal as a string."""
 
         def register(bidder: Bidder[M, C]) -> Bidder[M, C]:
+            self.role.check_new(bidder)
+
             @self.on("cfp", subject)
-            def answer(turn: Turn[M], call: Message[C]) -> None:
-                offer = bidder(turn, call)
+            def answer(turn: Turn[M], cfp: Message[C]) -> None:
+                offer = call(bidder, turn, cfp)
                 if isinstance(offer, str):
-                    turn.refuse(call, offer)
+                    turn.refuse(cfp, offer)
                 else:
-                    turn.reply(call, "propose", offer)
+                    turn.reply(cfp, "propose", offer)
 
             return bidder
 

@@ -21,7 +21,8 @@ def find() -> str:
     for candidate in candidates:
         if found := shutil.which(candidate):
             return os.path.abspath(found)
-    raise MusterError(f'cannot run "{candidates[-1]}"; put muster on the PATH, or its path in MUSTER_COMMAND')
+    remedy = "correct MUSTER_COMMAND" if given else "put muster on the PATH, or its path in MUSTER_COMMAND"
+    raise MusterError(f'cannot run "{candidates[-1]}"; {remedy}')
 
 
 def ask(*words: str) -> Any:

@@ -1,19 +1,23 @@
 """Takes one agent's turns: from the frames that the broker sends to the frame that answers them. It has no socket."""
 
+import functools
 from typing import Any
 
+from muster import global_random
 from muster.agenda import MEMORY_KEY, Agenda, Exchange, Outcome, Subscriber
-from muster.concepts import Concepts
-from muster.config import Config
+from muster.annotated import Source
+from muster.config import Welcome
 from muster.core import Reason, Subscription
 from muster.errors import MusterError, hint
 from muster.libraries import msgpack
 from muster.message import Frame, Message, read_content, read_message
-from muster.plain import from_plain, to_plain
-from muster.role import Role
-from muster.turn import Callback, Turn
+from muster.plain import from_plain, to_plain, to_stored
+from muster.role import Role, call
+from muster.turn import Callback, Turn, end_turn
 
 NEVER = -1
+
+_CONFIGURE_SALT = 0x14057B7EF767814F  # keeps the draws of `configure` apart from those of the first turn
 
 
 def answer_to(turn: Frame, **answer: object) -> Frame:
@@ -21,58 +25,93 @@ def answer_to(turn: Frame, **answer: object) -> Frame:
 
 
 class Mind:
-    def __init__(self, role: Role, concepts: Concepts, config: Config) -> None:
+    def __init__(self, role: Role, welcome: Welcome, name: str) -> None:
         self._role = role
         # Kept encoded and read anew each turn, exactly as a successor would read it from the broker.
         self._memory: bytes = msgpack.packb({})
         self._cache: object = None
-        self.configure(concepts, config)
+        self._generators: global_random.Lasting = []
+        self.configure(welcome, name)
 
-    def configure(self, concepts: Concepts, config: Config) -> None:
+    def configure(self, welcome: Welcome, name: str) -> None:
         """The role's own `configure` waits for the next turn, so that a failure is charged to the right agent."""
-        self._concepts = concepts
-        self.config = config
-        self._is_cache_stale = True
+        self.name = name
+        self._welcome = welcome
+        self._concepts = welcome.concepts
+        self._cache_seed: int | None = None
+        """The one with which the cache was built, or None if that is stale."""
 
     def take_turn(self, frame: Frame) -> Frame:
-        if self._role.configure and (self._is_cache_stale or frame.get("restarted")):
-            self._cache, self._is_cache_stale = self._role.configure(self.config), False
+        self._role.is_in_turn = True
+        try:
+            return self._answer(frame)
+        finally:
+            self._role.is_in_turn = False
+
+    def _answer(self, frame: Frame) -> Frame:
         if frame.get("memory") is not None:
             self._memory = msgpack.packb(frame["memory"])
-        memory, agenda = self.recall()
+        stored, agenda = self._unpack()
+        key = frame.get("seed_high", 0) << 53 | frame["seed"]
+        self._refresh_cache(agenda, key, frame.get("restarted", False))
+        global_random.follow(key, self._generators)  # before the memory's defaults, which may draw
         was_waiting = agenda.next_due() is not None
         if agenda.wake is not None and agenda.wake <= frame["tick"]:
             agenda.wake = None
         turn = Turn(
             frame,
-            config=self.config,
-            concepts=self._concepts,
+            key=key,
+            name=self.name,
+            welcome=self._welcome,
             cache=self._cache,
-            memory=memory,
+            memory=self._read_memory(stored),
             agenda=agenda,
             callbacks=self._role.callbacks,
             topics=self._role.topics,
         )
         self._think(turn, agenda, frame)
-        done = answer_to(frame, outbox=turn.outbox, **self.remember(turn.memory, agenda))
+        done = answer_to(frame, outbox=turn.outbox, **self._remember(turn.memory, agenda))
+        end_turn(turn)
         if (due := agenda.next_due()) is not None or was_waiting:
             done["wake"] = NEVER if due is None else due
         return done
 
-    def recall(self) -> tuple[Any, Agenda]:
-        """A fresh copy of the memory, and of the agenda within it."""
-        stored = msgpack.unpackb(self._memory)
-        agenda = from_plain(Agenda, stored.pop(MEMORY_KEY, {}), MEMORY_KEY)
-        try:
-            return from_plain(self._role.memory, stored, "memory"), agenda
-        except MusterError as error:
-            raise MusterError(f"{error}; correct the class, or use `muster restart --fresh`") from None
+    def _refresh_cache(self, agenda: Agenda, key: int, is_restarted: bool) -> None:
+        """Processes begin at different turns, so `configure` draws by the key of the first, which the memory keeps."""
+        if not self._role.configure:
+            return
+        if agenda.seed is None:
+            agenda.seed = key ^ _CONFIGURE_SALT
+        if is_restarted or agenda.seed != self._cache_seed:
+            global_random.follow(agenda.seed)
+            self._cache = call(self._role.configure, self._welcome.config_of(self.name))
+            self._generators, self._cache_seed = global_random.lasting_in(self._cache), agenda.seed
 
-    def remember(self, memory: object, agenda: Agenda) -> Frame:
+    def _unpack(self) -> tuple[Frame, Agenda]:
+        stored = msgpack.unpackb(self._memory)
+        return stored, from_plain(Agenda, stored.pop(MEMORY_KEY), MEMORY_KEY) if MEMORY_KEY in stored else Agenda()
+
+    def _read_memory(self, stored: Frame) -> Any:
+        if self._role.memory is dict:
+            return stored
+        try:
+            return from_plain(self._role.memory, stored, "memory", Source.MEMORY)
+        except MusterError as error:
+            raise MusterError(f"{error}; correct the class, or use `muster restart {self.name} --fresh`") from None
+
+    def recall(self) -> Any:
+        """A fresh copy of the memory."""
+        return self._read_memory(self._unpack()[0])
+
+    def replace_memory(self, memory: object) -> None:
+        self._remember(memory, self._unpack()[1])
+
+    def _remember(self, memory: object, agenda: Agenda) -> Frame:
         """Stores both. Returns the key for `done` if they have changed."""
-        if not isinstance(memory, self._role.memory):
-            raise MusterError(f"memory must stay a {self._role.memory.__name__}; put the {type(memory).__name__} in it")
-        stored = to_plain(memory, "memory")
+        kind = self._role.memory
+        if type(memory) is not kind:
+            raise MusterError(f"memory must stay a {kind.__name__}, and not become a {type(memory).__name__}")
+        stored = to_stored(Any if kind is dict else kind, memory, "memory")
         if MEMORY_KEY in stored:
             raise MusterError(f'memory has the key "{MEMORY_KEY}", which holds timers and requests; rename yours')
         if not agenda.is_empty():
@@ -82,7 +121,7 @@ class Mind:
 
     def _think(self, turn: Turn[Any], agenda: Agenda, frame: Frame) -> None:
         for start in self._role.starters if frame["first"] else []:
-            start(turn)
+            call(start, turn)
         for letter in frame["inbox"]:
             self._deliver(turn, agenda, letter)
         while name := agenda.pop_due_timer(turn.tick):
@@ -90,13 +129,13 @@ class Mind:
         while exchange := agenda.pop_finished_exchange(turn.tick):
             self._conclude(turn, exchange)
         for act in self._role.actors:
-            act(turn)
+            call(act, turn)
 
     def _deliver(self, turn: Turn[Any], agenda: Agenda, letter: Frame) -> None:
         message = read_message(letter, self._concepts)
         conversation = message.conversation or ""
         exchange = None if message.asks else agenda.exchanges.get(conversation)
-        if exchange and exchange.take(message, letter):
+        if exchange and exchange.take(message, letter, functools.partial(self._welcome.may_reach, self.name)):
             if message.is_error:
                 _log_error(turn, message)
             if exchange.is_complete():
@@ -105,13 +144,13 @@ class Mind:
             self._enrol(turn, agenda, message)
         else:
             handle: Callback = self._role.handlers.get((message.performative, message.subject), _handle_otherwise)
-            handle(turn, message)
+            call(handle, turn, message)
 
     def _enrol(self, turn: Turn[Any], agenda: Agenda, message: Message[Subscription]) -> None:
         """Takes a subscribe or a cancel."""
         wish = message.content
         if wish.topic not in self._role.topics:
-            turn.refuse(message, f'{self.config.name} has no topic "{wish.topic}"')
+            turn.refuse(message, f'{self.name} has no topic "{wish.topic}"')
             return
         subscribers = agenda.subscribers.setdefault(wish.topic, {})
         subscribers.pop(message.sender, None)
@@ -136,7 +175,7 @@ class Mind:
     def _call_back(self, name: str, turn: Turn[Any], *arguments: object) -> None:
         """The program may have been edited since it named the callback."""
         if name in self._role.callbacks:
-            self._role.callbacks[name](turn, *arguments)
+            call(self._role.callbacks[name], turn, *arguments)
         else:
             turn.log(f"the callback {name} is gone{hint(name, self._role.callbacks)}")
 

@@ -1,13 +1,45 @@
 """The table of an agent's functions, which the decorators of `Agent` fill in."""
 
 import dataclasses
-from collections.abc import Callable
+import functools
+import inspect
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
 from typing import Any
 
 from muster.concepts import Concept, Concepts, Description
 from muster.config import Config
+from muster.core import Subscription
 from muster.errors import MusterError, hint
 from muster.turn import Callback
+
+_REMEDY = "write it as a plain def without yield, and use turn.after or turn.request for what comes later"
+
+
+def _name_of(function: object) -> str:
+    return getattr(function, "__name__", repr(function))
+
+
+def _check_runs_when_called(function: Any) -> None:
+    """A wrapper may drop the generator that it is given, so what lies within one is refused too."""
+    layer = function
+    while layer is not None:
+        if inspect.iscoroutinefunction(layer) or inspect.isasyncgenfunction(layer):
+            raise TypeError(f"{_name_of(function)} is an async def, so its body would never run; {_REMEDY}")
+        if inspect.isgeneratorfunction(layer):
+            raise TypeError(f"{_name_of(function)} is a generator, so its body would never run; {_REMEDY}")
+        layer = layer.func if isinstance(layer, functools.partial) else getattr(layer, "__wrapped__", None)
+
+
+def call(function: Callable[..., Any], *arguments: object) -> Any:
+    """Calls a function of the agent, and refuses a result which shows that its work has not been done."""
+    result = function(*arguments)
+    if result is not None and isinstance(result, Generator | AsyncGenerator | Awaitable):
+        if inspect.iscoroutine(result):
+            result.close()  # or Python adds a warning of its own
+        raise TypeError(
+            f"{_name_of(function)} returned a {type(result).__name__}, whose body would never run; {_REMEDY}"
+        )
+    return result
 
 
 @dataclasses.dataclass
@@ -25,10 +57,24 @@ class Role:
     """The subjects that it publishes."""
     classes: list[type[Concept]] = dataclasses.field(default_factory=list)
     """Generated classes, which take the place of those made at run time."""
+    is_in_turn: bool = False
+
+    def check_new(self, function: object) -> None:
+        """Refuses a function that would not run, in this process or in the next."""
+        if not callable(function):
+            raise TypeError(f"a decorator of an agent takes a function, not {function!r}")
+        if self.is_in_turn:
+            raise MusterError(
+                f"{_name_of(function)} is declared within a turn, so a new process would lack it; "
+                "move it to the top level of the program"
+            )
+        _check_runs_when_called(function)
 
     def learn(self, descriptions: list[Description]) -> Concepts:
         """The classes of an ontology. It refuses one in which a handler or a topic could never be used."""
         carriers = {description["name"]: description["performatives"] for description in descriptions}
+        if self.topics and any((each, Subscription.SUBJECT) in self.handlers for each in ("subscribe", "cancel")):
+            raise MusterError("agent.topics answers every subscription, so your handler would never run; remove one")
         uses = [("a handler takes", *kind) for kind in self.handlers]
         for use, performative, subject in uses + [("the agent publishes", "inform", topic) for topic in self.topics]:
             if subject not in carriers:

@@ -1,11 +1,16 @@
 """An agent process's side of the protocol."""
 
+import json
 import os
+import re
+import shlex
+import shutil
 import sys
 import time
 
+from muster import global_random
 from muster.concepts import Concepts, Description
-from muster.config import read_configs
+from muster.config import Welcome
 from muster.connection import Connection, hello
 from muster.errors import MusterError
 from muster.labels import Labels
@@ -73,12 +78,14 @@ class Session:
             else:
                 self._take(frame)
 
-    def _configure(self, welcome: Frame) -> None:
-        for place, config in enumerate(read_configs(welcome, self._concepts, self._role.own_settings)):
+    def _configure(self, frame: Frame) -> None:
+        global_random.follow(global_random.LOADING_KEY)  # the defaults of the own settings may draw
+        welcome = Welcome(frame, self._concepts, self._role.own_settings)
+        for place, name in enumerate(welcome.names):
             if place < len(self._minds):
-                self._minds[place].configure(self._concepts, config)
+                self._minds[place].configure(welcome, name)
             else:
-                self._minds.append(Mind(self._role, self._concepts, config))
+                self._minds.append(Mind(self._role, welcome, name))
 
     def _take_turn(self, place: int, frame: Frame) -> Frame:
         mind = self._minds[place]
@@ -87,7 +94,7 @@ class Session:
         except MusterError as error:
             raise MusterError(f"tick {frame['tick']}: {error}") from None
         except Exception as error:
-            error.add_note(f"in the turn of {mind.config.name} at tick {frame['tick']}")
+            error.add_note(f"in the turn of {mind.name} at tick {frame['tick']}")
             raise
 
     def _take_turns(self, turns: Frame) -> None:
@@ -95,7 +102,7 @@ class Session:
         answers: dict[int, bytes] = {}
         size, flush_at = 0, time.monotonic() + _FLUSH_SECONDS
         for place, encoded in zip(turns["agents"], turns["frames"], strict=True):
-            self._labels.speak_for(self._minds[place].config.name)
+            self._labels.speak_for(self._minds[place].name)
             done = msgpack.packb(self._take_turn(place, msgpack.unpackb(encoded)))
             self._labels.speak_for(None)
             if size + len(done) > _FRAME_MAX_BYTES:
@@ -114,16 +121,21 @@ class Session:
             answers.clear()
 
 
+def _command_for_script() -> str:
+    """With this very interpreter, since another may lack the libraries."""
+    words = "python3" if shutil.which("python3") == sys.executable else sys.executable, sys.argv[0]
+    listed = (word if re.fullmatch(r"[\w./-]+", word) else json.dumps(word, ensure_ascii=False) for word in words)
+    change = f"agents.mine={{role: mine, command: [{', '.join(listed)}]}}"
+    return f"muster run empty --set {shlex.quote(change)}"
+
+
 def main(role: Role) -> int:
     """Takes turns in the deployment that the MUSTER_* variables name. Returns an exit status."""
     endpoint, name = os.environ.get("MUSTER_ENDPOINT"), os.environ.get("MUSTER_AGENT")
     if not endpoint or not name:
-        entry = f"{{role: mine, command: [python3, {sys.argv[0]}]}}"
-        print(
-            f"This is a Muster agent, which a run starts: muster run SCENARIO --set 'agents.mine={entry}'",
-            file=sys.stderr,
-        )
+        print(f"This is a Muster agent, which a run starts: {_command_for_script()}", file=sys.stderr)
         return 2
+    global_random.end_loading()
     context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
     try:
         token = os.environ.get("MUSTER_TOKEN") or os.urandom(16).hex()

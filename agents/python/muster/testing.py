@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from muster import command
+from muster import command, global_random
 from muster.agent import Agent
 from muster.chance import turn_key
 from muster.concepts import Concept, Concepts, Description
-from muster.config import read_configs, settings_subject
+from muster.config import Welcome, settings_subject
 from muster.message import USER, Frame, Message, Performative, read_message, write_message
 from muster.mind import NEVER, Mind
-from muster.plain import to_plain
+from muster.plain import to_plain, to_stored
+from muster.scalars import whole_number
 
 M = TypeVar("M")
 
@@ -41,38 +42,44 @@ class Rehearsal(Generic[M]):
         self.tick = 0
         self.wake: int | None = None
         """The tick for which the agent has asked to be woken."""
-        self._name, self._seed = name, seed
+        self._name, self._seed = str(name), whole_number(seed, "a seed is a whole number")
         self._round = self._last_id = 0
         self._is_first = True
         descriptions = command.ask("ontology", "--scenario", str(scenario)) if scenario else []
         self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=agent.role.classes)
-        welcome = _stage(scenario, descriptions) | {
-            "name": name,
+        own_kind = agent.role.own_settings
+        frame = _stage(scenario, descriptions) | {
+            "name": self._name,
             "role": role,
             "team": team,
             "teammates": [{"name": teammate, "role": role} for teammate in sorted(teammates)],
-            "own_settings": to_plain(own_settings or {}, "own_settings"),
+            "own_settings": _write_own_settings(own_kind, own_settings or {}),
         }
-        welcome["settings"] |= to_plain(dict(settings or {}), "settings")
-        (self.config,) = read_configs(welcome, self.concepts, agent.role.own_settings)
-        self._mind = Mind(agent.role, self.concepts, self.config)
+        frame["settings"] |= to_plain(dict(settings or {}), "settings")
+        with global_random.borrowed():
+            global_random.follow(global_random.LOADING_KEY)
+            welcome = Welcome(frame, self.concepts, own_kind)
+        self.config = welcome.config_of(self._name)
+        self._mind = Mind(agent.role, welcome, self._name)
 
     @property
     def memory(self) -> M:
         """A copy. To change the memory, assign to it."""
-        memory: M = self._mind.recall()[0]
+        memory: M = self._mind.recall()
         return memory
 
     @memory.setter
     def memory(self, memory: M) -> None:
-        self._mind.remember(memory, self._mind.recall()[1])
+        self._mind.replace_memory(memory)
 
     def turn(self, *inbox: Message[Any]) -> list[Message[Any]]:
         """Gives the agent one turn in the present tick, and returns what it sends."""
+        self.tick = whole_number(self.tick, "a tick is a whole number", 0)
         letters = [write_message(self._stamp(message, receiver=message.receiver or self._name)) for message in inbox]
         key = turn_key(self._seed, self._name, self.tick, self._round)
         moment = {"epoch": 1, "tick": self.tick, "round": self._round, "seed": key}
-        done = self._mind.take_turn({**moment, "first": self._is_first, "inbox": letters})
+        with global_random.borrowed():
+            done = self._mind.take_turn({**moment, "first": self._is_first, "inbox": to_plain(letters, "inbox")})
         sent = [read_message(letter, self.concepts) for letter in done["outbox"]]
         outbox = [self._stamp(message, sender=self._name) for message in sent]
         if "wake" in done:
@@ -94,16 +101,22 @@ class Rehearsal(Generic[M]):
 
     def wait(self, ticks: int = 1) -> list[Message[Any]]:
         """Lets time pass, with a turn whenever the agent has asked for one. Returns all that it sends."""
-        end = self.tick + ticks
+        end = int(self.tick) + whole_number(ticks, "a time is a whole number of ticks", 0)
         outbox = self.turn() if self._is_first else []
         while self.tick < end:
-            self.tick, self._round = end if self.wake is None else min(self.wake, end), 0
-            outbox += self.turn() if self.tick == self.wake else []
+            due = None if self.wake is None else max(self.wake, self.tick + 1)  # `tick` may have been set past it
+            self.tick, self._round = end if due is None else min(due, end), 0
+            outbox += self.turn() if self.tick == due else []
         return outbox
 
     def _stamp(self, message: Message[Any], **more: Any) -> Message[Any]:
         self._last_id += 1
         return dataclasses.replace(message, id=self._last_id, tick=self.tick, round=self._round, **more)
+
+
+def _write_own_settings(kind: type[Any], given: object) -> Any:
+    is_record = kind is not dict and isinstance(given, kind)
+    return to_stored(kind, given, "own_settings") if is_record else to_plain(given, "own_settings")
 
 
 def _stage(scenario: str | Path | None, descriptions: list[Description]) -> Frame:

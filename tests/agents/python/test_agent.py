@@ -110,7 +110,7 @@ def asking(agent, to, **options):
     outcomes = []
     note = agent.callback(lambda turn, outcome: outcomes.append(outcome))
     agent.start(lambda turn: turn.request(to, Ping(text="?"), note, timeout=5, **options))
-    rehearsal = Rehearsal(agent)
+    rehearsal = Rehearsal(agent, role="guard", team="red", teammates=["mate"])
     return rehearsal, rehearsal.turn(), outcomes
 
 
@@ -147,6 +147,75 @@ def test_request_to_an_unknown_group_gathers_replies_until_its_timeout(agent):
     assert outcomes == []
     rehearsal.wait(5)
     assert [reply.sender for reply in outcomes[0].replies] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("to", "heard"),
+    [
+        ("all", ["mate", "other"]),
+        ("role:guard", ["mate", "other"]),
+        ("role:clerk", ["other"]),
+        ("team:blue", ["other"]),
+        ("team:red", ["mate"]),
+        (["team:red", "user"], ["user", "mate"]),
+    ],
+)
+def test_request_to_a_group_takes_no_reply_from_one_known_to_be_outside_it(agent, to, heard):
+    rehearsal, (request, *_), outcomes = asking(agent, to)
+    for sender in ("user", "environment", "agent", "other", "mate"):
+        rehearsal.reply(request, "inform", Ping(), sender)
+    rehearsal.wait(5)
+    assert sorted(reply.sender for reply in outcomes[0].replies) == sorted(heard)
+
+
+def test_error_about_another_message_of_the_conversation_leaves_the_request_open(agent):
+    rehearsal, (request,), outcomes = asking(agent, "you")
+    (echo,) = rehearsal.reply(request, "request", Ping(), sender="stranger")
+    rehearsal.reply(echo, "failure", Reason(text="the mailbox of stranger is full"), sender="environment")
+    assert outcomes == []
+    rehearsal.reply(request, "inform", Ping())
+    assert [reply.sender for reply in outcomes[0].replies] == ["you"]
+
+
+def test_error_about_another_receiver_is_not_the_answer_of_the_environment(agent):
+    rehearsal, requests, outcomes = asking(agent, ["nobody", "environment"])
+    rehearsal.reply(requests[0], "failure", Reason(), sender="environment")
+    rehearsal.reply(requests[1], "inform", Ping())
+    assert [reply.performative for reply in outcomes[0].replies] == ["failure", "inform"]
+
+
+def test_booleans_are_reported_as_one_and_zero(agent):
+    agent.start(lambda turn: [turn.report("won", value) for value in (2 > 1, 2 < 1)])
+    assert [repr(report.content.value) for report in Rehearsal(agent).turn()] == ["1.0", "0.0"]
+
+
+def test_rehearsal_goes_on_from_a_tick_that_was_set_past_a_timer(agent):
+    beat = agent.callback(lambda turn: turn.report("beat", turn.tick))
+    agent.start(lambda turn: turn.every(3, beat))
+    rehearsal = Rehearsal(agent)
+    rehearsal.turn()
+    rehearsal.tick = 100
+    assert [report.content.value for report in rehearsal.wait(5)] == [101, 104]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda old: old["turn"].memory,
+        lambda old: setattr(old["turn"], "memory", {}),
+        lambda old: old["turn"].wake_at(9),
+        lambda old: old["send"]("inform", "you", Ping()),
+        lambda old: old["random"].unit(),
+    ],
+)
+def test_turn_that_has_ended_raises(agent, use):
+    old = {}
+    agent.start(lambda turn: old.update(turn=turn, send=turn.send, random=turn.random))
+    agent.on("inform", Ping)(lambda turn, message: use(old))
+    rehearsal = Rehearsal(agent)
+    rehearsal.turn()
+    with pytest.raises(RuntimeError, match="after its turn has ended"):
+        rehearsal.send("inform", Ping())
 
 
 def test_contract_net_accepts_one_proposal_and_rejects_the_others_and_the_late(agent):
@@ -198,6 +267,13 @@ def test_subscribers_hear_a_topic_at_their_own_pace_until_they_cancel(agent):
         (lambda turn: turn.after(1, print), "print needs the decorator @agent.callback"),
         (lambda turn: turn.publish(Ping()), "first declare agent.topics"),
         (lambda turn: turn.wake_at(turn.tick + 2.5), "a whole number of ticks"),
+        (lambda turn: turn.after(1, lambda turn: None), "write a def at the top level"),
+        (lambda turn: turn.report("hit rate", 1), "'hit rate' is none"),
+        (lambda turn: turn.report("x" * 65, 1), "1 to 64"),
+        (lambda turn: turn.report("mean", float("nan")), "takes a finite number or a boolean, not nan"),
+        (lambda turn: turn.report("mean", 10**400), "takes a finite number"),
+        (lambda turn: turn.report("mean", "3"), "takes a finite number or a boolean, not '3'"),
+        (lambda turn: turn.report("mean", 3, "sum"), 'mode is "set" or "add"'),
         (lambda turn: turn.memory.update(_muster=1), "rename yours"),
         (lambda turn: setattr(turn, "memory", [1]), "memory must stay a dict"),
     ],

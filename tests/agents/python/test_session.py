@@ -1,6 +1,7 @@
 """Python agents as real processes."""
 
 import re
+import shlex
 import sys
 
 import pytest
@@ -154,7 +155,33 @@ def test_handler_that_could_never_be_called_fails_the_run_with_one_line(cli, scr
     assert set(own_log_lines(cli)) == {'mine: a handler takes the unknown concept "pnig" (did you mean "ping"?)'}
 
 
-def test_starting_the_script_outside_a_deployment_gives_one_line(cli, script):
-    script("")
-    (line,) = by_hand(cli).finish(2).stderr.splitlines()
-    assert "muster run" in line and "command: [python3, mine.py]" in line
+def test_starting_the_script_outside_a_deployment_gives_a_command_that_runs_it(cli):
+    cli.write(
+        "it's, mine.py", "import muster\na = muster.Agent()\na.start(lambda turn: turn.report('ran', 1))\na.run()"
+    )
+    env = {**cli.env, "PYTHONPATH": str(ROOT / "agents/python")}
+    (line,) = cli.spawn([sys.executable, "it's, mine.py"], env=env).finish(2).stderr.splitlines()
+    program, *words = shlex.split(line.partition("starts: ")[2])
+    assert (program, cli.json(*words, *FORTY_TICKS)["metrics"]["reports"]) == ("muster", {"ran": 1})
+
+
+def test_memory_that_an_edited_class_cannot_read_names_the_command_that_clears_it(cli):
+    source = """if True:
+        import dataclasses, muster
+        @dataclasses.dataclass
+        class Memory:
+            seen: {0} = {0}()
+        agent = muster.Agent(Memory)
+        agent.start(lambda turn: turn.report("starts", 1, "add"))
+        agent.run()"""
+    cli.write("mine.py", source.format("int"))
+    cli.start_run(cli.scenario({"mine": {"role": "mine", "command": [sys.executable, "mine.py"]}}))
+    cli("step", 1)
+    cli.write("mine.py", source.format("str"))
+    cli("restart", "mine")
+    ping = ("send", "--to", "mine", "--performative", "inform", "--subject", "ping")
+    cli(*ping)
+    until(lambda: cli.json("status")["agents_down"], "it is marked down")
+    cli(*shlex.split(re.search("`muster (.*)`", own_log_lines(cli)[-1])[1]))
+    cli("step", 1)
+    assert cli.json("status")["metrics"]["reports"] == {"starts": 2}

@@ -69,7 +69,7 @@ class BallGameEnv(MusterEnv):
         if agents > size:
             raise ValueError(f"agents is {agents}, but settings.team_size is only {size}")
         self._places = {self._team: size - 1, self._rivals: size}
-        self.observation_space = self._box(len(MODES) + 8 + 3 * sum(self._places.values()))
+        self.observation_space = self.box(len(MODES) + 8 + 3 * sum(self._places.values()))
         self.action_space = (
             gymnasium.spaces.MultiDiscrete([len(ACTIONS)] * agents)
             if agents > 1

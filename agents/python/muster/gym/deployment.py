@@ -66,4 +66,8 @@ class Deployment:
         if not summary:
             raise MusterError(notices.strip() or "the run was killed")
         sys.stderr.write(notices)
-        return dict(json.loads(summary))
+        result = dict(json.loads(summary))
+        if faults := result.get("faults"):
+            more = f" (and {len(faults) - 1} more)" if faults[1:] else ""
+            raise MusterError(f"the episode does not follow from its seed and actions: {faults[0]['text']}{more}")
+        return result

@@ -15,13 +15,15 @@ from muster import command
 from muster.errors import MusterError
 from muster.gym.episode import Episode, View
 from muster.message import Frame
+from muster.plain import to_plain
+from muster.scalars import native, whole_number
 
 Observation = NDArray[np.float32]
 Info = dict[str, Any]
 
 ENTRY = "learner"
 
-_PATIENCE = ["--deadline=1e6", "--join-timeout=1e7"]  # the most that a run allows
+_PATIENCE = ["--deadline=1e6", "--join-timeout=1e7"]  # the most there is; by default a run fails after ten minutes
 
 
 class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
@@ -46,19 +48,16 @@ class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
     ) -> None:
         """`entry` has the role and the team of the agents. The other arguments are those of docs/gymnasium.md."""
         self._episode: Episode | None = None
-        for name, count in (("agents", agents), ("ticks_per_step", ticks_per_step), ("max_steps", max_steps)):
-            if count is not None and (not isinstance(count, int) or count < 1):
-                raise ValueError(f"{name} must be a whole number from 1 up, not {count!r}")
+        self.agents = _count(agents, "agents")
+        self.ticks_per_step = _count(ticks_per_step, "ticks_per_step")
+        self.max_steps = None if max_steps is None else _count(max_steps, "max_steps")
         self._words = [os.fspath(scenario), *(_setting(path, value) for path, value in (changes or {}).items())]
         self.scenario = command.ask("check", *self._words)
         """As `muster check --json` gives it."""
         if self.scenario["world"] != self.WORLD:
             raise MusterError(f"{scenario} is a scenario of {self.scenario['world']}, not of {self.WORLD}")
-        self.agents = agents
         self._take_places(entry)
         self.scenario = command.ask("check", *self._words)
-        self.ticks_per_step = ticks_per_step
-        self.max_steps = max_steps
         self._steps = 0
 
     @abc.abstractmethod
@@ -88,6 +87,7 @@ class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         """`options={"record": FILE}` writes a trace of this episode."""
+        seed = native(seed)
         super().reset(seed=seed)
         self.close()
         run_seed = int(self.np_random.integers(2**63)) if seed is None or seed >= 2**63 else seed
@@ -160,15 +160,24 @@ class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
 
     def _observation(self, episode: Episode) -> tuple[Observation, Info]:
         rows = np.array([self.observe(view) for view in episode.views], dtype=np.float32).clip(-1, 1)
+        if (self.observation_space.shape or ())[-1:] != rows.shape[-1:]:
+            size = rows.shape[-1]
+            raise ValueError(
+                f"observe gives {size} numbers, so set self.observation_space = self.box({size}) in __init__"
+            )
         advice = [self.advise(view) for view in episode.views]
         if self.agents == 1:
             return rows[0], advice[0]
         return rows, {key: tuple(each[key] for each in advice) for key in advice[0]}
 
-    def _box(self, size: int) -> gymnasium.spaces.Box:
+    def box(self, size: int) -> gymnasium.spaces.Box:
         """`size` numbers from -1 to 1 for each agent."""
         return gymnasium.spaces.Box(-1, 1, (self.agents, size) if self.agents > 1 else (size,), np.float32)
 
 
+def _count(value: object, name: str) -> int:
+    return whole_number(value, f"{name} must be a whole number", 1)
+
+
 def _setting(path: str, value: object) -> str:
-    return f"--set={path}={json.dumps(value, ensure_ascii=False)}"
+    return f"--set={path}={json.dumps(value, ensure_ascii=False, default=lambda part: to_plain(part, path))}"

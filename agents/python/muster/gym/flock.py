@@ -36,8 +36,8 @@ class FlockEnv(MusterEnv):
             max_steps=max_steps,
         )
         self._settings = self.scenario["settings"]
-        self.observation_space = self._box(3 + 3 * self._settings["max_neighbours"])
-        self.action_space = self._box(2)
+        self.observation_space = self.box(3 + 3 * self._settings["max_neighbours"])
+        self.action_space = self.box(2)
 
     def observe(self, view: View) -> list[float]:
         outlook = view.percepts["outlook"]

@@ -1,0 +1,111 @@
+"""Functions whose bodies would never run."""
+
+import functools
+from dataclasses import dataclass
+
+import goal_game
+import pytest
+from goal_game import Goal
+from muster import Agent, MusterError, Ping
+from muster.testing import Rehearsal
+
+
+def generator(*_):
+    yield
+
+
+async def coroutine(*_):
+    pass
+
+
+async def async_generator(*_):
+    yield
+
+
+def dropping(function):
+    @functools.wraps(function)
+    def wrapper(*arguments):
+        function(*arguments)
+
+    return wrapper
+
+
+def as_timer(agent, function):
+    callback = agent.callback(function)
+    agent.start(lambda turn: turn.after(1, callback))
+
+
+DECLARATIONS = {
+    "configure": lambda agent, function: agent.configure(function),
+    "start": lambda agent, function: agent.start(function),
+    "act": lambda agent, function: agent.act(function),
+    "on": lambda agent, function: agent.on("inform", Ping)(function),
+    "bid": lambda agent, function: agent.bid(Goal)(function),
+    "callback": as_timer,
+}
+every_decorator = pytest.mark.parametrize("declare", DECLARATIONS.values(), ids=DECLARATIONS)
+every_kind = pytest.mark.parametrize("lazy", [generator, coroutine, async_generator])
+
+
+@every_decorator
+@every_kind
+def test_lazy_function_is_refused_where_it_is_declared(declare, lazy):
+    for function in (lazy, functools.partial(lazy, 1), dropping(lazy), functools.partial(dropping(lazy))):
+        with pytest.raises(TypeError, match="body would never run"):
+            declare(Agent(), function)
+
+
+@every_decorator
+@every_kind
+def test_lazy_function_in_disguise_is_refused_when_it_is_called(declare, lazy):
+    agent = Agent(concepts=goal_game)
+    declare(agent, lambda *arguments: lazy(*arguments))
+    rehearsal = Rehearsal(agent)
+    with pytest.raises(TypeError, match="body would never run"):
+        rehearsal.send("inform", Ping())
+        rehearsal.send("cfp", Goal(name="flag", type="carry", team="red", priority=2, target=7))
+        rehearsal.wait(1)
+
+
+def test_function_declared_within_a_turn_is_refused():
+    agent = Agent()
+
+    @agent.start
+    def start(turn):
+        @agent.callback
+        def later(turn):
+            pass
+
+    with pytest.raises(MusterError, match="later is declared within a turn"):
+        Rehearsal(agent).turn()
+
+
+def test_function_that_another_would_hide_is_refused():
+    agent = Agent()
+    agent.configure(print)
+    with pytest.raises(ValueError, match="the first would never run"):
+        agent.configure(repr)
+    agent.topics(Ping)
+    agent.on("subscribe", "subscription")(print)
+    with pytest.raises(MusterError, match="your handler would never run"):
+        Rehearsal(agent, "empty")
+
+
+def test_method_serves_as_a_callback():
+    class Bell:
+        def ring(self, turn):
+            turn.report("rung", turn.tick)
+
+    agent, bell = Agent(), Bell()
+    agent.callback(bell.ring)
+    agent.start(lambda turn: turn.after(2, bell.ring))
+    assert [report.content.value for report in Rehearsal(agent).wait(5)] == [2]
+
+
+def test_memory_field_without_a_default_is_refused_at_once():
+    @dataclass
+    class Memory:
+        seen: int
+
+    with pytest.raises(TypeError, match="give Memory.seen a default"):
+        Agent(Memory)
