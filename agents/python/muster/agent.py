@@ -125,6 +125,7 @@ class Agent(Generic[M]):
 
     def topics(self, *subjects: type[Concept] | str) -> None:
         """Lets other agents subscribe to these concepts, which `turn.publish` then sends them."""
+        self.role.check_outside_turn("a topic")
         self.role.topics += map(subject_of, subjects)
 
     def run(self) -> NoReturn:

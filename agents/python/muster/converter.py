@@ -119,7 +119,10 @@ def for_enum(kind: type[enum.Enum]) -> Converter:
             raise mismatch(value, kind)
         return write_sent(value if isinstance(value, kind) else read(write_sent(value, depth)), depth)
 
-    kinds = frozenset(type(write_sent(member, 0)) for member in kind.__members__.values())
+    try:
+        kinds = frozenset(type(write_sent(member, 0)) for member in kind.__members__.values())
+    except Misfit:
+        return unsupported(kind, "give its members numbers or strings as their values")
     return Converter(write, read, frozenset([kind]), kinds)
 
 

@@ -63,12 +63,14 @@ class Role:
         """Refuses a function that would not run, in this process or in the next."""
         if not callable(function):
             raise TypeError(f"a decorator of an agent takes a function, not {function!r}")
+        self.check_outside_turn(_name_of(function))
+        _check_runs_when_called(function)
+
+    def check_outside_turn(self, what: str) -> None:
         if self.is_in_turn:
             raise MusterError(
-                f"{_name_of(function)} is declared within a turn, so a new process would lack it; "
-                "move it to the top level of the program"
+                f"{what} is declared within a turn, so a new process would lack it; move it to the top level"
             )
-        _check_runs_when_called(function)
 
     def learn(self, descriptions: list[Description]) -> Concepts:
         """The classes of an ontology. It refuses one in which a handler or a topic could never be used."""

@@ -71,9 +71,14 @@ class Turn(Generic[M]):
     ) -> None:
         """`receiver` is an agent, `environment`, `user`, or a group: `all`, `team:NAME` or `role:NAME`."""
         check_performative(performative)
-        envelope = {"receiver": receiver, "conversation": conversation, "in_reply_to": in_reply_to}
-        given = {key: _write_address(value, key) for key, value in envelope.items() if value is not None}
-        self.outbox.append({"performative": performative, **given, **write_content(content)})
+        envelope = {
+            "performative": performative,
+            "receiver": receiver,
+            "conversation": conversation,
+            "in_reply_to": in_reply_to,
+        }
+        given = {key: _write_envelope(value, key) for key, value in envelope.items() if value is not None}
+        self.outbox.append(given | write_content(content))
         if conversation in self._agenda.exchanges:
             self._agenda.exchanges[conversation].is_followed_up = True
 
@@ -101,7 +106,7 @@ class Turn(Generic[M]):
         """Informs those who have subscribed to the content's concept."""
         topic = write_content(content)["subject"]
         if topic not in self._topics:
-            raise ValueError(f'to publish it, first declare agent.topics("{topic}")')
+            raise ValueError(f'to publish it, first declare agent.topics("{topic}") at the top level')
         for name, subscriber in self._agenda.subscribers.get(topic, {}).items():
             if subscriber.next <= self.tick:
                 subscriber.next = self.tick + subscriber.every if subscriber.every > 1 else self.tick
@@ -205,7 +210,7 @@ class Turn(Generic[M]):
 
     def _name_of(self, callback: Callback) -> str:
         name = getattr(callback, "__name__", None)
-        if name is None or name == "<lambda>" and name not in self._callbacks:
+        if name is None or (name == "<lambda>" and self._callbacks.get(name) != callback):
             raise ValueError("a callback is remembered by its name; write a def at the top level, with @agent.callback")
         if self._callbacks.get(name) != callback:
             raise ValueError(
@@ -229,7 +234,7 @@ def _ticks(ticks: object, least: int | None = None) -> int:
     return whole_number(ticks, "a time is a whole number of ticks", least, "; turn.config.ticks(seconds) gives one")
 
 
-def _write_address(value: object, key: str) -> Any:
+def _write_envelope(value: object, key: str) -> Any:
     return value if type(value) in (str, int) else to_plain(value, key)
 
 

@@ -156,7 +156,11 @@ def _layout(record: type, write: Writer) -> Layout:
 
 def write_fields(record: Any, depth: int, layout: Layout) -> dict[str, Any]:
     if strays := getattr(record, "__dict__", layout).keys() - layout.keys():
-        raise Misfit(f"would be lost; declare it as a field of {type(record).__name__}").within(f".{min(strays)}")
+        kind = type(record).__name__
+        cause = (
+            f", since {kind} has no such field" if hasattr(record, "SUBJECT") else f"; declare it as a field of {kind}"
+        )
+        raise Misfit(f"would be lost{cause}").within(f".{min(strays)}")
     depth = deeper(depth)
     written = {}
     for name, (key, write, omits_none) in layout.items():

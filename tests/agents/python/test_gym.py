@@ -193,3 +193,24 @@ def test_bad_action_is_refused_and_a_failed_run_says_why(make):
             env.step(action)
     with pytest.raises(MusterError, match="nowhere"):
         env.reset(options={"record": "/nowhere/episode.trace"})
+
+
+def test_numpys_scalars_give_the_episode_of_pythons(make):
+    np = importlib.import_module("numpy")
+
+    def episode(whole, real):
+        changes = {"settings.area": whole(25), "settings.speed": real(0.5)}
+        env = make(FLOCK, agents=whole(1), changes=changes, ticks_per_step=whole(2), max_steps=whole(3)).unwrapped
+        history, (*_, info) = play(env, whole(4), lambda *_: [0, 1])
+        return history, info["digest"]
+
+    assert episode(np.int64, np.float32) == episode(int, float)
+
+
+def test_observation_of_another_length_asks_for_its_space(make):
+    env = make(FLOCK, changes=SMALL[FLOCK]).unwrapped
+    env.observe = lambda view: [0, 1]
+    with pytest.raises(ValueError, match=r"set self.observation_space = self.box\(2\)"):
+        env.reset(seed=1)
+    env.observation_space = env.box(2)
+    assert env.reset(seed=1)[0] in env.observation_space
