@@ -83,7 +83,7 @@ class Agenda:
     """For the random numbers of `configure`, which every process must draw alike."""
 
     def is_empty(self) -> bool:
-        return self.wake is self.seed is None and not (self.timers or self.exchanges or any(self.subscribers.values()))
+        return self.seed is None and self.next_due() is None and not any(self.subscribers.values())
 
     def next_due(self) -> int | None:
         if not self.timers and not self.exchanges:

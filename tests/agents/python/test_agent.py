@@ -1,13 +1,16 @@
 """Agents on scripted turns."""
 
+import random
 from dataclasses import dataclass, field
 
 import goal_game
 import pytest
 from goal_game import Bid, Goal
 from harness import MAPS
-from muster import Agent, Message, MusterError, Ping, Reason
+from muster import Agent, Concepts, Message, MusterError, Ping, Reason, global_random
+from muster.config import Welcome
 from muster.core import Subscription
+from muster.mind import Mind
 from muster.testing import Rehearsal
 
 FLAG = Goal(name="flag", type="carry", team="red", priority=2, target=7)
@@ -182,6 +185,30 @@ def test_error_about_another_receiver_is_not_the_answer_of_the_environment(agent
     rehearsal.reply(requests[0], "failure", Reason(), sender="environment")
     rehearsal.reply(requests[1], "inform", Ping())
     assert [reply.performative for reply in outcomes[0].replies] == ["failure", "inform"]
+
+
+def test_new_process_answers_a_turn_as_its_predecessor_did(agent):
+    agent.configure(lambda config: random.random())
+    agent.act(lambda turn: turn.memory.setdefault("draws", []).append([turn.cache, random.random()]))
+    welcome = {
+        "name": "me",
+        "role": "r",
+        "teammates": [],
+        "world": "w",
+        "tick_rate": 1,
+        "settings": {},
+        "own_settings": {},
+    }
+
+    def answers(*turns):
+        mind = Mind(agent.role, Welcome(welcome, Concepts(), dict), "me")
+        with global_random.borrowed():
+            return [mind.take_turn({"epoch": 1, "round": 0, "first": False, "inbox": [], **turn}) for turn in turns]
+
+    first, *later = answers(*({"tick": tick, "seed": tick} for tick in range(3)))
+    again = [{"tick": tick, "seed": tick, "memory": done["memory"]} for tick, done in [(1, first), (2, later[0])]]
+    assert answers(*again) == later
+    assert [len(set(column)) for column in zip(*later[-1]["memory"]["draws"], strict=True)] == [1, 3]
 
 
 def test_booleans_are_reported_as_one_and_zero(agent):

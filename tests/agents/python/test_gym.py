@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import json
 import math
 import os
 import signal
@@ -214,3 +215,13 @@ def test_observation_of_another_length_asks_for_its_space(make):
         env.reset(seed=1)
     env.observation_space = env.box(2)
     assert env.reset(seed=1)[0] in env.observation_space
+
+
+def test_run_that_ends_with_a_fault_raises(cli, monkeypatch):
+    fault = {"kind": "agent-down", "agent": "walker-1", "tick": 3, "text": "walker-1 is down"}
+    summary = json.dumps({"digest": "0", "metrics": {}, "faults": [fault, fault]})
+    command = cli.write("faulty", f"#!/bin/sh\necho '{summary}'\nexit 1\n")
+    command.chmod(0o755)
+    monkeypatch.setenv("MUSTER_COMMAND", str(command))
+    with pytest.raises(MusterError, match=r"walker-1 is down \(and 1 more\)"):
+        importlib.import_module("muster.gym.deployment").Deployment([]).finish()
