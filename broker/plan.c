@@ -5,7 +5,7 @@
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count)
 {
     *count = entry->command.count;
-    if (*count > 0 || !self->scenario->plugin) {
+    if (*count > 0 || !self->scenario->plugin || !self->has_role(self, entry->role)) {
         return entry->command.items;
     }
     const char **words = ARENA_NEW(arena, const char *, 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "broker/stage.h"
+#include "common/seal.h"
 #include "ontology/ontology.h"
 
 typedef struct plan plan_t;
@@ -10,7 +11,9 @@ struct plan {
     value_t source; /* the scenario in canonical form */
     const scenario_t *scenario;
     cast_t cast;
-    const char *folder; /* where the agents' own commands run */
+    const char *folder;         /* where the agents' own commands run */
+    const seal_key_t *seal_key; /* for the snapshots and traces of the run; NULL leaves them unsealed */
+    bool is_trusted;            /* a replay may take commands from records without that seal */
     ontology_t ontology;
     const stage_t *stage;
     void *world;
@@ -22,9 +25,12 @@ struct plan {
 
     /* Takes in the agents of an `add`, all or none, at the end of the cast. It voids the same pointers. */
     bool (*enlarge)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
+
+    bool (*has_role)(const plan_t *self, const char *role); /* whether it is one of the world's */
 };
 
-/* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role. */
+/* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role,
+ * or for one that the world does not have. */
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count);
 
 /* Where an entry's own command runs. */

@@ -51,6 +51,9 @@ concepts:
       folder: {type: string, doc: Where its agents' own commands run.}
       state: state
       server: {type: any, optional: true, doc: In a checkpoint only.}
+      trusted: {type: bool, default: false, doc: "In the checkpoint that begins a replay only: --trust was given."}
+      portable: {type: bool, default: false, doc: "Its paths are spelt from its file's folder, and are not absolute."}
+      scripts: {type: list, of: string, default: [], doc: The words of its commands that name an interpreter's script.}
 
   wrapper:
     doc: The file itself.
@@ -60,3 +63,4 @@ concepts:
       made_by: string
       checksum: {type: int, doc: XXH3-64 of made_by and then of the body.}
       body: {type: bytes, doc: The encoded snapshot.}
+      seal: {type: bytes, optional: true, doc: Of the body.}

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,13 +54,26 @@ bool file_write_all(int descriptor, bytes_t content)
     return true;
 }
 
-static bool write_new(const char *path, bytes_t content, file_care_t care)
+/* A durable file lies among the user's, so its draft takes a name that none of them has. */
+static int open_draft(arena_t *arena, const char *path, file_care_t care, const char **draft)
 {
-    unlink(path);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        return false;
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    if (care == FILE_SCRATCH) {
+        *draft = arena_format(arena, "%s.draft", path);
+        unlink(*draft);
+        return open(*draft, flags, 0666);
     }
+    for (int number = (int)getpid();; number++) {
+        *draft = arena_format(arena, "%s.draft-%d", path, number);
+        int descriptor = open(*draft, flags, 0666);
+        if (descriptor >= 0 || errno != EEXIST) {
+            return descriptor;
+        }
+    }
+}
+
+static bool write_and_close(int descriptor, bytes_t content, file_care_t care)
+{
     bool ok = file_write_all(descriptor, content) && (care == FILE_SCRATCH || fsync(descriptor) == 0);
     int cause = errno;
     if (close(descriptor) != 0) {
@@ -76,15 +90,47 @@ bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t
         return problem_set(problem, "cannot write %s: it is not a regular file", path);
     }
     arena_t arena = {0};
-    const char *draft = care == FILE_SCRATCH ? arena_format(&arena, "%s.draft", path)
-                                             : arena_format(&arena, "%s.draft-%d", path, (int)getpid());
-    bool ok = write_new(draft, content, care) && rename(draft, path) == 0;
+    const char *draft = NULL;
+    int descriptor = open_draft(&arena, path, care, &draft);
+    bool ok = descriptor >= 0 && write_and_close(descriptor, content, care) && rename(draft, path) == 0;
     if (!ok) {
         problem_write(problem, "cannot write %s: %s", path, strerror(errno));
+    }
+    if (!ok && descriptor >= 0) {
         unlink(draft);
     }
     arena_release(&arena);
     return ok;
+}
+
+static bool has_magic(arena_t *arena, int descriptor, size_t offset, const char *magic)
+{
+    size_t size = strlen(magic);
+    char *head = ARENA_NEW(arena, char, size);
+    return pread(descriptor, head, size, (off_t)offset) == (ssize_t)size && memcmp(head, magic, size) == 0;
+}
+
+const char *file_replaceable(arena_t *arena, const char *path, size_t offset, const char *magic, const char *kind,
+                             problem_t *problem)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        return path;
+    }
+    const char *real = path_real(arena, path);
+    if (!real || stat(real, &status) != 0 || !S_ISREG(status.st_mode)) {
+        problem_write(problem, "cannot write %s: it is not a regular file", path);
+        return NULL;
+    }
+    int descriptor = open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        problem_write(problem, "cannot write %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    bool is_replaceable = status.st_size == 0 || has_magic(arena, descriptor, offset, magic) ||
+                          problem_set(problem, "%s is not %s, so it is left as it is", path, kind);
+    close(descriptor);
+    return is_replaceable ? real : NULL;
 }
 
 void folder_make(const char *path, unsigned mode)
@@ -123,6 +169,21 @@ const char *path_absolute(arena_t *arena, const char *path)
     const char *absolute = strcmp(path, ".") == 0 ? arena_string(arena, folder) : path_join(arena, folder, path);
     free(here);
     return absolute;
+}
+
+const char *path_real(arena_t *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_string(arena, real) : NULL;
+}
+
+const char *path_of_install(arena_t *arena)
+{
+    char own[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", own, sizeof own);
+    const char *folder = path_folder(arena, arena_copy(arena, own, length > 0 ? (size_t)length : 0));
+    bool is_in_libexec = strcmp(path_stem(arena, folder), "muster") == 0; /* and not in bin */
+    return path_folder(arena, is_in_libexec ? path_folder(arena, folder) : folder);
 }
 
 const char *path_stem(arena_t *arena, const char *path)

@@ -19,6 +19,12 @@ typedef enum {
 /* Afterwards `path` holds either its earlier content or all of the new one, whatever happens meanwhile. */
 bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem);
 
+/* Where to write `path` so that nothing but an earlier file of the same kind is lost. It must be new, empty or start
+ * with `magic` at byte `offset`; otherwise the result is NULL, and the problem says that it is no `kind`. A symbolic
+ * link is followed, and so stays. */
+const char *file_replaceable(arena_t *arena, const char *path, size_t offset, const char *magic, const char *kind,
+                             problem_t *problem);
+
 /* Makes a folder and those above it, as far as it can. The first write into it tells what went wrong. */
 void folder_make(const char *path, unsigned mode);
 
@@ -30,6 +36,12 @@ const char *path_join(arena_t *arena, const char *folder, const char *path);
 
 /* `path` as seen from any working directory. It need not exist. */
 const char *path_absolute(arena_t *arena, const char *path);
+
+/* `path` as an absolute one with no symbolic link, "." or "..". NULL if it does not exist. */
+const char *path_real(arena_t *arena, const char *path);
+
+/* The folder that holds the bin, libexec and share of this program, which is `muster` or one of its helpers. */
+const char *path_of_install(arena_t *arena);
 
 /* The last part of `path` without its extension. */
 const char *path_stem(arena_t *arena, const char *path);

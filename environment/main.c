@@ -1,9 +1,10 @@
 /* The environment program. Only `muster` runs it:
  *
- *   environment scenario|snapshot|trace FILE [FLAG PATH=VALUE]...   prints a `prepared` frame
- *   environment ontology                                            prints one with every world's concepts alone
- *   environment solo TRACE [TICKS]                                  prompts one agent; a checkpoint is on descriptor 3
- *   environment serve                                               runs it, with its supervisor on descriptor 3 */
+ *   environment scenario|snapshot|trace FILE [--trust] [--solo AGENT] [FLAG PATH=VALUE]...
+ *                                    prints a `prepared` frame
+ *   environment ontology             prints one with every world's concepts alone
+ *   environment solo TRACE [TICKS]   prompts one agent; a checkpoint is on descriptor 3
+ *   environment serve                runs it, with its supervisor on descriptor 3 */
 #include "broker/link/folder.h"
 #include "broker/server/server.h"
 #include "broker/server/solo.h"
@@ -46,6 +47,8 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
     if (!production) {
         return false;
     }
+    production->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
+    production->plan.is_trusted = snapshot->trusted;
     server_run(production->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
     production_destroy(&production);
     return true;
@@ -90,6 +93,17 @@ static void describe_all(arena_t *arena, buffer_t *out)
     frame_encode(out, link_prepared_content(&(link_prepared_t){.ontology = describe_ontology(arena, &ontology)}));
 }
 
+static preparation_t read_preparation(const char *kind, char **words)
+{
+    preparation_t preparation = {
+        .path = *words++, .is_snapshot = strcmp(kind, "snapshot") == 0, .is_trace = strcmp(kind, "trace") == 0};
+    preparation.is_trusted = *words && strcmp(*words, "--trust") == 0;
+    words += preparation.is_trusted;
+    preparation.solo = *words && strcmp(*words, "--solo") == 0 ? words[1] : NULL;
+    preparation.overrides = preparation.solo ? words + 2 : words;
+    return preparation;
+}
+
 int main(int argc, char **argv)
 {
     const char *job = argc > 1 ? argv[1] : "";
@@ -106,8 +120,7 @@ int main(int argc, char **argv)
         status = 0;
     } else if (argc > 2 &&
                (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
-        preparation_t preparation = {argv[2], strcmp(job, "snapshot") == 0, argv + 3, strcmp(job, "trace") == 0};
-        status = prepare_run(registry_worlds, preparation, &out, &problem) ? 0 : 2;
+        status = prepare_run(registry_worlds, read_preparation(job, argv + 2), &out, &problem) ? 0 : 2;
     }
     if (status != 0) {
         fprintf(stderr, "muster: %s\n", problem.text);

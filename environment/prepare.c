@@ -10,6 +10,7 @@
 #include "environment/override.h"
 #include "environment/plugin.h"
 #include "environment/production.h"
+#include "environment/stored.h"
 #include "ontology/bind.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
@@ -70,28 +71,6 @@ static void deploy_for_replay(arena_t *arena, const world_t *const *worlds, valu
     }
 }
 
-static void warn(const problem_t *warning)
-{
-    fprintf(stderr, "muster: %s\n", warning->text);
-}
-
-static bool read_trace_start(const char *path, buffer_t *snapshot, link_prepared_t *prepared, problem_t *problem)
-{
-    trace_t *trace = trace_open(path, problem);
-    if (!trace) {
-        return false;
-    }
-    if (!trace_facts(trace)->complete) {
-        trace_describe_cut(trace, problem);
-        warn(problem);
-    }
-    buffer_assign(snapshot, trace_facts(trace)->opening->snapshot);
-    prepared->has_end_tick = true;
-    prepared->end_tick = trace_facts(trace)->end_tick;
-    trace_destroy(&trace);
-    return true;
-}
-
 /* A fork is told of its changes. A replay is not, since that very message would be its first difference. */
 static bool apply_changes(production_t *production, value_t changes, bool silently, problem_t *problem)
 {
@@ -102,34 +81,26 @@ static bool apply_changes(production_t *production, value_t changes, bool silent
 static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
                                    link_prepared_t *prepared, problem_t *problem)
 {
-    buffer_t saved = {0};
-    if (preparation.is_trace ? !read_trace_start(preparation.path, &saved, prepared, problem)
-                             : !file_read(preparation.path, SNAPSHOT_MAX_BYTES, &saved, problem)) {
-        buffer_release(&saved);
+    stored_t stored;
+    if (!stored_open(arena, &preparation, &stored, problem)) {
         return NULL;
     }
-    const char *made_by = NULL;
-    const saved_snapshot_t *read = snapshot_read(arena, buffer_bytes(&saved), &made_by, problem);
-    buffer_release(&saved);
-    saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
-    value_t changes = value_map(NULL, 0);
-    if (read && !amend_fork(arena, preparation.overrides, &snapshot.scenario, &changes, problem)) {
-        return NULL;
-    }
-    worlds = read ? plugin_worlds(arena, worlds, &snapshot.scenario, snapshot.folder, problem) : NULL;
+    prepared->has_end_tick = preparation.is_trace;
+    prepared->end_tick = stored.end_tick;
+    worlds = plugin_worlds(arena, worlds, &stored.snapshot.scenario, stored.snapshot.folder, problem);
     if (worlds && preparation.is_trace) {
-        deploy_for_replay(arena, worlds, &snapshot.scenario);
+        deploy_for_replay(arena, worlds, &stored.snapshot.scenario);
     }
-    production_t *production = worlds ? production_resume(worlds, &snapshot, problem) : NULL;
+    production_t *production = worlds ? production_resume(worlds, &stored.snapshot, problem) : NULL;
     if (!production) {
         problem_write_prefix(problem, "%s: ", preparation.path);
-    } else if (changes.count > 0 && !apply_changes(production, changes, preparation.is_trace, problem)) {
+    } else if (stored.changes.count > 0 && !apply_changes(production, stored.changes, preparation.is_trace, problem)) {
         problem_write_prefix(problem, "--set: ");
         production_destroy(&production);
-    } else if (strcmp(made_by, MUSTER_VERSION) != 0) {
+    } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
         problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", preparation.path,
-                      made_by, MUSTER_VERSION);
-        warn(problem);
+                      stored.made_by, MUSTER_VERSION);
+        fprintf(stderr, "muster: %s\n", problem->text);
     }
     return production;
 }
@@ -189,7 +160,9 @@ static void write_prepared(arena_t *arena, const production_t *production, const
 {
     const plan_t *plan = &production->plan;
     buffer_t checkpoint = {0};
-    snapshot_write(production->broker, NULL, &checkpoint);
+    saved_snapshot_t start = snapshot_take(production->broker, arena);
+    start.trusted = plan->is_trusted;
+    snapshot_encode(&start, plan->seal_key, &checkpoint);
     link_prepared_t prepared = {.scenario = script_outline(arena, &plan->source),
                                 .ontology = describe_ontology(arena, &plan->ontology),
                                 .world = plan->scenario->world,
@@ -217,6 +190,9 @@ bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer
                                    : from_scenario(&arena, worlds, preparation, problem);
     bool prepared = production != NULL;
     if (prepared) {
+        production->plan.is_trusted = preparation.is_trace && preparation.is_trusted;
+        /* A solo replay writes no file, and the commands of its other agents have not been shown to the user. */
+        production->plan.seal_key = preparation.solo ? NULL : seal_key_load(&arena, &(problem_t){{0}});
         write_prepared(&arena, production, &source, out);
     }
     production_destroy(&production);

@@ -84,6 +84,11 @@ static bool enlarge(plan_t *plan, const event_t *event, int64_t tick, problem_t 
     return true;
 }
 
+static bool has_role(const plan_t *plan, const char *role)
+{
+    return script_find_role(((const production_t *)plan)->script->world, role) != NULL;
+}
+
 static bool read_ontologies(production_t *self, problem_t *problem)
 {
     ontology_t *ontology = &self->plan.ontology;
@@ -124,6 +129,7 @@ static production_t *assemble(const world_t *const *worlds, const value_t *writt
         self->plan.stage = &script->world->stage;
         self->plan.revise = revise;
         self->plan.enlarge = enlarge;
+        self->plan.has_role = has_role;
     }
     if (!script || !read_ontologies(self, problem) || !create_world(self, problem)) {
         production_destroy(&self);

@@ -6,7 +6,7 @@ set(commands add change check clock debug join keygen live logs look main map ne
              study train view why)
 list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
 add_executable(muster ${commands})
-target_link_libraries(muster PRIVATE supervisor study_usage viewer common_map)
+target_link_libraries(muster PRIVATE broker supervisor study_usage viewer common_map)
 set_target_properties(muster PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS muster RUNTIME DESTINATION bin)
 

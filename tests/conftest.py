@@ -1,6 +1,10 @@
 import importlib.util
+import os
 
 import pytest
+from harness import STATE_HOME
+
+os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
 
 
 def pytest_runtest_setup(item):

@@ -12,6 +12,7 @@
 enum { STARTS_CHUNK = 1 << 8, ENDS_TICK = 1 << 9, CHECKED_BYTES = BLOCK_HEADER_BYTES - 8 };
 
 static const char format_name[] = "muster-trace";
+enum { NAME_AT = 2, VERSION_AT = NAME_AT + sizeof format_name - 1 };
 
 /* The head is the MessagePack list [format, version, made_by]. */
 void block_write_head(buffer_t *out)
@@ -23,7 +24,7 @@ void block_write_head(buffer_t *out)
 
 bool block_read_head(int descriptor, int64_t *offset, problem_t *problem)
 {
-    enum { NAME_AT = 2, VERSION_AT = NAME_AT + sizeof format_name - 1, SHORT_STRING = 0xa0, LENGTH_BITS = 0x1f };
+    enum { SHORT_STRING = 0xa0, LENGTH_BITS = 0x1f };
     unsigned char head[VERSION_AT + 2] = {0};
     ssize_t size = pread(descriptor, head, sizeof head, 0);
     if (size < VERSION_AT || memcmp(head + NAME_AT, format_name, sizeof format_name - 1) != 0) {
@@ -31,13 +32,19 @@ bool block_read_head(int descriptor, int64_t *offset, problem_t *problem)
         return problem_set(problem, "not a Muster trace%s",
                            is_snapshot ? ", but a snapshot; `muster run --from` resumes it" : "");
     }
-    if (size > VERSION_AT && head[VERSION_AT] != TRACE_VERSION) {
-        return problem_set(problem, "the trace has format version %d, and this Muster reads version %d",
+    if (size > VERSION_AT && (head[VERSION_AT] < 1 || head[VERSION_AT] > TRACE_VERSION)) {
+        return problem_set(problem, "the trace has format version %d, and this Muster reads up to version %d",
                            head[VERSION_AT], TRACE_VERSION);
     }
     *offset = (int64_t)sizeof head + (head[VERSION_AT + 1] & LENGTH_BITS);
     return (head[VERSION_AT + 1] & ~LENGTH_BITS) == SHORT_STRING ||
            problem_set(problem, "the trace is cut short or corrupt in its head");
+}
+
+int block_read_version(int descriptor)
+{
+    unsigned char version = 0;
+    return pread(descriptor, &version, 1, VERSION_AT) == 1 ? version : 0;
 }
 
 void block_add_number(buffer_t *out, int64_t number)

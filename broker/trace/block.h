@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    TRACE_VERSION = 1,
+    TRACE_VERSION = 2,
     BLOCK_HEADER_BYTES = 40,
     BLOCK_MAX_BYTES = 256 << 20, /* before compression, and after */
     INDEX_ENTRY_BYTES = 24,      /* a chunk's offset, tick and first message id */
@@ -35,6 +35,9 @@ void block_write_head(buffer_t *out);
 
 /* Checks the format and the version, and gives the offset of the first block. */
 bool block_read_head(int descriptor, int64_t *offset, problem_t *problem);
+
+/* Of a file whose head is sound. */
+int block_read_version(int descriptor);
 
 /* `block.size` is taken from the payload. */
 void block_write(buffer_t *out, block_t block, bytes_t payload);

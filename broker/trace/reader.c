@@ -2,6 +2,7 @@
 
 #include "broker/trace/block.h"
 #include "broker/trace/census.h"
+#include "broker/trace/changes.h"
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
@@ -32,6 +33,9 @@ struct trace {
     size_t chunk_count;
     size_t chunk_capacity;
     int64_t end; /* of the last record that counts */
+
+    bool checks_seals;
+    const seal_key_t *seal_key;
 
     int64_t offset;
     int64_t wanted_tick;
@@ -97,6 +101,8 @@ static void *bind_raw(trace_t *self, arena_t *arena, const type_t *type, problem
     if (!bound) {
         problem_write_prefix(problem, "%s: the trace is corrupt before byte %" PRId64 ": ", self->facts.path,
                              self->offset);
+    } else if (self->checks_seals && !changes_are_sealed(self->seal_key, &value)) {
+        self->facts.has_unsealed_changes = true;
     }
     return bound;
 }
@@ -202,6 +208,7 @@ static bool load(trace_t *self, problem_t *problem)
     if (!block_read_head(self->descriptor, &self->offset, problem)) {
         return problem_prefix(problem, "%s: ", path);
     }
+    self->facts.version = block_read_version(self->descriptor);
     self->facts.opening = self->opening = inflate_block(self, BLOCK_OPENING, &(block_t){0}, problem)
                                               ? bind_raw(self, &self->arena, TRACE_OPENING_TYPE, problem)
                                               : NULL;
@@ -232,6 +239,12 @@ trace_t *trace_open(const char *path, problem_t *problem)
 const trace_facts_t *trace_facts(const trace_t *self)
 {
     return &self->facts;
+}
+
+void trace_check_seals(trace_t *self, const seal_key_t *key)
+{
+    self->checks_seals = true;
+    self->seal_key = key;
 }
 
 void trace_describe_cut(const trace_t *self, problem_t *out)

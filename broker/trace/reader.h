@@ -1,6 +1,7 @@
 /* Reads a trace a tick at a time, from any tick. It holds the index and one tick, however long the trace is. */
 #pragma once
 
+#include "common/seal.h"
 #include "concepts/trace.h"
 
 enum { TRACE_MAX_VALUES = 1 << 24 }; /* in a tick's own lists, and in each message, memory or scene */
@@ -14,6 +15,8 @@ typedef struct {
     int64_t last_tick;              /* the last that can be read; below the first if there is none */
     int64_t end_tick;               /* how many ticks were completed */
     size_t blocks_read;
+    int version;
+    bool has_unsealed_changes; /* among those read since trace_check_seals() */
 } trace_facts_t;
 
 trace_t *trace_open(const char *path, problem_t *problem);
@@ -21,6 +24,9 @@ const trace_facts_t *trace_facts(const trace_t *self);
 
 /* What to tell the user about a trace that is not complete. */
 void trace_describe_cut(const trace_t *self, problem_t *out);
+
+/* From now on, notes whether the changes that are read have the seal of `key`. With NULL, none has. */
+void trace_check_seals(trace_t *self, const seal_key_t *key);
 
 /* The next tick read is `tick`, or the first if that is later. */
 void trace_seek(trace_t *self, int64_t tick);

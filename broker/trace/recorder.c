@@ -1,7 +1,9 @@
 #include "broker/trace/recorder.h"
 
+#include "broker/portable.h"
 #include "broker/snapshot.h"
 #include "broker/trace/block.h"
+#include "broker/trace/changes.h"
 #include "common/alloc.h"
 #include "common/file.h"
 #include "ontology/bind.h"
@@ -165,8 +167,10 @@ static bool write_opening(recorder_t *self, problem_t *problem)
     const broker_t *broker = self->broker;
     const plan_t *plan = broker->plan;
     arena_t *arena = &self->arena;
+    saved_snapshot_t start = snapshot_take(broker, arena);
+    portable_store_snapshot(arena, self->path, &start);
     buffer_t snapshot = {0};
-    snapshot_write(broker, NULL, &snapshot);
+    snapshot_encode(&start, plan->seal_key, &snapshot);
     trace_opening_t opening = {.world = plan->scenario->world,
                                .seed = plan->scenario->seed,
                                .tick_rate = plan->scenario->tick_rate,
@@ -246,11 +250,20 @@ void recorder_add_memory(recorder_t *self, size_t member)
 
 void recorder_add_change(recorder_t *self, const trace_change_t *change)
 {
-    if (self) {
-        value_t lifted = lift_content(&self->arena, trace_change_content(change));
-        value_t kept = value_clone(&self->arena, &lifted);
-        buffer_append(&self->changes, bind_value(&self->arena, TRACE_CHANGE_TYPE, &kept), sizeof *change);
+    if (!self) {
+        return;
     }
+    value_t lifted = lift_content(&self->arena, trace_change_content(change));
+    value_t copy = value_clone(&self->arena, &lifted);
+    trace_change_t *kept = bind_value(&self->arena, TRACE_CHANGE_TYPE, &copy);
+    if (kept->event.has_add) {
+        scripts_t scripts;
+        portable_store_event(&self->arena, self->path, self->broker->plan->folder, &kept->event, &scripts);
+        kept->has_scripts = true;
+        kept->scripts.items = scripts.items;
+        kept->scripts.count = scripts.count;
+    }
+    buffer_append(&self->changes, kept, sizeof *kept);
 }
 
 #define TAKE_LIST(list, buffer) \
@@ -266,6 +279,7 @@ static bool write_record(recorder_t *self, bool is_last, problem_t *problem)
     TAKE_LIST(record->turns, self->turns);
     TAKE_LIST(record->memories, self->memories);
     TAKE_LIST(record->messages, self->messages);
+    changes_seal(self->broker->plan->seal_key, &self->arena, record);
     record->has_next_digest = self->broker->tick > record->tick;
     record->next_digest = (int64_t)self->broker->digest;
     block_t block = {

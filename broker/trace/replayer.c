@@ -1,5 +1,6 @@
 #include "broker/trace/replayer.h"
 
+#include "broker/portable.h"
 #include "common/alloc.h"
 #include "common/difference.h"
 #include "common/digest.h"
@@ -11,11 +12,44 @@ struct replayer {
     const broker_t *broker;
     trace_t *trace;
     const trace_record_t *record;
+    trace_change_t *restored; /* its changes */
+    arena_t tick_arena;
     size_t changes, messages, memories; /* of the record, that have been used */
     problem_t verdict;
     problem_t drift;
     arena_t arena;
 };
+
+trace_change_t replayer_restore_change(const trace_t *trace, arena_t *arena, trace_change_t change)
+{
+    if (change.event.has_add && trace_facts(trace)->version > 1) {
+        scripts_t scripts = {change.scripts.items, change.scripts.count};
+        portable_restore_event(arena, trace_facts(trace)->path, &change.event, &scripts);
+        change.scripts.items = scripts.items;
+    }
+    return change;
+}
+
+static bool adds_command(const trace_record_t *record)
+{
+    for (size_t i = 0; i < record->changes.count; i++) {
+        const event_t *event = &record->changes.items[i].event;
+        for (size_t j = 0; j < event->add.count; j++) {
+            if (event->add.items[j].command.count > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Such a trace is refused before its replay starts. But the file may be another by now, if others can write to it. */
+static bool check_commands(const replayer_t *self, problem_t *problem)
+{
+    const trace_facts_t *facts = trace_facts(self->trace);
+    return self->broker->plan->is_trusted || !facts->has_unsealed_changes || !adds_command(self->record) ||
+           problem_set(problem, "%s has changed, and now has a command without your seal", facts->path);
+}
 
 static void load_tick(replayer_t *self)
 {
@@ -23,9 +57,15 @@ static void load_tick(replayer_t *self)
     self->changes = self->messages = self->memories = 0;
     problem_t problem;
     trace_result_t result = trace_next(self->trace, &self->record, &problem);
+    result = result == TRACE_TICK && !check_commands(self, &problem) ? TRACE_CORRUPT : result;
     self->record = result == TRACE_TICK ? self->record : &nothing;
     if (result == TRACE_CORRUPT && !self->verdict.text[0]) {
         self->verdict = problem;
+    }
+    arena_reset(&self->tick_arena);
+    self->restored = ARENA_NEW(&self->tick_arena, trace_change_t, self->record->changes.count);
+    for (size_t i = 0; i < self->record->changes.count; i++) {
+        self->restored[i] = replayer_restore_change(self->trace, &self->tick_arena, self->record->changes.items[i]);
     }
 }
 
@@ -38,6 +78,7 @@ replayer_t *replayer_open(const char *path, const broker_t *broker, problem_t *p
     replayer_t *self = alloc_zeroed(1, sizeof *self);
     self->broker = broker;
     self->trace = trace;
+    trace_check_seals(trace, broker->plan->seal_key);
     trace_seek(trace, broker->tick);
     load_tick(self);
     return self;
@@ -45,7 +86,7 @@ replayer_t *replayer_open(const char *path, const broker_t *broker, problem_t *p
 
 const trace_change_t *replayer_peek(const replayer_t *self)
 {
-    return self && self->changes < self->record->changes.count ? &self->record->changes.items[self->changes] : NULL;
+    return self && self->changes < self->record->changes.count ? &self->restored[self->changes] : NULL;
 }
 
 void replayer_pop(replayer_t *self)
@@ -156,6 +197,7 @@ void replayer_destroy(replayer_t **self)
 {
     if (*self) {
         trace_destroy(&(*self)->trace);
+        arena_release(&(*self)->tick_arena);
         arena_release(&(*self)->arena);
         free(*self);
         *self = NULL;

@@ -9,6 +9,9 @@ typedef struct replayer replayer_t;
 
 replayer_t *replayer_open(const char *path, const broker_t *broker, problem_t *problem);
 
+/* A change of `trace` with its paths made absolute again. */
+trace_change_t replayer_restore_change(const trace_t *trace, arena_t *arena, trace_change_t change);
+
 /* The next change of the present tick, or NULL. It lasts until the tick ends. */
 const trace_change_t *replayer_peek(const replayer_t *self);
 void replayer_pop(replayer_t *self);

@@ -40,6 +40,7 @@ concepts:
       answer_of: {type: name, optional: true}
       answer: bytes
       fault: {type: fault, optional: true}
+      scripts: {type: list, of: string, optional: true, doc: "Of an add, as in a snapshot."}
 
   turn:
     fields:
@@ -68,3 +69,4 @@ concepts:
       first_id: {type: int, min: 1, max: 2.0e+18}
       messages: {type: list, of: bytes}
       next_digest: {type: int, optional: true, doc: Only if the tick ended in this record.}
+      seal: {type: bytes, optional: true, doc: "Of the list [tick, changes], if there are changes."}

@@ -5,10 +5,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-#define MAGIC "muster-weights"
 #define PARAMETER_UNIT (32768 / PERCEPTRON_MAX_PARAMETER)
 
-enum { MAGIC_SIZE = sizeof MAGIC - 1, WORD_SIZE = 2, CHECKSUM_SIZE = 4 };
+enum { MAGIC_SIZE = sizeof NETWORKS_MAGIC - 1, WORD_SIZE = 2, CHECKSUM_SIZE = 4 };
 
 typedef struct {
     bytes_t saved;
@@ -44,7 +43,7 @@ static bool read_word(reader_t *self, size_t *out)
 static bool read_heading(reader_t *self)
 {
     size_t present = self->saved.size < MAGIC_SIZE ? self->saved.size : MAGIC_SIZE, version = 0;
-    if (present > 0 && memcmp(self->saved.data, MAGIC, present) != 0) {
+    if (present > 0 && memcmp(self->saved.data, NETWORKS_MAGIC, present) != 0) {
         return problem_set(self->problem, "this is not a file of weights; `muster train` makes one");
     }
     self->at = present;
@@ -139,7 +138,7 @@ static void write_network(const perceptron_t *network, buffer_t *out)
 
 void networks_write(const networks_t *self, buffer_t *out)
 {
-    buffer_assign(out, bytes_of_string(MAGIC));
+    buffer_assign(out, bytes_of_string(NETWORKS_MAGIC));
     put(out, NETWORKS_VERSION, WORD_SIZE);
     write_network(&self->aiming, out);
     write_network(&self->prediction, out);

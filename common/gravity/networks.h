@@ -4,6 +4,8 @@
 #include "common/buffer.h"
 #include "common/neural/perceptron.h"
 
+#define NETWORKS_MAGIC "muster-weights"
+
 enum {
     NETWORKS_VERSION = 1,
     NETWORKS_INPUTS = 64,

@@ -35,6 +35,13 @@ int prepared_from_file(call_t *call, const char *kind, const char *path, const l
     if (!words[1] || !call_int(call, "seed", INT64_MIN, INT64_MAX, &(int64_t){0})) {
         return EXIT_BAD_INPUT;
     }
+    if (call_has(call, "trust")) {
+        *next++ = "--trust";
+    }
+    if (call_has(call, "agent")) {
+        *next++ = "--solo";
+        *next++ = call->rest_count > 0 ? "" : call_text(call, "agent");
+    }
     size_t count = 0;
     const char **overrides = call_all(call, "set", &count);
     for (size_t i = 0; i < count; i++) {

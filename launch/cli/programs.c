@@ -16,11 +16,7 @@
 
 static const char *beside_command(arena_t *arena, const char *path)
 {
-    char own[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", own, sizeof own);
-    const char *home = path_folder(arena, arena_copy(arena, own, length > 0 ? (size_t)length : 0));
-    bool is_in_libexec = strcmp(path_stem(arena, home), "muster") == 0; /* and not in bin */
-    return path_join(arena, path_folder(arena, is_in_libexec ? path_folder(arena, home) : home), path);
+    return path_join(arena, path_of_install(arena), path);
 }
 
 const char *programs_muster(arena_t *arena)
@@ -31,6 +27,11 @@ const char *programs_muster(arena_t *arena)
 const char *programs_study(arena_t *arena)
 {
     return beside_command(arena, "libexec/muster/study");
+}
+
+const char *programs_train(arena_t *arena)
+{
+    return beside_command(arena, "libexec/muster/g-bots-train");
 }
 
 int programs_hand_over(call_t *call, const char *program)

@@ -5,9 +5,12 @@
 
 const char *programs_muster(arena_t *arena);
 const char *programs_study(arena_t *arena);
+const char *programs_train(arena_t *arena);
 const char *programs_environment(arena_t *arena);
 const char *programs_viewer_page(arena_t *arena);
 const char *programs_shared(arena_t *arena, const char *path);
+
+/* A world's folder holds its roles and no other program, since a stranger's file may name any role. */
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 
 /* The caller's PYTHONPATH, followed by the folder that holds the Python package. */

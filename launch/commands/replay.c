@@ -22,7 +22,7 @@ const command_t replay_command = {
     .takes_rest = true,
     .summary = "Run a trace again with today's programs, and name the first tick and message that differ",
     .details =
-        "It runs the commands and loads the plug-in that the trace names, so replay only traces that you trust.\n"
+        "If somebody else made the trace, it lists the commands and the plug-in in it, and runs none without --trust.\n"
         "It is an ordinary deployment, which can be paused, sniffed and debugged, but not changed.\n"
         "With --agent, that one alone plays its recorded turns, in this terminal and with no deadline. COMMAND takes\n"
         "the place of its program:\n"
@@ -32,6 +32,7 @@ const command_t replay_command = {
         (const flag_t[]){
             {"agent", "NAME", "Replay this agent alone, and name the first turn that differs"},
             {"set", "PATH=VALUE", "Replace an agent's `command`, or a live setting. May be repeated"},
+            {"trust", NULL, "Allow the commands and the plug-in of a trace that somebody else made"},
             {"ticks", "N", "Stop when N ticks are done, counted from tick 0"},
             {"speed", "X", "Pace it at X times the scenario's rate (default: unpaced)"},
             {"paused", NULL, "Wait for `muster step` or `muster resume`"},

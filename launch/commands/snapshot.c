@@ -1,3 +1,5 @@
+#include "broker/snapshot.h"
+#include "broker/portable.h"
 #include "commands.h"
 #include "common/file.h"
 #include "launch/cli/client.h"
@@ -6,19 +8,46 @@
 
 #include <inttypes.h>
 
+static const char *find_target(call_t *call)
+{
+    const char *path = call->operands[0];
+    if (is_trace(path)) {
+        problem_write(call->problem, "%s is a trace, so it is left as it is", path);
+        return NULL;
+    }
+    return file_replaceable(call->arena, path, 1, SNAPSHOT_MAGIC, "a snapshot", call->problem);
+}
+
+/* The run sends it with absolute paths, since only this command knows where the file will lie. */
+static bool write_snapshot(call_t *call, bytes_t sent, const char *target)
+{
+    const saved_snapshot_t *read = snapshot_read(call->arena, sent, &(const char *){NULL}, call->problem);
+    if (!read) {
+        return false;
+    }
+    saved_snapshot_t snapshot = *read;
+    portable_store_snapshot(call->arena, target, &snapshot);
+    buffer_t saved = {0};
+    snapshot_encode(&snapshot, seal_key_load(call->arena, &(problem_t){{0}}), &saved);
+    bool written = file_replace(target, buffer_bytes(&saved), FILE_DURABLE, call->problem);
+    buffer_release(&saved);
+    return written;
+}
+
 static int save_snapshot(call_t *call)
 {
-    if (is_trace(call->operands[0])) {
-        return call_fail(call, EXIT_BAD_INPUT, "%s is a trace, so it is left as it is", call->operands[0]);
+    if (!find_target(call)) {
+        return EXIT_BAD_INPUT;
     }
     value_t result;
     int status = client_ask(call, (control_request_t){.command = CONTROL_COMMAND_SNAPSHOT}, &result);
     if (status != EXIT_DONE) {
         return status;
     }
-    const value_t *saved = value_get(&result, "snapshot");
-    if (!file_replace(call->operands[0], (bytes_t){saved->text, saved->count}, FILE_DURABLE, call->problem)) {
-        return EXIT_FAILED;
+    const char *target = find_target(call); /* again, since a slow turn may have kept this waiting for long */
+    const value_t *sent = value_get(&result, "snapshot");
+    if (!target || !write_snapshot(call, (bytes_t){sent->text, sent->count}, target)) {
+        return target ? EXIT_FAILED : EXIT_BAD_INPUT;
     }
     if (!call_has(call, "json")) {
         present_note("saved tick %" PRId64 " in %s", value_get(&result, "tick")->integer, call->operands[0]);
@@ -34,7 +63,7 @@ const command_t snapshot_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Save the run as it stands between two ticks",
-    .details = "`muster run --from FILE` resumes it.",
+    .details = "`muster run --from FILE` resumes it. FILE may replace an earlier snapshot, but no other file.",
     .example = "muster snapshot half-time.snapshot",
     .flags = (const flag_t[]){FLAG_NAME, FLAG_JSON, {0}},
     .run = save_snapshot,

@@ -24,7 +24,7 @@ enum { VERDICT_MAX_BYTES = 1 << 20 };
 
 static bool check_flags(const call_t *call)
 {
-    static const char *const allowed[] = {"agent", "set", "ticks", "json"};
+    static const char *const allowed[] = {"agent", "set", "ticks", "trust", "json"};
     for (size_t i = 0; i < call->flag_count; i++) {
         const char *name = call->flags[i].flag->name;
         size_t place = 0;

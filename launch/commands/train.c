@@ -39,7 +39,7 @@ static int train(call_t *call)
         (!judged && !check_writable(call, out))) {
         return EXIT_BAD_INPUT;
     }
-    const char *program = programs_role(call->arena, "g-bots", "train");
+    const char *program = programs_train(call->arena);
     const char *format = call_has(call, "json") ? "json" : "table";
     if (judged) {
         execl(program, program, format, decimal(call, cases), judged, (char *)NULL);
@@ -59,7 +59,8 @@ const command_t train_command = {
     .example = "muster train --seed 2 --out mine.weights",
     .flags = (const flag_t[]){{"seed", "N", "The seed of the examples and the first weights (default 1)"},
                               {"examples", "N", "How many throws to learn from (default 8000000)"},
-                              {"out", "FILE", "Where to write the weights, replacing FILE (default g-bots.weights)"},
+                              {"out", "FILE",
+                               "Where to write the weights, replacing only earlier ones (default g-bots.weights)"},
                               {"judge", "FILE", "Train nothing, and compare these weights"},
                               {"cases", "N", "Targets and flights on each layout of the comparison (default 500)"},
                               FLAG_JSON,

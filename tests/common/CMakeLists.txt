@@ -2,3 +2,4 @@ foreach(name IN ITEMS alloc arena buffer file maths median names problem progres
   muster_unit_test(${name} common)
 endforeach()
 muster_unit_test(difference literal)
+muster_unit_test(landmarks common_stored)

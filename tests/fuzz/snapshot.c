@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bytes_t input = {(const char *)data, size};
     resume(input);
     buffer_t wrapped = {0};
-    snapshot_wrap(input, &wrapped);
+    snapshot_wrap(input, NULL, &wrapped);
     resume(buffer_bytes(&wrapped));
     buffer_release(&wrapped);
     return 0;

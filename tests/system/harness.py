@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build"))
 MUSTER = BUILD / "bin" / "muster"
+STATE_HOME = BUILD.resolve() / "test-state"  # for the secret that seals files, which is otherwise in the home folder
 SHARED = ROOT.parent / "shared"
 MAPS = ROOT / "launch" / "maps"
 AGENTS = Path(__file__).parent / "agents"
@@ -101,13 +102,15 @@ class Background:
 class Muster:
     def __init__(self, folder):
         self.folder = folder
+        self.cwd = folder
         self.run_dir = folder / "run"
         self.env = {**os.environ, "MUSTER_RUN_DIR": str(self.run_dir), "MUSTER_TEST_FOLDER": str(folder)}
+        self.env["XDG_STATE_HOME"] = str(STATE_HOME)
         self._started = []
 
     def __call__(self, *words, status=0, **options):
         """Runs a command to its end, and checks its exit status unless that is None."""
-        options = {"env": self.env, "cwd": self.folder, "timeout": PATIENCE_S, **options}
+        options = {"env": self.env, "cwd": self.cwd, "timeout": PATIENCE_S, **options}
         done = subprocess.run([MUSTER, *map(str, words)], capture_output=True, text=True, **options)
         assert not SANITIZER_REPORT.search(done.stderr), done.stderr
         assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"
@@ -117,7 +120,7 @@ class Muster:
         return json.loads(self(*words, "--json", **options).stdout)
 
     def spawn(self, words, **options):
-        options = {"env": self.env, "cwd": self.folder, **options}
+        options = {"env": self.env, "cwd": self.cwd, **options}
         self._started.append(Background([*map(str, words)], self.folder / f"bg{len(self._started)}", **options))
         return self._started[-1]
 

@@ -78,6 +78,17 @@ def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix
     assert muster.json("replay", "run.trace")["digest"] == summary["digest"]
     assert muster.json("replay", "run.trace", "--agent", "blue")["ticks"] == 100
 
+    (muster.folder / "moved").mkdir()
+    for name in ("while", "run.trace", "run.snapshot"):
+        (muster.folder / name).rename(muster.folder / "moved" / name)
+    assert muster.json("replay", "moved/run.trace")["digest"] == summary["digest"]
+    muster.env["XDG_STATE_HOME"] = str(muster.folder / "stranger")
+    [plugin] = muster.folder.glob("moved/while/build/*.so")
+    for words in (("replay", "moved/run.trace"), ("replay", "moved/run.trace", "--agent", "blue", "--", "true")):
+        done = muster(*words, status=2, env={**muster.env, "LD_DEBUG": "files"})
+        assert f"beside it: {plugin}\n" in done.stderr and f"file={plugin}" not in done.stderr
+    assert muster.json("replay", "moved/run.trace", "--set", f"plugin={plugin}")["digest"] == summary["digest"]
+
 
 @pytest.mark.parametrize("name", ["class", "ping", "true", "007", "null", "Scout_2", "x" * 48])
 def test_an_awkward_name_makes_a_valid_scenario(muster, name):

@@ -1,6 +1,7 @@
 """What the tests of traces, the sniffer and the viewer's server share."""
 
 import contextlib
+import ctypes
 import json
 import shutil
 import struct
@@ -58,3 +59,14 @@ def blocks(data):
         found.append(Block(start, start + 40 + (first >> 32), chr(first & 0xFF), bool(first & 0x200), tick))
         start = found[-1].end
     return found
+
+
+def inflated(data):
+    """A trace with its compressed blocks unpacked, to search it for text."""
+    zstd = ctypes.CDLL("libzstd.so.1")
+    zstd.ZSTD_decompress.restype = ctypes.c_ssize_t
+    packed = b"".join(data[block.start + 40 : block.end] for block in blocks(data) if block.kind in "OR")
+    room = ctypes.create_string_buffer(1 << 24)
+    size = zstd.ZSTD_decompress(room, ctypes.c_size_t(len(room)), packed, ctypes.c_size_t(len(packed)))
+    assert size > 0
+    return data + room.raw[:size]

@@ -48,13 +48,19 @@ static bool read_order(int count, char **words, order_t *out)
             (text_to_int(words[4], &out->training.seed) && text_to_int(words[5], &out->training.examples)));
 }
 
+static const char *find_target(const order_t *order, arena_t *arena, problem_t *problem)
+{
+    return file_replaceable(arena, order->file, 0, NETWORKS_MAGIC, "a file of weights", problem);
+}
+
 static bool train(const order_t *order, arena_t *arena, value_t *result, problem_t *problem)
 {
     double start = clock_now();
     networks_t networks = training_run(&order->training);
     buffer_t saved = {0};
     networks_write(&networks, &saved);
-    bool written = file_replace(order->file, buffer_bytes(&saved), FILE_DURABLE, problem);
+    const char *target = find_target(order, arena, problem); /* again, since minutes have passed */
+    bool written = target && file_replace(target, buffer_bytes(&saved), FILE_DURABLE, problem);
     buffer_release(&saved);
     networks_release(&networks);
     *result = value_with(arena, *result, "seed", value_int(order->training.seed));
@@ -102,6 +108,9 @@ static int carry_out(const order_t *order, arena_t *arena, problem_t *problem)
 {
     value_t result = value_with(arena, (value_t){0}, "file", value_string(order->file));
     verdict_t verdict;
+    if (order->trains && !find_target(order, arena, problem)) {
+        return EXIT_BAD_INPUT;
+    }
     if (order->trains && !train(order, arena, &result, problem)) {
         return EXIT_FAILED;
     }

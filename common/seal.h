@@ -1,0 +1,17 @@
+/* Tells what this user's Muster wrote from what anybody else did: a seal is a keyed hash under the user's secret. */
+#pragma once
+
+#include "common/arena.h"
+#include "common/buffer.h"
+#include "common/problem.h"
+
+typedef struct seal_key seal_key_t;
+
+/* Reads the user's secret, and makes it if there is none. NULL if there is no private place for it. */
+const seal_key_t *seal_key_load(arena_t *arena, problem_t *problem);
+
+/* Empty when `key` is NULL. */
+bytes_t seal_make(const seal_key_t *key, arena_t *arena, bytes_t content);
+
+/* False when `key` is NULL. */
+bool seal_fits(const seal_key_t *key, bytes_t content, bytes_t seal);

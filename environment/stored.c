@@ -1,0 +1,148 @@
+#include "environment/stored.h"
+
+#include "broker/trace/replayer.h"
+#include "common/file.h"
+#include "environment/amend.h"
+#include "environment/override.h"
+#include "environment/survey.h"
+#include "ontology/conform.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    arena_t *arena;
+    const preparation_t *preparation;
+    stored_t *stored;
+    trace_t *trace;
+    buffer_t saved;
+    const seal_key_t *key;
+    problem_t keyless; /* why there is none */
+    survey_t survey;
+    bool is_own;
+} opener_t;
+
+static bool read_saved(opener_t *self, problem_t *problem)
+{
+    if (!self->preparation->is_trace) {
+        return file_read(self->preparation->path, SNAPSHOT_MAX_BYTES, &self->saved, problem);
+    }
+    self->trace = trace_open(self->preparation->path, problem);
+    if (!self->trace) {
+        return false;
+    }
+    if (!trace_facts(self->trace)->complete) {
+        trace_describe_cut(self->trace, problem);
+        fprintf(stderr, "muster: %s\n", problem->text);
+    }
+    buffer_assign(&self->saved, trace_facts(self->trace)->opening->snapshot);
+    self->stored->end_tick = trace_facts(self->trace)->end_tick;
+    return true;
+}
+
+/* The scenario is conformed here already, so that the survey sees just what the run will. */
+static bool read_snapshot(opener_t *self, problem_t *problem)
+{
+    const char *path = self->preparation->path;
+    stored_t *stored = self->stored;
+    const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->saved), &stored->made_by, problem);
+    if (!read) {
+        return problem_prefix(problem, "%s: ", path);
+    }
+    stored->snapshot = *read;
+    portable_restore_snapshot(self->arena, path, &stored->snapshot);
+    value_t *scenario = &stored->snapshot.scenario;
+    return amend_fork(self->arena, self->preparation->overrides, scenario, &stored->changes, problem) &&
+           (conform(self->arena, SCENARIO_TYPE, scenario, "", scenario, problem) ||
+            problem_prefix(problem, "%s: ", path));
+}
+
+/* A record that is corrupt ends it, and is left for the replay to report when it gets there. */
+static void survey_records(opener_t *self)
+{
+    const saved_snapshot_t *snapshot = &self->stored->snapshot;
+    arena_t arena = {0};
+    trace_check_seals(self->trace, self->key);
+    trace_seek(self->trace, snapshot->state.tick);
+    for (const trace_record_t *record = NULL; trace_next(self->trace, &record, &(problem_t){{0}}) == TRACE_TICK;) {
+        for (size_t i = 0; i < record->changes.count; i++) {
+            trace_change_t change = replayer_restore_change(self->trace, &arena, record->changes.items[i]);
+            if (change.event.has_add) {
+                survey_event(&self->survey, &change.event, snapshot->folder,
+                             (scripts_t){change.scripts.items, change.scripts.count});
+            }
+            arena_reset(&arena);
+        }
+    }
+    self->is_own = self->is_own && !trace_facts(self->trace)->has_unsealed_changes;
+    arena_release(&arena);
+}
+
+static bool refuse(opener_t *self, problem_t *problem)
+{
+    survey_t *survey = &self->survey;
+    problem_write(problem, "%s does not have your seal, so it may be somebody else's. It would load or run:",
+                  self->preparation->path);
+    fprintf(stderr, "muster: %s\n%s", problem->text, buffer_text(&survey->listing));
+    if (survey->unlisted > 0) {
+        fprintf(stderr, "  and %zu more, for which there is no room\n", survey->unlisted);
+    }
+    if (!self->key) {
+        fprintf(stderr, "muster: you have no secret to seal your own files with: %s\n", self->keyless.text);
+    }
+    return problem_set(
+        problem, "nothing was run. %s %zu program%s would have all your rights; --trust allows that",
+        survey->unlisted > 0 || survey->has_cut_word ? "The list is NOT whole, and can hide anything. Its" : "Its",
+        survey->count, survey->count == 1 ? "" : "s");
+}
+
+/* A folder decides what `python3 -m agent` runs. So the user's own command runs in the working directory, and not in a
+ * folder that a stranger chose or that is gone. */
+static void move_commands_here(opener_t *self, bool is_trusted)
+{
+    arena_t *arena = self->arena;
+    saved_snapshot_t *snapshot = &self->stored->snapshot;
+    const char *here = path_absolute(arena, ".");
+    const value_t *agents = value_get(&snapshot->scenario, "agents");
+    for (size_t i = 0; i < agents->count; i++) {
+        const value_t *entry = value_at(agents, i);
+        const value_t *own = value_get(entry, "folder");
+        const char *folder = path_join(arena, snapshot->folder, value_text_or(own, "."));
+        bool moves = is_trusted ? survey_is_replaced(entry) && access(folder, F_OK) != 0 : own != NULL;
+        if (moves && !(own && own->origin)) {
+            override_apply(arena, &snapshot->scenario, arena_format(arena, "agents.%s.folder", value_key_at(agents, i)),
+                           value_string(here), &(problem_t){{0}});
+        }
+    }
+    snapshot->folder = is_trusted ? snapshot->folder : here;
+}
+
+static bool check_programs(opener_t *self, problem_t *problem)
+{
+    self->is_own = snapshot_is_sealed(buffer_bytes(&self->saved), self->key);
+    survey_snapshot(&self->survey, &self->stored->snapshot);
+    if (self->trace) {
+        survey_records(self);
+    }
+    bool is_trusted = self->is_own || self->preparation->is_trusted;
+    if (!is_trusted && self->survey.count > 0) {
+        return refuse(self, problem);
+    }
+    if (self->stored->snapshot.portable && self->survey.missing.text[0]) {
+        return problem_set(problem, "%s: %s", self->preparation->path, self->survey.missing.text);
+    }
+    move_commands_here(self, is_trusted);
+    return true;
+}
+
+bool stored_open(arena_t *arena, const preparation_t *preparation, stored_t *out, problem_t *problem)
+{
+    *out = (stored_t){.changes = value_map(NULL, 0)};
+    opener_t self = {arena, preparation, out, .survey = {preparation->is_trace, preparation->solo}};
+    self.key = seal_key_load(arena, &self.keyless);
+    bool is_open = read_saved(&self, problem) && read_snapshot(&self, problem) && check_programs(&self, problem);
+    survey_release(&self.survey);
+    buffer_release(&self.saved);
+    trace_destroy(&self.trace);
+    return is_open;
+}

@@ -1,0 +1,16 @@
+/* Opens a snapshot, or the one that begins a trace, for a run. Such a file may be anybody's, and so nothing that it
+ * names is loaded or run unless it has this user's seal or the user trusts it. */
+#pragma once
+
+#include "broker/snapshot.h"
+#include "environment/prepare.h"
+
+typedef struct {
+    saved_snapshot_t snapshot; /* with absolute paths, and the overrides that say how it is deployed */
+    value_t changes;           /* the other overrides, by their dotted paths */
+    const char *made_by;
+    int64_t end_tick; /* of a trace */
+} stored_t;
+
+/* It prints the programs of a file that it refuses for them. */
+bool stored_open(arena_t *arena, const preparation_t *preparation, stored_t *out, problem_t *problem);

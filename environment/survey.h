@@ -1,0 +1,33 @@
+/* Goes through the commands and the plug-in of a snapshot or a trace before any of them is loaded or run. What the user
+ * has put in their place with a flag is not the file's, and is passed over. */
+#pragma once
+
+#include "broker/portable.h"
+
+enum {
+    SURVEY_MAX_BYTES = 1 << 20, /* of the listing */
+    SURVEY_WORD_BYTES = 1000,   /* of one word in it */
+};
+
+typedef struct {
+    bool is_replay;
+    const char *only; /* NULL, or the one agent whose command will run; "" for none */
+
+    buffer_t listing; /* a line for each program, safe for a terminal */
+    size_t count;
+    size_t unlisted; /* of those, for want of room */
+    bool has_cut_word;
+
+    problem_t missing; /* the first file that a program which will run needs, and that is not there; or empty */
+} survey_t;
+
+/* The snapshot's scenario is in canonical form, and its paths are absolute. */
+void survey_snapshot(survey_t *self, const saved_snapshot_t *snapshot);
+
+/* An `add` that a trace has recorded in a run whose scenario lay in `folder`. */
+void survey_event(survey_t *self, const event_t *event, const char *folder, scripts_t scripts);
+
+/* Whether the user has given all of this entry's command in a flag. */
+bool survey_is_replaced(const value_t *entry);
+
+void survey_release(survey_t *self);

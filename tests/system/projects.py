@@ -1,0 +1,63 @@
+"""A small project with an agent of its own, for the tests of what snapshots and traces say about programs."""
+
+import sys
+
+from faults import finish, start
+
+# It leaves a mark beside itself, which tells whether it ran, and which copy did.
+AGENT = """
+import pathlib, muster
+pathlib.Path(__file__).with_suffix(".ran").touch()
+agent = muster.Agent()
+
+@agent.act
+def count(turn):
+    turn.memory["count"] = turn.memory.get("count", 0) + 1
+    turn.wake_at(turn.tick + 1)
+
+agent.run()
+"""
+TICKS = 4
+TO_THE_END = ("--fast", "--ticks", TICKS)
+
+
+def own(script="agent.py", *arguments, **keys):
+    return {"role": "counter", "command": [sys.executable, script, *arguments], **keys}
+
+
+def make_project(muster, name, agents, **keys):
+    """Makes it the working directory too."""
+    folder = muster.folder / name
+    folder.mkdir(parents=True, exist_ok=True)
+    for script in ("agent.py", "late.py"):
+        (folder / script).write_text(AGENT)
+    muster.write(f"{name}/scenario.yaml", {"version": 1, "world": "empty", "agents": agents, **keys})
+    muster.cwd = folder
+    return folder
+
+
+def record(muster, *words, add=(), stem="run"):
+    """Writes STEM.trace, and STEM.snapshot at half-time, after `muster add` with the words in `add`."""
+    run, control = start(muster, *(words or ["scenario.yaml"]), "--record", f"{stem}.trace")
+    control("step", count=1)
+    if add:
+        muster("add", *add)
+    control("step", count=1)
+    muster("snapshot", f"{stem}.snapshot")
+    control("step", count=TICKS - 2)
+    digest = finish(run, control)["digest"]
+    take_marks(muster)
+    return digest
+
+
+def openings(stem="run"):
+    """The two commands that run what a file names."""
+    return [("replay", f"{stem}.trace"), ("run", "--from", f"{stem}.snapshot", *TO_THE_END)]
+
+
+def take_marks(muster):
+    """The scripts that have run since the last call."""
+    marks = sorted(muster.folder.rglob("*.ran"))
+    for mark in marks:
+        mark.unlink()
+    return [str(mark.relative_to(muster.folder).with_suffix("")) for mark in marks]
