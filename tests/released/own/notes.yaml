@@ -1,0 +1,6 @@
+version: 1
+concepts:
+  note:
+    performatives: [inform]
+    fields:
+      number: int

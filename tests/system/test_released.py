@@ -1,0 +1,121 @@
+"""The traces and snapshots of Muster 0.1.0 open whole. Every expected value is that version's own output."""
+
+import json
+import lzma
+import re
+import shutil
+import sys
+
+import msgpack
+import pytest
+from harness import ROOT
+from test_view_server import view
+from traces import inflated, json_lines, messages
+
+SAMPLES = ROOT / "tests" / "released"
+WORLDS = ["goal-game", "ball-game", "billiards", "flock", "g-bots"]
+NAMES = [*WORLDS, "own"]
+
+# 0.1.0 took its maths from the C library, whose last bits differ. The flock's sample is too short to show that.
+SAME_DIGEST = [name for name in NAMES if name != "g-bots"]
+
+
+def released(name):
+    return json.loads(lzma.decompress((SAMPLES / f"{name}.json.xz").read_bytes()))
+
+
+def as_far_as(expected, found):
+    """`found` without the keys that a later version has added."""
+    if isinstance(expected, dict) and isinstance(found, dict):
+        return {key: as_far_as(expected[key], found[key]) for key in found if key in expected}
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        return [as_far_as(*pair) for pair in zip(expected, found, strict=True)]
+    return found
+
+
+def flags_for(muster, name):
+    """The folder in which the project lay is gone, and its Python may be too."""
+    if name != "own":
+        return []
+    shutil.copy(SAMPLES / "own" / "agent.py", muster.folder)
+    muster.env["PYTHONPATH"] = str(muster.folder)
+    sets = [("--set", f"agents.{agent}.command=[{sys.executable}, agent.py]") for agent in ("ann", "bob")]
+    return ["--trust", *sets[0], *sets[1]]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_trace_reads_as_it_did(muster, name):
+    trace, expected = SAMPLES / f"{name}.trace", released(name)
+    site = view(muster, trace, "--port", 0)
+    tick = expected["snapshot_tick"]
+    found = {
+        **expected,
+        "sniff": messages(muster, trace),
+        "why": json_lines(muster("why", expected["summary"]["messages"], trace, "--json")),
+        "inspect": {agent: muster.json("inspect", agent, trace, "--tick", tick) for agent in expected["inspect"]},
+        "view": {path: site.get(path) for path in expected["view"]},
+    }
+    assert as_far_as(expected, found) == expected
+    assert len(found["sniff"]) == expected["summary"]["messages"] > 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_snapshot_resumes_where_it_was_taken(muster, name):
+    expected = released(name)
+    [then] = [
+        tick
+        for tick in expected["view"]["/api/ticks?count=64&routine=1"]["ticks"]
+        if tick["tick"] == expected["snapshot_tick"]
+    ]
+    run = muster.start_run("--from", SAMPLES / f"{name}.snapshot", *flags_for(muster, name))
+    status = muster.json("status")
+    assert (status["tick"], status["digest"], status["agents_down"]) == (
+        then["tick"],
+        then["digest"],
+        then["agents_down"],
+    )
+    assert {agent: muster.json("inspect", agent)["memory"] for agent in expected["inspect"]} == {
+        agent: inspected["memory"] for agent, inspected in expected["inspect"].items()
+    }
+    muster("step", expected["summary"]["ticks"] - then["tick"])
+    summary = muster.json("stop")
+    run.finish()
+    keys = expected["summary"] if name in SAME_DIGEST else ("ticks", "messages", "agents_down")
+    assert {key: summary[key] for key in keys} == {key: expected["summary"][key] for key in keys}
+
+
+@pytest.mark.parametrize("name", SAME_DIGEST)
+def test_trace_replays(muster, name):
+    expected = released(name)["summary"]
+    assert as_far_as(expected, muster.json("replay", SAMPLES / f"{name}.trace", *flags_for(muster, name))) == expected
+
+
+def test_commands_of_a_file_without_a_seal_are_listed_with_their_absolute_paths(muster):
+    for words in (("replay", SAMPLES / "own.trace"), ("run", "--from", SAMPLES / "own.snapshot")):
+        listed = muster(*words, status=2).stderr
+        assert "  ann: python3 agent.py (in /srv/samples)\n" in listed
+        assert "  cy: /usr/bin/python3 -Bm agent (in /)\n" in listed
+
+
+def test_files_of_the_first_format_may_be_replaced_by_their_kind(muster):
+    for name in ("flock.trace", "flock.snapshot"):
+        shutil.copy(SAMPLES / name, muster.folder)
+    muster.start_run("empty", "--record", "flock.trace")
+    muster("snapshot", "flock.snapshot")
+    muster("stop")
+    assert (muster.folder / "flock.trace").read_bytes().startswith(b"\x93\xacmuster-trace\x02")
+    assert msgpack.unpackb((muster.folder / "flock.snapshot").read_bytes())["version"] == 2
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_samples_have_the_first_format_and_no_path_of_a_machine(name):
+    trace, snapshot = ((SAMPLES / f"{name}.{kind}").read_bytes() for kind in ("trace", "snapshot"))
+    assert trace.startswith(b"\x93\xacmuster-trace\x01") and msgpack.unpackb(snapshot)["version"] == 1
+    for content in (inflated(trace), snapshot):
+        assert b"/srv/samples" in content
+        assert not re.search(rb"/(home|root|tmp|work|Users|var)/", content)
+
+
+def test_trace_with_other_maths_is_replayed_to_its_first_difference(muster):
+    verdict = muster("replay", SAMPLES / "g-bots.trace", status=1).stderr
+    assert "was made by Muster 0.1.0" in verdict and re.search(r"the replay (differs|does) at tick \d+", verdict)
