@@ -8,6 +8,7 @@ source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 
 work=$root/build-portability
 sysroot=$work/sysroot
+libraries=$sysroot/usr/lib/aarch64-linux-gnu
 ticks=${MUSTER_TICKS:-600}
 
 # Unpacks the arm64 builds of Muster's libraries. apt gets a state of its own, so the machine's stays as it is.
@@ -30,7 +31,10 @@ fetch_sysroot() {
     while read -r link; do
         ln -sfnr "$sysroot$(readlink "$link")" "$link"
     done < <(find "$sysroot/usr/lib" -type l -lname '/*')
-    ln -sr "$sysroot"/usr/lib/aarch64-linux-gnu/{blas,lapack}/*.so* "$sysroot/usr/lib/aarch64-linux-gnu/" # as dpkg would
+    for package in blas lapack; do # what update-alternatives would do
+        ln -sr "$libraries/$package"/*.so* "$libraries/"
+        ln -s "$package-netlib.pc" "$libraries/pkgconfig/$package.pc"
+    done
     rm -rf "$state"
     echo "${wanted[*]}" >"$sysroot/packages.txt"
 }
@@ -74,7 +78,7 @@ prepare() {
     aarch64)
         fetch_sysroot
         export QEMU_LD_PREFIX=$sysroot
-        PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig:$sysroot/usr/share/pkgconfig \
+        PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$sysroot/usr/share/pkgconfig \
             build "$work/build-aarch64" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
             -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_SYSROOT="$sysroot" -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
         install_build "$prefix" "$work/build-aarch64" aarch64-linux-gnu-gcc --sysroot="$sysroot"
