@@ -177,6 +177,15 @@ size_t text_cut(bytes_t text, size_t limit)
     return limit;
 }
 
+const char *text_lowercase(arena_t *arena, const char *text)
+{
+    char *lower = arena_string(arena, text);
+    for (char *c = lower; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return lower;
+}
+
 bool text_path_is_within(const char *path, const char *outer)
 {
     size_t length = strlen(outer);

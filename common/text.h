@@ -1,6 +1,7 @@
 /* Text as people save it and as terminals may show it. */
 #pragma once
 
+#include "common/arena.h"
 #include "common/buffer.h"
 #include "common/problem.h"
 
@@ -18,6 +19,9 @@ void text_add_printable(buffer_t *out, bytes_t text);
 
 /* The greatest length up to `limit` that splits no character. */
 size_t text_cut(bytes_t text, size_t limit);
+
+/* A copy with its ASCII capitals made small. */
+const char *text_lowercase(arena_t *arena, const char *text);
 
 /* Whether a dotted path is `outer`, or a part of it, in any letter case. */
 bool text_path_is_within(const char *path, const char *outer);

@@ -148,7 +148,8 @@ static bool reads_as_word(const char *text)
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
     double number = 0;
     return text[0] && text[strspn(text, letters)] == '\0' && !text_to_real(text, &number) &&
-           strcmp(text, "true") != 0 && strcmp(text, "false") != 0 && strcmp(text, "null") != 0;
+           !text_to_hexadecimal(text, &(int64_t){0}) && strcmp(text, "true") != 0 && strcmp(text, "false") != 0 &&
+           strcmp(text, "null") != 0;
 }
 
 static void render_string(buffer_t *out, const char *text)

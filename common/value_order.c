@@ -10,6 +10,24 @@ typedef struct {
     size_t rank; /* its place in the model, or SIZE_MAX */
 } place_t;
 
+static int compare_texts(const void *left, const void *right)
+{
+    const value_t *a = *(const value_t *const *)left;
+    const value_t *b = *(const value_t *const *)right;
+    int order = strcmp(a->text, b->text);
+    return order ? order : (a > b) - (a < b);
+}
+
+const value_t **value_keys_by_text(const value_t *map)
+{
+    const value_t **keys = alloc_zeroed(map->count, sizeof *keys);
+    for (size_t i = 0; i < map->count; i++) {
+        keys[i] = &map->items[2 * i];
+    }
+    qsort(keys, map->count, sizeof *keys, compare_texts);
+    return keys;
+}
+
 bool value_has_same_keys(const value_t *a, const value_t *b)
 {
     bool same = a->count == b->count;

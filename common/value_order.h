@@ -3,6 +3,9 @@
 
 #include "common/value.h"
 
+/* The keys of `map` in the order of their bytes, and equal ones in their own. The caller frees the array. */
+const value_t **value_keys_by_text(const value_t *map);
+
 /* Whether two maps have the same keys in the same order. */
 bool value_has_same_keys(const value_t *a, const value_t *b);
 

@@ -1,7 +1,8 @@
 #include "common/vetting.h"
 
-#include "common/alloc.h"
+#include "common/value_order.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool value_fits(const value_t *self, int depth, long *budget)
@@ -15,21 +16,14 @@ bool value_fits(const value_t *self, int depth, long *budget)
     return fits;
 }
 
-static int compare_keys(const void *left, const void *right)
+bool value_is_whole_real(const value_t *self)
 {
-    const value_t *a = *(const value_t *const *)left;
-    const value_t *b = *(const value_t *const *)right;
-    int order = strcmp(a->text, b->text);
-    return order ? order : (a > b) - (a < b);
+    return self->kind == VALUE_REAL && fabs(self->real) <= 0x1p53 && self->real == floor(self->real);
 }
 
 static const value_t *repeated_key_by_sorting(const value_t *map)
 {
-    const value_t **keys = alloc_zeroed(map->count, sizeof *keys);
-    for (size_t i = 0; i < map->count; i++) {
-        keys[i] = &map->items[2 * i];
-    }
-    qsort(keys, map->count, sizeof *keys, compare_keys);
+    const value_t **keys = value_keys_by_text(map);
     const value_t *repeated = NULL;
     for (size_t i = 1; i < map->count && !repeated; i++) {
         repeated = strcmp(keys[i - 1]->text, keys[i]->text) == 0 ? keys[i] : NULL;

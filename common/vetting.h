@@ -7,5 +7,8 @@
  * looking further, once the budget is spent or lists and maps nest more than `depth` deep. */
 bool value_fits(const value_t *self, int depth, long *budget);
 
+/* Whether it is a real that stands for exactly one integer, as 1e3 does. */
+bool value_is_whole_real(const value_t *self);
+
 /* The second occurrence of a key that `map` has twice, or NULL. */
 const value_t *value_repeated_key(const value_t *map);

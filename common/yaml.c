@@ -7,6 +7,7 @@
 #include "common/yaml_value.h"
 
 #include <limits.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -34,14 +35,14 @@ typedef struct {
     bytes_t text;
     const char *file;
     bool has_lines;
+    bool is_json;         /* the latest key was in double quotes */
     includes_t *includes; /* shared by all the files of one reading; NULL where no file may be read */
     int first_depth;      /* of the value that this file stands for */
     problem_t *problem;
     size_t values;
     size_t text_bytes;
     int deepest;
-    anchor_t *anchors;
-    size_t anchor_count;
+    void *anchors;    /* a tree for tsearch() */
     value_t *pending; /* the children of every open container, innermost last */
     size_t pending_count;
     size_t pending_capacity;
@@ -89,15 +90,20 @@ static bool advance(reader_t *self)
 static bool read_scalar(reader_t *self, value_t *out)
 {
     origin_t *origin = (origin_t *)out->origin;
-    bytes_t text = {(const char *)self->event.data.scalar.value, self->event.data.scalar.length};
+    char *scalar = (char *)self->event.data.scalar.value;
+    bool has_escapes = self->event.data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    bytes_t text = {scalar, yaml_restore_surrogates(scalar, self->event.data.scalar.length, has_escapes)};
     if (!text_is_valid(text)) {
-        return value_reject(out, self->problem, "text cannot hold a zero character");
+        return value_reject(out, self->problem, "text cannot hold a zero character, or half of a surrogate pair");
     }
     self->text_bytes += text.size;
     origin->written = arena_copy(self->arena, text.data, text.size);
     *out = value_string(origin->written);
     if (self->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
         yaml_type_plain_scalar(origin->written, out);
+        if (self->is_json) {
+            yaml_type_json_word(origin->written, out);
+        }
     }
     out->origin = origin;
     return true;
@@ -111,16 +117,20 @@ static value_t recall(reader_t *self, const anchor_t *anchor, int depth)
     return anchor->value;
 }
 
+static int compare_anchors(const void *a, const void *b)
+{
+    return strcmp(((const anchor_t *)a)->name, ((const anchor_t *)b)->name);
+}
+
 static bool read_alias(reader_t *self, int depth, value_t *out)
 {
     const char *name = (const char *)self->event.data.alias.anchor;
-    for (size_t i = self->anchor_count; i-- > 0;) {
-        if (strcmp(self->anchors[i].name, name) == 0) {
-            *out = recall(self, &self->anchors[i], depth);
-            return true;
-        }
+    const anchor_t *const *found = tfind(&(anchor_t){.name = name}, &self->anchors, compare_anchors);
+    if (!found) {
+        return value_reject(out, self->problem, "no anchor &%s stands before this alias", name);
     }
-    return value_reject(out, self->problem, "no anchor &%s stands before this alias", name);
+    *out = recall(self, *found, depth);
+    return true;
 }
 
 static bool read_node(reader_t *self, int depth, value_t *out);
@@ -141,6 +151,10 @@ static bool read_container(reader_t *self, int depth, value_t *out)
             out->items = items;
             out->count = (uint32_t)(is_map ? count / 2 : count);
             return !is_map || yaml_finish_map(self->arena, items, out, self->problem);
+        }
+        if (is_map && (self->pending_count - first) % 2 == 0) {
+            self->is_json = self->event.type == YAML_SCALAR_EVENT &&
+                            self->event.data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
         }
         value_t child;
         if (!read_node(self, depth + 1, &child)) {
@@ -166,14 +180,19 @@ static bool check_limits(reader_t *self, const value_t *place)
            value_reject(place, self->problem, "more than the limit of %d values", YAML_MAX_VALUES);
 }
 
-static bool remember(reader_t *self, anchor_t anchor)
+/* It takes the place of an earlier one of its name. */
+static void remember(reader_t *self, anchor_t anchor)
 {
-    if (self->anchor_count == YAML_MAX_ANCHORS) {
-        return value_reject(&anchor.value, self->problem, "more than the limit of %d anchors", YAML_MAX_ANCHORS);
+    anchor_t *fresh = alloc_zeroed(1, sizeof *fresh);
+    *fresh = anchor;
+    anchor_t **kept = tsearch(fresh, &self->anchors, compare_anchors);
+    if (!kept) {
+        alloc_failed();
     }
-    self->anchors = alloc_resize(self->anchors, self->anchor_count + 1, sizeof anchor);
-    self->anchors[self->anchor_count++] = anchor;
-    return true;
+    if (*kept != fresh) {
+        **kept = anchor;
+        free(fresh);
+    }
 }
 
 static bool read_saved(reader_t *self, bytes_t saved, value_t *out);
@@ -240,9 +259,7 @@ static bool read_node(reader_t *self, int depth, value_t *out)
     const char *anchor = (const char *)self->event.data.scalar.anchor;
     const char *tag = (const char *)self->event.data.scalar.tag;
     bool is_include = tag && self->includes && strcasecmp(tag, "!include") == 0;
-    if (tag && !is_include) {
-        return value_reject(out, self->problem, "YAML tags such as \"%s\" are not read; quote the value", tag);
-    }
+    tag = tag && !is_include ? arena_string(self->arena, tag) : NULL;
     anchor = anchor ? arena_string(self->arena, anchor) : NULL;
     bool is_scalar = self->event.type == YAML_SCALAR_EVENT;
     if (!check_limits(self, &place) || !(is_include  ? read_include(self, depth, out)
@@ -250,8 +267,14 @@ static bool read_node(reader_t *self, int depth, value_t *out)
                                                      : read_container(self, depth, out))) {
         return false;
     }
-    return !anchor || remember(self, (anchor_t){anchor, *out, self->values - values_before,
-                                                self->text_bytes - text_before, self->deepest - depth});
+    if (tag && !yaml_apply_tag(tag, out, self->problem)) {
+        return false;
+    }
+    if (anchor) {
+        remember(self, (anchor_t){anchor, *out, self->values - values_before, self->text_bytes - text_before,
+                                  self->deepest - depth});
+    }
+    return true;
 }
 
 static bool read_stream(reader_t *self, value_t *out)
@@ -283,11 +306,15 @@ static bool parse(reader_t *self, value_t *out)
     if (!yaml_parser_initialize(&reader.parser)) {
         alloc_failed();
     }
+    buffer_t hidden = {0};
+    yaml_hide_surrogates(self->text, &hidden);
+    reader.text = (bytes_t){buffer_text(&hidden), hidden.size};
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text.data, reader.text.size);
     bool ok = read_stream(&reader, out);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
-    free(reader.anchors);
+    tdestroy(reader.anchors, free);
+    buffer_release(&hidden);
     free(reader.pending);
     if (ok) {
         self->values = reader.values;

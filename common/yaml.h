@@ -1,8 +1,9 @@
-/* The one strict YAML reader. Every value keeps its file and line. Repeated keys, keys that are not scalars, tags and
- * second documents are errors; anchors, aliases and `<<` merges work. Only true and false are booleans.
+/* The one strict YAML reader. Every value keeps its file and line. Repeated keys, keys that are not scalars, unknown
+ * tags and second documents are errors; anchors, aliases, `<<` merges and the tags of YAML's core schema work. Only
+ * true and false are booleans.
  *
- * The one tag is `!include PATH`, which stands for the value in another file. The path starts from the folder of the
- * file that names it, or from the working directory in a flag. */
+ * The tag `!include PATH` stands for the value in another file. The path starts from the folder of the file that names
+ * it, or from the working directory in a flag. */
 #pragma once
 
 #include "common/value.h"
@@ -12,8 +13,7 @@ enum {
     YAML_MAX_DEPTH = 20,
     YAML_MAX_VALUES = 500000,       /* with aliases expanded */
     YAML_MAX_TEXT_BYTES = 16 << 20, /* likewise */
-    YAML_MAX_ANCHORS = 1000,
-    YAML_MAX_INCLUDES = 64, /* different files */
+    YAML_MAX_INCLUDES = 64,         /* different files */
 };
 
 /* Reads a file's bytes as they were saved (see text_decode), indented with spaces or tabs. They may have come from

@@ -1,5 +1,7 @@
 #include "common/yaml_text.h"
 
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *yaml_paste_mishap(bytes_t text, size_t line_index)
@@ -35,4 +37,77 @@ size_t yaml_expand_indents(bytes_t text, size_t width, buffer_t *out)
         indenting = c == '\n' || (indenting && (c == ' ' || c == '\t' || c == '-'));
     }
     return first;
+}
+
+enum { HALF_SIZE = 5, HIGH_HALF = 0xD800, LOW_HALF = 0xDC00, HALF_MASK = 0xFC00 };
+
+/* The number in such as "ud83d", or 0. */
+static uint32_t read_half(const char *text, size_t size)
+{
+    char digits[HALF_SIZE] = "";
+    if (size >= HALF_SIZE && text[0] == 'u') {
+        memcpy(digits, text + 1, HALF_SIZE - 1);
+    }
+    uint32_t code = (uint32_t)strtoul(digits, NULL, 16);
+    return (code & HALF_MASK) == HIGH_HALF || (code & HALF_MASK) == LOW_HALF ? code : 0;
+}
+
+/* A `\0` of the text's own gets a second 0, so that every one can be taken out again. */
+void yaml_hide_surrogates(bytes_t text, buffer_t *out)
+{
+    size_t copied = 0;
+    for (size_t at = 1; at < text.size; at++) {
+        if (text.data[at - 1] != '\\') {
+            continue;
+        }
+        if (text.data[at] == '0' || read_half(text.data + at, text.size - at)) {
+            buffer_append(out, text.data + copied, at - copied);
+            buffer_add(out, "0");
+            copied = at;
+        }
+        at++; /* what is escaped starts no escape */
+    }
+    buffer_append(out, text.data + copied, text.size - copied);
+}
+
+static size_t drop_zeros(char *scalar, size_t size)
+{
+    size_t kept = 0;
+    bool is_escaped = false;
+    for (size_t at = 0; at < size; at++) {
+        char c = scalar[at];
+        if (!is_escaped || c != '0') {
+            scalar[kept++] = c;
+        }
+        is_escaped = !is_escaped && c == '\\';
+    }
+    return kept;
+}
+
+static size_t join_halves(char *scalar, size_t size)
+{
+    enum { HIDDEN_SIZE = 1 + HALF_SIZE, PAIR_SIZE = 2 * HIDDEN_SIZE };
+    size_t kept = 0;
+    for (size_t at = 0; at < size;) {
+        const char *next = scalar + at;
+        bool has_two = size - at >= PAIR_SIZE && !next[0] && !next[HIDDEN_SIZE];
+        uint32_t high = has_two ? read_half(next + 1, HALF_SIZE) : 0;
+        uint32_t low = has_two ? read_half(next + HIDDEN_SIZE + 1, HALF_SIZE) : 0;
+        if ((high & HALF_MASK) != HIGH_HALF || (low & HALF_MASK) != LOW_HALF) {
+            scalar[kept++] = scalar[at++];
+            continue;
+        }
+        uint32_t code = 0x10000 + ((high - HIGH_HALF) << 10) + (low - LOW_HALF);
+        scalar[kept++] = (char)(0xF0 | code >> 18);
+        for (int shift = 12; shift >= 0; shift -= 6) {
+            scalar[kept++] = (char)(0x80 | (code >> shift & 0x3F));
+        }
+        at += PAIR_SIZE;
+    }
+    return kept;
+}
+
+size_t yaml_restore_surrogates(char *scalar, size_t size, bool is_double_quoted)
+{
+    return is_double_quoted ? join_halves(scalar, size) : drop_zeros(scalar, size);
 }

@@ -1,4 +1,4 @@
-/* What editors and web pages do to the text of a YAML file. */
+/* What editors, web pages and JSON do to the text of a YAML file. */
 #pragma once
 
 #include "common/buffer.h"
@@ -8,3 +8,11 @@ const char *yaml_paste_mishap(bytes_t text, size_t line_index);
 
 /* Turns the tabs before each line's first word into spaces. Returns the first line that had one, or 0. */
 size_t yaml_expand_indents(bytes_t text, size_t width, buffer_t *out);
+
+/* JSON spells a character beyond U+FFFF as two escapes, as in "\ud83d\ude00", and libyaml refuses both. This hides each
+ * behind `\0`, the escape of a character that no text may hold. */
+void yaml_hide_surrogates(bytes_t text, buffer_t *out);
+
+/* Undoes that in a scalar that libyaml has read, in place, and returns its new size. Within double quotes a pair
+ * becomes its character, and half of one leaves a zero. Elsewhere a backslash means nothing, and all is as written. */
+size_t yaml_restore_surrogates(char *scalar, size_t size, bool is_double_quoted);

@@ -2,7 +2,6 @@
 
 #include "broker/casting.h"
 #include "common/value_order.h"
-#include "environment/override.h"
 #include "ontology/bind.h"
 
 static bool check_entry(const script_t *before, const char *name, const agent_entry_t *entry, problem_t *problem)
@@ -30,12 +29,8 @@ static bool check_entry(const script_t *before, const char *name, const agent_en
                world->name, entry->role);
 }
 
-static value_t write_entry(arena_t *arena, const world_t *world, agent_entry_t entry, int64_t tick)
+static value_t write_entry(arena_t *arena, agent_entry_t entry, int64_t tick)
 {
-    const world_role_t *role = script_find_role(world, entry.role);
-    if (role && role->settings) {
-        entry.settings = override_respell(arena, role->settings, entry.settings);
-    }
     entry.settings = value_sorted(arena, &entry.settings);
     entry.has_added_at = true;
     entry.added_at = tick;
@@ -75,8 +70,7 @@ const script_t *arrivals_script(arena_t *arena, const script_t *before, const ev
         if (!check_entry(before, event->add.names[i], &event->add.items[i], problem)) {
             return NULL;
         }
-        agents = value_with(arena, agents, event->add.names[i],
-                            write_entry(arena, before->world, event->add.items[i], tick));
+        agents = value_with(arena, agents, event->add.names[i], write_entry(arena, event->add.items[i], tick));
     }
     /* Without origins a value names no file to read, so an add means the same whenever it is replayed. */
     value_t source = value_with(arena, before->setup.source, "agents", agents);

@@ -98,45 +98,6 @@ bool override_parse(arena_t *arena, const char *text, const char *flag, const ch
     return yaml_read_flag(arena, equals + 1, flag, item, problem);
 }
 
-static value_t respell_scalar(arena_t *arena, const type_t *type, value_t value)
-{
-    for (size_t i = 0; type->kind == TYPE_ENUM && value.kind == VALUE_STRING && i < type->count; i++) {
-        if (strcasecmp(value.text, type->words[i]) == 0) {
-            return value_string(type->words[i]);
-        }
-    }
-    if (type->kind == TYPE_STRING && value.kind == VALUE_BOOL) {
-        return value_string(value.boolean ? "true" : "false");
-    }
-    if (type->kind == TYPE_STRING && (value.kind == VALUE_INT || value.kind == VALUE_REAL)) {
-        buffer_t text = {0};
-        text_add_real(&text, value_real_or(&value, 0));
-        value = value_string(arena_string(arena, buffer_text(&text)));
-        buffer_release(&text);
-    }
-    return value;
-}
-
-value_t override_respell(arena_t *arena, const type_t *type, value_t value)
-{
-    if (value.kind != VALUE_MAP && value.kind != VALUE_LIST) {
-        return respell_scalar(arena, type, value);
-    }
-    size_t stride = value.kind == VALUE_MAP ? 2 : 1;
-    value_t *items = arena_extend(arena, value.items, stride * value.count, sizeof *items);
-    for (value_t *entry = items; entry < items + stride * value.count; entry += stride) {
-        const field_t *field = value.kind == VALUE_MAP ? type_field(type, entry->text) : NULL;
-        if (field) {
-            *entry = field->key;
-        }
-        if (field || type->item) {
-            entry[stride - 1] = override_respell(arena, field ? field->type : type->item, entry[stride - 1]);
-        }
-    }
-    value.items = items;
-    return value;
-}
-
 static const char *place_of(arena_t *arena, const char *outer, const char *key)
 {
     return outer[0] ? arena_format(arena, "%s.%s", outer, key) : key;

@@ -13,11 +13,6 @@ bool override_apply_all(arena_t *arena, value_t *root, const value_t *changes, p
 bool override_parse(arena_t *arena, const char *text, const char *flag, const char **path, value_t *item,
                     problem_t *problem);
 
-/* A live change has lost its origins, and with them the kindness that conform() shows to what a person wrote. This
- * gives some back: keys and enums in any letter case, and a number or a boolean where a string belongs. It
- * judges nothing. */
-value_t override_respell(arena_t *arena, const type_t *type, value_t value);
-
 /* Checks that two canonical values of `type` differ only in live fields. A part of type `any` counts as live, if its
  * field is, and is the caller's to check against its real type. */
 bool override_check_live(arena_t *arena, const type_t *type, const value_t *before, const value_t *after,

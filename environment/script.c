@@ -5,8 +5,10 @@
 #include "common/value_order.h"
 #include "environment/override.h"
 #include "environment/places.h"
+#include "environment/planned.h"
 #include "ontology/bind.h"
 #include "ontology/conform.h"
+#include "ontology/respell.h"
 
 #include <string.h>
 
@@ -40,7 +42,10 @@ const world_role_t *script_find_role(const world_t *world, const char *name)
 static bool conform_settings(arena_t *arena, const type_t *type, value_t *owner, const char *place, problem_t *problem)
 {
     value_t settings = *value_get(owner, "settings");
-    settings.origin = settings.origin ? settings.origin : owner->origin;
+    if (!settings.origin) { /* it may hold a live change, or have come with an `add` */
+        settings = respell(arena, type, settings);
+        settings.origin = owner->origin;
+    }
     if (!conform(arena, type, &settings, place, &settings, problem)) {
         return false;
     }
@@ -126,6 +131,7 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
         !conform_agents(arena, self->world, &source, problem)) {
         return false;
     }
+    source = source.origin ? planned_respell(arena, self->world, source) : source;
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
     self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->cast,
                                   self->scenario->tick_rate, source};
@@ -176,8 +182,6 @@ const script_t *script_revise(arena_t *arena, const script_t *self, const value_
     if (!override_apply_all(arena, &source, &own_changes, problem)) {
         return NULL;
     }
-    const value_t *settings = value_get(&source, "settings");
-    source = value_with(arena, source, "settings", override_respell(arena, self->world->settings, *settings));
     source = value_sorted_like(arena, &source, &self->setup.source); /* a world may know an entry by its index */
     script_t *revised = script_read(arena, (const world_t *[]){self->world, NULL}, &source, problem);
     if (!revised || !check_live(arena, self, revised, problem)) {

@@ -5,8 +5,6 @@
 #include "common/text.h"
 #include "common/vetting.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The way from the root to the value in hand. It becomes text only for an error. */
@@ -81,21 +79,14 @@ static bool check_range(const step_t *at, const type_t *type, const value_t *val
     return true;
 }
 
-/* A person may write a whole number, such as a colour, as 0x and up to 15 hexadecimal digits. */
-static bool is_hexadecimal(const value_t *value)
-{
-    return value->kind == VALUE_STRING && value->origin && value->count > 2 && value->count <= 17 &&
-           strncasecmp(value->text, "0x", 2) == 0 &&
-           !value->text[2 + strspn(value->text + 2, "0123456789abcdefABCDEF")];
-}
-
 static bool conform_int(const step_t *at, const type_t *type, const value_t *value, value_t *out)
 {
-    if (is_hexadecimal(value)) {
-        *out = value_int(strtoll(value->text, NULL, 16));
-        return check_range(at, type, value, (double)out->integer, "");
+    int64_t quoted = 0; /* a person may put a colour such as "0xff" in quotes */
+    if (value->kind == VALUE_STRING && value->origin && text_to_hexadecimal(value->text, &quoted)) {
+        *out = value_int(quoted);
+        return check_range(at, type, value, (double)quoted, "");
     }
-    bool whole = value->kind == VALUE_REAL && fabs(value->real) <= 0x1p53 && value->real == floor(value->real);
+    bool whole = value_is_whole_real(value);
     if (value->kind != VALUE_INT && !whole) {
         return reject_kind(at, value, "a whole number");
     }
@@ -125,11 +116,7 @@ static bool conform_name(const step_t *at, const type_t *type, const value_t *va
         return reject_kind(at, value, "a name (up to 64 ASCII letters, digits, \"-\" and \"_\")");
     }
     if (type->lowercase && value->origin) {
-        char *lower = arena_string(at->arena, out->text);
-        for (char *c = lower; *c; c++) {
-            *c = (char)tolower((unsigned char)*c);
-        }
-        out->text = lower;
+        out->text = text_lowercase(at->arena, out->text);
     }
     return true;
 }

@@ -6,6 +6,7 @@
 #include "common/vetting.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
+#include "ontology/respell.h"
 
 #include <string.h>
 
@@ -57,6 +58,9 @@ typedef struct {
     ontology_t scope; /* what was known, and what the file has defined so far */
     vocabulary_t *result;
     const type_t **types;
+    const value_t *concepts; /* the file's table, or NULL */
+    bool *is_begun;          /* for each of them */
+    int nesting;             /* of the concepts that wait for a part which is defined below them */
     problem_t *problem;
 } reader_t;
 
@@ -87,21 +91,44 @@ static bool builtin_kind(const char *name, type_kind_t *out)
     return false;
 }
 
+static bool define_concept(reader_t *self, size_t index);
+
+/* Defines a concept that stands below its first use. */
+static bool define_early(reader_t *self, size_t index, const value_t *name, const char *place)
+{
+    if (self->is_begun[index]) {
+        return value_reject(name, self->problem, "%s: \"%s\" would be a part of itself", place, name->text);
+    }
+    if (self->nesting == TYPE_MAX_DEPTH) {
+        return value_reject(name, self->problem, "%s: concepts nest more than %d deep", place, TYPE_MAX_DEPTH);
+    }
+    self->nesting++;
+    bool defined = define_concept(self, index);
+    self->nesting--;
+    return defined;
+}
+
 static bool find_named(reader_t *self, const value_t *name, const char *place, const type_t **out)
 {
     *out = ontology_find(&self->scope, name->text);
-    if (*out) {
-        return true;
+    const value_t *below = *out ? NULL : value_get(self->concepts, name->text);
+    if (below && define_early(self, (size_t)(below - self->concepts->items) / 2, name, place)) {
+        *out = vocabulary_find(self->result, name->text);
+    }
+    if (*out || below) {
+        return *out != NULL;
     }
     suggestion_t meant = {.word = name->text};
     ontology_suggest(&self->scope, &meant);
+    for (size_t i = 0; self->concepts && i < self->concepts->count; i++) {
+        suggestion_offer(&meant, value_key_at(self->concepts, i));
+    }
     for (int kind = TYPE_BOOL; kind <= TYPE_MAP; kind++) {
         if (kind != TYPE_ENUM && kind != TYPE_RECORD) {
             suggestion_offer(&meant, type_kind_name((type_kind_t)kind));
         }
     }
-    return value_reject(name, self->problem, "%s: unknown type \"%s\"%s; a concept is defined above its first use",
-                        place, name->text, suggestion_hint(&meant));
+    return value_reject(name, self->problem, "%s: unknown type \"%s\"%s", place, name->text, suggestion_hint(&meant));
 }
 
 static bool check_spec(reader_t *self, const value_t *spec, type_kind_t kind, const char *place)
@@ -158,7 +185,8 @@ static bool read_constant(reader_t *self, const type_t *type, const value_t *wri
         return true;
     }
     value_t *constant = ARENA_NEW(self->arena, value_t, 1);
-    *constant = value_clone(self->arena, written); /* without origins, so that it names no file to read */
+    *constant = respell(self->arena, type, *written);
+    *constant = value_clone(self->arena, constant); /* without origins, so that it names no file to read */
     *out = constant;
     return conform(self->arena, type, constant, place, constant, self->problem) || value_blame(written, self->problem);
 }
@@ -237,22 +265,37 @@ static const char *owner_of(const ontology_t *scope, const char *name)
     return NULL;
 }
 
-static bool read_table(reader_t *self, const value_t *table, bool (*read)(reader_t *, const value_t *, type_t *))
+static bool define(reader_t *self, const value_t *key, bool (*read)(reader_t *, const value_t *, type_t *))
 {
-    for (size_t i = 0; table && i < table->count; i++) {
-        type_t *type = ARENA_NEW(self->arena, type_t, 1);
-        type->name = value_key_at(table, i);
-        const char *owner = builtin_kind(type->name, &type->kind) ? "the format" : owner_of(&self->scope, type->name);
-        if (owner) {
-            return value_reject(&table->items[2 * i], self->problem, "\"%s\" is defined already, in %s; rename it",
-                                type->name, owner);
-        }
-        if (!read(self, value_at(table, i), type)) {
-            return false;
-        }
-        self->types[self->result->count++] = type;
+    type_t *type = ARENA_NEW(self->arena, type_t, 1);
+    type->name = key->text;
+    const char *owner = builtin_kind(type->name, &type->kind) ? "the format" : owner_of(&self->scope, type->name);
+    if (owner) {
+        return value_reject(key, self->problem, "\"%s\" is defined already, in %s; rename it", type->name, owner);
     }
+    if (!read(self, key + 1, type)) {
+        return false;
+    }
+    self->types[self->result->count++] = type;
     return true;
+}
+
+static bool define_concept(reader_t *self, size_t index)
+{
+    self->is_begun[index] = true;
+    return define(self, &self->concepts->items[2 * index], read_concept);
+}
+
+static bool define_all(reader_t *self, const value_t *enums)
+{
+    bool sound = true;
+    for (size_t i = 0; sound && enums && i < enums->count; i++) {
+        sound = define(self, &enums->items[2 * i], read_enum);
+    }
+    for (size_t i = 0; sound && self->concepts && i < self->concepts->count; i++) {
+        sound = self->is_begun[i] || define_concept(self, i);
+    }
+    return sound;
 }
 
 const vocabulary_t *vocabulary_read(arena_t *arena, file_t file, const ontology_t *known, problem_t *problem)
@@ -265,11 +308,16 @@ const vocabulary_t *vocabulary_read(arena_t *arena, file_t file, const ontology_
     const value_t *enums = value_get(&written, "enums");
     const value_t *concepts = value_get(&written, "concepts");
     size_t count = (size_t)(enums ? enums->count : 0) + (concepts ? concepts->count : 0);
-    reader_t self = {arena, *known, ARENA_NEW(arena, vocabulary_t, 1), ARENA_NEW(arena, const type_t *, count),
-                     problem};
+    reader_t self = {.arena = arena,
+                     .scope = *known,
+                     .result = ARENA_NEW(arena, vocabulary_t, 1),
+                     .types = ARENA_NEW(arena, const type_t *, count),
+                     .concepts = concepts,
+                     .is_begun = ARENA_NEW(arena, bool, count),
+                     .problem = problem};
     self.result->name = path_stem(arena, file.path);
     self.result->c_prefix = value_text_or(value_get(&written, "c_prefix"), "");
     self.result->types = self.types;
     ontology_add(&self.scope, arena, self.result);
-    return read_table(&self, enums, read_enum) && read_table(&self, concepts, read_concept) ? self.result : NULL;
+    return define_all(&self, enums) ? self.result : NULL;
 }

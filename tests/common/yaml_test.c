@@ -37,7 +37,17 @@ static const char *nested_lists(buffer_t *out, int depth)
 START_TEST(plain_scalars_are_typed_and_quoted_ones_are_not)
 {
     assert_reads_as("[1, -2.50, 1e3, True, FALSE, ~, Null, word]", "[1, -2.5, 1000, true, false, null, null, word]");
+    assert_reads_as("[0xff, -0X10, 007, 1.0e-05, 1e-05, .inf, -.INF, .nan]",
+                    "[255, -16, 7, 1e-05, 1e-05, inf, -inf, nan]");
+    assert_reads_as("[0x, 0xfg, 0x10000000000000000, '0xff']", "[0x, 0xfg, 0x10000000000000000, \"0xff\"]");
     assert_reads_as("['1', \"true\", '']", "[\"1\", \"true\", \"\"]");
+}
+END_TEST
+
+START_TEST(nan_and_infinity_are_numbers_in_json_and_text_in_yaml)
+{
+    assert_reads_as("{\"a\": [NaN, Infinity, -Infinity, \"NaN\"], b: [NaN, Infinity]}",
+                    "{a: [nan, inf, -inf, NaN], b: [NaN, Infinity]}");
 }
 END_TEST
 
@@ -86,7 +96,59 @@ END_TEST
 START_TEST(own_keys_win_over_merged_ones)
 {
     assert_reads_as("- &base {a: 1, b: 2}\n- {<<: *base, a: 3}\n", "[{a: 1, b: 2}, {a: 3, b: 2}]");
-    assert_refused("a: 1\n<<: 2\n", "f:2: << takes one map");
+    assert_refused("a: 1\n<<: 2\n", "f:2: << takes a map or a list of maps");
+}
+END_TEST
+
+/* The example of yaml.org/type/merge.html, whose maps are all equal. */
+START_TEST(earlier_maps_of_a_merge_list_win_over_later_ones)
+{
+    assert_reads_as(
+        "- [&center {x: 1, y: 2}, &left {x: 0, y: 2}, &big {r: 10}, &small {r: 1}]\n"
+        "- {<<: [*center, *big]}\n"
+        "- {<<: [*big, *left, *small], x: 1}\n"
+        "- {!!merge <<: [], x: 1}\n",
+        "[[{x: 1, y: 2}, {x: 0, y: 2}, {r: 10}, {r: 1}], {x: 1, y: 2, r: 10}, {x: 1, r: 10, y: 2}, {x: 1}]");
+    assert_refused("a: &a {}\n<<: [*a, 2]\n", "f:2: << takes a map or a list of maps");
+}
+END_TEST
+
+START_TEST(standard_tag_decides_the_kind)
+{
+    assert_reads_as("!!map {? !!str 1 : !!seq [!!str 2, !!str true, !!str , !!int '3', !!bool \"True\", !!null '']}",
+                    "{\"1\": [\"2\", \"true\", \"\", 3, true, null]}");
+    assert_reads_as("[&a !!str 1, *a, !<tag:yaml.org,2002:int> '0x10']", "[\"1\", \"1\", 16]");
+    arena_t arena = {0};
+    value_t value;
+    ck_assert(yaml_read_flag(&arena, "!!float 2", "--set", &value, &(problem_t){""}));
+    ck_assert(value.kind == VALUE_REAL && value.real == 2);
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(tag_that_is_unknown_or_does_not_fit_is_refused)
+{
+    assert_refused("a: 1\nb: !!int 2.5\n", "f:2: !!int takes a whole number");
+    assert_refused("a: !!bool yes\n", "f:1: !!bool takes true or false");
+    assert_refused("a: !!str [1]\n", "f:1: !!str takes text");
+    assert_refused("a: !!map [1]\n", "f:1: !!map takes a map");
+    assert_refused("a: !!set {b}\n", "f:1: the tag !!set is not read");
+    assert_refused("a: !!binary aGk=\n", "f:1: the tag !!binary is not read");
+    assert_refused("a: !!python/tuple [1]\n", "f:1: the tag !!python/tuple is not read");
+    assert_refused("a: ! hit_red\n", "f:1: YAML tags");
+}
+END_TEST
+
+START_TEST(surrogate_pair_is_one_character_within_double_quotes_only)
+{
+    assert_reads_as("{\"\\ud83d\\ude00\": \"a\\uD834\\uDD1E\\udbff\\udfff\\u00e9\\/\"}",
+                    "{\"\U0001F600\": \"a\U0001D11E\U0010FFFF\u00e9/\"}");
+    assert_reads_as("\"\\\\\\ud83d\\ude00 \\\\ud83d \\\\0\"", "\"\\\\\U0001F600 \\\\ud83d \\\\0\"");
+    assert_reads_as("- '\\ud83d\\ude00'\n- c:\\0\\\\0\\00\\ud800\\\n",
+                    "[\"\\\\ud83d\\\\ude00\", \"c:\\\\0\\\\\\\\0\\\\00\\\\ud800\\\\\"]");
+    assert_refused("a: 1\nb: \"\\ud83d\"\n", "f:2: text cannot hold a zero character, or half of a surrogate pair");
+    assert_refused("a: \"\\ude00\\ud83d\"\n", "half of a surrogate pair");
+    assert_refused("a: \"\\0ud83d\\0ude00\"\n", "a zero character");
 }
 END_TEST
 
@@ -106,7 +168,6 @@ START_TEST(what_could_be_misread_is_refused_with_its_line)
 {
     assert_refused("a: 1\nb: 2\na: 3\n", "f:3: the key \"a\" is given twice");
     assert_refused("a: 1\n[b]: 2\n", "f:2: a key must be a word");
-    assert_refused("a: 1\nb: !!str 2\n", "f:2: YAML tags");
     assert_refused("a: !set [1]\n", "f:1: YAML tags");
     assert_refused("a: 1\n---\nb: 2\n", "f:3: a second YAML document");
     assert_refused("a: \"x\\0y\"\n", "f:1: text cannot hold a zero character");
@@ -156,13 +217,21 @@ START_TEST(aliases_count_towards_the_values)
 }
 END_TEST
 
-START_TEST(too_many_anchors_are_refused)
+START_TEST(anchors_and_merged_keys_have_no_limit_of_their_own)
 {
+    enum { MANY = 20000 };
     buffer_t text = {0};
-    for (int i = 0; i <= YAML_MAX_ANCHORS; i++) {
-        buffer_format(&text, "- &a%d 1\n", i);
+    buffer_add(&text, "<<:\n");
+    for (int i = 0; i < MANY; i++) {
+        buffer_format(&text, "- &id%d {k%d: %d, last: %d}\n- *id%d\n", i, i, i, i, i / 2);
     }
-    assert_refused(buffer_text(&text), "f:1001: more than the limit of 1000 anchors");
+    arena_t arena = {0};
+    value_t value;
+    ck_assert(yaml_read(&arena, buffer_bytes(&text), "f", &value, &(problem_t){""}));
+    ck_assert_uint_eq(value.count, MANY + 1);
+    ck_assert_int_eq(value_get(&value, "k12345")->integer, 12345);
+    ck_assert_int_eq(value_get(&value, "last")->integer, 0);
+    arena_release(&arena);
     buffer_release(&text);
 }
 END_TEST
@@ -191,10 +260,13 @@ START_TEST(file_beyond_the_limit_is_refused)
 }
 END_TEST
 
-UNIT_TESTS(plain_scalars_are_typed_and_quoted_ones_are_not, only_true_and_false_are_booleans,
-           keys_are_strings_as_written, file_without_content_is_nil, value_keeps_its_file_line_and_spelling,
-           alias_repeats_the_latest_anchor_of_its_name, own_keys_win_over_merged_ones, tabs_may_indent,
-           tabs_whose_width_matters_are_refused, what_could_be_misread_is_refused_with_its_line,
-           syntax_error_names_its_line, nesting_beyond_the_limit_is_refused, aliases_count_towards_the_depth,
-           aliases_count_towards_the_values, too_many_anchors_are_refused, error_in_a_flag_names_the_flag,
+UNIT_TESTS(plain_scalars_are_typed_and_quoted_ones_are_not, nan_and_infinity_are_numbers_in_json_and_text_in_yaml,
+           only_true_and_false_are_booleans, keys_are_strings_as_written, file_without_content_is_nil,
+           value_keeps_its_file_line_and_spelling, alias_repeats_the_latest_anchor_of_its_name,
+           own_keys_win_over_merged_ones, tabs_may_indent, tabs_whose_width_matters_are_refused,
+           what_could_be_misread_is_refused_with_its_line, syntax_error_names_its_line,
+           nesting_beyond_the_limit_is_refused, aliases_count_towards_the_depth, aliases_count_towards_the_values,
+           anchors_and_merged_keys_have_no_limit_of_their_own, earlier_maps_of_a_merge_list_win_over_later_ones,
+           standard_tag_decides_the_kind, tag_that_is_unknown_or_does_not_fit_is_refused,
+           surrogate_pair_is_one_character_within_double_quotes_only, error_in_a_flag_names_the_flag,
            file_beyond_the_limit_is_refused)

@@ -57,6 +57,19 @@ START_TEST(a_misspelt_entry_is_named_with_the_one_that_was_meant)
 }
 END_TEST
 
-UNIT_TESTS(a_fork_redeploys_by_every_key_that_does_not_shape_the_run,
+START_TEST(a_later_flag_of_a_fork_overrides_those_within_its_path)
+{
+    arena_t arena = {0};
+    value_t scenario = literal_sent(&arena, original);
+    value_t changes = value_map(NULL, 0);
+    char *flags[] = {"--set", "radio.loss=1", "--set", "Radio={}", "--set", "radio.delay_ticks=2", NULL};
+    ck_assert(amend_fork(&arena, flags, &scenario, &changes, &(problem_t){""}));
+    assert_value(&changes, "{Radio: {}, radio.delay_ticks: 2}");
+    arena_release(&arena);
+}
+END_TEST
+
+UNIT_TESTS(a_later_flag_of_a_fork_overrides_those_within_its_path,
+           a_fork_redeploys_by_every_key_that_does_not_shape_the_run,
            a_folder_in_a_flag_is_found_from_here_and_its_command_from_there,
            a_misspelt_entry_is_named_with_the_one_that_was_meant)

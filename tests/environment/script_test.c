@@ -105,6 +105,51 @@ START_TEST(a_scenarios_own_concepts_are_checked_even_after_a_revision)
 }
 END_TEST
 
-UNIT_TESTS(an_error_names_the_file_the_line_and_the_cause, a_planned_set_builds_on_those_of_earlier_ticks,
-           aliases_cannot_spell_out_unbounded_text, only_what_is_live_changes_during_a_run,
-           a_scenarios_own_concepts_are_checked_even_after_a_revision)
+START_TEST(a_set_applies_outer_paths_first_and_refuses_one_path_twice)
+{
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
+    rehearsal_apply(run, "{set: {Radio.loss: 0.5, radio: {loss: 0.1, delay_ticks: 2}}}");
+    const radio_t *radio = &run->broker->plan->scenario->radio;
+    ck_assert(radio->loss == 0.5 && radio->delay_ticks == 2);
+    problem_t problem;
+    ck_assert(!rehearsal_event(run, "{set: {radio.loss: 0.2, radio.LOSS: 0.3}}", &problem));
+    assert_contains(problem.text, "\"radio.LOSS\" and \"radio.loss\" are the same path");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+/* A scenario without origins stands for that of a snapshot. */
+START_TEST(a_runs_own_scenario_keeps_its_order_also_through_a_change)
+{
+    arena_t arena = {0};
+    value_t saved = literal_sent(&arena, "{version: 1, world: parlour, agents: {zoe: {role: own, command: [own],"
+                                         " settings: {z: 1, n: 2, N: 3}}, ann: {role: guest}}}");
+    const script_t *script = script_read(&arena, (const world_t *[]){&parlour_world, NULL}, &saved, &(problem_t){""});
+    assert_value(&script->scenario->agents.items[0].settings, "{z: 1, n: 2, N: 3}");
+    value_t changes = literal_sent(&arena, "{agents.zoe.settings: {b: 0, a: 0, N: 0, n: 0, z: 4},"
+                                           " agents.zoe.settings.n: 5, agents.zoe.settings.N: 6}");
+    script = script_revise(&arena, script, &changes, &(problem_t){""});
+    assert_value(&script->scenario->agents.items[0].settings, "{z: 4, n: 5, N: 6, a: 0, b: 0}");
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(an_event_reads_scalars_by_the_types_that_it_will_meet)
+{
+    rehearsal_t *run = parlour_settled(
+        PARLOUR_TRIO "events: [{tick: 1, send: {to: ann, performative: request, subject: ping, content: {Text: 0xff}}},"
+                     " {tick: 2, add: {'007': {role: own, command: [own], settings: {nap: 0x2}}}},"
+                     " {tick: 3, set: {radio.partitions: [{isolate: [007]}], agents.ann.settings.NAP: 3}}]");
+    const event_t *events = run->broker->plan->scenario->events.items;
+    assert_value(&events[0].send.content, "{text: '0xff'}");
+    assert_value(&events[1].add.items[0].settings, "{nap: 2}");
+    assert_value(value_get(&events[2].set, "radio.partitions"), "[{isolate: ['007']}]");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(a_set_applies_outer_paths_first_and_refuses_one_path_twice,
+           a_runs_own_scenario_keeps_its_order_also_through_a_change,
+           an_event_reads_scalars_by_the_types_that_it_will_meet, an_error_names_the_file_the_line_and_the_cause,
+           a_planned_set_builds_on_those_of_earlier_ticks, aliases_cannot_spell_out_unbounded_text,
+           only_what_is_live_changes_during_a_run, a_scenarios_own_concepts_are_checked_even_after_a_revision)

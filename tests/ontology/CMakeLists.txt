@@ -1,6 +1,6 @@
 muster_concepts(specimen_concepts specimen.yaml)
 
-foreach(name IN ITEMS bind codec conform envelope frame json vocabulary)
+foreach(name IN ITEMS bind codec conform envelope frame json respell vocabulary)
   muster_unit_test(${name} literal ontology specimen_concepts)
 endforeach()
 foreach(name IN ITEMS cursor skim)

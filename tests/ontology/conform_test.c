@@ -58,7 +58,7 @@ START_TEST(a_person_is_read_more_kindly_than_a_program)
 {
     assert_conforms(literal_written, "{scores: {a: 0xFf}}", "{flag: true, weight: 0.5, shade: dark, scores: {a: 255}}");
     assert_refused(literal_written, "{scores: {a: 0xfg}}", "expected a whole number");
-    assert_refused(literal_sent, "{scores: {a: 0xff}}", "expected a whole number");
+    assert_refused(literal_sent, "{scores: {a: '0xff'}}", "expected a whole number");
     assert_conforms(literal_written, "{LABEL: 007, who: Ann, shade: Light}",
                     "{flag: true, weight: 0.5, label: '007', who: ann, shade: light}");
     assert_refused(literal_sent, "{LABEL: x}", "unknown key");

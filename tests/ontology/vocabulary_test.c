@@ -30,7 +30,7 @@ START_TEST(an_error_names_its_line)
 {
     static const char *const cases[][2] = {
         {" b: {fields: {x: strng}}", "b.x: unknown type \"strng\" (did you mean \"string\"?)"},
-        {" b: {fields: {x: b}}", "unknown type \"b\""},
+        {" b: {fields: {x: b}}", "b.x: \"b\" would be a part of itself"},
         {" b: {fields: {x: list}}", "needs \"of\""},
         {" b: {fields: {x: {type: bool, min: 1}}}", "has no min or max"},
         {" b: {fields: {x: {type: int, min: 2, max: 1}}}", "min is above max"},
@@ -51,6 +51,40 @@ START_TEST(an_error_names_its_line)
         assert_contains(problem.text, "own.yaml:4: ");
         assert_contains(problem.text, cases[i][1]);
     }
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(a_concept_may_stand_above_its_parts_and_is_listed_after_them)
+{
+    arena_t arena = {0};
+    problem_t problem;
+    const vocabulary_t *own = read_concepts(
+        &arena, " a: {fields: {x: {type: list, of: c}, y: b}}\n b: {fields: {z: c}}\n c: {}\n d: {}", &problem);
+    ck_assert_uint_eq(own->count, 4);
+    for (size_t i = 0; i < own->count; i++) {
+        ck_assert_int_eq(own->types[i]->name[0], "cbad"[i]);
+    }
+    ck_assert_ptr_eq(own->types[2]->fields[0].type->item, own->types[0]);
+    ck_assert_ptr_null(read_concepts(&arena, " a: {fields: {x: b}}\n b: {fields: {y: a}}", &problem));
+    assert_contains(problem.text, "own.yaml:4: b.y: \"a\" would be a part of itself");
+    const char *chain = "";
+    for (int i = 0; i < 100; i++) {
+        chain = arena_format(&arena, "%s c%d: {fields: {a: c%d}}\n", chain, i, i + 1);
+    }
+    ck_assert_ptr_null(read_concepts(&arena, chain, &problem));
+    assert_contains(problem.text, "nest more than 24 deep");
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(a_default_is_read_by_its_type)
+{
+    arena_t arena = {0};
+    const vocabulary_t *own = read_concepts(
+        &arena, " a: {fields: {s: {type: string, default: 0xff}, n: {type: int, default: 0xff}}}", &(problem_t){""});
+    ck_assert_str_eq(own->types[0]->fields[0].fallback->text, "0xff");
+    assert_value(own->types[0]->fields[1].fallback, "255");
     arena_release(&arena);
 }
 END_TEST
@@ -84,4 +118,5 @@ START_TEST(a_default_cannot_nest_deeper_than_a_message_may)
 END_TEST
 
 UNIT_TESTS(a_concept_has_its_fields_and_carriers_and_may_use_known_types, an_error_names_its_line,
+           a_concept_may_stand_above_its_parts_and_is_listed_after_them, a_default_is_read_by_its_type,
            concepts_that_double_at_each_step_are_refused, a_default_cannot_nest_deeper_than_a_message_may)

@@ -33,7 +33,7 @@ def savings(data):
     chance = random.Random(1)
     yield yaml.safe_dump(data, width=30)
     yield json.dumps(reordered(data, reversed), indent="\t")
-    yield yaml.safe_dump(reordered(data, lambda keys: chance.sample(keys, len(keys))), sort_keys=False)
+    yield yaml.safe_dump(reordered(data, lambda keys: chance.sample(keys, len(keys))), sort_keys=False, canonical=True)
 
 
 def outcome(muster, scenario, *words, ticks=60):
@@ -91,3 +91,49 @@ def test_an_agent_gets_the_maps_of_flags_and_commands_by_name_and_new_keys_last(
     muster("set", "agents.bob.settings.d={y: 1, x: 2}", "agents.bob.settings={z: 3, b: 4, a: 5}")
     muster("send", "--to", "bob", "--performative", "request", "--subject", "ping")
     assert kept(muster, "bob") == json.dumps({"a": 5, "z": 3, "b": 4, "d": {"x": 2, "y": 1}})
+
+
+def test_the_order_of_an_ontologys_concepts_does_not_matter(muster):
+    concepts = {
+        "note": {"performatives": ["inform"], "fields": {"at": "whereabouts"}},
+        "whereabouts": {"fields": {"x": {"type": "int", "default": 1}}},
+    }
+    send = {"to": "ann", "performative": "inform", "subject": "note", "content": {"at": {}}}
+    scenario = muster.scenario({"ann": hoarder()}, ontologies=["notes.yaml"], events=[{"tick": 1, "send": send}])
+    outcomes = set()
+    for order in (list, reversed):
+        muster.write("notes.yaml", {"version": 1, "concepts": reordered(concepts, order)})
+        outcomes.add(outcome(muster, scenario, ticks=3))
+    assert len(outcomes) == 1
+
+
+def test_whatever_python_saves_reaches_an_agent_as_it_was(muster):
+    shared = [1, 2]
+    settings = {
+        "numbers": [1e-05, 1e17, -0.0, 5e-324, 2**63 - 1, -(2**63), 3.0],
+        "texts": ["007", "1.5", "0xff", "true", "null", "~", "", " a ", "yes", "2001-01-01", ".inf", "a: b", "a/b"],
+        "escapes": ["\U0001f600", "\\ud83d\\ude00", "\\0", "\t\n\x7f\x85\u2028\ufeff", "long words " * 30, "a\n\nb\n"],
+        "others": [True, None, {}, [], shared, shared],
+        "keys": {"1": 0, "": 0, "long key " * 30: 0, "two\nlines": 0, "\U0001f600": 0},
+    }
+    scenario = {"version": 1, "world": "empty", "agents": {"ann": hoarder(settings=settings)}}
+    for text in savings(scenario):
+        read = muster.json("check", muster.write("s.yaml", text))["agents"]["ann"]["settings"]
+        assert json.dumps(read) == json.dumps(settings, sort_keys=True), text
+
+
+def test_own_settings_read_scalars_as_the_rest_of_the_file_does(muster):
+    written = "[0xff, 007, 1e3, TRUE, ~, '0xff', yes, !!str 1]"
+    meant = [255, 7, 1000.0, True, None, "0xff", "yes", "1"]
+    command = json.dumps(python_agent("hoarder.py"))
+    scenario = muster.write(
+        "s.yaml",
+        f"version: 1\nworld: empty\nagents: {{ann: {{role: own, command: {command}, settings: {{a: {written}}}}}}}\n"
+        f"events: [{{tick: 0, set: {{agents.ann.settings.c: {written}}}}}]",
+    )
+    muster.start_run(scenario, "--set", f"agents.ann.settings.b={written}")
+    muster("set", f"agents.ann.settings.d={written}")
+    muster("step", 1)
+    assert json.loads(kept(muster, "ann")) == dict.fromkeys("abcd", meant)
+    refused = muster("check", scenario, "--set", "agents.ann.settings.b=.inf", status=2)
+    assert "agents.ann.settings.b: expected a finite number" in refused.stderr

@@ -1,0 +1,8 @@
+/* The events that a scenario plans are applied long after it was read, when their values have lost their origins. */
+#pragma once
+
+#include "environment/world.h"
+
+/* `source`, which fits the format of a scenario, with the values in its events respelt by the types that they will
+ * meet, so that `007` or `0xff` is read there as anywhere else in the file. It judges nothing. */
+value_t planned_respell(arena_t *arena, const world_t *world, value_t source);
