@@ -14,8 +14,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the same objects go into programs and shared libraries
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Fused multiply-add would make a run's digest depend on the processor.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla
+# Fused multiply-add, or a char whose sign is the architecture's, would make a run's digest depend on the processor.
+add_compile_options(-ffp-contract=off -fsigned-char)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla
                     -Wstrict-prototypes -Wmissing-prototypes -Wno-overlength-strings -Wno-missing-field-initializers)
 add_compile_options(-fno-semantic-interposition)
 add_compile_definitions(_GNU_SOURCE MUSTER_VERSION="${PROJECT_VERSION}")

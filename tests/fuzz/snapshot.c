@@ -1,14 +1,17 @@
 /* An input is tried as a whole snapshot, and as a body under a valid checksum, which mutation alone never finds. */
 #include "harness.h"
 
+#include "broker/portable.h"
 #include "environment/registry.h"
 
 static void resume(bytes_t saved)
 {
     arena_t arena = {0};
     problem_t problem;
-    const saved_snapshot_t *snapshot = snapshot_read(&arena, saved, &(const char *){NULL}, &problem);
-    production_t *production = snapshot ? production_resume(registry_worlds, snapshot, &problem) : NULL;
+    const saved_snapshot_t *read = snapshot_read(&arena, saved, &(const char *){NULL}, &problem);
+    saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
+    portable_restore_snapshot(&arena, "fuzz.snapshot", &snapshot);
+    production_t *production = read ? production_resume(registry_worlds, &snapshot, &problem) : NULL;
     if (production) {
         fuzz_play(production, 3);
     }

@@ -124,6 +124,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_require(file_write_all(descriptor, buffer_bytes(&file)), &problem);
     trace_t *trace = trace_open(arena_format(&arena, "/proc/self/fd/%d", descriptor), &problem);
     if (trace) {
+        trace_check_seals(trace, NULL);
         int64_t last_id = sniff(trace, &arena);
         for (int64_t id = last_id; id > 0 && id > last_id - 4; id--) {
             causes_find(trace, &arena, id, 4, &(causes_t){0}, &problem);

@@ -35,7 +35,7 @@ def _mix(bits: int) -> int:
     return bits ^ bits >> 31
 
 
-# The last bits of math.log and math.cos depend on the processor. These are the series of common/random.c, step for step.
+# The last bits of math.log and math.cos depend on the processor. These two repeat common/random.c step for step.
 def _logarithm(x: float) -> float:
     mantissa, exponent = math.frexp(x)
     if mantissa < 0.75:

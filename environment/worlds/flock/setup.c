@@ -1,6 +1,7 @@
 #include "environment/worlds/flock/setup.h"
 
 #include "common/alloc.h"
+#include "common/maths.h"
 #include "environment/worlds/flock/placement.h"
 #include "environment/worlds/flock/walking.h"
 #include "ontology/bind.h"
@@ -36,7 +37,7 @@ bool crowd_headcount(const world_setup_t *setup, const agent_entry_t *entry, int
     if (!check_sizes(setup, problem)) {
         return false;
     }
-    double count = fmax(1, round(settings->utilisation * settings->area / placement_footprint(settings)));
+    double count = maths_max(1, round(settings->utilisation * settings->area / placement_footprint(settings)));
     if (count > CAST_MAX_AGENTS) {
         return world_reject(setup, "settings.area", problem,
                             "%g at a utilisation of %g takes %.0f walkers; the most is %d", settings->area,
@@ -51,7 +52,7 @@ static bool check_reach(const world_setup_t *setup, problem_t *problem)
 {
     const flock_settings_t *settings = setup->settings;
     double step = settings->speed / setup->tick_rate;
-    double side = 2 * (2 * settings->max_radius + fmax(settings->sight, step));
+    double side = 2 * (2 * settings->max_radius + maths_max(settings->sight, step));
     return settings->area > side * side ||
            world_reject(setup, "settings.area", problem,
                         "%g is too small: with radii up to %g, a sight of %g and steps of %g it must be more than %g",
@@ -94,7 +95,7 @@ bool crowd_configure(crowd_t *self, const world_setup_t *setup, problem_t *probl
     if (sound) {
         self->settings = setup->settings;
         self->tick_rate = setup->tick_rate;
-        self->edge_of_vision = cos(to_radians(self->settings->vision / 2));
+        self->edge_of_vision = maths_cos(to_radians(self->settings->vision / 2));
     }
     return sound;
 }
