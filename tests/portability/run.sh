@@ -96,7 +96,7 @@ prepare() {
 measure() {
     local bin=$work/$1/bin scenario digest
     for scenario in "$root"/launch/scenarios/*.yaml; do
-        digest=$("$bin/muster" run "$scenario" --fast --ticks "$ticks" --json | jq -er .digest)
+        digest=$("$bin/muster" run "$scenario" --fast --ticks "$ticks" --join-timeout 600 --json | jq -er .digest)
         echo "$(basename "$scenario" .yaml) $digest"
     done
     "$bin/muster" train --examples 5000 --cases 1 --out "$work/$1/short.weights" >/dev/null
