@@ -77,7 +77,7 @@ def test_a_team_takes_a_new_file_in_a_live_match(muster):
         ("pride:        {upper: 0.3", "pride: {upper: -0.5", "the lower threshold, -0.3, is above the upper, -0.5"),
         ("get_up,   strength: 1", "get_up, strength: -1", "-1 is below the minimum of 0"),
         ("to_ball > far", "near < to_ball < far", "column 16: comparisons do not chain"),
-        ("defensive_2:", "Defensive_1:", "reactive.Defensive_1: it is given twice"),
+        ("neutral_1:", "tie: {mode: free, action: nothing}\n  Tie:", "reactive.tie: it is given twice"),
         (PAPER[PAPER.index("reactive:") :], "reactive: {}", 'the mode "defending" needs a rule'),
     ],
     ids=["version", "link", "emotion", "action", "band", "name", "thresholds", "strength", "chain", "twice", "empty"],
