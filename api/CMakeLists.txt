@@ -7,11 +7,11 @@ set(world_headers broker/cast.h broker/stage.h environment/world.h)
 set(agent_concepts core wire agenda)
 set(world_concepts core scenario scene)
 
-# Makes `target` export the functions that HEADERS declare and the types of CONCEPTS, and no other symbol.
+# Makes `target` export the functions that HEADERS declare and the types of CONCEPTS, and no other symbol but ALSO.
 function(muster_export target)
-  cmake_parse_arguments(ARG "" "" "HEADERS;CONCEPTS" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "HEADERS;CONCEPTS;ALSO" ${ARGN})
   set(symbols)
-  set(patterns)
+  set(patterns ${ARG_ALSO})
   foreach(header IN LISTS ARG_HEADERS)
     set(header ${PROJECT_SOURCE_DIR}/${header})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
@@ -49,7 +49,8 @@ install(TARGETS libmuster LIBRARY DESTINATION lib)
 
 # A world's plug-in links nothing of ours. It finds its functions in the environment that loads it.
 set_target_properties(environment PROPERTIES ENABLE_EXPORTS ON)
-muster_export(environment HEADERS ${shared_headers} ${world_headers} CONCEPTS ${world_concepts})
+muster_export(environment HEADERS ${shared_headers} ${world_headers} CONCEPTS ${world_concepts}
+              ALSO accept4 recv) # for libzmq; see broker/server/intake.h
 
 # The build tree gets the same headers and package files as an install, so a project can be built against either.
 function(muster_stage file place)

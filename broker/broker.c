@@ -54,6 +54,7 @@ void broker_destroy(broker_t **self)
     diary_release(&broker->mail);
     diary_release(&broker->alarms);
     diary_release(&broker->feeds);
+    faults_release(&broker->faults);
     free(broker->parcels);
     free(broker->reports);
     free(broker->called);
@@ -117,4 +118,27 @@ void broker_set_memory(broker_t *self, size_t member, bytes_t encoded)
     if (self->observer.memory) {
         self->observer.memory(self->observer.context, member);
     }
+}
+
+void broker_add_fault(broker_t *self, const fault_t *fault)
+{
+    if (faults_add(&self->faults, fault) && self->observer.fault) {
+        self->observer.fault(self->observer.context, fault);
+    }
+}
+
+void broker_fault(broker_t *self, fault_kind_t kind, const char *agent, const char *format, ...)
+{
+    if (!faults_lack(&self->faults, kind, agent)) {
+        return;
+    }
+    buffer_t cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&cause, format, arguments);
+    va_end(arguments);
+    problem_t line;
+    problem_write(&line, "%s", buffer_text(&cause));
+    buffer_release(&cause);
+    broker_add_fault(self, &(fault_t){kind, agent, self->tick, line.text});
 }

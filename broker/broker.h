@@ -10,6 +10,7 @@
 #pragma once
 
 #include "broker/diary.h"
+#include "broker/faults.h"
 #include "broker/mailbox.h"
 #include "broker/plan.h"
 #include "concepts/wire.h"
@@ -90,6 +91,9 @@ typedef struct {
     /* Learns that a member's turn is about to be applied, while its inbox is still there. */
     void (*turn)(void *context, size_t member);
 
+    /* Learns that it has been applied. */
+    void (*applied)(void *context, size_t member);
+
     /* Learns that a member's memory has changed. */
     void (*memory)(void *context, size_t member);
 
@@ -98,6 +102,12 @@ typedef struct {
 
     /* Learns of a scenario's event, with why it was refused, or NULL. */
     void (*event)(void *context, const event_t *event, const char *refusal);
+
+    /* Learns of each fault that is kept. */
+    void (*fault)(void *context, const fault_t *fault);
+
+    /* Learns of the run's first ill-typed message. */
+    void (*ill_typed)(void *context, const char *sender, const char *cause);
     void *context;
 } observer_t;
 
@@ -125,6 +135,8 @@ typedef struct {
     uint64_t chain;   /* the digest, and all that has happened since */
     int64_t revision; /* grows with each change of the settings or the cast */
     int64_t presence_changes;
+    faults_t faults;
+    int64_t ill_typed; /* messages that the ontology refused */
 
     reported_t *reports;
     size_t report_count;
@@ -174,6 +186,17 @@ value_t broker_scenery(const broker_t *self, arena_t *arena);
 
 /* Replaces a member's memory, and tells the observer. */
 void broker_set_memory(broker_t *self, size_t member, bytes_t encoded);
+
+/* Keeps a fault unless the run has one like it, and tells the observer. The second makes one of this tick. */
+void broker_add_fault(broker_t *self, const fault_t *fault);
+void broker_fault(broker_t *self, fault_kind_t kind, const char *agent, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* The tick at which a member that has a turn will wake, unless its answer names one. */
+static inline int64_t member_standing_wake(const member_t *self)
+{
+    return self->woken ? WAKE_NEVER : self->wake;
+}
 
 static inline const char *broker_name(const broker_t *self, size_t member)
 {

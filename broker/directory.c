@@ -67,7 +67,7 @@ static void change(broker_t *self, world_call_t *call, size_t sender, const mess
 static void search(const broker_t *self, world_call_t *call, const message_t *message)
 {
     providers_t found = *as_providers(message);
-    found.agents.items = ARENA_NEW(call->scratch, const char *, (size_t)found.most);
+    found.agents.items = ARENA_NEW(call->scratch, const char *, self->member_count);
     found.agents.count = 0;
     for (size_t i = 0; i < self->member_count && found.agents.count < (size_t)found.most; i++) {
         const member_t *member = &self->members[i];

@@ -87,6 +87,15 @@ static bool has_room(const broker_t *self, const message_t *message, size_t rece
            (!member->down && message_is_from_environment(message));
 }
 
+static void note_overflow(broker_t *self, const message_t *message, size_t receiver)
+{
+    const mailbox_t *mailbox = &self->members[receiver].mailbox;
+    bool is_by_count = mailbox->count >= (size_t)self->plan->scenario->limits.mailbox;
+    broker_fault(self, FAULT_KIND_MAIL_DROPPED, broker_name(self, receiver),
+                 "mail from %s to %s was dropped: its mailbox is full, with %zu messages (%s)", message->sender,
+                 broker_name(self, receiver), mailbox->count, is_by_count ? "limits.mailbox" : "it holds 16 MiB");
+}
+
 /* Adds to `notes` what is about to go wrong on the message's way. */
 static value_t note_route(broker_t *self, const message_t *message, const envelope_t *envelope, route_t route,
                           value_t notes)
@@ -152,6 +161,8 @@ static void post_along(broker_t *self, message_t *message, route_t route, bool p
     for (size_t i = 0; i < route.count; i++) {
         if (has_room(self, message, route.legs[i].receiver, envelope)) {
             put_in_mailbox(self, route.legs[i].receiver, envelope);
+        } else {
+            note_overflow(self, message, route.legs[i].receiver);
         }
     }
     envelope_drop(envelope);
@@ -191,9 +202,21 @@ void post_error(broker_t *self, const message_t *message, performative_t perform
     answer_with_error(self, message, performative, text, (value_t){0});
 }
 
+static void note_ill_typed(broker_t *self, const char *sender, const value_t *item, const char *cause)
+{
+    if (self->ill_typed++ == 0 && self->observer.ill_typed) {
+        self->observer.ill_typed(self->observer.context, sender, cause);
+    }
+    if (strcmp(value_text_or(value_get(item, "subject"), ""), REPORT_TYPE->name) == 0 &&
+        strcmp(value_text_or(value_get(item, "receiver"), ""), ENVIRONMENT_NAME) == 0) {
+        broker_fault(self, FAULT_KIND_REPORT_REFUSED, sender, "a report of %s was refused: %s", sender, cause);
+    }
+}
+
 /* An ill-typed message gets no id, so the error is the only trace of it. It may be nested too deep to be kept. */
 static void reject(broker_t *self, const message_t *message, const value_t *item, const char *cause)
 {
+    note_ill_typed(self, message->sender, item, cause);
     bool is_sound = conform_untyped(item, "", &(problem_t){{0}});
     value_t shown = is_sound || item->kind != VALUE_MAP ? *item : value_without(&self->scratch, *item, "content");
     bool is_shown = is_sound || conform_untyped(&shown, "", &(problem_t){{0}});
@@ -206,6 +229,7 @@ void post_deliver(broker_t *self, const message_t *message, size_t receiver, env
     if (has_room(self, message, receiver, envelope)) {
         put_in_mailbox(self, receiver, envelope);
     } else {
+        note_overflow(self, message, receiver);
         post_error(self, message, MUSTER_FAILURE, full_mailbox(self, receiver));
     }
 }
@@ -223,6 +247,8 @@ static void post(broker_t *self, message_t *message, size_t sender, address_t ad
             post_deliver(self, message, leg.receiver, envelope);
         } else if (leg.delay != RADIO_LOST &&
                    !radio_hold(self, (parcel_t){self->tick + leg.delay, sender, leg.receiver, envelope})) {
+            broker_fault(self, FAULT_KIND_MAIL_DROPPED, message->sender,
+                         "mail from %s was dropped: too many of its messages are on the air", message->sender);
             post_error(self, message, MUSTER_FAILURE, "too many of your messages are on the air");
             break;
         }
@@ -289,8 +315,12 @@ void post_outbox(broker_t *self, size_t sender, const value_t *outbox)
         }
     }
     if (taken < outbox->count) {
+        const char *limit = taken == quota ? "limits.outbox" : "with their defaults they are too large";
+        broker_fault(self, FAULT_KIND_MAIL_DROPPED, blank.sender,
+                     "only the first %zu of the %" PRIu32 " messages in a turn of %s were sent (%s)", taken,
+                     outbox->count, blank.sender, limit);
         problem_write(&problem, "only the first %zu of your %" PRIu32 " messages were sent (%s)", taken, outbox->count,
-                      taken == quota ? "limits.outbox" : "with their defaults they are too large");
+                      limit);
         post_error(self, &blank, MUSTER_FAILURE, problem.text);
     }
 }

@@ -5,7 +5,7 @@
 
 enum {
     RADIO_LOST = -1,
-    RADIO_MAX_PARCELS = 65536, /* on the air from one sender */
+    RADIO_MAX_PARCELS = 1 << 20, /* on the air from one sender */
     RADIO_MAX_BYTES = 64 << 20,
 };
 

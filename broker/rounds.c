@@ -105,9 +105,7 @@ static void commit(broker_t *self, size_t index)
     const response_t *answer = &member->answer;
     member->turn = TURN_NONE;
     member->first = false;
-    if (answer->has_wake || member->woken) {
-        member->wake = answer->has_wake ? answer->wake : WAKE_NEVER;
-    }
+    member->wake = answer->has_wake ? answer->wake : member_standing_wake(member);
     if (answer->has_wake) {
         diary_note(&self->alarms, index, member->wake);
     }
@@ -118,6 +116,9 @@ static void commit(broker_t *self, size_t index)
         post_outbox(self, index, answer->outbox);
     }
     post_drafts(self, index, answer->drafts, answer->draft_count);
+    if (self->observer.applied) {
+        self->observer.applied(self->observer.context, index);
+    }
 }
 
 static void step_world(broker_t *self)

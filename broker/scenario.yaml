@@ -14,13 +14,14 @@ concepts:
       settings: {type: any, default: {}, live: true}
       external: {type: bool, default: false}
       deterministic: {type: bool, default: true}
+      deadline: {type: real, min: 0.01, max: 1000000, optional: true, doc: The seconds that a turn may take.}
       added_at: {type: int, min: 0, optional: true, doc: The tick at which an add brought it. Only a run writes this.}
 
   limits:
     fields:
       rounds: {type: int, min: 1, max: 1000, default: 16, doc: In one tick.}
-      outbox: {type: int, min: 1, max: 65536, default: 256, doc: Messages from one turn.}
-      mailbox: {type: int, min: 1, max: 65536, default: 4096, doc: Messages that wait for one agent.}
+      outbox: {type: int, min: 1, max: 1000000, default: 65536, doc: Messages from one turn.}
+      mailbox: {type: int, min: 1, max: 1000000, default: 65536, doc: Messages that wait for one agent.}
       memory_bytes: {type: int, min: 1, max: 4000000, default: 1048576}
 
   partition:

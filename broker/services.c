@@ -55,8 +55,13 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
 reported_t *services_report(broker_t *self, const char *name)
 {
     size_t place = 0;
-    while (place < self->report_count && strcmp(self->reports[place].name, name) < 0) {
-        place++;
+    for (size_t end = self->report_count; place < end;) {
+        size_t middle = place + (end - place) / 2;
+        if (strcmp(self->reports[middle].name, name) < 0) {
+            place = middle + 1;
+        } else {
+            end = middle;
+        }
     }
     if (place < self->report_count && strcmp(self->reports[place].name, name) == 0) {
         return &self->reports[place];
@@ -78,7 +83,10 @@ static void take_report(broker_t *self, const message_t *message)
     reported_t *kept = services_report(self, report->name);
     double value = report->value + (kept && report->mode == REPORT_MODE_ADD ? kept->value : 0);
     if (!kept || !isfinite(value)) {
-        post_error(self, message, MUSTER_FAILURE, kept ? "the sum is too large" : "too many names have been reported");
+        const char *cause = kept ? "the sum is too large" : "too many names have been reported";
+        broker_fault(self, FAULT_KIND_REPORT_REFUSED, message->sender, "the report \"%s\" of %s was refused: %s",
+                     report->name, message->sender, cause);
+        post_error(self, message, MUSTER_FAILURE, cause);
     } else {
         kept->value = value;
     }
@@ -109,10 +117,20 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
     }
 }
 
+/* Each topic of each agent has random numbers of its own. */
+static int64_t stream_of(const broker_t *self, size_t index, const type_t *topic)
+{
+    int64_t place = 0;
+    while (self->plan->stage->topics[place] != topic) {
+        place++;
+    }
+    return place << 32 | (int64_t)index;
+}
+
 static void send_percept(broker_t *self, size_t index, feed_t *feed)
 {
     feed->next = self->tick + feed->every;
-    world_call_t call = broker_call_from(self, self->sense_stem, self->tick, (int64_t)index);
+    world_call_t call = broker_call_from(self, self->sense_stem, self->tick, stream_of(self, index, feed->topic));
     content_t percept = self->plan->stage->sense(self->plan->world, &call, index, feed->topic);
     if (percept.type) {
         post_percept(self, index, percept);

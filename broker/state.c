@@ -46,6 +46,8 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
                    ARENA_NEW(arena, const char *, self->member_count)},
         .radio = {ARENA_NEW(arena, saved_parcel_t, self->parcel_count), self->parcel_count},
         .world = lift_content(arena, self->plan->stage->save(self->plan->world, arena)),
+        .faults = {self->faults.items, self->faults.count},
+        .ill_typed = self->ill_typed,
     };
     for (size_t i = 0; i < self->report_count; i++) {
         saved.reports.names[i] = self->reports[i].name;
@@ -134,6 +136,10 @@ bool state_load(broker_t *self, const saved_state_t *saved, problem_t *problem)
     self->messages = saved->messages;
     self->digest = (uint64_t)saved->digest;
     self->chain = (uint64_t)saved->chain;
+    self->ill_typed = saved->ill_typed;
+    for (size_t i = 0; i < saved->faults.count; i++) {
+        faults_add(&self->faults, &saved->faults.items[i]);
+    }
     for (size_t i = 0; i < saved->reports.count; i++) {
         reported_t *report = services_report(self, saved->reports.names[i]);
         if (!report) {

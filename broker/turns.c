@@ -46,30 +46,41 @@ void turns_write_shared_welcome(const broker_t *self, size_t index, const char *
     write_welcome(self, index, (wire_welcome_t){.name = process, .has_agents = true, .agents = {names, count}}, out);
 }
 
+turn_input_t turns_input(const broker_t *self, size_t index)
+{
+    const member_t *member = &self->members[index];
+    return (turn_input_t){self->tick,
+                          self->round,
+                          member->stem,
+                          member->first,
+                          member->mailbox.items,
+                          member->inbox_count,
+                          buffer_bytes(&member->memory)};
+}
+
 /* Written by hand, since the mail and the memory are encoded already. */
-void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_form_t form, buffer_t *out)
+void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out)
 {
     bool with_memory = form != TURN_PLAIN;
-    const member_t *member = &self->members[index];
-    uint64_t seed = random_key_from(member->stem, self->tick, self->round);
+    uint64_t seed = random_key_from(turn->stem, turn->tick, turn->round);
     codec_begin_map(out, 8 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
     codec_string_entry(out, "frame", WIRE_TURN_TYPE->name);
     codec_int_entry(out, "epoch", epoch);
-    codec_int_entry(out, "tick", self->tick);
-    codec_int_entry(out, "round", self->round);
+    codec_int_entry(out, "tick", turn->tick);
+    codec_int_entry(out, "round", turn->round);
     codec_int_entry(out, "seed", seed_low(seed));
     codec_int_entry(out, "seed_high", seed_high(seed));
-    codec_entry(out, "first", value_bool(member->first));
+    codec_entry(out, "first", value_bool(turn->first));
     codec_string(out, "inbox");
-    codec_begin_list(out, member->inbox_count);
-    for (size_t i = 0; i < member->inbox_count; i++) {
-        buffer_append(out, member->mailbox.items[i]->data, member->mailbox.items[i]->size);
+    codec_begin_list(out, turn->inbox_count);
+    for (size_t i = 0; i < turn->inbox_count; i++) {
+        buffer_append(out, turn->inbox[i]->data, turn->inbox[i]->size);
     }
-    if (with_memory && member->memory.size == 0) {
+    if (with_memory && turn->memory.size == 0) {
         codec_entry(out, "memory", value_map(NULL, 0));
     } else if (with_memory) {
         codec_string(out, "memory");
-        buffer_append(out, member->memory.data, member->memory.size);
+        buffer_append(out, turn->memory.data, turn->memory.size);
     }
     if (form == TURN_RESTARTED) {
         codec_entry(out, "restarted", value_bool(true));

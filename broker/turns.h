@@ -12,8 +12,21 @@ void turns_write_shared_welcome(const broker_t *self, size_t index, const char *
 
 typedef enum { TURN_PLAIN, TURN_WITH_MEMORY, TURN_RESTARTED /* has the memory too */ } turn_form_t;
 
+/* What an agent is given in one turn. It borrows. */
+typedef struct {
+    int64_t tick;
+    int64_t round;
+    uint64_t stem; /* of the agent's random keys */
+    bool first;
+    envelope_t *const *inbox;
+    size_t inbox_count;
+    bytes_t memory;
+} turn_input_t;
+
 /* The member's turn in the open round; the same however often it is asked for. */
-void turns_write_turn(const broker_t *self, size_t index, int64_t epoch, turn_form_t form, buffer_t *out);
+turn_input_t turns_input(const broker_t *self, size_t index);
+
+void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out);
 
 /* Checks a `done` frame but for its outbox, which the post checks message by message, so that one bad message does not
  * void the turn. NULL on failure. */

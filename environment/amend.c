@@ -89,7 +89,7 @@ static bool check_new_entries(const value_t *known, const value_t *agents, probl
 /* Whether a path says only where and how something runs, which no digest depends on. */
 static bool is_deployment(const char *path)
 {
-    static const char *const entry_keys[] = {"command", "folder", "per_process", "external"};
+    static const char *const entry_keys[] = {"command", "folder", "per_process", "external", "deadline"};
     const char *name = text_path_is_within(path, "agents") ? strchr(path, '.') : NULL;
     const char *key = name ? strchr(name + 1, '.') : NULL;
     for (size_t i = 0; key && i < COUNT_OF(entry_keys); i++) {

@@ -48,6 +48,6 @@ concepts:
     performatives: [query-ref, inform]
     fields:
       service: name
-      most: {type: int, min: 1, max: 4096, default: 256, doc: The longest list that is wanted.}
-      agents: {type: list, of: name, max: 4096, default: []}
+      most: {type: int, min: 1, max: 65536, default: 65536, doc: The longest list that is wanted.}
+      agents: {type: list, of: name, max: 65536, default: []}
     example: {service: translation}

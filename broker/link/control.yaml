@@ -44,7 +44,9 @@ concepts:
       digest: string
       messages: int
       waiting_for: {type: list, of: name}
+      slow: {type: list, of: name, doc: Those that have kept the run waiting for long.}
       agents_down: {type: list, of: name}
+      faults: {type: list, of: fault}
       listen: {type: string, optional: true}
       metrics: any
       entities: any

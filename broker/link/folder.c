@@ -1,5 +1,7 @@
 #include "broker/link/folder.h"
 
+#include "common/file.h"
+
 #include <fcntl.h>
 #include <string.h>
 #include <sys/un.h>
@@ -12,4 +14,14 @@ const char *folder_endpoint(arena_t *arena, const char *folder, const char *sock
     }
     int descriptor = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     return arena_format(arena, "ipc:///proc/%d/fd/%d/%s", getpid(), descriptor, socket);
+}
+
+bool folder_write(const char *held, const char *name, const char *file, bytes_t content, problem_t *problem)
+{
+    arena_t arena = {0};
+    problem_t cause;
+    bool written = file_replace(path_join(&arena, held, file), content, FILE_SCRATCH, &cause);
+    arena_release(&arena);
+    const char *rest = written ? NULL : strstr(cause.text, held);
+    return written || problem_set(problem, "cannot write %s%s", name, rest ? rest + strlen(held) : "");
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "common/arena.h"
+#include "common/buffer.h"
+#include "common/problem.h"
 
 #define FOLDER_AGENTS "agents.sock"
 #define FOLDER_CONTROL "control.sock"
@@ -13,3 +15,7 @@
 /* The ipc:// address of one of the sockets. A path too long for a socket's name is reached through a descriptor that
  * this process keeps open, so the address is good for as long as the caller lives. */
 const char *folder_endpoint(arena_t *arena, const char *folder, const char *socket);
+
+/* Replaces a file in the folder. `held` reaches the folder through a descriptor, so that a run whose folder was deleted
+ * cannot write into that of a later run. An error speaks of `name`, its usual path. */
+bool folder_write(const char *held, const char *name, const char *file, bytes_t content, problem_t *problem);

@@ -13,6 +13,7 @@ concepts:
       process: {type: string, max: 128}
       agent: {type: string, max: 128, doc: For MUSTER_AGENT.}
       token: {type: string, max: 128}
+      seed: {type: int, doc: For MUSTER_SEED.}
       world: name
       role: name
       command: {type: list, of: string, doc: Empty for the role's own program.}
@@ -34,6 +35,7 @@ concepts:
       stopped: {type: bool, doc: It ended because it was told to.}
       signal: {type: int, min: 0, max: 128}
       status: {type: int, min: 0, max: 255}
+      rebuilt: {type: bool, doc: Its program has changed since the process before it started.}
 
   notice:
     fields:
@@ -48,13 +50,15 @@ concepts:
   setup:
     doc: The supervisor's first frame to each environment process.
     fields:
-      folder: string
+      folder: {type: string, doc: "The run's own, even if another has taken its place."}
+      folder_name: {type: string, doc: The path at which it was made.}
       epoch: {type: int, doc: 1 for the first environment process.}
       ticks: {type: int, optional: true}
       fast: bool
       speed: real
       paused: bool
-      deadline_s: real
+      deadline_s: {type: real, optional: true}
+      turn_timeout_s: real
       join_timeout_s: real
       verify: bool
       check_invariants: bool
@@ -66,9 +70,13 @@ concepts:
       secret_key: {type: string, optional: true}
       grants: {type: list, of: grant}
       children: {type: list, of: child}
+      faults: {type: list, of: fault, doc: Those that earlier environments have told of.}
 
   halt:
     doc: The user has asked the supervisor to end the run.
+
+  replaced:
+    doc: An agent's process is replaced though nobody asked for that. The supervisor keeps the count.
 
   listening:
     fields:

@@ -26,8 +26,25 @@ static void take_done(server_t *self, house_t *house, const frame_t *frame, byte
     seat_t *seat = house_seat(house, 0);
     if (seat && !dispatch_take_answer(self, seat, frame, encoded, &self->frame_arena, &problem)) {
         reject_answer(self, seat, &problem);
-        dispatch_house(self, house);
     }
+    dispatch_house(self, house);
+}
+
+void answers_reject(server_t *self, house_t *house, const char *cause)
+{
+    server_refuse(self, &house->route, cause, false);
+    if (house->dispatched_count == 0) {
+        return;
+    }
+    problem_t failure;
+    problem_write(&failure, "gave an invalid answer (%s)", cause);
+    blame_house(self, house, failure.text, "asking again");
+    for (size_t i = 0; i < house->called_count; i++) {
+        if (house->called[i]->dispatched && house->called[i]->house == house) {
+            dispatch_recall(house->called[i]);
+        }
+    }
+    dispatch_house(self, house);
 }
 
 static bool take_hosted_done(server_t *self, seat_t *seat, bytes_t encoded, problem_t *problem)
@@ -62,10 +79,10 @@ static void take_answers(server_t *self, house_t *house, const wire_answers_t *a
 {
     problem_t problem;
     if (!check_answers(house, answers, &problem)) {
-        server_refuse(self, &house->route, problem.text, false);
+        answers_reject(self, house, problem.text);
         return;
     }
-    size_t owed = house->owed_count;
+    size_t dispatched = house->dispatched_count;
     for (size_t i = 0; i < answers->agents.count; i++) {
         seat_t *seat = house->seats[answers->agents.items[i]];
         bool is_here = seat->house == house;
@@ -74,7 +91,7 @@ static void take_answers(server_t *self, house_t *house, const wire_answers_t *a
             reject_answer(self, seat, &problem);
         }
     }
-    if (house->owed_count < owed) { /* the deadline is each agent's, and the next one's time begins now */
+    if (house->dispatched_count < dispatched) { /* the deadline is each agent's, and the next one's time begins now */
         house->since = clock_now();
     }
     dispatch_house(self, house);
@@ -100,7 +117,7 @@ void answers_take(server_t *self, house_t *house, const frame_t *frame, bytes_t 
     problem_t problem;
     if (!frame_is(frame, house->hosts ? WIRE_ANSWERS_TYPE : WIRE_DONE_TYPE)) {
         problem_write(&problem, "%s answers with \"%s\"", house->process, house->hosts ? "answers" : "done");
-        server_refuse(self, &house->route, problem.text, false);
+        answers_reject(self, house, problem.text);
         return;
     }
     if (!house->hosts) {
@@ -112,6 +129,6 @@ void answers_take(server_t *self, house_t *house, const frame_t *frame, bytes_t 
     if (answers) {
         take_answers(self, house, answers);
     } else {
-        server_refuse(self, &house->route, problem.text, false);
+        answers_reject(self, house, problem.text);
     }
 }

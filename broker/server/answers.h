@@ -9,3 +9,6 @@ bool answers_skim(server_t *self, house_t *house, bytes_t encoded);
 
 /* `frame` lies in the frame arena. */
 void answers_take(server_t *self, house_t *house, const frame_t *frame, bytes_t encoded);
+
+/* Refuses a frame that cannot be read. It may have been the answer to any turn in hand, so those are sent again. */
+void answers_reject(server_t *self, house_t *house, const char *cause);

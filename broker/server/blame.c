@@ -10,7 +10,7 @@ static bool never_came(const server_t *self, const house_t *house)
     return !self->mark->mustered && !house->ever_joined;
 }
 
-static void give_up_on(server_t *self, seat_t *seat)
+static void give_up_on(server_t *self, seat_t *seat, const char *failure)
 {
     const char *name = server_name(self, seat);
     problem_t problem = {"it did not fail before"};
@@ -19,17 +19,21 @@ static void give_up_on(server_t *self, seat_t *seat)
         dispatch_settle(self, seat);
     } else if (never_came(self, seat->house)) {
         server_fail(self, "%s failed before it joined", seat->house->process);
-    } else if (self->recovering || !outside_submit(self, entry, &problem)) {
-        server_fail(self, "cannot go on without %s: %s", name, problem.text);
+    } else {
+        /* The fault comes first, so that no crash can leave the agent down without it. */
+        broker_fault(self->broker, FAULT_KIND_AGENT_DOWN, name, "%s was marked down: it %s", name, failure);
+        if (self->recovering || !outside_submit(self, entry, &problem)) {
+            server_fail(self, "cannot go on without %s: %s", name, problem.text);
+        }
     }
 }
 
-void blame_give_up(server_t *self, house_t *house)
+void blame_give_up(server_t *self, house_t *house, const char *failure)
 {
     for (size_t i = 0; i < house->seat_count && !self->failed; i++) {
         seat_t *seat = house_seat(house, i);
-        if (seat && (!house->hosts || !self->broker->members[seat->member].down)) {
-            give_up_on(self, seat);
+        if (seat && !self->broker->members[seat->member].down) {
+            give_up_on(self, seat, failure);
         }
     }
 }
@@ -65,12 +69,12 @@ static culprit_t find_culprit(const server_t *self, house_t *house)
     return (culprit_t){house, NULL, &house->record, house->process};
 }
 
-static void convict(server_t *self, culprit_t culprit)
+static void convict(server_t *self, culprit_t culprit, const char *failure)
 {
     if (culprit.seat) {
-        give_up_on(self, culprit.seat);
+        give_up_on(self, culprit.seat, failure);
     } else {
-        blame_give_up(self, culprit.house);
+        blame_give_up(self, culprit.house, failure);
     }
 }
 
@@ -84,7 +88,7 @@ static bool strike(server_t *self, culprit_t culprit, const char *failure, const
                   : stays_up ? "that was the third time"
                              : "that was the third time, so it is marked down");
     if (last) {
-        convict(self, culprit);
+        convict(self, culprit, failure);
     }
     return !last;
 }
@@ -134,8 +138,9 @@ bool blame_loss(server_t *self, house_t *house)
     if (culprit.record->losses < BLAME_MAX_LOSSES) {
         return true;
     }
-    server_notice(self, house, "%s was killed or cut off %d times without completing a turn, so it is marked down",
-                  culprit.name, BLAME_MAX_LOSSES);
-    convict(self, culprit);
+    problem_t failure;
+    problem_write(&failure, "was killed or cut off %d times without completing a turn", BLAME_MAX_LOSSES);
+    server_notice(self, house, "%s %s, so it is marked down", culprit.name, failure.text);
+    convict(self, culprit, failure.text);
     return has_others(self, house);
 }

@@ -23,5 +23,5 @@ bool blame_loss(server_t *self, house_t *house);
  * once, since it would only end in the same way again. */
 bool blame_exit(server_t *self, house_t *house, const char *failure, bool was_clean);
 
-/* Marks all of its agents down. */
-void blame_give_up(server_t *self, house_t *house);
+/* Marks all of its agents down, which is a fault. */
+void blame_give_up(server_t *self, house_t *house, const char *failure);

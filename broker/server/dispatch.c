@@ -40,13 +40,17 @@ static bool is_unsent(const house_t *house, const seat_t *seat)
     return seat->house == house && seat->owed && !seat->dispatched;
 }
 
-static void write_turn(server_t *self, const seat_t *seat)
+static void write_turn(server_t *self, seat_t *seat)
 {
+    const broker_t *broker = self->broker;
+    seat->rechecking = recheck_is_due(&seat->recheck, broker, seat->member);
+    turn_input_t turn =
+        seat->rechecking ? recheck_input(&seat->recheck, broker, seat->member) : turns_input(broker, seat->member);
     /* An agent that is not deterministic may have answered the same turn twice, and kept the answer that lost. */
-    bool with_memory = seat->memory_stale || !server_entry(self, seat)->deterministic;
+    bool with_memory = seat->memory_stale || seat->rechecking || !server_entry(self, seat)->deterministic;
     turn_form_t form = seat->renewed ? TURN_RESTARTED : with_memory ? TURN_WITH_MEMORY : TURN_PLAIN;
     buffer_clear(&self->encoded);
-    turns_write_turn(self->broker, seat->member, self->setup->epoch, form, &self->encoded);
+    turns_write_turn(&turn, self->setup->epoch, form, &self->encoded);
 }
 
 /* Encodes one frame. Returns how far among the called seats it reaches, and leaves it empty if none is to be sent. */
@@ -56,7 +60,7 @@ static size_t write_turns(server_t *self, const house_t *house)
     size_t room = house->hosts && !house->sifting ? house->called_count : 1;
     buffer_clear(&self->encoded);
     for (; end < house->called_count && room > 0 && self->batch.frames.size < TURNS_BYTES; end++) {
-        const seat_t *seat = house->called[end];
+        seat_t *seat = house->called[end];
         if (!is_unsent(house, seat)) {
             continue;
         }
@@ -82,7 +86,9 @@ static bool send_turns(server_t *self, house_t *house)
         seat_t *seat = house->called[house->sent_count];
         if (is_unsent(house, seat)) {
             seat->dispatched = true;
-            seat->memory_stale = seat->renewed = false;
+            seat->rank = house->sent_count;
+            seat->memory_stale = seat->rechecking;
+            seat->renewed = false;
             house->since = house->dispatched_count++ == 0 ? clock_now() : house->since;
         }
     }
@@ -94,7 +100,9 @@ void dispatch_house(server_t *self, house_t *house)
     if (house_is_connected(house) && house->revision != self->broker->revision) {
         send_welcome(self, house);
     }
-    bool is_ready = house_is_connected(house) && house->revision == self->broker->revision;
+    /* A host's first report of a process says whether its program is new, which decides what it is sent. */
+    bool is_reported = house->pid || !house->host || house->host->borrows;
+    bool is_ready = house_is_connected(house) && house->revision == self->broker->revision && is_reported;
     while (is_ready && house->sent_count < house->called_count && !(house->sifting && house->dispatched_count > 0)) {
         is_ready = send_turns(self, house);
     }
@@ -165,8 +173,9 @@ void dispatch_settle(server_t *self, seat_t *seat)
 
 void dispatch_recall(seat_t *seat)
 {
-    seat->house->dispatched_count -= seat->dispatched;
-    seat->house->sent_count = 0;
+    house_t *house = seat->house;
+    house->dispatched_count -= seat->dispatched;
+    house->sent_count = seat->rank < house->sent_count ? seat->rank : house->sent_count;
     seat->dispatched = false;
     seat->memory_stale = true;
 }
@@ -201,16 +210,19 @@ void dispatch_excuse(server_t *self, size_t member)
 
 static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fields)
 {
-    const broker_t *broker = self->broker;
+    int64_t tick = seat->rechecking ? seat->recheck.tick : self->broker->tick;
+    int64_t round = seat->rechecking ? seat->recheck.round : self->broker->round;
     return !seat->dispatched || value_real_or(value_get(fields, "epoch"), NAN) != (double)self->setup->epoch ||
-           value_real_or(value_get(fields, "tick"), NAN) != (double)broker->tick ||
-           value_real_or(value_get(fields, "round"), NAN) != (double)broker->round;
+           value_real_or(value_get(fields, "tick"), NAN) != (double)tick ||
+           value_real_or(value_get(fields, "round"), NAN) != (double)round;
 }
 
 static void complete_turn(server_t *self, seat_t *seat, bytes_t encoded)
 {
     problem_t problem;
-    if (!server_entry(self, seat)->deterministic && !outside_keep_answer(self, seat, encoded, &problem)) {
+    if (server_entry(self, seat)->deterministic) {
+        buffer_assign(&seat->recheck.pending, encoded);
+    } else if (!outside_keep_answer(self, seat, encoded, &problem)) {
         server_fail(self, "%s", problem.text);
     }
     seat->record = seat->house->record = (record_t){0};
@@ -220,7 +232,7 @@ static void complete_turn(server_t *self, seat_t *seat, bytes_t encoded)
 bool dispatch_skim_answer(server_t *self, seat_t *seat, bytes_t encoded)
 {
     response_t response;
-    if (!seat->dispatched || self->setup->verify ||
+    if (!seat->dispatched || seat->rechecking || self->setup->verify ||
         !turns_skim_done(self->broker, seat->member, self->setup->epoch, encoded, &response)) {
         return false;
     }
@@ -237,6 +249,11 @@ bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, by
         return problem_prefix(problem, "done: ");
     }
     if (is_stale(self, seat, &frame->fields)) {
+        return true;
+    }
+    if (seat->rechecking) {
+        recheck_judge(&seat->recheck, self->broker, seat->member, done);
+        dispatch_recall(seat);
         return true;
     }
     if (!seat->twin && !broker_answer(self->broker, seat->member, done, problem)) {

@@ -39,6 +39,7 @@ static void give_back(server_t *self, house_t *house)
 {
     seat_t *seat = house->seats[0];
     seats_disconnect(&self->seats, house);
+    house_forget_turns(house);
     house->host = server_entry(self, seat)->external || seat->home != house ? NULL : &self->supervisor;
     house->running = house->stopping = house->joined = false;
     house->token = (token_t){{0}};
@@ -136,6 +137,7 @@ static void take_house(server_t *self, host_t *host, house_t *house, const link_
         keeper_reconcile(self, seat->home);
     }
     house->host = host;
+    house_forget_turns(house);
     if (child) {
         keeper_adopt(self, house, child);
         server_reaches(self, &house->early_route);

@@ -35,3 +35,4 @@ concepts:
       speed: real
       trace_size: int
       trace_chunk: int
+      steps: {type: int, doc: How much of the mark's trail lies behind it.}

@@ -2,17 +2,11 @@
 
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
-#include "broker/server/rebuilt.h"
+#include "broker/server/process.h"
 #include "common/clock.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-/* A process that is starting may have an interpreter to load, whatever the deadline for a turn is. */
-static const double min_start_seconds = 10;
-
-/* How long its housemates wait behind an agent that was killed, restarted or borrowed in mid-turn. */
-static const double doubt_seconds = 1;
 
 static const char lent_prefix[] = "lent";
 
@@ -30,6 +24,7 @@ static void order_start(server_t *self, const house_t *house, bool quiet)
     link_start_t start = {.process = house->process,
                           .agent = house->hosts ? house->process : broker_name(self->broker, seat->member),
                           .token = house->token.text,
+                          .seed = plan->scenario->seed,
                           .world = plan->scenario->world,
                           .role = entry->role,
                           .folder = plan_folder(plan, &arena, entry),
@@ -47,10 +42,18 @@ void keeper_start(server_t *self, house_t *house, bool quiet)
         memcpy(house->token.text, lent_prefix, sizeof lent_prefix - 1);
     }
     house->running = true;
-    house->stopping = house->stopped = house->joined = false;
-    house->pid = 0;
+    house->stopping = house->stopped = house->joined = house->is_known = false;
+    house->pid = house->own_pid = 0;
     house->since = clock_now();
     order_start(self, house, quiet || house->seats[0]->twin);
+}
+
+void keeper_replace(server_t *self, house_t *house)
+{
+    if (!house->seats[0]->twin) {
+        link_send(self->link, link_replaced_content(&(link_replaced_t){0}));
+    }
+    keeper_start(self, house, false);
 }
 
 void keeper_remind(server_t *self, const house_t *house)
@@ -65,7 +68,7 @@ void keeper_remind(server_t *self, const house_t *house)
 static bool is_outdated(const server_t *self, const house_t *house)
 {
     return house->host == &self->supervisor &&
-           rebuilt_since_start(self->broker->plan, server_entry(self, house->seats[0]), house->pid);
+           process_is_outdated(self->broker->plan, server_entry(self, house->seats[0]), house->pid);
 }
 
 /* Whether the seat is due a new process. A hosted one starts afresh within the process that it shares, unless that
@@ -111,7 +114,13 @@ void keeper_reconcile(server_t *self, house_t *house)
         house->stopping = true;
         keeper_remind(self, house);
     } else if (needed && (!house->running || house->stopping || (replaces && !house->host->borrows))) {
-        keeper_start(self, house, self->recovering && (house->stopped || house->stopping));
+        bool was_stopped = house->stopped || house->stopping;
+        bool died_unseen = self->recovering && !house->running && !was_stopped && house->token.text[0];
+        if (died_unseen) {
+            keeper_replace(self, house);
+        } else {
+            keeper_start(self, house, self->recovering && was_stopped);
+        }
     }
 }
 
@@ -122,7 +131,7 @@ void keeper_adopt(server_t *self, house_t *house, const link_child_t *child)
         house->joined = false;
     }
     house->token = token_of(child->token);
-    house->running = child->running;
+    house->running = house->is_known = child->running;
     house->stopping = child->running && child->stopped; /* or its exit would look like a kill from outside */
     house->stopped = child->stopped;
     house->pid = child->running ? child->pid : 0;
@@ -155,9 +164,13 @@ void keeper_take_report(server_t *self, house_t *house, const link_child_t *chil
     if (!house->running || strcmp(child->token, house->token.text) != 0) {
         return;
     }
+    if (child->rebuilt && house->pid == 0) {
+        house_forget_turns(house);
+    }
     house->restarts = house->host->borrows ? house->restarts : child->restarts;
     house->pid = child->running ? child->pid : 0;
     if (child->running) {
+        dispatch_house(self, house);
         return;
     }
     house->running = false;
@@ -166,58 +179,6 @@ void keeper_take_report(server_t *self, house_t *house, const link_child_t *chil
     bool goes_on = !house->stopped && judge_exit(self, house, child);
     seats_disconnect(&self->seats, house);
     if (goes_on) {
-        keeper_start(self, house, false);
-    }
-}
-
-/* An agent whose host cannot be reached is not to blame, and gets as long to come back as it had to come. */
-static void wait_for_return(server_t *self, house_t *house, double waited)
-{
-    if (house->owed_count > 0 && waited > self->setup->join_timeout_s) {
-        server_notice(self, NULL, "%s has been away for %g s at tick %" PRId64 ", so it is marked down", house->process,
-                      self->setup->join_timeout_s, self->broker->tick);
-        blame_give_up(self, house);
-    }
-}
-
-static void patrol_house(server_t *self, house_t *house, double now)
-{
-    double deadline =
-        house->doubted && house->host ? fmin(self->setup->deadline_s, doubt_seconds) : self->setup->deadline_s;
-    bool starting = house->running && !house->stopping && !house->joined;
-    if ((house->owed_count == 0 && !starting) || now - house->since <= deadline ||
-        (house->host && house->host->borrows)) {
-        return;
-    }
-    bool is_local = house->host == &self->supervisor;
-    if (!is_local && house_is_connected(house) && !server_reaches(self, &house->route)) {
-        seats_disconnect(&self->seats, house);
-        server_notice(self, NULL, "%s has lost its connection; waiting for it", house->process);
-        return;
-    }
-    problem_t failure;
-    if (house_is_connected(house)) {
-        problem_write(&failure, "did not answer within %g s", deadline);
-    } else if (!server_reaches_host(self, house->host)) {
-        wait_for_return(self, house, now - house->since);
-        return;
-    } else if (now - house->since > fmax(deadline, min_start_seconds)) {
-        problem_write(&failure, "did not connect within %g s", fmax(deadline, min_start_seconds));
-    } else {
-        return;
-    }
-    house->since = now;
-    if (blame_house(self, house, failure.text, house->host ? "replacing it" : "still waiting") && house->host) {
-        keeper_start(self, house, false);
-    }
-}
-
-void keeper_patrol(server_t *self, double now)
-{
-    for (size_t i = 0; i < self->seats.house_count && !self->failed; i++) {
-        dispatch_house(self, self->seats.houses[i]); /* its queue may have been full */
-        if (self->mark->mustered) {
-            patrol_house(self, self->seats.houses[i], now);
-        }
+        keeper_replace(self, house);
     }
 }

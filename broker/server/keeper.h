@@ -6,6 +6,9 @@
 /* Has the house's host replace its process. A quiet start does not count as a restart. */
 void keeper_start(server_t *self, house_t *house, bool quiet);
 
+/* The same for one that has failed. */
+void keeper_replace(server_t *self, house_t *house);
+
 /* Whether a token was made for a borrower's process. A new environment has no other way to tell. */
 bool keeper_token_is_lent(const char *token);
 
@@ -20,6 +23,3 @@ void keeper_adopt(server_t *self, house_t *house, const link_child_t *child);
 
 /* Takes a host's report. One about an earlier process is ignored. */
 void keeper_take_report(server_t *self, house_t *house, const link_child_t *child);
-
-/* Deals with houses that have kept the run waiting too long. */
-void keeper_patrol(server_t *self, double now);

@@ -3,8 +3,10 @@
 #include "broker/server/control.h"
 #include "broker/server/dispatch.h"
 #include "broker/server/hosts.h"
+#include "broker/server/intake.h"
 #include "broker/server/keeper.h"
 #include "broker/server/outside.h"
+#include "broker/server/patrol.h"
 #include "broker/server/recovery.h"
 #include "broker/server/sessions.h"
 #include "broker/server/verify.h"
@@ -23,12 +25,15 @@ static const double catch_up_seconds = 0.25; /* a paced run that falls further b
 static const double stop_grace_seconds = 1;  /* for the tick under way */
 static const double listener_grace_seconds = 0.2;
 static const double muster_notice_seconds = 2;
+static const double gap_seconds = 0.25; /* a longer time between two looks at the clock is held against nobody */
 
 typedef struct {
     server_t *server;
     bool over;
     bool absence_told;
+    bool cut_told;
     double began_at;
+    double looked_at;
     double tick_at;
     double paced_speed; /* that `tick_at` was worked out with */
     double look_at;
@@ -41,6 +46,29 @@ typedef struct {
 static void tell_ready(server_t *server)
 {
     link_send(server->link, link_ready_content(&(link_ready_t){server->broker->tick}));
+}
+
+/* It waits for a slow supervisor, since a sample that is still in this process would be lost with it. */
+static void tell_sample(server_t *server)
+{
+    if (!server->setup->has_sample_every || server->broker->tick % server->setup->sample_every != 0) {
+        return;
+    }
+    arena_t arena = {0};
+    link_sample_t sample = {server->broker->tick, broker_metrics(server->broker, &arena)};
+    link_send(server->link, link_sample_content(&sample));
+    link_drain(server->link);
+    arena_release(&arena);
+}
+
+static void begin_run(server_t *server)
+{
+    witness_begin(server);
+    if (!server->failed) {
+        server->mark->mustered = true;
+        tell_sample(server);
+        tell_ready(server);
+    }
 }
 
 static void name_absent(const server_t *server, buffer_t *out)
@@ -64,8 +92,7 @@ static void muster(loop_t *self, double now)
     name_absent(server, &absent);
     double timeout = server->setup->join_timeout_s;
     if (absent.size == 0) {
-        server->mark->mustered = true;
-        tell_ready(server);
+        begin_run(server);
     } else if (now - self->began_at > timeout) {
         server_fail(server, "after %g s, still missing: %s", timeout, buffer_text(&absent));
     } else if (now - self->began_at > muster_notice_seconds && !self->absence_told) {
@@ -90,19 +117,6 @@ static void follow_changes(server_t *server)
     }
 }
 
-/* It waits for a slow supervisor, since a sample that is still in this process would be lost with it. */
-static void tell_sample(server_t *server)
-{
-    if (!server->setup->has_sample_every || server->broker->tick % server->setup->sample_every != 0) {
-        return;
-    }
-    arena_t arena = {0};
-    link_sample_t sample = {server->broker->tick, broker_metrics(server->broker, &arena)};
-    link_send(server->link, link_sample_content(&sample));
-    link_drain(server->link);
-    arena_release(&arena);
-}
-
 static void end_round(server_t *server)
 {
     broker_t *broker = server->broker;
@@ -111,6 +125,7 @@ static void end_round(server_t *server)
         verify_round(server);
     }
     int64_t tick = broker->tick;
+    recovery_mark_step(server, NOBODY);
     broker_advance(broker);
     server->round_announced = false;
     if (broker->phase == BROKER_RESTING) {
@@ -222,6 +237,11 @@ static double drive(loop_t *self)
 static void keep_time(loop_t *self, double now)
 {
     server_t *server = self->server;
+    if (now - self->looked_at > gap_seconds) {
+        self->began_at += now - self->looked_at;
+        patrol_forgive(server, now - self->looked_at, now);
+    }
+    self->looked_at = now;
     if (!server->mark->mustered) {
         muster(self, now);
     }
@@ -230,11 +250,15 @@ static void keep_time(loop_t *self, double now)
     }
     if (now >= self->patrol_at) {
         self->patrol_at = now + patrol_seconds;
-        keeper_patrol(server, now);
+        patrol_all(server, now);
     }
     if (now >= self->host_patrol_at) {
         self->host_patrol_at = now + host_patrol_seconds;
         hosts_patrol(server);
+        if (intake_take_cuts() > 0 && !self->cut_told) {
+            self->cut_told = true;
+            server_notice(server, NULL, "cut off a peer that sent too much without ending its message");
+        }
     }
     if (server->setup->progress && now >= self->progress_at && !server->recovering) {
         self->progress_at = now + progress_seconds;
@@ -286,8 +310,11 @@ static void look_around(loop_t *self, double moment)
 void loop_run(server_t *server)
 {
     loop_t self = {.server = server, .began_at = clock_now(), .stop_at = HUGE_VAL};
+    self.looked_at = self.began_at;
     hosts_serve_supervisor(server); /* frames may have come together with the setup */
-    tell_sample(server);
+    if (server->mark->mustered) {
+        tell_sample(server);
+    }
     while (!self.over && !server->failed) {
         double moment = drive(&self);
         if (self.over || server->failed) {

@@ -2,6 +2,7 @@
 
 #include "broker/events.h"
 #include "broker/server/dispatch.h"
+#include "broker/server/recovery.h"
 #include "broker/server/witness.h"
 #include "common/alloc.h"
 
@@ -38,6 +39,7 @@ static void apply_event(server_t *self, const journal_entry_t *entry, receipt_t 
 {
     const event_t *event = &entry->event;
     problem_t problem;
+    witness_begin(self);
     int64_t messages = self->broker->messages;
     if (event->has_send) {
         self->collecting = receipt;
@@ -80,6 +82,9 @@ static bool append(server_t *self, journal_entry_t *entry, problem_t *problem)
 {
     if (self->journal.backlog_count > 0) {
         return problem_set(problem, "the run no longer follows its journal");
+    }
+    if (entry->has_event || entry->answer_of) {
+        recovery_mark_change(self);
     }
     entry->tick = self->broker->tick;
     entry->round = self->broker->round;
@@ -131,6 +136,9 @@ static void follow_trace(server_t *self)
                                  .answer = change->answer};
         if (!is_due(self->broker, &entry)) {
             return;
+        }
+        if (change->has_fault) {
+            broker_add_fault(self->broker, &change->fault);
         }
         replayer_pop(self->replayer);
         apply(self, &entry);

@@ -31,7 +31,7 @@ static double checkpoint_period(const server_t *self)
 
 static bool open_mark(server_t *self, problem_t *problem)
 {
-    const char *path = path_join(&self->arena, self->setup->folder, FOLDER_MARK);
+    const char *path = path_join(&self->arena, self->setup->folder_name, FOLDER_MARK);
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     /* The room is reserved now, since a store into a hole on a full disk would be a SIGBUS. */
     int error = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, sizeof(mark_t));
@@ -61,28 +61,63 @@ bool recovery_open(server_t *self, const value_t *extra, problem_t *problem)
         buffer_assign(&receipt->replies, kept->replies);
         receipt->reply_count = (size_t)kept->reply_count;
     }
+    self->steps = self->checkpoint_steps = saved->steps;
     self->recovering = self->setup->epoch > 1;
     self->checkpoint_at = clock_now() + checkpoint_period(self);
     return open_mark(self, problem) &&
-           journal_open(&self->journal, path_join(&self->arena, self->setup->folder, FOLDER_JOURNAL), saved->sequence,
-                        problem);
+           journal_open(&self->journal, path_join(&self->arena, self->setup->folder_name, FOLDER_JOURNAL),
+                        saved->sequence, problem);
+}
+
+static void report_divergence(server_t *self, size_t member)
+{
+    const char *name = member == NOBODY || self->missed_steps ? ENVIRONMENT_NAME : broker_name(self->broker, member);
+    problem_t cause = {"the world keeps something outside the state that it saves"};
+    if (self->missed_steps) {
+        problem_write(&cause, "an agent keeps state outside its memory. Find it with --verify");
+    } else if (member != NOBODY) {
+        problem_write(&cause, "%s keeps state outside its memory. Keep it there, or mark the agent "
+                      "\"deterministic: false\"", name);
+    }
+    broker_fault(self->broker, FAULT_KIND_RECOVERY_DIFFERS, name,
+                 "after a recovery the run has another digest than before: %s", cause.text);
+}
+
+void recovery_mark_step(server_t *self, size_t member)
+{
+    const broker_t *broker = self->broker;
+    mark_t *mark = self->mark;
+    uint64_t wake = member == NOBODY ? 0 : (uint64_t)broker->members[member].wake;
+    uint32_t hash = (uint32_t)(broker->chain + wake);
+    int64_t step = self->steps++;
+    uint32_t *place = &mark->trail[step % TRAIL_STEPS];
+    if (step < mark->steps) {
+        if (mark->most_steps - step >= TRAIL_STEPS) {
+            self->missed_steps = true;
+            return;
+        }
+        if (*place == hash) {
+            return;
+        }
+        report_divergence(self, member);
+        mark->steps = step;
+    }
+    mark->most_steps = step < mark->most_steps ? mark->most_steps : step + 1;
+    atomic_signal_fence(memory_order_seq_cst);
+    *place = hash;
+    atomic_signal_fence(memory_order_seq_cst);
+    mark->steps = step + 1;
 }
 
 void recovery_mark_tick(server_t *self)
 {
-    const broker_t *broker = self->broker;
-    uint64_t *digest = &self->mark->digests[broker->tick % 2];
-    if (broker->tick == self->mark->tick && broker->digest != *digest) {
-        server_notice(self, NULL,
-                      "after recovery, tick %" PRId64 " has another digest than before: an agent keeps state outside "
-                      "its memory. Find it with --verify, or mark it \"deterministic: false\"",
-                      broker->tick);
-    }
-    if (broker->tick >= self->mark->tick) {
-        *digest = broker->digest;
-        atomic_signal_fence(memory_order_seq_cst);
-        self->mark->tick = broker->tick;
-    }
+    recovery_mark_step(self, NOBODY);
+    self->mark->tick = self->broker->tick > self->mark->tick ? self->broker->tick : self->mark->tick;
+}
+
+void recovery_mark_change(server_t *self)
+{
+    self->mark->steps = self->steps;
 }
 
 bool recovery_catch_up(server_t *self)
@@ -100,6 +135,7 @@ static value_t save_extra(const server_t *self, arena_t *arena)
     journal_extra_t extra = {
         self->journal.sequence, self->hold_at, self->stopping, {ARENA_NEW(arena, journal_receipt_t, RECEIPTS_KEPT), 0}};
     extra.speed = self->speed;
+    extra.steps = self->steps;
     extra.trace_size = recorder_place(self->recorder).size;
     extra.trace_chunk = recorder_place(self->recorder).chunk;
     for (size_t i = 0; i < RECEIPTS_KEPT; i++) {
@@ -120,7 +156,7 @@ void recovery_checkpoint(server_t *self, double now)
     if (self->replayer) {
         return;
     }
-    if (!self->checkpoint_wanted && (now < self->checkpoint_at || server_is_held(self))) {
+    if (!self->checkpoint_wanted && (now < self->checkpoint_at || self->steps == self->checkpoint_steps)) {
         return;
     }
     witness_flush(self, false);
@@ -133,9 +169,9 @@ void recovery_checkpoint(server_t *self, double now)
     value_t extra = save_extra(self, &arena);
     snapshot_write(self->broker, &extra, &saved);
     problem_t problem;
-    const char *path = path_join(&arena, self->setup->folder, FOLDER_CHECKPOINT);
     bool written = saved.size <= SNAPSHOT_MAX_BYTES
-                       ? file_replace(path, buffer_bytes(&saved), FILE_SCRATCH, &problem)
+                       ? folder_write(self->setup->folder, self->setup->folder_name, FOLDER_CHECKPOINT,
+                                      buffer_bytes(&saved), &problem)
                        : problem_set(&problem, "the checkpoint is above the limit of %d bytes", SNAPSHOT_MAX_BYTES);
     if (written) {
         journal_trim(&self->journal);
@@ -144,6 +180,7 @@ void recovery_checkpoint(server_t *self, double now)
     }
     self->checkpoint_failing = !written;
     self->checkpoint_wanted = false;
+    self->checkpoint_steps = self->steps;
     double end = clock_now();
     self->checkpoint_at = end + fmax(checkpoint_period(self), (end - now) * checkpoint_cost_ratio);
     buffer_release(&saved);

@@ -6,8 +6,15 @@
 /* Opens the mark and the journal, and takes up the checkpoint's server part, which may be NULL. */
 bool recovery_open(server_t *self, const value_t *extra, problem_t *problem);
 
+/* Call it when a member's turn has been applied, or with NOBODY when the environment has moved. A step that an earlier
+ * environment took is compared, and the first that differs is a fault. */
+void recovery_mark_step(server_t *self, size_t member);
+
 /* Call it when a tick has ended. */
 void recovery_mark_tick(server_t *self);
+
+/* Call it before a new command is journaled: from here the run may rightly go another way than it did before. */
+void recovery_mark_change(server_t *self);
 
 /* Ends the recovery if the run has caught up, and says whether it just did. */
 bool recovery_catch_up(server_t *self);

@@ -1,5 +1,7 @@
 #include "broker/server/router.h"
 
+#include "broker/server/intake.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -51,6 +53,7 @@ bool router_receive(void *socket, bool patient, delivery_t *out)
         }
         out->parts++;
     } while (zmq_msg_more(&out->body));
+    intake_note_message(&out->body);
     return true;
 }
 

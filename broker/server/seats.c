@@ -117,6 +117,7 @@ void seats_release(seats_t *self)
 {
     for (size_t i = 0; i < self->count; i++) {
         arena_release(&self->all[i].answer_arena);
+        recheck_release(&self->all[i].recheck);
     }
     for (size_t i = 0; i < self->house_count; i++) {
         free(self->houses[i]->called);
@@ -168,6 +169,14 @@ house_t *seats_find_process(const seats_t *self, const broker_t *broker, const c
     const seat_t *seat = process[length] && !first ? seats_twin(self, broker, member) : &self->all[member];
     house_t *house = !seat ? NULL : first ? seat->home : seat->own;
     return house && strcmp(house->process, process) == 0 ? house : NULL;
+}
+
+void house_forget_turns(house_t *self)
+{
+    for (size_t i = 0; i < self->seat_count; i++) {
+        self->seats[i]->recheck.has_turn = false;
+        buffer_clear(&self->seats[i]->recheck.pending);
+    }
 }
 
 void seats_connect(seats_t *self, house_t *house, const route_t *route)

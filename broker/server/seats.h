@@ -4,6 +4,7 @@
 #pragma once
 
 #include "broker/broker.h"
+#include "broker/server/recheck.h"
 #include "broker/server/router.h"
 #include "common/token.h"
 #include "concepts/link.h"
@@ -40,6 +41,9 @@ typedef struct {
 
     bool owed;       /* an answer in the open round */
     bool dispatched; /* the turn has gone out on the present connection */
+    bool rechecking; /* and what went out is its last turn */
+    size_t rank;     /* among the called seats of its house */
+    recheck_t recheck;
     record_t record;
     const wire_done_t *answer; /* in the open round, unless it was skimmed, which none is under `--verify` */
     arena_t answer_arena;
@@ -59,7 +63,9 @@ struct house {
     bool stopped; /* the last process ended because it was told to */
     bool joined;  /* the process has said hello */
     bool ever_joined;
+    bool is_known; /* it has said hello, or may have to an earlier environment */
     int64_t pid;
+    int64_t own_pid; /* as its hello gave it, which differs behind a wrapper */
     int64_t restarts;
 
     route_t route;
@@ -73,7 +79,10 @@ struct house {
     size_t sent_count; /* none before this one is waiting to be sent */
     size_t owed_count;
     size_t dispatched_count;
-    double since; /* when the broker began to wait for it in this state */
+    double since;     /* when the broker began to wait for it in this state */
+    double probed_at; /* when it last looked why */
+    bool was_stopped; /* by a signal, at that look */
+    double told_at;   /* when it last told the user of a wait; 0 for never */
 
     bool sifting;          /* it failed with several turns in hand, so the rest of the round goes one by one */
     const seat_t *doubted; /* taken from it in mid-turn, so it may be stuck there through no fault of the others */
@@ -107,6 +116,9 @@ seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t member);
 
 /* The house in which this seat is alone. It need not be there now. */
 house_t *seats_own_house(seats_t *self, const broker_t *broker, seat_t *seat);
+
+/* The house's next process may run another program, which need not answer as the last one did. */
+void house_forget_turns(house_t *self);
 
 void seats_connect(seats_t *self, house_t *house, const route_t *route);
 void seats_disconnect(seats_t *self, house_t *house);

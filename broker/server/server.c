@@ -19,7 +19,7 @@ enum { AGENT_BACKLOG = 64, CONTROL_BACKLOG = 16 };
 
 static void *open_socket(server_t *self, const char *name, int backlog, problem_t *problem)
 {
-    return router_open(self->context, folder_endpoint(&self->arena, self->setup->folder, name), backlog, problem);
+    return router_open(self->context, folder_endpoint(&self->arena, self->setup->folder_name, name), backlog, problem);
 }
 
 static bool open_sockets(server_t *self, problem_t *problem)
@@ -52,6 +52,17 @@ static void seat_agents(server_t *self)
     }
     for (size_t i = 0; i < self->seats.house_count; i++) {
         keeper_reconcile(self, self->seats.houses[i]);
+    }
+}
+
+/* What earlier environments have begun. */
+static void take_over(server_t *self)
+{
+    if (self->mark->mustered || self->trace_place.size > 0) {
+        witness_begin(self);
+    }
+    for (size_t i = 0; i < self->setup->faults.count; i++) {
+        broker_add_fault(self->broker, &self->setup->faults.items[i]);
     }
 }
 
@@ -116,6 +127,7 @@ void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setu
     self->failed = !recovery_open(self, extra, &self->failure) || !open_sockets(self, &self->failure) ||
                    !witness_open(self, &self->failure);
     if (!self->failed) {
+        take_over(self);
         seat_agents(self);
         loop_run(self);
     }

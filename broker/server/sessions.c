@@ -4,6 +4,7 @@
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
 #include "broker/server/hosts.h"
+#include "broker/server/intake.h"
 #include "broker/server/keeper.h"
 #include "broker/server/newcomers.h"
 #include "common/clock.h"
@@ -26,8 +27,10 @@ static bool claim_by_hand(server_t *self, house_t *house, const wire_hello_t *he
     }
     if (house->ever_joined) {
         house->restarts++;
+        link_send(self->link, link_replaced_content(&(link_replaced_t){0}));
         blame_loss(self, house);
     }
+    house_forget_turns(house);
     house->host = NULL;
     house->running = house->stopping = house->joined = false;
     house->token = token_of(hello->token);
@@ -75,6 +78,19 @@ static bool check_can_host(server_t *self, const house_t *house, const wire_hell
     return false;
 }
 
+/* A debugger is spared, and so is a program started by hand that connects again: it may be a person's script. */
+static void want_rechecks(const server_t *self, const house_t *house)
+{
+    bool is_spared = house->host ? house->host->borrows : house->joined;
+    bool may_repeat = house->joined || self->setup->epoch > 1;
+    for (size_t i = 0; i < house->seat_count; i++) {
+        seat_t *seat = house_seat(house, i);
+        if (seat && !seat->twin && !is_spared) {
+            seat->recheck.is_wanted = may_repeat || !self->broker->members[seat->member].first;
+        }
+    }
+}
+
 static bool admit(server_t *self, house_t *house, const route_t *route, const link_grant_t *grant,
                   const wire_hello_t *hello, problem_t *problem)
 {
@@ -95,9 +111,11 @@ static bool admit(server_t *self, house_t *house, const route_t *route, const li
     if (house->joined) { /* its deadline begins anew, so it must not be able to come back for ever */
         blame_loss(self, house);
     }
+    want_rechecks(self, house);
     seats_connect(&self->seats, house, route);
     house->grant = grant;
-    house->joined = house->ever_joined = true;
+    house->joined = house->ever_joined = house->is_known = true;
+    house->own_pid = hello->pid;
     house->pid = house->host && !house->host->borrows ? house->pid : hello->pid;
     dispatch_house(self, house);
     return true;
@@ -138,6 +156,8 @@ static void take_frame(server_t *self, house_t *house, delivery_t *delivery, con
     } else if (frame_is(frame, WIRE_HELLO_TYPE)) {
         if (!take_hello(self, route, grant, frame, &problem)) {
             server_refuse(self, route, problem.text, !house);
+        } else if (seats_on_route(&self->seats, route)) {
+            intake_trust(&delivery->body);
         }
     } else if (frame_is(frame, WIRE_DESCRIBE_TYPE)) {
         wire_ontology_t ontology = {describe_ontology(&self->frame_arena, &self->broker->plan->ontology)};
@@ -169,6 +189,8 @@ static void take_delivery(server_t *self, delivery_t *delivery)
         server_reaches(self, route);
     } else if (delivery_read_up_to(delivery, limit, &self->frame_arena, &frame, &problem)) {
         take_frame(self, house, delivery, grant, &frame);
+    } else if (house) {
+        answers_reject(self, house, problem.text);
     } else {
         server_refuse(self, route, problem.text, false);
     }

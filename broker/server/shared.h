@@ -10,14 +10,17 @@
 #include "broker/trace/replayer.h"
 #include "ontology/batch.h"
 
-enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64, CLIENTS_KEPT = 64 };
+enum { HOLD_NEVER = -1, RECEIPTS_KEPT = 64, CLIENTS_KEPT = 64, TRAIL_STEPS = 1 << 17 };
 
-/* How far the run had come. It is a mapped file, so it costs a store a tick and outlives the process. */
+/* How far the run had come, and by which way. It is a mapped file, so it costs a few stores and outlives the process.
+ */
 typedef struct {
     int64_t tick;
-    uint64_t digests[2]; /* of even and odd ticks, so that a crash between two stores leaves a matching pair */
     int64_t listeners;
-    bool mustered; /* every agent has joined once */
+    bool mustered;               /* every agent has joined once */
+    int64_t steps;               /* of the trail, that a recovery must repeat */
+    int64_t most_steps;          /* that it has ever had, which tells what the ring has lost */
+    uint32_t trail[TRAIL_STEPS]; /* a ring: the run's hash after each turn, and after each move of the environment */
 } mark_t;
 
 /* The outcome of a command, kept so that a repeat of it is answered and not applied. */
@@ -58,12 +61,15 @@ typedef struct {
 
     journal_t journal;
     mark_t *mark;
+    int64_t steps;     /* along the mark's trail */
+    bool missed_steps; /* which the ring had lost */
     bool recovering;
     receipt_t receipts[RECEIPTS_KEPT]; /* a ring */
     size_t receipt_count;
     int64_t injected_id;
     receipt_t *collecting; /* takes the replies to the user during an errand */
     double checkpoint_at;
+    int64_t checkpoint_steps;
     bool checkpoint_wanted;
     bool checkpoint_failing;
     struct waiter *waiters;

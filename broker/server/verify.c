@@ -1,24 +1,9 @@
 #include "broker/server/verify.h"
 
+#include "broker/server/comparison.h"
 #include "broker/server/keeper.h"
-#include "common/difference.h"
-#include "ontology/codec.h"
 
 #include <inttypes.h>
-
-static value_t memory_after(const member_t *member, const wire_done_t *done, arena_t *arena)
-{
-    value_t memory = done->has_memory ? done->memory : value_map(NULL, 0);
-    if (!done->has_memory && member->memory.size > 0) {
-        codec_decode(arena, buffer_bytes(&member->memory), &memory, &(problem_t){{0}});
-    }
-    return memory;
-}
-
-static int64_t wake_after(const member_t *member, const wire_done_t *done)
-{
-    return done->has_wake ? done->wake : member->woken ? WAKE_NEVER : member->wake;
-}
 
 static void compare(server_t *self, const seat_t *twin)
 {
@@ -26,18 +11,9 @@ static void compare(server_t *self, const seat_t *twin)
     const member_t *member = &broker->members[twin->member];
     buffer_t difference = {0};
     if (twin->answer) {
-        static const char *const parts[] = {"outbox", "memory", "wake"};
-        const wire_done_t *answer = self->seats.all[twin->member].answer;
-        const value_t own[] = {answer->outbox, memory_after(member, answer, &broker->scratch),
-                               value_int(wake_after(member, answer))};
-        const value_t fresh[] = {twin->answer->outbox, memory_after(member, twin->answer, &broker->scratch),
-                                 value_int(wake_after(member, twin->answer))};
-        for (size_t i = 0; i < 3 && difference.size == 0; i++) {
-            if (!value_equal(&own[i], &fresh[i])) {
-                buffer_add(&difference, parts[i]);
-                difference_describe(&difference, &own[i], "in its own process", &fresh[i], "in a fresh one");
-            }
-        }
+        answers_differ(buffer_bytes(&member->memory), member_standing_wake(member),
+                       (labelled_answer_t){self->seats.all[twin->member].answer, "in its own process"},
+                       (labelled_answer_t){twin->answer, "in a fresh one"}, &difference);
     } else {
         buffer_add(&difference, "a fresh process cannot complete the turn");
     }

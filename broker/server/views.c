@@ -1,5 +1,7 @@
 #include "broker/server/views.h"
 
+#include "broker/server/patrol.h"
+#include "common/clock.h"
 #include "common/digest.h"
 #include "concepts/control.h"
 #include "ontology/bind.h"
@@ -81,6 +83,8 @@ link_summary_t view_summary(const server_t *self, arena_t *arena)
                               .digest = arena_format(arena, DIGEST_FORMAT, broker->digest),
                               .messages = broker->messages,
                               .agents_down = {progress.agents_down.items, progress.agents_down.count},
+                              .faults = {broker->faults.items, broker->faults.count},
+                              .ill_typed = broker->ill_typed,
                               .metrics = progress.metrics};
     for (size_t i = 0; i < self->seats.house_count; i++) {
         const house_t *house = self->seats.houses[i];
@@ -103,9 +107,18 @@ value_t view_status(const server_t *self, arena_t *arena)
                                .messages = broker->messages,
                                .waiting_for = {progress.waiting_for.items, progress.waiting_for.count},
                                .agents_down = {progress.agents_down.items, progress.agents_down.count},
+                               .slow.items = ARENA_NEW(arena, const char *, broker->member_count),
+                               .faults = {broker->faults.items, broker->faults.count},
                                .listen = self->gate.questions ? self->gate.endpoint : NULL,
                                .metrics = progress.metrics,
                                .entities = broker_entities(broker, arena)};
+    double now = clock_now();
+    for (size_t i = 0; i < broker->member_count; i++) {
+        const seat_t *seat = &self->seats.all[i];
+        if (seat->owed && patrol_is_slow(self, seat->house, now)) {
+            status.slow.items[status.slow.count++] = broker_name(broker, i);
+        }
+    }
     if (plan->stage->controls) {
         controls_t controls = plan->stage->controls(plan->world, arena);
         value_t lifted = lift_content(arena, controls_content(&controls));

@@ -1,6 +1,7 @@
 #include "broker/server/witness.h"
 
 #include "broker/server/newcomers.h"
+#include "broker/server/recovery.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -45,7 +46,35 @@ static void see_event(void *context, const event_t *event, const char *refusal)
 
 static void see_turn(void *context, size_t member)
 {
-    recorder_add_turn(((server_t *)context)->recorder, member);
+    server_t *self = context;
+    recorder_add_turn(self->recorder, member);
+    recheck_keep_turn(&self->seats.all[member].recheck, self->broker, member);
+}
+
+static void see_applied(void *context, size_t member)
+{
+    recovery_mark_step(context, member);
+}
+
+/* The supervisor tells the user, and hands the fault to the next environment, which could not find it again. */
+static void see_fault(void *context, const fault_t *fault)
+{
+    server_t *self = context;
+    const broker_t *broker = self->broker;
+    link_send(self->link, fault_content(fault));
+    link_drain(self->link);
+    trace_change_t change = {broker->round, broker->phase != BROKER_RESTING, .has_fault = true, .fault = *fault};
+    recorder_add_change(self->recorder, &change);
+    self->checkpoint_wanted = true;
+}
+
+static void see_ill_typed(void *context, const char *sender, const char *cause)
+{
+    server_t *self = context;
+    if (!self->recovering) {
+        server_notice(self, NULL, "%s sent an ill-typed message at tick %" PRId64 ": %s; any more are only counted",
+                      sender, self->broker->tick, cause);
+    }
 }
 
 static void see_memory(void *context, size_t member)
@@ -65,6 +94,9 @@ observer_t witness_observer(server_t *self)
     return (observer_t){.message = see_message,
                         .event = see_event,
                         .turn = see_turn,
+                        .applied = see_applied,
+                        .fault = see_fault,
+                        .ill_typed = see_ill_typed,
                         .memory = see_memory,
                         .arrival = see_arrival,
                         .context = self};
@@ -73,9 +105,20 @@ observer_t witness_observer(server_t *self)
 bool witness_open(server_t *self, problem_t *problem)
 {
     const link_setup_t *setup = self->setup;
-    self->recorder = setup->record ? recorder_open(setup->record, self->broker, self->trace_place, problem) : NULL;
     self->replayer = setup->replay ? replayer_open(setup->replay, self->broker, problem) : NULL;
-    return (self->recorder || !setup->record) && (self->replayer || !setup->replay);
+    return self->replayer || !setup->replay;
+}
+
+void witness_begin(server_t *self)
+{
+    if (!self->setup->record || self->recorder || self->failed) {
+        return;
+    }
+    problem_t problem;
+    self->recorder = recorder_open(self->setup->record, self->broker, self->trace_place, &problem);
+    if (!self->recorder) {
+        server_fail(self, "%s", problem.text);
+    }
 }
 
 void witness_change(server_t *self, const journal_entry_t *entry)

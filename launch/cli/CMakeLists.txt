@@ -1,4 +1,5 @@
-muster_library(cli client.c command.c csv.c deployment.c interrupt.c keys.c manual.c prepared.c present.c programs.c
-               series.c shell.c traces.c versions.c wiretap.c)
-target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE world_contract trace PkgConfig::CZMQ PkgConfig::ZMQ)
+muster_library(cli client.c command.c csv.c deployment.c ending.c interrupt.c keys.c manual.c prepared.c present.c
+               programs.c series.c shell.c stamp.c traces.c versions.c wiretap.c)
+target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE world_contract trace PkgConfig::CZMQ PkgConfig::ZMQ
+                      PkgConfig::XXHASH)
 target_link_libraries(cli PRIVATE ball_game_concepts common_gravity study_concepts) # for the versions of their formats

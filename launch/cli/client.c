@@ -67,7 +67,8 @@ int client_request(client_t *self, call_t *call, control_request_t request, doub
                        ? EXIT_DONE
                        : call_fail(call, EXIT_FAILED, "the deployment \"%s\" has ended", self->deployment.name);
         } else if (clock_now() - began_at > (self->connected ? seconds : fmin(seconds, SILENCE_SECONDS))) {
-            return call_fail(call, EXIT_FAILED, "the deployment \"%s\" does not answer", self->deployment.name);
+            return call_fail(call, EXIT_FAILED, "the deployment \"%s\" does not answer; is it suspended?",
+                             self->deployment.name);
         }
     }
 }

@@ -3,15 +3,18 @@
 #include "broker/link/folder.h"
 #include "common/alloc.h"
 #include "common/file.h"
-#include "ontology/json.h"
+#include "launch/cli/ending.h"
+#include "launch/cli/present.h"
 #include "ontology/type.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -71,15 +74,9 @@ bool deployment_is_running(const deployment_t *self)
     return held;
 }
 
-bool deployment_read_summary(const deployment_t *self, arena_t *arena, value_t *out)
+bool deployment_is_deleted(const deployment_t *self)
 {
-    enum { SUMMARY_MAX_BYTES = 64 << 20 };
-    buffer_t saved = {0};
-    problem_t problem;
-    bool read = file_read(path_join(arena, self->folder, DEPLOYMENT_SUMMARY), SUMMARY_MAX_BYTES, &saved, &problem) &&
-                json_read(arena, buffer_text(&saved), out, &problem);
-    buffer_release(&saved);
-    return read;
+    return faccessat(self->descriptor, FOLDER_CHECKPOINT, F_OK, 0) != 0;
 }
 
 static int check_name(call_t *call, const char *name)
@@ -122,17 +119,36 @@ void deployment_tidy(const deployment_t *self)
 {
     static const char *const passing[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,       (FOLDER_CHECKPOINT ".*"),
                                           FOLDER_JOURNAL, FOLDER_MARK,    FOLDER_CHECKPOINT};
-    remove_matching(self->folder, passing, COUNT_OF(passing));
+    remove_matching(self->held, passing, COUNT_OF(passing));
 }
 
-/* The lock's descriptor stays open for the life of the process. */
-static int lock_folder(call_t *call, const deployment_t *self, bool *taken)
+/* The folder is locked too, since a run may go on after the file has been deleted. A run that is ending lets go of
+ * the two one after the other. */
+static bool hold_folder(arena_t *arena, deployment_t *self)
+{
+    enum { TRIES = 100, PAUSE_MS = 10 };
+    self->descriptor = open(self->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int tries = 1; flock(self->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
+        if (tries == TRIES) {
+            close(self->descriptor);
+            errno = EAGAIN;
+            return false;
+        }
+        poll(NULL, 0, PAUSE_MS);
+    }
+    self->held = arena_format(arena, "/proc/self/fd/%d", self->descriptor);
+    self->logs = path_join(arena, self->held, "logs");
+    return self->descriptor >= 0;
+}
+
+/* The descriptors stay open for the life of the process. */
+static int lock_folder(call_t *call, deployment_t *self, bool *taken)
 {
     int descriptor = open_lock(self, O_RDWR | O_CREAT);
     if (descriptor < 0) {
         return call_fail(call, EXIT_FAILED, "cannot write in %s: %s", self->folder, strerror(errno));
     }
-    *taken = fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0;
+    *taken = fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 && hold_folder(call->arena, self);
     int error = errno;
     if (*taken) {
         return EXIT_DONE;
@@ -161,8 +177,12 @@ int deployment_claim(call_t *call, const char *usual, deployment_t *out)
                          "the name \"%s\" is already in use; pick another --name, or `muster stop --name %s`",
                          out->name, out->name);
     }
+    const char *kept = ending_keep_checkpoint(out, call->arena);
+    if (kept) {
+        present_note("the last run called \"%s\" was cut short; %s", out->name, kept);
+    }
     deployment_tidy(out);
-    remove_matching(out->folder, (const char *[]){DEPLOYMENT_SUMMARY}, 1);
+    ending_clear(out);
     remove_matching(out->logs, (const char *[]){"*.log", "*.log.1"}, 2);
     return make_private(out->logs, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }
@@ -174,13 +194,13 @@ typedef struct {
     double ended_at;
 } survey_t;
 
-static void consider(survey_t *survey, deployment_t candidate, bool or_ended)
+static void consider(survey_t *survey, deployment_t candidate)
 {
     struct stat status;
     if (deployment_is_running(&candidate)) {
         buffer_format(&survey->running, "%s%s", survey->running_count++ ? ", " : "", candidate.name);
         survey->found = candidate;
-    } else if (or_ended && survey->running_count == 0 && access(candidate.logs, F_OK) == 0 &&
+    } else if (survey->running_count == 0 && access(candidate.logs, F_OK) == 0 &&
                stat(candidate.folder, &status) == 0) { /* which changes as a run's sockets are removed */
         double ended_at = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
         survey->found = ended_at > survey->ended_at ? candidate : survey->found;
@@ -203,7 +223,7 @@ int deployment_find(call_t *call, bool or_ended, deployment_t *out)
     int count = scandir(root, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         if (chosen ? strcmp(entries[i]->d_name, chosen) == 0 : name_is_valid(entries[i]->d_name)) {
-            consider(&survey, named(call->arena, root, entries[i]->d_name), or_ended);
+            consider(&survey, named(call->arena, root, entries[i]->d_name));
         }
         free(entries[i]);
     }
@@ -213,9 +233,13 @@ int deployment_find(call_t *call, bool or_ended, deployment_t *out)
     if (survey.running_count > 1) {
         status = call_fail(call, EXIT_BAD_INPUT, "several deployments are running (%s); pick one with --name",
                            buffer_text(&survey.running));
-    } else if (!out->name) {
-        status = chosen ? call_fail(call, EXIT_FAILED, "no deployment called \"%s\" is running", chosen)
-                        : call_fail(call, EXIT_FAILED, "no deployment is running; start one with `muster run`");
+    } else if (!out->name || (survey.running_count == 0 && !or_ended)) {
+        const char *failure = out->name ? ending_read_failure(out, call->arena) : NULL;
+        const char *which = chosen ? arena_format(call->arena, " called \"%s\"", chosen) : "";
+        const char *more = failure  ? arena_format(call->arena, ". The last, \"%s\", %s", out->name, failure)
+                           : chosen ? ""
+                                    : "; start one with `muster run`";
+        status = call_fail(call, EXIT_FAILED, "no deployment%s is running%s", which, more);
     }
     buffer_release(&survey.running);
     return status;

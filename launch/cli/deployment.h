@@ -4,12 +4,14 @@
 
 #include "launch/cli/command.h"
 
-#define DEPLOYMENT_SUMMARY "summary.json"
-
 typedef struct {
     const char *name;
     const char *folder;
     const char *logs;
+
+    /* Once it is claimed: the folder itself, whatever later comes to lie at its path. */
+    int descriptor;
+    const char *held;
 } deployment_t;
 
 /* The folder that holds every deployment's, made if need be. NULL on failure. */
@@ -20,7 +22,8 @@ const char *deployment_root(const call_t *call);
 /* The deployment of that name, running or not. It makes the folder. */
 int deployment_locate(call_t *call, const char *name, deployment_t *out);
 
-/* Takes `--name`, or else `usual` with a number if need be, and clears away the last run of that name. */
+/* Takes `--name`, or else `usual` with a number if need be, and clears away the last run of that name, all but
+ * a checkpoint that it left. */
 int deployment_claim(call_t *call, const char *usual, deployment_t *out);
 
 /* The running deployment that `--name` picks, or the only one. With `or_ended`, the latest to have ended will do. */
@@ -28,8 +31,7 @@ int deployment_find(call_t *call, bool or_ended, deployment_t *out);
 
 bool deployment_is_running(const deployment_t *self);
 
-/* False when the last run of that name left none. */
-bool deployment_read_summary(const deployment_t *self, arena_t *arena, value_t *out);
+bool deployment_is_deleted(const deployment_t *self);
 
 /* Removes the sockets and the recovery files. The logs stay until the name is next used. */
 void deployment_tidy(const deployment_t *self);

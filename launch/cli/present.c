@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -167,6 +168,21 @@ void present_names(buffer_t *out, const char *label, const value_t *names)
     }
 }
 
+void present_faults(buffer_t *out, const value_t *faults)
+{
+    size_t count = faults && faults->kind == VALUE_LIST ? faults->count : 0;
+    for (size_t i = 0; i < count && i < FAULTS_SHOWN; i++) {
+        buffer_add(out, "fault at tick ");
+        present_cell(out, value_get(&faults->items[i], "tick"));
+        buffer_add(out, ": ");
+        present_cell(out, value_get(&faults->items[i], "text"));
+        buffer_add(out, "\n");
+    }
+    if (count > FAULTS_SHOWN) {
+        buffer_format(out, "and %zu more faults, which --json lists\n", count - FAULTS_SHOWN);
+    }
+}
+
 void present_summary(buffer_t *out, const value_t *summary)
 {
     static const char *const keys[] = {"seed", "ticks", "digest", "messages", "restarts", "wall_s"};
@@ -176,6 +192,11 @@ void present_summary(buffer_t *out, const value_t *summary)
         buffer_add(out, i + 1 < COUNT_OF(keys) ? "   " : "\n");
     }
     present_names(out, "down: ", value_get(summary, "agents_down"));
+    int64_t ill_typed = value_int_or(value_get(summary, "ill_typed"), 0);
+    if (ill_typed > 0) {
+        buffer_format(out, "ill-typed messages: %" PRId64 "\n", ill_typed);
+    }
+    present_faults(out, value_get(summary, "faults"));
     const value_t *metrics = value_get(summary, "metrics");
     if (metrics) {
         present_metrics(out, metrics);

@@ -21,6 +21,11 @@ void present_tree(buffer_t *out, const value_t *map);
 /* Plain numbers on one line, then each map of maps, such as `teams`, as a table. */
 void present_metrics(buffer_t *out, const value_t *metrics);
 
+enum { FAULTS_SHOWN = 10 };
+
+/* A line for each of the first few. */
+void present_faults(buffer_t *out, const value_t *faults);
+
 /* How a run ended. */
 void present_summary(buffer_t *out, const value_t *summary);
 

@@ -1,90 +1,107 @@
 #include "launch/cli/series.h"
 
 #include "common/alloc.h"
+#include "common/clock.h"
 #include "common/file.h"
 #include "launch/cli/csv.h"
+#include "launch/cli/stamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <math.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+static const double rewrite_cost_ratio = 20; /* of the time between two rewritings to that which one takes */
+
 typedef struct {
-    char *path;
+    const char *path;
     const value_t *value; /* in the sample at hand, or NULL */
+    value_t last;         /* the number that `cell` shows; most metrics change seldom */
+    buffer_t cell;
 } column_t;
 
 struct series {
-    char *file;
-    int descriptor;
-    int64_t last_tick; /* -1 before the first row */
-    column_t *columns;
+    const char *shown; /* the path as the user gave it */
+    const char *file;
+    stamp_t *stamp;
+    int descriptor; /* -1 until the earlier file has been replaced */
+    off_t size;
+    size_t width; /* the metrics' columns in the file */
+    int64_t last_tick;
+
+    column_t **columns;
     size_t count, capacity;
-    size_t cursor; /* samples nearly always have their metrics in the same order */
+    void *by_path; /* a tree of the columns */
+
+    buffer_t rows;   /* that are not in the file yet */
+    buffer_t widths; /* a size_t for each of them */
+    double rewrite_at;
+    arena_t arena;
 };
 
-static bool reopen(series_t *self, int flags, problem_t *problem)
+static bool check_earlier_file(const series_t *self, int64_t first_tick, problem_t *problem)
 {
-    if (self->descriptor >= 0) {
-        close(self->descriptor);
-    }
-    self->descriptor = open(self->file, O_WRONLY | O_APPEND | O_CLOEXEC | flags, 0666);
-    return self->descriptor >= 0 || problem_set(problem, "cannot write %s: %s", self->file, strerror(errno));
-}
-
-/* Why a file that is there already must stay, or NULL. */
-static const char *reason_to_keep(const char *path)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return errno == ENOENT ? NULL : strerror(errno);
-    }
     struct stat status;
-    char head[sizeof "tick,"] = "";
-    const char *reason = NULL;
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-        reason = "it is not a regular file";
-    } else if (flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        reason = "a run is recording to it";
-    } else if (read(descriptor, head, sizeof head - 1) != 0 && strcmp(head, "tick,") != 0 &&
-               strcmp(head, "tick\n") != 0) {
-        reason = "it is not a series of metrics, so it is left as it is";
+    if (stat(self->file, &status) != 0) {
+        return errno == ENOENT || problem_set(problem, "%s", strerror(errno));
     }
-    close(descriptor);
-    return reason;
+    if (!S_ISREG(status.st_mode) || access(self->file, W_OK) != 0) {
+        return problem_set(problem, "%s", S_ISREG(status.st_mode) ? strerror(errno) : "it is not a regular file");
+    }
+    buffer_t old = {0};
+    bool is_free = file_read(self->file, SIZE_MAX - 1, &old, problem);
+    if (is_free && old.size > 0) {
+        const char *row = strchr(buffer_text(&old), '\n');
+        int64_t began = row ? strtoll(row, NULL, 10) : 0;
+        is_free = (stamp_matches(self->stamp, buffer_bytes(&old)) ||
+                   problem_set(problem, "it is not a series as Muster wrote it, so it is left as it is")) &&
+                  (began >= first_tick || problem_set(problem,
+                                                      "it holds the ticks from %" PRId64 ", and this run begins at "
+                                                      "%" PRId64 ", so it is left as it is; name another file",
+                                                      began, first_tick));
+    }
+    buffer_release(&old);
+    return is_free;
 }
 
-series_t *series_open(const char *path, problem_t *problem)
+series_t *series_open(const char *path, int64_t first_tick, problem_t *problem)
 {
-    const char *reason = reason_to_keep(path);
-    if (reason) {
-        problem_write(problem, "cannot write %s: %s", path, reason);
-        return NULL;
-    }
     series_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (series_t){.file = alloc_string(path), .descriptor = -1, .last_tick = -1};
-    if (!reopen(self, O_CREAT | O_TRUNC, problem)) {
+    *self = (series_t){.descriptor = -1, .last_tick = -1};
+    char *real = realpath(path, NULL);
+    self->shown = arena_string(&self->arena, path);
+    self->file = arena_string(&self->arena, real ? real : path);
+    free(real);
+    self->stamp = stamp_open(self->file, problem);
+    if (!self->stamp || !check_earlier_file(self, first_tick, problem)) {
+        problem_write_prefix(problem, "cannot write %s: ", path);
         series_destroy(&self);
     }
     return self;
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(((const column_t *)a)->path, ((const column_t *)b)->path);
+}
+
 static column_t *column_for(series_t *self, const char *path)
 {
-    for (size_t tried = 0; tried < self->count; tried++) {
-        column_t *column = &self->columns[self->cursor++ % self->count];
-        if (strcmp(column->path, path) == 0) {
-            return column;
-        }
+    column_t *const *found = tfind(&(column_t){path}, &self->by_path, compare_paths);
+    if (found) {
+        return *found;
     }
-    self->columns = alloc_reserve(self->columns, &self->capacity, self->count + 1, sizeof *self->columns);
-    self->columns[self->count] = (column_t){alloc_string(path)};
-    return &self->columns[self->count++];
+    column_t *column = ARENA_NEW(&self->arena, column_t, 1);
+    column->path = arena_string(&self->arena, path);
+    if (!tsearch(column, &self->by_path, compare_paths)) {
+        alloc_failed();
+    }
+    self->columns = alloc_reserve(self->columns, &self->capacity, self->count + 1, sizeof column);
+    return self->columns[self->count++] = column;
 }
 
 static void spread(series_t *self, buffer_t *path, const value_t *value)
@@ -96,7 +113,8 @@ static void spread(series_t *self, buffer_t *path, const value_t *value)
     size_t size = path->size;
     for (size_t i = 0; i < value->count; i++) {
         if (value->kind == VALUE_MAP) {
-            buffer_format(path, "%s%s", size ? "." : "", value_key_at(value, i));
+            buffer_add(path, size ? "." : "");
+            buffer_add(path, value_key_at(value, i));
         } else {
             buffer_format(path, ".%zu", i);
         }
@@ -105,51 +123,120 @@ static void spread(series_t *self, buffer_t *path, const value_t *value)
     }
 }
 
-static void add_heading(const series_t *self, buffer_t *out)
+static void add_cell(buffer_t *out, column_t *column)
+{
+    const value_t *value = column->value;
+    if (value->kind == VALUE_STRING) {
+        csv_add_text(out, value->text);
+        return;
+    }
+    value_t number = value_real(value->kind == VALUE_BOOL ? value->boolean : value_real_or(value, (double)NAN));
+    if (!value_equal(&number, &column->last)) {
+        column->last = number;
+        buffer_clear(&column->cell);
+        csv_add_number(&column->cell, number.real);
+    }
+    buffer_append(out, column->cell.data, column->cell.size);
+}
+
+static void add_row(series_t *self, int64_t tick)
+{
+    buffer_format(&self->rows, "%" PRId64, tick);
+    for (size_t i = 0; i < self->count; i++) {
+        buffer_append(&self->rows, ",", 1);
+        if (self->columns[i]->value) {
+            add_cell(&self->rows, self->columns[i]);
+        }
+        self->columns[i]->value = NULL;
+    }
+    buffer_add(&self->rows, "\n");
+    buffer_append(&self->widths, &self->count, sizeof self->count);
+}
+
+/* Copies the line at `row` with more empty cells, and returns the next. */
+static const char *add_wider(buffer_t *out, const char *row, size_t added)
+{
+    size_t length = strcspn(row, "\n");
+    buffer_append(out, row, length);
+    memset(buffer_extend(out, added + 1), ',', added);
+    out->data[out->size - 1] = '\n';
+    return row + length + (row[length] != '\0');
+}
+
+static bool fail(const series_t *self, problem_t *problem)
+{
+    return problem_set(problem, "cannot write %s: %s", self->shown, strerror(errno));
+}
+
+static bool compose(series_t *self, buffer_t *out, problem_t *problem)
 {
     buffer_add(out, "tick");
     for (size_t i = 0; i < self->count; i++) {
         buffer_add(out, ",");
-        csv_add_text(out, self->columns[i].path);
+        csv_add_text(out, self->columns[i]->path);
     }
     buffer_add(out, "\n");
-}
-
-/* Rewrites the file with `added` more columns. */
-static bool widen(series_t *self, size_t added, problem_t *problem)
-{
     buffer_t old = {0};
-    buffer_t wider = {0};
-    bool read = file_read(self->file, SIZE_MAX - 1, &old, problem);
-    add_heading(self, &wider);
-    const char *row = strchr(buffer_text(&old), '\n');
-    for (const char *end = NULL; row && (end = strchr(row + 1, '\n')); row = end) {
-        buffer_append(&wider, row + 1, (size_t)(end - row - 1));
-        for (size_t i = 0; i <= added; i++) {
-            buffer_add(&wider, i < added ? "," : "\n");
-        }
+    bool read = self->descriptor < 0 || file_read(self->file, SIZE_MAX - 1, &old, problem);
+    const char *heading_end = strchr(buffer_text(&old), '\n');
+    for (const char *row = heading_end ? heading_end + 1 : ""; *row;) {
+        row = add_wider(out, row, self->count - self->width);
     }
-    bool widened =
-        read && file_replace(self->file, buffer_bytes(&wider), FILE_SCRATCH, problem) && reopen(self, 0, problem);
     buffer_release(&old);
-    buffer_release(&wider);
-    return widened;
+    const size_t *width = (const void *)self->widths.data;
+    for (const char *row = buffer_text(&self->rows); *row; width++) {
+        row = add_wider(out, row, self->count - *width);
+    }
+    return read;
 }
 
-static void add_row(series_t *self, int64_t tick, buffer_t *out)
+static bool rewrite(series_t *self, problem_t *problem)
 {
-    buffer_format(out, "%" PRId64, tick);
-    for (size_t i = 0; i < self->count; i++) {
-        const value_t *value = self->columns[i].value;
-        buffer_add(out, ",");
-        if (value && value->kind == VALUE_STRING) {
-            csv_add_text(out, value->text);
-        } else if (value) {
-            csv_add_number(out, value->kind == VALUE_BOOL ? value->boolean : value_real_or(value, (double)NAN));
-        }
-        self->columns[i].value = NULL;
+    double began_at = clock_now();
+    buffer_t whole = {0};
+    bool written = compose(self, &whole, problem) &&
+                   (stamp_expect(self->stamp, buffer_bytes(&whole), true) || fail(self, problem)) &&
+                   file_replace(self->file, buffer_bytes(&whole), FILE_DURABLE, problem);
+    if (self->descriptor >= 0) {
+        close(self->descriptor);
     }
-    buffer_add(out, "\n");
+    self->descriptor = written ? open(self->file, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    self->size = (off_t)whole.size;
+    self->width = self->count;
+    self->rewrite_at = clock_now() + (clock_now() - began_at) * rewrite_cost_ratio;
+    buffer_release(&whole);
+    return written && (self->descriptor >= 0 || fail(self, problem));
+}
+
+static bool append(series_t *self, problem_t *problem)
+{
+    bytes_t rows = buffer_bytes(&self->rows);
+    if (stamp_expect(self->stamp, rows, false) && file_write_all(self->descriptor, rows)) {
+        self->size += (off_t)rows.size;
+        return true;
+    }
+    fail(self, problem);
+    if (ftruncate(self->descriptor, self->size) != 0) { /* a full disk leaves no half row */
+        fail(self, problem);
+    }
+    return false;
+}
+
+bool series_flush(series_t *self, problem_t *problem)
+{
+    if (self->rows.size == 0) {
+        return true;
+    }
+    bool written = self->descriptor >= 0 && self->width == self->count ? append(self, problem) : rewrite(self, problem);
+    buffer_clear(&self->rows);
+    buffer_clear(&self->widths);
+    self->last_tick = written ? self->last_tick : INT64_MAX; /* no row may follow a gap */
+    return written;
+}
+
+double series_due_at(const series_t *self)
+{
+    return !self || self->rows.size == 0 ? HUGE_VAL : self->width == self->count ? 0 : self->rewrite_at;
 }
 
 bool series_add(series_t *self, int64_t tick, const value_t *metrics, problem_t *problem)
@@ -157,36 +244,34 @@ bool series_add(series_t *self, int64_t tick, const value_t *metrics, problem_t 
     if (tick <= self->last_tick) {
         return true;
     }
-    size_t known = self->count;
-    buffer_t text = {0};
-    spread(self, &text, metrics);
-    buffer_clear(&text);
-    bool is_first = self->last_tick < 0;
-    if (is_first) {
-        add_heading(self, &text);
-    }
-    add_row(self, tick, &text);
     self->last_tick = tick;
-    bool written = (is_first || self->count == known || widen(self, self->count - known, problem)) &&
-                   (file_write_all(self->descriptor, buffer_bytes(&text)) ||
-                    problem_set(problem, "cannot write %s: %s", self->file, strerror(errno)));
-    buffer_release(&text);
-    return written;
+    buffer_t path = {0};
+    spread(self, &path, metrics);
+    buffer_release(&path);
+    add_row(self, tick);
+    return clock_now() < series_due_at(self) || series_flush(self, problem);
+}
+
+static void release_column(void *column)
+{
+    buffer_release(&((column_t *)column)->cell);
 }
 
 void series_destroy(series_t **self)
 {
-    if (!*self) {
+    series_t *series = *self;
+    if (!series) {
         return;
     }
-    for (size_t i = 0; i < (*self)->count; i++) {
-        free((*self)->columns[i].path);
+    if (series->descriptor >= 0) {
+        close(series->descriptor);
     }
-    if ((*self)->descriptor >= 0) {
-        close((*self)->descriptor);
-    }
-    free((*self)->columns);
-    free((*self)->file);
-    free(*self);
+    stamp_close(&series->stamp);
+    tdestroy(series->by_path, release_column);
+    free(series->columns);
+    buffer_release(&series->rows);
+    buffer_release(&series->widths);
+    arena_release(&series->arena);
+    free(series);
     *self = NULL;
 }

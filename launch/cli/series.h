@@ -6,10 +6,16 @@
 
 typedef struct series series_t;
 
-/* Replaces an older series, but no other kind of file. NULL on failure. */
-series_t *series_open(const char *path, problem_t *problem);
+/* For a run that begins at `first_tick`. Its first sample replaces a series that Muster wrote, unless that has earlier
+ * ticks. Any other file is refused now. NULL on failure. */
+series_t *series_open(const char *path, int64_t first_tick, problem_t *problem);
 
 /* A tick that is not later than the last one is passed over, as when the environment recovers. */
 bool series_add(series_t *self, int64_t tick, const value_t *metrics, problem_t *problem);
+
+/* A new column means writing the whole file again, so rows may wait for series_flush(). This is when to call it, on
+ * the clock of clock_now(); HUGE_VAL if none waits or `self` is NULL. Call it at the end too. */
+double series_due_at(const series_t *self);
+bool series_flush(series_t *self, problem_t *problem);
 
 void series_destroy(series_t **self);

@@ -46,7 +46,15 @@ bool is_trace(const char *path)
     return is;
 }
 
-bool reserve_trace(const char *path, problem_t *problem)
+static bool begins_before(const char *path, int64_t tick)
+{
+    trace_t *trace = tick > 0 ? trace_open(path, &(problem_t){{0}}) : NULL;
+    bool before = trace && trace_facts(trace)->opening->first_tick < tick;
+    trace_destroy(&trace);
+    return before;
+}
+
+bool reserve_trace(const char *path, int64_t first_tick, problem_t *problem)
 {
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
     struct stat status;
@@ -59,9 +67,19 @@ bool reserve_trace(const char *path, problem_t *problem)
         cause = "another run is recording to it";
     } else if (status.st_size > 0 && !block_read_head(descriptor, &(int64_t){0}, problem)) {
         cause = "it is not a trace of this version, so it is left as it is";
+    } else if (status.st_size > 0 && begins_before(path, first_tick)) {
+        cause = "it holds ticks from before this run begins, so it is left as it is; name another file";
     }
     if (cause && descriptor >= 0) {
         close(descriptor);
     }
     return !cause || problem_set(problem, "cannot record to %s: %s", path, cause);
+}
+
+void release_trace(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0) {
+        unlink(path);
+    }
 }

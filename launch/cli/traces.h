@@ -13,6 +13,9 @@ words_t trace_addresses(arena_t *arena, const trace_opening_t *opening);
 
 bool is_trace(const char *path);
 
-/* Makes sure that a run can record to `path`: it is new, empty or an old trace, and no other run is writing it. The
- * file is locked for the life of the process, and is not changed yet. */
-bool reserve_trace(const char *path, problem_t *problem);
+/* Makes sure that a run which begins at `first_tick` can record to `path`: it is new, empty or a trace without earlier
+ * ticks, and no other run is writing it. The file is locked for the life of the process, and is not changed yet. */
+bool reserve_trace(const char *path, int64_t first_tick, problem_t *problem);
+
+/* Removes the file if the run never came to write it. */
+void release_trace(const char *path);

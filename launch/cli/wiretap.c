@@ -5,6 +5,7 @@
 #include "common/alloc.h"
 #include "common/clock.h"
 #include "concepts/wire.h"
+#include "launch/cli/ending.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
@@ -152,7 +153,7 @@ static wiretap_news_t take_silence(wiretap_t *self)
     double now = clock_now();
     if (self->gone_at > 0 && now - self->gone_at >= LOOK_MS / 1000.0) {
         value_t summary = {0};
-        deployment_read_summary(&self->deployment, self->call->arena, &summary);
+        ending_read_summary(&self->deployment, self->call->arena, &summary);
         wiretap_news_t news = end_with(self, &summary);
         self->last_status = (value_t){0};
         return news;

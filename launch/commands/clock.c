@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "common/text.h"
 #include "launch/cli/client.h"
+#include "launch/cli/ending.h"
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
@@ -110,11 +111,11 @@ static int stop_run(call_t *call)
     while (deployment_is_running(&deployment)) {
         poll(NULL, 0, LOOK_MS);
     }
-    bool read = deployment_read_summary(&deployment, call->arena, &summary);
-    if (!read) {
-        present_note("stopped; it left no summary, and `muster logs environment` may say why");
+    if (ending_read_summary(&deployment, call->arena, &summary)) {
+        return ending_present(call, &summary);
     }
-    return read ? present_result(call, &summary, present_summary) : EXIT_DONE;
+    const char *failure = ending_read_failure(&deployment, call->arena);
+    return call_fail(call, EXIT_FAILED, "the run %s", failure ? failure : "has ended, and left no summary");
 }
 
 const command_t stop_command = {

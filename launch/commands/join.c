@@ -124,7 +124,9 @@ static int serve_once(host_t *self, arena_t *arena)
     if (status != GOING_ON) {
         return status;
     }
+    double before = clock_now();
     children_serve(&self->children);
+    self->heard_at += clock_now() - before; /* which is long only under Ctrl-Z */
     for (const child_t *child = NULL; (child = children_next_exit(&self->children));) {
         report(self, child);
     }

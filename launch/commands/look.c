@@ -56,7 +56,9 @@ static void show_status(buffer_t *out, const value_t *status)
                   value_get(status, "tick")->integer, value_get(status, "paused")->boolean ? "paused" : "running",
                   value_get(status, "digest")->text);
     present_names(out, "waiting for ", value_get(status, "waiting_for"));
+    present_names(out, "slow: ", value_get(status, "slow"));
     present_names(out, "down: ", value_get(status, "agents_down"));
+    present_faults(out, value_get(status, "faults"));
     present_metrics(out, value_get(status, "metrics"));
     buffer_add(out, "\n");
     show_entities(out, value_get(status, "entities"));

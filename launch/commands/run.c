@@ -4,13 +4,13 @@
 #include "broker/link/link.h"
 #include "commands.h"
 #include "common/file.h"
+#include "launch/cli/ending.h"
 #include "launch/cli/keys.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
 #include "ontology/bind.h"
-#include "ontology/json.h"
 #include "view.h"
 
 #include <errno.h>
@@ -19,6 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,7 +66,8 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
                             .has_sample_every = call_has(call, "series"),
                             .sample_every = 1,
                             .paused = call_has(call, "paused"),
-                            .deadline_s = 5,
+                            .has_deadline_s = call_has(call, "deadline"),
+                            .turn_timeout_s = 600,
                             .join_timeout_s = 60,
                             .verify = call_has(call, "verify"),
                             .check_invariants = call_has(call, "check-invariants"),
@@ -89,6 +91,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
            call_int(call, "series-every", 1, 1000000000000, &setup->sample_every) &&
            call_real(call, "speed", 0.001, 1e6, &setup->speed) &&
            call_real(call, "deadline", 0.01, 1e6, &setup->deadline_s) &&
+           call_real(call, "turn-timeout", 0.01, 1e7, &setup->turn_timeout_s) &&
            call_real(call, "join-timeout", 0.01, 1e7, &setup->join_timeout_s) &&
            call_real(call, "chaos", 0, 1000, &out->chaos_rate) && read_listener(call, setup);
 }
@@ -146,28 +149,53 @@ static int prepare(call_t *call, supervision_t *out)
     return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }
 
+static bool finish_series(series_t *series, run_end_t end, problem_t *problem)
+{
+    /* The last tick may lie between two samples. */
+    return !series || !end.began ||
+           ((!end.summary || series_add(series, end.summary->ticks, &end.summary->metrics, problem)) &&
+            series_flush(series, problem));
+}
+
 static int supervise(call_t *call, const supervision_t *supervision)
 {
     const deployment_t *deployment = &supervision->deployment;
-    const link_summary_t *summary = NULL;
-    bool ran = file_replace(path_join(call->arena, deployment->folder, FOLDER_CHECKPOINT),
-                            supervision->prepared->checkpoint, FILE_SCRATCH, call->problem) &&
-               supervisor_run(call->arena, supervision, &summary, call->problem);
-    deployment_tidy(deployment);
-    if (ran && summary && supervision->series) { /* the last tick may lie between two samples */
-        ran = series_add(supervision->series, summary->ticks, &summary->metrics, call->problem);
+    run_end_t end = {0};
+    bool ran = folder_write(deployment->held, deployment->folder, FOLDER_CHECKPOINT, supervision->prepared->checkpoint,
+                            call->problem) &&
+               supervisor_run(call->arena, supervision, &end, call->problem);
+    end.summary = ran ? end.summary : NULL;
+    ran = finish_series(supervision->series, end, ran ? call->problem : &(problem_t){{0}}) && end.summary;
+    if (supervision->setup.record) {
+        release_trace(supervision->setup.record);
     }
-    if (!summary || !ran) {
+    /* A replay has no checkpoint but its beginning, which the trace holds too. */
+    bool is_worth_keeping = !ran && end.began && !supervision->setup.replay;
+    const char *kept = is_worth_keeping ? ending_keep_checkpoint(deployment, call->arena) : NULL;
+    deployment_tidy(deployment);
+    if (!ran) {
+        const char *cause = call->problem->text;
+        ending_write_failure(deployment, kept ? arena_format(call->arena, "%s; %s", cause, kept) : cause);
+        if (kept) {
+            present_note("the run has failed; %s", kept);
+        }
         return EXIT_FAILED;
     }
-    value_t result = lift_content(call->arena, link_summary_content(summary));
-    buffer_t json = {0};
-    json_write(&json, &result);
-    buffer_add(&json, "\n");
-    file_replace(path_join(call->arena, deployment->folder, DEPLOYMENT_SUMMARY), buffer_bytes(&json), FILE_SCRATCH,
-                 &(problem_t){{0}});
-    buffer_release(&json);
-    return present_result(call, &result, present_summary);
+    value_t result = lift_content(call->arena, link_summary_content(end.summary));
+    ending_write_summary(deployment, &result);
+    return ending_present(call, &result);
+}
+
+/* A terminal shows the scoreboard instead, and a run that hurries to a set end needs no word. */
+static const char *greeting(arena_t *arena, const supervision_t *supervision)
+{
+    const link_setup_t *setup = &supervision->setup;
+    const char *name = supervision->deployment.name;
+    bool ends_soon = setup->fast && !setup->paused && (setup->has_ticks || setup->replay);
+    return setup->progress || ends_soon
+               ? NULL
+               : arena_format(arena, "running %s as \"%s\" (process %d); Ctrl-C or `muster stop --name %s` ends it",
+                              supervision->prepared->world, name, getpid(), name);
 }
 
 static void show_name(buffer_t *out, const value_t *started)
@@ -216,6 +244,32 @@ static int detach(call_t *call, supervision_t *supervision)
     return supervise(call, supervision);
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static bool reserve_files(call_t *call, supervision_t *out)
+{
+    const char *trace = call_text(call, "record");
+    const char *series = call_text(call, "series");
+    if (trace && !reserve_trace(trace, out->prepared->tick, call->problem)) {
+        return false;
+    }
+    if (trace && series && is_same_file(trace, series)) {
+        problem_write(call->problem, "cannot write %s: the run is recording to it", series);
+    } else if (series) {
+        out->series = series_open(series, out->prepared->tick, call->problem);
+    }
+    if (trace && series && !out->series) {
+        release_trace(trace);
+    }
+    return !series || out->series;
+}
+
 /* The last steps that can fail, since these take things that a refused run should not hold. */
 static int reserve(call_t *call, supervision_t *out)
 {
@@ -223,13 +277,7 @@ static int reserve(call_t *call, supervision_t *out)
     view_address_t address = {0};
     int status = call_has(call, "view") ? view_listen(call, &address) : EXIT_DONE;
     status = status == EXIT_DONE ? deployment_claim(call, usual, &out->deployment) : status;
-    if (status == EXIT_DONE && out->setup.record && !reserve_trace(call_text(call, "record"), call->problem)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (status == EXIT_DONE && call_has(call, "series")) {
-        out->series = series_open(call_text(call, "series"), call->problem);
-        status = out->series ? EXIT_DONE : EXIT_BAD_INPUT;
-    }
+    status = status == EXIT_DONE && !reserve_files(call, out) ? EXIT_BAD_INPUT : status;
     if (status == EXIT_DONE && address.url) {
         char **words = ARENA_NEW(call->arena, char *, 5);
         const char **variables = ARENA_NEW(call->arena, const char *, 2);
@@ -254,8 +302,11 @@ int run_deployment(call_t *call, const char *trace)
         closefrom(STDERR_FILENO + 1); /* or the run would keep its caller's pipes and locks open */
     }
     status = status == EXIT_DONE ? reserve(call, &supervision) : status;
-    if (status == EXIT_DONE) {
-        status = call_has(call, "detach") ? detach(call, &supervision) : supervise(call, &supervision);
+    if (status == EXIT_DONE && call_has(call, "detach")) {
+        status = detach(call, &supervision);
+    } else if (status == EXIT_DONE) {
+        supervision.greeting = greeting(call->arena, &supervision);
+        status = supervise(call, &supervision);
     }
     series_destroy(&supervision.series);
     return status;
@@ -292,7 +343,8 @@ const command_t run_command = {
             {"series-every", "N", "Give it a row every N ticks (default 1)"},
             {"view", NULL, "Serve the viewer too"},
             FLAG_PORT,
-            {"deadline", "SECONDS", "Replace an agent that takes longer over a turn (default 5)"},
+            FLAG_DEADLINE,
+            FLAG_TURN_TIMEOUT,
             {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},
             {"listen", "tcp://ADDRESS:PORT", "Let external agents join from other hosts"},
             {"key", "FILE", "The environment's secret key, for --listen"},

@@ -151,7 +151,7 @@ int replay_solo(call_t *call)
     }
     token_t token = token_new();
     contact_t contact = {.endpoint = arena_format(call->arena, "ipc://@muster-%s", token_new().text)};
-    link_start_t order = {.agent = call_text(call, "agent"), .token = token.text};
+    link_start_t order = {.agent = call_text(call, "agent"), .token = token.text, .seed = prepared->seed};
     program.variables = contact_variables(call->arena, &contact, &order);
     int verdict = memfd_create("verdict", MFD_CLOEXEC);
     pid_t prompter = verdict >= 0 ? start_prompter(call, prepared, program.variables, verdict) : -1;

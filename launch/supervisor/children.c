@@ -1,12 +1,15 @@
 #include "launch/supervisor/children.h"
 
+#include "broker/link/program.h"
 #include "common/alloc.h"
 #include "common/clock.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/logs.h"
+#include "launch/supervisor/suspension.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -22,6 +25,7 @@ const char *const *contact_variables(arena_t *arena, const contact_t *contact, c
         {"MUSTER_ENDPOINT", contact->endpoint},
         {"MUSTER_AGENT", order->agent},
         {"MUSTER_TOKEN", order->token},
+        {"MUSTER_SEED", arena_format(arena, "%" PRId64, order->seed)},
         {"MUSTER_SERVER_KEY", contact->server_key},
         {"MUSTER_PUBLIC_KEY", contact->public_key},
         {"MUSTER_SECRET_KEY", contact->secret_key},
@@ -45,9 +49,12 @@ bool children_open(children_t *self, const char *logs, problem_t *problem)
     sigaddset(&wanted, SIGCHLD);
     sigaddset(&wanted, SIGINT);
     sigaddset(&wanted, SIGTERM);
-    struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) { /* not under nohup */
-        sigaddset(&wanted, SIGHUP);
+    static const int unless_ignored[] = {SIGHUP, SIGTSTP}; /* as under nohup */
+    for (size_t i = 0; i < COUNT_OF(unless_ignored); i++) {
+        struct sigaction present;
+        if (sigaction(unless_ignored[i], NULL, &present) == 0 && present.sa_handler != SIG_IGN) {
+            sigaddset(&wanted, unless_ignored[i]);
+        }
     }
     sigprocmask(SIG_BLOCK, &wanted, NULL);
     signal(SIGPIPE, SIG_IGN);
@@ -171,8 +178,13 @@ child_t *children_obey(children_t *self, const link_start_t *order, char **words
     }
     arena_t arena = {0};
     spawn_t spawn = {.words = words, .variables = contact_variables(&arena, contact, order), .folder = folder};
+    const char *const *command = (const char *const *)words;
+    bool rebuilt = child && program_changed_since(command, command_count_words(command), folder, child->started_at);
+    double now = program_clock();
     child = children_start(self, order->process, spawn, order->quiet, problem);
     if (child) {
+        child->started_at = now;
+        child->rebuilt = rebuilt;
         child->token = token_of(order->token);
     }
     arena_release(&arena);
@@ -196,7 +208,7 @@ link_child_t child_report(const child_t *self)
 {
     return (link_child_t){self->process,  self->token.text, self->running ? self->pid : 0,
                           self->restarts, self->running,    self->stopped,
-                          self->signal,   self->status};
+                          self->signal,   self->status,     self->rebuilt};
 }
 
 static child_t *child_of_pid(const children_t *self, pid_t pid)
@@ -209,11 +221,24 @@ static child_t *child_of_pid(const children_t *self, pid_t pid)
     return NULL;
 }
 
+static void suspend_all(children_t *self)
+{
+    pid_t *groups = alloc_zeroed(self->count + 1, sizeof *groups);
+    for (size_t i = 0; i < self->count; i++) {
+        groups[i] = self->all[i]->running ? self->all[i]->pid : 0;
+    }
+    suspension_hold(groups, self->count);
+    free(groups);
+}
+
 static void take_signals(children_t *self)
 {
     struct signalfd_siginfo taken;
     while (read(self->signals, &taken, sizeof taken) > 0) {
-        self->interrupts += taken.ssi_signo != SIGCHLD;
+        if (taken.ssi_signo == SIGTSTP) {
+            suspend_all(self);
+        }
+        self->interrupts += taken.ssi_signo != SIGCHLD && taken.ssi_signo != SIGTSTP;
     }
     for (siginfo_t news = {0}; waitid(P_ALL, 0, &news, WSTOPPED | WCONTINUED | WNOHANG) == 0 && news.si_pid;) {
         child_t *child = child_of_pid(self, news.si_pid);

@@ -1,5 +1,5 @@
-/* The processes of one host: it starts them, keeps their output, and reaps them. It takes over SIGCHLD, SIGINT, SIGTERM
- * and SIGHUP, so make it before any thread. */
+/* The processes of one host: it starts them, keeps their output, and reaps them. It takes over SIGCHLD, SIGINT,
+ * SIGTERM, SIGHUP and SIGTSTP, so make it before any thread. Ctrl-Z suspends the children together with their host. */
 #pragma once
 
 #include "common/token.h"
@@ -12,9 +12,11 @@ typedef struct {
     token_t token;
     pid_t pid;
     bool running;
-    bool stopped;     /* it was told to end */
-    bool unreported;  /* it has ended, and children_next_exit() has not returned it yet */
-    double paused_at; /* when a signal suspended it; 0 if none has */
+    bool stopped;      /* it was told to end */
+    bool unreported;   /* it has ended, and children_next_exit() has not returned it yet */
+    double paused_at;  /* when a signal suspended it; 0 if none has */
+    double started_at; /* on the clock of files' times */
+    bool rebuilt;      /* its program changed after the process before it had started */
     int signal;
     int status;
     int64_t restarts;

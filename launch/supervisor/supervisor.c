@@ -1,5 +1,6 @@
 #include "launch/supervisor/supervisor.h"
 
+#include "broker/faults.h"
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "common/clock.h"
@@ -21,6 +22,8 @@
 
 enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000, LOG_LINES_SHOWN = 8 };
 static const double halt_seconds = 5;
+static const double suspended_seconds = 5; /* that the environment may stay stopped while this process runs */
+static const double look_seconds = 0.25;
 static const double grace_seconds = 1;
 static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
 
@@ -40,6 +43,8 @@ typedef struct {
     int64_t tick; /* at the last readiness */
     int crashes;  /* of the environment, both since `tick` last grew */
     int outside_kills;
+    int64_t unplanned_restarts;
+    faults_t faults;
     double halt_by;
     bool over;
     bool failed;
@@ -89,6 +94,8 @@ static void start_environment(supervisor_t *self)
     close(ends[1]);
     self->setup.epoch++;
     link_setup_t setup = self->setup;
+    setup.faults.items = self->faults.items;
+    setup.faults.count = self->faults.count;
     setup.children.items = ARENA_NEW(&arena, link_child_t, self->children.count);
     for (size_t i = 0; i < self->children.count; i++) {
         setup.children.items[setup.children.count++] = child_report(self->children.all[i]);
@@ -136,6 +143,9 @@ static void become_ready(supervisor_t *self, int64_t tick)
         self->was_ready = true;
         nurseries_close(&self->children.nurseries);
         chaos_schedule(&self->chaos, clock_now());
+        if (self->supervision->greeting) {
+            present_note("%s", self->supervision->greeting);
+        }
     }
     if (self->ready_pipe < 0) {
         return;
@@ -176,6 +186,13 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
     } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
         const link_notice_t *notice = bind_value(arena, LINK_NOTICE_TYPE, &frame->fields);
         tell(self, notice->text, notice->process);
+    } else if (frame_is(frame, FAULT_TYPE)) {
+        const fault_t *fault = bind_value(arena, FAULT_TYPE, &frame->fields);
+        if (faults_add(&self->faults, fault) && self->faults.count <= FAULTS_SHOWN) {
+            tell(self, arena_format(arena, "fault at tick %" PRId64 ": %s", fault->tick, fault->text), NULL);
+        }
+    } else if (frame_is(frame, LINK_REPLACED_TYPE)) {
+        self->unplanned_restarts++;
     } else if (frame_is(frame, LINK_PROGRESS_TYPE)) {
         display_draw(&self->display, bind_value(arena, LINK_PROGRESS_TYPE, &frame->fields));
     } else if (frame_is(frame, LINK_SAMPLE_TYPE)) {
@@ -212,6 +229,12 @@ static void replace_environment(supervisor_t *self)
     int number = child->signal;
     bool from_outside = link_signal_is_from_outside(number);
     bool hopeless = from_outside ? ++self->outside_kills >= MAX_OUTSIDE_KILLS : ++self->crashes >= MAX_CRASHES;
+    const deployment_t *deployment = &self->supervision->deployment;
+    if (deployment_is_deleted(deployment)) {
+        problem_write(self->problem, "the environment ended, and cannot recover: %s was deleted", deployment->folder);
+        fail(self);
+        return;
+    }
     problem_t text;
     problem_write(&text, "the environment %s (%s %d)%s", from_outside ? "was killed" : "failed",
                   number ? "signal" : "status", number ? number : child->status,
@@ -221,6 +244,7 @@ static void replace_environment(supervisor_t *self)
         problem_write(self->problem, "the environment keeps failing without getting further");
         fail(self);
     } else {
+        self->unplanned_restarts++;
         start_environment(self);
     }
 }
@@ -240,9 +264,14 @@ static void serve_children(supervisor_t *self)
     }
 }
 
-static void keep_time(supervisor_t *self, bool abandoned)
+static void keep_time(supervisor_t *self, double looked_at, bool abandoned)
 {
     double now = clock_now();
+    child_t *environment = self->environment;
+    if (now - looked_at > 2 * look_seconds) { /* this process may have been suspended too */
+        self->halt_by += now - looked_at;
+        environment->paused_at = environment->paused_at > 0 ? now : 0;
+    }
     if ((self->children.interrupts > 0 || abandoned) && self->halt_by == HUGE_VAL) {
         self->halt_by = now + halt_seconds;
         self->chaos.due_at = HUGE_VAL;
@@ -252,11 +281,14 @@ static void keep_time(supervisor_t *self, bool abandoned)
         problem_write(self->problem, "the environment did not stop within %g s", halt_seconds);
         fail(self);
     }
-    child_t *environment = self->environment;
-    if (environment->running && environment->paused_at > 0 && now - environment->paused_at > self->setup.deadline_s) {
+    double patience = self->setup.has_deadline_s ? fmin(self->setup.deadline_s, suspended_seconds) : suspended_seconds;
+    if (environment->running && environment->paused_at > 0 && now - environment->paused_at > patience) {
         tell(self, "the environment is suspended; replacing it", NULL);
         environment->paused_at = 0;
         child_stop(environment);
+    }
+    if (now >= series_due_at(self->supervision->series) && !series_flush(self->supervision->series, self->problem)) {
+        fail(self);
     }
     chaos_strike(&self->chaos, &self->children, now);
 }
@@ -269,9 +301,10 @@ static void watch(supervisor_t *self)
             {self->link.closed ? -1 : self->link.descriptor, self->link.outgoing.size ? POLLIN | POLLOUT : POLLIN, 0},
             {self->halt_by == HUGE_VAL ? self->ready_pipe : -1, 0, 0}, /* an error there means that nobody waits */
         };
-        double paused_at = self->environment->paused_at;
-        double moment = fmin(self->halt_by, paused_at > 0 ? paused_at + self->setup.deadline_s : HUGE_VAL);
-        poll(items, 3, clock_ms_until(fmin(moment, self->chaos.due_at)));
+        double now = clock_now();
+        bool is_timing = self->halt_by < HUGE_VAL || self->environment->paused_at > 0;
+        double moment = fmin(self->chaos.due_at, series_due_at(self->supervision->series));
+        poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + look_seconds) : moment));
         if (items[1].revents) {
             serve_link(self);
         }
@@ -279,13 +312,12 @@ static void watch(supervisor_t *self)
             serve_children(self);
         }
         if (!self->over) {
-            keep_time(self, items[2].revents != 0);
+            keep_time(self, now, items[2].revents != 0);
         }
     }
 }
 
-bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link_summary_t **summary,
-                    problem_t *problem)
+bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t *end, problem_t *problem)
 {
     const deployment_t *deployment = &supervision->deployment;
     double began_at = clock_now();
@@ -306,7 +338,8 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
         .ready_pipe = supervision->ready_pipe,
         .halt_by = HUGE_VAL,
     };
-    self.setup.folder = deployment->folder;
+    self.setup.folder = arena_format(arena, "/proc/%d/fd/%d", getpid(), deployment->descriptor);
+    self.setup.folder_name = deployment->folder;
     if (!children_open(&self.children, deployment->logs, problem)) {
         return false;
     }
@@ -325,6 +358,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
     display_clear(&self.display);
     if (self.summary) {
         self.summary->has_interrupted = self.summary->interrupted = self.halt_by < HUGE_VAL;
+        self.summary->unplanned_restarts = self.unplanned_restarts;
         self.summary->wall_s = round((clock_now() - began_at) * 1000) / 1000;
         for (size_t i = 0; i < self.children.count; i++) {
             self.summary->restarts += self.children.all[i]->restarts;
@@ -339,6 +373,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link
     link_release(&self.link);
     double grace = supervision->viewer_url ? viewer_grace_seconds : grace_seconds;
     children_close(&self.children, self.summary ? grace : 0);
-    *summary = self.summary;
+    faults_release(&self.faults);
+    *end = (run_end_t){self.summary, self.was_ready};
     return !self.failed;
 }

@@ -10,17 +10,22 @@
 typedef struct {
     deployment_t deployment;
     const link_prepared_t *prepared;
-    link_setup_t setup; /* all but its folder, epoch and children */
+    link_setup_t setup; /* all but its folder, epoch, children and faults */
     double chaos_rate;
     series_t *series; /* takes the samples, if the setup asks for them */
     spawn_t viewer;   /* started once beside the run, if there is a URL */
     const char *viewer_url;
+    const char *greeting; /* for the user once the agents have joined, or NULL */
 
     /* When detached: a pipe to the waiting command, or -1. At readiness one line goes into it, the TCP address if there
      * is one, and the terminal is let go. */
     int ready_pipe;
 } supervision_t;
 
-/* `summary` gets one whenever the environment gave one, even if the run failed. It lies in `arena`. */
-bool supervisor_run(arena_t *arena, const supervision_t *supervision, const link_summary_t **summary,
-                    problem_t *problem);
+typedef struct {
+    const link_summary_t *summary; /* whenever the environment gave one, even if the run failed */
+    bool began;                    /* its agents joined */
+} run_end_t;
+
+/* What `end` points to lies in `arena`. */
+bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t *end, problem_t *problem);

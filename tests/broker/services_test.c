@@ -37,6 +37,32 @@ START_TEST(percepts_skip_an_agent_that_is_down)
 }
 END_TEST
 
+static content_t sense_a_draw(void *world, world_call_t *call, size_t agent, const type_t *topic)
+{
+    (void)world, (void)agent;
+    int64_t draw = (int64_t)random_below(&call->random, 1000000);
+    note_t *note = ARENA_NEW(call->scratch, note_t, 1);
+    count_t *count = ARENA_NEW(call->scratch, count_t, 1);
+    note->number = count->total = draw;
+    return topic == NOTE_TYPE ? note_content(note) : count_content(count);
+}
+
+START_TEST(two_topics_of_one_agent_draw_different_numbers)
+{
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
+    stage_t stage = parlour_world.stage;
+    stage.topics = (const type_t *const[]){COUNT_TYPE, NOTE_TYPE, NULL};
+    stage.sense = sense_a_draw;
+    run->broker->plan->stage = &stage;
+    tell_environment(run, "subscribe", "subscription", "{topic: count}");
+    tell_environment(run, "subscribe", "subscription", "{topic: note}");
+    rehearsal_run(run, 1);
+    ck_assert_int_ne(as_count(rehearsal_last(run, NULL, "inform", "count"))->total,
+                     as_note(rehearsal_last(run, NULL, "inform", "note"))->number);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
 START_TEST(only_an_agent_subscribes_and_only_to_a_topic)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
@@ -74,4 +100,4 @@ END_TEST
 
 UNIT_TESTS(percepts_come_on_the_beat_in_the_first_round_until_cancelled, percepts_skip_an_agent_that_is_down,
            only_an_agent_subscribes_and_only_to_a_topic, reports_join_the_metrics_in_the_order_of_their_names,
-           the_environment_answers_a_ping)
+           the_environment_answers_a_ping, two_topics_of_one_agent_draw_different_numbers)

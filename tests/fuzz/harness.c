@@ -74,7 +74,8 @@ void fuzz_finish_tick(broker_t *broker)
             size_t index = broker->called[i];
             if (broker->members[index].turn == TURN_AWAITED) {
                 buffer_clear(&turn);
-                turns_write_turn(broker, index, 1, TURN_WITH_MEMORY, &turn);
+                turn_input_t input = turns_input(broker, index);
+                turns_write_turn(&input, 1, TURN_WITH_MEMORY, &turn);
                 fuzz_require(frame_decode(&broker->scratch, buffer_bytes(&turn), &(frame_t){0}, &problem) &&
                                  broker_answer(broker, index, &nothing, &problem),
                              &problem);

@@ -167,7 +167,8 @@ static void play(rehearsal_t *self, size_t index, const muster_role_t *table)
         require(agent_configure(self->agents[index], buffer_bytes(&encoded), &problem), &problem);
         buffer_clear(&encoded);
     }
-    turns_write_turn(self->broker, index, 1, TURN_WITH_MEMORY, &encoded);
+    turn_input_t input = turns_input(self->broker, index);
+    turns_write_turn(&input, 1, TURN_WITH_MEMORY, &encoded);
     bytes_t turn = {arena_copy(&self->broker->scratch, encoded.data, encoded.size), encoded.size};
     buffer_clear(&encoded);
     require(agent_take_turn(self->agents[index], 0, turn, &encoded, &problem), &problem);

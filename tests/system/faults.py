@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import fcntl
+import json
 import os
 import signal
 
@@ -26,8 +27,8 @@ def puppet(*arguments, **keys):
     return {"role": "puppet", "command": python_agent("puppet.py", *arguments), **keys}
 
 
-def undisturbed(muster, *words, ticks):
-    return muster.json("run", *words, "--fast", "--ticks", ticks, *PATIENT)
+def undisturbed(muster, *words, ticks, status=0):
+    return muster.json("run", *words, "--fast", "--ticks", ticks, status=status)
 
 
 def control_of(muster):
@@ -38,8 +39,7 @@ def control_of(muster):
 
 def launch(muster, *words):
     """Starts a paused run without waiting for its agents."""
-    deadline = () if "--deadline" in words else PATIENT
-    run = muster.start("run", *words, *deadline, "--name", "test", "--paused", "--fast", "--json")
+    run = muster.start("run", *words, "--name", "test", "--paused", "--fast", "--json")
     until(lambda: run.process.poll() is not None or (muster.run_dir / "test" / "control.sock").exists(), "it starts")
     assert run.process.poll() is None, run.stderr
     return run, control_of(muster)
@@ -56,9 +56,22 @@ def start(muster, *words):
     return run, control
 
 
-def finish(run, control):
+def summary_of(run, status=0):
+    return json.loads(run.finish(status).stdout)
+
+
+def finish(run, control, status=0):
     control("stop")
-    return run.json()
+    return summary_of(run, status)
+
+
+def faults_in(summary):
+    return [(fault["kind"], fault["agent"]) for fault in summary["faults"]]
+
+
+def block_checkpoints(control):
+    """Leaves the journal as the only record of a run that has not yet begun."""
+    (control.folder / "checkpoint.draft").mkdir()
 
 
 def await_tick(control, tick):

@@ -7,7 +7,7 @@ import resource
 import signal
 
 import pytest
-from faults import PATIENT, SMALL_GAME, Gate, await_tick, finish, puppet, start, undisturbed
+from faults import PATIENT, SMALL_GAME, Gate, await_tick, faults_in, finish, puppet, start, summary_of, undisturbed
 from harness import until, wait_for_exit
 
 
@@ -30,7 +30,7 @@ def test_random_kills_leave_the_digest_and_are_counted(muster, seed):
     control("pause")
     summary = finish(run, control)
     expected = undisturbed(muster, *game, ticks=summary["ticks"])
-    assert summary["restarts"] == sum(kills.values())
+    assert summary["restarts"] == summary["unplanned_restarts"] == sum(kills.values())
     assert [summary[key] for key in ("digest", "messages", "metrics")] == [
         expected[key] for key in ("digest", "messages", "metrics")
     ]
@@ -61,7 +61,9 @@ def forbid_core_files():
 def test_agent_that_fails_on_every_turn_is_marked_down_and_the_run_finishes(muster, quirk, words):
     scenario = muster.scenario({"frail": puppet(quirk, 3), "other": puppet()})
     run = muster.start("run", scenario, "--fast", "--ticks", 10, "--json", *PATIENT, preexec_fn=forbid_core_files)
-    summary = run.json()
+    summary = summary_of(run, 1)
+    text = f"frail was marked down: it {words}"
+    assert summary["faults"] == [{"kind": "agent-down", "agent": "frail", "tick": 3, "text": text}]
     assert (summary["ticks"], summary["agents_down"], summary["restarts"]) == (10, ["frail"], 2)
     assert f"frail {words} at tick 3; that was the third time, so it is marked down" in run.stderr
     assert "| giving up at tick 3" in run.stderr
@@ -70,7 +72,8 @@ def test_agent_that_fails_on_every_turn_is_marked_down_and_the_run_finishes(must
 def test_crashes_on_different_turns_do_not_add_up(muster):
     steady = undisturbed(muster, muster.scenario({"frail": puppet()}), ticks=6)
     summary = undisturbed(muster, muster.scenario({"frail": puppet("crash_every_other_turn")}), ticks=6)
-    assert (summary["digest"], summary["restarts"], summary["agents_down"]) == (steady["digest"], 5, [])
+    # Each of five turns is the second for its process, and then for the next, which begins with the turn before it.
+    assert (summary["digest"], summary["restarts"], summary["agents_down"]) == (steady["digest"], 10, [])
 
 
 def test_being_marked_down_survives_the_environment(muster):
@@ -79,7 +82,8 @@ def test_being_marked_down_survives_the_environment(muster):
     before = control("status")
     control.kill_9("environment")
     assert control("status") == before
-    assert finish(run, control)["agents_down"] == ["frail"]
+    summary = finish(run, control, 1)
+    assert (summary["agents_down"], faults_in(summary)) == (["frail"], [("agent-down", "frail")])
 
 
 def test_agent_that_never_gets_to_join_fails_the_run(muster):

@@ -59,17 +59,6 @@ def test_an_agent_replayed_alone_runs_in_its_own_folder(muster):
     assert muster.json("replay", TRACE, "--agent", "own")["turns"] == 1
 
 
-def test_a_series_replaces_an_older_one_and_no_other_file(muster):
-    scenario = muster.scenario({})
-    written = scenario.read_text()
-    assert "left as it is" in muster("run", scenario, *BRIEF, "--series", scenario, status=2).stderr
-    assert scenario.read_text() == written
-    assert "recording to it" in muster("run", scenario, *BRIEF, "--record", "x", "--series", "./x", status=2).stderr
-    for world in (scenario, "empty", "empty"):
-        muster("run", world, *BRIEF, "--series", "series.csv")
-    assert (muster.folder / "series.csv").read_text().split() == ["tick", *"01234"]
-
-
 def test_no_deployment_is_guessed_among_several_and_logs_are_of_the_last_to_end(muster):
     muster.write("idle.py", IDLE)
     scenario = muster.scenario({"own": {"role": "own", "command": [sys.executable, "idle.py"]}})

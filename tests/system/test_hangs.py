@@ -4,21 +4,56 @@ these tests put no upper bound on restarts."""
 import os
 import signal
 
-from faults import Gate, finish, puppet, start, undisturbed
+import pytest
+from faults import Gate, faults_in, finish, puppet, start, summary_of, undisturbed
+from harness import python_agent, until
 
 DEADLINE = ("--deadline", 0.5)
 
 
-def test_stopped_agent_is_named_and_replaced(muster):
-    scenario = muster.scenario({"sleeper": puppet()})
-    run, control = start(muster, scenario, *DEADLINE)
+def test_slow_turn_is_named_and_waited_for(muster):
+    scenario = muster.scenario({"thinker": puppet("gate", 2), "other": puppet()})
+    expected = undisturbed(muster, scenario, ticks=10)
+    gate = Gate(muster)
+    run, control = start(muster, scenario, "--ticks", 10)
+    control("resume")
+    run.wait_for("thinker is slow to answer at tick 2")
+    assert "waiting up to 600 s" in run.stderr
+    assert "slow: thinker\n" in muster("status").stdout
+    gate.open()
+    summary = run.json()
+    assert (summary["digest"], summary["restarts"]) == (expected["digest"], 0)
+
+
+def test_run_fails_rather_than_go_on_without_an_agent(muster):
+    scenario = muster.scenario({"spinner": puppet("loop", 4)})
+    failed = muster("run", scenario, "--fast", "--ticks", 10, "--turn-timeout", 1, status=1)
+    assert "spinner did not answer within 1 s at tick" in failed.stderr
+    assert ("marked down" in failed.stderr, failed.stdout) == (False, "")
+
+
+def test_stopped_agent_is_named_and_replaced_even_behind_a_wrapper(muster):
+    wrapped = {
+        "role": "puppet",
+        "command": ["sh", "-c", '"$@" & echo $! >inner; wait', "-", *python_agent("puppet.py")],
+    }
+    scenario = muster.scenario({"sleeper": puppet(), "wrapped": wrapped})
+    run, control = start(muster, scenario)
     control("step", count=5)
-    pid = control.ps()["sleeper"]["pid"]
-    os.kill(pid, signal.SIGSTOP)
+    pids = {control.ps()["sleeper"]["pid"], int((muster.folder / "inner").read_text())}
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
     control("step", count=5)
-    assert pid not in muster.processes()
+    until(lambda: not pids & set(muster.processes()), "both have gone")
     assert finish(run, control)["digest"] == undisturbed(muster, scenario, ticks=10)["digest"]
-    assert "sleeper did not answer within 0.5 s at tick 5; replacing it" in run.stderr
+    for name in ("sleeper", "wrapped"):
+        assert f"{name} is suspended at tick 5; replacing it" in run.stderr
+
+
+@pytest.mark.parametrize("flags", [(), ("--deadline", 1000)])
+def test_an_entry_has_a_deadline_of_its_own(muster, flags):
+    scenario = muster.scenario({"spinner": puppet("loop", deadline=0.05)})
+    assert undisturbed(muster, scenario, *flags, ticks=3, status=1)["agents_down"] == ["spinner"]
 
 
 def test_looping_agent_is_named_with_its_last_lines_and_replaced(muster):
@@ -34,7 +69,8 @@ def test_looping_agent_is_named_with_its_last_lines_and_replaced(muster):
 def test_agent_that_always_hangs_is_marked_down(muster):
     scenario = muster.scenario({"spinner": puppet("loop")})
     run = muster.start("run", scenario, "--fast", "--ticks", 10, "--json", "--deadline", 0.05)
-    summary = run.json()
+    summary = summary_of(run, 1)
+    assert faults_in(summary) == [("agent-down", "spinner")]
     assert (summary["ticks"], summary["agents_down"], summary["restarts"]) == (10, ["spinner"], 2)
     assert "that was the third time, so it is marked down" in run.stderr
 
@@ -57,7 +93,7 @@ def test_status_names_whom_the_run_waits_for_and_kill_frees_it(muster):
     assert control("status")["waiting_for"] == ["held"]
     muster("kill", "held")
     summary = run.json()
-    assert (summary["ticks"], summary["agents_down"]) == (10, ["held"])
+    assert (summary["ticks"], summary["agents_down"], summary["faults"]) == (10, ["held"], [])
 
 
 def test_run_can_be_stopped_while_an_agent_hangs(muster):

@@ -67,7 +67,7 @@ def test_agent_that_stays_away_is_marked_down(muster):
     control("step")
     control.change(restart="guest")
     control("step", count=5)
-    assert finish(run, control)["agents_down"] == ["guest"]
+    assert finish(run, control, 1)["agents_down"] == ["guest"]
     assert "guest has been away for 0.1 s at tick 1, so it is marked down" in run.stderr
 
 

@@ -1,11 +1,15 @@
 """No agent can take more than its share, and no other user can come near."""
 
 import stat
+from pathlib import Path
 
+import pytest
+import zmq
 from agents.wire import message
-from faults import SMALL_GAME, finish, launch, puppet, start, undisturbed
+from control import Peer
+from faults import SMALL_GAME, finish, launch, puppet, start, summary_of, undisturbed
 from guest import GUEST, Guest
-from harness import python_agent, until
+from harness import SANITIZED, python_agent, until
 
 
 def test_flood_of_frames_starves_nobody_and_fills_no_log(muster):
@@ -67,8 +71,47 @@ def test_agent_cannot_hold_the_run_by_reconnecting_for_ever(muster):
             assert guest.expect("turn")["tick"] == 0
     with Guest(control) as guest:
         guest.join()
-    assert run.json()["agents_down"] == ["guest"]
+    assert summary_of(run, 1)["agents_down"] == ["guest"]
     assert "guest was killed or cut off 100 times" in run.stderr
+
+
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "count"),
+    [("agents.sock", 1000, 50_000), ("agents.sock", 0, 600_000)]
+    + [(name, 1 << 20, 200) for name in ("agents.sock", "control.sock", "tap.sock")],
+)
+def test_message_of_many_parts_cuts_its_sender_off(muster, name, size, count):
+    run, control = start(muster, *SMALL_GAME)
+    environment = control.ps()["environment"]["pid"]
+    before = peak_megabytes(environment)
+    with Peer(control.folder, name) as peer:
+        assert peer.receive()["frame"] == "identify"
+        part = zmq.Frame(bytes(size))
+        for _ in range(count):
+            peer.socket.send(part, zmq.SNDMORE)
+        peer.socket.send(b"")
+        assert peer.receive()["frame"] == "identify"  # on a new connection
+    run.wait_for("cut off a peer")
+    assert SANITIZED or peak_megabytes(environment) - before < 32
+    control("step", count=20)
+    summary = finish(run, control)
+    assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=20)["digest"], 0)
+
+
+def test_agent_that_has_joined_is_cut_off_too_and_gets_its_turn_again(muster):
+    _, control = launch(muster, muster.scenario({"guest": GUEST}))
+    control("resume")
+    with Guest(control) as guest:
+        guest.join()
+        turn = guest.expect("turn")
+        guest.socket.send_multipart([zmq.Frame(bytes(1 << 20))] * 200)
+        guest.expect("identify")
+        guest.join()
+        assert guest.expect("turn") == turn
 
 
 def test_run_folder_is_private_even_if_it_was_not(muster):

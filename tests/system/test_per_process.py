@@ -52,12 +52,17 @@ def test_a_snapshot_and_a_trace_go_on_with_another_number(muster):
 @pytest.mark.parametrize(("quirk", "deadline"), [("crash", 1000), ("garble", 1000), ("hang", 0.5)])
 def test_only_the_culprit_is_marked_down(muster, quirk, deadline):
     words = (lodgers(muster, "guest-3", quirk, 2), "--fast", "--ticks", 5, "--deadline", deadline, "--name", "test")
-    shared = muster.json("run", *words)
+    shared = muster.json("run", *words, status=1)
     assert shared["agents_down"] == ["guest-3"]
     assert f"\n{quirk} at tick 2\n" in muster("logs", "guest-3").stdout
     assert "at tick 2" not in muster("logs", "guest-2").stdout
-    alone = undisturbed(muster, lodgers(muster, "guest-3", "crash", 2, per_process=1), ticks=5)
+    alone = undisturbed(muster, lodgers(muster, "guest-3", "crash", 2, per_process=1), ticks=5, status=1)
     assert shared["digest"] == alone["digest"]
+
+
+def test_an_answers_frame_that_cannot_be_read_is_traced_to_its_agent(muster):
+    summary = undisturbed(muster, lodgers(muster, "guest-3", "garble-all", 2), ticks=5, status=1)
+    assert (summary["agents_down"], summary["restarts"]) == (["guest-3"], 0)
 
 
 def test_a_kill_and_a_restart_leave_the_housemates_running(muster):

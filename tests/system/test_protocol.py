@@ -125,6 +125,23 @@ def test_invalid_answer_is_refused_and_the_turn_comes_again(visit):
         turn = guest.answer(again, memory={"after": cause})
 
 
+def test_answer_that_cannot_be_decoded_is_refused_and_the_turn_comes_again(visit):
+    _, guest, turn = visit
+    for parts, cause in MALFORMED:
+        guest.socket.send_multipart(parts)
+        assert cause in guest.refusal()
+        again = guest.expect("turn")
+        assert (again["tick"], again["seed"]) == (turn["tick"], turn["seed"])
+        turn = guest.answer(again)
+
+
+def test_a_double_holds_every_number_of_a_turn(visit):
+    _, guest, turn = visit
+    turns = [turn := guest.answer(turn) for _ in range(50)]
+    assert all(0 <= each[key] < 2**53 for each in turns for key in ("seed", "seed_high"))
+    assert len({each["seed"] for each in turns}) == 50
+
+
 def test_three_invalid_answers_mark_an_agent_down(visit):
     control, guest, turn = visit
     for _ in range(3):

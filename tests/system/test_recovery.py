@@ -13,6 +13,7 @@ from faults import (
     SMALL_GAME,
     await_agents,
     await_tick,
+    block_checkpoints,
     finish,
     puppet,
     start,
@@ -32,11 +33,6 @@ COMMANDS = [
     ("restart", "blue-soldier-2", "--fresh"),
     ("step", 20),
 ]
-
-
-def block_checkpoints(control):
-    """Leaves the journal as the only record of a run that has not yet begun."""
-    (control.folder / "checkpoint.draft").mkdir()
 
 
 def play(muster, after_each, checkpoints=True):
@@ -172,14 +168,6 @@ def test_answers_of_an_agent_that_is_not_deterministic_are_replayed(muster):
     control("pause")
     assert control.memory("gambler")["request"] == finish(run, control)["ticks"]
     assert "another digest" not in run.stderr
-
-
-def test_recovery_that_goes_another_way_says_so(muster):
-    run, control = start(muster, muster.scenario({"gambler": puppet("dice")}))
-    block_checkpoints(control)
-    control("step", count=5)
-    control.kill_9("environment")
-    run.wait_for("after recovery, tick 5 has another digest than before")
 
 
 def test_corrupt_checkpoint_ends_the_run_with_its_cause(muster):

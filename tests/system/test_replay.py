@@ -11,14 +11,14 @@ from traces import TRACE, messages
 RECORD = ("--record", TRACE)
 
 
-def outcome(summary, keys=("ticks", "digest", "messages", "agents_down", "metrics")):
+def outcome(summary, keys=("ticks", "digest", "messages", "agents_down", "faults", "metrics")):
     return {key: summary[key] for key in keys}
 
 
 def assert_faithful(muster, summary, first_id=1):
     recorded = messages(muster)
     assert [message["id"] for message in recorded] == list(range(first_id, summary["messages"] + 1))
-    assert outcome(muster.json("replay", TRACE, *PATIENT)) == outcome(summary)
+    assert outcome(muster.json("replay", TRACE, status=1 if summary["faults"] else 0)) == outcome(summary)
     return recorded
 
 
@@ -98,7 +98,7 @@ def test_kill_in_mid_round_is_replayed(muster):
 def test_crash_loops_and_dice_are_replayed(muster):
     agents = {"quitter": puppet("exit", 2), "gambler": puppet("dice", deterministic=False)}
     events = [{"tick": 4, "send": {"to": "gambler", **PING}}]
-    summary = undisturbed(muster, muster.scenario(agents, events=events), *RECORD, ticks=6)
+    summary = undisturbed(muster, muster.scenario(agents, events=events), *RECORD, ticks=6, status=1)
     assert summary["agents_down"] == ["quitter"]
     assert [message["sender"] for message in assert_faithful(muster, summary)] == ["user", "gambler"]
 

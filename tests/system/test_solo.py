@@ -37,6 +37,7 @@ def test_changes_restarts_and_delayed_mail_come_as_they_did(muster):
     changed = muster(*SOLO, "ann", "--set", "agents.ann.settings.word=two", status=1).stderr
     assert changed == "muster: ann differs at tick 0, round 0: memory.word is one in the trace and two now\n"
 
+    (muster.folder / TRACE).unlink()
     muster("run", "--from", "early.snapshot", *PATIENT, "--fast", "--ticks", 30, "--record", TRACE)
     assert muster.json(*SOLO, "ann")["ticks"] == 30
     assert muster.processes() == []

@@ -58,6 +58,6 @@ class Providers(Concept):
 
     SUBJECT = "providers"
     service: str
-    most: int = 256
+    most: int = 65536
     """The longest list that is wanted."""
     agents: list[str] = dataclasses.field(default_factory=list)

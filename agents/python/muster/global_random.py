@@ -15,10 +15,10 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from muster.chance import Random
+from muster.chance import Random, turn_key
 
-LOADING_KEY = 0
-"""For draws before the first turn, when the run's seed is not known yet."""
+LOADING_KEY = turn_key(int(os.environ.get("MUSTER_SEED") or 0), "loading", 0, 0)
+"""For draws before the first turn. It is the same for every agent, since they may share a process."""
 
 Lasting = list[tuple[Any, int]]
 """Generators that were made without a seed and outlive a turn, each with a number that tells it from the others."""

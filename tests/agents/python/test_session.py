@@ -129,7 +129,7 @@ def own_log_lines(cli):
 
 def test_exception_shows_its_traceback_in_the_logs(cli, script):
     scenario = cli.scenario({"mine": script("agent.start(lambda turn: 1 / 0)")})
-    assert cli.json("run", scenario, *FORTY_TICKS)["agents_down"] == ["mine"]
+    assert cli.json("run", scenario, *FORTY_TICKS, status=1)["agents_down"] == ["mine"]
     lines = own_log_lines(cli)
     assert lines[0] == "Traceback (most recent call last):"
     assert any(line.endswith('mine.py", line 3, in <lambda>') for line in lines)
@@ -138,14 +138,15 @@ def test_exception_shows_its_traceback_in_the_logs(cli, script):
 
 def test_failure_in_a_shared_process_is_logged_for_the_culprit_alone(cli, script):
     entry = script("agent.start(lambda turn: print(1 / (turn.config.name != 'mine-2')))", count=2, per_process=2)
-    assert cli.json("run", cli.scenario({"mine": entry}), *FORTY_TICKS)["agents_down"] == ["mine-2"]
+    assert cli.json("run", cli.scenario({"mine": entry}), *FORTY_TICKS, status=1)["agents_down"] == ["mine-2"]
     innocent, culprit = (cli("logs", name).stdout for name in ("mine-1", "mine-2"))
     assert "ZeroDivisionError" in culprit and "1.0\n" not in culprit
     assert "ZeroDivisionError" not in innocent and "1.0\n" in innocent
 
 
 def test_memory_that_cannot_be_serialised_gives_one_line(cli, script):
-    cli("run", cli.scenario({"mine": script("agent.start(lambda turn: turn.memory.update(seen={1}))")}), *FORTY_TICKS)
+    scenario = cli.scenario({"mine": script("agent.start(lambda turn: turn.memory.update(seen={1}))")})
+    cli("run", scenario, *FORTY_TICKS, status=1)
     complaint = "mine: tick 0: memory['seen'] is of type set, which cannot be serialised; use a sorted list"
     assert own_log_lines(cli) == [complaint] * 3
 

@@ -18,15 +18,17 @@ START_TEST(a_late_metric_gets_a_column_and_a_repeated_tick_no_row)
     close(mkstemp(path));
     arena_t arena = {0};
     problem_t problem;
-    series_t *series = series_open(path, &problem);
+    series_t *series = series_open(path, 0, &problem);
     for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
         value_t metrics = literal_sent(&arena, samples[i].metrics);
         ck_assert(series_add(series, samples[i].tick, &metrics, &problem));
     }
+    ck_assert(series_flush(series, &problem));
     series_destroy(&series);
     buffer_t saved = {0};
     ck_assert(file_read(path, 1000, &saved, &problem));
     unlink(path);
+    unlink(arena_format(&arena, "/tmp/.%s.muster", path_stem(&arena, path)));
     ck_assert_str_eq(buffer_text(&saved), "tick,score.a,winner\n0,0,\n1,-1.5,\n2,2,\"'=a,b\"\n");
     buffer_release(&saved);
     arena_release(&arena);

@@ -32,6 +32,8 @@ def take_turn(name, memory, turn):
             time.sleep(1000)
         if QUIRK == "garble":
             return b"\xc1"
+        if QUIRK == "garble-all":
+            return None
         if QUIRK == "dice":
             memory["dice"] = int.from_bytes(os.urandom(4))
     return msgpack.packb({**done, "memory": memory})
@@ -56,7 +58,9 @@ def main():
         elif frame["frame"] == "turns":
             for place, turn in zip(frame["agents"], frame["frames"], strict=True):
                 done = answer(names[place], msgpack.unpackb(turn))
-                socket.send(msgpack.packb({"frame": "answers", "agents": [place], "frames": [done]}))
+                socket.send(
+                    msgpack.packb({"frame": "answers", "agents": [place], "frames": [done]}) if done else b"\xc1"
+                )
 
 
 main()

@@ -76,6 +76,20 @@ class Puppet:
     def leak(self, memory, turn):
         memory["leaked"] = self.turns_here
 
+    def recall_birth(self, memory, turn):
+        """Has the same answer twice in one process, and another in the next."""
+        memory["born"] = self.__dict__.setdefault("born", turn["tick"])
+
+    def narrate(self, memory, turn):
+        print(f"turn {turn['tick']} after {memory['turns'] - 1}")
+
+    def gate_and_leak(self, memory, turn):
+        self.gate(memory, turn)
+        self.leak(memory, turn)
+
+    def babble(self, memory, turn):
+        print("x" * 2000)
+
     def dice(self, memory, turn):
         memory["sum"] = memory.get("sum", 0) + int.from_bytes(os.urandom(4))
 

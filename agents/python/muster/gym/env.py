@@ -23,7 +23,7 @@ Info = dict[str, Any]
 
 ENTRY = "learner"
 
-_PATIENCE = ["--deadline=1e6", "--join-timeout=1e7"]  # the most there is; by default a run fails after ten minutes
+_PATIENCE = ["--turn-timeout=1e7", "--join-timeout=1e7"]  # the most there is; by default a run fails after ten minutes
 
 
 class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):

@@ -1,0 +1,12 @@
+/* Tells whether an agent's program has been edited or built again. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Now, on the clock of files' times. */
+double program_clock(void);
+
+/* True if a file that the command names has changed since `moment`, or a module or library beside it has. `folder` is
+ * where the command runs, or NULL for a shipped program, which has no modules. */
+bool program_changed_since(const char *const *words, size_t count, const char *folder, double moment);

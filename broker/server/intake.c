@@ -1,0 +1,86 @@
+#include "broker/server/intake.h"
+
+#include "ontology/frame.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    CONNECTIONS_MAX = 1 << 20, /* the kernel's own limit on descriptors */
+    STRANGER_BYTES = 4 * FRAME_MAX_BYTES,
+    TRUSTED_BYTES = 24 * FRAME_MAX_BYTES, /* above a full queue of the largest frames */
+
+    /* ZeroMQ asks for more than this at once only within one large part. Any other read may be all empty parts, each of
+     * which takes 2 bytes to send and 64 to keep. */
+    BATCH_BYTES = 8192,
+    BATCH_WEIGHT = 32,
+};
+
+typedef struct {
+    _Atomic uint32_t held;
+    _Atomic bool is_trusted;
+} connection_t;
+
+/* These are global because the two functions have no argument to spare. */
+static connection_t connections[CONNECTIONS_MAX]; /* by descriptor */
+static atomic_int cuts;
+static _Thread_local bool is_listening_thread;
+
+static connection_t *connection_of(int descriptor)
+{
+    return descriptor >= 0 && descriptor < CONNECTIONS_MAX ? &connections[descriptor] : NULL;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
+{
+    int descriptor = (int)syscall(SYS_accept4, listener, address.__sockaddr__, size, flags);
+    connection_t *connection = connection_of(descriptor);
+    if (connection) {
+        connection->held = 0;
+        connection->is_trusted = false;
+    }
+    is_listening_thread = true;
+    return descriptor;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+ssize_t recv(int descriptor, void *data, size_t room, int flags)
+{
+    connection_t *connection = is_listening_thread ? connection_of(descriptor) : NULL;
+    if (connection && connection->held > (connection->is_trusted ? TRUSTED_BYTES : STRANGER_BYTES)) {
+        cuts++;
+        errno = ECONNRESET;
+        return -1;
+    }
+    ssize_t size = recvfrom(descriptor, data, room, flags, NULL, NULL);
+    if (connection && size > 0) {
+        connection->held += (uint32_t)size * (room > BATCH_BYTES ? 1 : BATCH_WEIGHT);
+    }
+    return size;
+}
+
+void intake_note_message(zmq_msg_t *last)
+{
+    connection_t *connection = connection_of(zmq_msg_get(last, ZMQ_SRCFD));
+    if (connection) {
+        atomic_store_explicit(&connection->held, 0, memory_order_relaxed);
+    }
+}
+
+void intake_trust(zmq_msg_t *last)
+{
+    connection_t *connection = connection_of(zmq_msg_get(last, ZMQ_SRCFD));
+    if (connection) {
+        connection->is_trusted = true;
+    }
+}
+
+int intake_take_cuts(void)
+{
+    return atomic_exchange(&cuts, 0);
+}

@@ -1,0 +1,80 @@
+#include "broker/server/recheck.h"
+
+#include "broker/server/comparison.h"
+
+#include <inttypes.h>
+
+void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member)
+{
+    const member_t *agent = &broker->members[member];
+    self->is_wanted = self->is_wanted && !self->is_checked;
+    self->has_turn = self->pending.size > 0;
+    self->is_checked = false;
+    self->tick = broker->tick;
+    self->round = broker->round;
+    self->revision = broker->revision;
+    self->wake = member_standing_wake(agent);
+    self->first = agent->first;
+    mailbox_drop_oldest(&self->inbox, self->inbox.count);
+    for (size_t i = 0; i < agent->inbox_count; i++) {
+        mailbox_add(&self->inbox, agent->mailbox.items[i]);
+    }
+    self->changed_memory = agent->answer.memory.size > 0;
+    if (self->changed_memory) {
+        buffer_assign(&self->memory, buffer_bytes(&agent->memory));
+    }
+    buffer_t spare = self->answer;
+    self->answer = self->pending;
+    self->pending = spare;
+    buffer_clear(&self->pending);
+}
+
+bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member)
+{
+    return self->is_wanted && self->has_turn && !self->is_checked && self->revision == broker->revision &&
+           !broker->members[member].first;
+}
+
+turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t member)
+{
+    const member_t *agent = &broker->members[member];
+    return (turn_input_t){.tick = self->tick,
+                          .round = self->round,
+                          .stem = agent->stem,
+                          .first = self->first,
+                          .inbox = self->inbox.items,
+                          .inbox_count = self->inbox.count,
+                          .memory = buffer_bytes(self->changed_memory ? &self->memory : &agent->memory)};
+}
+
+void recheck_judge(recheck_t *self, broker_t *broker, size_t member, const wire_done_t *second)
+{
+    arena_t arena = {0};
+    buffer_t difference = {0};
+    frame_t frame;
+    problem_t unused;
+    const wire_done_t *first = frame_decode(&arena, buffer_bytes(&self->answer), &frame, &unused)
+                                   ? turns_read_done(&arena, &frame, &unused)
+                                   : NULL;
+    if (first && answers_differ(recheck_input(self, broker, member).memory, self->wake,
+                                (labelled_answer_t){first, "the first time"}, (labelled_answer_t){second, "the second"},
+                                &difference)) {
+        const char *name = broker_name(broker, member);
+        broker_fault(broker, FAULT_KIND_HIDDEN_STATE, name,
+                     "%s keeps state outside its memory: given its turn of tick %" PRId64 " again, %s. Keep that state "
+                     "in the memory, or mark the agent \"deterministic: false\"",
+                     name, self->tick, buffer_text(&difference));
+    }
+    self->is_wanted = false;
+    self->is_checked = true;
+    buffer_release(&difference);
+    arena_release(&arena);
+}
+
+void recheck_release(recheck_t *self)
+{
+    mailbox_release(&self->inbox);
+    buffer_release(&self->pending);
+    buffer_release(&self->memory);
+    buffer_release(&self->answer);
+}

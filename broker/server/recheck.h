@@ -1,0 +1,37 @@
+/* Catches an agent that keeps state outside its memory, at the moments when that would change the run: a new process
+ * has lost that state, and one that comes back after a lost connection may have taken a turn twice.
+ *
+ * Before its next turn such a process answers the agent's last turn again, and another answer is a fault. If that turn
+ * is not at hand, or had other settings or another program, the check waits for the turn after it. */
+#pragma once
+
+#include "broker/broker.h"
+#include "broker/turns.h"
+
+/* One for each agent. A zeroed recheck_t is ready. */
+typedef struct {
+    bool is_wanted;   /* of the agent's present process */
+    buffer_t pending; /* the answer in the open round, encoded; empty if it is not to be checked */
+
+    bool has_turn;
+    bool is_checked; /* it has been answered twice, and once is enough for any number of processes */
+    int64_t tick, round, revision, wake;
+    bool first;
+    mailbox_t inbox;
+    bool changed_memory;
+    buffer_t memory; /* from before the turn, if the turn may have changed it */
+    buffer_t answer;
+} recheck_t;
+
+/* Keeps the member's turn, which is about to be applied, with the pending answer. */
+void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member);
+
+/* Whether the kept turn is to be sent before the one in the open round. */
+bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member);
+
+turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t member);
+
+/* Takes the second answer, and adds a fault if it differs. */
+void recheck_judge(recheck_t *self, broker_t *broker, size_t member, const wire_done_t *second);
+
+void recheck_release(recheck_t *self);

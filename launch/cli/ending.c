@@ -1,0 +1,92 @@
+#include "launch/cli/ending.h"
+
+#include "broker/link/folder.h"
+#include "common/file.h"
+#include "launch/cli/present.h"
+#include "launch/cli/shell.h"
+#include "ontology/json.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { FILE_MAX_BYTES = 64 << 20 };
+
+static const char summary_file[] = "summary.json";
+static const char failure_file[] = "failure.txt";
+
+void ending_write_summary(const deployment_t *self, const value_t *summary)
+{
+    buffer_t json = {0};
+    json_write(&json, summary);
+    buffer_add(&json, "\n");
+    folder_write(self->held, self->folder, summary_file, buffer_bytes(&json), &(problem_t){{0}});
+    buffer_release(&json);
+}
+
+void ending_write_failure(const deployment_t *self, const char *text)
+{
+    folder_write(self->held, self->folder, failure_file, bytes_of_string(text), &(problem_t){{0}});
+}
+
+static const char *how_to_resume(const deployment_t *self, arena_t *arena, const char *file)
+{
+    buffer_t text = {0};
+    buffer_add(&text, "to go on from its last checkpoint: muster run --from ");
+    shell_add_word(&text, path_join(arena, self->folder, file));
+    const char *advice = arena_string(arena, buffer_text(&text));
+    buffer_release(&text);
+    return advice;
+}
+
+const char *ending_keep_checkpoint(const deployment_t *self, arena_t *arena)
+{
+    const char *file = NULL;
+    for (int number = 1; !file || faccessat(self->descriptor, file, F_OK, 0) == 0; number++) {
+        file = arena_format(arena, "kept-%d.snapshot", number);
+    }
+    bool kept = renameat(self->descriptor, FOLDER_CHECKPOINT, self->descriptor, file) == 0;
+    return kept ? how_to_resume(self, arena, file) : NULL;
+}
+
+void ending_clear(const deployment_t *self)
+{
+    unlinkat(self->descriptor, summary_file, 0);
+    unlinkat(self->descriptor, failure_file, 0);
+}
+
+static const char *read_text(const deployment_t *self, arena_t *arena, const char *file)
+{
+    buffer_t saved = {0};
+    bool read = file_read(path_join(arena, self->folder, file), FILE_MAX_BYTES, &saved, &(problem_t){{0}});
+    const char *text = read ? arena_string(arena, buffer_text(&saved)) : NULL;
+    buffer_release(&saved);
+    return text;
+}
+
+bool ending_read_summary(const deployment_t *self, arena_t *arena, value_t *out)
+{
+    const char *text = read_text(self, arena, summary_file);
+    return text && json_read(arena, text, out, &(problem_t){{0}});
+}
+
+const char *ending_read_failure(const deployment_t *self, arena_t *arena)
+{
+    if (access(path_join(arena, self->folder, FOLDER_CHECKPOINT), F_OK) == 0) {
+        return arena_format(arena, "was cut short; %s", how_to_resume(self, arena, FOLDER_CHECKPOINT));
+    }
+    const char *text = read_text(self, arena, failure_file);
+    return text ? arena_format(arena, "failed: %s", text) : NULL;
+}
+
+int ending_present(call_t *call, const value_t *summary)
+{
+    int status = present_result(call, summary, present_summary);
+    const value_t *faults = value_get(summary, "faults");
+    if (status != EXIT_DONE || !faults || faults->kind != VALUE_LIST || faults->count == 0) {
+        return status;
+    }
+    return call_fail(call, EXIT_FAILED, "the result cannot be trusted: %s%s",
+                     value_text_or(value_get(faults->items, "text"), ""),
+                     faults->count > 1 ? arena_format(call->arena, " (and %u more)", faults->count - 1) : "");
+}

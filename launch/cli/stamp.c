@@ -1,0 +1,90 @@
+#include "launch/cli/stamp.h"
+
+#include "common/alloc.h"
+#include "common/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { HASH_DIGITS = 16 };
+
+static const char heading[] = "muster-stamp ";
+
+struct stamp {
+    const char *path;
+    int descriptor;
+    char text[sizeof heading + HASH_DIGITS + 1 + HASH_DIGITS + 1]; /* the heading, and the two hashes */
+    XXH3_state_t *hash;
+    arena_t arena;
+};
+
+stamp_t *stamp_open(const char *path, problem_t *problem)
+{
+    stamp_t *self = alloc_zeroed(1, sizeof *self);
+    const char *slash = strrchr(path, '/');
+    self->path = arena_format(&self->arena, "%s/.%s.muster", path_folder(&self->arena, path), slash ? slash + 1 : path);
+    self->descriptor = open(self->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    self->hash = XXH3_createState();
+    if (!self->hash) {
+        alloc_failed();
+    }
+    const char *cause = NULL;
+    if (self->descriptor >= 0 && flock(self->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        cause = "another run is writing it";
+    } else if (self->descriptor < 0 || read(self->descriptor, self->text, sizeof self->text - 1) < 0) {
+        cause = strerror(errno);
+    } else if (self->text[0] && strncmp(self->text, heading, sizeof heading - 1) != 0) {
+        cause = arena_format(&self->arena, "%s is in the way", self->path);
+    }
+    if (cause) {
+        problem_write(problem, "%s", cause);
+        self->path = NULL;
+        stamp_close(&self);
+    }
+    return self;
+}
+
+bool stamp_matches(const stamp_t *self, bytes_t content)
+{
+    char hash[HASH_DIGITS + 1];
+    snprintf(hash, sizeof hash, "%016" PRIx64, (uint64_t)XXH3_64bits(content.data, content.size));
+    return strstr(self->text, hash) != NULL;
+}
+
+bool stamp_expect(stamp_t *self, bytes_t content, bool replaces)
+{
+    char before[HASH_DIGITS + 1];
+    snprintf(before, sizeof before, "%16.16s", self->text + sizeof heading + HASH_DIGITS);
+    if (replaces) {
+        XXH3_64bits_reset(self->hash);
+    }
+    XXH3_64bits_update(self->hash, content.data, content.size);
+    snprintf(self->text, sizeof self->text, "%s%s %016" PRIx64 "\n", heading, before,
+             (uint64_t)XXH3_64bits_digest(self->hash));
+    errno = ENOSPC; /* if only a part is written */
+    return pwrite(self->descriptor, self->text, sizeof self->text - 1, 0) == (ssize_t)sizeof self->text - 1;
+}
+
+void stamp_close(stamp_t **self)
+{
+    stamp_t *stamp = *self;
+    if (!stamp) {
+        return;
+    }
+    if (stamp->path && lseek(stamp->descriptor, 0, SEEK_END) == 0) {
+        unlink(stamp->path);
+    }
+    if (stamp->descriptor >= 0) {
+        close(stamp->descriptor);
+    }
+    XXH3_freeState(stamp->hash);
+    arena_release(&stamp->arena);
+    free(stamp);
+    *self = NULL;
+}
