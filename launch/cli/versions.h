@@ -4,7 +4,7 @@
 #include "common/buffer.h"
 
 /* Of the files in a study's folder. It stands here because the command does not link the study program. */
-enum { STUDY_RESULTS_VERSION = 1 };
+enum { STUDY_RESULTS_VERSION = 2 };
 
 /* One line each for the product, its interfaces, and the newest version of each format that it reads. */
 void versions_add(buffer_t *out);

@@ -159,6 +159,26 @@ static bool measure(design_t *self, size_t site_count, problem_t *problem)
                         DESIGN_MAX_RUNS);
 }
 
+/* Each takes the value of its range that is farthest from the first point's. */
+static void place_probes(design_t *self)
+{
+    const study_t *study = self->study;
+    bool needs_them = study->written->design == WRITTEN_DESIGN_LATIN_HYPERCUBE && study->range_count > 1;
+    for (size_t i = 0; needs_them && i < study->factor_count; i++) {
+        if (study->factors[i].level_count > 0) {
+            continue;
+        }
+        point_t *probe = &self->probes[self->probe_count++];
+        double farthest = 0;
+        *probe = self->points[0];
+        for (size_t j = 1; j < self->point_count; j++) {
+            double distance = fabs(self->points[j].levels[i]->number - self->points[0].levels[i]->number);
+            probe->levels[i] = distance > farthest ? self->points[j].levels[i] : probe->levels[i];
+            farthest = fmax(farthest, distance);
+        }
+    }
+}
+
 bool design_make(arena_t *arena, const study_t *study, design_t *out, problem_t *problem)
 {
     *out = (design_t){.study = study, .replications = (size_t)study->written->replications};
@@ -169,12 +189,26 @@ bool design_make(arena_t *arena, const study_t *study, design_t *out, problem_t 
     out->points = ARENA_NEW(arena, point_t, out->point_count);
     place_all(arena, out, sites);
     cross(out, sites.count);
+    place_probes(out);
     return true;
+}
+
+value_t design_settings(const design_t *self, arena_t *arena, const point_t *point)
+{
+    buffer_t entries = {0};
+    for (size_t i = 0; i < self->study->factor_count; i++) {
+        const value_t *settings = &point->levels[i]->settings;
+        buffer_append(&entries, settings->items, 2 * (size_t)settings->count * sizeof(value_t));
+    }
+    value_t all = value_map((const value_t *)(void *)entries.data, entries.size / (2 * sizeof(value_t)));
+    all = settings_in_order(arena, &all);
+    buffer_release(&entries);
+    return all;
 }
 
 int64_t design_seed(const design_t *self, size_t run)
 {
-    int64_t replication = (int64_t)(run / self->point_count);
+    int64_t replication = (int64_t)design_replication_of(self, run);
     int64_t copy = (int64_t)design_point_of(self, run)->copy;
     return (int64_t)(random_key(self->study->written->seed, "study", replication, copy) % seed_bound);
 }

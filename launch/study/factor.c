@@ -36,6 +36,27 @@ bool settings_check(const value_t *settings, problem_t *problem)
     return true;
 }
 
+/* The dot comes first, so that the paths within one follow it at once. */
+static int compare_paths(const void *left, const void *right)
+{
+    const char *first = ((const value_t *)left)->text;
+    const char *second = ((const value_t *)right)->text;
+    for (const char *a = first, *b = second; *a || *b; a++, b++) {
+        int order = (*a == '.' ? 1 : 2 * tolower((unsigned char)*a)) - (*b == '.' ? 1 : 2 * tolower((unsigned char)*b));
+        if (order != 0) {
+            return order;
+        }
+    }
+    return strcmp(first, second);
+}
+
+value_t settings_in_order(arena_t *arena, const value_t *settings)
+{
+    value_t *entries = arena_extend(arena, settings->items, 2 * (size_t)settings->count, sizeof *entries);
+    qsort(entries, settings->count, 2 * sizeof *entries, compare_paths);
+    return value_map(entries, settings->count);
+}
+
 static bool read_paths(arena_t *arena, factor_t *self, const written_factor_t *written, problem_t *problem)
 {
     value_t *lone = ARENA_NEW(arena, value_t, 1);

@@ -35,5 +35,8 @@ static inline double factor_middle(const factor_t *self)
     return (self->low + self->high) / 2;
 }
 
+/* A map from paths to values in the order in which it applies: each path before those that lie within it. */
+value_t settings_in_order(arena_t *arena, const value_t *settings);
+
 /* Checks a `set`: a map from dotted paths to values. */
 bool settings_check(const value_t *settings, problem_t *problem);

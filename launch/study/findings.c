@@ -1,5 +1,23 @@
 #include "launch/study/findings.h"
 
+#include "launch/study/closed.h"
+#include "launch/study/inert.h"
+
+caveats_t caveats_of(arena_t *arena, const store_t *store, const table_t *table)
+{
+    const study_t *study = table->design->study;
+    caveats_t self = {.inert = inert_factors(table)};
+    if (store_is_closed(store)) {
+        self.warnings[self.warning_count++] = closed_warning(arena, store);
+    }
+    for (size_t i = 0; i < study->factor_count; i++) {
+        if ((self.inert >> i) & 1) {
+            self.warnings[self.warning_count++] = inert_warning(arena, &study->factors[i]);
+        }
+    }
+    return self;
+}
+
 static finding_t finding_of(arena_t *arena, const table_t *table, models_t models, size_t metric)
 {
     const design_t *design = table->design;

@@ -16,5 +16,14 @@ typedef struct {
     size_t surface_count;
 } finding_t;
 
+/* What a reader must know of the study as a whole. */
+typedef struct {
+    unsigned inert; /* as inert_factors() has them */
+    const char *warnings[STUDY_MAX_FACTORS + 1];
+    size_t warning_count;
+} caveats_t;
+
+caveats_t caveats_of(arena_t *arena, const store_t *store, const table_t *table);
+
 /* One for each metric. */
 const finding_t *findings_of(arena_t *arena, const table_t *table, models_t models);

@@ -48,6 +48,22 @@ concepts:
       replications: int
       points: {type: list, of: string, doc: The fingerprint of each design point's scenario.}
 
+  source:
+    doc: A file that stored runs were made with.
+    fields:
+      file: {type: string, doc: "From $ORIGIN, which is the study file's folder, or from $HOME or $MUSTER."}
+      digest: {type: string, optional: true, doc: Of its content. A file that the runs write has none.}
+      shipped: {type: bool, default: false, doc: It is a part of Muster.}
+      was: {type: string, optional: true, doc: "Of one outside the study file's folder, which a move may leave behind."}
+      variable: {type: string, optional: true, doc: "A search path that led to it, such as PYTHONPATH."}
+      sought: {type: string, optional: true, doc: What was sought there.}
+
+  sources:
+    doc: sources.json, which version 1 lacks.
+    fields:
+      version: int
+      files: {type: list, of: source, doc: In the order of their names.}
+
   result:
     doc: runs/N.json.
     fields:

@@ -4,6 +4,7 @@
 #include "common/yaml.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/study/closed.h"
 #include "launch/study/pool.h"
 #include "launch/study/report.h"
 #include "launch/study/rerun.h"
@@ -24,7 +25,10 @@ typedef struct {
     design_t design;
     models_t models;
     store_t store;
-    int64_t jobs; /* 0 for the default */
+    sources_t sources;
+    const char **fingerprints; /* by point; NULL until the points are checked */
+    loaded_t *files;           /* likewise */
+    int64_t jobs;              /* 0 for the default */
 } work_t;
 
 static bool read_flags(call_t *call, work_t *work)
@@ -40,8 +44,13 @@ static bool read_flags(call_t *call, work_t *work)
         return problem_set(call->problem, "study needs --out DIR, the folder for its results");
     }
     work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
-    return call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs) &&
-           call_real(call, "deadline", 0.01, 1e6, &(double){0});
+    work->sources = (sources_t){&work->store, call_has(call, "rerun")};
+    for (const char *const *flag = study_time_flags; *flag; flag++) {
+        if (!call_real(call, *flag, 0.01, 1e6, &(double){0})) {
+            return false;
+        }
+    }
+    return call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
 }
 
 static bool read_study(call_t *call, const char *path, work_t *work)
@@ -66,10 +75,9 @@ static bool save(void *store, size_t run, const written_result_t *result, bytes_
 
 static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
 {
-    batch_t batch = {.store = &work->store,
+    batch_t batch = {.sources = &work->sources,
                      .runs = runs,
                      .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
-                     .deadline = call_text(call, "deadline"),
                      .tag = tag,
                      .keep = save,
                      .context = &work->store};
@@ -80,47 +88,98 @@ static int conclude(call_t *call, const work_t *work, size_t resumed)
 {
     const store_t *store = &work->store;
     table_t table = table_load(call->arena, store);
-    if (table.missing > 0) {
+    bool is_closed = store_is_closed(store);
+    if (table.missing > 0 && !is_closed) {
         return call_fail(call, EXIT_FAILED, "%zu runs have no result; the same command does them", table.missing);
     }
+    caveats_t caveats = caveats_of(call->arena, store, &table); /* while the earlier table is still there */
     buffer_t content = {0};
     table_write_csv(&table, &content);
     if (!store_write(store, STORE_TABLE, &content, call->problem)) {
         return EXIT_FAILED;
     }
     const finding_t *findings = findings_of(call->arena, &table, work->models);
-    report_write(&content, &table, findings, store->manifest->muster);
+    report_write(&content, &table, findings, &caveats, store->manifest->muster);
     if (!store_write(store, STORE_REPORT, &content, call->problem)) {
         return EXIT_FAILED;
     }
-    value_t summary = summary_of(call->arena, store, &table, findings, resumed);
+    value_t summary = summary_of(call->arena, store, &table, findings, &caveats, resumed);
     int status = present_result(call, &summary, summary_present);
-    return status == EXIT_DONE && table.failed > 0
-               ? call_fail(call, EXIT_FAILED,
-                           "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
-                           "tries again",
-                           table.failed, store->shown)
-               : status;
+    for (size_t i = 0; i < caveats.warning_count; i++) {
+        present_note("%s", caveats.warnings[i]);
+    }
+    if (status != EXIT_DONE || table.failed + table.missing == 0) {
+        return status;
+    }
+    return is_closed ? call_fail(call, EXIT_FAILED,
+                                 "%zu of the runs failed or were never done; for all of them, give "
+                                 "another --out",
+                                 table.failed + table.missing)
+                     : call_fail(call, EXIT_FAILED,
+                                 "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
+                                 "tries again",
+                                 table.failed, store->shown);
 }
 
-static int conduct(call_t *call, work_t *work, const char *const *fingerprints)
+static size_t count_done(const design_t *design, runs_t pending)
+{
+    size_t done = design->run_count;
+    for (size_t i = 0; i < pending.count; i++) {
+        done -= pending.items[i] < design->run_count;
+    }
+    return done;
+}
+
+/* Refuses to go on unless today's files are those that the stored runs were made with. */
+static int check_sources(call_t *call, work_t *work, runs_t pending)
+{
+    const design_t *design = &work->design;
+    if (pending.count == design_all_runs(design)) {
+        sources_forget(&work->sources);
+    }
+    size_t *undone = ARENA_NEW(call->arena, size_t, design->point_count);
+    for (size_t i = 0; i < pending.count && pending.items[i] < design->run_count; i++) {
+        undone[design_index_of(design, pending.items[i])]++;
+    }
+    int status = sources_open(&work->sources, call);
+    for (size_t i = 0; status == EXIT_DONE && work->files && i < design->point_count; i++) {
+        sources_watch(&work->sources, work->files[i]);
+        if (undone[i] < design->replications) {
+            status = sources_check_foreseen(&work->sources, call, work->files[i]);
+        }
+    }
+    return status;
+}
+
+static int run_pending(call_t *call, work_t *work, runs_t pending)
 {
     store_t *store = &work->store;
-    int status = store_claim(store, call, fingerprints);
+    size_t done = count_done(&work->design, pending);
+    if (done > 0) {
+        present_note("resuming: %zu of %zu runs are done", done, work->design.run_count);
+    }
+    store_forget(store, pending);
+    if (!call_has(call, "slurm")) {
+        return run_here(call, work, pending, store_tag(store, call->arena));
+    }
+    int status = slurm_run(call, store, work->saved, pending);
+    int cause = sources_open(&work->sources, call); /* a task that meets an edit tells only its own log */
+    return cause == EXIT_DONE ? status : cause;
+}
+
+static int conduct(call_t *call, work_t *work)
+{
+    store_t *store = &work->store;
+    int status = store_claim(store, call, work->fingerprints);
     status = status == EXIT_DONE ? slurm_settle(call, store, call_has(call, "slurm")) : status;
     if (status != EXIT_DONE) {
         return status;
     }
     runs_t pending = store_pending(store, call->arena);
-    size_t resumed = work->design.run_count - pending.count;
-    status = pending.count > 0 ? store_check_version(store, call) : EXIT_DONE;
-    if (status == EXIT_DONE && pending.count > 0) {
-        if (resumed > 0) {
-            present_note("resuming: %zu of %zu runs are done", resumed, work->design.run_count);
-        }
-        store_forget(store, pending);
-        status = call_has(call, "slurm") ? slurm_run(call, store, work->saved, pending)
-                                         : run_here(call, work, pending, store_tag(store, call->arena));
+    size_t resumed = count_done(&work->design, pending);
+    status = check_sources(call, work, pending);
+    if (status == EXIT_DONE && pending.count > 0 && !store_is_closed(store)) {
+        status = run_pending(call, work, pending);
     }
     return status == EXIT_DONE ? conclude(call, work, resumed) : status;
 }
@@ -145,46 +204,78 @@ static int repeat(call_t *call, work_t *work)
     if (!call_int(call, "rerun", 1, (int64_t)work->design.run_count, &number)) {
         return EXIT_BAD_INPUT;
     }
-    int status = store_open(&work->store, call, NULL);
-    return status == EXIT_DONE ? rerun(call, &work->store, (size_t)number - 1) : status;
+    size_t run = (size_t)number - 1;
+    store_t *store = &work->store;
+    int status = store_open(store, call, NULL);
+    status = status == EXIT_DONE ? sources_open(&work->sources, call) : status;
+    if (status == EXIT_DONE && store_is_closed(store)) {
+        present_note("%s", closed_warning(call->arena, store));
+    }
+    return status == EXIT_DONE ? rerun(call, &work->sources, run) : status;
 }
 
-static int study(call_t *call)
+/* Its runs need no scenario that is valid today, only the design that they had. */
+static int open_closed(call_t *call, work_t *work)
 {
-    work_t work = {0};
+    if (work->store.manifest->version == 1) {
+        value_t order = closed_order(call->arena, &work->store, &work->study.as_written);
+        if (!study_arrange(call->arena, &work->study, &order, call->problem) ||
+            !design_make(call->arena, &work->study, &work->design, call->problem)) {
+            return EXIT_BAD_INPUT;
+        }
+        work->design.probe_count = 0;
+    }
+    int status = store_open(&work->store, call, NULL);
+    return status == EXIT_DONE ? closed_check(call, &work->store) : status;
+}
+
+static int check_points(call_t *call, work_t *work)
+{
+    work->fingerprints = ARENA_NEW(call->arena, const char *, work->design.point_count);
+    work->files = ARENA_NEW(call->arena, loaded_t, work->design.point_count);
+    return trial_check_all(call, &work->design, work->fingerprints, work->files);
+}
+
+static int study(call_t *call, work_t *work)
+{
     const char *path = programs_study_file(call, call->operands[0]);
-    if (!path || !read_flags(call, &work) || !read_study(call, path, &work) ||
-        !models_read(call->arena, &work.design, &work.models, call->problem) ||
-        !enter(call, path_folder(call->arena, path))) {
+    if (!path || !read_flags(call, work) || !read_study(call, path, work) ||
+        (!call_has(call, "check") && store_peek(&work->store, call) != EXIT_DONE)) {
         return EXIT_BAD_INPUT;
     }
-    if (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE) {
+    bool is_closed = store_is_closed(&work->store);
+    if ((is_closed && open_closed(call, work) != EXIT_DONE) ||
+        !models_read(call->arena, &work->design, &work->models, call->problem) ||
+        !enter(call, path_folder(call->arena, path)) || (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE)) {
         return EXIT_BAD_INPUT;
     }
     if (call_has(call, "rerun")) {
-        return repeat(call, &work);
+        return repeat(call, work);
     }
-    const char **fingerprints = ARENA_NEW(call->arena, const char *, work.design.point_count);
-    int status = trial_check_all(call, &work.design, fingerprints);
+    int status = is_closed ? EXIT_DONE : check_points(call, work);
     if (status != EXIT_DONE) {
         return status;
     }
-    return call_has(call, "check") ? tell_size(call, &work.design) : conduct(call, &work, fingerprints);
+    return call_has(call, "check") ? tell_size(call, &work->design) : conduct(call, work);
 }
 
 /* It holds no lock, since the command that submitted it does, and its script has chosen the working directory. */
-static int slurm_task(call_t *call)
+static int slurm_task(call_t *call, work_t *work)
 {
-    work_t work = {0};
     runs_t runs = {0};
-    if (!read_flags(call, &work) || !read_study(call, call->operands[0], &work) ||
-        store_open(&work.store, call, NULL) != EXIT_DONE || store_check_version(&work.store, call) != EXIT_DONE ||
-        !slurm_share(call, &work.store, &runs)) {
+    if (!read_flags(call, work) || !read_study(call, call->operands[0], work) ||
+        store_open(&work->store, call, NULL) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
-    work.jobs = work.jobs ? work.jobs : (int64_t)slurm_cores();
-    return run_here(call, &work, runs,
-                    arena_format(call->arena, "%s.%s", store_tag(&work.store, call->arena), token_new().text));
+    if (store_is_closed(&work->store)) {
+        return call_fail(call, EXIT_BAD_INPUT, "%s", closed_warning(call->arena, &work->store));
+    }
+    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_share(call, &work->store, &runs)) {
+        return EXIT_BAD_INPUT;
+    }
+    work->jobs = work->jobs ? work->jobs : (int64_t)slurm_cores();
+    return run_here(call, work, runs,
+                    arena_format(call->arena, "%s.%s", store_tag(&work->store, call->arena), token_new().text));
 }
 
 int main(int argc, char **argv)
@@ -200,13 +291,15 @@ int main(int argc, char **argv)
     problem_t problem = {""};
     call_t call = {.command = &command, .arena = &arena, .problem = &problem};
     bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
+    work_t work = {0};
     int status = EXIT_BAD_INPUT;
     if (call_parse(&call, argv + (argc > 0) + is_task)) {
-        status = is_task ? slurm_task(&call) : study(&call);
+        status = is_task ? slurm_task(&call, &work) : study(&call, &work);
     }
     if (status != EXIT_DONE && problem.text[0]) {
         fprintf(stderr, "muster: %s\n", problem.text);
     }
+    sources_release(&work.sources);
     arena_release(&arena);
     return status;
 }

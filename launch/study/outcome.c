@@ -1,47 +1,68 @@
 #include "launch/study/outcome.h"
 
-#include "concepts/link.h"
 #include "ontology/bind.h"
 #include "ontology/json.h"
 
 #include <string.h>
 #include <sys/wait.h>
 
-/* The summary of a run that worked, or the error of one that did not. */
-static const char *last_line(arena_t *arena, const char *text)
+/* Takes the last line off the first `end` bytes of `text`. */
+static const char *take_line(arena_t *arena, const char *text, size_t *end)
+{
+    size_t stop = *end - (*end > 0 && text[*end - 1] == '\n');
+    const char *line_end = memrchr(text, '\n', stop);
+    *end = line_end ? (size_t)(line_end + 1 - text) : 0;
+    return arena_copy(arena, text + *end, stop - *end);
+}
+
+static const char *last_words(arena_t *arena, const char *text)
 {
     static const char prefix[] = "muster: ";
-    size_t end = strlen(text);
-    end -= end > 0 && text[end - 1] == '\n';
-    const char *line_end = memrchr(text, '\n', end);
-    const char *line = line_end ? line_end + 1 : text;
+    const char *line = take_line(arena, text, &(size_t){strlen(text)});
     line += strncmp(line, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
-    return arena_copy(arena, line, (size_t)(text + end - line));
+    return line[0] ? line : "it gave no summary";
 }
 
-static written_result_t failure(const char *why)
+/* Notes may follow it. */
+static const link_summary_t *find_summary(arena_t *arena, const char *text)
 {
-    return (written_result_t){.error = why};
-}
-
-written_result_t outcome_of(arena_t *arena, const trial_t *trial, int wait_status, const char *written)
-{
-    if (WIFSIGNALED(wait_status)) {
-        return failure(arena_format(arena, "it was ended by signal %d", WTERMSIG(wait_status)));
-    }
-    const char *line = last_line(arena, written);
-    value_t value;
-    if (WEXITSTATUS(wait_status) != 0 || !json_read(arena, line, &value, &(problem_t){{0}})) {
-        return failure(line[0] ? line : "it gave no summary");
-    }
-    const link_summary_t *summary = bind_value(arena, LINK_SUMMARY_TYPE, &value);
-    if (summary->interrupted) {
-        return failure("it was interrupted");
-    }
-    for (size_t i = 0; i < summary->agents_down.count; i++) {
-        if (!trial_plans_down(trial, summary->agents_down.items[i], summary->ticks)) {
-            return failure(arena_format(arena, "%s crashed for good", summary->agents_down.items[i]));
+    for (size_t end = strlen(text); end > 0;) {
+        const char *line = take_line(arena, text, &end);
+        value_t value;
+        if (line[0] == '{' && json_read(arena, line, &value, &(problem_t){{0}}) && value_get(&value, "digest")) {
+            return bind_value(arena, LINK_SUMMARY_TYPE, &value);
         }
     }
-    return (written_result_t){.ticks = summary->ticks, .digest = summary->digest, .metrics = summary->metrics};
+    return NULL;
+}
+
+/* NULL for a run that is data. */
+static const char *error_of(arena_t *arena, const link_summary_t *summary, int wait_status, const char *written)
+{
+    if (WIFSIGNALED(wait_status)) {
+        return arena_format(arena, "it was ended by signal %d", WTERMSIG(wait_status));
+    }
+    if (summary && summary->faults.count > 0) {
+        return summary->faults.items[0].text;
+    }
+    if (!summary || WEXITSTATUS(wait_status) != 0) {
+        return last_words(arena, written);
+    }
+    if (summary->interrupted) {
+        return "it was interrupted";
+    }
+    return summary->unplanned_restarts > 0 ? "a process was replaced unplanned" : NULL;
+}
+
+outcome_t outcome_of(arena_t *arena, int wait_status, const char *written)
+{
+    const link_summary_t *summary = find_summary(arena, written);
+    outcome_t outcome = {.result.error = error_of(arena, summary, wait_status, written),
+                         .was_disturbed = summary && summary->unplanned_restarts > 0,
+                         .summary = summary};
+    if (summary && !outcome.result.error) {
+        outcome.result =
+            (written_result_t){.ticks = summary->ticks, .digest = summary->digest, .metrics = summary->metrics};
+    }
+    return outcome;
 }

@@ -1,7 +1,14 @@
 /* Decides whether a run that has ended is data. */
 #pragma once
 
-#include "launch/study/trial.h"
+#include "concepts/formats.h"
+#include "concepts/link.h"
+
+typedef struct {
+    written_result_t result;
+    bool was_disturbed;            /* a process was replaced unplanned, so another try may go better */
+    const link_summary_t *summary; /* NULL if it gave none */
+} outcome_t;
 
 /* `written` is all that `muster run --json` wrote, and `wait_status` how it ended. */
-written_result_t outcome_of(arena_t *arena, const trial_t *trial, int wait_status, const char *written);
+outcome_t outcome_of(arena_t *arena, int wait_status, const char *written);

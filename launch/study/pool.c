@@ -4,17 +4,15 @@
 #include "launch/cli/deployment.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
+#include "launch/study/attempt.h"
 #include "launch/study/meter.h"
-#include "launch/study/outcome.h"
-#include "launch/supervisor/spawn.h"
+#include "launch/study/usage.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,19 +20,17 @@
 typedef struct {
     pid_t pid; /* 0 while the slot is free */
     int output;
-    size_t run;
-    trial_t trial;
-    buffer_t written;
-    arena_t arena;
+    bool repeats; /* it is free, and its run needs another try */
+    attempt_t attempt;
 } slot_t;
 
 typedef struct {
     const batch_t *batch;
     problem_t *problem;
-    const char *run_folder; /* of its deployments, apart from the user's own */
     slot_t *slots;
     struct pollfd *watched; /* the slots' outputs, then Ctrl-C */
-    size_t started, ended;
+    size_t started, ended;  /* runs */
+    size_t running;         /* processes */
     int status;
     meter_t meter;
 } pool_t;
@@ -47,37 +43,20 @@ size_t pool_cores(void)
     return count < 1 ? 1 : count > POOL_MAX_JOBS ? POOL_MAX_JOBS : (size_t)count;
 }
 
-/* A study may take days, and must not mix the runs of a scenario from before and after an edit. */
-static int prepare(const pool_t *self, call_t *call, slot_t *slot)
-{
-    const store_t *store = self->batch->store;
-    size_t point = slot->run % store->design->point_count;
-    int status = trial_prepare(call, store->design, &store->design->points[point], &slot->trial);
-    if (status == EXIT_DONE && strcmp(slot->trial.fingerprint, store->manifest->points.items[point]) != 0) {
-        return call_fail(call, EXIT_BAD_INPUT, "the scenario of point %zu has changed since the study in %s began",
-                         point + 1, store->shown);
-    }
-    return status;
-}
-
 static int start(pool_t *self, slot_t *slot)
 {
-    const batch_t *batch = self->batch;
-    arena_reset(&slot->arena);
-    buffer_clear(&slot->written);
-    slot->run = batch->runs.items[self->started];
-    call_t call = {.arena = &slot->arena, .problem = self->problem};
-    int status = prepare(self, &call, slot);
+    if (!slot->repeats) {
+        attempt_reset(&slot->attempt, self->batch->runs.items[self->started++]);
+    }
+    spawn_t spawn;
+    int status = attempt_begin(&slot->attempt, self->problem, &spawn);
     int ends[2];
     if (status != EXIT_DONE || pipe2(ends, O_CLOEXEC) != 0) {
-        return status != EXIT_DONE ? status : call_fail(&call, EXIT_FAILED, "cannot open a pipe: %s", strerror(errno));
+        return status != EXIT_DONE ? status : call_fail(self, EXIT_FAILED, "cannot open a pipe: %s", strerror(errno));
     }
-    const char *name = arena_format(call.arena, "--name=%d-%td", (int)getpid(), slot - self->slots);
-    const char *more[] = {"--fast", "--json", name, batch->deadline ? "--deadline" : NULL, batch->deadline, NULL};
-    const char *variables[] = {arena_format(call.arena, "MUSTER_RUN_DIR=%s", self->run_folder), NULL};
-    char **words = trial_command(&call, batch->store->design, slot->run, more);
-    pid_t pid = spawn_process((spawn_t){.words = words, .variables = variables, .output = ends[1]});
-    status = pid < 0 ? call_fail(&call, EXIT_FAILED, "cannot start a run: %s", strerror(errno)) : EXIT_DONE;
+    spawn.output = ends[1];
+    pid_t pid = spawn_process(spawn);
+    status = pid < 0 ? call_fail(self, EXIT_FAILED, "cannot start a run: %s", strerror(errno)) : EXIT_DONE;
     close(ends[1]);
     if (pid < 0) {
         close(ends[0]);
@@ -85,7 +64,7 @@ static int start(pool_t *self, slot_t *slot)
     }
     slot->pid = pid;
     slot->output = ends[0];
-    self->started++;
+    self->running++;
     return EXIT_DONE;
 }
 
@@ -100,25 +79,42 @@ static void halt(pool_t *self, int status)
     }
 }
 
+static void tell(pool_t *self, attempt_t *attempt, const char *fate, const char *cause)
+{
+    const design_t *design = self->batch->sources->store->design;
+    size_t run = attempt->run;
+    bool is_probe = run >= design->run_count;
+    meter_clear(&self->meter);
+    present_note("%s %zu (%s) %s: %s", is_probe ? "probe" : "run", run + 1 - (is_probe ? design->run_count : 0),
+                 design_describe(design, &attempt->arena, design_point_of(design, run), false), fate, cause);
+}
+
 static void finish(pool_t *self, slot_t *slot)
 {
     const batch_t *batch = self->batch;
+    attempt_t *attempt = &slot->attempt;
     int wait_status = 0;
     close(slot->output);
     waitpid(slot->pid, &wait_status, 0);
     slot->pid = 0;
-    self->ended++;
-    written_result_t result = outcome_of(&slot->arena, &slot->trial, wait_status, buffer_text(&slot->written));
-    if (result.error && (self->status != EXIT_DONE || interrupt_has_come(self->watched[batch->jobs].fd))) {
+    self->running--;
+    written_result_t result;
+    bool is_ending = self->status != EXIT_DONE;
+    int status = attempt_end(attempt, wait_status, is_ending ? &(problem_t){{0}} : self->problem, &result);
+    slot->repeats = status == GOING_ON;
+    if (status != EXIT_DONE && !slot->repeats) {
+        halt(self, is_ending ? self->status : status);
+        return;
+    }
+    if (result.error && (is_ending || interrupt_has_come(self->watched[batch->jobs].fd))) {
         return; /* it was cut short, and has not failed */
     }
     if (result.error) {
-        const design_t *design = batch->store->design;
-        meter_clear(&self->meter);
-        present_note("run %zu (%s) failed: %s", slot->run + 1,
-                     design_describe(design, &slot->arena, design_point_of(design, slot->run), false), result.error);
+        tell(self, attempt, slot->repeats ? "is run again" : "failed", result.error);
     }
-    if (!batch->keep(batch->context, slot->run, &result, buffer_bytes(&slot->written), self->problem)) {
+    self->ended += !slot->repeats;
+    if (!slot->repeats &&
+        !batch->keep(batch->context, attempt->run, &result, buffer_bytes(&attempt->written), self->problem)) {
         halt(self, EXIT_FAILED);
     }
     meter_draw(&self->meter, batch->runs.count - self->ended);
@@ -128,8 +124,8 @@ static void fill(pool_t *self)
 {
     for (size_t i = 0; i < self->batch->jobs; i++) {
         slot_t *slot = &self->slots[i];
-        bool starts = !slot->pid && self->status == EXIT_DONE && self->started < self->batch->runs.count;
-        int status = starts ? start(self, slot) : EXIT_DONE;
+        bool has_work = slot->repeats || self->started < self->batch->runs.count;
+        int status = !slot->pid && self->status == EXIT_DONE && has_work ? start(self, slot) : EXIT_DONE;
         if (status != EXIT_DONE) {
             halt(self, status);
         }
@@ -152,42 +148,38 @@ static void serve(pool_t *self)
         char chunk[16384];
         ssize_t size = self->watched[i].revents ? read(self->watched[i].fd, chunk, sizeof chunk) : -1;
         if (size > 0) {
-            buffer_append(&self->slots[i].written, chunk, (size_t)size);
+            buffer_append(&self->slots[i].attempt.written, chunk, (size_t)size);
         } else if (size == 0) {
             finish(self, &self->slots[i]);
         }
     }
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
 int pool_run(call_t *call, const batch_t *batch)
 {
-    enum { OPEN_FOLDERS = 8 };
     const char *root = deployment_root(call);
     if (!root) {
         return EXIT_FAILED;
     }
     pool_t self = {.batch = batch,
                    .problem = call->problem,
-                   .run_folder = path_join(call->arena, root, batch->tag),
                    .slots = ARENA_NEW(call->arena, slot_t, batch->jobs),
                    .watched = ARENA_NEW(call->arena, struct pollfd, batch->jobs + 1),
-                   .meter = meter_start(batch->store->design->run_count, batch->runs.count)};
+                   .meter = meter_start(design_all_runs(batch->sources->store->design), batch->runs.count)};
+    const char *folder = path_join(call->arena, root, batch->tag); /* apart from the user's own deployments */
+    attempt_clear(folder);                                         /* of what a study that was killed has left */
+    for (size_t i = 0; i < batch->jobs; i++) {
+        const char *own = arena_format(call->arena, "%s/%d-%zu", folder, (int)getpid(), i);
+        self.slots[i].attempt = (attempt_t){batch->sources, study_time_words(call), own};
+    }
     self.watched[batch->jobs] = (struct pollfd){interrupt_watch(), POLLIN, 0};
-    for (fill(&self); self.ended < self.started; fill(&self)) {
+    for (fill(&self); self.running > 0; fill(&self)) {
         serve(&self);
     }
     meter_clear(&self.meter);
     for (size_t i = 0; i < batch->jobs; i++) {
-        arena_release(&self.slots[i].arena);
-        buffer_release(&self.slots[i].written);
+        attempt_release(&self.slots[i].attempt);
     }
-    nftw(self.run_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    attempt_clear(folder);
     return self.status;
 }

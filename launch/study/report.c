@@ -109,13 +109,14 @@ static void add_heading(const page_t *page, const char *made_by)
 
 static void add_failures(const page_t *page)
 {
-    if (page->table->failed == 0) {
+    size_t count = page->table->failed + page->table->missing;
+    if (count == 0) {
         return;
     }
     buffer_format(page->out,
                   "<p class=warning>%zu of the runs failed, and count nowhere below. Means over the rest may be "
                   "unbalanced.</p><table><tr><th>Run<th>Point<th>Why",
-                  page->table->failed);
+                  count);
     for (size_t run = 0, shown = 0; run < page->design->run_count && shown < MAX_ROWS; run++) {
         if (page->table->rows[run].error) {
             buffer_format(page->out, "<tr><td>%zu", run + 1);
@@ -280,11 +281,15 @@ static void add_metric(const page_t *page, size_t metric, const finding_t *findi
     add_surfaces(page, finding);
 }
 
-void report_write(buffer_t *out, const table_t *table, const finding_t *findings, const char *made_by)
+void report_write(buffer_t *out, const table_t *table, const finding_t *findings, const caveats_t *caveats,
+                  const char *made_by)
 {
     arena_t arena = {0};
     page_t page = {out, &arena, table, table->design, table->design->study};
     add_heading(&page, made_by);
+    for (size_t i = 0; i < caveats->warning_count; i++) {
+        html_add_element(out, "p class=warning", arena_format(&arena, "Warning: %s.", caveats->warnings[i]));
+    }
     add_failures(&page);
     for (size_t metric = 0; metric < page.study->metric_count; metric++) {
         add_metric(&page, metric, &findings[metric]);

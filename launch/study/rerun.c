@@ -46,14 +46,14 @@ static void present_rerun(buffer_t *out, const value_t *result)
     present_metrics(out, value_get(result, "metrics"));
 }
 
-int rerun(call_t *call, const store_t *store, size_t run)
+int rerun(call_t *call, sources_t *sources, size_t run)
 {
+    const store_t *store = sources->store;
     arena_t *arena = call->arena;
     keepsake_t kept = {arena};
-    batch_t batch = {.store = store,
+    batch_t batch = {.sources = sources,
                      .runs = {&run, 1},
                      .jobs = 1,
-                     .deadline = call_text(call, "deadline"),
                      .tag = arena_format(arena, "%s.%d", store_tag(store, arena), (int)getpid()),
                      .keep = remember,
                      .context = &kept};

@@ -8,6 +8,7 @@
 #include "launch/cli/shell.h"
 #include "launch/study/meter.h"
 #include "launch/study/pool.h"
+#include "launch/study/usage.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -77,7 +78,7 @@ static int cancel(call_t *call, const store_t *store)
 /* It asks ever more rarely, to spare a controller that many share. `runs` is left with those that have no result. */
 static int await_job(call_t *call, const store_t *store, int interrupt, runs_t *runs)
 {
-    meter_t meter = meter_start(store->design->run_count, runs->count);
+    meter_t meter = meter_start(design_all_runs(store->design), runs->count);
     arena_t arena = {0};
     call_t brief = {.arena = &arena, .problem = call->problem};
     int unanswered = 0;
@@ -156,11 +157,10 @@ static bool write_script(call_t *call, const store_t *store)
     buffer_add(&script, " && exec");
     shell_add_words(&script, (const char *[]){programs_study(arena), SLURM_TASK_WORD,
                                               store_path(store, arena, STUDY_COPY), "--out", store->folder, NULL});
-    for (const char *const *flag = (const char *[]){"--jobs", "--deadline", NULL}; *flag; flag++) {
-        if (call_has(call, *flag + 2)) {
-            shell_add_words(&script, (const char *[]){*flag, call_text(call, *flag + 2), NULL});
-        }
+    if (call_has(call, "jobs")) {
+        shell_add_words(&script, (const char *[]){"--jobs", call_text(call, "jobs"), NULL});
     }
+    shell_add_words(&script, study_time_words(call));
     buffer_add(&script, "\n");
     return store_write(store, SCRIPT, &script, call->problem);
 }
@@ -243,7 +243,8 @@ bool slurm_share(call_t *call, const store_t *store, runs_t *out)
     *out = (runs_t){ARENA_NEW(call->arena, size_t, line ? strlen(line) : 0)};
     while (read && line) {
         int64_t number = 0;
-        if (!text_to_int(strsep(&line, " "), &number) || number < 1 || number > (int64_t)store->design->run_count) {
+        if (!text_to_int(strsep(&line, " "), &number) || number < 1 ||
+            number > (int64_t)design_all_runs(store->design)) {
             return problem_set(call->problem, "%s lists no runs for this task", path);
         }
         out->items[out->count++] = (size_t)number - 1;

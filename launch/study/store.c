@@ -3,8 +3,7 @@
 #include "common/alloc.h"
 #include "common/file.h"
 #include "launch/cli/versions.h"
-#include "ontology/bind.h"
-#include "ontology/json.h"
+#include "launch/study/record.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,8 +15,6 @@
 #include <xxhash.h>
 
 #define MANIFEST "study.json"
-
-enum { MAX_FILE_BYTES = 64 << 20 };
 
 const char *store_path(const store_t *self, arena_t *arena, const char *name)
 {
@@ -44,31 +41,9 @@ const char *store_tag(const store_t *self, arena_t *arena)
 
 static const char *run_path(const store_t *self, arena_t *arena, size_t run, const char *extension)
 {
-    return arena_format(arena, "%s/runs/%zu.%s", self->folder, run + 1, extension);
-}
-
-static const void *read_record(arena_t *arena, const char *path, const type_t *type, problem_t *problem)
-{
-    buffer_t saved = {0};
-    value_t value = {0};
-    bool read = file_read(path, MAX_FILE_BYTES, &saved, problem) &&
-                (json_read(arena, buffer_text(&saved), &value, problem) || problem_prefix(problem, "%s: ", path));
-    buffer_release(&saved);
-    if (read && value_int_or(value_get(&value, "version"), 0) != STUDY_RESULTS_VERSION) {
-        read = problem_set(problem, "%s: this Muster reads only version %d of that file", path, STUDY_RESULTS_VERSION);
-    }
-    return read ? bind_checked(arena, type, &value, path, problem) : NULL;
-}
-
-static bool write_record(arena_t *arena, const char *path, content_t content, problem_t *problem)
-{
-    value_t value = lift_content(arena, content);
-    buffer_t json = {0};
-    json_write(&json, &value);
-    buffer_add(&json, "\n");
-    bool written = file_replace(path, buffer_bytes(&json), FILE_DURABLE, problem);
-    buffer_release(&json);
-    return written;
+    size_t rows = self->design->run_count;
+    return run < rows ? arena_format(arena, "%s/runs/%zu.%s", self->folder, run + 1, extension)
+                      : arena_format(arena, "%s/probes/%zu.%s", self->folder, run - rows + 1, extension);
 }
 
 static written_manifest_t manifest_for(const design_t *design, const char *const *fingerprints)
@@ -106,28 +81,42 @@ static const char *difference_of(arena_t *arena, const written_manifest_t *found
     return NULL;
 }
 
-int store_open(store_t *self, call_t *call, const char *const *fingerprints)
-{
-    self->manifest =
-        read_record(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE, call->problem);
-    if (!self->manifest) {
-        return EXIT_BAD_INPUT;
-    }
-    const char *difference = difference_of(call->arena, self->manifest, manifest_for(self->design, fingerprints));
-    return difference ? call_fail(call, EXIT_BAD_INPUT, "%s holds a different study (%s); give another --out",
-                                  self->shown, difference)
-                      : EXIT_DONE;
-}
-
 static bool holds(const store_t *self, arena_t *arena, const char *name)
 {
     return access(store_path(self, arena, name), F_OK) == 0;
 }
 
+static int read_manifest(store_t *self, call_t *call)
+{
+    self->manifest =
+        record_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE, call->problem);
+    return self->manifest ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+int store_peek(store_t *self, call_t *call)
+{
+    return holds(self, call->arena, MANIFEST) ? read_manifest(self, call) : EXIT_DONE;
+}
+
+int store_refuse(const store_t *self, call_t *call, const char *difference)
+{
+    return call_fail(call, EXIT_BAD_INPUT, "%s holds a different study (%s); give another --out", self->shown,
+                     difference);
+}
+
+int store_open(store_t *self, call_t *call, const char *const *fingerprints)
+{
+    if (read_manifest(self, call) != EXIT_DONE) {
+        return EXIT_BAD_INPUT;
+    }
+    const char *difference = difference_of(call->arena, self->manifest, manifest_for(self->design, fingerprints));
+    return difference ? store_refuse(self, call, difference) : EXIT_DONE;
+}
+
 /* The manifest is written first, so without one these are somebody else's. */
 static int check_vacant(const store_t *self, call_t *call)
 {
-    static const char *const names[] = {STORE_TABLE, STORE_REPORT, "runs", "slurm"};
+    static const char *const names[] = {STORE_TABLE, STORE_REPORT, "runs", "probes", "slurm", "sources.json"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (holds(self, call->arena, names[i]) && !holds(self, call->arena, MANIFEST)) {
             return call_fail(call, EXIT_BAD_INPUT, "%s holds a %s that is of no study; give another --out", self->shown,
@@ -160,29 +149,30 @@ int store_claim(store_t *self, call_t *call, const char *const *fingerprints)
         return status;
     }
     written_manifest_t manifest = manifest_for(self->design, fingerprints);
-    if (!holds(self, call->arena, MANIFEST) && !write_record(call->arena, store_path(self, call->arena, MANIFEST),
-                                                             written_manifest_content(&manifest), call->problem)) {
+    if (!holds(self, call->arena, MANIFEST) &&
+        !record_write(store_path(self, call->arena, MANIFEST), written_manifest_content(&manifest), call->problem)) {
         return EXIT_FAILED;
     }
     status = store_open(self, call, fingerprints);
     if (status == EXIT_DONE) {
         folder_make(store_path(self, call->arena, "runs"), 0777);
     }
+    if (status == EXIT_DONE && self->design->probe_count > 0) {
+        folder_make(store_path(self, call->arena, "probes"), 0777);
+    }
     return status;
 }
 
-int store_check_version(const store_t *self, call_t *call)
+bool store_is_closed(const store_t *self)
 {
-    return strcmp(self->manifest->muster, MUSTER_VERSION) == 0
-               ? EXIT_DONE
-               : call_fail(call, EXIT_BAD_INPUT, "%s was begun by Muster %s, and this is %s; give another --out",
-                           self->shown, self->manifest->muster, MUSTER_VERSION);
+    return self->manifest &&
+           (self->manifest->version != STUDY_RESULTS_VERSION || strcmp(self->manifest->muster, MUSTER_VERSION) != 0);
 }
 
 const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run)
 {
     const written_result_t *result =
-        read_record(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
+        record_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
     return result && result->run == (int64_t)run + 1 && result->seed == design_seed(self->design, run) ? result : NULL;
 }
 
@@ -194,7 +184,10 @@ bool store_save(const store_t *self, size_t run, written_result_t result, bytes_
     result.run = (int64_t)run + 1;
     result.seed = design_seed(self->design, run);
     bool saved = (!result.error || file_replace(run_path(self, &arena, run, "log"), log, FILE_SCRATCH, problem)) &&
-                 write_record(&arena, run_path(self, &arena, run, "json"), written_result_content(&result), problem);
+                 record_write(run_path(self, &arena, run, "json"), written_result_content(&result), problem);
+    if (saved && !result.error) {
+        unlink(run_path(self, &arena, run, "log"));
+    }
     arena_release(&arena);
     return saved;
 }
@@ -209,9 +202,9 @@ bool store_has_file(const store_t *self, size_t run)
 
 runs_t store_pending(const store_t *self, arena_t *arena)
 {
-    runs_t pending = {ARENA_NEW(arena, size_t, self->design->run_count)};
+    runs_t pending = {ARENA_NEW(arena, size_t, design_all_runs(self->design))};
     arena_t scratch = {0};
-    for (size_t run = 0; run < self->design->run_count; run++) {
+    for (size_t run = 0; run < design_all_runs(self->design); run++) {
         const written_result_t *result = store_load(self, &scratch, run);
         if (!result || result->error) {
             pending.items[pending.count++] = run;
@@ -229,7 +222,6 @@ void store_forget(const store_t *self, runs_t runs)
     unlink(store_path(self, &arena, STORE_REPORT));
     for (size_t i = 0; i < runs.count; i++) {
         unlink(run_path(self, &arena, runs.items[i], "json"));
-        unlink(run_path(self, &arena, runs.items[i], "log"));
         arena_reset(&arena);
     }
     arena_release(&arena);

@@ -2,7 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/file.h"
-#include "common/text.h"
+#include "common/value_order.h"
 #include "common/yaml.h"
 #include "ontology/bind.h"
 #include "ontology/conform.h"
@@ -73,16 +73,14 @@ static bool check_columns(const study_t *self, problem_t *problem)
     return true;
 }
 
-/* Factors apply in their order, and one that a later one overwrites would vary nothing. */
+/* One factor may set a part of what another sets, since the outer path applies first. */
 static bool check_overlap(const factor_t *earlier, const factor_t *later, problem_t *problem)
 {
     for (size_t i = 0; i < earlier->touched.count; i++) {
-        for (size_t j = 0; j < later->touched.count; j++) {
-            const char *path = value_key_at(&earlier->touched, i);
-            if (text_path_is_within(path, value_key_at(&later->touched, j))) {
-                return value_reject(later->source, problem, "the factors \"%s\" and \"%s\" both set %s", earlier->name,
-                                    later->name, path);
-            }
+        const char *path = value_key_at(&earlier->touched, i);
+        if (value_get_any_case(&later->touched, path)) {
+            return value_reject(later->source, problem, "the factors \"%s\" and \"%s\" both set %s", earlier->name,
+                                later->name, path);
         }
     }
     return true;
@@ -100,18 +98,25 @@ static bool check_paths(const study_t *self, problem_t *problem)
     return settings_check(value_get(&self->source, "set"), problem);
 }
 
+bool study_arrange(arena_t *arena, study_t *self, const value_t *model, problem_t *problem)
+{
+    self->source = value_sorted_like(arena, &self->as_written, model);
+    self->written = bind_value(arena, WRITTEN_STUDY_TYPE, &self->source);
+    self->metrics = self->written->metrics.items;
+    self->metric_count = self->written->metrics.count;
+    self->factor_count = self->range_count = 0;
+    return check_design_keys(self, problem) && read_factors(arena, self, problem) && check_columns(self, problem) &&
+           check_paths(self, problem);
+}
+
 bool study_read(arena_t *arena, bytes_t saved, const char *file, study_t *out, problem_t *problem)
 {
     value_t raw;
     *out = (study_t){0};
     if (!yaml_read(arena, saved, file, &raw, problem) ||
-        !conform(arena, WRITTEN_STUDY_TYPE, &raw, "", &out->source, problem)) {
+        !conform(arena, WRITTEN_STUDY_TYPE, &raw, "", &out->as_written, problem)) {
         return false;
     }
-    out->written = bind_value(arena, WRITTEN_STUDY_TYPE, &out->source);
-    out->title = out->written->title ? out->written->title : path_stem(arena, file);
-    out->metrics = out->written->metrics.items;
-    out->metric_count = out->written->metrics.count;
-    return check_design_keys(out, problem) && read_factors(arena, out, problem) && check_columns(out, problem) &&
-           check_paths(out, problem);
+    out->title = value_text_or(value_get(&out->as_written, "title"), path_stem(arena, file));
+    return study_arrange(arena, out, NULL, problem);
 }

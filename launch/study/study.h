@@ -8,7 +8,8 @@ enum { STUDY_MAX_FACTORS = 10 };
 
 typedef struct {
     const written_study_t *written;
-    value_t source; /* the same with its lines, to blame */
+    value_t source;     /* the same with its lines, to blame */
+    value_t as_written; /* that again, with its maps in the file's order */
     const char *title;
     factor_t factors[STUDY_MAX_FACTORS];
     size_t factor_count;
@@ -17,7 +18,11 @@ typedef struct {
     size_t metric_count;
 } study_t;
 
+/* Factors and models come in the order of their names, however the file has them. */
 bool study_read(arena_t *arena, bytes_t saved, const char *file, study_t *out, problem_t *problem);
+
+/* Puts them in the order that they have in `model`, a study file too. */
+bool study_arrange(arena_t *arena, study_t *self, const value_t *model, problem_t *problem);
 
 /* Sets a problem at the line of a dotted path of the file, and yields false. */
 #define study_reject(self, path, problem, ...) \

@@ -138,8 +138,29 @@ static value_t failures_of(arena_t *arena, const table_t *table)
     return value_list(rows, count);
 }
 
+static value_t inert_of(arena_t *arena, const study_t *study, unsigned inert)
+{
+    value_t *names = ARENA_NEW(arena, value_t, study->factor_count);
+    size_t count = 0;
+    for (size_t i = 0; i < study->factor_count; i++) {
+        if ((inert >> i) & 1) {
+            names[count++] = value_string(study->factors[i].name);
+        }
+    }
+    return value_list(names, count);
+}
+
+static value_t warnings_of(arena_t *arena, const caveats_t *caveats)
+{
+    value_t *warnings = ARENA_NEW(arena, value_t, caveats->warning_count);
+    for (size_t i = 0; i < caveats->warning_count; i++) {
+        warnings[i] = value_string(caveats->warnings[i]);
+    }
+    return value_list(warnings, caveats->warning_count);
+}
+
 value_t summary_of(arena_t *arena, const store_t *store, const table_t *table, const finding_t *findings,
-                   size_t resumed)
+                   const caveats_t *caveats, size_t resumed)
 {
     const design_t *design = table->design;
     value_t metrics = value_map(NULL, 0);
@@ -149,6 +170,8 @@ value_t summary_of(arena_t *arena, const store_t *store, const table_t *table, c
     return MAP_OF(arena, {"title", value_string(design->study->title)}, {"points", count_of(design->point_count)},
                   {"replications", count_of(design->replications)}, {"runs", count_of(design->run_count)},
                   {"resumed", count_of(resumed)}, {"failed", failures_of(arena, table)},
+                  {"no_effect", inert_of(arena, design->study, caveats->inert)},
+                  {"warnings", warnings_of(arena, caveats)},
                   {"csv", value_string(path_join(arena, store->shown, STORE_TABLE))},
                   {"report", value_string(path_join(arena, store->shown, STORE_REPORT))}, {"metrics", metrics});
 }

@@ -5,7 +5,7 @@
 
 /* What --json shows. `resumed` runs were done by an earlier command. */
 value_t summary_of(arena_t *arena, const store_t *store, const table_t *table, const finding_t *findings,
-                   size_t resumed);
+                   const caveats_t *caveats, size_t resumed);
 
 /* The same, for a person. */
 void summary_present(buffer_t *out, const value_t *summary);

@@ -1,29 +1,33 @@
 #include "launch/study/table.h"
 
+#include "common/alloc.h"
 #include "launch/cli/csv.h"
 #include "launch/study/metric.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 static row_t row_of(arena_t *arena, const study_t *study, const written_result_t *result)
 {
     const char **texts = ARENA_NEW(arena, const char *, study->metric_count);
     if (!result || result->error) {
-        return (row_t){.error = result ? arena_string(arena, result->error) : "it has not run", .texts = texts};
+        return (row_t){.error = result ? arena_string(arena, result->error) : "it has not run",
+                       .is_missing = !result,
+                       .texts = texts};
     }
     for (size_t i = 0; i < study->metric_count; i++) {
         const char *text = metric_text(&result->metrics, study->metrics[i]);
         texts[i] = text ? arena_string(arena, text) : NULL;
     }
-    return (row_t){NULL, result->ticks, arena_string(arena, result->digest), texts};
+    return (row_t){NULL, false, result->ticks, arena_string(arena, result->digest), texts};
 }
 
 table_t table_load(arena_t *arena, const store_t *store)
 {
     const design_t *design = store->design;
     const study_t *study = design->study;
-    table_t table = {design, ARENA_NEW(arena, row_t, design->run_count),
+    table_t table = {design, ARENA_NEW(arena, row_t, design_all_runs(design)),
                      ARENA_NEW(arena, double *, study->metric_count)};
     for (size_t i = 0; i < study->metric_count; i++) {
         table.metrics[i] = ARENA_NEW(arena, double, design->run_count);
@@ -39,6 +43,9 @@ table_t table_load(arena_t *arena, const store_t *store)
                 result && !result->error ? metric_number(&result->metrics, study->metrics[i]) : (double)NAN;
         }
         arena_reset(&scratch);
+    }
+    for (size_t run = design->run_count; run < design_all_runs(design); run++) {
+        table.rows[run] = row_of(arena, study, store_load(store, &scratch, run));
     }
     arena_release(&scratch);
     return table;
@@ -59,26 +66,52 @@ static void write_heading(const study_t *study, buffer_t *out)
     buffer_add(out, "\n");
 }
 
-static void write_row(const table_t *self, size_t run, buffer_t *out)
+/* The columns of text. */
+typedef struct {
+    csv_column_t factors[STUDY_MAX_FACTORS];
+    csv_column_t digest;
+    csv_column_t *metrics;
+} columns_t;
+
+static void survey_row(const table_t *self, size_t run, columns_t *columns)
+{
+    const study_t *study = self->design->study;
+    const row_t *row = &self->rows[run];
+    for (size_t i = 0; i < study->factor_count; i++) {
+        if (!study->factors[i].is_numeric) {
+            csv_survey(&columns->factors[i], design_point_of(self->design, run)->levels[i]->label);
+        }
+    }
+    if (!row->error) {
+        csv_survey(&columns->digest, row->digest);
+    }
+    for (size_t i = 0; i < study->metric_count; i++) {
+        if (row->texts[i]) {
+            csv_survey(&columns->metrics[i], row->texts[i]);
+        }
+    }
+}
+
+static void write_row(const table_t *self, size_t run, const columns_t *columns, buffer_t *out)
 {
     const design_t *design = self->design;
     const row_t *row = &self->rows[run];
     buffer_format(out, "%zu,%zu,%zu", run + 1, run % design->point_count + 1, run / design->point_count + 1);
     for (size_t i = 0; i < design->study->factor_count; i++) {
         buffer_add(out, ",");
-        csv_add_text(out, design_point_of(design, run)->levels[i]->label);
+        csv_add_cell(out, &columns->factors[i], design_point_of(design, run)->levels[i]->label);
     }
     buffer_format(out, ",%" PRId64, design_seed(design, run));
     if (row->error) {
-        buffer_add(out, ",failed,,");
+        buffer_add(out, row->is_missing ? ",missing,," : ",failed,,");
     } else {
         buffer_format(out, ",ok,%" PRId64 ",", row->ticks);
-        csv_add_text(out, row->digest);
+        csv_add_cell(out, &columns->digest, row->digest);
     }
     for (size_t i = 0; i < design->study->metric_count; i++) {
         buffer_add(out, ",");
         if (row->texts[i]) {
-            csv_add_text(out, row->texts[i]);
+            csv_add_cell(out, &columns->metrics[i], row->texts[i]);
         } else {
             csv_add_number(out, self->metrics[i][run]);
         }
@@ -88,8 +121,13 @@ static void write_row(const table_t *self, size_t run, buffer_t *out)
 
 void table_write_csv(const table_t *self, buffer_t *out)
 {
+    columns_t columns = {.metrics = alloc_zeroed(self->design->study->metric_count, sizeof *columns.metrics)};
+    for (size_t run = 0; run < self->design->run_count; run++) {
+        survey_row(self, run, &columns);
+    }
     write_heading(self->design->study, out);
     for (size_t run = 0; run < self->design->run_count; run++) {
-        write_row(self, run, out);
+        write_row(self, run, &columns, out);
     }
+    free(columns.metrics);
 }

@@ -5,6 +5,7 @@
 
 typedef struct {
     const char *error; /* NULL for a run that is data */
+    bool is_missing;
     int64_t ticks;
     const char *digest;
     const char **texts; /* by metric; NULL where it is no text */
@@ -12,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const design_t *design;
-    row_t *rows;
+    row_t *rows;      /* of the probes too */
     double **metrics; /* by metric, then by run; NaN where a run failed or has no such number */
     size_t failed;
     size_t missing; /* runs without a result */

@@ -1,9 +1,12 @@
 #include "launch/study/trial.h"
 
 #include "broker/snapshot.h"
+#include "common/yaml.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/programs.h"
 #include "launch/study/metric.h"
+#include "launch/study/misspelling.h"
+#include "launch/study/places.h"
 #include "ontology/codec.h"
 #include "ontology/json.h"
 
@@ -76,10 +79,10 @@ static void say_settings(phrase_t *self, const value_t *settings, bool blames)
 
 static void say_point(phrase_t *self, const design_t *design, const point_t *point, bool blames)
 {
-    say_settings(self, &design->study->written->set, blames);
-    for (size_t i = 0; i < design->study->factor_count; i++) {
-        say_settings(self, &point->levels[i]->settings, blames);
-    }
+    value_t fixed = settings_in_order(self->arena, &design->study->written->set);
+    value_t varied = design_settings(design, self->arena, point);
+    say_settings(self, &fixed, blames);
+    say_settings(self, &varied, blames);
 }
 
 char **trial_command(call_t *call, const design_t *design, size_t run, const char *const *more)
@@ -98,8 +101,8 @@ char **trial_command(call_t *call, const design_t *design, size_t run, const cha
     return (char **)phrase.items;
 }
 
-/* A file counts by its content alone. */
-static void encode_without_paths(buffer_t *out, const value_t *value)
+/* A file counts by its content alone, and a path by its way from the study file. */
+static void encode_without_paths(arena_t *arena, buffer_t *out, const value_t *value)
 {
     const value_t *content = value_get(value, "content");
     if (content && content->kind == VALUE_BYTES) {
@@ -108,8 +111,11 @@ static void encode_without_paths(buffer_t *out, const value_t *value)
         size_t count = (value->kind == VALUE_MAP ? 2 : 1) * (size_t)value->count;
         codec_begin_list(out, count);
         for (size_t i = 0; i < count; i++) {
-            encode_without_paths(out, &value->items[i]);
+            encode_without_paths(arena, out, &value->items[i]);
         }
+    } else if (value->kind == VALUE_STRING) {
+        value_t text = value_string(place_shorten(arena, value->text));
+        codec_encode(out, &text);
     } else {
         codec_encode(out, value);
     }
@@ -118,7 +124,7 @@ static void encode_without_paths(buffer_t *out, const value_t *value)
 static const char *fingerprint_of(arena_t *arena, const value_t *scenario)
 {
     buffer_t encoded = {0};
-    encode_without_paths(&encoded, scenario);
+    encode_without_paths(arena, &encoded, scenario);
     const char *text = arena_format(arena, "%016" PRIx64, (uint64_t)XXH3_64bits(encoded.data, encoded.size));
     buffer_release(&encoded);
     return text;
@@ -169,41 +175,40 @@ int trial_prepare(call_t *call, const design_t *design, const point_t *point, tr
     if (!start) {
         return EXIT_FAILED;
     }
-    const value_t *events = value_get(&start->scenario, "events");
-    *out = (trial_t){fingerprint_of(call->arena, &start->scenario), prepared->metrics, events ? *events : (value_t){0}};
+    *out = (trial_t){fingerprint_of(call->arena, &start->scenario), prepared->metrics, prepared->ontology,
+                     loaded_foresee(call->arena, prepared)};
     return EXIT_DONE;
 }
 
-bool trial_plans_down(const trial_t *self, const char *agent, int64_t ticks)
+/* `scenario` is read at the first point, when the environment has had its say about that file. */
+static int check_point(call_t *call, arena_t *scratch, const design_t *design, size_t index, value_t *scenario,
+                       trial_t *out)
 {
-    bool down = false;
-    int64_t latest = 0;
-    for (size_t i = 0; i < self->events.count; i++) {
-        const value_t *event = &self->events.items[i];
-        int64_t tick = value_int_or(value_get(event, "tick"), 0);
-        bool kills = strcmp(value_text_or(value_get(event, "kill"), ""), agent) == 0;
-        bool restarts = strcmp(value_text_or(value_get(event, "restart"), ""), agent) == 0;
-        if ((kills || restarts) && tick >= latest && tick < ticks) {
-            down = kills;
-            latest = tick;
-        }
+    const point_t *point = &design->points[index];
+    int status = trial_prepare(&(call_t){.arena = scratch, .problem = call->problem}, design, point, out);
+    if (status != EXIT_DONE) {
+        return status;
     }
-    return down;
+    bool sound = (index > 0 || yaml_read_file(call->arena, programs_scenario(call, design->study->written->scenario),
+                                              scenario, call->problem)) &&
+                 misspelling_check(scratch, design, point, *scenario, &out->ontology, call->problem);
+    return sound ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
 /* A metric need exist at one point only: a factor may add an agent that has a score, say. */
-int trial_check_all(call_t *call, const design_t *design, const char **fingerprints)
+int trial_check_all(call_t *call, const design_t *design, const char **fingerprints, loaded_t *files)
 {
     const study_t *study = design->study;
     bool *exists = ARENA_NEW(call->arena, bool, study->metric_count);
     problem_t *doubts = ARENA_NEW(call->arena, problem_t, study->metric_count);
     arena_t arena = {0};
-    call_t brief = {.arena = &arena, .problem = call->problem};
+    value_t scenario = {0};
     int status = EXIT_DONE;
     for (size_t i = 0; status == EXIT_DONE && i < design->point_count; i++) {
         trial_t trial = {.fingerprint = ""};
         arena_reset(&arena);
-        status = trial_prepare(&brief, design, &design->points[i], &trial);
+        status = check_point(call, &arena, design, i, &scenario, &trial);
+        files[i] = loaded_clone(call->arena, trial.files);
         fingerprints[i] = arena_string(call->arena, trial.fingerprint);
         for (size_t j = 0; j < study->metric_count; j++) {
             exists[j] = exists[j] || metric_check(&trial.metrics, study->metrics[j], &doubts[j]);

@@ -4,11 +4,13 @@
 
 #include "launch/cli/command.h"
 #include "launch/study/design.h"
+#include "launch/study/loaded.h"
 
 typedef struct {
     const char *fingerprint; /* of all in the scenario that decides a run, wherever its files lie */
     value_t metrics;         /* at tick 0 */
-    value_t events;
+    value_t ontology;
+    loaded_t files;
 } trial_t;
 
 /* These two return an exit status. */
@@ -16,11 +18,8 @@ typedef struct {
 /* The result lies in the call's arena. */
 int trial_prepare(call_t *call, const design_t *design, const point_t *point, trial_t *out);
 
-/* Checks every point, and that the study's metrics exist. `fingerprints` gets one for each point. */
-int trial_check_all(call_t *call, const design_t *design, const char **fingerprints);
+/* Checks every point, and that the study's metrics exist. Each point gets its fingerprint and its files. */
+int trial_check_all(call_t *call, const design_t *design, const char **fingerprints, loaded_t *files);
 
 /* `muster run` for one run, with `more` after it. Both lists end with NULL. */
 char **trial_command(call_t *call, const design_t *design, size_t run, const char *const *more);
-
-/* Whether the scenario's own events leave `agent` down after so many ticks. */
-bool trial_plans_down(const trial_t *self, const char *agent, int64_t ticks);

@@ -4,3 +4,8 @@
 #include "launch/cli/command.h"
 
 extern const flag_t study_flags[];
+
+/* The flags that a study hands on to its runs, each a number of seconds, and the words for those that the user gave.
+ * Both lists end with NULL. */
+extern const char *const study_time_flags[];
+const char **study_time_words(const call_t *call);

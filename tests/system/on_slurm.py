@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from harness import until
-from studies import await_gate, gate_shut, stored, write_gated_study
+from studies import await_gate, gate_shut, reported, stored, write_edited_study, write_gated_study
 
 
 def queue(*words):
@@ -69,6 +69,20 @@ def test_a_job_that_outlives_its_command_is_awaited_and_not_submitted_twice(must
         second = muster.start(*words)
         second.wait_for("waiting for the job")
     assert "submitted job" not in second.finish().stderr
+
+
+def test_an_edit_while_the_job_runs_is_named_and_mixes_nothing(muster):
+    out = muster.folder / "out"
+    words = "study", write_edited_study(muster), "--out", out, "--slurm"
+    with gate_shut(muster):
+        first = muster.start(*words)
+        await_gate(muster, out)
+        muster.write("tuning.py", "FACTOR = 30\n")
+    assert "tuning.py has changed" in first.finish(2).stderr
+    assert list(stored(out)) == ["1.json"]
+    muster.write("tuning.py", "FACTOR = 10\n")
+    assert "1 runs in 1 tasks" in muster(*words).stderr
+    assert reported(out) == [10, 20]
 
 
 def test_an_option_that_sbatch_refuses_is_reported(muster):

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import fcntl
+import sys
 
 from harness import BUILD, until
 
@@ -50,3 +51,41 @@ def gate_shut(muster):
 def await_gate(muster, out):
     """Waits until one run has finished, and another stands at the gate."""
     until(lambda: (muster.folder / "waiting").exists() and stored(out), "a run is at the gate")
+
+
+def write_agent(muster, turn, name="agent.py", head=""):
+    """A Python agent whose one turn runs the lines of `turn`."""
+    body = "".join(f"    {line}\n" for line in turn.splitlines())
+    start = "import os, sys\nimport muster\nagent = muster.Agent()\n@agent.start\ndef start(turn):\n"
+    (muster.folder / name).parent.mkdir(parents=True, exist_ok=True)
+    return muster.write(name, f"{head}\n{start}{body}agent.run()\n")
+
+
+def write_own_study(muster, command=(sys.executable, "agent.py"), folder=".", settings=None, **keys):
+    """Two runs of the empty world with one agent, whose setting x is 1 and then 2, and which reports y."""
+    entry = {"role": "probe", "command": list(map(str, command)), "settings": settings or {"x": 0}}
+    muster.write(f"{folder}/scenario.yaml", {"version": 1, "world": "empty", "agents": {"a": entry}})
+    usual = {"scenario": "scenario.yaml", "ticks": 2, "set": {}, "metrics": ["reports.y"]}
+    factors = {"x": {"path": "agents.a.settings.x", "levels": [1, 2]}}
+    return write_study(muster, f"{folder}/study.yaml", **{**usual, "factors": factors, **keys})
+
+
+def reported(out):
+    return [float(row["reports.y"]) for row in rows_of(out / "runs.csv")]
+
+
+def contents(out):
+    return {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+
+def write_edited_study(muster):
+    """Its y is x times a module's FACTOR, which the run with x = 2 has read when it stands at the gate."""
+    muster.write("tuning.py", "FACTOR = 10\n")
+    turn = """import fcntl, tuning
+x = turn.config.own_settings["x"]
+if x == 2:
+    open("waiting", "w").close()
+    fcntl.flock(open("gate", "a"), fcntl.LOCK_SH)
+turn.report("y", x * tuning.FACTOR)"""
+    write_agent(muster, turn)
+    return write_own_study(muster)

@@ -14,7 +14,7 @@ def column(rows, name):
 
 def check_surface(surface, rows):
     u, s, y = (column(rows, name) for name in ("u", "s", "effective_speed"))
-    terms = {"1": u**0, "u": u, "s": s, "u*s": u * s, "u^2": u**2, "s^2": s**2, "1/u": 1 / u, "s/u": s / u}
+    terms = {"1": u**0, "u": u, "s": s, "s*u": s * u, "u^2": u**2, "s^2": s**2, "1/u": 1 / u, "s/u": s / u}
     x = np.column_stack([terms[each["term"]] for each in surface["terms"]])
     coefficients, (unexplained,), *_ = np.linalg.lstsq(x, y, rcond=None)
     variance = unexplained / (len(y) - x.shape[1])
@@ -46,22 +46,22 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
     found = muster.json("study", study, "--out", "out")["metrics"]["effective_speed"]
     rows = rows_of(muster.folder / "out/runs.csv")
     far = np.sqrt(2)
-    assert (column(rows[:10], "u") - 0.25) / 0.1 == pytest.approx([-1, 1, -1, 1, -far, far, 0, 0, 0, 0])
-    assert (column(rows[:10], "s") - 180) / 90 == pytest.approx([-1, -1, 1, 1, 0, 0, -far, far, 0, 0])
+    assert (column(rows[:10], "s") - 180) / 90 == pytest.approx([-1, 1, -1, 1, -far, far, 0, 0, 0, 0])
+    assert (column(rows[:10], "u") - 0.25) / 0.1 == pytest.approx([-1, -1, 1, 1, 0, 0, -far, far, 0, 0])
     assert len({row["digest"] for row in rows}) == 40
 
     by_rules = {rules: [row for row in rows if row["rules"] == rules] for rules in RULES["levels"]}
-    assert [len(surface["terms"]) for surface in found["surfaces"]] == [6, 6, 5, 5]
+    assert [len(surface["terms"]) for surface in found["surfaces"]] == [5, 5, 6, 6]
     for surface in found["surfaces"]:
         check_surface(surface, by_rules[surface["levels"]["rules"]])
     crisp, fuzzy = (column(each, "effective_speed").reshape(2, -1).mean(axis=1) for each in by_rules.values())
-    check_estimate(found["means"][-1], fuzzy)
+    check_estimate(found["means"][1], fuzzy)
     check_estimate(found["differences"][0], fuzzy - crisp)
 
     by_site = column(rows, "effective_speed").reshape(2, 2, 10).mean(axis=1)
     sites = [("axis", [4]), ("axis", [8, 9]), ("axis", [5]), ("corners", [0, 2]), ("corners", [1, 3])]
-    for mean, (among, places) in zip((each for each in found["means"] if each["factor"] == "u"), sites, strict=True):
-        assert (mean["among"], mean["level"]) == (among, float(rows[places[0]]["u"]))
+    for mean, (among, places) in zip((each for each in found["means"] if each["factor"] == "s"), sites, strict=True):
+        assert (mean["among"], mean["level"]) == (among, float(rows[places[0]]["s"]))
         check_estimate(mean, by_site[:, places].mean(axis=1))
 
 

@@ -11,7 +11,7 @@ def answer(turn, message):
 agent.run()
 """
 
-from muster import global_random
+from muster import global_random, loaded
 from muster.agenda import Outcome
 from muster.agent import Agent
 from muster.chance import Random
@@ -21,6 +21,8 @@ from muster.core import Ping, Providers, Reason
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
 from muster.turn import Turn
+
+loaded.report()
 
 __all__ = [
     "ENVIRONMENT",

@@ -1,0 +1,171 @@
+"""What a study's results depend on, and that they reach an analysis whole."""
+
+import json
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+from harness import ROOT
+from studies import (
+    FIXED,
+    SPREAD,
+    UTILISATION,
+    contents,
+    reported,
+    rows_of,
+    stored,
+    write_agent,
+    write_own_study,
+    write_study,
+)
+
+OWN = "agents.a.settings."
+
+
+def save_sorted(path):
+    path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text())))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"factors": {"h": {"path": OWN + "homofily", "levels": [1, 2]}}},
+        {"factors": {"h": {"path": [OWN + "x", OWN + "inner.homofily"], "range": [1, 2]}}},
+        {"factors": {"h": {"levels": [{"label": "usual"}, {"label": "high", "set": {OWN + "homofily": 2}}]}}},
+        {"set": {OWN + "homofily": 2}},
+        {"set": {OWN + "more": {"homophily": 1}, OWN + "more.homofily": 2}},
+        {"set": {OWN + "more.homophily": 1}, "factors": {"h": {"path": OWN + "more.homofily", "levels": [1, 2]}}},
+    ],
+)
+def test_a_path_that_misspells_an_untyped_setting_is_refused(muster, keys):
+    study = write_own_study(muster, settings={"x": 0, "homophily": 1, "inner": {"homophily": 1}}, **keys)
+    done = muster("study", study.name, "--out", "out", status=2)
+    assert done.stderr.startswith("muster: study.yaml:")
+    assert 'no setting "homofily" (did you mean "homophily"?)' in done.stderr
+    assert not (muster.folder / "out").exists()
+
+
+def test_a_new_setting_is_allowed_and_so_is_a_likeness_that_the_scenario_has(muster):
+    settings = {"x": 0, "gain1": 1, "max_speed": 1, "min_speed": 1}
+    fixed = {OWN + name: 2 for name in ("k", "gain2", "speed", "min_speed", "patience")}
+    assert muster.json("study", write_own_study(muster, settings=settings, set=fixed), "--check")["runs"] == 2
+
+
+@pytest.mark.parametrize("design", [{}, {"design": "central-composite"}, {"design": "latin-hypercube", "samples": 3}])
+def test_a_factor_that_changes_no_digest_is_named(muster, design):
+    factors = {"spread": SPREAD, "idle": {"path": "limits.memory_bytes", "range": [10**6, 2 * 10**6], "integer": True}}
+    done = muster("study", write_study(muster, factors=factors, **design), "--out", "out", "--json")
+    found = json.loads(done.stdout)
+    assert (found["no_effect"], len(found["warnings"])) == (["idle"], 1)
+    assert 'the factor "idle" changed no digest' in done.stderr
+    assert "changed no digest" in (muster.folder / "out/report.html").read_text()
+    assert len(rows_of(muster.folder / "out/runs.csv")) == len(stored(muster.folder / "out")) == found["runs"]
+
+
+def test_a_study_saved_with_sorted_keys_is_the_same_experiment(muster):
+    radio = {"levels": [{"label": "poor", "set": {"radio.delay_ticks": 1, "radio": {"loss": 0.5}}}]}
+    study = write_study(
+        muster,
+        set={**FIXED, "limits.rounds": 5, "limits": {"rounds": 9}},
+        design="latin-hypercube",
+        samples=4,
+        factors={
+            "u": UTILISATION,
+            "radio": radio,
+            "s": SPREAD,
+            "jitter": {"path": "radio.jitter_ticks", "levels": [2]},
+        },
+        models={"wide": "linear", "narrow": "u"},
+    )
+    first = muster.json("study", study, "--out", "out")
+    before = contents(muster.folder / "out")
+    save_sorted(study)
+    assert muster.json("study", study, "--out", "out") == {**first, "resumed": 4}
+    shutil.rmtree(muster.folder / "out")
+    assert muster.json("study", study, "--out", "out") == first
+    assert contents(muster.folder / "out") == before
+
+
+def test_a_path_applies_after_those_around_it_wherever_it_stands(muster):
+    write_agent(muster, 'own = turn.config.own_settings\nturn.report("y", sum(own["p"].values()) + own["q"]["a"])')
+    outer = {"path": OWN + "p", "levels": [{"label": "whole", "value": {"a": 1000, "b": 100}}]}
+    factors = {"first": {"path": OWN + "p.a", "levels": [1, 2]}, "second": outer}
+    study = write_own_study(muster, factors=factors, set={OWN + "q.a": 10, OWN + "q": {"a": 5000}})
+    muster("study", study, "--out", "out")
+    assert reported(muster.folder / "out") == [111, 112]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [sorted(pd._libs.parsers.STR_NA_VALUES - {""} | {"None", "'NA"}), ["true", "True", "FALSE"], ["7", "007", "7.0"]],
+    ids=["missing", "booleans", "numbers"],
+)
+def test_labels_texts_digests_and_seeds_survive_pandas(muster, labels):
+    levels = [{"label": label} for label in labels]
+    study, out = write_study(muster, ticks=1, factors={"label": {"levels": levels}}), muster.folder / "out"
+    muster("study", study, "--out", out)
+    results = [json.loads((out / f"runs/{run + 1}.json").read_text()) for run in range(len(labels))]
+    digests = [["0123456789012345", "9007199254740993", "4e49249392492411"][run % 3] for run in range(len(labels))]
+    for result, label, digest in zip(results, labels, digests, strict=True):
+        edited = {**result, "digest": digest, "metrics": {"effective_speed": label}}
+        muster.write(f"out/runs/{result['run']}.json", edited)
+    muster("study", study, "--out", out)
+    table = pd.read_csv(out / "runs.csv")
+    for column, expected in ("label", labels), ("effective_speed", labels), ("digest", digests):
+        assert [cell.removeprefix("'") for cell in table[column]] == expected
+    assert list(table["seed"]) == [result["seed"] for result in results]
+
+
+def test_plain_levels_keep_their_kinds_in_pandas(muster):
+    levels = {"a": [True, False], "b": [None, ""], "c": [-1, 0.5]}
+    write_agent(muster, 'turn.report("y", 1)')
+    factors = {name: {"path": OWN + name, "levels": each} for name, each in levels.items()}
+    muster("study", write_own_study(muster, factors=factors), "--out", "out")
+    table = pd.read_csv(muster.folder / "out/runs.csv")
+    assert {name: list(table[name].unique()) for name in levels} == {**levels, "b": ["'null", "'"]}
+    assert table["digest"][0] == json.loads((muster.folder / "out/runs/1.json").read_text())["digest"]
+
+
+@pytest.fixture
+def released(muster):
+    """The rows of the sample that Muster 0.1.0 made, which is copied into the test's folder."""
+    shutil.copytree(ROOT / "tests/released/study", muster.folder, dirs_exist_ok=True)
+    rows = rows_of(muster.folder / "results/runs.csv")
+    return [{**row, "rules": row["rules"].replace("NA", "'NA")} for row in rows]
+
+
+@pytest.mark.parametrize("is_resaved", [False, True])
+def test_released_results_open_whole(muster, released, is_resaved):
+    out = muster.folder / "results"
+    kept = stored(out)
+    if is_resaved:
+        save_sorted(muster.folder / "study.yaml")
+    for _ in range(2):
+        done = muster("study", "study.yaml", "--out", out, "--json")
+        assert (rows_of(out / "runs.csv"), stored(out)) == (released, kept)
+    found = json.loads(done.stdout)
+    speeds = [float(row["effective_speed"]) for row in released]
+    assert (found["resumed"], found["metrics"]["effective_speed"]["mean"]) == (8, pytest.approx(sum(speeds) / 8))
+    for told in done.stderr, found["warnings"][0], (out / "report.html").read_text():
+        assert "made by Muster 0.1.0, so their programs cannot be checked" in told
+
+
+def test_unfinished_released_results_are_analysed_and_gain_no_run(muster, released):
+    out = muster.folder / "results"
+    for name in "runs.csv", "runs/3.json":
+        (out / name).unlink()
+    kept = stored(out)
+    told = muster("study", "study.yaml", "--out", out, status=1).stderr
+    assert "only if the study file is as it was" in told
+    assert "1 of the runs failed or were never done" in told
+    released[2] |= {"status": "missing", "ticks": "", "digest": "", "effective_speed": ""}
+    assert (rows_of(out / "runs.csv"), stored(out)) == (released, kept)
+
+
+def test_released_results_are_not_given_other_levels(muster, released):
+    study = muster.folder / "study.yaml"
+    study.write_text(study.read_text().replace("[90, 270]", "[90, 180]"))
+    before = contents(muster.folder / "results")
+    assert "holds a different study (spread: " in muster("study", study, "--out", "results", status=2).stderr
+    assert contents(muster.folder / "results") == before
