@@ -18,11 +18,9 @@ enum { LOG_LINES_SHOWN = 8 };
 /* Each of these flags gives the entry's key of that name, as a scenario would. */
 static bool read_keys(call_t *call, value_t *entry)
 {
-    static const char *const keys[][2] = {{"role", "role"},
-                                          {"team", "team"},
-                                          {"count", "count"},
-                                          {"per-process", "per_process"},
-                                          {"settings", "settings"}};
+    static const char *const keys[][2] = {{"role", "role"},         {"team", "team"},
+                                          {"count", "count"},       {"per-process", "per_process"},
+                                          {"deadline", "deadline"}, {"settings", "settings"}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *text = call_text(call, keys[i][0]);
         value_t item;
@@ -156,6 +154,7 @@ const command_t add_command = {
             {"count", "N", "Add AGENT-1 to AGENT-N"},
             {"per-process", "N", "How many of them share a process: a number, or all"},
             {"settings", "YAML", "Its own settings"},
+            {"deadline", "SECONDS", "Replace its process if a turn takes longer (default: as the run does)"},
             {"ontology", "FILE", "Concepts that it brings. May be repeated"},
             {"nondeterministic", NULL, "Journal its answers, as for `deterministic: false`"},
             FLAG_NAME,

@@ -7,6 +7,7 @@
 #include "launch/study/attempt.h"
 #include "launch/study/meter.h"
 #include "launch/study/usage.h"
+#include "launch/supervisor/suspension.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +29,7 @@ typedef struct {
     const batch_t *batch;
     problem_t *problem;
     slot_t *slots;
-    struct pollfd *watched; /* the slots' outputs, then Ctrl-C */
+    struct pollfd *watched; /* the slots' outputs, then Ctrl-C and Ctrl-Z */
     size_t started, ended;  /* runs */
     size_t running;         /* processes */
     int status;
@@ -133,12 +134,24 @@ static void fill(pool_t *self)
     }
 }
 
+static void suspend(const pool_t *self)
+{
+    pid_t groups[POOL_MAX_JOBS];
+    for (size_t i = 0; i < self->batch->jobs; i++) {
+        groups[i] = self->slots[i].pid;
+    }
+    suspension_hold(groups, self->batch->jobs);
+}
+
 static void serve(pool_t *self)
 {
     size_t jobs = self->batch->jobs;
     bool listens = self->status == EXIT_DONE;
-    if (poll(self->watched, jobs + listens, -1) < 0) {
+    if (poll(self->watched, listens ? jobs + 2 : jobs, -1) < 0) {
         return;
+    }
+    if (listens && self->watched[jobs + 1].revents) {
+        suspend(self);
     }
     if (listens && self->watched[jobs].revents) {
         problem_write(self->problem, "interrupted; the same command resumes the study");
@@ -164,7 +177,7 @@ int pool_run(call_t *call, const batch_t *batch)
     pool_t self = {.batch = batch,
                    .problem = call->problem,
                    .slots = ARENA_NEW(call->arena, slot_t, batch->jobs),
-                   .watched = ARENA_NEW(call->arena, struct pollfd, batch->jobs + 1),
+                   .watched = ARENA_NEW(call->arena, struct pollfd, batch->jobs + 2),
                    .meter = meter_start(design_all_runs(batch->sources->store->design), batch->runs.count)};
     const char *folder = path_join(call->arena, root, batch->tag); /* apart from the user's own deployments */
     attempt_clear(folder);                                         /* of what a study that was killed has left */
@@ -173,9 +186,11 @@ int pool_run(call_t *call, const batch_t *batch)
         self.slots[i].attempt = (attempt_t){batch->sources, study_time_words(call), own};
     }
     self.watched[batch->jobs] = (struct pollfd){interrupt_watch(), POLLIN, 0};
+    self.watched[batch->jobs + 1] = (struct pollfd){suspension_watch(), POLLIN, 0};
     for (fill(&self); self.running > 0; fill(&self)) {
         serve(&self);
     }
+    suspension_unwatch(self.watched[batch->jobs + 1].fd);
     meter_clear(&self.meter);
     for (size_t i = 0; i < batch->jobs; i++) {
         attempt_release(&self.slots[i].attempt);

@@ -49,19 +49,19 @@ bool children_open(children_t *self, const char *logs, problem_t *problem)
     sigaddset(&wanted, SIGCHLD);
     sigaddset(&wanted, SIGINT);
     sigaddset(&wanted, SIGTERM);
-    static const int unless_ignored[] = {SIGHUP, SIGTSTP}; /* as under nohup */
-    for (size_t i = 0; i < COUNT_OF(unless_ignored); i++) {
-        struct sigaction present;
-        if (sigaction(unless_ignored[i], NULL, &present) == 0 && present.sa_handler != SIG_IGN) {
-            sigaddset(&wanted, unless_ignored[i]);
-        }
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) { /* not under nohup */
+        sigaddset(&wanted, SIGHUP);
     }
     sigprocmask(SIG_BLOCK, &wanted, NULL);
     signal(SIGPIPE, SIG_IGN);
     *self = (children_t){.logs = logs,
                          .descriptor = epoll_create1(EPOLL_CLOEXEC),
-                         .signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK)};
-    return epoll_ctl(self->descriptor, EPOLL_CTL_ADD, self->signals, &(struct epoll_event){.events = EPOLLIN}) == 0 ||
+                         .signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK),
+                         .suspensions = suspension_watch()};
+    struct epoll_event suspension = {EPOLLIN, {.ptr = &self->suspensions}};
+    return (epoll_ctl(self->descriptor, EPOLL_CTL_ADD, self->signals, &(struct epoll_event){.events = EPOLLIN}) == 0 &&
+            epoll_ctl(self->descriptor, EPOLL_CTL_ADD, self->suspensions, &suspension) == 0) ||
            problem_set(problem, "cannot watch processes: %s", strerror(errno));
 }
 
@@ -235,10 +235,7 @@ static void take_signals(children_t *self)
 {
     struct signalfd_siginfo taken;
     while (read(self->signals, &taken, sizeof taken) > 0) {
-        if (taken.ssi_signo == SIGTSTP) {
-            suspend_all(self);
-        }
-        self->interrupts += taken.ssi_signo != SIGCHLD && taken.ssi_signo != SIGTSTP;
+        self->interrupts += taken.ssi_signo != SIGCHLD;
     }
     for (siginfo_t news = {0}; waitid(P_ALL, 0, &news, WSTOPPED | WCONTINUED | WNOHANG) == 0 && news.si_pid;) {
         child_t *child = child_of_pid(self, news.si_pid);
@@ -262,7 +259,9 @@ void children_serve(children_t *self)
     struct epoll_event events[64];
     int count = epoll_wait(self->descriptor, events, COUNT_OF(events), 0);
     for (int i = 0; i < count; i++) {
-        if (events[i].data.ptr) {
+        if (events[i].data.ptr == &self->suspensions) {
+            suspend_all(self);
+        } else if (events[i].data.ptr) {
             children_collect_output(self, events[i].data.ptr);
         } else {
             take_signals(self);
@@ -310,6 +309,7 @@ void children_close(children_t *self, double grace_seconds)
     }
     janitor_dismiss(&self->janitor);
     free(self->all);
+    suspension_unwatch(self->suspensions);
     close(self->signals);
     close(self->descriptor);
     *self = (children_t){0};

@@ -32,6 +32,7 @@ typedef struct {
     const char *logs; /* a folder; NULL sends the children's output to this process's stderr */
     int descriptor;   /* readable when there is something for children_serve() */
     int signals;
+    int suspensions;
     int interrupts; /* how often the user has asked this process to end */
     janitor_t janitor;
     nurseries_t nurseries; /* the owner may open them, for processes that start for the first time */

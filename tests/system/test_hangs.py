@@ -56,6 +56,13 @@ def test_an_entry_has_a_deadline_of_its_own(muster, flags):
     assert undisturbed(muster, scenario, *flags, ticks=3, status=1)["agents_down"] == ["spinner"]
 
 
+def test_a_newcomer_has_a_deadline_of_its_own(muster):
+    _, control = start(muster, "empty")
+    muster("add", "spinner", "--role", "puppet", "--deadline", 0.05, "--", *python_agent("puppet.py", "loop"))
+    control("step")
+    assert control("status")["agents_down"] == ["spinner"]
+
+
 def test_looping_agent_is_named_with_its_last_lines_and_replaced(muster):
     scenario = muster.scenario({"spinner": puppet("loop_once", 4)})
     run = muster.start("run", scenario, "--fast", "--ticks", 10, "--json", *DEADLINE)

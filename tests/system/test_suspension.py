@@ -1,5 +1,6 @@
 """Ctrl-Z holds the whole run, and the time until `fg` counts against nobody."""
 
+import contextlib
 import os
 import signal
 import time
@@ -7,12 +8,23 @@ from pathlib import Path
 
 from faults import Gate, puppet, start, undisturbed
 from harness import python_agent, until
+from studies import await_gate, gate_shut, write_gated_study
 
 TIMEOUT_S = 3
 
 
 def is_stopped(pid):
     return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] == "T"
+
+
+def at_work(muster):
+    """Every process of the test but the janitors, which only wait."""
+    found = []
+    for pid in muster.processes():
+        with contextlib.suppress(OSError):
+            if Path(f"/proc/{pid}/comm").read_text() != "janitor\n":
+                found.append((pid, is_stopped(pid)))
+    return dict(found)
 
 
 def test_ctrl_z_stops_every_process_and_fg_carries_on_unchanged(muster):
@@ -25,9 +37,7 @@ def test_ctrl_z_stops_every_process_and_fg_carries_on_unchanged(muster):
     gate.await_arrival()
     os.killpg(run.pid, signal.SIGTSTP)
     until(lambda: is_stopped(run.pid), "the job has stopped")
-    pids = [pid for pid in muster.processes() if Path(f"/proc/{pid}/comm").read_text() != "janitor\n"]
-    assert len(pids) == 5
-    until(lambda: all(map(is_stopped, pids)), "every process has stopped")
+    until(lambda: list(at_work(muster).values()) == [True] * 5, "every process has stopped")
     time.sleep(TIMEOUT_S + 0.2)  # the time that must not count
     os.killpg(run.pid, signal.SIGCONT)
     gate.open()
@@ -49,3 +59,14 @@ def test_a_scheduler_may_stop_every_process_itself(muster):
     for pid in reversed(pids):
         os.kill(pid, signal.SIGCONT)
     assert run.json()["restarts"] == 0
+
+
+def test_ctrl_z_holds_a_study_with_its_runs(muster):
+    with gate_shut(muster):
+        study = muster.start("study", write_gated_study(muster), "--out", "out", "--jobs", 1, "--json", process_group=0)
+        await_gate(muster, muster.folder / "out")
+        os.killpg(study.pid, signal.SIGTSTP)
+        until(lambda: all(at_work(muster).values()), "every process has stopped")
+        assert len(at_work(muster)) > 3
+    os.killpg(study.pid, signal.SIGCONT)
+    assert study.json()["failed"] == []
