@@ -10,7 +10,7 @@ describe("a trace", () => {
     async function scrub(tick) {
         await page.fill("#timeline", String(tick));
         await tab.reaches(tick);
-        return { digest: await tab.text("#digest"), place: await tab.place("red-soldier-1") };
+        return { digest: await tab.text("#digest"), place: await tab.place("red-soldier-2") };
     }
 
     test("the timeline scrubs both ways", async () => {
@@ -29,7 +29,7 @@ describe("a trace", () => {
     });
 
     test("the inspector and the diagram follow the timeline", async () => {
-        await page.getByRole("button", { name: "red-soldier-1", exact: true }).click();
+        await page.getByRole("button", { name: "red-soldier-2", exact: true }).click();
         await tab.shows("#memory", "beliefs");
         const early = await tab.text("#memory");
         const latestRow = async () => Number((await tab.texts(".row .when")).at(-1));
