@@ -6,6 +6,7 @@
 #include "common/alloc.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
+#include "ontology/respell.h"
 #include "ontology/seed.h"
 #include "ontology/skim.h"
 
@@ -112,6 +113,22 @@ static bool read_settings(arena_t *arena, const type_t *type, const value_t *sen
     return *out || !type || problem_prefix(problem, "settings: ");
 }
 
+/* The environment does not know their type, so they come as the user spelt them. */
+static bool read_own_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out,
+                              problem_t *problem)
+{
+    value_t given;
+    if (!type) {
+        return true;
+    }
+    if (!codec_decode(arena, skim_part(sent, SKIM_EMPTY_MAP), &given, problem)) {
+        return problem_prefix(problem, "settings: ");
+    }
+    given = respell(arena, type, given);
+    *out = bind_value(arena, type, &given);
+    return true;
+}
+
 bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
 {
     const muster_role_t *role = self->role;
@@ -135,7 +152,7 @@ bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
         .tick_rate = given->tick_rate,
     };
     if (!read_settings(arena, role->settings, &given->settings, &shared.settings, problem) ||
-        !read_settings(arena, role->own_settings, &given->own_settings, &shared.own_settings, problem)) {
+        !read_own_settings(arena, role->own_settings, &given->own_settings, &shared.own_settings, problem)) {
         return false;
     }
     for (size_t i = 0; i < self->resident_count; i++) {

@@ -2,33 +2,8 @@
 
 #include "common/alloc.h"
 #include "common/difference.h"
+#include "common/value_order.h"
 #include "ontology/codec.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(((const value_t *)a)->text, ((const value_t *)b)->text);
-}
-
-/* Some languages write a map's keys in another order each time, which does not matter in a message. */
-static value_t in_key_order(arena_t *arena, value_t value)
-{
-    if (value.kind != VALUE_MAP && value.kind != VALUE_LIST) {
-        return value;
-    }
-    size_t count = (value.kind == VALUE_MAP ? 2 : 1) * (size_t)value.count;
-    value_t *items = ARENA_NEW(arena, value_t, count);
-    for (size_t i = 0; i < count; i++) {
-        items[i] = in_key_order(arena, value.items[i]);
-    }
-    if (value.kind == VALUE_MAP) {
-        qsort(items, value.count, 2 * sizeof *items, compare_keys);
-    }
-    value.items = items;
-    return value;
-}
 
 bool answers_differ(bytes_t memory, int64_t wake, labelled_answer_t a, labelled_answer_t b, buffer_t *out)
 {
@@ -41,7 +16,8 @@ bool answers_differ(bytes_t memory, int64_t wake, labelled_answer_t a, labelled_
         const char *name;
         value_t a, b;
     } parts[] = {
-        {"outbox", in_key_order(&arena, a.done->outbox), in_key_order(&arena, b.done->outbox)},
+        /* Some languages write a map's keys in another order each time, which does not matter in a message. */
+        {"outbox", value_sorted(&arena, &a.done->outbox), value_sorted(&arena, &b.done->outbox)},
         {"memory", a.done->has_memory ? a.done->memory : unchanged, b.done->has_memory ? b.done->memory : unchanged},
         {"wake", value_int(a.done->has_wake ? a.done->wake : wake), value_int(b.done->has_wake ? b.done->wake : wake)},
     };

@@ -7,6 +7,7 @@
 #include "broker/server/views.h"
 #include "broker/snapshot.h"
 #include "common/alloc.h"
+#include "common/value_order.h"
 #include "concepts/control.h"
 #include "ontology/bind.h"
 #include "ontology/codec.h"
@@ -233,10 +234,12 @@ static bool enqueue(server_t *self, waiter_t *waiter, delivery_t *delivery, prob
         return false;
     }
     waiter->id = value_text_or(value_get(&frame.fields, "id"), NULL);
-    waiter->request = bind_checked(&waiter->arena, CONTROL_REQUEST_TYPE, &frame.fields, "", problem);
-    if (!waiter->request) {
+    control_request_t *request = bind_checked(&waiter->arena, CONTROL_REQUEST_TYPE, &frame.fields, "", problem);
+    if (!request) {
         return false;
     }
+    request->event.send.content = value_sorted(&waiter->arena, &request->event.send.content);
+    waiter->request = request;
     waiter_t **end = &self->waiters;
     for (size_t count = 1; *end; end = &(*end)->next) {
         if (++count > CONTROL_MAX_WAITERS) {

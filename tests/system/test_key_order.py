@@ -5,7 +5,7 @@ import random
 
 import pytest
 import yaml
-from harness import ROOT, python_agent
+from harness import BUILD, ROOT, python_agent
 
 SHIPPED = sorted((ROOT / "launch" / "scenarios").glob("*.yaml"))
 
@@ -137,3 +137,24 @@ def test_own_settings_read_scalars_as_the_rest_of_the_file_does(muster):
     assert json.loads(kept(muster, "ann")) == dict.fromkeys("abcd", meant)
     refused = muster("check", scenario, "--set", "agents.ann.settings.b=.inf", status=2)
     assert "agents.ann.settings.b: expected a finite number" in refused.stderr
+
+
+def test_a_c_agent_reads_its_own_settings_as_a_shipped_role_does(muster):
+    scenario = muster.scenario({"ann": {"role": "own", "command": [str(BUILD / "tests/system/agents/creature")]}})
+    muster.start_run(scenario, "--set", "agents.ann.settings={Every: 1e3, colour: 0xff, label: 1.5, temper: CROSS}")
+    muster("step", 1)
+    assert muster.json("inspect", "ann")["memory"] == {"every": 1000, "colour": 255, "label": "1.5", "temper": "cross"}
+
+
+def test_the_order_of_what_a_command_sends_does_not_matter(muster):
+    muster.write("notes.yaml", "version: 1\nconcepts: {note: {performatives: [inform], fields: {marks: any}}}")
+    scenario = muster.scenario({"ann": hoarder()}, ontologies=["notes.yaml"])
+    digests = set()
+    for marks in ({"a": 1, "z": 2}, {"z": 2, "a": 1}):
+        run = muster.start_run(scenario)
+        content = json.dumps({"marks": marks})
+        muster("send", "--to", "ann", "--performative", "inform", "--subject", "note", "--content", content)
+        muster("step", 1)
+        digests.add(muster.json("stop")["digest"])
+        run.finish()
+    assert len(digests) == 1

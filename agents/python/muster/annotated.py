@@ -5,6 +5,7 @@ import copy
 import dataclasses
 import enum
 import functools
+import json
 import numbers
 import types
 import typing
@@ -35,7 +36,7 @@ class Source(enum.Enum):
     BROKER = enum.auto()
     """It has been checked against the ontology, so scalars are taken as they are."""
     SCENARIO = enum.auto()
-    """A person wrote it, so it is checked."""
+    """A person wrote it, so it is checked, and read as the rest of a scenario is."""
     MEMORY = enum.auto()
     """It is checked too, and a dataclass is restored without running its __post_init__ again."""
 
@@ -66,17 +67,36 @@ def converter_for(annotation: Any, source: Source) -> Converter:
     if origin in _STANDS_FOR:
         return converter_for(_STANDS_FOR[origin][parts] if parts else _STANDS_FOR[origin], source)
     if isinstance(origin, enum.EnumType):
-        return for_enum(typing.cast(type[enum.Enum], origin))
+        kind = typing.cast(type[enum.Enum], origin)
+        return _in_any_case(for_enum(kind), [member.value for member in kind], source)
     if isinstance(origin, type) and (found := _for_container(annotation, origin, source)):
         return found
-    return UNTYPED if source is Source.BROKER else _for_scalar(annotation, origin)
+    return UNTYPED if source is Source.BROKER else _for_scalar(annotation, origin, source)
 
 
-def _for_scalar(annotation: Any, origin: Any) -> Converter:
+def _spelt_as(word: Any, known: abc.Collection[Any]) -> Any:
+    """The one of `known` that differs from `word` only in its letter case, or else `word`."""
+    if not isinstance(word, str) or word in known:
+        return word
+    return next((each for each in known if isinstance(each, str) and each.lower() == word.lower()), word)
+
+
+def _in_any_case(inner: Converter, known: abc.Collection[Any], source: Source) -> Converter:
+    if source is not Source.SCENARIO:
+        return inner
+    return dataclasses.replace(inner, read=lambda data: inner.read(_spelt_as(data, known)))
+
+
+def _for_scalar(annotation: Any, origin: Any, source: Source) -> Converter:
+    if origin is str and source is Source.SCENARIO:
+        text = for_scalar(str)
+        return dataclasses.replace(
+            text, read=lambda data: text.read(json.dumps(data) if isinstance(data, int | float) else data)
+        )
     if origin in (bool, int, float, str, bytes):
         return for_scalar(origin)
     if origin is typing.Literal:
-        return for_literal(annotation)
+        return _in_any_case(for_literal(annotation), typing.get_args(annotation), source)
     if origin in (None, type(None)):
         return for_literal(typing.Literal[None])
     if base := python_type(origin):
@@ -177,6 +197,9 @@ class _Record:
     def read(self, data: Any) -> Any:
         if not isinstance(data, dict):
             raise mismatch(data, self._kind)
+        if self._source is Source.SCENARIO:
+            keys = [key for _, key, _ in self._fields]
+            data = {_spelt_as(key, keys): item for key, item in data.items()} | data
         values, absent = {}, []
         for field, key, each in self._fields:
             if key not in data:

@@ -182,6 +182,15 @@ def test_memory_stored_without_regard_to_its_annotations_is_read_by_them():
     assert repr(from_plain(kind, data, "memory", Source.MEMORY)) == repr(kind(Place(1, 2.0), 3.0, {7: "none"}))
 
 
+def test_own_settings_are_read_as_the_rest_of_a_scenario_is():
+    own = make_dataclass(
+        "Own", [("every", int, 1), ("mood", Mood, Mood.CALM), ("label", str, ""), ("tag", str | int, 0)]
+    )
+    given = {"Every": 1e3, "mood": "CROSS", "label": 1.5, "tag": 7}
+    read = Rehearsal(Agent(own_settings=own), own_settings=given).config.own_settings
+    assert repr(read) == repr(own(1000, Mood.CROSS, "1.5", 7))
+
+
 def test_own_settings_take_their_annotated_types_or_are_refused():
     own = make_dataclass("Own", [("rate", float, 1.0), ("mood", Mood, Mood.CALM), ("is_shy", bool, False)])
     agent = Agent(own_settings=own)

@@ -11,3 +11,7 @@ target_link_libraries(hatchling PRIVATE agent_runtime)
 add_executable(hatchling_shared hatchling.c)
 target_include_directories(hatchling_shared PRIVATE $<TARGET_PROPERTY:agent_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(hatchling_shared PRIVATE libmuster)
+
+muster_concepts(creature_habits creature-habits.yaml)
+add_executable(creature creature.c)
+target_link_libraries(creature PRIVATE agent_runtime creature_habits)
