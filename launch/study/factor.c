@@ -1,5 +1,6 @@
 #include "launch/study/factor.h"
 
+#include "common/maths.h"
 #include "common/text.h"
 #include "concepts/formats.h"
 #include "ontology/bind.h"
@@ -103,7 +104,7 @@ level_t factor_at(const factor_t *self, arena_t *arena, double coded)
 {
     /* Rounded far below the size of the range, so that 0.3 is not 0.30000000000000004. */
     double half = (self->high - self->low) / 2;
-    int decimals = (int)fmin(fmax(0, 10 - floor(log10(half))), 40);
+    int decimals = (int)fmin(fmax(0, 10 - floor(maths_log10(half))), 40);
     double number = strtod(arena_format(arena, "%.*f", decimals, factor_middle(self) + coded * half), NULL);
     number = coded == -1 ? self->low : coded == 1 ? self->high : number;
     return plain_level(self, arena, self->is_integer ? value_int(llround(number)) : value_real(number + 0.0));

@@ -1,10 +1,9 @@
 """What the broker tells an agent about itself and its world."""
 
 import dataclasses
-import functools
 import math
-from collections.abc import Container
-from typing import Any
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Any
 
 from muster.annotated import Source
 from muster.concepts import Concepts
@@ -26,24 +25,25 @@ class Config:
     name: str
     role: str
     team: str | None
+    teammates: list[Teammate]
+    """In the order of their names, without the agent itself."""
     world: str
     tick_rate: float
-    _welcome: "Welcome" = dataclasses.field(repr=False)
+    settings: Any
+    """The world's, as an instance of its settings concept."""
+    own_settings: Any
+    """From the agent's entry: a dict, or the dataclass that was given to `Agent`."""
 
-    @functools.cached_property
-    def teammates(self) -> list[Teammate]:
-        """In the order of their names, without the agent itself."""
-        return self._welcome.teammates_of(self.name)
+    if not TYPE_CHECKING:  # or any misspelt attribute would pass
 
-    @functools.cached_property
-    def settings(self) -> Any:
-        """The world's, as an instance of its settings concept."""
-        return self._welcome.copy_settings()
+        def __getattr__(self, field):
+            """Most turns read none of the mutable fields, so each is copied when it is first asked for."""
+            if field not in self.__dict__.get("_copiers", ()):
+                raise AttributeError(f"'Config' object has no attribute {field!r}")
+            return self.__dict__.setdefault(field, self._copiers[field](self.name))
 
-    @functools.cached_property
-    def own_settings(self) -> Any:
-        """From the agent's entry: a dict, or the dataclass that was given to `Agent`."""
-        return self._welcome.copy_own_settings()
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def ticks(self, seconds: float) -> int:
         """The whole ticks nearest to a time, and at least one."""
@@ -66,17 +66,22 @@ class Welcome:
         self.names: list[str] = frame.get("agents") or [frame["name"]]
         self.concepts = concepts
         self.team: str | None = frame.get("team")
-        self._facts = frame["role"], self.team, frame["world"], frame["tick_rate"]
+        self._facts = {key: frame.get(key) for key in ("role", "team", "world", "tick_rate")}
         self._members: list[Teammate] = from_plain(list[Teammate], frame["teammates"], "teammates")
         self._places = {member.name: place for place, member in enumerate(self._members)}
         subject = settings_subject(frame["world"], concepts)
-        self.copy_settings = copier(from_plain(concepts[subject] if subject else dict, frame["settings"], "settings"))
-        self.copy_own_settings = copier(
-            from_plain(own_settings, frame["own_settings"], "own_settings", Source.SCENARIO)
-        )
+        settings = copier(from_plain(concepts[subject] if subject else dict, frame["settings"], "settings"))
+        own = copier(from_plain(own_settings, frame["own_settings"], "own_settings", Source.SCENARIO))
+        self._copiers: dict[str, Callable[[str], Any]] = {
+            "teammates": self.teammates_of,
+            "settings": lambda _: settings(),
+            "own_settings": lambda _: own(),
+        }
 
     def config_of(self, name: str) -> Config:
-        return Config(name, *self._facts, self)
+        config = object.__new__(Config)
+        config.__dict__.update(self._facts, name=name, _copiers=self._copiers)
+        return config
 
     def teammates_of(self, name: str) -> list[Teammate]:
         teammates = self._members.copy()

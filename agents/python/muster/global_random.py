@@ -104,6 +104,18 @@ def _install() -> None:
         sys.meta_path.insert(0, _state)
 
 
+def _seed_globals(key: int) -> None:
+    _state.key = key
+    _seed_instance(_global_instance, key)
+    if _state.numpy:
+        _seed_numpy(key)
+
+
+def _seed_lasting(key: int, lasting: Iterable[tuple[Any, int]]) -> None:
+    for generator, mark in lasting:
+        _reseed(generator, Random(key ^ mark).bits())
+
+
 def follow(key: int, own: Iterable[tuple[Any, int]] = ()) -> None:
     """From now on all draws depend on `key` alone. `own` are the lasting generators of one agent."""
     if not _state.is_installed:
@@ -112,12 +124,8 @@ def follow(key: int, own: Iterable[tuple[Any, int]] = ()) -> None:
         _state.seeds = None
         _state.unseeded.clear()
         _state.entropies.clear()
-    _state.key = key
-    _seed_instance(_global_instance, key)
-    if _state.numpy:
-        _seed_numpy(key)
-    for generator, mark in (*_state.lasting, *own):
-        _reseed(generator, Random(key ^ mark).bits())
+    _seed_globals(key)
+    _seed_lasting(key, (*_state.lasting, *own))
 
 
 def _reseed(generator: Any, seed: int) -> None:
@@ -169,6 +177,37 @@ def begin_loading() -> None:
 def end_loading() -> None:
     """The generators that the program has made so far are seeded for each turn, like the global ones."""
     _state.lasting = _find_lasting(gc.get_objects)
+    load = importlib.machinery.SourceFileLoader.exec_module
+
+    def load_apart(loader: Any, module: types.ModuleType) -> None:
+        with _apart_from_turn(module.__name__):
+            load(loader, module)
+
+    setattr(importlib.machinery.SourceFileLoader, "exec_module", load_apart)  # noqa: B010
+
+
+@contextlib.contextmanager
+def _apart_from_turn(module: str) -> Iterator[None]:
+    """Which turn is the first of its process to import a module must change neither the module nor that turn."""
+    key, numpy = _state.key, _state.numpy
+    if key is None:
+        yield
+        return
+    earlier = _state.seeds, _state.unseeded, _state.entropies
+    states = random.getstate(), numpy and numpy.get_state(legacy=False)
+    _state.seeds, _state.unseeded, _state.entropies = None, weakref.WeakKeyDictionary(), set()
+    _seed_globals(turn_key(LOADING_KEY, module, 0, 0))
+    try:
+        yield
+    finally:
+        made = _find_lasting(gc.get_objects)
+        _state.lasting += made
+        _state.seeds, _state.unseeded, _state.entropies = earlier
+        _seed_globals(key)
+        _seed_lasting(key, made)
+        random.setstate(states[0])
+        if numpy:
+            numpy.set_state(states[1])
 
 
 @contextlib.contextmanager

@@ -1,5 +1,7 @@
 """Nothing mutable is shared between agents, or between the turns of one."""
 
+import dataclasses
+import pickle
 from dataclasses import dataclass, field
 
 import pytest
@@ -67,3 +69,11 @@ def test_agents_in_one_process_have_settings_of_their_own(cli, script):
     entry = script(body, count=3, per_process="all", team="red", settings={"genes": [0]})
     summary = cli.json("run", cli.scenario({"mine": entry}), "--fast", "--ticks", 2, *PATIENT)
     assert summary["metrics"]["reports"] == {"mine-1": 11, "mine-2": 11, "mine-3": 11}
+
+
+def test_config_is_a_plain_dataclass_of_its_eight_fields():
+    config = Rehearsal(Agent(), team="red", teammates=["bob"], own_settings={"genes": [1]}).config
+    assert dataclasses.asdict(config)["own_settings"] == {"genes": [1]}
+    assert len(dataclasses.asdict(config)) == 8
+    assert dataclasses.replace(config, name="other").teammates == config.teammates != []
+    assert pickle.loads(pickle.dumps(config)) == config

@@ -90,6 +90,9 @@ def roll(turn):
     import numpy
     draws = {"early": early(), "own": own.random(), "cached": turn.cache[1].random(), "numpy": numpy.random.random()}
     draws |= {"fresh": numpy.random.default_rng().random()} | ({"legacy": legacy.randn()} if "top" in sys.argv else {})
+    import late
+    draws |= {"late": late.generator.random(), "late-own": late.own.random(), "after": random.random()}
+    turn.memory["late"] = late.DRAWN
     for name, value in draws.items():
         turn.report(f"{name}-{turn.config.name}-{turn.tick}", value)
     turn.report(f"configured-{turn.config.name}", turn.cache[0])
@@ -97,6 +100,10 @@ def roll(turn):
     turn.wake_at(turn.tick + 1)
 
 agent.run()
+"""
+LATE = """
+import random, numpy
+generator, own, DRAWN = numpy.random.default_rng(), random.Random(), random.random() + numpy.random.random()
 """
 
 
@@ -109,9 +116,10 @@ def test_one_seed_gives_one_digest_however_the_agents_are_hosted_or_killed(cli, 
         return scenario, "--fast", "--ticks", 6, *PATIENT
 
     cli.write("dice.py", DICE)
+    cli.write("late.py", LATE)
     calm, reseeded = cli.json("run", *words(1, 1)), cli.json("run", *words(2, 2))
     draws = [*calm["metrics"]["reports"].values(), *reseeded["metrics"]["reports"].values()]
-    assert len(set(draws)) == len(draws) == 2 * 2 * (1 + 6 * (6 if numpy_at == "top" else 5))
+    assert len(set(draws)) == len(draws) == 2 * 2 * (1 + 6 * (9 if numpy_at == "top" else 8))
     run = cli.start_run(*words(1, 2))
     cli("step", 3)
     cli.kill_9("mine-1")
