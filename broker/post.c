@@ -202,15 +202,19 @@ void post_error(broker_t *self, const message_t *message, performative_t perform
     answer_with_error(self, message, performative, text, (value_t){0});
 }
 
+static void note_lost_report(broker_t *self, const char *sender, const char *subject, const char *cause)
+{
+    if (strcmp(subject, REPORT_TYPE->name) == 0) {
+        broker_fault(self, FAULT_KIND_REPORT_REFUSED, sender, "a report of %s was refused: %s", sender, cause);
+    }
+}
+
 static void note_ill_typed(broker_t *self, const char *sender, const value_t *item, const char *cause)
 {
     if (self->ill_typed++ == 0 && self->observer.ill_typed) {
         self->observer.ill_typed(self->observer.context, sender, cause);
     }
-    if (strcmp(value_text_or(value_get(item, "subject"), ""), REPORT_TYPE->name) == 0 &&
-        strcmp(value_text_or(value_get(item, "receiver"), ""), ENVIRONMENT_NAME) == 0) {
-        broker_fault(self, FAULT_KIND_REPORT_REFUSED, sender, "a report of %s was refused: %s", sender, cause);
-    }
+    note_lost_report(self, sender, value_text_or(value_get(item, "subject"), ""), cause);
 }
 
 /* An ill-typed message gets no id, so the error is the only trace of it. It may be nested too deep to be kept. */
@@ -258,6 +262,7 @@ static void post(broker_t *self, message_t *message, size_t sender, address_t ad
     if (address.is_environment) {
         services_handle(self, sender, message);
     } else if (route.count == 0 && !check_receiver(plan, message->receiver, &problem)) {
+        note_lost_report(self, message->sender, message->subject, problem.text);
         post_error(self, message, MUSTER_FAILURE, problem.text);
     } else if (sender < plan->known_count && plan->stage->overhear) {
         plan->stage->overhear(plan->world, sender, message);

@@ -86,12 +86,16 @@ static bool write_and_close(int descriptor, bytes_t content, file_care_t care)
 bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem)
 {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
         return problem_set(problem, "cannot write %s: it is not a regular file", path);
     }
     arena_t arena = {0};
     const char *draft = NULL;
     int descriptor = open_draft(&arena, path, care, &draft);
+    if (descriptor >= 0 && exists && care == FILE_DURABLE) {
+        fchmod(descriptor, status.st_mode & 0777); /* a private file stays private */
+    }
     bool ok = descriptor >= 0 && write_and_close(descriptor, content, care) && rename(draft, path) == 0;
     if (!ok) {
         problem_write(problem, "cannot write %s: %s", path, strerror(errno));
@@ -131,6 +135,14 @@ const char *file_replaceable(arena_t *arena, const char *path, size_t offset, co
                           problem_set(problem, "%s is not %s, so it is left as it is", path, kind);
     close(descriptor);
     return is_replaceable ? real : NULL;
+}
+
+bool file_is_at(int descriptor, const char *path)
+{
+    struct stat open;
+    struct stat named;
+    return fstat(descriptor, &open) == 0 && stat(path, &named) == 0 && open.st_dev == named.st_dev &&
+           open.st_ino == named.st_ino;
 }
 
 void folder_make(const char *path, unsigned mode)

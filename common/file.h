@@ -25,6 +25,9 @@ bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t
 const char *file_replaceable(arena_t *arena, const char *path, size_t offset, const char *magic, const char *kind,
                              problem_t *problem);
 
+/* Whether `path` names the very file that is open. */
+bool file_is_at(int descriptor, const char *path);
+
 /* Makes a folder and those above it, as far as it can. The first write into it tells what went wrong. */
 void folder_make(const char *path, unsigned mode);
 

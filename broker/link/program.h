@@ -7,6 +7,6 @@
 /* Now, on the clock of files' times. */
 double program_clock(void);
 
-/* True if a file that the command names has changed since `moment`, or a module or library beside it has. `folder` is
- * where the command runs, or NULL for a shipped program, which has no modules. */
+/* True if a file that the command names has changed since `moment`, or a module or library beside it that the
+ * program names, directly or through others. `folder` is where the command runs, or NULL for a shipped program. */
 bool program_changed_since(const char *const *words, size_t count, const char *folder, double moment);

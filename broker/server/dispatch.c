@@ -5,6 +5,8 @@
 #include "common/alloc.h"
 #include "common/clock.h"
 
+#include <xxhash.h>
+
 enum { TURNS_BYTES = 256 << 10 }; /* a frame of turns is full at this size, and the next is written while it is read */
 
 static bool send_encoded(server_t *self, house_t *house)
@@ -32,6 +34,7 @@ static void send_welcome(server_t *self, house_t *house)
     } else {
         turns_write_welcome(broker, member, &self->encoded);
     }
+    house->configuration = XXH3_64bits(self->encoded.data, self->encoded.size);
     house->revision = send_encoded(self, house) ? broker->revision : house->revision;
 }
 
@@ -43,7 +46,7 @@ static bool is_unsent(const house_t *house, const seat_t *seat)
 static void write_turn(server_t *self, seat_t *seat)
 {
     const broker_t *broker = self->broker;
-    seat->rechecking = recheck_is_due(&seat->recheck, broker, seat->member);
+    seat->rechecking = recheck_is_due(&seat->recheck, broker, seat->member, seat->house->configuration);
     turn_input_t turn =
         seat->rechecking ? recheck_input(&seat->recheck, broker, seat->member) : turns_input(broker, seat->member);
     /* An agent that is not deterministic may have answered the same turn twice, and kept the answer that lost. */

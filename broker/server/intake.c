@@ -12,6 +12,8 @@
 enum {
     CONNECTIONS_MAX = 1 << 20, /* the kernel's own limit on descriptors */
     STRANGER_BYTES = 4 * FRAME_MAX_BYTES,
+    ALL_STRANGERS_BYTES = 4 * STRANGER_BYTES,
+    CROWDED_STRANGER_BYTES = 64 << 10,    /* for each, while they are above that together; a hello fits */
     TRUSTED_BYTES = 24 * FRAME_MAX_BYTES, /* above a full queue of the largest frames */
 
     /* ZeroMQ asks for more than this at once only within one large part. Any other read may be all empty parts, each of
@@ -22,11 +24,13 @@ enum {
 
 typedef struct {
     _Atomic uint32_t held;
+    _Atomic uint32_t held_as_stranger;
     _Atomic bool is_trusted;
 } connection_t;
 
 /* These are global because the two functions have no argument to spare. */
 static connection_t connections[CONNECTIONS_MAX]; /* by descriptor */
+static _Atomic uint64_t held_by_strangers;
 static atomic_int cuts;
 static _Thread_local bool is_listening_thread;
 
@@ -35,13 +39,36 @@ static connection_t *connection_of(int descriptor)
     return descriptor >= 0 && descriptor < CONNECTIONS_MAX ? &connections[descriptor] : NULL;
 }
 
+static void let_go(connection_t *connection)
+{
+    atomic_store_explicit(&connection->held, 0, memory_order_relaxed);
+    if (connection->held_as_stranger > 0) {
+        held_by_strangers -= atomic_exchange(&connection->held_as_stranger, 0);
+    }
+}
+
+static void hold(connection_t *connection, uint32_t bytes)
+{
+    connection->held += bytes;
+    if (!connection->is_trusted) {
+        held_by_strangers += bytes;
+        connection->held_as_stranger += bytes;
+    }
+}
+
+static bool holds_too_much(const connection_t *connection)
+{
+    uint32_t stranger_limit = held_by_strangers > ALL_STRANGERS_BYTES ? CROWDED_STRANGER_BYTES : STRANGER_BYTES;
+    return connection->held > (connection->is_trusted ? TRUSTED_BYTES : stranger_limit);
+}
+
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
 {
     int descriptor = (int)syscall(SYS_accept4, listener, address.__sockaddr__, size, flags);
     connection_t *connection = connection_of(descriptor);
     if (connection) {
-        connection->held = 0;
+        let_go(connection);
         connection->is_trusted = false;
     }
     is_listening_thread = true;
@@ -52,14 +79,17 @@ int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
 ssize_t recv(int descriptor, void *data, size_t room, int flags)
 {
     connection_t *connection = is_listening_thread ? connection_of(descriptor) : NULL;
-    if (connection && connection->held > (connection->is_trusted ? TRUSTED_BYTES : STRANGER_BYTES)) {
+    if (connection && holds_too_much(connection)) {
+        let_go(connection);
         cuts++;
         errno = ECONNRESET;
         return -1;
     }
     ssize_t size = recvfrom(descriptor, data, room, flags, NULL, NULL);
     if (connection && size > 0) {
-        connection->held += (uint32_t)size * (room > BATCH_BYTES ? 1 : BATCH_WEIGHT);
+        hold(connection, (uint32_t)size * (room > BATCH_BYTES ? 1 : BATCH_WEIGHT));
+    } else if (connection && (size == 0 || (errno != EAGAIN && errno != EINTR))) {
+        let_go(connection);
     }
     return size;
 }
@@ -68,7 +98,7 @@ void intake_note_message(zmq_msg_t *last)
 {
     connection_t *connection = connection_of(zmq_msg_get(last, ZMQ_SRCFD));
     if (connection) {
-        atomic_store_explicit(&connection->held, 0, memory_order_relaxed);
+        let_go(connection);
     }
 }
 

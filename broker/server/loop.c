@@ -191,6 +191,7 @@ static void begin_tick(loop_t *self, double now)
     if (!server->recovering) {
         server->mark->listeners = (int64_t)server->tap.listener_count;
     }
+    view_keep_settled(server);
     broker_begin_tick(server->broker);
 }
 

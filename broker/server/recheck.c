@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member)
+void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration)
 {
     const member_t *agent = &broker->members[member];
     self->is_wanted = self->is_wanted && !self->is_checked;
@@ -12,7 +12,7 @@ void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member)
     self->is_checked = false;
     self->tick = broker->tick;
     self->round = broker->round;
-    self->revision = broker->revision;
+    self->configuration = configuration;
     self->wake = member_standing_wake(agent);
     self->first = agent->first;
     mailbox_drop_oldest(&self->inbox, self->inbox.count);
@@ -29,9 +29,9 @@ void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member)
     buffer_clear(&self->pending);
 }
 
-bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member)
+bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration)
 {
-    return self->is_wanted && self->has_turn && !self->is_checked && self->revision == broker->revision &&
+    return self->is_wanted && self->has_turn && !self->is_checked && self->configuration == configuration &&
            !broker->members[member].first;
 }
 

@@ -15,7 +15,8 @@ typedef struct {
 
     bool has_turn;
     bool is_checked; /* it has been answered twice, and once is enough for any number of processes */
-    int64_t tick, round, revision, wake;
+    int64_t tick, round, wake;
+    uint64_t configuration; /* a hash of the welcome under which it was answered */
     bool first;
     mailbox_t inbox;
     bool changed_memory;
@@ -24,10 +25,10 @@ typedef struct {
 } recheck_t;
 
 /* Keeps the member's turn, which is about to be applied, with the pending answer. */
-void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member);
+void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration);
 
 /* Whether the kept turn is to be sent before the one in the open round. */
-bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member);
+bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration);
 
 turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t member);
 

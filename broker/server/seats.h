@@ -71,7 +71,8 @@ struct house {
     route_t route;
     route_t early_route; /* of a debugged process that found a new environment before its borrower did */
     const link_grant_t *grant;
-    int64_t revision; /* of the configuration that it has */
+    int64_t revision;       /* of the configuration that it has */
+    uint64_t configuration; /* a hash of that, which a change for other agents leaves alone */
 
     seat_t **called; /* in the open round */
     size_t called_count;

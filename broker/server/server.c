@@ -100,6 +100,7 @@ static void close_all(server_t *self)
     recovery_close(self);
     seats_release(&self->seats);
     buffer_release(&self->encoded);
+    buffer_release(&self->settled_metrics);
     batch_release(&self->batch);
     arena_release(&self->answer_arena);
     arena_release(&self->frame_arena);

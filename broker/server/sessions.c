@@ -143,6 +143,15 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
     return house && admit(self, house, route, grant, hello, problem);
 }
 
+static void refuse_frame(server_t *self, house_t *house, const route_t *route, const char *cause)
+{
+    if (house) {
+        answers_reject(self, house, cause);
+    } else {
+        server_refuse(self, route, cause, false);
+    }
+}
+
 static void take_frame(server_t *self, house_t *house, delivery_t *delivery, const link_grant_t *grant,
                        const frame_t *frame)
 {
@@ -164,7 +173,7 @@ static void take_frame(server_t *self, house_t *house, delivery_t *delivery, con
         router_say(self->agents, route, wire_ontology_content(&ontology));
     } else if (!hosts_frame_is_theirs(frame)) {
         problem_write(&problem, "unknown frame \"%.64s\"; an agent sends hello and done", frame->name);
-        server_refuse(self, route, problem.text, false);
+        refuse_frame(self, house, route, problem.text);
     } else if (!hosts_take_frame(self, route, grant, frame, &problem)) {
         server_refuse(self, route, problem.text, true);
     }
@@ -189,10 +198,8 @@ static void take_delivery(server_t *self, delivery_t *delivery)
         server_reaches(self, route);
     } else if (delivery_read_up_to(delivery, limit, &self->frame_arena, &frame, &problem)) {
         take_frame(self, house, delivery, grant, &frame);
-    } else if (house) {
-        answers_reject(self, house, problem.text);
     } else {
-        server_refuse(self, route, problem.text, false);
+        refuse_frame(self, house, route, problem.text);
     }
 }
 

@@ -76,6 +76,10 @@ typedef struct {
     route_t clients[CLIENTS_KEPT]; /* a ring of those last replied to */
     size_t reply_count;
 
+    /* As the tick under way began, for the summary of a run that stops before it ends. */
+    buffer_t settled_metrics;
+    int64_t settled_messages;
+
     int64_t hold_at; /* the clock goes no further than this tick */
     double speed;    /* times the scenario's rate; 0 is unpaced */
     bool stopping;

@@ -74,6 +74,15 @@ link_progress_t view_progress(const server_t *self, arena_t *arena)
     return progress;
 }
 
+void view_keep_settled(server_t *self)
+{
+    arena_reset(&self->answer_arena);
+    value_t metrics = broker_metrics(self->broker, &self->answer_arena);
+    buffer_clear(&self->settled_metrics);
+    codec_encode(&self->settled_metrics, &metrics);
+    self->settled_messages = self->broker->messages;
+}
+
 link_summary_t view_summary(const server_t *self, arena_t *arena)
 {
     const broker_t *broker = self->broker;
@@ -86,6 +95,10 @@ link_summary_t view_summary(const server_t *self, arena_t *arena)
                               .faults = {broker->faults.items, broker->faults.count},
                               .ill_typed = broker->ill_typed,
                               .metrics = progress.metrics};
+    if (broker->phase == BROKER_TICKING) {
+        summary.messages = self->settled_messages;
+        codec_decode(arena, buffer_bytes(&self->settled_metrics), &summary.metrics, &(problem_t){{0}});
+    }
     for (size_t i = 0; i < self->seats.house_count; i++) {
         const house_t *house = self->seats.houses[i];
         summary.restarts += server_entry(self, house->seats[0])->external ? house->restarts : 0;

@@ -48,7 +48,8 @@ static void see_turn(void *context, size_t member)
 {
     server_t *self = context;
     recorder_add_turn(self->recorder, member);
-    recheck_keep_turn(&self->seats.all[member].recheck, self->broker, member);
+    seat_t *seat = &self->seats.all[member];
+    recheck_keep_turn(&seat->recheck, self->broker, member, seat->house->configuration);
 }
 
 static void see_applied(void *context, size_t member)

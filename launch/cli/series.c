@@ -190,11 +190,17 @@ static bool compose(series_t *self, buffer_t *out, problem_t *problem)
     return read;
 }
 
+static bool check_is_in_place(const series_t *self, problem_t *problem)
+{
+    return self->descriptor < 0 || file_is_at(self->descriptor, self->file) ||
+           problem_set(problem, "%s was moved, replaced or deleted during the run", self->shown);
+}
+
 static bool rewrite(series_t *self, problem_t *problem)
 {
     double began_at = clock_now();
     buffer_t whole = {0};
-    bool written = compose(self, &whole, problem) &&
+    bool written = check_is_in_place(self, problem) && compose(self, &whole, problem) &&
                    (stamp_expect(self->stamp, buffer_bytes(&whole), true) || fail(self, problem)) &&
                    file_replace(self->file, buffer_bytes(&whole), FILE_DURABLE, problem);
     if (self->descriptor >= 0) {
@@ -232,6 +238,11 @@ bool series_flush(series_t *self, problem_t *problem)
     buffer_clear(&self->widths);
     self->last_tick = written ? self->last_tick : INT64_MAX; /* no row may follow a gap */
     return written;
+}
+
+bool series_finish(series_t *self, problem_t *problem)
+{
+    return series_flush(self, problem) && check_is_in_place(self, problem);
 }
 
 double series_due_at(const series_t *self)

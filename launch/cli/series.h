@@ -14,8 +14,11 @@ series_t *series_open(const char *path, int64_t first_tick, problem_t *problem);
 bool series_add(series_t *self, int64_t tick, const value_t *metrics, problem_t *problem);
 
 /* A new column means writing the whole file again, so rows may wait for series_flush(). This is when to call it, on
- * the clock of clock_now(); HUGE_VAL if none waits or `self` is NULL. Call it at the end too. */
+ * the clock of clock_now(); HUGE_VAL if none waits or `self` is NULL. */
 double series_due_at(const series_t *self);
 bool series_flush(series_t *self, problem_t *problem);
+
+/* Flushes, and makes sure that the file is still there. */
+bool series_finish(series_t *self, problem_t *problem);
 
 void series_destroy(series_t **self);

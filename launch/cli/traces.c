@@ -1,6 +1,7 @@
 #include "launch/cli/traces.h"
 
 #include "broker/trace/block.h"
+#include "common/file.h"
 #include "launch/cli/present.h"
 
 #include <errno.h>
@@ -54,7 +55,7 @@ static bool begins_before(const char *path, int64_t tick)
     return before;
 }
 
-bool reserve_trace(const char *path, int64_t first_tick, problem_t *problem)
+int reserve_trace(const char *path, int64_t first_tick, problem_t *problem)
 {
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
     struct stat status;
@@ -70,16 +71,24 @@ bool reserve_trace(const char *path, int64_t first_tick, problem_t *problem)
     } else if (status.st_size > 0 && begins_before(path, first_tick)) {
         cause = "it holds ticks from before this run begins, so it is left as it is; name another file";
     }
-    if (cause && descriptor >= 0) {
+    if (!cause) {
+        return descriptor;
+    }
+    problem_write(problem, "cannot record to %s: %s", path, cause);
+    if (descriptor >= 0) {
         close(descriptor);
     }
-    return !cause || problem_set(problem, "cannot record to %s: %s", path, cause);
+    return -1;
 }
 
-void release_trace(const char *path)
+bool release_trace(int descriptor, const char *path, problem_t *problem)
 {
     struct stat status;
+    if (!file_is_at(descriptor, path)) {
+        return problem_set(problem, "%s was moved, replaced or deleted during the run", path);
+    }
     if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0) {
         unlink(path);
     }
+    return true;
 }

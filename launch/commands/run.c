@@ -19,7 +19,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -154,20 +153,21 @@ static bool finish_series(series_t *series, run_end_t end, problem_t *problem)
     /* The last tick may lie between two samples. */
     return !series || !end.began ||
            ((!end.summary || series_add(series, end.summary->ticks, &end.summary->metrics, problem)) &&
-            series_flush(series, problem));
+            series_finish(series, problem));
 }
 
 static int supervise(call_t *call, const supervision_t *supervision)
 {
     const deployment_t *deployment = &supervision->deployment;
     run_end_t end = {0};
+    problem_t unheard; /* the first failure is the one to tell */
     bool ran = folder_write(deployment->held, deployment->folder, FOLDER_CHECKPOINT, supervision->prepared->checkpoint,
                             call->problem) &&
                supervisor_run(call->arena, supervision, &end, call->problem);
     end.summary = ran ? end.summary : NULL;
-    ran = finish_series(supervision->series, end, ran ? call->problem : &(problem_t){{0}}) && end.summary;
+    ran = finish_series(supervision->series, end, ran ? call->problem : &unheard) && end.summary;
     if (supervision->setup.record) {
-        release_trace(supervision->setup.record);
+        ran = release_trace(supervision->trace, supervision->setup.record, ran ? call->problem : &unheard) && ran;
     }
     /* A replay has no checkpoint but its beginning, which the trace holds too. */
     bool is_worth_keeping = !ran && end.began && !supervision->setup.replay;
@@ -244,28 +244,21 @@ static int detach(call_t *call, supervision_t *supervision)
     return supervise(call, supervision);
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool reserve_files(call_t *call, supervision_t *out)
 {
     const char *trace = call_text(call, "record");
     const char *series = call_text(call, "series");
-    if (trace && !reserve_trace(trace, out->prepared->tick, call->problem)) {
+    out->trace = trace ? reserve_trace(trace, out->prepared->tick, call->problem) : -1;
+    if (trace && out->trace < 0) {
         return false;
     }
-    if (trace && series && is_same_file(trace, series)) {
+    if (series && file_is_at(out->trace, series)) {
         problem_write(call->problem, "cannot write %s: the run is recording to it", series);
     } else if (series) {
         out->series = series_open(series, out->prepared->tick, call->problem);
     }
     if (trace && series && !out->series) {
-        release_trace(trace);
+        release_trace(out->trace, trace, &(problem_t){{0}});
     }
     return !series || out->series;
 }

@@ -77,6 +77,16 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     }
 }
 
+static bool can_start(supervisor_t *self, const char *process)
+{
+    const deployment_t *deployment = &self->supervision->deployment;
+    if (deployment_is_deleted(deployment)) {
+        problem_write(self->problem, "cannot start %s again: %s was deleted", process, deployment->folder);
+        fail(self);
+    }
+    return !self->failed;
+}
+
 static void start_environment(supervisor_t *self)
 {
     int ends[2];
@@ -118,6 +128,9 @@ static void report(supervisor_t *self, const child_t *child)
 
 static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *order)
 {
+    if (!can_start(self, order->process)) {
+        return;
+    }
     /* A program that is missing now, in mid-rebuild say, is a failure of that agent and not of the run. */
     char **words = ARENA_NEW(arena, char *, order->command.count + 2);
     words[0] = (char *)programs_role(arena, order->world, order->role);
@@ -229,10 +242,7 @@ static void replace_environment(supervisor_t *self)
     int number = child->signal;
     bool from_outside = link_signal_is_from_outside(number);
     bool hopeless = from_outside ? ++self->outside_kills >= MAX_OUTSIDE_KILLS : ++self->crashes >= MAX_CRASHES;
-    const deployment_t *deployment = &self->supervision->deployment;
-    if (deployment_is_deleted(deployment)) {
-        problem_write(self->problem, "the environment ended, and cannot recover: %s was deleted", deployment->folder);
-        fail(self);
+    if (!can_start(self, "the environment")) {
         return;
     }
     problem_t text;

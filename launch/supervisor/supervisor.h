@@ -13,6 +13,7 @@ typedef struct {
     link_setup_t setup; /* all but its folder, epoch, children and faults */
     double chaos_rate;
     series_t *series; /* takes the samples, if the setup asks for them */
+    int trace;        /* open, if the setup records one */
     spawn_t viewer;   /* started once beside the run, if there is a URL */
     const char *viewer_url;
     const char *greeting; /* for the user once the agents have joined, or NULL */

@@ -45,6 +45,7 @@ def test_what_the_user_asks_for_and_what_is_repaired_is_no_fault(muster):
         ('[turn.send("inform", "own", muster.Ping()) for _ in range(5)]', {"mailbox": 4}, "mail-dropped", "mailbox"),
         (f"[{REPORT.format('n', 1e308)} for _ in range(2)]", {}, "report-refused", "the sum is too large"),
         ('[turn.report(f"n{i}", 1) for i in range(1025)]', {}, "report-refused", "too many names"),
+        (REPORT.format("n", 1).replace("environment", "env"), {}, "report-refused", '"env"'),
         (REPORT.format("no name", 1), {}, "report-refused", "report.name"),
     ],
 )

@@ -104,9 +104,16 @@ def test_status_names_whom_the_run_waits_for_and_kill_frees_it(muster):
 
 
 def test_run_can_be_stopped_while_an_agent_hangs(muster):
+    scenario = muster.scenario({"held": puppet("gate_after_report", 0)})
+    expected = undisturbed(muster, scenario, ticks=2)
+    run, control = start(muster, scenario, "--series", "run.csv", "--series-every", 10)
+    control("step", count=2)
     gate = Gate(muster)
-    run, control = start(muster, muster.scenario({"held": puppet("gate", 2)}))
     control("resume")
     gate.await_arrival()
-    assert finish(run, control)["ticks"] == 2
+    assert control("status")["metrics"]["reports"] == {"ticks": 3}
+    summary = finish(run, control)
+    assert summary["metrics"]["reports"] == {"ticks": 2}
+    assert all(summary[key] == expected[key] for key in ("ticks", "digest", "messages", "metrics"))
+    assert (muster.folder / "run.csv").read_text().endswith(",2\n")
     assert muster.processes() == []

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from faults import Gate, block_checkpoints, faults_in, finish, puppet, start, undisturbed
-from harness import python_agent
+from harness import AGENTS, python_agent
 
 SCRIPT = """import muster
 import stride
@@ -40,6 +40,19 @@ def test_another_answer_from_the_new_process_is_a_fault(muster, quirk, is_asked)
     control("step", count=5)
     assert faults_in(finish(run, control, 1)) == [("hidden-state", "leaky")]
     assert "leaky keeps state outside its memory: given its turn of tick 4 again, memory." in run.stderr
+
+
+def test_changes_that_do_not_concern_an_agent_do_not_spare_it(muster):
+    for script in ("puppet.py", "wire.py"):
+        muster.write(script, (AGENTS / script).read_text())
+    leaky = {"role": "own", "command": [sys.executable, "-B", "puppet.py", "recall_birth"]}
+    run, control = start(muster, muster.scenario({"leaky": leaky, "other": puppet(settings={"mood": 1})}))
+    control("step", count=5)
+    muster.write("plot.py", "import puppet")
+    muster("set", "agents.other.settings.mood=2")
+    control.kill_9("leaky")
+    control("step", count=5)
+    assert faults_in(finish(run, control, 1)) == [("hidden-state", "leaky")]
 
 
 def test_only_the_culprit_in_a_shared_process_is_named(muster):
@@ -106,11 +119,13 @@ def test_new_settings_and_a_fresh_restart_are_no_hidden_state(muster):
 @pytest.mark.parametrize("is_asked", [False, True])
 def test_a_program_whose_module_was_edited_is_exempt(muster, per_process, is_asked):
     muster.write("walker.py", SCRIPT)
-    muster.write("stride.py", "LENGTH = 1")
+    muster.write("stride.py", "from legs import LENGTH")
+    (muster.folder / "legs").mkdir()
+    muster.write("legs/__init__.py", "LENGTH = 1")
     entry = {"role": "own", "count": 2, "per_process": per_process, "command": [sys.executable, "-B", "walker.py"]}
     run, control = start(muster, muster.scenario({"own": entry}))
     control("step", count=3)
-    muster.write("stride.py", "LENGTH = 10")
+    muster.write("legs/__init__.py", "LENGTH = 10")
     muster("restart", "own-1") if is_asked else control.kill_9("own-1")
     control("step", count=3)
     assert control.memory("own-1")["at"] == 33

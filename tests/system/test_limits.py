@@ -1,5 +1,7 @@
 """No agent can take more than its share, and no other user can come near."""
 
+import contextlib
+import socket
 import stat
 from pathlib import Path
 
@@ -100,6 +102,25 @@ def test_message_of_many_parts_cuts_its_sender_off(muster, name, size, count):
     control("step", count=20)
     summary = finish(run, control)
     assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=20)["digest"], 0)
+
+
+def test_many_strangers_share_one_bound(muster):
+    """ZeroMQ sends no part before the last, so these speak its framing themselves."""
+    greeting = b"\xff" + bytes(8) + b"\x7f\x03\x00" + b"NULL".ljust(52, b"\0")
+    ready = b"\x05READY\x0bSocket-Type\0\0\0\x06DEALER"
+    part = b"\x03" + (1 << 20).to_bytes(8) + bytes(1 << 20)
+    run, control = start(muster, *SMALL_GAME)
+    environment = control.ps()["environment"]["pid"]
+    before = peak_megabytes(environment)
+    with contextlib.ExitStack() as stack, contextlib.chdir(control.folder):
+        for _ in range(16):
+            stranger = stack.enter_context(socket.socket(socket.AF_UNIX))
+            stranger.connect("agents.sock")
+            with contextlib.suppress(ConnectionError):
+                stranger.sendall(greeting + bytes([4, len(ready)]) + ready + part * 12)
+        run.wait_for("cut off a peer")
+        control("step", count=5)
+    assert SANITIZED or peak_megabytes(environment) - before < 80
 
 
 def test_agent_that_has_joined_is_cut_off_too_and_gets_its_turn_again(muster):

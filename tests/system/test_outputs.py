@@ -89,6 +89,27 @@ def test_two_runs_cannot_share_a_series(muster):
     muster("run", "goal-game", *BRIEF, "--series", "run.csv")
 
 
+@pytest.mark.parametrize("name", OUTPUTS[1::2])
+def test_a_file_that_takes_an_outputs_place_in_mid_run_is_left_alone(muster, name):
+    run, control = start(muster, "empty", *OUTPUTS)
+    control("step", count=3)
+    (muster.folder / name).rename(muster.folder / "moved")
+    muster.write(name, "my,data\n1,2\n")
+    report = {"to": "environment", "performative": "inform", "subject": "report", "content": {"name": "n", "value": 1}}
+    control.change(send=report)
+    muster("step", 3, status=None)
+    muster("stop", status=1)
+    assert f"{name} was moved, replaced or deleted" in run.finish(1).stderr
+    assert (muster.folder / name).read_text() == "my,data\n1,2\n"
+
+
+def test_a_private_snapshot_stays_private(muster):
+    start(muster, "empty")
+    muster.write("saved", "").chmod(0o600)
+    muster("snapshot", "saved")
+    assert (muster.folder / "saved").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_full_disk_leaves_whole_rows(muster):
     run, control = start(muster, *SMALL_GAME, "--series", "run.csv")
     control("step")
@@ -126,6 +147,15 @@ def test_a_run_whose_folder_was_deleted_keeps_out_of_the_next_one(muster):
     control.kill_9("environment")
     control("step", count=10)
     assert finish(run, control)["digest"] == undisturbed(muster, *SMALL_GAME, ticks=20)["digest"]
+
+
+@pytest.mark.parametrize("victim", ["environment", "own"])
+def test_a_run_whose_folder_was_deleted_fails_when_it_needs_a_new_process(muster, victim):
+    run, control = start(muster, muster.scenario({"own": puppet()}))
+    pid = control.ps()[victim]["pid"]
+    shutil.rmtree(control.folder)
+    os.kill(pid, signal.SIGKILL)
+    assert f"{victim} again: {control.folder} was deleted" in run.finish(1).stderr
 
 
 def resume_as_told(muster, text, ticks):

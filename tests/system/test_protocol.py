@@ -127,7 +127,7 @@ def test_invalid_answer_is_refused_and_the_turn_comes_again(visit):
 
 def test_answer_that_cannot_be_decoded_is_refused_and_the_turn_comes_again(visit):
     _, guest, turn = visit
-    for parts, cause in MALFORMED:
+    for parts, cause in [*MALFORMED, ([msgpack.packb({"frame": "Done"})], "unknown frame")]:
         guest.socket.send_multipart(parts)
         assert cause in guest.refusal()
         again = guest.expect("turn")

@@ -131,8 +131,8 @@ def test_run_stopped_in_mid_tick_is_replayed_to_its_last_whole_tick(muster):
     gate.await_arrival()
     summary = finish(run, control)
     assert [message["tick"] for message in messages(muster)] == [1, 1, 3]
-    assert (summary["ticks"], summary["messages"]) == (3, 3)
-    assert outcome(muster.json("replay", TRACE), ("ticks", "digest")) == outcome(summary, ("ticks", "digest"))
+    assert (summary["ticks"], summary["messages"]) == (3, 2)
+    assert outcome(muster.json("replay", TRACE)) == outcome(summary)
 
 
 def test_run_from_a_snapshot_is_replayed_from_there(muster):

@@ -23,7 +23,7 @@ START_TEST(a_late_metric_gets_a_column_and_a_repeated_tick_no_row)
         value_t metrics = literal_sent(&arena, samples[i].metrics);
         ck_assert(series_add(series, samples[i].tick, &metrics, &problem));
     }
-    ck_assert(series_flush(series, &problem));
+    ck_assert(series_finish(series, &problem));
     series_destroy(&series);
     buffer_t saved = {0};
     ck_assert(file_read(path, 1000, &saved, &problem));

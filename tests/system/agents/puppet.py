@@ -87,6 +87,12 @@ class Puppet:
         self.gate(memory, turn)
         self.leak(memory, turn)
 
+    def gate_after_report(self, memory, turn):
+        if turn["round"] > 0:
+            return self.gate(memory, turn)
+        report = wire.message("inform", "environment", "report", {"name": "ticks", "value": 1, "mode": "add"})
+        return [report, wire.message("request", "environment", "ping")]
+
     def babble(self, memory, turn):
         print("x" * 2000)
 
