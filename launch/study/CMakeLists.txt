@@ -3,7 +3,7 @@ muster_concepts(study_concepts formats.yaml)
 muster_library(study_usage usage.c)
 target_link_libraries(study_usage PUBLIC cli)
 
-muster_library(study attempt.c charts.c closed.c contents.c contour.c design.c factor.c findings.c html.c inert.c loaded.c
+muster_library(study absences.c attempt.c charts.c closed.c contents.c contour.c design.c factor.c findings.c html.c inert.c loaded.c
                means.c meter.c metric.c misspelling.c model.c outcome.c places.c plot.c pool.c record.c regression.c
                report.c rerun.c slurm.c sources.c store.c student.c study.c summary.c surface.c table.c terms.c trial.c)
 target_link_libraries(study PUBLIC supervisor study_concepts study_usage PRIVATE broker production PkgConfig::LAPACKE PkgConfig::XXHASH)

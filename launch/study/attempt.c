@@ -106,7 +106,7 @@ static int check_sources(attempt_t *self, call_t *call, outcome_t *outcome)
         return sources_check(self->sources, call);
     }
     if (!loaded_finish(call->arena, path_join(call->arena, self->folder, LOADED_LOG), &self->usage.files,
-                       call->problem)) {
+                       &self->usage.absent, call->problem)) {
         return EXIT_FAILED;
     }
     const char *unsteady = NULL;

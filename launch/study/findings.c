@@ -3,12 +3,33 @@
 #include "launch/study/closed.h"
 #include "launch/study/inert.h"
 
+/* NULL if no run had any. */
+static const char *ill_typed_warning(arena_t *arena, const table_t *table)
+{
+    size_t count = 0;
+    size_t first = 0;
+    for (size_t run = 0; run < table->design->run_count; run++) {
+        if (table->rows[run].ill_typed && count++ == 0) {
+            first = run;
+        }
+    }
+    return count ? arena_format(arena,
+                                "%zu of the %zu runs had ill-typed messages, which were not delivered. The first is in "
+                                "run %zu: %s",
+                                count, table->design->run_count, first + 1, table->rows[first].ill_typed)
+                 : NULL;
+}
+
 caveats_t caveats_of(arena_t *arena, const store_t *store, const table_t *table)
 {
     const study_t *study = table->design->study;
     caveats_t self = {.inert = inert_factors(table)};
     if (store_is_closed(store)) {
         self.warnings[self.warning_count++] = closed_warning(arena, store);
+    }
+    const char *ill_typed = ill_typed_warning(arena, table);
+    if (ill_typed) {
+        self.warnings[self.warning_count++] = ill_typed;
     }
     for (size_t i = 0; i < study->factor_count; i++) {
         if ((self.inert >> i) & 1) {

@@ -19,7 +19,7 @@ typedef struct {
 /* What a reader must know of the study as a whole. */
 typedef struct {
     unsigned inert; /* as inert_factors() has them */
-    const char *warnings[STUDY_MAX_FACTORS + 1];
+    const char *warnings[STUDY_MAX_FACTORS + 2];
     size_t warning_count;
 } caveats_t;
 

@@ -54,7 +54,7 @@ concepts:
       file: {type: string, doc: "From $ORIGIN, which is the study file's folder, or from $HOME or $MUSTER."}
       digest: {type: string, optional: true, doc: Of its content. A file that the runs write has none.}
       shipped: {type: bool, default: false, doc: It is a part of Muster.}
-      was: {type: string, optional: true, doc: "Of one outside the study file's folder, which a move may leave behind."}
+      was: {type: string, optional: true, doc: "Of one outside the project, which a move may leave behind."}
       variable: {type: string, optional: true, doc: "A search path that led to it, such as PYTHONPATH."}
       sought: {type: string, optional: true, doc: What was sought there.}
 
@@ -63,6 +63,7 @@ concepts:
     fields:
       version: int
       files: {type: list, of: source, doc: In the order of their names.}
+      absent: {type: list, of: string, default: [], doc: Where an import looked and found nothing; spelt like a file.}
 
   result:
     doc: runs/N.json.
@@ -75,3 +76,4 @@ concepts:
       ticks: {type: int, default: 0}
       digest: {type: string, default: ""}
       metrics: {type: any, default: {}}
+      ill_typed: {type: string, optional: true, doc: "The first message that the ontology refused, if there was any."}

@@ -119,20 +119,22 @@ const char **loaded_begin(arena_t *arena, const char *log, problem_t *problem)
                : NULL;
 }
 
-bool loaded_finish(arena_t *arena, const char *log, loaded_t *self, problem_t *problem)
+bool loaded_finish(arena_t *arena, const char *log, loaded_t *self, loaded_t *absent, problem_t *problem)
 {
     buffer_t entries = {0};
     buffer_t files = {0};
+    buffer_t sought = {0};
     bool read = file_read(log, LOG_MAX_BYTES, &entries, problem) ||
                 problem_prefix(problem, "the list of what a run has loaded is lost, as on a full disk: ");
     buffer_append(&files, self->items, self->count * sizeof *self->items);
     const char *first = buffer_text(&entries);
     for (const char *entry = first; read && entry < first + entries.size; entry += strlen(entry) + 1) {
         if (entry[0] && entry[1] == '/') {
-            add(&files, entry + 1, entry[0] == LOADED_CODE);
+            add(entry[0] == LOADED_ABSENT ? &sought : &files, entry + 1, entry[0] == LOADED_CODE);
         }
     }
     *self = settle(arena, &files);
+    *absent = settle(arena, &sought);
     buffer_release(&entries);
     return read;
 }

@@ -23,5 +23,5 @@ loaded_t loaded_clone(arena_t *arena, loaded_t self);
 /* Makes an empty log, and returns the variables under which processes fill it, with room for one more. */
 const char **loaded_begin(arena_t *arena, const char *log, problem_t *problem);
 
-/* Adds the files of the log to `self`. */
-bool loaded_finish(arena_t *arena, const char *log, loaded_t *self, problem_t *problem);
+/* Adds the files of the log to `self`. `absent` gets those that were looked for in vain. */
+bool loaded_finish(arena_t *arena, const char *log, loaded_t *self, loaded_t *absent, problem_t *problem);

@@ -8,8 +8,9 @@
 #define LOADED_VARIABLE "MUSTER_LOADED"
 
 enum {
-    LOADED_CODE = 'c',  /* a program, a library or a module */
-    LOADED_NAMED = 'n', /* a word of a command, which may as well be where the command writes */
+    LOADED_CODE = 'c',   /* a program, a library or a module */
+    LOADED_NAMED = 'n',  /* a word of a command, which may as well be where the command writes */
+    LOADED_ABSENT = 'a', /* where an import looked, and found nothing */
 };
 
 /* The part of a command's word that may name a file: all of it, or what follows the "=" of an option. */

@@ -36,6 +36,18 @@ static const link_summary_t *find_summary(arena_t *arena, const char *text)
     return NULL;
 }
 
+/* The summary only counts them, and the first is in a notice. */
+static const char *first_ill_typed(arena_t *arena, const char *written)
+{
+    const char *within = strstr(written, " sent an ill-typed message at tick ");
+    if (!within) {
+        return "its text is lost";
+    }
+    const char *line = last_words(arena, arena_copy(arena, written, (size_t)(strchrnul(within, '\n') - written)));
+    const char *end = strstr(line, "; any more are only counted");
+    return end ? arena_copy(arena, line, (size_t)(end - line)) : line;
+}
+
 /* NULL for a run that is data. */
 static const char *error_of(arena_t *arena, const link_summary_t *summary, int wait_status, const char *written)
 {
@@ -63,6 +75,7 @@ outcome_t outcome_of(arena_t *arena, int wait_status, const char *written)
     if (summary && !outcome.result.error) {
         outcome.result =
             (written_result_t){.ticks = summary->ticks, .digest = summary->digest, .metrics = summary->metrics};
+        outcome.result.ill_typed = summary->ill_typed > 0 ? first_ill_typed(arena, written) : NULL;
     }
     return outcome;
 }

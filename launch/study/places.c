@@ -2,7 +2,6 @@
 
 #include "common/alloc.h"
 #include "common/file.h"
-#include "common/landmarks.h"
 #include "common/names.h"
 
 #include <stdlib.h>
@@ -30,19 +29,32 @@ static bool is_shipped(arena_t *arena, const char *path)
     return part && strstr(part, "/libmuster.so");
 }
 
+/* An environment may be made in a project's own folder, so only some of its parts count. A virtual environment's lib
+ * has its packages in a site-packages. */
+static bool is_of_environment(arena_t *arena, const char *folder, const char *path)
+{
+    static const struct {
+        const char *sign, *part;
+    } parts[] = {{"pyvenv.cfg", "bin"},     {"conda-meta", "bin"}, {"conda-meta", "sbin"}, {"conda-meta", "lib"},
+                 {"conda-meta", "libexec"}, {"conda-meta", "etc"}, {"conda-meta", "share"}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (part_within(path, path_join(arena, folder, parts[i].part)) &&
+            access(path_join(arena, folder, parts[i].sign), F_OK) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool holds_packages(arena_t *arena, const char *folder)
 {
     static const char *const of_system[] = {"/bin",       "/dev",       "/etc",      "/lib",        "/lib64",
                                             "/proc",      "/sbin",      "/sys",      "/usr/bin",    "/usr/lib",
                                             "/usr/lib64", "/usr/share", "/usr/sbin", "/usr/libexec"};
     static const char *const by_name[] = {"site-packages", "dist-packages", "node_modules"};
-    static const char *const by_content[] = {"conda-meta", "pyvenv.cfg", "lib-dynload"};
-    bool holds = names_find(of_system, COUNT_OF(of_system), folder) < COUNT_OF(of_system) ||
-                 names_find(by_name, COUNT_OF(by_name), strrchr(folder, '/') + 1) < COUNT_OF(by_name);
-    for (size_t i = 0; !holds && i < COUNT_OF(by_content); i++) {
-        holds = access(path_join(arena, folder, by_content[i]), F_OK) == 0;
-    }
-    return holds;
+    return names_find(of_system, COUNT_OF(of_system), folder) < COUNT_OF(of_system) ||
+           names_find(by_name, COUNT_OF(by_name), strrchr(folder, '/') + 1) < COUNT_OF(by_name) ||
+           access(path_join(arena, folder, "lib-dynload"), F_OK) == 0;
 }
 
 /* A folder that holds the study too is no sign, since a project may lie anywhere. */
@@ -59,7 +71,7 @@ bool place_is_installed(const char *path)
     bool installed = false;
     for (const char *folder = real ? path_folder(&arena, real) : "/";
          !installed && folder[1] && (is_ours || !part_within(here, folder)); folder = path_folder(&arena, folder)) {
-        installed = holds_packages(&arena, folder);
+        installed = holds_packages(&arena, folder) || is_of_environment(&arena, folder, real);
     }
     arena_release(&arena);
     return installed;
@@ -106,19 +118,41 @@ static void describe_search(arena_t *arena, const char *real, written_source_t *
     }
 }
 
-static landmarks_t landmarks_here(arena_t *arena)
+landmarks_t place_landmarks(arena_t *arena)
 {
     landmarks_t landmarks = landmarks_of(arena, ".", NULL);
     landmarks.origin = path_absolute(arena, ".");
     return landmarks;
 }
 
-written_source_t place_describe(arena_t *arena, const char *path)
+/* The length of the "$ORIGIN/../../" that `file` starts with; 0 unless it leads out of the study file's folder. */
+static size_t way_up(const char *file)
 {
-    landmarks_t landmarks = landmarks_here(arena);
+    size_t length = 0;
+    for (const char *up = file; (up = strstr(up, "/../")); up++) {
+        length = (size_t)(up - file) + strlen("/../");
+    }
+    return length;
+}
+
+/* Whether the runs may know the file by its absolute path, as they do a library that several projects share. They do
+ * not if they went up to it, or if it is the project's own: within the folder that holds both the study file and its
+ * scenario, or code that lies right in a folder above those. */
+static bool may_stay_behind(const landmarks_t *landmarks, const loaded_file_t *file, const char *name,
+                            const char *scenario)
+{
+    size_t top =
+        scenario[0] == '/' ? 0 : way_up(landmarks_shorten(landmarks, path_absolute(landmarks->arena, scenario)));
+    return way_up(name) > top && !way_up(file->path) && (!file->is_code || strchr(name + way_up(name), '/'));
+}
+
+written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const char *scenario)
+{
+    const char *path = file->path;
+    landmarks_t landmarks = place_landmarks(arena);
     written_source_t source = {.file = landmarks_shorten(&landmarks, path), .shipped = is_shipped(arena, path)};
     const char *real = source.shipped ? NULL : path_real(arena, path);
-    if (strstr(source.file, "/../")) {
+    if (may_stay_behind(&landmarks, file, source.file, scenario)) {
         source.was = landmarks_expand(&landmarks, source.file);
     }
     if (real) {
@@ -129,10 +163,15 @@ written_source_t place_describe(arena_t *arena, const char *path)
 
 const char *place_find(arena_t *arena, const written_source_t *source)
 {
-    landmarks_t landmarks = landmarks_here(arena);
+    landmarks_t landmarks = place_landmarks(arena);
     const char *found = source->variable && source->sought ? search(arena, source->variable, source->sought) : NULL;
-    const char *path = found ? found : landmarks_expand(&landmarks, source->file);
-    return source->was && access(path, F_OK) != 0 ? source->was : path;
+    if (found || !source->was) {
+        return found ? found : landmarks_expand(&landmarks, source->file);
+    }
+    /* A copy that has the folder beside it answers for all in there, also for what it lacks. */
+    const char *end = strchrnul(source->file + way_up(source->file), '/');
+    const char *beside = landmarks_expand(&landmarks, arena_copy(arena, source->file, (size_t)(end - source->file)));
+    return access(beside, F_OK) == 0 ? landmarks_expand(&landmarks, source->file) : source->was;
 }
 
 const char *place_shorten(arena_t *arena, const char *path)

@@ -22,6 +22,9 @@ static bool remember(void *context, size_t run, const written_result_t *result, 
         file_write_all(STDERR_FILENO, log);
         return problem_set(problem, "run %zu has no digest", run + 1);
     }
+    if (result->ill_typed) {
+        present_note("%s", result->ill_typed);
+    }
     value_t lifted = lift_content(kept->arena, written_result_content(result));
     kept->result = value_clone(kept->arena, &lifted);
     return true;

@@ -2,6 +2,7 @@
 
 #include "launch/cli/present.h"
 #include "launch/cli/versions.h"
+#include "launch/study/absences.h"
 #include "launch/study/places.h"
 #include "launch/study/record.h"
 
@@ -47,7 +48,8 @@ int sources_check(sources_t *self, call_t *call)
                           "put it back as it was");
         }
     }
-    return EXIT_DONE;
+    const char *appeared = absences_find_present(call->arena, &self->listed);
+    return appeared ? refuse(self, call, appeared, "has appeared where an import looks", "take it away") : EXIT_DONE;
 }
 
 int sources_open(sources_t *self, call_t *call)
@@ -66,11 +68,16 @@ int sources_open(sources_t *self, call_t *call)
     return sources_check(self, call);
 }
 
+static written_source_t describe(const sources_t *self, arena_t *arena, const loaded_file_t *file)
+{
+    return place_describe(arena, file, self->store->design->study->written->scenario);
+}
+
 /* A file that lies outside the project gets another name when the project moves, so its content will do as well. */
-static bool is_listed(const sources_t *self, const content_state_t *state)
+static bool is_listed(const sources_t *self, const loaded_file_t *file, const content_state_t *state)
 {
     arena_t arena = {0};
-    written_source_t source = place_describe(&arena, state->path);
+    written_source_t source = describe(self, &arena, file);
     bool listed = find(self, &source) != NULL;
     arena_release(&arena);
     for (size_t i = 0; !listed && i < self->listed.files.count; i++) {
@@ -91,7 +98,7 @@ int sources_check_foreseen(sources_t *self, call_t *call, loaded_t files)
     }
     for (size_t i = 0; i < files.count; i++) {
         const content_state_t *state = contents_look(&self->contents, files.items[i].path);
-        if (state->digest[0] && !is_listed(self, state)) {
+        if (state->digest[0] && !is_listed(self, &files.items[i], state)) {
             return refuse(self, call, state->path, "has come into use", "take it away");
         }
     }
@@ -115,9 +122,26 @@ static bool was_steady(const loaded_file_t *file, const content_state_t *state, 
     return state->steady_since < usage.began_at && (state->digest[0] || !file->is_code);
 }
 
+/* What a run adds to the list. */
+typedef struct {
+    buffer_t files;  /* of written_source_t */
+    buffer_t absent; /* of names */
+} fresh_t;
+
+static bool has_any(const fresh_t *fresh)
+{
+    return fresh->files.size + fresh->absent.size > 0;
+}
+
+static void release_fresh(fresh_t *fresh)
+{
+    buffer_release(&fresh->files);
+    buffer_release(&fresh->absent);
+}
+
 /* Appends a source for each file that is not listed. Returns the path of one that changed during the run, or NULL. A
  * file that a command merely names is the run's own output if the run made it, or if it changed in a repeat too. */
-static const char *gather(sources_t *self, arena_t *arena, usage_t usage, buffer_t *fresh)
+static const char *gather(sources_t *self, arena_t *arena, usage_t usage, fresh_t *fresh)
 {
     for (size_t i = 0; i < usage.files.count; i++) {
         const loaded_file_t *file = &usage.files.items[i];
@@ -126,7 +150,7 @@ static const char *gather(sources_t *self, arena_t *arena, usage_t usage, buffer
         if (state->is_installed || (!state->digest[0] && is_steady)) {
             continue;
         }
-        written_source_t source = place_describe(arena, file->path);
+        written_source_t source = describe(self, arena, file);
         const written_source_t *listed = find(self, &source);
         bool is_output =
             listed ? !listed->digest : !file->is_code && (state->was_absent || (!is_steady && usage.is_repeat));
@@ -135,22 +159,25 @@ static const char *gather(sources_t *self, arena_t *arena, usage_t usage, buffer
         }
         if (!listed) {
             source.digest = is_output ? NULL : state->digest;
-            buffer_append(fresh, &source, sizeof source);
+            buffer_append(&fresh->files, &source, sizeof source);
         }
     }
-    return NULL;
+    const char *appeared = absences_gather(arena, &self->listed, usage.absent, &fresh->absent);
+    return usage.is_repeat ? NULL : appeared;
 }
 
-static int extend(sources_t *self, call_t *call, buffer_t *fresh)
+static int extend(sources_t *self, call_t *call, fresh_t *fresh)
 {
-    buffer_append(fresh, self->listed.files.items, self->listed.files.count * sizeof(written_source_t));
-    written_source_t *all = (written_source_t *)(void *)fresh->data;
-    size_t count = fresh->size / sizeof *all;
+    buffer_append(&fresh->files, self->listed.files.items, self->listed.files.count * sizeof(written_source_t));
+    written_source_t *all = (written_source_t *)(void *)fresh->files.data;
+    size_t count = fresh->files.size / sizeof *all;
     size_t kept = 0;
     qsort(all, count, sizeof *all, compare_sources);
     for (size_t i = 0; i < count; i++) {
         if (kept > 0 && compare_sources(&all[i], &all[kept - 1]) == 0) { /* a file may be spelt in two ways */
+            const char *was = all[i].was ? all[kept - 1].was : NULL;
             all[kept - 1] = all[i].digest ? all[i] : all[kept - 1];
+            all[kept - 1].was = was;
             continue;
         }
         if (!all[i].digest && !find(self, &all[i])) {
@@ -160,6 +187,7 @@ static int extend(sources_t *self, call_t *call, buffer_t *fresh)
         all[kept++] = all[i];
     }
     written_sources_t extended = {.version = STUDY_RESULTS_VERSION, .files = {all, kept}};
+    absences_merge(&self->listed, &fresh->absent, &extended);
     return record_write(store_path(self->store, call->arena, LIST), written_sources_content(&extended), call->problem)
                ? sources_open(self, call)
                : EXIT_FAILED;
@@ -172,12 +200,12 @@ static int extend_in_turn(sources_t *self, call_t *call, usage_t usage, const ch
     int status = lock >= 0 && fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0
                      ? sources_open(self, call)
                      : call_fail(call, EXIT_FAILED, "cannot lock %s: %s", self->store->shown, strerror(errno));
-    buffer_t fresh = {0};
+    fresh_t fresh = {0};
     *unsteady = status == EXIT_DONE ? gather(self, call->arena, usage, &fresh) : NULL;
-    if (!*unsteady && fresh.size > 0) {
+    if (!*unsteady && has_any(&fresh)) {
         status = extend(self, call, &fresh);
     }
-    buffer_release(&fresh);
+    release_fresh(&fresh);
     if (lock >= 0) {
         close(lock);
     }
@@ -186,11 +214,11 @@ static int extend_in_turn(sources_t *self, call_t *call, usage_t usage, const ch
 
 int sources_admit(sources_t *self, call_t *call, usage_t usage, const char **unsteady)
 {
-    buffer_t fresh = {0};
+    fresh_t fresh = {0};
     int status = sources_check(self, call);
     *unsteady = status == EXIT_DONE ? gather(self, call->arena, usage, &fresh) : NULL;
-    bool extends = (*unsteady || fresh.size > 0) && !self->only_reads; /* another task may know the unsteady one */
-    buffer_release(&fresh);
+    bool extends = (*unsteady || has_any(&fresh)) && !self->only_reads; /* another task may know the unsteady one */
+    release_fresh(&fresh);
     return extends ? extend_in_turn(self, call, usage, unsteady) : status;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
 /* One try at a run. */
 typedef struct {
     loaded_t files;
+    loaded_t absent; /* looked for in vain */
     double began_at; /* by contents_now() */
     bool is_repeat;  /* its files changed under the try before it too */
 } usage_t;

@@ -1,5 +1,6 @@
 """A run with a fault is no data, and one in which a process was replaced is run again."""
 
+import html
 import json
 
 from studies import reported, rows_of, write_agent, write_own_study
@@ -60,3 +61,23 @@ print(len(glob.glob("{muster.run_dir}/**/*.snapshot", recursive=True)), file=ope
     assert "that file is gone" in (muster.folder / "out/runs/1.log").read_text()
     assert (muster.folder / "seen").read_text().split() == ["0", "0"]
     assert not list(muster.folder.rglob("*.snapshot"))
+
+
+def test_ill_typed_messages_are_told_also_on_resuming(muster):
+    turn = """x = turn.config.own_settings["x"]
+turn.report("y", x)
+for number in (71, 72) if x == 2 else ():
+    turn.send("inform", "user", muster.Ping(text=number))"""
+    write_agent(muster, turn)
+    words = "study", write_own_study(muster), "--out", "out"
+    for resumed in 0, 2:
+        done = muster(*words, "--json")
+        summary = json.loads(done.stdout)
+        (warning,) = summary["warnings"]
+        assert (summary["resumed"], summary["failed"]) == (resumed, [])
+        assert warning.startswith("1 of the 2 runs had ill-typed messages")
+        assert "run 2: a sent an ill-typed message at tick 0: ping.text" in warning
+        assert "71" in warning
+        assert warning in done.stderr
+        assert warning in html.unescape((muster.folder / "out/report.html").read_text())
+    assert "a sent an ill-typed message" in muster(*words, "--rerun", 2).stderr

@@ -71,20 +71,25 @@ def test_every_way_to_a_project_s_code_is_covered_and_nothing_else(muster):
     assert "indirect.py has gone" in muster("study", study, "--out", "out", status=2).stderr
 
 
-def test_another_out_gives_the_results_of_the_edit_though_python_s_cache_would_hide_it(muster):
+@pytest.mark.parametrize("cache", ["__pycache__", "prefix"])
+def test_python_s_cache_neither_hides_an_edit_nor_counts_as_one(muster, cache):
     muster.env.pop("PYTHONDONTWRITEBYTECODE", None)
     muster.env.pop("PYTHONPYCACHEPREFIX", None)
+    if cache == "prefix":
+        muster.env["PYTHONPYCACHEPREFIX"] = str(muster.folder / cache)
     tuning = muster.write("tuning.py", "FACTOR = 10\n")
     write_agent(muster, REPORT.format("tuning.FACTOR"), head="import sys, tuning\nsys.dont_write_bytecode = True")
     study = write_own_study(muster)
     muster("study", study, "--out", "out")
-    assert list(muster.folder.glob("__pycache__/tuning.*"))
+    assert list(muster.folder.glob(f"{cache}/**/tuning.*"))
     times = tuning.stat().st_atime_ns, tuning.stat().st_mtime_ns
     tuning.write_text("FACTOR = 30\n")
     os.utime(tuning, ns=times)
     assert "another --out" in muster("study", study, "--out", "out", status=2).stderr
     muster("study", study, "--out", "new")
     assert (reported(muster.folder / "out"), reported(muster.folder / "new")) == ([10, 20], [30, 60])
+    shutil.rmtree(muster.folder / cache)
+    assert muster.json("study", study, "--out", "new")["resumed"] == 2
 
 
 def test_a_copied_project_resumes_and_answers_for_its_own_files(muster):
@@ -100,6 +105,66 @@ def test_a_copied_project_resumes_and_answers_for_its_own_files(muster):
     assert reported(muster.folder / "out") == [10, 20]
     check_is_covered(muster, copy / "study.yaml", copy / "tuning.py")
     check_is_covered(muster, copy / "study.yaml", muster.folder / "fixed/lab.py")
+
+
+def test_what_a_copy_lacks_is_not_made_up_for_by_the_original(muster):
+    modules = ["first/helper.py", "first/kit/__init__.py", "beside/far.py"]
+    write_files(muster, {f"old/{name}": "" for name in [*modules, "first/studies/notes"]})
+    head = "import os, sys\nsys.path.append(os.path.abspath('../beside'))\nimport helper, kit, far"
+    write_agent(muster, REPORT.format(1), "old/first/agent.py", head)
+    study = write_own_study(muster, folder="old/first", scenario="../scenario.yaml")
+    study.rename(muster.folder / "old/first/studies/study.yaml")
+    muster("study", "old/first/studies/study.yaml", "--out", "out")
+    copy = shutil.copytree(muster.folder / "old", muster.folder / "new")
+    words = "study", copy / "first/studies/study.yaml", "--out", "out"
+    for name, gone in zip(modules, ["first/helper.py", "first/kit", "beside/far.py"], strict=True):
+        (copy / gone).rename(copy / "aside")
+        assert f"new/{name} has gone" in muster(*words, status=2).stderr
+        (copy / "aside").rename(copy / gone)
+    assert muster.json(*words)["resumed"] == 2
+
+
+@pytest.mark.parametrize("sign", ["pyvenv.cfg", "conda-meta/history"])
+def test_an_environment_in_an_agent_s_folder_leaves_its_code_covered(muster, sign):
+    installed = ["code/bin/activate", "code/lib/python3/site-packages/theirs.py"]
+    write_files(muster, dict.fromkeys([*installed, f"code/{sign}", "code/library/own.py"], ""))
+    head = "import sys\nsys.path.append('code/lib/python3/site-packages')\nimport theirs, library.own"
+    write_agent(muster, REPORT.format(1), "code/agent.py", head)
+    study = write_own_study(muster, ["sh", "-c", f". code/bin/activate; exec {sys.executable} code/agent.py"])
+    muster("study", study, "--out", "out")
+    write_files(muster, dict.fromkeys(installed, "# upgraded"))
+    for name in "agent.py", "library/own.py":
+        check_is_covered(muster, study, muster.folder / "code" / name)
+
+
+def test_a_module_that_appears_where_an_import_looked_is_a_change(muster):
+    write_files(muster, {"first/helper.py": "", "first/kit/__init__.py": "", "first/later/far.py": ""})
+    head = """import colorsys, contextlib, importlib, sys, helper
+sys.path.append("later")
+import far
+for name in "local_settings", "kit.extra", "bare.module":
+    with contextlib.suppress(ImportError):
+        importlib.import_module(name)"""
+    write_agent(muster, REPORT.format(1), "first/agent.py", head)
+    write_own_study(muster, folder="first")
+    muster("study", "first/study.yaml", "--out", "out")
+    copy = shutil.copytree(muster.folder / "first", muster.folder / "copy")
+    words = "study", copy / "study.yaml", "--out", "out"
+    for name in "local_settings.py", "kit/extra.py", "colorsys.py", "far.py", "helper/__init__.py":
+        write_files(muster, {f"copy/{name}": ""})
+        assert f"copy/{name} has appeared" in muster(*words, status=2).stderr
+        (copy / name).unlink()
+    write_files(muster, dict.fromkeys(["copy/later/helper.py", "copy/kit.py", "copy/colorsys/notes"], ""))
+    assert muster.json(*words)["resumed"] == 2
+    write_files(muster, {"copy/bare/module.py": ""})
+    assert "copy/bare/. has appeared" in muster(*words, status=2).stderr
+
+
+def test_a_module_that_appears_during_the_first_run_has_it_done_again(muster):
+    head = "try:\n    from made import K\nexcept ImportError:\n    K = 1\n    open('made.py', 'w').write('K = 10')"
+    write_agent(muster, REPORT.format("K"), head=head)
+    muster("study", write_own_study(muster), "--out", "out", "--jobs", 1)
+    assert reported(muster.folder / "out") == [10, 20]
 
 
 def test_a_search_path_that_leads_to_another_version_is_a_change(muster):

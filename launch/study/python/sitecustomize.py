@@ -10,7 +10,7 @@ def _start() -> None:
     folder = os.path.dirname(__file__)
     path = os.path.join(os.path.dirname(folder), "python", "muster", "loaded.py")
     with open(path, "rb") as source:  # importing it would import the whole package
-        module: dict = {"__name__": "muster.loaded"}  # type: ignore[type-arg]
+        module: dict = {"__name__": "muster.loaded", "__file__": path}  # type: ignore[type-arg]
         exec(compile(source.read(), path, "exec"), module)
     sys.path[:] = [each for each in sys.path if each != folder]
     module["report"]()
