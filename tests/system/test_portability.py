@@ -27,8 +27,8 @@ def test_no_program_of_a_run_imports_an_inexact_function_of_the_c_library():
     assert {"sincos", "expf", "pow"} <= inexact
     folder = BUILD / "libexec/muster"
     roles = list(folder.glob("*/*"))
-    assert folder / "g-bots/train" in roles
-    programs = [folder / "environment", BUILD / "lib/libmuster.so", *roles]
+    assert folder / "g-bots/player" in roles
+    programs = [folder / "environment", folder / "g-bots-train", BUILD / "lib/libmuster.so", *roles]
     assert {path: found for path in programs if (found := symbols(path, "--undefined-only") & inexact)} == {}
 
 
