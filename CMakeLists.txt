@@ -12,6 +12,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the same objects go into programs and shared libraries
+set(CMAKE_C_VISIBILITY_PRESET hidden) # see include/muster/export.h
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-add, or a char whose sign is the architecture's, would make a run's digest depend on the processor.
@@ -49,17 +50,15 @@ set_target_properties(PkgConfig::MSGPACK PROPERTIES INTERFACE_INCLUDE_DIRECTORIE
 
 include(cmake/muster.cmake)
 
-add_subdirectory(common)
-add_subdirectory(ontology)
-add_subdirectory(broker)
-add_subdirectory(environment)
-add_subdirectory(agents)
-add_subdirectory(viewer)
-add_subdirectory(launch)
-add_subdirectory(api)
-include(cmake/package.cmake)
+foreach(folder IN ITEMS common ontology toolkit broker agents environment python viewer launch experiments/study)
+  add_subdirectory(${folder})
+endforeach()
+include(cmake/library.cmake)
 
 if(MUSTER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/worlds.cmake)
+include(cmake/package.cmake)

@@ -1,7 +1,8 @@
-add_subdirectory(runtime)
-add_subdirectory(python)
-add_subdirectory(goal-game)
-add_subdirectory(billiards)
-add_subdirectory(ball-game)
-add_subdirectory(g-bots)
-add_subdirectory(flock)
+platform_concepts(agenda_concepts agenda.yaml)
+
+muster_library(agent_runtime agenda.c agent.c answer.c contracts.c dealer.c inbox.c nursery.c requests.c session.c
+               timers.c topics.c)
+target_link_libraries(agent_runtime PUBLIC ontology agenda_concepts PRIVATE PkgConfig::ZMQ)
+
+muster_library(agent_testing testing.c)
+target_link_libraries(agent_testing PUBLIC agent_runtime)

@@ -1,15 +1,20 @@
 include(${CMAKE_CURRENT_LIST_DIR}/concepts.cmake)
 
+# The public headers, which everything may use. They are all that a world or a user's project sees.
+add_library(headers INTERFACE)
+target_include_directories(headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/muster/generated)
+target_link_libraries(headers INTERFACE m)
+
 # The source root is on no include path. A library publishes its own folder alone, through a link in the build
-# tree, so `#include "broker/post.h"` compiles only in a target that links the broker.
+# tree, so `#include "broker/core/post.h"` compiles only in a target that links the broker.
 function(muster_library target)
   add_library(${target} STATIC ${ARGN})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-  set(root ${PROJECT_BINARY_DIR}/include/${target})
+  set(root ${PROJECT_BINARY_DIR}/private/${target})
   get_filename_component(parent ${root}/${folder} DIRECTORY)
   file(MAKE_DIRECTORY ${parent})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
-  target_include_directories(${target} PUBLIC ${root})
+  target_include_directories(${target} PUBLIC ${root} ${PROJECT_SOURCE_DIR}/include)
 endfunction()
 
 # A program that `muster` starts. It lands in libexec/muster/<place>.
@@ -22,6 +27,15 @@ function(muster_program target place)
   install(TARGETS ${target} RUNTIME DESTINATION ${folder})
 endfunction()
 
+# Puts a file at <place>, both in the build tree, as a link, and in an install.
+function(muster_install_file file place)
+  get_filename_component(folder ${place} DIRECTORY)
+  get_filename_component(name ${place} NAME)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  file(CREATE_LINK ${file} ${PROJECT_BINARY_DIR}/${place} SYMBOLIC)
+  install(FILES ${file} DESTINATION ${folder} RENAME ${name})
+endfunction()
+
 # A folder that `muster` finds at share/muster/<place>. The build tree links to it, so an edit needs no build.
 function(muster_share folder place)
   get_filename_component(parent ${PROJECT_BINARY_DIR}/share/muster/${place} DIRECTORY)
@@ -32,7 +46,7 @@ endfunction()
 
 # Turns an ontology file into the library `target`, whose header is "concepts/<file's stem>.h".
 # USES names the earlier targets whose concepts the file refers to.
-function(muster_concepts target file)
+function(platform_concepts target file)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
   _muster_generate_concepts(${target} ${file} GENERATOR muster-concepts ROOT ${PROJECT_BINARY_DIR} USES ${ARG_USES})
   target_link_libraries(${target} PUBLIC ontology_types)

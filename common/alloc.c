@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include <muster/alloc.h>
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,7 @@
-#include "common/arena.h"
+#include <muster/arena.h>
 
-#include "common/alloc.h"
-#include "common/buffer.h"
-
+#include <muster/alloc.h>
+#include <muster/buffer.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,7 +1,6 @@
-#include "common/buffer.h"
+#include <muster/buffer.h>
 
-#include "common/alloc.h"
-
+#include <muster/alloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

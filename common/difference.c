@@ -1,6 +1,6 @@
 #include "common/difference.h"
 
-#include "common/text.h"
+#include <muster/text.h>
 
 static bool have_same_shape(const value_t *a, const value_t *b)
 {

@@ -1,7 +1,7 @@
 /* Where two values part ways. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 /* Appends to a place in `out` the dotted path to the first part in which two unequal values differ, then
  * " is A <a_label> and B <b_label>". */

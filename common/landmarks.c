@@ -1,7 +1,6 @@
 #include "common/landmarks.h"
 
-#include "common/file.h"
-
+#include <muster/file.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 

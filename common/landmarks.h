@@ -2,8 +2,7 @@
  * the file, $HOME, and $MUSTER, where Muster is installed. */
 #pragma once
 
-#include "common/arena.h"
-
+#include <muster/arena.h>
 #include <stdbool.h>
 
 /* None has a symbolic link in it. */

@@ -1,5 +1,5 @@
 /* SLEEF's "cinz" functions use no fused multiply-add, and it promises the same bits from them on every platform. */
-#include "common/maths.h"
+#include <muster/maths.h>
 
 #include <sleef.h>
 

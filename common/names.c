@@ -1,4 +1,4 @@
-#include "common/names.h"
+#include <muster/names.h>
 
 #include <string.h>
 #include <strings.h>

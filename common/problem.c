@@ -1,8 +1,7 @@
-#include "common/problem.h"
+#include <muster/problem.h>
 
-#include "common/buffer.h"
-#include "common/text.h"
-
+#include <muster/buffer.h>
+#include <muster/text.h>
 #include <string.h>
 
 static void store(problem_t *self, const char *cause, const char *format, va_list arguments)

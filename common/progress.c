@@ -1,4 +1,4 @@
-#include "common/progress.h"
+#include <muster/progress.h>
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "common/random.h"
+#include <muster/random.h>
 
 #include "common/random_stem.h"
 
@@ -53,8 +53,8 @@ double random_between(random_t *self, double low, double high)
     return low + (high - low) * random_unit(self);
 }
 
-/* Python's agents must draw the same bits, and have no common/maths.h. So these two series use arithmetic alone, and
- * chance.py repeats them step for step. */
+/* Python's agents must draw the same bits, and have no include/muster/maths.h. So these two series use arithmetic
+ * alone, and chance.py repeats them step for step. */
 static double logarithm(double x)
 {
     int exponent = 0;

@@ -1,9 +1,9 @@
 /* Tells what this user's Muster wrote from what anybody else did: a seal is a keyed hash under the user's secret. */
 #pragma once
 
-#include "common/arena.h"
-#include "common/buffer.h"
-#include "common/problem.h"
+#include <muster/arena.h>
+#include <muster/buffer.h>
+#include <muster/problem.h>
 
 typedef struct seal_key seal_key_t;
 

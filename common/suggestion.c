@@ -1,4 +1,4 @@
-#include "common/suggestion.h"
+#include <muster/suggestion.h>
 
 #include <ctype.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "common/text.h"
+#include <muster/text.h>
 
 #include <ctype.h>
 #include <errno.h>

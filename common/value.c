@@ -1,9 +1,8 @@
-#include "common/value.h"
-
-#include "common/alloc.h"
-#include "common/text.h"
+#include <muster/value.h>
 
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "common/value_order.h"
 
-#include "common/alloc.h"
-
+#include <muster/alloc.h>
 #include <stdlib.h>
 #include <string.h>
 

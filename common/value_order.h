@@ -1,7 +1,7 @@
 /* The one order of the maps that people write, so that a run does not depend on how its scenario was saved. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 /* The keys of `map` in the order of their bytes, and equal ones in their own. The caller frees the array. */
 const value_t **value_keys_by_text(const value_t *map);

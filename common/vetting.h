@@ -1,7 +1,7 @@
 /* What a reader checks in any value that comes from a file or a peer. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 /* Takes from `budget` one for each value, shared ones each time, and one for each 64 bytes of text. False, without
  * looking further, once the budget is spent or lists and maps nest more than `depth` deep. */

@@ -6,7 +6,7 @@
  * it, or from the working directory in a flag. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 enum {
     YAML_MAX_BYTES = 4 << 20,

@@ -1,7 +1,7 @@
 /* What editors, web pages and JSON do to the text of a YAML file. */
 #pragma once
 
-#include "common/buffer.h"
+#include <muster/buffer.h>
 
 /* What pasting has done to the line, which libyaml's own words would not lead a reader to. NULL for nothing. */
 const char *yaml_paste_mishap(bytes_t text, size_t line_index);

@@ -1,7 +1,7 @@
 /* What YAML's scalars, tags and mappings mean as values. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 /* Makes `out` nil, a boolean or a number if an unquoted `text` spells one, and else leaves it. */
 void yaml_type_plain_scalar(const char *text, value_t *out);

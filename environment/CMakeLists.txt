@@ -5,7 +5,5 @@ muster_library(production amend.c arrivals.c override.c places.c planned.c plugi
                survey.c)
 target_link_libraries(production PUBLIC world_contract PRIVATE link_concepts trace_recorder ${CMAKE_DL_LIBS})
 
-add_subdirectory(worlds)
-
 muster_program(environment environment main.c)
-target_link_libraries(environment PRIVATE production world_registry broker_server)
+target_link_libraries(environment PRIVATE production broker_server)

@@ -2,7 +2,7 @@
  * directory. `overrides` are pairs of a flag, for errors, and its PATH=VALUE; NULL ends them. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 /* To one as it was written, in which anything may change. */
 bool amend_scenario(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem);

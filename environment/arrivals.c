@@ -1,8 +1,9 @@
 #include "environment/arrivals.h"
 
-#include "broker/casting.h"
+#include "broker/core/roster.h"
 #include "common/value_order.h"
-#include "ontology/bind.h"
+
+#include <muster/bind.h>
 
 static bool check_entry(const script_t *before, const char *name, const agent_entry_t *entry, problem_t *problem)
 {

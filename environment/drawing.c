@@ -1,6 +1,6 @@
-#include "environment/drawing.h"
+#include <muster/drawing.h>
 
-#include "common/alloc.h"
+#include <muster/alloc.h>
 
 entity_t *drawing_add(scene_t *scene, const char *name, const char *kind, vec3_t position, look_t look)
 {

@@ -8,15 +8,14 @@
 #include "broker/link/folder.h"
 #include "broker/server/server.h"
 #include "broker/server/solo.h"
-#include "common/file.h"
 #include "concepts/core.h"
 #include "environment/plugin.h"
 #include "environment/prepare.h"
 #include "environment/production.h"
-#include "environment/registry.h"
-#include "ontology/bind.h"
 #include "ontology/describe.h"
 
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +31,7 @@ static production_t *resume(arena_t *arena, const char *checkpoint, const saved_
             : NULL;
     buffer_release(&saved);
     const world_t *const *worlds =
-        snapshot ? plugin_worlds(arena, registry_worlds, &snapshot->scenario, snapshot->folder, problem) : NULL;
+        snapshot ? plugin_worlds(arena, &snapshot->scenario, snapshot->folder, problem) : NULL;
     production_t *production = worlds ? production_resume(worlds, snapshot, problem) : NULL;
     if (!production) {
         problem_write_prefix(problem, "cannot load the checkpoint: ");
@@ -83,14 +82,19 @@ static int prompt(arena_t *arena, const char *trace, const char *ticks, buffer_t
     return (int)result;
 }
 
-static void describe_all(arena_t *arena, buffer_t *out)
+static bool describe_all(arena_t *arena, buffer_t *out, problem_t *problem)
 {
+    const world_t *const *worlds = plugin_shipped(arena, path_of_install(arena), problem);
+    if (!worlds) {
+        return false;
+    }
     ontology_t ontology = {0};
     ontology_add(&ontology, arena, &core_vocabulary);
-    for (const world_t *const *world = registry_worlds; *world; world++) {
+    for (const world_t *const *world = worlds; *world; world++) {
         ontology_add(&ontology, arena, (*world)->vocabulary);
     }
     frame_encode(out, link_prepared_content(&(link_prepared_t){.ontology = describe_ontology(arena, &ontology)}));
+    return true;
 }
 
 static preparation_t read_preparation(const char *kind, char **words)
@@ -116,11 +120,10 @@ int main(int argc, char **argv)
     } else if (argc > 2 && strcmp(job, "solo") == 0) {
         status = prompt(&arena, argv[2], argv[3], &out, &problem);
     } else if (strcmp(job, "ontology") == 0) {
-        describe_all(&arena, &out);
-        status = 0;
+        status = describe_all(&arena, &out, &problem) ? 0 : 1;
     } else if (argc > 2 &&
                (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
-        status = prepare_run(registry_worlds, read_preparation(job, argv + 2), &out, &problem) ? 0 : 2;
+        status = prepare_run(read_preparation(job, argv + 2), &out, &problem) ? 0 : 2;
     }
     if (status != 0) {
         fprintf(stderr, "muster: %s\n", problem.text);

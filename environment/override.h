@@ -1,7 +1,7 @@
 /* Edits a scenario by dotted path, for `--set`, `muster set` and events. */
 #pragma once
 
-#include "ontology/type.h"
+#include <muster/type.h>
 
 /* `root` with `item` at `path`. Keys match in any letter case, missing ones are made, and a number indexes a list. */
 bool override_apply(arena_t *arena, value_t *root, const char *path, value_t item, problem_t *problem);

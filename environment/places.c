@@ -1,6 +1,6 @@
 #include "environment/places.h"
 
-#include "broker/casting.h"
+#include "broker/core/roster.h"
 
 #include <string.h>
 

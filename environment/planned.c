@@ -2,10 +2,10 @@
 
 #include "concepts/core.h"
 #include "environment/script.h"
-#include "ontology/bind.h"
 #include "ontology/respell.h"
 #include "ontology/vocabulary.h"
 
+#include <muster/bind.h>
 #include <string.h>
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The events that a scenario plans are applied long after it was read, when their values have lost their origins. */
 #pragma once
 
-#include "environment/world.h"
+#include <muster/world.h>
 
 /* `source`, which fits the format of a scenario, with the values in its events respelt by the types that they will
  * meet, so that `007` or `0xff` is read there as anywhere else in the file. It judges nothing. */

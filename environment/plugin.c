@@ -1,14 +1,18 @@
 #include "environment/plugin.h"
 
-#include "common/alloc.h"
-#include "common/file.h"
 #include "concepts/core.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <elf.h>
 #include <errno.h>
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/text.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define REBUILD "build it again against this Muster"
 
@@ -106,20 +110,53 @@ static const world_t *load(const char *path, problem_t *problem)
     return check_contract(library, &plugin, problem) && check_table(plugin->world, problem) ? plugin->world : NULL;
 }
 
-const world_t *const *plugin_worlds(arena_t *arena, const world_t *const *shipped, const value_t *scenario,
-                                    const char *folder, problem_t *problem)
+static const world_t *const *load_all(arena_t *arena, const char *const *paths, size_t count, problem_t *problem)
 {
-    const value_t *named = value_get_any_case(scenario, "plugin");
-    if (!named || named->kind != VALUE_STRING) {
-        return shipped;
-    }
-    const char *path = path_join(arena, folder, named->text);
-    const world_t **worlds = ARENA_NEW(arena, const world_t *, 2);
-    worlds[0] = load(path, problem);
-    if (!worlds[0]) {
-        problem_write_prefix(problem, "cannot load the plug-in %s: ", path);
-        value_blame(named, problem);
-        return NULL;
+    const world_t **worlds = ARENA_NEW(arena, const world_t *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        worlds[i] = load(paths[i], problem);
+        if (!worlds[i]) {
+            problem_write_prefix(problem, "cannot load the plug-in %s: ", paths[i]);
+            return NULL;
+        }
     }
     return worlds;
+}
+
+static const char *shipped_path(arena_t *arena, const char *prefix, const char *world)
+{
+    return arena_format(arena, "%s/libexec/muster/%s/world.so", prefix, world);
+}
+
+const world_t *const *plugin_shipped(arena_t *arena, const char *prefix, problem_t *problem)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(path_join(arena, prefix, "libexec/muster"), &entries, NULL, alphasort);
+    const char **paths = ARENA_NEW(arena, const char *, count > 0 ? (size_t)count : 0);
+    size_t found = 0;
+    for (int i = 0; i < count; i++) {
+        paths[found] = shipped_path(arena, prefix, entries[i]->d_name);
+        found += access(paths[found], F_OK) == 0;
+        free(entries[i]);
+    }
+    free(entries);
+    return load_all(arena, paths, found, problem);
+}
+
+const world_t *const *plugin_worlds(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem)
+{
+    const value_t *own = value_get_any_case(scenario, "plugin");
+    if (own && own->kind == VALUE_STRING) {
+        const world_t *const *worlds =
+            load_all(arena, (const char *[]){path_join(arena, folder, own->text)}, 1, problem);
+        if (!worlds) {
+            value_blame(own, problem);
+        }
+        return worlds;
+    }
+    const char *prefix = path_of_install(arena);
+    const char *name = text_lowercase(arena, value_text_or(value_get_any_case(scenario, "world"), ""));
+    const char *path = shipped_path(arena, prefix, name);
+    return name_is_valid(name) && access(path, F_OK) == 0 ? load_all(arena, &path, 1, problem)
+                                                          : plugin_shipped(arena, prefix, problem);
 }

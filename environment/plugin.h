@@ -1,9 +1,11 @@
-/* Worlds from outside this build. */
+/* Loads worlds. Each is a plug-in, which stays loaded until the process ends. NULL ends a list of them. */
 #pragma once
 
-#include "environment/world.h"
+#include <muster/world.h>
 
-/* The worlds that a scenario can choose from: `shipped`, or only the one of the plug-in that it names. `scenario` need
- * not have been checked, and a relative path starts from `folder`. A plug-in stays loaded until the process ends. */
-const world_t *const *plugin_worlds(arena_t *arena, const world_t *const *shipped, const value_t *scenario,
-                                    const char *folder, problem_t *problem);
+/* Every world that is installed under `prefix`, in the order of their names. */
+const world_t *const *plugin_shipped(arena_t *arena, const char *prefix, problem_t *problem);
+
+/* The world of the scenario's `plugin`, or else the shipped one that it names. If it names none, all the shipped ones,
+ * for the error to list. `scenario` need not have been checked, and a relative path starts from `folder`. */
+const world_t *const *plugin_worlds(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem);

@@ -1,9 +1,8 @@
 #include "environment/prepare.h"
 
-#include "broker/casting.h"
-#include "broker/events.h"
+#include "broker/core/events.h"
+#include "broker/core/roster.h"
 #include "broker/trace/reader.h"
-#include "common/file.h"
 #include "common/yaml.h"
 #include "concepts/link.h"
 #include "environment/amend.h"
@@ -11,10 +10,11 @@
 #include "environment/plugin.h"
 #include "environment/production.h"
 #include "environment/stored.h"
-#include "ontology/bind.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,8 +35,7 @@ static void explain_other_kind(arena_t *arena, const char *path, problem_t *prob
     buffer_release(&saved);
 }
 
-static production_t *from_scenario(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
-                                   problem_t *problem)
+static production_t *from_scenario(arena_t *arena, preparation_t preparation, problem_t *problem)
 {
     value_t written;
     if (!yaml_read_file(arena, preparation.path, &written, problem)) {
@@ -50,7 +49,7 @@ static production_t *from_scenario(arena_t *arena, const world_t *const *worlds,
         return NULL;
     }
     const char *folder = path_absolute(arena, path_folder(arena, preparation.path));
-    worlds = plugin_worlds(arena, worlds, &written, folder, problem);
+    const world_t *const *worlds = plugin_worlds(arena, &written, folder, problem);
     return worlds ? production_new(worlds, &written, folder, problem) : NULL;
 }
 
@@ -78,8 +77,8 @@ static bool apply_changes(production_t *production, value_t changes, bool silent
                     : event_apply(production->broker, &(event_t){.has_set = true, .set = changes}, problem);
 }
 
-static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds, preparation_t preparation,
-                                   link_prepared_t *prepared, problem_t *problem)
+static production_t *from_snapshot(arena_t *arena, preparation_t preparation, link_prepared_t *prepared,
+                                   problem_t *problem)
 {
     stored_t stored;
     if (!stored_open(arena, &preparation, &stored, problem)) {
@@ -87,7 +86,7 @@ static production_t *from_snapshot(arena_t *arena, const world_t *const *worlds,
     }
     prepared->has_end_tick = preparation.is_trace;
     prepared->end_tick = stored.end_tick;
-    worlds = plugin_worlds(arena, worlds, &stored.snapshot.scenario, stored.snapshot.folder, problem);
+    const world_t *const *worlds = plugin_worlds(arena, &stored.snapshot.scenario, stored.snapshot.folder, problem);
     if (worlds && preparation.is_trace) {
         deploy_for_replay(arena, worlds, &stored.snapshot.scenario);
     }
@@ -111,7 +110,7 @@ static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, c
     const agent_entry_t *entry = actor->entry;
     int64_t first = 0;
     int64_t last = 0;
-    bool shares = actor_housemates(actor, &first, &last) && actor->number != first;
+    bool shares = roster_process_range(actor, &first, &last) && actor->number != first;
     problem_t origin = {""};
     value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, actor->entry_name)), &origin);
     link_planned_agent_t planned = {.name = actor->name,
@@ -163,31 +162,32 @@ static void write_prepared(arena_t *arena, const production_t *production, const
     saved_snapshot_t start = snapshot_take(production->broker, arena);
     start.trusted = plan->is_trusted;
     snapshot_encode(&start, plan->seal_key, &checkpoint);
-    link_prepared_t prepared = {.scenario = script_outline(arena, &plan->source),
-                                .ontology = describe_ontology(arena, &plan->ontology),
-                                .world = plan->scenario->world,
-                                .seed = plan->scenario->seed,
-                                .tick = production->broker->tick,
-                                .has_end_tick = source->has_end_tick,
-                                .end_tick = source->end_tick,
-                                .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->cast.count), plan->cast.count},
-                                .metrics = foresee_metrics(arena, production),
-                                .checkpoint = buffer_bytes(&checkpoint)};
-    for (size_t i = 0; i < plan->cast.count; i++) {
-        prepared.agents.items[i] = describe_actor(arena, plan, &plan->cast.actors[i], "agents");
+    link_prepared_t prepared = {
+        .scenario = script_outline(arena, &plan->source),
+        .ontology = describe_ontology(arena, &plan->ontology),
+        .world = plan->scenario->world,
+        .seed = plan->scenario->seed,
+        .tick = production->broker->tick,
+        .has_end_tick = source->has_end_tick,
+        .end_tick = source->end_tick,
+        .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->roster.count), plan->roster.count},
+        .metrics = foresee_metrics(arena, production),
+        .checkpoint = buffer_bytes(&checkpoint)};
+    for (size_t i = 0; i < plan->roster.count; i++) {
+        prepared.agents.items[i] = describe_actor(arena, plan, &plan->roster.actors[i], "agents");
     }
     foresee_arrivals(arena, production, &prepared);
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&checkpoint);
 }
 
-bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer_t *out, problem_t *problem)
+bool prepare_run(preparation_t preparation, buffer_t *out, problem_t *problem)
 {
     arena_t arena = {0};
     link_prepared_t source = {0};
     production_t *production = preparation.is_snapshot || preparation.is_trace
-                                   ? from_snapshot(&arena, worlds, preparation, &source, problem)
-                                   : from_scenario(&arena, worlds, preparation, problem);
+                                   ? from_snapshot(&arena, preparation, &source, problem)
+                                   : from_scenario(&arena, preparation, problem);
     bool prepared = production != NULL;
     if (prepared) {
         production->plan.is_trusted = preparation.is_trace && preparation.is_trusted;

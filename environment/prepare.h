@@ -2,7 +2,7 @@
  * then. */
 #pragma once
 
-#include "environment/world.h"
+#include <muster/world.h>
 
 typedef struct {
     const char *path;
@@ -14,4 +14,4 @@ typedef struct {
 } preparation_t;
 
 /* Appends a `prepared` frame. */
-bool prepare_run(const world_t *const *worlds, preparation_t preparation, buffer_t *out, problem_t *problem);
+bool prepare_run(preparation_t preparation, buffer_t *out, problem_t *problem);

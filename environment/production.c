@@ -1,12 +1,12 @@
 #include "environment/production.h"
 
-#include "broker/events.h"
-#include "common/alloc.h"
+#include "broker/core/events.h"
 #include "concepts/core.h"
 #include "environment/arrivals.h"
-#include "ontology/bind.h"
 #include "ontology/vocabulary.h"
 
+#include <muster/alloc.h>
+#include <muster/bind.h>
 #include <stdlib.h>
 
 static void adopt(production_t *self, const script_t *script)
@@ -14,7 +14,7 @@ static void adopt(production_t *self, const script_t *script)
     self->script = script;
     self->plan.source = script->setup.source;
     self->plan.scenario = script->scenario;
-    self->plan.cast = script->cast;
+    self->plan.roster = script->cast;
     self->plan.known_count = script->setup.cast->count;
 }
 
@@ -75,7 +75,7 @@ static bool enlarge(plan_t *plan, const event_t *event, int64_t tick, problem_t 
     ontology_t ontology = plan->ontology;
     if (!enlarged ||
         !read_ontology_files(self, enlarged->scenario, plan->scenario->ontologies.count, &ontology, problem) ||
-        (enlarged->world->admit && !admit(self, enlarged, plan->cast.count, problem))) {
+        (enlarged->world->admit && !admit(self, enlarged, plan->roster.count, problem))) {
         arena_release(&arena);
         return false;
     }
@@ -225,7 +225,7 @@ static bool check_events(production_t *self, problem_t *problem)
 
 static bool check_all_are_founders(production_t *self, problem_t *problem)
 {
-    const cast_t *cast = &self->plan.cast;
+    const cast_t *cast = &self->plan.roster;
     return cast->founder_count == cast->count ||
            world_reject(&self->script->setup,
                         arena_format(&self->arena, "agents.%s.added_at", cast->actors[cast->founder_count].entry_name),

@@ -1,7 +1,7 @@
 /* A scenario brought to life: its ontology, its world, and a broker at rest that runs them. */
 #pragma once
 
-#include "broker/snapshot.h"
+#include "broker/core/snapshot.h"
 #include "environment/script.h"
 
 typedef struct {

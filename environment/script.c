@@ -1,15 +1,15 @@
 #include "environment/script.h"
 
-#include "broker/casting.h"
-#include "common/suggestion.h"
+#include "broker/core/roster.h"
 #include "common/value_order.h"
 #include "environment/override.h"
 #include "environment/places.h"
 #include "environment/planned.h"
-#include "ontology/bind.h"
 #include "ontology/conform.h"
 #include "ontology/respell.h"
 
+#include <muster/bind.h>
+#include <muster/suggestion.h>
 #include <string.h>
 
 const world_t *script_find_world(const world_t *const *worlds, const char *name, problem_t *problem)
@@ -101,7 +101,7 @@ static bool check_radio(arena_t *arena, const script_t *self, problem_t *problem
         }
         for (size_t j = 0; j < partition->isolate.count; j++) {
             problem_t cause;
-            if (!cast_check_address(&self->cast, partition->isolate.items[j], &cause)) {
+            if (!roster_check_address(&self->cast, partition->isolate.items[j], &cause)) {
                 return world_reject(&self->setup, arena_format(arena, "%s.isolate.%zu", path, j), problem, "%s",
                                     cause.text);
             }
@@ -140,10 +140,10 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     }
     const char *blamed = NULL;
     problem_t cause;
-    if (!cast_build(arena, self->scenario, &self->cast, &blamed, &cause)) {
+    if (!roster_build(arena, self->scenario, &self->cast, &blamed, &cause)) {
         return world_reject(&self->setup, arena_format(arena, "agents.%s", blamed), problem, "%s", cause.text);
     }
-    self->founders = cast_founders(arena, &self->cast);
+    self->founders = roster_founders(arena, &self->cast);
     self->setup.cast = self->world->admit ? &self->cast : &self->founders;
     return check_radio(arena, self, problem);
 }

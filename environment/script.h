@@ -1,7 +1,7 @@
 /* A scenario that has been checked against its world's types, with its defaults filled in and its files read. */
 #pragma once
 
-#include "environment/world.h"
+#include <muster/world.h>
 
 typedef struct {
     const world_t *world;

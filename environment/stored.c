@@ -1,12 +1,12 @@
 #include "environment/stored.h"
 
 #include "broker/trace/replayer.h"
-#include "common/file.h"
 #include "environment/amend.h"
 #include "environment/override.h"
 #include "environment/survey.h"
 #include "ontology/conform.h"
 
+#include <muster/file.h>
 #include <stdio.h>
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
  * names is loaded or run unless it has this user's seal or the user trusts it. */
 #pragma once
 
-#include "broker/snapshot.h"
+#include "broker/core/snapshot.h"
 #include "environment/prepare.h"
 
 typedef struct {

@@ -1,10 +1,9 @@
 #include "environment/survey.h"
 
-#include "common/file.h"
-#include "common/text.h"
-#include "ontology/bind.h"
-
 #include <ctype.h>
+#include <muster/bind.h>
+#include <muster/file.h>
+#include <muster/text.h>
 #include <unistd.h>
 
 /* What some entries have in common. */

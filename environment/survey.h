@@ -2,7 +2,7 @@
  * has put in their place with a flag is not the file's, and is passed over. */
 #pragma once
 
-#include "broker/portable.h"
+#include "broker/core/portable.h"
 
 enum {
     SURVEY_MAX_BYTES = 1 << 20, /* of the listing */

@@ -1,6 +1,6 @@
-#include "environment/world.h"
+#include <muster/world.h>
 
-#include "common/text.h"
+#include <muster/text.h>
 
 void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)
 {

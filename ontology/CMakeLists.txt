@@ -7,9 +7,8 @@ muster_program(muster-concepts concepts generator/clashes.c generator/header.c g
                generator/names.c generator/source.c)
 target_link_libraries(muster-concepts PRIVATE ontology_types)
 
-muster_concepts(core_concepts core.yaml)
-muster_concepts(wire_concepts wire.yaml)
+platform_concepts(core_concepts core.yaml)
+platform_concepts(wire_concepts wire.yaml)
 
 add_library(ontology INTERFACE)
 target_link_libraries(ontology INTERFACE core_concepts wire_concepts)
-add_subdirectory(worlds)

@@ -1,4 +1,4 @@
-#include "ontology/bind.h"
+#include <muster/bind.h>
 
 #include "ontology/conform.h"
 #include "ontology/structs.h"

@@ -1,9 +1,8 @@
 /* MessagePack, to and from values, and from structs. skim.h reads it into structs. */
 #pragma once
 
-#include "ontology/type.h"
-
 #include <msgpack/pack.h>
+#include <muster/type.h>
 
 /* Reads exactly one value, and copies all it needs. It refuses what msgpack-c lets through: counts beyond the bytes
  * that follow, invalid UTF-8, keys that are repeated or no strings, extension types and trailing bytes. */

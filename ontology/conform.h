@@ -2,7 +2,7 @@
  * filled in, and reals where a peer sent integers. Two values that mean the same then encode to the same bytes. */
 #pragma once
 
-#include "ontology/type.h"
+#include <muster/type.h>
 
 enum {
     CONFORM_MAX_FILE_BYTES = 64 << 20,

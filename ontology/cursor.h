@@ -1,9 +1,8 @@
 /* MessagePack, one piece at a time and without a tree, which msgpack-c does not offer. */
 #pragma once
 
-#include "common/value.h"
-
 #include <endian.h>
+#include <muster/value.h>
 
 typedef struct {
     const unsigned char *next;

@@ -2,11 +2,11 @@
  * twice and every count is checked before room is reserved for it. */
 #include "ontology/codec.h"
 
-#include "common/text.h"
 #include "common/vetting.h"
 
 #include <msgpack.h>
 #include <msgpack/unpack_define.h>
+#include <muster/text.h>
 
 typedef struct {
     arena_t *arena;

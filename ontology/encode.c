@@ -1,9 +1,9 @@
 #include "ontology/codec.h"
 
-#include "ontology/bind.h"
 #include "ontology/structs.h"
 
 #include <endian.h>
+#include <muster/bind.h>
 
 CODEC_PIECE put_real(buffer_t *out, double real)
 {

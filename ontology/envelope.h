@@ -1,7 +1,7 @@
 /* A message as the broker stores and passes it on. */
 #pragma once
 
-#include "ontology/message.h"
+#include <muster/message.h>
 
 /* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
 void message_encode(buffer_t *out, const message_t *self);

@@ -2,7 +2,7 @@
  * control socket, the tap and the journal all speak in frames. */
 #pragma once
 
-#include "ontology/type.h"
+#include <muster/type.h>
 
 enum {
     PROTOCOL_VERSION = 1,

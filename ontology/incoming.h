@@ -2,7 +2,8 @@
 #pragma once
 
 #include "concepts/wire.h"
-#include "ontology/message.h"
+
+#include <muster/message.h>
 
 /* Fills in all of a message but its content. It borrows from `mail`. */
 static inline bool incoming_open(const wire_incoming_t *mail, message_t *out, problem_t *problem)

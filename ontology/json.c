@@ -1,9 +1,8 @@
-#include "ontology/json.h"
-
-#include "common/text.h"
+#include <muster/json.h>
 
 #include <jansson.h>
 #include <math.h>
+#include <muster/text.h>
 #include <string.h>
 
 static value_t value_of(arena_t *arena, json_t *json)

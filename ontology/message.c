@@ -1,6 +1,6 @@
-#include "ontology/message.h"
+#include <muster/message.h>
 
-#include "ontology/bind.h"
+#include <muster/bind.h>
 
 value_t message_fields(arena_t *arena, const message_t *self)
 {

@@ -1,6 +1,6 @@
 #include "ontology/ontology.h"
 
-#include "common/suggestion.h"
+#include <muster/suggestion.h>
 
 void ontology_add(ontology_t *self, arena_t *arena, const vocabulary_t *vocabulary)
 {

@@ -1,9 +1,9 @@
 /* The vocabularies of one deployment, searched as one. A zeroed ontology_t is empty and ready. */
 #pragma once
 
-#include "common/suggestion.h"
-#include "common/text.h"
-#include "ontology/type.h"
+#include <muster/suggestion.h>
+#include <muster/text.h>
+#include <muster/type.h>
 
 typedef struct {
     const vocabulary_t **vocabularies;

@@ -1,7 +1,6 @@
-#include "ontology/performative.h"
+#include <muster/performative.h>
 
-#include "common/suggestion.h"
-
+#include <muster/suggestion.h>
 #include <strings.h>
 
 static const char *const names[PERFORMATIVE_COUNT] = {

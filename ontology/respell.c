@@ -1,8 +1,8 @@
 #include "ontology/respell.h"
 
-#include "common/text.h"
 #include "common/vetting.h"
 
+#include <muster/text.h>
 #include <string.h>
 
 static const char *spelling_of(arena_t *arena, const value_t *scalar)

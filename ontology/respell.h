@@ -2,7 +2,7 @@
  * kindness that conform() shows to it. */
 #pragma once
 
-#include "ontology/type.h"
+#include <muster/type.h>
 
 /* `value` as a program would have sent it for `type`: keys and enums in their own letter case, text for a number or a
  * boolean where text belongs, and an integer for a whole real. While there is an origin, text is spelt as it was

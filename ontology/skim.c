@@ -1,13 +1,13 @@
 #include "ontology/skim.h"
 
-#include "common/text.h"
 #include "common/vetting.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
 #include "ontology/structs.h"
 
 #include <math.h>
+#include <muster/bind.h>
+#include <muster/text.h>
 
 enum { MAX_DEPTH = 16, MAX_FIELDS = 64, MAX_CHECKED_NAMES = 64 };
 

@@ -4,7 +4,8 @@
 #pragma once
 
 #include "ontology/cursor.h"
-#include "ontology/type.h"
+
+#include <muster/type.h>
 
 /* One may serve several reads, which then share its budget. */
 typedef struct {

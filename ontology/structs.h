@@ -1,7 +1,7 @@
 /* For whatever walks the generated structs, as bind.c does. */
 #pragma once
 
-#include "ontology/type.h"
+#include <muster/type.h>
 
 /* Binds one field of a zeroed record, as bind_value would. `value` may be NULL. */
 void bind_field(arena_t *arena, const field_t *field, const value_t *value, void *record);

@@ -1,4 +1,4 @@
-#include "ontology/type.h"
+#include <muster/type.h>
 
 #include <string.h>
 

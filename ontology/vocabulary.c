@@ -1,13 +1,13 @@
 #include "ontology/vocabulary.h"
 
-#include "common/alloc.h"
-#include "common/file.h"
-#include "common/suggestion.h"
 #include "common/vetting.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
 #include "ontology/respell.h"
 
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/suggestion.h>
 #include <string.h>
 
 /* The format of an ontology file is itself a set of types. They are written out here, since there is no reader yet. */

@@ -37,4 +37,4 @@ fi
 "$python" -m pytest -n "$(nproc)" -m "not gymnasium"
 
 # Gymnasium, and the Python agents once more with a current Python and current libraries.
-exec build/tools/bin/python -m pytest tests/agents/python tests/system/test_docs.py -k "gymnasium or test_agent"
+exec build/tools/bin/python -m pytest tests/python tests/system/test_docs.py -k "gymnasium or test_agent"

@@ -2,12 +2,12 @@
 
 #include "broker/sniffer/filter.h"
 #include "broker/trace/recall.h"
-#include "common/alloc.h"
 #include "common/digest.h"
-#include "common/file.h"
-#include "ontology/bind.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <string.h>
 
 enum { MAX_TICKS = 64, MAX_STRIDE = 64, MAX_BYTES = 32 << 20 };

@@ -1,7 +1,7 @@
 /* The latest messages of a live run, for pages that ask now and then. A zeroed recent_t is empty and ready. */
 #pragma once
 
-#include "ontology/message.h"
+#include <muster/message.h>
 
 enum { RECENT_MESSAGES = 500, RECENT_MAX_BYTES = 64 << 10, RECENT_BOOKMARKS = 256 };
 

@@ -4,7 +4,7 @@
  * URL holds; the Host must be a loopback name, against DNS rebinding; and an Origin must be this very site. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 enum { SITE_USUAL_PORT = 7460, SITE_MAX_BODY_BYTES = 4096, SITE_MAX_CONNECTIONS = 64 };
 

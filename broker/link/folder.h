@@ -1,9 +1,9 @@
 /* What lies in a deployment's private folder. */
 #pragma once
 
-#include "common/arena.h"
-#include "common/buffer.h"
-#include "common/problem.h"
+#include <muster/arena.h>
+#include <muster/buffer.h>
+#include <muster/problem.h>
 
 #define FOLDER_AGENTS "agents.sock"
 #define FOLDER_CONTROL "control.sock"

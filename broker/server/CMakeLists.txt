@@ -1,4 +1,4 @@
-muster_concepts(journal_concepts journal.yaml USES scenario_concepts)
+platform_concepts(journal_concepts journal.yaml USES scenario_concepts)
 
 muster_library(broker_server answers.c blame.c comparison.c control.c dispatch.c farewell.c gate.c hosts.c intake.c
                journal.c keeper.c loop.c newcomers.c outside.c patrol.c process.c recheck.c recovery.c router.c seats.c

@@ -2,9 +2,10 @@
 
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
-#include "common/clock.h"
-#include "ontology/bind.h"
 #include "ontology/skim.h"
+
+#include <muster/bind.h>
+#include <muster/clock.h>
 
 static void reject_answer(server_t *self, seat_t *seat, problem_t *problem)
 {

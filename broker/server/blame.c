@@ -32,7 +32,7 @@ void blame_give_up(server_t *self, house_t *house, const char *failure)
 {
     for (size_t i = 0; i < house->seat_count && !self->failed; i++) {
         seat_t *seat = house_seat(house, i);
-        if (seat && !self->broker->members[seat->member].down) {
+        if (seat && !self->broker->agents[seat->agent].down) {
             give_up_on(self, seat, failure);
         }
     }

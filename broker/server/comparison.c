@@ -1,9 +1,10 @@
 #include "broker/server/comparison.h"
 
-#include "common/alloc.h"
 #include "common/difference.h"
 #include "common/value_order.h"
 #include "ontology/codec.h"
+
+#include <muster/alloc.h>
 
 bool answers_differ(bytes_t memory, int64_t wake, labelled_answer_t a, labelled_answer_t b, buffer_t *out)
 {

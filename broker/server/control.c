@@ -1,18 +1,18 @@
 #include "broker/server/control.h"
 
-#include "broker/events.h"
+#include "broker/core/events.h"
+#include "broker/core/snapshot.h"
 #include "broker/server/keeper.h"
 #include "broker/server/newcomers.h"
 #include "broker/server/outside.h"
 #include "broker/server/views.h"
-#include "broker/snapshot.h"
-#include "common/alloc.h"
 #include "common/value_order.h"
 #include "concepts/control.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 
+#include <muster/alloc.h>
+#include <muster/bind.h>
 #include <stdlib.h>
 
 typedef struct waiter {
@@ -53,7 +53,7 @@ static bool answer_query(server_t *self, waiter_t *waiter)
 {
     const control_request_t *request = waiter->request;
     arena_t *arena = &waiter->arena;
-    size_t member = 0;
+    size_t agent = 0;
     problem_t problem;
     switch (request->command) {
     case CONTROL_COMMAND_PS:
@@ -65,8 +65,8 @@ static bool answer_query(server_t *self, waiter_t *waiter)
     case CONTROL_COMMAND_SETTING:
         return answer(self, waiter, view_setting(self, arena));
     case CONTROL_COMMAND_INSPECT:
-        return cast_find(&self->broker->plan->cast, request->agent ? request->agent : "", &member, &problem)
-                   ? answer(self, waiter, view_agent(self, member, arena))
+        return cast_find(&self->broker->plan->roster, request->agent ? request->agent : "", &agent, &problem)
+                   ? answer(self, waiter, view_agent(self, agent, arena))
                    : decline(self, waiter, problem.text, true);
     default:
         break;
@@ -129,10 +129,10 @@ static bool answer_with_replies(server_t *self, waiter_t *waiter, const receipt_
 static bool answer_presence(server_t *self, waiter_t *waiter)
 {
     const event_t *event = &waiter->request->event;
-    size_t member = cast_index(&self->broker->plan->cast, event->kill ? event->kill : event->restart);
-    house_t *house = self->seats.all[member].house;
+    size_t agent = cast_index(&self->broker->plan->roster, event->kill ? event->kill : event->restart);
+    house_t *house = self->seats.all[agent].house;
     keeper_reconcile(self, house);
-    bool down = self->broker->members[member].down;
+    bool down = self->broker->agents[agent].down;
     if (event->restart && down) {
         return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", event->restart), false);
     }

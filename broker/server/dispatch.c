@@ -1,10 +1,10 @@
 #include "broker/server/dispatch.h"
 
+#include "broker/core/turns.h"
 #include "broker/server/outside.h"
-#include "broker/turns.h"
-#include "common/alloc.h"
-#include "common/clock.h"
 
+#include <muster/alloc.h>
+#include <muster/clock.h>
 #include <xxhash.h>
 
 enum { TURNS_BYTES = 256 << 10 }; /* a frame of turns is full at this size, and the next is written while it is read */
@@ -21,18 +21,18 @@ static bool send_encoded(server_t *self, house_t *house)
 static void send_welcome(server_t *self, house_t *house)
 {
     const broker_t *broker = self->broker;
-    size_t member = house->seats[0]->member;
+    size_t agent = house->seats[0]->agent;
     buffer_clear(&self->encoded);
     if (house->hosts) {
         arena_t arena = {0};
         const char **names = ARENA_NEW(&arena, const char *, house->seat_count);
         for (size_t i = 0; i < house->seat_count; i++) {
-            names[i] = broker_name(broker, house->seats[i]->member);
+            names[i] = broker_name(broker, house->seats[i]->agent);
         }
-        turns_write_shared_welcome(broker, member, house->process, names, house->seat_count, &self->encoded);
+        turns_write_shared_welcome(broker, agent, house->process, names, house->seat_count, &self->encoded);
         arena_release(&arena);
     } else {
-        turns_write_welcome(broker, member, &self->encoded);
+        turns_write_welcome(broker, agent, &self->encoded);
     }
     house->configuration = XXH3_64bits(self->encoded.data, self->encoded.size);
     house->revision = send_encoded(self, house) ? broker->revision : house->revision;
@@ -46,9 +46,9 @@ static bool is_unsent(const house_t *house, const seat_t *seat)
 static void write_turn(server_t *self, seat_t *seat)
 {
     const broker_t *broker = self->broker;
-    seat->rechecking = recheck_is_due(&seat->recheck, broker, seat->member, seat->house->configuration);
+    seat->rechecking = recheck_is_due(&seat->recheck, broker, seat->agent, seat->house->configuration);
     turn_input_t turn =
-        seat->rechecking ? recheck_input(&seat->recheck, broker, seat->member) : turns_input(broker, seat->member);
+        seat->rechecking ? recheck_input(&seat->recheck, broker, seat->agent) : turns_input(broker, seat->agent);
     /* An agent that is not deterministic may have answered the same turn twice, and kept the answer that lost. */
     bool with_memory = seat->memory_stale || seat->rechecking || !server_entry(self, seat)->deterministic;
     turn_form_t form = seat->renewed ? TURN_RESTARTED : with_memory ? TURN_WITH_MEMORY : TURN_PLAIN;
@@ -145,12 +145,12 @@ void dispatch_round(server_t *self)
     const broker_t *broker = self->broker;
     double now = clock_now();
     for (size_t i = 0; i < broker->called_count; i++) {
-        size_t member = broker->called[i];
-        if (broker->members[member].turn != TURN_AWAITED) {
+        size_t agent = broker->called[i];
+        if (broker->agents[agent].turn != TURN_AWAITED) {
             continue;
         }
-        call_on(self, &self->seats.all[member], now, false);
-        seat_t *twin = seats_twin(&self->seats, broker, member);
+        call_on(self, &self->seats.all[agent], now, false);
+        seat_t *twin = seats_twin(&self->seats, broker, agent);
         if (twin) {
             call_on(self, twin, now, false);
             dispatch_house(self, twin->house);
@@ -202,13 +202,13 @@ void dispatch_move(server_t *self, seat_t *seat, house_t *house)
     }
 }
 
-void dispatch_excuse(server_t *self, size_t member)
+void dispatch_excuse(server_t *self, size_t agent)
 {
-    seat_t *twin = seats_twin(&self->seats, self->broker, member);
+    seat_t *twin = seats_twin(&self->seats, self->broker, agent);
     if (twin) {
         dispatch_settle(self, twin);
     }
-    withdraw(self, &self->seats.all[member]);
+    withdraw(self, &self->seats.all[agent]);
 }
 
 static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fields)
@@ -236,10 +236,10 @@ bool dispatch_skim_answer(server_t *self, seat_t *seat, bytes_t encoded)
 {
     response_t response;
     if (!seat->dispatched || seat->rechecking || self->setup->verify ||
-        !turns_skim_done(self->broker, seat->member, self->setup->epoch, encoded, &response)) {
+        !turns_skim_done(self->broker, seat->agent, self->setup->epoch, encoded, &response)) {
         return false;
     }
-    broker_accept(self->broker, seat->member, &response);
+    broker_accept(self->broker, seat->agent, &response);
     complete_turn(self, seat, encoded);
     return true;
 }
@@ -255,11 +255,11 @@ bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, by
         return true;
     }
     if (seat->rechecking) {
-        recheck_judge(&seat->recheck, self->broker, seat->member, done);
+        recheck_judge(&seat->recheck, self->broker, seat->agent, done);
         dispatch_recall(seat);
         return true;
     }
-    if (!seat->twin && !broker_answer(self->broker, seat->member, done, problem)) {
+    if (!seat->twin && !broker_answer(self->broker, seat->agent, done, problem)) {
         return problem_prefix(problem, "done: ");
     }
     /* The seat keeps the arena that its answer lies in, and hands over that of its last one. */
@@ -271,11 +271,11 @@ bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, by
     return true;
 }
 
-void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded)
+void dispatch_stand_in(server_t *self, const char *name, bytes_t encoded)
 {
     broker_t *broker = self->broker;
-    size_t member = cast_index(&broker->plan->cast, agent);
-    if (member == NOBODY || broker->members[member].turn != TURN_AWAITED) {
+    size_t agent = cast_index(&broker->plan->roster, name);
+    if (agent == NOBODY || broker->agents[agent].turn != TURN_AWAITED) {
         return;
     }
     frame_t frame;
@@ -283,7 +283,7 @@ void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded)
     const wire_done_t *done = frame_decode(&broker->scratch, encoded, &frame, &problem)
                                   ? turns_read_done(&broker->scratch, &frame, &problem)
                                   : NULL;
-    if (done && broker_answer(broker, member, done, &problem)) {
-        dispatch_settle(self, &self->seats.all[member]);
+    if (done && broker_answer(broker, agent, done, &problem)) {
+        dispatch_settle(self, &self->seats.all[agent]);
     }
 }

@@ -29,5 +29,5 @@ void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded);
 /* The seat owes nothing more in this round. */
 void dispatch_settle(server_t *self, seat_t *seat);
 
-/* The same for a member that has gone down, and its twin. */
-void dispatch_excuse(server_t *self, size_t member);
+/* The same for an agent that has gone down, and its twin. */
+void dispatch_excuse(server_t *self, size_t agent);

@@ -1,9 +1,9 @@
 #include "broker/server/farewell.h"
 
 #include "broker/server/views.h"
-#include "common/alloc.h"
-#include "common/clock.h"
 
+#include <muster/alloc.h>
+#include <muster/clock.h>
 #include <poll.h>
 #include <stdlib.h>
 

@@ -2,11 +2,11 @@
 
 #include "broker/server/dispatch.h"
 #include "broker/server/keeper.h"
-#include "common/alloc.h"
-#include "common/clock.h"
-#include "ontology/bind.h"
 
 #include <fnmatch.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,7 +102,7 @@ static size_t count_wanted(const server_t *self, const link_host_t *offer, const
     bool is_on_offer = !house->seats[0]->twin && (offer->borrow ? !house->hosts : house->seats[0]->home == house);
     size_t count = 0;
     for (size_t i = 0; is_on_offer && i < house->seat_count; i++) {
-        count += is_wanted(offer, broker_name(self->broker, house->seats[i]->member));
+        count += is_wanted(offer, broker_name(self->broker, house->seats[i]->agent));
     }
     return count;
 }
@@ -152,14 +152,14 @@ static bool check_names(server_t *self, const link_host_t *offer, problem_t *pro
 {
     for (size_t i = 0; i < offer->agents.count; i++) {
         const char *pattern = offer->agents.items[i];
-        size_t member = NOBODY;
+        size_t agent = NOBODY;
         bool is_process = strchr(pattern, '.') && seats_find_process(&self->seats, self->broker, pattern);
         if (!strpbrk(pattern, "*?[") && !is_process &&
-            !cast_find(&self->broker->plan->cast, pattern, &member, problem)) {
+            !cast_find(&self->broker->plan->roster, pattern, &agent, problem)) {
             return false;
         }
-        if (offer->borrow && member != NOBODY) {
-            seats_own_house(&self->seats, self->broker, &self->seats.all[member]);
+        if (offer->borrow && agent != NOBODY) {
+            seats_own_house(&self->seats, self->broker, &self->seats.all[agent]);
         }
     }
     return true;

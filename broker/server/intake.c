@@ -63,7 +63,7 @@ static bool holds_too_much(const connection_t *connection)
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
+MUSTER_API int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
 {
     int descriptor = (int)syscall(SYS_accept4, listener, address.__sockaddr__, size, flags);
     connection_t *connection = connection_of(descriptor);
@@ -76,7 +76,7 @@ int accept4(int listener, __SOCKADDR_ARG address, socklen_t *size, int flags)
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-ssize_t recv(int descriptor, void *data, size_t room, int flags)
+MUSTER_API ssize_t recv(int descriptor, void *data, size_t room, int flags)
 {
     connection_t *connection = is_listening_thread ? connection_of(descriptor) : NULL;
     if (connection && holds_too_much(connection)) {

@@ -1,13 +1,13 @@
 #include "broker/server/journal.h"
 
-#include "common/alloc.h"
-#include "common/file.h"
-#include "ontology/bind.h"
 #include "ontology/frame.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -3,9 +3,9 @@
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
 #include "broker/server/process.h"
-#include "common/clock.h"
 
 #include <inttypes.h>
+#include <muster/clock.h>
 #include <string.h>
 
 static const char lent_prefix[] = "lent";
@@ -22,7 +22,7 @@ static void order_start(server_t *self, const house_t *house, bool quiet)
     const agent_entry_t *entry = server_entry(self, seat);
     arena_t arena = {0};
     link_start_t start = {.process = house->process,
-                          .agent = house->hosts ? house->process : broker_name(self->broker, seat->member),
+                          .agent = house->hosts ? house->process : broker_name(self->broker, seat->agent),
                           .token = house->token.text,
                           .seed = plan->scenario->seed,
                           .world = plan->scenario->world,
@@ -73,15 +73,15 @@ static bool is_outdated(const server_t *self, const house_t *house)
 
 /* Whether the seat is due a new process. A hosted one starts afresh within the process that it shares, unless that
  * runs a program which has been replaced. */
-static bool follow_member(server_t *self, seat_t *seat)
+static bool follow_agent(server_t *self, seat_t *seat)
 {
-    const member_t *member = &self->broker->members[seat->member];
+    const broker_agent_t *agent = &self->broker->agents[seat->agent];
     house_t *house = seat->house;
     /* A restart that is replayed from the journal or the scenario has had its new process already. */
-    bool asked = seat->restarts_seen != member->restarts_asked;
+    bool asked = seat->restarts_seen != agent->restarts_asked;
     bool replaces = asked && !self->recovering;
-    seat->restarts_seen = member->restarts_asked;
-    if (asked || member->down) {
+    seat->restarts_seen = agent->restarts_asked;
+    if (asked || agent->down) {
         seat->memory_stale = true;
         seat->record = (record_t){0};
     }
@@ -103,7 +103,7 @@ void keeper_reconcile(server_t *self, house_t *house)
 {
     bool replaces = false;
     for (size_t i = 0; i < house->seat_count; i++) {
-        replaces = (house_seat(house, i) && follow_member(self, house->seats[i])) || replaces;
+        replaces = (house_seat(house, i) && follow_agent(self, house->seats[i])) || replaces;
     }
     if (!house->host) {
         return;

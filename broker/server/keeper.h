@@ -1,4 +1,4 @@
-/* Keeps a process in every house that has a member up. */
+/* Keeps a process in every house that has an agent up. */
 #pragma once
 
 #include "broker/server/shared.h"

@@ -12,10 +12,10 @@
 #include "broker/server/verify.h"
 #include "broker/server/views.h"
 #include "broker/server/witness.h"
-#include "common/alloc.h"
-#include "common/clock.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/clock.h>
 
 static const double look_around_seconds = 0.005; /* how long a busy run may leave its other sockets unread */
 static const double patrol_seconds = 0.05;
@@ -75,7 +75,7 @@ static void name_absent(const server_t *server, buffer_t *out)
 {
     enum { NAMED = 12 };
     size_t count = 0;
-    for (size_t i = 0; i < server->broker->member_count; i++) {
+    for (size_t i = 0; i < server->broker->agent_count; i++) {
         if (view_is_awaited(server, &server->seats.all[i]) && count++ < NAMED) {
             buffer_format(out, "%s%s", count > 1 ? ", " : "", broker_name(server->broker, i));
         }

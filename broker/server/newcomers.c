@@ -1,6 +1,6 @@
 #include "broker/server/newcomers.h"
 
-#include "broker/casting.h"
+#include "broker/core/roster.h"
 #include "broker/server/keeper.h"
 
 #include <inttypes.h>
@@ -72,15 +72,15 @@ static bool comes_with(const event_t *event, const actor_t *actor)
     return false;
 }
 
-static bool is_awaited(const server_t *self, const event_t *event, size_t member)
+static bool is_awaited(const server_t *self, const event_t *event, size_t agent)
 {
-    return !self->broker->members[member].down && !house_is_connected(self->seats.all[member].house) &&
-           comes_with(event, &self->broker->plan->cast.actors[member]);
+    return !self->broker->agents[agent].down && !house_is_connected(self->seats.all[agent].house) &&
+           comes_with(event, &self->broker->plan->roster.actors[agent]);
 }
 
 bool newcomers_report(const server_t *self, const event_t *event, arena_t *arena, control_arrival_t *out)
 {
-    const cast_t *cast = &self->broker->plan->cast;
+    const cast_t *cast = &self->broker->plan->roster;
     for (size_t i = cast->founder_count; i < cast->count; i++) {
         if (is_awaited(self, event, i)) {
             return false;
@@ -97,7 +97,7 @@ bool newcomers_report(const server_t *self, const event_t *event, arena_t *arena
         }
         out->tick = actor->entry->added_at;
         out->agents.items[out->agents.count++] = actor->name;
-        if (self->broker->members[i].down) {
+        if (self->broker->agents[i].down) {
             out->agents_down.items[out->agents_down.count++] = actor->name;
         }
     }

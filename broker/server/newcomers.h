@@ -7,7 +7,7 @@
 /* False if the processes of an `add` would use up the file descriptors, on which ZeroMQ aborts. */
 bool newcomers_fit(const server_t *self, const event_t *event, problem_t *problem);
 
-/* Seats the members that have just been added, and starts their processes. */
+/* Seats the agents that have just been added, and starts their processes. */
 void newcomers_seat(server_t *self);
 
 /* Whether a process outlived an earlier environment, and belongs to an add that the recovery has yet to reach. */

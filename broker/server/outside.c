@@ -1,11 +1,11 @@
 #include "broker/server/outside.h"
 
-#include "broker/events.h"
+#include "broker/core/events.h"
 #include "broker/server/dispatch.h"
 #include "broker/server/recovery.h"
 #include "broker/server/witness.h"
-#include "common/alloc.h"
 
+#include <muster/alloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,11 +53,11 @@ static void apply_event(server_t *self, const journal_entry_t *entry, receipt_t 
         return;
     }
     witness_change(self, entry);
-    if (event_starts_errand(self->broker, event, messages)) {
+    if (event_needs_delivery(self->broker, event, messages)) {
         self->collecting = receipt;
-        broker_begin_errand(self->broker);
+        broker_begin_delivery(self->broker);
     } else if (event->kill) {
-        dispatch_excuse(self, cast_index(&self->broker->plan->cast, event->kill));
+        dispatch_excuse(self, cast_index(&self->broker->plan->roster, event->kill));
     }
 }
 

@@ -1,10 +1,10 @@
 #include "broker/server/process.h"
 
 #include "broker/link/program.h"
-#include "common/file.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <muster/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* What the kernel knows of a process on this machine. Both give false when there is no such process. */
 #pragma once
 
-#include "broker/plan.h"
+#include "broker/core/plan.h"
 
 /* Whether the program that its entry names has changed since it started. */
 bool process_is_outdated(const plan_t *plan, const agent_entry_t *entry, int64_t pid);

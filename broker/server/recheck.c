@@ -4,16 +4,16 @@
 
 #include <inttypes.h>
 
-void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration)
+void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t index, uint64_t configuration)
 {
-    const member_t *agent = &broker->members[member];
+    const broker_agent_t *agent = &broker->agents[index];
     self->is_wanted = self->is_wanted && !self->is_checked;
     self->has_turn = self->pending.size > 0;
     self->is_checked = false;
     self->tick = broker->tick;
     self->round = broker->round;
     self->configuration = configuration;
-    self->wake = member_standing_wake(agent);
+    self->wake = broker_standing_wake(agent);
     self->first = agent->first;
     mailbox_drop_oldest(&self->inbox, self->inbox.count);
     for (size_t i = 0; i < agent->inbox_count; i++) {
@@ -29,15 +29,15 @@ void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member, u
     buffer_clear(&self->pending);
 }
 
-bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration)
+bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t index, uint64_t configuration)
 {
     return self->is_wanted && self->has_turn && !self->is_checked && self->configuration == configuration &&
-           !broker->members[member].first;
+           !broker->agents[index].first;
 }
 
-turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t member)
+turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t index)
 {
-    const member_t *agent = &broker->members[member];
+    const broker_agent_t *agent = &broker->agents[index];
     return (turn_input_t){.tick = self->tick,
                           .round = self->round,
                           .stem = agent->stem,
@@ -47,7 +47,7 @@ turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t
                           .memory = buffer_bytes(self->changed_memory ? &self->memory : &agent->memory)};
 }
 
-void recheck_judge(recheck_t *self, broker_t *broker, size_t member, const wire_done_t *second)
+void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_done_t *second)
 {
     arena_t arena = {0};
     buffer_t difference = {0};
@@ -56,10 +56,10 @@ void recheck_judge(recheck_t *self, broker_t *broker, size_t member, const wire_
     const wire_done_t *first = frame_decode(&arena, buffer_bytes(&self->answer), &frame, &unused)
                                    ? turns_read_done(&arena, &frame, &unused)
                                    : NULL;
-    if (first && answers_differ(recheck_input(self, broker, member).memory, self->wake,
+    if (first && answers_differ(recheck_input(self, broker, index).memory, self->wake,
                                 (labelled_answer_t){first, "the first time"}, (labelled_answer_t){second, "the second"},
                                 &difference)) {
-        const char *name = broker_name(broker, member);
+        const char *name = broker_name(broker, index);
         broker_fault(broker, FAULT_KIND_HIDDEN_STATE, name,
                      "%s keeps state outside its memory: given its turn of tick %" PRId64 " again, %s. Keep that state "
                      "in the memory, or mark the agent \"deterministic: false\"",

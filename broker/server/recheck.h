@@ -5,8 +5,8 @@
  * is not at hand, or had other settings or another program, the check waits for the turn after it. */
 #pragma once
 
-#include "broker/broker.h"
-#include "broker/turns.h"
+#include "broker/core/broker.h"
+#include "broker/core/turns.h"
 
 /* One for each agent. A zeroed recheck_t is ready. */
 typedef struct {
@@ -24,15 +24,15 @@ typedef struct {
     buffer_t answer;
 } recheck_t;
 
-/* Keeps the member's turn, which is about to be applied, with the pending answer. */
-void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration);
+/* Keeps the agent's turn, which is about to be applied, with the pending answer. */
+void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t index, uint64_t configuration);
 
 /* Whether the kept turn is to be sent before the one in the open round. */
-bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t member, uint64_t configuration);
+bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t index, uint64_t configuration);
 
-turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t member);
+turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t index);
 
 /* Takes the second answer, and adds a fault if it differs. */
-void recheck_judge(recheck_t *self, broker_t *broker, size_t member, const wire_done_t *second);
+void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_done_t *second);
 
 void recheck_release(recheck_t *self);

@@ -1,17 +1,17 @@
 #include "broker/server/recovery.h"
 
+#include "broker/core/snapshot.h"
 #include "broker/link/folder.h"
 #include "broker/server/outside.h"
 #include "broker/server/witness.h"
-#include "broker/snapshot.h"
-#include "common/alloc.h"
-#include "common/clock.h"
-#include "common/file.h"
-#include "ontology/bind.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/clock.h>
+#include <muster/file.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -69,25 +69,27 @@ bool recovery_open(server_t *self, const value_t *extra, problem_t *problem)
                         saved->sequence, problem);
 }
 
-static void report_divergence(server_t *self, size_t member)
+static void report_divergence(server_t *self, size_t agent)
 {
-    const char *name = member == NOBODY || self->missed_steps ? ENVIRONMENT_NAME : broker_name(self->broker, member);
+    const char *name = agent == NOBODY || self->missed_steps ? ENVIRONMENT_NAME : broker_name(self->broker, agent);
     problem_t cause = {"the world keeps something outside the state that it saves"};
     if (self->missed_steps) {
         problem_write(&cause, "an agent keeps state outside its memory. Find it with --verify");
-    } else if (member != NOBODY) {
-        problem_write(&cause, "%s keeps state outside its memory. Keep it there, or mark the agent "
-                      "\"deterministic: false\"", name);
+    } else if (agent != NOBODY) {
+        problem_write(&cause,
+                      "%s keeps state outside its memory. Keep it there, or mark the agent "
+                      "\"deterministic: false\"",
+                      name);
     }
     broker_fault(self->broker, FAULT_KIND_RECOVERY_DIFFERS, name,
                  "after a recovery the run has another digest than before: %s", cause.text);
 }
 
-void recovery_mark_step(server_t *self, size_t member)
+void recovery_mark_step(server_t *self, size_t agent)
 {
     const broker_t *broker = self->broker;
     mark_t *mark = self->mark;
-    uint64_t wake = member == NOBODY ? 0 : (uint64_t)broker->members[member].wake;
+    uint64_t wake = agent == NOBODY ? 0 : (uint64_t)broker->agents[agent].wake;
     uint32_t hash = (uint32_t)(broker->chain + wake);
     int64_t step = self->steps++;
     uint32_t *place = &mark->trail[step % TRAIL_STEPS];
@@ -99,7 +101,7 @@ void recovery_mark_step(server_t *self, size_t member)
         if (*place == hash) {
             return;
         }
-        report_divergence(self, member);
+        report_divergence(self, agent);
         mark->steps = step;
     }
     mark->most_steps = step < mark->most_steps ? mark->most_steps : step + 1;

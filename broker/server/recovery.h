@@ -6,9 +6,9 @@
 /* Opens the mark and the journal, and takes up the checkpoint's server part, which may be NULL. */
 bool recovery_open(server_t *self, const value_t *extra, problem_t *problem);
 
-/* Call it when a member's turn has been applied, or with NOBODY when the environment has moved. A step that an earlier
+/* Call it when an agent's turn has been applied, or with NOBODY when the environment has moved. A step that an earlier
  * environment took is compared, and the first that differs is a fault. */
-void recovery_mark_step(server_t *self, size_t member);
+void recovery_mark_step(server_t *self, size_t agent);
 
 /* Call it when a tick has ended. */
 void recovery_mark_tick(server_t *self);

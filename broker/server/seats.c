@@ -1,10 +1,10 @@
 #include "broker/server/seats.h"
 
-#include "broker/casting.h"
-#include "common/alloc.h"
-#include "common/clock.h"
+#include "broker/core/roster.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/clock.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,28 +24,28 @@ house_t *seats_own_house(seats_t *self, const broker_t *broker, seat_t *seat)
 {
     if (!seat->own) {
         const char *process =
-            arena_format(self->arena, seat->twin ? "%s.verify" : "%s", broker_name(broker, seat->member));
+            arena_format(self->arena, seat->twin ? "%s.verify" : "%s", broker_name(broker, seat->agent));
         seat->own = add_house(self, process, 1, NULL);
         seat->own->seats[0] = seat;
     }
     return seat->own;
 }
 
-static size_t numbered_member(const cast_t *cast, const char *entry, int64_t number)
+static size_t numbered_agent(const cast_t *cast, const char *entry, int64_t number)
 {
     arena_t arena = {0};
-    size_t member = cast_index(cast, arena_format(&arena, "%s-%" PRId64, entry, number));
+    size_t agent = cast_index(cast, arena_format(&arena, "%s-%" PRId64, entry, number));
     arena_release(&arena);
-    return member;
+    return agent;
 }
 
 static house_t *give_home(seats_t *self, const broker_t *broker, seat_t *seat)
 {
-    const cast_t *cast = &broker->plan->cast;
-    const actor_t *actor = &cast->actors[seat->member];
+    const cast_t *cast = &broker->plan->roster;
+    const actor_t *actor = &cast->actors[seat->agent];
     int64_t first = 0;
     int64_t last = 0;
-    if (seat->twin || !actor_housemates(actor, &first, &last)) {
+    if (seat->twin || !roster_process_range(actor, &first, &last)) {
         return seat->home = seat->house = seats_own_house(self, broker, seat);
     }
     const char *process = arena_format(self->arena, "%s.%" PRId64 "-%" PRId64, actor->entry_name, first, last);
@@ -53,53 +53,53 @@ static house_t *give_home(seats_t *self, const broker_t *broker, seat_t *seat)
     house->hosts = true;
     seat->home = house;
     for (size_t i = 0; i < house->seat_count; i++) {
-        seat_t *mate = house->seats[i] = &self->all[numbered_member(cast, actor->entry_name, first + (int64_t)i)];
+        seat_t *mate = house->seats[i] = &self->all[numbered_agent(cast, actor->entry_name, first + (int64_t)i)];
         mate->home = mate->house = house;
         mate->place = i;
     }
     return house;
 }
 
-static seat_t *seat_in(seat_t *all, size_t member_count, const seat_t *like)
+static seat_t *seat_in(seat_t *all, size_t agent_count, const seat_t *like)
 {
-    return &all[like->member + (like->twin ? member_count : 0)];
+    return &all[like->agent + (like->twin ? agent_count : 0)];
 }
 
-/* Moves the seats to a table for `member_count` agents, and leaves the new ones blank. */
-static void widen(seats_t *self, size_t member_count)
+/* Moves the seats to a table for `agent_count` agents, and leaves the new ones blank. */
+static void widen(seats_t *self, size_t agent_count)
 {
-    size_t count = member_count * (self->twins ? 2 : 1);
+    size_t count = agent_count * (self->twins ? 2 : 1);
     seat_t *all = alloc_zeroed(count + 1, sizeof *all);
     for (size_t i = 0; i < self->count; i++) {
-        *seat_in(all, member_count, &self->all[i]) = self->all[i];
+        *seat_in(all, agent_count, &self->all[i]) = self->all[i];
     }
     for (size_t index = 0; index < self->house_count; index++) {
         house_t *house = self->houses[index];
         for (size_t i = 0; i < house->seat_count; i++) {
-            house->seats[i] = seat_in(all, member_count, house->seats[i]);
+            house->seats[i] = seat_in(all, agent_count, house->seats[i]);
         }
         for (size_t i = 0; i < house->called_count; i++) {
-            house->called[i] = seat_in(all, member_count, house->called[i]);
+            house->called[i] = seat_in(all, agent_count, house->called[i]);
         }
-        house->doubted = house->doubted ? seat_in(all, member_count, house->doubted) : NULL;
+        house->doubted = house->doubted ? seat_in(all, agent_count, house->doubted) : NULL;
     }
     free(self->all);
     self->all = all;
     self->count = count;
-    size_t most_houses = count + member_count;
+    size_t most_houses = count + agent_count;
     self->houses = alloc_resize(self->houses, most_houses + 1, sizeof(house_t *));
     self->connected = alloc_resize(self->connected, most_houses + 1, sizeof(house_t *));
 }
 
 void seats_follow_cast(seats_t *self, const broker_t *broker, host_t *supervisor)
 {
-    widen(self, broker->member_count);
+    widen(self, broker->agent_count);
     for (size_t i = 0; i < self->count; i++) {
         seat_t *seat = &self->all[i];
-        seat->twin = i >= broker->member_count;
-        seat->member = seat->twin ? i - broker->member_count : i;
+        seat->twin = i >= broker->agent_count;
+        seat->agent = seat->twin ? i - broker->agent_count : i;
         if (!seat->home) {
-            const agent_entry_t *entry = broker->plan->cast.actors[seat->member].entry;
+            const agent_entry_t *entry = broker->plan->roster.actors[seat->agent].entry;
             give_home(self, broker, seat);
             seat->home->host = entry->external || (seat->twin && !entry->deterministic) ? NULL : supervisor;
         }
@@ -149,24 +149,24 @@ house_t *seats_on_route(const seats_t *self, const route_t *route)
     return found ? self->connected[place] : NULL;
 }
 
-seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t member)
+seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t agent)
 {
-    size_t index = broker->member_count + member;
+    size_t index = broker->agent_count + agent;
     return index < self->count && self->all[index].house->host ? &self->all[index] : NULL;
 }
 
 house_t *seats_find_process(const seats_t *self, const broker_t *broker, const char *process)
 {
-    const cast_t *cast = &broker->plan->cast;
+    const cast_t *cast = &broker->plan->roster;
     token_t stem = token_of(process);
     size_t length = strcspn(stem.text, ".");
     stem.text[length] = '\0';
     int64_t first = process[length] ? strtoll(process + length + 1, NULL, 10) : 0;
-    size_t member = first ? numbered_member(cast, stem.text, first) : cast_index(cast, stem.text);
-    if (member == NOBODY) {
+    size_t agent = first ? numbered_agent(cast, stem.text, first) : cast_index(cast, stem.text);
+    if (agent == NOBODY) {
         return NULL;
     }
-    const seat_t *seat = process[length] && !first ? seats_twin(self, broker, member) : &self->all[member];
+    const seat_t *seat = process[length] && !first ? seats_twin(self, broker, agent) : &self->all[agent];
     house_t *house = !seat ? NULL : first ? seat->home : seat->own;
     return house && strcmp(house->process, process) == 0 ? house : NULL;
 }

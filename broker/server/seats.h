@@ -1,9 +1,9 @@
 /* A seat is the place of one agent at the broker, and a house is a process that serves one seat or hosts several: who
- * runs it, how to reach it, and how it has behaved. Nothing in either affects the run. Seat i is member i's; under
- * `--verify` seat i + member_count is that member's twin. */
+ * runs it, how to reach it, and how it has behaved. Nothing in either affects the run. Seat i is agent i's; under
+ * `--verify` seat i + agent_count is that agent's twin. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 #include "broker/server/recheck.h"
 #include "broker/server/router.h"
 #include "common/token.h"
@@ -27,14 +27,14 @@ typedef struct {
 typedef struct house house_t;
 
 typedef struct {
-    size_t member;
+    size_t agent;
     bool twin;
     house_t *home;
     size_t place;   /* among the seats of its home */
     house_t *own;   /* where it is alone: its home, or else one that is made when it is first borrowed */
     house_t *house; /* whichever of the two serves it now */
 
-    int64_t restarts_seen; /* the member's `restarts_asked`, as last acted on */
+    int64_t restarts_seen; /* the agent's `restarts_asked`, as last acted on */
     int64_t renewals;      /* restarts within a process that went on */
     bool renewed;          /* its next turn says so */
     bool memory_stale;     /* its own copy may differ from the broker's */
@@ -105,7 +105,7 @@ typedef struct {
 seats_t seats_new(arena_t *arena, const broker_t *broker, host_t *supervisor, bool twins);
 void seats_release(seats_t *self);
 
-/* Seats the members that have been added, in new houses after the others. Every seat moves. */
+/* Seats the agents that have been added, in new houses after the others. Every seat moves. */
 void seats_follow_cast(seats_t *self, const broker_t *broker, host_t *supervisor);
 
 /* Both give NULL for none. */
@@ -113,7 +113,7 @@ house_t *seats_on_route(const seats_t *self, const route_t *route);
 house_t *seats_find_process(const seats_t *self, const broker_t *broker, const char *process);
 
 /* NULL without `--verify`, and for an agent that cannot be run twice. */
-seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t member);
+seat_t *seats_twin(const seats_t *self, const broker_t *broker, size_t agent);
 
 /* The house in which this seat is alone. It need not be there now. */
 house_t *seats_own_house(seats_t *self, const broker_t *broker, seat_t *seat);

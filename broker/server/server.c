@@ -9,10 +9,10 @@
 #include "broker/server/recovery.h"
 #include "broker/server/views.h"
 #include "broker/server/witness.h"
-#include "common/alloc.h"
 
 #include <errno.h>
 #include <malloc.h>
+#include <muster/alloc.h>
 #include <stdlib.h>
 
 enum { AGENT_BACKLOG = 64, CONTROL_BACKLOG = 16 };
@@ -68,7 +68,7 @@ static void take_over(server_t *self)
 
 static void report_end(server_t *self)
 {
-    for (size_t i = self->broker->member_count; i < self->seats.count; i++) {
+    for (size_t i = self->broker->agent_count; i < self->seats.count; i++) {
         /* A twin that is still starting would miss the farewell. */
         link_send(self->link, link_stop_content(&(link_stop_t){self->seats.all[i].house->process}));
     }

@@ -1,7 +1,7 @@
 /* The broker as a process: sockets, deadlines, the wall clock and recovery, around the core of broker.h. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 #include "broker/link/link.h"
 #include "concepts/link.h"
 

@@ -7,10 +7,10 @@
 #include "broker/server/intake.h"
 #include "broker/server/keeper.h"
 #include "broker/server/newcomers.h"
-#include "common/clock.h"
-#include "ontology/bind.h"
 #include "ontology/describe.h"
 
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <string.h>
 
 /* An external agent that no host runs chooses its own token, and keeps its place while it stays connected. */
@@ -48,14 +48,14 @@ static house_t *find_house(server_t *self, const wire_hello_t *hello, const link
         problem_write(problem, "this key may not take the name \"%s\"", forbidden);
         return NULL;
     }
-    size_t member = 0;
-    if (hosts || !cast_find(&self->broker->plan->cast, hello->name, &member, problem)) {
+    size_t agent = 0;
+    if (hosts || !cast_find(&self->broker->plan->roster, hello->name, &agent, problem)) {
         return hosts ? named : NULL;
     }
-    const seat_t *twin = seats_twin(&self->seats, self->broker, member);
+    const seat_t *twin = seats_twin(&self->seats, self->broker, agent);
     return twin && strcmp(twin->house->token.text, hello->token) == 0
                ? twin->house
-               : seats_own_house(&self->seats, self->broker, &self->seats.all[member]);
+               : seats_own_house(&self->seats, self->broker, &self->seats.all[agent]);
 }
 
 /* Starting the supervisor's own program again would not teach it to host, so that ends the run. */
@@ -65,7 +65,7 @@ static bool check_can_host(server_t *self, const house_t *house, const wire_hell
     if (!house->hosts || hello->can_host) {
         return true;
     }
-    const actor_t *actor = &self->broker->plan->cast.actors[house->seats[0]->member];
+    const actor_t *actor = &self->broker->plan->roster.actors[house->seats[0]->agent];
     problem_write(
         problem,
         "the program of %s cannot host several agents (its hello lacks \"can_host\"); set agents.%s.per_process to 1",
@@ -86,7 +86,7 @@ static void want_rechecks(const server_t *self, const house_t *house)
     for (size_t i = 0; i < house->seat_count; i++) {
         seat_t *seat = house_seat(house, i);
         if (seat && !seat->twin && !is_spared) {
-            seat->recheck.is_wanted = may_repeat || !self->broker->members[seat->member].first;
+            seat->recheck.is_wanted = may_repeat || !self->broker->agents[seat->agent].first;
         }
     }
 }
@@ -132,7 +132,7 @@ static bool take_hello(server_t *self, const route_t *route, const link_grant_t 
     }
     const house_t *present = seats_on_route(&self->seats, route);
     if (present) {
-        return strcmp(present->hosts ? present->process : broker_name(self->broker, present->seats[0]->member),
+        return strcmp(present->hosts ? present->process : broker_name(self->broker, present->seats[0]->agent),
                       hello->name) == 0 ||
                problem_set(problem, "this connection is %s, and cannot be \"%s\" too", present->process, hello->name);
     }

@@ -57,7 +57,7 @@ bool server_reaches_host(server_t *self, const host_t *host)
 const char *server_forbidden(const server_t *self, const link_grant_t *grant, const house_t *house)
 {
     for (size_t i = 0; i < house->seat_count; i++) {
-        const char *name = broker_name(self->broker, house->seats[i]->member);
+        const char *name = broker_name(self->broker, house->seats[i]->agent);
         if (!grant_allows(grant, name)) {
             return name;
         }
@@ -68,7 +68,7 @@ const char *server_forbidden(const server_t *self, const link_grant_t *grant, co
 bool server_needs(const server_t *self, const house_t *house)
 {
     for (size_t i = 0; i < house->seat_count; i++) {
-        if (house_seat(house, i) && !self->broker->members[house->seats[i]->member].down) {
+        if (house_seat(house, i) && !self->broker->agents[house->seats[i]->agent].down) {
             return true;
         }
     }

@@ -111,12 +111,12 @@ static inline bool server_is_held(const server_t *self)
 
 static inline const agent_entry_t *server_entry(const server_t *self, const seat_t *seat)
 {
-    return self->broker->plan->cast.actors[seat->member].entry;
+    return self->broker->plan->roster.actors[seat->agent].entry;
 }
 
 static inline const char *server_name(const server_t *self, const seat_t *seat)
 {
-    return seat->twin ? seat->house->process : broker_name(self->broker, seat->member);
+    return seat->twin ? seat->house->process : broker_name(self->broker, seat->agent);
 }
 
 /* The first of its agents that a key may not take, or NULL. */

@@ -1,15 +1,15 @@
 #include "broker/server/solo.h"
 
+#include "broker/core/turns.h"
 #include "broker/server/router.h"
-#include "broker/trace/critic.h"
-#include "broker/turns.h"
-#include "ontology/bind.h"
+#include "broker/trace/comparison.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
-#include "ontology/json.h"
 #include "ontology/seed.h"
 
 #include <inttypes.h>
+#include <muster/bind.h>
+#include <muster/json.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/signalfd.h>
@@ -20,7 +20,7 @@ enum { EPOCH = 1, BACKLOG = 64, FAREWELL_MS = 10000, FAREWELL_STEP_MS = 20 };
 typedef struct {
     broker_t *broker;
     const solo_setup_t *setup;
-    size_t member;
+    size_t agent;
     void *socket;
     int program_ended;
     route_t route; /* of the agent, once it has said hello */
@@ -33,7 +33,7 @@ typedef struct {
 static void send_welcome(const solo_t *self)
 {
     buffer_t frame = {0};
-    turns_write_welcome(self->broker, self->member, &frame);
+    turns_write_welcome(self->broker, self->agent, &frame);
     router_send(self->socket, &self->route, buffer_bytes(&frame));
     buffer_release(&frame);
 }
@@ -74,7 +74,7 @@ static bool take_hello(solo_t *self, const route_t *route, const frame_t *frame,
     return true;
 }
 
-static bool take_done(solo_t *self, critic_t *critic, const frame_t *frame, problem_t *problem)
+static bool take_done(solo_t *self, comparison_t *comparison, const frame_t *frame, problem_t *problem)
 {
     const wire_done_t *done = turns_read_done(&self->arena, frame, problem);
     if (!done || !self->is_pending || done->tick != self->cue.tick || done->round != self->cue.round) {
@@ -82,10 +82,10 @@ static bool take_done(solo_t *self, critic_t *critic, const frame_t *frame, prob
     }
     self->is_pending = false;
     self->turns++;
-    return critic_check_answer(critic, &self->arena, &self->cue, done, problem);
+    return comparison_check_answer(comparison, &self->arena, &self->cue, done, problem);
 }
 
-static bool take_delivery(solo_t *self, critic_t *critic, delivery_t *delivery, problem_t *problem)
+static bool take_delivery(solo_t *self, comparison_t *comparison, delivery_t *delivery, problem_t *problem)
 {
     const route_t *route = &delivery->route;
     bool is_agent = route_compare(route, &self->route) == 0;
@@ -101,13 +101,13 @@ static bool take_delivery(solo_t *self, critic_t *critic, delivery_t *delivery, 
     } else if (frame_is(&frame, WIRE_HELLO_TYPE)) {
         return is_agent || take_hello(self, route, &frame, problem);
     } else if (is_agent && frame_is(&frame, WIRE_DONE_TYPE)) {
-        return take_done(self, critic, &frame, problem);
+        return take_done(self, comparison, &frame, problem);
     }
     return true;
 }
 
 /* Returns when the agent has joined and owes no answer. */
-static bool hear_out(solo_t *self, critic_t *critic, problem_t *problem)
+static bool hear_out(solo_t *self, comparison_t *comparison, problem_t *problem)
 {
     bool sound = true;
     while (sound && (self->is_pending || self->route.size == 0)) {
@@ -116,7 +116,7 @@ static bool hear_out(solo_t *self, critic_t *critic, problem_t *problem)
         zmq_poll(items, 2, -1);
         delivery_t delivery;
         if (router_receive(self->socket, items[1].revents != 0, &delivery)) {
-            sound = take_delivery(self, critic, &delivery, problem);
+            sound = take_delivery(self, comparison, &delivery, problem);
             zmq_msg_close(&delivery.body);
         } else if (items[1].revents) {
             return problem_set(problem, "its program ended %s", self->route.size ? "in this turn" : "before it joined");
@@ -125,9 +125,9 @@ static bool hear_out(solo_t *self, critic_t *critic, problem_t *problem)
     return sound;
 }
 
-static bool play_turn(solo_t *self, critic_t *critic, problem_t *problem)
+static bool play_turn(solo_t *self, comparison_t *comparison, problem_t *problem)
 {
-    if (!critic_check_waking(critic, &self->cue, problem)) {
+    if (!comparison_check_waking(comparison, &self->cue, problem)) {
         return false;
     }
     if (self->cue.revised) {
@@ -135,14 +135,14 @@ static bool play_turn(solo_t *self, critic_t *critic, problem_t *problem)
     }
     self->is_pending = true;
     send_turn(self);
-    return hear_out(self, critic, problem);
+    return hear_out(self, comparison, problem);
 }
 
 static solo_result_t play(solo_t *self, part_t *part, problem_t *problem)
 {
     const char *name = self->setup->agent;
-    critic_t critic = critic_for(self->broker, self->member);
-    if (!hear_out(self, &critic, problem)) {
+    comparison_t comparison = comparison_for(self->broker, self->agent);
+    if (!hear_out(self, &comparison, problem)) {
         problem_write_prefix(problem, "%s: ", name);
         return SOLO_DIFFERS;
     }
@@ -151,14 +151,14 @@ static solo_result_t play(solo_t *self, part_t *part, problem_t *problem)
         if (result == TRACE_CORRUPT) {
             return SOLO_BAD_INPUT;
         }
-        if (!critic_check_sleep(&critic, &self->cue, problem)) {
+        if (!comparison_check_sleep(&comparison, &self->cue, problem)) {
             problem_write_prefix(problem, "%s differs: ", name);
             return SOLO_DIFFERS;
         }
         if (result == TRACE_END) {
             return SOLO_SAME;
         }
-        if (!play_turn(self, &critic, problem)) {
+        if (!play_turn(self, &comparison, problem)) {
             problem_write_prefix(problem, "%s differs at tick %" PRId64 ", round %" PRId64 ": ", name, self->cue.tick,
                                  self->cue.round);
             return SOLO_DIFFERS;
@@ -203,7 +203,7 @@ solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *su
     if (!part) {
         return SOLO_BAD_INPUT;
     }
-    solo_t self = {.broker = broker, .setup = setup, .member = cast_index(&broker->plan->cast, setup->agent)};
+    solo_t self = {.broker = broker, .setup = setup, .agent = cast_index(&broker->plan->roster, setup->agent)};
     self.program_ended = watch_for_sigterm();
     void *context = zmq_ctx_new();
     self.socket = router_open(context, setup->endpoint, BACKLOG, problem);

@@ -2,7 +2,7 @@
  * place of another gets the pending turn, so a debugger can stop the agent and start it again. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 
 typedef struct {
     const char *trace;

@@ -1,9 +1,10 @@
 #include "broker/server/tap.h"
 
-#include "common/clock.h"
 #include "concepts/control.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
+
+#include <muster/bind.h>
+#include <muster/clock.h>
 
 enum { BATCH_BYTES = 64 << 10 };
 static const double batch_seconds = 0.01;
@@ -118,7 +119,7 @@ void tap_tell_paused(tap_t *self, int64_t tick)
 static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
 {
     words_t addresses = {0};
-    for (const actor_t *actor = broker->plan->cast.actors; actor < broker->plan->cast.actors + broker->member_count;
+    for (const actor_t *actor = broker->plan->roster.actors; actor < broker->plan->roster.actors + broker->agent_count;
          actor++) {
         words_add_addresses(&addresses, arena, actor->name, actor->entry->role, actor->entry->team);
     }

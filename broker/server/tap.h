@@ -1,7 +1,7 @@
 /* Copies the traffic to whoever asks. A slow listener misses messages; it never slows the run. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 #include "broker/server/router.h"
 #include "broker/sniffer/filter.h"
 

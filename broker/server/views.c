@@ -1,12 +1,12 @@
 #include "broker/server/views.h"
 
 #include "broker/server/patrol.h"
-#include "common/clock.h"
 #include "common/digest.h"
 #include "concepts/control.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <unistd.h>
 
 static const char *state_of(const server_t *self, const seat_t *seat)
@@ -14,12 +14,12 @@ static const char *state_of(const server_t *self, const seat_t *seat)
     const house_t *house = seat->house;
     /* A process can say hello before the supervisor has told its pid. */
     bool is_up = house_is_connected(house) && (house->pid || house->host != &self->supervisor);
-    return self->broker->members[seat->member].down ? "down" : is_up ? "up" : "starting";
+    return self->broker->agents[seat->agent].down ? "down" : is_up ? "up" : "starting";
 }
 
 value_t view_processes(const server_t *self, arena_t *arena)
 {
-    size_t count = self->broker->member_count;
+    size_t count = self->broker->agent_count;
     value_t *rows = ARENA_NEW(arena, value_t, count + 1);
     control_process_t own = {.name = ENVIRONMENT_NAME,
                              .role = ENVIRONMENT_NAME,
@@ -30,7 +30,7 @@ value_t view_processes(const server_t *self, arena_t *arena)
     for (size_t i = 0; i < count; i++) {
         const seat_t *seat = &self->seats.all[i];
         const agent_entry_t *entry = server_entry(self, seat);
-        bool has_process = seat->house->pid && !(seat->house->hosts && self->broker->members[i].down);
+        bool has_process = seat->house->pid && !(seat->house->hosts && self->broker->agents[i].down);
         control_process_t row = {.name = server_name(self, seat),
                                  .role = entry->role,
                                  .team = entry->team,
@@ -49,7 +49,7 @@ bool view_is_awaited(const server_t *self, const seat_t *seat)
         return seat->owed;
     }
     return self->mark->mustered ? seat->owed
-                                : !self->broker->members[seat->member].down && !house_is_connected(seat->house);
+                                : !self->broker->agents[seat->agent].down && !house_is_connected(seat->house);
 }
 
 link_progress_t view_progress(const server_t *self, arena_t *arena)
@@ -59,10 +59,10 @@ link_progress_t view_progress(const server_t *self, arena_t *arena)
     link_progress_t progress = {.tick = broker->tick,
                                 .paused = server_is_held(self),
                                 .metrics = broker_metrics(broker, arena),
-                                .waiting_for.items = ARENA_NEW(arena, const char *, broker->member_count),
-                                .agents_down.items = ARENA_NEW(arena, const char *, broker->member_count)};
-    for (size_t i = 0; i < broker->member_count; i++) {
-        bool down = broker->members[i].down;
+                                .waiting_for.items = ARENA_NEW(arena, const char *, broker->agent_count),
+                                .agents_down.items = ARENA_NEW(arena, const char *, broker->agent_count)};
+    for (size_t i = 0; i < broker->agent_count; i++) {
+        bool down = broker->agents[i].down;
         if (down) {
             progress.agents_down.items[progress.agents_down.count++] = broker_name(broker, i);
         }
@@ -120,13 +120,13 @@ value_t view_status(const server_t *self, arena_t *arena)
                                .messages = broker->messages,
                                .waiting_for = {progress.waiting_for.items, progress.waiting_for.count},
                                .agents_down = {progress.agents_down.items, progress.agents_down.count},
-                               .slow.items = ARENA_NEW(arena, const char *, broker->member_count),
+                               .slow.items = ARENA_NEW(arena, const char *, broker->agent_count),
                                .faults = {broker->faults.items, broker->faults.count},
                                .listen = self->gate.questions ? self->gate.endpoint : NULL,
                                .metrics = progress.metrics,
                                .entities = broker_entities(broker, arena)};
     double now = clock_now();
-    for (size_t i = 0; i < broker->member_count; i++) {
+    for (size_t i = 0; i < broker->agent_count; i++) {
         const seat_t *seat = &self->seats.all[i];
         if (seat->owed && patrol_is_slow(self, seat->house, now)) {
             status.slow.items[status.slow.count++] = broker_name(broker, i);
@@ -150,11 +150,11 @@ value_t view_setting(const server_t *self, arena_t *arena)
         .world = plan->scenario->world,
         .seed = plan->scenario->seed,
         .tick_rate = plan->scenario->tick_rate,
-        .agents = {ARENA_NEW(arena, control_cast_member_t, plan->cast.count), plan->cast.count},
+        .agents = {ARENA_NEW(arena, control_cast_member_t, plan->roster.count), plan->roster.count},
         .scenery = broker_scenery(self->broker, arena)};
     setting.routine.items = ontology_subjects(&plan->ontology, arena, true, &setting.routine.count);
-    for (size_t i = 0; i < plan->cast.count; i++) {
-        const actor_t *actor = &plan->cast.actors[i];
+    for (size_t i = 0; i < plan->roster.count; i++) {
+        const actor_t *actor = &plan->roster.actors[i];
         setting.agents.items[i] = (control_cast_member_t){actor->name, actor->entry->role, actor->entry->team};
     }
     return lift_content(arena, control_setting_content(&setting));
@@ -162,7 +162,7 @@ value_t view_setting(const server_t *self, arena_t *arena)
 
 value_t view_agent(const server_t *self, size_t index, arena_t *arena)
 {
-    const member_t *member = &self->broker->members[index];
+    const broker_agent_t *agent = &self->broker->agents[index];
     const seat_t *seat = &self->seats.all[index];
     control_inspection_t inspection = {
         .name = server_name(self, seat),
@@ -170,17 +170,17 @@ value_t view_agent(const server_t *self, size_t index, arena_t *arena)
         .team = server_entry(self, seat)->team,
         .state = state_of(self, seat),
         .tick = self->broker->tick,
-        .has_wake = member->wake != WAKE_NEVER,
-        .wake = member->wake,
-        .mail = (int64_t)member->mailbox.count,
-        .subscriptions = {ARENA_NEW(arena, const char *, member->feed_count), member->feed_count},
+        .has_wake = agent->wake != WAKE_NEVER,
+        .wake = agent->wake,
+        .mail = (int64_t)agent->mailbox.count,
+        .subscriptions = {ARENA_NEW(arena, const char *, agent->feed_count), agent->feed_count},
         .memory = value_map(NULL, 0),
     };
-    for (size_t i = 0; i < member->feed_count; i++) {
-        inspection.subscriptions.items[i] = member->feeds[i].topic->name;
+    for (size_t i = 0; i < agent->feed_count; i++) {
+        inspection.subscriptions.items[i] = agent->feeds[i].topic->name;
     }
-    if (member->memory.size > 0) {
-        codec_decode(arena, buffer_bytes(&member->memory), &inspection.memory, &(problem_t){{0}});
+    if (agent->memory.size > 0) {
+        codec_decode(arena, buffer_bytes(&agent->memory), &inspection.memory, &(problem_t){{0}});
     }
     return lift_content(arena, control_inspection_content(&inspection));
 }

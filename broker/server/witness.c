@@ -44,17 +44,17 @@ static void see_event(void *context, const event_t *event, const char *refusal)
     }
 }
 
-static void see_turn(void *context, size_t member)
+static void see_turn(void *context, size_t agent)
 {
     server_t *self = context;
-    recorder_add_turn(self->recorder, member);
-    seat_t *seat = &self->seats.all[member];
-    recheck_keep_turn(&seat->recheck, self->broker, member, seat->house->configuration);
+    recorder_add_turn(self->recorder, agent);
+    seat_t *seat = &self->seats.all[agent];
+    recheck_keep_turn(&seat->recheck, self->broker, agent, seat->house->configuration);
 }
 
-static void see_applied(void *context, size_t member)
+static void see_applied(void *context, size_t agent)
 {
-    recovery_mark_step(context, member);
+    recovery_mark_step(context, agent);
 }
 
 /* The supervisor tells the user, and hands the fault to the next environment, which could not find it again. */
@@ -78,11 +78,11 @@ static void see_ill_typed(void *context, const char *sender, const char *cause)
     }
 }
 
-static void see_memory(void *context, size_t member)
+static void see_memory(void *context, size_t agent)
 {
     server_t *self = context;
-    recorder_add_memory(self->recorder, member);
-    replayer_check_memory(self->replayer, member);
+    recorder_add_memory(self->recorder, agent);
+    replayer_check_memory(self->replayer, agent);
 }
 
 static void see_arrival(void *context)

@@ -1,10 +1,9 @@
 #include "broker/sniffer/condition.h"
 
-#include "common/alloc.h"
-#include "common/text.h"
-
 #include <fnmatch.h>
 #include <math.h>
+#include <muster/alloc.h>
+#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

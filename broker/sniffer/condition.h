@@ -1,7 +1,7 @@
 /* A test of one field of a message's content, as `--where` writes it: `distance<20`, `goals.name=red-*`, `goal`. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 typedef enum {
     CONDITION_PRESENT,

@@ -1,7 +1,7 @@
 /* Messages as a Mermaid sequence diagram. A zeroed diagram_t is ready. */
 #pragma once
 
-#include "ontology/message.h"
+#include <muster/message.h>
 
 typedef struct {
     const char **participants;

@@ -1,10 +1,9 @@
 #include "broker/sniffer/filter.h"
 
-#include "common/alloc.h"
-#include "common/suggestion.h"
-#include "common/text.h"
-
 #include <fnmatch.h>
+#include <muster/alloc.h>
+#include <muster/suggestion.h>
+#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "broker/sniffer/condition.h"
-#include "ontology/message.h"
+
+#include <muster/message.h>
 
 typedef enum {
     FILTER_FROM,

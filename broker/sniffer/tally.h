@@ -1,7 +1,7 @@
 /* Counts messages by agent, subject and performative. A zeroed tally_t is empty and ready. */
 #pragma once
 
-#include "ontology/message.h"
+#include <muster/message.h>
 
 typedef struct {
     struct tally_row *rows; /* in the order of their names */

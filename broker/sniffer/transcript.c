@@ -1,10 +1,9 @@
 #include "broker/sniffer/transcript.h"
 
-#include "common/alloc.h"
-#include "common/text.h"
-#include "ontology/json.h"
-
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/json.h>
+#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "broker/trace/block.h"
 
-#include "common/alloc.h"
 #include "ontology/codec.h"
 
 #include <endian.h>
+#include <muster/alloc.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

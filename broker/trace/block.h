@@ -1,9 +1,8 @@
 /* The framing of a trace file: a head, then blocks that each carry their own checksum. */
 #pragma once
 
-#include "common/buffer.h"
-#include "common/problem.h"
-
+#include <muster/buffer.h>
+#include <muster/problem.h>
 #include <stdint.h>
 
 enum {

@@ -2,8 +2,7 @@
  * bytes in a few kilobytes. So a trace's values are counted before room is made for them. */
 #pragma once
 
-#include "common/buffer.h"
-
+#include <muster/buffer.h>
 #include <stdint.h>
 
 /* How many items, keys and values the lists and maps of some MessagePack announce. It checks nothing else. */

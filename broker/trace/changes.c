@@ -1,8 +1,9 @@
 #include "broker/trace/changes.h"
 
-#include "common/alloc.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
+
+#include <muster/alloc.h>
+#include <muster/bind.h>
 
 /* A list, where a snapshot's body is a map, so that the seal of one never fits the other. */
 static buffer_t encode_sealed_part(int64_t tick, value_t changes)

@@ -1,10 +1,10 @@
 #include "broker/trace/part.h"
 
-#include "common/alloc.h"
-#include "ontology/bind.h"
 #include "ontology/envelope.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 struct part {
     broker_t *broker;
     const char *name;
-    size_t member; /* NOBODY until it has been added */
+    size_t agent; /* NOBODY until it has been added */
     trace_t *trace;
     cue_t coming; /* what is known so far of the next turn */
     buffer_t memory;
@@ -58,13 +58,13 @@ static int compare_letters(const void *a, const void *b)
 static void take_over_mail(part_t *self)
 {
     const broker_t *broker = self->broker;
-    const mailbox_t *mailbox = &broker->members[self->member].mailbox;
+    const mailbox_t *mailbox = &broker->agents[self->agent].mailbox;
     for (size_t i = 0; i < mailbox->count; i++) {
         buffer_assign(add_letter(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
     }
     for (size_t i = 0; i < broker->parcel_count; i++) {
         const parcel_t *parcel = &broker->parcels[i];
-        if (parcel->receiver == self->member) {
+        if (parcel->receiver == self->agent) {
             buffer_assign(add_letter(self, parcel->envelope->id), envelope_bytes(parcel->envelope));
         }
     }
@@ -80,8 +80,8 @@ static bool may_arrive(const part_t *self, const message_t *message, const value
             return false;
         }
     }
-    return self->member != NOBODY &&
-           actor_answers_to(&self->broker->plan->cast.actors[self->member], message->receiver) &&
+    return self->agent != NOBODY &&
+           actor_answers_to(&self->broker->plan->roster.actors[self->agent], message->receiver) &&
            !(is_own(self, message->sender) && address_is_group(message->receiver));
 }
 
@@ -190,17 +190,17 @@ static bool await_arrival(part_t *self, problem_t *problem)
 {
     const plan_t *plan = self->broker->plan;
     trace_result_t result = TRACE_TICK;
-    while (result == TRACE_TICK && cast_index(&plan->cast, self->name) == NOBODY) {
+    while (result == TRACE_TICK && cast_index(&plan->roster, self->name) == NOBODY) {
         if (self->revisions_used < self->revision_count) {
             apply_revision(self);
         } else {
             result = load_tick(self, INT64_MAX, problem);
         }
     }
-    if (result == TRACE_CORRUPT || !cast_find(&plan->cast, self->name, &self->member, problem)) {
+    if (result == TRACE_CORRUPT || !cast_find(&plan->roster, self->name, &self->agent, problem)) {
         return false;
     }
-    broker_follow_cast(self->broker);
+    broker_follow_roster(self->broker);
     return sort_mail(self, problem);
 }
 
@@ -213,13 +213,13 @@ part_t *part_open(const char *path, broker_t *broker, const char *name, problem_
     }
     part_t *self = alloc_zeroed(1, sizeof *self);
     *self = (part_t){.broker = broker, .name = name, .trace = trace, .record = &nothing, .coming.tick = broker->tick};
-    self->member = cast_index(&broker->plan->cast, name);
-    if (self->member == NOBODY && !await_arrival(self, problem)) {
+    self->agent = cast_index(&broker->plan->roster, name);
+    if (self->agent == NOBODY && !await_arrival(self, problem)) {
         part_destroy(&self);
         return NULL;
     }
-    self->coming.first = broker->members[self->member].first;
-    buffer_assign(&self->memory, buffer_bytes(&broker->members[self->member].memory));
+    self->coming.first = broker->agents[self->agent].first;
+    buffer_assign(&self->memory, buffer_bytes(&broker->agents[self->agent].memory));
     take_over_mail(self);
     return self;
 }
@@ -235,7 +235,7 @@ static void catch_up(part_t *self, int64_t round)
         if (change->round > round || (change->round == round && change->memory.size > 0)) {
             break;
         }
-        if ((size_t)change->agent == self->member) {
+        if ((size_t)change->agent == self->agent) {
             buffer_assign(&self->memory, change->memory);
             self->coming.first = change->memory.size == 0;
         }
@@ -282,7 +282,7 @@ static bytes_t memory_after(const part_t *self, int64_t round)
 {
     const trace_memory_t *changes = self->record->memories.items;
     for (size_t i = self->memories_used; i < self->record->memories.count && changes[i].round == round; i++) {
-        if ((size_t)changes[i].agent == self->member) {
+        if ((size_t)changes[i].agent == self->agent) {
             return changes[i].memory;
         }
     }
@@ -308,7 +308,7 @@ trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *
     while (result == TRACE_TICK) {
         while (self->turns_used < self->record->turns.count) {
             const trace_turn_t *turn = &self->record->turns.items[self->turns_used++];
-            if ((size_t)turn->agent == self->member) {
+            if ((size_t)turn->agent == self->agent) {
                 return read_cue(self, turn, out, problem) ? TRACE_TICK : TRACE_CORRUPT;
             }
         }

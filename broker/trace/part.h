@@ -1,7 +1,7 @@
 /* One agent's part in a trace: each of its turns, with all that it was given and all that it answered. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 #include "broker/trace/reader.h"
 
 typedef struct {

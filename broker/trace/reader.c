@@ -3,14 +3,14 @@
 #include "broker/trace/block.h"
 #include "broker/trace/census.h"
 #include "broker/trace/changes.h"
-#include "common/alloc.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,9 +1,8 @@
 #include "broker/trace/recall.h"
 
-#include "common/suggestion.h"
-#include "ontology/bind.h"
-
 #include <inttypes.h>
+#include <muster/bind.h>
+#include <muster/suggestion.h>
 #include <string.h>
 
 /* The agent's index in the opening. */

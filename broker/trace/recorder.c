@@ -1,16 +1,16 @@
 #include "broker/trace/recorder.h"
 
-#include "broker/portable.h"
-#include "broker/snapshot.h"
+#include "broker/core/portable.h"
+#include "broker/core/snapshot.h"
 #include "broker/trace/block.h"
 #include "broker/trace/changes.h"
-#include "common/alloc.h"
-#include "common/file.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,15 +74,15 @@ static void begin_record(recorder_t *self)
         (trace_record_t){.tick = broker->tick, .digest = (int64_t)broker->digest, .first_id = broker->messages + 1};
     record->metrics = keep(self, encode(self, broker_metrics(broker, &self->arena)));
     record->entities = keep(self, encode_entities(self));
-    record->agents_down.items = ARENA_NEW(&self->arena, const char *, broker->member_count);
-    record->all_memories.count = self->chunk_records == 0 ? broker->member_count : 0;
+    record->agents_down.items = ARENA_NEW(&self->arena, const char *, broker->agent_count);
+    record->all_memories.count = self->chunk_records == 0 ? broker->agent_count : 0;
     record->all_memories.items = ARENA_NEW(&self->arena, bytes_t, record->all_memories.count);
-    for (size_t i = 0; i < broker->member_count; i++) {
-        if (broker->members[i].down) {
+    for (size_t i = 0; i < broker->agent_count; i++) {
+        if (broker->agents[i].down) {
             record->agents_down.items[record->agents_down.count++] = arena_string(&self->arena, broker_name(broker, i));
         }
         if (i < record->all_memories.count) {
-            record->all_memories.items[i] = keep(self, buffer_bytes(&broker->members[i].memory));
+            record->all_memories.items[i] = keep(self, buffer_bytes(&broker->agents[i].memory));
         }
     }
 }
@@ -138,7 +138,7 @@ static bool append_content(recorder_t *self, block_t block, content_t content, b
 
 static trace_arrivals_t list_agents(recorder_t *self, size_t first)
 {
-    const cast_t *cast = &self->broker->plan->cast;
+    const cast_t *cast = &self->broker->plan->roster;
     trace_arrivals_t list = {(int64_t)first, {ARENA_NEW(&self->arena, trace_agent_t, cast->count - first), 0}};
     for (const actor_t *actor = cast->actors + first; actor < cast->actors + cast->count; actor++) {
         const agent_entry_t *entry = actor->entry;
@@ -157,7 +157,7 @@ static bool write_arrivals(recorder_t *self, size_t first, problem_t *problem)
     const ontology_t *ontology = &self->broker->plan->ontology;
     arrivals.subjects.items = ontology_subjects(ontology, &self->arena, false, &arrivals.subjects.count);
     arrivals.routine.items = ontology_subjects(ontology, &self->arena, true, &arrivals.routine.count);
-    self->agents_named = self->broker->member_count;
+    self->agents_named = self->broker->agent_count;
     bytes_t encoded = encode(self, lift_content(&self->arena, trace_arrivals_content(&arrivals)));
     return append_block(self, (block_t){.kind = BLOCK_ARRIVALS, .tick = self->record.tick}, encoded, problem);
 }
@@ -175,7 +175,7 @@ static bool write_opening(recorder_t *self, problem_t *problem)
                                .seed = plan->scenario->seed,
                                .tick_rate = plan->scenario->tick_rate,
                                .first_tick = broker->tick,
-                               .agents = {list_agents(self, 0).agents.items, plan->cast.count},
+                               .agents = {list_agents(self, 0).agents.items, plan->roster.count},
                                .scenery = keep(self, encode(self, broker_scenery(broker, arena))),
                                .snapshot = buffer_bytes(&snapshot)};
     opening.subjects.items = ontology_subjects(&plan->ontology, arena, false, &opening.subjects.count);
@@ -194,7 +194,7 @@ recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_
                          .path = alloc_string(path),
                          .descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
                          .place = place,
-                         .agents_named = broker->member_count,
+                         .agents_named = broker->agent_count,
                          .compressor = ZSTD_createCCtx()};
     if (!self->compressor) {
         alloc_failed();
@@ -224,13 +224,13 @@ void recorder_add_message(recorder_t *self, bytes_t annotated)
     }
 }
 
-void recorder_add_turn(recorder_t *self, size_t member)
+void recorder_add_turn(recorder_t *self, size_t agent)
 {
     if (!self) {
         return;
     }
-    const member_t *reader = &self->broker->members[member];
-    trace_turn_t turn = {(int64_t)member,
+    const broker_agent_t *reader = &self->broker->agents[agent];
+    trace_turn_t turn = {(int64_t)agent,
                          self->broker->round,
                          {ARENA_NEW(&self->arena, int64_t, reader->inbox_count), reader->inbox_count}};
     for (size_t i = 0; i < reader->inbox_count; i++) {
@@ -239,11 +239,11 @@ void recorder_add_turn(recorder_t *self, size_t member)
     buffer_append(&self->turns, &turn, sizeof turn);
 }
 
-void recorder_add_memory(recorder_t *self, size_t member)
+void recorder_add_memory(recorder_t *self, size_t agent)
 {
     if (self) {
-        trace_memory_t memory = {(int64_t)member, self->broker->round,
-                                 keep(self, buffer_bytes(&self->broker->members[member].memory))};
+        trace_memory_t memory = {(int64_t)agent, self->broker->round,
+                                 keep(self, buffer_bytes(&self->broker->agents[agent].memory))};
         buffer_append(&self->memories, &memory, sizeof memory);
     }
 }
@@ -271,7 +271,7 @@ void recorder_add_change(recorder_t *self, const trace_change_t *change)
 
 static bool write_record(recorder_t *self, bool is_last, problem_t *problem)
 {
-    if (self->agents_named < self->broker->member_count && !write_arrivals(self, self->agents_named, problem)) {
+    if (self->agents_named < self->broker->agent_count && !write_arrivals(self, self->agents_named, problem)) {
         return false;
     }
     trace_record_t *record = &self->record;
@@ -319,7 +319,7 @@ bool recorder_finish(recorder_t *self, problem_t *problem)
     if (!write_record(self, true, problem)) {
         return false;
     }
-    const cast_t *cast = &self->broker->plan->cast;
+    const cast_t *cast = &self->broker->plan->roster;
     block_t index = {.kind = BLOCK_INDEX, .link = cast->founder_count < cast->count ? self->place.size : 0};
     if (index.link && !write_arrivals(self, 0, problem)) {
         return false;

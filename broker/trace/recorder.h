@@ -1,7 +1,7 @@
 /* Writes a trace. Each tick is in the file as soon as it ends, so a crash costs no more than the tick under way. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 #include "concepts/trace.h"
 
 typedef struct recorder recorder_t;
@@ -17,8 +17,8 @@ recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_
 
 /* Each copies what it is given, and does nothing when `self` is NULL. */
 void recorder_add_message(recorder_t *self, bytes_t annotated);
-void recorder_add_turn(recorder_t *self, size_t member);
-void recorder_add_memory(recorder_t *self, size_t member);
+void recorder_add_turn(recorder_t *self, size_t agent);
+void recorder_add_memory(recorder_t *self, size_t agent);
 void recorder_add_change(recorder_t *self, const trace_change_t *change);
 
 /* At rest: writes what has happened since the last time, if anything has. */

@@ -1,11 +1,11 @@
 #include "broker/trace/replayer.h"
 
-#include "broker/portable.h"
-#include "common/alloc.h"
+#include "broker/core/portable.h"
 #include "common/difference.h"
 #include "common/digest.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
 #include <stdlib.h>
 
 struct replayer {
@@ -138,7 +138,7 @@ void replayer_check_message(replayer_t *self, bytes_t annotated)
     }
 }
 
-void replayer_check_memory(replayer_t *self, size_t member)
+void replayer_check_memory(replayer_t *self, size_t agent)
 {
     if (!self || self->drift.text[0] || !self->record->has_next_digest) {
         return;
@@ -146,8 +146,8 @@ void replayer_check_memory(replayer_t *self, size_t member)
     const trace_record_t *record = self->record;
     const trace_memory_t *recorded =
         self->memories < record->memories.count ? &record->memories.items[self->memories++] : NULL;
-    bytes_t replayed = buffer_bytes(&self->broker->members[member].memory);
-    if (!recorded || (size_t)recorded->agent != member || bytes_equal(recorded->memory, replayed)) {
+    bytes_t replayed = buffer_bytes(&self->broker->agents[agent].memory);
+    if (!recorded || (size_t)recorded->agent != agent || bytes_equal(recorded->memory, replayed)) {
         return; /* if the changes are out of step, the digest will tell */
     }
     value_t values[2];
@@ -156,7 +156,7 @@ void replayer_check_memory(replayer_t *self, size_t member)
     if (trace_decode(self->trace, &self->arena, recorded->memory, &values[0], &self->verdict) &&
         trace_decode(self->trace, &self->arena, replayed, &values[1], &self->verdict)) {
         difference_describe(&cause, &values[0], "in the trace", &values[1], "in the replay");
-        problem_write(&self->drift, "tick %" PRId64 ", %s's %s", record->tick, broker_name(self->broker, member),
+        problem_write(&self->drift, "tick %" PRId64 ", %s's %s", record->tick, broker_name(self->broker, agent),
                       buffer_text(&cause));
     }
     buffer_release(&cause);

@@ -2,7 +2,7 @@
  * with what was recorded. The functions that check do nothing when `self` is NULL. */
 #pragma once
 
-#include "broker/broker.h"
+#include "broker/core/broker.h"
 #include "broker/trace/reader.h"
 
 typedef struct replayer replayer_t;
@@ -17,7 +17,7 @@ const trace_change_t *replayer_peek(const replayer_t *self);
 void replayer_pop(replayer_t *self);
 
 void replayer_check_message(replayer_t *self, bytes_t annotated);
-void replayer_check_memory(replayer_t *self, size_t member);
+void replayer_check_memory(replayer_t *self, size_t agent);
 
 /* Call it when a tick has ended. */
 void replayer_check_tick(replayer_t *self);

@@ -2,4 +2,4 @@ muster_library(cli client.c command.c csv.c deployment.c ending.c interrupt.c ke
                programs.c series.c shell.c stamp.c traces.c versions.c wiretap.c)
 target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE world_contract trace PkgConfig::CZMQ PkgConfig::ZMQ
                       PkgConfig::XXHASH)
-target_link_libraries(cli PRIVATE ball_game_concepts common_gravity study_concepts) # for the versions of their formats
+target_link_libraries(cli PRIVATE study_concepts) # for the version of its format

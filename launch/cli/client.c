@@ -1,11 +1,11 @@
 #include "launch/cli/client.h"
 
 #include "broker/link/folder.h"
-#include "common/clock.h"
 #include "common/token.h"
 #include "concepts/wire.h"
-#include "ontology/bind.h"
 
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <string.h>
 
 enum { LOOK_MS = 50, SILENCE_SECONDS = 60 };

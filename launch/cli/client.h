@@ -1,7 +1,7 @@
 /* Asks a running deployment something, through its control socket. */
 #pragma once
 
-#include "agents/runtime/dealer.h"
+#include "agents/dealer.h"
 #include "concepts/control.h"
 #include "launch/cli/deployment.h"
 

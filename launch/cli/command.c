@@ -1,11 +1,10 @@
 #include "launch/cli/command.h"
 
-#include "common/suggestion.h"
-#include "common/text.h"
-#include "ontology/type.h"
-
 #include <ctype.h>
 #include <inttypes.h>
+#include <muster/suggestion.h>
+#include <muster/text.h>
+#include <muster/type.h>
 #include <string.h>
 
 static const flag_t *find_flag(const call_t *self, const char *word)

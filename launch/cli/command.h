@@ -1,7 +1,7 @@
 /* A subcommand of `muster` is one table: its help, its flags and its function. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 

@@ -1,8 +1,8 @@
 /* Cells of a CSV file, which a spreadsheet and pandas take for what they are. */
 #pragma once
 
-#include "common/arena.h"
-#include "common/buffer.h"
+#include <muster/arena.h>
+#include <muster/buffer.h>
 
 /* Text that would pass for a formula or a missing value gets an apostrophe before it, and so does text that starts with
  * one. Control characters are spelt as escapes, so a row is always one line. */

@@ -1,16 +1,16 @@
 #include "launch/cli/deployment.h"
 
 #include "broker/link/folder.h"
-#include "common/alloc.h"
-#include "common/file.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/present.h"
-#include "ontology/type.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/type.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "launch/cli/prepared.h"
 
 #include "launch/cli/programs.h"
-#include "ontology/bind.h"
 #include "ontology/frame.h"
 
 #include <errno.h>
+#include <muster/bind.h>
 #include <string.h>
 #include <unistd.h>
 

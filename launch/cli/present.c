@@ -1,13 +1,12 @@
 #include "launch/cli/present.h"
 
-#include "common/alloc.h"
-#include "common/file.h"
-#include "common/text.h"
-#include "ontology/json.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/json.h>
+#include <muster/text.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,11 @@
 #include "launch/cli/programs.h"
 
-#include "common/file.h"
-#include "common/suggestion.h"
-#include "ontology/type.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <muster/file.h>
+#include <muster/suggestion.h>
+#include <muster/type.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +30,7 @@ const char *programs_study(arena_t *arena)
 
 const char *programs_train(arena_t *arena)
 {
-    return beside_command(arena, "libexec/muster/g-bots-train");
+    return beside_command(arena, "libexec/muster/g-bots/train.command");
 }
 
 int programs_hand_over(call_t *call, const char *program)

@@ -2,7 +2,7 @@
  * dotted path. A metric that first appears in mid-run gets a new column, which is empty in the earlier rows. */
 #pragma once
 
-#include "common/value.h"
+#include <muster/value.h>
 
 typedef struct series series_t;
 

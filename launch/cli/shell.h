@@ -1,7 +1,7 @@
 /* Words as a shell must be given them to take them for what they are. */
 #pragma once
 
-#include "common/buffer.h"
+#include <muster/buffer.h>
 
 void shell_add_word(buffer_t *out, const char *word);
 

@@ -2,8 +2,8 @@
  * small hidden file beside it, with a hash of the content. Whoever has the stamp open has the file to itself. */
 #pragma once
 
-#include "common/buffer.h"
-#include "common/problem.h"
+#include <muster/buffer.h>
+#include <muster/problem.h>
 
 typedef struct stamp stamp_t;
 

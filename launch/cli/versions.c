@@ -1,15 +1,14 @@
 #include "launch/cli/versions.h"
 
-#include "broker/snapshot.h"
+#include "broker/core/snapshot.h"
 #include "broker/trace/block.h"
-#include "common/alloc.h"
-#include "common/gravity/networks.h"
-#include "concepts/ball-game.h"
 #include "concepts/formats.h"
-#include "environment/world.h"
 #include "launch/cli/keys.h"
 #include "ontology/frame.h"
 #include "ontology/vocabulary.h"
+
+#include <muster/alloc.h>
+#include <muster/world.h>
 
 static int newest_version(const type_t *format)
 {
@@ -31,8 +30,6 @@ void versions_add(buffer_t *out)
         {"study format", newest_version(WRITTEN_STUDY_TYPE)},
         {"study results format", STUDY_RESULTS_VERSION},
         {"key format", KEYS_VERSION},
-        {"rules format", newest_version(RULES_TYPE)},
-        {"weights format", NETWORKS_VERSION},
     };
     buffer_add(out, "muster " MUSTER_VERSION "\n");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

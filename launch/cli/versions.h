@@ -1,7 +1,7 @@
 /* What `muster --version` prints. */
 #pragma once
 
-#include "common/buffer.h"
+#include <muster/buffer.h>
 
 /* Of the files in a study's folder. It stands here because the command does not link the study program. */
 enum { STUDY_RESULTS_VERSION = 2 };

@@ -1,17 +1,17 @@
 #include "launch/cli/wiretap.h"
 
-#include "agents/runtime/dealer.h"
+#include "agents/dealer.h"
 #include "broker/link/folder.h"
-#include "common/alloc.h"
-#include "common/clock.h"
 #include "concepts/wire.h"
 #include "launch/cli/ending.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
 #include "ontology/incoming.h"
 #include "ontology/skim.h"
 
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <stdlib.h>
 
 enum { LOOK_MS = 100 };

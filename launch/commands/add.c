@@ -1,15 +1,15 @@
 #include "commands.h"
-#include "common/alloc.h"
-#include "common/file.h"
-#include "common/text.h"
 #include "common/yaml.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/logs.h"
-#include "ontology/bind.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/file.h>
+#include <muster/text.h>
 #include <string.h>
 #include <unistd.h>
 

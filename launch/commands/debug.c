@@ -1,13 +1,13 @@
-#include "agents/runtime/dealer.h"
+#include "agents/dealer.h"
 #include "broker/link/folder.h"
 #include "commands.h"
 #include "concepts/wire.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/children.h"
-#include "ontology/bind.h"
 
 #include <errno.h>
+#include <muster/bind.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/wait.h>

@@ -1,15 +1,15 @@
-#include "agents/runtime/dealer.h"
+#include "agents/dealer.h"
 #include "broker/link/folder.h"
 #include "commands.h"
-#include "common/clock.h"
 #include "concepts/wire.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/keys.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/children.h"
-#include "ontology/bind.h"
 
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <poll.h>
 #include <string.h>
 

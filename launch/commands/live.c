@@ -1,10 +1,10 @@
 #include "live.h"
 
 #include "broker/sniffer/filter.h"
-#include "common/alloc.h"
-#include "common/clock.h"
-#include "ontology/bind.h"
 
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/clock.h>
 #include <string.h>
 
 /* The server does one thing at a time, so it waits only briefly for an environment that is recovering. */

@@ -1,11 +1,11 @@
 #include "commands.h"
-#include "common/alloc.h"
-#include "common/suggestion.h"
 #include "launch/cli/manual.h"
 #include "launch/cli/present.h"
 #include "launch/cli/versions.h"
 
 #include <fcntl.h>
+#include <muster/alloc.h>
+#include <muster/suggestion.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,12 +1,12 @@
-#include "common/map/map.h"
+#include <muster/toolkit/map.h>
 
 #include "commands.h"
-#include "common/file.h"
-#include "common/map/astar.h"
-#include "common/map/queries.h"
-#include "common/text.h"
 #include "launch/cli/present.h"
 
+#include <muster/file.h>
+#include <muster/text.h>
+#include <muster/toolkit/astar.h>
+#include <muster/toolkit/queries.h>
 #include <string.h>
 
 /* On a grid a point is a passable cell. On any other map it is the nearest waypoint. */

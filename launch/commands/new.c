@@ -1,14 +1,14 @@
 #include "commands.h"
-#include "common/alloc.h"
-#include "common/file.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/cli/shell.h"
-#include "ontology/message.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/message.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -1,10 +1,10 @@
 #include "commands.h"
-#include "common/suggestion.h"
 #include "launch/cli/client.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
-#include "ontology/json.h"
 
+#include <muster/json.h>
+#include <muster/suggestion.h>
 #include <string.h>
 
 static void add_type(buffer_t *out, const value_t *type)

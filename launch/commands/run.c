@@ -3,19 +3,19 @@
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "commands.h"
-#include "common/file.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/keys.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
-#include "ontology/bind.h"
 #include "view.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>

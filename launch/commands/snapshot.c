@@ -1,12 +1,12 @@
-#include "broker/snapshot.h"
-#include "broker/portable.h"
+#include "broker/core/snapshot.h"
+#include "broker/core/portable.h"
 #include "commands.h"
-#include "common/file.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 #include "launch/cli/traces.h"
 
 #include <inttypes.h>
+#include <muster/file.h>
 
 static const char *find_target(call_t *call)
 {

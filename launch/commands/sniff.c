@@ -2,13 +2,13 @@
 #include "broker/sniffer/tally.h"
 #include "broker/sniffer/transcript.h"
 #include "commands.h"
-#include "common/clock.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
 #include "launch/cli/traces.h"
 #include "launch/cli/wiretap.h"
 
 #include <inttypes.h>
+#include <muster/clock.h>
 #include <unistd.h>
 
 enum { PRINT_BYTES = 64 << 10 };

@@ -3,17 +3,17 @@
 #include "solo.h"
 
 #include "broker/link/link.h"
-#include "common/alloc.h"
-#include "common/file.h"
-#include "common/suggestion.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/children.h"
-#include "ontology/json.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/json.h>
+#include <muster/suggestion.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 #include "commands.h"
+#include "experiments/study/usage.h"
 #include "launch/cli/programs.h"
-#include "launch/study/usage.h"
 
 static int study(call_t *call)
 {

@@ -2,8 +2,6 @@
 
 #include "broker/link/link.h"
 #include "commands.h"
-#include "common/alloc.h"
-#include "common/clock.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
@@ -11,6 +9,8 @@
 #include "live.h"
 #include "viewer/playback.h"
 
+#include <muster/alloc.h>
+#include <muster/clock.h>
 #include <poll.h>
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 #include "broker/sniffer/causes.h"
 #include "broker/sniffer/transcript.h"
 #include "commands.h"
-#include "common/text.h"
 #include "launch/cli/present.h"
 #include "launch/cli/traces.h"
 
 #include <inttypes.h>
+#include <muster/text.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -1,8 +1,9 @@
 /* `--chaos`: kills a random process now and then, the environment among them. */
 #pragma once
 
-#include "common/random.h"
 #include "launch/supervisor/children.h"
+
+#include <muster/random.h>
 
 typedef struct {
     double rate; /* kills a second, on average; 0 for none */

@@ -1,8 +1,6 @@
 #include "launch/supervisor/children.h"
 
 #include "broker/link/program.h"
-#include "common/alloc.h"
-#include "common/clock.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/logs.h"
 #include "launch/supervisor/suspension.h"
@@ -10,6 +8,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/clock.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>

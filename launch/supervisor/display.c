@@ -1,11 +1,11 @@
 #include "launch/supervisor/display.h"
 
-#include "common/clock.h"
-#include "common/file.h"
-#include "common/progress.h"
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
+#include <muster/clock.h>
+#include <muster/file.h>
+#include <muster/progress.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>

@@ -1,9 +1,8 @@
 #include "launch/supervisor/logs.h"
 
-#include "common/file.h"
-
 #include <dirent.h>
 #include <fcntl.h>
+#include <muster/file.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

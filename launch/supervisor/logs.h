@@ -1,7 +1,7 @@
 /* One log for each process name, in two files, so that it never holds more than twice LOG_MAX_BYTES. */
 #pragma once
 
-#include "common/buffer.h"
+#include <muster/buffer.h>
 
 enum { LOG_MAX_BYTES = 1 << 20 };
 

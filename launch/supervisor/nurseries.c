@@ -1,12 +1,12 @@
 #include "launch/supervisor/nurseries.h"
 
 #include "broker/link/link.h"
-#include "common/clock.h"
-#include "common/file.h"
 #include "common/nursery.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/symbols.h"
 
+#include <muster/clock.h>
+#include <muster/file.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -1,10 +1,10 @@
 #include "launch/supervisor/spawn.h"
 
 #include "broker/link/link.h"
-#include "common/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <muster/file.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>

@@ -1,8 +1,7 @@
 /* Starts one process, which dies when its parent does. */
 #pragma once
 
-#include "common/arena.h"
-
+#include <muster/arena.h>
 #include <stdbool.h>
 #include <sys/types.h>
 

@@ -1,20 +1,20 @@
 #include "launch/supervisor/supervisor.h"
 
-#include "broker/faults.h"
+#include "broker/core/faults.h"
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
-#include "common/clock.h"
-#include "common/file.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/chaos.h"
 #include "launch/supervisor/display.h"
 #include "launch/supervisor/logs.h"
-#include "ontology/bind.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <muster/bind.h>
+#include <muster/clock.h>
+#include <muster/file.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>

@@ -1,9 +1,8 @@
 #include "launch/supervisor/symbols.h"
 
-#include "common/arena.h"
-
 #include <fcntl.h>
 #include <link.h>
+#include <muster/arena.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -48,7 +48,7 @@ void emit_header(emitter_t *self)
 {
     const vocabulary_t *vocabulary = self->vocabulary;
     buffer_format(&self->out, "/* Generated from %s.yaml. Edit that file. */\n#pragma once\n\n", vocabulary->name);
-    buffer_add(&self->out, "#include \"ontology/message.h\"\n");
+    buffer_add(&self->out, "#include <muster/message.h>\n");
     for (size_t i = 0; i + 1 < self->ontology->count; i++) {
         buffer_format(&self->out, "#include \"concepts/%s.h\"\n", self->ontology->vocabularies[i]->name);
     }

@@ -4,16 +4,15 @@ function(bench_peer name library)
   add_dependencies(bench peer_${name})
 endfunction()
 
-muster_concepts(treadmill_concepts treadmill/treadmill.yaml)
+platform_concepts(treadmill_concepts treadmill/treadmill.yaml)
 
 # As a user's plug-in does, it takes only headers from Muster.
 add_library(treadmill MODULE treadmill/world.c)
-target_include_directories(treadmill PRIVATE $<TARGET_PROPERTY:world_contract,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(treadmill PRIVATE api_headers treadmill_concepts)
+target_link_libraries(treadmill PRIVATE headers treadmill_concepts)
 set_target_properties(treadmill PROPERTIES PREFIX "")
 
 add_executable(runner treadmill/runner.c)
-target_link_libraries(runner PRIVATE agent_runtime api_headers treadmill_concepts)
+target_link_libraries(runner PRIVATE libmuster treadmill_concepts)
 
 add_custom_target(bench DEPENDS treadmill runner)
 add_dependencies(treadmill environment)

@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "agents/python"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
 
 import gymnasium
 

@@ -1,4 +1,4 @@
-#include "common/arena.h"
+#include <muster/arena.h>
 
 #include "support/unit.h"
 

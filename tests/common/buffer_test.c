@@ -1,4 +1,4 @@
-#include "common/buffer.h"
+#include <muster/buffer.h>
 
 #include "support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "common/file.h"
+#include <muster/file.h>
 
 #include "support/unit.h"
 

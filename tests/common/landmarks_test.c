@@ -1,7 +1,8 @@
 #include "common/landmarks.h"
 
-#include "common/alloc.h"
 #include "support/unit.h"
+
+#include <muster/alloc.h>
 
 /* None of these folders exists, so no link is followed. */
 static landmarks_t landmarks(arena_t *arena, const char *origin, const char *project)

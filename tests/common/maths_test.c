@@ -1,8 +1,8 @@
-#include "common/alloc.h"
-#include "common/maths.h"
-#include "common/random.h"
 #include "support/unit.h"
 
+#include <muster/alloc.h>
+#include <muster/maths.h>
+#include <muster/random.h>
 #include <stdbool.h>
 
 enum { SAMPLES = 5000 };

@@ -1,5 +1,6 @@
-#include "common/progress.h"
 #include "support/unit.h"
+
+#include <muster/progress.h>
 
 static void assert_bar(double done, double total, const char *expected)
 {

@@ -1,9 +1,9 @@
-#include "common/random.h"
+#include <muster/random.h>
 
-#include "common/alloc.h"
 #include "support/unit.h"
 
 #include <math.h>
+#include <muster/alloc.h>
 
 enum { DRAWS = 60000 };
 

@@ -1,7 +1,8 @@
-#include "common/suggestion.h"
+#include <muster/suggestion.h>
 
-#include "common/buffer.h"
 #include "support/unit.h"
+
+#include <muster/buffer.h>
 
 static void assert_hint(const char *word, const char *expected)
 {

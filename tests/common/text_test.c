@@ -1,9 +1,9 @@
-#include "common/text.h"
+#include <muster/text.h>
 
-#include "common/random.h"
 #include "support/unit.h"
 
 #include <math.h>
+#include <muster/random.h>
 #include <stdlib.h>
 
 #define BYTES(literal) ((bytes_t){(literal), sizeof(literal) - 1})

@@ -1,4 +1,4 @@
-#include "common/value.h"
+#include <muster/value.h>
 
 #include "common/yaml.h"
 #include "support/unit.h"

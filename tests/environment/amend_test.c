@@ -1,7 +1,8 @@
-#include "common/file.h"
 #include "concepts/scenario.h"
 #include "environment/amend.h"
 #include "support/literal.h"
+
+#include <muster/file.h>
 
 static const char original[] = "{seed: 1, agents: {scout: {role: own, command: [python3, old.py]}}}";
 

@@ -12,8 +12,8 @@ START_TEST(newcomers_are_numbered_as_they_come_and_found_by_name)
     const char *names[] = {"ann", "cy", "zed-1", "zed-2", "zed-10", "aaa"};
     const size_t numbers[] = {0, 2, 3, 4, 12, 13};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        ck_assert_uint_eq(cast_index(&run->broker->plan->cast, names[i]), numbers[i]);
-        ck_assert_uint_eq(cast_index(&fork->broker->plan->cast, names[i]), numbers[i]);
+        ck_assert_uint_eq(cast_index(&run->broker->plan->roster, names[i]), numbers[i]);
+        ck_assert_uint_eq(cast_index(&fork->broker->plan->roster, names[i]), numbers[i]);
     }
     rehearsal_destroy(&fork);
     rehearsal_destroy(&run);
@@ -49,7 +49,7 @@ START_TEST(an_add_is_taken_whole_or_not_at_all)
     ck_assert(!rehearsal_event(
         run, "{add: {a: {role: fan, command: [fan]}, fan: {role: fan, command: [fan], count: 2}}}", &problem));
     assert_contains(problem.text, "two agents are called \"fan-2\"");
-    ck_assert_uint_eq(run->broker->plan->cast.count, 1);
+    ck_assert_uint_eq(run->broker->plan->roster.count, 1);
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -1,5 +1,6 @@
-#include "common/alloc.h"
 #include "support/parlour.h"
+
+#include <muster/alloc.h>
 
 static void assert_refused(const char *scenario, const char *place, const char *cause)
 {
@@ -94,7 +95,7 @@ END_TEST
 
 START_TEST(a_scenarios_own_concepts_are_checked_even_after_a_revision)
 {
-    rehearsal_t *run = parlour_settled(PARLOUR_TRIO "ontologies: [../../tests/ontology/specimen.yaml]");
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO "ontologies: [" SOURCE_ROOT "/tests/ontology/specimen.yaml]");
     rehearsal_apply(run, "{set: {settings.stride: 2}}");
     rehearsal_say(run, "ann",
                   "[{performative: inform, receiver: bob, subject: specimen},"

@@ -4,15 +4,15 @@ endif()
 
 # The only files that a target can read, whatever path its input names.
 set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
-foreach(file IN ITEMS launch/maps/fort.obj launch/maps/yard.obj tests/environment/worlds/goal-game/islands.map
-                      tests/fuzz/skirmish.yaml tests/fuzz/gossip.yaml launch/scenarios/billiards.yaml)
+foreach(file IN ITEMS worlds/goal-game/maps/fort.obj worlds/goal-game/maps/yard.obj worlds/goal-game/tests/environment/islands.map
+                      tests/fuzz/skirmish.yaml tests/fuzz/gossip.yaml worlds/billiards/scenarios/billiards.yaml)
   get_filename_component(name ${file} NAME)
   configure_file(${PROJECT_SOURCE_DIR}/${file} ${files}/${name} COPYONLY)
 endforeach()
 
 add_library(fuzz_harness OBJECT harness.c)
 target_compile_definitions(fuzz_harness PRIVATE FUZZ_FILES="${files}")
-target_link_libraries(fuzz_harness PUBLIC production world_registry common_map)
+target_link_libraries(fuzz_harness PUBLIC production world_registry toolkit_map)
 target_link_options(fuzz_harness INTERFACE LINKER:--wrap=file_read)
 
 add_executable(fuzz_seeds seeds.c)

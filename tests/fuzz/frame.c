@@ -1,10 +1,11 @@
 /* A frame from an agent, and all that the broker and the world then do with it. */
 #include "harness.h"
 
-#include "broker/turns.h"
-#include "ontology/bind.h"
+#include "broker/core/turns.h"
 #include "ontology/frame.h"
 #include "ontology/skim.h"
+
+#include <muster/bind.h>
 
 static void answer_with(arena_t *arena, const wire_done_t *done)
 {

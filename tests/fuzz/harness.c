@@ -1,13 +1,13 @@
 #include "harness.h"
 
-#include "broker/turns.h"
-#include "common/file.h"
+#include "broker/core/turns.h"
 #include "common/yaml.h"
-#include "environment/registry.h"
-#include "ontology/bind.h"
+#include "environment/plugin.h"
 #include "ontology/frame.h"
-#include "ontology/json.h"
 
+#include <muster/bind.h>
+#include <muster/file.h>
+#include <muster/json.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +72,7 @@ void fuzz_finish_tick(broker_t *broker)
     while (broker->phase != BROKER_RESTING) {
         for (size_t i = 0; i < broker->called_count; i++) {
             size_t index = broker->called[i];
-            if (broker->members[index].turn == TURN_AWAITED) {
+            if (broker->agents[index].turn == TURN_AWAITED) {
                 buffer_clear(&turn);
                 turn_input_t input = turns_input(broker, index);
                 turns_write_turn(&input, 1, TURN_WITH_MEMORY, &turn);

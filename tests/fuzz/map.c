@@ -1,10 +1,10 @@
 /* An OBJ or Moving AI map, and perhaps its queries. */
 #include "harness.h"
 
-#include "common/map/astar.h"
-#include "common/map/map.h"
-#include "common/map/queries.h"
-#include "common/map/surface.h"
+#include <muster/toolkit/astar.h>
+#include <muster/toolkit/map.h>
+#include <muster/toolkit/queries.h>
+#include <muster/toolkit/surface.h>
 
 static void search(const graph_t *graph, waypoint_t from, waypoint_t to)
 {

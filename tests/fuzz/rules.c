@@ -3,8 +3,8 @@
 
 #include "common/yaml.h"
 #include "environment/override.h"
-#include "environment/registry.h"
-#include "ontology/worlds/ball-game/playbook.h"
+#include "environment/plugin.h"
+#include "worlds/ball-game/common/playbook.h"
 
 static const char scenario[] = "{version: 1, world: ball-game, agents: {red: {role: player, team: red},"
                                " blue: {role: player, team: blue}, referee: {role: referee}}}";

@@ -32,15 +32,15 @@ corpus=$(mktemp -d)
 trap 'rm -rf "$corpus"' EXIT
 mkdir "$corpus"/{frame,rules,scenario,snapshot,map,trace,weights}
 "$folder/tests/fuzz/fuzz_seeds" "$corpus"/{frame,snapshot,trace}
-grid=tests/environment/worlds/goal-game/islands.map
-cp launch/maps/*.obj "$grid" "$corpus/map"
-cp launch/networks/*.weights "$corpus/weights"
+grid=worlds/goal-game/tests/environment/islands.map
+cp worlds/goal-game/maps/*.obj "$grid" "$corpus/map"
+cp worlds/g-bots/networks/*.weights "$corpus/weights"
 { cat "$grid" && printf '\n#second file\nversion 1\n0\tislands.map\t12\t4\t0\t0\t1\t1\t1.41421356\n'; } >"$corpus/map/queries"
-cp launch/rules/paper.yaml "$corpus/rules"
-sed -n '/^contagion:/,$p' launch/rules/contagion.yaml | cat launch/rules/paper.yaml - >"$corpus/rules/contagion"
+cp worlds/ball-game/rules/paper.yaml "$corpus/rules"
+sed -n '/^contagion:/,$p' worlds/ball-game/rules/contagion.yaml | cat worlds/ball-game/rules/paper.yaml - >"$corpus/rules/contagion"
 cp launch/scenarios/*.yaml tests/fuzz/skirmish.yaml "$corpus/scenario"
 sed 's/yard.obj/islands.map/' tests/fuzz/skirmish.yaml >"$corpus/scenario/grid"
-for ontology in tests/fuzz/gossip.yaml broker/scenario.yaml; do
+for ontology in tests/fuzz/gossip.yaml broker/core/scenario.yaml; do
     {
         echo '{version: 1, world: goal-game, settings: {map: islands.map}, agents: {}}'
         echo '#second file'

@@ -2,10 +2,11 @@
 #include "harness.h"
 
 #include "common/yaml.h"
-#include "environment/registry.h"
-#include "ontology/bind.h"
+#include "environment/plugin.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
+
+#include <muster/bind.h>
 
 static value_t with_ontology(arena_t *arena, value_t written, bytes_t content)
 {

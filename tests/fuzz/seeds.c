@@ -1,16 +1,16 @@
 /* seeds FRAMES SNAPSHOTS TRACES: fills three folders with the binary seeds, made from the ontology's examples. */
 #include "harness.h"
 
-#include "broker/post.h"
+#include "broker/core/post.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/recorder.h"
-#include "common/file.h"
 #include "common/yaml.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <unistd.h>
 
 static const char busy_outbox[] =
@@ -77,7 +77,7 @@ static void save_billiards(arena_t *arena, const char *folder)
         value_t outbox;
         problem_t problem;
         fuzz_require(yaml_read_flag(arena, moves[i][1], "outbox", &outbox, &problem), &problem);
-        post_outbox(production->broker, cast_index(&production->plan.cast, moves[i][0]), &outbox);
+        post_outbox(production->broker, cast_index(&production->plan.roster, moves[i][0]), &outbox);
         fuzz_play(production, 20);
         save_snapshot(arena, folder, production->broker);
     }

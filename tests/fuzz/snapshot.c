@@ -1,8 +1,8 @@
 /* An input is tried as a whole snapshot, and as a body under a valid checksum, which mutation alone never finds. */
 #include "harness.h"
 
-#include "broker/portable.h"
-#include "environment/registry.h"
+#include "broker/core/portable.h"
+#include "environment/plugin.h"
 
 static void resume(bytes_t saved)
 {

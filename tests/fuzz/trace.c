@@ -7,11 +7,11 @@
 #include "broker/sniffer/tally.h"
 #include "broker/sniffer/transcript.h"
 #include "broker/trace/block.h"
-#include "common/file.h"
 #include "ontology/codec.h"
-#include "ontology/json.h"
 #include "viewer/playback.h"
 
+#include <muster/file.h>
+#include <muster/json.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>

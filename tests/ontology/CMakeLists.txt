@@ -1,4 +1,4 @@
-muster_concepts(specimen_concepts specimen.yaml)
+platform_concepts(specimen_concepts specimen.yaml)
 
 foreach(name IN ITEMS bind codec conform envelope frame json respell vocabulary)
   muster_unit_test(${name} literal ontology specimen_concepts)
@@ -6,4 +6,5 @@ endforeach()
 foreach(name IN ITEMS cursor skim)
   muster_unit_test(${name} garble literal ontology specimen_concepts)
 endforeach()
-muster_unit_test(describe literal world_registry)
+muster_unit_test(describe literal production)
+muster_export(ontology_describe_test)

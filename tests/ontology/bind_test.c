@@ -1,6 +1,7 @@
 #include "concepts/specimen.h"
-#include "ontology/bind.h"
 #include "support/literal.h"
+
+#include <muster/bind.h>
 
 START_TEST(every_kind_reaches_its_member_and_is_lifted_back)
 {

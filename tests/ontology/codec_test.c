@@ -1,8 +1,8 @@
 /* The bytes follow the format table of the MessagePack specification. */
-#include "common/alloc.h"
 #include "ontology/codec.h"
 #include "support/literal.h"
 
+#include <muster/alloc.h>
 #include <stdlib.h>
 
 static bytes_t from_hex(arena_t *arena, const char *hex)

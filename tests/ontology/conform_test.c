@@ -1,7 +1,8 @@
-#include "common/alloc.h"
 #include "concepts/specimen.h"
 #include "ontology/conform.h"
 #include "support/literal.h"
+
+#include <muster/alloc.h>
 
 static void assert_conforms(value_t (*read)(arena_t *, const char *), const char *given, const char *canonical)
 {

@@ -1,5 +1,6 @@
-#include "ontology/json.h"
 #include "support/literal.h"
+
+#include <muster/json.h>
 
 static void assert_written(value_t value, const char *json)
 {

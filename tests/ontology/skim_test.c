@@ -1,5 +1,4 @@
 #include "concepts/specimen.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
 #include "ontology/skim.h"
@@ -7,6 +6,8 @@
 #include "support/full_size.h"
 #include "support/garble.h"
 #include "support/literal.h"
+
+#include <muster/bind.h>
 
 static bool encodes_as(const void *specimen, const value_t *expected)
 {

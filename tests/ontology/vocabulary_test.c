@@ -1,7 +1,8 @@
-#include "common/alloc.h"
 #include "concepts/core.h"
 #include "ontology/vocabulary.h"
 #include "support/literal.h"
+
+#include <muster/alloc.h>
 
 static const vocabulary_t *read_concepts(arena_t *arena, const char *lines, problem_t *problem)
 {

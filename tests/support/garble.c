@@ -1,9 +1,9 @@
 #include "support/garble.h"
 
-#include "common/alloc.h"
 #include "ontology/codec.h"
 
 #include <math.h>
+#include <muster/alloc.h>
 
 #define ONE_OF(random, choices) (choices)[random_below(random, COUNT_OF(choices))]
 

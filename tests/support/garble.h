@@ -1,8 +1,8 @@
 /* What a careless or hostile peer might send: mostly what it should, and now and then not quite. */
 #pragma once
 
-#include "common/random.h"
-#include "ontology/type.h"
+#include <muster/random.h>
+#include <muster/type.h>
 
 /* A value that is likely to fit `type`. Keys may be missing, repeated, unknown or out of order. */
 value_t garble_value(random_t *random, arena_t *arena, const type_t *type);

@@ -1,8 +1,9 @@
 /* Values written in YAML, for tests to give and to expect. */
 #pragma once
 
-#include "common/value.h"
 #include "support/unit.h"
+
+#include <muster/value.h>
 
 /* As a person wrote it in "test.yaml", and as a program would send it, without origins. */
 value_t literal_written(arena_t *arena, const char *yaml);

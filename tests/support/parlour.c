@@ -1,8 +1,7 @@
 #include "support/parlour.h"
 
-#include "common/alloc.h"
-#include "ontology/bind.h"
-
+#include <muster/alloc.h>
+#include <muster/bind.h>
 #include <stdlib.h>
 
 typedef struct {

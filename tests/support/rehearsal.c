@@ -1,21 +1,22 @@
 #include "support/rehearsal.h"
 
-#include "agents/runtime/agent.h"
-#include "broker/events.h"
-#include "broker/post.h"
-#include "broker/turns.h"
-#include "common/alloc.h"
+#include "agents/agent.h"
+#include "broker/core/events.h"
+#include "broker/core/post.h"
+#include "broker/core/turns.h"
 #include "common/yaml.h"
 #include "environment/override.h"
-#include "ontology/bind.h"
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
 #include "ontology/frame.h"
 #include "support/unit.h"
 
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <muster/file.h>
 #include <stdlib.h>
 
-#define SCENARIOS SOURCE_ROOT "/launch/scenarios"
+#define SCENARIOS BUILD_ROOT "/share/muster/scenarios"
 
 /* Check writes a line to a file for each assertion that passes, which is too slow for every turn. */
 static void require(bool condition, const problem_t *problem)
@@ -61,8 +62,8 @@ static void dismiss_agents(rehearsal_t *self)
     for (size_t i = 0; i < self->agent_count; i++) {
         agent_destroy(&self->agents[i]);
     }
-    if (self->broker && self->agent_count < self->broker->member_count) {
-        self->agent_count = self->broker->member_count;
+    if (self->broker && self->agent_count < self->broker->agent_count) {
+        self->agent_count = self->broker->agent_count;
         self->agents = ARENA_NEW(&self->arena, agent_t *, self->agent_count);
     }
 }
@@ -103,7 +104,9 @@ rehearsal_t *rehearsal_shipped(const world_t *world, const understudy_t *underst
     rehearsal_t *self = blank(world, understudies);
     problem_t problem;
     value_t written;
-    require(yaml_read_file(&self->arena, arena_format(&self->arena, SCENARIOS "/%s.yaml", name), &written, &problem),
+    require(yaml_read_file(&self->arena,
+                           path_join(&self->arena, SCENARIOS, arena_format(&self->arena, "%s.yaml", name)), &written,
+                           &problem),
             &problem);
     va_list overrides;
     va_start(overrides, name);
@@ -191,7 +194,7 @@ static void play_rounds(rehearsal_t *self)
             size_t index = broker->called[i];
             const understudy_t *understudy = self->understudies;
             while (understudy && understudy->role &&
-                   strcmp(understudy->role, broker->plan->cast.actors[index].entry->role) != 0) {
+                   strcmp(understudy->role, broker->plan->roster.actors[index].entry->role) != 0) {
                 understudy++;
             }
             if (understudy && understudy->role) {
@@ -231,8 +234,8 @@ bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem)
     if (!bound || !event_apply(self->broker, bound, problem)) {
         return false;
     }
-    if (event_starts_errand(self->broker, bound, messages)) {
-        broker_begin_errand(self->broker);
+    if (event_needs_delivery(self->broker, bound, messages)) {
+        broker_begin_delivery(self->broker);
         play_rounds(self);
     }
     return true;
@@ -248,7 +251,7 @@ static size_t index_of(const rehearsal_t *self, const char *agent)
 {
     size_t index = 0;
     problem_t problem;
-    require(cast_find(&self->broker->plan->cast, agent, &index, &problem), &problem);
+    require(cast_find(&self->broker->plan->roster, agent, &index, &problem), &problem);
     return index;
 }
 
@@ -257,7 +260,7 @@ void rehearsal_say(rehearsal_t *self, const char *agent, const char *outbox)
     value_t messages = parse(self, outbox);
     ck_assert_int_eq(messages.kind, VALUE_LIST);
     post_outbox(self->broker, index_of(self, agent), &messages);
-    broker_begin_errand(self->broker);
+    broker_begin_delivery(self->broker);
     play_rounds(self);
 }
 
@@ -335,7 +338,7 @@ int64_t rehearsal_tally(rehearsal_t *self, const char *path)
 const value_t *rehearsal_memory(rehearsal_t *self, const char *agent)
 {
     value_t *memory = ARENA_NEW(&self->arena, value_t, 1);
-    bytes_t encoded = buffer_bytes(&self->broker->members[index_of(self, agent)].memory);
+    bytes_t encoded = buffer_bytes(&self->broker->agents[index_of(self, agent)].memory);
     problem_t problem;
     require(encoded.size == 0 || codec_decode(&self->arena, encoded, memory, &problem), &problem);
     return memory;

@@ -1,8 +1,9 @@
 /* A whole deployment in one process: the real broker core, world and roles, with function calls for sockets. */
 #pragma once
 
-#include "agents/runtime/muster.h"
 #include "environment/production.h"
+
+#include <muster/agent.h>
 
 typedef struct {
     const char *role; /* as the scenario names it; NULL ends a list */

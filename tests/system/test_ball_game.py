@@ -5,7 +5,7 @@ from faults import PATIENT, finish, start, undisturbed
 from harness import FULL_SIZE, ROOT
 from worlds import TRACE, assert_ends_undisturbed
 
-PAPER = (ROOT / "launch/rules/paper.yaml").read_text()
+PAPER = (ROOT / "worlds/ball-game/rules/paper.yaml").read_text()
 PAIRS = ("ball-game-contagion", "--set", "settings.team_size=2", "--set", "settings.duration_s=30")
 
 
@@ -51,7 +51,7 @@ def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster
 
 
 def test_the_shipped_study_fits_the_scenario_and_its_metrics(muster):
-    plan = muster.json("study", ROOT / "launch/studies/ball-game.yaml", "--check")
+    plan = muster.json("study", ROOT / "worlds/ball-game/studies/ball-game.yaml", "--check")
     assert (plan["points"], plan["runs"]) == (2, 200)
 
 
@@ -90,7 +90,7 @@ def test_a_faulty_rules_file_is_refused_with_its_name_and_line(muster, old, new,
 
 
 def test_bands_out_of_order_are_refused_with_their_line(muster):
-    text = (ROOT / "launch/scenarios/ball-game.yaml").read_text().replace("../rules", str(ROOT / "launch/rules"))
+    text = (ROOT / "worlds/ball-game/scenarios/ball-game.yaml").read_text().replace("../rules", str(ROOT / "worlds/ball-game/rules"))
     line = text[: text.index("bands:")].count("\n") + 1
     stderr = muster("run", muster.write("bad.yaml", text.replace("middle: 12", "middle: 7")), status=2).stderr
     assert f"bad.yaml:{line}: settings.bands: middle, 7, must be beyond mid_near, 8" in stderr

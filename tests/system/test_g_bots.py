@@ -8,7 +8,7 @@ from harness import ROOT
 from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
 
 HUMAN = ("g-bots", "--set", "agents.red.settings.kind=human")
-WEIGHTS = ROOT / "launch/networks/g-bots.weights"
+WEIGHTS = ROOT / "worlds/g-bots/networks/g-bots.weights"
 
 
 def entities(control):

@@ -25,7 +25,7 @@ def assert_others_are_kept(muster, words, foreign):
 
 def test_snapshot_leaves_other_files_alone(muster):
     muster.start_run("empty")
-    muster.write("weights", (ROOT / "launch/networks/g-bots.weights").read_bytes())
+    muster.write("weights", (ROOT / "worlds/g-bots/networks/g-bots.weights").read_bytes())
     assert_others_are_kept(muster, ["snapshot"], "weights")
 
 
@@ -50,7 +50,7 @@ def test_file_with_the_name_of_the_draft_is_kept(muster):
 def test_train_replaces_only_weights(muster):
     muster.write("snapshot", (ROOT / "tests/released/flock.snapshot").read_bytes())
     assert_others_are_kept(muster, TRAIN, "snapshot")
-    shipped = (ROOT / "launch/networks/g-bots.weights").read_bytes()
+    shipped = (ROOT / "worlds/g-bots/networks/g-bots.weights").read_bytes()
     weights = muster.write("old.weights", shipped)
     muster(*TRAIN, "old.weights")
     assert weights.read_bytes() != shipped

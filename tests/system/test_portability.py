@@ -36,7 +36,7 @@ def test_no_world_or_role_calls_fmin_or_fmax():
     """The platform may, for its timeouts."""
     patterns = ("common/*/*.[ch]", "*/worlds/**/*.[ch]", "agents/*/*/*.[ch]", "launch/templates/*/*.[ch]")
     sources = [path for pattern in patterns for path in ROOT.glob(pattern)]
-    assert ROOT / "agents/g-bots/player/travel.c" in sources
+    assert ROOT / "worlds/g-bots/agents/player/travel.c" in sources
     assert [path for path in sources if re.search(r"\bf(min|max)f?\(", path.read_text())] == []
 
 

@@ -6,7 +6,7 @@ import pytest
 from harness import FULL_SIZE, MUSTER, ROOT
 from test_terminal import Terminal
 
-SHIPPED = ROOT / "launch/networks/g-bots.weights"
+SHIPPED = ROOT / "worlds/g-bots/networks/g-bots.weights"
 TINY = ("--examples", 2000, "--cases", 1)
 
 

@@ -4,10 +4,10 @@
  * `stream` and `ping` then print one figure. `ticks` runs as many as each line of its input says, and echoes the line.
  * `forked` is `ticks` with members that are forked, as Muster's are, for a transport that lets them wait for the hub.
  */
-#include "common/clock.h"
-#include "common/median.h"
 #include "wire.h"
+#include <muster/toolkit/median.h>
 
+#include <muster/clock.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>

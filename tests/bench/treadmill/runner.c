@@ -1,9 +1,9 @@
 /* The agent of the benchmarks. Unlike any proper role it reads the clock, to time its round trips. */
-#include "common/clock.h"
-#include "common/median.h"
 #include "packet.h"
+#include <muster/toolkit/median.h>
 
 #include <muster/agent.h>
+#include <muster/clock.h>
 #include <stdlib.h>
 
 enum { TRIPS = 1000 };

@@ -25,9 +25,9 @@ static void record_message(void *recorder, const message_t *message, bytes_t ann
     recorder_add_message(recorder, annotated);
 }
 
-static void record_turn(void *recorder, size_t member)
+static void record_turn(void *recorder, size_t agent)
 {
-    recorder_add_turn(recorder, member);
+    recorder_add_turn(recorder, agent);
 }
 
 static scene_t empty_scene(void *world, arena_t *scratch)

@@ -1,6 +1,7 @@
 /* Counts its turns, one in each tick. */
-#include "agents/runtime/muster.h"
 #include "concepts/clerk-memory.h"
+
+#include <muster/agent.h>
 
 static void act(muster_turn_t *turn)
 {

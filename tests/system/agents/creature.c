@@ -1,6 +1,7 @@
 /* Shows in its memory how it has read its own settings. */
-#include "agents/runtime/muster.h"
 #include "concepts/creature-habits.h"
+
+#include <muster/agent.h>
 
 static void act(muster_turn_t *turn)
 {

@@ -1,5 +1,5 @@
 /* Prints what it finds on entering main(). An argument has it misbehave while it is loaded as a nursery. */
-#include "agents/runtime/muster.h"
+#include <muster/agent.h>
 
 #include <pthread.h>
 #include <signal.h>

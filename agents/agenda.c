@@ -1,0 +1,168 @@
+#include "agents/agenda.h"
+
+#include "agents/answer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Beyond any run, and far enough from the end of int64_t to be added to a tick. */
+#define FOR_EVER ((int64_t)1 << 53)
+
+static const field_t *find_agenda(const type_t *memory)
+{
+    for (size_t i = 0; memory && i < memory->count; i++) {
+        const type_t *type = memory->fields[i].type;
+        if (type->kind == TYPE_RECORD && strcmp(type->name, MUSTER_AGENDA_TYPE->name) == 0) {
+            return &memory->fields[i];
+        }
+    }
+    return NULL;
+}
+
+static int64_t sooner(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* INT64_MAX when nothing is waiting. */
+static int64_t next_due(const muster_agenda_t *self)
+{
+    int64_t next = self->has_wake ? self->wake : INT64_MAX;
+    for (size_t i = 0; i < self->alarms.count; i++) {
+        next = sooner(next, self->alarms.items[i].due);
+    }
+    for (size_t i = 0; i < self->requests.count; i++) {
+        next = sooner(next, self->requests.items[i].due);
+    }
+    for (size_t i = 0; i < self->calls.count; i++) {
+        next = sooner(next, self->calls.items[i].awaited.count > 0 ? self->calls.items[i].due : 0);
+    }
+    return next;
+}
+
+void agenda_begin(muster_turn_t *turn)
+{
+    const field_t *field = find_agenda(turn->role->memory);
+    if (field) {
+        turn->answer->has_agenda = field->optional ? (bool *)((char *)turn->memory + field->presence_offset) : NULL;
+        turn->answer->agenda = (muster_agenda_t *)((char *)turn->memory + field->offset);
+        turn->answer->was_due = next_due(turn->answer->agenda);
+    }
+}
+
+bool agenda_take(muster_turn_t *turn, muster_message_t *message)
+{
+    if (turn->answer->agenda) {
+        requests_notice(turn, message);
+    }
+    return contracts_take(turn, message) || topics_take(turn, message);
+}
+
+void agenda_settle(muster_turn_t *turn, deliver_t *deliver)
+{
+    if (turn->answer->agenda) {
+        requests_expire(turn, deliver);
+        timers_ring(turn);
+        contracts_close(turn);
+    }
+}
+
+/* The broker keeps one time for each agent, so the role's own wish has to be remembered beside the library's. */
+static void note_wish(const muster_turn_t *turn, muster_agenda_t *self)
+{
+    const answer_t *answer = turn->answer;
+    if (answer->has_wake) {
+        self->has_wake = answer->wake != MUSTER_NEVER;
+        self->wake = answer->wake > turn->tick ? answer->wake : turn->tick + 1;
+    } else if (self->wake <= turn->tick) {
+        self->has_wake = false;
+    }
+}
+
+void agenda_end(muster_turn_t *turn)
+{
+    muster_agenda_t *self = turn->answer->agenda;
+    if (!self) {
+        return;
+    }
+    requests_count_sent(turn);
+    note_wish(turn, self);
+    int64_t next = next_due(self);
+    if (turn->answer->has_wake || next != turn->answer->was_due || next <= turn->tick) {
+        muster_wake_at(turn, next == INT64_MAX ? MUSTER_NEVER : next > turn->tick ? next : turn->tick + 1);
+    }
+    if (turn->answer->has_agenda) {
+        *turn->answer->has_agenda = next != INT64_MAX || self->subscribers.count > 0;
+    }
+}
+
+muster_agenda_t *agenda_of(const muster_turn_t *turn)
+{
+    if (!turn->answer->agenda) {
+        agenda_misuse(turn, "timers and conversations need this field in the role's memory: "
+                            "agenda: {type: agenda, optional: true}");
+    }
+    return turn->answer->agenda;
+}
+
+void agenda_misuse(const muster_turn_t *turn, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    muster_log(turn, "%s", arena_vformat(turn->arena, format, arguments));
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+int64_t agenda_due(const muster_turn_t *turn, int64_t ticks)
+{
+    return turn->tick + (ticks < 1 ? 1 : sooner(ticks, FOR_EVER));
+}
+
+const char *agenda_new_conversation(muster_turn_t *turn)
+{
+    const char *first =
+        arena_format(turn->arena, "%s/%" PRId64 ".%" PRId64, turn->config->name, turn->tick, turn->round);
+    size_t number = ++turn->answer->conversations;
+    return number == 1 ? first : arena_format(turn->arena, "%s.%zu", first, number);
+}
+
+bool agenda_is_in(const muster_message_t *message, const char *conversation)
+{
+    return message->conversation && strcmp(message->conversation, conversation) == 0;
+}
+
+static const wire_teammate_t *find_teammate(const muster_config_t *config, const char *name)
+{
+    for (size_t i = 0; i < config->teammate_count; i++) {
+        if (strcmp(config->teammates[i].name, name) == 0) {
+            return &config->teammates[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group)
+{
+    const muster_config_t *config = turn->config;
+    if (strcmp(name, ENVIRONMENT_NAME) == 0 || strcmp(name, USER_NAME) == 0 || strcmp(name, config->name) == 0) {
+        return false; /* group mail reaches none of them */
+    }
+    const char *team = after_prefix(group, "team:");
+    if (team) {
+        bool is_own_team = config->team && strcmp(team, config->team) == 0;
+        return is_own_team == (find_teammate(config, name) != NULL);
+    }
+    const char *role = after_prefix(group, "role:");
+    if (role) {
+        const wire_teammate_t *teammate = find_teammate(config, name);
+        return !teammate || strcmp(teammate->role, role) == 0;
+    }
+    return strcmp(group, "all") == 0;
+}

@@ -1,0 +1,103 @@
+#include "agents/answer.h"
+
+#include "ontology/codec.h"
+
+#include <inttypes.h>
+#include <muster/bind.h>
+#include <muster/text.h>
+#include <muster/ticks.h>
+#include <stdio.h>
+
+static void add_message(muster_turn_t *turn, const message_t *draft)
+{
+    buffer_t *out = &turn->answer->outbox;
+    codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
+    codec_string_entry(out, "performative", performative_name(draft->performative));
+    codec_string_entry(out, "receiver", draft->receiver ? draft->receiver : "");
+    codec_string_entry(out, "subject", draft->content.type->name);
+    codec_string(out, "content");
+    codec_encode_content(out, draft->content);
+    if (draft->conversation) {
+        codec_string_entry(out, "conversation", draft->conversation);
+    }
+    if (draft->in_reply_to != 0) {
+        codec_int_entry(out, "in_reply_to", draft->in_reply_to);
+    }
+    turn->answer->count++;
+}
+
+void muster_send(muster_turn_t *turn, performative_t performative, const char *receiver, const char *conversation,
+                 content_t content)
+{
+    message_t draft = {.performative = performative, .receiver = receiver, .conversation = conversation};
+    draft.content = content;
+    add_message(turn, &draft);
+}
+
+void muster_reply(muster_turn_t *turn, const muster_message_t *message, performative_t performative, content_t content)
+{
+    message_t draft = message_reply(message, performative, content);
+    add_message(turn, &draft);
+}
+
+void muster_refuse(muster_turn_t *turn, const muster_message_t *message, const char *reason)
+{
+    muster_reply(turn, message, MUSTER_REFUSE, reason_content(&(reason_t){reason}));
+}
+
+void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every)
+{
+    subscription_t subscription = {topic->name, every};
+    muster_send(turn, MUSTER_SUBSCRIBE, ENVIRONMENT_NAME, NULL, subscription_content(&subscription));
+}
+
+void muster_unsubscribe(muster_turn_t *turn, const type_t *topic)
+{
+    muster_send(turn, MUSTER_CANCEL, ENVIRONMENT_NAME, NULL, subscription_content(&(subscription_t){topic->name, 1}));
+}
+
+void muster_offer_service(muster_turn_t *turn, const char *service)
+{
+    muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, service_content(&(service_t){service}));
+}
+
+void muster_withdraw_service(muster_turn_t *turn, const char *service)
+{
+    muster_send(turn, MUSTER_CANCEL, ENVIRONMENT_NAME, NULL, service_content(&(service_t){service}));
+}
+
+void muster_find_service(muster_turn_t *turn, const char *service)
+{
+    providers_t *search = bind_value(turn->arena, PROVIDERS_TYPE, NULL);
+    search->service = service;
+    muster_send(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, NULL, providers_content(search));
+}
+
+void muster_report(muster_turn_t *turn, const char *name, double value, report_mode_t mode)
+{
+    muster_send(turn, MUSTER_INFORM, ENVIRONMENT_NAME, NULL, report_content(&(report_t){name, value, mode}));
+}
+
+void muster_wake_at(muster_turn_t *turn, int64_t tick)
+{
+    turn->answer->has_wake = true;
+    turn->answer->wake = tick < MUSTER_NEVER ? 0 : tick;
+}
+
+int64_t muster_ticks(const muster_config_t *config, double seconds)
+{
+    return ticks_nearest(seconds, config->tick_rate);
+}
+
+void muster_log(const muster_turn_t *turn, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(turn->arena, format, arguments);
+    va_end(arguments);
+    buffer_t line = {0};
+    text_add_printable(&line, bytes_of_string(text));
+    const char *owner = turn->answer->is_hosted ? arena_format(turn->arena, "[%s] ", turn->config->name) : "";
+    fprintf(stderr, "%stick %" PRId64 ": %s\n", owner, turn->tick, buffer_text(&line));
+    buffer_release(&line);
+}

@@ -1,7 +1,0 @@
-muster_concepts(ball_game_player_memory player-mind.yaml USES ball_game_concepts)
-
-muster_library(role_ball_game_player feelings.c player.c)
-target_link_libraries(role_ball_game_player PUBLIC agent_runtime ball_game_playbook ball_game_player_memory)
-
-muster_program(ball_game_player ball-game/player main.c)
-target_link_libraries(ball_game_player PRIVATE role_ball_game_player)

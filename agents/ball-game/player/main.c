@@ -1,6 +1,0 @@
-#include "agents/ball-game/player/player.h"
-
-int main(void)
-{
-    return muster_main(&ball_game_player_role);
-}

@@ -1,7 +1,0 @@
-muster_concepts(ball_game_referee_memory referee-notes.yaml USES ball_game_concepts)
-
-muster_library(role_ball_game_referee referee.c)
-target_link_libraries(role_ball_game_referee PUBLIC agent_runtime ball_game_referee_memory)
-
-muster_program(ball_game_referee ball-game/referee main.c)
-target_link_libraries(ball_game_referee PRIVATE role_ball_game_referee)

@@ -1,6 +1,0 @@
-#include "agents/ball-game/referee/referee.h"
-
-int main(void)
-{
-    return muster_main(&ball_game_referee_role);
-}

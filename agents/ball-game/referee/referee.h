@@ -1,6 +1,0 @@
-/* The referee starts play, awards goals and ends the match. It rules on the standing alone, so it needs no past. */
-#pragma once
-
-#include "agents/runtime/muster.h"
-
-extern const muster_role_t ball_game_referee_role;

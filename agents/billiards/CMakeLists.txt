@@ -1,2 +1,0 @@
-add_subdirectory(player)
-add_subdirectory(referee)

@@ -1,7 +1,0 @@
-muster_concepts(billiards_player_memory player-memory.yaml USES billiards_concepts)
-
-muster_library(role_billiards_player planner.c player.c)
-target_link_libraries(role_billiards_player PUBLIC agent_runtime billiards_rulebook billiards_player_memory)
-
-muster_program(billiards_player billiards/player main.c)
-target_link_libraries(billiards_player PRIVATE role_billiards_player)

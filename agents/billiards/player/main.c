@@ -1,6 +1,0 @@
-#include "agents/billiards/player/player.h"
-
-int main(void)
-{
-    return muster_main(&player_role);
-}

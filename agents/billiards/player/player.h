@@ -1,6 +1,0 @@
-/* A player: a planner, one that plays at random or from a script, or a person's hands. Its ball is its name. */
-#pragma once
-
-#include "agents/runtime/muster.h"
-
-extern const muster_role_t player_role;

@@ -1,7 +1,0 @@
-muster_concepts(billiards_referee_memory referee-memory.yaml USES billiards_concepts)
-
-muster_library(role_billiards_referee notebook.c referee.c)
-target_link_libraries(role_billiards_referee PUBLIC agent_runtime billiards_rulebook billiards_referee_memory)
-
-muster_program(billiards_referee billiards/referee main.c)
-target_link_libraries(billiards_referee PRIVATE role_billiards_referee)

@@ -1,6 +1,0 @@
-#include "agents/billiards/referee/referee.h"
-
-int main(void)
-{
-    return muster_main(&referee_role);
-}

@@ -1,0 +1,250 @@
+/* The contract net, for the caller and for the bidders. */
+#include "agents/agenda.h"
+#include "agents/answer.h"
+
+#include <muster/bind.h>
+#include <string.h>
+
+static const muster_contract_t *contract_for(const muster_role_t *role, const char *task)
+{
+    for (const muster_contract_t *contract = role->contracts; contract && contract->task; contract++) {
+        if (strcmp(contract->task->name, task) == 0) {
+            return contract;
+        }
+    }
+    return NULL;
+}
+
+static const char *open_call(muster_turn_t *turn, const char **bidders, size_t count, content_t task, int64_t timeout)
+{
+    const muster_contract_t *contract = contract_for(turn->role, task.type->name);
+    if (!contract || !contract->decide) {
+        agenda_misuse(turn, "the role's table of contracts has none that decides on \"%s\"", task.type->name);
+    }
+    value_t borrowed = lift_content(turn->arena, task);
+    muster_agenda_call_t call = {.conversation = agenda_new_conversation(turn),
+                                 .subject = task.type->name,
+                                 .task = value_clone(turn->arena, &borrowed),
+                                 .due = agenda_due(turn, timeout),
+                                 .awaited = {bidders, count}};
+    muster_agenda_t *agenda = agenda_of(turn);
+    AGENDA_ADD(turn, agenda->calls, call);
+    return call.conversation;
+}
+
+const char *muster_call(muster_turn_t *turn, const char *const *bidders, size_t count, content_t task, int64_t timeout)
+{
+    const char **names = ARENA_NEW(turn->arena, const char *, count);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = arena_string(turn->arena, bidders[i]);
+    }
+    const char *conversation = open_call(turn, names, count, task, timeout);
+    for (size_t i = 0; i < count; i++) {
+        muster_send(turn, MUSTER_CFP, names[i], conversation, task);
+    }
+    return conversation;
+}
+
+const char *muster_call_team(muster_turn_t *turn, content_t task, int64_t timeout)
+{
+    const muster_config_t *config = turn->config;
+    const char **names = ARENA_NEW(turn->arena, const char *, config->teammate_count);
+    for (size_t i = 0; i < config->teammate_count; i++) {
+        names[i] = config->teammates[i].name;
+    }
+    const char *conversation = open_call(turn, names, config->teammate_count, task, timeout);
+    if (config->team) {
+        muster_send(turn, MUSTER_CFP, arena_format(turn->arena, "team:%s", config->team), conversation, task);
+    }
+    return conversation;
+}
+
+bool muster_is_calling(const muster_turn_t *turn, const type_t *task)
+{
+    const muster_agenda_t *agenda = agenda_of(turn);
+    for (size_t i = 0; i < agenda->calls.count; i++) {
+        if (strcmp(agenda->calls.items[i].subject, task->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void muster_abandon_calls(muster_turn_t *turn, const type_t *task)
+{
+    muster_agenda_t *agenda = agenda_of(turn);
+    for (size_t i = agenda->calls.count; i-- > 0;) {
+        if (strcmp(agenda->calls.items[i].subject, task->name) == 0) {
+            AGENDA_REMOVE(agenda->calls, i);
+        }
+    }
+}
+
+static muster_agenda_call_t *call_of(const muster_turn_t *turn, const muster_message_t *message)
+{
+    const muster_agenda_t *agenda = turn->answer->agenda;
+    for (size_t i = 0; agenda && i < agenda->calls.count; i++) {
+        if (agenda_is_in(message, agenda->calls.items[i].conversation)) {
+            return &agenda->calls.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* False for a stranger, and for a bidder that has answered before. */
+static bool strike_off(muster_agenda_call_t *call, const char *name)
+{
+    for (size_t i = 0; i < call->awaited.count; i++) {
+        if (strcmp(call->awaited.items[i], name) == 0) {
+            call->awaited.items[i] = call->awaited.items[--call->awaited.count];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a call that went to a group of which this may be a member has yet to hear from it. */
+static bool is_open_to(const muster_turn_t *turn, const muster_agenda_call_t *call, const char *name)
+{
+    bool is_asked = false;
+    for (size_t i = 0; !is_asked && i < call->awaited.count; i++) {
+        is_asked = agenda_may_be_member(turn, name, call->awaited.items[i]);
+    }
+    for (size_t i = 0; is_asked && i < call->offers.count; i++) {
+        if (strcmp(call->offers.items[i].bidder, name) == 0) {
+            return false;
+        }
+    }
+    return is_asked;
+}
+
+static void reject(muster_turn_t *turn, const muster_message_t *proposal, const char *reason)
+{
+    muster_reply(turn, proposal, MUSTER_REJECT_PROPOSAL, reason_content(&(reason_t){reason}));
+}
+
+static bool decides_on(const muster_contract_t *contract, const muster_message_t *proposal)
+{
+    return contract && contract->decide && strcmp(contract->proposal->name, proposal->subject) == 0;
+}
+
+static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
+{
+    muster_agenda_call_t *call = call_of(turn, proposal);
+    if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
+        if (strike_off(call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
+            muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
+            AGENDA_ADD(turn, call->offers, offer);
+        }
+        return true;
+    }
+    for (const muster_contract_t *contract = turn->role->contracts; contract->task; contract++) {
+        if (decides_on(contract, proposal)) {
+            reject(turn, proposal, "the auction is over");
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
+{
+    muster_agenda_call_t *call = call_of(turn, refusal);
+    return call && (strike_off(call, refusal->sender) ||
+                    (refusal->performative == MUSTER_REFUSE && is_open_to(turn, call, refusal->sender)));
+}
+
+static bool take_call_or_award(muster_turn_t *turn, muster_message_t *message)
+{
+    const muster_contract_t *contract = contract_for(turn->role, message->subject);
+    bool is_call = message->performative == MUSTER_CFP;
+    if (!contract || (is_call ? !contract->bid : !contract->perform)) {
+        return false;
+    }
+    value_t fields = message_fields(turn->arena, message);
+    message->content = (content_t){contract->task, bind_value(turn->arena, contract->task, &fields)};
+    void *proposal = bind_value(turn->arena, contract->proposal, NULL);
+    const char *objection = is_call ? contract->bid(turn, message, proposal) : contract->perform(turn, message);
+    if (objection) {
+        muster_refuse(turn, message, objection);
+    } else if (is_call) {
+        muster_reply(turn, message, MUSTER_PROPOSE, (content_t){contract->proposal, proposal});
+    }
+    return true;
+}
+
+bool contracts_take(muster_turn_t *turn, muster_message_t *message)
+{
+    if (!turn->role->contracts) {
+        return false;
+    }
+    switch (message->performative) {
+    case MUSTER_CFP:
+    case MUSTER_ACCEPT_PROPOSAL:
+        return take_call_or_award(turn, message);
+    case MUSTER_PROPOSE:
+        return take_proposal(turn, message);
+    case MUSTER_REFUSE:
+    case MUSTER_FAILURE:
+    case MUSTER_NOT_UNDERSTOOD:
+        return take_refusal(turn, message);
+    default:
+        return false;
+    }
+}
+
+static muster_tender_t gather(muster_turn_t *turn, const muster_contract_t *contract, const muster_agenda_call_t *call)
+{
+    muster_message_t *proposals = ARENA_NEW(turn->arena, muster_message_t, call->offers.count);
+    for (size_t i = 0; i < call->offers.count; i++) {
+        const muster_agenda_offer_t *offer = &call->offers.items[i];
+        proposals[i] = (muster_message_t){
+            .id = offer->message,
+            .performative = MUSTER_PROPOSE,
+            .sender = offer->bidder,
+            .receiver = turn->config->name,
+            .conversation = call->conversation,
+            .subject = contract->proposal->name,
+            .fields = offer->content,
+            .content = {contract->proposal, bind_value(turn->arena, contract->proposal, &offer->content)}};
+    }
+    return (muster_tender_t){call->conversation, bind_value(turn->arena, contract->task, &call->task), proposals,
+                             call->offers.count};
+}
+
+/* The award goes first, so that it is sent even if a crowd's rejections overflow the outbox. */
+static void decide(muster_turn_t *turn, const muster_contract_t *contract, const muster_agenda_call_t *call)
+{
+    muster_tender_t tender = gather(turn, contract, call);
+    const muster_message_t *winner = contract->decide(turn, &tender);
+    if (winner) {
+        muster_reply(turn, winner, MUSTER_ACCEPT_PROPOSAL, (content_t){contract->task, tender.task});
+    }
+    for (size_t i = 0; i < tender.proposal_count; i++) {
+        if (&tender.proposals[i] != winner) {
+            reject(turn, &tender.proposals[i], "it goes to another");
+        }
+    }
+}
+
+/* A decision may open or abandon calls. One that it opens waits for another turn, so this ends. */
+void contracts_close(muster_turn_t *turn)
+{
+    muster_agenda_t *agenda = agenda_of(turn);
+    muster_agenda_call_t *closed = ARENA_NEW(turn->arena, muster_agenda_call_t, agenda->calls.count);
+    size_t count = 0;
+    for (size_t i = 0; i < agenda->calls.count;) {
+        if (agenda->calls.items[i].awaited.count > 0 && agenda->calls.items[i].due > turn->tick) {
+            i++;
+        } else {
+            closed[count++] = agenda->calls.items[i];
+            AGENDA_REMOVE(agenda->calls, i);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const muster_contract_t *contract = contract_for(turn->role, closed[i].subject);
+        if (contract && contract->decide) {
+            decide(turn, contract, &closed[i]);
+        }
+    }
+}

@@ -1,6 +1,0 @@
-/* The fuzzy rules pick the one neighbour that matters most, and say how far to turn away from it. */
-#pragma once
-
-#include "ontology/worlds/flock/rule_base.h"
-
-flock_steering_t steer_fuzzily(const rule_base_t *rules, const flock_outlook_t *outlook);

@@ -1,6 +1,0 @@
-#include "agents/flock/walker/walker.h"
-
-int main(void)
-{
-    return muster_main(&walker_role);
-}

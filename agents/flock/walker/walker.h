@@ -1,6 +1,0 @@
-/* The walker: it follows its bearing and avoids whoever it sees. It has no memory, so each percept alone decides. */
-#pragma once
-
-#include "agents/runtime/muster.h"
-
-extern const muster_role_t walker_role;

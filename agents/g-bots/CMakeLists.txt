@@ -1,4 +1,0 @@
-add_subdirectory(player)
-add_subdirectory(referee)
-add_subdirectory(ballistics)
-add_subdirectory(train)

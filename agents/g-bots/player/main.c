@@ -1,6 +1,0 @@
-#include "agents/g-bots/player/player.h"
-
-int main(void)
-{
-    return muster_main(&gbots_player_role);
-}

@@ -1,6 +1,0 @@
-#include "agents/g-bots/referee/referee.h"
-
-int main(void)
-{
-    return muster_main(&gbots_referee_role);
-}

@@ -1,3 +1,0 @@
-add_subdirectory(medic)
-add_subdirectory(soldier)
-add_subdirectory(spawn)

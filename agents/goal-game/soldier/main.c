@@ -1,6 +1,0 @@
-#include "agents/goal-game/soldier/soldier.h"
-
-int main(void)
-{
-    return muster_main(&soldier_role);
-}

@@ -1,0 +1,110 @@
+#include "agents/inbox.h"
+
+#include "ontology/codec.h"
+#include "ontology/incoming.h"
+#include "ontology/skim.h"
+
+#include <string.h>
+
+typedef struct {
+    skim_t skim;
+    const muster_role_t *role;
+    inbox_t *inbox;
+    problem_t *problem;
+    bool has_problem;
+    bytes_t heading; /* of the last message, from its id to its content; empty if the next cannot share it */
+} reader_t;
+
+const muster_handler_t *inbox_find_handler(const muster_role_t *role, const message_t *message)
+{
+    for (const muster_handler_t *handler = role->handlers; handler && handler->handle; handler++) {
+        if (handler->performative == message->performative && strcmp(handler->subject->name, message->subject) == 0) {
+            return handler;
+        }
+    }
+    return NULL;
+}
+
+static bool open_mail(reader_t *self, const wire_incoming_t *mail, message_t *out)
+{
+    if (!incoming_open(mail, out, self->problem)) {
+        return false;
+    }
+    arena_t *arena = self->skim.arena;
+    bytes_t content = skim_part(&mail->content, SKIM_EMPTY_MAP);
+    const muster_handler_t *handler = inbox_find_handler(self->role, out);
+    if (!handler) {
+        return codec_decode(arena, content, &out->fields, self->problem);
+    }
+    out->content = (content_t){handler->subject, skim_or_bind(arena, handler->subject, content, self->problem)};
+    return out->content.data != NULL;
+}
+
+/* The broker begins every message so: a map of ten, whose first key is "id". */
+static bool take_id(cursor_t *cursor, int64_t *out)
+{
+    value_t id;
+    if (!cursor_take_these(cursor, (bytes_t){"\x8A\xA2id", 4}) || !cursor_take(cursor, &id) || id.kind != VALUE_INT) {
+        return false;
+    }
+    *out = id.integer;
+    return true;
+}
+
+static bool read_message(reader_t *self, cursor_t *cursor, message_t *out)
+{
+    cursor_t after_id = *cursor;
+    const wire_incoming_t *mail = skim_next_wrapping(&self->skim, WIRE_INCOMING_TYPE, cursor);
+    self->has_problem = mail && !open_mail(self, mail, out);
+    if (!mail || self->has_problem) {
+        return false;
+    }
+    bytes_t content = skim_part(&mail->content, SKIM_EMPTY_MAP);
+    bool is_usual =
+        out->content.type && take_id(&after_id, &out->id) && content.data + content.size == (const char *)cursor->next;
+    self->heading = is_usual ? bytes_between(after_id.next, content.data) : (bytes_t){0};
+    return true;
+}
+
+/* In a burst a message differs from the one before it in its id and its content alone. */
+static bool read_repeat(reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
+{
+    cursor_t rest = *cursor;
+    int64_t id = 0;
+    if (self->heading.size == 0 || !take_id(&rest, &id) || !cursor_take_these(&rest, self->heading)) {
+        return false;
+    }
+    *out = *before;
+    out->id = id;
+    out->content.data = skim_next_content(&self->skim, before->content.type, &rest);
+    *cursor = out->content.data ? rest : *cursor;
+    return out->content.data != NULL;
+}
+
+static bool read_inbox(void *context, const void *turn, size_t count, cursor_t *cursor)
+{
+    (void)turn;
+    reader_t *self = context;
+    message_t *messages = ARENA_NEW(self->skim.arena, message_t, count);
+    *self->inbox = (inbox_t){messages, count};
+    for (size_t i = 0; i < count; i++) {
+        if (!(i > 0 && read_repeat(self, cursor, &messages[i - 1], &messages[i])) &&
+            !read_message(self, cursor, &messages[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const wire_turn_t *inbox_read_turn(arena_t *arena, const muster_role_t *role, bytes_t frame, inbox_t *inbox,
+                                   problem_t *problem)
+{
+    *inbox = (inbox_t){0};
+    reader_t self = {.skim = skim_trusting(arena), .role = role, .inbox = inbox, .problem = problem};
+    skim_detour_t detour = {offsetof(wire_turn_t, inbox), read_inbox, &self};
+    const wire_turn_t *turn = skim_frame_by(&self.skim, WIRE_TURN_TYPE, frame, &detour);
+    if (!turn && !self.has_problem) {
+        problem_write(problem, "a turn cannot be read");
+    }
+    return turn;
+}

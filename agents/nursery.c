@@ -1,0 +1,99 @@
+#include "agents/nursery.h"
+
+#include "common/nursery.h"
+
+#include <muster/buffer.h>
+#include <muster/file.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/sendfile.h>
+#include <sys/single_threaded.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool take_order(nursery_order_t *out)
+{
+    char byte = 0;
+    nursery_parcel_t parcel = {0};
+    struct msghdr message = {
+        .msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1, .msg_control = &parcel, .msg_controllen = sizeof parcel};
+    if (recvmsg(NURSERY_DESCRIPTOR, &message, 0) != 1 || parcel.header.cmsg_len != CMSG_LEN(sizeof *out)) {
+        return false;
+    }
+    memcpy(out, CMSG_DATA(&parcel.header), sizeof *out);
+    return true;
+}
+
+/* True in the agent. */
+static bool fork_orphan(int gate)
+{
+    pid_t parent = fork();
+    if (parent == 0) {
+        pid_t agent = fork();
+        if (agent == 0) {
+            return true;
+        }
+        _exit(agent < 0 || setpgid(agent, agent) != 0 ||
+              !file_write_all(gate, (bytes_t){(const char *)&agent, sizeof agent}));
+    }
+    int status = 0;
+    if (parent < 0 || waitpid(parent, &status, 0) < 0 || status != 0 || !file_write_all(gate, (bytes_t){"", 1})) {
+        _exit(EXIT_FAILURE);
+    }
+    return false;
+}
+
+static bool take_variables(int gate)
+{
+    buffer_t all = {0};
+    char chunk[512];
+    for (ssize_t size = 0; (size = read(gate, chunk, sizeof chunk)) > 0;) {
+        buffer_append(&all, chunk, (size_t)size);
+    }
+    bool whole = all.size > 1 && !all.data[all.size - 1] && !all.data[all.size - 2];
+    for (char *next = all.data; whole && *next;) {
+        char *value = next;
+        next += strlen(next) + 1;
+        const char *name = strsep(&value, "=");
+        whole = value && setenv(name, value, 1) == 0;
+    }
+    buffer_release(&all);
+    return whole;
+}
+
+static void become_agent(nursery_order_t order, pid_t supervisor)
+{
+    close(NURSERY_DESCRIPTOR);
+    if (!take_variables(order.gate) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != supervisor) {
+        _exit(EXIT_FAILURE);
+    }
+    for (off_t told = 0; sendfile(order.output, STDERR_FILENO, &told, BUFSIZ) > 0;) {
+    }
+    dup2(order.output, STDOUT_FILENO);
+    dup2(order.output, STDERR_FILENO);
+}
+
+void nursery_serve(void)
+{
+    const char *given = getenv(NURSERY_VARIABLE);
+    if (!given) {
+        return;
+    }
+    pid_t supervisor = (pid_t)strtol(given, NULL, 10);
+    unsetenv(NURSERY_VARIABLE);
+    /* A thread that some library has started on being loaded would be missing in the agents. */
+    for (nursery_order_t order; __libc_single_threaded && take_order(&order);) {
+        bool is_agent = fork_orphan(order.gate);
+        if (is_agent) {
+            become_agent(order, supervisor);
+        }
+        close(order.output);
+        close(order.gate);
+        if (is_agent) {
+            return;
+        }
+    }
+    _exit(EXIT_SUCCESS);
+}

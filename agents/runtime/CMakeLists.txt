@@ -1,9 +1,0 @@
-muster_concepts(agenda_concepts agenda.yaml)
-
-muster_library(agent_runtime agenda.c agent.c answer.c contracts.c dealer.c inbox.c nursery.c requests.c session.c
-               timers.c topics.c)
-target_link_libraries(agent_runtime PUBLIC ontology agenda_concepts PRIVATE PkgConfig::ZMQ)
-target_link_options(agent_runtime INTERFACE LINKER:--export-dynamic-symbol=muster_main) # see common/nursery.h
-
-muster_library(agent_testing testing.c)
-target_link_libraries(agent_testing PUBLIC agent_runtime)

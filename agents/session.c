@@ -1,0 +1,152 @@
+#include "agents/agent.h"
+#include "agents/dealer.h"
+#include "agents/nursery.h"
+#include "common/token.h"
+#include "ontology/batch.h"
+#include "ontology/skim.h"
+
+#include <muster/bind.h>
+#include <muster/clock.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Answers are sent before all are ready once they have waited this long, since the deadline is each agent's own. */
+static const double flush_seconds = 0.02;
+
+typedef struct {
+    agent_t *agent;
+    dealer_t *dealer;
+    wire_hello_t hello;
+    arena_t arena;
+    buffer_t done;
+    batch_t batch;
+    buffer_t answers;
+    bool over;
+} session_t;
+
+static bool take_refusal(const frame_t *frame, problem_t *problem)
+{
+    arena_t arena = {0};
+    const wire_refused_t *refused = bind_value(&arena, WIRE_REFUSED_TYPE, &frame->fields);
+    bool fatal = refused->fatal;
+    problem_write(problem, "the environment refused: %s", refused->reason);
+    if (!fatal) {
+        fprintf(stderr, "%s\n", problem->text);
+    }
+    arena_release(&arena);
+    return !fatal;
+}
+
+static void send_answers(session_t *self)
+{
+    if (self->batch.count > 0) {
+        batch_finish(&self->batch, WIRE_ANSWERS_TYPE, &self->answers);
+        dealer_send(self->dealer, buffer_bytes(&self->answers));
+    }
+}
+
+static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *problem)
+{
+    double flush_at = clock_roughly() + flush_seconds;
+    for (size_t i = 0; i < turns->agents.count && i < turns->frames.count; i++) {
+        size_t place = (size_t)turns->agents.items[i];
+        buffer_clear(&self->done);
+        if (!agent_take_turn(self->agent, place, turns->frames.items[i], &self->done, problem)) {
+            return false;
+        }
+        if (self->batch.frames.size + self->done.size > FRAME_MAX_BYTES) {
+            send_answers(self);
+        }
+        batch_add(&self->batch, place, buffer_bytes(&self->done));
+        if (clock_roughly() > flush_at) {
+            send_answers(self);
+            flush_at = clock_roughly() + flush_seconds;
+        }
+    }
+    send_answers(self);
+    return true;
+}
+
+/* Frames of other kinds are for later versions, and are passed over. */
+static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem)
+{
+    if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
+        dealer_say(self->dealer, wire_hello_content(&self->hello));
+    } else if (frame_is(frame, WIRE_REFUSED_TYPE)) {
+        return take_refusal(frame, problem);
+    } else if (frame_is(frame, WIRE_BYE_TYPE)) {
+        self->over = true;
+    }
+    return true;
+}
+
+static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
+{
+    if (skim_is_frame(WIRE_TURN_TYPE, encoded)) {
+        buffer_clear(&self->done);
+        if (!agent_take_turn(self->agent, 0, encoded, &self->done, problem)) {
+            return false;
+        }
+        dealer_send(self->dealer, buffer_bytes(&self->done));
+        return true;
+    }
+    if (skim_is_frame(WIRE_WELCOME_TYPE, encoded)) {
+        return agent_configure(self->agent, encoded, problem);
+    }
+    arena_reset(&self->arena);
+    skim_t skim = skim_trusting(&self->arena);
+    const wire_turns_t *turns = skim_frame(&skim, WIRE_TURNS_TYPE, encoded);
+    frame_t frame;
+    return turns ? take_turns(self, turns, problem)
+                 : frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
+}
+
+static bool converse(session_t *self, problem_t *problem)
+{
+    while (!self->over) {
+        bytes_t frame;
+        dealer_result_t result = dealer_receive_bytes(self->dealer, -1, -1, &frame, problem);
+        if (result == DEALER_FAILED || (result == DEALER_FRAME && !take_encoded(self, frame, problem))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* It comes before the program's own constructors, so that each agent runs those for itself. */
+__attribute__((constructor(101))) static void before_main(void)
+{
+    nursery_serve();
+}
+
+int muster_main(const muster_role_t *role)
+{
+    const char *endpoint = getenv("MUSTER_ENDPOINT");
+    const char *name = getenv("MUSTER_AGENT");
+    if (!endpoint || !name) {
+        fputs("This is a Muster agent. `muster run` or `muster join` starts it, with MUSTER_ENDPOINT and MUSTER_AGENT "
+              "set.\n",
+              stderr);
+        return 2;
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0); /* so that the log has what was printed before a crash */
+    token_t own = token_new();
+    const char *token = getenv("MUSTER_TOKEN");
+    dealer_keys_t keys = {getenv("MUSTER_SERVER_KEY"), getenv("MUSTER_PUBLIC_KEY"), getenv("MUSTER_SECRET_KEY")};
+    problem_t problem;
+    session_t self = {.agent = agent_new(role),
+                      .dealer = dealer_new(endpoint, &keys, &problem),
+                      .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
+    bool ended_well = self.dealer && converse(&self, &problem);
+    if (!ended_well) {
+        fprintf(stderr, "%s: %s\n", name, problem.text);
+    }
+    dealer_destroy(&self.dealer);
+    agent_destroy(&self.agent);
+    arena_release(&self.arena);
+    buffer_release(&self.done);
+    batch_release(&self.batch);
+    buffer_release(&self.answers);
+    return ended_well ? 0 : 1;
+}

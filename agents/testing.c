@@ -1,0 +1,219 @@
+#include <muster/testing.h>
+
+#include "agents/agent.h"
+#include "ontology/frame.h"
+#include "ontology/seed.h"
+
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_TICK_RATE = 30 };
+
+struct muster_rehearsal {
+    const muster_role_t *role;
+    agent_t *agent;
+    const char *name;
+    int64_t seed;
+    int64_t tick, round, wake;
+    int64_t last_id;
+    bool has_begun;
+    value_t memory;
+    arena_t arena;
+};
+
+static value_t lift_or_empty(arena_t *arena, const type_t *type, const void *data)
+{
+    return type && data ? lift_content(arena, (content_t){type, data}) : value_map(NULL, 0);
+}
+
+muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster_config_t *config, int64_t seed,
+                                         problem_t *problem)
+{
+    muster_config_t given = config ? *config : (muster_config_t){0};
+    muster_rehearsal_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (muster_rehearsal_t){
+        .role = role, .agent = agent_new(role), .seed = seed, .wake = MUSTER_NEVER, .memory = value_map(NULL, 0)};
+    arena_t *arena = &self->arena;
+    self->name = arena_string(arena, given.name ? given.name : "agent");
+    wire_welcome_t welcome = {.protocol = PROTOCOL_VERSION,
+                              .name = self->name,
+                              .team = given.team,
+                              .teammates = {(wire_teammate_t *)given.teammates, given.teammate_count},
+                              .tick_rate = given.tick_rate > 0 ? given.tick_rate : DEFAULT_TICK_RATE,
+                              .settings = lift_or_empty(arena, role->settings, given.settings),
+                              .own_settings = lift_or_empty(arena, role->own_settings, given.own_settings)};
+    buffer_t encoded = {0};
+    frame_encode(&encoded, wire_welcome_content(&welcome));
+    problem_t unread;
+    if (!agent_configure(self->agent, buffer_bytes(&encoded), problem ? problem : &unread)) {
+        muster_rehearsal_destroy(&self);
+    }
+    buffer_release(&encoded);
+    return self;
+}
+
+static wire_incoming_t deliver(muster_rehearsal_t *self, const message_t *message)
+{
+    return (wire_incoming_t){.id = ++self->last_id,
+                             .tick = self->tick,
+                             .round = self->round,
+                             .performative = performative_name(message->performative),
+                             .sender = message->sender ? message->sender : USER_NAME,
+                             .receiver = message->receiver ? message->receiver : self->name,
+                             .conversation = message->conversation,
+                             .has_in_reply_to = message->in_reply_to != 0,
+                             .in_reply_to = message->in_reply_to,
+                             .subject = message->content.type ? message->content.type->name : message->subject,
+                             .content = message_fields(&self->arena, message)};
+}
+
+static message_t collect(muster_rehearsal_t *self, const value_t *item)
+{
+    const wire_outgoing_t *outgoing = bind_value(&self->arena, WIRE_OUTGOING_TYPE, item);
+    message_t message = {.id = ++self->last_id,
+                         .tick = self->tick,
+                         .round = self->round,
+                         .sender = self->name,
+                         .receiver = outgoing->receiver,
+                         .conversation = outgoing->conversation,
+                         .in_reply_to = outgoing->in_reply_to,
+                         .subject = outgoing->subject,
+                         .fields = outgoing->content};
+    performative_parse(outgoing->performative, &message.performative, &(problem_t){{0}});
+    return message;
+}
+
+/* Only a script that no broker could send fails here, and a test cannot go on from that. */
+static const wire_done_t *exchange(muster_rehearsal_t *self, const wire_turn_t *turn)
+{
+    buffer_t asked = {0};
+    buffer_t answered = {0};
+    frame_t frame;
+    problem_t problem;
+    frame_encode(&asked, wire_turn_content(turn));
+    if (!agent_take_turn(self->agent, 0, buffer_bytes(&asked), &answered, &problem) ||
+        !frame_decode(&self->arena, buffer_bytes(&answered), &frame, &problem)) {
+        fprintf(stderr, "the rehearsal of %s: %s\n", self->name, problem.text);
+        exit(EXIT_FAILURE);
+    }
+    buffer_release(&asked);
+    buffer_release(&answered);
+    return bind_value(&self->arena, WIRE_DONE_TYPE, &frame.fields);
+}
+
+/* Appends what the agent sends to `sent`. */
+static void play(muster_rehearsal_t *self, const message_t *inbox, size_t count, buffer_t *sent)
+{
+    uint64_t key = random_key(self->seed, self->name, self->tick, self->round);
+    wire_turn_t turn = {.tick = self->tick,
+                        .round = self->round,
+                        .seed = seed_low(key),
+                        .seed_high = seed_high(key),
+                        .first = !self->has_begun,
+                        .inbox = {ARENA_NEW(&self->arena, wire_incoming_t, count), count},
+                        .has_memory = true,
+                        .memory = self->memory};
+    for (size_t i = 0; i < count; i++) {
+        turn.inbox.items[i] = deliver(self, &inbox[i]);
+    }
+    const wire_done_t *done = exchange(self, &turn);
+    for (size_t i = 0; i < done->outbox.count; i++) {
+        message_t message = collect(self, &done->outbox.items[i]);
+        buffer_append(sent, &message, sizeof message);
+    }
+    self->memory = done->has_memory ? done->memory : self->memory;
+    self->wake = done->has_wake ? done->wake : self->wake;
+    self->has_begun = true;
+    self->round++;
+}
+
+static muster_outbox_t keep(muster_rehearsal_t *self, buffer_t *sent)
+{
+    size_t count = sent->size / sizeof(message_t);
+    muster_outbox_t outbox = {arena_extend(&self->arena, sent->data, count, sizeof(message_t)), count, &self->arena};
+    buffer_release(sent);
+    return outbox;
+}
+
+muster_outbox_t muster_rehearsal_turn(muster_rehearsal_t *self, const muster_message_t *inbox, size_t count)
+{
+    buffer_t sent = {0};
+    play(self, inbox, count, &sent);
+    return keep(self, &sent);
+}
+
+muster_outbox_t muster_rehearsal_send(muster_rehearsal_t *self, const char *sender, performative_t performative,
+                                      content_t content)
+{
+    message_t message = {.sender = sender, .performative = performative, .content = content};
+    return muster_rehearsal_turn(self, &message, 1);
+}
+
+muster_outbox_t muster_rehearsal_reply(muster_rehearsal_t *self, const muster_message_t *message, const char *sender,
+                                       performative_t performative, content_t content)
+{
+    message_t reply = message_reply(message, performative, content);
+    reply.sender = sender;
+    return muster_rehearsal_turn(self, &reply, 1);
+}
+
+muster_outbox_t muster_rehearsal_wait(muster_rehearsal_t *self, int64_t ticks)
+{
+    buffer_t sent = {0};
+    if (!self->has_begun) {
+        play(self, NULL, 0, &sent);
+    }
+    for (int64_t end = self->tick + ticks; self->tick < end;) {
+        int64_t due = self->wake > self->tick ? self->wake : self->tick + 1;
+        bool is_woken = self->wake != MUSTER_NEVER && due <= end;
+        self->tick = is_woken ? due : end;
+        self->round = 0;
+        if (is_woken) {
+            self->wake = MUSTER_NEVER;
+            play(self, NULL, 0, &sent);
+        }
+    }
+    return keep(self, &sent);
+}
+
+int64_t muster_rehearsal_tick(const muster_rehearsal_t *self)
+{
+    return self->tick;
+}
+
+void *muster_rehearsal_memory(muster_rehearsal_t *self)
+{
+    return self->role->memory ? bind_value(&self->arena, self->role->memory, &self->memory) : NULL;
+}
+
+void muster_rehearsal_set_memory(muster_rehearsal_t *self, const void *memory)
+{
+    value_t lifted = lift_or_empty(&self->arena, self->role->memory, memory);
+    self->memory = value_clone(&self->arena, &lifted);
+}
+
+void muster_rehearsal_destroy(muster_rehearsal_t **self)
+{
+    if (*self) {
+        agent_destroy(&(*self)->agent);
+        arena_release(&(*self)->arena);
+        free(*self);
+        *self = NULL;
+    }
+}
+
+const muster_message_t *muster_sent(muster_outbox_t outbox, performative_t performative, const type_t *subject,
+                                    size_t skip)
+{
+    for (const message_t *message = outbox.messages; message < outbox.messages + outbox.count; message++) {
+        if (message->performative == performative && strcmp(message->subject, subject->name) == 0 && skip-- == 0) {
+            message_t *typed = ARENA_NEW(outbox.arena, message_t, 1);
+            *typed = *message;
+            typed->content = (content_t){subject, bind_value(outbox.arena, subject, &message->fields)};
+            return typed;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,67 @@
+/* Subscriptions between agents. They use the same messages as a subscription to the environment. */
+#include "agents/agenda.h"
+#include "ontology/ontology.h"
+
+#include <muster/bind.h>
+#include <string.h>
+
+void muster_subscribe_to(muster_turn_t *turn, const char *publisher, const type_t *topic, int64_t every)
+{
+    muster_send(turn, MUSTER_SUBSCRIBE, publisher, NULL, subscription_content(&(subscription_t){topic->name, every}));
+}
+
+void muster_unsubscribe_from(muster_turn_t *turn, const char *publisher, const type_t *topic)
+{
+    muster_send(turn, MUSTER_CANCEL, publisher, NULL, subscription_content(&(subscription_t){topic->name, 1}));
+}
+
+static void forget(muster_agenda_t *agenda, const char *name, const char *topic)
+{
+    for (size_t i = 0; i < agenda->subscribers.count; i++) {
+        const muster_agenda_subscriber_t *subscriber = &agenda->subscribers.items[i];
+        if (strcmp(subscriber->name, name) == 0 && strcmp(subscriber->topic, topic) == 0) {
+            AGENDA_REMOVE(agenda->subscribers, i);
+            return;
+        }
+    }
+}
+
+bool topics_take(muster_turn_t *turn, const muster_message_t *message)
+{
+    bool subscribes = message->performative == MUSTER_SUBSCRIBE;
+    if (!turn->role->topics || (!subscribes && message->performative != MUSTER_CANCEL) ||
+        strcmp(message->subject, SUBSCRIPTION_TYPE->name) != 0) {
+        return false;
+    }
+    value_t fields = message_fields(turn->arena, message);
+    const subscription_t *wish = bind_value(turn->arena, SUBSCRIPTION_TYPE, &fields);
+    if (!ontology_find_topic(turn->role->topics, wish->topic)) {
+        muster_refuse(turn, message,
+                      arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wish->topic));
+        return true;
+    }
+    muster_agenda_t *agenda = agenda_of(turn);
+    forget(agenda, message->sender, wish->topic);
+    if (subscribes) {
+        muster_agenda_subscriber_t subscriber = {message->sender, wish->topic, message->conversation, wish->every,
+                                                 turn->tick};
+        AGENDA_ADD(turn, agenda->subscribers, subscriber);
+    }
+    muster_reply(turn, message, MUSTER_AGREE, subscription_content(wish));
+    return true;
+}
+
+void muster_publish(muster_turn_t *turn, content_t content)
+{
+    if (!ontology_find_topic(turn->role->topics, content.type->name)) {
+        agenda_misuse(turn, "\"%s\" is not among the role's topics", content.type->name);
+    }
+    muster_agenda_t *agenda = agenda_of(turn);
+    for (size_t i = 0; i < agenda->subscribers.count; i++) {
+        muster_agenda_subscriber_t *subscriber = &agenda->subscribers.items[i];
+        if (subscriber->next <= turn->tick && strcmp(subscriber->topic, content.type->name) == 0) {
+            subscriber->next = subscriber->every > 1 ? agenda_due(turn, subscriber->every) : turn->tick;
+            muster_send(turn, MUSTER_INFORM, subscriber->name, subscriber->conversation, content);
+        }
+    }
+}

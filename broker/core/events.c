@@ -1,0 +1,139 @@
+#include "broker/core/events.h"
+
+#include "broker/core/post.h"
+
+#include <muster/bind.h>
+
+bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem)
+{
+    if ((event->kill != NULL) + (event->restart != NULL) + event->has_set + event->has_send + event->has_add != 1) {
+        return problem_set(problem, "an event has exactly one of kill, restart, set, send and add");
+    }
+    if (event->fresh && !event->restart) {
+        return problem_set(problem, "\"fresh\" goes with \"restart\"");
+    }
+    if (event->has_ontologies && !event->has_add) {
+        return problem_set(problem, "\"ontologies\" goes with \"add\"");
+    }
+    if (event->has_set) {
+        return event->set.kind == VALUE_MAP ||
+               problem_set(problem, "\"set\" takes a map from paths to values, such as {radio.loss: 0.5}");
+    }
+    if (event->has_send) {
+        return post_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
+    }
+    return event->has_add ||
+           cast_find(&plan->roster, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
+}
+
+bool event_needs_rest(const event_t *event)
+{
+    return event->has_set || event->has_send || event->has_add || event->fresh;
+}
+
+static void set_presence(broker_t *self, size_t index, bool up)
+{
+    const plan_t *plan = self->plan;
+    self->presence_changes++;
+    timers_note(&self->mail, index, 0);
+    timers_note(&self->alarms, index, 0);
+    timers_note(&self->feeds, index, 0);
+    if (self->agents[index].down != up) {
+        return;
+    }
+    self->agents[index].down = !up;
+    if (plan->stage->presence && plan_world_knows(plan, index)) {
+        world_call_t call = broker_call(self, "environment.presence", self->tick, (int64_t)index);
+        plan->stage->presence(plan->world, &call, index, up);
+    }
+}
+
+/* An answer that it has already given is void too, or the outcome would depend on how quick it was. */
+static void kill_agent(broker_t *self, size_t index)
+{
+    broker_agent_t *agent = &self->agents[index];
+    self->awaited_count -= agent->turn == TURN_AWAITED;
+    agent->turn = TURN_NONE;
+    mailbox_drop_perishable(&agent->mailbox);
+    set_presence(self, index, false);
+}
+
+static void restart_agent(broker_t *self, size_t index, bool fresh)
+{
+    broker_agent_t *agent = &self->agents[index];
+    agent->restarts_asked++;
+    if (fresh) {
+        broker_set_memory(self, index, (bytes_t){0});
+        mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
+        agent->feed_count = agent->service_count = 0;
+        agent->first = true;
+        agent->wake = self->tick;
+    }
+    set_presence(self, index, true);
+}
+
+static void announce_revision(broker_t *self)
+{
+    const plan_t *plan = self->plan;
+    self->revision++;
+    if (plan->stage->revised) {
+        world_call_t call = broker_call(self, "environment.revised", self->tick, self->messages);
+        plan->stage->revised(plan->world, &call);
+    }
+}
+
+static void take_arrivals(broker_t *self)
+{
+    broker_follow_roster(self);
+    self->revision++; /* their teammates' configurations name them */
+    if (self->observer.arrival) {
+        self->observer.arrival(self->observer.context);
+    }
+}
+
+bool event_needs_delivery(const broker_t *self, const event_t *event, int64_t messages_before)
+{
+    return event->has_send || (event->has_set && self->messages > messages_before);
+}
+
+bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
+{
+    plan_t *plan = self->plan;
+    if (!event_check(plan, &self->scratch, event, problem)) {
+        return false;
+    }
+    message_t message;
+    if (event->kill) {
+        kill_agent(self, cast_index(&plan->roster, event->kill));
+    } else if (event->restart) {
+        restart_agent(self, cast_index(&plan->roster, event->restart), event->fresh);
+    } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
+        post_drafts(self, NOBODY, &message, 1);
+    } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
+        announce_revision(self);
+    } else if (event->has_add && plan->enlarge(plan, event, self->tick, problem)) {
+        take_arrivals(self);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void events_apply_due(broker_t *self)
+{
+    for (size_t i = 0; i < self->plan->scenario->events.count; i++) {
+        const event_t *planned = &self->plan->scenario->events.items[i];
+        if (planned->tick != self->tick) {
+            continue;
+        }
+        /* A `set` or an `add` replaces the scenario that `planned` lies in. */
+        value_t lifted = lift_content(&self->scratch, event_content(planned));
+        value_t copy = value_clone(&self->scratch, &lifted);
+        const event_t *event = bind_value(&self->scratch, EVENT_TYPE, &copy);
+        problem_t problem;
+        bool applied = event_apply(self, event, &problem);
+        if (self->observer.event) {
+            self->observer.event(self->observer.context, event, applied ? NULL : problem.text);
+        }
+    }
+}

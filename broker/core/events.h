@@ -1,0 +1,19 @@
+/* Changes from outside: kill, restart, set, send and add, whether a scenario planned them or a command makes them. */
+#pragma once
+
+#include "broker/core/broker.h"
+
+/* Checks all but the paths and values of a `set` and the entries of an `add`, which only the plan can judge. */
+bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem);
+
+/* A kill or a plain restart may come in mid-round, since the round may be waiting for that very agent. */
+bool event_needs_rest(const event_t *event);
+
+/* A refused event changes nothing. */
+bool event_apply(broker_t *self, const event_t *event, problem_t *problem);
+
+/* Applies the scenario's events for the tick that is about to begin, in the order written. */
+void events_apply_due(broker_t *self);
+
+/* Whether an event that was just applied between ticks has left mail that must not wait for the next one. */
+bool event_needs_delivery(const broker_t *self, const event_t *event, int64_t messages_before);

@@ -1,0 +1,20 @@
+#include "broker/core/plan.h"
+
+#include <muster/file.h>
+
+const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count)
+{
+    *count = entry->command.count;
+    if (*count > 0 || !self->scenario->plugin || !self->has_role(self, entry->role)) {
+        return entry->command.items;
+    }
+    const char **words = ARENA_NEW(arena, const char *, 1);
+    const char *plugin = path_join(arena, self->folder, self->scenario->plugin);
+    words[(*count)++] = path_join(arena, path_folder(arena, plugin), entry->role);
+    return words;
+}
+
+const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry)
+{
+    return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
+}

@@ -1,0 +1,44 @@
+/* A checked scenario with its world: all that the broker is given to run. */
+#pragma once
+
+#include "common/seal.h"
+#include "ontology/ontology.h"
+
+#include <muster/stage.h>
+
+typedef struct plan plan_t;
+
+struct plan {
+    value_t source; /* the scenario in canonical form */
+    const scenario_t *scenario;
+    cast_t roster;
+    const char *folder;         /* where the agents' own commands run */
+    const seal_key_t *seal_key; /* for the snapshots and traces of the run; NULL leaves them unsealed */
+    bool is_trusted;            /* a replay may take commands from records without that seal */
+    ontology_t ontology;
+    const stage_t *stage;
+    void *world;
+    size_t known_count; /* the world has not been told of the agents from this number on, and must not see them */
+
+    /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source`, `scenario` and
+     * `cast` are new, with the same agents, and what pointed into the old ones is void. */
+    bool (*revise)(plan_t *self, const value_t *changes, problem_t *problem);
+
+    /* Takes in the agents of an `add`, all or none, at the end of the cast. It voids the same pointers. */
+    bool (*enlarge)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
+
+    bool (*has_role)(const plan_t *self, const char *role); /* whether it is one of the world's */
+};
+
+/* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role,
+ * or for one that the world does not have. */
+const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count);
+
+/* Where an entry's own command runs. */
+const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
+
+/* Whether the world may be given this number. The user's, NOBODY, is one that it may. */
+static inline bool plan_world_knows(const plan_t *self, size_t agent)
+{
+    return agent < self->known_count || agent == NOBODY;
+}

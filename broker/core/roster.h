@@ -1,0 +1,20 @@
+/* How a scenario's entries become a cast and its processes, and what the broker checks against it. */
+#pragma once
+
+#include <muster/cast.h>
+
+/* Spells out each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
+bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem);
+
+/* The cast as it was before anybody was added. */
+cast_t roster_founders(arena_t *arena, const cast_t *self);
+
+/* How many agents an entry makes, and in how many processes they live. */
+size_t entry_agent_count(const agent_entry_t *entry);
+size_t entry_process_count(const agent_entry_t *entry);
+
+/* The numbers of the agents that share a process with this one, itself included. False if it runs alone. */
+bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last);
+
+/* False for an address that is no agent's name and no agent's group. */
+bool roster_check_address(const cast_t *self, const char *address, problem_t *problem);

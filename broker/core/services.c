@@ -1,0 +1,152 @@
+#include "broker/core/services.h"
+
+#include "broker/core/directory.h"
+#include "broker/core/post.h"
+#include "concepts/core.h"
+
+#include <muster/alloc.h>
+#include <string.h>
+
+static const char stranger[] = "this world deals only with the agents that it began with";
+
+const type_t *services_topic(const broker_t *self, const char *name)
+{
+    return ontology_find_topic(self->plan->stage->topics, name);
+}
+
+static void unsubscribe(broker_agent_t *agent, const type_t *topic)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < agent->feed_count; i++) {
+        if (agent->feeds[i].topic != topic) {
+            agent->feeds[kept++] = agent->feeds[i];
+        }
+    }
+    agent->feed_count = kept;
+}
+
+void services_subscribe(broker_agent_t *agent, feed_t feed)
+{
+    unsubscribe(agent, feed.topic);
+    agent->feeds = alloc_resize(agent->feeds, agent->feed_count + 1, sizeof feed);
+    agent->feeds[agent->feed_count++] = feed;
+}
+
+static void change_subscription(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
+{
+    const subscription_t *subscription = as_subscription(message);
+    const type_t *topic = services_topic(self, subscription->topic);
+    if (sender == NOBODY) {
+        world_refuse(call, message, "only an agent can subscribe");
+    } else if (!topic) {
+        world_refuse(call, message, "this world has no topic \"%s\"", subscription->topic);
+    } else if (!plan_world_knows(self->plan, sender)) {
+        world_refuse(call, message, "%s", stranger);
+    } else {
+        unsubscribe(&self->agents[sender], topic);
+        if (message->performative == MUSTER_SUBSCRIBE) {
+            services_subscribe(&self->agents[sender], (feed_t){topic, subscription->every, self->tick});
+            timers_note(&self->feeds, sender, self->tick);
+        }
+        world_reply(call, message, MUSTER_AGREE, message->content);
+    }
+}
+
+reported_t *services_report(broker_t *self, const char *name)
+{
+    size_t place = 0;
+    for (size_t end = self->report_count; place < end;) {
+        size_t middle = place + (end - place) / 2;
+        if (strcmp(self->reports[middle].name, name) < 0) {
+            place = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    if (place < self->report_count && strcmp(self->reports[place].name, name) == 0) {
+        return &self->reports[place];
+    }
+    if (self->report_count == REPORTS_MAX) {
+        return NULL;
+    }
+    self->reports = alloc_resize(self->reports, self->report_count + 1, sizeof *self->reports);
+    reported_t *report = &self->reports[place];
+    memmove(report + 1, report, (self->report_count++ - place) * sizeof *report);
+    *report = (reported_t){0};
+    memcpy(report->name, name, strnlen(name, NAME_MAX_LENGTH));
+    return report;
+}
+
+static void take_report(broker_t *self, const message_t *message)
+{
+    const report_t *report = as_report(message);
+    reported_t *kept = services_report(self, report->name);
+    double value = report->value + (kept && report->mode == REPORT_MODE_ADD ? kept->value : 0);
+    if (!kept || !isfinite(value)) {
+        const char *cause = kept ? "the sum is too large" : "too many names have been reported";
+        broker_fault(self, FAULT_KIND_REPORT_REFUSED, message->sender, "the report \"%s\" of %s was refused: %s",
+                     report->name, message->sender, cause);
+        post_error(self, message, MUSTER_FAILURE, cause);
+    } else {
+        kept->value = value;
+    }
+}
+
+static void pass_to_world(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
+{
+    if (!plan_world_knows(self->plan, sender)) {
+        post_error(self, message, MUSTER_FAILURE, stranger);
+    } else if (!self->plan->stage->handle(self->plan->world, call, sender, message)) {
+        post_error(self, message, MUSTER_NOT_UNDERSTOOD,
+                   arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
+                                performative_name(message->performative), message->subject));
+    }
+}
+
+void services_handle(broker_t *self, size_t sender, const message_t *message)
+{
+    world_call_t call = broker_call_from(self, self->handle_stem, message->id, 0);
+    if (as_subscription(message) && message->performative != MUSTER_AGREE) {
+        change_subscription(self, &call, sender, message);
+    } else if (as_report(message)) {
+        take_report(self, message);
+    } else if (as_ping(message) && message->performative == MUSTER_REQUEST) {
+        world_reply(&call, message, MUSTER_INFORM, message->content);
+    } else if (!directory_handle(self, &call, sender, message)) {
+        pass_to_world(self, &call, sender, message);
+    }
+}
+
+/* Each topic of each agent has random numbers of its own. */
+static int64_t stream_of(const broker_t *self, size_t index, const type_t *topic)
+{
+    int64_t place = 0;
+    while (self->plan->stage->topics[place] != topic) {
+        place++;
+    }
+    return place << 32 | (int64_t)index;
+}
+
+static void send_percept(broker_t *self, size_t index, feed_t *feed)
+{
+    feed->next = self->tick + feed->every;
+    world_call_t call = broker_call_from(self, self->sense_stem, self->tick, stream_of(self, index, feed->topic));
+    content_t percept = self->plan->stage->sense(self->plan->world, &call, index, feed->topic);
+    if (percept.type) {
+        post_percept(self, index, percept);
+    }
+}
+
+void services_send_percepts(broker_t *self)
+{
+    size_t count = timers_take(&self->feeds, self->tick, self->called); /* which is free between rounds */
+    for (const size_t *index = self->called; index < self->called + count; index++) {
+        broker_agent_t *agent = &self->agents[*index];
+        for (size_t j = 0; !agent->down && j < agent->feed_count; j++) {
+            if (agent->feeds[j].next <= self->tick) {
+                send_percept(self, *index, &agent->feeds[j]);
+            }
+            timers_note(&self->feeds, *index, agent->feeds[j].next);
+        }
+    }
+}

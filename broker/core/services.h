@@ -1,0 +1,18 @@
+/* What the environment does for an agent in every world: subscriptions, reports and pings. */
+#pragma once
+
+#include "broker/core/broker.h"
+
+/* Takes a message to the environment, and passes it on to the world unless it is one of the above. */
+void services_handle(broker_t *self, size_t sender, const message_t *message);
+
+void services_send_percepts(broker_t *self);
+
+/* NULL when the world has no such topic. */
+const type_t *services_topic(const broker_t *self, const char *name);
+
+/* Replaces the agent's feed of the same topic. */
+void services_subscribe(broker_agent_t *agent, feed_t feed);
+
+/* The report of that name, which starts at 0. NULL when there are too many. */
+reported_t *services_report(broker_t *self, const char *name);

@@ -1,0 +1,104 @@
+#include "broker/core/snapshot.h"
+
+#include "ontology/codec.h"
+
+#include <inttypes.h>
+#include <muster/bind.h>
+#include <string.h>
+#include <xxhash.h>
+
+static const char format_name[] = "muster-snapshot";
+
+static int64_t checksum(const char *made_by, bytes_t body)
+{
+    return (int64_t)XXH3_64bits_withSeed(body.data, body.size, XXH3_64bits(made_by, strlen(made_by)));
+}
+
+void snapshot_wrap(bytes_t body, const seal_key_t *key, buffer_t *out)
+{
+    arena_t arena = {0};
+    saved_wrapper_t wrapper = {.format = format_name,
+                               .version = SNAPSHOT_VERSION,
+                               .made_by = MUSTER_VERSION,
+                               .checksum = checksum(MUSTER_VERSION, body),
+                               .body = body,
+                               .has_seal = key != NULL,
+                               .seal = seal_make(key, &arena, body)};
+    codec_encode_content(out, saved_wrapper_content(&wrapper));
+    arena_release(&arena);
+}
+
+saved_snapshot_t snapshot_take(const broker_t *broker, arena_t *arena)
+{
+    return (saved_snapshot_t){
+        .scenario = broker->plan->source, .folder = broker->plan->folder, .state = state_save(broker, arena)};
+}
+
+void snapshot_encode(const saved_snapshot_t *snapshot, const seal_key_t *key, buffer_t *out)
+{
+    buffer_t body = {0};
+    codec_encode_content(&body, saved_snapshot_content(snapshot));
+    snapshot_wrap(buffer_bytes(&body), key, out);
+    buffer_release(&body);
+}
+
+void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out)
+{
+    arena_t arena = {0};
+    saved_snapshot_t snapshot = snapshot_take(broker, &arena);
+    snapshot.has_server = server != NULL;
+    snapshot.server = server ? *server : (value_t){0};
+    snapshot_encode(&snapshot, broker->plan->seal_key, out);
+    arena_release(&arena);
+}
+
+static bool unwrap(arena_t *arena, bytes_t saved, const saved_wrapper_t **out, problem_t *problem)
+{
+    enum { HEAD_BYTES = 32 };
+    if (saved.size == 0 ||
+        !memmem(saved.data, saved.size < HEAD_BYTES ? saved.size : HEAD_BYTES, format_name, strlen(format_name))) {
+        return problem_set(problem, "not a Muster snapshot");
+    }
+    value_t value;
+    if (!codec_decode(arena, saved, &value, problem)) {
+        return problem_prefix(problem, "the snapshot is truncated or corrupt: ");
+    }
+    int64_t version = value_int_or(value_get(&value, "version"), SNAPSHOT_VERSION);
+    if (version < 1 || version > SNAPSHOT_VERSION) {
+        return problem_set(problem,
+                           "the snapshot has format version %" PRId64 ", and this Muster reads up to version %d",
+                           version, SNAPSHOT_VERSION);
+    }
+    *out = bind_checked(arena, SAVED_WRAPPER_TYPE, &value, "", problem);
+    if (!*out) {
+        return problem_prefix(problem, "the snapshot is corrupt: ");
+    }
+    return (*out)->checksum == checksum((*out)->made_by, (*out)->body) ||
+           problem_set(problem, "the snapshot is corrupt: its checksum does not match");
+}
+
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const char **made_by, problem_t *problem)
+{
+    const saved_wrapper_t *wrapper = NULL;
+    if (!unwrap(arena, saved, &wrapper, problem)) {
+        return NULL;
+    }
+    *made_by = wrapper->made_by;
+    value_t body;
+    const saved_snapshot_t *snapshot = codec_decode(arena, wrapper->body, &body, problem)
+                                           ? bind_checked(arena, SAVED_SNAPSHOT_TYPE, &body, "", problem)
+                                           : NULL;
+    if (!snapshot) {
+        problem_write_prefix(problem, "the snapshot is corrupt: ");
+    }
+    return snapshot;
+}
+
+bool snapshot_is_sealed(bytes_t saved, const seal_key_t *key)
+{
+    arena_t arena = {0};
+    const saved_wrapper_t *wrapper = NULL;
+    bool is_sealed = unwrap(&arena, saved, &wrapper, &(problem_t){{0}}) && seal_fits(key, wrapper->body, wrapper->seal);
+    arena_release(&arena);
+    return is_sealed;
+}

@@ -1,0 +1,27 @@
+/* The file format of snapshots and checkpoints; docs/snapshots.md describes it. */
+#pragma once
+
+#include "broker/core/state.h"
+#include "common/seal.h"
+
+enum { SNAPSHOT_VERSION = 2, SNAPSHOT_MAX_BYTES = 1 << 30 };
+
+/* What a snapshot of any version has from its second byte on. */
+#define SNAPSHOT_MAGIC "\246format\257muster-snapshot"
+
+/* The run as it rests, with absolute paths. It borrows from the broker. */
+saved_snapshot_t snapshot_take(const broker_t *broker, arena_t *arena);
+
+/* Appends a snapshot, under a seal unless `key` is NULL. */
+void snapshot_encode(const saved_snapshot_t *snapshot, const seal_key_t *key, buffer_t *out);
+
+/* Does both, with the plan's key. `server` is what a checkpoint holds besides, or NULL. */
+void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out);
+
+/* Puts an encoded body in the versioned and checksummed wrapper. */
+void snapshot_wrap(bytes_t body, const seal_key_t *key, buffer_t *out);
+
+/* Checks the format, the version and the checksum. `made_by` is the version of Muster that wrote it. */
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const char **made_by, problem_t *problem);
+
+bool snapshot_is_sealed(bytes_t saved, const seal_key_t *key);

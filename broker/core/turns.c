@@ -1,0 +1,212 @@
+#include "broker/core/turns.h"
+
+#include "common/random_stem.h"
+#include "ontology/codec.h"
+#include "ontology/cursor.h"
+#include "ontology/seed.h"
+#include "ontology/skim.h"
+
+#include <muster/bind.h>
+#include <string.h>
+
+static void write_welcome(const broker_t *self, size_t index, wire_welcome_t welcome, buffer_t *out)
+{
+    const cast_t *cast = &self->plan->roster;
+    const scenario_t *scenario = self->plan->scenario;
+    const agent_entry_t *entry = cast->actors[index].entry;
+    arena_t arena = {0};
+    welcome.protocol = PROTOCOL_VERSION;
+    welcome.role = entry->role;
+    welcome.team = entry->team;
+    welcome.teammates.items = ARENA_NEW(&arena, wire_teammate_t, entry->team ? cast->count : 0);
+    welcome.world = scenario->world;
+    welcome.tick_rate = scenario->tick_rate;
+    welcome.settings = scenario->settings;
+    welcome.own_settings = entry->settings;
+    for (size_t i = 0; entry->team && i < cast->count; i++) {
+        size_t agent = cast->by_name[i].index;
+        const actor_t *other = &cast->actors[agent];
+        if ((agent != index || welcome.has_agents) && other->entry->team &&
+            strcmp(other->entry->team, entry->team) == 0) {
+            welcome.teammates.items[welcome.teammates.count++] = (wire_teammate_t){other->name, other->entry->role};
+        }
+    }
+    frame_encode(out, wire_welcome_content(&welcome));
+    arena_release(&arena);
+}
+
+void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out)
+{
+    write_welcome(self, index, (wire_welcome_t){.name = broker_name(self, index)}, out);
+}
+
+void turns_write_shared_welcome(const broker_t *self, size_t index, const char *process, const char **names,
+                                size_t count, buffer_t *out)
+{
+    write_welcome(self, index, (wire_welcome_t){.name = process, .has_agents = true, .agents = {names, count}}, out);
+}
+
+turn_input_t turns_input(const broker_t *self, size_t index)
+{
+    const broker_agent_t *agent = &self->agents[index];
+    return (turn_input_t){self->tick,
+                          self->round,
+                          agent->stem,
+                          agent->first,
+                          agent->mailbox.items,
+                          agent->inbox_count,
+                          buffer_bytes(&agent->memory)};
+}
+
+/* Written by hand, since the mail and the memory are encoded already. */
+void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out)
+{
+    bool with_memory = form != TURN_PLAIN;
+    uint64_t seed = random_key_from(turn->stem, turn->tick, turn->round);
+    codec_begin_map(out, 8 + (size_t)with_memory + (size_t)(form == TURN_RESTARTED));
+    codec_string_entry(out, "frame", WIRE_TURN_TYPE->name);
+    codec_int_entry(out, "epoch", epoch);
+    codec_int_entry(out, "tick", turn->tick);
+    codec_int_entry(out, "round", turn->round);
+    codec_int_entry(out, "seed", seed_low(seed));
+    codec_int_entry(out, "seed_high", seed_high(seed));
+    codec_entry(out, "first", value_bool(turn->first));
+    codec_string(out, "inbox");
+    codec_begin_list(out, turn->inbox_count);
+    for (size_t i = 0; i < turn->inbox_count; i++) {
+        buffer_append(out, turn->inbox[i]->data, turn->inbox[i]->size);
+    }
+    if (with_memory && turn->memory.size == 0) {
+        codec_entry(out, "memory", value_map(NULL, 0));
+    } else if (with_memory) {
+        codec_string(out, "memory");
+        buffer_append(out, turn->memory.data, turn->memory.size);
+    }
+    if (form == TURN_RESTARTED) {
+        codec_entry(out, "restarted", value_bool(true));
+    }
+}
+
+const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem)
+{
+    value_t rest = value_without(arena, frame->fields, "outbox");
+    wire_done_t *done = bind_checked(arena, WIRE_DONE_TYPE, &rest, "", problem);
+    const value_t *outbox = value_get(&frame->fields, "outbox");
+    if (done && outbox && outbox->kind != VALUE_NIL) {
+        done->outbox = *outbox;
+    }
+    return done;
+}
+
+typedef struct {
+    broker_t *broker;
+    size_t agent;
+    int64_t epoch;
+    skim_t skim;
+    response_t *response;
+    bytes_t heading; /* what came before the content of the last message, */
+    bytes_t ending;  /* and after it */
+} outbox_reader_t;
+
+static bool check_draft(outbox_reader_t *self, const wire_outgoing_t *outgoing, message_t *out)
+{
+    problem_t unused;
+    if (!performative_parse(outgoing->performative, &out->performative, &unused) ||
+        (outgoing->sender && strcmp(outgoing->sender, broker_name(self->broker, self->agent)) != 0)) {
+        return false;
+    }
+    const type_t *concept = ontology_find(&self->broker->plan->ontology, outgoing->subject);
+    if (!concept || !type_carried_by(concept, out->performative)) {
+        return false;
+    }
+    out->receiver = outgoing->receiver;
+    out->conversation = outgoing->conversation;
+    out->in_reply_to = outgoing->in_reply_to;
+    out->subject = outgoing->subject;
+    out->content =
+        (content_t){concept, skim_content(&self->skim, concept, skim_part(&outgoing->content, SKIM_EMPTY_MAP))};
+    return out->content.data != NULL;
+}
+
+static bool skim_draft(outbox_reader_t *self, cursor_t *cursor, message_t *out)
+{
+    const unsigned char *start = cursor->next;
+    const wire_outgoing_t *outgoing = skim_next_wrapping(&self->skim, WIRE_OUTGOING_TYPE, cursor);
+    self->heading = (bytes_t){0};
+    if (outgoing && outgoing->content.kind == VALUE_BYTES) {
+        self->heading = bytes_between(start, outgoing->content.text);
+        self->ending = bytes_between(outgoing->content.text + outgoing->content.count, cursor->next);
+    }
+    return outgoing && check_draft(self, outgoing, out);
+}
+
+/* In a burst a message differs from the one before it in its content alone, and the same bytes pass the same checks. */
+static bool skim_repeat(outbox_reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
+{
+    cursor_t rest = *cursor;
+    if (self->heading.size == 0 || !cursor_take_these(&rest, self->heading)) {
+        return false;
+    }
+    const void *content = skim_next_content(&self->skim, before->content.type, &rest);
+    if (!content || !cursor_take_these(&rest, self->ending)) {
+        return false;
+    }
+    *out = *before;
+    out->content.data = content;
+    *cursor = rest;
+    return true;
+}
+
+static bool is_for_this_turn(const outbox_reader_t *self, const wire_done_t *done)
+{
+    return done->epoch == self->epoch && done->tick == self->broker->tick && done->round == self->broker->round;
+}
+
+static bool skim_outbox(void *context, const void *done, size_t count, cursor_t *cursor)
+{
+    outbox_reader_t *self = context;
+    broker_agent_t *agent = &self->broker->agents[self->agent];
+    self->skim.budget -= (long)(count * (sizeof(wire_outgoing_t) / sizeof(double) + 1));
+    if (!is_for_this_turn(self, done) || agent->outbox_skimmed || self->skim.budget < 0 ||
+        count > (size_t)self->broker->plan->scenario->limits.outbox) {
+        return false;
+    }
+    agent->outbox_skimmed = true;
+    message_t *drafts = ARENA_NEW(self->skim.arena, message_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!(i > 0 && skim_repeat(self, cursor, &drafts[i - 1], &drafts[i])) &&
+            !skim_draft(self, cursor, &drafts[i])) {
+            return false;
+        }
+    }
+    self->response->drafts = drafts;
+    self->response->draft_count = count;
+    return true;
+}
+
+static bool skim_memory(broker_t *self, bytes_t encoded, response_t *out)
+{
+    if (encoded.size > (size_t)self->plan->scenario->limits.memory_bytes || !cursor_finds_canonical_map(encoded)) {
+        return false;
+    }
+    out->memory = (bytes_t){arena_copy(&self->scratch, encoded.data, encoded.size), encoded.size};
+    return true;
+}
+
+bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out)
+{
+    /* A peer can repeat a stale frame without end, so that must take no room for the rest of the round. */
+    arena_reset(&self->glance);
+    skim_t skim = skim_checking(&self->glance);
+    *out = (response_t){0};
+    outbox_reader_t reader = {self, index, epoch, skim_checking(&self->scratch), out};
+    skim_detour_t detour = {offsetof(wire_done_t, outbox), skim_outbox, &reader};
+    const wire_done_t *done =
+        encoded.size <= FRAME_MAX_BYTES ? skim_frame_by(&skim, WIRE_DONE_TYPE, encoded, &detour) : NULL;
+    if (!done || !is_for_this_turn(&reader, done)) {
+        return false;
+    }
+    out->has_wake = done->has_wake;
+    out->wake = done->wake;
+    return !done->has_memory || skim_memory(self, skim_part(&done->memory, SKIM_EMPTY_MAP), out);
+}

@@ -1,0 +1,37 @@
+/* The frames that make an agent a function of (configuration, memory, turn). Those that write append to `out`. */
+#pragma once
+
+#include "broker/core/broker.h"
+#include "ontology/frame.h"
+
+void turns_write_welcome(const broker_t *self, size_t index, buffer_t *out);
+
+/* One welcome for the process that hosts this agent and the others that are named. */
+void turns_write_shared_welcome(const broker_t *self, size_t index, const char *process, const char **names,
+                                size_t count, buffer_t *out);
+
+typedef enum { TURN_PLAIN, TURN_WITH_MEMORY, TURN_RESTARTED /* has the memory too */ } turn_form_t;
+
+/* What an agent is given in one turn. It borrows. */
+typedef struct {
+    int64_t tick;
+    int64_t round;
+    uint64_t stem; /* of the agent's random keys */
+    bool first;
+    envelope_t *const *inbox;
+    size_t inbox_count;
+    bytes_t memory;
+} turn_input_t;
+
+/* The agent's turn in the open round; the same however often it is asked for. */
+turn_input_t turns_input(const broker_t *self, size_t index);
+
+void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out);
+
+/* Checks a `done` frame but for its outbox, which the post checks message by message, so that one bad message does not
+ * void the turn. NULL on failure. */
+const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem);
+
+/* The quick way for an agent's answer in the open round, into the broker's scratch arena. False unless it is sound in
+ * every part and in the usual form; turns_read_done() and the post then judge it. */
+bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);

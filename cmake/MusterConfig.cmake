@@ -1,0 +1,68 @@
+# What find_package(Muster) gives:
+#
+#   Muster::agent     the agent library
+#   Muster::headers   the headers and compiler flags alone, which is all that a world's plug-in links
+#   Muster::muster    the command
+#   muster_concepts(TARGET FILE.yaml [USES NAME...])
+#   muster_world(NAME) and the other functions of world.cmake
+#
+# Every path is found from this file, so the install can be moved.
+get_filename_component(Muster_PREFIX "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(Muster_PREFIX "${Muster_PREFIX}/../../.." ABSOLUTE)
+set_property(GLOBAL PROPERTY MUSTER_PREFIX "${Muster_PREFIX}")
+include("${CMAKE_CURRENT_LIST_DIR}/concepts.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/world.cmake")
+
+if(NOT TARGET Muster::agent)
+  # Fused multiply-add, or a char whose sign is the architecture's, would make a run's digest depend on the processor.
+  add_library(Muster::headers INTERFACE IMPORTED)
+  set_target_properties(Muster::headers PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${Muster_PREFIX}/include;${Muster_PREFIX}/include/muster/generated"
+    INTERFACE_COMPILE_DEFINITIONS _GNU_SOURCE
+    INTERFACE_COMPILE_OPTIONS "-ffp-contract=off;-fsigned-char"
+    INTERFACE_LINK_LIBRARIES m)
+
+  add_library(Muster::agent SHARED IMPORTED)
+  set_target_properties(Muster::agent PROPERTIES
+    IMPORTED_LOCATION "${Muster_PREFIX}/lib/libmuster.so"
+    INTERFACE_LINK_LIBRARIES Muster::headers)
+
+  add_executable(Muster::muster IMPORTED)
+  set_target_properties(Muster::muster PROPERTIES IMPORTED_LOCATION "${Muster_PREFIX}/bin/muster")
+
+  add_executable(Muster::concepts IMPORTED)
+  set_target_properties(Muster::concepts PROPERTIES IMPORTED_LOCATION "${Muster_PREFIX}/libexec/muster/concepts")
+endif()
+
+# Turns an ontology file into the library `target`, whose header is "concepts/<file's stem>.h". The core concepts are
+# always there. USES names what else the file refers to: an earlier target, a shipped world, or "agenda".
+function(muster_concepts target file)
+  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  get_property(prefix GLOBAL PROPERTY MUSTER_PREFIX)
+  set(shipped "${prefix}/share/muster/ontology")
+  set(inputs "${shipped}/core.yaml")
+  set(targets)
+  foreach(used IN LISTS ARG_USES)
+    if(used STREQUAL "agenda")
+      list(APPEND inputs "${shipped}/agenda.yaml")
+    elseif(TARGET muster-${used} OR EXISTS "${shipped}/${used}.yaml")
+      muster_world_concepts(${used})
+      list(APPEND targets muster-${used})
+    elseif(TARGET ${used})
+      list(APPEND targets ${used})
+    else()
+      message(FATAL_ERROR "muster_concepts: \"${used}\" is no earlier target and no ontology in ${shipped}")
+    endif()
+  endforeach()
+  _muster_generate_concepts(${target} "${file}" GENERATOR Muster::concepts
+                            ROOT "${CMAKE_CURRENT_BINARY_DIR}" INPUTS ${inputs} USES ${targets})
+  target_link_libraries(${target} PUBLIC Muster::headers)
+endfunction()
+
+# Makes the library muster-WORLD with the concepts of a shipped world.
+function(muster_world_concepts world)
+  get_property(prefix GLOBAL PROPERTY MUSTER_PREFIX)
+  if(NOT TARGET muster-${world})
+    muster_concepts(muster-${world} "${prefix}/share/muster/ontology/${world}.yaml")
+  endif()
+endfunction()

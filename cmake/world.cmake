@@ -1,0 +1,77 @@
+# Builds a world that is laid out as the shipped ones are; docs/writing-worlds.md shows the layout. As a project of its
+# own, it puts world.so and its roles' programs in its build folder. Within Muster's build they are shipped.
+
+# Comes first. It makes the library muster-NAME from ontology.yaml, whose header is "concepts/NAME.h". DATA names the
+# folders whose files ship with the world.
+macro(muster_world name)
+  set(MUSTER_WORLD ${name})
+  set(MUSTER_WORLD_OUTPUT "${CMAKE_CURRENT_BINARY_DIR}")
+  if(MUSTER_SHIPS_WORLDS)
+    set(MUSTER_WORLD_OUTPUT "${Muster_PREFIX}/libexec/muster/${name}")
+    _muster_ship_files(${ARGN})
+  elseif(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo)
+  endif()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_C_VISIBILITY_PRESET hidden)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/ontology.yaml" "${CMAKE_CURRENT_BINARY_DIR}/${name}.yaml" SYMBOLIC)
+  muster_concepts(muster-${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.yaml")
+  target_include_directories(muster-${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+endmacro()
+
+function(_muster_ship_files)
+  cmake_parse_arguments(ARG "" "" "DATA" ${ARGN})
+  set(PROJECT_BINARY_DIR "${Muster_PREFIX}")
+  muster_install_file("${CMAKE_CURRENT_SOURCE_DIR}/ontology.yaml" share/muster/ontology/${MUSTER_WORLD}.yaml)
+  foreach(folder IN LISTS ARG_DATA)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${folder}/*)
+    foreach(file IN LISTS files)
+      muster_install_file("${CMAKE_CURRENT_SOURCE_DIR}/${file}" share/muster/${file})
+    endforeach()
+  endforeach()
+  file(GLOB pages *.md *.png)
+  install(FILES ${pages} DESTINATION share/doc/muster/worlds/${MUSTER_WORLD})
+endfunction()
+
+# Ships a program or a plug-in of the world, under `name`.
+function(_muster_world_output target name)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${MUSTER_WORLD_OUTPUT}"
+                        LIBRARY_OUTPUT_DIRECTORY "${MUSTER_WORLD_OUTPUT}" INSTALL_RPATH "$ORIGIN/../../../lib")
+  if(MUSTER_SHIPS_WORLDS)
+    install(TARGETS ${target} DESTINATION libexec/muster/${MUSTER_WORLD})
+  endif()
+endfunction()
+
+# Makes the library WORLD-PART, where PART is the folder's last name, from its ontology files and all its C files but
+# main.c. The other arguments are the parts that it uses.
+function(muster_world_part folder)
+  get_filename_component(target ${folder} NAME)
+  set(target ${MUSTER_WORLD}-${target})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${target} STATIC ${sources})
+  list(TRANSFORM ARGN PREPEND ${MUSTER_WORLD}-)
+  target_link_libraries(${target} PUBLIC muster-${MUSTER_WORLD} ${ARGN})
+  file(GLOB ontologies CONFIGURE_DEPENDS ${folder}/*.yaml)
+  foreach(file IN LISTS ontologies)
+    get_filename_component(stem "${file}" NAME_WE)
+    muster_concepts(${target}-${stem} "${file}" USES ${MUSTER_WORLD} agenda)
+    target_link_libraries(${target} PUBLIC ${target}-${stem})
+  endforeach()
+endfunction()
+
+# The plug-in, from environment/. The arguments are the parts that it uses.
+function(muster_world_environment)
+  muster_world_part(environment ${ARGN})
+  add_library(${MUSTER_WORLD}-plugin MODULE $<TARGET_OBJECTS:${MUSTER_WORLD}-environment>)
+  target_link_libraries(${MUSTER_WORLD}-plugin PRIVATE ${MUSTER_WORLD}-environment)
+  _muster_world_output(${MUSTER_WORLD}-plugin world)
+endfunction()
+
+# A role's program, from agents/ROLE/. The other arguments are the parts that it uses.
+function(muster_world_role role)
+  muster_world_part(agents/${role} ${ARGN})
+  add_executable(${MUSTER_WORLD}-${role}-program agents/${role}/main.c)
+  target_link_libraries(${MUSTER_WORLD}-${role}-program PRIVATE ${MUSTER_WORLD}-${role} Muster::agent)
+  _muster_world_output(${MUSTER_WORLD}-${role}-program ${role})
+endfunction()

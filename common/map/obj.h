@@ -1,8 +1,0 @@
-/* Wavefront OBJ: `v` records are the waypoints, and `f` and `l` records the edges. */
-#pragma once
-
-#include "common/map/draft.h"
-#include "common/map/scanner.h"
-
-/* Fills an empty draft, and leaves it welded. */
-bool obj_read(scanner_t *scanner, draft_t *draft);

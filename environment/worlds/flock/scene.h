@@ -1,7 +1,0 @@
-/* The crowd as the viewer shows it. */
-#pragma once
-
-#include "environment/worlds/flock/crowd.h"
-
-scene_t crowd_scene(const crowd_t *self, arena_t *scratch);
-scenery_t crowd_scenery(const crowd_t *self, arena_t *scratch);

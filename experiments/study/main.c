@@ -1,0 +1,305 @@
+/* The study program. Only `muster study` runs it, with its own words, and so do the tasks of its Slurm job. */
+#include "common/token.h"
+#include "common/yaml.h"
+#include "experiments/study/closed.h"
+#include "experiments/study/pool.h"
+#include "experiments/study/report.h"
+#include "experiments/study/rerun.h"
+#include "experiments/study/slurm.h"
+#include "experiments/study/summary.h"
+#include "experiments/study/trial.h"
+#include "experiments/study/usage.h"
+#include "launch/cli/present.h"
+#include "launch/cli/programs.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <muster/file.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    bytes_t saved;
+    study_t study;
+    design_t design;
+    models_t models;
+    store_t store;
+    sources_t sources;
+    const char **fingerprints; /* by point; NULL until the points are checked */
+    loaded_t *files;           /* likewise */
+    int64_t jobs;              /* 0 for the default */
+} work_t;
+
+static bool read_flags(call_t *call, work_t *work)
+{
+    const char *out = call_text(call, "out");
+    if (call_has(call, "slurm") + call_has(call, "check") + call_has(call, "rerun") > 1) {
+        return problem_set(call->problem, "give only one of --slurm, --check and --rerun");
+    }
+    if (call->rest[0] && !call_has(call, "slurm")) {
+        return problem_set(call->problem, "the words after -- are for sbatch, and go with --slurm");
+    }
+    if ((!out || !out[0]) && !call_has(call, "check")) {
+        return problem_set(call->problem, "study needs --out DIR, the folder for its results");
+    }
+    work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
+    work->sources = (sources_t){&work->store, call_has(call, "rerun")};
+    for (const char *const *flag = study_time_flags; *flag; flag++) {
+        if (!call_real(call, *flag, 0.01, 1e6, &(double){0})) {
+            return false;
+        }
+    }
+    return call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
+}
+
+static bool read_study(call_t *call, const char *path, work_t *work)
+{
+    buffer_t saved = {0};
+    bool read = file_read(path, YAML_MAX_BYTES, &saved, call->problem);
+    work->saved = (bytes_t){arena_copy(call->arena, saved.data, saved.size), saved.size};
+    buffer_release(&saved);
+    return read && study_read(call->arena, work->saved, path, &work->study, call->problem) &&
+           design_make(call->arena, &work->study, &work->design, call->problem);
+}
+
+static bool enter(call_t *call, const char *folder)
+{
+    return chdir(folder) == 0 || problem_set(call->problem, "cannot enter %s: %s", folder, strerror(errno));
+}
+
+static bool save(void *store, size_t run, const written_result_t *result, bytes_t log, problem_t *problem)
+{
+    return store_save(store, run, *result, log, problem);
+}
+
+static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
+{
+    batch_t batch = {.sources = &work->sources,
+                     .runs = runs,
+                     .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
+                     .tag = tag,
+                     .keep = save,
+                     .context = &work->store};
+    return pool_run(call, &batch);
+}
+
+static int conclude(call_t *call, const work_t *work, size_t resumed)
+{
+    const store_t *store = &work->store;
+    table_t table = table_load(call->arena, store);
+    bool is_closed = store_is_closed(store);
+    if (table.missing > 0 && !is_closed) {
+        return call_fail(call, EXIT_FAILED, "%zu runs have no result; the same command does them", table.missing);
+    }
+    caveats_t caveats = caveats_of(call->arena, store, &table); /* while the earlier table is still there */
+    buffer_t content = {0};
+    table_write_csv(&table, &content);
+    if (!store_write(store, STORE_TABLE, &content, call->problem)) {
+        return EXIT_FAILED;
+    }
+    const finding_t *findings = findings_of(call->arena, &table, work->models);
+    report_write(&content, &table, findings, &caveats, store->manifest->muster);
+    if (!store_write(store, STORE_REPORT, &content, call->problem)) {
+        return EXIT_FAILED;
+    }
+    value_t summary = summary_of(call->arena, store, &table, findings, &caveats, resumed);
+    int status = present_result(call, &summary, summary_present);
+    for (size_t i = 0; i < caveats.warning_count; i++) {
+        present_note("%s", caveats.warnings[i]);
+    }
+    if (status != EXIT_DONE || table.failed + table.missing == 0) {
+        return status;
+    }
+    return is_closed ? call_fail(call, EXIT_FAILED,
+                                 "%zu of the runs failed or were never done; for all of them, give "
+                                 "another --out",
+                                 table.failed + table.missing)
+                     : call_fail(call, EXIT_FAILED,
+                                 "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
+                                 "tries again",
+                                 table.failed, store->shown);
+}
+
+static size_t count_done(const design_t *design, runs_t pending)
+{
+    size_t done = design->run_count;
+    for (size_t i = 0; i < pending.count; i++) {
+        done -= pending.items[i] < design->run_count;
+    }
+    return done;
+}
+
+/* Refuses to go on unless today's files are those that the stored runs were made with. */
+static int check_sources(call_t *call, work_t *work, runs_t pending)
+{
+    const design_t *design = &work->design;
+    if (pending.count == design_all_runs(design)) {
+        sources_forget(&work->sources);
+    }
+    size_t *undone = ARENA_NEW(call->arena, size_t, design->point_count);
+    for (size_t i = 0; i < pending.count && pending.items[i] < design->run_count; i++) {
+        undone[design_index_of(design, pending.items[i])]++;
+    }
+    int status = sources_open(&work->sources, call);
+    for (size_t i = 0; status == EXIT_DONE && work->files && i < design->point_count; i++) {
+        sources_watch(&work->sources, work->files[i]);
+        if (undone[i] < design->replications) {
+            status = sources_check_foreseen(&work->sources, call, work->files[i]);
+        }
+    }
+    return status;
+}
+
+static int run_pending(call_t *call, work_t *work, runs_t pending)
+{
+    store_t *store = &work->store;
+    size_t done = count_done(&work->design, pending);
+    if (done > 0) {
+        present_note("resuming: %zu of %zu runs are done", done, work->design.run_count);
+    }
+    store_forget(store, pending);
+    if (!call_has(call, "slurm")) {
+        return run_here(call, work, pending, store_tag(store, call->arena));
+    }
+    int status = slurm_run(call, store, work->saved, pending);
+    int cause = sources_open(&work->sources, call); /* a task that meets an edit tells only its own log */
+    return cause == EXIT_DONE ? status : cause;
+}
+
+static int conduct(call_t *call, work_t *work)
+{
+    store_t *store = &work->store;
+    int status = store_claim(store, call, work->fingerprints);
+    status = status == EXIT_DONE ? slurm_settle(call, store, call_has(call, "slurm")) : status;
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    runs_t pending = store_pending(store, call->arena);
+    size_t resumed = count_done(&work->design, pending);
+    status = check_sources(call, work, pending);
+    if (status == EXIT_DONE && pending.count > 0 && !store_is_closed(store)) {
+        status = run_pending(call, work, pending);
+    }
+    return status == EXIT_DONE ? conclude(call, work, resumed) : status;
+}
+
+static void present_size(buffer_t *out, const value_t *size)
+{
+    buffer_format(out, "The study is valid: %" PRId64 " points x %" PRId64 " replications = %" PRId64 " runs\n",
+                  value_at(size, 0)->integer, value_at(size, 1)->integer, value_at(size, 2)->integer);
+}
+
+static int tell_size(call_t *call, const design_t *design)
+{
+    value_t size = value_with(call->arena, (value_t){0}, "points", value_int((int64_t)design->point_count));
+    size = value_with(call->arena, size, "replications", value_int((int64_t)design->replications));
+    size = value_with(call->arena, size, "runs", value_int((int64_t)design->run_count));
+    return present_result(call, &size, present_size);
+}
+
+static int repeat(call_t *call, work_t *work)
+{
+    int64_t number = 0;
+    if (!call_int(call, "rerun", 1, (int64_t)work->design.run_count, &number)) {
+        return EXIT_BAD_INPUT;
+    }
+    size_t run = (size_t)number - 1;
+    store_t *store = &work->store;
+    int status = store_open(store, call, NULL);
+    status = status == EXIT_DONE ? sources_open(&work->sources, call) : status;
+    if (status == EXIT_DONE && store_is_closed(store)) {
+        present_note("%s", closed_warning(call->arena, store));
+    }
+    return status == EXIT_DONE ? rerun(call, &work->sources, run) : status;
+}
+
+/* Its runs need no scenario that is valid today, only the design that they had. */
+static int open_closed(call_t *call, work_t *work)
+{
+    if (work->store.manifest->version == 1) {
+        value_t order = closed_order(call->arena, &work->store, &work->study.as_written);
+        if (!study_arrange(call->arena, &work->study, &order, call->problem) ||
+            !design_make(call->arena, &work->study, &work->design, call->problem)) {
+            return EXIT_BAD_INPUT;
+        }
+        work->design.probe_count = 0;
+    }
+    int status = store_open(&work->store, call, NULL);
+    return status == EXIT_DONE ? closed_check(call, &work->store) : status;
+}
+
+static int check_points(call_t *call, work_t *work)
+{
+    work->fingerprints = ARENA_NEW(call->arena, const char *, work->design.point_count);
+    work->files = ARENA_NEW(call->arena, loaded_t, work->design.point_count);
+    return trial_check_all(call, &work->design, work->fingerprints, work->files);
+}
+
+static int study(call_t *call, work_t *work)
+{
+    const char *path = programs_study_file(call, call->operands[0]);
+    if (!path || !read_flags(call, work) || !read_study(call, path, work) ||
+        (!call_has(call, "check") && store_peek(&work->store, call) != EXIT_DONE)) {
+        return EXIT_BAD_INPUT;
+    }
+    bool is_closed = store_is_closed(&work->store);
+    if ((is_closed && open_closed(call, work) != EXIT_DONE) ||
+        !models_read(call->arena, &work->design, &work->models, call->problem) ||
+        !enter(call, path_folder(call->arena, path)) || (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (call_has(call, "rerun")) {
+        return repeat(call, work);
+    }
+    int status = is_closed ? EXIT_DONE : check_points(call, work);
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    return call_has(call, "check") ? tell_size(call, &work->design) : conduct(call, work);
+}
+
+/* It holds no lock, since the command that submitted it does, and its script has chosen the working directory. */
+static int slurm_task(call_t *call, work_t *work)
+{
+    runs_t runs = {0};
+    if (!read_flags(call, work) || !read_study(call, call->operands[0], work) ||
+        store_open(&work->store, call, NULL) != EXIT_DONE) {
+        return EXIT_BAD_INPUT;
+    }
+    if (store_is_closed(&work->store)) {
+        return call_fail(call, EXIT_BAD_INPUT, "%s", closed_warning(call->arena, &work->store));
+    }
+    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_share(call, &work->store, &runs)) {
+        return EXIT_BAD_INPUT;
+    }
+    work->jobs = work->jobs ? work->jobs : (int64_t)slurm_cores();
+    return run_here(call, work, runs,
+                    arena_format(call->arena, "%s.%s", store_tag(&work->store, call->arena), token_new().text));
+}
+
+int main(int argc, char **argv)
+{
+    static const command_t command = {.name = "study",
+                                      .operands = "FILE",
+                                      .min_operands = 1,
+                                      .max_operands = 1,
+                                      .takes_rest = true,
+                                      .example = "muster study FILE --out DIR",
+                                      .flags = study_flags};
+    arena_t arena = {0};
+    problem_t problem = {""};
+    call_t call = {.command = &command, .arena = &arena, .problem = &problem};
+    bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
+    work_t work = {0};
+    int status = EXIT_BAD_INPUT;
+    if (call_parse(&call, argv + (argc > 0) + is_task)) {
+        status = is_task ? slurm_task(&call, &work) : study(&call, &work);
+    }
+    if (status != EXIT_DONE && problem.text[0]) {
+        fprintf(stderr, "muster: %s\n", problem.text);
+    }
+    sources_release(&work.sources);
+    arena_release(&arena);
+    return status;
+}

@@ -1,0 +1,184 @@
+#include "experiments/study/places.h"
+
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <muster/names.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const search_variables[] = {"PYTHONPATH", "LD_LIBRARY_PATH", "PATH"};
+
+/* NULL unless `path` lies in `folder`. */
+static const char *part_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static bool is_shipped(arena_t *arena, const char *path)
+{
+    static const char *const parts[] = {"libexec/muster/", "share/muster/", "lib/python3/dist-packages/muster/"};
+    const char *part = part_within(path, path_of_install(arena));
+    for (size_t i = 0; part && i < COUNT_OF(parts); i++) {
+        if (strncmp(part, parts[i], strlen(parts[i])) == 0) {
+            return true;
+        }
+    }
+    return part && strstr(part, "/libmuster.so");
+}
+
+/* An environment may be made in a project's own folder, so only some of its parts count. A virtual environment's lib
+ * has its packages in a site-packages. */
+static bool is_of_environment(arena_t *arena, const char *folder, const char *path)
+{
+    static const struct {
+        const char *sign, *part;
+    } parts[] = {{"pyvenv.cfg", "bin"},     {"conda-meta", "bin"}, {"conda-meta", "sbin"}, {"conda-meta", "lib"},
+                 {"conda-meta", "libexec"}, {"conda-meta", "etc"}, {"conda-meta", "share"}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (part_within(path, path_join(arena, folder, parts[i].part)) &&
+            access(path_join(arena, folder, parts[i].sign), F_OK) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool holds_packages(arena_t *arena, const char *folder)
+{
+    static const char *const of_system[] = {"/bin",       "/dev",       "/etc",      "/lib",        "/lib64",
+                                            "/proc",      "/sbin",      "/sys",      "/usr/bin",    "/usr/lib",
+                                            "/usr/lib64", "/usr/share", "/usr/sbin", "/usr/libexec"};
+    static const char *const by_name[] = {"site-packages", "dist-packages", "node_modules"};
+    return names_find(of_system, COUNT_OF(of_system), folder) < COUNT_OF(of_system) ||
+           names_find(by_name, COUNT_OF(by_name), strrchr(folder, '/') + 1) < COUNT_OF(by_name) ||
+           access(path_join(arena, folder, "lib-dynload"), F_OK) == 0;
+}
+
+/* A folder that holds the study too is no sign, since a project may lie anywhere. */
+bool place_is_installed(const char *path)
+{
+    if (part_within(path, "/proc") || part_within(path, "/dev/fd") ||
+        strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
+        return true; /* and would lead this process elsewhere than the one that named it */
+    }
+    arena_t arena = {0};
+    const char *here = arena_format(&arena, "%s/", path_absolute(&arena, "."));
+    const char *real = is_shipped(&arena, path) ? NULL : path_real(&arena, path);
+    bool is_ours = is_shipped(&arena, here);
+    bool installed = false;
+    for (const char *folder = real ? path_folder(&arena, real) : "/";
+         !installed && folder[1] && (is_ours || !part_within(here, folder)); folder = path_folder(&arena, folder)) {
+        installed = holds_packages(&arena, folder) || is_of_environment(&arena, folder, real);
+    }
+    arena_release(&arena);
+    return installed;
+}
+
+static char *folders_of(arena_t *arena, const char *variable)
+{
+    const char *folders = getenv(variable);
+    return folders && folders[0] ? arena_string(arena, folders) : NULL;
+}
+
+static const char *next_folder(arena_t *arena, char **folders)
+{
+    const char *folder = strsep(folders, ":");
+    return path_absolute(arena, folder[0] ? folder : ".");
+}
+
+static const char *search(arena_t *arena, const char *variable, const char *part)
+{
+    for (char *folders = folders_of(arena, variable); folders;) {
+        const char *path = path_join(arena, next_folder(arena, &folders), part);
+        if (access(path, F_OK) == 0) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
+static void describe_search(arena_t *arena, const char *real, written_source_t *source)
+{
+    for (size_t i = 0; i < COUNT_OF(search_variables); i++) {
+        for (char *folders = folders_of(arena, search_variables[i]); folders;) {
+            const char *folder = path_real(arena, next_folder(arena, &folders));
+            const char *part = folder ? part_within(real, folder) : NULL;
+            const char *found =
+                part && (i == 0 || !strchr(part, '/')) ? search(arena, search_variables[i], part) : NULL;
+            found = found ? path_real(arena, found) : NULL;
+            if (found && strcmp(found, real) == 0) {
+                source->variable = search_variables[i];
+                source->sought = part;
+                return;
+            }
+        }
+    }
+}
+
+landmarks_t place_landmarks(arena_t *arena)
+{
+    landmarks_t landmarks = landmarks_of(arena, ".", NULL);
+    landmarks.origin = path_absolute(arena, ".");
+    return landmarks;
+}
+
+/* The length of the "$ORIGIN/../../" that `file` starts with; 0 unless it leads out of the study file's folder. */
+static size_t way_up(const char *file)
+{
+    size_t length = 0;
+    for (const char *up = file; (up = strstr(up, "/../")); up++) {
+        length = (size_t)(up - file) + strlen("/../");
+    }
+    return length;
+}
+
+/* Whether the runs may know the file by its absolute path, as they do a library that several projects share. They do
+ * not if they went up to it, or if it is the project's own: within the folder that holds both the study file and its
+ * scenario, or code that lies right in a folder above those. */
+static bool may_stay_behind(const landmarks_t *landmarks, const loaded_file_t *file, const char *name,
+                            const char *scenario)
+{
+    size_t top =
+        scenario[0] == '/' ? 0 : way_up(landmarks_shorten(landmarks, path_absolute(landmarks->arena, scenario)));
+    return way_up(name) > top && !way_up(file->path) && (!file->is_code || strchr(name + way_up(name), '/'));
+}
+
+written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const char *scenario)
+{
+    const char *path = file->path;
+    landmarks_t landmarks = place_landmarks(arena);
+    written_source_t source = {.file = landmarks_shorten(&landmarks, path), .shipped = is_shipped(arena, path)};
+    const char *real = source.shipped ? NULL : path_real(arena, path);
+    if (may_stay_behind(&landmarks, file, source.file, scenario)) {
+        source.was = landmarks_expand(&landmarks, source.file);
+    }
+    if (real) {
+        describe_search(arena, real, &source);
+    }
+    return source;
+}
+
+const char *place_find(arena_t *arena, const written_source_t *source)
+{
+    landmarks_t landmarks = place_landmarks(arena);
+    const char *found = source->variable && source->sought ? search(arena, source->variable, source->sought) : NULL;
+    if (found || !source->was) {
+        return found ? found : landmarks_expand(&landmarks, source->file);
+    }
+    /* A copy that has the folder beside it answers for all in there, also for what it lacks. */
+    const char *end = strchrnul(source->file + way_up(source->file), '/');
+    const char *beside = landmarks_expand(&landmarks, arena_copy(arena, source->file, (size_t)(end - source->file)));
+    return access(beside, F_OK) == 0 ? landmarks_expand(&landmarks, source->file) : source->was;
+}
+
+const char *place_shorten(arena_t *arena, const char *path)
+{
+    if (path[0] != '/') {
+        return path;
+    }
+    const char *here = path_absolute(arena, ".");
+    const char *part = part_within(path, here);
+    return part ? part : strcmp(path, here) == 0 ? "." : path;
+}

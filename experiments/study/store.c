@@ -1,0 +1,228 @@
+#include "experiments/study/store.h"
+
+#include "experiments/study/record.h"
+#include "launch/cli/versions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <muster/alloc.h>
+#include <muster/file.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define MANIFEST "study.json"
+
+const char *store_path(const store_t *self, arena_t *arena, const char *name)
+{
+    return path_join(arena, self->folder, name);
+}
+
+bool store_write(const store_t *self, const char *name, buffer_t *content, problem_t *problem)
+{
+    arena_t arena = {0};
+    bool written = file_replace(store_path(self, &arena, name), buffer_bytes(content), FILE_DURABLE, problem);
+    arena_release(&arena);
+    buffer_release(content);
+    return written;
+}
+
+const char *store_tag(const store_t *self, arena_t *arena)
+{
+    char *real = realpath(self->folder, NULL);
+    const char *path = real ? real : self->folder;
+    const char *tag = arena_format(arena, "study.%016" PRIx64, (uint64_t)XXH3_64bits(path, strlen(path)));
+    free(real);
+    return tag;
+}
+
+static const char *run_path(const store_t *self, arena_t *arena, size_t run, const char *extension)
+{
+    size_t rows = self->design->run_count;
+    return run < rows ? arena_format(arena, "%s/runs/%zu.%s", self->folder, run + 1, extension)
+                      : arena_format(arena, "%s/probes/%zu.%s", self->folder, run - rows + 1, extension);
+}
+
+static written_manifest_t manifest_for(const design_t *design, const char *const *fingerprints)
+{
+    const written_study_t *study = design->study->written;
+    return (written_manifest_t){.version = STUDY_RESULTS_VERSION,
+                                .muster = MUSTER_VERSION,
+                                .seed = study->seed,
+                                .ticks = study->ticks,
+                                .replications = study->replications,
+                                .points = {(const char **)fingerprints, design->point_count}};
+}
+
+/* NULL when there is none. */
+static const char *difference_of(arena_t *arena, const written_manifest_t *found, written_manifest_t wanted)
+{
+    const struct {
+        const char *name;
+        int64_t found, wanted;
+    } counts[] = {{"seed", found->seed, wanted.seed},
+                  {"ticks", found->ticks, wanted.ticks},
+                  {"replications", found->replications, wanted.replications},
+                  {"design points", (int64_t)found->points.count, (int64_t)wanted.points.count}};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        if (counts[i].found != counts[i].wanted) {
+            return arena_format(arena, "%s: %" PRId64 " there, %" PRId64 " here", counts[i].name, counts[i].found,
+                                counts[i].wanted);
+        }
+    }
+    for (size_t i = 0; wanted.points.items && i < wanted.points.count; i++) {
+        if (strcmp(found->points.items[i], wanted.points.items[i]) != 0) {
+            return arena_format(arena, "the scenario of point %zu differs", i + 1);
+        }
+    }
+    return NULL;
+}
+
+static bool holds(const store_t *self, arena_t *arena, const char *name)
+{
+    return access(store_path(self, arena, name), F_OK) == 0;
+}
+
+static int read_manifest(store_t *self, call_t *call)
+{
+    self->manifest =
+        record_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE, call->problem);
+    return self->manifest ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+int store_peek(store_t *self, call_t *call)
+{
+    return holds(self, call->arena, MANIFEST) ? read_manifest(self, call) : EXIT_DONE;
+}
+
+int store_refuse(const store_t *self, call_t *call, const char *difference)
+{
+    return call_fail(call, EXIT_BAD_INPUT, "%s holds a different study (%s); give another --out", self->shown,
+                     difference);
+}
+
+int store_open(store_t *self, call_t *call, const char *const *fingerprints)
+{
+    if (read_manifest(self, call) != EXIT_DONE) {
+        return EXIT_BAD_INPUT;
+    }
+    const char *difference = difference_of(call->arena, self->manifest, manifest_for(self->design, fingerprints));
+    return difference ? store_refuse(self, call, difference) : EXIT_DONE;
+}
+
+/* The manifest is written first, so without one these are somebody else's. */
+static int check_vacant(const store_t *self, call_t *call)
+{
+    static const char *const names[] = {STORE_TABLE, STORE_REPORT, "runs", "probes", "slurm", "sources.json"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (holds(self, call->arena, names[i]) && !holds(self, call->arena, MANIFEST)) {
+            return call_fail(call, EXIT_BAD_INPUT, "%s holds a %s that is of no study; give another --out", self->shown,
+                             names[i]);
+        }
+    }
+    return EXIT_DONE;
+}
+
+static int lock(const store_t *self, call_t *call)
+{
+    folder_make(self->folder, 0777);
+    int descriptor = open(store_path(self, call->arena, "study.lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return call_fail(call, EXIT_BAD_INPUT, "cannot write in %s: %s", self->shown, strerror(errno));
+    }
+    if (fcntl(descriptor, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) {
+        return EXIT_DONE;
+    }
+    return errno == EAGAIN || errno == EACCES
+               ? call_fail(call, EXIT_FAILED, "another `muster study` is at work in %s", self->shown)
+               : call_fail(call, EXIT_FAILED, "cannot lock %s: %s", self->shown, strerror(errno));
+}
+
+int store_claim(store_t *self, call_t *call, const char *const *fingerprints)
+{
+    int status = check_vacant(self, call);
+    status = status == EXIT_DONE ? lock(self, call) : status;
+    if (status != EXIT_DONE) {
+        return status;
+    }
+    written_manifest_t manifest = manifest_for(self->design, fingerprints);
+    if (!holds(self, call->arena, MANIFEST) &&
+        !record_write(store_path(self, call->arena, MANIFEST), written_manifest_content(&manifest), call->problem)) {
+        return EXIT_FAILED;
+    }
+    status = store_open(self, call, fingerprints);
+    if (status == EXIT_DONE) {
+        folder_make(store_path(self, call->arena, "runs"), 0777);
+    }
+    if (status == EXIT_DONE && self->design->probe_count > 0) {
+        folder_make(store_path(self, call->arena, "probes"), 0777);
+    }
+    return status;
+}
+
+bool store_is_closed(const store_t *self)
+{
+    return self->manifest &&
+           (self->manifest->version != STUDY_RESULTS_VERSION || strcmp(self->manifest->muster, MUSTER_VERSION) != 0);
+}
+
+const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run)
+{
+    const written_result_t *result =
+        record_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
+    return result && result->run == (int64_t)run + 1 && result->seed == design_seed(self->design, run) ? result : NULL;
+}
+
+bool store_save(const store_t *self, size_t run, written_result_t result, bytes_t log, problem_t *problem)
+{
+    arena_t arena = {0};
+    result.version = STUDY_RESULTS_VERSION;
+    result.muster = MUSTER_VERSION;
+    result.run = (int64_t)run + 1;
+    result.seed = design_seed(self->design, run);
+    bool saved = (!result.error || file_replace(run_path(self, &arena, run, "log"), log, FILE_SCRATCH, problem)) &&
+                 record_write(run_path(self, &arena, run, "json"), written_result_content(&result), problem);
+    if (saved && !result.error) {
+        unlink(run_path(self, &arena, run, "log"));
+    }
+    arena_release(&arena);
+    return saved;
+}
+
+bool store_has_file(const store_t *self, size_t run)
+{
+    arena_t arena = {0};
+    bool exists = access(run_path(self, &arena, run, "json"), F_OK) == 0;
+    arena_release(&arena);
+    return exists;
+}
+
+runs_t store_pending(const store_t *self, arena_t *arena)
+{
+    runs_t pending = {ARENA_NEW(arena, size_t, design_all_runs(self->design))};
+    arena_t scratch = {0};
+    for (size_t run = 0; run < design_all_runs(self->design); run++) {
+        const written_result_t *result = store_load(self, &scratch, run);
+        if (!result || result->error) {
+            pending.items[pending.count++] = run;
+        }
+        arena_reset(&scratch);
+    }
+    arena_release(&scratch);
+    return pending;
+}
+
+void store_forget(const store_t *self, runs_t runs)
+{
+    arena_t arena = {0};
+    unlink(store_path(self, &arena, STORE_TABLE));
+    unlink(store_path(self, &arena, STORE_REPORT));
+    for (size_t i = 0; i < runs.count; i++) {
+        unlink(run_path(self, &arena, runs.items[i], "json"));
+        arena_reset(&arena);
+    }
+    arena_release(&arena);
+}

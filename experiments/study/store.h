@@ -1,0 +1,61 @@
+/* The folder of a study's results. Its manifest ties it to one study, and each run has a file of its own. */
+#pragma once
+
+#include "experiments/study/design.h"
+#include "launch/cli/command.h"
+
+#define STORE_TABLE "runs.csv"
+#define STORE_REPORT "report.html"
+
+typedef struct {
+    const design_t *design;
+    const char *folder; /* absolute */
+    const char *shown;  /* as the user gave it */
+    const written_manifest_t *manifest;
+} store_t;
+
+/* Runs, by their numbers. */
+typedef struct {
+    size_t *items;
+    size_t count;
+} runs_t;
+
+/* These four return an exit status. */
+
+/* Reads the manifest, if the folder has one. */
+int store_peek(store_t *self, call_t *call);
+
+/* Reads the manifest that the folder must have, and refuses that of another study. Without `fingerprints`, one for
+ * each point, it does not compare the scenarios. */
+int store_open(store_t *self, call_t *call, const char *const *fingerprints);
+
+/* The same, but it makes the folder if need be, and holds it for the life of the process. */
+int store_claim(store_t *self, call_t *call, const char *const *fingerprints);
+
+/* Says that the folder holds another study. */
+int store_refuse(const store_t *self, call_t *call, const char *difference);
+
+/* Whether another version of Muster began it. No run is added then, since the runs of two versions may differ. */
+bool store_is_closed(const store_t *self);
+
+const char *store_path(const store_t *self, arena_t *arena, const char *name);
+
+/* Replaces a file of the folder by `content`, which it releases. */
+bool store_write(const store_t *self, const char *name, buffer_t *content, problem_t *problem);
+
+/* A name for what belongs to this folder but lies outside it. */
+const char *store_tag(const store_t *self, arena_t *arena);
+
+/* NULL when the run has no result, or a damaged one. */
+const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run);
+
+/* Fills in the version, the run and its seed. `log` is kept beside a failure, until the run succeeds. */
+bool store_save(const store_t *self, size_t run, written_result_t result, bytes_t log, problem_t *problem);
+
+bool store_has_file(const store_t *self, size_t run);
+
+/* The runs without a result that is data, the probes among them. */
+runs_t store_pending(const store_t *self, arena_t *arena);
+
+/* Removes the results of these runs, and the table and the report, which they are about to outdate. */
+void store_forget(const store_t *self, runs_t runs);

@@ -1,0 +1,174 @@
+/* The C agent library. A role is one table, and `main` is one call:
+ *
+ *   int main(void) { return muster_main(&soldier_role); }
+ *
+ * An answer may depend on the configuration, the memory and the turn alone. A process may be killed between any two
+ * instructions, and the next one is handed the same three. So whatever must last goes in `turn->memory`, chance comes
+ * from `turn->random`, and the role reads no clock and no file. `muster run --verify` checks that.
+ * Under `per_process` one process plays many agents, each with its own configuration, cache and memory. */
+#pragma once
+
+#include "concepts/agenda.h"
+#include "concepts/core.h"
+#include "concepts/wire.h"
+
+#include <muster/bind.h>
+#include <muster/export.h>
+#include <muster/maths.h>
+#include <muster/random.h>
+
+typedef message_t muster_message_t;
+
+/* It lasts until the role is configured again. */
+typedef struct {
+    const char *name;
+    const char *team; /* NULL for none */
+    const wire_teammate_t *teammates;
+    size_t teammate_count;
+    double tick_rate;
+    const void *settings;     /* the world's, as the role's `settings` type */
+    const void *own_settings; /* from the agent's entry, as the role's `own_settings` type */
+} muster_config_t;
+
+typedef struct {
+    int64_t tick;
+    int64_t round;
+    const muster_config_t *config;
+    void *cache;     /* what the role's configure() built */
+    void *memory;    /* the role's `memory` type, kept when the turn ends; it may point at anything of this turn */
+    random_t random; /* keyed by seed, agent, tick and round */
+    arena_t *arena;  /* for what lasts one turn */
+    const struct muster_role *role;
+    struct muster_answer *answer;
+} muster_turn_t;
+
+typedef struct {
+    performative_t performative;
+    const type_t *subject;
+    void (*handle)(muster_turn_t *turn, const muster_message_t *message);
+} muster_handler_t;
+
+/* Any member may be left out. */
+typedef struct muster_role {
+    const type_t *settings;
+    const type_t *own_settings;
+    const type_t *memory;
+
+    /* Builds what can be derived from the configuration, such as a graph from a map. NULL is failure. It runs in every
+     * new process, and whenever a setting changes. */
+    void *(*configure)(const muster_config_t *config, problem_t *problem);
+    void (*release)(void *cache);
+
+    /* A turn runs start() if it is the agent's first, a handler for each message in order, then act(). A handler
+     * without a function ends the list. A message that none takes is answered with not-understood if it asks for an
+     * answer, logged if it is an error, and otherwise dropped. */
+    void (*start)(muster_turn_t *turn);
+    const muster_handler_t *handlers;
+    void (*act)(muster_turn_t *turn);
+
+    /* Lists for protocols.h, each ended by a zeroed entry. */
+    const struct muster_timer *timers;
+    const struct muster_contract *contracts;
+    const type_t *const *topics;
+} muster_role_t;
+
+/* Joins the deployment that the MUSTER_* variables name, and takes turns until it ends. Returns an exit status. */
+MUSTER_API int muster_main(const muster_role_t *role);
+
+/* These copy the content at once. `conversation` may be NULL. */
+MUSTER_API void muster_send(muster_turn_t *turn, performative_t performative, const char *receiver,
+                            const char *conversation, content_t content);
+MUSTER_API void muster_reply(muster_turn_t *turn, const muster_message_t *message, performative_t performative,
+                             content_t content);
+MUSTER_API void muster_refuse(muster_turn_t *turn, const muster_message_t *message, const char *reason);
+
+/* From the next tick on, `topic` arrives as an inform every `every` ticks. */
+MUSTER_API void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every);
+MUSTER_API void muster_unsubscribe(muster_turn_t *turn, const type_t *topic);
+
+/* The environment's directory. The answer to a search is an `inform providers`. */
+MUSTER_API void muster_offer_service(muster_turn_t *turn, const char *service);
+MUSTER_API void muster_withdraw_service(muster_turn_t *turn, const char *service);
+MUSTER_API void muster_find_service(muster_turn_t *turn, const char *service);
+
+/* Sets or adds to a number among the run's metrics. */
+MUSTER_API void muster_report(muster_turn_t *turn, const char *name, double value, report_mode_t mode);
+
+enum { MUSTER_NEVER = -1 };
+
+/* Asks for a turn at `tick` even without mail, in place of any earlier wish. A past tick means the next one. */
+MUSTER_API void muster_wake_at(muster_turn_t *turn, int64_t tick);
+
+/* The whole ticks nearest to a time, and at least one. */
+MUSTER_API int64_t muster_ticks(const muster_config_t *config, double seconds);
+
+/* Writes a line for `muster logs`. A turn that is run again logs again. */
+MUSTER_API void muster_log(const muster_turn_t *turn, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Timers, and conversations that take more than one turn: requests, the contract net and subscriptions.
+ *
+ * They keep their state in the role's memory, which needs this field (any name will do):
+ *
+ *   agenda: {type: agenda, optional: true}
+ *
+ * The library wakes the agent whenever something falls due. A time is in ticks from now, and at least 1. A conversation
+ * that a function returns lasts for the turn, or for as long as the memory points at it. */
+
+/* An entry of the role's `timers`. */
+typedef struct muster_timer {
+    const char *name;
+    void (*ring)(muster_turn_t *turn);
+} muster_timer_t;
+
+/* Setting a timer replaces its earlier setting. Timers ring after the turn's messages, and before act(). */
+MUSTER_API void muster_after(muster_turn_t *turn, const char *timer, int64_t ticks);
+MUSTER_API void muster_every(muster_turn_t *turn, const char *timer, int64_t ticks);
+MUSTER_API void muster_cancel_timer(muster_turn_t *turn, const char *timer);
+
+/* Sends a request or a query in a new conversation, which it returns. Answers go to the role's handlers. If none has
+ * come after `timeout` ticks, the handlers get a `failure reason` in that conversation, as if from the receiver. */
+MUSTER_API const char *muster_request(muster_turn_t *turn, performative_t performative, const char *receiver,
+                                      content_t content, int64_t timeout);
+
+/* A call for proposals that has closed. */
+typedef struct {
+    const char *conversation;
+    const void *task;
+    const muster_message_t *proposals; /* in the order in which they were delivered */
+    size_t proposal_count;
+} muster_tender_t;
+
+/* An entry of the role's `contracts`. The task's concept is carried by cfp and accept-proposal, and the proposal's by
+ * propose. A role leaves out the functions of a side that it does not take, or takes with handlers of its own. */
+typedef struct muster_contract {
+    const type_t *task;
+    const type_t *proposal;
+
+    /* The caller's side. Returns the winner among the proposals, or NULL. The library answers them all. */
+    const muster_message_t *(*decide)(muster_turn_t *turn, const muster_tender_t *tender);
+
+    /* The bidder's side. Each returns NULL to go along, or the reason with which the library refuses. The first fills
+     * in a zeroed proposal. */
+    const char *(*bid)(muster_turn_t *turn, const muster_message_t *call, void *proposal);
+    const char *(*perform)(muster_turn_t *turn, const muster_message_t *award);
+} muster_contract_t;
+
+/* Each sends a cfp in a new conversation, which it returns. The call closes when every bidder has proposed or refused,
+ * or after `timeout` ticks. A group among the bidders, such as "role:porter", keeps it open until then. The library
+ * rejects later proposals. */
+MUSTER_API const char *muster_call(muster_turn_t *turn, const char *const *bidders, size_t count, content_t task,
+                                   int64_t timeout);
+MUSTER_API const char *muster_call_team(muster_turn_t *turn, content_t task, int64_t timeout);
+
+/* Whether a call for a task of this type is open. */
+MUSTER_API bool muster_is_calling(const muster_turn_t *turn, const type_t *task);
+
+/* Forgets the open calls for tasks of this type, without a decision or an answer. */
+MUSTER_API void muster_abandon_calls(muster_turn_t *turn, const type_t *task);
+
+/* Asks another agent for what it publishes on a topic, at most once in `every` ticks. */
+MUSTER_API void muster_subscribe_to(muster_turn_t *turn, const char *publisher, const type_t *topic, int64_t every);
+MUSTER_API void muster_unsubscribe_from(muster_turn_t *turn, const char *publisher, const type_t *topic);
+
+/* Informs those who have subscribed to the content's concept, which must be among the role's `topics`. */
+MUSTER_API void muster_publish(muster_turn_t *turn, content_t content);

@@ -1,0 +1,43 @@
+/* The agents of a deployment: the founders in the order of their names, and then those that were added during the run,
+ * as they came. An agent's index here is its number everywhere, and never changes. */
+#pragma once
+
+#include "concepts/scenario.h"
+
+#include <muster/export.h>
+
+enum { CAST_MAX_AGENTS = 65536 };
+
+/* The number of a sender that is no agent. */
+#define NOBODY SIZE_MAX
+
+typedef struct {
+    const char *name;
+    const char *entry_name;
+    const agent_entry_t *entry;
+    int64_t number; /* from 1, if its entry has a count */
+} actor_t;
+
+typedef struct {
+    const char *name;
+    size_t index;
+} cast_name_t;
+
+typedef struct {
+    actor_t *actors;
+    size_t count;
+    size_t founder_count;
+    cast_name_t *by_name; /* all of them, in the order of their names */
+} cast_t;
+
+/* NOBODY when there is none of that name. */
+size_t cast_index(const cast_t *self, const char *name) MUSTER_PREFIXED(cast_index);
+
+/* The same, with an error that suggests the nearest name. */
+bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem) MUSTER_PREFIXED(cast_find);
+
+/* A group is `all`, `team:NAME` or `role:NAME`. */
+bool address_is_group(const char *address) MUSTER_PREFIXED(address_is_group);
+
+/* Whether `address` is the actor's name or one of its groups. */
+bool actor_answers_to(const actor_t *self, const char *address) MUSTER_PREFIXED(actor_answers_to);

@@ -1,9 +1,0 @@
-/* JSON, to and from values. */
-#pragma once
-
-#include "common/value.h"
-
-bool json_read(arena_t *arena, const char *text, value_t *out, problem_t *problem);
-
-/* Appends one line of ASCII, without its line end. Reals read back exactly; bytes become a hexadecimal string. */
-void json_write(buffer_t *out, const value_t *value);

@@ -1,0 +1,8 @@
+muster_unit_test(agent parlour)
+
+platform_concepts(market_concepts market.yaml)
+platform_concepts(trader_memory trader-memory.yaml USES agenda_concepts)
+muster_unit_test(protocols parlour market_concepts trader_memory)
+
+platform_concepts(caller_concepts caller.yaml USES agenda_concepts)
+muster_unit_test(testing agent_testing caller_concepts)

@@ -1,2 +1,0 @@
-muster_unit_test(match ball_game_ground)
-muster_unit_test(mischief ball_game_ground)

@@ -1,2 +1,0 @@
-muster_unit_test(feelings ball_game_ground)
-muster_unit_test(player ball_game_ground)

@@ -1,1 +1,0 @@
-muster_unit_test(referee ball_game_ground)

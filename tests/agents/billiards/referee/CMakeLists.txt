@@ -1,2 +1,0 @@
-muster_unit_test(referee billiards_saloon)
-muster_unit_test(scoring billiards_saloon)

@@ -1,1 +1,0 @@
-muster_unit_test(crowding flock_plaza role_walker)

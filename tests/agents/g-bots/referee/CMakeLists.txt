@@ -1,1 +1,0 @@
-muster_unit_test(referee g_bots_yard)

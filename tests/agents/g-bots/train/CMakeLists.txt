@@ -1,1 +1,0 @@
-muster_unit_test(practice g_bots_training)

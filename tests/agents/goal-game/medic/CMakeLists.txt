@@ -1,1 +1,0 @@
-muster_unit_test(medic goal_game_drill role_medic role_soldier role_spawn)

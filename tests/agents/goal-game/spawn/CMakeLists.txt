@@ -1,1 +1,0 @@
-muster_unit_test(spawn goal_game_drill role_spawn)

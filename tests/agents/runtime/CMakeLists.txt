@@ -1,8 +1,0 @@
-muster_unit_test(agent parlour)
-
-muster_concepts(market_concepts market.yaml)
-muster_concepts(trader_memory trader-memory.yaml USES agenda_concepts)
-muster_unit_test(protocols parlour market_concepts trader_memory)
-
-muster_concepts(caller_concepts caller.yaml USES agenda_concepts)
-muster_unit_test(testing agent_testing caller_concepts)

@@ -1,2 +1,0 @@
-muster_unit_test(formula common_definitions)
-muster_unit_test(sheet common_definitions)

@@ -1,2 +1,0 @@
-muster_unit_test(learner common_neural)
-muster_unit_test(matrix common_neural)

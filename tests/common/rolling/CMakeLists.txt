@@ -1,1 +1,0 @@
-muster_unit_test(shot common_rolling)

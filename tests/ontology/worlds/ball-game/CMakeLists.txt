@@ -1,1 +1,0 @@
-muster_unit_test(playbook ball_game_ground)

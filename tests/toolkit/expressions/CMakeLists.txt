@@ -1,0 +1,2 @@
+muster_unit_test(formula toolkit_expressions)
+muster_unit_test(sheet toolkit_expressions)

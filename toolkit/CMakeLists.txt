@@ -1,0 +1,2 @@
+add_subdirectory(expressions)
+add_subdirectory(map)

@@ -1,0 +1,6 @@
+#include "agents/referee/referee.h"
+
+int main(void)
+{
+    return muster_main(&referee_role);
+}

@@ -1,0 +1,151 @@
+#include "common/rulebook.h"
+
+#include "common/draft.h"
+#include "common/layout.h"
+#include "common/protocol.h"
+
+#include <ctype.h>
+#include <muster/alloc.h>
+#include <muster/names.h>
+#include <muster/suggestion.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Only a variable, or a name that a variable has taken, is in no clause. */
+static const char *path_of(const rulebook_t *self, size_t cell)
+{
+    const clauses_t *sections[] = {&self->table,   &self->spots,   &self->bumpers, &self->starts,
+                                   &self->colours, &self->scoring, &self->protocol};
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        for (size_t j = 0; j < sections[i]->count; j++) {
+            const clause_t *clause = &sections[i]->items[j];
+            if (cell >= clause->first_cell && cell < clause->first_cell + clause->cell_count) {
+                return clause->path;
+            }
+        }
+    }
+    return "settings.variables";
+}
+
+static bool make_sheet(rulebook_t *self, flaw_t *flaw)
+{
+    size_t blamed = 0;
+    problem_t cause;
+    self->is_used = ARENA_NEW(&self->arena, bool, self->cell_count);
+    self->sheet = sheet_new(self->cells, self->cell_count, &blamed, &cause);
+    return self->sheet || flaw_set(flaw, path_of(self, blamed), "%s", cause.text);
+}
+
+static bool require(rulebook_t *self, const char *name, size_t *cell, flaw_t *flaw)
+{
+    *cell = sheet_find(self->sheet, name);
+    if (*cell == NO_CELL) {
+        return flaw_set(flaw, "settings.scoring", "\"%s\" is missing, and a verdict needs it", name);
+    }
+    self->is_used[*cell] = true;
+    return true;
+}
+
+static void note_mentions(rulebook_t *self)
+{
+    for (size_t cell = 0; cell < self->cell_count; cell++) {
+        size_t count = 0;
+        const mention_t *mentions = sheet_mentions(self->sheet, cell, &count);
+        for (size_t i = 0; i < count; i++) {
+            self->is_used[sheet_find(self->sheet, mentions[i].name)] = true;
+        }
+    }
+}
+
+/* Short names, and those of a series such as `bonus2` or `gap_y`, resemble others by design. */
+static bool is_distinctive(const char *name)
+{
+    size_t length = strlen(name);
+    return length >= 5 && !isdigit((unsigned char)name[length - 1]) && name[length - 2] != '_';
+}
+
+/* A new key adds a definition, so `frcition: 0.3` would otherwise be taken, and change nothing. */
+static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, flaw_t *flaw)
+{
+    const clause_t *end = clauses->items + clauses->count;
+    for (const clause_t *clause = clauses->items; clause < end; clause++) {
+        if (self->is_used[clause->first_cell] || sheet_varies(self->sheet, clause->first_cell) ||
+            !is_distinctive(clause->name)) {
+            continue;
+        }
+        suggestion_t meant = {.word = clause->name};
+        for (const clause_t *other = clauses->items; other < end; other++) {
+            if (self->is_used[other->first_cell]) {
+                suggestion_offer(&meant, other->name);
+            }
+        }
+        if (meant.nearest && meant.distance <= 1) {
+            return flaw_set(flaw, clause->path, "nothing uses \"%s\"%s", clause->name, suggestion_hint(&meant));
+        }
+    }
+    return true;
+}
+
+static bool check_spellings(rulebook_t *self, flaw_t *flaw)
+{
+    note_mentions(self);
+    return check_spelling(self, &self->table, flaw) && check_spelling(self, &self->scoring, flaw);
+}
+
+rulebook_t *rulebook_new(const billiards_settings_t *settings, flaw_t *flaw)
+{
+    rulebook_t *self = alloc_zeroed(1, sizeof *self);
+    self->settings = settings;
+    if (!draft_settings(self, flaw) || !protocol_draft(self, flaw) || !make_sheet(self, flaw) ||
+        !layout_read(self, flaw) || !require(self, "points", &self->points, flaw) ||
+        !require(self, "cannon", &self->cannon, flaw) || !require(self, "miss", &self->miss, flaw) ||
+        !protocol_check(self, flaw) || !check_spellings(self, flaw)) {
+        rulebook_destroy(&self);
+    }
+    return self;
+}
+
+void rulebook_destroy(rulebook_t **self)
+{
+    rulebook_t *book = *self;
+    if (!book) {
+        return;
+    }
+    sheet_destroy(&book->sheet);
+    free(book->cells);
+    arena_release(&book->arena);
+    free(book);
+    *self = NULL;
+}
+
+rulebook_t *rulebook_read(const billiards_settings_t *settings, problem_t *problem)
+{
+    flaw_t flaw;
+    rulebook_t *self = rulebook_new(settings, &flaw);
+    if (!self) {
+        problem_write(problem, "%s: %s", flaw.path.text, flaw.cause.text);
+    }
+    return self;
+}
+
+void rulebook_release(void *self)
+{
+    rulebook_t *book = self;
+    rulebook_destroy(&book);
+}
+
+const char **rulebook_dependencies(const rulebook_t *self, const clause_t *clause, arena_t *arena, size_t *count)
+{
+    const char **names = ARENA_NEW(arena, const char *, strlen(clause->text) / 2 + 1);
+    *count = 0;
+    for (size_t cell = clause->first_cell; cell < clause->first_cell + clause->cell_count; cell++) {
+        size_t mention_count = 0;
+        const mention_t *mentions = sheet_mentions(self->sheet, cell, &mention_count);
+        for (size_t i = 0; i < mention_count; i++) {
+            size_t place = names_find(names, *count, mentions[i].name);
+            names[place] = mentions[i].name;
+            *count += place == *count;
+        }
+    }
+    return names;
+}

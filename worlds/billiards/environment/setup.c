@@ -1,0 +1,153 @@
+#include "environment/setup.h"
+
+#include <muster/alloc.h>
+#include <muster/bind.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *game_misfit(const shot_t *shot, const table_t *table, size_t ball, arena_t *arena)
+{
+    vec3_t at = shot->balls[ball].at;
+    if (shot->balls[ball].potted || shot_has_room(shot, table, ball, at)) {
+        return NULL;
+    }
+    const char *cause = !table_holds(table, at) ? "is off the table"
+                        : !table_is_clear(table, at)
+                            ? "overlaps a bumper"
+                            : arena_format(arena, "overlaps the %s", ball_name(shot_obstacle(shot, table, ball, at)));
+    return arena_format(arena, "the %s at [%.6g, %.6g] %s", ball_name(ball), at.x, at.y, cause);
+}
+
+/* Puts down the balls that are `moved`, and checks those first, so that an error names the setting at fault. */
+static bool lay_balls(shot_t *shot, const bool *moved, const rulebook_t *book, const world_setup_t *setup,
+                      problem_t *problem)
+{
+    for (size_t i = 0; i < SHOT_BALLS; i++) {
+        shot->balls[i] = moved[i] ? (anchor_t){.at = book->layout.starts[i], .since = shot->now} : shot->balls[i];
+    }
+    arena_t arena = {0};
+    const char *misfit = NULL;
+    for (size_t i = SHOT_BALLS; !misfit && i-- > 0;) {
+        misfit = moved[i] ? game_misfit(shot, &book->layout.table, i, &arena) : NULL;
+        if (misfit) {
+            world_blame(setup, book->starts.items[i].path, problem, "%s", misfit);
+        }
+    }
+    for (size_t i = 0; !misfit && i < SHOT_BALLS; i++) {
+        misfit = game_misfit(shot, &book->layout.table, i, &arena);
+        if (misfit) {
+            problem_write(problem, "after that change %s", misfit);
+        }
+    }
+    arena_release(&arena);
+    return !misfit;
+}
+
+static bool find_agent(const world_setup_t *setup, const char *name, const char *role, size_t *out, problem_t *problem)
+{
+    *out = cast_index(setup->cast, name);
+    const char *given = *out == NOBODY ? NULL : setup->cast->actors[*out].entry->role;
+    bool is_miscast = given && strcmp(given, strcmp(role, PLAYER_ROLE) == 0 ? REFEREE_ROLE : PLAYER_ROLE) == 0;
+    return (given && !is_miscast) ||
+           world_reject(setup, "agents", problem, "billiards needs a %s called \"%s\"", role, name);
+}
+
+/* The other members of the cast may watch, but not as players or referees. */
+static bool check_extras(const game_t *self, const world_setup_t *setup, problem_t *problem)
+{
+    for (size_t i = 0; i < setup->cast->count; i++) {
+        const actor_t *actor = &setup->cast->actors[i];
+        bool has_part = i == self->referee || i == self->players[BALL_WHITE] || i == self->players[BALL_YELLOW];
+        if (!has_part &&
+            (strcmp(actor->entry->role, PLAYER_ROLE) == 0 || strcmp(actor->entry->role, REFEREE_ROLE) == 0)) {
+            return world_reject(setup, "agents", problem, "%s is one %s too many", actor->name, actor->entry->role);
+        }
+    }
+    return true;
+}
+
+/* A script passes over a refused stroke, so one with no other would go round for ever. */
+static bool is_playable(const player_settings_t *own, double max_speed)
+{
+    for (size_t i = 0; i < own->strokes.count; i++) {
+        if (own->strokes.items[i].speed > 0 && own->strokes.items[i].speed <= max_speed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_player(const world_setup_t *setup, size_t agent, double max_speed, bool *is_human, problem_t *problem)
+{
+    const actor_t *actor = &setup->cast->actors[agent];
+    arena_t arena = {0};
+    const player_settings_t *own = bind_value(&arena, PLAYER_SETTINGS_TYPE, &actor->entry->settings);
+    *is_human = own->kind == PLAYER_KIND_HUMAN;
+    bool sound =
+        own->kind != PLAYER_KIND_SCRIPTED || is_playable(own, max_speed) ||
+        world_reject(setup, arena_format(&arena, "agents.%s.settings.kind", actor->entry_name), problem,
+                     "a scripted player needs \"strokes\", one of them with a speed above 0 and at most %.9g m/s",
+                     max_speed);
+    arena_release(&arena);
+    return sound;
+}
+
+/* Changes nothing unless all is well. `moved` is NULL when a snapshot will say where the balls are. */
+static bool adopt(game_t *self, const world_setup_t *setup, shot_t shot, const bool *moved, problem_t *problem)
+{
+    flaw_t flaw;
+    rulebook_t *book = rulebook_new(setup->settings, &flaw);
+    if (!book) {
+        return world_reject(setup, flaw.path.text, problem, "%s", flaw.cause.text);
+    }
+    bool is_human[GAME_PLAYERS];
+    double max_speed = book->layout.max_speed;
+    if (!read_player(setup, self->players[BALL_WHITE], max_speed, &is_human[BALL_WHITE], problem) ||
+        !read_player(setup, self->players[BALL_YELLOW], max_speed, &is_human[BALL_YELLOW], problem) ||
+        (moved && !lay_balls(&shot, moved, book, setup, problem))) {
+        rulebook_destroy(&book);
+        return false;
+    }
+    rulebook_destroy(&self->book);
+    self->book = book;
+    self->cast = setup->cast;
+    self->shot = shot;
+    memcpy(self->is_human, is_human, sizeof is_human);
+    return true;
+}
+
+game_t *game_new(const world_setup_t *setup, problem_t *problem)
+{
+    static const bool all[SHOT_BALLS] = {true, true, true};
+    game_t *self = alloc_zeroed(1, sizeof *self);
+    self->tick_rate = setup->tick_rate;
+    self->phase = PHASE_JUDGING;
+    if (!find_agent(setup, REFEREE_NAME, REFEREE_ROLE, &self->referee, problem) ||
+        !find_agent(setup, ball_name(BALL_WHITE), PLAYER_ROLE, &self->players[BALL_WHITE], problem) ||
+        !find_agent(setup, ball_name(BALL_YELLOW), PLAYER_ROLE, &self->players[BALL_YELLOW], problem) ||
+        !check_extras(self, setup, problem) || !adopt(self, setup, self->shot, setup->resumes ? NULL : all, problem)) {
+        game_destroy(&self);
+    }
+    return self;
+}
+
+bool game_configure(game_t *self, const world_setup_t *setup, problem_t *problem)
+{
+    bool moved[SHOT_BALLS];
+    for (size_t i = 0; i < SHOT_BALLS; i++) {
+        moved[i] = world_was_set(setup, self->book->starts.items[i].path);
+    }
+    shot_t shot = self->shot;
+    shot_anchor(&shot, game_table(self), game_clock(self));
+    return adopt(self, setup, shot, moved, problem);
+}
+
+void game_destroy(game_t **self)
+{
+    game_t *game = *self;
+    rulebook_destroy(&game->book);
+    arena_release(&game->board_arena);
+    free(game->contacts);
+    free(game);
+    *self = NULL;
+}

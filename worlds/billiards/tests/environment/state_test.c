@@ -1,0 +1,88 @@
+#include "environment/state.h"
+#include "tests/fixture.h"
+
+#include <muster/bind.h>
+
+START_TEST(a_snapshot_in_mid_shot_resumes_though_the_starting_places_no_longer_fit)
+{
+    rehearsal_t *saloon = fixture_new(NULL);
+    fixture_begin(saloon, fixture_cannon);
+    rehearsal_run(saloon, 2);
+    fixture_set(saloon, "settings.bumpers.post: [1, 0, 0.02]");
+    rehearsal_t *fork = rehearsal_fork(saloon);
+    fork->forgetful = true;
+    ck_assert_double_eq(fixture_finish(saloon)->points, 2);
+    ck_assert_double_eq(fixture_finish(fork)->points, 2);
+    ck_assert_uint_eq(fork->broker->digest, saloon->broker->digest);
+    rehearsal_destroy(&saloon);
+    rehearsal_destroy(&fork);
+}
+END_TEST
+
+/* Returns the error that the damage must cause, or NULL when there is no more damage to do. */
+static const char *damage(game_state_t *state, int number)
+{
+    game_body_t *white = &state->bodies.items[BALL_WHITE];
+    switch (number) {
+    case 0:
+        white->at.x = 50;
+        return "off the table";
+    case 1:
+        state->bodies.items[BALL_RED] = *white;
+        return "overlaps";
+    case 2:
+        white->velocity.x = 1e300;
+        return "as no stroke could";
+    case 3:
+        white->since = 1e9;
+        return "as no stroke could";
+    case 4:
+        white->potted = true;
+        return "as no stroke could";
+    case 5:
+        state->phase = PHASE_AIMING;
+        return "although the stroke is over";
+    case 6:
+        state->last_event_s = 1e9;
+        return "in the future";
+    case 7:
+        state->board.turn = BALL_RED;
+        return "the red's turn";
+    case 8:
+        state->contacts.items[0].other = 40;
+        return "contact 1 cannot have happened";
+    case 9:
+        state->impacts = 0;
+        return "more contacts than impacts";
+    case 10:
+        state->contacts.items[0].at.x = 1e308;
+        return "contact 1 cannot have happened";
+    default:
+        return NULL;
+    }
+}
+
+START_TEST(a_state_that_no_game_could_reach_is_refused)
+{
+    rehearsal_t *saloon = fixture_new(NULL);
+    fixture_begin(saloon, fixture_cannon);
+    rehearsal_run(saloon, 1);
+    arena_t *arena = &saloon->arena;
+    value_t lifted = lift_content(arena, game_state_content(game_save(fixture_game(saloon), arena)));
+    value_t saved = value_clone(arena, &lifted);
+    for (int number = 0;; number++) {
+        game_state_t *state = bind_value(arena, GAME_STATE_TYPE, &saved);
+        const char *error = damage(state, number);
+        problem_t problem = {""};
+        ck_assert(game_load(fixture_game(saloon), state, &problem) == !error);
+        if (!error) {
+            break;
+        }
+        assert_contains(problem.text, error);
+    }
+    rehearsal_destroy(&saloon);
+}
+END_TEST
+
+UNIT_TESTS(a_snapshot_in_mid_shot_resumes_though_the_starting_places_no_longer_fit,
+           a_state_that_no_game_could_reach_is_refused)

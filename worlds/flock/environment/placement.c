@@ -1,0 +1,76 @@
+#include "environment/placement.h"
+
+#include <muster/alloc.h>
+#include <stdlib.h>
+
+enum { MAX_THROWS = 16, MAX_SHAKES = 2000 };
+
+double placement_footprint(const flock_settings_t *settings)
+{
+    double low = settings->min_radius;
+    double high = settings->max_radius;
+    return M_PI * (low * low + low * high + high * high) / 3;
+}
+
+/* Radii are evenly spaced, not drawn, so every seed covers the same share of the floor. Rank 0 is the largest. */
+static double radius_of_rank(const crowd_t *self, size_t rank)
+{
+    const flock_settings_t *settings = self->settings;
+    return settings->max_radius -
+           (settings->max_radius - settings->min_radius) * ((double)rank + 0.5) / (double)self->count;
+}
+
+/* On a crowded floor its last throw may leave it on top of others. */
+static void throw_in(crowd_t *self, size_t walker, random_t *random)
+{
+    double side = torus_side(self->torus);
+    for (int i = 0; i < MAX_THROWS; i++) {
+        double x = random_between(random, 0, side);
+        double y = random_between(random, 0, side);
+        torus_put(self->torus, walker, (vec2_t){x, y});
+        if (torus_near(self->torus, walker, 0).count == 0) {
+            return;
+        }
+    }
+}
+
+/* Whether it overlapped anybody. Each pair parts a little further than it must, or the overlaps would only shrink. */
+static bool push_apart(crowd_t *self, size_t walker)
+{
+    const vec2_t *places = self->state.places.items;
+    const double *radii = self->state.radii.items;
+    vicinity_t near = torus_near(self->torus, walker, 0);
+    for (size_t i = 0; i < near.count; i++) {
+        nearby_t other = near.items[i];
+        double depth = 1.02 * (radii[walker] + radii[other.disc]) - vec2_length(other.offset);
+        vec2_t push = vec2_scale(vec2_unit(other.offset), depth / 2);
+        torus_put(self->torus, other.disc, vec2_add(places[other.disc], push));
+        torus_put(self->torus, walker, vec2_sub(places[walker], push));
+    }
+    return near.count > 0;
+}
+
+static bool shake_until_clear(crowd_t *self, const size_t *order)
+{
+    bool pushed = true;
+    for (int shake = 0; pushed && shake < MAX_SHAKES; shake++) {
+        pushed = false;
+        for (size_t i = 0; i < self->count; i++) {
+            pushed |= push_apart(self, order[i]);
+        }
+    }
+    return !pushed;
+}
+
+bool placement_scatter(crowd_t *self, random_t *random)
+{
+    size_t *order = alloc_zeroed(self->count, sizeof *order);
+    random_order(random, order, self->count);
+    for (size_t rank = 0; rank < self->count; rank++) {
+        self->state.radii.items[order[rank]] = radius_of_rank(self, rank);
+        throw_in(self, order[rank], random);
+    }
+    bool clear = shake_until_clear(self, order);
+    free(order);
+    return clear;
+}

@@ -1,0 +1,61 @@
+#include "environment/scene.h"
+
+#include "environment/metrics.h"
+
+#include <muster/bind.h>
+#include <muster/drawing.h>
+
+enum { FLOOR = 0x202833, WALKING = 0x56b4e9, WAITING = 0xd9dde3, BLOCKED = 0xf0e442, STALLED = 0xd55e00 };
+
+static int64_t colour_of(const crowd_t *self, size_t walker)
+{
+    if (crowd_is_stalled(self, walker)) {
+        return STALLED;
+    }
+    if (self->state.blocked.items[walker]) {
+        return BLOCKED;
+    }
+    return self->state.paces.items[walker] > 0 ? WALKING : WAITING;
+}
+
+static entity_t describe(const crowd_t *self, arena_t *scratch, size_t index)
+{
+    const crowd_state_t *state = &self->state;
+    const walker_t *walker = &self->walkers[index];
+    crowd_details_t details = {.radius = state->radii.items[index],
+                               .bearing = state->bearings.items[index],
+                               .turn = state->turns.items[index],
+                               .speed = state->speeds.items[index]};
+    int64_t colour = colour_of(self, index);
+    return (entity_t){.name = walker->name,
+                      .kind = WALKER_ROLE,
+                      .position = vec2_raise(state->places.items[index], 0),
+                      .team = walker->team,
+                      .details = lift_content(scratch, crowd_details_content(&details)),
+                      .has_look = true,
+                      .look = {.shape = SHAPE_CYLINDER,
+                               .size = {2 * details.radius, 2 * details.radius, details.radius / 4},
+                               .has_colour = colour != WALKING || !walker->team,
+                               .colour = colour},
+                      .has_heading = true,
+                      .heading = vec2_raise(walker->heading, 0),
+                      .has_faded = state->down.items[index],
+                      .faded = true};
+}
+
+scene_t crowd_scene(const crowd_t *self, arena_t *scratch)
+{
+    entity_t *entities = ARENA_NEW(scratch, entity_t, self->count);
+    for (size_t i = 0; i < self->count; i++) {
+        entities[i] = describe(self, scratch, i);
+    }
+    return (scene_t){.entities = {entities, self->count}};
+}
+
+scenery_t crowd_scenery(const crowd_t *self, arena_t *scratch)
+{
+    double side = torus_side(self->torus);
+    mesh_t *floor = ARENA_NEW(scratch, mesh_t, 1);
+    *floor = drawing_rectangle(scratch, (vec2_t){0, 0}, (vec2_t){side, side}, FLOOR);
+    return (scenery_t){.up = UP_AXIS_Z, .meshes = {floor, 1}, .flat = true};
+}

@@ -1,0 +1,84 @@
+#include "environment/state.h"
+
+#include "environment/walking.h"
+
+#include <muster/alloc.h>
+#include <muster/maths.h>
+
+static bool check_walker(const crowd_t *self, const crowd_state_t *state, size_t walker, problem_t *problem)
+{
+    const char *name = self->walkers[walker].name;
+    vec2_t at = state->places.items[walker];
+    double radius = state->radii.items[walker];
+    if (maths_min(at.x, at.y) < 0 || maths_max(at.x, at.y) >= torus_side(self->torus)) {
+        return problem_set(problem, "%s is off the floor", name);
+    }
+    if (radius < self->settings->min_radius || radius > self->settings->max_radius) {
+        return problem_set(problem, "%s has a radius of %g, which the settings rule out", name, radius);
+    }
+    return !state->down.items[walker] || state->paces.items[walker] == 0 ||
+           problem_set(problem, "%s walks while it is down", name);
+}
+
+bool crowd_audit(const crowd_t *self, problem_t *problem)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        if (!check_walker(self, &self->state, i, problem)) {
+            return false;
+        }
+        vicinity_t near = torus_near(self->torus, i, 0);
+        if (near.count > 0) {
+            return problem_set(problem, "%s overlaps %s", self->walkers[i].name,
+                               self->walkers[near.items[0].disc].name);
+        }
+    }
+    return true;
+}
+
+static bool check_state(const crowd_t *self, const crowd_state_t *state, problem_t *problem)
+{
+    size_t counts[] = {state->places.count,  state->radii.count,    state->bearings.count,
+                       state->turns.count,   state->paces.count,    state->speeds.count,
+                       state->blocked.count, state->standing.count, state->down.count};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        if (counts[i] != self->count) {
+            return problem_set(problem, "has %zu walkers, but the scenario has %zu", counts[i], self->count);
+        }
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        if (!check_walker(self, state, i, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void copy_state(crowd_t *self, const crowd_state_t *state)
+{
+    crowd_state_t *own = &self->state;
+    for (size_t i = 0; i < self->count; i++) {
+        own->radii.items[i] = state->radii.items[i];
+        own->bearings.items[i] = state->bearings.items[i];
+        own->turns.items[i] = state->turns.items[i];
+        own->paces.items[i] = state->paces.items[i];
+        own->speeds.items[i] = state->speeds.items[i];
+        own->blocked.items[i] = state->blocked.items[i];
+        own->standing.items[i] = state->standing.items[i];
+        own->down.items[i] = state->down.items[i];
+        torus_put(self->torus, i, state->places.items[i]);
+        crowd_orient(self, i);
+    }
+    own->measured_ticks = state->measured_ticks;
+    own->progress = state->progress;
+    own->cut_short = state->cut_short;
+    own->overlaps = state->overlaps;
+}
+
+bool crowd_load(crowd_t *self, const crowd_state_t *state, problem_t *problem)
+{
+    if (!check_state(self, state, problem)) {
+        return false;
+    }
+    copy_state(self, state);
+    return crowd_audit(self, problem);
+}

@@ -1,0 +1,48 @@
+#include "tests/fixture.h"
+
+#include "environment/walking.h"
+
+rehearsal_t *fixture_new(const understudy_t *understudies, const char *override, const stance_t *stances, size_t count)
+{
+    arena_t arena = {0};
+    rehearsal_t *self =
+        rehearsal_shipped(&flock_world, understudies, "flock", arena_format(&arena, "agents.walker.count=%zu", count),
+                          "settings.area=100", "settings.min_radius=0.25", "settings.max_radius=0.25",
+                          "settings.speed=1", "settings.warm_up_s=0", "tick_rate=10", override, NULL);
+    arena_release(&arena);
+    crowd_t *crowd = fixture_crowd(self);
+    for (size_t i = 0; i < count; i++) {
+        torus_put(crowd->torus, i, stances[i].at);
+        crowd->state.bearings.items[i] = stances[i].bearing;
+        crowd->state.paces.items[i] = stances[i].pace;
+        crowd_orient(crowd, i);
+    }
+    return self;
+}
+
+crowd_t *fixture_crowd(const rehearsal_t *self)
+{
+    return self->broker->plan->world;
+}
+
+static double least_of_three_ways(double difference, double side)
+{
+    return fmin(fabs(difference), fmin(fabs(difference - side), fabs(difference + side)));
+}
+
+double fixture_least_gap(const rehearsal_t *self)
+{
+    arena_t arena = {0};
+    scene_t scene = flock_world.stage.scene(fixture_crowd(self), &arena);
+    double side = sqrt(fixture_crowd(self)->settings->area);
+    double least = INFINITY;
+    for (const entity_t *a = scene.entities.items; a < scene.entities.items + scene.entities.count; a++) {
+        for (const entity_t *b = scene.entities.items; b < a; b++) {
+            double x = least_of_three_ways(a->position.x - b->position.x, side);
+            double y = least_of_three_ways(a->position.y - b->position.y, side);
+            least = fmin(least, sqrt(x * x + y * y) - (a->look.size.x + b->look.size.x) / 2);
+        }
+    }
+    arena_release(&arena);
+    return least;
+}

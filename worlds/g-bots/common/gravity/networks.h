@@ -1,0 +1,29 @@
+/* The two networks of G-Bots, and the file that holds their weights. worlds/g-bots/networks.md has the format. */
+#pragma once
+
+#include "common/neural/perceptron.h"
+
+#include <muster/buffer.h>
+
+#define NETWORKS_MAGIC "muster-weights"
+
+enum {
+    NETWORKS_VERSION = 1,
+    NETWORKS_INPUTS = 64,
+    NETWORKS_AIMING_OUTPUTS = 96,
+    NETWORKS_PREDICTION_OUTPUTS = 32,
+    NETWORKS_MAX_BYTES = 2 << 20, /* more than the largest shapes need */
+};
+
+typedef struct networks {
+    perceptron_t aiming, prediction;
+} networks_t;
+
+/* The problem gives the cause, and the caller adds the file's name. A failure leaves nothing to release. */
+bool networks_read(networks_t *self, bytes_t saved, problem_t *problem);
+
+/* Replaces the content of `out`. Parameters are rounded to multiples of 1/4096 between -8 and 8. */
+void networks_write(const networks_t *self, buffer_t *out);
+
+/* A zeroed networks_t may be released too. */
+void networks_release(networks_t *self);

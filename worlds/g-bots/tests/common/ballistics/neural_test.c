@@ -1,0 +1,139 @@
+/* The shipped weights. */
+#include "common/gravity/scale.h"
+#include "support/full_size.h"
+#include "support/unit.h"
+#include "tests/standard_layout.h"
+#include "train/judge.h"
+#include "train/practice.h"
+
+#include <muster/file.h>
+#include <stdio.h>
+
+static networks_t shipped_networks(void)
+{
+    buffer_t saved = {0};
+    networks_t networks;
+    problem_t problem;
+    ck_assert_msg(file_read(WORLD_ROOT "/networks/g-bots.weights", NETWORKS_MAX_BYTES, &saved, &problem) &&
+                      networks_read(&networks, buffer_bytes(&saved), &problem),
+                  "%s", problem.text);
+    buffer_release(&saved);
+    return networks;
+}
+
+START_TEST(they_meet_their_targets_on_held_out_layouts)
+{
+    networks_t networks = shipped_networks();
+    verdict_t verdict = judge_networks(&networks, sample_or_full(40, 500));
+    const marks_t *neural = &verdict.methods[BALLISTICS_NEURAL], *simulate = &verdict.methods[BALLISTICS_SIMULATE];
+    ck_assert_double_gt(simulate->hit_rate, 0.98 * simulate->throw_rate);
+    ck_assert_double_gt(neural->hit_rate, verdict.methods[BALLISTICS_STRAIGHT].hit_rate);
+    ck_assert_double_ge(neural->hit_rate, 0.7 * simulate->hit_rate);
+    ck_assert_double_lt(neural->error, verdict.constant_acceleration_error / 2);
+    networks_release(&networks);
+}
+
+static void as_launch(shot_request_t *request, const gravity_t *field, random_t *random)
+{
+    (void)field, (void)random;
+    request->body.radius = SCALE_BOT_RADIUS;
+    request->max_speed = SCALE_LAUNCH_SPEED;
+}
+
+static void on_the_move(shot_request_t *request, const gravity_t *field, random_t *random)
+{
+    vec2_t up = vec2_sub(request->body.position, gravity_nearest_planet(field, request->body.position)->position);
+    request->body.velocity = vec2_scale(vec2_left(vec2_unit(up)), random_between(random, -4, 4));
+}
+
+static void on_one_planet(shot_request_t *request, const gravity_t *field, random_t *random)
+{
+    const planet_t *home = gravity_nearest_planet(field, request->body.position);
+    request->target.position = practice_stand(home, random);
+}
+
+static void at_a_flying_bot(shot_request_t *request, const gravity_t *field, random_t *random)
+{
+    request->target = practice_flight(field, random);
+    request->target.radius = SCALE_BOT_RADIUS;
+    request->target_falls = true;
+}
+
+static void compare(const char *kind, void (*vary)(shot_request_t *, const gravity_t *, random_t *))
+{
+    networks_t networks = shipped_networks();
+    random_t random = {.key = 1};
+    int hits[JUDGE_METHODS] = {0};
+    for (int i = sample_or_full(300, 3000); i > 0; i--) {
+        gravity_t field = scale_random_layout(&random);
+        shot_request_t request = practice_throw(&field, &random);
+        vary(&request, &field, &random);
+        for (int method = 0; method < JUDGE_METHODS; method++) {
+            aim_t aim;
+            if (ballistics_aim(&(ballistics_t){method, &field, &networks}, &request, &aim)) {
+                ck_assert_double_le(aim.speed, request.max_speed);
+                hits[method] += practice_hits(&field, &request, &aim, 0.02);
+            }
+        }
+    }
+    printf("%s: straight %d, simulate %d, neural %d\n", kind, hits[0], hits[1], hits[2]);
+    fflush(stdout);
+    ck_assert_int_gt(hits[BALLISTICS_NEURAL], hits[BALLISTICS_STRAIGHT]);
+    ck_assert_double_gt(hits[BALLISTICS_NEURAL], 0.6 * hits[BALLISTICS_SIMULATE]);
+    networks_release(&networks);
+}
+
+START_TEST(they_serve_for_other_throws_and_for_launches)
+{
+    compare("launches", as_launch);
+    compare("on the move", on_the_move);
+    compare("on one planet", on_one_planet);
+    compare("at a flying bot", at_a_flying_bot);
+}
+
+START_TEST(a_path_of_two_seconds_is_mostly_right_to_a_bots_radius_landing_included)
+{
+    networks_t networks = shipped_networks();
+    random_t random = {.key = 2};
+    int right = 0;
+    for (int i = 0; i < 500; i++) {
+        gravity_t field = scale_random_layout(&random);
+        flight_t rock = practice_flight(&field, &random);
+        vec2_t path[20];
+        ballistics_path(&(ballistics_t){BALLISTICS_NEURAL, &field, &networks}, &rock, 0.1, 20, path);
+        double worst = 0;
+        for (int j = 0; j < 20; j++) {
+            flight_advance(&rock, &field, 0.1, 0.02);
+            worst = fmax(worst, vec2_distance(path[j], rock.position));
+        }
+        right += worst < SCALE_BOT_RADIUS;
+    }
+    ck_assert_int_gt(right, 475);
+    networks_release(&networks);
+}
+
+START_TEST(the_simulator_answers_in_a_field_that_they_were_not_trained_on)
+{
+    gravity_t standard = standard_layout();
+    gravity_t fields[] = {standard, standard, standard, standard, standard, standard};
+    fields[0].law = GRAVITY_UNIFORM;
+    fields[1].law = GRAVITY_NONE;
+    fields[2].drag = 0.1;
+    fields[3].planet_count = 1;
+    fields[4].planets[1].mass *= 2;
+    fields[5].planets[1] = (planet_t){{7, -13}, 28, 2};
+    ck_assert(ballistics_networks_cover(&standard));
+    shot_request_t request = {{{0, 0}, {1, 0}, 0.3}, 16, {{5, 1}, .radius = 0.7}};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        ballistics_t neural = {BALLISTICS_NEURAL, &fields[i], NULL}, simulate = {BALLISTICS_SIMULATE, &fields[i]};
+        aim_t aim, expected;
+        ck_assert(ballistics_aim(&neural, &request, &aim) && ballistics_aim(&simulate, &request, &expected));
+        ck_assert_double_eq(aim.angle, expected.angle);
+        ck_assert_double_eq(ballistics_predict(&neural, &request.body, 1).x,
+                            ballistics_predict(&simulate, &request.body, 1).x);
+    }
+}
+
+UNIT_TESTS(they_meet_their_targets_on_held_out_layouts, they_serve_for_other_throws_and_for_launches,
+           a_path_of_two_seconds_is_mostly_right_to_a_bots_radius_landing_included,
+           the_simulator_answers_in_a_field_that_they_were_not_trained_on)

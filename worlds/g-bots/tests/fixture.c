@@ -1,0 +1,30 @@
+#include "tests/fixture.h"
+
+#include "agents/player/player.h"
+#include "agents/referee/referee.h"
+
+const understudy_t fixture_referee[] = {{"referee", &gbots_referee_role}, {0}};
+const understudy_t fixture_everybody[] = {{"referee", &gbots_referee_role}, {"player", &gbots_player_role}, {0}};
+
+episode_t *fixture_episode(const rehearsal_t *self)
+{
+    return self->broker->plan->world;
+}
+
+bot_t *fixture_bot(const rehearsal_t *self, const char *name)
+{
+    return episode_bot_named(fixture_episode(self), name);
+}
+
+void fixture_steer(rehearsal_t *self, const char *bot, const char *steering, int64_t ticks)
+{
+    const char *refusal = rehearsal_tell(self, bot, "request", "steering", steering);
+    ck_assert_msg(!refusal, "%s", refusal);
+    rehearsal_run(self, ticks);
+}
+
+void fixture_throw(rehearsal_t *self, const char *bot, double aim_deg, double power)
+{
+    fixture_steer(self, bot, "{pick_up: 1, throw: 1}", 31);
+    fixture_steer(self, bot, arena_format(&self->arena, "{aim_deg: %g, power: %g}", aim_deg, power), 1);
+}

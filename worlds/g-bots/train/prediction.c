@@ -1,0 +1,52 @@
+/* The prediction network learns from whole flights, each up to the moment when it lands. */
+#include "common/ballistics/neural.h"
+#include "common/gravity/scale.h"
+#include "lessons.h"
+#include "practice.h"
+
+typedef struct {
+    size_t moments;
+    vec2_t corrections[NEURAL_MOMENTS];
+} course_t;
+
+static course_t draw_course(random_t *random, float *inputs)
+{
+    gravity_t field = scale_random_layout(random);
+    flight_t start = practice_flight(&field, random), body = start;
+    sighting_t sighting = neural_look_ahead(&field, &start, inputs);
+    vec2_t pull = gravity_at(&field, start.position);
+    course_t course = {0};
+    /* Flying on a little below the surface gives the moment after a landing, which a forecast needs to find it. */
+    body.radius = -2;
+    while (course.moments < NEURAL_MOMENTS &&
+           !flight_advance(&body, &field, NEURAL_MOMENT_INTERVAL, NEURAL_MOMENT_INTERVAL / 4)) {
+        double seconds = (double)(course.moments + 1) * NEURAL_MOMENT_INTERVAL;
+        vec2_t error = vec2_sub(body.position, flight_extrapolate(&start, pull, seconds));
+        course.corrections[course.moments++] =
+            sighting_from_world(&sighting, vec2_scale(error, 2 / (seconds * seconds)));
+    }
+    return course;
+}
+
+/* The loss is the length of each moment's error, rounded off near zero. */
+static void learn_course(const course_t *course, const float *outputs, float *gradients)
+{
+    for (size_t i = 0; i < course->moments; i++) {
+        vec2_t error = vec2_sub((vec2_t){outputs[2 * i], outputs[2 * i + 1]}, course->corrections[i]);
+        double length = vec2_length(error) + 0.01;
+        gradients[2 * i] = (float)(error.x / length);
+        gradients[2 * i + 1] = (float)(error.y / length);
+    }
+}
+
+void lesson_in_prediction(learner_t *learner, random_t *random)
+{
+    course_t courses[LESSON_SIZE];
+    for (size_t row = 0; row < LESSON_SIZE; row++) {
+        courses[row] = draw_course(random, learner_inputs(learner, row));
+    }
+    learner_forward(learner);
+    for (size_t row = 0; row < LESSON_SIZE; row++) {
+        learn_course(&courses[row], learner_outputs(learner, row), learner_output_gradients(learner, row));
+    }
+}

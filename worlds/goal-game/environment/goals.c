@@ -1,0 +1,201 @@
+#include "environment/goals.h"
+
+#include "environment/bodies.h"
+#include "environment/roster.h"
+
+#include <string.h>
+
+bool campaign_check_claim(const campaign_t *self, size_t soldier, size_t goal, problem_t *problem)
+{
+    if (goal >= self->state.goals.count) {
+        return problem_set(problem, "there is no such goal");
+    }
+    size_t team = (size_t)self->state.goals.items[goal].team;
+    if (team != self->soldiers[soldier].team) {
+        return problem_set(problem, "%s is a goal of team %s", self->sites[goal].name, self->teams[team].name);
+    }
+    const char *name = self->sites[goal].name;
+    if (self->sites[goal].type == GOAL_TYPE_SPAWN) {
+        return problem_set(problem, "%s is a goal for a spawn", name);
+    }
+    if (campaign_is_for_medics(self, goal) != self->soldiers[soldier].medic) {
+        return problem_set(problem, "%s is a goal for a %s", name,
+                           self->soldiers[soldier].medic ? SOLDIER_ROLE : MEDIC_ROLE);
+    }
+    return !campaign_is_dormant(self, goal) || problem_set(problem, "%s has no patient now", name);
+}
+
+void campaign_note_claim(campaign_t *self, size_t soldier, campaign_claim_note_t claim)
+{
+    if (claim.conversation) {
+        char *kept = self->soldiers[soldier].conversation;
+        size_t length = strnlen(claim.conversation, CAMPAIGN_MAX_CONVERSATION);
+        memmove(kept, claim.conversation, length);
+        kept[length] = '\0';
+        claim.conversation = kept;
+    }
+    self->state.soldiers.items[soldier].has_claim = true;
+    self->state.soldiers.items[soldier].claim = claim;
+}
+
+/* Forgets the noted claim, and returns as much of its message as a reply needs. */
+static message_t close_claim(campaign_t *self, size_t soldier)
+{
+    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    body->has_claim = false;
+    return (message_t){
+        .id = body->claim.message, .sender = self->soldiers[soldier].name, .conversation = body->claim.conversation};
+}
+
+void campaign_drop_claim(campaign_t *self, world_call_t *call, size_t soldier, const char *reason)
+{
+    if (self->state.soldiers.items[soldier].has_claim) {
+        message_t request = close_claim(self, soldier);
+        world_refuse(call, &request, "%s", reason);
+    }
+}
+
+void campaign_take_claim(campaign_t *self, world_call_t *call, size_t soldier, const message_t *message)
+{
+    size_t goal = campaign_find_goal(self, as_claim(message)->goal);
+    problem_t problem;
+    if (!campaign_check_claim(self, soldier, goal, &problem)) {
+        world_refuse(call, message, "%s", problem.text);
+        return;
+    }
+    campaign_drop_claim(self, call, soldier, "your later claim replaces this one");
+    campaign_note_claim(self, soldier, (campaign_claim_note_t){(int64_t)goal, message->id, message->conversation});
+}
+
+void campaign_take_cancel(campaign_t *self, world_call_t *call, size_t soldier, const message_t *message)
+{
+    const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    const char *name = as_claim(message)->goal;
+    if (!body->has_goal || strcmp(self->sites[body->goal].name, name) != 0) {
+        world_refuse(call, message, "you do not own %s", name);
+        return;
+    }
+    campaign_release(self, soldier);
+    world_reply(call, message, MUSTER_AGREE, message->content);
+}
+
+static void settle_claim(campaign_t *self, world_call_t *call, size_t soldier)
+{
+    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    campaign_goal_state_t *goal = &self->state.goals.items[body->claim.goal];
+    claim_t claim = {self->sites[body->claim.goal].name};
+    message_t request = close_claim(self, soldier);
+    if (goal->has_owner && goal->owner != (int64_t)soldier) {
+        world_refuse(call, &request, "%s owns %s", self->soldiers[goal->owner].name, claim.goal);
+        return;
+    }
+    if (!goal->has_owner) {
+        campaign_release(self, soldier);
+        goal->has_owner = body->has_goal = true;
+        goal->owner = (int64_t)soldier;
+        body->goal = body->claim.goal;
+    }
+    world_reply(call, &request, MUSTER_AGREE, claim_content(&claim));
+}
+
+void campaign_settle_claims(campaign_t *self, world_call_t *call)
+{
+    size_t *claimants = ARENA_NEW(call->scratch, size_t, self->state.soldiers.count);
+    size_t count = 0;
+    for (size_t i = 0; i < self->state.soldiers.count; i++) {
+        if (self->state.soldiers.items[i].has_claim) {
+            claimants[count++] = i;
+        }
+    }
+    while (count > 0) {
+        size_t drawn = random_below(&call->random, count);
+        settle_claim(self, call, claimants[drawn]);
+        claimants[drawn] = claimants[--count];
+    }
+}
+
+void campaign_release(campaign_t *self, size_t soldier)
+{
+    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    if (!body->has_goal) {
+        return;
+    }
+    campaign_goal_state_t *goal = &self->state.goals.items[body->goal];
+    if (body->carrying) {
+        goal->has_at = true;
+        goal->at = campaign_nearer_end(self, body->place);
+    }
+    goal->has_owner = body->has_goal = body->carrying = false;
+}
+
+void campaign_draw_roam_point(campaign_t *self, size_t goal, random_t *random)
+{
+    campaign_goal_state_t *state = &self->state.goals.items[goal];
+    const team_t *team = &self->teams[state->team];
+    /* The last waypoint stands in for the present one, so one draw is uniform over the others. */
+    waypoint_t drawn = team->ground[random_below(random, team->ground_count - 1)];
+    state->at = drawn == state->at ? team->ground[team->ground_count - 1] : drawn;
+}
+
+/* Where the payload of a carry goal is bound. */
+static waypoint_t destination_of(const campaign_t *self, size_t goal)
+{
+    return self->state.goals.items[goal].returning ? self->sites[goal].at : self->sites[goal].to;
+}
+
+static void deliver(campaign_t *self, size_t soldier, campaign_goal_state_t *goal)
+{
+    campaign_release(self, soldier);
+    campaign_tally_of(self, soldier)->deliveries++;
+    goal->returning = !goal->returning;
+    goal->team = (goal->team + 1) % (int64_t)self->state.tallies.count;
+}
+
+void campaign_visit(campaign_t *self, size_t soldier, random_t *random)
+{
+    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    if (!body->has_goal || self->soldiers[soldier].medic || body->place.from != body->place.to) {
+        return;
+    }
+    size_t number = (size_t)body->goal;
+    campaign_goal_state_t *goal = &self->state.goals.items[number];
+    bool found = goal->has_at && goal->at == body->place.to;
+    if (found && self->sites[number].type == GOAL_TYPE_ROAM) {
+        campaign_release(self, soldier);
+        campaign_tally_of(self, soldier)->roams++;
+        campaign_draw_roam_point(self, number, random);
+    } else if (found) {
+        body->carrying = true;
+        goal->has_at = false;
+    }
+    if (body->carrying && body->place.to == destination_of(self, number)) {
+        deliver(self, soldier, goal);
+    }
+}
+
+/* A spawn goal belongs to the first of its spawns that is up. */
+static const char *owner_name(const campaign_t *self, size_t goal)
+{
+    const campaign_goal_state_t *state = &self->state.goals.items[goal];
+    for (size_t i = 0; i < self->state.spawns_down.count; i++) {
+        if (self->spawns[i].post == goal && !self->state.spawns_down.items[i]) {
+            return self->spawns[i].name;
+        }
+    }
+    return state->has_owner ? self->soldiers[state->owner].name : NULL;
+}
+
+goal_t campaign_describe_goal(const campaign_t *self, size_t goal)
+{
+    const campaign_goal_state_t *state = &self->state.goals.items[goal];
+    const site_t *site = &self->sites[goal];
+    return (goal_t){.name = site->name,
+                    .type = site->type,
+                    .team = self->teams[state->team].name,
+                    .priority = self->settings->goals.items[goal].priority,
+                    .target = state->has_at ? state->at : destination_of(self, goal),
+                    .has_destination = site->type == GOAL_TYPE_CARRY && state->has_at,
+                    .destination = destination_of(self, goal),
+                    .owner = owner_name(self, goal),
+                    .patient = state->has_patient ? self->soldiers[state->patient].name : NULL};
+}

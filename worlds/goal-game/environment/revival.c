@@ -1,0 +1,86 @@
+#include "environment/revival.h"
+
+#include "environment/bodies.h"
+#include "environment/roster.h"
+
+#include <inttypes.h>
+#include <muster/ticks.h>
+
+int64_t campaign_next_wave(const campaign_t *self, size_t goal)
+{
+    int64_t period = ticks_nearest(self->settings->goals.items[goal].respawn_s, self->tick_rate);
+    return self->state.goals.items[goal].last_wave + period;
+}
+
+/* NULL when the spawn can revive the soldier. */
+static const char *obstacle(const campaign_t *self, size_t spawn, size_t soldier)
+{
+    if (soldier == NOBODY || self->soldiers[soldier].team != self->spawns[spawn].team) {
+        return "is no soldier of your team";
+    }
+    const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    if (body->down) {
+        return "is down until it is restarted";
+    }
+    return body->health > 0 ? "is alive" : NULL;
+}
+
+void campaign_tell_casualties(campaign_t *self, world_call_t *call, size_t spawn, const message_t *message)
+{
+    casualties_t casualties = {.dead.items = ARENA_NEW(call->scratch, const char *, self->state.soldiers.count),
+                               .next_wave = campaign_next_wave(self, self->spawns[spawn].post)};
+    for (size_t i = 0; i < self->state.soldiers.count; i++) {
+        if (!obstacle(self, spawn, i)) {
+            casualties.dead.items[casualties.dead.count++] = self->soldiers[i].name;
+        }
+    }
+    world_reply(call, message, MUSTER_INFORM, casualties_content(&casualties));
+}
+
+/* Of several waves that name one soldier in one tick, the post that the scenario lists first has it. */
+static void summon(campaign_soldier_t *body, int64_t post)
+{
+    if (!body->has_revived_by || post < body->revived_by) {
+        body->has_revived_by = true;
+        body->revived_by = post;
+    }
+}
+
+void campaign_take_revival(campaign_t *self, world_call_t *call, size_t spawn, const message_t *message)
+{
+    const revival_t *revival = as_revival(message);
+    size_t post = self->spawns[spawn].post;
+    if (call->tick < campaign_next_wave(self, post)) {
+        world_refuse(call, message, "too soon: the next wave is at tick %" PRId64, campaign_next_wave(self, post));
+        return;
+    }
+    size_t *named = ARENA_NEW(call->scratch, size_t, revival->soldiers.count);
+    for (size_t i = 0; i < revival->soldiers.count; i++) {
+        named[i] = campaign_find_soldier(self, revival->soldiers.items[i]);
+        const char *reason = obstacle(self, spawn, named[i]);
+        if (reason) {
+            world_refuse(call, message, "%s %s", revival->soldiers.items[i], reason);
+            return;
+        }
+    }
+    for (size_t i = 0; i < revival->soldiers.count; i++) {
+        summon(&self->state.soldiers.items[named[i]], (int64_t)post);
+    }
+    self->state.goals.items[post].last_wave = call->tick;
+    world_reply(call, message, MUSTER_AGREE, message->content);
+}
+
+void campaign_revive(campaign_t *self, random_t *random)
+{
+    for (size_t i = 0; i < self->state.soldiers.count; i++) {
+        campaign_soldier_t *body = &self->state.soldiers.items[i];
+        if (body->has_revived_by && campaign_is_for_medics(self, (size_t)body->revived_by)) {
+            body->has_revived_by = false;
+            body->health = self->settings->care.revive_to * self->settings->health;
+            CAMPAIGN_COUNT(campaign_tally_of(self, i), revivals);
+        } else if (body->has_revived_by) {
+            campaign_raise(self, i, self->sites[body->revived_by].at, random);
+            campaign_tally_of(self, i)->respawns++;
+        }
+    }
+}

@@ -1,0 +1,202 @@
+#include "environment/setup.h"
+
+#include "environment/bodies.h"
+#include "environment/goals.h"
+#include "environment/roster.h"
+#include "environment/scenery.h"
+
+#include <muster/alloc.h>
+#include <muster/toolkit/map.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    campaign_t *campaign;
+    const world_setup_t *setup;
+    problem_t *problem;
+} survey_t;
+
+static const char *goal_path(const survey_t *self, size_t goal, const char *key)
+{
+    return arena_format(&self->campaign->arena, "settings.goals.%s.%s", self->campaign->sites[goal].name, key);
+}
+
+static bool snap(const survey_t *self, vec3_t point, const char *path, waypoint_t *out)
+{
+    const campaign_t *campaign = self->campaign;
+    *out = graph_nearest(campaign->graph, point);
+    vec3_t nearest = graph_position(campaign->graph, *out);
+    return vec3_distance(point, nearest) <= campaign->settings->snap_distance ||
+           world_reject(self->setup, path, self->problem,
+                        "no waypoint lies within %g m (snap_distance); the nearest is at [%g, %g, %g]",
+                        campaign->settings->snap_distance, nearest.x, nearest.y, nearest.z);
+}
+
+static bool read_site(const survey_t *self, size_t goal)
+{
+    const goal_setting_t *setting = &self->campaign->settings->goals.items[goal];
+    site_t *site = &self->campaign->sites[goal];
+    const char *at = goal_path(self, goal, "at");
+    const char *to = goal_path(self, goal, "to");
+    bool carries = setting->type == GOAL_TYPE_CARRY;
+    if (campaign_is_for_medics(self->campaign, goal) && setting->has_at) {
+        return world_reject(self->setup, at, self->problem, "a heal or revive goal is wherever its patient is");
+    }
+    if ((carries || setting->type == GOAL_TYPE_SPAWN) && !setting->has_at) {
+        return world_reject(self->setup, at, self->problem, "a %s goal needs this point", carries ? "carry" : "spawn");
+    }
+    if (carries != setting->has_to) {
+        return world_reject(self->setup, to, self->problem, "%s",
+                            carries ? "a carry goal needs a destination" : "only a carry goal has a destination");
+    }
+    if ((setting->has_at && !snap(self, setting->at, at, &site->at)) ||
+        (carries && !snap(self, setting->to, to, &site->to))) {
+        return false;
+    }
+    return !carries || site->at != site->to ||
+           world_reject(self->setup, to, self->problem, "the payload lies at this waypoint already");
+}
+
+static bool read_start(const survey_t *self, size_t team)
+{
+    const campaign_t *campaign = self->campaign;
+    const goal_game_settings_t *settings = campaign->settings;
+    const char *name = campaign->teams[team].name;
+    const char *path = arena_format(&self->campaign->arena, "settings.starts.%s", name);
+    for (size_t i = 0; i < settings->starts.count; i++) {
+        if (strcasecmp(settings->starts.names[i], name) == 0) {
+            return snap(self, settings->starts.items[i], path, &campaign->teams[team].start);
+        }
+    }
+    size_t post = campaign_spawn_goal(campaign, team, 0);
+    if (post == NOBODY) {
+        return world_reject(self->setup, path, self->problem,
+                            "team %s has no place to start; give it this point, or a spawn goal", name);
+    }
+    campaign->teams[team].start = campaign->sites[post].at;
+    return true;
+}
+
+static bool check_starts_have_teams(const survey_t *self)
+{
+    const goal_game_settings_t *settings = self->campaign->settings;
+    for (size_t i = 0; i < settings->starts.count; i++) {
+        const char *name = settings->starts.names[i];
+        if (campaign_find_team(self->campaign, name) == NOBODY) {
+            return world_reject(self->setup, arena_format(&self->campaign->arena, "settings.starts.%s", name),
+                                self->problem, "no soldier and no goal is of team %s", name);
+        }
+    }
+    return true;
+}
+
+static bool check_reach(const survey_t *self, const team_t *team, waypoint_t point, size_t goal, const char *key)
+{
+    return graph_connected(self->campaign->graph, team->start, point) ||
+           world_reject(self->setup, goal_path(self, goal, key), self->problem,
+                        "team %s cannot reach this point from where it starts", team->name);
+}
+
+/* A carry goal passes to every team in turn, so all must reach both its ends. */
+static bool check_site(const survey_t *self, size_t goal)
+{
+    const campaign_t *campaign = self->campaign;
+    const site_t *site = &campaign->sites[goal];
+    if (site->type != GOAL_TYPE_CARRY) {
+        const team_t *team = &campaign->teams[campaign->state.goals.items[goal].team];
+        return !campaign->settings->goals.items[goal].has_at || check_reach(self, team, site->at, goal, "at");
+    }
+    for (const team_t *team = campaign->teams; team < campaign->teams + campaign->state.tallies.count; team++) {
+        if (!check_reach(self, team, site->at, goal, "at") || !check_reach(self, team, site->to, goal, "to")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool for_each(const survey_t *self, size_t count, bool (*check)(const survey_t *, size_t))
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!check(self, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Teams that can meet share one list, so all the lists together are no longer than the map. */
+static void list_ground(campaign_t *self, team_t *team)
+{
+    for (const team_t *other = self->teams; other < team; other++) {
+        if (graph_connected(self->graph, other->start, team->start)) {
+            team->ground = other->ground;
+            team->ground_count = other->ground_count;
+            return;
+        }
+    }
+    size_t count = 0;
+    for (waypoint_t i = 0; graph_has(self->graph, i); i++) {
+        count += graph_connected(self->graph, team->start, i);
+    }
+    team->ground = ARENA_NEW(&self->arena, waypoint_t, count);
+    for (waypoint_t i = 0; graph_has(self->graph, i); i++) {
+        if (graph_connected(self->graph, team->start, i)) {
+            team->ground[team->ground_count++] = i;
+        }
+    }
+}
+
+static void deploy(campaign_t *self, random_t *random)
+{
+    for (size_t i = 0; i < self->state.tallies.count; i++) {
+        list_ground(self, &self->teams[i]);
+    }
+    for (size_t i = 0; i < self->state.goals.count; i++) {
+        campaign_goal_state_t *goal = &self->state.goals.items[i];
+        goal->has_at = true;
+        goal->at = self->sites[i].at;
+        if (!self->settings->goals.items[i].has_at) {
+            goal->at = self->teams[goal->team].start;
+        }
+        if (!self->settings->goals.items[i].has_at && self->sites[i].type == GOAL_TYPE_ROAM) {
+            campaign_draw_roam_point(self, i, random);
+        }
+    }
+    for (size_t i = 0; i < self->state.soldiers.count; i++) {
+        campaign_raise(self, i, self->teams[self->soldiers[i].team].start, random);
+        self->before[i] = self->state.soldiers.items[i];
+    }
+}
+
+campaign_t *campaign_new(const world_setup_t *setup, random_t *random, problem_t *problem)
+{
+    campaign_t *self = alloc_zeroed(1, sizeof *self);
+    self->settings = setup->settings;
+    self->tick_rate = setup->tick_rate;
+    self->graph = map_read(self->settings->map.content, self->settings->map.path, problem);
+    const survey_t survey = {self, setup, problem};
+    if (!self->graph || !campaign_read_scenery(self, problem) || !campaign_enlist(self, setup, problem) ||
+        !for_each(&survey, self->state.goals.count, read_site) || !check_starts_have_teams(&survey) ||
+        !for_each(&survey, self->state.tallies.count, read_start) ||
+        !for_each(&survey, self->state.goals.count, check_site)) {
+        campaign_destroy(&self);
+        return NULL;
+    }
+    self->astar = astar_new(self->graph);
+    self->trails = ARENA_NEW(&self->arena, trail_t, self->state.soldiers.count);
+    deploy(self, random);
+    return self;
+}
+
+void campaign_destroy(campaign_t **self)
+{
+    if (!*self) {
+        return;
+    }
+    astar_destroy(&(*self)->astar);
+    graph_destroy(&(*self)->graph);
+    surface_release(&(*self)->surface);
+    arena_release(&(*self)->arena);
+    free(*self);
+    *self = NULL;
+}

@@ -1,0 +1,1 @@
+muster_world_tests(environment medic soldier spawn)
