@@ -6,7 +6,7 @@
  *   environment solo TRACE [TICKS]   prompts one agent; a checkpoint is on descriptor 3
  *   environment serve                runs it, with its supervisor on descriptor 3 */
 #include "broker/link/folder.h"
-#include "broker/server/server.h"
+#include "broker/server/driver/serve.h"
 #include "broker/server/solo.h"
 #include "concepts/core.h"
 #include "environment/plugin.h"
@@ -48,7 +48,7 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
     }
     production->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
     production->plan.is_trusted = snapshot->trusted;
-    server_run(production->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
+    serve_run(production->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
     production_destroy(&production);
     return true;
 }

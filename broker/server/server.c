@@ -1,4 +1,4 @@
-#include "broker/server/server.h"
+#include "broker/server/driver/serve.h"
 
 #include "broker/link/folder.h"
 #include "broker/server/control.h"
@@ -115,7 +115,7 @@ static void keep_freed_memory(void)
     mallopt(M_TRIM_THRESHOLD, 8 * FRAME_MAX_BYTES);
 }
 
-void server_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link)
+void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link)
 {
     keep_freed_memory();
     server_t *self = alloc_zeroed(1, sizeof *self);
