@@ -16,7 +16,8 @@ BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build"))
 MUSTER = BUILD / "bin" / "muster"
 STATE_HOME = BUILD.resolve() / "test-state"  # for the secret that seals files, which is otherwise in the home folder
 SHARED = ROOT.parent / "shared"
-MAPS = ROOT / "launch" / "maps"
+WORLDS = ROOT / "worlds"
+MAPS = WORLDS / "goal-game" / "maps"
 AGENTS = Path(__file__).parent / "agents"
 SANITIZED = "MUSTER_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 FULL_SIZE = bool(os.environ.get("MUSTER_FULL_SIZE"))
@@ -25,6 +26,31 @@ FULL_SIZE = bool(os.environ.get("MUSTER_FULL_SIZE"))
 PATIENCE_S = 120
 
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|runtime error:")
+
+# The worlds that a test outside them may need. Listing them keeps a misspelt name from skipping a test for ever.
+KNOWN_WORLDS = ("ball-game", "billiards", "flock", "g-bots", "goal-game")
+
+
+def needs_world(*names):
+    """Skips the test if one of these worlds has been deleted. The marker `world(NAME)` does the same."""
+    for name in names:
+        assert name in KNOWN_WORLDS, f"no world is called {name!r}"
+        if not (WORLDS / name).exists():
+            import pytest  # the benchmark uses this module without it
+
+            pytest.skip(f"worlds/{name} is absent")
+
+
+def needs_worlds_in(words):
+    """A shipped scenario or study is called after its world, as goal-game-combat is."""
+    needs_world(*(name for name in KNOWN_WORLDS for word in words if f"{word}-".startswith(f"{name}-")))
+
+
+def shipped(pattern):
+    """The files of the worlds that are there, as parameters of a test."""
+    import pytest
+
+    return [pytest.param(path, id=path.stem) for path in sorted(WORLDS.glob(f"*/{pattern}"))]
 
 
 def until(condition, what):
@@ -110,6 +136,7 @@ class Muster:
 
     def __call__(self, *words, status=0, **options):
         """Runs a command to its end, and checks its exit status unless that is None."""
+        needs_worlds_in(words)
         options = {"env": self.env, "cwd": self.cwd, "timeout": PATIENCE_S, **options}
         done = subprocess.run([MUSTER, *map(str, words)], capture_output=True, text=True, **options)
         assert not SANITIZER_REPORT.search(done.stderr), done.stderr
@@ -120,6 +147,7 @@ class Muster:
         return json.loads(self(*words, "--json", **options).stdout)
 
     def spawn(self, words, **options):
+        needs_worlds_in(words)
         options = {"env": self.env, "cwd": self.cwd, **options}
         self._started.append(Background([*map(str, words)], self.folder / f"bg{len(self._started)}", **options))
         return self._started[-1]
@@ -158,6 +186,8 @@ class Muster:
         """Writes a file in the test's folder. JSON is YAML, so a dict will do for a scenario."""
         path = self.folder / name
         text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
+        if isinstance(text, str):
+            needs_worlds_in(re.findall(r'\b(?:world|scenario)"?: "?([\w-]+)', text))
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
 

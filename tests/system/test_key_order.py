@@ -5,9 +5,7 @@ import random
 
 import pytest
 import yaml
-from harness import BUILD, ROOT, python_agent
-
-SHIPPED = sorted((ROOT / "launch" / "scenarios").glob("*.yaml"))
+from harness import BUILD, python_agent, shipped
 
 
 def load(path):
@@ -49,13 +47,14 @@ def kept(muster, agent):
     return json.dumps(muster.json("inspect", agent)["memory"]["settings"])
 
 
-@pytest.mark.parametrize("shipped", SHIPPED, ids=lambda path: path.stem)
-def test_a_shipped_scenario_gives_one_result_in_any_order(muster, shipped):
+@pytest.mark.parametrize("path", shipped("scenarios/*.yaml"))
+def test_a_shipped_scenario_gives_one_result_in_any_order(muster, path):
     (muster.folder / "scenarios").mkdir()
-    for name in ("maps", "networks"):
-        (muster.folder / name).symlink_to(ROOT / "launch" / name)
-    expected = outcome(muster, shipped)
-    for text in savings(load(shipped)):
+    for data in path.parents[1].iterdir():
+        if data.name != "scenarios":
+            (muster.folder / data.name).symlink_to(data)
+    expected = outcome(muster, path)
+    for text in savings(load(path)):
         assert outcome(muster, muster.write("scenarios/saved.yaml", text)) == expected, text
 
 

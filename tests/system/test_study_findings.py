@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import ROOT
+from harness import shipped
 from studies import RULES, SPREAD, UTILISATION, rows_of, write_study
 
 T_975_WITH_1_DEGREE = np.tan(0.475 * np.pi)  # it is Cauchy's distribution
@@ -87,7 +87,7 @@ def test_a_latin_hypercube_uses_each_slice_once_and_rounds_integers_evenly(muste
     assert sorted(row["n"] for row in rows) == list("445566")
 
 
-@pytest.mark.parametrize("study", sorted((ROOT / "launch/studies").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("study", shipped("studies/*.yaml"))
 def test_a_shipped_study_is_valid_and_goes_by_its_name(muster, study):
     assert muster.json("study", study.stem, "--check")["runs"] > 1
 

@@ -1,7 +1,7 @@
 """The checks that every world has to pass."""
 
 from faults import PATIENT
-from harness import ROOT
+from harness import WORLDS
 
 TRACE, SNAPSHOT = "game.trace", "mid.snapshot"
 
@@ -20,7 +20,8 @@ def assert_ends_undisturbed(muster, run, control, digest, restarts, *limit):
 
 def assert_edit_is_refused(muster, scenario, old, new, error):
     """A shipped scenario with `new` in place of `old` must be refused with `error`, at the line of the edit."""
-    text = (ROOT / f"launch/scenarios/{scenario}.yaml").read_text().replace(" ../", f" {ROOT}/launch/")
+    (path,) = WORLDS.glob(f"*/scenarios/{scenario}.yaml")
+    text = path.read_text().replace(" ../", f" {path.parents[1]}/")
     line = text[: text.index(old)].count("\n") + 1
     stderr = muster("check", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
     assert f"bad.yaml:{line}: " in stderr, stderr

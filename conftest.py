@@ -1,0 +1,39 @@
+"""The fixtures of the platform's tests, in tests/, and of each world's, in worlds/NAME/tests/."""
+
+import importlib.util
+import os
+
+import pytest
+from harness import SANITIZED, SHARED, STATE_HOME, Muster, needs_world
+from installed import install_once
+
+os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("world"):
+        needs_world(*marker.args)
+    if item.get_closest_marker("gymnasium") and not importlib.util.find_spec("gymnasium"):
+        pytest.skip("this Python has no Gymnasium; with micromamba, tests/run.sh installs one in build/tools")
+
+
+@pytest.fixture
+def muster(tmp_path):
+    harness = Muster(tmp_path)
+    yield harness
+    harness.close()
+
+
+@pytest.fixture
+def shared_data():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("../shared/data is absent")
+    return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    if SANITIZED:
+        pytest.skip("a sanitizer build is not for installing")
+    base = tmp_path_factory.getbasetemp()
+    return install_once(base.parent if base.name.startswith("popen-gw") else base)
