@@ -4,9 +4,9 @@
 #include "agents/answer.h"
 #include "agents/inbox.h"
 #include "ontology/codec.h"
-#include "ontology/respell.h"
+#include "ontology/normalize.h"
 #include "ontology/seed.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
@@ -109,7 +109,7 @@ static void name_resident(agent_t *self, resident_t *resident, muster_config_t s
 
 static bool read_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out, problem_t *problem)
 {
-    *out = type ? skim_or_bind(arena, type, skim_part(sent, SKIM_EMPTY_MAP), problem) : NULL;
+    *out = type ? unpack_or_bind(arena, type, unpacked_bytes(sent, UNPACK_EMPTY_MAP), problem) : NULL;
     return *out || !type || problem_prefix(problem, "settings: ");
 }
 
@@ -121,10 +121,10 @@ static bool read_own_settings(arena_t *arena, const type_t *type, const value_t 
     if (!type) {
         return true;
     }
-    if (!codec_decode(arena, skim_part(sent, SKIM_EMPTY_MAP), &given, problem)) {
+    if (!codec_decode(arena, unpacked_bytes(sent, UNPACK_EMPTY_MAP), &given, problem)) {
         return problem_prefix(problem, "settings: ");
     }
-    given = respell(arena, type, given);
+    given = normalize_value(arena, type, given);
     *out = bind_value(arena, type, &given);
     return true;
 }
@@ -133,8 +133,8 @@ bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
 {
     const muster_role_t *role = self->role;
     arena_t fresh = {0};
-    skim_t skim = skim_trusting(&fresh);
-    const wire_welcome_t *given = skim_frame(&skim, WIRE_WELCOME_TYPE, welcome);
+    unpacker_t unpacker = unpacker_trusting(&fresh);
+    const wire_welcome_t *given = unpack_frame(&unpacker, WIRE_WELCOME_TYPE, welcome);
     if (!given) {
         arena_release(&fresh);
         return problem_set(problem, "a welcome cannot be read");
@@ -193,10 +193,10 @@ static bool recall(agent_t *self, resident_t *resident, const wire_turn_t *given
                    problem_t *problem)
 {
     if (given->has_memory || resident->memory.size == 0) {
-        buffer_assign(&resident->memory, skim_part(&given->memory, SKIM_EMPTY_MAP));
+        buffer_assign(&resident->memory, unpacked_bytes(&given->memory, UNPACK_EMPTY_MAP));
     }
     const type_t *type = self->role->memory;
-    turn->memory = type ? skim_or_bind(turn->arena, type, buffer_bytes(&resident->memory), problem) : NULL;
+    turn->memory = type ? unpack_or_bind(turn->arena, type, buffer_bytes(&resident->memory), problem) : NULL;
     return turn->memory || !type || problem_prefix(problem, "memory: ");
 }
 

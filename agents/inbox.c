@@ -2,12 +2,12 @@
 
 #include "ontology/codec.h"
 #include "ontology/incoming.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <string.h>
 
 typedef struct {
-    skim_t skim;
+    unpacker_t unpacker;
     const muster_role_t *role;
     inbox_t *inbox;
     problem_t *problem;
@@ -30,13 +30,13 @@ static bool open_mail(reader_t *self, const wire_incoming_t *mail, message_t *ou
     if (!incoming_open(mail, out, self->problem)) {
         return false;
     }
-    arena_t *arena = self->skim.arena;
-    bytes_t content = skim_part(&mail->content, SKIM_EMPTY_MAP);
+    arena_t *arena = self->unpacker.arena;
+    bytes_t content = unpacked_bytes(&mail->content, UNPACK_EMPTY_MAP);
     const muster_handler_t *handler = inbox_find_handler(self->role, out);
     if (!handler) {
         return codec_decode(arena, content, &out->fields, self->problem);
     }
-    out->content = (content_t){handler->subject, skim_or_bind(arena, handler->subject, content, self->problem)};
+    out->content = (content_t){handler->subject, unpack_or_bind(arena, handler->subject, content, self->problem)};
     return out->content.data != NULL;
 }
 
@@ -54,12 +54,12 @@ static bool take_id(cursor_t *cursor, int64_t *out)
 static bool read_message(reader_t *self, cursor_t *cursor, message_t *out)
 {
     cursor_t after_id = *cursor;
-    const wire_incoming_t *mail = skim_next_wrapping(&self->skim, WIRE_INCOMING_TYPE, cursor);
+    const wire_incoming_t *mail = unpack_next_shallow(&self->unpacker, WIRE_INCOMING_TYPE, cursor);
     self->has_problem = mail && !open_mail(self, mail, out);
     if (!mail || self->has_problem) {
         return false;
     }
-    bytes_t content = skim_part(&mail->content, SKIM_EMPTY_MAP);
+    bytes_t content = unpacked_bytes(&mail->content, UNPACK_EMPTY_MAP);
     bool is_usual =
         out->content.type && take_id(&after_id, &out->id) && content.data + content.size == (const char *)cursor->next;
     self->heading = is_usual ? bytes_between(after_id.next, content.data) : (bytes_t){0};
@@ -76,7 +76,7 @@ static bool read_repeat(reader_t *self, cursor_t *cursor, const message_t *befor
     }
     *out = *before;
     out->id = id;
-    out->content.data = skim_next_content(&self->skim, before->content.type, &rest);
+    out->content.data = unpack_next_content(&self->unpacker, before->content.type, &rest);
     *cursor = out->content.data ? rest : *cursor;
     return out->content.data != NULL;
 }
@@ -85,7 +85,7 @@ static bool read_inbox(void *context, const void *turn, size_t count, cursor_t *
 {
     (void)turn;
     reader_t *self = context;
-    message_t *messages = ARENA_NEW(self->skim.arena, message_t, count);
+    message_t *messages = ARENA_NEW(self->unpacker.arena, message_t, count);
     *self->inbox = (inbox_t){messages, count};
     for (size_t i = 0; i < count; i++) {
         if (!(i > 0 && read_repeat(self, cursor, &messages[i - 1], &messages[i])) &&
@@ -100,9 +100,9 @@ const wire_turn_t *inbox_read_turn(arena_t *arena, const muster_role_t *role, by
                                    problem_t *problem)
 {
     *inbox = (inbox_t){0};
-    reader_t self = {.skim = skim_trusting(arena), .role = role, .inbox = inbox, .problem = problem};
-    skim_detour_t detour = {offsetof(wire_turn_t, inbox), read_inbox, &self};
-    const wire_turn_t *turn = skim_frame_by(&self.skim, WIRE_TURN_TYPE, frame, &detour);
+    reader_t self = {.unpacker = unpacker_trusting(arena), .role = role, .inbox = inbox, .problem = problem};
+    unpack_hook_t hook = {offsetof(wire_turn_t, inbox), read_inbox, &self};
+    const wire_turn_t *turn = unpack_frame_with_hook(&self.unpacker, WIRE_TURN_TYPE, frame, &hook);
     if (!turn && !self.has_problem) {
         problem_write(problem, "a turn cannot be read");
     }

@@ -1,6 +1,6 @@
 #include "agents/agenda.h"
 #include "agents/answer.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 #include <string.h>
@@ -55,10 +55,10 @@ void requests_count_sent(muster_turn_t *turn)
     if (agenda->requests.count == 0 || turn->answer->count == 0) {
         return;
     }
-    skim_t skim = skim_trusting(turn->arena);
+    unpacker_t unpacker = unpacker_trusting(turn->arena);
     cursor_t outbox = cursor_over(buffer_bytes(&turn->answer->outbox));
     for (size_t i = 0; i < turn->answer->count; i++) {
-        const wire_outgoing_t *message = skim_next_wrapping(&skim, WIRE_OUTGOING_TYPE, &outbox);
+        const wire_outgoing_t *message = unpack_next_shallow(&unpacker, WIRE_OUTGOING_TYPE, &outbox);
         if (!message) {
             return;
         }

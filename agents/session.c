@@ -1,9 +1,9 @@
 #include "agents/agent.h"
 #include "agents/dealer.h"
-#include "agents/nursery.h"
+#include "agents/fork_server.h"
 #include "common/token.h"
 #include "ontology/batch.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 #include <muster/clock.h>
@@ -83,7 +83,7 @@ static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem
 
 static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
 {
-    if (skim_is_frame(WIRE_TURN_TYPE, encoded)) {
+    if (unpack_is_frame(WIRE_TURN_TYPE, encoded)) {
         buffer_clear(&self->done);
         if (!agent_take_turn(self->agent, 0, encoded, &self->done, problem)) {
             return false;
@@ -91,12 +91,12 @@ static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
         dealer_send(self->dealer, buffer_bytes(&self->done));
         return true;
     }
-    if (skim_is_frame(WIRE_WELCOME_TYPE, encoded)) {
+    if (unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
         return agent_configure(self->agent, encoded, problem);
     }
     arena_reset(&self->arena);
-    skim_t skim = skim_trusting(&self->arena);
-    const wire_turns_t *turns = skim_frame(&skim, WIRE_TURNS_TYPE, encoded);
+    unpacker_t unpacker = unpacker_trusting(&self->arena);
+    const wire_turns_t *turns = unpack_frame(&unpacker, WIRE_TURNS_TYPE, encoded);
     frame_t frame;
     return turns ? take_turns(self, turns, problem)
                  : frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
@@ -117,7 +117,7 @@ static bool converse(session_t *self, problem_t *problem)
 /* It comes before the program's own constructors, so that each agent runs those for itself. */
 __attribute__((constructor(101))) static void before_main(void)
 {
-    nursery_serve();
+    fork_server_run();
 }
 
 int muster_main(const muster_role_t *role)

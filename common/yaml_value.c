@@ -1,7 +1,7 @@
 #include "common/yaml_value.h"
 
+#include "common/value_checks.h"
 #include "common/value_order.h"
-#include "common/vetting.h"
 
 #include <math.h>
 #include <muster/alloc.h>

@@ -2,7 +2,7 @@
 
 #include "concepts/core.h"
 #include "environment/script.h"
-#include "ontology/respell.h"
+#include "ontology/normalize.h"
 #include "ontology/vocabulary.h"
 
 #include <muster/bind.h>
@@ -80,25 +80,25 @@ static const type_t *concept_of(speller_t *self, const char *subject)
     return concept ? concept : &untyped;
 }
 
-static value_t respell_part(const speller_t *self, value_t owner, const char *key, const type_t *type)
+static value_t normalize_part(const speller_t *self, value_t owner, const char *key, const type_t *type)
 {
-    return value_with(self->arena, owner, key, respell(self->arena, type, *value_get(&owner, key)));
+    return value_with(self->arena, owner, key, normalize_value(self->arena, type, *value_get(&owner, key)));
 }
 
-static value_t respell_change(const speller_t *self, const char *path, value_t item)
+static value_t normalize_change(const speller_t *self, const char *path, value_t item)
 {
-    return respell(self->arena, type_at(self, path), item);
+    return normalize_value(self->arena, type_at(self, path), item);
 }
 
-static value_t respell_entry(const speller_t *self, const char *name, value_t entry)
+static value_t normalize_entry(const speller_t *self, const char *name, value_t entry)
 {
     (void)name;
-    return respell_part(self, entry, "settings", settings_of(self, &entry));
+    return normalize_part(self, entry, "settings", settings_of(self, &entry));
 }
 
-/* Respells each value of the map that `event` may have under `key`. */
-static value_t respell_each(const speller_t *self, value_t event, const char *key,
-                            value_t (*respell_one)(const speller_t *, const char *, value_t))
+/* Normalizes each value of the map that `event` may have under `key`. */
+static value_t normalize_each(const speller_t *self, value_t event, const char *key,
+                              value_t (*normalize_one)(const speller_t *, const char *, value_t))
 {
     const value_t *given = value_get(&event, key);
     if (!given || given->kind != VALUE_MAP) {
@@ -107,24 +107,24 @@ static value_t respell_each(const speller_t *self, value_t event, const char *ke
     value_t map = *given;
     value_t *items = arena_extend(self->arena, map.items, 2 * (size_t)map.count, sizeof *items);
     for (size_t i = 0; i < map.count; i++) {
-        items[2 * i + 1] = respell_one(self, items[2 * i].text, items[2 * i + 1]);
+        items[2 * i + 1] = normalize_one(self, items[2 * i].text, items[2 * i + 1]);
     }
     map.items = items;
     return value_with(self->arena, event, key, map);
 }
 
-value_t planned_respell(arena_t *arena, const world_t *world, value_t source)
+value_t planned_normalize(arena_t *arena, const world_t *world, value_t source)
 {
     speller_t self = {arena, world, bind_value(arena, SCENARIO_TYPE, &source), &source};
     value_t events = *value_get(&source, "events");
     value_t *items = arena_extend(arena, events.items, events.count, sizeof *items);
     for (value_t *event = items; event < items + events.count; event++) {
-        *event = respell_each(&self, *event, "set", respell_change);
-        *event = respell_each(&self, *event, "add", respell_entry);
+        *event = normalize_each(&self, *event, "set", normalize_change);
+        *event = normalize_each(&self, *event, "add", normalize_entry);
         const value_t *send = value_get(event, "send");
         if (send) {
             const type_t *concept = concept_of(&self, value_get(send, "subject")->text);
-            *event = value_with(arena, *event, "send", respell_part(&self, *send, "content", concept));
+            *event = value_with(arena, *event, "send", normalize_part(&self, *send, "content", concept));
         }
     }
     events.items = items;

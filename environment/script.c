@@ -6,7 +6,7 @@
 #include "environment/places.h"
 #include "environment/planned.h"
 #include "ontology/conform.h"
-#include "ontology/respell.h"
+#include "ontology/normalize.h"
 
 #include <muster/bind.h>
 #include <muster/suggestion.h>
@@ -43,7 +43,7 @@ static bool conform_settings(arena_t *arena, const type_t *type, value_t *owner,
 {
     value_t settings = *value_get(owner, "settings");
     if (!settings.origin) { /* it may hold a live change, or have come with an `add` */
-        settings = respell(arena, type, settings);
+        settings = normalize_value(arena, type, settings);
         settings.origin = owner->origin;
     }
     if (!conform(arena, type, &settings, place, &settings, problem)) {
@@ -131,7 +131,7 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
         !conform_agents(arena, self->world, &source, problem)) {
         return false;
     }
-    source = source.origin ? planned_respell(arena, self->world, source) : source;
+    source = source.origin ? planned_normalize(arena, self->world, source) : source;
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
     self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->cast,
                                   self->scenario->tick_rate, source};

@@ -1,6 +1,6 @@
 # The generator needs the types, and the built-in concepts need the generator: hence two libraries.
 muster_library(ontology_types batch.c bind.c conform.c cursor.c decode.c describe.c encode.c envelope.c frame.c json.c
-               message.c ontology.c performative.c respell.c skim.c type.c vocabulary.c)
+               message.c ontology.c performative.c normalize.c unpack.c type.c vocabulary.c)
 target_link_libraries(ontology_types PUBLIC common PkgConfig::MSGPACK PRIVATE PkgConfig::JANSSON)
 
 muster_program(muster-concepts concepts generator/clashes.c generator/header.c generator/main.c

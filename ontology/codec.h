@@ -1,4 +1,4 @@
-/* MessagePack, to and from values, and from structs. skim.h reads it into structs. */
+/* MessagePack, to and from values, and from structs. unpack.h reads it into structs. */
 #pragma once
 
 #include <msgpack/pack.h>

@@ -1,6 +1,6 @@
 #include "ontology/conform.h"
 
-#include "common/vetting.h"
+#include "common/value_checks.h"
 
 #include <muster/file.h>
 #include <muster/suggestion.h>

@@ -2,7 +2,7 @@
  * twice and every count is checked before room is reserved for it. */
 #include "ontology/codec.h"
 
-#include "common/vetting.h"
+#include "common/value_checks.h"
 
 #include <msgpack.h>
 #include <msgpack/unpack_define.h>

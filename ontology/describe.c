@@ -1,6 +1,6 @@
 #include "ontology/describe.h"
 
-#include "common/vetting.h"
+#include "common/value_checks.h"
 #include "ontology/vocabulary.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "ontology/vocabulary.h"
 
-#include "common/vetting.h"
+#include "common/value_checks.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
-#include "ontology/respell.h"
+#include "ontology/normalize.h"
 
 #include <muster/alloc.h>
 #include <muster/file.h>
@@ -185,7 +185,7 @@ static bool read_constant(reader_t *self, const type_t *type, const value_t *wri
         return true;
     }
     value_t *constant = ARENA_NEW(self->arena, value_t, 1);
-    *constant = respell(self->arena, type, *written);
+    *constant = normalize_value(self->arena, type, *written);
     *constant = value_clone(self->arena, constant); /* without origins, so that it names no file to read */
     *out = constant;
     return conform(self->arena, type, constant, place, constant, self->problem) || value_blame(written, self->problem);

@@ -1,7 +1,7 @@
 #include "viewer/playback.h"
 
 #include "broker/sniffer/filter.h"
-#include "broker/trace/recall.h"
+#include "broker/trace/inspect.h"
 #include "common/digest.h"
 
 #include <inttypes.h>
@@ -156,7 +156,7 @@ int playback_api(void *context, const site_request_t *request, value_t *result)
     int64_t tick = trace_facts(trace)->last_tick;
     const char *name = value_text_or(value_get(&request->query, "name"), "");
     return site_query_int(request, "tick", 0, INT64_MAX, &tick) &&
-                   recall_inspect(trace, request->arena, name, tick, result, request->problem)
+                   trace_inspect(trace, request->arena, name, tick, result, request->problem)
                ? HTTP_OK
                : HTTP_BAD_REQUEST;
 }

@@ -60,7 +60,7 @@ typedef struct {
     turn_state_t turn;
     size_t inbox_count; /* the oldest mail, fixed when the round opens */
     bool woken;
-    bool outbox_skimmed; /* or tried, which takes room until the round ends and so is done once */
+    bool outbox_unpacked; /* or tried, which takes room until the round ends and so is done once */
     response_t answer;
     uint64_t stem; /* of its turns' random keys */
 
@@ -164,7 +164,7 @@ void broker_begin_delivery(broker_t *self);
  * `scratch` or last as long. An answer that breaks a limit is refused whole, and the agent is still awaited. */
 bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem);
 
-/* The same for one that turns_skim_done() has read. */
+/* The same for one that turns_unpack_done() has read. */
 void broker_accept(broker_t *self, size_t index, const response_t *response);
 
 /* Once nobody is awaited: applies the answers, then opens the next round or comes to rest. */

@@ -1,6 +1,6 @@
 #include "broker/core/portable.h"
 
-#include "common/landmarks.h"
+#include "common/path_bases.h"
 
 #include <muster/bind.h>
 #include <muster/file.h>
@@ -8,7 +8,7 @@
 
 typedef struct {
     arena_t *arena;
-    landmarks_t landmarks;
+    path_bases_t bases;
     const char *folder; /* the scenario's when storing, and NULL when restoring */
     buffer_t scripts;
     bool has_programs;
@@ -38,7 +38,7 @@ static value_t rewrite_key(rewriter_t *self, value_t map, const char *key, rewri
 
 static const char *respell(const rewriter_t *self, const char *word)
 {
-    return self->folder ? landmarks_shorten(&self->landmarks, word) : landmarks_expand(&self->landmarks, word);
+    return self->folder ? path_shorten(&self->bases, word) : path_expand(&self->bases, word);
 }
 
 static value_t rewrite_word(rewriter_t *self, value_t word)
@@ -61,7 +61,7 @@ static void note_script(rewriter_t *self, const value_t *entry)
         return;
     }
     const char *program = value_text_or(command->items, "");
-    if (program[0] == '/' ? landmarks_is_from_origin(respell(self, program)) : strchr(program, '/') != NULL) {
+    if (program[0] == '/' ? path_is_from_origin(respell(self, program)) : strchr(program, '/') != NULL) {
         return;
     }
     const char *word = "-";
@@ -135,7 +135,7 @@ static const char **restore_words(const rewriter_t *self, const char **words, si
 
 void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot)
 {
-    rewriter_t self = {arena, landmarks_of(arena, file, snapshot->folder), snapshot->folder};
+    rewriter_t self = {arena, path_bases_of(arena, file, snapshot->folder), snapshot->folder};
     snapshot->scenario = shorten_files(&self, rewrite_scenario(&self, snapshot->scenario));
     snapshot->folder = self.has_programs ? respell(&self, snapshot->folder) : ".";
     scripts_t scripts = take_scripts(&self);
@@ -149,7 +149,7 @@ void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_
     if (!snapshot->portable) {
         return;
     }
-    rewriter_t self = {arena, landmarks_of(arena, file, NULL)};
+    rewriter_t self = {arena, path_bases_of(arena, file, NULL)};
     snapshot->scenario = rewrite_scenario(&self, snapshot->scenario);
     snapshot->folder = path_absolute(arena, respell(&self, snapshot->folder));
     snapshot->scripts.items = restore_words(&self, snapshot->scripts.items, snapshot->scripts.count);
@@ -165,7 +165,7 @@ static value_t give_folder(rewriter_t *self, value_t entry)
 
 void portable_store_event(arena_t *arena, const char *file, const char *folder, event_t *event, scripts_t *scripts)
 {
-    rewriter_t self = {arena, landmarks_of(arena, file, folder), folder};
+    rewriter_t self = {arena, path_bases_of(arena, file, folder), folder};
     value_t value = lift_content(arena, event_content(event));
     value = value_with(arena, value, "add", rewrite_items(&self, *value_get(&value, "add"), give_folder));
     value = shorten_files(&self, rewrite_event(&self, value));
@@ -175,7 +175,7 @@ void portable_store_event(arena_t *arena, const char *file, const char *folder, 
 
 void portable_restore_event(arena_t *arena, const char *file, event_t *event, scripts_t *scripts)
 {
-    rewriter_t self = {arena, landmarks_of(arena, file, NULL)};
+    rewriter_t self = {arena, path_bases_of(arena, file, NULL)};
     value_t value = rewrite_event(&self, lift_content(arena, event_content(event)));
     *event = *(event_t *)bind_value(arena, EVENT_TYPE, &value);
     scripts->items = restore_words(&self, scripts->items, scripts->count);

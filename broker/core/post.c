@@ -3,12 +3,12 @@
 #include "broker/core/radio.h"
 #include "broker/core/roster.h"
 #include "broker/core/services.h"
-#include "common/vetting.h"
+#include "common/value_checks.h"
 #include "concepts/core.h"
 #include "ontology/conform.h"
 #include "ontology/envelope.h"
 #include "ontology/frame.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <inttypes.h>
 #include <muster/bind.h>
@@ -19,8 +19,8 @@ enum {
     OUTBOX_MAX_VALUES = 5000000, /* more than a frame can hold, so only defaults can take an outbox past it */
 };
 
-_Static_assert(FRAME_MAX_BYTES + 3 * SKIM_BUDGET < OUTBOX_MAX_VALUES,
-               "a skimmed outbox is not counted, so it must fit");
+_Static_assert(FRAME_MAX_BYTES + 3 * UNPACK_BUDGET < OUTBOX_MAX_VALUES,
+               "a unpacked outbox is not counted, so it must fit");
 
 typedef struct {
     size_t receiver;

@@ -30,7 +30,7 @@ static void open_round(broker_t *self)
         broker_agent_t *agent = &self->agents[self->called[i]];
         if (!agent->down && (agent->woken || agent->mailbox.count > 0)) {
             agent->turn = TURN_AWAITED;
-            agent->outbox_skimmed = false;
+            agent->outbox_unpacked = false;
             agent->inbox_count = agent->mailbox.count;
             self->called[self->called_count++] = self->called[i];
         }

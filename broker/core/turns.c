@@ -4,7 +4,7 @@
 #include "ontology/codec.h"
 #include "ontology/cursor.h"
 #include "ontology/seed.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 #include <string.h>
@@ -102,7 +102,7 @@ typedef struct {
     broker_t *broker;
     size_t agent;
     int64_t epoch;
-    skim_t skim;
+    unpacker_t unpacker;
     response_t *response;
     bytes_t heading; /* what came before the content of the last message, */
     bytes_t ending;  /* and after it */
@@ -123,15 +123,15 @@ static bool check_draft(outbox_reader_t *self, const wire_outgoing_t *outgoing, 
     out->conversation = outgoing->conversation;
     out->in_reply_to = outgoing->in_reply_to;
     out->subject = outgoing->subject;
-    out->content =
-        (content_t){concept, skim_content(&self->skim, concept, skim_part(&outgoing->content, SKIM_EMPTY_MAP))};
+    out->content = (content_t){
+        concept, unpack_content(&self->unpacker, concept, unpacked_bytes(&outgoing->content, UNPACK_EMPTY_MAP))};
     return out->content.data != NULL;
 }
 
-static bool skim_draft(outbox_reader_t *self, cursor_t *cursor, message_t *out)
+static bool unpack_draft(outbox_reader_t *self, cursor_t *cursor, message_t *out)
 {
     const unsigned char *start = cursor->next;
-    const wire_outgoing_t *outgoing = skim_next_wrapping(&self->skim, WIRE_OUTGOING_TYPE, cursor);
+    const wire_outgoing_t *outgoing = unpack_next_shallow(&self->unpacker, WIRE_OUTGOING_TYPE, cursor);
     self->heading = (bytes_t){0};
     if (outgoing && outgoing->content.kind == VALUE_BYTES) {
         self->heading = bytes_between(start, outgoing->content.text);
@@ -141,13 +141,13 @@ static bool skim_draft(outbox_reader_t *self, cursor_t *cursor, message_t *out)
 }
 
 /* In a burst a message differs from the one before it in its content alone, and the same bytes pass the same checks. */
-static bool skim_repeat(outbox_reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
+static bool unpack_repeat(outbox_reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
 {
     cursor_t rest = *cursor;
     if (self->heading.size == 0 || !cursor_take_these(&rest, self->heading)) {
         return false;
     }
-    const void *content = skim_next_content(&self->skim, before->content.type, &rest);
+    const void *content = unpack_next_content(&self->unpacker, before->content.type, &rest);
     if (!content || !cursor_take_these(&rest, self->ending)) {
         return false;
     }
@@ -162,20 +162,20 @@ static bool is_for_this_turn(const outbox_reader_t *self, const wire_done_t *don
     return done->epoch == self->epoch && done->tick == self->broker->tick && done->round == self->broker->round;
 }
 
-static bool skim_outbox(void *context, const void *done, size_t count, cursor_t *cursor)
+static bool unpack_outbox(void *context, const void *done, size_t count, cursor_t *cursor)
 {
     outbox_reader_t *self = context;
     broker_agent_t *agent = &self->broker->agents[self->agent];
-    self->skim.budget -= (long)(count * (sizeof(wire_outgoing_t) / sizeof(double) + 1));
-    if (!is_for_this_turn(self, done) || agent->outbox_skimmed || self->skim.budget < 0 ||
+    self->unpacker.budget -= (long)(count * (sizeof(wire_outgoing_t) / sizeof(double) + 1));
+    if (!is_for_this_turn(self, done) || agent->outbox_unpacked || self->unpacker.budget < 0 ||
         count > (size_t)self->broker->plan->scenario->limits.outbox) {
         return false;
     }
-    agent->outbox_skimmed = true;
-    message_t *drafts = ARENA_NEW(self->skim.arena, message_t, count);
+    agent->outbox_unpacked = true;
+    message_t *drafts = ARENA_NEW(self->unpacker.arena, message_t, count);
     for (size_t i = 0; i < count; i++) {
-        if (!(i > 0 && skim_repeat(self, cursor, &drafts[i - 1], &drafts[i])) &&
-            !skim_draft(self, cursor, &drafts[i])) {
+        if (!(i > 0 && unpack_repeat(self, cursor, &drafts[i - 1], &drafts[i])) &&
+            !unpack_draft(self, cursor, &drafts[i])) {
             return false;
         }
     }
@@ -184,7 +184,7 @@ static bool skim_outbox(void *context, const void *done, size_t count, cursor_t 
     return true;
 }
 
-static bool skim_memory(broker_t *self, bytes_t encoded, response_t *out)
+static bool unpack_memory(broker_t *self, bytes_t encoded, response_t *out)
 {
     if (encoded.size > (size_t)self->plan->scenario->limits.memory_bytes || !cursor_finds_canonical_map(encoded)) {
         return false;
@@ -193,20 +193,20 @@ static bool skim_memory(broker_t *self, bytes_t encoded, response_t *out)
     return true;
 }
 
-bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out)
+bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out)
 {
     /* A peer can repeat a stale frame without end, so that must take no room for the rest of the round. */
     arena_reset(&self->glance);
-    skim_t skim = skim_checking(&self->glance);
+    unpacker_t unpacker = unpacker_checking(&self->glance);
     *out = (response_t){0};
-    outbox_reader_t reader = {self, index, epoch, skim_checking(&self->scratch), out};
-    skim_detour_t detour = {offsetof(wire_done_t, outbox), skim_outbox, &reader};
+    outbox_reader_t reader = {self, index, epoch, unpacker_checking(&self->scratch), out};
+    unpack_hook_t hook = {offsetof(wire_done_t, outbox), unpack_outbox, &reader};
     const wire_done_t *done =
-        encoded.size <= FRAME_MAX_BYTES ? skim_frame_by(&skim, WIRE_DONE_TYPE, encoded, &detour) : NULL;
+        encoded.size <= FRAME_MAX_BYTES ? unpack_frame_with_hook(&unpacker, WIRE_DONE_TYPE, encoded, &hook) : NULL;
     if (!done || !is_for_this_turn(&reader, done)) {
         return false;
     }
     out->has_wake = done->has_wake;
     out->wake = done->wake;
-    return !done->has_memory || skim_memory(self, skim_part(&done->memory, SKIM_EMPTY_MAP), out);
+    return !done->has_memory || unpack_memory(self, unpacked_bytes(&done->memory, UNPACK_EMPTY_MAP), out);
 }

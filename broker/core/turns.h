@@ -34,4 +34,4 @@ const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem
 
 /* The quick way for an agent's answer in the open round, into the broker's scratch arena. False unless it is sound in
  * every part and in the usual form; turns_read_done() and the post then judge it. */
-bool turns_skim_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);
+bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);

@@ -2,7 +2,7 @@
 
 #include "broker/server/blame.h"
 #include "broker/server/dispatch.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 #include <muster/clock.h>
@@ -50,7 +50,7 @@ void answers_reject(server_t *self, house_t *house, const char *cause)
 
 static bool take_hosted_done(server_t *self, seat_t *seat, bytes_t encoded, problem_t *problem)
 {
-    if (dispatch_skim_answer(self, seat, encoded)) {
+    if (dispatch_unpack_answer(self, seat, encoded)) {
         return true;
     }
     frame_t frame;
@@ -98,15 +98,15 @@ static void take_answers(server_t *self, house_t *house, const wire_answers_t *a
     dispatch_house(self, house);
 }
 
-bool answers_skim(server_t *self, house_t *house, bytes_t encoded)
+bool answers_unpack(server_t *self, house_t *house, bytes_t encoded)
 {
     if (!house->hosts) {
-        return house_seat(house, 0) && dispatch_skim_answer(self, house->seats[0], encoded);
+        return house_seat(house, 0) && dispatch_unpack_answer(self, house->seats[0], encoded);
     }
     arena_reset(&self->frame_arena);
-    skim_t skim = skim_checking(&self->frame_arena);
+    unpacker_t unpacker = unpacker_checking(&self->frame_arena);
     const wire_answers_t *answers =
-        encoded.size <= BATCH_MAX_BYTES ? skim_frame(&skim, WIRE_ANSWERS_TYPE, encoded) : NULL;
+        encoded.size <= BATCH_MAX_BYTES ? unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, encoded) : NULL;
     if (answers) {
         take_answers(self, house, answers);
     }

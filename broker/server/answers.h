@@ -5,7 +5,7 @@
 #include "broker/server/shared.h"
 
 /* The quick way, for a frame that is still encoded. False if nothing was done, and it has to be decoded. */
-bool answers_skim(server_t *self, house_t *house, bytes_t encoded);
+bool answers_unpack(server_t *self, house_t *house, bytes_t encoded);
 
 /* `frame` lies in the frame arena. */
 void answers_take(server_t *self, house_t *house, const frame_t *frame, bytes_t encoded);

@@ -232,11 +232,11 @@ static void complete_turn(server_t *self, seat_t *seat, bytes_t encoded)
     dispatch_settle(self, seat);
 }
 
-bool dispatch_skim_answer(server_t *self, seat_t *seat, bytes_t encoded)
+bool dispatch_unpack_answer(server_t *self, seat_t *seat, bytes_t encoded)
 {
     response_t response;
     if (!seat->dispatched || seat->rechecking || self->setup->verify ||
-        !turns_skim_done(self->broker, seat->agent, self->setup->epoch, encoded, &response)) {
+        !turns_unpack_done(self->broker, seat->agent, self->setup->epoch, encoded, &response)) {
         return false;
     }
     broker_accept(self->broker, seat->agent, &response);

@@ -10,7 +10,7 @@ void dispatch_round(server_t *self);
 void dispatch_house(server_t *self, house_t *house);
 
 /* Takes a `done` frame the quick way. False if it has to be decoded, and given to the next function. */
-bool dispatch_skim_answer(server_t *self, seat_t *seat, bytes_t encoded);
+bool dispatch_unpack_answer(server_t *self, seat_t *seat, bytes_t encoded);
 
 /* Takes a `done` frame that lies in `arena`. A stale or repeated one is ignored. False, with the cause, for one that is
  * invalid; the seat then still owes its answer. */

@@ -45,7 +45,7 @@ typedef struct {
     size_t rank;     /* among the called seats of its house */
     recheck_t recheck;
     record_t record;
-    const wire_done_t *answer; /* in the open round, unless it was skimmed, which none is under `--verify` */
+    const wire_done_t *answer; /* in the open round, unless it was unpacked, which none is under `--verify` */
     arena_t answer_arena;
 } seat_t;
 

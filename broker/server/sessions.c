@@ -188,7 +188,7 @@ static void take_delivery(server_t *self, delivery_t *delivery)
         seats_disconnect(&self->seats, house); /* a new connection has chosen the routing id of an old one */
         house = NULL;
     }
-    if (house && delivery->parts == 1 && answers_skim(self, house, delivery_bytes(delivery))) {
+    if (house && delivery->parts == 1 && answers_unpack(self, house, delivery_bytes(delivery))) {
         return;
     }
     frame_t frame;

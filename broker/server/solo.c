@@ -24,7 +24,7 @@ typedef struct {
     void *socket;
     int program_ended;
     route_t route; /* of the agent, once it has said hello */
-    cue_t cue;
+    recorded_turn_t cue;
     bool is_pending; /* the cue is a turn that awaits its answer */
     int64_t turns;
     arena_t arena; /* lasts one frame */
@@ -40,7 +40,7 @@ static void send_welcome(const solo_t *self)
 
 static void send_turn(solo_t *self)
 {
-    const cue_t *cue = &self->cue;
+    const recorded_turn_t *cue = &self->cue;
     uint64_t seed = random_key(self->broker->plan->scenario->seed, self->setup->agent, cue->tick, cue->round);
     buffer_t frame = {0};
     codec_begin_map(&frame, 9);
@@ -138,7 +138,7 @@ static bool play_turn(solo_t *self, comparison_t *comparison, problem_t *problem
     return hear_out(self, comparison, problem);
 }
 
-static solo_result_t play(solo_t *self, part_t *part, problem_t *problem)
+static solo_result_t play(solo_t *self, turn_reader_t *part, problem_t *problem)
 {
     const char *name = self->setup->agent;
     comparison_t comparison = comparison_for(self->broker, self->agent);
@@ -147,7 +147,7 @@ static solo_result_t play(solo_t *self, part_t *part, problem_t *problem)
         return SOLO_DIFFERS;
     }
     for (;;) {
-        trace_result_t result = part_next(part, self->setup->end_tick, &self->cue, problem);
+        trace_result_t result = turn_reader_next(part, self->setup->end_tick, &self->cue, problem);
         if (result == TRACE_CORRUPT) {
             return SOLO_BAD_INPUT;
         }
@@ -199,7 +199,7 @@ static int watch_for_sigterm(void)
 
 solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *summary, problem_t *problem)
 {
-    part_t *part = part_open(setup->trace, broker, setup->agent, problem);
+    turn_reader_t *part = turn_reader_open(setup->trace, broker, setup->agent, problem);
     if (!part) {
         return SOLO_BAD_INPUT;
     }
@@ -217,7 +217,7 @@ solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *su
     }
     zmq_ctx_term(context);
     close(self.program_ended);
-    part_destroy(&part);
+    turn_reader_destroy(&part);
     arena_release(&self.arena);
     return result;
 }

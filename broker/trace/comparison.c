@@ -21,13 +21,13 @@ comparison_t comparison_for(const broker_t *broker, size_t agent)
     return self;
 }
 
-bool comparison_check_sleep(const comparison_t *self, const cue_t *cue, problem_t *problem)
+bool comparison_check_sleep(const comparison_t *self, const recorded_turn_t *cue, problem_t *problem)
 {
     return self->due == WAKE_NEVER || cue->tick <= self->due || cue->was_down || cue->first ||
            problem_set(problem, "it asks for a turn at tick %" PRId64 ", and has none then in the trace", self->due);
 }
 
-bool comparison_check_waking(comparison_t *self, const cue_t *cue, problem_t *problem)
+bool comparison_check_waking(comparison_t *self, const recorded_turn_t *cue, problem_t *problem)
 {
     if (cue->first) {
         note_wish(self, cue->tick, cue->tick);
@@ -135,7 +135,7 @@ static bool check_outbox(const plan_t *plan, arena_t *arena, const value_t *reco
            problem_set(problem, "it does not send %s, which the trace has", heading(arena, &recorded->items[matched]));
 }
 
-bool comparison_check_answer(comparison_t *self, arena_t *arena, const cue_t *cue, const wire_done_t *done,
+bool comparison_check_answer(comparison_t *self, arena_t *arena, const recorded_turn_t *cue, const wire_done_t *done,
                              problem_t *problem)
 {
     if (done->outbox.kind != VALUE_LIST) {

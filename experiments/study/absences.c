@@ -18,10 +18,10 @@ static bool has(const char *const *sorted, size_t count, const char *text)
 
 static const char **paths_of(arena_t *arena, const written_sources_t *listed)
 {
-    landmarks_t landmarks = place_landmarks(arena);
+    path_bases_t bases = place_bases(arena);
     const char **paths = ARENA_NEW(arena, const char *, listed->absent.count + 1);
     for (size_t i = 0; i < listed->absent.count; i++) {
-        paths[i] = landmarks_expand(&landmarks, listed->absent.items[i]);
+        paths[i] = path_expand(&bases, listed->absent.items[i]);
     }
     return paths;
 }
@@ -37,7 +37,7 @@ const char *absences_find_present(arena_t *arena, const written_sources_t *liste
 
 const char *absences_gather(arena_t *arena, const written_sources_t *listed, loaded_t sought, buffer_t *names)
 {
-    landmarks_t landmarks = place_landmarks(arena);
+    path_bases_t bases = place_bases(arena);
     size_t count = listed->absent.count;
     const char **known = paths_of(arena, listed);
     qsort((void *)known, count, sizeof *known, compare_texts);
@@ -47,7 +47,7 @@ const char *absences_gather(arena_t *arena, const written_sources_t *listed, loa
         if (has(known, count, path)) {
             continue;
         }
-        const char *name = landmarks_shorten(&landmarks, path);
+        const char *name = path_shorten(&bases, path);
         if (access(path, F_OK) == 0) {
             filled = path;
         } else if (!has(listed->absent.items, count, name)) {

@@ -117,11 +117,11 @@ static void describe_search(arena_t *arena, const char *real, written_source_t *
     }
 }
 
-landmarks_t place_landmarks(arena_t *arena)
+path_bases_t place_bases(arena_t *arena)
 {
-    landmarks_t landmarks = landmarks_of(arena, ".", NULL);
-    landmarks.origin = path_absolute(arena, ".");
-    return landmarks;
+    path_bases_t bases = path_bases_of(arena, ".", NULL);
+    bases.origin = path_absolute(arena, ".");
+    return bases;
 }
 
 /* The length of the "$ORIGIN/../../" that `file` starts with; 0 unless it leads out of the study file's folder. */
@@ -137,22 +137,21 @@ static size_t way_up(const char *file)
 /* Whether the runs may know the file by its absolute path, as they do a library that several projects share. They do
  * not if they went up to it, or if it is the project's own: within the folder that holds both the study file and its
  * scenario, or code that lies right in a folder above those. */
-static bool may_stay_behind(const landmarks_t *landmarks, const loaded_file_t *file, const char *name,
+static bool may_stay_behind(const path_bases_t *bases, const loaded_file_t *file, const char *name,
                             const char *scenario)
 {
-    size_t top =
-        scenario[0] == '/' ? 0 : way_up(landmarks_shorten(landmarks, path_absolute(landmarks->arena, scenario)));
+    size_t top = scenario[0] == '/' ? 0 : way_up(path_shorten(bases, path_absolute(bases->arena, scenario)));
     return way_up(name) > top && !way_up(file->path) && (!file->is_code || strchr(name + way_up(name), '/'));
 }
 
 written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const char *scenario)
 {
     const char *path = file->path;
-    landmarks_t landmarks = place_landmarks(arena);
-    written_source_t source = {.file = landmarks_shorten(&landmarks, path), .shipped = is_shipped(arena, path)};
+    path_bases_t bases = place_bases(arena);
+    written_source_t source = {.file = path_shorten(&bases, path), .shipped = is_shipped(arena, path)};
     const char *real = source.shipped ? NULL : path_real(arena, path);
-    if (may_stay_behind(&landmarks, file, source.file, scenario)) {
-        source.was = landmarks_expand(&landmarks, source.file);
+    if (may_stay_behind(&bases, file, source.file, scenario)) {
+        source.was = path_expand(&bases, source.file);
     }
     if (real) {
         describe_search(arena, real, &source);
@@ -162,15 +161,15 @@ written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const
 
 const char *place_find(arena_t *arena, const written_source_t *source)
 {
-    landmarks_t landmarks = place_landmarks(arena);
+    path_bases_t bases = place_bases(arena);
     const char *found = source->variable && source->sought ? search(arena, source->variable, source->sought) : NULL;
     if (found || !source->was) {
-        return found ? found : landmarks_expand(&landmarks, source->file);
+        return found ? found : path_expand(&bases, source->file);
     }
     /* A copy that has the folder beside it answers for all in there, also for what it lacks. */
     const char *end = strchrnul(source->file + way_up(source->file), '/');
-    const char *beside = landmarks_expand(&landmarks, arena_copy(arena, source->file, (size_t)(end - source->file)));
-    return access(beside, F_OK) == 0 ? landmarks_expand(&landmarks, source->file) : source->was;
+    const char *beside = path_expand(&bases, arena_copy(arena, source->file, (size_t)(end - source->file)));
+    return access(beside, F_OK) == 0 ? path_expand(&bases, source->file) : source->was;
 }
 
 const char *place_shorten(arena_t *arena, const char *path)

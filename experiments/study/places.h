@@ -2,7 +2,7 @@
  * directory must be the study file's folder. */
 #pragma once
 
-#include "common/landmarks.h"
+#include "common/path_bases.h"
 #include "concepts/formats.h"
 #include "experiments/study/loaded.h"
 
@@ -10,7 +10,7 @@
 bool place_is_installed(const char *path);
 
 /* Those of the study file. */
-landmarks_t place_landmarks(arena_t *arena);
+path_bases_t place_bases(arena_t *arena);
 
 /* A source without its digest. `scenario` is as the study file has it. */
 written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const char *scenario);

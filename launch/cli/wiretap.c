@@ -7,7 +7,7 @@
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
 #include "ontology/incoming.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
@@ -70,8 +70,8 @@ static wiretap_news_t catch_up(wiretap_t *self, int64_t id)
 static bool read_message(wiretap_t *self, cursor_t *cursor, wiretap_news_t *news)
 {
     const unsigned char *start = cursor->next;
-    skim_t skim = skim_trusting(&self->arena);
-    const wire_incoming_t *mail = skim_next_wrapping(&skim, WIRE_INCOMING_TYPE, cursor);
+    unpacker_t unpacker = unpacker_trusting(&self->arena);
+    const wire_incoming_t *mail = unpack_next_shallow(&unpacker, WIRE_INCOMING_TYPE, cursor);
     problem_t *problem = self->call->problem;
     if (!mail) {
         return problem_set(problem, "the tap sent a message that cannot be read");
@@ -181,9 +181,9 @@ static wiretap_news_t take_encoded(wiretap_t *self, bytes_t encoded)
 {
     self->gone_at = 0;
     self->ask_at = clock_now() + ask_seconds;
-    skim_t skim = skim_trusting(&self->arena);
-    skim_detour_t detour = {offsetof(control_traffic_t, messages), take_batch, self};
-    if (self->run && skim_frame_by(&skim, CONTROL_TRAFFIC_TYPE, encoded, &detour)) {
+    unpacker_t unpacker = unpacker_trusting(&self->arena);
+    unpack_hook_t hook = {offsetof(control_traffic_t, messages), take_batch, self};
+    if (self->run && unpack_frame_with_hook(&unpacker, CONTROL_TRAFFIC_TYPE, encoded, &hook)) {
         return (wiretap_news_t){.kind = WIRETAP_QUIET};
     }
     frame_t frame;

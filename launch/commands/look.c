@@ -1,5 +1,5 @@
 /* The commands that look at a run and change nothing. */
-#include "broker/trace/recall.h"
+#include "broker/trace/inspect.h"
 #include "commands.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
@@ -88,7 +88,7 @@ static int inspect(call_t *call)
     int64_t tick = trace ? trace_facts(trace)->last_tick : 0;
     value_t result;
     bool found = trace && call_int(call, "tick", 0, INT64_MAX, &tick) &&
-                 recall_inspect(trace, call->arena, call->operands[0], tick, &result, call->problem);
+                 trace_inspect(trace, call->arena, call->operands[0], tick, &result, call->problem);
     int exit_status = found ? present_result(call, &result, present_tree) : EXIT_BAD_INPUT;
     trace_destroy(&trace);
     return exit_status;

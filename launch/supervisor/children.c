@@ -101,7 +101,7 @@ static void reap(children_t *self, child_t *child)
 {
     kill(-child->pid, SIGKILL);
     kill(child->pid, SIGKILL);
-    janitor_note(&self->janitor, child->slot, 0);
+    watchdog_note(&self->watchdog, child->slot, 0);
     int status = 0;
     waitpid(child->pid, &status, 0);
     child->running = false;
@@ -145,7 +145,9 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
     int ends[2] = {-1, STDERR_FILENO};
     bool piped = self->logs && pipe2(ends, O_CLOEXEC) == 0;
     spawn.output = ends[1];
-    child->pid = !piped && self->logs ? -1 : is_new ? nurseries_spawn(&self->nurseries, spawn) : spawn_process(spawn);
+    child->pid = !piped && self->logs ? -1
+                 : is_new             ? fork_servers_spawn(&self->fork_servers, spawn)
+                                      : spawn_process(spawn);
     int error = errno;
     if (piped) {
         close(ends[1]);
@@ -158,7 +160,7 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
         problem_write(problem, "cannot start %s: %s", process, strerror(error));
         return NULL;
     }
-    janitor_note(&self->janitor, child->slot, child->pid);
+    watchdog_note(&self->watchdog, child->slot, child->pid);
     child->running = true;
     child->stopped = false;
     child->paused_at = child->signal = child->status = 0;
@@ -172,7 +174,7 @@ child_t *children_obey(children_t *self, const link_start_t *order, char **words
     if (child && strcmp(child->token.text, order->token) == 0) {
         return child;
     }
-    if (folder && !janitor_hire(&self->janitor)) { /* the shipped programs have no folder, and no children */
+    if (folder && !watchdog_start(&self->watchdog)) { /* the shipped programs have no folder, and no children */
         problem_write(problem, "cannot start %s: %s", order->process, strerror(errno));
         return NULL;
     }
@@ -249,7 +251,7 @@ static void take_signals(children_t *self)
             reap(self, child);
             set_unreported(self, child, true);
         } else {
-            nurseries_reap(&self->nurseries, news.si_pid);
+            fork_servers_reap(&self->fork_servers, news.si_pid);
         }
     }
 }
@@ -293,7 +295,7 @@ static void wait_for_all(children_t *self, double seconds)
 
 void children_close(children_t *self, double grace_seconds)
 {
-    nurseries_close(&self->nurseries);
+    fork_servers_close(&self->fork_servers);
     wait_for_all(self, grace_seconds);
     for (size_t i = 0; i < self->count; i++) {
         signal_group(self->all[i], SIGTERM);
@@ -307,7 +309,7 @@ void children_close(children_t *self, double grace_seconds)
         free(self->all[i]->process);
         free(self->all[i]);
     }
-    janitor_dismiss(&self->janitor);
+    watchdog_stop(&self->watchdog);
     free(self->all);
     suspension_unwatch(self->suspensions);
     close(self->signals);

@@ -4,8 +4,8 @@
 
 #include "common/token.h"
 #include "concepts/link.h"
-#include "launch/supervisor/janitor.h"
-#include "launch/supervisor/nurseries.h"
+#include "launch/supervisor/fork_servers.h"
+#include "launch/supervisor/watchdog.h"
 
 typedef struct {
     char *process;
@@ -34,8 +34,8 @@ typedef struct {
     int signals;
     int suspensions;
     int interrupts; /* how often the user has asked this process to end */
-    janitor_t janitor;
-    nurseries_t nurseries; /* the owner may open them, for processes that start for the first time */
+    watchdog_t watchdog;
+    fork_servers_t fork_servers; /* the owner may open them, for processes that start for the first time */
 } children_t;
 
 /* What an agent is told through its environment, besides its name and token. The keys may be NULL. */

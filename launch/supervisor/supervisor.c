@@ -154,7 +154,7 @@ static void become_ready(supervisor_t *self, int64_t tick)
     }
     if (!self->was_ready) {
         self->was_ready = true;
-        nurseries_close(&self->children.nurseries);
+        fork_servers_close(&self->children.fork_servers);
         chaos_schedule(&self->chaos, clock_now());
         if (self->supervision->greeting) {
             present_note("%s", self->supervision->greeting);
@@ -359,7 +359,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
         close(supervision->viewer.link);
     }
     if (!self.setup.verify) { /* a twin at other addresses shows up an agent that depends on them */
-        nurseries_open(&self.children.nurseries);
+        fork_servers_open(&self.children.fork_servers);
     }
     if (!self.over) {
         start_environment(&self);

@@ -1,5 +1,5 @@
-foreach(name IN ITEMS alloc arena buffer file maths names problem progress random suggestion text value vetting yaml)
+foreach(name IN ITEMS alloc arena buffer file maths names problem progress random suggestion text value value_checks yaml)
   muster_unit_test(${name} common)
 endforeach()
 muster_unit_test(difference literal)
-muster_unit_test(landmarks common_stored)
+muster_unit_test(path_bases common_stored)

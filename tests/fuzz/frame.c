@@ -3,7 +3,7 @@
 
 #include "broker/core/turns.h"
 #include "ontology/frame.h"
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 
@@ -25,14 +25,14 @@ static void answer_with(arena_t *arena, const wire_done_t *done)
 }
 
 /* Whatever the quick way takes, the long way must take too. */
-static void skim_with(arena_t *arena, bytes_t encoded, bool is_sound)
+static void unpack_with(arena_t *arena, bytes_t encoded, bool is_sound)
 {
     production_t *production = fuzz_skirmish(arena);
     broker_t *broker = production->broker;
     broker_begin_tick(broker);
     response_t response;
-    if (turns_skim_done(broker, broker->called[0], 0, encoded, &response)) {
-        fuzz_require(is_sound, &(problem_t){"an unsound answer was skimmed"});
+    if (turns_unpack_done(broker, broker->called[0], 0, encoded, &response)) {
+        fuzz_require(is_sound, &(problem_t){"an unsound answer was unpacked"});
         broker_accept(broker, broker->called[0], &response);
         fuzz_finish_tick(broker);
     }
@@ -53,10 +53,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (done) {
         answer_with(&arena, done);
     }
-    skim_t skim = skim_checking(&arena);
-    skim_frame(&skim, WIRE_ANSWERS_TYPE, encoded);
-    if (skim_is_frame(WIRE_DONE_TYPE, encoded)) {
-        skim_with(&arena, encoded, done != NULL);
+    unpacker_t unpacker = unpacker_checking(&arena);
+    unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, encoded);
+    if (unpack_is_frame(WIRE_DONE_TYPE, encoded)) {
+        unpack_with(&arena, encoded, done != NULL);
     }
     arena_release(&arena);
     return 0;

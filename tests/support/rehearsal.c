@@ -150,7 +150,7 @@ static frame_t reread(rehearsal_t *self, buffer_t *encoded)
 static void take_answer(rehearsal_t *self, size_t index, buffer_t *encoded)
 {
     response_t response;
-    if (turns_skim_done(self->broker, index, 1, buffer_bytes(encoded), &response)) {
+    if (turns_unpack_done(self->broker, index, 1, buffer_bytes(encoded), &response)) {
         broker_accept(self->broker, index, &response);
         return;
     }

@@ -128,7 +128,7 @@ def test_a_request_with_nothing_running_exits_1(muster):
 def test_a_name_in_use_is_refused_and_its_owner_goes_on(muster):
     run = muster.start_run("goal-game", name="taken")
     before = {run.pid, *(row["pid"] for row in muster.ps().values())}
-    until(lambda: set(muster.processes()) == before, "the nurseries have gone")
+    until(lambda: set(muster.processes()) == before, "the fork servers have gone")
     for flags in ((), ("--detach",)):
         assert '"taken" is already in use' in complaint(muster, "run", "goal-game", "--name", "taken", *flags, status=1)
     assert set(muster.processes()) == before

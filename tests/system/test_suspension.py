@@ -18,11 +18,11 @@ def is_stopped(pid):
 
 
 def at_work(muster):
-    """Every process of the test but the janitors, which only wait."""
+    """Every process of the test but the watchdogs, which only wait."""
     found = []
     for pid in muster.processes():
         with contextlib.suppress(OSError):
-            if Path(f"/proc/{pid}/comm").read_text() != "janitor\n":
+            if Path(f"/proc/{pid}/comm").read_text() != "watchdog\n":
                 found.append((pid, is_stopped(pid)))
     return dict(found)
 

@@ -74,7 +74,7 @@ static bool answer_the_long_way(broker_t *broker, bytes_t encoded, problem_t *pr
            broker_answer(broker, 0, done, problem);
 }
 
-START_TEST(a_skimmed_answer_has_the_effect_of_a_decoded_one)
+START_TEST(a_unpacked_answer_has_the_effect_of_a_decoded_one)
 {
     rehearsal_t *runs[2];
     for (size_t i = 0; i < 2; i++) {
@@ -96,8 +96,8 @@ START_TEST(a_skimmed_answer_has_the_effect_of_a_decoded_one)
         value_t done = some_done(&random, &arena, quick);
         garble_encode(&random, &done, &encoded);
         response_t response;
-        if (!turns_skim_done(quick, 0, 1, buffer_bytes(&encoded), &response)) {
-            quick->agents[0].outbox_skimmed = false;
+        if (!turns_unpack_done(quick, 0, 1, buffer_bytes(&encoded), &response)) {
+            quick->agents[0].outbox_unpacked = false;
             continue;
         }
         broker_accept(quick, 0, &response);
@@ -132,7 +132,7 @@ START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
     const char *tops[3];
     for (size_t i = 0; i < COUNT_OF(tops); i++) {
         tops[i] = arena_array(&broker->scratch, 0, 1);
-        ck_assert(!turns_skim_done(broker, 0, 1, buffer_bytes(&encoded), &(response_t){0}));
+        ck_assert(!turns_unpack_done(broker, 0, 1, buffer_bytes(&encoded), &(response_t){0}));
     }
     ck_assert_ptr_ne(tops[0], tops[1]);
     ck_assert_ptr_eq(tops[1], tops[2]);
@@ -142,4 +142,4 @@ START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
 }
 END_TEST
 
-UNIT_TESTS(a_skimmed_answer_has_the_effect_of_a_decoded_one, an_unreadable_answer_takes_room_only_once_in_a_turn)
+UNIT_TESTS(a_unpacked_answer_has_the_effect_of_a_decoded_one, an_unreadable_answer_takes_room_only_once_in_a_turn)

@@ -5,8 +5,8 @@ foreach(edition IN ITEMS first second)
   target_link_libraries(clerk_${edition} PRIVATE libmuster clerk_${edition}_memory)
 endforeach()
 
-add_executable(hatchling hatchling.c)
-target_link_libraries(hatchling PRIVATE libmuster)
+add_executable(forked_agent forked_agent.c)
+target_link_libraries(forked_agent PRIVATE libmuster)
 
 platform_concepts(creature_habits creature-habits.yaml)
 add_executable(creature creature.c)

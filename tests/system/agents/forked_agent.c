@@ -1,4 +1,4 @@
-/* Prints what it finds on entering main(). An argument has it misbehave while it is loaded as a nursery. */
+/* Prints what it finds on entering main(). An argument has it misbehave while it is loaded as a fork server. */
 #include <muster/agent.h>
 
 #include <pthread.h>
@@ -26,7 +26,7 @@ static void *idle(void *nothing)
 /* It runs before any constructor, as a library's would run before the agent library's. */
 static void while_loading(int count, char **words, char **variables)
 {
-    const char *quirk = count > 1 && find(variables, "MUSTER_NURSERY=") ? words[1] : "";
+    const char *quirk = count > 1 && find(variables, "MUSTER_FORK_SERVER=") ? words[1] : "";
     pthread_t thread = 0;
     dprintf(STDERR_FILENO, "loading\n");
     if (strcmp(quirk, "thread") == 0) {
@@ -50,8 +50,9 @@ __attribute__((constructor)) static void construct(void)
 int main(int count, char **words, char **variables)
 {
     (void)count, (void)words;
-    printf("{\"name\": \"%s\", \"is_nursery\": %d, \"constructed_in\": %d, \"parent\": %d, \"group\": %d}\n",
-           find(variables, "MUSTER_AGENT="), getenv("MUSTER_NURSERY") != NULL, constructed_in, getppid(), getpgrp());
+    printf("{\"name\": \"%s\", \"is_fork_server\": %d, \"constructed_in\": %d, \"parent\": %d, \"group\": %d}\n",
+           find(variables, "MUSTER_AGENT="), getenv("MUSTER_FORK_SERVER") != NULL, constructed_in, getppid(),
+           getpgrp());
     fflush(stdout);
     return muster_main(&(muster_role_t){0});
 }

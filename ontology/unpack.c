@@ -1,6 +1,6 @@
-#include "ontology/skim.h"
+#include "ontology/unpack.h"
 
-#include "common/vetting.h"
+#include "common/value_checks.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
 #include "ontology/structs.h"
@@ -11,15 +11,15 @@
 
 enum { MAX_DEPTH = 16, MAX_FIELDS = 64, MAX_CHECKED_NAMES = 64 };
 
-_Static_assert((int)SKIM_BUDGET <= (int)CONFORM_MAX_FILLED, "it must not fill in what conform would refuse to");
+_Static_assert((int)UNPACK_BUDGET <= (int)CONFORM_MAX_FILLED, "it must not fill in what conform would refuse to");
 
 typedef struct {
     cursor_t cursor;
-    skim_t *skim;
+    unpacker_t *unpacker;
     bool checks;
     bool is_wrapping;
     int depth;
-    const skim_detour_t *detour;
+    const unpack_hook_t *hook;
 } reader_t;
 
 static bool read_nested(reader_t *self, const type_t *type, const value_t *head, void *out);
@@ -40,7 +40,7 @@ static bool read_text(reader_t *self, const type_t *type, const value_t *head, c
     if (head->kind != VALUE_STRING) {
         return false;
     }
-    *out = arena_copy(self->skim->arena, head->text, head->count);
+    *out = arena_copy(self->unpacker->arena, head->text, head->count);
     if (!self->checks) {
         return true;
     }
@@ -82,8 +82,8 @@ static bool read_bytes(reader_t *self, const type_t *type, const value_t *head, 
     if (head->kind != VALUE_BYTES) {
         return false;
     }
-    *out =
-        (bytes_t){self->is_wrapping ? head->text : arena_copy(self->skim->arena, head->text, head->count), head->count};
+    *out = (bytes_t){self->is_wrapping ? head->text : arena_copy(self->unpacker->arena, head->text, head->count),
+                     head->count};
     return is_in_range(self, type, head->count);
 }
 
@@ -155,11 +155,11 @@ static bool fill_absent(reader_t *self, const type_t *type, uint64_t given, char
         bool is_left_out = field->optional && !field->fallback;
         if (self->checks &&
             !((field->fallback || field->optional) &&
-              value_fits(field->fallback ? field->fallback : &field->key, TYPE_MAX_DEPTH, &self->skim->budget))) {
+              value_fits(field->fallback ? field->fallback : &field->key, TYPE_MAX_DEPTH, &self->unpacker->budget))) {
             return false;
         }
         if (!is_left_out) {
-            bind_field(self->skim->arena, field, NULL, out);
+            bind_field(self->unpacker->arena, field, NULL, out);
         }
     }
     return true;
@@ -168,9 +168,9 @@ static bool fill_absent(reader_t *self, const type_t *type, uint64_t given, char
 __attribute__((always_inline)) static inline bool read_field(reader_t *self, const field_t *field, const value_t *head,
                                                              const unsigned char *start, char *record)
 {
-    const skim_detour_t *detour = self->detour;
-    if (detour && self->depth == 1 && field->offset == detour->offset) {
-        return head->kind == VALUE_LIST && detour->read(detour->context, record, head->count, &self->cursor);
+    const unpack_hook_t *hook = self->hook;
+    if (hook && self->depth == 1 && field->offset == hook->offset) {
+        return head->kind == VALUE_LIST && hook->read(hook->context, record, head->count, &self->cursor);
     }
     return read_part(self, field->type, head, start, record + field->offset);
 }
@@ -228,9 +228,9 @@ static bool read_new_name(reader_t *self, const char **names, size_t index)
 
 static bool read_collection(reader_t *self, const type_t *type, size_t count, void *out)
 {
-    arena_t *arena = self->skim->arena;
-    self->skim->budget -= (long)(count * (type->item->size / sizeof(double) + 1));
-    if (self->skim->budget < 0 || !is_in_range(self, type, (double)count)) {
+    arena_t *arena = self->unpacker->arena;
+    self->unpacker->budget -= (long)(count * (type->item->size / sizeof(double) + 1));
+    if (self->unpacker->budget < 0 || !is_in_range(self, type, (double)count)) {
         return false;
     }
     collection_t all = {arena_array(arena, count, type->item->size), count,
@@ -293,7 +293,7 @@ static bool take_name(cursor_t *cursor, const type_t *type, value_t *head)
     return head->kind == VALUE_MAP && head->count-- > 0 && take_word(cursor, "frame") && take_word(cursor, type->name);
 }
 
-bool skim_is_frame(const type_t *type, bytes_t encoded)
+bool unpack_is_frame(const type_t *type, bytes_t encoded)
 {
     cursor_t cursor = cursor_over(encoded);
     value_t head;
@@ -302,54 +302,54 @@ bool skim_is_frame(const type_t *type, bytes_t encoded)
 
 static void *read_new(reader_t *self, const type_t *type, const value_t *head)
 {
-    void *out = type->size > 0 ? arena_array(self->skim->arena, 1, type->size) : NULL;
+    void *out = type->size > 0 ? arena_array(self->unpacker->arena, 1, type->size) : NULL;
     return out && read_nested(self, type, head, out) ? out : NULL;
 }
 
-static void *read_next(skim_t *skim, const type_t *type, cursor_t *cursor, bool is_wrapping)
+static void *read_next(unpacker_t *unpacker, const type_t *type, cursor_t *cursor, bool is_wrapping)
 {
-    reader_t self = {*cursor, skim, skim->checks, is_wrapping};
+    reader_t self = {*cursor, unpacker, unpacker->checks, is_wrapping};
     value_t head;
     void *out = cursor_take(&self.cursor, &head) ? read_new(&self, type, &head) : NULL;
     cursor->next = self.cursor.next;
     return out;
 }
 
-void *skim_next_content(skim_t *self, const type_t *type, cursor_t *cursor)
+void *unpack_next_content(unpacker_t *self, const type_t *type, cursor_t *cursor)
 {
     return read_next(self, type, cursor, false);
 }
 
-void *skim_next_wrapping(skim_t *self, const type_t *type, cursor_t *cursor)
+void *unpack_next_shallow(unpacker_t *self, const type_t *type, cursor_t *cursor)
 {
     return read_next(self, type, cursor, true);
 }
 
-void *skim_content(skim_t *self, const type_t *type, bytes_t encoded)
+void *unpack_content(unpacker_t *self, const type_t *type, bytes_t encoded)
 {
     cursor_t cursor = cursor_over(encoded);
-    void *out = skim_next_content(self, type, &cursor);
+    void *out = unpack_next_content(self, type, &cursor);
     return cursor_left(&cursor) == 0 ? out : NULL;
 }
 
-void *skim_frame_by(skim_t *self, const type_t *type, bytes_t encoded, const skim_detour_t *detour)
+void *unpack_frame_with_hook(unpacker_t *self, const type_t *type, bytes_t encoded, const unpack_hook_t *hook)
 {
-    reader_t reader = {cursor_over(encoded), self, self->checks, true, 0, detour};
+    reader_t reader = {cursor_over(encoded), self, self->checks, true, 0, hook};
     value_t head;
     bool is_named = cursor_take(&reader.cursor, &head) && take_name(&reader.cursor, type, &head);
     void *out = is_named ? read_new(&reader, type, &head) : NULL;
     return cursor_left(&reader.cursor) == 0 ? out : NULL;
 }
 
-void *skim_frame(skim_t *self, const type_t *type, bytes_t encoded)
+void *unpack_frame(unpacker_t *self, const type_t *type, bytes_t encoded)
 {
-    return skim_frame_by(self, type, encoded, NULL);
+    return unpack_frame_with_hook(self, type, encoded, NULL);
 }
 
-void *skim_or_bind(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem)
+void *unpack_or_bind(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem)
 {
-    skim_t self = skim_trusting(arena);
-    void *skimmed = skim_content(&self, type, encoded);
+    unpacker_t self = unpacker_trusting(arena);
+    void *unpacked = unpack_content(&self, type, encoded);
     value_t value;
-    return skimmed ? skimmed : codec_decode(arena, encoded, &value, problem) ? bind_value(arena, type, &value) : NULL;
+    return unpacked ? unpacked : codec_decode(arena, encoded, &value, problem) ? bind_value(arena, type, &value) : NULL;
 }

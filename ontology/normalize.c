@@ -1,6 +1,6 @@
-#include "ontology/respell.h"
+#include "ontology/normalize.h"
 
-#include "common/vetting.h"
+#include "common/value_checks.h"
 
 #include <muster/text.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static const char *spelling_of(arena_t *arena, const value_t *scalar)
     return spelling;
 }
 
-static value_t respell_scalar(arena_t *arena, const type_t *type, value_t value)
+static value_t normalize_scalar(arena_t *arena, const type_t *type, value_t value)
 {
     for (size_t i = 0; type->kind == TYPE_ENUM && value.kind == VALUE_STRING && i < type->count; i++) {
         if (strcasecmp(value.text, type->words[i]) == 0) {
@@ -41,10 +41,10 @@ static value_t respell_scalar(arena_t *arena, const type_t *type, value_t value)
     return value;
 }
 
-value_t respell(arena_t *arena, const type_t *type, value_t value)
+value_t normalize_value(arena_t *arena, const type_t *type, value_t value)
 {
     if (value.kind != VALUE_MAP && value.kind != VALUE_LIST) {
-        value_t scalar = respell_scalar(arena, type, value);
+        value_t scalar = normalize_scalar(arena, type, value);
         scalar.origin = value.origin;
         return scalar;
     }
@@ -56,7 +56,7 @@ value_t respell(arena_t *arena, const type_t *type, value_t value)
             entry->text = field->key.text;
         }
         if (field || type->item) {
-            entry[stride - 1] = respell(arena, field ? field->type : type->item, entry[stride - 1]);
+            entry[stride - 1] = normalize_value(arena, field ? field->type : type->item, entry[stride - 1]);
         }
     }
     value.items = items;

@@ -1,7 +1,7 @@
-#include "launch/supervisor/nurseries.h"
+#include "launch/supervisor/fork_servers.h"
 
 #include "broker/link/link.h"
-#include "common/nursery.h"
+#include "common/fork_server.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/symbols.h"
 
@@ -14,13 +14,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-_Static_assert((int)NURSERY_DESCRIPTOR == (int)LINK_DESCRIPTOR, "a nursery's socket is its spawn's link");
+_Static_assert((int)FORK_SERVER_DESCRIPTOR == (int)LINK_DESCRIPTOR, "a server's socket is its spawn's link");
 
 /* The supervisor does nothing else while it waits for a nursery. It waits this long for one agent, which for the first
  * includes loading the program, and starts no further nursery once they have together taken as long to load. */
 enum { PATIENCE_S = 5 };
 
-void nurseries_open(nurseries_t *self)
+void fork_servers_open(fork_servers_t *self)
 {
     self->is_open = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
 }
@@ -35,7 +35,7 @@ static const char *recipe_of(arena_t *arena, const spawn_t *spawn)
 }
 
 /* The agents' variables are there already, but empty, so that setting them changes main()'s third argument too. */
-static const char *const *nursery_variables(arena_t *arena, const char *const *own)
+static const char *const *fork_server_variables(arena_t *arena, const char *const *own)
 {
     size_t count = 0;
     while (own[count]) {
@@ -45,37 +45,37 @@ static const char *const *nursery_variables(arena_t *arena, const char *const *o
     for (size_t i = 0; i < count; i++) {
         variables[i] = arena_copy(arena, own[i], strcspn(own[i], "=") + 1);
     }
-    variables[count] = arena_format(arena, "%s=%d", NURSERY_VARIABLE, getpid());
+    variables[count] = arena_format(arena, "%s=%d", FORK_SERVER_VARIABLE, getpid());
     return variables;
 }
 
 static bool can_be_one(arena_t *arena, const spawn_t *spawn)
 {
     const char *path = programs_locate(arena, spawn->words[0], spawn->folder ? spawn->folder : ".", &(problem_t){{0}});
-    return path && symbols_include(path, NURSERY_SYMBOL);
+    return path && symbols_include(path, FORK_SERVER_SYMBOL);
 }
 
 /* Whatever keeps it from starting will be told in the log of the agent that is started in its place. */
-static void start(nursery_t *self, arena_t *arena, spawn_t spawn)
+static void start(fork_server_t *self, arena_t *arena, spawn_t spawn)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         return;
     }
-    spawn.variables = nursery_variables(arena, spawn.variables);
+    spawn.variables = fork_server_variables(arena, spawn.variables);
     spawn.output = memfd_create("loading", MFD_CLOEXEC);
     spawn.link = ends[1];
     pid_t pid = spawn.output < 0 ? -1 : spawn_process(spawn);
     close(spawn.output);
     close(ends[1]);
     if (pid > 0) {
-        *self = (nursery_t){.recipe = self->recipe, .pid = pid, .socket = ends[0]};
+        *self = (fork_server_t){.recipe = self->recipe, .pid = pid, .socket = ends[0]};
     } else {
         close(ends[0]);
     }
 }
 
-static void dismiss(nursery_t *self)
+static void dismiss(fork_server_t *self)
 {
     if (self->pid > 0) {
         kill(-self->pid, SIGKILL);
@@ -85,7 +85,7 @@ static void dismiss(nursery_t *self)
     }
 }
 
-static nursery_t *find_or_start(nurseries_t *self, arena_t *arena, const spawn_t *spawn)
+static fork_server_t *find_or_start(fork_servers_t *self, arena_t *arena, const spawn_t *spawn)
 {
     const char *recipe = recipe_of(arena, spawn);
     for (size_t i = 0; i < self->count; i++) {
@@ -93,18 +93,18 @@ static nursery_t *find_or_start(nurseries_t *self, arena_t *arena, const spawn_t
             return &self->all[i];
         }
     }
-    if (self->count == NURSERIES_MAX || self->loading_s >= PATIENCE_S || !can_be_one(arena, spawn)) {
+    if (self->count == FORK_SERVERS_MAX || self->loading_s >= PATIENCE_S || !can_be_one(arena, spawn)) {
         return NULL;
     }
-    nursery_t *nursery = &self->all[self->count++];
-    *nursery = (nursery_t){.recipe = arena_string(&self->arena, recipe)};
-    start(nursery, arena, *spawn);
-    return nursery;
+    fork_server_t *server = &self->all[self->count++];
+    *server = (fork_server_t){.recipe = arena_string(&self->arena, recipe)};
+    start(server, arena, *spawn);
+    return server;
 }
 
-static bool send_order(const nursery_t *self, nursery_order_t order)
+static bool send_order(const fork_server_t *self, fork_server_order_t order)
 {
-    nursery_parcel_t parcel = {0};
+    fork_server_parcel_t parcel = {0};
     parcel.header = (struct cmsghdr){CMSG_LEN(sizeof order), SOL_SOCKET, SCM_RIGHTS};
     memcpy(CMSG_DATA(&parcel.header), &order, sizeof order);
     struct msghdr message = {
@@ -134,13 +134,13 @@ static pid_t open_gate(int gate, const char *const *variables)
     return pid;
 }
 
-static pid_t fetch(nursery_t *self, const spawn_t *spawn)
+static pid_t fetch(fork_server_t *self, const spawn_t *spawn)
 {
     int gate[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate) != 0) {
         return 0;
     }
-    bool sent = send_order(self, (nursery_order_t){spawn->output, gate[1]});
+    bool sent = send_order(self, (fork_server_order_t){spawn->output, gate[1]});
     close(gate[1]);
     pid_t pid = sent ? open_gate(gate[0], spawn->variables) : 0;
     close(gate[0]);
@@ -150,13 +150,14 @@ static pid_t fetch(nursery_t *self, const spawn_t *spawn)
     return pid;
 }
 
-pid_t nurseries_spawn(nurseries_t *self, spawn_t spawn)
+pid_t fork_servers_spawn(fork_servers_t *self, spawn_t spawn)
 {
     arena_t arena = {0};
     size_t known = self->count;
     double began = clock_now();
-    nursery_t *nursery = self->is_open && spawn.variables && !spawn.link ? find_or_start(self, &arena, &spawn) : NULL;
-    pid_t pid = nursery && nursery->pid > 0 ? fetch(nursery, &spawn) : 0;
+    fork_server_t *server =
+        self->is_open && spawn.variables && !spawn.link ? find_or_start(self, &arena, &spawn) : NULL;
+    pid_t pid = server && server->pid > 0 ? fetch(server, &spawn) : 0;
     if (self->count > known) {
         self->loading_s += clock_now() - began;
     }
@@ -164,7 +165,7 @@ pid_t nurseries_spawn(nurseries_t *self, spawn_t spawn)
     return pid > 0 ? pid : spawn_process(spawn);
 }
 
-void nurseries_reap(nurseries_t *self, pid_t pid)
+void fork_servers_reap(fork_servers_t *self, pid_t pid)
 {
     for (size_t i = 0; i < self->count; i++) {
         if (self->all[i].pid == pid) {
@@ -175,12 +176,12 @@ void nurseries_reap(nurseries_t *self, pid_t pid)
     waitpid(pid, NULL, 0);
 }
 
-void nurseries_close(nurseries_t *self)
+void fork_servers_close(fork_servers_t *self)
 {
     for (size_t i = 0; i < self->count; i++) {
         dismiss(&self->all[i]);
     }
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     arena_release(&self->arena);
-    *self = (nurseries_t){0};
+    *self = (fork_servers_t){0};
 }

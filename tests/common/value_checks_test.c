@@ -1,4 +1,4 @@
-#include "common/vetting.h"
+#include "common/value_checks.h"
 #include "support/unit.h"
 
 START_TEST(repeated_key_is_found_in_maps_of_any_size)

@@ -1,5 +1,5 @@
 /* The kernel kills a host's children when the host dies, but not their children, which a command such as
- * `sh -c '...'` leaves behind. The janitor is a small process that waits for the host's end, however that comes, and
+ * `sh -c '...'` leaves behind. The watchdog is a small process that waits for the host's end, however that comes, and
  * then kills the process groups that were still noted. */
 #pragma once
 
@@ -7,20 +7,20 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-enum { JANITOR_SLOTS = 16384 };
+enum { WATCHDOG_SLOTS = 16384 };
 
-/* A zeroed janitor_t is not hired yet. */
+/* A zeroed watchdog_t is not hired yet. */
 typedef struct {
     pid_t pid;
     int lifeline;
     pid_t *groups; /* shared with it; 0 is an empty slot */
-} janitor_t;
+} watchdog_t;
 
 /* Does nothing if it is hired already. False, with errno, on failure. */
-bool janitor_hire(janitor_t *self);
+bool watchdog_start(watchdog_t *self);
 
 /* Does nothing if it is not hired. */
-void janitor_note(janitor_t *self, size_t slot, pid_t group);
+void watchdog_note(watchdog_t *self, size_t slot, pid_t group);
 
 /* Waits for it to end. */
-void janitor_dismiss(janitor_t *self);
+void watchdog_stop(watchdog_t *self);

@@ -1,4 +1,4 @@
-#include "common/landmarks.h"
+#include "common/path_bases.h"
 
 #include <muster/file.h>
 #include <stdlib.h>
@@ -31,14 +31,14 @@ static const char *real_folder(arena_t *arena, const char *path)
     return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? path_real(arena, path) : NULL;
 }
 
-landmarks_t landmarks_of(arena_t *arena, const char *file, const char *project)
+path_bases_t path_bases_of(arena_t *arena, const char *file, const char *project)
 {
     const char *home = getenv("HOME");
     const char *real = path_real(arena, file);
     const char *origin = real_folder(arena, path_folder(arena, real ? real : file));
     home = home && home[0] == '/' ? real_folder(arena, home) : NULL;
-    return (landmarks_t){arena, origin ? origin : path_absolute(arena, "."), home && home[1] ? home : NULL,
-                         path_of_install(arena), real_folder(arena, project)};
+    return (path_bases_t){arena, origin ? origin : path_absolute(arena, "."), home && home[1] ? home : NULL,
+                          path_of_install(arena), real_folder(arena, project)};
 }
 
 /* The spelling of `path` that shares the most with `folder`. It follows no more symbolic links than that takes, since
@@ -65,7 +65,7 @@ static const char *spell_toward(arena_t *arena, const char *path, const char *fo
     return best ? best : path;
 }
 
-static const char *from_origin(const landmarks_t *self, const char *path)
+static const char *from_origin(const path_bases_t *self, const char *path)
 {
     size_t shared = shared_length(path, self->origin);
     const char *way = ORIGIN;
@@ -75,7 +75,7 @@ static const char *from_origin(const landmarks_t *self, const char *path)
     return arena_format(self->arena, "%s%s", way, path + shared);
 }
 
-static const char *shorten_path(const landmarks_t *self, const char *path)
+static const char *shorten_path(const path_bases_t *self, const char *path)
 {
     arena_t *arena = self->arena;
     if (is_within(path, path_join(arena, self->install, "share/muster")) ||
@@ -101,7 +101,7 @@ static int path_offset(const char *word)
     return equals ? (int)(equals + 1 - word) : 0;
 }
 
-const char *landmarks_shorten(const landmarks_t *self, const char *word)
+const char *path_shorten(const path_bases_t *self, const char *word)
 {
     int offset = path_offset(word);
     const char *path = word + offset;
@@ -120,7 +120,7 @@ static const char *follow(arena_t *arena, const char *folder, const char *rest)
     return arena_format(arena, "%s%s", folder[1] || !rest[0] ? folder : "", rest);
 }
 
-const char *landmarks_expand(const landmarks_t *self, const char *word)
+const char *path_expand(const path_bases_t *self, const char *word)
 {
     int offset = path_offset(word);
     const char *path = word + offset;
@@ -136,7 +136,7 @@ const char *landmarks_expand(const landmarks_t *self, const char *word)
     return path == word + offset ? word : arena_format(self->arena, "%.*s%s", offset, word, path);
 }
 
-bool landmarks_is_from_origin(const char *word)
+bool path_is_from_origin(const char *word)
 {
     return is_within(word, ORIGIN);
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness import BUILD, until
 
-HATCHLING = str(BUILD / "tests" / "system" / "agents" / "hatchling")
+PROGRAM = str(BUILD / "tests" / "system" / "agents" / "forked_agent")
 NAMES = ["chick-1", "chick-2", "chick-3"]
 
 
@@ -21,7 +21,7 @@ def start(muster, command, *flags):
 def was_forked(pid):
     """The kernel keeps the variables with which a program was loaded."""
     try:
-        return b"MUSTER_NURSERY=" in Path(f"/proc/{pid}/environ").read_bytes()
+        return b"MUSTER_FORK_SERVER=" in Path(f"/proc/{pid}/environ").read_bytes()
     except (FileNotFoundError, ProcessLookupError):
         return False
 
@@ -30,15 +30,15 @@ def pids(muster):
     return [row["pid"] for name, row in muster.ps().items() if name != "environment"]
 
 
-def await_no_nursery(muster):
-    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no nursery")
+def await_no_fork_server(muster):
+    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no fork server")
 
 
 def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(muster):
     def libraries(pid):
         return {line for line in Path(f"/proc/{pid}/maps").read_text().splitlines() if "r-xp" in line}
 
-    start(muster, [HATCHLING])
+    start(muster, [PROGRAM])
     first, *others = pids(muster)
     assert was_forked(first) and all(libraries(pid) == libraries(first) for pid in others)
     muster.kill_9("chick-1")
@@ -48,17 +48,17 @@ def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(mus
 @pytest.mark.parametrize(
     ("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "stall"), ("", "die")]
 )
-def test_each_enters_main_as_itself_whatever_becomes_of_the_nursery(muster, linking, quirk):
-    run = start(muster, [HATCHLING + linking, quirk])
+def test_each_enters_main_as_itself_whatever_becomes_of_the_fork_server(muster, linking, quirk):
+    run = start(muster, [PROGRAM + linking, quirk])
     rows = muster.ps()
     for name in NAMES:
         pid = rows[name]["pid"]
         log = muster("logs", name).stdout.splitlines()
         assert log.count("loading") == 1
         lines = [json.loads(line) for line in log if line.startswith("{")]
-        assert lines == [{"name": name, "is_nursery": 0, "constructed_in": pid, "parent": run.pid, "group": pid}]
+        assert lines == [{"name": name, "is_fork_server": 0, "constructed_in": pid, "parent": run.pid, "group": pid}]
         assert (was_forked(pid), rows[name]["restarts"]) == (quirk == "none", 0)
-    await_no_nursery(muster)
+    await_no_fork_server(muster)
 
 
 def forked_among(muster, commands):
@@ -66,25 +66,25 @@ def forked_among(muster, commands):
     muster.start_run(muster.scenario(agents))
     muster("step")
     rows = muster.ps()
-    await_no_nursery(muster)
+    await_no_fork_server(muster)
     assert all(rows[name]["restarts"] == 0 for name in commands)
     return [name for name in commands if was_forked(rows[name]["pid"])]
 
 
-def test_after_a_nursery_that_stalls_no_other_is_waited_for(muster):
-    assert forked_among(muster, {"a": [HATCHLING], "b": [HATCHLING, "stall"], "c": [HATCHLING, "sound"]}) == ["a"]
+def test_after_a_fork_server_that_stalls_no_other_is_waited_for(muster):
+    assert forked_among(muster, {"a": [PROGRAM], "b": [PROGRAM, "stall"], "c": [PROGRAM, "sound"]}) == ["a"]
 
 
-def test_wrappers_take_no_nursery_from_a_program(muster):
-    wrappers = {f"a{number}": ["sh", "-c", f'exec "{HATCHLING}" {number}'] for number in range(16)}
-    assert forked_among(muster, wrappers | {"z": [HATCHLING]}) == ["z"]
+def test_wrappers_take_no_fork_server_from_a_program(muster):
+    wrappers = {f"a{number}": ["sh", "-c", f'exec "{PROGRAM}" {number}'] for number in range(16)}
+    assert forked_among(muster, wrappers | {"z": [PROGRAM]}) == ["z"]
 
 
-def test_a_forked_agent_holds_no_descriptor_of_the_nursery(muster):
+def test_a_forked_agent_holds_no_descriptor_of_the_fork_server(muster):
     def kinds(pid):
         return sorted(os.readlink(path).split(":")[0] for path in Path(f"/proc/{pid}/fd").iterdir())
 
-    start(muster, [HATCHLING])
+    start(muster, [PROGRAM])
     muster.kill_9("chick-1")
     loaded, forked, _ = pids(muster)
     assert kinds(forked) == kinds(loaded)
@@ -98,10 +98,10 @@ def test_forked_agents_end_with_their_supervisor(muster):
 
 
 def test_a_wrapper_runs_once_for_each_agent(muster):
-    start(muster, ["sh", "-c", f'echo "$MUSTER_AGENT" >> started; exec "{HATCHLING}"'])
+    start(muster, ["sh", "-c", f'echo "$MUSTER_AGENT" >> started; exec "{PROGRAM}"'])
     assert sorted((muster.folder / "started").read_text().split()) == NAMES
 
 
 def test_twins_are_loaded_one_by_one(muster):
-    start(muster, [HATCHLING], "--verify")
+    start(muster, [PROGRAM], "--verify")
     assert len(pids(muster)) == 3 and not any(map(was_forked, muster.processes()))

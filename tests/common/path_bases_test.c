@@ -1,13 +1,13 @@
-#include "common/landmarks.h"
+#include "common/path_bases.h"
 
 #include "support/unit.h"
 
 #include <muster/alloc.h>
 
 /* None of these folders exists, so no link is followed. */
-static landmarks_t landmarks(arena_t *arena, const char *origin, const char *project)
+static path_bases_t bases(arena_t *arena, const char *origin, const char *project)
 {
-    return (landmarks_t){arena, origin, "/homes/ann", "/prefix", project};
+    return (path_bases_t){arena, origin, "/homes/ann", "/prefix", project};
 }
 
 START_TEST(a_path_is_spelt_from_the_nearest_landmark_and_comes_back)
@@ -35,9 +35,9 @@ START_TEST(a_path_is_spelt_from_the_nearest_landmark_and_comes_back)
     };
     arena_t arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        landmarks_t marks = landmarks(&arena, cases[i].origin, cases[i].project);
-        ck_assert_str_eq(landmarks_shorten(&marks, cases[i].word), cases[i].stored);
-        ck_assert_str_eq(landmarks_expand(&marks, cases[i].stored), cases[i].word);
+        path_bases_t marks = bases(&arena, cases[i].origin, cases[i].project);
+        ck_assert_str_eq(path_shorten(&marks, cases[i].word), cases[i].stored);
+        ck_assert_str_eq(path_expand(&marks, cases[i].stored), cases[i].word);
     }
     arena_release(&arena);
 }
@@ -46,10 +46,10 @@ END_TEST
 START_TEST(a_way_up_stops_at_the_root)
 {
     arena_t arena = {0};
-    landmarks_t marks = landmarks(&arena, "/project", NULL);
-    ck_assert_str_eq(landmarks_expand(&marks, "$ORIGIN/.."), "/");
-    ck_assert_str_eq(landmarks_expand(&marks, "$ORIGIN/../../a"), "/../a");
-    ck_assert_str_eq(landmarks_expand(&marks, "$ORIGINAL"), "$ORIGINAL");
+    path_bases_t marks = bases(&arena, "/project", NULL);
+    ck_assert_str_eq(path_expand(&marks, "$ORIGIN/.."), "/");
+    ck_assert_str_eq(path_expand(&marks, "$ORIGIN/../../a"), "/../a");
+    ck_assert_str_eq(path_expand(&marks, "$ORIGINAL"), "$ORIGINAL");
     arena_release(&arena);
 }
 END_TEST

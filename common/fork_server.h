@@ -2,7 +2,7 @@
  * sooner and share their relocated pages. Above all their code lies at the same addresses, which are still random for
  * each deployment, so that the processor's branch predictors stay warm from one agent's turn to the next.
  *
- * The nursery is the program, started with NURSERY_VARIABLE set and stopped short of main(). Its output is a file
+ * The nursery is the program, started with FORK_SERVER_VARIABLE set and stopped short of main(). Its output is a file
  * in memory, with which each agent begins its own. For each agent:
  *
  *   1. The supervisor sends it one byte with two descriptors: the agent's output, and a socket called the gate.
@@ -14,20 +14,20 @@
 
 #include <sys/socket.h>
 
-#define NURSERY_VARIABLE "MUSTER_NURSERY" /* its value is the supervisor's pid */
+#define FORK_SERVER_VARIABLE "MUSTER_FORK_SERVER" /* its value is the supervisor's pid */
 
 /* A program that has this among its dynamic symbols can be a nursery. */
-#define NURSERY_SYMBOL "muster_main"
+#define FORK_SERVER_SYMBOL "muster_main"
 
-enum { NURSERY_DESCRIPTOR = 3 };
+enum { FORK_SERVER_DESCRIPTOR = 3 };
 
 typedef struct {
     int output;
     int gate;
-} nursery_order_t;
+} fork_server_order_t;
 
 /* Room for an order as a message's ancillary data. */
 typedef union {
     struct cmsghdr header;
-    char bytes[CMSG_SPACE(sizeof(nursery_order_t))];
-} nursery_parcel_t;
+    char bytes[CMSG_SPACE(sizeof(fork_server_order_t))];
+} fork_server_parcel_t;

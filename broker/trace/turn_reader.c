@@ -1,4 +1,4 @@
-#include "broker/trace/part.h"
+#include "broker/trace/turn_reader.h"
 
 #include "ontology/envelope.h"
 
@@ -17,12 +17,12 @@ typedef struct {
     buffer_t encoded;
 } letter_t;
 
-struct part {
+struct turn_reader {
     broker_t *broker;
     const char *name;
     size_t agent; /* NOBODY until it has been added */
     trace_t *trace;
-    cue_t coming; /* what is known so far of the next turn */
+    recorded_turn_t coming; /* what is known so far of the next turn */
     buffer_t memory;
     letter_t *unread; /* by rising id */
     size_t unread_count, unread_capacity;
@@ -36,12 +36,12 @@ struct part {
     arena_t arena; /* lasts a tick */
 };
 
-static bool is_own(const part_t *self, const char *name)
+static bool is_own(const turn_reader_t *self, const char *name)
 {
     return name && strcmp(name, self->name) == 0;
 }
 
-static buffer_t *add_letter(part_t *self, int64_t id)
+static buffer_t *add_letter(turn_reader_t *self, int64_t id)
 {
     self->unread = alloc_reserve(self->unread, &self->unread_capacity, self->unread_count + 1, sizeof *self->unread);
     self->unread[self->unread_count] = (letter_t){.id = id};
@@ -55,7 +55,7 @@ static int compare_letters(const void *a, const void *b)
 }
 
 /* A trace that starts from a snapshot has its older mail in that alone. */
-static void take_over_mail(part_t *self)
+static void take_over_mail(turn_reader_t *self)
 {
     const broker_t *broker = self->broker;
     const mailbox_t *mailbox = &broker->agents[self->agent].mailbox;
@@ -73,7 +73,7 @@ static void take_over_mail(part_t *self)
     }
 }
 
-static bool may_arrive(const part_t *self, const message_t *message, const value_t *lost)
+static bool may_arrive(const turn_reader_t *self, const message_t *message, const value_t *lost)
 {
     for (size_t i = 0; lost && lost->kind == VALUE_LIST && i < lost->count; i++) {
         if (is_own(self, value_text_or(&lost->items[i], NULL))) {
@@ -85,7 +85,7 @@ static bool may_arrive(const part_t *self, const message_t *message, const value
            !(is_own(self, message->sender) && address_is_group(message->receiver));
 }
 
-static bool sort_mail(part_t *self, problem_t *problem)
+static bool sort_mail(turn_reader_t *self, problem_t *problem)
 {
     size_t count = self->record->messages.count;
     self->messages = ARENA_NEW(&self->arena, message_t, count);
@@ -102,7 +102,7 @@ static bool sort_mail(part_t *self, problem_t *problem)
     return true;
 }
 
-static bool reads_mail_of_round_before(const part_t *self, int64_t round)
+static bool reads_mail_of_round_before(const turn_reader_t *self, int64_t round)
 {
     const trace_record_t *record = self->record;
     for (size_t index = 0; index < record->turns.count; index++) {
@@ -118,7 +118,7 @@ static bool reads_mail_of_round_before(const part_t *self, int64_t round)
 }
 
 /* The rounds that an injected message sets off come before the tick proper, and last while there is mail. */
-static int64_t round_after_errand(const part_t *self, int64_t round)
+static int64_t round_after_errand(const turn_reader_t *self, int64_t round)
 {
     do {
         round += round < INT64_MAX;
@@ -126,7 +126,7 @@ static int64_t round_after_errand(const part_t *self, int64_t round)
     return round;
 }
 
-static void note_event(part_t *self, const event_t *event, int64_t round)
+static void note_event(turn_reader_t *self, const event_t *event, int64_t round)
 {
     self->coming.was_down |= is_own(self, event->kill);
     if (event->has_set || event->has_add) {
@@ -138,7 +138,7 @@ static void note_event(part_t *self, const event_t *event, int64_t round)
 }
 
 /* The trace has the journal's events. Those that the scenario plans follow them, as the tick proper begins. */
-static void note_events(part_t *self)
+static void note_events(turn_reader_t *self)
 {
     const trace_record_t *record = self->record;
     int64_t opening_round = 0;
@@ -160,7 +160,7 @@ static void note_events(part_t *self)
     }
 }
 
-static trace_result_t load_tick(part_t *self, int64_t end_tick, problem_t *problem)
+static trace_result_t load_tick(turn_reader_t *self, int64_t end_tick, problem_t *problem)
 {
     trace_result_t result = trace_next(self->trace, &self->record, problem);
     if (result != TRACE_TICK || self->record->tick >= end_tick) {
@@ -177,7 +177,7 @@ static trace_result_t load_tick(part_t *self, int64_t end_tick, problem_t *probl
 }
 
 /* A `set` that the run refused is refused again. */
-static void apply_revision(part_t *self)
+static void apply_revision(turn_reader_t *self)
 {
     plan_t *plan = self->broker->plan;
     const event_t *event = self->revisions[self->revisions_used++].event;
@@ -186,7 +186,7 @@ static void apply_revision(part_t *self)
 }
 
 /* Reads on to the `add` that brings the agent. That tick's mail was sorted without it, so it is sorted again. */
-static bool await_arrival(part_t *self, problem_t *problem)
+static bool await_arrival(turn_reader_t *self, problem_t *problem)
 {
     const plan_t *plan = self->broker->plan;
     trace_result_t result = TRACE_TICK;
@@ -204,18 +204,19 @@ static bool await_arrival(part_t *self, problem_t *problem)
     return sort_mail(self, problem);
 }
 
-part_t *part_open(const char *path, broker_t *broker, const char *name, problem_t *problem)
+turn_reader_t *turn_reader_open(const char *path, broker_t *broker, const char *name, problem_t *problem)
 {
     static const trace_record_t nothing = {0};
     trace_t *trace = trace_open(path, problem);
     if (!trace) {
         return NULL;
     }
-    part_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (part_t){.broker = broker, .name = name, .trace = trace, .record = &nothing, .coming.tick = broker->tick};
+    turn_reader_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (turn_reader_t){
+        .broker = broker, .name = name, .trace = trace, .record = &nothing, .coming.tick = broker->tick};
     self->agent = cast_index(&broker->plan->roster, name);
     if (self->agent == NOBODY && !await_arrival(self, problem)) {
-        part_destroy(&self);
+        turn_reader_destroy(&self);
         return NULL;
     }
     self->coming.first = broker->agents[self->agent].first;
@@ -225,7 +226,7 @@ part_t *part_open(const char *path, broker_t *broker, const char *name, problem_
 }
 
 /* Applies what came from outside before the turns of `round`. */
-static void catch_up(part_t *self, int64_t round)
+static void catch_up(turn_reader_t *self, int64_t round)
 {
     while (self->revisions_used < self->revision_count && self->revisions[self->revisions_used].round <= round) {
         apply_revision(self);
@@ -242,7 +243,7 @@ static void catch_up(part_t *self, int64_t round)
     }
 }
 
-static bool read_inbox(part_t *self, const trace_turn_t *turn, value_t *out, problem_t *problem)
+static bool read_inbox(turn_reader_t *self, const trace_turn_t *turn, value_t *out, problem_t *problem)
 {
     value_t *inbox = ARENA_NEW(&self->arena, value_t, turn->inbox.count);
     *out = value_list(inbox, turn->inbox.count);
@@ -263,7 +264,7 @@ static bool read_inbox(part_t *self, const trace_turn_t *turn, value_t *out, pro
     return true;
 }
 
-static value_t read_outbox(part_t *self, int64_t round)
+static value_t read_outbox(turn_reader_t *self, int64_t round)
 {
     value_t *outbox = ARENA_NEW(&self->arena, value_t, self->record->messages.count);
     size_t count = 0;
@@ -278,7 +279,7 @@ static value_t read_outbox(part_t *self, int64_t round)
     return value_list(outbox, count);
 }
 
-static bytes_t memory_after(const part_t *self, int64_t round)
+static bytes_t memory_after(const turn_reader_t *self, int64_t round)
 {
     const trace_memory_t *changes = self->record->memories.items;
     for (size_t i = self->memories_used; i < self->record->memories.count && changes[i].round == round; i++) {
@@ -289,11 +290,11 @@ static bytes_t memory_after(const part_t *self, int64_t round)
     return buffer_bytes(&self->memory);
 }
 
-static bool read_cue(part_t *self, const trace_turn_t *turn, cue_t *out, problem_t *problem)
+static bool read_cue(turn_reader_t *self, const trace_turn_t *turn, recorded_turn_t *out, problem_t *problem)
 {
     catch_up(self, turn->round);
     *out = self->coming;
-    self->coming = (cue_t){.tick = out->tick};
+    self->coming = (recorded_turn_t){.tick = out->tick};
     out->tick = self->record->tick;
     out->round = turn->round;
     out->outbox = read_outbox(self, turn->round);
@@ -302,7 +303,7 @@ static bool read_cue(part_t *self, const trace_turn_t *turn, cue_t *out, problem
            trace_decode(self->trace, &self->arena, memory_after(self, turn->round), &out->next_memory, problem);
 }
 
-trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *problem)
+trace_result_t turn_reader_next(turn_reader_t *self, int64_t end_tick, recorded_turn_t *out, problem_t *problem)
 {
     trace_result_t result = self->record->tick < end_tick ? TRACE_TICK : TRACE_END;
     while (result == TRACE_TICK) {
@@ -319,9 +320,9 @@ trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *
     return result;
 }
 
-void part_destroy(part_t **self)
+void turn_reader_destroy(turn_reader_t **self)
 {
-    part_t *part = *self;
+    turn_reader_t *part = *self;
     if (!part) {
         return;
     }

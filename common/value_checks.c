@@ -1,4 +1,4 @@
-#include "common/vetting.h"
+#include "common/value_checks.h"
 
 #include "common/value_order.h"
 

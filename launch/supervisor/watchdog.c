@@ -1,4 +1,4 @@
-#include "launch/supervisor/janitor.h"
+#include "launch/supervisor/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,18 +8,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const size_t table_bytes = JANITOR_SLOTS * sizeof(pid_t);
+static const size_t table_bytes = WATCHDOG_SLOTS * sizeof(pid_t);
 
 static _Noreturn void keep_watch(int lifeline, const pid_t *groups)
 {
-    prctl(PR_SET_NAME, "janitor");
+    prctl(PR_SET_NAME, "watchdog");
     setpgid(0, 0);
     dup2(lifeline, STDIN_FILENO);
     closefrom(STDOUT_FILENO);
     char byte = 0;
     while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
     }
-    for (size_t i = 0; i < JANITOR_SLOTS; i++) {
+    for (size_t i = 0; i < WATCHDOG_SLOTS; i++) {
         if (groups[i] > 0) {
             kill(-groups[i], SIGKILL);
         }
@@ -27,7 +27,7 @@ static _Noreturn void keep_watch(int lifeline, const pid_t *groups)
     _exit(0);
 }
 
-bool janitor_hire(janitor_t *self)
+bool watchdog_start(watchdog_t *self)
 {
     if (self->groups) {
         return true;
@@ -43,22 +43,22 @@ bool janitor_hire(janitor_t *self)
     }
     int error = errno;
     close(ends[0]);
-    *self = (janitor_t){pid, ends[1], groups};
+    *self = (watchdog_t){pid, ends[1], groups};
     if (pid < 0) {
-        janitor_dismiss(self);
+        watchdog_stop(self);
     }
     errno = error;
     return pid > 0;
 }
 
-void janitor_note(janitor_t *self, size_t slot, pid_t group)
+void watchdog_note(watchdog_t *self, size_t slot, pid_t group)
 {
-    if (self->groups && slot < JANITOR_SLOTS) {
+    if (self->groups && slot < WATCHDOG_SLOTS) {
         self->groups[slot] = group;
     }
 }
 
-void janitor_dismiss(janitor_t *self)
+void watchdog_stop(watchdog_t *self)
 {
     if (!self->groups) {
         return;
@@ -68,5 +68,5 @@ void janitor_dismiss(janitor_t *self)
         waitpid(self->pid, NULL, 0);
     }
     munmap(self->groups, table_bytes);
-    *self = (janitor_t){0};
+    *self = (watchdog_t){0};
 }

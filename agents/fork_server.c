@@ -1,6 +1,6 @@
-#include "agents/nursery.h"
+#include "agents/fork_server.h"
 
-#include "common/nursery.h"
+#include "common/fork_server.h"
 
 #include <muster/buffer.h>
 #include <muster/file.h>
@@ -13,13 +13,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool take_order(nursery_order_t *out)
+static bool take_order(fork_server_order_t *out)
 {
     char byte = 0;
-    nursery_parcel_t parcel = {0};
+    fork_server_parcel_t parcel = {0};
     struct msghdr message = {
         .msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1, .msg_control = &parcel, .msg_controllen = sizeof parcel};
-    if (recvmsg(NURSERY_DESCRIPTOR, &message, 0) != 1 || parcel.header.cmsg_len != CMSG_LEN(sizeof *out)) {
+    if (recvmsg(FORK_SERVER_DESCRIPTOR, &message, 0) != 1 || parcel.header.cmsg_len != CMSG_LEN(sizeof *out)) {
         return false;
     }
     memcpy(out, CMSG_DATA(&parcel.header), sizeof *out);
@@ -63,9 +63,9 @@ static bool take_variables(int gate)
     return whole;
 }
 
-static void become_agent(nursery_order_t order, pid_t supervisor)
+static void become_agent(fork_server_order_t order, pid_t supervisor)
 {
-    close(NURSERY_DESCRIPTOR);
+    close(FORK_SERVER_DESCRIPTOR);
     if (!take_variables(order.gate) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != supervisor) {
         _exit(EXIT_FAILURE);
     }
@@ -75,16 +75,16 @@ static void become_agent(nursery_order_t order, pid_t supervisor)
     dup2(order.output, STDERR_FILENO);
 }
 
-void nursery_serve(void)
+void fork_server_run(void)
 {
-    const char *given = getenv(NURSERY_VARIABLE);
+    const char *given = getenv(FORK_SERVER_VARIABLE);
     if (!given) {
         return;
     }
     pid_t supervisor = (pid_t)strtol(given, NULL, 10);
-    unsetenv(NURSERY_VARIABLE);
+    unsetenv(FORK_SERVER_VARIABLE);
     /* A thread that some library has started on being loaded would be missing in the agents. */
-    for (nursery_order_t order; __libc_single_threaded && take_order(&order);) {
+    for (fork_server_order_t order; __libc_single_threaded && take_order(&order);) {
         bool is_agent = fork_orphan(order.gate);
         if (is_agent) {
             become_agent(order, supervisor);

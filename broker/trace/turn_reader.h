@@ -14,16 +14,16 @@ typedef struct {
     value_t memory;
     value_t outbox; /* as stamped, with nil in place of a message that was ill-typed */
     value_t next_memory;
-} cue_t;
+} recorded_turn_t;
 
-typedef struct part part_t;
+typedef struct turn_reader turn_reader_t;
 
 /* `broker` rests at the trace's snapshot. Its plan is revised as the trace goes by, and its world never steps. On
  * success its cast has the agent, even one that was added later. `name` must outlast the part. */
-part_t *part_open(const char *path, broker_t *broker, const char *name, problem_t *problem);
+turn_reader_t *turn_reader_open(const char *path, broker_t *broker, const char *name, problem_t *problem);
 
 /* TRACE_TICK gives the next turn, which lasts until the next call. At the end, which is the trace's or `end_tick`, the
  * cue has only `tick` and `was_down`. */
-trace_result_t part_next(part_t *self, int64_t end_tick, cue_t *out, problem_t *problem);
+trace_result_t turn_reader_next(turn_reader_t *self, int64_t end_tick, recorded_turn_t *out, problem_t *problem);
 
-void part_destroy(part_t **self);
+void turn_reader_destroy(turn_reader_t **self);

@@ -1,4 +1,4 @@
-#include "broker/trace/recall.h"
+#include "broker/trace/inspect.h"
 
 #include <inttypes.h>
 #include <muster/bind.h>
@@ -60,7 +60,7 @@ static bool follow_memory(trace_t *trace, size_t agent, int64_t tick, buffer_t *
     return result != TRACE_CORRUPT;
 }
 
-bool recall_inspect(trace_t *trace, arena_t *arena, const char *name, int64_t tick, value_t *out, problem_t *problem)
+bool trace_inspect(trace_t *trace, arena_t *arena, const char *name, int64_t tick, value_t *out, problem_t *problem)
 {
     size_t agent = 0;
     buffer_t encoded = {0};
