@@ -1,6 +1,6 @@
 platform_concepts(agenda_concepts agenda.yaml)
 
-muster_library(agent_runtime agenda.c agent.c answer.c contracts.c dealer.c inbox.c fork_server.c requests.c session.c
+muster_library(agent_runtime agenda.c answer.c contracts.c dealer.c inbox.c fork_server.c requests.c runtime.c session.c
                timers.c topics.c)
 target_link_libraries(agent_runtime PUBLIC ontology agenda_concepts PRIVATE PkgConfig::ZMQ)
 

@@ -1,6 +1,6 @@
-#include "agents/agent.h"
 #include "agents/dealer.h"
 #include "agents/fork_server.h"
+#include "agents/runtime.h"
 #include "common/token.h"
 #include "ontology/batch.h"
 #include "ontology/unpack.h"
@@ -15,7 +15,7 @@
 static const double flush_seconds = 0.02;
 
 typedef struct {
-    agent_t *agent;
+    runtime_t *runtime;
     dealer_t *dealer;
     wire_hello_t hello;
     arena_t arena;
@@ -52,7 +52,7 @@ static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *pr
     for (size_t i = 0; i < turns->agents.count && i < turns->frames.count; i++) {
         size_t place = (size_t)turns->agents.items[i];
         buffer_clear(&self->done);
-        if (!agent_take_turn(self->agent, place, turns->frames.items[i], &self->done, problem)) {
+        if (!runtime_take_turn(self->runtime, place, turns->frames.items[i], &self->done, problem)) {
             return false;
         }
         if (self->batch.frames.size + self->done.size > FRAME_MAX_BYTES) {
@@ -85,14 +85,14 @@ static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
 {
     if (unpack_is_frame(WIRE_TURN_TYPE, encoded)) {
         buffer_clear(&self->done);
-        if (!agent_take_turn(self->agent, 0, encoded, &self->done, problem)) {
+        if (!runtime_take_turn(self->runtime, 0, encoded, &self->done, problem)) {
             return false;
         }
         dealer_send(self->dealer, buffer_bytes(&self->done));
         return true;
     }
     if (unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
-        return agent_configure(self->agent, encoded, problem);
+        return runtime_configure(self->runtime, encoded, problem);
     }
     arena_reset(&self->arena);
     unpacker_t unpacker = unpacker_trusting(&self->arena);
@@ -135,7 +135,7 @@ int muster_main(const muster_role_t *role)
     const char *token = getenv("MUSTER_TOKEN");
     dealer_keys_t keys = {getenv("MUSTER_SERVER_KEY"), getenv("MUSTER_PUBLIC_KEY"), getenv("MUSTER_SECRET_KEY")};
     problem_t problem;
-    session_t self = {.agent = agent_new(role),
+    session_t self = {.runtime = runtime_new(role),
                       .dealer = dealer_new(endpoint, &keys, &problem),
                       .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
     bool ended_well = self.dealer && converse(&self, &problem);
@@ -143,7 +143,7 @@ int muster_main(const muster_role_t *role)
         fprintf(stderr, "%s: %s\n", name, problem.text);
     }
     dealer_destroy(&self.dealer);
-    agent_destroy(&self.agent);
+    runtime_destroy(&self.runtime);
     arena_release(&self.arena);
     buffer_release(&self.done);
     batch_release(&self.batch);

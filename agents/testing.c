@@ -1,6 +1,6 @@
 #include <muster/testing.h>
 
-#include "agents/agent.h"
+#include "agents/runtime.h"
 #include "ontology/frame.h"
 #include "ontology/seed.h"
 
@@ -13,7 +13,7 @@ enum { DEFAULT_TICK_RATE = 30 };
 
 struct muster_rehearsal {
     const muster_role_t *role;
-    agent_t *agent;
+    runtime_t *runtime;
     const char *name;
     int64_t seed;
     int64_t tick, round, wake;
@@ -34,7 +34,7 @@ muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster
     muster_config_t given = config ? *config : (muster_config_t){0};
     muster_rehearsal_t *self = alloc_zeroed(1, sizeof *self);
     *self = (muster_rehearsal_t){
-        .role = role, .agent = agent_new(role), .seed = seed, .wake = MUSTER_NEVER, .memory = value_map(NULL, 0)};
+        .role = role, .runtime = runtime_new(role), .seed = seed, .wake = MUSTER_NEVER, .memory = value_map(NULL, 0)};
     arena_t *arena = &self->arena;
     self->name = arena_string(arena, given.name ? given.name : "agent");
     wire_welcome_t welcome = {.protocol = PROTOCOL_VERSION,
@@ -47,7 +47,7 @@ muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster
     buffer_t encoded = {0};
     frame_encode(&encoded, wire_welcome_content(&welcome));
     problem_t unread;
-    if (!agent_configure(self->agent, buffer_bytes(&encoded), problem ? problem : &unread)) {
+    if (!runtime_configure(self->runtime, buffer_bytes(&encoded), problem ? problem : &unread)) {
         muster_rehearsal_destroy(&self);
     }
     buffer_release(&encoded);
@@ -93,7 +93,7 @@ static const wire_done_t *exchange(muster_rehearsal_t *self, const wire_turn_t *
     frame_t frame;
     problem_t problem;
     frame_encode(&asked, wire_turn_content(turn));
-    if (!agent_take_turn(self->agent, 0, buffer_bytes(&asked), &answered, &problem) ||
+    if (!runtime_take_turn(self->runtime, 0, buffer_bytes(&asked), &answered, &problem) ||
         !frame_decode(&self->arena, buffer_bytes(&answered), &frame, &problem)) {
         fprintf(stderr, "the rehearsal of %s: %s\n", self->name, problem.text);
         exit(EXIT_FAILURE);
@@ -197,7 +197,7 @@ void muster_rehearsal_set_memory(muster_rehearsal_t *self, const void *memory)
 void muster_rehearsal_destroy(muster_rehearsal_t **self)
 {
     if (*self) {
-        agent_destroy(&(*self)->agent);
+        runtime_destroy(&(*self)->runtime);
         arena_release(&(*self)->arena);
         free(*self);
         *self = NULL;

@@ -9,9 +9,9 @@
 #include "broker/server/driver/serve.h"
 #include "broker/server/solo.h"
 #include "concepts/core.h"
+#include "environment/engine.h"
 #include "environment/plugin.h"
 #include "environment/prepare.h"
-#include "environment/production.h"
 #include "ontology/describe.h"
 
 #include <muster/bind.h>
@@ -22,7 +22,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static production_t *resume(arena_t *arena, const char *checkpoint, const saved_snapshot_t **out, problem_t *problem)
+static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const saved_snapshot_t **out, problem_t *problem)
 {
     buffer_t saved = {0};
     const saved_snapshot_t *snapshot = *out =
@@ -32,24 +32,24 @@ static production_t *resume(arena_t *arena, const char *checkpoint, const saved_
     buffer_release(&saved);
     const world_t *const *worlds =
         snapshot ? plugin_worlds(arena, &snapshot->scenario, snapshot->folder, problem) : NULL;
-    production_t *production = worlds ? production_resume(worlds, snapshot, problem) : NULL;
-    if (!production) {
+    muster_engine_t *engine = worlds ? engine_resume(worlds, snapshot, problem) : NULL;
+    if (!engine) {
         problem_write_prefix(problem, "cannot load the checkpoint: ");
     }
-    return production;
+    return engine;
 }
 
 static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *setup, problem_t *problem)
 {
     const saved_snapshot_t *snapshot = NULL;
-    production_t *production = resume(arena, path_join(arena, setup->folder, FOLDER_CHECKPOINT), &snapshot, problem);
-    if (!production) {
+    muster_engine_t *engine = resume(arena, path_join(arena, setup->folder, FOLDER_CHECKPOINT), &snapshot, problem);
+    if (!engine) {
         return false;
     }
-    production->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
-    production->plan.is_trusted = snapshot->trusted;
-    serve_run(production->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
-    production_destroy(&production);
+    engine->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
+    engine->plan.is_trusted = snapshot->trusted;
+    serve_run(engine->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
+    muster_engine_close(&engine);
     return true;
 }
 
@@ -76,9 +76,9 @@ static int prompt(arena_t *arena, const char *trace, const char *ticks, buffer_t
         return SOLO_BAD_INPUT;
     }
     const char *checkpoint = arena_format(arena, "/proc/self/fd/%d", LINK_DESCRIPTOR);
-    production_t *production = resume(arena, checkpoint, &(const saved_snapshot_t *){NULL}, problem);
-    solo_result_t result = production ? solo_run(production->broker, &setup, out, problem) : SOLO_BAD_INPUT;
-    production_destroy(&production);
+    muster_engine_t *engine = resume(arena, checkpoint, &(const saved_snapshot_t *){NULL}, problem);
+    solo_result_t result = engine ? solo_run(engine->broker, &setup, out, problem) : SOLO_BAD_INPUT;
+    muster_engine_close(&engine);
     return (int)result;
 }
 

@@ -5,10 +5,10 @@
 #include "broker/trace/reader.h"
 #include "common/yaml.h"
 #include "concepts/link.h"
-#include "environment/amend.h"
+#include "environment/engine.h"
+#include "environment/flags.h"
 #include "environment/override.h"
 #include "environment/plugin.h"
-#include "environment/production.h"
 #include "environment/stored.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
@@ -35,7 +35,7 @@ static void explain_other_kind(arena_t *arena, const char *path, problem_t *prob
     buffer_release(&saved);
 }
 
-static production_t *from_scenario(arena_t *arena, preparation_t preparation, problem_t *problem)
+static muster_engine_t *from_scenario(arena_t *arena, preparation_t preparation, problem_t *problem)
 {
     value_t written;
     if (!yaml_read_file(arena, preparation.path, &written, problem)) {
@@ -45,25 +45,24 @@ static production_t *from_scenario(arena_t *arena, preparation_t preparation, pr
         }
         return NULL;
     }
-    if (!amend_scenario(arena, preparation.overrides, &written, problem)) {
+    if (!flags_apply(arena, preparation.overrides, &written, problem)) {
         return NULL;
     }
     const char *folder = path_absolute(arena, path_folder(arena, preparation.path));
     const world_t *const *worlds = plugin_worlds(arena, &written, folder, problem);
-    return worlds ? production_new(worlds, &written, folder, problem) : NULL;
+    return worlds ? engine_new(worlds, &written, folder, problem) : NULL;
 }
 
 /* An agent whose answers were recorded needs no process. One that joined from elsewhere runs here, if it can. */
 static void deploy_for_replay(arena_t *arena, const world_t *const *worlds, value_t *scenario)
 {
-    const world_t *world =
-        script_find_world(worlds, value_text_or(value_get(scenario, "world"), ""), &(problem_t){{0}});
+    const world_t *world = world_find(worlds, value_text_or(value_get(scenario, "world"), ""), &(problem_t){{0}});
     const value_t *agents = value_get(scenario, "agents");
     for (size_t i = 0; world && agents && agents->kind == VALUE_MAP && i < agents->count; i++) {
         const value_t *entry = value_at(agents, i);
         const value_t *deterministic = value_get(entry, "deterministic");
         bool has_program =
-            value_get(entry, "command") || script_find_role(world, value_text_or(value_get(entry, "role"), ""));
+            value_get(entry, "command") || world_find_role(world, value_text_or(value_get(entry, "role"), ""));
         bool runs_here = has_program && deterministic && deterministic->kind == VALUE_BOOL && deterministic->boolean;
         override_apply(arena, scenario, arena_format(arena, "agents.%s.external", value_key_at(agents, i)),
                        value_bool(!runs_here), &(problem_t){{0}});
@@ -71,14 +70,14 @@ static void deploy_for_replay(arena_t *arena, const world_t *const *worlds, valu
 }
 
 /* A fork is told of its changes. A replay is not, since that very message would be its first difference. */
-static bool apply_changes(production_t *production, value_t changes, bool silently, problem_t *problem)
+static bool apply_changes(muster_engine_t *engine, value_t changes, bool silently, problem_t *problem)
 {
-    return silently ? production->plan.revise(&production->plan, &changes, problem)
-                    : event_apply(production->broker, &(event_t){.has_set = true, .set = changes}, problem);
+    return silently ? engine->plan.set(&engine->plan, &changes, problem)
+                    : event_apply(engine->broker, &(event_t){.has_set = true, .set = changes}, problem);
 }
 
-static production_t *from_snapshot(arena_t *arena, preparation_t preparation, link_prepared_t *prepared,
-                                   problem_t *problem)
+static muster_engine_t *from_snapshot(arena_t *arena, preparation_t preparation, link_prepared_t *prepared,
+                                      problem_t *problem)
 {
     stored_t stored;
     if (!stored_open(arena, &preparation, &stored, problem)) {
@@ -90,22 +89,22 @@ static production_t *from_snapshot(arena_t *arena, preparation_t preparation, li
     if (worlds && preparation.is_trace) {
         deploy_for_replay(arena, worlds, &stored.snapshot.scenario);
     }
-    production_t *production = worlds ? production_resume(worlds, &stored.snapshot, problem) : NULL;
-    if (!production) {
+    muster_engine_t *engine = worlds ? engine_resume(worlds, &stored.snapshot, problem) : NULL;
+    if (!engine) {
         problem_write_prefix(problem, "%s: ", preparation.path);
-    } else if (stored.changes.count > 0 && !apply_changes(production, stored.changes, preparation.is_trace, problem)) {
+    } else if (stored.changes.count > 0 && !apply_changes(engine, stored.changes, preparation.is_trace, problem)) {
         problem_write_prefix(problem, "--set: ");
-        production_destroy(&production);
+        muster_engine_close(&engine);
     } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
         problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", preparation.path,
                       stored.made_by, MUSTER_VERSION);
         fprintf(stderr, "muster: %s\n", problem->text);
     }
-    return production;
+    return engine;
 }
 
 /* `place` is the path of the map that holds its entry. */
-static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, const actor_t *actor, const char *place)
+static link_planned_agent_t describe_agent(arena_t *arena, const plan_t *plan, const actor_t *actor, const char *place)
 {
     const agent_entry_t *entry = actor->entry;
     int64_t first = 0;
@@ -123,16 +122,16 @@ static link_planned_agent_t describe_actor(arena_t *arena, const plan_t *plan, c
     return planned;
 }
 
-static void foresee_arrivals(arena_t *arena, const production_t *production, link_prepared_t *prepared)
+static void describe_planned_adds(arena_t *arena, const muster_engine_t *engine, link_prepared_t *prepared)
 {
-    const plan_t *plan = &production->plan;
+    const plan_t *plan = &engine->plan;
     buffer_t expected = {0};
     for (size_t i = 0; i < plan->scenario->events.count; i++) {
         const event_t *event = &plan->scenario->events.items[i];
-        for (size_t j = 0; event->tick >= production->broker->tick && j < event->add.count; j++) {
+        for (size_t j = 0; event->tick >= engine->broker->tick && j < event->add.count; j++) {
             actor_t first = {event->add.names[j], event->add.names[j], &event->add.items[j], 1};
             link_planned_agent_t planned =
-                describe_actor(arena, plan, &first, arena_format(arena, "events.%zu.add", i));
+                describe_agent(arena, plan, &first, arena_format(arena, "events.%zu.add", i));
             buffer_append(&expected, &planned, sizeof planned);
             prepared->expected_processes += (int64_t)entry_process_count(first.entry);
         }
@@ -143,9 +142,9 @@ static void foresee_arrivals(arena_t *arena, const production_t *production, lin
     buffer_release(&expected);
 }
 
-static value_t foresee_metrics(arena_t *arena, const production_t *production)
+static value_t describe_metrics(arena_t *arena, const muster_engine_t *engine)
 {
-    const plan_t *plan = &production->plan;
+    const plan_t *plan = &engine->plan;
     content_t content = plan->stage->metrics(plan->world, arena);
     value_t metrics = value_with(arena, lift_content(arena, content), "reports", (value_t){0});
     for (size_t i = 0; i < content.type->count; i++) {
@@ -155,28 +154,28 @@ static value_t foresee_metrics(arena_t *arena, const production_t *production)
     return metrics;
 }
 
-static void write_prepared(arena_t *arena, const production_t *production, const link_prepared_t *source, buffer_t *out)
+static void write_prepared(arena_t *arena, const muster_engine_t *engine, const link_prepared_t *source, buffer_t *out)
 {
-    const plan_t *plan = &production->plan;
+    const plan_t *plan = &engine->plan;
     buffer_t checkpoint = {0};
-    saved_snapshot_t start = snapshot_take(production->broker, arena);
+    saved_snapshot_t start = snapshot_take(engine->broker, arena);
     start.trusted = plan->is_trusted;
     snapshot_encode(&start, plan->seal_key, &checkpoint);
     link_prepared_t prepared = {
-        .scenario = script_outline(arena, &plan->source),
+        .scenario = scenario_outline(arena, &plan->source),
         .ontology = describe_ontology(arena, &plan->ontology),
         .world = plan->scenario->world,
         .seed = plan->scenario->seed,
-        .tick = production->broker->tick,
+        .tick = engine->broker->tick,
         .has_end_tick = source->has_end_tick,
         .end_tick = source->end_tick,
         .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->roster.count), plan->roster.count},
-        .metrics = foresee_metrics(arena, production),
+        .metrics = describe_metrics(arena, engine),
         .checkpoint = buffer_bytes(&checkpoint)};
     for (size_t i = 0; i < plan->roster.count; i++) {
-        prepared.agents.items[i] = describe_actor(arena, plan, &plan->roster.actors[i], "agents");
+        prepared.agents.items[i] = describe_agent(arena, plan, &plan->roster.actors[i], "agents");
     }
-    foresee_arrivals(arena, production, &prepared);
+    describe_planned_adds(arena, engine, &prepared);
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&checkpoint);
 }
@@ -185,17 +184,17 @@ bool prepare_run(preparation_t preparation, buffer_t *out, problem_t *problem)
 {
     arena_t arena = {0};
     link_prepared_t source = {0};
-    production_t *production = preparation.is_snapshot || preparation.is_trace
-                                   ? from_snapshot(&arena, preparation, &source, problem)
-                                   : from_scenario(&arena, preparation, problem);
-    bool prepared = production != NULL;
+    muster_engine_t *engine = preparation.is_snapshot || preparation.is_trace
+                                  ? from_snapshot(&arena, preparation, &source, problem)
+                                  : from_scenario(&arena, preparation, problem);
+    bool prepared = engine != NULL;
     if (prepared) {
-        production->plan.is_trusted = preparation.is_trace && preparation.is_trusted;
+        engine->plan.is_trusted = preparation.is_trace && preparation.is_trusted;
         /* A solo replay writes no file, and the commands of its other agents have not been shown to the user. */
-        production->plan.seal_key = preparation.solo ? NULL : seal_key_load(&arena, &(problem_t){{0}});
-        write_prepared(&arena, production, &source, out);
+        engine->plan.seal_key = preparation.solo ? NULL : seal_key_load(&arena, &(problem_t){{0}});
+        write_prepared(&arena, engine, &source, out);
     }
-    production_destroy(&production);
+    muster_engine_close(&engine);
     arena_release(&arena);
     return prepared;
 }

@@ -1,9 +1,9 @@
 #include "environment/stored.h"
 
 #include "broker/trace/replayer.h"
-#include "environment/amend.h"
+#include "environment/flags.h"
 #include "environment/override.h"
-#include "environment/survey.h"
+#include "environment/programs.h"
 #include "ontology/conform.h"
 
 #include <muster/file.h>
@@ -18,7 +18,7 @@ typedef struct {
     buffer_t saved;
     const seal_key_t *key;
     problem_t keyless; /* why there is none */
-    survey_t survey;
+    programs_t programs;
     bool is_own;
 } opener_t;
 
@@ -40,7 +40,7 @@ static bool read_saved(opener_t *self, problem_t *problem)
     return true;
 }
 
-/* The scenario is conformed here already, so that the survey sees just what the run will. */
+/* The scenario is conformed here already, so that the programs sees just what the run will. */
 static bool read_snapshot(opener_t *self, problem_t *problem)
 {
     const char *path = self->preparation->path;
@@ -52,13 +52,13 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
     stored->snapshot = *read;
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;
-    return amend_fork(self->arena, self->preparation->overrides, scenario, &stored->changes, problem) &&
+    return flags_apply_to_fork(self->arena, self->preparation->overrides, scenario, &stored->changes, problem) &&
            (conform(self->arena, SCENARIO_TYPE, scenario, "", scenario, problem) ||
             problem_prefix(problem, "%s: ", path));
 }
 
 /* A record that is corrupt ends it, and is left for the replay to report when it gets there. */
-static void survey_records(opener_t *self)
+static void list_recorded_programs(opener_t *self)
 {
     const saved_snapshot_t *snapshot = &self->stored->snapshot;
     arena_t arena = {0};
@@ -68,8 +68,8 @@ static void survey_records(opener_t *self)
         for (size_t i = 0; i < record->changes.count; i++) {
             trace_change_t change = replayer_restore_change(self->trace, &arena, record->changes.items[i]);
             if (change.event.has_add) {
-                survey_event(&self->survey, &change.event, snapshot->folder,
-                             (scripts_t){change.scripts.items, change.scripts.count});
+                programs_list_event(&self->programs, &change.event, snapshot->folder,
+                                    (scripts_t){change.scripts.items, change.scripts.count});
             }
             arena_reset(&arena);
         }
@@ -80,20 +80,20 @@ static void survey_records(opener_t *self)
 
 static bool refuse(opener_t *self, problem_t *problem)
 {
-    survey_t *survey = &self->survey;
+    programs_t *programs = &self->programs;
     problem_write(problem, "%s does not have your seal, so it may be somebody else's. It would load or run:",
                   self->preparation->path);
-    fprintf(stderr, "muster: %s\n%s", problem->text, buffer_text(&survey->listing));
-    if (survey->unlisted > 0) {
-        fprintf(stderr, "  and %zu more, for which there is no room\n", survey->unlisted);
+    fprintf(stderr, "muster: %s\n%s", problem->text, buffer_text(&programs->listing));
+    if (programs->unlisted > 0) {
+        fprintf(stderr, "  and %zu more, for which there is no room\n", programs->unlisted);
     }
     if (!self->key) {
         fprintf(stderr, "muster: you have no secret to seal your own files with: %s\n", self->keyless.text);
     }
     return problem_set(
         problem, "nothing was run. %s %zu program%s would have all your rights; --trust allows that",
-        survey->unlisted > 0 || survey->has_cut_word ? "The list is NOT whole, and can hide anything. Its" : "Its",
-        survey->count, survey->count == 1 ? "" : "s");
+        programs->unlisted > 0 || programs->has_cut_word ? "The list is NOT whole, and can hide anything. Its" : "Its",
+        programs->count, programs->count == 1 ? "" : "s");
 }
 
 /* A folder decides what `python3 -m agent` runs. So the user's own command runs in the working directory, and not in a
@@ -108,7 +108,7 @@ static void move_commands_here(opener_t *self, bool is_trusted)
         const value_t *entry = value_at(agents, i);
         const value_t *own = value_get(entry, "folder");
         const char *folder = path_join(arena, snapshot->folder, value_text_or(own, "."));
-        bool moves = is_trusted ? survey_is_replaced(entry) && access(folder, F_OK) != 0 : own != NULL;
+        bool moves = is_trusted ? programs_is_replaced(entry) && access(folder, F_OK) != 0 : own != NULL;
         if (moves && !(own && own->origin)) {
             override_apply(arena, &snapshot->scenario, arena_format(arena, "agents.%s.folder", value_key_at(agents, i)),
                            value_string(here), &(problem_t){{0}});
@@ -120,16 +120,16 @@ static void move_commands_here(opener_t *self, bool is_trusted)
 static bool check_programs(opener_t *self, problem_t *problem)
 {
     self->is_own = snapshot_is_sealed(buffer_bytes(&self->saved), self->key);
-    survey_snapshot(&self->survey, &self->stored->snapshot);
+    programs_list_snapshot(&self->programs, &self->stored->snapshot);
     if (self->trace) {
-        survey_records(self);
+        list_recorded_programs(self);
     }
     bool is_trusted = self->is_own || self->preparation->is_trusted;
-    if (!is_trusted && self->survey.count > 0) {
+    if (!is_trusted && self->programs.count > 0) {
         return refuse(self, problem);
     }
-    if (self->stored->snapshot.portable && self->survey.missing.text[0]) {
-        return problem_set(problem, "%s: %s", self->preparation->path, self->survey.missing.text);
+    if (self->stored->snapshot.portable && self->programs.missing.text[0]) {
+        return problem_set(problem, "%s: %s", self->preparation->path, self->programs.missing.text);
     }
     move_commands_here(self, is_trusted);
     return true;
@@ -138,10 +138,10 @@ static bool check_programs(opener_t *self, problem_t *problem)
 bool stored_open(arena_t *arena, const preparation_t *preparation, stored_t *out, problem_t *problem)
 {
     *out = (stored_t){.changes = value_map(NULL, 0)};
-    opener_t self = {arena, preparation, out, .survey = {preparation->is_trace, preparation->solo}};
+    opener_t self = {arena, preparation, out, .programs = {preparation->is_trace, preparation->solo}};
     self.key = seal_key_load(arena, &self.keyless);
     bool is_open = read_saved(&self, problem) && read_snapshot(&self, problem) && check_programs(&self, problem);
-    survey_release(&self.survey);
+    programs_release(&self.programs);
     buffer_release(&self.saved);
     trace_destroy(&self.trace);
     return is_open;

@@ -8,7 +8,7 @@ target_compile_definitions(unit PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD
 target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
 
 add_library(rehearsal STATIC support/rehearsal.c)
-target_link_libraries(rehearsal PUBLIC unit production agent_runtime)
+target_link_libraries(rehearsal PUBLIC unit engine agent_runtime)
 
 add_library(literal STATIC support/literal.c)
 target_link_libraries(literal PUBLIC unit common)

@@ -18,10 +18,10 @@ void broker_follow_roster(broker_t *self)
         self->agents[i] = (broker_agent_t){.first = true, .wake = self->tick, .stem = stem};
     }
     self->agent_count = count;
-    timers_t *diaries[] = {&self->mail, &self->alarms, &self->feeds};
-    for (size_t i = 0; i < COUNT_OF(diaries); i++) {
-        timers_release(diaries[i]);
-        *diaries[i] = timers_new(count);
+    timers_t *all[] = {&self->mail, &self->alarms, &self->percepts};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        timers_release(all[i]);
+        *all[i] = timers_new(count);
     }
 }
 
@@ -45,22 +45,22 @@ void broker_destroy(broker_t **self)
     for (size_t i = 0; i < broker->agent_count; i++) {
         buffer_release(&broker->agents[i].memory);
         mailbox_release(&broker->agents[i].mailbox);
-        free(broker->agents[i].feeds);
+        free(broker->agents[i].subscriptions);
         free(broker->agents[i].services);
     }
-    for (size_t i = 0; i < broker->parcel_count; i++) {
-        envelope_drop(broker->parcels[i].envelope);
+    for (size_t i = 0; i < broker->delayed_count; i++) {
+        envelope_drop(broker->delayed[i].envelope);
     }
     timers_release(&broker->mail);
     timers_release(&broker->alarms);
-    timers_release(&broker->feeds);
+    timers_release(&broker->percepts);
     faults_release(&broker->faults);
-    free(broker->parcels);
+    free(broker->delayed);
     free(broker->reports);
     free(broker->called);
     free(broker->agents);
     arena_release(&broker->scratch);
-    arena_release(&broker->glance);
+    arena_release(&broker->frame_arena);
     buffer_release(&broker->encoded);
     free(broker);
     *self = NULL;

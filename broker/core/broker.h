@@ -29,11 +29,11 @@ typedef struct {
     const type_t *topic;
     int64_t every;
     int64_t next;
-} feed_t;
+} broker_subscription_t;
 
 typedef struct {
     char name[NAME_MAX_LENGTH + 1];
-} listing_t;
+} offered_service_t;
 
 /* An answer that has been accepted. It lies in the broker's scratch arena, or in one that lasts as long. */
 typedef struct {
@@ -52,9 +52,9 @@ typedef struct {
     int64_t wake;
     buffer_t memory; /* an encoded map; empty before the first */
     mailbox_t mailbox;
-    feed_t *feeds;
-    size_t feed_count;
-    listing_t *services;
+    broker_subscription_t *subscriptions;
+    size_t subscription_count;
+    offered_service_t *services;
     size_t service_count;
 
     turn_state_t turn;
@@ -74,7 +74,7 @@ typedef struct {
     size_t sender;
     size_t receiver;
     envelope_t *envelope;
-} parcel_t;
+} delayed_t;
 
 typedef struct {
     char name[NAME_MAX_LENGTH + 1];
@@ -98,7 +98,7 @@ typedef struct {
     void (*memory)(void *context, size_t agent);
 
     /* Learns that there are new agents. */
-    void (*arrival)(void *context);
+    void (*added)(void *context);
 
     /* Learns of a scenario's event, with why it was refused, or NULL. */
     void (*event)(void *context, const event_t *event, const char *refusal);
@@ -114,7 +114,7 @@ typedef struct {
 typedef struct {
     plan_t *plan;
     observer_t observer;
-    broker_agent_t *agents; /* one for each of the cast */
+    broker_agent_t *agents; /* one for each of the roster */
     size_t agent_count;
 
     int64_t tick; /* the ticks completed, and so the number of the one under way */
@@ -126,26 +126,26 @@ typedef struct {
     size_t awaited_count;
     timers_t mail; /* of mail, which is due at once */
     timers_t alarms;
-    timers_t feeds;
+    timers_t percepts;
     uint64_t sense_stem;
     uint64_t handle_stem;
 
     int64_t messages; /* the last id stamped */
     uint64_t digest;  /* as the last tick ended */
     uint64_t chain;   /* the digest, and all that has happened since */
-    int64_t revision; /* grows with each change of the settings or the cast */
+    int64_t revision; /* grows with each change of the settings or the roster */
     int64_t presence_changes;
     faults_t faults;
     int64_t ill_typed; /* messages that the ontology refused */
 
     reported_t *reports;
     size_t report_count;
-    parcel_t *parcels;
-    size_t parcel_count;
-    size_t parcel_capacity;
+    delayed_t *delayed;
+    size_t delayed_count;
+    size_t delayed_capacity;
 
-    arena_t scratch; /* lasts until the round has been applied */
-    arena_t glance;  /* lasts one call */
+    arena_t scratch;     /* lasts until the round has been applied */
+    arena_t frame_arena; /* lasts one call */
     buffer_t encoded;
 } broker_t;
 
@@ -153,7 +153,7 @@ typedef struct {
 broker_t *broker_new(plan_t *plan, observer_t observer);
 void broker_destroy(broker_t **self);
 
-/* Between rounds: makes a blank agent for each agent by which the cast has grown. */
+/* Between rounds: makes a blank agent for each agent by which the roster has grown. */
 void broker_follow_roster(broker_t *self);
 
 /* Both start from rest, and open a round, in which there may be nobody. */

@@ -24,9 +24,9 @@ bool directory_register(broker_agent_t *agent, const char *service)
         return false;
     }
     agent->services = alloc_resize(agent->services, agent->service_count + 1, sizeof *agent->services);
-    listing_t *listing = &agent->services[agent->service_count++];
-    *listing = (listing_t){0};
-    memcpy(listing->name, service, strnlen(service, NAME_MAX_LENGTH));
+    offered_service_t *offered = &agent->services[agent->service_count++];
+    *offered = (offered_service_t){0};
+    memcpy(offered->name, service, strnlen(service, NAME_MAX_LENGTH));
     return true;
 }
 
@@ -34,8 +34,8 @@ static void withdraw(broker_agent_t *agent, const char *service)
 {
     size_t place = find(agent, service);
     if (place < agent->service_count) {
-        listing_t *listing = &agent->services[place];
-        memmove(listing, listing + 1, (--agent->service_count - place) * sizeof *listing);
+        offered_service_t *offered = &agent->services[place];
+        memmove(offered, offered + 1, (--agent->service_count - place) * sizeof *offered);
     }
 }
 

@@ -37,7 +37,7 @@ static void set_presence(broker_t *self, size_t index, bool up)
     self->presence_changes++;
     timers_note(&self->mail, index, 0);
     timers_note(&self->alarms, index, 0);
-    timers_note(&self->feeds, index, 0);
+    timers_note(&self->percepts, index, 0);
     if (self->agents[index].down != up) {
         return;
     }
@@ -65,7 +65,7 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
     if (fresh) {
         broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
-        agent->feed_count = agent->service_count = 0;
+        agent->subscription_count = agent->service_count = 0;
         agent->first = true;
         agent->wake = self->tick;
     }
@@ -82,12 +82,12 @@ static void announce_revision(broker_t *self)
     }
 }
 
-static void take_arrivals(broker_t *self)
+static void announce_added(broker_t *self)
 {
     broker_follow_roster(self);
     self->revision++; /* their teammates' configurations name them */
-    if (self->observer.arrival) {
-        self->observer.arrival(self->observer.context);
+    if (self->observer.added) {
+        self->observer.added(self->observer.context);
     }
 }
 
@@ -109,10 +109,10 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
         restart_agent(self, cast_index(&plan->roster, event->restart), event->fresh);
     } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
         post_drafts(self, NOBODY, &message, 1);
-    } else if (event->has_set && plan->revise(plan, &event->set, problem)) {
+    } else if (event->has_set && plan->set(plan, &event->set, problem)) {
         announce_revision(self);
-    } else if (event->has_add && plan->enlarge(plan, event, self->tick, problem)) {
-        take_arrivals(self);
+    } else if (event->has_add && plan->add(plan, event, self->tick, problem)) {
+        announce_added(self);
     } else {
         return false;
     }

@@ -39,7 +39,7 @@ void mailbox_add(mailbox_t *self, envelope_t *envelope)
     self->bytes += envelope->size;
 }
 
-static void sift(mailbox_t *self, size_t oldest, bool perishable)
+static void drop_where(mailbox_t *self, size_t oldest, bool perishable)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -56,17 +56,17 @@ static void sift(mailbox_t *self, size_t oldest, bool perishable)
 
 void mailbox_drop_oldest(mailbox_t *self, size_t count)
 {
-    sift(self, count, false);
+    drop_where(self, count, false);
 }
 
 void mailbox_drop_perishable(mailbox_t *self)
 {
-    sift(self, 0, true);
+    drop_where(self, 0, true);
 }
 
 void mailbox_release(mailbox_t *self)
 {
-    sift(self, self->count, false);
+    drop_where(self, self->count, false);
     free(self->items);
     *self = (mailbox_t){0};
 }

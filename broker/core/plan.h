@@ -21,11 +21,11 @@ struct plan {
     size_t known_count; /* the world has not been told of the agents from this number on, and must not see them */
 
     /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source`, `scenario` and
-     * `cast` are new, with the same agents, and what pointed into the old ones is void. */
-    bool (*revise)(plan_t *self, const value_t *changes, problem_t *problem);
+     * `roster` are new, with the same agents, and what pointed into the old ones is void. */
+    bool (*set)(plan_t *self, const value_t *changes, problem_t *problem);
 
-    /* Takes in the agents of an `add`, all or none, at the end of the cast. It voids the same pointers. */
-    bool (*enlarge)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
+    /* Takes in the agents of an `add`, all or none, at the end of the roster. It voids the same pointers. */
+    bool (*add)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
 
     bool (*has_role)(const plan_t *self, const char *role); /* whether it is one of the world's */
 };

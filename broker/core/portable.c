@@ -54,7 +54,7 @@ static value_t rewrite_command(rewriter_t *self, value_t command)
 
 /* A script is the first argument of a program from outside the project, if that is a file. The argument of one from
  * inside may as well be its output. */
-static void note_script(rewriter_t *self, const value_t *entry)
+static void record_script(rewriter_t *self, const value_t *entry)
 {
     const value_t *command = value_get(entry, "command");
     if (!command || command->kind != VALUE_LIST || command->count == 0) {
@@ -79,7 +79,7 @@ static void note_script(rewriter_t *self, const value_t *entry)
 static value_t rewrite_entry(rewriter_t *self, value_t entry)
 {
     if (self->folder) {
-        note_script(self, &entry);
+        record_script(self, &entry);
     }
     return rewrite_key(self, rewrite_key(self, entry, "folder", rewrite_word), "command", rewrite_command);
 }

@@ -25,10 +25,10 @@ _Static_assert(FRAME_MAX_BYTES + 3 * UNPACK_BUDGET < OUTBOX_MAX_VALUES,
 typedef struct {
     size_t receiver;
     int64_t delay; /* in ticks, or RADIO_LOST */
-} leg_t;
+} recipient_t;
 
 typedef struct {
-    leg_t *legs;
+    recipient_t *recipients;
     size_t count;
     bytes_t heading; /* of the message, if that is encoded already */
 } route_t;
@@ -51,19 +51,20 @@ static address_t look_up(const broker_t *self, const char *receiver)
 }
 
 /* A route to one agent lies in `single`. */
-static route_t find_route(broker_t *self, const message_t *message, size_t sender, address_t address, leg_t *single)
+static route_t find_route(broker_t *self, const message_t *message, size_t sender, address_t address,
+                          recipient_t *single)
 {
-    const cast_t *cast = &self->plan->roster;
-    *single = (leg_t){address.agent, 0};
-    route_t route = {address.is_group ? ARENA_NEW(&self->scratch, leg_t, cast->count) : single, address.agent != NOBODY,
-                     address.heading};
-    for (size_t i = 0; address.is_group && i < cast->count; i++) {
-        if (i != sender && !self->agents[i].down && actor_answers_to(&cast->actors[i], message->receiver)) {
-            route.legs[route.count++].receiver = i;
+    const cast_t *roster = &self->plan->roster;
+    *single = (recipient_t){address.agent, 0};
+    route_t route = {address.is_group ? ARENA_NEW(&self->scratch, recipient_t, roster->count) : single,
+                     address.agent != NOBODY, address.heading};
+    for (size_t i = 0; address.is_group && i < roster->count; i++) {
+        if (i != sender && !self->agents[i].down && actor_answers_to(&roster->actors[i], message->receiver)) {
+            route.recipients[route.count++].receiver = i;
         }
     }
     for (size_t i = 0; sender != NOBODY && i < route.count; i++) {
-        route.legs[i].delay = radio_delay(self, message->id, sender, route.legs[i].receiver);
+        route.recipients[i].delay = radio_delay(self, message->id, sender, route.recipients[i].receiver);
     }
     return route;
 }
@@ -97,19 +98,19 @@ static void note_overflow(broker_t *self, const message_t *message, size_t recei
 }
 
 /* Adds to `notes` what is about to go wrong on the message's way. */
-static value_t note_route(broker_t *self, const message_t *message, const envelope_t *envelope, route_t route,
-                          value_t notes)
+static value_t annotate_route(broker_t *self, const message_t *message, const envelope_t *envelope, route_t route,
+                              value_t notes)
 {
     arena_t *arena = &self->scratch;
     value_t *lost = NULL;
     size_t lost_count = 0;
     for (size_t i = 0; i < route.count; i++) {
-        const leg_t *leg = &route.legs[i];
-        if (leg->delay == RADIO_LOST) {
+        const recipient_t *recipient = &route.recipients[i];
+        if (recipient->delay == RADIO_LOST) {
             lost = lost ? lost : ARENA_NEW(arena, value_t, route.count);
-            lost[lost_count++] = value_string(broker_name(self, leg->receiver));
-        } else if (leg->delay == 0 && !has_room(self, message, leg->receiver, envelope)) {
-            notes = value_with(arena, notes, "undelivered", value_string(full_mailbox(self, leg->receiver)));
+            lost[lost_count++] = value_string(broker_name(self, recipient->receiver));
+        } else if (recipient->delay == 0 && !has_room(self, message, recipient->receiver, envelope)) {
+            notes = value_with(arena, notes, "undelivered", value_string(full_mailbox(self, recipient->receiver)));
         }
     }
     problem_t problem;
@@ -120,7 +121,7 @@ static value_t note_route(broker_t *self, const message_t *message, const envelo
 }
 
 /* Gives the message its place in the digest, and shows it to the observer. NULL if it goes to no mailbox. */
-static envelope_t *seal(broker_t *self, const message_t *message, route_t route, bool perishable, value_t notes)
+static envelope_t *publish(broker_t *self, const message_t *message, route_t route, bool perishable, value_t notes)
 {
     buffer_clear(&self->encoded);
     message_encode_under(&self->encoded, message, route.heading);
@@ -128,7 +129,7 @@ static envelope_t *seal(broker_t *self, const message_t *message, route_t route,
     envelope_t *envelope = route.count > 0 ? envelope_new(message->id, encoded, perishable) : NULL;
     broker_hash(self, encoded);
     if (self->observer.message) {
-        notes = note_route(self, message, envelope, route, notes);
+        notes = annotate_route(self, message, envelope, route, notes);
         if (notes.count > 0) {
             encoded.data = arena_copy(&self->scratch, encoded.data, encoded.size);
             buffer_clear(&self->encoded);
@@ -157,12 +158,12 @@ static void post_along(broker_t *self, message_t *message, route_t route, bool p
     message->sender = ENVIRONMENT_NAME;
     message->subject = message->content.type->name;
     stamp(self, message);
-    envelope_t *envelope = seal(self, message, route, perishable, notes);
+    envelope_t *envelope = publish(self, message, route, perishable, notes);
     for (size_t i = 0; i < route.count; i++) {
-        if (has_room(self, message, route.legs[i].receiver, envelope)) {
-            put_in_mailbox(self, route.legs[i].receiver, envelope);
+        if (has_room(self, message, route.recipients[i].receiver, envelope)) {
+            put_in_mailbox(self, route.recipients[i].receiver, envelope);
         } else {
-            note_overflow(self, message, route.legs[i].receiver);
+            note_overflow(self, message, route.recipients[i].receiver);
         }
     }
     envelope_drop(envelope);
@@ -171,7 +172,7 @@ static void post_along(broker_t *self, message_t *message, route_t route, bool p
 static void post_with_notes(broker_t *self, const message_t *draft, value_t notes)
 {
     message_t message = *draft;
-    leg_t single;
+    recipient_t single;
     route_t route = find_route(self, &message, NOBODY, look_up(self, message.receiver), &single);
     post_along(self, &message, route, false, notes);
 }
@@ -184,7 +185,7 @@ void post_from_environment(broker_t *self, const message_t *draft)
 void post_percept(broker_t *self, size_t receiver, content_t percept)
 {
     message_t message = {.performative = MUSTER_INFORM, .receiver = broker_name(self, receiver), .content = percept};
-    post_along(self, &message, (route_t){&(leg_t){receiver, 0}, 1}, true, (value_t){0});
+    post_along(self, &message, (route_t){&(recipient_t){receiver, 0}, 1}, true, (value_t){0});
 }
 
 static void answer_with_error(broker_t *self, const message_t *message, performative_t performative, const char *text,
@@ -242,15 +243,15 @@ static void post(broker_t *self, message_t *message, size_t sender, address_t ad
 {
     const plan_t *plan = self->plan;
     stamp(self, message);
-    leg_t single;
+    recipient_t single;
     route_t route = find_route(self, message, sender, address, &single);
-    envelope_t *envelope = seal(self, message, route, false, (value_t){0});
+    envelope_t *envelope = publish(self, message, route, false, (value_t){0});
     for (size_t i = 0; i < route.count; i++) {
-        leg_t leg = route.legs[i];
-        if (leg.delay == 0) {
-            post_deliver(self, message, leg.receiver, envelope);
-        } else if (leg.delay != RADIO_LOST &&
-                   !radio_hold(self, (parcel_t){self->tick + leg.delay, sender, leg.receiver, envelope})) {
+        recipient_t recipient = route.recipients[i];
+        if (recipient.delay == 0) {
+            post_deliver(self, message, recipient.receiver, envelope);
+        } else if (recipient.delay != RADIO_LOST &&
+                   !radio_hold(self, (delayed_t){self->tick + recipient.delay, sender, recipient.receiver, envelope})) {
             broker_fault(self, FAULT_KIND_MAIL_DROPPED, message->sender,
                          "mail from %s was dropped: too many of its messages are on the air", message->sender);
             post_error(self, message, MUSTER_FAILURE, "too many of your messages are on the air");

@@ -16,7 +16,7 @@ static bool is_isolated(const partition_t *partition, const actor_t *actor)
     return false;
 }
 
-static bool are_parted(const broker_t *self, size_t a, size_t b)
+static bool are_partitioned(const broker_t *self, size_t a, size_t b)
 {
     const radio_t *radio = &self->plan->scenario->radio;
     const actor_t *actors = self->plan->roster.actors;
@@ -37,52 +37,52 @@ int64_t radio_delay(const broker_t *self, int64_t id, size_t sender, size_t rece
         return 0;
     }
     if (scenario->radio.loss == 0 && scenario->radio.jitter_ticks == 0) {
-        return are_parted(self, sender, receiver) ? RADIO_LOST : scenario->radio.delay_ticks;
+        return are_partitioned(self, sender, receiver) ? RADIO_LOST : scenario->radio.delay_ticks;
     }
     random_t random = {.key = random_key(scenario->seed, "environment.radio", id, (int64_t)receiver)};
-    if (random_unit(&random) < scenario->radio.loss || are_parted(self, sender, receiver)) {
+    if (random_unit(&random) < scenario->radio.loss || are_partitioned(self, sender, receiver)) {
         return RADIO_LOST;
     }
     return scenario->radio.delay_ticks + (int64_t)random_below(&random, (uint64_t)scenario->radio.jitter_ticks + 1);
 }
 
-bool radio_hold(broker_t *self, parcel_t parcel)
+bool radio_hold(broker_t *self, delayed_t delayed)
 {
-    broker_agent_t *sender = &self->agents[parcel.sender];
-    if (sender->radio_count == RADIO_MAX_PARCELS || sender->radio_bytes + parcel.envelope->size > RADIO_MAX_BYTES) {
+    broker_agent_t *sender = &self->agents[delayed.sender];
+    if (sender->radio_count == RADIO_MAX_MESSAGES || sender->radio_bytes + delayed.envelope->size > RADIO_MAX_BYTES) {
         return false;
     }
     sender->radio_count++;
-    sender->radio_bytes += envelope_hold(parcel.envelope)->size;
-    self->parcels = alloc_reserve(self->parcels, &self->parcel_capacity, self->parcel_count + 1, sizeof parcel);
-    self->parcels[self->parcel_count++] = parcel;
+    sender->radio_bytes += envelope_hold(delayed.envelope)->size;
+    self->delayed = alloc_reserve(self->delayed, &self->delayed_capacity, self->delayed_count + 1, sizeof delayed);
+    self->delayed[self->delayed_count++] = delayed;
     return true;
 }
 
-static void land(broker_t *self, parcel_t parcel)
+static void land(broker_t *self, delayed_t delayed)
 {
     value_t decoded;
     message_t message;
     problem_t problem;
-    if (codec_decode(&self->scratch, envelope_bytes(parcel.envelope), &decoded, &problem) &&
+    if (codec_decode(&self->scratch, envelope_bytes(delayed.envelope), &decoded, &problem) &&
         message_read(&decoded, &message, &problem) &&
-        !(self->agents[parcel.receiver].down && address_is_group(message.receiver))) {
-        post_deliver(self, &message, parcel.receiver, parcel.envelope);
+        !(self->agents[delayed.receiver].down && address_is_group(message.receiver))) {
+        post_deliver(self, &message, delayed.receiver, delayed.envelope);
     }
-    self->agents[parcel.sender].radio_count--;
-    self->agents[parcel.sender].radio_bytes -= parcel.envelope->size;
-    envelope_drop(parcel.envelope);
+    self->agents[delayed.sender].radio_count--;
+    self->agents[delayed.sender].radio_bytes -= delayed.envelope->size;
+    envelope_drop(delayed.envelope);
 }
 
 void radio_deliver_due(broker_t *self)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < self->parcel_count; i++) {
-        if (self->parcels[i].due <= self->tick) {
-            land(self, self->parcels[i]);
+    for (size_t i = 0; i < self->delayed_count; i++) {
+        if (self->delayed[i].due <= self->tick) {
+            land(self, self->delayed[i]);
         } else {
-            self->parcels[kept++] = self->parcels[i];
+            self->delayed[kept++] = self->delayed[i];
         }
     }
-    self->parcel_count = kept;
+    self->delayed_count = kept;
 }

@@ -5,14 +5,14 @@
 
 enum {
     RADIO_LOST = -1,
-    RADIO_MAX_PARCELS = 1 << 20, /* on the air from one sender */
+    RADIO_MAX_MESSAGES = 1 << 20, /* on the air from one sender */
     RADIO_MAX_BYTES = 64 << 20,
 };
 
 /* The ticks that message `id` takes from one agent to another, or RADIO_LOST. */
 int64_t radio_delay(const broker_t *self, int64_t id, size_t sender, size_t receiver);
 
-/* Keeps a parcel until its tick. False when its sender has too much on the air. */
-bool radio_hold(broker_t *self, parcel_t parcel);
+/* Keeps a delayed until its tick. False when its sender has too much on the air. */
+bool radio_hold(broker_t *self, delayed_t delayed);
 
 void radio_deliver_due(broker_t *self);

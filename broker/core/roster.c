@@ -23,7 +23,7 @@ static void index_names(arena_t *arena, cast_t *self)
     for (size_t i = 0; i < self->count; i++) {
         self->by_name[i] = (cast_name_t){self->actors[i].name, i};
     }
-    if (self->founder_count < self->count) {
+    if (self->initial_count < self->count) {
         qsort(self->by_name, self->count, sizeof *self->by_name, compare_names);
     }
 }
@@ -115,15 +115,15 @@ bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const
     *out = (cast_t){.actors = ARENA_NEW(arena, actor_t, total)};
     spell_out(arena, scenario, false, out);
     qsort(out->actors, out->count, sizeof *out->actors, compare_actors);
-    out->founder_count = out->count;
+    out->initial_count = out->count;
     spell_out(arena, scenario, true, out);
     index_names(arena, out);
     return check_names(out, blamed, problem);
 }
 
-cast_t roster_founders(arena_t *arena, const cast_t *self)
+cast_t roster_initial(arena_t *arena, const cast_t *self)
 {
-    cast_t founders = {self->actors, self->founder_count, self->founder_count, self->by_name};
+    cast_t founders = {self->actors, self->initial_count, self->initial_count, self->by_name};
     if (founders.count < self->count) {
         index_names(arena, &founders);
     }

@@ -1,4 +1,4 @@
-/* How a scenario's entries become a cast and its processes, and what the broker checks against it. */
+/* How a scenario's entries become a roster and its processes, and what the broker checks against it. */
 #pragma once
 
 #include <muster/cast.h>
@@ -6,8 +6,8 @@
 /* Spells out each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
 bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem);
 
-/* The cast as it was before anybody was added. */
-cast_t roster_founders(arena_t *arena, const cast_t *self);
+/* The roster as it was before anybody was added. */
+cast_t roster_initial(arena_t *arena, const cast_t *self);
 
 /* How many agents an entry makes, and in how many processes they live. */
 size_t entry_agent_count(const agent_entry_t *entry);

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 /* One that is down is noted again when it comes up. */
-static void ring_alarms(broker_t *self)
+static void wake_agents(broker_t *self)
 {
     size_t count = timers_take(&self->alarms, self->tick, self->called);
     for (const size_t *index = self->called; index < self->called + count; index++) {
@@ -45,7 +45,7 @@ void broker_begin_tick(broker_t *self)
     services_send_percepts(self);
     self->phase = BROKER_TICKING;
     self->rounds_left = self->plan->scenario->limits.rounds;
-    ring_alarms(self);
+    wake_agents(self);
     open_round(self);
 }
 

@@ -7,7 +7,7 @@
 #include <muster/alloc.h>
 #include <string.h>
 
-static const char stranger[] = "this world deals only with the agents that it began with";
+static const char unknown_to_world[] = "this world deals only with the agents that it began with";
 
 const type_t *services_topic(const broker_t *self, const char *name)
 {
@@ -17,19 +17,19 @@ const type_t *services_topic(const broker_t *self, const char *name)
 static void unsubscribe(broker_agent_t *agent, const type_t *topic)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < agent->feed_count; i++) {
-        if (agent->feeds[i].topic != topic) {
-            agent->feeds[kept++] = agent->feeds[i];
+    for (size_t i = 0; i < agent->subscription_count; i++) {
+        if (agent->subscriptions[i].topic != topic) {
+            agent->subscriptions[kept++] = agent->subscriptions[i];
         }
     }
-    agent->feed_count = kept;
+    agent->subscription_count = kept;
 }
 
-void services_subscribe(broker_agent_t *agent, feed_t feed)
+void services_subscribe(broker_agent_t *agent, broker_subscription_t subscription)
 {
-    unsubscribe(agent, feed.topic);
-    agent->feeds = alloc_resize(agent->feeds, agent->feed_count + 1, sizeof feed);
-    agent->feeds[agent->feed_count++] = feed;
+    unsubscribe(agent, subscription.topic);
+    agent->subscriptions = alloc_resize(agent->subscriptions, agent->subscription_count + 1, sizeof subscription);
+    agent->subscriptions[agent->subscription_count++] = subscription;
 }
 
 static void change_subscription(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
@@ -41,12 +41,12 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
     } else if (!topic) {
         world_refuse(call, message, "this world has no topic \"%s\"", subscription->topic);
     } else if (!plan_world_knows(self->plan, sender)) {
-        world_refuse(call, message, "%s", stranger);
+        world_refuse(call, message, "%s", unknown_to_world);
     } else {
         unsubscribe(&self->agents[sender], topic);
         if (message->performative == MUSTER_SUBSCRIBE) {
-            services_subscribe(&self->agents[sender], (feed_t){topic, subscription->every, self->tick});
-            timers_note(&self->feeds, sender, self->tick);
+            services_subscribe(&self->agents[sender], (broker_subscription_t){topic, subscription->every, self->tick});
+            timers_note(&self->percepts, sender, self->tick);
         }
         world_reply(call, message, MUSTER_AGREE, message->content);
     }
@@ -95,7 +95,7 @@ static void take_report(broker_t *self, const message_t *message)
 static void pass_to_world(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     if (!plan_world_knows(self->plan, sender)) {
-        post_error(self, message, MUSTER_FAILURE, stranger);
+        post_error(self, message, MUSTER_FAILURE, unknown_to_world);
     } else if (!self->plan->stage->handle(self->plan->world, call, sender, message)) {
         post_error(self, message, MUSTER_NOT_UNDERSTOOD,
                    arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
@@ -127,11 +127,12 @@ static int64_t stream_of(const broker_t *self, size_t index, const type_t *topic
     return place << 32 | (int64_t)index;
 }
 
-static void send_percept(broker_t *self, size_t index, feed_t *feed)
+static void send_percept(broker_t *self, size_t index, broker_subscription_t *subscription)
 {
-    feed->next = self->tick + feed->every;
-    world_call_t call = broker_call_from(self, self->sense_stem, self->tick, stream_of(self, index, feed->topic));
-    content_t percept = self->plan->stage->sense(self->plan->world, &call, index, feed->topic);
+    subscription->next = self->tick + subscription->every;
+    world_call_t call =
+        broker_call_from(self, self->sense_stem, self->tick, stream_of(self, index, subscription->topic));
+    content_t percept = self->plan->stage->sense(self->plan->world, &call, index, subscription->topic);
     if (percept.type) {
         post_percept(self, index, percept);
     }
@@ -139,14 +140,14 @@ static void send_percept(broker_t *self, size_t index, feed_t *feed)
 
 void services_send_percepts(broker_t *self)
 {
-    size_t count = timers_take(&self->feeds, self->tick, self->called); /* which is free between rounds */
+    size_t count = timers_take(&self->percepts, self->tick, self->called); /* which is free between rounds */
     for (const size_t *index = self->called; index < self->called + count; index++) {
         broker_agent_t *agent = &self->agents[*index];
-        for (size_t j = 0; !agent->down && j < agent->feed_count; j++) {
-            if (agent->feeds[j].next <= self->tick) {
-                send_percept(self, *index, &agent->feeds[j]);
+        for (size_t j = 0; !agent->down && j < agent->subscription_count; j++) {
+            if (agent->subscriptions[j].next <= self->tick) {
+                send_percept(self, *index, &agent->subscriptions[j]);
             }
-            timers_note(&self->feeds, *index, agent->feeds[j].next);
+            timers_note(&self->percepts, *index, agent->subscriptions[j].next);
         }
     }
 }

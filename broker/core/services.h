@@ -11,8 +11,8 @@ void services_send_percepts(broker_t *self);
 /* NULL when the world has no such topic. */
 const type_t *services_topic(const broker_t *self, const char *name);
 
-/* Replaces the agent's feed of the same topic. */
-void services_subscribe(broker_agent_t *agent, feed_t feed);
+/* Replaces the agent's subscription of the same topic. */
+void services_subscribe(broker_agent_t *agent, broker_subscription_t subscription);
 
 /* The report of that name, which starts at 0. NULL when there are too many. */
 reported_t *services_report(broker_t *self, const char *name);

@@ -18,16 +18,17 @@ static saved_agent_t save_agent(const broker_agent_t *agent, arena_t *arena)
         .wake = agent->wake,
         .memory = buffer_bytes(&agent->memory),
         .mailbox = {ARENA_NEW(arena, saved_mail_t, agent->mailbox.count), agent->mailbox.count},
-        .subscriptions = {ARENA_NEW(arena, saved_subscription_t, agent->feed_count), agent->feed_count},
+        .subscriptions = {ARENA_NEW(arena, saved_subscription_t, agent->subscription_count), agent->subscription_count},
         .services = {directory_list(agent, arena), agent->service_count},
     };
     for (size_t i = 0; i < agent->mailbox.count; i++) {
         const envelope_t *envelope = agent->mailbox.items[i];
         saved.mailbox.items[i] = (saved_mail_t){envelope_bytes(envelope), envelope->perishable};
     }
-    for (size_t i = 0; i < agent->feed_count; i++) {
-        const feed_t *feed = &agent->feeds[i];
-        saved.subscriptions.items[i] = (saved_subscription_t){feed->topic->name, feed->every, feed->next};
+    for (size_t i = 0; i < agent->subscription_count; i++) {
+        const broker_subscription_t *subscription = &agent->subscriptions[i];
+        saved.subscriptions.items[i] =
+            (saved_subscription_t){subscription->topic->name, subscription->every, subscription->next};
     }
     return saved;
 }
@@ -44,7 +45,7 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
                     ARENA_NEW(arena, const char *, self->report_count)},
         .agents = {ARENA_NEW(arena, saved_agent_t, self->agent_count), self->agent_count,
                    ARENA_NEW(arena, const char *, self->agent_count)},
-        .radio = {ARENA_NEW(arena, saved_parcel_t, self->parcel_count), self->parcel_count},
+        .radio = {ARENA_NEW(arena, saved_delayed_t, self->delayed_count), self->delayed_count},
         .world = lift_content(arena, self->plan->stage->save(self->plan->world, arena)),
         .faults = {self->faults.items, self->faults.count},
         .ill_typed = self->ill_typed,
@@ -57,10 +58,11 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
         saved.agents.names[i] = broker_name(self, i);
         saved.agents.items[i] = save_agent(&self->agents[i], arena);
     }
-    for (size_t i = 0; i < self->parcel_count; i++) {
-        const parcel_t *parcel = &self->parcels[i];
-        saved.radio.items[i] = (saved_parcel_t){parcel->due, broker_name(self, parcel->sender),
-                                                broker_name(self, parcel->receiver), envelope_bytes(parcel->envelope)};
+    for (size_t i = 0; i < self->delayed_count; i++) {
+        const delayed_t *delayed = &self->delayed[i];
+        saved.radio.items[i] =
+            (saved_delayed_t){delayed->due, broker_name(self, delayed->sender), broker_name(self, delayed->receiver),
+                              envelope_bytes(delayed->envelope)};
     }
     return saved;
 }
@@ -105,7 +107,7 @@ static bool load_agent(broker_t *self, broker_agent_t *agent, const saved_agent_
         if (!topic || !plan_world_knows(self->plan, (size_t)(agent - self->agents))) {
             return problem_set(problem, "this world has no topic \"%s\" for it", subscription->topic);
         }
-        services_subscribe(agent, (feed_t){topic, subscription->every, subscription->next});
+        services_subscribe(agent, (broker_subscription_t){topic, subscription->every, subscription->next});
     }
     for (size_t i = 0; i < saved->services.count; i++) {
         directory_register(agent, saved->services.items[i]);
@@ -113,19 +115,19 @@ static bool load_agent(broker_t *self, broker_agent_t *agent, const saved_agent_
     return true;
 }
 
-static bool load_parcel(broker_t *self, const saved_parcel_t *saved, problem_t *problem)
+static bool load_delayed(broker_t *self, const saved_delayed_t *saved, problem_t *problem)
 {
-    parcel_t parcel = {.due = saved->due};
-    if (!cast_find(&self->plan->roster, saved->sender, &parcel.sender, problem) ||
-        !cast_find(&self->plan->roster, saved->receiver, &parcel.receiver, problem)) {
+    delayed_t delayed = {.due = saved->due};
+    if (!cast_find(&self->plan->roster, saved->sender, &delayed.sender, problem) ||
+        !cast_find(&self->plan->roster, saved->receiver, &delayed.receiver, problem)) {
         return false;
     }
-    parcel.envelope = load_envelope(self, saved->message, false, problem);
-    if (!parcel.envelope) {
+    delayed.envelope = load_envelope(self, saved->message, false, problem);
+    if (!delayed.envelope) {
         return false;
     }
-    bool held = radio_hold(self, parcel);
-    envelope_drop(parcel.envelope);
+    bool held = radio_hold(self, delayed);
+    envelope_drop(delayed.envelope);
     return held || problem_set(problem, "%s has too many messages on the air", saved->sender);
 }
 
@@ -156,7 +158,7 @@ bool state_load(broker_t *self, const saved_state_t *saved, problem_t *problem)
         }
     }
     for (size_t i = 0; i < saved->radio.count; i++) {
-        if (!load_parcel(self, &saved->radio.items[i], problem)) {
+        if (!load_delayed(self, &saved->radio.items[i], problem)) {
             return false;
         }
     }

@@ -24,7 +24,7 @@ concepts:
       subscriptions: {type: list, of: subscription}
       services: {type: list, of: name, max: 64, default: []}
 
-  parcel:
+  delayed:
     fields:
       due: int
       sender: name
@@ -40,7 +40,7 @@ concepts:
       chain: int
       reports: {type: map, of: real, max: 1024}
       agents: {type: map, of: agent}
-      radio: {type: list, of: parcel}
+      radio: {type: list, of: delayed}
       world: any
       faults: {type: list, of: fault, max: 1000, default: []}
       ill_typed: {type: int, min: 0, max: 1.0e+18, default: 0}

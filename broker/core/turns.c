@@ -11,21 +11,21 @@
 
 static void write_welcome(const broker_t *self, size_t index, wire_welcome_t welcome, buffer_t *out)
 {
-    const cast_t *cast = &self->plan->roster;
+    const cast_t *roster = &self->plan->roster;
     const scenario_t *scenario = self->plan->scenario;
-    const agent_entry_t *entry = cast->actors[index].entry;
+    const agent_entry_t *entry = roster->actors[index].entry;
     arena_t arena = {0};
     welcome.protocol = PROTOCOL_VERSION;
     welcome.role = entry->role;
     welcome.team = entry->team;
-    welcome.teammates.items = ARENA_NEW(&arena, wire_teammate_t, entry->team ? cast->count : 0);
+    welcome.teammates.items = ARENA_NEW(&arena, wire_teammate_t, entry->team ? roster->count : 0);
     welcome.world = scenario->world;
     welcome.tick_rate = scenario->tick_rate;
     welcome.settings = scenario->settings;
     welcome.own_settings = entry->settings;
-    for (size_t i = 0; entry->team && i < cast->count; i++) {
-        size_t agent = cast->by_name[i].index;
-        const actor_t *other = &cast->actors[agent];
+    for (size_t i = 0; entry->team && i < roster->count; i++) {
+        size_t agent = roster->by_name[i].index;
+        const actor_t *other = &roster->actors[agent];
         if ((agent != index || welcome.has_agents) && other->entry->team &&
             strcmp(other->entry->team, entry->team) == 0) {
             welcome.teammates.items[welcome.teammates.count++] = (wire_teammate_t){other->name, other->entry->role};
@@ -196,8 +196,8 @@ static bool unpack_memory(broker_t *self, bytes_t encoded, response_t *out)
 bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out)
 {
     /* A peer can repeat a stale frame without end, so that must take no room for the rest of the round. */
-    arena_reset(&self->glance);
-    unpacker_t unpacker = unpacker_checking(&self->glance);
+    arena_reset(&self->frame_arena);
+    unpacker_t unpacker = unpacker_checking(&self->frame_arena);
     *out = (response_t){0};
     outbox_reader_t reader = {self, index, epoch, unpacker_checking(&self->scratch), out};
     unpack_hook_t hook = {offsetof(wire_done_t, outbox), unpack_outbox, &reader};

@@ -81,16 +81,16 @@ static bool is_awaited(const server_t *self, const event_t *event, size_t agent)
 bool newcomers_report(const server_t *self, const event_t *event, arena_t *arena, control_arrival_t *out)
 {
     const cast_t *cast = &self->broker->plan->roster;
-    for (size_t i = cast->founder_count; i < cast->count; i++) {
+    for (size_t i = cast->initial_count; i < cast->count; i++) {
         if (is_awaited(self, event, i)) {
             return false;
         }
     }
-    size_t most = cast->count - cast->founder_count;
+    size_t most = cast->count - cast->initial_count;
     *out = (control_arrival_t){.paused = server_is_held(self),
                                .agents.items = ARENA_NEW(arena, const char *, most),
                                .agents_down.items = ARENA_NEW(arena, const char *, most)};
-    for (size_t i = cast->founder_count; i < cast->count; i++) {
+    for (size_t i = cast->initial_count; i < cast->count; i++) {
         const actor_t *actor = &cast->actors[i];
         if (!comes_with(event, actor)) {
             continue;

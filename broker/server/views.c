@@ -173,11 +173,11 @@ value_t view_agent(const server_t *self, size_t index, arena_t *arena)
         .has_wake = agent->wake != WAKE_NEVER,
         .wake = agent->wake,
         .mail = (int64_t)agent->mailbox.count,
-        .subscriptions = {ARENA_NEW(arena, const char *, agent->feed_count), agent->feed_count},
+        .subscriptions = {ARENA_NEW(arena, const char *, agent->subscription_count), agent->subscription_count},
         .memory = value_map(NULL, 0),
     };
-    for (size_t i = 0; i < agent->feed_count; i++) {
-        inspection.subscriptions.items[i] = agent->feeds[i].topic->name;
+    for (size_t i = 0; i < agent->subscription_count; i++) {
+        inspection.subscriptions.items[i] = agent->subscriptions[i].topic->name;
     }
     if (agent->memory.size > 0) {
         codec_decode(arena, buffer_bytes(&agent->memory), &inspection.memory, &(problem_t){{0}});

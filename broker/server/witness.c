@@ -99,7 +99,7 @@ observer_t witness_observer(server_t *self)
                         .fault = see_fault,
                         .ill_typed = see_ill_typed,
                         .memory = see_memory,
-                        .arrival = see_arrival,
+                        .added = see_arrival,
                         .context = self};
 }
 

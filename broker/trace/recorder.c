@@ -320,7 +320,7 @@ bool recorder_finish(recorder_t *self, problem_t *problem)
         return false;
     }
     const cast_t *cast = &self->broker->plan->roster;
-    block_t index = {.kind = BLOCK_INDEX, .link = cast->founder_count < cast->count ? self->place.size : 0};
+    block_t index = {.kind = BLOCK_INDEX, .link = cast->initial_count < cast->count ? self->place.size : 0};
     if (index.link && !write_arrivals(self, 0, problem)) {
         return false;
     }

@@ -62,10 +62,10 @@ static void take_over_mail(turn_reader_t *self)
     for (size_t i = 0; i < mailbox->count; i++) {
         buffer_assign(add_letter(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
     }
-    for (size_t i = 0; i < broker->parcel_count; i++) {
-        const parcel_t *parcel = &broker->parcels[i];
-        if (parcel->receiver == self->agent) {
-            buffer_assign(add_letter(self, parcel->envelope->id), envelope_bytes(parcel->envelope));
+    for (size_t i = 0; i < broker->delayed_count; i++) {
+        const delayed_t *delayed = &broker->delayed[i];
+        if (delayed->receiver == self->agent) {
+            buffer_assign(add_letter(self, delayed->envelope->id), envelope_bytes(delayed->envelope));
         }
     }
     if (self->unread_count > 0) {
@@ -181,8 +181,8 @@ static void apply_revision(turn_reader_t *self)
 {
     plan_t *plan = self->broker->plan;
     const event_t *event = self->revisions[self->revisions_used++].event;
-    self->coming.revised |= event->has_add ? plan->enlarge(plan, event, self->record->tick, &(problem_t){{0}})
-                                           : plan->revise(plan, &event->set, &(problem_t){{0}});
+    self->coming.revised |= event->has_add ? plan->add(plan, event, self->record->tick, &(problem_t){{0}})
+                                           : plan->set(plan, &event->set, &(problem_t){{0}});
 }
 
 /* Reads on to the `add` that brings the agent. That tick's mail was sorted without it, so it is sorted again. */

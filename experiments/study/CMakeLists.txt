@@ -6,7 +6,7 @@ target_link_libraries(study_usage PUBLIC cli)
 muster_library(study absences.c attempt.c charts.c closed.c contents.c contour.c design.c factor.c findings.c html.c inert.c loaded.c
                means.c meter.c metric.c misspelling.c model.c outcome.c places.c plot.c pool.c record.c regression.c
                report.c rerun.c slurm.c sources.c store.c student.c study.c summary.c surface.c table.c terms.c trial.c)
-target_link_libraries(study PUBLIC supervisor study_concepts study_usage PRIVATE broker production PkgConfig::LAPACKE PkgConfig::XXHASH)
+target_link_libraries(study PUBLIC supervisor study_concepts study_usage PRIVATE broker engine PkgConfig::LAPACKE PkgConfig::XXHASH)
 
 # It goes into programs that are not ours, where no sanitizer's runtime is.
 add_library(study_audit MODULE audit.c)

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     actor_t *actors;
     size_t count;
-    size_t founder_count;
+    size_t initial_count;
     cast_name_t *by_name; /* all of them, in the order of their names */
 } cast_t;
 

@@ -1,4 +1,4 @@
-muster_unit_test(agent parlour)
+muster_unit_test(runtime parlour)
 
 platform_concepts(market_concepts market.yaml)
 platform_concepts(trader_memory trader-memory.yaml USES agenda_concepts)

@@ -1,5 +1,3 @@
-muster_unit_test(amend parlour)
-muster_unit_test(arrivals parlour)
-muster_unit_test(override parlour)
-muster_unit_test(places parlour)
-muster_unit_test(script parlour)
+foreach(name IN ITEMS add fill flags override scenario)
+  muster_unit_test(${name} parlour)
+endforeach()

@@ -12,7 +12,7 @@ endforeach()
 
 add_library(fuzz_harness OBJECT harness.c)
 target_compile_definitions(fuzz_harness PRIVATE FUZZ_FILES="${files}")
-target_link_libraries(fuzz_harness PUBLIC production world_registry toolkit_map)
+target_link_libraries(fuzz_harness PUBLIC engine world_registry toolkit_map)
 target_link_options(fuzz_harness INTERFACE LINKER:--wrap=file_read)
 
 add_executable(fuzz_seeds seeds.c)

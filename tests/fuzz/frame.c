@@ -9,8 +9,8 @@
 
 static void answer_with(arena_t *arena, const wire_done_t *done)
 {
-    production_t *production = fuzz_skirmish(arena);
-    broker_t *broker = production->broker;
+    muster_engine_t *engine = fuzz_skirmish(arena);
+    broker_t *broker = engine->broker;
     problem_t problem;
     for (int tick = 0; tick < 2; tick++) {
         broker_begin_tick(broker);
@@ -18,17 +18,17 @@ static void answer_with(arena_t *arena, const wire_done_t *done)
             broker_answer(broker, broker->called[i], done, &problem);
         }
         fuzz_finish_tick(broker);
-        fuzz_require(production->plan.stage->audit(production->plan.world, &problem), &problem);
+        fuzz_require(engine->plan.stage->audit(engine->plan.world, &problem), &problem);
     }
-    fuzz_play(production, 2);
-    production_destroy(&production);
+    fuzz_play(engine, 2);
+    muster_engine_close(&engine);
 }
 
 /* Whatever the quick way takes, the long way must take too. */
 static void unpack_with(arena_t *arena, bytes_t encoded, bool is_sound)
 {
-    production_t *production = fuzz_skirmish(arena);
-    broker_t *broker = production->broker;
+    muster_engine_t *engine = fuzz_skirmish(arena);
+    broker_t *broker = engine->broker;
     broker_begin_tick(broker);
     response_t response;
     if (turns_unpack_done(broker, broker->called[0], 0, encoded, &response)) {
@@ -36,7 +36,7 @@ static void unpack_with(arena_t *arena, bytes_t encoded, bool is_sound)
         broker_accept(broker, broker->called[0], &response);
         fuzz_finish_tick(broker);
     }
-    production_destroy(&production);
+    muster_engine_close(&engine);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

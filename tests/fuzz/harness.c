@@ -49,19 +49,19 @@ bool fuzz_split(bytes_t *input, bytes_t *second)
     return mark != NULL;
 }
 
-production_t *fuzz_skirmish(arena_t *arena)
+muster_engine_t *fuzz_skirmish(arena_t *arena)
 {
-    return fuzz_production(arena, "skirmish.yaml");
+    return fuzz_engine(arena, "skirmish.yaml");
 }
 
-production_t *fuzz_production(arena_t *arena, const char *file)
+muster_engine_t *fuzz_engine(arena_t *arena, const char *file)
 {
     problem_t problem;
     value_t *written = ARENA_NEW(arena, value_t, 1);
     fuzz_require(yaml_read_file(arena, file, written, &problem), &problem);
-    production_t *production = production_new(registry_worlds, written, ".", &problem);
-    fuzz_require(production, &problem);
-    return production;
+    muster_engine_t *engine = engine_new(registry_worlds, written, ".", &problem);
+    fuzz_require(engine, &problem);
+    return engine;
 }
 
 void fuzz_finish_tick(broker_t *broker)
@@ -86,21 +86,21 @@ void fuzz_finish_tick(broker_t *broker)
     buffer_release(&turn);
 }
 
-void fuzz_play(production_t *production, int ticks)
+void fuzz_play(muster_engine_t *engine, int ticks)
 {
-    const plan_t *plan = &production->plan;
+    const plan_t *plan = &engine->plan;
     for (int i = 0; i < ticks; i++) {
-        broker_begin_tick(production->broker);
-        fuzz_finish_tick(production->broker);
+        broker_begin_tick(engine->broker);
+        fuzz_finish_tick(engine->broker);
     }
     arena_t arena = {0};
     buffer_t out = {0};
     controls_t controls = plan->stage->controls ? plan->stage->controls(plan->world, &arena) : (controls_t){0};
-    value_t shown[] = {broker_entities(production->broker, &arena), broker_scenery(production->broker, &arena),
-                       broker_metrics(production->broker, &arena), lift_content(&arena, controls_content(&controls))};
+    value_t shown[] = {broker_entities(engine->broker, &arena), broker_scenery(engine->broker, &arena),
+                       broker_metrics(engine->broker, &arena), lift_content(&arena, controls_content(&controls))};
     json_write(&out, &(value_t){.kind = VALUE_LIST, .count = sizeof shown / sizeof *shown, .items = shown});
     buffer_clear(&out);
-    snapshot_write(production->broker, NULL, &out);
+    snapshot_write(engine->broker, NULL, &out);
     problem_t problem;
     fuzz_require(snapshot_read(&arena, buffer_bytes(&out), &(const char *){NULL}, &problem), &problem);
     buffer_release(&out);

@@ -1,7 +1,7 @@
 /* What the fuzz targets share. A broken promise aborts, which libFuzzer reports with the input. */
 #pragma once
 
-#include "environment/production.h"
+#include "environment/engine.h"
 
 /* An input may hold a second file after this line: a scenario's ontology, or a map's queries. */
 #define FUZZ_SECOND_FILE "\n#second file\n"
@@ -18,13 +18,13 @@ void fuzz_require(bool condition, const problem_t *problem);
 bool fuzz_split(bytes_t *input, bytes_t *second);
 
 /* The run of skirmish.yaml at tick 0. It borrows from `arena`. */
-production_t *fuzz_skirmish(arena_t *arena);
+muster_engine_t *fuzz_skirmish(arena_t *arena);
 
 /* Any other scenario among the seed files. */
-production_t *fuzz_production(arena_t *arena, const char *file);
+muster_engine_t *fuzz_engine(arena_t *arena, const char *file);
 
 /* Plays up to the next rest. Whoever is still awaited says nothing, and every turn must be readable. */
 void fuzz_finish_tick(broker_t *broker);
 
 /* Plays some ticks, shows the run as `muster status` would, and requires that its snapshot can be read. */
-void fuzz_play(production_t *production, int ticks);
+void fuzz_play(muster_engine_t *engine, int ticks);

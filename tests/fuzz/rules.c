@@ -35,17 +35,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     problem_t problem;
     value_t written;
     value_t rules;
-    production_t *production = NULL;
+    muster_engine_t *engine = NULL;
     fuzz_require(yaml_read(&arena, bytes_of_string(scenario), "scenario.yaml", &written, &problem), &problem);
     if (yaml_read(&arena, (bytes_t){(const char *)data, size}, "rules.yaml", &rules, &problem) &&
         override_apply(&arena, &written, "settings.rules", rules, &problem)) {
-        production = production_new(registry_worlds, &written, ".", &problem);
+        engine = engine_new(registry_worlds, &written, ".", &problem);
     }
-    if (production) {
-        weigh(production->script->setup.settings, &arena);
-        fuzz_play(production, 2);
+    if (engine) {
+        weigh(engine->script->setup.settings, &arena);
+        fuzz_play(engine, 2);
     }
-    production_destroy(&production);
+    muster_engine_close(&engine);
     arena_release(&arena);
     return 0;
 }

@@ -23,20 +23,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     arena_t arena = {0};
     problem_t problem;
     value_t written;
-    production_t *production = NULL;
+    muster_engine_t *engine = NULL;
     if (yaml_read(&arena, scenario, "scenario.yaml", &written, &problem)) {
         written = has_ontology ? with_ontology(&arena, written, ontology) : written;
-        production = production_new(registry_worlds, &written, ".", &problem);
+        engine = engine_new(registry_worlds, &written, ".", &problem);
     }
-    if (production) {
-        value_t described = describe_ontology(&arena, &production->plan.ontology);
+    if (engine) {
+        value_t described = describe_ontology(&arena, &engine->plan.ontology);
         buffer_t encoded = {0};
         codec_encode(&encoded, &described);
         fuzz_require(codec_decode(&arena, buffer_bytes(&encoded), &described, &problem), &problem);
         buffer_release(&encoded);
-        fuzz_play(production, 4);
+        fuzz_play(engine, 4);
     }
-    production_destroy(&production);
+    muster_engine_close(&engine);
     arena_release(&arena);
     return 0;
 }

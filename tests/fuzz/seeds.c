@@ -72,16 +72,16 @@ static void save_billiards(arena_t *arena, const char *folder)
         {"white",
          "[{performative: request, receiver: environment, subject: stroke, content: {angle_deg: 3, speed: 6}}]"},
     };
-    production_t *production = fuzz_production(arena, "billiards.yaml");
+    muster_engine_t *engine = fuzz_engine(arena, "billiards.yaml");
     for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) {
         value_t outbox;
         problem_t problem;
         fuzz_require(yaml_read_flag(arena, moves[i][1], "outbox", &outbox, &problem), &problem);
-        post_outbox(production->broker, cast_index(&production->plan.roster, moves[i][0]), &outbox);
-        fuzz_play(production, 20);
-        save_snapshot(arena, folder, production->broker);
+        post_outbox(engine->broker, cast_index(&engine->plan.roster, moves[i][0]), &outbox);
+        fuzz_play(engine, 20);
+        save_snapshot(arena, folder, engine->broker);
     }
-    production_destroy(&production);
+    muster_engine_close(&engine);
 }
 
 static void record_message(void *recorder, const message_t *message, bytes_t annotated)
@@ -132,8 +132,8 @@ int main(int argc, char **argv)
 {
     fuzz_require(argc == 4, &(problem_t){"usage: seeds FRAMES SNAPSHOTS TRACES"});
     arena_t arena = {0};
-    production_t *production = fuzz_skirmish(&arena);
-    const ontology_t *ontology = &production->plan.ontology;
+    muster_engine_t *engine = fuzz_skirmish(&arena);
+    const ontology_t *ontology = &engine->plan.ontology;
     for (size_t i = 0; i < ontology->count; i++) {
         for (size_t j = 0; j < ontology->vocabularies[i]->count; j++) {
             save_examples(&arena, argv[1], ontology->vocabularies[i]->types[j]);
@@ -147,7 +147,7 @@ int main(int argc, char **argv)
     save_frame(&arena, argv[1], "busy", wire_done_content(&busy));
     save_frame(&arena, argv[1], "hello", wire_hello_content(&(wire_hello_t){PROTOCOL_VERSION, "blue", "token", 1}));
 
-    broker_t *broker = production->broker;
+    broker_t *broker = engine->broker;
     const char *trace = path_join(&arena, argv[3], "recorded");
     recorder_t *recorder = recorder_open(trace, broker, (trace_place_t){0}, &problem);
     fuzz_require(recorder, &problem);
@@ -164,7 +164,7 @@ int main(int argc, char **argv)
     }
     recorder_destroy(&recorder);
     unwrap_trace(&arena, argv[3], trace);
-    production_destroy(&production);
+    muster_engine_close(&engine);
     save_billiards(&arena, argv[2]);
     arena_release(&arena);
     return 0;

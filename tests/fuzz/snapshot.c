@@ -11,11 +11,11 @@ static void resume(bytes_t saved)
     const saved_snapshot_t *read = snapshot_read(&arena, saved, &(const char *){NULL}, &problem);
     saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
     portable_restore_snapshot(&arena, "fuzz.snapshot", &snapshot);
-    production_t *production = read ? production_resume(registry_worlds, &snapshot, &problem) : NULL;
-    if (production) {
-        fuzz_play(production, 3);
+    muster_engine_t *engine = read ? engine_resume(registry_worlds, &snapshot, &problem) : NULL;
+    if (engine) {
+        fuzz_play(engine, 3);
     }
-    production_destroy(&production);
+    muster_engine_close(&engine);
     arena_release(&arena);
 }
 

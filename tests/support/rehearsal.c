@@ -1,6 +1,6 @@
 #include "support/rehearsal.h"
 
-#include "agents/agent.h"
+#include "agents/runtime.h"
 #include "broker/core/events.h"
 #include "broker/core/post.h"
 #include "broker/core/turns.h"
@@ -30,7 +30,7 @@ static void require(bool condition, const problem_t *problem)
 static void overhear(void *context, const message_t *message, bytes_t encoded)
 {
     rehearsal_t *self = context;
-    const type_t *type = ontology_find(&self->production->plan.ontology, message->subject);
+    const type_t *type = ontology_find(&self->engine->plan.ontology, message->subject);
     if (type && type->routine) {
         return;
     }
@@ -60,22 +60,22 @@ static rehearsal_t *blank(const world_t *world, const understudy_t *understudies
 static void dismiss_agents(rehearsal_t *self)
 {
     for (size_t i = 0; i < self->agent_count; i++) {
-        agent_destroy(&self->agents[i]);
+        runtime_destroy(&self->agents[i]);
     }
     if (self->broker && self->agent_count < self->broker->agent_count) {
         self->agent_count = self->broker->agent_count;
-        self->agents = ARENA_NEW(&self->arena, agent_t *, self->agent_count);
+        self->agents = ARENA_NEW(&self->arena, runtime_t *, self->agent_count);
     }
 }
 
-static rehearsal_t *open_with(rehearsal_t *self, production_t *production)
+static rehearsal_t *open_with(rehearsal_t *self, muster_engine_t *engine)
 {
-    if (!production) {
+    if (!engine) {
         rehearsal_destroy(&self);
         return NULL;
     }
-    self->production = production;
-    self->broker = production->broker;
+    self->engine = engine;
+    self->broker = engine->broker;
     self->broker->observer = (observer_t){.message = overhear, .context = self};
     dismiss_agents(self);
     return self;
@@ -87,8 +87,7 @@ rehearsal_t *rehearsal_try(const world_t *world, const understudy_t *understudie
     rehearsal_t *self = blank(world, understudies);
     value_t written;
     bool read = yaml_read(&self->arena, bytes_of_string(scenario), SCENARIOS "/test.yaml", &written, problem);
-    return open_with(self,
-                     read ? production_new((const world_t *[]){world, NULL}, &written, SCENARIOS, problem) : NULL);
+    return open_with(self, read ? engine_new((const world_t *[]){world, NULL}, &written, SCENARIOS, problem) : NULL);
 }
 
 rehearsal_t *rehearsal_new(const world_t *world, const understudy_t *understudies, const char *scenario)
@@ -118,7 +117,7 @@ rehearsal_t *rehearsal_shipped(const world_t *world, const understudy_t *underst
                 &problem);
     }
     va_end(overrides);
-    self = open_with(self, production_new((const world_t *[]){world, NULL}, &written, SCENARIOS, &problem));
+    self = open_with(self, engine_new((const world_t *[]){world, NULL}, &written, SCENARIOS, &problem));
     require(self, &problem);
     return self;
 }
@@ -133,7 +132,7 @@ rehearsal_t *rehearsal_fork(const rehearsal_t *self)
         snapshot_read(&fork->arena, buffer_bytes(&saved), &(const char *){NULL}, &problem);
     buffer_release(&saved);
     require(snapshot, &problem);
-    fork = open_with(fork, production_resume((const world_t *[]){self->world, NULL}, snapshot, &problem));
+    fork = open_with(fork, engine_resume((const world_t *[]){self->world, NULL}, snapshot, &problem));
     require(fork, &problem);
     return fork;
 }
@@ -165,20 +164,20 @@ static void play(rehearsal_t *self, size_t index, const muster_role_t *table)
     buffer_t encoded = {0};
     problem_t problem;
     if (!self->agents[index]) {
-        self->agents[index] = agent_new(table);
+        self->agents[index] = runtime_new(table);
         turns_write_welcome(self->broker, index, &encoded);
-        require(agent_configure(self->agents[index], buffer_bytes(&encoded), &problem), &problem);
+        require(runtime_configure(self->agents[index], buffer_bytes(&encoded), &problem), &problem);
         buffer_clear(&encoded);
     }
     turn_input_t input = turns_input(self->broker, index);
     turns_write_turn(&input, 1, TURN_WITH_MEMORY, &encoded);
     bytes_t turn = {arena_copy(&self->broker->scratch, encoded.data, encoded.size), encoded.size};
     buffer_clear(&encoded);
-    require(agent_take_turn(self->agents[index], 0, turn, &encoded, &problem), &problem);
+    require(runtime_take_turn(self->agents[index], 0, turn, &encoded, &problem), &problem);
     take_answer(self, index, &encoded);
     buffer_release(&encoded);
     if (self->forgetful) {
-        agent_destroy(&self->agents[index]);
+        runtime_destroy(&self->agents[index]);
     }
 }
 
@@ -362,7 +361,7 @@ void rehearsal_destroy(rehearsal_t **self)
 {
     rehearsal_t *rehearsal = *self;
     dismiss_agents(rehearsal);
-    production_destroy(&rehearsal->production);
+    muster_engine_close(&rehearsal->engine);
     arena_release(&rehearsal->arena);
     arena_release(&rehearsal->log_arena);
     free(rehearsal->log);

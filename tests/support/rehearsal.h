@@ -1,7 +1,7 @@
 /* A whole deployment in one process: the real broker core, world and roles, with function calls for sockets. */
 #pragma once
 
-#include "environment/production.h"
+#include "environment/engine.h"
 
 #include <muster/agent.h>
 
@@ -18,7 +18,7 @@ typedef struct {
 } overheard_t;
 
 typedef struct {
-    production_t *production;
+    muster_engine_t *engine;
     broker_t *broker;
     bool forgetful; /* each turn runs in a new agent, as if every process were killed after every turn */
     overheard_t *log;
@@ -27,7 +27,7 @@ typedef struct {
     /* The rest is the rehearsal's own. */
     const world_t *world;
     const understudy_t *understudies;
-    struct agent **agents;
+    struct runtime **agents;
     size_t agent_count;
     int64_t revision;
     size_t log_capacity;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    const cast_t *cast;
+    const cast_t *roster;
 } room_t;
 
 static const double SPACING = 4;
@@ -59,17 +59,17 @@ static content_t nothing(void *world, arena_t *scratch)
 
 static scene_t scene(void *world, arena_t *scratch)
 {
-    const cast_t *cast = ((const room_t *)world)->cast;
-    entity_t *entities = ARENA_NEW(scratch, entity_t, cast->count);
-    double radius = maths_max(SPACING, SPACING * (double)cast->count / (2 * M_PI));
-    for (size_t i = 0; i < cast->count; i++) {
+    const cast_t *roster = ((const room_t *)world)->cast;
+    entity_t *entities = ARENA_NEW(scratch, entity_t, roster->count);
+    double radius = maths_max(SPACING, SPACING * (double)roster->count / (2 * M_PI));
+    for (size_t i = 0; i < roster->count; i++) {
         entities[i] =
-            (entity_t){.name = cast->actors[i].name,
+            (entity_t){.name = roster->actors[i].name,
                        .kind = "agent",
-                       .team = cast->actors[i].entry->team,
-                       .position = vec2_raise(vec2_polar(2 * M_PI * (double)i / (double)cast->count, radius), 0)};
+                       .team = roster->actors[i].entry->team,
+                       .position = vec2_raise(vec2_polar(2 * M_PI * (double)i / (double)roster->count, radius), 0)};
     }
-    return (scene_t){.entities = {entities, cast->count}};
+    return (scene_t){.entities = {entities, roster->count}};
 }
 
 static scenery_t scenery(void *world, arena_t *scratch)

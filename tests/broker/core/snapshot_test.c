@@ -24,7 +24,7 @@ START_TEST(a_run_resumed_at_any_tick_ends_as_the_unbroken_one)
     size_t on_the_air = 0;
     size_t waiting = 0;
     for (int tick = 0; tick < TICKS; tick++) {
-        on_the_air += run->broker->parcel_count;
+        on_the_air += run->broker->delayed_count;
         waiting += run->broker->agents[1].mailbox.count;
         rehearsal_t *fork = rehearsal_fork(run);
         rehearsal_run(fork, TICKS - tick);

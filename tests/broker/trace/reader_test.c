@@ -43,9 +43,9 @@ static sample_t record(int64_t ticks, off_t *tick_ends)
     snprintf(sample.path, sizeof sample.path, "/proc/self/fd/%d", sample.descriptor);
     rehearsal_t *run = parlour_open("agents: {ann: {role: guest, settings: {greets: bob, nap: 1}},\n"
                                     "         bob: {role: guest, settings: {greets: ann, nap: 1}}}\n");
-    stage_t stage = *run->production->plan.stage;
+    stage_t stage = *run->engine->plan.stage;
     stage.scene = empty_scene;
-    run->production->plan.stage = &stage;
+    run->engine->plan.stage = &stage;
     rehearsal_apply(run, "{kill: bob}");
     problem_t problem;
     recorder_t *recorder = recorder_open(sample.path, run->broker, (trace_place_t){0}, &problem);

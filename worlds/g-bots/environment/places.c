@@ -1,4 +1,4 @@
-#include "environment/places.h"
+#include "environment/fill.h"
 
 #include <muster/maths.h>
 

@@ -1,7 +1,7 @@
 #include "environment/play.h"
 
 #include "environment/actuators.h"
-#include "environment/places.h"
+#include "environment/fill.h"
 
 /* In m/s. */
 static const double idle_drift_speed = 0.1;

@@ -2,7 +2,7 @@
 
 #include "common/gravity/networks.h"
 #include "environment/actuators.h"
-#include "environment/places.h"
+#include "environment/fill.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>

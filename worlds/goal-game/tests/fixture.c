@@ -8,7 +8,7 @@
 
 campaign_t *fixture_campaign(const rehearsal_t *self)
 {
-    return self->production->plan.world;
+    return self->engine->plan.world;
 }
 
 static size_t number_of(const rehearsal_t *self, const char *soldier)

@@ -64,7 +64,7 @@ END_TEST
 START_TEST(a_game_outlasts_random_kills_and_restarts)
 {
     rehearsal_t *drill = match_new("radio={loss: 0.1, jitter_ticks: 3}", NULL);
-    const cast_t *cast = &drill->production->plan.roster;
+    const cast_t *cast = &drill->engine->plan.roster;
     random_t random = {.key = 7};
     for (int i = 0; i < 300; i++) {
         const char *name = cast->actors[random_below(&random, cast->count)].name;

@@ -5,8 +5,9 @@
 #include <muster/value.h>
 
 /* To one as it was written, in which anything may change. */
-bool amend_scenario(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem);
+bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem);
 
 /* To that of a snapshot or a trace. Only the seed and how the run is deployed go into it. All else must be a live
  * change, and is added to the map `changes`. */
-bool amend_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem);
+bool flags_apply_to_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes,
+                         problem_t *problem);

@@ -1,4 +1,4 @@
-#include "agents/agent.h"
+#include "agents/runtime.h"
 
 #include "agents/agenda.h"
 #include "agents/answer.h"
@@ -19,15 +19,15 @@ typedef struct {
     bool configured;
     void *cache;
     buffer_t memory; /* kept encoded and read anew each turn, exactly as a successor would read it from the broker */
-} resident_t;
+} agent_t;
 
-struct agent {
+struct runtime {
     const muster_role_t *role;
     arena_t config_arena;
     const wire_welcome_t *welcome;
-    resident_t *residents;
-    size_t resident_count;
-    /* The team without the one at `absent_rank`. A list for each resident would take the square of the team's size. */
+    agent_t *agents;
+    size_t agent_count;
+    /* The team without the one at `absent_rank`. A list for each agent would take the square of the team's size. */
     wire_teammate_t *teammates;
     size_t absent_rank;
     buffer_t next_memory;
@@ -35,60 +35,60 @@ struct agent {
     answer_t answer;
 };
 
-agent_t *agent_new(const muster_role_t *role)
+runtime_t *runtime_new(const muster_role_t *role)
 {
-    agent_t *self = alloc_zeroed(1, sizeof *self);
+    runtime_t *self = alloc_zeroed(1, sizeof *self);
     self->role = role;
     return self;
 }
 
-static void show_teammates_of(agent_t *self, const resident_t *resident)
+static void show_teammates_of(runtime_t *self, const agent_t *agent)
 {
-    for (; self->absent_rank < resident->rank; self->absent_rank++) {
+    for (; self->absent_rank < agent->rank; self->absent_rank++) {
         self->teammates[self->absent_rank] = self->welcome->teammates.items[self->absent_rank];
     }
-    for (; self->absent_rank > resident->rank; self->absent_rank--) {
+    for (; self->absent_rank > agent->rank; self->absent_rank--) {
         if (self->absent_rank < self->welcome->teammates.count) {
             self->teammates[self->absent_rank - 1] = self->welcome->teammates.items[self->absent_rank];
         }
     }
 }
 
-static void forget_cache(agent_t *self, resident_t *resident)
+static void forget_cache(runtime_t *self, agent_t *agent)
 {
-    if (resident->cache && self->role->release) {
-        show_teammates_of(self, resident);
-        self->role->release(resident->cache);
+    if (agent->cache && self->role->release) {
+        show_teammates_of(self, agent);
+        self->role->release(agent->cache);
     }
-    resident->cache = NULL;
-    resident->configured = false;
+    agent->cache = NULL;
+    agent->configured = false;
 }
 
-static bool enter(agent_t *self, resident_t *resident, problem_t *problem)
+static bool ensure_configured(runtime_t *self, agent_t *agent, problem_t *problem)
 {
-    show_teammates_of(self, resident);
-    if (!resident->configured && self->role->configure) {
-        resident->cache = self->role->configure(&resident->config, problem);
+    show_teammates_of(self, agent);
+    if (!agent->configured && self->role->configure) {
+        agent->cache = self->role->configure(&agent->config, problem);
     }
-    resident->configured = resident->cache || !self->role->configure;
-    return resident->configured;
+    agent->configured = agent->cache || !self->role->configure;
+    return agent->configured;
 }
 
 /* Those that stay keep their memory. */
-static void make_room(agent_t *self, size_t count)
+static void resize(runtime_t *self, size_t count)
 {
-    for (size_t i = 0; i < self->resident_count; i++) {
-        forget_cache(self, &self->residents[i]);
+    for (size_t i = 0; i < self->agent_count; i++) {
+        forget_cache(self, &self->agents[i]);
         if (i >= count) {
-            buffer_release(&self->residents[i].memory);
+            buffer_release(&self->agents[i].memory);
         }
     }
     arena_release(&self->config_arena);
-    self->residents = alloc_resize(self->residents, count + 1, sizeof *self->residents);
-    for (size_t i = self->resident_count; i < count; i++) {
-        self->residents[i] = (resident_t){0};
+    self->agents = alloc_resize(self->agents, count + 1, sizeof *self->agents);
+    for (size_t i = self->agent_count; i < count; i++) {
+        self->agents[i] = (agent_t){0};
     }
-    self->resident_count = count;
+    self->agent_count = count;
 }
 
 static int compare_teammates(const void *a, const void *b)
@@ -96,15 +96,15 @@ static int compare_teammates(const void *a, const void *b)
     return strcmp(((const wire_teammate_t *)a)->name, ((const wire_teammate_t *)b)->name);
 }
 
-static void name_resident(agent_t *self, resident_t *resident, muster_config_t shared, const char *name)
+static void name_agent(runtime_t *self, agent_t *agent, muster_config_t shared, const char *name)
 {
     const wire_teammate_t *team = self->welcome->teammates.items;
     const wire_teammate_t *own =
         bsearch(&(wire_teammate_t){.name = name}, team, shared.teammate_count, sizeof *team, compare_teammates);
-    resident->rank = own ? (size_t)(own - team) : shared.teammate_count;
-    resident->config = shared;
-    resident->config.name = name;
-    resident->config.teammate_count -= own != NULL;
+    agent->rank = own ? (size_t)(own - team) : shared.teammate_count;
+    agent->config = shared;
+    agent->config.name = name;
+    agent->config.teammate_count -= own != NULL;
 }
 
 static bool read_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out, problem_t *problem)
@@ -129,7 +129,7 @@ static bool read_own_settings(arena_t *arena, const type_t *type, const value_t 
     return true;
 }
 
-bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
+bool runtime_configure(runtime_t *self, bytes_t welcome, problem_t *problem)
 {
     const muster_role_t *role = self->role;
     arena_t fresh = {0};
@@ -139,7 +139,7 @@ bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
         arena_release(&fresh);
         return problem_set(problem, "a welcome cannot be read");
     }
-    make_room(self, given->has_agents ? given->agents.count : 1);
+    resize(self, given->has_agents ? given->agents.count : 1);
     self->config_arena = fresh;
     self->welcome = given;
     arena_t *arena = &self->config_arena;
@@ -155,10 +155,10 @@ bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem)
         !read_own_settings(arena, role->own_settings, &given->own_settings, &shared.own_settings, problem)) {
         return false;
     }
-    for (size_t i = 0; i < self->resident_count; i++) {
-        name_resident(self, &self->residents[i], shared, given->has_agents ? given->agents.items[i] : given->name);
+    for (size_t i = 0; i < self->agent_count; i++) {
+        name_agent(self, &self->agents[i], shared, given->has_agents ? given->agents.items[i] : given->name);
     }
-    return given->has_agents || enter(self, self->residents, problem);
+    return given->has_agents || ensure_configured(self, self->agents, problem);
 }
 
 static void handle_otherwise(muster_turn_t *turn, const message_t *message)
@@ -189,32 +189,32 @@ static void handle(muster_turn_t *turn, message_t *message)
     handler->handle(turn, message);
 }
 
-static bool recall(agent_t *self, resident_t *resident, const wire_turn_t *given, muster_turn_t *turn,
-                   problem_t *problem)
+static bool read_memory(runtime_t *self, agent_t *agent, const wire_turn_t *given, muster_turn_t *turn,
+                        problem_t *problem)
 {
-    if (given->has_memory || resident->memory.size == 0) {
-        buffer_assign(&resident->memory, unpacked_bytes(&given->memory, UNPACK_EMPTY_MAP));
+    if (given->has_memory || agent->memory.size == 0) {
+        buffer_assign(&agent->memory, unpacked_bytes(&given->memory, UNPACK_EMPTY_MAP));
     }
     const type_t *type = self->role->memory;
-    turn->memory = type ? unpack_or_bind(turn->arena, type, buffer_bytes(&resident->memory), problem) : NULL;
+    turn->memory = type ? unpack_or_bind(turn->arena, type, buffer_bytes(&agent->memory), problem) : NULL;
     return turn->memory || !type || problem_prefix(problem, "memory: ");
 }
 
 /* Whether the memory has changed. */
-static bool remember(agent_t *self, resident_t *resident, const muster_turn_t *turn)
+static bool store_memory(runtime_t *self, agent_t *agent, const muster_turn_t *turn)
 {
     if (!self->role->memory) {
         return false;
     }
     buffer_clear(&self->next_memory);
     codec_encode_content(&self->next_memory, (content_t){self->role->memory, turn->memory});
-    buffer_t earlier = resident->memory;
-    resident->memory = self->next_memory;
+    buffer_t earlier = agent->memory;
+    agent->memory = self->next_memory;
     self->next_memory = earlier;
-    return !bytes_equal(buffer_bytes(&earlier), buffer_bytes(&resident->memory));
+    return !bytes_equal(buffer_bytes(&earlier), buffer_bytes(&agent->memory));
 }
 
-static void write_done(const agent_t *self, const wire_turn_t *given, const buffer_t *memory, buffer_t *out)
+static void write_done(const runtime_t *self, const wire_turn_t *given, const buffer_t *memory, buffer_t *out)
 {
     codec_begin_map(out, 5 + (size_t)(memory != NULL) + (size_t)self->answer.has_wake);
     codec_string_entry(out, "frame", WIRE_DONE_TYPE->name);
@@ -233,13 +233,13 @@ static void write_done(const agent_t *self, const wire_turn_t *given, const buff
     }
 }
 
-bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem)
+bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem)
 {
     const muster_role_t *role = self->role;
-    if (place >= self->resident_count) {
+    if (place >= self->agent_count) {
         return problem_set(problem, "a turn came before the configuration");
     }
-    resident_t *resident = &self->residents[place];
+    agent_t *agent = &self->agents[place];
     arena_reset(&self->turn_arena);
     buffer_clear(&self->answer.outbox);
     self->answer = (answer_t){.outbox = self->answer.outbox, .is_hosted = self->welcome->has_agents};
@@ -249,20 +249,20 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
         return false;
     }
     if (given->restarted) {
-        forget_cache(self, resident);
+        forget_cache(self, agent);
     }
-    if (!enter(self, resident, problem)) {
+    if (!ensure_configured(self, agent, problem)) {
         return false;
     }
     muster_turn_t turn = {.tick = given->tick,
                           .round = given->round,
-                          .config = &resident->config,
-                          .cache = resident->cache,
+                          .config = &agent->config,
+                          .cache = agent->cache,
                           .random = {.key = seed_join(given->seed, given->seed_high)},
                           .arena = &self->turn_arena,
                           .role = role,
                           .answer = &self->answer};
-    if (!recall(self, resident, given, &turn, problem)) {
+    if (!read_memory(self, agent, given, &turn, problem)) {
         return false;
     }
     agenda_begin(&turn);
@@ -279,17 +279,17 @@ bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done,
         role->act(&turn);
     }
     agenda_end(&turn);
-    write_done(self, given, remember(self, resident, &turn) ? &resident->memory : NULL, done);
+    write_done(self, given, store_memory(self, agent, &turn) ? &agent->memory : NULL, done);
     return true;
 }
 
-void agent_destroy(agent_t **self)
+void runtime_destroy(runtime_t **self)
 {
     if (!*self) {
         return;
     }
-    make_room(*self, 0);
-    free((*self)->residents);
+    resize(*self, 0);
+    free((*self)->agents);
     buffer_release(&(*self)->next_memory);
     buffer_release(&(*self)->answer.outbox);
     arena_release(&(*self)->turn_arena);

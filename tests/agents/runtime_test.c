@@ -1,4 +1,4 @@
-#include "agents/agent.h"
+#include "agents/runtime.h"
 #include "ontology/codec.h"
 #include "ontology/frame.h"
 #include "support/parlour.h"
@@ -17,41 +17,41 @@ static bytes_t frame_of(arena_t *arena, const char *name, const char *fields)
     return kept;
 }
 
-static agent_t *guest(arena_t *arena, const char *settings)
+static runtime_t *guest(arena_t *arena, const char *settings)
 {
-    agent_t *agent = agent_new(&guest_role);
+    runtime_t *runtime = runtime_new(&guest_role);
     bytes_t welcome = frame_of(arena, "welcome", arena_format(arena, "{name: ann, own_settings: %s}", settings));
-    ck_assert(agent_configure(agent, welcome, &(problem_t){""}));
-    return agent;
+    ck_assert(runtime_configure(runtime, welcome, &(problem_t){""}));
+    return runtime;
 }
 
-static value_t take_turn_at(arena_t *arena, agent_t *agent, size_t place, const char *fields)
+static value_t take_turn_at(arena_t *arena, runtime_t *runtime, size_t place, const char *fields)
 {
     buffer_t done = {0};
     frame_t frame = {0};
     problem_t problem;
-    ck_assert(agent_take_turn(agent, place, frame_of(arena, "turn", fields), &done, &problem));
+    ck_assert(runtime_take_turn(runtime, place, frame_of(arena, "turn", fields), &done, &problem));
     ck_assert(frame_decode(arena, buffer_bytes(&done), &frame, &problem) && frame_is(&frame, WIRE_DONE_TYPE));
     buffer_release(&done);
     return frame.fields;
 }
 
-static value_t take_turn(arena_t *arena, agent_t *agent, const char *fields)
+static value_t take_turn(arena_t *arena, runtime_t *runtime, const char *fields)
 {
-    return take_turn_at(arena, agent, 0, fields);
+    return take_turn_at(arena, runtime, 0, fields);
 }
 
 START_TEST(a_turn_runs_start_the_handlers_and_act_and_echoes_its_place)
 {
     arena_t arena = {0};
-    agent_t *agent = guest(&arena, "{chatty: true, nap: 2}");
+    runtime_t *runtime = guest(&arena, "{chatty: true, nap: 2}");
     value_t done =
-        take_turn(&arena, agent,
+        take_turn(&arena, runtime,
                   "{epoch: 3, tick: 4, round: 0, first: true, inbox: [" FROM_BOB("inform", "note", "{number: 1}") "]}");
     assert_value(&done, "{epoch: 3, tick: 4, round: 0, outbox: [{performative: inform, receiver: bob, subject: note,"
                         " content: {number: 2}, conversation: c, in_reply_to: 5}],"
                         " memory: {starts: 1, turns: 1, notes: 1, heard: bob, heard_at: 4}, wake: 6}");
-    agent_destroy(&agent);
+    runtime_destroy(&runtime);
     arena_release(&arena);
 }
 END_TEST
@@ -66,13 +66,13 @@ END_TEST
 START_TEST(each_message_of_a_burst_keeps_its_own_id_sender_and_content)
 {
     arena_t arena = {0};
-    agent_t *agent = guest(&arena, "{chatty: true}");
-    value_t done = take_turn(&arena, agent,
+    runtime_t *runtime = guest(&arena, "{chatty: true}");
+    value_t done = take_turn(&arena, runtime,
                              "{inbox: [" NOTE("1", "bob", "{number: 10}") NOTE("300", "bob", "{number: 20}")
                                  NOTE("301", "bob", "{number: many}") NOTE("302", "cat", "{number: 30}") "]}");
     assert_value(value_get(&done, "outbox"), "[" REPLY("1", "bob", "11") REPLY("300", "bob", "21")
                                                  REPLY("301", "bob", "1") REPLY("302", "cat", "31") "]");
-    agent_destroy(&agent);
+    runtime_destroy(&runtime);
     arena_release(&arena);
 }
 END_TEST
@@ -80,16 +80,16 @@ END_TEST
 START_TEST(without_a_handler_only_a_question_is_answered)
 {
     arena_t arena = {0};
-    agent_t *agent = guest(&arena, "{}");
+    runtime_t *runtime = guest(&arena, "{}");
     value_t done = take_turn(
-        &arena, agent,
+        &arena, runtime,
         "{inbox: [" FROM_BOB("request", "ping", "{text: hi}") ", " FROM_BOB("request", "note", "{}") ", " FROM_BOB(
             "inform", "count", "{}") ", " FROM_BOB("failure", "reason", "{}") "]}");
     assert_value(value_get(&done, "outbox"),
                  "[{performative: inform, receiver: bob, subject: ping, content: {text: hi}, conversation: c,"
                  " in_reply_to: 5}, {performative: not-understood, receiver: bob, subject: reason,"
                  " content: {text: ann takes no request of \"note\"}, conversation: c, in_reply_to: 5}]");
-    agent_destroy(&agent);
+    runtime_destroy(&runtime);
     arena_release(&arena);
 }
 END_TEST
@@ -97,14 +97,14 @@ END_TEST
 START_TEST(a_rebuilt_role_takes_over_the_fields_that_it_still_has)
 {
     arena_t arena = {0};
-    agent_t *agent = guest(&arena, "{}");
-    value_t done = take_turn(&arena, agent, "{memory: {dropped: 1, notes: 7, turns: 40, heard_at: soon}}");
+    runtime_t *runtime = guest(&arena, "{}");
+    value_t done = take_turn(&arena, runtime, "{memory: {dropped: 1, notes: 7, turns: 40, heard_at: soon}}");
     assert_value(value_get(&done, "memory"), "{starts: 0, turns: 41, notes: 7, heard: '', heard_at: -1}");
-    done = take_turn(&arena, agent, "{}");
+    done = take_turn(&arena, runtime, "{}");
     assert_value(value_get(value_get(&done, "memory"), "turns"), "42");
-    done = take_turn(&arena, agent, "{memory: {}}");
+    done = take_turn(&arena, runtime, "{memory: {}}");
     assert_value(value_get(value_get(&done, "memory"), "turns"), "1");
-    agent_destroy(&agent);
+    runtime_destroy(&runtime);
     arena_release(&arena);
 }
 END_TEST
@@ -113,15 +113,15 @@ START_TEST(a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)
 {
     static const muster_role_t idle = {.memory = NOTE_TYPE};
     arena_t arena = {0};
-    agent_t *agent = agent_new(&idle);
+    runtime_t *runtime = runtime_new(&idle);
     bytes_t welcome = frame_of(&arena, "welcome", "{name: ann}");
     problem_t problem;
-    ck_assert(!agent_take_turn(agent, 0, (bytes_t){"\x80", 1}, &(buffer_t){0}, &problem));
+    ck_assert(!runtime_take_turn(runtime, 0, (bytes_t){"\x80", 1}, &(buffer_t){0}, &problem));
     assert_contains(problem.text, "before the configuration");
-    ck_assert(agent_configure(agent, welcome, &problem));
-    value_t done = take_turn(&arena, agent, "{epoch: 1, tick: 2, round: 3, memory: {number: 4}}");
+    ck_assert(runtime_configure(runtime, welcome, &problem));
+    value_t done = take_turn(&arena, runtime, "{epoch: 1, tick: 2, round: 3, memory: {number: 4}}");
     assert_value(&done, "{epoch: 1, tick: 2, round: 3, outbox: []}");
-    agent_destroy(&agent);
+    runtime_destroy(&runtime);
     arena_release(&arena);
 }
 END_TEST
@@ -140,16 +140,16 @@ START_TEST(each_hosted_agent_sees_its_team_without_itself)
     static const muster_role_t role = {.act = name_teammates};
     static const char *const seen[] = {"a b c d", "c a b d", "d a b c"};
     arena_t arena = {0};
-    agent_t *agent = agent_new(&role);
+    runtime_t *runtime = runtime_new(&role);
     bytes_t welcome =
         frame_of(&arena, "welcome", "{agents: [a, c, d], teammates: [{name: a}, {name: b}, {name: c}, {name: d}]}");
     problem_t problem;
-    ck_assert(agent_configure(agent, welcome, &problem));
+    ck_assert(runtime_configure(runtime, welcome, &problem));
     for (const char *order = "1020121"; *order; order++) {
-        value_t done = take_turn_at(&arena, agent, (size_t)(*order - '0'), "{}");
+        value_t done = take_turn_at(&arena, runtime, (size_t)(*order - '0'), "{}");
         ck_assert_str_eq(value_nearest(&done, "outbox.0.content.text")->text, seen[*order - '0']);
     }
-    agent_destroy(&agent);
+    runtime_destroy(&runtime);
     arena_release(&arena);
 }
 END_TEST

@@ -125,12 +125,13 @@ START_TEST(a_runs_own_scenario_keeps_its_order_also_through_a_change)
     arena_t arena = {0};
     value_t saved = literal_sent(&arena, "{version: 1, world: parlour, agents: {zoe: {role: own, command: [own],"
                                          " settings: {z: 1, n: 2, N: 3}}, ann: {role: guest}}}");
-    const script_t *script = script_read(&arena, (const world_t *[]){&parlour_world, NULL}, &saved, &(problem_t){""});
-    assert_value(&script->scenario->agents.items[0].settings, "{z: 1, n: 2, N: 3}");
+    const loaded_scenario_t *loaded =
+        scenario_load(&arena, (const world_t *[]){&parlour_world, NULL}, &saved, &(problem_t){""});
+    assert_value(&loaded->scenario->agents.items[0].settings, "{z: 1, n: 2, N: 3}");
     value_t changes = literal_sent(&arena, "{agents.zoe.settings: {b: 0, a: 0, N: 0, n: 0, z: 4},"
                                            " agents.zoe.settings.n: 5, agents.zoe.settings.N: 6}");
-    script = script_revise(&arena, script, &changes, &(problem_t){""});
-    assert_value(&script->scenario->agents.items[0].settings, "{z: 4, n: 5, N: 6, a: 0, b: 0}");
+    loaded = scenario_with_changes(&arena, loaded, &changes, &(problem_t){""});
+    assert_value(&loaded->scenario->agents.items[0].settings, "{z: 4, n: 5, N: 6, a: 0, b: 0}");
     arena_release(&arena);
 }
 END_TEST

@@ -1,4 +1,4 @@
-#include "environment/survey.h"
+#include "environment/programs.h"
 
 #include <ctype.h>
 #include <muster/bind.h>
@@ -22,15 +22,15 @@ static void add_piece(buffer_t *out, bytes_t piece)
     arena_release(&arena);
 }
 
-static void add_word(survey_t *self, buffer_t *out, const char *word)
+static void add_word(programs_t *self, buffer_t *out, const char *word)
 {
     bytes_t whole = bytes_of_string(word);
-    if (whole.size <= SURVEY_WORD_BYTES) {
+    if (whole.size <= PROGRAMS_WORD_BYTES) {
         add_piece(out, whole);
         return;
     }
-    size_t head = text_cut(whole, SURVEY_WORD_BYTES / 2);
-    size_t tail = text_cut(whole, whole.size - SURVEY_WORD_BYTES / 2);
+    size_t head = text_cut(whole, PROGRAMS_WORD_BYTES / 2);
+    size_t tail = text_cut(whole, whole.size - PROGRAMS_WORD_BYTES / 2);
     add_piece(out, (bytes_t){word, head});
     buffer_format(out, "<%zu bytes not shown>", tail - head);
     add_piece(out, (bytes_t){word + tail, whole.size - tail});
@@ -38,10 +38,10 @@ static void add_word(survey_t *self, buffer_t *out, const char *word)
 }
 
 /* `command` is NULL for the plug-in. */
-static void list_program(survey_t *self, const char *name, const value_t *command, const char *path)
+static void list_program(programs_t *self, const char *name, const value_t *command, const char *path)
 {
     self->count++;
-    if (self->listing.size >= SURVEY_MAX_BYTES) {
+    if (self->listing.size >= PROGRAMS_MAX_BYTES) {
         self->unlisted++;
         return;
     }
@@ -58,7 +58,7 @@ static void list_program(survey_t *self, const char *name, const value_t *comman
     buffer_add(out, command ? ")\n" : "\n");
 }
 
-static void need(survey_t *self, const char *name, const char *path, const char *remedy)
+static void need(programs_t *self, const char *name, const char *path, const char *remedy)
 {
     if (!self->missing.text[0] && access(path, F_OK) != 0) {
         problem_write(
@@ -79,8 +79,8 @@ static bool is_script(scripts_t scripts, const char *word)
     return false;
 }
 
-static void need_command(survey_t *self, arena_t *arena, const group_t *group, const char *name, const value_t *command,
-                         const char *folder)
+static void need_command(programs_t *self, arena_t *arena, const group_t *group, const char *name,
+                         const value_t *command, const char *folder)
 {
     const char *remedy =
         group->is_replaceable ? arena_format(arena, ", or give --set 'agents.%s.command=[PROGRAM, ...]'", name) : "";
@@ -106,14 +106,14 @@ static bool makes_agent(const char *entry, const char *agent)
            (!agent[length] || (agent[length] == '-' && isdigit((unsigned char)agent[length + 1])));
 }
 
-static bool will_run(const survey_t *self, const value_t *entry)
+static bool will_run(const programs_t *self, const value_t *entry)
 {
     bool is_started =
         self->is_replay ? value_get(entry, "deterministic")->boolean : !value_get(entry, "external")->boolean;
     return self->only || (is_started && value_int_or(value_get(entry, "count"), 1) > 0);
 }
 
-bool survey_is_replaced(const value_t *entry)
+bool programs_is_replaced(const value_t *entry)
 {
     const value_t *command = value_get(entry, "command");
     for (size_t i = 0; command && i < command->count; i++) {
@@ -125,14 +125,14 @@ bool survey_is_replaced(const value_t *entry)
 }
 
 /* A command that this run would not start is listed too: it would pass into the files that the run writes and seals. */
-static void survey_entries(survey_t *self, const group_t *group, const value_t *entries)
+static void list_entries(programs_t *self, const group_t *group, const value_t *entries)
 {
     arena_t arena = {0};
     for (size_t i = 0; entries && i < entries->count; i++) {
         const char *name = value_key_at(entries, i);
         const value_t *entry = value_at(entries, i);
         const value_t *command = value_get(entry, "command");
-        if (!command || survey_is_replaced(entry) || (self->only && !makes_agent(name, self->only))) {
+        if (!command || programs_is_replaced(entry) || (self->only && !makes_agent(name, self->only))) {
             continue;
         }
         const char *own = value_text_or(value_get(entry, "folder"), NULL);
@@ -146,7 +146,7 @@ static void survey_entries(survey_t *self, const group_t *group, const value_t *
     arena_release(&arena);
 }
 
-void survey_snapshot(survey_t *self, const saved_snapshot_t *snapshot)
+void programs_list_snapshot(programs_t *self, const saved_snapshot_t *snapshot)
 {
     const value_t *plugin = value_get(&snapshot->scenario, "plugin");
     if (plugin && !plugin->origin) {
@@ -157,24 +157,24 @@ void survey_snapshot(survey_t *self, const saved_snapshot_t *snapshot)
         arena_release(&arena);
     }
     group_t group = {snapshot->folder, {snapshot->scripts.items, snapshot->scripts.count}, .is_replaceable = true};
-    survey_entries(self, &group, value_get(&snapshot->scenario, "agents"));
+    list_entries(self, &group, value_get(&snapshot->scenario, "agents"));
     group.is_replaceable = false;
     const value_t *events = value_get(&snapshot->scenario, "events");
     for (size_t i = 0; !self->only && i < events->count; i++) {
         group.is_past = value_get(&events->items[i], "tick")->integer < snapshot->state.tick;
-        survey_entries(self, &group, value_get(&events->items[i], "add"));
+        list_entries(self, &group, value_get(&events->items[i], "add"));
     }
 }
 
-void survey_event(survey_t *self, const event_t *event, const char *folder, scripts_t scripts)
+void programs_list_event(programs_t *self, const event_t *event, const char *folder, scripts_t scripts)
 {
     arena_t arena = {0};
     value_t lifted = lift_content(&arena, event_content(event));
-    survey_entries(self, &(group_t){folder, scripts}, self->only ? NULL : value_get(&lifted, "add"));
+    list_entries(self, &(group_t){folder, scripts}, self->only ? NULL : value_get(&lifted, "add"));
     arena_release(&arena);
 }
 
-void survey_release(survey_t *self)
+void programs_release(programs_t *self)
 {
     buffer_release(&self->listing);
 }

@@ -4,14 +4,14 @@
 
 #include <muster/agent.h>
 
-typedef struct agent agent_t;
+typedef struct runtime runtime_t;
 
-agent_t *agent_new(const muster_role_t *role);
+runtime_t *runtime_new(const muster_role_t *role);
 
 /* Takes a `welcome` frame. Hosted agents are each configured in their next turn, so that a failure has an owner. */
-bool agent_configure(agent_t *self, bytes_t welcome, problem_t *problem);
+bool runtime_configure(runtime_t *self, bytes_t welcome, problem_t *problem);
 
 /* Takes a `turn` frame for the agent at `place`, which is 0 unless there are several, and appends the `done` frame. */
-bool agent_take_turn(agent_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem);
+bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem);
 
-void agent_destroy(agent_t **self);
+void runtime_destroy(runtime_t **self);

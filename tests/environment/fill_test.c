@@ -6,7 +6,7 @@ static bool five_seats(const world_setup_t *setup, const agent_entry_t *entry, i
     return strcmp(entry->role, "guest") == 0 || world_reject(setup, "agents", problem, "only guests have seats");
 }
 
-/* The size of the cast, or -1 if the scenario is refused. */
+/* The size of the roster, or -1 if the scenario is refused. */
 static int count_cast(bool has_seats, const char *agents, problem_t *problem)
 {
     world_t world = parlour_world;

@@ -1,7 +1,7 @@
 /* Counts that a world's settings decide. */
 #pragma once
 
-#include "environment/script.h"
+#include "environment/scenario.h"
 
 /* Gives each entry that is marked `fill`, and has no count, the places of its role and team that no other takes. */
-bool places_fill(arena_t *arena, const script_t *script, problem_t *problem);
+bool fill_counts(arena_t *arena, const loaded_scenario_t *loaded, problem_t *problem);

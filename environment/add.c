@@ -1,14 +1,15 @@
-#include "environment/arrivals.h"
+#include "environment/add.h"
 
 #include "broker/core/roster.h"
 #include "common/value_order.h"
 
 #include <muster/bind.h>
 
-static bool check_entry(const script_t *before, const char *name, const agent_entry_t *entry, problem_t *problem)
+static bool check_entry(const loaded_scenario_t *before, const char *name, const agent_entry_t *entry,
+                        problem_t *problem)
 {
     const world_t *world = before->world;
-    if (cast_index(&before->cast, name) != NOBODY) {
+    if (cast_index(&before->roster, name) != NOBODY) {
         return problem_set(problem, "an agent is called \"%s\" already", name);
     }
     if (value_get_any_case(value_get(&before->setup.source, "agents"), name)) {
@@ -23,7 +24,7 @@ static bool check_entry(const script_t *before, const char *name, const agent_en
     if (entry_agent_count(entry) == 0) {
         return problem_set(problem, "%s: a count of 0 adds nobody", name);
     }
-    return world->admit || !script_find_role(world, entry->role) ||
+    return world->admit || !world_find_role(world, entry->role) ||
            problem_set(
                problem,
                "%s takes no new %s during a run; an agent with a role of its own, which only talks, can be added",
@@ -49,7 +50,7 @@ static bool has_ontology(const scenario_t *scenario, bytes_t content)
 }
 
 /* A file that the run has already is passed over, so that a second agent of a kind can bring it again. */
-static value_t list_ontologies(arena_t *arena, const script_t *before, const event_t *event)
+static value_t list_ontologies(arena_t *arena, const loaded_scenario_t *before, const event_t *event)
 {
     value_t all = *value_get(&before->setup.source, "ontologies");
     value_t lifted = lift_content(arena, event_content(event));
@@ -63,8 +64,8 @@ static value_t list_ontologies(arena_t *arena, const script_t *before, const eve
     return all;
 }
 
-const script_t *arrivals_script(arena_t *arena, const script_t *before, const event_t *event, int64_t tick,
-                                problem_t *problem)
+const loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const event_t *event,
+                                              int64_t tick, problem_t *problem)
 {
     value_t agents = *value_get(&before->setup.source, "agents");
     for (size_t i = 0; i < event->add.count; i++) {
@@ -77,5 +78,5 @@ const script_t *arrivals_script(arena_t *arena, const script_t *before, const ev
     value_t source = value_with(arena, before->setup.source, "agents", agents);
     source = value_with(arena, source, "ontologies", list_ontologies(arena, before, event));
     source = value_clone(arena, &source);
-    return script_read(arena, (const world_t *[]){before->world, NULL}, &source, problem);
+    return scenario_load(arena, (const world_t *[]){before->world, NULL}, &source, problem);
 }

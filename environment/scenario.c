@@ -1,10 +1,10 @@
-#include "environment/script.h"
+#include "environment/scenario.h"
 
 #include "broker/core/roster.h"
 #include "common/value_order.h"
+#include "environment/event_values.h"
+#include "environment/fill.h"
 #include "environment/override.h"
-#include "environment/places.h"
-#include "environment/planned.h"
 #include "ontology/conform.h"
 #include "ontology/normalize.h"
 
@@ -12,7 +12,7 @@
 #include <muster/suggestion.h>
 #include <string.h>
 
-const world_t *script_find_world(const world_t *const *worlds, const char *name, problem_t *problem)
+const world_t *world_find(const world_t *const *worlds, const char *name, problem_t *problem)
 {
     suggestion_t meant = {.word = name};
     buffer_t all = {0};
@@ -28,7 +28,7 @@ const world_t *script_find_world(const world_t *const *worlds, const char *name,
     return *worlds;
 }
 
-const world_role_t *script_find_role(const world_t *world, const char *name)
+const world_role_t *world_find_role(const world_t *world, const char *name)
 {
     for (const world_role_t *role = world->roles; role && role->name; role++) {
         if (strcmp(role->name, name) == 0) {
@@ -57,7 +57,7 @@ static bool conform_entry(arena_t *arena, const world_t *world, const char *name
 {
     static const type_t no_settings = {.kind = TYPE_RECORD};
     const value_t *role_name = value_get(entry, "role");
-    const world_role_t *role = script_find_role(world, role_name->text);
+    const world_role_t *role = world_find_role(world, role_name->text);
     bool is_own = value_get(entry, "command") || value_get(entry, "external")->boolean;
     if (!role && !is_own) {
         suggestion_t meant = {.word = role_name->text};
@@ -90,7 +90,7 @@ static bool conform_agents(arena_t *arena, const world_t *world, value_t *source
     return true;
 }
 
-static bool check_radio(arena_t *arena, const script_t *self, problem_t *problem)
+static bool check_radio(arena_t *arena, const loaded_scenario_t *self, problem_t *problem)
 {
     const radio_t *radio = &self->scenario->radio;
     for (size_t i = 0; i < radio->partitions.count; i++) {
@@ -101,7 +101,7 @@ static bool check_radio(arena_t *arena, const script_t *self, problem_t *problem
         }
         for (size_t j = 0; j < partition->isolate.count; j++) {
             problem_t cause;
-            if (!roster_check_address(&self->cast, partition->isolate.items[j], &cause)) {
+            if (!roster_check_address(&self->roster, partition->isolate.items[j], &cause)) {
                 return world_reject(&self->setup, arena_format(arena, "%s.isolate.%zu", path, j), problem, "%s",
                                     cause.text);
             }
@@ -110,7 +110,8 @@ static bool check_radio(arena_t *arena, const script_t *self, problem_t *problem
     return true;
 }
 
-static bool read_into(arena_t *arena, const world_t *const *worlds, value_t source, script_t *self, problem_t *problem)
+static bool read_into(arena_t *arena, const world_t *const *worlds, value_t source, loaded_scenario_t *self,
+                      problem_t *problem)
 {
     if (source.kind == VALUE_NIL) {
         return value_reject(&source, problem, "the scenario is empty");
@@ -118,7 +119,7 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     if (!conform(arena, SCENARIO_TYPE, &source, "", &source, problem)) {
         return false;
     }
-    self->world = script_find_world(worlds, value_get(&source, "world")->text, problem);
+    self->world = world_find(worlds, value_get(&source, "world")->text, problem);
     if (!self->world) {
         value_blame(value_get(&source, "world"), problem);
         return false;
@@ -133,29 +134,31 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     }
     source = source.origin ? planned_normalize(arena, self->world, source) : source;
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
-    self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->cast,
+    self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->roster,
                                   self->scenario->tick_rate, source};
-    if (!places_fill(arena, self, problem)) {
+    if (!fill_counts(arena, self, problem)) {
         return false;
     }
     const char *blamed = NULL;
     problem_t cause;
-    if (!roster_build(arena, self->scenario, &self->cast, &blamed, &cause)) {
+    if (!roster_build(arena, self->scenario, &self->roster, &blamed, &cause)) {
         return world_reject(&self->setup, arena_format(arena, "agents.%s", blamed), problem, "%s", cause.text);
     }
-    self->founders = roster_founders(arena, &self->cast);
-    self->setup.cast = self->world->admit ? &self->cast : &self->founders;
+    self->initial = roster_initial(arena, &self->roster);
+    self->setup.cast = self->world->admit ? &self->roster : &self->initial;
     return check_radio(arena, self, problem);
 }
 
-script_t *script_read(arena_t *arena, const world_t *const *worlds, const value_t *written, problem_t *problem)
+loaded_scenario_t *scenario_load(arena_t *arena, const world_t *const *worlds, const value_t *written,
+                                 problem_t *problem)
 {
-    script_t *self = ARENA_NEW(arena, script_t, 1);
+    loaded_scenario_t *self = ARENA_NEW(arena, loaded_scenario_t, 1);
     value_t source = written->origin ? value_sorted(arena, written) : *written;
     return read_into(arena, worlds, source, self, problem) ? self : NULL;
 }
 
-static bool check_live(arena_t *arena, const script_t *before, const script_t *after, problem_t *problem)
+static bool check_live(arena_t *arena, const loaded_scenario_t *before, const loaded_scenario_t *after,
+                       problem_t *problem)
 {
     const scenario_t *old = before->scenario;
     const scenario_t *new = after->scenario;
@@ -164,7 +167,7 @@ static bool check_live(arena_t *arena, const script_t *before, const script_t *a
         return false;
     }
     for (size_t i = 0; i < old->agents.count; i++) {
-        const world_role_t *role = script_find_role(before->world, old->agents.items[i].role);
+        const world_role_t *role = world_find_role(before->world, old->agents.items[i].role);
         if (role && role->settings &&
             !override_check_live(arena, role->settings, &old->agents.items[i].settings, &new->agents.items[i].settings,
                                  arena_format(arena, "agents.%s.settings", old->agents.names[i]), problem)) {
@@ -174,7 +177,8 @@ static bool check_live(arena_t *arena, const script_t *before, const script_t *a
     return true;
 }
 
-const script_t *script_revise(arena_t *arena, const script_t *self, const value_t *changes, problem_t *problem)
+const loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t *self, const value_t *changes,
+                                               problem_t *problem)
 {
     value_t source = value_clone(arena, &self->setup.source);
     /* Without origins a value names no file to read, so a change means the same whenever it is replayed. */
@@ -183,15 +187,15 @@ const script_t *script_revise(arena_t *arena, const script_t *self, const value_
         return NULL;
     }
     source = value_sorted_like(arena, &source, &self->setup.source); /* a world may know an entry by its index */
-    script_t *revised = script_read(arena, (const world_t *[]){self->world, NULL}, &source, problem);
-    if (!revised || !check_live(arena, self, revised, problem)) {
+    loaded_scenario_t *changed = scenario_load(arena, (const world_t *[]){self->world, NULL}, &source, problem);
+    if (!changed || !check_live(arena, self, changed, problem)) {
         return NULL;
     }
-    revised->setup.changes = value_sorted(arena, &own_changes);
-    return revised;
+    changed->setup.changes = value_sorted(arena, &own_changes);
+    return changed;
 }
 
-value_t script_outline(arena_t *arena, const value_t *source)
+value_t scenario_outline(arena_t *arena, const value_t *source)
 {
     const value_t *content = value_get(source, "content");
     if (content && content->kind == VALUE_BYTES && value_get(source, "path")) {
@@ -203,7 +207,7 @@ value_t script_outline(arena_t *arena, const value_t *source)
     size_t count = (size_t)source->count * (source->kind == VALUE_MAP ? 2 : 1);
     value_t *items = ARENA_NEW(arena, value_t, count);
     for (size_t i = 0; i < count; i++) {
-        items[i] = script_outline(arena, &source->items[i]);
+        items[i] = scenario_outline(arena, &source->items[i]);
     }
     value_t outline = *source;
     outline.items = items;

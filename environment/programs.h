@@ -5,8 +5,8 @@
 #include "broker/core/portable.h"
 
 enum {
-    SURVEY_MAX_BYTES = 1 << 20, /* of the listing */
-    SURVEY_WORD_BYTES = 1000,   /* of one word in it */
+    PROGRAMS_MAX_BYTES = 1 << 20, /* of the listing */
+    PROGRAMS_WORD_BYTES = 1000,   /* of one word in it */
 };
 
 typedef struct {
@@ -19,15 +19,15 @@ typedef struct {
     bool has_cut_word;
 
     problem_t missing; /* the first file that a program which will run needs, and that is not there; or empty */
-} survey_t;
+} programs_t;
 
 /* The snapshot's scenario is in canonical form, and its paths are absolute. */
-void survey_snapshot(survey_t *self, const saved_snapshot_t *snapshot);
+void programs_list_snapshot(programs_t *self, const saved_snapshot_t *snapshot);
 
 /* An `add` that a trace has recorded in a run whose scenario lay in `folder`. */
-void survey_event(survey_t *self, const event_t *event, const char *folder, scripts_t scripts);
+void programs_list_event(programs_t *self, const event_t *event, const char *folder, scripts_t scripts);
 
 /* Whether the user has given all of this entry's command in a flag. */
-bool survey_is_replaced(const value_t *entry);
+bool programs_is_replaced(const value_t *entry);
 
-void survey_release(survey_t *self);
+void programs_release(programs_t *self);

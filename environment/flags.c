@@ -1,4 +1,4 @@
-#include "environment/amend.h"
+#include "environment/flags.h"
 
 #include "environment/override.h"
 
@@ -112,7 +112,7 @@ static value_t add_change(arena_t *arena, value_t changes, const char *path, val
 }
 
 /* Without `changes`, every override goes into the scenario. */
-static bool amend(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
+static bool apply(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
 {
     const value_t *known = value_get_any_case(scenario, "agents");
     for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
@@ -131,12 +131,13 @@ static bool amend(arena_t *arena, char *const *overrides, value_t *scenario, val
     return check_new_entries(known, value_get_any_case(scenario, "agents"), problem);
 }
 
-bool amend_scenario(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem)
+bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem)
 {
-    return scenario->kind != VALUE_MAP || amend(arena, overrides, scenario, NULL, problem);
+    return scenario->kind != VALUE_MAP || apply(arena, overrides, scenario, NULL, problem);
 }
 
-bool amend_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
+bool flags_apply_to_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes,
+                         problem_t *problem)
 {
-    return amend(arena, overrides, scenario, changes, problem);
+    return apply(arena, overrides, scenario, changes, problem);
 }
