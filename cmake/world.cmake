@@ -14,6 +14,8 @@ macro(muster_world name)
   endif()
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   set(CMAKE_C_VISIBILITY_PRESET hidden)
+  # The broker calls a world's typed functions through `void *`, which this check of Clang's would report.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/ontology.yaml" "${CMAKE_CURRENT_BINARY_DIR}/${name}.yaml" SYMBOLIC)
   muster_concepts(muster-${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.yaml")
   target_include_directories(muster-${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -48,7 +48,7 @@ static const char *missing_part(const world_t *world)
 
 static bool check_table(const world_t *world, problem_t *problem)
 {
-    const char *missing = world ? missing_part(world) : "name";
+    const char *missing = missing_part(world);
     if (missing) {
         return problem_set(problem, "its world_t needs a \"%s\"", missing);
     }
@@ -61,11 +61,41 @@ static bool check_table(const world_t *world, problem_t *problem)
     return true;
 }
 
-/* The version is read with functions left unresolved, since another version's may not be here. */
-static bool check_contract(void *library, const world_plugin_t **out, problem_t *problem)
+/* Copies the members that both sides know. The plug-in's others must be unset. */
+static bool copy_members(void *to, size_t known, const char *from, size_t size, const char *name, problem_t *problem)
+{
+    memcpy(to, from, size < known ? size : known);
+    for (size_t i = known; i < size; i++) {
+        if (from[i] != 0) {
+            return problem_set(problem, "it sets a member of %s that only a newer Muster has; upgrade, or " REBUILD,
+                               name);
+        }
+    }
+    return true;
+}
+
+/* The plug-in's table in this version's layout, with the members that it lacks unset. The plug-in keeps the copy, so
+ * there is one however often, and from however many threads, it is loaded. */
+static const world_t *read_table(world_plugin_t *plugin, problem_t *problem)
+{
+    const char *table = (const char *)plugin->world;
+    world_t *copy = alloc_zeroed(1, sizeof *copy);
+    world_t *earlier = NULL;
+    if (copy_members(copy, offsetof(world_t, stage), table, plugin->stage_offset, "world_t", problem) &&
+        copy_members(&copy->stage, sizeof copy->stage, table + plugin->stage_offset, plugin->stage_size, "stage_t",
+                     problem) &&
+        check_table(copy, problem) &&
+        __atomic_compare_exchange_n(&plugin->loaded, &earlier, copy, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+        return copy;
+    }
+    free(copy);
+    return earlier;
+}
+
+static bool check_contract(void *library, world_plugin_t **out, problem_t *problem)
 {
     *out = dlsym(library, "muster_world_plugin");
-    if (!*out) {
+    if (!*out || ((*out)->contract == WORLD_CONTRACT && !(*out)->world)) {
         return problem_set(problem, "it is no world; a plug-in needs the line WORLD_PLUGIN(your_world)");
     }
     return (*out)->contract == WORLD_CONTRACT ||
@@ -91,7 +121,8 @@ static const world_t *load(const char *path, problem_t *problem)
     if (!check_file(path, problem)) {
         return NULL;
     }
-    const world_plugin_t *plugin = NULL;
+    /* The version is read first, with functions left unresolved, since another version's may not be here. */
+    world_plugin_t *plugin = NULL;
     void *trial = dlopen(path, RTLD_LAZY);
     if (trial) {
         bool fits = check_contract(trial, &plugin, problem);
@@ -107,7 +138,7 @@ static const world_t *load(const char *path, problem_t *problem)
         problem_write(problem, "%s; " REBUILD, cause + named);
         return NULL;
     }
-    return check_contract(library, &plugin, problem) && check_table(plugin->world, problem) ? plugin->world : NULL;
+    return check_contract(library, &plugin, problem) ? read_table(plugin, problem) : NULL;
 }
 
 static const world_t *const *load_all(arena_t *arena, const char *const *paths, size_t count, problem_t *problem)

@@ -1,5 +1,5 @@
-/* The agents of a deployment: the founders in the order of their names, and then those that were added during the run,
- * as they came. An agent's index here is its number everywhere, and never changes. */
+/* The agents of a deployment: those that the run began with, in the order of their names, and then those that were
+ * added, as they came. An agent has the same index everywhere, and it never changes. */
 #pragma once
 
 #include "concepts/scenario.h"
@@ -8,7 +8,7 @@
 
 enum { CAST_MAX_AGENTS = 65536 };
 
-/* The number of a sender that is no agent. */
+/* The index of a sender that is no agent. */
 #define NOBODY SIZE_MAX
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     actor_t *actors;
     size_t count;
-    size_t initial_count;
+    size_t initial_count; /* how many the run began with */
     cast_name_t *by_name; /* all of them, in the order of their names */
 } cast_t;
 
@@ -39,5 +39,5 @@ bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *pro
 /* A group is `all`, `team:NAME` or `role:NAME`. */
 bool address_is_group(const char *address) MUSTER_PREFIXED(address_is_group);
 
-/* Whether `address` is the actor's name or one of its groups. */
+/* Whether `address` is the agent's name or one of its groups. */
 bool actor_answers_to(const actor_t *self, const char *address) MUSTER_PREFIXED(actor_answers_to);

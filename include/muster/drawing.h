@@ -1,4 +1,4 @@
-/* What the shipped worlds build their scenes and scenery from. */
+/* Helpers for building a world's scene and scenery. */
 #pragma once
 
 #include "concepts/scene.h"

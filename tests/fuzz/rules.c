@@ -4,7 +4,7 @@
 #include "common/yaml.h"
 #include "environment/override.h"
 #include "environment/plugin.h"
-#include "worlds/ball-game/common/playbook.h"
+#include "worlds/ball-game/common/rule_base.h"
 
 static const char scenario[] = "{version: 1, world: ball-game, agents: {red: {role: player, team: red},"
                                " blue: {role: player, team: blue}, referee: {role: referee}}}";
@@ -13,7 +13,7 @@ static void weigh(const ball_game_settings_t *settings, arena_t *arena)
 {
     static const problem_t unusable = {"a strength is negative or not finite"};
     problem_t problem;
-    playbook_t *book = playbook_new(settings, SIDE_RED, arena, &(const char *){NULL}, &problem);
+    rule_base_t *book = rule_base_new(settings, SIDE_RED, arena, &(const char *){NULL}, &problem);
     fuzz_require(book, &problem);
     double *levels = ARENA_NEW(arena, double, settings->rules.emotions.count);
     double *strengths = ARENA_NEW(arena, double, settings->rules.reactive.count);
@@ -21,12 +21,12 @@ static void weigh(const ball_game_settings_t *settings, arena_t *arena)
         levels[i] = i % 2 ? -1 : 1;
     }
     for (play_mode_t mode = PLAY_MODE_DEFENDING; mode <= PLAY_MODE_FALLEN; mode++) {
-        playbook_weigh(book, &(outlook_t){.mode = mode, .to_ball = 2, .to_goal = 9}, levels, strengths);
+        rule_base_strengths(book, &(outlook_t){.mode = mode, .to_ball = 2, .to_goal = 9}, levels, strengths);
         for (size_t i = 0; i < settings->rules.reactive.count; i++) {
             fuzz_require(isfinite(strengths[i]) && strengths[i] >= 0, &unusable);
         }
     }
-    playbook_destroy(&book);
+    rule_base_destroy(&book);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

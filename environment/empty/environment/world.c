@@ -2,79 +2,86 @@
  * show their messages. */
 #include "concepts/empty.h"
 
+#define WORLD_SELF struct empty_world
+
 #include <muster/alloc.h>
 #include <muster/maths.h>
 #include <muster/world.h>
 #include <stdlib.h>
 
-typedef struct {
-    const cast_t *roster;
-} room_t;
+typedef struct empty_world {
+    const cast_t *cast;
+} empty_world_t;
 
 static const double SPACING = 4;
 
-static bool configure(void *world, const world_setup_t *setup, problem_t *problem)
+static bool configure(empty_world_t *self, const world_setup_t *setup, problem_t *problem)
 {
     (void)problem;
-    ((room_t *)world)->cast = setup->cast;
+    self->cast = setup->cast;
     return true;
 }
 
-static void *create(const world_setup_t *setup, random_t *random, problem_t *problem)
+static empty_world_t *create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     (void)random;
-    room_t *self = alloc_zeroed(1, sizeof *self);
+    empty_world_t *self = alloc_zeroed(1, sizeof *self);
     configure(self, setup, problem);
     return self;
 }
 
-static bool admit(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
+static bool admit(empty_world_t *self, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
 {
     (void)first, (void)random;
-    return configure(world, setup, problem);
+    return configure(self, setup, problem);
 }
 
-static bool load(void *world, const void *state, problem_t *problem)
+static bool load(empty_world_t *self, const void *state, problem_t *problem)
 {
-    (void)world, (void)state, (void)problem;
+    (void)self, (void)state, (void)problem;
     return true;
 }
 
-static bool handle(void *world, world_call_t *call, size_t sender, const message_t *message)
+static void destroy(empty_world_t *self)
 {
-    (void)world, (void)call, (void)sender, (void)message;
+    free(self);
+}
+
+static bool handle(empty_world_t *self, world_call_t *call, size_t sender, const message_t *message)
+{
+    (void)self, (void)call, (void)sender, (void)message;
     return false;
 }
 
-static void step(void *world, world_call_t *call)
+static void step(empty_world_t *self, world_call_t *call)
 {
-    (void)world, (void)call;
+    (void)self, (void)call;
 }
 
-static content_t nothing(void *world, arena_t *scratch)
+static content_t nothing(const empty_world_t *self, arena_t *scratch)
 {
-    (void)world;
+    (void)self;
     return empty_content(ARENA_NEW(scratch, empty_t, 1));
 }
 
-static scene_t scene(void *world, arena_t *scratch)
+static scene_t scene(const empty_world_t *self, arena_t *scratch)
 {
-    const cast_t *roster = ((const room_t *)world)->cast;
-    entity_t *entities = ARENA_NEW(scratch, entity_t, roster->count);
-    double radius = maths_max(SPACING, SPACING * (double)roster->count / (2 * M_PI));
-    for (size_t i = 0; i < roster->count; i++) {
+    const cast_t *cast = self->cast;
+    entity_t *entities = ARENA_NEW(scratch, entity_t, cast->count);
+    double radius = maths_max(SPACING, SPACING * (double)cast->count / (2 * M_PI));
+    for (size_t i = 0; i < cast->count; i++) {
         entities[i] =
-            (entity_t){.name = roster->actors[i].name,
+            (entity_t){.name = cast->actors[i].name,
                        .kind = "agent",
-                       .team = roster->actors[i].entry->team,
-                       .position = vec2_raise(vec2_polar(2 * M_PI * (double)i / (double)roster->count, radius), 0)};
+                       .team = cast->actors[i].entry->team,
+                       .position = vec2_raise(vec2_polar(2 * M_PI * (double)i / (double)cast->count, radius), 0)};
     }
-    return (scene_t){.entities = {entities, roster->count}};
+    return (scene_t){.entities = {entities, cast->count}};
 }
 
-static scenery_t scenery(void *world, arena_t *scratch)
+static scenery_t scenery(const empty_world_t *self, arena_t *scratch)
 {
-    (void)world;
+    (void)self;
     look_t *look = ARENA_NEW(scratch, look_t, 1);
     const char **kind = ARENA_NEW(scratch, const char *, 1);
     *look = (look_t){.shape = SHAPE_FIGURE, .size = {1, 1, 1.8}, .labelled = true};
@@ -92,7 +99,7 @@ static const world_t empty_world = {
     .configure = configure,
     .admit = admit,
     .load = load,
-    .destroy = free,
+    .destroy = destroy,
     .stage = {.handle = handle, .step = step, .save = nothing, .scene = scene, .metrics = nothing, .scenery = scenery},
 };
 

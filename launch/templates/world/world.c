@@ -1,10 +1,14 @@
 /* A meadow with one berry. Whoever reaches it eats it, and the next one grows somewhere else. */
 #include "concepts/meadow.h"
 
+/* The types that the table's functions take. They come before <muster/world.h>. */
+#define WORLD_SELF struct meadow
+#define WORLD_STATE meadow_state_t
+
 #include <muster/world.h>
 #include <stdlib.h>
 
-typedef struct {
+typedef struct meadow {
     const world_setup_t *setup;
     meadow_state_t state; /* all that changes */
     arena_t arena;
@@ -18,17 +22,16 @@ static void grow_berry(meadow_t *self, random_t *random)
     self->state.berry = vec2_polar(random_between(random, 0, 2 * M_PI), settings->radius);
 }
 
-static bool configure(void *world, const world_setup_t *setup, problem_t *problem)
+static bool configure(meadow_t *self, const world_setup_t *setup, problem_t *problem)
 {
     (void)problem;
-    ((meadow_t *)world)->setup = setup;
+    self->setup = setup;
     return true;
 }
 
 /* Gives a body to each agent from `first` on: those of the scenario, and later those that `muster add` brings. */
-static bool admit(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
+static bool admit(meadow_t *self, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
 {
-    meadow_t *self = world;
     body_t *bodies = ARENA_NEW(&self->arena, body_t, setup->cast->count);
     for (size_t i = 0; i < first; i++) {
         bodies[i] = self->state.bodies.items[i];
@@ -41,7 +44,7 @@ static bool admit(void *world, const world_setup_t *setup, size_t first, random_
     return configure(self, setup, problem);
 }
 
-static void *create(const world_setup_t *setup, random_t *random, problem_t *problem)
+static meadow_t *create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     meadow_t *self = calloc(1, sizeof *self);
     if (!self) {
@@ -53,23 +56,20 @@ static void *create(const world_setup_t *setup, random_t *random, problem_t *pro
     return self;
 }
 
-static void destroy(void *world)
+static void destroy(meadow_t *self)
 {
-    meadow_t *self = world;
     arena_release(&self->arena);
     free(self);
 }
 
-static content_t save(void *world, arena_t *scratch)
+static content_t save(const meadow_t *self, arena_t *scratch)
 {
     (void)scratch;
-    return meadow_state_content(&((meadow_t *)world)->state);
+    return meadow_state_content(&self->state);
 }
 
-static bool load(void *world, const void *state, problem_t *problem)
+static bool load(meadow_t *self, const meadow_state_t *saved, problem_t *problem)
 {
-    meadow_t *self = world;
-    const meadow_state_t *saved = state;
     if (saved->bodies.count != self->state.bodies.count) {
         return problem_set(problem, "there are %zu bodies for %zu agents", saved->bodies.count,
                            self->state.bodies.count);
@@ -79,19 +79,18 @@ static bool load(void *world, const void *state, problem_t *problem)
     return true;
 }
 
-static content_t sense(void *world, world_call_t *call, size_t agent, const type_t *topic)
+static content_t sense(const meadow_t *self, world_call_t *call, size_t agent, const type_t *topic)
 {
     (void)topic;
-    const meadow_state_t *state = &((meadow_t *)world)->state;
+    const meadow_state_t *state = &self->state;
     scent_t *scent = ARENA_NEW(call->scratch, scent_t, 1);
     scent->berry = vec2_sub(state->berry, state->bodies.items[agent].at);
     return scent_content(scent);
 }
 
 /* An intention is only noted here, so that it does not matter who asked first. */
-static bool handle(void *world, world_call_t *call, size_t sender, const message_t *message)
+static bool handle(meadow_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
-    meadow_t *self = world;
     const walk_t *walk = as_walk(message);
     if (walk && sender == NOBODY) {
         world_refuse(call, message, "only an agent can walk");
@@ -101,9 +100,8 @@ static bool handle(void *world, world_call_t *call, size_t sender, const message
     return walk != NULL;
 }
 
-static void step(void *world, world_call_t *call)
+static void step(meadow_t *self, world_call_t *call)
 {
-    meadow_t *self = world;
     const meadow_settings_t *settings = self->setup->settings;
     bool is_reached = false;
     for (size_t i = 0; i < self->state.bodies.count; i++) {
@@ -117,16 +115,15 @@ static void step(void *world, world_call_t *call)
     }
 }
 
-static content_t metrics(void *world, arena_t *scratch)
+static content_t metrics(const meadow_t *self, arena_t *scratch)
 {
     meadow_metrics_t *totals = ARENA_NEW(scratch, meadow_metrics_t, 1);
-    totals->eaten = ((meadow_t *)world)->state.eaten;
+    totals->eaten = self->state.eaten;
     return meadow_metrics_content(totals);
 }
 
-static scene_t scene(void *world, arena_t *scratch)
+static scene_t scene(const meadow_t *self, arena_t *scratch)
 {
-    const meadow_t *self = world;
     size_t count = self->state.bodies.count;
     entity_t *entities = ARENA_NEW(scratch, entity_t, count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -140,13 +137,13 @@ static scene_t scene(void *world, arena_t *scratch)
     return (scene_t){.entities = {entities, count + 1}};
 }
 
-static scenery_t scenery(void *world, arena_t *scratch)
+static scenery_t scenery(const meadow_t *self, arena_t *scratch)
 {
     enum { SIDES = 48 };
     static const char *kinds[] = {"forager", "berry"};
     static look_t looks[] = {{.shape = SHAPE_FIGURE, .size = {0.8, 0.8, 1.8}, .labelled = true},
                              {.shape = SHAPE_SPHERE, .size = {0.6, 0.6, 0.6}, .has_colour = true, .colour = 0xC2185B}};
-    const meadow_settings_t *settings = ((meadow_t *)world)->setup->settings;
+    const meadow_settings_t *settings = self->setup->settings;
     mesh_t *grass = ARENA_NEW(scratch, mesh_t, 1);
     *grass = (mesh_t){.points = {ARENA_NEW(scratch, vec3_t, SIDES), SIDES}, .has_colour = true, .colour = 0x3F6B3A};
     grass->triangles.items = arena_array(scratch, SIDES, 3 * sizeof(int64_t));

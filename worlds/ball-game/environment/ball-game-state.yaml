@@ -1,6 +1,6 @@
 # What the ball game saves and measures.
 version: 1
-c_prefix: match_
+c_prefix: ball_game_
 
 concepts:
   player:

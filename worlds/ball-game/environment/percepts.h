@@ -1,7 +1,7 @@
 /* What agents can subscribe to. */
 #pragma once
 
-#include "environment/match.h"
+#include "environment/ball_game.h"
 
 /* No content for an outlook while the agent has no choice to make, which lets its process sleep. */
-content_t match_sense(const match_t *self, arena_t *scratch, size_t agent, const type_t *topic);
+content_t ball_game_sense(const ball_game_t *self, world_call_t *call, size_t agent, const type_t *topic);

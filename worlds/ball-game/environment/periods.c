@@ -2,10 +2,10 @@
 
 #include "environment/contests.h"
 #include "environment/metrics.h"
-#include "environment/running.h"
+#include "environment/movement.h"
 
 /* Each place has a lane of its own, and neighbours stand in different rows. One side is the other turned about. */
-static vec2_t place_of(const match_t *self, side_t side, size_t place)
+static vec2_t place_of(const ball_game_t *self, side_t side, size_t place)
 {
     const field_size_t *field = &self->settings->field;
     size_t size = self->team_sizes[side];
@@ -16,72 +16,72 @@ static vec2_t place_of(const match_t *self, side_t side, size_t place)
     return vec2_scale(red, side_forward(side));
 }
 
-static void draw_homes(match_t *self, random_t *random, arena_t *scratch)
+static void draw_homes(ball_game_t *self, random_t *random, arena_t *scratch)
 {
     size_t *order = ARENA_NEW(scratch, size_t, self->count);
     size_t placed[SIDE_COUNT] = {0};
     random_order(random, order, self->count);
     for (size_t i = 0; i < self->count; i++) {
-        side_t side = self->shirts[order[i]].side;
+        side_t side = self->roster[order[i]].side;
         self->state.players.items[order[i]].home = place_of(self, side, placed[side]++);
     }
 }
 
-static void send_home(match_t *self)
+static void send_home(ball_game_t *self)
 {
     for (size_t i = 0; i < self->count; i++) {
-        match_player_t *player = &self->state.players.items[i];
-        *player = (match_player_t){
+        ball_game_player_t *player = &self->state.players.items[i];
+        *player = (ball_game_player_t){
             .at = player->home, .home = player->home, .absent = player->absent, .levels = player->levels};
     }
     self->state.ball.at = (vec2_t){0, 0};
-    match_hand_ball(self, NO_PLAYER);
+    ball_game_hand_ball(self, NO_PLAYER);
 }
 
-void match_line_up(match_t *self, random_t *random, arena_t *scratch)
+void ball_game_line_up(ball_game_t *self, random_t *random, arena_t *scratch)
 {
     draw_homes(self, random, scratch);
     send_home(self);
 }
 
-static void begin(match_t *self, period_t period)
+static void begin(ball_game_t *self, period_t period)
 {
     self->state.period = period;
     self->state.period_ticks = 0;
 }
 
 /* After a goal, one of the team that conceded it is drawn to start with the ball. */
-static void kick_off(match_t *self, world_call_t *call)
+static void kick_off(ball_game_t *self, world_call_t *call)
 {
     send_home(self);
     uint64_t candidates = 0;
     for (size_t i = 0; self->state.has_conceded && i < self->count; i++) {
-        if (self->shirts[i].side == self->state.conceded && !self->state.players.items[i].absent &&
+        if (self->roster[i].side == self->state.conceded && !self->state.players.items[i].absent &&
             random_below(&call->random, ++candidates) == 0) {
-            match_hand_ball(self, (int64_t)i);
+            ball_game_hand_ball(self, (int64_t)i);
         }
     }
     begin(self, PERIOD_PLAYING);
 }
 
-static void award_goal(match_t *self, world_call_t *call)
+static void award_goal(ball_game_t *self, world_call_t *call)
 {
     size_t scorer = (size_t)self->state.ball.carrier;
-    side_t side = self->shirts[scorer].side;
+    side_t side = self->roster[scorer].side;
     self->state.teams.items[side].goals++;
     self->state.has_conceded = true;
     self->state.conceded = side_against(side);
-    match_announce(self, call, INCIDENT_KIND_GOAL, scorer);
-    match_hand_ball(self, NO_PLAYER);
+    ball_game_announce(self, call, INCIDENT_KIND_GOAL, scorer);
+    ball_game_hand_ball(self, NO_PLAYER);
     begin(self, PERIOD_STOPPED);
 }
 
-bool match_admits(const match_t *self, ruling_t ruling)
+bool ball_game_allows_ruling(const ball_game_t *self, ruling_t ruling)
 {
     return ruling == RULING_FULL_TIME || self->state.period == (ruling == RULING_GOAL ? PERIOD_SCORED : PERIOD_STOPPED);
 }
 
-static void obey_referee(match_t *self, world_call_t *call)
+static void obey_referee(ball_game_t *self, world_call_t *call)
 {
     self->state.has_ruling = false;
     if (self->state.ruling == RULING_KICK_OFF) {
@@ -93,29 +93,29 @@ static void obey_referee(match_t *self, world_call_t *call)
     }
 }
 
-static void count_down(match_t *self)
+static void count_down(ball_game_t *self)
 {
     for (size_t i = 0; i < self->count; i++) {
-        match_player_t *player = &self->state.players.items[i];
+        ball_game_player_t *player = &self->state.players.items[i];
         player->wait -= player->wait > 0;
         player->busy -= player->busy > 0;
     }
 }
 
-static void play(match_t *self, world_call_t *call)
+static void play(ball_game_t *self, world_call_t *call)
 {
-    const match_ball_t *ball = &self->state.ball;
-    match_settle_contests(self, call);
-    match_move_players(self, call->scratch);
-    match_move_ball(self, call);
+    const ball_game_ball_t *ball = &self->state.ball;
+    ball_game_settle_contests(self, call);
+    ball_game_move_players(self, call->scratch);
+    ball_game_move_ball(self, call);
     count_down(self);
-    match_count_tick(self);
-    if (ball_is_held(ball) && match_to_goal(self, self->shirts[ball->carrier].side, ball->at) == 0) {
+    ball_game_count_tick(self);
+    if (ball_is_held(ball) && ball_game_to_goal(self, self->roster[ball->carrier].side, ball->at) == 0) {
         begin(self, PERIOD_SCORED);
     }
 }
 
-void match_step(match_t *self, world_call_t *call)
+void ball_game_step(ball_game_t *self, world_call_t *call)
 {
     if (self->state.has_ruling) {
         obey_referee(self, call);
@@ -128,6 +128,6 @@ void match_step(match_t *self, world_call_t *call)
     if (self->state.period == PERIOD_PLAYING) {
         play(self, call);
     } else if (self->state.period == PERIOD_STOPPED) {
-        match_move_players(self, call->scratch);
+        ball_game_move_players(self, call->scratch);
     }
 }

@@ -18,34 +18,34 @@ static const double BALL_SIZE = 1;
 static const double HAND_HEIGHT = 1.6;
 static const double CHALK_HEIGHT = 0.03;
 
-static entity_t describe_player(const match_t *self, arena_t *scratch, size_t index)
+static entity_t describe_player(const ball_game_t *self, arena_t *scratch, size_t index)
 {
-    const match_player_t *player = &self->state.players.items[index];
-    const shirt_t *shirt = &self->shirts[index];
-    match_details_t details = {match_mode(self, index), player->action};
+    const ball_game_player_t *player = &self->state.players.items[index];
+    const roster_entry_t *entry = &self->roster[index];
+    ball_game_details_t details = {ball_game_mode(self, index), player->action};
     return (entity_t){
-        .name = shirt->name,
+        .name = entry->name,
         .kind = PLAYER_ROLE,
         .position = vec2_raise(player->at, 0),
-        .team = side_name(shirt->side),
-        .details = lift_content(scratch, match_details_content(&details)),
+        .team = side_name(entry->side),
+        .details = lift_content(scratch, ball_game_details_content(&details)),
         .has_look = player->fallen,
         .look = {.shape = SHAPE_BOX, .size = LYING},
         .has_faded = player->absent,
         .faded = true,
         .has_levels = true,
-        .levels = {player->levels.items, player->levels.count, rules_of(self->settings, shirt->side)->emotions.names}};
+        .levels = {player->levels.items, player->levels.count, rules_of(self->settings, entry->side)->emotions.names}};
 }
 
 /* A throw is drawn as an arc, and a carrier holds the ball out in front. */
-static vec3_t ball_position(const match_t *self)
+static vec3_t ball_position(const ball_game_t *self)
 {
-    const match_ball_t *ball = &self->state.ball;
+    const ball_game_ball_t *ball = &self->state.ball;
     if (ball->carrier == NO_PLAYER) {
         return vec2_raise(ball->at, BALL_SIZE / 2);
     }
     if (ball_is_held(ball)) {
-        vec2_t forward = {side_forward(self->shirts[ball->carrier].side), 0};
+        vec2_t forward = {side_forward(self->roster[ball->carrier].side), 0};
         return vec2_raise(vec2_step(ball->at, forward, (STANDING.x + BALL_SIZE) / 3), HAND_HEIGHT);
     }
     double flown = vec2_distance(ball->thrown_from, ball->at);
@@ -53,7 +53,7 @@ static vec3_t ball_position(const match_t *self)
     return vec2_raise(ball->at, HAND_HEIGHT + flown * left / maths_max(flown + left, 1) / 2);
 }
 
-scene_t match_scene(const match_t *self, arena_t *scratch)
+scene_t ball_game_scene(const ball_game_t *self, arena_t *scratch)
 {
     entity_t *entities = ARENA_NEW(scratch, entity_t, self->count + 1);
     for (size_t i = 0; i < self->count; i++) {
@@ -111,7 +111,7 @@ static void add_guide(chart_t *chart, double threshold)
     chart->guides.items[chart->guides.count++] = threshold;
 }
 
-static chart_t emotion_chart(const match_t *self, arena_t *scratch)
+static chart_t emotion_chart(const ball_game_t *self, arena_t *scratch)
 {
     const rules_t *teams[] = {rules_of(self->settings, SIDE_RED), rules_of(self->settings, SIDE_BLUE)};
     chart_t chart = {.title = "Emotions", .min = -1, .max = 1};
@@ -126,7 +126,7 @@ static chart_t emotion_chart(const match_t *self, arena_t *scratch)
 }
 
 /* Each zone has the colour of the team that defends it. */
-scenery_t match_scenery(const match_t *self, arena_t *scratch)
+scenery_t ball_game_scenery(const ball_game_t *self, arena_t *scratch)
 {
     const field_size_t *field = &self->settings->field;
     double line = field->length / 2 - field->zone;

@@ -1,7 +1,7 @@
 /* The match as the viewer draws it. */
 #pragma once
 
-#include "environment/match.h"
+#include "environment/ball_game.h"
 
-scene_t match_scene(const match_t *self, arena_t *scratch);
-scenery_t match_scenery(const match_t *self, arena_t *scratch);
+scene_t ball_game_scene(const ball_game_t *self, arena_t *scratch);
+scenery_t ball_game_scenery(const ball_game_t *self, arena_t *scratch);

@@ -1,6 +1,6 @@
 #include "environment/setup.h"
 
-#include "common/playbook.h"
+#include "common/rule_base.h"
 #include "environment/periods.h"
 #include "environment/state.h"
 
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool match_headcount(const world_setup_t *setup, const agent_entry_t *entry, int64_t *out, problem_t *problem)
+bool ball_game_headcount(const world_setup_t *setup, const agent_entry_t *entry, int64_t *out, problem_t *problem)
 {
     const ball_game_settings_t *settings = setup->settings;
     *out = strcmp(entry->role, PLAYER_ROLE) == 0 ? settings->team_size : 1;
@@ -22,9 +22,9 @@ static bool check_rules(const world_setup_t *setup, const ball_game_settings_t *
     arena_t scratch = {0};
     const char *blamed = NULL;
     problem_t cause;
-    playbook_t *book = playbook_new(settings, side, &scratch, &blamed, &cause);
-    bool sound = book || world_reject(setup, blamed, problem, "%s", cause.text);
-    playbook_destroy(&book);
+    rule_base_t *rule_base = rule_base_new(settings, side, &scratch, &blamed, &cause);
+    bool sound = rule_base || world_reject(setup, blamed, problem, "%s", cause.text);
+    rule_base_destroy(&rule_base);
     arena_release(&scratch);
     return sound;
 }
@@ -42,7 +42,7 @@ static bool check_settings(const world_setup_t *setup, problem_t *problem)
            (!settings->team_rules.has_blue || check_rules(setup, settings, SIDE_BLUE, problem));
 }
 
-static bool enrol(match_t *self, const world_setup_t *setup, size_t agent, problem_t *problem)
+static bool add_agent(ball_game_t *self, const world_setup_t *setup, size_t agent, problem_t *problem)
 {
     const actor_t *actor = &setup->cast->actors[agent];
     const char *path = arena_format(&self->arena, "agents.%s", actor->entry_name);
@@ -60,17 +60,17 @@ static bool enrol(match_t *self, const world_setup_t *setup, size_t agent, probl
         return world_reject(setup, path, problem, "a player's team is red or blue");
     }
     self->player_of[agent] = self->count;
-    self->shirts[self->count++] = (shirt_t){actor->name, side};
-    return ++self->team_sizes[side] <= MATCH_MAX_TEAM ||
-           world_reject(setup, path, problem, "a team has at most %d players", MATCH_MAX_TEAM);
+    self->roster[self->count++] = (roster_entry_t){actor->name, side};
+    return ++self->team_sizes[side] <= BALL_GAME_MAX_TEAM ||
+           world_reject(setup, path, problem, "a team has at most %d players", BALL_GAME_MAX_TEAM);
 }
 
-static bool read_cast(match_t *self, const world_setup_t *setup, problem_t *problem)
+static bool read_cast(ball_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
-    self->shirts = ARENA_NEW(&self->arena, shirt_t, setup->cast->count);
+    self->roster = ARENA_NEW(&self->arena, roster_entry_t, setup->cast->count);
     self->player_of = ARENA_NEW(&self->arena, size_t, setup->cast->count);
     for (size_t i = 0; i < setup->cast->count; i++) {
-        if (!enrol(self, setup, i, problem)) {
+        if (!add_agent(self, setup, i, problem)) {
             return false;
         }
     }
@@ -82,43 +82,42 @@ static bool read_cast(match_t *self, const world_setup_t *setup, problem_t *prob
     return self->referee != NOBODY || world_reject(setup, "agents", problem, "a match needs a referee");
 }
 
-static bool build(match_t *self, const world_setup_t *setup, problem_t *problem)
+static bool build(ball_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
-    *self = (match_t){.settings = setup->settings, .tick_rate = setup->tick_rate, .referee = NOBODY};
+    *self = (ball_game_t){.settings = setup->settings, .tick_rate = setup->tick_rate, .referee = NOBODY};
     if (!check_settings(setup, problem) || !read_cast(self, setup, problem)) {
         arena_release(&self->arena);
         return false;
     }
-    match_shape_state(self);
+    ball_game_allocate_state(self);
     return true;
 }
 
-match_t *match_new(const world_setup_t *setup, random_t *random, problem_t *problem)
+ball_game_t *ball_game_create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
-    match_t *self = alloc_zeroed(1, sizeof *self);
+    ball_game_t *self = alloc_zeroed(1, sizeof *self);
     if (!build(self, setup, problem)) {
         free(self);
         return NULL;
     }
-    match_line_up(self, random, &self->arena);
+    ball_game_line_up(self, random, &self->arena);
     return self;
 }
 
-bool match_configure(match_t *self, const world_setup_t *setup, problem_t *problem)
+bool ball_game_configure(ball_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
-    match_t revised;
+    ball_game_t revised;
     if (!build(&revised, setup, problem)) {
         return false;
     }
-    match_copy_state(&revised, self);
+    ball_game_copy_state(&revised, self);
     arena_release(&self->arena);
     *self = revised;
     return true;
 }
 
-void match_destroy(match_t **self)
+void ball_game_destroy(ball_game_t *self)
 {
-    arena_release(&(*self)->arena);
-    free(*self);
-    *self = NULL;
+    arena_release(&self->arena);
+    free(self);
 }

@@ -6,25 +6,25 @@
 
 static const double FASTEST = 1000; /* far above any speed that the settings allow */
 
-static size_t emotion_count(const match_t *self, side_t side)
+static size_t emotion_count(const ball_game_t *self, side_t side)
 {
     return rules_of(self->settings, side)->emotions.count;
 }
 
-static size_t rule_count(const match_t *self)
+static size_t rule_count(const ball_game_t *self)
 {
-    return match_first_rule(self, SIDE_BLUE) + rules_of(self->settings, SIDE_BLUE)->reactive.count;
+    return ball_game_first_rule(self, SIDE_BLUE) + rules_of(self->settings, SIDE_BLUE)->reactive.count;
 }
 
-void match_shape_state(match_t *self)
+void ball_game_allocate_state(ball_game_t *self)
 {
     arena_t *arena = &self->arena;
-    match_state_t *state = &self->state;
-    *state = (match_state_t){.players = {ARENA_NEW(arena, match_player_t, self->count), self->count},
-                             .teams = {ARENA_NEW(arena, match_tally_t, SIDE_COUNT), SIDE_COUNT},
-                             .fired = {ARENA_NEW(arena, int64_t, rule_count(self)), rule_count(self)}};
+    ball_game_state_t *state = &self->state;
+    *state = (ball_game_state_t){.players = {ARENA_NEW(arena, ball_game_player_t, self->count), self->count},
+                                 .teams = {ARENA_NEW(arena, ball_game_tally_t, SIDE_COUNT), SIDE_COUNT},
+                                 .fired = {ARENA_NEW(arena, int64_t, rule_count(self)), rule_count(self)}};
     for (size_t i = 0; i < self->count; i++) {
-        state->players.items[i].levels.count = emotion_count(self, self->shirts[i].side);
+        state->players.items[i].levels.count = emotion_count(self, self->roster[i].side);
         state->players.items[i].levels.items = ARENA_NEW(arena, double, state->players.items[i].levels.count);
     }
     for (side_t side = SIDE_RED; side <= SIDE_BLUE; side++) {
@@ -33,7 +33,8 @@ void match_shape_state(match_t *self)
     }
 }
 
-static void copy_levels(const match_t *self, const match_t *from, side_t side, const double *old, double *levels)
+static void copy_levels(const ball_game_t *self, const ball_game_t *from, side_t side, const double *old,
+                        double *levels)
 {
     const rules_t *rules = rules_of(self->settings, side);
     for (size_t i = 0; i < rules->emotions.count; i++) {
@@ -42,34 +43,34 @@ static void copy_levels(const match_t *self, const match_t *from, side_t side, c
     }
 }
 
-static void copy_fired(match_t *self, const match_t *from, side_t side)
+static void copy_fired(ball_game_t *self, const ball_game_t *from, side_t side)
 {
     const rules_t *rules = rules_of(self->settings, side);
     const rules_t *old = rules_of(from->settings, side);
     for (size_t i = 0; i < rules->reactive.count; i++) {
         size_t place = names_find(old->reactive.names, old->reactive.count, rules->reactive.names[i]);
         if (place < old->reactive.count) {
-            self->state.fired.items[match_first_rule(self, side) + i] =
-                from->state.fired.items[match_first_rule(from, side) + place];
+            self->state.fired.items[ball_game_first_rule(self, side) + i] =
+                from->state.fired.items[ball_game_first_rule(from, side) + place];
         }
     }
 }
 
-void match_copy_state(match_t *self, const match_t *from)
+void ball_game_copy_state(ball_game_t *self, const ball_game_t *from)
 {
-    const match_state_t own = self->state;
+    const ball_game_state_t own = self->state;
     self->state = from->state;
     self->state.players = own.players;
     self->state.teams = own.teams;
     self->state.fired = own.fired;
     for (size_t i = 0; i < self->count; i++) {
-        match_player_t player = from->state.players.items[i];
-        copy_levels(self, from, self->shirts[i].side, player.levels.items, own.players.items[i].levels.items);
+        ball_game_player_t player = from->state.players.items[i];
+        copy_levels(self, from, self->roster[i].side, player.levels.items, own.players.items[i].levels.items);
         player.levels = own.players.items[i].levels;
         own.players.items[i] = player;
     }
     for (side_t side = SIDE_RED; side <= SIDE_BLUE; side++) {
-        match_tally_t tally = from->state.teams.items[side];
+        ball_game_tally_t tally = from->state.teams.items[side];
         copy_levels(self, from, side, tally.felt.items, own.teams.items[side].felt.items);
         tally.felt = own.teams.items[side].felt;
         own.teams.items[side] = tally;
@@ -77,15 +78,15 @@ void match_copy_state(match_t *self, const match_t *from)
     }
 }
 
-static bool is_on_field(const match_t *self, vec2_t point)
+static bool is_on_field(const ball_game_t *self, vec2_t point)
 {
-    vec2_t confined = match_confine(self, point);
+    vec2_t confined = ball_game_confine(self, point);
     return confined.x == point.x && confined.y == point.y;
 }
 
-static bool audit_ball(const match_t *self, problem_t *problem)
+static bool audit_ball(const ball_game_t *self, problem_t *problem)
 {
-    const match_ball_t *ball = &self->state.ball;
+    const ball_game_ball_t *ball = &self->state.ball;
     if (!is_on_field(self, ball->at) || !is_on_field(self, ball->thrown_from) ||
         vec2_length(ball->velocity) > FASTEST) {
         return problem_set(problem, "the ball has left the field");
@@ -95,29 +96,29 @@ static bool audit_ball(const match_t *self, problem_t *problem)
         return problem_set(problem, "the ball is with a player who does not exist");
     }
     if (ball->carrier != NO_PLAYER && self->state.players.items[ball->carrier].fallen) {
-        return problem_set(problem, "%s has the ball while it is down", self->shirts[ball->carrier].name);
+        return problem_set(problem, "%s has the ball while it is down", self->roster[ball->carrier].name);
     }
     return self->state.period != PERIOD_SCORED || ball_is_held(ball) ||
            problem_set(problem, "a goal is claimed, but nobody has the ball");
 }
 
-static bool audit_player(const match_t *self, size_t index, problem_t *problem)
+static bool audit_player(const ball_game_t *self, size_t index, problem_t *problem)
 {
-    const match_player_t *player = &self->state.players.items[index];
-    const shirt_t *shirt = &self->shirts[index];
+    const ball_game_player_t *player = &self->state.players.items[index];
+    const roster_entry_t *entry = &self->roster[index];
     if (!is_on_field(self, player->at) || !is_on_field(self, player->home) || vec2_length(player->velocity) > FASTEST) {
-        return problem_set(problem, "%s has left the field", shirt->name);
+        return problem_set(problem, "%s has left the field", entry->name);
     }
-    if (player->levels.count != emotion_count(self, shirt->side)) {
-        return problem_set(problem, "%s has other emotions than its rules", shirt->name);
+    if (player->levels.count != emotion_count(self, entry->side)) {
+        return problem_set(problem, "%s has other emotions than its rules", entry->name);
     }
-    return mode_allows(match_mode(self, index), player->action) ||
-           problem_set(problem, "%s cannot %s in its mode", shirt->name, ACTION_TYPE->words[player->action]);
+    return mode_allows(ball_game_mode(self, index), player->action) ||
+           problem_set(problem, "%s cannot %s in its mode", entry->name, ACTION_TYPE->words[player->action]);
 }
 
-bool match_audit(const match_t *self, problem_t *problem)
+bool ball_game_audit(const ball_game_t *self, problem_t *problem)
 {
-    const match_state_t *state = &self->state;
+    const ball_game_state_t *state = &self->state;
     if (state->players.count != self->count) {
         return problem_set(problem, "has %zu players, but the scenario has %zu", state->players.count, self->count);
     }
@@ -126,7 +127,7 @@ bool match_audit(const match_t *self, problem_t *problem)
         state->teams.items[SIDE_BLUE].felt.count != emotion_count(self, SIDE_BLUE)) {
         return problem_set(problem, "counts other rules or emotions than the scenario has");
     }
-    if (state->has_ruling && !match_admits(self, state->ruling)) {
+    if (state->has_ruling && !ball_game_allows_ruling(self, state->ruling)) {
         return problem_set(problem, "the referee's ruling does not fit the period");
     }
     bool sound = audit_ball(self, problem);
@@ -136,13 +137,13 @@ bool match_audit(const match_t *self, problem_t *problem)
     return sound;
 }
 
-bool match_load(match_t *self, const match_state_t *state, problem_t *problem)
+bool ball_game_load(ball_game_t *self, const ball_game_state_t *state, problem_t *problem)
 {
-    match_t saved = *self;
+    ball_game_t saved = *self;
     saved.state = *state;
-    if (!match_audit(&saved, problem)) {
+    if (!ball_game_audit(&saved, problem)) {
         return false;
     }
-    match_copy_state(self, &saved);
+    ball_game_copy_state(self, &saved);
     return true;
 }

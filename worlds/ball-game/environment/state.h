@@ -1,13 +1,13 @@
 /* Taking over a state, and judging one. */
 #pragma once
 
-#include "environment/match.h"
+#include "environment/ball_game.h"
 
 /* Gives a match that has its shirts an empty state of the right shape. */
-void match_shape_state(match_t *self);
+void ball_game_allocate_state(ball_game_t *self);
 
 /* Copies the state of a match with the same players. Levels and counts follow the names of emotions and rules. */
-void match_copy_state(match_t *self, const match_t *from);
+void ball_game_copy_state(ball_game_t *self, const ball_game_t *from);
 
-bool match_load(match_t *self, const match_state_t *state, problem_t *problem);
-bool match_audit(const match_t *self, problem_t *problem);
+bool ball_game_load(ball_game_t *self, const ball_game_state_t *state, problem_t *problem);
+bool ball_game_audit(const ball_game_t *self, problem_t *problem);

@@ -10,40 +10,40 @@ const understudy_t fixture_everybody[] = {
 rehearsal_t *fixture_open(rehearsal_t *self)
 {
     rehearsal_run(self, 2);
-    ck_assert_int_eq(fixture_match(self)->state.period, PERIOD_PLAYING);
+    ck_assert_int_eq(fixture_game(self)->state.period, PERIOD_PLAYING);
     return self;
 }
 
-match_t *fixture_match(const rehearsal_t *self)
+ball_game_t *fixture_game(const rehearsal_t *self)
 {
     return self->broker->plan->world;
 }
 
 static size_t index_of(const rehearsal_t *self, const char *name)
 {
-    return fixture_match(self)->player_of[cast_index(&self->broker->plan->roster, name)];
+    return fixture_game(self)->player_of[cast_index(&self->broker->plan->roster, name)];
 }
 
-match_player_t *fixture_player(const rehearsal_t *self, const char *name)
+ball_game_player_t *fixture_player(const rehearsal_t *self, const char *name)
 {
-    return &fixture_match(self)->state.players.items[index_of(self, name)];
+    return &fixture_game(self)->state.players.items[index_of(self, name)];
 }
 
 void fixture_place(rehearsal_t *self, const char *name, double x, double y)
 {
-    match_player_t *player = fixture_player(self, name);
-    *player = (match_player_t){.at = {x, y}, .home = player->home, .levels = player->levels};
+    ball_game_player_t *player = fixture_player(self, name);
+    *player = (ball_game_player_t){.at = {x, y}, .home = player->home, .levels = player->levels};
 }
 
 void fixture_give_ball(rehearsal_t *self, const char *name)
 {
-    match_hand_ball(fixture_match(self), (int64_t)index_of(self, name));
+    ball_game_hand_ball(fixture_game(self), (int64_t)index_of(self, name));
 }
 
 const char *fixture_carrier(const rehearsal_t *self)
 {
-    const match_t *match = fixture_match(self);
-    return match->state.ball.carrier == NO_PLAYER ? "" : match->shirts[match->state.ball.carrier].name;
+    const ball_game_t *match = fixture_game(self);
+    return match->state.ball.carrier == NO_PLAYER ? "" : match->roster[match->state.ball.carrier].name;
 }
 
 const char *fixture_play(rehearsal_t *self, const char *player, const char *action)

@@ -1,7 +1,7 @@
 /* A ball game in one process, with players that a test can place and speak for. */
 #pragma once
 
-#include "environment/match.h"
+#include "environment/ball_game.h"
 #include "support/literal.h"
 #include "support/rehearsal.h"
 
@@ -11,12 +11,12 @@ extern const understudy_t fixture_everybody[];
 
 /* The shipped scenario after its kick-off, with overrides. In a drill the players have no minds of their own. */
 #define FIXTURE_MATCH(...) fixture_open(rehearsal_shipped(&ball_game_world, fixture_everybody, __VA_ARGS__, NULL))
-#define FIXTURE_DRILL(...) \
+#define FIXTURE_SCRIPTED(...) \
     fixture_open(rehearsal_shipped(&ball_game_world, fixture_referee, "ball-game", __VA_ARGS__, NULL))
 rehearsal_t *fixture_open(rehearsal_t *self);
 
-match_t *fixture_match(const rehearsal_t *self);
-match_player_t *fixture_player(const rehearsal_t *self, const char *name);
+ball_game_t *fixture_game(const rehearsal_t *self);
+ball_game_player_t *fixture_player(const rehearsal_t *self, const char *name);
 
 /* Puts a player on its feet at a point, at rest and ready. */
 void fixture_place(rehearsal_t *self, const char *name, double x, double y);

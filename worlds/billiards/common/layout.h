@@ -4,7 +4,7 @@
 #include "common/rulebook.h"
 
 /* Fills in the layout of a rulebook that has its sheet. */
-bool layout_read(rulebook_t *book, flaw_t *flaw);
+bool layout_read(rulebook_t *book, settings_error_t *error);
 
 /* NULL, with the cause, when there is none of that name. */
 const spot_t *layout_find_spot(const layout_t *self, const char *name, problem_t *problem);

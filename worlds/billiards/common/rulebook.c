@@ -1,7 +1,7 @@
 #include "common/rulebook.h"
 
-#include "common/draft.h"
 #include "common/layout.h"
+#include "common/parse.h"
 #include "common/protocol.h"
 
 #include <ctype.h>
@@ -27,20 +27,20 @@ static const char *path_of(const rulebook_t *self, size_t cell)
     return "settings.variables";
 }
 
-static bool make_sheet(rulebook_t *self, flaw_t *flaw)
+static bool make_sheet(rulebook_t *self, settings_error_t *error)
 {
     size_t blamed = 0;
     problem_t cause;
     self->is_used = ARENA_NEW(&self->arena, bool, self->cell_count);
     self->sheet = sheet_new(self->cells, self->cell_count, &blamed, &cause);
-    return self->sheet || flaw_set(flaw, path_of(self, blamed), "%s", cause.text);
+    return self->sheet || settings_error_set(error, path_of(self, blamed), "%s", cause.text);
 }
 
-static bool require(rulebook_t *self, const char *name, size_t *cell, flaw_t *flaw)
+static bool require(rulebook_t *self, const char *name, size_t *cell, settings_error_t *error)
 {
     *cell = sheet_find(self->sheet, name);
     if (*cell == NO_CELL) {
-        return flaw_set(flaw, "settings.scoring", "\"%s\" is missing, and a verdict needs it", name);
+        return settings_error_set(error, "settings.scoring", "\"%s\" is missing, and a verdict needs it", name);
     }
     self->is_used[*cell] = true;
     return true;
@@ -65,7 +65,7 @@ static bool is_distinctive(const char *name)
 }
 
 /* A new key adds a definition, so `frcition: 0.3` would otherwise be taken, and change nothing. */
-static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, flaw_t *flaw)
+static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, settings_error_t *error)
 {
     const clause_t *end = clauses->items + clauses->count;
     for (const clause_t *clause = clauses->items; clause < end; clause++) {
@@ -80,26 +80,27 @@ static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, fla
             }
         }
         if (meant.nearest && meant.distance <= 1) {
-            return flaw_set(flaw, clause->path, "nothing uses \"%s\"%s", clause->name, suggestion_hint(&meant));
+            return settings_error_set(error, clause->path, "nothing uses \"%s\"%s", clause->name,
+                                      suggestion_hint(&meant));
         }
     }
     return true;
 }
 
-static bool check_spellings(rulebook_t *self, flaw_t *flaw)
+static bool check_spellings(rulebook_t *self, settings_error_t *error)
 {
     note_mentions(self);
-    return check_spelling(self, &self->table, flaw) && check_spelling(self, &self->scoring, flaw);
+    return check_spelling(self, &self->table, error) && check_spelling(self, &self->scoring, error);
 }
 
-rulebook_t *rulebook_new(const billiards_settings_t *settings, flaw_t *flaw)
+rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t *error)
 {
     rulebook_t *self = alloc_zeroed(1, sizeof *self);
     self->settings = settings;
-    if (!draft_settings(self, flaw) || !protocol_draft(self, flaw) || !make_sheet(self, flaw) ||
-        !layout_read(self, flaw) || !require(self, "points", &self->points, flaw) ||
-        !require(self, "cannon", &self->cannon, flaw) || !require(self, "miss", &self->miss, flaw) ||
-        !protocol_check(self, flaw) || !check_spellings(self, flaw)) {
+    if (!parse_settings(self, error) || !protocol_parse(self, error) || !make_sheet(self, error) ||
+        !layout_read(self, error) || !require(self, "points", &self->points, error) ||
+        !require(self, "cannon", &self->cannon, error) || !require(self, "miss", &self->miss, error) ||
+        !protocol_check(self, error) || !check_spellings(self, error)) {
         rulebook_destroy(&self);
     }
     return self;
@@ -120,10 +121,10 @@ void rulebook_destroy(rulebook_t **self)
 
 rulebook_t *rulebook_read(const billiards_settings_t *settings, problem_t *problem)
 {
-    flaw_t flaw;
-    rulebook_t *self = rulebook_new(settings, &flaw);
+    settings_error_t error;
+    rulebook_t *self = rulebook_new(settings, &error);
     if (!self) {
-        problem_write(problem, "%s: %s", flaw.path.text, flaw.cause.text);
+        problem_write(problem, "%s: %s", error.path.text, error.cause.text);
     }
     return self;
 }

@@ -47,10 +47,10 @@ typedef struct {
     size_t count;
 } clauses_t;
 
-typedef enum { DEED_ASSIGN, DEED_RESPOT, DEED_RESPOT_IN_HAND, DEED_END_GAME } deed_t;
+typedef enum { ACTION_ASSIGN, ACTION_RESPOT, ACTION_RESPOT_IN_HAND, ACTION_END_GAME } action_kind_t;
 
 typedef struct {
-    deed_t deed;
+    action_kind_t kind;
     size_t variable;
     size_t first_argument; /* the cell of the new value; or of the ball, with the spot's next */
 } action_t;
@@ -95,10 +95,10 @@ typedef struct {
 typedef struct {
     problem_t path;
     problem_t cause;
-} flaw_t;
+} settings_error_t;
 
 /* `settings` must outlive it. NULL for settings with a flaw. */
-rulebook_t *rulebook_new(const billiards_settings_t *settings, flaw_t *flaw);
+rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t *error);
 void rulebook_destroy(rulebook_t **self);
 
 /* The same pair in the form that a role's cache takes. */

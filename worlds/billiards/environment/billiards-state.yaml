@@ -1,6 +1,6 @@
 # What the world of billiards saves and reports.
 version: 1
-c_prefix: game_
+c_prefix: billiards_
 
 concepts:
   body:

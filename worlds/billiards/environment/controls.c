@@ -21,7 +21,7 @@ static offer_t offer_of(gesture_t gesture, const char *player, const char *label
                      .fields = {fields, 2}};
 }
 
-static void add_offers(const game_t *self, controls_t *controls, arena_t *arena)
+static void add_offers(const billiards_t *self, controls_t *controls, arena_t *arena)
 {
     ball_t cue = self->board.turn;
     if (self->phase != PHASE_AIMING || !self->is_human[cue]) {
@@ -32,11 +32,11 @@ static void add_offers(const game_t *self, controls_t *controls, arena_t *arena)
     offers[0] = offer_of(GESTURE_AIM, ball_name(cue), "aim and strike", STROKE_TYPE, arena);
     offers[0].has_min = offers[0].has_max = true;
     offers[0].max = self->book->layout.max_speed;
-    offers[0].min = maths_min(game_table(self)->stop_speed, offers[0].max);
+    offers[0].min = maths_min(billiards_table(self)->stop_speed, offers[0].max);
     offers[1] = offer_of(GESTURE_DRAG, ball_name(cue), "move the ball within the D", PLACEMENT_TYPE, arena);
     offers[1].has_region = true;
-    offers[1].region.items = game_trace_d(self, 0, arena);
-    offers[1].region.count = GAME_D_CORNERS;
+    offers[1].region.items = billiards_trace_d(self, 0, arena);
+    offers[1].region.count = BILLIARDS_D_CORNERS;
 }
 
 static dial_t dial_of(rulebook_t *book, const clause_t *clause, bool is_number, arena_t *arena)
@@ -49,10 +49,10 @@ static dial_t dial_of(rulebook_t *book, const clause_t *clause, bool is_number, 
     return dial;
 }
 
-controls_t game_controls(game_t *self, arena_t *arena)
+controls_t billiards_controls(const billiards_t *self, arena_t *arena)
 {
     rulebook_t *book = self->book;
-    situation_t situation = game_situation(self, arena);
+    situation_t situation = billiards_situation(self, arena);
     observe_situation(book, &situation);
     observe_board(book, &self->board);
     const struct {

@@ -1,7 +1,7 @@
 /* What a person can do: play for a human player, and redefine. */
 #pragma once
 
-#include "environment/game.h"
+#include "environment/billiards.h"
 
 /* It uses the rulebook's sheet, whose inputs the game itself never reads. */
-controls_t game_controls(game_t *self, arena_t *arena);
+controls_t billiards_controls(const billiards_t *self, arena_t *arena);

@@ -1,6 +1,6 @@
 /* What a game measures. */
 #pragma once
 
-#include "environment/game.h"
+#include "environment/billiards.h"
 
-const game_metrics_t *game_metrics(const game_t *self, arena_t *arena);
+content_t billiards_metrics(const billiards_t *self, arena_t *arena);

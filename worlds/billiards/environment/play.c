@@ -5,7 +5,7 @@
 
 #include <muster/alloc.h>
 
-situation_t game_situation(const game_t *self, arena_t *arena)
+situation_t billiards_situation(const billiards_t *self, arena_t *arena)
 {
     bool is_open = self->phase == PHASE_ROLLING || self->phase == PHASE_JUDGING;
     situation_t situation = {.phase = self->phase,
@@ -14,19 +14,19 @@ situation_t game_situation(const game_t *self, arena_t *arena)
                              .balls = {ARENA_NEW(arena, lie_t, SHOT_BALLS), SHOT_BALLS},
                              .contacts = {self->contacts, is_open ? self->contact_count : 0}};
     for (size_t i = 0; i < SHOT_BALLS; i++) {
-        anchor_t ball = game_ball(self, i);
+        anchor_t ball = billiards_ball(self, i);
         situation.balls.items[i] = (lie_t){ball.at, ball.potted, self->in_hand[i]};
     }
     return situation;
 }
 
-void game_announce(const game_t *self, world_call_t *call, const char *receiver)
+void billiards_announce(const billiards_t *self, world_call_t *call, const char *receiver)
 {
-    situation_t situation = game_situation(self, call->scratch);
+    situation_t situation = billiards_situation(self, call->scratch);
     world_send(call, MUSTER_INFORM, receiver, situation_content(&situation));
 }
 
-static bool check_turn(const game_t *self, world_call_t *call, size_t sender, const message_t *message)
+static bool check_turn(const billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     static const char *const hindrances[] = {[PHASE_JUDGING] = "the referee has not given the word",
                                              [PHASE_ROLLING] = "the balls are still moving",
@@ -43,7 +43,7 @@ static bool check_turn(const game_t *self, world_call_t *call, size_t sender, co
     return false;
 }
 
-void game_take_stroke(game_t *self, world_call_t *call, size_t sender, const message_t *message)
+void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const stroke_t *stroke = as_stroke(message);
     double max_speed = self->book->layout.max_speed;
@@ -62,10 +62,10 @@ void game_take_stroke(game_t *self, world_call_t *call, size_t sender, const mes
     self->rolled_ticks = 0;
     self->contact_count = 0;
     world_reply(call, message, MUSTER_AGREE, message->content);
-    game_announce(self, call, "all");
+    billiards_announce(self, call, "all");
 }
 
-void game_take_placement(game_t *self, world_call_t *call, size_t sender, const message_t *message)
+void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     vec3_t at = {as_placement(message)->x, as_placement(message)->y, 0};
     ball_t cue = self->board.turn;
@@ -76,17 +76,17 @@ void game_take_placement(game_t *self, world_call_t *call, size_t sender, const 
         world_refuse(call, message, "your ball is not in hand");
     } else if (!layout_is_in_d(&self->book->layout, at)) {
         world_refuse(call, message, "[%.6g, %.6g] is outside the D", at.x, at.y);
-    } else if (!shot_has_room(&self->shot, game_table(self), cue, at)) {
+    } else if (!shot_has_room(&self->shot, billiards_table(self), cue, at)) {
         world_refuse(call, message, "there is no room at [%.6g, %.6g]", at.x, at.y);
     } else {
         self->shot.balls[cue].at = at;
         world_reply(call, message, MUSTER_AGREE, message->content);
-        game_announce(self, call, "all");
+        billiards_announce(self, call, "all");
     }
 }
 
 /* A cluster may take several impacts between the same two balls to come apart, all in one instant. */
-static bool is_logged(const game_t *self, const contact_t *contact)
+static bool is_logged(const billiards_t *self, const contact_t *contact)
 {
     for (size_t i = self->contact_count; i-- > 0 && self->contacts[i].time_s == contact->time_s;) {
         const contact_t *earlier = &self->contacts[i];
@@ -97,7 +97,7 @@ static bool is_logged(const game_t *self, const contact_t *contact)
     return false;
 }
 
-static void log_contact(game_t *self, world_call_t *call, contact_t contact)
+static void log_contact(billiards_t *self, world_call_t *call, contact_t contact)
 {
     if (is_logged(self, &contact)) {
         return;
@@ -110,18 +110,18 @@ static void log_contact(game_t *self, world_call_t *call, contact_t contact)
     world_send(call, MUSTER_INFORM, REFEREE_NAME, contact_content(&contact));
 }
 
-void game_roll(game_t *self, world_call_t *call)
+void billiards_step(billiards_t *self, world_call_t *call)
 {
     if (self->phase != PHASE_ROLLING) {
         return;
     }
     self->rolled_ticks++;
     impact_t impact;
-    while (shot_advance(&self->shot, game_table(self), game_clock(self), &impact)) {
+    while (shot_advance(&self->shot, billiards_table(self), billiards_clock(self), &impact)) {
         log_contact(self, call, observe_impact(&self->shot, &impact));
     }
     if (shot_is_over(&self->shot)) {
         self->phase = PHASE_JUDGING;
-        game_announce(self, call, "all");
+        billiards_announce(self, call, "all");
     }
 }

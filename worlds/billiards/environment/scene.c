@@ -22,7 +22,7 @@ static const double cushion_width = 0.13;
 static const double chalk_height = 0.001;
 
 typedef struct {
-    const game_t *game;
+    const billiards_t *game;
     const table_t *table;
     double cloth_z;
     arena_t *arena;
@@ -62,12 +62,12 @@ static void add_line(painter_t *self, const char *name, vec3_t *points, size_t c
     line->outline.count = count;
 }
 
-vec3_t *game_trace_d(const game_t *self, double z, arena_t *arena)
+vec3_t *billiards_trace_d(const billiards_t *self, double z, arena_t *arena)
 {
     const layout_t *layout = &self->book->layout;
-    vec3_t *points = ARENA_NEW(arena, vec3_t, GAME_D_CORNERS);
-    for (size_t i = 0; i < GAME_D_CORNERS; i++) {
-        double angle = M_PI * (double)i / (GAME_D_CORNERS - 1);
+    vec3_t *points = ARENA_NEW(arena, vec3_t, BILLIARDS_D_CORNERS);
+    for (size_t i = 0; i < BILLIARDS_D_CORNERS; i++) {
+        double angle = M_PI * (double)i / (BILLIARDS_D_CORNERS - 1);
         points[i] = layout_point_of_d(layout, angle, layout->d_radius);
         points[i].z = z;
     }
@@ -106,7 +106,7 @@ static void paint_markings(painter_t *self)
     ends[0] = (vec3_t){book->layout.baulk_line, -table->width / 2, z};
     ends[1] = (vec3_t){book->layout.baulk_line, table->width / 2, z};
     add_line(self, "line-baulk", ends, 2);
-    add_line(self, "line-d", game_trace_d(self->game, z, self->arena), GAME_D_CORNERS);
+    add_line(self, "line-d", billiards_trace_d(self->game, z, self->arena), BILLIARDS_D_CORNERS);
     for (size_t i = 0; i < book->layout.spot_count; i++) {
         const spot_t *spot = &book->layout.spots[i];
         add_disc(self, "spot", spot->name, spot->at, table->ball_diameter / 4, chalk_height, CHALK_COLOUR);
@@ -120,19 +120,19 @@ static void paint_markings(painter_t *self)
 
 static void paint_ball(painter_t *self, size_t index)
 {
-    const game_t *game = self->game;
-    anchor_t ball = game_ball(game, index);
+    const billiards_t *game = self->game;
+    anchor_t ball = billiards_ball(game, index);
     double across = self->table->ball_diameter;
     entity_t *entity = add(self, ball_name(index), "ball", ball.at, SHAPE_SPHERE, (vec3_t){across, across, across},
                            game->book->layout.colours[index]);
     entity->has_faded = entity->faded = ball.potted;
-    game_ball_details_t details = {vec3_distance(ball.velocity, (vec3_t){0}), ball.potted, game->in_hand[index]};
-    entity->details = lift_content(self->arena, game_ball_details_content(&details));
+    billiards_ball_details_t details = {vec3_distance(ball.velocity, (vec3_t){0}), ball.potted, game->in_hand[index]};
+    entity->details = lift_content(self->arena, billiards_ball_details_content(&details));
 }
 
 static void mark_contact(painter_t *self, size_t index)
 {
-    const game_t *game = self->game;
+    const billiards_t *game = self->game;
     const contact_t *contact = &game->contacts[index];
     bool is_pair = contact->with == OBSTACLE_BALL;
     const char **names = ARENA_NEW(self->arena, const char *, 2);
@@ -151,13 +151,13 @@ static void mark_contact(painter_t *self, size_t index)
         (moment_t){.tick = (double)game->struck_tick + contact->time_s * game->tick_rate,
                    .label = arena_format(self->arena, "%s meets %s%s", names[0], is_pair ? "" : "a ", names[1]),
                    .places = {places, is_pair ? 2 : 1, names}};
-    game_contact_details_t details = {marker->moment.label, contact->time_s};
-    marker->details = lift_content(self->arena, game_contact_details_content(&details));
+    billiards_contact_details_t details = {marker->moment.label, contact->time_s};
+    marker->details = lift_content(self->arena, billiards_contact_details_content(&details));
 }
 
-scene_t game_scene(const game_t *self, arena_t *arena)
+scene_t billiards_scene(const billiards_t *self, arena_t *arena)
 {
-    const table_t *table = game_table(self);
+    const table_t *table = billiards_table(self);
     size_t most = SHOT_BALLS + MARKED_CONTACTS + FIXED_FIXTURES + self->book->layout.spot_count + table->bumper_count;
     painter_t painter = {
         self, table, -table->ball_diameter / 2, arena, {.entities.items = ARENA_NEW(arena, entity_t, most)}};
@@ -173,7 +173,8 @@ scene_t game_scene(const game_t *self, arena_t *arena)
     return painter.scene;
 }
 
-scenery_t game_scenery(void)
+scenery_t billiards_scenery(const billiards_t *self, arena_t *arena)
 {
+    (void)self, (void)arena;
     return (scenery_t){.up = UP_AXIS_Z, .score = "score.*"};
 }

@@ -1,12 +1,12 @@
 /* The game as people see it. The balls' centres are at z = 0. */
 #pragma once
 
-#include "environment/game.h"
+#include "environment/billiards.h"
 
-enum { GAME_D_CORNERS = 25 };
+enum { BILLIARDS_D_CORNERS = 25 };
 
-scene_t game_scene(const game_t *self, arena_t *arena);
-scenery_t game_scenery(void);
+scene_t billiards_scene(const billiards_t *self, arena_t *arena);
+scenery_t billiards_scenery(const billiards_t *self, arena_t *arena);
 
-/* GAME_D_CORNERS points along the arc of the D. */
-vec3_t *game_trace_d(const game_t *self, double z, arena_t *arena);
+/* BILLIARDS_D_CORNERS points along the arc of the D. */
+vec3_t *billiards_trace_d(const billiards_t *self, double z, arena_t *arena);

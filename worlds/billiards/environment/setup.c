@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *game_misfit(const shot_t *shot, const table_t *table, size_t ball, arena_t *arena)
+const char *billiards_placement_error(const shot_t *shot, const table_t *table, size_t ball, arena_t *arena)
 {
     vec3_t at = shot->balls[ball].at;
     if (shot->balls[ball].potted || shot_has_room(shot, table, ball, at)) {
@@ -26,21 +26,21 @@ static bool lay_balls(shot_t *shot, const bool *moved, const rulebook_t *book, c
         shot->balls[i] = moved[i] ? (anchor_t){.at = book->layout.starts[i], .since = shot->now} : shot->balls[i];
     }
     arena_t arena = {0};
-    const char *misfit = NULL;
-    for (size_t i = SHOT_BALLS; !misfit && i-- > 0;) {
-        misfit = moved[i] ? game_misfit(shot, &book->layout.table, i, &arena) : NULL;
-        if (misfit) {
-            world_blame(setup, book->starts.items[i].path, problem, "%s", misfit);
+    const char *placement_error = NULL;
+    for (size_t i = SHOT_BALLS; !placement_error && i-- > 0;) {
+        placement_error = moved[i] ? billiards_placement_error(shot, &book->layout.table, i, &arena) : NULL;
+        if (placement_error) {
+            world_blame(setup, book->starts.items[i].path, problem, "%s", placement_error);
         }
     }
-    for (size_t i = 0; !misfit && i < SHOT_BALLS; i++) {
-        misfit = game_misfit(shot, &book->layout.table, i, &arena);
-        if (misfit) {
-            problem_write(problem, "after that change %s", misfit);
+    for (size_t i = 0; !placement_error && i < SHOT_BALLS; i++) {
+        placement_error = billiards_placement_error(shot, &book->layout.table, i, &arena);
+        if (placement_error) {
+            problem_write(problem, "after that change %s", placement_error);
         }
     }
     arena_release(&arena);
-    return !misfit;
+    return !placement_error;
 }
 
 static bool find_agent(const world_setup_t *setup, const char *name, const char *role, size_t *out, problem_t *problem)
@@ -53,7 +53,7 @@ static bool find_agent(const world_setup_t *setup, const char *name, const char 
 }
 
 /* The other members of the cast may watch, but not as players or referees. */
-static bool check_extras(const game_t *self, const world_setup_t *setup, problem_t *problem)
+static bool check_extras(const billiards_t *self, const world_setup_t *setup, problem_t *problem)
 {
     for (size_t i = 0; i < setup->cast->count; i++) {
         const actor_t *actor = &setup->cast->actors[i];
@@ -93,14 +93,14 @@ static bool read_player(const world_setup_t *setup, size_t agent, double max_spe
 }
 
 /* Changes nothing unless all is well. `moved` is NULL when a snapshot will say where the balls are. */
-static bool adopt(game_t *self, const world_setup_t *setup, shot_t shot, const bool *moved, problem_t *problem)
+static bool adopt(billiards_t *self, const world_setup_t *setup, shot_t shot, const bool *moved, problem_t *problem)
 {
-    flaw_t flaw;
-    rulebook_t *book = rulebook_new(setup->settings, &flaw);
+    settings_error_t error;
+    rulebook_t *book = rulebook_new(setup->settings, &error);
     if (!book) {
-        return world_reject(setup, flaw.path.text, problem, "%s", flaw.cause.text);
+        return world_reject(setup, error.path.text, problem, "%s", error.cause.text);
     }
-    bool is_human[GAME_PLAYERS];
+    bool is_human[BILLIARDS_PLAYERS];
     double max_speed = book->layout.max_speed;
     if (!read_player(setup, self->players[BALL_WHITE], max_speed, &is_human[BALL_WHITE], problem) ||
         !read_player(setup, self->players[BALL_YELLOW], max_speed, &is_human[BALL_YELLOW], problem) ||
@@ -116,38 +116,38 @@ static bool adopt(game_t *self, const world_setup_t *setup, shot_t shot, const b
     return true;
 }
 
-game_t *game_new(const world_setup_t *setup, problem_t *problem)
+billiards_t *billiards_create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     static const bool all[SHOT_BALLS] = {true, true, true};
-    game_t *self = alloc_zeroed(1, sizeof *self);
+    (void)random;
+    billiards_t *self = alloc_zeroed(1, sizeof *self);
     self->tick_rate = setup->tick_rate;
     self->phase = PHASE_JUDGING;
     if (!find_agent(setup, REFEREE_NAME, REFEREE_ROLE, &self->referee, problem) ||
         !find_agent(setup, ball_name(BALL_WHITE), PLAYER_ROLE, &self->players[BALL_WHITE], problem) ||
         !find_agent(setup, ball_name(BALL_YELLOW), PLAYER_ROLE, &self->players[BALL_YELLOW], problem) ||
         !check_extras(self, setup, problem) || !adopt(self, setup, self->shot, setup->resumes ? NULL : all, problem)) {
-        game_destroy(&self);
+        billiards_destroy(self);
+        return NULL;
     }
     return self;
 }
 
-bool game_configure(game_t *self, const world_setup_t *setup, problem_t *problem)
+bool billiards_configure(billiards_t *self, const world_setup_t *setup, problem_t *problem)
 {
     bool moved[SHOT_BALLS];
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         moved[i] = world_was_set(setup, self->book->starts.items[i].path);
     }
     shot_t shot = self->shot;
-    shot_anchor(&shot, game_table(self), game_clock(self));
+    shot_anchor(&shot, billiards_table(self), billiards_clock(self));
     return adopt(self, setup, shot, moved, problem);
 }
 
-void game_destroy(game_t **self)
+void billiards_destroy(billiards_t *self)
 {
-    game_t *game = *self;
-    rulebook_destroy(&game->book);
-    arena_release(&game->board_arena);
-    free(game->contacts);
-    free(game);
-    *self = NULL;
+    rulebook_destroy(&self->book);
+    arena_release(&self->board_arena);
+    free(self->contacts);
+    free(self);
 }

@@ -1,7 +1,7 @@
 #include "environment/state.h"
 
+#include "environment/refereeing.h"
 #include "environment/setup.h"
-#include "environment/umpiring.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>
@@ -12,24 +12,25 @@ static const double highest_speed = 101;
 /* Beyond any table, which may since have been shrunk. */
 static const double farthest_point = 200;
 
-const game_state_t *game_save(const game_t *self, arena_t *arena)
+content_t billiards_save(const billiards_t *self, arena_t *arena)
 {
-    game_state_t *state = ARENA_NEW(arena, game_state_t, 1);
-    *state = (game_state_t){.phase = self->phase,
-                            .stroke = self->stroke,
-                            .board = self->board,
-                            .tally = self->tally,
-                            .struck_tick = self->struck_tick,
-                            .rolled_ticks = self->rolled_ticks,
-                            .last_event_s = self->shot.now,
-                            .impacts = self->shot.impacts,
-                            .bodies = {ARENA_NEW(arena, game_body_t, SHOT_BALLS), SHOT_BALLS},
-                            .contacts = {self->contacts, self->contact_count}};
+    billiards_state_t *state = ARENA_NEW(arena, billiards_state_t, 1);
+    *state = (billiards_state_t){.phase = self->phase,
+                                 .stroke = self->stroke,
+                                 .board = self->board,
+                                 .tally = self->tally,
+                                 .struck_tick = self->struck_tick,
+                                 .rolled_ticks = self->rolled_ticks,
+                                 .last_event_s = self->shot.now,
+                                 .impacts = self->shot.impacts,
+                                 .bodies = {ARENA_NEW(arena, billiards_body_t, SHOT_BALLS), SHOT_BALLS},
+                                 .contacts = {self->contacts, self->contact_count}};
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         const anchor_t *ball = &self->shot.balls[i];
-        state->bodies.items[i] = (game_body_t){ball->at, ball->velocity, ball->since, ball->potted, self->in_hand[i]};
+        state->bodies.items[i] =
+            (billiards_body_t){ball->at, ball->velocity, ball->since, ball->potted, self->in_hand[i]};
     }
-    return state;
+    return billiards_state_content(state);
 }
 
 static bool is_near(vec3_t point)
@@ -37,10 +38,10 @@ static bool is_near(vec3_t point)
     return point.z == 0 && maths_hypot(point.x, point.y) <= farthest_point;
 }
 
-static bool audit_motion(const game_t *self, problem_t *problem)
+static bool audit_motion(const billiards_t *self, problem_t *problem)
 {
     const shot_t *shot = &self->shot;
-    if (shot->now > game_clock(self)) {
+    if (shot->now > billiards_clock(self)) {
         return problem_set(problem, "the last event is in the future");
     }
     if (!shot_is_over(shot) && (self->phase != PHASE_ROLLING || shot->impacts >= SHOT_MAX_IMPACTS)) {
@@ -57,21 +58,21 @@ static bool audit_motion(const game_t *self, problem_t *problem)
     return true;
 }
 
-static bool audit_places(const game_t *self, problem_t *problem)
+static bool audit_places(const billiards_t *self, problem_t *problem)
 {
     shot_t shot = self->shot;
-    shot_anchor(&shot, game_table(self), game_clock(self));
+    shot_anchor(&shot, billiards_table(self), billiards_clock(self));
     arena_t arena = {0};
-    const char *misfit = NULL;
-    for (size_t i = 0; !misfit && i < SHOT_BALLS; i++) {
-        misfit = game_misfit(&shot, game_table(self), i, &arena);
+    const char *placement_error = NULL;
+    for (size_t i = 0; !placement_error && i < SHOT_BALLS; i++) {
+        placement_error = billiards_placement_error(&shot, billiards_table(self), i, &arena);
     }
-    bool sound = !misfit || problem_set(problem, "%s", misfit);
+    bool sound = !placement_error || problem_set(problem, "%s", placement_error);
     arena_release(&arena);
     return sound;
 }
 
-static bool audit_contacts(const game_t *self, problem_t *problem)
+static bool audit_contacts(const billiards_t *self, problem_t *problem)
 {
     if ((int64_t)self->contact_count > self->shot.impacts) {
         return problem_set(problem, "there are more contacts than impacts");
@@ -88,7 +89,7 @@ static bool audit_contacts(const game_t *self, problem_t *problem)
     return true;
 }
 
-bool game_audit(const game_t *self, problem_t *problem)
+bool billiards_audit(const billiards_t *self, problem_t *problem)
 {
     if (self->board.turn == BALL_RED) {
         return problem_set(problem, "it is the red's turn");
@@ -96,18 +97,18 @@ bool game_audit(const game_t *self, problem_t *problem)
     return audit_motion(self, problem) && audit_places(self, problem) && audit_contacts(self, problem);
 }
 
-bool game_load(game_t *self, const game_state_t *state, problem_t *problem)
+bool billiards_load(billiards_t *self, const billiards_state_t *state, problem_t *problem)
 {
     self->phase = state->phase;
     self->stroke = state->stroke;
-    game_post_board(self, &state->board);
+    billiards_set_board(self, &state->board);
     self->tally = state->tally;
     self->struck_tick = state->struck_tick;
     self->rolled_ticks = state->rolled_ticks;
     self->shot.now = state->last_event_s;
     self->shot.impacts = state->impacts;
     for (size_t i = 0; i < SHOT_BALLS; i++) {
-        const game_body_t *body = &state->bodies.items[i];
+        const billiards_body_t *body = &state->bodies.items[i];
         self->shot.balls[i] = (anchor_t){body->at, body->velocity, body->since, body->potted};
         self->in_hand[i] = body->in_hand;
     }
@@ -117,5 +118,5 @@ bool game_load(game_t *self, const game_state_t *state, problem_t *problem)
     for (size_t i = 0; i < self->contact_count; i++) {
         self->contacts[i] = state->contacts.items[i];
     }
-    return game_audit(self, problem);
+    return billiards_audit(self, problem);
 }

@@ -22,7 +22,7 @@ rehearsal_t *fixture_open(rehearsal_t *self)
     return self;
 }
 
-game_t *fixture_game(const rehearsal_t *self)
+billiards_t *fixture_game(const rehearsal_t *self)
 {
     return self->broker->plan->world;
 }
@@ -63,7 +63,7 @@ void fixture_begin(rehearsal_t *self, setup_t setup)
 
 const verdict_t *fixture_finish(rehearsal_t *self)
 {
-    const game_t *game = fixture_game(self);
+    const billiards_t *game = fixture_game(self);
     for (int i = 0; i < 60 * game->tick_rate && (game->phase == PHASE_ROLLING || game->phase == PHASE_JUDGING); i++) {
         rehearsal_run(self, 1);
     }

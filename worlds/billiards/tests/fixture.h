@@ -1,7 +1,7 @@
 /* The shipped game with its real referee, and short ways to play strokes in it. */
 #pragma once
 
-#include "environment/game.h"
+#include "environment/billiards.h"
 #include "support/rehearsal.h"
 #include "support/unit.h"
 
@@ -29,7 +29,7 @@ typedef struct {
 extern const setup_t fixture_cannon, fixture_pot_red, fixture_pot_opponent, fixture_in_off, fixture_safety,
     fixture_miss, fixture_coup;
 
-game_t *fixture_game(const rehearsal_t *self);
+billiards_t *fixture_game(const rehearsal_t *self);
 
 /* Applies the entries of a `set`, such as "settings.rules: modern". Returns why it was refused, or NULL. */
 const char *fixture_try(rehearsal_t *self, const char *changes);
@@ -41,5 +41,5 @@ void fixture_strike(rehearsal_t *self, double angle_deg, double speed);
 const verdict_t *fixture_finish(rehearsal_t *self);
 const verdict_t *fixture_play(rehearsal_t *self, setup_t setup);
 
-#define assert_lies_at(saloon, ball, up, across) \
-    ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(saloon, ball)->position, (vec3_t){up, across, 0}), 0, 1e-9)
+#define assert_lies_at(run, ball, up, across) \
+    ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(run, ball)->position, (vec3_t){up, across, 0}), 0, 1e-9)

@@ -1,6 +1,6 @@
 # What the flock saves and measures.
 version: 1
-c_prefix: crowd_
+c_prefix: flock_
 
 concepts:
   state:

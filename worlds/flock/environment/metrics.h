@@ -1,8 +1,8 @@
 /* How well the crowd gets on. */
 #pragma once
 
-#include "environment/crowd.h"
+#include "environment/flock.h"
 
-bool crowd_is_stalled(const crowd_t *self, size_t walker);
+bool flock_is_stalled(const flock_t *self, size_t walker);
 
-crowd_metrics_t *crowd_metrics(const crowd_t *self, arena_t *scratch);
+content_t flock_metrics(const flock_t *self, arena_t *scratch);

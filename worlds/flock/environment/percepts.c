@@ -18,9 +18,9 @@ static void notice(flock_outlook_t *outlook, flock_neighbour_t neighbour, size_t
     outlook->neighbours.count += outlook->neighbours.count < most;
 }
 
-flock_outlook_t *crowd_sense(const crowd_t *self, arena_t *scratch, size_t walker)
+flock_outlook_t *flock_sense(const flock_t *self, arena_t *scratch, size_t walker)
 {
-    const crowd_state_t *state = &self->state;
+    const flock_state_t *state = &self->state;
     size_t most = (size_t)self->settings->max_neighbours;
     flock_outlook_t *outlook = ARENA_NEW(scratch, flock_outlook_t, 1);
     *outlook = (flock_outlook_t){.turn = state->turns.items[walker],
@@ -28,7 +28,7 @@ flock_outlook_t *crowd_sense(const crowd_t *self, arena_t *scratch, size_t walke
                                  .speed = state->speeds.items[walker],
                                  .neighbours = {ARENA_NEW(scratch, flock_neighbour_t, most + 1), 0}};
     vec2_t bearing = self->walkers[walker].bearing;
-    vicinity_t near = torus_near(self->torus, walker, self->settings->sight);
+    nearby_list_t near = torus_near(self->torus, walker, self->settings->sight);
     for (size_t i = 0; i < near.count; i++) {
         nearby_t other = near.items[i];
         vec2_t seen = {vec2_dot(bearing, other.offset), vec2_cross(bearing, other.offset)};

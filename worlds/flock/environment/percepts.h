@@ -1,6 +1,6 @@
 /* What a walker sees. */
 #pragma once
 
-#include "environment/crowd.h"
+#include "environment/flock.h"
 
-flock_outlook_t *crowd_sense(const crowd_t *self, arena_t *scratch, size_t walker);
+flock_outlook_t *flock_sense(const flock_t *self, arena_t *scratch, size_t walker);

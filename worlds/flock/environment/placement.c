@@ -3,7 +3,7 @@
 #include <muster/alloc.h>
 #include <stdlib.h>
 
-enum { MAX_THROWS = 16, MAX_SHAKES = 2000 };
+enum { MAX_TRIES = 16, MAX_PASSES = 2000 };
 
 double placement_footprint(const flock_settings_t *settings)
 {
@@ -13,7 +13,7 @@ double placement_footprint(const flock_settings_t *settings)
 }
 
 /* Radii are evenly spaced, not drawn, so every seed covers the same share of the floor. Rank 0 is the largest. */
-static double radius_of_rank(const crowd_t *self, size_t rank)
+static double radius_of_rank(const flock_t *self, size_t rank)
 {
     const flock_settings_t *settings = self->settings;
     return settings->max_radius -
@@ -21,10 +21,10 @@ static double radius_of_rank(const crowd_t *self, size_t rank)
 }
 
 /* On a crowded floor its last throw may leave it on top of others. */
-static void throw_in(crowd_t *self, size_t walker, random_t *random)
+static void place_at_random(flock_t *self, size_t walker, random_t *random)
 {
     double side = torus_side(self->torus);
-    for (int i = 0; i < MAX_THROWS; i++) {
+    for (int i = 0; i < MAX_TRIES; i++) {
         double x = random_between(random, 0, side);
         double y = random_between(random, 0, side);
         torus_put(self->torus, walker, (vec2_t){x, y});
@@ -35,11 +35,11 @@ static void throw_in(crowd_t *self, size_t walker, random_t *random)
 }
 
 /* Whether it overlapped anybody. Each pair parts a little further than it must, or the overlaps would only shrink. */
-static bool push_apart(crowd_t *self, size_t walker)
+static bool push_apart(flock_t *self, size_t walker)
 {
     const vec2_t *places = self->state.places.items;
     const double *radii = self->state.radii.items;
-    vicinity_t near = torus_near(self->torus, walker, 0);
+    nearby_list_t near = torus_near(self->torus, walker, 0);
     for (size_t i = 0; i < near.count; i++) {
         nearby_t other = near.items[i];
         double depth = 1.02 * (radii[walker] + radii[other.disc]) - vec2_length(other.offset);
@@ -50,10 +50,10 @@ static bool push_apart(crowd_t *self, size_t walker)
     return near.count > 0;
 }
 
-static bool shake_until_clear(crowd_t *self, const size_t *order)
+static bool separate_all(flock_t *self, const size_t *order)
 {
     bool pushed = true;
-    for (int shake = 0; pushed && shake < MAX_SHAKES; shake++) {
+    for (int pass = 0; pushed && pass < MAX_PASSES; pass++) {
         pushed = false;
         for (size_t i = 0; i < self->count; i++) {
             pushed |= push_apart(self, order[i]);
@@ -62,15 +62,15 @@ static bool shake_until_clear(crowd_t *self, const size_t *order)
     return !pushed;
 }
 
-bool placement_scatter(crowd_t *self, random_t *random)
+bool placement_scatter(flock_t *self, random_t *random)
 {
     size_t *order = alloc_zeroed(self->count, sizeof *order);
     random_order(random, order, self->count);
     for (size_t rank = 0; rank < self->count; rank++) {
         self->state.radii.items[order[rank]] = radius_of_rank(self, rank);
-        throw_in(self, order[rank], random);
+        place_at_random(self, order[rank], random);
     }
-    bool clear = shake_until_clear(self, order);
+    bool clear = separate_all(self, order);
     free(order);
     return clear;
 }

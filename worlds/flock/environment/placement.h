@@ -1,7 +1,7 @@
 /* Where the walkers start, and how large they are. */
 #pragma once
 
-#include "environment/crowd.h"
+#include "environment/flock.h"
 
 /* Discs in no pattern jam at about 0.84, and take ever longer to place on the way there. */
 #define PLACEMENT_MAX_UTILISATION 0.75
@@ -11,4 +11,4 @@ double placement_footprint(const flock_settings_t *settings);
 
 /* Sizes the walkers, and puts them on the floor clear of each other. It gives up after a fixed number of tries, which
  * happens only where a few large discs share a tiny floor. */
-bool placement_scatter(crowd_t *self, random_t *random);
+bool placement_scatter(flock_t *self, random_t *random);

@@ -7,9 +7,9 @@
 
 enum { FLOOR = 0x202833, WALKING = 0x56b4e9, WAITING = 0xd9dde3, BLOCKED = 0xf0e442, STALLED = 0xd55e00 };
 
-static int64_t colour_of(const crowd_t *self, size_t walker)
+static int64_t colour_of(const flock_t *self, size_t walker)
 {
-    if (crowd_is_stalled(self, walker)) {
+    if (flock_is_stalled(self, walker)) {
         return STALLED;
     }
     if (self->state.blocked.items[walker]) {
@@ -18,11 +18,11 @@ static int64_t colour_of(const crowd_t *self, size_t walker)
     return self->state.paces.items[walker] > 0 ? WALKING : WAITING;
 }
 
-static entity_t describe(const crowd_t *self, arena_t *scratch, size_t index)
+static entity_t describe(const flock_t *self, arena_t *scratch, size_t index)
 {
-    const crowd_state_t *state = &self->state;
+    const flock_state_t *state = &self->state;
     const walker_t *walker = &self->walkers[index];
-    crowd_details_t details = {.radius = state->radii.items[index],
+    flock_details_t details = {.radius = state->radii.items[index],
                                .bearing = state->bearings.items[index],
                                .turn = state->turns.items[index],
                                .speed = state->speeds.items[index]};
@@ -31,7 +31,7 @@ static entity_t describe(const crowd_t *self, arena_t *scratch, size_t index)
                       .kind = WALKER_ROLE,
                       .position = vec2_raise(state->places.items[index], 0),
                       .team = walker->team,
-                      .details = lift_content(scratch, crowd_details_content(&details)),
+                      .details = lift_content(scratch, flock_details_content(&details)),
                       .has_look = true,
                       .look = {.shape = SHAPE_CYLINDER,
                                .size = {2 * details.radius, 2 * details.radius, details.radius / 4},
@@ -43,7 +43,7 @@ static entity_t describe(const crowd_t *self, arena_t *scratch, size_t index)
                       .faded = true};
 }
 
-scene_t crowd_scene(const crowd_t *self, arena_t *scratch)
+scene_t flock_scene(const flock_t *self, arena_t *scratch)
 {
     entity_t *entities = ARENA_NEW(scratch, entity_t, self->count);
     for (size_t i = 0; i < self->count; i++) {
@@ -52,7 +52,7 @@ scene_t crowd_scene(const crowd_t *self, arena_t *scratch)
     return (scene_t){.entities = {entities, self->count}};
 }
 
-scenery_t crowd_scenery(const crowd_t *self, arena_t *scratch)
+scenery_t flock_scenery(const flock_t *self, arena_t *scratch)
 {
     double side = torus_side(self->torus);
     mesh_t *floor = ARENA_NEW(scratch, mesh_t, 1);

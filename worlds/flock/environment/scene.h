@@ -1,7 +1,7 @@
 /* The crowd as the viewer shows it. */
 #pragma once
 
-#include "environment/crowd.h"
+#include "environment/flock.h"
 
-scene_t crowd_scene(const crowd_t *self, arena_t *scratch);
-scenery_t crowd_scenery(const crowd_t *self, arena_t *scratch);
+scene_t flock_scene(const flock_t *self, arena_t *scratch);
+scenery_t flock_scenery(const flock_t *self, arena_t *scratch);

@@ -27,7 +27,7 @@ static bool check_sizes(const world_setup_t *setup, problem_t *problem)
                         settings->utilisation, PLACEMENT_MAX_UTILISATION);
 }
 
-bool crowd_headcount(const world_setup_t *setup, const agent_entry_t *entry, int64_t *out, problem_t *problem)
+bool flock_headcount(const world_setup_t *setup, const agent_entry_t *entry, int64_t *out, problem_t *problem)
 {
     const flock_settings_t *settings = setup->settings;
     if (!is_walker(entry)) {
@@ -86,7 +86,7 @@ static bool check_fuzzy_rules(arena_t *arena, const world_setup_t *setup, proble
            world_reject(setup, arena_format(arena, "settings.fuzzy.%s", blamed), problem, "%s", cause.text);
 }
 
-bool crowd_configure(crowd_t *self, const world_setup_t *setup, problem_t *problem)
+bool flock_configure(flock_t *self, const world_setup_t *setup, problem_t *problem)
 {
     arena_t arena = {0};
     bool sound =
@@ -100,7 +100,7 @@ bool crowd_configure(crowd_t *self, const world_setup_t *setup, problem_t *probl
     return sound;
 }
 
-static void enrol(crowd_t *self, const cast_t *cast)
+static void list_walkers(flock_t *self, const cast_t *cast)
 {
     self->walker_of = ARENA_NEW(&self->arena, size_t, cast->count);
     self->walkers = ARENA_NEW(&self->arena, walker_t, cast->count);
@@ -115,11 +115,11 @@ static void enrol(crowd_t *self, const cast_t *cast)
     }
 }
 
-static void lay_floor(crowd_t *self)
+static void allocate_state(flock_t *self)
 {
     arena_t *arena = &self->arena;
     size_t count = self->count;
-    self->state = (crowd_state_t){.places = {ARENA_NEW(arena, vec2_t, count), count},
+    self->state = (flock_state_t){.places = {ARENA_NEW(arena, vec2_t, count), count},
                                   .radii = {ARENA_NEW(arena, double, count), count},
                                   .bearings = {ARENA_NEW(arena, double, count), count},
                                   .turns = {ARENA_NEW(arena, double, count), count},
@@ -133,7 +133,7 @@ static void lay_floor(crowd_t *self)
 }
 
 /* Counts that the scenario spells out may ask for more than `utilisation` does. */
-static bool check_room(const crowd_t *self, const world_setup_t *setup, problem_t *problem)
+static bool check_room(const flock_t *self, const world_setup_t *setup, problem_t *problem)
 {
     double most = round(PLACEMENT_MAX_UTILISATION * self->settings->area / placement_footprint(self->settings));
     return (double)self->count <= most ||
@@ -141,13 +141,13 @@ static bool check_room(const crowd_t *self, const world_setup_t *setup, problem_
                         self->count, self->settings->area, most);
 }
 
-static bool populate(crowd_t *self, const world_setup_t *setup, random_t *random, problem_t *problem)
+static bool populate(flock_t *self, const world_setup_t *setup, random_t *random, problem_t *problem)
 {
-    enrol(self, setup->cast);
+    list_walkers(self, setup->cast);
     if (!check_room(self, setup, problem)) {
         return false;
     }
-    lay_floor(self);
+    allocate_state(self);
     if (setup->resumes) {
         return true;
     }
@@ -158,27 +158,24 @@ static bool populate(crowd_t *self, const world_setup_t *setup, random_t *random
     }
     for (size_t i = 0; i < self->count; i++) {
         self->state.bearings.items[i] = self->settings->spread * (random_unit(random) - 0.5);
-        crowd_orient(self, i);
+        flock_orient(self, i);
     }
     return true;
 }
 
-crowd_t *crowd_new(const world_setup_t *setup, random_t *random, problem_t *problem)
+flock_t *flock_create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
-    crowd_t *self = alloc_zeroed(1, sizeof *self);
-    if (!crowd_configure(self, setup, problem) || !populate(self, setup, random, problem)) {
-        crowd_destroy(&self);
+    flock_t *self = alloc_zeroed(1, sizeof *self);
+    if (!flock_configure(self, setup, problem) || !populate(self, setup, random, problem)) {
+        flock_destroy(self);
+        return NULL;
     }
     return self;
 }
 
-void crowd_destroy(crowd_t **self)
+void flock_destroy(flock_t *self)
 {
-    if (!*self) {
-        return;
-    }
-    torus_destroy(&(*self)->torus);
-    arena_release(&(*self)->arena);
-    free(*self);
-    *self = NULL;
+    torus_destroy(&self->torus);
+    arena_release(&self->arena);
+    free(self);
 }

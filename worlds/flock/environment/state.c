@@ -5,7 +5,7 @@
 #include <muster/alloc.h>
 #include <muster/maths.h>
 
-static bool check_walker(const crowd_t *self, const crowd_state_t *state, size_t walker, problem_t *problem)
+static bool check_walker(const flock_t *self, const flock_state_t *state, size_t walker, problem_t *problem)
 {
     const char *name = self->walkers[walker].name;
     vec2_t at = state->places.items[walker];
@@ -20,13 +20,13 @@ static bool check_walker(const crowd_t *self, const crowd_state_t *state, size_t
            problem_set(problem, "%s walks while it is down", name);
 }
 
-bool crowd_audit(const crowd_t *self, problem_t *problem)
+bool flock_audit(const flock_t *self, problem_t *problem)
 {
     for (size_t i = 0; i < self->count; i++) {
         if (!check_walker(self, &self->state, i, problem)) {
             return false;
         }
-        vicinity_t near = torus_near(self->torus, i, 0);
+        nearby_list_t near = torus_near(self->torus, i, 0);
         if (near.count > 0) {
             return problem_set(problem, "%s overlaps %s", self->walkers[i].name,
                                self->walkers[near.items[0].disc].name);
@@ -35,7 +35,7 @@ bool crowd_audit(const crowd_t *self, problem_t *problem)
     return true;
 }
 
-static bool check_state(const crowd_t *self, const crowd_state_t *state, problem_t *problem)
+static bool check_state(const flock_t *self, const flock_state_t *state, problem_t *problem)
 {
     size_t counts[] = {state->places.count,  state->radii.count,    state->bearings.count,
                        state->turns.count,   state->paces.count,    state->speeds.count,
@@ -53,9 +53,9 @@ static bool check_state(const crowd_t *self, const crowd_state_t *state, problem
     return true;
 }
 
-static void copy_state(crowd_t *self, const crowd_state_t *state)
+static void copy_state(flock_t *self, const flock_state_t *state)
 {
-    crowd_state_t *own = &self->state;
+    flock_state_t *own = &self->state;
     for (size_t i = 0; i < self->count; i++) {
         own->radii.items[i] = state->radii.items[i];
         own->bearings.items[i] = state->bearings.items[i];
@@ -66,7 +66,7 @@ static void copy_state(crowd_t *self, const crowd_state_t *state)
         own->standing.items[i] = state->standing.items[i];
         own->down.items[i] = state->down.items[i];
         torus_put(self->torus, i, state->places.items[i]);
-        crowd_orient(self, i);
+        flock_orient(self, i);
     }
     own->measured_ticks = state->measured_ticks;
     own->progress = state->progress;
@@ -74,11 +74,11 @@ static void copy_state(crowd_t *self, const crowd_state_t *state)
     own->overlaps = state->overlaps;
 }
 
-bool crowd_load(crowd_t *self, const crowd_state_t *state, problem_t *problem)
+bool flock_load(flock_t *self, const flock_state_t *state, problem_t *problem)
 {
     if (!check_state(self, state, problem)) {
         return false;
     }
     copy_state(self, state);
-    return crowd_audit(self, problem);
+    return flock_audit(self, problem);
 }

@@ -1,9 +1,9 @@
 /* Whether a state is one that the crowd could have reached. */
 #pragma once
 
-#include "environment/crowd.h"
+#include "environment/flock.h"
 
-bool crowd_audit(const crowd_t *self, problem_t *problem);
+bool flock_audit(const flock_t *self, problem_t *problem);
 
 /* After a failure the crowd is fit only to be destroyed. */
-bool crowd_load(crowd_t *self, const crowd_state_t *state, problem_t *problem);
+bool flock_load(flock_t *self, const flock_state_t *state, problem_t *problem);

@@ -136,7 +136,7 @@ static span_t columns_around(const torus_t *self, double coordinate, double dist
     return span.last - span.first < self->columns ? span : all;
 }
 
-vicinity_t torus_near(torus_t *self, size_t disc, double reach)
+nearby_list_t torus_near(torus_t *self, size_t disc, double reach)
 {
     vec2_t centre = self->places[disc];
     double side = self->side;
@@ -157,12 +157,12 @@ vicinity_t torus_near(torus_t *self, size_t disc, double reach)
             }
         }
     }
-    return (vicinity_t){self->found, count};
+    return (nearby_list_t){self->found, count};
 }
 
 double torus_sweep(torus_t *self, size_t disc, vec2_t direction, double most)
 {
-    vicinity_t near = torus_near(self, disc, most + skin);
+    nearby_list_t near = torus_near(self, disc, most + skin);
     for (size_t i = 0; i < near.count; i++) {
         vec2_t offset = near.items[i].offset;
         double contact = self->radii[disc] + self->radii[near.items[i].disc] + skin;
@@ -180,7 +180,7 @@ size_t torus_overlaps(torus_t *self)
 {
     size_t count = 0;
     for (size_t disc = 0; disc < self->count; disc++) {
-        vicinity_t near = torus_near(self, disc, 0);
+        nearby_list_t near = torus_near(self, disc, 0);
         for (size_t i = 0; i < near.count; i++) {
             count += near.items[i].disc > disc;
         }

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const nearby_t *items;
     size_t count;
-} vicinity_t;
+} nearby_list_t;
 
 /* The floor starts empty. It borrows both arrays, and only torus_put() may change the place of a disc that is on it. */
 torus_t *torus_new(double side, vec2_t *places, const double *radii, size_t count, double max_radius);
@@ -28,7 +28,7 @@ double torus_side(const torus_t *self);
 void torus_put(torus_t *self, size_t disc, vec2_t at);
 
 /* The other discs whose rims are less than `reach` from this one's. */
-vicinity_t torus_near(torus_t *self, size_t disc, double reach);
+nearby_list_t torus_near(torus_t *self, size_t disc, double reach);
 
 /* How far a disc can go in a direction of length 1 before it meets another, up to `most`. */
 double torus_sweep(torus_t *self, size_t disc, vec2_t direction, double most);

@@ -8,14 +8,14 @@ static vec2_t direction(double degrees)
     return vec2_polar(to_radians(degrees), 1);
 }
 
-void crowd_orient(crowd_t *self, size_t walker)
+void flock_orient(flock_t *self, size_t walker)
 {
     double bearing = self->state.bearings.items[walker];
     self->walkers[walker].bearing = direction(bearing);
     self->walkers[walker].heading = direction(bearing + self->state.turns.items[walker]);
 }
 
-void crowd_steer(crowd_t *self, size_t walker, flock_steering_t steering)
+void flock_steer(flock_t *self, size_t walker, flock_steering_t steering)
 {
     self->state.turns.items[walker] = steering.turn;
     self->state.paces.items[walker] = steering.pace;
@@ -23,9 +23,9 @@ void crowd_steer(crowd_t *self, size_t walker, flock_steering_t steering)
 }
 
 /* Returns its progress along its bearing. */
-static double take_step(crowd_t *self, size_t walker)
+static double take_step(flock_t *self, size_t walker)
 {
-    crowd_state_t *state = &self->state;
+    flock_state_t *state = &self->state;
     vec2_t heading = self->walkers[walker].heading;
     double speed = state->paces.items[walker] * self->settings->speed;
     double wanted = speed / self->tick_rate;
@@ -42,9 +42,9 @@ static double take_step(crowd_t *self, size_t walker)
     return length * vec2_dot(heading, self->walkers[walker].bearing);
 }
 
-void crowd_walk(crowd_t *self, world_call_t *call)
+void flock_step(flock_t *self, world_call_t *call)
 {
-    crowd_state_t *state = &self->state;
+    flock_state_t *state = &self->state;
     size_t *order = ARENA_NEW(call->scratch, size_t, self->count);
     random_order(&call->random, order, self->count);
     double progress = 0;

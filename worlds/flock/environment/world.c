@@ -6,93 +6,46 @@
 #include "environment/state.h"
 #include "environment/walking.h"
 
-static size_t walker_of(const crowd_t *self, size_t agent)
+static size_t walker_of(const flock_t *self, size_t agent)
 {
     return agent == NOBODY ? NOBODY : self->walker_of[agent];
 }
 
-static bool handle(void *world, world_call_t *call, size_t sender, const message_t *message)
+static bool handle(flock_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const flock_steering_t *steering = as_flock_steering(message);
     if (!steering) {
         return false;
     }
-    size_t walker = walker_of(world, sender);
+    size_t walker = walker_of(self, sender);
     if (walker == NOBODY) {
         world_refuse(call, message, "only a %s can steer", WALKER_ROLE);
     } else {
-        crowd_steer(world, walker, *steering);
+        flock_steer(self, walker, *steering);
     }
     return true;
 }
 
-static void presence(void *world, world_call_t *call, size_t agent, bool up)
+static void presence(flock_t *self, world_call_t *call, size_t agent, bool up)
 {
     (void)call;
-    crowd_t *self = world;
     size_t walker = walker_of(self, agent);
     if (walker != NOBODY) {
         self->state.down.items[walker] = !up;
-        crowd_steer(self, walker, (flock_steering_t){.turn = 0, .pace = 0});
+        flock_steer(self, walker, (flock_steering_t){.turn = 0, .pace = 0});
     }
 }
 
-static content_t sense(void *world, world_call_t *call, size_t agent, const type_t *topic)
+static content_t sense(const flock_t *self, world_call_t *call, size_t agent, const type_t *topic)
 {
-    size_t walker = walker_of(world, agent);
-    return walker == NOBODY ? (content_t){0} : (content_t){topic, crowd_sense(world, call->scratch, walker)};
+    size_t walker = walker_of(self, agent);
+    return walker == NOBODY ? (content_t){0} : (content_t){topic, flock_sense(self, call->scratch, walker)};
 }
 
-static void step(void *world, world_call_t *call)
-{
-    crowd_walk(world, call);
-}
-
-static content_t save(void *world, arena_t *scratch)
+static content_t save(const flock_t *self, arena_t *scratch)
 {
     (void)scratch;
-    return crowd_state_content(&((const crowd_t *)world)->state);
-}
-
-static scene_t scene(void *world, arena_t *scratch)
-{
-    return crowd_scene(world, scratch);
-}
-
-static scenery_t scenery(void *world, arena_t *scratch)
-{
-    return crowd_scenery(world, scratch);
-}
-
-static content_t metrics(void *world, arena_t *scratch)
-{
-    return crowd_metrics_content(crowd_metrics(world, scratch));
-}
-
-static bool audit(void *world, problem_t *problem)
-{
-    return crowd_audit(world, problem);
-}
-
-static void *create(const world_setup_t *setup, random_t *random, problem_t *problem)
-{
-    return crowd_new(setup, random, problem);
-}
-
-static bool configure(void *world, const world_setup_t *setup, problem_t *problem)
-{
-    return crowd_configure(world, setup, problem);
-}
-
-static bool load(void *world, const void *state, problem_t *problem)
-{
-    return crowd_load(world, state, problem);
-}
-
-static void destroy(void *world)
-{
-    crowd_t *self = world;
-    crowd_destroy(&self);
+    return flock_state_content(&self->state);
 }
 
 static const world_role_t roles[] = {{WALKER_ROLE, FLOCK_WALKER_SETTINGS_TYPE}, {0}};
@@ -102,24 +55,24 @@ const world_t flock_world = {
     .name = "flock",
     .vocabulary = &flock_vocabulary,
     .settings = FLOCK_SETTINGS_TYPE,
-    .state = CROWD_STATE_TYPE,
+    .state = FLOCK_STATE_TYPE,
     .tick_rate = 10,
     .roles = roles,
-    .headcount = crowd_headcount,
-    .create = create,
-    .configure = configure,
-    .load = load,
-    .destroy = destroy,
+    .headcount = flock_headcount,
+    .create = flock_create,
+    .configure = flock_configure,
+    .load = flock_load,
+    .destroy = flock_destroy,
     .stage = {.topics = topics,
               .handle = handle,
               .presence = presence,
               .sense = sense,
-              .step = step,
+              .step = flock_step,
               .save = save,
-              .scene = scene,
-              .metrics = metrics,
-              .scenery = scenery,
-              .audit = audit},
+              .scene = flock_scene,
+              .metrics = flock_metrics,
+              .scenery = flock_scenery,
+              .audit = flock_audit},
 };
 
 WORLD_PLUGIN(flock_world);

@@ -10,17 +10,17 @@ rehearsal_t *fixture_new(const understudy_t *understudies, const char *override,
                           "settings.area=100", "settings.min_radius=0.25", "settings.max_radius=0.25",
                           "settings.speed=1", "settings.warm_up_s=0", "tick_rate=10", override, NULL);
     arena_release(&arena);
-    crowd_t *crowd = fixture_crowd(self);
+    flock_t *flock = fixture_flock(self);
     for (size_t i = 0; i < count; i++) {
-        torus_put(crowd->torus, i, stances[i].at);
-        crowd->state.bearings.items[i] = stances[i].bearing;
-        crowd->state.paces.items[i] = stances[i].pace;
-        crowd_orient(crowd, i);
+        torus_put(flock->torus, i, stances[i].at);
+        flock->state.bearings.items[i] = stances[i].bearing;
+        flock->state.paces.items[i] = stances[i].pace;
+        flock_orient(flock, i);
     }
     return self;
 }
 
-crowd_t *fixture_crowd(const rehearsal_t *self)
+flock_t *fixture_flock(const rehearsal_t *self)
 {
     return self->broker->plan->world;
 }
@@ -33,8 +33,8 @@ static double least_of_three_ways(double difference, double side)
 double fixture_least_gap(const rehearsal_t *self)
 {
     arena_t arena = {0};
-    scene_t scene = flock_world.stage.scene(fixture_crowd(self), &arena);
-    double side = sqrt(fixture_crowd(self)->settings->area);
+    scene_t scene = flock_world.stage.scene(fixture_flock(self), &arena);
+    double side = sqrt(fixture_flock(self)->settings->area);
     double least = INFINITY;
     for (const entity_t *a = scene.entities.items; a < scene.entities.items + scene.entities.count; a++) {
         for (const entity_t *b = scene.entities.items; b < a; b++) {

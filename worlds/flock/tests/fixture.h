@@ -1,7 +1,7 @@
 /* A flock for tests, whose walkers stand and steer as the test says. */
 #pragma once
 
-#include "environment/crowd.h"
+#include "environment/flock.h"
 #include "support/rehearsal.h"
 #include "support/unit.h"
 
@@ -20,7 +20,7 @@ typedef struct {
  * warm-up. `understudies` and `override` may be NULL. */
 rehearsal_t *fixture_new(const understudy_t *understudies, const char *override, const stance_t *stances, size_t count);
 
-crowd_t *fixture_crowd(const rehearsal_t *self);
+flock_t *fixture_flock(const rehearsal_t *self);
 
 /* The least distance between two rims, negative for an overlap. It tries every pair of the scene and all nine ways
  * across the edges, and shares no code with the world. */

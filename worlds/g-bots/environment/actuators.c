@@ -5,9 +5,9 @@
 /* In radians a second. */
 static const double arm_speed = 2;
 
-void episode_take_steering(episode_t *self, world_call_t *call, size_t sender, const message_t *request)
+void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, const message_t *request)
 {
-    bot_t *bot = episode_bot_of(self, sender);
+    bot_t *bot = gbots_bot_of(self, sender);
     if (!bot || bot_is_ejected(bot)) {
         world_refuse(call, request, bot ? "your bot has been ejected" : "only a player steers a bot");
         return;
@@ -31,7 +31,7 @@ void bot_let_go(bot_t *self)
 }
 
 /* Charges while the button is down. Once it is up, returns the share of a full charge that is fired. */
-static double work_charger(const episode_t *self, const bot_t *bot, double button, double *charge)
+static double work_charger(const gbots_t *self, const bot_t *bot, double button, double *charge)
 {
     if (gbots_is_down(button)) {
         double gained = *charge + 1 / (self->settings->bot.charge_s * self->tick_rate);
@@ -44,7 +44,7 @@ static double work_charger(const episode_t *self, const bot_t *bot, double butto
 }
 
 /* The rock sets off from the bot's centre, so nothing can be in the way of the arm. */
-static void work_arm(const episode_t *self, bot_t *bot, const rock_t *rock)
+static void work_arm(const gbots_t *self, bot_t *bot, const rock_t *rock)
 {
     double fired = work_charger(self, bot, bot->state->steering.throw, &bot->state->throw_charge);
     if (fired > 0) {
@@ -55,7 +55,7 @@ static void work_arm(const episode_t *self, bot_t *bot, const rock_t *rock)
     }
 }
 
-static void pick_up(episode_t *self, const bot_t *bot)
+static void pick_up(gbots_t *self, const bot_t *bot)
 {
     const gbots_chassis_t *chassis = &self->settings->bot;
     rock_t *nearest = NULL;
@@ -70,17 +70,17 @@ static void pick_up(episode_t *self, const bot_t *bot)
         }
     }
     if (nearest) {
-        *nearest->state = (episode_rock_state_t){GBOTS_ROCK_STATUS_HELD, bot - self->bots, .leaving = true};
+        *nearest->state = (gbots_rock_state_t){GBOTS_ROCK_STATUS_HELD, bot - self->bots, .leaving = true};
         nearest->body->spin = 0;
     }
 }
 
-static void work_legs(const episode_t *self, bot_t *bot)
+static void work_legs(const gbots_t *self, bot_t *bot)
 {
     const gbots_chassis_t *chassis = &self->settings->bot;
     const gbots_steering_t *steering = &bot->state->steering;
     body_t *body = bot->body;
-    bool grounded = episode_is_grounded(self, bot->body);
+    bool grounded = gbots_is_grounded(self, bot->body);
     double fired = work_charger(self, bot, steering->launch, &bot->state->launch_charge);
     if (fired > 0 && grounded) {
         body->velocity = vec2_add(body->velocity, vec2_polar(bot->state->aim, fired * chassis->launch_speed));
@@ -93,11 +93,11 @@ static void work_legs(const episode_t *self, bot_t *bot)
     body->thrust = vec2_scale(gbots_thrust(steering, bot_up(bot)), thrusts ? chassis->thrust : 0);
 }
 
-static void actuate(episode_t *self, bot_t *bot)
+static void actuate(gbots_t *self, bot_t *bot)
 {
-    episode_bot_state_t *state = bot->state;
+    gbots_bot_state_t *state = bot->state;
     state->aim = remainder(state->aim + state->steering.turn * arm_speed / self->tick_rate, 2 * M_PI);
-    const rock_t *held = episode_rock_held(self, bot);
+    const rock_t *held = gbots_rock_held(self, bot);
     if (held) {
         work_arm(self, bot, held);
     } else if (state->reaching || gbots_is_down(state->steering.pick_up)) {
@@ -107,14 +107,14 @@ static void actuate(episode_t *self, bot_t *bot)
     work_legs(self, bot);
 }
 
-void episode_actuate(episode_t *self, random_t *random)
+void gbots_actuate(gbots_t *self, random_t *random)
 {
-    size_t order[EPISODE_MAX_BOTS];
+    size_t order[GBOTS_MAX_BOTS];
     random_order(random, order, self->bot_count);
     for (size_t i = 0; i < self->bot_count; i++) {
         if (!bot_is_ejected(&self->bots[order[i]])) {
             actuate(self, &self->bots[order[i]]);
         }
     }
-    episode_mark_bodies(self);
+    gbots_mark_bodies(self);
 }

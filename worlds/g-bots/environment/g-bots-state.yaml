@@ -1,6 +1,6 @@
 # What the world of G-Bots saves and reports.
 version: 1
-c_prefix: episode_
+c_prefix: gbots_
 
 concepts:
   motion:

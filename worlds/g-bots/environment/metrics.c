@@ -1,14 +1,14 @@
 #include "environment/metrics.h"
 
-const episode_metrics_t *episode_metrics(const episode_t *self, arena_t *arena)
+content_t gbots_metrics(const gbots_t *self, arena_t *arena)
 {
-    episode_metrics_t *metrics = ARENA_NEW(arena, episode_metrics_t, 1);
-    *metrics = (episode_metrics_t){
+    gbots_metrics_t *metrics = ARENA_NEW(arena, gbots_metrics_t, 1);
+    *metrics = (gbots_metrics_t){
         .winner = self->state.result.winner,
         .draw = self->state.has_result && !self->state.result.winner,
-        .bots = {ARENA_NEW(arena, episode_tally_t, self->bot_count), self->bot_count, episode_bot_names(self, arena)}};
+        .bots = {ARENA_NEW(arena, gbots_tally_t, self->bot_count), self->bot_count, gbots_bot_names(self, arena)}};
     for (size_t i = 0; i < self->bot_count; i++) {
-        const episode_tally_t *tally = &self->bots[i].state->tally;
+        const gbots_tally_t *tally = &self->bots[i].state->tally;
         metrics->bots.items[i] = *tally;
         metrics->throws += tally->throws;
         metrics->hits += tally->hits;
@@ -16,5 +16,5 @@ const episode_metrics_t *episode_metrics(const episode_t *self, arena_t *arena)
         metrics->crossings += tally->crossings;
         metrics->ejections += tally->ejections;
     }
-    return metrics;
+    return gbots_metrics_content(metrics);
 }

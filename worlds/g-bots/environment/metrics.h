@@ -1,6 +1,6 @@
 /* What an episode measures. */
 #pragma once
 
-#include "environment/episode.h"
+#include "environment/gbots.h"
 
-const episode_metrics_t *episode_metrics(const episode_t *self, arena_t *arena);
+content_t gbots_metrics(const gbots_t *self, arena_t *arena);

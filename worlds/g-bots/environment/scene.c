@@ -23,7 +23,7 @@ static const int64_t bot_colours[] = {0x3d8bff, 0x2fc48d, 0xf0503c, 0xf2d43d, 0x
 static const double trajectory_step_s = 0.1;
 
 typedef struct {
-    const episode_t *episode;
+    const gbots_t *game;
     arena_t *arena;
     scene_t scene;
 } painter_t;
@@ -73,7 +73,7 @@ static void add_trajectory(painter_t *self, const entity_t *owner, const char *k
     line->overlay = "trajectories";
     extend(line, flight.position);
     for (bool landed = false; !landed && line->outline.count < TRAJECTORY_POINTS;) {
-        landed = flight_advance(&flight, &self->episode->field, trajectory_step_s, trajectory_step_s / 2) != NULL;
+        landed = flight_advance(&flight, &self->game->field, trajectory_step_s, trajectory_step_s / 2) != NULL;
         extend(line, flight.position);
     }
 }
@@ -97,8 +97,8 @@ static void add_charge(painter_t *self, const entity_t *owner, const bot_t *bot,
 /* An fsm points its arm only as it fires, so only a person is shown where a charge would lead. */
 static void add_charges(painter_t *self, const entity_t *owner, const bot_t *bot, bool grounded)
 {
-    const gbots_chassis_t *chassis = &self->episode->settings->bot;
-    const episode_bot_state_t *state = bot->state;
+    const gbots_chassis_t *chassis = &self->game->settings->bot;
+    const gbots_bot_state_t *state = bot->state;
     flight_t flight = flight_of(bot->body);
     if (state->launch_charge > 0) {
         add_charge(self, owner, bot, "launch-charge", LAUNCH_COLOUR, state->launch_charge, 1.25);
@@ -106,7 +106,7 @@ static void add_charges(painter_t *self, const entity_t *owner, const bot_t *bot
     if (state->throw_charge > 0) {
         add_charge(self, owner, bot, "throw-charge", THROW_COLOUR, state->throw_charge, 1.5);
     }
-    const rock_t *held = episode_rock_held(self->episode, bot);
+    const rock_t *held = gbots_rock_held(self->game, bot);
     if (bot->is_human && held && state->throw_charge > 0) {
         flight.radius = held->body->radius;
         flight.velocity = vec2_add(flight.velocity, vec2_polar(state->aim, state->throw_charge * chassis->throw_speed));
@@ -128,25 +128,24 @@ static void add_exhaust(painter_t *self, const entity_t *owner, const bot_t *bot
 
 static void add_bot(painter_t *self, const bot_t *bot, int64_t colour)
 {
-    const episode_t *episode = self->episode;
-    const episode_bot_state_t *state = bot->state;
+    const gbots_t *game = self->game;
+    const gbots_bot_state_t *state = bot->state;
     const body_t *body = bot->body;
-    episode_bot_details_t *details = ARENA_NEW(self->arena, episode_bot_details_t, 1);
-    *details = (episode_bot_details_t){.speed = vec2_length(body->velocity),
-                                       .grounded = episode_is_grounded(episode, bot->body),
-                                       .holding = episode_rock_held(episode, bot) != NULL,
-                                       .aim_deg = to_degrees(state->aim),
-                                       .launch_charge = state->launch_charge,
-                                       .throw_charge = state->throw_charge,
-                                       .hits_taken = state->tally.hits_taken};
-    entity_t *entity =
-        add(self, bot->name, "bot", body->at, look_of(&episode->settings->bot.look, body->radius, colour));
+    gbots_bot_details_t *details = ARENA_NEW(self->arena, gbots_bot_details_t, 1);
+    *details = (gbots_bot_details_t){.speed = vec2_length(body->velocity),
+                                     .grounded = gbots_is_grounded(game, bot->body),
+                                     .holding = gbots_rock_held(game, bot) != NULL,
+                                     .aim_deg = to_degrees(state->aim),
+                                     .launch_charge = state->launch_charge,
+                                     .throw_charge = state->throw_charge,
+                                     .hits_taken = state->tally.hits_taken};
+    entity_t *entity = add(self, bot->name, "bot", body->at, look_of(&game->settings->bot.look, body->radius, colour));
     entity->look.labelled = entity->has_up = entity->has_heading = entity->has_gauge = entity->has_faded = true;
-    entity->team = episode->cast->actors[bot->agent].entry->team;
-    entity->details = lift_content(self->arena, episode_bot_details_content(details));
+    entity->team = game->cast->actors[bot->agent].entry->team;
+    entity->details = lift_content(self->arena, gbots_bot_details_content(details));
     entity->up = vec2_raise(bot_up(bot), 0);
     entity->heading = vec2_raise(gbots_right(bot_up(bot)), 0);
-    entity->gauge = maths_max(0, 1 - (double)state->tally.hits_taken / (double)episode->settings->hits_to_eject);
+    entity->gauge = maths_max(0, 1 - (double)state->tally.hits_taken / (double)game->settings->hits_to_eject);
     entity->faded = bot_is_ejected(bot);
     if (entity->faded) {
         return;
@@ -161,16 +160,16 @@ static void add_bot(painter_t *self, const bot_t *bot, int64_t colour)
 
 static void add_rock(painter_t *self, const rock_t *rock)
 {
-    const episode_t *episode = self->episode;
+    const gbots_t *game = self->game;
     const body_t *body = rock->body;
     gbots_rock_status_t status = rock->state->status;
-    const bot_t *holder = &episode->bots[rock->state->bot];
+    const bot_t *holder = &game->bots[rock->state->bot];
     vec2_t hand = vec2_polar(holder->state->aim, holder->body->radius + body->radius);
     entity_t *entity = add(self, rock->name, "rock", vec2_step(body->at, hand, status == GBOTS_ROCK_STATUS_HELD),
-                           look_of(&episode->settings->rocks.items[rock->entry].look, body->radius, ROCK_COLOUR));
-    episode_rock_details_t *details = ARENA_NEW(self->arena, episode_rock_details_t, 1);
-    *details = (episode_rock_details_t){vec2_length(body->velocity), body->spin, status};
-    entity->details = lift_content(self->arena, episode_rock_details_content(details));
+                           look_of(&game->settings->rocks.items[rock->entry].look, body->radius, ROCK_COLOUR));
+    gbots_rock_details_t *details = ARENA_NEW(self->arena, gbots_rock_details_t, 1);
+    *details = (gbots_rock_details_t){vec2_length(body->velocity), body->spin, status};
+    entity->details = lift_content(self->arena, gbots_rock_details_content(details));
     entity->has_heading = true;
     entity->heading = vec2_raise(vec2_polar(body->angle, 1), 0);
     entity->look.colour = status == GBOTS_ROCK_STATUS_THROWN ? THROWN_COLOUR : entity->look.colour;
@@ -179,7 +178,7 @@ static void add_rock(painter_t *self, const rock_t *rock)
     }
 }
 
-scene_t episode_scene(const episode_t *self, arena_t *arena)
+scene_t gbots_scene(const gbots_t *self, arena_t *arena)
 {
     size_t most = ENTITIES_OF_A_BOT * self->bot_count + ENTITIES_OF_A_ROCK * self->rock_count;
     painter_t painter = {self, arena, {.entities.items = ARENA_NEW(arena, entity_t, most)}};

@@ -79,7 +79,7 @@ static mesh_t draw_field(const gravity_t *field, double extent, arena_t *arena)
     return mesh;
 }
 
-scenery_t episode_scenery(const episode_t *self, arena_t *arena)
+scenery_t gbots_scenery(const gbots_t *self, arena_t *arena)
 {
     const gbots_settings_t *settings = self->settings;
     scenery_t scenery = {.up = UP_AXIS_Z,

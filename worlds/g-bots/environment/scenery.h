@@ -1,6 +1,6 @@
 /* What never changes in view: the planets, and arrows that show their field. */
 #pragma once
 
-#include "environment/episode.h"
+#include "environment/gbots.h"
 
-scenery_t episode_scenery(const episode_t *self, arena_t *arena);
+scenery_t gbots_scenery(const gbots_t *self, arena_t *arena);

@@ -2,7 +2,7 @@
 
 #include "common/gravity/networks.h"
 #include "environment/actuators.h"
-#include "environment/fill.h"
+#include "environment/placement.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BODIES = GRAVITY_MAX_PLANETS + EPISODE_MAX_BOTS + EPISODE_MAX_ROCKS };
+enum { MAX_BODIES = GRAVITY_MAX_PLANETS + GBOTS_MAX_BOTS + GBOTS_MAX_ROCKS };
 
 static const double max_uniform_gravity = 1000;
 static const double max_surface_gravity = 10000;
@@ -27,7 +27,7 @@ typedef struct {
 } source_t;
 
 typedef struct {
-    episode_t *episode;
+    gbots_t *game;
     const world_setup_t *setup;
     const gbots_settings_t *settings;
     problem_t *problem;
@@ -59,7 +59,7 @@ static bool read_material(builder_t *self, const char *owner, const char *name, 
 /* It stays absent until it has been placed, unless a snapshot will place it. */
 static body_t *add_body(builder_t *self, body_t body, source_t source)
 {
-    space_t *space = &self->episode->space;
+    space_t *space = &self->game->space;
     body.absent = !self->setup->resumes;
     self->sources[space->count] = source;
     space->bodies[space->count] = body;
@@ -81,42 +81,42 @@ static bool add_planet(builder_t *self, const char *name, const gbots_planet_set
 
 static bool add_bot(builder_t *self, size_t agent)
 {
-    episode_t *episode = self->episode;
+    gbots_t *game = self->game;
     const actor_t *actor = &self->setup->cast->actors[agent];
-    if (episode->bot_count == EPISODE_MAX_BOTS) {
-        return reject(self, "agents", "there are more than %d players", EPISODE_MAX_BOTS);
+    if (game->bot_count == GBOTS_MAX_BOTS) {
+        return reject(self, "agents", "there are more than %d players", GBOTS_MAX_BOTS);
     }
     const gbots_player_settings_t *own = settings_of(actor, &self->arena);
     body_t *body =
         add_body(self, (body_t){.radius = self->settings->bot.radius, .mount = MOUNT_UPRIGHT, .at = own->at},
                  (source_t){arena_format(&self->arena, "bot %s", actor->name),
                             arena_format(&self->arena, "agents.%s.settings", actor->entry_name), own->has_at});
-    size_t index = episode->bot_count++;
-    episode->bots[index] = (bot_t){arena_string(&episode->arena, actor->name), agent, .body = body,
-                                   .state = &episode->state.bots.items[index]};
+    size_t index = game->bot_count++;
+    game->bots[index] =
+        (bot_t){arena_string(&game->arena, actor->name), agent, .body = body, .state = &game->state.bots.items[index]};
     return read_material(self, "settings.bot", self->settings->bot.material, &body->material);
 }
 
 static bool add_cast(builder_t *self)
 {
-    episode_t *episode = self->episode;
+    gbots_t *game = self->game;
     size_t referees = 0;
     for (size_t i = 0; i < self->setup->cast->count; i++) {
         const char *role = self->setup->cast->actors[i].entry->role;
         if (strcmp(role, GBOTS_REFEREE_ROLE) == 0) {
-            episode->referee = i;
+            game->referee = i;
             referees++;
         } else if (strcmp(role, GBOTS_PLAYER_ROLE) == 0 && !add_bot(self, i)) {
             return false;
         }
     }
-    return (referees == 1 && episode->bot_count > 0) ||
+    return (referees == 1 && game->bot_count > 0) ||
            reject(self, "agents", "g-bots needs one referee and at least one player");
 }
 
 static bool add_rocks(builder_t *self, size_t entry)
 {
-    episode_t *episode = self->episode;
+    gbots_t *game = self->game;
     const gbots_rock_settings_t *rocks = &self->settings->rocks.items[entry];
     const char *stem = self->settings->rocks.names[entry];
     const char *path = arena_format(&self->arena, "settings.rocks.%s", stem);
@@ -128,14 +128,14 @@ static bool add_rocks(builder_t *self, size_t entry)
         return reject(self, arena_format(&self->arena, "%s.velocity", path), "is over %g m/s", SPACE_MAX_SPEED);
     }
     for (int i = 1; i <= (rocks->has_count ? rocks->count : 1); i++) {
-        if (episode->rock_count == EPISODE_MAX_ROCKS) {
-            return reject(self, path, "there are more than %d rocks", EPISODE_MAX_ROCKS);
+        if (game->rock_count == GBOTS_MAX_ROCKS) {
+            return reject(self, path, "there are more than %d rocks", GBOTS_MAX_ROCKS);
         }
         const char *name =
-            rocks->has_count ? arena_format(&episode->arena, "%s-%d", stem, i) : arena_string(&episode->arena, stem);
+            rocks->has_count ? arena_format(&game->arena, "%s-%d", stem, i) : arena_string(&game->arena, stem);
         source_t source = {arena_format(&self->arena, "rock %s", name), path, rocks->has_at};
-        size_t index = episode->rock_count++;
-        episode->rocks[index] = (rock_t){name, entry, add_body(self, body, source), &episode->state.rocks.items[index]};
+        size_t index = game->rock_count++;
+        game->rocks[index] = (rock_t){name, entry, add_body(self, body, source), &game->state.rocks.items[index]};
     }
     return true;
 }
@@ -143,14 +143,14 @@ static bool add_rocks(builder_t *self, size_t entry)
 /* The scene tells entities apart by name. */
 static bool check_rock_names(builder_t *self)
 {
-    const episode_t *episode = self->episode;
-    for (const rock_t *rock = episode->rocks; rock < episode->rocks + episode->rock_count; rock++) {
+    const gbots_t *game = self->game;
+    for (const rock_t *rock = game->rocks; rock < game->rocks + game->rock_count; rock++) {
         bool is_taken = cast_index(self->setup->cast, rock->name) != NOBODY;
-        for (const rock_t *other = episode->rocks; other < rock; other++) {
+        for (const rock_t *other = game->rocks; other < rock; other++) {
             is_taken = is_taken || strcmp(other->name, rock->name) == 0;
         }
         if (is_taken) {
-            return reject(self, self->sources[rock->body - episode->space.bodies].path,
+            return reject(self, self->sources[rock->body - game->space.bodies].path,
                           "an agent or another rock is called %s", rock->name);
         }
     }
@@ -174,11 +174,11 @@ static bool add_bodies(builder_t *self)
 static bool put_in_place(builder_t *self, body_t *body, const source_t *source)
 {
     const char *path = arena_format(&self->arena, "%s.at", source->path);
-    const body_t *obstacle = episode_obstacle(self->episode, body);
+    const body_t *obstacle = gbots_obstacle(self->game, body);
     if (obstacle) {
         bool is_buried = obstacle->mount == MOUNT_FIXED && body->mount != MOUNT_FIXED;
         return reject(self, path, "%s %s %s, by %.3g m", source->name, is_buried ? "is inside" : "overlaps",
-                      self->sources[obstacle - self->episode->space.bodies].name, -body_gap(body, obstacle));
+                      self->sources[obstacle - self->game->space.bodies].name, -body_gap(body, obstacle));
     }
     double nearest = vec2_length(body->at) - (body->mount == MOUNT_FIXED ? body->radius : 0);
     body->absent = false;
@@ -189,9 +189,9 @@ static bool put_in_place(builder_t *self, body_t *body, const source_t *source)
 static bool scatter(builder_t *self, body_t *body, const source_t *source, size_t turn, random_t *random)
 {
     vec2_t velocity = body->velocity;
-    if (!episode_scatter(self->episode, body, turn, random)) {
+    if (!gbots_scatter(self->game, body, turn, random)) {
         return reject(self, source->path, "there is no room for %s %s the recovery_radius of %g m", source->name,
-                      episode_scatters_on_planets(self->episode) ? "on the planets, within" : "within half",
+                      gbots_scatters_on_planets(self->game) ? "on the planets, within" : "within half",
                       self->settings->recovery_radius);
     }
     body->velocity = velocity;
@@ -202,7 +202,7 @@ static bool scatter(builder_t *self, body_t *body, const source_t *source, size_
 /* Those without a place of their own go to the planets in turn, so each planet gets its share. */
 static bool place_bodies(builder_t *self, random_t *random)
 {
-    space_t *space = &self->episode->space;
+    space_t *space = &self->game->space;
     bool sound = true;
     for (size_t i = 0; sound && i < space->count; i++) {
         sound = !self->sources[i].is_placed || put_in_place(self, &space->bodies[i], &self->sources[i]);
@@ -246,7 +246,7 @@ static bool check_weights(builder_t *self)
     return true;
 }
 
-static void ready_bots(episode_t *self)
+static void ready_bots(gbots_t *self)
 {
     self->state.bots.count = self->bot_count;
     self->state.rocks.count = self->rock_count;
@@ -256,10 +256,10 @@ static void ready_bots(episode_t *self)
         bot->state->aim = bot->body->angle;
         bot_let_go(bot);
     }
-    episode_mark_bodies(self);
+    gbots_mark_bodies(self);
 }
 
-static bool check_aims(const episode_t *self, const world_setup_t *setup, arena_t *arena, problem_t *problem)
+static bool check_aims(const gbots_t *self, const world_setup_t *setup, arena_t *arena, problem_t *problem)
 {
     const gbots_settings_t *settings = setup->settings;
     for (const bot_t *bot = self->bots; bot < self->bots + self->bot_count; bot++) {
@@ -272,7 +272,7 @@ static bool check_aims(const episode_t *self, const world_setup_t *setup, arena_
     return true;
 }
 
-bool episode_configure(episode_t *self, const world_setup_t *setup, problem_t *problem)
+bool gbots_configure(gbots_t *self, const world_setup_t *setup, problem_t *problem)
 {
     arena_t arena = {0};
     bool sound = check_aims(self, setup, &arena, problem);
@@ -287,33 +287,32 @@ bool episode_configure(episode_t *self, const world_setup_t *setup, problem_t *p
     return sound;
 }
 
-episode_t *episode_new(const world_setup_t *setup, random_t *random, problem_t *problem)
+gbots_t *gbots_create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
-    episode_t *self = alloc_zeroed(1, sizeof *self);
+    gbots_t *self = alloc_zeroed(1, sizeof *self);
     self->settings = setup->settings;
     self->tick_rate = setup->tick_rate;
     self->field = gbots_field(self->settings);
     self->space = (space_t){.field = &self->field, .bodies = ARENA_NEW(&self->arena, body_t, MAX_BODIES)};
-    self->state.bots.items = ARENA_NEW(&self->arena, episode_bot_state_t, EPISODE_MAX_BOTS);
-    self->state.rocks.items = ARENA_NEW(&self->arena, episode_rock_state_t, EPISODE_MAX_ROCKS);
+    self->state.bots.items = ARENA_NEW(&self->arena, gbots_bot_state_t, GBOTS_MAX_BOTS);
+    self->state.rocks.items = ARENA_NEW(&self->arena, gbots_rock_state_t, GBOTS_MAX_ROCKS);
 
     builder_t builder = {self, setup, setup->settings, problem};
     bool built = check_ranges(&builder) && check_material_names(&builder) && check_weights(&builder) &&
                  add_bodies(&builder) && (setup->resumes || place_bodies(&builder, random)) &&
-                 episode_configure(self, setup, problem);
+                 gbots_configure(self, setup, problem);
     arena_release(&builder.arena);
     if (!built) {
-        episode_destroy(&self);
+        gbots_destroy(self);
         return NULL;
     }
     ready_bots(self);
     return self;
 }
 
-void episode_destroy(episode_t **self)
+void gbots_destroy(gbots_t *self)
 {
-    space_release(&(*self)->space);
-    arena_release(&(*self)->arena);
-    free(*self);
-    *self = NULL;
+    space_release(&self->space);
+    arena_release(&self->arena);
+    free(self);
 }

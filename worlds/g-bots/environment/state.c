@@ -3,20 +3,20 @@
 /* Beyond where a body can drift, even one for which recovery finds no room. In m. */
 static const double farthest_point = 1e15;
 
-const episode_state_t *episode_save(const episode_t *self, arena_t *arena)
+content_t gbots_save(const gbots_t *self, arena_t *arena)
 {
-    episode_state_t *state = ARENA_NEW(arena, episode_state_t, 1);
+    gbots_state_t *state = ARENA_NEW(arena, gbots_state_t, 1);
     *state = self->state;
     state->motions.count = self->bot_count + self->rock_count;
-    state->motions.items = ARENA_NEW(arena, episode_motion_t, state->motions.count);
+    state->motions.items = ARENA_NEW(arena, gbots_motion_t, state->motions.count);
     for (size_t i = 0; i < state->motions.count; i++) {
         const body_t *body = &self->space.bodies[self->field.planet_count + i];
-        state->motions.items[i] = (episode_motion_t){body->at, body->velocity, body->angle, body->spin};
+        state->motions.items[i] = (gbots_motion_t){body->at, body->velocity, body->angle, body->spin};
     }
-    return state;
+    return gbots_state_content(state);
 }
 
-static bool audit_body(const episode_t *self, const char *name, const body_t *body, problem_t *problem)
+static bool audit_body(const gbots_t *self, const char *name, const body_t *body, problem_t *problem)
 {
     if (!(vec2_length(body->at) <= farthest_point && vec2_length(body->velocity) <= 2 * SPACE_MAX_SPEED)) {
         return problem_set(problem, "%s is too far away or too fast", name);
@@ -25,17 +25,16 @@ static bool audit_body(const episode_t *self, const char *name, const body_t *bo
     return !planet || planet_altitude(planet, body->at) >= 0 || problem_set(problem, "%s is inside a planet", name);
 }
 
-static bool audit_rock(const episode_t *self, const rock_t *rock, problem_t *problem)
+static bool audit_rock(const gbots_t *self, const rock_t *rock, problem_t *problem)
 {
     const bot_t *bot = &self->bots[rock->state->bot];
-    if (rock->state->status == GBOTS_ROCK_STATUS_HELD &&
-        (bot_is_ejected(bot) || episode_rock_held(self, bot) != rock)) {
+    if (rock->state->status == GBOTS_ROCK_STATUS_HELD && (bot_is_ejected(bot) || gbots_rock_held(self, bot) != rock)) {
         return problem_set(problem, "%s cannot be holding %s", bot->name, rock->name);
     }
     return audit_body(self, rock->name, rock->body, problem);
 }
 
-bool episode_audit(const episode_t *self, problem_t *problem)
+bool gbots_audit(const gbots_t *self, problem_t *problem)
 {
     int64_t unanswered = 0;
     for (const bot_t *bot = self->bots; bot < self->bots + self->bot_count; bot++) {
@@ -52,7 +51,7 @@ bool episode_audit(const episode_t *self, problem_t *problem)
     return unanswered == 0 || problem_set(problem, "the hits scored and the hits taken differ");
 }
 
-static bool check_fit(episode_t *self, const episode_state_t *state, problem_t *problem)
+static bool check_fit(gbots_t *self, const gbots_state_t *state, problem_t *problem)
 {
     if (state->bots.count != self->bot_count || state->rocks.count != self->rock_count ||
         state->motions.count != self->bot_count + self->rock_count) {
@@ -64,10 +63,10 @@ static bool check_fit(episode_t *self, const episode_state_t *state, problem_t *
         }
     }
     const char *winner = state->has_result ? state->result.winner : NULL;
-    return !winner || episode_bot_named(self, winner) || problem_set(problem, "the winner %s is no bot", winner);
+    return !winner || gbots_bot_named(self, winner) || problem_set(problem, "the winner %s is no bot", winner);
 }
 
-static void adopt(episode_t *self, const episode_state_t *state)
+static void adopt(gbots_t *self, const gbots_state_t *state)
 {
     self->state.ticks_played = state->ticks_played;
     self->state.referee_down = state->referee_down;
@@ -81,21 +80,21 @@ static void adopt(episode_t *self, const episode_state_t *state)
         *self->rocks[i].state = state->rocks.items[i];
     }
     for (size_t i = 0; i < state->motions.count; i++) {
-        const episode_motion_t *motion = &state->motions.items[i];
+        const gbots_motion_t *motion = &state->motions.items[i];
         body_t *body = &self->space.bodies[self->field.planet_count + i];
         body->at = motion->at;
         body->velocity = motion->velocity;
         body->angle = motion->angle;
         body->spin = motion->spin;
     }
-    episode_mark_bodies(self);
+    gbots_mark_bodies(self);
 }
 
-bool episode_load(episode_t *self, const episode_state_t *state, problem_t *problem)
+bool gbots_load(gbots_t *self, const gbots_state_t *state, problem_t *problem)
 {
     if (!check_fit(self, state, problem)) {
         return false;
     }
     adopt(self, state);
-    return episode_audit(self, problem);
+    return gbots_audit(self, problem);
 }

@@ -1,8 +1,8 @@
 /* Saving, checking and loading an episode. */
 #pragma once
 
-#include "environment/episode.h"
+#include "environment/gbots.h"
 
-const episode_state_t *episode_save(const episode_t *self, arena_t *arena);
-bool episode_load(episode_t *self, const episode_state_t *state, problem_t *problem);
-bool episode_audit(const episode_t *self, problem_t *problem);
+content_t gbots_save(const gbots_t *self, arena_t *arena);
+bool gbots_load(gbots_t *self, const gbots_state_t *state, problem_t *problem);
+bool gbots_audit(const gbots_t *self, problem_t *problem);

@@ -6,14 +6,14 @@
 const understudy_t fixture_referee[] = {{"referee", &gbots_referee_role}, {0}};
 const understudy_t fixture_everybody[] = {{"referee", &gbots_referee_role}, {"player", &gbots_player_role}, {0}};
 
-episode_t *fixture_episode(const rehearsal_t *self)
+gbots_t *fixture_game(const rehearsal_t *self)
 {
     return self->broker->plan->world;
 }
 
 bot_t *fixture_bot(const rehearsal_t *self, const char *name)
 {
-    return episode_bot_named(fixture_episode(self), name);
+    return gbots_bot_named(fixture_game(self), name);
 }
 
 void fixture_steer(rehearsal_t *self, const char *bot, const char *steering, int64_t ticks)

@@ -1,7 +1,7 @@
 /* What the tests of G-Bots share. */
 #pragma once
 
-#include "environment/episode.h"
+#include "environment/gbots.h"
 #include "support/rehearsal.h"
 #include "support/unit.h"
 
@@ -22,7 +22,7 @@ extern const understudy_t fixture_everybody[];
 
 #define FIXTURE_AS_IT_IS "seed=1"
 
-episode_t *fixture_episode(const rehearsal_t *self);
+gbots_t *fixture_game(const rehearsal_t *self);
 bot_t *fixture_bot(const rehearsal_t *self, const char *name);
 
 /* Sets a bot's controls, and runs on. */

@@ -2,12 +2,12 @@
  * examples never show a target out of reach, so some rows are attempts, whose outcome teaches the odds of a hit. */
 #include "common/ballistics/neural.h"
 #include "common/gravity/scale.h"
-#include "lessons.h"
-#include "practice.h"
+#include "train/batches.h"
+#include "train/samples.h"
 
 #include <muster/maths.h>
 
-enum { ATTEMPTS = LESSON_SIZE / 8, HINDSIGHTS = LESSON_SIZE - ATTEMPTS, ROWS_PER_LAYOUT = 4, STEPS = 40 };
+enum { ATTEMPTS = BATCH_SIZE / 8, HINDSIGHTS = BATCH_SIZE - ATTEMPTS, ROWS_PER_LAYOUT = 4, STEPS = 40 };
 
 #define STEP (BALLISTICS_HORIZON / STEPS)
 
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     gravity_t field;
     shot_request_t request;
-    sighting_t sighting;
+    axes_t axes;
 } attempt_t;
 
 static double draw_top_speed(random_t *random)
@@ -59,12 +59,12 @@ static hindsight_t draw_hindsight(const gravity_t *field, random_t *random, floa
         size_t drawn = random_below(random, NEURAL_SPEEDS + 2);
         size_t first = drawn < NEURAL_SPEEDS ? drawn * NEURAL_PROPOSALS_PER_SPEED : 0;
         double top_speed = draw_top_speed(random), speed = top_speed * neural_speed_share(first);
-        flight_t start = practice_takeoff(field, practice_radius(random), speed, random), end = start;
+        flight_t start = sample_takeoff(field, sample_radius(random), speed, random), end = start;
         double seconds = (random_unit(random) < 0.08 ? fly_part_of_the_way : fly_down_to_a_bot)(&end, field, random);
         double distance = vec2_distance(start.position, end.position);
         if (seconds > 0 && distance > SCALE_BOT_RADIUS) {
-            sighting_t sighting = sighting_take(field, &start, end.position, top_speed, inputs);
-            double angle = vec2_angle(sighting_from_world(&sighting, start.velocity));
+            axes_t axes = features_encode(field, &start, end.position, top_speed, inputs);
+            double angle = vec2_angle(axes_from_world(&axes, start.velocity));
             return (hindsight_t){first, angle, maths_log(seconds * speed / distance)};
         }
     }
@@ -74,19 +74,19 @@ static void draw_attempt(attempt_t *self, random_t *random, float *inputs)
 {
     self->field = scale_random_layout(random);
     shot_request_t *request = &self->request;
-    *request = practice_throw(&self->field, random);
-    request->body.radius = practice_radius(random);
+    *request = sample_throw(&self->field, random);
+    request->body.radius = sample_radius(random);
     request->max_speed = draw_top_speed(random);
     if (random_unit(random) < 0.5) {
-        request->body.position = practice_takeoff(&self->field, request->body.radius, 0, random).position;
+        request->body.position = sample_takeoff(&self->field, request->body.radius, 0, random).position;
     }
     double kind = random_unit(random);
     if (kind < 0.2) {
-        request->target.position = practice_flight(&self->field, random).position;
+        request->target.position = sample_flight(&self->field, random).position;
     } else if (kind < 0.4) {
-        request->target.position = practice_stand(gravity_nearest_planet(&self->field, request->body.position), random);
+        request->target.position = sample_stand(gravity_nearest_planet(&self->field, request->body.position), random);
     }
-    self->sighting = sighting_take(&self->field, &request->body, request->target.position, request->max_speed, inputs);
+    self->axes = features_encode(&self->field, &request->body, request->target.position, request->max_speed, inputs);
 }
 
 static void softmax(const float *logarithms, float *shares)
@@ -139,12 +139,12 @@ static void learn_attempt(const attempt_t *attempt, const float *outputs, float 
 {
     const shot_request_t *request = &attempt->request;
     double distance = vec2_distance(request->body.position, request->target.position);
-    aim_t aim = neural_choose(outputs, &attempt->sighting, distance, request->max_speed);
+    aim_t aim = neural_choose(outputs, &attempt->axes, distance, request->max_speed);
     double chance = 1 / (1 + maths_exp(maths_min(-outputs[NEURAL_ODDS], 25)));
-    gradients[NEURAL_ODDS] = (float)(4 * (chance - practice_hits(&attempt->field, request, &aim, STEP)));
+    gradients[NEURAL_ODDS] = (float)(4 * (chance - throw_hits(&attempt->field, request, &aim, STEP)));
 }
 
-void lesson_in_aiming(learner_t *learner, random_t *random)
+void aiming_batch(learner_t *learner, random_t *random)
 {
     hindsight_t hindsights[HINDSIGHTS];
     attempt_t attempts[ATTEMPTS];
@@ -154,11 +154,11 @@ void lesson_in_aiming(learner_t *learner, random_t *random)
             hindsights[row] = draw_hindsight(&field, random, learner_inputs(learner, row));
         }
     }
-    for (size_t row = HINDSIGHTS; row < LESSON_SIZE; row++) {
+    for (size_t row = HINDSIGHTS; row < BATCH_SIZE; row++) {
         draw_attempt(&attempts[row - HINDSIGHTS], random, learner_inputs(learner, row));
     }
     learner_forward(learner);
-    for (size_t row = 0; row < LESSON_SIZE; row++) {
+    for (size_t row = 0; row < BATCH_SIZE; row++) {
         const float *outputs = learner_outputs(learner, row);
         if (row < HINDSIGHTS) {
             learn_hindsight(&hindsights[row], outputs, learner_output_gradients(learner, row));

@@ -1,8 +1,8 @@
 /* The program behind `muster train`, which checks the flags and passes them on in a fixed order:
  *   train json|table CASES FILE [SEED EXAMPLES bar|quiet]
  * With the last three it first trains, into FILE. It always judges what FILE holds. */
-#include "report.h"
-#include "training.h"
+#include "train/report.h"
+#include "train/training.h"
 
 #include <errno.h>
 #include <muster/clock.h>
@@ -68,7 +68,7 @@ static bool train(const order_t *order, arena_t *arena, value_t *result, problem
     return written;
 }
 
-static bool judge(const order_t *order, verdict_t *verdict, problem_t *problem)
+static bool judge(const order_t *order, evaluation_t *evaluation, problem_t *problem)
 {
     buffer_t saved = {0};
     networks_t networks = {0};
@@ -76,14 +76,14 @@ static bool judge(const order_t *order, verdict_t *verdict, problem_t *problem)
         file_read(order->file, NETWORKS_MAX_BYTES, &saved, problem) &&
         (networks_read(&networks, buffer_bytes(&saved), problem) || problem_prefix(problem, "%s: ", order->file));
     if (read) {
-        *verdict = judge_networks(&networks, (size_t)order->cases_per_layout);
+        *evaluation = evaluate_networks(&networks, (size_t)order->cases_per_layout);
     }
     networks_release(&networks);
     buffer_release(&saved);
     return read;
 }
 
-static bool print(const order_t *order, const value_t *result, const verdict_t *verdict, problem_t *problem)
+static bool print(const order_t *order, const value_t *result, const evaluation_t *evaluation, problem_t *problem)
 {
     buffer_t out = {0};
     if (order->json) {
@@ -95,7 +95,7 @@ static bool print(const order_t *order, const value_t *result, const verdict_t *
             text_add_printable(&out, bytes_of_string(order->file));
             buffer_format(&out, " after %.1f s of training\n", value_real_or(value_get(result, "wall_s"), 0));
         }
-        report_table(&out, verdict);
+        report_table(&out, evaluation);
     }
     bool printed = file_write_all(STDOUT_FILENO, buffer_bytes(&out)) ||
                    problem_set(problem, "cannot write the result: %s", strerror(errno));
@@ -106,18 +106,18 @@ static bool print(const order_t *order, const value_t *result, const verdict_t *
 static int carry_out(const order_t *order, arena_t *arena, problem_t *problem)
 {
     value_t result = value_with(arena, (value_t){0}, "file", value_string(order->file));
-    verdict_t verdict;
+    evaluation_t evaluation;
     if (order->trains && !find_target(order, arena, problem)) {
         return EXIT_BAD_INPUT;
     }
     if (order->trains && !train(order, arena, &result, problem)) {
         return EXIT_FAILED;
     }
-    if (!judge(order, &verdict, problem)) {
+    if (!judge(order, &evaluation, problem)) {
         return EXIT_BAD_INPUT;
     }
-    result = report_value(arena, result, &verdict);
-    return print(order, &result, &verdict, problem) ? EXIT_DONE : EXIT_FAILED;
+    result = report_value(arena, result, &evaluation);
+    return print(order, &result, &evaluation, problem) ? EXIT_DONE : EXIT_FAILED;
 }
 
 int main(int argc, char **argv)

@@ -1,8 +1,8 @@
 /* The prediction network learns from whole flights, each up to the moment when it lands. */
 #include "common/ballistics/neural.h"
 #include "common/gravity/scale.h"
-#include "lessons.h"
-#include "practice.h"
+#include "train/batches.h"
+#include "train/samples.h"
 
 typedef struct {
     size_t moments;
@@ -12,8 +12,8 @@ typedef struct {
 static course_t draw_course(random_t *random, float *inputs)
 {
     gravity_t field = scale_random_layout(random);
-    flight_t start = practice_flight(&field, random), body = start;
-    sighting_t sighting = neural_look_ahead(&field, &start, inputs);
+    flight_t start = sample_flight(&field, random), body = start;
+    axes_t axes = neural_look_ahead(&field, &start, inputs);
     vec2_t pull = gravity_at(&field, start.position);
     course_t course = {0};
     /* Flying on a little below the surface gives the moment after a landing, which a forecast needs to find it. */
@@ -22,8 +22,7 @@ static course_t draw_course(random_t *random, float *inputs)
            !flight_advance(&body, &field, NEURAL_MOMENT_INTERVAL, NEURAL_MOMENT_INTERVAL / 4)) {
         double seconds = (double)(course.moments + 1) * NEURAL_MOMENT_INTERVAL;
         vec2_t error = vec2_sub(body.position, flight_extrapolate(&start, pull, seconds));
-        course.corrections[course.moments++] =
-            sighting_from_world(&sighting, vec2_scale(error, 2 / (seconds * seconds)));
+        course.corrections[course.moments++] = axes_from_world(&axes, vec2_scale(error, 2 / (seconds * seconds)));
     }
     return course;
 }
@@ -39,14 +38,14 @@ static void learn_course(const course_t *course, const float *outputs, float *gr
     }
 }
 
-void lesson_in_prediction(learner_t *learner, random_t *random)
+void prediction_batch(learner_t *learner, random_t *random)
 {
-    course_t courses[LESSON_SIZE];
-    for (size_t row = 0; row < LESSON_SIZE; row++) {
+    course_t courses[BATCH_SIZE];
+    for (size_t row = 0; row < BATCH_SIZE; row++) {
         courses[row] = draw_course(random, learner_inputs(learner, row));
     }
     learner_forward(learner);
-    for (size_t row = 0; row < LESSON_SIZE; row++) {
+    for (size_t row = 0; row < BATCH_SIZE; row++) {
         learn_course(&courses[row], learner_outputs(learner, row), learner_output_gradients(learner, row));
     }
 }

@@ -1,6 +1,6 @@
-#include "training.h"
+#include "train/training.h"
 
-#include "lessons.h"
+#include "train/batches.h"
 
 #include <muster/maths.h>
 
@@ -9,15 +9,15 @@
 typedef struct {
     const char *name;
     perceptron_shape_t shape;
-    void (*lesson)(learner_t *learner, random_t *random);
+    void (*fill_batch)(learner_t *learner, random_t *random);
     double share_of_examples;
     int first_percent, last_percent; /* of the whole training's time, roughly */
-} subject_t;
+} task_t;
 
-static const subject_t aiming = {
-    "aiming", {4, {NETWORKS_INPUTS, 96, 96, 96, NETWORKS_AIMING_OUTPUTS}}, lesson_in_aiming, 1, 0, 93};
-static const subject_t prediction = {
-    "prediction", {3, {NETWORKS_INPUTS, 64, 64, NETWORKS_PREDICTION_OUTPUTS}}, lesson_in_prediction, 0.125, 93, 100};
+static const task_t aiming = {"aiming", {4, {NETWORKS_INPUTS, 96, 96, 96, NETWORKS_AIMING_OUTPUTS}}, aiming_batch, 1, 0,
+                              93};
+static const task_t prediction = {
+    "prediction", {3, {NETWORKS_INPUTS, 64, 64, NETWORKS_PREDICTION_OUTPUTS}}, prediction_batch, 0.125, 93, 100};
 
 /* It rises over the first fiftieth, and then falls evenly to nothing. */
 static double learning_rate(double progress)
@@ -25,19 +25,19 @@ static double learning_rate(double progress)
     return PEAK_RATE * maths_min(progress * 50, 1 - progress);
 }
 
-static perceptron_t train(const training_t *self, const subject_t *subject)
+static perceptron_t train(const training_t *self, const task_t *task)
 {
-    random_t random = {.key = random_key(self->seed, subject->name, 0, 0)};
-    perceptron_t network = perceptron_make(&subject->shape);
+    random_t random = {.key = random_key(self->seed, task->name, 0, 0)};
+    perceptron_t network = perceptron_make(&task->shape);
     perceptron_randomise(&network, &random);
-    learner_t *learner = learner_new(&network, LESSON_SIZE);
-    int64_t lessons = (int64_t)ceil((double)self->examples * subject->share_of_examples / LESSON_SIZE);
+    learner_t *learner = learner_new(&network, BATCH_SIZE);
+    int64_t lessons = (int64_t)ceil((double)self->examples * task->share_of_examples / BATCH_SIZE);
     int64_t reported = -1;
     for (int64_t i = 0; i < lessons; i++) {
-        subject->lesson(learner, &random);
+        task->fill_batch(learner, &random);
         learner_backward(learner);
         learner_step(learner, learning_rate(((double)i + 0.5) / (double)lessons));
-        int64_t percent = subject->first_percent + (subject->last_percent - subject->first_percent) * (i + 1) / lessons;
+        int64_t percent = task->first_percent + (task->last_percent - task->first_percent) * (i + 1) / lessons;
         if (self->report && percent != reported) {
             self->report((double)percent / 100);
             reported = percent;

@@ -3,21 +3,21 @@
 /* In metres, above the rounding of the largest coordinate that a map may have. */
 #define TOLERANCE 1e-6
 
-static bool can_reach(const campaign_t *self, size_t team, waypoint_t waypoint)
+static bool can_reach(const goal_game_t *self, size_t team, waypoint_t waypoint)
 {
     return graph_has(self->graph, waypoint) && graph_connected(self->graph, self->teams[team].start, waypoint);
 }
 
-static bool is_on_graph(const campaign_t *self, size_t team, place_t place)
+static bool is_on_graph(const goal_game_t *self, size_t team, place_t place)
 {
     return can_reach(self, team, place.from) && can_reach(self, team, place.to) &&
            (place.from == place.to || graph_adjacent(self->graph, place.from, place.to)) && place.along >= 0 &&
            place.along <= graph_distance(self->graph, place.from, place.to);
 }
 
-static bool audit_soldier(const campaign_t *self, const campaign_state_t *state, size_t soldier, problem_t *problem)
+static bool audit_soldier(const goal_game_t *self, const goal_game_state_t *state, size_t soldier, problem_t *problem)
 {
-    const campaign_soldier_t *body = &state->soldiers.items[soldier];
+    const goal_game_soldier_t *body = &state->soldiers.items[soldier];
     const unit_t *unit = &self->soldiers[soldier];
     if (!is_on_graph(self, unit->team, body->place)) {
         return problem_set(problem, "%s has left the graph", unit->name);
@@ -33,16 +33,16 @@ static bool audit_soldier(const campaign_t *self, const campaign_state_t *state,
         (size_t)state->goals.items[goal].team != unit->team) {
         return problem_set(problem, "%s holds a goal that is not for the soldiers of its team", unit->name);
     }
-    if (campaign_is_for_medics(self, goal) != unit->medic || (unit->medic && !state->goals.items[goal].has_patient)) {
+    if (goal_game_is_for_medics(self, goal) != unit->medic || (unit->medic && !state->goals.items[goal].has_patient)) {
         return problem_set(problem, "%s holds a goal that is not for its role", unit->name);
     }
     return (body->health > 0 && !body->down) ||
            problem_set(problem, "%s is dead or down, and holds a goal", unit->name);
 }
 
-static bool audit_owner(const campaign_t *self, const campaign_state_t *state, size_t number, problem_t *problem)
+static bool audit_owner(const goal_game_t *self, const goal_game_state_t *state, size_t number, problem_t *problem)
 {
-    const campaign_goal_state_t *goal = &state->goals.items[number];
+    const goal_game_goal_state_t *goal = &state->goals.items[number];
     size_t holders = 0;
     int64_t holder = 0;
     for (size_t i = 0; i < state->soldiers.count; i++) {
@@ -59,19 +59,19 @@ static bool audit_owner(const campaign_t *self, const campaign_state_t *state, s
            problem_set(problem, "%s and the soldiers disagree about its owner", self->sites[number].name);
 }
 
-static bool audit_patient(const campaign_t *self, const campaign_state_t *state, size_t number, problem_t *problem)
+static bool audit_patient(const goal_game_t *self, const goal_game_state_t *state, size_t number, problem_t *problem)
 {
-    const campaign_goal_state_t *goal = &state->goals.items[number];
+    const goal_game_goal_state_t *goal = &state->goals.items[number];
     size_t patient = (size_t)goal->patient;
     return !goal->has_patient ||
-           (campaign_is_for_medics(self, number) && patient < state->soldiers.count &&
+           (goal_game_is_for_medics(self, number) && patient < state->soldiers.count &&
             self->soldiers[patient].team == (size_t)goal->team && !self->soldiers[patient].medic) ||
            problem_set(problem, "%s has a patient that it cannot have", self->sites[number].name);
 }
 
-static bool audit_site(const campaign_t *self, const campaign_state_t *state, size_t number, problem_t *problem)
+static bool audit_site(const goal_game_t *self, const goal_game_state_t *state, size_t number, problem_t *problem)
 {
-    const campaign_goal_state_t *goal = &state->goals.items[number];
+    const goal_game_goal_state_t *goal = &state->goals.items[number];
     const site_t *site = &self->sites[number];
     if ((size_t)goal->team >= state->tallies.count ||
         (site->type != GOAL_TYPE_CARRY && goal->team != self->state.goals.items[number].team)) {
@@ -94,7 +94,7 @@ static bool audit_site(const campaign_t *self, const campaign_state_t *state, si
            problem_set(problem, "%s is out of its team's reach", site->name);
 }
 
-bool campaign_audit_state(const campaign_t *self, const campaign_state_t *state, problem_t *problem)
+bool goal_game_audit_state(const goal_game_t *self, const goal_game_state_t *state, problem_t *problem)
 {
     for (size_t i = 0; i < state->soldiers.count; i++) {
         if (!audit_soldier(self, state, i, problem)) {
@@ -116,10 +116,10 @@ static vec3_t locate(const graph_t *graph, place_t place)
     return vec3_between(graph_position(graph, place.from), graph_position(graph, place.to), share);
 }
 
-static bool audit_motion(const campaign_t *self, size_t soldier, problem_t *problem)
+static bool audit_motion(const goal_game_t *self, size_t soldier, problem_t *problem)
 {
-    const campaign_soldier_t *before = &self->before[soldier];
-    const campaign_soldier_t *after = &self->state.soldiers.items[soldier];
+    const goal_game_soldier_t *before = &self->before[soldier];
+    const goal_game_soldier_t *after = &self->state.soldiers.items[soldier];
     const char *name = self->soldiers[soldier].name;
     double moved = vec3_distance(locate(self->graph, before->place), locate(self->graph, after->place));
     if (before->health > 0 && !before->down) {
@@ -133,9 +133,9 @@ static bool audit_motion(const campaign_t *self, size_t soldier, problem_t *prob
            problem_set(problem, "%s has moved or changed while dead or down", name);
 }
 
-bool campaign_audit(const campaign_t *self, problem_t *problem)
+bool goal_game_audit(const goal_game_t *self, problem_t *problem)
 {
-    bool sound = campaign_audit_state(self, &self->state, problem);
+    bool sound = goal_game_audit_state(self, &self->state, problem);
     for (size_t i = 0; sound && i < self->state.soldiers.count; i++) {
         sound = audit_motion(self, i, problem);
     }

@@ -11,7 +11,7 @@
 
 enum { SCATTER_STEPS = 32 };
 
-vec3_t campaign_position(const campaign_t *self, place_t place)
+vec3_t goal_game_position(const goal_game_t *self, place_t place)
 {
     vec3_t from = graph_position(self->graph, place.from);
     if (place.from == place.to) {
@@ -21,12 +21,12 @@ vec3_t campaign_position(const campaign_t *self, place_t place)
     return vec3_between(from, to, place.along / vec3_distance(from, to));
 }
 
-waypoint_t campaign_nearer_end(const campaign_t *self, place_t place)
+waypoint_t goal_game_nearer_end(const goal_game_t *self, place_t place)
 {
     return 2 * place.along <= graph_distance(self->graph, place.from, place.to) ? place.from : place.to;
 }
 
-bool campaign_check_route(const campaign_t *self, place_t place, const move_t *move, problem_t *problem)
+bool goal_game_check_route(const goal_game_t *self, place_t place, const move_t *move, problem_t *problem)
 {
     waypoint_t last = place.to;
     for (size_t i = 0; i < move->route.count; i++) {
@@ -47,26 +47,26 @@ bool campaign_check_route(const campaign_t *self, place_t place, const move_t *m
     return true;
 }
 
-void campaign_note_move(campaign_t *self, size_t soldier, const move_t *move)
+void goal_game_queue_move(goal_game_t *self, size_t soldier, const move_t *move)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     body->has_move = true;
     body->move = *move;
     body->move.route.items = self->soldiers[soldier].route;
     memmove(body->move.route.items, move->route.items, move->route.count * sizeof(waypoint_t));
 }
 
-void campaign_take_move(campaign_t *self, world_call_t *call, size_t soldier, const message_t *message)
+void goal_game_handle_move(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
 {
     const move_t *move = as_move(message);
     problem_t problem;
     if (move->has_speed && move->speed > self->settings->speed) {
         world_refuse(call, message, "too fast: %.15g m/s is above the limit of %.15g", move->speed,
                      self->settings->speed);
-    } else if (!campaign_check_route(self, self->state.soldiers.items[soldier].place, move, &problem)) {
+    } else if (!goal_game_check_route(self, self->state.soldiers.items[soldier].place, move, &problem)) {
         world_refuse(call, message, "%s", problem.text);
     } else {
-        campaign_note_move(self, soldier, move);
+        goal_game_queue_move(self, soldier, move);
     }
 }
 
@@ -88,47 +88,47 @@ static double approach(const graph_t *graph, place_t *place, waypoint_t next, do
 }
 
 /* Returns the metres walked. The limit applies again, since it may have been lowered since the move was noted. */
-static double walk(campaign_t *self, size_t soldier, random_t *random)
+static double walk(goal_game_t *self, size_t soldier, random_t *random)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     const move_t *move = &body->move;
     double stride = maths_min(move->has_speed ? move->speed : INFINITY, self->settings->speed) / self->tick_rate;
     double left = stride;
     for (size_t i = 0; i < move->route.count && left > 0; i++) {
         left -= approach(self->graph, &body->place, move->route.items[i], left);
-        campaign_visit(self, soldier, random);
+        goal_game_pursue_goal(self, soldier, random);
     }
     body->has_move = false;
     return stride - left;
 }
 
-void campaign_march(campaign_t *self, random_t *random)
+void goal_game_move_soldiers(goal_game_t *self, random_t *random)
 {
     const goal_game_settings_t *settings = self->settings;
     for (size_t i = 0; i < self->state.soldiers.count; i++) {
-        const campaign_soldier_t *body = &self->state.soldiers.items[i];
-        if (campaign_is_active(body)) {
-            campaign_visit(self, i, random);
+        const goal_game_soldier_t *body = &self->state.soldiers.items[i];
+        if (goal_game_is_active(body)) {
+            goal_game_pursue_goal(self, i, random);
             double walked = body->has_move ? walk(self, i, random) : 0;
-            campaign_hurt(self, i, settings->fatigue_per_s / self->tick_rate + settings->fatigue_per_m * walked);
+            goal_game_hurt(self, i, settings->fatigue_per_s / self->tick_rate + settings->fatigue_per_m * walked);
         }
     }
 }
 
-void campaign_hurt(campaign_t *self, size_t soldier, double damage)
+void goal_game_hurt(goal_game_t *self, size_t soldier, double damage)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     body->health -= damage;
     if (body->health <= 0) {
         body->health = 0;
         body->has_move = body->has_attack = false;
-        campaign_release(self, soldier);
-        campaign_tally_of(self, soldier)->deaths++;
+        goal_game_release_goal(self, soldier);
+        goal_game_tally_of(self, soldier)->deaths++;
     }
 }
 
 /* A short random walk, which cannot cross a wall and costs the same on a map of any size. */
-static waypoint_t scatter(const campaign_t *self, waypoint_t centre, random_t *random)
+static waypoint_t scatter(const goal_game_t *self, waypoint_t centre, random_t *random)
 {
     waypoint_t at = centre;
     for (int i = 0; i < SCATTER_STEPS; i++) {
@@ -142,8 +142,8 @@ static waypoint_t scatter(const campaign_t *self, waypoint_t centre, random_t *r
     return at;
 }
 
-void campaign_raise(campaign_t *self, size_t soldier, waypoint_t centre, random_t *random)
+void goal_game_place_soldier(goal_game_t *self, size_t soldier, waypoint_t centre, random_t *random)
 {
     waypoint_t at = scatter(self, centre, random);
-    self->state.soldiers.items[soldier] = (campaign_soldier_t){.place = {at, at, 0}, .health = self->settings->health};
+    self->state.soldiers.items[soldier] = (goal_game_soldier_t){.place = {at, at, 0}, .health = self->settings->health};
 }

@@ -4,7 +4,7 @@
 #include "environment/roster.h"
 #include "environment/sight.h"
 
-const char *campaign_attack_obstacle(const campaign_t *self, size_t soldier, size_t target)
+const char *goal_game_attack_refusal(const goal_game_t *self, size_t soldier, size_t target)
 {
     const combat_settings_t *combat = &self->settings->combat;
     if (!combat->enabled) {
@@ -16,19 +16,19 @@ const char *campaign_attack_obstacle(const campaign_t *self, size_t soldier, siz
     if (target >= self->state.soldiers.count || self->soldiers[target].team == self->soldiers[soldier].team) {
         return "that is no enemy";
     }
-    if (!campaign_is_active(&self->state.soldiers.items[target])) {
+    if (!goal_game_is_active(&self->state.soldiers.items[target])) {
         return "it is dead or down";
     }
-    return campaign_in_sight(self, soldier, target, combat->range) ? NULL : "it is out of range or out of sight";
+    return goal_game_in_sight(self, soldier, target, combat->range) ? NULL : "it is out of range or out of sight";
 }
 
-void campaign_take_attack(campaign_t *self, world_call_t *call, size_t soldier, const message_t *message)
+void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
 {
     const char *name = as_attack(message)->target;
-    size_t target = campaign_find_soldier(self, name);
-    const char *obstacle = campaign_attack_obstacle(self, soldier, target);
-    if (obstacle) {
-        world_refuse(call, message, "you cannot attack %s: %s", name, obstacle);
+    size_t target = goal_game_find_soldier(self, name);
+    const char *revival_refusal = goal_game_attack_refusal(self, soldier, target);
+    if (revival_refusal) {
+        world_refuse(call, message, "you cannot attack %s: %s", name, revival_refusal);
         return;
     }
     self->state.soldiers.items[soldier].has_attack = true;
@@ -36,12 +36,12 @@ void campaign_take_attack(campaign_t *self, world_call_t *call, size_t soldier, 
 }
 
 /* An attack is checked again, since its target may have gone down or a setting changed since it was noted. */
-static size_t *count_attackers(campaign_t *self, arena_t *scratch)
+static size_t *count_attackers(goal_game_t *self, arena_t *scratch)
 {
     size_t *attackers = ARENA_NEW(scratch, size_t, self->state.soldiers.count);
     for (size_t i = 0; i < self->state.soldiers.count; i++) {
-        campaign_soldier_t *body = &self->state.soldiers.items[i];
-        if (body->has_attack && !campaign_attack_obstacle(self, i, (size_t)body->attack)) {
+        goal_game_soldier_t *body = &self->state.soldiers.items[i];
+        if (body->has_attack && !goal_game_attack_refusal(self, i, (size_t)body->attack)) {
             attackers[body->attack]++;
         }
         body->has_attack = false;
@@ -49,7 +49,7 @@ static size_t *count_attackers(campaign_t *self, arena_t *scratch)
     return attackers;
 }
 
-void campaign_fight(campaign_t *self, arena_t *scratch)
+void goal_game_apply_attacks(goal_game_t *self, arena_t *scratch)
 {
     const size_t *attackers = count_attackers(self, scratch);
     double damage = self->settings->combat.damage_per_s / self->tick_rate;
@@ -57,9 +57,9 @@ void campaign_fight(campaign_t *self, arena_t *scratch)
         if (attackers[i] == 0) {
             continue;
         }
-        campaign_hurt(self, i, damage * (double)attackers[i]);
+        goal_game_hurt(self, i, damage * (double)attackers[i]);
         if (self->state.soldiers.items[i].health <= 0) {
-            CAMPAIGN_COUNT(campaign_tally_of(self, i), fallen);
+            GOAL_GAME_COUNT(goal_game_tally_of(self, i), fallen);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-bool campaign_check_claim(const campaign_t *self, size_t soldier, size_t goal, problem_t *problem)
+bool goal_game_check_claim(const goal_game_t *self, size_t soldier, size_t goal, problem_t *problem)
 {
     if (goal >= self->state.goals.count) {
         return problem_set(problem, "there is no such goal");
@@ -18,18 +18,18 @@ bool campaign_check_claim(const campaign_t *self, size_t soldier, size_t goal, p
     if (self->sites[goal].type == GOAL_TYPE_SPAWN) {
         return problem_set(problem, "%s is a goal for a spawn", name);
     }
-    if (campaign_is_for_medics(self, goal) != self->soldiers[soldier].medic) {
+    if (goal_game_is_for_medics(self, goal) != self->soldiers[soldier].medic) {
         return problem_set(problem, "%s is a goal for a %s", name,
                            self->soldiers[soldier].medic ? SOLDIER_ROLE : MEDIC_ROLE);
     }
-    return !campaign_is_dormant(self, goal) || problem_set(problem, "%s has no patient now", name);
+    return !goal_game_is_dormant(self, goal) || problem_set(problem, "%s has no patient now", name);
 }
 
-void campaign_note_claim(campaign_t *self, size_t soldier, campaign_claim_note_t claim)
+void goal_game_queue_claim(goal_game_t *self, size_t soldier, goal_game_claim_note_t claim)
 {
     if (claim.conversation) {
         char *kept = self->soldiers[soldier].conversation;
-        size_t length = strnlen(claim.conversation, CAMPAIGN_MAX_CONVERSATION);
+        size_t length = strnlen(claim.conversation, GOAL_GAME_MAX_CONVERSATION);
         memmove(kept, claim.conversation, length);
         kept[length] = '\0';
         claim.conversation = kept;
@@ -39,15 +39,15 @@ void campaign_note_claim(campaign_t *self, size_t soldier, campaign_claim_note_t
 }
 
 /* Forgets the noted claim, and returns as much of its message as a reply needs. */
-static message_t close_claim(campaign_t *self, size_t soldier)
+static message_t close_claim(goal_game_t *self, size_t soldier)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     body->has_claim = false;
     return (message_t){
         .id = body->claim.message, .sender = self->soldiers[soldier].name, .conversation = body->claim.conversation};
 }
 
-void campaign_drop_claim(campaign_t *self, world_call_t *call, size_t soldier, const char *reason)
+void goal_game_drop_claim(goal_game_t *self, world_call_t *call, size_t soldier, const char *reason)
 {
     if (self->state.soldiers.items[soldier].has_claim) {
         message_t request = close_claim(self, soldier);
@@ -55,34 +55,34 @@ void campaign_drop_claim(campaign_t *self, world_call_t *call, size_t soldier, c
     }
 }
 
-void campaign_take_claim(campaign_t *self, world_call_t *call, size_t soldier, const message_t *message)
+void goal_game_handle_claim(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
 {
-    size_t goal = campaign_find_goal(self, as_claim(message)->goal);
+    size_t goal = goal_game_find_goal(self, as_claim(message)->goal);
     problem_t problem;
-    if (!campaign_check_claim(self, soldier, goal, &problem)) {
+    if (!goal_game_check_claim(self, soldier, goal, &problem)) {
         world_refuse(call, message, "%s", problem.text);
         return;
     }
-    campaign_drop_claim(self, call, soldier, "your later claim replaces this one");
-    campaign_note_claim(self, soldier, (campaign_claim_note_t){(int64_t)goal, message->id, message->conversation});
+    goal_game_drop_claim(self, call, soldier, "your later claim replaces this one");
+    goal_game_queue_claim(self, soldier, (goal_game_claim_note_t){(int64_t)goal, message->id, message->conversation});
 }
 
-void campaign_take_cancel(campaign_t *self, world_call_t *call, size_t soldier, const message_t *message)
+void goal_game_handle_cancel(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
 {
-    const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    const goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     const char *name = as_claim(message)->goal;
     if (!body->has_goal || strcmp(self->sites[body->goal].name, name) != 0) {
         world_refuse(call, message, "you do not own %s", name);
         return;
     }
-    campaign_release(self, soldier);
+    goal_game_release_goal(self, soldier);
     world_reply(call, message, MUSTER_AGREE, message->content);
 }
 
-static void settle_claim(campaign_t *self, world_call_t *call, size_t soldier)
+static void settle_claim(goal_game_t *self, world_call_t *call, size_t soldier)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
-    campaign_goal_state_t *goal = &self->state.goals.items[body->claim.goal];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_goal_state_t *goal = &self->state.goals.items[body->claim.goal];
     claim_t claim = {self->sites[body->claim.goal].name};
     message_t request = close_claim(self, soldier);
     if (goal->has_owner && goal->owner != (int64_t)soldier) {
@@ -90,7 +90,7 @@ static void settle_claim(campaign_t *self, world_call_t *call, size_t soldier)
         return;
     }
     if (!goal->has_owner) {
-        campaign_release(self, soldier);
+        goal_game_release_goal(self, soldier);
         goal->has_owner = body->has_goal = true;
         goal->owner = (int64_t)soldier;
         body->goal = body->claim.goal;
@@ -98,7 +98,7 @@ static void settle_claim(campaign_t *self, world_call_t *call, size_t soldier)
     world_reply(call, &request, MUSTER_AGREE, claim_content(&claim));
 }
 
-void campaign_settle_claims(campaign_t *self, world_call_t *call)
+void goal_game_settle_claims(goal_game_t *self, world_call_t *call)
 {
     size_t *claimants = ARENA_NEW(call->scratch, size_t, self->state.soldiers.count);
     size_t count = 0;
@@ -114,56 +114,56 @@ void campaign_settle_claims(campaign_t *self, world_call_t *call)
     }
 }
 
-void campaign_release(campaign_t *self, size_t soldier)
+void goal_game_release_goal(goal_game_t *self, size_t soldier)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     if (!body->has_goal) {
         return;
     }
-    campaign_goal_state_t *goal = &self->state.goals.items[body->goal];
+    goal_game_goal_state_t *goal = &self->state.goals.items[body->goal];
     if (body->carrying) {
         goal->has_at = true;
-        goal->at = campaign_nearer_end(self, body->place);
+        goal->at = goal_game_nearer_end(self, body->place);
     }
     goal->has_owner = body->has_goal = body->carrying = false;
 }
 
-void campaign_draw_roam_point(campaign_t *self, size_t goal, random_t *random)
+void goal_game_draw_roam_point(goal_game_t *self, size_t goal, random_t *random)
 {
-    campaign_goal_state_t *state = &self->state.goals.items[goal];
+    goal_game_goal_state_t *state = &self->state.goals.items[goal];
     const team_t *team = &self->teams[state->team];
     /* The last waypoint stands in for the present one, so one draw is uniform over the others. */
-    waypoint_t drawn = team->ground[random_below(random, team->ground_count - 1)];
-    state->at = drawn == state->at ? team->ground[team->ground_count - 1] : drawn;
+    waypoint_t drawn = team->reachable[random_below(random, team->reachable_count - 1)];
+    state->at = drawn == state->at ? team->reachable[team->reachable_count - 1] : drawn;
 }
 
 /* Where the payload of a carry goal is bound. */
-static waypoint_t destination_of(const campaign_t *self, size_t goal)
+static waypoint_t destination_of(const goal_game_t *self, size_t goal)
 {
     return self->state.goals.items[goal].returning ? self->sites[goal].at : self->sites[goal].to;
 }
 
-static void deliver(campaign_t *self, size_t soldier, campaign_goal_state_t *goal)
+static void deliver(goal_game_t *self, size_t soldier, goal_game_goal_state_t *goal)
 {
-    campaign_release(self, soldier);
-    campaign_tally_of(self, soldier)->deliveries++;
+    goal_game_release_goal(self, soldier);
+    goal_game_tally_of(self, soldier)->deliveries++;
     goal->returning = !goal->returning;
     goal->team = (goal->team + 1) % (int64_t)self->state.tallies.count;
 }
 
-void campaign_visit(campaign_t *self, size_t soldier, random_t *random)
+void goal_game_pursue_goal(goal_game_t *self, size_t soldier, random_t *random)
 {
-    campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     if (!body->has_goal || self->soldiers[soldier].medic || body->place.from != body->place.to) {
         return;
     }
     size_t number = (size_t)body->goal;
-    campaign_goal_state_t *goal = &self->state.goals.items[number];
+    goal_game_goal_state_t *goal = &self->state.goals.items[number];
     bool found = goal->has_at && goal->at == body->place.to;
     if (found && self->sites[number].type == GOAL_TYPE_ROAM) {
-        campaign_release(self, soldier);
-        campaign_tally_of(self, soldier)->roams++;
-        campaign_draw_roam_point(self, number, random);
+        goal_game_release_goal(self, soldier);
+        goal_game_tally_of(self, soldier)->roams++;
+        goal_game_draw_roam_point(self, number, random);
     } else if (found) {
         body->carrying = true;
         goal->has_at = false;
@@ -174,20 +174,20 @@ void campaign_visit(campaign_t *self, size_t soldier, random_t *random)
 }
 
 /* A spawn goal belongs to the first of its spawns that is up. */
-static const char *owner_name(const campaign_t *self, size_t goal)
+static const char *owner_name(const goal_game_t *self, size_t goal)
 {
-    const campaign_goal_state_t *state = &self->state.goals.items[goal];
+    const goal_game_goal_state_t *state = &self->state.goals.items[goal];
     for (size_t i = 0; i < self->state.spawns_down.count; i++) {
-        if (self->spawns[i].post == goal && !self->state.spawns_down.items[i]) {
+        if (self->spawns[i].spawn_goal == goal && !self->state.spawns_down.items[i]) {
             return self->spawns[i].name;
         }
     }
     return state->has_owner ? self->soldiers[state->owner].name : NULL;
 }
 
-goal_t campaign_describe_goal(const campaign_t *self, size_t goal)
+goal_t goal_game_describe_goal(const goal_game_t *self, size_t goal)
 {
-    const campaign_goal_state_t *state = &self->state.goals.items[goal];
+    const goal_game_goal_state_t *state = &self->state.goals.items[goal];
     const site_t *site = &self->sites[goal];
     return (goal_t){.name = site->name,
                     .type = site->type,

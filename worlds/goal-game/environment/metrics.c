@@ -1,13 +1,13 @@
 #include "environment/metrics.h"
 
-const campaign_metrics_t *campaign_metrics(const campaign_t *self, arena_t *arena)
+content_t goal_game_metrics(const goal_game_t *self, arena_t *arena)
 {
-    campaign_metrics_t *metrics = ARENA_NEW(arena, campaign_metrics_t, 1);
-    metrics->teams.items = ARENA_NEW(arena, campaign_tally_t, self->state.tallies.count);
+    goal_game_metrics_t *metrics = ARENA_NEW(arena, goal_game_metrics_t, 1);
+    metrics->teams.items = ARENA_NEW(arena, goal_game_tally_t, self->state.tallies.count);
     metrics->teams.count = self->state.tallies.count;
     metrics->teams.names = ARENA_NEW(arena, const char *, metrics->teams.count);
     for (size_t i = 0; i < metrics->teams.count; i++) {
-        campaign_tally_t *tally = &metrics->teams.items[i];
+        goal_game_tally_t *tally = &metrics->teams.items[i];
         *tally = self->state.tallies.items[i];
         tally->has_fallen = tally->has_heals = tally->has_revivals = true;
         metrics->teams.names[i] = self->teams[i].name;
@@ -20,5 +20,5 @@ const campaign_metrics_t *campaign_metrics(const campaign_t *self, arena_t *aren
         metrics->heals += tally->heals;
         metrics->revivals += tally->revivals;
     }
-    return metrics;
+    return goal_game_metrics_content(metrics);
 }

@@ -1,6 +1,6 @@
 /* What a campaign measures. */
 #pragma once
 
-#include "environment/campaign.h"
+#include "environment/goal_game.h"
 
-const campaign_metrics_t *campaign_metrics(const campaign_t *self, arena_t *arena);
+content_t goal_game_metrics(const goal_game_t *self, arena_t *arena);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t campaign_find_team(const campaign_t *self, const char *name)
+size_t goal_game_find_team(const goal_game_t *self, const char *name)
 {
     for (size_t i = 0; name && i < self->state.tallies.count; i++) {
         if (strcasecmp(self->teams[i].name, name) == 0) {
@@ -15,7 +15,7 @@ size_t campaign_find_team(const campaign_t *self, const char *name)
     return NOBODY;
 }
 
-size_t campaign_find_goal(const campaign_t *self, const char *name)
+size_t goal_game_find_goal(const goal_game_t *self, const char *name)
 {
     for (size_t i = 0; i < self->state.goals.count; i++) {
         if (strcmp(self->sites[i].name, name) == 0) {
@@ -25,7 +25,7 @@ size_t campaign_find_goal(const campaign_t *self, const char *name)
     return NOBODY;
 }
 
-size_t campaign_find_soldier(const campaign_t *self, const char *name)
+size_t goal_game_find_soldier(const goal_game_t *self, const char *name)
 {
     for (size_t i = 0; i < self->state.soldiers.count; i++) {
         if (strcmp(self->soldiers[i].name, name) == 0) {
@@ -35,12 +35,12 @@ size_t campaign_find_soldier(const campaign_t *self, const char *name)
     return NOBODY;
 }
 
-static bool is_spawn_goal_of(const campaign_t *self, size_t goal, size_t team)
+static bool is_spawn_goal_of(const goal_game_t *self, size_t goal, size_t team)
 {
     return self->sites[goal].type == GOAL_TYPE_SPAWN && (size_t)self->state.goals.items[goal].team == team;
 }
 
-size_t campaign_spawn_goal(const campaign_t *self, size_t team, size_t rank)
+size_t goal_game_spawn_goal(const goal_game_t *self, size_t team, size_t rank)
 {
     size_t count = 0;
     for (size_t i = 0; i < self->state.goals.count; i++) {
@@ -64,9 +64,9 @@ static bool has_body(const actor_t *actor)
     return plays(actor, SOLDIER_ROLE) || plays(actor, MEDIC_ROLE);
 }
 
-static void add_team(campaign_t *self, const char *name)
+static void add_team(goal_game_t *self, const char *name)
 {
-    if (campaign_find_team(self, name) == NOBODY) {
+    if (goal_game_find_team(self, name) == NOBODY) {
         self->teams[self->state.tallies.count++].name = arena_string(&self->arena, name);
     }
 }
@@ -86,7 +86,7 @@ static bool has_agents(const cast_t *cast, const char *team)
     return false;
 }
 
-static bool list_teams(campaign_t *self, const world_setup_t *setup, problem_t *problem)
+static bool list_teams(goal_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
     const cast_t *cast = setup->cast;
     self->teams = ARENA_NEW(&self->arena, team_t, cast->count);
@@ -109,54 +109,54 @@ static bool list_teams(campaign_t *self, const world_setup_t *setup, problem_t *
         add_team(self, team);
     }
     qsort(self->teams, self->state.tallies.count, sizeof *self->teams, compare_teams);
-    self->state.tallies.items = ARENA_NEW(&self->arena, campaign_tally_t, self->state.tallies.count);
+    self->state.tallies.items = ARENA_NEW(&self->arena, goal_game_tally_t, self->state.tallies.count);
     return true;
 }
 
-static void list_goals(campaign_t *self)
+static void list_goals(goal_game_t *self)
 {
     size_t count = self->settings->goals.count;
     self->sites = ARENA_NEW(&self->arena, site_t, count);
-    self->state.goals.items = ARENA_NEW(&self->arena, campaign_goal_state_t, count);
+    self->state.goals.items = ARENA_NEW(&self->arena, goal_game_goal_state_t, count);
     self->state.goals.count = count;
     for (size_t i = 0; i < count; i++) {
         const goal_setting_t *setting = &self->settings->goals.items[i];
         self->sites[i].name = arena_string(&self->arena, self->settings->goals.names[i]);
         self->sites[i].type = setting->type;
-        self->state.goals.items[i].team = (int64_t)campaign_find_team(self, setting->team);
+        self->state.goals.items[i].team = (int64_t)goal_game_find_team(self, setting->team);
     }
 }
 
-static void list_unit(campaign_t *self, const actor_t *actor, part_t *part)
+static void list_unit(goal_game_t *self, const actor_t *actor, agent_indexes_t *indexes)
 {
-    *part = (part_t){campaign_find_team(self, actor->entry->team), NOBODY, NOBODY};
-    unit_t unit = {.name = arena_string(&self->arena, actor->name), .team = part->team, .post = NOBODY};
+    *indexes = (agent_indexes_t){goal_game_find_team(self, actor->entry->team), NOBODY, NOBODY};
+    unit_t unit = {.name = arena_string(&self->arena, actor->name), .team = indexes->team, .spawn_goal = NOBODY};
     if (has_body(actor)) {
         unit.medic = plays(actor, MEDIC_ROLE);
-        part->soldier = self->state.soldiers.count++;
-        self->soldiers[part->soldier] = unit;
+        indexes->soldier = self->state.soldiers.count++;
+        self->soldiers[indexes->soldier] = unit;
     } else if (plays(actor, SPAWN_ROLE)) {
-        unit.post = campaign_spawn_goal(self, unit.team, self->teams[unit.team].spawn_count++);
-        part->spawn = self->state.spawns_down.count++;
-        self->spawns[part->spawn] = unit;
+        unit.spawn_goal = goal_game_spawn_goal(self, unit.team, self->teams[unit.team].spawn_count++);
+        indexes->spawn = self->state.spawns_down.count++;
+        self->spawns[indexes->spawn] = unit;
     }
 }
 
-static void list_units(campaign_t *self, const cast_t *cast)
+static void list_units(goal_game_t *self, const cast_t *cast)
 {
-    campaign_state_t *state = &self->state;
-    self->parts = ARENA_NEW(&self->arena, part_t, cast->count);
+    goal_game_state_t *state = &self->state;
+    self->indexes = ARENA_NEW(&self->arena, agent_indexes_t, cast->count);
     self->soldiers = ARENA_NEW(&self->arena, unit_t, cast->count);
     self->spawns = ARENA_NEW(&self->arena, unit_t, cast->count);
     for (size_t i = 0; i < cast->count; i++) {
-        list_unit(self, &cast->actors[i], &self->parts[i]);
+        list_unit(self, &cast->actors[i], &self->indexes[i]);
     }
-    state->soldiers.items = ARENA_NEW(&self->arena, campaign_soldier_t, state->soldiers.count);
+    state->soldiers.items = ARENA_NEW(&self->arena, goal_game_soldier_t, state->soldiers.count);
     state->spawns_down.items = ARENA_NEW(&self->arena, bool, state->spawns_down.count);
-    self->before = ARENA_NEW(&self->arena, campaign_soldier_t, state->soldiers.count);
+    self->before = ARENA_NEW(&self->arena, goal_game_soldier_t, state->soldiers.count);
 }
 
-bool campaign_enlist(campaign_t *self, const world_setup_t *setup, problem_t *problem)
+bool goal_game_build_roster(goal_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
     if (!list_teams(self, setup, problem)) {
         return false;
@@ -166,9 +166,9 @@ bool campaign_enlist(campaign_t *self, const world_setup_t *setup, problem_t *pr
     return true;
 }
 
-static bool check_recruit(const campaign_t *self, const actor_t *actor, problem_t *problem)
+static bool check_added_agent(const goal_game_t *self, const actor_t *actor, problem_t *problem)
 {
-    if ((!has_body(actor) && !plays(actor, SPAWN_ROLE)) || campaign_find_team(self, actor->entry->team) != NOBODY) {
+    if ((!has_body(actor) && !plays(actor, SPAWN_ROLE)) || goal_game_find_team(self, actor->entry->team) != NOBODY) {
         return true;
     }
     buffer_t teams = {0};
@@ -181,44 +181,44 @@ static bool check_recruit(const campaign_t *self, const actor_t *actor, problem_
     return false;
 }
 
-static void *widen(campaign_t *self, const void *items, size_t count, size_t size)
+static void *grow(goal_game_t *self, const void *items, size_t count, size_t size)
 {
-    return memcpy(arena_array(&self->arena, self->room, size), items, count * size);
+    return memcpy(arena_array(&self->arena, self->capacity, size), items, count * size);
 }
 
-#define WIDEN(items, count) ((items) = widen(self, (items), (count), sizeof *(items)))
+#define GROW(items, count) ((items) = grow(self, (items), (count), sizeof *(items)))
 
 /* The old tables stay in the arena, so a noted move or claim may go on pointing into them. */
-static void make_room(campaign_t *self, size_t present, size_t wanted)
+static void reserve(goal_game_t *self, size_t present, size_t wanted)
 {
-    if (wanted <= self->room) {
+    if (wanted <= self->capacity) {
         return;
     }
-    campaign_state_t *state = &self->state;
-    self->room = 2 * wanted;
-    WIDEN(self->parts, present);
-    WIDEN(self->soldiers, state->soldiers.count);
-    WIDEN(self->trails, state->soldiers.count);
-    WIDEN(self->before, state->soldiers.count);
-    WIDEN(state->soldiers.items, state->soldiers.count);
-    WIDEN(self->spawns, state->spawns_down.count);
-    WIDEN(state->spawns_down.items, state->spawns_down.count);
+    goal_game_state_t *state = &self->state;
+    self->capacity = 2 * wanted;
+    GROW(self->indexes, present);
+    GROW(self->soldiers, state->soldiers.count);
+    GROW(self->path_caches, state->soldiers.count);
+    GROW(self->before, state->soldiers.count);
+    GROW(state->soldiers.items, state->soldiers.count);
+    GROW(self->spawns, state->spawns_down.count);
+    GROW(state->spawns_down.items, state->spawns_down.count);
 }
 
-bool campaign_recruit(campaign_t *self, const cast_t *cast, size_t first, random_t *random, problem_t *problem)
+bool goal_game_add_agents(goal_game_t *self, const cast_t *cast, size_t first, random_t *random, problem_t *problem)
 {
     for (size_t i = first; i < cast->count; i++) {
-        if (!check_recruit(self, &cast->actors[i], problem)) {
+        if (!check_added_agent(self, &cast->actors[i], problem)) {
             return false;
         }
     }
-    make_room(self, first, cast->count);
+    reserve(self, first, cast->count);
     for (size_t i = first; i < cast->count; i++) {
-        part_t *part = &self->parts[i];
-        list_unit(self, &cast->actors[i], part);
-        if (part->soldier != NOBODY) {
-            campaign_raise(self, part->soldier, self->teams[part->team].start, random);
-            self->before[part->soldier] = self->state.soldiers.items[part->soldier];
+        agent_indexes_t *indexes = &self->indexes[i];
+        list_unit(self, &cast->actors[i], indexes);
+        if (indexes->soldier != NOBODY) {
+            goal_game_place_soldier(self, indexes->soldier, self->teams[indexes->team].start, random);
+            self->before[indexes->soldier] = self->state.soldiers.items[indexes->soldier];
         }
     }
     return true;

@@ -10,30 +10,30 @@
 #include <string.h>
 
 /* Where in the trail `from` lies, or its count if too little of the way from there is known. */
-static size_t find_in_trail(const trail_t *trail, waypoint_t from, waypoint_t target)
+static size_t find_in_cache(const path_cache_t *cache, waypoint_t from, waypoint_t target)
 {
-    size_t usable = trail->count == CAMPAIGN_MAX_TRAIL ? CAMPAIGN_MAX_TRAIL / 2 : trail->count;
-    for (size_t i = 0; trail->target == target && i < usable; i++) {
-        if (trail->waypoints[i] == from) {
+    size_t usable = cache->count == GOAL_GAME_MAX_CACHED_PATH ? GOAL_GAME_MAX_CACHED_PATH / 2 : cache->count;
+    for (size_t i = 0; cache->target == target && i < usable; i++) {
+        if (cache->waypoints[i] == from) {
             return i;
         }
     }
-    return trail->count;
+    return cache->count;
 }
 
-static path_t way_ahead(const campaign_t *self, size_t soldier, waypoint_t target)
+static path_t path_ahead(const goal_game_t *self, size_t soldier, waypoint_t target)
 {
-    trail_t *trail = &self->trails[soldier];
+    path_cache_t *cache = &self->path_caches[soldier];
     waypoint_t from = self->state.soldiers.items[soldier].place.to;
-    size_t start = find_in_trail(trail, from, target);
+    size_t start = find_in_cache(cache, from, target);
     path_t found = {0};
-    if (start == trail->count && astar_find(self->astar, from, target, &found)) {
+    if (start == cache->count && astar_find(self->astar, from, target, &found)) {
         start = 0;
-        trail->target = target;
-        trail->count = found.count < CAMPAIGN_MAX_TRAIL ? found.count : CAMPAIGN_MAX_TRAIL;
-        memcpy(trail->waypoints, found.waypoints, trail->count * sizeof *trail->waypoints);
+        cache->target = target;
+        cache->count = found.count < GOAL_GAME_MAX_CACHED_PATH ? found.count : GOAL_GAME_MAX_CACHED_PATH;
+        memcpy(cache->waypoints, found.waypoints, cache->count * sizeof *cache->waypoints);
     }
-    return (path_t){.waypoints = trail->waypoints + start, .count = trail->count - start};
+    return (path_t){.waypoints = cache->waypoints + start, .count = cache->count - start};
 }
 
 static bool lies_between(vec3_t before, vec3_t point, vec3_t after)
@@ -42,10 +42,10 @@ static bool lies_between(vec3_t before, vec3_t point, vec3_t after)
 }
 
 /* The world does not know what a soldier plans, so it shows a shortest way to its target. Only the bends are listed. */
-static void show_path(const campaign_t *self, arena_t *arena, size_t soldier, entity_t *entity)
+static void show_path(const goal_game_t *self, arena_t *arena, size_t soldier, entity_t *entity)
 {
-    goal_t goal = campaign_describe_goal(self, (size_t)self->state.soldiers.items[soldier].goal);
-    path_t way = way_ahead(self, soldier, goal.target);
+    goal_t goal = goal_game_describe_goal(self, (size_t)self->state.soldiers.items[soldier].goal);
+    path_t way = path_ahead(self, soldier, goal.target);
     entity->has_path = true;
     entity->path.items = ARENA_NEW(arena, vec3_t, way.count);
     vec3_t last = entity->position;
@@ -57,27 +57,28 @@ static void show_path(const campaign_t *self, arena_t *arena, size_t soldier, en
     }
 }
 
-static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t soldier)
+static entity_t show_soldier(const goal_game_t *self, arena_t *arena, size_t soldier)
 {
-    const campaign_soldier_t *body = &self->state.soldiers.items[soldier];
+    const goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     const unit_t *unit = &self->soldiers[soldier];
-    const campaign_soldier_t *before = &self->before[soldier];
-    campaign_soldier_details_t details = {.health = body->health,
-                                          .max_health = self->settings->health,
-                                          .alive = body->health > 0,
-                                          .down = body->down,
-                                          .goal = body->has_goal ? self->sites[body->goal].name : NULL,
-                                          .carrying = body->carrying,
-                                          .attacking = before->has_attack ? self->soldiers[before->attack].name : NULL};
+    const goal_game_soldier_t *before = &self->before[soldier];
+    goal_game_soldier_details_t details = {.health = body->health,
+                                           .max_health = self->settings->health,
+                                           .alive = body->health > 0,
+                                           .down = body->down,
+                                           .goal = body->has_goal ? self->sites[body->goal].name : NULL,
+                                           .carrying = body->carrying,
+                                           .attacking =
+                                               before->has_attack ? self->soldiers[before->attack].name : NULL};
     entity_t entity = {.name = unit->name,
                        .kind = unit->medic ? MEDIC_ROLE : SOLDIER_ROLE,
-                       .position = campaign_position(self, body->place),
+                       .position = goal_game_position(self, body->place),
                        .team = self->teams[unit->team].name,
-                       .details = lift_content(arena, campaign_soldier_details_content(&details)),
+                       .details = lift_content(arena, goal_game_soldier_details_content(&details)),
                        .has_gauge = body->health > 0,
                        .gauge = maths_min(body->health / self->settings->health, 1),
                        .link = details.attacking,
-                       .has_faded = !campaign_is_active(body),
+                       .has_faded = !goal_game_is_active(body),
                        .faded = true};
     if (body->has_goal) {
         show_path(self, arena, soldier, &entity);
@@ -85,56 +86,56 @@ static entity_t show_soldier(const campaign_t *self, arena_t *arena, size_t sold
     return entity;
 }
 
-static entity_t show_spawn(const campaign_t *self, arena_t *arena, size_t spawn)
+static entity_t show_spawn(const goal_game_t *self, arena_t *arena, size_t spawn)
 {
     const unit_t *unit = &self->spawns[spawn];
-    campaign_spawn_details_t details = {.down = self->state.spawns_down.items[spawn]};
+    goal_game_spawn_details_t details = {.down = self->state.spawns_down.items[spawn]};
     waypoint_t at = self->teams[unit->team].start;
-    if (unit->post != NOBODY) {
-        at = self->sites[unit->post].at;
-        details.goal = self->sites[unit->post].name;
+    if (unit->spawn_goal != NOBODY) {
+        at = self->sites[unit->spawn_goal].at;
+        details.goal = self->sites[unit->spawn_goal].name;
         details.has_next_wave = true;
-        details.next_wave = campaign_next_wave(self, unit->post);
+        details.next_wave = goal_game_next_wave(self, unit->spawn_goal);
     }
     return (entity_t){.name = unit->name,
                       .kind = SPAWN_ROLE,
                       .position = graph_position(self->graph, at),
                       .team = self->teams[unit->team].name,
-                      .details = lift_content(arena, campaign_spawn_details_content(&details)),
+                      .details = lift_content(arena, goal_game_spawn_details_content(&details)),
                       .has_faded = details.down,
                       .faded = true};
 }
 
 /* A carry goal is shown at its destination, since its payload is shown too. */
-static entity_t show_goal(const campaign_t *self, arena_t *arena, const goal_t *goal)
+static entity_t show_goal(const goal_game_t *self, arena_t *arena, const goal_t *goal)
 {
-    campaign_goal_details_t details = {goal->type, goal->priority, goal->owner, goal->patient};
+    goal_game_goal_details_t details = {goal->type, goal->priority, goal->owner, goal->patient};
     vec3_t position = graph_position(self->graph, goal->has_destination ? goal->destination : goal->target);
     return (entity_t){.name = goal->name,
                       .kind = "goal",
                       .position = position,
                       .team = goal->team,
-                      .details = lift_content(arena, campaign_goal_details_content(&details))};
+                      .details = lift_content(arena, goal_game_goal_details_content(&details))};
 }
 
 /* No agent or goal can share its name, which has a dot. */
-static entity_t show_payload(const campaign_t *self, arena_t *arena, const goal_t *goal,
-                             const campaign_goal_state_t *state)
+static entity_t show_payload(const goal_game_t *self, arena_t *arena, const goal_t *goal,
+                             const goal_game_goal_state_t *state)
 {
-    campaign_payload_details_t details = {goal->name, state->has_at ? NULL : goal->owner};
+    goal_game_payload_details_t details = {goal->name, state->has_at ? NULL : goal->owner};
     vec3_t position = state->has_at ? graph_position(self->graph, state->at)
-                                    : campaign_position(self, self->state.soldiers.items[state->owner].place);
+                                    : goal_game_position(self, self->state.soldiers.items[state->owner].place);
     return (entity_t){.name = arena_format(arena, "%s.payload", goal->name),
                       .kind = "payload",
                       .position = position,
                       .team = goal->team,
-                      .details = lift_content(arena, campaign_payload_details_content(&details)),
+                      .details = lift_content(arena, goal_game_payload_details_content(&details)),
                       .link = details.carrier};
 }
 
-scene_t campaign_scene(const campaign_t *self, arena_t *arena)
+scene_t goal_game_scene(const goal_game_t *self, arena_t *arena)
 {
-    const campaign_state_t *state = &self->state;
+    const goal_game_state_t *state = &self->state;
     size_t most = state->soldiers.count + state->spawns_down.count + 2 * state->goals.count;
     entity_t *entities = ARENA_NEW(arena, entity_t, most);
     size_t count = 0;
@@ -145,8 +146,8 @@ scene_t campaign_scene(const campaign_t *self, arena_t *arena)
         entities[count++] = show_spawn(self, arena, i);
     }
     for (size_t i = 0; i < state->goals.count; i++) {
-        goal_t goal = campaign_describe_goal(self, i);
-        if (!campaign_is_dormant(self, i)) {
+        goal_t goal = goal_game_describe_goal(self, i);
+        if (!goal_game_is_dormant(self, i)) {
             entities[count++] = show_goal(self, arena, &goal);
         }
         if (goal.type == GOAL_TYPE_CARRY) {

@@ -1,6 +1,6 @@
 /* The game as people see it. What it returns lies in `arena`. */
 #pragma once
 
-#include "environment/campaign.h"
+#include "environment/goal_game.h"
 
-scene_t campaign_scene(const campaign_t *self, arena_t *arena);
+scene_t goal_game_scene(const goal_game_t *self, arena_t *arena);

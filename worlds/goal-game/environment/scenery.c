@@ -25,7 +25,7 @@ static const struct {
 /* A grid's cells are a metre wide, and its soldiers must fit between its walls. */
 static const double GRID_LOOK_SCALE = 0.45;
 
-bool campaign_read_scenery(campaign_t *self, problem_t *problem)
+bool goal_game_read_scenery(goal_game_t *self, problem_t *problem)
 {
     const file_t *file = &self->settings->scenery;
     return !self->settings->has_scenery || surface_read(&self->surface, file->content, file->path, problem);
@@ -43,7 +43,7 @@ static int64_t *count_up(arena_t *arena, size_t count)
 
 static mesh_t draw_edges(const graph_t *graph, arena_t *arena)
 {
-    size_t stride = (graph_edge_count(graph) + CAMPAIGN_MAX_DRAWN - 1) / CAMPAIGN_MAX_DRAWN;
+    size_t stride = (graph_edge_count(graph) + GOAL_GAME_MAX_DRAWN - 1) / GOAL_GAME_MAX_DRAWN;
     vec3_t *ends = ARENA_NEW(arena, vec3_t, 2 * (graph_edge_count(graph) / stride + 1));
     size_t count = 0;
     size_t seen = 0;
@@ -93,7 +93,7 @@ static bool find_walls(const graph_t *graph, int64_t stride, vec3_t *corners, si
             if (end == column) {
                 continue;
             }
-            if (*count / 2 == CAMPAIGN_MAX_DRAWN) {
+            if (*count / 2 == GOAL_GAME_MAX_DRAWN) {
                 return false;
             }
             corners[(*count)++] = cell_corner(size, column, row, 0);
@@ -106,7 +106,7 @@ static bool find_walls(const graph_t *graph, int64_t stride, vec3_t *corners, si
 
 static mesh_t draw_walls(const graph_t *graph, arena_t *arena)
 {
-    vec3_t *corners = ARENA_NEW(arena, vec3_t, 2 * (size_t)CAMPAIGN_MAX_DRAWN);
+    vec3_t *corners = ARENA_NEW(arena, vec3_t, 2 * (size_t)GOAL_GAME_MAX_DRAWN);
     size_t count = 0;
     int64_t stride = 1;
     while (!find_walls(graph, stride, corners, &count)) {
@@ -189,7 +189,7 @@ static void list_looks(scenery_t *scenery, double scale, arena_t *arena)
     }
 }
 
-scenery_t campaign_scenery(const campaign_t *self, arena_t *arena)
+scenery_t goal_game_scenery(const goal_game_t *self, arena_t *arena)
 {
     bool is_grid = graph_is_grid(self->graph);
     mesh_t *meshes = ARENA_NEW(arena, mesh_t, MAX_COLOURS + 2);

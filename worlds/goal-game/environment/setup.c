@@ -11,35 +11,35 @@
 #include <string.h>
 
 typedef struct {
-    campaign_t *campaign;
+    goal_game_t *game;
     const world_setup_t *setup;
     problem_t *problem;
-} survey_t;
+} builder_t;
 
-static const char *goal_path(const survey_t *self, size_t goal, const char *key)
+static const char *goal_path(const builder_t *self, size_t goal, const char *key)
 {
-    return arena_format(&self->campaign->arena, "settings.goals.%s.%s", self->campaign->sites[goal].name, key);
+    return arena_format(&self->game->arena, "settings.goals.%s.%s", self->game->sites[goal].name, key);
 }
 
-static bool snap(const survey_t *self, vec3_t point, const char *path, waypoint_t *out)
+static bool snap(const builder_t *self, vec3_t point, const char *path, waypoint_t *out)
 {
-    const campaign_t *campaign = self->campaign;
-    *out = graph_nearest(campaign->graph, point);
-    vec3_t nearest = graph_position(campaign->graph, *out);
-    return vec3_distance(point, nearest) <= campaign->settings->snap_distance ||
+    const goal_game_t *game = self->game;
+    *out = graph_nearest(game->graph, point);
+    vec3_t nearest = graph_position(game->graph, *out);
+    return vec3_distance(point, nearest) <= game->settings->snap_distance ||
            world_reject(self->setup, path, self->problem,
                         "no waypoint lies within %g m (snap_distance); the nearest is at [%g, %g, %g]",
-                        campaign->settings->snap_distance, nearest.x, nearest.y, nearest.z);
+                        game->settings->snap_distance, nearest.x, nearest.y, nearest.z);
 }
 
-static bool read_site(const survey_t *self, size_t goal)
+static bool read_site(const builder_t *self, size_t goal)
 {
-    const goal_setting_t *setting = &self->campaign->settings->goals.items[goal];
-    site_t *site = &self->campaign->sites[goal];
+    const goal_setting_t *setting = &self->game->settings->goals.items[goal];
+    site_t *site = &self->game->sites[goal];
     const char *at = goal_path(self, goal, "at");
     const char *to = goal_path(self, goal, "to");
     bool carries = setting->type == GOAL_TYPE_CARRY;
-    if (campaign_is_for_medics(self->campaign, goal) && setting->has_at) {
+    if (goal_game_is_for_medics(self->game, goal) && setting->has_at) {
         return world_reject(self->setup, at, self->problem, "a heal or revive goal is wherever its patient is");
     }
     if ((carries || setting->type == GOAL_TYPE_SPAWN) && !setting->has_at) {
@@ -57,56 +57,56 @@ static bool read_site(const survey_t *self, size_t goal)
            world_reject(self->setup, to, self->problem, "the payload lies at this waypoint already");
 }
 
-static bool read_start(const survey_t *self, size_t team)
+static bool read_start(const builder_t *self, size_t team)
 {
-    const campaign_t *campaign = self->campaign;
-    const goal_game_settings_t *settings = campaign->settings;
-    const char *name = campaign->teams[team].name;
-    const char *path = arena_format(&self->campaign->arena, "settings.starts.%s", name);
+    const goal_game_t *game = self->game;
+    const goal_game_settings_t *settings = game->settings;
+    const char *name = game->teams[team].name;
+    const char *path = arena_format(&self->game->arena, "settings.starts.%s", name);
     for (size_t i = 0; i < settings->starts.count; i++) {
         if (strcasecmp(settings->starts.names[i], name) == 0) {
-            return snap(self, settings->starts.items[i], path, &campaign->teams[team].start);
+            return snap(self, settings->starts.items[i], path, &game->teams[team].start);
         }
     }
-    size_t post = campaign_spawn_goal(campaign, team, 0);
-    if (post == NOBODY) {
+    size_t spawn_goal = goal_game_spawn_goal(game, team, 0);
+    if (spawn_goal == NOBODY) {
         return world_reject(self->setup, path, self->problem,
                             "team %s has no place to start; give it this point, or a spawn goal", name);
     }
-    campaign->teams[team].start = campaign->sites[post].at;
+    game->teams[team].start = game->sites[spawn_goal].at;
     return true;
 }
 
-static bool check_starts_have_teams(const survey_t *self)
+static bool check_starts_have_teams(const builder_t *self)
 {
-    const goal_game_settings_t *settings = self->campaign->settings;
+    const goal_game_settings_t *settings = self->game->settings;
     for (size_t i = 0; i < settings->starts.count; i++) {
         const char *name = settings->starts.names[i];
-        if (campaign_find_team(self->campaign, name) == NOBODY) {
-            return world_reject(self->setup, arena_format(&self->campaign->arena, "settings.starts.%s", name),
+        if (goal_game_find_team(self->game, name) == NOBODY) {
+            return world_reject(self->setup, arena_format(&self->game->arena, "settings.starts.%s", name),
                                 self->problem, "no soldier and no goal is of team %s", name);
         }
     }
     return true;
 }
 
-static bool check_reach(const survey_t *self, const team_t *team, waypoint_t point, size_t goal, const char *key)
+static bool check_reach(const builder_t *self, const team_t *team, waypoint_t point, size_t goal, const char *key)
 {
-    return graph_connected(self->campaign->graph, team->start, point) ||
+    return graph_connected(self->game->graph, team->start, point) ||
            world_reject(self->setup, goal_path(self, goal, key), self->problem,
                         "team %s cannot reach this point from where it starts", team->name);
 }
 
 /* A carry goal passes to every team in turn, so all must reach both its ends. */
-static bool check_site(const survey_t *self, size_t goal)
+static bool check_site(const builder_t *self, size_t goal)
 {
-    const campaign_t *campaign = self->campaign;
-    const site_t *site = &campaign->sites[goal];
+    const goal_game_t *game = self->game;
+    const site_t *site = &game->sites[goal];
     if (site->type != GOAL_TYPE_CARRY) {
-        const team_t *team = &campaign->teams[campaign->state.goals.items[goal].team];
-        return !campaign->settings->goals.items[goal].has_at || check_reach(self, team, site->at, goal, "at");
+        const team_t *team = &game->teams[game->state.goals.items[goal].team];
+        return !game->settings->goals.items[goal].has_at || check_reach(self, team, site->at, goal, "at");
     }
-    for (const team_t *team = campaign->teams; team < campaign->teams + campaign->state.tallies.count; team++) {
+    for (const team_t *team = game->teams; team < game->teams + game->state.tallies.count; team++) {
         if (!check_reach(self, team, site->at, goal, "at") || !check_reach(self, team, site->to, goal, "to")) {
             return false;
         }
@@ -114,7 +114,7 @@ static bool check_site(const survey_t *self, size_t goal)
     return true;
 }
 
-static bool for_each(const survey_t *self, size_t count, bool (*check)(const survey_t *, size_t))
+static bool for_each(const builder_t *self, size_t count, bool (*check)(const builder_t *, size_t))
 {
     for (size_t i = 0; i < count; i++) {
         if (!check(self, i)) {
@@ -125,12 +125,12 @@ static bool for_each(const survey_t *self, size_t count, bool (*check)(const sur
 }
 
 /* Teams that can meet share one list, so all the lists together are no longer than the map. */
-static void list_ground(campaign_t *self, team_t *team)
+static void list_reachable(goal_game_t *self, team_t *team)
 {
     for (const team_t *other = self->teams; other < team; other++) {
         if (graph_connected(self->graph, other->start, team->start)) {
-            team->ground = other->ground;
-            team->ground_count = other->ground_count;
+            team->reachable = other->reachable;
+            team->reachable_count = other->reachable_count;
             return;
         }
     }
@@ -138,65 +138,61 @@ static void list_ground(campaign_t *self, team_t *team)
     for (waypoint_t i = 0; graph_has(self->graph, i); i++) {
         count += graph_connected(self->graph, team->start, i);
     }
-    team->ground = ARENA_NEW(&self->arena, waypoint_t, count);
+    team->reachable = ARENA_NEW(&self->arena, waypoint_t, count);
     for (waypoint_t i = 0; graph_has(self->graph, i); i++) {
         if (graph_connected(self->graph, team->start, i)) {
-            team->ground[team->ground_count++] = i;
+            team->reachable[team->reachable_count++] = i;
         }
     }
 }
 
-static void deploy(campaign_t *self, random_t *random)
+static void place_all(goal_game_t *self, random_t *random)
 {
     for (size_t i = 0; i < self->state.tallies.count; i++) {
-        list_ground(self, &self->teams[i]);
+        list_reachable(self, &self->teams[i]);
     }
     for (size_t i = 0; i < self->state.goals.count; i++) {
-        campaign_goal_state_t *goal = &self->state.goals.items[i];
+        goal_game_goal_state_t *goal = &self->state.goals.items[i];
         goal->has_at = true;
         goal->at = self->sites[i].at;
         if (!self->settings->goals.items[i].has_at) {
             goal->at = self->teams[goal->team].start;
         }
         if (!self->settings->goals.items[i].has_at && self->sites[i].type == GOAL_TYPE_ROAM) {
-            campaign_draw_roam_point(self, i, random);
+            goal_game_draw_roam_point(self, i, random);
         }
     }
     for (size_t i = 0; i < self->state.soldiers.count; i++) {
-        campaign_raise(self, i, self->teams[self->soldiers[i].team].start, random);
+        goal_game_place_soldier(self, i, self->teams[self->soldiers[i].team].start, random);
         self->before[i] = self->state.soldiers.items[i];
     }
 }
 
-campaign_t *campaign_new(const world_setup_t *setup, random_t *random, problem_t *problem)
+goal_game_t *goal_game_create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
-    campaign_t *self = alloc_zeroed(1, sizeof *self);
+    goal_game_t *self = alloc_zeroed(1, sizeof *self);
     self->settings = setup->settings;
     self->tick_rate = setup->tick_rate;
     self->graph = map_read(self->settings->map.content, self->settings->map.path, problem);
-    const survey_t survey = {self, setup, problem};
-    if (!self->graph || !campaign_read_scenery(self, problem) || !campaign_enlist(self, setup, problem) ||
-        !for_each(&survey, self->state.goals.count, read_site) || !check_starts_have_teams(&survey) ||
-        !for_each(&survey, self->state.tallies.count, read_start) ||
-        !for_each(&survey, self->state.goals.count, check_site)) {
-        campaign_destroy(&self);
+    const builder_t builder = {self, setup, problem};
+    if (!self->graph || !goal_game_read_scenery(self, problem) || !goal_game_build_roster(self, setup, problem) ||
+        !for_each(&builder, self->state.goals.count, read_site) || !check_starts_have_teams(&builder) ||
+        !for_each(&builder, self->state.tallies.count, read_start) ||
+        !for_each(&builder, self->state.goals.count, check_site)) {
+        goal_game_destroy(self);
         return NULL;
     }
     self->astar = astar_new(self->graph);
-    self->trails = ARENA_NEW(&self->arena, trail_t, self->state.soldiers.count);
-    deploy(self, random);
+    self->path_caches = ARENA_NEW(&self->arena, path_cache_t, self->state.soldiers.count);
+    place_all(self, random);
     return self;
 }
 
-void campaign_destroy(campaign_t **self)
+void goal_game_destroy(goal_game_t *self)
 {
-    if (!*self) {
-        return;
-    }
-    astar_destroy(&(*self)->astar);
-    graph_destroy(&(*self)->graph);
-    surface_release(&(*self)->surface);
-    arena_release(&(*self)->arena);
-    free(*self);
-    *self = NULL;
+    astar_destroy(&self->astar);
+    graph_destroy(&self->graph);
+    surface_release(&self->surface);
+    arena_release(&self->arena);
+    free(self);
 }

@@ -1,9 +1,9 @@
 /* From a scenario to a campaign at tick 0. */
 #pragma once
 
-#include "environment/campaign.h"
+#include "environment/goal_game.h"
 
 /* NULL, with the setting at fault, for a game that cannot be played. */
-campaign_t *campaign_new(const world_setup_t *setup, random_t *random, problem_t *problem);
+goal_game_t *goal_game_create(const world_setup_t *setup, random_t *random, problem_t *problem);
 
-void campaign_destroy(campaign_t **self);
+void goal_game_destroy(goal_game_t *self);

@@ -16,7 +16,7 @@ static bool share_an_edge(place_t a, place_t b)
 }
 
 /* Whether some way that leaves `a` and enters `b` by their first ends is no longer than `most`. */
-static bool joins_within(const campaign_t *self, place_t a, place_t b, double most)
+static bool joins_within(const goal_game_t *self, place_t a, place_t b, double most)
 {
     double left = most - a.along - b.along;
     path_t path;
@@ -24,11 +24,11 @@ static bool joins_within(const campaign_t *self, place_t a, place_t b, double mo
            path.length <= left;
 }
 
-bool campaign_in_sight(const campaign_t *self, size_t one, size_t other, double range)
+bool goal_game_in_sight(const goal_game_t *self, size_t one, size_t other, double range)
 {
     place_t a = self->state.soldiers.items[one < other ? one : other].place;
     place_t b = self->state.soldiers.items[one < other ? other : one].place;
-    double distance = vec3_distance(campaign_position(self, a), campaign_position(self, b));
+    double distance = vec3_distance(goal_game_position(self, a), goal_game_position(self, b));
     if (distance > range) {
         return false;
     }

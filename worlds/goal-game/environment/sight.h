@@ -2,7 +2,7 @@
  * nearly straight. */
 #pragma once
 
-#include "environment/campaign.h"
+#include "environment/goal_game.h"
 
 /* Whether two soldiers are at most `range` apart, with nothing in between. The order of the two does not matter. */
-bool campaign_in_sight(const campaign_t *self, size_t one, size_t other, double range);
+bool goal_game_in_sight(const goal_game_t *self, size_t one, size_t other, double range);

@@ -6,21 +6,21 @@
 
 #include <inttypes.h>
 
-campaign_t *fixture_campaign(const rehearsal_t *self)
+goal_game_t *fixture_game(const rehearsal_t *self)
 {
     return self->engine->plan.world;
 }
 
 static size_t number_of(const rehearsal_t *self, const char *soldier)
 {
-    size_t number = campaign_find_soldier(fixture_campaign(self), soldier);
+    size_t number = goal_game_find_soldier(fixture_game(self), soldier);
     ck_assert_msg(number != NOBODY, "no soldier %s", soldier);
     return number;
 }
 
-campaign_soldier_t *fixture_body(const rehearsal_t *self, const char *soldier)
+goal_game_soldier_t *fixture_body(const rehearsal_t *self, const char *soldier)
 {
-    return &fixture_campaign(self)->state.soldiers.items[number_of(self, soldier)];
+    return &fixture_game(self)->state.soldiers.items[number_of(self, soldier)];
 }
 
 void fixture_put(rehearsal_t *self, const char *soldier, waypoint_t waypoint)
@@ -28,9 +28,9 @@ void fixture_put(rehearsal_t *self, const char *soldier, waypoint_t waypoint)
     fixture_body(self, soldier)->place = (place_t){waypoint, waypoint, 0};
 }
 
-void fixture_slay(rehearsal_t *self, const char *soldier)
+void fixture_kill(rehearsal_t *self, const char *soldier)
 {
-    campaign_hurt(fixture_campaign(self), number_of(self, soldier), INFINITY);
+    goal_game_hurt(fixture_game(self), number_of(self, soldier), INFINITY);
 }
 
 const message_t *fixture_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,

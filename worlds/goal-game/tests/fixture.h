@@ -1,7 +1,7 @@
 /* The small game of drill.yaml, and short ways to speak for its agents. */
 #pragma once
 
-#include "environment/campaign.h"
+#include "environment/goal_game.h"
 #include "support/rehearsal.h"
 #include "support/unit.h"
 
@@ -9,16 +9,16 @@
 
 /* The arguments are `PATH=VALUE` overrides, which NULL ends. */
 #define fixture_with(understudies, ...) \
-    rehearsal_shipped(&goal_game_world, understudies, FIXTURE_FOLDER "/drill", __VA_ARGS__)
+    rehearsal_shipped(&goal_game_world, understudies, FIXTURE_FOLDER "/small-game", __VA_ARGS__)
 #define fixture_new(...) fixture_with(NULL, __VA_ARGS__)
 
 enum { FIXTURE_BLUE_BASE, FIXTURE_FLAG, FIXTURE_PATROL, FIXTURE_RED_BASE, FIXTURE_WATCH };
 enum { FIXTURE_BLUE_1, FIXTURE_RED_1, FIXTURE_RED_2, FIXTURE_RED_3 };
 
-campaign_t *fixture_campaign(const rehearsal_t *self);
-campaign_soldier_t *fixture_body(const rehearsal_t *self, const char *soldier);
+goal_game_t *fixture_game(const rehearsal_t *self);
+goal_game_soldier_t *fixture_body(const rehearsal_t *self, const char *soldier);
 void fixture_put(rehearsal_t *self, const char *soldier, waypoint_t waypoint);
-void fixture_slay(rehearsal_t *self, const char *soldier);
+void fixture_kill(rehearsal_t *self, const char *soldier);
 
 /* Sends a message to the environment. Returns its answer so far, or NULL. */
 const message_t *fixture_say(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
@@ -40,8 +40,8 @@ void fixture_walk(rehearsal_t *self, const char *soldier, waypoint_t next, int t
 const value_t *fixture_detail(rehearsal_t *self, const char *entity, const char *key);
 const char *fixture_owner(rehearsal_t *self, const char *goal);
 
-#define assert_at(drill, entity, east, south) \
-    ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(drill, entity)->position, (vec3_t){east, 0, south}), 0, 1e-9)
+#define assert_at(run, entity, east, south) \
+    ck_assert_double_eq_tol(vec3_distance(rehearsal_entity(run, entity)->position, (vec3_t){east, 0, south}), 0, 1e-9)
 
 /* Overrides that give team red the medic "doc", who heals 10 a tick, and the goals "heal" and "revive". */
 #define FIXTURE_CARE \

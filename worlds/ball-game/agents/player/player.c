@@ -1,6 +1,6 @@
 #include "agents/player/player.h"
 
-#include "agents/player/feelings.h"
+#include "agents/player/emotions.h"
 
 #include <muster/alloc.h>
 #include <stdlib.h>
@@ -8,8 +8,8 @@
 
 static void release(void *cache)
 {
-    character_t *self = cache;
-    playbook_destroy(&self->book);
+    player_cache_t *self = cache;
+    rule_base_destroy(&self->rule_base);
     free(self);
 }
 
@@ -22,11 +22,11 @@ static void *configure(const muster_config_t *config, problem_t *problem)
     }
     arena_t scratch = {0};
     const char *blamed = NULL;
-    playbook_t *book = playbook_new(config->settings, side, &scratch, &blamed, problem);
-    character_t *self = NULL;
-    if (book) {
+    rule_base_t *rule_base = rule_base_new(config->settings, side, &scratch, &blamed, problem);
+    player_cache_t *self = NULL;
+    if (rule_base) {
         self = alloc_zeroed(1, sizeof *self);
-        *self = (character_t){side, rules_of(config->settings, side), book};
+        *self = (player_cache_t){side, rules_of(config->settings, side), rule_base};
     } else {
         problem_write_prefix(problem, "%s: ", blamed);
     }
@@ -34,16 +34,16 @@ static void *configure(const muster_config_t *config, problem_t *problem)
     return self;
 }
 
-static void take_the_field(muster_turn_t *turn)
+static void start(muster_turn_t *turn)
 {
     muster_subscribe(turn, OUTLOOK_TYPE, 1);
 }
 
 /* Each rule is drawn with a probability proportional to its strength. With none the player does nothing. */
-static choice_t draw(muster_turn_t *turn, const rules_t *rules, const double *strengths)
+static player_choice_t draw(muster_turn_t *turn, const rules_t *rules, const double *strengths)
 {
-    choice_t choice = {.matching = {.items = ARENA_NEW(turn->arena, double, rules->reactive.count),
-                                    .names = ARENA_NEW(turn->arena, const char *, rules->reactive.count)}};
+    player_choice_t choice = {.matching = {.items = ARENA_NEW(turn->arena, double, rules->reactive.count),
+                                           .names = ARENA_NEW(turn->arena, const char *, rules->reactive.count)}};
     double total = 0;
     for (size_t i = 0; i < rules->reactive.count; i++) {
         if (strengths[i] > 0) {
@@ -69,40 +69,40 @@ static void choose(muster_turn_t *turn, const muster_message_t *message)
     if (!message_is_from_environment(message)) {
         return;
     }
-    const character_t *self = turn->cache;
+    const player_cache_t *self = turn->cache;
     const outlook_t *outlook = as_outlook(message);
-    mind_t *mind = turn->memory;
-    feelings_refresh(turn);
+    player_memory_t *memory = turn->memory;
+    emotions_refresh(turn);
     double *strengths = ARENA_NEW(turn->arena, double, self->rules->reactive.count);
-    playbook_weigh(self->book, outlook, mind->emotions.items, strengths);
-    mind->at = outlook->at;
-    mind->has_intention = true;
-    mind->intention = draw(turn, self->rules, strengths);
-    mind->intention.mode = outlook->mode;
-    play_t play = {mind->intention.action, mind->intention.fired};
+    rule_base_strengths(self->rule_base, outlook, memory->emotions.items, strengths);
+    memory->at = outlook->at;
+    memory->has_intention = true;
+    memory->intention = draw(turn, self->rules, strengths);
+    memory->intention.mode = outlook->mode;
+    play_t play = {memory->intention.action, memory->intention.fired};
     muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, play_content(&play));
-    feelings_show(turn);
+    emotions_show(turn);
 }
 
 /* The user may stage an incident, but another player cannot make one up. */
 static void hear(muster_turn_t *turn, const muster_message_t *message)
 {
     if (message_is_from_environment(message) || strcmp(message->sender, USER_NAME) == 0) {
-        feelings_refresh(turn);
-        feelings_react(turn, as_incident(message));
+        emotions_refresh(turn);
+        emotions_apply_incident(turn, as_incident(message));
     }
 }
 
 static void see(muster_turn_t *turn, const muster_message_t *message)
 {
-    feelings_refresh(turn);
-    feelings_catch(turn, as_display(message));
+    emotions_refresh(turn);
+    emotions_apply_contagion(turn, as_display(message));
 }
 
 static void report(muster_turn_t *turn)
 {
-    feelings_refresh(turn);
-    feelings_report(turn);
+    emotions_refresh(turn);
+    emotions_report(turn);
 }
 
 static const muster_handler_t handlers[] = {
@@ -114,10 +114,10 @@ static const muster_handler_t handlers[] = {
 
 const muster_role_t ball_game_player_role = {
     .settings = BALL_GAME_SETTINGS_TYPE,
-    .memory = MIND_TYPE,
+    .memory = PLAYER_MEMORY_TYPE,
     .configure = configure,
     .release = release,
-    .start = take_the_field,
+    .start = start,
     .handlers = handlers,
     .act = report,
 };

@@ -1,19 +1,19 @@
 #include "agents/referee/referee.h"
 
-#include "concepts/referee-notes.h"
+#include "concepts/referee-memory.h"
 
-static const double GLANCE_S = 0.5;
+static const double PERCEPT_PERIOD_S = 0.5;
 
-static void take_the_field(muster_turn_t *turn)
+static void start(muster_turn_t *turn)
 {
-    muster_subscribe(turn, STANDING_TYPE, muster_ticks(turn->config, GLANCE_S));
+    muster_subscribe(turn, STANDING_TYPE, muster_ticks(turn->config, PERCEPT_PERIOD_S));
 }
 
 static void blow(muster_turn_t *turn, ruling_t ruling)
 {
-    notes_t *notes = turn->memory;
-    notes->has_last_ruling = true;
-    notes->last_ruling = ruling;
+    referee_memory_t *memory = turn->memory;
+    memory->has_last_ruling = true;
+    memory->last_ruling = ruling;
     muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, whistle_content(&(whistle_t){ruling}));
 }
 
@@ -24,9 +24,9 @@ static void watch(muster_turn_t *turn, const muster_message_t *message)
     }
     const ball_game_settings_t *settings = turn->config->settings;
     const standing_t *standing = as_standing(message);
-    notes_t *notes = turn->memory;
-    notes->has_beliefs = true;
-    notes->beliefs = *standing;
+    referee_memory_t *memory = turn->memory;
+    memory->has_beliefs = true;
+    memory->beliefs = *standing;
     bool has_rested = standing->played_s == 0 || standing->period_s >= settings->pause_s;
     if (standing->period == PERIOD_SCORED) {
         blow(turn, RULING_GOAL);
@@ -41,7 +41,7 @@ static const muster_handler_t handlers[] = {{MUSTER_INFORM, STANDING_TYPE, watch
 
 const muster_role_t ball_game_referee_role = {
     .settings = BALL_GAME_SETTINGS_TYPE,
-    .memory = NOTES_TYPE,
-    .start = take_the_field,
+    .memory = REFEREE_MEMORY_TYPE,
+    .start = start,
     .handlers = handlers,
 };

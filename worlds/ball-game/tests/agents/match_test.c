@@ -25,7 +25,7 @@ static void note_incidents(season_t *season, const rehearsal_t *run)
             last = tick;
         }
         if (incident && incident->event == INCIDENT_KIND_GOAL) {
-            season->scored[fixture_player(run, incident->player) - fixture_match(run)->state.players.items]++;
+            season->scored[fixture_player(run, incident->player) - fixture_game(run)->state.players.items]++;
         }
     }
 }
@@ -92,7 +92,7 @@ START_TEST(one_a_side_and_fifty_a_side_both_score)
     static const char *const sizes[] = {"settings.team_size=1", "settings.team_size=50"};
     for (size_t i = 0; i < 2; i++) {
         rehearsal_t *run = FIXTURE_MATCH("ball-game-contagion", sizes[i]);
-        const match_t *match = fixture_match(run);
+        const ball_game_t *match = fixture_game(run);
         ck_assert_uint_eq(match->count, i == 0 ? 2 : 100);
         while (match->state.period == PERIOD_PLAYING) {
             rehearsal_run(run, 1);

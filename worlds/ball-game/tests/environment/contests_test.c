@@ -10,7 +10,7 @@ static void assert_share(size_t successes, double chance)
 
 static size_t count_tackles_from(double distance)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1");
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1");
     for (int i = 0; i < TRIALS; i++) {
         fixture_place(run, "red-1", 0, 0);
         fixture_place(run, "blue-1", distance, 0);
@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(a_tackled_player_falls_loses_the_ball_and_must_get_up_first)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1", "settings.tackle=" SURE);
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1", "settings.tackle=" SURE);
     fixture_place(run, "red-1", 0, 0);
     fixture_place(run, "blue-1", 2, 0);
     fixture_give_ball(run, "red-1");
@@ -58,12 +58,12 @@ END_TEST
 
 START_TEST(a_draw_and_not_a_name_settles_who_gets_a_free_ball)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1", "settings.pickup=" SURE);
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1", "settings.pickup=" SURE);
     for (int i = 0; i < TRIALS; i++) {
         fixture_place(run, "red-1", -1, 0);
         fixture_place(run, "blue-1", 1, 0);
-        fixture_match(run)->state.ball.at = (vec2_t){0, 0};
-        match_hand_ball(fixture_match(run), NO_PLAYER);
+        fixture_game(run)->state.ball.at = (vec2_t){0, 0};
+        ball_game_hand_ball(fixture_game(run), NO_PLAYER);
         fixture_play(run, "blue-1", "get_ball");
         fixture_play(run, "red-1", "get_ball");
         rehearsal_run(run, 1);
@@ -87,7 +87,7 @@ static const char *receiver_with(rehearsal_t *run, vec2_t second, vec2_t third)
 
 START_TEST(the_freest_teammate_within_reach_gets_the_throw_and_one_ahead_comes_first)
 {
-    rehearsal_t *run = FIXTURE_DRILL("agents.red.count=3", "agents.blue.count=1");
+    rehearsal_t *run = FIXTURE_SCRIPTED("agents.red.count=3", "agents.blue.count=1");
     fixture_place(run, "blue-1", 8, 8);
     ck_assert_str_eq(receiver_with(run, (vec2_t){8, 4}, (vec2_t){4, -4}), "red-3");
     ck_assert_str_eq(receiver_with(run, (vec2_t){8, 4}, (vec2_t){-4, -4}), "red-2");
@@ -101,7 +101,7 @@ END_TEST
 
 static size_t count_catches(double opponent_y)
 {
-    rehearsal_t *run = FIXTURE_DRILL("agents.red.count=3", "agents.blue.count=1", "settings.throw_speed=100");
+    rehearsal_t *run = FIXTURE_SCRIPTED("agents.red.count=3", "agents.blue.count=1", "settings.throw_speed=100");
     fixture_place(run, "blue-1", 8, opponent_y);
     for (int i = 0; i < TRIALS; i++) {
         receiver_with(run, (vec2_t){8, 0}, (vec2_t){-20, 0});
@@ -122,8 +122,8 @@ END_TEST
 
 START_TEST(a_loose_ball_rebounds_from_the_edge_and_comes_to_rest)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1");
-    match_ball_t *ball = &fixture_match(run)->state.ball;
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1");
+    ball_game_ball_t *ball = &fixture_game(run)->state.ball;
     ball->at = (vec2_t){0, 21};
     ball->velocity = (vec2_t){0, 7};
     rehearsal_run(run, 40);

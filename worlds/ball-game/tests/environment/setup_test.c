@@ -99,7 +99,7 @@ START_TEST(a_live_change_may_be_spelt_as_in_the_file)
     rehearsal_t *run = FIXTURE_MATCH("ball-game-contagion", "settings.team_size=1");
     rehearsal_apply(run, "{set: {settings.rules.contagion.shared_joy.range: 7.5,"
                          " settings.rules.reactive.neutral_1: {Mode: FALLEN, action: get_up, links: {joy: D}}}}");
-    const rules_t *rules = &fixture_match(run)->settings->rules;
+    const rules_t *rules = &fixture_game(run)->settings->rules;
     size_t shared_joy = names_find(rules->contagion.names, rules->contagion.count, "shared_joy");
     size_t neutral_1 = names_find(rules->reactive.names, rules->reactive.count, "neutral_1");
     ck_assert_str_eq(rules->contagion.items[shared_joy].range, "7.5");

@@ -7,15 +7,15 @@
 
 static void assert_senses(rehearsal_t *run, const char *agent, const type_t *topic, const char *expected)
 {
-    content_t percept =
-        match_sense(fixture_match(run), &run->arena, cast_index(&run->broker->plan->roster, agent), topic);
+    content_t percept = ball_game_sense(fixture_game(run), &(world_call_t){.scratch = &run->arena},
+                                        cast_index(&run->broker->plan->roster, agent), topic);
     value_t value = lift_content(&run->arena, percept);
     assert_value(&value, expected);
 }
 
 START_TEST(the_goal_of_an_outlook_is_the_zone_that_the_attackers_head_for)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1");
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1");
     fixture_place(run, "red-1", 3, 4);
     fixture_place(run, "blue-1", 0, 0);
     fixture_give_ball(run, "blue-1");
@@ -32,7 +32,7 @@ END_TEST
 
 START_TEST(each_role_may_say_only_its_own_part)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1");
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1");
     assert_contains(fixture_play(run, "referee", "nothing"), "only a player");
     assert_contains(fixture_play(run, "red-1", "tackle"), "the mode \"free\" has no action \"tackle\"");
     assert_contains(rehearsal_tell(run, "red-1", "request", "whistle", "{ruling: full_time}"), "only the referee");
@@ -46,7 +46,7 @@ END_TEST
 
 START_TEST(a_killed_carrier_drops_the_ball_and_fades)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1");
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1");
     fixture_give_ball(run, "red-1");
     rehearsal_apply(run, "{kill: red-1}");
     ck_assert_str_eq(fixture_carrier(run), "");
@@ -59,7 +59,7 @@ END_TEST
 
 START_TEST(possession_and_mean_emotions_are_shares_of_the_time_played)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=2");
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=2");
     fixture_give_ball(run, "red-1");
     rehearsal_run(run, 30);
     fixture_give_ball(run, "blue-2");
@@ -74,26 +74,26 @@ END_TEST
 
 START_TEST(the_chart_has_a_guide_at_each_threshold)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.rules.emotions.pride.upper=0.5");
-    scenery_t scenery = match_scenery(fixture_match(run), &run->arena);
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.rules.emotions.pride.upper=0.5");
+    scenery_t scenery = ball_game_scenery(fixture_game(run), &run->arena);
     value_t chart = lift_content(&run->arena, chart_content(&scenery.chart));
     assert_value(value_get(&chart, "guides"), "[-0.3, 0.3, 0.5]");
     rehearsal_destroy(&run);
 }
 END_TEST
 
-static void assert_unloadable(rehearsal_t *run, match_state_t state, const char *cause)
+static void assert_unloadable(rehearsal_t *run, ball_game_state_t state, const char *cause)
 {
     problem_t problem;
-    ck_assert(!match_load(fixture_match(run), &state, &problem));
+    ck_assert(!ball_game_load(fixture_game(run), &state, &problem));
     assert_contains(problem.text, cause);
 }
 
 START_TEST(a_state_that_makes_no_sense_is_refused)
 {
-    rehearsal_t *run = FIXTURE_DRILL("settings.team_size=1");
-    const match_state_t sound = fixture_match(run)->state;
-    match_state_t state = sound;
+    rehearsal_t *run = FIXTURE_SCRIPTED("settings.team_size=1");
+    const ball_game_state_t sound = fixture_game(run)->state;
+    ball_game_state_t state = sound;
     state.players.count = 1;
     assert_unloadable(run, state, "has 1 players");
     state = sound;

@@ -17,7 +17,7 @@ typedef struct {
     ball_t cue;
 } planner_t;
 
-static double worth_of(planner_t *self, const choice_t *choice, double error_deg)
+static double score_of(planner_t *self, const choice_t *choice, double error_deg)
 {
     shot_t shot = self->table;
     shot.balls[self->cue].at = (vec3_t){choice->placement.x, choice->placement.y, 0};
@@ -89,10 +89,10 @@ choice_t planner_choose(muster_turn_t *turn, const situation_t *situation)
     double best_worth = -INFINITY;
     for (int64_t i = 0; i < own->trials; i++) {
         choice_t choice = draw_choice(&self, situation->balls.items[self.cue].in_hand);
-        double worth = worth_of(&self, &choice, 0);
+        double worth = score_of(&self, &choice, 0);
         if (worth > best_worth) { /* then see whether it survives the player's own error */
-            worth = maths_min(worth, (worth + worth_of(&self, &choice, own->aim_error_deg) +
-                                      worth_of(&self, &choice, -own->aim_error_deg)) /
+            worth = maths_min(worth, (worth + score_of(&self, &choice, own->aim_error_deg) +
+                                      score_of(&self, &choice, -own->aim_error_deg)) /
                                          3);
         }
         if (worth > best_worth || i == 0) {

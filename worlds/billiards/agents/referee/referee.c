@@ -1,6 +1,6 @@
 #include "agents/referee/referee.h"
 
-#include "agents/referee/notebook.h"
+#include "agents/referee/memory.h"
 #include "common/observe.h"
 
 #include <muster/names.h>
@@ -60,12 +60,12 @@ static void fire(muster_turn_t *turn, const rule_t *rule, const double *seen)
     intention->fired.items[intention->fired.count++] = rule->name;
     for (const action_t *action = rule->actions; action < rule->actions + rule->action_count; action++) {
         const double *arguments = seen + action->first_argument;
-        if (action->deed == DEED_ASSIGN) {
+        if (action->kind == ACTION_ASSIGN) {
             sheet_assign(book->sheet, action->variable, arguments[0]);
-        } else if (action->deed == DEED_END_GAME) {
+        } else if (action->kind == ACTION_END_GAME) {
             intention->game_over = true;
         } else {
-            ask_for_respot(turn, rule, arguments[0], arguments[1], action->deed == DEED_RESPOT_IN_HAND);
+            ask_for_respot(turn, rule, arguments[0], arguments[1], action->kind == ACTION_RESPOT_IN_HAND);
         }
     }
 }
@@ -118,7 +118,7 @@ static void judge(muster_turn_t *turn)
     }
     observe_situation(book, &self->beliefs);
     observe_board(book, &self->intention.board);
-    notebook_write(self, book, turn->arena);
+    referee_memory_update(self, book, turn->arena);
     phase_t phase = self->beliefs.phase;
     if ((phase != PHASE_ROLLING && phase != PHASE_JUDGING) || self->beliefs.stroke < self->intention.stroke) {
         return;

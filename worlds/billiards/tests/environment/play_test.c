@@ -2,57 +2,56 @@
 
 #include <stdio.h>
 
-static const char *strike(rehearsal_t *saloon, const char *player, const char *speed)
+static const char *strike(rehearsal_t *run, const char *player, const char *speed)
 {
-    return rehearsal_tell(saloon, player, "request", "stroke",
-                          arena_format(&saloon->arena, "{angle_deg: 0, speed: %s}", speed));
+    return rehearsal_tell(run, player, "request", "stroke",
+                          arena_format(&run->arena, "{angle_deg: 0, speed: %s}", speed));
 }
 
 START_TEST(a_stroke_out_of_turn_in_mid_shot_or_at_an_impossible_speed_is_refused)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
-    assert_contains(strike(saloon, "yellow", "1"), "it is white's turn");
-    assert_contains(strike(saloon, "referee", "1"), "it is white's turn");
-    assert_contains(strike(saloon, "white", "0"), "above 0 and at most 6 m/s");
-    assert_contains(strike(saloon, "white", "-1"), "above 0 and at most 6 m/s");
-    assert_contains(strike(saloon, "white", "6.001"), "above 0 and at most 6 m/s");
-    ck_assert_ptr_null(strike(saloon, "white", "6"));
-    assert_contains(strike(saloon, "white", "1"), "still moving");
-    ck_assert_int_eq(rehearsal_metric(saloon, "strokes")->integer, 1);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new(NULL);
+    assert_contains(strike(run, "yellow", "1"), "it is white's turn");
+    assert_contains(strike(run, "referee", "1"), "it is white's turn");
+    assert_contains(strike(run, "white", "0"), "above 0 and at most 6 m/s");
+    assert_contains(strike(run, "white", "-1"), "above 0 and at most 6 m/s");
+    assert_contains(strike(run, "white", "6.001"), "above 0 and at most 6 m/s");
+    ck_assert_ptr_null(strike(run, "white", "6"));
+    assert_contains(strike(run, "white", "1"), "still moving");
+    ck_assert_int_eq(rehearsal_metric(run, "strokes")->integer, 1);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(only_the_referee_gives_the_word_and_respots)
 {
-    rehearsal_t *saloon = fixture_with(NULL, NULL);
-    assert_contains(strike(saloon, "white", "1"), "the referee has not given the word");
-    assert_contains(rehearsal_tell(saloon, "white", "inform", "verdict", "{stroke: 0}"), "only the referee");
-    assert_contains(rehearsal_tell(saloon, "white", "request", "respot", "{ball: red, spot: centre_spot}"),
+    rehearsal_t *run = fixture_with(NULL, NULL);
+    assert_contains(strike(run, "white", "1"), "the referee has not given the word");
+    assert_contains(rehearsal_tell(run, "white", "inform", "verdict", "{stroke: 0}"), "only the referee");
+    assert_contains(rehearsal_tell(run, "white", "request", "respot", "{ball: red, spot: centre_spot}"),
                     "only the referee");
-    assert_contains(rehearsal_tell(saloon, "referee", "request", "respot", "{ball: red, spot: nowhere}"),
-                    "unknown spot");
-    assert_contains(rehearsal_tell(saloon, "referee", "inform", "verdict", "{stroke: 1}"), "not waiting for a verdict");
-    assert_contains(rehearsal_tell(saloon, "referee", "inform", "verdict", "{stroke: 0, board: {turn: red}}"),
+    assert_contains(rehearsal_tell(run, "referee", "request", "respot", "{ball: red, spot: nowhere}"), "unknown spot");
+    assert_contains(rehearsal_tell(run, "referee", "inform", "verdict", "{stroke: 1}"), "not waiting for a verdict");
+    assert_contains(rehearsal_tell(run, "referee", "inform", "verdict", "{stroke: 0, board: {turn: red}}"),
                     "white's or yellow's");
-    ck_assert_ptr_null(rehearsal_tell(saloon, "referee", "inform", "verdict", "{stroke: 0, board: {turn: yellow}}"));
-    ck_assert_ptr_null(strike(saloon, "yellow", "1"));
-    rehearsal_destroy(&saloon);
+    ck_assert_ptr_null(rehearsal_tell(run, "referee", "inform", "verdict", "{stroke: 0, board: {turn: yellow}}"));
+    ck_assert_ptr_null(strike(run, "yellow", "1"));
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_ball_in_hand_moves_to_a_free_point_of_the_d)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
-    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.6, y: 0}"), "not in hand");
-    fixture_play(saloon, fixture_in_off);
-    fixture_set(saloon, "settings.balls.yellow.at: [0.6, 0.1]");
-    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.74, y: 0}"), "outside the D");
-    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.5, y: 0.2}"), "outside the D");
-    assert_contains(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.6, y: 0.06}"), "no room");
-    ck_assert_ptr_null(rehearsal_tell(saloon, "white", "request", "placement", "{x: 0.6, y: -0.2}"));
-    assert_lies_at(saloon, "white", 0.6, -0.2);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new(NULL);
+    assert_contains(rehearsal_tell(run, "white", "request", "placement", "{x: 0.6, y: 0}"), "not in hand");
+    fixture_play(run, fixture_in_off);
+    fixture_set(run, "settings.balls.yellow.at: [0.6, 0.1]");
+    assert_contains(rehearsal_tell(run, "white", "request", "placement", "{x: 0.74, y: 0}"), "outside the D");
+    assert_contains(rehearsal_tell(run, "white", "request", "placement", "{x: 0.5, y: 0.2}"), "outside the D");
+    assert_contains(rehearsal_tell(run, "white", "request", "placement", "{x: 0.6, y: 0.06}"), "no room");
+    ck_assert_ptr_null(rehearsal_tell(run, "white", "request", "placement", "{x: 0.6, y: -0.2}"));
+    assert_lies_at(run, "white", 0.6, -0.2);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

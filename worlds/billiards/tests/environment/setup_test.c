@@ -39,37 +39,37 @@ static const char *const bad_changes[][2] = {
 
 START_TEST(a_bad_change_is_refused_with_its_place_and_the_game_goes_on_as_it_was)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
+    rehearsal_t *run = fixture_new(NULL);
     for (size_t i = 0; i < COUNT_OF(bad_changes); i++) {
-        assert_contains(fixture_try(saloon, bad_changes[i][0]), bad_changes[i][1]);
+        assert_contains(fixture_try(run, bad_changes[i][0]), bad_changes[i][1]);
     }
-    assert_lies_at(saloon, "white", 0.737, -0.146);
-    assert_lies_at(saloon, "yellow", 0.737, 0.146);
-    assert_lies_at(saloon, "red", 3.245, 0);
-    ck_assert_double_eq(fixture_play(saloon, fixture_cannon)->points, 2);
-    rehearsal_destroy(&saloon);
+    assert_lies_at(run, "white", 0.737, -0.146);
+    assert_lies_at(run, "yellow", 0.737, 0.146);
+    assert_lies_at(run, "red", 3.245, 0);
+    ck_assert_double_eq(fixture_play(run, fixture_cannon)->points, 2);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_name_may_resemble_another_if_it_is_used_or_watches_the_game_or_is_one_of_a_series)
 {
-    rehearsal_t *saloon = fixture_new("settings.scoring.bonus1=3", "settings.scoring.cannon_points=bonus1", NULL);
-    ck_assert_pstr_eq(fixture_try(saloon, "settings.scoring.bonus2: 4, settings.scoring.cannons: cannon_run"), NULL);
-    ck_assert_pstr_eq(fixture_try(saloon, "settings.table.widths: 2, settings.table.length: widths * width"), NULL);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new("settings.scoring.bonus1=3", "settings.scoring.cannon_points=bonus1", NULL);
+    ck_assert_pstr_eq(fixture_try(run, "settings.scoring.bonus2: 4, settings.scoring.cannons: cannon_run"), NULL);
+    ck_assert_pstr_eq(fixture_try(run, "settings.table.widths: 2, settings.table.length: widths * width"), NULL);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_ball_moves_whenever_its_place_is_set_and_only_then)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
-    ck_assert_double_eq(fixture_play(saloon, fixture_cannon)->points, 2);
-    vec3_t rest = rehearsal_entity(saloon, "white")->position;
-    fixture_set(saloon, "settings.balls.white.colour: 255, settings.table.length: 4");
-    assert_lies_at(saloon, "white", rest.x, rest.y);
-    ck_assert_int_eq(rehearsal_entity(saloon, "white")->look.colour, 255);
-    ck_assert_double_eq(fixture_play(saloon, fixture_cannon)->points, 2);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new(NULL);
+    ck_assert_double_eq(fixture_play(run, fixture_cannon)->points, 2);
+    vec3_t rest = rehearsal_entity(run, "white")->position;
+    fixture_set(run, "settings.balls.white.colour: 255, settings.table.length: 4");
+    assert_lies_at(run, "white", rest.x, rest.y);
+    ck_assert_int_eq(rehearsal_entity(run, "white")->look.colour, 255);
+    ck_assert_double_eq(fixture_play(run, fixture_cannon)->points, 2);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -86,26 +86,26 @@ START_TEST(a_redefinition_in_mid_shot_changes_the_result_of_that_shot)
         {fixture_cannon, "settings.balls.yellow.at: [3, 0.5]", 2, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        rehearsal_t *saloon = fixture_new(NULL);
-        ck_assert_double_eq(fixture_play(saloon, cases[i].setup)->points, cases[i].before);
-        fixture_begin(saloon, cases[i].setup);
-        rehearsal_run(saloon, 1);
-        fixture_set(saloon, cases[i].change);
-        ck_assert_double_eq(fixture_finish(saloon)->points, cases[i].after);
-        rehearsal_destroy(&saloon);
+        rehearsal_t *run = fixture_new(NULL);
+        ck_assert_double_eq(fixture_play(run, cases[i].setup)->points, cases[i].before);
+        fixture_begin(run, cases[i].setup);
+        rehearsal_run(run, 1);
+        fixture_set(run, cases[i].change);
+        ck_assert_double_eq(fixture_finish(run)->points, cases[i].after);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
 
 START_TEST(a_new_friction_acts_only_from_the_time_of_the_change)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
-    fixture_strike(saloon, 0, 1);
-    rehearsal_run(saloon, 4);
-    fixture_set(saloon, "settings.table.friction: 0.25");
-    fixture_finish(saloon);
-    assert_lies_at(saloon, "white", 0.737 + 0.5 / M_LN2 + (0.5 - 0.02) / (2 * M_LN2), -0.146);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new(NULL);
+    fixture_strike(run, 0, 1);
+    rehearsal_run(run, 4);
+    fixture_set(run, "settings.table.friction: 0.25");
+    fixture_finish(run);
+    assert_lies_at(run, "white", 0.737 + 0.5 / M_LN2 + (0.5 - 0.02) / (2 * M_LN2), -0.146);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

@@ -5,24 +5,24 @@
 
 START_TEST(a_snapshot_in_mid_shot_resumes_though_the_starting_places_no_longer_fit)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
-    fixture_begin(saloon, fixture_cannon);
-    rehearsal_run(saloon, 2);
-    fixture_set(saloon, "settings.bumpers.post: [1, 0, 0.02]");
-    rehearsal_t *fork = rehearsal_fork(saloon);
+    rehearsal_t *run = fixture_new(NULL);
+    fixture_begin(run, fixture_cannon);
+    rehearsal_run(run, 2);
+    fixture_set(run, "settings.bumpers.post: [1, 0, 0.02]");
+    rehearsal_t *fork = rehearsal_fork(run);
     fork->forgetful = true;
-    ck_assert_double_eq(fixture_finish(saloon)->points, 2);
+    ck_assert_double_eq(fixture_finish(run)->points, 2);
     ck_assert_double_eq(fixture_finish(fork)->points, 2);
-    ck_assert_uint_eq(fork->broker->digest, saloon->broker->digest);
-    rehearsal_destroy(&saloon);
+    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    rehearsal_destroy(&run);
     rehearsal_destroy(&fork);
 }
 END_TEST
 
 /* Returns the error that the damage must cause, or NULL when there is no more damage to do. */
-static const char *damage(game_state_t *state, int number)
+static const char *damage(billiards_state_t *state, int number)
 {
-    game_body_t *white = &state->bodies.items[BALL_WHITE];
+    billiards_body_t *white = &state->bodies.items[BALL_WHITE];
     switch (number) {
     case 0:
         white->at.x = 50;
@@ -64,23 +64,23 @@ static const char *damage(game_state_t *state, int number)
 
 START_TEST(a_state_that_no_game_could_reach_is_refused)
 {
-    rehearsal_t *saloon = fixture_new(NULL);
-    fixture_begin(saloon, fixture_cannon);
-    rehearsal_run(saloon, 1);
-    arena_t *arena = &saloon->arena;
-    value_t lifted = lift_content(arena, game_state_content(game_save(fixture_game(saloon), arena)));
+    rehearsal_t *run = fixture_new(NULL);
+    fixture_begin(run, fixture_cannon);
+    rehearsal_run(run, 1);
+    arena_t *arena = &run->arena;
+    value_t lifted = lift_content(arena, billiards_save(fixture_game(run), arena));
     value_t saved = value_clone(arena, &lifted);
     for (int number = 0;; number++) {
-        game_state_t *state = bind_value(arena, GAME_STATE_TYPE, &saved);
+        billiards_state_t *state = bind_value(arena, BILLIARDS_STATE_TYPE, &saved);
         const char *error = damage(state, number);
         problem_t problem = {""};
-        ck_assert(game_load(fixture_game(saloon), state, &problem) == !error);
+        ck_assert(billiards_load(fixture_game(run), state, &problem) == !error);
         if (!error) {
             break;
         }
         assert_contains(problem.text, error);
     }
-    rehearsal_destroy(&saloon);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

@@ -10,30 +10,31 @@ typedef struct {
     bool is_fuzzy;
     rule_base_t fuzzy;
     arena_t arena;
-} habits_t;
+} walker_cache_t;
 
 static void release(void *cache)
 {
-    habits_t *habits = cache;
-    arena_release(&habits->arena);
-    free(habits);
+    walker_cache_t *own_rules = cache;
+    arena_release(&own_rules->arena);
+    free(own_rules);
 }
 
 static void *configure(const muster_config_t *config, problem_t *problem)
 {
     const flock_settings_t *settings = config->settings;
     const flock_walker_settings_t *own = config->own_settings;
-    habits_t *habits = alloc_zeroed(1, sizeof *habits);
-    habits->is_fuzzy = (own->has_rules ? own->rules : settings->rules) == FLOCK_RULES_FUZZY;
+    walker_cache_t *own_rules = alloc_zeroed(1, sizeof *own_rules);
+    own_rules->is_fuzzy = (own->has_rules ? own->rules : settings->rules) == FLOCK_RULES_FUZZY;
     const char *blamed = NULL;
-    if (habits->is_fuzzy && !rule_base_read(&habits->arena, &settings->fuzzy, &habits->fuzzy, &blamed, problem)) {
-        release(habits);
+    if (own_rules->is_fuzzy &&
+        !rule_base_read(&own_rules->arena, &settings->fuzzy, &own_rules->fuzzy, &blamed, problem)) {
+        release(own_rules);
         return NULL;
     }
-    return habits;
+    return own_rules;
 }
 
-static void open_eyes(muster_turn_t *turn)
+static void start(muster_turn_t *turn)
 {
     muster_subscribe(turn, FLOCK_OUTLOOK_TYPE, 1);
 }
@@ -43,13 +44,13 @@ static void steer(muster_turn_t *turn, const muster_message_t *message)
     if (!message_is_from_environment(message)) {
         return;
     }
-    const habits_t *habits = turn->cache;
+    const walker_cache_t *own_rules = turn->cache;
     const flock_settings_t *settings = turn->config->settings;
     const flock_outlook_t *outlook = as_flock_outlook(message);
-    flock_steering_t wish =
-        habits->is_fuzzy ? steer_fuzzily(&habits->fuzzy, outlook) : steer_crisply(&settings->crisp, outlook);
-    if (wish.turn != outlook->turn || wish.pace != outlook->pace) {
-        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, flock_steering_content(&wish));
+    flock_steering_t steering =
+        own_rules->is_fuzzy ? steer_fuzzily(&own_rules->fuzzy, outlook) : steer_crisply(&settings->crisp, outlook);
+    if (steering.turn != outlook->turn || steering.pace != outlook->pace) {
+        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, flock_steering_content(&steering));
     }
 }
 
@@ -60,6 +61,6 @@ const muster_role_t walker_role = {
     .own_settings = FLOCK_WALKER_SETTINGS_TYPE,
     .configure = configure,
     .release = release,
-    .start = open_eyes,
+    .start = start,
     .handlers = handlers,
 };

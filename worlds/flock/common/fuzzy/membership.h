@@ -19,16 +19,16 @@ double membership_degree(membership_t self, double value);
 /* The mean of the rules' outputs, each weighted by how strongly its rule fires. Start from zero. */
 typedef struct {
     double sum, weight;
-} blend_t;
+} weighted_mean_t;
 
-static inline void blend_add(blend_t *self, double output, double strength)
+static inline void weighted_mean_add(weighted_mean_t *self, double output, double strength)
 {
     self->sum += output * strength;
     self->weight += strength;
 }
 
 /* 0 when no rule has fired. */
-static inline double blend_result(blend_t self)
+static inline double weighted_mean_result(weighted_mean_t self)
 {
     return self.weight > 0 ? self.sum / self.weight : 0;
 }

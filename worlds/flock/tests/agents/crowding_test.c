@@ -6,7 +6,7 @@
 static const understudy_t walkers[] = {{WALKER_ROLE, &walker_role}, {0}};
 static const char *const both_rules[] = {"settings.rules=crisp", "settings.rules=fuzzy"};
 
-#define crowd_of(...) rehearsal_shipped(&flock_world, walkers, "flock", __VA_ARGS__, NULL)
+#define flock_of(...) rehearsal_shipped(&flock_world, walkers, "flock", __VA_ARGS__, NULL)
 
 START_TEST(no_two_walkers_ever_overlap_up_to_half_the_floor)
 {
@@ -14,18 +14,18 @@ START_TEST(no_two_walkers_ever_overlap_up_to_half_the_floor)
     int ticks = sample_or_full(60, 1000);
     arena_t arena = {0};
     double least = INFINITY;
-    for (int run = 0; run < runs; run++) {
-        rehearsal_t *plaza = crowd_of(arena_format(&arena, "seed=%d", run), both_rules[run % 2], "settings.area=50",
-                                      arena_format(&arena, "settings.utilisation=%g", 0.1 * (1 + run % 5)),
-                                      arena_format(&arena, "settings.spread=%d", 30 + run * 70 % 331),
-                                      arena_format(&arena, "settings.speed=%d", 1 + run % 3));
+    for (int seed = 0; seed < runs; seed++) {
+        rehearsal_t *run = flock_of(arena_format(&arena, "seed=%d", seed), both_rules[seed % 2], "settings.area=50",
+                                    arena_format(&arena, "settings.utilisation=%g", 0.1 * (1 + seed % 5)),
+                                    arena_format(&arena, "settings.spread=%d", 30 + seed * 70 % 331),
+                                    arena_format(&arena, "settings.speed=%d", 1 + seed % 3));
         for (int tick = 0; tick < ticks; tick++) {
-            rehearsal_run(plaza, 1);
-            least = fmin(least, fixture_least_gap(plaza));
+            rehearsal_run(run, 1);
+            least = fmin(least, fixture_least_gap(run));
         }
-        ck_assert_msg(least >= 0, "seed %d has an overlap of %g", run, -least);
-        ck_assert_double_eq(rehearsal_measure(plaza, "overlaps"), 0);
-        rehearsal_destroy(&plaza);
+        ck_assert_msg(least >= 0, "seed %d has an overlap of %g", seed, -least);
+        ck_assert_double_eq(rehearsal_measure(run, "overlaps"), 0);
+        rehearsal_destroy(&run);
     }
     ck_assert_double_lt(least, 1e-5); /* they did meet */
     arena_release(&arena);
@@ -35,21 +35,21 @@ END_TEST
 START_TEST(a_lone_walker_makes_its_desired_speed)
 {
     for (int i = 0; i < 2; i++) {
-        rehearsal_t *plaza = crowd_of(both_rules[i], "agents.walker.count=1", "settings.speed=1.3");
-        rehearsal_run(plaza, 300);
-        ck_assert_double_eq_tol(rehearsal_measure(plaza, "effective_speed"), 1.3, 1e-12);
-        ck_assert(rehearsal_measure(plaza, "potential_collisions") == 0 && rehearsal_measure(plaza, "stalled") == 0);
-        rehearsal_destroy(&plaza);
+        rehearsal_t *run = flock_of(both_rules[i], "agents.walker.count=1", "settings.speed=1.3");
+        rehearsal_run(run, 300);
+        ck_assert_double_eq_tol(rehearsal_measure(run, "effective_speed"), 1.3, 1e-12);
+        ck_assert(rehearsal_measure(run, "potential_collisions") == 0 && rehearsal_measure(run, "stalled") == 0);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
 
 static double effective_speed(const char *rules, const char *utilisation, const char *spread)
 {
-    rehearsal_t *plaza = crowd_of(rules, utilisation, spread, "settings.area=30", "settings.warm_up_s=3");
-    rehearsal_run(plaza, 150);
-    double speed = rehearsal_measure(plaza, "effective_speed");
-    rehearsal_destroy(&plaza);
+    rehearsal_t *run = flock_of(rules, utilisation, spread, "settings.area=30", "settings.warm_up_s=3");
+    rehearsal_run(run, 150);
+    double speed = rehearsal_measure(run, "effective_speed");
+    rehearsal_destroy(&run);
     return speed;
 }
 
@@ -65,17 +65,17 @@ END_TEST
 
 START_TEST(a_fork_whose_walkers_are_new_each_turn_keeps_the_digest)
 {
-    rehearsal_t *plaza = crowd_of("settings.rules=fuzzy", "settings.area=15", "settings.utilisation=0.4",
-                                  "settings.warm_up_s=1", "settings.spread=200");
-    rehearsal_run(plaza, 15);
-    rehearsal_apply(plaza, "{kill: walker-3}");
-    rehearsal_run(plaza, 15);
-    rehearsal_t *fork = rehearsal_fork(plaza);
+    rehearsal_t *run = flock_of("settings.rules=fuzzy", "settings.area=15", "settings.utilisation=0.4",
+                                "settings.warm_up_s=1", "settings.spread=200");
+    rehearsal_run(run, 15);
+    rehearsal_apply(run, "{kill: walker-3}");
+    rehearsal_run(run, 15);
+    rehearsal_t *fork = rehearsal_fork(run);
     fork->forgetful = true;
-    rehearsal_run(plaza, 30);
+    rehearsal_run(run, 30);
     rehearsal_run(fork, 30);
-    ck_assert_uint_eq(fork->broker->digest, plaza->broker->digest);
-    rehearsal_destroy(&plaza);
+    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    rehearsal_destroy(&run);
     rehearsal_destroy(&fork);
 }
 END_TEST

@@ -4,10 +4,10 @@ START_TEST(walkers_start_clear_of_each_other_and_cover_the_share_asked_for)
 {
     arena_t arena = {0};
     for (int percent = 5; percent <= 75; percent += 10) {
-        rehearsal_t *plaza = fixture_shipped(arena_format(&arena, "settings.utilisation=%g", percent / 100.0));
-        ck_assert_double_ge(fixture_least_gap(plaza), 0);
-        ck_assert_double_eq_tol(rehearsal_measure(plaza, "covered"), percent / 100.0, M_PI * 0.3 * 0.3 / 2 / 100);
-        rehearsal_destroy(&plaza);
+        rehearsal_t *run = fixture_shipped(arena_format(&arena, "settings.utilisation=%g", percent / 100.0));
+        ck_assert_double_ge(fixture_least_gap(run), 0);
+        ck_assert_double_eq_tol(rehearsal_measure(run, "covered"), percent / 100.0, M_PI * 0.3 * 0.3 / 2 / 100);
+        rehearsal_destroy(&run);
     }
     arena_release(&arena);
 }
@@ -15,9 +15,9 @@ END_TEST
 
 START_TEST(equal_discs_can_be_packed_as_tightly)
 {
-    rehearsal_t *plaza = fixture_shipped("settings.utilisation=0.75", "settings.min_radius=0.3");
-    ck_assert_double_ge(fixture_least_gap(plaza), 0);
-    rehearsal_destroy(&plaza);
+    rehearsal_t *run = fixture_shipped("settings.utilisation=0.75", "settings.min_radius=0.3");
+    ck_assert_double_ge(fixture_least_gap(run), 0);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -33,8 +33,8 @@ static void assert_unrelated_to_name(const double *values, size_t count, double 
 
 START_TEST(sizes_and_bearings_span_their_ranges_whatever_the_names)
 {
-    rehearsal_t *plaza = fixture_shipped("settings.area=1000", "agents.walker.count=1000", "settings.spread=60");
-    const crowd_state_t *state = &fixture_crowd(plaza)->state;
+    rehearsal_t *run = fixture_shipped("settings.area=1000", "agents.walker.count=1000", "settings.spread=60");
+    const flock_state_t *state = &fixture_flock(run)->state;
     vec2_t bearings = {INFINITY, -INFINITY};
     vec2_t radii = bearings;
     for (size_t i = 0; i < 1000; i++) {
@@ -45,7 +45,7 @@ START_TEST(sizes_and_bearings_span_their_ranges_whatever_the_names)
     ck_assert(radii.x >= 0.2 && radii.x < 0.201 && radii.y > 0.299 && radii.y <= 0.3);
     assert_unrelated_to_name(state->radii.items, 1000, 0.2, 0.3);
     assert_unrelated_to_name(state->bearings.items, 1000, -30, 30);
-    rehearsal_destroy(&plaza);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

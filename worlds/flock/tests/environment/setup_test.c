@@ -11,18 +11,18 @@ static rehearsal_t *try_flock(const char *settings, const char *agents, problem_
 {
     arena_t arena = {0};
     const char *text = arena_format(&arena, "version: 1\nworld: flock\nsettings: {%s}\nagents: {%s}", settings, agents);
-    rehearsal_t *plaza = rehearsal_try(&flock_world, NULL, text, problem);
+    rehearsal_t *run = rehearsal_try(&flock_world, NULL, text, problem);
     arena_release(&arena);
-    return plaza;
+    return run;
 }
 
 static void assert_headcount(const char *settings, const char *agents, size_t expected)
 {
     problem_t problem = {""};
-    rehearsal_t *plaza = try_flock(settings, agents, &problem);
-    ck_assert_msg(plaza, "%s", problem.text);
-    ck_assert_uint_eq(fixture_crowd(plaza)->count, expected);
-    rehearsal_destroy(&plaza);
+    rehearsal_t *run = try_flock(settings, agents, &problem);
+    ck_assert_msg(run, "%s", problem.text);
+    ck_assert_uint_eq(fixture_flock(run)->count, expected);
+    rehearsal_destroy(&run);
 }
 
 START_TEST(utilisation_and_area_set_the_number_of_walkers)
@@ -72,16 +72,16 @@ END_TEST
 
 START_TEST(a_live_change_is_checked_and_a_refused_one_changes_nothing)
 {
-    rehearsal_t *plaza = fixture_new(NULL, NULL, &(stance_t){{1, 1}, 0, 1}, 1);
+    rehearsal_t *run = fixture_new(NULL, NULL, &(stance_t){{1, 1}, 0, 1}, 1);
     problem_t problem;
-    ck_assert(!rehearsal_event(plaza, "{set: {settings.speed: 2, settings.sight: 6}}", &problem));
+    ck_assert(!rehearsal_event(run, "{set: {settings.speed: 2, settings.sight: 6}}", &problem));
     assert_contains(problem.text, "too small");
-    ck_assert(!rehearsal_event(plaza, "{set: {settings.utilisation: 0.2}}", &problem));
-    rehearsal_run(plaza, 1);
-    rehearsal_apply(plaza, "{set: {settings.speed: 3}}");
-    rehearsal_run(plaza, 1);
-    ck_assert_double_eq_tol(rehearsal_entity(plaza, "walker-1")->position.x, 1 + 0.1 + 0.3, 1e-12);
-    rehearsal_destroy(&plaza);
+    ck_assert(!rehearsal_event(run, "{set: {settings.utilisation: 0.2}}", &problem));
+    rehearsal_run(run, 1);
+    rehearsal_apply(run, "{set: {settings.speed: 3}}");
+    rehearsal_run(run, 1);
+    ck_assert_double_eq_tol(rehearsal_entity(run, "walker-1")->position.x, 1 + 0.1 + 0.3, 1e-12);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

@@ -2,7 +2,7 @@
 #include "tests/fixture.h"
 
 /* Returns the error that the damage must cause, or NULL when there is no more damage to do. */
-static const char *damage(crowd_state_t *state, int number)
+static const char *damage(flock_state_t *state, int number)
 {
     switch (number) {
     case 0:
@@ -35,9 +35,9 @@ START_TEST(a_state_that_no_run_could_reach_is_refused)
     for (int number = 0; error; number++) {
         rehearsal_t *saved = fixture_new(NULL, NULL, pair, 2);
         rehearsal_t *fresh = fixture_new(NULL, NULL, pair, 2);
-        error = damage(&fixture_crowd(saved)->state, number);
+        error = damage(&fixture_flock(saved)->state, number);
         problem_t problem = {""};
-        ck_assert_int_eq(crowd_load(fixture_crowd(fresh), &fixture_crowd(saved)->state, &problem), !error);
+        ck_assert_int_eq(flock_load(fixture_flock(fresh), &fixture_flock(saved)->state, &problem), !error);
         assert_contains(problem.text, error ? error : "");
         rehearsal_destroy(&saved);
         rehearsal_destroy(&fresh);

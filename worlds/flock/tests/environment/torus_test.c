@@ -14,7 +14,7 @@ static bool finds_what_all_pairs_find(torus_t *torus, const vec2_t *places, cons
     size_t overlaps = 0;
     for (size_t a = 0; a < count; a++) {
         int found[MOST] = {0};
-        vicinity_t near = torus_near(torus, a, reach);
+        nearby_list_t near = torus_near(torus, a, reach);
         for (size_t i = 0; i < near.count; i++) {
             found[near.items[i].disc]++;
         }

@@ -10,108 +10,108 @@ static const double rethink_s = 1;
 static const double chase_s = 0.4;
 static const double loyalty_s = 0.5;
 
-static bool is_available(const outlook_t *outlook, int64_t index)
+static bool is_available(const situation_t *situation, int64_t index)
 {
-    if (index < 0 || index >= (int64_t)outlook->sky->rocks.count) {
+    if (index < 0 || index >= (int64_t)situation->sky->rocks.count) {
         return false;
     }
-    const gbots_rock_t *rock = &outlook->sky->rocks.items[index];
-    return rock->status != GBOTS_ROCK_STATUS_HELD && !outlook_fears(outlook, rock) &&
-           gbots_can_lift(outlook->chassis, rock->radius);
+    const gbots_rock_t *rock = &situation->sky->rocks.items[index];
+    return rock->status != GBOTS_ROCK_STATUS_HELD && !situation_fears(situation, rock) &&
+           gbots_can_lift(situation->chassis, rock->radius);
 }
 
-static double cost_of(const outlook_t *outlook, int64_t index)
+static double cost_of(const situation_t *situation, int64_t index)
 {
-    const player_intention_t *intention = outlook->intention;
-    const gbots_rock_t *rock = &outlook->sky->rocks.items[index];
-    return travel_time(outlook, rock->at) + chase_s * vec2_length(rock->velocity) +
+    const player_intention_t *intention = situation->intention;
+    const gbots_rock_t *rock = &situation->sky->rocks.items[index];
+    return travel_time(situation, rock->at) + chase_s * vec2_length(rock->velocity) +
            (intention->has_shunned && intention->shunned == index ? give_up_s : 0) -
            (intention->has_rock && intention->rock == index ? loyalty_s : 0);
 }
 
-static bool choose_rock(const outlook_t *outlook)
+static bool choose_rock(const situation_t *situation)
 {
-    player_intention_t *intention = outlook->intention;
+    player_intention_t *intention = situation->intention;
     int64_t best = -1;
     double least = INFINITY;
-    for (int64_t i = 0; i < (int64_t)outlook->sky->rocks.count; i++) {
-        double cost = is_available(outlook, i) ? cost_of(outlook, i) : INFINITY;
+    for (int64_t i = 0; i < (int64_t)situation->sky->rocks.count; i++) {
+        double cost = is_available(situation, i) ? cost_of(situation, i) : INFINITY;
         if (cost < least) {
             best = i;
             least = cost;
         }
     }
     if (!intention->has_rock || intention->rock != best) {
-        intention->since = outlook->turn->tick;
+        intention->since = situation->turn->tick;
     }
     intention->rock = best;
     intention->has_rock = best >= 0;
     return intention->has_rock;
 }
 
-player_state_t find_rock(const outlook_t *outlook, gbots_steering_t *steering)
+player_state_t find_rock(const situation_t *situation, gbots_steering_t *steering)
 {
-    if (choose_rock(outlook)) {
+    if (choose_rock(situation)) {
         return PLAYER_STATE_TRAVELLING;
     }
-    if (!outlook->me->grounded) {
-        travel_towards(outlook, outlook->me->at, (vec2_t){0}, steering);
+    if (!situation->me->grounded) {
+        travel_towards(situation, situation->me->at, (vec2_t){0}, steering);
     }
     return PLAYER_STATE_FINDING;
 }
 
 /* Without weight it matches the rock's course. Otherwise it makes for the first place where it can be in time. */
-static void intercept(const outlook_t *outlook, const gbots_rock_t *rock, gbots_steering_t *steering)
+static void intercept(const situation_t *situation, const gbots_rock_t *rock, gbots_steering_t *steering)
 {
-    if (outlook->field->law == GRAVITY_NONE) {
-        travel_towards(outlook, rock->at, rock->velocity, steering);
+    if (situation->field->law == GRAVITY_NONE) {
+        travel_towards(situation, rock->at, rock->velocity, steering);
         return;
     }
-    forecast_t forecast = outlook_forecast(outlook, rock_flight(rock));
+    forecast_t forecast = situation_forecast(situation, rock_flight(rock));
     size_t step = 1;
-    while (step < FORECAST_STEPS && travel_time(outlook, forecast.at[step]) > (double)step * FORECAST_STEP_S) {
+    while (step < FORECAST_STEPS && travel_time(situation, forecast.at[step]) > (double)step * FORECAST_STEP_S) {
         step++;
     }
-    travel_towards(outlook, forecast.at[step], rock->velocity, steering);
+    travel_towards(situation, forecast.at[step], rock->velocity, steering);
 }
 
-static bool keeps_a_rock_in_mind(const outlook_t *outlook)
+static bool has_chosen_rock(const situation_t *situation)
 {
-    player_intention_t *intention = outlook->intention;
-    if (!intention->has_rock || !is_available(outlook, intention->rock)) {
+    player_intention_t *intention = situation->intention;
+    if (!intention->has_rock || !is_available(situation, intention->rock)) {
         return false;
     }
-    if (outlook_patience_spent_s(outlook) > give_up_s) {
+    if (situation_waited_s(situation) > give_up_s) {
         intention->has_shunned = true;
         intention->shunned = intention->rock;
         return false;
     }
-    return outlook->turn->tick % muster_ticks(outlook->turn->config, rethink_s) != 0 || choose_rock(outlook);
+    return situation->turn->tick % muster_ticks(situation->turn->config, rethink_s) != 0 || choose_rock(situation);
 }
 
 /* A gentle throw leaves the hand slowly enough to be caught again. */
-static bool is_on_its_way_out(const outlook_t *outlook, const gbots_rock_t *rock)
+static bool is_on_its_way_out(const situation_t *situation, const gbots_rock_t *rock)
 {
-    const gbots_bot_t *me = outlook->me;
+    const gbots_bot_t *me = situation->me;
     return rock->status == GBOTS_ROCK_STATUS_THROWN &&
            vec2_dot(vec2_sub(rock->at, me->at), vec2_sub(rock->velocity, me->velocity)) > 0;
 }
 
-player_state_t fetch_rock(const outlook_t *outlook, gbots_steering_t *steering)
+player_state_t fetch_rock(const situation_t *situation, gbots_steering_t *steering)
 {
-    if (!keeps_a_rock_in_mind(outlook)) {
-        outlook->intention->has_rock = false;
+    if (!has_chosen_rock(situation)) {
+        situation->intention->has_rock = false;
         return PLAYER_STATE_FINDING;
     }
-    const gbots_rock_t *rock = &outlook->sky->rocks.items[outlook->intention->rock];
+    const gbots_rock_t *rock = &situation->sky->rocks.items[situation->intention->rock];
     bool moves = rock->velocity.x != 0 || rock->velocity.y != 0;
     if (moves) {
-        intercept(outlook, rock, steering);
+        intercept(situation, rock, steering);
     } else {
-        travel_towards(outlook, rock->at, rock->velocity, steering);
+        travel_towards(situation, rock->at, rock->velocity, steering);
     }
-    double gap = vec2_distance(outlook->me->at, rock->at) - outlook->chassis->radius - rock->radius;
-    if (gap <= outlook->chassis->reach && !is_on_its_way_out(outlook, rock)) {
+    double gap = vec2_distance(situation->me->at, rock->at) - situation->chassis->radius - rock->radius;
+    if (gap <= situation->chassis->reach && !is_on_its_way_out(situation, rock)) {
         steering->pick_up = 1;
         return PLAYER_STATE_PICKING_UP;
     }

@@ -14,7 +14,7 @@ static const double whim_s = 0.5;
 typedef struct {
     gravity_t field;
     networks_t networks;
-} lore_t;
+} player_cache_t;
 
 static void steer(muster_turn_t *turn, const gbots_steering_t *steering)
 {
@@ -41,15 +41,15 @@ static void steer_by_states(muster_turn_t *turn, const gbots_sky_t *sky, const g
                                                   [GBOTS_AIM_METHOD_SIMULATE] = BALLISTICS_SIMULATE,
                                                   [GBOTS_AIM_METHOD_NEURAL] = BALLISTICS_NEURAL};
     const gbots_player_settings_t *own = turn->config->own_settings;
-    const lore_t *lore = turn->cache;
-    outlook_t outlook = {.turn = turn,
-                         .intention = &((player_memory_t *)turn->memory)->intention,
-                         .chassis = &((const gbots_settings_t *)turn->config->settings)->bot,
-                         .field = &lore->field,
-                         .ballistics = {methods[own->aim], &lore->field, &lore->networks},
-                         .sky = sky,
-                         .me = me};
-    gbots_steering_t steering = fsm_steer(&outlook, own->evade);
+    const player_cache_t *cached = turn->cache;
+    situation_t situation = {.turn = turn,
+                             .intention = &((player_memory_t *)turn->memory)->intention,
+                             .chassis = &((const gbots_settings_t *)turn->config->settings)->bot,
+                             .field = &cached->field,
+                             .ballistics = {methods[own->aim], &cached->field, &cached->networks},
+                             .sky = sky,
+                             .me = me};
+    gbots_steering_t steering = fsm_steer(&situation, own->evade);
     steer(turn, &steering);
 }
 
@@ -117,23 +117,23 @@ static void watch_the_sky(muster_turn_t *turn)
     take_over(turn, ((const gbots_player_settings_t *)turn->config->own_settings)->kind);
 }
 
-static void release_lore(void *lore)
+static void release(void *cached)
 {
-    networks_release(&((lore_t *)lore)->networks);
-    free(lore);
+    networks_release(&((player_cache_t *)cached)->networks);
+    free(cached);
 }
 
-static void *read_lore(const muster_config_t *config, problem_t *problem)
+static void *configure(const muster_config_t *config, problem_t *problem)
 {
     const gbots_settings_t *settings = config->settings;
     const gbots_player_settings_t *own = config->own_settings;
-    lore_t *lore = alloc_zeroed(1, sizeof *lore);
-    lore->field = gbots_field(settings);
-    if (own->aim == GBOTS_AIM_METHOD_NEURAL && !networks_read(&lore->networks, settings->weights.content, problem)) {
-        release_lore(lore);
+    player_cache_t *cached = alloc_zeroed(1, sizeof *cached);
+    cached->field = gbots_field(settings);
+    if (own->aim == GBOTS_AIM_METHOD_NEURAL && !networks_read(&cached->networks, settings->weights.content, problem)) {
+        release(cached);
         return NULL;
     }
-    return lore;
+    return cached;
 }
 
 static const muster_handler_t handlers[] = {
@@ -146,8 +146,8 @@ const muster_role_t gbots_player_role = {
     .settings = GBOTS_SETTINGS_TYPE,
     .own_settings = GBOTS_PLAYER_SETTINGS_TYPE,
     .memory = PLAYER_MEMORY_TYPE,
-    .configure = read_lore,
-    .release = release_lore,
+    .configure = configure,
+    .release = release,
     .start = watch_the_sky,
     .handlers = handlers,
 };

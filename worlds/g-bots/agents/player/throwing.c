@@ -11,13 +11,13 @@ static const double leniency = 0.3;
 /* It waits at this many of its own radii, and comes nearer the longer it has seen no shot. */
 static const double stand_off = 9;
 
-static const gbots_bot_t *nearest_enemy(const outlook_t *outlook)
+static const gbots_bot_t *nearest_enemy(const situation_t *situation)
 {
     const gbots_bot_t *nearest = NULL;
     double least = INFINITY;
-    for (size_t i = 0; i < outlook->sky->bots.count; i++) {
-        const gbots_bot_t *bot = &outlook->sky->bots.items[i];
-        double time = bot == outlook->me || bot->ejected ? INFINITY : travel_time(outlook, bot->at);
+    for (size_t i = 0; i < situation->sky->bots.count; i++) {
+        const gbots_bot_t *bot = &situation->sky->bots.items[i];
+        double time = bot == situation->me || bot->ejected ? INFINITY : travel_time(situation, bot->at);
         if (time < least) {
             nearest = bot;
             least = time;
@@ -26,11 +26,11 @@ static const gbots_bot_t *nearest_enemy(const outlook_t *outlook)
     return nearest;
 }
 
-static const gbots_rock_t *rock_in_hand(const outlook_t *outlook)
+static const gbots_rock_t *rock_in_hand(const situation_t *situation)
 {
-    for (size_t i = 0; i < outlook->sky->rocks.count; i++) {
-        const gbots_rock_t *rock = &outlook->sky->rocks.items[i];
-        if (rock->status == GBOTS_ROCK_STATUS_HELD && outlook_owns(outlook, rock)) {
+    for (size_t i = 0; i < situation->sky->rocks.count; i++) {
+        const gbots_rock_t *rock = &situation->sky->rocks.items[i];
+        if (rock->status == GBOTS_ROCK_STATUS_HELD && situation_owns(situation, rock)) {
             return rock;
         }
     }
@@ -38,11 +38,11 @@ static const gbots_rock_t *rock_in_hand(const outlook_t *outlook)
 }
 
 /* An enemy that drives follows the curve of its planet, so it is aimed at where that will have taken it. */
-static flight_t lead(const outlook_t *outlook, const gbots_bot_t *enemy, double seconds)
+static flight_t lead(const situation_t *situation, const gbots_bot_t *enemy, double seconds)
 {
-    const planet_t *planet = gravity_nearest_planet(outlook->field, enemy->at);
-    flight_t target = {enemy->at, enemy->velocity, outlook->chassis->radius};
-    if (!planet || !enemy->grounded || outlook->field->law == GRAVITY_NONE) {
+    const planet_t *planet = gravity_nearest_planet(situation->field, enemy->at);
+    flight_t target = {enemy->at, enemy->velocity, situation->chassis->radius};
+    if (!planet || !enemy->grounded || situation->field->law == GRAVITY_NONE) {
         return target;
     }
     vec2_t outwards = vec2_sub(enemy->at, planet->position);
@@ -51,34 +51,34 @@ static flight_t lead(const outlook_t *outlook, const gbots_bot_t *enemy, double 
                       .radius = target.radius};
 }
 
-static bool find_shot(const outlook_t *outlook, const gbots_bot_t *enemy, aim_t *aim)
+static bool find_shot(const situation_t *situation, const gbots_bot_t *enemy, aim_t *aim)
 {
-    const gbots_bot_t *me = outlook->me;
-    const gbots_rock_t *rock = rock_in_hand(outlook);
+    const gbots_bot_t *me = situation->me;
+    const gbots_rock_t *rock = rock_in_hand(situation);
     bool can_leap = enemy->grounded && enemy->launch_charge > 0;
-    double longest_s = (can_leap ? quick_shot_s : easy_shot_s) * (1 + leniency * outlook_patience_spent_s(outlook));
-    double direct_s = vec2_distance(me->at, enemy->at) / outlook->chassis->throw_speed;
+    double longest_s = (can_leap ? quick_shot_s : easy_shot_s) * (1 + leniency * situation_waited_s(situation));
+    double direct_s = vec2_distance(me->at, enemy->at) / situation->chassis->throw_speed;
     shot_request_t request = {.body = {me->at, me->velocity, rock ? rock->radius : 0},
-                              .max_speed = outlook->chassis->throw_speed,
-                              .target = lead(outlook, enemy, direct_s),
+                              .max_speed = situation->chassis->throw_speed,
+                              .target = lead(situation, enemy, direct_s),
                               .target_falls = !enemy->grounded};
-    return direct_s <= longest_s && ballistics_aim(&outlook->ballistics, &request, aim) && aim->seconds <= longest_s;
+    return direct_s <= longest_s && ballistics_aim(&situation->ballistics, &request, aim) && aim->seconds <= longest_s;
 }
 
-player_state_t aim_at_enemy(const outlook_t *outlook, gbots_steering_t *steering)
+player_state_t aim_at_enemy(const situation_t *situation, gbots_steering_t *steering)
 {
-    const gbots_bot_t *me = outlook->me;
-    const gbots_bot_t *enemy = nearest_enemy(outlook);
-    outlook->intention->victim = enemy ? enemy->name : NULL;
+    const gbots_bot_t *me = situation->me;
+    const gbots_bot_t *enemy = nearest_enemy(situation);
+    situation->intention->victim = enemy ? enemy->name : NULL;
     aim_t aim;
-    if (enemy && me->throw_charge == 1 && outlook_may_aim(outlook) && find_shot(outlook, enemy, &aim)) {
-        steering_aim(steering, aim.angle, aim.speed, outlook->chassis->throw_speed);
+    if (enemy && me->throw_charge == 1 && situation_may_aim(situation) && find_shot(situation, enemy, &aim)) {
+        steering_aim(steering, aim.angle, aim.speed, situation->chassis->throw_speed);
         steering->throw = 0;
         return PLAYER_STATE_THROWING;
     }
-    double radii = stand_off - outlook_patience_spent_s(outlook);
-    if (enemy && vec2_distance(me->at, enemy->at) > radii * outlook->chassis->radius) {
-        travel_towards(outlook, enemy->at, enemy->velocity, steering);
+    double radii = stand_off - situation_waited_s(situation);
+    if (enemy && vec2_distance(me->at, enemy->at) > radii * situation->chassis->radius) {
+        travel_towards(situation, enemy->at, enemy->velocity, steering);
     }
     return PLAYER_STATE_AIMING;
 }

@@ -29,106 +29,106 @@ static double angle_round(const planet_t *planet, vec2_t from, vec2_t to)
     return maths_atan2(vec2_cross(a, b), vec2_dot(a, b));
 }
 
-double travel_time(const outlook_t *outlook, vec2_t place)
+double travel_time(const situation_t *situation, vec2_t place)
 {
-    vec2_t at = outlook->me->at;
-    const planet_t *here = gravity_nearest_planet(outlook->field, at);
-    const planet_t *there = gravity_nearest_planet(outlook->field, place);
-    if (!here || outlook->field->law == GRAVITY_NONE) {
+    vec2_t at = situation->me->at;
+    const planet_t *here = gravity_nearest_planet(situation->field, at);
+    const planet_t *there = gravity_nearest_planet(situation->field, place);
+    if (!here || situation->field->law == GRAVITY_NONE) {
         return vec2_distance(at, place) / cruising_speed;
     }
-    double drive = fabs(angle_round(there, at, place)) * there->radius / outlook->chassis->drive_speed;
+    double drive = fabs(angle_round(there, at, place)) * there->radius / situation->chassis->drive_speed;
     return drive + (here == there ? 0 : take_off_s + planet_altitude(there, at) / cruising_speed);
 }
 
 /* It matches the place's velocity, and closes no faster than the thrusters can brake. */
-static void fly(const outlook_t *outlook, vec2_t place, vec2_t drift, gbots_steering_t *steering)
+static void fly(const situation_t *situation, vec2_t place, vec2_t drift, gbots_steering_t *steering)
 {
-    const gbots_bot_t *me = outlook->me;
+    const gbots_bot_t *me = situation->me;
     vec2_t way = vec2_sub(place, me->at);
-    double closing = maths_min(cruising_speed, sqrt(outlook->chassis->thrust * vec2_length(way)));
+    double closing = maths_min(cruising_speed, sqrt(situation->chassis->thrust * vec2_length(way)));
     vec2_t change = vec2_sub(vec2_step(drift, vec2_unit(way), closing), me->velocity);
     steering->thrust_right = clamp_lever(vec2_dot(change, gbots_right(me->up)));
     steering->thrust_up = clamp_lever(vec2_dot(change, me->up));
 }
 
 /* Where nothing pulls, a planet in the way is passed on the side where the place is. */
-static vec2_t skirt_planets(const outlook_t *outlook, vec2_t place)
+static vec2_t skirt_planets(const situation_t *situation, vec2_t place)
 {
-    vec2_t at = outlook->me->at;
-    const planet_t *planet = gravity_nearest_planet(outlook->field, at);
+    vec2_t at = situation->me->at;
+    const planet_t *planet = gravity_nearest_planet(situation->field, at);
     if (!planet) {
         return place;
     }
     vec2_t way = vec2_sub(place, at);
     double share = flight_nearest_share(vec2_sub(at, planet->position), vec2_sub(place, planet->position));
-    if (share == 0 || share == 1 || planet_altitude(planet, vec2_step(at, way, share)) > outlook->chassis->radius) {
+    if (share == 0 || share == 1 || planet_altitude(planet, vec2_step(at, way, share)) > situation->chassis->radius) {
         return place;
     }
     double bearing = vec2_angle(vec2_sub(at, planet->position)) + copysign(M_PI / 3, angle_round(planet, at, place));
-    return planet_point(planet, bearing, planet->radius / 2 + outlook->chassis->radius);
+    return planet_point(planet, bearing, planet->radius / 2 + situation->chassis->radius);
 }
 
-static void launch(const outlook_t *outlook, double angle, double speed, gbots_steering_t *steering)
+static void launch(const situation_t *situation, double angle, double speed, gbots_steering_t *steering)
 {
-    steering_aim(steering, angle, speed, outlook->chassis->launch_speed);
+    steering_aim(steering, angle, speed, situation->chassis->launch_speed);
     steering->launch = 0;
 }
 
 /* It hops over whatever has held it up for a while. */
-static void drive(const outlook_t *outlook, const planet_t *planet, vec2_t place, gbots_steering_t *steering)
+static void drive(const situation_t *situation, const planet_t *planet, vec2_t place, gbots_steering_t *steering)
 {
-    const gbots_bot_t *me = outlook->me;
-    player_intention_t *intention = outlook->intention;
+    const gbots_bot_t *me = situation->me;
+    player_intention_t *intention = situation->intention;
     steering->drive = clamp_lever(-angle_round(planet, me->at, place) * planet->radius);
-    bool is_stalled = fabs(steering->drive) == 1 && vec2_length(me->velocity) < outlook->chassis->drive_speed / 3;
+    bool is_stalled = fabs(steering->drive) == 1 && vec2_length(me->velocity) < situation->chassis->drive_speed / 3;
     intention->stalled_ticks = is_stalled ? intention->stalled_ticks + 1 : 0;
-    if (intention->stalled_ticks > muster_ticks(outlook->turn->config, stall_s)) {
+    if (intention->stalled_ticks > muster_ticks(situation->turn->config, stall_s)) {
         intention->stalled_ticks = 0;
-        double speed = random_between(&outlook->turn->random, least_hop_speed, greatest_hop_speed);
-        launch(outlook, vec2_angle(vec2_step(me->up, gbots_right(me->up), steering->drive / 4)), speed, steering);
+        double speed = random_between(&situation->turn->random, least_hop_speed, greatest_hop_speed);
+        launch(situation, vec2_angle(vec2_step(me->up, gbots_right(me->up), steering->drive / 4)), speed, steering);
     }
 }
 
 /* Where it would stand on a planet, part of the way from the near side to the place. */
-static vec2_t landing_site(const outlook_t *outlook, const planet_t *planet, vec2_t place)
+static vec2_t landing_site(const situation_t *situation, const planet_t *planet, vec2_t place)
 {
-    vec2_t at = outlook->me->at;
+    vec2_t at = situation->me->at;
     double bearing = vec2_angle(vec2_sub(at, planet->position)) + clamp_lever(angle_round(planet, at, place)) / 2;
-    return outlook->field->law == GRAVITY_UNIFORM ? vec2_step(place, outlook->me->up, outlook->chassis->radius)
-                                                  : planet_point(planet, bearing, outlook->chassis->radius);
+    return situation->field->law == GRAVITY_UNIFORM ? vec2_step(place, situation->me->up, situation->chassis->radius)
+                                                    : planet_point(planet, bearing, situation->chassis->radius);
 }
 
-static void cross(const outlook_t *outlook, const planet_t *here, vec2_t site, gbots_steering_t *steering)
+static void cross(const situation_t *situation, const planet_t *here, vec2_t site, gbots_steering_t *steering)
 {
-    const gbots_bot_t *me = outlook->me;
+    const gbots_bot_t *me = situation->me;
     double off_course = fabs(angle_round(here, me->at, site));
-    drive(outlook, here, site, steering);
-    if (me->launch_charge < launch_share || off_course > launch_window || !outlook_may_aim(outlook)) {
+    drive(situation, here, site, steering);
+    if (me->launch_charge < launch_share || off_course > launch_window || !situation_may_aim(situation)) {
         return;
     }
-    shot_request_t request = {.body = outlook_own_flight(outlook),
-                              .max_speed = launch_share * outlook->chassis->launch_speed,
-                              .target = {site, .radius = outlook->chassis->radius}};
+    shot_request_t request = {.body = situation_own_flight(situation),
+                              .max_speed = launch_share * situation->chassis->launch_speed,
+                              .target = {site, .radius = situation->chassis->radius}};
     aim_t aim;
-    if (ballistics_aim(&outlook->ballistics, &request, &aim)) {
-        launch(outlook, aim.angle, aim.speed, steering);
+    if (ballistics_aim(&situation->ballistics, &request, &aim)) {
+        launch(situation, aim.angle, aim.speed, steering);
     } else if (off_course * here->radius < 1) {
-        launch(outlook, vec2_angle(vec2_sub(site, me->at)), request.max_speed, steering);
+        launch(situation, vec2_angle(vec2_sub(site, me->at)), request.max_speed, steering);
     }
 }
 
-void travel_towards(const outlook_t *outlook, vec2_t place, vec2_t drift, gbots_steering_t *steering)
+void travel_towards(const situation_t *situation, vec2_t place, vec2_t drift, gbots_steering_t *steering)
 {
-    const planet_t *here = gravity_nearest_planet(outlook->field, outlook->me->at);
-    const planet_t *there = gravity_nearest_planet(outlook->field, place);
-    if (!here || outlook->field->law == GRAVITY_NONE) {
-        fly(outlook, skirt_planets(outlook, place), drift, steering);
-    } else if (!outlook_has_footing(outlook)) {
-        fly(outlook, landing_site(outlook, there, place), (vec2_t){0}, steering);
+    const planet_t *here = gravity_nearest_planet(situation->field, situation->me->at);
+    const planet_t *there = gravity_nearest_planet(situation->field, place);
+    if (!here || situation->field->law == GRAVITY_NONE) {
+        fly(situation, skirt_planets(situation, place), drift, steering);
+    } else if (!situation_has_footing(situation)) {
+        fly(situation, landing_site(situation, there, place), (vec2_t){0}, steering);
     } else if (here == there) {
-        drive(outlook, here, place, steering);
+        drive(situation, here, place, steering);
     } else {
-        cross(outlook, here, landing_site(outlook, there, place), steering);
+        cross(situation, here, landing_site(situation, there, place), steering);
     }
 }

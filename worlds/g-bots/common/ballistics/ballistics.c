@@ -1,6 +1,6 @@
-#include "ballistics.h"
+#include "common/ballistics/ballistics.h"
 
-#include "methods.h"
+#include "common/ballistics/methods.h"
 
 static const struct {
     bool (*aim)(const ballistics_t *self, const shot_request_t *request, aim_t *aim);

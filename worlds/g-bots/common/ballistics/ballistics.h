@@ -12,7 +12,7 @@ typedef enum { BALLISTICS_STRAIGHT, BALLISTICS_SIMULATE, BALLISTICS_NEURAL } bal
 typedef struct {
     ballistics_method_t method;
     const gravity_t *field;
-    const struct networks *networks; /* for BALLISTICS_NEURAL; see worlds/g-bots/common/gravity/networks.h */
+    const struct networks *networks; /* for BALLISTICS_NEURAL; see common/gravity/networks.h */
 } ballistics_t;
 
 /* A throw or a launch to be aimed. To travel, aim at where the bot would stand on the other planet. */

@@ -1,7 +1,7 @@
-#include "neural.h"
+#include "common/ballistics/neural.h"
 
+#include "common/ballistics/methods.h"
 #include "common/gravity/scale.h"
-#include "methods.h"
 
 #include <muster/maths.h>
 
@@ -46,7 +46,7 @@ double neural_angle(const float *outputs, size_t proposal)
     return starts[proposal % NEURAL_PROPOSALS_PER_SPEED] + outputs[NEURAL_ANGLE + proposal];
 }
 
-aim_t neural_choose(const float *outputs, const sighting_t *sighting, double distance, double top_speed)
+aim_t neural_choose(const float *outputs, const axes_t *axes, double distance, double top_speed)
 {
     const float *weights = outputs + NEURAL_WEIGHT, *spreads = outputs + NEURAL_SPREAD;
     size_t surest = 0;
@@ -57,22 +57,22 @@ aim_t neural_choose(const float *outputs, const sighting_t *sighting, double dis
     }
     double speed = neural_speed_share(surest) * top_speed;
     double seconds = distance / speed * maths_exp(maths_min(outputs[NEURAL_DURATION + surest], 10));
-    vec2_t direction = sighting_to_world(sighting, vec2_polar(neural_angle(outputs, surest), 1));
+    vec2_t direction = axes_to_world(axes, vec2_polar(neural_angle(outputs, surest), 1));
     return (aim_t){vec2_angle(direction), speed, maths_min(seconds, BALLISTICS_HORIZON)};
 }
 
-sighting_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs)
+axes_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs)
 {
-    return sighting_take(field, body, vec2_step(body->position, body->velocity, 1.5), SCALE_THROW_SPEED, inputs);
+    return features_encode(field, body, vec2_step(body->position, body->velocity, 1.5), SCALE_THROW_SPEED, inputs);
 }
 
 /* The throw from rest that passes through `place`. Returns the logarithm of its odds. */
 static double aim_at_place(const ballistics_t *self, const flight_t *body, vec2_t place, double top_speed, aim_t *aim)
 {
     float inputs[NETWORKS_INPUTS], outputs[NETWORKS_AIMING_OUTPUTS];
-    sighting_t sighting = sighting_take(self->field, body, place, top_speed, inputs);
+    axes_t axes = features_encode(self->field, body, place, top_speed, inputs);
     perceptron_run(&self->networks->aiming, inputs, outputs);
-    *aim = neural_choose(outputs, &sighting, vec2_distance(body->position, place), top_speed);
+    *aim = neural_choose(outputs, &axes, vec2_distance(body->position, place), top_speed);
     return outputs[NEURAL_ODDS];
 }
 
@@ -115,11 +115,11 @@ typedef struct {
 static forecast_t make_forecast(const ballistics_t *self, const flight_t *body)
 {
     float inputs[NETWORKS_INPUTS], outputs[NETWORKS_PREDICTION_OUTPUTS];
-    sighting_t sighting = neural_look_ahead(self->field, body, inputs);
+    axes_t axes = neural_look_ahead(self->field, body, inputs);
     perceptron_run(&self->networks->prediction, inputs, outputs);
     forecast_t forecast = {*body, {gravity_at(self->field, body->position)}};
     for (size_t i = 0; i < NEURAL_MOMENTS; i++) {
-        vec2_t correction = sighting_to_world(&sighting, (vec2_t){outputs[2 * i], outputs[2 * i + 1]});
+        vec2_t correction = axes_to_world(&axes, (vec2_t){outputs[2 * i], outputs[2 * i + 1]});
         forecast.accelerations[i + 1] = vec2_add(forecast.accelerations[0], correction);
     }
     return forecast;

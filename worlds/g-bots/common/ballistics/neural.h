@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/ballistics/ballistics.h"
-#include "common/ballistics/sighting.h"
+#include "common/ballistics/features.h"
 #include "common/gravity/networks.h"
 
 /* Many throws hit one target, and their average misses. So the aiming network makes several proposals, a few at each
@@ -32,11 +32,11 @@ double neural_speed_share(size_t proposal);
 double neural_angle(const float *outputs, size_t proposal);
 
 /* The surest proposal, as a velocity in the world. */
-aim_t neural_choose(const float *outputs, const sighting_t *sighting, double distance, double top_speed);
+aim_t neural_choose(const float *outputs, const axes_t *axes, double distance, double top_speed);
 
 /* The prediction network gives a vector for each of some evenly spaced moments up to the horizon: the acceleration to
  * add to the present one, so that constant acceleration leads to the right place. */
 enum { NEURAL_MOMENTS = NETWORKS_PREDICTION_OUTPUTS / 2 };
 #define NEURAL_MOMENT_INTERVAL (BALLISTICS_HORIZON / NEURAL_MOMENTS)
 
-sighting_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs);
+axes_t neural_look_ahead(const gravity_t *field, const flight_t *body, float *inputs);

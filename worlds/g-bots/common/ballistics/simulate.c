@@ -1,7 +1,7 @@
 /* Aiming by trial flights. For each of a few speeds, fastest first, a fan of throws opens from the straight line.
  * Where two neighbours pass the target on opposite sides, false position closes in. Where one comes near and both its
  * neighbours do worse, as at the limit of the range, halving does. The first hit ends the search. */
-#include "methods.h"
+#include "common/ballistics/methods.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>

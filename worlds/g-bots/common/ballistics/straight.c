@@ -1,5 +1,5 @@
 /* Aiming as if nothing pulled: at full speed, leading the target, and only with a clear line to it. */
-#include "methods.h"
+#include "common/ballistics/methods.h"
 
 #include <muster/maths.h>
 

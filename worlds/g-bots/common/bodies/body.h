@@ -1,4 +1,4 @@
-/* A rigid disc in a plane, as plain data. Units are those of worlds/g-bots/common/gravity/field.h, and a density is by
+/* A rigid disc in a plane, as plain data. Units are those of common/gravity/field.h, and a density is by
  * area. */
 #pragma once
 

@@ -31,7 +31,7 @@ static void accelerate(space_t *self, double seconds)
     for (body_t *body = self->bodies; body < self->bodies + self->count; body++) {
         body->velocity = vec2_step(body->velocity, space_acceleration(self, body), span);
     }
-    support_bear(self, contact_count, seconds);
+    support_solve(self, contact_count, seconds);
 }
 
 void space_orient(const space_t *self, body_t *body)

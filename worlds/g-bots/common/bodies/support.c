@@ -59,7 +59,7 @@ static void separate(const contact_t *contacts, size_t count)
     }
 }
 
-void support_bear(space_t *space, size_t count, double seconds)
+void support_solve(space_t *space, size_t count, double seconds)
 {
     if (count == 0) {
         return;
@@ -74,7 +74,7 @@ void support_bear(space_t *space, size_t count, double seconds)
     separate(space->contacts, count);
     for (size_t i = 0; i < count; i++) {
         const contact_t *contact = &space->contacts[i];
-        if (contact->push > 0) {
+        if (contact->normal_impulse > 0) {
             stop_if_slow(contact->a);
             stop_if_slow(contact->b);
             space_report(space, contact->a, contact->b);

@@ -7,4 +7,4 @@
 size_t support_find(space_t *space);
 
 /* Lets those contacts take up the acceleration of the last `seconds`. */
-void support_bear(space_t *space, size_t count, double seconds);
+void support_solve(space_t *space, size_t count, double seconds);

@@ -1,4 +1,4 @@
-#include "field.h"
+#include "common/gravity/field.h"
 
 vec2_t gravity_at(const gravity_t *self, vec2_t point)
 {

@@ -1,4 +1,4 @@
-#include "flight.h"
+#include "common/gravity/flight.h"
 
 /* The share of `way` after which the body touches the planet; more than 1 if it does not. */
 static double share_until_touch(const flight_t *self, vec2_t way, const planet_t *planet)

@@ -1,4 +1,4 @@
-#include "networks.h"
+#include "common/gravity/networks.h"
 
 #include <muster/maths.h>
 #include <string.h>

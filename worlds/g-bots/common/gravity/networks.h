@@ -1,4 +1,4 @@
-/* The two networks of G-Bots, and the file that holds their weights. worlds/g-bots/networks.md has the format. */
+/* The two networks of G-Bots, and the file that holds their weights. networks.md has the format. */
 #pragma once
 
 #include "common/neural/perceptron.h"

@@ -1,4 +1,4 @@
-#include "scale.h"
+#include "common/gravity/scale.h"
 
 #include <stdbool.h>
 

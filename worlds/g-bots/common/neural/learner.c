@@ -1,4 +1,4 @@
-#include "learner.h"
+#include "common/neural/learner.h"
 
 #include <math.h>
 #include <muster/alloc.h>
@@ -15,12 +15,12 @@
 /* A batch on its way between two layers. */
 typedef struct {
     float *sums, *activations, *gradients;
-} stage_t;
+} layer_batch_t;
 
 struct learner {
     perceptron_t *perceptron;
     size_t batch_size;
-    stage_t stages[PERCEPTRON_MAX_LAYERS + 1];
+    layer_batch_t layers[PERCEPTRON_MAX_LAYERS + 1];
     float *transposed; /* one layer's weights */
     float *gradient, *mean, *mean_square;
     float mean_weight, square_weight; /* of all the steps so far in those averages */
@@ -38,7 +38,7 @@ learner_t *learner_new(perceptron_t *perceptron, size_t batch_size)
                         .mean_square = matrix_new(count)};
     for (size_t i = 0; i <= perceptron->shape.layer_count; i++) {
         size_t size = batch_size * perceptron->shape.widths[i];
-        self->stages[i] = (stage_t){matrix_new(size), matrix_new(size), matrix_new(size)};
+        self->layers[i] = (layer_batch_t){matrix_new(size), matrix_new(size), matrix_new(size)};
     }
     return self;
 }
@@ -49,10 +49,10 @@ void learner_destroy(learner_t **self)
     if (!learner) {
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(learner->stages); i++) {
-        free(learner->stages[i].sums);
-        free(learner->stages[i].activations);
-        free(learner->stages[i].gradients);
+    for (size_t i = 0; i < COUNT_OF(learner->layers); i++) {
+        free(learner->layers[i].sums);
+        free(learner->layers[i].activations);
+        free(learner->layers[i].gradients);
     }
     free(learner->transposed);
     free(learner->gradient);
@@ -64,28 +64,28 @@ void learner_destroy(learner_t **self)
 
 float *learner_inputs(learner_t *self, size_t row)
 {
-    return self->stages[0].activations + row * self->perceptron->shape.widths[0];
+    return self->layers[0].activations + row * self->perceptron->shape.widths[0];
 }
 
 const float *learner_outputs(const learner_t *self, size_t row)
 {
     const perceptron_shape_t *shape = &self->perceptron->shape;
-    return self->stages[shape->layer_count].sums + row * shape->widths[shape->layer_count];
+    return self->layers[shape->layer_count].sums + row * shape->widths[shape->layer_count];
 }
 
 float *learner_output_gradients(learner_t *self, size_t row)
 {
     const perceptron_shape_t *shape = &self->perceptron->shape;
-    return self->stages[shape->layer_count].gradients + row * shape->widths[shape->layer_count];
+    return self->layers[shape->layer_count].gradients + row * shape->widths[shape->layer_count];
 }
 
 void learner_forward(learner_t *self)
 {
     const perceptron_shape_t *shape = &self->perceptron->shape;
     for (size_t layer = 0; layer < shape->layer_count; layer++) {
-        stage_t *next = &self->stages[layer + 1];
+        layer_batch_t *next = &self->layers[layer + 1];
         size_t size = self->batch_size * shape->widths[layer + 1];
-        perceptron_sum(self->perceptron, layer, self->stages[layer].activations, self->batch_size, next->sums);
+        perceptron_sum(self->perceptron, layer, self->layers[layer].activations, self->batch_size, next->sums);
         if (layer + 1 < shape->layer_count) {
             matrix_activate(next->activations, next->sums, size);
         } else {
@@ -99,8 +99,8 @@ static void add_layer_gradient(learner_t *self, size_t layer)
     const perceptron_shape_t *shape = &self->perceptron->shape;
     size_t from = shape->widths[layer], to = shape->widths[layer + 1];
     float *gradient = self->gradient + perceptron_offset(shape, layer);
-    const float *after = self->stages[layer + 1].gradients;
-    matrix_t inputs = matrix_of(self->stages[layer].activations, self->batch_size, from);
+    const float *after = self->layers[layer + 1].gradients;
+    matrix_t inputs = matrix_of(self->layers[layer].activations, self->batch_size, from);
     matrix_t ones = {.at = &(float){1}, .rows = 1, .columns = self->batch_size};
     matrix_add_product(gradient, matrix_transposed(inputs), after, to);
     matrix_add_product(gradient + from * to, ones, after, to);
@@ -116,8 +116,8 @@ static void pass_back(learner_t *self, size_t layer)
             self->transposed[j * from + i] = weights[i * to + j];
         }
     }
-    stage_t *before = &self->stages[layer];
-    matrix_t after = matrix_of(self->stages[layer + 1].gradients, self->batch_size, to);
+    layer_batch_t *before = &self->layers[layer];
+    matrix_t after = matrix_of(self->layers[layer + 1].gradients, self->batch_size, to);
     memset(before->gradients, 0, self->batch_size * from * sizeof(float));
     matrix_add_product(before->gradients, after, self->transposed, from);
     matrix_apply_slopes(before->gradients, before->sums, self->batch_size * from);

@@ -1,4 +1,4 @@
-#include "matrix.h"
+#include "common/neural/matrix.h"
 
 #include <muster/alloc.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "perceptron.h"
+#include "common/neural/perceptron.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "environment/pads.h"
+#include "environment/controls.h"
 #include "environment/scenery.h"
 #include "tests/fixture.h"
 
@@ -9,27 +9,27 @@ static vec3_t end_of(const entity_t *line)
 
 START_TEST(a_rock_lands_where_the_preview_of_the_throw_ends)
 {
-    rehearsal_t *yard = fixture_new("agents.a.settings.kind=human");
-    fixture_steer(yard, "a", "{pick_up: 1, throw: 1, aim_deg: 135}", 16);
-    const entity_t *preview = rehearsal_entity(yard, "a:preview");
+    rehearsal_t *run = fixture_new("agents.a.settings.kind=human");
+    fixture_steer(run, "a", "{pick_up: 1, throw: 1, aim_deg: 135}", 16);
+    const entity_t *preview = rehearsal_entity(run, "a:preview");
     double along = 8 / sqrt(2);
     double seconds = (along + sqrt(along * along + 2 * 8 * 0.4)) / 8;
     ck_assert_str_eq(preview->overlay, "trajectories");
     ck_assert_double_eq_tol(end_of(preview).x, -along * seconds, 0.02);
-    fixture_steer(yard, "a", "{aim_deg: 135}", 10);
-    ck_assert_double_eq_tol(end_of(rehearsal_entity(yard, "pebble:trajectory")).x, -along * seconds, 0.02);
-    rehearsal_destroy(&yard);
+    fixture_steer(run, "a", "{aim_deg: 135}", 10);
+    ck_assert_double_eq_tol(end_of(rehearsal_entity(run, "pebble:trajectory")).x, -along * seconds, 0.02);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(half_a_charge_is_half_a_ring)
 {
-    rehearsal_t *yard = fixture_new(FIXTURE_AS_IT_IS);
-    fixture_steer(yard, "a", "{launch: 1}", 15);
-    vec3_t end = end_of(rehearsal_entity(yard, "a:launch-charge"));
+    rehearsal_t *run = fixture_new(FIXTURE_AS_IT_IS);
+    fixture_steer(run, "a", "{launch: 1}", 15);
+    vec3_t end = end_of(rehearsal_entity(run, "a:launch-charge"));
     ck_assert(fabs(end.x) < 1e-6 && end.y < 0);
-    ck_assert_double_eq_tol(rehearsal_entity(yard, "a")->up.y, 1, 1e-9);
-    rehearsal_destroy(&yard);
+    ck_assert_double_eq_tol(rehearsal_entity(run, "a")->up.y, 1, 1e-9);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -51,8 +51,8 @@ END_TEST
 
 START_TEST(the_ground_is_cut_off_at_the_recovery_radius_and_the_arrows_point_down)
 {
-    rehearsal_t *yard = fixture_new(FIXTURE_AS_IT_IS);
-    scenery_t scenery = episode_scenery(fixture_episode(yard), &yard->arena);
+    rehearsal_t *run = fixture_new(FIXTURE_AS_IT_IS);
+    scenery_t scenery = gbots_scenery(fixture_game(run), &run->arena);
     const mesh_t *ground = &scenery.meshes.items[0], *field = &scenery.meshes.items[1];
     for (const vec3_t *point = ground->points.items; point < ground->points.items + ground->points.count; point++) {
         ck_assert(point->y < 1e-6 && hypot(point->x, point->y) < 36.001);
@@ -60,16 +60,16 @@ START_TEST(the_ground_is_cut_off_at_the_recovery_radius_and_the_arrows_point_dow
     ck_assert_str_eq(field->overlay, "gravity");
     vec3_t tip = field->points.items[field->lines.items[0]], tail = field->points.items[field->lines.items[1]];
     ck_assert(tip.x == tail.x && tip.y < tail.y && tip.y > 0);
-    rehearsal_destroy(&yard);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_human_has_a_pad_whose_levers_are_fields_of_the_steering)
 {
-    rehearsal_t *yard = fixture_new(FIXTURE_AS_IT_IS);
-    ck_assert_uint_eq(episode_pads(fixture_episode(yard), &yard->arena).pads.count, 0);
-    rehearsal_apply(yard, "{set: {agents.b.settings.kind: human}}");
-    controls_t controls = episode_pads(fixture_episode(yard), &yard->arena);
+    rehearsal_t *run = fixture_new(FIXTURE_AS_IT_IS);
+    ck_assert_uint_eq(gbots_controls(fixture_game(run), &run->arena).pads.count, 0);
+    rehearsal_apply(run, "{set: {agents.b.settings.kind: human}}");
+    controls_t controls = gbots_controls(fixture_game(run), &run->arena);
     ck_assert_uint_eq(controls.pads.count, 1);
     const pad_t *pad = controls.pads.items;
     ck_assert_str_eq(pad->to, "b");
@@ -78,7 +78,7 @@ START_TEST(a_human_has_a_pad_whose_levers_are_fields_of_the_steering)
         const field_t *field = type_field(GBOTS_STEERING_TYPE, pad->levers.items[i].field);
         ck_assert(field->type->min == (pad->levers.items[i].less.count ? -1 : 0) && field->type->max == 1);
     }
-    rehearsal_destroy(&yard);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

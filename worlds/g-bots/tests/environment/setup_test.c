@@ -66,40 +66,40 @@ END_TEST
 
 START_TEST(a_uniform_gravity_of_zero_is_no_gravity)
 {
-    rehearsal_t *yard =
+    rehearsal_t *run =
         rehearsal_shipped(&g_bots_world, NULL, "g-bots-uniform", "settings.uniform_gravity=[0, 0]", NULL);
-    fixture_steer(yard, "red", "{thrust_up: 1}", 1);
-    ck_assert_double_eq_tol(fixture_bot(yard, "red")->body->velocity.y, 3.0 / 30, 1e-3);
-    rehearsal_destroy(&yard);
+    fixture_steer(run, "red", "{thrust_up: 1}", 1);
+    ck_assert_double_eq_tol(fixture_bot(run, "red")->body->velocity.y, 3.0 / 30, 1e-3);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_planets_mass_follows_from_its_material_unless_it_is_given)
 {
-    rehearsal_t *yard = rehearsal_shipped(&g_bots_world, NULL, "g-bots", "settings.planets.ember.mass=null", NULL);
-    ck_assert_double_eq_tol(fixture_episode(yard)->field.planets[1].mass, 2.5 * M_PI * 6 * 6, 1e-9);
-    ck_assert_double_eq(fixture_episode(yard)->field.planets[2].mass, 175);
-    rehearsal_destroy(&yard);
+    rehearsal_t *run = rehearsal_shipped(&g_bots_world, NULL, "g-bots", "settings.planets.ember.mass=null", NULL);
+    ck_assert_double_eq_tol(fixture_game(run)->field.planets[1].mass, 2.5 * M_PI * 6 * 6, 1e-9);
+    ck_assert_double_eq(fixture_game(run)->field.planets[2].mass, 175);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_shipped_arena_is_of_the_scale_that_the_networks_learn_and_has_a_bot_on_each_planet)
 {
-    rehearsal_t *yard = rehearsal_shipped(&g_bots_world, NULL, "g-bots", NULL);
-    const episode_t *episode = fixture_episode(yard);
+    rehearsal_t *run = rehearsal_shipped(&g_bots_world, NULL, "g-bots", NULL);
+    const gbots_t *game = fixture_game(run);
     gravity_t standard = standard_layout();
-    ck_assert_uint_eq(episode->field.planet_count, standard.planet_count);
-    ck_assert_mem_eq(episode->field.planets, standard.planets, sizeof standard.planets);
-    const gbots_chassis_t *bot = &episode->settings->bot;
-    ck_assert(bot->radius == SCALE_BOT_RADIUS && episode->rocks[0].body->radius == SCALE_ROCK_RADIUS);
+    ck_assert_uint_eq(game->field.planet_count, standard.planet_count);
+    ck_assert_mem_eq(game->field.planets, standard.planets, sizeof standard.planets);
+    const gbots_chassis_t *bot = &game->settings->bot;
+    ck_assert(bot->radius == SCALE_BOT_RADIUS && game->rocks[0].body->radius == SCALE_ROCK_RADIUS);
     ck_assert(bot->throw_speed == SCALE_THROW_SPEED && bot->launch_speed == SCALE_LAUNCH_SPEED);
     unsigned settled = 0;
-    for (size_t i = 0; i < episode->bot_count; i++) {
-        ck_assert(episode_is_grounded(episode, episode->bots[i].body));
-        settled |= 1U << (gravity_nearest_planet(&episode->field, episode->bots[i].body->at) - episode->field.planets);
+    for (size_t i = 0; i < game->bot_count; i++) {
+        ck_assert(gbots_is_grounded(game, game->bots[i].body));
+        settled |= 1U << (gravity_nearest_planet(&game->field, game->bots[i].body->at) - game->field.planets);
     }
     ck_assert_uint_eq(settled, 0xf);
-    rehearsal_destroy(&yard);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

@@ -5,23 +5,23 @@
 
 START_TEST(a_snapshot_of_any_moment_goes_on_bit_for_bit_with_forgetful_agents)
 {
-    rehearsal_t *yard =
+    rehearsal_t *run =
         rehearsal_shipped(&g_bots_world, fixture_everybody, "g-bots", "agents.red.settings.kind=random", NULL);
     for (int i = 0; i < 12; i++) {
-        rehearsal_t *fork = rehearsal_fork(yard);
+        rehearsal_t *fork = rehearsal_fork(run);
         fork->forgetful = i % 4 == 3;
-        rehearsal_run(yard, 37);
+        rehearsal_run(run, 37);
         rehearsal_run(fork, 37);
-        ck_assert_uint_eq(fork->broker->digest, yard->broker->digest);
+        ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
         rehearsal_destroy(&fork);
     }
-    ck_assert(rehearsal_tally(yard, "hits") > 0 && rehearsal_tally(yard, "crossings") > 0);
-    rehearsal_destroy(&yard);
+    ck_assert(rehearsal_tally(run, "hits") > 0 && rehearsal_tally(run, "crossings") > 0);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 /* Returns the error that the damage must cause, or NULL when there is no more damage to do. */
-static const char *damage(episode_state_t *state, int number)
+static const char *damage(gbots_state_t *state, int number)
 {
     switch (number) {
     case 0:
@@ -53,22 +53,22 @@ static const char *damage(episode_state_t *state, int number)
 
 START_TEST(a_state_that_no_game_could_reach_is_refused)
 {
-    rehearsal_t *yard = fixture_new(FIXTURE_AS_IT_IS);
-    fixture_steer(yard, "a", "{pick_up: 1}", 1);
-    arena_t *arena = &yard->arena;
-    value_t lifted = lift_content(arena, episode_state_content(episode_save(fixture_episode(yard), arena)));
+    rehearsal_t *run = fixture_new(FIXTURE_AS_IT_IS);
+    fixture_steer(run, "a", "{pick_up: 1}", 1);
+    arena_t *arena = &run->arena;
+    value_t lifted = lift_content(arena, gbots_save(fixture_game(run), arena));
     value_t saved = value_clone(arena, &lifted);
     for (int number = 0;; number++) {
-        episode_state_t *state = bind_value(arena, EPISODE_STATE_TYPE, &saved);
+        gbots_state_t *state = bind_value(arena, GBOTS_STATE_TYPE, &saved);
         const char *error = damage(state, number);
         problem_t problem = {""};
-        ck_assert(episode_load(fixture_episode(yard), state, &problem) == !error);
+        ck_assert(gbots_load(fixture_game(run), state, &problem) == !error);
         if (!error) {
             break;
         }
         assert_contains(problem.text, error);
     }
-    rehearsal_destroy(&yard);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

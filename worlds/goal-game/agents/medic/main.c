@@ -1,4 +1,4 @@
-#include "medic.h"
+#include "agents/medic/medic.h"
 
 int main(void)
 {

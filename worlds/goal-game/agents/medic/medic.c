@@ -1,4 +1,4 @@
-#include "medic.h"
+#include "agents/medic/medic.h"
 
 #include "concepts/medic-memory.h"
 
@@ -6,7 +6,7 @@
 
 #define REVIEW "review"
 
-static int64_t patience(const muster_turn_t *turn)
+static int64_t timeout_ticks(const muster_turn_t *turn)
 {
     const goal_game_settings_t *settings = turn->config->settings;
     return muster_ticks(turn->config, settings->auction_timeout_s);
@@ -88,7 +88,7 @@ static void auction(muster_turn_t *turn, const goal_t *goal)
             medics[count++] = config->teammates[i].name;
         }
     }
-    muster_call(turn, medics, count, goal_content(goal), patience(turn));
+    muster_call(turn, medics, count, goal_content(goal), timeout_ticks(turn));
 }
 
 static void deliberate(muster_turn_t *turn, const muster_message_t *message)
@@ -115,7 +115,7 @@ static void consider_call(muster_turn_t *turn, const muster_message_t *call)
         return;
     }
     content_t question = directions_content(&(directions_t){.to = goal->target});
-    const char *query = muster_request(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, question, patience(turn));
+    const char *query = muster_request(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, question, timeout_ticks(turn));
     self->estimates.items =
         arena_extend(turn->arena, self->estimates.items, self->estimates.count, sizeof(medic_estimate_t));
     self->estimates.items[self->estimates.count++] =

@@ -24,7 +24,7 @@ static void decline_goal(muster_turn_t *turn, const muster_message_t *call)
 }
 
 /* It asks between waves too, since `muster set` may bring the next one forward. */
-static void keep_watch(muster_turn_t *turn)
+static void poll_casualties(muster_turn_t *turn)
 {
     spawn_memory_t *self = turn->memory;
     const goal_game_settings_t *settings = turn->config->settings;
@@ -45,5 +45,5 @@ const muster_role_t spawn_role = {
     .settings = GOAL_GAME_SETTINGS_TYPE,
     .memory = SPAWN_MEMORY_TYPE,
     .handlers = handlers,
-    .act = keep_watch,
+    .act = poll_casualties,
 };

@@ -1,17 +1,17 @@
 /* Whole games. A rehearsal checks the invariants after every tick. */
-#include "troops.h"
+#include "shipped_roles.h"
 
-#define match_new(...) rehearsal_shipped(&goal_game_world, troops, "goal-game", __VA_ARGS__)
+#define shipped_game_new(...) rehearsal_shipped(&goal_game_world, shipped_roles, "goal-game", __VA_ARGS__)
 
-static void assert_both_teams(rehearsal_t *drill, const char *metric, int64_t least)
+static void assert_both_teams(rehearsal_t *run, const char *metric, int64_t least)
 {
-    ck_assert_int_ge(rehearsal_tally(drill, arena_format(&drill->arena, "teams.red.%s", metric)), least);
-    ck_assert_int_ge(rehearsal_tally(drill, arena_format(&drill->arena, "teams.blue.%s", metric)), least);
+    ck_assert_int_ge(rehearsal_tally(run, arena_format(&run->arena, "teams.red.%s", metric)), least);
+    ck_assert_int_ge(rehearsal_tally(run, arena_format(&run->arena, "teams.blue.%s", metric)), least);
 }
 
-static size_t count_errors(const rehearsal_t *drill)
+static size_t count_errors(const rehearsal_t *run)
 {
-    return rehearsal_count(drill, NULL, "not-understood", NULL) + rehearsal_count(drill, NULL, "failure", NULL);
+    return rehearsal_count(run, NULL, "not-understood", NULL) + rehearsal_count(run, NULL, "failure", NULL);
 }
 
 /* No life lasts more than 100 s, so in 150 s each team loses all six and gets them back. */
@@ -19,15 +19,15 @@ START_TEST(both_teams_do_everything_on_every_seed)
 {
     const char *seeds[] = {"seed=1", "seed=2", "seed=3"};
     for (size_t i = 0; i < 3; i++) {
-        rehearsal_t *drill = match_new(seeds[i], NULL);
-        rehearsal_run(drill, 4500);
-        assert_both_teams(drill, "deliveries", 3);
-        assert_both_teams(drill, "roams", 10);
-        assert_both_teams(drill, "auctions", 13);
-        assert_both_teams(drill, "deaths", 6);
-        assert_both_teams(drill, "respawns", 6);
-        ck_assert_uint_eq(count_errors(drill), 0);
-        rehearsal_destroy(&drill);
+        rehearsal_t *run = shipped_game_new(seeds[i], NULL);
+        rehearsal_run(run, 4500);
+        assert_both_teams(run, "deliveries", 3);
+        assert_both_teams(run, "roams", 10);
+        assert_both_teams(run, "auctions", 13);
+        assert_both_teams(run, "deaths", 6);
+        assert_both_teams(run, "respawns", 6);
+        ck_assert_uint_eq(count_errors(run), 0);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -40,118 +40,118 @@ START_TEST(deliveries_go_on_over_a_bad_radio)
         "radio={loss: 1}",
     };
     for (size_t i = 0; i < 3; i++) {
-        rehearsal_t *drill = match_new(radios[i], NULL);
-        rehearsal_run(drill, 2000);
-        int64_t earlier = rehearsal_tally(drill, "deliveries");
-        rehearsal_run(drill, 2500);
-        ck_assert_int_gt(rehearsal_tally(drill, "deliveries"), earlier);
-        assert_both_teams(drill, "deliveries", 2);
-        ck_assert_uint_eq(count_errors(drill), 0);
-        rehearsal_destroy(&drill);
+        rehearsal_t *run = shipped_game_new(radios[i], NULL);
+        rehearsal_run(run, 2000);
+        int64_t earlier = rehearsal_tally(run, "deliveries");
+        rehearsal_run(run, 2500);
+        ck_assert_int_gt(rehearsal_tally(run, "deliveries"), earlier);
+        assert_both_teams(run, "deliveries", 2);
+        ck_assert_uint_eq(count_errors(run), 0);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
 
 START_TEST(auctions_may_span_ticks_when_rounds_are_few)
 {
-    rehearsal_t *drill = match_new("limits.rounds=1", NULL);
-    rehearsal_run(drill, 1500);
-    assert_both_teams(drill, "deliveries", 1);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = shipped_game_new("limits.rounds=1", NULL);
+    rehearsal_run(run, 1500);
+    assert_both_teams(run, "deliveries", 1);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_game_outlasts_random_kills_and_restarts)
 {
-    rehearsal_t *drill = match_new("radio={loss: 0.1, jitter_ticks: 3}", NULL);
-    const cast_t *cast = &drill->engine->plan.roster;
+    rehearsal_t *run = shipped_game_new("radio={loss: 0.1, jitter_ticks: 3}", NULL);
+    const cast_t *cast = &run->engine->plan.roster;
     random_t random = {.key = 7};
     for (int i = 0; i < 300; i++) {
         const char *name = cast->actors[random_below(&random, cast->count)].name;
-        rehearsal_apply(drill, arena_format(&drill->arena, i % 3 ? "{restart: %s, fresh: %s}" : "{kill: %s, fresh: %s}",
-                                            name, i % 3 == 1 ? "true" : "false"));
-        rehearsal_run(drill, (int64_t)random_below(&random, 10));
+        rehearsal_apply(run, arena_format(&run->arena, i % 3 ? "{restart: %s, fresh: %s}" : "{kill: %s, fresh: %s}",
+                                          name, i % 3 == 1 ? "true" : "false"));
+        rehearsal_run(run, (int64_t)random_below(&random, 10));
     }
     for (size_t i = 0; i < cast->count; i++) {
-        rehearsal_apply(drill, arena_format(&drill->arena, "{restart: %s}", cast->actors[i].name));
+        rehearsal_apply(run, arena_format(&run->arena, "{restart: %s}", cast->actors[i].name));
     }
-    int64_t earlier = rehearsal_tally(drill, "deliveries");
-    rehearsal_run(drill, 2500);
-    ck_assert_int_ge(rehearsal_tally(drill, "deliveries"), earlier + 2);
-    ck_assert_uint_eq(count_errors(drill), 0);
-    rehearsal_destroy(&drill);
+    int64_t earlier = rehearsal_tally(run, "deliveries");
+    rehearsal_run(run, 2500);
+    ck_assert_int_ge(rehearsal_tally(run, "deliveries"), earlier + 2);
+    ck_assert_uint_eq(count_errors(run), 0);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_roles_keep_nothing_outside_their_memory)
 {
-    rehearsal_t *drill = troops_new("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
-    rehearsal_t *twin = troops_new("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
+    rehearsal_t *run = fixture_with_roles("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
+    rehearsal_t *twin = fixture_with_roles("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
     twin->forgetful = true;
-    rehearsal_run(drill, 400);
+    rehearsal_run(run, 400);
     rehearsal_run(twin, 400);
-    ck_assert_int_gt(rehearsal_tally(drill, "respawns"), 0);
-    ck_assert_uint_eq(twin->broker->digest, drill->broker->digest);
+    ck_assert_int_gt(rehearsal_tally(run, "respawns"), 0);
+    ck_assert_uint_eq(twin->broker->digest, run->broker->digest);
     rehearsal_destroy(&twin);
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_game_goes_on_alike_from_any_snapshot)
 {
-    rehearsal_t *drill = match_new("settings.fatigue_per_s=4", "radio.jitter_ticks=4", NULL);
+    rehearsal_t *run = shipped_game_new("settings.fatigue_per_s=4", "radio.jitter_ticks=4", NULL);
     for (int i = 0; i < 30; i++) {
-        rehearsal_t *fork = rehearsal_fork(drill);
-        rehearsal_run(drill, 37);
+        rehearsal_t *fork = rehearsal_fork(run);
+        rehearsal_run(run, 37);
         rehearsal_run(fork, 37);
-        ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
+        ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
         rehearsal_destroy(&fork);
     }
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(fifty_soldiers_can_play_against_none)
 {
-    rehearsal_t *drill = match_new("agents.red-soldier.count=50", "agents.blue-soldier.count=0", NULL);
-    rehearsal_run(drill, 1000);
-    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
-    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.auctions"), 0);
-    ck_assert_uint_eq(count_errors(drill), 0);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = shipped_game_new("agents.red-soldier.count=50", "agents.blue-soldier.count=0", NULL);
+    rehearsal_run(run, 1000);
+    ck_assert_int_eq(rehearsal_tally(run, "teams.red.deliveries"), 1);
+    ck_assert_int_eq(rehearsal_tally(run, "teams.blue.auctions"), 0);
+    ck_assert_uint_eq(count_errors(run), 0);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_team_without_a_spawn_dies_out)
 {
-    rehearsal_t *drill = match_new("agents.blue-spawn.count=0", "settings.fatigue_per_s=10", NULL);
-    rehearsal_run(drill, 700);
-    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.deaths"), 6);
-    ck_assert_int_eq(rehearsal_tally(drill, "teams.blue.respawns"), 0);
-    ck_assert_int_ge(rehearsal_tally(drill, "teams.red.respawns"), 6);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = shipped_game_new("agents.blue-spawn.count=0", "settings.fatigue_per_s=10", NULL);
+    rehearsal_run(run, 700);
+    ck_assert_int_eq(rehearsal_tally(run, "teams.blue.deaths"), 6);
+    ck_assert_int_eq(rehearsal_tally(run, "teams.blue.respawns"), 0);
+    ck_assert_int_ge(rehearsal_tally(run, "teams.red.respawns"), 6);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_game_plays_on_a_grid)
 {
-    rehearsal_t *drill = rehearsal_new(&goal_game_world, troops,
-                                       "version: 1\n"
-                                       "world: goal-game\n"
-                                       "settings:\n"
-                                       "  map: " FIXTURE_FOLDER "/islands.map\n"
-                                       "  starts: {red: [0, 0, 0], blue: [9, 0, 0]}\n"
-                                       "  goals:\n"
-                                       "    flag: {type: carry, team: red, priority: 2, at: [9, 3, 0], to: [0, 3, 0]}\n"
-                                       "    patrol: {type: roam, team: blue}\n"
-                                       "agents:\n"
-                                       "  red: {role: soldier, team: red, count: 2}\n"
-                                       "  blue: {role: soldier, team: blue, count: 2}\n");
-    rehearsal_run(drill, 900);
-    assert_both_teams(drill, "deliveries", 2);
-    ck_assert_int_ge(rehearsal_tally(drill, "roams"), 5);
-    ck_assert_ptr_null(rehearsal_last(drill, "environment", "refuse", NULL));
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = rehearsal_new(&goal_game_world, shipped_roles,
+                                     "version: 1\n"
+                                     "world: goal-game\n"
+                                     "settings:\n"
+                                     "  map: " FIXTURE_FOLDER "/islands.map\n"
+                                     "  starts: {red: [0, 0, 0], blue: [9, 0, 0]}\n"
+                                     "  goals:\n"
+                                     "    flag: {type: carry, team: red, priority: 2, at: [9, 3, 0], to: [0, 3, 0]}\n"
+                                     "    patrol: {type: roam, team: blue}\n"
+                                     "agents:\n"
+                                     "  red: {role: soldier, team: red, count: 2}\n"
+                                     "  blue: {role: soldier, team: blue, count: 2}\n");
+    rehearsal_run(run, 900);
+    assert_both_teams(run, "deliveries", 2);
+    ck_assert_int_ge(rehearsal_tally(run, "roams"), 5);
+    ck_assert_ptr_null(rehearsal_last(run, "environment", "refuse", NULL));
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -195,33 +195,33 @@ START_TEST(a_soldier_can_play_without_a_map_or_a_memory)
                                                 {0}};
     static const muster_role_t recruit = {.start = subscribe, .handlers = handlers};
     static const understudy_t recruits[] = {{"soldier", &recruit}, {0}};
-    rehearsal_t *drill = fixture_with(recruits, "agents.red.command=[recruit]", NULL);
-    rehearsal_run(drill, 2 + 40);
-    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.deliveries"), 1);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with(recruits, "agents.red.command=[recruit]", NULL);
+    rehearsal_run(run, 2 + 40);
+    ck_assert_int_eq(rehearsal_tally(run, "teams.red.deliveries"), 1);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(recruits_carry_on_for_a_team_whose_founders_are_all_down)
 {
-    rehearsal_t *drill = match_new("agents.red-soldier.count=1", NULL);
-    rehearsal_run(drill, 50);
-    rehearsal_apply(drill, "{kill: red-soldier-1}");
-    rehearsal_apply(drill, "{kill: red-spawn}");
-    rehearsal_apply(drill, "{add: {a: {role: soldier, team: red, count: 3}}}");
-    rehearsal_run(drill, 50);
-    rehearsal_apply(drill, "{add: {b: {role: spawn, team: red}, c: {role: soldier, team: red, count: 12}}}");
-    rehearsal_t *fork = rehearsal_fork(drill);
+    rehearsal_t *run = shipped_game_new("agents.red-soldier.count=1", NULL);
+    rehearsal_run(run, 50);
+    rehearsal_apply(run, "{kill: red-soldier-1}");
+    rehearsal_apply(run, "{kill: red-spawn}");
+    rehearsal_apply(run, "{add: {a: {role: soldier, team: red, count: 3}}}");
+    rehearsal_run(run, 50);
+    rehearsal_apply(run, "{add: {b: {role: spawn, team: red}, c: {role: soldier, team: red, count: 12}}}");
+    rehearsal_t *fork = rehearsal_fork(run);
     rehearsal_run(fork, 100);
-    rehearsal_run(drill, 100);
-    ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
-    ck_assert_uint_gt(rehearsal_count(drill, "c-12", "propose", NULL), 0);
-    rehearsal_run(drill, 3300);
-    assert_both_teams(drill, "deliveries", 1);
-    assert_both_teams(drill, "respawns", 1);
-    ck_assert_uint_eq(count_errors(drill), 0);
+    rehearsal_run(run, 100);
+    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    ck_assert_uint_gt(rehearsal_count(run, "c-12", "propose", NULL), 0);
+    rehearsal_run(run, 3300);
+    assert_both_teams(run, "deliveries", 1);
+    assert_both_teams(run, "respawns", 1);
+    ck_assert_uint_eq(count_errors(run), 0);
     rehearsal_destroy(&fork);
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

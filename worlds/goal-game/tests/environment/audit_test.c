@@ -3,29 +3,29 @@
 /* red-1 carries the flag, red-2 owns the patrol, red-3 is dead, and blue-1 is down. */
 static rehearsal_t *sound_game(void)
 {
-    rehearsal_t *drill = fixture_new(NULL);
-    fixture_put(drill, "red-1", 2);
-    fixture_slay(drill, "red-3");
-    rehearsal_apply(drill, "{kill: blue-1}");
-    fixture_claim(drill, "red-1", "flag");
-    fixture_claim(drill, "red-2", "patrol");
-    return drill;
+    rehearsal_t *run = fixture_new(NULL);
+    fixture_put(run, "red-1", 2);
+    fixture_kill(run, "red-3");
+    rehearsal_apply(run, "{kill: blue-1}");
+    fixture_claim(run, "red-1", "flag");
+    fixture_claim(run, "red-2", "patrol");
+    return run;
 }
 
-static void assert_caught(rehearsal_t *drill, const char *cause)
+static void assert_caught(rehearsal_t *run, const char *cause)
 {
     problem_t problem;
-    ck_assert_msg(!goal_game_world.stage.audit(fixture_campaign(drill), &problem), "passed: %s", cause);
+    ck_assert_msg(!goal_game_world.stage.audit(fixture_game(run), &problem), "passed: %s", cause);
     assert_contains(problem.text, cause);
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 
 /* Makes one assignment to the state of a sound game. */
 #define assert_breach(assignment, cause) \
     do { \
-        rehearsal_t *drill = sound_game(); \
-        fixture_campaign(drill)->state.assignment; \
-        assert_caught(drill, cause); \
+        rehearsal_t *run = sound_game(); \
+        fixture_game(run)->state.assignment; \
+        assert_caught(run, cause); \
     } while (0)
 
 START_TEST(a_goal_has_at_most_one_owner)

@@ -10,21 +10,21 @@
 static scenery_t scenery_of_map(const char *text, arena_t *arena)
 {
     goal_game_settings_t settings = {0};
-    campaign_t campaign = {.settings = &settings, .graph = map_read(bytes_of_string(text), "m", &(problem_t){{0}})};
-    ck_assert_ptr_nonnull(campaign.graph);
-    scenery_t scenery = campaign_scenery(&campaign, arena);
-    graph_destroy(&campaign.graph);
+    goal_game_t game = {.settings = &settings, .graph = map_read(bytes_of_string(text), "m", &(problem_t){{0}})};
+    ck_assert_ptr_nonnull(game.graph);
+    scenery_t scenery = goal_game_scenery(&game, arena);
+    graph_destroy(&game.graph);
     return scenery;
 }
 
 START_TEST(a_waypoint_map_is_drawn_as_its_edges)
 {
-    rehearsal_t *drill = fixture_new(NULL);
-    scenery_t scenery = goal_game_world.stage.scenery(fixture_campaign(drill), &drill->arena);
+    rehearsal_t *run = fixture_new(NULL);
+    scenery_t scenery = goal_game_world.stage.scenery(fixture_game(run), &run->arena);
     ck_assert_uint_eq(scenery.meshes.count, 1);
     ck_assert_uint_eq(scenery.meshes.items[0].lines.count / 2, 40);
     ck_assert_int_eq(scenery.up, UP_AXIS_Y);
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -32,7 +32,7 @@ START_TEST(a_scenery_file_gives_a_mesh_for_each_colour_and_leaves_the_digest)
 {
     rehearsal_t *bare = fixture_new(NULL);
     rehearsal_t *dressed = fixture_new(WITH_FORT, NULL);
-    scenery_t scenery = campaign_scenery(fixture_campaign(dressed), &dressed->arena);
+    scenery_t scenery = goal_game_scenery(fixture_game(dressed), &dressed->arena);
     size_t corners = 0;
     for (const mesh_t *mesh = scenery.meshes.items; mesh < scenery.meshes.items + scenery.meshes.count; mesh++) {
         for (size_t i = 0; i < mesh->triangles.count; i++, corners++) {
@@ -40,7 +40,7 @@ START_TEST(a_scenery_file_gives_a_mesh_for_each_colour_and_leaves_the_digest)
         }
     }
     ck_assert_uint_gt(scenery.meshes.count, 3);
-    ck_assert_uint_eq(corners, 3 * fixture_campaign(dressed)->surface.triangle_count);
+    ck_assert_uint_eq(corners, 3 * fixture_game(dressed)->surface.triangle_count);
     rehearsal_run(bare, 5);
     rehearsal_run(dressed, 5);
     ck_assert_uint_eq(bare->broker->digest, dressed->broker->digest);
@@ -82,7 +82,7 @@ START_TEST(a_big_grid_is_drawn_within_the_limit)
     }
     arena_t arena = {0};
     const mesh_t *walls = &scenery_of_map(buffer_text(&text), &arena).meshes.items[1];
-    ck_assert_uint_le(walls->boxes.count / 2, CAMPAIGN_MAX_DRAWN);
+    ck_assert_uint_le(walls->boxes.count / 2, GOAL_GAME_MAX_DRAWN);
     ck_assert_double_gt(walls->points.items[walls->points.count - 1].y, SIDE - 3);
     arena_release(&arena);
     buffer_release(&text);

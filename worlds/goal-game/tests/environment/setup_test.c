@@ -12,9 +12,9 @@ static rehearsal_t *try_islands(const char *settings, const char *agents, proble
                                         "version: 1\nworld: goal-game\nsettings: {\n"
                                         "  map: " FIXTURE_FOLDER "/islands.map,\n  %s}\nagents: {%s}\n",
                                         settings, agents);
-    rehearsal_t *drill = rehearsal_try(&goal_game_world, NULL, scenario, problem);
+    rehearsal_t *run = rehearsal_try(&goal_game_world, NULL, scenario, problem);
     arena_release(&arena);
-    return drill;
+    return run;
 }
 
 static void assert_rejected(const char *settings, const char *agents, const char *cause)
@@ -26,11 +26,11 @@ static void assert_rejected(const char *settings, const char *agents, const char
 
 START_TEST(a_point_snaps_to_a_waypoint_that_is_near_enough)
 {
-    rehearsal_t *drill = fixture_new("settings.goals.patrol.at=[10, 3, 20]", NULL);
-    assert_at(drill, "patrol", 10, 20);
+    rehearsal_t *run = fixture_new("settings.goals.patrol.at=[10, 3, 20]", NULL);
+    assert_at(run, "patrol", 10, 20);
     assert_rejected(START ", goals: {far: {type: roam, team: red, at: [0, 0, 3.1]}}", RED,
                     "test.yaml:5: settings.goals.far.at: no waypoint lies within 3 m");
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -84,22 +84,22 @@ END_TEST
 START_TEST(a_drawn_roam_point_is_always_reachable)
 {
     problem_t problem;
-    rehearsal_t *drill = try_islands("starts: {red: [11, 2, 0], blue: [11, 0, 0]}, "
-                                     "goals: {g: {type: roam, team: red}, alone: {type: roam, team: blue}}",
-                                     RED ", " BLUE, &problem);
-    ck_assert_msg(drill, "%s", problem.text);
-    ck_assert_double_eq(vec3_distance(rehearsal_entity(drill, "g")->position, (vec3_t){11, 3, 0}), 0);
-    ck_assert_double_eq(vec3_distance(rehearsal_entity(drill, "alone")->position, (vec3_t){11, 0, 0}), 0);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = try_islands("starts: {red: [11, 2, 0], blue: [11, 0, 0]}, "
+                                   "goals: {g: {type: roam, team: red}, alone: {type: roam, team: blue}}",
+                                   RED ", " BLUE, &problem);
+    ck_assert_msg(run, "%s", problem.text);
+    ck_assert_double_eq(vec3_distance(rehearsal_entity(run, "g")->position, (vec3_t){11, 3, 0}), 0);
+    ck_assert_double_eq(vec3_distance(rehearsal_entity(run, "alone")->position, (vec3_t){11, 0, 0}), 0);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_start_overrides_the_spawn_goal)
 {
-    rehearsal_t *drill = fixture_new("settings.starts={red: [20, 0, 20]}", NULL);
-    assert_at(drill, "red-1", 20, 20);
-    assert_at(drill, "blue-1", 40, 40);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_new("settings.starts={red: [20, 0, 20]}", NULL);
+    assert_at(run, "red-1", 20, 20);
+    assert_at(run, "blue-1", 40, 40);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

@@ -5,59 +5,59 @@
 /* red-1 carries the flag and has a move noted, red-2 has a claim noted, and a wave has named red-3. */
 static rehearsal_t *busy_game(void)
 {
-    rehearsal_t *drill = fixture_new(NULL);
-    fixture_put(drill, "red-1", 2);
-    fixture_slay(drill, "red-3");
-    fixture_claim(drill, "red-1", "flag");
-    fixture_walk(drill, "red-1", 3, 4);
-    rehearsal_run(drill, 20);
-    rehearsal_apply(drill, "{kill: blue-spawn}");
-    fixture_say(drill, "red-1", "request", "move", "{route: [3, 4], speed: 5}");
-    fixture_say(drill, "red-2", "request", "claim", "{goal: patrol}");
-    fixture_say(drill, "red-spawn", "request", "revival", "{soldiers: [red-3]}");
-    return drill;
+    rehearsal_t *run = fixture_new(NULL);
+    fixture_put(run, "red-1", 2);
+    fixture_kill(run, "red-3");
+    fixture_claim(run, "red-1", "flag");
+    fixture_walk(run, "red-1", 3, 4);
+    rehearsal_run(run, 20);
+    rehearsal_apply(run, "{kill: blue-spawn}");
+    fixture_say(run, "red-1", "request", "move", "{route: [3, 4], speed: 5}");
+    fixture_say(run, "red-2", "request", "claim", "{goal: patrol}");
+    fixture_say(run, "red-spawn", "request", "revival", "{soldiers: [red-3]}");
+    return run;
 }
 
-static value_t saved_value(rehearsal_t *drill)
+static value_t saved_value(rehearsal_t *run)
 {
-    value_t lifted = lift_content(&drill->arena, goal_game_world.stage.save(fixture_campaign(drill), &drill->arena));
-    return value_clone(&drill->arena, &lifted);
+    value_t lifted = lift_content(&run->arena, goal_game_world.stage.save(fixture_game(run), &run->arena));
+    return value_clone(&run->arena, &lifted);
 }
 
-static void assert_refused(rehearsal_t *drill, const campaign_state_t *state, const char *cause)
+static void assert_refused(rehearsal_t *run, const goal_game_state_t *state, const char *cause)
 {
-    value_t before = saved_value(drill);
+    value_t before = saved_value(run);
     problem_t problem;
-    ck_assert_msg(!goal_game_world.load(fixture_campaign(drill), state, &problem), "loaded: %s", cause);
+    ck_assert_msg(!goal_game_world.load(fixture_game(run), state, &problem), "loaded: %s", cause);
     assert_contains(problem.text, cause);
-    value_t after = saved_value(drill);
+    value_t after = saved_value(run);
     ck_assert(value_equal(&before, &after));
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 
 /* Makes one assignment to a copy of a busy game's state. */
 #define assert_bad_state(assignment, cause) \
     do { \
-        rehearsal_t *drill = busy_game(); \
-        value_t saved = saved_value(drill); \
-        campaign_state_t *state = bind_value(&drill->arena, CAMPAIGN_STATE_TYPE, &saved); \
+        rehearsal_t *run = busy_game(); \
+        value_t saved = saved_value(run); \
+        goal_game_state_t *state = bind_value(&run->arena, GOAL_GAME_STATE_TYPE, &saved); \
         state->assignment; \
-        assert_refused(drill, state, cause); \
+        assert_refused(run, state, cause); \
     } while (0)
 
 START_TEST(what_was_noted_between_ticks_survives_a_snapshot)
 {
-    rehearsal_t *drill = busy_game();
-    rehearsal_t *fork = rehearsal_fork(drill);
-    rehearsal_run(drill, 1);
+    rehearsal_t *run = busy_game();
+    rehearsal_t *fork = rehearsal_fork(run);
+    rehearsal_run(run, 1);
     rehearsal_run(fork, 1);
     assert_at(fork, "flag.payload", 24.5, 0);
     ck_assert_str_eq(fixture_owner(fork, "patrol"), "red-2");
     ck_assert_str_eq(fixture_owner(fork, "blue-base"), "nobody");
     ck_assert_int_eq(rehearsal_tally(fork, "respawns"), 1);
-    ck_assert_uint_eq(fork->broker->digest, drill->broker->digest);
+    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
     rehearsal_destroy(&fork);
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -110,8 +110,8 @@ static value_t mutate(arena_t *arena, value_t value, random_t *random)
 
 START_TEST(whatever_state_is_loaded_can_be_shown_and_stepped)
 {
-    rehearsal_t *drill = busy_game();
-    const value_t sound = saved_value(drill);
+    rehearsal_t *run = busy_game();
+    const value_t sound = saved_value(run);
     random_t random = {.key = 1};
     int loaded = 0;
     int refused = 0;
@@ -120,13 +120,13 @@ START_TEST(whatever_state_is_loaded_can_be_shown_and_stepped)
         value_t mutant = mutate(&arena, sound, &random);
         mutant = i % 2 ? mutate(&arena, mutant, &random) : mutant;
         problem_t problem;
-        const void *state = bind_checked(&arena, CAMPAIGN_STATE_TYPE, &mutant, "", &problem);
-        bool taken = state && goal_game_world.load(fixture_campaign(drill), state, &problem);
+        const void *state = bind_checked(&arena, GOAL_GAME_STATE_TYPE, &mutant, "", &problem);
+        bool taken = state && goal_game_world.load(fixture_game(run), state, &problem);
         arena_reset(&arena);
         if (taken) {
-            goal_game_world.stage.scene(fixture_campaign(drill), &arena);
-            goal_game_world.stage.metrics(fixture_campaign(drill), &arena);
-            rehearsal_run(drill, 1);
+            goal_game_world.stage.scene(fixture_game(run), &arena);
+            goal_game_world.stage.metrics(fixture_game(run), &arena);
+            rehearsal_run(run, 1);
         }
         loaded += taken;
         refused += state && !taken;
@@ -134,7 +134,7 @@ START_TEST(whatever_state_is_loaded_can_be_shown_and_stepped)
     }
     ck_assert_int_gt(loaded, 500);
     ck_assert_int_gt(refused, 500);
-    rehearsal_destroy(&drill);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

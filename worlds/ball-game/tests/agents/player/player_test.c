@@ -11,8 +11,8 @@ static double course_of(rehearsal_t *run)
     double sum = 0;
     for (int tick = 1; tick <= 400; tick++) {
         rehearsal_run(run, 1);
-        for (size_t i = 0; i < fixture_match(run)->count; i++) {
-            sum += vec2_dot(fixture_match(run)->state.players.items[i].at, (vec2_t){tick, (double)i});
+        for (size_t i = 0; i < fixture_game(run)->count; i++) {
+            sum += vec2_dot(fixture_game(run)->state.players.items[i].at, (vec2_t){tick, (double)i});
         }
     }
     rehearsal_destroy(&run);
@@ -47,7 +47,7 @@ END_TEST
 
 static rehearsal_t *cut_each_link(rehearsal_t *run)
 {
-    const rules_t *rules = &fixture_match(run)->settings->rules;
+    const rules_t *rules = &fixture_game(run)->settings->rules;
     const char *changes = "";
     for (size_t i = 0; i < rules->reactive.count; i++) {
         for (size_t j = 0; j < rules->reactive.items[i].links.count; j++) {

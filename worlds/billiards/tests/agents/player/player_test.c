@@ -14,14 +14,14 @@ START_TEST(the_planner_beats_a_random_player)
     int wins = 0;
     for (int seed = 1; seed <= games; seed++) {
         arena_t arena = {0};
-        rehearsal_t *saloon =
+        rehearsal_t *run =
             fixture_with(fixture_everybody, "tick_rate=0.2", arena_format(&arena, "seed=%d", seed),
                          arena_format(&arena, "agents.%s.settings.kind=random", ball_name(1 - seed % 2)), NULL);
-        rehearsal_run(saloon, 10000);
-        scoreboard_t board = fixture_game(saloon)->board;
-        ck_assert(fixture_game(saloon)->phase == PHASE_OVER && !rehearsal_last(saloon, NULL, NULL, "reason"));
+        rehearsal_run(run, 10000);
+        scoreboard_t board = fixture_game(run)->board;
+        ck_assert(fixture_game(run)->phase == PHASE_OVER && !rehearsal_last(run, NULL, NULL, "reason"));
         wins += seed % 2 ? board.yellow_total > board.white_total : board.white_total > board.yellow_total;
-        rehearsal_destroy(&saloon);
+        rehearsal_destroy(&run);
         arena_release(&arena);
     }
     printf("the planner won %d of %d\n", wins, games);
@@ -32,15 +32,14 @@ END_TEST
 
 static int64_t misses_in_20_strokes(const char *error)
 {
-    rehearsal_t *saloon = fixture_with(fixture_everybody, "tick_rate=0.2", "settings.scoring.stroke_limit=20",
-                                       "settings.scoring.target_score=1000", NULL);
-    fixture_set(saloon,
-                arena_format(&saloon->arena,
-                             "agents.white.settings.aim_error_deg: %s, agents.yellow.settings.aim_error_deg: %s", error,
-                             error));
-    rehearsal_run(saloon, 1000);
-    int64_t misses = rehearsal_metric(saloon, "misses")->integer;
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_with(fixture_everybody, "tick_rate=0.2", "settings.scoring.stroke_limit=20",
+                                    "settings.scoring.target_score=1000", NULL);
+    fixture_set(run, arena_format(&run->arena,
+                                  "agents.white.settings.aim_error_deg: %s, agents.yellow.settings.aim_error_deg: %s",
+                                  error, error));
+    rehearsal_run(run, 1000);
+    int64_t misses = rehearsal_metric(run, "misses")->integer;
+    rehearsal_destroy(&run);
     return misses;
 }
 
@@ -55,39 +54,39 @@ START_TEST(a_script_goes_round_and_passes_over_a_refused_stroke)
 {
     const char *script =
         "agents.white.settings={kind: scripted, strokes: [{angle_deg: 0, speed: 7}, {angle_deg: 9, speed: 0.1}]}";
-    rehearsal_t *saloon = fixture_with(fixture_everybody, script, "settings.scoring.stroke_limit=3", NULL);
-    fixture_set(saloon, "settings.protocol.change_turn: null");
-    rehearsal_run(saloon, 1000);
-    ck_assert_uint_eq(rehearsal_count(saloon, "white", "request", "stroke"), 6);
-    ck_assert_uint_eq(rehearsal_count(saloon, "environment", "refuse", NULL), 3);
-    ck_assert_double_eq(as_stroke(rehearsal_last(saloon, "environment", "agree", "stroke"))->angle_deg, 9);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_with(fixture_everybody, script, "settings.scoring.stroke_limit=3", NULL);
+    fixture_set(run, "settings.protocol.change_turn: null");
+    rehearsal_run(run, 1000);
+    ck_assert_uint_eq(rehearsal_count(run, "white", "request", "stroke"), 6);
+    ck_assert_uint_eq(rehearsal_count(run, "environment", "refuse", NULL), 3);
+    ck_assert_double_eq(as_stroke(rehearsal_last(run, "environment", "agree", "stroke"))->angle_deg, 9);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
-static const message_t *ask(rehearsal_t *saloon, const char *player, const char *speed)
+static const message_t *ask(rehearsal_t *run, const char *player, const char *speed)
 {
-    rehearsal_apply(saloon,
-                    arena_format(&saloon->arena,
+    rehearsal_apply(run,
+                    arena_format(&run->arena,
                                  "{send: {to: %s, performative: request, subject: stroke, conversation: mine, content: "
                                  "{angle_deg: 0, speed: %s}}}",
                                  player, speed));
-    const message_t *answer = rehearsal_last(saloon, player, NULL, NULL);
-    ck_assert_int_eq(answer->in_reply_to, rehearsal_last(saloon, "user", NULL, NULL)->id);
+    const message_t *answer = rehearsal_last(run, player, NULL, NULL);
+    ck_assert_int_eq(answer->in_reply_to, rehearsal_last(run, "user", NULL, NULL)->id);
     ck_assert_str_eq(answer->conversation, "mine");
     return answer;
 }
 
 START_TEST(a_human_player_waits_for_the_user_and_passes_the_answer_back)
 {
-    rehearsal_t *saloon = fixture_with(fixture_everybody, "agents.white.settings.kind=human", NULL);
-    rehearsal_run(saloon, 50);
-    ck_assert_int_eq(fixture_game(saloon)->stroke, 0);
-    assert_contains(as_reason(ask(saloon, "yellow", "1"))->text, "only a human player");
-    assert_contains(as_reason(ask(saloon, "white", "60"))->text, "at most 6 m/s");
-    ck_assert_int_eq(ask(saloon, "white", "1")->performative, MUSTER_AGREE);
-    ck_assert_int_eq(fixture_game(saloon)->stroke, 1);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_with(fixture_everybody, "agents.white.settings.kind=human", NULL);
+    rehearsal_run(run, 50);
+    ck_assert_int_eq(fixture_game(run)->stroke, 0);
+    assert_contains(as_reason(ask(run, "yellow", "1"))->text, "only a human player");
+    assert_contains(as_reason(ask(run, "white", "60"))->text, "at most 6 m/s");
+    ck_assert_int_eq(ask(run, "white", "1")->performative, MUSTER_AGREE);
+    ck_assert_int_eq(fixture_game(run)->stroke, 1);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -95,15 +94,15 @@ START_TEST(the_game_waits_for_a_killed_player_which_then_plays)
 {
     const char *restarts[] = {"{restart: yellow}", "{restart: yellow, fresh: true}"};
     for (size_t i = 0; i < 2; i++) {
-        rehearsal_t *saloon = fixture_with(fixture_everybody, "agents.white.settings.kind=human", NULL);
-        rehearsal_apply(saloon, "{kill: yellow}");
-        fixture_play(saloon, fixture_miss);
-        rehearsal_run(saloon, 50);
-        ck_assert(billiards_world.stage.awaits(fixture_game(saloon), fixture_game(saloon)->players[BALL_YELLOW]));
-        rehearsal_apply(saloon, restarts[i]);
-        rehearsal_run(saloon, 4);
-        ck_assert_int_eq(fixture_game(saloon)->stroke, 2);
-        rehearsal_destroy(&saloon);
+        rehearsal_t *run = fixture_with(fixture_everybody, "agents.white.settings.kind=human", NULL);
+        rehearsal_apply(run, "{kill: yellow}");
+        fixture_play(run, fixture_miss);
+        rehearsal_run(run, 50);
+        ck_assert(billiards_world.stage.awaits(fixture_game(run), fixture_game(run)->players[BALL_YELLOW]));
+        rehearsal_apply(run, restarts[i]);
+        rehearsal_run(run, 4);
+        ck_assert_int_eq(fixture_game(run)->stroke, 2);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -123,10 +122,10 @@ START_TEST(a_player_whose_memory_lacks_the_balls_looks_at_the_table_again)
     muster_role_t heir = player_role;
     heir.act = play_without_balls;
     const understudy_t understudies[] = {{"referee", &referee_role}, {"player", &heir}, {0}};
-    rehearsal_t *saloon = fixture_with(understudies, NULL);
-    rehearsal_run(saloon, 3);
-    ck_assert_int_eq(rehearsal_tally(saloon, "strokes"), 1);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_with(understudies, NULL);
+    rehearsal_run(run, 3);
+    ck_assert_int_eq(rehearsal_tally(run, "strokes"), 1);
+    rehearsal_destroy(&run);
 }
 END_TEST
 

@@ -45,12 +45,12 @@ static const struct {
 };
 
 /* Reads what the table told the referee. */
-static void assert_story(const rehearsal_t *saloon, const char *hit, const char *potted)
+static void assert_story(const rehearsal_t *run, const char *hit, const char *potted)
 {
     char order[SHOT_BALLS] = "";
     size_t pots = 0;
-    for (size_t i = 0; i < saloon->log_count; i++) {
-        const contact_t *contact = as_contact(&saloon->log[i].message);
+    for (size_t i = 0; i < run->log_count; i++) {
+        const contact_t *contact = as_contact(&run->log[i].message);
         if (contact && contact->with == OBSTACLE_POCKET) {
             ck_assert_ptr_nonnull(strchr(potted, ball_name(contact->ball)[0]));
             pots++;
@@ -66,23 +66,23 @@ static void assert_story(const rehearsal_t *saloon, const char *hit, const char 
 START_TEST(the_scores_of_one_stroke_add_up)
 {
     for (size_t rules = 0; rules < 2; rules++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[rules], "settings.scoring.target_score=1000", NULL);
+        rehearsal_t *run = fixture_new(rule_sets[rules], "settings.scoring.target_score=1000", NULL);
         for (size_t i = 0; i < COUNT_OF(combinations); i++) {
-            double earlier = fixture_game(saloon)->board.current_break;
-            const verdict_t *verdict = fixture_play(saloon, combinations[i].setup);
-            assert_story(saloon, combinations[i].hit, combinations[i].potted);
+            double earlier = fixture_game(run)->board.current_break;
+            const verdict_t *verdict = fixture_play(run, combinations[i].setup);
+            assert_story(run, combinations[i].hit, combinations[i].potted);
             ck_assert_double_eq(verdict->points, combinations[i].points);
             ck_assert(verdict->cannon == (strlen(combinations[i].hit) == 2) && !verdict->miss);
             ck_assert_int_eq(verdict->board.turn, verdict->points > 0 ? BALL_WHITE : BALL_YELLOW);
             ck_assert_double_eq(verdict->board.current_break, verdict->points > 0 ? earlier + verdict->points : 0);
             if (verdict->points == 0) {
-                fixture_play(saloon, fixture_safety);
+                fixture_play(run, fixture_safety);
             }
         }
-        ck_assert_int_eq(rehearsal_metric(saloon, "cannons")->integer, 16);
-        ck_assert_int_eq(rehearsal_metric(saloon, "in_offs")->integer, 16);
-        ck_assert_int_eq(rehearsal_metric(saloon, "pots")->integer, 32);
-        rehearsal_destroy(&saloon);
+        ck_assert_int_eq(rehearsal_metric(run, "cannons")->integer, 16);
+        ck_assert_int_eq(rehearsal_metric(run, "in_offs")->integer, 16);
+        ck_assert_int_eq(rehearsal_metric(run, "pots")->integer, 32);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -90,16 +90,16 @@ END_TEST
 START_TEST(yellow_scores_as_white_does)
 {
     for (size_t rules = 0; rules < 2; rules++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[rules], NULL);
-        fixture_play(saloon, fixture_safety);
-        ck_assert_double_eq(fixture_play(saloon, fixture_cannon)->points, 2);
-        ck_assert_double_eq(fixture_play(saloon, fixture_pot_red)->points, 3);
-        ck_assert_double_eq(fixture_play(saloon, fixture_pot_opponent)->points, 2);
-        ck_assert_double_eq(fixture_play(saloon, fixture_in_off)->points, 3);
-        scoreboard_t board = fixture_play(saloon, fixture_safety)->board;
+        rehearsal_t *run = fixture_new(rule_sets[rules], NULL);
+        fixture_play(run, fixture_safety);
+        ck_assert_double_eq(fixture_play(run, fixture_cannon)->points, 2);
+        ck_assert_double_eq(fixture_play(run, fixture_pot_red)->points, 3);
+        ck_assert_double_eq(fixture_play(run, fixture_pot_opponent)->points, 2);
+        ck_assert_double_eq(fixture_play(run, fixture_in_off)->points, 3);
+        scoreboard_t board = fixture_play(run, fixture_safety)->board;
         ck_assert(board.turn == BALL_WHITE && board.white_total == 0 && board.yellow_total == 10 &&
                   board.best_break == 10);
-        rehearsal_destroy(&saloon);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -107,13 +107,12 @@ END_TEST
 START_TEST(an_in_off_from_both_balls_at_once_counts_as_from_the_opponent)
 {
     for (size_t rules = 0; rules < 2; rules++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[rules], NULL);
-        const verdict_t *verdict =
-            fixture_play(saloon, (setup_t){{1.7845, 0.5}, {1.7325, 0.8}, {1.8365, 0.8}, 90, 0.8});
-        const contact_t *contacts = fixture_game(saloon)->contacts;
+        rehearsal_t *run = fixture_new(rule_sets[rules], NULL);
+        const verdict_t *verdict = fixture_play(run, (setup_t){{1.7845, 0.5}, {1.7325, 0.8}, {1.8365, 0.8}, 90, 0.8});
+        const contact_t *contacts = fixture_game(run)->contacts;
         ck_assert(contacts[0].time_s == contacts[1].time_s && contacts[2].with == OBSTACLE_POCKET);
         ck_assert_double_eq(verdict->points, 2 + 2);
-        rehearsal_destroy(&saloon);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -129,29 +128,29 @@ START_TEST(a_miss_ends_the_turn_and_costs_the_striker_or_pays_the_opponent)
                  {1, fixture_miss, 0, 2, 2},
                  {1, fixture_coup, 0, 2, 2}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[cases[i].rules], NULL);
-        fixture_play(saloon, fixture_cannon);
-        const verdict_t *verdict = fixture_play(saloon, cases[i].setup);
+        rehearsal_t *run = fixture_new(rule_sets[cases[i].rules], NULL);
+        fixture_play(run, fixture_cannon);
+        const verdict_t *verdict = fixture_play(run, cases[i].setup);
         ck_assert(verdict->miss && verdict->board.turn == BALL_YELLOW && verdict->points == cases[i].points);
-        ck_assert_double_eq(rehearsal_metric(saloon, "score.white")->real, cases[i].white);
-        ck_assert_double_eq(rehearsal_metric(saloon, "score.yellow")->real, cases[i].yellow);
-        ck_assert_int_eq(rehearsal_metric(saloon, "misses")->integer, 1);
-        rehearsal_destroy(&saloon);
+        ck_assert_double_eq(rehearsal_metric(run, "score.white")->real, cases[i].white);
+        ck_assert_double_eq(rehearsal_metric(run, "score.yellow")->real, cases[i].yellow);
+        ck_assert_int_eq(rehearsal_metric(run, "misses")->integer, 1);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
 
 /* Plays a stroke that must keep the table so many times. */
-static void repeat(rehearsal_t *saloon, setup_t setup, int times)
+static void repeat(rehearsal_t *run, setup_t setup, int times)
 {
     for (int i = 0; i < times; i++) {
-        ck_assert_int_eq(fixture_play(saloon, setup)->board.turn, BALL_WHITE);
+        ck_assert_int_eq(fixture_play(run, setup)->board.turn, BALL_WHITE);
     }
 }
 
-static void assert_break_ends(rehearsal_t *saloon, setup_t setup, double white, double yellow)
+static void assert_break_ends(rehearsal_t *run, setup_t setup, double white, double yellow)
 {
-    scoreboard_t board = fixture_play(saloon, setup)->board;
+    scoreboard_t board = fixture_play(run, setup)->board;
     ck_assert_int_eq(board.turn, BALL_YELLOW);
     ck_assert_double_eq(board.white_total, white);
     ck_assert_double_eq(board.yellow_total, yellow);
@@ -159,63 +158,63 @@ static void assert_break_ends(rehearsal_t *saloon, setup_t setup, double white, 
 
 START_TEST(the_paper_ends_a_break_after_too_many_strokes_without_a_pot_and_has_no_other_limit)
 {
-    rehearsal_t *saloon = fixture_new("settings.scoring.target_score=1000", "settings.scoring.cannon_limit=2", NULL);
-    repeat(saloon, fixture_cannon, 10);
-    repeat(saloon, fixture_pot_red, 16);
-    repeat(saloon, fixture_cannon, 10);
-    assert_break_ends(saloon, fixture_in_off, 20 + 48 + 20 + 3, 0);
-    assert_lies_at(saloon, "white", 0.737, -0.146);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new("settings.scoring.target_score=1000", "settings.scoring.cannon_limit=2", NULL);
+    repeat(run, fixture_cannon, 10);
+    repeat(run, fixture_pot_red, 16);
+    repeat(run, fixture_cannon, 10);
+    assert_break_ends(run, fixture_in_off, 20 + 48 + 20 + 3, 0);
+    assert_lies_at(run, "white", 0.737, -0.146);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_modern_game_allows_75_cannons_in_a_row)
 {
-    rehearsal_t *saloon = fixture_new(rule_sets[1], "settings.scoring.target_score=1000", NULL);
-    repeat(saloon, fixture_cannon, 1);
-    repeat(saloon, fixture_in_off, 1);
-    repeat(saloon, fixture_cannon, 75);
-    assert_break_ends(saloon, fixture_cannon, 2 + 3 + 150, 2);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new(rule_sets[1], "settings.scoring.target_score=1000", NULL);
+    repeat(run, fixture_cannon, 1);
+    repeat(run, fixture_in_off, 1);
+    repeat(run, fixture_cannon, 75);
+    assert_break_ends(run, fixture_cannon, 2 + 3 + 150, 2);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_modern_game_allows_15_hazards_in_a_row)
 {
-    rehearsal_t *saloon = fixture_new(rule_sets[1], "settings.scoring.target_score=1000", NULL);
-    repeat(saloon, fixture_pot_red, 1);
-    repeat(saloon, fixture_cannon, 1);
-    repeat(saloon, fixture_pot_red, 8);
-    repeat(saloon, fixture_in_off, 7);
-    assert_break_ends(saloon, fixture_pot_red, 3 + 2 + 45, 2);
-    rehearsal_destroy(&saloon);
+    rehearsal_t *run = fixture_new(rule_sets[1], "settings.scoring.target_score=1000", NULL);
+    repeat(run, fixture_pot_red, 1);
+    repeat(run, fixture_cannon, 1);
+    repeat(run, fixture_pot_red, 8);
+    repeat(run, fixture_in_off, 7);
+    assert_break_ends(run, fixture_pot_red, 3 + 2 + 45, 2);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
-static void assert_respotted(rehearsal_t *saloon, ball_t ball, bool in_hand, double x, double y)
+static void assert_respotted(rehearsal_t *run, ball_t ball, bool in_hand, double x, double y)
 {
-    ck_assert_uint_eq(rehearsal_count(saloon, "referee", "request", "respot"), 1);
-    const respot_t *respot = as_respot(rehearsal_last(saloon, "referee", "request", "respot"));
-    ck_assert(respot->ball == ball && respot->in_hand == in_hand && fixture_game(saloon)->in_hand[ball] == in_hand);
-    assert_lies_at(saloon, ball_name(ball), x, y);
+    ck_assert_uint_eq(rehearsal_count(run, "referee", "request", "respot"), 1);
+    const respot_t *respot = as_respot(rehearsal_last(run, "referee", "request", "respot"));
+    ck_assert(respot->ball == ball && respot->in_hand == in_hand && fixture_game(run)->in_hand[ball] == in_hand);
+    assert_lies_at(run, ball_name(ball), x, y);
 }
 
 START_TEST(each_potted_ball_returns_to_its_own_spot_at_its_own_time)
 {
     for (size_t rules = 0; rules < 2; rules++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[rules], NULL);
-        fixture_play(saloon, fixture_in_off);
-        assert_respotted(saloon, BALL_WHITE, true, 0.737, 0);
-        fixture_play(saloon, fixture_pot_red);
-        assert_respotted(saloon, BALL_RED, false, 3.245, 0);
-        fixture_play(saloon, fixture_pot_opponent);
-        ck_assert(!rehearsal_last(saloon, "referee", "request", "respot") && rehearsal_entity(saloon, "yellow")->faded);
-        fixture_strike(saloon, 0, 0.1);
-        ck_assert_double_le(fixture_finish(saloon)->points, 0);
-        assert_respotted(saloon, BALL_YELLOW, true, 0.737, 0);
-        fixture_play(saloon, fixture_coup);
-        assert_respotted(saloon, BALL_YELLOW, false, 0.737, -0.146);
-        rehearsal_destroy(&saloon);
+        rehearsal_t *run = fixture_new(rule_sets[rules], NULL);
+        fixture_play(run, fixture_in_off);
+        assert_respotted(run, BALL_WHITE, true, 0.737, 0);
+        fixture_play(run, fixture_pot_red);
+        assert_respotted(run, BALL_RED, false, 3.245, 0);
+        fixture_play(run, fixture_pot_opponent);
+        ck_assert(!rehearsal_last(run, "referee", "request", "respot") && rehearsal_entity(run, "yellow")->faded);
+        fixture_strike(run, 0, 0.1);
+        ck_assert_double_le(fixture_finish(run)->points, 0);
+        assert_respotted(run, BALL_YELLOW, true, 0.737, 0);
+        fixture_play(run, fixture_coup);
+        assert_respotted(run, BALL_YELLOW, false, 0.737, -0.146);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -223,20 +222,20 @@ END_TEST
 START_TEST(an_occupied_spot_gives_way_to_the_first_free_spare_one)
 {
     for (size_t rules = 0; rules < 2; rules++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[rules], NULL);
+        rehearsal_t *run = fixture_new(rule_sets[rules], NULL);
         setup_t blocked = fixture_pot_red;
         memcpy(blocked.opponent, (double[]){3.245, 0.05}, sizeof blocked.opponent);
-        fixture_play(saloon, blocked);
-        assert_respotted(saloon, BALL_RED, false, 3.569 * 0.75, 0);
-        fixture_begin(saloon, blocked);
-        fixture_set(saloon, "settings.bumpers.a: [2.67, 0, 0.05]");
-        fixture_finish(saloon);
-        assert_respotted(saloon, BALL_RED, false, 3.569 / 2, 0);
-        fixture_begin(saloon, blocked);
-        fixture_set(saloon, "settings.bumpers.b: [1.78, 0, 0.05]");
-        fixture_finish(saloon);
-        assert_respotted(saloon, BALL_RED, false, 0.737, 0);
-        rehearsal_destroy(&saloon);
+        fixture_play(run, blocked);
+        assert_respotted(run, BALL_RED, false, 3.569 * 0.75, 0);
+        fixture_begin(run, blocked);
+        fixture_set(run, "settings.bumpers.a: [2.67, 0, 0.05]");
+        fixture_finish(run);
+        assert_respotted(run, BALL_RED, false, 3.569 / 2, 0);
+        fixture_begin(run, blocked);
+        fixture_set(run, "settings.bumpers.b: [1.78, 0, 0.05]");
+        fixture_finish(run);
+        assert_respotted(run, BALL_RED, false, 0.737, 0);
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
@@ -245,13 +244,12 @@ START_TEST(a_game_ends_at_the_target_score_or_the_stroke_limit)
 {
     const char *ends[] = {"settings.scoring.target_score=5", "settings.scoring.stroke_limit=2"};
     for (size_t i = 0; i < 4; i++) {
-        rehearsal_t *saloon = fixture_new(rule_sets[i / 2], ends[i % 2], NULL);
-        ck_assert(!fixture_play(saloon, fixture_cannon)->game_over);
-        ck_assert(fixture_play(saloon, fixture_pot_red)->game_over &&
-                  billiards_world.stage.finished(fixture_game(saloon)));
-        ck_assert_double_eq(rehearsal_metric(saloon, "score.white")->real, 5);
-        ck_assert_str_eq(rehearsal_metric(saloon, "winner")->text, "white");
-        rehearsal_destroy(&saloon);
+        rehearsal_t *run = fixture_new(rule_sets[i / 2], ends[i % 2], NULL);
+        ck_assert(!fixture_play(run, fixture_cannon)->game_over);
+        ck_assert(fixture_play(run, fixture_pot_red)->game_over && billiards_world.stage.finished(fixture_game(run)));
+        ck_assert_double_eq(rehearsal_metric(run, "score.white")->real, 5);
+        ck_assert_str_eq(rehearsal_metric(run, "winner")->text, "white");
+        rehearsal_destroy(&run);
     }
 }
 END_TEST

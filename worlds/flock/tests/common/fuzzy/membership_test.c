@@ -27,12 +27,12 @@ END_TEST
 
 START_TEST(a_blend_weighs_each_output_by_its_strength)
 {
-    blend_t blend = {0};
-    blend_add(&blend, 50, 0);
-    ck_assert_double_eq(blend_result(blend), 0);
-    blend_add(&blend, 10, 0.75);
-    blend_add(&blend, 50, 0.25);
-    ck_assert_double_eq(blend_result(blend), 20);
+    weighted_mean_t blend = {0};
+    weighted_mean_add(&blend, 50, 0);
+    ck_assert_double_eq(weighted_mean_result(blend), 0);
+    weighted_mean_add(&blend, 10, 0.75);
+    weighted_mean_add(&blend, 50, 0.25);
+    ck_assert_double_eq(weighted_mean_result(blend), 20);
 }
 END_TEST
 

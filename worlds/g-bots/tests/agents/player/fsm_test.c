@@ -21,17 +21,17 @@ static record_t play(const char *scenario, const char *cast, const char *change,
     record_t record = {.episodes = episodes};
     for (int seed = 1; seed <= record.episodes; seed++) {
         arena_t arena = {0};
-        rehearsal_t *yard = rehearsal_shipped(&g_bots_world, fixture_everybody, scenario, cast, change,
-                                              arena_format(&arena, "seed=%d", seed), NULL);
-        rehearsal_run(yard, WHOLE_EPISODE);
-        const episode_t *episode = fixture_episode(yard);
-        const char *winner = episode->state.result.winner;
-        record.decided += (double)episode->state.ticks_played < episode->settings->time_limit_s * episode->tick_rate;
-        record.won_by_first += winner && strcmp(winner, episode->bots[0].name) == 0;
-        record.hits_on_first += episode->bots[0].state->tally.hits_taken;
-        record.throws_of_second += episode->bots[1].state->tally.throws;
-        record.ticks += episode->state.ticks_played;
-        rehearsal_destroy(&yard);
+        rehearsal_t *run = rehearsal_shipped(&g_bots_world, fixture_everybody, scenario, cast, change,
+                                             arena_format(&arena, "seed=%d", seed), NULL);
+        rehearsal_run(run, WHOLE_EPISODE);
+        const gbots_t *game = fixture_game(run);
+        const char *winner = game->state.result.winner;
+        record.decided += (double)game->state.ticks_played < game->settings->time_limit_s * game->tick_rate;
+        record.won_by_first += winner && strcmp(winner, game->bots[0].name) == 0;
+        record.hits_on_first += game->bots[0].state->tally.hits_taken;
+        record.throws_of_second += game->bots[1].state->tally.throws;
+        record.ticks += game->state.ticks_played;
+        rehearsal_destroy(&run);
         arena_release(&arena);
     }
     printf("%s %s: of %d episodes %d ended in time and the first bot won %d; it took %ld hits, and the second threw "

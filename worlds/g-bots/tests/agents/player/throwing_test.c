@@ -19,22 +19,22 @@ typedef struct {
 } record_t;
 
 /* Books each throw of the first bot, and its hit, under the distance between the bots as it was let go. */
-static void watch(rehearsal_t *yard, record_t *record)
+static void watch(rehearsal_t *run, record_t *record)
 {
-    const episode_t *episode = fixture_episode(yard);
-    const bot_t *thrower = &episode->bots[0], *target = &episode->bots[1];
-    score_t *booked[EPISODE_MAX_ROCKS] = {0};
+    const gbots_t *game = fixture_game(run);
+    const bot_t *thrower = &game->bots[0], *target = &game->bots[1];
+    score_t *booked[GBOTS_MAX_ROCKS] = {0};
     for (int tick = 0; tick < A_MINUTE; tick++) {
-        const rock_t *held = episode_rock_held(episode, thrower);
+        const rock_t *held = gbots_rock_held(game, thrower);
         double distance = vec2_distance(thrower->body->at, target->body->at);
-        episode_tally_t before = thrower->state->tally;
-        rehearsal_run(yard, 1);
+        gbots_tally_t before = thrower->state->tally;
+        rehearsal_run(run, 1);
         if (thrower->state->tally.throws > before.throws) {
-            booked[held - episode->rocks] = distance < short_range ? &record->near : &record->far;
-            booked[held - episode->rocks]->throws++;
+            booked[held - game->rocks] = distance < short_range ? &record->near : &record->far;
+            booked[held - game->rocks]->throws++;
         }
-        for (size_t i = 0; i < episode->rock_count; i++) {
-            if (booked[i] && episode->rocks[i].state->status != GBOTS_ROCK_STATUS_THROWN) {
+        for (size_t i = 0; i < game->rock_count; i++) {
+            if (booked[i] && game->rocks[i].state->status != GBOTS_ROCK_STATUS_THROWN) {
                 booked[i]->hits += thrower->state->tally.hits > before.hits;
                 booked[i] = NULL;
             }
@@ -51,11 +51,11 @@ static record_t throw_at(const char *target, const char *aim, int rocks, int min
                                         "agents={a: {role: player, settings: {aim: %s}}, "
                                         "b: {role: player, settings: %s}, referee: {role: referee}}",
                                         aim, target);
-        rehearsal_t *yard = rehearsal_shipped(
+        rehearsal_t *run = rehearsal_shipped(
             &g_bots_world, fixture_everybody, "g-bots", cast, "settings.hits_to_eject=999",
             arena_format(&arena, "settings.rocks.rock.count=%d", rocks), arena_format(&arena, "seed=%d", seed), NULL);
-        watch(yard, &record);
-        rehearsal_destroy(&yard);
+        watch(run, &record);
+        rehearsal_destroy(&run);
         arena_release(&arena);
     }
     printf("%s at %s: %ld of %ld throws hit from under %g m, and %ld of %ld from further\n", aim, target,
@@ -89,12 +89,12 @@ END_TEST
 
 START_TEST(it_does_not_catch_the_rock_that_it_has_just_thrown)
 {
-    rehearsal_t *yard = fixture_with(fixture_everybody, "agents.b.settings.kind=human", "settings.bot.catch_speed=50",
-                                     "settings.bot.reach=3", "settings.hits_to_eject=1");
-    rehearsal_run(yard, 300);
-    ck_assert_int_eq(rehearsal_tally(yard, "throws"), 1);
-    ck_assert_int_eq(rehearsal_tally(yard, "hits"), 1);
-    rehearsal_destroy(&yard);
+    rehearsal_t *run = fixture_with(fixture_everybody, "agents.b.settings.kind=human", "settings.bot.catch_speed=50",
+                                    "settings.bot.reach=3", "settings.hits_to_eject=1");
+    rehearsal_run(run, 300);
+    ck_assert_int_eq(rehearsal_tally(run, "throws"), 1);
+    ck_assert_int_eq(rehearsal_tally(run, "hits"), 1);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
@@ -103,16 +103,16 @@ START_TEST(the_seed_and_not_the_name_decides_who_throws_first_in_an_even_fight)
     int leads[2] = {0};
     for (int seed = 1; seed <= 40; seed++) {
         arena_t arena = {0};
-        rehearsal_t *yard = fixture_with(fixture_everybody, "agents.b.settings.at=[4, 0.7]",
-                                         "settings.rocks.other={at: [5.2, 0.3], material: stone}",
-                                         arena_format(&arena, "seed=%d", seed));
-        const bot_t *bots = fixture_episode(yard)->bots;
+        rehearsal_t *run = fixture_with(fixture_everybody, "agents.b.settings.at=[4, 0.7]",
+                                        "settings.rocks.other={at: [5.2, 0.3], material: stone}",
+                                        arena_format(&arena, "seed=%d", seed));
+        const bot_t *bots = fixture_game(run)->bots;
         for (int tick = 0; tick < 300 && bots[0].state->tally.throws + bots[1].state->tally.throws == 0; tick++) {
-            rehearsal_run(yard, 1);
+            rehearsal_run(run, 1);
         }
         leads[0] += bots[0].state->tally.throws > bots[1].state->tally.throws;
         leads[1] += bots[1].state->tally.throws > bots[0].state->tally.throws;
-        rehearsal_destroy(&yard);
+        rehearsal_destroy(&run);
         arena_release(&arena);
     }
     ck_assert_int_ge(leads[0], 8);

@@ -3,8 +3,8 @@
 #include "support/full_size.h"
 #include "support/unit.h"
 #include "tests/standard_layout.h"
-#include "train/judge.h"
-#include "train/practice.h"
+#include "train/evaluation.h"
+#include "train/samples.h"
 
 #include <muster/file.h>
 #include <stdio.h>
@@ -24,12 +24,13 @@ static networks_t shipped_networks(void)
 START_TEST(they_meet_their_targets_on_held_out_layouts)
 {
     networks_t networks = shipped_networks();
-    verdict_t verdict = judge_networks(&networks, sample_or_full(40, 500));
-    const marks_t *neural = &verdict.methods[BALLISTICS_NEURAL], *simulate = &verdict.methods[BALLISTICS_SIMULATE];
+    evaluation_t evaluation = evaluate_networks(&networks, sample_or_full(40, 500));
+    const scores_t *neural = &evaluation.methods[BALLISTICS_NEURAL],
+                   *simulate = &evaluation.methods[BALLISTICS_SIMULATE];
     ck_assert_double_gt(simulate->hit_rate, 0.98 * simulate->throw_rate);
-    ck_assert_double_gt(neural->hit_rate, verdict.methods[BALLISTICS_STRAIGHT].hit_rate);
+    ck_assert_double_gt(neural->hit_rate, evaluation.methods[BALLISTICS_STRAIGHT].hit_rate);
     ck_assert_double_ge(neural->hit_rate, 0.7 * simulate->hit_rate);
-    ck_assert_double_lt(neural->error, verdict.constant_acceleration_error / 2);
+    ck_assert_double_lt(neural->error, evaluation.constant_acceleration_error / 2);
     networks_release(&networks);
 }
 
@@ -49,12 +50,12 @@ static void on_the_move(shot_request_t *request, const gravity_t *field, random_
 static void on_one_planet(shot_request_t *request, const gravity_t *field, random_t *random)
 {
     const planet_t *home = gravity_nearest_planet(field, request->body.position);
-    request->target.position = practice_stand(home, random);
+    request->target.position = sample_stand(home, random);
 }
 
 static void at_a_flying_bot(shot_request_t *request, const gravity_t *field, random_t *random)
 {
-    request->target = practice_flight(field, random);
+    request->target = sample_flight(field, random);
     request->target.radius = SCALE_BOT_RADIUS;
     request->target_falls = true;
 }
@@ -63,16 +64,16 @@ static void compare(const char *kind, void (*vary)(shot_request_t *, const gravi
 {
     networks_t networks = shipped_networks();
     random_t random = {.key = 1};
-    int hits[JUDGE_METHODS] = {0};
+    int hits[EVALUATION_METHODS] = {0};
     for (int i = sample_or_full(300, 3000); i > 0; i--) {
         gravity_t field = scale_random_layout(&random);
-        shot_request_t request = practice_throw(&field, &random);
+        shot_request_t request = sample_throw(&field, &random);
         vary(&request, &field, &random);
-        for (int method = 0; method < JUDGE_METHODS; method++) {
+        for (int method = 0; method < EVALUATION_METHODS; method++) {
             aim_t aim;
             if (ballistics_aim(&(ballistics_t){method, &field, &networks}, &request, &aim)) {
                 ck_assert_double_le(aim.speed, request.max_speed);
-                hits[method] += practice_hits(&field, &request, &aim, 0.02);
+                hits[method] += throw_hits(&field, &request, &aim, 0.02);
             }
         }
     }
@@ -98,7 +99,7 @@ START_TEST(a_path_of_two_seconds_is_mostly_right_to_a_bots_radius_landing_includ
     int right = 0;
     for (int i = 0; i < 500; i++) {
         gravity_t field = scale_random_layout(&random);
-        flight_t rock = practice_flight(&field, &random);
+        flight_t rock = sample_flight(&field, &random);
         vec2_t path[20];
         ballistics_path(&(ballistics_t){BALLISTICS_NEURAL, &field, &networks}, &rock, 0.1, 20, path);
         double worst = 0;

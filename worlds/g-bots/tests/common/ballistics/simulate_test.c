@@ -1,7 +1,7 @@
 #include "common/gravity/scale.h"
 #include "support/full_size.h"
 #include "support/unit.h"
-#include "train/practice.h"
+#include "train/samples.h"
 
 #include <stdio.h>
 
@@ -43,7 +43,7 @@ START_TEST(it_throws_round_a_planet)
     gravity_t lone = {.planet_count = 1, .planets = {{{0, 0}, 200, 5}}};
     shot_request_t request = {{{5.7, 0}, .radius = 0.3}, 16, {vec2_polar(2, 5.7), .radius = 0.7}};
     aim_t aim;
-    ck_assert(aim_in(&lone, &request, &aim) && practice_hits(&lone, &request, &aim, 0.004));
+    ck_assert(aim_in(&lone, &request, &aim) && throw_hits(&lone, &request, &aim, 0.004));
 }
 
 START_TEST(a_predicted_body_stays_where_it_lands)
@@ -61,7 +61,7 @@ static bool any_throw_hits(const gravity_t *field, const shot_request_t *request
 {
     for (int quarters = 64; quarters >= 16; quarters--) {
         for (int degrees = 0; degrees < 360; degrees++) {
-            if (practice_hits(field, request, &(aim_t){to_radians(degrees), quarters / 4.0}, 0.1)) {
+            if (throw_hits(field, request, &(aim_t){to_radians(degrees), quarters / 4.0}, 0.1)) {
                 return true;
             }
         }
@@ -75,9 +75,9 @@ START_TEST(it_hits_most_targets_that_an_exhaustive_search_can)
     int hits = 0, within_reach = 0;
     for (int i = sample_or_full(24, 500); i > 0; i--) {
         gravity_t field = scale_random_layout(&random);
-        shot_request_t request = practice_throw(&field, &random);
+        shot_request_t request = sample_throw(&field, &random);
         aim_t aim;
-        bool hit = aim_in(&field, &request, &aim) && practice_hits(&field, &request, &aim, 0.004);
+        bool hit = aim_in(&field, &request, &aim) && throw_hits(&field, &request, &aim, 0.004);
         hits += hit;
         within_reach += hit || any_throw_hits(&field, &request);
     }

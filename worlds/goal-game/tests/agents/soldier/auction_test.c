@@ -1,4 +1,4 @@
-#include "../troops.h"
+#include "../shipped_roles.h"
 
 #include "concepts/core.h"
 
@@ -7,181 +7,181 @@
 #define FLAG "{name: flag, type: carry, team: red, priority: 2, target: 2, destination: 4}"
 
 /* The flag lies at waypoint 2. red-2 has opened its auction when this returns. */
-static void auction_flag(rehearsal_t *drill, waypoint_t red_1, waypoint_t red_2, waypoint_t red_3)
+static void auction_flag(rehearsal_t *run, waypoint_t red_1, waypoint_t red_2, waypoint_t red_3)
 {
-    fixture_put(drill, "red-1", red_1);
-    fixture_put(drill, "red-2", red_2);
-    fixture_put(drill, "red-3", red_3);
-    rehearsal_run(drill, 3);
-    ck_assert_uint_eq(rehearsal_count(drill, "red-2", "cfp", "goal"), 1);
+    fixture_put(run, "red-1", red_1);
+    fixture_put(run, "red-2", red_2);
+    fixture_put(run, "red-3", red_3);
+    rehearsal_run(run, 3);
+    ck_assert_uint_eq(rehearsal_count(run, "red-2", "cfp", "goal"), 1);
 }
 
-static void puppet_answers(rehearsal_t *drill, const message_t *call, const char *answer)
+static void puppet_answers(rehearsal_t *run, const message_t *call, const char *answer)
 {
-    rehearsal_say(drill, "red-spawn",
-                  arena_format(&drill->arena, "[{receiver: %s, conversation: '%s', %s}]", call->sender,
+    rehearsal_say(run, "red-spawn",
+                  arena_format(&run->arena, "[{receiver: %s, conversation: '%s', %s}]", call->sender,
                                call->conversation, answer));
 }
 
-static void puppet_bids_zero(rehearsal_t *drill, const message_t *call)
+static void puppet_bids_zero(rehearsal_t *run, const message_t *call)
 {
-    puppet_answers(drill, call, "performative: propose, subject: bid, content: {goal: flag, distance: 0}");
+    puppet_answers(run, call, "performative: propose, subject: bid, content: {goal: flag, distance: 0}");
 }
 
 START_TEST(the_shortest_path_wins_within_the_tick)
 {
-    rehearsal_t *drill = troops_new(NULL);
-    auction_flag(drill, 0, 22, 7);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-3");
-    const message_t *call = rehearsal_last(drill, "red-2", "cfp", NULL);
-    const message_t *bid = rehearsal_last(drill, "red-3", "propose", "bid");
-    const message_t *award = rehearsal_last(drill, "red-2", "accept-proposal", NULL);
+    rehearsal_t *run = fixture_with_roles(NULL);
+    auction_flag(run, 0, 22, 7);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-3");
+    const message_t *call = rehearsal_last(run, "red-2", "cfp", NULL);
+    const message_t *bid = rehearsal_last(run, "red-3", "propose", "bid");
+    const message_t *award = rehearsal_last(run, "red-2", "accept-proposal", NULL);
     ck_assert_str_eq(call->receiver, "team:red");
     ck_assert_double_eq(as_bid(bid)->distance, 10);
-    ck_assert_double_eq(as_bid(rehearsal_last(drill, "red-1", "propose", "bid"))->distance, 20);
+    ck_assert_double_eq(as_bid(rehearsal_last(run, "red-1", "propose", "bid"))->distance, 20);
     ck_assert_int_eq(award->in_reply_to, bid->id);
-    ck_assert_str_eq(rehearsal_last(drill, "red-2", "reject-proposal", NULL)->receiver, "red-1");
-    ck_assert_str_eq(rehearsal_last(drill, "red-spawn", "refuse", NULL)->conversation, call->conversation);
-    ck_assert_str_eq(rehearsal_last(drill, "red-3", "request", "claim")->conversation, call->conversation);
-    rehearsal_destroy(&drill);
+    ck_assert_str_eq(rehearsal_last(run, "red-2", "reject-proposal", NULL)->receiver, "red-1");
+    ck_assert_str_eq(rehearsal_last(run, "red-spawn", "refuse", NULL)->conversation, call->conversation);
+    ck_assert_str_eq(rehearsal_last(run, "red-3", "request", "claim")->conversation, call->conversation);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_auctioneer_keeps_a_tie)
 {
-    rehearsal_t *drill = troops_new(NULL);
-    auction_flag(drill, 1, 3, 7);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-2");
-    ck_assert_uint_eq(rehearsal_count(drill, "red-2", "reject-proposal", NULL), 2);
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(NULL);
+    auction_flag(run, 1, 3, 7);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-2");
+    ck_assert_uint_eq(rehearsal_count(run, "red-2", "reject-proposal", NULL), 2);
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(of_tied_bidders_the_lowest_name_wins)
 {
-    rehearsal_t *drill = troops_new(NULL);
-    auction_flag(drill, 3, 22, 1);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-1");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(NULL);
+    auction_flag(run, 3, 22, 1);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-1");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(the_dead_refuse_so_the_auction_need_not_wait)
 {
-    rehearsal_t *drill = troops_new(NULL);
-    fixture_slay(drill, "red-1");
-    auction_flag(drill, 2, 22, 7);
-    assert_contains(fixture_refusal(rehearsal_last(drill, "red-1", "refuse", NULL)), "dead");
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-3");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(NULL);
+    fixture_kill(run, "red-1");
+    auction_flag(run, 2, 22, 7);
+    assert_contains(fixture_refusal(rehearsal_last(run, "red-1", "refuse", NULL)), "dead");
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-3");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_silent_teammate_delays_the_award_until_the_timeout)
 {
-    rehearsal_t *drill = troops_new(PUPPET, NULL);
-    auction_flag(drill, 0, 22, 7);
-    rehearsal_run(drill, 4);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "nobody");
-    rehearsal_run(drill, 1);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-3");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(PUPPET, NULL);
+    auction_flag(run, 0, 22, 7);
+    rehearsal_run(run, 4);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "nobody");
+    rehearsal_run(run, 1);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-3");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_teammate_that_does_not_understand_has_answered)
 {
-    rehearsal_t *drill = troops_new(PUPPET, NULL);
-    auction_flag(drill, 0, 22, 7);
-    puppet_answers(drill, rehearsal_last(drill, "red-2", "cfp", NULL), "performative: not-understood, subject: reason");
-    rehearsal_run(drill, 1);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-3");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(PUPPET, NULL);
+    auction_flag(run, 0, 22, 7);
+    puppet_answers(run, rehearsal_last(run, "red-2", "cfp", NULL), "performative: not-understood, subject: reason");
+    rehearsal_run(run, 1);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-3");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_repeated_answer_counts_once)
 {
-    rehearsal_t *drill = troops_new(PUPPET, NULL);
-    rehearsal_apply(drill, "{kill: red-1}");
-    auction_flag(drill, 0, 22, 7);
-    const message_t call = *rehearsal_last(drill, "red-2", "cfp", NULL);
-    puppet_answers(drill, &call, "performative: refuse, subject: reason");
-    puppet_bids_zero(drill, &call);
-    ck_assert_ptr_null(rehearsal_last(drill, "red-2", "accept-proposal", NULL));
-    rehearsal_run(drill, 5);
-    ck_assert_str_eq(rehearsal_last(drill, "red-2", "accept-proposal", NULL)->receiver, "red-3");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(PUPPET, NULL);
+    rehearsal_apply(run, "{kill: red-1}");
+    auction_flag(run, 0, 22, 7);
+    const message_t call = *rehearsal_last(run, "red-2", "cfp", NULL);
+    puppet_answers(run, &call, "performative: refuse, subject: reason");
+    puppet_bids_zero(run, &call);
+    ck_assert_ptr_null(rehearsal_last(run, "red-2", "accept-proposal", NULL));
+    rehearsal_run(run, 5);
+    ck_assert_str_eq(rehearsal_last(run, "red-2", "accept-proposal", NULL)->receiver, "red-3");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_late_bid_is_rejected)
 {
-    rehearsal_t *drill = troops_new(PUPPET, NULL);
-    auction_flag(drill, 0, 22, 7);
-    rehearsal_run(drill, 5);
-    puppet_bids_zero(drill, rehearsal_last(drill, "red-2", "cfp", NULL));
-    assert_contains(as_reason(rehearsal_last(drill, "red-2", "reject-proposal", NULL))->text, "over");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles(PUPPET, NULL);
+    auction_flag(run, 0, 22, 7);
+    rehearsal_run(run, 5);
+    puppet_bids_zero(run, rehearsal_last(run, "red-2", "cfp", NULL));
+    assert_contains(as_reason(rehearsal_last(run, "red-2", "reject-proposal", NULL))->text, "over");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_teammate_that_always_wins_and_never_claims_is_passed_over)
 {
-    rehearsal_t *drill = troops_new(PUPPET, "agents.red.count=1", NULL);
-    for (size_t answered = 0; drill->broker->tick < 22;) {
-        rehearsal_run(drill, 1);
-        if (rehearsal_count(drill, "red-1", "cfp", NULL) > answered) {
+    rehearsal_t *run = fixture_with_roles(PUPPET, "agents.red.count=1", NULL);
+    for (size_t answered = 0; run->broker->tick < 22;) {
+        rehearsal_run(run, 1);
+        if (rehearsal_count(run, "red-1", "cfp", NULL) > answered) {
             answered++;
-            puppet_bids_zero(drill, rehearsal_last(drill, "red-1", "cfp", NULL));
+            puppet_bids_zero(run, rehearsal_last(run, "red-1", "cfp", NULL));
         }
     }
-    ck_assert_uint_eq(rehearsal_count(drill, "red-1", "accept-proposal", NULL), 1);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-1");
-    rehearsal_destroy(&drill);
+    ck_assert_uint_eq(rehearsal_count(run, "red-1", "accept-proposal", NULL), 1);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-1");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_goal_whose_auctioneer_dies_or_is_killed_is_auctioned_again)
 {
     for (int killed = 0; killed <= 1; killed++) {
-        rehearsal_t *drill = troops_new(PUPPET, NULL);
-        auction_flag(drill, 1, 2, 22);
+        rehearsal_t *run = fixture_with_roles(PUPPET, NULL);
+        auction_flag(run, 1, 2, 22);
         if (killed) {
-            rehearsal_apply(drill, "{kill: red-2}");
+            rehearsal_apply(run, "{kill: red-2}");
         } else {
-            fixture_slay(drill, "red-2");
+            fixture_kill(run, "red-2");
         }
-        rehearsal_run(drill, 8);
-        ck_assert_str_eq(fixture_owner(drill, "flag"), "red-1");
-        ck_assert_ptr_null(rehearsal_last(drill, "red-2", "request", "claim"));
-        rehearsal_destroy(&drill);
+        rehearsal_run(run, 8);
+        ck_assert_str_eq(fixture_owner(run, "flag"), "red-1");
+        ck_assert_ptr_null(rehearsal_last(run, "red-2", "request", "claim"));
+        rehearsal_destroy(&run);
     }
 }
 END_TEST
 
 START_TEST(simultaneous_auctions_end_with_one_owner_for_each_goal)
 {
-    rehearsal_t *drill = troops_new("settings.review_s=0", NULL);
-    fixture_put(drill, "red-3", 1);
-    rehearsal_run(drill, 2);
-    ck_assert_int_eq(rehearsal_tally(drill, "teams.red.auctions"), 3);
-    ck_assert_uint_eq(rehearsal_count(drill, "red-3", "request", "claim"), 1);
-    rehearsal_run(drill, 1);
-    ck_assert_str_eq(fixture_owner(drill, "flag"), "red-3");
-    ck_assert_str_ne(fixture_owner(drill, "patrol"), "nobody");
-    rehearsal_destroy(&drill);
+    rehearsal_t *run = fixture_with_roles("settings.review_s=0", NULL);
+    fixture_put(run, "red-3", 1);
+    rehearsal_run(run, 2);
+    ck_assert_int_eq(rehearsal_tally(run, "teams.red.auctions"), 3);
+    ck_assert_uint_eq(rehearsal_count(run, "red-3", "request", "claim"), 1);
+    rehearsal_run(run, 1);
+    ck_assert_str_eq(fixture_owner(run, "flag"), "red-3");
+    ck_assert_str_ne(fixture_owner(run, "patrol"), "nobody");
+    rehearsal_destroy(&run);
 }
 END_TEST
 
 START_TEST(an_enemy_cannot_award_a_goal)
 {
-    rehearsal_t *drill = troops_new(NULL);
-    rehearsal_run(drill, 2);
-    rehearsal_say(drill, "blue-1",
+    rehearsal_t *run = fixture_with_roles(NULL);
+    rehearsal_run(run, 2);
+    rehearsal_say(run, "blue-1",
                   "[{receiver: red-1, performative: accept-proposal, subject: goal, content: " FLAG "}]");
-    assert_contains(fixture_refusal(rehearsal_last(drill, "red-1", NULL, NULL)), "not of my team");
-    rehearsal_destroy(&drill);
+    assert_contains(fixture_refusal(rehearsal_last(run, "red-1", NULL, NULL)), "not of my team");
+    rehearsal_destroy(&run);
 }
 END_TEST
 

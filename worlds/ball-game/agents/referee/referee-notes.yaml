@@ -1,8 +1,0 @@
-# What the referee keeps from turn to turn, as `muster inspect` shows it.
-version: 1
-
-concepts:
-  notes:
-    fields:
-      beliefs: {type: standing, optional: true}
-      last_ruling: {type: ruling, optional: true}

@@ -1,8 +1,0 @@
-/* The part of the referee's memory that is there for people to read. */
-#pragma once
-
-#include "common/rulebook.h"
-#include "concepts/referee-memory.h"
-
-/* Writes down every observation, definition and rule, with its present value. */
-void notebook_write(referee_memory_t *memory, rulebook_t *book, arena_t *arena);

@@ -1,0 +1,220 @@
+#include "common/parse.h"
+
+#include <ctype.h>
+#include <muster/alloc.h>
+#include <muster/text.h>
+#include <string.h>
+
+static const char *const given_names[CELL_OWN_VARIABLES] = {
+    "cue",           "opponent",    "strokes",      "stopped",         "hit_red",       "hit_opponent", "red_time",
+    "opponent_time", "cue_potted",  "red_potted",   "opponent_potted", "opponent_down", "cushions",     "bumpers",
+    "turn",          "white_total", "yellow_total", "break",           "best_break"};
+
+void settings_error_write(settings_error_t *self, const char *path, const char *format, ...)
+{
+    buffer_t cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&cause, format, arguments);
+    va_end(arguments);
+    problem_write(&self->path, "%s", path);
+    problem_write(&self->cause, "%s", buffer_text(&cause));
+    buffer_release(&cause);
+}
+
+span_t span_of(const char *text)
+{
+    return (span_t){text, text + strlen(text)};
+}
+
+span_t span_trim(span_t self)
+{
+    while (self.start < self.end && isspace((unsigned char)*self.start)) {
+        self.start++;
+    }
+    while (self.start < self.end && isspace((unsigned char)self.end[-1])) {
+        self.end--;
+    }
+    return self;
+}
+
+span_t span_take(span_t *rest, char separator)
+{
+    span_t part = {rest->start, rest->start};
+    for (int depth = 0; part.end < rest->end && (depth > 0 || *part.end != separator); part.end++) {
+        depth += (*part.end == '(') - (*part.end == ')');
+    }
+    rest->start = part.end < rest->end ? part.end + 1 : NULL;
+    return span_trim(part);
+}
+
+static size_t add_cell(rulebook_t *self, cell_t cell)
+{
+    self->cells = alloc_resize(self->cells, self->cell_count + 1, sizeof *self->cells);
+    self->cells[self->cell_count] = cell;
+    return self->cell_count++;
+}
+
+size_t parse_expression(rulebook_t *self, clause_t *clause, const char *name, span_t part)
+{
+    const char *text = arena_copy(&self->arena, part.start, (size_t)(part.end - part.start));
+    size_t cell = add_cell(self, (cell_t){.name = name, .text = text, .indent = (size_t)(part.start - clause->text)});
+    clause->first_cell = cell - clause->cell_count++;
+    return cell;
+}
+
+size_t parse_list(rulebook_t *self, clause_t *clause, span_t list)
+{
+    size_t count = 0;
+    for (list = span_trim(list); list.start && (count > 0 || list.start < list.end); count++) {
+        parse_expression(self, clause, NULL, span_take(&list, ','));
+    }
+    return count;
+}
+
+static bool spell_scalar(buffer_t *out, const value_t *value)
+{
+    if (value->kind == VALUE_STRING) {
+        buffer_add(out, value->text);
+    } else if (value->kind == VALUE_BOOL) {
+        buffer_add(out, value->boolean ? "1" : "0");
+    } else if (value->kind == VALUE_INT || value->kind == VALUE_REAL) {
+        text_add_real(out, value_real_or(value, 0));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* YAML has already made numbers and lists of some texts. */
+static bool spell(buffer_t *out, const value_t *value)
+{
+    if (value->kind != VALUE_LIST) {
+        return spell_scalar(out, value);
+    }
+    bool is_flat = true;
+    buffer_add(out, "[");
+    for (size_t i = 0; is_flat && i < value->count; i++) {
+        buffer_add(out, i ? ", " : "");
+        is_flat = spell_scalar(out, &value->items[i]);
+    }
+    buffer_add(out, "]");
+    return is_flat;
+}
+
+static bool add_clause(rulebook_t *self, clauses_t *clauses, clause_t clause, const value_t *value,
+                       settings_error_t *error)
+{
+    buffer_t text = {0};
+    bool is_text = spell(&text, value);
+    clause.text = arena_string(&self->arena, buffer_text(&text));
+    buffer_release(&text);
+    clauses->items[clauses->count++] = clause;
+    if (strlen(clause.text) > FORMULA_MAX_BYTES) {
+        return settings_error_set(error, clause.path, "a text has at most %d bytes", FORMULA_MAX_BYTES);
+    }
+    return is_text ||
+           settings_error_set(error, clause.path, "expected an expression; put one with \": \" in it in quotes");
+}
+
+static bool add_clauses(rulebook_t *self, clauses_t *clauses, const char *section, const char *const *names,
+                        const value_t *values, size_t count, settings_error_t *error)
+{
+    clauses->items = ARENA_NEW(&self->arena, clause_t, count);
+    for (size_t i = 0; i < count; i++) {
+        clause_t clause = {.path = arena_format(&self->arena, "settings.%s.%s", section, names[i]), .name = names[i]};
+        if (values[i].kind != VALUE_NIL && !add_clause(self, clauses, clause, &values[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+#define ADD_SECTION(self, section, error) \
+    add_clauses((self), &(self)->section, #section, (self)->settings->section.names, (self)->settings->section.items, \
+                (self)->settings->section.count, (error))
+
+static bool add_balls(rulebook_t *self, settings_error_t *error)
+{
+    const ball_set_t *set = &self->settings->balls;
+    const ball_settings_t *balls[SHOT_BALLS] = {&set->white, &set->yellow, &set->red};
+    self->starts.items = ARENA_NEW(&self->arena, clause_t, SHOT_BALLS);
+    self->colours.items = ARENA_NEW(&self->arena, clause_t, SHOT_BALLS);
+    for (size_t i = 0; i < SHOT_BALLS; i++) {
+        clause_t start = {.path = arena_format(&self->arena, "settings.balls.%s.at", ball_name(i))};
+        clause_t colour = {.path = arena_format(&self->arena, "settings.balls.%s.colour", ball_name(i))};
+        if (!add_clause(self, &self->starts, start, &balls[i]->at, error) ||
+            !add_clause(self, &self->colours, colour, &balls[i]->colour, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void parse_given(rulebook_t *self)
+{
+    const billiards_settings_t *settings = self->settings;
+    for (size_t i = 0; i < CELL_OWN_VARIABLES; i++) {
+        add_cell(self, (cell_t){.name = given_names[i], .is_input = true});
+    }
+    for (size_t i = 0; i < settings->variables.count; i++) {
+        add_cell(self, (cell_t){.name = settings->variables.items[i], .is_input = true});
+    }
+    for (size_t i = 0; i < SHOT_BALLS; i++) {
+        add_cell(self, (cell_t){.name = ball_name(i), .value = (double)i});
+    }
+    add_cell(self, (cell_t){.name = "modern", .value = settings->rules == RULE_SET_MODERN});
+}
+
+static void parse_definitions(rulebook_t *self, clauses_t *clauses)
+{
+    for (size_t i = 0; i < clauses->count; i++) {
+        parse_expression(self, &clauses->items[i], clauses->items[i].name, span_of(clauses->items[i].text));
+    }
+}
+
+static bool parse_tuple(rulebook_t *self, clause_t *clause, size_t size, const char *form, settings_error_t *error)
+{
+    span_t list = span_trim(span_of(clause->text));
+    if (*list.start == '[' && list.end[-1] == ']') {
+        list = (span_t){list.start + 1, list.end - 1};
+    }
+    return parse_list(self, clause, list) == size || settings_error_set(error, clause->path, "expected %s", form);
+}
+
+/* A spot's name stands for its number, in the cell after its coordinates. */
+static bool parse_places(rulebook_t *self, settings_error_t *error)
+{
+    for (size_t i = 0; i < self->spots.count; i++) {
+        clause_t *spot = &self->spots.items[i];
+        if (!parse_tuple(self, spot, 2, "[x, y]", error)) {
+            return false;
+        }
+        add_cell(self, (cell_t){.name = spot->name, .value = (double)i});
+        spot->cell_count++;
+    }
+    for (size_t i = 0; i < self->bumpers.count; i++) {
+        if (!parse_tuple(self, &self->bumpers.items[i], 3, "[x, y, radius]", error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < SHOT_BALLS; i++) {
+        clause_t *start = &self->starts.items[i];
+        if (!formula_allows_name(start->text) && !parse_tuple(self, start, 2, "a spot's name or [x, y]", error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool parse_settings(rulebook_t *self, settings_error_t *error)
+{
+    if (!ADD_SECTION(self, table, error) || !ADD_SECTION(self, spots, error) || !ADD_SECTION(self, bumpers, error) ||
+        !ADD_SECTION(self, scoring, error) || !ADD_SECTION(self, protocol, error) || !add_balls(self, error)) {
+        return false;
+    }
+    parse_given(self);
+    parse_definitions(self, &self->table);
+    parse_definitions(self, &self->colours);
+    parse_definitions(self, &self->scoring);
+    return parse_places(self, error);
+}

@@ -1,0 +1,62 @@
+#include "environment/gbots.h"
+
+/* A body that skims the ground this closely still stands on it. In m. */
+static const double footing_gap = 0.05;
+
+bot_t *gbots_bot_of(gbots_t *self, size_t agent)
+{
+    for (bot_t *bot = self->bots; bot < self->bots + self->bot_count; bot++) {
+        if (bot->agent == agent) {
+            return bot;
+        }
+    }
+    return NULL;
+}
+
+bot_t *gbots_bot_named(gbots_t *self, const char *name)
+{
+    return gbots_bot_of(self, cast_index(self->cast, name));
+}
+
+const rock_t *gbots_rock_held(const gbots_t *self, const bot_t *bot)
+{
+    for (const rock_t *rock = self->rocks; rock < self->rocks + self->rock_count; rock++) {
+        if (rock->state->status == GBOTS_ROCK_STATUS_HELD && &self->bots[rock->state->bot] == bot) {
+            return rock;
+        }
+    }
+    return NULL;
+}
+
+bool gbots_is_grounded(const gbots_t *self, const body_t *body)
+{
+    vec2_t pull = gravity_at(&self->field, body->at);
+    for (const body_t *other = self->space.bodies; other < self->space.bodies + self->space.count; other++) {
+        bool can_bear = other->mount == MOUNT_FIXED || vec2_dot(pull, vec2_sub(other->at, body->at)) > 0;
+        if (can_bear && other != body && bodies_can_meet(body, other) && body_gap(body, other) < footing_gap) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void gbots_mark_bodies(gbots_t *self)
+{
+    for (size_t i = 0; i < self->bot_count; i++) {
+        self->bots[i].body->absent = bot_is_ejected(&self->bots[i]);
+        self->bots[i].body->group = i + 1;
+    }
+    for (rock_t *rock = self->rocks; rock < self->rocks + self->rock_count; rock++) {
+        rock->body->absent = rock->state->status == GBOTS_ROCK_STATUS_HELD;
+        rock->body->group = rock->state->leaving ? (size_t)rock->state->bot + 1 : 0;
+    }
+}
+
+const char **gbots_bot_names(const gbots_t *self, arena_t *arena)
+{
+    const char **names = ARENA_NEW(arena, const char *, self->bot_count);
+    for (size_t i = 0; i < self->bot_count; i++) {
+        names[i] = self->bots[i].name;
+    }
+    return names;
+}
