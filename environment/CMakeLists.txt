@@ -6,4 +6,4 @@ muster_library(engine add.c engine.c event_values.c fill.c flags.c override.c pl
 target_link_libraries(engine PUBLIC world_contract PRIVATE link_concepts trace_recorder ${CMAKE_DL_LIBS})
 
 muster_program(environment environment main.c)
-target_link_libraries(environment PRIVATE engine broker_server)
+target_link_libraries(environment PRIVATE engine server_driver)

@@ -7,7 +7,7 @@
  *   environment serve                runs it, with its supervisor on descriptor 3 */
 #include "broker/link/folder.h"
 #include "broker/server/driver/serve.h"
-#include "broker/server/solo.h"
+#include "broker/server/driver/solo.h"
 #include "concepts/core.h"
 #include "environment/engine.h"
 #include "environment/plugin.h"

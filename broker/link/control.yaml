@@ -74,7 +74,7 @@ concepts:
       agents: {type: list, of: name}
       agents_down: {type: list, of: name, doc: Those of them that failed.}
 
-  cast-member:
+  listed-agent:
     fields:
       name: name
       role: name
@@ -86,7 +86,7 @@ concepts:
       world: name
       seed: int
       tick_rate: real
-      agents: {type: list, of: cast-member}
+      agents: {type: list, of: listed-agent}
       routine: {type: list, of: name}
       scenery: any
 

@@ -1,135 +1,176 @@
 #include "broker/server/answers.h"
 
-#include "broker/server/blame.h"
-#include "broker/server/dispatch.h"
 #include "ontology/unpack.h"
 
 #include <muster/bind.h>
-#include <muster/clock.h>
 
-static void reject_answer(server_t *self, seat_t *seat, problem_t *problem)
+#include <math.h>
+
+static void complete_turn(answers_t *self, server_agent_t *agent, bytes_t encoded)
+{
+    problem_t problem;
+    if (agent_entry(agent, self->broker)->deterministic) {
+        buffer_assign(&agent->recheck.pending, encoded);
+    } else if (!changes_keep_answer(self->changes, agent_name(agent, self->broker), encoded, &problem)) {
+        run_fail(self->run, "%s", problem.text);
+    }
+    agent->failures = agent->session->failures = (failures_t){0};
+    dispatch_settle(self->dispatch, agent);
+}
+
+static bool unpack_done(answers_t *self, server_agent_t *agent, bytes_t encoded)
+{
+    response_t response;
+    if (agent->turn != AGENT_SENT || self->setup->verify ||
+        !turns_unpack_done(self->broker, agent->index, self->setup->epoch, encoded, &response)) {
+        return false;
+    }
+    broker_accept(self->broker, agent->index, &response);
+    complete_turn(self, agent, encoded);
+    return true;
+}
+
+static bool is_stale(const answers_t *self, const server_agent_t *agent, const value_t *fields)
+{
+    int64_t tick = agent->turn == AGENT_RECHECKING ? agent->recheck.tick : self->broker->tick;
+    int64_t round = agent->turn == AGENT_RECHECKING ? agent->recheck.round : self->broker->round;
+    return !turn_is_sent(agent) || value_real_or(value_get(fields, "epoch"), NAN) != (double)self->setup->epoch ||
+           value_real_or(value_get(fields, "tick"), NAN) != (double)tick ||
+           value_real_or(value_get(fields, "round"), NAN) != (double)round;
+}
+
+static bool take_done(answers_t *self, server_agent_t *agent, const frame_t *frame, bytes_t encoded, arena_t *arena,
+                      problem_t *problem)
+{
+    const wire_done_t *done = turns_read_done(arena, frame, problem);
+    if (!done) {
+        return problem_prefix(problem, "done: ");
+    }
+    if (is_stale(self, agent, &frame->fields)) {
+        return true;
+    }
+    if (agent->turn == AGENT_RECHECKING) {
+        recheck_judge(&agent->recheck, self->broker, agent->index, done);
+        turn_requeue(agent);
+        return true;
+    }
+    if (!agent->is_twin && !broker_answer(self->broker, agent->index, done, problem)) {
+        return problem_prefix(problem, "done: ");
+    }
+    /* The answer must last until the round ends, so the agent keeps this arena and gives back that of its last one. */
+    arena_t free_arena = agent->answer_arena;
+    agent->answer_arena = *arena;
+    *arena = free_arena;
+    agent->answer = done;
+    complete_turn(self, agent, encoded);
+    return true;
+}
+
+static void reject_done(answers_t *self, server_agent_t *agent, problem_t *problem)
 {
     problem_t failure;
     problem_write(&failure, "gave an invalid answer (%s)", problem->text);
-    if (seat->house->hosts) {
-        problem_write_prefix(problem, "%s: ", server_name(self, seat));
+    if (agent->session->is_shared) {
+        problem_write_prefix(problem, "%s: ", agent_name(agent, self->broker));
     }
-    server_refuse(self, &seat->house->route, problem->text, false);
-    if (seat->dispatched) {
-        dispatch_recall(seat);
-        blame_seat(self, seat, failure.text, "asking again");
+    sessions_refuse(self->sessions, &agent->session->route, problem->text, false);
+    if (turn_is_sent(agent)) {
+        turn_requeue(agent);
+        blame_agent(self->blame, agent, failure.text, "asking again");
     }
 }
 
-static void take_done(server_t *self, house_t *house, const frame_t *frame, bytes_t encoded)
+void answers_reject(answers_t *self, session_t *session, const char *cause)
 {
-    problem_t problem;
-    seat_t *seat = house_seat(house, 0);
-    if (seat && !dispatch_take_answer(self, seat, frame, encoded, &self->frame_arena, &problem)) {
-        reject_answer(self, seat, &problem);
-    }
-    dispatch_house(self, house);
-}
-
-void answers_reject(server_t *self, house_t *house, const char *cause)
-{
-    server_refuse(self, &house->route, cause, false);
-    if (house->dispatched_count == 0) {
+    sessions_refuse(self->sessions, &session->route, cause, false);
+    if (session->turns.sent_count == 0) {
         return;
     }
     problem_t failure;
     problem_write(&failure, "gave an invalid answer (%s)", cause);
-    blame_house(self, house, failure.text, "asking again");
-    for (size_t i = 0; i < house->called_count; i++) {
-        if (house->called[i]->dispatched && house->called[i]->house == house) {
-            dispatch_recall(house->called[i]);
-        }
-    }
-    dispatch_house(self, house);
+    blame_session(self->blame, session, failure.text, "asking again");
+    turn_requeue_all(session);
+    dispatch_session(self->dispatch, session);
 }
 
-static bool take_hosted_done(server_t *self, seat_t *seat, bytes_t encoded, problem_t *problem)
+static bool take_batched_done(answers_t *self, server_agent_t *agent, bytes_t encoded, problem_t *problem)
 {
-    if (dispatch_unpack_answer(self, seat, encoded)) {
-        return true;
-    }
     frame_t frame;
-    arena_reset(&self->answer_arena);
-    return router_check_size(encoded.size, FRAME_MAX_BYTES, problem) &&
-           frame_decode(&self->answer_arena, encoded, &frame, problem) &&
-           (frame_is(&frame, WIRE_DONE_TYPE) || problem_set(problem, "expected a done, not \"%.64s\"", frame.name)) &&
-           dispatch_take_answer(self, seat, &frame, encoded, &self->answer_arena, problem);
+    return unpack_done(self, agent, encoded) ||
+           (delivery_read(&(delivery_t){.frame = encoded}, FRAME_MAX_BYTES, &self->arena, &frame, problem) &&
+            (frame_is(&frame, WIRE_DONE_TYPE) || problem_set(problem, "expected a done, not \"%.64s\"", frame.name)) &&
+            take_done(self, agent, &frame, encoded, &self->arena, problem));
 }
 
-static bool check_answers(const house_t *house, const wire_answers_t *answers, problem_t *problem)
+static bool check_batch(const session_t *session, const wire_answers_t *answers, problem_t *problem)
 {
     if (answers->agents.count != answers->frames.count) {
         return problem_set(problem, "answers: %zu agents, but %zu frames", answers->agents.count,
                            answers->frames.count);
     }
     for (size_t i = 0; i < answers->agents.count; i++) {
-        if ((size_t)answers->agents.items[i] >= house->seat_count) {
-            return problem_set(problem, "answers.agents.%zu: %s has only %zu agents", i, house->process,
-                               house->seat_count);
+        if ((size_t)answers->agents.items[i] >= session->agent_count) {
+            return problem_set(problem, "answers.agents.%zu: %s has only %zu agents", i, session->process,
+                               session->agent_count);
         }
     }
     return true;
 }
 
-static void take_answers(server_t *self, house_t *house, const wire_answers_t *answers)
+static void take_batch(answers_t *self, session_t *session, const wire_answers_t *answers)
 {
     problem_t problem;
-    if (!check_answers(house, answers, &problem)) {
-        answers_reject(self, house, problem.text);
+    if (!check_batch(session, answers, &problem)) {
+        answers_reject(self, session, problem.text);
         return;
     }
-    size_t dispatched = house->dispatched_count;
+    turn_queue_t *turns = &session->turns;
+    size_t sent_before = turns->sent_count;
     for (size_t i = 0; i < answers->agents.count; i++) {
-        seat_t *seat = house->seats[answers->agents.items[i]];
-        bool is_here = seat->house == house;
-        house->doubted = house->doubted == seat ? NULL : house->doubted;
-        if (is_here && !take_hosted_done(self, seat, answers->frames.items[i], &problem)) {
-            reject_answer(self, seat, &problem);
+        server_agent_t *agent = session->agents[answers->agents.items[i]];
+        turns->interrupted = turns->interrupted == agent ? NULL : turns->interrupted;
+        if (agent->session == session && !take_batched_done(self, agent, answers->frames.items[i], &problem)) {
+            reject_done(self, agent, &problem);
         }
     }
-    if (house->dispatched_count < dispatched) { /* the deadline is each agent's, and the next one's time begins now */
-        house->since = clock_now();
+    if (turns->sent_count < sent_before) { /* each agent has its own deadline, and the next one's time begins now */
+        session->since = driver_now(self->driver);
     }
-    dispatch_house(self, house);
+    dispatch_session(self->dispatch, session);
 }
 
-bool answers_unpack(server_t *self, house_t *house, bytes_t encoded)
+bool answers_unpack(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena)
 {
-    if (!house->hosts) {
-        return house_seat(house, 0) && dispatch_unpack_answer(self, house->seats[0], encoded);
+    if (!session->is_shared) {
+        return session_agent(session, 0) && unpack_done(self, session->agents[0], encoded);
     }
-    arena_reset(&self->frame_arena);
-    unpacker_t unpacker = unpacker_checking(&self->frame_arena);
+    arena_reset(arena);
+    unpacker_t unpacker = unpacker_checking(arena);
     const wire_answers_t *answers =
         encoded.size <= BATCH_MAX_BYTES ? unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, encoded) : NULL;
     if (answers) {
-        take_answers(self, house, answers);
+        take_batch(self, session, answers);
     }
     return answers != NULL;
 }
 
-void answers_take(server_t *self, house_t *house, const frame_t *frame, bytes_t encoded)
+void answers_take(answers_t *self, session_t *session, const frame_t *frame, bytes_t encoded, arena_t *arena)
 {
     problem_t problem;
-    if (!frame_is(frame, house->hosts ? WIRE_ANSWERS_TYPE : WIRE_DONE_TYPE)) {
-        problem_write(&problem, "%s answers with \"%s\"", house->process, house->hosts ? "answers" : "done");
-        answers_reject(self, house, problem.text);
-        return;
-    }
-    if (!house->hosts) {
-        take_done(self, house, frame, encoded);
-        return;
-    }
-    const wire_answers_t *answers =
-        bind_checked(&self->frame_arena, WIRE_ANSWERS_TYPE, &frame->fields, "answers", &problem);
-    if (answers) {
-        take_answers(self, house, answers);
+    const type_t *expected = session->is_shared ? WIRE_ANSWERS_TYPE : WIRE_DONE_TYPE;
+    const wire_answers_t *answers = NULL;
+    if (!frame_is(frame, expected)) {
+        problem_write(&problem, "%s answers with \"%s\"", session->process, expected->name);
+        answers_reject(self, session, problem.text);
+    } else if (!session->is_shared) {
+        server_agent_t *agent = session_agent(session, 0);
+        if (agent && !take_done(self, agent, frame, encoded, arena, &problem)) {
+            reject_done(self, agent, &problem);
+        }
+        dispatch_session(self->dispatch, session);
+    } else if ((answers = bind_checked(arena, WIRE_ANSWERS_TYPE, &frame->fields, "answers", &problem))) {
+        take_batch(self, session, answers);
     } else {
-        answers_reject(self, house, problem.text);
+        answers_reject(self, session, problem.text);
     }
 }

@@ -1,14 +1,28 @@
-/* The `done` and `answers` frames of a house that has joined. An invalid answer is refused, and counts against its
- * agent. */
+/* Takes the `done` and `answers` frames of a connected session. A stale or repeated answer is ignored. An invalid one
+ * is refused and counts against its agent, whose turn is sent again. */
 #pragma once
 
-#include "broker/server/shared.h"
+#include "broker/server/blame.h"
 
-/* The quick way, for a frame that is still encoded. False if nothing was done, and it has to be decoded. */
-bool answers_unpack(server_t *self, house_t *house, bytes_t encoded);
+typedef struct {
+    broker_t *broker;
+    const driver_t *driver;
+    const link_setup_t *setup;
+    run_t *run;
+    sessions_t *sessions;
+    dispatch_t *dispatch;
+    changes_t *changes;
+    blame_t *blame;
 
-/* `frame` lies in the frame arena. */
-void answers_take(server_t *self, house_t *house, const frame_t *frame, bytes_t encoded);
+    arena_t arena; /* for one answer within an `answers` frame */
+} answers_t;
 
-/* Refuses a frame that cannot be read. It may have been the answer to any turn in hand, so those are sent again. */
-void answers_reject(server_t *self, house_t *house, const char *cause);
+/* The fast path, which parses a well-formed frame directly into structs. It may reset `arena`. False if it has done
+ * nothing, and the frame must be decoded and passed to answers_take(). */
+bool answers_unpack(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena);
+
+/* `frame` lies in `arena`, which may be exchanged for another. */
+void answers_take(answers_t *self, session_t *session, const frame_t *frame, bytes_t encoded, arena_t *arena);
+
+/* Refuses a frame that cannot be read. It may have answered any of the session's turns, so all are sent again. */
+void answers_reject(answers_t *self, session_t *session, const char *cause);

@@ -1,146 +1,138 @@
 #include "broker/server/blame.h"
 
-#include "broker/server/dispatch.h"
-#include "broker/server/outside.h"
-
 #include <inttypes.h>
 
-static bool never_came(const server_t *self, const house_t *house)
-{
-    return !self->mark->mustered && !house->ever_joined;
-}
-
-static void give_up_on(server_t *self, seat_t *seat, const char *failure)
-{
-    const char *name = server_name(self, seat);
-    problem_t problem = {"it did not fail before"};
-    journal_entry_t entry = {.has_event = true, .event = {.tick = self->broker->tick, .kill = name}};
-    if (seat->twin) {
-        dispatch_settle(self, seat);
-    } else if (never_came(self, seat->house)) {
-        server_fail(self, "%s failed before it joined", seat->house->process);
-    } else {
-        /* The fault comes first, so that no crash can leave the agent down without it. */
-        broker_fault(self->broker, FAULT_KIND_AGENT_DOWN, name, "%s was marked down: it %s", name, failure);
-        if (self->recovering || !outside_submit(self, entry, &problem)) {
-            server_fail(self, "cannot go on without %s: %s", name, problem.text);
-        }
-    }
-}
-
-void blame_give_up(server_t *self, house_t *house, const char *failure)
-{
-    for (size_t i = 0; i < house->seat_count && !self->failed; i++) {
-        seat_t *seat = house_seat(house, i);
-        if (seat && !self->broker->agents[seat->agent].down) {
-            give_up_on(self, seat, failure);
-        }
-    }
-}
-
-/* Who answers for a failure: a seat, the house as a whole, or, with no record, nobody. */
+/* Who is charged with a failure: an agent, the session as a whole, or, with no `failures`, nobody. */
 typedef struct {
-    house_t *house;
-    seat_t *seat;
-    record_t *record;
+    session_t *session;
+    server_agent_t *agent;
+    failures_t *failures;
     const char *name;
 } culprit_t;
 
-static culprit_t seat_as_culprit(const server_t *self, seat_t *seat)
+static bool never_joined(const blame_t *self, const session_t *session)
 {
-    return (culprit_t){seat->house, seat, &seat->record, server_name(self, seat)};
+    return !*self->run->has_begun && session->hellos == 0;
 }
 
-static culprit_t find_culprit(const server_t *self, house_t *house)
+static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
 {
-    if (!house->hosts) {
-        return seat_as_culprit(self, house->seats[0]);
-    }
-    /* Nobody replaces a process that was started by hand, so its turns cannot be taken apart. */
-    if (house->host && (house->doubted || house->dispatched_count > 1)) {
-        house->sifting = true;
-        return (culprit_t){house, NULL, NULL, house->process};
-    }
-    for (size_t i = 0; house->dispatched_count == 1 && i < house->called_count; i++) {
-        if (house->called[i]->dispatched && house->called[i]->house == house) {
-            return seat_as_culprit(self, house->called[i]);
+    const char *name = agent_name(agent, self->broker);
+    problem_t problem = {"it did not fail before"};
+    journal_entry_t entry = {.has_event = true, .event = {.tick = self->broker->tick, .kill = name}};
+    if (agent->is_twin) {
+        dispatch_settle(self->dispatch, agent);
+    } else if (never_joined(self, agent->session)) {
+        run_fail(self->run, "%s failed before it joined", agent->session->process);
+    } else {
+        /* The fault comes first, so that no crash can leave the agent down without it. */
+        broker_fault(self->broker, FAULT_KIND_AGENT_DOWN, name, "%s was marked down: it %s", name, failure);
+        if (run_is_recovering(self->run) || !changes_submit(self->changes, entry, &problem)) {
+            run_fail(self->run, "cannot go on without %s: %s", name, problem.text);
         }
     }
-    return (culprit_t){house, NULL, &house->record, house->process};
 }
 
-static void convict(server_t *self, culprit_t culprit, const char *failure)
+void blame_give_up(blame_t *self, session_t *session, const char *failure)
 {
-    if (culprit.seat) {
-        give_up_on(self, culprit.seat, failure);
+    for (size_t i = 0; i < session->agent_count && self->run->state != RUN_FAILED; i++) {
+        server_agent_t *agent = session_agent(session, i);
+        if (agent && !self->broker->agents[agent->index].down) {
+            mark_down(self, agent, failure);
+        }
+    }
+}
+
+static culprit_t agent_as_culprit(const blame_t *self, server_agent_t *agent)
+{
+    return (culprit_t){agent->session, agent, &agent->failures, agent_name(agent, self->broker)};
+}
+
+static culprit_t find_culprit(const blame_t *self, session_t *session)
+{
+    turn_queue_t *turns = &session->turns;
+    if (!session->is_shared) {
+        return agent_as_culprit(self, session->agents[0]);
+    }
+    /* Nobody replaces a process that was started by hand, so its turns cannot be tried again one by one. */
+    if (session->host && (turns->interrupted || turns->sent_count > 1)) {
+        turns->one_by_one = true;
+        return (culprit_t){session, NULL, NULL, session->process};
+    }
+    for (size_t i = 0; turns->sent_count == 1 && i < turns->count; i++) {
+        if (turn_is_sent(turns->agents[i]) && turns->agents[i]->session == session) {
+            return agent_as_culprit(self, turns->agents[i]);
+        }
+    }
+    return (culprit_t){session, NULL, &session->failures, session->process};
+}
+
+/* Returns whether the process is still needed for other agents. */
+static bool give_up_on(blame_t *self, culprit_t culprit, const char *failure)
+{
+    if (culprit.agent) {
+        mark_down(self, culprit.agent, failure);
     } else {
-        blame_give_up(self, culprit.house, failure);
+        blame_give_up(self, culprit.session, failure);
     }
+    return culprit.session->is_shared && self->run->state != RUN_FAILED &&
+           session_is_needed(culprit.session, self->broker);
 }
 
-static bool strike(server_t *self, culprit_t culprit, const char *failure, const char *remedy)
+static bool count_error(blame_t *self, culprit_t culprit, const char *failure, const char *remedy)
 {
-    bool last = ++culprit.record->strikes >= BLAME_MAX_STRIKES;
-    bool stays_up = never_came(self, culprit.house) || culprit.house->seats[0]->twin;
-    server_notice(self, culprit.record->strikes == 1 || last ? culprit.house : NULL, "%s %s at tick %" PRId64 "; %s",
-                  culprit.name, failure, self->broker->tick,
-                  !last      ? remedy
-                  : stays_up ? "that was the third time"
-                             : "that was the third time, so it is marked down");
-    if (last) {
-        convict(self, culprit, failure);
+    bool last = ++culprit.failures->errors >= BLAME_MAX_ERRORS;
+    bool stays_up = never_joined(self, culprit.session) || culprit.session->agents[0]->is_twin;
+    notify_user(self->driver, culprit.failures->errors == 1 || last ? culprit.session : NULL,
+                "%s %s at tick %" PRId64 "; %s", culprit.name, failure, self->broker->tick,
+                !last      ? remedy
+                : stays_up ? "that was the third time"
+                           : "that was the third time, so it is marked down");
+    return !last || give_up_on(self, culprit, failure);
+}
+
+void blame_agent(blame_t *self, server_agent_t *agent, const char *failure, const char *remedy)
+{
+    count_error(self, agent_as_culprit(self, agent), failure, remedy);
+}
+
+bool blame_session(blame_t *self, session_t *session, const char *failure, const char *remedy)
+{
+    culprit_t culprit = find_culprit(self, session);
+    if (culprit.failures) {
+        return count_error(self, culprit, failure, remedy);
     }
-    return !last;
-}
-
-bool blame_seat(server_t *self, seat_t *seat, const char *failure, const char *remedy)
-{
-    return strike(self, seat_as_culprit(self, seat), failure, remedy);
-}
-
-static bool has_others(const server_t *self, const house_t *house)
-{
-    return house->hosts && !self->failed && server_needs(self, house);
-}
-
-bool blame_house(server_t *self, house_t *house, const char *failure, const char *remedy)
-{
-    culprit_t culprit = find_culprit(self, house);
-    if (culprit.record) {
-        return strike(self, culprit, failure, remedy) || has_others(self, house);
-    }
-    server_notice(self, NULL, "%s %s at tick %" PRId64 "; %s, and running its turns one by one", house->process,
-                  failure, self->broker->tick, remedy);
+    notify_user(self->driver, NULL, "%s %s at tick %" PRId64 "; %s, and running its turns one by one", session->process,
+                failure, self->broker->tick, remedy);
     return true;
 }
 
-bool blame_exit(server_t *self, house_t *house, const char *failure, bool was_clean)
+bool blame_exit(blame_t *self, session_t *session, const char *failure, bool was_clean)
 {
-    if (!never_came(self, house) || house->host != &self->supervisor) {
-        return blame_house(self, house, failure, "restarting it");
+    if (!never_joined(self, session) || session_host(session) != HOST_SUPERVISOR) {
+        return blame_session(self, session, failure, "restarting it");
     }
-    if (!self->failed) {
-        server_notice(self, house, "%s", "");
-        server_fail(self, "%s failed before it joined: it %s; %s", house->process, failure,
-                    was_clean ? "its program must call muster_main() or agent.run()"
-                              : "fix its program, or its command in the scenario");
+    if (self->run->state != RUN_FAILED) {
+        notify_user(self->driver, session, "%s", "");
+        run_fail(self->run, "%s failed before it joined: it %s; %s", session->process, failure,
+                 was_clean ? "its program must call muster_main() or agent.run()"
+                           : "fix its program, or its command in the scenario");
     }
     return false;
 }
 
-bool blame_loss(server_t *self, house_t *house)
+bool blame_loss(blame_t *self, session_t *session)
 {
-    culprit_t culprit = find_culprit(self, house);
-    if (!culprit.record) {
+    culprit_t culprit = find_culprit(self, session);
+    if (!culprit.failures) {
         return true;
     }
-    culprit.record->losses += house->owed_count > 0 || !house->joined;
-    if (culprit.record->losses < BLAME_MAX_LOSSES) {
+    culprit.failures->losses += session->turns.owed_count > 0 || !session_has_joined(session);
+    if (culprit.failures->losses < BLAME_MAX_LOSSES) {
         return true;
     }
     problem_t failure;
     problem_write(&failure, "was killed or cut off %d times without completing a turn", BLAME_MAX_LOSSES);
-    server_notice(self, house, "%s %s, so it is marked down", culprit.name, failure.text);
-    convict(self, culprit, failure.text);
-    return has_others(self, house);
+    notify_user(self->driver, session, "%s %s, so it is marked down", culprit.name, failure.text);
+    return give_up_on(self, culprit, failure.text);
 }

@@ -1,27 +1,31 @@
-/* Finds who is at fault for a failure, and gives up on those that keep failing.
+/* Finds who is at fault for a failure, and marks down those that keep failing.
  *
- * A process that hosts several agents fails as a whole. If it had one turn in hand, that agent is charged. If it had
- * several, nobody is, and the rest of the round goes one by one. If it had none, the process itself is, and all of its
- * agents go down with it. */
+ * A shared process fails as a whole. If it had been sent one turn, that agent is charged. If it had several, nobody is,
+ * and the rest of the round goes one by one. If it had none, the process itself is, and all of its agents go down. */
 #pragma once
 
-#include "broker/server/shared.h"
+#include "broker/server/changes.h"
 
-enum {
-    BLAME_MAX_STRIKES = 3,  /* crashes, exits, hangs and invalid answers without a completed turn */
-    BLAME_MAX_LOSSES = 100, /* the same, for SIGKILL, SIGTERM, SIGINT, SIGHUP and dropped connections */
-};
+enum { BLAME_MAX_ERRORS = 3, BLAME_MAX_LOSSES = 100 }; /* see failures_t */
 
-/* Counts a strike against one agent. False when that was one too many. `remedy` is for the notice. */
-bool blame_seat(server_t *self, seat_t *seat, const char *failure, const char *remedy);
+typedef struct {
+    broker_t *broker;
+    const driver_t *driver;
+    run_t *run;
+    dispatch_t *dispatch;
+    changes_t *changes;
+} blame_t;
 
-/* These count a strike or a loss for a process, before it is disconnected. False when it is no longer needed. */
-bool blame_house(server_t *self, house_t *house, const char *failure, const char *remedy);
-bool blame_loss(server_t *self, house_t *house);
+/* Counts an error against one agent. The user is told of the `failure`, and of the `remedy` if there is still one. */
+void blame_agent(blame_t *self, server_agent_t *agent, const char *failure, const char *remedy);
+
+/* These count an error or a loss, before the session is disconnected. False when its process is no longer needed. */
+bool blame_session(blame_t *self, session_t *session, const char *failure, const char *remedy);
+bool blame_loss(blame_t *self, session_t *session);
 
 /* The same for a process that has ended by itself. One that the run began with, and that never joined, fails the run at
  * once, since it would only end in the same way again. */
-bool blame_exit(server_t *self, house_t *house, const char *failure, bool was_clean);
+bool blame_exit(blame_t *self, session_t *session, const char *failure, bool was_clean);
 
 /* Marks all of its agents down, which is a fault. */
-void blame_give_up(server_t *self, house_t *house, const char *failure);
+void blame_give_up(blame_t *self, session_t *session, const char *failure);

@@ -2,12 +2,7 @@
 
 #include "broker/core/events.h"
 #include "broker/core/snapshot.h"
-#include "broker/server/keeper.h"
-#include "broker/server/newcomers.h"
-#include "broker/server/outside.h"
-#include "broker/server/views.h"
 #include "common/value_order.h"
-#include "concepts/control.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 
@@ -24,32 +19,34 @@ typedef struct waiter {
     arena_t arena;
 } waiter_t;
 
-/* These four return true, for "this waiter is done with". */
-static bool send_reply(server_t *self, const waiter_t *waiter, control_reply_t reply)
+/* Each function that takes a waiter returns whether it has been answered. */
+static bool send_reply(control_t *self, const waiter_t *waiter, control_reply_t reply)
 {
     reply.id = waiter->id;
-    router_say(self->control, &waiter->route, control_reply_content(&reply));
-    self->clients[self->reply_count++ % CLIENTS_KEPT] = waiter->route;
+    transport_send(self->driver, CHANNEL_CONTROL, &waiter->route, control_reply_content(&reply));
+    self->clients[self->reply_count++ % CONTROL_CLIENTS_KEPT] = waiter->route;
     return true;
 }
 
-static bool answer(server_t *self, const waiter_t *waiter, value_t result)
+static bool answer(control_t *self, const waiter_t *waiter, value_t result)
 {
     return send_reply(self, waiter, (control_reply_t){.result = result});
 }
 
-static bool decline(server_t *self, const waiter_t *waiter, const char *error, bool bad_input)
+static bool decline(control_t *self, const waiter_t *waiter, const char *error, bool bad_input)
 {
     return send_reply(self, waiter, (control_reply_t){.error = error, .bad_input = bad_input});
 }
 
-static bool answer_with_clock(server_t *self, waiter_t *waiter)
+static bool answer_with_clock(control_t *self, waiter_t *waiter)
 {
     value_t result = value_with(&waiter->arena, (value_t){0}, "tick", value_int(self->broker->tick));
-    return answer(self, waiter, value_with(&waiter->arena, result, "paused", value_bool(server_is_held(self))));
+    return answer(
+        self, waiter,
+        value_with(&waiter->arena, result, "paused", value_bool(run_is_paused(self->run, self->broker->tick))));
 }
 
-static bool answer_query(server_t *self, waiter_t *waiter)
+static bool answer_query(control_t *self, waiter_t *waiter)
 {
     const control_request_t *request = waiter->request;
     arena_t *arena = &waiter->arena;
@@ -57,16 +54,16 @@ static bool answer_query(server_t *self, waiter_t *waiter)
     problem_t problem;
     switch (request->command) {
     case CONTROL_COMMAND_PS:
-        return answer(self, waiter, view_processes(self, arena));
+        return answer(self, waiter, view_processes(self->views, arena));
     case CONTROL_COMMAND_STATUS:
-        return answer(self, waiter, view_status(self, arena));
+        return answer(self, waiter, view_status(self->views, arena));
     case CONTROL_COMMAND_ONTOLOGY:
         return answer(self, waiter, describe_ontology(arena, &self->broker->plan->ontology));
     case CONTROL_COMMAND_SETTING:
-        return answer(self, waiter, view_setting(self, arena));
+        return answer(self, waiter, view_setting(self->views, arena));
     case CONTROL_COMMAND_INSPECT:
         return cast_find(&self->broker->plan->roster, request->agent ? request->agent : "", &agent, &problem)
-                   ? answer(self, waiter, view_agent(self, agent, arena))
+                   ? answer(self, waiter, view_agent(self->views, agent, arena))
                    : decline(self, waiter, problem.text, true);
     default:
         break;
@@ -86,7 +83,7 @@ static bool answer_query(server_t *self, waiter_t *waiter)
     return true;
 }
 
-static journal_entry_t entry_for(const server_t *self, const control_request_t *request)
+static journal_entry_t entry_for(const control_t *self, const control_request_t *request)
 {
     const broker_t *broker = self->broker;
     int64_t next_rest = broker->tick + (broker->phase == BROKER_TICKING);
@@ -96,10 +93,10 @@ static journal_entry_t entry_for(const server_t *self, const control_request_t *
         entry.hold_at = next_rest;
         break;
     case CONTROL_COMMAND_RESUME:
-        entry.hold_at = HOLD_NEVER;
+        entry.hold_at = RUN_NO_PAUSE;
         break;
     case CONTROL_COMMAND_STEP:
-        entry.hold_at = (self->hold_at > broker->tick ? self->hold_at : broker->tick) + request->count;
+        entry.hold_at = (self->run->pause_at > broker->tick ? self->run->pause_at : broker->tick) + request->count;
         break;
     default:
         entry.has_hold_at = false;
@@ -113,7 +110,7 @@ static journal_entry_t entry_for(const server_t *self, const control_request_t *
     return entry;
 }
 
-static bool answer_with_replies(server_t *self, waiter_t *waiter, const receipt_t *receipt)
+static bool answer_with_replies(control_t *self, waiter_t *waiter, const receipt_t *receipt)
 {
     buffer_t encoded = {0};
     codec_begin_list(&encoded, receipt ? receipt->reply_count : 0);
@@ -126,54 +123,56 @@ static bool answer_with_replies(server_t *self, waiter_t *waiter, const receipt_
     return answer(self, waiter, replies);
 }
 
-static bool answer_presence(server_t *self, waiter_t *waiter)
+static bool answer_presence(control_t *self, waiter_t *waiter)
 {
     const event_t *event = &waiter->request->event;
     size_t agent = cast_index(&self->broker->plan->roster, event->kill ? event->kill : event->restart);
-    house_t *house = self->seats.all[agent].house;
-    keeper_reconcile(self, house);
+    session_t *session = self->sessions->agents[agent]->session;
+    processes_reconcile(self->processes, session);
     bool down = self->broker->agents[agent].down;
     if (event->restart && down) {
         return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", event->restart), false);
     }
-    bool under_way = event->kill ? house->stopping : !house_is_connected(house);
-    bool is_prompt = house->host == &self->supervisor; /* another host may be out of reach for any length of time */
-    return !(under_way && is_prompt) && answer_with_clock(self, waiter);
+    bool under_way = event->kill ? session->state == SESSION_STOPPING : session->state != SESSION_CONNECTED;
+    /* Only the supervisor is waited for, since another host may be out of reach for any length of time. */
+    return !(under_way && session_host(session) == HOST_SUPERVISOR) && answer_with_clock(self, waiter);
 }
 
-static bool answer_arrival(server_t *self, waiter_t *waiter)
+static bool answer_arrival(control_t *self, waiter_t *waiter)
 {
     control_arrival_t arrival;
-    return newcomers_report(self, &waiter->request->event, &waiter->arena, &arrival) &&
+    return view_arrival(self->views, &waiter->request->event, &waiter->arena, &arrival) &&
            answer(self, waiter, lift_content(&waiter->arena, control_arrival_content(&arrival)));
 }
 
-static bool answer_if_effective(server_t *self, waiter_t *waiter)
+static bool answer_if_effective(control_t *self, waiter_t *waiter)
 {
     const control_request_t *request = waiter->request;
-    const receipt_t *receipt = outside_receipt(self, request->id);
+    const receipt_t *receipt = receipts_find(self->receipts, request->id);
     if (receipt && receipt->error) {
         return decline(self, waiter, receipt->error, true);
     }
     if (request->command == CONTROL_COMMAND_PAUSE || request->command == CONTROL_COMMAND_STEP) {
-        return (server_is_held(self) || self->hold_at == HOLD_NEVER) && answer_with_clock(self, waiter);
+        return (run_is_paused(self->run, self->broker->tick) || self->run->pause_at == RUN_NO_PAUSE) &&
+               answer_with_clock(self, waiter);
     }
     if (request->command != CONTROL_COMMAND_CHANGE) {
         return request->command != CONTROL_COMMAND_STOP && answer_with_clock(self, waiter);
     }
     if (request->event.has_set || request->event.has_send) {
-        return (!receipt || receipt != self->collecting) &&
+        return (!receipt || receipt != self->receipts->collecting) &&
                (request->event.has_set ? answer_with_clock(self, waiter) : answer_with_replies(self, waiter, receipt));
     }
     return request->event.has_add ? answer_arrival(self, waiter) : answer_presence(self, waiter);
 }
 
-static bool advance(server_t *self, waiter_t *waiter)
+static bool advance(control_t *self, waiter_t *waiter)
 {
     const control_request_t *request = waiter->request;
-    if (self->recovering && request->command != CONTROL_COMMAND_PS) {
-        /* A recovery may be waiting for an agent that never comes, so it can be stopped. */
-        self->stopping = self->stopping || request->command == CONTROL_COMMAND_STOP;
+    if (request->command == CONTROL_COMMAND_STOP) { /* even if a recovery is stuck, or the disk is full */
+        run_stop(self->run);
+    }
+    if (run_is_recovering(self->run) && request->command != CONTROL_COMMAND_PS) {
         return false;
     }
     if (request->command <= CONTROL_COMMAND_SNAPSHOT) {
@@ -181,26 +180,25 @@ static bool advance(server_t *self, waiter_t *waiter)
     }
     problem_t problem;
     bool changes = request->command == CONTROL_COMMAND_CHANGE;
-    if (changes && self->replayer) {
+    if (changes && self->setup->replay) {
         return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, set, send or add", false);
     }
     if (!waiter->applied && changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
         return decline(self, waiter, problem.text, true);
     }
-    if (!waiter->applied && !outside_receipt(self, request->id)) {
+    if (!waiter->applied && !receipts_find(self->receipts, request->id)) {
         if (changes && event_needs_rest(&request->event) && self->broker->phase != BROKER_RESTING) {
             return false;
         }
         bool adds = changes && request->event.has_add;
-        if (adds && !self->mark->mustered) { /* or a newcomer that cannot start would fail the run */
+        if (adds && !*self->run->has_begun) { /* or an added agent that cannot start would fail the run */
             return false;
         }
-        if (adds && !newcomers_fit(self, &request->event, &problem)) {
+        if (adds && !processes_check_room(self->processes, &request->event, &problem)) {
             return decline(self, waiter, problem.text, true);
         }
-        /* A full disk must not stand in the way of stopping. */
-        self->stopping = self->stopping || request->command == CONTROL_COMMAND_STOP;
-        if (!outside_submit(self, entry_for(self, request), &problem) && request->command != CONTROL_COMMAND_STOP) {
+        if (!changes_submit(self->changes, entry_for(self, request), &problem) &&
+            request->command != CONTROL_COMMAND_STOP) {
             return decline(self, waiter, problem.text, false);
         }
     }
@@ -214,9 +212,9 @@ static void free_waiter(waiter_t *waiter)
     free(waiter);
 }
 
-void control_pump(server_t *self)
+void control_advance(control_t *self)
 {
-    for (waiter_t **place = &self->waiters; *place;) {
+    for (waiter_t **place = &self->waiters; *place && self->run->state != RUN_FAILED;) {
         waiter_t *waiter = *place;
         if (advance(self, waiter)) {
             *place = waiter->next;
@@ -227,10 +225,11 @@ void control_pump(server_t *self)
     }
 }
 
-static bool enqueue(server_t *self, waiter_t *waiter, delivery_t *delivery, problem_t *problem)
+static bool enqueue(control_t *self, waiter_t *waiter, const delivery_t *delivery, problem_t *problem)
 {
     frame_t frame;
-    if (!delivery_read(delivery, &waiter->arena, &frame, problem) || !frame_check_protocol(&frame, problem)) {
+    if (!delivery_read(delivery, FRAME_MAX_BYTES, &waiter->arena, &frame, problem) ||
+        !frame_check_protocol(&frame, problem)) {
         return false;
     }
     waiter->id = value_text_or(value_get(&frame.fields, "id"), NULL);
@@ -250,38 +249,36 @@ static bool enqueue(server_t *self, waiter_t *waiter, delivery_t *delivery, prob
     return true;
 }
 
-void control_serve(server_t *self)
+void control_receive(control_t *self, const delivery_t *delivery)
 {
-    enum { BATCH = 16 };
-    delivery_t delivery;
-    for (int i = 0; i < BATCH && router_receive(self->control, false, &delivery); i++) {
-        waiter_t *waiter = alloc_zeroed(1, sizeof *waiter);
-        waiter->route = delivery.route;
-        problem_t problem;
-        if (delivery_is_knock(&delivery)) {
-            router_say(self->control, &delivery.route, wire_identify_content(&(wire_identify_t){0}));
-            free_waiter(waiter);
-        } else if (!enqueue(self, waiter, &delivery, &problem)) {
-            decline(self, waiter, problem.text, true);
-            free_waiter(waiter);
-        }
-        zmq_msg_close(&delivery.body);
+    waiter_t *waiter = alloc_zeroed(1, sizeof *waiter);
+    waiter->route = delivery->route;
+    problem_t problem;
+    if (!enqueue(self, waiter, delivery, &problem)) {
+        decline(self, waiter, problem.text, true);
+        free_waiter(waiter);
     }
 }
 
-void control_close(server_t *self)
+void control_finish(control_t *self)
 {
-    while (self->waiters) {
-        waiter_t *waiter = self->waiters;
-        self->waiters = waiter->next;
+    bool failed = self->run->state == RUN_FAILED;
+    for (waiter_t *waiter = self->waiters; waiter; waiter = waiter->next) {
         control_command_t command = waiter->request->command;
         /* A kill may be just what lets the run reach its end. */
         bool took_effect = waiter->applied && (command != CONTROL_COMMAND_CHANGE || waiter->request->event.kill);
-        if (command == CONTROL_COMMAND_STOP || (took_effect && !self->failed)) {
+        if (command == CONTROL_COMMAND_STOP || (took_effect && !failed)) {
             answer_with_clock(self, waiter);
         } else {
-            decline(self, waiter, self->failed ? self->failure.text : "the run has ended", false);
+            decline(self, waiter, failed ? self->run->failure.text : "the run has ended", false);
         }
+    }
+}
+
+void control_release(control_t *self)
+{
+    for (waiter_t *waiter = self->waiters, *next = NULL; waiter; waiter = next) {
+        next = waiter->next;
         free_waiter(waiter);
     }
 }

@@ -1,16 +1,34 @@
-/* The control socket. A request waits until the run is in a state to take it, is journaled if it changes anything, and
- * is answered once it has taken effect. */
+/* The commands that arrive on the control socket. Each waits until the run is in a state to take it, is journaled if it
+ * changes anything, and is answered once it has taken effect. */
 #pragma once
 
-#include "broker/server/shared.h"
+#include "broker/server/processes.h"
+#include "broker/server/views.h"
 
-enum { CONTROL_MAX_WAITERS = 1024 };
+enum { CONTROL_MAX_WAITERS = 1024, CONTROL_CLIENTS_KEPT = 64 };
 
-/* Reads the requests that have come. */
-void control_serve(server_t *self);
+typedef struct {
+    const broker_t *broker;
+    const driver_t *driver;
+    const link_setup_t *setup;
+    run_t *run;
+    receipts_t *receipts;
+    const sessions_t *sessions;
+    changes_t *changes;
+    processes_t *processes;
+    const views_t *views;
 
-/* Moves every waiting request on as far as it can go. It may begin an errand. */
-void control_pump(server_t *self);
+    struct waiter *waiters;
+    route_t clients[CONTROL_CLIENTS_KEPT]; /* a ring of those last replied to */
+    size_t reply_count;
+} control_t;
+
+void control_receive(control_t *self, const delivery_t *delivery);
+
+/* Moves every waiting command on as far as it can go. That may open a round, to deliver a message. */
+void control_advance(control_t *self);
 
 /* Answers those that still wait, since the run is over. */
-void control_close(server_t *self);
+void control_finish(control_t *self);
+
+void control_release(control_t *self);

@@ -1,76 +1,79 @@
 #include "broker/server/dispatch.h"
 
-#include "broker/core/turns.h"
-#include "broker/server/outside.h"
-
-#include <muster/alloc.h>
-#include <muster/clock.h>
 #include <xxhash.h>
 
-enum { TURNS_BYTES = 256 << 10 }; /* a frame of turns is full at this size, and the next is written while it is read */
+/* A frame of turns is sent at this size, so that the process can read it while the next one is written. */
+enum { TURNS_BYTES = 256 << 10 };
 
-static bool send_encoded(server_t *self, house_t *house)
+static bool send_encoded(dispatch_t *self, session_t *session)
 {
-    router_result_t result = router_send(self->agents, &house->route, buffer_bytes(&self->encoded));
-    if (result == ROUTER_GONE) {
-        seats_disconnect(&self->seats, house);
+    const driver_t *driver = self->driver;
+    send_result_t result = driver->send(driver->context, CHANNEL_AGENTS, &session->route, buffer_bytes(&self->encoded));
+    if (result == SEND_GONE) {
+        session_disconnected(session);
     }
-    return result == ROUTER_SENT;
+    return result == SEND_OK;
 }
 
-static void send_welcome(server_t *self, house_t *house)
+static void send_welcome(dispatch_t *self, session_t *session)
 {
     const broker_t *broker = self->broker;
-    size_t agent = house->seats[0]->agent;
+    size_t first = session->agents[0]->index;
     buffer_clear(&self->encoded);
-    if (house->hosts) {
+    if (session->is_shared) {
         arena_t arena = {0};
-        const char **names = ARENA_NEW(&arena, const char *, house->seat_count);
-        for (size_t i = 0; i < house->seat_count; i++) {
-            names[i] = broker_name(broker, house->seats[i]->agent);
+        const char **names = ARENA_NEW(&arena, const char *, session->agent_count);
+        for (size_t i = 0; i < session->agent_count; i++) {
+            names[i] = broker_name(broker, session->agents[i]->index);
         }
-        turns_write_shared_welcome(broker, agent, house->process, names, house->seat_count, &self->encoded);
+        turns_write_shared_welcome(broker, first, session->process, names, session->agent_count, &self->encoded);
         arena_release(&arena);
     } else {
-        turns_write_welcome(broker, agent, &self->encoded);
+        turns_write_welcome(broker, first, &self->encoded);
     }
-    house->configuration = XXH3_64bits(self->encoded.data, self->encoded.size);
-    house->revision = send_encoded(self, house) ? broker->revision : house->revision;
+    session->configuration = XXH3_64bits(self->encoded.data, self->encoded.size);
+    session->revision = send_encoded(self, session) ? broker->revision : session->revision;
 }
 
-static bool is_unsent(const house_t *house, const seat_t *seat)
+static server_agent_t *queued_at(const session_t *session, size_t position)
 {
-    return seat->house == house && seat->owed && !seat->dispatched;
+    server_agent_t *agent = session->turns.agents[position];
+    return agent->session == session && agent->turn == AGENT_QUEUED ? agent : NULL;
 }
 
-static void write_turn(server_t *self, seat_t *seat)
+static bool needs_recheck(const dispatch_t *self, const server_agent_t *agent)
+{
+    return recheck_is_due(&agent->recheck, self->broker, agent->index, agent->session->configuration);
+}
+
+static void write_turn(dispatch_t *self, const server_agent_t *agent)
 {
     const broker_t *broker = self->broker;
-    seat->rechecking = recheck_is_due(&seat->recheck, broker, seat->agent, seat->house->configuration);
+    bool rechecks = needs_recheck(self, agent);
     turn_input_t turn =
-        seat->rechecking ? recheck_input(&seat->recheck, broker, seat->agent) : turns_input(broker, seat->agent);
-    /* An agent that is not deterministic may have answered the same turn twice, and kept the answer that lost. */
-    bool with_memory = seat->memory_stale || seat->rechecking || !server_entry(self, seat)->deterministic;
-    turn_form_t form = seat->renewed ? TURN_RESTARTED : with_memory ? TURN_WITH_MEMORY : TURN_PLAIN;
+        rechecks ? recheck_input(&agent->recheck, broker, agent->index) : turns_input(broker, agent->index);
+    /* An agent that is not deterministic may have answered one turn twice, and kept the answer that was not used. */
+    bool with_memory = agent->needs_memory || rechecks || !agent_entry(agent, broker)->deterministic;
+    turn_form_t form = agent->needs_reset ? TURN_RESTARTED : with_memory ? TURN_WITH_MEMORY : TURN_PLAIN;
     buffer_clear(&self->encoded);
-    turns_write_turn(&turn, self->setup->epoch, form, &self->encoded);
+    turns_write_turn(&turn, self->epoch, form, &self->encoded);
 }
 
-/* Encodes one frame. Returns how far among the called seats it reaches, and leaves it empty if none is to be sent. */
-static size_t write_turns(server_t *self, const house_t *house)
+/* Encodes one frame, which stays empty if no turn is queued. Returns the position in the queue that it reaches. */
+static size_t write_turns(dispatch_t *self, const session_t *session)
 {
-    size_t end = house->sent_count;
-    size_t room = house->hosts && !house->sifting ? house->called_count : 1;
+    size_t end = session->turns.next;
+    size_t room = session->is_shared && !session->turns.one_by_one ? session->turns.count : 1;
     buffer_clear(&self->encoded);
-    for (; end < house->called_count && room > 0 && self->batch.frames.size < TURNS_BYTES; end++) {
-        seat_t *seat = house->called[end];
-        if (!is_unsent(house, seat)) {
+    for (; end < session->turns.count && room > 0 && self->batch.frames.size < TURNS_BYTES; end++) {
+        const server_agent_t *agent = queued_at(session, end);
+        if (!agent) {
             continue;
         }
         room--;
-        write_turn(self, seat);
-        if (house->hosts) {
-            batch_add(&self->batch, seat->place, buffer_bytes(&self->encoded));
+        write_turn(self, agent);
+        if (session->is_shared) {
+            batch_add(&self->batch, agent->place, buffer_bytes(&self->encoded));
         }
     }
     if (self->batch.count > 0) {
@@ -79,211 +82,103 @@ static size_t write_turns(server_t *self, const house_t *house)
     return end;
 }
 
-static bool send_turns(server_t *self, house_t *house)
+static bool send_turns(dispatch_t *self, session_t *session)
 {
-    size_t end = write_turns(self, house);
-    if (self->encoded.size > 0 && !send_encoded(self, house)) {
+    size_t end = write_turns(self, session);
+    if (self->encoded.size > 0 && !send_encoded(self, session)) {
         return false;
     }
-    for (; house->sent_count < end; house->sent_count++) {
-        seat_t *seat = house->called[house->sent_count];
-        if (is_unsent(house, seat)) {
-            seat->dispatched = true;
-            seat->rank = house->sent_count;
-            seat->memory_stale = seat->rechecking;
-            seat->renewed = false;
-            house->since = house->dispatched_count++ == 0 ? clock_now() : house->since;
+    for (; session->turns.next < end; session->turns.next++) {
+        server_agent_t *agent = queued_at(session, session->turns.next);
+        if (agent) {
+            session->since = session->turns.sent_count == 0 ? driver_now(self->driver) : session->since;
+            turn_sent(agent, needs_recheck(self, agent));
         }
     }
     return true;
 }
 
-void dispatch_house(server_t *self, house_t *house)
+void dispatch_session(dispatch_t *self, session_t *session)
 {
-    if (house_is_connected(house) && house->revision != self->broker->revision) {
-        send_welcome(self, house);
+    if (session->state == SESSION_CONNECTED && session->revision != self->broker->revision) {
+        send_welcome(self, session);
     }
-    /* A host's first report of a process says whether its program is new, which decides what it is sent. */
-    bool is_reported = house->pid || !house->host || house->host->borrows;
-    bool is_ready = house_is_connected(house) && house->revision == self->broker->revision && is_reported;
-    while (is_ready && house->sent_count < house->called_count && !(house->sifting && house->dispatched_count > 0)) {
-        is_ready = send_turns(self, house);
+    /* A host's first report of a process says whether its program is new, which decides whether it is rechecked. */
+    bool is_reported = session->pid || !session->host || session->host->kind == HOST_DEBUGGER;
+    bool is_ready = session->state == SESSION_CONNECTED && session->revision == self->broker->revision && is_reported;
+    const turn_queue_t *turns = &session->turns;
+    while (is_ready && turns->next < turns->count && !(turns->one_by_one && turns->sent_count > 0)) {
+        is_ready = send_turns(self, session);
     }
 }
 
-static bool is_listed(const house_t *house, const seat_t *seat)
+static void queue(dispatch_t *self, server_agent_t *agent, double now, bool may_be_listed)
 {
-    for (size_t i = 0; i < house->called_count; i++) {
-        if (house->called[i] == seat) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void call_on(server_t *self, seat_t *seat, double now, bool again)
-{
-    house_t *house = seat->house;
-    if (house->owed_count++ == 0) {
-        house->called_count = house->sent_count = 0;
-        house->sifting = false;
-        house->since = now;
-    }
-    if (again && is_listed(house, seat)) {
-        house->sent_count = 0;
-    } else {
-        house->called = alloc_reserve(house->called, &house->called_capacity, house->called_count + 1, sizeof seat);
-        house->called[house->called_count++] = seat;
-    }
-    seat->owed = true;
-    seat->answer = NULL;
+    agent->session->since = agent->session->turns.owed_count == 0 ? now : agent->session->since;
+    turn_queue(agent, may_be_listed);
     self->owed_count++;
 }
 
-void dispatch_round(server_t *self)
+void dispatch_round(dispatch_t *self)
 {
     const broker_t *broker = self->broker;
-    double now = clock_now();
+    double now = driver_now(self->driver);
     for (size_t i = 0; i < broker->called_count; i++) {
-        size_t agent = broker->called[i];
-        if (broker->agents[agent].turn != TURN_AWAITED) {
+        server_agent_t *agent = self->sessions->agents[broker->called[i]];
+        if (broker->agents[agent->index].turn != TURN_AWAITED) {
             continue;
         }
-        call_on(self, &self->seats.all[agent], now, false);
-        seat_t *twin = seats_twin(&self->seats, broker, agent);
-        if (twin) {
-            call_on(self, twin, now, false);
-            dispatch_house(self, twin->house);
+        queue(self, agent, now, false);
+        if (agent->twin) {
+            queue(self, agent->twin, now, false);
+            dispatch_session(self, agent->twin->session);
         }
     }
-    const house_t *last = NULL;
+    const session_t *last = NULL;
     for (size_t i = 0; i < broker->called_count; i++) {
-        house_t *house = self->seats.all[broker->called[i]].house;
-        if (house != last) {
-            dispatch_house(self, house);
+        session_t *session = self->sessions->agents[broker->called[i]]->session;
+        if (session != last) {
+            dispatch_session(self, session);
         }
-        last = house;
+        last = session;
     }
 }
 
-void dispatch_settle(server_t *self, seat_t *seat)
+void dispatch_settle(dispatch_t *self, server_agent_t *agent)
 {
-    self->owed_count -= seat->owed;
-    seat->house->owed_count -= seat->owed;
-    seat->house->dispatched_count -= seat->dispatched;
-    seat->owed = seat->dispatched = false;
+    self->owed_count -= agent->turn != AGENT_IDLE;
+    turn_settle(agent);
 }
 
-void dispatch_recall(seat_t *seat)
+static void withdraw(dispatch_t *self, server_agent_t *agent)
 {
-    house_t *house = seat->house;
-    house->dispatched_count -= seat->dispatched;
-    house->sent_count = seat->rank < house->sent_count ? seat->rank : house->sent_count;
-    seat->dispatched = false;
-    seat->memory_stale = true;
-}
-
-static void withdraw(server_t *self, seat_t *seat)
-{
-    if (seat->dispatched && seat->house->hosts) {
-        seat->house->doubted = seat;
+    if (turn_is_sent(agent) && agent->session->is_shared) {
+        agent->session->turns.interrupted = agent;
     }
-    dispatch_settle(self, seat);
-    seat->memory_stale = true;
+    dispatch_settle(self, agent);
+    agent->needs_memory = true;
 }
 
-void dispatch_move(server_t *self, seat_t *seat, house_t *house)
+void dispatch_move(dispatch_t *self, server_agent_t *agent, session_t *session)
 {
-    bool owed = seat->owed;
-    withdraw(self, seat);
-    seat->house = house;
-    if (owed) {
-        call_on(self, seat, clock_now(), true);
+    bool owes = agent->turn != AGENT_IDLE;
+    withdraw(self, agent);
+    agent->session = session;
+    if (owes) {
+        queue(self, agent, driver_now(self->driver), true);
     }
 }
 
-void dispatch_excuse(server_t *self, size_t agent)
+void dispatch_cancel(dispatch_t *self, server_agent_t *agent)
 {
-    seat_t *twin = seats_twin(&self->seats, self->broker, agent);
-    if (twin) {
-        dispatch_settle(self, twin);
+    if (agent->twin) {
+        dispatch_settle(self, agent->twin);
     }
-    withdraw(self, &self->seats.all[agent]);
+    withdraw(self, agent);
 }
 
-static bool is_stale(const server_t *self, const seat_t *seat, const value_t *fields)
+void dispatch_release(dispatch_t *self)
 {
-    int64_t tick = seat->rechecking ? seat->recheck.tick : self->broker->tick;
-    int64_t round = seat->rechecking ? seat->recheck.round : self->broker->round;
-    return !seat->dispatched || value_real_or(value_get(fields, "epoch"), NAN) != (double)self->setup->epoch ||
-           value_real_or(value_get(fields, "tick"), NAN) != (double)tick ||
-           value_real_or(value_get(fields, "round"), NAN) != (double)round;
-}
-
-static void complete_turn(server_t *self, seat_t *seat, bytes_t encoded)
-{
-    problem_t problem;
-    if (server_entry(self, seat)->deterministic) {
-        buffer_assign(&seat->recheck.pending, encoded);
-    } else if (!outside_keep_answer(self, seat, encoded, &problem)) {
-        server_fail(self, "%s", problem.text);
-    }
-    seat->record = seat->house->record = (record_t){0};
-    dispatch_settle(self, seat);
-}
-
-bool dispatch_unpack_answer(server_t *self, seat_t *seat, bytes_t encoded)
-{
-    response_t response;
-    if (!seat->dispatched || seat->rechecking || self->setup->verify ||
-        !turns_unpack_done(self->broker, seat->agent, self->setup->epoch, encoded, &response)) {
-        return false;
-    }
-    broker_accept(self->broker, seat->agent, &response);
-    complete_turn(self, seat, encoded);
-    return true;
-}
-
-bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, arena_t *arena,
-                          problem_t *problem)
-{
-    const wire_done_t *done = turns_read_done(arena, frame, problem);
-    if (!done) {
-        return problem_prefix(problem, "done: ");
-    }
-    if (is_stale(self, seat, &frame->fields)) {
-        return true;
-    }
-    if (seat->rechecking) {
-        recheck_judge(&seat->recheck, self->broker, seat->agent, done);
-        dispatch_recall(seat);
-        return true;
-    }
-    if (!seat->twin && !broker_answer(self->broker, seat->agent, done, problem)) {
-        return problem_prefix(problem, "done: ");
-    }
-    /* The seat keeps the arena that its answer lies in, and hands over that of its last one. */
-    arena_t free_arena = seat->answer_arena;
-    seat->answer_arena = *arena;
-    *arena = free_arena;
-    seat->answer = done;
-    complete_turn(self, seat, encoded);
-    return true;
-}
-
-void dispatch_stand_in(server_t *self, const char *name, bytes_t encoded)
-{
-    broker_t *broker = self->broker;
-    size_t agent = cast_index(&broker->plan->roster, name);
-    if (agent == NOBODY || broker->agents[agent].turn != TURN_AWAITED) {
-        return;
-    }
-    frame_t frame;
-    problem_t problem;
-    const wire_done_t *done = frame_decode(&broker->scratch, encoded, &frame, &problem)
-                                  ? turns_read_done(&broker->scratch, &frame, &problem)
-                                  : NULL;
-    if (done && broker_answer(broker, agent, done, &problem)) {
-        dispatch_settle(self, &self->seats.all[agent]);
-    }
+    buffer_release(&self->encoded);
+    batch_release(&self->batch);
 }

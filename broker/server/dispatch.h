@@ -1,33 +1,31 @@
-/* Turns out, answers in. */
+/* Sends each session its configuration and its turns, and counts the answers that the open round still needs. */
 #pragma once
 
-#include "broker/server/shared.h"
+#include "broker/server/sessions.h"
+#include "ontology/batch.h"
+
+typedef struct {
+    const broker_t *broker;
+    const driver_t *driver;
+    const sessions_t *sessions;
+    int64_t epoch;
+
+    size_t owed_count;
+    buffer_t encoded;
+    batch_t batch;
+} dispatch_t;
 
 /* Sends the turns of a round that has just opened. */
-void dispatch_round(server_t *self);
+void dispatch_round(dispatch_t *self);
 
-/* Brings a connected house up to date: its configuration, and the turns that it owes answers to. */
-void dispatch_house(server_t *self, house_t *house);
+/* Sends a connected session whatever it lacks: a new configuration, and its queued turns. */
+void dispatch_session(dispatch_t *self, session_t *session);
 
-/* Takes a `done` frame the quick way. False if it has to be decoded, and given to the next function. */
-bool dispatch_unpack_answer(server_t *self, seat_t *seat, bytes_t encoded);
+/* Has another session serve the agent, and take over any turn that it owes. */
+void dispatch_move(dispatch_t *self, server_agent_t *agent, session_t *session);
 
-/* Takes a `done` frame that lies in `arena`. A stale or repeated one is ignored. False, with the cause, for one that is
- * invalid; the seat then still owes its answer. */
-bool dispatch_take_answer(server_t *self, seat_t *seat, const frame_t *frame, bytes_t encoded, arena_t *arena,
-                          problem_t *problem);
+/* The agent owes nothing more in this round. The second is for one that has gone down, and its twin. */
+void dispatch_settle(dispatch_t *self, server_agent_t *agent);
+void dispatch_cancel(dispatch_t *self, server_agent_t *agent);
 
-/* Its turn will be sent again. */
-void dispatch_recall(seat_t *seat);
-
-/* Has another house serve the seat, and any turn that it owes. */
-void dispatch_move(server_t *self, seat_t *seat, house_t *house);
-
-/* Takes an answer from the journal. */
-void dispatch_stand_in(server_t *self, const char *agent, bytes_t encoded);
-
-/* The seat owes nothing more in this round. */
-void dispatch_settle(server_t *self, seat_t *seat);
-
-/* The same for an agent that has gone down, and its twin. */
-void dispatch_excuse(server_t *self, size_t agent);
+void dispatch_release(dispatch_t *self);

@@ -1,72 +1,40 @@
 #include "broker/server/hosts.h"
 
-#include "broker/server/dispatch.h"
-#include "broker/server/keeper.h"
-
-#include <fnmatch.h>
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <muster/clock.h>
+
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void take_report(server_t *self, const host_t *host, const link_child_t *child)
+static void give_back(hosts_t *self, session_t *session)
 {
-    house_t *house = seats_find_process(&self->seats, self->broker, child->process);
-    if (house && house->host == host) {
-        keeper_take_report(self, house, child);
+    server_agent_t *agent = session->agents[0];
+    bool is_supervised = agent->home == session && !agent_entry(agent, self->broker)->external;
+    session_reset(session, is_supervised ? &self->sessions->supervisor : NULL, "");
+    if (agent->home != session) {
+        session = agent->home;
+        dispatch_move(self->dispatch, agent, session);
     }
+    if (session->host && !session_is_live(session) && session_is_needed(session, self->broker)) {
+        processes_start(self->processes, session, true);
+    }
+    dispatch_session(self->dispatch, session);
 }
 
-void hosts_serve_supervisor(server_t *self)
+/* A debugger's agents go back to where they were. Those of another host are left without one. */
+static void remove_host(hosts_t *self, host_t *host)
 {
-    link_pump(self->link);
-    frame_t frame;
-    arena_reset(&self->frame_arena);
-    while (link_take(self->link, &self->frame_arena, &frame)) {
-        if (frame_is(&frame, LINK_CHILD_TYPE)) {
-            take_report(self, &self->supervisor, bind_value(&self->frame_arena, LINK_CHILD_TYPE, &frame.fields));
-        } else if (frame_is(&frame, LINK_HALT_TYPE)) {
-            self->stopping = true;
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        if (self->sessions->items[i]->host == host) {
+            give_back(self, self->sessions->items[i]);
         }
     }
-    if (self->link->closed) {
-        server_fail(self, "the supervisor has gone");
+    host_t **place = &self->first;
+    while (*place != host) {
+        place = &(*place)->next;
     }
-}
-
-static void give_back(server_t *self, house_t *house)
-{
-    seat_t *seat = house->seats[0];
-    seats_disconnect(&self->seats, house);
-    house_forget_turns(house);
-    house->host = server_entry(self, seat)->external || seat->home != house ? NULL : &self->supervisor;
-    house->running = house->stopping = house->joined = false;
-    house->token = (token_t){{0}};
-    house->pid = 0;
-    if (seat->home != house) {
-        dispatch_move(self, seat, seat->home);
-        house = seat->home;
-    }
-    if (house->host && (!house->running || house->stopping) && server_needs(self, house)) {
-        keeper_start(self, house, true);
-    }
-    dispatch_house(self, house);
-}
-
-/* Gives a host's borrowed agents back to the supervisor, leaves its others without a host, and frees it. */
-static void dismiss(server_t *self, host_t *host)
-{
-    for (size_t i = 0; i < self->seats.house_count; i++) {
-        if (self->seats.houses[i]->host == host) {
-            give_back(self, self->seats.houses[i]);
-        }
-    }
-    host_t *before = &self->supervisor;
-    while (before->next != host) {
-        before = before->next;
-    }
-    before->next = host->next;
+    *place = host->next;
     free(host);
 }
 
@@ -80,235 +48,222 @@ static bool is_wanted(const link_host_t *offer, const char *name)
     return offer->agents.count == 0;
 }
 
-/* For each house, the offer's process of that name or NULL. It lies in the frame arena. */
-static const link_child_t **sort_children(server_t *self, const link_host_t *offer)
+/* For each session, the process that the host says it is running for it, or NULL. */
+static const link_child_t **children_by_session(hosts_t *self, const link_host_t *offer)
 {
-    const link_child_t **children = ARENA_NEW(&self->frame_arena, const link_child_t *, self->seats.house_count);
+    const link_child_t **children = ARENA_NEW(&self->arena, const link_child_t *, self->sessions->count);
     for (size_t i = 0; i < offer->children.count; i++) {
-        const house_t *house = seats_find_process(&self->seats, self->broker, offer->children.items[i].process);
-        if (house) {
-            children[house->index] = &offer->children.items[i];
+        const session_t *session = sessions_find(self->sessions, offer->children.items[i].process);
+        if (session) {
+            children[session->index] = &offer->children.items[i];
         }
     }
     return children;
 }
 
-static size_t count_wanted(const server_t *self, const link_host_t *offer, const house_t *house)
+static size_t count_wanted(const hosts_t *self, const link_host_t *offer, const session_t *session)
 {
-    if (house->hosts && !offer->borrow && is_wanted(offer, house->process)) {
-        return house->seat_count;
+    if (session->is_shared && !offer->borrow && is_wanted(offer, session->process)) {
+        return session->agent_count;
     }
-    /* A borrower takes a hosted agent into a house of its own. Any other host takes whole homes. */
-    bool is_on_offer = !house->seats[0]->twin && (offer->borrow ? !house->hosts : house->seats[0]->home == house);
+    /* A debugger takes an agent alone, out of any shared process. Other hosts take the scenario's processes whole. */
+    const server_agent_t *first = session->agents[0];
+    bool is_on_offer = !first->is_twin && (offer->borrow ? !session->is_shared : first->home == session);
     size_t count = 0;
-    for (size_t i = 0; is_on_offer && i < house->seat_count; i++) {
-        count += is_wanted(offer, broker_name(self->broker, house->seats[i]->agent));
+    for (size_t i = 0; is_on_offer && i < session->agent_count; i++) {
+        count += is_wanted(offer, agent_name(session->agents[i], self->broker));
     }
     return count;
 }
 
-static bool may_take(server_t *self, const host_t *host, const link_host_t *offer, const house_t *house,
+static bool may_take(hosts_t *self, const host_t *host, const link_host_t *offer, const session_t *session,
                      const link_child_t *child, problem_t *problem)
 {
-    const char *forbidden = server_forbidden(self, host->grant, house);
-    if (forbidden) {
-        return problem_set(problem, "this key may not take the name \"%s\"", forbidden);
+    if (!session_check_grant(session, self->broker, host->grant, problem)) {
+        return false;
     }
-    if (!offer->borrow && !server_entry(self, house->seats[0])->external) {
-        return problem_set(problem, "%s is not marked \"external: true\" in the scenario", house->process);
+    if (!offer->borrow && !agent_entry(session->agents[0], self->broker)->external) {
+        return problem_set(problem, "%s is not marked \"external: true\" in the scenario", session->process);
     }
-    if (count_wanted(self, offer, house) < house->seat_count) {
-        return problem_set(problem, "the agents of %s share a process; name that, or all of them", house->process);
+    if (count_wanted(self, offer, session) < session->agent_count) {
+        return problem_set(problem, "the agents of %s share a process; name that, or all of them", session->process);
     }
-    bool is_its_own = child && strcmp(child->token, house->token.text) == 0;
-    bool taken = house->host ? house->host != &self->supervisor && server_reaches_host(self, house->host)
-                             : !is_its_own && server_reaches(self, &house->route);
-    return !taken || problem_set(problem, "duplicate name: %s has joined already", house->process);
+    bool is_its_own = child && strcmp(child->token, session->token.text) == 0;
+    bool taken = session->host
+                     ? session->host->kind != HOST_SUPERVISOR && transport_reaches_host(self->driver, session->host)
+                     : !is_its_own && transport_identify(self->driver, CHANNEL_AGENTS, &session->route);
+    return !taken || problem_set(problem, "duplicate name: %s has joined already", session->process);
 }
 
-static void take_house(server_t *self, host_t *host, house_t *house, const link_child_t *child)
+static void take_session(hosts_t *self, host_t *host, session_t *session, const link_child_t *child)
 {
-    seat_t *seat = house->seats[0];
-    if (house->host == &self->supervisor) {
-        server_tell_host(self, house->host, link_stop_content(&(link_stop_t){house->process}));
+    server_agent_t *agent = session->agents[0];
+    if (session_host(session) == HOST_SUPERVISOR) {
+        transport_tell_supervisor(self->driver, link_stop_content(&(link_stop_t){session->process}));
     }
-    if (!house->hosts && seat->house != house) {
-        dispatch_move(self, seat, house);
-        keeper_reconcile(self, seat->home);
+    if (!session->is_shared && agent->session != session) {
+        dispatch_move(self->dispatch, agent, session);
+        processes_reconcile(self->processes, agent->home);
     }
-    house->host = host;
-    house_forget_turns(house);
+    session->host = host;
+    session_cancel_rechecks(session);
     if (child) {
-        keeper_adopt(self, house, child);
-        server_reaches(self, &house->early_route);
+        session_adopted(session, child);
+        transport_identify(self->driver, CHANNEL_AGENTS, &session->early_route);
     } else {
-        seats_disconnect(&self->seats, house);
-        house->running = house->stopping = false;
+        session_exited(session);
     }
-    keeper_reconcile(self, house);
+    processes_reconcile(self->processes, session);
 }
 
-static bool check_names(server_t *self, const link_host_t *offer, problem_t *problem)
+/* It also makes a session for each agent that a debugger names. */
+static bool check_names(hosts_t *self, const link_host_t *offer, problem_t *problem)
 {
     for (size_t i = 0; i < offer->agents.count; i++) {
         const char *pattern = offer->agents.items[i];
-        size_t agent = NOBODY;
-        bool is_process = strchr(pattern, '.') && seats_find_process(&self->seats, self->broker, pattern);
+        size_t index = NOBODY;
+        bool is_process = strchr(pattern, '.') && sessions_find(self->sessions, pattern);
         if (!strpbrk(pattern, "*?[") && !is_process &&
-            !cast_find(&self->broker->plan->roster, pattern, &agent, problem)) {
+            !cast_find(&self->broker->plan->roster, pattern, &index, problem)) {
             return false;
         }
-        if (offer->borrow && agent != NOBODY) {
-            seats_own_house(&self->seats, self->broker, &self->seats.all[agent]);
+        if (offer->borrow && index != NOBODY) {
+            sessions_own(self->sessions, self->sessions->agents[index]);
         }
     }
     return true;
 }
 
 /* Agents that are asked for by name must all be free. With no names, it gets whichever are. */
-static bool take_houses(server_t *self, host_t *host, const link_host_t *offer, problem_t *problem)
+static bool take_sessions(hosts_t *self, host_t *host, const link_host_t *offer, problem_t *problem)
 {
-    if (!check_names(self, offer, problem)) {
-        return false;
-    }
-    const link_child_t **children = sort_children(self, offer);
-    house_t **taken = ARENA_NEW(&self->frame_arena, house_t *, self->seats.house_count);
+    const link_child_t **children = children_by_session(self, offer);
+    session_t **taken = ARENA_NEW(&self->arena, session_t *, self->sessions->count);
     size_t count = 0;
-    for (size_t i = 0; i < self->seats.house_count; i++) {
-        house_t *house = self->seats.houses[i];
-        /* A host that comes back to a new environment process keeps to the agents that it had. */
-        if (count_wanted(self, offer, house) == 0 || (offer->children.count > 0 && !children[i])) {
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        session_t *session = self->sessions->items[i];
+        /* A host that comes back to a new environment keeps to the agents that it had. */
+        if (count_wanted(self, offer, session) == 0 || (offer->children.count > 0 && !children[i])) {
             continue;
         }
-        if (may_take(self, host, offer, house, children[i], problem)) {
-            taken[count++] = house;
+        if (may_take(self, host, offer, session, children[i], problem)) {
+            taken[count++] = session;
         } else if (offer->agents.count > 0) {
             return false;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        take_house(self, host, taken[i], children[taken[i]->index]);
+        take_session(self, host, taken[i], children[taken[i]->index]);
     }
     return count > 0 || problem_set(problem, "no free external agent matches, among those that this key may take");
 }
 
-static host_t *admit(server_t *self, const route_t *route, const link_grant_t *grant, const link_host_t *offer,
-                     problem_t *problem)
+static host_t *find_or_add(hosts_t *self, const delivery_t *delivery, const link_host_t *offer, problem_t *problem)
 {
     size_t count = 0;
-    for (host_t *host = self->supervisor.next; host; host = host->next, count++) {
-        if (host->grant == grant && strcmp(host->id.text, offer->id) == 0) {
+    for (host_t *host = self->first; host; host = host->next, count++) {
+        if (host->grant == delivery->grant && strcmp(host->id.text, offer->id) == 0) {
             /* The time in which it could not be reached is not held against its agents. */
-            for (size_t i = 0; route_compare(&host->route, route) != 0 && i < self->seats.house_count; i++) {
-                house_t *house = self->seats.houses[i];
-                house->since = house->host == host ? clock_now() : house->since;
+            for (size_t i = 0; route_compare(&host->route, &delivery->route) != 0 && i < self->sessions->count; i++) {
+                session_t *session = self->sessions->items[i];
+                session->since = session->host == host ? driver_now(self->driver) : session->since;
             }
-            host->route = *route;
+            host->route = delivery->route;
             return host;
         }
     }
-    if (count >= HOSTS_MAX || (offer->borrow && grant)) {
+    if (count >= HOSTS_MAX || (offer->borrow && delivery->grant)) {
         problem_write(problem,
                       count >= HOSTS_MAX ? "too many hosts have joined" : "only a local user can debug an agent");
         return NULL;
     }
     host_t *host = alloc_zeroed(1, sizeof *host);
-    *host = (host_t){self->supervisor.next, *route, token_of(offer->id), grant, offer->borrow};
-    self->supervisor.next = host;
-    if (!take_houses(self, host, offer, problem)) {
-        dismiss(self, host);
+    *host = (host_t){offer->borrow ? HOST_DEBUGGER : HOST_JOINED, delivery->route, token_of(offer->id), delivery->grant,
+                     self->first};
+    self->first = host;
+    if (!check_names(self, offer, problem) || !take_sessions(self, host, offer, problem)) {
+        remove_host(self, host);
         return NULL;
     }
     return host;
 }
 
-static bool take_offer(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
-                       problem_t *problem)
+static bool take_offer(hosts_t *self, const delivery_t *delivery, const frame_t *frame, problem_t *problem)
 {
     const link_host_t *offer = frame_check_protocol(frame, problem)
-                                   ? bind_checked(&self->frame_arena, LINK_HOST_TYPE, &frame->fields, "host", problem)
+                                   ? bind_checked(&self->arena, LINK_HOST_TYPE, &frame->fields, "host", problem)
                                    : NULL;
-    host_t *host = offer ? admit(self, route, grant, offer, problem) : NULL;
+    host_t *host = offer ? find_or_add(self, delivery, offer, problem) : NULL;
     if (!host) {
         return false;
     }
-    const link_child_t **children = sort_children(self, offer);
-    link_hosting_t hosting = {{ARENA_NEW(&self->frame_arena, const char *, self->seats.house_count), 0}};
-    for (size_t i = 0; i < self->seats.house_count; i++) {
-        house_t *house = self->seats.houses[i];
-        if (house->host != host) {
+    const link_child_t **children = children_by_session(self, offer);
+    link_hosting_t hosting = {{ARENA_NEW(&self->arena, const char *, self->sessions->count), 0}};
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        const session_t *session = self->sessions->items[i];
+        if (session->host != host) {
             continue;
         }
-        hosting.agents.items[hosting.agents.count++] = house->process;
+        hosting.agents.items[hosting.agents.count++] = session->process;
         if (children[i]) {
-            keeper_take_report(self, house, children[i]);
+            processes_take_report(self->processes, host, children[i]);
         }
-        if (!children[i] || house->stopping || strcmp(children[i]->token, house->token.text) != 0) {
-            keeper_remind(self, house);
+        if (!children[i] || session->state == SESSION_STOPPING ||
+            strcmp(children[i]->token, session->token.text) != 0) {
+            processes_repeat_order(self->processes, session);
         }
     }
     if (hosting.agents.count == 0) {
-        dismiss(self, host);
+        remove_host(self, host);
         return problem_set(problem, "others have taken this host's agents while it was away");
     }
-    server_tell_host(self, host, link_hosting_content(&hosting));
+    transport_tell_host(self->driver, host, link_hosting_content(&hosting));
     return true;
 }
 
-bool hosts_frame_is_theirs(const frame_t *frame)
+bool hosts_take_frame(hosts_t *self, const delivery_t *delivery, const frame_t *frame, problem_t *problem)
 {
-    return frame_is(frame, LINK_HOST_TYPE) || frame_is(frame, LINK_CHILD_TYPE) || frame_is(frame, LINK_LEAVE_TYPE);
-}
-
-bool hosts_take_frame(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
-                      problem_t *problem)
-{
+    arena_reset(&self->arena);
     if (frame_is(frame, LINK_HOST_TYPE)) {
-        return take_offer(self, route, grant, frame, problem);
+        return take_offer(self, delivery, frame, problem);
     }
-    host_t *host = self->supervisor.next;
-    while (host && (host->grant != grant || route_compare(&host->route, route) != 0)) {
+    host_t *host = self->first;
+    while (host && (host->grant != delivery->grant || route_compare(&host->route, &delivery->route) != 0)) {
         host = host->next;
     }
     if (!host) {
-        server_reaches(self, route);
+        transport_identify(self->driver, CHANNEL_AGENTS, &delivery->route);
     } else if (frame_is(frame, LINK_LEAVE_TYPE)) {
-        dismiss(self, host);
+        remove_host(self, host);
     } else {
-        const link_child_t *child = bind_checked(&self->frame_arena, LINK_CHILD_TYPE, &frame->fields, "child", problem);
+        const link_child_t *child = bind_checked(&self->arena, LINK_CHILD_TYPE, &frame->fields, "child", problem);
         if (!child) {
             return false;
         }
-        take_report(self, host, child);
+        processes_take_report(self->processes, host, child);
     }
     return true;
 }
 
-static bool has_house(const server_t *self, const host_t *host)
+void hosts_prune(hosts_t *self)
 {
-    for (size_t i = 0; i < self->seats.house_count; i++) {
-        if (self->seats.houses[i]->host == host) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void hosts_patrol(server_t *self)
-{
-    for (host_t *host = self->supervisor.next, *next = NULL; host; host = next) {
+    for (host_t *host = self->first, *next = NULL; host; host = next) {
         next = host->next;
-        if (!has_house(self, host) || (host->borrows && !server_reaches_host(self, host))) {
-            dismiss(self, host);
+        bool has_session = false;
+        for (size_t i = 0; i < self->sessions->count && !has_session; i++) {
+            has_session = self->sessions->items[i]->host == host;
+        }
+        if (!has_session || (host->kind == HOST_DEBUGGER && !transport_reaches_host(self->driver, host))) {
+            remove_host(self, host);
         }
     }
 }
 
-void hosts_close(server_t *self)
+void hosts_release(hosts_t *self)
 {
-    while (self->supervisor.next) {
-        host_t *host = self->supervisor.next;
-        self->supervisor.next = host->next;
+    for (host_t *host = self->first, *next = NULL; host; host = next) {
+        next = host->next;
         free(host);
     }
+    arena_release(&self->arena);
 }

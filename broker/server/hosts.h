@@ -1,20 +1,26 @@
-/* The processes that start agents: the supervisor, `muster join` and `muster debug`. See broker/link/link.yaml. */
+/* The hosts that connect to the agents' socket, `muster join` and `muster debug`, and which sessions each one runs.
+ * Their frames are in broker/link/link.yaml. */
 #pragma once
 
-#include "broker/server/shared.h"
+#include "broker/server/processes.h"
 
 enum { HOSTS_MAX = 1024 };
 
-/* Takes what the supervisor has sent. */
-void hosts_serve_supervisor(server_t *self);
+typedef struct {
+    const broker_t *broker;
+    const driver_t *driver;
+    sessions_t *sessions;
+    dispatch_t *dispatch;
+    processes_t *processes;
 
-bool hosts_frame_is_theirs(const frame_t *frame);
+    host_t *first;
+    arena_t arena; /* lasts one frame */
+} hosts_t;
 
-/* Takes a frame from a host on the agents' socket. */
-bool hosts_take_frame(server_t *self, const route_t *route, const link_grant_t *grant, const frame_t *frame,
-                      problem_t *problem);
+/* Takes a `host`, `child` or `leave` frame. */
+bool hosts_take_frame(hosts_t *self, const delivery_t *delivery, const frame_t *frame, problem_t *problem);
 
-/* Dismisses borrowers that have gone without saying so, and hosts whose agents others have taken. */
-void hosts_patrol(server_t *self);
+/* Removes debuggers that have gone without saying so, and hosts whose agents others have taken. */
+void hosts_prune(hosts_t *self);
 
-void hosts_close(server_t *self);
+void hosts_release(hosts_t *self);

@@ -1,140 +1,408 @@
-#include "broker/server/driver/serve.h"
+/* Owns the server's modules, gives each the ones that it needs, and passes on the events of the driver and the core. */
+#include "broker/server/server.h"
 
-#include "broker/link/folder.h"
-#include "broker/server/control.h"
-#include "broker/server/farewell.h"
-#include "broker/server/hosts.h"
-#include "broker/server/keeper.h"
-#include "broker/server/loop.h"
-#include "broker/server/recovery.h"
-#include "broker/server/views.h"
-#include "broker/server/witness.h"
+#include "broker/server/agent_socket.h"
+#include "broker/server/deadlines.h"
+#include "broker/server/scheduler.h"
 
-#include <errno.h>
-#include <malloc.h>
 #include <muster/alloc.h>
+
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
-enum { AGENT_BACKLOG = 64, CONTROL_BACKLOG = 16 };
+static const double deadlines_seconds = 0.05;
+static const double progress_seconds = 0.2;
+static const double hosts_seconds = 0.5;
+static const double stop_grace_seconds = 1; /* for the tick under way */
+static const double suspension_seconds = 0.25;
 
-static void *open_socket(server_t *self, const char *name, int backlog, problem_t *problem)
-{
-    return router_open(self->context, folder_endpoint(&self->arena, self->setup->folder_name, name), backlog, problem);
-}
+typedef struct {
+    channel_t channel;
+    route_t route;
+} peer_t;
 
-static bool open_sockets(server_t *self, problem_t *problem)
-{
-    self->context = zmq_ctx_new();
-    if (!self->context) {
-        return problem_set(problem, "cannot start ZeroMQ: %s", zmq_strerror(errno));
-    }
-    self->tap.socket = open_socket(self, FOLDER_TAP, TAP_BACKLOG, problem);
-    self->agents = self->tap.socket ? open_socket(self, FOLDER_AGENTS, AGENT_BACKLOG, problem) : NULL;
-    self->control = self->agents ? open_socket(self, FOLDER_CONTROL, CONTROL_BACKLOG, problem) : NULL;
-    if (!self->control || !self->setup->listen) {
-        return self->control != NULL;
-    }
-    if (!gate_open(&self->gate, self->context, self->agents, self->setup, problem)) {
-        return false;
-    }
-    link_send(self->link, link_listening_content(&(link_listening_t){self->gate.endpoint}));
-    return true;
-}
+/* Each module may use those above it. */
+struct server {
+    broker_t *broker;
+    driver_t driver;
+    const link_setup_t *setup;
+    run_t run;
+    journal_t journal;
+    mark_t mark;
+    receipts_t receipts;
+    tracing_t tracing;
+    tap_t tap;
+    checkpoint_t checkpoint;
+    sessions_t sessions;
+    dispatch_t dispatch;
+    changes_t changes;
+    blame_t blame;
+    answers_t answers;
+    processes_t processes;
+    deadlines_t deadlines;
+    hosts_t hosts;
+    agent_socket_t agent_socket;
+    views_t views;
+    control_t control;
+    scheduler_t scheduler;
 
-static void seat_agents(server_t *self)
+    double checked_at, deadlines_at, hosts_at, progress_at, stop_at;
+    bool is_finished;
+    peer_t *peers; /* those that are still to hang up, once it is finished */
+    size_t peer_count, peer_capacity;
+};
+
+static void on_message(void *context, const message_t *message, bytes_t annotated)
 {
-    for (size_t i = 0; i < self->setup->children.count; i++) {
-        const link_child_t *child = &self->setup->children.items[i];
-        house_t *house = seats_find_process(&self->seats, self->broker, child->process);
-        if (house) {
-            keeper_adopt(self, house, child);
+    server_t *self = context;
+    if (self->tap.listener_count > 0) {
+        tap_add(&self->tap, annotated);
+        if (!run_is_recovering(&self->run)) {
+            tap_try_breakpoints(&self->tap, message);
         }
     }
-    for (size_t i = 0; i < self->seats.house_count; i++) {
-        keeper_reconcile(self, self->seats.houses[i]);
+    recorder_add_message(self->tracing.recorder, annotated);
+    if (self->tracing.replayer) {
+        replayer_check_message(self->tracing.replayer, annotated);
+        tracing_check_replay(&self->tracing, false); /* the next round could wait for an answer that the trace lacks */
+    }
+    receipts_collect(&self->receipts, message, annotated);
+}
+
+static void on_turn(void *context, size_t index)
+{
+    server_t *self = context;
+    server_agent_t *agent = self->sessions.agents[index];
+    recorder_add_turn(self->tracing.recorder, index);
+    recheck_keep_turn(&agent->recheck, self->broker, index, agent->session->configuration);
+}
+
+static void on_applied(void *context, size_t index)
+{
+    mark_step(&((server_t *)context)->mark, index);
+}
+
+static void on_memory(void *context, size_t index)
+{
+    server_t *self = context;
+    recorder_add_memory(self->tracing.recorder, index);
+    replayer_check_memory(self->tracing.replayer, index);
+}
+
+static void on_added(void *context)
+{
+    processes_follow_roster(&((server_t *)context)->processes);
+}
+
+static void on_event(void *context, const event_t *event, const char *refusal)
+{
+    server_t *self = context;
+    self->checkpoint.is_wanted = true;
+    if (refusal && !run_is_recovering(&self->run)) {
+        notify_user(&self->driver, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
     }
 }
 
-/* What earlier environments have begun. */
-static void take_over(server_t *self)
+/* The supervisor tells the user, and hands the fault to the next environment, which could not find it again. */
+static void on_fault(void *context, const fault_t *fault)
 {
-    if (self->mark->mustered || self->trace_place.size > 0) {
-        witness_begin(self);
-    }
-    for (size_t i = 0; i < self->setup->faults.count; i++) {
-        broker_add_fault(self->broker, &self->setup->faults.items[i]);
+    server_t *self = context;
+    self->driver.tell_supervisor(self->driver.context, fault_content(fault), true);
+    trace_change_t change = {self->broker->round, self->broker->phase != BROKER_RESTING, .has_fault = true,
+                             .fault = *fault};
+    recorder_add_change(self->tracing.recorder, &change);
+    self->checkpoint.is_wanted = true;
+}
+
+static void on_ill_typed(void *context, const char *sender, const char *cause)
+{
+    server_t *self = context;
+    if (!run_is_recovering(&self->run)) {
+        notify_user(&self->driver, NULL,
+                    "%s sent an ill-typed message at tick %" PRId64 ": %s; any more are only counted", sender,
+                    self->broker->tick, cause);
     }
 }
 
-static void report_end(server_t *self)
+static void connect_modules(server_t *self, broker_t *broker, const driver_t *driver, const link_setup_t *setup)
 {
-    for (size_t i = self->broker->agent_count; i < self->seats.count; i++) {
-        /* A twin that is still starting would miss the farewell. */
-        link_send(self->link, link_stop_content(&(link_stop_t){self->seats.all[i].house->process}));
-    }
-    link_finished_t finished = {.error = self->failed ? self->failure.text : NULL};
-    if (self->mark) {
-        finished.summary = view_summary(self, &self->arena);
-    }
-    link_send(self->link, link_finished_content(&finished));
-    while (self->link->outgoing.size > 0 && !self->link->closed) {
-        link_wait(self->link);
-    }
+    run_t *run = &self->run;
+    sessions_t *sessions = &self->sessions;
+    dispatch_t *dispatch = &self->dispatch;
+    changes_t *changes = &self->changes;
+    blame_t *blame = &self->blame;
+    processes_t *processes = &self->processes;
+    self->mark = (mark_t){broker, driver->history_length};
+    self->tracing = (tracing_t){broker, run, setup->record};
+    self->tap = (tap_t){broker, driver};
+    self->checkpoint = (checkpoint_t){broker,      driver,          setup,          run,       &self->journal,
+                                      &self->mark, &self->receipts, &self->tracing, &self->tap};
+    *sessions = (sessions_t){broker, setup->verify, {HOST_SUPERVISOR}, {driver}};
+    *dispatch = (dispatch_t){broker, driver, sessions, setup->epoch};
+    *changes =
+        (changes_t){broker,   run,     &self->journal, &self->mark, &self->receipts, &self->tracing, &self->checkpoint,
+                    sessions, dispatch};
+    *blame = (blame_t){broker, driver, run, dispatch, changes};
+    self->answers = (answers_t){broker, driver, setup, run, sessions, dispatch, changes, blame};
+    *processes = (processes_t){broker, driver, setup, run, sessions, dispatch, blame, broker->plan->ontology.count};
+    self->deadlines = (deadlines_t){broker, driver, setup, run, blame, processes};
+    self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
+    self->agent_socket =
+        (agent_socket_t){broker, driver, setup, run, sessions, dispatch, blame, &self->answers, &self->hosts};
+    self->views = (views_t){broker, driver, setup, run, sessions};
+    self->control =
+        (control_t){broker, driver, setup, run, &self->receipts, sessions, changes, processes, &self->views};
+    self->scheduler = (scheduler_t){broker,        driver,          setup,          run,        &self->journal,
+                                    &self->mark,   &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
+                                    sessions,      dispatch,        changes,        processes,  &self->views,
+                                    &self->control};
+    broker->observer = (observer_t){.message = on_message,
+                                    .turn = on_turn,
+                                    .applied = on_applied,
+                                    .memory = on_memory,
+                                    .added = on_added,
+                                    .event = on_event,
+                                    .fault = on_fault,
+                                    .ill_typed = on_ill_typed,
+                                    .context = self};
 }
 
-static void close_all(server_t *self)
+server_t *server_new(broker_t *broker, const value_t *extra, const link_setup_t *setup, const driver_t *driver)
 {
-    if (self->control) {
-        control_close(self);
-        farewell_bid(self);
-        hosts_close(self);
-        zmq_close(self->control);
-    }
-    if (self->agents) {
-        zmq_close(self->agents);
-    }
-    tap_close(&self->tap);
-    gate_close(&self->gate);
-    while (self->context && zmq_ctx_term(self->context) < 0 && errno == EINTR) {
-    }
-    recovery_close(self);
-    seats_release(&self->seats);
-    buffer_release(&self->encoded);
-    buffer_release(&self->settled_metrics);
-    batch_release(&self->batch);
-    arena_release(&self->answer_arena);
-    arena_release(&self->frame_arena);
-    arena_release(&self->arena);
-}
-
-/* A busy round frees megabytes that the next one needs again. By default they would go back to the system each time,
- * and return one page fault after another. */
-static void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 2 * FRAME_MAX_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 8 * FRAME_MAX_BYTES);
-}
-
-void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link)
-{
-    keep_freed_memory();
     server_t *self = alloc_zeroed(1, sizeof *self);
     self->broker = broker;
+    self->driver = *driver;
     self->setup = setup;
-    self->link = link;
-    self->vocabularies_seen = broker->plan->ontology.count;
-    self->seats = seats_new(&self->arena, broker, &self->supervisor, setup->verify);
-    broker->observer = witness_observer(self);
-    self->failed = !recovery_open(self, extra, &self->failure) || !open_sockets(self, &self->failure) ||
-                   !witness_open(self, &self->failure);
-    if (!self->failed) {
-        take_over(self);
-        seat_agents(self);
-        loop_run(self);
+    self->stop_at = HUGE_VAL;
+    self->run.state = setup->epoch > 1 ? RUN_RECOVERING : RUN_JOINING;
+    connect_modules(self, broker, &self->driver, setup);
+    sessions_follow_roster(&self->sessions);
+    problem_t problem;
+    if (!checkpoint_restore(&self->checkpoint, extra, &problem) ||
+        (setup->replay && !(self->tracing.replayer = replayer_open(setup->replay, broker, &problem)))) {
+        server_fail(self, problem.text);
     }
-    witness_close(self);
-    report_end(self);
-    close_all(self);
-    broker->observer = (observer_t){0};
-    free(self);
+    self->run.has_begun = self->mark.file ? &self->mark.file->has_begun : NULL;
+    return self;
+}
+
+void server_destroy(server_t **self)
+{
+    server_t *server = *self;
+    if (!server) {
+        return;
+    }
+    server->broker->observer = (observer_t){0};
+    control_release(&server->control);
+    buffer_release(&server->views.last_metrics);
+    arena_release(&server->views.arena);
+    arena_release(&server->agent_socket.arena);
+    hosts_release(&server->hosts);
+    arena_release(&server->answers.arena);
+    dispatch_release(&server->dispatch);
+    sessions_release(&server->sessions);
+    tap_release(&server->tap);
+    recorder_destroy(&server->tracing.recorder);
+    replayer_destroy(&server->tracing.replayer);
+    receipts_release(&server->receipts);
+    mark_close(&server->mark);
+    journal_close(&server->journal);
+    free(server->peers);
+    free(server);
+    *self = NULL;
+}
+
+void server_start(server_t *self, const char *endpoint)
+{
+    const link_setup_t *setup = self->setup;
+    if (server_is_over(self)) {
+        return;
+    }
+    self->views.endpoint = endpoint;
+    if (*self->run.has_begun || self->tracing.place.size > 0) { /* an earlier environment has begun the trace */
+        tracing_begin(&self->tracing);
+    }
+    for (size_t i = 0; i < setup->faults.count; i++) {
+        broker_add_fault(self->broker, &setup->faults.items[i]);
+    }
+    for (size_t i = 0; i < setup->children.count; i++) {
+        session_t *session = sessions_find(&self->sessions, setup->children.items[i].process);
+        if (session) {
+            session_adopted(session, &setup->children.items[i]);
+        }
+    }
+    for (size_t i = 0; i < self->sessions.count; i++) {
+        processes_reconcile(&self->processes, self->sessions.items[i]);
+    }
+    scheduler_start(&self->scheduler);
+    self->checked_at = self->scheduler.started_at;
+}
+
+static void add_peer(server_t *self, channel_t channel, const route_t *route)
+{
+    self->peers = alloc_reserve(self->peers, &self->peer_capacity, self->peer_count + 1, sizeof *self->peers);
+    self->peers[self->peer_count++] = (peer_t){channel, *route};
+}
+
+bool server_receive(server_t *self, channel_t channel, const delivery_t *delivery)
+{
+    if (self->is_finished) {
+        if (delivery_is_new_connection(delivery)) {
+            add_peer(self, channel, &delivery->route);
+        }
+    } else if (channel == CHANNEL_AGENTS) {
+        return agent_socket_receive(&self->agent_socket, delivery);
+    } else if (delivery_is_new_connection(delivery)) {
+        transport_identify(&self->driver, channel, &delivery->route);
+    } else if (channel == CHANNEL_CONTROL) {
+        control_receive(&self->control, delivery);
+    } else {
+        tap_receive(&self->tap, delivery);
+        if (!run_is_recovering(&self->run)) {
+            self->mark.file->listeners = (int64_t)self->tap.listener_count;
+        }
+    }
+    return false;
+}
+
+void server_child_changed(server_t *self, const link_child_t *child)
+{
+    processes_take_report(&self->processes, &self->sessions.supervisor, child);
+}
+
+void server_halt(server_t *self)
+{
+    run_stop(&self->run);
+}
+
+void server_fail(server_t *self, const char *cause)
+{
+    run_fail(&self->run, "%s", cause);
+}
+
+double server_advance(server_t *self)
+{
+    return server_is_over(self) ? HUGE_VAL : scheduler_advance(&self->scheduler);
+}
+
+/* Takes time in which this process did not run, as under Ctrl-Z, off every wait. */
+static void discount_suspension(server_t *self, double seconds, double now)
+{
+    self->scheduler.started_at += seconds;
+    for (size_t i = 0; i < self->sessions.count; i++) {
+        session_t *session = self->sessions.items[i];
+        session->since = fmin(session->since + seconds, now);
+        session->was_suspended = false;
+    }
+}
+
+static bool is_due(double *moment, double period, double now)
+{
+    bool due = now >= *moment;
+    *moment = due ? now + period : *moment;
+    return due;
+}
+
+void server_check_timers(server_t *self)
+{
+    if (server_is_over(self)) {
+        return;
+    }
+    double now = driver_now(&self->driver);
+    if (now - self->checked_at > suspension_seconds) {
+        discount_suspension(self, now - self->checked_at, now);
+    }
+    self->checked_at = now;
+    if (!*self->run.has_begun) {
+        scheduler_check_joining(&self->scheduler, now);
+    }
+    if (now >= self->tap.flush_at) {
+        tap_flush(&self->tap);
+    }
+    bool checks_deadlines = is_due(&self->deadlines_at, deadlines_seconds, now);
+    for (size_t i = 0; checks_deadlines && i < self->sessions.count && !server_is_over(self); i++) {
+        dispatch_session(&self->dispatch, self->sessions.items[i]); /* a send may have met a full queue */
+        if (*self->run.has_begun) {
+            deadlines_check(&self->deadlines, self->sessions.items[i], now);
+        }
+    }
+    if (is_due(&self->hosts_at, hosts_seconds, now)) {
+        hosts_prune(&self->hosts);
+    }
+    if (self->setup->progress && !run_is_recovering(&self->run) && is_due(&self->progress_at, progress_seconds, now)) {
+        arena_reset(&self->views.arena);
+        link_progress_t progress = view_progress(&self->views, &self->views.arena);
+        transport_tell_supervisor(&self->driver, link_progress_content(&progress));
+    }
+    self->stop_at = run_is_stopping(&self->run) ? fmin(self->stop_at, now + stop_grace_seconds) : HUGE_VAL;
+    if (now >= self->stop_at) {
+        run_end(&self->run);
+    }
+}
+
+double server_next_timer(const server_t *self)
+{
+    return fmin(self->deadlines_at, self->tap.message_count > 0 ? self->tap.flush_at : HUGE_VAL);
+}
+
+bool server_awaits_answers(const server_t *self)
+{
+    return self->dispatch.owed_count > 0;
+}
+
+bool server_is_over(const server_t *self)
+{
+    return self->run.state == RUN_ENDED || self->run.state == RUN_FAILED;
+}
+
+static void gather_peers(server_t *self)
+{
+    for (size_t i = 0; i < self->sessions.connections.count; i++) {
+        add_peer(self, CHANNEL_AGENTS, &self->sessions.connections.items[i]->route);
+    }
+    for (const host_t *host = self->hosts.first; host; host = host->next) {
+        add_peer(self, CHANNEL_AGENTS, &host->route);
+    }
+    for (size_t i = 0; i < self->tap.listener_count; i++) {
+        add_peer(self, CHANNEL_TAP, &self->tap.listeners[i].route);
+    }
+    for (size_t i = 0; i < self->control.reply_count && i < CONTROL_CLIENTS_KEPT; i++) {
+        add_peer(self, CHANNEL_CONTROL, &self->control.clients[i]);
+    }
+}
+
+void server_finish(server_t *self)
+{
+    tracing_finish(&self->tracing);
+    for (size_t i = 0; i < self->sessions.agent_count; i++) {
+        const server_agent_t *twin = self->sessions.agents[i]->twin;
+        if (twin) { /* one that is still starting would miss the `bye` */
+            transport_tell_supervisor(&self->driver, link_stop_content(&(link_stop_t){twin->session->process}));
+        }
+    }
+    link_finished_t finished = {.error = self->run.state == RUN_FAILED ? self->run.failure.text : NULL};
+    if (self->mark.file) {
+        finished.summary = view_summary(&self->views, &self->views.arena);
+    }
+    self->driver.tell_supervisor(self->driver.context, link_finished_content(&finished), true);
+    control_finish(&self->control);
+    if (self->tap.listener_count > 0) {
+        tap_tell_end(&self->tap, view_status(&self->views, &self->views.arena));
+    }
+    gather_peers(self);
+    self->is_finished = true;
+}
+
+bool server_say_bye(server_t *self)
+{
+    size_t count = self->peer_count;
+    self->peer_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        peer_t peer = self->peers[i];
+        if (transport_send(&self->driver, peer.channel, &peer.route, wire_bye_content(&(wire_bye_t){0})) != SEND_GONE) {
+            self->peers[self->peer_count++] = peer;
+        }
+    }
+    return count > 0;
 }

@@ -61,6 +61,6 @@ bool server_is_over(const server_t *self);
 /* Once it is over: closes the trace, sends the supervisor `finished`, and answers the commands that still wait. */
 void server_finish(server_t *self);
 
-/* After that: sends `bye` to every peer, and to any that server_receive() has seen connect since. True while one is
- * still connected. A peer's ZeroMQ drops unread frames when its connection closes, so let the peers hang up first. */
+/* After that: sends `bye` to every peer, and to any that server_receive() has seen connect since. False when none
+ * was left. A peer's ZeroMQ drops unread frames when its connection closes, so let the peers hang up first. */
 bool server_say_bye(server_t *self);

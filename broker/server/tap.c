@@ -4,7 +4,6 @@
 #include "ontology/codec.h"
 
 #include <muster/bind.h>
-#include <muster/clock.h>
 
 enum { BATCH_BYTES = 64 << 10 };
 static const double batch_seconds = 0.01;
@@ -13,7 +12,7 @@ static void broadcast(tap_t *self, bytes_t frame)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->listener_count; i++) {
-        if (router_send(self->socket, &self->listeners[i].route, frame) == ROUTER_GONE) {
+        if (self->driver->send(self->driver->context, CHANNEL_TAP, &self->listeners[i].route, frame) == SEND_GONE) {
             arena_release(&self->listeners[i].arena);
         } else {
             self->listeners[kept++] = self->listeners[i];
@@ -46,11 +45,8 @@ void tap_flush(tap_t *self)
 
 void tap_add(tap_t *self, bytes_t annotated)
 {
-    if (self->listener_count == 0) {
-        return;
-    }
     if (self->message_count++ == 0) {
-        self->flush_at = clock_now() + batch_seconds;
+        self->flush_at = driver_now(self->driver) + batch_seconds;
     }
     buffer_append(&self->messages, annotated.data, annotated.size);
     if (self->messages.size >= BATCH_BYTES) {
@@ -68,11 +64,11 @@ static bool hits(const listener_t *listener, const message_t *message)
     return passes;
 }
 
-void tap_watch(tap_t *self, const broker_t *broker, const message_t *message)
+void tap_try_breakpoints(tap_t *self, const message_t *message)
 {
     for (listener_t *listener = self->listeners; listener < self->listeners + self->listener_count; listener++) {
         if (listener->armed && hits(listener, message) &&
-            !(listener->skips_routine && ontology_find(&broker->plan->ontology, message->subject)->routine)) {
+            !(listener->skips_routine && ontology_find(&self->broker->plan->ontology, message->subject)->routine)) {
             listener->armed = false;
             listener->hit = message->id;
             self->has_hit = true;
@@ -101,7 +97,7 @@ bool tap_wants_pause(tap_t *self)
 static void tell_hit(tap_t *self, const listener_t *listener)
 {
     control_broke_t broke = {listener->hit, listener->paused_at};
-    router_say(self->socket, &listener->route, control_broke_content(&broke));
+    transport_send(self->driver, CHANNEL_TAP, &listener->route, control_broke_content(&broke));
 }
 
 void tap_tell_paused(tap_t *self, int64_t tick)
@@ -137,15 +133,17 @@ static bool arm(listener_t *listener, const value_t *fields, problem_t *problem)
     if (!tap || !tap->has_breakpoint) {
         return tap != NULL;
     }
-    const control_breakpoint_t *wish = &tap->breakpoint;
+    const control_breakpoint_t *breakpoint = &tap->breakpoint;
     listener->armed = true;
-    listener->skips_routine = wish->skips_routine;
-    listener->filter = (filter_t){.has_ticks = true, .first_tick = wish->first_tick, .last_tick = wish->last_tick};
-    for (size_t i = 0; i < FILTER_KINDS && i < wish->patterns.count; i++) {
-        listener->filter.patterns[i] = (words_t){wish->patterns.items[i].items, wish->patterns.items[i].count};
+    listener->skips_routine = breakpoint->skips_routine;
+    listener->filter =
+        (filter_t){.has_ticks = true, .first_tick = breakpoint->first_tick, .last_tick = breakpoint->last_tick};
+    for (size_t i = 0; i < FILTER_KINDS && i < breakpoint->patterns.count; i++) {
+        listener->filter.patterns[i] =
+            (words_t){breakpoint->patterns.items[i].items, breakpoint->patterns.items[i].count};
     }
-    return filter_set_conditions(&listener->filter, &listener->arena, (words_t){wish->where.items, wish->where.count},
-                                 problem);
+    return filter_set_conditions(&listener->filter, &listener->arena,
+                                 (words_t){breakpoint->where.items, breakpoint->where.count}, problem);
 }
 
 static bool admit(tap_t *self, const route_t *route, const frame_t *frame, problem_t *problem)
@@ -171,29 +169,24 @@ static bool admit(tap_t *self, const route_t *route, const frame_t *frame, probl
     if (!value_get(&frame->fields, "breakpoint")) {
         return true;
     }
-    if (listener->has_paused) { /* it still asks, so the news was among the frames that it missed */
+    if (listener->has_paused) { /* it still asks, so it has missed the `broke` frame */
         tell_hit(self, listener);
     }
     return listener->filter.has_ticks || arm(listener, &frame->fields, problem);
 }
 
-void tap_serve(tap_t *self, const broker_t *broker)
+void tap_receive(tap_t *self, const delivery_t *delivery)
 {
     arena_t arena = {0};
-    delivery_t delivery;
-    for (size_t i = 0; i < TAP_MAX_LISTENERS && router_receive(self->socket, false, &delivery); i++) {
-        frame_t frame;
-        problem_t problem;
-        if (delivery_is_knock(&delivery)) {
-            router_say(self->socket, &delivery.route, wire_identify_content(&(wire_identify_t){0}));
-        } else if (delivery_read(&delivery, &arena, &frame, &problem) &&
-                   admit(self, &delivery.route, &frame, &problem)) {
-            control_tapped_t tapped = describe_run(broker, &arena);
-            router_say(self->socket, &delivery.route, control_tapped_content(&tapped));
-        } else {
-            router_say(self->socket, &delivery.route, wire_refused_content(&(wire_refused_t){problem.text, true}));
-        }
-        zmq_msg_close(&delivery.body);
+    frame_t frame;
+    problem_t problem;
+    if (delivery_read(delivery, FRAME_MAX_BYTES, &arena, &frame, &problem) &&
+        admit(self, &delivery->route, &frame, &problem)) {
+        control_tapped_t tapped = describe_run(self->broker, &arena);
+        transport_send(self->driver, CHANNEL_TAP, &delivery->route, control_tapped_content(&tapped));
+    } else {
+        wire_refused_t refused = {problem.text, true};
+        transport_send(self->driver, CHANNEL_TAP, &delivery->route, wire_refused_content(&refused));
     }
     arena_release(&arena);
 }
@@ -206,14 +199,10 @@ void tap_tell_end(tap_t *self, value_t status)
     buffer_clear(&self->messages);
 }
 
-void tap_close(tap_t *self)
+void tap_release(tap_t *self)
 {
-    if (self->socket) {
-        zmq_close(self->socket);
-    }
     for (size_t i = 0; i < self->listener_count; i++) {
         arena_release(&self->listeners[i].arena);
     }
     buffer_release(&self->messages);
-    *self = (tap_t){0};
 }

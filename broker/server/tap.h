@@ -1,11 +1,11 @@
-/* Copies the traffic to whoever asks. A slow listener misses messages; it never slows the run. */
+/* Copies the traffic to sniffers and viewers. A slow listener misses messages; it never slows the run. */
 #pragma once
 
 #include "broker/core/broker.h"
-#include "broker/server/router.h"
+#include "broker/server/transport.h"
 #include "broker/sniffer/filter.h"
 
-enum { TAP_MAX_LISTENERS = 32, TAP_BACKLOG = 256 };
+enum { TAP_MAX_LISTENERS = 32 };
 
 typedef struct {
     route_t route;
@@ -18,9 +18,10 @@ typedef struct {
     arena_t arena;
 } listener_t;
 
-/* Start from `{.socket = ...}`. */
 typedef struct {
-    void *socket;
+    const broker_t *broker;
+    const driver_t *driver;
+
     listener_t listeners[TAP_MAX_LISTENERS];
     size_t listener_count;
     buffer_t messages;
@@ -29,14 +30,13 @@ typedef struct {
     bool has_hit;
 } tap_t;
 
-/* Answers the handshakes that are waiting. */
-void tap_serve(tap_t *self, const broker_t *broker);
+/* Takes a listener's `tap` frame. */
+void tap_receive(tap_t *self, const delivery_t *delivery);
 
 void tap_add(tap_t *self, bytes_t annotated);
 void tap_flush(tap_t *self);
 
-/* Tries a message against the breakpoints. */
-void tap_watch(tap_t *self, const broker_t *broker, const message_t *message);
+void tap_try_breakpoints(tap_t *self, const message_t *message);
 
 /* Whether a listener that is still there has had its breakpoint hit. */
 bool tap_wants_pause(tap_t *self);
@@ -47,5 +47,4 @@ void tap_tell_paused(tap_t *self, int64_t tick);
 /* Flushes, and sends the run's last `status`. */
 void tap_tell_end(tap_t *self, value_t status);
 
-/* Closes the socket too. */
-void tap_close(tap_t *self);
+void tap_release(tap_t *self);

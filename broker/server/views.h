@@ -1,19 +1,36 @@
-/* The run as people are shown it. Looking changes nothing. All results lie in `arena`, and borrow from the server. */
+/* What users are shown of the run. Looking changes nothing. Results lie in `arena`, and point into the server. */
 #pragma once
 
-#include "broker/server/shared.h"
+#include "broker/server/run.h"
+#include "broker/server/sessions.h"
+#include "concepts/control.h"
 
-value_t view_processes(const server_t *self, arena_t *arena);
-value_t view_status(const server_t *self, arena_t *arena);
-value_t view_setting(const server_t *self, arena_t *arena);
-value_t view_agent(const server_t *self, size_t index, arena_t *arena);
-link_progress_t view_progress(const server_t *self, arena_t *arena);
+typedef struct {
+    const broker_t *broker;
+    const driver_t *driver;
+    const link_setup_t *setup;
+    const run_t *run;
+    const sessions_t *sessions;
 
-/* Of the last whole tick, since how far a later one has come depends on the machine's speed. */
-link_summary_t view_summary(const server_t *self, arena_t *arena);
+    const char *endpoint;  /* where other hosts connect, or NULL */
+    buffer_t last_metrics; /* these two as the tick under way began */
+    int64_t last_messages;
+    arena_t arena;
+} views_t;
 
-/* Call it before a tick begins. */
-void view_keep_settled(server_t *self);
+value_t view_processes(const views_t *self, arena_t *arena);
+value_t view_status(const views_t *self, arena_t *arena);
+value_t view_setting(const views_t *self, arena_t *arena);
+value_t view_agent(const views_t *self, size_t index, arena_t *arena);
+link_progress_t view_progress(const views_t *self, arena_t *arena);
 
-/* Whether the clock is waiting for this seat: to answer, or, before the run begins, to join. */
-bool view_is_awaited(const server_t *self, const seat_t *seat);
+/* The outcome of an `add`. False while one of its agents has neither joined nor gone down. */
+bool view_arrival(const views_t *self, const event_t *add, arena_t *arena, control_arrival_t *out);
+
+/* Of the last whole tick, since how far a later one has come depends on the machine's speed. For that, call the second
+ * function before each tick. */
+link_summary_t view_summary(const views_t *self, arena_t *arena);
+void view_keep_last_tick(views_t *self);
+
+/* Whether the run is waiting for this agent: to answer, or, before the run begins, to join. */
+bool view_is_awaited(const views_t *self, size_t index);

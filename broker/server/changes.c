@@ -1,0 +1,150 @@
+#include "broker/server/changes.h"
+
+#include "broker/core/events.h"
+
+#include <muster/alloc.h>
+
+static void record(changes_t *self, const journal_entry_t *entry)
+{
+    trace_change_t change = {entry->round, entry->in_round,  entry->has_event,
+                             entry->event, entry->answer_of, entry->answer};
+    recorder_add_change(self->tracing->recorder, &change);
+}
+
+static void apply_event(changes_t *self, const journal_entry_t *entry, receipt_t *receipt)
+{
+    const event_t *event = &entry->event;
+    receipts_t *receipts = self->receipts;
+    problem_t problem;
+    tracing_begin(self->tracing);
+    int64_t messages = self->broker->messages;
+    if (event->has_send) {
+        receipts->collecting = receipt;
+        receipts->sent_id = messages + 1;
+    }
+    if (!event_apply(self->broker, event, &problem)) {
+        receipts->collecting = event->has_send ? NULL : receipts->collecting;
+        if (receipt) {
+            receipt->error = alloc_string(problem.text);
+        }
+        return;
+    }
+    record(self, entry);
+    if (event_needs_delivery(self->broker, event, messages)) {
+        receipts->collecting = receipt;
+        broker_begin_delivery(self->broker);
+    } else if (event->kill) {
+        dispatch_cancel(self->dispatch, self->sessions->agents[cast_index(&self->broker->plan->roster, event->kill)]);
+    }
+}
+
+static void apply_answer(changes_t *self, const journal_entry_t *entry)
+{
+    broker_t *broker = self->broker;
+    record(self, entry);
+    size_t index = cast_index(&broker->plan->roster, entry->answer_of);
+    if (index == NOBODY || broker->agents[index].turn != TURN_AWAITED) {
+        return;
+    }
+    frame_t frame;
+    problem_t problem;
+    const wire_done_t *done = frame_decode(&broker->scratch, entry->answer, &frame, &problem)
+                                  ? turns_read_done(&broker->scratch, &frame, &problem)
+                                  : NULL;
+    if (done && broker_answer(broker, index, done, &problem)) {
+        dispatch_settle(self->dispatch, self->sessions->agents[index]);
+    }
+}
+
+static void apply(changes_t *self, const journal_entry_t *entry)
+{
+    if (entry->answer_of) {
+        apply_answer(self, entry);
+        return;
+    }
+    receipt_t *receipt = entry->id ? receipts_add(self->receipts, entry->id) : NULL;
+    if (entry->has_event) {
+        apply_event(self, entry, receipt);
+    }
+    self->run->pause_at = entry->has_hold_at ? entry->hold_at : self->run->pause_at;
+    self->run->speed = entry->has_speed ? entry->speed : self->run->speed;
+    if (entry->stop) {
+        run_stop(self->run);
+    }
+    self->checkpoint->is_wanted = true;
+}
+
+static bool append(changes_t *self, journal_entry_t *entry, problem_t *problem)
+{
+    if (self->journal->backlog_count > 0) {
+        return problem_set(problem, "the run no longer follows its journal");
+    }
+    if (entry->has_event || entry->answer_of) {
+        mark_forget_future(self->mark);
+    }
+    entry->tick = self->broker->tick;
+    entry->round = self->broker->round;
+    entry->in_round = self->broker->phase != BROKER_RESTING;
+    return journal_append(self->journal, entry, problem);
+}
+
+bool changes_submit(changes_t *self, journal_entry_t entry, problem_t *problem)
+{
+    if (!append(self, &entry, problem)) {
+        return false;
+    }
+    apply(self, &entry);
+    return true;
+}
+
+bool changes_keep_answer(changes_t *self, const char *agent, bytes_t frame, problem_t *problem)
+{
+    journal_entry_t entry = {.answer_of = agent, .answer = frame};
+    if (!append(self, &entry, problem)) {
+        return false;
+    }
+    record(self, &entry);
+    return true;
+}
+
+/* A moment that has passed counts too. That happens only if an agent has answered differently the second time. */
+static bool is_due(const broker_t *broker, const journal_entry_t *entry)
+{
+    bool in_round = broker->phase != BROKER_RESTING;
+    if (in_round && entry->has_event && event_needs_rest(&entry->event)) {
+        return false;
+    }
+    if (entry->tick != broker->tick || entry->round != broker->round) {
+        return entry->tick != broker->tick ? entry->tick < broker->tick : entry->round < broker->round;
+    }
+    return in_round || !entry->in_round;
+}
+
+static void follow_trace(changes_t *self)
+{
+    for (const trace_change_t *change = NULL; (change = replayer_peek(self->tracing->replayer));) {
+        journal_entry_t entry = {.tick = self->broker->tick,
+                                 .round = change->round,
+                                 .in_round = change->in_round,
+                                 .has_event = change->has_event,
+                                 .event = change->event,
+                                 .answer_of = change->answer_of,
+                                 .answer = change->answer};
+        if (!is_due(self->broker, &entry)) {
+            return;
+        }
+        if (change->has_fault) {
+            broker_add_fault(self->broker, &change->fault);
+        }
+        replayer_pop(self->tracing->replayer);
+        apply(self, &entry);
+    }
+}
+
+void changes_apply_due(changes_t *self)
+{
+    follow_trace(self);
+    while (self->journal->backlog_count > 0 && is_due(self->broker, *self->journal->backlog)) {
+        apply(self, journal_take(self->journal));
+    }
+}

@@ -1,0 +1,62 @@
+#include "broker/server/driver/proc.h"
+
+#include "broker/link/program.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <muster/file.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FIELD_STATE = 1, FIELD_START = 20 }; /* counted from the name; see proc_pid_stat(5) */
+
+/* The line from that field on, or NULL. */
+static const char *read_field(arena_t *arena, int64_t pid, int number)
+{
+    enum { STAT_MAX_BYTES = 4096 };
+    buffer_t line = {0};
+    bool read = file_read(arena_format(arena, "/proc/%" PRId64 "/stat", pid), STAT_MAX_BYTES, &line, &(problem_t){{0}});
+    const char *space = read ? strrchr(buffer_text(&line), ')') : NULL;
+    for (int i = 0; space && i < number; i++) {
+        space = strchr(space + 1, ' ');
+    }
+    const char *field = space ? arena_string(arena, space + 1) : NULL;
+    buffer_release(&line);
+    return field;
+}
+
+/* On the clock that dates files. It is asked of the kernel, since the process may be older than this one. */
+static double started_at(arena_t *arena, int64_t pid)
+{
+    const char *field = read_field(arena, pid, FIELD_START);
+    double since_boot = field ? strtod(field, NULL) / (double)sysconf(_SC_CLK_TCK) : HUGE_VAL;
+    struct timespec uptime;
+    clock_gettime(CLOCK_BOOTTIME, &uptime);
+    return program_clock() - (double)uptime.tv_sec - (double)uptime.tv_nsec / 1e9 + since_boot;
+}
+
+bool proc_is_outdated(void *unused, const plan_t *plan, const agent_entry_t *entry, int64_t pid)
+{
+    (void)unused;
+    arena_t arena = {0};
+    struct stat file;
+    bool outdated =
+        (stat(arena_format(&arena, "/proc/%" PRId64 "/exe", pid), &file) == 0 && file.st_nlink == 0) ||
+        (entry->has_command && program_changed_since(entry->command.items, entry->command.count,
+                                                     plan_folder(plan, &arena, entry), started_at(&arena, pid)));
+    arena_release(&arena);
+    return outdated;
+}
+
+bool proc_is_suspended(void *unused, int64_t pid)
+{
+    (void)unused;
+    arena_t arena = {0};
+    const char *state = read_field(&arena, pid, FIELD_STATE);
+    bool stopped = state && state[0] == 'T';
+    arena_release(&arena);
+    return stopped;
+}

@@ -1,0 +1,182 @@
+#include "broker/server/processes.h"
+
+#include "broker/core/roster.h"
+#include "broker/link/link.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void order_start(processes_t *self, const session_t *session, bool quiet)
+{
+    const plan_t *plan = self->broker->plan;
+    const server_agent_t *first = session->agents[0];
+    const agent_entry_t *entry = agent_entry(first, self->broker);
+    arena_t arena = {0};
+    link_start_t start = {.process = session->process,
+                          .agent = session->is_shared ? session->process : broker_name(self->broker, first->index),
+                          .token = session->token.text,
+                          .seed = plan->scenario->seed,
+                          .world = plan->scenario->world,
+                          .role = entry->role,
+                          .folder = plan_folder(plan, &arena, entry),
+                          .quiet = quiet};
+    start.command.items = plan_command(plan, &arena, entry, &start.command.count);
+    transport_tell_host(self->driver, session->host, link_start_content(&start));
+    arena_release(&arena);
+}
+
+void processes_start(processes_t *self, session_t *session, bool quiet)
+{
+    token_t token = self->driver->new_token(self->driver->context);
+    if (session->host->kind == HOST_DEBUGGER) {
+        memcpy(token.text, DEBUG_TOKEN_PREFIX, sizeof DEBUG_TOKEN_PREFIX - 1);
+    }
+    session_started(session, token);
+    order_start(self, session, quiet || session->agents[0]->is_twin);
+}
+
+void processes_replace(processes_t *self, session_t *session)
+{
+    if (!session->agents[0]->is_twin) {
+        transport_tell_supervisor(self->driver, link_replaced_content(&(link_replaced_t){0}));
+    }
+    processes_start(self, session, false);
+}
+
+void processes_repeat_order(processes_t *self, const session_t *session)
+{
+    if (session->state == SESSION_STOPPING) {
+        transport_tell_host(self->driver, session->host, link_stop_content(&(link_stop_t){session->process}));
+    } else if (session_is_live(session)) {
+        order_start(self, session, false);
+    }
+}
+
+/* Acts on a `restart` of the agent, and returns whether that takes a new process. An agent in a shared process is set
+ * up anew within it, unless the program has been rebuilt. */
+static bool follow_restart(processes_t *self, server_agent_t *agent)
+{
+    const broker_t *broker = self->broker;
+    session_t *session = agent->session;
+    bool asked = agent->restarts_seen != broker->agents[agent->index].restarts_asked;
+    bool is_new = asked && !run_is_recovering(self->run); /* one that a recovery repeats has had its process */
+    agent->restarts_seen = broker->agents[agent->index].restarts_asked;
+    if (asked || broker->agents[agent->index].down) {
+        agent->needs_memory = true;
+        agent->failures = (failures_t){0};
+    }
+    if (asked) {
+        session->failures = (failures_t){0};
+    }
+    if (is_new && session->is_shared && session->host && session_is_live(session)) {
+        if (session->host->kind == HOST_SUPERVISOR &&
+            self->driver->is_outdated(self->driver->context, broker->plan, agent_entry(agent, broker), session->pid)) {
+            return true;
+        }
+        agent->needs_reset = true;
+        agent->resets++;
+        session->turns.interrupted = turn_is_sent(agent) ? agent : session->turns.interrupted;
+    }
+    return is_new && !session->is_shared;
+}
+
+void processes_reconcile(processes_t *self, session_t *session)
+{
+    bool restarts = false;
+    for (size_t i = 0; i < session->agent_count; i++) {
+        restarts = (session_agent(session, i) && follow_restart(self, session->agents[i])) || restarts;
+    }
+    bool is_live = session_is_live(session);
+    if (!session->host || (is_live && session->host->kind == HOST_DEBUGGER)) {
+        return;
+    }
+    bool needed = session_is_needed(session, self->broker);
+    bool recovering = run_is_recovering(self->run);
+    if (!needed && is_live) {
+        session_stopping(session);
+        processes_repeat_order(self, session);
+    } else if (needed && recovering && session->state == SESSION_EXITED) { /* while there was no environment */
+        processes_replace(self, session);
+    } else if (needed && (!is_live || restarts)) {
+        bool was_stopped = session->state == SESSION_STOPPING || session->state == SESSION_STOPPED;
+        processes_start(self, session, recovering && was_stopped);
+    }
+}
+
+/* Whether the process is to be replaced. */
+static bool judge_exit(processes_t *self, session_t *session, const link_child_t *child)
+{
+    int number = (int)child->signal;
+    if (link_signal_is_from_outside(number)) {
+        if (!blame_loss(self->blame, session)) {
+            return false;
+        }
+        notify_user(self->driver, NULL, "%s was killed (signal %d) at tick %" PRId64 "; restarting it",
+                    session->process, number, self->broker->tick);
+        return true;
+    }
+    problem_t failure;
+    if (number) {
+        problem_write(&failure, "crashed (%s)", strsignal(number));
+    } else {
+        problem_write(&failure, "exited with status %" PRId64, child->status);
+    }
+    return blame_exit(self->blame, session, failure.text, !number && child->status == 0);
+}
+
+void processes_take_report(processes_t *self, const host_t *host, const link_child_t *child)
+{
+    session_t *session = sessions_find(self->sessions, child->process);
+    if (!session || session->host != host || strcmp(child->token, session->token.text) != 0 ||
+        !(session_is_live(session) || session->state == SESSION_STOPPING)) {
+        return;
+    }
+    if (child->rebuilt && session->pid == 0) {
+        session_cancel_rechecks(session);
+    }
+    session->restarts = host->kind == HOST_DEBUGGER ? session->restarts : child->restarts;
+    session->pid = child->running ? child->pid : 0;
+    if (child->running) {
+        dispatch_session(self->dispatch, session);
+        return;
+    }
+    bool is_replaced = session->state != SESSION_STOPPING && judge_exit(self, session, child);
+    session_exited(session);
+    if (is_replaced) {
+        processes_replace(self, session);
+    }
+}
+
+bool processes_check_room(const processes_t *self, const event_t *add, problem_t *problem)
+{
+    uint64_t needed = self->sessions->count + LINK_SPARE_DESCRIPTORS;
+    for (size_t i = 0; i < add->add.count; i++) {
+        const agent_entry_t *entry = &add->add.items[i];
+        needed += entry_process_count(entry) + (self->setup->verify ? entry_agent_count(entry) : 0);
+    }
+    return needed <= self->driver->descriptor_limit ||
+           problem_set(problem,
+                       "too few file descriptors: at least %" PRIu64 " are needed, and this run has %" PRIu64
+                       "; let the agents share processes, or start the run under a higher `ulimit -n`",
+                       needed, self->driver->descriptor_limit);
+}
+
+void processes_follow_roster(processes_t *self)
+{
+    bool has_new_concepts = self->vocabularies_seen < self->broker->plan->ontology.count;
+    self->vocabularies_seen = self->broker->plan->ontology.count;
+    size_t old_count = self->sessions->count;
+    sessions_follow_roster(self->sessions);
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        session_t *session = self->sessions->items[i];
+        const agent_entry_t *entry = agent_entry(session->agents[0], self->broker);
+        if (i >= old_count && self->setup->replay && !entry->deterministic) {
+            session->host = NULL; /* its recorded answers are used instead */
+        }
+        /* A program of the user's own may have asked for the ontology, and does so only as it starts. */
+        bool is_behind = has_new_concepts && entry->has_command && session_is_live(session);
+        if (session->host && session->host->kind != HOST_DEBUGGER && (i >= old_count || is_behind)) {
+            processes_start(self, session, true);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+/* Has the hosts start and stop processes, so that every session with an agent that is up has one. */
+#pragma once
+
+#include "broker/server/blame.h"
+
+/* Begins the token of a debugged process, since a new environment has no other way to recognise one. */
+#define DEBUG_TOKEN_PREFIX "dbg-"
+
+typedef struct {
+    const broker_t *broker;
+    const driver_t *driver;
+    const link_setup_t *setup;
+    const run_t *run;
+    sessions_t *sessions;
+    dispatch_t *dispatch;
+    blame_t *blame;
+
+    size_t vocabularies_seen;
+} processes_t;
+
+/* Has the session's host start a process, in place of any other. A quiet start does not count as a restart. */
+void processes_start(processes_t *self, session_t *session, bool quiet);
+
+/* The same after a failure, which counts as an unplanned restart. */
+void processes_replace(processes_t *self, session_t *session);
+
+/* Repeats the last order, which a host on another machine may have missed. */
+void processes_repeat_order(processes_t *self, const session_t *session);
+
+/* Starts or stops the session's process, to match which agents are up and which were told to restart. */
+void processes_reconcile(processes_t *self, session_t *session);
+
+/* Takes a host's `child` frame. One about an earlier process, or another host's, is ignored. */
+void processes_take_report(processes_t *self, const host_t *host, const link_child_t *child);
+
+/* False if the processes of an `add` would use up the file descriptors, on which ZeroMQ aborts. */
+bool processes_check_room(const processes_t *self, const event_t *add, problem_t *problem);
+
+/* Gives the agents that have just been added their sessions and processes. */
+void processes_follow_roster(processes_t *self);

@@ -1,0 +1,41 @@
+#include "broker/server/run.h"
+
+#include <muster/buffer.h>
+
+void run_begin(run_t *self)
+{
+    *self->has_begun = true;
+    self->state = self->state == RUN_JOINING ? RUN_RUNNING : self->state;
+}
+
+void run_caught_up(run_t *self)
+{
+    self->state = run_is_stopping(self) ? RUN_STOPPING : *self->has_begun ? RUN_RUNNING : RUN_JOINING;
+}
+
+void run_stop(run_t *self)
+{
+    if (self->state != RUN_ENDED && self->state != RUN_FAILED) {
+        self->state = run_is_recovering(self) ? RUN_RECOVERING_TO_STOP : RUN_STOPPING;
+    }
+}
+
+void run_end(run_t *self)
+{
+    self->state = self->state == RUN_FAILED ? RUN_FAILED : RUN_ENDED;
+}
+
+void run_fail(run_t *self, const char *format, ...)
+{
+    if (self->state == RUN_FAILED) {
+        return;
+    }
+    buffer_t text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    problem_write(&self->failure, "%s", buffer_text(&text));
+    self->state = RUN_FAILED;
+    buffer_release(&text);
+}

@@ -1,0 +1,209 @@
+#include "broker/server/scheduler.h"
+
+#include "broker/server/verify.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double catch_up_seconds = 0.25; /* a paced run that falls further behind does not hurry to make it up */
+static const double listener_grace_seconds = 0.2;
+static const double absence_notice_seconds = 2;
+
+static void tell_ready(scheduler_t *self)
+{
+    transport_tell_supervisor(self->driver, link_ready_content(&(link_ready_t){self->broker->tick}));
+}
+
+static void tell_sample(scheduler_t *self)
+{
+    if (!self->setup->has_sample_every || self->broker->tick % self->setup->sample_every != 0) {
+        return;
+    }
+    arena_t arena = {0};
+    link_sample_t sample = {self->broker->tick, broker_metrics(self->broker, &arena)};
+    self->driver->tell_supervisor(self->driver->context, link_sample_content(&sample), true);
+    arena_release(&arena);
+}
+
+void scheduler_start(scheduler_t *self)
+{
+    self->started_at = driver_now(self->driver);
+    if (*self->run->has_begun) {
+        tell_sample(self);
+    }
+}
+
+static void name_absent(const scheduler_t *self, buffer_t *out)
+{
+    enum { NAMED = 12 };
+    size_t count = 0;
+    for (size_t i = 0; i < self->broker->agent_count; i++) {
+        if (view_is_awaited(self->views, i) && count++ < NAMED) {
+            buffer_format(out, "%s%s", count > 1 ? ", " : "", broker_name(self->broker, i));
+        }
+    }
+    if (count > NAMED) {
+        buffer_format(out, " and %zu more", count - NAMED);
+    }
+}
+
+void scheduler_check_joining(scheduler_t *self, double now)
+{
+    buffer_t absent = {0};
+    name_absent(self, &absent);
+    double timeout = self->setup->join_timeout_s;
+    if (absent.size == 0) {
+        tracing_begin(self->tracing);
+        if (self->run->state != RUN_FAILED) {
+            run_begin(self->run);
+            tell_sample(self);
+            tell_ready(self);
+        }
+    } else if (now - self->started_at > timeout) {
+        run_fail(self->run, "after %g s, still missing: %s", timeout, buffer_text(&absent));
+    } else if (now - self->started_at > absence_notice_seconds && !self->has_named_absent) {
+        self->has_named_absent = true;
+        notify_user(self->driver, NULL, "waiting up to %g s for %s", timeout, buffer_text(&absent));
+    }
+    buffer_release(&absent);
+}
+
+/* Lets the processes catch up with kills, restarts and new settings. */
+static void follow_changes(scheduler_t *self)
+{
+    const broker_t *broker = self->broker;
+    if (self->presence_seen == broker->presence_changes && self->revision_seen == broker->revision) {
+        return;
+    }
+    self->presence_seen = broker->presence_changes;
+    self->revision_seen = broker->revision;
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        processes_reconcile(self->processes, self->sessions->items[i]);
+        dispatch_session(self->dispatch, self->sessions->items[i]);
+    }
+}
+
+static void end_recovery_if_caught_up(scheduler_t *self)
+{
+    if (!run_is_recovering(self->run) || self->journal->backlog_count > 0 ||
+        self->broker->tick < self->mark->file->tick) {
+        return;
+    }
+    run_caught_up(self->run);
+    self->checkpoint->is_wanted = true;
+    if (*self->run->has_begun) {
+        tell_ready(self);
+    }
+}
+
+static void pause_at_breakpoint(scheduler_t *self)
+{
+    int64_t tick = self->broker->tick;
+    problem_t problem;
+    if (self->broker->phase != BROKER_RESTING || !tap_wants_pause(self->tap)) {
+        return;
+    }
+    if (!changes_submit(self->changes, (journal_entry_t){.has_hold_at = true, .hold_at = tick}, &problem)) {
+        self->run->pause_at = tick; /* it would not outlast a crash, but the user is looking now */
+    }
+    tap_tell_paused(self->tap, tick);
+}
+
+static void end_round(scheduler_t *self)
+{
+    broker_t *broker = self->broker;
+    const plan_t *plan = broker->plan;
+    if (self->setup->verify) {
+        verify_round(self->sessions, self->processes, self->run);
+    }
+    int64_t tick = broker->tick;
+    mark_step(self->mark, NOBODY);
+    broker_advance(broker);
+    self->is_round_sent = false;
+    if (broker->phase == BROKER_RESTING) {
+        self->receipts->collecting = NULL;
+    }
+    if (broker->tick == tick) {
+        return;
+    }
+    tracing_flush(self->tracing);
+    replayer_check_tick(self->tracing->replayer);
+    tracing_check_replay(self->tracing, false);
+    tell_sample(self);
+    mark_tick(self->mark);
+    problem_t problem;
+    if (self->setup->check_invariants && plan->stage->audit && !plan->stage->audit(plan->world, &problem)) {
+        run_fail(self->run, "an invariant broke in tick %" PRId64 ": %s", tick, problem.text);
+    }
+}
+
+static bool has_ended(const scheduler_t *self)
+{
+    const plan_t *plan = self->broker->plan;
+    bool is_out_of_ticks = self->setup->has_ticks && self->broker->tick >= self->setup->ticks;
+    return self->run->state == RUN_STOPPING ||
+           (self->run->state == RUN_RUNNING && (is_out_of_ticks || replayer_is_over(self->tracing->replayer))) ||
+           (!run_is_recovering(self->run) && plan->stage->finished && plan->stage->finished(plan->world));
+}
+
+/* When the next tick may begin. A recovery and `muster step` are not paced. */
+static double next_tick_at(const scheduler_t *self)
+{
+    const run_t *run = self->run;
+    if (run_is_recovering(run)) {
+        bool all_back = (int64_t)self->tap->listener_count >= self->mark->file->listeners;
+        return all_back ? 0 : self->started_at + listener_grace_seconds;
+    }
+    if (run->state != RUN_RUNNING || run_is_paused(run, self->broker->tick)) {
+        return HUGE_VAL;
+    }
+    return run->speed == 0 || run->speed != self->paced_speed || run->pause_at != RUN_NO_PAUSE ? 0 : self->tick_at;
+}
+
+static void begin_tick(scheduler_t *self, double now)
+{
+    double speed = self->paced_speed = self->run->speed;
+    double period = speed > 0 ? 1 / (self->broker->plan->scenario->tick_rate * speed) : 0;
+    bool on_time = self->tick_at <= now && now - self->tick_at < catch_up_seconds;
+    self->tick_at = (on_time ? self->tick_at : now) + period;
+    if (!run_is_recovering(self->run)) {
+        self->mark->file->listeners = (int64_t)self->tap->listener_count;
+    }
+    view_keep_last_tick(self->views);
+    broker_begin_tick(self->broker);
+}
+
+double scheduler_advance(scheduler_t *self)
+{
+    for (bool began = false; self->run->state != RUN_FAILED;) {
+        changes_apply_due(self->changes);
+        follow_changes(self);
+        end_recovery_if_caught_up(self);
+        pause_at_breakpoint(self);
+        control_advance(self->control);
+        follow_changes(self);
+        if (self->broker->phase != BROKER_RESTING) {
+            if (!self->is_round_sent) {
+                self->is_round_sent = true;
+                dispatch_round(self->dispatch);
+            }
+            if (self->dispatch->owed_count > 0) {
+                break;
+            }
+            end_round(self);
+            continue;
+        }
+        if (has_ended(self)) {
+            run_end(self->run);
+            break;
+        }
+        double now = driver_now(self->driver);
+        checkpoint_write_if_due(self->checkpoint, now);
+        if (began || next_tick_at(self) > now) {
+            return next_tick_at(self);
+        }
+        began = true;
+        begin_tick(self, now);
+    }
+    return HUGE_VAL;
+}
