@@ -1,6 +1,7 @@
 #include "environment/plugin.h"
 
 #include "concepts/core.h"
+#include "environment/override.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define REBUILD "build it again against this Muster"
@@ -172,6 +174,44 @@ const world_t *const *plugin_shipped(arena_t *arena, const char *prefix, problem
     }
     free(entries);
     return load_all(arena, paths, found, problem);
+}
+
+/* The folder above `scenarios` if it is a world's, or else NULL. One user must own both, so that another cannot plant a
+ * plug-in in a shared folder such as /tmp. */
+static const char *world_folder(arena_t *arena, const char *scenarios)
+{
+    const char *real = path_real(arena, scenarios);
+    if (!real || strcmp(strrchr(real, '/'), "/scenarios") != 0) {
+        return NULL;
+    }
+    const char *root = path_folder(arena, real);
+    struct stat own, above;
+    bool is_world = access(path_join(arena, root, "ontology.yaml"), F_OK) == 0 &&
+                    access(path_join(arena, root, "environment"), F_OK) == 0;
+    return is_world && stat(real, &own) == 0 && stat(root, &above) == 0 && own.st_uid == above.st_uid ? root : NULL;
+}
+
+/* A build tree links to the ontology of each world that it has built. */
+static bool is_built_from(arena_t *arena, const char *root)
+{
+    const char *shipped = path_real(
+        arena, arena_format(arena, "%s/share/muster/ontology%s.yaml", path_of_install(arena), strrchr(root, '/')));
+    return shipped && strcmp(shipped, path_join(arena, root, "ontology.yaml")) == 0;
+}
+
+bool plugin_default(arena_t *arena, value_t *scenario, const char *folder, problem_t *problem)
+{
+    const char *root = world_folder(arena, folder);
+    if (!root || scenario->kind != VALUE_MAP || value_get_any_case(scenario, "plugin") || is_built_from(arena, root)) {
+        return true;
+    }
+    if (access(path_join(arena, root, "build/world.so"), F_OK) != 0) {
+        return problem_set(problem,
+                           "the scenario belongs to the world in %s, which has no build/world.so; build it there, or "
+                           "give --set plugin=PATH",
+                           root);
+    }
+    return override_apply(arena, scenario, "plugin", value_string("../build/world.so"), problem);
 }
 
 const world_t *const *plugin_worlds(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem)

@@ -49,7 +49,8 @@ static muster_engine_t *from_scenario(arena_t *arena, preparation_t preparation,
         return NULL;
     }
     const char *folder = path_absolute(arena, path_folder(arena, preparation.path));
-    const world_t *const *worlds = plugin_worlds(arena, &written, folder, problem);
+    const world_t *const *worlds =
+        plugin_default(arena, &written, folder, problem) ? plugin_worlds(arena, &written, folder, problem) : NULL;
     return worlds ? engine_new(worlds, &written, folder, problem) : NULL;
 }
 

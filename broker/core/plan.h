@@ -1,6 +1,7 @@
 /* A checked scenario with its world: all that the broker is given to run. */
 #pragma once
 
+#include "broker/core/roster.h"
 #include "common/seal.h"
 #include "ontology/ontology.h"
 

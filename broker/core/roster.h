@@ -18,3 +18,12 @@ bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last);
 
 /* False for an address that is no agent's name and no agent's group. */
 bool roster_check_address(const cast_t *self, const char *address, problem_t *problem);
+
+/* As cast_index(), with an error that suggests the nearest name. */
+bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem);
+
+/* A group is `all`, `team:NAME` or `role:NAME`. */
+bool address_is_group(const char *address);
+
+/* Whether `address` is the agent's name or one of its groups. */
+bool actor_answers_to(const actor_t *self, const char *address);

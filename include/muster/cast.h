@@ -32,12 +32,3 @@ typedef struct {
 
 /* NOBODY when there is none of that name. */
 size_t cast_index(const cast_t *self, const char *name) MUSTER_PREFIXED(cast_index);
-
-/* The same, with an error that suggests the nearest name. */
-bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem) MUSTER_PREFIXED(cast_find);
-
-/* A group is `all`, `team:NAME` or `role:NAME`. */
-bool address_is_group(const char *address) MUSTER_PREFIXED(address_is_group);
-
-/* Whether `address` is the agent's name or one of its groups. */
-bool actor_answers_to(const actor_t *self, const char *address) MUSTER_PREFIXED(actor_answers_to);

@@ -3,10 +3,10 @@
 #include "commands.h"
 #include "launch/cli/present.h"
 
+#include "toolkit/map/queries.h"
 #include <muster/file.h>
 #include <muster/text.h>
 #include <muster/toolkit/astar.h>
-#include <muster/toolkit/queries.h>
 #include <string.h>
 
 /* On a grid a point is a passable cell. On any other map it is the nearest waypoint. */

@@ -1,9 +1,9 @@
 /* An OBJ or Moving AI map, and perhaps its queries. */
 #include "harness.h"
 
+#include "toolkit/map/queries.h"
 #include <muster/toolkit/astar.h>
 #include <muster/toolkit/map.h>
-#include <muster/toolkit/queries.h>
 #include <muster/toolkit/surface.h>
 
 static void search(const graph_t *graph, waypoint_t from, waypoint_t to)

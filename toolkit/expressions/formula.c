@@ -1,4 +1,4 @@
-#include <muster/toolkit/formula.h>
+#include "toolkit/expressions/formula.h"
 
 #include <ctype.h>
 #include <muParserDLL.h>

@@ -1,5 +1,7 @@
 #include <muster/toolkit/sheet.h>
 
+#include "toolkit/expressions/formula.h"
+
 #include <math.h>
 #include <muster/alloc.h>
 #include <muster/buffer.h>

@@ -15,14 +15,14 @@ static const double LEAST_COORDINATE = 1e-100;
 typedef struct {
     int64_t index;
     int line;
-} promise_t;
+} forward_reference_t;
 
 typedef struct {
     scanner_t *scanner;
     draft_t *draft;
-    promise_t *promises; /* each with a higher index than the one before */
-    size_t promise_count;
-    size_t promise_capacity;
+    forward_reference_t *forward_references; /* each with a higher index than the one before */
+    size_t forward_reference_count;
+    size_t forward_reference_capacity;
 } reader_t;
 
 static bool read_number(scanner_t *scanner, const char *word, double *out)
@@ -82,22 +82,24 @@ static bool parse_index(const char *word, int64_t *out)
     return *end == '\0';
 }
 
-static void note_promise(reader_t *self, int64_t index)
+static void note_forward_reference(reader_t *self, int64_t index)
 {
-    if (self->promise_count == 0 || index > self->promises[self->promise_count - 1].index) {
-        self->promises =
-            alloc_reserve(self->promises, &self->promise_capacity, self->promise_count + 1, sizeof(promise_t));
-        self->promises[self->promise_count++] = (promise_t){index, self->scanner->line};
+    if (self->forward_reference_count == 0 ||
+        index > self->forward_references[self->forward_reference_count - 1].index) {
+        self->forward_references = alloc_reserve(self->forward_references, &self->forward_reference_capacity,
+                                                 self->forward_reference_count + 1, sizeof(forward_reference_t));
+        self->forward_references[self->forward_reference_count++] = (forward_reference_t){index, self->scanner->line};
     }
 }
 
-static bool check_promises(reader_t *self)
+static bool check_forward_references(reader_t *self)
 {
     size_t count = self->draft->position_count;
-    for (size_t i = 0; i < self->promise_count; i++) {
-        if (self->promises[i].index > (int64_t)count) {
+    for (size_t i = 0; i < self->forward_reference_count; i++) {
+        if (self->forward_references[i].index > (int64_t)count) {
             return problem_set(self->scanner->problem, "%s:%d: there is no vertex %" PRId64 "; the file has %zu",
-                               self->scanner->file, self->promises[i].line, self->promises[i].index, count);
+                               self->scanner->file, self->forward_references[i].line, self->forward_references[i].index,
+                               count);
         }
     }
     return true;
@@ -119,7 +121,7 @@ static bool read_index(reader_t *self, const char *word, uint32_t *out)
                               scanner_quote(scanner, word), count);
     }
     if (index > count) {
-        note_promise(self, index);
+        note_forward_reference(self, index);
     }
     *out = (uint32_t)(index < 0 ? count + index : index - 1);
     return true;
@@ -180,8 +182,8 @@ static bool read_records(reader_t *self)
 bool obj_read(scanner_t *scanner, draft_t *draft)
 {
     reader_t reader = {.scanner = scanner, .draft = draft};
-    bool ok = read_records(&reader) && check_promises(&reader);
-    free(reader.promises);
+    bool ok = read_records(&reader) && check_forward_references(&reader);
+    free(reader.forward_references);
     if (!ok) {
         return false;
     }

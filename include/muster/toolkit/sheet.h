@@ -1,18 +1,19 @@
-/* Definitions that depend on each other, as in a spreadsheet. Whoever reads a cell sees every assignment so far in all
- * that depends on it. The definitions of a sheet are fixed: to redefine, make a new sheet and drop the old one only if
+/* Definitions that depend on each other, as in a spreadsheet. A cell's value always reflects the latest inputs.
+ * The definitions of a sheet are fixed: to redefine, make a new sheet and drop the old one only if
  * that succeeds. */
 #pragma once
 
 #include <muster/export.h>
-#include <muster/toolkit/formula.h>
+#include <muster/problem.h>
+#include <stddef.h>
 #include <stdint.h>
 
-enum { SHEET_MAX_CELLS = 2000 };
+enum { SHEET_MAX_CELLS = 2000, FORMULA_MAX_BYTES = 1000, FORMULA_MAX_NAME_BYTES = 64 };
 #define NO_CELL SIZE_MAX
 
 typedef struct sheet sheet_t;
 
-/* With a text it is a definition. Without one it holds `value`, for good unless it is an input. */
+/* A cell with a text is a definition. One without holds `value`, which is constant unless the cell is an input. */
 typedef struct {
     const char *name; /* NULL for a cell that no other can use */
     const char *text;
@@ -20,6 +21,15 @@ typedef struct {
     double value;
     bool is_input;
 } cell_t;
+
+/* A name that a definition uses. */
+typedef struct {
+    const char *name;
+    size_t column; /* of its first use */
+} mention_t;
+
+/* Whether a definition could use `name`: a letter, then letters, digits and "_", and no word of the language. */
+bool formula_allows_name(const char *name) MUSTER_PREFIXED(formula_allows_name);
 
 /* Cells keep their indexes, and their names must outlive the sheet. It refuses a syntax error, an unknown or repeated
  * name, a cycle, and a definition that is never finite; `blamed` is then the cell at fault. */

@@ -30,7 +30,7 @@ concepts:
     fields:
       berry: vec2
       eaten: {type: int, min: 0, max: 1.0e+15}
-      bodies: {type: list, of: body, doc: One for each of the cast.}
+      bodies: {type: list, of: body, doc: One for each agent.}
 
   meadow-metrics:
     fields:

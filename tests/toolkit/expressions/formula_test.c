@@ -1,8 +1,8 @@
 #include "support/unit.h"
 
+#include "toolkit/expressions/formula.h"
 #include <muster/alloc.h>
 #include <muster/maths.h>
-#include <muster/toolkit/formula.h>
 
 START_TEST(an_expression_means_what_it_means_in_c)
 {

@@ -1,4 +1,4 @@
-#include <muster/toolkit/queries.h>
+#include "toolkit/map/queries.h"
 
 #include "fixture.h"
 

@@ -1,4 +1,4 @@
-/* One team's rules, checked and compiled. The world builds one to judge the settings, and each player to play by. */
+/* One team's rules, checked and compiled. The world builds one to check the settings, and each player builds one to choose its actions. */
 #pragma once
 
 #include "common/rules.h"

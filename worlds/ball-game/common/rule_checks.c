@@ -4,7 +4,7 @@
 #include <muster/names.h>
 #include <muster/suggestion.h>
 
-/* A path takes a name in any letter case, so it could not tell two such apart. */
+/* A dotted path ignores letter case, so it could not tell such names apart. */
 static bool check_distinct(const rule_checker_t *self, const char *place, const char *const *names, size_t count)
 {
     size_t repeat = names_find_repeat(names, count);

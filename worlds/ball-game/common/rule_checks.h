@@ -1,4 +1,4 @@
-/* Finds the faults of a rules file, and says where in the settings each is. Only the playbook uses this. */
+/* Finds the faults of a rules file, and says where in the settings each is. Only rule_base.c uses this. */
 #pragma once
 
 #include "common/rules.h"

@@ -1,4 +1,4 @@
-/* A match, and what every part of the world asks of it. The centre of the field is at 0, and red heads for positive
+/* The world's struct, and the helpers that its files share. The centre of the field is at 0, and red heads for positive
  * x. */
 #pragma once
 

@@ -1,9 +1,9 @@
-/* Taking over a state, and judging one. */
+/* Allocating, copying, loading and checking the state. */
 #pragma once
 
 #include "environment/ball_game.h"
 
-/* Gives a match that has its shirts an empty state of the right shape. */
+/* Allocates an empty state for the players in the roster. */
 void ball_game_allocate_state(ball_game_t *self);
 
 /* Copies the state of a match with the same players. Levels and counts follow the names of emotions and rules. */

@@ -1,4 +1,4 @@
-/* The ball game's table, and who may say what to it. */
+/* The ball game's table, and the handlers of messages to the environment. */
 #include "environment/metrics.h"
 #include "environment/percepts.h"
 #include "environment/periods.h"

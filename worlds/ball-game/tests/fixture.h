@@ -9,7 +9,7 @@ extern const world_t ball_game_world;
 extern const understudy_t fixture_referee[];
 extern const understudy_t fixture_everybody[];
 
-/* The shipped scenario after its kick-off, with overrides. In a drill the players have no minds of their own. */
+/* The shipped scenario after its kick-off, with overrides. In a scripted one the test speaks for the players. */
 #define FIXTURE_MATCH(...) fixture_open(rehearsal_shipped(&ball_game_world, fixture_everybody, __VA_ARGS__, NULL))
 #define FIXTURE_SCRIPTED(...) \
     fixture_open(rehearsal_shipped(&ball_game_world, fixture_referee, "ball-game", __VA_ARGS__, NULL))

@@ -1,4 +1,4 @@
-/* Between a game and a rulebook's sheet. */
+/* Copies the state of a game into a rulebook's sheet, and back. */
 #pragma once
 
 #include "common/rulebook.h"

@@ -1,4 +1,4 @@
-/* Turns the settings' texts into the clauses and cells of a rulebook that has no sheet yet. */
+/* Parses the settings' texts into the clauses and cells of a rulebook that has no sheet yet. */
 #pragma once
 
 #include "common/rulebook.h"

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Only a variable, or a name that a variable has taken, is in no clause. */
+/* Every cell belongs to a clause, except a variable or a name that a variable has taken. */
 static const char *path_of(const rulebook_t *self, size_t cell)
 {
     const clauses_t *sections[] = {&self->table,   &self->spots,   &self->bumpers, &self->starts,

@@ -97,11 +97,11 @@ typedef struct {
     problem_t cause;
 } settings_error_t;
 
-/* `settings` must outlive it. NULL for settings with a flaw. */
+/* `settings` must outlive it. NULL for invalid settings. */
 rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t *error);
 void rulebook_destroy(rulebook_t **self);
 
-/* The same pair in the form that a role's cache takes. */
+/* rulebook_new() and rulebook_destroy(), with the types that a role's cache needs. */
 rulebook_t *rulebook_read(const billiards_settings_t *settings, problem_t *problem);
 void rulebook_release(void *self);
 

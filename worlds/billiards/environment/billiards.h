@@ -1,4 +1,4 @@
-/* A game of billiards: the table and its balls, and the referee's last word. It knows no scoring rule. */
+/* A game of billiards: the table and its balls, and the referee's last verdict. It knows no scoring rule. */
 #pragma once
 
 #include "common/rulebook.h"
@@ -14,7 +14,7 @@ typedef struct billiards {
     rulebook_t *book;
     const cast_t *cast;
     double tick_rate;
-    size_t referee; /* in the cast */
+    size_t referee; /* its index among the agents */
     size_t players[BILLIARDS_PLAYERS];
     bool is_human[BILLIARDS_PLAYERS];
 

@@ -40,7 +40,7 @@ void billiards_handle_respot(billiards_t *self, world_call_t *call, size_t sende
     }
     respot.spot = spot->name;
     world_reply(call, message, MUSTER_AGREE, respot_content(&respot));
-    if (self->phase != PHASE_JUDGING) { /* or else the verdict brings the news */
+    if (self->phase != PHASE_JUDGING) { /* otherwise the verdict announces it */
         billiards_announce(self, call, "all");
     }
 }

@@ -52,7 +52,7 @@ static bool find_agent(const world_setup_t *setup, const char *name, const char 
            world_reject(setup, "agents", problem, "billiards needs a %s called \"%s\"", role, name);
 }
 
-/* The other members of the cast may watch, but not as players or referees. */
+/* Other agents may watch, but not as players or referees. */
 static bool check_extras(const billiards_t *self, const world_setup_t *setup, problem_t *problem)
 {
     for (size_t i = 0; i < setup->cast->count; i++) {

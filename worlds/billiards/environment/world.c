@@ -1,4 +1,4 @@
-/* The table of functions of billiards, and what may be said to it. */
+/* The table of billiards, and the dispatch of messages to the environment. */
 #include "environment/controls.h"
 #include "environment/metrics.h"
 #include "environment/play.h"

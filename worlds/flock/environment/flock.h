@@ -11,7 +11,7 @@
 
 #define WALKER_ROLE "walker"
 
-/* What follows from the cast and the state. Directions have length 1. */
+/* What is derived from the roster and the state. Directions have length 1. */
 typedef struct {
     const char *name;
     const char *team;

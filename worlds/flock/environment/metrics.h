@@ -1,4 +1,4 @@
-/* How well the crowd gets on. */
+/* The flock's metrics. */
 #pragma once
 
 #include "environment/flock.h"

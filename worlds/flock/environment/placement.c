@@ -20,7 +20,7 @@ static double radius_of_rank(const flock_t *self, size_t rank)
            (settings->max_radius - settings->min_radius) * ((double)rank + 0.5) / (double)self->count;
 }
 
-/* On a crowded floor its last throw may leave it on top of others. */
+/* On a crowded floor its last try may leave it on top of others. */
 static void place_at_random(flock_t *self, size_t walker, random_t *random)
 {
     double side = torus_side(self->torus);

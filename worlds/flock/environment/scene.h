@@ -1,4 +1,4 @@
-/* The crowd as the viewer shows it. */
+/* The flock as the viewer shows it. */
 #pragma once
 
 #include "environment/flock.h"

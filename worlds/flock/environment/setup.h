@@ -1,4 +1,4 @@
-/* From settings to a crowd at tick 0. */
+/* Builds the world at tick 0 from the settings. */
 #pragma once
 
 #include "environment/flock.h"

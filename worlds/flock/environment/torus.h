@@ -1,5 +1,5 @@
 /* Discs on a square floor whose opposite edges are joined. A grid makes a search cost the same on a floor of any size.
- * Two discs are always judged the shorter way round, so nothing should reach further than half the side. */
+ * A distance is always measured the shorter way round, so nothing should reach further than half the side. */
 #pragma once
 
 #include <muster/vec2.h>

@@ -1,4 +1,4 @@
-/* The flock's table, and who may say what to it. */
+/* The flock's table, and the handler of messages to the environment. */
 #include "environment/metrics.h"
 #include "environment/percepts.h"
 #include "environment/scene.h"

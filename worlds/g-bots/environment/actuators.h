@@ -3,7 +3,7 @@
 
 #include "environment/gbots.h"
 
-/* Notes a player's steering, which acts from the next step on. */
+/* Stores a player's steering, which acts from the next step on. */
 void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, const message_t *request);
 
 /* Lets go of every control without firing anything. */

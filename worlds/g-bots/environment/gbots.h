@@ -1,4 +1,4 @@
-/* One game of G-Bots: the bodies, what the bots' controls say, and the referee's word. */
+/* One game of G-Bots: the bodies, the bots' controls, and the referee's decisions. */
 #pragma once
 
 #include "common/bodies/space.h"
@@ -30,7 +30,7 @@ typedef struct gbots {
     const gbots_settings_t *settings;
     const cast_t *cast;
     double tick_rate;
-    size_t referee; /* in the cast */
+    size_t referee; /* its index among the agents */
 
     gravity_t field;
     space_t space; /* its bodies are the planets, then the bots, then the rocks */

@@ -1,4 +1,4 @@
-/* What an episode measures. */
+/* The metrics of a game. */
 #pragma once
 
 #include "environment/gbots.h"

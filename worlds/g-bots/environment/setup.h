@@ -1,4 +1,4 @@
-/* From a scenario to an episode at tick 0. */
+/* Builds the world at tick 0 from the scenario. */
 #pragma once
 
 #include "environment/gbots.h"

@@ -1,4 +1,4 @@
-/* Saving, checking and loading an episode. */
+/* Saving, checking and loading the state. */
 #pragma once
 
 #include "environment/gbots.h"

@@ -1,4 +1,4 @@
-/* The table of functions of G-Bots, and what may be said to it. */
+/* The table of G-Bots, and the dispatch of messages to the environment. */
 #include "environment/actuators.h"
 #include "environment/controls.h"
 #include "environment/metrics.h"

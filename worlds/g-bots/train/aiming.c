@@ -1,4 +1,4 @@
-/* The aiming network learns in hindsight: wherever a random throw goes, it was the right throw for that place. Such
+/* The aiming network learns by hindsight relabelling: wherever a random throw goes, it was the right throw for that place. Such
  * examples never show a target out of reach, so some rows are attempts, whose outcome teaches the odds of a hit. */
 #include "common/ballistics/neural.h"
 #include "common/gravity/scale.h"

@@ -1,4 +1,4 @@
-/* One batch of training for each network. Every example is new, so nothing can be learnt by heart. */
+/* One batch of training for each network. Every example is new, so the network cannot overfit. */
 #pragma once
 
 #include "common/neural/learner.h"

@@ -18,7 +18,7 @@ typedef struct {
     flight_t flight; /* one that is still free after SECONDS_AHEAD */
     vec2_t arrival;
 
-    /* The answers of the method that is being judged. */
+    /* The answers of the method that is being evaluated. */
     bool throws;
     aim_t aim;
     vec2_t predicted;

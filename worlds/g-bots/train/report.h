@@ -1,4 +1,4 @@
-/* A verdict, for a person and for a program. */
+/* An evaluation, as a table or as JSON. */
 #pragma once
 
 #include "train/evaluation.h"
@@ -7,5 +7,5 @@
 
 void report_table(buffer_t *out, const evaluation_t *evaluation);
 
-/* `map` with the verdict's keys added. */
+/* `map` with the evaluation's keys added. */
 value_t report_value(arena_t *arena, value_t map, const evaluation_t *evaluation);

@@ -1,4 +1,4 @@
-/* Random throws, and their outcome, for training and for judging. */
+/* Random throws, and their outcome, for training and evaluation. */
 #pragma once
 
 #include "common/ballistics/ballistics.h"

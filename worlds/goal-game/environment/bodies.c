@@ -87,7 +87,7 @@ static double approach(const graph_t *graph, place_t *place, waypoint_t next, do
     return maths_min(left, stride);
 }
 
-/* Returns the metres walked. The limit applies again, since it may have been lowered since the move was noted. */
+/* Returns the metres walked. The limit applies again, since it may have been lowered since the move was queued. */
 static double walk(goal_game_t *self, size_t soldier, random_t *random)
 {
     goal_game_soldier_t *body = &self->state.soldiers.items[soldier];

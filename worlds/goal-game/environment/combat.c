@@ -35,7 +35,7 @@ void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldi
     self->state.soldiers.items[soldier].attack = (int64_t)target;
 }
 
-/* An attack is checked again, since its target may have gone down or a setting changed since it was noted. */
+/* An attack is checked again, since its target may have gone down or a setting changed since it was queued. */
 static size_t *count_attackers(goal_game_t *self, arena_t *scratch)
 {
     size_t *attackers = ARENA_NEW(scratch, size_t, self->state.soldiers.count);

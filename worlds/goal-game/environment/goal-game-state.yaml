@@ -1,4 +1,4 @@
-# What the goal game saves, and what it shows. Soldiers and spawns are numbered in the order of the cast, teams in that of
+# What the goal game saves, and what it shows. Soldiers and spawns are numbered in the order of the roster, teams in that of
 # their names, and goals in the scenario's.
 version: 1
 c_prefix: goal_game_

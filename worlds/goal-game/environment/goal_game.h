@@ -35,26 +35,26 @@ typedef struct {
     size_t spawn_goal; /* a spawn's goal, or NOBODY */
     bool medic;
 
-    /* Where a soldier's place was last found to lie. It saves work in a crowd's percepts, and is no state. */
+    /* A cache of the position of a soldier's place, which speeds up percepts. It is not saved. */
     bool is_located;
     place_t located;
     vec3_t position;
 
-    /* Room for what a soldier's noted move and claim point at. */
+    /* Storage for what a soldier's queued move and claim point at. */
     waypoint_t route[GOAL_GAME_MAX_ROUTE];
     char conversation[GOAL_GAME_MAX_CONVERSATION + 1];
 } unit_t;
 
 enum { GOAL_GAME_MAX_CACHED_PATH = 128 };
 
-/* The start of the way that the scene last showed for a soldier. It saves a search each tick, and is no state. */
+/* The start of the path that the scene last showed for a soldier. It avoids a search each tick, and is not saved. */
 typedef struct {
     waypoint_t target;
     waypoint_t waypoints[GOAL_GAME_MAX_CACHED_PATH];
     size_t count;
 } path_cache_t;
 
-/* What one of the cast is in the game. Each is NOBODY where it does not apply. */
+/* An agent's index among the teams, the soldiers and the spawns. Each is NOBODY where it does not apply. */
 typedef struct {
     size_t team, soldier, spawn;
 } agent_indexes_t;
@@ -68,7 +68,7 @@ typedef struct goal_game {
     surface_t surface;
     path_cache_t *path_caches; /* one for each soldier */
     agent_indexes_t *indexes;
-    size_t capacity; /* for how many agents every table has room, once some have been added */
+    size_t capacity; /* of every table, in agents, once some have been added */
     team_t *teams;
     site_t *sites;
     unit_t *soldiers;

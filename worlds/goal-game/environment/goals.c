@@ -38,7 +38,7 @@ void goal_game_queue_claim(goal_game_t *self, size_t soldier, goal_game_claim_no
     self->state.soldiers.items[soldier].claim = claim;
 }
 
-/* Forgets the noted claim, and returns as much of its message as a reply needs. */
+/* Removes the queued claim, and returns as much of its message as a reply needs. */
 static message_t close_claim(goal_game_t *self, size_t soldier)
 {
     goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
@@ -132,7 +132,7 @@ void goal_game_draw_roam_point(goal_game_t *self, size_t goal, random_t *random)
 {
     goal_game_goal_state_t *state = &self->state.goals.items[goal];
     const team_t *team = &self->teams[state->team];
-    /* The last waypoint stands in for the present one, so one draw is uniform over the others. */
+    /* The last waypoint replaces the present one, so one draw is uniform over the others. */
     waypoint_t drawn = team->reachable[random_below(random, team->reachable_count - 1)];
     state->at = drawn == state->at ? team->reachable[team->reachable_count - 1] : drawn;
 }

@@ -1,4 +1,4 @@
-/* What a campaign measures. */
+/* The metrics of a game. */
 #pragma once
 
 #include "environment/goal_game.h"

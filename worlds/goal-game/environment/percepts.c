@@ -96,7 +96,7 @@ void goal_game_answer_goals(const goal_game_t *self, world_call_t *call, size_t 
     world_reply(call, message, MUSTER_INFORM, goals_content(&answer));
 }
 
-/* Takes the way through `end`, which lies `lead` metres off, if that is shorter than the answer's. */
+/* Puts the path through `end`, which is `lead` metres away, in the answer if it is shorter. */
 static void consider_path(goal_game_t *self, waypoint_t end, double lead, directions_t *answer)
 {
     path_t path;

@@ -37,7 +37,7 @@ void goal_game_answer_casualties(goal_game_t *self, world_call_t *call, size_t s
     world_reply(call, message, MUSTER_INFORM, casualties_content(&casualties));
 }
 
-/* Of several waves that name one soldier in one tick, the post that the scenario lists first has it. */
+/* If several waves name one soldier in one tick, the spawn goal that the scenario lists first revives it. */
 static void mark_for_revival(goal_game_soldier_t *body, int64_t spawn_goal)
 {
     if (!body->has_revived_by || spawn_goal < body->revived_by) {

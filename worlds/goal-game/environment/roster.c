@@ -188,7 +188,7 @@ static void *grow(goal_game_t *self, const void *items, size_t count, size_t siz
 
 #define GROW(items, count) ((items) = grow(self, (items), (count), sizeof *(items)))
 
-/* The old tables stay in the arena, so a noted move or claim may go on pointing into them. */
+/* The old tables stay in the arena, so a queued move or claim may go on pointing into them. */
 static void reserve(goal_game_t *self, size_t present, size_t wanted)
 {
     if (wanted <= self->capacity) {

@@ -10,7 +10,7 @@
 /* Numbers them all, and gives each a blank state. A team plays if it has a soldier, a spawn or a goal. */
 bool goal_game_build_roster(goal_game_t *self, const world_setup_t *setup, problem_t *problem);
 
-/* Takes the agents of `cast` from `first` on into a game under way, all or none. A soldier appears at its team's start.
+/* Adds the agents from `first` on to a running game, all or none. A soldier appears at its team's start.
  */
 bool goal_game_add_agents(goal_game_t *self, const cast_t *cast, size_t first, random_t *random, problem_t *problem);
 

@@ -9,7 +9,7 @@
 #include <muster/maths.h>
 #include <string.h>
 
-/* Where in the trail `from` lies, or its count if too little of the way from there is known. */
+/* The index of `from` in the cached path, or its count if too little of the path from there is cached. */
 static size_t find_in_cache(const path_cache_t *cache, waypoint_t from, waypoint_t target)
 {
     size_t usable = cache->count == GOAL_GAME_MAX_CACHED_PATH ? GOAL_GAME_MAX_CACHED_PATH / 2 : cache->count;

@@ -31,7 +31,7 @@ bool goal_game_read_scenery(goal_game_t *self, problem_t *problem)
     return !self->settings->has_scenery || surface_read(&self->surface, file->content, file->path, problem);
 }
 
-/* Each point is used once, so the indexes just count. */
+/* Each point is used once, so the indexes are 0, 1, 2 and so on. */
 static int64_t *count_up(arena_t *arena, size_t count)
 {
     int64_t *indexes = ARENA_NEW(arena, int64_t, count);

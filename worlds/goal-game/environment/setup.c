@@ -124,7 +124,7 @@ static bool for_each(const builder_t *self, size_t count, bool (*check)(const bu
     return true;
 }
 
-/* Teams that can meet share one list, so all the lists together are no longer than the map. */
+/* Teams that can reach each other share one list, so all the lists together are no longer than the map. */
 static void list_reachable(goal_game_t *self, team_t *team)
 {
     for (const team_t *other = self->teams; other < team; other++) {

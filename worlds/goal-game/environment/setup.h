@@ -1,4 +1,4 @@
-/* From a scenario to a campaign at tick 0. */
+/* Builds the world at tick 0 from the scenario. */
 #pragma once
 
 #include "environment/goal_game.h"

@@ -1,4 +1,4 @@
-/* Takes a campaign back to a saved state. */
+/* Loading a saved state. */
 #pragma once
 
 #include "environment/goal_game.h"

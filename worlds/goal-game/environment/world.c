@@ -1,4 +1,4 @@
-/* The goal game's table, and who may say what to it. */
+/* The goal game's table, and the dispatch of messages to the environment. */
 #include "environment/audit.h"
 #include "environment/bodies.h"
 #include "environment/care.h"

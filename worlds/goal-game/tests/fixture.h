@@ -1,4 +1,4 @@
-/* The small game of drill.yaml, and short ways to speak for its agents. */
+/* The small game of small-game.yaml, and short ways to speak for its agents. */
 #pragma once
 
 #include "environment/goal_game.h"

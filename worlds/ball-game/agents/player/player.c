@@ -84,7 +84,7 @@ static void choose(muster_turn_t *turn, const muster_message_t *message)
     emotions_show(turn);
 }
 
-/* The user may stage an incident, but another player cannot make one up. */
+/* The user may send an incident, but one from another player is ignored. */
 static void hear(muster_turn_t *turn, const muster_message_t *message)
 {
     if (message_is_from_environment(message) || strcmp(message->sender, USER_NAME) == 0) {

@@ -1,4 +1,4 @@
-/* A player draws each action from the rules that match, by strengths that its emotions sway. */
+/* A player draws each action from the rules that match, weighted by strengths that its emotions change. */
 #pragma once
 
 #include <muster/agent.h>

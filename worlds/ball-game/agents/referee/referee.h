@@ -1,4 +1,4 @@
-/* The referee starts play, awards goals and ends the match. It rules on the standing alone, so it needs no past. */
+/* The referee starts play, awards goals and ends the match. It decides from the latest `standing` percept alone. */
 #pragma once
 
 #include <muster/agent.h>

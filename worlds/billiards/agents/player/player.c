@@ -15,7 +15,7 @@ static void learn_situation(muster_turn_t *turn, const muster_message_t *message
     player_memory_t *self = turn->memory;
     if (message_is_from_environment(message)) {
         self->beliefs = *as_situation(message);
-        self->beliefs.contacts.count = 0; /* they are the referee's business */
+        self->beliefs.contacts.count = 0; /* only the referee needs them */
     }
 }
 

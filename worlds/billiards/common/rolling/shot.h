@@ -17,7 +17,7 @@ enum {
     SHOT_MAX_IMPACTS = 2000, /* then all balls stop, since a wedged ball could rattle without end */
 };
 
-/* A ball as its last event left it. */
+/* A ball's motion at its last event, from which any later position follows. */
 typedef struct {
     vec3_t at;
     vec3_t velocity;
@@ -51,7 +51,7 @@ bool shot_advance(shot_t *self, const table_t *table, double until, impact_t *ou
 /* A ball at a time up to which the shot has been advanced. */
 anchor_t shot_sample(const shot_t *self, const table_t *table, size_t ball, double time);
 
-/* Anchors every ball at such a time, after which the table or a ball may be changed. */
+/* Moves every ball's anchor to such a time, after which the table or a ball may be changed. */
 void shot_anchor(shot_t *self, const table_t *table, double time);
 
 bool shot_is_over(const shot_t *self);

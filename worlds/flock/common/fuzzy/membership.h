@@ -1,4 +1,4 @@
-/* The two halves of fuzzy inference: how far a number belongs to a set, and what the rules that fire come to. */
+/* Fuzzy inference: the degree of membership of a number in a set, and defuzzification by a weighted mean. */
 #pragma once
 
 #include <muster/problem.h>

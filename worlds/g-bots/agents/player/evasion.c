@@ -4,7 +4,7 @@
 
 enum { MAX_MANOEUVRES = 16 };
 
-/* A rock that passes nearer than the first is a threat, and more room than the second is no safer. In m. */
+/* A rock that passes within the first distance is a threat. A gap beyond the second is no safer. In m. */
 static const double safe_gap = 0.5;
 static const double ample_gap = 1.5;
 

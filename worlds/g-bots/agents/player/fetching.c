@@ -2,11 +2,11 @@
 
 #include "agents/player/travel.h"
 
-/* It gives a rock up after the first, and looks for a better one as often as the second. */
+/* How long it pursues a rock before giving up, and how often it looks for a better one. */
 static const double give_up_s = 12;
 static const double rethink_s = 1;
 
-/* What each m/s of a rock's speed is thought to cost, and what it takes to change its mind. */
+/* The estimated cost of each m/s of a rock's speed, and how much better another rock must be to replace it. */
 static const double chase_s = 0.4;
 static const double loyalty_s = 0.5;
 

@@ -4,7 +4,7 @@
 #include "agents/player/fetching.h"
 #include "agents/player/throwing.h"
 
-/* What is in its hand decides between the two halves of the machine, whatever it meant to do. */
+/* Whether it holds a rock decides between fetching and throwing, whatever its last state was. */
 static void heed_hand(const situation_t *situation)
 {
     player_intention_t *intention = situation->intention;

@@ -10,7 +10,7 @@
 /* How long a random player keeps to one steering. */
 static const double whim_s = 0.5;
 
-/* What follows from the settings. The networks are read only for a neural aim. */
+/* What is derived from the settings. The networks are read only for a neural aim. */
 typedef struct {
     gravity_t field;
     networks_t networks;

@@ -32,7 +32,7 @@ forecast_t situation_forecast(const situation_t *self, flight_t body);
 /* Whether it stands where wheels and legs are of use. */
 bool situation_has_footing(const situation_t *self);
 
-/* True a few times a second. Aiming is too dear to try in every tick. */
+/* True a few times a second. Aiming is too costly to try in every tick. */
 bool situation_may_aim(const situation_t *self);
 
 /* A new value for `intention->beat`, which says in which ticks that is. */

@@ -8,7 +8,7 @@ static const double take_off_s = 1.5;
 /* A launch is tried within this angle of the side that faces the goal, in radians. */
 static const double launch_window = 0.9;
 
-/* The share of its greatest speed with which it launches, lest it skid off the planet that it reaches. */
+/* The share of its greatest speed with which it launches, so that it does not skid off the planet that it reaches. */
 static const double launch_share = 0.85;
 
 /* Each hop has a speed of its own, so that one which fails is not repeated for ever. */

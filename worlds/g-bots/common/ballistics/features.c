@@ -15,7 +15,7 @@
 
 typedef struct {
     float *next;
-    gravity_t field; /* in the sighting's axes */
+    gravity_t field; /* in the line's axes */
     vec2_t end;      /* of the line */
 } encoder_t;
 
@@ -63,7 +63,7 @@ static void add_other_planet(encoder_t *self, const planet_t *planet)
     add_vector(self, from_end, maths_max(vec2_dot(from_end, from_end), 1) / planet->radius / 4);
 }
 
-/* Those nearest the line come first. The two ends may share their ground, and then a fourth bystander counts only
+/* Those nearest the line come first. The two ends may share their ground, and then a fourth other planet counts only
  * through its pull. */
 static void add_other_planets(encoder_t *self, const planet_t *home, const planet_t *destination)
 {

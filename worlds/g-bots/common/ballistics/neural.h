@@ -28,7 +28,7 @@ enum {
 
 double neural_speed_share(size_t proposal);
 
-/* In the sighting's axes. */
+/* In the axes of features_encode(). */
 double neural_angle(const float *outputs, size_t proposal);
 
 /* The surest proposal, as a velocity in the world. */

@@ -83,7 +83,7 @@ void contact_bounce(contact_t *self, double lag)
           sticks ? friction_impulse : clamp(friction_impulse, BLEND(self, kinetic_friction) * normal_impulse), 0);
 }
 
-/* Drag and twist each disturb what the other has settled, so the twist is chosen for the drag that will follow it. */
+/* The friction and rolling impulses each undo part of the other, so the rolling one allows for the friction that follows. */
 static double rolling_impulse_to_stop(const contact_t *self, double most_drag)
 {
     double rolling = self->b->spin - self->a->spin;

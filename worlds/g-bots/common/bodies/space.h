@@ -17,7 +17,7 @@ typedef struct {
     void (*touched)(void *context, size_t a, size_t b);
     void *context;
 
-    /* The solver's own room. */
+    /* The solver's working memory. */
     struct contact *contacts;
     size_t contact_capacity;
 } space_t;
@@ -27,7 +27,7 @@ void space_step(space_t *self, double seconds);
 /* Brings a body's angle within its range, or an upright body's into line with the pull if there is any. */
 void space_orient(const space_t *self, body_t *body);
 
-/* Frees the solver's room. The bodies are the caller's. */
+/* Frees the solver's working memory. The bodies are the caller's. */
 void space_release(space_t *self);
 
 /* What gravity, the air and its own thrust do to a body. */

@@ -47,7 +47,7 @@ static void stop_if_slow(body_t *body)
     }
 }
 
-/* Fixed bodies have the last word, so that no weight can press a small body into one. */
+/* Fixed bodies are resolved last, so that no weight can press a small body into one. */
 static void separate(const contact_t *contacts, size_t count)
 {
     for (int fixed = 0; fixed <= 1; fixed++) {

@@ -3,7 +3,7 @@
 
 #include "common/bodies/space.h"
 
-/* Notes in the space's room which bodies touch without an impact, and returns how many contacts that makes. */
+/* Records in `space->contacts` which bodies touch without an impact, and returns how many contacts that makes. */
 size_t support_find(space_t *space);
 
 /* Lets those contacts take up the acceleration of the last `seconds`. */

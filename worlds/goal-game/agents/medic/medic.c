@@ -76,7 +76,7 @@ static void review(muster_turn_t *turn)
     muster_after(turn, REVIEW, muster_ticks(turn->config, settings->review_s));
 }
 
-/* It calls on the team's medics, itself among them, so its own bid comes about as theirs do. */
+/* The call goes to the team's medics and to itself, so it bids in the same way as they do. */
 static void auction(muster_turn_t *turn, const goal_t *goal)
 {
     const muster_config_t *config = turn->config;

@@ -15,7 +15,7 @@ navigator_t *navigator_new(file_t map, problem_t *problem)
     return self;
 }
 
-/* `end` lies `lead` metres off. */
+/* `end` is `lead` metres away. */
 static bool find_through(navigator_t *self, waypoint_t end, double lead, waypoint_t target, path_t *out)
 {
     if (!astar_find(self->astar, end, target, out)) {

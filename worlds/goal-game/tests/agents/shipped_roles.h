@@ -1,4 +1,4 @@
-/* The drill, played by the shipped roles. */
+/* The small game, played by the shipped roles. */
 #pragma once
 
 #include "agents/medic/medic.h"

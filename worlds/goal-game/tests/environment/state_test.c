@@ -2,7 +2,7 @@
 
 #include <muster/bind.h>
 
-/* red-1 carries the flag and has a move noted, red-2 has a claim noted, and a wave has named red-3. */
+/* red-1 carries the flag and has a move queued, red-2 has a claim queued, and a wave has named red-3. */
 static rehearsal_t *busy_game(void)
 {
     rehearsal_t *run = fixture_new(NULL);

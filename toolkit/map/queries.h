@@ -3,7 +3,6 @@
 
 #include <muster/arena.h>
 #include <muster/buffer.h>
-#include <muster/export.h>
 #include <muster/problem.h>
 #include <muster/toolkit/graph.h>
 
@@ -17,4 +16,4 @@ typedef struct {
 /* `saved` is the file as it was saved (see text_decode), of at most MAP_MAX_BYTES. `graph` must be a grid of the size
  * that each query states. There is at least one query. Both its ends are passable, but no path need join them. */
 bool queries_read(arena_t *arena, const graph_t *graph, bytes_t saved, const char *file, query_t **queries,
-                  size_t *count, problem_t *problem) MUSTER_PREFIXED(queries_read);
+                  size_t *count, problem_t *problem);

@@ -2,15 +2,7 @@
 #pragma once
 
 #include <muster/arena.h>
-#include <muster/export.h>
-#include <muster/problem.h>
-
-enum { FORMULA_MAX_BYTES = 1000, FORMULA_MAX_NAME_BYTES = 64 };
-
-typedef struct {
-    const char *name;
-    size_t column; /* of its first use */
-} mention_t;
+#include <muster/toolkit/sheet.h>
 
 typedef struct {
     mention_t *mentions; /* each name once, in the order of the text */
@@ -22,13 +14,9 @@ typedef struct {
 
 /* `text` begins in `first_column` of what its author wrote, and an error says "column N: ...". Whether or not it
  * succeeds, formula_release() must follow before the arena ends. */
-bool formula_parse(formula_t *self, arena_t *arena, const char *text, size_t first_column, problem_t *problem)
-    MUSTER_PREFIXED(formula_parse);
+bool formula_parse(formula_t *self, arena_t *arena, const char *text, size_t first_column, problem_t *problem);
 
 /* It may be infinite or no number. */
-double formula_evaluate(const formula_t *self) MUSTER_PREFIXED(formula_evaluate);
+double formula_evaluate(const formula_t *self);
 
-/* Whether a formula could use `name`: a letter, then letters, digits and "_", and no word of the language. */
-bool formula_allows_name(const char *name) MUSTER_PREFIXED(formula_allows_name);
-
-void formula_release(formula_t *self) MUSTER_PREFIXED(formula_release);
+void formula_release(formula_t *self);
