@@ -31,13 +31,13 @@ static perceptron_t train(const training_t *self, const task_t *task)
     perceptron_t network = perceptron_make(&task->shape);
     perceptron_randomise(&network, &random);
     learner_t *learner = learner_new(&network, BATCH_SIZE);
-    int64_t lessons = (int64_t)ceil((double)self->examples * task->share_of_examples / BATCH_SIZE);
+    int64_t batches = (int64_t)ceil((double)self->examples * task->share_of_examples / BATCH_SIZE);
     int64_t reported = -1;
-    for (int64_t i = 0; i < lessons; i++) {
+    for (int64_t i = 0; i < batches; i++) {
         task->fill_batch(learner, &random);
         learner_backward(learner);
-        learner_step(learner, learning_rate(((double)i + 0.5) / (double)lessons));
-        int64_t percent = task->first_percent + (task->last_percent - task->first_percent) * (i + 1) / lessons;
+        learner_step(learner, learning_rate(((double)i + 0.5) / (double)batches));
+        int64_t percent = task->first_percent + (task->last_percent - task->first_percent) * (i + 1) / batches;
         if (self->report && percent != reported) {
             self->report((double)percent / 100);
             reported = percent;
