@@ -15,12 +15,12 @@ const char *folder_endpoint(arena_t *arena, const char *folder, const char *sock
     return arena_format(arena, "ipc:///proc/%d/fd/%d/%s", getpid(), descriptor, socket);
 }
 
-bool folder_write(const char *held, const char *name, const char *file, bytes_t content, problem_t *problem)
+bool folder_write(const char *path, const char *name, const char *file, bytes_t content, problem_t *problem)
 {
     arena_t arena = {0};
     problem_t cause;
-    bool written = file_replace(path_join(&arena, held, file), content, FILE_SCRATCH, &cause);
+    bool written = file_replace(path_join(&arena, path, file), content, FILE_SCRATCH, &cause);
     arena_release(&arena);
-    const char *rest = written ? NULL : strstr(cause.text, held);
-    return written || problem_set(problem, "cannot write %s%s", name, rest ? rest + strlen(held) : "");
+    const char *rest = written ? NULL : strstr(cause.text, path);
+    return written || problem_set(problem, "cannot write %s%s", name, rest ? rest + strlen(path) : "");
 }

@@ -1,4 +1,4 @@
-/* What lies in a deployment's private folder. */
+/* The files in a deployment's private folder. */
 #pragma once
 
 #include <muster/arena.h>
@@ -16,6 +16,6 @@
  * this process keeps open, so the address is good for as long as the caller lives. */
 const char *folder_endpoint(arena_t *arena, const char *folder, const char *socket);
 
-/* Replaces a file in the folder. `held` reaches the folder through a descriptor, so that a run whose folder was deleted
- * cannot write into that of a later run. An error speaks of `name`, its usual path. */
-bool folder_write(const char *held, const char *name, const char *file, bytes_t content, problem_t *problem);
+/* Replaces a file in the folder. `path` reaches the folder through a descriptor, so that a run whose folder was deleted
+ * cannot write into that of a later run. An error shows `name`, the folder's usual path. */
+bool folder_write(const char *path, const char *name, const char *file, bytes_t content, problem_t *problem);

@@ -127,7 +127,7 @@ concepts:
       protocol: int
       id: {type: string, min: 1, max: 128}
       agents: {type: list, of: {type: string, max: 128}, max: 4096, doc: Shell patterns. None means all that it may take.}
-      borrow: {type: bool, doc: "It takes an agent from the supervisor, and has no deadline."}
+      borrow: {type: bool, doc: "It is a debugger: it takes an agent from the supervisor, and has no deadline."}
       children: {type: list, of: child, max: 4096}
 
   hosting:

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-/* A restart waits for the search, and a script may lie in a home folder. */
+/* The search is bounded, since a restart waits for it and a script may lie in a large home folder. */
 enum { SEARCH_MAX_DEPTH = 4, SEARCH_MAX_ENTRIES = 5000, SEARCH_MAX_BYTES = 256 << 20, FILE_MAX_BYTES = 64 << 20 };
 
 typedef struct {
@@ -60,12 +60,12 @@ static void add_module(search_t *self, const char *path, const struct stat *file
     self->has_new = self->has_new || module.is_new;
 }
 
-/* Of a folder, its files come first. */
+/* A folder's own files come before those of its subfolders. */
 static void list_modules(search_t *self, const char *folder, int depth)
 {
     static const char *const installed[] = {"site-packages", "node_modules"};
     DIR *listing = opendir(folder);
-    buffer_t inner = {0}; /* folders' paths, each with its zero */
+    buffer_t inner = {0}; /* the subfolders' paths, each ended by a zero byte */
     for (const struct dirent *entry = NULL; listing && self->entries_left-- > 0 && (entry = readdir(listing));) {
         const char *name = entry->d_name;
         const char *path = path_join(&self->arena, folder, name);
@@ -118,7 +118,7 @@ static void use_mentioned(search_t *self, bytes_t text)
     }
 }
 
-/* A search that runs out cannot rule a change out. */
+/* A search that reaches its limit assumes that there was a change. */
 static bool uses_new_module(search_t *self, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

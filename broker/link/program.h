@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Now, on the clock of files' times. */
+/* The time now, on the clock that dates files. */
 double program_clock(void);
 
 /* True if a file that the command names has changed since `moment`, or a module or library beside it that the

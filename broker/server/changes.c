@@ -79,8 +79,8 @@ static bool append(changes_t *self, journal_entry_t *entry, problem_t *problem)
     if (self->journal->backlog_count > 0) {
         return problem_set(problem, "the run no longer follows its journal");
     }
-    if (entry->has_event || entry->answer_of) {
-        mark_forget_future(self->mark);
+    if (entry->has_event || entry->answer_of) { /* from here the run may rightly differ from what preceded a crash */
+        self->mark->file->steps = self->mark->steps;
     }
     entry->tick = self->broker->tick;
     entry->round = self->broker->round;

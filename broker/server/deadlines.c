@@ -24,7 +24,7 @@ bool deadlines_is_slow(const link_setup_t *setup, const session_t *session, doub
     return is_awaited(session) && now - session->since > fmin(slow_seconds, setup->turn_timeout_s / 2);
 }
 
-static const char *awaited_deed(const session_t *session)
+static const char *awaited_action(const session_t *session)
 {
     return session->state == SESSION_CONNECTED ? "answer" : "connect";
 }
@@ -44,7 +44,7 @@ static void wait_for_return(deadlines_t *self, session_t *session, double waited
 static void miss_deadline(deadlines_t *self, session_t *session, double deadline, double now)
 {
     problem_t failure;
-    problem_write(&failure, "did not %s within %g s", awaited_deed(session), deadline);
+    problem_write(&failure, "did not %s within %g s", awaited_action(session), deadline);
     session->since = now;
     if (blame_session(self->blame, session, failure.text, session->host ? "replacing it" : "still waiting") &&
         session->host) {
@@ -79,17 +79,17 @@ static void keep_waiting(deadlines_t *self, session_t *session, double deadline,
     if (deadline == HUGE_VAL && now - session->since > timeout) {
         notify_user(self->driver, session, "%s", "");
         run_fail(self->run, "%s did not %s within %g s at tick %" PRId64 "; if it needs longer, raise --turn-timeout",
-                 session->process, awaited_deed(session), timeout, self->broker->tick);
+                 session->process, awaited_action(session), timeout, self->broker->tick);
     } else if (session->told_at == 0 || now - fmax(session->since, session->told_at) > remind_seconds) {
         session->told_at = now;
         notify_user(self->driver, NULL,
                     "%s is slow to %s at tick %" PRId64 " (%.0f s so far); waiting up to %g s for it", session->process,
-                    awaited_deed(session), self->broker->tick, now - session->since,
+                    awaited_action(session), self->broker->tick, now - session->since,
                     deadline == HUGE_VAL ? timeout : deadline);
     }
 }
 
-void deadlines_check(deadlines_t *self, session_t *session, double now)
+static void check_session(deadlines_t *self, session_t *session, double now)
 {
     const link_setup_t *setup = self->setup;
     const agent_entry_t *entry = agent_entry(session->agents[0], self->broker);
@@ -124,5 +124,24 @@ void deadlines_check(deadlines_t *self, session_t *session, double now)
         replace_lost(self, session, "has not connected again");
     } else if (!session->was_suspended) {
         keep_waiting(self, session, deadline, now);
+    }
+}
+
+void deadlines_check(deadlines_t *self, double now)
+{
+    for (size_t i = 0; i < self->sessions->count && self->run->state != RUN_FAILED; i++) {
+        dispatch_session(self->dispatch, self->sessions->items[i]); /* a send may have met a full queue */
+        if (*self->run->has_begun) {
+            check_session(self, self->sessions->items[i], now);
+        }
+    }
+}
+
+void deadlines_postpone(deadlines_t *self, double seconds, double now)
+{
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        session_t *session = self->sessions->items[i];
+        session->since = fmin(session->since + seconds, now);
+        session->was_suspended = false;
     }
 }

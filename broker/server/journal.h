@@ -1,5 +1,5 @@
-/* The file of entries since the last checkpoint. Each is a length, a checksum and a frame, so one that a crash tore is
- * recognised and dropped. The file has to outlive its writer, not the machine, and is never synced. */
+/* The file of entries since the last checkpoint. Each is a length, a checksum and a frame, so one that a crash cut
+ * short is recognised and dropped. The file has to outlive its writer, not the machine, so it is not synced. */
 #pragma once
 
 #include "concepts/journal.h"

@@ -12,7 +12,7 @@ concepts:
       in_round: bool
       id: {type: string, optional: true, doc: Of the command that made it.}
       event: {type: event, optional: true}
-      hold_at: {type: int, optional: true}
+      hold_at: {type: int, optional: true, doc: "The tick at which to pause, or -1."}
       speed: {type: real, optional: true}
       stop: bool
       answer_of: {type: name, optional: true, doc: An agent that is not deterministic.}
@@ -35,4 +35,4 @@ concepts:
       speed: real
       trace_size: int
       trace_chunk: int
-      steps: {type: int, doc: How much of the mark's trail lies behind it.}
+      steps: {type: int, doc: How much of the mark's history it includes.}

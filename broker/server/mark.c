@@ -82,8 +82,3 @@ void mark_tick(mark_t *self)
     mark_step(self, NOBODY);
     self->file->tick = self->broker->tick > self->file->tick ? self->broker->tick : self->file->tick;
 }
-
-void mark_forget_future(mark_t *self)
-{
-    self->file->steps = self->steps;
-}

@@ -31,6 +31,3 @@ void mark_step(mark_t *self, size_t agent);
 
 /* Call it when a tick has ended. */
 void mark_tick(mark_t *self);
-
-/* Call it before a new change is journaled, since the run may then rightly differ from what came before a crash. */
-void mark_forget_future(mark_t *self);

@@ -103,6 +103,19 @@ void processes_reconcile(processes_t *self, session_t *session)
     }
 }
 
+void processes_adopt(processes_t *self)
+{
+    for (size_t i = 0; i < self->setup->children.count; i++) {
+        session_t *session = sessions_find(self->sessions, self->setup->children.items[i].process);
+        if (session) {
+            session_adopted(session, &self->setup->children.items[i]);
+        }
+    }
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        processes_reconcile(self, self->sessions->items[i]);
+    }
+}
+
 /* Whether the process is to be replaced. */
 static bool judge_exit(processes_t *self, session_t *session, const link_child_t *child)
 {

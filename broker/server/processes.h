@@ -30,6 +30,9 @@ void processes_repeat_order(processes_t *self, const session_t *session);
 /* Starts or stops the session's process, to match which agents are up and which were told to restart. */
 void processes_reconcile(processes_t *self, session_t *session);
 
+/* Takes over the processes that the supervisor already runs, and reconciles every session. */
+void processes_adopt(processes_t *self);
+
 /* Takes a host's `child` frame. One about an earlier process, or another host's, is ignored. */
 void processes_take_report(processes_t *self, const host_t *host, const link_child_t *child);
 

@@ -2,7 +2,7 @@
  * has lost that state, and one that comes back after a lost connection may have taken a turn twice.
  *
  * Before its next turn such a process answers the agent's last turn again, and another answer is a fault. If that turn
- * is not at hand, or had other settings or another program, the check waits for the turn after it. */
+ * was not kept, or had other settings or another program, the check waits for the turn after it. */
 #pragma once
 
 #include "broker/core/broker.h"
@@ -36,3 +36,12 @@ turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t
 void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_done_t *second);
 
 void recheck_release(recheck_t *self);
+
+typedef struct {
+    const wire_done_t *done;
+    const char *label; /* where it comes from, as in "in a new process" */
+} labelled_answer_t;
+
+/* Whether two answers to one turn would have different effects; if so, it appends the first difference. `memory` and
+ * `wake` are what holds if an answer names none. */
+bool recheck_compare(bytes_t memory, int64_t wake, labelled_answer_t a, labelled_answer_t b, buffer_t *out);

@@ -1,13 +1,13 @@
-/* Owns the server's modules, gives each the ones that it needs, and passes on the events of the driver and the core. */
+/* Owns the server's modules, gives each the ones that it needs, and passes on the driver's events. */
 #include "broker/server/server.h"
 
 #include "broker/server/agent_socket.h"
 #include "broker/server/deadlines.h"
+#include "broker/server/observer.h"
 #include "broker/server/scheduler.h"
 
 #include <muster/alloc.h>
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -46,84 +46,13 @@ struct server {
     views_t views;
     control_t control;
     scheduler_t scheduler;
+    server_observer_t observer;
 
     double checked_at, deadlines_at, hosts_at, progress_at, stop_at;
     bool is_finished;
     peer_t *peers; /* those that are still to hang up, once it is finished */
     size_t peer_count, peer_capacity;
 };
-
-static void on_message(void *context, const message_t *message, bytes_t annotated)
-{
-    server_t *self = context;
-    if (self->tap.listener_count > 0) {
-        tap_add(&self->tap, annotated);
-        if (!run_is_recovering(&self->run)) {
-            tap_try_breakpoints(&self->tap, message);
-        }
-    }
-    recorder_add_message(self->tracing.recorder, annotated);
-    if (self->tracing.replayer) {
-        replayer_check_message(self->tracing.replayer, annotated);
-        tracing_check_replay(&self->tracing, false); /* the next round could wait for an answer that the trace lacks */
-    }
-    receipts_collect(&self->receipts, message, annotated);
-}
-
-static void on_turn(void *context, size_t index)
-{
-    server_t *self = context;
-    server_agent_t *agent = self->sessions.agents[index];
-    recorder_add_turn(self->tracing.recorder, index);
-    recheck_keep_turn(&agent->recheck, self->broker, index, agent->session->configuration);
-}
-
-static void on_applied(void *context, size_t index)
-{
-    mark_step(&((server_t *)context)->mark, index);
-}
-
-static void on_memory(void *context, size_t index)
-{
-    server_t *self = context;
-    recorder_add_memory(self->tracing.recorder, index);
-    replayer_check_memory(self->tracing.replayer, index);
-}
-
-static void on_added(void *context)
-{
-    processes_follow_roster(&((server_t *)context)->processes);
-}
-
-static void on_event(void *context, const event_t *event, const char *refusal)
-{
-    server_t *self = context;
-    self->checkpoint.is_wanted = true;
-    if (refusal && !run_is_recovering(&self->run)) {
-        notify_user(&self->driver, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
-    }
-}
-
-/* The supervisor tells the user, and hands the fault to the next environment, which could not find it again. */
-static void on_fault(void *context, const fault_t *fault)
-{
-    server_t *self = context;
-    self->driver.tell_supervisor(self->driver.context, fault_content(fault), true);
-    trace_change_t change = {self->broker->round, self->broker->phase != BROKER_RESTING, .has_fault = true,
-                             .fault = *fault};
-    recorder_add_change(self->tracing.recorder, &change);
-    self->checkpoint.is_wanted = true;
-}
-
-static void on_ill_typed(void *context, const char *sender, const char *cause)
-{
-    server_t *self = context;
-    if (!run_is_recovering(&self->run)) {
-        notify_user(&self->driver, NULL,
-                    "%s sent an ill-typed message at tick %" PRId64 ": %s; any more are only counted", sender,
-                    self->broker->tick, cause);
-    }
-}
 
 static void connect_modules(server_t *self, broker_t *broker, const driver_t *driver, const link_setup_t *setup)
 {
@@ -146,7 +75,7 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     *blame = (blame_t){broker, driver, run, dispatch, changes};
     self->answers = (answers_t){broker, driver, setup, run, sessions, dispatch, changes, blame};
     *processes = (processes_t){broker, driver, setup, run, sessions, dispatch, blame, broker->plan->ontology.count};
-    self->deadlines = (deadlines_t){broker, driver, setup, run, blame, processes};
+    self->deadlines = (deadlines_t){broker, driver, setup, run, sessions, dispatch, blame, processes};
     self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
     self->agent_socket =
         (agent_socket_t){broker, driver, setup, run, sessions, dispatch, blame, &self->answers, &self->hosts};
@@ -157,15 +86,10 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
                                     &self->mark,   &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
                                     sessions,      dispatch,        changes,        processes,  &self->views,
                                     &self->control};
-    broker->observer = (observer_t){.message = on_message,
-                                    .turn = on_turn,
-                                    .applied = on_applied,
-                                    .memory = on_memory,
-                                    .added = on_added,
-                                    .event = on_event,
-                                    .fault = on_fault,
-                                    .ill_typed = on_ill_typed,
-                                    .context = self};
+    self->observer = (server_observer_t){broker,          driver,         run,        &self->mark,
+                                         &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
+                                         sessions,        processes};
+    broker->observer = observer_of(&self->observer);
 }
 
 server_t *server_new(broker_t *broker, const value_t *extra, const link_setup_t *setup, const driver_t *driver)
@@ -226,15 +150,7 @@ void server_start(server_t *self, const char *endpoint)
     for (size_t i = 0; i < setup->faults.count; i++) {
         broker_add_fault(self->broker, &setup->faults.items[i]);
     }
-    for (size_t i = 0; i < setup->children.count; i++) {
-        session_t *session = sessions_find(&self->sessions, setup->children.items[i].process);
-        if (session) {
-            session_adopted(session, &setup->children.items[i]);
-        }
-    }
-    for (size_t i = 0; i < self->sessions.count; i++) {
-        processes_reconcile(&self->processes, self->sessions.items[i]);
-    }
+    processes_adopt(&self->processes);
     scheduler_start(&self->scheduler);
     self->checked_at = self->scheduler.started_at;
 }
@@ -286,17 +202,6 @@ double server_advance(server_t *self)
     return server_is_over(self) ? HUGE_VAL : scheduler_advance(&self->scheduler);
 }
 
-/* Takes time in which this process did not run, as under Ctrl-Z, off every wait. */
-static void discount_suspension(server_t *self, double seconds, double now)
-{
-    self->scheduler.started_at += seconds;
-    for (size_t i = 0; i < self->sessions.count; i++) {
-        session_t *session = self->sessions.items[i];
-        session->since = fmin(session->since + seconds, now);
-        session->was_suspended = false;
-    }
-}
-
 static bool is_due(double *moment, double period, double now)
 {
     bool due = now >= *moment;
@@ -311,7 +216,8 @@ void server_check_timers(server_t *self)
     }
     double now = driver_now(&self->driver);
     if (now - self->checked_at > suspension_seconds) {
-        discount_suspension(self, now - self->checked_at, now);
+        self->scheduler.started_at += now - self->checked_at;
+        deadlines_postpone(&self->deadlines, now - self->checked_at, now);
     }
     self->checked_at = now;
     if (!*self->run.has_begun) {
@@ -320,12 +226,8 @@ void server_check_timers(server_t *self)
     if (now >= self->tap.flush_at) {
         tap_flush(&self->tap);
     }
-    bool checks_deadlines = is_due(&self->deadlines_at, deadlines_seconds, now);
-    for (size_t i = 0; checks_deadlines && i < self->sessions.count && !server_is_over(self); i++) {
-        dispatch_session(&self->dispatch, self->sessions.items[i]); /* a send may have met a full queue */
-        if (*self->run.has_begun) {
-            deadlines_check(&self->deadlines, self->sessions.items[i], now);
-        }
+    if (is_due(&self->deadlines_at, deadlines_seconds, now)) {
+        deadlines_check(&self->deadlines, now);
     }
     if (is_due(&self->hosts_at, hosts_seconds, now)) {
         hosts_prune(&self->hosts);

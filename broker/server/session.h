@@ -1,28 +1,29 @@
 /* A session is the server's side of one process, which serves one agent or several. It outlasts the process: a
  * replacement has the same session and a new token. None of it affects the run.
  *
- *   event          from                   to
- *   started        any                    STARTING
- *   adopted        any                    ADOPTED, STOPPING, STOPPED or EXITED, as the host reports. A process
- *                                         that has already said hello to this server keeps its state.
- *   connected      any but STOPPING       CONNECTED
- *   disconnected   CONNECTED              DISCONNECTED
- *   stopping       STARTING...DISCONNECTED  STOPPING
- *   exited         STARTING...DISCONNECTED  EXITED
- *                  STOPPING               STOPPED
- *   reset          any                    IDLE
+ *   event          from           to
+ *   started        any            STARTING
+ *   adopted        any            ADOPTED, STOPPING, STOPPED or EXITED, as the host reports; but a running process
+ *                                 that has already said hello to this server keeps its state
+ *   connected      IDLE, live     CONNECTED
+ *   disconnected   CONNECTED      DISCONNECTED
+ *   stopping       live           STOPPING
+ *   exited         live           EXITED
+ *                  STOPPING       STOPPED
+ *   reset          any            IDLE
  *
- * Whenever it leaves CONNECTED, the turns that it was sent are queued again. */
+ * The live states are STARTING, ADOPTED, CONNECTED and DISCONNECTED. Whenever a session leaves CONNECTED, the turns
+ * that it was sent are queued again. */
 #pragma once
 
 #include "broker/server/transport.h"
 #include "broker/server/turn.h"
 
 typedef enum {
-    SESSION_IDLE,      /* has had no process under its present host */
-    SESSION_STARTING,  /* its host has been told to start one */
-    SESSION_ADOPTED,   /* its process is older than this server or this host's connection, and has yet to say hello */
-    SESSION_CONNECTED, /* has said hello, and takes turns */
+    SESSION_IDLE,         /* has had no process under its present host */
+    SESSION_STARTING,     /* its host has been told to start one */
+    SESSION_ADOPTED,      /* its process was already running, and has yet to say hello to this server */
+    SESSION_CONNECTED,    /* has said hello, and takes turns */
     SESSION_DISCONNECTED, /* its process may still be there, and say hello again */
     SESSION_STOPPING,     /* its host has been told to end the process */
     SESSION_STOPPED,      /* and has done so */

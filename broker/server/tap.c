@@ -115,9 +115,9 @@ void tap_tell_paused(tap_t *self, int64_t tick)
 static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
 {
     words_t addresses = {0};
-    for (const actor_t *actor = broker->plan->roster.actors; actor < broker->plan->roster.actors + broker->agent_count;
-         actor++) {
-        words_add_addresses(&addresses, arena, actor->name, actor->entry->role, actor->entry->team);
+    for (const actor_t *agent = broker->plan->roster.actors; agent < broker->plan->roster.actors + broker->agent_count;
+         agent++) {
+        words_add_addresses(&addresses, arena, agent->name, agent->entry->role, agent->entry->team);
     }
     control_tapped_t tapped = {
         .tick = broker->tick, .messages = broker->messages, .agents = {addresses.items, addresses.count}};

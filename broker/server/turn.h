@@ -53,7 +53,7 @@ typedef struct {
 
 /* `may_be_listed` is for an agent that may have been in this queue earlier in the round. */
 void turn_queue(server_agent_t *agent, bool may_be_listed);
-void turn_sent(server_agent_t *agent, bool is_recheck); /* it is at the queue's `next` */
+void turn_sent(server_agent_t *agent, bool is_recheck); /* the agent is at its queue's `next` */
 void turn_requeue(server_agent_t *agent);
 void turn_requeue_all(session_t *session);
 void turn_settle(server_agent_t *agent);

@@ -1,7 +1,5 @@
 #include "broker/server/verify.h"
 
-#include "broker/server/comparison.h"
-
 #include <inttypes.h>
 
 static void compare(const broker_t *broker, const server_agent_t *agent, run_t *run)
@@ -9,9 +7,9 @@ static void compare(const broker_t *broker, const server_agent_t *agent, run_t *
     const broker_agent_t *state = &broker->agents[agent->index];
     buffer_t difference = {0};
     if (agent->twin->answer) {
-        answers_differ(buffer_bytes(&state->memory), broker_standing_wake(state),
-                       (labelled_answer_t){agent->answer, "in its own process"},
-                       (labelled_answer_t){agent->twin->answer, "in a fresh one"}, &difference);
+        recheck_compare(buffer_bytes(&state->memory), broker_standing_wake(state),
+                        (labelled_answer_t){agent->answer, "in its own process"},
+                        (labelled_answer_t){agent->twin->answer, "in a fresh one"}, &difference);
     } else {
         buffer_add(&difference, "a fresh process cannot complete the turn");
     }

@@ -1,0 +1,88 @@
+#include "broker/server/observer.h"
+
+#include <inttypes.h>
+
+static void on_message(void *context, const message_t *message, bytes_t annotated)
+{
+    server_observer_t *self = context;
+    if (self->tap->listener_count > 0) {
+        tap_add(self->tap, annotated);
+        if (!run_is_recovering(self->run)) {
+            tap_try_breakpoints(self->tap, message);
+        }
+    }
+    recorder_add_message(self->tracing->recorder, annotated);
+    if (self->tracing->replayer) {
+        replayer_check_message(self->tracing->replayer, annotated);
+        tracing_check_replay(self->tracing, false); /* the next round could wait for an answer that the trace lacks */
+    }
+    receipts_collect(self->receipts, message, annotated);
+}
+
+static void on_turn(void *context, size_t index)
+{
+    server_observer_t *self = context;
+    server_agent_t *agent = self->sessions->agents[index];
+    recorder_add_turn(self->tracing->recorder, index);
+    recheck_keep_turn(&agent->recheck, self->broker, index, agent->session->configuration);
+}
+
+static void on_applied(void *context, size_t index)
+{
+    mark_step(((server_observer_t *)context)->mark, index);
+}
+
+static void on_memory(void *context, size_t index)
+{
+    server_observer_t *self = context;
+    recorder_add_memory(self->tracing->recorder, index);
+    replayer_check_memory(self->tracing->replayer, index);
+}
+
+static void on_added(void *context)
+{
+    processes_follow_roster(((server_observer_t *)context)->processes);
+}
+
+static void on_event(void *context, const event_t *event, const char *refusal)
+{
+    server_observer_t *self = context;
+    self->checkpoint->is_wanted = true;
+    if (refusal && !run_is_recovering(self->run)) {
+        notify_user(self->driver, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
+    }
+}
+
+/* The supervisor tells the user, and hands the fault to the next environment, which could not find it again. */
+static void on_fault(void *context, const fault_t *fault)
+{
+    server_observer_t *self = context;
+    self->driver->tell_supervisor(self->driver->context, fault_content(fault), true);
+    trace_change_t change = {self->broker->round, self->broker->phase != BROKER_RESTING, .has_fault = true,
+                             .fault = *fault};
+    recorder_add_change(self->tracing->recorder, &change);
+    self->checkpoint->is_wanted = true;
+}
+
+static void on_ill_typed(void *context, const char *sender, const char *cause)
+{
+    server_observer_t *self = context;
+    if (!run_is_recovering(self->run)) {
+        notify_user(self->driver, NULL,
+                    "%s sent an ill-typed message at tick %" PRId64 ": %s; any more are only counted", sender,
+                    self->broker->tick, cause);
+    }
+}
+
+observer_t observer_of(server_observer_t *self)
+{
+    return (observer_t){.message = on_message,
+                        .turn = on_turn,
+                        .applied = on_applied,
+                        .memory = on_memory,
+                        .added = on_added,
+                        .event = on_event,
+                        .fault = on_fault,
+                        .ill_typed = on_ill_typed,
+                        .context = self};
+}
