@@ -19,7 +19,7 @@ _MUSTER_FOLDERS = _PACKAGE, os.path.dirname(_PACKAGE)
 
 def report() -> None:
     """Lists what is loaded by now, and all that follows. Outside a study it does nothing."""
-    log = os.environ.get("MUSTER_LOADED")
+    log = os.environ.get("MUSTER_LOADED", "")
     if not log or not hasattr(sys, "addaudithook") or hasattr(sys, "_muster_reports"):
         return
     vars(sys)["_muster_reports"] = True

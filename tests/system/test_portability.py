@@ -12,7 +12,7 @@ WITHOUT_FMA = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4,-AVX2_Usable
 # The standard fixes every bit of their results, but for the sign of a zero from fmin and fmax.
 EXACT = re.compile(
     r"(sqrt|fabs|floor|ceil|trunc|l{0,2}round|l{0,2}rint|nearbyint|fmod|remainder|modf|copysign|frexp|ldexp|nextafter"
-    r"|fmin|fmax)f?"
+    r"|fmin|fmax)f?|signgam"  # a variable, which the sanitizers' runtime imports
 )
 
 
