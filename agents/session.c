@@ -1,12 +1,12 @@
 #include "agents/dealer.h"
 #include "agents/fork_server.h"
 #include "agents/runtime.h"
+#include "common/clock.h"
 #include "common/token.h"
 #include "ontology/batch.h"
 #include "ontology/unpack.h"
 
 #include <muster/bind.h>
-#include <muster/clock.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

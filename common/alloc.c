@@ -1,4 +1,4 @@
-#include <muster/alloc.h>
+#include "common/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "common/difference.h"
 
-#include <muster/text.h>
+#include "common/text.h"
 
 static bool have_same_shape(const value_t *a, const value_t *b)
 {

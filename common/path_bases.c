@@ -1,6 +1,7 @@
 #include "common/path_bases.h"
 
-#include <muster/file.h>
+#include "common/file.h"
+
 #include <stdlib.h>
 #include <sys/stat.h>
 

@@ -1,7 +1,8 @@
 #include <muster/problem.h>
 
+#include "common/text.h"
+
 #include <muster/buffer.h>
-#include <muster/text.h>
 #include <string.h>
 
 static void store(problem_t *self, const char *cause, const char *format, va_list arguments)

@@ -1,4 +1,4 @@
-/* random_key() in two steps, for an owner that needs many keys. */
+/* random_key() in two steps, so that the seed and the owner's name are hashed only once for many keys. */
 #pragma once
 
 #include <stdint.h>

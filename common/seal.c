@@ -1,8 +1,9 @@
 #include "common/seal.h"
 
+#include "common/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <muster/file.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,4 +1,5 @@
-/* Tells what this user's Muster wrote from what anybody else did: a seal is a keyed hash under the user's secret. */
+/* Tells files that this user's Muster wrote from anybody else's. A seal is a message authentication code: a keyed hash
+ * under the user's secret. */
 #pragma once
 
 #include <muster/arena.h>

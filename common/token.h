@@ -1,4 +1,4 @@
-/* Unguessable labels for processes and commands. They never enter a run, only the plumbing around it. */
+/* Random identifiers for processes and commands. They never affect a run's result. */
 #pragma once
 
 enum { TOKEN_MAX_LENGTH = 128 };

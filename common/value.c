@@ -1,8 +1,9 @@
 #include <muster/value.h>
 
+#include "common/alloc.h"
+#include "common/text.h"
+
 #include <inttypes.h>
-#include <muster/alloc.h>
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,10 +1,11 @@
-/* What a reader checks in any value that comes from a file or a peer. */
+/* Checks on any value that comes from a file or a peer. */
 #pragma once
 
 #include <muster/value.h>
 
-/* Takes from `budget` one for each value, shared ones each time, and one for each 64 bytes of text. False, without
- * looking further, once the budget is spent or lists and maps nest more than `depth` deep. */
+/* Bounds a value's size. Subtracts from `budget` one for each value, counting a shared one at each use, and one for
+ * each 64 bytes of text. Returns false as soon as the budget is spent, or lists and maps nest more than `depth`
+ * deep. */
 bool value_fits(const value_t *self, int depth, long *budget);
 
 /* Whether it is a real that stands for exactly one integer, as 1e3 does. */

@@ -1,12 +1,12 @@
 #include "common/yaml.h"
 
+#include "common/file.h"
+#include "common/text.h"
 #include "common/yaml_text.h"
 #include "common/yaml_value.h"
 
 #include <limits.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
-#include <muster/text.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>

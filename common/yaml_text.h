@@ -1,9 +1,9 @@
-/* What editors, web pages and JSON do to the text of a YAML file. */
+/* Text-level fixes around libyaml, for what editors, web pages and JSON writers put into files. */
 #pragma once
 
 #include <muster/buffer.h>
 
-/* What pasting has done to the line, which libyaml's own words would not lead a reader to. NULL for nothing. */
+/* A clearer error than libyaml's for a common copy-and-paste mistake at that line, or NULL. */
 const char *yaml_paste_mishap(bytes_t text, size_t line_index);
 
 /* Turns the tabs before each line's first word into spaces. Returns the first line that had one, or 0. */

@@ -1,11 +1,11 @@
 #include "common/yaml_value.h"
 
+#include "common/text.h"
 #include "common/value_checks.h"
 #include "common/value_order.h"
 
 #include <math.h>
 #include <muster/alloc.h>
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* What YAML's scalars, tags and mappings mean as values. */
+/* Converts YAML's scalars, tags and mappings to values. */
 #pragma once
 
 #include <muster/value.h>

@@ -1,11 +1,11 @@
 #include "environment/flags.h"
 
+#include "common/file.h"
+#include "common/text.h"
 #include "environment/override.h"
 
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <muster/suggestion.h>
-#include <muster/text.h>
 #include <string.h>
 #include <sys/stat.h>
 

@@ -8,6 +8,7 @@
 #include "broker/link/folder.h"
 #include "broker/server/driver/serve.h"
 #include "broker/server/driver/solo.h"
+#include "common/file.h"
 #include "concepts/core.h"
 #include "environment/engine.h"
 #include "environment/plugin.h"
@@ -15,8 +16,8 @@
 #include "ontology/describe.h"
 
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <signal.h>
+#include <muster/text.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

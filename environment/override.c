@@ -1,9 +1,9 @@
 #include "environment/override.h"
 
+#include "common/text.h"
 #include "common/value_order.h"
 #include "common/yaml.h"
 
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "environment/plugin.h"
 
+#include "common/file.h"
+#include "common/text.h"
 #include "concepts/core.h"
 #include "environment/override.h"
 
@@ -8,8 +10,6 @@
 #include <elf.h>
 #include <errno.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
-#include <muster/text.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

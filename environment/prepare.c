@@ -3,6 +3,7 @@
 #include "broker/core/events.h"
 #include "broker/core/roster.h"
 #include "broker/trace/reader.h"
+#include "common/file.h"
 #include "common/yaml.h"
 #include "concepts/link.h"
 #include "environment/engine.h"
@@ -14,7 +15,6 @@
 #include "ontology/frame.h"
 
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>

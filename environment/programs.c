@@ -1,9 +1,10 @@
 #include "environment/programs.h"
 
+#include "common/file.h"
+#include "common/text.h"
+
 #include <ctype.h>
 #include <muster/bind.h>
-#include <muster/file.h>
-#include <muster/text.h>
 #include <unistd.h>
 
 /* What some entries have in common. */

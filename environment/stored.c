@@ -1,12 +1,12 @@
 #include "environment/stored.h"
 
 #include "broker/trace/replayer.h"
+#include "common/file.h"
 #include "environment/flags.h"
 #include "environment/override.h"
 #include "environment/programs.h"
 #include "ontology/conform.h"
 
-#include <muster/file.h>
 #include <stdio.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include <muster/world.h>
 
-#include <muster/text.h>
+#include "common/text.h"
 
 void world_blame(const world_setup_t *setup, const char *path, problem_t *problem, const char *format, ...)
 {

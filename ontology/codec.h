@@ -1,4 +1,4 @@
-/* MessagePack, to and from values, and from structs. unpack.h reads it into structs. */
+/* Encodes values and structs as MessagePack, and decodes it to values. unpack.h decodes it to structs. */
 #pragma once
 
 #include <msgpack/pack.h>
@@ -11,10 +11,10 @@ bool codec_decode(arena_t *arena, bytes_t encoded, value_t *out, problem_t *prob
 /* Appends `value` with the shortest form of each integer and length, and every real in 64 bits. */
 void codec_encode(buffer_t *out, const value_t *value);
 
-/* Appends what codec_encode would for the lifted struct. */
+/* Appends a struct. The bytes are those that codec_encode() gives for lift_content() of it. */
 void codec_encode_content(buffer_t *out, content_t content);
 
-/* The two halves of that for a record: how many entries it has, and those entries. */
+/* The same in two steps, for a caller that adds entries of its own to a record's map. */
 size_t codec_count_fields(content_t record);
 void codec_encode_fields(buffer_t *out, content_t record);
 

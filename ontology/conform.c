@@ -1,10 +1,10 @@
 #include "ontology/conform.h"
 
+#include "common/file.h"
+#include "common/text.h"
 #include "common/value_checks.h"
 
-#include <muster/file.h>
 #include <muster/suggestion.h>
-#include <muster/text.h>
 #include <string.h>
 
 /* The way from the root to the value in hand. It becomes text only for an error. */

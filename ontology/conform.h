@@ -11,11 +11,11 @@ enum {
 
 /* An error names the field, starting from `place`, which may be "". Nil counts as absent.
  *
- * What a person wrote (a value with an origin) is read more kindly than what a program sent: keys and enums in any
- * letter case, a number where a string belongs, and a path where a file belongs, which is read from the folder of the
- * file that names it. The result keeps the origins, and borrows from `value`. */
+ * A value from YAML (one with an origin) is read more leniently than one that a program sent: keys and enums may be in
+ * any letter case, a number may stand for a string, and a path for a file, which is read relative to the YAML file's
+ * folder. The result keeps the origins, and borrows from `value`. */
 bool conform(arena_t *arena, const type_t *type, const value_t *value, const char *place, value_t *out,
              problem_t *problem);
 
-/* Checks what any value must keep to: finite numbers and a bounded depth. */
+/* Checks what even a value with no type must satisfy: finite numbers and a bounded depth. */
 bool conform_untyped(const value_t *value, const char *place, problem_t *problem);

@@ -1,7 +1,8 @@
 #include "ontology/cursor.h"
 
+#include "common/text.h"
+
 #include <math.h>
-#include <muster/text.h>
 
 enum { CANONICAL_MAX_DEPTH = 16, CANONICAL_MAX_KEYS = 64 };
 

@@ -1,4 +1,4 @@
-/* MessagePack, one piece at a time and without a tree, which msgpack-c does not offer. */
+/* A pull parser for MessagePack, which msgpack-c does not offer: it reads one item at a time and builds no tree. */
 #pragma once
 
 #include <endian.h>
@@ -24,7 +24,7 @@ static inline bytes_t bytes_between(const void *start, const void *end)
     return (bytes_t){start, (size_t)((const char *)end - (const char *)start)};
 }
 
-/* Passes over `expected`, if just those bytes come next. */
+/* Skips `expected` if exactly those bytes come next. */
 static inline bool cursor_take_these(cursor_t *self, bytes_t expected)
 {
     if (cursor_left(self) < expected.size || memcmp(self->next, expected.data, expected.size) != 0) {
@@ -67,11 +67,11 @@ static inline bool cursor_take_sized(cursor_t *self, value_kind_t kind, uint64_t
     return true;
 }
 
-/* The forms that are not packed into their first byte, and are no 64-bit real. */
+/* The slow path of cursor_take(), for the less common tags. */
 bool cursor_take_rare(cursor_t *self, unsigned tag, value_t *out);
 
-/* A scalar, or the head of a list or map, whose items follow. A string is neither terminated nor checked. False at the
- * end, and for an extension type or an integer beyond 63 bits. */
+/* Reads a scalar, or the header of a list or map, whose items follow. A string is neither terminated nor checked. False
+ * at the end, and for an extension type or an integer beyond 63 bits. */
 __attribute__((always_inline)) static inline bool cursor_take(cursor_t *self, value_t *out)
 {
     if (self->next == self->end) {
@@ -97,9 +97,9 @@ __attribute__((always_inline)) static inline bool cursor_take(cursor_t *self, va
                       : cursor_take_rare(self, tag, out);
 }
 
-/* Passes over the items of a head that has just been taken. */
+/* Skips the items of the list or map whose header has just been read. */
 bool cursor_skip_items(cursor_t *self, const value_t *head);
 
-/* Whether these bytes are one map in the very form that codec_encode gives, which codec_decode and conform_untyped
- * would both accept. Like a skim, it may say no to one that is: one that is very deep or has very many keys. */
+/* Whether these bytes are one map, encoded exactly as codec_encode() would, that codec_decode() and conform_untyped()
+ * both accept. It is a fast check, and also returns false for a map that is very deep or has very many keys. */
 bool cursor_finds_canonical_map(bytes_t encoded);

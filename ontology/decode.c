@@ -1,12 +1,12 @@
 /* msgpack-c's parser is a template over the tree that it builds. This instance builds values, so nothing is copied
  * twice and every count is checked before room is reserved for it. */
+#include "common/text.h"
 #include "ontology/codec.h"
 
 #include "common/value_checks.h"
 
 #include <msgpack.h>
 #include <msgpack/unpack_define.h>
-#include <muster/text.h>
 
 typedef struct {
     arena_t *arena;

@@ -6,8 +6,8 @@
 /* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
 void message_encode(buffer_t *out, const message_t *self);
 
-/* The heading is all that lies between the id and the content. The messages of a burst have the same, so it need be
- * encoded only once. An empty one stands for the message's own. */
+/* The heading is all that lies between the id and the content. Consecutive messages often share it, so it can be
+ * encoded once and passed to message_encode_under(). If `heading` is empty, that encodes the message's own. */
 void message_encode_heading(buffer_t *out, const message_t *self);
 void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading);
 

@@ -1,4 +1,4 @@
-/* A header alone, since the generator that makes the wire's concepts is linked with the rest of this folder. */
+/* This has no .c file: it needs the generated wire concepts, and the generator links this folder's library. */
 #pragma once
 
 #include "concepts/wire.h"

@@ -1,4 +1,4 @@
-#include <muster/json.h>
+#include "ontology/json.h"
 
 #include <jansson.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "ontology/normalize.h"
 
+#include "common/text.h"
 #include "common/value_checks.h"
 
-#include <muster/text.h>
 #include <string.h>
 
 static const char *spelling_of(arena_t *arena, const value_t *scalar)

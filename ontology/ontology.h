@@ -2,7 +2,6 @@
 #pragma once
 
 #include <muster/suggestion.h>
-#include <muster/text.h>
 #include <muster/type.h>
 
 typedef struct {

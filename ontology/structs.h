@@ -1,4 +1,4 @@
-/* For whatever walks the generated structs, as bind.c does. */
+/* Helpers for code that walks the generated structs. */
 #pragma once
 
 #include <muster/type.h>

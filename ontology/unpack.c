@@ -1,5 +1,6 @@
 #include "ontology/unpack.h"
 
+#include "common/text.h"
 #include "common/value_checks.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
@@ -7,7 +8,6 @@
 
 #include <math.h>
 #include <muster/bind.h>
-#include <muster/text.h>
 
 enum { MAX_DEPTH = 16, MAX_FIELDS = 64, MAX_CHECKED_NAMES = 64 };
 

@@ -1,12 +1,12 @@
 #include "ontology/vocabulary.h"
 
+#include "common/file.h"
 #include "common/value_checks.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
 #include "ontology/normalize.h"
 
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <muster/suggestion.h>
 #include <string.h>
 

@@ -10,6 +10,7 @@ enum {
     VOCABULARY_MAX_VALUES = 5000, /* in one concept, with its parts and their defaults spelt out */
 };
 
-/* The file may use the types of `known`, and may not define them again. The result lives in `arena`, lists a
- * concept after its parts, and has no C layout: values can be conformed to its types, not bound to them. */
+/* The file may use the types of `known`, and may not define them again. The result lives in `arena`, and lists a
+ * concept after those that it uses. It has no C layout: values can be validated against its types, but not converted to
+ * structs. */
 const vocabulary_t *vocabulary_read(arena_t *arena, file_t file, const ontology_t *known, problem_t *problem);

@@ -3,11 +3,11 @@
 #include "broker/sniffer/filter.h"
 #include "broker/trace/inspect.h"
 #include "common/digest.h"
+#include "common/file.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <string.h>
 
 enum { MAX_TICKS = 64, MAX_STRIDE = 64, MAX_BYTES = 32 << 20 };

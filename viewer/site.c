@@ -1,11 +1,12 @@
 #include "viewer/site.h"
 
+#include "common/file.h"
+#include "ontology/json.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <microhttpd.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
-#include <muster/json.h>
 #include <muster/text.h>
 #include <netinet/in.h>
 #include <stdlib.h>

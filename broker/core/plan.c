@@ -1,6 +1,6 @@
 #include "broker/core/plan.h"
 
-#include <muster/file.h>
+#include "common/file.h"
 
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count)
 {

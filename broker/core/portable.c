@@ -1,9 +1,9 @@
 #include "broker/core/portable.h"
 
+#include "common/file.h"
 #include "common/path_bases.h"
 
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <sys/stat.h>
 
 typedef struct {

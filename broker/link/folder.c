@@ -1,7 +1,8 @@
 #include "broker/link/folder.h"
 
+#include "common/file.h"
+
 #include <fcntl.h>
-#include <muster/file.h>
 #include <string.h>
 #include <sys/un.h>
 #include <unistd.h>

@@ -1,9 +1,10 @@
 #include "broker/link/program.h"
 
+#include "common/file.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <muster/names.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,7 @@
 #include "broker/server/changes.h"
 
 #include "broker/core/events.h"
-
-#include <muster/alloc.h>
+#include "common/alloc.h"
 
 static void record(changes_t *self, const journal_entry_t *entry)
 {

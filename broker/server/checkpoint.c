@@ -3,9 +3,9 @@
 #include "broker/core/snapshot.h"
 #include "broker/link/folder.h"
 #include "broker/server/sessions.h"
+#include "common/file.h"
 
 #include <muster/bind.h>
-#include <muster/file.h>
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "broker/server/receipts.h"
 
-#include <muster/alloc.h>
+#include "common/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -19,7 +19,7 @@ typedef struct {
     bool goes_on; /* there were earlier ones, beyond `limit` or before the trace begins */
 } causes_t;
 
-/* A turn reads a whole inbox, so the cause of what it sends is a judgement. It is the message replied to; or else, of
- * the inbox, the last in the same conversation; or else the sender's last dealings in that conversation; or else the
- * last that is not routine; or else the percept. */
+/* A turn reads a whole inbox, so the cause of a message is a heuristic. It is the first of these that exists: the
+ * message replied to; the inbox's last in the same conversation; the last that the sender sent or got in that
+ * conversation; the inbox's last that is not routine; the percept. */
 bool causes_find(trace_t *trace, arena_t *arena, int64_t id, size_t limit, causes_t *out, problem_t *problem);

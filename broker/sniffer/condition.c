@@ -1,9 +1,10 @@
 #include "broker/sniffer/condition.h"
 
+#include "common/text.h"
+
 #include <fnmatch.h>
 #include <math.h>
 #include <muster/alloc.h>
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

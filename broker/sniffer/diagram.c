@@ -1,8 +1,9 @@
 #include "broker/sniffer/diagram.h"
 
+#include "common/text.h"
+
 #include <ctype.h>
 #include <inttypes.h>
-#include <muster/text.h>
 #include <string.h>
 
 enum { MAX_PARTICIPANTS = 1000, CONTENT_SHOWN = 72 };

@@ -1,7 +1,8 @@
 #include "broker/sniffer/filter.h"
 
+#include "common/alloc.h"
+
 #include <fnmatch.h>
-#include <muster/alloc.h>
 #include <muster/suggestion.h>
 #include <muster/text.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "broker/sniffer/tally.h"
 
-#include <muster/alloc.h>
+#include "common/alloc.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* The seal on a record's changes. They are all of a record that acts on a replay; the rest is only compared. Each
- * record has its own seal, so that a trace which is cut short keeps them. */
+/* Seals a record's changes (see common/seal.h). Only the changes act on a replay; the rest of a record is just
+ * compared. Each record has its own seal, so a trace that is cut short stays sealed. */
 #pragma once
 
 #include "common/seal.h"

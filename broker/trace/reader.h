@@ -22,7 +22,7 @@ typedef struct {
 trace_t *trace_open(const char *path, problem_t *problem);
 const trace_facts_t *trace_facts(const trace_t *self);
 
-/* What to tell the user about a trace that is not complete. */
+/* The warning to show for a trace that is not complete. */
 void trace_describe_cut(const trace_t *self, problem_t *out);
 
 /* From now on, notes whether the changes that are read have the seal of `key`. With NULL, none has. */

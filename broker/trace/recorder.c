@@ -4,11 +4,11 @@
 #include "broker/core/snapshot.h"
 #include "broker/trace/block.h"
 #include "broker/trace/changes.h"
+#include "common/alloc.h"
 #include "ontology/codec.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <muster/alloc.h>
 #include <muster/bind.h>
 #include <muster/file.h>
 #include <stdlib.h>

@@ -6,13 +6,14 @@
 
 typedef struct recorder recorder_t;
 
-/* How far the file had come. A recovery cuts it back to its checkpoint's place, and records the same ticks again. */
+/* A position in the file. A recovery truncates the file to its checkpoint's position, and records the same ticks
+ * again. */
 typedef struct {
     int64_t size; /* 0 before the trace has begun */
     int64_t chunk;
 } trace_place_t;
 
-/* `broker` is at rest. */
+/* `broker` must be between ticks. */
 recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_t place, problem_t *problem);
 
 /* Each copies what it is given, and does nothing when `self` is NULL. */
@@ -21,7 +22,7 @@ void recorder_add_turn(recorder_t *self, size_t agent);
 void recorder_add_memory(recorder_t *self, size_t agent);
 void recorder_add_change(recorder_t *self, const trace_change_t *change);
 
-/* At rest: writes what has happened since the last time, if anything has. */
+/* Between ticks: writes what has happened since the last call, if anything has. */
 bool recorder_flush(recorder_t *self, problem_t *problem);
 
 trace_place_t recorder_place(const recorder_t *self);

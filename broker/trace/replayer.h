@@ -22,7 +22,7 @@ void replayer_check_memory(replayer_t *self, size_t agent);
 /* Call it when a tick has ended. */
 void replayer_check_tick(replayer_t *self);
 
-/* At rest: whether the trace has no more whole ticks. */
+/* Between ticks: whether the trace has no more whole ticks. */
 bool replayer_is_over(const replayer_t *self);
 
 /* How the run differs, or NULL. A memory or a digest that differs is not reported until `at_end`, or until a message

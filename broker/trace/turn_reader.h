@@ -1,4 +1,4 @@
-/* One agent's part in a trace: each of its turns, with all that it was given and all that it answered. */
+/* Reads one agent's turns from a trace, each with all that the agent was given and all that it answered. */
 #pragma once
 
 #include "broker/core/broker.h"
@@ -18,12 +18,12 @@ typedef struct {
 
 typedef struct turn_reader turn_reader_t;
 
-/* `broker` rests at the trace's snapshot. Its plan is revised as the trace goes by, and its world never steps. On
- * success its cast has the agent, even one that was added later. `name` must outlast the part. */
+/* `broker` holds the trace's snapshot. Recorded changes are applied to its plan as the trace is read, but its world
+ * never steps. On success its roster has the agent, even one that was added later. `name` must outlast the reader. */
 turn_reader_t *turn_reader_open(const char *path, broker_t *broker, const char *name, problem_t *problem);
 
-/* TRACE_TICK gives the next turn, which lasts until the next call. At the end, which is the trace's or `end_tick`, the
- * cue has only `tick` and `was_down`. */
+/* TRACE_TICK gives the next turn, which lasts until the next call. At the end of the trace, or at `end_tick`, `out` has
+ * only `tick` and `was_down`. */
 trace_result_t turn_reader_next(turn_reader_t *self, int64_t end_tick, recorded_turn_t *out, problem_t *problem);
 
 void turn_reader_destroy(turn_reader_t **self);

@@ -1,5 +1,6 @@
 #include "experiments/study/attempt.h"
 
+#include "common/file.h"
 #include "experiments/study/outcome.h"
 #include "experiments/study/trial.h"
 #include "launch/cli/present.h"
@@ -7,7 +8,6 @@
 
 #include <ftw.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "experiments/study/loaded.h"
 
+#include "common/file.h"
 #include "experiments/study/loaded_log.h"
 #include "experiments/study/places.h"
 #include "launch/cli/programs.h"
 
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>

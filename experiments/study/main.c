@@ -1,4 +1,5 @@
 /* The study program. Only `muster study` runs it, with its own words, and so do the tasks of its Slurm job. */
+#include "common/file.h"
 #include "common/token.h"
 #include "common/yaml.h"
 #include "experiments/study/closed.h"
@@ -14,7 +15,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <muster/file.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>

@@ -2,6 +2,7 @@
 
 #include "launch/cli/present.h"
 
+#include <math.h>
 #include <muster/clock.h>
 #include <muster/progress.h>
 #include <stdio.h>

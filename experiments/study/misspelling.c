@@ -1,10 +1,10 @@
 #include "experiments/study/misspelling.h"
 
+#include "common/text.h"
 #include "environment/override.h"
 
 #include <ctype.h>
 #include <muster/suggestion.h>
-#include <muster/text.h>
 #include <string.h>
 
 /* A field may be left to its default, and the environment has refused those that a type lacks. */

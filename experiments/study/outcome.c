@@ -1,7 +1,8 @@
 #include "experiments/study/outcome.h"
 
+#include "ontology/json.h"
+
 #include <muster/bind.h>
-#include <muster/json.h>
 #include <string.h>
 #include <sys/wait.h>
 

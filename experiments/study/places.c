@@ -1,7 +1,8 @@
 #include "experiments/study/places.h"
 
+#include "common/file.h"
+
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <muster/names.h>
 #include <stdlib.h>
 #include <string.h>

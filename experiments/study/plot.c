@@ -1,8 +1,8 @@
 #include "experiments/study/plot.h"
 
+#include "common/text.h"
 #include "experiments/study/html.h"
 
-#include <muster/text.h>
 #include <string.h>
 
 enum { TICK_PARTS = 4, MAX_TICKS = 12, AXIS_CHARACTERS = 36 };

@@ -1,5 +1,6 @@
 #include "experiments/study/pool.h"
 
+#include "common/file.h"
 #include "experiments/study/attempt.h"
 #include "experiments/study/meter.h"
 #include "experiments/study/usage.h"
@@ -10,7 +11,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <muster/file.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>

@@ -1,10 +1,10 @@
 #include "experiments/study/record.h"
 
 #include "launch/cli/versions.h"
+#include "ontology/json.h"
 
 #include <muster/bind.h>
 #include <muster/file.h>
-#include <muster/json.h>
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 

@@ -1,5 +1,6 @@
 #include "experiments/study/slurm.h"
 
+#include "common/file.h"
 #include "experiments/study/meter.h"
 #include "experiments/study/pool.h"
 #include "experiments/study/usage.h"
@@ -8,7 +9,6 @@
 #include "launch/cli/programs.h"
 #include "launch/cli/shell.h"
 
-#include <muster/file.h>
 #include <muster/text.h>
 #include <poll.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "experiments/study/store.h"
 
+#include "common/file.h"
 #include "experiments/study/record.h"
 #include "launch/cli/versions.h"
 
@@ -7,7 +8,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

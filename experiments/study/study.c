@@ -1,12 +1,12 @@
 #include "experiments/study/study.h"
 
+#include "common/file.h"
 #include "common/value_order.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <string.h>
 
 static bool read_factors(arena_t *arena, study_t *self, problem_t *problem)

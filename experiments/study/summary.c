@@ -1,10 +1,10 @@
 #include "experiments/study/summary.h"
 
+#include "common/file.h"
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 
 typedef struct {
     const char *key;

@@ -1,5 +1,5 @@
-/* Heap allocation that never returns NULL. Every input has a stated limit, so running out of memory is the
- * machine's fault: the process says so and exits, and its supervisor deals with it as with any crash. */
+/* Heap allocation that never returns NULL. Every input has a stated limit, so memory runs out only if the machine is
+ * short of it. The process then prints a message and exits, and its supervisor treats that as a crash. */
 #pragma once
 
 #include <muster/export.h>
@@ -11,7 +11,6 @@
 void *alloc_zeroed(size_t count, size_t size) MUSTER_PREFIXED(alloc_zeroed) __attribute__((returns_nonnull));
 void *alloc_resize(void *items, size_t count, size_t size) MUSTER_PREFIXED(alloc_resize)
     __attribute__((returns_nonnull));
-char *alloc_string(const char *text) MUSTER_PREFIXED(alloc_string) __attribute__((returns_nonnull));
 
 /* Returns `items`, moved if need be, with room for `needed` of them. Capacity grows geometrically. */
 void *alloc_reserve(void *items, size_t *capacity, size_t needed, size_t size) MUSTER_PREFIXED(alloc_reserve);

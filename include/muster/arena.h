@@ -26,6 +26,6 @@ char *arena_vformat(arena_t *self, const char *format, va_list arguments) MUSTER
 MUSTER_API void *arena_extend(arena_t *self, const void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
 
-/* Ends every allocation, and keeps a block for the next ones. */
+/* Frees every allocation, but keeps one block of memory for reuse. */
 void arena_reset(arena_t *self) MUSTER_PREFIXED(arena_reset);
 MUSTER_API void arena_release(arena_t *self);

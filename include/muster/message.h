@@ -21,10 +21,10 @@ typedef struct {
     content_t content; /* the same as a struct; both NULL if this program was built without the subject */
 } message_t;
 
-/* Its `fields`, or else its lifted `content`. */
+/* The content as a value: `fields`, or else `content` converted by lift_content(). */
 value_t message_fields(arena_t *arena, const message_t *self) MUSTER_PREFIXED(message_fields);
 
-/* Any agent may send any concept, so a role asks this before it believes a percept. */
+/* Any agent may send any concept, so a role checks this before it trusts a percept. */
 static inline bool message_is_from_environment(const message_t *self)
 {
     return strcmp(self->sender, ENVIRONMENT_NAME) == 0;

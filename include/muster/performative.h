@@ -27,7 +27,7 @@ const char *performative_name(performative_t self) MUSTER_PREFIXED(performative_
 /* Takes any letter case. */
 bool performative_parse(const char *name, performative_t *out, problem_t *problem) MUSTER_PREFIXED(performative_parse);
 
-/* An error never earns an error, so two agents cannot bounce one between them for ever. */
+/* An error is never answered with an error, so two agents cannot bounce one between them for ever. */
 static inline bool performative_is_error(performative_t self)
 {
     return self == MUSTER_FAILURE || self == MUSTER_NOT_UNDERSTOOD;

@@ -18,6 +18,6 @@ static inline bool problem_failure(void)
     return false;
 }
 
-/* Both yield false, so that a caller can `return problem_set(...)`. The second puts words before the cause. */
+/* Both evaluate to false, so a caller can `return problem_set(...)`. The second prepends text to the problem. */
 #define problem_set(self, ...) (problem_write((self), __VA_ARGS__), problem_failure())
 #define problem_prefix(self, ...) (problem_write_prefix((self), __VA_ARGS__), problem_failure())

@@ -1,4 +1,4 @@
-/* What the progress displays of a run, a study and a training share. */
+/* Helpers for progress displays on a terminal. */
 #pragma once
 
 #include <muster/buffer.h>
@@ -7,5 +7,5 @@
 /* Appends a bar such as "[###.....]", with `width` places. It is full only once all is done. */
 void progress_add_bar(buffer_t *out, double done, double total, int width) MUSTER_PREFIXED(progress_add_bar);
 
-/* Whether this process is a background job of the terminal on standard error, which it must then keep off. */
+/* Whether this process is a background job of the terminal on standard error. If so, it should draw nothing. */
 bool progress_is_in_background(void) MUSTER_PREFIXED(progress_is_in_background);

@@ -31,7 +31,7 @@ typedef enum {
     TYPE_MAP,    /* struct { T *items; size_t count; const char **names; } */
 } type_kind_t;
 
-/* A scenario names a file by its path. From then on its content travels with it. */
+/* A file that a scenario names. It is read once, and its content is then stored with the scenario. */
 typedef struct {
     const char *path;
     bytes_t content;
@@ -62,7 +62,7 @@ struct type {
     const char *const *words;
     size_t count;           /* of fields or words */
     uint32_t performatives; /* one bit for each that may carry this record; none if it is only a part of others */
-    bool routine;           /* sent every tick, so the sniffer folds it */
+    bool routine;           /* sent every tick, so the sniffer counts it instead of showing it */
     const value_t *example;
 };
 

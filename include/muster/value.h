@@ -19,11 +19,11 @@ typedef enum {
     VALUE_MAP,
 } value_kind_t;
 
-/* Where a person wrote a value. */
+/* The file and line that a value was read from. */
 typedef struct {
     const char *file;
     int line;            /* 0 when `file` is really a flag of the command line */
-    const char *written; /* a scalar's own spelling, so that `007` can be taken as a name */
+    const char *written; /* a scalar as it was typed, so that `007` can be taken as a name */
 } origin_t;
 
 typedef struct value {
@@ -36,7 +36,7 @@ typedef struct value {
         const char *text;          /* a string, terminated; or bytes */
         const struct value *items; /* a list's items; or a map's keys, all strings, and values in turn */
     };
-    const origin_t *origin; /* NULL for what a program made */
+    const origin_t *origin; /* NULL unless it was read from YAML */
 } value_t;
 
 static inline value_t value_bool(bool boolean)

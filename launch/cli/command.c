@@ -1,9 +1,10 @@
 #include "launch/cli/command.h"
 
+#include "common/text.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <muster/suggestion.h>
-#include <muster/text.h>
 #include <muster/type.h>
 #include <string.h>
 

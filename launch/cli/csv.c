@@ -1,9 +1,10 @@
 #include "launch/cli/csv.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <muster/alloc.h>
 #include <muster/names.h>
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "launch/cli/deployment.h"
 
 #include "broker/link/folder.h"
+#include "common/file.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/present.h"
 
@@ -9,7 +10,6 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <muster/type.h>
 #include <poll.h>
 #include <stdlib.h>

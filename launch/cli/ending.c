@@ -1,12 +1,12 @@
 #include "launch/cli/ending.h"
 
 #include "broker/link/folder.h"
+#include "common/file.h"
 #include "launch/cli/present.h"
 #include "launch/cli/shell.h"
+#include "ontology/json.h"
 
 #include <fcntl.h>
-#include <muster/file.h>
-#include <muster/json.h>
 #include <stdio.h>
 #include <unistd.h>
 

@@ -1,8 +1,9 @@
 #include "launch/cli/keys.h"
 
+#include "common/text.h"
+
 #include <czmq.h>
 #include <muster/file.h>
-#include <muster/text.h>
 
 enum { KEY_BYTES = 32, KEY_LENGTH = 40 };
 

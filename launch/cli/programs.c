@@ -1,9 +1,10 @@
 #include "launch/cli/programs.h"
 
+#include "common/file.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <muster/file.h>
 #include <muster/suggestion.h>
 #include <muster/type.h>
 #include <spawn.h>

@@ -1,14 +1,15 @@
 #include "launch/cli/series.h"
 
+#include "common/file.h"
 #include "launch/cli/csv.h"
 #include "launch/cli/stamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <muster/alloc.h>
 #include <muster/clock.h>
-#include <muster/file.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>

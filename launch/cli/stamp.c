@@ -1,10 +1,11 @@
 #include "launch/cli/stamp.h"
 
+#include "common/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>

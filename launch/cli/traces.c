@@ -1,11 +1,11 @@
 #include "launch/cli/traces.h"
 
 #include "broker/trace/block.h"
+#include "common/file.h"
 #include "launch/cli/present.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <muster/file.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>

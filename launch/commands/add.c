@@ -1,4 +1,6 @@
 #include "commands.h"
+#include "common/file.h"
+#include "common/text.h"
 #include "common/yaml.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
@@ -8,8 +10,6 @@
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <muster/file.h>
-#include <muster/text.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -1,15 +1,15 @@
 /* The commands that change a run from outside. Each is journaled before it is acknowledged. */
 #include "broker/sniffer/transcript.h"
 #include "commands.h"
+#include "common/text.h"
 #include "common/yaml.h"
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 #include "ontology/conform.h"
 #include "ontology/envelope.h"
+#include "ontology/json.h"
 
 #include <inttypes.h>
-#include <muster/json.h>
-#include <muster/text.h>
 #include <string.h>
 #include <unistd.h>
 

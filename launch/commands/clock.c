@@ -1,11 +1,11 @@
 /* The commands of the clock. None returns before the run is in the state that it asks for. */
 #include "commands.h"
+#include "common/text.h"
 #include "launch/cli/client.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
-#include <muster/text.h>
 #include <poll.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "agents/dealer.h"
 #include "broker/link/folder.h"
 #include "commands.h"
+#include "common/clock.h"
 #include "concepts/wire.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/keys.h"
@@ -9,7 +10,6 @@
 #include "launch/supervisor/children.h"
 
 #include <muster/bind.h>
-#include <muster/clock.h>
 #include <poll.h>
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include <muster/toolkit/map.h>
 
 #include "commands.h"
+#include "common/text.h"
 #include "launch/cli/present.h"
 
 #include "toolkit/map/queries.h"
 #include <muster/file.h>
-#include <muster/text.h>
 #include <muster/toolkit/astar.h>
 #include <string.h>
 

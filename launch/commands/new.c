@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "common/file.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/cli/shell.h"
@@ -7,7 +8,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <muster/alloc.h>
-#include <muster/file.h>
 #include <muster/message.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "commands.h"
+#include "common/file.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/keys.h"
 #include "launch/cli/prepared.h"
@@ -15,7 +16,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>

@@ -7,12 +7,12 @@
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/children.h"
+#include "ontology/json.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/file.h>
-#include <muster/json.h>
 #include <muster/suggestion.h>
 #include <signal.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 #include "commands.h"
+#include "common/file.h"
 
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <muster/file.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -2,6 +2,7 @@
 
 #include "broker/link/link.h"
 #include "commands.h"
+#include "common/clock.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
@@ -10,7 +11,6 @@
 #include "viewer/playback.h"
 
 #include <muster/alloc.h>
-#include <muster/clock.h>
 #include <poll.h>
 #include <stdlib.h>
 

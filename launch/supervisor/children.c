@@ -1,6 +1,8 @@
 #include "launch/supervisor/children.h"
 
 #include "broker/link/program.h"
+#include "common/alloc.h"
+#include "common/clock.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/logs.h"
 #include "launch/supervisor/suspension.h"
@@ -8,8 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <muster/alloc.h>
-#include <muster/clock.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>

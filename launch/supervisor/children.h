@@ -56,7 +56,7 @@ child_t *children_find(const children_t *self, const char *process);
 /* Kills the process of that name if it runs, and starts another. `spawn.output` is filled in here. */
 child_t *children_start(children_t *self, const char *process, spawn_t spawn, bool quiet, problem_t *problem);
 
-/* Carries out a `start` order with `words`. A repeated order changes nothing. */
+/* Carries out a `start` order by running `words`. A repeated order changes nothing. */
 child_t *children_obey(children_t *self, const link_start_t *order, char **words, const char *folder,
                        const contact_t *contact, problem_t *problem);
 
@@ -65,7 +65,7 @@ void child_stop(child_t *self);
 
 link_child_t child_report(const child_t *self);
 
-/* Takes the signals and the output that are waiting. */
+/* Handles pending signals and output. */
 void children_serve(children_t *self);
 
 /* Copies into its log all that the child has written so far. */

@@ -5,7 +5,7 @@
 
 enum { LOG_MAX_BYTES = 1 << 20 };
 
-/* What cannot be written, on a full disk say, is dropped: a log is not worth a run. */
+/* Output that cannot be written, on a full disk say, is dropped, so that the run goes on. */
 void logs_append(const char *folder, const char *process, bytes_t text);
 
 /* Adds a line of the supervisor's own. */

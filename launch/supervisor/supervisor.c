@@ -3,6 +3,7 @@
 #include "broker/core/faults.h"
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
+#include "common/clock.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/supervisor/chaos.h"
@@ -13,7 +14,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <muster/bind.h>
-#include <muster/clock.h>
 #include <muster/file.h>
 #include <poll.h>
 #include <string.h>

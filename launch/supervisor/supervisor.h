@@ -18,8 +18,8 @@ typedef struct {
     const char *viewer_url;
     const char *greeting; /* for the user once the agents have joined, or NULL */
 
-    /* When detached: a pipe to the waiting command, or -1. At readiness one line goes into it, the TCP address if there
-     * is one, and the terminal is let go. */
+    /* When detached: a pipe to the waiting command, or -1. Once the run is ready, the supervisor writes one line to it
+     * (the TCP address, if there is one) and detaches from the terminal. */
     int ready_pipe;
 } supervision_t;
 

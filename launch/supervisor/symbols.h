@@ -1,4 +1,4 @@
-/* Looks into a program's file. */
+/* Reads a program's dynamic symbol table. */
 #pragma once
 
 #include <stdbool.h>

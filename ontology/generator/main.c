@@ -1,10 +1,10 @@
 /* muster-concepts FOLDER FILE...: writes the C header and source of the last ontology file into FOLDER. The files
  * before it are those whose concepts it uses. */
+#include "common/file.h"
 #include "common/yaml.h"
 #include "emit.h"
 #include "ontology/vocabulary.h"
 
-#include <muster/file.h>
 #include <stdio.h>
 
 static bool read_all(arena_t *arena, char **paths, ontology_t *ontology, problem_t *problem)

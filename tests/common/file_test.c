@@ -1,4 +1,4 @@
-#include <muster/file.h>
+#include "common/file.h"
 
 #include "support/unit.h"
 

@@ -1,8 +1,7 @@
 #include <muster/problem.h>
 
+#include "common/text.h"
 #include "support/unit.h"
-
-#include <muster/text.h>
 
 START_TEST(prefix_stands_before_the_cause_and_both_yield_false)
 {

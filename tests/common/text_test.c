@@ -1,4 +1,4 @@
-#include <muster/text.h>
+#include "common/text.h"
 
 #include "support/unit.h"
 

@@ -1,8 +1,7 @@
+#include "common/file.h"
 #include "concepts/scenario.h"
 #include "environment/flags.h"
 #include "support/literal.h"
-
-#include <muster/file.h>
 
 static const char original[] = "{seed: 1, agents: {scout: {role: own, command: [python3, old.py]}}}";
 

@@ -1,12 +1,12 @@
 #include "harness.h"
 
 #include "broker/core/turns.h"
+#include "common/file.h"
 #include "common/yaml.h"
 #include "environment/plugin.h"
 #include "ontology/frame.h"
 
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <muster/json.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* seeds FRAMES SNAPSHOTS TRACES: fills three folders with the binary seeds, made from the ontology's examples. */
+#include "common/file.h"
 #include "harness.h"
 
 #include "broker/core/post.h"
@@ -10,7 +11,6 @@
 #include "ontology/frame.h"
 
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <unistd.h>
 
 static const char busy_outbox[] =

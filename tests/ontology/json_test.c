@@ -1,6 +1,6 @@
 #include "support/literal.h"
 
-#include <muster/json.h>
+#include "ontology/json.h"
 
 static void assert_written(value_t value, const char *json)
 {

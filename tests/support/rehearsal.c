@@ -4,6 +4,7 @@
 #include "broker/core/events.h"
 #include "broker/core/post.h"
 #include "broker/core/turns.h"
+#include "common/file.h"
 #include "common/yaml.h"
 #include "environment/override.h"
 #include "ontology/codec.h"
@@ -13,7 +14,6 @@
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <muster/file.h>
 #include <stdlib.h>
 
 #define SCENARIOS BUILD_ROOT "/share/muster/scenarios"

@@ -1,9 +1,10 @@
 #include "toolkit/map/obj.h"
 
+#include "common/text.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <muster/text.h>
 #include <muster/toolkit/map.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "toolkit/map/queries.h"
 
+#include "common/text.h"
 #include "toolkit/map/scanner.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,8 @@
 #include "toolkit/map/scanner.h"
 
+#include "common/text.h"
+
 #include <muster/alloc.h>
-#include <muster/text.h>
 #include <muster/toolkit/map.h>
 #include <string.h>
 

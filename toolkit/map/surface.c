@@ -1,10 +1,10 @@
 #include <muster/toolkit/surface.h>
 
+#include "common/text.h"
 #include "toolkit/map/obj.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>
-#include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

@@ -5,10 +5,10 @@
 #include "broker/server/driver/intake.h"
 #include "broker/server/driver/proc.h"
 #include "broker/server/server.h"
+#include "common/clock.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <muster/clock.h>
 
 #include <errno.h>
 #include <malloc.h>

@@ -14,6 +14,6 @@ enum {
     MAP_MAX_COORDINATE = 1000000000, /* either side of zero */
 };
 
-/* `saved` is the file as it was saved (see text_decode), and `file` its name for errors. The graph has at least one
+/* `saved` is the file, in UTF-8, UTF-16 or Windows-1252, and `file` its name for errors. The graph has at least one
  * edge. Grid cell (column, row) lies at (column, row, 0). */
 graph_t *map_read(bytes_t saved, const char *file, problem_t *problem) MUSTER_PREFIXED(map_read);

@@ -1,7 +1,7 @@
+#include "common/file.h"
 #include "launch/cli/series.h"
 #include "support/literal.h"
 
-#include <muster/file.h>
 #include <stdlib.h>
 #include <unistd.h>
 
