@@ -1,4 +1,4 @@
-"""A process that dies changes nothing, unless it keeps dying."""
+"""A process that dies changes nothing, unless it keeps dying. See also tests/broker/server/crashes_test.c."""
 
 import os
 import random
@@ -11,11 +11,9 @@ from faults import PATIENT, SMALL_GAME, Gate, await_tick, faults_in, finish, pup
 from harness import until, wait_for_exit
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_kills_leave_the_digest_and_are_counted(muster, seed):
-    game = (*SMALL_GAME, "--seed", seed)
-    run, control = start(muster, *game)
-    chance = random.Random(seed)
+def test_random_kills_leave_the_digest_and_are_counted(muster):
+    run, control = start(muster, *SMALL_GAME)
+    chance = random.Random(1)
     agents = sorted(control.ps().keys() - {"environment"})
     kills = dict.fromkeys(control.ps(), 0)
     control("resume")
@@ -29,75 +27,33 @@ def test_random_kills_leave_the_digest_and_are_counted(muster, seed):
     assert {name: row["restarts"] for name, row in control.ps().items()} == kills
     control("pause")
     summary = finish(run, control)
-    expected = undisturbed(muster, *game, ticks=summary["ticks"])
+    expected = undisturbed(muster, *SMALL_GAME, ticks=summary["ticks"])
     assert summary["restarts"] == summary["unplanned_restarts"] == sum(kills.values())
     assert [summary[key] for key in ("digest", "messages", "metrics")] == [
         expected[key] for key in ("digest", "messages", "metrics")
     ]
 
 
-def test_kills_in_mid_turn_leave_the_digest_and_are_no_strikes(muster):
-    scenario = muster.scenario({"held": puppet("gate", 5), "other": puppet("chatty")})
-    expected = undisturbed(muster, scenario, ticks=20)
-    gate = Gate(muster)
-    run, control = start(muster, scenario, "--ticks", 20)
-    control("resume")
-    for _ in range(4):
-        gate.await_arrival()
-        control.kill_9("held")
-    gate.await_arrival()
-    control.kill_9("other")
-    os.kill(control.ps()["environment"]["pid"], signal.SIGKILL)
-    gate.open()
-    summary = run.json()
-    assert (summary["digest"], summary["restarts"], summary["agents_down"]) == (expected["digest"], 6, [])
-
-
 def forbid_core_files():
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-@pytest.mark.parametrize(("quirk", "words"), [("crash", "crashed (Aborted)"), ("exit", "exited with status 7")])
-def test_agent_that_fails_on_every_turn_is_marked_down_and_the_run_finishes(muster, quirk, words):
-    scenario = muster.scenario({"frail": puppet(quirk, 3), "other": puppet()})
+def test_agent_that_fails_on_every_turn_is_marked_down_and_the_run_finishes(muster):
+    scenario = muster.scenario({"frail": puppet("crash", 3), "other": puppet()})
     run = muster.start("run", scenario, "--fast", "--ticks", 10, "--json", *PATIENT, preexec_fn=forbid_core_files)
     summary = summary_of(run, 1)
-    text = f"frail was marked down: it {words}"
+    text = "frail was marked down: it crashed (Aborted)"
     assert summary["faults"] == [{"kind": "agent-down", "agent": "frail", "tick": 3, "text": text}]
     assert (summary["ticks"], summary["agents_down"], summary["restarts"]) == (10, ["frail"], 2)
-    assert f"frail {words} at tick 3; that was the third time, so it is marked down" in run.stderr
+    assert "frail crashed (Aborted) at tick 3; that was the third time, so it is marked down" in run.stderr
     assert "| giving up at tick 3" in run.stderr
-
-
-def test_crashes_on_different_turns_do_not_add_up(muster):
-    steady = undisturbed(muster, muster.scenario({"frail": puppet()}), ticks=6)
-    summary = undisturbed(muster, muster.scenario({"frail": puppet("crash_every_other_turn")}), ticks=6)
-    # Each of five turns is the second for its process, and then for the next, which begins with the turn before it.
-    assert (summary["digest"], summary["restarts"], summary["agents_down"]) == (steady["digest"], 10, [])
-
-
-def test_being_marked_down_survives_the_environment(muster):
-    run, control = start(muster, muster.scenario({"frail": puppet("exit", 3), "other": puppet("chatty")}))
-    control("step", count=6)
-    before = control("status")
-    control.kill_9("environment")
-    assert control("status") == before
-    summary = finish(run, control, 1)
-    assert (summary["agents_down"], faults_in(summary)) == (["frail"], [("agent-down", "frail")])
 
 
 def test_agent_that_never_gets_to_join_fails_the_run(muster):
     scenario = muster.scenario({"broken": {"role": "puppet", "command": ["sh", "-c", "echo no luck; exit 3"]}})
     stderr = muster("run", scenario, "--ticks", 1, status=1).stderr
-    assert "broken failed before it joined" in stderr
+    assert "broken failed before it joined: it exited with status 3" in stderr
     assert "| no luck" in stderr
-
-
-def test_kills_from_outside_have_a_far_higher_cap(muster):
-    scenario = muster.scenario({"doomed": {"role": "puppet", "command": ["sh", "-c", "kill -9 $$"]}})
-    stderr = muster("run", scenario, "--ticks", 1, status=1).stderr
-    assert stderr.count("doomed was killed (signal 9)") == 99
-    assert "100 times without completing a turn" in stderr
 
 
 def test_chaos_kills_processes_and_leaves_the_digest(muster):

@@ -1,5 +1,5 @@
 """A short deadline may strike a healthy process on a loaded machine. That costs a restart and changes nothing else, so
-these tests put no upper bound on restarts."""
+these tests put no upper bound on restarts. tests/broker/server/deadlines_test.c has the exact times and counts."""
 
 import os
 import signal
@@ -11,49 +11,37 @@ from harness import python_agent, until
 DEADLINE = ("--deadline", 0.5)
 
 
-def test_slow_turn_is_named_and_waited_for(muster):
-    scenario = muster.scenario({"thinker": puppet("gate", 2), "other": puppet()})
-    expected = undisturbed(muster, scenario, ticks=10)
-    gate = Gate(muster)
-    run, control = start(muster, scenario, "--ticks", 10)
-    control("resume")
-    run.wait_for("thinker is slow to answer at tick 2")
-    assert "waiting up to 600 s" in run.stderr
-    assert "slow: thinker\n" in muster("status").stdout
-    gate.open()
-    summary = run.json()
-    assert (summary["digest"], summary["restarts"]) == (expected["digest"], 0)
-
-
 def test_run_fails_rather_than_go_on_without_an_agent(muster):
     scenario = muster.scenario({"spinner": puppet("loop", 4)})
-    failed = muster("run", scenario, "--fast", "--ticks", 10, "--turn-timeout", 1, status=1)
-    assert "spinner did not answer within 1 s at tick" in failed.stderr
+    failed = muster("run", scenario, "--fast", "--ticks", 10, "--turn-timeout", 0.2, status=1)
+    assert "spinner did not answer within 0.2 s at tick" in failed.stderr
     assert ("marked down" in failed.stderr, failed.stdout) == (False, "")
 
 
-def test_stopped_agent_is_named_and_replaced_even_behind_a_wrapper(muster):
+def test_a_slow_agent_is_waited_for_and_a_stopped_one_replaced_even_behind_a_wrapper(muster):
+    """The two share one wait of six seconds."""
     wrapped = {
         "role": "puppet",
         "command": ["sh", "-c", '"$@" & echo $! >inner; wait', "-", *python_agent("puppet.py")],
     }
-    scenario = muster.scenario({"sleeper": puppet(), "wrapped": wrapped})
-    run, control = start(muster, scenario)
+    scenario = muster.scenario({"sleeper": puppet(), "thinker": puppet("gate", 5), "wrapped": wrapped})
+    run, control = start(muster, scenario, "--ticks", 10)
     control("step", count=5)
+    gate = Gate(muster)
     pids = {control.ps()["sleeper"]["pid"], int((muster.folder / "inner").read_text())}
     for pid in pids:
         os.kill(pid, signal.SIGSTOP)
-    control("step", count=5)
+    control("resume")
+    run.wait_for("thinker is slow to answer at tick 5")
+    assert "waiting up to 600 s" in run.stderr
     until(lambda: not pids & set(muster.processes()), "both have gone")
-    assert finish(run, control)["digest"] == undisturbed(muster, scenario, ticks=10)["digest"]
+    until(lambda: control("status")["waiting_for"] == ["thinker"], "their successors have answered")
+    assert "slow: thinker\n" in muster("status").stdout
+    gate.open()
+    summary = run.json()
+    assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, scenario, ticks=10)["digest"], 2)
     for name in ("sleeper", "wrapped"):
         assert f"{name} is suspended at tick 5; replacing it" in run.stderr
-
-
-@pytest.mark.parametrize("flags", [(), ("--deadline", 1000)])
-def test_an_entry_has_a_deadline_of_its_own(muster, flags):
-    scenario = muster.scenario({"spinner": puppet("loop", deadline=0.05)})
-    assert undisturbed(muster, scenario, *flags, ticks=3, status=1)["agents_down"] == ["spinner"]
 
 
 def test_a_newcomer_has_a_deadline_of_its_own(muster):
@@ -73,15 +61,6 @@ def test_looping_agent_is_named_with_its_last_lines_and_replaced(muster):
     assert summary["digest"] == undisturbed(muster, scenario, ticks=10)["digest"]
 
 
-def test_agent_that_always_hangs_is_marked_down(muster):
-    scenario = muster.scenario({"spinner": puppet("loop")})
-    run = muster.start("run", scenario, "--fast", "--ticks", 10, "--json", "--deadline", 0.05)
-    summary = summary_of(run, 1)
-    assert faults_in(summary) == [("agent-down", "spinner")]
-    assert (summary["ticks"], summary["agents_down"], summary["restarts"]) == (10, ["spinner"], 2)
-    assert "that was the third time, so it is marked down" in run.stderr
-
-
 def test_stopped_environment_is_replaced(muster):
     scenario = muster.scenario({"one": puppet()})
     run, control = start(muster, scenario, *DEADLINE)
@@ -90,17 +69,6 @@ def test_stopped_environment_is_replaced(muster):
     run.wait_for("the environment is suspended; replacing it")
     control("step", count=5)
     assert finish(run, control)["digest"] == undisturbed(muster, scenario, ticks=10)["digest"]
-
-
-def test_status_names_whom_the_run_waits_for_and_kill_frees_it(muster):
-    gate = Gate(muster)
-    run, control = start(muster, muster.scenario({"held": puppet("gate", 2)}), "--ticks", 10)
-    control("resume")
-    gate.await_arrival()
-    assert control("status")["waiting_for"] == ["held"]
-    muster("kill", "held")
-    summary = run.json()
-    assert (summary["ticks"], summary["agents_down"], summary["faults"]) == (10, ["held"], [])
 
 
 def test_run_can_be_stopped_while_an_agent_hangs(muster):

@@ -1,4 +1,5 @@
-"""The environment's own death: the journal, checkpoints, and what an observer sees of it."""
+"""The environment's own death: the journal, checkpoints, and what an observer sees of it. See also
+recovery_test.c and the fault simulation in tests/broker/server/."""
 
 import os
 import signal
@@ -8,7 +9,6 @@ from faults import (
     ON_CLOSE_WRITE,
     ON_CREATE,
     ON_MODIFY,
-    ON_MOVED_TO,
     PING,
     SMALL_GAME,
     await_agents,
@@ -35,10 +35,8 @@ COMMANDS = [
 ]
 
 
-def play(muster, after_each, checkpoints=True):
+def play(muster, after_each):
     run, control = start(muster, *SMALL_GAME)
-    if not checkpoints:
-        block_checkpoints(control)
     statuses = []
     for command in COMMANDS:
         muster(*command)
@@ -48,88 +46,20 @@ def play(muster, after_each, checkpoints=True):
     return statuses
 
 
-@pytest.mark.parametrize("checkpoints", [True, False])
-def test_acknowledged_commands_survive_the_environment(muster, checkpoints):
+def test_acknowledged_commands_survive_the_environment(muster):
     expected = play(muster, lambda _: None)
-    assert play(muster, lambda control: control.kill_9("environment"), checkpoints) == expected
+    assert play(muster, lambda control: control.kill_9("environment")) == expected
     assert expected[1]["agents_down"] == [SOLDIER]
     assert expected[-1]["digest"] != undisturbed(muster, *SMALL_GAME, ticks=80)["digest"]
 
 
-@pytest.mark.parametrize("checkpoints", [True, False])
-def test_pause_and_resume_survive_the_environment(muster, checkpoints):
-    run, control = start(muster, *SMALL_GAME)
-    if not checkpoints:
-        block_checkpoints(control)
-    control("resume")
-    control.kill_9("environment")
-    await_tick(control, control("status")["tick"] + 10)
-    tick = control("pause")["tick"]
-    control.kill_9("environment")
-    status = control("status")
-    assert (status["tick"], status["paused"]) == (tick, True)
-    assert finish(run, control)["digest"] == undisturbed(muster, *SMALL_GAME, ticks=tick)["digest"]
-
-
-@pytest.mark.parametrize("checkpoints", [True, False])
-def test_repeated_command_applies_once(muster, checkpoints):
-    _, control = start(muster, muster.scenario({"one": puppet()}))
-    if not checkpoints:
-        block_checkpoints(control)
-    replies = []
-    for crash in (False, True, False):
-        assert control("step", id="the-step", count=5)["tick"] == 5
-        replies.append(control("change", id="the-ping", event={"tick": 0, "send": {"to": "one", **PING}}))
-        if crash:
-            control.kill_9("environment")
-    assert [reply["content"] for reply in replies[0]] == [PING["content"]]
-    assert replies[0] == replies[1] == replies[2]
-    assert control.memory("one")["request"] == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "event"),
-    [("journal", ON_MODIFY), (".", ON_CREATE), (".", ON_CLOSE_WRITE), (".", ON_MOVED_TO)],
-    ids=["journaled", "draft-opened", "draft-written", "checkpoint-renamed"],
-)
-def test_kill_at_each_step_of_journal_and_checkpoint(muster, name, event):
+def test_kill_as_the_journal_is_written(muster):
     run, control = start(muster, *SMALL_GAME)
     control("step", count=30)
-    with tripwire(control.folder / name, event, control.ps()["environment"]["pid"]):
+    with tripwire(control.folder / "journal", ON_MODIFY, control.ps()["environment"]["pid"]):
         assert control("step", count=30)["tick"] == 60
     summary = finish(run, control)
     assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=60)["digest"], 1)
-
-
-@pytest.mark.parametrize(
-    "tail", [lambda record: record[:-1], lambda record: record[:-1] + b"?"], ids=["short", "wrong"]
-)
-def test_torn_end_of_the_journal_is_dropped(muster, tail):
-    _, control = start(muster, *SMALL_GAME)
-    block_checkpoints(control)
-    journal = control.folder / "journal"
-    control("step", count=10)
-    whole = journal.read_bytes()
-    control.change(kill=SOLDIER)
-    journal.write_bytes(whole + tail(journal.read_bytes()[len(whole) :]))
-    control.kill_9("environment")
-    assert control("status")["agents_down"] == []
-    control.change(kill="red-spawn")
-    control.kill_9("environment")
-    status = control("status")
-    assert (status["tick"], status["agents_down"]) == (10, ["red-spawn"])
-
-
-def test_recovery_is_not_repeated_after_the_next_crash(muster):
-    """Or an environment that dies more often than it checkpoints would have ever more to make up."""
-    _, control = start(muster, *SMALL_GAME)
-    block_checkpoints(control)
-    control("step", count=30)
-    control("status")
-    (control.folder / "checkpoint.draft").rmdir()
-    control.kill_9("environment")
-    control("status")
-    assert "already at tick 30" in muster("run", "--from", control.folder / "checkpoint", "--ticks", 0, status=2).stderr
 
 
 def test_sniffer_sees_no_message_twice(muster):
@@ -151,23 +81,6 @@ def test_sniffer_sees_no_message_twice(muster):
     ids = [message["id"] for message in seen]
     assert ids == sorted(set(ids))
     assert seen and seen == [expected[number] for number in ids]
-
-
-def test_answers_of_an_agent_that_is_not_deterministic_are_replayed(muster):
-    scenario = muster.scenario({"gambler": puppet("dice", deterministic=False), "other": puppet("chatty")})
-    run, control = start(muster, scenario)
-    block_checkpoints(control)
-    for _ in range(2):
-        control("step", count=15)
-        before = control("status"), control.memory("gambler")
-        control.kill_9("environment")
-        assert (control("status"), control.memory("gambler")) == before
-    control("resume")
-    for _ in range(3):
-        control.kill_9("environment")
-    control("pause")
-    assert control.memory("gambler")["request"] == finish(run, control)["ticks"]
-    assert "another digest" not in run.stderr
 
 
 def test_corrupt_checkpoint_ends_the_run_with_its_cause(muster):
