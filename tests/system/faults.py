@@ -19,7 +19,7 @@ BLUE_ABROAD = (*SMALL_GAME, "--set", "agents.blue-soldier.external=true", "--set
 
 PING = {"performative": "request", "subject": "ping", "content": {"text": "hello"}}
 
-ON_MODIFY, ON_CLOSE_WRITE, ON_MOVED_TO, ON_CREATE = 0x2, 0x8, 0x80, 0x100  # from <sys/inotify.h>
+ON_MODIFY = 0x2  # from <sys/inotify.h>
 
 
 def puppet(*arguments, **keys):

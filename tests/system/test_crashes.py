@@ -6,8 +6,7 @@ import re
 import resource
 import signal
 
-import pytest
-from faults import PATIENT, SMALL_GAME, Gate, await_tick, faults_in, finish, puppet, start, summary_of, undisturbed
+from faults import PATIENT, SMALL_GAME, await_tick, finish, puppet, start, summary_of, undisturbed
 from harness import until, wait_for_exit
 
 

@@ -4,8 +4,7 @@ these tests put no upper bound on restarts. tests/broker/server/deadlines_test.c
 import os
 import signal
 
-import pytest
-from faults import Gate, faults_in, finish, puppet, start, summary_of, undisturbed
+from faults import Gate, finish, puppet, start, undisturbed
 from harness import python_agent, until
 
 DEADLINE = ("--deadline", 0.5)

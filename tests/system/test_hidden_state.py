@@ -1,13 +1,11 @@
 """An agent that keeps state outside its memory is named whenever that could have changed the run. See also
 tests/broker/server/hidden_state_test.c."""
 
-import os
-import signal
 import sys
 
 import pytest
-from faults import Gate, block_checkpoints, faults_in, finish, puppet, start, undisturbed
-from harness import AGENTS, python_agent
+from faults import faults_in, finish, puppet, start
+from harness import AGENTS
 
 SCRIPT = """import muster
 import stride

@@ -4,8 +4,7 @@ tests/broker/server/shared_process_test.c."""
 import os
 import signal
 
-import pytest
-from faults import PATIENT, await_tick, finish, puppet, start, undisturbed
+from faults import PATIENT, await_tick, finish, start, undisturbed
 from harness import python_agent, until
 
 

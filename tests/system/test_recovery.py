@@ -4,18 +4,12 @@ recovery_test.c and the fault simulation in tests/broker/server/."""
 import os
 import signal
 
-import pytest
 from faults import (
-    ON_CLOSE_WRITE,
-    ON_CREATE,
     ON_MODIFY,
-    PING,
     SMALL_GAME,
     await_agents,
-    await_tick,
     block_checkpoints,
     finish,
-    puppet,
     start,
     tripwire,
     undisturbed,

@@ -2,8 +2,6 @@
 
 import os
 import sys
-import time
-from pathlib import Path
 
 import msgpack
 import wire
@@ -19,21 +17,12 @@ def take_turn(name, memory, turn):
         print(f"[{name}] restarted")
     if turn["round"] == 0:
         done["outbox"] = [wire.message("inform", "all", "ping", {"text": str(turn["seed"])})]
-    if QUIRK == "slow":
-        time.sleep(0.4)
     if QUIRK == "bulky":
         done["outbox"] = [wire.message("inform", "user", "ping", {"text": "x" * 65536})] * 63
     if name == ODD_ONE and turn["tick"] >= int(TICK):
         print(f"[{name}] {QUIRK} at tick {turn['tick']}")
         if QUIRK == "crash":
             os.abort()
-        if QUIRK == "hang":
-            (Path(os.environ["MUSTER_TEST_FOLDER"]) / "hung").touch()
-            time.sleep(1000)
-        if QUIRK == "garble":
-            return b"\xc1"
-        if QUIRK == "garble-all":
-            return None
         if QUIRK == "dice":
             memory["dice"] = int.from_bytes(os.urandom(4))
     return msgpack.packb({**done, "memory": memory})
@@ -58,9 +47,7 @@ def main():
         elif frame["frame"] == "turns":
             for place, turn in zip(frame["agents"], frame["frames"], strict=True):
                 done = answer(names[place], msgpack.unpackb(turn))
-                socket.send(
-                    msgpack.packb({"frame": "answers", "agents": [place], "frames": [done]}) if done else b"\xc1"
-                )
+                socket.send(msgpack.packb({"frame": "answers", "agents": [place], "frames": [done]}))
 
 
 main()

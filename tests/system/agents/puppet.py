@@ -69,10 +69,6 @@ class Puppet:
         print(f"giving up at tick {turn['tick']}")
         os.abort()
 
-    def crash_every_other_turn(self, memory, turn):
-        if self.turns_here == 2:
-            self.exit(memory, turn)
-
     def leak(self, memory, turn):
         memory["leaked"] = self.turns_here
 
@@ -82,10 +78,6 @@ class Puppet:
 
     def narrate(self, memory, turn):
         print(f"turn {turn['tick']} after {memory['turns'] - 1}")
-
-    def gate_and_leak(self, memory, turn):
-        self.gate(memory, turn)
-        self.leak(memory, turn)
 
     def gate_after_report(self, memory, turn):
         if turn["round"] > 0:

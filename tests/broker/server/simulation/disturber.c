@@ -17,7 +17,8 @@ static random_t *dice(const disturber_t *self)
 /* Up to `longest` from now, and often far sooner. */
 static double moment_within(const disturber_t *self, double longest)
 {
-    return self->deployment->time.now + longest / (double)(1 << random_below(dice(self), 3) * 5) * random_unit(dice(self));
+    return self->deployment->time.now +
+           longest / (double)(1 << random_below(dice(self), 3) * 5) * random_unit(dice(self));
 }
 
 static bool count(disturber_t *self, tally_kind_t kind, bool happened)
@@ -206,7 +207,7 @@ disturber_t disturber_new(deployment_t *deployment, tally_t *tally)
 {
     disturber_t self = {deployment, tally, .left = MAX_DISTURBANCES, .strikes_left = MAX_STRIKES};
     self.kinds = random_bits(dice(&self));
-    self.rate = random_between(dice(&self), 0.005, 0.06);
+    self.rate = random_between(dice(&self), 0.01, 0.2);
     return self;
 }
 
