@@ -16,7 +16,7 @@ add_executable(fault-simulation simulation/disturber.c simulation/main.c simulat
                simulation/user.c simulation/verdict.c)
 target_link_libraries(fault-simulation PRIVATE fake_deployment)
 if(MUSTER_SANITIZE)
-  add_test(NAME broker/server/simulation COMMAND fault-simulation 1001 1300)
+  add_test(NAME broker/server/simulation COMMAND fault-simulation 1 300)
 else()
   add_test(NAME broker/server/simulation COMMAND fault-simulation 1 1000)
 endif()
