@@ -87,4 +87,7 @@ START_TEST(kills_from_outside_have_a_far_higher_limit)
 }
 END_TEST
 
-UNIT_TESTS(kills_in_mid_turn_leave_the_digest_and_are_no_strikes, an_agent_that_fails_on_every_turn_is_marked_down_and_the_run_finishes, crashes_on_different_turns_do_not_add_up, being_marked_down_survives_the_environment, one_exit_before_joining_fails_the_run, kills_from_outside_have_a_far_higher_limit)
+UNIT_TESTS(kills_in_mid_turn_leave_the_digest_and_are_no_strikes,
+           an_agent_that_fails_on_every_turn_is_marked_down_and_the_run_finishes,
+           crashes_on_different_turns_do_not_add_up, being_marked_down_survives_the_environment,
+           one_exit_before_joining_fails_the_run, kills_from_outside_have_a_far_higher_limit)

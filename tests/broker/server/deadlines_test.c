@@ -81,7 +81,8 @@ END_TEST
 START_TEST(the_third_missed_deadline_marks_an_agent_down)
 {
     deployment_t *run = launch(PAIR, (link_setup_t){.ticks = 10, .deadline_s = 0.5}, hangs_from(0));
-    ck_assert_str_eq(faults(run), "agent-down of thinker at 0: thinker was marked down: it did not answer within 0.5 s\n");
+    ck_assert_str_eq(faults(run),
+                     "agent-down of thinker at 0: thinker was marked down: it did not answer within 0.5 s\n");
     ck_assert_int_eq(finish(run)->ticks, 10);
     ck_assert_int_eq(finish(run)->restarts, 2);
     assert_contains(notices(run), "that was the third time, so it is marked down");
@@ -167,4 +168,13 @@ START_TEST(a_run_that_is_stopped_while_an_agent_hangs_ends_with_its_last_whole_t
 }
 END_TEST
 
-UNIT_TESTS(a_slow_turn_is_named_after_five_seconds_and_waited_for, the_run_fails_rather_than_go_on_without_an_agent, a_stopped_process_is_replaced_after_six_seconds, a_process_that_does_not_connect_again_is_replaced_after_ten_seconds, a_process_that_misses_the_deadline_is_named_with_its_log_and_replaced, the_third_missed_deadline_marks_an_agent_down, the_deadline_of_an_entry_comes_before_that_of_the_run, an_added_agent_has_a_deadline_of_its_own, a_new_process_has_ten_seconds_to_start_under_any_deadline, time_in_which_the_environment_is_suspended_counts_against_nobody, an_agent_that_does_not_join_is_named_and_then_fails_the_run, status_names_whom_the_run_waits_for_and_a_kill_frees_it, a_run_that_is_stopped_while_an_agent_hangs_ends_with_its_last_whole_tick)
+UNIT_TESTS(a_slow_turn_is_named_after_five_seconds_and_waited_for, the_run_fails_rather_than_go_on_without_an_agent,
+           a_stopped_process_is_replaced_after_six_seconds,
+           a_process_that_does_not_connect_again_is_replaced_after_ten_seconds,
+           a_process_that_misses_the_deadline_is_named_with_its_log_and_replaced,
+           the_third_missed_deadline_marks_an_agent_down, the_deadline_of_an_entry_comes_before_that_of_the_run,
+           an_added_agent_has_a_deadline_of_its_own, a_new_process_has_ten_seconds_to_start_under_any_deadline,
+           time_in_which_the_environment_is_suspended_counts_against_nobody,
+           an_agent_that_does_not_join_is_named_and_then_fails_the_run,
+           status_names_whom_the_run_waits_for_and_a_kill_frees_it,
+           a_run_that_is_stopped_while_an_agent_hangs_ends_with_its_last_whole_tick)

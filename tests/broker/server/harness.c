@@ -152,7 +152,8 @@ const char *faults(deployment_t *run)
 {
     const link_summary_t *summary = finish(run);
     const char *text = "";
-    for (const fault_t *fault = summary->faults.items; fault && fault < summary->faults.items + summary->faults.count; fault++) {
+    for (const fault_t *fault = summary->faults.items; fault && fault < summary->faults.items + summary->faults.count;
+         fault++) {
         value_t lifted = lift_content(arena_of(run), fault_content(fault));
         text = arena_format(arena_of(run), "%s%s of %s at %" PRId64 ": %s\n", text, value_get(&lifted, "kind")->text,
                             fault->agent, fault->tick, fault->text);

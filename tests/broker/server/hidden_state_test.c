@@ -24,8 +24,9 @@ START_TEST(another_answer_from_the_new_process_is_a_fault)
             kill_process(run, "leaky");
         }
         step(run, 5);
-        assert_one_fault(run, "hidden-state of leaky at 5: leaky keeps state outside its memory: given its turn of tick "
-                              "4 again, memory.odd");
+        assert_one_fault(run,
+                         "hidden-state of leaky at 5: leaky keeps state outside its memory: given its turn of tick "
+                         "4 again, memory.odd");
         deployment_destroy(&run);
     }
 }
@@ -122,4 +123,9 @@ START_TEST(new_settings_and_a_fresh_restart_are_no_hidden_state)
 }
 END_TEST
 
-UNIT_TESTS(another_answer_from_the_new_process_is_a_fault, new_settings_for_another_agent_do_not_spare_it, only_the_culprit_in_a_shared_process_is_named, a_recovery_that_goes_another_way_names_the_first_agent_to_differ, a_turn_that_was_under_way_when_the_environment_died_cannot_count_twice_unseen, a_resumed_snapshot_is_checked_too, an_agent_that_is_not_deterministic_is_exempt, new_settings_and_a_fresh_restart_are_no_hidden_state)
+UNIT_TESTS(another_answer_from_the_new_process_is_a_fault, new_settings_for_another_agent_do_not_spare_it,
+           only_the_culprit_in_a_shared_process_is_named,
+           a_recovery_that_goes_another_way_names_the_first_agent_to_differ,
+           a_turn_that_was_under_way_when_the_environment_died_cannot_count_twice_unseen,
+           a_resumed_snapshot_is_checked_too, an_agent_that_is_not_deterministic_is_exempt,
+           new_settings_and_a_fresh_restart_are_no_hidden_state)

@@ -277,4 +277,8 @@ START_TEST(an_external_agent_that_stays_away_is_marked_down)
 }
 END_TEST
 
-UNIT_TESTS(a_bad_hello_is_refused_with_its_cause, a_bad_request_is_declined_with_its_cause, stale_and_repeated_answers_are_ignored, an_invalid_answer_is_refused_and_the_turn_comes_again, three_invalid_answers_mark_an_agent_down, a_double_holds_every_number_of_a_turn, a_hello_with_the_token_supersedes_the_old_connection, a_connection_cannot_take_a_second_name, an_external_agent_that_stays_away_is_marked_down)
+UNIT_TESTS(a_bad_hello_is_refused_with_its_cause, a_bad_request_is_declined_with_its_cause,
+           stale_and_repeated_answers_are_ignored, an_invalid_answer_is_refused_and_the_turn_comes_again,
+           three_invalid_answers_mark_an_agent_down, a_double_holds_every_number_of_a_turn,
+           a_hello_with_the_token_supersedes_the_old_connection, a_connection_cannot_take_a_second_name,
+           an_external_agent_that_stays_away_is_marked_down)

@@ -17,8 +17,12 @@ static deployment_t *start_pair(bool has_checkpoints)
 
 START_TEST(acknowledged_commands_survive_the_environment)
 {
-    static const char *const events[] = {"kill: ann", "restart: ann", "set: {settings.stride: 3}", REQUEST,
-                                         "restart: other, fresh: true", "add: {late: {role: talker}}"};
+    static const char *const events[] = {"kill: ann",
+                                         "restart: ann",
+                                         "set: {settings.stride: 3}",
+                                         REQUEST,
+                                         "restart: other, fresh: true",
+                                         "add: {late: {role: talker}}"};
     for (int has_checkpoints = 0; has_checkpoints < 2; has_checkpoints++) {
         deployment_t *calm = start_pair(true);
         deployment_t *run = start_pair(has_checkpoints);
@@ -161,4 +165,8 @@ START_TEST(the_answers_of_an_agent_that_is_not_deterministic_are_replayed)
 }
 END_TEST
 
-UNIT_TESTS(acknowledged_commands_survive_the_environment, pause_and_resume_survive_the_environment, a_repeated_command_applies_once_and_has_the_same_reply, a_crash_at_each_step_of_journal_and_checkpoint_loses_nothing, a_torn_end_of_the_journal_is_dropped, a_recovery_is_not_repeated_after_the_next_crash, the_answers_of_an_agent_that_is_not_deterministic_are_replayed)
+UNIT_TESTS(acknowledged_commands_survive_the_environment, pause_and_resume_survive_the_environment,
+           a_repeated_command_applies_once_and_has_the_same_reply,
+           a_crash_at_each_step_of_journal_and_checkpoint_loses_nothing, a_torn_end_of_the_journal_is_dropped,
+           a_recovery_is_not_repeated_after_the_next_crash,
+           the_answers_of_an_agent_that_is_not_deterministic_are_replayed)

@@ -77,7 +77,8 @@ END_TEST
 
 START_TEST(the_deadline_is_for_each_turn_and_not_for_all_together)
 {
-    deployment_t *run = launch(SHARING, (link_setup_t){.ticks = 2, .deadline_s = 1}, (quirk_t){QUIRK_SLOW, .seconds = 0.9});
+    deployment_t *run =
+        launch(SHARING, (link_setup_t){.ticks = 2, .deadline_s = 1}, (quirk_t){QUIRK_SLOW, .seconds = 0.9});
     ck_assert_int_eq(finish(run)->restarts, 0);
     ck_assert_double_gt(run->time.now, 8 * 0.9);
     assert_undisturbed(run, GUESTS(""));
@@ -106,4 +107,9 @@ START_TEST(a_program_that_cannot_host_is_named_with_the_remedy)
 }
 END_TEST
 
-UNIT_TESTS(only_the_culprit_is_marked_down, a_kill_and_a_restart_leave_the_others_running, the_process_ends_with_its_last_agent_and_comes_back_with_the_first, killing_an_agent_that_hangs_frees_the_others_within_seconds, the_deadline_is_for_each_turn_and_not_for_all_together, three_failures_with_no_turn_in_hand_mark_all_of_its_agents_down, a_program_that_cannot_host_is_named_with_the_remedy)
+UNIT_TESTS(only_the_culprit_is_marked_down, a_kill_and_a_restart_leave_the_others_running,
+           the_process_ends_with_its_last_agent_and_comes_back_with_the_first,
+           killing_an_agent_that_hangs_frees_the_others_within_seconds,
+           the_deadline_is_for_each_turn_and_not_for_all_together,
+           three_failures_with_no_turn_in_hand_mark_all_of_its_agents_down,
+           a_program_that_cannot_host_is_named_with_the_remedy)

@@ -161,7 +161,8 @@ static void speak(muster_turn_t *turn)
     }
     size_t choice = random_below(&turn->random, config->teammate_count + 2);
     const char *receiver = choice == 0 ? ENVIRONMENT_NAME : choice == 1 ? "all" : config->teammates[choice - 2].name;
-    remark_t remark = {((talker_memory_t *)turn->memory)->sum, choice > 1 ? (int64_t)random_below(&turn->random, 3) : 0};
+    remark_t remark = {((talker_memory_t *)turn->memory)->sum,
+                       choice > 1 ? (int64_t)random_below(&turn->random, 3) : 0};
     muster_send(turn, MUSTER_INFORM, receiver, NULL, remark_content(&remark));
 }
 

@@ -97,10 +97,9 @@ void peer_connect(peer_t *self)
     }
     self->connection = (uint32_t)++network->connection_count;
     network->connections = alloc_resize(network->connections, self->connection, sizeof *network->connections);
-    network->connections[self->connection - 1] =
-        (connection_t){network->time->verbose ? arena_format(&network->arena, "%s #%u", self->name, self->connection)
-                                              : self->name,
-                       self->channel, self};
+    network->connections[self->connection - 1] = (connection_t){
+        network->time->verbose ? arena_format(&network->arena, "%s #%u", self->name, self->connection) : self->name,
+        self->channel, self};
     transmit(self, bytes_of_string(""));
 }
 

@@ -28,9 +28,9 @@ process_t *process_new(network_t *network, const link_start_t *order, int64_t pi
     peer_open(&self->peer, network, CHANNEL_AGENTS, order->process);
     self->quirk = quirk;
     self->agent = runtime_new(&talker_role);
-    self->hello = (wire_hello_t){PROTOCOL_VERSION, arena_string(&self->arena, order->agent),
-                                 arena_string(&self->arena, order->token), pid,
-                                 !shows(self, QUIRK_CANNOT_HOST, order->agent, 0)};
+    self->hello =
+        (wire_hello_t){PROTOCOL_VERSION, arena_string(&self->arena, order->agent),
+                       arena_string(&self->arena, order->token), pid, !shows(self, QUIRK_CANNOT_HOST, order->agent, 0)};
     if (shows(self, QUIRK_KILLED_AT_START, order->agent, 0)) {
         process_end(self, SIGKILL, 0);
     } else if (shows(self, QUIRK_EXITS_AT_START, order->agent, 0)) {

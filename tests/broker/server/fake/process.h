@@ -41,7 +41,7 @@ typedef struct {
     wire_hello_t hello;
     runtime_t *agent;
     const wire_welcome_t *welcome; /* NULL before the first */
-    uint32_t welcomed_on; /* the connection on which it came */
+    uint32_t welcomed_on;          /* the connection on which it came */
     arena_t arena;
     arena_t frame_arena;
 

@@ -220,7 +220,8 @@ void supervisor_tell(supervisor_t *self, content_t content, bool flush)
 void supervisor_lose_environment(supervisor_t *self)
 {
     size_t unflushed = self->from_environment.count - self->flushed_count;
-    queue_cut(&self->from_environment, 0, self->flushed_count + random_below(&self->network->time->random, unflushed + 1));
+    queue_cut(&self->from_environment, 0,
+              self->flushed_count + random_below(&self->network->time->random, unflushed + 1));
     queue_clear(&self->to_environment);
     self->environment_reap_at = soon(self);
 }

@@ -19,7 +19,7 @@ typedef struct {
 
     queue_t to_environment; /* a `setup` in it starts a new environment */
     queue_t from_environment;
-    size_t flushed_count;     /* so many of the latter survive a crash for sure */
+    size_t flushed_count; /* so many of the latter survive a crash for sure */
     double environment_reap_at;
     bool repeats_next;        /* the next frame about a child is sent twice */
     link_child_t last_report; /* of a child that has since been replaced */
@@ -28,7 +28,7 @@ typedef struct {
     size_t child_count;
     int64_t last_pid;
 
-    buffer_t notices; /* a line for each; one that asks for a process's log ends in "[log of NAME]" */
+    buffer_t notices;    /* a line for each; one that asks for a process's log ends in "[log of NAME]" */
     int64_t ready_epoch; /* the last environment that said `ready` */
     int64_t unplanned_restarts;
     const link_finished_t *finished; /* with the supervisor's counts added */

@@ -12,8 +12,8 @@
 
 enum {
     FAILURES_SHOWN = 10,
-    REPEAT_EVERY = 50,   /* such a seed is run twice, to check that it is one schedule */
-    ENOUGH_SEEDS = 300,  /* for every kind of disturbance to occur */
+    REPEAT_EVERY = 50,     /* such a seed is run twice, to check that it is one schedule */
+    ENOUGH_SEEDS = 300,    /* for every kind of disturbance to occur */
     PATIENCE_SECONDS = 60, /* for one schedule, in case the server loops */
 };
 
@@ -99,8 +99,8 @@ static bool run_one(int64_t seed)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     schedule_result_t result = schedule_run(seed, true, &(tally_t){{0}});
-    printf("seed %" PRId64 " %s%s\n", seed, result.has_passed ? "passed" : "failed: ",
-           result.has_passed ? "" : result.failure.text);
+    printf("seed %" PRId64 " %s%s\n", seed,
+           result.has_passed ? "passed" : "failed: ", result.has_passed ? "" : result.failure.text);
     return result.has_passed;
 }
 

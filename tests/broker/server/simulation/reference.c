@@ -124,6 +124,8 @@ bool reference_run(const reference_t *self, broker_t *broker, problem_t *problem
     dismiss_agents(&player);
     buffer_release(&player.frame);
     buffer_release(&player.done);
-    return next == end || problem_set(problem, "a command took effect in round %" PRId64 " of tick %" PRId64
-                                      ", which the undisturbed run does not reach then", next->round, next->tick);
+    return next == end || problem_set(problem,
+                                      "a command took effect in round %" PRId64 " of tick %" PRId64
+                                      ", which the undisturbed run does not reach then",
+                                      next->round, next->tick);
 }

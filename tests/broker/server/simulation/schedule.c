@@ -33,7 +33,8 @@ static const char *draw_scenario(timeline_t *time, arena_t *arena, int64_t seed)
     buffer_format(&text, "  bob: {role: talker, team: red, settings: {period: 4}%s}\n",
                   pick(time, 0.3, ", deterministic: false"));
     buffer_format(&text, "  crowd: {role: talker, team: red, count: 3, per_process: %s, ", sharing[draw(time, 3)]);
-    buffer_format(&text, "settings: {chatty: true, period: 3}%s}\nevents: [", pick(time, 0.1, ", deterministic: false"));
+    buffer_format(&text, "settings: {chatty: true, period: 3}%s}\nevents: [",
+                  pick(time, 0.1, ", deterministic: false"));
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         if (timeline_chance(time, 0.1)) {
             buffer_format(&text, "{tick: %d, %s}, ", draw(time, 8), events[i]);

@@ -26,7 +26,8 @@ static bool check_end(const supervisor_t *supervisor, problem_t *problem)
         return problem_set(problem, "the run failed: %s", finished->error);
     }
     if (supervisor->setup.faults.count + finished->summary.faults.count > 0) {
-        const fault_t *first = supervisor->setup.faults.count ? supervisor->setup.faults.items : finished->summary.faults.items;
+        const fault_t *first =
+            supervisor->setup.faults.count ? supervisor->setup.faults.items : finished->summary.faults.items;
         return problem_set(problem, "a fault at tick %" PRId64 ": %s", first->tick, first->text);
     }
     return finished->summary.ticks == supervisor->setup.ticks ||
@@ -103,7 +104,8 @@ static bool check_clock(verdict_t *self, const command_t *command, const journal
                     : kind == CONTROL_COMMAND_PAUSE ? ticks_run <= entry->in_round
                                                     : true;
     return is_right || (tick == self->reference.ticks && ticks_run < command->request->count) ||
-           problem_set(problem, "it was given at tick %" PRId64 ", and held the run at tick %" PRId64, entry->tick, tick);
+           problem_set(problem, "it was given at tick %" PRId64 ", and held the run at tick %" PRId64, entry->tick,
+                       tick);
 }
 
 /* A command that the end of the run or a later kill cut short may or may not have been applied. */
@@ -156,7 +158,8 @@ static bool plan_reference(verdict_t *self, problem_t *problem)
         const command_t *command = &user->commands[i];
         const value_t *saved = command->reply ? value_get(&command->reply->result, "snapshot") : NULL;
         if (saved) {
-            self->outcomes[i].snapshot = add_milestone(self, command_reply_tick(command), (bytes_t){saved->text, saved->count});
+            self->outcomes[i].snapshot =
+                add_milestone(self, command_reply_tick(command), (bytes_t){saved->text, saved->count});
         }
     }
     return true;
@@ -170,7 +173,8 @@ bool verdict_pass(const user_t *user, broker_t *undisturbed, tally_t *tally, pro
     if (!check_end(&deployment->supervisor, problem) || !plan_reference(&self, problem)) {
         return false;
     }
-    const milestone_t *last = add_milestone(&self, summary->ticks, buffer_bytes(&deployment->environment.last_snapshot));
+    const milestone_t *last =
+        add_milestone(&self, summary->ticks, buffer_bytes(&deployment->environment.last_snapshot));
     if (!reference_run(&self.reference, undisturbed, problem)) {
         return false;
     }
