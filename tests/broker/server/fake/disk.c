@@ -1,6 +1,7 @@
 #include "disk.h"
 
 #include "broker/link/folder.h"
+#include "common/file.h"
 
 #include <fcntl.h>
 #include <muster/bind.h>

@@ -218,7 +218,7 @@ static void disturb(disturber_t *self, size_t kind)
     bool is_alive = process && !process->has_ended;
     if (kinds[kind].of_process ? is_alive && kinds[kind].of_process(self, process) : kinds[kind].of_others(self)) {
         timeline_log(&self->deployment->time, "*** %s %s", kinds[kind].name,
-                     kinds[kind].of_process ? process->peer.name : "");
+                     is_alive && kinds[kind].of_process ? process->peer.name : "");
         self->left--;
         self->burst_steps = BURST_STEPS;
     }
