@@ -7,6 +7,8 @@ import pytest
 from harness import SANITIZED, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
 
+pytest_plugins = ["learners"]
+
 os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
 
 

@@ -37,4 +37,5 @@ fi
 "$python" -m pytest -n "$(nproc)" -m "not gymnasium"
 
 # Gymnasium, and the Python agents once more with a current Python and current libraries.
-exec build/tools/bin/python -m pytest tests/python tests/system/test_docs.py -k "gymnasium or test_agent"
+shopt -s nullglob
+exec build/tools/bin/python -m pytest tests/python worlds/*/tests/test_*_gym.py tests/system/test_docs.py -k "gymnasium or test_agent"

@@ -1,6 +1,6 @@
 /* The C agent library. A role is one table, and `main` is one call:
  *
- *   int main(void) { return muster_main(&soldier_role); }
+ *   int main(void) { return muster_main(&scout_role); }
  *
  * An answer may depend on the configuration, the memory and the turn alone. A process may be killed between any two
  * instructions, and the next one is handed the same three. So whatever must last goes in `turn->memory`, chance comes

@@ -8,6 +8,23 @@
 #include <muster/type.h>
 #include <string.h>
 
+const command_t **commands_find(commands_t self, const char *name, problem_t *problem)
+{
+    if (name[0] == '-') {
+        problem_write(problem, "expected a command before %s; see `muster --help`", name);
+        return NULL;
+    }
+    suggestion_t meant = {.word = name};
+    for (size_t i = 0; i < self.count; i++) {
+        if (strcmp(self.items[i]->name, name) == 0) {
+            return &self.items[i];
+        }
+        suggestion_offer(&meant, self.items[i]->name);
+    }
+    problem_write(problem, "unknown command \"%s\"%s; see `muster --help`", name, suggestion_hint(&meant));
+    return NULL;
+}
+
 static const flag_t *find_flag(const call_t *self, const char *word)
 {
     suggestion_t meant = {.word = word};
@@ -71,7 +88,7 @@ bool call_parse(call_t *self, char **words)
 {
     const command_t *command = self->command;
     size_t count = command_count_words((const char *const *)words);
-    self->words = words;
+    *self = (call_t){.command = command, .words = words, .arena = self->arena, .problem = self->problem};
     self->flags = ARENA_NEW(self->arena, given_flag_t, count);
     self->operands = ARENA_NEW(self->arena, const char *, count + 1);
     self->rest = command->takes_rest ? words + count : NULL;

@@ -55,6 +55,14 @@ typedef struct command {
     int (*run)(call_t *call);
 } command_t;
 
+typedef struct {
+    const command_t **items;
+    size_t count;
+} commands_t;
+
+/* Its place in the list, or NULL. */
+const command_t **commands_find(commands_t self, const char *name, problem_t *problem);
+
 /* How many come before the NULL. */
 size_t command_count_words(const char *const *words);
 

@@ -60,12 +60,12 @@ static void add_command(const command_t *command, arena_t *arena, buffer_t *out)
     buffer_add(out, ".EE\n");
 }
 
-void manual_add(const command_t *const *commands, size_t count, buffer_t *out)
+void manual_add(commands_t commands, buffer_t *out)
 {
     arena_t arena = {0};
     buffer_add(out, HEAD);
-    for (size_t i = 0; i < count; i++) {
-        add_command(commands[i], &arena, out);
+    for (size_t i = 0; i < commands.count; i++) {
+        add_command(commands.items[i], &arena, out);
     }
     buffer_add(out, TAIL);
     arena_release(&arena);

@@ -3,4 +3,4 @@
 
 #include "launch/cli/command.h"
 
-void manual_add(const command_t *const *commands, size_t count, buffer_t *out);
+void manual_add(commands_t commands, buffer_t *out);

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <muster/suggestion.h>
 #include <muster/type.h>
 #include <spawn.h>
@@ -27,11 +28,6 @@ const char *programs_muster(arena_t *arena)
 const char *programs_study(arena_t *arena)
 {
     return beside_command(arena, "libexec/muster/study");
-}
-
-const char *programs_train(arena_t *arena)
-{
-    return beside_command(arena, "libexec/muster/g-bots/train.command");
 }
 
 int programs_hand_over(call_t *call, const char *program)
@@ -71,6 +67,28 @@ const char *programs_role(arena_t *arena, const char *world, const char *role)
     return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s", world, role));
 }
 
+const char *programs_world_command(arena_t *arena, const char *world, const char *command)
+{
+    return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s.command", world, command));
+}
+
+const char **programs_list_yaml(arena_t *arena, const char *folder, size_t *count)
+{
+    const char **names = NULL;
+    struct dirent **entries = NULL;
+    int entry_count = scandir(folder, &entries, NULL, alphasort);
+    *count = 0;
+    for (int i = 0; i < entry_count; i++) {
+        if (fnmatch("*.yaml", entries[i]->d_name, FNM_PERIOD) == 0) {
+            names = arena_extend(arena, names, *count, sizeof *names);
+            names[(*count)++] = path_stem(arena, entries[i]->d_name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
 static const char *find_shipped(call_t *call, const char *place, const char *kind, const char *word)
 {
     const char *folder = beside_command(call->arena, place);
@@ -83,19 +101,13 @@ static const char *find_shipped(call_t *call, const char *place, const char *kin
     }
     suggestion_t meant = {.word = word};
     const char *all = "";
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (strstr(entries[i]->d_name, ".yaml")) {
-            const char *name = path_stem(call->arena, entries[i]->d_name);
-            suggestion_offer(&meant, name);
-            all = arena_format(call->arena, "%s%s%s", all, all[0] ? ", " : "", name);
-        }
-        free(entries[i]);
+    size_t count = 0;
+    const char **names = programs_list_yaml(call->arena, folder, &count);
+    for (size_t i = 0; i < count; i++) {
+        suggestion_offer(&meant, names[i]);
+        all = arena_format(call->arena, "%s%s%s", all, i == 0 ? "; those are " : ", ", names[i]);
     }
-    free(entries);
-    problem_write(call->problem, "\"%s\" is no file and no shipped %s%s; those are %s", word, kind,
-                  suggestion_hint(&meant), all);
+    problem_write(call->problem, "\"%s\" is no file and no shipped %s%s%s", word, kind, suggestion_hint(&meant), all);
     return NULL;
 }
 

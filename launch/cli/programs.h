@@ -5,13 +5,17 @@
 
 const char *programs_muster(arena_t *arena);
 const char *programs_study(arena_t *arena);
-const char *programs_train(arena_t *arena);
 const char *programs_environment(arena_t *arena);
 const char *programs_viewer_page(arena_t *arena);
 const char *programs_shared(arena_t *arena, const char *path);
 
-/* A world's folder holds its roles and no other program, since a stranger's file may name any role. */
+/* Both lie in the world's folder. A stranger's file may name any role, so every other program there has a dot in its
+ * name, which no role can have. */
 const char *programs_role(arena_t *arena, const char *world, const char *role);
+const char *programs_world_command(arena_t *arena, const char *world, const char *command);
+
+/* The sorted names of a folder's .yaml files, without that ending. */
+const char **programs_list_yaml(arena_t *arena, const char *folder, size_t *count);
 
 /* The caller's PYTHONPATH, followed by the folder that holds the Python package. */
 const char *programs_python_path(arena_t *arena);

@@ -7,6 +7,7 @@
 #include "ontology/frame.h"
 #include "ontology/vocabulary.h"
 
+#include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/world.h>
 
@@ -15,7 +16,7 @@ static int newest_version(const type_t *format)
     return (int)type_field(format, "version")->type->max;
 }
 
-void versions_add(buffer_t *out)
+void versions_add(const declarations_t *declarations, buffer_t *out)
 {
     const struct {
         const char *name;
@@ -34,5 +35,11 @@ void versions_add(buffer_t *out)
     buffer_add(out, "muster " MUSTER_VERSION "\n");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         buffer_format(out, "%s %d\n", parts[i].name, parts[i].version);
+    }
+    for (size_t i = 0; i < declarations->count; i++) {
+        const declared_world_t *world = declarations->items[i].declares;
+        for (size_t j = 0; j < world->formats.count; j++) {
+            buffer_format(out, "%s format %" PRId64 "\n", world->formats.names[j], world->formats.items[j]);
+        }
     }
 }

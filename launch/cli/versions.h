@@ -1,10 +1,10 @@
 /* What `muster --version` prints. */
 #pragma once
 
-#include <muster/buffer.h>
+#include "launch/cli/declarations.h"
 
 /* Of the files in a study's folder. It stands here because the command does not link the study program. */
 enum { STUDY_RESULTS_VERSION = 2 };
 
-/* One line each for the product, its interfaces, and the newest version of each format that it reads. */
-void versions_add(buffer_t *out);
+/* One line each for the product, its interfaces, and the newest version of each format that it or a world reads. */
+void versions_add(const declarations_t *declarations, buffer_t *out);

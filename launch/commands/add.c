@@ -146,7 +146,7 @@ const command_t add_command = {
     .summary = "Bring a new agent into a run",
     .details = "It comes between two ticks, and the command returns once it has joined. COMMAND runs in this folder;\n"
                "without one, the role is one of the world's.",
-    .example = "muster add recruit --role soldier --team red",
+    .example = "muster add scout --role scout -- python3 agent.py",
     .flags =
         (const flag_t[]){
             {"role", "ROLE", "One of the world's, or any name if there is a COMMAND"},

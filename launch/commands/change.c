@@ -54,7 +54,7 @@ const command_t kill_command = {
     .max_operands = 1,
     .summary = "Take an agent down until it is restarted",
     .details = "The world reacts, so unlike `kill -9` this changes the run.",
-    .example = "muster kill red-soldier-1",
+    .example = "muster kill scout",
     .flags = (const flag_t[]){FLAG_NAME, FLAG_JSON, {0}},
     .run = kill_agent,
 };
@@ -72,7 +72,7 @@ const command_t restart_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Give an agent a new process, and bring it up if it is down",
-    .example = "muster restart red-soldier-1 --fresh",
+    .example = "muster restart scout --fresh",
     .flags = (const flag_t[]){{"fresh", NULL, "Without its memory, mail and subscriptions"}, FLAG_NAME, FLAG_JSON, {0}},
     .run = restart_agent,
 };
@@ -152,10 +152,10 @@ const command_t send_command = {
     .operands = "",
     .summary = "Inject a message from `user`, and print the replies",
     .details = "It is delivered between two ticks, also while the run is paused.",
-    .example = "muster send --to red-soldier-1 --performative request --subject ping --content '{\"text\": \"hi\"}'",
+    .example = "muster send --to scout --performative request --subject ping --content '{\"text\": \"hi\"}'",
     .flags =
         (const flag_t[]){
-            {"to", "NAME", "An agent, a group (team:red, role:soldier, all) or environment"},
+            {"to", "NAME", "An agent, a group (team:red, role:scout, all) or environment"},
             {"performative", "P", "Such as request or inform"},
             {"subject", "S", "A concept; `muster ontology` lists them"},
             {"content", "JSON", "Its fields (default {})"},

@@ -24,7 +24,7 @@ const command_t check_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Validate a scenario without running it",
-    .example = "muster check goal-game --set agents.red-soldier.count=50",
+    .example = "muster check empty --set radio.loss=0.3",
     .flags =
         (const flag_t[]){
             {"seed", "N", "Replace the scenario's seed"},

@@ -114,7 +114,7 @@ const command_t debug_command = {
     .takes_rest = true,
     .summary = "Run one agent of a run in this terminal, with no deadline",
     .details = "The agent's own command is added to DEBUGGER. When that exits, the supervisor takes the agent back.",
-    .example = "muster debug red-soldier-1 -- gdb --args",
+    .example = "muster debug scout -- gdb --args",
     .flags = (const flag_t[]){FLAG_NAME, {0}},
     .run = debug,
 };

@@ -45,7 +45,7 @@ const command_t logs_command = {
     .max_operands = 1,
     .summary = "Print what an agent, or the environment, has written",
     .details = "Logs outlast the run, until its name is next used.",
-    .example = "muster logs red-soldier-1 --lines 20",
+    .example = "muster logs environment --lines 20",
     .flags = (const flag_t[]){{"lines", "N", "Only the last N"}, FLAG_NAME, {0}},
     .run = logs,
 };

@@ -73,7 +73,7 @@ const command_t status_command = {
     .name = "status",
     .operands = "",
     .summary = "Show the tick, the metrics, the entities, and who holds the run up",
-    .example = "muster status --name goal-game",
+    .example = "muster status --json",
     .flags = flags,
     .run = status,
 };
@@ -101,7 +101,7 @@ const command_t inspect_command = {
     .max_operands = 2,
     .summary = "Show an agent's memory: its beliefs and intention",
     .details = "It reads the broker's copy, so it works on an agent that is hung or down.",
-    .example = "muster inspect red-soldier-1",
+    .example = "muster inspect scout",
     .flags =
         (const flag_t[]){{"tick", "N", "In a trace: as tick N begins (default: the last)"}, FLAG_NAME, FLAG_JSON, {0}},
     .run = inspect,

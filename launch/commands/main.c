@@ -1,50 +1,35 @@
 #include "commands.h"
+#include "launch/cli/declarations.h"
 #include "launch/cli/manual.h"
 #include "launch/cli/present.h"
 #include "launch/cli/versions.h"
 
 #include <fcntl.h>
 #include <muster/alloc.h>
-#include <muster/suggestion.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-static const command_t *const commands[] = {
+static const command_t *builtin[] = {
     &run_command,      &check_command, &ps_command,       &status_command, &inspect_command, &logs_command,
     &sniff_command,    &why_command,   &view_command,     &replay_command, &kill_command,    &restart_command,
     &add_command,      &set_command,   &send_command,     &pause_command,  &resume_command,  &step_command,
     &speed_command,    &stop_command,  &snapshot_command, &join_command,   &debug_command,   &keygen_command,
-    &ontology_command, &map_command,   &train_command,    &study_command,  &new_command,
+    &ontology_command, &map_command,   &study_command,    &new_command,
 };
 
-static void add_overview(buffer_t *out)
+static void add_overview(commands_t commands, const declarations_t *declarations, buffer_t *out)
 {
     buffer_add(out, "Usage: muster COMMAND [FLAGS]\n\n"
                     "Runs agents as real processes, with one run for one seed.\n\nCommands:\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        buffer_format(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < commands.count; i++) {
+        buffer_format(out, "  %-9s %s\n", commands.items[i]->name, commands.items[i]->summary);
     }
-    buffer_add(out, "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n\nExample:\n  "
-                    "muster run goal-game\n");
-}
-
-static const command_t *find_command(const char *name, problem_t *problem)
-{
-    if (name[0] == '-') {
-        problem_write(problem, "expected a command before %s; see `muster --help`", name);
-        return NULL;
-    }
-    suggestion_t meant = {.word = name};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0) {
-            return commands[i];
-        }
-        suggestion_offer(&meant, commands[i]->name);
-    }
-    problem_write(problem, "unknown command \"%s\"%s; see `muster --help`", name, suggestion_hint(&meant));
-    return NULL;
+    buffer_format(out,
+                  "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n\nExample:\n  "
+                  "muster run %s\n",
+                  declarations_example_scenario(declarations));
 }
 
 static bool asks_for_help(char **words)
@@ -57,11 +42,28 @@ static bool asks_for_help(char **words)
     return false;
 }
 
+static bool choose_command(call_t *call, commands_t commands, const char *name)
+{
+    const command_t **found = commands_find(commands, name, call->problem);
+    call->command = found ? *found : NULL;
+    return found != NULL;
+}
+
 static int dispatch(call_t *call, char **words)
 {
+    /* A correct call of a built-in command does not wait for the worlds' declarations to be read. */
+    commands_t commands = {builtin, COUNT_OF(builtin)};
+    if (words[0] && !asks_for_help(words) && choose_command(call, commands, words[0]) && call_parse(call, words + 1)) {
+        return call->command->run(call);
+    }
+    declarations_t declarations;
+    if (!declarations_read(call->arena, &declarations, call->problem) ||
+        !declarations_extend(&declarations, call->arena, &commands, call->problem)) {
+        return EXIT_BAD_INPUT;
+    }
     buffer_t out = {0};
     if (!words[0]) {
-        add_overview(&out);
+        add_overview(commands, &declarations, &out);
         fputs(buffer_text(&out), stderr);
         buffer_release(&out);
         return EXIT_BAD_INPUT;
@@ -69,17 +71,17 @@ static int dispatch(call_t *call, char **words)
     bool helps = asks_for_help(words) || strcmp(words[0], "help") == 0;
     words += strcmp(words[0], "help") == 0;
     if (helps && (!words[0] || words[0][0] == '-')) {
-        add_overview(&out);
+        add_overview(commands, &declarations, &out);
     } else if (strcmp(words[0], "--version") == 0) {
-        versions_add(&out);
+        versions_add(&declarations, &out);
     } else if (strcmp(words[0], "--man") == 0) {
-        manual_add(commands, COUNT_OF(commands), &out);
-    } else {
-        call->command = find_command(words[0], call->problem);
-        if (!call->command || !helps) {
-            return call->command && call_parse(call, words + 1) ? call->command->run(call) : EXIT_BAD_INPUT;
-        }
+        manual_add(commands, &out);
+    } else if (!choose_command(call, commands, words[0])) {
+        return EXIT_BAD_INPUT;
+    } else if (helps) {
         command_add_help(call->command, &out);
+    } else {
+        return call_parse(call, words + 1) ? call->command->run(call) : EXIT_BAD_INPUT;
     }
     return present_print(call, &out);
 }

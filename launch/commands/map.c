@@ -133,7 +133,7 @@ const command_t map_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Describe an OBJ or Moving AI map, or find paths in it",
-    .example = "muster map fort.obj --from -48,0,0 --to 48,0,0",
+    .example = "muster map level.obj --from -48,0,0 --to 48,0,0",
     .flags =
         (const flag_t[]){
             {"from", "X,Y[,Z]", "Where a path starts: a cell of a grid, or else the nearest waypoint"},

@@ -122,7 +122,7 @@ const command_t ontology_command = {
     .max_operands = 1,
     .summary = "Describe the concepts that messages can carry, with examples",
     .details = "It shows those of the running deployment if there is one, and else those of every shipped world.",
-    .example = "muster ontology bid",
+    .example = "muster ontology ping",
     .flags =
         (const flag_t[]){
             {"scenario", "SCENARIO", "Those of a scenario, with its own files"}, FLAG_NAME, FLAG_JSON, {0}},

@@ -4,6 +4,7 @@
 #include "broker/link/link.h"
 #include "commands.h"
 #include "common/file.h"
+#include "launch/cli/declarations.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/keys.h"
 #include "launch/cli/prepared.h"
@@ -53,6 +54,20 @@ static bool read_listener(call_t *call, link_setup_t *setup)
     return true;
 }
 
+/* launch/run.sh asks for this through a variable, since it cannot tell whether a word is a scenario or a flag's value.
+ */
+static bool take_default_scenario(call_t *call)
+{
+    declarations_t declarations;
+    if (!declarations_read(call->arena, &declarations, call->problem)) {
+        return false;
+    }
+    call->operands[0] = getenv("MUSTER_USE_DEFAULT_SCENARIO") ? declarations.default_scenario : NULL;
+    return call->operands[0] ||
+           problem_set(call->problem, "run needs a SCENARIO or --from SNAPSHOT, as in: muster run %s",
+                       declarations_example_scenario(&declarations));
+}
+
 static bool read_flags(call_t *call, const char *trace, supervision_t *out)
 {
     link_setup_t *setup = &out->setup;
@@ -80,11 +95,8 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
     if (setup->fast && call_has(call, "speed")) {
         return problem_set(call->problem, "--fast has no pace, so it cannot go with --speed");
     }
-    if (!call->operands[0] && !call_has(call, "from")) {
-        call->operands[0] = getenv("MUSTER_DEFAULT_SCENARIO"); /* launch/run.sh cannot tell a scenario from a value */
-    }
-    if (!call->operands[0] && !call_has(call, "from")) {
-        return problem_set(call->problem, "run needs a SCENARIO or --from SNAPSHOT, as in: muster run goal-game");
+    if (!call->operands[0] && !call_has(call, "from") && !take_default_scenario(call)) {
+        return false;
     }
     return call_int(call, "ticks", 0, 1000000000000, &setup->ticks) &&
            call_int(call, "series-every", 1, 1000000000000, &setup->sample_every) &&
@@ -318,7 +330,7 @@ const command_t run_command = {
     .details =
         "SCENARIO is a YAML file, or the name of a shipped one.\n"
         "A scenario runs the commands and loads the plug-in that it names, so read it first, as you would a script.",
-    .example = "muster run goal-game --fast --ticks 9000 --seed 1 --json",
+    .example = "muster run empty --fast --ticks 9000 --seed 1 --json",
     .flags =
         (const flag_t[]){
             {"ticks", "N", "Stop when N ticks are done, counted from tick 0"},

@@ -14,9 +14,9 @@ const command_t study_command = {
     .max_operands = 1,
     .takes_rest = true,
     .summary = "Run a designed experiment on all cores, or on a Slurm cluster",
-    .details = "FILE names a scenario, factors, a design and metrics. A shipped study goes by its bare name, such as\n"
-               "flock. The results are runs.csv and report.html.",
-    .example = "muster study goal-game --out results",
+    .details = "FILE names a scenario, factors, a design and metrics. A shipped study goes by its bare name.\n"
+               "The results are runs.csv and report.html.",
+    .example = "muster study study.yaml --out results",
     .flags = study_flags,
     .run = study,
 };

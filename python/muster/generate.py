@@ -1,6 +1,6 @@
 """Writes the classes of an ontology as source, so that editors and mypy know them:
 
-python3 -m muster.generate goal-game > goal_game.py
+python3 -m muster.generate scenario.yaml > concepts.py
 """
 
 import argparse
@@ -120,7 +120,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python3 -m muster.generate",
         description="Prints the concepts of a scenario as typed Python classes.",
-        epilog="Example: python3 -m muster.generate goal-game > goal_game.py",
+        epilog="Example: python3 -m muster.generate scenario.yaml > concepts.py",
     )
     parser.add_argument("scenario", help="a YAML file, or the name of a shipped scenario")
     parser.add_argument("--core", action="store_true", help="print the concepts of every deployment: muster.core")

@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass, field
 
-import goal_game
+import auction
 import pytest
-from goal_game import Bid, Goal
+from auction import Bid, Goal
 from harness import MAPS
 from muster import Agent, Concepts, Message, MusterError, Ping, Reason, global_random
 from muster.config import Welcome
@@ -13,12 +13,12 @@ from muster.core import Subscription
 from muster.mind import Mind
 from muster.testing import Rehearsal
 
-FLAG = Goal(name="flag", type="carry", team="red", priority=2, target=7)
+FLAG = Goal(name="flag")
 
 
 @pytest.fixture
 def agent():
-    return Agent(concepts=goal_game)
+    return Agent(concepts=auction)
 
 
 def gist(outbox):
@@ -66,6 +66,7 @@ def test_memory_is_read_anew_each_turn_as_a_successor_would_read_it(agent):
     assert seen == [None, [1, 2]]
 
 
+@pytest.mark.world("goal-game")
 def test_typed_memory_and_settings_reach_the_agent():
     @dataclass
     class Own:

@@ -43,7 +43,10 @@ def load(source):
 @pytest.fixture
 def awkward(cli):
     cli.write("awkward.yaml", AWKWARD)
-    return command.ask("ontology", "--scenario", str(cli.scenario({}, ontologies=["awkward.yaml"])))
+    scenario = cli.write(
+        "scenario.yaml", {"version": 1, "world": "empty", "agents": {}, "ontologies": ["awkward.yaml"]}
+    )
+    return command.ask("ontology", "--scenario", str(scenario))
 
 
 @pytest.fixture(params=["made at run time", "generated"])
@@ -64,22 +67,18 @@ def test_awkward_names_and_defaults_give_what_the_file_says(concepts):
 
 def test_each_example_of_the_ontology_survives_its_class(concepts, awkward):
     sendable = [description for description in awkward if description["performatives"]]
-    assert len(sendable) > 10
+    assert {"file-set", "ping", "subscription"} <= {description["name"] for description in sendable}
     for description in sendable:
         concept = getattr(concepts, class_name(description["name"]))
         assert to_plain(from_plain(concept, description["example"], ""), "") == description["example"]
 
 
 def test_misspelt_class_gets_a_hint(awkward):
-    with pytest.raises(AttributeError, match='did you mean "Neighbourhood"'):
-        Concepts(awkward).Neighborhood()
+    with pytest.raises(AttributeError, match='did you mean "Subscription"'):
+        Concepts(awkward).Subscribtion()
 
 
-@pytest.mark.parametrize(
-    ("path", "core"), [("python/muster/core.py", True), ("examples/python/goal_game.py", False)]
-)
-def test_generated_file_in_the_tree_is_current(path, core):
-    remedy = f"python3 -m muster.generate goal-game{' --core' * core} > new.py && mv new.py {path}"
-    assert (ROOT / path).read_text() == generate.source(command.ask("ontology", "--scenario", "goal-game"), core), (
-        remedy
-    )
+def test_generated_core_module_is_current():
+    remedy = "python3 -m muster.generate empty --core > new.py && mv new.py python/muster/core.py"
+    current = generate.source(command.ask("ontology", "--scenario", "empty"), core=True)
+    assert (ROOT / "python/muster/core.py").read_text() == current, remedy

@@ -25,6 +25,7 @@ class Holder:
     pairs: tuple[list[int]] = ([0],)
 
 
+@pytest.mark.world("goal-game")
 def test_change_to_the_configuration_or_a_default_lasts_one_turn():
     agent, seen = Agent(Holder, own_settings=Holder), []
     agent.configure(lambda config: config.own_settings.genome.genes.append(9))

@@ -3,9 +3,9 @@
 import functools
 from dataclasses import dataclass
 
-import goal_game
+import auction
 import pytest
-from goal_game import Goal
+from auction import Goal
 from muster import Agent, MusterError, Ping
 from muster.testing import Rehearsal
 
@@ -58,12 +58,12 @@ def test_lazy_function_is_refused_where_it_is_declared(declare, lazy):
 @every_decorator
 @every_kind
 def test_lazy_function_in_disguise_is_refused_when_it_is_called(declare, lazy):
-    agent = Agent(concepts=goal_game)
+    agent = Agent(concepts=auction)
     declare(agent, lambda *arguments: lazy(*arguments))
     rehearsal = Rehearsal(agent)
     with pytest.raises(TypeError, match="body would never run"):
         rehearsal.send("inform", Ping())
-        rehearsal.send("cfp", Goal(name="flag", type="carry", team="red", priority=2, target=7))
+        rehearsal.send("cfp", Goal(name="flag"))
         rehearsal.wait(1)
 
 

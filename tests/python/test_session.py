@@ -118,9 +118,7 @@ def test_agent_joins_over_tcp_with_a_known_key_only(cli, script):
 
 
 def by_hand(cli, **variables):
-    return cli.spawn(
-        [sys.executable, "mine.py"], env={**cli.env, "PYTHONPATH": str(ROOT / "python"), **variables}
-    )
+    return cli.spawn([sys.executable, "mine.py"], env={**cli.env, "PYTHONPATH": str(ROOT / "python"), **variables})
 
 
 def own_log_lines(cli):

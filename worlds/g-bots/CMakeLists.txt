@@ -14,15 +14,11 @@ muster_world_part(common bodies)
 muster_world_environment(common)
 muster_world_role(player common ballistics)
 muster_world_role(referee)
-muster_world_part(train ballistics)
+muster_world_command(train ballistics)
 
 target_link_libraries(g-bots-gravity PRIVATE PkgConfig::XXHASH)
 # These let the loops be vectorised, and change no result.
 target_compile_options(g-bots-neural PRIVATE -O3 -fno-math-errno -fno-trapping-math)
-
-add_executable(g-bots-train-program train/main.c)
-target_link_libraries(g-bots-train-program PRIVATE g-bots-train Muster::agent)
-_muster_world_output(g-bots-train-program train.command)
 
 if(MUSTER_TESTS)
   add_subdirectory(tests)

@@ -1,6 +1,15 @@
-"""Gymnasium environments. Importing this registers their ids."""
+"""Gymnasium environments. Importing this registers their ids.
 
-import gymnasium
+Each comes from a world's folder, worlds/NAME/gym/. An install has copies of those modules within this package.
+"""
 
-gymnasium.register("muster/Flock-v0", "muster.gym.flock:FlockEnv")
-gymnasium.register("muster/BallGame-v0", "muster.gym.ball_game:BallGameEnv")
+import importlib
+import pkgutil
+from pathlib import Path
+
+_project = Path(__file__).resolve().parents[2]
+if _project.name == "python" and (_project / "setup.py").exists():  # a checkout
+    __path__ += map(str, sorted(_project.parent.glob("worlds/*/gym")))
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

@@ -1,5 +1,6 @@
 """The ball game with real processes: whole matches, faults, and rules files."""
 
+import re
 import pytest
 from faults import PATIENT, finish, start, undisturbed
 from harness import FULL_SIZE, ROOT
@@ -94,3 +95,10 @@ def test_bands_out_of_order_are_refused_with_their_line(muster):
     line = text[: text.index("bands:")].count("\n") + 1
     stderr = muster("run", muster.write("bad.yaml", text.replace("middle: 12", "middle: 7")), status=2).stderr
     assert f"bad.yaml:{line}: settings.bands: middle, 7, must be beyond mid_near, 8" in stderr
+
+
+def test_the_declared_rules_format_is_the_newest_that_is_read(muster):
+    declared = int(re.search(r"^rules format (\d+)$", muster("--version").stdout, re.MULTILINE)[1])
+    muster("check", "ball-game", "--set", f"settings.rules.version={declared}")
+    newer = muster("check", "ball-game", "--set", f"settings.rules.version={declared + 1}", status=2)
+    assert "settings.rules.version" in newer.stderr

@@ -1,13 +1,15 @@
 """A soldier for the goal game, which bids against the shipped ones. It reads no map, and asks for directions instead.
 
-muster run goal-game --set 'agents.recruit={role: soldier, team: red, command: [python3, examples/python/soldier.py]}'
+From this folder:
+muster run goal-game --set 'agents.recruit={role: soldier, team: red, command: [python3, soldier.py]}'
 """
 
 from dataclasses import dataclass
 
+from muster import ENVIRONMENT, Agent, Message, Outcome, Turn
+
 import goal_game
 from goal_game import Bid, Claim, Directions, Goal, Goals, Move, Neighbourhood
-from muster import ENVIRONMENT, Agent, Message, Outcome, Turn
 
 
 @dataclass

@@ -1,12 +1,14 @@
 """`muster train`, on runs too small to learn much, and on the shipped weights."""
 
 import os
+import re
+from pathlib import Path
 
 import pytest
-from harness import FULL_SIZE, MUSTER, ROOT
+from harness import FULL_SIZE, MUSTER
 from test_terminal import Terminal
 
-SHIPPED = ROOT / "worlds/g-bots/networks/g-bots.weights"
+SHIPPED = Path(__file__).parents[1] / "networks/g-bots.weights"
 TINY = ("--examples", 2000, "--cases", 1)
 
 
@@ -35,6 +37,21 @@ def test_judging_prints_one_table_and_writes_nothing(muster):
     assert rows[0].startswith("40 targets")
     assert [row.split()[0] for row in rows[2:]] == ["AIM", "straight", "simulate", "neural", "constant"]
     assert set(muster.folder.glob("*.weights")) == before
+
+
+def test_the_declared_format_is_the_newest_that_is_read(muster):
+    declared = int(re.search(r"^weights format (\d+)$", muster("--version").stdout, re.MULTILINE)[1])
+    magic = b"muster-weights"
+    for version in (declared, declared + 1):
+        muster.write(f"v{version}", magic + version.to_bytes(2, "little") + SHIPPED.read_bytes()[len(magic) + 2 :])
+    refusal = muster("train", "--judge", f"v{declared + 1}", status=2).stderr
+    assert f"format version {declared + 1}, and this Muster reads version {declared}" in refusal
+    muster("train", "--judge", f"v{declared}", "--cases", 1)
+
+
+def test_no_scenario_can_start_it_as_a_role(muster):
+    for role, cause in [("train", 'has no role "train"'), ("train.command", "agents.x.role")]:
+        assert cause in muster("check", "g-bots", "--set", f"agents.x={{role: {role}}}", status=2).stderr
 
 
 def test_progress_is_drawn_only_on_a_terminal(muster):

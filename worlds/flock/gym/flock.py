@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+import gymnasium
 from muster.gym.env import MusterEnv
 from muster.gym.episode import View, to_environment
 from muster.message import Frame
@@ -54,3 +55,6 @@ class FlockEnv(MusterEnv):
     def reward(self, before: View, after: View) -> float:
         outlook = after.percepts["outlook"]
         return float(outlook["speed"] * math.cos(math.radians(outlook["turn"])) / self.scenario["tick_rate"])
+
+
+gymnasium.register("muster/Flock-v0", f"{__name__}:FlockEnv")

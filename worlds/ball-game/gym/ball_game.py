@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 import gymnasium
 import numpy as np
-
 from muster.gym.env import Info, MusterEnv
 from muster.gym.episode import View, to_environment
 from muster.message import Frame
@@ -119,3 +118,6 @@ class BallGameEnv(MusterEnv):
         for figure in figures[: self._places[team]]:
             seen += [*self._offset(figure["at"], own["at"]), 1 if figure["standing"] else -1]
         return seen + [0] * (3 * self._places[team] - len(seen))
+
+
+gymnasium.register("muster/BallGame-v0", f"{__name__}:BallGameEnv")

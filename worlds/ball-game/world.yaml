@@ -1,0 +1,3 @@
+# What the ball game adds to the `muster` command.
+version: 1
+formats: {rules: 1}
