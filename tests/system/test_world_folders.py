@@ -108,8 +108,8 @@ def run_built_for_other_version(muster, prefix, header, old, new, members=""):
     edited = include / "muster" / header
     edited.write_text(replaced(edited.read_text(), old, new))
     source = (EMPTY / "environment" / "world.c").read_text()
-    padded = "static const struct { world_t table; void (*after[2])(void); } padded = {.after = {abort, abort}, .table = {"
-    source = replaced(source, r"static const world_t empty_world = \{", padded)
+    padded = "static const struct { world_t table; void (*after[2])(void); } padded = {"
+    source = replaced(source, r"static const world_t empty_world = \{", padded + ".after = {abort, abort}, .table = {")
     source = replaced(source, r"\};\s*WORLD_PLUGIN\(empty_world\)", members + "}};\nWORLD_PLUGIN(padded.table)")
     muster.write("world.c", source)
     (muster.folder / "concepts").mkdir()

@@ -1,4 +1,5 @@
-/* One team's rules, checked and compiled. The world builds one to check the settings, and each player builds one to choose its actions. */
+/* One team's rules, checked and compiled. The world builds one to check the settings, and each player builds one to
+ * choose its actions. */
 #pragma once
 
 #include "common/rules.h"

@@ -4,7 +4,8 @@
 #include "environment/metrics.h"
 #include "environment/movement.h"
 
-/* Each place has a lane of its own, and neighbours stand in different rows. Blue's places are red's, rotated by half a turn. */
+/* Each place has a lane of its own, and neighbours stand in different rows. Blue's places are red's, rotated by half a
+ * turn. */
 static vec2_t place_of(const ball_game_t *self, side_t side, size_t place)
 {
     const field_size_t *field = &self->settings->field;

@@ -19,7 +19,8 @@ static double distance_out(vec2_t from, vec2_t way, vec2_t centre, double radius
     return sqrt(maths_max(0, ahead * ahead - vec2_dot(offset, offset) + radius * radius)) - ahead;
 }
 
-/* Only the part within `bound` of the origin, so that the camera does not try to fit a planet that serves as flat ground. */
+/* Only the part within `bound` of the origin, so that the camera does not try to fit a planet that serves as flat
+ * ground. */
 static mesh_t draw_planet(const gbots_planet_settings_t *planet, double bound, arena_t *arena)
 {
     double distance = vec2_length(planet->at);

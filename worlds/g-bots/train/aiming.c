@@ -1,5 +1,6 @@
-/* The aiming network learns by hindsight relabelling: wherever a random throw goes, it was the right throw for that place. Such
- * examples never show a target out of reach, so some rows are attempts, whose outcome teaches the odds of a hit. */
+/* The aiming network learns by hindsight relabelling: wherever a random throw goes, it was the right throw for that
+ * place. Such examples never show a target out of reach, so some rows are attempts, whose outcome teaches the odds of a
+ * hit. */
 #include "common/ballistics/neural.h"
 #include "common/gravity/scale.h"
 #include "train/batches.h"

@@ -8,5 +8,6 @@ const char *goal_game_attack_refusal(const goal_game_t *self, size_t soldier, si
 
 void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message);
 
-/* Applies all of a tick's attacks at once, so two soldiers can kill each other, and the order of names gives no advantage. */
+/* Applies all of a tick's attacks at once, so two soldiers can kill each other, and the order of names gives no
+ * advantage. */
 void goal_game_apply_attacks(goal_game_t *self, arena_t *scratch);

@@ -1,5 +1,5 @@
-/* A network's input features: the planets as seen along a line, from a body at its start. The line lies on the x axis, and
- * the picture is mirrored if need be to put the nearest planet below it, so the networks need not learn either
+/* A network's input features: the planets as seen along a line, from a body at its start. The line lies on the x axis,
+ * and the picture is mirrored if need be to put the nearest planet below it, so the networks need not learn either
  * symmetry. Shipped weights depend on every number here: a change needs a new NETWORKS_VERSION. */
 #pragma once
 

@@ -83,7 +83,8 @@ void contact_bounce(contact_t *self, double lag)
           sticks ? friction_impulse : clamp(friction_impulse, BLEND(self, kinetic_friction) * normal_impulse), 0);
 }
 
-/* The friction and rolling impulses each undo part of the other, so the rolling one allows for the friction that follows. */
+/* The friction and rolling impulses each undo part of the other, so the rolling one allows for the friction that
+ * follows. */
 static double rolling_impulse_to_stop(const contact_t *self, double most_drag)
 {
     double rolling = self->b->spin - self->a->spin;
