@@ -51,25 +51,8 @@ void agenda_begin(muster_turn_t *turn)
     }
 }
 
-bool agenda_take(muster_turn_t *turn, muster_message_t *message)
-{
-    if (turn->answer->agenda) {
-        requests_notice(turn, message);
-    }
-    return contracts_take(turn, message) || topics_take(turn, message);
-}
-
-void agenda_settle(muster_turn_t *turn, deliver_t *deliver)
-{
-    if (turn->answer->agenda) {
-        requests_expire(turn, deliver);
-        timers_ring(turn);
-        contracts_close(turn);
-    }
-}
-
-/* The broker keeps one time for each agent, so the role's own wish has to be remembered beside the library's. */
-static void note_wish(const muster_turn_t *turn, muster_agenda_t *self)
+/* The broker keeps one time for each agent, so the one that the role asked for is kept in the agenda. */
+static void keep_own_wake(const muster_turn_t *turn, muster_agenda_t *self)
 {
     const answer_t *answer = turn->answer;
     if (answer->has_wake) {
@@ -83,11 +66,7 @@ static void note_wish(const muster_turn_t *turn, muster_agenda_t *self)
 void agenda_end(muster_turn_t *turn)
 {
     muster_agenda_t *self = turn->answer->agenda;
-    if (!self) {
-        return;
-    }
-    requests_count_sent(turn);
-    note_wish(turn, self);
+    keep_own_wake(turn, self);
     int64_t next = next_due(self);
     if (turn->answer->has_wake || next != turn->answer->was_due || next <= turn->tick) {
         muster_wake_at(turn, next == INT64_MAX ? MUSTER_NEVER : next > turn->tick ? next : turn->tick + 1);
@@ -110,8 +89,13 @@ void agenda_misuse(const muster_turn_t *turn, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    muster_log(turn, "%s", arena_vformat(turn->arena, format, arguments));
+    const char *text = arena_vformat(turn->arena, format, arguments);
     va_end(arguments);
+    if (turn->answer->on_misuse) {
+        turn->answer->misuse = text;
+        longjmp(*turn->answer->on_misuse, 1);
+    }
+    muster_log(turn, "%s", text);
     exit(EXIT_FAILURE);
 }
 

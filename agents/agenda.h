@@ -1,33 +1,27 @@
-/* How a turn drives the protocols of protocols.h, and what their files share. */
+/* The agenda is the part of a role's memory that holds its timers and open conversations. This is what timers.c,
+ * requests.c, contracts.c and topics.c share, and the steps of theirs that turn.c calls. */
 #pragma once
 
 #include <muster/agent.h>
 
-/* Finds the agenda in the turn's memory, if there is one. The next three may be called either way. */
+/* Finds the agenda in the turn's memory, if there is one. */
 void agenda_begin(muster_turn_t *turn);
-
-/* Shows a message to the protocols. True if one has dealt with it, so that no handler needs to. */
-bool agenda_take(muster_turn_t *turn, muster_message_t *message);
-
-/* Does what has fallen due. `deliver` takes a message to the role's handlers. */
-typedef void deliver_t(muster_turn_t *turn, muster_message_t *message);
-void agenda_settle(muster_turn_t *turn, deliver_t *deliver);
 
 /* Asks for a turn when the next thing falls due. */
 void agenda_end(muster_turn_t *turn);
 
-/* Ends the process with the cause if the role's memory has no agenda. */
+/* It is a misuse if the role's memory has no agenda. */
 muster_agenda_t *agenda_of(const muster_turn_t *turn);
 
-/* Ends the process, for a mistake in the role's own code. */
+/* Reports a mistake in the role's own code. It ends the process, or only the turn if the runtime is embedded. */
 _Noreturn void agenda_misuse(const muster_turn_t *turn, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 int64_t agenda_due(const muster_turn_t *turn, int64_t ticks);
 const char *agenda_new_conversation(muster_turn_t *turn);
 bool agenda_is_in(const muster_message_t *message, const char *conversation);
 
-/* False for one that is known to be outside the group, and for an address that is no group. An agent knows only the
- * members of its own team, so it has to believe any other agent that could be a member. */
+/* False if `name` is known to be outside `group`, or if that is no group. An agent knows only its own team, so it must
+ * assume that anybody else may be a member. */
 bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group);
 
 /* Both keep the order of a list of the agenda. */
@@ -37,10 +31,14 @@ bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const cha
 #define AGENDA_REMOVE(list, index) \
     memmove(&(list).items[index], &(list).items[(index) + 1], (--(list).count - (index)) * sizeof *(list).items)
 
-void timers_ring(muster_turn_t *turn);
+/* A `take` returns true if it has dealt with the message, so that no handler needs to. It works without an agenda. */
+bool contracts_take(muster_turn_t *turn, muster_message_t *message);
+bool topics_take(muster_turn_t *turn, const muster_message_t *message);
+
+/* `deliver` takes the failure of a request that has timed out to the role's handlers. */
+typedef void deliver_t(muster_turn_t *turn, muster_message_t *message);
+void requests_expire(muster_turn_t *turn, deliver_t *deliver);
 void requests_notice(muster_turn_t *turn, const muster_message_t *message);
 void requests_count_sent(muster_turn_t *turn);
-void requests_expire(muster_turn_t *turn, deliver_t *deliver);
-bool contracts_take(muster_turn_t *turn, muster_message_t *message);
+void timers_ring(muster_turn_t *turn);
 void contracts_close(muster_turn_t *turn);
-bool topics_take(muster_turn_t *turn, const muster_message_t *message);

@@ -97,7 +97,12 @@ void muster_log(const muster_turn_t *turn, const char *format, ...)
     va_end(arguments);
     buffer_t line = {0};
     text_add_printable(&line, bytes_of_string(text));
-    const char *owner = turn->answer->is_hosted ? arena_format(turn->arena, "[%s] ", turn->config->name) : "";
-    fprintf(stderr, "%stick %" PRId64 ": %s\n", owner, turn->tick, buffer_text(&line));
+    const runtime_host_t *host = turn->answer->host;
+    if (!host) {
+        const char *owner = turn->answer->is_shared ? arena_format(turn->arena, "[%s] ", turn->config->name) : "";
+        fprintf(stderr, "%stick %" PRId64 ": %s\n", owner, turn->tick, buffer_text(&line));
+    } else if (host->log) {
+        host->log(host->context, turn->config->name, buffer_text(&line));
+    }
     buffer_release(&line);
 }

@@ -91,8 +91,8 @@ static muster_agenda_call_t *call_of(const muster_turn_t *turn, const muster_mes
     return NULL;
 }
 
-/* False for a stranger, and for a bidder that has answered before. */
-static bool strike_off(muster_agenda_call_t *call, const char *name)
+/* False for an agent that was not asked, or has answered before. */
+static bool stop_awaiting(muster_agenda_call_t *call, const char *name)
 {
     for (size_t i = 0; i < call->awaited.count; i++) {
         if (strcmp(call->awaited.items[i], name) == 0) {
@@ -103,7 +103,7 @@ static bool strike_off(muster_agenda_call_t *call, const char *name)
     return false;
 }
 
-/* Whether a call that went to a group of which this may be a member has yet to hear from it. */
+/* Whether the call went to a group that may include this agent, and has no proposal from it yet. */
 static bool is_open_to(const muster_turn_t *turn, const muster_agenda_call_t *call, const char *name)
 {
     bool is_asked = false;
@@ -132,7 +132,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 {
     muster_agenda_call_t *call = call_of(turn, proposal);
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
-        if (strike_off(call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
+        if (stop_awaiting(call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
             muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
             AGENDA_ADD(turn, call->offers, offer);
         }
@@ -150,7 +150,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 static bool take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
 {
     muster_agenda_call_t *call = call_of(turn, refusal);
-    return call && (strike_off(call, refusal->sender) ||
+    return call && (stop_awaiting(call, refusal->sender) ||
                     (refusal->performative == MUSTER_REFUSE && is_open_to(turn, call, refusal->sender)));
 }
 
@@ -193,7 +193,8 @@ bool contracts_take(muster_turn_t *turn, muster_message_t *message)
     }
 }
 
-static muster_tender_t gather(muster_turn_t *turn, const muster_contract_t *contract, const muster_agenda_call_t *call)
+static muster_tender_t make_tender(muster_turn_t *turn, const muster_contract_t *contract,
+                                   const muster_agenda_call_t *call)
 {
     muster_message_t *proposals = ARENA_NEW(turn->arena, muster_message_t, call->offers.count);
     for (size_t i = 0; i < call->offers.count; i++) {
@@ -212,10 +213,10 @@ static muster_tender_t gather(muster_turn_t *turn, const muster_contract_t *cont
                              call->offers.count};
 }
 
-/* The award goes first, so that it is sent even if a crowd's rejections overflow the outbox. */
+/* The award goes first, so that it is sent even if the rejections overflow the outbox. */
 static void decide(muster_turn_t *turn, const muster_contract_t *contract, const muster_agenda_call_t *call)
 {
-    muster_tender_t tender = gather(turn, contract, call);
+    muster_tender_t tender = make_tender(turn, contract, call);
     const muster_message_t *winner = contract->decide(turn, &tender);
     if (winner) {
         muster_reply(turn, winner, MUSTER_ACCEPT_PROPOSAL, (content_t){contract->task, tender.task});

@@ -25,7 +25,7 @@ const muster_handler_t *inbox_find_handler(const muster_role_t *role, const mess
     return NULL;
 }
 
-static bool open_mail(reader_t *self, const wire_incoming_t *mail, message_t *out)
+static bool parse_message(reader_t *self, const wire_incoming_t *mail, message_t *out)
 {
     if (!incoming_open(mail, out, self->problem)) {
         return false;
@@ -55,18 +55,18 @@ static bool read_message(reader_t *self, cursor_t *cursor, message_t *out)
 {
     cursor_t after_id = *cursor;
     const wire_incoming_t *mail = unpack_next_shallow(&self->unpacker, WIRE_INCOMING_TYPE, cursor);
-    self->has_problem = mail && !open_mail(self, mail, out);
+    self->has_problem = mail && !parse_message(self, mail, out);
     if (!mail || self->has_problem) {
         return false;
     }
     bytes_t content = unpacked_bytes(&mail->content, UNPACK_EMPTY_MAP);
-    bool is_usual =
+    bool is_canonical =
         out->content.type && take_id(&after_id, &out->id) && content.data + content.size == (const char *)cursor->next;
-    self->heading = is_usual ? bytes_between(after_id.next, content.data) : (bytes_t){0};
+    self->heading = is_canonical ? bytes_between(after_id.next, content.data) : (bytes_t){0};
     return true;
 }
 
-/* In a burst a message differs from the one before it in its id and its content alone. */
+/* Parses a message that differs from the previous one only in its id and its content. */
 static bool read_repeat(reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
 {
     cursor_t rest = *cursor;

@@ -28,9 +28,10 @@ static size_t find_request(const muster_agenda_t *agenda, const char *conversati
     return agenda->requests.count;
 }
 
-/* An agent that asks itself sees its own question, which is no answer. Nor does it learn the ids of its messages, so an
- * error from the environment is known to be about the request only while the conversation has no other. */
-static bool settles(const muster_turn_t *turn, const muster_agenda_request_t *request, const muster_message_t *message)
+/* An agent that asks itself receives its own question, which is no answer. An agent never learns the ids of its own
+ * messages, so an error from the environment counts only if the request is all that it has sent in the conversation. */
+static bool is_answer(const muster_turn_t *turn, const muster_agenda_request_t *request,
+                      const muster_message_t *message)
 {
     if (message_is_from_environment(message) && performative_is_error(message->performative)) {
         return request->sent <= 1;
@@ -44,7 +45,7 @@ void requests_notice(muster_turn_t *turn, const muster_message_t *message)
 {
     muster_agenda_t *agenda = agenda_of(turn);
     size_t place = find_request(agenda, message->conversation);
-    if (place < agenda->requests.count && settles(turn, &agenda->requests.items[place], message)) {
+    if (place < agenda->requests.count && is_answer(turn, &agenda->requests.items[place], message)) {
         AGENDA_REMOVE(agenda->requests, place);
     }
 }
@@ -69,7 +70,7 @@ void requests_count_sent(muster_turn_t *turn)
     }
 }
 
-static muster_message_t silence_after(muster_turn_t *turn, const muster_agenda_request_t *request)
+static muster_message_t timeout_failure(muster_turn_t *turn, const muster_agenda_request_t *request)
 {
     reason_t reason = {arena_format(turn->arena, "%s has not answered in time", request->receiver)};
     return (muster_message_t){.tick = turn->tick,
@@ -90,7 +91,7 @@ void requests_expire(muster_turn_t *turn, deliver_t *deliver)
             i++;
             continue;
         }
-        muster_message_t failure = silence_after(turn, &agenda->requests.items[i]);
+        muster_message_t failure = timeout_failure(turn, &agenda->requests.items[i]);
         AGENDA_REMOVE(agenda->requests, i);
         deliver(turn, &failure);
     }

@@ -1,8 +1,7 @@
 #include "agents/runtime.h"
 
-#include "agents/agenda.h"
 #include "agents/answer.h"
-#include "agents/inbox.h"
+#include "agents/turn.h"
 #include "ontology/codec.h"
 #include "ontology/normalize.h"
 #include "ontology/seed.h"
@@ -15,10 +14,10 @@
 
 typedef struct {
     muster_config_t config;
-    size_t rank; /* in the team; the team's size if the welcome has left it out */
+    size_t rank; /* its index among the welcome's teammates, or their count if it is not listed */
     bool configured;
     void *cache;
-    buffer_t memory; /* kept encoded and read anew each turn, exactly as a successor would read it from the broker */
+    buffer_t memory; /* kept encoded and read anew each turn, exactly as a restarted process would read it */
 } agent_t;
 
 struct runtime {
@@ -27,12 +26,13 @@ struct runtime {
     const wire_welcome_t *welcome;
     agent_t *agents;
     size_t agent_count;
-    /* The team without the one at `absent_rank`. A list for each agent would take the square of the team's size. */
+    /* The team without the agent at `absent_rank`. The agents share it, since a list for each would be quadratic. */
     wire_teammate_t *teammates;
     size_t absent_rank;
     buffer_t next_memory;
     arena_t turn_arena;
     answer_t answer;
+    const runtime_host_t *host;
 };
 
 runtime_t *runtime_new(const muster_role_t *role)
@@ -40,6 +40,11 @@ runtime_t *runtime_new(const muster_role_t *role)
     runtime_t *self = alloc_zeroed(1, sizeof *self);
     self->role = role;
     return self;
+}
+
+void runtime_embed(runtime_t *self, const runtime_host_t *host)
+{
+    self->host = host;
 }
 
 static void show_teammates_of(runtime_t *self, const agent_t *agent)
@@ -74,7 +79,7 @@ static bool ensure_configured(runtime_t *self, agent_t *agent, problem_t *proble
     return agent->configured;
 }
 
-/* Those that stay keep their memory. */
+/* Drops the configuration. The first `count` agents keep their memory. */
 static void resize(runtime_t *self, size_t count)
 {
     for (size_t i = 0; i < self->agent_count; i++) {
@@ -161,34 +166,6 @@ bool runtime_configure(runtime_t *self, bytes_t welcome, problem_t *problem)
     return given->has_agents || ensure_configured(self, self->agents, problem);
 }
 
-static void handle_otherwise(muster_turn_t *turn, const message_t *message)
-{
-    const char *performative = performative_name(message->performative);
-    if (message->performative == MUSTER_REQUEST && strcmp(message->subject, PING_TYPE->name) == 0) {
-        muster_reply(turn, message, MUSTER_INFORM, ping_content(bind_value(turn->arena, PING_TYPE, &message->fields)));
-    } else if (performative_asks(message->performative)) {
-        reason_t reason = {
-            arena_format(turn->arena, "%s takes no %s of \"%s\"", turn->config->name, performative, message->subject)};
-        muster_reply(turn, message, MUSTER_NOT_UNDERSTOOD, reason_content(&reason));
-    } else if (performative_is_error(message->performative)) {
-        muster_log(turn, "%s from %s: %s", performative, message->sender,
-                   value_text_or(value_get(&message->fields, "text"), message->subject));
-    }
-}
-
-static void handle(muster_turn_t *turn, message_t *message)
-{
-    const muster_handler_t *handler = inbox_find_handler(turn->role, message);
-    if (!handler) {
-        handle_otherwise(turn, message);
-        return;
-    }
-    if (message->content.type != handler->subject) {
-        message->content = (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
-    }
-    handler->handle(turn, message);
-}
-
 static bool read_memory(runtime_t *self, agent_t *agent, const wire_turn_t *given, muster_turn_t *turn,
                         problem_t *problem)
 {
@@ -242,7 +219,8 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
     agent_t *agent = &self->agents[place];
     arena_reset(&self->turn_arena);
     buffer_clear(&self->answer.outbox);
-    self->answer = (answer_t){.outbox = self->answer.outbox, .is_hosted = self->welcome->has_agents};
+    self->answer =
+        (answer_t){.outbox = self->answer.outbox, .is_shared = self->welcome->has_agents, .host = self->host};
     inbox_t inbox;
     const wire_turn_t *given = inbox_read_turn(&self->turn_arena, role, frame, &inbox, problem);
     if (!given) {
@@ -265,20 +243,9 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
     if (!read_memory(self, agent, given, &turn, problem)) {
         return false;
     }
-    agenda_begin(&turn);
-    if (given->first && role->start) {
-        role->start(&turn);
+    if (!turn_play(&turn, given->first, &inbox, problem)) {
+        return false;
     }
-    for (size_t i = 0; i < inbox.count; i++) {
-        if (!agenda_take(&turn, &inbox.messages[i])) {
-            handle(&turn, &inbox.messages[i]);
-        }
-    }
-    agenda_settle(&turn, handle);
-    if (role->act) {
-        role->act(&turn);
-    }
-    agenda_end(&turn);
     write_done(self, given, store_memory(self, agent, &turn) ? &agent->memory : NULL, done);
     return true;
 }

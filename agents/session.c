@@ -1,6 +1,7 @@
 #include "agents/dealer.h"
 #include "agents/fork_server.h"
 #include "agents/runtime.h"
+#include "agents/tables.h"
 #include "common/clock.h"
 #include "common/token.h"
 #include "ontology/batch.h"
@@ -102,7 +103,7 @@ static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
                  : frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
 }
 
-static bool converse(session_t *self, problem_t *problem)
+static bool serve(session_t *self, problem_t *problem)
 {
     while (!self->over) {
         bytes_t frame;
@@ -120,7 +121,7 @@ __attribute__((constructor(101))) static void before_main(void)
     fork_server_run();
 }
 
-int muster_main(const muster_role_t *role)
+int muster_main_sized(const muster_role_t *role, const muster_sizes_t *sizes)
 {
     const char *endpoint = getenv("MUSTER_ENDPOINT");
     const char *name = getenv("MUSTER_AGENT");
@@ -135,10 +136,12 @@ int muster_main(const muster_role_t *role)
     const char *token = getenv("MUSTER_TOKEN");
     dealer_keys_t keys = {getenv("MUSTER_SERVER_KEY"), getenv("MUSTER_PUBLIC_KEY"), getenv("MUSTER_SECRET_KEY")};
     problem_t problem;
+    arena_t tables = {0};
+    role = tables_upgrade_role(&tables, role, sizes, &problem);
     session_t self = {.runtime = runtime_new(role),
-                      .dealer = dealer_new(endpoint, &keys, &problem),
+                      .dealer = role ? dealer_new(endpoint, &keys, &problem) : NULL,
                       .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
-    bool ended_well = self.dealer && converse(&self, &problem);
+    bool ended_well = self.dealer && serve(&self, &problem);
     if (!ended_well) {
         fprintf(stderr, "%s: %s\n", name, problem.text);
     }
@@ -148,5 +151,11 @@ int muster_main(const muster_role_t *role)
     buffer_release(&self.done);
     batch_release(&self.batch);
     buffer_release(&self.answers);
+    arena_release(&tables);
     return ended_well ? 0 : 1;
+}
+
+int(muster_main)(const muster_role_t *role)
+{
+    return muster_main_sized(role, &tables_first_sizes);
 }

@@ -1,6 +1,7 @@
 #include <muster/testing.h>
 
 #include "agents/runtime.h"
+#include "agents/tables.h"
 #include "ontology/frame.h"
 #include "ontology/seed.h"
 
@@ -28,14 +29,11 @@ static value_t lift_or_empty(arena_t *arena, const type_t *type, const void *dat
     return type && data ? lift_content(arena, (content_t){type, data}) : value_map(NULL, 0);
 }
 
-muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster_config_t *config, int64_t seed,
-                                         problem_t *problem)
+static bool configure(muster_rehearsal_t *self, muster_config_t given, problem_t *problem)
 {
-    muster_config_t given = config ? *config : (muster_config_t){0};
-    muster_rehearsal_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (muster_rehearsal_t){
-        .role = role, .runtime = runtime_new(role), .seed = seed, .wake = MUSTER_NEVER, .memory = value_map(NULL, 0)};
+    const muster_role_t *role = self->role;
     arena_t *arena = &self->arena;
+    self->runtime = runtime_new(role);
     self->name = arena_string(arena, given.name ? given.name : "agent");
     wire_welcome_t welcome = {.protocol = PROTOCOL_VERSION,
                               .name = self->name,
@@ -46,12 +44,31 @@ muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster
                               .own_settings = lift_or_empty(arena, role->own_settings, given.own_settings)};
     buffer_t encoded = {0};
     frame_encode(&encoded, wire_welcome_content(&welcome));
+    bool is_configured = runtime_configure(self->runtime, buffer_bytes(&encoded), problem);
+    buffer_release(&encoded);
+    return is_configured;
+}
+
+muster_rehearsal_t *muster_rehearsal_new_sized(const muster_role_t *role, const muster_config_t *config, int64_t seed,
+                                               problem_t *problem, const muster_sizes_t *sizes)
+{
     problem_t unread;
-    if (!runtime_configure(self->runtime, buffer_bytes(&encoded), problem ? problem : &unread)) {
+    problem = problem ? problem : &unread;
+    muster_rehearsal_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (muster_rehearsal_t){.seed = seed, .wake = MUSTER_NEVER, .memory = value_map(NULL, 0)};
+    self->role = tables_upgrade_role(&self->arena, role, sizes, problem);
+    muster_config_t given;
+    if (!self->role || !tables_copy(&given, sizeof given, config, sizes->config, problem) ||
+        !configure(self, given, problem)) {
         muster_rehearsal_destroy(&self);
     }
-    buffer_release(&encoded);
     return self;
+}
+
+muster_rehearsal_t *(muster_rehearsal_new)(const muster_role_t *role, const muster_config_t *config, int64_t seed,
+                                           problem_t *problem)
+{
+    return muster_rehearsal_new_sized(role, config, seed, problem, &tables_first_sizes);
 }
 
 static wire_incoming_t deliver(muster_rehearsal_t *self, const message_t *message)
@@ -85,7 +102,7 @@ static message_t collect(muster_rehearsal_t *self, const value_t *item)
     return message;
 }
 
-/* Only a script that no broker could send fails here, and a test cannot go on from that. */
+/* Only a turn that no broker could send fails here, and a test cannot go on from that. */
 static const wire_done_t *exchange(muster_rehearsal_t *self, const wire_turn_t *turn)
 {
     buffer_t asked = {0};

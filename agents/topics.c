@@ -34,20 +34,20 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
         return false;
     }
     value_t fields = message_fields(turn->arena, message);
-    const subscription_t *wish = bind_value(turn->arena, SUBSCRIPTION_TYPE, &fields);
-    if (!ontology_find_topic(turn->role->topics, wish->topic)) {
+    const subscription_t *wanted = bind_value(turn->arena, SUBSCRIPTION_TYPE, &fields);
+    if (!ontology_find_topic(turn->role->topics, wanted->topic)) {
         muster_refuse(turn, message,
-                      arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wish->topic));
+                      arena_format(turn->arena, "%s has no topic \"%s\"", turn->config->name, wanted->topic));
         return true;
     }
     muster_agenda_t *agenda = agenda_of(turn);
-    forget(agenda, message->sender, wish->topic);
+    forget(agenda, message->sender, wanted->topic);
     if (subscribes) {
-        muster_agenda_subscriber_t subscriber = {message->sender, wish->topic, message->conversation, wish->every,
+        muster_agenda_subscriber_t subscriber = {message->sender, wanted->topic, message->conversation, wanted->every,
                                                  turn->tick};
         AGENDA_ADD(turn, agenda->subscribers, subscriber);
     }
-    muster_reply(turn, message, MUSTER_AGREE, subscription_content(wish));
+    muster_reply(turn, message, MUSTER_AGREE, subscription_content(wanted));
     return true;
 }
 

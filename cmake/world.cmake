@@ -83,9 +83,13 @@ function(_muster_world_program folder name)
   _muster_world_output(${MUSTER_WORLD}-${part}-program ${name})
 endfunction()
 
-# A role's program, from agents/ROLE/. The other arguments are the parts that it uses.
+# A role, from agents/ROLE/, whose main.c has MUSTER_ROLE: the program ROLE, and ROLE.so for the engine. The other
+# arguments are the parts that it uses.
 function(muster_world_role role)
   _muster_world_program(agents/${role} ${role} ${ARGN})
+  add_library(${MUSTER_WORLD}-${role}-module MODULE agents/${role}/main.c)
+  target_link_libraries(${MUSTER_WORLD}-${role}-module PRIVATE ${MUSTER_WORLD}-${role})
+  _muster_world_output(${MUSTER_WORLD}-${role}-module ${role})
 endfunction()
 
 # The program of a command that world.yaml declares, from COMMAND/. The other arguments are the parts that it uses.

@@ -189,15 +189,6 @@ const char *path_real(arena_t *arena, const char *path)
     return realpath(path, real) ? arena_string(arena, real) : NULL;
 }
 
-const char *path_of_install(arena_t *arena)
-{
-    char own[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", own, sizeof own);
-    const char *folder = path_folder(arena, arena_copy(arena, own, length > 0 ? (size_t)length : 0));
-    bool is_in_libexec = strcmp(path_stem(arena, folder), "muster") == 0; /* and not in bin */
-    return path_folder(arena, is_in_libexec ? path_folder(arena, folder) : folder);
-}
-
 const char *path_stem(arena_t *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -21,7 +21,7 @@ const char *path_absolute(arena_t *arena, const char *path);
 /* `path` as an absolute one with no symbolic link, "." or "..". NULL if it does not exist. */
 const char *path_real(arena_t *arena, const char *path);
 
-/* The folder that holds the bin, libexec and share of this program, which is `muster` or one of its helpers. */
+/* The folder that holds Muster's bin, lib, libexec and share. */
 const char *path_of_install(arena_t *arena);
 
 /* The last part of `path` without its extension. */

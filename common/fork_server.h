@@ -16,7 +16,7 @@
 
 #define FORK_SERVER_VARIABLE "MUSTER_FORK_SERVER" /* its value is the supervisor's pid */
 
-/* A program that has this among its dynamic symbols can be a fork server. */
+/* A program can be a fork server if one of its dynamic symbols starts with this. */
 #define FORK_SERVER_SYMBOL "muster_main"
 
 enum { FORK_SERVER_DESCRIPTOR = 3 };

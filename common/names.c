@@ -1,5 +1,6 @@
 #include <muster/names.h>
 
+#include <muster/type.h>
 #include <string.h>
 #include <strings.h>
 
@@ -29,4 +30,16 @@ size_t names_find_repeat(const char *const *names, size_t count)
         place++;
     }
     return place;
+}
+
+bool name_is_valid(const char *text)
+{
+    size_t length = 0;
+    for (char c = text[0]; c; c = text[++length]) {
+        bool alphanumeric = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+        if (!alphanumeric && c != '_' && (c != '-' || length == 0)) {
+            return false;
+        }
+    }
+    return length > 0 && length <= NAME_MAX_LENGTH;
 }

@@ -96,7 +96,8 @@ static bool read_ontologies(muster_engine_t *self, problem_t *problem)
     return read_ontology_files(self, self->loaded->scenario, 0, ontology, problem);
 }
 
-/* The initial create the world, so that it is the same whoever came later. Its setup lies in `arena`. */
+/* The world is created without the added agents, so that it is the same whoever came later. Its setup lies in `arena`.
+ */
 static void *create_with_initial_agents(arena_t *arena, const loaded_scenario_t *loaded, bool resumes,
                                         problem_t *problem)
 {
@@ -156,8 +157,8 @@ static const event_t **events_in_order(arena_t *arena, const scenario_t *scenari
     return events;
 }
 
-/* configure() would judge the settings by the state of tick 0. A world that resumes judges them by themselves, and it
- * must take whatever a run has taken. */
+/* Checks the settings of a planned change. configure() would judge them against the state of tick 0, so the world is
+ * asked whether it could resume with them, as it must with any settings that a run has accepted. */
 static bool could_resume(arena_t *arena, const loaded_scenario_t *loaded, problem_t *problem)
 {
     void *world = create_with_initial_agents(arena, loaded, true, problem);
@@ -266,12 +267,14 @@ void muster_engine_close(muster_engine_t **self)
     if (!engine) {
         return;
     }
+    players_release(&engine->players);
     broker_destroy(&engine->broker);
     if (engine->plan.world) {
         engine->loaded->world->destroy(engine->plan.world);
     }
     arena_release(&engine->scenario_arena);
     arena_release(&engine->world_setup_arena);
+    arena_release(&engine->source_arena);
     arena_release(&engine->arena);
     free(engine);
     *self = NULL;

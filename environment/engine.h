@@ -1,23 +1,36 @@
-/* A scenario brought to life: its ontology, its world, and a broker at rest that runs them. */
+/* The inside of <muster/engine.h>: a scenario with its ontology, its world and the broker that runs them. The library
+ * plays the agents itself (players.h). The environment program hands `broker` to the server instead. */
 #pragma once
 
 #include "broker/core/snapshot.h"
-#include "environment/scenario.h"
+#include "environment/players.h"
 
-typedef struct muster_engine {
-    plan_t plan; /* first, so that plan.set can find the rest */
+#include <muster/engine.h>
+
+struct muster_engine {
+    plan_t plan; /* first, so that its callbacks can find the rest */
     const loaded_scenario_t *loaded;
     broker_t *broker;
-    arena_t scenario_arena;    /* replaced by each revision */
-    arena_t world_setup_arena; /* an earlier one, while the world still has its setup from there */
+    arena_t scenario_arena;    /* holds `loaded`, and is replaced with it */
+    arena_t world_setup_arena; /* an earlier one, while the world's setup still points into it */
+    arena_t source_arena;      /* may hold the scenario or the snapshot that it was opened from */
     arena_t arena;
-} muster_engine_t;
+
+    players_t players;
+    bool checks_invariants;
+    muster_engine_watcher_t *watcher;
+    void *watcher_context;
+    const char *obstacle; /* why it can be neither changed nor saved now, or NULL */
+};
 
 /* At tick 0. `written` must outlive it. `worlds` ends with NULL. */
 muster_engine_t *engine_new(const world_t *const *worlds, const value_t *written, const char *folder,
                             problem_t *problem);
 
-/* Where the snapshot left off, or not at all. `snapshot` must outlive it. */
+/* Where the snapshot left off. `snapshot` must outlive it. */
 muster_engine_t *engine_resume(const world_t *const *worlds, const saved_snapshot_t *snapshot, problem_t *problem);
 
-void muster_engine_close(muster_engine_t **self);
+static inline bool engine_is_ready(const muster_engine_t *self, problem_t *problem)
+{
+    return !self->obstacle || problem_set(problem, "%s", self->obstacle);
+}

@@ -1,7 +1,7 @@
 #include "environment/event_values.h"
 
 #include "concepts/core.h"
-#include "environment/scenario.h"
+#include "environment/world.h"
 #include "ontology/normalize.h"
 #include "ontology/vocabulary.h"
 
@@ -14,17 +14,17 @@ typedef struct {
     const scenario_t *scenario;
     const value_t *source;
     ontology_t ontology; /* read at the first `send` */
-} speller_t;
+} normalizer_t;
 
 static const type_t untyped = {.kind = TYPE_ANY};
 
-static const type_t *settings_of(const speller_t *self, const value_t *entry)
+static const type_t *settings_of(const normalizer_t *self, const value_t *entry)
 {
     const world_role_t *role = world_find_role(self->world, value_text_or(value_get(entry, "role"), ""));
     return role && role->settings ? role->settings : &untyped;
 }
 
-static const value_t *find_entry(const speller_t *self, const char *name)
+static const value_t *find_entry(const normalizer_t *self, const char *name)
 {
     const value_t *entry = value_get_any_case(value_get(self->source, "agents"), name);
     const value_t *events = value_get(self->source, "events");
@@ -35,7 +35,7 @@ static const value_t *find_entry(const speller_t *self, const char *name)
 }
 
 /* The format of a scenario leaves the type of `settings` to the world, or in an entry to the role. */
-static const type_t *type_at(const speller_t *self, const char *path)
+static const type_t *type_at(const normalizer_t *self, const char *path)
 {
     const type_t *type = SCENARIO_TYPE;
     const char *outer = NULL;
@@ -55,7 +55,7 @@ static const type_t *type_at(const speller_t *self, const char *path)
     return type;
 }
 
-static void read_files(speller_t *self, const file_t *files, size_t count)
+static void read_files(normalizer_t *self, const file_t *files, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const vocabulary_t *vocabulary = vocabulary_read(self->arena, files[i], &self->ontology, &(problem_t){{0}});
@@ -65,7 +65,7 @@ static void read_files(speller_t *self, const file_t *files, size_t count)
     }
 }
 
-static const type_t *concept_of(speller_t *self, const char *subject)
+static const type_t *concept_of(normalizer_t *self, const char *subject)
 {
     const scenario_t *scenario = self->scenario;
     if (self->ontology.count == 0) {
@@ -80,25 +80,25 @@ static const type_t *concept_of(speller_t *self, const char *subject)
     return concept ? concept : &untyped;
 }
 
-static value_t normalize_part(const speller_t *self, value_t owner, const char *key, const type_t *type)
+static value_t normalize_part(const normalizer_t *self, value_t owner, const char *key, const type_t *type)
 {
     return value_with(self->arena, owner, key, normalize_value(self->arena, type, *value_get(&owner, key)));
 }
 
-static value_t normalize_change(const speller_t *self, const char *path, value_t item)
+static value_t normalize_change(const normalizer_t *self, const char *path, value_t item)
 {
     return normalize_value(self->arena, type_at(self, path), item);
 }
 
-static value_t normalize_entry(const speller_t *self, const char *name, value_t entry)
+static value_t normalize_entry(const normalizer_t *self, const char *name, value_t entry)
 {
     (void)name;
     return normalize_part(self, entry, "settings", settings_of(self, &entry));
 }
 
 /* Normalizes each value of the map that `event` may have under `key`. */
-static value_t normalize_each(const speller_t *self, value_t event, const char *key,
-                              value_t (*normalize_one)(const speller_t *, const char *, value_t))
+static value_t normalize_each(const normalizer_t *self, value_t event, const char *key,
+                              value_t (*normalize_one)(const normalizer_t *, const char *, value_t))
 {
     const value_t *given = value_get(&event, key);
     if (!given || given->kind != VALUE_MAP) {
@@ -113,9 +113,9 @@ static value_t normalize_each(const speller_t *self, value_t event, const char *
     return value_with(self->arena, event, key, map);
 }
 
-value_t planned_normalize(arena_t *arena, const world_t *world, value_t source)
+value_t event_values_normalize(arena_t *arena, const world_t *world, value_t source)
 {
-    speller_t self = {arena, world, bind_value(arena, SCENARIO_TYPE, &source), &source};
+    normalizer_t self = {arena, world, bind_value(arena, SCENARIO_TYPE, &source), &source};
     value_t events = *value_get(&source, "events");
     value_t *items = arena_extend(arena, events.items, events.count, sizeof *items);
     for (value_t *event = items; event < items + events.count; event++) {

@@ -5,4 +5,4 @@
 
 /* `source`, which fits the format of a scenario, with the values in its events respelt by the types that they will
  * meet, so that `007` or `0xff` is read there as anywhere else in the file. It judges nothing. */
-value_t planned_normalize(arena_t *arena, const world_t *world, value_t source);
+value_t event_values_normalize(arena_t *arena, const world_t *world, value_t source);

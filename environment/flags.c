@@ -15,14 +15,14 @@ static bool is_from_flag(const value_t *value)
 }
 
 /* Makes `value`, which lies at `path`, absolute if it is text from a flag. Returns whether it was. */
-static bool anchor(arena_t *arena, value_t *scenario, const char *path, const value_t *value)
+static bool make_absolute(arena_t *arena, value_t *scenario, const char *path, const value_t *value)
 {
     if (!is_from_flag(value) || value->kind != VALUE_STRING || !value->text[0]) {
         return false;
     }
-    value_t anchored = value_string(path_absolute(arena, value->text));
-    anchored.origin = value->origin;
-    return override_apply(arena, scenario, path, anchored, &(problem_t){{0}});
+    value_t absolute = value_string(path_absolute(arena, value->text));
+    absolute.origin = value->origin;
+    return override_apply(arena, scenario, path, absolute, &(problem_t){{0}});
 }
 
 /* A program without a slash is one of the PATH's. */
@@ -33,37 +33,37 @@ static bool names_file(const value_t *word, bool is_program)
            S_ISREG(status.st_mode);
 }
 
-/* Commands run in the scenario's folder, but whoever types one in a flag means the files that they see from here,
- * unless they type a folder too. */
-static void anchor_entry(arena_t *arena, value_t *scenario, const char *place, const value_t *entry)
+/* Commands run in the scenario's folder, but the files that a flag names are in the working directory, unless the flag
+ * gives a folder too. */
+static void resolve_entry_paths(arena_t *arena, value_t *scenario, const char *place, const value_t *entry)
 {
-    if (anchor(arena, scenario, arena_format(arena, "%s.folder", place), value_get_any_case(entry, "folder"))) {
+    if (make_absolute(arena, scenario, arena_format(arena, "%s.folder", place), value_get_any_case(entry, "folder"))) {
         return;
     }
     const value_t *command = value_get_any_case(entry, "command");
     for (size_t i = 0; command && command->kind == VALUE_LIST && i < command->count; i++) {
         if (names_file(&command->items[i], i == 0)) {
-            anchor(arena, scenario, arena_format(arena, "%s.command.%zu", place, i), &command->items[i]);
+            make_absolute(arena, scenario, arena_format(arena, "%s.command.%zu", place, i), &command->items[i]);
         }
     }
 }
 
-static void anchor_entries(arena_t *arena, value_t *scenario, const char *place, const value_t *entries)
+static void resolve_entries_paths(arena_t *arena, value_t *scenario, const char *place, const value_t *entries)
 {
     for (size_t i = 0; entries && entries->kind == VALUE_MAP && i < entries->count; i++) {
-        anchor_entry(arena, scenario, arena_format(arena, "%s.%s", place, value_key_at(entries, i)),
-                     value_at(entries, i));
+        resolve_entry_paths(arena, scenario, arena_format(arena, "%s.%s", place, value_key_at(entries, i)),
+                            value_at(entries, i));
     }
 }
 
-static void anchor_all(arena_t *arena, value_t *scenario)
+static void resolve_paths(arena_t *arena, value_t *scenario)
 {
-    anchor(arena, scenario, "plugin", value_get_any_case(scenario, "plugin"));
-    anchor_entries(arena, scenario, "agents", value_get_any_case(scenario, "agents"));
+    make_absolute(arena, scenario, "plugin", value_get_any_case(scenario, "plugin"));
+    resolve_entries_paths(arena, scenario, "agents", value_get_any_case(scenario, "agents"));
     const value_t *events = value_get_any_case(scenario, "events");
     for (size_t i = 0; events && events->kind == VALUE_LIST && i < events->count; i++) {
-        anchor_entries(arena, scenario, arena_format(arena, "events.%zu.add", i),
-                       value_get_any_case(&events->items[i], "add"));
+        resolve_entries_paths(arena, scenario, arena_format(arena, "events.%zu.add", i),
+                              value_get_any_case(&events->items[i], "add"));
     }
 }
 
@@ -127,7 +127,7 @@ static bool apply(arena_t *arena, char *const *overrides, value_t *scenario, val
             return false;
         }
     }
-    anchor_all(arena, scenario);
+    resolve_paths(arena, scenario);
     return check_new_entries(known, value_get_any_case(scenario, "agents"), problem);
 }
 

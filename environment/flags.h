@@ -4,10 +4,10 @@
 
 #include <muster/value.h>
 
-/* To one as it was written, in which anything may change. */
+/* For a scenario file, in which anything may change. */
 bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem);
 
-/* To that of a snapshot or a trace. Only the seed and how the run is deployed go into it. All else must be a live
+/* For a snapshot or a trace. Only the seed and how the run is deployed go into its scenario. All else must be a live
  * change, and is added to the map `changes`. */
 bool flags_apply_to_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes,
                          problem_t *problem);

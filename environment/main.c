@@ -16,8 +16,8 @@
 #include "ontology/describe.h"
 
 #include <muster/bind.h>
-#include <signal.h>
 #include <muster/text.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,15 +98,24 @@ static bool describe_all(arena_t *arena, buffer_t *out, problem_t *problem)
     return true;
 }
 
-static preparation_t read_preparation(const char *kind, char **words)
+static void print_warning(void *context, const char *agent, const char *text)
 {
-    preparation_t preparation = {
-        .path = *words++, .is_snapshot = strcmp(kind, "snapshot") == 0, .is_trace = strcmp(kind, "trace") == 0};
-    preparation.is_trusted = *words && strcmp(*words, "--trust") == 0;
-    words += preparation.is_trusted;
-    preparation.solo = *words && strcmp(*words, "--solo") == 0 ? words[1] : NULL;
-    preparation.overrides = preparation.solo ? words + 2 : words;
-    return preparation;
+    (void)context, (void)agent;
+    fprintf(stderr, "muster: %s\n", text);
+}
+
+static open_request_t read_request(const char *kind, char **words)
+{
+    open_request_t request = {.path = *words++,
+                              .is_snapshot = strcmp(kind, "snapshot") == 0,
+                              .is_trace = strcmp(kind, "trace") == 0,
+                              .trust_flag = "--trust",
+                              .warnings = {print_warning}};
+    request.is_trusted = *words && strcmp(*words, "--trust") == 0;
+    words += request.is_trusted;
+    request.solo = *words && strcmp(*words, "--solo") == 0 ? words[1] : NULL;
+    request.overrides = request.solo ? words + 2 : words;
+    return request;
 }
 
 int main(int argc, char **argv)
@@ -124,7 +133,8 @@ int main(int argc, char **argv)
         status = describe_all(&arena, &out, &problem) ? 0 : 1;
     } else if (argc > 2 &&
                (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
-        status = prepare_run(read_preparation(job, argv + 2), &out, &problem) ? 0 : 2;
+        open_request_t request = read_request(job, argv + 2);
+        status = prepare_run(&request, &out, &problem) ? 0 : 2;
     }
     if (status != 0) {
         fprintf(stderr, "muster: %s\n", problem.text);

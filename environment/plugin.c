@@ -1,6 +1,8 @@
 #include "environment/plugin.h"
 
+#include "agents/tables.h"
 #include "common/file.h"
+#include "common/install.h"
 #include "common/text.h"
 #include "concepts/core.h"
 #include "environment/override.h"
@@ -48,7 +50,7 @@ static const char *missing_part(const world_t *world)
     return NULL;
 }
 
-static bool check_table(const world_t *world, problem_t *problem)
+bool plugin_check_table(const world_t *world, problem_t *problem)
 {
     const char *missing = missing_part(world);
     if (missing) {
@@ -86,7 +88,7 @@ static const world_t *read_table(world_plugin_t *plugin, problem_t *problem)
     if (copy_members(copy, offsetof(world_t, stage), table, plugin->stage_offset, "world_t", problem) &&
         copy_members(&copy->stage, sizeof copy->stage, table + plugin->stage_offset, plugin->stage_size, "stage_t",
                      problem) &&
-        check_table(copy, problem) &&
+        plugin_check_table(copy, problem) &&
         __atomic_compare_exchange_n(&plugin->loaded, &earlier, copy, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
         return copy;
     }
@@ -230,4 +232,31 @@ const world_t *const *plugin_worlds(arena_t *arena, const value_t *scenario, con
     const char *path = shipped_path(arena, prefix, name);
     return name_is_valid(name) && access(path, F_OK) == 0 ? load_all(arena, &path, 1, problem)
                                                           : plugin_shipped(arena, prefix, problem);
+}
+
+bool plugin_role(const plan_t *plan, const char *role, muster_role_module_t *out, problem_t *problem)
+{
+    arena_t arena = {0};
+    const scenario_t *scenario = plan->scenario;
+    const char *world = scenario->plugin ? path_join(&arena, plan->folder, scenario->plugin)
+                                         : shipped_path(&arena, path_of_install(&arena), scenario->world);
+    const char *path = arena_format(&arena, "%s/%s.so", path_folder(&arena, world), role);
+    void *library = dlopen(path, RTLD_NOW);
+    const muster_role_module_t *module = library ? dlsym(library, "muster_role_module") : NULL;
+    if (!library) {
+        problem_write(problem, "%s", dlerror());
+    } else if (!module) {
+        problem_write(problem, "%s is no role; its source needs the line MUSTER_ROLE(your_role)", path);
+    }
+    arena_release(&arena);
+    *out = (muster_role_module_t){.role = module ? module->role : NULL};
+    return module && tables_copy(&out->sizes, sizeof out->sizes, &module->sizes, module->sizes.sizes, problem);
+}
+
+void plugin_expose_library(void)
+{
+    const char *library = install_own_library();
+    if (library) {
+        dlopen(library, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+    }
 }

@@ -1,17 +1,7 @@
-/* Turns a scenario, a snapshot or a trace into the first checkpoint of a run, finding every fault that can be found
- * then. */
+/* What the `muster` command needs to start a run: its first checkpoint, and a description of its agents. */
 #pragma once
 
-#include <muster/world.h>
-
-typedef struct {
-    const char *path;
-    bool is_snapshot;
-    char *const *overrides; /* pairs of a flag, for errors, and its PATH=VALUE; NULL ends them */
-    bool is_trace;
-    bool is_trusted;  /* the user allows the programs of a snapshot or a trace, whoever made it */
-    const char *solo; /* NULL, or the one agent of a trace whose own program will run; "" for none */
-} preparation_t;
+#include "environment/open.h"
 
 /* Appends a `prepared` frame. */
-bool prepare_run(preparation_t preparation, buffer_t *out, problem_t *problem);
+bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *problem);

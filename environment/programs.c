@@ -7,7 +7,7 @@
 #include <muster/bind.h>
 #include <unistd.h>
 
-/* What some entries have in common. */
+/* What the entries of a scenario, or of one `add`, have in common. */
 typedef struct {
     const char *folder;
     scripts_t scripts;
@@ -47,7 +47,7 @@ static void list_program(programs_t *self, const char *name, const value_t *comm
         return;
     }
     buffer_t *out = &self->listing;
-    buffer_add(out, "  ");
+    buffer_add(out, "\n  ");
     text_add_printable(out, bytes_of_string(name));
     buffer_add(out, ": ");
     for (size_t i = 0; command && i < command->count; i++) {
@@ -56,7 +56,7 @@ static void list_program(programs_t *self, const char *name, const value_t *comm
     }
     buffer_add(out, command ? "(in " : "");
     add_word(self, out, path);
-    buffer_add(out, command ? ")\n" : "\n");
+    buffer_add(out, command ? ")" : "");
 }
 
 static void need(programs_t *self, const char *name, const char *path, const char *remedy)

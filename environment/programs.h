@@ -1,5 +1,5 @@
-/* Goes through the commands and the plug-in of a snapshot or a trace before any of them is loaded or run. What the user
- * has put in their place with a flag is not the file's, and is passed over. */
+/* Lists the commands and the plug-in of a snapshot or a trace before any of them is loaded or run. Those that the user
+ * has replaced with a flag are left out. */
 #pragma once
 
 #include "broker/core/portable.h"
@@ -13,9 +13,9 @@ typedef struct {
     bool is_replay;
     const char *only; /* NULL, or the one agent whose command will run; "" for none */
 
-    buffer_t listing; /* a line for each program, safe for a terminal */
+    buffer_t listing; /* a newline and a line for each program, safe for a terminal */
     size_t count;
-    size_t unlisted; /* of those, for want of room */
+    size_t unlisted; /* how many of them did not fit in the listing */
     bool has_cut_word;
 
     problem_t missing; /* the first file that a program which will run needs, and that is not there; or empty */

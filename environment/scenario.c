@@ -12,32 +12,6 @@
 #include <muster/suggestion.h>
 #include <string.h>
 
-const world_t *world_find(const world_t *const *worlds, const char *name, problem_t *problem)
-{
-    suggestion_t meant = {.word = name};
-    buffer_t all = {0};
-    for (; *worlds && strcasecmp((*worlds)->name, name) != 0; worlds++) {
-        suggestion_offer(&meant, (*worlds)->name);
-        buffer_format(&all, "%s%s", all.size ? ", " : "", (*worlds)->name);
-    }
-    if (!*worlds) {
-        problem_write(problem, "unknown world \"%s\"%s; the worlds are %s", name, suggestion_hint(&meant),
-                      buffer_text(&all));
-    }
-    buffer_release(&all);
-    return *worlds;
-}
-
-const world_role_t *world_find_role(const world_t *world, const char *name)
-{
-    for (const world_role_t *role = world->roles; role && role->name; role++) {
-        if (strcmp(role->name, name) == 0) {
-            return role;
-        }
-    }
-    return NULL;
-}
-
 /* Conforms the `settings` of `owner`. When there are none, an error points at the owner. */
 static bool conform_settings(arena_t *arena, const type_t *type, value_t *owner, const char *place, problem_t *problem)
 {
@@ -132,7 +106,7 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
         !conform_agents(arena, self->world, &source, problem)) {
         return false;
     }
-    source = source.origin ? planned_normalize(arena, self->world, source) : source;
+    source = source.origin ? event_values_normalize(arena, self->world, source) : source;
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
     self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->roster,
                                   self->scenario->tick_rate, source};

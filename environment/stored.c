@@ -7,12 +7,11 @@
 #include "environment/programs.h"
 #include "ontology/conform.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 typedef struct {
     arena_t *arena;
-    const preparation_t *preparation;
+    const open_request_t *request;
     stored_t *stored;
     trace_t *trace;
     buffer_t saved;
@@ -24,26 +23,26 @@ typedef struct {
 
 static bool read_saved(opener_t *self, problem_t *problem)
 {
-    if (!self->preparation->is_trace) {
-        return file_read(self->preparation->path, SNAPSHOT_MAX_BYTES, &self->saved, problem);
+    if (!self->request->is_trace) {
+        return file_read(self->request->path, SNAPSHOT_MAX_BYTES, &self->saved, problem);
     }
-    self->trace = trace_open(self->preparation->path, problem);
+    self->trace = trace_open(self->request->path, problem);
     if (!self->trace) {
         return false;
     }
     if (!trace_facts(self->trace)->complete) {
         trace_describe_cut(self->trace, problem);
-        fprintf(stderr, "muster: %s\n", problem->text);
+        open_warn(self->request, problem->text);
     }
     buffer_assign(&self->saved, trace_facts(self->trace)->opening->snapshot);
     self->stored->end_tick = trace_facts(self->trace)->end_tick;
     return true;
 }
 
-/* The scenario is conformed here already, so that the programs sees just what the run will. */
+/* The scenario is conformed here already, so that the programs that are listed are exactly those that would run. */
 static bool read_snapshot(opener_t *self, problem_t *problem)
 {
-    const char *path = self->preparation->path;
+    const char *path = self->request->path;
     stored_t *stored = self->stored;
     const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->saved), &stored->made_by, problem);
     if (!read) {
@@ -52,12 +51,12 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
     stored->snapshot = *read;
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;
-    return flags_apply_to_fork(self->arena, self->preparation->overrides, scenario, &stored->changes, problem) &&
+    return flags_apply_to_fork(self->arena, self->request->overrides, scenario, &stored->changes, problem) &&
            (conform(self->arena, SCENARIO_TYPE, scenario, "", scenario, problem) ||
             problem_prefix(problem, "%s: ", path));
 }
 
-/* A record that is corrupt ends it, and is left for the replay to report when it gets there. */
+/* It stops at a corrupt record, which the replay reports when it gets there. */
 static void list_recorded_programs(opener_t *self)
 {
     const saved_snapshot_t *snapshot = &self->stored->snapshot;
@@ -80,20 +79,24 @@ static void list_recorded_programs(opener_t *self)
 
 static bool refuse(opener_t *self, problem_t *problem)
 {
+    const open_request_t *request = self->request;
     programs_t *programs = &self->programs;
-    problem_write(problem, "%s does not have your seal, so it may be somebody else's. It would load or run:",
-                  self->preparation->path);
-    fprintf(stderr, "muster: %s\n%s", problem->text, buffer_text(&programs->listing));
     if (programs->unlisted > 0) {
-        fprintf(stderr, "  and %zu more, for which there is no room\n", programs->unlisted);
+        buffer_format(&programs->listing, "\n  and %zu more, for which there is no room", programs->unlisted);
     }
+    problem_write(problem, "%s does not have your seal, so it may be somebody else's.", request->path);
+    /* A caller that takes no warnings must learn the cause from the error alone. */
+    const char *cause = request->warnings.log ? "nothing was run." : arena_string(self->arena, problem->text);
+    open_warn(request,
+              arena_format(self->arena, "%s It would load or run:%s", problem->text, buffer_text(&programs->listing)));
     if (!self->key) {
-        fprintf(stderr, "muster: you have no secret to seal your own files with: %s\n", self->keyless.text);
+        open_warn(request,
+                  arena_format(self->arena, "you have no secret to seal your own files with: %s", self->keyless.text));
     }
     return problem_set(
-        problem, "nothing was run. %s %zu program%s would have all your rights; --trust allows that",
+        problem, "%s %s %zu program%s would have all your rights; %s allows that", cause,
         programs->unlisted > 0 || programs->has_cut_word ? "The list is NOT whole, and can hide anything. Its" : "Its",
-        programs->count, programs->count == 1 ? "" : "s");
+        programs->count, programs->count == 1 ? "" : "s", request->trust_flag);
 }
 
 /* A folder decides what `python3 -m agent` runs. So the user's own command runs in the working directory, and not in a
@@ -124,21 +127,21 @@ static bool check_programs(opener_t *self, problem_t *problem)
     if (self->trace) {
         list_recorded_programs(self);
     }
-    bool is_trusted = self->is_own || self->preparation->is_trusted;
+    bool is_trusted = self->is_own || self->request->is_trusted;
     if (!is_trusted && self->programs.count > 0) {
         return refuse(self, problem);
     }
     if (self->stored->snapshot.portable && self->programs.missing.text[0]) {
-        return problem_set(problem, "%s: %s", self->preparation->path, self->programs.missing.text);
+        return problem_set(problem, "%s: %s", self->request->path, self->programs.missing.text);
     }
     move_commands_here(self, is_trusted);
     return true;
 }
 
-bool stored_open(arena_t *arena, const preparation_t *preparation, stored_t *out, problem_t *problem)
+bool stored_open(arena_t *arena, const open_request_t *request, stored_t *out, problem_t *problem)
 {
     *out = (stored_t){.changes = value_map(NULL, 0)};
-    opener_t self = {arena, preparation, out, .programs = {preparation->is_trace, preparation->solo}};
+    opener_t self = {arena, request, out, .programs = {request->is_trace, request->solo}};
     self.key = seal_key_load(arena, &self.keyless);
     bool is_open = read_saved(&self, problem) && read_snapshot(&self, problem) && check_programs(&self, problem);
     programs_release(&self.programs);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "broker/core/snapshot.h"
-#include "environment/prepare.h"
+#include "environment/open.h"
 
 typedef struct {
     saved_snapshot_t snapshot; /* with absolute paths, and the overrides that say how it is deployed */
@@ -12,5 +12,5 @@ typedef struct {
     int64_t end_tick; /* of a trace */
 } stored_t;
 
-/* It prints the programs of a file that it refuses for them. */
-bool stored_open(arena_t *arena, const preparation_t *preparation, stored_t *out, problem_t *problem);
+/* If it refuses a file for its programs, a warning lists them. */
+bool stored_open(arena_t *arena, const open_request_t *request, stored_t *out, problem_t *problem);

@@ -28,15 +28,3 @@ const type_t *vocabulary_find(const vocabulary_t *self, const char *name)
     }
     return NULL;
 }
-
-bool name_is_valid(const char *text)
-{
-    size_t length = 0;
-    for (char c = text[0]; c; c = text[++length]) {
-        bool alphanumeric = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-        if (!alphanumeric && c != '_' && (c != '-' || length == 0)) {
-            return false;
-        }
-    }
-    return length > 0 && length <= NAME_MAX_LENGTH;
-}

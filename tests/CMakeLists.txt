@@ -8,7 +8,7 @@ target_compile_definitions(unit PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD
 target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
 
 add_library(rehearsal STATIC support/rehearsal.c)
-target_link_libraries(rehearsal PUBLIC unit engine agent_runtime)
+target_link_libraries(rehearsal PUBLIC unit headers)
 
 add_library(literal STATIC support/literal.c)
 target_link_libraries(literal PUBLIC unit common)
@@ -18,7 +18,7 @@ target_link_libraries(garble PUBLIC unit ontology)
 
 platform_concepts(parlour_concepts support/parlour.yaml)
 add_library(parlour STATIC support/parlour.c)
-target_link_libraries(parlour PUBLIC literal rehearsal parlour_concepts)
+target_link_libraries(parlour PUBLIC literal rehearsal engine parlour_concepts)
 
 # Builds <name>_test.c of the current folder against the given libraries, and registers it.
 function(muster_unit_test name)
@@ -30,10 +30,11 @@ function(muster_unit_test name)
 endfunction()
 
 # Builds and registers every NAME_test.c in a world's tests/, with its fixture.c and the given parts of the world.
+# They see the public headers, support/ and their own world, and nothing private.
 function(muster_world_tests)
   list(TRANSFORM ARGN PREPEND ${MUSTER_WORLD}-)
   add_library(${MUSTER_WORLD}-fixture STATIC fixture.c)
-  target_link_libraries(${MUSTER_WORLD}-fixture PUBLIC ${ARGN} literal rehearsal platform)
+  target_link_libraries(${MUSTER_WORLD}-fixture PUBLIC ${ARGN} rehearsal libmuster $<LINK_ONLY:literal>)
   target_compile_definitions(${MUSTER_WORLD}-fixture PUBLIC WORLD_ROOT="${PROJECT_SOURCE_DIR}")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
   foreach(file IN LISTS files)

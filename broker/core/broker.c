@@ -1,6 +1,5 @@
 #include "broker/core/broker.h"
 
-#include "broker/core/post.h"
 #include "common/random_stem.h"
 
 #include <muster/alloc.h>
@@ -69,22 +68,6 @@ void broker_destroy(broker_t **self)
 void broker_hash(broker_t *self, bytes_t bytes)
 {
     self->chain = XXH3_64bits_withSeed(bytes.data, bytes.size, self->chain);
-}
-
-static void post_for_world(void *self, const message_t *message)
-{
-    post_from_environment(self, message);
-}
-
-world_call_t broker_call_from(broker_t *self, uint64_t stem, int64_t first, int64_t second)
-{
-    random_t random = {.key = random_key_from(stem, first, second)};
-    return (world_call_t){self->tick, random, &self->scratch, post_for_world, self};
-}
-
-world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int64_t second)
-{
-    return broker_call_from(self, random_stem(self->plan->scenario->seed, purpose), first, second);
 }
 
 value_t broker_metrics(const broker_t *self, arena_t *arena)

@@ -1,5 +1,5 @@
-/* The broker's core: rounds, mail and the digest. It has no socket and no clock, so whatever drives it (the server, a
- * test) gets the same run from the same answers.
+/* The broker's core: rounds, mail and the digest. It has no socket and no clock, so whatever drives it (the server, or
+ * the engine's library) gets the same run from the same answers.
  *
  *   broker_begin_tick();
  *   while (phase != BROKER_RESTING) {
@@ -25,6 +25,7 @@ typedef enum {
 
 typedef enum { TURN_NONE, TURN_AWAITED, TURN_ANSWERED } turn_state_t;
 
+/* An agent's subscription to a percept of the world. */
 typedef struct {
     const type_t *topic;
     int64_t every;
@@ -37,8 +38,8 @@ typedef struct {
 
 /* An answer that has been accepted. It lies in the broker's scratch arena, or in one that lasts as long. */
 typedef struct {
-    const value_t *outbox;   /* if its messages are still to be checked; */
-    const message_t *drafts; /* or else they are these */
+    const value_t *outbox;   /* messages that are still to be checked, or NULL */
+    const message_t *drafts; /* messages that have been checked */
     size_t draft_count;
     bytes_t memory; /* canonical; empty for unchanged */
     bool has_wake;
@@ -60,15 +61,16 @@ typedef struct {
     turn_state_t turn;
     size_t inbox_count; /* the oldest mail, fixed when the round opens */
     bool woken;
-    bool outbox_unpacked; /* or tried, which takes room until the round ends and so is done once */
+    bool outbox_unpacked; /* the fast parser has had its one try; each takes memory until the round ends */
     response_t answer;
-    uint64_t stem; /* of its turns' random keys */
+    uint64_t stem; /* the hash of the seed and its name, from which each turn's random key comes */
 
-    size_t radio_count; /* its messages that are still on the air */
+    size_t radio_count; /* its messages that the radio is still delaying */
     size_t radio_bytes;
     int64_t restarts_asked;
 } broker_agent_t;
 
+/* A message that the radio is delaying. */
 typedef struct {
     int64_t due;
     size_t sender;
@@ -81,32 +83,32 @@ typedef struct {
     double value;
 } reported_t;
 
-/* Any function may be NULL. */
+/* Callbacks for whoever records or shows the run. Any may be NULL. */
 typedef struct {
     /* Sees each message once, in the order of the ids. Its encoding has up to three more keys: `lost`, the agents that
      * the radio kept it from; `undelivered`, why it reached no mailbox or not all; and, on an error, `rejected`, the
      * ill-typed message that it answers. */
     void (*message)(void *context, const message_t *message, bytes_t annotated);
 
-    /* Learns that an agent's turn is about to be applied, while its inbox is still there. */
+    /* An agent's turn is about to be applied, and its inbox is still there. */
     void (*turn)(void *context, size_t agent);
 
-    /* Learns that it has been applied. */
+    /* The turn has been applied. */
     void (*applied)(void *context, size_t agent);
 
-    /* Learns that an agent's memory has changed. */
+    /* An agent's memory has changed. */
     void (*memory)(void *context, size_t agent);
 
-    /* Learns that there are new agents. */
+    /* Agents have been added to the roster. */
     void (*added)(void *context);
 
-    /* Learns of a scenario's event, with why it was refused, or NULL. */
+    /* One of the scenario's events was due. `refusal` is NULL if it was applied. */
     void (*event)(void *context, const event_t *event, const char *refusal);
 
-    /* Learns of each fault that is kept. */
+    /* A fault has been added to the list. */
     void (*fault)(void *context, const fault_t *fault);
 
-    /* Learns of the run's first ill-typed message. */
+    /* The run's first ill-typed message was refused. */
     void (*ill_typed)(void *context, const char *sender, const char *cause);
     void *context;
 } observer_t;
@@ -114,7 +116,7 @@ typedef struct {
 typedef struct {
     plan_t *plan;
     observer_t observer;
-    broker_agent_t *agents; /* one for each of the roster */
+    broker_agent_t *agents; /* in the roster's order */
     size_t agent_count;
 
     int64_t tick; /* the ticks completed, and so the number of the one under way */
@@ -124,9 +126,9 @@ typedef struct {
     size_t *called; /* the agents that have a turn in this round */
     size_t called_count;
     size_t awaited_count;
-    timers_t mail; /* of mail, which is due at once */
-    timers_t alarms;
-    timers_t percepts;
+    timers_t mail;     /* agents that may need a turn in the next round */
+    timers_t alarms;   /* their wake times */
+    timers_t percepts; /* when their subscriptions are next due */
     uint64_t sense_stem;
     uint64_t handle_stem;
 
@@ -145,7 +147,7 @@ typedef struct {
     size_t delayed_capacity;
 
     arena_t scratch;     /* lasts until the round has been applied */
-    arena_t frame_arena; /* lasts one call */
+    arena_t frame_arena; /* lasts while one frame is parsed */
     buffer_t encoded;
 } broker_t;
 
@@ -153,10 +155,10 @@ typedef struct {
 broker_t *broker_new(plan_t *plan, observer_t observer);
 void broker_destroy(broker_t **self);
 
-/* Between rounds: makes a blank agent for each agent by which the roster has grown. */
+/* Between rounds: makes room for the agents that have been added to the roster. */
 void broker_follow_roster(broker_t *self);
 
-/* Both start from rest, and open a round, in which there may be nobody. */
+/* Both need a resting broker. They open a round, which may turn out to have no turns. */
 void broker_begin_tick(broker_t *self);
 void broker_begin_delivery(broker_t *self);
 
@@ -170,12 +172,8 @@ void broker_accept(broker_t *self, size_t index, const response_t *response);
 /* Once nobody is awaited: applies the answers, then opens the next round or comes to rest. */
 void broker_advance(broker_t *self);
 
-/* Folds bytes into the coming digest. */
+/* Hashes bytes into the digest of the tick under way. */
 void broker_hash(broker_t *self, bytes_t bytes);
-
-/* `purpose` and the two numbers tell this call's random stream from every other's. */
-world_call_t broker_call(broker_t *self, const char *purpose, int64_t first, int64_t second);
-world_call_t broker_call_from(broker_t *self, uint64_t stem, int64_t first, int64_t second);
 
 /* The world's metrics, with the agents' under "reports" if there are any. */
 value_t broker_metrics(const broker_t *self, arena_t *arena);

@@ -1,5 +1,6 @@
 #include "broker/core/events.h"
 
+#include "broker/core/outbox.h"
 #include "broker/core/post.h"
 
 #include <muster/bind.h>
@@ -20,7 +21,7 @@ bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, probl
                problem_set(problem, "\"set\" takes a map from paths to values, such as {radio.loss: 0.5}");
     }
     if (event->has_send) {
-        return post_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
+        return outbox_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
     }
     return event->has_add ||
            cast_find(&plan->roster, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
@@ -43,12 +44,12 @@ static void set_presence(broker_t *self, size_t index, bool up)
     }
     self->agents[index].down = !up;
     if (plan->stage->presence && plan_world_knows(plan, index)) {
-        world_call_t call = broker_call(self, "environment.presence", self->tick, (int64_t)index);
+        world_call_t call = post_world_call(self, "environment.presence", self->tick, (int64_t)index);
         plan->stage->presence(plan->world, &call, index, up);
     }
 }
 
-/* An answer that it has already given is void too, or the outcome would depend on how quick it was. */
+/* An answer that it has already given is dropped too, or the outcome would depend on how fast it answered. */
 static void kill_agent(broker_t *self, size_t index)
 {
     broker_agent_t *agent = &self->agents[index];
@@ -72,12 +73,12 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
     set_presence(self, index, true);
 }
 
-static void announce_revision(broker_t *self)
+static void announce_settings(broker_t *self)
 {
     const plan_t *plan = self->plan;
     self->revision++;
     if (plan->stage->revised) {
-        world_call_t call = broker_call(self, "environment.revised", self->tick, self->messages);
+        world_call_t call = post_world_call(self, "environment.revised", self->tick, self->messages);
         plan->stage->revised(plan->world, &call);
     }
 }
@@ -107,10 +108,10 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
         kill_agent(self, cast_index(&plan->roster, event->kill));
     } else if (event->restart) {
         restart_agent(self, cast_index(&plan->roster, event->restart), event->fresh);
-    } else if (event->has_send && post_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
-        post_drafts(self, NOBODY, &message, 1);
+    } else if (event->has_send && outbox_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
+        outbox_post_drafts(self, NOBODY, &message, 1);
     } else if (event->has_set && plan->set(plan, &event->set, problem)) {
-        announce_revision(self);
+        announce_settings(self);
     } else if (event->has_add && plan->add(plan, event, self->tick, problem)) {
         announce_added(self);
     } else {

@@ -3,10 +3,11 @@
 
 #include "broker/core/broker.h"
 
-/* Checks all but the paths and values of a `set` and the entries of an `add`, which only the plan can judge. */
+/* Checks an event, except for the paths and values of a `set` and the entries of an `add`, which the plan checks. */
 bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem);
 
-/* A kill or a plain restart may come in mid-round, since the round may be waiting for that very agent. */
+/* Whether it must wait for the end of the tick. A kill or a plain restart may come in mid-round, since the round may be
+ * waiting for that very agent. */
 bool event_needs_rest(const event_t *event);
 
 /* A refused event changes nothing. */

@@ -22,10 +22,10 @@ struct plan {
     size_t known_count; /* the world has not been told of the agents from this number on, and must not see them */
 
     /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source`, `scenario` and
-     * `roster` are new, with the same agents, and what pointed into the old ones is void. */
+     * `roster` are new, with the same agents, and pointers into the old ones are invalid. */
     bool (*set)(plan_t *self, const value_t *changes, problem_t *problem);
 
-    /* Takes in the agents of an `add`, all or none, at the end of the roster. It voids the same pointers. */
+    /* Appends the agents of an `add` to the roster, all or none. It invalidates the same pointers. */
     bool (*add)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
 
     bool (*has_role)(const plan_t *self, const char *role); /* whether it is one of the world's */
@@ -38,7 +38,7 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
 /* Where an entry's own command runs. */
 const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
 
-/* Whether the world may be given this number. The user's, NOBODY, is one that it may. */
+/* Whether the world knows the agent of this index. It always knows the user, who is NOBODY. */
 static inline bool plan_world_knows(const plan_t *self, size_t agent)
 {
     return agent < self->known_count || agent == NOBODY;

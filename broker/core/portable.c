@@ -1,5 +1,6 @@
 #include "broker/core/portable.h"
 
+#include "broker/core/snapshot.h"
 #include "common/file.h"
 #include "common/path_bases.h"
 
@@ -52,8 +53,8 @@ static value_t rewrite_command(rewriter_t *self, value_t command)
     return rewrite_items(self, command, rewrite_word);
 }
 
-/* A script is the first argument of a program from outside the project, if that is a file. The argument of one from
- * inside may as well be its output. */
+/* A command's first argument counts as a script if it is a file and the program is from outside the project, as an
+ * interpreter is. The argument of the project's own program could just as well be its output. */
 static void record_script(rewriter_t *self, const value_t *entry)
 {
     const value_t *command = value_get(entry, "command");
@@ -142,6 +143,16 @@ void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t 
     snapshot->scripts.items = scripts.items;
     snapshot->scripts.count = scripts.count;
     snapshot->portable = true;
+}
+
+bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, problem_t *problem)
+{
+    portable_store_snapshot(arena, file, &snapshot);
+    buffer_t saved = {0};
+    snapshot_encode(&snapshot, seal_key_load(arena, &(problem_t){{0}}), &saved);
+    bool is_written = file_replace(file, buffer_bytes(&saved), FILE_DURABLE, problem);
+    buffer_release(&saved);
+    return is_written;
 }
 
 void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot)

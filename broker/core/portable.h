@@ -1,12 +1,12 @@
-/* The paths in a snapshot or a trace. A run knows them as absolute. A file has them from its own folder, so that it
- * goes with its project and names no home folder; docs/snapshots.md gives the spelling. `file` is the path of that
- * file. */
+/* The paths in a snapshot or a trace. They are absolute during a run. A file stores them relative to its own folder,
+ * so that it can move with its project and reveals no home folder; docs/snapshots.md gives the notation. `file` is the
+ * path of the snapshot or the trace. */
 #pragma once
 
 #include "broker/core/state.h"
 
-/* The words, as the commands have them, that named an interpreter's script when the file was written. Without them a
- * script that is missing could not be told from an argument that is no file. */
+/* The command arguments that were script files, as in `python3 agent.py`, when the file was written. Without this list
+ * a missing script could not be told from an argument that never was a file. */
 typedef struct {
     const char **items;
     size_t count;
@@ -14,7 +14,10 @@ typedef struct {
 
 void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot);
 
-/* It need not have been checked. One that has absolute paths stays as it is. */
+/* Does that, and writes the file under the user's seal. */
+bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, problem_t *problem);
+
+/* The snapshot need not have been checked. One that was stored with absolute paths is left as it is. */
 void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot);
 
 /* The same for an `add` in a run whose scenario lies in `folder`. */

@@ -1,9 +1,5 @@
 #include "broker/core/radio.h"
 
-#include "broker/core/post.h"
-#include "ontology/codec.h"
-#include "ontology/envelope.h"
-
 #include <muster/alloc.h>
 
 static bool is_isolated(const partition_t *partition, const actor_t *actor)
@@ -57,32 +53,4 @@ bool radio_hold(broker_t *self, delayed_t delayed)
     self->delayed = alloc_reserve(self->delayed, &self->delayed_capacity, self->delayed_count + 1, sizeof delayed);
     self->delayed[self->delayed_count++] = delayed;
     return true;
-}
-
-static void land(broker_t *self, delayed_t delayed)
-{
-    value_t decoded;
-    message_t message;
-    problem_t problem;
-    if (codec_decode(&self->scratch, envelope_bytes(delayed.envelope), &decoded, &problem) &&
-        message_read(&decoded, &message, &problem) &&
-        !(self->agents[delayed.receiver].down && address_is_group(message.receiver))) {
-        post_deliver(self, &message, delayed.receiver, delayed.envelope);
-    }
-    self->agents[delayed.sender].radio_count--;
-    self->agents[delayed.sender].radio_bytes -= delayed.envelope->size;
-    envelope_drop(delayed.envelope);
-}
-
-void radio_deliver_due(broker_t *self)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < self->delayed_count; i++) {
-        if (self->delayed[i].due <= self->tick) {
-            land(self, self->delayed[i]);
-        } else {
-            self->delayed[kept++] = self->delayed[i];
-        }
-    }
-    self->delayed_count = kept;
 }

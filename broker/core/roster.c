@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_actors(const void *a, const void *b)
+static int compare_agents(const void *a, const void *b)
 {
     return strcmp(((const actor_t *)a)->name, ((const actor_t *)b)->name);
 }
@@ -79,7 +79,7 @@ size_t entry_process_count(const agent_entry_t *entry)
 }
 
 /* Appends the agents of the entries that were added, or of those that were not. */
-static void spell_out(arena_t *arena, const scenario_t *scenario, bool added, cast_t *out)
+static void expand_entries(arena_t *arena, const scenario_t *scenario, bool added, cast_t *out)
 {
     for (size_t i = 0; i < scenario->agents.count; i++) {
         const agent_entry_t *entry = &scenario->agents.items[i];
@@ -113,10 +113,10 @@ bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const
         }
     }
     *out = (cast_t){.actors = ARENA_NEW(arena, actor_t, total)};
-    spell_out(arena, scenario, false, out);
-    qsort(out->actors, out->count, sizeof *out->actors, compare_actors);
+    expand_entries(arena, scenario, false, out);
+    qsort(out->actors, out->count, sizeof *out->actors, compare_agents);
     out->initial_count = out->count;
-    spell_out(arena, scenario, true, out);
+    expand_entries(arena, scenario, true, out);
     index_names(arena, out);
     return check_names(out, blamed, problem);
 }

@@ -3,10 +3,10 @@
 
 #include <muster/cast.h>
 
-/* Spells out each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
+/* Expands each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
 bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem);
 
-/* The roster as it was before anybody was added. */
+/* The roster without the agents that were added during the run. */
 cast_t roster_initial(arena_t *arena, const cast_t *self);
 
 /* How many agents an entry makes, and in how many processes they live. */

@@ -1,14 +1,14 @@
 #include "broker/core/broker.h"
 
 #include "broker/core/events.h"
+#include "broker/core/outbox.h"
 #include "broker/core/post.h"
-#include "broker/core/radio.h"
 #include "broker/core/services.h"
 #include "ontology/codec.h"
 
 #include <inttypes.h>
 
-/* One that is down is noted again when it comes up. */
+/* An agent that is down is skipped; its timers are set again when it comes up. */
 static void wake_agents(broker_t *self)
 {
     size_t count = timers_take(&self->alarms, self->tick, self->called);
@@ -41,7 +41,7 @@ static void open_round(broker_t *self)
 void broker_begin_tick(broker_t *self)
 {
     events_apply_due(self);
-    radio_deliver_due(self);
+    post_deliver_delayed(self);
     services_send_percepts(self);
     self->phase = BROKER_TICKING;
     self->rounds_left = self->plan->scenario->limits.rounds;
@@ -113,9 +113,9 @@ static void commit(broker_t *self, size_t index)
         commit_memory(self, index);
     }
     if (answer->outbox) {
-        post_outbox(self, index, answer->outbox);
+        outbox_post(self, index, answer->outbox);
     }
-    post_drafts(self, index, answer->drafts, answer->draft_count);
+    outbox_post_drafts(self, index, answer->drafts, answer->draft_count);
     if (self->observer.applied) {
         self->observer.applied(self->observer.context, index);
     }
@@ -124,7 +124,7 @@ static void commit(broker_t *self, size_t index)
 static void step_world(broker_t *self)
 {
     const plan_t *plan = self->plan;
-    world_call_t call = broker_call(self, "environment.step", self->tick, 0);
+    world_call_t call = post_world_call(self, "environment.step", self->tick, 0);
     plan->stage->step(plan->world, &call);
     content_t state = plan->stage->save(plan->world, &self->scratch);
     buffer_clear(&self->encoded);
@@ -137,7 +137,8 @@ static void step_world(broker_t *self)
 
 void broker_advance(broker_t *self)
 {
-    /* Every inbox is emptied before any outbox is posted, so a late name has as much room as an early one. */
+    /* Every inbox is emptied before any outbox is posted, so an agent's place in the roster does not decide
+     * how much room its mailbox has. */
     for (size_t i = 0; i < self->called_count; i++) {
         broker_agent_t *agent = &self->agents[self->called[i]];
         if (agent->turn == TURN_ANSWERED && self->observer.turn) {

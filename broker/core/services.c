@@ -105,7 +105,7 @@ static void pass_to_world(broker_t *self, world_call_t *call, size_t sender, con
 
 void services_handle(broker_t *self, size_t sender, const message_t *message)
 {
-    world_call_t call = broker_call_from(self, self->handle_stem, message->id, 0);
+    world_call_t call = post_world_call_from(self, self->handle_stem, message->id, 0);
     if (as_subscription(message) && message->performative != MUSTER_AGREE) {
         change_subscription(self, &call, sender, message);
     } else if (as_report(message)) {
@@ -131,7 +131,7 @@ static void send_percept(broker_t *self, size_t index, broker_subscription_t *su
 {
     subscription->next = self->tick + subscription->every;
     world_call_t call =
-        broker_call_from(self, self->sense_stem, self->tick, stream_of(self, index, subscription->topic));
+        post_world_call_from(self, self->sense_stem, self->tick, stream_of(self, index, subscription->topic));
     content_t percept = self->plan->stage->sense(self->plan->world, &call, index, subscription->topic);
     if (percept.type) {
         post_percept(self, index, percept);
@@ -140,7 +140,7 @@ static void send_percept(broker_t *self, size_t index, broker_subscription_t *su
 
 void services_send_percepts(broker_t *self)
 {
-    size_t count = timers_take(&self->percepts, self->tick, self->called); /* which is free between rounds */
+    size_t count = timers_take(&self->percepts, self->tick, self->called); /* `called` is unused between rounds */
     for (const size_t *index = self->called; index < self->called + count; index++) {
         broker_agent_t *agent = &self->agents[*index];
         for (size_t j = 0; !agent->down && j < agent->subscription_count; j++) {

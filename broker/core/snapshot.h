@@ -9,7 +9,7 @@ enum { SNAPSHOT_VERSION = 2, SNAPSHOT_MAX_BYTES = 1 << 30 };
 /* What a snapshot of any version has from its second byte on. */
 #define SNAPSHOT_MAGIC "\246format\257muster-snapshot"
 
-/* The run as it rests, with absolute paths. It borrows from the broker. */
+/* The state of a run between ticks, with absolute paths. It borrows from the broker. */
 saved_snapshot_t snapshot_take(const broker_t *broker, arena_t *arena);
 
 /* Appends a snapshot, under a seal unless `key` is NULL. */

@@ -4,8 +4,8 @@
 #include "broker/core/broker.h"
 #include "concepts/state.h"
 
-/* Only at rest. The result borrows from the broker and its world. */
+/* Only between ticks. The result borrows from the broker and its world. */
 saved_state_t state_save(const broker_t *self, arena_t *arena);
 
-/* Into a new broker, which is fit only to be destroyed if this fails. The world loads its own part. */
+/* Loads into a new broker, which can only be destroyed if this fails. The world loads its own part. */
 bool state_load(broker_t *self, const saved_state_t *saved, problem_t *problem);

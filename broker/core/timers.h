@@ -1,5 +1,5 @@
-/* When each agent is next worth a look, so that those which sleep cost nothing. It may name one too early or for no
- * reason, and never too late. */
+/* The tick at which each agent must next be looked at, so that sleeping agents cost nothing. An agent may be listed too
+ * early or needlessly, but never too late. */
 #pragma once
 
 #include <stddef.h>
@@ -24,5 +24,5 @@ static inline void timers_note(timers_t *self, size_t agent, int64_t tick)
     *soonest = tick < *soonest ? tick : *soonest;
 }
 
-/* Strikes off the agents that are due by `tick`, and lists them in order. Returns how many. */
+/* Lists the agents that are due by `tick` in order, and clears their timers. Returns how many. */
 size_t timers_take(timers_t *self, int64_t tick, size_t *out);

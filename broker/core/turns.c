@@ -140,7 +140,7 @@ static bool unpack_draft(outbox_reader_t *self, cursor_t *cursor, message_t *out
     return outgoing && check_draft(self, outgoing, out);
 }
 
-/* In a burst a message differs from the one before it in its content alone, and the same bytes pass the same checks. */
+/* Parses a message that differs from the previous one only in its content. The other bytes need no second check. */
 static bool unpack_repeat(outbox_reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
 {
     cursor_t rest = *cursor;

@@ -28,10 +28,10 @@ turn_input_t turns_input(const broker_t *self, size_t index);
 
 void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out);
 
-/* Checks a `done` frame but for its outbox, which the post checks message by message, so that one bad message does not
- * void the turn. NULL on failure. */
+/* Checks a `done` frame except for its outbox. outbox_post() checks that message by message, so that one bad message
+ * does not cost the whole turn. NULL on failure. */
 const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem);
 
-/* The quick way for an agent's answer in the open round, into the broker's scratch arena. False unless it is sound in
- * every part and in the usual form; turns_read_done() and the post then judge it. */
+/* The fast parser for an agent's answer in the open round, into the broker's scratch arena. False unless the frame is
+ * valid and in canonical form. The caller then uses turns_read_done(), which can say what is wrong. */
 bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);

@@ -66,14 +66,41 @@ typedef struct muster_role {
     const muster_handler_t *handlers;
     void (*act)(muster_turn_t *turn);
 
-    /* Lists for protocols.h, each ended by a zeroed entry. */
+    /* For the timers and conversations below. Each list is ended by a zeroed entry. */
     const struct muster_timer *timers;
     const struct muster_contract *contracts;
     const type_t *const *topics;
 } muster_role_t;
 
+/* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that
+ * also passes these sizes, so that a later library treats the members that the program lacks as left out. */
+typedef struct {
+    size_t sizes, role, handler, timer, contract, config;
+} muster_sizes_t;
+#define MUSTER_SIZES \
+    { \
+        sizeof(muster_sizes_t), sizeof(muster_role_t), sizeof(muster_handler_t), sizeof(muster_timer_t), \
+            sizeof(muster_contract_t), sizeof(muster_config_t) \
+    }
+
 /* Joins the deployment that the MUSTER_* variables name, and takes turns until it ends. Returns an exit status. */
 MUSTER_API int muster_main(const muster_role_t *role);
+MUSTER_API int muster_main_sized(const muster_role_t *role, const muster_sizes_t *sizes);
+#define muster_main(...) muster_main_sized(__VA_ARGS__, &(const muster_sizes_t)MUSTER_SIZES)
+
+typedef struct {
+    const muster_role_t *role;
+    muster_sizes_t sizes;
+} muster_role_module_t;
+
+/* In place of that main(), `MUSTER_ROLE(soldier_role);` makes a source that builds both as the role's program and as a
+ * module that the engine can load (<muster/engine.h>). */
+#define MUSTER_ROLE(table) \
+    int main(void) \
+    { \
+        return muster_main(&(table)); \
+    } \
+    MUSTER_API const muster_role_module_t muster_role_module = {&(table), MUSTER_SIZES}
 
 /* These copy the content at once. `conversation` may be NULL. */
 MUSTER_API void muster_send(muster_turn_t *turn, performative_t performative, const char *receiver,
@@ -96,7 +123,7 @@ MUSTER_API void muster_report(muster_turn_t *turn, const char *name, double valu
 
 enum { MUSTER_NEVER = -1 };
 
-/* Asks for a turn at `tick` even without mail, in place of any earlier wish. A past tick means the next one. */
+/* Asks for a turn at `tick` even without mail, in place of any earlier wake time. A past tick means the next one. */
 MUSTER_API void muster_wake_at(muster_turn_t *turn, int64_t tick);
 
 /* The whole ticks nearest to a time, and at least one. */

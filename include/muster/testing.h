@@ -1,5 +1,5 @@
-/* Runs one role on scripted turns, with no deployment. A rehearsal plays the broker: settings, messages and memory are
- * encoded and decoded as in a run. It has no world, and does not check a content's ranges.
+/* Runs one role on turns that a test writes, with no deployment. A rehearsal plays the broker: settings, messages and
+ * memory are encoded and decoded as in a run. It has no world, and does not check a content's ranges.
  *
  * What these functions return lasts as long as the rehearsal. */
 #pragma once
@@ -20,6 +20,10 @@ typedef struct {
  * their defaults. NULL if the role's configure() fails; `problem` may be NULL. */
 MUSTER_API muster_rehearsal_t *muster_rehearsal_new(const muster_role_t *role, const muster_config_t *config,
                                                     int64_t seed, problem_t *problem);
+MUSTER_API muster_rehearsal_t *muster_rehearsal_new_sized(const muster_role_t *role, const muster_config_t *config,
+                                                          int64_t seed, problem_t *problem,
+                                                          const muster_sizes_t *sizes);
+#define muster_rehearsal_new(...) muster_rehearsal_new_sized(__VA_ARGS__, &(const muster_sizes_t)MUSTER_SIZES)
 
 /* One turn in the present tick. A message needs a `performative` and a `content`, and is from the user by default. */
 MUSTER_API muster_outbox_t muster_rehearsal_turn(muster_rehearsal_t *self, const muster_message_t *inbox, size_t count);

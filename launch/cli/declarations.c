@@ -1,5 +1,6 @@
 #include "launch/cli/declarations.h"
 
+#include "common/install.h"
 #include "common/yaml.h"
 #include "launch/cli/programs.h"
 
@@ -15,7 +16,7 @@ bool declarations_read(arena_t *arena, declarations_t *out, problem_t *problem)
 {
     *out = (declarations_t){0};
     const char *folder = programs_shared(arena, "worlds");
-    const char **worlds = programs_list_yaml(arena, folder, &out->count);
+    const char **worlds = install_list_yaml(arena, folder, &out->count);
     out->items = ARENA_NEW(arena, declaration_t, out->count);
     for (size_t i = 0; i < out->count; i++) {
         declaration_t *each = &out->items[i];

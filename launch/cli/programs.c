@@ -1,12 +1,10 @@
 #include "launch/cli/programs.h"
 
 #include "common/file.h"
+#include "common/install.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
-#include <muster/suggestion.h>
 #include <muster/type.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -72,53 +70,14 @@ const char *programs_world_command(arena_t *arena, const char *world, const char
     return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s.command", world, command));
 }
 
-const char **programs_list_yaml(arena_t *arena, const char *folder, size_t *count)
-{
-    const char **names = NULL;
-    struct dirent **entries = NULL;
-    int entry_count = scandir(folder, &entries, NULL, alphasort);
-    *count = 0;
-    for (int i = 0; i < entry_count; i++) {
-        if (fnmatch("*.yaml", entries[i]->d_name, FNM_PERIOD) == 0) {
-            names = arena_extend(arena, names, *count, sizeof *names);
-            names[(*count)++] = path_stem(arena, entries[i]->d_name);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return names;
-}
-
-static const char *find_shipped(call_t *call, const char *place, const char *kind, const char *word)
-{
-    const char *folder = beside_command(call->arena, place);
-    const char *shipped = arena_format(call->arena, "%s/%s.yaml", folder, word);
-    if (name_is_valid(word) && access(shipped, F_OK) == 0) {
-        return shipped;
-    }
-    if ((word[0] && !name_is_valid(word)) || access(word, F_OK) == 0) {
-        return word;
-    }
-    suggestion_t meant = {.word = word};
-    const char *all = "";
-    size_t count = 0;
-    const char **names = programs_list_yaml(call->arena, folder, &count);
-    for (size_t i = 0; i < count; i++) {
-        suggestion_offer(&meant, names[i]);
-        all = arena_format(call->arena, "%s%s%s", all, i == 0 ? "; those are " : ", ", names[i]);
-    }
-    problem_write(call->problem, "\"%s\" is no file and no shipped %s%s%s", word, kind, suggestion_hint(&meant), all);
-    return NULL;
-}
-
 const char *programs_scenario(call_t *call, const char *word)
 {
-    return find_shipped(call, "share/muster/scenarios", "scenario", word);
+    return install_find(call->arena, "share/muster/scenarios", "scenario", word, call->problem);
 }
 
 const char *programs_study_file(call_t *call, const char *word)
 {
-    return find_shipped(call, "share/muster/studies", "study", word);
+    return install_find(call->arena, "share/muster/studies", "study", word, call->problem);
 }
 
 static bool is_runnable(const char *path)

@@ -14,9 +14,6 @@ const char *programs_shared(arena_t *arena, const char *path);
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 const char *programs_world_command(arena_t *arena, const char *world, const char *command);
 
-/* The sorted names of a folder's .yaml files, without that ending. */
-const char **programs_list_yaml(arena_t *arena, const char *folder, size_t *count);
-
 /* The caller's PYTHONPATH, followed by the folder that holds the Python package. */
 const char *programs_python_path(arena_t *arena);
 

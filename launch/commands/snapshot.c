@@ -22,16 +22,7 @@ static const char *find_target(call_t *call)
 static bool write_snapshot(call_t *call, bytes_t sent, const char *target)
 {
     const saved_snapshot_t *read = snapshot_read(call->arena, sent, &(const char *){NULL}, call->problem);
-    if (!read) {
-        return false;
-    }
-    saved_snapshot_t snapshot = *read;
-    portable_store_snapshot(call->arena, target, &snapshot);
-    buffer_t saved = {0};
-    snapshot_encode(&snapshot, seal_key_load(call->arena, &(problem_t){{0}}), &saved);
-    bool written = file_replace(target, buffer_bytes(&saved), FILE_DURABLE, call->problem);
-    buffer_release(&saved);
-    return written;
+    return read && portable_write_snapshot(call->arena, target, *read, call->problem);
 }
 
 static int save_snapshot(call_t *call)

@@ -45,7 +45,7 @@ bool symbols_include(const char *path, const char *symbol)
     bool found = false;
     if (names && read_at(file, section.sh_offset, names, section.sh_size)) {
         for (const char *name = names; !found && name < names + section.sh_size; name += strlen(name) + 1) {
-            found = strcmp(name, symbol) == 0;
+            found = strncmp(name, symbol, strlen(symbol)) == 0;
         }
     }
     arena_release(&arena);

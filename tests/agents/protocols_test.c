@@ -142,7 +142,7 @@ static const muster_role_t trader_role = {
 /* It is tick 1. "boss" and "mute" answer nothing. */
 static rehearsal_t *open_market(void)
 {
-    static const understudy_t traders[] = {{"trader", &trader_role}, {0}};
+    static const muster_engine_player_t traders[] = {{"role:trader", &trader_role}, {0}};
     rehearsal_t *market =
         rehearsal_new(&parlour_world, traders,
                       PARLOUR_HEAD "ontologies: [" SOURCE_ROOT "/tests/agents/market.yaml]\n"
@@ -154,7 +154,7 @@ static rehearsal_t *open_market(void)
                                    "  light: {role: trader, command: [x]}\n"
                                    "  boss: {role: mute}\n"
                                    "  mute: {role: mute, team: grey}\n");
-    market->forgetful = true;
+    muster_engine_set_forgetful(market->engine, true);
     rehearsal_run(market, 1);
     return market;
 }

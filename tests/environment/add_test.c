@@ -12,8 +12,8 @@ START_TEST(newcomers_are_numbered_as_they_come_and_found_by_name)
     const char *names[] = {"ann", "cy", "zed-1", "zed-2", "zed-10", "aaa"};
     const size_t numbers[] = {0, 2, 3, 4, 12, 13};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        ck_assert_uint_eq(cast_index(&run->broker->plan->roster, names[i]), numbers[i]);
-        ck_assert_uint_eq(cast_index(&fork->broker->plan->roster, names[i]), numbers[i]);
+        ck_assert_uint_eq(cast_index(&run->engine->broker->plan->roster, names[i]), numbers[i]);
+        ck_assert_uint_eq(cast_index(&fork->engine->broker->plan->roster, names[i]), numbers[i]);
     }
     rehearsal_destroy(&fork);
     rehearsal_destroy(&run);
@@ -24,7 +24,7 @@ START_TEST(a_world_that_admits_nobody_never_meets_a_newcomer)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     problem_t problem;
-    ck_assert(!rehearsal_event(run, "{add: {dee: {role: guest}}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{add: {dee: {role: guest}}}", &problem));
     assert_contains(problem.text, "parlour takes no new guest");
     rehearsal_apply(run, ADD_FAN);
     rehearsal_say(run, "aaa", "[" NOTE_TO("environment") ", " NOTE_TO("ann") "]");
@@ -36,7 +36,7 @@ START_TEST(a_world_that_admits_nobody_never_meets_a_newcomer)
     rehearsal_t *fork = rehearsal_fork(run);
     rehearsal_run(run, 5);
     rehearsal_run(fork, 5);
-    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
     rehearsal_destroy(&fork);
     rehearsal_destroy(&run);
 }
@@ -46,10 +46,10 @@ START_TEST(an_add_is_taken_whole_or_not_at_all)
 {
     rehearsal_t *run = parlour_settled("agents: {fan-2: {role: guest}}");
     problem_t problem;
-    ck_assert(!rehearsal_event(
-        run, "{add: {a: {role: fan, command: [fan]}, fan: {role: fan, command: [fan], count: 2}}}", &problem));
+    ck_assert(!muster_engine_apply(
+        run->engine, "{add: {a: {role: fan, command: [fan]}, fan: {role: fan, command: [fan], count: 2}}}", &problem));
     assert_contains(problem.text, "two agents are called \"fan-2\"");
-    ck_assert_uint_eq(run->broker->plan->roster.count, 1);
+    ck_assert_uint_eq(run->engine->broker->plan->roster.count, 1);
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -13,7 +13,7 @@ static int count_cast(bool has_seats, const char *agents, problem_t *problem)
     world.headcount = has_seats ? five_seats : NULL;
     arena_t arena = {0};
     rehearsal_t *run = rehearsal_try(&world, NULL, arena_format(&arena, PARLOUR_HEAD "agents: {%s}", agents), problem);
-    int count = run ? (int)run->broker->plan->roster.count : -1;
+    int count = run ? (int)run->engine->broker->plan->roster.count : -1;
     if (run) {
         rehearsal_destroy(&run);
     }

@@ -47,7 +47,7 @@ START_TEST(a_planned_set_builds_on_those_of_earlier_ticks)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO "events: [{tick: 9, set: {radio.partitions.0.until: 20}},"
                                                     " {tick: 5, set: {radio.partitions: [{isolate: [ann]}]}}]");
-    ck_assert_uint_eq(run->broker->plan->scenario->radio.partitions.count, 0);
+    ck_assert_uint_eq(run->engine->broker->plan->scenario->radio.partitions.count, 0);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -79,13 +79,13 @@ START_TEST(only_what_is_live_changes_during_a_run)
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     problem_t problem;
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {
-        ck_assert(
-            !rehearsal_event(run, arena_format(&run->arena, "{set: {%s: %s}}", fixed[i][0], fixed[i][1]), &problem));
+        ck_assert(!muster_engine_apply(
+            run->engine, arena_format(&run->arena, "{set: {%s: %s}}", fixed[i][0], fixed[i][1]), &problem));
         assert_contains(problem.text, arena_format(&run->arena, "%s cannot change during a run", fixed[i][0]));
     }
-    ck_assert(!rehearsal_event(run, "{set: {agents.dee.role: guest}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{set: {agents.dee.role: guest}}", &problem));
     rehearsal_apply(run, "{set: {settings.stride: 3, radio.loss: 0.5, agents.ann.settings.nap: 2, tick_rate: 10}}");
-    const scenario_t *scenario = run->broker->plan->scenario;
+    const scenario_t *scenario = run->engine->broker->plan->scenario;
     ck_assert(scenario->radio.loss == 0.5);
     assert_value(&scenario->settings, "{stride: 3, dice: false}");
     assert_value(&scenario->agents.items[0].settings, "{chatty: false, nap: 2}");
@@ -110,10 +110,10 @@ START_TEST(a_set_applies_outer_paths_first_and_refuses_one_path_twice)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     rehearsal_apply(run, "{set: {Radio.loss: 0.5, radio: {loss: 0.1, delay_ticks: 2}}}");
-    const radio_t *radio = &run->broker->plan->scenario->radio;
+    const radio_t *radio = &run->engine->broker->plan->scenario->radio;
     ck_assert(radio->loss == 0.5 && radio->delay_ticks == 2);
     problem_t problem;
-    ck_assert(!rehearsal_event(run, "{set: {radio.loss: 0.2, radio.LOSS: 0.3}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{set: {radio.loss: 0.2, radio.LOSS: 0.3}}", &problem));
     assert_contains(problem.text, "\"radio.LOSS\" and \"radio.loss\" are the same path");
     rehearsal_destroy(&run);
 }
@@ -142,7 +142,7 @@ START_TEST(an_event_reads_scalars_by_the_types_that_it_will_meet)
         PARLOUR_TRIO "events: [{tick: 1, send: {to: ann, performative: request, subject: ping, content: {Text: 0xff}}},"
                      " {tick: 2, add: {'007': {role: own, command: [own], settings: {nap: 0x2}}}},"
                      " {tick: 3, set: {radio.partitions: [{isolate: [007]}], agents.ann.settings.NAP: 3}}]");
-    const event_t *events = run->broker->plan->scenario->events.items;
+    const event_t *events = run->engine->broker->plan->scenario->events.items;
     assert_value(&events[0].send.content, "{text: '0xff'}");
     assert_value(&events[1].add.items[0].settings, "{nap: 2}");
     assert_value(value_get(&events[2].set, "radio.partitions"), "[{isolate: ['007']}]");

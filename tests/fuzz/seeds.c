@@ -2,7 +2,7 @@
 #include "common/file.h"
 #include "harness.h"
 
-#include "broker/core/post.h"
+#include "broker/core/outbox.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/recorder.h"
 #include "common/yaml.h"
@@ -77,7 +77,7 @@ static void save_billiards(arena_t *arena, const char *folder)
         value_t outbox;
         problem_t problem;
         fuzz_require(yaml_read_flag(arena, moves[i][1], "outbox", &outbox, &problem), &problem);
-        post_outbox(engine->broker, cast_index(&engine->plan.roster, moves[i][0]), &outbox);
+        outbox_post(engine->broker, cast_index(&engine->plan.roster, moves[i][0]), &outbox);
         fuzz_play(engine, 20);
         save_snapshot(arena, folder, engine->broker);
     }

@@ -70,6 +70,12 @@ static void step(void *world, world_call_t *call)
     self->count.total += self->settings->stride + (int64_t)draw;
 }
 
+static scene_t scene(void *world, arena_t *scratch)
+{
+    (void)world, (void)scratch;
+    return (scene_t){0};
+}
+
 const world_t parlour_world = {
     .name = "parlour",
     .vocabulary = &parlour_vocabulary,
@@ -87,6 +93,7 @@ const world_t parlour_world = {
               .sense = sense,
               .step = step,
               .save = save,
+              .scene = scene,
               .metrics = save},
 };
 
@@ -134,7 +141,7 @@ const muster_role_t guest_role = {
 
 rehearsal_t *parlour_open(const char *scenario)
 {
-    static const understudy_t guests[] = {{"guest", &guest_role}, {0}};
+    static const muster_engine_player_t guests[] = {{"role:guest", &guest_role}, {0}};
     arena_t arena = {0};
     rehearsal_t *self = rehearsal_new(&parlour_world, guests, arena_format(&arena, PARLOUR_HEAD "%s", scenario));
     arena_release(&arena);

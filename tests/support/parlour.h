@@ -2,6 +2,7 @@
 #pragma once
 
 #include "concepts/parlour.h"
+#include "environment/engine.h"
 #include "support/literal.h"
 #include "support/rehearsal.h"
 

@@ -1,22 +1,13 @@
 #include "support/rehearsal.h"
 
-#include "agents/runtime.h"
-#include "broker/core/events.h"
-#include "broker/core/post.h"
-#include "broker/core/turns.h"
-#include "common/file.h"
-#include "common/yaml.h"
-#include "environment/override.h"
-#include "ontology/codec.h"
-#include "ontology/envelope.h"
-#include "ontology/frame.h"
 #include "support/unit.h"
 
 #include <muster/alloc.h>
-#include <muster/bind.h>
 #include <stdlib.h>
 
 #define SCENARIOS BUILD_ROOT "/share/muster/scenarios"
+
+enum { LIST_MAX = 64 };
 
 /* Check writes a line to a file for each assertion that passes, which is too slow for every turn. */
 static void require(bool condition, const problem_t *problem)
@@ -27,240 +18,107 @@ static void require(bool condition, const problem_t *problem)
     }
 }
 
-static void overhear(void *context, const message_t *message, bytes_t encoded)
+static void keep(void *context, const message_t *message, const value_t *notes)
 {
     rehearsal_t *self = context;
-    const type_t *type = ontology_find(&self->engine->plan.ontology, message->subject);
+    const type_t *type = message->content.type;
     if (type && type->routine) {
         return;
     }
+    arena_t *arena = &self->arena;
+    message_t copy = *message;
+    const char **texts[] = {&copy.sender, &copy.receiver, &copy.conversation, &copy.subject};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        *texts[i] = *texts[i] ? arena_string(arena, *texts[i]) : NULL;
+    }
+    value_t fields = message_fields(arena, message);
+    copy.fields = value_clone(arena, &fields);
+    copy.content.data = type ? bind_value(arena, type, &copy.fields) : NULL;
     self->log = alloc_reserve(self->log, &self->log_capacity, self->log_count + 1, sizeof *self->log);
-    overheard_t *entry = &self->log[self->log_count++];
-    value_t value;
-    problem_t problem;
-    require(codec_decode(&self->log_arena, encoded, &value, &problem) &&
-                message_read(&value, &entry->message, &problem),
-            &problem);
-    if (type && type->size) {
-        entry->message.content = (content_t){type, bind_value(&self->log_arena, type, &entry->message.fields)};
-    }
-    entry->whole = value;
-    entry->lost = value_get(&value, "lost") ? *value_get(&value, "lost") : value_list(NULL, 0);
+    self->log[self->log_count++] = (logged_t){copy, value_clone(arena, notes)};
 }
 
-static rehearsal_t *blank(const world_t *world, const understudy_t *understudies)
-{
-    rehearsal_t *self = alloc_zeroed(1, sizeof *self);
-    self->world = world;
-    self->understudies = understudies;
-    return self;
-}
-
-/* It leaves an empty place for each of the present cast. */
-static void dismiss_agents(rehearsal_t *self)
-{
-    for (size_t i = 0; i < self->agent_count; i++) {
-        runtime_destroy(&self->agents[i]);
-    }
-    if (self->broker && self->agent_count < self->broker->agent_count) {
-        self->agent_count = self->broker->agent_count;
-        self->agents = ARENA_NEW(&self->arena, runtime_t *, self->agent_count);
-    }
-}
-
-static rehearsal_t *open_with(rehearsal_t *self, muster_engine_t *engine)
+static rehearsal_t *wrap(muster_engine_t *engine)
 {
     if (!engine) {
-        rehearsal_destroy(&self);
         return NULL;
     }
+    rehearsal_t *self = alloc_zeroed(1, sizeof *self);
     self->engine = engine;
-    self->broker = engine->broker;
-    self->broker->observer = (observer_t){.message = overhear, .context = self};
-    dismiss_agents(self);
+    muster_engine_watch(engine, keep, self);
     return self;
 }
 
-rehearsal_t *rehearsal_try(const world_t *world, const understudy_t *understudies, const char *scenario,
-                           problem_t *problem)
+static muster_engine_t *open_engine(const char *path, muster_engine_options_t options, problem_t *problem)
 {
-    rehearsal_t *self = blank(world, understudies);
-    value_t written;
-    bool read = yaml_read(&self->arena, bytes_of_string(scenario), SCENARIOS "/test.yaml", &written, problem);
-    return open_with(self, read ? engine_new((const world_t *[]){world, NULL}, &written, SCENARIOS, problem) : NULL);
+    muster_engine_player_t players[LIST_MAX] = {0};
+    size_t count = 0;
+    for (; options.players && options.players[count].agents; count++) {
+        players[count] = options.players[count];
+    }
+    players[count].agents = "all";
+    options.players = players;
+    options.check_invariants = true;
+    return muster_engine_open(path, &options, problem);
 }
 
-rehearsal_t *rehearsal_new(const world_t *world, const understudy_t *understudies, const char *scenario)
+rehearsal_t *rehearsal_try(const world_t *world, const muster_engine_player_t *players, const char *scenario,
+                           problem_t *problem)
+{
+    muster_engine_options_t options = {.players = players, .world = world, .text = scenario};
+    return wrap(open_engine(SCENARIOS "/test.yaml", options, problem));
+}
+
+rehearsal_t *rehearsal_new(const world_t *world, const muster_engine_player_t *players, const char *scenario)
 {
     problem_t problem;
-    rehearsal_t *self = rehearsal_try(world, understudies, scenario, &problem);
+    rehearsal_t *self = rehearsal_try(world, players, scenario, &problem);
     require(self, &problem);
     return self;
 }
 
-rehearsal_t *rehearsal_shipped(const world_t *world, const understudy_t *understudies, const char *name, ...)
+rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_t *players, const char *name, ...)
 {
-    rehearsal_t *self = blank(world, understudies);
-    problem_t problem;
-    value_t written;
-    require(yaml_read_file(&self->arena,
-                           path_join(&self->arena, SCENARIOS, arena_format(&self->arena, "%s.yaml", name)), &written,
-                           &problem),
-            &problem);
-    va_list overrides;
-    va_start(overrides, name);
-    for (const char *text = va_arg(overrides, const char *); text; text = va_arg(overrides, const char *)) {
-        const char *path = NULL;
-        value_t item;
-        require(override_parse(&self->arena, text, "--set", &path, &item, &problem) &&
-                    override_apply(&self->arena, &written, path, item, &problem),
-                &problem);
+    const char *changes[LIST_MAX];
+    va_list arguments;
+    va_start(arguments, name);
+    for (size_t i = 0; (changes[i] = va_arg(arguments, const char *)); i++) {
     }
-    va_end(overrides);
-    self = open_with(self, engine_new((const world_t *[]){world, NULL}, &written, SCENARIOS, &problem));
+    va_end(arguments);
+    arena_t arena = {0};
+    problem_t problem;
+    muster_engine_options_t options = {.changes = changes, .players = players, .world = world};
+    const char *path = arena_format(&arena, "%s%s.yaml", name[0] == '/' ? "" : SCENARIOS "/", name);
+    rehearsal_t *self = wrap(open_engine(path, options, &problem));
+    arena_release(&arena);
     require(self, &problem);
     return self;
 }
 
 rehearsal_t *rehearsal_fork(const rehearsal_t *self)
 {
-    rehearsal_t *fork = blank(self->world, self->understudies);
-    buffer_t saved = {0};
-    snapshot_write(self->broker, NULL, &saved);
     problem_t problem;
-    const saved_snapshot_t *snapshot =
-        snapshot_read(&fork->arena, buffer_bytes(&saved), &(const char *){NULL}, &problem);
-    buffer_release(&saved);
-    require(snapshot, &problem);
-    fork = open_with(fork, engine_resume((const world_t *[]){self->world, NULL}, snapshot, &problem));
+    rehearsal_t *fork = wrap(muster_engine_fork(self->engine, &problem));
     require(fork, &problem);
     return fork;
 }
 
-static frame_t reread(rehearsal_t *self, buffer_t *encoded)
-{
-    frame_t frame;
-    problem_t problem;
-    require(frame_decode(&self->broker->scratch, buffer_bytes(encoded), &frame, &problem), &problem);
-    buffer_clear(encoded);
-    return frame;
-}
-
-static void take_answer(rehearsal_t *self, size_t index, buffer_t *encoded)
-{
-    response_t response;
-    if (turns_unpack_done(self->broker, index, 1, buffer_bytes(encoded), &response)) {
-        broker_accept(self->broker, index, &response);
-        return;
-    }
-    problem_t problem;
-    frame_t frame = reread(self, encoded);
-    const wire_done_t *done = turns_read_done(&self->broker->scratch, &frame, &problem);
-    require(done && broker_answer(self->broker, index, done, &problem), &problem);
-}
-
-static void play(rehearsal_t *self, size_t index, const muster_role_t *table)
-{
-    buffer_t encoded = {0};
-    problem_t problem;
-    if (!self->agents[index]) {
-        self->agents[index] = runtime_new(table);
-        turns_write_welcome(self->broker, index, &encoded);
-        require(runtime_configure(self->agents[index], buffer_bytes(&encoded), &problem), &problem);
-        buffer_clear(&encoded);
-    }
-    turn_input_t input = turns_input(self->broker, index);
-    turns_write_turn(&input, 1, TURN_WITH_MEMORY, &encoded);
-    bytes_t turn = {arena_copy(&self->broker->scratch, encoded.data, encoded.size), encoded.size};
-    buffer_clear(&encoded);
-    require(runtime_take_turn(self->agents[index], 0, turn, &encoded, &problem), &problem);
-    take_answer(self, index, &encoded);
-    buffer_release(&encoded);
-    if (self->forgetful) {
-        runtime_destroy(&self->agents[index]);
-    }
-}
-
-static void play_rounds(rehearsal_t *self)
-{
-    broker_t *broker = self->broker;
-    if (self->revision != broker->revision) {
-        self->revision = broker->revision;
-        dismiss_agents(self);
-    }
-    while (broker->phase != BROKER_RESTING) {
-        for (size_t i = broker->called_count; i-- > 0;) { /* backwards, since the order must not matter */
-            size_t index = broker->called[i];
-            const understudy_t *understudy = self->understudies;
-            while (understudy && understudy->role &&
-                   strcmp(understudy->role, broker->plan->roster.actors[index].entry->role) != 0) {
-                understudy++;
-            }
-            if (understudy && understudy->role) {
-                play(self, index, understudy->table);
-            } else {
-                broker_accept(broker, index, &(response_t){0});
-            }
-        }
-        broker_advance(broker);
-    }
-}
-
 void rehearsal_run(rehearsal_t *self, int64_t ticks)
 {
-    const plan_t *plan = self->broker->plan;
-    for (int64_t i = 0; i < ticks && !(plan->stage->finished && plan->stage->finished(plan->world)); i++) {
-        broker_begin_tick(self->broker);
-        play_rounds(self);
-        problem_t problem;
-        require(!plan->stage->audit || plan->stage->audit(plan->world, &problem), &problem);
-    }
-}
-
-static value_t parse(rehearsal_t *self, const char *text)
-{
-    value_t value;
     problem_t problem;
-    require(yaml_read_flag(&self->arena, text, "test", &value, &problem), &problem);
-    return value_clone(&self->arena, &value);
-}
-
-bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem)
-{
-    value_t written = value_with(&self->arena, parse(self, event), "tick", value_int(0));
-    const event_t *bound = bind_checked(&self->arena, EVENT_TYPE, &written, "", problem);
-    int64_t messages = self->broker->messages;
-    if (!bound || !event_apply(self->broker, bound, problem)) {
-        return false;
-    }
-    if (event_needs_delivery(self->broker, bound, messages)) {
-        broker_begin_delivery(self->broker);
-        play_rounds(self);
-    }
-    return true;
+    require(muster_engine_step(self->engine, ticks, &problem), &problem);
 }
 
 void rehearsal_apply(rehearsal_t *self, const char *event)
 {
     problem_t problem = {""};
-    ck_assert_msg(rehearsal_event(self, event, &problem), "%s: %s", event, problem.text);
-}
-
-static size_t index_of(const rehearsal_t *self, const char *agent)
-{
-    size_t index = 0;
-    problem_t problem;
-    require(cast_find(&self->broker->plan->roster, agent, &index, &problem), &problem);
-    return index;
+    ck_assert_msg(muster_engine_apply(self->engine, event, &problem), "%s: %s", event, problem.text);
 }
 
 void rehearsal_say(rehearsal_t *self, const char *agent, const char *outbox)
 {
-    value_t messages = parse(self, outbox);
-    ck_assert_int_eq(messages.kind, VALUE_LIST);
-    post_outbox(self->broker, index_of(self, agent), &messages);
-    broker_begin_delivery(self->broker);
-    play_rounds(self);
+    problem_t problem;
+    require(muster_engine_send_as(self->engine, agent, outbox, &problem), &problem);
 }
 
 const char *rehearsal_tell(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
@@ -303,14 +161,12 @@ size_t rehearsal_count(const rehearsal_t *self, const char *sender, const char *
 void rehearsal_clear_log(rehearsal_t *self)
 {
     self->log_count = 0;
-    arena_reset(&self->log_arena);
 }
 
 const value_t *rehearsal_metric(rehearsal_t *self, const char *path)
 {
     value_t *metrics = ARENA_NEW(&self->arena, value_t, 1);
-    *metrics = broker_metrics(self->broker, &self->arena);
-    *metrics = value_clone(&self->arena, metrics);
+    *metrics = muster_engine_metrics(self->engine, &self->arena);
     const value_t *found = metrics;
     char *rest = arena_string(&self->arena, path);
     for (const char *key = strsep(&rest, "."); key; key = strsep(&rest, ".")) {
@@ -336,35 +192,32 @@ int64_t rehearsal_tally(rehearsal_t *self, const char *path)
 
 const value_t *rehearsal_memory(rehearsal_t *self, const char *agent)
 {
-    value_t *memory = ARENA_NEW(&self->arena, value_t, 1);
-    bytes_t encoded = buffer_bytes(&self->broker->agents[index_of(self, agent)].memory);
     problem_t problem;
-    require(encoded.size == 0 || codec_decode(&self->arena, encoded, memory, &problem), &problem);
+    const value_t *memory = muster_engine_memory(self->engine, agent, &self->arena, &problem);
+    require(memory, &problem);
     return memory;
 }
 
 const entity_t *rehearsal_entity(rehearsal_t *self, const char *name)
 {
-    const plan_t *plan = self->broker->plan;
-    scene_t scene = plan->stage->scene(plan->world, &self->broker->scratch);
-    for (size_t i = 0; i < scene.entities.count; i++) {
-        if (strcmp(scene.entities.items[i].name, name) == 0) {
-            value_t lifted = lift_content(&self->arena, entity_content(&scene.entities.items[i]));
-            value_t copy = value_clone(&self->arena, &lifted);
-            return bind_value(&self->arena, ENTITY_TYPE, &copy);
+    arena_t scene = {0};
+    value_t entities = muster_engine_entities(self->engine, &scene);
+    const entity_t *found = NULL;
+    for (size_t i = 0; !found && i < entities.count; i++) {
+        if (strcmp(value_get(&entities.items[i], "name")->text, name) == 0) {
+            value_t copy = value_clone(&self->arena, &entities.items[i]);
+            found = bind_value(&self->arena, ENTITY_TYPE, &copy);
         }
     }
-    return NULL;
+    arena_release(&scene);
+    return found;
 }
 
 void rehearsal_destroy(rehearsal_t **self)
 {
-    rehearsal_t *rehearsal = *self;
-    dismiss_agents(rehearsal);
-    muster_engine_close(&rehearsal->engine);
-    arena_release(&rehearsal->arena);
-    arena_release(&rehearsal->log_arena);
-    free(rehearsal->log);
-    free(rehearsal);
+    muster_engine_close(&(*self)->engine);
+    arena_release(&(*self)->arena);
+    free((*self)->log);
+    free(*self);
     *self = NULL;
 }

@@ -1,50 +1,32 @@
-/* A whole deployment in one process: the real broker core, world and roles, with function calls for sockets. */
+/* The public engine for tests: a failure fails the test, and the messages are kept in a log. */
 #pragma once
 
-#include "environment/engine.h"
+#include <muster/engine.h>
 
-#include <muster/agent.h>
-
-typedef struct {
-    const char *role; /* as the scenario names it; NULL ends a list */
-    const muster_role_t *table;
-} understudy_t;
-
-/* A message that was sent, with its content bound if the build knows its subject. */
+/* A message that was sent, with its content bound if the world knows its subject. */
 typedef struct {
     message_t message;
-    value_t whole; /* with the observer's notes */
-    value_t lost;
-} overheard_t;
+    value_t notes;
+} logged_t;
 
 typedef struct {
     muster_engine_t *engine;
-    broker_t *broker;
-    bool forgetful; /* each turn runs in a new agent, as if every process were killed after every turn */
-    overheard_t *log;
+    logged_t *log; /* every message but the routine ones */
     size_t log_count;
-
-    /* The rest is the rehearsal's own. */
-    const world_t *world;
-    const understudy_t *understudies;
-    struct runtime **agents;
-    size_t agent_count;
-    int64_t revision;
     size_t log_capacity;
-    arena_t arena;
-    arena_t log_arena;
+    arena_t arena; /* lasts as long as the rehearsal */
 } rehearsal_t;
 
-/* `scenario` is YAML, whose paths start from launch/scenarios. An agent whose role has no understudy answers every turn
- * with nothing, unless rehearsal_say() speaks for it. NULL, with the cause, for a scenario that is refused. */
-rehearsal_t *rehearsal_try(const world_t *world, const understudy_t *understudies, const char *scenario,
+/* `scenario` is YAML, whose paths start from the folder of the shipped scenarios. An agent that is not among `players`
+ * is silent, unless rehearsal_say() speaks for it. NULL, with the cause, for a scenario that is refused. */
+rehearsal_t *rehearsal_try(const world_t *world, const muster_engine_player_t *players, const char *scenario,
                            problem_t *problem);
 
 /* The same, but a refusal fails the test. */
-rehearsal_t *rehearsal_new(const world_t *world, const understudy_t *understudies, const char *scenario);
+rehearsal_t *rehearsal_new(const world_t *world, const muster_engine_player_t *players, const char *scenario);
 
-/* A shipped scenario, such as "goal-game", with `PATH=VALUE` overrides; NULL ends them. */
-rehearsal_t *rehearsal_shipped(const world_t *world, const understudy_t *understudies, const char *name, ...);
+/* A shipped scenario's name, or an absolute path without its ".yaml", with `PATH=VALUE` overrides; NULL ends them. */
+rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_t *players, const char *name, ...);
 
 /* A second rehearsal that goes on from a snapshot of the first. */
 rehearsal_t *rehearsal_fork(const rehearsal_t *self);
@@ -52,10 +34,7 @@ rehearsal_t *rehearsal_fork(const rehearsal_t *self);
 /* Fails the test if the world's audit does. It stops early if the world is finished. */
 void rehearsal_run(rehearsal_t *self, int64_t ticks);
 
-/* Applies an event between ticks, in YAML without its tick: "{kill: red-soldier-1}". */
-bool rehearsal_event(rehearsal_t *self, const char *event, problem_t *problem);
-
-/* The same, but a refusal fails the test. */
+/* Applies an event, such as "{kill: ann}", which must not be refused. */
 void rehearsal_apply(rehearsal_t *self, const char *event);
 
 /* Posts an outbox, a YAML list of messages, as `agent`, between ticks, and runs the rounds that follow from it. */
@@ -65,8 +44,7 @@ void rehearsal_say(rehearsal_t *self, const char *agent, const char *outbox);
 const char *rehearsal_tell(rehearsal_t *self, const char *agent, const char *performative, const char *subject,
                            const char *content);
 
-/* The log holds every message but the routine ones. The first of these finds the latest match, or NULL. A NULL
- * argument matches anything. */
+/* The first of these finds the latest match in the log, or NULL. A NULL argument matches anything. */
 const message_t *rehearsal_last(const rehearsal_t *self, const char *sender, const char *performative,
                                 const char *subject);
 size_t rehearsal_count(const rehearsal_t *self, const char *sender, const char *performative, const char *subject);

@@ -59,11 +59,12 @@ START_TEST(a_refused_event_changes_nothing)
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         problem_t problem;
-        ck_assert(!rehearsal_event(run, cases[i][0], &problem));
+        ck_assert(!muster_engine_apply(run->engine, cases[i][0], &problem));
         assert_contains(problem.text, cases[i][1]);
     }
     rehearsal_run(run, 1);
-    ck_assert(run->log_count == 0 && run->broker->revision == 0 && run->broker->plan->scenario->radio.loss == 0);
+    ck_assert(run->log_count == 0 && run->engine->broker->revision == 0 &&
+              run->engine->broker->plan->scenario->radio.loss == 0);
     assert_value(rehearsal_metric(run, "total"), "2");
     assert_value(rehearsal_metric(run, "absent"), "0");
     rehearsal_destroy(&run);

@@ -16,8 +16,9 @@ START_TEST(each_receiver_loses_its_share_by_itself_and_the_tap_is_told)
     int64_t lost = 0;
     int64_t lost_to_both = 0;
     for (size_t i = 0; i < run->log_count; i++) {
-        lost += run->log[i].lost.count;
-        lost_to_both += run->log[i].lost.count == 2;
+        const value_t *names = value_get(&run->log[i].notes, "lost");
+        lost += names ? names->count : 0;
+        lost_to_both += names && names->count == 2;
     }
     assert_binomial(parlour_guest(run, "bob")->notes, TICKS, 0.7);
     assert_binomial(lost_to_both, TICKS, 0.09);
@@ -33,8 +34,8 @@ START_TEST(delayed_mail_arrives_in_its_tick)
     rehearsal_apply(run, "{kill: cy}");
     rehearsal_run(run, 5);
     ck_assert(parlour_guest(run, "bob")->heard_at == 4 && parlour_guest(run, "bob")->notes == 2);
-    ck_assert_uint_eq(run->broker->agents[2].mailbox.count, 0);
-    ck_assert_uint_eq(run->broker->agents[0].radio_bytes, 0);
+    ck_assert_uint_eq(run->engine->broker->agents[2].mailbox.count, 0);
+    ck_assert_uint_eq(run->engine->broker->agents[0].radio_bytes, 0);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -44,7 +45,7 @@ START_TEST(jitter_is_uniform_with_both_ends)
     rehearsal_t *run = parlour_open(PARLOUR_TRIO "radio: {delay_ticks: 2, jitter_ticks: 3}");
     int64_t counts[4] = {0};
     for (int64_t id = 1; id <= 2000; id++) {
-        int64_t delay = radio_delay(run->broker, id, 0, 1);
+        int64_t delay = radio_delay(run->engine->broker, id, 0, 1);
         ck_assert(delay >= 2 && delay <= 5);
         counts[delay - 2]++;
     }
@@ -61,7 +62,7 @@ START_TEST(a_partition_parts_its_two_sides_while_it_lasts)
     rehearsal_run(run, 10);
     ck_assert(parlour_guest(run, "bob")->notes == 10 && parlour_guest(run, "cy")->notes == 7);
     for (size_t tick = 0; tick < 10; tick++) {
-        assert_value(&run->log[tick].lost, tick >= 2 && tick < 5 ? "[cy]" : "[]");
+        assert_value(&run->log[tick].notes, tick >= 2 && tick < 5 ? "{lost: [cy]}" : "{}");
     }
     rehearsal_destroy(&run);
 }

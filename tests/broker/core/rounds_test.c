@@ -13,14 +13,14 @@ static uint64_t digest_with_arrivals(const char *order, const char *memory)
 {
     rehearsal_t *run = parlour_open(PARLOUR_TRIO "limits: {rounds: 1, mailbox: 1}\nradio: {loss: 0.2}");
     const wire_done_t *done = done_with(run, "[" NOTE_TO("all") ", " NOTE_TO("cy") "]", memory);
-    broker_begin_tick(run->broker);
+    broker_begin_tick(run->engine->broker);
     for (; *order; order++) {
-        ck_assert_int_eq(run->broker->messages, 0);
-        ck_assert(broker_answer(run->broker, *order - '0', done, &(problem_t){""}));
+        ck_assert_int_eq(run->engine->broker->messages, 0);
+        ck_assert(broker_answer(run->engine->broker, *order - '0', done, &(problem_t){""}));
     }
-    broker_advance(run->broker);
+    broker_advance(run->engine->broker);
     rehearsal_run(run, 2);
-    uint64_t digest = run->broker->digest;
+    uint64_t digest = muster_engine_digest(run->engine);
     rehearsal_destroy(&run);
     return digest;
 }
@@ -30,7 +30,7 @@ static uint64_t digest_of(const char *scenario, const char *outbox)
     rehearsal_t *run = parlour_settled(scenario);
     rehearsal_say(run, "ann", outbox);
     rehearsal_run(run, 3);
-    uint64_t digest = run->broker->digest;
+    uint64_t digest = muster_engine_digest(run->engine);
     rehearsal_destroy(&run);
     return digest;
 }
@@ -59,7 +59,7 @@ START_TEST(a_chatty_pair_cannot_stop_the_clock_and_loses_nothing)
     rehearsal_t *run = parlour_open("limits: {rounds: 5}\nagents: {bob: {role: guest, settings: {chatty: true}},"
                                     " ann: {role: guest, settings: {chatty: true, greets: bob}}}");
     rehearsal_run(run, 3);
-    ck_assert_int_eq(run->broker->tick, 3);
+    ck_assert_int_eq(run->engine->broker->tick, 3);
     ck_assert_uint_eq(run->log_count, 15);
     for (size_t i = 0; i < 15; i++) {
         const message_t *note = &run->log[i].message;
@@ -85,15 +85,15 @@ END_TEST
 START_TEST(an_answer_beyond_a_limit_is_refused_whole)
 {
     rehearsal_t *run = parlour_open(PARLOUR_TRIO "limits: {memory_bytes: 8}");
-    broker_begin_tick(run->broker);
+    broker_begin_tick(run->engine->broker);
     problem_t problem;
-    ck_assert(!broker_answer(run->broker, 0, done_with(run, "[]", "{a: bcdef}"), &problem));
+    ck_assert(!broker_answer(run->engine->broker, 0, done_with(run, "[]", "{a: bcdef}"), &problem));
     assert_contains(problem.text, "9 bytes is above the limit of 8 (limits.memory_bytes)");
-    ck_assert(!broker_answer(run->broker, 0, done_with(run, "[]", "[]"), &problem));
-    ck_assert(!broker_answer(run->broker, 0, done_with(run, "{}", "{}"), &problem));
-    ck_assert_uint_eq(run->broker->awaited_count, 3);
-    ck_assert(broker_answer(run->broker, 0, done_with(run, "[]", "{a: bcde}"), &problem));
-    ck_assert_uint_eq(run->broker->awaited_count, 2);
+    ck_assert(!broker_answer(run->engine->broker, 0, done_with(run, "[]", "[]"), &problem));
+    ck_assert(!broker_answer(run->engine->broker, 0, done_with(run, "{}", "{}"), &problem));
+    ck_assert_uint_eq(run->engine->broker->awaited_count, 3);
+    ck_assert(broker_answer(run->engine->broker, 0, done_with(run, "[]", "{a: bcde}"), &problem));
+    ck_assert_uint_eq(run->engine->broker->awaited_count, 2);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -103,14 +103,15 @@ START_TEST(a_kill_in_mid_round_voids_the_turn_whether_or_not_it_was_answered)
     uint64_t digests[2];
     for (int answered = 0; answered < 2; answered++) {
         rehearsal_t *run = parlour_open("agents: {ann: {role: guest}}");
-        broker_begin_tick(run->broker);
-        ck_assert(!answered ||
-                  broker_answer(run->broker, 0, done_with(run, "[" NOTE_TO("user") "]", "{a: 1}"), &(problem_t){""}));
+        broker_begin_tick(run->engine->broker);
+        ck_assert(!answered || broker_answer(run->engine->broker, 0, done_with(run, "[" NOTE_TO("user") "]", "{a: 1}"),
+                                             &(problem_t){""}));
         rehearsal_apply(run, "{kill: ann}");
-        ck_assert_uint_eq(run->broker->awaited_count, 0);
-        broker_advance(run->broker);
-        ck_assert(run->broker->tick == 1 && run->log_count == 0 && rehearsal_memory(run, "ann")->kind == VALUE_NIL);
-        digests[answered] = run->broker->digest;
+        ck_assert_uint_eq(run->engine->broker->awaited_count, 0);
+        broker_advance(run->engine->broker);
+        ck_assert(run->engine->broker->tick == 1 && run->log_count == 0 &&
+                  rehearsal_memory(run, "ann")->kind == VALUE_NIL);
+        digests[answered] = muster_engine_digest(run->engine);
         rehearsal_destroy(&run);
     }
     ck_assert_uint_eq(digests[0], digests[1]);

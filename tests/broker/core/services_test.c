@@ -53,7 +53,7 @@ START_TEST(two_topics_of_one_agent_draw_different_numbers)
     stage_t stage = parlour_world.stage;
     stage.topics = (const type_t *const[]){COUNT_TYPE, NOTE_TYPE, NULL};
     stage.sense = sense_a_draw;
-    run->broker->plan->stage = &stage;
+    run->engine->broker->plan->stage = &stage;
     tell_environment(run, "subscribe", "subscription", "{topic: count}");
     tell_environment(run, "subscribe", "subscription", "{topic: note}");
     rehearsal_run(run, 1);

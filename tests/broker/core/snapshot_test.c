@@ -24,11 +24,11 @@ START_TEST(a_run_resumed_at_any_tick_ends_as_the_unbroken_one)
     size_t on_the_air = 0;
     size_t waiting = 0;
     for (int tick = 0; tick < TICKS; tick++) {
-        on_the_air += run->broker->delayed_count;
-        waiting += run->broker->agents[1].mailbox.count;
+        on_the_air += run->engine->broker->delayed_count;
+        waiting += run->engine->broker->agents[1].mailbox.count;
         rehearsal_t *fork = rehearsal_fork(run);
         rehearsal_run(fork, TICKS - tick);
-        ck_assert_uint_eq(fork->broker->digest, unbroken->broker->digest);
+        ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(unbroken->engine));
         assert_value(rehearsal_metric(fork, "reports"), "{n: 2.0}");
         rehearsal_destroy(&fork);
         rehearsal_run(run, 1);
@@ -51,7 +51,7 @@ START_TEST(every_truncation_and_every_flipped_bit_is_refused)
 {
     rehearsal_t *run = parlour_settled("agents: {ann: {role: guest}}");
     buffer_t saved = {0};
-    snapshot_write(run->broker, NULL, &saved);
+    snapshot_write(run->engine->broker, NULL, &saved);
     problem_t problem;
     size_t accepted = 0;
     for (size_t at = 0; at < saved.size; at++) {

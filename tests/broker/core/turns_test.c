@@ -79,18 +79,18 @@ START_TEST(a_unpacked_answer_has_the_effect_of_a_decoded_one)
     rehearsal_t *runs[2];
     for (size_t i = 0; i < 2; i++) {
         runs[i] = parlour_open(PARLOUR_TRIO "limits: {outbox: 2, memory_bytes: 16}");
-        runs[i]->broker->observer = (observer_t){0};
+        runs[i]->engine->broker->observer = (observer_t){0};
     }
-    broker_t *quick = runs[0]->broker;
-    broker_t *thorough = runs[1]->broker;
+    broker_t *quick = runs[0]->engine->broker;
+    broker_t *thorough = runs[1]->engine->broker;
     int cases = sample_or_full(20000, 1000000);
     arena_t arena = {0};
     buffer_t encoded = {0};
     for (int i = 0; i < cases; i++, arena_reset(&arena)) {
-        for (size_t j = 0; j < 2 && runs[j]->broker->phase == BROKER_RESTING; j++) {
-            runs[j]->broker->agents[0].wake = 0;
-            timers_note(&runs[j]->broker->alarms, 0, 0);
-            broker_begin_tick(runs[j]->broker);
+        for (size_t j = 0; j < 2 && runs[j]->engine->broker->phase == BROKER_RESTING; j++) {
+            runs[j]->engine->broker->agents[0].wake = 0;
+            timers_note(&runs[j]->engine->broker->alarms, 0, 0);
+            broker_begin_tick(runs[j]->engine->broker);
         }
         random_t random = {.key = random_key(1, "turns", i, 0)};
         value_t done = some_done(&random, &arena, quick);
@@ -121,7 +121,7 @@ END_TEST
 START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
 {
     rehearsal_t *run = parlour_open(PARLOUR_TRIO);
-    broker_t *broker = run->broker;
+    broker_t *broker = run->engine->broker;
     broker_begin_tick(broker);
     arena_t arena = {0};
     value_t done = literal_sent(&arena, "{frame: done, epoch: 1, tick: 0, round: 0, outbox: "

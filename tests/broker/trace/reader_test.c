@@ -48,8 +48,8 @@ static sample_t record(int64_t ticks, off_t *tick_ends)
     run->engine->plan.stage = &stage;
     rehearsal_apply(run, "{kill: bob}");
     problem_t problem;
-    recorder_t *recorder = recorder_open(sample.path, run->broker, (trace_place_t){0}, &problem);
-    run->broker->observer = (observer_t){.message = record_message, .turn = record_turn, .context = recorder};
+    recorder_t *recorder = recorder_open(sample.path, run->engine->broker, (trace_place_t){0}, &problem);
+    run->engine->broker->observer = (observer_t){.message = record_message, .turn = record_turn, .context = recorder};
     for (int64_t tick = 0; tick < ticks; tick++) {
         if (tick == ticks - 1) {
             rehearsal_apply(run, "{restart: bob}");

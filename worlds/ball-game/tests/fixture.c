@@ -3,9 +3,9 @@
 #include "agents/player/player.h"
 #include "agents/referee/referee.h"
 
-const understudy_t fixture_referee[] = {{REFEREE_ROLE, &ball_game_referee_role}, {0}};
-const understudy_t fixture_everybody[] = {
-    {REFEREE_ROLE, &ball_game_referee_role}, {PLAYER_ROLE, &ball_game_player_role}, {0}};
+const muster_engine_player_t fixture_referee[] = {{"role:" REFEREE_ROLE, &ball_game_referee_role}, {0}};
+const muster_engine_player_t fixture_everybody[] = {
+    {"role:" REFEREE_ROLE, &ball_game_referee_role}, {"role:" PLAYER_ROLE, &ball_game_player_role}, {0}};
 
 rehearsal_t *fixture_open(rehearsal_t *self)
 {
@@ -16,12 +16,12 @@ rehearsal_t *fixture_open(rehearsal_t *self)
 
 ball_game_t *fixture_game(const rehearsal_t *self)
 {
-    return self->broker->plan->world;
+    return muster_engine_world(self->engine);
 }
 
 static size_t index_of(const rehearsal_t *self, const char *name)
 {
-    return fixture_game(self)->player_of[cast_index(&self->broker->plan->roster, name)];
+    return fixture_game(self)->player_of[cast_index(muster_engine_roster(self->engine), name)];
 }
 
 ball_game_player_t *fixture_player(const rehearsal_t *self, const char *name)

@@ -6,8 +6,8 @@
 #include "support/rehearsal.h"
 
 extern const world_t ball_game_world;
-extern const understudy_t fixture_referee[];
-extern const understudy_t fixture_everybody[];
+extern const muster_engine_player_t fixture_referee[];
+extern const muster_engine_player_t fixture_everybody[];
 
 /* The shipped scenario after its kick-off, with overrides. In a scripted one the test speaks for the players. */
 #define FIXTURE_MATCH(...) fixture_open(rehearsal_shipped(&ball_game_world, fixture_everybody, __VA_ARGS__, NULL))

@@ -4,8 +4,9 @@
 #include "agents/referee/referee.h"
 #include "concepts/core.h"
 
-const understudy_t fixture_referee[] = {{"referee", &referee_role}, {0}};
-const understudy_t fixture_everybody[] = {{"referee", &referee_role}, {"player", &player_role}, {0}};
+const muster_engine_player_t fixture_referee[] = {{"role:referee", &referee_role}, {0}};
+const muster_engine_player_t fixture_everybody[] = {
+    {"role:referee", &referee_role}, {"role:player", &player_role}, {0}};
 
 /* The middle pocket is at [1.7845, 0.889]. A ball that lies 0.052 off the line of a stroke is only grazed. */
 const setup_t fixture_cannon = {{1, 0}, {1.4, -0.03}, {1.2, 0.052}, 0, 1};
@@ -24,13 +25,13 @@ rehearsal_t *fixture_open(rehearsal_t *self)
 
 billiards_t *fixture_game(const rehearsal_t *self)
 {
-    return self->broker->plan->world;
+    return muster_engine_world(self->engine);
 }
 
 const char *fixture_try(rehearsal_t *self, const char *changes)
 {
     problem_t problem;
-    bool applied = rehearsal_event(self, arena_format(&self->arena, "{set: {%s}}", changes), &problem);
+    bool applied = muster_engine_apply(self->engine, arena_format(&self->arena, "{set: {%s}}", changes), &problem);
     return applied ? NULL : arena_string(&self->arena, problem.text);
 }
 

@@ -10,12 +10,12 @@
 extern const world_t billiards_world;
 
 /* The referee alone, so that the test speaks for the players; and all three. */
-extern const understudy_t fixture_referee[];
-extern const understudy_t fixture_everybody[];
+extern const muster_engine_player_t fixture_referee[];
+extern const muster_engine_player_t fixture_everybody[];
 
 /* The arguments are `PATH=VALUE` overrides, which NULL ends. The game is open, and it is white's turn. */
-#define fixture_with(understudies, ...) \
-    fixture_open(rehearsal_shipped(&billiards_world, understudies, "billiards", "tick_rate=4", __VA_ARGS__))
+#define fixture_with(players, ...) \
+    fixture_open(rehearsal_shipped(&billiards_world, players, "billiards", "tick_rate=4", __VA_ARGS__))
 #define fixture_new(...) fixture_with(fixture_referee, __VA_ARGS__)
 rehearsal_t *fixture_open(rehearsal_t *self);
 

@@ -2,11 +2,12 @@
 
 #include "environment/walking.h"
 
-rehearsal_t *fixture_new(const understudy_t *understudies, const char *override, const stance_t *stances, size_t count)
+rehearsal_t *fixture_new(const muster_engine_player_t *players, const char *override, const stance_t *stances,
+                         size_t count)
 {
     arena_t arena = {0};
     rehearsal_t *self =
-        rehearsal_shipped(&flock_world, understudies, "flock", arena_format(&arena, "agents.walker.count=%zu", count),
+        rehearsal_shipped(&flock_world, players, "flock", arena_format(&arena, "agents.walker.count=%zu", count),
                           "settings.area=100", "settings.min_radius=0.25", "settings.max_radius=0.25",
                           "settings.speed=1", "settings.warm_up_s=0", "tick_rate=10", override, NULL);
     arena_release(&arena);
@@ -22,7 +23,7 @@ rehearsal_t *fixture_new(const understudy_t *understudies, const char *override,
 
 flock_t *fixture_flock(const rehearsal_t *self)
 {
-    return self->broker->plan->world;
+    return muster_engine_world(self->engine);
 }
 
 static double least_of_three_ways(double difference, double side)

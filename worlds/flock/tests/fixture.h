@@ -17,8 +17,9 @@ typedef struct {
 #define fixture_shipped(...) rehearsal_shipped(&flock_world, NULL, "flock", __VA_ARGS__, NULL)
 
 /* Up to nine walkers of radius 0.25 on a floor of side 10, from walker-1 on. A full step is 0.1, and there is no
- * warm-up. `understudies` and `override` may be NULL. */
-rehearsal_t *fixture_new(const understudy_t *understudies, const char *override, const stance_t *stances, size_t count);
+ * warm-up. `players` and `override` may be NULL. */
+rehearsal_t *fixture_new(const muster_engine_player_t *players, const char *override, const stance_t *stances,
+                         size_t count);
 
 flock_t *fixture_flock(const rehearsal_t *self);
 

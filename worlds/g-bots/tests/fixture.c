@@ -3,12 +3,13 @@
 #include "agents/player/player.h"
 #include "agents/referee/referee.h"
 
-const understudy_t fixture_referee[] = {{"referee", &gbots_referee_role}, {0}};
-const understudy_t fixture_everybody[] = {{"referee", &gbots_referee_role}, {"player", &gbots_player_role}, {0}};
+const muster_engine_player_t fixture_referee[] = {{"role:referee", &gbots_referee_role}, {0}};
+const muster_engine_player_t fixture_everybody[] = {
+    {"role:referee", &gbots_referee_role}, {"role:player", &gbots_player_role}, {0}};
 
 gbots_t *fixture_game(const rehearsal_t *self)
 {
-    return self->broker->plan->world;
+    return muster_engine_world(self->engine);
 }
 
 bot_t *fixture_bot(const rehearsal_t *self, const char *name)

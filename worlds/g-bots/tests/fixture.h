@@ -6,14 +6,14 @@
 #include "support/unit.h"
 
 extern const world_t g_bots_world;
-extern const understudy_t fixture_referee[];
-extern const understudy_t fixture_everybody[];
+extern const muster_engine_player_t fixture_referee[];
+extern const muster_engine_player_t fixture_everybody[];
 
 /* Level ground at y = 0 under a pull of 8 m/s². Bot `a` stands at x = 0 with the rock `pebble` within reach, and `b`
  * at x = 6. The referee plays, and the test steers. The arguments are overrides. */
 #define fixture_new(...) fixture_with(fixture_referee, __VA_ARGS__)
-#define fixture_with(understudies, ...) \
-    rehearsal_shipped(&g_bots_world, understudies, "g-bots-uniform", "settings.air_resistance=0", \
+#define fixture_with(players, ...) \
+    rehearsal_shipped(&g_bots_world, players, "g-bots-uniform", "settings.air_resistance=0", \
                       "settings.planets.ground={at: [0, -10000], radius: 10000, material: crust}", \
                       "settings.rocks={pebble: {at: [-1.2, 0.3], material: stone}}", \
                       "agents={a: {role: player, settings: {at: [0, 0.7]}}, " \

@@ -8,7 +8,7 @@
 
 goal_game_t *fixture_game(const rehearsal_t *self)
 {
-    return self->engine->plan.world;
+    return muster_engine_world(self->engine);
 }
 
 static size_t number_of(const rehearsal_t *self, const char *soldier)

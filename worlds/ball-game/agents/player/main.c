@@ -1,6 +1,3 @@
 #include "agents/player/player.h"
 
-int main(void)
-{
-    return muster_main(&ball_game_player_role);
-}
+MUSTER_ROLE(ball_game_player_role);

@@ -1,6 +1,3 @@
 #include "agents/referee/referee.h"
 
-int main(void)
-{
-    return muster_main(&ball_game_referee_role);
-}
+MUSTER_ROLE(ball_game_referee_role);

@@ -20,7 +20,7 @@ static void note_incidents(season_t *season, const rehearsal_t *run)
     for (size_t i = 0; i <= run->log_count; i++) {
         const incident_t *incident = i < run->log_count ? as_incident(&run->log[i].message) : NULL;
         if (incident || i == run->log_count) {
-            int64_t tick = incident ? run->log[i].message.tick : run->broker->tick;
+            int64_t tick = incident ? run->log[i].message.tick : muster_engine_tick(run->engine);
             season->longest_lull = tick - last > season->longest_lull ? tick - last : season->longest_lull;
             last = tick;
         }
@@ -112,7 +112,7 @@ START_TEST(a_snapshot_at_any_tick_resumes_to_the_same_digest)
         rehearsal_t *fork = rehearsal_fork(run);
         rehearsal_run(run, 29);
         rehearsal_run(fork, 29);
-        ck_assert(fork->broker->digest == run->broker->digest);
+        ck_assert(muster_engine_digest(fork->engine) == muster_engine_digest(run->engine));
         rehearsal_destroy(&fork);
     }
     ck_assert_double_gt(rehearsal_measure(run, "goals"), 0);

@@ -56,12 +56,13 @@ START_TEST(a_faulty_change_is_refused_with_its_path_and_changes_nothing)
     rehearsal_t *twin = rehearsal_fork(run);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         problem_t problem;
-        ck_assert(!rehearsal_event(run, arena_format(&run->arena, "{set: {settings.%s}}", cases[i][0]), &problem));
+        ck_assert(!muster_engine_apply(run->engine, arena_format(&run->arena, "{set: {settings.%s}}", cases[i][0]),
+                                       &problem));
         assert_contains(problem.text, cases[i][1]);
     }
     rehearsal_run(run, 100);
     rehearsal_run(twin, 100);
-    ck_assert(run->broker->digest == twin->broker->digest);
+    ck_assert(muster_engine_digest(run->engine) == muster_engine_digest(twin->engine));
     rehearsal_destroy(&twin);
     rehearsal_destroy(&run);
 }

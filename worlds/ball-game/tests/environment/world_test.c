@@ -8,7 +8,7 @@
 static void assert_senses(rehearsal_t *run, const char *agent, const type_t *topic, const char *expected)
 {
     content_t percept = ball_game_sense(fixture_game(run), &(world_call_t){.scratch = &run->arena},
-                                        cast_index(&run->broker->plan->roster, agent), topic);
+                                        cast_index(muster_engine_roster(run->engine), agent), topic);
     value_t value = lift_content(&run->arena, percept);
     assert_value(&value, expected);
 }

@@ -1,6 +1,3 @@
 #include "agents/player/player.h"
 
-int main(void)
-{
-    return muster_main(&player_role);
-}
+MUSTER_ROLE(player_role);

@@ -1,6 +1,3 @@
 #include "agents/referee/referee.h"
 
-int main(void)
-{
-    return muster_main(&referee_role);
-}
+MUSTER_ROLE(referee_role);

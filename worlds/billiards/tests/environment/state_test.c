@@ -10,10 +10,10 @@ START_TEST(a_snapshot_in_mid_shot_resumes_though_the_starting_places_no_longer_f
     rehearsal_run(run, 2);
     fixture_set(run, "settings.bumpers.post: [1, 0, 0.02]");
     rehearsal_t *fork = rehearsal_fork(run);
-    fork->forgetful = true;
+    muster_engine_set_forgetful(fork->engine, true);
     ck_assert_double_eq(fixture_finish(run)->points, 2);
     ck_assert_double_eq(fixture_finish(fork)->points, 2);
-    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
     rehearsal_destroy(&run);
     rehearsal_destroy(&fork);
 }

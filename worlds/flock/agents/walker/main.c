@@ -1,6 +1,3 @@
 #include "agents/walker/walker.h"
 
-int main(void)
-{
-    return muster_main(&walker_role);
-}
+MUSTER_ROLE(walker_role);

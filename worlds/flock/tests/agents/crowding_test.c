@@ -3,7 +3,7 @@
 #include "support/full_size.h"
 #include "tests/fixture.h"
 
-static const understudy_t walkers[] = {{WALKER_ROLE, &walker_role}, {0}};
+static const muster_engine_player_t walkers[] = {{"role:" WALKER_ROLE, &walker_role}, {0}};
 static const char *const both_rules[] = {"settings.rules=crisp", "settings.rules=fuzzy"};
 
 #define flock_of(...) rehearsal_shipped(&flock_world, walkers, "flock", __VA_ARGS__, NULL)
@@ -71,10 +71,10 @@ START_TEST(a_fork_whose_walkers_are_new_each_turn_keeps_the_digest)
     rehearsal_apply(run, "{kill: walker-3}");
     rehearsal_run(run, 15);
     rehearsal_t *fork = rehearsal_fork(run);
-    fork->forgetful = true;
+    muster_engine_set_forgetful(fork->engine, true);
     rehearsal_run(run, 30);
     rehearsal_run(fork, 30);
-    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
     rehearsal_destroy(&run);
     rehearsal_destroy(&fork);
 }

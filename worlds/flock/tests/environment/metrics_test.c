@@ -23,7 +23,7 @@ START_TEST(a_walker_is_stalled_from_two_seconds_of_standing_until_it_moves)
     rehearsal_t *run = fixture_new(NULL, NULL, trio, 3);
     const int stalled_by_tick[][2] = {{19, 0}, {20, 1}, {35, 1}, {36, 2}};
     for (size_t i = 0; i < 4; i++) {
-        rehearsal_run(run, stalled_by_tick[i][0] - run->broker->tick);
+        rehearsal_run(run, stalled_by_tick[i][0] - muster_engine_tick(run->engine));
         ck_assert_double_eq(rehearsal_measure(run, "stalled"), stalled_by_tick[i][1] / 3.0);
     }
     flock_steer(fixture_flock(run), 1, (flock_steering_t){0, 1});

@@ -74,9 +74,9 @@ START_TEST(a_live_change_is_checked_and_a_refused_one_changes_nothing)
 {
     rehearsal_t *run = fixture_new(NULL, NULL, &(stance_t){{1, 1}, 0, 1}, 1);
     problem_t problem;
-    ck_assert(!rehearsal_event(run, "{set: {settings.speed: 2, settings.sight: 6}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{set: {settings.speed: 2, settings.sight: 6}}", &problem));
     assert_contains(problem.text, "too small");
-    ck_assert(!rehearsal_event(run, "{set: {settings.utilisation: 0.2}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{set: {settings.utilisation: 0.2}}", &problem));
     rehearsal_run(run, 1);
     rehearsal_apply(run, "{set: {settings.speed: 3}}");
     rehearsal_run(run, 1);

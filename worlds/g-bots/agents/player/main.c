@@ -1,6 +1,3 @@
 #include "agents/player/player.h"
 
-int main(void)
-{
-    return muster_main(&gbots_player_role);
-}
+MUSTER_ROLE(gbots_player_role);

@@ -1,6 +1,3 @@
 #include "agents/referee/referee.h"
 
-int main(void)
-{
-    return muster_main(&gbots_referee_role);
-}
+MUSTER_ROLE(gbots_referee_role);

@@ -43,7 +43,7 @@ START_TEST(a_look_changes_the_picture_and_not_the_run)
     ck_assert(pebble->look.shape == SHAPE_BOX && pebble->look.colour == 0x123456);
     ck_assert_double_eq_tol(pebble->look.size.x, 1.8, 1e-9);
     ck_assert_double_lt(pebble->heading.x, 1);
-    ck_assert_uint_eq(plain->broker->digest, fancy->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(plain->engine), muster_engine_digest(fancy->engine));
     rehearsal_destroy(&plain);
     rehearsal_destroy(&fancy);
 }

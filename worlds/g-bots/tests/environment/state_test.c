@@ -9,10 +9,10 @@ START_TEST(a_snapshot_of_any_moment_goes_on_bit_for_bit_with_forgetful_agents)
         rehearsal_shipped(&g_bots_world, fixture_everybody, "g-bots", "agents.red.settings.kind=random", NULL);
     for (int i = 0; i < 12; i++) {
         rehearsal_t *fork = rehearsal_fork(run);
-        fork->forgetful = i % 4 == 3;
+        muster_engine_set_forgetful(fork->engine, i % 4 == 3);
         rehearsal_run(run, 37);
         rehearsal_run(fork, 37);
-        ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+        ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
         rehearsal_destroy(&fork);
     }
     ck_assert(rehearsal_tally(run, "hits") > 0 && rehearsal_tally(run, "crossings") > 0);

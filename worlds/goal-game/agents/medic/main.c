@@ -1,6 +1,3 @@
 #include "agents/medic/medic.h"
 
-int main(void)
-{
-    return muster_main(&medic_role);
-}
+MUSTER_ROLE(medic_role);

@@ -1,6 +1,3 @@
 #include "agents/soldier/soldier.h"
 
-int main(void)
-{
-    return muster_main(&soldier_role);
-}
+MUSTER_ROLE(soldier_role);

@@ -1,6 +1,3 @@
 #include "agents/spawn/spawn.h"
 
-int main(void)
-{
-    return muster_main(&spawn_role);
-}
+MUSTER_ROLE(spawn_role);

@@ -64,7 +64,7 @@ END_TEST
 START_TEST(a_game_outlasts_random_kills_and_restarts)
 {
     rehearsal_t *run = shipped_game_new("radio={loss: 0.1, jitter_ticks: 3}", NULL);
-    const cast_t *cast = &run->engine->plan.roster;
+    const cast_t *cast = muster_engine_roster(run->engine);
     random_t random = {.key = 7};
     for (int i = 0; i < 300; i++) {
         const char *name = cast->actors[random_below(&random, cast->count)].name;
@@ -87,11 +87,11 @@ START_TEST(the_roles_keep_nothing_outside_their_memory)
 {
     rehearsal_t *run = fixture_with_roles("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
     rehearsal_t *twin = fixture_with_roles("settings.fatigue_per_s=5", "radio.jitter_ticks=2", NULL);
-    twin->forgetful = true;
+    muster_engine_set_forgetful(twin->engine, true);
     rehearsal_run(run, 400);
     rehearsal_run(twin, 400);
     ck_assert_int_gt(rehearsal_tally(run, "respawns"), 0);
-    ck_assert_uint_eq(twin->broker->digest, run->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(twin->engine), muster_engine_digest(run->engine));
     rehearsal_destroy(&twin);
     rehearsal_destroy(&run);
 }
@@ -104,7 +104,7 @@ START_TEST(a_game_goes_on_alike_from_any_snapshot)
         rehearsal_t *fork = rehearsal_fork(run);
         rehearsal_run(run, 37);
         rehearsal_run(fork, 37);
-        ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+        ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
         rehearsal_destroy(&fork);
     }
     rehearsal_destroy(&run);
@@ -194,7 +194,7 @@ START_TEST(a_soldier_can_play_without_a_map_or_a_memory)
                                                 {MUSTER_INFORM, DIRECTIONS_TYPE, follow_directions},
                                                 {0}};
     static const muster_role_t recruit = {.start = subscribe, .handlers = handlers};
-    static const understudy_t recruits[] = {{"soldier", &recruit}, {0}};
+    static const muster_engine_player_t recruits[] = {{"role:soldier", &recruit}, {0}};
     rehearsal_t *run = fixture_with(recruits, "agents.red.command=[recruit]", NULL);
     rehearsal_run(run, 2 + 40);
     ck_assert_int_eq(rehearsal_tally(run, "teams.red.deliveries"), 1);
@@ -214,7 +214,7 @@ START_TEST(recruits_carry_on_for_a_team_whose_founders_are_all_down)
     rehearsal_t *fork = rehearsal_fork(run);
     rehearsal_run(fork, 100);
     rehearsal_run(run, 100);
-    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
     ck_assert_uint_gt(rehearsal_count(run, "c-12", "propose", NULL), 0);
     rehearsal_run(run, 3300);
     assert_both_teams(run, "deliveries", 1);

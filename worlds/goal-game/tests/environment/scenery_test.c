@@ -43,7 +43,7 @@ START_TEST(a_scenery_file_gives_a_mesh_for_each_colour_and_leaves_the_digest)
     ck_assert_uint_eq(corners, 3 * fixture_game(dressed)->surface.triangle_count);
     rehearsal_run(bare, 5);
     rehearsal_run(dressed, 5);
-    ck_assert_uint_eq(bare->broker->digest, dressed->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(bare->engine), muster_engine_digest(dressed->engine));
     rehearsal_destroy(&bare);
     rehearsal_destroy(&dressed);
 }

@@ -55,7 +55,7 @@ START_TEST(what_was_noted_between_ticks_survives_a_snapshot)
     ck_assert_str_eq(fixture_owner(fork, "patrol"), "red-2");
     ck_assert_str_eq(fixture_owner(fork, "blue-base"), "nobody");
     ck_assert_int_eq(rehearsal_tally(fork, "respawns"), 1);
-    ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
     rehearsal_destroy(&fork);
     rehearsal_destroy(&run);
 }

@@ -51,9 +51,9 @@ START_TEST(an_agent_of_another_role_can_watch_its_team_and_come_and_go)
     assert_contains(fixture_refusal(fixture_say(run, "press", "request", "goals", "{}")), "no team that plays");
     fixture_say(run, "coach", "subscribe", "subscription", "{topic: neighbourhood}");
     rehearsal_apply(run, "{kill: press}");
-    int64_t sent = run->broker->messages;
+    int64_t sent = muster_engine_message_count(run->engine);
     rehearsal_run(run, 3);
-    ck_assert_int_eq(run->broker->messages, sent);
+    ck_assert_int_eq(muster_engine_message_count(run->engine), sent);
     ck_assert_uint_eq(rehearsal_metric(run, "teams")->count, 2);
     rehearsal_destroy(&run);
 }
@@ -91,9 +91,9 @@ START_TEST(the_map_and_the_goals_are_fixed_during_a_run)
 {
     rehearsal_t *run = fixture_new(NULL);
     problem_t problem;
-    ck_assert(!rehearsal_event(run, "{set: {settings.goals.more: {type: roam, team: red}}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{set: {settings.goals.more: {type: roam, team: red}}}", &problem));
     assert_contains(problem.text, "cannot change");
-    ck_assert(!rehearsal_event(run, "{set: {settings.goals.patrol.team: blue}}", &problem));
+    ck_assert(!muster_engine_apply(run->engine, "{set: {settings.goals.patrol.team: blue}}", &problem));
     assert_contains(problem.text, "cannot change");
     rehearsal_destroy(&run);
 }

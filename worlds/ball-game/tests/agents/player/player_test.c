@@ -85,10 +85,10 @@ END_TEST
 START_TEST(a_player_has_a_turn_only_when_it_has_a_choice)
 {
     rehearsal_t *run = FIXTURE_MATCH("ball-game", "settings.team_size=1", "settings.decision_s=1");
-    int64_t before = run->broker->messages;
+    int64_t before = muster_engine_message_count(run->engine);
     rehearsal_run(run, 20);
     enum { OUTLOOKS = 2, PLAYS = 2, STANDINGS = 2 };
-    ck_assert_int_eq(run->broker->messages - before, OUTLOOKS + PLAYS + STANDINGS);
+    ck_assert_int_eq(muster_engine_message_count(run->engine) - before, OUTLOOKS + PLAYS + STANDINGS);
     rehearsal_destroy(&run);
 }
 END_TEST

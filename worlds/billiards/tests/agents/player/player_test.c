@@ -121,8 +121,8 @@ START_TEST(a_player_whose_memory_lacks_the_balls_looks_at_the_table_again)
 {
     muster_role_t heir = player_role;
     heir.act = play_without_balls;
-    const understudy_t understudies[] = {{"referee", &referee_role}, {"player", &heir}, {0}};
-    rehearsal_t *run = fixture_with(understudies, NULL);
+    const muster_engine_player_t players[] = {{"role:referee", &referee_role}, {"role:player", &heir}, {0}};
+    rehearsal_t *run = fixture_with(players, NULL);
     rehearsal_run(run, 3);
     ck_assert_int_eq(rehearsal_tally(run, "strokes"), 1);
     rehearsal_destroy(&run);

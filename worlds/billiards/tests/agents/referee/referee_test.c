@@ -94,8 +94,8 @@ START_TEST(a_referee_whose_memory_lacks_the_balls_looks_at_the_table_again)
 {
     muster_role_t heir = referee_role;
     heir.act = judge_without_balls;
-    const understudy_t understudies[] = {{"referee", &heir}, {0}};
-    rehearsal_t *run = fixture_with(understudies, NULL);
+    const muster_engine_player_t players[] = {{"role:referee", &heir}, {0}};
+    rehearsal_t *run = fixture_with(players, NULL);
     rehearsal_run(run, 1);
     ck_assert_int_eq(fixture_game(run)->phase, PHASE_AIMING);
     rehearsal_destroy(&run);

@@ -1,15 +1,15 @@
 #include "agents/walker/walker.h"
 #include "tests/fixture.h"
 
-static const understudy_t walkers[] = {{WALKER_ROLE, &walker_role}, {0}};
+static const muster_engine_player_t walkers[] = {{"role:" WALKER_ROLE, &walker_role}, {0}};
 
 START_TEST(it_sends_nothing_while_its_steering_holds)
 {
     rehearsal_t *run = fixture_new(walkers, NULL, &(stance_t){{1, 1}, 0, 0}, 1);
     rehearsal_run(run, 2);
-    int64_t before = run->broker->messages;
+    int64_t before = muster_engine_message_count(run->engine);
     rehearsal_run(run, 20);
-    ck_assert_int_eq(run->broker->messages - before, 20); /* the percepts */
+    ck_assert_int_eq(muster_engine_message_count(run->engine) - before, 20); /* the percepts */
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static const understudy_t medics[] = {{"medic", &medic_role}, {0}};
+static const muster_engine_player_t medics[] = {{"role:medic", &medic_role}, {0}};
 
 #define battle_new(...) rehearsal_shipped(&goal_game_world, shipped_roles, "goal-game-combat", __VA_ARGS__)
 
@@ -66,10 +66,10 @@ START_TEST(a_battle_goes_on_alike_in_new_processes_and_from_snapshots)
     rehearsal_run(run, 200);
     for (int i = 0; i < 10; i++) {
         rehearsal_t *fork = rehearsal_fork(run);
-        fork->forgetful = i % 5 == 0;
+        muster_engine_set_forgetful(fork->engine, i % 5 == 0);
         rehearsal_run(run, 31);
         rehearsal_run(fork, 31);
-        ck_assert_uint_eq(fork->broker->digest, run->broker->digest);
+        ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
         rehearsal_destroy(&fork);
     }
     ck_assert_int_gt(rehearsal_tally(run, "fallen"), 0);
@@ -85,7 +85,7 @@ START_TEST(combat_settings_leave_no_mark_on_the_plain_game)
                                            "settings.care={range: 500, heal_per_s: 900, heal_below: 1}", NULL);
     rehearsal_run(plain, 300);
     rehearsal_run(tuned, 300);
-    ck_assert_uint_eq(tuned->broker->digest, plain->broker->digest);
+    ck_assert_uint_eq(muster_engine_digest(tuned->engine), muster_engine_digest(plain->engine));
     rehearsal_apply(tuned, "{set: {settings.combat.enabled: true}}");
     rehearsal_run(tuned, 30);
     ck_assert_int_gt(rehearsal_tally(tuned, "fallen"), 0);

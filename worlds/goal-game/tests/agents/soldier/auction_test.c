@@ -129,7 +129,7 @@ END_TEST
 START_TEST(a_teammate_that_always_wins_and_never_claims_is_passed_over)
 {
     rehearsal_t *run = fixture_with_roles(PUPPET, "agents.red.count=1", NULL);
-    for (size_t answered = 0; run->broker->tick < 22;) {
+    for (size_t answered = 0; muster_engine_tick(run->engine) < 22;) {
         rehearsal_run(run, 1);
         if (rehearsal_count(run, "red-1", "cfp", NULL) > answered) {
             answered++;

@@ -4,7 +4,7 @@
 static int strides_until(rehearsal_t *run, const char *metric)
 {
     int strides = 0;
-    while (rehearsal_tally(run, metric) == 0 && run->broker->tick < 1000) {
+    while (rehearsal_tally(run, metric) == 0 && muster_engine_tick(run->engine) < 1000) {
         vec3_t before = rehearsal_entity(run, "red-1")->position;
         rehearsal_run(run, 1);
         strides += vec3_distance(before, rehearsal_entity(run, "red-1")->position) > 0;

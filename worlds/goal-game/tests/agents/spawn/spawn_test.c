@@ -1,16 +1,16 @@
 #include "agents/spawn/spawn.h"
 #include "tests/fixture.h"
 
-static const understudy_t spawns[] = {{"spawn", &spawn_role}, {0}};
+static const muster_engine_player_t spawns[] = {{"role:spawn", &spawn_role}, {0}};
 
 /* The tick in which the soldier comes back, or -1 if it has not by tick 200. */
 static int64_t tick_of_revival(rehearsal_t *run, const char *soldier)
 {
     fixture_kill(run, soldier);
-    while (run->broker->tick < 200) {
+    while (muster_engine_tick(run->engine) < 200) {
         rehearsal_run(run, 1);
         if (fixture_body(run, soldier)->health > 0) {
-            return run->broker->tick - 1;
+            return muster_engine_tick(run->engine) - 1;
         }
     }
     return -1;

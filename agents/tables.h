@@ -1,0 +1,16 @@
+/* Lets the tables of <muster/agent.h> gain members. A program passes the sizes that it was compiled with, and the
+ * library works on copies in its own layout, in which the members that the program does not know are zero. */
+#pragma once
+
+#include <muster/agent.h>
+
+/* What a program built against Muster 0.1.0 has, which passes no sizes. */
+extern const muster_sizes_t tables_first_sizes;
+
+/* Copies a struct of `given_size` bytes into `out`, and zeroes the rest of it. `given` may be NULL. False if the
+ * caller's struct is the larger. */
+bool tables_copy(void *out, size_t size, const void *given, size_t given_size, problem_t *problem);
+
+/* `role` itself if its layout is the library's. NULL if it was built against a later Muster. */
+const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *role, const muster_sizes_t *sizes,
+                                         problem_t *problem);

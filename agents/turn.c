@@ -1,0 +1,80 @@
+#include "agents/turn.h"
+
+#include "agents/agenda.h"
+#include "agents/answer.h"
+
+#include <muster/bind.h>
+#include <string.h>
+
+static void handle_otherwise(muster_turn_t *turn, const message_t *message)
+{
+    const char *performative = performative_name(message->performative);
+    if (message->performative == MUSTER_REQUEST && strcmp(message->subject, PING_TYPE->name) == 0) {
+        muster_reply(turn, message, MUSTER_INFORM, ping_content(bind_value(turn->arena, PING_TYPE, &message->fields)));
+    } else if (performative_asks(message->performative)) {
+        reason_t reason = {
+            arena_format(turn->arena, "%s takes no %s of \"%s\"", turn->config->name, performative, message->subject)};
+        muster_reply(turn, message, MUSTER_NOT_UNDERSTOOD, reason_content(&reason));
+    } else if (performative_is_error(message->performative)) {
+        muster_log(turn, "%s from %s: %s", performative, message->sender,
+                   value_text_or(value_get(&message->fields, "text"), message->subject));
+    }
+}
+
+static void handle(muster_turn_t *turn, message_t *message)
+{
+    const muster_handler_t *handler = inbox_find_handler(turn->role, message);
+    if (!handler) {
+        handle_otherwise(turn, message);
+        return;
+    }
+    if (message->content.type != handler->subject) {
+        message->content = (content_t){handler->subject, bind_value(turn->arena, handler->subject, &message->fields)};
+    }
+    handler->handle(turn, message);
+}
+
+static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
+{
+    agenda_begin(turn);
+    bool has_agenda = turn->answer->agenda != NULL;
+    if (is_first && turn->role->start) {
+        turn->role->start(turn);
+    }
+    for (size_t i = 0; i < inbox->count; i++) {
+        message_t *message = &inbox->messages[i];
+        if (has_agenda) {
+            requests_notice(turn, message);
+        }
+        if (!contracts_take(turn, message) && !topics_take(turn, message)) {
+            handle(turn, message);
+        }
+    }
+    if (has_agenda) {
+        requests_expire(turn, handle);
+        timers_ring(turn);
+        contracts_close(turn);
+    }
+    if (turn->role->act) {
+        turn->role->act(turn);
+    }
+    if (has_agenda) {
+        requests_count_sent(turn);
+        agenda_end(turn);
+    }
+}
+
+bool turn_play(muster_turn_t *turn, bool is_first, const inbox_t *inbox, problem_t *problem)
+{
+    jmp_buf on_misuse;
+    if (turn->answer->host) {
+        if (setjmp(on_misuse)) {
+            turn->answer->on_misuse = NULL;
+            return problem_set(problem, "%s", turn->answer->misuse);
+        }
+        turn->answer->on_misuse = &on_misuse;
+    }
+    run_role(turn, is_first, inbox);
+    turn->answer->on_misuse = NULL;
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Finds what is installed with Muster, from where this code itself lies: in libmuster, or in one of our programs. */
+#pragma once
+
+#include <muster/arena.h>
+#include <muster/problem.h>
+
+/* The name under which libmuster was loaded. NULL if this code is linked into the program. */
+const char *install_own_library(void);
+
+/* The sorted names of a folder's .yaml files, without that ending. */
+const char **install_list_yaml(arena_t *arena, const char *folder, size_t *count);
+
+/* The path of PLACE/WORD.yaml in the install if there is one, and otherwise `word` as a path. NULL for a bare name that
+ * is neither; `kind` is what the error calls it. */
+const char *install_find(arena_t *arena, const char *place, const char *kind, const char *word, problem_t *problem);

@@ -1,0 +1,126 @@
+/* How <muster/engine.h> opens, copies and saves a run. */
+#include "agents/tables.h"
+#include "broker/core/portable.h"
+#include "common/file.h"
+#include "common/install.h"
+#include "environment/open.h"
+#include "environment/plugin.h"
+
+#include <inttypes.h>
+#include <langinfo.h>
+
+static char *const *list_overrides(arena_t *arena, const muster_engine_options_t *options)
+{
+    size_t count = 0;
+    while (options->changes && options->changes[count]) {
+        count++;
+    }
+    char **pairs = ARENA_NEW(arena, char *, 2 * count + 3);
+    for (size_t i = 0; i < count; i++) {
+        pairs[2 * i] = "changes";
+        pairs[2 * i + 1] = arena_string(arena, options->changes[i]);
+    }
+    if (options->has_seed) {
+        pairs[2 * count] = "seed";
+        pairs[2 * count + 1] = arena_format(arena, "seed=%" PRId64, options->seed);
+    }
+    return pairs;
+}
+
+/* Closes `self`, which may be NULL, unless it can play all its agents. */
+static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_options_t *options,
+                               const muster_sizes_t *sizes, problem_t *problem)
+{
+    if (!self) {
+        return NULL;
+    }
+    self->checks_invariants = options->check_invariants;
+    self->players.host = (runtime_host_t){options->log, options->context};
+    players_choose(&self->players, options->players, sizes);
+    if (!players_check(&self->players, self->broker, self->loaded->world, problem)) {
+        muster_engine_close(&self);
+    }
+    return self;
+}
+
+static muster_engine_t *open_file(const char *path, bool is_snapshot, const muster_engine_options_t *given,
+                                  size_t given_size, size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
+{
+    muster_engine_options_t options;
+    if (!tables_copy(&options, sizeof options, given, given_size, problem)) {
+        return NULL;
+    }
+    if (options.world && world_size != sizeof(world_t)) {
+        problem_write(problem,
+                      "the option \"world\" was built against another Muster; build it again, or load it as a plug-in");
+        return NULL;
+    }
+    if (strcmp(nl_langinfo(RADIXCHAR), ".") != 0) {
+        problem_write(problem, "this locale would misread numbers; call setlocale(LC_NUMERIC, \"C\") first");
+        return NULL;
+    }
+    plugin_expose_library();
+    arena_t arena = {0};
+    open_request_t request = {.path = is_snapshot || options.text
+                                          ? path
+                                          : install_find(&arena, "share/muster/scenarios", "scenario", path, problem),
+                              .is_snapshot = is_snapshot,
+                              .overrides = list_overrides(&arena, &options),
+                              .is_trusted = options.trust,
+                              .trust_flag = "the option \"trust\"",
+                              .text = options.text,
+                              .world = options.world,
+                              .warnings = {options.log, options.context}};
+    muster_engine_t *self = request.path ? open_engine(&request, &(int64_t){0}, problem) : NULL;
+    arena_release(&arena);
+    return set_up(self, &options, sizes, problem);
+}
+
+muster_engine_t *muster_engine_open_sized(const char *scenario, const muster_engine_options_t *options,
+                                          problem_t *problem, size_t options_size, size_t world_size,
+                                          const muster_sizes_t *sizes)
+{
+    return open_file(scenario, false, options, options_size, world_size, sizes, problem);
+}
+
+muster_engine_t *muster_engine_resume_sized(const char *path, const muster_engine_options_t *options,
+                                            problem_t *problem, size_t options_size, size_t world_size,
+                                            const muster_sizes_t *sizes)
+{
+    return open_file(path, true, options, options_size, world_size, sizes, problem);
+}
+
+muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *problem)
+{
+    if (!engine_is_ready(self, problem)) {
+        return NULL;
+    }
+    arena_t arena = {0};
+    buffer_t saved = {0};
+    snapshot_write(self->broker, NULL, &saved);
+    const saved_snapshot_t *snapshot = snapshot_read(&arena, buffer_bytes(&saved), &(const char *){NULL}, problem);
+    buffer_release(&saved);
+    muster_engine_t *fork =
+        snapshot ? engine_resume((const world_t *[]){self->loaded->world, NULL}, snapshot, problem) : NULL;
+    if (!fork) {
+        arena_release(&arena);
+        return NULL;
+    }
+    fork->source_arena = arena;
+    muster_engine_options_t options = {.players = self->players.choices,
+                                       .check_invariants = self->checks_invariants,
+                                       .log = self->players.host.log,
+                                       .context = self->players.host.context};
+    return set_up(fork, &options, &self->players.sizes, problem);
+}
+
+bool muster_engine_save(const muster_engine_t *self, const char *path, problem_t *problem)
+{
+    arena_t arena = {0};
+    const char *target = engine_is_ready(self, problem)
+                             ? file_replaceable(&arena, path, 1, SNAPSHOT_MAGIC, "a snapshot", problem)
+                             : NULL;
+    bool is_saved = target && portable_write_snapshot(&arena, target, snapshot_take(self->broker, &arena), problem);
+    arena_release(&arena);
+    return is_saved;
+}

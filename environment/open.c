@@ -1,0 +1,136 @@
+#include "environment/open.h"
+
+#include "broker/core/events.h"
+#include "broker/trace/reader.h"
+#include "common/file.h"
+#include "common/yaml.h"
+#include "environment/flags.h"
+#include "environment/override.h"
+#include "environment/plugin.h"
+#include "environment/stored.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* Says what a file that is no YAML is for, if it is one of ours. */
+static void explain_other_kind(arena_t *arena, const char *path, problem_t *problem)
+{
+    problem_t ignored;
+    buffer_t saved = {0};
+    trace_t *trace = trace_open(path, &ignored);
+    if (trace) {
+        problem_write(problem, "%s: not a scenario, but a trace; `muster replay` runs it again", path);
+    } else if (file_read(path, SNAPSHOT_MAX_BYTES, &saved, &ignored) &&
+               snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, &ignored)) {
+        problem_write(problem, "%s: not a scenario, but a snapshot; `muster run --from` resumes it", path);
+    }
+    trace_destroy(&trace);
+    buffer_release(&saved);
+}
+
+static bool read_scenario(arena_t *arena, const open_request_t *request, value_t *out, problem_t *problem)
+{
+    const char *path = arena_string(arena, request->path); /* the values' origins point at it */
+    if (request->text) {
+        return yaml_read(arena, bytes_of_string(request->text), path, out, problem);
+    }
+    if (yaml_read_file(arena, path, out, problem)) {
+        return true;
+    }
+    struct stat status; /* a pipe cannot be read again */
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        explain_other_kind(arena, path, problem);
+    }
+    return false;
+}
+
+static const world_t *const *find_worlds(arena_t *arena, const open_request_t *request, const value_t *scenario,
+                                         const char *folder, problem_t *problem)
+{
+    if (!request->world) {
+        return plugin_worlds(arena, scenario, folder, problem);
+    }
+    const world_t **worlds = ARENA_NEW(arena, const world_t *, 2);
+    worlds[0] = request->world;
+    return plugin_check_table(request->world, problem) || problem_prefix(problem, "the world: ") ? worlds : NULL;
+}
+
+static muster_engine_t *from_scenario(arena_t *arena, const open_request_t *request, problem_t *problem)
+{
+    value_t written;
+    if (!read_scenario(arena, request, &written, problem) ||
+        !flags_apply(arena, request->overrides, &written, problem)) {
+        return NULL;
+    }
+    const char *folder = path_absolute(arena, path_folder(arena, request->path));
+    if (!request->world && !plugin_default(arena, &written, folder, problem)) {
+        return NULL;
+    }
+    const world_t *const *worlds = find_worlds(arena, request, &written, folder, problem);
+    return worlds ? engine_new(worlds, &written, folder, problem) : NULL;
+}
+
+/* An agent whose answers were recorded needs no process. One that joined from another host runs here, if it can. */
+static void deploy_for_replay(arena_t *arena, const world_t *const *worlds, value_t *scenario)
+{
+    const world_t *world = world_find(worlds, value_text_or(value_get(scenario, "world"), ""), &(problem_t){{0}});
+    const value_t *agents = value_get(scenario, "agents");
+    for (size_t i = 0; world && agents && agents->kind == VALUE_MAP && i < agents->count; i++) {
+        const value_t *entry = value_at(agents, i);
+        const value_t *deterministic = value_get(entry, "deterministic");
+        bool has_program =
+            value_get(entry, "command") || world_find_role(world, value_text_or(value_get(entry, "role"), ""));
+        bool runs_here = has_program && deterministic && deterministic->kind == VALUE_BOOL && deterministic->boolean;
+        override_apply(arena, scenario, arena_format(arena, "agents.%s.external", value_key_at(agents, i)),
+                       value_bool(!runs_here), &(problem_t){{0}});
+    }
+}
+
+/* The world of a fork is told of the changes. That of a replay is not, since what it then sent would differ from the
+ * trace. */
+static bool apply_changes(muster_engine_t *engine, value_t changes, bool silently, problem_t *problem)
+{
+    return silently ? engine->plan.set(&engine->plan, &changes, problem)
+                    : event_apply(engine->broker, &(event_t){.has_set = true, .set = changes}, problem);
+}
+
+static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *request, int64_t *end_tick,
+                                      problem_t *problem)
+{
+    stored_t stored;
+    if (!stored_open(arena, request, &stored, problem)) {
+        return NULL;
+    }
+    *end_tick = stored.end_tick;
+    const world_t *const *worlds =
+        find_worlds(arena, request, &stored.snapshot.scenario, stored.snapshot.folder, problem);
+    if (worlds && request->is_trace) {
+        deploy_for_replay(arena, worlds, &stored.snapshot.scenario);
+    }
+    muster_engine_t *engine = worlds ? engine_resume(worlds, &stored.snapshot, problem) : NULL;
+    if (!engine) {
+        problem_write_prefix(problem, "%s: ", request->path);
+    } else if (stored.changes.count > 0 && !apply_changes(engine, stored.changes, request->is_trace, problem)) {
+        problem_write_prefix(problem, "%s: ", request->overrides[0]);
+        muster_engine_close(&engine);
+    } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
+        problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", request->path,
+                      stored.made_by, MUSTER_VERSION);
+        open_warn(request, problem->text);
+    }
+    return engine;
+}
+
+muster_engine_t *open_engine(const open_request_t *request, int64_t *end_tick, problem_t *problem)
+{
+    arena_t arena = {0};
+    muster_engine_t *engine = request->is_snapshot || request->is_trace
+                                  ? from_snapshot(&arena, request, end_tick, problem)
+                                  : from_scenario(&arena, request, problem);
+    if (engine) {
+        engine->source_arena = arena;
+    } else {
+        arena_release(&arena);
+    }
+    return engine;
+}

@@ -1,0 +1,27 @@
+/* Makes an engine from a scenario, a snapshot or a trace, and finds every error that can be found before the run. */
+#pragma once
+
+#include "environment/engine.h"
+
+typedef struct {
+    const char *path;
+    bool is_snapshot;
+    bool is_trace;
+    char *const *overrides; /* pairs of a flag, for errors, and its PATH=VALUE; NULL ends them */
+    bool is_trusted;        /* the user allows the programs of a snapshot or a trace, whoever made it */
+    const char *trust_flag; /* what an error tells the user to give for that */
+    const char *solo;       /* NULL, or the one agent of a trace whose own program will run; "" for none */
+    const char *text;       /* NULL, or the scenario, in place of its file's content */
+    const world_t *world;   /* NULL, or the world, in place of a plug-in */
+    runtime_host_t warnings;
+} open_request_t;
+
+static inline void open_warn(const open_request_t *self, const char *text)
+{
+    if (self->warnings.log) {
+        self->warnings.log(self->warnings.context, NULL, text);
+    }
+}
+
+/* `end_tick` is set for a trace. */
+muster_engine_t *open_engine(const open_request_t *request, int64_t *end_tick, problem_t *problem);

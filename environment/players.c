@@ -1,0 +1,214 @@
+#include "environment/players.h"
+
+#include "agents/tables.h"
+#include "broker/core/roster.h"
+#include "broker/core/turns.h"
+#include "environment/plugin.h"
+
+#include <inttypes.h>
+#include <muster/alloc.h>
+#include <stdlib.h>
+
+enum { EPOCH = 1 }; /* no answer can be stale here */
+
+/* One runtime for all the agents of an entry that have the same role table, as under `per_process: all`. */
+typedef struct player {
+    size_t entry;
+    const muster_role_t *role;
+    runtime_t *runtime;
+    int64_t revision; /* of the configuration that it has */
+    struct player *next;
+} player_t;
+
+void players_choose(players_t *self, const muster_engine_player_t *choices, const muster_sizes_t *sizes)
+{
+    size_t count = 0;
+    while (choices && choices[count].agents) {
+        count++;
+    }
+    muster_engine_player_t *copy = ARENA_NEW(&self->arena, muster_engine_player_t, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = (muster_engine_player_t){arena_string(&self->arena, choices[i].agents), choices[i].role};
+    }
+    self->choices = copy;
+    self->sizes = *sizes;
+}
+
+/* `out->role` is NULL for a silent agent. */
+static bool find_role(const players_t *self, const plan_t *plan, const world_t *world, const actor_t *agent,
+                      muster_role_module_t *out, problem_t *problem)
+{
+    for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
+        if (actor_answers_to(agent, choice->agents)) {
+            *out = (muster_role_module_t){choice->role, self->sizes};
+            return true;
+        }
+    }
+    const agent_entry_t *entry = agent->entry;
+    problem_t cause;
+    if (entry->external || entry->command.count > 0 || !world_find_role(world, entry->role)) {
+        problem_write(&cause, "%s", entry->external ? "it is external" : "it needs a command of its own");
+    } else if (plugin_role(plan, entry->role, out, &cause)) {
+        return true;
+    }
+    return problem_set(problem, "the engine cannot play %s: %s; give it a role, or none, in the option \"players\"",
+                       agent->name, cause.text);
+}
+
+static bool assign(players_t *self, const plan_t *plan, const world_t *world, size_t index, problem_t *problem)
+{
+    const actor_t *agent = &plan->roster.actors[index];
+    muster_role_module_t found;
+    if (!find_role(self, plan, world, agent, &found, problem)) {
+        return false;
+    }
+    size_t entry = (size_t)(agent->entry - plan->scenario->agents.items);
+    player_t *player = self->newest;
+    while (player && (player->entry != entry || player->role != found.role)) {
+        player = player->next;
+    }
+    if (!player && found.role) {
+        const muster_role_t *role = tables_upgrade_role(&self->arena, found.role, &found.sizes, problem);
+        if (!role) {
+            return problem_prefix(problem, "the role of %s: ", agent->name);
+        }
+        player = ARENA_NEW(&self->arena, player_t, 1);
+        *player = (player_t){entry, found.role, runtime_new(role), -1, self->newest};
+        runtime_embed(player->runtime, &self->host);
+        self->newest = player;
+    }
+    self->of_agent[index] = player;
+    return true;
+}
+
+static bool follow_roster(players_t *self, const plan_t *plan, const world_t *world, problem_t *problem)
+{
+    if (self->agent_count < plan->roster.count) {
+        self->of_agent = alloc_resize(self->of_agent, plan->roster.count, sizeof(player_t *));
+    }
+    for (; self->agent_count < plan->roster.count; self->agent_count++) {
+        if (!assign(self, plan, world, self->agent_count, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place)
+{
+    return entry->has_count ? arena_format(arena, "%s-%zu", entry_name, place + 1) : entry_name;
+}
+
+bool players_check_event(const players_t *self, const plan_t *plan, const world_t *world, const event_t *event,
+                         problem_t *problem)
+{
+    arena_t arena = {0};
+    bool can_play = true;
+    for (size_t i = 0; i < event->add.count; i++) {
+        const agent_entry_t *entry = &event->add.items[i];
+        for (size_t place = 0; can_play && place < entry_agent_count(entry); place++) {
+            actor_t agent = {.name = agent_name(&arena, event->add.names[i], entry, place), .entry = entry};
+            can_play = find_role(self, plan, world, &agent, &(muster_role_module_t){0}, problem);
+        }
+    }
+    arena_release(&arena);
+    return can_play;
+}
+
+bool players_check(players_t *self, const broker_t *broker, const world_t *world, problem_t *problem)
+{
+    const plan_t *plan = broker->plan;
+    for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
+        if (!address_is_group(choice->agents) && !cast_find(&plan->roster, choice->agents, &(size_t){0}, problem)) {
+            return problem_prefix(problem, "players: ");
+        }
+    }
+    bool can_play = follow_roster(self, plan, world, problem);
+    for (size_t i = 0; can_play && i < plan->scenario->events.count; i++) {
+        const event_t *event = &plan->scenario->events.items[i];
+        can_play = event->tick < broker->tick || players_check_event(self, plan, world, event, problem);
+    }
+    return can_play;
+}
+
+static bool configure(players_t *self, player_t *player, const broker_t *broker, size_t index, problem_t *problem)
+{
+    const actor_t *agent = &broker->plan->roster.actors[index];
+    arena_t arena = {0};
+    size_t count = entry_agent_count(agent->entry);
+    const char **names = ARENA_NEW(&arena, const char *, count);
+    for (size_t place = 0; place < count; place++) {
+        names[place] = agent_name(&arena, agent->entry_name, agent->entry, place);
+    }
+    buffer_clear(&self->turn);
+    turns_write_shared_welcome(broker, index, agent->entry_name, names, count, &self->turn);
+    arena_release(&arena);
+    player->revision = broker->revision;
+    return runtime_configure(player->runtime, buffer_bytes(&self->turn), problem);
+}
+
+static bool take_answer(broker_t *broker, size_t index, bytes_t encoded, problem_t *problem)
+{
+    response_t response;
+    if (turns_unpack_done(broker, index, EPOCH, encoded, &response)) {
+        broker_accept(broker, index, &response);
+        return true;
+    }
+    frame_t frame;
+    const wire_done_t *done = NULL;
+    if (encoded.size > FRAME_MAX_BYTES) {
+        problem_write(problem, "it has %zu bytes, and a frame has at most %d", encoded.size, FRAME_MAX_BYTES);
+    } else if (frame_decode(&broker->scratch, encoded, &frame, problem)) {
+        done = turns_read_done(&broker->scratch, &frame, problem);
+    }
+    return (done && broker_answer(broker, index, done, problem)) || problem_prefix(problem, "its answer is invalid: ");
+}
+
+static bool play(players_t *self, broker_t *broker, size_t index, problem_t *problem)
+{
+    player_t *player = self->of_agent[index];
+    if (!player) {
+        broker_accept(broker, index, &(response_t){0});
+        return true;
+    }
+    if (player->revision != broker->revision && !configure(self, player, broker, index, problem)) {
+        return false;
+    }
+    const actor_t *agent = &broker->plan->roster.actors[index];
+    size_t place = agent->entry->has_count ? (size_t)agent->number - 1 : 0;
+    turn_input_t input = turns_input(broker, index);
+    buffer_clear(&self->turn);
+    buffer_clear(&self->done);
+    turns_write_turn(&input, EPOCH, self->is_forgetful ? TURN_RESTARTED : TURN_WITH_MEMORY, &self->turn);
+    return runtime_take_turn(player->runtime, place, buffer_bytes(&self->turn), &self->done, problem) &&
+           take_answer(broker, index, buffer_bytes(&self->done), problem);
+}
+
+bool players_finish_rounds(players_t *self, broker_t *broker, const world_t *world, problem_t *problem)
+{
+    if (!follow_roster(self, broker->plan, world, problem)) {
+        return false;
+    }
+    while (broker->phase != BROKER_RESTING) {
+        for (size_t i = 0; i < broker->called_count; i++) {
+            size_t index = broker->called[i];
+            if (!play(self, broker, index, problem)) {
+                return problem_prefix(problem, "%s failed in tick %" PRId64 ": ", broker_name(broker, index),
+                                      broker->tick);
+            }
+        }
+        broker_advance(broker);
+    }
+    return true;
+}
+
+void players_release(players_t *self)
+{
+    for (player_t *player = self->newest; player; player = player->next) {
+        runtime_destroy(&player->runtime);
+    }
+    free(self->of_agent);
+    buffer_release(&self->turn);
+    buffer_release(&self->done);
+    arena_release(&self->arena);
+}

@@ -1,0 +1,94 @@
+/* What <muster/engine.h> shows of a run. */
+#include "environment/engine.h"
+#include "ontology/codec.h"
+#include "ontology/envelope.h"
+
+#include <muster/alloc.h>
+
+static void show_message(void *context, const message_t *message, bytes_t annotated)
+{
+    static const char *const keys[] = {"lost", "undelivered", "rejected"};
+    const muster_engine_t *self = context;
+    arena_t arena = {0};
+    value_t notes = value_map(NULL, 0);
+    value_t whole;
+    if (message_is_annotated(annotated) && codec_decode(&arena, annotated, &whole, &(problem_t){{0}})) {
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            const value_t *note = value_get(&whole, keys[i]);
+            notes = note ? value_with(&arena, notes, keys[i], *note) : notes;
+        }
+    }
+    self->watcher(self->watcher_context, message, &notes);
+    arena_release(&arena);
+}
+
+void muster_engine_watch(muster_engine_t *self, muster_engine_watcher_t *watcher, void *context)
+{
+    self->watcher = watcher;
+    self->watcher_context = context;
+    self->broker->observer = (observer_t){.message = watcher ? show_message : NULL, .context = self};
+}
+
+int64_t muster_engine_tick(const muster_engine_t *self)
+{
+    return self->broker->tick;
+}
+
+uint64_t muster_engine_digest(const muster_engine_t *self)
+{
+    return self->broker->digest;
+}
+
+int64_t muster_engine_message_count(const muster_engine_t *self)
+{
+    return self->broker->messages;
+}
+
+bool muster_engine_is_finished(const muster_engine_t *self)
+{
+    return self->plan.stage->finished && self->plan.stage->finished(self->plan.world);
+}
+
+value_t muster_engine_metrics(const muster_engine_t *self, arena_t *arena)
+{
+    value_t borrowed = broker_metrics(self->broker, arena);
+    return value_clone(arena, &borrowed);
+}
+
+value_t muster_engine_faults(const muster_engine_t *self, arena_t *arena)
+{
+    const faults_t *faults = &self->broker->faults;
+    value_t *items = ARENA_NEW(arena, value_t, faults->count);
+    for (size_t i = 0; i < faults->count; i++) {
+        items[i] = lift_content(arena, fault_content(&faults->items[i]));
+    }
+    value_t borrowed = value_list(items, faults->count);
+    return value_clone(arena, &borrowed);
+}
+
+value_t muster_engine_entities(const muster_engine_t *self, arena_t *arena)
+{
+    value_t borrowed = broker_entities(self->broker, arena);
+    return value_clone(arena, &borrowed);
+}
+
+const value_t *muster_engine_memory(const muster_engine_t *self, const char *agent, arena_t *arena, problem_t *problem)
+{
+    size_t index = 0;
+    if (!cast_find(&self->plan.roster, agent, &index, problem)) {
+        return NULL;
+    }
+    value_t *memory = ARENA_NEW(arena, value_t, 1);
+    bytes_t encoded = buffer_bytes(&self->broker->agents[index].memory);
+    return encoded.size == 0 || codec_decode(arena, encoded, memory, problem) ? memory : NULL;
+}
+
+const cast_t *muster_engine_roster(const muster_engine_t *self)
+{
+    return &self->plan.roster;
+}
+
+void *muster_engine_world(const muster_engine_t *self)
+{
+    return self->plan.world;
+}

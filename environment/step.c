@@ -1,0 +1,148 @@
+/* How <muster/engine.h> moves a run on: ticks, and the events between them. */
+#include "broker/core/events.h"
+#include "broker/core/outbox.h"
+#include "common/value_order.h"
+#include "common/yaml.h"
+#include "environment/engine.h"
+#include "environment/override.h"
+
+#include <inttypes.h>
+
+static const char busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
+
+static bool begin(muster_engine_t *self, problem_t *problem)
+{
+    if (!engine_is_ready(self, problem)) {
+        return false;
+    }
+    self->obstacle = busy;
+    return true;
+}
+
+/* Ends what begin() began. A failure here has left the run half-way, so it is final. */
+static bool end(muster_engine_t *self, bool has_succeeded, const problem_t *problem)
+{
+    self->obstacle = has_succeeded ? NULL : arena_format(&self->arena, "the run has failed: %s", problem->text);
+    return has_succeeded;
+}
+
+static bool finish_rounds(muster_engine_t *self, problem_t *problem)
+{
+    return players_finish_rounds(&self->players, self->broker, self->loaded->world, problem);
+}
+
+static bool run_tick(muster_engine_t *self, problem_t *problem)
+{
+    const plan_t *plan = &self->plan;
+    broker_begin_tick(self->broker);
+    if (!finish_rounds(self, problem)) {
+        return false;
+    }
+    return !self->checks_invariants || !plan->stage->audit || plan->stage->audit(plan->world, problem) ||
+           problem_prefix(problem, "an invariant broke in tick %" PRId64 ": ", self->broker->tick - 1);
+}
+
+bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem)
+{
+    if (!begin(self, problem)) {
+        return false;
+    }
+    bool has_succeeded = true;
+    for (int64_t i = 0; has_succeeded && i < ticks && !muster_engine_is_finished(self); i++) {
+        has_succeeded = run_tick(self, problem);
+    }
+    return end(self, has_succeeded, problem);
+}
+
+static bool deliver(muster_engine_t *self, problem_t *problem)
+{
+    broker_begin_delivery(self->broker);
+    return end(self, finish_rounds(self, problem), problem);
+}
+
+/* The content is made what a command's is when it arrives: without origins, and with its maps sorted. */
+static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_t *problem)
+{
+    value_t content = value_clone(arena, &event.send.content);
+    event.send.content = value_sorted(arena, &content);
+    if (!players_check_event(&self->players, &self->plan, self->loaded->world, &event, problem) ||
+        !begin(self, problem)) {
+        return false;
+    }
+    int64_t messages = self->broker->messages;
+    bool is_applied = event_apply(self->broker, &event, problem);
+    if (is_applied && event_needs_delivery(self->broker, &event, messages)) {
+        return deliver(self, problem);
+    }
+    self->obstacle = NULL;
+    return is_applied;
+}
+
+static const event_t *read_event(arena_t *arena, const char *text, problem_t *problem)
+{
+    value_t written;
+    if (!yaml_read_flag(arena, text, "event", &written, problem)) {
+        return NULL;
+    }
+    if (written.kind != VALUE_MAP || value_get_any_case(&written, "tick")) {
+        problem_write(problem, "an event is a map without a \"tick\", such as {kill: ann}");
+        return NULL;
+    }
+    written = value_with(arena, written, "tick", value_int(0));
+    return bind_checked(arena, EVENT_TYPE, &written, "", problem);
+}
+
+bool muster_engine_apply(muster_engine_t *self, const char *event, problem_t *problem)
+{
+    arena_t arena = {0};
+    const event_t *read = read_event(&arena, event, problem);
+    bool is_applied = read && apply(self, &arena, *read, problem);
+    arena_release(&arena);
+    return is_applied;
+}
+
+bool muster_engine_set(muster_engine_t *self, const char *change, problem_t *problem)
+{
+    arena_t arena = {0};
+    const char *path = NULL;
+    value_t item;
+    bool is_applied =
+        override_parse(&arena, change, "change", &path, &item, problem) &&
+        apply(self, &arena, (event_t){.has_set = true, .set = value_with(&arena, (value_t){0}, path, item)}, problem);
+    arena_release(&arena);
+    return is_applied;
+}
+
+bool muster_engine_send(muster_engine_t *self, performative_t performative, const char *receiver, content_t content,
+                        problem_t *problem)
+{
+    arena_t arena = {0};
+    injection_t message = {receiver, performative_name(performative), content.type->name,
+                           lift_content(&arena, content)};
+    bool is_sent = apply(self, &arena, (event_t){.has_send = true, .send = message}, problem);
+    arena_release(&arena);
+    return is_sent;
+}
+
+bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char *outbox, problem_t *problem)
+{
+    arena_t arena = {0};
+    size_t index = 0;
+    value_t messages;
+    bool is_sent = cast_find(&self->plan.roster, agent, &index, problem) &&
+                   yaml_read_flag(&arena, outbox, "outbox", &messages, problem) &&
+                   (messages.kind == VALUE_LIST || problem_set(problem, "outbox: expected a list of messages")) &&
+                   begin(self, problem);
+    if (is_sent) {
+        messages = value_clone(&arena, &messages);
+        outbox_post(self->broker, index, &messages);
+        is_sent = deliver(self, problem);
+    }
+    arena_release(&arena);
+    return is_sent;
+}
+
+void muster_engine_set_forgetful(muster_engine_t *self, bool is_forgetful)
+{
+    self->players.is_forgetful = is_forgetful;
+}
