@@ -128,8 +128,9 @@ static void take_batch(answers_t *self, session_t *session, const wire_answers_t
     size_t sent_before = turns->sent_count;
     for (size_t i = 0; i < answers->agents.count; i++) {
         server_agent_t *agent = session->agents[answers->agents.items[i]];
+        bool is_here = agent->session == session;
         turns->interrupted = turns->interrupted == agent ? NULL : turns->interrupted;
-        if (agent->session == session && !take_batched_done(self, agent, answers->frames.items[i], &problem)) {
+        if (is_here && !take_batched_done(self, agent, answers->frames.items[i], &problem)) {
             reject_done(self, agent, &problem);
         }
     }

@@ -20,10 +20,10 @@ receipt_t *receipts_find(receipts_t *self, const char *id)
 receipt_t *receipts_add(receipts_t *self, const char *id)
 {
     receipt_t *receipt = &self->ring[self->count++ % RECEIPTS_KEPT];
-    self->collecting = self->collecting == receipt ? NULL : self->collecting;
     free(receipt->error);
     buffer_release(&receipt->replies);
     *receipt = (receipt_t){token_of(id)};
+    self->collecting = self->collecting == receipt ? NULL : self->collecting;
     return receipt;
 }
 

@@ -1,4 +1,4 @@
-/* `muster replay --solo`: sends one process an agent's recorded turns, and compares its answers. There is no deadline,
+/* `muster replay --agent`: sends one process an agent's recorded turns, and compares its answers. There is no deadline,
  * and a process that joins in place of another gets the pending turn, so a debugger can stop and restart the agent. */
 #pragma once
 
