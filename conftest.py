@@ -4,12 +4,19 @@ import importlib.util
 import os
 
 import pytest
-from harness import SANITIZED, SHARED, STATE_HOME, Muster, needs_world
+from harness import ROOT, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
 
 pytest_plugins = ["learners"]
 
 os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "prefix" in item.fixturenames or item.path.is_relative_to(ROOT / "tests/python"):
+            item.add_marker("unsanitized")
 
 
 def pytest_runtest_setup(item):
@@ -35,7 +42,5 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def prefix(tmp_path_factory):
-    if SANITIZED:
-        pytest.skip("a sanitizer build is not for installing")
     base = tmp_path_factory.getbasetemp()
     return install_once(base.parent if base.name.startswith("popen-gw") else base)

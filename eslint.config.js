@@ -26,5 +26,8 @@ export default [
             ],
         },
     },
-    { files: ["tests/viewer/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+    {
+        files: ["tests/viewer/*.js", "worlds/*/tests/*.js"],
+        languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    },
 ];

@@ -7,11 +7,13 @@ source "$(dirname "$(readlink -f "$0")")/../launch/setup.sh"
 
 folder=$root/build
 options=(-DMUSTER_TESTS=ON)
+chosen=()
 if [[ ${1:-} == --sanitize ]]; then
     shift
     install_packages build test sanitize
     folder=$root/build-sanitize
     options+=("${sanitizer_options[@]}")
+    chosen=(-m "not unsanitized")
 else
     install_packages build test browser
     install_node_modules
@@ -32,7 +34,7 @@ fi
 cd "$root"
 export MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1
 if (($# > 0)) || [[ $folder != "$root/build" ]] || ! install_tools; then
-    exec "$python" -m pytest -n "$(nproc)" "$@"
+    exec "$python" -m pytest -n "$(nproc)" "${chosen[@]}" "$@"
 fi
 "$python" -m pytest -n "$(nproc)" -m "not gymnasium"
 

@@ -1,22 +1,21 @@
-"""The Python generator against the C one, which is compiled for the purpose."""
+"""The Python generator against the C one."""
 
 import ctypes
 import math
-import subprocess
+from types import SimpleNamespace
 
 import pytest
-from harness import ROOT
+from harness import BUILD
 from muster.chance import Random, turn_key
 
 U64, I64, REAL = ctypes.c_uint64, ctypes.c_int64, ctypes.c_double
 
 
 @pytest.fixture(scope="module")
-def c(tmp_path_factory):
-    path = tmp_path_factory.mktemp("c") / "random.so"
-    flags = ["-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT}"]
-    subprocess.run(["cc", *flags, ROOT / "common/random.c", "-lm", "-o", path], check=True)
-    library = ctypes.CDLL(path)
+def c():
+    whole = ctypes.CDLL(BUILD / "lib/libmuster.so")
+    names = [f"random_{name}" for name in ("key", "bits", "below", "unit", "normal", "order")]
+    library = SimpleNamespace(random_between=whole.random_between, **{name: whole[f"muster_{name}"] for name in names})
     library.random_key.restype = library.random_bits.restype = library.random_below.restype = U64
     library.random_unit.restype = library.random_between.restype = library.random_normal.restype = REAL
     return library

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import pytest
 from faults import PATIENT
-from harness import SANITIZED
 from muster import Agent
 from muster.copies import copier
 from muster.testing import Rehearsal
@@ -58,7 +57,6 @@ def test_copy_shares_what_cannot_change_and_keeps_a_cycle():
     assert twin[0] is twin and twin is not loop
 
 
-@pytest.mark.skipif(SANITIZED, reason="the sanitizers do not see into Python")
 def test_agents_in_one_process_have_settings_of_their_own(cli, script):
     body = """
         @agent.start

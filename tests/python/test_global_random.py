@@ -6,7 +6,6 @@ import sys
 import numpy as np
 import pytest
 from faults import PATIENT
-from harness import SANITIZED
 from muster import Agent
 from muster.chance import Random, turn_key
 from muster.testing import Rehearsal
@@ -107,7 +106,6 @@ generator, own, DRAWN = numpy.random.default_rng(), random.Random(), random.rand
 """
 
 
-@pytest.mark.skipif(SANITIZED, reason="the sanitizers do not see into Python")
 @pytest.mark.parametrize("numpy_at", ["top", "turn"])
 def test_one_seed_gives_one_digest_however_the_agents_are_hosted_or_killed(cli, numpy_at):
     def words(seed, per_process):

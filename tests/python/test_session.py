@@ -4,12 +4,9 @@ import re
 import shlex
 import sys
 
-import pytest
 from faults import PATIENT
-from harness import ROOT, SANITIZED, until
+from harness import ROOT, until
 from muster.chance import Random, turn_key
-
-pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitizers do not see into Python")
 
 # Its state is spread over its own memory, a timer, an open request and the random numbers.
 GAMBLER = """

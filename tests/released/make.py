@@ -1,4 +1,4 @@
-"""make.py RELEASED_CHECKOUT EMPTY_FOLDER: makes the samples beside this file with Muster 0.1.0. See README.md."""
+"""make.py RELEASED_CHECKOUT EMPTY_FOLDER: makes the samples with Muster 0.1.0. See README.md."""
 
 import json
 import lzma
@@ -64,9 +64,10 @@ def finish(name: str, ticks: int) -> None:
         "inspect": {agent: ask("inspect", agent, trace, "--tick", saved["tick"])[0] for agent in agents},
         "view": api,
     }
-    (HERE / f"{name}.json.xz").write_bytes(lzma.compress(json.dumps(expected).encode()))
+    home = HERE.parents[1] / "worlds" / name / "tests/released" if name in WORLDS else HERE
+    (home / f"{name}.json.xz").write_bytes(lzma.compress(json.dumps(expected).encode()))
     for file in (trace, snapshot):
-        shutil.copy(PROJECT / file, HERE)
+        shutil.copy(PROJECT / file, home)
 
 
 def main() -> None:

@@ -13,9 +13,9 @@ from harness import has_settled, python_agent, until
 # No healthy agent misses this, however loaded the machine is.
 PATIENT = ("--deadline", 1000)
 
-# Six agents, and still auctions between teammates.
-SMALL_GAME = ("goal-game", "--set", "agents.red-soldier.count=2", "--set", "agents.blue-soldier.count=2")
-BLUE_ABROAD = (*SMALL_GAME, "--set", "agents.blue-soldier.external=true", "--set", "agents.blue-spawn.external=true")
+# Two teams, each of two runners and a steward: see tests/testbed/.
+SMALL_GAME = ("testbed",)
+BLUE_ABROAD = (*SMALL_GAME, "--set", "agents.blue-runner.external=true", "--set", "agents.blue-steward.external=true")
 
 PING = {"performative": "request", "subject": "ping", "content": {"text": "hello"}}
 

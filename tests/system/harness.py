@@ -55,10 +55,11 @@ def shipped(pattern):
 
 def until(condition, what):
     """Returns the first true result of `condition`, for a state that gives no event to wait on."""
-    end = time.monotonic() + PATIENCE_S
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < end, f"never happened: {what}"
-        select.select([], [], [], 0.005)
+        waited = time.monotonic() - began
+        assert waited < PATIENCE_S, f"never happened: {what}"
+        select.select([], [], [], min(0.005 + waited / 8, 0.05))  # asking takes time from what is awaited
     return result
 
 
@@ -161,6 +162,8 @@ class Muster:
 
         def is_up():
             assert run.process.poll() is None, run.stderr
+            if not (self.run_dir / name / "control.sock").exists():
+                return False
             listed = self("ps", "--json", "--name", name, status=None)
             return listed.returncode == 0 and all(map(has_settled, json.loads(listed.stdout)))
 
@@ -192,9 +195,8 @@ class Muster:
         return path
 
     def scenario(self, agents, name="scenario.yaml", **keys):
-        """A goal game with no goals, as an empty stage for agents of the test's own."""
-        empty = {"version": 1, "world": "goal-game", "settings": {"map": str(MAPS / "yard.obj")}}
-        return self.write(name, {**empty, "agents": agents, **keys})
+        """The testbed with no tasks, for agents of the test's own."""
+        return self.write(name, {"version": 1, "world": "testbed", "agents": agents, **keys})
 
     def processes(self):
         """Every live process that this test has started, directly or not."""
@@ -208,9 +210,9 @@ class Muster:
 
     def close(self):
         """Ends what is still running, and fails the test if any process met a sanitizer's report."""
-        for lock in self.run_dir.glob("*/lock"):
+        for socket in self.run_dir.glob("*/control.sock"):
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self("stop", "--name", lock.parent.name, status=None, timeout=10)
+                self("stop", "--name", socket.parent.name, status=None, timeout=10)
         while left := self.processes():
             for pid in left:
                 with contextlib.suppress(ProcessLookupError):

@@ -7,9 +7,9 @@ import warnings
 import weakref
 
 import pytest
-from harness import MUSTER, SANITIZED
+from harness import MUSTER
 
-MARKS = [pytest.mark.gymnasium, pytest.mark.skipif(SANITIZED, reason="the sanitizers do not see into Python")]
+MARKS = [pytest.mark.gymnasium, pytest.mark.unsanitized]
 
 
 @pytest.fixture

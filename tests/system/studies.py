@@ -1,21 +1,23 @@
-"""Small studies of the flock, whose runs take two processes and a few milliseconds."""
+"""Small studies of the testbed, whose runs take two processes and a few milliseconds."""
 
 import contextlib
 import csv
 import fcntl
 import sys
 
+import yaml
 from harness import BUILD, until
 
-FIXED = {"settings.area": 3, "settings.warm_up_s": 0, "agents.walker.per_process": 1000}
-UTILISATION = {"path": "settings.utilisation", "range": [0.15, 0.35]}
+SCENARIO = "testbed-stroll"
+FIXED = {"settings.radius": 3}
+SPEED = {"path": "settings.speed", "range": [0.15, 0.35]}
 SPREAD = {"path": "settings.spread", "range": [90, 270]}
-RULES = {"path": "settings.rules", "levels": ["crisp", "fuzzy"]}
+GAIT = {"path": "settings.gait", "levels": ["steady", "halting"]}
 
 
 def write_study(muster, name="study.yaml", **keys):
-    usual = {"version": 1, "scenario": "flock", "ticks": 10, "set": FIXED, "factors": {"rules": RULES}}
-    return muster.write(name, {**usual, "metrics": ["effective_speed"], **keys})
+    usual = {"version": 1, "scenario": SCENARIO, "ticks": 10, "set": FIXED, "factors": {"gait": GAIT}}
+    return muster.write(name, {**usual, "metrics": ["progress"], **keys})
 
 
 def rows_of(path):
@@ -29,8 +31,8 @@ def stored(out):
 
 
 def wrapped(script):
-    """A level whose walkers start only after `script`, which runs in their shell."""
-    return {"agents.walker.command": ["sh", "-c", f'{script}; exec "$0"', str(BUILD / "libexec/muster/flock/walker")]}
+    """A level whose runners start only after `script`, which runs in their shell."""
+    return {"agents.runner.command": ["sh", "-c", f'{script}; exec "$0"', str(BUILD / "libexec/muster/testbed/runner")]}
 
 
 def write_gated_study(muster):
@@ -89,3 +91,7 @@ if x == 2:
 turn.report("y", x * tuning.FACTOR)"""
     write_agent(muster, turn)
     return write_own_study(muster)
+
+
+def save_sorted(path):
+    path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text())))

@@ -10,12 +10,12 @@ from harness import AGENTS, BUILD, python_agent
 from traces import TRACE, blocks, messages
 
 # Its name comes before every founder's.
-RECRUIT = ("add", "anna", "--role", "soldier", "--team", "red")
-PAIR = ("add", "pair", "--role", "soldier", "--team", "blue", "--count", 2, "--per-process", "all")
+RECRUIT = ("add", "anna", "--role", "runner", "--team", "red")
+PAIR = ("add", "pair", "--role", "runner", "--team", "blue", "--count", 2, "--per-process", "all")
 PLANNED = (
     *(*SMALL_GAME, "--set"),
-    "events=[{tick: 20, add: {anna: {role: soldier, team: red}}},"
-    " {tick: 50, add: {pair: {role: soldier, team: blue, count: 2}}}]",
+    "events=[{tick: 20, add: {anna: {role: runner, team: red}}},"
+    " {tick: 50, add: {pair: {role: runner, team: blue, count: 2}}}]",
 )
 COMMANDS = [("step", 20), RECRUIT, ("step", 30), PAIR, ("step", 100)]
 
@@ -32,7 +32,7 @@ def play(muster, *flags, after_add=lambda control: None, checkpoints=True):
 
 
 def test_a_newcomer_is_like_any_other_agent(muster):
-    _, control = start(muster, muster.scenario({"old": puppet(team="red")}, world="empty", settings={}))
+    _, control = start(muster, muster.scenario({"old": puppet(team="red")}, world="empty"))
     control("step", count=2)
     flags = ("--role", "puppet", "--team", "red", "--count", 2, "--settings", "{mood: fine}", "--json")
     added = muster("add", "new", *flags, "--", *python_agent("puppet.py"))
@@ -65,21 +65,21 @@ def test_bad_input_changes_nothing(muster):
         resource.setrlimit(resource.RLIMIT_NOFILE, (200, 200))
 
     run = muster.start_run(*SMALL_GAME, "--fast", *PATIENT, preexec_fn=limit_files)
-    soldier = ("--role", "soldier", "--team", "red")
+    runner = ("--role", "runner", "--team", "red")
     for words, cause in [
-        (("red-soldier-1", *soldier), 'an agent is called "red-soldier-1" already'),
-        (("red-soldier", *soldier), 'has an entry "red-soldier" already'),
-        (("user", *soldier), "reserved"),
-        (("a.b", *soldier), "is no name"),
+        (("red-runner-1", *runner), 'an agent is called "red-runner-1" already'),
+        (("red-runner", *runner), 'has an entry "red-runner" already'),
+        (("user", *runner), "reserved"),
+        (("a.b", *runner), "is no name"),
         (("x",), "needs --role"),
-        (("x", "--role", "solider", "--team", "red"), 'did you mean "soldier"'),
-        (("x", "--role", "soldier", "--team", "green"), "teams that play: blue, red"),
+        (("x", "--role", "runer", "--team", "red"), 'did you mean "runner"'),
+        (("x", "--role", "steward"), "a steward needs a team"),
         (("x", "--role", "own", "--", "./absent"), "cannot run"),
-        (("x", *soldier, "--count", 0), "adds nobody"),
-        (("x", *soldier, "--count", "many"), "--count"),
-        (("x", *soldier, "--count", 500), "too few file descriptors"),
-        (("x", *soldier, "--settings", "{speed: 9}"), "speed"),
-        (("x", *soldier, "--settings", "{"), "--settings"),
+        (("x", *runner, "--count", 0), "adds nobody"),
+        (("x", *runner, "--count", "many"), "--count"),
+        (("x", *runner, "--count", 500), "too few file descriptors"),
+        (("x", *runner, "--settings", "{speed: 9}"), "speed"),
+        (("x", *runner, "--settings", "{"), "--settings"),
     ]:
         assert cause in muster("add", *words, status=2).stderr
     muster("step", 30)
@@ -138,7 +138,7 @@ def test_check_finds_the_missing_program_of_a_planned_add(muster):
 def test_a_trace_with_newcomers_is_replayed_and_read(muster):
     summary = play(muster, "--record", TRACE, after_add=lambda control: control.kill_9("environment"))
     assert muster.json("replay", TRACE)["digest"] == summary["digest"]
-    muster("replay", TRACE, "--agent", "red-soldier-1")
+    muster("replay", TRACE, "--agent", "red-runner-1")
     data = (muster.folder / TRACE).read_bytes()
     cut = muster.write("cut.trace", data[: next(block.start for block in blocks(data) if block.tick == 140)])
     for trace in (TRACE, cut):
@@ -151,13 +151,13 @@ def test_a_trace_with_newcomers_is_replayed_and_read(muster):
 
 def test_a_newcomer_is_replayed_alone(muster):
     play(muster, "--record", TRACE)
-    soldier = BUILD / "libexec/muster/goal-game/soldier"
+    runner = BUILD / "libexec/muster/testbed/runner"
     for name, ticks in (("anna", 130), ("pair-2", 100)):
-        said = muster("replay", TRACE, "--agent", name, "--", soldier).stdout
+        said = muster("replay", TRACE, "--agent", name, "--", runner).stdout
         assert int(said.split(": ")[1].split()[0]) >= ticks
-    muster("replay", TRACE, "--agent", "anna", "--", soldier.with_name("medic"), status=1)
+    muster("replay", TRACE, "--agent", "anna", "--", runner.with_name("steward"), status=1)
     assert "give a COMMAND" in muster("replay", TRACE, "--agent", "anna", status=2).stderr
-    assert 'did you mean "anna"' in muster("replay", TRACE, "--agent", "anne", "--", soldier, status=2).stderr
+    assert 'did you mean "anna"' in muster("replay", TRACE, "--agent", "anne", "--", runner, status=2).stderr
 
 
 def test_a_newcomer_brings_concepts_of_its_own(muster):
@@ -188,15 +188,3 @@ def test_the_recorded_answers_of_a_newcomer_stand_in_for_it(muster):
     control("step", count=5)
     digest = finish(run, control)["digest"]
     assert muster.json("replay", TRACE)["digest"] == digest
-
-
-@pytest.mark.parametrize(("scenario", "role"), [("billiards", "player"), ("ball-game", "player"), ("g-bots", "player")])
-def test_a_world_that_admits_nobody_takes_only_agents_that_talk(muster, scenario, role):
-    _, control = start(muster, scenario)
-    assert f"takes no new {role}" in muster("add", "x", "--role", role, status=2).stderr
-    muster("add", "fan", "--role", "fan", "--", *python_agent("puppet.py"))
-    control("step", count=3)
-    control.kill_9("environment")
-    muster("restart", "fan")
-    control("step", count=3)
-    assert control.memory("fan")["turns"] >= 6

@@ -1,20 +1,20 @@
 """Wrong input is one line on stderr, with the right exit status and nothing left running."""
 
 import pytest
-from harness import MAPS, MUSTER, until
+from harness import MUSTER, until
 
-SCENARIO = f"""\
+SCENARIO = """\
 version: 1
-world: goal-game
+world: testbed
 settings:
-  map: {MAPS / "yard.obj"}
+  map: yard.obj
   speed: 6
-  goals:
-    base: {{type: spawn, team: red, at: [0, 0, 0], respawn_s: 5}}
+  tasks:
+    base: {team: red, at: [0, 0]}
 agents:
-  scout: {{role: soldier, team: red}}
+  scout: {role: runner, team: red}
 """
-SEND = "send --to red-spawn --performative request --subject"
+SEND = "send --to red-steward --performative request --subject"
 
 
 def complaint(muster, *words, status=2):
@@ -28,20 +28,21 @@ def complaint(muster, *words, status=2):
 @pytest.mark.parametrize(
     ("right", "wrong", "line", "cause"),
     [
-        ("respawn_s", "respwan_s", 7, 'did you mean "respawn_s"'),
+        ("{team:", "{taem:", 7, 'did you mean "team"'),
         ("speed: 6", "speed: brisk", 5, "number, not brisk"),
         ("speed: 6", "speed: -6", 5, "below the minimum"),
         ("speed: 6", "speed: 6: 7", 5, "not allowed"),
-        ("world: goal-game", "world: gaol-game", 2, 'did you mean "goal-game"'),
+        ("world: testbed", "world: tsetbed", 2, 'did you mean "testbed"'),
         ("yard.obj", "nowhere.obj", 4, "No such file"),
-        ("[0, 0, 0]", "[900, 0, 0]", 7, "waypoint"),
-        ("role: soldier", "role: solider", 9, 'did you mean "soldier"'),
-        ("role: soldier", "role: soldier, command: [no-such-program]", 9, '"no-such-program": it is not on the PATH'),
-        ("role: soldier", "role: soldier, command: [./absent]", 9, "absent: No such file"),
-        ("role: soldier", "role: soldier, command: [./wrong.yaml]", 9, "Permission denied"),
+        ("[0, 0]", "[900, 0]", 7, "outside the field"),
+        ("role: runner", "role: runer", 9, 'did you mean "runner"'),
+        ("role: runner", "role: runner, command: [no-such-program]", 9, '"no-such-program": it is not on the PATH'),
+        ("role: runner", "role: runner, command: [./absent]", 9, "absent: No such file"),
+        ("role: runner", "role: runner, command: [./wrong.yaml]", 9, "Permission denied"),
     ],
 )
 def test_a_wrong_scenario_is_refused_with_its_line(muster, right, wrong, line, cause):
+    muster.write("yard.obj", "")
     muster.write("wrong.yaml", SCENARIO.replace(right, wrong))
     said = complaint(muster, "run", "wrong.yaml")
     assert f"wrong.yaml:{line}:" in said
@@ -53,10 +54,7 @@ def test_a_wrong_scenario_is_refused_with_its_line(muster, right, wrong, line, c
 
 def test_a_wrong_map_is_refused_with_its_line(muster):
     muster.write("wrong.obj", "v 0 0 0\nv 1 0 0\nl 1 3\n")
-    muster.write("scenario.yaml", SCENARIO.replace(str(MAPS / "yard.obj"), "wrong.obj"))
-    for words in (("run", "scenario.yaml"), ("map", "wrong.obj")):
-        assert "wrong.obj:3: there is no vertex 3" in complaint(muster, *words)
-    assert not muster.run_dir.exists()
+    assert "wrong.obj:3: there is no vertex 3" in complaint(muster, "map", "wrong.obj")
 
 
 @pytest.mark.parametrize(
@@ -66,24 +64,24 @@ def test_a_wrong_map_is_refused_with_its_line(muster):
         ("--name x ps", "expected a command before --name"),
         ("run", "needs a SCENARIO"),
         ("run ", "no shipped scenario"),
-        ("run goal-gam", 'did you mean "goal-game"'),
+        ("run testbe", 'did you mean "testbed"'),
         ("run absent.yaml", "absent.yaml: No such file"),
-        ("run goal-game extra", 'unexpected "extra"'),
-        ("run goal-game --tick 5", 'did you mean "--ticks"'),
-        ("run goal-game --ticks", "--ticks needs a value"),
-        ("run goal-game --ticks -1", "--ticks: expected a whole number"),
-        ("run goal-game --seed one", "--seed: expected a whole number"),
-        ("run goal-game --speed 0", "--speed: expected a number"),
-        ("run goal-game --speed nan", "--speed: expected a number"),
-        ("run goal-game --speed 2 --fast", "cannot go with --speed"),
-        ("run goal-game --fast=yes", "takes no value"),
-        ("run goal-game --set seed", "expected PATH=VALUE"),
-        ("run goal-game --set settings.sped=1 --detach", 'did you mean "speed"'),
-        ("run goal-game --name ../up", "is no name"),
+        ("run testbed extra", 'unexpected "extra"'),
+        ("run testbed --tick 5", 'did you mean "--ticks"'),
+        ("run testbed --ticks", "--ticks needs a value"),
+        ("run testbed --ticks -1", "--ticks: expected a whole number"),
+        ("run testbed --seed one", "--seed: expected a whole number"),
+        ("run testbed --speed 0", "--speed: expected a number"),
+        ("run testbed --speed nan", "--speed: expected a number"),
+        ("run testbed --speed 2 --fast", "cannot go with --speed"),
+        ("run testbed --fast=yes", "takes no value"),
+        ("run testbed --set seed", "expected PATH=VALUE"),
+        ("run testbed --set settings.sped=1 --detach", 'did you mean "speed"'),
+        ("run testbed --name ../up", "is no name"),
         ("step 0", "expected a number of ticks"),
         ("kill", "needs AGENT"),
         ("set speed", "expected PATH=VALUE"),
-        ("send --to red-spawn", "needs --to, --performative and --subject"),
+        ("send --to red-steward", "needs --to, --performative and --subject"),
         (f"{SEND} ping --content {{", "--content"),
         ("ontology bidd", 'did you mean "bid"'),
     ],
@@ -99,24 +97,24 @@ def test_no_command_shows_the_usage_on_stderr(muster):
 
 
 def test_a_wrong_request_leaves_the_run_as_it_was(muster):
-    muster.start_run("goal-game")
+    muster.start_run("testbed")
     for words, cause in [
-        ("kill red-spwan", 'did you mean "red-spawn"'),
+        ("kill red-stewrad", 'did you mean "red-steward"'),
         ("kill environment", "muster stop"),
         ("restart nobody", '"nobody"'),
         ("inspect nobody", '"nobody"'),
         ("logs ../lock", '"../lock"'),
         ("set settings.speed=0", "below the minimum"),
-        ("set settings.speed=1 settings.health=5", "health"),
+        ("set settings.speed=1 settings.radius=5", "radius"),
         (f"{SEND} pign", 'did you mean "ping"'),
         (f'{SEND} ping --content {{"text":1}}', "ping.text"),
         (f"{SEND} bid", "bid"),
         ("sniff --performative cpf", 'did you mean "cfp"'),
-        ("sniff --agent red-spwan", 'did you mean "red-spawn"'),
+        ("sniff --agent red-stewrad", 'did you mean "red-steward"'),
     ]:
         assert cause in complaint(muster, *words.split())
     muster("step", 30)
-    assert muster.json("stop")["digest"] == muster.json("run", "goal-game", "--fast", "--ticks", 30)["digest"]
+    assert muster.json("stop")["digest"] == muster.json("run", "testbed", "--fast", "--ticks", 30)["digest"]
 
 
 def test_a_request_with_nothing_running_exits_1(muster):
@@ -126,17 +124,17 @@ def test_a_request_with_nothing_running_exits_1(muster):
 
 
 def test_a_name_in_use_is_refused_and_its_owner_goes_on(muster):
-    run = muster.start_run("goal-game", name="taken")
+    run = muster.start_run("testbed", name="taken")
     before = {run.pid, *(row["pid"] for row in muster.ps().values())}
     until(lambda: set(muster.processes()) == before, "the fork servers have gone")
     for flags in ((), ("--detach",)):
-        assert '"taken" is already in use' in complaint(muster, "run", "goal-game", "--name", "taken", *flags, status=1)
+        assert '"taken" is already in use' in complaint(muster, "run", "testbed", "--name", "taken", *flags, status=1)
     assert set(muster.processes()) == before
     assert muster.json("step")["tick"] == 1
 
 
 def run_within(muster, limit):
-    return muster.spawn(["sh", "-c", f'ulimit {limit} && exec "$0" run goal-game --fast --ticks 3 --json', MUSTER])
+    return muster.spawn(["sh", "-c", f'ulimit {limit} && exec "$0" run testbed --fast --ticks 3 --json', MUSTER])
 
 
 @pytest.mark.parametrize("limit", [16, 50])
@@ -173,9 +171,9 @@ def test_an_agent_that_never_joins_is_named(muster):
 
 def test_a_run_folder_that_cannot_be_made_is_one_line(muster):
     muster.write("run", "a file is in the way")
-    assert str(muster.run_dir) in complaint(muster, "run", "goal-game", status=1)
+    assert str(muster.run_dir) in complaint(muster, "run", "testbed", status=1)
 
 
 def test_output_that_cannot_be_written_exits_1(muster):
-    done = muster.spawn(["sh", "-c", '"$0" check goal-game >/dev/full', MUSTER]).finish(1)
+    done = muster.spawn(["sh", "-c", '"$0" check testbed >/dev/full', MUSTER]).finish(1)
     assert "cannot write the output" in done.stderr

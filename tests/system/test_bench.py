@@ -5,10 +5,10 @@ import shutil
 import sys
 
 import pytest
-from harness import BUILD, ROOT, SANITIZED
+from harness import BUILD, ROOT
 
 
-@pytest.mark.skipif(SANITIZED, reason="it measures the ordinary build")
+@pytest.mark.unsanitized
 def test_every_measure_gives_a_figure_for_every_contender(muster):
     path = f"{muster.env['PATH']}:/usr/sbin"
     if not (BUILD / "tests/bench/peer_nats").exists() or not shutil.which("nats-server", path=path):

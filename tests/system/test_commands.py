@@ -114,7 +114,7 @@ def test_send_prints_the_replies(muster):
 def test_send_takes_every_example_of_the_ontology(muster):
     muster.start_run(muster.scenario({"tally": {"role": "guest", "command": python_agent("tally.py")}}))
     concepts = [concept for concept in muster.json("ontology") if concept["performatives"]]
-    assert {"ping", "goal", "bid", "move", "claim", "neighbourhood"} <= {concept["name"] for concept in concepts}
+    assert {"ping", "task", "bid", "move", "claim", "sight"} <= {concept["name"] for concept in concepts}
     for concept in concepts:
         example = re.search(r"example: (.*)", muster("ontology", concept["name"]).stdout)[1]
         assert json.loads(example) == concept["example"]

@@ -10,7 +10,7 @@ from faults import BLUE_ABROAD, SMALL_GAME, await_agents, await_tick, finish, la
 from harness import PATIENCE_S, until
 from relay import Relay
 
-HELLO = {"frame": "hello", "protocol": 1, "name": "blue-spawn", "token": "mine"}
+HELLO = {"frame": "hello", "protocol": 1, "name": "blue-steward", "token": "mine"}
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def listening(muster):
     muster("keygen", "lab", "--agents", "blue-*")
     muster("keygen", "stranger", "--agents", "*")
     muster("keygen", "narrow")
-    allowed = ("--allow", "lab.key", "--allow", "narrow.key=blue-soldier-1")
+    allowed = ("--allow", "lab.key", "--allow", "narrow.key=blue-runner-1")
     run, control = launch(muster, *BLUE_ABROAD, "--listen", "tcp://127.0.0.1:*", "--key", "server.key_secret", *allowed)
     return run, control, control("status")["listen"]
 
@@ -47,7 +47,7 @@ def dealer(muster, key, server):
 def test_half_the_agents_over_tcp_give_the_local_digest_also_across_crashes(muster, listening):
     run, control, endpoint = listening
     join = muster.start(*join_words(endpoint))
-    for victim in ("environment", "blue-soldier-2"):
+    for victim in ("environment", "blue-runner-2"):
         control("step", count=40)
         control.kill_9(victim)
     control("step", count=40)
@@ -69,13 +69,13 @@ def test_link_that_is_cut_and_restored_leaves_the_digest_and_carries_no_clear_te
             until(lambda before=refused_before: relay.turned_away > before, "somebody tries to come back")
             relay.restore()
         control("step", count=10)
-        control.kill_9("blue-spawn")  # which only the host can mend, so it is back too
+        control.kill_9("blue-steward")  # which only the host can mend, so it is back too
         summary = finish(run, control)
         join.finish()
     assert summary["digest"] == undisturbed(muster, *SMALL_GAME, ticks=summary["ticks"])["digest"]
     assert summary["restarts"] == 1
     assert b"CURVE" in relay.carried
-    assert b"blue-soldier" not in relay.carried
+    assert b"blue-runner" not in relay.carried
 
 
 @pytest.mark.parametrize(("key", "server"), [("stranger", "server"), ("lab", "stranger"), (None, None)])
@@ -87,7 +87,7 @@ def test_wrong_key_or_none_gets_no_message_in_or_out(muster, listening, key, ser
             socket.send(msgpack.packb(HELLO))
             assert monitor.poll(PATIENCE_S * 1000), "the environment hangs up"
             socket.disable_monitor()
-        assert control.ps()["blue-spawn"]["state"] == "starting"
+        assert control.ps()["blue-steward"]["state"] == "starting"
         assert not socket.poll(0)
     with dealer(muster, "lab", "server") as socket:
         socket.connect(endpoint)
@@ -107,8 +107,8 @@ def test_join_with_a_wrong_key_is_told_the_cause_and_the_run_goes_on(muster, lis
 
 def test_key_takes_only_its_own_names(muster, listening):
     _, control, endpoint = listening
-    refusal = 'this key may not take the name "blue-spawn"'
-    assert refusal in muster(*join_words(endpoint, "blue-spawn", key="narrow"), status=1).stderr
+    refusal = 'this key may not take the name "blue-steward"'
+    assert refusal in muster(*join_words(endpoint, "blue-steward", key="narrow"), status=1).stderr
     with dealer(muster, "narrow", "server") as socket:
         socket.connect(endpoint)
         socket.send(msgpack.packb(HELLO))
@@ -118,12 +118,12 @@ def test_key_takes_only_its_own_names(muster, listening):
         assert "only a local user" in msgpack.unpackb(socket.recv())["reason"]
         socket.send(msgpack.packb({"frame": "request", "protocol": 1, "id": "x", "command": "stop"}))
         assert 'unknown frame "request"' in msgpack.unpackb(socket.recv())["reason"]
-    muster.start(*join_words(endpoint, key="narrow")).wait_for("joined with blue-soldier-1\n")
-    assert control.ps()["blue-soldier-2"]["state"] == "starting"
+    muster.start(*join_words(endpoint, key="narrow")).wait_for("joined with blue-runner-1\n")
+    assert control.ps()["blue-runner-2"]["state"] == "starting"
 
 
 def test_tcp_is_never_offered_without_keys(muster):
-    assert "always encrypted" in muster("run", "goal-game", "--listen", "tcp://127.0.0.1:*", status=2).stderr
+    assert "always encrypted" in muster("run", "testbed", "--listen", "tcp://127.0.0.1:*", status=2).stderr
     assert "needs --key and --server-key" in muster("join", "tcp://127.0.0.1:1", status=2).stderr
 
 
@@ -140,7 +140,7 @@ def test_keygen_keeps_the_secret_private_and_overwrites_nothing(muster):
 
 def test_file_that_is_no_key_is_refused(muster):
     muster("keygen", "server")
-    listen = ("run", "goal-game", "--listen", "tcp://127.0.0.1:*", "--key", "server.key", "--allow")
+    listen = ("run", "testbed", "--listen", "tcp://127.0.0.1:*", "--key", "server.key", "--allow")
     for content in (b"", b"\xff\x00\xfe", b'curve\n    public-key = "short"\n', b"x" * 5000):
         assert "bad.key" in muster(*listen, muster.write("bad.key", content), status=2).stderr
     assert "names no agents" in muster(*listen, "server.key", status=2).stderr

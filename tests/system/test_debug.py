@@ -35,7 +35,7 @@ def test_debugged_agent_has_no_deadline(muster):
 def test_supervisor_takes_the_agent_back_however_the_debugger_ends(muster):
     run, control = start(muster, *SMALL_GAME)
     for victim in ("agent", "muster debug"):
-        debug, pid = borrow(muster, control, "red-soldier-1")
+        debug, pid = borrow(muster, control, "red-runner-1")
         control("step", count=10)
         os.kill(pid if victim == "agent" else debug.pid, signal.SIGKILL)
         control("step", count=10)
@@ -45,25 +45,25 @@ def test_supervisor_takes_the_agent_back_however_the_debugger_ends(muster):
 
 def test_debugged_agent_outlives_the_environment(muster):
     run, control = start(muster, *SMALL_GAME)
-    debug, pid = borrow(muster, control, "red-soldier-1")
+    debug, pid = borrow(muster, control, "red-runner-1")
     control("step", count=10)
     os.kill(debug.pid, signal.SIGSTOP)  # so that the agent finds the new environment first
     control.kill_9("environment")
     control("step", count=10)
     os.kill(debug.pid, signal.SIGCONT)
-    until(lambda: debug.process.poll() is not None or control.ps()["red-soldier-1"]["pid"] == pid, "it is back")
+    until(lambda: debug.process.poll() is not None or control.ps()["red-runner-1"]["pid"] == pid, "it is back")
     control("step", count=10)
-    assert control.ps()["red-soldier-1"]["pid"] == pid
+    assert control.ps()["red-runner-1"]["pid"] == pid
     assert finish(run, control)["digest"] == undisturbed(muster, *SMALL_GAME, ticks=30)["digest"]
     debug.finish()
 
 
 def test_agent_that_cannot_be_debugged_is_refused_with_the_cause(muster):
     _, control = start(muster, *SMALL_GAME)
-    assert 'did you mean "red-spawn"' in muster("debug", "red-spwan", status=2).stderr
-    borrow(muster, control, "red-spawn")
-    assert "duplicate name" in muster("debug", "red-spawn", status=2).stderr
-    muster("kill", "blue-spawn")
-    assert "blue-spawn is down" in muster("debug", "blue-spawn", status=1).stderr
-    muster("restart", "blue-spawn")
+    assert 'did you mean "red-steward"' in muster("debug", "red-stewrad", status=2).stderr
+    borrow(muster, control, "red-steward")
+    assert "duplicate name" in muster("debug", "red-steward", status=2).stderr
+    muster("kill", "blue-steward")
+    assert "blue-steward is down" in muster("debug", "blue-steward", status=1).stderr
+    muster("restart", "blue-steward")
     assert control("step", count=3)["tick"] == 3

@@ -31,7 +31,7 @@ def test_command_that_cannot_be_journaled_is_declined_and_not_applied(muster):
     journal = control.folder / "journal"
     before = journal.read_bytes()
     limit_files(control, len(before) + 10)
-    assert f"cannot write {journal}: File too large" in muster("kill", "red-spawn", status=1).stderr
+    assert f"cannot write {journal}: File too large" in muster("kill", "red-steward", status=1).stderr
     assert journal.read_bytes() == before
     assert control("status")["agents_down"] == []
     control.kill_9("environment")

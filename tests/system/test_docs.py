@@ -5,9 +5,11 @@ import shlex
 import sys
 
 import pytest
-from harness import BUILD, MAPS, MUSTER, ROOT, SANITIZED
+from harness import BUILD, KNOWN_WORLDS, MUSTER, ROOT, WORLDS, needs_worlds_in
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+pytestmark = pytest.mark.unsanitized
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), *sorted(WORLDS.glob("*/*.md"))]
 
 
 def blocks(page, language):
@@ -19,14 +21,19 @@ def pattern_for(shown):
     return ".*".join(r"\s+".join(map(re.escape, part.split())) for part in shown.split("..."))
 
 
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
 def with_marks(page):
-    return pytest.param(page, id=page.name, marks=[pytest.mark.gymnasium] * ("import gymnasium" in page.read_text()))
+    return pytest.param(
+        page, id=name_of(page), marks=[pytest.mark.gymnasium] * ("import gymnasium" in page.read_text())
+    )
 
 
 @pytest.mark.parametrize("page", [with_marks(page) for page in PAGES if blocks(page, "console")])
 def test_each_console_example_prints_what_it_shows(muster, page):
-    if SANITIZED and "cmake --build" in "".join(blocks(page, "console")):
-        pytest.skip("a sanitizer build is not for building against")
+    needs_worlds_in(re.findall(r"[\w-]+", "".join(blocks(page, "(?:console|python|c|yaml)"))))
     for source in blocks(page, "(?:python|c|cmake|yaml)"):
         if named := re.match(r"(?:#|//) (\S+\.\w+):", source):
             muster.write(named[1], source)
@@ -39,8 +46,9 @@ def test_each_console_example_prints_what_it_shows(muster, page):
         assert not shown or re.fullmatch(pattern_for(shown), printed.strip(), re.S), f"{command}\n{printed}"
 
 
+@pytest.mark.world("goal-game")
 def test_the_example_scenario_runs_with_the_example_ontology(muster):
-    (muster.folder / "maps").symlink_to(MAPS)
+    (muster.folder / "maps").symlink_to(WORLDS / "goal-game/maps")
     (muster.folder / "scenarios").mkdir()
     scenario = muster.write("scenarios/example.yaml", blocks(ROOT / "docs/scenarios.md", "yaml")[0])
     muster.write("scouting.yaml", blocks(ROOT / "docs/ontology.md", "yaml")[0])
@@ -56,10 +64,13 @@ def test_the_example_study_and_the_planned_newcomer_pass_their_checks(muster):
     assert len(muster.json("check", "goal-game", "--set", f"events={events}")["events"]) == 2
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_each_link_leads_somewhere(page):
+    deleted = [WORLDS / name for name in KNOWN_WORLDS if not (WORLDS / name).exists()]
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", page.read_text()):
         target = page.parent / path if path else page
+        if any(map(target.resolve().is_relative_to, deleted)):
+            continue
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)

@@ -5,10 +5,10 @@ import json
 from faults import PING, SMALL_GAME, await_agents, finish, puppet, start, undisturbed
 
 EVENTS = [
-    {"tick": 10, "kill": "red-soldier-1"},
+    {"tick": 10, "kill": "red-runner-1"},
     {"tick": 20, "set": {"settings.speed": 2}},
-    {"tick": 30, "restart": "red-soldier-1"},
-    {"tick": 40, "restart": "blue-soldier-1", "fresh": True},
+    {"tick": 30, "restart": "red-runner-1"},
+    {"tick": 40, "restart": "blue-runner-1", "fresh": True},
 ]
 PLANNED_GAME = (*SMALL_GAME, "--set", f"events={json.dumps(EVENTS)}")
 
@@ -74,7 +74,7 @@ def test_event_that_cannot_apply_is_refused_before_the_run(muster):
 def test_set_reaches_the_agent_whole_or_not_at_all(muster):
     _, control = start(muster, muster.scenario({"one": puppet(settings={"mood": "glum"})}))
     muster("set", "agents.one.settings.mood=calm")
-    for bad in ("radio.loss=2", "settings.health=5", "settings.sped=1"):
+    for bad in ("radio.loss=2", "settings.radius=5", "settings.sped=1"):
         refusal = muster("set", "agents.one.settings.mood=wild", bad, status=2)
         assert bad.split("=")[0].split(".")[1] in refusal.stderr
     control("step")

@@ -102,13 +102,3 @@ def test_a_draw_at_the_top_of_a_script_follows_the_seed(muster):
     scenario = empty(muster, {"own": {"role": "own", "command": [sys.executable, "own.py"]}})
     drawn = [undisturbed(muster, scenario, "--seed", seed, ticks=1)["metrics"]["reports"]["n"] for seed in (1, -2, 1)]
     assert drawn[0] == drawn[2] != drawn[1]
-
-
-def test_a_team_of_five_hundred_holds_an_auction(muster):
-    team = ("--set", "agents.red-soldier.count=500", "--set", "agents.red-soldier.per_process=all")
-    muster("run", "goal-game", *team, "--fast", "--ticks", 3, "--record", "run.trace")
-    calls = muster("sniff", "run.trace", "--performative", "cfp", "--from", "red-*", "--json").stdout.splitlines()
-    talk = muster("sniff", "run.trace", "--conversation", json.loads(calls[0])["conversation"], "--json").stdout
-    said = [json.loads(line)["performative"] for line in talk.splitlines()]
-    assert said.count("propose") > 400
-    assert said.count("accept-proposal") + said.count("reject-proposal") == said.count("propose")

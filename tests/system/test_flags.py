@@ -23,17 +23,6 @@ def test_a_snapshot_or_a_trace_in_place_of_a_scenario_is_told_apart(muster):
     assert "`muster replay` runs it again" in muster("run", TRACE, status=2).stderr
 
 
-def test_check_judges_a_planned_definition_but_not_the_state_of_its_tick(muster):
-    def check(*changes, status):
-        events = [{"tick": 10 * number, "set": change} for number, change in enumerate(changes, 1)]
-        return muster("check", "billiards", "--set", f"events={events}", status=status).stderr
-
-    defines, uses = {"settings.scoring.bonus": "2"}, {"settings.scoring.cannon_points": "bonus + 1"}
-    check(defines, uses, status=0)
-    assert "events.0: settings.scoring.cannon_points" in check(uses, defines, status=2)
-    check({"settings.balls.white.at": [1, 0]}, {"settings.balls.red.at": [1, 0]}, status=0)
-
-
 def test_an_agent_replayed_alone_learns_the_concepts_that_a_newcomer_brings(muster):
     muster.write("idle.py", IDLE)
     muster.write("gossip.yaml", "version: 1\nconcepts: {rumour: {performatives: [request], fields: {}}}")
@@ -47,7 +36,7 @@ def test_an_agent_replayed_alone_learns_the_concepts_that_a_newcomer_brings(must
 
 
 def test_a_word_too_many_gets_a_hint(muster):
-    assert "did you mean --name flock?" in muster("stop", "flock", status=2).stderr
+    assert "did you mean --name lab?" in muster("stop", "lab", status=2).stderr
     assert "go after --" in muster("add", "x", "--role", "own", "python3", "x.py", status=2).stderr
 
 

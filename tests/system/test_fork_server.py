@@ -31,7 +31,9 @@ def pids(muster):
 
 
 def await_no_fork_server(muster):
-    until(lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no fork server")
+    until(
+        lambda: not [pid for pid in muster.processes() if was_forked(pid) and pid not in pids(muster)], "no fork server"
+    )
 
 
 def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(muster):
@@ -45,11 +47,9 @@ def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(mus
     assert [was_forked(pid) for pid in pids(muster)] == [False, True, True]
 
 
-@pytest.mark.parametrize(
-    ("linking", "quirk"), [("", "none"), ("_shared", "none"), ("_shared", "thread"), ("", "stall"), ("", "die")]
-)
-def test_each_enters_main_as_itself_whatever_becomes_of_the_fork_server(muster, linking, quirk):
-    run = start(muster, [PROGRAM + linking, quirk])
+@pytest.mark.parametrize("quirk", ["none", "thread", "stall", "die"])
+def test_each_enters_main_as_itself_whatever_becomes_of_the_fork_server(muster, quirk):
+    run = start(muster, [PROGRAM, quirk])
     rows = muster.ps()
     for name in NAMES:
         pid = rows[name]["pid"]

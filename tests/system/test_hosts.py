@@ -72,25 +72,25 @@ def test_agent_that_stays_away_is_marked_down(muster):
 
 
 def test_join_may_come_before_or_after_the_environment(muster):
-    early = muster.start("join", "blue-soldier-*", "--name", "test")
+    early = muster.start("join", "blue-runner-*", "--name", "test")
     run = muster.start("run", *BLUE_ABROAD, "--name", "test", "--fast", "--ticks", 50, "--json", *PATIENT)
-    early.wait_for("joined with blue-soldier-1, blue-soldier-2")
+    early.wait_for("joined with blue-runner-1, blue-runner-2")
     late = muster.start("join")
     assert run.json()["digest"] == undisturbed(muster, *SMALL_GAME, ticks=50)["digest"]
     early.finish()
-    assert "joined with blue-spawn" in late.finish().stderr
+    assert "joined with blue-steward" in late.finish().stderr
     assert muster.processes() == []
 
 
 def test_join_restarts_its_agents_and_outlives_the_environment(muster):
     run, control = launch(muster, *BLUE_ABROAD)
     join = muster.start("join")
-    for victims in (["blue-soldier-1"], ["environment"], ["blue-spawn", "environment"]):
+    for victims in (["blue-runner-1"], ["environment"], ["blue-steward", "environment"]):
         control("step", count=10)
         await_agents(control)
         control.kill_9(*victims)
     # An agent may find the new environment before its host does, and only the host knows of its restarts.
-    until(lambda: control.ps()["blue-spawn"]["restarts"], "the host has reported")
+    until(lambda: control.ps()["blue-steward"]["restarts"], "the host has reported")
     control("step", count=10)
     summary = finish(run, control)
     assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=40)["digest"], 4)
@@ -127,9 +127,9 @@ def test_join_is_refused_what_is_not_free(muster):
     muster.start("join")
     await_agents(control)
     for words, cause in [
-        (["blue-spawn"], "duplicate name"),
-        (["red-spawn"], 'not marked "external: true"'),
-        (["blue-spwan"], 'did you mean "blue-spawn"'),
+        (["blue-steward"], "duplicate name"),
+        (["red-steward"], 'not marked "external: true"'),
+        (["blue-stewrad"], 'did you mean "blue-steward"'),
         ([], "no free external agent"),
     ]:
         assert cause in muster("join", *words, status=1).stderr

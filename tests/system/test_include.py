@@ -1,9 +1,8 @@
 """`!include` in scenarios and flags."""
 
 import pytest
-from harness import MAPS
 
-HEAD = f"version: 1\nworld: goal-game\nsettings: {{map: {MAPS / 'yard.obj'}}}\nagents: {{}}\n"
+HEAD = "version: 1\nworld: testbed\nsettings: {}\nagents: {}\n"
 
 
 def test_a_path_starts_from_the_file_that_names_it_and_an_override_reaches_inside(muster):

@@ -2,12 +2,11 @@
 
 import os
 import select
-import shutil
 import signal
 import stat
 
 import pytest
-from harness import MAPS, PATIENCE_S, python_agent, until, wait_for_exit
+from harness import PATIENCE_S, python_agent, until, wait_for_exit
 
 # Neither the agent nor the `sleep` beside it is a child of the supervisor.
 WRAPPED = {"role": "guest", "command": ["sh", "-c", 'sleep 1000 & "$@"; exit', "sh", *python_agent("tally.py")]}
@@ -21,7 +20,7 @@ ENDINGS = {
 
 
 def with_wrapped_agent(muster):
-    scenario = muster.json("check", "goal-game")
+    scenario = muster.json("check", "testbed")
     return muster.write("wrapped.yaml", {**scenario, "agents": {**scenario["agents"], "wrapped": WRAPPED}})
 
 
@@ -47,14 +46,14 @@ def test_no_ending_leaves_a_process_behind(muster, ending):
         assert (summary["restarts"], summary["agents_down"]) == (0, [])
         assert children.isdisjoint(muster.processes())
     wait_for_all_to_end(muster)
-    assert muster.json("run", "goal-game", "--name", "test", "--fast", "--ticks", 1)["ticks"] == 1
+    assert muster.json("run", "testbed", "--name", "test", "--fast", "--ticks", 1)["ticks"] == 1
 
 
 def test_ctrl_c_ends_a_run_that_waits_for_a_frozen_agent(muster):
-    run = muster.start_run("goal-game", "--deadline", 600)
-    os.kill(muster.ps()["red-soldier-1"]["pid"], signal.SIGSTOP)
+    run = muster.start_run("testbed", "--deadline", 600)
+    os.kill(muster.ps()["red-runner-1"]["pid"], signal.SIGSTOP)
     muster("resume")
-    until(lambda: muster.json("status")["waiting_for"] == ["red-soldier-1"], "the run waits")
+    until(lambda: muster.json("status")["waiting_for"] == ["red-runner-1"], "the run waits")
     os.kill(run.pid, signal.SIGINT)
     assert run.json()["ticks"] == 0
     assert muster.processes() == []
@@ -73,11 +72,11 @@ def test_kill_takes_an_agents_own_children_too(muster):
 
 def test_detach_returns_once_all_have_joined_and_lets_go_of_its_caller(muster):
     reading, writing = os.pipe()
-    started = muster.json("run", "goal-game", "--detach", "--paused", pass_fds=[writing])
+    started = muster.json("run", "testbed", "--detach", "--paused", pass_fds=[writing])
     os.close(writing)
     assert select.select([reading], [], [], PATIENCE_S)[0], "the run holds its caller's pipe"
     os.close(reading)
-    assert [row["state"] for row in muster.ps().values()] == ["up"] * 15
+    assert [row["state"] for row in muster.ps().values()] == ["up"] * 7
     assert os.getsid(started["pid"]) != os.getsid(0)
     assert muster.json("stop", "--name", started["name"])["ticks"] == 0
     assert muster.processes() == []
@@ -95,15 +94,15 @@ def test_giving_up_on_detach_ends_the_run(muster):
 
 
 def test_two_deployments_run_side_by_side(muster):
-    names = [muster("run", "goal-game", "--detach", "--paused").stdout.strip() for _ in range(2)]
-    assert names == ["goal-game", "goal-game-2"]
-    assert "goal-game, goal-game-2" in muster("ps", status=2).stderr
-    assert len({row["pid"] for name in names for row in muster.ps("--name", name).values()}) == 30
+    names = [muster("run", "testbed", "--detach", "--paused").stdout.strip() for _ in range(2)]
+    assert names == ["testbed", "testbed-2"]
+    assert "testbed, testbed-2" in muster("ps", status=2).stderr
+    assert len({row["pid"] for name in names for row in muster.ps("--name", name).values()}) == 14
     for stepping in [muster.start("step", 50, "--name", name) for name in names]:
         stepping.finish()
-    muster("kill", "red-spawn", "--name", names[0])
+    muster("kill", "red-steward", "--name", names[0])
     first, second = muster.json("stop", "--name", names[0]), muster.json("status")
-    assert (first["agents_down"], second["agents_down"]) == (["red-spawn"], [])
+    assert (first["agents_down"], second["agents_down"]) == (["red-steward"], [])
     assert first["digest"] == second["digest"]
     assert muster.json("step")["tick"] == 51
 
@@ -112,7 +111,7 @@ def test_the_folder_is_private_and_keeps_no_socket(muster):
     def sockets():
         return [path for path in muster.run_dir.rglob("*") if path.is_socket()]
 
-    muster.start_run("goal-game")
+    muster.start_run("testbed")
     assert stat.S_IMODE((muster.run_dir / "test").stat().st_mode) == 0o700
     assert sockets()
     muster("stop")
@@ -125,7 +124,7 @@ def test_any_folder_will_do(muster, place):
     folder.mkdir(parents=True)
     muster.run_dir = folder / "run here"
     muster.env["MUSTER_RUN_DIR"] = str(muster.run_dir)
-    shutil.copy(MAPS / "yard.obj", folder / "my yard.obj")
+    (folder / "my yard.obj").write_text("v 0 0 0\n")
     agents = {"tally": {"role": "guest", "command": python_agent("tally.py")}}
     muster.start_run(muster.scenario(agents, f"{place}/my game.yaml", settings={"map": "my yard.obj"}))
     muster.kill_9("environment")

@@ -5,7 +5,6 @@ import itertools
 import math
 
 import pytest
-from harness import MAPS
 
 GRID = "type octile\nheight 3\nwidth 5\nmap\n...@.\n.@.@.\n...@.\n"
 
@@ -30,7 +29,9 @@ def test_every_moving_ai_length_is_met_to_its_last_digit(muster, shared_data):
 
 
 def test_a_lattice_is_described_and_crossed(muster):
-    yard = MAPS / "yard.obj"
+    points = [f"v {x} 0 {z}" for z in range(0, 50, 10) for x in range(0, 50, 10)]
+    edges = [f"l {n} {n + 1}" for n in range(1, 25) if n % 5] + [f"l {n} {n + 5}" for n in range(1, 21)]
+    yard = muster.write("yard.obj", "\n".join(points + edges))
     assert muster("map", yard).stdout == "waypoints: 25\nedges: 40\ncomponents: 1\n"
     found = muster.json("map", yard, "--from", "-1,0,1", "--to", "40,0,40")
     assert (found["length"], found["path"][0], found["path"][-1]) == (80, [0, 0, 0], [40, 0, 40])

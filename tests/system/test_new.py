@@ -4,12 +4,15 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import urllib.request
 
 import pytest
-from harness import until
+from harness import ROOT, until
+
+CMAKE_STEPS = "cmake -B build\ncmake --build build\n(cd build && ctest)"
 
 
 def shell(muster, script):
@@ -90,6 +93,25 @@ def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix
     assert muster.json("replay", "moved/run.trace", "--set", f"plugin={plugin}")["digest"] == summary["digest"]
 
 
+@pytest.mark.parametrize(
+    ("name", "steps", "passed"),
+    [
+        ("porter", CMAKE_STEPS, "100% tests passed"),
+        ("scout", "python3 -m pytest", "2 passed"),
+        ("orchard", CMAKE_STEPS, "100% tests passed"),
+    ],
+    ids=["c", "python", "world"],
+)
+def test_a_project_that_the_first_release_wrote_builds_and_passes_with_no_edit(muster, prefix, name, steps, passed):
+    shutil.unpack_archive(ROOT / "tests/released/projects.tar.xz", muster.folder)
+    path = shlex.quote(str(prefix / "bin"))
+    run = "muster run scenario.yaml --fast --ticks 100 --json"
+    output = shell(muster, f'export PATH={path}:"$PATH"\ncd {name}\n{steps}\n{run}')
+    assert passed in output
+    summary = json.loads(output.splitlines()[-1])
+    assert (summary["ticks"], summary["faults"]) == (100, [])
+
+
 @pytest.mark.parametrize("name", ["class", "ping", "true", "007", "null", "Scout_2", "x" * 48])
 def test_an_awkward_name_makes_a_valid_scenario(muster, name):
     muster("new", "agent", name, "--lang", "python")
@@ -105,7 +127,7 @@ def test_an_awkward_name_makes_a_valid_scenario(muster, name):
         (("agent", "../up"), "is no name"),
         (("agent", "x" * 49), "is no name"),
         (("agent", "User"), "such as my-user"),
-        (("world", "billiards"), "such as my-billiards"),
+        (("world", "empty"), "such as my-empty"),
         (("world", "w", "--lang", "python"), "a world is written in C"),
         (("agent", "a", "--lang", "java"), "expected c or python"),
         (("robot", "a"), 'expected "agent" or "world"'),

@@ -37,7 +37,7 @@ def rows(path):
 
 def test_a_series_replaces_an_older_one_also_through_a_link(muster):
     (muster.folder / "link.csv").symlink_to("series.csv")
-    for world, name in (("goal-game", "series.csv"), ("empty", "link.csv")):
+    for world, name in (("testbed", "series.csv"), ("empty", "link.csv")):
         muster("run", world, *BRIEF, "--series", name)
     assert (muster.folder / "series.csv").read_text().split() == ["tick", *"01234"]
     assert "recording to it" in muster("run", "empty", *BRIEF, "--record", "x", "--series", "./x", status=2).stderr
@@ -82,11 +82,11 @@ def test_resuming_replaces_no_file_that_has_earlier_ticks(muster, output):
 
 def test_two_runs_cannot_share_a_series(muster):
     muster("run", "empty", "--detach", "--paused", "--series", "run.csv")
-    assert "another run" in muster("run", "goal-game", *BRIEF, "--series", "./run.csv", status=2).stderr
+    assert "another run" in muster("run", "testbed", *BRIEF, "--series", "./run.csv", status=2).stderr
     muster("step", 2)
     muster("stop")
     assert (muster.folder / "run.csv").read_text().split() == ["tick", *"012"]
-    muster("run", "goal-game", *BRIEF, "--series", "run.csv")
+    muster("run", "testbed", *BRIEF, "--series", "run.csv")
 
 
 @pytest.mark.parametrize("name", OUTPUTS[1::2])

@@ -1,11 +1,9 @@
-"""`snapshot` and `train` replace only an earlier file of their own kind."""
+"""`snapshot` replaces only an earlier file of its own kind."""
 
 import os
 
 import msgpack
 from harness import MUSTER, ROOT
-
-TRAIN = ("train", "--examples", 1, "--cases", 1, "--out")
 
 
 def assert_others_are_kept(muster, words, foreign):
@@ -25,8 +23,8 @@ def assert_others_are_kept(muster, words, foreign):
 
 def test_snapshot_leaves_other_files_alone(muster):
     muster.start_run("empty")
-    muster.write("weights", (ROOT / "worlds/g-bots/networks/g-bots.weights").read_bytes())
-    assert_others_are_kept(muster, ["snapshot"], "weights")
+    muster.write("trace", (ROOT / "tests/released/own.trace").read_bytes())
+    assert_others_are_kept(muster, ["snapshot"], "trace")
 
 
 def test_snapshot_replaces_an_empty_file_and_a_snapshot_through_a_link(muster):
@@ -45,12 +43,3 @@ def test_file_with_the_name_of_the_draft_is_kept(muster):
     muster.spawn(["sh", "-c", 'echo mine > saved.draft-$$; exec "$0" snapshot saved', MUSTER]).finish()
     assert [path.read_text() for path in muster.folder.glob("saved.*")] == ["mine\n"]
     assert (muster.folder / "saved").exists()
-
-
-def test_train_replaces_only_weights(muster):
-    muster.write("snapshot", (ROOT / "tests/released/flock.snapshot").read_bytes())
-    assert_others_are_kept(muster, TRAIN, "snapshot")
-    shipped = (ROOT / "worlds/g-bots/networks/g-bots.weights").read_bytes()
-    weights = muster.write("old.weights", shipped)
-    muster(*TRAIN, "old.weights")
-    assert weights.read_bytes() != shipped

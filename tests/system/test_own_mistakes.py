@@ -19,7 +19,7 @@ WORLD_PLUGIN(table);
 
 
 def compile_c(muster, prefix, source, *words):
-    includes = [f"-I{prefix}/include", f"-I{prefix}/include/muster/parts", "-D_GNU_SOURCE"]
+    includes = [f"-I{prefix}/include", f"-I{prefix}/include/muster/generated", "-D_GNU_SOURCE"]
     subprocess.run(["cc", *includes, muster.write("source.c", source), *words], cwd=muster.folder, check=True)
 
 

@@ -1,13 +1,9 @@
-"""The quick part of tests/portability.sh: nothing in a run may depend on the processor."""
+"""The quick part of tests/portability/run.sh: nothing in a run may depend on the processor."""
 
 import re
 import subprocess
 
-import pytest
 from harness import BUILD, ROOT
-
-# glibc then picks the functions that a processor without fused multiply-add gets.
-WITHOUT_FMA = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4,-AVX2_Usable,-FMA_Usable"}
 
 # The standard fixes every bit of their results, but for the sign of a zero from fmin and fmax.
 EXACT = re.compile(
@@ -26,23 +22,17 @@ def test_no_program_of_a_run_imports_an_inexact_function_of_the_c_library():
     inexact = {name for name in symbols(libm, "--defined-only") if not EXACT.fullmatch(name)}
     assert {"sincos", "expf", "pow"} <= inexact
     folder = BUILD / "libexec/muster"
-    roles = list(folder.glob("*/*"))
-    assert folder / "g-bots/player" in roles
-    programs = [folder / "environment", folder / "g-bots-train", BUILD / "lib/libmuster.so", *roles]
+    of_worlds = list(folder.glob("*/*"))
+    assert {folder / "testbed/world.so", folder / "testbed/runner"} <= set(of_worlds)
+    programs = [folder / "environment", BUILD / "lib/libmuster.so", *of_worlds]
     assert {path: found for path in programs if (found := symbols(path, "--undefined-only") & inexact)} == {}
 
 
 def test_no_world_or_role_calls_fmin_or_fmax():
     """The platform may, for its timeouts."""
-    patterns = ("common/*/*.[ch]", "*/worlds/**/*.[ch]", "agents/*/*/*.[ch]", "launch/templates/*/*.[ch]")
-    sources = [path for pattern in patterns for path in ROOT.glob(pattern)]
-    assert ROOT / "worlds/g-bots/agents/player/travel.c" in sources
+    patterns = ("toolkit/**/*.[ch]", "worlds/**/*.[ch]", "launch/templates/*/*.[ch]")
+    sources = [
+        path for pattern in patterns for path in ROOT.glob(pattern) if "tests" not in path.relative_to(ROOT).parts
+    ]
+    assert ROOT / "launch/templates/world/forager.c" in sources
     assert [path for path in sources if re.search(r"\bf(min|max)f?\(", path.read_text())] == []
-
-
-@pytest.mark.parametrize(
-    ("scenario", "ticks"), [("goal-game", 50), ("billiards", 600), ("ball-game", 300), ("g-bots", 300), ("flock", 30)]
-)
-def test_a_world_has_one_digest_with_and_without_fused_multiply_add(muster, scenario, ticks):
-    words = ("run", scenario, "--fast", "--ticks", ticks)
-    assert muster.json(*words)["digest"] == muster.json(*words, env=muster.env | WITHOUT_FMA)["digest"]

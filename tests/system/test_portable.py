@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from faults import SMALL_GAME
-from harness import BUILD, MAPS, ROOT
+from harness import BUILD, ROOT
 from projects import make_project, openings, own, record, take_marks
 from traces import inflated
 
@@ -53,8 +53,8 @@ def test_copied_or_moved_project_runs_its_own_code(muster, home):
 def test_equal_runs_in_two_places_write_equal_files(muster):
     written = []
     for place in ("one", "deeper/two"):
-        folder = make_project(muster, place, {"a": own()}, world="goal-game", settings={"map": "yard.obj"})
-        shutil.copy(MAPS / "yard.obj", folder)
+        folder = make_project(muster, place, {"a": own()}, world="testbed", settings={"map": "yard.obj"})
+        (folder / "yard.obj").write_text("v 0 0 0\n")
         muster("run", folder / "scenario.yaml", "--fast", "--ticks", 3, "--record", "run.trace")
         written.append((folder / "run.trace").read_bytes())
     assert written[0] == written[1]

@@ -1,9 +1,6 @@
-from faults import SMALL_GAME, finish, puppet, start, undisturbed
+from faults import finish, puppet, start
 
 PAIR = {"caller": puppet("chatty"), "other": puppet()}
-
-# At this speed a payload crosses the fort within a hundred ticks.
-BRISK_GAME = (*SMALL_GAME, "--check-invariants", "--set", "settings.speed=40", "--set", "settings.fatigue_per_m=0.01")
 
 
 def traffic(muster, radio, ticks):
@@ -13,25 +10,6 @@ def traffic(muster, radio, ticks):
     heard = control.memory("other").get("request", 0)
     finish(run, control)
     return sniffer.lines(), heard
-
-
-def test_goal_game_delivers_with_three_in_ten_messages_lost(muster):
-    lossy = (*BRISK_GAME, "--set", "radio.loss=0.3")
-    summary = undisturbed(muster, *lossy, ticks=500)
-    assert summary["metrics"]["deliveries"] >= 2
-    assert summary["digest"] == undisturbed(muster, *lossy, ticks=500)["digest"]
-    assert summary["digest"] != undisturbed(muster, *BRISK_GAME, ticks=500)["digest"]
-
-
-def test_goal_game_delivers_during_and_after_a_partition(muster):
-    partition = "radio.partitions=[{until: 300, isolate: [red-soldier-1, blue-soldier-1]}]"
-    run, control = start(muster, *BRISK_GAME, "--set", partition)
-    sniffer = muster.sniff("--json", "--performative", "cfp")
-    control("step", count=300)
-    during = control("status")["metrics"]["deliveries"]
-    control("step", count=300)
-    assert 0 < during < finish(run, control)["metrics"]["deliveries"]
-    assert {(call["tick"] < 300, "lost" in call) for call in sniffer.lines()} == {(True, True), (False, False)}
 
 
 def test_sniffer_shows_exactly_what_was_lost(muster):
@@ -62,3 +40,9 @@ def test_loss_can_be_set_live_and_the_readable_sniffer_shows_it(muster):
     control("step", count=5)
     assert control.memory("other")["request"] == 5
     assert "lost to [" in sniffer.finish().stdout
+
+
+def test_a_partition_loses_mail_until_it_ends(muster):
+    messages, heard = traffic(muster, {"partitions": [{"until": 10, "isolate": ["other"]}]}, 20)
+    requests = [message for message in messages if message["performative"] == "request"]
+    assert (heard, ["lost" in request for request in requests]) == (10, [True] * 10 + [False] * 10)

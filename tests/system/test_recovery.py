@@ -15,16 +15,16 @@ from faults import (
     undisturbed,
 )
 
-SOLDIER = "red-soldier-1"
+RUNNER = "red-runner-1"
 COMMANDS = [
     ("step", 40),
-    ("kill", SOLDIER),
+    ("kill", RUNNER),
     ("step", 10),
-    ("restart", SOLDIER),
+    ("restart", RUNNER),
     ("step", 10),
     ("set", "settings.speed=3"),
-    ("send", "--to", SOLDIER, "--performative", "request", "--subject", "ping"),
-    ("restart", "blue-soldier-2", "--fresh"),
+    ("send", "--to", RUNNER, "--performative", "request", "--subject", "ping"),
+    ("restart", "blue-runner-2", "--fresh"),
     ("step", 20),
 ]
 
@@ -43,7 +43,7 @@ def play(muster, after_each):
 def test_acknowledged_commands_survive_the_environment(muster):
     expected = play(muster, lambda _: None)
     assert play(muster, lambda control: control.kill_9("environment")) == expected
-    assert expected[1]["agents_down"] == [SOLDIER]
+    assert expected[1]["agents_down"] == [RUNNER]
     assert expected[-1]["digest"] != undisturbed(muster, *SMALL_GAME, ticks=80)["digest"]
 
 

@@ -8,20 +8,22 @@ import sys
 
 import msgpack
 import pytest
-from harness import ROOT
+from harness import ROOT, shipped
 from test_view_server import view
 from traces import inflated, json_lines, messages
 
 SAMPLES = ROOT / "tests" / "released"
-WORLDS = ["goal-game", "ball-game", "billiards", "flock", "g-bots"]
-NAMES = [*WORLDS, "own"]
-
-# 0.1.0 took its maths from the C library, whose last bits differ. The flock's sample is too short to show that.
-SAME_DIGEST = [name for name in NAMES if name != "g-bots"]
+TRACES = [pytest.param(SAMPLES / "own.trace", id="own"), *shipped("tests/released/*.trace")]
+each_sample = pytest.mark.parametrize("trace", TRACES)
 
 
-def released(name):
-    return json.loads(lzma.decompress((SAMPLES / f"{name}.json.xz").read_bytes()))
+def released(trace):
+    return json.loads(lzma.decompress(trace.with_suffix(".json.xz").read_bytes()))
+
+
+def diverges(trace):
+    """Whether the sample's run has another digest today. Its NAME.diverges says why."""
+    return trace.with_suffix(".diverges").exists()
 
 
 def as_far_as(expected, found):
@@ -33,9 +35,9 @@ def as_far_as(expected, found):
     return found
 
 
-def flags_for(muster, name):
+def flags_for(muster, trace):
     """The folder in which the project lay is gone, and its Python may be too."""
-    if name != "own":
+    if trace.stem != "own":
         return []
     shutil.copy(SAMPLES / "own" / "agent.py", muster.folder)
     muster.env["PYTHONPATH"] = str(muster.folder)
@@ -43,9 +45,9 @@ def flags_for(muster, name):
     return ["--trust", *sets[0], *sets[1]]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_trace_reads_as_it_did(muster, name):
-    trace, expected = SAMPLES / f"{name}.trace", released(name)
+@each_sample
+def test_trace_reads_as_it_did(muster, trace):
+    expected = released(trace)
     site = view(muster, trace, "--port", 0)
     tick = expected["snapshot_tick"]
     found = {
@@ -59,15 +61,15 @@ def test_trace_reads_as_it_did(muster, name):
     assert len(found["sniff"]) == expected["summary"]["messages"] > 0
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_snapshot_resumes_where_it_was_taken(muster, name):
-    expected = released(name)
+@each_sample
+def test_snapshot_resumes_where_it_was_taken(muster, trace):
+    expected = released(trace)
     [then] = [
         tick
         for tick in expected["view"]["/api/ticks?count=64&routine=1"]["ticks"]
         if tick["tick"] == expected["snapshot_tick"]
     ]
-    run = muster.start_run("--from", SAMPLES / f"{name}.snapshot", *flags_for(muster, name))
+    run = muster.start_run("--from", trace.with_suffix(".snapshot"), *flags_for(muster, trace))
     status = muster.json("status")
     assert (status["tick"], status["digest"], status["agents_down"]) == (
         then["tick"],
@@ -80,14 +82,18 @@ def test_snapshot_resumes_where_it_was_taken(muster, name):
     muster("step", expected["summary"]["ticks"] - then["tick"])
     summary = muster.json("stop")
     run.finish()
-    keys = expected["summary"] if name in SAME_DIGEST else ("ticks", "messages", "agents_down")
+    keys = ("ticks", "messages", "agents_down") if diverges(trace) else expected["summary"]
     assert {key: summary[key] for key in keys} == {key: expected["summary"][key] for key in keys}
 
 
-@pytest.mark.parametrize("name", SAME_DIGEST)
-def test_trace_replays(muster, name):
-    expected = released(name)["summary"]
-    assert as_far_as(expected, muster.json("replay", SAMPLES / f"{name}.trace", *flags_for(muster, name))) == expected
+@each_sample
+def test_trace_replays_to_its_end_or_to_its_first_difference(muster, trace):
+    if diverges(trace):
+        verdict = muster("replay", trace, status=1).stderr
+        assert "was made by Muster 0.1.0" in verdict and re.search(r"the replay (differs|does) at tick \d+", verdict)
+    else:
+        expected = released(trace)["summary"]
+        assert as_far_as(expected, muster.json("replay", trace, *flags_for(muster, trace))) == expected
 
 
 def test_commands_of_a_file_without_a_seal_are_listed_with_their_absolute_paths(muster):
@@ -98,24 +104,19 @@ def test_commands_of_a_file_without_a_seal_are_listed_with_their_absolute_paths(
 
 
 def test_files_of_the_first_format_may_be_replaced_by_their_kind(muster):
-    for name in ("flock.trace", "flock.snapshot"):
+    for name in ("own.trace", "own.snapshot"):
         shutil.copy(SAMPLES / name, muster.folder)
-    muster.start_run("empty", "--record", "flock.trace")
-    muster("snapshot", "flock.snapshot")
+    muster.start_run("empty", "--record", "own.trace")
+    muster("snapshot", "own.snapshot")
     muster("stop")
-    assert (muster.folder / "flock.trace").read_bytes().startswith(b"\x93\xacmuster-trace\x02")
-    assert msgpack.unpackb((muster.folder / "flock.snapshot").read_bytes())["version"] == 2
+    assert (muster.folder / "own.trace").read_bytes().startswith(b"\x93\xacmuster-trace\x02")
+    assert msgpack.unpackb((muster.folder / "own.snapshot").read_bytes())["version"] == 2
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_samples_have_the_first_format_and_no_path_of_a_machine(name):
-    trace, snapshot = ((SAMPLES / f"{name}.{kind}").read_bytes() for kind in ("trace", "snapshot"))
-    assert trace.startswith(b"\x93\xacmuster-trace\x01") and msgpack.unpackb(snapshot)["version"] == 1
-    for content in (inflated(trace), snapshot):
+@each_sample
+def test_samples_have_the_first_format_and_no_path_of_a_machine(trace):
+    recording, snapshot = trace.read_bytes(), trace.with_suffix(".snapshot").read_bytes()
+    assert recording.startswith(b"\x93\xacmuster-trace\x01") and msgpack.unpackb(snapshot)["version"] == 1
+    for content in (inflated(recording), snapshot):
         assert b"/srv/samples" in content
         assert not re.search(rb"/(home|root|tmp|work|Users|var)/", content)
-
-
-def test_trace_with_other_maths_is_replayed_to_its_first_difference(muster):
-    verdict = muster("replay", SAMPLES / "g-bots.trace", status=1).stderr
-    assert "was made by Muster 0.1.0" in verdict and re.search(r"the replay (differs|does) at tick \d+", verdict)

@@ -29,14 +29,14 @@ def start_replay(muster, *words):
 
 
 def test_commands_events_and_crashes_are_replayed(muster):
-    events = "events=[{tick: 3, kill: blue-spawn}, {tick: 27, restart: blue-spawn}]"
+    events = "events=[{tick: 3, kill: blue-steward}, {tick: 27, restart: blue-steward}]"
     run, control = start(muster, *SMALL_GAME, "--set", events, *RECORD)
     for change in (
-        {"kill": "red-soldier-1"},
+        {"kill": "red-runner-1"},
         {"set": {"settings.speed": 2}},
-        {"restart": "red-soldier-1"},
-        {"send": {"to": "red-spawn", **PING}},
-        {"restart": "blue-soldier-1", "fresh": True},
+        {"restart": "red-runner-1"},
+        {"send": {"to": "red-steward", **PING}},
+        {"restart": "blue-runner-1", "fresh": True},
     ):
         control("step", count=7)
         control.change(**change)
@@ -49,7 +49,7 @@ def test_commands_events_and_crashes_are_replayed(muster):
     assert [message["tick"] for message in recorded if message["sender"] == "user"] == [28, 175]
 
     replay = start_replay(muster)
-    assert "takes no kill" in muster("kill", "red-spawn", status=1).stderr
+    assert "takes no kill" in muster("kill", "red-steward", status=1).stderr
     for _ in range(2):
         muster("step", 17)
         muster.kill_9("environment")
@@ -116,11 +116,11 @@ def test_external_agent_is_replayed_from_its_answers(muster):
 
 
 def test_external_agent_with_a_program_is_replayed_here(muster):
-    run, control = launch(muster, *SMALL_GAME, "--set", "agents.red-spawn.external=true", *RECORD)
-    muster.start("join", "red-spawn")
+    run, control = launch(muster, *SMALL_GAME, "--set", "agents.red-steward.external=true", *RECORD)
+    muster.start("join", "red-steward")
     await_agents(control)
     control("step", count=35)
-    assert any(message["sender"] == "red-spawn" for message in assert_faithful(muster, finish(run, control)))
+    assert any(message["sender"] == "red-steward" for message in assert_faithful(muster, finish(run, control)))
 
 
 def test_run_stopped_in_mid_tick_is_replayed_to_its_last_whole_tick(muster):
@@ -186,18 +186,13 @@ def test_replay_that_differs_waits_for_no_answer_that_the_trace_lacks(muster):
     assert "message #1 (seller -> buyer, request ping): it is only in the replay" in verdict
 
 
-def test_changed_setting_of_the_soldiers_is_named_too(muster):
+def test_changed_setting_of_the_runners_is_named_too(muster):
     changed = ("--set", "settings.review_s=0.9")
     undisturbed(muster, *SMALL_GAME, *RECORD, ticks=40)
     undisturbed(muster, *SMALL_GAME, *changed, "--record", "other.trace", ticks=40)
     earlier = min(first_difference(muster, "other.trace"), key=lambda message: message["tick"])
     verdict = muster("replay", TRACE, *changed, status=1).stderr
     assert f"differs at tick {earlier['tick']}, message #{earlier['id']} ({earlier['sender']} -> " in verdict
-
-
-def test_setting_that_changes_nothing_is_no_difference_in_a_world_that_announces_changes(muster):
-    recorded = muster.json("run", "billiards", "--fast", "--ticks", 30, "--record", TRACE)
-    assert outcome(muster.json("replay", TRACE, "--set", "radio.loss=0")) == outcome(recorded)
 
 
 def test_snapshot_does_not_replace_the_trace_being_recorded(muster):

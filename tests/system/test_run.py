@@ -6,22 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import SANITIZED, Muster, until
+from harness import Muster, until
 
 TICKS = 200
-AGENT_NAMES = {f"{team}-{rest}" for team in ("red", "blue") for rest in ["spawn", *map("soldier-{}".format, "123456")]}
-COUNTERS = ("deliveries", "roams", "auctions", "deaths", "respawns")
-
-# Soldiers that deliver, die and come back within TICKS.
-BRISK = [
-    *("goal-game", "--set", "settings.speed=60", "--set", "settings.fatigue_per_s=20"),
-    *("--set", "settings.goals.red-base.respawn_s=1", "--set", "settings.goals.blue-base.respawn_s=1"),
-    *("--deadline", 600),  # a busy machine must not add restarts
-]
+GAME = ("testbed", "--deadline", 600)  # a busy machine must not add restarts
 
 
 def play(muster, *words, **options):
-    return muster.json("run", *BRISK, "--fast", "--ticks", TICKS, *words, **options)
+    return muster.json("run", *GAME, "--fast", "--ticks", TICKS, *words, **options)
 
 
 def outcome(summary):
@@ -36,32 +28,17 @@ def undisturbed(tmp_path_factory):
     finally:
         muster.close()
     assert summary["restarts"] == 0
-    assert summary["metrics"]["respawns"] > 0
+    assert summary["metrics"]["done"] > 0
     return outcome(summary)
 
 
-def test_the_goal_game_is_fifteen_processes(muster):
-    muster.start_run("goal-game")
+def test_each_agent_is_a_process_of_its_roles_program(muster):
+    muster.start_run(*GAME)
     rows = muster.ps()
-    assert set(rows) == AGENT_NAMES | {"environment"}
-    assert len({row["pid"] for row in rows.values()}) == 15
+    assert len({row["pid"] for row in rows.values()}) == len(rows) == 7
     for name, row in rows.items():
         assert row["role"] in name
         assert Path(f"/proc/{row['pid']}/exe").resolve().name == row["role"]
-        assert (row["state"], row["restarts"]) == ("up", 0)
-
-
-def test_both_teams_deliver_roam_bid_die_and_respawn(muster):
-    ticks, scenario = (600, BRISK) if SANITIZED else (9000, ["goal-game"])
-    summary = muster.json("run", *scenario, "--fast", "--ticks", ticks, "--seed", 1)
-    assert (summary["seed"], summary["ticks"], summary["agents_down"]) == (1, ticks, [])
-    assert summary["messages"] >= 12 * (ticks - 1)  # a percept for each soldier, once it has subscribed
-    assert summary["wall_s"] > 0
-    teams = summary["metrics"]["teams"]
-    for counter in COUNTERS:
-        assert min(teams["red"][counter], teams["blue"][counter]) > 0, counter
-        assert summary["metrics"][counter] == teams["red"][counter] + teams["blue"][counter]
-    assert 0 <= summary["metrics"]["deaths"] - summary["metrics"]["respawns"] <= 12
 
 
 def test_repeated_runs_give_one_digest(muster, undisturbed):
@@ -85,7 +62,7 @@ def test_load_gives_the_same_digest(muster, undisturbed):
 
 
 def test_pacing_gives_the_same_digest(muster, undisturbed):
-    assert outcome(muster.json("run", *BRISK, "--speed", 50, "--ticks", TICKS)) == undisturbed
+    assert outcome(muster.json("run", *GAME, "--speed", 50, "--ticks", TICKS)) == undisturbed
 
 
 def test_other_seeds_give_other_digests_and_keep_the_invariants(muster, undisturbed):
@@ -96,8 +73,8 @@ def test_other_seeds_give_other_digests_and_keep_the_invariants(muster, undistur
 
 
 def test_kill_9_changes_nothing_and_is_counted(muster, undisturbed):
-    victims = ["red-soldier-2", "blue-spawn", "red-soldier-2", "red-spawn"]
-    muster.start_run(*BRISK)
+    victims = ["red-runner-2", "blue-steward", "red-runner-2", "red-steward"]
+    muster.start_run(*GAME)
     for victim in victims:
         stepping = muster.start("step", TICKS // len(victims))
         muster.kill_9(victim)
@@ -109,9 +86,9 @@ def test_kill_9_changes_nothing_and_is_counted(muster, undisturbed):
     assert summary["restarts"] == len(victims)
 
 
-@pytest.mark.parametrize("victim", ["blue-soldier-3", "red-spawn"])
+@pytest.mark.parametrize("victim", ["blue-runner-2", "red-steward"])
 def test_kill_9_in_mid_turn_changes_nothing(muster, undisturbed, victim):
-    run = muster.start_run(*BRISK, "--fast", "--ticks", TICKS)
+    run = muster.start_run(*GAME, "--fast", "--ticks", TICKS)
     muster("step", 50)
     pid = muster.ps()[victim]["pid"]
     os.kill(pid, signal.SIGSTOP)
@@ -123,33 +100,3 @@ def test_kill_9_in_mid_turn_changes_nothing(muster, undisturbed, victim):
     assert outcome(summary) == undisturbed
     assert summary["restarts"] == 1
     assert f"{victim} was killed" in run.stderr
-
-
-def entities(muster):
-    return {entity["name"]: entity for entity in muster.json("status")["entities"]}
-
-
-def test_a_killed_soldier_stays_down_and_a_teammate_wins_its_goal(muster):
-    muster.start_run("goal-game", "--deadline", 600)
-    muster("step", 60)
-    owner = entities(muster)["flag"]["details"]["owner"]
-    pid, place = muster.ps()[owner]["pid"], entities(muster)[owner]["position"]
-
-    muster("kill", owner)
-    assert pid not in muster.processes()
-    muster("step", 120)
-    assert muster.ps()[owner]["state"] == "down"
-    assert muster.json("status")["agents_down"] == [owner]
-    scene = entities(muster)
-    assert scene[owner]["position"] == place
-    heir = scene["flag"]["details"]["owner"]
-    assert heir != owner
-    assert scene[heir]["team"] == scene[owner]["team"]
-    assert muster.json("inspect", heir)["memory"]["intention"]["goal"] == "flag"
-
-    muster("restart", owner)
-    assert muster.ps()[owner]["state"] == "up"
-    muster("step", 120)
-    assert entities(muster)[owner]["details"]["health"] < scene[owner]["details"]["health"]
-    assert muster.json("inspect", owner)["memory"]["beliefs"]["health"] < scene[owner]["details"]["health"]
-    assert muster.json("stop")["agents_down"] == []

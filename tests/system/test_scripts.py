@@ -43,6 +43,7 @@ def clone(muster):
     return Clone(muster)
 
 
+@pytest.mark.world("goal-game")
 def test_it_plays_the_goal_game_by_default_and_installs_nothing_needlessly(muster, clone):
     words = ("--fast", "--ticks", 5, "--json")
     done = clone.run(*words)
@@ -58,7 +59,7 @@ def test_a_scenario_is_found_from_the_callers_folder(muster, clone):
 
 @pytest.mark.parametrize(("user", "prefix"), [("0", "apt-get"), ("1000", "sudo")])
 def test_it_says_what_it_installs_and_then_installs_only_that(clone, user, prefix):
-    done = clone.run("--ticks", 1, "--json", USER_ID=user, MISSING="libczmq-dev libyaml-dev clang-tidy")
+    done = clone.run("empty", "--ticks", 1, "--json", USER_ID=user, MISSING="libczmq-dev libyaml-dev clang-tidy")
     announcement, update, install, *_ = done.stderr.splitlines()
     assert announcement.startswith("Installing")
     assert announcement.endswith(": libczmq-dev libyaml-dev")

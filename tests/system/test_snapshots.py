@@ -1,8 +1,5 @@
-import shutil
-
 import msgpack
 from faults import SMALL_GAME, finish, puppet, start, undisturbed
-from harness import MAPS
 
 OUTCOME = ("ticks", "digest", "messages", "metrics", "agents_down")
 
@@ -12,8 +9,7 @@ EVENTFUL_GAME = (
     "--set",
     "radio={loss: 0.1, delay_ticks: 2, jitter_ticks: 3}",
     "--set",
-    "events=[{tick: 20, kill: red-soldier-1}, {tick: 50, set: {settings.speed: 4}},"
-    " {tick: 70, restart: red-soldier-1}]",
+    "events=[{tick: 20, kill: red-runner-1}, {tick: 50, set: {settings.speed: 4}}, {tick: 70, restart: red-runner-1}]",
 )
 
 
@@ -61,19 +57,20 @@ def test_resumed_run_recovers_from_a_crash(muster):
 
 def test_seed_and_set_fork_a_run_repeatably(muster):
     saved = snapshot_at(muster, 30, *EVENTFUL_GAME)
-    forks = [(), ("--seed", 9), ("--set", "settings.sensing_radius=1")]
+    forks = [(), ("--seed", 9), ("--set", "settings.spread=1")]
     first, second = (
         [undisturbed(muster, "--from", saved, *fork, ticks=80)["digest"] for fork in forks] for _ in range(2)
     )
     assert first == second
     assert len(set(first)) == len(forks)
-    assert "settings.health" in muster("run", "--from", saved, "--set", "settings.health=5", status=2).stderr
+    assert "settings.radius" in muster("run", "--from", saved, "--set", "settings.radius=5", status=2).stderr
 
 
 def test_snapshot_needs_neither_its_scenario_nor_its_map(muster):
-    shutil.copy(MAPS / "yard.obj", muster.folder)
+    muster.write("yard.obj", "v 0 0 0\n")
     scenario = muster.scenario({"one": puppet("chatty"), "two": puppet()}, settings={"map": "yard.obj"})
     expected = outcome(undisturbed(muster, scenario, ticks=20))
+    assert expected["metrics"]["map_bytes"] == 8
     saved = snapshot_at(muster, 10, scenario)
     scenario.unlink()
     (muster.folder / "yard.obj").unlink()

@@ -12,11 +12,11 @@ from guest import GUEST, Guest
 from harness import SANITIZED, python_agent, until
 from traces import TRACE, messages, module_muster
 
-ROUTINE = ("neighbourhood", "move")
+ROUTINE = ("sight", "move")
 FILTERS = {
-    "--from red-soldier-2": lambda m: m["sender"] == "red-soldier-2",
+    "--from red-runner-2": lambda m: m["sender"] == "red-runner-2",
     "--to team:blue": lambda m: m["receiver"] == "team:blue",
-    "--agent *-spawn": lambda m: m["sender"].endswith("-spawn") or m["receiver"].endswith("-spawn"),
+    "--agent *-steward": lambda m: m["sender"].endswith("-steward") or m["receiver"].endswith("-steward"),
     "--performative cfp,propose": lambda m: m["performative"] in ("cfp", "propose"),
     "--subject claim --subject bid": lambda m: m["subject"] in ("claim", "bid"),
     "--conversation chat": lambda m: m["conversation"] == "chat",
@@ -24,11 +24,11 @@ FILTERS = {
         "environment" not in (m["sender"], m["receiver"]) and m["performative"] != "refuse" and m["subject"] != "bid"
     ),
     "--where distance<60": lambda m: m["content"].get("distance", 60) < 60,
-    "--where goals.owner=red-* --where goals.0.name": lambda m: any(
-        goal.get("owner", "").startswith("red-") for goal in m["content"].get("goals", [])
+    "--where tasks.owner=red-* --where tasks.0.name": lambda m: any(
+        task.get("owner", "").startswith("red-") for task in m["content"].get("tasks", [])
     ),
     "--ticks 10..12": lambda m: 10 <= m["tick"] <= 12,
-    "--from environment --subject goals": lambda m: m["sender"] == "environment" and m["subject"] == "goals",
+    "--from environment --subject tasks": lambda m: m["sender"] == "environment" and m["subject"] == "tasks",
 }
 
 
@@ -36,11 +36,13 @@ FILTERS = {
 def sniffed(tmp_path_factory):
     """The finished sniffers by their flags, the run's summary, and its trace."""
     with module_muster(tmp_path_factory) as muster:
-        muster.start_run("goal-game", "--record", TRACE)
+        muster.start_run("testbed", "--record", TRACE)
         uses = ["", "--all", "--subject move", "--diagram", "--json", "--json --stats", "--json --count 5"]
         sniffers = {flags: muster.sniff(*flags.split()) for flags in (*uses, *(f"--json {f}" for f in FILTERS))}
         muster("step", 40)
-        muster("send", "--to", "red-spawn", "--performative", "request", "--subject", "ping", "--conversation", "chat")
+        muster(
+            "send", "--to", "red-steward", "--performative", "request", "--subject", "ping", "--conversation", "chat"
+        )
         sniffers["--json --count 5"].finish()
         sniffers["--json --ticks 10..12"].finish()
         summary = muster.json("stop")
@@ -73,7 +75,7 @@ def test_a_whole_auction_is_shown(sniffers, traffic):
     call = auction[0]
     assert (call["performative"], call["sender"]) == ("cfp", award["sender"])
     answers = [message for message in auction if message["in_reply_to"] == call["id"]]
-    assert len(answers) == 6  # five other soldiers and the spawn
+    assert len(answers) == 2  # the runners of its team
     bids = [answer for answer in answers if answer["performative"] == "propose"]
     best = min(bids, key=lambda bid: (bid["content"]["distance"], bid["sender"]))
     assert (award["receiver"], award["in_reply_to"], award["tick"]) == (best["sender"], best["id"], call["tick"])
@@ -84,17 +86,17 @@ def test_a_whole_auction_is_shown(sniffers, traffic):
 
 
 def test_a_request_is_shown_with_its_inform(sniffers, traffic):
-    request = next(message for message in traffic if message["subject"] == "goals")
+    request = next(message for message in traffic if message["subject"] == "tasks")
     [inform] = [message for message in traffic if message["in_reply_to"] == request["id"]]
     shown = lines_by_id(sniffers[""])
-    assert re.search(rf"{request['sender']} +-> +environment +request +goals", shown[request["id"]])
-    assert re.search(rf"environment +-> +{request['sender']} +inform +goals.*#{request['id']}\b", shown[inform["id"]])
+    assert re.search(rf"{request['sender']} +-> +environment +request +tasks", shown[request["id"]])
+    assert re.search(rf"environment +-> +{request['sender']} +inform +tasks.*#{request['id']}\b", shown[inform["id"]])
 
 
 def test_routine_messages_are_counted_unless_asked_for(sniffers, traffic):
     assert list(lines_by_id(sniffers[""])) == [m["id"] for m in traffic if m["subject"] not in ROUTINE]
     counted = Counter()
-    for count, subject in re.findall(r"(?:\.\.\.|,) +(\d+) (neighbourhood|move)\b", sniffers[""].stdout):
+    for count, subject in re.findall(r"(?:\.\.\.|,) +(\d+) (sight|move)\b", sniffers[""].stdout):
         counted[subject] += int(count)
     assert counted == Counter(m["subject"] for m in traffic if m["subject"] in ROUTINE)
     assert list(lines_by_id(sniffers["--subject move"])) == [m["id"] for m in traffic if m["subject"] == "move"]
@@ -112,13 +114,13 @@ def test_a_filter_selects_its_messages(sniffers, traffic, flags):
 
 def test_a_routine_message_that_goes_astray_is_shown_whole(muster):
     _, control = launch(muster, muster.scenario({"guest": GUEST}))
-    move = {"performative": "request", "receiver": "nobody", "subject": "move", "content": {"route": [4, 5]}}
+    move = {"performative": "request", "receiver": "nobody", "subject": "move", "content": {"by": [4, 5]}}
     with Guest(control) as guest:
         guest.join()
         sniffer = muster.sniff("--count", 1)
         control("resume")
         guest.done(guest.answer(guest.expect("turn"), outbox=[move]))
-        assert re.search(r"guest +-> +nobody +request +move +{route: \[4, 5\]}.* undelivered", sniffer.finish().stdout)
+        assert re.search(r"guest +-> +nobody +request +move +{by: \[4, 5\]}.* undelivered", sniffer.finish().stdout)
 
 
 def test_count_ends_the_sniffer(sniffers, traffic):
@@ -162,7 +164,7 @@ def test_diagram_has_an_arrow_for_each_message_that_is_not_routine(sniffers, tra
 
 def test_bad_flags_say_what_is_wrong(muster, sniffed):
     for flags, cause in [
-        ("--from red-solder-1", 'did you mean "red-soldier-1"'),
+        ("--from red-runer-1", 'did you mean "red-runner-1"'),
         ("--where distance<far", "not a number"),
         ("--ticks 9..3", "expected a range"),
         ("--diagram --json", "cannot go with"),
@@ -176,7 +178,7 @@ def test_what_went_wrong_is_shown_with_its_reason_and_as_text(muster):
     outbox = [
         {**PING, "receiver": "nobody"},
         {**PING, "receiver": "user", "content": {"text": 5}},
-        {"performative": "request", "receiver": "environment", "subject": "claim", "content": {"goal": "none"}},
+        {"performative": "request", "receiver": "environment", "subject": "claim", "content": {"task": "none"}},
         {**PING, "receiver": garish, "conversation": garish, "content": {"text": garish}},
     ]
     run, control = launch(muster, muster.scenario({"guest": GUEST}), "--record", TRACE, "--ticks", 1)

@@ -77,12 +77,14 @@ def test_a_second_process_gets_the_pending_turn_as_under_a_debugger(muster):
 
 
 def test_a_shipped_role_replays_alone_and_mistakes_are_named(muster):
-    hosted = ("--set", "agents.red-soldier.per_process=all", "--set", "radio.delay_ticks=1")
-    muster("run", "goal-game", *PATIENT, *hosted, "--fast", "--ticks", 100, "--record", TRACE)
-    assert muster.json(*SOLO, "red-soldier-2")["turns"] >= 99
-    assert 'did you mean "red-spawn"?' in muster(*SOLO, "red-spwan", status=2).stderr
-    assert "--view is for a deployment" in muster(*SOLO, "red-spawn", "--view", status=2).stderr
-    assert "not on the PATH" in muster(*SOLO, "red-spawn", "--", "no-such-debugger", status=2).stderr
+    hosted = ("--set", "agents.red-runner.per_process=all", "--set", "radio.delay_ticks=1")
+    muster("run", "testbed", *PATIENT, *hosted, "--fast", "--ticks", 100, "--record", TRACE)
+    assert muster.json(*SOLO, "red-runner-2")["turns"] >= 99
+    assert 'did you mean "red-steward"?' in muster(*SOLO, "red-stewrad", status=2).stderr
+    assert "--view is for a deployment" in muster(*SOLO, "red-steward", "--view", status=2).stderr
+    assert "not on the PATH" in muster(*SOLO, "red-steward", "--", "no-such-debugger", status=2).stderr
     assert "say which with --agent" in muster("replay", TRACE, "--", "true", status=2).stderr
-    assert "red-spawn: its program ended before it joined" in muster(*SOLO, "red-spawn", "--", "true", status=1).stderr
+    assert (
+        "red-steward: its program ended before it joined" in muster(*SOLO, "red-steward", "--", "true", status=1).stderr
+    )
     assert muster.processes() == []

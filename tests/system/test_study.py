@@ -7,9 +7,10 @@ import pytest
 from harness import until
 from studies import (
     FIXED,
-    RULES,
+    GAIT,
+    SCENARIO,
+    SPEED,
     SPREAD,
-    UTILISATION,
     await_gate,
     gate_shut,
     rows_of,
@@ -44,9 +45,9 @@ def test_a_row_run_alone_gives_its_digest_and_replications_differ(muster):
     rows = rows_of(muster.folder / "out/runs.csv")
     assert len({row["digest"] for row in rows}) == 4
     assert rows[0]["seed"] == rows[1]["seed"] != rows[2]["seed"] == rows[3]["seed"]
-    sets = [f"--set={path}={value}" for path, value in {**FIXED, "settings.rules": rows[3]["rules"]}.items()]
-    by_hand = muster.json("run", "flock", "--fast", "--ticks", 10, "--seed", rows[3]["seed"], *sets)
-    assert by_hand["metrics"]["effective_speed"] == float(rows[3]["effective_speed"])
+    sets = [f"--set={path}={value}" for path, value in {**FIXED, "settings.gait": rows[3]["gait"]}.items()]
+    by_hand = muster.json("run", SCENARIO, "--fast", "--ticks", 10, "--seed", rows[3]["seed"], *sets)
+    assert by_hand["metrics"]["progress"] == float(rows[3]["progress"])
     assert muster.json("study", study, "--out", "out", "--rerun", 4)["digest"] == by_hand["digest"] == rows[3]["digest"]
 
     result = muster.folder / "out/runs/4.json"
@@ -57,12 +58,12 @@ def test_a_row_run_alone_gives_its_digest_and_replications_differ(muster):
 def test_a_failed_run_is_no_data_and_is_tried_again_but_a_planned_kill_is_data(muster):
     levels = [
         {"label": "broken", "set": wrapped(f"test -e {muster.folder}/mended || exit 3")},
-        {"label": "killed", "set": {"events": [{"tick": 2, "kill": "walker-1"}]}},
+        {"label": "killed", "set": {"events": [{"tick": 2, "kill": "runner-1"}]}},
     ]
     study = write_study(muster, factors={"fate": {"levels": levels}})
     assert [each["run"] for each in muster.json("study", study, "--out", "out", status=1)["failed"]] == [1]
     broken, killed = rows_of(muster.folder / "out/runs.csv")
-    assert (broken["status"], broken["effective_speed"], killed["status"]) == ("failed", "", "ok")
+    assert (broken["status"], broken["progress"], killed["status"]) == ("failed", "", "ok")
     assert "status 3" in (muster.folder / "out/runs/1.log").read_text()
     muster.write("mended", "")
     assert muster.json("study", study, "--out", "out")["resumed"] == 1
@@ -70,7 +71,7 @@ def test_a_failed_run_is_no_data_and_is_tried_again_but_a_planned_kill_is_data(m
 
 def test_a_folder_takes_new_metrics_but_no_other_study(muster):
     muster("study", write_study(muster), "--out", "out")
-    assert muster.json("study", write_study(muster, metrics=["stalled"]), "--out", "out")["resumed"] == 2
+    assert muster.json("study", write_study(muster, metrics=["done"]), "--out", "out")["resumed"] == 2
     before = stored(muster.folder / "out")
     for change in [{"seed": 2}, {"ticks": 11}, {"set": {**FIXED, "settings.speed": 2}}]:
         done = muster("study", write_study(muster, **change), "--out", "out", status=2)
@@ -84,18 +85,18 @@ def test_a_folder_takes_new_metrics_but_no_other_study(muster):
     ("keys", "cause"),
     [
         ({"factors": {"settings.sped": {"levels": [1, 2]}}}, 'did you mean "speed"'),
-        ({"metrics": ["efective_speed"]}, 'did you mean "effective_speed"'),
-        ({"metrics": ["walkers=3"]}, "only for text"),
+        ({"metrics": ["progres"]}, 'did you mean "progress"'),
+        ({"metrics": ["done=3"]}, "only for text"),
         ({"design": "central-composite", "factors": {"s": {**SPREAD, "range": [0, 90]}}}, "at axial point 3"),
         (
-            {"factors": {"u": UTILISATION}, "models": {"rich": "quadratic"}},
+            {"factors": {"u": SPEED}, "models": {"rich": "quadratic"}},
             '"rich": the design cannot tell the term u^2',
         ),
         ({"factors": {"s": {**SPREAD, "range": [0, 9]}}, "models": {"m": "1/s"}}, "no value at s=0"),
-        ({"models": {"m": "rules"}}, "rules is no number"),
-        ({"factors": {"a": RULES, "b": RULES}}, "both set settings.rules"),
-        ({"factors": {"digest": RULES}}, "another column"),
-        ({"factors": {"u": {**UTILISATION, "steps": 1000}}, "replications": 101}, "limit of 100000"),
+        ({"models": {"m": "gait"}}, "gait is no number"),
+        ({"factors": {"a": GAIT, "b": GAIT}}, "both set settings.gait"),
+        ({"factors": {"digest": GAIT}}, "another column"),
+        ({"factors": {"u": {**SPEED, "steps": 1000}}, "replications": 101}, "limit of 100000"),
         ({"scenario": "lost.yaml"}, "cannot read lost.yaml"),
         ({"samples": 9}, "goes with"),
     ],
@@ -115,21 +116,21 @@ def test_a_missing_sbatch_is_explained(muster):
 
 def test_labels_stay_text(muster):
     labels = ['=HYPERLINK("x",1)', "<script>\x1b[2J"]
-    levels = [{"label": label, "value": rules} for label, rules in zip(labels, RULES["levels"], strict=True)]
-    study = write_study(muster, title=labels[1], factors={"rules": {**RULES, "levels": levels}})
+    levels = [{"label": label, "value": gait} for label, gait in zip(labels, GAIT["levels"], strict=True)]
+    study = write_study(muster, title=labels[1], factors={"gait": {**GAIT, "levels": levels}})
     assert "\x1b" not in muster("study", study, "--out", "out").stdout
-    assert rows_of(muster.folder / "out/runs.csv")[0]["rules"] == "'" + labels[0]
+    assert rows_of(muster.folder / "out/runs.csv")[0]["gait"] == "'" + labels[0]
     page = (muster.folder / "out/report.html").read_text()
     assert "<script" not in page
     assert "&#60;script&#62;" in page
 
 
 def test_a_series_has_each_tick_once_even_if_the_environment_is_killed(muster):
-    words = ["flock", "--ticks", 12, *(f"--set={path}={value}" for path, value in FIXED.items())]
+    words = [SCENARIO, "--ticks", 12, *(f"--set={path}={value}" for path, value in FIXED.items())]
     summary = muster.json("run", *words, "--fast", "--series", "sparse.csv", "--series-every", 5)
     sparse = rows_of(muster.folder / "sparse.csv")
     assert [row["tick"] for row in sparse] == ["0", "5", "10", "12"]
-    assert float(sparse[-1]["effective_speed"]) == summary["metrics"]["effective_speed"]
+    assert float(sparse[-1]["progress"]) == summary["metrics"]["progress"]
     run = muster.start_run(*words, "--fast", "--series", "all.csv")
     muster("step", 7)
     muster.kill_9("environment")

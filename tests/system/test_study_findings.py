@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from harness import shipped
-from studies import RULES, SPREAD, UTILISATION, rows_of, write_study
+from studies import GAIT, SPEED, SPREAD, rows_of, write_agent, write_own_study, write_study
 
 T_975_WITH_1_DEGREE = np.tan(0.475 * np.pi)  # it is Cauchy's distribution
 
@@ -13,7 +13,7 @@ def column(rows, name):
 
 
 def check_surface(surface, rows):
-    u, s, y = (column(rows, name) for name in ("u", "s", "effective_speed"))
+    u, s, y = (column(rows, name) for name in ("u", "s", "progress"))
     terms = {"1": u**0, "u": u, "s": s, "s*u": s * u, "u^2": u**2, "s^2": s**2, "1/u": 1 / u, "s/u": s / u}
     x = np.column_stack([terms[each["term"]] for each in surface["terms"]])
     coefficients, (unexplained,), *_ = np.linalg.lstsq(x, y, rcond=None)
@@ -40,25 +40,25 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
         design="central-composite",
         centre_runs=2,
         replications=2,
-        factors={"u": UTILISATION, "s": SPREAD, "rules": RULES},
+        factors={"u": SPEED, "s": SPREAD, "gait": GAIT},
         models={"plain": "quadratic", "inverse": ["linear", "1/u", "s / u"]},
     )
-    found = muster.json("study", study, "--out", "out")["metrics"]["effective_speed"]
+    found = muster.json("study", study, "--out", "out")["metrics"]["progress"]
     rows = rows_of(muster.folder / "out/runs.csv")
     far = np.sqrt(2)
     assert (column(rows[:10], "s") - 180) / 90 == pytest.approx([-1, 1, -1, 1, -far, far, 0, 0, 0, 0])
     assert (column(rows[:10], "u") - 0.25) / 0.1 == pytest.approx([-1, -1, 1, 1, 0, 0, -far, far, 0, 0])
     assert len({row["digest"] for row in rows}) == 40
 
-    by_rules = {rules: [row for row in rows if row["rules"] == rules] for rules in RULES["levels"]}
+    by_gait = {gait: [row for row in rows if row["gait"] == gait] for gait in GAIT["levels"]}
     assert [len(surface["terms"]) for surface in found["surfaces"]] == [5, 5, 6, 6]
     for surface in found["surfaces"]:
-        check_surface(surface, by_rules[surface["levels"]["rules"]])
-    crisp, fuzzy = (column(each, "effective_speed").reshape(2, -1).mean(axis=1) for each in by_rules.values())
-    check_estimate(found["means"][1], fuzzy)
-    check_estimate(found["differences"][0], fuzzy - crisp)
+        check_surface(surface, by_gait[surface["levels"]["gait"]])
+    steady, halting = (column(each, "progress").reshape(2, -1).mean(axis=1) for each in by_gait.values())
+    check_estimate(found["means"][1], halting)
+    check_estimate(found["differences"][0], halting - steady)
 
-    by_site = column(rows, "effective_speed").reshape(2, 2, 10).mean(axis=1)
+    by_site = column(rows, "progress").reshape(2, 2, 10).mean(axis=1)
     sites = [("axis", [4]), ("axis", [8, 9]), ("axis", [5]), ("corners", [0, 2]), ("corners", [1, 3])]
     for mean, (among, places) in zip((each for each in found["means"] if each["factor"] == "s"), sites, strict=True):
         assert (mean["among"], mean["level"]) == (among, float(rows[places[0]]["s"]))
@@ -66,13 +66,14 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
 
 
 def test_a_model_that_fits_every_run_and_predicts_nonsense_earns_a_warning(muster):
-    factors = {"u": {"path": "settings.utilisation", "levels": [0.07, 0.09, 0.11, 0.4]}}
+    write_agent(muster, 'turn.report("y", int(turn.config.own_settings["x"] * 16))')
+    factors = {"u": {"path": "agents.a.settings.x", "levels": [0.07, 0.09, 0.13, 0.4]}}
     models = {"sane": "linear", "wild": ["u", "u^2", "u^3"]}
-    study = write_study(muster, factors=factors, models=models, metrics=["walkers"])
-    sane, wild = muster.json("study", study, "--out", "out")["metrics"]["walkers"]["surfaces"]
+    study = write_own_study(muster, factors=factors, models=models)
+    sane, wild = muster.json("study", study, "--out", "out")["metrics"]["reports.y"]["surfaces"]
     assert sane["warning"] is None
     rows = rows_of(muster.folder / "out/runs.csv")
-    curve = np.polyval(np.polyfit(column(rows, "u"), column(rows, "walkers"), 3), np.linspace(0.07, 0.4, 999))
+    curve = np.polyval(np.polyfit(column(rows, "u"), column(rows, "reports.y"), 3), np.linspace(0.07, 0.4, 999))
     assert wild["r2"] == pytest.approx(1)
     assert [wild["predicted_min"], wild["predicted_max"]] == pytest.approx([curve.min(), curve.max()], rel=1e-2)
     assert "leave the range of the data" in wild["warning"]
@@ -93,14 +94,14 @@ def test_a_shipped_study_is_valid_and_goes_by_its_name(muster, study):
 
 
 def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
-    keys = {"scenario": "billiards", "ticks": 500, "set": {}}
-    factors = {"limit": {"path": "settings.scoring.stroke_limit", "levels": [1, 200]}}
-    study = write_study(muster, **keys, factors=factors, metrics=["winner", "winner=White", "winner=yellow"])
+    keys = {"scenario": "testbed", "ticks": 40, "set": {"agents.blue-runner.count": 0}}
+    factors = {"speed": {"path": "settings.speed", "levels": [200, 1]}}
+    study = write_study(muster, **keys, factors=factors, metrics=["leader", "leader=Red", "leader=blue"])
     found = muster.json("study", study, "--out", "out")["metrics"]
     ended, unfinished = rows_of(muster.folder / "out/runs.csv")
-    winner = muster.json("study", study, "--out", "out", "--rerun", 1)["metrics"]["winner"]
-    assert (ended["winner"], unfinished["winner"]) == (winner, "")
-    assert (found["winner"]["text"], found["winner"]["lacking"]) == (winner, 1)
-    shares = [found[name]["mean"] for name in ("winner=White", "winner=yellow")]
-    assert [each["model"] for each in found["winner=White"]["surfaces"]] == ["linear"]
-    assert (winner, shares) == ("white", [0.5, 0])
+    leader = muster.json("study", study, "--out", "out", "--rerun", 1)["metrics"]["leader"]
+    assert (ended["leader"], unfinished["leader"]) == (leader, "")
+    assert (found["leader"]["text"], found["leader"]["lacking"]) == (leader, 1)
+    shares = [found[name]["mean"] for name in ("leader=Red", "leader=blue")]
+    assert [each["model"] for each in found["leader=Red"]["surfaces"]] == ["linear"]
+    assert (leader, shares) == ("red", [0.5, 0])

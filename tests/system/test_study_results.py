@@ -5,15 +5,14 @@ import shutil
 
 import pandas as pd
 import pytest
-import yaml
-from harness import ROOT
 from studies import (
     FIXED,
+    SPEED,
     SPREAD,
-    UTILISATION,
     contents,
     reported,
     rows_of,
+    save_sorted,
     stored,
     write_agent,
     write_own_study,
@@ -21,10 +20,6 @@ from studies import (
 )
 
 OWN = "agents.a.settings."
-
-
-def save_sorted(path):
-    path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text())))
 
 
 @pytest.mark.parametrize(
@@ -71,7 +66,7 @@ def test_a_study_saved_with_sorted_keys_is_the_same_experiment(muster):
         design="latin-hypercube",
         samples=4,
         factors={
-            "u": UTILISATION,
+            "u": SPEED,
             "radio": radio,
             "s": SPREAD,
             "jitter": {"path": "radio.jitter_ticks", "levels": [2]},
@@ -108,11 +103,11 @@ def test_labels_texts_digests_and_seeds_survive_pandas(muster, labels):
     results = [json.loads((out / f"runs/{run + 1}.json").read_text()) for run in range(len(labels))]
     digests = [["0123456789012345", "9007199254740993", "4e49249392492411"][run % 3] for run in range(len(labels))]
     for result, label, digest in zip(results, labels, digests, strict=True):
-        edited = {**result, "digest": digest, "metrics": {"effective_speed": label}}
+        edited = {**result, "digest": digest, "metrics": {"progress": label}}
         muster.write(f"out/runs/{result['run']}.json", edited)
     muster("study", study, "--out", out)
     table = pd.read_csv(out / "runs.csv")
-    for column, expected in ("label", labels), ("effective_speed", labels), ("digest", digests):
+    for column, expected in ("label", labels), ("progress", labels), ("digest", digests):
         assert [cell.removeprefix("'") for cell in table[column]] == expected
     assert list(table["seed"]) == [result["seed"] for result in results]
 
@@ -125,47 +120,3 @@ def test_plain_levels_keep_their_kinds_in_pandas(muster):
     table = pd.read_csv(muster.folder / "out/runs.csv")
     assert {name: list(table[name].unique()) for name in levels} == {**levels, "b": ["'null", "'"]}
     assert table["digest"][0] == json.loads((muster.folder / "out/runs/1.json").read_text())["digest"]
-
-
-@pytest.fixture
-def released(muster):
-    """The rows of the sample that Muster 0.1.0 made, which is copied into the test's folder."""
-    shutil.copytree(ROOT / "tests/released/study", muster.folder, dirs_exist_ok=True)
-    rows = rows_of(muster.folder / "results/runs.csv")
-    return [{**row, "rules": row["rules"].replace("NA", "'NA")} for row in rows]
-
-
-@pytest.mark.parametrize("is_resaved", [False, True])
-def test_released_results_open_whole(muster, released, is_resaved):
-    out = muster.folder / "results"
-    kept = stored(out)
-    if is_resaved:
-        save_sorted(muster.folder / "study.yaml")
-    for _ in range(2):
-        done = muster("study", "study.yaml", "--out", out, "--json")
-        assert (rows_of(out / "runs.csv"), stored(out)) == (released, kept)
-    found = json.loads(done.stdout)
-    speeds = [float(row["effective_speed"]) for row in released]
-    assert (found["resumed"], found["metrics"]["effective_speed"]["mean"]) == (8, pytest.approx(sum(speeds) / 8))
-    for told in done.stderr, found["warnings"][0], (out / "report.html").read_text():
-        assert "made by Muster 0.1.0, so their programs cannot be checked" in told
-
-
-def test_unfinished_released_results_are_analysed_and_gain_no_run(muster, released):
-    out = muster.folder / "results"
-    for name in "runs.csv", "runs/3.json":
-        (out / name).unlink()
-    kept = stored(out)
-    told = muster("study", "study.yaml", "--out", out, status=1).stderr
-    assert "only if the study file is as it was" in told
-    assert "1 of the runs failed or were never done" in told
-    released[2] |= {"status": "missing", "ticks": "", "digest": "", "effective_speed": ""}
-    assert (rows_of(out / "runs.csv"), stored(out)) == (released, kept)
-
-
-def test_released_results_are_not_given_other_levels(muster, released):
-    study = muster.folder / "study.yaml"
-    study.write_text(study.read_text().replace("[90, 270]", "[90, 180]"))
-    before = contents(muster.folder / "results")
-    assert "holds a different study (spread: " in muster("study", study, "--out", "results", status=2).stderr
-    assert contents(muster.folder / "results") == before

@@ -177,13 +177,13 @@ def test_a_search_path_that_leads_to_another_version_is_a_change(muster):
 
 
 def test_a_wrapped_c_agent_and_its_libraries_are_covered(muster):
-    walker = BUILD / "libexec/muster/flock/walker"
+    runner = BUILD / "libexec/muster/testbed/runner"
     files = {
         "linked.c": "int linked(void) { return 0; }",
         "opened.c": "int opened;",
         "static.c": "int main(void) { return 0; }",
         "agent.c": "#include <dlfcn.h>\n#include <unistd.h>\nint linked(void);\nint main(int count, char **words) {"
-        f'return linked() || !dlopen("./opened.so", RTLD_NOW) || execv("{walker}", words); }}',
+        f'return linked() || !dlopen("./opened.so", RTLD_NOW) || execv("{runner}", words); }}',
     }
     write_files(muster, files)
     builds = "cc -shared -fPIC linked.c -o liblinked.so && cc -shared -fPIC opened.c -o opened.so && "
@@ -192,9 +192,8 @@ def test_a_wrapped_c_agent_and_its_libraries_are_covered(muster):
         builds + "cc agent.c -L. -llinked -ldl '-Wl,-rpath,$ORIGIN' -o agent", shell=True, cwd=muster.folder, check=True
     )
     fixed = {
-        "settings.area": 3,
-        "agents.walker.command": ["sh", "-c", "./static && ./agent"],
-        "agents.walker.folder": ".",
+        "agents.runner.command": ["sh", "-c", "./static && ./agent"],
+        "agents.runner.folder": ".",
     }
     study = write_study(muster, set=fixed)
     muster("study", study, "--out", "out")
@@ -207,11 +206,11 @@ def test_the_shipped_roles_and_the_environment_are_covered(muster):
     for part in "bin/muster", *(f"libexec/muster/{name}" for name in ("study", "study-audit.so", "environment")):
         (home / part).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(BUILD / part, home / part)
-    shutil.copytree(BUILD / "libexec/muster/flock", home / "libexec/muster/flock")
+    shutil.copytree(BUILD / "libexec/muster/testbed", home / "libexec/muster/testbed")
     (home / "share").symlink_to(BUILD / "share")
     study = write_study(muster)
     muster("study", study, "--out", "out")
-    for name in "environment", "flock/walker":
+    for name in "environment", "testbed/runner", "testbed/world.so":
         check_is_covered(muster, study, home / "libexec/muster" / name, executable=home / "bin/muster")
 
 
@@ -252,8 +251,8 @@ def test_code_that_only_failed_runs_have_used_can_be_mended(muster):
 @pytest.mark.parametrize("exists", [False, True])
 def test_a_file_that_a_command_names_and_writes_is_no_edit(muster, exists):
     log = muster.write("log.txt", "") if exists else muster.folder / "log.txt"
-    command = wrapped('echo started >> "$1"')["agents.walker.command"]
-    study = write_study(muster, set={"settings.area": 3, "agents.walker.command": [*command, str(log), "/dev/stderr"]})
+    command = wrapped('echo started >> "$1"')["agents.runner.command"]
+    study = write_study(muster, set={"agents.runner.command": [*command, str(log), "/dev/stderr"]})
     assert "log.txt is taken for an output" in muster("study", study, "--out", "out").stderr
     log.write_text("")
     assert muster.json("study", study, "--out", "out")["resumed"] == 2

@@ -68,12 +68,12 @@ def terminal(muster):
 
 
 def test_a_scoreboard_follows_the_run_and_gives_way_to_the_summary(muster, terminal):
-    screen = terminal(MUSTER, "run", "goal-game", "--paused")
+    screen = terminal(MUSTER, "run", "testbed", "--paused")
     screen.expect("tick 0 +paused")
     muster("step", 30)
-    muster("kill", "red-spawn")
+    muster("kill", "red-steward")
     red = muster.json("status")["metrics"]["teams"]["red"]
-    screen.expect(r"tick 30 +paused +down: red-spawn(?s:.*)\nred +" + " +".join(map(str, red.values())))
+    screen.expect(r"tick 30 +paused +down: red-steward(?s:.*)\nred +" + " +".join(map(str, red.values())))
     drawn, summary = screen.press_ctrl_c().rsplit(ERASURE, 1)
     assert COLOUR.search(drawn)
     assert re.match(r"seed 1 +ticks 30 +digest", summary)
@@ -81,7 +81,7 @@ def test_a_scoreboard_follows_the_run_and_gives_way_to_the_summary(muster, termi
 
 
 def test_a_run_with_an_end_has_a_progress_bar(muster, terminal):
-    screen = terminal(MUSTER, "run", "goal-game", "--paused", "--ticks", 40, NO_COLOR="1")
+    screen = terminal(MUSTER, "run", "testbed", "--paused", "--ticks", 40, NO_COLOR="1")
     screen.expect(r"\[\.+\] +0% +tick 0/40")
     muster("step", 20)
     screen.expect(r"\[#{15}\.{15}\] +50% +tick 20/40")
@@ -90,26 +90,26 @@ def test_a_run_with_an_end_has_a_progress_bar(muster, terminal):
 
 
 def test_a_pipe_gets_only_the_summary(muster):
-    done = muster("run", "goal-game", "--ticks", 3, env={**muster.env, "TERM": "xterm"})
+    done = muster("run", "testbed", "--ticks", 3, env={**muster.env, "TERM": "xterm"})
     assert "tick" not in done.stderr
     assert re.match(r"seed 1 +ticks 3 +digest", done.stdout)
     assert "\x1b" not in done.stdout + done.stderr
 
 
 def test_a_dumb_terminal_gets_only_the_summary(terminal):
-    shown = terminal(MUSTER, "run", "goal-game", "--ticks", 3, TERM="dumb").finish()
+    shown = terminal(MUSTER, "run", "testbed", "--ticks", 3, TERM="dumb").finish()
     assert "digest" in shown
     assert "\x1b" not in shown
 
 
 def test_a_background_job_does_not_draw_over_the_shell(terminal):
-    shown = terminal("bash", "-c", 'set -m; "$0" run goal-game --ticks 3 & wait $!', MUSTER).finish()
+    shown = terminal("bash", "-c", 'set -m; "$0" run testbed --ticks 3 & wait $!', MUSTER).finish()
     assert "digest" in shown
     assert "\x1b" not in shown
 
 
 def test_a_resumed_run_does_not_erase_what_the_shell_wrote_meanwhile(terminal):
-    screen = terminal(MUSTER, "run", "goal-game", "--paused")
+    screen = terminal(MUSTER, "run", "testbed", "--paused")
     screen.expect("tick 0")
     screen.process.send_signal(signal.SIGSTOP)
     screen.process.send_signal(signal.SIGCONT)
@@ -118,8 +118,8 @@ def test_a_resumed_run_does_not_erase_what_the_shell_wrote_meanwhile(terminal):
 
 
 def test_messages_are_coloured_only_on_a_terminal_that_wants_it(muster, terminal):
-    muster.start_run("goal-game")
-    words = ("send", "--to", "red-spawn", *PING)
+    muster.start_run("testbed")
+    words = ("send", "--to", "red-steward", *PING)
     assert COLOUR.search(terminal(MUSTER, *words).finish())
     for plain in (terminal(MUSTER, *words, NO_COLOR="1").finish(), muster(*words).stdout):
         assert "inform" in plain

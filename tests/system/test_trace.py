@@ -10,7 +10,7 @@ from faults import PING, SMALL_GAME, finish, start
 from harness import until
 from traces import TRACE, blocks, json_lines, lone_muster, messages, module_muster
 
-AGENT = "red-soldier-1"
+AGENT = "red-runner-1"
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_inspect_of_a_trace_says_what_it_said_live(muster, recorded):
     assert (seen[20]["state"], seen[60]["memory"]) == ("down", {})
     assert muster.json("inspect", AGENT, path) == recalled
     assert "runs from 0 to 140" in muster("inspect", AGENT, path, "--tick", 141, status=2).stderr
-    assert f'did you mean "{AGENT}"' in muster("inspect", "red-solder-1", path, status=2).stderr
+    assert f'did you mean "{AGENT}"' in muster("inspect", "red-runer-1", path, status=2).stderr
 
 
 def test_reading_needs_no_other_program(muster, recorded):
@@ -101,7 +101,7 @@ def test_what_is_no_readable_trace_is_a_clear_error(muster, recorded, command):
     os.mkfifo(muster.folder / "pipe")
     for path, cause in [
         (muster.write("empty", ""), "not a Muster trace"),
-        (muster.write("text", "version: 1\nworld: goal-game\n"), "not a Muster trace"),
+        (muster.write("text", "version: 1\nworld: testbed\n"), "not a Muster trace"),
         (muster.write("newer", data[:14] + b"\x03" + data[15:]), "version 3, and this Muster reads up to version 2"),
         (muster.write("stump", data[:200]), "cut short or corrupt before its first tick"),
         (muster.folder / "pipe", "not a Muster trace"),

@@ -71,11 +71,11 @@ def test_replaced_command_needs_no_trust_and_does_not_run_in_the_strangers_folde
 
 
 def test_shipped_roles_need_no_trust(muster):
-    digest = record(muster, *SMALL_GAME, add=("recruit", "--role", "soldier", "--team", "red"))
+    digest = record(muster, *SMALL_GAME, add=("recruit", "--role", "runner", "--team", "red"))
     become(muster, "stranger")
     for words in openings():
         assert muster.json(*words)["digest"] == digest
-    muster("replay", "run.trace", "--agent", "red-spawn")
+    muster("replay", "run.trace", "--agent", "red-steward")
 
 
 def test_role_or_world_reaches_no_other_program_of_muster(muster, prefix):

@@ -1,10 +1,10 @@
 from faults import PATIENT, SMALL_GAME, finish, puppet, start, undisturbed
 
 
-def test_goal_game_passes_with_its_usual_digest(muster):
-    verified = undisturbed(muster, *SMALL_GAME, "--verify", ticks=16)
-    assert verified["metrics"]["auctions"] > 0
-    assert (verified["digest"], verified["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=16)["digest"], 0)
+def test_honest_agents_pass_with_their_usual_digest(muster):
+    verified = undisturbed(muster, *SMALL_GAME, "--verify", ticks=4)
+    assert verified["metrics"]["claims"] > 0
+    assert (verified["digest"], verified["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=4)["digest"], 0)
 
 
 def test_agent_that_keeps_state_elsewhere_is_named(muster):
@@ -19,9 +19,9 @@ def test_agent_that_is_not_deterministic_is_exempt(muster):
 
 
 def test_verifying_goes_on_through_kills_and_restarts(muster):
-    game = (*SMALL_GAME, "--set", "events=[{tick: 1, kill: red-spawn}, {tick: 3, restart: red-spawn}]")
+    game = (*SMALL_GAME, "--set", "events=[{tick: 1, kill: red-steward}, {tick: 3, restart: red-steward}]")
     run, control = start(muster, *game, "--verify")
-    for victim in ("environment", "red-soldier-1"):
+    for victim in ("environment", "red-runner-1"):
         control("step", count=2)
         control.kill_9(victim)
     control("step")

@@ -65,7 +65,7 @@ def recorded(tmp_path_factory):
     with module_muster(tmp_path_factory) as muster:
         run, control = start(muster, *SMALL_GAME, "--record", TRACE)
         control("step", count=130)
-        control.change(kill="red-spawn")
+        control.change(kill="red-steward")
         status = control("status")
         control("step", count=10)
         finish(run, control)
@@ -90,8 +90,8 @@ def test_trace_is_served_as_it_was_live(muster, recorded):
     assert [message for tick in ticks for message in tick["messages"]] == messages(muster, trace, "--ticks", "120..")
     [opening] = site.get("/api/ticks")["ticks"]
     assert opening["messages"] == messages(muster, trace, "--ticks", 0, "--exclude", ",".join(run["routine"]))
-    inspected = muster.json("inspect", "red-soldier-1", trace, "--tick", 50)
-    assert site.get("/api/agent?name=red-soldier-1&tick=50") == inspected
+    inspected = muster.json("inspect", "red-runner-1", trace, "--tick", 50)
+    assert site.get("/api/agent?name=red-runner-1&tick=50") == inspected
 
 
 def test_a_trace_is_sampled_at_a_stride(recorded):
@@ -109,9 +109,9 @@ def test_bad_requests_of_a_trace_say_why(recorded):
         ("/api/ticks?from=x", 400, "from:"),
         ("/api/levels?every=0", 400, "every:"),
         ("/api/ticks?count=65", 400, "count:"),
-        ("/api/agent?name=red-spwn", 400, 'did you mean "red-spawn"'),
+        ("/api/agent?name=red-stewrd", 400, 'did you mean "red-steward"'),
         ("/api/agent?name=%ff%1b", 400, "no agent"),
-        ("/api/agent?name=red-spawn&tick=141", 400, "no tick 141"),
+        ("/api/agent?name=red-steward&tick=141", 400, "no tick 141"),
         ("/api/now", 404, "no such route"),
     ]:
         status, content = recorded[0].ask(path)
@@ -168,28 +168,28 @@ def test_busy_port_is_an_error_only_if_it_was_asked_for(muster, recorded):
 def test_live_run_is_shown_and_driven(muster):
     run, control = start(muster, *SMALL_GAME, "--record", TRACE)
     site = view(muster, "--port", 0)
-    assert [site.get("/api/run")[key] for key in ("mode", "name", "world")] == ["live", "test", "goal-game"]
+    assert [site.get("/api/run")[key] for key in ("mode", "name", "world")] == ["live", "test", "testbed"]
     site.await_traffic()
     after = control("status")["messages"]
     until(lambda: site.get("/api/now")["last_id"] == after, "it has caught up")
     tick = control("status")["tick"]
     assert site.control("step", count=5) == {"tick": tick + 5, "paused": True}
-    site.control("kill", agent="red-spawn")
+    site.control("kill", agent="red-steward")
     site.control("speed", speed=2)
     status = control("status")
     until(lambda: site.get("/api/now")["last_id"] == status["messages"], "it has caught up")
     now = site.get(f"/api/now?after={after}&routine=1")
-    assert (now["state"], now["missed"], now["speed"], now["agents_down"]) == ("paused", 0, 2, ["red-spawn"])
+    assert (now["state"], now["missed"], now["speed"], now["agents_down"]) == ("paused", 0, 2, ["red-steward"])
     assert (now["digest"], now["entities"], len(now["processes"])) == (status["digest"], status["entities"], 7)
-    assert site.get("/api/agent?name=red-soldier-1") == muster.json("inspect", "red-soldier-1")
-    site.control("restart", agent="red-spawn", fresh=True)
-    assert (control.ps()["red-spawn"]["state"], control.memory("red-spawn")) == ("up", {})
+    assert site.get("/api/agent?name=red-runner-1") == muster.json("inspect", "red-runner-1")
+    site.control("restart", agent="red-steward", fresh=True)
+    assert (control.ps()["red-steward"]["state"], control.memory("red-steward")) == ("up", {})
 
     for body, expected in [
         ("{", 400),
         ("[]", 400),
         ('{"command": "stop"}', 400),
-        ('{"command": "change", "event": {"tick": 0, "kill": "red-spawn"}}', 400),
+        ('{"command": "change", "event": {"tick": 0, "kill": "red-steward"}}', 400),
         ('{"command": "step", "count": -1}', 400),
         ('{"command": "speed", "speed": "high"}', 400),
         ('{"command": "kill", "agent": "nobody"}', 400),

@@ -1,22 +1,27 @@
 """`muster why` follows a message back to what began it."""
 
 import pytest
-from faults import PING, finish, start
-from traces import GAME, TRACE, json_lines, messages, module_muster
+from faults import PING, SMALL_GAME, finish, start
+from traces import TRACE, json_lines, messages, module_muster
+
+# From then on, each auction of the red team waits for the dead runner's bid until its timeout.
+KILL_TICK = 60
 
 
 @pytest.fixture(scope="module")
 def muster(tmp_path_factory):
     with module_muster(tmp_path_factory) as muster:
-        run, control = start(muster, *GAME, "--record", TRACE)
+        run, control = start(
+            muster, *SMALL_GAME, "--set", f"events=[{{tick: {KILL_TICK}, kill: red-runner-2}}]", "--record", TRACE
+        )
         control("step", count=140)
         for _ in range(2):
-            control.change(send={"to": "red-spawn", "conversation": "chat", **PING})
-        control.change(kill="red-spawn")
+            control.change(send={"to": "red-steward", "conversation": "chat", **PING})
+        control.change(kill="red-steward")
         for _ in range(3):
-            control.change(send={"to": "red-spawn", **PING})
+            control.change(send={"to": "red-steward", **PING})
             control("step", count=70)
-        control.change(restart="red-spawn")
+        control.change(restart="red-steward")
         control("step")
         finish(run, control)
         yield muster
@@ -46,7 +51,7 @@ def test_auction_is_followed_from_the_claim_to_the_call(muster, traffic):
         ("request", "conversation"),
         ("agree", "reply"),
     ]
-    assert (chain[0]["sender"], chain[0]["link"], chain[0]["turn"]) == ("environment", None, None)
+    assert (chain[0]["subject"], chain[0]["link"], chain[0]["turn"]["inbox"]) == ("tasks", None, [])  # a timer began it
     for cause, effect in zip(chain, chain[1:], strict=False):
         assert traffic[effect["id"] - 1].items() <= effect.items()
         assert effect["sender"] == "environment" or cause["id"] in effect["turn"]["inbox"]
@@ -57,11 +62,18 @@ def test_auction_is_followed_from_the_claim_to_the_call(muster, traffic):
 
 
 def test_timeout_leads_back_to_the_auction_of_an_earlier_tick(muster, traffic):
-    call = first(traffic, performative="cfp", tick=90)
-    claim = first(traffic, subject="claim", conversation=call["conversation"])
-    assert claim["tick"] > call["tick"]
-    chain = why(muster, claim)
+    result = first(
+        [message for message in traffic if message["tick"] > KILL_TICK], sender="red-steward", receiver="user"
+    )
+    call = first(traffic, performative="cfp", conversation=result["conversation"])
+    assert result["tick"] > call["tick"]
+    chain = why(muster, result)
     assert (chain[-3]["id"], chain[-2]["in_reply_to"], chain[-1]["link"]) == (call["id"], call["id"], "conversation")
+
+
+def test_chain_ends_at_a_percept(muster, traffic):
+    percept, _ = why(muster, first(traffic, subject="move", tick=5))[-2:]
+    assert (percept["sender"], percept["subject"], percept["turn"]) == ("environment", "sight", None)
 
 
 def test_chain_ends_at_the_user(muster, traffic):

@@ -9,11 +9,6 @@ from typing import NamedTuple
 
 from harness import MUSTER, Muster
 
-# At tick 90 red-soldier-1 auctions the dead soldier's goal, and waits for its bid until the timeout.
-GAME = (
-    *("goal-game", "--set", "agents.red-soldier.count=3", "--set", "agents.blue-soldier.count=1"),
-    *("--set", "events=[{tick: 90, kill: red-soldier-2}]"),
-)
 TRACE = "run.trace"
 
 

@@ -1,4 +1,4 @@
-// The shipped goal game, paused at tick 0. Each test goes on from where the one before has left it.
+// The testbed, paused at tick 0. Each test goes on from where the one before has left it.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { MARKUP, muster, useBrowser } from "./support.js";
@@ -7,19 +7,19 @@ describe("a live run", () => {
     const newTab = useBrowser();
     let tab, page;
 
-    test("soldiers move on a canvas that is not blank", async () => {
+    test("runners move on a canvas that is not blank", async () => {
         tab = await newTab();
         page = tab.page;
         await tab.open();
         const before = await tab.picture();
-        const places = () => Promise.all([1, 2, 3, 4, 5, 6].map((i) => tab.place(`red-soldier-${i}`)));
+        const places = () => Promise.all([1, 2].map((i) => tab.place(`red-runner-${i}`)));
         const start = await places();
         assert.ok(before.painted > 0.15 && before.colours > 200, JSON.stringify(before));
         muster("step", "60");
         await tab.reaches(60);
         assert.notEqual((await tab.picture()).hash, before.hash);
         assert.ok((await places()).some(({ x, y }, i) => Math.hypot(x - start[i].x, y - start[i].y) > 5));
-        await tab.shows("#score", "red0");
+        await tab.shows("#score", `red${muster("status").metrics.teams.red.done}`);
     });
 
     test("each camera key moves the camera its own way", async () => {
@@ -104,29 +104,28 @@ describe("a live run", () => {
         await tab.frame();
     });
 
-    test("a click on a soldier shows its beliefs and intention", async () => {
-        const soldier = muster("status").entities.find(({ details }) => details.goal === "flag" && details.alive);
+    test("a click on a runner shows its beliefs", async () => {
+        const runner = muster("status").entities.find(({ name }) => name === "red-runner-1");
         const stage = await page.locator("#stage").boundingBox();
-        const { x, y } = await tab.place(soldier.name);
+        const { x, y } = await tab.place(runner.name);
         await page.mouse.click(stage.x + x, stage.y + y + 3);
         await tab.shows("#inspected", /^red-/);
-        await page.getByRole("button", { name: soldier.name, exact: true }).click();
-        await tab.shows("#memory section", /^intention.*goalflag/);
-        await tab.shows("#memory section", /^beliefs.*health\d/);
-        await tab.shows(".tag.selected", soldier.name);
+        await page.getByRole("button", { name: runner.name, exact: true }).click();
+        await tab.shows("#memory section", /^beliefs.*is_busy/);
+        await tab.shows(".tag.selected", runner.name);
     });
 
     test("an auction can be followed in the diagram, and its call is shown in the scene", async () => {
-        await page.fill("#filter", "cfp flag from:red");
+        await page.fill("#filter", "cfp red-far from:red");
         await tab.until("only calls", async () => (await tab.texts(".row b")).join().match(/^cfp(,cfp)*$/));
         await page.locator(".row").first().click();
-        await tab.shows("#pins .speech", "cfp goal");
-        assert.equal(await tab.count("#arcs path"), 6);
+        await tab.shows("#pins .speech", "cfp task");
+        assert.equal(await tab.count("#arcs path"), 2);
         await page.getByText("Follow conversation").click();
         await tab.shows(".row b", /^propose$/);
         const words = await tab.texts(".row b");
         assert.equal(words[0], "cfp");
-        assert.equal(words.filter((word) => word === "propose" || word === "refuse").length, 6);
+        assert.equal(words.filter((word) => word === "propose" || word === "refuse").length, 2);
         assert.ok(words.includes("reject-proposal"));
         assert.ok((await tab.texts("#heads span")).every((name) => !name.startsWith("blue")));
         await page.keyboard.press("Escape");
@@ -135,7 +134,7 @@ describe("a live run", () => {
 
     test("markup in a message stays text", async () => {
         await page.fill("#filter", "ping");
-        const ping = ["--to", "red-spawn", "--performative", "request", "--subject", "ping"];
+        const ping = ["--to", "red-steward", "--performative", "request", "--subject", "ping"];
         muster("send", ...ping, "--content", JSON.stringify({ text: MARKUP }));
         await tab.shows(".row", "inform ping"); // or its coming could move the request from under the mouse
         await page.locator(".row", { hasText: "request ping" }).click();
@@ -144,14 +143,14 @@ describe("a live run", () => {
     });
 
     test("an agent can be killed and restarted", async () => {
-        const row = () => muster("ps").find(({ name }) => name === "blue-soldier-2");
+        const row = () => muster("ps").find(({ name }) => name === "blue-runner-2");
         const { pid } = row();
-        await page.getByLabel("Kill blue-soldier-2").click();
-        await tab.shows(".agent[data-state=down]", "blue-soldier-2");
-        await page.locator(".tag.faded", { hasText: "blue-soldier-2" }).waitFor({ state: "attached" });
+        await page.getByLabel("Kill blue-runner-2").click();
+        await tab.shows(".agent[data-state=down]", "blue-runner-2");
+        await page.locator(".tag.faded", { hasText: "blue-runner-2" }).waitFor({ state: "attached" });
         assert.equal(row().state, "down");
-        await page.getByLabel("Restart blue-soldier-2").click();
-        await tab.shows(".agent[data-state=up]", "blue-soldier-2");
+        await page.getByLabel("Restart blue-runner-2").click();
+        await tab.shows(".agent[data-state=up]", "blue-runner-2");
         assert.ok(row().state === "up" && row().pid !== pid);
     });
 
@@ -174,7 +173,7 @@ describe("a live run", () => {
     });
 
     test("an agent that is added appears in the list, also after a reload", async () => {
-        muster("add", "recruit", "--role", "soldier", "--team", "red");
+        muster("add", "recruit", "--role", "runner", "--team", "red");
         await tab.shows("#agents", "recruit");
         await tab.open();
         await tab.shows("#agents", "recruit");

@@ -1,4 +1,4 @@
-// tests/system/test_viewer_page.py starts the servers, and names them in the environment.
+// tests/system/browser.py starts the servers, and names them in the environment.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, before } from "node:test";

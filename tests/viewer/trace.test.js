@@ -1,4 +1,4 @@
-// A trace of the shipped goal game, several windows of the page long.
+// A trace of the testbed, several windows of the page long.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { useBrowser } from "./support.js";
@@ -10,7 +10,7 @@ describe("a trace", () => {
     async function scrub(tick) {
         await page.fill("#timeline", String(tick));
         await tab.reaches(tick);
-        return { digest: await tab.text("#digest"), place: await tab.place("red-soldier-2") };
+        return { digest: await tab.text("#digest"), place: await tab.place("red-runner-2") };
     }
 
     test("the timeline scrubs both ways", async () => {
@@ -29,7 +29,7 @@ describe("a trace", () => {
     });
 
     test("the inspector and the diagram follow the timeline", async () => {
-        await page.getByRole("button", { name: "red-soldier-2", exact: true }).click();
+        await page.getByRole("button", { name: "red-runner-2", exact: true }).click();
         await tab.shows("#memory", "beliefs");
         const early = await tab.text("#memory");
         const latestRow = async () => Number((await tab.texts(".row .when")).at(-1));
@@ -42,9 +42,9 @@ describe("a trace", () => {
     });
 
     test("routine messages come on request, and a message leads to its tick", async () => {
-        assert.ok(!(await tab.texts(".row")).some((row) => row.includes("inform neighbourhood")));
+        assert.ok(!(await tab.texts(".row")).some((row) => row.includes("inform sight")));
         await page.getByText("+ Routine").click();
-        await tab.shows(".row", "inform neighbourhood");
+        await tab.shows(".row", "inform sight");
         const tick = Number((await tab.texts(".row .when")).at(-40));
         await page.locator(".row").nth(-40).click();
         await page.getByText("Go to its tick").click();

@@ -1,12 +1,21 @@
 """The ball game with real processes: whole matches, faults, and rules files."""
 
 import re
-import pytest
-from faults import PATIENT, finish, start, undisturbed
-from harness import FULL_SIZE, ROOT
-from worlds import TRACE, assert_ends_undisturbed
+from pathlib import Path
 
-PAPER = (ROOT / "worlds/ball-game/rules/paper.yaml").read_text()
+import pytest
+from browser import expect_passes, serve, start_script
+from faults import PATIENT, finish, start, undisturbed
+from harness import FULL_SIZE
+from world_checks import (
+    TRACE,
+    assert_admits_only_agents_that_talk,
+    assert_ends_undisturbed,
+    assert_no_fused_multiply_add,
+)
+
+WORLD = Path(__file__).parents[1]
+PAPER = (WORLD / "rules/paper.yaml").read_text()
 PAIRS = ("ball-game-contagion", "--set", "settings.team_size=2", "--set", "settings.duration_s=30")
 
 
@@ -52,7 +61,7 @@ def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster
 
 
 def test_the_shipped_study_fits_the_scenario_and_its_metrics(muster):
-    plan = muster.json("study", ROOT / "worlds/ball-game/studies/ball-game.yaml", "--check")
+    plan = muster.json("study", WORLD / "studies/ball-game.yaml", "--check")
     assert (plan["points"], plan["runs"]) == (2, 200)
 
 
@@ -91,7 +100,7 @@ def test_a_faulty_rules_file_is_refused_with_its_name_and_line(muster, old, new,
 
 
 def test_bands_out_of_order_are_refused_with_their_line(muster):
-    text = (ROOT / "worlds/ball-game/scenarios/ball-game.yaml").read_text().replace("../rules", str(ROOT / "worlds/ball-game/rules"))
+    text = (WORLD / "scenarios/ball-game.yaml").read_text().replace("../rules", str(WORLD / "rules"))
     line = text[: text.index("bands:")].count("\n") + 1
     stderr = muster("run", muster.write("bad.yaml", text.replace("middle: 12", "middle: 7")), status=2).stderr
     assert f"bad.yaml:{line}: settings.bands: middle, 7, must be beyond mid_near, 8" in stderr
@@ -102,3 +111,23 @@ def test_the_declared_rules_format_is_the_newest_that_is_read(muster):
     muster("check", "ball-game", "--set", f"settings.rules.version={declared}")
     newer = muster("check", "ball-game", "--set", f"settings.rules.version={declared + 1}", status=2)
     assert "settings.rules.version" in newer.stderr
+
+
+def test_a_newcomer_can_only_talk(muster):
+    assert_admits_only_agents_that_talk(muster, "ball-game", "player")
+
+
+def test_the_digest_is_the_same_without_fused_multiply_add(muster):
+    assert_no_fused_multiply_add(muster, "ball-game", 300)
+
+
+@pytest.mark.unsanitized
+def test_the_page_shows_a_ball_game_and_charts_its_emotions(muster):
+    muster("run", "ball-game", "--fast", "--ticks", 1500, "--record", "run.trace")
+    run = muster.start_run("ball-game")
+    expect_passes(
+        start_script(
+            muster, Path(__file__).with_name("page.test.js"), serve(muster), TRACE_URL=serve(muster, "run.trace")
+        )
+    )
+    run.finish()

@@ -3,12 +3,20 @@
 import json
 import urllib.error
 import urllib.request
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from browser import expect_passes, serve, start_script
 from faults import PATIENT, finish, start, undisturbed
 from harness import until
-from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
+from world_checks import (
+    TRACE,
+    assert_admits_only_agents_that_talk,
+    assert_edit_is_refused,
+    assert_ends_undisturbed,
+    assert_no_fused_multiply_add,
+)
 
 SHORT_GAME = ("billiards", "--set", "settings.scoring.stroke_limit=4")
 
@@ -153,3 +161,39 @@ def test_the_viewers_api_takes_a_move_and_a_redefinition(muster):
         status, replies = post(command="send", **message, content=dict(zip(offer["fields"], (0, speed), strict=True)))
         assert (status, [reply["performative"] for reply in replies]) == (200, [answer])
     assert finish(run, control)["metrics"]["strokes"] == 1
+
+
+def test_check_judges_a_planned_definition_but_not_the_state_of_its_tick(muster):
+    def check(*changes, status):
+        events = [{"tick": 10 * number, "set": change} for number, change in enumerate(changes, 1)]
+        return muster("check", "billiards", "--set", f"events={events}", status=status).stderr
+
+    defines, uses = {"settings.scoring.bonus": "2"}, {"settings.scoring.cannon_points": "bonus + 1"}
+    check(defines, uses, status=0)
+    assert "events.0: settings.scoring.cannon_points" in check(uses, defines, status=2)
+    check({"settings.balls.white.at": [1, 0]}, {"settings.balls.red.at": [1, 0]}, status=0)
+
+
+def test_a_setting_that_changes_nothing_is_no_difference_in_a_replay_although_changes_are_announced(muster):
+    recorded = muster.json("run", "billiards", "--fast", "--ticks", 30, "--record", TRACE)
+    replayed = muster.json("replay", TRACE, "--set", "radio.loss=0")
+    assert (replayed["digest"], replayed["messages"]) == (recorded["digest"], recorded["messages"])
+
+
+def test_a_newcomer_can_only_talk(muster):
+    assert_admits_only_agents_that_talk(muster, "billiards", "player")
+
+
+def test_the_digest_is_the_same_without_fused_multiply_add(muster):
+    assert_no_fused_multiply_add(muster, "billiards", 600)
+
+
+@pytest.mark.unsanitized
+def test_a_stroke_aimed_in_the_page_scores_and_its_replay_shows_the_contact(muster, tmp_path):
+    run = muster.start_run("billiards", "--set", "agents.white.settings.kind=human", "--record", "run.trace")
+    trace_url = tmp_path / "trace-url"
+    node = start_script(muster, Path(__file__).with_name("page.test.js"), serve(muster), TRACE_URL_FILE=str(trace_url))
+    until(lambda: run.process.poll() is not None or node.process.poll() is not None, "the game ends")
+    if run.process.poll() == 0:
+        trace_url.write_text(serve(muster, "run.trace"))
+    expect_passes(node)

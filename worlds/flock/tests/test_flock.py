@@ -2,10 +2,12 @@
 
 import itertools
 import math
+from pathlib import Path
 
 import pytest
+from browser import drive_page
 from faults import finish, start, undisturbed
-from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
+from world_checks import TRACE, assert_edit_is_refused, assert_ends_undisturbed, assert_no_fused_multiply_add
 
 HUDDLE = ("flock", "--set", "settings.area=6", "--set", "settings.utilisation=0.2", "--set", "settings.rules=fuzzy")
 
@@ -67,3 +69,14 @@ def test_the_digest_is_the_same_however_the_walkers_are_hosted_and_after_kill_9_
 )
 def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, error):
     assert_edit_is_refused(muster, "flock", old, new, error)
+
+
+def test_the_digest_is_the_same_without_fused_multiply_add(muster):
+    assert_no_fused_multiply_add(muster, "flock", 30)
+
+
+@pytest.mark.unsanitized
+def test_the_page_shows_each_walker_of_a_flock(muster):
+    run = muster.start_run("flock", "--set", "settings.area=40")
+    drive_page(muster, Path(__file__).with_name("page.test.js"))
+    run.finish()

@@ -1,14 +1,22 @@
 """G-Bots with real processes: whole episodes, faults in mid-flight, a person's moves, and bad input."""
 
 import json
+from pathlib import Path
 
 import pytest
+from browser import drive_page
 from faults import PATIENT, finish, start, undisturbed
-from harness import ROOT
-from worlds import TRACE, assert_edit_is_refused, assert_ends_undisturbed
+from test_overwriting import assert_others_are_kept
+from world_checks import (
+    TRACE,
+    assert_admits_only_agents_that_talk,
+    assert_edit_is_refused,
+    assert_ends_undisturbed,
+    assert_no_fused_multiply_add,
+)
 
 HUMAN = ("g-bots", "--set", "agents.red.settings.kind=human")
-WEIGHTS = ROOT / "worlds/g-bots/networks/g-bots.weights"
+WEIGHTS = Path(__file__).parents[1] / "networks/g-bots.weights"
 
 
 def entities(control):
@@ -107,3 +115,30 @@ def test_truncated_weights_are_refused_before_any_player_starts(muster):
     stderr = muster("check", "g-bots", "--set", "settings.weights=half.weights", status=2).stderr
     assert "half.weights" in stderr
     assert "truncated" in stderr
+
+
+def test_a_newcomer_can_only_talk(muster):
+    assert_admits_only_agents_that_talk(muster, "g-bots", "player")
+
+
+def test_the_digest_is_the_same_without_fused_multiply_add(muster):
+    assert_no_fused_multiply_add(muster, "g-bots", 300)
+
+
+def test_train_replaces_only_weights_and_no_snapshot_replaces_them(muster):
+    train = ("train", "--examples", 1, "--cases", 1, "--out")
+    muster.start_run("empty")
+    muster("snapshot", "snapshot")
+    assert_others_are_kept(muster, train, "snapshot")
+    weights = muster.write("old.weights", WEIGHTS.read_bytes())
+    assert "left as it is" in muster("snapshot", weights, status=2).stderr
+    muster(*train, "old.weights")
+    assert weights.read_bytes() != WEIGHTS.read_bytes()
+
+
+@pytest.mark.unsanitized
+def test_people_steer_g_bots_by_keyboard_mouse_and_gamepad(muster):
+    humans = [f"--set=agents.{bot}.settings.kind=human" for bot in ("blue", "green", "red", "yellow")]
+    run = muster.start_run("g-bots", *humans)
+    drive_page(muster, Path(__file__).with_name("page.test.js"))
+    run.finish()

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 from faults import PATIENT
-from harness import SANITIZED
 from muster import Concepts, generate
 from muster.concepts import class_name, classes_in
 from muster.plain import from_plain, to_plain
 
-pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitizers do not see into Python")
+pytestmark = pytest.mark.unsanitized
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 RECRUIT = {"role": "soldier", "team": "red", "command": [sys.executable, str(EXAMPLES / "soldier.py")]}

@@ -1,7 +1,7 @@
 // The shipped G-Bots with four human players, paused. The test steps the clock, so a key is held for exact ticks.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { assertNear, inView, muster, useBrowser } from "./support.js";
+import { assertNear, inView, muster, useBrowser } from "../../../tests/viewer/support.js";
 
 const [BUTTON_A, BUTTON_X, RIGHT_TRIGGER] = [0, 2, 7];
 

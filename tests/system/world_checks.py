@@ -1,9 +1,12 @@
 """The checks that every world has to pass."""
 
-from faults import PATIENT
-from harness import WORLDS
+from faults import PATIENT, start
+from harness import WORLDS, python_agent
 
 TRACE, SNAPSHOT = "game.trace", "mid.snapshot"
+
+# glibc then picks the functions that a processor without fused multiply-add gets.
+WITHOUT_FMA = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4,-AVX2_Usable,-FMA_Usable"}
 
 
 def assert_ends_undisturbed(muster, run, control, digest, restarts, *limit):
@@ -26,3 +29,21 @@ def assert_edit_is_refused(muster, scenario, old, new, error):
     stderr = muster("check", muster.write("bad.yaml", text.replace(old, new)), status=2).stderr
     assert f"bad.yaml:{line}: " in stderr, stderr
     assert error in stderr, stderr
+
+
+def assert_no_fused_multiply_add(muster, scenario, ticks):
+    """The digest must be the same on a processor that lacks the instruction."""
+    words = ("run", scenario, "--fast", "--ticks", ticks)
+    assert muster.json(*words)["digest"] == muster.json(*words, env=muster.env | WITHOUT_FMA)["digest"]
+
+
+def assert_admits_only_agents_that_talk(muster, scenario, role):
+    """For a world without admit()."""
+    _, control = start(muster, scenario)
+    assert f"takes no new {role}" in muster("add", "x", "--role", role, status=2).stderr
+    muster("add", "fan", "--role", "fan", "--", *python_agent("puppet.py"))
+    control("step", count=3)
+    control.kill_9("environment")
+    muster("restart", "fan")
+    control("step", count=3)
+    assert control.memory("fan")["turns"] >= 6

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { muster, useBrowser } from "./support.js";
+import { muster, useBrowser } from "../../../tests/viewer/support.js";
 
 const DIAMETER = 0.0525;
 const DECAY_PER_S = -Math.log(0.5);

@@ -1,7 +1,7 @@
 // A small flock, paused at tick 0.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { inView, muster, useBrowser } from "./support.js";
+import { inView, muster, useBrowser } from "../../../tests/viewer/support.js";
 
 describe("the flock", () => {
     const newTab = useBrowser();

@@ -1,7 +1,7 @@
 // The shipped ball game, paused at tick 0, and a trace of the same match.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { assertNear, inView, muster, useBrowser } from "./support.js";
+import { assertNear, inView, muster, useBrowser } from "../../../tests/viewer/support.js";
 
 const TICK = 400;
 

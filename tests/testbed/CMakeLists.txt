@@ -1,0 +1,23 @@
+# The build tree gets this world beside the shipped ones, so that tests can run it by name. It is not installed.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/muster/testbed)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
+_muster_generate_concepts(testbed_concepts testbed.yaml GENERATOR muster-concepts ROOT ${PROJECT_BINARY_DIR})
+target_link_libraries(testbed_concepts PUBLIC headers)
+platform_concepts(testbed_memories memories.yaml USES agenda_concepts)
+
+add_library(testbed MODULE world.c)
+set_target_properties(testbed PROPERTIES PREFIX "" OUTPUT_NAME world)
+target_link_libraries(testbed PRIVATE testbed_concepts)
+
+foreach(role IN ITEMS runner steward)
+  add_executable(testbed_${role} ${role}.c)
+  set_target_properties(testbed_${role} PROPERTIES OUTPUT_NAME ${role})
+  target_link_libraries(testbed_${role} PRIVATE libmuster testbed_concepts testbed_memories)
+endforeach()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster/scenarios)
+file(GLOB scenarios RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scenarios/*.yaml)
+foreach(file IN LISTS scenarios)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/share/muster/${file} SYMBOLIC)
+endforeach()
