@@ -10,7 +10,7 @@ target_link_libraries(study PUBLIC supervisor study_concepts study_usage PRIVATE
 
 # It goes into programs that are not ours, where no sanitizer's runtime is.
 add_library(study_audit MODULE audit.c)
-set_target_properties(study_audit PROPERTIES PREFIX "" OUTPUT_NAME study-audit
+set_target_properties(study_audit PROPERTIES PREFIX "" OUTPUT_NAME study-audit C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/muster)
 target_compile_options(study_audit PRIVATE -fno-sanitize=all)
 target_link_options(study_audit PRIVATE -fno-sanitize=all)
