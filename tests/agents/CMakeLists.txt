@@ -6,3 +6,4 @@ muster_unit_test(protocols parlour market_concepts trader_memory)
 
 platform_concepts(caller_concepts caller.yaml USES agenda_concepts)
 muster_unit_test(testing agent_testing caller_concepts)
+muster_unit_test(tables agent_testing)

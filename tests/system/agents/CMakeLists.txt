@@ -11,3 +11,6 @@ target_link_libraries(forked_agent PRIVATE libmuster)
 platform_concepts(creature_habits creature-habits.yaml)
 add_executable(creature creature.c)
 target_link_libraries(creature PRIVATE libmuster creature_habits)
+
+add_executable(engine_driver engine_driver.c)
+target_link_libraries(engine_driver PRIVATE libmuster pthread)
