@@ -43,6 +43,7 @@ pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+find_library(UNISTRING unistring REQUIRED) # it has no pkg-config file
 
 # Debian 13's msgpack-c.pc gives the relative folder "include", which CMake refuses. The headers are in the usual place.
 list(FILTER MSGPACK_INCLUDE_DIRS INCLUDE REGEX ^/)

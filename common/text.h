@@ -1,16 +1,11 @@
-/* Decoding, checking and parsing text. */
+/* Checking, cutting and parsing text. */
 #pragma once
 
 #include <muster/arena.h>
-#include <muster/problem.h>
 #include <muster/text.h>
 
 /* True for valid UTF-8 without a zero byte. */
 bool text_is_valid(bytes_t text);
-
-/* Replaces the content of `out` by a file's text as UTF-8 with "\n" line ends and no byte-order mark. Reads UTF-8,
- * UTF-16 and Windows-1252, with LF, CRLF or CR. A binary file is an error that names `file` and the line. */
-bool text_decode(bytes_t saved, const char *file, buffer_t *out, problem_t *problem);
 
 /* The greatest length up to `limit` that splits no character. */
 size_t text_cut(bytes_t text, size_t limit);

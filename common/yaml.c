@@ -1,5 +1,6 @@
 #include "common/yaml.h"
 
+#include "common/encoding.h"
 #include "common/file.h"
 #include "common/text.h"
 #include "common/yaml_text.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <yaml.h>
 
-/* A value that may be used again, with what it counts against the limits. */
+/* An anchored value or an included file, with what each use of it counts against the limits. */
 typedef struct {
     const char *name;
     value_t value;
@@ -21,7 +22,7 @@ typedef struct {
     int depth;
 } anchor_t;
 
-/* Each file is read once, however often it is named or its includer is parsed. Its value is nil until that is done. */
+/* The included files. Each is read once, however often it is named. Its value is nil while it is being read. */
 typedef struct {
     anchor_t files[YAML_MAX_INCLUDES];
     size_t count;
@@ -66,9 +67,9 @@ static bool report_syntax(reader_t *self)
         }
     }
     value_t place = here(self, line_index);
-    const char *mishap = yaml_paste_mishap(self->text, line_index);
-    if (mishap) {
-        return value_reject(&place, self->problem, "bad YAML: %s", mishap);
+    const char *paste_error = yaml_paste_error(self->text, line_index);
+    if (paste_error) {
+        return value_reject(&place, self->problem, "bad YAML: %s", paste_error);
     }
     if (parser->context && strstr(parser->context, "scanning a tag")) {
         return value_reject(&place, self->problem, "bad YAML: a value that starts with \"!\" needs quotes");
@@ -109,7 +110,7 @@ static bool read_scalar(reader_t *self, value_t *out)
     return true;
 }
 
-static value_t recall(reader_t *self, const anchor_t *anchor, int depth)
+static value_t use_anchor(reader_t *self, const anchor_t *anchor, int depth)
 {
     self->values += anchor->values;
     self->text_bytes += anchor->text_bytes;
@@ -129,7 +130,7 @@ static bool read_alias(reader_t *self, int depth, value_t *out)
     if (!found) {
         return value_reject(out, self->problem, "no anchor &%s stands before this alias", name);
     }
-    *out = recall(self, *found, depth);
+    *out = use_anchor(self, *found, depth);
     return true;
 }
 
@@ -180,8 +181,8 @@ static bool check_limits(reader_t *self, const value_t *place)
            value_reject(place, self->problem, "more than the limit of %d values", YAML_MAX_VALUES);
 }
 
-/* It takes the place of an earlier one of its name. */
-static void remember(reader_t *self, anchor_t anchor)
+/* It replaces an earlier anchor of the same name. */
+static void define_anchor(reader_t *self, anchor_t anchor)
 {
     anchor_t *fresh = alloc_zeroed(1, sizeof *fresh);
     *fresh = anchor;
@@ -240,7 +241,7 @@ static bool read_include(reader_t *self, int depth, value_t *out)
             return false;
         }
     }
-    *out = recall(self, &includes->files[i], depth);
+    *out = use_anchor(self, &includes->files[i], depth);
     return out->kind == VALUE_NIL ? value_reject(&place, self->problem, "%s includes itself", path)
                                   : check_limits(self, &place);
 }
@@ -271,8 +272,8 @@ static bool read_node(reader_t *self, int depth, value_t *out)
         return false;
     }
     if (anchor) {
-        remember(self, (anchor_t){anchor, *out, self->values - values_before, self->text_bytes - text_before,
-                                  self->deepest - depth});
+        define_anchor(self, (anchor_t){anchor, *out, self->values - values_before, self->text_bytes - text_before,
+                                       self->deepest - depth});
     }
     return true;
 }
@@ -299,7 +300,7 @@ static bool read_stream(reader_t *self, value_t *out)
     return false;
 }
 
-/* Each attempt starts from `self` as it is. One that succeeds leaves its counts there. */
+/* Parses a copy of `self`, so that a failed attempt changes nothing. On success it updates the counts. */
 static bool parse(reader_t *self, value_t *out)
 {
     reader_t reader = *self;
@@ -329,8 +330,9 @@ static bool an_include_failed(const reader_t *self)
     return self->includes && self->includes->failed;
 }
 
-/* YAML forbids tabs as indentation, but editors write them. They are accepted when every usual tab width that gives
- * valid YAML gives the same. */
+/* YAML forbids tabs as indentation, and so do its parsers, but editors write them. Where tabs and spaces are mixed, no
+ * one width will do: only the editor's gives the author's meaning. So each usual width is tried, and the file is
+ * accepted if all those that give valid YAML give the same value. */
 static bool parse_with_tabs(reader_t *self, value_t *out)
 {
     const reader_t unread = *self;

@@ -3,8 +3,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
-const char *yaml_paste_mishap(bytes_t text, size_t line_index)
+const char *yaml_paste_error(bytes_t text, size_t line_index)
 {
     size_t line = 0;
     for (size_t at = 0; at < text.size && line <= line_index; at++) {
@@ -39,17 +40,17 @@ size_t yaml_expand_indents(bytes_t text, size_t width, buffer_t *out)
     return first;
 }
 
-enum { HALF_SIZE = 5, HIGH_HALF = 0xD800, LOW_HALF = 0xDC00, HALF_MASK = 0xFC00 };
+enum { HALF_SIZE = 5 };
 
-/* The number in such as "ud83d", or 0. */
-static uint32_t read_half(const char *text, size_t size)
+/* The surrogate that an escape such as "ud83d" names, or 0. */
+static uint16_t read_half(const char *text, size_t size)
 {
     char digits[HALF_SIZE] = "";
     if (size >= HALF_SIZE && text[0] == 'u') {
         memcpy(digits, text + 1, HALF_SIZE - 1);
     }
-    uint32_t code = (uint32_t)strtoul(digits, NULL, 16);
-    return (code & HALF_MASK) == HIGH_HALF || (code & HALF_MASK) == LOW_HALF ? code : 0;
+    uint16_t code = (uint16_t)strtoul(digits, NULL, 16);
+    return code >= 0xD800 && code <= 0xDFFF ? code : 0;
 }
 
 /* A `\0` of the text's own gets a second 0, so that every one can be taken out again. */
@@ -90,19 +91,16 @@ static size_t join_halves(char *scalar, size_t size)
     size_t kept = 0;
     for (size_t at = 0; at < size;) {
         const char *next = scalar + at;
-        bool has_two = size - at >= PAIR_SIZE && !next[0] && !next[HIDDEN_SIZE];
-        uint32_t high = has_two ? read_half(next + 1, HALF_SIZE) : 0;
-        uint32_t low = has_two ? read_half(next + HIDDEN_SIZE + 1, HALF_SIZE) : 0;
-        if ((high & HALF_MASK) != HIGH_HALF || (low & HALF_MASK) != LOW_HALF) {
+        ucs4_t code = 0;
+        if (size - at >= PAIR_SIZE && !next[0] && !next[HIDDEN_SIZE] &&
+            u16_mbtoucr(&code,
+                        (uint16_t[]){read_half(next + 1, HALF_SIZE), read_half(next + HIDDEN_SIZE + 1, HALF_SIZE)},
+                        2) == 2) {
+            kept += (size_t)u8_uctomb((uint8_t *)scalar + kept, code, PAIR_SIZE);
+            at += PAIR_SIZE;
+        } else {
             scalar[kept++] = scalar[at++];
-            continue;
         }
-        uint32_t code = 0x10000 + ((high - HIGH_HALF) << 10) + (low - LOW_HALF);
-        scalar[kept++] = (char)(0xF0 | code >> 18);
-        for (int shift = 12; shift >= 0; shift -= 6) {
-            scalar[kept++] = (char)(0x80 | (code >> shift & 0x3F));
-        }
-        at += PAIR_SIZE;
     }
     return kept;
 }

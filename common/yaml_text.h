@@ -4,7 +4,7 @@
 #include <muster/buffer.h>
 
 /* A clearer error than libyaml's for a common copy-and-paste mistake at that line, or NULL. */
-const char *yaml_paste_mishap(bytes_t text, size_t line_index);
+const char *yaml_paste_error(bytes_t text, size_t line_index);
 
 /* Turns the tabs before each line's first word into spaces. Returns the first line that had one, or 0. */
 size_t yaml_expand_indents(bytes_t text, size_t width, buffer_t *out);

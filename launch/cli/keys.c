@@ -1,5 +1,6 @@
 #include "launch/cli/keys.h"
 
+#include "common/encoding.h"
 #include "common/text.h"
 
 #include <czmq.h>

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS alloc arena buffer file maths names problem progress random suggestion text value value_checks yaml)
+foreach(name IN ITEMS alloc arena buffer encoding file maths names problem progress random suggestion text value value_checks yaml)
   muster_unit_test(${name} common)
 endforeach()
 muster_unit_test(difference literal)

@@ -8,17 +8,6 @@
 
 #define BYTES(literal) ((bytes_t){(literal), sizeof(literal) - 1})
 
-/* `expected` is the text, or the error. */
-static void assert_decodes_as(bytes_t saved, const char *expected)
-{
-    buffer_t text = {0};
-    problem_t problem;
-    buffer_add(&text, "stale");
-    const char *outcome = text_decode(saved, "f", &text, &problem) ? buffer_text(&text) : problem.text;
-    ck_assert_str_eq(outcome, expected);
-    buffer_release(&text);
-}
-
 static void assert_prints_as(bytes_t text, const char *expected)
 {
     buffer_t out = {0};
@@ -43,46 +32,6 @@ START_TEST(valid_text_is_well_formed_utf8_without_zeros)
     ck_assert_msg(!text_is_valid(BYTES("\xC0\xAF")), "overlong");
     ck_assert_msg(!text_is_valid(BYTES("\xED\xA0\x80")), "surrogate");
     ck_assert_msg(!text_is_valid(BYTES("\xF4\x90\x80\x80")), "beyond U+10FFFF");
-}
-END_TEST
-
-START_TEST(every_encoding_decodes_to_utf8)
-{
-    assert_decodes_as(BYTES("xç€"), "xç€");
-    assert_decodes_as(BYTES("\xEF\xBB\xBFxç€"), "xç€");
-    assert_decodes_as(BYTES("x\xE7\x80"), "xç€");
-    assert_decodes_as(BYTES("\xFF\xFEx\0\xE7\0\xAC\x20"), "xç€");
-    assert_decodes_as(BYTES("\xFE\xFF\0x\0\xE7\x20\xAC"), "xç€");
-    assert_decodes_as(BYTES("x\0\xE7\0\xAC\x20"), "xç€");
-    assert_decodes_as(BYTES("\0x\0\xE7\x20\xAC"), "xç€");
-    assert_decodes_as(BYTES(""), "");
-}
-END_TEST
-
-START_TEST(long_text_is_converted_whole)
-{
-    buffer_t saved = {0};
-    buffer_t expected = {0};
-    for (int i = 0; i < 5000; i++) {
-        buffer_add(&saved, "\x80");
-        buffer_add(&expected, "€");
-    }
-    assert_decodes_as(buffer_bytes(&saved), buffer_text(&expected));
-    buffer_release(&saved);
-    buffer_release(&expected);
-}
-END_TEST
-
-START_TEST(every_line_end_becomes_a_line_feed)
-{
-    assert_decodes_as(BYTES("a\r\nb\rc\n\r"), "a\nb\nc\n\n");
-}
-END_TEST
-
-START_TEST(binary_content_is_refused_with_its_line)
-{
-    assert_decodes_as(BYTES("one\r\ntwo\0"), "f:2: this is not text in UTF-8, UTF-16 or Windows-1252");
-    assert_decodes_as(BYTES("\xFF\xFEx\0\n\0y"), "f:2: this is not text in UTF-8, UTF-16 or Windows-1252");
 }
 END_TEST
 
@@ -143,7 +92,5 @@ START_TEST(real_is_written_short_and_reads_back)
 }
 END_TEST
 
-UNIT_TESTS(valid_text_is_well_formed_utf8_without_zeros, every_encoding_decodes_to_utf8, long_text_is_converted_whole,
-           every_line_end_becomes_a_line_feed, binary_content_is_refused_with_its_line,
-           whatever_steers_a_terminal_is_escaped, cut_splits_no_character, integer_is_the_whole_text_and_fits,
-           real_is_decimal_and_finite, real_is_written_short_and_reads_back)
+UNIT_TESTS(valid_text_is_well_formed_utf8_without_zeros, whatever_steers_a_terminal_is_escaped, cut_splits_no_character,
+           integer_is_the_whole_text_and_fits, real_is_decimal_and_finite, real_is_written_short_and_reads_back)

@@ -155,6 +155,9 @@ END_TEST
 START_TEST(tabs_may_indent)
 {
     assert_reads_as("a:\n\tb:\n\t\t- 1\n\tc: 2\n", "{a: {b: [1], c: 2}}");
+    assert_reads_as("a:\n  b: 1\n\tc: 2\n", "{a: {b: 1, c: 2}}");
+    assert_reads_as("a:\n    b: 1\n\tc: 2\n", "{a: {b: 1, c: 2}}");
+    assert_reads_as("a:\n        b: 1\n\tc: 2\n", "{a: {b: 1, c: 2}}");
 }
 END_TEST
 

@@ -1,5 +1,6 @@
 #include "toolkit/map/scanner.h"
 
+#include "common/encoding.h"
 #include "common/text.h"
 
 #include <muster/alloc.h>
