@@ -18,6 +18,13 @@ sys.path.append(str(ROOT / "tests" / "system"))
 from control import Control  # noqa: E402
 
 
+def has_world(name: str) -> bool:
+    """Says what is skipped if the world's folder has been deleted."""
+    if not (there := (ROOT / "worlds" / name).exists()):
+        print(f"skipped what needs worlds/{name}, which is absent", file=sys.stderr)
+    return there
+
+
 def cpu_s(pids: Iterable[int]) -> float:
     threads = [path for pid in pids for path in Path(f"/proc/{pid}/task").glob("*/schedstat")]
     return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
@@ -75,4 +82,6 @@ def deploy(scenario, *flags):
 
 
 def goal_game(*flags):
+    if not has_world("goal-game"):
+        sys.exit()
     return deploy("goal-game", *flags)

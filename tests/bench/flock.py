@@ -16,7 +16,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from deployment import MUSTER, Deployment, cpu_s, deploy
+from deployment import MUSTER, Deployment, cpu_s, deploy, has_world
 
 LAPS = 5
 WARM_UP_TICKS = 50
@@ -115,6 +115,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=["size", "hosting"], help="one table in place of both")
     only = parser.parse_args().only
+    if not has_world("flock"):
+        return
     if only != "hosting":
         measure_size()
     if only != "size":

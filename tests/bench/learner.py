@@ -9,6 +9,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
 
 import gymnasium
+import muster.gym  # noqa: F401
 
 EPISODES = 20
 STEPS = 200
@@ -16,7 +17,7 @@ STEPS = 200
 
 def measure(world):
     resets, steps = [], []
-    with gymnasium.make(f"muster.gym:{world}") as env:
+    with gymnasium.make(world) as env:
         env.action_space.seed(0)
         for seed in range(EPISODES):
             began = time.perf_counter()
@@ -31,5 +32,6 @@ def measure(world):
 
 if __name__ == "__main__":
     argparse.ArgumentParser(description=__doc__).parse_args()
-    measure("muster/Flock-v0")
-    measure("muster/BallGame-v0")
+    for name in gymnasium.registry:
+        if name.startswith("muster/"):
+            measure(name)

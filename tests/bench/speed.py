@@ -25,6 +25,7 @@ from contenders import (
     run_ticks,
     run_watched_games,
 )
+from deployment import has_world
 
 Lap = dict[str, float]
 
@@ -148,8 +149,7 @@ def judge(row: Row, laps: list[Lap], pinned: bool) -> tuple[dict[str, object], s
     ratio = spread([lap[own] / lap[others[0]] for lap in laps]) if others else None
     met = row.holds((ratio or figures["Muster"])["median"]) if row.holds and (pinned or not row.only_pinned) else None
     peers = ", ".join(f"{name} {short(figure['median'])}" for name, figure in figures.items() if name != "Muster")
-    verdict = "" if met is None else row.target if met else f"{row.target}: **missed**"
-    line = f"| {row.title} | {show(figures['Muster'])} | {peers} | {show(ratio) if ratio else ''} | {verdict} |"
+    line = f"| {row.title} | {show(figures['Muster'])} | {peers} | {show(ratio) if ratio else ''} |"
     return {"measure": row.title, "figures": figures, "ratio": ratio, "target": row.target, "met": met}, line
 
 
@@ -166,6 +166,7 @@ def main() -> None:
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 8192), hard))
 
+    groups = [group for group in options.only or GROUPS if group != "games" or has_world("goal-game")]
     every_core = os.sched_getaffinity(0)
     laps: dict[str, list[Lap]] = {cores: [] for cores in options.cores or ("all", "one")}
     for number in range(options.laps):
@@ -173,7 +174,7 @@ def main() -> None:
             print(f"lap {number + 1} of {options.laps}, on {cores} of the cores", file=sys.stderr)
             os.sched_setaffinity(0, every_core if cores == "all" else {max(every_core)})
             done.append({})
-            for group in options.only or GROUPS:
+            for group in groups:
                 done[-1] |= GROUPS[group](sizes, options.seconds)
 
     results: dict[str, list[dict[str, object]]] = {}
@@ -181,8 +182,11 @@ def main() -> None:
         judged = [judge(row, done, cores == "one") for row in rows(sizes) if row.figures["Muster"] in done[0]]
         results[cores] = [result for result, _ in judged]
         print(f"\nOn {len(every_core)} cores:\n" if cores == "all" else "\nPinned to one core:\n")
-        print("| Measure | Muster | Beside it | Ratio | Target |\n|---|---|---|---|---|")
+        print("| Measure | Muster | Beside it | Ratio |\n|---|---|---|---|")
         print("\n".join(line for _, line in judged))
+        for result in results[cores]:
+            if result["met"] is False:
+                print(f"\nMissed its target of {result['target']}: {result['measure']}")
     if options.json:
         json.dump({"version": 1, "laps": options.laps, "cores": len(every_core), "results": results}, options.json)
 

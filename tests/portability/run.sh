@@ -2,7 +2,7 @@
 # tests/portability/run.sh [PLATFORM]...: fails unless every shipped scenario, a short training and the public
 # mathematical functions give the same bits on each of gcc, no-fma, clang and aarch64, or on those that are named.
 set -euo pipefail
-shopt -s inherit_errexit
+shopt -s inherit_errexit nullglob
 # shellcheck source=launch/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 
@@ -82,7 +82,7 @@ prepare() {
             build "$work/build-aarch64" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
             -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_SYSROOT="$sysroot" -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
         install_build "$prefix" "$work/build-aarch64" aarch64-linux-gnu-gcc --sysroot="$sysroot"
-        mapfile -t programs < <(find "$prefix/bin" "$prefix/libexec" -type f)
+        mapfile -t programs < <(find "$prefix/bin" "$prefix/libexec" -type f ! -name '*.so')
         emulate "${programs[@]}"
         ;;
     *)
@@ -95,12 +95,16 @@ prepare() {
 # measure PLATFORM: prints a name and a digest on each line.
 measure() {
     local bin=$work/$1/bin scenario digest
-    for scenario in "$root"/launch/scenarios/*.yaml; do
+    for scenario in "$root"/worlds/*/scenarios/*.yaml; do
         digest=$("$bin/muster" run "$scenario" --fast --ticks "$ticks" --join-timeout 600 --json | jq -er .digest)
         echo "$(basename "$scenario" .yaml) $digest"
     done
-    "$bin/muster" train --examples 5000 --cases 1 --out "$work/$1/short.weights" >/dev/null
-    echo "training $(sha256sum <"$work/$1/short.weights" | cut -c -16)"
+    if [[ -d $root/worlds/g-bots ]]; then
+        "$bin/muster" train --examples 5000 --cases 1 --out "$work/$1/short.weights" >/dev/null
+        echo "training $(sha256sum <"$work/$1/short.weights" | cut -c -16)"
+    else
+        echo "skipped the training: worlds/g-bots is absent" >&2
+    fi
     digest=$("$bin/functions")
     echo "functions $digest"
 }

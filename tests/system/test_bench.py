@@ -1,11 +1,34 @@
-"""The benchmark runs, and its checks of the work done pass. Its figures are not judged here."""
+"""The benchmark runs, its checks of the work done pass, and its arithmetic is right. Its speed is not judged here."""
 
+import importlib
 import json
+import math
 import shutil
 import sys
 
 import pytest
-from harness import BUILD, ROOT
+from harness import BUILD, ROOT, WORLDS
+
+
+@pytest.fixture
+def speed(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tests" / "bench")
+    return importlib.import_module("speed")
+
+
+def test_a_ratio_is_the_median_of_the_laps_own_ratios(speed):
+    laps = [{"own": 10, "peer": 20}, {"own": 30, "peer": 10}, {"own": 2000, "peer": 2500}]  # the medians' ratio is 1.5
+    row = speed.Row("Ticks", {"Muster": "own", "libzmq": "peer"}, *speed.at_least(0.85))
+    result, line = speed.judge(row, laps, pinned=False)
+    assert result["ratio"] == {"median": 0.8, "min": 0.5, "max": 3}
+    assert line == "| Ticks | 30 (10–2,000) | libzmq 20 | 0.8 (0.5–3) |"
+    assert result["met"] is False
+
+
+@pytest.mark.parametrize(("own", "pinned", "met"), [(12, True, True), (13, True, False), (13, False, None)])
+def test_a_target_for_one_core_is_judged_only_there(speed, own, pinned, met):
+    row = speed.Row("Trip", {"Muster": "own", "libzmq": "peer"}, *speed.at_most(1.2), only_pinned=True)
+    assert speed.judge(row, [{"own": own, "peer": 10}], pinned)[0]["met"] is met
 
 
 @pytest.mark.unsanitized
@@ -17,8 +40,9 @@ def test_every_measure_gives_a_figure_for_every_contender(muster):
     script = ROOT / "tests/bench/speed.py"
     done = muster.spawn([sys.executable, "-B", script, *words], env={**muster.env, "PATH": path}).finish()
     results = json.loads((muster.folder / "results.json").read_text())["results"]["one"]
-    assert len(results) == 20
-    for result in results[:-1]:
+    has_game = (WORLDS / "goal-game").exists()
+    assert (len(results), "skipped" in done.stderr) == ((20, False) if has_game else (14, True))
+    for result in results:
         assert f"| {result['measure']} |" in done.stdout
-        own, other, *_ = (figure["median"] for figure in result["figures"].values())
-        assert result["ratio"]["median"] == pytest.approx(own / other)
+        if result["ratio"]:  # all but the paused run, which may use no time at all
+            assert all(0 < figure["median"] < math.inf for figure in result["figures"].values()), result

@@ -9,11 +9,11 @@ import pytest
 from harness import BUILD, until
 
 PROGRAM = str(BUILD / "tests" / "system" / "agents" / "forked_agent")
-NAMES = ["chick-1", "chick-2", "chick-3"]
+NAMES = ["agent-1", "agent-2", "agent-3"]
 
 
 def start(muster, command, *flags):
-    run = muster.start_run(muster.scenario({"chick": {"role": "chick", "command": command, "count": 3}}), *flags)
+    run = muster.start_run(muster.scenario({"agent": {"role": "agent", "command": command, "count": 3}}), *flags)
     muster("step")
     return run
 
@@ -43,7 +43,7 @@ def test_siblings_share_their_addresses_and_a_restart_loads_the_program_anew(mus
     start(muster, [PROGRAM])
     first, *others = pids(muster)
     assert was_forked(first) and all(libraries(pid) == libraries(first) for pid in others)
-    muster.kill_9("chick-1")
+    muster.kill_9("agent-1")
     assert [was_forked(pid) for pid in pids(muster)] == [False, True, True]
 
 
@@ -62,7 +62,7 @@ def test_each_enters_main_as_itself_whatever_becomes_of_the_fork_server(muster, 
 
 
 def forked_among(muster, commands):
-    agents = {name: {"role": "chick", "command": command} for name, command in commands.items()}
+    agents = {name: {"role": "agent", "command": command} for name, command in commands.items()}
     muster.start_run(muster.scenario(agents))
     muster("step")
     rows = muster.ps()
@@ -85,11 +85,12 @@ def test_a_forked_agent_holds_no_descriptor_of_the_fork_server(muster):
         return sorted(os.readlink(path).split(":")[0] for path in Path(f"/proc/{pid}/fd").iterdir())
 
     start(muster, [PROGRAM])
-    muster.kill_9("chick-1")
+    muster.kill_9("agent-1")
     loaded, forked, _ = pids(muster)
     assert kinds(forked) == kinds(loaded)
 
 
+@pytest.mark.world("goal-game")
 def test_forked_agents_end_with_their_supervisor(muster):
     run = muster.start_run("goal-game")
     assert all(map(was_forked, pids(muster)))
@@ -102,6 +103,6 @@ def test_a_wrapper_runs_once_for_each_agent(muster):
     assert sorted((muster.folder / "started").read_text().split()) == NAMES
 
 
-def test_twins_are_loaded_one_by_one(muster):
+def test_under_verify_agents_are_loaded_one_by_one(muster):
     start(muster, [PROGRAM], "--verify")
     assert len(pids(muster)) == 3 and not any(map(was_forked, muster.processes()))

@@ -13,6 +13,8 @@ from faults import PATIENT, SMALL_GAME, finish, puppet, start
 from harness import MUSTER, PATIENCE_S, ROOT, until
 from traces import TRACE, lone_muster, messages, module_muster
 
+LINGER_S = 5  # for which the server of an ended run waits for a page, from the page's last request
+
 
 class Site:
     def __init__(self, url, server=None):
@@ -33,15 +35,18 @@ class Site:
         finally:
             connection.close()
 
-    def get(self, path, body=None):
+    def settled(self, path, body=None):
         """A busy machine can make the server give up on a question to the run, which is then asked again."""
 
-        def settled():
+        def attempt():
             status, content = self.ask(path, body)
             gave_up = body is None and (status == 409 or (isinstance(content, dict) and content.get("state") == "lost"))
             return not gave_up and (status, content)
 
-        status, content = until(settled, f"the run answers {path}")
+        return until(attempt, f"the run answers {path}")
+
+    def get(self, path, body=None):
+        status, content = self.settled(path, body)
         assert status == 200, content
         return content
 
@@ -199,7 +204,8 @@ def test_live_run_is_shown_and_driven(muster):
         assert site.ask("/api/control", body)[0] == expected, body
     for wrong in ({"token": None}, {"Origin": "http://other.test"}, {"Host": "other.test"}):
         assert site.ask("/api/control", '{"command": "step"}', **wrong)[0] == 403
-    assert [site.ask(path)[0] for path in ("/api/agent?name=no", "/api/now?after=-1", "/api/ticks")] == [400, 400, 404]
+    for path, expected in [("/api/agent?name=no", 400), ("/api/now?after=-1", 400), ("/api/ticks", 404)]:
+        assert site.settled(path)[0] == expected
     assert (control("status")["tick"], control("status")["agents_down"]) == (status["tick"], [])
 
     assert site.control("resume")["paused"] is False
@@ -210,15 +216,29 @@ def test_live_run_is_shown_and_driven(muster):
     assert now["messages"] == messages(muster)[after : status["messages"]]
 
 
-def test_run_with_view_serves_until_the_page_has_seen_its_end(muster):
+def run_with_view(muster):
     run = muster.start("run", *SMALL_GAME, *PATIENT, "--view", "--port", 0, "--paused", "--json")
     run.wait_for("token=")
     site = Site(re.search(r"http://\S+", run.stderr)[0])
     assert site.get("/api/run")["mode"] == "live"
     muster("add", "late", "--role", "puppet", "--", *puppet()["command"])  # after which the server forgets the setting
     site.await_traffic()
+    return run, site
+
+
+def test_run_with_view_tells_the_page_of_its_end(muster):
+    run, site = run_with_view(muster)
     muster.start("stop")
-    time.sleep(1.5)  # a page that is busy drawing
     last = until(lambda: (now := site.ask("/api/now")[1]).get("state") == "ended" and now, "the page hears of the end")
     assert (last["tick"], last["digest"]) == (run.json()["ticks"], run.json()["digest"])
+    until(lambda: not muster.processes(), "the server has gone with the run")
+
+
+def test_run_with_view_waits_for_a_page_that_is_too_busy_to_ask(muster):
+    run, site = run_with_view(muster)
+    before = time.monotonic()
+    site.get("/api/now")
+    muster.start("stop")
+    run.finish()
+    assert time.monotonic() - before >= LINGER_S  # a lower bound, which a busy machine cannot break
     until(lambda: not muster.processes(), "the server has gone with the run")
