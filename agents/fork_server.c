@@ -16,13 +16,13 @@
 static bool take_order(fork_server_order_t *out)
 {
     char byte = 0;
-    fork_server_parcel_t parcel = {0};
+    fork_server_rights_t rights = {0};
     struct msghdr message = {
-        .msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1, .msg_control = &parcel, .msg_controllen = sizeof parcel};
-    if (recvmsg(FORK_SERVER_DESCRIPTOR, &message, 0) != 1 || parcel.header.cmsg_len != CMSG_LEN(sizeof *out)) {
+        .msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1, .msg_control = &rights, .msg_controllen = sizeof rights};
+    if (recvmsg(FORK_SERVER_DESCRIPTOR, &message, 0) != 1 || rights.header.cmsg_len != CMSG_LEN(sizeof *out)) {
         return false;
     }
-    memcpy(out, CMSG_DATA(&parcel.header), sizeof *out);
+    memcpy(out, CMSG_DATA(&rights.header), sizeof *out);
     return true;
 }
 
@@ -69,7 +69,7 @@ static void become_agent(fork_server_order_t order, pid_t supervisor)
     if (!take_variables(order.gate) || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != supervisor) {
         _exit(EXIT_FAILURE);
     }
-    for (off_t told = 0; sendfile(order.output, STDERR_FILENO, &told, BUFSIZ) > 0;) {
+    for (off_t copied = 0; sendfile(order.output, STDERR_FILENO, &copied, BUFSIZ) > 0;) {
     }
     dup2(order.output, STDOUT_FILENO);
     dup2(order.output, STDERR_FILENO);

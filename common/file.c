@@ -54,7 +54,7 @@ bool file_write_all(int descriptor, bytes_t content)
     return true;
 }
 
-/* A durable file lies among the user's, so its draft takes a name that none of them has. */
+/* A durable file lies among the user's own, so its temporary file takes a name that is not in use. */
 static int open_draft(arena_t *arena, const char *path, file_care_t care, const char **draft)
 {
     const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;

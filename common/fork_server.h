@@ -30,4 +30,4 @@ typedef struct {
 typedef union {
     struct cmsghdr header;
     char bytes[CMSG_SPACE(sizeof(fork_server_order_t))];
-} fork_server_parcel_t;
+} fork_server_rights_t;

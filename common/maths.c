@@ -3,20 +3,29 @@
 
 #include <sleef.h>
 
-double maths_sin(double angle)
-{
-    return Sleef_cinz_sind1_u10purec(angle);
-}
+#define UNARY(name, sleef) \
+    double name(double x) \
+    { \
+        return sleef(x); \
+    }
 
-double maths_cos(double angle)
-{
-    return Sleef_cinz_cosd1_u10purec(angle);
-}
-
-double maths_tan(double angle)
-{
-    return Sleef_cinz_tand1_u10purec(angle);
-}
+UNARY(maths_sin, Sleef_cinz_sind1_u10purec)
+UNARY(maths_cos, Sleef_cinz_cosd1_u10purec)
+UNARY(maths_tan, Sleef_cinz_tand1_u10purec)
+UNARY(maths_asin, Sleef_cinz_asind1_u10purec)
+UNARY(maths_acos, Sleef_cinz_acosd1_u10purec)
+UNARY(maths_atan, Sleef_cinz_atand1_u10purec)
+UNARY(maths_sinh, Sleef_cinz_sinhd1_u10purec)
+UNARY(maths_cosh, Sleef_cinz_coshd1_u10purec)
+UNARY(maths_tanh, Sleef_cinz_tanhd1_u10purec)
+UNARY(maths_exp, Sleef_cinz_expd1_u10purec)
+UNARY(maths_exp2, Sleef_cinz_exp2d1_u10purec)
+UNARY(maths_expm1, Sleef_cinz_expm1d1_u10purec)
+UNARY(maths_log, Sleef_cinz_logd1_u10purec)
+UNARY(maths_log2, Sleef_cinz_log2d1_u10purec)
+UNARY(maths_log10, Sleef_cinz_log10d1_u10purec)
+UNARY(maths_log1p, Sleef_cinz_log1pd1_u10purec)
+UNARY(maths_cbrt, Sleef_cinz_cbrtd1_u10purec)
 
 void maths_sincos(double angle, double *sine, double *cosine)
 {
@@ -25,84 +34,14 @@ void maths_sincos(double angle, double *sine, double *cosine)
     *cosine = both.y;
 }
 
-double maths_asin(double x)
-{
-    return Sleef_cinz_asind1_u10purec(x);
-}
-
-double maths_acos(double x)
-{
-    return Sleef_cinz_acosd1_u10purec(x);
-}
-
-double maths_atan(double x)
-{
-    return Sleef_cinz_atand1_u10purec(x);
-}
-
 double maths_atan2(double y, double x)
 {
     return Sleef_cinz_atan2d1_u10purec(y, x);
 }
 
-double maths_sinh(double x)
-{
-    return Sleef_cinz_sinhd1_u10purec(x);
-}
-
-double maths_cosh(double x)
-{
-    return Sleef_cinz_coshd1_u10purec(x);
-}
-
-double maths_tanh(double x)
-{
-    return Sleef_cinz_tanhd1_u10purec(x);
-}
-
-double maths_exp(double x)
-{
-    return Sleef_cinz_expd1_u10purec(x);
-}
-
-double maths_exp2(double x)
-{
-    return Sleef_cinz_exp2d1_u10purec(x);
-}
-
-double maths_expm1(double x)
-{
-    return Sleef_cinz_expm1d1_u10purec(x);
-}
-
-double maths_log(double x)
-{
-    return Sleef_cinz_logd1_u10purec(x);
-}
-
-double maths_log2(double x)
-{
-    return Sleef_cinz_log2d1_u10purec(x);
-}
-
-double maths_log10(double x)
-{
-    return Sleef_cinz_log10d1_u10purec(x);
-}
-
-double maths_log1p(double x)
-{
-    return Sleef_cinz_log1pd1_u10purec(x);
-}
-
 double maths_pow(double base, double exponent)
 {
     return Sleef_cinz_powd1_u10purec(base, exponent);
-}
-
-double maths_cbrt(double x)
-{
-    return Sleef_cinz_cbrtd1_u10purec(x);
 }
 
 double maths_hypot(double x, double y)

@@ -42,12 +42,12 @@ path_bases_t path_bases_of(arena_t *arena, const char *file, const char *project
                           path_of_install(arena), real_folder(arena, project)};
 }
 
-/* The spelling of `path` that shares the most with `folder`. It follows no more symbolic links than that takes, since
- * one within a project is part of the project. It never follows a link to a file: that is what a virtual environment's
- * interpreter is. */
+/* The form of `path` with the longest prefix in common with `folder`. It resolves no more symbolic links than that
+ * takes, since a link within a project is part of the project. It never resolves a link to a file, such as a virtual
+ * environment's interpreter. */
 static const char *spell_toward(arena_t *arena, const char *path, const char *folder)
 {
-    const char *settled = path; /* a ".." could hide the way, so all up to the last one is followed */
+    const char *settled = path; /* everything up to the last ".." must be resolved */
     for (const char *up = path; (up = strstr(up, "/..")); up++) {
         settled = up[3] == '/' || !up[3] ? up + 3 : settled;
     }

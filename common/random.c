@@ -70,7 +70,7 @@ static double logarithm(double x)
     return exponent * M_LN2 + 2 * ratio * sum;
 }
 
-/* Of a share of a whole turn, from 0 to 1. It is the sine of an angle within a quarter turn of 0. */
+/* The cosine of `share` of a whole turn, from 0 to 1, as the sine of an angle within a quarter turn of 0. */
 static double cosine(double share)
 {
     double angle = 2 * M_PI * (fabs(share - 0.5) - 0.25), sum = 1;

@@ -25,7 +25,7 @@ static const char *secret_path(arena_t *arena)
     return home && home[0] == '/' ? path_join(arena, home, ".local/state/muster/secret") : NULL;
 }
 
-/* It gets its name only when it is whole, and link() lets just one of several racing processes give it that. */
+/* The file gets its name only when it is complete, and link() lets just one of several racing processes win. */
 static bool make_secret(arena_t *arena, const char *path)
 {
     folder_make(path_folder(arena, path), 0700);

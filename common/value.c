@@ -17,7 +17,7 @@ const value_t *value_get(const value_t *map, const char *key)
     return NULL;
 }
 
-/* Of several other spellings it takes the least, wherever that stands. */
+/* Of several inexact matches it takes the first in strcmp() order, so the map's own order does not matter. */
 const value_t *value_get_any_case(const value_t *map, const char *key)
 {
     const value_t *exact = value_get(map, key);

@@ -180,26 +180,20 @@ static value_t lift_collection(arena_t *arena, const type_t *type, const void *d
     return is_map ? value_map(items, all.count) : value_list(items, all.count);
 }
 
-static value_t lift_vec2(arena_t *arena, const vec2_t *point)
+static value_t lift_point(arena_t *arena, const double *axes, size_t count)
 {
-    value_t *items = ARENA_NEW(arena, value_t, 2);
-    items[0] = value_real(point->x);
-    items[1] = value_real(point->y);
-    return value_list(items, 2);
-}
-
-static value_t lift_vec3(arena_t *arena, const vec3_t *point)
-{
-    value_t *items = ARENA_NEW(arena, value_t, 3);
-    items[0] = value_real(point->x);
-    items[1] = value_real(point->y);
-    items[2] = value_real(point->z);
-    return value_list(items, 3);
+    value_t *items = ARENA_NEW(arena, value_t, count);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = value_real(axes[i]);
+    }
+    return value_list(items, count);
 }
 
 value_t lift_content(arena_t *arena, content_t content)
 {
     const type_t *type = content.type;
+    const vec2_t *flat = content.data;
+    const vec3_t *point = content.data;
     switch (type->kind) {
     case TYPE_FILE: {
         const file_t *file = content.data;
@@ -207,9 +201,9 @@ value_t lift_content(arena_t *arena, content_t content)
         return value_with(arena, named, "content", value_bytes(file->content));
     }
     case TYPE_VEC2:
-        return lift_vec2(arena, content.data);
+        return lift_point(arena, (double[]){flat->x, flat->y}, 2);
     case TYPE_VEC3:
-        return lift_vec3(arena, content.data);
+        return lift_point(arena, (double[]){point->x, point->y, point->z}, 3);
     case TYPE_ANY:
         return *(const value_t *)content.data;
     case TYPE_RECORD:

@@ -7,7 +7,7 @@
 #include <muster/suggestion.h>
 #include <string.h>
 
-/* The way from the root to the value in hand. It becomes text only for an error. */
+/* The path from the root to the current value. It becomes text only for an error. */
 typedef struct step {
     const struct step *outer;
     const char *key; /* NULL for a list's item */

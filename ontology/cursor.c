@@ -74,6 +74,18 @@ bool cursor_skip_items(cursor_t *self, const value_t *head)
     return true;
 }
 
+uint64_t cursor_count_values(bytes_t encoded)
+{
+    uint64_t values = 0;
+    value_t piece;
+    for (cursor_t self = cursor_over(encoded); cursor_left(&self) > 0; values += items_of(&piece)) {
+        if (!cursor_take(&self, &piece)) {
+            return encoded.size; /* the decoder's own bound */
+        }
+    }
+    return values;
+}
+
 /* The bytes of a head whose first byte can hold magnitudes below `packed`. */
 static size_t head_size(uint64_t magnitude, uint64_t packed, bool has_one_byte_form)
 {

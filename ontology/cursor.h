@@ -100,6 +100,9 @@ __attribute__((always_inline)) static inline bool cursor_take(cursor_t *self, va
 /* Skips the items of the list or map whose header has just been read. */
 bool cursor_skip_items(cursor_t *self, const value_t *head);
 
+/* At least as many items, keys and values as codec_decode() would allocate for these bytes. */
+uint64_t cursor_count_values(bytes_t encoded);
+
 /* Whether these bytes are one map, encoded exactly as codec_encode() would, that codec_decode() and conform_untyped()
  * both accept. It is a fast check, and also returns false for a map that is very deep or has very many keys. */
 bool cursor_finds_canonical_map(bytes_t encoded);

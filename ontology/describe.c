@@ -90,11 +90,6 @@ static value_t example_within(arena_t *arena, const type_t *type, long *shared_b
     return fits ? example : value_map(NULL, 0);
 }
 
-value_t describe_example(arena_t *arena, const type_t *type)
-{
-    return example_within(arena, type, &(long){VOCABULARY_MAX_VALUES});
-}
-
 static value_t describe_type(arena_t *arena, value_t out, const type_t *type)
 {
     out = value_with(arena, out, "type", value_string(type->name ? type->name : type_kind_name(type->kind)));

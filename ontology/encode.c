@@ -57,7 +57,7 @@ void codec_encode(buffer_t *out, const value_t *value)
     }
 }
 
-/* Numbers are most of what a world has to say, and are spared the call. */
+/* Most fields are numbers, so those are encoded inline. */
 CODEC_PIECE put_part(buffer_t *out, const type_t *type, const char *data)
 {
     if (type->kind == TYPE_REAL) {

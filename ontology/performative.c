@@ -1,7 +1,7 @@
 #include <muster/performative.h>
 
+#include <muster/names.h>
 #include <muster/suggestion.h>
-#include <strings.h>
 
 static const char *const names[PERFORMATIVE_COUNT] = {
     "request",   "inform", "agree", "refuse",  "failure",         "not-understood",  "query-ref",
@@ -15,15 +15,12 @@ const char *performative_name(performative_t self)
 
 bool performative_parse(const char *name, performative_t *out, problem_t *problem)
 {
-    for (int i = 0; i < PERFORMATIVE_COUNT; i++) {
-        if (strcasecmp(name, names[i]) == 0) {
-            *out = (performative_t)i;
-            return true;
-        }
+    size_t index = names_find_any_case(names, PERFORMATIVE_COUNT, name);
+    if (index < PERFORMATIVE_COUNT) {
+        *out = (performative_t)index;
+        return true;
     }
     suggestion_t meant = {.word = name};
-    for (int i = 0; i < PERFORMATIVE_COUNT; i++) {
-        suggestion_offer(&meant, names[i]);
-    }
+    suggestion_offer_each(&meant, names, PERFORMATIVE_COUNT);
     return problem_set(problem, "unknown performative \"%s\"%s", name, suggestion_hint(&meant));
 }

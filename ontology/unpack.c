@@ -17,7 +17,7 @@ typedef struct {
     cursor_t cursor;
     unpacker_t *unpacker;
     bool checks;
-    bool is_wrapping;
+    bool is_shallow;
     int depth;
     const unpack_hook_t *hook;
 } reader_t;
@@ -54,8 +54,8 @@ __attribute__((always_inline)) static inline bool same_bytes(const char *a, cons
     return memcmp(a, b, width) == 0 && memcmp(a + size - width, b + size - width, width) == 0;
 }
 
-/* Keys are short, and two comparisons that overlap beat a call. */
-__attribute__((always_inline)) static inline bool spells(const value_t *head, const char *text, size_t size)
+/* Keys are short, so two overlapping comparisons are faster than a call of memcmp(). */
+__attribute__((always_inline)) static inline bool text_is(const value_t *head, const char *text, size_t size)
 {
     if (head->count != size) {
         return false;
@@ -69,7 +69,7 @@ __attribute__((always_inline)) static inline bool spells(const value_t *head, co
 static bool read_enum(const type_t *type, const value_t *head, int *out)
 {
     for (size_t i = 0; head->kind == VALUE_STRING && i < type->count; i++) {
-        if (spells(head, type->words[i], strlen(type->words[i]))) {
+        if (text_is(head, type->words[i], strlen(type->words[i]))) {
             *out = (int)i;
             return true;
         }
@@ -82,7 +82,7 @@ static bool read_bytes(reader_t *self, const type_t *type, const value_t *head, 
     if (head->kind != VALUE_BYTES) {
         return false;
     }
-    *out = (bytes_t){self->is_wrapping ? head->text : arena_copy(self->unpacker->arena, head->text, head->count),
+    *out = (bytes_t){self->is_shallow ? head->text : arena_copy(self->unpacker->arena, head->text, head->count),
                      head->count};
     return is_in_range(self, type, head->count);
 }
@@ -106,7 +106,7 @@ static bool read_vec3(reader_t *self, const value_t *head, vec3_t *out)
 
 static bool leave_encoded(reader_t *self, const value_t *head, const unsigned char *start, value_t *out)
 {
-    bool whole = self->is_wrapping && cursor_skip_items(&self->cursor, head);
+    bool whole = self->is_shallow && cursor_skip_items(&self->cursor, head);
     *out = value_bytes(bytes_between(start, self->cursor.next));
     return whole;
 }
@@ -137,11 +137,11 @@ __attribute__((always_inline)) static inline bool read_part(reader_t *self, cons
 /* Most senders keep the order of the definition, so `next` is tried first. Gives `type->count` for none. */
 __attribute__((always_inline)) static inline size_t find_field(const type_t *type, const value_t *key, size_t next)
 {
-    if (next < type->count && spells(key, type->fields[next].key.text, type->fields[next].key.count)) {
+    if (next < type->count && text_is(key, type->fields[next].key.text, type->fields[next].key.count)) {
         return next;
     }
     size_t index = 0;
-    while (index < type->count && !spells(key, type->fields[index].key.text, type->fields[index].key.count)) {
+    while (index < type->count && !text_is(key, type->fields[index].key.text, type->fields[index].key.count)) {
         index++;
     }
     return index;
@@ -285,7 +285,7 @@ static bool read_nested(reader_t *self, const type_t *type, const value_t *head,
 static bool take_word(cursor_t *cursor, const char *word)
 {
     value_t piece;
-    return cursor_take(cursor, &piece) && piece.kind == VALUE_STRING && spells(&piece, word, strlen(word));
+    return cursor_take(cursor, &piece) && piece.kind == VALUE_STRING && text_is(&piece, word, strlen(word));
 }
 
 static bool take_name(cursor_t *cursor, const type_t *type, value_t *head)
@@ -306,9 +306,9 @@ static void *read_new(reader_t *self, const type_t *type, const value_t *head)
     return out && read_nested(self, type, head, out) ? out : NULL;
 }
 
-static void *read_next(unpacker_t *unpacker, const type_t *type, cursor_t *cursor, bool is_wrapping)
+static void *read_next(unpacker_t *unpacker, const type_t *type, cursor_t *cursor, bool is_shallow)
 {
-    reader_t self = {*cursor, unpacker, unpacker->checks, is_wrapping};
+    reader_t self = {*cursor, unpacker, unpacker->checks, is_shallow};
     value_t head;
     void *out = cursor_take(&self.cursor, &head) ? read_new(&self, type, &head) : NULL;
     cursor->next = self.cursor.next;

@@ -50,7 +50,6 @@ void *unpack_frame(unpacker_t *self, const type_t *type, bytes_t encoded);
 void *unpack_frame_with_hook(unpacker_t *self, const type_t *type, bytes_t encoded, const unpack_hook_t *hook);
 
 #define UNPACK_EMPTY_MAP "\x80"
-#define UNPACK_EMPTY_LIST "\x90"
 
 /* The encoded bytes of such a field, or `fallback` if it was not sent. */
 static inline bytes_t unpacked_bytes(const value_t *any, const char *fallback)

@@ -55,8 +55,8 @@ void recent_since(recent_t *self, arena_t *arena, int64_t after, bool with_routi
         count += ring->ids[slot] > after &&
                  codec_decode(arena, buffer_bytes(&ring->encoded[slot]), &messages[count], &(problem_t){{0}});
     }
-    /* A page that has just opened has missed nothing. For one so far behind that it is forgotten, routine messages
-     * count too. */
+    /* A page that has just opened has missed nothing. If a page's bookmark has been overwritten, the count of missed
+     * messages includes the routine ones. */
     const recent_bookmark_t *seen = find_bookmark(self, after);
     int64_t came = seen        ? ring->total - seen->totals[with_routine] + self->missed - seen->missed
                    : after > 0 ? self->last_id - after

@@ -9,6 +9,7 @@
 #include <muster/alloc.h>
 #include <muster/text.h>
 #include <netinet/in.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -105,21 +106,14 @@ static bool is_loopback(const char *host)
     return false;
 }
 
-/* It takes the same time wherever the two differ. */
+/* Compares in constant time. */
 static bool is_token(const char *given, const char *token)
 {
-    if (!given || strlen(given) != strlen(token)) {
-        return false;
-    }
-    unsigned difference = 0;
-    for (size_t i = 0; token[i]; i++) {
-        difference |= (unsigned)(given[i] ^ token[i]);
-    }
-    return difference == 0;
+    return given && strlen(given) == strlen(token) && sodium_memcmp(given, token, strlen(token)) == 0;
 }
 
 /* Why the request is forbidden, or NULL. */
-static const char *objection(site_t *self, struct MHD_Connection *connection, bool is_api)
+static const char *why_forbidden(site_t *self, struct MHD_Connection *connection, bool is_api)
 {
     const char *host = header(connection, "Host");
     const char *origin = header(connection, "Origin");
@@ -187,7 +181,7 @@ static enum MHD_Result take_request(void *context, struct MHD_Connection *connec
     bool is_api = strncmp(url, "/api/", 5) == 0;
     arena_reset(&self->arena);
     if (!body) {
-        const char *cause = objection(self, connection, is_api);
+        const char *cause = why_forbidden(self, connection, is_api);
         const char *length = header(connection, "Content-Length");
         if (cause || (length && strtoull(length, NULL, 10) > SITE_MAX_BODY_BYTES)) {
             return refuse(self, connection, cause ? MHD_HTTP_FORBIDDEN : MHD_HTTP_CONTENT_TOO_LARGE,

@@ -3,6 +3,7 @@
 #include "common/alloc.h"
 
 #include <fnmatch.h>
+#include <muster/names.h>
 #include <muster/suggestion.h>
 #include <muster/text.h>
 #include <stdlib.h>
@@ -16,12 +17,7 @@ const char *filter_flag(filter_kind_t kind)
 
 bool words_contain(words_t self, const char *word)
 {
-    for (size_t i = 0; i < self.count; i++) {
-        if (strcmp(self.items[i], word) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return names_find(self.items, self.count, word) < self.count;
 }
 
 void words_add_addresses(words_t *self, arena_t *arena, const char *name, const char *role, const char *team)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/json.h>
+#include <muster/names.h>
 #include <muster/text.h>
 #include <stdlib.h>
 #include <string.h>
@@ -101,16 +102,15 @@ static void add_readable(transcript_t *self, const message_t *message, const val
 
 static bool fold(transcript_t *self, const char *subject)
 {
-    for (size_t i = 0; i < self->folded_subjects.count; i++) {
-        if (strcmp(self->folded_subjects.items[i], subject) == 0) {
-            if (!self->folded_counts) {
-                self->folded_counts = alloc_zeroed(self->folded_subjects.count, sizeof *self->folded_counts);
-            }
-            self->folded_counts[i]++;
-            return true;
-        }
+    size_t index = names_find(self->folded_subjects.items, self->folded_subjects.count, subject);
+    if (index == self->folded_subjects.count) {
+        return false;
     }
-    return false;
+    if (!self->folded_counts) {
+        self->folded_counts = alloc_zeroed(self->folded_subjects.count, sizeof *self->folded_counts);
+    }
+    self->folded_counts[index]++;
+    return true;
 }
 
 bool transcript_add(transcript_t *self, const message_t *message, const value_t *whole)

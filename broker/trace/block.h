@@ -16,7 +16,7 @@ typedef enum {
     BLOCK_OPENING = 'O',
     BLOCK_RECORD = 'R',
     BLOCK_ARRIVALS = 'A', /* is not compressed, and so can lie within a chunk */
-    BLOCK_INDEX = 'I',    /* `link` is the offset of arrivals that list the whole cast, or 0 if nobody was added */
+    BLOCK_INDEX = 'I',    /* `link` is the offset of arrivals that list all agents, or 0 if none was added */
     BLOCK_END = 'E',      /* has no payload; `link` is the offset of the index, and `tick` the last one */
 } block_kind_t;
 

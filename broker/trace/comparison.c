@@ -7,42 +7,42 @@
 #include <inttypes.h>
 #include <muster/bind.h>
 
-static void note_wish(comparison_t *self, int64_t wake, int64_t soonest)
+static void set_wake(comparison_t *self, int64_t wake, int64_t soonest)
 {
     self->wake = wake;
     self->due = wake == WAKE_NEVER || wake > soonest ? wake : soonest;
-    self->is_spent = wake == WAKE_NEVER;
+    self->wake_is_used = wake == WAKE_NEVER;
 }
 
 comparison_t comparison_for(const broker_t *broker, size_t agent)
 {
     comparison_t self = {.plan = broker->plan};
-    note_wish(&self, broker->agents[agent].wake, broker->tick);
+    set_wake(&self, broker->agents[agent].wake, broker->tick);
     return self;
 }
 
-bool comparison_check_sleep(const comparison_t *self, const recorded_turn_t *cue, problem_t *problem)
+bool comparison_check_sleep(const comparison_t *self, const recorded_turn_t *turn, problem_t *problem)
 {
-    return self->due == WAKE_NEVER || cue->tick <= self->due || cue->was_down || cue->first ||
+    return self->due == WAKE_NEVER || turn->tick <= self->due || turn->was_down || turn->first ||
            problem_set(problem, "it asks for a turn at tick %" PRId64 ", and has none then in the trace", self->due);
 }
 
-bool comparison_check_waking(comparison_t *self, const recorded_turn_t *cue, problem_t *problem)
+bool comparison_check_waking(comparison_t *self, const recorded_turn_t *turn, problem_t *problem)
 {
-    if (cue->first) {
-        note_wish(self, cue->tick, cue->tick);
+    if (turn->first) {
+        set_wake(self, turn->tick, turn->tick);
     }
-    bool is_due = self->wake <= cue->tick;
+    bool is_due = self->wake <= turn->tick;
     self->due = is_due ? WAKE_NEVER : self->due;
-    if (cue->inbox.count > 0) {
+    if (turn->inbox.count > 0) {
         return true;
     }
-    bool is_woken = is_due && !self->is_spent;
-    self->is_spent = true;
+    bool is_woken = is_due && !self->wake_is_used;
+    self->wake_is_used = true;
     return is_woken || problem_set(problem, "it is woken for this turn in the trace, and has not asked for it now");
 }
 
-/* As the digest sees them, for which 1 is not 1.0, nor 0.0 -0.0. */
+/* Compares the encoded bytes, as the digest does: 1 differs from 1.0, and 0.0 from -0.0. */
 static bool check_same(const char *what, const value_t *recorded, const value_t *given, problem_t *problem)
 {
     buffer_t encoded[2] = {0};
@@ -60,7 +60,7 @@ static bool check_same(const char *what, const value_t *recorded, const value_t 
 }
 
 /* The keys of a message that its sender chooses. */
-static value_t wording(arena_t *arena, const value_t *message)
+static value_t chosen_fields(arena_t *arena, const value_t *message)
 {
     static const char *const keys[] = {"subject", "performative", "receiver", "conversation", "in_reply_to", "content"};
     value_t chosen = {0};
@@ -71,7 +71,7 @@ static value_t wording(arena_t *arena, const value_t *message)
     return chosen;
 }
 
-/* Puts an outgoing message in the form that the post gives it. */
+/* Puts an outgoing message in the canonical form in which the broker records it. */
 static bool make_canonical(const plan_t *plan, arena_t *arena, const value_t *item, performative_t *performative,
                            value_t *out, problem_t *problem)
 {
@@ -106,7 +106,7 @@ static bool check_message(arena_t *arena, const value_t *recorded, const value_t
     if (!recorded || recorded->kind == VALUE_NIL) {
         return problem_set(problem, "it sends %s, which the trace lacks", heading(arena, given));
     }
-    value_t wordings[] = {wording(arena, recorded), wording(arena, given)};
+    value_t wordings[] = {chosen_fields(arena, recorded), chosen_fields(arena, given)};
     return check_same("", &wordings[0], &wordings[1], problem) ||
            problem_prefix(problem, "message #%" PRId64 " (%s): ", value_int_or(value_get(recorded, "id"), 0),
                           heading(arena, recorded));
@@ -125,7 +125,7 @@ static bool check_outbox(const plan_t *plan, arena_t *arena, const value_t *reco
                 return false;
             }
         } else if (performative_is_error(performative)) {
-            continue; /* it earns no error, and so leaves no trace */
+            continue; /* it gets no error in reply, so the trace has no sign of it */
         } else if (!next || next->kind != VALUE_NIL) {
             return problem_prefix(problem, "it sends an ill-typed message: ");
         }
@@ -135,15 +135,15 @@ static bool check_outbox(const plan_t *plan, arena_t *arena, const value_t *reco
            problem_set(problem, "it does not send %s, which the trace has", heading(arena, &recorded->items[matched]));
 }
 
-bool comparison_check_answer(comparison_t *self, arena_t *arena, const recorded_turn_t *cue, const wire_done_t *done,
+bool comparison_check_answer(comparison_t *self, arena_t *arena, const recorded_turn_t *turn, const wire_done_t *done,
                              problem_t *problem)
 {
     if (done->outbox.kind != VALUE_LIST) {
         return problem_set(problem, "outbox: expected a list");
     }
     if (done->has_wake) {
-        note_wish(self, done->wake, cue->tick + 1);
+        set_wake(self, done->wake, turn->tick + 1);
     }
-    return check_outbox(self->plan, arena, &cue->outbox, &done->outbox, problem) &&
-           check_same("memory", &cue->next_memory, done->has_memory ? &done->memory : &cue->memory, problem);
+    return check_outbox(self->plan, arena, &turn->outbox, &done->outbox, problem) &&
+           check_same("memory", &turn->next_memory, done->has_memory ? &done->memory : &turn->memory, problem);
 }

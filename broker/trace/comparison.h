@@ -6,18 +6,18 @@
 
 typedef struct {
     const plan_t *plan;
-    int64_t wake;  /* the wake time that the agent last asked for */
-    int64_t due;   /* the tick by which that must have caused a turn, or WAKE_NEVER */
-    bool is_spent; /* it has already caused a turn without mail */
+    int64_t wake;      /* the wake time that the agent last asked for */
+    int64_t due;       /* the tick by which that must have caused a turn, or WAKE_NEVER */
+    bool wake_is_used; /* it has already caused a turn without mail */
 } comparison_t;
 
 comparison_t comparison_for(const broker_t *broker, size_t agent);
 
 /* Checks that the agent asked for no turn earlier than this one, which may be the end of the trace. */
-bool comparison_check_sleep(const comparison_t *self, const recorded_turn_t *cue, problem_t *problem);
+bool comparison_check_sleep(const comparison_t *self, const recorded_turn_t *turn, problem_t *problem);
 
 /* Checks that the agent is due this turn, through mail or through its wake time. */
-bool comparison_check_waking(comparison_t *self, const recorded_turn_t *cue, problem_t *problem);
+bool comparison_check_waking(comparison_t *self, const recorded_turn_t *turn, problem_t *problem);
 
-bool comparison_check_answer(comparison_t *self, arena_t *arena, const recorded_turn_t *cue, const wire_done_t *done,
+bool comparison_check_answer(comparison_t *self, arena_t *arena, const recorded_turn_t *turn, const wire_done_t *done,
                              problem_t *problem);

@@ -1,9 +1,9 @@
 #include "broker/trace/reader.h"
 
 #include "broker/trace/block.h"
-#include "broker/trace/census.h"
 #include "broker/trace/changes.h"
 #include "ontology/codec.h"
+#include "ontology/cursor.h"
 #include "ontology/envelope.h"
 
 #include <errno.h>
@@ -86,6 +86,8 @@ static bool inflate_block(trace_t *self, block_kind_t kind, block_t *block, prob
     return true;
 }
 
+/* A decoded value takes some twenty times the byte that can encode it, and zstd packs 256 MiB of such bytes into a few
+ * kilobytes. So values are counted before they are decoded. */
 static bool check_values(uint64_t count, problem_t *problem)
 {
     return count <= TRACE_MAX_VALUES || problem_set(problem, "more than %d values lie together", TRACE_MAX_VALUES);
@@ -94,7 +96,7 @@ static bool check_values(uint64_t count, problem_t *problem)
 static void *bind_raw(trace_t *self, arena_t *arena, const type_t *type, problem_t *problem)
 {
     value_t value;
-    self->values += census_take(buffer_bytes(&self->raw));
+    self->values += cursor_count_values(buffer_bytes(&self->raw));
     void *bound = check_values(self->values, problem) && codec_decode(arena, buffer_bytes(&self->raw), &value, problem)
                       ? bind_checked(arena, type, &value, "", problem)
                       : NULL;
@@ -142,7 +144,7 @@ static bool take_arrivals(trace_t *self)
     return true;
 }
 
-static bool read_whole_cast(trace_t *self, int64_t offset)
+static bool read_whole_roster(trace_t *self, int64_t offset)
 {
     block_t block;
     return block_read(self->descriptor, offset, &block, &self->payload) && block.kind == BLOCK_ARRIVALS &&
@@ -162,7 +164,7 @@ static bool read_index(trace_t *self, int64_t file_size)
         const char *entry = self->payload.data + left * INDEX_ENTRY_BYTES;
         add_chunk(self, (chunk_t){block_number_at(entry), block_number_at(entry + 8), block_number_at(entry + 16)});
     }
-    if (index.link && !read_whole_cast(self, index.link)) {
+    if (index.link && !read_whole_roster(self, index.link)) {
         self->chunk_count = 0;
         return false;
     }
@@ -357,7 +359,7 @@ size_t trace_early_memories(const trace_t *self)
 bool trace_decode(const trace_t *self, arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem)
 {
     *out = value_map(NULL, 0);
-    bool fits = encoded.size <= TRACE_MAX_VALUES || check_values(census_take(encoded), problem);
+    bool fits = encoded.size <= TRACE_MAX_VALUES || check_values(cursor_count_values(encoded), problem);
     return encoded.size == 0 || (fits && codec_decode(arena, encoded, out, problem)) ||
            problem_prefix(problem, "%s: the trace is corrupt: ", self->facts.path);
 }

@@ -102,7 +102,7 @@ static bool append_block(recorder_t *self, block_t block, bytes_t payload, probl
     return written || fail(self, strerror(errno), problem);
 }
 
-/* The agents' turns empty the caches between two records, so a window that is wider than needed costs time. */
+/* The agents' turns evict the processor's caches between two records, so a wider window than needed costs time. */
 static void fit_window(recorder_t *self, size_t record_bytes)
 {
     int log = WINDOW_MIN_LOG;
@@ -138,11 +138,11 @@ static bool append_content(recorder_t *self, block_t block, content_t content, b
 
 static trace_arrivals_t list_agents(recorder_t *self, size_t first)
 {
-    const cast_t *cast = &self->broker->plan->roster;
-    trace_arrivals_t list = {(int64_t)first, {ARENA_NEW(&self->arena, trace_agent_t, cast->count - first), 0}};
-    for (const actor_t *actor = cast->actors + first; actor < cast->actors + cast->count; actor++) {
-        const agent_entry_t *entry = actor->entry;
-        list.agents.items[list.agents.count++] = (trace_agent_t){.name = actor->name,
+    const cast_t *roster = &self->broker->plan->roster;
+    trace_arrivals_t list = {(int64_t)first, {ARENA_NEW(&self->arena, trace_agent_t, roster->count - first), 0}};
+    for (const actor_t *agent = roster->actors + first; agent < roster->actors + roster->count; agent++) {
+        const agent_entry_t *entry = agent->entry;
+        list.agents.items[list.agents.count++] = (trace_agent_t){.name = agent->name,
                                                                  .role = entry->role,
                                                                  .team = entry->team,
                                                                  .has_added_at = entry->has_added_at,
@@ -253,8 +253,8 @@ void recorder_add_change(recorder_t *self, const trace_change_t *change)
     if (!self) {
         return;
     }
-    value_t lifted = lift_content(&self->arena, trace_change_content(change));
-    value_t copy = value_clone(&self->arena, &lifted);
+    value_t value = lift_content(&self->arena, trace_change_content(change));
+    value_t copy = value_clone(&self->arena, &value);
     trace_change_t *kept = bind_value(&self->arena, TRACE_CHANGE_TYPE, &copy);
     if (kept->event.has_add) {
         scripts_t scripts;
@@ -319,8 +319,8 @@ bool recorder_finish(recorder_t *self, problem_t *problem)
     if (!write_record(self, true, problem)) {
         return false;
     }
-    const cast_t *cast = &self->broker->plan->roster;
-    block_t index = {.kind = BLOCK_INDEX, .link = cast->initial_count < cast->count ? self->place.size : 0};
+    const cast_t *roster = &self->broker->plan->roster;
+    block_t index = {.kind = BLOCK_INDEX, .link = roster->initial_count < roster->count ? self->place.size : 0};
     if (index.link && !write_arrivals(self, 0, problem)) {
         return false;
     }

@@ -16,7 +16,7 @@ struct replayer {
     arena_t tick_arena;
     size_t changes, messages, memories; /* of the record, that have been used */
     problem_t verdict;
-    problem_t drift;
+    problem_t state_difference;
     arena_t arena;
 };
 
@@ -120,7 +120,7 @@ static void report_messages(replayer_t *self, int64_t tick, bytes_t recorded, by
     }
     problem_write(&self->verdict, "the replay differs at tick %" PRId64 ", %s: %s%s%s", tick,
                   heading(self, &messages[is_recorded ? 0 : 1]), buffer_text(&cause),
-                  self->drift.text[0] ? ". Before that, at " : "", self->drift.text);
+                  self->state_difference.text[0] ? ". Before that, at " : "", self->state_difference.text);
     buffer_release(&cause);
 }
 
@@ -140,7 +140,7 @@ void replayer_check_message(replayer_t *self, bytes_t annotated)
 
 void replayer_check_memory(replayer_t *self, size_t agent)
 {
-    if (!self || self->drift.text[0] || !self->record->has_next_digest) {
+    if (!self || self->state_difference.text[0] || !self->record->has_next_digest) {
         return;
     }
     const trace_record_t *record = self->record;
@@ -156,8 +156,8 @@ void replayer_check_memory(replayer_t *self, size_t agent)
     if (trace_decode(self->trace, &self->arena, recorded->memory, &values[0], &self->verdict) &&
         trace_decode(self->trace, &self->arena, replayed, &values[1], &self->verdict)) {
         difference_describe(&cause, &values[0], "in the trace", &values[1], "in the replay");
-        problem_write(&self->drift, "tick %" PRId64 ", %s's %s", record->tick, broker_name(self->broker, agent),
-                      buffer_text(&cause));
+        problem_write(&self->state_difference, "tick %" PRId64 ", %s's %s", record->tick,
+                      broker_name(self->broker, agent), buffer_text(&cause));
     }
     buffer_release(&cause);
 }
@@ -171,8 +171,8 @@ void replayer_check_tick(replayer_t *self)
     if (!self->verdict.text[0] && self->messages < record->messages.count) {
         report_messages(self, record->tick, record->messages.items[self->messages], (bytes_t){0});
     }
-    if (!self->drift.text[0] && (uint64_t)record->next_digest != self->broker->digest) {
-        problem_write(&self->drift,
+    if (!self->state_difference.text[0] && (uint64_t)record->next_digest != self->broker->digest) {
+        problem_write(&self->state_difference,
                       "tick %" PRId64 ", the digest is " DIGEST_FORMAT " in the trace and " DIGEST_FORMAT
                       " in the replay",
                       record->tick, (uint64_t)record->next_digest, self->broker->digest);
@@ -187,10 +187,10 @@ bool replayer_is_over(const replayer_t *self)
 
 const char *replayer_verdict(replayer_t *self, bool at_end)
 {
-    if (!self || self->verdict.text[0] || !at_end || !self->drift.text[0]) {
+    if (!self || self->verdict.text[0] || !at_end || !self->state_difference.text[0]) {
         return self && self->verdict.text[0] ? self->verdict.text : NULL;
     }
-    return arena_format(&self->arena, "no message differs, but the replay does at %s", self->drift.text);
+    return arena_format(&self->arena, "no message differs, but the replay does at %s", self->state_difference.text);
 }
 
 void replayer_destroy(replayer_t **self)

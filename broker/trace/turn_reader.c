@@ -10,12 +10,12 @@
 typedef struct {
     int64_t round;
     const event_t *event; /* a set or an add */
-} revision_t;
+} plan_change_t;
 
 typedef struct {
     int64_t id;
     buffer_t encoded;
-} letter_t;
+} unread_t;
 
 struct turn_reader {
     broker_t *broker;
@@ -24,15 +24,15 @@ struct turn_reader {
     trace_t *trace;
     recorded_turn_t coming; /* what is known so far of the next turn */
     buffer_t memory;
-    letter_t *unread; /* by rising id */
+    unread_t *unread; /* by rising id */
     size_t unread_count, unread_capacity;
 
     const trace_record_t *record;
     message_t *messages; /* of the record, with their notes in `wholes` */
     value_t *wholes;
-    revision_t *revisions;
-    size_t revision_count;
-    size_t turns_used, memories_used, revisions_used;
+    plan_change_t *plan_changes;
+    size_t plan_change_count;
+    size_t turns_used, memories_used, plan_changes_used;
     arena_t arena; /* lasts a tick */
 };
 
@@ -41,35 +41,35 @@ static bool is_own(const turn_reader_t *self, const char *name)
     return name && strcmp(name, self->name) == 0;
 }
 
-static buffer_t *add_letter(turn_reader_t *self, int64_t id)
+static buffer_t *add_unread(turn_reader_t *self, int64_t id)
 {
     self->unread = alloc_reserve(self->unread, &self->unread_capacity, self->unread_count + 1, sizeof *self->unread);
-    self->unread[self->unread_count] = (letter_t){.id = id};
+    self->unread[self->unread_count] = (unread_t){.id = id};
     return &self->unread[self->unread_count++].encoded;
 }
 
-static int compare_letters(const void *a, const void *b)
+static int compare_ids(const void *a, const void *b)
 {
-    int64_t ids[] = {((const letter_t *)a)->id, ((const letter_t *)b)->id};
+    int64_t ids[] = {((const unread_t *)a)->id, ((const unread_t *)b)->id};
     return (ids[0] > ids[1]) - (ids[0] < ids[1]);
 }
 
-/* A trace that starts from a snapshot has its older mail in that alone. */
+/* Mail that was sent before the recording began is only in the trace's snapshot. */
 static void take_over_mail(turn_reader_t *self)
 {
     const broker_t *broker = self->broker;
     const mailbox_t *mailbox = &broker->agents[self->agent].mailbox;
     for (size_t i = 0; i < mailbox->count; i++) {
-        buffer_assign(add_letter(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
+        buffer_assign(add_unread(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
     }
     for (size_t i = 0; i < broker->delayed_count; i++) {
         const delayed_t *delayed = &broker->delayed[i];
         if (delayed->receiver == self->agent) {
-            buffer_assign(add_letter(self, delayed->envelope->id), envelope_bytes(delayed->envelope));
+            buffer_assign(add_unread(self, delayed->envelope->id), envelope_bytes(delayed->envelope));
         }
     }
     if (self->unread_count > 0) {
-        qsort(self->unread, self->unread_count, sizeof *self->unread, compare_letters);
+        qsort(self->unread, self->unread_count, sizeof *self->unread, compare_ids);
     }
 }
 
@@ -96,7 +96,7 @@ static bool sort_mail(turn_reader_t *self, problem_t *problem)
             return false;
         }
         if (may_arrive(self, &self->messages[i], value_get(&self->wholes[i], "lost"))) {
-            message_encode(add_letter(self, self->messages[i].id), &self->messages[i]);
+            message_encode(add_unread(self, self->messages[i].id), &self->messages[i]);
         }
     }
     return true;
@@ -118,7 +118,7 @@ static bool reads_mail_of_round_before(const turn_reader_t *self, int64_t round)
 }
 
 /* The rounds that an injected message sets off come before the tick proper, and last while there is mail. */
-static int64_t round_after_errand(const turn_reader_t *self, int64_t round)
+static int64_t round_after_injection(const turn_reader_t *self, int64_t round)
 {
     do {
         round += round < INT64_MAX;
@@ -130,10 +130,12 @@ static void note_event(turn_reader_t *self, const event_t *event, int64_t round)
 {
     self->coming.was_down |= is_own(self, event->kill);
     if (event->has_set || event->has_add) {
-        value_t lifted = lift_content(&self->arena, event_content(event));
-        value_t copy = value_clone(&self->arena, &lifted);
-        self->revisions = arena_extend(&self->arena, self->revisions, self->revision_count, sizeof *self->revisions);
-        self->revisions[self->revision_count++] = (revision_t){round, bind_value(&self->arena, EVENT_TYPE, &copy)};
+        value_t value = lift_content(&self->arena, event_content(event));
+        value_t copy = value_clone(&self->arena, &value);
+        self->plan_changes =
+            arena_extend(&self->arena, self->plan_changes, self->plan_change_count, sizeof *self->plan_changes);
+        self->plan_changes[self->plan_change_count++] =
+            (plan_change_t){round, bind_value(&self->arena, EVENT_TYPE, &copy)};
     }
 }
 
@@ -146,7 +148,7 @@ static void note_events(turn_reader_t *self)
         const trace_change_t *change = &record->changes.items[i];
         if (change->has_event) {
             note_event(self, &change->event, change->round);
-            opening_round = change->event.has_send ? round_after_errand(self, change->round) : opening_round;
+            opening_round = change->event.has_send ? round_after_injection(self, change->round) : opening_round;
         }
     }
     const scenario_t *scenario = self->broker->plan->scenario;
@@ -167,7 +169,7 @@ static trace_result_t load_tick(turn_reader_t *self, int64_t end_tick, problem_t
         return result == TRACE_CORRUPT ? result : TRACE_END;
     }
     arena_reset(&self->arena);
-    self->revision_count = self->turns_used = self->memories_used = self->revisions_used = 0;
+    self->plan_change_count = self->turns_used = self->memories_used = self->plan_changes_used = 0;
     self->coming.tick = self->record->tick + self->record->has_next_digest;
     if (!sort_mail(self, problem)) {
         return TRACE_CORRUPT;
@@ -177,22 +179,22 @@ static trace_result_t load_tick(turn_reader_t *self, int64_t end_tick, problem_t
 }
 
 /* A `set` that the run refused is refused again. */
-static void apply_revision(turn_reader_t *self)
+static void apply_plan_change(turn_reader_t *self)
 {
     plan_t *plan = self->broker->plan;
-    const event_t *event = self->revisions[self->revisions_used++].event;
+    const event_t *event = self->plan_changes[self->plan_changes_used++].event;
     self->coming.revised |= event->has_add ? plan->add(plan, event, self->record->tick, &(problem_t){{0}})
                                            : plan->set(plan, &event->set, &(problem_t){{0}});
 }
 
 /* Reads on to the `add` that brings the agent. That tick's mail was sorted without it, so it is sorted again. */
-static bool await_arrival(turn_reader_t *self, problem_t *problem)
+static bool read_until_added(turn_reader_t *self, problem_t *problem)
 {
     const plan_t *plan = self->broker->plan;
     trace_result_t result = TRACE_TICK;
     while (result == TRACE_TICK && cast_index(&plan->roster, self->name) == NOBODY) {
-        if (self->revisions_used < self->revision_count) {
-            apply_revision(self);
+        if (self->plan_changes_used < self->plan_change_count) {
+            apply_plan_change(self);
         } else {
             result = load_tick(self, INT64_MAX, problem);
         }
@@ -215,7 +217,7 @@ turn_reader_t *turn_reader_open(const char *path, broker_t *broker, const char *
     *self = (turn_reader_t){
         .broker = broker, .name = name, .trace = trace, .record = &nothing, .coming.tick = broker->tick};
     self->agent = cast_index(&broker->plan->roster, name);
-    if (self->agent == NOBODY && !await_arrival(self, problem)) {
+    if (self->agent == NOBODY && !read_until_added(self, problem)) {
         turn_reader_destroy(&self);
         return NULL;
     }
@@ -228,8 +230,9 @@ turn_reader_t *turn_reader_open(const char *path, broker_t *broker, const char *
 /* Applies what came from outside before the turns of `round`. */
 static void catch_up(turn_reader_t *self, int64_t round)
 {
-    while (self->revisions_used < self->revision_count && self->revisions[self->revisions_used].round <= round) {
-        apply_revision(self);
+    while (self->plan_changes_used < self->plan_change_count &&
+           self->plan_changes[self->plan_changes_used].round <= round) {
+        apply_plan_change(self);
     }
     for (; self->memories_used < self->record->memories.count; self->memories_used++) {
         const trace_memory_t *change = &self->record->memories.items[self->memories_used];
@@ -248,18 +251,18 @@ static bool read_inbox(turn_reader_t *self, const trace_turn_t *turn, value_t *o
     value_t *inbox = ARENA_NEW(&self->arena, value_t, turn->inbox.count);
     *out = value_list(inbox, turn->inbox.count);
     for (size_t i = 0; i < turn->inbox.count; i++) {
-        letter_t wanted = {.id = turn->inbox.items[i]};
-        letter_t *letter =
-            self->unread ? bsearch(&wanted, self->unread, self->unread_count, sizeof wanted, compare_letters) : NULL;
-        if (!letter) {
+        unread_t wanted = {.id = turn->inbox.items[i]};
+        unread_t *message =
+            self->unread ? bsearch(&wanted, self->unread, self->unread_count, sizeof wanted, compare_ids) : NULL;
+        if (!message) {
             return problem_set(problem, "%s is corrupt: tick %" PRId64 " reads message #%" PRId64 ", which it lacks",
                                trace_facts(self->trace)->path, self->record->tick, wanted.id);
         }
-        if (!trace_decode(self->trace, &self->arena, buffer_bytes(&letter->encoded), &inbox[i], problem)) {
+        if (!trace_decode(self->trace, &self->arena, buffer_bytes(&message->encoded), &inbox[i], problem)) {
             return false;
         }
-        buffer_release(&letter->encoded);
-        memmove(letter, letter + 1, (size_t)(self->unread + --self->unread_count - letter) * sizeof *letter);
+        buffer_release(&message->encoded);
+        memmove(message, message + 1, (size_t)(self->unread + --self->unread_count - message) * sizeof *message);
     }
     return true;
 }
@@ -290,7 +293,7 @@ static bytes_t memory_after(const turn_reader_t *self, int64_t round)
     return buffer_bytes(&self->memory);
 }
 
-static bool read_cue(turn_reader_t *self, const trace_turn_t *turn, recorded_turn_t *out, problem_t *problem)
+static bool read_turn(turn_reader_t *self, const trace_turn_t *turn, recorded_turn_t *out, problem_t *problem)
 {
     catch_up(self, turn->round);
     *out = self->coming;
@@ -310,7 +313,7 @@ trace_result_t turn_reader_next(turn_reader_t *self, int64_t end_tick, recorded_
         while (self->turns_used < self->record->turns.count) {
             const trace_turn_t *turn = &self->record->turns.items[self->turns_used++];
             if ((size_t)turn->agent == self->agent) {
-                return read_cue(self, turn, out, problem) ? TRACE_TICK : TRACE_CORRUPT;
+                return read_turn(self, turn, out, problem) ? TRACE_TICK : TRACE_CORRUPT;
             }
         }
         catch_up(self, INT64_MAX);
@@ -322,17 +325,17 @@ trace_result_t turn_reader_next(turn_reader_t *self, int64_t end_tick, recorded_
 
 void turn_reader_destroy(turn_reader_t **self)
 {
-    turn_reader_t *part = *self;
-    if (!part) {
+    turn_reader_t *reader = *self;
+    if (!reader) {
         return;
     }
-    for (size_t i = 0; i < part->unread_count; i++) {
-        buffer_release(&part->unread[i].encoded);
+    for (size_t i = 0; i < reader->unread_count; i++) {
+        buffer_release(&reader->unread[i].encoded);
     }
-    free(part->unread);
-    trace_destroy(&part->trace);
-    buffer_release(&part->memory);
-    arena_release(&part->arena);
-    free(part);
+    free(reader->unread);
+    trace_destroy(&reader->trace);
+    buffer_release(&reader->memory);
+    arena_release(&reader->arena);
+    free(reader);
     *self = NULL;
 }

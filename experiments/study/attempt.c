@@ -2,7 +2,7 @@
 
 #include "common/file.h"
 #include "experiments/study/outcome.h"
-#include "experiments/study/trial.h"
+#include "experiments/study/point.h"
 #include "launch/cli/present.h"
 #include "launch/supervisor/logs.h"
 
@@ -31,7 +31,7 @@ void attempt_reset(attempt_t *self, size_t run)
 {
     self->run = run;
     self->tries = 0;
-    self->usage = (usage_t){0};
+    self->used = (run_files_t){0};
     buffer_clear(&self->written);
 }
 
@@ -40,19 +40,19 @@ static int check_unchanged(attempt_t *self, call_t *call)
 {
     const store_t *store = self->sources->store;
     size_t point = design_index_of(store->design, self->run);
-    trial_t trial;
-    int status = trial_prepare(call, store->design, &store->design->points[point], &trial);
+    prepared_point_t prepared;
+    int status = point_prepare(call, store->design, &store->design->points[point], &prepared);
     if (status != EXIT_DONE) {
         return status;
     }
-    if (!store_is_closed(store) && strcmp(trial.fingerprint, store->manifest->points.items[point]) != 0) {
+    if (!store_is_old(store) && strcmp(prepared.fingerprint, store->manifest->points.items[point]) != 0) {
         return call_fail(call, EXIT_BAD_INPUT,
                          "the scenario of point %zu has changed since the study in %s began. Its runs are kept: undo "
                          "the change to go on with them, or give another --out to start anew",
                          point + 1, store->shown);
     }
-    self->usage.files = trial.files;
-    sources_watch(self->sources, trial.files);
+    self->used.files = prepared.files;
+    sources_watch(self->sources, prepared.files);
     return sources_check(self->sources, call);
 }
 
@@ -77,9 +77,9 @@ int attempt_begin(attempt_t *self, problem_t *problem, spawn_t *out)
     memcpy(more, usual, sizeof usual);
     memcpy(more + COUNT_OF(usual), self->flags, given * sizeof *more);
     *out =
-        (spawn_t){.words = trial_command(&call, self->sources->store->design, self->run, more), .variables = variables};
+        (spawn_t){.words = point_command(&call, self->sources->store->design, self->run, more), .variables = variables};
     self->earlier = self->written.size;
-    self->usage.began_at = contents_now();
+    self->used.began_at = program_clock();
     return EXIT_DONE;
 }
 
@@ -99,23 +99,23 @@ static void add_logs(attempt_t *self, const link_summary_t *summary)
     }
 }
 
-/* A run that failed lists no files, so that its programs can be mended. */
+/* The files of a failed run are not recorded, so that the user can still fix its programs. */
 static int check_sources(attempt_t *self, call_t *call, outcome_t *outcome)
 {
     if (outcome->result.error) {
         return sources_check(self->sources, call);
     }
-    if (!loaded_finish(call->arena, path_join(call->arena, self->folder, LOADED_LOG), &self->usage.files,
-                       &self->usage.absent, call->problem)) {
+    if (!loaded_finish(call->arena, path_join(call->arena, self->folder, LOADED_LOG), &self->used.files,
+                       &self->used.absent, call->problem)) {
         return EXIT_FAILED;
     }
     const char *unsteady = NULL;
-    int status = sources_admit(self->sources, call, self->usage, &unsteady);
+    int status = sources_record_run(self->sources, call, self->used, &unsteady);
     if (unsteady) {
         problem_t why; /* which keeps the path printable */
         problem_write(&why, "%s changed while the run was using it", unsteady);
         outcome->result = (written_result_t){.error = arena_string(call->arena, why.text)};
-        outcome->was_disturbed = self->usage.is_repeat = true;
+        outcome->was_disturbed = self->used.is_repeat = true;
     }
     return status;
 }

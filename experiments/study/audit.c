@@ -49,7 +49,7 @@ static void note_words(void)
 
 unsigned la_version(unsigned version)
 {
-    if (getenv("MUSTER_AGENT")) { /* Muster's own words name the scenario, which counts by its meaning */
+    if (getenv("MUSTER_AGENT")) { /* Muster's own arguments name the scenario, which has a fingerprint */
         note(LOADED_CODE, (const char *)getauxval(AT_EXECFN)); /* NOLINT(performance-no-int-to-ptr) */
         note_words();
     }
@@ -71,9 +71,9 @@ unsigned la_objopen(struct link_map *map, Lmid_t lmid, uintptr_t *cookie)
     return !is_agent_s_shell() ? 0 : map->l_name[0] ? LA_FLG_BINDTO : LA_FLG_BINDFROM;
 }
 
-/* A shell reads the scripts that it sources by itself, and may start a static program, which has no loader. So two of
- * its calls go through here. The loader gives a replacement no place but a global for the function that it stands for.
- */
+/* A shell reads the scripts that it sources by itself, and may start a static program, which has no loader. So its
+ * calls of open() and execve() are redirected here. The loader passes no context, so the originals are kept in
+ * globals. */
 static int (*real_open)(const char *path, int flags, ...);
 static int (*real_execve)(const char *path, char *const *words, char *const *variables);
 

@@ -5,7 +5,7 @@
 
 enum { DEFAULT_CENTRE_RUNS = 4, DEFAULT_SAMPLES_PER_FACTOR = 10 };
 
-/* A spreadsheet shows and saves eleven digits as they are. */
+/* Seeds have at most eleven digits, which a spreadsheet shows and saves without rounding. */
 static const uint64_t seed_bound = 100000000000;
 
 /* A place among the factors that have a range, each in half-ranges from its middle. */
@@ -91,7 +91,7 @@ static point_t place(arena_t *arena, const study_t *study, const site_t *site)
     return point;
 }
 
-/* Of points that have only their ranges filled in so far. */
+/* Whether two points have the same values for their ranges. Their levels are not filled in yet. */
 static bool coincide(const study_t *study, const point_t *a, const point_t *b)
 {
     for (size_t i = 0; i < study->factor_count; i++) {

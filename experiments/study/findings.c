@@ -1,7 +1,7 @@
 #include "experiments/study/findings.h"
 
-#include "experiments/study/closed.h"
-#include "experiments/study/inert.h"
+#include "experiments/study/no_effect.h"
+#include "experiments/study/old_results.h"
 
 /* NULL if no run had any. */
 static const char *ill_typed_warning(arena_t *arena, const table_t *table)
@@ -23,17 +23,17 @@ static const char *ill_typed_warning(arena_t *arena, const table_t *table)
 caveats_t caveats_of(arena_t *arena, const store_t *store, const table_t *table)
 {
     const study_t *study = table->design->study;
-    caveats_t self = {.inert = inert_factors(table)};
-    if (store_is_closed(store)) {
-        self.warnings[self.warning_count++] = closed_warning(arena, store);
+    caveats_t self = {.no_effect = no_effect_factors(table)};
+    if (store_is_old(store)) {
+        self.warnings[self.warning_count++] = old_results_warning(arena, store);
     }
     const char *ill_typed = ill_typed_warning(arena, table);
     if (ill_typed) {
         self.warnings[self.warning_count++] = ill_typed;
     }
     for (size_t i = 0; i < study->factor_count; i++) {
-        if ((self.inert >> i) & 1) {
-            self.warnings[self.warning_count++] = inert_warning(arena, &study->factors[i]);
+        if ((self.no_effect >> i) & 1) {
+            self.warnings[self.warning_count++] = no_effect_warning(arena, &study->factors[i]);
         }
     }
     return self;

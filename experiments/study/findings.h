@@ -16,9 +16,9 @@ typedef struct {
     size_t surface_count;
 } finding_t;
 
-/* What a reader must know of the study as a whole. */
+/* Warnings about the study as a whole. */
 typedef struct {
-    unsigned inert; /* as inert_factors() has them */
+    unsigned no_effect; /* as no_effect_factors() has them */
     const char *warnings[STUDY_MAX_FACTORS + 2];
     size_t warning_count;
 } caveats_t;

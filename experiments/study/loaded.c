@@ -2,7 +2,7 @@
 
 #include "common/file.h"
 #include "experiments/study/loaded_log.h"
-#include "experiments/study/places.h"
+#include "experiments/study/source_paths.h"
 #include "launch/cli/programs.h"
 
 #include <muster/alloc.h>
@@ -36,7 +36,7 @@ loaded_t loaded_clone(arena_t *arena, loaded_t self)
 }
 
 /* Releases `files`. */
-static loaded_t settle(arena_t *arena, buffer_t *files)
+static loaded_t sort_unique(arena_t *arena, buffer_t *files)
 {
     size_t count = files->size / sizeof(loaded_file_t);
     loaded_file_t *all = arena_extend(arena, files->data, count, sizeof *all);
@@ -67,7 +67,7 @@ static void add_agent(arena_t *arena, const char *world, const link_planned_agen
         const char *path = path_join(arena, agent->folder, loaded_path_in(words[i]));
         struct stat status;
         bool is_script = i == 1 && words[i][0] != '-' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                         place_is_installed(program);
+                         source_path_is_installed(program);
         add(files, path, is_script);
     }
 }
@@ -82,7 +82,7 @@ static bool are_alike(const link_planned_agent_t *a, const link_planned_agent_t 
     return alike;
 }
 
-loaded_t loaded_foresee(arena_t *arena, const link_prepared_t *prepared)
+loaded_t loaded_before_run(arena_t *arena, const link_prepared_t *prepared)
 {
     buffer_t files = {0};
     add(&files, programs_environment(arena), true);
@@ -94,7 +94,7 @@ loaded_t loaded_foresee(arena_t *arena, const link_prepared_t *prepared)
     for (size_t i = 0; i < prepared->expected.count; i++) {
         add_agent(arena, prepared->world, &prepared->expected.items[i], &files);
     }
-    return settle(arena, &files);
+    return sort_unique(arena, &files);
 }
 
 static const char *put_first(arena_t *arena, const char *variable, const char *path)
@@ -133,8 +133,8 @@ bool loaded_finish(arena_t *arena, const char *log, loaded_t *self, loaded_t *ab
             add(entry[0] == LOADED_ABSENT ? &sought : &files, entry + 1, entry[0] == LOADED_CODE);
         }
     }
-    *self = settle(arena, &files);
-    *absent = settle(arena, &sought);
+    *self = sort_unique(arena, &files);
+    *absent = sort_unique(arena, &sought);
     buffer_release(&entries);
     return read;
 }

@@ -17,7 +17,7 @@ typedef struct {
 } loaded_t;
 
 /* What is known before a run: the environment, each agent's program, and whatever its words may name. */
-loaded_t loaded_foresee(arena_t *arena, const link_prepared_t *prepared);
+loaded_t loaded_before_run(arena_t *arena, const link_prepared_t *prepared);
 
 loaded_t loaded_clone(arena_t *arena, loaded_t self);
 

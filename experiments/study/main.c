@@ -2,13 +2,13 @@
 #include "common/file.h"
 #include "common/token.h"
 #include "common/yaml.h"
-#include "experiments/study/closed.h"
+#include "experiments/study/old_results.h"
+#include "experiments/study/point.h"
 #include "experiments/study/pool.h"
 #include "experiments/study/report.h"
 #include "experiments/study/rerun.h"
 #include "experiments/study/slurm.h"
 #include "experiments/study/summary.h"
-#include "experiments/study/trial.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
@@ -84,12 +84,12 @@ static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
     return pool_run(call, &batch);
 }
 
-static int conclude(call_t *call, const work_t *work, size_t resumed)
+static int write_results(call_t *call, const work_t *work, size_t resumed)
 {
     const store_t *store = &work->store;
     table_t table = table_load(call->arena, store);
-    bool is_closed = store_is_closed(store);
-    if (table.missing > 0 && !is_closed) {
+    bool is_old = store_is_old(store);
+    if (table.missing > 0 && !is_old) {
         return call_fail(call, EXIT_FAILED, "%zu runs have no result; the same command does them", table.missing);
     }
     caveats_t caveats = caveats_of(call->arena, store, &table); /* while the earlier table is still there */
@@ -111,14 +111,14 @@ static int conclude(call_t *call, const work_t *work, size_t resumed)
     if (status != EXIT_DONE || table.failed + table.missing == 0) {
         return status;
     }
-    return is_closed ? call_fail(call, EXIT_FAILED,
-                                 "%zu of the runs failed or were never done; for all of them, give "
-                                 "another --out",
-                                 table.failed + table.missing)
-                     : call_fail(call, EXIT_FAILED,
-                                 "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
-                                 "tries again",
-                                 table.failed, store->shown);
+    return is_old ? call_fail(call, EXIT_FAILED,
+                              "%zu of the runs failed or were never done; for all of them, give "
+                              "another --out",
+                              table.failed + table.missing)
+                  : call_fail(call, EXIT_FAILED,
+                              "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
+                              "tries again",
+                              table.failed, store->shown);
 }
 
 static size_t count_done(const design_t *design, runs_t pending)
@@ -145,7 +145,7 @@ static int check_sources(call_t *call, work_t *work, runs_t pending)
     for (size_t i = 0; status == EXIT_DONE && work->files && i < design->point_count; i++) {
         sources_watch(&work->sources, work->files[i]);
         if (undone[i] < design->replications) {
-            status = sources_check_foreseen(&work->sources, call, work->files[i]);
+            status = sources_check_planned(&work->sources, call, work->files[i]);
         }
     }
     return status;
@@ -167,21 +167,21 @@ static int run_pending(call_t *call, work_t *work, runs_t pending)
     return cause == EXIT_DONE ? status : cause;
 }
 
-static int conduct(call_t *call, work_t *work)
+static int run_study(call_t *call, work_t *work)
 {
     store_t *store = &work->store;
     int status = store_claim(store, call, work->fingerprints);
-    status = status == EXIT_DONE ? slurm_settle(call, store, call_has(call, "slurm")) : status;
+    status = status == EXIT_DONE ? slurm_await_earlier(call, store, call_has(call, "slurm")) : status;
     if (status != EXIT_DONE) {
         return status;
     }
     runs_t pending = store_pending(store, call->arena);
     size_t resumed = count_done(&work->design, pending);
     status = check_sources(call, work, pending);
-    if (status == EXIT_DONE && pending.count > 0 && !store_is_closed(store)) {
+    if (status == EXIT_DONE && pending.count > 0 && !store_is_old(store)) {
         status = run_pending(call, work, pending);
     }
-    return status == EXIT_DONE ? conclude(call, work, resumed) : status;
+    return status == EXIT_DONE ? write_results(call, work, resumed) : status;
 }
 
 static void present_size(buffer_t *out, const value_t *size)
@@ -208,17 +208,17 @@ static int repeat(call_t *call, work_t *work)
     store_t *store = &work->store;
     int status = store_open(store, call, NULL);
     status = status == EXIT_DONE ? sources_open(&work->sources, call) : status;
-    if (status == EXIT_DONE && store_is_closed(store)) {
-        present_note("%s", closed_warning(call->arena, store));
+    if (status == EXIT_DONE && store_is_old(store)) {
+        present_note("%s", old_results_warning(call->arena, store));
     }
     return status == EXIT_DONE ? rerun(call, &work->sources, run) : status;
 }
 
-/* Its runs need no scenario that is valid today, only the design that they had. */
-static int open_closed(call_t *call, work_t *work)
+/* Old results need no scenario that is valid today, only the design that they had. */
+static int open_old_results(call_t *call, work_t *work)
 {
     if (work->store.manifest->version == 1) {
-        value_t order = closed_order(call->arena, &work->store, &work->study.as_written);
+        value_t order = old_results_order(call->arena, &work->store, &work->study.as_written);
         if (!study_arrange(call->arena, &work->study, &order, call->problem) ||
             !design_make(call->arena, &work->study, &work->design, call->problem)) {
             return EXIT_BAD_INPUT;
@@ -226,25 +226,25 @@ static int open_closed(call_t *call, work_t *work)
         work->design.probe_count = 0;
     }
     int status = store_open(&work->store, call, NULL);
-    return status == EXIT_DONE ? closed_check(call, &work->store) : status;
+    return status == EXIT_DONE ? old_results_check(call, &work->store) : status;
 }
 
 static int check_points(call_t *call, work_t *work)
 {
     work->fingerprints = ARENA_NEW(call->arena, const char *, work->design.point_count);
     work->files = ARENA_NEW(call->arena, loaded_t, work->design.point_count);
-    return trial_check_all(call, &work->design, work->fingerprints, work->files);
+    return point_check_all(call, &work->design, work->fingerprints, work->files);
 }
 
 static int study(call_t *call, work_t *work)
 {
     const char *path = programs_study_file(call, call->operands[0]);
     if (!path || !read_flags(call, work) || !read_study(call, path, work) ||
-        (!call_has(call, "check") && store_peek(&work->store, call) != EXIT_DONE)) {
+        (!call_has(call, "check") && store_read_manifest(&work->store, call) != EXIT_DONE)) {
         return EXIT_BAD_INPUT;
     }
-    bool is_closed = store_is_closed(&work->store);
-    if ((is_closed && open_closed(call, work) != EXIT_DONE) ||
+    bool is_old = store_is_old(&work->store);
+    if ((is_old && open_old_results(call, work) != EXIT_DONE) ||
         !models_read(call->arena, &work->design, &work->models, call->problem) ||
         !enter(call, path_folder(call->arena, path)) || (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE)) {
         return EXIT_BAD_INPUT;
@@ -252,11 +252,11 @@ static int study(call_t *call, work_t *work)
     if (call_has(call, "rerun")) {
         return repeat(call, work);
     }
-    int status = is_closed ? EXIT_DONE : check_points(call, work);
+    int status = is_old ? EXIT_DONE : check_points(call, work);
     if (status != EXIT_DONE) {
         return status;
     }
-    return call_has(call, "check") ? tell_size(call, &work->design) : conduct(call, work);
+    return call_has(call, "check") ? tell_size(call, &work->design) : run_study(call, work);
 }
 
 /* It holds no lock, since the command that submitted it does, and its script has chosen the working directory. */
@@ -267,8 +267,8 @@ static int slurm_task(call_t *call, work_t *work)
         store_open(&work->store, call, NULL) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
-    if (store_is_closed(&work->store)) {
-        return call_fail(call, EXIT_BAD_INPUT, "%s", closed_warning(call->arena, &work->store));
+    if (store_is_old(&work->store)) {
+        return call_fail(call, EXIT_BAD_INPUT, "%s", old_results_warning(call->arena, &work->store));
     }
     if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_share(call, &work->store, &runs)) {
         return EXIT_BAD_INPUT;

@@ -6,7 +6,7 @@
 
 enum { MAX_LEVELS_FOR_ALL_PAIRS = 5 };
 
-/* With `back`, it is each run less the one that many points before it. */
+/* With `back`, it estimates the difference between each run and the one that many points before it. */
 static estimate_t estimate_over(const table_t *table, size_t metric, const size_t *points, size_t count, size_t back)
 {
     const design_t *design = table->design;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <muster/suggestion.h>
-#include <muster/text.h>
 #include <string.h>
 
 typedef struct {
@@ -11,14 +10,6 @@ typedef struct {
     const char *wanted; /* what follows "=", or NULL */
 } trail_t;
 
-static const value_t *child_of(const value_t *node, const char *key)
-{
-    int64_t index = 0;
-    bool is_item = node->kind == VALUE_LIST && text_to_int(key, &index) && index >= 0 && index < node->count;
-    const value_t *child = is_item ? &node->items[index] : value_get(node, key);
-    return child ? child : value_get_any_case(node, key);
-}
-
 static trail_t follow(arena_t *arena, const value_t *metrics, const char *name)
 {
     char *wanted = arena_string(arena, name);
@@ -26,9 +17,9 @@ static trail_t follow(arena_t *arena, const value_t *metrics, const char *name)
     trail_t trail = {.reached = metrics, .wanted = wanted};
     while (path && !trail.rest) {
         const char *key = strsep(&path, ".");
-        const value_t *child = child_of(trail.reached, key);
-        trail.reached = child ? child : trail.reached;
-        trail.rest = child ? NULL : key;
+        const value_t *child = value_nearest(trail.reached, key);
+        trail.rest = child == trail.reached ? key : NULL;
+        trail.reached = child;
     }
     return trail;
 }

@@ -21,7 +21,7 @@ static bool is_declared(const value_t *ontology, const char *key)
     return false;
 }
 
-/* As gain1 and gain2 do. */
+/* Whether two keys differ only in their digits, as gain1 and gain2 do. */
 static bool differ_in_number(const char *a, const char *b)
 {
     static const char digits[] = "0123456789";
@@ -32,8 +32,8 @@ static bool differ_in_number(const char *a, const char *b)
     return !*a && !*b;
 }
 
-/* This refuses a study, so it asks for a closer likeness than a hint does: one edit in four letters. */
-static const char *likeness_in(const value_t *map, const char *key)
+/* A match refuses the study, so it must be closer than for a hint: one edit in four letters. */
+static const char *near_key_in(const value_t *map, const char *key)
 {
     suggestion_t meant = {.word = key};
     for (size_t i = 0; i < map->count; i++) {
@@ -61,7 +61,7 @@ static bool check_path(arena_t *arena, const value_t *scenario, const char *path
         const char *key = strsep(&rest, ".");
         const value_t *child = child_of(node, key);
         if (!child) {
-            const char *meant = is_setting && node->kind == VALUE_MAP ? likeness_in(node, key) : NULL;
+            const char *meant = is_setting && node->kind == VALUE_MAP ? near_key_in(node, key) : NULL;
             return !meant || is_declared(ontology, key) ||
                    problem_set(problem,
                                "%s: the scenario has no setting \"%s\" (did you mean \"%s\"?); if it is a new one, "
@@ -74,8 +74,8 @@ static bool check_path(arena_t *arena, const value_t *scenario, const char *path
     return true;
 }
 
-/* Each path is held against the scenario with the paths around it applied, and not those beside it, since nothing tells
- * which of two new settings is the misspelt one. */
+/* Each path is checked against the scenario with only its enclosing paths applied. Siblings are left out, since nothing
+ * tells which of two new settings is the misspelt one. */
 static bool check_and_apply(arena_t *arena, value_t *scenario, const value_t *settings, const value_t *ontology,
                             problem_t *problem)
 {

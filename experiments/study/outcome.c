@@ -15,7 +15,7 @@ static const char *take_line(arena_t *arena, const char *text, size_t *end)
     return arena_copy(arena, text + *end, stop - *end);
 }
 
-static const char *last_words(arena_t *arena, const char *text)
+static const char *last_line(arena_t *arena, const char *text)
 {
     static const char prefix[] = "muster: ";
     const char *line = take_line(arena, text, &(size_t){strlen(text)});
@@ -23,7 +23,7 @@ static const char *last_words(arena_t *arena, const char *text)
     return line[0] ? line : "it gave no summary";
 }
 
-/* Notes may follow it. */
+/* The summary need not be the last line. */
 static const link_summary_t *find_summary(arena_t *arena, const char *text)
 {
     for (size_t end = strlen(text); end > 0;) {
@@ -43,12 +43,12 @@ static const char *first_ill_typed(arena_t *arena, const char *written)
     if (!within) {
         return "its text is lost";
     }
-    const char *line = last_words(arena, arena_copy(arena, written, (size_t)(strchrnul(within, '\n') - written)));
+    const char *line = last_line(arena, arena_copy(arena, written, (size_t)(strchrnul(within, '\n') - written)));
     const char *end = strstr(line, "; any more are only counted");
     return end ? arena_copy(arena, line, (size_t)(end - line)) : line;
 }
 
-/* NULL for a run that is data. */
+/* NULL for a run that succeeded. */
 static const char *error_of(arena_t *arena, const link_summary_t *summary, int wait_status, const char *written)
 {
     if (WIFSIGNALED(wait_status)) {
@@ -58,7 +58,7 @@ static const char *error_of(arena_t *arena, const link_summary_t *summary, int w
         return summary->faults.items[0].text;
     }
     if (!summary || WEXITSTATUS(wait_status) != 0) {
-        return last_words(arena, written);
+        return last_line(arena, written);
     }
     if (summary->interrupted) {
         return "it was interrupted";

@@ -1,4 +1,4 @@
-/* Decides whether a run that has ended is data. */
+/* Decides whether a run that has ended succeeded, and so counts as data. */
 #pragma once
 
 #include "concepts/formats.h"

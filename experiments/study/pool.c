@@ -2,7 +2,7 @@
 
 #include "common/file.h"
 #include "experiments/study/attempt.h"
-#include "experiments/study/meter.h"
+#include "experiments/study/progress_bar.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/interrupt.h"
@@ -33,7 +33,7 @@ typedef struct {
     size_t started, ended;  /* runs */
     size_t running;         /* processes */
     int status;
-    meter_t meter;
+    progress_bar_t bar;
 } pool_t;
 
 size_t pool_cores(void)
@@ -85,7 +85,7 @@ static void tell(pool_t *self, attempt_t *attempt, const char *fate, const char 
     const design_t *design = self->batch->sources->store->design;
     size_t run = attempt->run;
     bool is_probe = run >= design->run_count;
-    meter_clear(&self->meter);
+    progress_bar_clear(&self->bar);
     present_note("%s %zu (%s) %s: %s", is_probe ? "probe" : "run", run + 1 - (is_probe ? design->run_count : 0),
                  design_describe(design, &attempt->arena, design_point_of(design, run), false), fate, cause);
 }
@@ -118,7 +118,7 @@ static void finish(pool_t *self, slot_t *slot)
         !batch->keep(batch->context, attempt->run, &result, buffer_bytes(&attempt->written), self->problem)) {
         halt(self, EXIT_FAILED);
     }
-    meter_draw(&self->meter, batch->runs.count - self->ended);
+    progress_bar_draw(&self->bar, batch->runs.count - self->ended);
 }
 
 static void fill(pool_t *self)
@@ -178,7 +178,7 @@ int pool_run(call_t *call, const batch_t *batch)
                    .problem = call->problem,
                    .slots = ARENA_NEW(call->arena, slot_t, batch->jobs),
                    .watched = ARENA_NEW(call->arena, struct pollfd, batch->jobs + 2),
-                   .meter = meter_start(design_all_runs(batch->sources->store->design), batch->runs.count)};
+                   .bar = progress_bar_start(design_all_runs(batch->sources->store->design), batch->runs.count)};
     const char *folder = path_join(call->arena, root, batch->tag); /* apart from the user's own deployments */
     attempt_clear(folder);                                         /* of what a study that was killed has left */
     for (size_t i = 0; i < batch->jobs; i++) {
@@ -191,7 +191,7 @@ int pool_run(call_t *call, const batch_t *batch)
         serve(&self);
     }
     suspension_unwatch(self.watched[batch->jobs + 1].fd);
-    meter_clear(&self.meter);
+    progress_bar_clear(&self.bar);
     for (size_t i = 0; i < batch->jobs; i++) {
         attempt_release(&self.slots[i].attempt);
     }

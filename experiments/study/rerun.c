@@ -1,7 +1,7 @@
 #include "experiments/study/rerun.h"
 
+#include "experiments/study/point.h"
 #include "experiments/study/pool.h"
-#include "experiments/study/trial.h"
 #include "launch/cli/present.h"
 #include "launch/cli/shell.h"
 
@@ -13,11 +13,11 @@
 typedef struct {
     arena_t *arena;
     value_t result;
-} keepsake_t;
+} kept_result_t;
 
 static bool remember(void *context, size_t run, const written_result_t *result, bytes_t log, problem_t *problem)
 {
-    keepsake_t *kept = context;
+    kept_result_t *kept = context;
     if (result->error) {
         file_write_all(STDERR_FILENO, log);
         return problem_set(problem, "run %zu has no digest", run + 1);
@@ -32,7 +32,7 @@ static bool remember(void *context, size_t run, const written_result_t *result, 
 
 static const char *command_line(call_t *call, const design_t *design, size_t run)
 {
-    char **words = trial_command(call, design, run, (const char *[]){"--fast", NULL});
+    char **words = point_command(call, design, run, (const char *[]){"--fast", NULL});
     buffer_t line = {0};
     buffer_add(&line, "muster");
     shell_add_words(&line, (const char *const *)words + 1);
@@ -53,7 +53,7 @@ int rerun(call_t *call, sources_t *sources, size_t run)
 {
     const store_t *store = sources->store;
     arena_t *arena = call->arena;
-    keepsake_t kept = {arena};
+    kept_result_t kept = {arena};
     batch_t batch = {.sources = sources,
                      .runs = {&run, 1},
                      .jobs = 1,

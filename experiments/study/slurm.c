@@ -1,8 +1,8 @@
 #include "experiments/study/slurm.h"
 
 #include "common/file.h"
-#include "experiments/study/meter.h"
 #include "experiments/study/pool.h"
+#include "experiments/study/progress_bar.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
@@ -34,7 +34,7 @@ static const char *ask(call_t *call, const char *const *words)
     return text;
 }
 
-/* The job is found by a name that the folder gives it, so no moment's crash can lose track of it. */
+/* The job's name is derived from the folder, so the job can be found again after a crash at any moment. */
 static const char *ask_of_job(call_t *call, const store_t *store, const char *program, const char *option)
 {
     return ask(call, (const char *[]){program, "--name", store_tag(store, call->arena), "--user",
@@ -75,10 +75,10 @@ static int cancel(call_t *call, const store_t *store)
                : call_fail(call, EXIT_FAILED, "interrupted, but scancel failed, so the job may still be running");
 }
 
-/* It asks ever more rarely, to spare a controller that many share. `runs` is left with those that have no result. */
+/* Polls at growing intervals, to spare the shared controller. `runs` is left with those that have no result. */
 static int await_job(call_t *call, const store_t *store, int interrupt, runs_t *runs)
 {
-    meter_t meter = meter_start(design_all_runs(store->design), runs->count);
+    progress_bar_t bar = progress_bar_start(design_all_runs(store->design), runs->count);
     arena_t arena = {0};
     call_t brief = {.arena = &arena, .problem = call->problem};
     int unanswered = 0;
@@ -90,10 +90,10 @@ static int await_job(call_t *call, const store_t *store, int interrupt, runs_t *
         unanswered = queue ? 0 : unanswered + 1;
         is_over = queue && !queue[0];
         drop_finished(store, runs);
-        meter_draw(&meter, runs->count);
+        progress_bar_draw(&bar, runs->count);
         arena_reset(&arena);
     }
-    meter_clear(&meter);
+    progress_bar_clear(&bar);
     arena_release(&arena);
     if (is_over || interrupt_has_come(interrupt)) {
         return is_over ? EXIT_DONE : cancel(call, store);
@@ -101,7 +101,7 @@ static int await_job(call_t *call, const store_t *store, int interrupt, runs_t *
     return call_fail(call, EXIT_FAILED, "squeue does not answer; the job goes on, and the same command waits for it");
 }
 
-int slurm_settle(call_t *call, const store_t *store, bool waits)
+int slurm_await_earlier(call_t *call, const store_t *store, bool waits)
 {
     if (access(store_path(store, call->arena, SCRIPT), F_OK) != 0 || !is_installed(call, "squeue", &(problem_t){{0}})) {
         return EXIT_DONE;
@@ -147,7 +147,7 @@ static bool write_shares(call_t *call, const store_t *store, runs_t runs, size_t
     return store_write(store, SHARES, &shares, call->problem);
 }
 
-/* Nothing of the study's own text is in it. */
+/* The script holds no text from the study file. */
 static bool write_script(call_t *call, const store_t *store)
 {
     arena_t *arena = call->arena;

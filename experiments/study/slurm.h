@@ -11,7 +11,7 @@
 int slurm_require(call_t *call);
 
 /* The job of an earlier command may have outlived it. This waits for that job if `waits`, and else refuses. */
-int slurm_settle(call_t *call, const store_t *store, bool waits);
+int slurm_await_earlier(call_t *call, const store_t *store, bool waits);
 
 /* Submits the runs, with the call's words after `--`, and waits for the job's end. Ctrl-C cancels it. `saved` is the
  * study file, of which the tasks get a copy. */

@@ -1,8 +1,8 @@
 #include "experiments/study/sources.h"
 
-#include "experiments/study/absences.h"
-#include "experiments/study/places.h"
-#include "experiments/study/record.h"
+#include "experiments/study/json_file.h"
+#include "experiments/study/missing_imports.h"
+#include "experiments/study/source_paths.h"
 #include "launch/cli/present.h"
 #include "launch/cli/versions.h"
 
@@ -38,17 +38,17 @@ int sources_check(sources_t *self, call_t *call)
 {
     for (size_t i = 0; i < self->listed.files.count; i++) {
         const written_source_t *source = &self->listed.files.items[i];
-        if (!source->digest || (source->shipped && store_is_closed(self->store))) {
+        if (!source->digest || (source->shipped && store_is_old(self->store))) {
             continue;
         }
-        const char *path = place_find(call->arena, source);
-        const content_state_t *state = contents_look(&self->contents, path);
+        const char *path = source_path_find(call->arena, source);
+        const file_state_t *state = file_digests_look(&self->digests, path);
         if (strcmp(state->digest, source->digest) != 0) {
             return refuse(self, call, path, state->digest[0] || state->is_installed ? "has changed" : "has gone",
                           "put it back as it was");
         }
     }
-    const char *appeared = absences_find_present(call->arena, &self->listed);
+    const char *appeared = missing_imports_find_present(call->arena, &self->listed);
     return appeared ? refuse(self, call, appeared, "has appeared where an import looks", "take it away") : EXIT_DONE;
 }
 
@@ -60,7 +60,7 @@ int sources_open(sources_t *self, call_t *call)
     if (access(path, F_OK) != 0) {
         return EXIT_DONE;
     }
-    const written_sources_t *listed = record_read(&self->arena, path, WRITTEN_SOURCES_TYPE, call->problem);
+    const written_sources_t *listed = json_file_read(&self->arena, path, WRITTEN_SOURCES_TYPE, call->problem);
     if (!listed) {
         return EXIT_BAD_INPUT;
     }
@@ -70,11 +70,11 @@ int sources_open(sources_t *self, call_t *call)
 
 static written_source_t describe(const sources_t *self, arena_t *arena, const loaded_file_t *file)
 {
-    return place_describe(arena, file, self->store->design->study->written->scenario);
+    return source_path_describe(arena, file, self->store->design->study->written->scenario);
 }
 
-/* A file that lies outside the project gets another name when the project moves, so its content will do as well. */
-static bool is_listed(const sources_t *self, const loaded_file_t *file, const content_state_t *state)
+/* A file outside the project gets another name when the project moves, so a match of content counts too. */
+static bool is_listed(const sources_t *self, const loaded_file_t *file, const file_state_t *state)
 {
     arena_t arena = {0};
     written_source_t source = describe(self, &arena, file);
@@ -88,7 +88,7 @@ static bool is_listed(const sources_t *self, const loaded_file_t *file, const co
     return listed;
 }
 
-int sources_check_foreseen(sources_t *self, call_t *call, loaded_t files)
+int sources_check_planned(sources_t *self, call_t *call, loaded_t files)
 {
     if (self->listed.files.count == 0) {
         return call_fail(call, EXIT_BAD_INPUT,
@@ -97,7 +97,7 @@ int sources_check_foreseen(sources_t *self, call_t *call, loaded_t files)
                          self->store->shown);
     }
     for (size_t i = 0; i < files.count; i++) {
-        const content_state_t *state = contents_look(&self->contents, files.items[i].path);
+        const file_state_t *state = file_digests_look(&self->digests, files.items[i].path);
         if (state->digest[0] && !is_listed(self, &files.items[i], state)) {
             return refuse(self, call, state->path, "has come into use", "take it away");
         }
@@ -108,18 +108,18 @@ int sources_check_foreseen(sources_t *self, call_t *call, loaded_t files)
 void sources_watch(sources_t *self, loaded_t files)
 {
     for (size_t i = 0; i < files.count; i++) {
-        contents_look(&self->contents, files.items[i].path);
+        file_digests_look(&self->digests, files.items[i].path);
     }
 }
 
-/* Code that has gone, or has been written again as it was, may have been another version meanwhile. If that happens in
- * a repeat too, it is the run's own doing, as when a wrapper script compiles the agent. */
-static bool was_steady(const loaded_file_t *file, const content_state_t *state, usage_t usage)
+/* Code that was deleted, or rewritten with the same content, may have been another version meanwhile. If that happens
+ * in a repeated try too, the run does it itself, as when a wrapper script compiles the agent. */
+static bool was_steady(const loaded_file_t *file, const file_state_t *state, run_files_t used)
 {
-    if (usage.is_repeat) {
-        return state->alike_since < usage.began_at;
+    if (used.is_repeat) {
+        return state->alike_since < used.began_at;
     }
-    return state->steady_since < usage.began_at && (state->digest[0] || !file->is_code);
+    return state->steady_since < used.began_at && (state->digest[0] || !file->is_code);
 }
 
 /* What a run adds to the list. */
@@ -141,19 +141,19 @@ static void release_fresh(fresh_t *fresh)
 
 /* Appends a source for each file that is not listed. Returns the path of one that changed during the run, or NULL. A
  * file that a command merely names is the run's own output if the run made it, or if it changed in a repeat too. */
-static const char *gather(sources_t *self, arena_t *arena, usage_t usage, fresh_t *fresh)
+static const char *gather(sources_t *self, arena_t *arena, run_files_t used, fresh_t *fresh)
 {
-    for (size_t i = 0; i < usage.files.count; i++) {
-        const loaded_file_t *file = &usage.files.items[i];
-        const content_state_t *state = contents_look(&self->contents, file->path);
-        bool is_steady = was_steady(file, state, usage);
+    for (size_t i = 0; i < used.files.count; i++) {
+        const loaded_file_t *file = &used.files.items[i];
+        const file_state_t *state = file_digests_look(&self->digests, file->path);
+        bool is_steady = was_steady(file, state, used);
         if (state->is_installed || (!state->digest[0] && is_steady)) {
             continue;
         }
         written_source_t source = describe(self, arena, file);
         const written_source_t *listed = find(self, &source);
         bool is_output =
-            listed ? !listed->digest : !file->is_code && (state->was_absent || (!is_steady && usage.is_repeat));
+            listed ? !listed->digest : !file->is_code && (state->was_absent || (!is_steady && used.is_repeat));
         if (!is_output && !is_steady) {
             return state->path;
         }
@@ -162,8 +162,8 @@ static const char *gather(sources_t *self, arena_t *arena, usage_t usage, fresh_
             buffer_append(&fresh->files, &source, sizeof source);
         }
     }
-    const char *appeared = absences_gather(arena, &self->listed, usage.absent, &fresh->absent);
-    return usage.is_repeat ? NULL : appeared;
+    const char *appeared = missing_imports_gather(arena, &self->listed, used.absent, &fresh->absent);
+    return used.is_repeat ? NULL : appeared;
 }
 
 static int extend(sources_t *self, call_t *call, fresh_t *fresh)
@@ -182,26 +182,27 @@ static int extend(sources_t *self, call_t *call, fresh_t *fresh)
         }
         if (!all[i].digest && !find(self, &all[i])) {
             present_note("%s is taken for an output of the runs, so an edit to it goes unnoticed",
-                         place_find(call->arena, &all[i]));
+                         source_path_find(call->arena, &all[i]));
         }
         all[kept++] = all[i];
     }
     written_sources_t extended = {.version = STUDY_RESULTS_VERSION, .files = {all, kept}};
-    absences_merge(&self->listed, &fresh->absent, &extended);
-    return record_write(store_path(self->store, call->arena, LIST), written_sources_content(&extended), call->problem)
+    missing_imports_merge(&self->listed, &fresh->absent, &extended);
+    return json_file_write(store_path(self->store, call->arena, LIST), written_sources_content(&extended),
+                           call->problem)
                ? sources_open(self, call)
                : EXIT_FAILED;
 }
 
 /* The tasks of a Slurm job share the list, and whichever lists a file first sets its version for all. */
-static int extend_in_turn(sources_t *self, call_t *call, usage_t usage, const char **unsteady)
+static int extend_under_lock(sources_t *self, call_t *call, run_files_t used, const char **unsteady)
 {
     int lock = open(store_path(self->store, call->arena, "sources.lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     int status = lock >= 0 && fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0
                      ? sources_open(self, call)
                      : call_fail(call, EXIT_FAILED, "cannot lock %s: %s", self->store->shown, strerror(errno));
     fresh_t fresh = {0};
-    *unsteady = status == EXIT_DONE ? gather(self, call->arena, usage, &fresh) : NULL;
+    *unsteady = status == EXIT_DONE ? gather(self, call->arena, used, &fresh) : NULL;
     if (!*unsteady && has_any(&fresh)) {
         status = extend(self, call, &fresh);
     }
@@ -212,14 +213,14 @@ static int extend_in_turn(sources_t *self, call_t *call, usage_t usage, const ch
     return status;
 }
 
-int sources_admit(sources_t *self, call_t *call, usage_t usage, const char **unsteady)
+int sources_record_run(sources_t *self, call_t *call, run_files_t used, const char **unsteady)
 {
     fresh_t fresh = {0};
     int status = sources_check(self, call);
-    *unsteady = status == EXIT_DONE ? gather(self, call->arena, usage, &fresh) : NULL;
+    *unsteady = status == EXIT_DONE ? gather(self, call->arena, used, &fresh) : NULL;
     bool extends = (*unsteady || has_any(&fresh)) && !self->only_reads; /* another task may know the unsteady one */
     release_fresh(&fresh);
-    return extends ? extend_in_turn(self, call, usage, unsteady) : status;
+    return extends ? extend_under_lock(self, call, used, unsteady) : status;
 }
 
 void sources_forget(sources_t *self)
@@ -230,6 +231,6 @@ void sources_forget(sources_t *self)
 
 void sources_release(sources_t *self)
 {
-    contents_release(&self->contents);
+    file_digests_release(&self->digests);
     arena_release(&self->arena);
 }

@@ -1,14 +1,13 @@
 #include "experiments/study/store.h"
 
 #include "common/file.h"
-#include "experiments/study/record.h"
+#include "experiments/study/json_file.h"
 #include "launch/cli/versions.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,11 +31,9 @@ bool store_write(const store_t *self, const char *name, buffer_t *content, probl
 
 const char *store_tag(const store_t *self, arena_t *arena)
 {
-    char *real = realpath(self->folder, NULL);
+    const char *real = path_real(arena, self->folder);
     const char *path = real ? real : self->folder;
-    const char *tag = arena_format(arena, "study.%016" PRIx64, (uint64_t)XXH3_64bits(path, strlen(path)));
-    free(real);
-    return tag;
+    return arena_format(arena, "study.%016" PRIx64, (uint64_t)XXH3_64bits(path, strlen(path)));
 }
 
 static const char *run_path(const store_t *self, arena_t *arena, size_t run, const char *extension)
@@ -89,11 +86,11 @@ static bool holds(const store_t *self, arena_t *arena, const char *name)
 static int read_manifest(store_t *self, call_t *call)
 {
     self->manifest =
-        record_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE, call->problem);
+        json_file_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE, call->problem);
     return self->manifest ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
-int store_peek(store_t *self, call_t *call)
+int store_read_manifest(store_t *self, call_t *call)
 {
     return holds(self, call->arena, MANIFEST) ? read_manifest(self, call) : EXIT_DONE;
 }
@@ -150,7 +147,7 @@ int store_claim(store_t *self, call_t *call, const char *const *fingerprints)
     }
     written_manifest_t manifest = manifest_for(self->design, fingerprints);
     if (!holds(self, call->arena, MANIFEST) &&
-        !record_write(store_path(self, call->arena, MANIFEST), written_manifest_content(&manifest), call->problem)) {
+        !json_file_write(store_path(self, call->arena, MANIFEST), written_manifest_content(&manifest), call->problem)) {
         return EXIT_FAILED;
     }
     status = store_open(self, call, fingerprints);
@@ -163,7 +160,7 @@ int store_claim(store_t *self, call_t *call, const char *const *fingerprints)
     return status;
 }
 
-bool store_is_closed(const store_t *self)
+bool store_is_old(const store_t *self)
 {
     return self->manifest &&
            (self->manifest->version != STUDY_RESULTS_VERSION || strcmp(self->manifest->muster, MUSTER_VERSION) != 0);
@@ -172,7 +169,7 @@ bool store_is_closed(const store_t *self)
 const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run)
 {
     const written_result_t *result =
-        record_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
+        json_file_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
     return result && result->run == (int64_t)run + 1 && result->seed == design_seed(self->design, run) ? result : NULL;
 }
 
@@ -184,7 +181,7 @@ bool store_save(const store_t *self, size_t run, written_result_t result, bytes_
     result.run = (int64_t)run + 1;
     result.seed = design_seed(self->design, run);
     bool saved = (!result.error || file_replace(run_path(self, &arena, run, "log"), log, FILE_SCRATCH, problem)) &&
-                 record_write(run_path(self, &arena, run, "json"), written_result_content(&result), problem);
+                 json_file_write(run_path(self, &arena, run, "json"), written_result_content(&result), problem);
     if (saved && !result.error) {
         unlink(run_path(self, &arena, run, "log"));
     }

@@ -23,7 +23,7 @@ typedef struct {
 /* These four return an exit status. */
 
 /* Reads the manifest, if the folder has one. */
-int store_peek(store_t *self, call_t *call);
+int store_read_manifest(store_t *self, call_t *call);
 
 /* Reads the manifest that the folder must have, and refuses that of another study. Without `fingerprints`, one for
  * each point, it does not compare the scenarios. */
@@ -36,7 +36,7 @@ int store_claim(store_t *self, call_t *call, const char *const *fingerprints);
 int store_refuse(const store_t *self, call_t *call, const char *difference);
 
 /* Whether another version of Muster began it. No run is added then, since the runs of two versions may differ. */
-bool store_is_closed(const store_t *self);
+bool store_is_old(const store_t *self);
 
 const char *store_path(const store_t *self, arena_t *arena, const char *name);
 
@@ -54,7 +54,7 @@ bool store_save(const store_t *self, size_t run, written_result_t result, bytes_
 
 bool store_has_file(const store_t *self, size_t run);
 
-/* The runs without a result that is data, the probes among them. */
+/* The runs and probes that have no successful result. */
 runs_t store_pending(const store_t *self, arena_t *arena);
 
 /* Removes the results of these runs, and the table and the report, which they are about to outdate. */

@@ -7,7 +7,7 @@
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
-#include <string.h>
+#include <muster/names.h>
 
 static bool read_factors(arena_t *arena, study_t *self, problem_t *problem)
 {
@@ -46,10 +46,7 @@ static bool check_design_keys(const study_t *self, problem_t *problem)
 
 static bool is_among(const char *word, const char *const *words, size_t count)
 {
-    while (count > 0 && strcasecmp(word, words[count - 1]) != 0) {
-        count--;
-    }
-    return count > 0;
+    return names_find_any_case(words, count, word) < count;
 }
 
 /* runs.csv is read by its headings, so no two may be alike. */

@@ -8,7 +8,7 @@ enum { STUDY_MAX_FACTORS = 10 };
 
 typedef struct {
     const written_study_t *written;
-    value_t source;     /* the same with its lines, to blame */
+    value_t source;     /* the same with origins, for error messages */
     value_t as_written; /* that again, with its maps in the file's order */
     const char *title;
     factor_t factors[STUDY_MAX_FACTORS];

@@ -138,12 +138,12 @@ static value_t failures_of(arena_t *arena, const table_t *table)
     return value_list(rows, count);
 }
 
-static value_t inert_of(arena_t *arena, const study_t *study, unsigned inert)
+static value_t no_effect_of(arena_t *arena, const study_t *study, unsigned no_effect)
 {
     value_t *names = ARENA_NEW(arena, value_t, study->factor_count);
     size_t count = 0;
     for (size_t i = 0; i < study->factor_count; i++) {
-        if ((inert >> i) & 1) {
+        if ((no_effect >> i) & 1) {
             names[count++] = value_string(study->factors[i].name);
         }
     }
@@ -170,7 +170,7 @@ value_t summary_of(arena_t *arena, const store_t *store, const table_t *table, c
     return MAP_OF(arena, {"title", value_string(design->study->title)}, {"points", count_of(design->point_count)},
                   {"replications", count_of(design->replications)}, {"runs", count_of(design->run_count)},
                   {"resumed", count_of(resumed)}, {"failed", failures_of(arena, table)},
-                  {"no_effect", inert_of(arena, design->study, caveats->inert)},
+                  {"no_effect", no_effect_of(arena, design->study, caveats->no_effect)},
                   {"warnings", warnings_of(arena, caveats)},
                   {"csv", value_string(path_join(arena, store->shown, STORE_TABLE))},
                   {"report", value_string(path_join(arena, store->shown, STORE_REPORT))}, {"metrics", metrics});

@@ -4,7 +4,7 @@
 #include "experiments/study/store.h"
 
 typedef struct {
-    const char *error; /* NULL for a run that is data */
+    const char *error; /* NULL for a run that succeeded */
     bool is_missing;
     int64_t ticks;
     const char *digest;

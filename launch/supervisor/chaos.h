@@ -8,11 +8,11 @@
 typedef struct {
     double rate; /* kills a second, on average; 0 for none */
     random_t random;
-    double due_at; /* HUGE_VAL while it rests */
+    double due_at; /* HUGE_VAL while no kill is scheduled */
     int64_t kills;
 } chaos_t;
 
 void chaos_schedule(chaos_t *self, double now);
 
 /* Kills one if it is time to. */
-void chaos_strike(chaos_t *self, children_t *children, double now);
+void chaos_kill_if_due(chaos_t *self, children_t *children, double now);

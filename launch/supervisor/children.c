@@ -239,19 +239,19 @@ static void take_signals(children_t *self)
     while (read(self->signals, &taken, sizeof taken) > 0) {
         self->interrupts += taken.ssi_signo != SIGCHLD;
     }
-    for (siginfo_t news = {0}; waitid(P_ALL, 0, &news, WSTOPPED | WCONTINUED | WNOHANG) == 0 && news.si_pid;) {
-        child_t *child = child_of_pid(self, news.si_pid);
+    for (siginfo_t info = {0}; waitid(P_ALL, 0, &info, WSTOPPED | WCONTINUED | WNOHANG) == 0 && info.si_pid;) {
+        child_t *child = child_of_pid(self, info.si_pid);
         if (child) {
-            child->paused_at = news.si_code == CLD_STOPPED ? clock_now() : 0;
+            child->paused_at = info.si_code == CLD_STOPPED ? clock_now() : 0;
         }
     }
-    for (siginfo_t news = {0}; waitid(P_ALL, 0, &news, WEXITED | WNOHANG | WNOWAIT) == 0 && news.si_pid;) {
-        child_t *child = child_of_pid(self, news.si_pid);
+    for (siginfo_t info = {0}; waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid;) {
+        child_t *child = child_of_pid(self, info.si_pid);
         if (child) {
             reap(self, child);
             set_unreported(self, child, true);
         } else {
-            fork_servers_reap(&self->fork_servers, news.si_pid);
+            fork_servers_reap(&self->fork_servers, info.si_pid);
         }
     }
 }

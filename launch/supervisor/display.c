@@ -13,7 +13,7 @@
 
 enum { BAR_WIDTH = 30, NAMES_SHOWN = 3 };
 
-/* Since the last call. A blocked SIGCONT still resumes the process, and stays pending as the proof. */
+/* Whether the process was suspended since the last call. A blocked SIGCONT still resumes it, and stays pending. */
 static bool was_suspended(void)
 {
     sigset_t resumption;

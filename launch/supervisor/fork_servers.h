@@ -7,8 +7,8 @@
 enum { FORK_SERVERS_MAX = 16 };
 
 typedef struct {
-    const char *recipe; /* its folder and words */
-    pid_t pid;          /* 0 if it has ended */
+    const char *command; /* its folder and words */
+    pid_t pid;           /* 0 if it has ended */
     int socket;
 } fork_server_t;
 

@@ -60,7 +60,7 @@ void logs_remark(const char *folder, const char *process, const char *format, ..
     buffer_release(&line);
 }
 
-bool logs_read(const char *folder, const char *process, buffer_t *out)
+static bool read_process_log(const char *folder, const char *process, buffer_t *out)
 {
     arena_t arena = {0};
     buffer_t part = {0};
@@ -116,7 +116,7 @@ static bytes_t take_line(bytes_t *log)
 bool logs_read_agent(const char *folder, const char *agent, buffer_t *out)
 {
     const char *dash = strrchr(agent, '-');
-    bool found = logs_read(folder, agent, out);
+    bool found = read_process_log(folder, agent, out);
     if (found || !dash) {
         return found;
     }
@@ -126,7 +126,7 @@ bool logs_read_agent(const char *folder, const char *agent, buffer_t *out)
     const char *process = find_shared(&arena, folder, entry, strtol(dash + 1, NULL, 10));
     const char *own = arena_format(&arena, "[%s] ", agent);
     const char *any = arena_format(&arena, "[%s-", entry);
-    found = process && logs_read(folder, process, &whole);
+    found = process && read_process_log(folder, process, &whole);
     for (bytes_t rest = buffer_bytes(&whole); rest.size > 0;) {
         bytes_t line = take_line(&rest);
         size_t skipped = begins_with(line, own) ? strlen(own) : begins_with(line, any) ? line.size : 0;

@@ -12,10 +12,8 @@ void logs_append(const char *folder, const char *process, bytes_t text);
 void logs_remark(const char *folder, const char *process, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Appends all that is kept. False when there is no such log. */
-bool logs_read(const char *folder, const char *process, buffer_t *out);
-
-/* The same for an agent. Of a process that it shares, the lines that begin with another's "[NAME] " are left out. */
+/* Appends all that is kept of an agent's log. If it shares a process, lines that begin with another agent's "[NAME] "
+ * are left out. False when there is no such log. */
 bool logs_read_agent(const char *folder, const char *agent, buffer_t *out);
 
 /* The last `count` lines of `log`. */

@@ -44,7 +44,7 @@ static char **merge_variables(arena_t *arena, const char *const *own)
 }
 
 /* It runs in the memory of its parent, which may have threads, so it allocates and changes nothing. */
-static _Noreturn void become(const spawn_t *spawn, char **variables, pid_t parent)
+static _Noreturn void exec_child(const spawn_t *spawn, char **variables, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) {
@@ -91,7 +91,7 @@ static pid_t start(const spawn_t *spawn, char **variables)
     pid_t parent = getpid();
     pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
     if (pid == 0) {
-        become(spawn, variables, parent); /* NOLINT(clang-analyzer-unix.Vfork) */
+        exec_child(spawn, variables, parent); /* NOLINT(clang-analyzer-unix.Vfork) */
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return pid;

@@ -23,7 +23,7 @@
 enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000, LOG_LINES_SHOWN = 8 };
 static const double halt_seconds = 5;
 static const double suspended_seconds = 5; /* that the environment may stay stopped while this process runs */
-static const double look_seconds = 0.25;
+static const double poll_seconds = 0.25;
 static const double grace_seconds = 1;
 static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
 
@@ -241,16 +241,16 @@ static void replace_environment(supervisor_t *self)
     const child_t *child = self->environment;
     int number = child->signal;
     bool from_outside = link_signal_is_from_outside(number);
-    bool hopeless = from_outside ? ++self->outside_kills >= MAX_OUTSIDE_KILLS : ++self->crashes >= MAX_CRASHES;
+    bool gives_up = from_outside ? ++self->outside_kills >= MAX_OUTSIDE_KILLS : ++self->crashes >= MAX_CRASHES;
     if (!can_start(self, "the environment")) {
         return;
     }
     problem_t text;
     problem_write(&text, "the environment %s (%s %d)%s", from_outside ? "was killed" : "failed",
                   number ? "signal" : "status", number ? number : child->status,
-                  hopeless ? "" : "; restarting it from its checkpoint");
+                  gives_up ? "" : "; restarting it from its checkpoint");
     tell(self, text.text, from_outside ? NULL : ENVIRONMENT_NAME);
-    if (hopeless) {
+    if (gives_up) {
         problem_write(self->problem, "the environment keeps failing without getting further");
         fail(self);
     } else {
@@ -267,19 +267,19 @@ static void serve_children(supervisor_t *self)
             report(self, child);
             continue;
         }
-        serve_link(self); /* its last words may be the end of the run */
+        serve_link(self); /* its last frame may report the end of the run */
         if (!self->over) {
             replace_environment(self);
         }
     }
 }
 
-static void keep_time(supervisor_t *self, double looked_at, bool abandoned)
+static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
 {
     double now = clock_now();
     child_t *environment = self->environment;
-    if (now - looked_at > 2 * look_seconds) { /* this process may have been suspended too */
-        self->halt_by += now - looked_at;
+    if (now - polled_at > 2 * poll_seconds) { /* this process may have been suspended too */
+        self->halt_by += now - polled_at;
         environment->paused_at = environment->paused_at > 0 ? now : 0;
     }
     if ((self->children.interrupts > 0 || abandoned) && self->halt_by == HUGE_VAL) {
@@ -291,8 +291,8 @@ static void keep_time(supervisor_t *self, double looked_at, bool abandoned)
         problem_write(self->problem, "the environment did not stop within %g s", halt_seconds);
         fail(self);
     }
-    double patience = self->setup.has_deadline_s ? fmin(self->setup.deadline_s, suspended_seconds) : suspended_seconds;
-    if (environment->running && environment->paused_at > 0 && now - environment->paused_at > patience) {
+    double timeout = self->setup.has_deadline_s ? fmin(self->setup.deadline_s, suspended_seconds) : suspended_seconds;
+    if (environment->running && environment->paused_at > 0 && now - environment->paused_at > timeout) {
         tell(self, "the environment is suspended; replacing it", NULL);
         environment->paused_at = 0;
         child_stop(environment);
@@ -300,7 +300,7 @@ static void keep_time(supervisor_t *self, double looked_at, bool abandoned)
     if (now >= series_due_at(self->supervision->series) && !series_flush(self->supervision->series, self->problem)) {
         fail(self);
     }
-    chaos_strike(&self->chaos, &self->children, now);
+    chaos_kill_if_due(&self->chaos, &self->children, now);
 }
 
 static void watch(supervisor_t *self)
@@ -314,7 +314,7 @@ static void watch(supervisor_t *self)
         double now = clock_now();
         bool is_timing = self->halt_by < HUGE_VAL || self->environment->paused_at > 0;
         double moment = fmin(self->chaos.due_at, series_due_at(self->supervision->series));
-        poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + look_seconds) : moment));
+        poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + poll_seconds) : moment));
         if (items[1].revents) {
             serve_link(self);
         }
@@ -322,7 +322,7 @@ static void watch(supervisor_t *self)
             serve_children(self);
         }
         if (!self->over) {
-            keep_time(self, now, items[2].revents != 0);
+            check_timers(self, now, items[2].revents != 0);
         }
     }
 }

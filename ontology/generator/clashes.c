@@ -8,7 +8,7 @@ static const char keywords[] =
     "false float for goto if inline int linux long nullptr register restrict return short signed sizeof static "
     "static_assert struct switch thread_local true typedef typeof union unix unsigned void volatile while ";
 
-/* Less their "_t": the types of the C library and of ours that every agent and every world sees. */
+/* The types of the C library and of Muster that every agent and world sees, without their "_t". */
 static const char taken_types[] =
     " arena buffer bytes clock collection content dev div double field file float gid id key locale message mode off "
     "origin performative pid problem random register size ssize time timer type uid value vec2 vec3 vocabulary wchar ";

@@ -1,6 +1,5 @@
 #include "broker/sniffer/causes.h"
 #include "broker/trace/block.h"
-#include "broker/trace/census.h"
 #include "broker/trace/recorder.h"
 #include "ontology/codec.h"
 #include "support/parlour.h"
@@ -154,21 +153,6 @@ START_TEST(the_cause_in_a_long_inbox_is_found_in_one_pass)
 }
 END_TEST
 
-START_TEST(the_census_counts_values_and_skips_text)
-{
-    arena_t arena = {0};
-    buffer_t encoded = {0};
-    value_t value =
-        literal_sent(&arena, "{a: [1, -100, 70000, 2.5, ~], b: {c: ééééééééééééééééééé}, d: [é, -9999999999]}");
-    value = value_with(&arena, value, "e", value_bytes((bytes_t){"\xdd\xff\xff\xff\xff", 5}));
-    value = value_with(&arena, value, "f", value_list(ARENA_NEW(&arena, value_t, 300), 300));
-    codec_encode(&encoded, &value);
-    ck_assert_uint_eq(census_take(buffer_bytes(&encoded)), 10 + 5 + 2 + 2 + 300);
-    buffer_release(&encoded);
-    arena_release(&arena);
-}
-END_TEST
-
 START_TEST(a_small_block_of_too_many_values_is_refused)
 {
     off_t end = 0;
@@ -196,4 +180,4 @@ END_TEST
 
 UNIT_TESTS(every_cut_leaves_the_whole_ticks_before_it, no_flipped_byte_of_a_block_goes_unnoticed,
            a_seek_reads_one_chunk_wherever_it_goes, the_cause_in_a_long_inbox_is_found_in_one_pass,
-           the_census_counts_values_and_skips_text, a_small_block_of_too_many_values_is_refused)
+           a_small_block_of_too_many_values_is_refused)

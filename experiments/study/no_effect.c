@@ -1,4 +1,4 @@
-#include "experiments/study/inert.h"
+#include "experiments/study/no_effect.h"
 
 #include <muster/alloc.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static int compare_runs(const void *left, const void *right, void *context)
     return order;
 }
 
-static bool is_inert(const table_t *table, size_t factor, size_t *runs, size_t count)
+static bool has_no_effect(const table_t *table, size_t factor, size_t *runs, size_t count)
 {
     question_t question = {table->design, factor};
     qsort_r(runs, count, sizeof *runs, compare_runs, &question);
@@ -44,7 +44,7 @@ static bool is_inert(const table_t *table, size_t factor, size_t *runs, size_t c
     return has_pair;
 }
 
-unsigned inert_factors(const table_t *table)
+unsigned no_effect_factors(const table_t *table)
 {
     size_t total = design_all_runs(table->design);
     size_t *runs = alloc_zeroed(total, sizeof *runs);
@@ -54,15 +54,15 @@ unsigned inert_factors(const table_t *table)
             runs[count++] = run;
         }
     }
-    unsigned inert = 0;
+    unsigned no_effect = 0;
     for (size_t factor = 0; factor < table->design->study->factor_count; factor++) {
-        inert |= (unsigned)is_inert(table, factor, runs, count) << factor;
+        no_effect |= (unsigned)has_no_effect(table, factor, runs, count) << factor;
     }
     free(runs);
-    return inert;
+    return no_effect;
 }
 
-const char *inert_warning(arena_t *arena, const factor_t *factor)
+const char *no_effect_warning(arena_t *arena, const factor_t *factor)
 {
     const value_t *paths = &factor->touched;
     return arena_format(arena, "the factor \"%s\" changed no digest: runs that differ in it alone are the same%s%s%s",

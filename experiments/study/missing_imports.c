@@ -1,6 +1,6 @@
-#include "experiments/study/absences.h"
+#include "experiments/study/missing_imports.h"
 
-#include "experiments/study/places.h"
+#include "experiments/study/source_paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static bool has(const char *const *sorted, size_t count, const char *text)
 
 static const char **paths_of(arena_t *arena, const written_sources_t *listed)
 {
-    path_bases_t bases = place_bases(arena);
+    path_bases_t bases = source_path_bases(arena);
     const char **paths = ARENA_NEW(arena, const char *, listed->absent.count + 1);
     for (size_t i = 0; i < listed->absent.count; i++) {
         paths[i] = path_expand(&bases, listed->absent.items[i]);
@@ -26,7 +26,7 @@ static const char **paths_of(arena_t *arena, const written_sources_t *listed)
     return paths;
 }
 
-const char *absences_find_present(arena_t *arena, const written_sources_t *listed)
+const char *missing_imports_find_present(arena_t *arena, const written_sources_t *listed)
 {
     const char **path = paths_of(arena, listed);
     while (*path && access(*path, F_OK) != 0) {
@@ -35,9 +35,9 @@ const char *absences_find_present(arena_t *arena, const written_sources_t *liste
     return *path;
 }
 
-const char *absences_gather(arena_t *arena, const written_sources_t *listed, loaded_t sought, buffer_t *names)
+const char *missing_imports_gather(arena_t *arena, const written_sources_t *listed, loaded_t sought, buffer_t *names)
 {
-    path_bases_t bases = place_bases(arena);
+    path_bases_t bases = source_path_bases(arena);
     size_t count = listed->absent.count;
     const char **known = paths_of(arena, listed);
     qsort((void *)known, count, sizeof *known, compare_texts);
@@ -57,7 +57,7 @@ const char *absences_gather(arena_t *arena, const written_sources_t *listed, loa
     return filled;
 }
 
-void absences_merge(const written_sources_t *listed, buffer_t *names, written_sources_t *out)
+void missing_imports_merge(const written_sources_t *listed, buffer_t *names, written_sources_t *out)
 {
     buffer_append(names, (const void *)listed->absent.items, listed->absent.count * sizeof(const char *));
     out->absent.items = (const char **)(void *)names->data;

@@ -1,10 +1,10 @@
-#include "experiments/study/trial.h"
+#include "experiments/study/point.h"
 
 #include "broker/core/snapshot.h"
 #include "common/yaml.h"
 #include "experiments/study/metric.h"
 #include "experiments/study/misspelling.h"
-#include "experiments/study/places.h"
+#include "experiments/study/source_paths.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/programs.h"
 #include "ontology/codec.h"
@@ -20,19 +20,19 @@ typedef struct {
     arena_t *arena;
     const char **items;
     size_t count;
-} phrase_t;
+} arguments_t;
 
-static phrase_t phrase_for(arena_t *arena, const design_t *design, const point_t *point)
+static arguments_t arguments_for(arena_t *arena, const design_t *design, const point_t *point)
 {
     enum { SPARE = 32 };
     size_t settings = design->study->written->set.count;
     for (size_t i = 0; i < design->study->factor_count; i++) {
         settings += point->levels[i]->settings.count;
     }
-    return (phrase_t){arena, ARENA_NEW(arena, const char *, 2 * settings + SPARE)};
+    return (arguments_t){arena, ARENA_NEW(arena, const char *, 2 * settings + SPARE)};
 }
 
-static void say(phrase_t *self, const char *word)
+static void add_argument(arguments_t *self, const char *word)
 {
     self->items[self->count++] = word;
 }
@@ -62,8 +62,9 @@ static void add_yaml(buffer_t *out, const value_t *value)
     }
 }
 
-/* The environment program blames a bad value on the word before it, so `blames` makes that the study's line. */
-static void say_settings(phrase_t *self, const value_t *settings, bool blames)
+/* The environment program names the preceding word as the origin of a bad value. With `blames`, that word is the
+ * study's file and line. */
+static void add_settings(arguments_t *self, const value_t *settings, bool blames)
 {
     for (size_t i = 0; i < settings->count; i++) {
         const value_t *value = value_at(settings, i);
@@ -71,37 +72,37 @@ static void say_settings(phrase_t *self, const value_t *settings, bool blames)
         buffer_t word = {0};
         buffer_format(&word, "%s=", value_key_at(settings, i));
         add_yaml(&word, value);
-        say(self, origin ? arena_format(self->arena, "%s:%d", origin->file, origin->line) : "--set");
-        say(self, arena_string(self->arena, buffer_text(&word)));
+        add_argument(self, origin ? arena_format(self->arena, "%s:%d", origin->file, origin->line) : "--set");
+        add_argument(self, arena_string(self->arena, buffer_text(&word)));
         buffer_release(&word);
     }
 }
 
-static void say_point(phrase_t *self, const design_t *design, const point_t *point, bool blames)
+static void add_point(arguments_t *self, const design_t *design, const point_t *point, bool blames)
 {
     value_t fixed = settings_in_order(self->arena, &design->study->written->set);
     value_t varied = design_settings(design, self->arena, point);
-    say_settings(self, &fixed, blames);
-    say_settings(self, &varied, blames);
+    add_settings(self, &fixed, blames);
+    add_settings(self, &varied, blames);
 }
 
-char **trial_command(call_t *call, const design_t *design, size_t run, const char *const *more)
+char **point_command(call_t *call, const design_t *design, size_t run, const char *const *more)
 {
     const point_t *point = design_point_of(design, run);
-    phrase_t phrase = phrase_for(call->arena, design, point);
-    say(&phrase, programs_muster(call->arena));
-    say(&phrase, "run");
-    say(&phrase, design->study->written->scenario);
-    say(&phrase, arena_format(call->arena, "--seed=%" PRId64, design_seed(design, run)));
-    say(&phrase, arena_format(call->arena, "--ticks=%" PRId64, design->study->written->ticks));
-    say_point(&phrase, design, point, false);
+    arguments_t arguments = arguments_for(call->arena, design, point);
+    add_argument(&arguments, programs_muster(call->arena));
+    add_argument(&arguments, "run");
+    add_argument(&arguments, design->study->written->scenario);
+    add_argument(&arguments, arena_format(call->arena, "--seed=%" PRId64, design_seed(design, run)));
+    add_argument(&arguments, arena_format(call->arena, "--ticks=%" PRId64, design->study->written->ticks));
+    add_point(&arguments, design, point, false);
     while (*more) {
-        say(&phrase, *more++);
+        add_argument(&arguments, *more++);
     }
-    return (char **)phrase.items;
+    return (char **)arguments.items;
 }
 
-/* A file counts by its content alone, and a path by its way from the study file. */
+/* A file is hashed by its content alone, and a path relative to the study file. */
 static void encode_without_paths(arena_t *arena, buffer_t *out, const value_t *value)
 {
     const value_t *content = value_get(value, "content");
@@ -114,7 +115,7 @@ static void encode_without_paths(arena_t *arena, buffer_t *out, const value_t *v
             encode_without_paths(arena, out, &value->items[i]);
         }
     } else if (value->kind == VALUE_STRING) {
-        value_t text = value_string(place_shorten(arena, value->text));
+        value_t text = value_string(source_path_shorten(arena, value->text));
         codec_encode(out, &text);
     } else {
         codec_encode(out, value);
@@ -147,7 +148,7 @@ static bool is_readable(const char *scenario, problem_t *problem)
            problem_set(problem, "cannot read %s from the study file's folder: %s", scenario, strerror(errno));
 }
 
-int trial_prepare(call_t *call, const design_t *design, const point_t *point, trial_t *out)
+int point_prepare(call_t *call, const design_t *design, const point_t *point, prepared_point_t *out)
 {
     const char *scenario = programs_scenario(call, design->study->written->scenario);
     if (!scenario || !is_readable(scenario, call->problem)) {
@@ -155,14 +156,14 @@ int trial_prepare(call_t *call, const design_t *design, const point_t *point, tr
         return EXIT_BAD_INPUT;
     }
     size_t index = (size_t)(point - design->points);
-    phrase_t phrase = phrase_for(call->arena, design, point);
-    say(&phrase, "scenario");
-    say(&phrase, scenario);
-    say_point(&phrase, design, point, true);
-    say(&phrase, "--seed");
-    say(&phrase, arena_format(call->arena, "seed=%" PRId64, design_seed(design, index)));
+    arguments_t arguments = arguments_for(call->arena, design, point);
+    add_argument(&arguments, "scenario");
+    add_argument(&arguments, scenario);
+    add_point(&arguments, design, point, true);
+    add_argument(&arguments, "--seed");
+    add_argument(&arguments, arena_format(call->arena, "seed=%" PRId64, design_seed(design, index)));
     const link_prepared_t *prepared = NULL;
-    int status = prepared_ask(call, phrase.items, &prepared);
+    int status = prepared_ask(call, arguments.items, &prepared);
     if (status == EXIT_BAD_INPUT) {
         return call_fail(call, status, "that is at %s point %zu (%s)", point->kind, index + 1,
                          design_describe(design, call->arena, point, false));
@@ -175,17 +176,17 @@ int trial_prepare(call_t *call, const design_t *design, const point_t *point, tr
     if (!start) {
         return EXIT_FAILED;
     }
-    *out = (trial_t){fingerprint_of(call->arena, &start->scenario), prepared->metrics, prepared->ontology,
-                     loaded_foresee(call->arena, prepared)};
+    *out = (prepared_point_t){fingerprint_of(call->arena, &start->scenario), prepared->metrics, prepared->ontology,
+                              loaded_before_run(call->arena, prepared)};
     return EXIT_DONE;
 }
 
-/* `scenario` is read at the first point, when the environment has had its say about that file. */
+/* `scenario` is read at the first point, after the environment has validated that file. */
 static int check_point(call_t *call, arena_t *scratch, const design_t *design, size_t index, value_t *scenario,
-                       trial_t *out)
+                       prepared_point_t *out)
 {
     const point_t *point = &design->points[index];
-    int status = trial_prepare(&(call_t){.arena = scratch, .problem = call->problem}, design, point, out);
+    int status = point_prepare(&(call_t){.arena = scratch, .problem = call->problem}, design, point, out);
     if (status != EXIT_DONE) {
         return status;
     }
@@ -196,28 +197,28 @@ static int check_point(call_t *call, arena_t *scratch, const design_t *design, s
 }
 
 /* A metric need exist at one point only: a factor may add an agent that has a score, say. */
-int trial_check_all(call_t *call, const design_t *design, const char **fingerprints, loaded_t *files)
+int point_check_all(call_t *call, const design_t *design, const char **fingerprints, loaded_t *files)
 {
     const study_t *study = design->study;
     bool *exists = ARENA_NEW(call->arena, bool, study->metric_count);
-    problem_t *doubts = ARENA_NEW(call->arena, problem_t, study->metric_count);
+    problem_t *errors = ARENA_NEW(call->arena, problem_t, study->metric_count);
     arena_t arena = {0};
     value_t scenario = {0};
     int status = EXIT_DONE;
     for (size_t i = 0; status == EXIT_DONE && i < design->point_count; i++) {
-        trial_t trial = {.fingerprint = ""};
+        prepared_point_t prepared = {.fingerprint = ""};
         arena_reset(&arena);
-        status = check_point(call, &arena, design, i, &scenario, &trial);
-        files[i] = loaded_clone(call->arena, trial.files);
-        fingerprints[i] = arena_string(call->arena, trial.fingerprint);
+        status = check_point(call, &arena, design, i, &scenario, &prepared);
+        files[i] = loaded_clone(call->arena, prepared.files);
+        fingerprints[i] = arena_string(call->arena, prepared.fingerprint);
         for (size_t j = 0; j < study->metric_count; j++) {
-            exists[j] = exists[j] || metric_check(&trial.metrics, study->metrics[j], &doubts[j]);
+            exists[j] = exists[j] || metric_check(&prepared.metrics, study->metrics[j], &errors[j]);
         }
     }
     arena_release(&arena);
     for (size_t j = 0; status == EXIT_DONE && j < study->metric_count; j++) {
         if (!exists[j]) {
-            *call->problem = doubts[j];
+            *call->problem = errors[j];
             value_blame(&value_get(&study->source, "metrics")->items[j], call->problem);
             return EXIT_BAD_INPUT;
         }

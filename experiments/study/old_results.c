@@ -1,4 +1,4 @@
-#include "experiments/study/closed.h"
+#include "experiments/study/old_results.h"
 
 #include "launch/cli/csv.h"
 
@@ -29,7 +29,7 @@ static void skip_to_factors(arena_t *arena, const char **line)
     }
 }
 
-value_t closed_order(arena_t *arena, const store_t *store, const value_t *as_written)
+value_t old_results_order(arena_t *arena, const store_t *store, const value_t *as_written)
 {
     char *lines = read_table(arena, store);
     if (!lines) {
@@ -73,7 +73,7 @@ static const char *difference_in(arena_t *arena, const study_t *study, const poi
     return NULL;
 }
 
-int closed_check(call_t *call, const store_t *store)
+int old_results_check(call_t *call, const store_t *store)
 {
     const design_t *design = store->design;
     char *lines = read_table(call->arena, store);
@@ -89,7 +89,7 @@ int closed_check(call_t *call, const store_t *store)
     return difference ? store_refuse(store, call, difference) : EXIT_DONE;
 }
 
-const char *closed_warning(arena_t *arena, const store_t *store)
+const char *old_results_warning(arena_t *arena, const store_t *store)
 {
     return arena_format(
         arena,

@@ -1,4 +1,4 @@
-#include "experiments/study/record.h"
+#include "experiments/study/json_file.h"
 
 #include "launch/cli/versions.h"
 #include "ontology/json.h"
@@ -8,7 +8,7 @@
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
-const void *record_read(arena_t *arena, const char *path, const type_t *type, problem_t *problem)
+const void *json_file_read(arena_t *arena, const char *path, const type_t *type, problem_t *problem)
 {
     buffer_t saved = {0};
     value_t value = {0};
@@ -22,7 +22,7 @@ const void *record_read(arena_t *arena, const char *path, const type_t *type, pr
     return read ? bind_checked(arena, type, &value, path, problem) : NULL;
 }
 
-bool record_write(const char *path, content_t content, problem_t *problem)
+bool json_file_write(const char *path, content_t content, problem_t *problem)
 {
     arena_t arena = {0};
     value_t value = lift_content(&arena, content);

@@ -1,5 +1,5 @@
 /* A design point as a scenario: checked by the environment program, and turned into the command that runs it. The
- * working directory must be the study file's folder, since paths in it are relative to that. */
+ * working directory must be the study file's folder, since the study's paths are relative to that. */
 #pragma once
 
 #include "experiments/study/design.h"
@@ -11,15 +11,15 @@ typedef struct {
     value_t metrics;         /* at tick 0 */
     value_t ontology;
     loaded_t files;
-} trial_t;
+} prepared_point_t;
 
 /* These two return an exit status. */
 
 /* The result lies in the call's arena. */
-int trial_prepare(call_t *call, const design_t *design, const point_t *point, trial_t *out);
+int point_prepare(call_t *call, const design_t *design, const point_t *point, prepared_point_t *out);
 
 /* Checks every point, and that the study's metrics exist. Each point gets its fingerprint and its files. */
-int trial_check_all(call_t *call, const design_t *design, const char **fingerprints, loaded_t *files);
+int point_check_all(call_t *call, const design_t *design, const char **fingerprints, loaded_t *files);
 
 /* `muster run` for one run, with `more` after it. Both lists end with NULL. */
-char **trial_command(call_t *call, const design_t *design, size_t run, const char *const *more);
+char **point_command(call_t *call, const design_t *design, size_t run, const char *const *more);

@@ -1,4 +1,4 @@
-#include "experiments/study/meter.h"
+#include "experiments/study/progress_bar.h"
 
 #include "launch/cli/present.h"
 
@@ -10,19 +10,19 @@
 
 enum { BAR_WIDTH = 24 };
 
-meter_t meter_start(size_t total, size_t pending)
+progress_bar_t progress_bar_start(size_t total, size_t pending)
 {
-    meter_t meter = {total, total - pending, clock_now(), present_is_terminal(STDERR_FILENO)};
-    meter_draw(&meter, pending);
-    return meter;
+    progress_bar_t bar = {total, total - pending, clock_now(), present_is_terminal(STDERR_FILENO)};
+    progress_bar_draw(&bar, pending);
+    return bar;
 }
 
-static bool may_draw(const meter_t *self)
+static bool may_draw(const progress_bar_t *self)
 {
     return self->is_shown && !progress_is_in_background();
 }
 
-void meter_draw(const meter_t *self, size_t pending)
+void progress_bar_draw(const progress_bar_t *self, size_t pending)
 {
     if (!may_draw(self)) {
         return;
@@ -40,7 +40,7 @@ void meter_draw(const meter_t *self, size_t pending)
     buffer_release(&line);
 }
 
-void meter_clear(const meter_t *self)
+void progress_bar_clear(const progress_bar_t *self)
 {
     if (may_draw(self)) {
         fputs("\r\033[K", stderr);

@@ -1,14 +1,13 @@
-#include "experiments/study/contents.h"
+#include "experiments/study/file_digests.h"
 
 #include "common/digest.h"
-#include "experiments/study/places.h"
+#include "experiments/study/source_paths.h"
 
 #include <fcntl.h>
 #include <math.h>
 #include <search.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -17,19 +16,12 @@ static double seconds_of(struct timespec moment)
     return (double)moment.tv_sec + (double)moment.tv_nsec * 1e-9;
 }
 
-double contents_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return seconds_of(now);
-}
-
 static int compare_paths(const void *a, const void *b)
 {
-    return strcmp(((const content_state_t *)a)->path, ((const content_state_t *)b)->path);
+    return strcmp(((const file_state_t *)a)->path, ((const file_state_t *)b)->path);
 }
 
-static void read_digest(int descriptor, content_state_t *state)
+static void read_digest(int descriptor, file_state_t *state)
 {
     XXH3_state_t *hash = XXH3_createState();
     XXH3_128bits_reset(hash);
@@ -45,7 +37,7 @@ static void read_digest(int descriptor, content_state_t *state)
     }
 }
 
-/* Whoever writes a file can set its time of modification, but not its time of change. */
+/* This compares ctime, since a program can set mtime to anything. */
 static bool is_untouched(const struct stat *before, const struct stat *now)
 {
     return before->st_dev == now->st_dev && before->st_ino == now->st_ino && before->st_size == now->st_size &&
@@ -53,7 +45,7 @@ static bool is_untouched(const struct stat *before, const struct stat *now)
 }
 
 /* It opens the file first, since only that makes NFS ask its server. */
-static void refresh(content_state_t *state, bool is_first)
+static void refresh(file_state_t *state, bool is_first)
 {
     struct stat status;
     bool exists = stat(state->path, &status) == 0 && S_ISREG(status.st_mode);
@@ -62,10 +54,10 @@ static void refresh(content_state_t *state, bool is_first)
         status = (struct stat){0};
     }
     if (is_first || !is_untouched(&state->status, &status)) {
-        const content_state_t before = *state;
+        const file_state_t before = *state;
         state->digest[0] = '\0';
         state->status = status;
-        state->steady_since = is_first ? fmin(seconds_of(status.st_ctim), contents_now()) : contents_now();
+        state->steady_since = is_first ? fmin(seconds_of(status.st_ctim), program_clock()) : program_clock();
         state->was_absent = is_first ? !exists : state->was_absent;
         read_digest(descriptor, state);
         state->alike_since = strcmp(before.digest, state->digest) == 0 ? before.alike_since : state->steady_since;
@@ -75,12 +67,12 @@ static void refresh(content_state_t *state, bool is_first)
     }
 }
 
-const content_state_t *contents_look(contents_t *self, const char *path)
+const file_state_t *file_digests_look(file_digests_t *self, const char *path)
 {
-    content_state_t *const *known = tfind(&(content_state_t){path}, &self->tree, compare_paths);
-    content_state_t *state = known ? *known : ARENA_NEW(&self->arena, content_state_t, 1);
+    file_state_t *const *known = tfind(&(file_state_t){path}, &self->tree, compare_paths);
+    file_state_t *state = known ? *known : ARENA_NEW(&self->arena, file_state_t, 1);
     if (!known) {
-        *state = (content_state_t){arena_string(&self->arena, path), .is_installed = place_is_installed(path)};
+        *state = (file_state_t){arena_string(&self->arena, path), .is_installed = source_path_is_installed(path)};
         tsearch(state, &self->tree, compare_paths);
     }
     if (!state->is_installed) {
@@ -94,9 +86,9 @@ static void keep(void *state)
     (void)state;
 }
 
-void contents_release(contents_t *self)
+void file_digests_release(file_digests_t *self)
 {
     tdestroy(self->tree, keep);
     arena_release(&self->arena);
-    *self = (contents_t){0};
+    *self = (file_digests_t){0};
 }

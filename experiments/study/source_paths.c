@@ -1,4 +1,4 @@
-#include "experiments/study/places.h"
+#include "experiments/study/source_paths.h"
 
 #include "common/file.h"
 
@@ -29,8 +29,8 @@ static bool is_shipped(arena_t *arena, const char *path)
     return part && strstr(part, "/libmuster.so");
 }
 
-/* An environment may be made in a project's own folder, so only some of its parts count. A virtual environment's lib
- * has its packages in a site-packages. */
+/* Whether the path belongs to a conda or Python virtual environment. One may be made right in a project's folder, so
+ * only some subfolders count. A virtual environment's lib is recognised by its site-packages. */
 static bool is_of_environment(arena_t *arena, const char *folder, const char *path)
 {
     static const struct {
@@ -57,12 +57,12 @@ static bool holds_packages(arena_t *arena, const char *folder)
            access(path_join(arena, folder, "lib-dynload"), F_OK) == 0;
 }
 
-/* A folder that holds the study too is no sign, since a project may lie anywhere. */
-bool place_is_installed(const char *path)
+/* Folders that also hold the study are not considered, since a project may lie anywhere. */
+bool source_path_is_installed(const char *path)
 {
     if (part_within(path, "/proc") || part_within(path, "/dev/fd") ||
         strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
-        return true; /* and would lead this process elsewhere than the one that named it */
+        return true; /* such a path means something else in each process */
     }
     arena_t arena = {0};
     const char *here = arena_format(&arena, "%s/", path_absolute(&arena, "."));
@@ -118,7 +118,7 @@ static void describe_search(arena_t *arena, const char *real, written_source_t *
     }
 }
 
-path_bases_t place_bases(arena_t *arena)
+path_bases_t source_path_bases(arena_t *arena)
 {
     path_bases_t bases = path_bases_of(arena, ".", NULL);
     bases.origin = path_absolute(arena, ".");
@@ -135,9 +135,9 @@ static size_t way_up(const char *file)
     return length;
 }
 
-/* Whether the runs may know the file by its absolute path, as they do a library that several projects share. They do
- * not if they went up to it, or if it is the project's own: within the folder that holds both the study file and its
- * scenario, or code that lies right in a folder above those. */
+/* Whether the runs may refer to the file by its absolute path, as to a library that several projects share. They do not
+ * if they reached it through "..", or if it is the project's own: within the folder that holds both the study file and
+ * its scenario, or code that lies directly in a folder above that. */
 static bool may_stay_behind(const path_bases_t *bases, const loaded_file_t *file, const char *name,
                             const char *scenario)
 {
@@ -145,10 +145,10 @@ static bool may_stay_behind(const path_bases_t *bases, const loaded_file_t *file
     return way_up(name) > top && !way_up(file->path) && (!file->is_code || strchr(name + way_up(name), '/'));
 }
 
-written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const char *scenario)
+written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file, const char *scenario)
 {
     const char *path = file->path;
-    path_bases_t bases = place_bases(arena);
+    path_bases_t bases = source_path_bases(arena);
     written_source_t source = {.file = path_shorten(&bases, path), .shipped = is_shipped(arena, path)};
     const char *real = source.shipped ? NULL : path_real(arena, path);
     if (may_stay_behind(&bases, file, source.file, scenario)) {
@@ -160,20 +160,21 @@ written_source_t place_describe(arena_t *arena, const loaded_file_t *file, const
     return source;
 }
 
-const char *place_find(arena_t *arena, const written_source_t *source)
+const char *source_path_find(arena_t *arena, const written_source_t *source)
 {
-    path_bases_t bases = place_bases(arena);
+    path_bases_t bases = source_path_bases(arena);
     const char *found = source->variable && source->sought ? search(arena, source->variable, source->sought) : NULL;
     if (found || !source->was) {
         return found ? found : path_expand(&bases, source->file);
     }
-    /* A copy that has the folder beside it answers for all in there, also for what it lacks. */
+    /* If the file's top folder was copied along with the project, use that copy, even if the file is missing from
+     * it. */
     const char *end = strchrnul(source->file + way_up(source->file), '/');
     const char *beside = path_expand(&bases, arena_copy(arena, source->file, (size_t)(end - source->file)));
     return access(beside, F_OK) == 0 ? path_expand(&bases, source->file) : source->was;
 }
 
-const char *place_shorten(arena_t *arena, const char *path)
+const char *source_path_shorten(arena_t *arena, const char *path)
 {
     if (path[0] != '/') {
         return path;

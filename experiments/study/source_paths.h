@@ -1,0 +1,22 @@
+/* Describes where a program's file lies, in a way that finds it again after the project has moved. The working
+ * directory must be the study file's folder. */
+#pragma once
+
+#include "common/path_bases.h"
+#include "concepts/formats.h"
+#include "experiments/study/loaded.h"
+
+/* Whether a package manager put it there: the system's, conda, pip or npm. Muster's own files do not count as such. */
+bool source_path_is_installed(const char *path);
+
+/* The base folders of the study file. */
+path_bases_t source_path_bases(arena_t *arena);
+
+/* A source without its digest. `scenario` is as the study file has it. */
+written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file, const char *scenario);
+
+/* The file that a run would take for the source now. It need not exist. */
+const char *source_path_find(arena_t *arena, const written_source_t *source);
+
+/* `path` relative to the study file's folder if it lies within it, and else unchanged. Any text may be given. */
+const char *source_path_shorten(arena_t *arena, const char *path);
