@@ -1,8 +1,8 @@
 add_subdirectory(cli)
 add_subdirectory(supervisor)
 
-set(commands add change check clock debug join keygen live logs look main map new ontology replay run snapshot sniff solo
-             study view why)
+set(commands add change check clock debug join keygen live logs main map new ontology query replay replay_agent run
+             snapshot sniff study view why)
 list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
 add_executable(muster ${commands})
 target_link_libraries(muster PRIVATE broker supervisor study_usage viewer toolkit_map)

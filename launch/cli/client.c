@@ -61,7 +61,7 @@ int client_request(client_t *self, call_t *call, control_request_t request, doub
             self->connected = true;
             dealer_say(self->dealer, control_request_content(&request));
         } else if (!running || (got == DEALER_FRAME && frame_is(&frame, WIRE_BYE_TYPE))) {
-            /* It had ended before this last wait, or has given its last replies, so none is on its way. */
+            /* The run ended before this wait, or has sent its last replies, so no reply will come. */
             *result = (value_t){0};
             return request.command == CONTROL_COMMAND_STOP
                        ? EXIT_DONE

@@ -21,5 +21,5 @@ int client_request(client_t *self, call_t *call, control_request_t request, doub
 /* One request, which may take any time. */
 int client_ask_of(call_t *call, const deployment_t *deployment, control_request_t request, value_t *result);
 
-/* The same, of the deployment that the call picks. */
+/* The same, to the deployment that --name picks, or the only one. */
 int client_ask(call_t *call, control_request_t request, value_t *result);

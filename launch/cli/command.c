@@ -70,7 +70,7 @@ size_t command_count_words(const char *const *words)
     return count;
 }
 
-/* What a word too many was probably meant as. */
+/* Suggests what an unexpected operand was meant to be. */
 static const char *hint_for_surplus(const call_t *self, const char *word)
 {
     if (self->command->takes_rest) {

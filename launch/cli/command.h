@@ -5,7 +5,7 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
-/* In place of an exit status, from one step of a command that is not over. */
+/* Returned in place of an exit status by a step of a command that has not finished. */
 enum { GOING_ON = -1 };
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const char *value;
 } given_flag_t;
 
-/* One use of a command. */
+/* One invocation of a command, parsed. */
 typedef struct {
     const struct command *command;
     char **words; /* all that follow the command's name, ending with NULL */

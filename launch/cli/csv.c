@@ -14,7 +14,7 @@ static bool passes_for_formula(const char *text)
     return first && strchr("=+-@", first) && !text_to_real(text, &(double){0});
 }
 
-/* These are the default na_values of pandas' read_csv, which no quotes protect. */
+/* pandas' read_csv takes these as missing values by default, even in quotes. */
 static bool passes_for_missing(const char *text)
 {
     static const char *const missing[] = {"",     "#N/A",   "#N/A N/A", "#NA",  "-1.#IND", "-1.#QNAN", "-NaN",

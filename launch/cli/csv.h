@@ -1,4 +1,4 @@
-/* Cells of a CSV file, which a spreadsheet and pandas take for what they are. */
+/* Writes CSV cells so that neither a spreadsheet nor pandas misreads them. */
 #pragma once
 
 #include <muster/arena.h>
@@ -12,7 +12,7 @@ void csv_add_text(buffer_t *out, const char *text);
  * or true and True, for the same. It starts zeroed. */
 typedef struct {
     bool has_words, has_numbers, has_booleans;
-    bool has_odd_spelling; /* which that reading would lose */
+    bool has_odd_spelling; /* such as 007, which pandas would read as 7 */
 } csv_column_t;
 
 void csv_survey(csv_column_t *self, const char *text);

@@ -122,8 +122,8 @@ void deployment_tidy(const deployment_t *self)
     remove_matching(self->held, passing, COUNT_OF(passing));
 }
 
-/* The folder is locked too, since a run may go on after the file has been deleted. A run that is ending lets go of
- * the two one after the other. */
+/* The folder is locked too, since a run may go on after the file has been deleted. A run that is ending releases the
+ * two locks one after the other. */
 static bool hold_folder(arena_t *arena, deployment_t *self)
 {
     enum { TRIES = 100, PAUSE_MS = 10 };

@@ -9,7 +9,7 @@ typedef struct {
     const char *folder;
     const char *logs;
 
-    /* Once it is claimed: the folder itself, whatever later comes to lie at its path. */
+    /* Once it is claimed: a descriptor and a path that stay with the folder, even if it is moved or replaced. */
     int descriptor;
     const char *held;
 } deployment_t;

@@ -17,7 +17,7 @@ void ending_clear(const deployment_t *self);
 /* False when the last run of that name left none. */
 bool ending_read_summary(const deployment_t *self, arena_t *arena, value_t *out);
 
-/* How the last run of that name went wrong, to follow its name in a sentence. NULL if it did not. */
+/* Why the last run of that name failed, as words that can follow "the run". NULL if it did not fail. */
 const char *ending_read_failure(const deployment_t *self, arena_t *arena);
 
 /* Prints a summary. The exit status is a failure if it has faults. */

@@ -1,4 +1,4 @@
-/* Ctrl-C as something to wait for, in a command that has more to do before it ends. */
+/* Turns Ctrl-C into a descriptor to poll, for a command that must clean up or print before it exits. */
 #pragma once
 
 #include <stdbool.h>

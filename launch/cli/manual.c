@@ -26,7 +26,7 @@ static const char TAIL[] = ".SH EXIT STATUS\n"
                            ".I share/doc/muster\n"
                            "under the prefix of the install.\n";
 
-/* Each line starts with a character of no width, so that none can be taken for a request. */
+/* Each line starts with a zero-width character, so that troff cannot take it for a directive. */
 static void add_line(buffer_t *out, const char *text)
 {
     buffer_add(out, "\\&");

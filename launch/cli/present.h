@@ -1,4 +1,4 @@
-/* Values laid out for a person, and the way to standard output. Whatever a user or an agent wrote is escaped. */
+/* Formats values for a person to read, and prints them. Text from a user or an agent is escaped. */
 #pragma once
 
 #include "launch/cli/command.h"

@@ -1,8 +1,8 @@
 #include "launch/cli/series.h"
 
 #include "common/file.h"
+#include "launch/cli/checksum.h"
 #include "launch/cli/csv.h"
-#include "launch/cli/stamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,11 +16,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const double rewrite_cost_ratio = 20; /* of the time between two rewritings to that which one takes */
+static const double rewrite_cost_ratio = 20; /* time between rewrites of the file / time that one takes */
 
 typedef struct {
     const char *path;
-    const value_t *value; /* in the sample at hand, or NULL */
+    const value_t *value; /* in the current sample, or NULL */
     value_t last;         /* the number that `cell` shows; most metrics change seldom */
     buffer_t cell;
 } column_t;
@@ -28,7 +28,7 @@ typedef struct {
 struct series {
     const char *shown; /* the path as the user gave it */
     const char *file;
-    stamp_t *stamp;
+    checksum_t *checksum;
     int descriptor; /* -1 until the earlier file has been replaced */
     off_t size;
     size_t width; /* the metrics' columns in the file */
@@ -58,7 +58,7 @@ static bool check_earlier_file(const series_t *self, int64_t first_tick, problem
     if (is_free && old.size > 0) {
         const char *row = strchr(buffer_text(&old), '\n');
         int64_t began = row ? strtoll(row, NULL, 10) : 0;
-        is_free = (stamp_matches(self->stamp, buffer_bytes(&old)) ||
+        is_free = (checksum_matches(self->checksum, buffer_bytes(&old)) ||
                    problem_set(problem, "it is not a series as Muster wrote it, so it is left as it is")) &&
                   (began >= first_tick || problem_set(problem,
                                                       "it holds the ticks from %" PRId64 ", and this run begins at "
@@ -77,8 +77,8 @@ series_t *series_open(const char *path, int64_t first_tick, problem_t *problem)
     self->shown = arena_string(&self->arena, path);
     self->file = arena_string(&self->arena, real ? real : path);
     free(real);
-    self->stamp = stamp_open(self->file, problem);
-    if (!self->stamp || !check_earlier_file(self, first_tick, problem)) {
+    self->checksum = checksum_open(self->file, problem);
+    if (!self->checksum || !check_earlier_file(self, first_tick, problem)) {
         problem_write_prefix(problem, "cannot write %s: ", path);
         series_destroy(&self);
     }
@@ -202,7 +202,7 @@ static bool rewrite(series_t *self, problem_t *problem)
     double began_at = clock_now();
     buffer_t whole = {0};
     bool written = check_is_in_place(self, problem) && compose(self, &whole, problem) &&
-                   (stamp_expect(self->stamp, buffer_bytes(&whole), true) || fail(self, problem)) &&
+                   (checksum_expect(self->checksum, buffer_bytes(&whole), true) || fail(self, problem)) &&
                    file_replace(self->file, buffer_bytes(&whole), FILE_DURABLE, problem);
     if (self->descriptor >= 0) {
         close(self->descriptor);
@@ -218,7 +218,7 @@ static bool rewrite(series_t *self, problem_t *problem)
 static bool append(series_t *self, problem_t *problem)
 {
     bytes_t rows = buffer_bytes(&self->rows);
-    if (stamp_expect(self->stamp, rows, false) && file_write_all(self->descriptor, rows)) {
+    if (checksum_expect(self->checksum, rows, false) && file_write_all(self->descriptor, rows)) {
         self->size += (off_t)rows.size;
         return true;
     }
@@ -278,7 +278,7 @@ void series_destroy(series_t **self)
     if (series->descriptor >= 0) {
         close(series->descriptor);
     }
-    stamp_close(&series->stamp);
+    checksum_close(&series->checksum);
     tdestroy(series->by_path, release_column);
     free(series->columns);
     buffer_release(&series->rows);

@@ -10,7 +10,7 @@ typedef struct series series_t;
  * ticks. Any other file is refused now. NULL on failure. */
 series_t *series_open(const char *path, int64_t first_tick, problem_t *problem);
 
-/* A tick that is not later than the last one is passed over, as when the environment recovers. */
+/* A tick that is not later than the last one is ignored, as when the environment recovers. */
 bool series_add(series_t *self, int64_t tick, const value_t *metrics, problem_t *problem);
 
 /* A new column means writing the whole file again, so rows may wait for series_flush(). This is when to call it, on

@@ -1,4 +1,4 @@
-/* Words as a shell must be given them to take them for what they are. */
+/* Quotes words for a shell. */
 #pragma once
 
 #include <muster/buffer.h>

@@ -8,7 +8,7 @@
 /* Tells the user if it was cut short. NULL, with the call's problem, on failure. */
 trace_t *open_trace(call_t *call, const char *path);
 
-/* Its agents and their groups. */
+/* The names of the trace's agents and of their groups. */
 words_t trace_addresses(arena_t *arena, const trace_opening_t *opening);
 
 bool is_trace(const char *path);

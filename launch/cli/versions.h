@@ -3,7 +3,7 @@
 
 #include "launch/cli/declarations.h"
 
-/* Of the files in a study's folder. It stands here because the command does not link the study program. */
+/* Of the files in a study's folder. It is defined here because the command does not link the study program. */
 enum { STUDY_RESULTS_VERSION = 2 };
 
 /* One line each for the product, its interfaces, and the newest version of each format that it or a world reads. */

@@ -81,7 +81,7 @@ static bool read_ontologies(call_t *call, event_t *event)
     value_t *files = ARENA_NEW(call->arena, value_t, count);
     for (size_t i = 0; i < count; i++) {
         files[i] = value_string(paths[i]);
-        files[i].origin = &origin; /* which has the file read */
+        files[i].origin = &origin; /* with an origin, conform() reads the file */
     }
     value_t written = value_with(call->arena, (value_t){0}, "tick", value_int(0));
     written = value_with(call->arena, written, "ontologies", value_list(files, count));

@@ -39,7 +39,7 @@ static int start(debugger_t *self, const frame_t *frame)
     char **words = ARENA_NEW(call->arena, char *, count + order->command.count + 2);
     memcpy(words, call->rest, count * sizeof *words);
     memcpy(words + count, own, (order->command.count + 1) * sizeof *words);
-    signal(SIGINT, SIG_IGN); /* Ctrl-C is the debugger's */
+    signal(SIGINT, SIG_IGN); /* Ctrl-C is for the debugger */
     pid_t pid = spawn_process((spawn_t){.words = words,
                                         .variables = contact_variables(call->arena, &self->contact, order),
                                         .folder = order->command.count ? order->folder : NULL,

@@ -126,7 +126,7 @@ static int serve_once(host_t *self, arena_t *arena)
     }
     double before = clock_now();
     children_serve(&self->children);
-    self->heard_at += clock_now() - before; /* which is long only under Ctrl-Z */
+    self->heard_at += clock_now() - before; /* time suspended by Ctrl-Z is not the environment's silence */
     for (const child_t *child = NULL; (child = children_next_exit(&self->children));) {
         report(self, child);
     }
@@ -199,7 +199,7 @@ static int join(call_t *call)
         status = serve_once(&self, &arena);
     }
     children_close(&self.children, status == EXIT_DONE && self.children.interrupts == 0 ? grace_seconds : 0);
-    if (self.dealer) { /* only now, or an agent that outlived its host would join again as if started by hand */
+    if (self.dealer) { /* done last, or an agent that outlived its host would rejoin as if started by hand */
         dealer_say(self.dealer, link_leave_content(&(link_leave_t){0}));
     }
     dealer_destroy(&self.dealer);

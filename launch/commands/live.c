@@ -13,8 +13,8 @@ static const double command_seconds = 10;
 
 bool live_open(live_t *self, call_t *call, const deployment_t *deployment)
 {
-    self->wiretap = client_open(&self->client, call, deployment) ? wiretap_open(call, deployment) : NULL;
-    return self->wiretap != NULL;
+    self->tap = client_open(&self->client, call, deployment) ? tap_client_open(call, deployment) : NULL;
+    return self->tap != NULL;
 }
 
 static void keep_status(live_t *self, value_t status, const value_t *processes)
@@ -28,23 +28,23 @@ static void keep_status(live_t *self, value_t status, const value_t *processes)
 
 bool live_listen(live_t *self, int descriptor)
 {
-    enum { FRAMES = 32 }; /* then the page has its turn */
-    for (int frames = 0; !self->ended && !self->failed && frames < FRAMES; frames += !wiretap_has_more(self->wiretap)) {
-        wiretap_news_t news = wiretap_next(self->wiretap, descriptor);
-        if (news.kind == WIRETAP_FAILED) {
+    enum { FRAMES = 32 }; /* then the page's requests are served */
+    for (int frames = 0; !self->ended && !self->failed && frames < FRAMES; frames += !tap_client_has_more(self->tap)) {
+        tap_event_t event = tap_client_next(self->tap, descriptor);
+        if (event.kind == TAP_FAILED) {
             self->failed = true;
-        } else if (news.kind == WIRETAP_ATTACHED) {
-            self->recent.last_id = news.run->messages;
-        } else if (news.kind == WIRETAP_MESSAGE) {
-            words_t routine = {news.run->routine.items, news.run->routine.count};
-            recent_add(&self->recent, news.message.id, &news.whole, words_contain(routine, news.message.subject));
-        } else if (news.kind == WIRETAP_MISSED) {
-            recent_miss(&self->recent, news.count);
-        } else if (news.kind == WIRETAP_ENDED) {
+        } else if (event.kind == TAP_ATTACHED) {
+            self->recent.last_id = event.run->messages;
+        } else if (event.kind == TAP_MESSAGE) {
+            words_t routine = {event.run->routine.items, event.run->routine.count};
+            recent_add(&self->recent, event.message.id, &event.whole, words_contain(routine, event.message.subject));
+        } else if (event.kind == TAP_MISSED) {
+            recent_miss(&self->recent, event.count);
+        } else if (event.kind == TAP_ENDED) {
             self->ended = true;
-            keep_status(self, news.whole.kind == VALUE_MAP ? news.whole : self->status,
+            keep_status(self, event.whole.kind == VALUE_MAP ? event.whole : self->status,
                         value_get(&self->status, "processes"));
-        } else if (!wiretap_has_more(self->wiretap)) {
+        } else if (!tap_client_has_more(self->tap)) {
             break;
         }
     }
@@ -176,7 +176,7 @@ int live_api(void *context, const site_request_t *request, value_t *result)
 
 void live_close(live_t *self)
 {
-    wiretap_destroy(&self->wiretap);
+    tap_client_destroy(&self->tap);
     client_close(&self->client);
     recent_release(&self->recent);
     arena_release(&self->status_arena);

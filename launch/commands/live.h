@@ -2,19 +2,19 @@
 #pragma once
 
 #include "launch/cli/client.h"
-#include "launch/cli/wiretap.h"
+#include "launch/cli/tap_client.h"
 #include "viewer/recent.h"
 #include "viewer/site.h"
 
 typedef struct {
     client_t client;
-    wiretap_t *wiretap;
+    tap_client_t *tap;
     recent_t recent;
-    value_t setting; /* nil until the environment has told it */
-    value_t status;  /* the last that it told, with the processes */
+    value_t setting; /* nil until the environment has sent it */
+    value_t status;  /* the latest, with the processes */
     arena_t status_arena;
     arena_t setting_arena;
-    double asked_at; /* when a page last asked for the present and was not told of the end; otherwise 0 */
+    double asked_at; /* when a page last asked for the status; 0 once it knows that the run has ended */
     bool was_visited;
     bool ended;
     bool failed;

@@ -1,12 +1,12 @@
 #include "commands.h"
+#include "replay_agent.h"
 #include "run.h"
-#include "solo.h"
 #include "view.h"
 
 static int replay(call_t *call)
 {
     if (call_has(call, "agent")) {
-        return replay_solo(call);
+        return replay_agent(call);
     }
     if (call->rest[0]) {
         return call_fail(call, EXIT_BAD_INPUT, "a COMMAND plays one agent; say which with --agent");

@@ -125,7 +125,7 @@ static bool reserve_descriptors(size_t processes, problem_t *problem)
                        (uintmax_t)needed, (uintmax_t)limit.rlim_cur);
 }
 
-/* A scenario beside --from adds nothing, since the snapshot has its own. It must at least be of the same world. */
+/* A scenario given with --from is not used, since the snapshot has its own. It must at least be of the same world. */
 static int prepare(call_t *call, supervision_t *out)
 {
     const char *snapshot = call_text(call, "from");
@@ -172,14 +172,14 @@ static int supervise(call_t *call, const supervision_t *supervision)
 {
     const deployment_t *deployment = &supervision->deployment;
     run_end_t end = {0};
-    problem_t unheard; /* the first failure is the one to tell */
+    problem_t later_failure; /* only the first failure is reported */
     bool ran = folder_write(deployment->held, deployment->folder, FOLDER_CHECKPOINT, supervision->prepared->checkpoint,
                             call->problem) &&
                supervisor_run(call->arena, supervision, &end, call->problem);
     end.summary = ran ? end.summary : NULL;
-    ran = finish_series(supervision->series, end, ran ? call->problem : &unheard) && end.summary;
+    ran = finish_series(supervision->series, end, ran ? call->problem : &later_failure) && end.summary;
     if (supervision->setup.record) {
-        ran = release_trace(supervision->trace, supervision->setup.record, ran ? call->problem : &unheard) && ran;
+        ran = release_trace(supervision->trace, supervision->setup.record, ran ? call->problem : &later_failure) && ran;
     }
     /* A replay has no checkpoint but its beginning, which the trace holds too. */
     bool is_worth_keeping = !ran && end.began && !supervision->setup.replay;
@@ -198,7 +198,7 @@ static int supervise(call_t *call, const supervision_t *supervision)
     return ending_present(call, &result);
 }
 
-/* A terminal shows the scoreboard instead, and a run that hurries to a set end needs no word. */
+/* A terminal shows the scoreboard instead, and a --fast run with a fixed end needs no notice. */
 static const char *greeting(arena_t *arena, const supervision_t *supervision)
 {
     const link_setup_t *setup = &supervision->setup;
@@ -221,7 +221,7 @@ static int await_detached(call_t *call, const supervision_t *supervision, pid_t 
     char line[512];
     ssize_t size = read(ready, line, sizeof line);
     close(ready);
-    if (size <= 0) { /* it has said why */
+    if (size <= 0) { /* the child has printed the error */
         int status = 0;
         waitpid(pid, &status, 0);
         return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILED;
@@ -275,7 +275,7 @@ static bool reserve_files(call_t *call, supervision_t *out)
     return !series || out->series;
 }
 
-/* The last steps that can fail, since these take things that a refused run should not hold. */
+/* Takes the port, the name and the output files. It comes last, so that a refused run holds none of them. */
 static int reserve(call_t *call, supervision_t *out)
 {
     const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : out->prepared->world;

@@ -35,7 +35,7 @@ static int save_snapshot(call_t *call)
     if (status != EXIT_DONE) {
         return status;
     }
-    const char *target = find_target(call); /* again, since a slow turn may have kept this waiting for long */
+    const char *target = find_target(call); /* checked again, since a slow turn may have taken long */
     const value_t *sent = value_get(&result, "snapshot");
     if (!target || !write_snapshot(call, (bytes_t){sent->text, sent->count}, target)) {
         return target ? EXIT_FAILED : EXIT_BAD_INPUT;

@@ -4,8 +4,8 @@
 #include "commands.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
+#include "launch/cli/tap_client.h"
 #include "launch/cli/traces.h"
-#include "launch/cli/wiretap.h"
 
 #include <inttypes.h>
 #include <muster/clock.h>
@@ -21,7 +21,7 @@ typedef struct {
     words_t routine;
     int64_t wanted;
     int64_t missed;
-    transcript_t transcript; /* its `out` takes a diagram too */
+    transcript_t transcript; /* a diagram is written to its `out` too */
     tally_t tally;
     diagram_t diagram;
 } sniffer_t;
@@ -131,41 +131,41 @@ static int sniff_trace(sniffer_t *self)
     return status;
 }
 
-static int take_news(sniffer_t *self, const wiretap_news_t *news, const char *name)
+static int take_news(sniffer_t *self, const tap_event_t *event, const char *name)
 {
-    const control_tapped_t *run = news->run;
-    switch (news->kind) {
-    case WIRETAP_ATTACHED:
+    const control_tapped_t *run = event->run;
+    switch (event->kind) {
+    case TAP_ATTACHED:
         if (!begin(self, (words_t){run->agents.items, run->agents.count},
                    (words_t){run->subjects.items, run->subjects.count},
                    (words_t){run->routine.items, run->routine.count})) {
             return EXIT_BAD_INPUT;
         }
-        present_note("sniffing %s from tick %" PRId64, name, news->tick);
+        present_note("sniffing %s from tick %" PRId64, name, event->tick);
         break;
-    case WIRETAP_MESSAGE:
-        take(self, &news->message, &news->whole);
+    case TAP_MESSAGE:
+        take(self, &event->message, &event->whole);
         break;
-    case WIRETAP_MISSED:
-        self->missed += news->count;
+    case TAP_MISSED:
+        self->missed += event->count;
         present_note("missed %" PRId64 " messages (%" PRId64
                      " in all): the run is faster than this output, and a --record would have them",
-                     news->count, self->missed);
+                     event->count, self->missed);
         break;
-    case WIRETAP_BROKE:
+    case TAP_BREAKPOINT:
         print(self);
-        present_note("message #%" PRId64 "%s paused the run at tick %" PRId64 "; `muster resume` goes on", news->count,
-                     self->wanted > 0 ? ", which came too fast to be shown," : "", news->tick);
+        present_note("message #%" PRId64 "%s paused the run at tick %" PRId64 "; `muster resume` goes on", event->count,
+                     self->wanted > 0 ? ", which came too fast to be shown," : "", event->tick);
         return EXIT_DONE;
-    case WIRETAP_ENDED:
+    case TAP_ENDED:
         return self->breaks && self->wanted > 0 ? call_fail(self->call, EXIT_FAILED, "the run ended without a match")
                                                 : EXIT_DONE;
-    case WIRETAP_FAILED:
+    case TAP_FAILED:
         return EXIT_FAILED;
-    case WIRETAP_QUIET:
+    case TAP_QUIET:
         break;
     }
-    if (run && self->wanted > 0 && news->tick > self->filter.last_tick) {
+    if (run && self->wanted > 0 && event->tick > self->filter.last_tick) {
         return self->breaks ? call_fail(self->call, EXIT_FAILED, "nothing matched in those ticks") : EXIT_DONE;
     }
     return run && self->wanted == 0 && !self->breaks ? EXIT_DONE : GOING_ON;
@@ -193,19 +193,19 @@ static int sniff_live(sniffer_t *self)
         return status;
     }
     int interrupts = self->counts ? interrupt_watch() : -1; /* the counts are printed at the end */
-    wiretap_t *wiretap = wiretap_open(self->call, &deployment);
+    tap_client_t *tap = tap_client_open(self->call, &deployment);
     control_breakpoint_t breakpoint = breakpoint_for(self);
-    if (wiretap && self->breaks) {
-        wiretap_set_breakpoint(wiretap, &breakpoint);
+    if (tap && self->breaks) {
+        tap_client_set_breakpoint(tap, &breakpoint);
     }
     double unfold_at = clock_now() + unfold_seconds;
-    for (status = wiretap ? GOING_ON : EXIT_FAILED; status == GOING_ON;) {
-        wiretap_news_t news = wiretap_next(wiretap, interrupts);
-        status = take_news(self, &news, deployment.name);
-        if (news.kind == WIRETAP_ATTACHED) {
-            wiretap_pass_over(wiretap, self->routine); /* they are only counted */
+    for (status = tap ? GOING_ON : EXIT_FAILED; status == GOING_ON;) {
+        tap_event_t event = tap_client_next(tap, interrupts);
+        status = take_news(self, &event, deployment.name);
+        if (event.kind == TAP_ATTACHED) {
+            tap_client_skip_contents(tap, self->routine); /* they are only counted */
         }
-        if (status != GOING_ON || wiretap_has_more(wiretap)) {
+        if (status != GOING_ON || tap_client_has_more(tap)) {
             continue;
         }
         if (self->transcript.out.size == 0 && clock_now() >= unfold_at) {
@@ -217,7 +217,7 @@ static int sniff_live(sniffer_t *self)
     if (self->wanted > 0) {
         transcript_unfold(&self->transcript);
     }
-    wiretap_destroy(&wiretap);
+    tap_client_destroy(&tap);
     return status;
 }
 

@@ -14,7 +14,7 @@
 #include <poll.h>
 #include <stdlib.h>
 
-static const double farewell_seconds = 0.7; /* for open pages to learn that the run has ended */
+static const double linger_seconds = 0.7; /* for open pages to learn that the run has ended */
 static const double patience_seconds = 5;
 static const double glance_seconds = 0.05;
 
@@ -81,7 +81,7 @@ static int view_trace(call_t *call, int interrupts)
 /* A page that was watching until lately may be busy drawing, so it gets longer to ask again. */
 static void bid_farewell(site_t *site, const live_t *live, int interrupts)
 {
-    serve(site, interrupts, clock_now() + farewell_seconds);
+    serve(site, interrupts, clock_now() + linger_seconds);
     while (live->asked_at > 0 && clock_now() < live->asked_at + patience_seconds && !interrupt_has_come(interrupts)) {
         serve(site, interrupts, clock_now() + glance_seconds);
     }

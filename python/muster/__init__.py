@@ -14,12 +14,12 @@ agent.run()
 from muster import global_random, loaded
 from muster.agenda import Outcome
 from muster.agent import Agent
-from muster.chance import Random
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
+from muster.rng import Random
 from muster.turn import Turn
 
 loaded.report()

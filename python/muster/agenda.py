@@ -38,7 +38,7 @@ class Exchange:
     cannot tell which of them an error from the environment is about."""
 
     def take(self, message: Message[Any], frame: Frame, may_reach: Callable[[str, str], bool]) -> bool:
-        """Keeps a reply. False for a stranger, and for whoever has answered before."""
+        """Keeps a reply. False if its sender was not asked, or has answered before."""
         sender = message.sender
         if sender == ENVIRONMENT and message.is_error:
             if self.is_followed_up:
@@ -67,7 +67,7 @@ class Subscriber:
     conversation: str | None
     every: int
     next: int
-    """The first tick at which it wants to hear again."""
+    """The first tick at which it may be informed again."""
 
 
 @dataclasses.dataclass
@@ -92,7 +92,7 @@ class Agenda:
         return min(dues if self.wake is None else [*dues, self.wake], default=None)
 
     def pop_due_timer(self, tick: int) -> str | None:
-        """The callback of the earliest timer that is due. A repeating one is wound up again."""
+        """The callback of the earliest timer that is due. A repeating one is rescheduled."""
         name = min(self.timers, key=lambda name: self.timers[name].due) if self.timers else None
         if name is None or (timer := self.timers[name]).due > tick:
             return None

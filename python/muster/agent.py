@@ -67,13 +67,13 @@ class Agent(Generic[M]):
     def start(self, function: Step[M]) -> Step[M]:
         """Runs in the agent's first turn, and after `muster restart --fresh`."""
         self.role.check_new(function)
-        self.role.starters.append(function)
+        self.role.start_functions.append(function)
         return function
 
     def act(self, function: Step[M]) -> Step[M]:
         """Runs at the end of every turn."""
         self.role.check_new(function)
-        self.role.actors.append(function)
+        self.role.act_functions.append(function)
         return function
 
     def callback(self, function: F) -> F:

@@ -90,7 +90,7 @@ class Welcome:
         return teammates
 
     def may_reach(self, asker: str, address: str, name: str) -> bool:
-        """False if mail from `asker` to `address` is known to pass `name` by. Only the own team's members are known."""
+        """False if `name` is known not to get what `asker` sends to `address`. An agent knows only its own team."""
         if not is_group(address):
             return name == address
         if name in (ENVIRONMENT, USER, asker):

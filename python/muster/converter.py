@@ -1,4 +1,4 @@
-"""The two ways between a value of one annotation and plain data, and those of scalars, enums and unions."""
+"""Converts between an annotated value and plain data. Has the converters for scalars, enums and unions."""
 
 import contextlib
 import dataclasses

@@ -1,4 +1,4 @@
-"""Copies one value many times. It is studied once, so that a copy shares all that cannot change."""
+"""Copies one value many times. It is analysed once, so that the copies can share its immutable parts."""
 
 import copy
 import enum
@@ -23,7 +23,7 @@ def copier(value: Any) -> Copier:
 
 
 def _plan(value: Any, seen: set[int]) -> Copier | None:
-    """None for what cannot change."""
+    """None for an immutable value."""
     if isinstance(value, _IMMUTABLE):
         return None
     if id(value) in seen:

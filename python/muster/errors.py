@@ -1,4 +1,4 @@
-"""Mistakes whose message says all, so that no traceback is needed."""
+"""Errors that are reported as one line, without a traceback."""
 
 import difflib
 from collections.abc import Iterable

@@ -15,7 +15,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from muster.chance import Random, turn_key
+from muster.rng import Random, turn_key
 
 LOADING_KEY = turn_key(int(os.environ.get("MUSTER_SEED") or 0), "loading", 0, 0)
 """For draws before the first turn. It is the same for every agent, since they may share a process."""
@@ -31,11 +31,11 @@ _global_instance: random.Random = random.seed.__self__  # type: ignore[attr-defi
 
 
 class _Seeding:
-    """There is one, since what it governs belongs to the process."""
+    """A singleton, since the global generators belong to the process."""
 
     def __init__(self) -> None:
         self.key: int | None = None
-        """None leaves the generators to themselves."""
+        """With None, the generators are not seeded."""
         self.seeds: Random | None = None
         """For generators that are made without one."""
         self.numpy: Any = None
@@ -50,7 +50,7 @@ class _Seeding:
         return self.seeds.bits()
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> Any:
-        """As a finder of modules, it adopts numpy.random the moment that is loaded, which may be within a turn."""
+        """An import hook that seeds numpy.random as soon as it is loaded, which may be within a turn."""
         spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name == _NUMPY else None
         if spec:
             load = spec.loader.exec_module
@@ -151,7 +151,7 @@ def _find_lasting(objects: Callable[[], Iterable[Any]]) -> Lasting:
 
 
 def _within(root: object) -> Iterator[Any]:
-    """All that a value holds, short of the modules and classes through which it would reach the whole program."""
+    """Every object that a value refers to. It stops at modules and classes, which lead to the whole program."""
     waiting, seen = [root], set()
     while waiting:
         each = waiting.pop()
@@ -188,7 +188,7 @@ def end_loading() -> None:
 
 @contextlib.contextmanager
 def _apart_from_turn(module: str) -> Iterator[None]:
-    """Which turn is the first of its process to import a module must change neither the module nor that turn."""
+    """Loads a module with its own random state, so that it does not matter which turn first imports it."""
     key, numpy = _state.key, _state.numpy
     if key is None:
         yield

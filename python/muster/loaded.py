@@ -1,5 +1,5 @@
 """Tells a study which files of code this process loads, so that it notices an edit to any of them, and where
-its imports looked in vain, so that it notices a new module there.
+its imports searched and found nothing, so that it notices a new module there.
 
 It runs alone too, in whichever Python a study's command starts, so it imports nothing of the package.
 """
@@ -44,24 +44,24 @@ def report() -> None:
         note(names.get("__file__"))
         spec = names.get("__spec__")
         if isinstance(spec, ModuleSpec) and spec.has_location and "." not in spec.name:
-            _write(log, b"a", _sought_in_vain(spec.name, sys.path, spec))
+            _write(log, b"a", _missed_paths(spec.name, sys.path, spec))
     if PathFinder in sys.meta_path:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), _Onlooker(log))
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), _MissLogger(log))
     sys.addaudithook(listen)
 
 
-class _Onlooker:
-    """A finder that finds nothing, and lists where the next one will look in vain."""
+class _MissLogger:
+    """An import hook that finds nothing itself. It logs the paths that the real finder tries without success."""
 
     def __init__(self, log: str) -> None:
         self._log = log
 
     def find_spec(self, name: str, path: "Sequence[str] | None" = None, target: object = None) -> None:
         folders = sys.path if path is None else path
-        _write(self._log, b"a", _sought_in_vain(name, folders, PathFinder.find_spec(name, path)))
+        _write(self._log, b"a", _missed_paths(name, folders, PathFinder.find_spec(name, path)))
 
 
-def _sought_in_vain(name: str, folders: "Sequence[object]", found: "ModuleSpec | None") -> "list[str]":
+def _missed_paths(name: str, folders: "Sequence[object]", found: "ModuleSpec | None") -> "list[str]":
     """The files, outside installed software, that the import would take if they were there."""
     name = name.rpartition(".")[2]
     endings = ["/__init__.py", *sorted(all_suffixes(), key=lambda suffix: suffix.startswith(".py"))]

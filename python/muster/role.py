@@ -47,10 +47,10 @@ class Role:
     memory: type[Any]
     own_settings: type[Any]
     configure: Callable[[Config], object] | None = None
-    starters: list[Callback] = dataclasses.field(default_factory=list)
+    start_functions: list[Callback] = dataclasses.field(default_factory=list)
     handlers: dict[tuple[str, str], Callback] = dataclasses.field(default_factory=dict)
     """By performative and subject."""
-    actors: list[Callback] = dataclasses.field(default_factory=list)
+    act_functions: list[Callback] = dataclasses.field(default_factory=list)
     callbacks: dict[str, Callback] = dataclasses.field(default_factory=dict)
     """By name, which is all that a memory can hold of a function."""
     topics: list[str] = dataclasses.field(default_factory=list)

@@ -16,8 +16,8 @@ from muster.errors import MusterError
 from muster.labels import Labels
 from muster.libraries import msgpack, zmq
 from muster.message import Frame
-from muster.mind import Mind
 from muster.role import Role
+from muster.runtime import Runtime
 
 _FLUSH_SECONDS = 0.02  # a host sends the answers that it has by then, since the deadline is each agent's own
 _FRAME_MAX_BYTES = 4 * 2**20
@@ -34,7 +34,7 @@ class Session:
         self._concepts = Concepts()
         self._held: list[Frame] | None = []
         """The frames that wait for the ontology, or None if that is up to date."""
-        self._minds: list[Mind] = []
+        self._runtimes: list[Runtime] = []
         self._labels: Labels | None = None
 
     def converse(self) -> None:
@@ -42,7 +42,7 @@ class Session:
             self._take(frame)
 
     def _take(self, frame: Frame) -> None:
-        """Frames of other kinds are for later versions, and are passed over."""
+        """Frames of other kinds are for later versions, and are ignored."""
         match frame["frame"]:
             case "welcome" | "turn" | "turns" if self._held is not None:
                 self._held.append(frame)
@@ -55,7 +55,7 @@ class Session:
                 self._connection.send(_DESCRIBE if self._owes_hello else self._hello)
             case "ontology":
                 self._learn(frame["concepts"])
-            case "welcome" if self._minds:  # an agent may have been added, with concepts of its own
+            case "welcome" if self._runtimes:  # an agent may have been added, with concepts of its own
                 self._held = [frame]
                 self._connection.send(_DESCRIBE)
             case "welcome":
@@ -82,19 +82,19 @@ class Session:
         global_random.follow(global_random.LOADING_KEY)  # the defaults of the own settings may draw
         welcome = Welcome(frame, self._concepts, self._role.own_settings)
         for place, name in enumerate(welcome.names):
-            if place < len(self._minds):
-                self._minds[place].configure(welcome, name)
+            if place < len(self._runtimes):
+                self._runtimes[place].configure(welcome, name)
             else:
-                self._minds.append(Mind(self._role, welcome, name))
+                self._runtimes.append(Runtime(self._role, welcome, name))
 
     def _take_turn(self, place: int, frame: Frame) -> Frame:
-        mind = self._minds[place]
+        runtime = self._runtimes[place]
         try:
-            return mind.take_turn(frame)
+            return runtime.take_turn(frame)
         except MusterError as error:
             raise MusterError(f"tick {frame['tick']}: {error}") from None
         except Exception as error:
-            error.add_note(f"in the turn of {mind.name} at tick {frame['tick']}")
+            error.add_note(f"in the turn of {runtime.name} at tick {frame['tick']}")
             raise
 
     def _take_turns(self, turns: Frame) -> None:
@@ -102,7 +102,7 @@ class Session:
         answers: dict[int, bytes] = {}
         size, flush_at = 0, time.monotonic() + _FLUSH_SECONDS
         for place, encoded in zip(turns["agents"], turns["frames"], strict=True):
-            self._labels.speak_for(self._minds[place].name)
+            self._labels.speak_for(self._runtimes[place].name)
             done = msgpack.packb(self._take_turn(place, msgpack.unpackb(encoded)))
             self._labels.speak_for(None)
             if size + len(done) > _FRAME_MAX_BYTES:

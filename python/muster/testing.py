@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar
 
 from muster import command, global_random
 from muster.agent import Agent
-from muster.chance import turn_key
 from muster.concepts import Concept, Concepts, Description
 from muster.config import Welcome, settings_subject
 from muster.message import USER, Frame, Message, Performative, read_message, write_message
-from muster.mind import NEVER, Mind
 from muster.plain import to_plain, to_stored
+from muster.rng import turn_key
+from muster.runtime import NEVER, Runtime
 from muster.scalars import whole_number
 
 M = TypeVar("M")
@@ -60,17 +60,17 @@ class Rehearsal(Generic[M]):
             global_random.follow(global_random.LOADING_KEY)
             welcome = Welcome(frame, self.concepts, own_kind)
         self.config = welcome.config_of(self._name)
-        self._mind = Mind(agent.role, welcome, self._name)
+        self._runtime = Runtime(agent.role, welcome, self._name)
 
     @property
     def memory(self) -> M:
         """A copy. To change the memory, assign to it."""
-        memory: M = self._mind.recall()
+        memory: M = self._runtime.recall()
         return memory
 
     @memory.setter
     def memory(self, memory: M) -> None:
-        self._mind.replace_memory(memory)
+        self._runtime.replace_memory(memory)
 
     def turn(self, *inbox: Message[Any]) -> list[Message[Any]]:
         """Gives the agent one turn in the present tick, and returns what it sends."""
@@ -79,7 +79,7 @@ class Rehearsal(Generic[M]):
         key = turn_key(self._seed, self._name, self.tick, self._round)
         moment = {"epoch": 1, "tick": self.tick, "round": self._round, "seed": key}
         with global_random.borrowed():
-            done = self._mind.take_turn({**moment, "first": self._is_first, "inbox": to_plain(letters, "inbox")})
+            done = self._runtime.take_turn({**moment, "first": self._is_first, "inbox": to_plain(letters, "inbox")})
         sent = [read_message(letter, self.concepts) for letter in done["outbox"]]
         outbox = [self._stamp(message, sender=self._name) for message in sent]
         if "wake" in done:

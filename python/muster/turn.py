@@ -8,12 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from muster.agenda import Agenda, Exchange, Outcome, Timer
-from muster.chance import Random
 from muster.concepts import Concept, subject_of
 from muster.config import Config, Welcome, is_group
 from muster.core import Providers, Reason, Report, Service, Subscription
 from muster.message import ENVIRONMENT, Frame, Message, Performative, check_performative, write_content, write_message
 from muster.plain import to_plain, to_stored
+from muster.rng import Random
 from muster.scalars import native, whole_number
 
 M = TypeVar("M")
@@ -142,7 +142,7 @@ class Turn(Generic[M]):
         print(f"tick {self.tick}:", *values, file=sys.stderr)
 
     def wake_at(self, tick: int | None) -> None:
-        """Asks for a turn at `tick`, in place of any earlier wish. A past tick means the next, and None cancels."""
+        """Asks for a turn at `tick`, in place of any earlier request. A past tick means the next, and None cancels."""
         self._agenda.wake = None if tick is None else self._later(max(_ticks(tick) - self.tick, 1))
 
     def after(self, ticks: int, callback: "Callable[[Turn[M]], None]") -> None:
@@ -150,7 +150,7 @@ class Turn(Generic[M]):
         self._agenda.timers[self._name_of(callback)] = Timer(self._later(ticks))
 
     def every(self, ticks: int, callback: "Callable[[Turn[M]], None]") -> None:
-        """The same, again and again."""
+        """Like `after`, but repeats."""
         due = self._later(ticks)
         self._agenda.timers[self._name_of(callback)] = Timer(due, due - self.tick)
 

@@ -20,10 +20,10 @@ _USUAL_REMEDY = "use None, numbers, strings, bytes, lists, dicts and dataclasses
 
 
 class Misfit(Exception):
-    """Gathers its path on the way out, so that a value that fits costs no bookkeeping."""
+    """A value that cannot be converted. Its path is built as the exception rises, so valid values cost nothing."""
 
     def __init__(self, complaint: str, substitute: str = "") -> None:
-        """`substitute` is a remedy that needs another type, which is not open to a content."""
+        """`substitute` suggests another type. It is no advice for a message, whose types the ontology fixes."""
         self.complaint = complaint
         self.substitute = substitute
         self.path = ""

@@ -10,7 +10,7 @@ from harness import MAPS
 from muster import Agent, Concepts, Message, MusterError, Ping, Reason, global_random
 from muster.config import Welcome
 from muster.core import Subscription
-from muster.mind import Mind
+from muster.runtime import Runtime
 from muster.testing import Rehearsal
 
 FLAG = Goal(name="flag")
@@ -202,9 +202,9 @@ def test_new_process_answers_a_turn_as_its_predecessor_did(agent):
     }
 
     def answers(*turns):
-        mind = Mind(agent.role, Welcome(welcome, Concepts(), dict), "me")
+        runtime = Runtime(agent.role, Welcome(welcome, Concepts(), dict), "me")
         with global_random.borrowed():
-            return [mind.take_turn({"epoch": 1, "round": 0, "first": False, "inbox": [], **turn}) for turn in turns]
+            return [runtime.take_turn({"epoch": 1, "round": 0, "first": False, "inbox": [], **turn}) for turn in turns]
 
     first, *later = answers(*({"tick": tick, "seed": tick} for tick in range(3)))
     again = [{"tick": tick, "seed": tick, "memory": done["memory"]} for tick, done in [(1, first), (2, later[0])]]

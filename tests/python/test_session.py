@@ -6,7 +6,7 @@ import sys
 
 from faults import PATIENT
 from harness import ROOT, until
-from muster.chance import Random, turn_key
+from muster.rng import Random, turn_key
 
 # Its state is spread over its own memory, a timer, an open request and the random numbers.
 GAMBLER = """

@@ -16,7 +16,7 @@ _NAME = "gym"
 
 # The shell waits for a line on its standard input, or for its end, which comes however this process dies. It then
 # stops the run and removes the run's folder. Only the run holds the standard output, so that ends when the run does.
-_WARDEN = """
+_WATCHDOG = """
 "$@" </dev/null &
 exec >/dev/null
 read -r _
@@ -37,8 +37,8 @@ class Deployment:
         self.output, output = os.pipe()
         """Becomes readable when the run has ended."""
         lifeline, self._lifeline = os.pipe()
-        self._warden = subprocess.Popen(
-            ["/bin/sh", "-c", _WARDEN, "sh", *run],
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, "sh", *run],
             stdin=lifeline,
             stdout=output,
             stderr=self._notices,
@@ -58,7 +58,7 @@ class Deployment:
         with open(self.output) as output:
             summary = output.read()
         self.interrupt()
-        self._warden.wait()
+        self._watchdog.wait()
         os.close(self._lifeline)
         with self._notices:
             self._notices.seek(0)

@@ -23,7 +23,7 @@ Info = dict[str, Any]
 
 ENTRY = "learner"
 
-_PATIENCE = ["--turn-timeout=1e7", "--join-timeout=1e7"]  # the most there is; by default a run fails after ten minutes
+_TIMEOUTS = ["--turn-timeout=1e7", "--join-timeout=1e7"]  # the maximum; by default a run fails after ten minutes
 
 
 class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
@@ -91,7 +91,7 @@ class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
         super().reset(seed=seed)
         self.close()
         run_seed = int(self.np_random.integers(2**63)) if seed is None or seed >= 2**63 else seed
-        words = [*self._words, f"--seed={run_seed}", "--fast", *_PATIENCE]
+        words = [*self._words, f"--seed={run_seed}", "--fast", *_TIMEOUTS]
         if self.max_steps:
             words.append(f"--ticks={self.max_steps * self.ticks_per_step + 2}")  # one to subscribe, one to look back
         if trace := (options or {}).get("record"):

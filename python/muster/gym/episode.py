@@ -11,7 +11,7 @@ from muster.errors import MusterError
 from muster.gym.deployment import Deployment
 from muster.libraries import zmq
 from muster.message import ENVIRONMENT, Frame
-from muster.mind import answer_to
+from muster.runtime import answer_to
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,7 +27,7 @@ def to_environment(performative: str, subject: str, **content: object) -> Frame:
     return {"performative": performative, "receiver": ENVIRONMENT, "subject": subject, "content": content}
 
 
-class Seat:
+class AgentConnection:
     """The connection of one agent. It answers every turn at once, except one with percepts, which it holds."""
 
     def __init__(self, connection: Connection, name: str, topics: Sequence[str]) -> None:
@@ -35,7 +35,7 @@ class Seat:
         self.view = View(name, {})
         self.held: Frame | None = None
         self.holds = True
-        self.is_dismissed = False
+        self.has_ended = False
         self._hello = hello(name, os.urandom(16).hex())
         self._topics = topics
         self._acted: dict[int, list[Frame]] = {}
@@ -48,7 +48,7 @@ class Seat:
             case "turn":
                 self._take_turn(frame)
             case "bye":
-                self.is_dismissed = True
+                self.has_ended = True
             case "refused":
                 raise MusterError(f"the environment refused: {frame['reason']}")
 
@@ -78,16 +78,18 @@ class Episode:
         self.deployment = Deployment(words)
         self._is_recorded, self._owner = any(word.startswith("--record=") for word in words), os.getpid()
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
-        self._seats = [Seat(Connection(self._context, self.deployment.endpoint, {}), name, topics) for name in names]
+        self._agents = [
+            AgentConnection(Connection(self._context, self.deployment.endpoint, {}), name, topics) for name in names
+        ]
         self._poller = zmq.Poller()
         self._poller.register(self.deployment.output, zmq.POLLIN)
-        for seat in self._seats:
-            self._poller.register(seat.connection.socket, zmq.POLLIN)
+        for agent in self._agents:
+            self._poller.register(agent.connection.socket, zmq.POLLIN)
 
     @property
     def views(self) -> list[View]:
         """The latest of each agent."""
-        return [seat.view for seat in self._seats]
+        return [agent.view for agent in self._agents]
 
     @property
     def is_over(self) -> bool:
@@ -95,23 +97,23 @@ class Episode:
 
     def perceive(self) -> None:
         """Waits until every agent has its next percepts, or the run is over."""
-        while not self.is_over and not all(seat.held for seat in self._seats):
+        while not self.is_over and not all(agent.held for agent in self._agents):
             ready = dict(self._poller.poll())
-            for seat in self._seats:
-                if seat.connection.socket in ready:
-                    seat.serve()
-            if self.deployment.output in ready or any(seat.is_dismissed for seat in self._seats):
+            for agent in self._agents:
+                if agent.connection.socket in ready:
+                    agent.serve()
+            if self.deployment.output in ready or any(agent.has_ended for agent in self._agents):
                 self._finish()
 
     def act(self, outboxes: Sequence[list[Frame]]) -> None:
-        for seat, outbox in zip(self._seats, outboxes, strict=True):
-            seat.act(outbox)
+        for agent, outbox in zip(self._agents, outboxes, strict=True):
+            agent.act(outbox)
 
     def run_out(self) -> None:
         """The agents do nothing more until the run ends."""
-        for seat in self._seats:
-            seat.holds = False
-            seat.act([])
+        for agent in self._agents:
+            agent.holds = False
+            agent.act([])
         self.perceive()
 
     def abandon(self) -> None:

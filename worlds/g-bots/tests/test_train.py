@@ -67,6 +67,7 @@ def test_progress_is_drawn_only_on_a_terminal(muster):
         ("--judge absent", "absent: No such file"),
         ("--judge cut --seed 2", "--judge trains nothing"),
         ("--out absent/mine", "cannot write absent/mine: No such file"),
+        ("--out absent/", "cannot write absent/: No such file"),
         ("--out text/mine", "cannot write text/mine: Not a directory"),
         ("--out .", "not a regular file"),
         ("--examples 0", "--examples"),

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <muster/clock.h>
 #include <muster/file.h>
 #include <muster/json.h>
@@ -89,8 +88,9 @@ static bool check_writable(const char *path, arena_t *arena, problem_t *problem)
     if (!path[0] || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
         return problem_set(problem, "cannot write \"%s\": it is not a regular file", path);
     }
-    return access(arena_format(arena, "%s/.", dirname(arena_string(arena, path))), W_OK | X_OK) == 0 ||
-           problem_set(problem, "cannot write %s: %s", path, strerror(errno));
+    const char *slash = strrchr(path, '/');
+    const char *folder = arena_format(arena, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    return access(folder, W_OK | X_OK) == 0 || problem_set(problem, "cannot write %s: %s", path, strerror(errno));
 }
 
 static const char *find_target(const options_t *options, arena_t *arena, problem_t *problem)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from harness import BUILD
-from muster.chance import Random, turn_key
+from muster.rng import Random, turn_key
 
 U64, I64, REAL = ctypes.c_uint64, ctypes.c_int64, ctypes.c_double
 

@@ -3,4 +3,4 @@
 #include "launch/cli/command.h"
 
 /* `muster replay TRACE --agent NAME`. Returns an exit status. */
-int replay_solo(call_t *call);
+int replay_agent(call_t *call);

@@ -1,4 +1,4 @@
-/* The commands that look at a run and change nothing. */
+/* The commands that query a run and change nothing. */
 #include "broker/trace/inspect.h"
 #include "commands.h"
 #include "launch/cli/client.h"
@@ -9,7 +9,7 @@
 
 static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
 
-static int look(call_t *call, control_command_t command, void (*readable)(buffer_t *, const value_t *))
+static int query(call_t *call, control_command_t command, void (*readable)(buffer_t *, const value_t *))
 {
     value_t result;
     int status = client_ask(call, (control_request_t){.command = command, .agent = call->operands[0]}, &result);
@@ -23,7 +23,7 @@ static void show_processes(buffer_t *out, const value_t *rows)
 
 static int ps(call_t *call)
 {
-    return look(call, CONTROL_COMMAND_PS, show_processes);
+    return query(call, CONTROL_COMMAND_PS, show_processes);
 }
 
 const command_t ps_command = {
@@ -66,7 +66,7 @@ static void show_status(buffer_t *out, const value_t *status)
 
 static int status(call_t *call)
 {
-    return look(call, CONTROL_COMMAND_STATUS, show_status);
+    return query(call, CONTROL_COMMAND_STATUS, show_status);
 }
 
 const command_t status_command = {
@@ -82,7 +82,7 @@ static int inspect(call_t *call)
 {
     if (!call->operands[1]) {
         return call_has(call, "tick") ? call_fail(call, EXIT_BAD_INPUT, "--tick goes with a trace")
-                                      : look(call, CONTROL_COMMAND_INSPECT, present_tree);
+                                      : query(call, CONTROL_COMMAND_INSPECT, present_tree);
     }
     trace_t *trace = open_trace(call, call->operands[1]);
     int64_t tick = trace ? trace_facts(trace)->last_tick : 0;

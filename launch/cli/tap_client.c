@@ -1,4 +1,4 @@
-#include "launch/cli/wiretap.h"
+#include "launch/cli/tap_client.h"
 
 #include "agents/dealer.h"
 #include "broker/link/folder.h"
@@ -16,10 +16,10 @@
 
 enum { LOOK_MS = 100 };
 
-/* The last frames before a silence may have been dropped, so the tap is then asked how far it has come. */
+/* After a silence the client asks the tap how far it has come, in case the last frames were dropped. */
 static const double ask_seconds = 0.5;
 
-struct wiretap {
+struct tap_client {
     call_t *call;
     deployment_t deployment;
     dealer_t *dealer;
@@ -27,47 +27,47 @@ struct wiretap {
     const control_tapped_t *run;
     int64_t last_id;
     int64_t tick;
-    words_t unread; /* subjects whose contents are passed over */
+    words_t unread; /* subjects whose contents are not decoded */
     cursor_t batch; /* the messages not given out yet, within the dealer's last frame */
-    arena_t arena;  /* for one news */
+    arena_t arena;  /* for one event */
     double ask_at;
     double gone_at; /* when the deployment was first seen to have ended; 0 until then */
     bool ended;
     value_t last_status;
 };
 
-wiretap_t *wiretap_open(call_t *call, const deployment_t *deployment)
+tap_client_t *tap_client_open(call_t *call, const deployment_t *deployment)
 {
     dealer_t *dealer = dealer_new(folder_endpoint(call->arena, deployment->folder, FOLDER_TAP), NULL, call->problem);
     if (!dealer) {
         return NULL;
     }
-    wiretap_t *self = alloc_zeroed(1, sizeof *self);
-    *self =
-        (wiretap_t){.call = call, .deployment = *deployment, .dealer = dealer, .handshake.protocol = PROTOCOL_VERSION};
+    tap_client_t *self = alloc_zeroed(1, sizeof *self);
+    *self = (tap_client_t){
+        .call = call, .deployment = *deployment, .dealer = dealer, .handshake.protocol = PROTOCOL_VERSION};
     return self;
 }
 
-void wiretap_set_breakpoint(wiretap_t *self, const control_breakpoint_t *breakpoint)
+void tap_client_set_breakpoint(tap_client_t *self, const control_breakpoint_t *breakpoint)
 {
     self->handshake.has_breakpoint = true;
     self->handshake.breakpoint = *breakpoint;
 }
 
-void wiretap_pass_over(wiretap_t *self, words_t subjects)
+void tap_client_skip_contents(tap_client_t *self, words_t subjects)
 {
     self->unread = subjects;
 }
 
 /* Everything up to `id` has been sent. */
-static wiretap_news_t catch_up(wiretap_t *self, int64_t id)
+static tap_event_t catch_up(tap_client_t *self, int64_t id)
 {
     int64_t missed = self->run ? id - self->last_id : 0;
     self->last_id = id > self->last_id ? id : self->last_id;
-    return (wiretap_news_t){.kind = missed > 0 ? WIRETAP_MISSED : WIRETAP_QUIET, .count = missed};
+    return (tap_event_t){.kind = missed > 0 ? TAP_MISSED : TAP_QUIET, .count = missed};
 }
 
-static bool read_message(wiretap_t *self, cursor_t *cursor, wiretap_news_t *news)
+static bool read_message(tap_client_t *self, cursor_t *cursor, tap_event_t *event)
 {
     const unsigned char *start = cursor->next;
     unpacker_t unpacker = unpacker_trusting(&self->arena);
@@ -78,52 +78,52 @@ static bool read_message(wiretap_t *self, cursor_t *cursor, wiretap_news_t *news
     }
     bytes_t encoded = bytes_between(start, cursor->next);
     if (message_is_annotated(encoded) || !words_contain(self->unread, mail->subject)) {
-        return codec_decode(&self->arena, encoded, &news->whole, problem) &&
-               message_read(&news->whole, &news->message, problem);
+        return codec_decode(&self->arena, encoded, &event->whole, problem) &&
+               message_read(&event->whole, &event->message, problem);
     }
-    return incoming_open(mail, &news->message, problem);
+    return incoming_open(mail, &event->message, problem);
 }
 
-static wiretap_news_t take_message(wiretap_t *self)
+static tap_event_t take_message(tap_client_t *self)
 {
-    wiretap_news_t news = {.kind = WIRETAP_MESSAGE};
+    tap_event_t event = {.kind = TAP_MESSAGE};
     cursor_t rest = self->batch;
-    if (!read_message(self, &rest, &news)) {
-        return (wiretap_news_t){.kind = WIRETAP_FAILED};
+    if (!read_message(self, &rest, &event)) {
+        return (tap_event_t){.kind = TAP_FAILED};
     }
-    if (news.message.id > self->last_id + 1) {
-        return catch_up(self, news.message.id - 1);
+    if (event.message.id > self->last_id + 1) {
+        return catch_up(self, event.message.id - 1);
     }
     self->batch = rest;
-    if (news.message.id <= self->last_id) { /* again, after a recovery */
-        return (wiretap_news_t){.kind = WIRETAP_QUIET};
+    if (event.message.id <= self->last_id) { /* a repeat, after a recovery */
+        return (tap_event_t){.kind = TAP_QUIET};
     }
-    self->last_id = news.message.id;
-    self->tick = news.message.tick;
-    return news;
+    self->last_id = event.message.id;
+    self->tick = event.message.tick;
+    return event;
 }
 
-static wiretap_news_t take_tapped(wiretap_t *self, const value_t *fields)
+static tap_event_t take_tapped(tap_client_t *self, const value_t *fields)
 {
     int64_t tick = value_int_or(value_get(fields, "tick"), 0);
     self->tick = tick > self->tick ? tick : self->tick;
-    wiretap_news_t news = catch_up(self, value_int_or(value_get(fields, "messages"), 0));
+    tap_event_t event = catch_up(self, value_int_or(value_get(fields, "messages"), 0));
     if (!self->run) {
         value_t kept = value_clone(self->call->arena, fields);
         self->run = bind_value(self->call->arena, CONTROL_TAPPED_TYPE, &kept);
-        news.kind = WIRETAP_ATTACHED;
+        event.kind = TAP_ATTACHED;
     }
-    return news;
+    return event;
 }
 
-static wiretap_news_t end_with(wiretap_t *self, const value_t *status)
+static tap_event_t end_with(tap_client_t *self, const value_t *status)
 {
     self->ended = true;
     self->last_status = value_clone(self->call->arena, status);
     return catch_up(self, value_int_or(value_get(status, "messages"), 0));
 }
 
-static wiretap_news_t take_frame(wiretap_t *self, const frame_t *frame)
+static tap_event_t take_frame(tap_client_t *self, const frame_t *frame)
 {
     const value_t *fields = &frame->fields;
     if (frame_is(frame, CONTROL_TAPPED_TYPE)) {
@@ -132,31 +132,31 @@ static wiretap_news_t take_frame(wiretap_t *self, const frame_t *frame)
     if (frame_is(frame, CONTROL_BROKE_TYPE)) {
         self->handshake.has_breakpoint = false;
         self->tick = value_int_or(value_get(fields, "tick"), 0);
-        return (wiretap_news_t){.kind = WIRETAP_BROKE, .count = value_int_or(value_get(fields, "id"), 0)};
+        return (tap_event_t){.kind = TAP_BREAKPOINT, .count = value_int_or(value_get(fields, "id"), 0)};
     }
     if (frame_is(frame, CONTROL_ENDED_TYPE) && value_get(fields, "status")) {
         return end_with(self, value_get(fields, "status"));
     }
     if (frame_is(frame, WIRE_REFUSED_TYPE)) {
         problem_write(self->call->problem, "%s", value_text_or(value_get(fields, "reason"), "refused"));
-        return (wiretap_news_t){.kind = WIRETAP_FAILED};
+        return (tap_event_t){.kind = TAP_FAILED};
     }
     if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
         dealer_say(self->dealer, control_tap_content(&self->handshake));
     }
-    return (wiretap_news_t){.kind = WIRETAP_QUIET};
+    return (tap_event_t){.kind = TAP_QUIET};
 }
 
 /* A listener that had fallen behind has missed the last frame too, so the run's summary says how many there were. */
-static wiretap_news_t take_silence(wiretap_t *self)
+static tap_event_t take_silence(tap_client_t *self)
 {
     double now = clock_now();
     if (self->gone_at > 0 && now - self->gone_at >= LOOK_MS / 1000.0) {
         value_t summary = {0};
         ending_read_summary(&self->deployment, self->call->arena, &summary);
-        wiretap_news_t news = end_with(self, &summary);
+        tap_event_t event = end_with(self, &summary);
         self->last_status = (value_t){0};
-        return news;
+        return event;
     }
     if (self->gone_at == 0 && !deployment_is_running(&self->deployment)) {
         self->gone_at = now;
@@ -165,33 +165,33 @@ static wiretap_news_t take_silence(wiretap_t *self)
         self->ask_at = now + ask_seconds;
         dealer_say(self->dealer, control_tap_content(&self->handshake));
     }
-    return (wiretap_news_t){.kind = WIRETAP_QUIET};
+    return (tap_event_t){.kind = TAP_QUIET};
 }
 
 /* The messages are the frame's last entry, and are read as they are asked for. */
 static bool take_batch(void *context, const void *frame, size_t count, cursor_t *cursor)
 {
     (void)frame, (void)count;
-    ((wiretap_t *)context)->batch = *cursor;
+    ((tap_client_t *)context)->batch = *cursor;
     cursor->next = cursor->end;
     return true;
 }
 
-static wiretap_news_t take_encoded(wiretap_t *self, bytes_t encoded)
+static tap_event_t take_encoded(tap_client_t *self, bytes_t encoded)
 {
     self->gone_at = 0;
     self->ask_at = clock_now() + ask_seconds;
     unpacker_t unpacker = unpacker_trusting(&self->arena);
     unpack_hook_t hook = {offsetof(control_traffic_t, messages), take_batch, self};
     if (self->run && unpack_frame_with_hook(&unpacker, CONTROL_TRAFFIC_TYPE, encoded, &hook)) {
-        return (wiretap_news_t){.kind = WIRETAP_QUIET};
+        return (tap_event_t){.kind = TAP_QUIET};
     }
     frame_t frame;
     return frame_decode(&self->arena, encoded, &frame, self->call->problem) ? take_frame(self, &frame)
-                                                                            : (wiretap_news_t){.kind = WIRETAP_FAILED};
+                                                                            : (tap_event_t){.kind = TAP_FAILED};
 }
 
-static wiretap_news_t receive(wiretap_t *self, int descriptor)
+static tap_event_t receive(tap_client_t *self, int descriptor)
 {
     bytes_t encoded;
     switch (dealer_receive_bytes(self->dealer, LOOK_MS, descriptor, &encoded, self->call->problem)) {
@@ -200,27 +200,27 @@ static wiretap_news_t receive(wiretap_t *self, int descriptor)
     case DEALER_QUIET:
         return take_silence(self);
     default:
-        return (wiretap_news_t){.kind = WIRETAP_FAILED};
+        return (tap_event_t){.kind = TAP_FAILED};
     }
 }
 
-wiretap_news_t wiretap_next(wiretap_t *self, int descriptor)
+tap_event_t tap_client_next(tap_client_t *self, int descriptor)
 {
     arena_reset(&self->arena);
-    wiretap_news_t news = cursor_left(&self->batch) > 0 ? take_message(self)
-                          : self->ended ? (wiretap_news_t){.kind = WIRETAP_ENDED, .whole = self->last_status}
-                                        : receive(self, descriptor);
-    news.run = self->run;
-    news.tick = self->tick;
-    return news;
+    tap_event_t event = cursor_left(&self->batch) > 0 ? take_message(self)
+                        : self->ended                 ? (tap_event_t){.kind = TAP_ENDED, .whole = self->last_status}
+                                                      : receive(self, descriptor);
+    event.run = self->run;
+    event.tick = self->tick;
+    return event;
 }
 
-bool wiretap_has_more(const wiretap_t *self)
+bool tap_client_has_more(const tap_client_t *self)
 {
     return cursor_left(&self->batch) > 0 || self->ended;
 }
 
-void wiretap_destroy(wiretap_t **self)
+void tap_client_destroy(tap_client_t **self)
 {
     if (*self) {
         dealer_destroy(&(*self)->dealer);

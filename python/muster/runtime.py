@@ -24,10 +24,10 @@ def answer_to(turn: Frame, **answer: object) -> Frame:
     return {"frame": "done", "epoch": turn["epoch"], "tick": turn["tick"], "round": turn["round"], **answer}
 
 
-class Mind:
+class Runtime:
     def __init__(self, role: Role, welcome: Welcome, name: str) -> None:
         self._role = role
-        # Kept encoded and read anew each turn, exactly as a successor would read it from the broker.
+        # Kept encoded and read anew each turn, exactly as a restarted process would read it from the broker.
         self._memory: bytes = msgpack.packb({})
         self._cache: object = None
         self._generators: global_random.Lasting = []
@@ -39,7 +39,7 @@ class Mind:
         self._welcome = welcome
         self._concepts = welcome.concepts
         self._cache_seed: int | None = None
-        """The one with which the cache was built, or None if that is stale."""
+        """The seed with which the cache was built, or None if the cache is stale."""
 
     def take_turn(self, frame: Frame) -> Frame:
         self._role.is_in_turn = True
@@ -69,15 +69,15 @@ class Mind:
             callbacks=self._role.callbacks,
             topics=self._role.topics,
         )
-        self._think(turn, agenda, frame)
-        done = answer_to(frame, outbox=turn.outbox, **self._remember(turn.memory, agenda))
+        self._run_handlers(turn, agenda, frame)
+        done = answer_to(frame, outbox=turn.outbox, **self._store_memory(turn.memory, agenda))
         end_turn(turn)
         if (due := agenda.next_due()) is not None or was_waiting:
             done["wake"] = NEVER if due is None else due
         return done
 
     def _refresh_cache(self, agenda: Agenda, key: int, is_restarted: bool) -> None:
-        """Processes begin at different turns, so `configure` draws by the key of the first, which the memory keeps."""
+        """Processes begin at different turns, so the memory keeps the first turn's key to seed `configure`."""
         if not self._role.configure:
             return
         if agenda.seed is None:
@@ -104,9 +104,9 @@ class Mind:
         return self._read_memory(self._unpack()[0])
 
     def replace_memory(self, memory: object) -> None:
-        self._remember(memory, self._unpack()[1])
+        self._store_memory(memory, self._unpack()[1])
 
-    def _remember(self, memory: object, agenda: Agenda) -> Frame:
+    def _store_memory(self, memory: object, agenda: Agenda) -> Frame:
         """Stores both. Returns the key for `done` if they have changed."""
         kind = self._role.memory
         if type(memory) is not kind:
@@ -119,49 +119,49 @@ class Mind:
         earlier, self._memory = self._memory, msgpack.packb(stored)
         return {} if self._memory == earlier else {"memory": stored}
 
-    def _think(self, turn: Turn[Any], agenda: Agenda, frame: Frame) -> None:
-        for start in self._role.starters if frame["first"] else []:
+    def _run_handlers(self, turn: Turn[Any], agenda: Agenda, frame: Frame) -> None:
+        for start in self._role.start_functions if frame["first"] else []:
             call(start, turn)
-        for letter in frame["inbox"]:
-            self._deliver(turn, agenda, letter)
+        for raw in frame["inbox"]:
+            self._deliver(turn, agenda, raw)
         while name := agenda.pop_due_timer(turn.tick):
             self._call_back(name, turn)
         while exchange := agenda.pop_finished_exchange(turn.tick):
             self._conclude(turn, exchange)
-        for act in self._role.actors:
+        for act in self._role.act_functions:
             call(act, turn)
 
-    def _deliver(self, turn: Turn[Any], agenda: Agenda, letter: Frame) -> None:
-        message = read_message(letter, self._concepts)
+    def _deliver(self, turn: Turn[Any], agenda: Agenda, raw: Frame) -> None:
+        message = read_message(raw, self._concepts)
         conversation = message.conversation or ""
         exchange = None if message.asks else agenda.exchanges.get(conversation)
-        if exchange and exchange.take(message, letter, functools.partial(self._welcome.may_reach, self.name)):
+        if exchange and exchange.take(message, raw, functools.partial(self._welcome.may_reach, self.name)):
             if message.is_error:
                 _log_error(turn, message)
             if exchange.is_complete():
                 self._conclude(turn, agenda.exchanges.pop(conversation))
         elif self._role.topics and message.subject == Subscription.SUBJECT and message.performative != "agree":
-            self._enrol(turn, agenda, message)
+            self._handle_subscription(turn, agenda, message)
         else:
             handle: Callback = self._role.handlers.get((message.performative, message.subject), _handle_otherwise)
             call(handle, turn, message)
 
-    def _enrol(self, turn: Turn[Any], agenda: Agenda, message: Message[Subscription]) -> None:
+    def _handle_subscription(self, turn: Turn[Any], agenda: Agenda, message: Message[Subscription]) -> None:
         """Takes a subscribe or a cancel."""
-        wish = message.content
-        if wish.topic not in self._role.topics:
-            turn.refuse(message, f'{self.name} has no topic "{wish.topic}"')
+        subscription = message.content
+        if subscription.topic not in self._role.topics:
+            turn.refuse(message, f'{self.name} has no topic "{subscription.topic}"')
             return
-        subscribers = agenda.subscribers.setdefault(wish.topic, {})
+        subscribers = agenda.subscribers.setdefault(subscription.topic, {})
         subscribers.pop(message.sender, None)
         if message.performative == "subscribe":
-            subscribers[message.sender] = Subscriber(message.conversation, wish.every, turn.tick)
-        turn.reply(message, "agree", wish)
+            subscribers[message.sender] = Subscriber(message.conversation, subscription.every, turn.tick)
+        turn.reply(message, "agree", subscription)
 
     def _conclude(self, turn: Turn[Any], exchange: Exchange) -> None:
         outcome = Outcome(
             asked=read_content(exchange.asked, self._concepts),
-            replies=[read_message(letter, self._concepts) for letter in exchange.replies],
+            replies=[read_message(raw, self._concepts) for raw in exchange.replies],
             silent=exchange.awaited or [],
             about=self._read_about(exchange),
         )

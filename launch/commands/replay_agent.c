@@ -1,6 +1,6 @@
-/* Starts two processes: the agent, in the foreground, and a prompter that gives it its turns and judges its answers.
- * The prompter is the environment program, since that alone knows a world's concepts. */
-#include "solo.h"
+/* Starts two processes: the agent, in the foreground, and a replayer that gives it its turns and judges its answers.
+ * The replayer is the environment program, since that alone knows a world's concepts. */
+#include "replay_agent.h"
 
 #include "broker/link/link.h"
 #include "launch/cli/prepared.h"
@@ -53,7 +53,7 @@ static const link_planned_agent_t *find_agent(call_t *call, const link_prepared_
     return NULL;
 }
 
-/* A COMMAND runs here, and the agent's own where it ran before. */
+/* A COMMAND runs in the current folder, and the agent's own program in the folder where it first ran. */
 static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_t *out)
 {
     if (call->rest[0]) {
@@ -70,7 +70,7 @@ static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_
     return out->words || problem_prefix(call->problem, "give a COMMAND for %s after --: ", agent->name);
 }
 
-static pid_t start_prompter(call_t *call, const link_prepared_t *prepared, const char *const *variables, int verdict)
+static pid_t start_replayer(call_t *call, const link_prepared_t *prepared, const char *const *variables, int verdict)
 {
     const char *words[] = {programs_environment(call->arena), "solo", call->operands[0], call_text(call, "ticks"),
                            NULL};
@@ -91,11 +91,12 @@ static void show_summary(buffer_t *out, const value_t *summary)
                   value_int_or(value_get(summary, "ticks"), 0));
 }
 
-/* At once, since a debugger may stay open for long. Whatever a world has printed comes before the last line. */
-static int announce(call_t *call, int verdict, int ending)
+/* Does not wait for the agent, whose debugger may stay open. The summary is the last line; a world may print others. */
+static int print_verdict(call_t *call, int verdict, int wait_status)
 {
     buffer_t said = {0};
-    int status = WIFEXITED(ending) && WEXITSTATUS(ending) <= EXIT_BAD_INPUT ? WEXITSTATUS(ending) : EXIT_FAILED;
+    int status =
+        WIFEXITED(wait_status) && WEXITSTATUS(wait_status) <= EXIT_BAD_INPUT ? WEXITSTATUS(wait_status) : EXIT_FAILED;
     file_read(arena_format(call->arena, "/proc/self/fd/%d", verdict), VERDICT_MAX_BYTES, &said, call->problem);
     const char *text = buffer_text(&said);
     const char *last = strrchr(text, '\n');
@@ -103,10 +104,10 @@ static int announce(call_t *call, int verdict, int ending)
     if (status == EXIT_DONE) {
         bool is_read = json_read(call->arena, last ? last + 1 : text, &summary, call->problem);
         status = is_read ? present_result(call, &summary, show_summary) : EXIT_FAILED;
-    } else if (WIFSIGNALED(ending) && WTERMSIG(ending) == SIGTERM) {
+    } else if (WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGTERM) {
         present_note("%s: its program ended before it joined", call_text(call, "agent"));
-    } else if (WIFSIGNALED(ending)) {
-        present_note("%sthe replay ended abnormally: %s", text, strsignal(WTERMSIG(ending)));
+    } else if (WIFSIGNALED(wait_status)) {
+        present_note("%sthe replay ended abnormally: %s", text, strsignal(WTERMSIG(wait_status)));
     } else {
         fputs(text, stderr);
     }
@@ -114,31 +115,31 @@ static int announce(call_t *call, int verdict, int ending)
     return status;
 }
 
-static int see_through(call_t *call, pid_t prompter, pid_t agent, int verdict)
+static int wait_for_both(call_t *call, pid_t replayer, pid_t agent, int verdict)
 {
     int status = EXIT_FAILED;
-    int ending = 0;
-    for (pid_t ended = 0; (ended = wait(&ending)) > 0;) {
-        if (ended == prompter) {
-            prompter = 0;
-            status = announce(call, verdict, ending);
-            if (agent && status != EXIT_DONE && (!WIFEXITED(ending) || status == EXIT_BAD_INPUT)) {
-                kill(agent, SIGTERM); /* nobody may have told it that all is over */
+    int wait_status = 0;
+    for (pid_t ended = 0; (ended = wait(&wait_status)) > 0;) {
+        if (ended == replayer) {
+            replayer = 0;
+            status = print_verdict(call, verdict, wait_status);
+            if (agent && status != EXIT_DONE && (!WIFEXITED(wait_status) || status == EXIT_BAD_INPUT)) {
+                kill(agent, SIGTERM); /* it may not have been sent a bye */
             }
         } else if (ended == agent) {
             agent = 0;
-            if (prompter && WIFSIGNALED(ending)) {
-                present_note("%s: %s", call_text(call, "agent"), strsignal(WTERMSIG(ending)));
+            if (replayer && WIFSIGNALED(wait_status)) {
+                present_note("%s: %s", call_text(call, "agent"), strsignal(WTERMSIG(wait_status)));
             }
-            if (prompter) {
-                kill(prompter, SIGTERM);
+            if (replayer) {
+                kill(replayer, SIGTERM);
             }
         }
     }
     return status;
 }
 
-int replay_solo(call_t *call)
+int replay_agent(call_t *call)
 {
     if (!check_flags(call) || !call_int(call, "ticks", 0, INT64_MAX, &(int64_t){0})) {
         return EXIT_BAD_INPUT;
@@ -154,11 +155,11 @@ int replay_solo(call_t *call)
     link_start_t order = {.agent = call_text(call, "agent"), .token = token.text, .seed = prepared->seed};
     program.variables = contact_variables(call->arena, &contact, &order);
     int verdict = memfd_create("verdict", MFD_CLOEXEC);
-    pid_t prompter = verdict >= 0 ? start_prompter(call, prepared, program.variables, verdict) : -1;
-    signal(SIGINT, SIG_IGN); /* Ctrl-C is the agent's, or its debugger's */
-    pid_t agent = prompter > 0 ? spawn_process(program) : -1;
+    pid_t replayer = verdict >= 0 ? start_replayer(call, prepared, program.variables, verdict) : -1;
+    signal(SIGINT, SIG_IGN); /* Ctrl-C is for the agent or its debugger */
+    pid_t agent = replayer > 0 ? spawn_process(program) : -1;
     if (agent < 0) {
         return call_fail(call, EXIT_FAILED, "cannot start %s: %s", program.words[0], strerror(errno));
     }
-    return see_through(call, prompter, agent, verdict);
+    return wait_for_both(call, replayer, agent, verdict);
 }

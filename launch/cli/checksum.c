@@ -1,4 +1,4 @@
-#include "launch/cli/stamp.h"
+#include "launch/cli/checksum.h"
 
 #include "common/file.h"
 
@@ -16,7 +16,7 @@ enum { HASH_DIGITS = 16 };
 
 static const char heading[] = "muster-stamp ";
 
-struct stamp {
+struct checksum {
     const char *path;
     int descriptor;
     char text[sizeof heading + HASH_DIGITS + 1 + HASH_DIGITS + 1]; /* the heading, and the two hashes */
@@ -24,9 +24,9 @@ struct stamp {
     arena_t arena;
 };
 
-stamp_t *stamp_open(const char *path, problem_t *problem)
+checksum_t *checksum_open(const char *path, problem_t *problem)
 {
-    stamp_t *self = alloc_zeroed(1, sizeof *self);
+    checksum_t *self = alloc_zeroed(1, sizeof *self);
     const char *slash = strrchr(path, '/');
     self->path = arena_format(&self->arena, "%s/.%s.muster", path_folder(&self->arena, path), slash ? slash + 1 : path);
     self->descriptor = open(self->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
@@ -45,19 +45,19 @@ stamp_t *stamp_open(const char *path, problem_t *problem)
     if (cause) {
         problem_write(problem, "%s", cause);
         self->path = NULL;
-        stamp_close(&self);
+        checksum_close(&self);
     }
     return self;
 }
 
-bool stamp_matches(const stamp_t *self, bytes_t content)
+bool checksum_matches(const checksum_t *self, bytes_t content)
 {
     char hash[HASH_DIGITS + 1];
     snprintf(hash, sizeof hash, "%016" PRIx64, (uint64_t)XXH3_64bits(content.data, content.size));
     return strstr(self->text, hash) != NULL;
 }
 
-bool stamp_expect(stamp_t *self, bytes_t content, bool replaces)
+bool checksum_expect(checksum_t *self, bytes_t content, bool replaces)
 {
     char before[HASH_DIGITS + 1];
     snprintf(before, sizeof before, "%16.16s", self->text + sizeof heading + HASH_DIGITS);
@@ -71,20 +71,20 @@ bool stamp_expect(stamp_t *self, bytes_t content, bool replaces)
     return pwrite(self->descriptor, self->text, sizeof self->text - 1, 0) == (ssize_t)sizeof self->text - 1;
 }
 
-void stamp_close(stamp_t **self)
+void checksum_close(checksum_t **self)
 {
-    stamp_t *stamp = *self;
-    if (!stamp) {
+    checksum_t *checksum = *self;
+    if (!checksum) {
         return;
     }
-    if (stamp->path && lseek(stamp->descriptor, 0, SEEK_END) == 0) {
-        unlink(stamp->path);
+    if (checksum->path && lseek(checksum->descriptor, 0, SEEK_END) == 0) {
+        unlink(checksum->path);
     }
-    if (stamp->descriptor >= 0) {
-        close(stamp->descriptor);
+    if (checksum->descriptor >= 0) {
+        close(checksum->descriptor);
     }
-    XXH3_freeState(stamp->hash);
-    arena_release(&stamp->arena);
-    free(stamp);
+    XXH3_freeState(checksum->hash);
+    arena_release(&checksum->arena);
+    free(checksum);
     *self = NULL;
 }
