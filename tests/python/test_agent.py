@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import auction
 import pytest
 from auction import Bid, Goal
-from harness import MAPS
 from muster import Agent, Concepts, Message, MusterError, Ping, Reason, global_random
 from muster.config import Welcome
 from muster.core import Subscription
@@ -66,8 +65,7 @@ def test_memory_is_read_anew_each_turn_as_a_successor_would_read_it(agent):
     assert seen == [None, [1, 2]]
 
 
-@pytest.mark.world("goal-game")
-def test_typed_memory_and_settings_reach_the_agent():
+def test_typed_memory_and_settings_reach_the_agent(cli):
     @dataclass
     class Own:
         step: int = 1
@@ -80,11 +78,12 @@ def test_typed_memory_and_settings_reach_the_agent():
     agent.configure(lambda config: config.settings.map.content.count(b"\nv "))
     agent.act(lambda turn: turn.memory.totals.extend([turn.config.own_settings.step, turn.config.settings.speed]))
     agent.act(lambda turn: turn.report("corners", turn.cache))
-    rehearsal = Rehearsal(agent, "goal-game", own_settings={"step": 4}, settings={"speed": 2.5})
+    scenario = cli.scenario({}, tick_rate=30, settings={"map": cli.write("two.obj", "#\nv 0 0 0\nv 1 0 0\n").name})
+    rehearsal = Rehearsal(agent, str(scenario), own_settings={"step": 4}, settings={"speed": 2.5})
     rehearsal.memory = Memory([9])
     (report,) = rehearsal.turn()
     assert rehearsal.memory == Memory([9, 4, 2.5])
-    assert report.content.value == (MAPS / "fort.obj").read_text().count("\nv ")
+    assert report.content.value == 2
     assert [rehearsal.config.ticks(seconds) for seconds in (0, 0.25, 2)] == [1, 8, 60]
 
 

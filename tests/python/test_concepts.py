@@ -43,10 +43,7 @@ def load(source):
 @pytest.fixture
 def awkward(cli):
     cli.write("awkward.yaml", AWKWARD)
-    scenario = cli.write(
-        "scenario.yaml", {"version": 1, "world": "empty", "agents": {}, "ontologies": ["awkward.yaml"]}
-    )
-    return command.ask("ontology", "--scenario", str(scenario))
+    return command.ask("ontology", "--scenario", str(cli.scenario({}, ontologies=["awkward.yaml"])))
 
 
 @pytest.fixture(params=["made at run time", "generated"])

@@ -4,7 +4,6 @@ import dataclasses
 import pickle
 from dataclasses import dataclass, field
 
-import pytest
 from faults import PATIENT
 from muster import Agent
 from muster.copies import copier
@@ -24,7 +23,6 @@ class Holder:
     pairs: tuple[list[int]] = ([0],)
 
 
-@pytest.mark.world("goal-game")
 def test_change_to_the_configuration_or_a_default_lasts_one_turn():
     agent, seen = Agent(Holder, own_settings=Holder), []
     agent.configure(lambda config: config.own_settings.genome.genes.append(9))
@@ -32,17 +30,17 @@ def test_change_to_the_configuration_or_a_default_lasts_one_turn():
     @agent.act
     def meddle(turn):
         own, settings = turn.config.own_settings, turn.config.settings
-        seen.append(repr((own, settings.speed, len(settings.goals), turn.config.teammates)))
+        seen.append(repr((own, settings.speed, len(settings.tasks), turn.config.teammates)))
         for holder in (own, turn.memory):
             holder.genome.genes[0] += 1
             holder.pairs[0][0] += 1
         settings.speed += 1
-        settings.goals.clear()
+        settings.tasks.clear()
         turn.config.teammates.pop()
         assert turn.config.own_settings.genome.genes == [1]
 
     for _ in range(2):
-        rehearsal = Rehearsal(agent, "goal-game", team="red", teammates=["ann", "bob"])
+        rehearsal = Rehearsal(agent, "testbed", team="red", teammates=["ann", "bob"])
         rehearsal.turn()
         rehearsal.turn()
         assert rehearsal.memory == Holder(Genome([2]), ([2],))

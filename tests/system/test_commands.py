@@ -36,7 +36,7 @@ def test_every_command_has_help_with_an_example(muster):
 
 
 def test_the_clock_is_stepped_resumed_paused_and_stopped(muster):
-    run = muster.start_run("goal-game", "--speed", 2)
+    run = muster.start_run("testbed", "--speed", 2)
     assert muster.json("status")["tick"] == 0
     assert muster.json("step") == {"tick": 1, "paused": True}
     assert muster("step", 9).stdout == "paused at tick 10\n"
@@ -52,7 +52,7 @@ def test_the_clock_is_stepped_resumed_paused_and_stopped(muster):
 
 
 def test_a_step_past_the_last_tick_ends_the_run(muster):
-    run = muster.start_run("goal-game", "--ticks", 5)
+    run = muster.start_run("testbed", "--ticks", 5)
     assert muster.json("step", 100)["tick"] == 5
     assert run.json()["ticks"] == 5
 
@@ -102,13 +102,16 @@ def test_logs_hold_what_an_agent_printed_and_outlast_the_run(tally):
 
 
 def test_send_prints_the_replies(muster):
-    muster.start_run("goal-game")
+    muster.start_run("testbed")
     words = ("send", *PING, "--content", '{"text": "hi"}', "--conversation", "chat")
-    reply = muster.json(*words, "--to", "red-spawn")
-    expected = {"performative": "inform", "sender": "red-spawn", "receiver": "user", "conversation": "chat"}
+    reply = muster.json(*words, "--to", "red-steward")
+    expected = {"performative": "inform", "sender": "red-steward", "receiver": "user", "conversation": "chat"}
     assert reply.items() >= {**expected, "subject": "ping", "content": {"text": "hi"}, "tick": 0}.items()
-    lines = muster(*words, "--to", "role:spawn").stdout.splitlines()
-    assert [re.search(r"(\S+) +-> +user +inform +ping .*hi", line)[1] for line in lines] == ["blue-spawn", "red-spawn"]
+    lines = muster(*words, "--to", "role:steward").stdout.splitlines()
+    assert [re.search(r"(\S+) +-> +user +inform +ping .*hi", line)[1] for line in lines] == [
+        "blue-steward",
+        "red-steward",
+    ]
 
 
 def test_send_takes_every_example_of_the_ontology(muster):
@@ -124,9 +127,9 @@ def test_send_takes_every_example_of_the_ontology(muster):
 
 
 def test_ontology_needs_no_run(muster):
-    [bid] = muster.json("ontology", "bid", "--scenario", "goal-game")
-    assert bid["performatives"] == ["propose"]
-    assert [field["name"] for field in bid["fields"]] == ["goal", "distance"]
+    [bid] = muster.json("ontology", "bid", "--scenario", "testbed")
+    assert bid["performatives"] == ["inform", "propose"]
+    assert [field["name"] for field in bid["fields"]] == ["task", "distance"]
     assert bid in muster.json("ontology")
 
 
