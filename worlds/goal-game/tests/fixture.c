@@ -40,7 +40,7 @@ const message_t *fixture_say(rehearsal_t *self, const char *agent, const char *p
     rehearsal_say(
         self, agent,
         arena_format(&self->arena,
-                     "[{receiver: environment, conversation: drill, performative: %s, subject: %s, content: %s}]",
+                     "[{receiver: environment, conversation: test, performative: %s, subject: %s, content: %s}]",
                      performative, subject, content));
     bool answered = rehearsal_count(self, ENVIRONMENT_NAME, NULL, NULL) > earlier;
     return answered ? rehearsal_last(self, ENVIRONMENT_NAME, NULL, NULL) : NULL;

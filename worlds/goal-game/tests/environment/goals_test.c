@@ -21,7 +21,7 @@ START_TEST(a_claim_is_granted_in_the_step_and_answered_in_its_conversation)
     rehearsal_run(run, 1);
     ck_assert_str_eq(fixture_owner(run, "flag"), "red-1");
     const message_t *answer = rehearsal_last(run, "environment", "agree", "claim");
-    ck_assert_str_eq(answer->conversation, "drill");
+    ck_assert_str_eq(answer->conversation, "test");
     ck_assert_int_eq(answer->in_reply_to, rehearsal_last(run, "red-1", "request", "claim")->id);
     rehearsal_destroy(&run);
 }
