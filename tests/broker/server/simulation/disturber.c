@@ -17,8 +17,9 @@ static random_t *dice(const disturber_t *self)
 /* Up to `longest` from now, and often far sooner. */
 static double moment_within(const disturber_t *self, double longest)
 {
-    return self->deployment->time.now +
-           longest / (double)(1 << random_below(dice(self), 3) * 5) * random_unit(dice(self));
+    static const double shares[] = {1, 0.03, 0.001};
+    double share = shares[random_below(dice(self), COUNT_OF(shares))];
+    return self->deployment->time.now + random_between(dice(self), 0, share * longest);
 }
 
 static bool count(disturber_t *self, tally_kind_t kind, bool happened)

@@ -62,7 +62,7 @@ static const char *draw_event(user_t *self)
     case 6:
         return arena_format(arena, "set: {agents.ann.settings.mood: %d}", number);
     case 7:
-        return arena_format(arena, "add: {new%d: {role: talker, team: red, %s}}", (int)draw(self, 4),
+        return arena_format(arena, "add: {new%d: {role: talker, team: red, %s}}", number % 4,
                             newcomers[draw(self, COUNT_OF(newcomers))]); /* a name that is taken is refused */
     default:
         return arena_format(arena,
