@@ -81,6 +81,18 @@ START_TEST(a_repeated_command_applies_once_and_has_the_same_reply)
 }
 END_TEST
 
+START_TEST(a_kill_during_a_recovery_cannot_undo_the_reply_to_a_send)
+{
+    deployment_t *run = start_pair(false);
+    ck_assert_uint_eq(change(run, REQUEST)->count, 1);
+    environment_kill(&run->environment);
+    run->supervisor.quirk = (quirk_t){QUIRK_SLOW, "ann", .seconds = 1};
+    change(run, "kill: ann");
+    assert_value(memory(run, "ann", "requests"), "1");
+    deployment_destroy(&run);
+}
+END_TEST
+
 START_TEST(a_crash_at_each_step_of_journal_and_checkpoint_loses_nothing)
 {
     int64_t crashes = 0;
@@ -167,6 +179,7 @@ END_TEST
 
 UNIT_TESTS(acknowledged_commands_survive_the_environment, pause_and_resume_survive_the_environment,
            a_repeated_command_applies_once_and_has_the_same_reply,
+           a_kill_during_a_recovery_cannot_undo_the_reply_to_a_send,
            a_crash_at_each_step_of_journal_and_checkpoint_loses_nothing, a_torn_end_of_the_journal_is_dropped,
            a_recovery_is_not_repeated_after_the_next_crash,
            the_answers_of_an_agent_that_is_not_deterministic_are_replayed)

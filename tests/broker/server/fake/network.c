@@ -1,5 +1,8 @@
 #include "network.h"
 
+#include "concepts/wire.h"
+#include "ontology/unpack.h"
+
 #include <muster/alloc.h>
 #include <stdlib.h>
 
@@ -103,7 +106,8 @@ void peer_connect(peer_t *self)
     transmit(self, bytes_of_string(""));
 }
 
-/* The frames that survive can be read after those of the next connection. */
+/* The frames that survive can be read after those of the next connection. A hello cannot: a socket reads its
+ * connections in turn, and the next hello is a round trip behind. */
 void peer_drop_connection(peer_t *self)
 {
     network_t *network = self->network;
@@ -118,9 +122,14 @@ void peer_drop_connection(peer_t *self)
     }
     network->connections[self->connection - 1].peer = NULL;
     network->connections[self->connection - 1].gone_at = next_due(network);
+    self->connect_at = time->now + random_between(&time->random, 0, reconnect_seconds);
+    for (const packet_t *packet = network->to_server.first; packet; packet = packet->next) {
+        if (packet->connection == self->connection && unpack_is_frame(WIRE_HELLO_TYPE, packet->frame)) {
+            self->connect_at = fmax(self->connect_at, packet->due);
+        }
+    }
     self->connection = 0;
     self->full_until = 0;
-    self->connect_at = time->now + random_between(&time->random, 0, reconnect_seconds);
 }
 
 void peer_send(peer_t *self, bytes_t frame)
