@@ -101,8 +101,8 @@ void muster_log(const muster_turn_t *turn, const char *format, ...)
     if (!host) {
         const char *owner = turn->answer->is_shared ? arena_format(turn->arena, "[%s] ", turn->config->name) : "";
         fprintf(stderr, "%stick %" PRId64 ": %s\n", owner, turn->tick, buffer_text(&line));
-    } else if (host->log) {
-        host->log(host->context, turn->config->name, buffer_text(&line));
+    } else {
+        runtime_host_log(host, turn->config->name, buffer_text(&line));
     }
     buffer_release(&line);
 }

@@ -14,6 +14,13 @@ typedef struct {
     void *context;
 } runtime_host_t;
 
+static inline void runtime_host_log(const runtime_host_t *self, const char *agent, const char *text)
+{
+    if (self->log) {
+        self->log(self->context, agent, text);
+    }
+}
+
 /* For a runtime that shares its process with other things, and so must neither print nor exit. muster_log() then goes
  * to `host`, which must outlive it, and a misuse of the library fails the turn. */
 void runtime_embed(runtime_t *self, const runtime_host_t *host);

@@ -36,6 +36,7 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
     }
     self->checks_invariants = options->check_invariants;
     self->players.host = (runtime_host_t){options->log, options->context};
+    muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */
     players_choose(&self->players, options->players, sizes);
     if (!players_check(&self->players, self->broker, self->loaded->world, problem)) {
         muster_engine_close(&self);

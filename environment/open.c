@@ -116,7 +116,7 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
     } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
         problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", request->path,
                       stored.made_by, MUSTER_VERSION);
-        open_warn(request, problem->text);
+        runtime_host_log(&request->warnings, NULL, problem->text);
     }
     return engine;
 }

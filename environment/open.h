@@ -16,12 +16,5 @@ typedef struct {
     runtime_host_t warnings;
 } open_request_t;
 
-static inline void open_warn(const open_request_t *self, const char *text)
-{
-    if (self->warnings.log) {
-        self->warnings.log(self->warnings.context, NULL, text);
-    }
-}
-
 /* `end_tick` is set for a trace. */
 muster_engine_t *open_engine(const open_request_t *request, int64_t *end_tick, problem_t *problem);

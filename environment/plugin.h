@@ -17,7 +17,7 @@ bool plugin_default(arena_t *arena, value_t *scenario, const char *folder, probl
  * for the error to list. `scenario` need not have been checked, and a relative path starts from `folder`. */
 const world_t *const *plugin_worlds(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem);
 
-/* Checks that a world has every member that it must. */
+/* Checks that a world has all its required members. */
 bool plugin_check_table(const world_t *world, problem_t *problem);
 
 /* Loads ROLE.so from beside the plug-in of the plan's world. */

@@ -6,15 +6,15 @@
 #include "ontology/frame.h"
 
 /* `place` is the path of the map that holds its entry. */
-static link_planned_agent_t describe_agent(arena_t *arena, const plan_t *plan, const actor_t *actor, const char *place)
+static link_planned_agent_t describe_agent(arena_t *arena, const plan_t *plan, const actor_t *agent, const char *place)
 {
-    const agent_entry_t *entry = actor->entry;
+    const agent_entry_t *entry = agent->entry;
     int64_t first = 0;
     int64_t last = 0;
-    bool shares = roster_process_range(actor, &first, &last) && actor->number != first;
+    bool shares = roster_process_range(agent, &first, &last) && agent->number != first;
     problem_t origin = {""};
-    value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, actor->entry_name)), &origin);
-    link_planned_agent_t planned = {.name = actor->name,
+    value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, agent->entry_name)), &origin);
+    link_planned_agent_t planned = {.name = agent->name,
                                     .role = entry->role,
                                     .external = entry->external,
                                     .folder = plan_folder(plan, arena, entry),

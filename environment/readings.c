@@ -3,6 +3,7 @@
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
 
+#include <inttypes.h>
 #include <muster/alloc.h>
 
 static void show_message(void *context, const message_t *message, bytes_t annotated)
@@ -22,11 +23,33 @@ static void show_message(void *context, const message_t *message, bytes_t annota
     arena_release(&arena);
 }
 
+static void warn_of_refusal(void *context, const event_t *event, const char *refusal)
+{
+    const muster_engine_t *self = context;
+    if (refusal) {
+        runtime_host_log(&self->players.host, NULL,
+                         arena_format(&self->broker->scratch, "the event at tick %" PRId64 " was refused: %s",
+                                      event->tick, refusal));
+    }
+}
+
+static void warn_of_ill_typed(void *context, const char *sender, const char *cause)
+{
+    const muster_engine_t *self = context;
+    runtime_host_log(&self->players.host, NULL,
+                     arena_format(&self->broker->scratch,
+                                  "%s sent the run's first ill-typed message at tick %" PRId64 ": %s", sender,
+                                  self->broker->tick, cause));
+}
+
 void muster_engine_watch(muster_engine_t *self, muster_engine_watcher_t *watcher, void *context)
 {
     self->watcher = watcher;
     self->watcher_context = context;
-    self->broker->observer = (observer_t){.message = watcher ? show_message : NULL, .context = self};
+    self->broker->observer = (observer_t){.message = watcher ? show_message : NULL,
+                                          .event = warn_of_refusal,
+                                          .ill_typed = warn_of_ill_typed,
+                                          .context = self};
 }
 
 int64_t muster_engine_tick(const muster_engine_t *self)

@@ -32,7 +32,7 @@ static bool read_saved(opener_t *self, problem_t *problem)
     }
     if (!trace_facts(self->trace)->complete) {
         trace_describe_cut(self->trace, problem);
-        open_warn(self->request, problem->text);
+        runtime_host_log(&self->request->warnings, NULL, problem->text);
     }
     buffer_assign(&self->saved, trace_facts(self->trace)->opening->snapshot);
     self->stored->end_tick = trace_facts(self->trace)->end_tick;
@@ -87,11 +87,13 @@ static bool refuse(opener_t *self, problem_t *problem)
     problem_write(problem, "%s does not have your seal, so it may be somebody else's.", request->path);
     /* A caller that takes no warnings must learn the cause from the error alone. */
     const char *cause = request->warnings.log ? "nothing was run." : arena_string(self->arena, problem->text);
-    open_warn(request,
-              arena_format(self->arena, "%s It would load or run:%s", problem->text, buffer_text(&programs->listing)));
+    runtime_host_log(
+        &request->warnings, NULL,
+        arena_format(self->arena, "%s It would load or run:%s", problem->text, buffer_text(&programs->listing)));
     if (!self->key) {
-        open_warn(request,
-                  arena_format(self->arena, "you have no secret to seal your own files with: %s", self->keyless.text));
+        runtime_host_log(
+            &request->warnings, NULL,
+            arena_format(self->arena, "you have no secret to seal your own files with: %s", self->keyless.text));
     }
     return problem_set(
         problem, "%s %s %zu program%s would have all your rights; %s allows that", cause,

@@ -37,14 +37,14 @@ static value_t rewrite_key(rewriter_t *self, value_t map, const char *key, rewri
     return item ? value_with(self->arena, map, key, rewrite(self, *item)) : map;
 }
 
-static const char *respell(const rewriter_t *self, const char *word)
+static const char *rewrite_path(const rewriter_t *self, const char *word)
 {
     return self->folder ? path_shorten(&self->bases, word) : path_expand(&self->bases, word);
 }
 
 static value_t rewrite_word(rewriter_t *self, value_t word)
 {
-    return word.kind == VALUE_STRING ? value_string(respell(self, word.text)) : word;
+    return word.kind == VALUE_STRING ? value_string(rewrite_path(self, word.text)) : word;
 }
 
 static value_t rewrite_command(rewriter_t *self, value_t command)
@@ -62,7 +62,7 @@ static void record_script(rewriter_t *self, const value_t *entry)
         return;
     }
     const char *program = value_text_or(command->items, "");
-    if (program[0] == '/' ? path_is_from_origin(respell(self, program)) : strchr(program, '/') != NULL) {
+    if (program[0] == '/' ? path_is_from_origin(rewrite_path(self, program)) : strchr(program, '/') != NULL) {
         return;
     }
     const char *word = "-";
@@ -72,7 +72,7 @@ static void record_script(rewriter_t *self, const value_t *entry)
     const char *folder = path_join(self->arena, self->folder, value_text_or(value_get(entry, "folder"), "."));
     struct stat status;
     if (stat(path_join(self->arena, folder, word), &status) == 0 && S_ISREG(status.st_mode)) {
-        const char *script = respell(self, word);
+        const char *script = rewrite_path(self, word);
         buffer_append(&self->scripts, &script, sizeof script);
     }
 }
@@ -129,7 +129,7 @@ static const char **restore_words(const rewriter_t *self, const char **words, si
 {
     const char **restored = ARENA_NEW(self->arena, const char *, count);
     for (size_t i = 0; i < count; i++) {
-        restored[i] = respell(self, words[i]);
+        restored[i] = rewrite_path(self, words[i]);
     }
     return restored;
 }
@@ -138,7 +138,7 @@ void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t 
 {
     rewriter_t self = {arena, path_bases_of(arena, file, snapshot->folder), snapshot->folder};
     snapshot->scenario = shorten_files(&self, rewrite_scenario(&self, snapshot->scenario));
-    snapshot->folder = self.has_programs ? respell(&self, snapshot->folder) : ".";
+    snapshot->folder = self.has_programs ? rewrite_path(&self, snapshot->folder) : ".";
     scripts_t scripts = take_scripts(&self);
     snapshot->scripts.items = scripts.items;
     snapshot->scripts.count = scripts.count;
@@ -162,7 +162,7 @@ void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_
     }
     rewriter_t self = {arena, path_bases_of(arena, file, NULL)};
     snapshot->scenario = rewrite_scenario(&self, snapshot->scenario);
-    snapshot->folder = path_absolute(arena, respell(&self, snapshot->folder));
+    snapshot->folder = path_absolute(arena, rewrite_path(&self, snapshot->folder));
     snapshot->scripts.items = restore_words(&self, snapshot->scripts.items, snapshot->scripts.count);
 }
 

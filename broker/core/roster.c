@@ -123,11 +123,11 @@ bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const
 
 cast_t roster_initial(arena_t *arena, const cast_t *self)
 {
-    cast_t founders = {self->actors, self->initial_count, self->initial_count, self->by_name};
-    if (founders.count < self->count) {
-        index_names(arena, &founders);
+    cast_t initial = {self->actors, self->initial_count, self->initial_count, self->by_name};
+    if (initial.count < self->count) {
+        index_names(arena, &initial);
     }
-    return founders;
+    return initial;
 }
 
 size_t cast_index(const cast_t *self, const char *name)

@@ -2,14 +2,14 @@
 version: 1
 
 enums:
-  errand: [after, every, cancel, wake, ask, remind, call, call-team, abandon, follow, unfollow, publish, offer, withdraw,
+  action: [after, every, cancel, wake, ask, remind, call, call-team, abandon, follow, unfollow, publish, offer, withdraw,
            find]
 
 concepts:
   order:
     performatives: [inform]
     fields:
-      errand: errand
+      action: action
       with: {type: list, of: string, default: []}
       ticks: {type: int, default: 1}
 

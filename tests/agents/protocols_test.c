@@ -11,7 +11,8 @@
 static void note(muster_turn_t *turn, const char *event)
 {
     trader_memory_t *self = turn->memory;
-    self->diary = arena_format(turn->arena, "%s%s%s@%" PRId64, self->diary, *self->diary ? " " : "", event, turn->tick);
+    self->history =
+        arena_format(turn->arena, "%s%s%s@%" PRId64, self->history, *self->history ? " " : "", event, turn->tick);
 }
 
 static void obey(muster_turn_t *turn, const muster_message_t *message)
@@ -19,51 +20,51 @@ static void obey(muster_turn_t *turn, const muster_message_t *message)
     const order_t *order = as_order(message);
     const char *first = order->with.count > 0 ? order->with.items[0] : "";
     content_t job = job_content(&(job_t){3});
-    switch (order->errand) {
-    case ERRAND_AFTER:
+    switch (order->action) {
+    case ACTION_AFTER:
         muster_after(turn, first, order->ticks);
         break;
-    case ERRAND_EVERY:
+    case ACTION_EVERY:
         muster_every(turn, first, order->ticks);
         break;
-    case ERRAND_CANCEL:
+    case ACTION_CANCEL:
         muster_cancel_timer(turn, first);
         break;
-    case ERRAND_WAKE:
+    case ACTION_WAKE:
         muster_wake_at(turn, order->ticks);
         break;
-    case ERRAND_ASK:
+    case ACTION_ASK:
         muster_request(turn, MUSTER_REQUEST, first, ping_content(&(ping_t){""}), order->ticks);
         break;
-    case ERRAND_REMIND:
+    case ACTION_REMIND:
         muster_send(turn, MUSTER_INFORM, first,
                     ((trader_memory_t *)turn->memory)->agenda.requests.items[0].conversation, job);
         break;
-    case ERRAND_CALL:
+    case ACTION_CALL:
         muster_call(turn, order->with.items, order->with.count, job, order->ticks);
         break;
-    case ERRAND_CALL_TEAM:
+    case ACTION_CALL_TEAM:
         muster_call_team(turn, job, order->ticks);
         break;
-    case ERRAND_ABANDON:
+    case ACTION_ABANDON:
         muster_abandon_calls(turn, JOB_TYPE);
         break;
-    case ERRAND_FOLLOW:
+    case ACTION_FOLLOW:
         muster_subscribe_to(turn, first, order->ticks > 0 ? JOB_TYPE : PRICE_TYPE, order->ticks > 0 ? order->ticks : 1);
         break;
-    case ERRAND_UNFOLLOW:
+    case ACTION_UNFOLLOW:
         muster_unsubscribe_from(turn, first, JOB_TYPE);
         break;
-    case ERRAND_PUBLISH:
+    case ACTION_PUBLISH:
         muster_publish(turn, job);
         break;
-    case ERRAND_OFFER:
+    case ACTION_OFFER:
         muster_offer_service(turn, first);
         break;
-    case ERRAND_WITHDRAW:
+    case ACTION_WITHDRAW:
         muster_withdraw_service(turn, first);
         break;
-    case ERRAND_FIND:
+    case ACTION_FIND:
         muster_find_service(turn, first);
         break;
     }
@@ -166,22 +167,22 @@ static void tell(rehearsal_t *market, const char *trader, const char *order)
                                trader, order));
 }
 
-#define assert_diary(market, trader, text) \
-    ck_assert_str_eq(value_text_or(value_get(rehearsal_memory(market, trader), "diary"), "none"), text)
+#define assert_history(market, trader, text) \
+    ck_assert_str_eq(value_text_or(value_get(rehearsal_memory(market, trader), "history"), "none"), text)
 
 START_TEST(a_timer_rings_once_or_until_it_is_cancelled)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: after, with: [bell], ticks: 9}");
-    tell(market, "ann", "{errand: after, with: [bell], ticks: 4}");
-    tell(market, "bob", "{errand: every, with: [bell], ticks: 3}");
-    tell(market, "bob", "{errand: after, with: [gong], ticks: 7}");
-    tell(market, "cy", "{errand: after, with: [bell], ticks: 2}");
-    tell(market, "cy", "{errand: cancel, with: [bell]}");
+    tell(market, "ann", "{action: after, with: [bell], ticks: 9}");
+    tell(market, "ann", "{action: after, with: [bell], ticks: 4}");
+    tell(market, "bob", "{action: every, with: [bell], ticks: 3}");
+    tell(market, "bob", "{action: after, with: [gong], ticks: 7}");
+    tell(market, "cy", "{action: after, with: [bell], ticks: 2}");
+    tell(market, "cy", "{action: cancel, with: [bell]}");
     rehearsal_run(market, 20);
-    assert_diary(market, "ann", "bell@5");
-    assert_diary(market, "bob", "bell@4 bell@7 gong@8");
-    assert_diary(market, "cy", "");
+    assert_history(market, "ann", "bell@5");
+    assert_history(market, "bob", "bell@4 bell@7 gong@8");
+    assert_history(market, "cy", "");
     ck_assert_ptr_null(value_get(rehearsal_memory(market, "bob"), "agenda"));
     rehearsal_destroy(&market);
 }
@@ -190,12 +191,12 @@ END_TEST
 START_TEST(timers_leave_the_roles_own_waking_alone)
 {
     rehearsal_t *market = open_market();
-    tell(market, "light", "{errand: wake, ticks: 6}");
-    tell(market, "light", "{errand: after, with: [bell], ticks: 2}");
-    tell(market, "light", "{errand: after, with: [gong], ticks: 8}");
+    tell(market, "light", "{action: wake, ticks: 6}");
+    tell(market, "light", "{action: after, with: [bell], ticks: 2}");
+    tell(market, "light", "{action: after, with: [gong], ticks: 8}");
     rehearsal_run(market, 20);
-    const char *diary = value_get(rehearsal_memory(market, "light"), "diary")->text;
-    ck_assert_str_eq(strstr(diary, "bell"), "bell@3 up@3 up@6 gong@9 up@9");
+    const char *history = value_get(rehearsal_memory(market, "light"), "history")->text;
+    ck_assert_str_eq(strstr(history, "bell"), "bell@3 up@3 up@6 gong@9 up@9");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -203,11 +204,11 @@ END_TEST
 START_TEST(a_request_ends_in_its_answer_or_in_one_failure)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: ask, with: [bob], ticks: 3}");
-    tell(market, "ann", "{errand: ask, with: [nobody], ticks: 3}");
-    tell(market, "ann", "{errand: ask, with: [mute], ticks: 3}");
+    tell(market, "ann", "{action: ask, with: [bob], ticks: 3}");
+    tell(market, "ann", "{action: ask, with: [nobody], ticks: 3}");
+    tell(market, "ann", "{action: ask, with: [mute], ticks: 3}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "bob:inform@1 environment:failure@1 mute:failure@4");
+    assert_history(market, "ann", "bob:inform@1 environment:failure@1 mute:failure@4");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -223,7 +224,7 @@ static void join_in(rehearsal_t *market, const char *sender, const char *message
 }
 
 static const struct {
-    const char *asked, *speaker, *diary;
+    const char *asked, *speaker, *history;
 } meddlers[] = {
     {"mute", "boss", "boss:inform@1 mute:failure@4"},
     {"mute", "mute", "mute:inform@1"},
@@ -238,10 +239,10 @@ START_TEST(only_one_that_was_asked_settles_a_request)
 {
     for (size_t i = 0; i < sizeof meddlers / sizeof *meddlers; i++) {
         rehearsal_t *market = open_market();
-        tell(market, "ann", arena_format(&market->arena, "{errand: ask, with: ['%s'], ticks: 3}", meddlers[i].asked));
+        tell(market, "ann", arena_format(&market->arena, "{action: ask, with: ['%s'], ticks: 3}", meddlers[i].asked));
         join_in(market, meddlers[i].speaker, "performative: inform, subject: ping");
         rehearsal_run(market, 10);
-        assert_diary(market, "ann", meddlers[i].diary);
+        assert_history(market, "ann", meddlers[i].history);
         rehearsal_destroy(&market);
     }
 }
@@ -250,10 +251,10 @@ END_TEST
 START_TEST(an_error_about_a_later_message_leaves_the_request_open)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: ask, with: [mute], ticks: 3}");
-    tell(market, "ann", "{errand: remind, with: [nobody]}");
+    tell(market, "ann", "{action: ask, with: [mute], ticks: 3}");
+    tell(market, "ann", "{action: remind, with: [nobody]}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "environment:failure@1 mute:failure@4");
+    assert_history(market, "ann", "environment:failure@1 mute:failure@4");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -272,10 +273,10 @@ END_TEST
 START_TEST(a_call_to_a_group_takes_no_proposal_from_outside_it)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: call, with: ['team:red'], ticks: 5}");
+    tell(market, "ann", "{action: call, with: ['team:red'], ticks: 5}");
     join_in(market, "boss", "performative: propose, subject: price, content: {amount: 1}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "best:6@6");
+    assert_history(market, "ann", "best:6@6");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -283,12 +284,12 @@ END_TEST
 START_TEST(a_call_closes_as_soon_as_all_have_answered)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: call-team, ticks: 5}");
+    tell(market, "ann", "{action: call-team, ticks: 5}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "best:6@1");
-    assert_diary(market, "bob", "ann:reject-proposal@1");
-    assert_diary(market, "cy", "won:3@1");
-    assert_diary(market, "dee", "");
+    assert_history(market, "ann", "best:6@1");
+    assert_history(market, "bob", "ann:reject-proposal@1");
+    assert_history(market, "cy", "won:3@1");
+    assert_history(market, "dee", "");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -296,10 +297,10 @@ END_TEST
 START_TEST(a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: call, with: [bob, mute], ticks: 5}");
+    tell(market, "ann", "{action: call, with: [bob, mute], ticks: 5}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "best:15@6");
-    assert_diary(market, "bob", "won:3@6");
+    assert_history(market, "ann", "best:15@6");
+    assert_history(market, "bob", "won:3@6");
     const char *conversation = rehearsal_last(market, "ann", "cfp", "job")->conversation;
     rehearsal_say(
         market, "mute",
@@ -315,11 +316,11 @@ END_TEST
 START_TEST(a_call_to_a_group_gathers_proposals_until_its_timeout)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{errand: call, with: ['role:trader'], ticks: 5}");
+    tell(market, "ann", "{action: call, with: ['role:trader'], ticks: 5}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "best:6@6");
-    assert_diary(market, "bob", "ann:reject-proposal@6");
-    assert_diary(market, "cy", "won:3@6");
+    assert_history(market, "ann", "best:6@6");
+    assert_history(market, "bob", "ann:reject-proposal@6");
+    assert_history(market, "cy", "won:3@6");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -327,12 +328,12 @@ END_TEST
 START_TEST(a_call_to_nobody_is_decided_and_an_abandoned_one_is_not)
 {
     rehearsal_t *market = open_market();
-    tell(market, "light", "{errand: call-team, ticks: 5}");
-    assert_contains(value_get(rehearsal_memory(market, "light"), "diary")->text, "best:0@1");
-    tell(market, "ann", "{errand: call, with: [bob, mute], ticks: 5}");
-    tell(market, "ann", "{errand: abandon}");
+    tell(market, "light", "{action: call-team, ticks: 5}");
+    assert_contains(value_get(rehearsal_memory(market, "light"), "history")->text, "best:0@1");
+    tell(market, "ann", "{action: call, with: [bob, mute], ticks: 5}");
+    tell(market, "ann", "{action: abandon}");
     rehearsal_run(market, 10);
-    assert_diary(market, "ann", "");
+    assert_history(market, "ann", "");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -340,19 +341,19 @@ END_TEST
 START_TEST(subscribers_hear_a_topic_at_their_own_pace_until_they_cancel)
 {
     rehearsal_t *market = open_market();
-    tell(market, "bob", "{errand: follow, with: [ann], ticks: 1}");
-    tell(market, "cy", "{errand: follow, with: [ann], ticks: 3}");
-    tell(market, "dee", "{errand: follow, with: [ann], ticks: 0}");
+    tell(market, "bob", "{action: follow, with: [ann], ticks: 1}");
+    tell(market, "cy", "{action: follow, with: [ann], ticks: 3}");
+    tell(market, "dee", "{action: follow, with: [ann], ticks: 0}");
     for (int tick = 1; tick <= 4; tick++) {
         if (tick == 3) {
-            tell(market, "bob", "{errand: unfollow, with: [ann]}");
+            tell(market, "bob", "{action: unfollow, with: [ann]}");
         }
-        tell(market, "ann", "{errand: publish}");
+        tell(market, "ann", "{action: publish}");
         rehearsal_run(market, 1);
     }
-    assert_diary(market, "bob", "ann:inform@1 ann:inform@2");
-    assert_diary(market, "cy", "ann:inform@1 ann:inform@4");
-    assert_diary(market, "dee", "ann:refuse@1");
+    assert_history(market, "bob", "ann:inform@1 ann:inform@2");
+    assert_history(market, "cy", "ann:inform@1 ann:inform@4");
+    assert_history(market, "dee", "ann:refuse@1");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -360,12 +361,12 @@ END_TEST
 START_TEST(bidders_can_be_found_in_the_directory)
 {
     rehearsal_t *market = open_market();
-    tell(market, "bob", "{errand: offer, with: [digging]}");
-    tell(market, "cy", "{errand: offer, with: [digging]}");
-    tell(market, "ann", "{errand: find, with: [digging]}");
-    tell(market, "cy", "{errand: withdraw, with: [digging]}");
-    tell(market, "ann", "{errand: find, with: [digging]}");
-    assert_diary(market, "ann", "best:2@1 best:5@1");
+    tell(market, "bob", "{action: offer, with: [digging]}");
+    tell(market, "cy", "{action: offer, with: [digging]}");
+    tell(market, "ann", "{action: find, with: [digging]}");
+    tell(market, "cy", "{action: withdraw, with: [digging]}");
+    tell(market, "ann", "{action: find, with: [digging]}");
+    assert_history(market, "ann", "best:2@1 best:5@1");
     rehearsal_destroy(&market);
 }
 END_TEST

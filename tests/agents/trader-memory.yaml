@@ -7,5 +7,5 @@ concepts:
 
   trader-memory:
     fields:
-      diary: {type: string, doc: "What has happened to it, each with its tick."}
+      history: {type: string, doc: "What has happened to it, each with its tick."}
       agenda: {type: agenda, optional: true}

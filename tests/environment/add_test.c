@@ -3,7 +3,7 @@
 
 #define ADD_FAN "{add: {aaa: {role: fan, team: red, command: [fan]}}}"
 
-START_TEST(newcomers_are_numbered_as_they_come_and_found_by_name)
+START_TEST(added_agents_are_numbered_as_they_come_and_found_by_name)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     rehearsal_apply(run, "{add: {zed: {role: fan, command: [fan], count: 10}}}");
@@ -20,7 +20,7 @@ START_TEST(newcomers_are_numbered_as_they_come_and_found_by_name)
 }
 END_TEST
 
-START_TEST(a_world_that_admits_nobody_never_meets_a_newcomer)
+START_TEST(a_world_that_admits_nobody_never_meets_an_added_agent)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
     problem_t problem;
@@ -67,7 +67,7 @@ static const struct {
     {"agents: {ann: {role: guest, added_at: 3}}", ":3: agents.ann.added_at: only a run writes this"},
 };
 
-START_TEST(a_planned_event_is_checked_against_the_cast_of_its_tick)
+START_TEST(a_planned_event_is_checked_against_the_roster_of_its_tick)
 {
     arena_t arena = {0};
     for (size_t i = 0; i < sizeof plans / sizeof *plans; i++) {
@@ -84,5 +84,6 @@ START_TEST(a_planned_event_is_checked_against_the_cast_of_its_tick)
 }
 END_TEST
 
-UNIT_TESTS(newcomers_are_numbered_as_they_come_and_found_by_name, a_world_that_admits_nobody_never_meets_a_newcomer,
-           an_add_is_taken_whole_or_not_at_all, a_planned_event_is_checked_against_the_cast_of_its_tick)
+UNIT_TESTS(added_agents_are_numbered_as_they_come_and_found_by_name,
+           a_world_that_admits_nobody_never_meets_an_added_agent, an_add_is_taken_whole_or_not_at_all,
+           a_planned_event_is_checked_against_the_roster_of_its_tick)

@@ -207,7 +207,7 @@ static void *refuse_configuration(const muster_config_t *config, problem_t *prob
 
 static void keep_line(void *context, const char *agent, const char *text)
 {
-    problem_write(context, "%s: %s", agent, text);
+    problem_write(context, "%s: %s", agent ? agent : "warning", text);
 }
 
 START_TEST(a_role_that_fails_ends_the_run_and_not_the_process)
@@ -235,6 +235,23 @@ START_TEST(a_role_that_fails_ends_the_run_and_not_the_process)
         muster_engine_close(&engine);
     }
     ck_assert_str_eq(logged.text, "ann: about to err");
+}
+END_TEST
+
+START_TEST(a_refused_planned_event_and_an_ill_typed_message_are_logged)
+{
+    problem_t logged = {""};
+    muster_engine_t *engine =
+        open_with(PARLOUR_TRIO "events: [{tick: 1, add: {dee: {role: own, command: [own]}}}]",
+                  (muster_engine_options_t){
+                      .players = (muster_engine_player_t[]){{"all"}, {0}}, .log = keep_line, .context = &logged});
+    ck_assert(muster_engine_apply(engine, "{add: {dee: {role: own, command: [own]}}}", &(problem_t){""}));
+    step(engine, 2);
+    assert_contains(logged.text, "warning: the event at tick 1 was refused: an agent is called \"dee\" already");
+    ck_assert(muster_engine_send_as(engine, "ann", "[{performative: inform, receiver: bob, subject: gossip}]",
+                                    &(problem_t){""}));
+    assert_contains(logged.text, "warning: ann sent the run's first ill-typed message at tick 2");
+    muster_engine_close(&engine);
 }
 END_TEST
 
@@ -307,8 +324,8 @@ START_TEST(options_of_an_earlier_version_lack_the_later_members)
 }
 END_TEST
 
-UNIT_TESTS(engines_in_one_process_do_not_touch_each_other, a_fork_outlives_its_parent,
-           an_agent_that_cannot_be_played_is_an_error_unless_it_is_to_be_silent,
+UNIT_TESTS(a_refused_planned_event_and_an_ill_typed_message_are_logged, engines_in_one_process_do_not_touch_each_other,
+           a_fork_outlives_its_parent, an_agent_that_cannot_be_played_is_an_error_unless_it_is_to_be_silent,
            the_first_player_that_matches_an_agent_plays_it, a_refused_event_changes_nothing,
            a_watcher_sees_a_message_and_its_reply_and_can_change_nothing,
            a_role_that_fails_ends_the_run_and_not_the_process, a_forgetful_engine_exposes_state_in_a_cache,
