@@ -93,7 +93,7 @@ typedef struct {
     muster_sizes_t sizes;
 } muster_role_module_t;
 
-/* In place of that main(), `MUSTER_ROLE(soldier_role);` makes a source that builds both as the role's program and as a
+/* In place of that main(), `MUSTER_ROLE(scout_role);` makes a source that builds both as the role's program and as a
  * module that the engine can load (<muster/engine.h>). */
 #define MUSTER_ROLE(table) \
     int main(void) \
