@@ -1,7 +1,8 @@
-/* A frame from an agent, and all that the broker and the world then do with it. */
+/* A frame from an agent, and all that the broker and the world then do with it, in the run of skirmish.yaml. */
 #include "harness.h"
 
 #include "broker/core/turns.h"
+#include "environment/engine.h"
 #include "ontology/frame.h"
 #include "ontology/unpack.h"
 
@@ -9,7 +10,7 @@
 
 static void answer_with(arena_t *arena, const wire_done_t *done)
 {
-    muster_engine_t *engine = fuzz_skirmish(arena);
+    muster_engine_t *engine = fuzz_engine(arena, "skirmish.yaml");
     broker_t *broker = engine->broker;
     problem_t problem;
     for (int tick = 0; tick < 2; tick++) {
@@ -17,24 +18,24 @@ static void answer_with(arena_t *arena, const wire_done_t *done)
         for (size_t i = 0; i < broker->called_count; i++) {
             broker_answer(broker, broker->called[i], done, &problem);
         }
-        fuzz_finish_tick(broker);
+        fuzz_finish_tick(engine);
         fuzz_require(engine->plan.stage->audit(engine->plan.world, &problem), &problem);
     }
     fuzz_play(engine, 2);
     muster_engine_close(&engine);
 }
 
-/* Whatever the quick way takes, the long way must take too. */
+/* Whatever the fast parser accepts, the slow one must accept too. */
 static void unpack_with(arena_t *arena, bytes_t encoded, bool is_sound)
 {
-    muster_engine_t *engine = fuzz_skirmish(arena);
+    muster_engine_t *engine = fuzz_engine(arena, "skirmish.yaml");
     broker_t *broker = engine->broker;
     broker_begin_tick(broker);
     response_t response;
     if (turns_unpack_done(broker, broker->called[0], 0, encoded, &response)) {
         fuzz_require(is_sound, &(problem_t){"an unsound answer was unpacked"});
         broker_accept(broker, broker->called[0], &response);
-        fuzz_finish_tick(broker);
+        fuzz_finish_tick(engine);
     }
     muster_engine_close(&engine);
 }
@@ -50,11 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         bind_checked(&arena, WIRE_HELLO_TYPE, &frame.fields, "", &problem);
         done = frame_is(&frame, WIRE_DONE_TYPE) ? turns_read_done(&arena, &frame, &problem) : NULL;
     }
+    unpacker_t unpacker = unpacker_checking(&arena);
+    unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, encoded);
     if (done) {
         answer_with(&arena, done);
     }
-    unpacker_t unpacker = unpacker_checking(&arena);
-    unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, encoded);
     if (unpack_is_frame(WIRE_DONE_TYPE, encoded)) {
         unpack_with(&arena, encoded, done != NULL);
     }

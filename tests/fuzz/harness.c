@@ -3,6 +3,8 @@
 #include "broker/core/turns.h"
 #include "common/file.h"
 #include "common/yaml.h"
+#include "environment/engine.h"
+#include "environment/override.h"
 #include "environment/plugin.h"
 #include "ontology/frame.h"
 
@@ -13,8 +15,10 @@
 #include <string.h>
 
 /* The linker sends every call of file_read() here, which keeps only the last part of the path. */
-bool read_any_file(const char *path, size_t limit, buffer_t *out, problem_t *problem) __asm__("__real_file_read");
-bool read_seed_file(const char *path, size_t limit, buffer_t *out, problem_t *problem) __asm__("__wrap_file_read");
+bool read_any_file(const char *path, size_t limit, buffer_t *out,
+                   problem_t *problem) __asm__("__real_muster_file_read");
+bool read_seed_file(const char *path, size_t limit, buffer_t *out,
+                    problem_t *problem) __asm__("__wrap_muster_file_read");
 
 bool read_seed_file(const char *path, size_t limit, buffer_t *out, problem_t *problem)
 {
@@ -32,7 +36,7 @@ bool read_seed_file(const char *path, size_t limit, buffer_t *out, problem_t *pr
 void fuzz_require(bool condition, const problem_t *problem)
 {
     if (!condition) {
-        fprintf(stderr, "broken promise: %s\n", problem->text);
+        fprintf(stderr, "failed check: %s\n", problem->text);
         abort();
     }
 }
@@ -49,9 +53,22 @@ bool fuzz_split(bytes_t *input, bytes_t *second)
     return mark != NULL;
 }
 
-muster_engine_t *fuzz_skirmish(arena_t *arena)
+const world_t *const *fuzz_worlds(void)
 {
-    return fuzz_engine(arena, "skirmish.yaml");
+    static arena_t arena;
+    static const world_t *const *worlds;
+    problem_t problem;
+    worlds = worlds ? worlds : plugin_shipped(&arena, path_of_install(&arena), &problem);
+    fuzz_require(worlds, &problem);
+    return worlds;
+}
+
+/* Loads the plug-ins first, so that libFuzzer counts their coverage from the start. */
+int LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter): libFuzzer's signature */
+{
+    (void)argc, (void)argv;
+    fuzz_worlds();
+    return 0;
 }
 
 muster_engine_t *fuzz_engine(arena_t *arena, const char *file)
@@ -59,13 +76,25 @@ muster_engine_t *fuzz_engine(arena_t *arena, const char *file)
     problem_t problem;
     value_t *written = ARENA_NEW(arena, value_t, 1);
     fuzz_require(yaml_read_file(arena, file, written, &problem), &problem);
-    muster_engine_t *engine = engine_new(registry_worlds, written, ".", &problem);
+    muster_engine_t *engine = engine_new(fuzz_worlds(), written, ".", &problem);
     fuzz_require(engine, &problem);
     return engine;
 }
 
-void fuzz_finish_tick(broker_t *broker)
+muster_engine_t *fuzz_engine_with(arena_t *arena, const char *scenario, const char *path, bytes_t saved)
 {
+    problem_t problem;
+    value_t *written = ARENA_NEW(arena, value_t, 1);
+    value_t part;
+    fuzz_require(yaml_read(arena, bytes_of_string(scenario), "scenario.yaml", written, &problem), &problem);
+    return yaml_read(arena, saved, "part.yaml", &part, &problem) && override_apply(arena, written, path, part, &problem)
+               ? engine_new(fuzz_worlds(), written, ".", &problem)
+               : NULL;
+}
+
+void fuzz_finish_tick(muster_engine_t *engine)
+{
+    broker_t *broker = engine->broker;
     static const wire_done_t nothing = {.outbox.kind = VALUE_LIST};
     buffer_t turn = {0};
     problem_t problem;
@@ -91,7 +120,7 @@ void fuzz_play(muster_engine_t *engine, int ticks)
     const plan_t *plan = &engine->plan;
     for (int i = 0; i < ticks; i++) {
         broker_begin_tick(engine->broker);
-        fuzz_finish_tick(engine->broker);
+        fuzz_finish_tick(engine);
     }
     arena_t arena = {0};
     buffer_t out = {0};

@@ -1,7 +1,7 @@
-/* What the fuzz targets share. A broken promise aborts, which libFuzzer reports with the input. */
+/* What the fuzz targets share. A failed check aborts, which libFuzzer reports with the input. */
 #pragma once
 
-#include "environment/engine.h"
+#include <muster/engine.h>
 
 /* An input may hold a second file after this line: a scenario's ontology, or a map's queries. */
 #define FUZZ_SECOND_FILE "\n#second file\n"
@@ -10,6 +10,7 @@
 #define FUZZ_BLOCK "\n#block"
 enum { FUZZ_STARTS_CHUNK = 1, FUZZ_ENDS_TICK = 2, FUZZ_IS_INDEX = 4 };
 
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 void fuzz_require(bool condition, const problem_t *problem);
@@ -17,14 +18,17 @@ void fuzz_require(bool condition, const problem_t *problem);
 /* Cuts the second file off `input`. False if there is none. */
 bool fuzz_split(bytes_t *input, bytes_t *second);
 
-/* The run of skirmish.yaml at tick 0. It borrows from `arena`. */
-muster_engine_t *fuzz_skirmish(arena_t *arena);
+/* The worlds of this build. An input can choose among them, and never loads a plug-in of its own. */
+const world_t *const *fuzz_worlds(void);
 
-/* Any other scenario among the seed files. */
+/* The run of a scenario among the seed files, at tick 0. It borrows from `arena`. */
 muster_engine_t *fuzz_engine(arena_t *arena, const char *file);
 
-/* Plays up to the next rest. Whoever is still awaited says nothing, and every turn must be readable. */
-void fuzz_finish_tick(broker_t *broker);
+/* The run of a scenario's text, with the YAML file `saved` put at the dotted `path`. NULL if that is refused. */
+muster_engine_t *fuzz_engine_with(arena_t *arena, const char *scenario, const char *path, bytes_t saved);
+
+/* Plays to the end of the tick. Agents that have not answered say nothing, and every turn must be readable. */
+void fuzz_finish_tick(muster_engine_t *engine);
 
 /* Plays some ticks, shows the run as `muster status` would, and requires that its snapshot can be read. */
 void fuzz_play(muster_engine_t *engine, int ticks);

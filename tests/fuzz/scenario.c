@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "common/yaml.h"
-#include "environment/plugin.h"
+#include "environment/engine.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 
@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     muster_engine_t *engine = NULL;
     if (yaml_read(&arena, scenario, "scenario.yaml", &written, &problem)) {
         written = has_ontology ? with_ontology(&arena, written, ontology) : written;
-        engine = engine_new(registry_worlds, &written, ".", &problem);
+        engine = engine_new(fuzz_worlds(), &written, ".", &problem);
     }
     if (engine) {
         value_t described = describe_ontology(&arena, &engine->plan.ontology);

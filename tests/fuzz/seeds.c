@@ -1,11 +1,16 @@
-/* seeds FRAMES SNAPSHOTS TRACES: fills three folders with the binary seeds, made from the ontology's examples. */
-#include "common/file.h"
+/* Writes binary seeds into CORPUS/frame, CORPUS/snapshot and CORPUS/trace, from a scenario among the seed files:
+ *
+ *   seeds busy SCENARIO CORPUS MESSAGES            a frame for each concept, and a run in which every agent keeps
+ *                                                  sending MESSAGES, which are YAML maps with commas between them
+ *   seeds moves SCENARIO CORPUS [AGENT OUTBOX]...  a snapshot from 20 ticks after each move */
 #include "harness.h"
 
 #include "broker/core/outbox.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/recorder.h"
+#include "common/file.h"
 #include "common/yaml.h"
+#include "environment/engine.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
@@ -13,12 +18,9 @@
 #include <muster/bind.h>
 #include <unistd.h>
 
-static const char busy_outbox[] =
-    "[{performative: subscribe, receiver: environment, subject: subscription, content: {topic: neighbourhood}},"
-    " {performative: request, receiver: environment, subject: claim, content: {goal: flag}, conversation: c},"
-    " {performative: request, receiver: environment, subject: move, content: {route: [1, 2]}},"
-    " {performative: inform, receiver: environment, subject: report, content: {name: n, value: 1}},"
-    " {performative: inform, receiver: 'team:red', subject: rumour, content: {text: hi}, in_reply_to: 1}]";
+static const char core_messages[] =
+    "{performative: inform, receiver: environment, subject: report, content: {name: n, value: 1}},"
+    " {performative: inform, receiver: 'team:red', subject: rumour, content: {text: hi}, in_reply_to: 1}";
 
 static void save(arena_t *arena, const char *folder, const char *name, bytes_t content)
 {
@@ -34,18 +36,17 @@ static void save_frame(arena_t *arena, const char *folder, const char *name, con
     buffer_release(&encoded);
 }
 
-static void save_examples(arena_t *arena, const char *folder, const type_t *concept)
+static void save_examples(arena_t *arena, const char *folder, const char *world, const type_t *concept, value_t example)
 {
     for (int i = 0; i < PERFORMATIVE_COUNT; i++) {
         if (!type_carried_by(concept, (performative_t)i)) {
             continue;
         }
-        wire_outgoing_t outgoing = {performative_name((performative_t)i), ENVIRONMENT_NAME, concept->name,
-                                    describe_example(arena, concept)};
+        wire_outgoing_t outgoing = {performative_name((performative_t)i), ENVIRONMENT_NAME, concept->name, example};
         value_t outbox[2] = {lift_content(arena, wire_outgoing_content(&outgoing))};
         outgoing.receiver = "all";
         outbox[1] = lift_content(arena, wire_outgoing_content(&outgoing));
-        save_frame(arena, folder, arena_format(arena, "%s-%s", outgoing.performative, concept->name),
+        save_frame(arena, folder, arena_format(arena, "%s-%s-%s", world, outgoing.performative, concept->name),
                    wire_done_content(&(wire_done_t){.outbox = value_list(outbox, 2)}));
     }
 }
@@ -64,24 +65,19 @@ static void save_snapshot(arena_t *arena, const char *folder, const broker_t *br
     buffer_release(&saved);
 }
 
-/* Before the stroke, and while the balls roll. */
-static void save_billiards(arena_t *arena, const char *folder)
+static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corpus, char **moves)
 {
-    static const char *const moves[][2] = {
-        {"referee", "[{performative: inform, receiver: environment, subject: verdict, content: {stroke: 0}}]"},
-        {"white",
-         "[{performative: request, receiver: environment, subject: stroke, content: {angle_deg: 3, speed: 6}}]"},
-    };
-    muster_engine_t *engine = fuzz_engine(arena, "billiards.yaml");
-    for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) {
+    for (; moves[0] && moves[1]; moves += 2) {
         value_t outbox;
+        size_t agent = 0;
         problem_t problem;
-        fuzz_require(yaml_read_flag(arena, moves[i][1], "outbox", &outbox, &problem), &problem);
-        outbox_post(engine->broker, cast_index(&engine->plan.roster, moves[i][0]), &outbox);
+        fuzz_require(cast_find(&engine->plan.roster, moves[0], &agent, &problem) &&
+                         yaml_read_flag(arena, moves[1], "outbox", &outbox, &problem),
+                     &problem);
+        outbox_post(engine->broker, agent, &outbox);
         fuzz_play(engine, 20);
-        save_snapshot(arena, folder, engine->broker);
+        save_snapshot(arena, path_join(arena, corpus, "snapshot"), engine->broker);
     }
-    muster_engine_close(&engine);
 }
 
 static void record_message(void *recorder, const message_t *message, bytes_t annotated)
@@ -90,14 +86,14 @@ static void record_message(void *recorder, const message_t *message, bytes_t ann
     recorder_add_message(recorder, annotated);
 }
 
-static void record_turn(void *recorder, size_t member)
+static void record_turn(void *recorder, size_t agent)
 {
-    recorder_add_turn(recorder, member);
+    recorder_add_turn(recorder, agent);
 }
 
-static void record_memory(void *recorder, size_t member)
+static void record_memory(void *recorder, size_t agent)
 {
-    recorder_add_memory(recorder, member);
+    recorder_add_memory(recorder, agent);
 }
 
 static void add_block(arena_t *arena, buffer_t *out, int flags, content_t content)
@@ -120,35 +116,38 @@ static void unwrap_trace(arena_t *arena, const char *folder, const char *path)
     for (const trace_record_t *record = NULL; trace_next(trace, &record, &problem) == TRACE_TICK;) {
         add_block(arena, &seed, FUZZ_ENDS_TICK | (record->tick % 2 ? 0 : FUZZ_STARTS_CHUNK),
                   trace_record_content(record));
-        save(arena, folder, arena_format(arena, "cut-%d", (int)record->tick), buffer_bytes(&seed));
+        save(arena, folder, arena_format(arena, "%s-cut-%d", opening.world, (int)record->tick), buffer_bytes(&seed));
     }
     buffer_format(&seed, FUZZ_BLOCK "%c", FUZZ_IS_INDEX);
-    save(arena, folder, "whole", buffer_bytes(&seed));
+    save(arena, folder, arena_format(arena, "%s-whole", opening.world), buffer_bytes(&seed));
     buffer_release(&seed);
     trace_destroy(&trace);
 }
 
-int main(int argc, char **argv)
+static void save_frames(arena_t *arena, const plan_t *plan, const char *folder, const wire_done_t *busy)
 {
-    fuzz_require(argc == 4, &(problem_t){"usage: seeds FRAMES SNAPSHOTS TRACES"});
-    arena_t arena = {0};
-    muster_engine_t *engine = fuzz_skirmish(&arena);
-    const ontology_t *ontology = &engine->plan.ontology;
-    for (size_t i = 0; i < ontology->count; i++) {
-        for (size_t j = 0; j < ontology->vocabularies[i]->count; j++) {
-            save_examples(&arena, argv[1], ontology->vocabularies[i]->types[j]);
-        }
+    const char *world = plan->scenario->world;
+    value_t concepts = describe_ontology(arena, &plan->ontology);
+    for (const value_t *concept = concepts.items; concept < concepts.items + concepts.count; concept ++) {
+        save_examples(arena, folder, world, ontology_find(&plan->ontology, value_get(concept, "name")->text),
+                      *value_get(concept, "example"));
     }
+    save_frame(arena, folder, arena_format(arena, "%s-busy", world), wire_done_content(busy));
+    save_frame(arena, folder, "hello", wire_hello_content(&(wire_hello_t){PROTOCOL_VERSION, "blue", "token", 1}));
+}
+
+static void save_busy_run(arena_t *arena, muster_engine_t *engine, const char *corpus, const char *messages)
+{
     problem_t problem;
     wire_done_t busy = {.has_memory = true, .has_wake = true};
-    fuzz_require(yaml_read_flag(&arena, busy_outbox, "outbox", &busy.outbox, &problem) &&
-                     yaml_read_flag(&arena, "{seen: [1, 2.5, x]}", "memory", &busy.memory, &problem),
+    const char *outbox = arena_format(arena, "[%s, %s]", messages, core_messages);
+    fuzz_require(yaml_read_flag(arena, outbox, "outbox", &busy.outbox, &problem) &&
+                     yaml_read_flag(arena, "{seen: [1, 2.5, x]}", "memory", &busy.memory, &problem),
                  &problem);
-    save_frame(&arena, argv[1], "busy", wire_done_content(&busy));
-    save_frame(&arena, argv[1], "hello", wire_hello_content(&(wire_hello_t){PROTOCOL_VERSION, "blue", "token", 1}));
+    save_frames(arena, &engine->plan, path_join(arena, corpus, "frame"), &busy);
 
     broker_t *broker = engine->broker;
-    const char *trace = path_join(&arena, argv[3], "recorded");
+    const char *trace = path_join(arena, corpus, "trace/recorded");
     recorder_t *recorder = recorder_open(trace, broker, (trace_place_t){0}, &problem);
     fuzz_require(recorder, &problem);
     broker->observer =
@@ -158,14 +157,25 @@ int main(int argc, char **argv)
         for (size_t i = 0; i < broker->called_count; i++) {
             fuzz_require(broker_answer(broker, broker->called[i], &busy, &problem), &problem);
         }
-        fuzz_finish_tick(broker);
-        save_snapshot(&arena, argv[2], broker);
+        fuzz_finish_tick(engine);
+        save_snapshot(arena, path_join(arena, corpus, "snapshot"), broker);
         fuzz_require(recorder_flush(recorder, &problem), &problem);
     }
     recorder_destroy(&recorder);
-    unwrap_trace(&arena, argv[3], trace);
+    unwrap_trace(arena, path_folder(arena, trace), trace);
+}
+
+int main(int argc, char **argv)
+{
+    fuzz_require(argc >= 5, &(problem_t){"usage: seeds busy|moves SCENARIO CORPUS WORD..."});
+    arena_t arena = {0};
+    muster_engine_t *engine = fuzz_engine(&arena, argv[2]);
+    if (strcmp(argv[1], "busy") == 0) {
+        save_busy_run(&arena, engine, argv[3], argv[4]);
+    } else {
+        save_moves(&arena, engine, argv[3], argv + 4);
+    }
     muster_engine_close(&engine);
-    save_billiards(&arena, argv[2]);
     arena_release(&arena);
     return 0;
 }

@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "broker/core/portable.h"
-#include "environment/plugin.h"
+#include "environment/engine.h"
 
 static void resume(bytes_t saved)
 {
@@ -11,7 +11,7 @@ static void resume(bytes_t saved)
     const saved_snapshot_t *read = snapshot_read(&arena, saved, &(const char *){NULL}, &problem);
     saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
     portable_restore_snapshot(&arena, "fuzz.snapshot", &snapshot);
-    muster_engine_t *engine = read ? engine_resume(registry_worlds, &snapshot, &problem) : NULL;
+    muster_engine_t *engine = read ? engine_resume(fuzz_worlds(), &snapshot, &problem) : NULL;
     if (engine) {
         fuzz_play(engine, 3);
     }

@@ -90,9 +90,8 @@ def test_a_forked_agent_holds_no_descriptor_of_the_fork_server(muster):
     assert kinds(forked) == kinds(loaded)
 
 
-@pytest.mark.world("goal-game")
 def test_forked_agents_end_with_their_supervisor(muster):
-    run = muster.start_run("goal-game")
+    run = muster.start_run("testbed")
     assert all(map(was_forked, pids(muster)))
     run.process.send_signal(signal.SIGKILL)
     until(lambda: not muster.processes(), "no process is left")

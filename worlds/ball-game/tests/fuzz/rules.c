@@ -1,10 +1,8 @@
 /* A ball game's rules file: the world judges it, and a player weighs its rules in each mode. */
 #include "harness.h"
 
-#include "common/yaml.h"
-#include "environment/override.h"
-#include "environment/plugin.h"
-#include "worlds/ball-game/common/rule_base.h"
+#include "common/rule_base.h"
+#include "environment/ball_game.h"
 
 static const char scenario[] = "{version: 1, world: ball-game, agents: {red: {role: player, team: red},"
                                " blue: {role: player, team: blue}, referee: {role: referee}}}";
@@ -32,17 +30,9 @@ static void weigh(const ball_game_settings_t *settings, arena_t *arena)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     arena_t arena = {0};
-    problem_t problem;
-    value_t written;
-    value_t rules;
-    muster_engine_t *engine = NULL;
-    fuzz_require(yaml_read(&arena, bytes_of_string(scenario), "scenario.yaml", &written, &problem), &problem);
-    if (yaml_read(&arena, (bytes_t){(const char *)data, size}, "rules.yaml", &rules, &problem) &&
-        override_apply(&arena, &written, "settings.rules", rules, &problem)) {
-        engine = engine_new(registry_worlds, &written, ".", &problem);
-    }
+    muster_engine_t *engine = fuzz_engine_with(&arena, scenario, "settings.rules", (bytes_t){(const char *)data, size});
     if (engine) {
-        weigh(engine->script->setup.settings, &arena);
+        weigh(((const ball_game_t *)muster_engine_world(engine))->settings, &arena);
         fuzz_play(engine, 2);
     }
     muster_engine_close(&engine);

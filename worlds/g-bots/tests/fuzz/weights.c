@@ -1,10 +1,10 @@
 /* A file of weights. Its checksum is mended first, so that mutated networks are run too. */
 #include "harness.h"
 
+#include "common/ballistics/ballistics.h"
+#include "common/gravity/networks.h"
+#include "common/gravity/scale.h"
 #include "tests/standard_layout.h"
-#include "worlds/g-bots/common/ballistics/ballistics.h"
-#include "worlds/g-bots/common/gravity/networks.h"
-#include "worlds/g-bots/common/gravity/scale.h"
 
 #include <xxhash.h>
 

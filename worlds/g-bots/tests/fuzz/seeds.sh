@@ -1,0 +1,3 @@
+# shellcheck shell=bash disable=SC2154
+# The seeds that this world gives to tests/fuzz/run.sh.
+cp "$world"/networks/*.weights "$corpus/weights"
