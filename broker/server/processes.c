@@ -6,7 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void order_start(processes_t *self, const session_t *session, bool quiet)
+/* An order that replaces a live process must survive a crash. That process may exit because its token is refused, and
+ * the next environment would blame it for that. */
+static void order_start(processes_t *self, const session_t *session, bool quiet, bool replaces)
 {
     const plan_t *plan = self->broker->plan;
     const server_agent_t *first = session->agents[0];
@@ -21,7 +23,11 @@ static void order_start(processes_t *self, const session_t *session, bool quiet)
                           .folder = plan_folder(plan, &arena, entry),
                           .quiet = quiet};
     start.command.items = plan_command(plan, &arena, entry, &start.command.count);
-    transport_tell_host(self->driver, session->host, link_start_content(&start));
+    if (replaces && session->host->kind == HOST_SUPERVISOR) {
+        self->driver->tell_supervisor(self->driver->context, link_start_content(&start), true);
+    } else {
+        transport_tell_host(self->driver, session->host, link_start_content(&start));
+    }
     arena_release(&arena);
 }
 
@@ -31,8 +37,9 @@ void processes_start(processes_t *self, session_t *session, bool quiet)
     if (session->host->kind == HOST_DEBUGGER) {
         memcpy(token.text, DEBUG_TOKEN_PREFIX, sizeof DEBUG_TOKEN_PREFIX - 1);
     }
+    bool replaces = session_is_live(session);
     session_started(session, token);
-    order_start(self, session, quiet || session->agents[0]->is_twin);
+    order_start(self, session, quiet || session->agents[0]->is_twin, replaces);
 }
 
 void processes_replace(processes_t *self, session_t *session)
@@ -48,7 +55,7 @@ void processes_repeat_order(processes_t *self, const session_t *session)
     if (session->state == SESSION_STOPPING) {
         transport_tell_host(self->driver, session->host, link_stop_content(&(link_stop_t){session->process}));
     } else if (session_is_live(session)) {
-        order_start(self, session, false);
+        order_start(self, session, false, false);
     }
 }
 

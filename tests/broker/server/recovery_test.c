@@ -93,6 +93,22 @@ START_TEST(a_kill_during_a_recovery_cannot_undo_the_reply_to_a_send)
 }
 END_TEST
 
+START_TEST(an_order_to_replace_a_process_survives_the_environment)
+{
+    deployment_t *run = start_pair(true);
+    for (int restarts = 1; restarts <= 10; restarts++) { /* what is not flushed is lost only now and then */
+        await(run, ps(run, "ann", "pid")->kind == VALUE_INT && run->supervisor.from_environment.count == 0);
+        client_ask(&run->clients[1], arena_format(&run->clients[1].arena, "restart-%d", restarts),
+                   "{command: change, event: {tick: 0, restart: ann}}");
+        await(run, run->supervisor.from_environment.count > 0);
+        kill_environment(run);
+        await(run, run->clients[1].reply);
+        ck_assert_int_eq(ps(run, "ann", "restarts")->integer, restarts);
+    }
+    deployment_destroy(&run);
+}
+END_TEST
+
 START_TEST(a_crash_at_each_step_of_journal_and_checkpoint_loses_nothing)
 {
     int64_t crashes = 0;
@@ -180,6 +196,7 @@ END_TEST
 UNIT_TESTS(acknowledged_commands_survive_the_environment, pause_and_resume_survive_the_environment,
            a_repeated_command_applies_once_and_has_the_same_reply,
            a_kill_during_a_recovery_cannot_undo_the_reply_to_a_send,
+           an_order_to_replace_a_process_survives_the_environment,
            a_crash_at_each_step_of_journal_and_checkpoint_loses_nothing, a_torn_end_of_the_journal_is_dropped,
            a_recovery_is_not_repeated_after_the_next_crash,
            the_answers_of_an_agent_that_is_not_deterministic_are_replayed)
