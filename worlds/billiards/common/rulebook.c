@@ -119,10 +119,10 @@ void rulebook_destroy(rulebook_t **self)
     *self = NULL;
 }
 
-rulebook_t *rulebook_read(const billiards_settings_t *settings, problem_t *problem)
+void *rulebook_configure(const muster_config_t *config, problem_t *problem)
 {
     settings_error_t error;
-    rulebook_t *self = rulebook_new(settings, &error);
+    rulebook_t *self = rulebook_new(config->settings, &error);
     if (!self) {
         problem_write(problem, "%s: %s", error.path.text, error.cause.text);
     }

@@ -5,6 +5,7 @@
 #include "common/rolling/shot.h"
 #include "concepts/billiards.h"
 
+#include <muster/agent.h>
 #include <muster/toolkit/sheet.h>
 
 #define REFEREE_NAME "referee"
@@ -101,8 +102,8 @@ typedef struct {
 rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t *error);
 void rulebook_destroy(rulebook_t **self);
 
-/* rulebook_new() and rulebook_destroy(), with the types that a role's cache needs. */
-rulebook_t *rulebook_read(const billiards_settings_t *settings, problem_t *problem);
+/* rulebook_new() and rulebook_destroy(), as a role's configure() and release(). */
+void *rulebook_configure(const muster_config_t *config, problem_t *problem);
 void rulebook_release(void *self);
 
 /* The names that a clause uses, each once. */

@@ -18,25 +18,17 @@ typedef struct billiards {
     size_t players[BILLIARDS_PLAYERS];
     bool is_human[BILLIARDS_PLAYERS];
 
-    phase_t phase;
-    int64_t stroke;
-    scoreboard_t board;
+    billiards_state_t state; /* its bodies, last event and impacts are not kept up: the shot has them */
     arena_t board_arena;
-    billiards_tally_t tally;
-
-    int64_t struck_tick;
-    int64_t rolled_ticks;
+    size_t contact_capacity;
     shot_t shot;
     bool in_hand[SHOT_BALLS];
-    contact_t *contacts;
-    size_t contact_count;
-    size_t contact_capacity;
 } billiards_t;
 
 /* The time from the last stroke up to which the balls have rolled. */
 static inline double billiards_clock(const billiards_t *self)
 {
-    return (double)self->rolled_ticks / self->tick_rate;
+    return (double)self->state.rolled_ticks / self->tick_rate;
 }
 
 static inline const table_t *billiards_table(const billiards_t *self)
@@ -48,3 +40,60 @@ static inline anchor_t billiards_ball(const billiards_t *self, size_t ball)
 {
     return shot_sample(&self->shot, billiards_table(self), ball, billiards_clock(self));
 }
+
+/* setup.c: from the settings to a game, at the start and whenever they change. */
+
+#define PLAYER_ROLE "player"
+#define REFEREE_ROLE "referee"
+
+billiards_t *billiards_create(const world_setup_t *setup, random_t *random, problem_t *problem);
+bool billiards_configure(billiards_t *self, const world_setup_t *setup, problem_t *problem);
+void billiards_destroy(billiards_t *self);
+
+/* Why a ball cannot lie where its anchor is, such as "it is off the table"; NULL if it can. */
+const char *billiards_placement_error(const shot_t *shot, const table_t *table, size_t ball, arena_t *arena);
+
+/* play.c: what the players ask for, and how the balls then roll. */
+
+situation_t billiards_situation(const billiards_t *self, arena_t *arena);
+void billiards_announce(const billiards_t *self, world_call_t *call, const char *receiver);
+
+void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
+void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
+
+/* Rolls the balls through one tick. */
+void billiards_step(billiards_t *self, world_call_t *call);
+
+/* refereeing.c: what the referee asks for and decides. */
+
+void billiards_handle_respot(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
+void billiards_handle_verdict(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
+
+/* Keeps a copy. */
+void billiards_set_board(billiards_t *self, const scoreboard_t *board);
+
+/* Puts a player's ball in hand on a spare spot if the rules have given it the turn, but left it in a pocket. */
+void billiards_fetch_cue_ball(billiards_t *self);
+
+/* state.c: a game as a snapshot holds it, and what must be true of it. */
+content_t billiards_save(const billiards_t *self, arena_t *arena);
+bool billiards_load(billiards_t *self, const billiards_state_t *state, problem_t *problem);
+bool billiards_audit(const billiards_t *self, problem_t *problem);
+
+/* metrics.c: what a game measures. */
+content_t billiards_metrics(const billiards_t *self, arena_t *arena);
+
+/* scene.c: the game as people see it. The balls' centres are at z = 0. */
+
+enum { BILLIARDS_D_CORNERS = 25 };
+
+scene_t billiards_scene(const billiards_t *self, arena_t *arena);
+scenery_t billiards_scenery(const billiards_t *self, arena_t *arena);
+
+/* BILLIARDS_D_CORNERS points along the arc of the D. */
+vec3_t *billiards_trace_d(const billiards_t *self, double z, arena_t *arena);
+
+/* controls.c: how a person plays for a human player, and redefines the rules. */
+
+/* It uses the rulebook's sheet, whose inputs the game itself never reads. */
+controls_t billiards_controls(const billiards_t *self, arena_t *arena);

@@ -1,8 +1,6 @@
-#include "environment/controls.h"
+#include "environment/billiards.h"
 
 #include "common/observe.h"
-#include "environment/play.h"
-#include "environment/scene.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>
@@ -23,8 +21,8 @@ static offer_t offer_of(gesture_t gesture, const char *player, const char *label
 
 static void add_offers(const billiards_t *self, controls_t *controls, arena_t *arena)
 {
-    ball_t cue = self->board.turn;
-    if (self->phase != PHASE_AIMING || !self->is_human[cue]) {
+    ball_t cue = self->state.board.turn;
+    if (self->state.phase != PHASE_AIMING || !self->is_human[cue]) {
         return;
     }
     offer_t *offers = controls->offers.items = ARENA_NEW(arena, offer_t, 2);
@@ -54,7 +52,7 @@ controls_t billiards_controls(const billiards_t *self, arena_t *arena)
     rulebook_t *book = self->book;
     situation_t situation = billiards_situation(self, arena);
     observe_situation(book, &situation);
-    observe_board(book, &self->board);
+    observe_board(book, &self->state.board);
     const struct {
         const clauses_t *clauses;
         bool is_number;

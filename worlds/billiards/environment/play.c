@@ -1,4 +1,4 @@
-#include "environment/play.h"
+#include "environment/billiards.h"
 
 #include "common/layout.h"
 #include "common/observe.h"
@@ -7,12 +7,12 @@
 
 situation_t billiards_situation(const billiards_t *self, arena_t *arena)
 {
-    bool is_open = self->phase == PHASE_ROLLING || self->phase == PHASE_JUDGING;
-    situation_t situation = {.phase = self->phase,
-                             .stroke = self->stroke,
-                             .board = self->board,
+    bool is_open = self->state.phase == PHASE_ROLLING || self->state.phase == PHASE_JUDGING;
+    situation_t situation = {.phase = self->state.phase,
+                             .stroke = self->state.stroke,
+                             .board = self->state.board,
                              .balls = {ARENA_NEW(arena, lie_t, SHOT_BALLS), SHOT_BALLS},
-                             .contacts = {self->contacts, is_open ? self->contact_count : 0}};
+                             .contacts = {self->state.contacts.items, is_open ? self->state.contacts.count : 0}};
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         anchor_t ball = billiards_ball(self, i);
         situation.balls.items[i] = (lie_t){ball.at, ball.potted, self->in_hand[i]};
@@ -31,11 +31,11 @@ static bool check_turn(const billiards_t *self, world_call_t *call, size_t sende
     static const char *const hindrances[] = {[PHASE_JUDGING] = "the referee has not given the word",
                                              [PHASE_ROLLING] = "the balls are still moving",
                                              [PHASE_OVER] = "the game is over"};
-    if (self->phase != PHASE_AIMING) {
-        world_refuse(call, message, "%s", hindrances[self->phase]);
-    } else if (sender != self->players[self->board.turn]) {
-        world_refuse(call, message, "it is %s's turn", ball_name(self->board.turn));
-    } else if (self->shot.balls[self->board.turn].potted) {
+    if (self->state.phase != PHASE_AIMING) {
+        world_refuse(call, message, "%s", hindrances[self->state.phase]);
+    } else if (sender != self->players[self->state.board.turn]) {
+        world_refuse(call, message, "it is %s's turn", ball_name(self->state.board.turn));
+    } else if (self->shot.balls[self->state.board.turn].potted) {
         world_refuse(call, message, "your ball is off the table, and no spot is free");
     } else {
         return true;
@@ -54,13 +54,13 @@ void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sende
         world_refuse(call, message, "a speed is above 0 and at most %.9g m/s, not %.9g", max_speed, stroke->speed);
         return;
     }
-    shot_strike(&self->shot, self->board.turn, stroke->angle_deg, stroke->speed);
-    self->in_hand[self->board.turn] = false;
-    self->phase = PHASE_ROLLING;
-    self->stroke++;
-    self->struck_tick = call->tick;
-    self->rolled_ticks = 0;
-    self->contact_count = 0;
+    shot_strike(&self->shot, self->state.board.turn, stroke->angle_deg, stroke->speed);
+    self->in_hand[self->state.board.turn] = false;
+    self->state.phase = PHASE_ROLLING;
+    self->state.stroke++;
+    self->state.struck_tick = call->tick;
+    self->state.rolled_ticks = 0;
+    self->state.contacts.count = 0;
     world_reply(call, message, MUSTER_AGREE, message->content);
     billiards_announce(self, call, "all");
 }
@@ -68,7 +68,7 @@ void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sende
 void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     vec3_t at = {as_placement(message)->x, as_placement(message)->y, 0};
-    ball_t cue = self->board.turn;
+    ball_t cue = self->state.board.turn;
     if (!check_turn(self, call, sender, message)) {
         return;
     }
@@ -88,8 +88,8 @@ void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t se
 /* A cluster may take several impacts between the same two balls to come apart, all in one instant. */
 static bool is_logged(const billiards_t *self, const contact_t *contact)
 {
-    for (size_t i = self->contact_count; i-- > 0 && self->contacts[i].time_s == contact->time_s;) {
-        const contact_t *earlier = &self->contacts[i];
+    for (size_t i = self->state.contacts.count; i-- > 0 && self->state.contacts.items[i].time_s == contact->time_s;) {
+        const contact_t *earlier = &self->state.contacts.items[i];
         if (earlier->ball == contact->ball && earlier->with == contact->with && earlier->other == contact->other) {
             return true;
         }
@@ -102,26 +102,27 @@ static void log_contact(billiards_t *self, world_call_t *call, contact_t contact
     if (is_logged(self, &contact)) {
         return;
     }
-    self->contacts = alloc_reserve(self->contacts, &self->contact_capacity, self->contact_count + 1, sizeof contact);
-    self->contacts[self->contact_count++] = contact;
+    self->state.contacts.items = alloc_reserve(self->state.contacts.items, &self->contact_capacity,
+                                               self->state.contacts.count + 1, sizeof contact);
+    self->state.contacts.items[self->state.contacts.count++] = contact;
     if (contact.with == OBSTACLE_POCKET) {
-        ++*(contact.ball == self->board.turn ? &self->tally.in_offs : &self->tally.pots);
+        ++*(contact.ball == self->state.board.turn ? &self->state.tally.in_offs : &self->state.tally.pots);
     }
     world_send(call, MUSTER_INFORM, REFEREE_NAME, contact_content(&contact));
 }
 
 void billiards_step(billiards_t *self, world_call_t *call)
 {
-    if (self->phase != PHASE_ROLLING) {
+    if (self->state.phase != PHASE_ROLLING) {
         return;
     }
-    self->rolled_ticks++;
+    self->state.rolled_ticks++;
     impact_t impact;
     while (shot_advance(&self->shot, billiards_table(self), billiards_clock(self), &impact)) {
         log_contact(self, call, observe_impact(&self->shot, &impact));
     }
     if (shot_is_over(&self->shot)) {
-        self->phase = PHASE_JUDGING;
+        self->state.phase = PHASE_JUDGING;
         billiards_announce(self, call, "all");
     }
 }

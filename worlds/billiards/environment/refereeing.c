@@ -1,7 +1,6 @@
-#include "environment/refereeing.h"
+#include "environment/billiards.h"
 
 #include "common/layout.h"
-#include "environment/play.h"
 
 #include <muster/bind.h>
 
@@ -40,7 +39,7 @@ void billiards_handle_respot(billiards_t *self, world_call_t *call, size_t sende
     }
     respot.spot = spot->name;
     world_reply(call, message, MUSTER_AGREE, respot_content(&respot));
-    if (self->phase != PHASE_JUDGING) { /* otherwise the verdict announces it */
+    if (self->state.phase != PHASE_JUDGING) { /* otherwise the verdict announces it */
         billiards_announce(self, call, "all");
     }
 }
@@ -50,15 +49,15 @@ void billiards_set_board(billiards_t *self, const scoreboard_t *board)
     arena_t arena = {0};
     value_t lifted = lift_content(&arena, scoreboard_content(board));
     value_t copy = value_clone(&arena, &lifted);
-    self->board = *(const scoreboard_t *)bind_value(&arena, SCOREBOARD_TYPE, &copy);
+    self->state.board = *(const scoreboard_t *)bind_value(&arena, SCOREBOARD_TYPE, &copy);
     arena_release(&self->board_arena);
     self->board_arena = arena;
 }
 
 void billiards_fetch_cue_ball(billiards_t *self)
 {
-    if (self->phase == PHASE_AIMING && self->shot.balls[self->board.turn].potted) {
-        put_on_spot(self, self->board.turn, NULL, true);
+    if (self->state.phase == PHASE_AIMING && self->shot.balls[self->state.board.turn].potted) {
+        put_on_spot(self, self->state.board.turn, NULL, true);
     }
 }
 
@@ -67,15 +66,15 @@ void billiards_handle_verdict(billiards_t *self, world_call_t *call, size_t send
     const verdict_t *verdict = as_verdict(message);
     if (sender != self->referee) {
         world_refuse(call, message, "only the referee gives a verdict");
-    } else if (self->phase != PHASE_JUDGING || verdict->stroke != self->stroke) {
+    } else if (self->state.phase != PHASE_JUDGING || verdict->stroke != self->state.stroke) {
         world_refuse(call, message, "that stroke is not waiting for a verdict");
     } else if (verdict->board.turn == BALL_RED) {
         world_refuse(call, message, "the turn is white's or yellow's");
     } else {
         billiards_set_board(self, &verdict->board);
-        self->tally.cannons += verdict->cannon;
-        self->tally.misses += verdict->miss;
-        self->phase = verdict->game_over ? PHASE_OVER : PHASE_AIMING;
+        self->state.tally.cannons += verdict->cannon;
+        self->state.tally.misses += verdict->miss;
+        self->state.phase = verdict->game_over ? PHASE_OVER : PHASE_AIMING;
         billiards_fetch_cue_ball(self);
         billiards_announce(self, call, "all");
     }

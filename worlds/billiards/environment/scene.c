@@ -1,4 +1,4 @@
-#include "environment/scene.h"
+#include "environment/billiards.h"
 
 #include "common/layout.h"
 
@@ -133,7 +133,7 @@ static void paint_ball(painter_t *self, size_t index)
 static void mark_contact(painter_t *self, size_t index)
 {
     const billiards_t *game = self->game;
-    const contact_t *contact = &game->contacts[index];
+    const contact_t *contact = &game->state.contacts.items[index];
     bool is_pair = contact->with == OBSTACLE_BALL;
     const char **names = ARENA_NEW(self->arena, const char *, 2);
     vec3_t *places = ARENA_NEW(self->arena, vec3_t, 2);
@@ -144,11 +144,11 @@ static void mark_contact(painter_t *self, size_t index)
     vec3_t at = vec3_between(places[0], places[1], 0.5);
     at.z = self->cloth_z;
     double across = self->table->ball_diameter;
-    entity_t *marker = add(self, arena_format(self->arena, "contact-%" PRId64 "-%zu", game->stroke, index + 1),
+    entity_t *marker = add(self, arena_format(self->arena, "contact-%" PRId64 "-%zu", game->state.stroke, index + 1),
                            "contact", at, SHAPE_RING, (vec3_t){across, across, 2 * chalk_height}, CONTACT_COLOUR);
     marker->has_moment = true;
     marker->moment =
-        (moment_t){.tick = (double)game->struck_tick + contact->time_s * game->tick_rate,
+        (moment_t){.tick = (double)game->state.struck_tick + contact->time_s * game->tick_rate,
                    .label = arena_format(self->arena, "%s meets %s%s", names[0], is_pair ? "" : "a ", names[1]),
                    .places = {places, is_pair ? 2 : 1, names}};
     billiards_contact_details_t details = {marker->moment.label, contact->time_s};
@@ -166,8 +166,8 @@ scene_t billiards_scene(const billiards_t *self, arena_t *arena)
     }
     paint_frame(&painter);
     paint_markings(&painter);
-    for (size_t i = self->contact_count > MARKED_CONTACTS ? self->contact_count - MARKED_CONTACTS : 0;
-         i < self->contact_count; i++) {
+    for (size_t i = self->state.contacts.count > MARKED_CONTACTS ? self->state.contacts.count - MARKED_CONTACTS : 0;
+         i < self->state.contacts.count; i++) {
         mark_contact(&painter, i);
     }
     return painter.scene;

@@ -1,4 +1,4 @@
-#include "environment/setup.h"
+#include "environment/billiards.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
@@ -47,8 +47,8 @@ static bool find_agent(const world_setup_t *setup, const char *name, const char 
 {
     *out = cast_index(setup->cast, name);
     const char *given = *out == NOBODY ? NULL : setup->cast->actors[*out].entry->role;
-    bool is_miscast = given && strcmp(given, strcmp(role, PLAYER_ROLE) == 0 ? REFEREE_ROLE : PLAYER_ROLE) == 0;
-    return (given && !is_miscast) ||
+    bool has_wrong_role = given && strcmp(given, strcmp(role, PLAYER_ROLE) == 0 ? REFEREE_ROLE : PLAYER_ROLE) == 0;
+    return (given && !has_wrong_role) ||
            world_reject(setup, "agents", problem, "billiards needs a %s called \"%s\"", role, name);
 }
 
@@ -122,7 +122,7 @@ billiards_t *billiards_create(const world_setup_t *setup, random_t *random, prob
     (void)random;
     billiards_t *self = alloc_zeroed(1, sizeof *self);
     self->tick_rate = setup->tick_rate;
-    self->phase = PHASE_JUDGING;
+    self->state.phase = PHASE_JUDGING;
     if (!find_agent(setup, REFEREE_NAME, REFEREE_ROLE, &self->referee, problem) ||
         !find_agent(setup, ball_name(BALL_WHITE), PLAYER_ROLE, &self->players[BALL_WHITE], problem) ||
         !find_agent(setup, ball_name(BALL_YELLOW), PLAYER_ROLE, &self->players[BALL_YELLOW], problem) ||
@@ -148,6 +148,6 @@ void billiards_destroy(billiards_t *self)
 {
     rulebook_destroy(&self->book);
     arena_release(&self->board_arena);
-    free(self->contacts);
+    free(self->state.contacts.items);
     free(self);
 }

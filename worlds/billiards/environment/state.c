@@ -1,7 +1,4 @@
-#include "environment/state.h"
-
-#include "environment/refereeing.h"
-#include "environment/setup.h"
+#include "environment/billiards.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>
@@ -15,16 +12,11 @@ static const double farthest_point = 200;
 content_t billiards_save(const billiards_t *self, arena_t *arena)
 {
     billiards_state_t *state = ARENA_NEW(arena, billiards_state_t, 1);
-    *state = (billiards_state_t){.phase = self->phase,
-                                 .stroke = self->stroke,
-                                 .board = self->board,
-                                 .tally = self->tally,
-                                 .struck_tick = self->struck_tick,
-                                 .rolled_ticks = self->rolled_ticks,
-                                 .last_event_s = self->shot.now,
-                                 .impacts = self->shot.impacts,
-                                 .bodies = {ARENA_NEW(arena, billiards_body_t, SHOT_BALLS), SHOT_BALLS},
-                                 .contacts = {self->contacts, self->contact_count}};
+    *state = self->state;
+    state->last_event_s = self->shot.now;
+    state->impacts = self->shot.impacts;
+    state->bodies.items = ARENA_NEW(arena, billiards_body_t, SHOT_BALLS);
+    state->bodies.count = SHOT_BALLS;
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         const anchor_t *ball = &self->shot.balls[i];
         state->bodies.items[i] =
@@ -44,7 +36,7 @@ static bool audit_motion(const billiards_t *self, problem_t *problem)
     if (shot->now > billiards_clock(self)) {
         return problem_set(problem, "the last event is in the future");
     }
-    if (!shot_is_over(shot) && (self->phase != PHASE_ROLLING || shot->impacts >= SHOT_MAX_IMPACTS)) {
+    if (!shot_is_over(shot) && (self->state.phase != PHASE_ROLLING || shot->impacts >= SHOT_MAX_IMPACTS)) {
         return problem_set(problem, "a ball moves although the stroke is over");
     }
     for (size_t i = 0; i < SHOT_BALLS; i++) {
@@ -74,11 +66,11 @@ static bool audit_places(const billiards_t *self, problem_t *problem)
 
 static bool audit_contacts(const billiards_t *self, problem_t *problem)
 {
-    if ((int64_t)self->contact_count > self->shot.impacts) {
+    if ((int64_t)self->state.contacts.count > self->shot.impacts) {
         return problem_set(problem, "there are more contacts than impacts");
     }
-    for (size_t i = 0; i < self->contact_count; i++) {
-        const contact_t *contact = &self->contacts[i];
+    for (size_t i = 0; i < self->state.contacts.count; i++) {
+        const contact_t *contact = &self->state.contacts.items[i];
         bool is_pair = contact->with == OBSTACLE_BALL;
         if (contact->time_s > self->shot.now || (i > 0 && contact->time_s < contact[-1].time_s) ||
             !is_near(contact->at) || !is_near(contact->other_at) || contact->has_other_at != is_pair ||
@@ -91,7 +83,7 @@ static bool audit_contacts(const billiards_t *self, problem_t *problem)
 
 bool billiards_audit(const billiards_t *self, problem_t *problem)
 {
-    if (self->board.turn == BALL_RED) {
+    if (self->state.board.turn == BALL_RED) {
         return problem_set(problem, "it is the red's turn");
     }
     return audit_motion(self, problem) && audit_places(self, problem) && audit_contacts(self, problem);
@@ -99,24 +91,20 @@ bool billiards_audit(const billiards_t *self, problem_t *problem)
 
 bool billiards_load(billiards_t *self, const billiards_state_t *state, problem_t *problem)
 {
-    self->phase = state->phase;
-    self->stroke = state->stroke;
+    contact_t *contacts =
+        alloc_reserve(self->state.contacts.items, &self->contact_capacity, state->contacts.count, sizeof *contacts);
+    for (size_t i = 0; i < state->contacts.count; i++) {
+        contacts[i] = state->contacts.items[i];
+    }
+    self->state = *state;
+    self->state.contacts.items = contacts;
     billiards_set_board(self, &state->board);
-    self->tally = state->tally;
-    self->struck_tick = state->struck_tick;
-    self->rolled_ticks = state->rolled_ticks;
     self->shot.now = state->last_event_s;
     self->shot.impacts = state->impacts;
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         const billiards_body_t *body = &state->bodies.items[i];
         self->shot.balls[i] = (anchor_t){body->at, body->velocity, body->since, body->potted};
         self->in_hand[i] = body->in_hand;
-    }
-    self->contact_count = state->contacts.count;
-    self->contacts =
-        alloc_reserve(self->contacts, &self->contact_capacity, self->contact_count, sizeof *self->contacts);
-    for (size_t i = 0; i < self->contact_count; i++) {
-        self->contacts[i] = state->contacts.items[i];
     }
     return billiards_audit(self, problem);
 }

@@ -1,11 +1,5 @@
 /* The table of billiards, and the dispatch of messages to the environment. */
-#include "environment/controls.h"
-#include "environment/metrics.h"
-#include "environment/play.h"
-#include "environment/refereeing.h"
-#include "environment/scene.h"
-#include "environment/setup.h"
-#include "environment/state.h"
+#include "environment/billiards.h"
 
 #include <muster/alloc.h>
 
@@ -58,13 +52,13 @@ static void revised(billiards_t *self, world_call_t *call)
 
 static bool awaits(const billiards_t *self, size_t agent)
 {
-    return (self->phase == PHASE_JUDGING && agent == self->referee) ||
-           (self->phase == PHASE_AIMING && agent == self->players[self->board.turn]);
+    return (self->state.phase == PHASE_JUDGING && agent == self->referee) ||
+           (self->state.phase == PHASE_AIMING && agent == self->players[self->state.board.turn]);
 }
 
 static bool finished(const billiards_t *self)
 {
-    return self->phase == PHASE_OVER;
+    return self->state.phase == PHASE_OVER;
 }
 
 static const world_role_t roles[] = {{PLAYER_ROLE, PLAYER_SETTINGS_TYPE}, {REFEREE_ROLE, NULL}, {0}};

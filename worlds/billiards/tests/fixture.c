@@ -45,14 +45,14 @@ void fixture_strike(rehearsal_t *self, double angle_deg, double speed)
 {
     rehearsal_clear_log(self);
     const char *refusal =
-        rehearsal_tell(self, ball_name(fixture_game(self)->board.turn), "request", "stroke",
+        rehearsal_tell(self, ball_name(fixture_game(self)->state.board.turn), "request", "stroke",
                        arena_format(&self->arena, "{angle_deg: %.17g, speed: %.17g}", angle_deg, speed));
     ck_assert_msg(!refusal, "%s", refusal);
 }
 
 void fixture_begin(rehearsal_t *self, setup_t setup)
 {
-    ball_t cue = fixture_game(self)->board.turn;
+    ball_t cue = fixture_game(self)->state.board.turn;
     fixture_set(
         self,
         arena_format(&self->arena,
@@ -65,7 +65,8 @@ void fixture_begin(rehearsal_t *self, setup_t setup)
 const verdict_t *fixture_finish(rehearsal_t *self)
 {
     const billiards_t *game = fixture_game(self);
-    for (int i = 0; i < 60 * game->tick_rate && (game->phase == PHASE_ROLLING || game->phase == PHASE_JUDGING); i++) {
+    for (int i = 0;
+         i < 60 * game->tick_rate && (game->state.phase == PHASE_ROLLING || game->state.phase == PHASE_JUDGING); i++) {
         rehearsal_run(self, 1);
     }
     const message_t *verdict = rehearsal_last(self, "referee", "inform", "verdict");

@@ -95,11 +95,6 @@ static void play(muster_turn_t *turn)
     muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, stroke_content(&choice.stroke));
 }
 
-static void *read_rules(const muster_config_t *config, problem_t *problem)
-{
-    return rulebook_read(config->settings, problem);
-}
-
 static const muster_handler_t handlers[] = {
     {MUSTER_INFORM, SITUATION_TYPE, learn_situation},
     {MUSTER_REQUEST, STROKE_TYPE, play_for_person},
@@ -114,7 +109,7 @@ const muster_role_t player_role = {
     .settings = BILLIARDS_SETTINGS_TYPE,
     .own_settings = PLAYER_SETTINGS_TYPE,
     .memory = PLAYER_MEMORY_TYPE,
-    .configure = read_rules,
+    .configure = rulebook_configure,
     .release = rulebook_release,
     .start = look_at_table,
     .handlers = handlers,

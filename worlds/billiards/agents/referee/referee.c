@@ -129,11 +129,6 @@ static void judge(muster_turn_t *turn)
     }
 }
 
-static void *read_rules(const muster_config_t *config, problem_t *problem)
-{
-    return rulebook_read(config->settings, problem);
-}
-
 static const muster_handler_t handlers[] = {
     {MUSTER_INFORM, SITUATION_TYPE, learn_situation},
     {MUSTER_INFORM, CONTACT_TYPE, learn_contact},
@@ -143,7 +138,7 @@ static const muster_handler_t handlers[] = {
 const muster_role_t referee_role = {
     .settings = BILLIARDS_SETTINGS_TYPE,
     .memory = REFEREE_MEMORY_TYPE,
-    .configure = read_rules,
+    .configure = rulebook_configure,
     .release = rulebook_release,
     .start = look_at_table,
     .handlers = handlers,

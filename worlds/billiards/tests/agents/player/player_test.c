@@ -18,8 +18,8 @@ START_TEST(the_planner_beats_a_random_player)
             fixture_with(fixture_everybody, "tick_rate=0.2", arena_format(&arena, "seed=%d", seed),
                          arena_format(&arena, "agents.%s.settings.kind=random", ball_name(1 - seed % 2)), NULL);
         rehearsal_run(run, 10000);
-        scoreboard_t board = fixture_game(run)->board;
-        ck_assert(fixture_game(run)->phase == PHASE_OVER && !rehearsal_last(run, NULL, NULL, "reason"));
+        scoreboard_t board = fixture_game(run)->state.board;
+        ck_assert(fixture_game(run)->state.phase == PHASE_OVER && !rehearsal_last(run, NULL, NULL, "reason"));
         wins += seed % 2 ? board.yellow_total > board.white_total : board.white_total > board.yellow_total;
         rehearsal_destroy(&run);
         arena_release(&arena);
@@ -81,11 +81,11 @@ START_TEST(a_human_player_waits_for_the_user_and_passes_the_answer_back)
 {
     rehearsal_t *run = fixture_with(fixture_everybody, "agents.white.settings.kind=human", NULL);
     rehearsal_run(run, 50);
-    ck_assert_int_eq(fixture_game(run)->stroke, 0);
+    ck_assert_int_eq(fixture_game(run)->state.stroke, 0);
     assert_contains(as_reason(ask(run, "yellow", "1"))->text, "only a human player");
     assert_contains(as_reason(ask(run, "white", "60"))->text, "at most 6 m/s");
     ck_assert_int_eq(ask(run, "white", "1")->performative, MUSTER_AGREE);
-    ck_assert_int_eq(fixture_game(run)->stroke, 1);
+    ck_assert_int_eq(fixture_game(run)->state.stroke, 1);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -101,7 +101,7 @@ START_TEST(the_game_waits_for_a_killed_player_which_then_plays)
         ck_assert(billiards_world.stage.awaits(fixture_game(run), fixture_game(run)->players[BALL_YELLOW]));
         rehearsal_apply(run, restarts[i]);
         rehearsal_run(run, 4);
-        ck_assert_int_eq(fixture_game(run)->stroke, 2);
+        ck_assert_int_eq(fixture_game(run)->state.stroke, 2);
         rehearsal_destroy(&run);
     }
 }

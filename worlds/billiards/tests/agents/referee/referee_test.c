@@ -29,7 +29,7 @@ START_TEST(an_added_rule_fires_once_in_a_stroke_even_before_the_balls_stop)
     fixture_set(run, "settings.protocol.gift: 'hit_red -> yellow_total = yellow_total + 1; respot(red, pyramid_spot)'");
     rehearsal_run(run, 2);
     assert_lies_at(run, "red", 3.569 * 0.75, 0);
-    ck_assert_int_eq(fixture_game(run)->phase, PHASE_ROLLING);
+    ck_assert_int_eq(fixture_game(run)->state.phase, PHASE_ROLLING);
     const verdict_t *verdict = fixture_finish(run);
     ck_assert(verdict->board.yellow_total == 1 && verdict->points == 2);
     ck_assert_str_eq(verdict->fired.items[0], "gift");
@@ -97,7 +97,7 @@ START_TEST(a_referee_whose_memory_lacks_the_balls_looks_at_the_table_again)
     const muster_engine_player_t players[] = {{"role:referee", &heir}, {0}};
     rehearsal_t *run = fixture_with(players, NULL);
     rehearsal_run(run, 1);
-    ck_assert_int_eq(fixture_game(run)->phase, PHASE_AIMING);
+    ck_assert_int_eq(fixture_game(run)->state.phase, PHASE_AIMING);
     rehearsal_destroy(&run);
 }
 END_TEST

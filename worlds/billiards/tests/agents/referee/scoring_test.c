@@ -68,7 +68,7 @@ START_TEST(the_scores_of_one_stroke_add_up)
     for (size_t rules = 0; rules < 2; rules++) {
         rehearsal_t *run = fixture_new(rule_sets[rules], "settings.scoring.target_score=1000", NULL);
         for (size_t i = 0; i < COUNT_OF(combinations); i++) {
-            double earlier = fixture_game(run)->board.current_break;
+            double earlier = fixture_game(run)->state.board.current_break;
             const verdict_t *verdict = fixture_play(run, combinations[i].setup);
             assert_story(run, combinations[i].hit, combinations[i].potted);
             ck_assert_double_eq(verdict->points, combinations[i].points);
@@ -109,7 +109,7 @@ START_TEST(an_in_off_from_both_balls_at_once_counts_as_from_the_opponent)
     for (size_t rules = 0; rules < 2; rules++) {
         rehearsal_t *run = fixture_new(rule_sets[rules], NULL);
         const verdict_t *verdict = fixture_play(run, (setup_t){{1.7845, 0.5}, {1.7325, 0.8}, {1.8365, 0.8}, 90, 0.8});
-        const contact_t *contacts = fixture_game(run)->contacts;
+        const contact_t *contacts = fixture_game(run)->state.contacts.items;
         ck_assert(contacts[0].time_s == contacts[1].time_s && contacts[2].with == OBSTACLE_POCKET);
         ck_assert_double_eq(verdict->points, 2 + 2);
         rehearsal_destroy(&run);
