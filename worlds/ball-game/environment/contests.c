@@ -1,4 +1,4 @@
-#include "environment/contests.h"
+#include "environment/ball_game.h"
 
 #include <muster/maths.h>
 

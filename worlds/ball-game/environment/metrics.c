@@ -1,4 +1,4 @@
-#include "environment/metrics.h"
+#include "environment/ball_game.h"
 
 #include <muster/names.h>
 

@@ -1,4 +1,4 @@
-#include "environment/movement.h"
+#include "environment/ball_game.h"
 
 #include <muster/maths.h>
 

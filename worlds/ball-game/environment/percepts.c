@@ -1,4 +1,4 @@
-#include "environment/percepts.h"
+#include "environment/ball_game.h"
 
 /* While the ball is in the air everybody carries on, and chooses afresh when it lands. */
 static bool has_choice(const ball_game_t *self, size_t index)

@@ -1,8 +1,4 @@
-#include "environment/periods.h"
-
-#include "environment/contests.h"
-#include "environment/metrics.h"
-#include "environment/movement.h"
+#include "environment/ball_game.h"
 
 /* Each place has a lane of its own, and neighbours stand in different rows. Blue's places are red's, rotated by half a
  * turn. */

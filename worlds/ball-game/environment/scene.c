@@ -1,4 +1,4 @@
-#include "environment/scene.h"
+#include "environment/ball_game.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>

@@ -1,8 +1,6 @@
-#include "environment/setup.h"
+#include "environment/ball_game.h"
 
 #include "common/rule_base.h"
-#include "environment/periods.h"
-#include "environment/state.h"
 
 #include <muster/alloc.h>
 #include <stdlib.h>
@@ -65,7 +63,7 @@ static bool add_agent(ball_game_t *self, const world_setup_t *setup, size_t agen
            world_reject(setup, path, problem, "a team has at most %d players", BALL_GAME_MAX_TEAM);
 }
 
-static bool read_cast(ball_game_t *self, const world_setup_t *setup, problem_t *problem)
+static bool read_agents(ball_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
     self->roster = ARENA_NEW(&self->arena, roster_entry_t, setup->cast->count);
     self->player_of = ARENA_NEW(&self->arena, size_t, setup->cast->count);
@@ -85,7 +83,7 @@ static bool read_cast(ball_game_t *self, const world_setup_t *setup, problem_t *
 static bool build(ball_game_t *self, const world_setup_t *setup, problem_t *problem)
 {
     *self = (ball_game_t){.settings = setup->settings, .tick_rate = setup->tick_rate, .referee = NOBODY};
-    if (!check_settings(setup, problem) || !read_cast(self, setup, problem)) {
+    if (!check_settings(setup, problem) || !read_agents(self, setup, problem)) {
         arena_release(&self->arena);
         return false;
     }

@@ -1,6 +1,4 @@
-#include "environment/state.h"
-
-#include "environment/periods.h"
+#include "environment/ball_game.h"
 
 #include <muster/names.h>
 

@@ -1,10 +1,5 @@
 /* The ball game's table, and the handlers of messages to the environment. */
-#include "environment/metrics.h"
-#include "environment/percepts.h"
-#include "environment/periods.h"
-#include "environment/scene.h"
-#include "environment/setup.h"
-#include "environment/state.h"
+#include "environment/ball_game.h"
 
 static void handle_play(ball_game_t *self, world_call_t *call, size_t index, const message_t *message)
 {

@@ -1,4 +1,4 @@
-#include "environment/metrics.h"
+#include "environment/flock.h"
 
 bool flock_is_stalled(const flock_t *self, size_t walker)
 {

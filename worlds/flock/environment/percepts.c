@@ -1,4 +1,4 @@
-#include "environment/percepts.h"
+#include "environment/flock.h"
 
 /* The angle settles a tie, so that neither a name nor the grid does. */
 static bool comes_before(flock_neighbour_t a, flock_neighbour_t b)

@@ -1,4 +1,4 @@
-#include "environment/placement.h"
+#include "environment/flock.h"
 
 #include <muster/alloc.h>
 #include <stdlib.h>

@@ -1,6 +1,4 @@
-#include "environment/scene.h"
-
-#include "environment/metrics.h"
+#include "environment/flock.h"
 
 #include <muster/bind.h>
 #include <muster/drawing.h>

@@ -1,8 +1,6 @@
-#include "environment/setup.h"
+#include "environment/flock.h"
 
 #include "common/rule_base.h"
-#include "environment/placement.h"
-#include "environment/walking.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>

@@ -1,6 +1,4 @@
-#include "environment/state.h"
-
-#include "environment/walking.h"
+#include "environment/flock.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>

@@ -1,4 +1,4 @@
-#include "environment/walking.h"
+#include "environment/flock.h"
 
 /* A walker that makes no more than this share of a full step is standing. */
 static const double least_step = 0.01;

@@ -1,10 +1,5 @@
 /* The flock's table, and the handler of messages to the environment. */
-#include "environment/metrics.h"
-#include "environment/percepts.h"
-#include "environment/scene.h"
-#include "environment/setup.h"
-#include "environment/state.h"
-#include "environment/walking.h"
+#include "environment/flock.h"
 
 static size_t walker_of(const flock_t *self, size_t agent)
 {

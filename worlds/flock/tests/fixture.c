@@ -1,6 +1,6 @@
 #include "tests/fixture.h"
 
-#include "environment/walking.h"
+#include "environment/flock.h"
 
 rehearsal_t *fixture_new(const muster_engine_player_t *players, const char *override, const stance_t *stances,
                          size_t count)

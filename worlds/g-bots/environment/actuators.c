@@ -1,4 +1,4 @@
-#include "environment/actuators.h"
+#include "environment/gbots.h"
 
 #include <muster/maths.h>
 

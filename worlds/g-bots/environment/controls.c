@@ -1,4 +1,4 @@
-#include "environment/controls.h"
+#include "environment/gbots.h"
 
 #include <muster/alloc.h>
 

@@ -53,6 +53,8 @@ static inline vec2_t bot_up(const bot_t *self)
     return vec2_polar(self->body->angle, 1);
 }
 
+/* gbots.c: helpers that the other files share. */
+
 /* These give NULL for none. */
 bot_t *gbots_bot_of(gbots_t *self, size_t agent);
 bot_t *gbots_bot_named(gbots_t *self, const char *name);
@@ -66,3 +68,70 @@ void gbots_mark_bodies(gbots_t *self);
 
 /* In the order of `bots`. */
 const char **gbots_bot_names(const gbots_t *self, arena_t *arena);
+
+/* setup.c: builds the world at tick 0 from the scenario. */
+
+/* NULL, with the file and line at fault, for settings that make no sense. */
+gbots_t *gbots_create(const world_setup_t *setup, random_t *random, problem_t *problem);
+
+/* Changes nothing unless all is well. */
+bool gbots_configure(gbots_t *self, const world_setup_t *setup, problem_t *problem);
+
+void gbots_destroy(gbots_t *self);
+
+/* placement.c: where a body starts, and where it is put when it is recovered. */
+
+/* A body in play that `body` overlaps, or NULL. */
+const body_t *gbots_obstacle(const gbots_t *self, const body_t *body);
+
+bool gbots_is_out_of_bounds(const gbots_t *self, const body_t *body);
+
+/* Puts a body at rest in a free place: on the ground if anything pulls, and then on planet number `turn`, counted
+ * round and round, if that has room. False, with the body as it was, if no place is found. */
+bool gbots_scatter(const gbots_t *self, body_t *body, size_t turn, random_t *random);
+
+/* Whether those places are on the planets. Otherwise they are anywhere within half the recovery radius. */
+bool gbots_scatters_on_planets(const gbots_t *self);
+
+/* play.c: one tick of the actuators, the physics, and the hits that follow. None while the referee is down. */
+void gbots_step(gbots_t *self, world_call_t *call);
+
+/* actuators.c: a bot's controls, with which it can drive, thrust, launch, pick up and throw. */
+
+/* Stores a player's steering, which acts from the next step on. */
+void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, const message_t *request);
+
+/* Lets go of every control without firing anything. */
+void bot_let_go(bot_t *self);
+
+/* Works every bot's actuators for one tick. */
+void gbots_actuate(gbots_t *self, random_t *random);
+
+/* refereeing.c: messages to and from the referee, who alone knows how many hits eject and when time is up. */
+
+void gbots_handle_ejection(gbots_t *self, world_call_t *call, size_t sender, const message_t *request);
+void gbots_handle_result(gbots_t *self, world_call_t *call, size_t sender, const message_t *message);
+void gbots_answer_standings(gbots_t *self, world_call_t *call, size_t sender, const message_t *query);
+
+/* Sends the standings to the referee unasked. */
+void gbots_inform_referee(gbots_t *self, world_call_t *call);
+
+/* percepts.c: every agent sees everything. */
+content_t gbots_sense(const gbots_t *self, world_call_t *call, size_t agent, const type_t *topic);
+
+/* state.c: saving, checking and loading the state. */
+content_t gbots_save(const gbots_t *self, arena_t *arena);
+bool gbots_load(gbots_t *self, const gbots_state_t *state, problem_t *problem);
+bool gbots_audit(const gbots_t *self, problem_t *problem);
+
+/* metrics.c: the metrics of a game. */
+content_t gbots_metrics(const gbots_t *self, arena_t *arena);
+
+/* scene.c: the bots and rocks as the viewer draws them, with their arms, charges and predicted trajectories. */
+scene_t gbots_scene(const gbots_t *self, arena_t *arena);
+
+/* scenery.c: the planets, and arrows that show their field. */
+scenery_t gbots_scenery(const gbots_t *self, arena_t *arena);
+
+/* controls.c: the keys, mouse and gamepad with which a person steers a human player's bot. */
+controls_t gbots_controls(const gbots_t *self, arena_t *arena);

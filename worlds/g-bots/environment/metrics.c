@@ -1,4 +1,4 @@
-#include "environment/metrics.h"
+#include "environment/gbots.h"
 
 content_t gbots_metrics(const gbots_t *self, arena_t *arena)
 {

@@ -1,4 +1,4 @@
-#include "environment/percepts.h"
+#include "environment/gbots.h"
 
 static gbots_bot_t see_bot(const gbots_t *self, const bot_t *bot)
 {

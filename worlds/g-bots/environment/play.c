@@ -1,7 +1,4 @@
-#include "environment/play.h"
-
-#include "environment/actuators.h"
-#include "environment/placement.h"
+#include "environment/gbots.h"
 
 /* In m/s. */
 static const double idle_drift_speed = 0.1;
@@ -19,7 +16,7 @@ static void note_landing(bot_t *bot, size_t planet)
     state->planet = (int64_t)planet;
 }
 
-static void note_blow(const touch_context_t *touches, bot_t *victim, rock_t *rock)
+static void note_hit(const touch_context_t *touches, bot_t *victim, rock_t *rock)
 {
     gbots_t *self = touches->game;
     bot_t *thrower = &self->bots[rock->state->bot];
@@ -42,7 +39,7 @@ static void note_touch(void *context, size_t a, size_t b)
     if (a < first_bot && b < first_rock) {
         note_landing(&self->bots[b - first_bot], a);
     } else if (a >= first_bot && a < first_rock && b >= first_rock) {
-        note_blow(touches, &self->bots[a - first_bot], &self->rocks[b - first_rock]);
+        note_hit(touches, &self->bots[a - first_bot], &self->rocks[b - first_rock]);
     }
 }
 

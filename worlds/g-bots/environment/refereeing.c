@@ -1,6 +1,4 @@
-#include "environment/refereeing.h"
-
-#include "environment/actuators.h"
+#include "environment/gbots.h"
 
 static bool is_from_referee(const gbots_t *self, world_call_t *call, size_t sender, const message_t *message)
 {

@@ -1,4 +1,4 @@
-#include "environment/scene.h"
+#include "environment/gbots.h"
 
 #include "common/gravity/flight.h"
 

@@ -1,4 +1,4 @@
-#include "environment/scenery.h"
+#include "environment/gbots.h"
 
 #include <muster/maths.h>
 

@@ -1,8 +1,6 @@
-#include "environment/setup.h"
+#include "environment/gbots.h"
 
 #include "common/gravity/networks.h"
-#include "environment/actuators.h"
-#include "environment/placement.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
@@ -97,7 +95,7 @@ static bool add_bot(builder_t *self, size_t agent)
     return read_material(self, "settings.bot", self->settings->bot.material, &body->material);
 }
 
-static bool add_cast(builder_t *self)
+static bool add_agents(builder_t *self)
 {
     gbots_t *game = self->game;
     size_t referees = 0;
@@ -164,7 +162,7 @@ static bool add_bodies(builder_t *self)
     for (size_t i = 0; sound && i < settings->planets.count; i++) {
         sound = add_planet(self, settings->planets.names[i], &settings->planets.items[i]);
     }
-    sound = sound && add_cast(self);
+    sound = sound && add_agents(self);
     for (size_t i = 0; sound && i < settings->rocks.count; i++) {
         sound = add_rocks(self, i);
     }

@@ -1,4 +1,4 @@
-#include "environment/state.h"
+#include "environment/gbots.h"
 
 /* Beyond where a body can drift, even one for which recovery finds no room. In m. */
 static const double farthest_point = 1e15;

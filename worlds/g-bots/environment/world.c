@@ -1,14 +1,5 @@
 /* The table of G-Bots, and the dispatch of messages to the environment. */
-#include "environment/actuators.h"
-#include "environment/controls.h"
-#include "environment/metrics.h"
-#include "environment/percepts.h"
-#include "environment/play.h"
-#include "environment/refereeing.h"
-#include "environment/scene.h"
-#include "environment/scenery.h"
-#include "environment/setup.h"
-#include "environment/state.h"
+#include "environment/gbots.h"
 
 static bool handle(gbots_t *self, world_call_t *call, size_t sender, const message_t *message)
 {

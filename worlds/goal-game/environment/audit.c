@@ -1,4 +1,4 @@
-#include "environment/audit.h"
+#include "environment/goal_game.h"
 
 /* In metres, above the rounding of the largest coordinate that a map may have. */
 #define TOLERANCE 1e-6

@@ -1,6 +1,4 @@
-#include "environment/bodies.h"
-
-#include "environment/goals.h"
+#include "environment/goal_game.h"
 
 #include <inttypes.h>
 #include <muster/maths.h>

@@ -1,8 +1,4 @@
-#include "environment/care.h"
-
-#include "environment/bodies.h"
-#include "environment/goals.h"
-#include "environment/sight.h"
+#include "environment/goal_game.h"
 
 #include <muster/maths.h>
 

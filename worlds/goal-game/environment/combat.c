@@ -1,8 +1,4 @@
-#include "environment/combat.h"
-
-#include "environment/bodies.h"
-#include "environment/roster.h"
-#include "environment/sight.h"
+#include "environment/goal_game.h"
 
 const char *goal_game_attack_refusal(const goal_game_t *self, size_t soldier, size_t target)
 {
@@ -26,9 +22,9 @@ void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldi
 {
     const char *name = as_attack(message)->target;
     size_t target = goal_game_find_soldier(self, name);
-    const char *revival_refusal = goal_game_attack_refusal(self, soldier, target);
-    if (revival_refusal) {
-        world_refuse(call, message, "you cannot attack %s: %s", name, revival_refusal);
+    const char *refusal = goal_game_attack_refusal(self, soldier, target);
+    if (refusal) {
+        world_refuse(call, message, "you cannot attack %s: %s", name, refusal);
         return;
     }
     self->state.soldiers.items[soldier].has_attack = true;

@@ -1,7 +1,4 @@
-#include "environment/goals.h"
-
-#include "environment/bodies.h"
-#include "environment/roster.h"
+#include "environment/goal_game.h"
 
 #include <string.h>
 

@@ -1,8 +1,4 @@
-#include "environment/percepts.h"
-
-#include "environment/bodies.h"
-#include "environment/combat.h"
-#include "environment/goals.h"
+#include "environment/goal_game.h"
 
 #include <inttypes.h>
 #include <string.h>

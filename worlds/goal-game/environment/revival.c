@@ -1,7 +1,4 @@
-#include "environment/revival.h"
-
-#include "environment/bodies.h"
-#include "environment/roster.h"
+#include "environment/goal_game.h"
 
 #include <inttypes.h>
 #include <muster/ticks.h>

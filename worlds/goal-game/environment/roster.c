@@ -1,6 +1,4 @@
-#include "environment/roster.h"
-
-#include "environment/bodies.h"
+#include "environment/goal_game.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,4 @@
-#include "environment/scene.h"
-
-#include "environment/bodies.h"
-#include "environment/goals.h"
-#include "environment/revival.h"
-#include "environment/roster.h"
+#include "environment/goal_game.h"
 
 #include <muster/bind.h>
 #include <muster/maths.h>

@@ -1,6 +1,4 @@
-#include "environment/scenery.h"
-
-#include "environment/roster.h"
+#include "environment/goal_game.h"
 
 #include <muster/alloc.h>
 #include <muster/maths.h>

@@ -1,9 +1,4 @@
-#include "environment/setup.h"
-
-#include "environment/bodies.h"
-#include "environment/goals.h"
-#include "environment/roster.h"
-#include "environment/scenery.h"
+#include "environment/goal_game.h"
 
 #include <muster/alloc.h>
 #include <muster/toolkit/map.h>

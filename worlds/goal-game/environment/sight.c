@@ -1,6 +1,4 @@
-#include "environment/sight.h"
-
-#include "environment/bodies.h"
+#include "environment/goal_game.h"
 
 /* In metres, so that rounding cannot make a straight way look bent. */
 #define STRAIGHT_SLACK 1e-6

@@ -1,8 +1,4 @@
-#include "environment/state.h"
-
-#include "environment/audit.h"
-#include "environment/bodies.h"
-#include "environment/goals.h"
+#include "environment/goal_game.h"
 
 #include <string.h>
 

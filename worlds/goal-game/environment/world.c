@@ -1,17 +1,5 @@
 /* The goal game's table, and the dispatch of messages to the environment. */
-#include "environment/audit.h"
-#include "environment/bodies.h"
-#include "environment/care.h"
-#include "environment/combat.h"
-#include "environment/goals.h"
-#include "environment/metrics.h"
-#include "environment/percepts.h"
-#include "environment/revival.h"
-#include "environment/roster.h"
-#include "environment/scene.h"
-#include "environment/scenery.h"
-#include "environment/setup.h"
-#include "environment/state.h"
+#include "environment/goal_game.h"
 
 #include <muster/alloc.h>
 #include <string.h>

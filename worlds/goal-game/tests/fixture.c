@@ -1,8 +1,7 @@
 #include "tests/fixture.h"
 
 #include "concepts/core.h"
-#include "environment/bodies.h"
-#include "environment/roster.h"
+#include "environment/goal_game.h"
 
 #include <inttypes.h>
 

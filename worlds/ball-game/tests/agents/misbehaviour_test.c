@@ -1,4 +1,4 @@
-#include "environment/state.h"
+#include "environment/ball_game.h"
 #include "tests/fixture.h"
 
 #include <muster/alloc.h>

@@ -1,6 +1,4 @@
-#include "environment/percepts.h"
-#include "environment/scene.h"
-#include "environment/state.h"
+#include "environment/ball_game.h"
 #include "tests/fixture.h"
 
 #include <muster/bind.h>

@@ -14,24 +14,22 @@ typedef struct {
 
 static void release(void *cache)
 {
-    walker_cache_t *own_rules = cache;
-    arena_release(&own_rules->arena);
-    free(own_rules);
+    arena_release(&((walker_cache_t *)cache)->arena);
+    free(cache);
 }
 
 static void *configure(const muster_config_t *config, problem_t *problem)
 {
     const flock_settings_t *settings = config->settings;
     const flock_walker_settings_t *own = config->own_settings;
-    walker_cache_t *own_rules = alloc_zeroed(1, sizeof *own_rules);
-    own_rules->is_fuzzy = (own->has_rules ? own->rules : settings->rules) == FLOCK_RULES_FUZZY;
+    walker_cache_t *cache = alloc_zeroed(1, sizeof *cache);
+    cache->is_fuzzy = (own->has_rules ? own->rules : settings->rules) == FLOCK_RULES_FUZZY;
     const char *blamed = NULL;
-    if (own_rules->is_fuzzy &&
-        !rule_base_read(&own_rules->arena, &settings->fuzzy, &own_rules->fuzzy, &blamed, problem)) {
-        release(own_rules);
+    if (cache->is_fuzzy && !rule_base_read(&cache->arena, &settings->fuzzy, &cache->fuzzy, &blamed, problem)) {
+        release(cache);
         return NULL;
     }
-    return own_rules;
+    return cache;
 }
 
 static void start(muster_turn_t *turn)
@@ -44,11 +42,11 @@ static void steer(muster_turn_t *turn, const muster_message_t *message)
     if (!message_is_from_environment(message)) {
         return;
     }
-    const walker_cache_t *own_rules = turn->cache;
+    const walker_cache_t *cache = turn->cache;
     const flock_settings_t *settings = turn->config->settings;
     const flock_outlook_t *outlook = as_flock_outlook(message);
     flock_steering_t steering =
-        own_rules->is_fuzzy ? steer_fuzzily(&own_rules->fuzzy, outlook) : steer_crisply(&settings->crisp, outlook);
+        cache->is_fuzzy ? steer_fuzzily(&cache->fuzzy, outlook) : steer_crisply(&settings->crisp, outlook);
     if (steering.turn != outlook->turn || steering.pace != outlook->pace) {
         muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, flock_steering_content(&steering));
     }

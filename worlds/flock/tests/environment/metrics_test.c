@@ -1,4 +1,4 @@
-#include "environment/walking.h"
+#include "environment/flock.h"
 #include "tests/fixture.h"
 
 /* One walks freely, one waits, and one meets the waiting one in the middle of its 16th step. */

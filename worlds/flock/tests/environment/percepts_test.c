@@ -1,5 +1,4 @@
-#include "environment/percepts.h"
-#include "environment/walking.h"
+#include "environment/flock.h"
 #include "tests/fixture.h"
 
 /* The first looks north across the floor's edge. The others are as their comments say, seen from there. */

@@ -1,4 +1,4 @@
-#include "environment/state.h"
+#include "environment/flock.h"
 #include "tests/fixture.h"
 
 /* Returns the error that the damage must cause, or NULL when there is no more damage to do. */

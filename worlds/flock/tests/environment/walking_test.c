@@ -1,4 +1,4 @@
-#include "environment/walking.h"
+#include "environment/flock.h"
 #include "tests/fixture.h"
 
 START_TEST(steering_counts_from_the_bearing_and_lasts_until_it_is_changed)

@@ -1,4 +1,4 @@
-#include "agents/player/evasion.h"
+#include "agents/player/fsm.h"
 
 #include <muster/maths.h>
 

@@ -1,6 +1,4 @@
-#include "agents/player/fetching.h"
-
-#include "agents/player/travel.h"
+#include "agents/player/fsm.h"
 
 /* How long it pursues a rock before giving up, and how often it looks for a better one. */
 static const double give_up_s = 12;

@@ -1,9 +1,5 @@
 #include "agents/player/fsm.h"
 
-#include "agents/player/evasion.h"
-#include "agents/player/fetching.h"
-#include "agents/player/throwing.h"
-
 /* Whether it holds a rock decides between fetching and throwing, whatever its last state was. */
 static void heed_hand(const situation_t *situation)
 {

@@ -1,4 +1,4 @@
-#include "agents/player/situation.h"
+#include "agents/player/fsm.h"
 
 #include <muster/maths.h>
 #include <string.h>

@@ -1,6 +1,4 @@
-#include "agents/player/throwing.h"
-
-#include "agents/player/travel.h"
+#include "agents/player/fsm.h"
 
 /* The longest flights that it takes at once, against an enemy that can leap aside and one that cannot. Each second
  * that it waits adds the share `leniency` to them. */

@@ -10,11 +10,10 @@ typedef struct contact {
     body_t *a, *b;
     vec2_t normal; /* from a to b */
     double gap;
-    double a_inverse_mass, b_inverse_mass;       /* the inverses of mass */
-    double a_inverse_inertia, b_inverse_inertia; /* and of inertia */
-    bool grips;                                  /* whether the surfaces moved together when it was made */
-    double normal_impulse, friction_impulse,
-        rolling_impulse; /* the impulses so far: along the normal, across it, and against rolling */
+    double a_inverse_mass, b_inverse_mass;
+    double a_inverse_inertia, b_inverse_inertia;
+    bool grips;                                               /* whether the surfaces moved together when it was made */
+    double normal_impulse, friction_impulse, rolling_impulse; /* the totals so far */
 } contact_t;
 
 contact_t contact_between(body_t *a, body_t *b);

@@ -1,5 +1,4 @@
-#include "environment/controls.h"
-#include "environment/scenery.h"
+#include "environment/gbots.h"
 #include "tests/fixture.h"
 
 static vec3_t end_of(const entity_t *line)

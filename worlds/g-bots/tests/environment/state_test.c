@@ -1,4 +1,4 @@
-#include "environment/state.h"
+#include "environment/gbots.h"
 #include "tests/fixture.h"
 
 #include <muster/bind.h>

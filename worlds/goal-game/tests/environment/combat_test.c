@@ -1,4 +1,4 @@
-#include "environment/percepts.h"
+#include "environment/goal_game.h"
 #include "tests/fixture.h"
 
 /* An attack takes 5 a tick. blue-1 stands 10 m from the red soldiers. */

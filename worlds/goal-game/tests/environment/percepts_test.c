@@ -1,6 +1,6 @@
 #include "tests/fixture.h"
 
-#include "environment/percepts.h"
+#include "environment/goal_game.h"
 
 static const neighbourhood_t *percept_of_red_1(rehearsal_t *run)
 {

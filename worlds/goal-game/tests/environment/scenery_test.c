@@ -1,4 +1,4 @@
-#include "environment/scenery.h"
+#include "environment/goal_game.h"
 
 #include "tests/fixture.h"
 

@@ -1,4 +1,4 @@
-#include "environment/sight.h"
+#include "environment/goal_game.h"
 #include "tests/fixture.h"
 
 static bool sees(rehearsal_t *run, place_t red, place_t blue, double range)
