@@ -3,12 +3,13 @@
 #include "broker/link/folder.h"
 #include "common/token.h"
 #include "concepts/wire.h"
+#include "launch/cli/present.h"
 
 #include <muster/bind.h>
 #include <muster/clock.h>
 #include <string.h>
 
-enum { LOOK_MS = 50, SILENCE_SECONDS = 60 };
+enum { POLL_MS = 50, SILENCE_SECONDS = 60 };
 
 bool client_open(client_t *self, call_t *call, const deployment_t *deployment)
 {
@@ -50,7 +51,7 @@ int client_request(client_t *self, call_t *call, control_request_t request, doub
     double began_at = clock_now();
     for (bool running = true;; running = deployment_is_running(&self->deployment)) {
         frame_t frame;
-        dealer_result_t got = dealer_receive(self->dealer, LOOK_MS, -1, &frame, call->problem);
+        dealer_result_t got = dealer_receive(self->dealer, POLL_MS, -1, &frame, call->problem);
         if (got == DEALER_FAILED) {
             return EXIT_FAILED;
         }
@@ -87,4 +88,11 @@ int client_ask(call_t *call, control_request_t request, value_t *result)
     deployment_t deployment;
     int status = deployment_find(call, false, &deployment);
     return status == EXIT_DONE ? client_ask_of(call, &deployment, request, result) : status;
+}
+
+int client_present(call_t *call, control_request_t request, void (*readable)(buffer_t *out, const value_t *value))
+{
+    value_t result;
+    int status = client_ask(call, request, &result);
+    return status == EXIT_DONE ? present_result(call, &result, readable) : status;
 }

@@ -117,9 +117,9 @@ static void remove_matching(const char *folder, const char *const *patterns, siz
 
 void deployment_tidy(const deployment_t *self)
 {
-    static const char *const passing[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,       (FOLDER_CHECKPOINT ".*"),
-                                          FOLDER_JOURNAL, FOLDER_MARK,    FOLDER_CHECKPOINT};
-    remove_matching(self->held, passing, COUNT_OF(passing));
+    static const char *const transient[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,       (FOLDER_CHECKPOINT ".*"),
+                                            FOLDER_JOURNAL, FOLDER_MARK,    FOLDER_CHECKPOINT};
+    remove_matching(self->held, transient, COUNT_OF(transient));
 }
 
 /* The folder is locked too, since a run may go on after the file has been deleted. A run that is ending releases the

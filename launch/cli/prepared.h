@@ -8,8 +8,7 @@
  * Returns an exit status. */
 int prepared_ask(call_t *call, const char *const *words, const link_prepared_t **out);
 
-/* The same for a file, with the call's --seed, --set, --trust and --agent. `kind` is "scenario", "snapshot" or "trace".
- */
+/* The same for a file, with the call's --seed, --set, --trust and --agent. `kind` is scenario, snapshot or trace. */
 int prepared_from_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out);
 
 /* Checks that the program of every agent that the supervisor would start, now or later, is there. */

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <muster/type.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,11 +40,6 @@ int programs_hand_over(call_t *call, const char *program)
 const char *programs_environment(arena_t *arena)
 {
     return beside_command(arena, "libexec/muster/environment");
-}
-
-const char *programs_viewer_page(arena_t *arena)
-{
-    return beside_command(arena, "share/muster/viewer");
 }
 
 const char *programs_shared(arena_t *arena, const char *path)

@@ -6,7 +6,8 @@
 const char *programs_muster(arena_t *arena);
 const char *programs_study(arena_t *arena);
 const char *programs_environment(arena_t *arena);
-const char *programs_viewer_page(arena_t *arena);
+
+/* A path within share/muster. */
 const char *programs_shared(arena_t *arena, const char *path);
 
 /* Both lie in the world's folder. A stranger's file may name any role, so every other program there has a dot in its

@@ -73,10 +73,9 @@ series_t *series_open(const char *path, int64_t first_tick, problem_t *problem)
 {
     series_t *self = alloc_zeroed(1, sizeof *self);
     *self = (series_t){.descriptor = -1, .last_tick = -1};
-    char *real = realpath(path, NULL);
+    const char *real = path_real(&self->arena, path);
     self->shown = arena_string(&self->arena, path);
-    self->file = arena_string(&self->arena, real ? real : path);
-    free(real);
+    self->file = real ? real : self->shown;
     self->checksum = checksum_open(self->file, problem);
     if (!self->checksum || !check_earlier_file(self, first_tick, problem)) {
         problem_write_prefix(problem, "cannot write %s: ", path);
@@ -105,7 +104,7 @@ static column_t *column_for(series_t *self, const char *path)
     return self->columns[self->count++] = column;
 }
 
-static void spread(series_t *self, buffer_t *path, const value_t *value)
+static void flatten(series_t *self, buffer_t *path, const value_t *value)
 {
     if (value->kind != VALUE_MAP && value->kind != VALUE_LIST) {
         column_for(self, buffer_text(path))->value = value;
@@ -119,7 +118,7 @@ static void spread(series_t *self, buffer_t *path, const value_t *value)
         } else {
             buffer_format(path, ".%zu", i);
         }
-        spread(self, path, value->kind == VALUE_MAP ? value_at(value, i) : &value->items[i]);
+        flatten(self, path, value->kind == VALUE_MAP ? value_at(value, i) : &value->items[i]);
         path->size = size;
     }
 }
@@ -258,7 +257,7 @@ bool series_add(series_t *self, int64_t tick, const value_t *metrics, problem_t 
     }
     self->last_tick = tick;
     buffer_t path = {0};
-    spread(self, &path, metrics);
+    flatten(self, &path, metrics);
     buffer_release(&path);
     add_row(self, tick);
     return clock_now() < series_due_at(self) || series_flush(self, problem);

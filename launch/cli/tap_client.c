@@ -14,7 +14,7 @@
 #include <muster/clock.h>
 #include <stdlib.h>
 
-enum { LOOK_MS = 100 };
+enum { POLL_MS = 100 };
 
 /* After a silence the client asks the tap how far it has come, in case the last frames were dropped. */
 static const double ask_seconds = 0.5;
@@ -151,7 +151,7 @@ static tap_event_t take_frame(tap_client_t *self, const frame_t *frame)
 static tap_event_t take_silence(tap_client_t *self)
 {
     double now = clock_now();
-    if (self->gone_at > 0 && now - self->gone_at >= LOOK_MS / 1000.0) {
+    if (self->gone_at > 0 && now - self->gone_at >= POLL_MS / 1000.0) {
         value_t summary = {0};
         ending_read_summary(&self->deployment, self->call->arena, &summary);
         tap_event_t event = end_with(self, &summary);
@@ -194,7 +194,7 @@ static tap_event_t take_encoded(tap_client_t *self, bytes_t encoded)
 static tap_event_t receive(tap_client_t *self, int descriptor)
 {
     bytes_t encoded;
-    switch (dealer_receive_bytes(self->dealer, LOOK_MS, descriptor, &encoded, self->call->problem)) {
+    switch (dealer_receive_bytes(self->dealer, POLL_MS, descriptor, &encoded, self->call->problem)) {
     case DEALER_FRAME:
         return take_encoded(self, encoded);
     case DEALER_QUIET:

@@ -3,7 +3,6 @@
 #include "common/text.h"
 #include "launch/cli/client.h"
 #include "launch/cli/ending.h"
-#include "launch/cli/present.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -17,16 +16,9 @@ static void show_clock(buffer_t *out, const value_t *clock)
                   value_get(clock, "tick")->integer);
 }
 
-static int control(call_t *call, control_command_t command, int64_t count)
-{
-    value_t result;
-    int status = client_ask(call, (control_request_t){.command = command, .count = count}, &result);
-    return status == EXIT_DONE ? present_result(call, &result, show_clock) : status;
-}
-
 static int pause_run(call_t *call)
 {
-    return control(call, CONTROL_COMMAND_PAUSE, 1);
+    return client_present(call, (control_request_t){.command = CONTROL_COMMAND_PAUSE}, show_clock);
 }
 
 const command_t pause_command = {
@@ -40,7 +32,7 @@ const command_t pause_command = {
 
 static int resume_run(call_t *call)
 {
-    return control(call, CONTROL_COMMAND_RESUME, 1);
+    return client_present(call, (control_request_t){.command = CONTROL_COMMAND_RESUME}, show_clock);
 }
 
 const command_t resume_command = {
@@ -59,7 +51,7 @@ static int step_run(call_t *call)
         return call_fail(call, EXIT_BAD_INPUT, "expected a number of ticks from 1 to 10^12, not \"%s\"",
                          call->operands[0]);
     }
-    return control(call, CONTROL_COMMAND_STEP, count);
+    return client_present(call, (control_request_t){.command = CONTROL_COMMAND_STEP, .count = count}, show_clock);
 }
 
 const command_t step_command = {
@@ -80,9 +72,7 @@ static int set_speed(call_t *call)
         (!text_to_real(word, &request.speed) || request.speed < 0.001 || request.speed > 1e6)) {
         return call_fail(call, EXIT_BAD_INPUT, "expected \"fast\" or a number from 0.001 to 1000000, not \"%s\"", word);
     }
-    value_t result;
-    int status = client_ask(call, request, &result);
-    return status == EXIT_DONE ? present_result(call, &result, show_clock) : status;
+    return client_present(call, request, show_clock);
 }
 
 const command_t speed_command = {
@@ -98,7 +88,7 @@ const command_t speed_command = {
 
 static int stop_run(call_t *call)
 {
-    enum { LOOK_MS = 5 };
+    enum { POLL_MS = 5 };
     deployment_t deployment;
     value_t summary;
     int status = deployment_find(call, false, &deployment);
@@ -109,7 +99,7 @@ static int stop_run(call_t *call)
         return status;
     }
     while (deployment_is_running(&deployment)) {
-        poll(NULL, 0, LOOK_MS);
+        poll(NULL, 0, POLL_MS);
     }
     if (ending_read_summary(&deployment, call->arena, &summary)) {
         return ending_present(call, &summary);

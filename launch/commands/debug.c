@@ -12,7 +12,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-enum { LOOK_MS = 20 };
+enum { POLL_MS = 20 };
 
 typedef struct {
     call_t *call;
@@ -68,7 +68,7 @@ static int take_frame(debugger_t *self, const frame_t *frame)
 static int serve_once(debugger_t *self)
 {
     frame_t frame;
-    dealer_result_t got = dealer_receive(self->dealer, LOOK_MS, -1, &frame, self->call->problem);
+    dealer_result_t got = dealer_receive(self->dealer, POLL_MS, -1, &frame, self->call->problem);
     if (got != DEALER_QUIET) {
         return got == DEALER_FRAME ? take_frame(self, &frame) : EXIT_FAILED;
     }

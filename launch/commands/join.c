@@ -145,7 +145,7 @@ static int serve_once(host_t *self, arena_t *arena)
 
 static int find_local(host_t *self)
 {
-    enum { LOOK_MS = 20 };
+    enum { POLL_MS = 20 };
     call_t *call = self->call;
     if (call_has(call, "key") || call_has(call, "server-key")) {
         return call_fail(call, EXIT_BAD_INPUT, "--key and --server-key go with a tcp:// address");
@@ -154,7 +154,7 @@ static int find_local(host_t *self)
     const char *name = call_text(call, "name");
     int status = name ? deployment_locate(call, name, &deployment) : deployment_find(call, false, &deployment);
     for (double end = clock_now() + self->timeout; !name && status == EXIT_FAILED && clock_now() < end;) {
-        poll(NULL, 0, LOOK_MS);
+        poll(NULL, 0, POLL_MS);
         status = deployment_find(call, false, &deployment);
     }
     self->contact.endpoint =

@@ -5,10 +5,11 @@
 #include <muster/alloc.h>
 #include <muster/bind.h>
 #include <muster/clock.h>
+#include <muster/names.h>
 #include <string.h>
 
 /* The server does one thing at a time, so it waits only briefly for an environment that is recovering. */
-static const double look_seconds = 3;
+static const double query_seconds = 3;
 static const double command_seconds = 10;
 
 bool live_open(live_t *self, call_t *call, const deployment_t *deployment)
@@ -87,8 +88,8 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
     value_t status;
     value_t processes;
     bool answers =
-        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_STATUS}, look_seconds, &status) == HTTP_OK &&
-        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, look_seconds, &processes) == HTTP_OK;
+        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_STATUS}, query_seconds, &status) == HTTP_OK &&
+        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, query_seconds, &processes) == HTTP_OK;
     if (answers) {
         const value_t *agents = value_get(&self->setting, "agents");
         if (agents && agents->count + 1 != processes.count) { /* some have been added */
@@ -136,7 +137,7 @@ static int control(live_t *self, const site_request_t *request, value_t *out)
     arena_t *arena = request->arena;
     const value_t *body = &request->body;
     const char *command = value_text_or(value_get(body, "command"), "");
-    if (!words_contain((words_t){(const char **)allowed, COUNT_OF(allowed)}, command)) {
+    if (names_find(allowed, COUNT_OF(allowed), command) == COUNT_OF(allowed)) {
         problem_write(request->problem, "command: expected pause, resume, step, speed, kill, restart, send or set");
         return HTTP_BAD_REQUEST;
     }
@@ -166,7 +167,7 @@ int live_api(void *context, const site_request_t *request, value_t *result)
         control_request_t question = {.command = CONTROL_COMMAND_INSPECT,
                                       .agent = value_text_or(value_get(&request->query, "name"), "")};
         if (name_is_valid(question.agent)) {
-            return ask(self, request, question, look_seconds, result);
+            return ask(self, request, question, query_seconds, result);
         }
         problem_write(request->problem, "name: expected an agent's name");
         return HTTP_BAD_REQUEST;

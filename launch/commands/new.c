@@ -1,10 +1,10 @@
 #include "commands.h"
 #include "common/file.h"
+#include "common/text.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 #include "launch/cli/shell.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <muster/alloc.h>
@@ -52,22 +52,13 @@ static const template_t *choose_template(call_t *call)
     return NULL;
 }
 
-static const char *in_lower_case(arena_t *arena, const char *name)
-{
-    char *lower = arena_string(arena, name);
-    for (char *c = lower; *c; c++) {
-        *c = (char)tolower((unsigned char)*c);
-    }
-    return lower;
-}
-
 static bool check_name(call_t *call, const template_t *template, const char *name)
 {
     if (!name_is_valid(name) || strlen(name) > LONGEST_NAME) {
         return problem_set(call->problem, "\"%s\" is no name; use up to %d ASCII letters, digits, \"-\" and \"_\"",
                            name, LONGEST_NAME);
     }
-    const char *lower = in_lower_case(call->arena, name);
+    const char *lower = text_lowercase(call->arena, name);
     bool is_taken =
         strcmp(template->kind, "world") == 0
             ? access(programs_shared(call->arena, arena_format(call->arena, "scenarios/%s.yaml", lower)), F_OK) == 0
@@ -109,7 +100,7 @@ static bool fill_folder(call_t *call, const template_t *template, const char *fo
     for (int i = 0; filled && i < count; i++) {
         filled =
             copy_renamed(path_join(arena, source, entries[i]->d_name), path_join(arena, folder, entries[i]->d_name),
-                         in_lower_case(arena, folder), call->problem);
+                         text_lowercase(arena, folder), call->problem);
     }
     for (int i = 0; i < count; i++) {
         if (!filled) {
@@ -130,10 +121,8 @@ static void add_path_step(arena_t *arena, buffer_t *out)
     const char *own = programs_muster(arena);
     const char *search = getenv("PATH");
     for (char *rest = arena_string(arena, search ? search : ""); rest;) {
-        char *found = realpath(path_join(arena, strsep(&rest, ":"), "muster"), NULL);
-        bool is_own = found && strcmp(found, own) == 0;
-        free(found);
-        if (is_own) {
+        const char *found = path_real(arena, path_join(arena, strsep(&rest, ":"), "muster"));
+        if (found && strcmp(found, own) == 0) {
             return;
         }
     }

@@ -9,13 +9,6 @@
 
 static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
 
-static int query(call_t *call, control_command_t command, void (*readable)(buffer_t *, const value_t *))
-{
-    value_t result;
-    int status = client_ask(call, (control_request_t){.command = command, .agent = call->operands[0]}, &result);
-    return status == EXIT_DONE ? present_result(call, &result, readable) : status;
-}
-
 static void show_processes(buffer_t *out, const value_t *rows)
 {
     present_table(out, rows, (const char *[]){"name", "role", "team", "pid", "state", "restarts", NULL});
@@ -23,7 +16,7 @@ static void show_processes(buffer_t *out, const value_t *rows)
 
 static int ps(call_t *call)
 {
-    return query(call, CONTROL_COMMAND_PS, show_processes);
+    return client_present(call, (control_request_t){.command = CONTROL_COMMAND_PS}, show_processes);
 }
 
 const command_t ps_command = {
@@ -66,7 +59,7 @@ static void show_status(buffer_t *out, const value_t *status)
 
 static int status(call_t *call)
 {
-    return query(call, CONTROL_COMMAND_STATUS, show_status);
+    return client_present(call, (control_request_t){.command = CONTROL_COMMAND_STATUS}, show_status);
 }
 
 const command_t status_command = {
@@ -81,8 +74,9 @@ const command_t status_command = {
 static int inspect(call_t *call)
 {
     if (!call->operands[1]) {
+        control_request_t request = {.command = CONTROL_COMMAND_INSPECT, .agent = call->operands[0]};
         return call_has(call, "tick") ? call_fail(call, EXIT_BAD_INPUT, "--tick goes with a trace")
-                                      : query(call, CONTROL_COMMAND_INSPECT, present_tree);
+                                      : client_present(call, request, present_tree);
     }
     trace_t *trace = open_trace(call, call->operands[1]);
     int64_t tick = trace ? trace_facts(trace)->last_tick : 0;

@@ -1,6 +1,4 @@
 #include "commands.h"
-#include "replay_agent.h"
-#include "run.h"
 #include "view.h"
 
 static int replay(call_t *call)

@@ -1,8 +1,6 @@
 /* Starts two processes: the agent, in the foreground, and a replayer that gives it its turns and judges its answers.
  * The replayer is the environment program, since that alone knows a world's concepts. */
-#include "replay_agent.h"
-
-#include "broker/link/link.h"
+#include "commands.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
@@ -13,6 +11,7 @@
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/file.h>
+#include <muster/names.h>
 #include <muster/suggestion.h>
 #include <signal.h>
 #include <stdio.h>
@@ -27,11 +26,7 @@ static bool check_flags(const call_t *call)
     static const char *const allowed[] = {"agent", "set", "ticks", "trust", "json"};
     for (size_t i = 0; i < call->flag_count; i++) {
         const char *name = call->flags[i].flag->name;
-        size_t place = 0;
-        while (place < COUNT_OF(allowed) && strcmp(name, allowed[place]) != 0) {
-            place++;
-        }
-        if (place == COUNT_OF(allowed)) {
+        if (names_find(allowed, COUNT_OF(allowed), name) == COUNT_OF(allowed)) {
             return problem_set(call->problem, "--%s is for a deployment, and --agent starts none", name);
         }
     }

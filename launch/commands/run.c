@@ -1,5 +1,3 @@
-#include "run.h"
-
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "commands.h"
@@ -54,8 +52,7 @@ static bool read_listener(call_t *call, link_setup_t *setup)
     return true;
 }
 
-/* launch/run.sh asks for this through a variable, since it cannot tell whether a word is a scenario or a flag's value.
- */
+/* launch/run.sh asks for this through a variable, since it cannot tell a scenario from a flag's value. */
 static bool take_default_scenario(call_t *call)
 {
     declarations_t declarations;

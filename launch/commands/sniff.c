@@ -131,7 +131,7 @@ static int sniff_trace(sniffer_t *self)
     return status;
 }
 
-static int take_news(sniffer_t *self, const tap_event_t *event, const char *name)
+static int take_event(sniffer_t *self, const tap_event_t *event, const char *name)
 {
     const control_tapped_t *run = event->run;
     switch (event->kind) {
@@ -201,7 +201,7 @@ static int sniff_live(sniffer_t *self)
     double unfold_at = clock_now() + unfold_seconds;
     for (status = tap ? GOING_ON : EXIT_FAILED; status == GOING_ON;) {
         tap_event_t event = tap_client_next(tap, interrupts);
-        status = take_news(self, &event, deployment.name);
+        status = take_event(self, &event, deployment.name);
         if (event.kind == TAP_ATTACHED) {
             tap_client_skip_contents(tap, self->routine); /* they are only counted */
         }

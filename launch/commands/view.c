@@ -15,8 +15,8 @@
 #include <stdlib.h>
 
 static const double linger_seconds = 0.7; /* for open pages to learn that the run has ended */
-static const double patience_seconds = 5;
-static const double glance_seconds = 0.05;
+static const double slow_page_seconds = 5;
+static const double poll_seconds = 0.05;
 
 int view_listen(call_t *call, view_address_t *out)
 {
@@ -45,7 +45,7 @@ static int open_site(call_t *call, site_api_t *api, void *context, site_t **out)
         return status;
     }
     *out = site_new((site_plan_t){address.listener, arena_string(call->arena, address.token.text),
-                                  programs_viewer_page(call->arena), api, context},
+                                  programs_shared(call->arena, "viewer"), api, context},
                     call->problem);
     if (!*out || inherited) {
         return *out ? EXIT_DONE : EXIT_FAILED;
@@ -79,11 +79,11 @@ static int view_trace(call_t *call, int interrupts)
 }
 
 /* A page that was watching until lately may be busy drawing, so it gets longer to ask again. */
-static void bid_farewell(site_t *site, const live_t *live, int interrupts)
+static void serve_until_pages_know(site_t *site, const live_t *live, int interrupts)
 {
     serve(site, interrupts, clock_now() + linger_seconds);
-    while (live->asked_at > 0 && clock_now() < live->asked_at + patience_seconds && !interrupt_has_come(interrupts)) {
-        serve(site, interrupts, clock_now() + glance_seconds);
+    while (live->asked_at > 0 && clock_now() < live->asked_at + slow_page_seconds && !interrupt_has_come(interrupts)) {
+        serve(site, interrupts, clock_now() + poll_seconds);
     }
 }
 
@@ -102,7 +102,7 @@ static int view_live(call_t *call, int interrupts)
         site_serve(site);
     }
     if (status == EXIT_DONE && live->ended && live->was_visited) {
-        bid_farewell(site, live, interrupts);
+        serve_until_pages_know(site, live, interrupts);
     }
     site_destroy(&site);
     live_close(live);

@@ -48,7 +48,7 @@ class Rehearsal(Generic[M]):
         descriptions = command.ask("ontology", "--scenario", str(scenario)) if scenario else []
         self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=agent.role.classes)
         own_kind = agent.role.own_settings
-        frame = _stage(scenario, descriptions) | {
+        frame = _shared_welcome(scenario, descriptions) | {
             "name": self._name,
             "role": role,
             "team": team,
@@ -75,12 +75,12 @@ class Rehearsal(Generic[M]):
     def turn(self, *inbox: Message[Any]) -> list[Message[Any]]:
         """Gives the agent one turn in the present tick, and returns what it sends."""
         self.tick = whole_number(self.tick, "a tick is a whole number", 0)
-        letters = [write_message(self._stamp(message, receiver=message.receiver or self._name)) for message in inbox]
+        frames = [write_message(self._stamp(message, receiver=message.receiver or self._name)) for message in inbox]
         key = turn_key(self._seed, self._name, self.tick, self._round)
         moment = {"epoch": 1, "tick": self.tick, "round": self._round, "seed": key}
         with global_random.borrowed():
-            done = self._runtime.take_turn({**moment, "first": self._is_first, "inbox": to_plain(letters, "inbox")})
-        sent = [read_message(letter, self.concepts) for letter in done["outbox"]]
+            done = self._runtime.take_turn({**moment, "first": self._is_first, "inbox": to_plain(frames, "inbox")})
+        sent = [read_message(frame, self.concepts) for frame in done["outbox"]]
         outbox = [self._stamp(message, sender=self._name) for message in sent]
         if "wake" in done:
             self.wake = None if done["wake"] == NEVER else done["wake"]
@@ -119,7 +119,7 @@ def _write_own_settings(kind: type[Any], given: object) -> Any:
     return to_stored(kind, given, "own_settings") if is_record else to_plain(given, "own_settings")
 
 
-def _stage(scenario: str | Path | None, descriptions: list[Description]) -> Frame:
+def _shared_welcome(scenario: str | Path | None, descriptions: list[Description]) -> Frame:
     """The part of a welcome that is the same for every agent."""
     if not scenario:
         return {"world": "none", "tick_rate": 30.0, "settings": {}}

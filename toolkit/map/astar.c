@@ -75,8 +75,7 @@ static uint32_t pop(astar_t *self)
     return first;
 }
 
-/* Never more than the way that is left. On a grid, the way across open ground is a closer bound than a straight line.
- */
+/* Never more than the true distance. On a grid, the octile distance is a closer bound than a straight line. */
 static double least_way_left(const astar_t *self, vec3_t from)
 {
     if (!self->on_grid) {
