@@ -6,7 +6,7 @@
 #include "support/literal.h"
 #include "support/unit.h"
 
-static bool survives_the_long_way(arena_t *arena, bytes_t encoded)
+static bool slow_parser_accepts(arena_t *arena, bytes_t encoded)
 {
     value_t value;
     problem_t problem;
@@ -33,7 +33,7 @@ START_TEST(a_map_is_canonical_when_it_is_sound_and_encodes_to_itself)
         value_t value = garble_value(&random, &arena, &map);
         garble_encode(&random, &value, &encoded);
         bool found = cursor_finds_canonical_map(buffer_bytes(&encoded));
-        if (found != survives_the_long_way(&arena, buffer_bytes(&encoded))) {
+        if (found != slow_parser_accepts(&arena, buffer_bytes(&encoded))) {
             ck_abort_msg("case %d is%s taken for canonical", i, found ? "" : " not");
         }
         canonical += found;

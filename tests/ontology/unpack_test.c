@@ -21,7 +21,7 @@ static bool encodes_as(const void *specimen, const value_t *expected)
     return same;
 }
 
-/* Each says whether the quick way was taken, and fails the test if it disagrees with the long one. */
+/* Each says whether the fast parser succeeded, and fails the test if it disagrees with the slow one. */
 typedef bool trial_t(arena_t *arena, bytes_t encoded, int number);
 
 static bool try_checking(arena_t *arena, bytes_t encoded, int number)

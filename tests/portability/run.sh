@@ -95,9 +95,10 @@ prepare() {
 # measure PLATFORM: prints a name and a digest on each line.
 measure() {
     local bin=$work/$1/bin scenario digest
-    for scenario in "$root"/worlds/*/scenarios/*.yaml; do
+    for scenario in "$work/$1"/share/muster/scenarios/*.yaml; do
+        scenario=$(basename "$scenario" .yaml)
         digest=$("$bin/muster" run "$scenario" --fast --ticks "$ticks" --join-timeout 600 --json | jq -er .digest)
-        echo "$(basename "$scenario" .yaml) $digest"
+        echo "$scenario $digest"
     done
     if [[ -d $root/worlds/g-bots ]]; then
         "$bin/muster" train --examples 5000 --cases 1 --out "$work/$1/short.weights" >/dev/null
