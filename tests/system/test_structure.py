@@ -9,7 +9,20 @@ from harness import BUILD, ROOT
 
 pytestmark = pytest.mark.unsanitized
 
-PLATFORM = "agents broker cmake common environment experiments include launch ontology python toolkit viewer".split()
+PLATFORM = [
+    "agents",
+    "broker",
+    "cmake",
+    "common",
+    "environment",
+    "experiments",
+    "include",
+    "launch",
+    "ontology",
+    "python",
+    "toolkit",
+    "viewer",
+]
 
 
 def symbols(path, *options):
