@@ -3,29 +3,29 @@
 
 #include <sleef.h>
 
-#define UNARY(name, x, sleef) \
+#define UNARY(name, sleef) \
     double name(double x) \
     { \
         return sleef(x); \
     }
 
-UNARY(maths_sin, angle, Sleef_cinz_sind1_u10purec)
-UNARY(maths_cos, angle, Sleef_cinz_cosd1_u10purec)
-UNARY(maths_tan, angle, Sleef_cinz_tand1_u10purec)
-UNARY(maths_asin, x, Sleef_cinz_asind1_u10purec)
-UNARY(maths_acos, x, Sleef_cinz_acosd1_u10purec)
-UNARY(maths_atan, x, Sleef_cinz_atand1_u10purec)
-UNARY(maths_sinh, x, Sleef_cinz_sinhd1_u10purec)
-UNARY(maths_cosh, x, Sleef_cinz_coshd1_u10purec)
-UNARY(maths_tanh, x, Sleef_cinz_tanhd1_u10purec)
-UNARY(maths_exp, x, Sleef_cinz_expd1_u10purec)
-UNARY(maths_exp2, x, Sleef_cinz_exp2d1_u10purec)
-UNARY(maths_expm1, x, Sleef_cinz_expm1d1_u10purec)
-UNARY(maths_log, x, Sleef_cinz_logd1_u10purec)
-UNARY(maths_log2, x, Sleef_cinz_log2d1_u10purec)
-UNARY(maths_log10, x, Sleef_cinz_log10d1_u10purec)
-UNARY(maths_log1p, x, Sleef_cinz_log1pd1_u10purec)
-UNARY(maths_cbrt, x, Sleef_cinz_cbrtd1_u10purec)
+UNARY(maths_sin, Sleef_cinz_sind1_u10purec)
+UNARY(maths_cos, Sleef_cinz_cosd1_u10purec)
+UNARY(maths_tan, Sleef_cinz_tand1_u10purec)
+UNARY(maths_asin, Sleef_cinz_asind1_u10purec)
+UNARY(maths_acos, Sleef_cinz_acosd1_u10purec)
+UNARY(maths_atan, Sleef_cinz_atand1_u10purec)
+UNARY(maths_sinh, Sleef_cinz_sinhd1_u10purec)
+UNARY(maths_cosh, Sleef_cinz_coshd1_u10purec)
+UNARY(maths_tanh, Sleef_cinz_tanhd1_u10purec)
+UNARY(maths_exp, Sleef_cinz_expd1_u10purec)
+UNARY(maths_exp2, Sleef_cinz_exp2d1_u10purec)
+UNARY(maths_expm1, Sleef_cinz_expm1d1_u10purec)
+UNARY(maths_log, Sleef_cinz_logd1_u10purec)
+UNARY(maths_log2, Sleef_cinz_log2d1_u10purec)
+UNARY(maths_log10, Sleef_cinz_log10d1_u10purec)
+UNARY(maths_log1p, Sleef_cinz_log1pd1_u10purec)
+UNARY(maths_cbrt, Sleef_cinz_cbrtd1_u10purec)
 
 void maths_sincos(double angle, double *sine, double *cosine)
 {

@@ -9,9 +9,9 @@
 #include <math.h>
 #include <muster/export.h>
 
-double maths_sin(double angle) MUSTER_PREFIXED(maths_sin);
-double maths_cos(double angle) MUSTER_PREFIXED(maths_cos);
-double maths_tan(double angle) MUSTER_PREFIXED(maths_tan);
+double maths_sin(double x) MUSTER_PREFIXED(maths_sin);
+double maths_cos(double x) MUSTER_PREFIXED(maths_cos);
+double maths_tan(double x) MUSTER_PREFIXED(maths_tan);
 
 /* Both, for the time of one. */
 void maths_sincos(double angle, double *sine, double *cosine) MUSTER_PREFIXED(maths_sincos);
