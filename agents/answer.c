@@ -97,12 +97,11 @@ void muster_log(const muster_turn_t *turn, const char *format, ...)
     va_end(arguments);
     buffer_t line = {0};
     text_add_printable(&line, bytes_of_string(text));
-    const runtime_host_t *host = turn->answer->host;
-    if (!host) {
+    if (turn->answer->logger) {
+        logger_write(turn->answer->logger, turn->config->name, buffer_text(&line));
+    } else {
         const char *owner = turn->answer->is_shared ? arena_format(turn->arena, "[%s] ", turn->config->name) : "";
         fprintf(stderr, "%stick %" PRId64 ": %s\n", owner, turn->tick, buffer_text(&line));
-    } else {
-        runtime_host_log(host, turn->config->name, buffer_text(&line));
     }
     buffer_release(&line);
 }

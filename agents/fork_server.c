@@ -1,5 +1,4 @@
-#include "agents/fork_server.h"
-
+/* The program's side of common/fork_server.h. */
 #include "common/fork_server.h"
 
 #include <muster/buffer.h>
@@ -75,7 +74,9 @@ static void become_agent(fork_server_order_t order, pid_t supervisor)
     dup2(order.output, STDERR_FILENO);
 }
 
-void fork_server_run(void)
+/* Returns at once, unless the program was started as a fork server: then it returns only in each forked agent. It runs
+ * before the program's own constructors, so that each agent runs those for itself. */
+__attribute__((constructor(101))) static void serve_before_main(void)
 {
     const char *given = getenv(FORK_SERVER_VARIABLE);
     if (!given) {

@@ -32,19 +32,15 @@ struct runtime {
     buffer_t next_memory;
     arena_t turn_arena;
     answer_t answer;
-    const runtime_host_t *host;
+    const logger_t *logger;
 };
 
-runtime_t *runtime_new(const muster_role_t *role)
+runtime_t *runtime_new(const muster_role_t *role, const logger_t *logger)
 {
     runtime_t *self = alloc_zeroed(1, sizeof *self);
     self->role = role;
+    self->logger = logger;
     return self;
-}
-
-void runtime_embed(runtime_t *self, const runtime_host_t *host)
-{
-    self->host = host;
 }
 
 static void show_teammates_of(runtime_t *self, const agent_t *agent)
@@ -220,7 +216,7 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
     arena_reset(&self->turn_arena);
     buffer_clear(&self->answer.outbox);
     self->answer =
-        (answer_t){.outbox = self->answer.outbox, .is_shared = self->welcome->has_agents, .host = self->host};
+        (answer_t){.outbox = self->answer.outbox, .is_shared = self->welcome->has_agents, .logger = self->logger};
     inbox_t inbox;
     const wire_turn_t *given = inbox_read_turn(&self->turn_arena, role, frame, &inbox, problem);
     if (!given) {
@@ -240,10 +236,7 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
                           .arena = &self->turn_arena,
                           .role = role,
                           .answer = &self->answer};
-    if (!read_memory(self, agent, given, &turn, problem)) {
-        return false;
-    }
-    if (!turn_play(&turn, given->first, &inbox, problem)) {
+    if (!read_memory(self, agent, given, &turn, problem) || !turn_play(&turn, given->first, &inbox, problem)) {
         return false;
     }
     write_done(self, given, store_memory(self, agent, &turn) ? &agent->memory : NULL, done);

@@ -6,24 +6,23 @@
 
 typedef struct runtime runtime_t;
 
-/* `role` has this version's layout; see tables.h. */
-runtime_t *runtime_new(const muster_role_t *role);
-
+/* Where log lines go. `agent` is NULL for a warning of the engine's. */
 typedef struct {
     void (*log)(void *context, const char *agent, const char *text); /* may be NULL */
     void *context;
-} runtime_host_t;
+} logger_t;
 
-static inline void runtime_host_log(const runtime_host_t *self, const char *agent, const char *text)
+static inline void logger_write(const logger_t *self, const char *agent, const char *text)
 {
     if (self->log) {
         self->log(self->context, agent, text);
     }
 }
 
-/* For a runtime that shares its process with other things, and so must neither print nor exit. muster_log() then goes
- * to `host`, which must outlive it, and a misuse of the library fails the turn. */
-void runtime_embed(runtime_t *self, const runtime_host_t *host);
+/* `role` has this version's layout; see tables.h. `logger` is NULL in an agent's own process. With one, the runtime is
+ * embedded, and neither prints nor exits: muster_log() goes to the logger, which must outlive it, and a misuse of the
+ * library fails the turn. */
+runtime_t *runtime_new(const muster_role_t *role, const logger_t *logger);
 
 /* Takes a `welcome` frame. If it names several agents, each is configured in its next turn, so that a failure can be
  * blamed on the right one. */

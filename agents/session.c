@@ -1,5 +1,4 @@
 #include "agents/dealer.h"
-#include "agents/fork_server.h"
 #include "agents/runtime.h"
 #include "agents/tables.h"
 #include "common/clock.h"
@@ -115,12 +114,6 @@ static bool serve(session_t *self, problem_t *problem)
     return true;
 }
 
-/* It comes before the program's own constructors, so that each agent runs those for itself. */
-__attribute__((constructor(101))) static void before_main(void)
-{
-    fork_server_run();
-}
-
 int muster_main_sized(const muster_role_t *role, const muster_sizes_t *sizes)
 {
     const char *endpoint = getenv("MUSTER_ENDPOINT");
@@ -138,7 +131,7 @@ int muster_main_sized(const muster_role_t *role, const muster_sizes_t *sizes)
     problem_t problem;
     arena_t tables = {0};
     role = tables_upgrade_role(&tables, role, sizes, &problem);
-    session_t self = {.runtime = runtime_new(role),
+    session_t self = {.runtime = runtime_new(role, NULL),
                       .dealer = role ? dealer_new(endpoint, &keys, &problem) : NULL,
                       .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
     bool ended_well = self.dealer && serve(&self, &problem);

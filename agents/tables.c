@@ -13,20 +13,16 @@ const muster_sizes_t tables_first_sizes = {
     .config = SIZE_UP_TO(muster_config_t, own_settings),
 };
 
-static bool check_size(size_t size, size_t given_size, problem_t *problem)
+bool tables_copy(void *out, size_t size, const void *given, size_t given_size)
 {
-    return given_size <= size ||
-           problem_set(problem, "built against a later Muster than this one, which is " MUSTER_VERSION);
-}
-
-bool tables_copy(void *out, size_t size, const void *given, size_t given_size, problem_t *problem)
-{
-    if (!check_size(size, given_size, problem)) {
-        return false;
-    }
     memset(out, 0, size);
-    if (given) {
-        memcpy(out, given, given_size);
+    for (size_t i = 0; given && i < given_size; i++) {
+        char byte = ((const char *)given)[i];
+        if (i < size) {
+            ((char *)out)[i] = byte;
+        } else if (byte != 0) {
+            return false;
+        }
     }
     return true;
 }
@@ -53,18 +49,18 @@ const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *ro
                                          problem_t *problem)
 {
     static const muster_sizes_t own = MUSTER_SIZES;
-    muster_sizes_t given;
-    if (!tables_copy(&given, sizeof given, sizes, sizes->sizes, problem)) {
-        return NULL;
-    }
+    muster_sizes_t given = {0};
+    memcpy(&given, sizes, sizes->sizes < sizeof given ? sizes->sizes : sizeof given);
     if (memcmp(&given, &own, sizeof own) == 0) {
         return role;
     }
-    muster_role_t *copy = ARENA_NEW(arena, muster_role_t, 1);
-    if (!tables_copy(copy, own.role, role, given.role, problem) || !check_size(own.handler, given.handler, problem) ||
-        !check_size(own.timer, given.timer, problem) || !check_size(own.contract, given.contract, problem)) {
+    if (given.sizes > own.sizes || given.role > own.role || given.handler > own.handler || given.timer > own.timer ||
+        given.contract > own.contract || given.config > own.config) {
+        problem_write(problem, "built against a later Muster than this one, which is " MUSTER_VERSION);
         return NULL;
     }
+    muster_role_t *copy = ARENA_NEW(arena, muster_role_t, 1);
+    memcpy(copy, role, given.role);
     copy->handlers =
         upgrade_list(arena, copy->handlers, given.handler, own.handler, offsetof(muster_handler_t, handle));
     copy->timers = upgrade_list(arena, copy->timers, given.timer, own.timer, offsetof(muster_timer_t, name));

@@ -33,7 +33,7 @@ static bool configure(muster_rehearsal_t *self, muster_config_t given, problem_t
 {
     const muster_role_t *role = self->role;
     arena_t *arena = &self->arena;
-    self->runtime = runtime_new(role);
+    self->runtime = runtime_new(role, NULL);
     self->name = arena_string(arena, given.name ? given.name : "agent");
     wire_welcome_t welcome = {.protocol = PROTOCOL_VERSION,
                               .name = self->name,
@@ -58,8 +58,7 @@ muster_rehearsal_t *muster_rehearsal_new_sized(const muster_role_t *role, const 
     *self = (muster_rehearsal_t){.seed = seed, .wake = MUSTER_NEVER, .memory = value_map(NULL, 0)};
     self->role = tables_upgrade_role(&self->arena, role, sizes, problem);
     muster_config_t given;
-    if (!self->role || !tables_copy(&given, sizeof given, config, sizes->config, problem) ||
-        !configure(self, given, problem)) {
+    if (!self->role || !tables_copy(&given, sizeof given, config, sizes->config) || !configure(self, given, problem)) {
         muster_rehearsal_destroy(&self);
     }
     return self;

@@ -67,7 +67,7 @@ static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
 bool turn_play(muster_turn_t *turn, bool is_first, const inbox_t *inbox, problem_t *problem)
 {
     jmp_buf on_misuse;
-    if (turn->answer->host) {
+    if (turn->answer->logger) {
         if (setjmp(on_misuse)) {
             turn->answer->on_misuse = NULL;
             return problem_set(problem, "%s", turn->answer->misuse);

@@ -1,8 +1,8 @@
 muster_library(world_contract drawing.c world.c)
 target_link_libraries(world_contract PUBLIC broker)
 
-muster_library(engine add.c engine.c event_values.c fill.c flags.c library.c open.c override.c players.c plugin.c programs.c
-               readings.c scenario.c step.c stored.c)
+muster_library(engine add.c engine.c event_values.c flags.c library.c lookup.c open.c override.c players.c plugin.c
+               programs.c readings.c scenario.c step.c stored.c)
 target_link_libraries(engine PUBLIC world_contract agent_runtime PRIVATE trace_recorder ${CMAKE_DL_LIBS})
 
 muster_program(environment environment main.c prepare.c)

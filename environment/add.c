@@ -1,7 +1,6 @@
-#include "environment/add.h"
-
-#include "broker/core/roster.h"
+/* Adds agents to the scenario of a run that is under way. */
 #include "common/value_order.h"
+#include "environment/scenario.h"
 
 #include <muster/bind.h>
 
@@ -24,7 +23,7 @@ static bool check_entry(const loaded_scenario_t *before, const char *name, const
     if (entry_agent_count(entry) == 0) {
         return problem_set(problem, "%s: a count of 0 adds nobody", name);
     }
-    return world->admit || !world_find_role(world, entry->role) ||
+    return world->admit || !role_find(world->roles, entry->role) ||
            problem_set(
                problem,
                "%s takes no new %s during a run; an agent with a role of its own, which only talks, can be added",
@@ -78,5 +77,5 @@ const loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scena
     value_t source = value_with(arena, before->setup.source, "agents", agents);
     source = value_with(arena, source, "ontologies", list_ontologies(arena, before, event));
     source = value_clone(arena, &source);
-    return scenario_load(arena, (const world_t *[]){before->world, NULL}, &source, problem);
+    return scenario_load(arena, before->world, &source, problem);
 }

@@ -2,7 +2,6 @@
 
 #include "broker/core/events.h"
 #include "concepts/core.h"
-#include "environment/add.h"
 #include "ontology/vocabulary.h"
 
 #include <muster/alloc.h>
@@ -83,11 +82,6 @@ static bool add_agents(plan_t *plan, const event_t *event, int64_t tick, problem
     return true;
 }
 
-static bool has_role(const plan_t *plan, const char *role)
-{
-    return world_find_role(((const muster_engine_t *)plan)->loaded->world, role) != NULL;
-}
-
 static bool read_ontologies(muster_engine_t *self, problem_t *problem)
 {
     ontology_t *ontology = &self->plan.ontology;
@@ -96,8 +90,7 @@ static bool read_ontologies(muster_engine_t *self, problem_t *problem)
     return read_ontology_files(self, self->loaded->scenario, 0, ontology, problem);
 }
 
-/* The world is created without the added agents, so that it is the same whoever came later. Its setup lies in `arena`.
- */
+/* Added agents are left out, so that the world is the same whoever came later. Its setup lies in `arena`. */
 static void *create_with_initial_agents(arena_t *arena, const loaded_scenario_t *loaded, bool resumes,
                                         problem_t *problem)
 {
@@ -118,25 +111,25 @@ static bool create_world(muster_engine_t *self, problem_t *problem)
            (loaded->setup.cast->count == loaded->initial.count || admit(self, loaded, loaded->initial.count, problem));
 }
 
-static muster_engine_t *assemble(const world_t *const *worlds, const value_t *written, const char *folder, bool resumes,
+static muster_engine_t *assemble(const world_t *world, const value_t *written, const char *folder, bool resumes,
                                  problem_t *problem)
 {
     muster_engine_t *self = alloc_zeroed(1, sizeof *self);
-    loaded_scenario_t *loaded = scenario_load(&self->scenario_arena, worlds, written, problem);
+    loaded_scenario_t *loaded = scenario_load(&self->scenario_arena, world, written, problem);
     if (loaded) {
         loaded->setup.resumes = resumes;
         adopt(self, loaded);
         self->plan.folder = arena_string(&self->arena, folder);
-        self->plan.stage = &loaded->world->stage;
+        self->plan.roles = world->roles;
+        self->plan.stage = &world->stage;
         self->plan.set = set_settings;
         self->plan.add = add_agents;
-        self->plan.has_role = has_role;
     }
     if (!loaded || !read_ontologies(self, problem) || !create_world(self, problem)) {
         muster_engine_close(&self);
         return NULL;
     }
-    self->broker = broker_new(&self->plan, (observer_t){0});
+    self->broker = broker_new(&self->plan);
     return self;
 }
 
@@ -195,7 +188,7 @@ static bool try_event(const muster_engine_t *self, const value_t *eventless, mus
                       const event_t *event, problem_t *problem)
 {
     if ((event->has_add || event->has_set) && !*trial) {
-        *trial = assemble((const world_t *[]){self->loaded->world, NULL}, eventless, self->plan.folder, false, problem);
+        *trial = assemble(self->loaded->world, eventless, self->plan.folder, false, problem);
         if (!*trial) {
             return false;
         }
@@ -234,23 +227,21 @@ static bool check_none_is_added(muster_engine_t *self, problem_t *problem)
                problem, "only a run writes this; an agent that comes later is an \"add\" among the events");
 }
 
-muster_engine_t *engine_new(const world_t *const *worlds, const value_t *written, const char *folder,
-                            problem_t *problem)
+muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem)
 {
-    muster_engine_t *self = assemble(worlds, written, folder, false, problem);
+    muster_engine_t *self = assemble(world, written, folder, false, problem);
     if (self && (!check_none_is_added(self, problem) || !check_events(self, problem))) {
         muster_engine_close(&self);
     }
     return self;
 }
 
-muster_engine_t *engine_resume(const world_t *const *worlds, const saved_snapshot_t *snapshot, problem_t *problem)
+muster_engine_t *engine_resume(const world_t *world, const saved_snapshot_t *snapshot, problem_t *problem)
 {
-    muster_engine_t *self = assemble(worlds, &snapshot->scenario, snapshot->folder, true, problem);
+    muster_engine_t *self = assemble(world, &snapshot->scenario, snapshot->folder, true, problem);
     if (!self) {
         return NULL;
     }
-    const world_t *world = self->loaded->world;
     arena_t arena = {0};
     const void *state = bind_checked(&arena, world->state, &snapshot->state.world, "world", problem);
     if (!state || !(world->load(self->plan.world, state, problem) || problem_prefix(problem, "world: ")) ||

@@ -4,6 +4,7 @@
 
 #include "broker/core/snapshot.h"
 #include "environment/players.h"
+#include "environment/scenario.h"
 
 #include <muster/engine.h>
 
@@ -23,12 +24,11 @@ struct muster_engine {
     const char *obstacle; /* why it can be neither changed nor saved now, or NULL */
 };
 
-/* At tick 0. `written` must outlive it. `worlds` ends with NULL. */
-muster_engine_t *engine_new(const world_t *const *worlds, const value_t *written, const char *folder,
-                            problem_t *problem);
+/* At tick 0. `written` must outlive it. */
+muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem);
 
 /* Where the snapshot left off. `snapshot` must outlive it. */
-muster_engine_t *engine_resume(const world_t *const *worlds, const saved_snapshot_t *snapshot, problem_t *problem);
+muster_engine_t *engine_resume(const world_t *world, const saved_snapshot_t *snapshot, problem_t *problem);
 
 static inline bool engine_is_ready(const muster_engine_t *self, problem_t *problem)
 {

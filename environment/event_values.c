@@ -1,7 +1,7 @@
 #include "environment/event_values.h"
 
+#include "broker/core/plan.h"
 #include "concepts/core.h"
-#include "environment/world.h"
 #include "ontology/normalize.h"
 #include "ontology/vocabulary.h"
 
@@ -20,7 +20,7 @@ static const type_t untyped = {.kind = TYPE_ANY};
 
 static const type_t *settings_of(const normalizer_t *self, const value_t *entry)
 {
-    const world_role_t *role = world_find_role(self->world, value_text_or(value_get(entry, "role"), ""));
+    const world_role_t *role = role_find(self->world->roles, value_text_or(value_get(entry, "role"), ""));
     return role && role->settings ? role->settings : &untyped;
 }
 

@@ -111,9 +111,11 @@ static value_t add_change(arena_t *arena, value_t changes, const char *path, val
     return value_with(arena, changes, path, item);
 }
 
-/* Without `changes`, every override goes into the scenario. */
-static bool apply(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
+bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem)
 {
+    if (scenario->kind != VALUE_MAP) {
+        return true; /* loading it will say what is wrong */
+    }
     const value_t *known = value_get_any_case(scenario, "agents");
     for (char *const *pair = overrides; pair[0] && pair[1]; pair += 2) {
         const char *path = NULL;
@@ -129,15 +131,4 @@ static bool apply(arena_t *arena, char *const *overrides, value_t *scenario, val
     }
     resolve_paths(arena, scenario);
     return check_new_entries(known, value_get_any_case(scenario, "agents"), problem);
-}
-
-bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem)
-{
-    return scenario->kind != VALUE_MAP || apply(arena, overrides, scenario, NULL, problem);
-}
-
-bool flags_apply_to_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes,
-                         problem_t *problem)
-{
-    return apply(arena, overrides, scenario, changes, problem);
 }

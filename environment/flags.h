@@ -4,10 +4,6 @@
 
 #include <muster/value.h>
 
-/* For a scenario file, in which anything may change. */
-bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, problem_t *problem);
-
-/* For a snapshot or a trace. Only the seed and how the run is deployed go into its scenario. All else must be a live
- * change, and is added to the map `changes`. */
-bool flags_apply_to_fork(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes,
-                         problem_t *problem);
+/* `changes` is NULL for a scenario file, in which anything may change. For a snapshot or a trace, only the seed and how
+ * the run is deployed go into `scenario`. All else must be a live change, and is added to the map `changes`. */
+bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, value_t *changes, problem_t *problem);

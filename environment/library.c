@@ -1,13 +1,13 @@
 /* How <muster/engine.h> opens, copies and saves a run. */
 #include "agents/tables.h"
 #include "broker/core/portable.h"
-#include "common/file.h"
 #include "common/install.h"
 #include "environment/open.h"
 #include "environment/plugin.h"
 
 #include <inttypes.h>
 #include <langinfo.h>
+#include <muster/file.h>
 
 static char *const *list_overrides(arena_t *arena, const muster_engine_options_t *options)
 {
@@ -35,25 +35,33 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
         return NULL;
     }
     self->checks_invariants = options->check_invariants;
-    self->players.host = (runtime_host_t){options->log, options->context};
+    self->players.logger = (logger_t){options->log, options->context};
     muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */
     players_choose(&self->players, options->players, sizes);
-    if (!players_check(&self->players, self->broker, self->loaded->world, problem)) {
+    if (!players_check(&self->players, self->broker, problem)) {
         muster_engine_close(&self);
     }
     return self;
+}
+
+static bool read_options(muster_engine_options_t *out, const muster_engine_options_t *given, size_t given_size,
+                         size_t world_size, problem_t *problem)
+{
+    if (!tables_copy(out, sizeof *out, given, given_size)) {
+        return problem_set(problem, "an option needs a later Muster than this one, which is " MUSTER_VERSION);
+    }
+    if (out->world && world_size != sizeof(world_t)) {
+        return problem_set(
+            problem, "the option \"world\" was built against another Muster; build it again, or load it as a plug-in");
+    }
+    return !out->world || plugin_check_table(out->world, problem) || problem_prefix(problem, "the world: ");
 }
 
 static muster_engine_t *open_file(const char *path, bool is_snapshot, const muster_engine_options_t *given,
                                   size_t given_size, size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
 {
     muster_engine_options_t options;
-    if (!tables_copy(&options, sizeof options, given, given_size, problem)) {
-        return NULL;
-    }
-    if (options.world && world_size != sizeof(world_t)) {
-        problem_write(problem,
-                      "the option \"world\" was built against another Muster; build it again, or load it as a plug-in");
+    if (!read_options(&options, given, given_size, world_size, problem)) {
         return NULL;
     }
     if (strcmp(nl_langinfo(RADIXCHAR), ".") != 0) {
@@ -99,10 +107,9 @@ muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *prob
     arena_t arena = {0};
     buffer_t saved = {0};
     snapshot_write(self->broker, NULL, &saved);
-    const saved_snapshot_t *snapshot = snapshot_read(&arena, buffer_bytes(&saved), &(const char *){NULL}, problem);
+    const saved_snapshot_t *snapshot = snapshot_read(&arena, buffer_bytes(&saved), NULL, problem);
     buffer_release(&saved);
-    muster_engine_t *fork =
-        snapshot ? engine_resume((const world_t *[]){self->loaded->world, NULL}, snapshot, problem) : NULL;
+    muster_engine_t *fork = snapshot ? engine_resume(self->loaded->world, snapshot, problem) : NULL;
     if (!fork) {
         arena_release(&arena);
         return NULL;
@@ -110,8 +117,8 @@ muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *prob
     fork->source_arena = arena;
     muster_engine_options_t options = {.players = self->players.choices,
                                        .check_invariants = self->checks_invariants,
-                                       .log = self->players.host.log,
-                                       .context = self->players.host.context};
+                                       .log = self->players.logger.log,
+                                       .context = self->players.logger.context};
     return set_up(fork, &options, &self->players.sizes, problem);
 }
 

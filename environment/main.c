@@ -1,17 +1,17 @@
 /* The environment program. Only `muster` runs it:
  *
- *   environment scenario|snapshot|trace FILE [--trust] [--solo AGENT] [FLAG PATH=VALUE]...
- *                                    prints a `prepared` frame
- *   environment ontology             prints one with every world's concepts alone
- *   environment solo TRACE [TICKS]   prompts one agent; a checkpoint is on descriptor 3
- *   environment serve                runs it, with its supervisor on descriptor 3 */
+ *   environment scenario|snapshot|trace FILE [--trust] [--agent AGENT] [FLAG PATH=VALUE]...
+ *                                            checks a run, and prints a `prepared` frame
+ *   environment ontology                     prints one that has only the concepts of every world
+ *   environment serve                        runs the checkpoint, with its supervisor on descriptor 3
+ *   environment replay-agent TRACE [TICKS]   replays one agent's turns, with a checkpoint on descriptor 3 */
 #include "broker/link/folder.h"
+#include "broker/server/driver/replay_agent.h"
 #include "broker/server/driver/serve.h"
-#include "broker/server/driver/solo.h"
 #include "common/file.h"
 #include "concepts/core.h"
 #include "environment/engine.h"
-#include "environment/plugin.h"
+#include "environment/lookup.h"
 #include "environment/prepare.h"
 #include "ontology/describe.h"
 
@@ -25,15 +25,9 @@
 
 static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const saved_snapshot_t **out, problem_t *problem)
 {
-    buffer_t saved = {0};
-    const saved_snapshot_t *snapshot = *out =
-        file_read(checkpoint, SNAPSHOT_MAX_BYTES, &saved, problem)
-            ? snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, problem)
-            : NULL;
-    buffer_release(&saved);
-    const world_t *const *worlds =
-        snapshot ? plugin_worlds(arena, &snapshot->scenario, snapshot->folder, problem) : NULL;
-    muster_engine_t *engine = worlds ? engine_resume(worlds, snapshot, problem) : NULL;
+    const saved_snapshot_t *snapshot = *out = snapshot_read_file(arena, checkpoint, problem);
+    const world_t *world = snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, problem) : NULL;
+    muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;
     if (!engine) {
         problem_write_prefix(problem, "cannot load the checkpoint: ");
     }
@@ -70,22 +64,23 @@ static bool serve(arena_t *arena, problem_t *problem)
     return served;
 }
 
-static int prompt(arena_t *arena, const char *trace, const char *ticks, buffer_t *out, problem_t *problem)
+static int replay(arena_t *arena, const char *trace, const char *ticks, buffer_t *out, problem_t *problem)
 {
-    solo_setup_t setup = {trace, getenv("MUSTER_AGENT"), getenv("MUSTER_ENDPOINT"), getenv("MUSTER_TOKEN"), INT64_MAX};
+    replay_agent_setup_t setup = {trace, getenv("MUSTER_AGENT"), getenv("MUSTER_ENDPOINT"), getenv("MUSTER_TOKEN"),
+                                  INT64_MAX};
     if (!setup.agent || !setup.endpoint || !setup.token || (ticks && !text_to_int(ticks, &setup.end_tick))) {
-        return SOLO_BAD_INPUT;
+        return REPLAY_BAD_INPUT;
     }
     const char *checkpoint = arena_format(arena, "/proc/self/fd/%d", LINK_DESCRIPTOR);
     muster_engine_t *engine = resume(arena, checkpoint, &(const saved_snapshot_t *){NULL}, problem);
-    solo_result_t result = engine ? solo_run(engine->broker, &setup, out, problem) : SOLO_BAD_INPUT;
+    replay_result_t result = engine ? replay_agent(engine->broker, &setup, out, problem) : REPLAY_BAD_INPUT;
     muster_engine_close(&engine);
     return (int)result;
 }
 
 static bool describe_all(arena_t *arena, buffer_t *out, problem_t *problem)
 {
-    const world_t *const *worlds = plugin_shipped(arena, path_of_install(arena), problem);
+    const world_t *const *worlds = lookup_shipped_worlds(arena, path_of_install(arena), problem);
     if (!worlds) {
         return false;
     }
@@ -113,8 +108,8 @@ static open_request_t read_request(const char *kind, char **words)
                               .warnings = {print_warning}};
     request.is_trusted = *words && strcmp(*words, "--trust") == 0;
     words += request.is_trusted;
-    request.solo = *words && strcmp(*words, "--solo") == 0 ? words[1] : NULL;
-    request.overrides = request.solo ? words + 2 : words;
+    request.only_agent = *words && strcmp(*words, "--agent") == 0 ? words[1] : NULL;
+    request.overrides = request.only_agent ? words + 2 : words;
     return request;
 }
 
@@ -127,8 +122,8 @@ int main(int argc, char **argv)
     int status = 2;
     if (strcmp(job, "serve") == 0) {
         status = serve(&arena, &problem) ? 0 : 1;
-    } else if (argc > 2 && strcmp(job, "solo") == 0) {
-        status = prompt(&arena, argv[2], argv[3], &out, &problem);
+    } else if (argc > 2 && strcmp(job, "replay-agent") == 0) {
+        status = replay(&arena, argv[2], argv[3], &out, &problem);
     } else if (strcmp(job, "ontology") == 0) {
         status = describe_all(&arena, &out, &problem) ? 0 : 1;
     } else if (argc > 2 &&

@@ -5,8 +5,8 @@
 #include "common/file.h"
 #include "common/yaml.h"
 #include "environment/flags.h"
+#include "environment/lookup.h"
 #include "environment/override.h"
-#include "environment/plugin.h"
 #include "environment/stored.h"
 
 #include <string.h>
@@ -16,16 +16,13 @@
 static void explain_other_kind(arena_t *arena, const char *path, problem_t *problem)
 {
     problem_t ignored;
-    buffer_t saved = {0};
     trace_t *trace = trace_open(path, &ignored);
     if (trace) {
         problem_write(problem, "%s: not a scenario, but a trace; `muster replay` runs it again", path);
-    } else if (file_read(path, SNAPSHOT_MAX_BYTES, &saved, &ignored) &&
-               snapshot_read(arena, buffer_bytes(&saved), &(const char *){NULL}, &ignored)) {
+    } else if (snapshot_read_file(arena, path, &ignored)) {
         problem_write(problem, "%s: not a scenario, but a snapshot; `muster run --from` resumes it", path);
     }
     trace_destroy(&trace);
-    buffer_release(&saved);
 }
 
 static bool read_scenario(arena_t *arena, const open_request_t *request, value_t *out, problem_t *problem)
@@ -44,43 +41,36 @@ static bool read_scenario(arena_t *arena, const open_request_t *request, value_t
     return false;
 }
 
-static const world_t *const *find_worlds(arena_t *arena, const open_request_t *request, const value_t *scenario,
-                                         const char *folder, problem_t *problem)
+static const world_t *find_world(arena_t *arena, const open_request_t *request, const value_t *scenario,
+                                 const char *folder, problem_t *problem)
 {
-    if (!request->world) {
-        return plugin_worlds(arena, scenario, folder, problem);
-    }
-    const world_t **worlds = ARENA_NEW(arena, const world_t *, 2);
-    worlds[0] = request->world;
-    return plugin_check_table(request->world, problem) || problem_prefix(problem, "the world: ") ? worlds : NULL;
+    return request->world ? request->world : lookup_world(arena, scenario, folder, problem);
 }
 
 static muster_engine_t *from_scenario(arena_t *arena, const open_request_t *request, problem_t *problem)
 {
     value_t written;
     if (!read_scenario(arena, request, &written, problem) ||
-        !flags_apply(arena, request->overrides, &written, problem)) {
+        !flags_apply(arena, request->overrides, &written, NULL, problem)) {
         return NULL;
     }
     const char *folder = path_absolute(arena, path_folder(arena, request->path));
-    if (!request->world && !plugin_default(arena, &written, folder, problem)) {
+    if (!request->world && !lookup_default_plugin(arena, &written, folder, problem)) {
         return NULL;
     }
-    const world_t *const *worlds = find_worlds(arena, request, &written, folder, problem);
-    return worlds ? engine_new(worlds, &written, folder, problem) : NULL;
+    const world_t *world = find_world(arena, request, &written, folder, problem);
+    return world ? engine_new(world, &written, folder, problem) : NULL;
 }
 
-/* An agent whose answers were recorded needs no process. One that joined from another host runs here, if it can. */
-static void deploy_for_replay(arena_t *arena, const world_t *const *worlds, value_t *scenario)
+/* An agent whose answers were recorded needs no process. One that joined from another host runs here, if it can.
+ * `scenario` has been conformed. */
+static void deploy_for_replay(arena_t *arena, const world_t *world, value_t *scenario)
 {
-    const world_t *world = world_find(worlds, value_text_or(value_get(scenario, "world"), ""), &(problem_t){{0}});
     const value_t *agents = value_get(scenario, "agents");
-    for (size_t i = 0; world && agents && agents->kind == VALUE_MAP && i < agents->count; i++) {
+    for (size_t i = 0; i < agents->count; i++) {
         const value_t *entry = value_at(agents, i);
-        const value_t *deterministic = value_get(entry, "deterministic");
-        bool has_program =
-            value_get(entry, "command") || world_find_role(world, value_text_or(value_get(entry, "role"), ""));
-        bool runs_here = has_program && deterministic && deterministic->kind == VALUE_BOOL && deterministic->boolean;
+        bool has_program = value_get(entry, "command") || role_find(world->roles, value_get(entry, "role")->text);
+        bool runs_here = has_program && value_get(entry, "deterministic")->boolean;
         override_apply(arena, scenario, arena_format(arena, "agents.%s.external", value_key_at(agents, i)),
                        value_bool(!runs_here), &(problem_t){{0}});
     }
@@ -102,12 +92,11 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
         return NULL;
     }
     *end_tick = stored.end_tick;
-    const world_t *const *worlds =
-        find_worlds(arena, request, &stored.snapshot.scenario, stored.snapshot.folder, problem);
-    if (worlds && request->is_trace) {
-        deploy_for_replay(arena, worlds, &stored.snapshot.scenario);
+    const world_t *world = find_world(arena, request, &stored.snapshot.scenario, stored.snapshot.folder, problem);
+    if (world && request->is_trace) {
+        deploy_for_replay(arena, world, &stored.snapshot.scenario);
     }
-    muster_engine_t *engine = worlds ? engine_resume(worlds, &stored.snapshot, problem) : NULL;
+    muster_engine_t *engine = world ? engine_resume(world, &stored.snapshot, problem) : NULL;
     if (!engine) {
         problem_write_prefix(problem, "%s: ", request->path);
     } else if (stored.changes.count > 0 && !apply_changes(engine, stored.changes, request->is_trace, problem)) {
@@ -116,7 +105,7 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
     } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
         problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", request->path,
                       stored.made_by, MUSTER_VERSION);
-        runtime_host_log(&request->warnings, NULL, problem->text);
+        logger_write(&request->warnings, NULL, problem->text);
     }
     return engine;
 }

@@ -10,10 +10,10 @@ typedef struct {
     char *const *overrides; /* pairs of a flag, for errors, and its PATH=VALUE; NULL ends them */
     bool is_trusted;        /* the user allows the programs of a snapshot or a trace, whoever made it */
     const char *trust_flag; /* what an error tells the user to give for that */
-    const char *solo;       /* NULL, or the one agent of a trace whose own program will run; "" for none */
+    const char *only_agent; /* for `replay --agent`: the one agent whose own program will run, or "" for none */
     const char *text;       /* NULL, or the scenario, in place of its file's content */
     const world_t *world;   /* NULL, or the world, in place of a plug-in */
-    runtime_host_t warnings;
+    logger_t warnings;
 } open_request_t;
 
 /* `end_tick` is set for a trace. */

@@ -1,9 +1,8 @@
 #include "environment/players.h"
 
 #include "agents/tables.h"
-#include "broker/core/roster.h"
 #include "broker/core/turns.h"
-#include "environment/plugin.h"
+#include "environment/lookup.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
@@ -34,32 +33,38 @@ void players_choose(players_t *self, const muster_engine_player_t *choices, cons
     self->sizes = *sizes;
 }
 
-/* `out->role` is NULL for a silent agent. */
-static bool find_role(const players_t *self, const plan_t *plan, const world_t *world, const actor_t *agent,
-                      muster_role_module_t *out, problem_t *problem)
+typedef struct {
+    const muster_role_t *role; /* NULL for a silent agent */
+    const muster_sizes_t *sizes;
+} role_table_t;
+
+static bool find_role(const players_t *self, const plan_t *plan, const actor_t *agent, role_table_t *out,
+                      problem_t *problem)
 {
     for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
-        if (actor_answers_to(agent, choice->agents)) {
-            *out = (muster_role_module_t){choice->role, self->sizes};
+        if (agent_answers_to(agent, choice->agents)) {
+            *out = (role_table_t){choice->role, &self->sizes};
             return true;
         }
     }
     const agent_entry_t *entry = agent->entry;
+    const muster_role_module_t *module = NULL;
     problem_t cause;
-    if (entry->external || entry->command.count > 0 || !world_find_role(world, entry->role)) {
+    if (entry->external || entry->command.count > 0 || !role_find(plan->roles, entry->role)) {
         problem_write(&cause, "%s", entry->external ? "it is external" : "it needs a command of its own");
-    } else if (plugin_role(plan, entry->role, out, &cause)) {
+    } else if ((module = lookup_role(plan, entry->role, &cause))) {
+        *out = (role_table_t){module->role, &module->sizes};
         return true;
     }
     return problem_set(problem, "the engine cannot play %s: %s; give it a role, or none, in the option \"players\"",
                        agent->name, cause.text);
 }
 
-static bool assign(players_t *self, const plan_t *plan, const world_t *world, size_t index, problem_t *problem)
+static bool assign(players_t *self, const plan_t *plan, size_t index, problem_t *problem)
 {
     const actor_t *agent = &plan->roster.actors[index];
-    muster_role_module_t found;
-    if (!find_role(self, plan, world, agent, &found, problem)) {
+    role_table_t found;
+    if (!find_role(self, plan, agent, &found, problem)) {
         return false;
     }
     size_t entry = (size_t)(agent->entry - plan->scenario->agents.items);
@@ -68,65 +73,58 @@ static bool assign(players_t *self, const plan_t *plan, const world_t *world, si
         player = player->next;
     }
     if (!player && found.role) {
-        const muster_role_t *role = tables_upgrade_role(&self->arena, found.role, &found.sizes, problem);
+        const muster_role_t *role = tables_upgrade_role(&self->arena, found.role, found.sizes, problem);
         if (!role) {
             return problem_prefix(problem, "the role of %s: ", agent->name);
         }
         player = ARENA_NEW(&self->arena, player_t, 1);
-        *player = (player_t){entry, found.role, runtime_new(role), -1, self->newest};
-        runtime_embed(player->runtime, &self->host);
+        *player = (player_t){entry, found.role, runtime_new(role, &self->logger), -1, self->newest};
         self->newest = player;
     }
     self->of_agent[index] = player;
     return true;
 }
 
-static bool follow_roster(players_t *self, const plan_t *plan, const world_t *world, problem_t *problem)
+static bool follow_roster(players_t *self, const plan_t *plan, problem_t *problem)
 {
     if (self->agent_count < plan->roster.count) {
         self->of_agent = alloc_resize(self->of_agent, plan->roster.count, sizeof(player_t *));
     }
     for (; self->agent_count < plan->roster.count; self->agent_count++) {
-        if (!assign(self, plan, world, self->agent_count, problem)) {
+        if (!assign(self, plan, self->agent_count, problem)) {
             return false;
         }
     }
     return true;
 }
 
-static const char *agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place)
-{
-    return entry->has_count ? arena_format(arena, "%s-%zu", entry_name, place + 1) : entry_name;
-}
-
-bool players_check_event(const players_t *self, const plan_t *plan, const world_t *world, const event_t *event,
-                         problem_t *problem)
+bool players_check_event(const players_t *self, const plan_t *plan, const event_t *event, problem_t *problem)
 {
     arena_t arena = {0};
     bool can_play = true;
     for (size_t i = 0; i < event->add.count; i++) {
         const agent_entry_t *entry = &event->add.items[i];
         for (size_t place = 0; can_play && place < entry_agent_count(entry); place++) {
-            actor_t agent = {.name = agent_name(&arena, event->add.names[i], entry, place), .entry = entry};
-            can_play = find_role(self, plan, world, &agent, &(muster_role_module_t){0}, problem);
+            actor_t agent = {.name = entry_agent_name(&arena, event->add.names[i], entry, place), .entry = entry};
+            can_play = find_role(self, plan, &agent, &(role_table_t){0}, problem);
         }
     }
     arena_release(&arena);
     return can_play;
 }
 
-bool players_check(players_t *self, const broker_t *broker, const world_t *world, problem_t *problem)
+bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
 {
     const plan_t *plan = broker->plan;
     for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
-        if (!address_is_group(choice->agents) && !cast_find(&plan->roster, choice->agents, &(size_t){0}, problem)) {
+        if (!address_is_group(choice->agents) && !roster_find(&plan->roster, choice->agents, &(size_t){0}, problem)) {
             return problem_prefix(problem, "players: ");
         }
     }
-    bool can_play = follow_roster(self, plan, world, problem);
+    bool can_play = follow_roster(self, plan, problem);
     for (size_t i = 0; can_play && i < plan->scenario->events.count; i++) {
         const event_t *event = &plan->scenario->events.items[i];
-        can_play = event->tick < broker->tick || players_check_event(self, plan, world, event, problem);
+        can_play = event->tick < broker->tick || players_check_event(self, plan, event, problem);
     }
     return can_play;
 }
@@ -138,7 +136,7 @@ static bool configure(players_t *self, player_t *player, const broker_t *broker,
     size_t count = entry_agent_count(agent->entry);
     const char **names = ARENA_NEW(&arena, const char *, count);
     for (size_t place = 0; place < count; place++) {
-        names[place] = agent_name(&arena, agent->entry_name, agent->entry, place);
+        names[place] = entry_agent_name(&arena, agent->entry_name, agent->entry, place);
     }
     buffer_clear(&self->turn);
     turns_write_shared_welcome(broker, index, agent->entry_name, names, count, &self->turn);
@@ -154,12 +152,11 @@ static bool take_answer(broker_t *broker, size_t index, bytes_t encoded, problem
         broker_accept(broker, index, &response);
         return true;
     }
-    frame_t frame;
     const wire_done_t *done = NULL;
     if (encoded.size > FRAME_MAX_BYTES) {
         problem_write(problem, "it has %zu bytes, and a frame has at most %d", encoded.size, FRAME_MAX_BYTES);
-    } else if (frame_decode(&broker->scratch, encoded, &frame, problem)) {
-        done = turns_read_done(&broker->scratch, &frame, problem);
+    } else {
+        done = turns_decode_done(&broker->scratch, encoded, problem);
     }
     return (done && broker_answer(broker, index, done, problem)) || problem_prefix(problem, "its answer is invalid: ");
 }
@@ -184,9 +181,9 @@ static bool play(players_t *self, broker_t *broker, size_t index, problem_t *pro
            take_answer(broker, index, buffer_bytes(&self->done), problem);
 }
 
-bool players_finish_rounds(players_t *self, broker_t *broker, const world_t *world, problem_t *problem)
+bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem)
 {
-    if (!follow_roster(self, broker->plan, world, problem)) {
+    if (!follow_roster(self, broker->plan, problem)) {
         return false;
     }
     while (broker->phase != BROKER_RESTING) {

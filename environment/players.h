@@ -3,7 +3,6 @@
 
 #include "agents/runtime.h"
 #include "broker/core/broker.h"
-#include "environment/scenario.h"
 
 #include <muster/engine.h>
 
@@ -11,7 +10,7 @@
 typedef struct {
     const muster_engine_player_t *choices; /* the caller's list */
     muster_sizes_t sizes;                  /* of the caller's role tables */
-    runtime_host_t host;
+    logger_t logger;
     bool is_forgetful;
 
     struct player **of_agent; /* NULL for a silent one */
@@ -26,13 +25,12 @@ typedef struct {
 void players_choose(players_t *self, const muster_engine_player_t *choices, const muster_sizes_t *sizes);
 
 /* Checks that every agent can be played, also those that the scenario's events will add. */
-bool players_check(players_t *self, const broker_t *broker, const world_t *world, problem_t *problem);
+bool players_check(players_t *self, const broker_t *broker, problem_t *problem);
 
 /* The same for the agents of one `add`. Any other event passes. */
-bool players_check_event(const players_t *self, const plan_t *plan, const world_t *world, const event_t *event,
-                         problem_t *problem);
+bool players_check_event(const players_t *self, const plan_t *plan, const event_t *event, problem_t *problem);
 
 /* Plays rounds until the broker rests. After a failure it is left in mid-round. */
-bool players_finish_rounds(players_t *self, broker_t *broker, const world_t *world, problem_t *problem);
+bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem);
 
 void players_release(players_t *self);

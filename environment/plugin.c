@@ -1,13 +1,9 @@
 #include "environment/plugin.h"
 
 #include "agents/tables.h"
-#include "common/file.h"
 #include "common/install.h"
-#include "common/text.h"
 #include "concepts/core.h"
-#include "environment/override.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <elf.h>
 #include <errno.h>
@@ -15,8 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define REBUILD "build it again against this Muster"
 
@@ -65,17 +59,9 @@ bool plugin_check_table(const world_t *world, problem_t *problem)
     return true;
 }
 
-/* Copies the members that both sides know. The plug-in's others must be unset. */
-static bool copy_members(void *to, size_t known, const char *from, size_t size, const char *name, problem_t *problem)
+static bool reject_member(const char *table, problem_t *problem)
 {
-    memcpy(to, from, size < known ? size : known);
-    for (size_t i = known; i < size; i++) {
-        if (from[i] != 0) {
-            return problem_set(problem, "it sets a member of %s that only a newer Muster has; upgrade, or " REBUILD,
-                               name);
-        }
-    }
-    return true;
+    return problem_set(problem, "it sets a member of %s that only a newer Muster has; upgrade, or " REBUILD, table);
 }
 
 /* The plug-in's table in this version's layout, with the members that it lacks unset. The plug-in keeps the copy, so
@@ -85,9 +71,10 @@ static const world_t *read_table(world_plugin_t *plugin, problem_t *problem)
     const char *table = (const char *)plugin->world;
     world_t *copy = alloc_zeroed(1, sizeof *copy);
     world_t *earlier = NULL;
-    if (copy_members(copy, offsetof(world_t, stage), table, plugin->stage_offset, "world_t", problem) &&
-        copy_members(&copy->stage, sizeof copy->stage, table + plugin->stage_offset, plugin->stage_size, "stage_t",
-                     problem) &&
+    if ((tables_copy(copy, offsetof(world_t, stage), table, plugin->stage_offset) ||
+         reject_member("world_t", problem)) &&
+        (tables_copy(&copy->stage, sizeof copy->stage, table + plugin->stage_offset, plugin->stage_size) ||
+         reject_member("stage_t", problem)) &&
         plugin_check_table(copy, problem) &&
         __atomic_compare_exchange_n(&plugin->loaded, &earlier, copy, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
         return copy;
@@ -122,9 +109,6 @@ static bool check_file(const char *path, problem_t *problem)
 
 static const world_t *load(const char *path, problem_t *problem)
 {
-    if (!check_file(path, problem)) {
-        return NULL;
-    }
     /* The version is read first, with functions left unresolved, since another version's may not be here. */
     world_plugin_t *plugin = NULL;
     void *trial = dlopen(path, RTLD_LAZY);
@@ -145,102 +129,17 @@ static const world_t *load(const char *path, problem_t *problem)
     return check_contract(library, &plugin, problem) ? read_table(plugin, problem) : NULL;
 }
 
-static const world_t *const *load_all(arena_t *arena, const char *const *paths, size_t count, problem_t *problem)
+const world_t *plugin_load_world(const char *path, problem_t *problem)
 {
-    const world_t **worlds = ARENA_NEW(arena, const world_t *, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        worlds[i] = load(paths[i], problem);
-        if (!worlds[i]) {
-            problem_write_prefix(problem, "cannot load the plug-in %s: ", paths[i]);
-            return NULL;
-        }
+    const world_t *world = check_file(path, problem) ? load(path, problem) : NULL;
+    if (!world) {
+        problem_write_prefix(problem, "cannot load the plug-in %s: ", path);
     }
-    return worlds;
+    return world;
 }
 
-static const char *shipped_path(arena_t *arena, const char *prefix, const char *world)
+const muster_role_module_t *plugin_load_role(const char *path, problem_t *problem)
 {
-    return arena_format(arena, "%s/libexec/muster/%s/world.so", prefix, world);
-}
-
-const world_t *const *plugin_shipped(arena_t *arena, const char *prefix, problem_t *problem)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(path_join(arena, prefix, "libexec/muster"), &entries, NULL, alphasort);
-    const char **paths = ARENA_NEW(arena, const char *, count > 0 ? (size_t)count : 0);
-    size_t found = 0;
-    for (int i = 0; i < count; i++) {
-        paths[found] = shipped_path(arena, prefix, entries[i]->d_name);
-        found += access(paths[found], F_OK) == 0;
-        free(entries[i]);
-    }
-    free(entries);
-    return load_all(arena, paths, found, problem);
-}
-
-/* The folder above `scenarios` if it is a world's, or else NULL. One user must own both, so that another cannot plant a
- * plug-in in a shared folder such as /tmp. */
-static const char *world_folder(arena_t *arena, const char *scenarios)
-{
-    const char *real = path_real(arena, scenarios);
-    if (!real || strcmp(strrchr(real, '/'), "/scenarios") != 0) {
-        return NULL;
-    }
-    const char *root = path_folder(arena, real);
-    struct stat own, above;
-    bool is_world = access(path_join(arena, root, "ontology.yaml"), F_OK) == 0 &&
-                    access(path_join(arena, root, "environment"), F_OK) == 0;
-    return is_world && stat(real, &own) == 0 && stat(root, &above) == 0 && own.st_uid == above.st_uid ? root : NULL;
-}
-
-/* A build tree links to the ontology of each world that it has built. */
-static bool is_built_from(arena_t *arena, const char *root)
-{
-    const char *shipped = path_real(
-        arena, arena_format(arena, "%s/share/muster/ontology%s.yaml", path_of_install(arena), strrchr(root, '/')));
-    return shipped && strcmp(shipped, path_join(arena, root, "ontology.yaml")) == 0;
-}
-
-bool plugin_default(arena_t *arena, value_t *scenario, const char *folder, problem_t *problem)
-{
-    const char *root = world_folder(arena, folder);
-    if (!root || scenario->kind != VALUE_MAP || value_get_any_case(scenario, "plugin") || is_built_from(arena, root)) {
-        return true;
-    }
-    if (access(path_join(arena, root, "build/world.so"), F_OK) != 0) {
-        return problem_set(problem,
-                           "the scenario belongs to the world in %s, which has no build/world.so; build it there, or "
-                           "give --set plugin=PATH",
-                           root);
-    }
-    return override_apply(arena, scenario, "plugin", value_string("../build/world.so"), problem);
-}
-
-const world_t *const *plugin_worlds(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem)
-{
-    const value_t *own = value_get_any_case(scenario, "plugin");
-    if (own && own->kind == VALUE_STRING) {
-        const world_t *const *worlds =
-            load_all(arena, (const char *[]){path_join(arena, folder, own->text)}, 1, problem);
-        if (!worlds) {
-            value_blame(own, problem);
-        }
-        return worlds;
-    }
-    const char *prefix = path_of_install(arena);
-    const char *name = text_lowercase(arena, value_text_or(value_get_any_case(scenario, "world"), ""));
-    const char *path = shipped_path(arena, prefix, name);
-    return name_is_valid(name) && access(path, F_OK) == 0 ? load_all(arena, &path, 1, problem)
-                                                          : plugin_shipped(arena, prefix, problem);
-}
-
-bool plugin_role(const plan_t *plan, const char *role, muster_role_module_t *out, problem_t *problem)
-{
-    arena_t arena = {0};
-    const scenario_t *scenario = plan->scenario;
-    const char *world = scenario->plugin ? path_join(&arena, plan->folder, scenario->plugin)
-                                         : shipped_path(&arena, path_of_install(&arena), scenario->world);
-    const char *path = arena_format(&arena, "%s/%s.so", path_folder(&arena, world), role);
     void *library = dlopen(path, RTLD_NOW);
     const muster_role_module_t *module = library ? dlsym(library, "muster_role_module") : NULL;
     if (!library) {
@@ -248,9 +147,7 @@ bool plugin_role(const plan_t *plan, const char *role, muster_role_module_t *out
     } else if (!module) {
         problem_write(problem, "%s is no role; its source needs the line MUSTER_ROLE(your_role)", path);
     }
-    arena_release(&arena);
-    *out = (muster_role_module_t){.role = module ? module->role : NULL};
-    return module && tables_copy(&out->sizes, sizeof out->sizes, &module->sizes, module->sizes.sizes, problem);
+    return module;
 }
 
 void plugin_expose_library(void)

@@ -1,6 +1,5 @@
 #include "environment/prepare.h"
 
-#include "broker/core/roster.h"
 #include "concepts/link.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
@@ -56,7 +55,28 @@ static value_t describe_metrics(arena_t *arena, const muster_engine_t *engine)
     return metrics;
 }
 
-static void write_prepared(arena_t *arena, const muster_engine_t *engine, const link_prepared_t *source, buffer_t *out)
+/* `source` with each file's path in place of its content. */
+static value_t without_files(arena_t *arena, const value_t *source)
+{
+    const value_t *content = value_get(source, "content");
+    if (content && content->kind == VALUE_BYTES && value_get(source, "path")) {
+        return *value_get(source, "path");
+    }
+    if (source->kind != VALUE_MAP && source->kind != VALUE_LIST) {
+        return *source;
+    }
+    size_t count = (size_t)source->count * (source->kind == VALUE_MAP ? 2 : 1);
+    value_t *items = ARENA_NEW(arena, value_t, count);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = without_files(arena, &source->items[i]);
+    }
+    value_t copy = *source;
+    copy.items = items;
+    return copy;
+}
+
+/* `end_tick` is NULL unless the run comes from a trace. */
+static void write_prepared(arena_t *arena, const muster_engine_t *engine, const int64_t *end_tick, buffer_t *out)
 {
     const plan_t *plan = &engine->plan;
     buffer_t checkpoint = {0};
@@ -64,13 +84,13 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
     start.trusted = plan->is_trusted;
     snapshot_encode(&start, plan->seal_key, &checkpoint);
     link_prepared_t prepared = {
-        .scenario = scenario_outline(arena, &plan->source),
+        .scenario = without_files(arena, &plan->source),
         .ontology = describe_ontology(arena, &plan->ontology),
         .world = plan->scenario->world,
         .seed = plan->scenario->seed,
         .tick = engine->broker->tick,
-        .has_end_tick = source->has_end_tick,
-        .end_tick = source->end_tick,
+        .has_end_tick = end_tick != NULL,
+        .end_tick = end_tick ? *end_tick : 0,
         .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->roster.count), plan->roster.count},
         .metrics = describe_metrics(arena, engine),
         .checkpoint = buffer_bytes(&checkpoint)};
@@ -84,17 +104,15 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
 
 bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *problem)
 {
-    arena_t arena = {0};
-    link_prepared_t source = {.has_end_tick = request->is_trace};
-    muster_engine_t *engine = open_engine(request, &source.end_tick, problem);
-    bool prepared = engine != NULL;
-    if (prepared) {
-        engine->plan.is_trusted = request->is_trace && request->is_trusted;
-        /* A solo replay writes no file, and the commands of its other agents have not been shown to the user. */
-        engine->plan.seal_key = request->solo ? NULL : seal_key_load(&arena, &(problem_t){{0}});
-        write_prepared(&arena, engine, &source, out);
+    int64_t end_tick = 0;
+    muster_engine_t *engine = open_engine(request, &end_tick, problem);
+    if (!engine) {
+        return false;
     }
+    engine->plan.is_trusted = request->is_trace && request->is_trusted;
+    /* A replay of one agent writes no file, and the commands of the others have not been shown to the user. */
+    engine->plan.seal_key = request->only_agent ? NULL : seal_key_load(&engine->arena, &(problem_t){{0}});
+    write_prepared(&engine->arena, engine, request->is_trace ? &end_tick : NULL, out);
     muster_engine_close(&engine);
-    arena_release(&arena);
-    return prepared;
+    return true;
 }

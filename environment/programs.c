@@ -174,8 +174,3 @@ void programs_list_event(programs_t *self, const event_t *event, const char *fol
     list_entries(self, &(group_t){folder, scripts}, self->only ? NULL : value_get(&lifted, "add"));
     arena_release(&arena);
 }
-
-void programs_release(programs_t *self)
-{
-    buffer_release(&self->listing);
-}

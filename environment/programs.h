@@ -13,7 +13,7 @@ typedef struct {
     bool is_replay;
     const char *only; /* NULL, or the one agent whose command will run; "" for none */
 
-    buffer_t listing; /* a newline and a line for each program, safe for a terminal */
+    buffer_t listing; /* a newline and a line for each program, safe for a terminal; the caller releases it */
     size_t count;
     size_t unlisted; /* how many of them did not fit in the listing */
     bool has_cut_word;
@@ -29,5 +29,3 @@ void programs_list_event(programs_t *self, const event_t *event, const char *fol
 
 /* Whether the user has given all of this entry's command in a flag. */
 bool programs_is_replaced(const value_t *entry);
-
-void programs_release(programs_t *self);

@@ -3,7 +3,6 @@
 #include "ontology/codec.h"
 #include "ontology/envelope.h"
 
-#include <inttypes.h>
 #include <muster/alloc.h>
 
 static void show_message(void *context, const message_t *message, bytes_t annotated)
@@ -23,33 +22,18 @@ static void show_message(void *context, const message_t *message, bytes_t annota
     arena_release(&arena);
 }
 
-static void warn_of_refusal(void *context, const event_t *event, const char *refusal)
+static void log_warning(void *context, const char *text)
 {
     const muster_engine_t *self = context;
-    if (refusal) {
-        runtime_host_log(&self->players.host, NULL,
-                         arena_format(&self->broker->scratch, "the event at tick %" PRId64 " was refused: %s",
-                                      event->tick, refusal));
-    }
-}
-
-static void warn_of_ill_typed(void *context, const char *sender, const char *cause)
-{
-    const muster_engine_t *self = context;
-    runtime_host_log(&self->players.host, NULL,
-                     arena_format(&self->broker->scratch,
-                                  "%s sent the run's first ill-typed message at tick %" PRId64 ": %s", sender,
-                                  self->broker->tick, cause));
+    logger_write(&self->players.logger, NULL, text);
 }
 
 void muster_engine_watch(muster_engine_t *self, muster_engine_watcher_t *watcher, void *context)
 {
     self->watcher = watcher;
     self->watcher_context = context;
-    self->broker->observer = (observer_t){.message = watcher ? show_message : NULL,
-                                          .event = warn_of_refusal,
-                                          .ill_typed = warn_of_ill_typed,
-                                          .context = self};
+    self->broker->observer =
+        (observer_t){.message = watcher ? show_message : NULL, .warning = log_warning, .context = self};
 }
 
 int64_t muster_engine_tick(const muster_engine_t *self)
@@ -69,7 +53,7 @@ int64_t muster_engine_message_count(const muster_engine_t *self)
 
 bool muster_engine_is_finished(const muster_engine_t *self)
 {
-    return self->plan.stage->finished && self->plan.stage->finished(self->plan.world);
+    return broker_is_finished(self->broker);
 }
 
 value_t muster_engine_metrics(const muster_engine_t *self, arena_t *arena)
@@ -98,7 +82,7 @@ value_t muster_engine_entities(const muster_engine_t *self, arena_t *arena)
 const value_t *muster_engine_memory(const muster_engine_t *self, const char *agent, arena_t *arena, problem_t *problem)
 {
     size_t index = 0;
-    if (!cast_find(&self->plan.roster, agent, &index, problem)) {
+    if (!roster_find(&self->plan.roster, agent, &index, problem)) {
         return NULL;
     }
     value_t *memory = ARENA_NEW(arena, value_t, 1);

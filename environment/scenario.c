@@ -1,9 +1,7 @@
 #include "environment/scenario.h"
 
-#include "broker/core/roster.h"
 #include "common/value_order.h"
 #include "environment/event_values.h"
-#include "environment/fill.h"
 #include "environment/override.h"
 #include "ontology/conform.h"
 #include "ontology/normalize.h"
@@ -31,7 +29,7 @@ static bool conform_entry(arena_t *arena, const world_t *world, const char *name
 {
     static const type_t no_settings = {.kind = TYPE_RECORD};
     const value_t *role_name = value_get(entry, "role");
-    const world_role_t *role = world_find_role(world, role_name->text);
+    const world_role_t *role = role_find(world->roles, role_name->text);
     bool is_own = value_get(entry, "command") || value_get(entry, "external")->boolean;
     if (!role && !is_own) {
         suggestion_t meant = {.word = role_name->text};
@@ -64,6 +62,50 @@ static bool conform_agents(arena_t *arena, const world_t *world, value_t *source
     return true;
 }
 
+static bool are_alike(const agent_entry_t *a, const agent_entry_t *b)
+{
+    return strcmp(a->role, b->role) == 0 && strcmp(a->team ? a->team : "", b->team ? b->team : "") == 0;
+}
+
+static bool fill_entry(const loaded_scenario_t *loaded, agent_entry_t *entry, const char *path, problem_t *problem)
+{
+    int64_t places = 0;
+    if (!loaded->world->headcount) {
+        return world_reject(&loaded->setup, path, problem, "the settings of %s give no count; write one",
+                            loaded->world->name);
+    }
+    if (!loaded->world->headcount(&loaded->setup, entry, &places, problem)) {
+        return false;
+    }
+    for (size_t i = 0; i < loaded->scenario->agents.count; i++) {
+        const agent_entry_t *other = &loaded->scenario->agents.items[i];
+        if (other == entry || other->has_added_at || !are_alike(other, entry)) {
+            continue;
+        }
+        if (other->fill && !other->has_count) {
+            return world_reject(&loaded->setup, path, problem, "\"%s\" fills the same places",
+                                loaded->scenario->agents.names[i]);
+        }
+        places -= (int64_t)entry_agent_count(other);
+    }
+    entry->has_count = true;
+    entry->count = places > 0 ? places : 0;
+    return true;
+}
+
+/* Gives each entry that is marked `fill`, and has no count, the places of its role and team that no other takes. */
+static bool fill_counts(arena_t *arena, const loaded_scenario_t *loaded, problem_t *problem)
+{
+    for (size_t i = 0; i < loaded->scenario->agents.count; i++) {
+        agent_entry_t *entry = &loaded->scenario->agents.items[i];
+        const char *path = arena_format(arena, "agents.%s.fill", loaded->scenario->agents.names[i]);
+        if (entry->fill && !entry->has_count && !fill_entry(loaded, entry, path, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_radio(arena_t *arena, const loaded_scenario_t *self, problem_t *problem)
 {
     const radio_t *radio = &self->scenario->radio;
@@ -84,23 +126,39 @@ static bool check_radio(arena_t *arena, const loaded_scenario_t *self, problem_t
     return true;
 }
 
-static bool read_into(arena_t *arena, const world_t *const *worlds, value_t source, loaded_scenario_t *self,
-                      problem_t *problem)
+bool scenario_conform(arena_t *arena, value_t *source, problem_t *problem)
 {
-    if (source.kind == VALUE_NIL) {
-        return value_reject(&source, problem, "the scenario is empty");
+    return source->kind == VALUE_NIL ? value_reject(source, problem, "the scenario is empty")
+                                     : conform(arena, SCENARIO_TYPE, source, "", source, problem);
+}
+
+const world_t *scenario_find_world(const value_t *source, const world_t *const *worlds, problem_t *problem)
+{
+    const value_t *name = value_get(source, "world");
+    suggestion_t meant = {.word = name->text};
+    buffer_t all = {0};
+    for (; *worlds && strcasecmp((*worlds)->name, name->text) != 0; worlds++) {
+        suggestion_offer(&meant, (*worlds)->name);
+        buffer_format(&all, "%s%s", all.size ? ", " : "", (*worlds)->name);
     }
-    if (!conform(arena, SCENARIO_TYPE, &source, "", &source, problem)) {
-        return false;
+    if (!*worlds) {
+        problem_write(problem, "unknown world \"%s\"%s; the worlds are %s", name->text, suggestion_hint(&meant),
+                      buffer_text(&all));
+        value_blame(name, problem);
     }
-    self->world = world_find(worlds, value_get(&source, "world")->text, problem);
-    if (!self->world) {
-        value_blame(value_get(&source, "world"), problem);
+    buffer_release(&all);
+    return *worlds;
+}
+
+static bool read_into(arena_t *arena, value_t source, loaded_scenario_t *self, problem_t *problem)
+{
+    if (!scenario_conform(arena, &source, problem) ||
+        !scenario_find_world(&source, (const world_t *[]){self->world, NULL}, problem)) {
         return false;
     }
     if (!value_get(&source, "tick_rate")) { /* conformed again, which puts the new key in its place */
-        return read_into(arena, worlds, value_with(arena, source, "tick_rate", value_real(self->world->tick_rate)),
-                         self, problem);
+        return read_into(arena, value_with(arena, source, "tick_rate", value_real(self->world->tick_rate)), self,
+                         problem);
     }
     if (!conform_settings(arena, self->world->settings, &source, "settings", problem) ||
         !conform_agents(arena, self->world, &source, problem)) {
@@ -123,12 +181,12 @@ static bool read_into(arena_t *arena, const world_t *const *worlds, value_t sour
     return check_radio(arena, self, problem);
 }
 
-loaded_scenario_t *scenario_load(arena_t *arena, const world_t *const *worlds, const value_t *written,
-                                 problem_t *problem)
+loaded_scenario_t *scenario_load(arena_t *arena, const world_t *world, const value_t *written, problem_t *problem)
 {
     loaded_scenario_t *self = ARENA_NEW(arena, loaded_scenario_t, 1);
+    self->world = world;
     value_t source = written->origin ? value_sorted(arena, written) : *written;
-    return read_into(arena, worlds, source, self, problem) ? self : NULL;
+    return read_into(arena, source, self, problem) ? self : NULL;
 }
 
 static bool check_live(arena_t *arena, const loaded_scenario_t *before, const loaded_scenario_t *after,
@@ -141,7 +199,7 @@ static bool check_live(arena_t *arena, const loaded_scenario_t *before, const lo
         return false;
     }
     for (size_t i = 0; i < old->agents.count; i++) {
-        const world_role_t *role = world_find_role(before->world, old->agents.items[i].role);
+        const world_role_t *role = role_find(before->world->roles, old->agents.items[i].role);
         if (role && role->settings &&
             !override_check_live(arena, role->settings, &old->agents.items[i].settings, &new->agents.items[i].settings,
                                  arena_format(arena, "agents.%s.settings", old->agents.names[i]), problem)) {
@@ -161,29 +219,10 @@ const loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scen
         return NULL;
     }
     source = value_sorted_like(arena, &source, &self->setup.source); /* a world may know an entry by its index */
-    loaded_scenario_t *changed = scenario_load(arena, (const world_t *[]){self->world, NULL}, &source, problem);
+    loaded_scenario_t *changed = scenario_load(arena, self->world, &source, problem);
     if (!changed || !check_live(arena, self, changed, problem)) {
         return NULL;
     }
     changed->setup.changes = value_sorted(arena, &own_changes);
     return changed;
-}
-
-value_t scenario_outline(arena_t *arena, const value_t *source)
-{
-    const value_t *content = value_get(source, "content");
-    if (content && content->kind == VALUE_BYTES && value_get(source, "path")) {
-        return *value_get(source, "path");
-    }
-    if (source->kind != VALUE_MAP && source->kind != VALUE_LIST) {
-        return *source;
-    }
-    size_t count = (size_t)source->count * (source->kind == VALUE_MAP ? 2 : 1);
-    value_t *items = ARENA_NEW(arena, value_t, count);
-    for (size_t i = 0; i < count; i++) {
-        items[i] = scenario_outline(arena, &source->items[i]);
-    }
-    value_t outline = *source;
-    outline.items = items;
-    return outline;
 }

@@ -1,7 +1,7 @@
 /* A scenario that has been checked against its world's types, with its defaults filled in and its files read. */
 #pragma once
 
-#include "environment/world.h"
+#include "broker/core/plan.h"
 
 typedef struct {
     const world_t *world;
@@ -11,17 +11,24 @@ typedef struct {
     world_setup_t setup; /* `setup.source` is the scenario in canonical form */
 } loaded_scenario_t;
 
-/* `worlds` ends with NULL. The result lies in `arena`, and borrows from `written`.
+/* Checks what is the same for all worlds, and puts that in canonical form. */
+bool scenario_conform(arena_t *arena, value_t *source, problem_t *problem);
+
+/* The world that a conformed scenario names. `worlds` ends with NULL, and an error lists them. */
+const world_t *scenario_find_world(const value_t *source, const world_t *const *worlds, problem_t *problem);
+
+/* The result lies in `arena`, and borrows from `written`.
  *
  * The maps of what a person wrote (a value with an origin) are sorted by key. Those of a run's own scenario, as in a
  * snapshot, keep their order, since the world's state may know an entry by its index. */
-loaded_scenario_t *scenario_load(arena_t *arena, const world_t *const *worlds, const value_t *written,
-                                 problem_t *problem);
+loaded_scenario_t *scenario_load(arena_t *arena, const world_t *world, const value_t *written, problem_t *problem);
 
 /* The scenario with `changes` made, which map dotted paths to values and may touch only what is live. A map's old
  * keys keep their order, and new ones follow, sorted. It borrows from neither. */
 const loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t *self, const value_t *changes,
                                                problem_t *problem);
 
-/* `source` with each file's path in place of its content. */
-value_t scenario_outline(arena_t *arena, const value_t *source);
+/* The scenario with the entries of an `add` after its own, marked as added at `tick`. It borrows from neither. The
+ * world has yet to admit them. */
+const loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const event_t *event,
+                                              int64_t tick, problem_t *problem);

@@ -6,8 +6,6 @@
 #include "environment/engine.h"
 #include "environment/override.h"
 
-#include <inttypes.h>
-
 static const char busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
 
 static bool begin(muster_engine_t *self, problem_t *problem)
@@ -26,22 +24,6 @@ static bool end(muster_engine_t *self, bool has_succeeded, const problem_t *prob
     return has_succeeded;
 }
 
-static bool finish_rounds(muster_engine_t *self, problem_t *problem)
-{
-    return players_finish_rounds(&self->players, self->broker, self->loaded->world, problem);
-}
-
-static bool run_tick(muster_engine_t *self, problem_t *problem)
-{
-    const plan_t *plan = &self->plan;
-    broker_begin_tick(self->broker);
-    if (!finish_rounds(self, problem)) {
-        return false;
-    }
-    return !self->checks_invariants || !plan->stage->audit || plan->stage->audit(plan->world, problem) ||
-           problem_prefix(problem, "an invariant broke in tick %" PRId64 ": ", self->broker->tick - 1);
-}
-
 bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem)
 {
     if (!begin(self, problem)) {
@@ -49,7 +31,9 @@ bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem
     }
     bool has_succeeded = true;
     for (int64_t i = 0; has_succeeded && i < ticks && !muster_engine_is_finished(self); i++) {
-        has_succeeded = run_tick(self, problem);
+        broker_begin_tick(self->broker);
+        has_succeeded = players_finish_rounds(&self->players, self->broker, problem) &&
+                        (!self->checks_invariants || broker_audit(self->broker, problem));
     }
     return end(self, has_succeeded, problem);
 }
@@ -57,7 +41,7 @@ bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem
 static bool deliver(muster_engine_t *self, problem_t *problem)
 {
     broker_begin_delivery(self->broker);
-    return end(self, finish_rounds(self, problem), problem);
+    return end(self, players_finish_rounds(&self->players, self->broker, problem), problem);
 }
 
 /* The content is made what a command's is when it arrives: without origins, and with its maps sorted. */
@@ -65,8 +49,7 @@ static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_
 {
     value_t content = value_clone(arena, &event.send.content);
     event.send.content = value_sorted(arena, &content);
-    if (!players_check_event(&self->players, &self->plan, self->loaded->world, &event, problem) ||
-        !begin(self, problem)) {
+    if (!players_check_event(&self->players, &self->plan, &event, problem) || !begin(self, problem)) {
         return false;
     }
     int64_t messages = self->broker->messages;
@@ -129,7 +112,7 @@ bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char 
     arena_t arena = {0};
     size_t index = 0;
     value_t messages;
-    bool is_sent = cast_find(&self->plan.roster, agent, &index, problem) &&
+    bool is_sent = roster_find(&self->plan.roster, agent, &index, problem) &&
                    yaml_read_flag(&arena, outbox, "outbox", &messages, problem) &&
                    (messages.kind == VALUE_LIST || problem_set(problem, "outbox: expected a list of messages")) &&
                    begin(self, problem);

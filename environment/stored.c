@@ -16,9 +16,9 @@ typedef struct {
     trace_t *trace;
     buffer_t saved;
     const seal_key_t *key;
-    problem_t keyless; /* why there is none */
+    problem_t why_no_key;
     programs_t programs;
-    bool is_own;
+    bool is_own; /* all of it has this user's seal */
 } opener_t;
 
 static bool read_saved(opener_t *self, problem_t *problem)
@@ -32,7 +32,7 @@ static bool read_saved(opener_t *self, problem_t *problem)
     }
     if (!trace_facts(self->trace)->complete) {
         trace_describe_cut(self->trace, problem);
-        runtime_host_log(&self->request->warnings, NULL, problem->text);
+        logger_write(&self->request->warnings, NULL, problem->text);
     }
     buffer_assign(&self->saved, trace_facts(self->trace)->opening->snapshot);
     self->stored->end_tick = trace_facts(self->trace)->end_tick;
@@ -44,14 +44,17 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
 {
     const char *path = self->request->path;
     stored_t *stored = self->stored;
-    const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->saved), &stored->made_by, problem);
+    const saved_wrapper_t *wrapper = NULL;
+    const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->saved), &wrapper, problem);
     if (!read) {
         return problem_prefix(problem, "%s: ", path);
     }
     stored->snapshot = *read;
+    stored->made_by = wrapper->made_by;
+    self->is_own = seal_fits(self->key, wrapper->body, wrapper->seal);
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;
-    return flags_apply_to_fork(self->arena, self->request->overrides, scenario, &stored->changes, problem) &&
+    return flags_apply(self->arena, self->request->overrides, scenario, &stored->changes, problem) &&
            (conform(self->arena, SCENARIO_TYPE, scenario, "", scenario, problem) ||
             problem_prefix(problem, "%s: ", path));
 }
@@ -87,13 +90,13 @@ static bool refuse(opener_t *self, problem_t *problem)
     problem_write(problem, "%s does not have your seal, so it may be somebody else's.", request->path);
     /* A caller that takes no warnings must learn the cause from the error alone. */
     const char *cause = request->warnings.log ? "nothing was run." : arena_string(self->arena, problem->text);
-    runtime_host_log(
+    logger_write(
         &request->warnings, NULL,
         arena_format(self->arena, "%s It would load or run:%s", problem->text, buffer_text(&programs->listing)));
     if (!self->key) {
-        runtime_host_log(
+        logger_write(
             &request->warnings, NULL,
-            arena_format(self->arena, "you have no secret to seal your own files with: %s", self->keyless.text));
+            arena_format(self->arena, "you have no secret to seal your own files with: %s", self->why_no_key.text));
     }
     return problem_set(
         problem, "%s %s %zu program%s would have all your rights; %s allows that", cause,
@@ -124,7 +127,6 @@ static void move_commands_here(opener_t *self, bool is_trusted)
 
 static bool check_programs(opener_t *self, problem_t *problem)
 {
-    self->is_own = snapshot_is_sealed(buffer_bytes(&self->saved), self->key);
     programs_list_snapshot(&self->programs, &self->stored->snapshot);
     if (self->trace) {
         list_recorded_programs(self);
@@ -143,10 +145,10 @@ static bool check_programs(opener_t *self, problem_t *problem)
 bool stored_open(arena_t *arena, const open_request_t *request, stored_t *out, problem_t *problem)
 {
     *out = (stored_t){.changes = value_map(NULL, 0)};
-    opener_t self = {arena, request, out, .programs = {request->is_trace, request->solo}};
-    self.key = seal_key_load(arena, &self.keyless);
+    opener_t self = {arena, request, out, .programs = {request->is_trace, request->only_agent}};
+    self.key = seal_key_load(arena, &self.why_no_key);
     bool is_open = read_saved(&self, problem) && read_snapshot(&self, problem) && check_programs(&self, problem);
-    programs_release(&self.programs);
+    buffer_release(&self.programs.listing);
     buffer_release(&self.saved);
     trace_destroy(&self.trace);
     return is_open;

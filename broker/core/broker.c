@@ -2,6 +2,7 @@
 
 #include "common/random_stem.h"
 
+#include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/bind.h>
 #include <stdlib.h>
@@ -24,11 +25,10 @@ void broker_follow_roster(broker_t *self)
     }
 }
 
-broker_t *broker_new(plan_t *plan, observer_t observer)
+broker_t *broker_new(plan_t *plan)
 {
     broker_t *self = alloc_zeroed(1, sizeof *self);
     self->plan = plan;
-    self->observer = observer;
     broker_follow_roster(self);
     self->sense_stem = random_stem(plan->scenario->seed, "environment.sense");
     self->handle_stem = random_stem(plan->scenario->seed, "environment.handle");
@@ -68,6 +68,17 @@ void broker_destroy(broker_t **self)
 void broker_hash(broker_t *self, bytes_t bytes)
 {
     self->chain = XXH3_64bits_withSeed(bytes.data, bytes.size, self->chain);
+}
+
+bool broker_is_finished(const broker_t *self)
+{
+    return self->plan->stage->finished && self->plan->stage->finished(self->plan->world);
+}
+
+bool broker_audit(const broker_t *self, problem_t *problem)
+{
+    return !self->plan->stage->audit || self->plan->stage->audit(self->plan->world, problem) ||
+           problem_prefix(problem, "an invariant broke in tick %" PRId64 ": ", self->tick - 1);
 }
 
 value_t broker_metrics(const broker_t *self, arena_t *arena)

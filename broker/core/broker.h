@@ -102,14 +102,14 @@ typedef struct {
     /* Agents have been added to the roster. */
     void (*added)(void *context);
 
-    /* One of the scenario's events was due. `refusal` is NULL if it was applied. */
-    void (*event)(void *context, const event_t *event, const char *refusal);
+    /* One of the scenario's events has been applied or refused. */
+    void (*event)(void *context);
 
     /* A fault has been added to the list. */
     void (*fault)(void *context, const fault_t *fault);
 
-    /* The run's first ill-typed message was refused. */
-    void (*ill_typed)(void *context, const char *sender, const char *cause);
+    /* A line for the user: a scenario's event was refused, or an agent sent the run's first ill-typed message. */
+    void (*warning)(void *context, const char *text);
     void *context;
 } observer_t;
 
@@ -151,8 +151,8 @@ typedef struct {
     buffer_t encoded;
 } broker_t;
 
-/* At tick 0. `plan` must outlive it. */
-broker_t *broker_new(plan_t *plan, observer_t observer);
+/* At tick 0, with no observer. `plan` must outlive it. */
+broker_t *broker_new(plan_t *plan);
 void broker_destroy(broker_t **self);
 
 /* Between rounds: makes room for the agents that have been added to the roster. */
@@ -174,6 +174,12 @@ void broker_advance(broker_t *self);
 
 /* Hashes bytes into the digest of the tick under way. */
 void broker_hash(broker_t *self, bytes_t bytes);
+
+/* Whether the world says that the run is over. */
+bool broker_is_finished(const broker_t *self);
+
+/* After a tick: checks the world's invariants, if it has any. */
+bool broker_audit(const broker_t *self, problem_t *problem);
 
 /* The world's metrics, with the agents' under "reports" if there are any. */
 value_t broker_metrics(const broker_t *self, arena_t *arena);

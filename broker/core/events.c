@@ -3,6 +3,7 @@
 #include "broker/core/outbox.h"
 #include "broker/core/post.h"
 
+#include <inttypes.h>
 #include <muster/bind.h>
 
 bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem)
@@ -24,7 +25,7 @@ bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, probl
         return outbox_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
     }
     return event->has_add ||
-           cast_find(&plan->roster, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
+           roster_find(&plan->roster, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
 }
 
 bool event_needs_rest(const event_t *event)
@@ -132,9 +133,12 @@ void events_apply_due(broker_t *self)
         value_t copy = value_clone(&self->scratch, &lifted);
         const event_t *event = bind_value(&self->scratch, EVENT_TYPE, &copy);
         problem_t problem;
-        bool applied = event_apply(self, event, &problem);
+        if (!event_apply(self, event, &problem) && self->observer.warning) {
+            problem_write_prefix(&problem, "the event at tick %" PRId64 " was refused: ", self->tick);
+            self->observer.warning(self->observer.context, problem.text);
+        }
         if (self->observer.event) {
-            self->observer.event(self->observer.context, event, applied ? NULL : problem.text);
+            self->observer.event(self->observer.context);
         }
     }
 }

@@ -30,8 +30,11 @@ static void note_lost_report(broker_t *self, const char *sender, const char *sub
 
 static void note_ill_typed(broker_t *self, const char *sender, const value_t *item, const char *cause)
 {
-    if (self->ill_typed++ == 0 && self->observer.ill_typed) {
-        self->observer.ill_typed(self->observer.context, sender, cause);
+    if (self->ill_typed++ == 0 && self->observer.warning) {
+        const char *text = arena_format(
+            &self->scratch, "%s sent an ill-typed message at tick %" PRId64 ": %s; any more are only counted", sender,
+            self->tick, cause);
+        self->observer.warning(self->observer.context, text);
     }
     note_lost_report(self, sender, value_text_or(value_get(item, "subject"), ""), cause);
 }

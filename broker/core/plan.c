@@ -2,10 +2,20 @@
 
 #include "common/file.h"
 
+const world_role_t *role_find(const world_role_t *roles, const char *name)
+{
+    for (const world_role_t *role = roles; role && role->name; role++) {
+        if (strcmp(role->name, name) == 0) {
+            return role;
+        }
+    }
+    return NULL;
+}
+
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count)
 {
     *count = entry->command.count;
-    if (*count > 0 || !self->scenario->plugin || !self->has_role(self, entry->role)) {
+    if (*count > 0 || !self->scenario->plugin || !role_find(self->roles, entry->role)) {
         return entry->command.items;
     }
     const char **words = ARENA_NEW(arena, const char *, 1);

@@ -5,7 +5,7 @@
 #include "common/seal.h"
 #include "ontology/ontology.h"
 
-#include <muster/stage.h>
+#include <muster/world.h>
 
 typedef struct plan plan_t;
 
@@ -17,6 +17,7 @@ struct plan {
     const seal_key_t *seal_key; /* for the snapshots and traces of the run; NULL leaves them unsealed */
     bool is_trusted;            /* a replay may take commands from records without that seal */
     ontology_t ontology;
+    const world_role_t *roles; /* the world's */
     const stage_t *stage;
     void *world;
     size_t known_count; /* the world has not been told of the agents from this number on, and must not see them */
@@ -27,9 +28,10 @@ struct plan {
 
     /* Appends the agents of an `add` to the roster, all or none. It invalidates the same pointers. */
     bool (*add)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
-
-    bool (*has_role)(const plan_t *self, const char *role); /* whether it is one of the world's */
 };
+
+/* NULL if a world's list of roles has none of that name. */
+const world_role_t *role_find(const world_role_t *roles, const char *name);
 
 /* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role,
  * or for one that the world does not have. */

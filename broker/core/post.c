@@ -38,7 +38,7 @@ static route_t find_route(broker_t *self, const message_t *message, size_t sende
     route_t route = {address.is_group ? ARENA_NEW(&self->scratch, recipient_t, roster->count) : single,
                      address.agent != NOBODY, address.heading};
     for (size_t i = 0; address.is_group && i < roster->count; i++) {
-        if (i != sender && !self->agents[i].down && actor_answers_to(&roster->actors[i], message->receiver)) {
+        if (i != sender && !self->agents[i].down && agent_answers_to(&roster->actors[i], message->receiver)) {
             route.recipients[route.count++].receiver = i;
         }
     }

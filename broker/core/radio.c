@@ -5,7 +5,7 @@
 static bool is_isolated(const partition_t *partition, const actor_t *agent)
 {
     for (size_t i = 0; i < partition->isolate.count; i++) {
-        if (actor_answers_to(agent, partition->isolate.items[i])) {
+        if (agent_answers_to(agent, partition->isolate.items[i])) {
             return true;
         }
     }

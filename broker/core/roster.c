@@ -1,8 +1,5 @@
-#include <muster/cast.h>
-
 #include "broker/core/roster.h"
 
-#include <inttypes.h>
 #include <muster/suggestion.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +75,11 @@ size_t entry_process_count(const agent_entry_t *entry)
     return size ? (entry_agent_count(entry) + size - 1) / size : 0;
 }
 
+const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place)
+{
+    return entry->has_count ? arena_format(arena, "%s-%zu", entry_name, place + 1) : entry_name;
+}
+
 /* Appends the agents of the entries that were added, or of those that were not. */
 static void expand_entries(arena_t *arena, const scenario_t *scenario, bool added, cast_t *out)
 {
@@ -87,12 +89,9 @@ static void expand_entries(arena_t *arena, const scenario_t *scenario, bool adde
         if (entry->has_added_at != added) {
             continue;
         }
-        if (!entry->has_count) {
-            out->actors[out->count++] = (actor_t){name, name, entry};
-        }
-        for (int64_t number = 1; entry->has_count && number <= entry->count; number++) {
-            out->actors[out->count++] =
-                (actor_t){arena_format(arena, "%s-%" PRId64, name, number), name, entry, number};
+        for (size_t place = 0; place < entry_agent_count(entry); place++) {
+            int64_t number = entry->has_count ? (int64_t)place + 1 : 0;
+            out->actors[out->count++] = (actor_t){entry_agent_name(arena, name, entry, place), name, entry, number};
         }
     }
 }
@@ -137,7 +136,7 @@ size_t cast_index(const cast_t *self, const char *name)
     return found ? found->index : NOBODY;
 }
 
-bool cast_find(const cast_t *self, const char *name, size_t *out, problem_t *problem)
+bool roster_find(const cast_t *self, const char *name, size_t *out, problem_t *problem)
 {
     *out = cast_index(self, name);
     if (*out != NOBODY) {
@@ -155,7 +154,7 @@ bool address_is_group(const char *address)
     return strcmp(address, "all") == 0 || strncmp(address, "team:", 5) == 0 || strncmp(address, "role:", 5) == 0;
 }
 
-bool actor_answers_to(const actor_t *self, const char *address)
+bool agent_answers_to(const actor_t *self, const char *address)
 {
     if (strncmp(address, "team:", 5) == 0) {
         return self->entry->team && strcmp(address + 5, self->entry->team) == 0;
@@ -169,10 +168,10 @@ bool actor_answers_to(const actor_t *self, const char *address)
 bool roster_check_address(const cast_t *self, const char *address, problem_t *problem)
 {
     if (!address_is_group(address)) {
-        return cast_find(self, address, &(size_t){0}, problem);
+        return roster_find(self, address, &(size_t){0}, problem);
     }
     for (size_t i = 0; i < self->count; i++) {
-        if (actor_answers_to(&self->actors[i], address)) {
+        if (agent_answers_to(&self->actors[i], address)) {
             return true;
         }
     }

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <muster/bind.h>
+#include <muster/file.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -77,15 +78,18 @@ static bool unwrap(arena_t *arena, bytes_t saved, const saved_wrapper_t **out, p
            problem_set(problem, "the snapshot is corrupt: its checksum does not match");
 }
 
-const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const char **made_by, problem_t *problem)
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const saved_wrapper_t **wrapper,
+                                      problem_t *problem)
 {
-    const saved_wrapper_t *wrapper = NULL;
-    if (!unwrap(arena, saved, &wrapper, problem)) {
+    const saved_wrapper_t *found = NULL;
+    if (!unwrap(arena, saved, &found, problem)) {
         return NULL;
     }
-    *made_by = wrapper->made_by;
+    if (wrapper) {
+        *wrapper = found;
+    }
     value_t body;
-    const saved_snapshot_t *snapshot = codec_decode(arena, wrapper->body, &body, problem)
+    const saved_snapshot_t *snapshot = codec_decode(arena, found->body, &body, problem)
                                            ? bind_checked(arena, SAVED_SNAPSHOT_TYPE, &body, "", problem)
                                            : NULL;
     if (!snapshot) {
@@ -94,11 +98,12 @@ const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const char 
     return snapshot;
 }
 
-bool snapshot_is_sealed(bytes_t saved, const seal_key_t *key)
+const saved_snapshot_t *snapshot_read_file(arena_t *arena, const char *path, problem_t *problem)
 {
-    arena_t arena = {0};
-    const saved_wrapper_t *wrapper = NULL;
-    bool is_sealed = unwrap(&arena, saved, &wrapper, &(problem_t){{0}}) && seal_fits(key, wrapper->body, wrapper->seal);
-    arena_release(&arena);
-    return is_sealed;
+    buffer_t saved = {0};
+    const saved_snapshot_t *snapshot = file_read(path, SNAPSHOT_MAX_BYTES, &saved, problem)
+                                           ? snapshot_read(arena, buffer_bytes(&saved), NULL, problem)
+                                           : NULL;
+    buffer_release(&saved);
+    return snapshot;
 }

@@ -21,7 +21,8 @@ void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out
 /* Puts an encoded body in the versioned and checksummed wrapper. */
 void snapshot_wrap(bytes_t body, const seal_key_t *key, buffer_t *out);
 
-/* Checks the format, the version and the checksum. `made_by` is the version of Muster that wrote it. */
-const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const char **made_by, problem_t *problem);
-
-bool snapshot_is_sealed(bytes_t saved, const seal_key_t *key);
+/* Checks the format, the version and the checksum. Unless `wrapper` is NULL, it gets the seal and the version of Muster
+ * that wrote the snapshot. */
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const saved_wrapper_t **wrapper,
+                                      problem_t *problem);
+const saved_snapshot_t *snapshot_read_file(arena_t *arena, const char *path, problem_t *problem);

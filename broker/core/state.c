@@ -118,8 +118,8 @@ static bool load_agent(broker_t *self, broker_agent_t *agent, const saved_agent_
 static bool load_delayed(broker_t *self, const saved_delayed_t *saved, problem_t *problem)
 {
     delayed_t delayed = {.due = saved->due};
-    if (!cast_find(&self->plan->roster, saved->sender, &delayed.sender, problem) ||
-        !cast_find(&self->plan->roster, saved->receiver, &delayed.receiver, problem)) {
+    if (!roster_find(&self->plan->roster, saved->sender, &delayed.sender, problem) ||
+        !roster_find(&self->plan->roster, saved->receiver, &delayed.receiver, problem)) {
         return false;
     }
     delayed.envelope = load_envelope(self, saved->message, false, problem);

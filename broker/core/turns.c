@@ -98,6 +98,12 @@ const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem
     return done;
 }
 
+const wire_done_t *turns_decode_done(arena_t *arena, bytes_t encoded, problem_t *problem)
+{
+    frame_t frame;
+    return frame_decode(arena, encoded, &frame, problem) ? turns_read_done(arena, &frame, problem) : NULL;
+}
+
 typedef struct {
     broker_t *broker;
     size_t agent;

@@ -32,6 +32,9 @@ void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form,
  * does not cost the whole turn. NULL on failure. */
 const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem);
 
+/* The same for a frame that is still encoded. */
+const wire_done_t *turns_decode_done(arena_t *arena, bytes_t encoded, problem_t *problem);
+
 /* The fast parser for an agent's answer in the open round, into the broker's scratch arena. False unless the frame is
  * valid and in canonical form. The caller then uses turns_read_done(), which can say what is wrong. */
 bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);

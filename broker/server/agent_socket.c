@@ -41,7 +41,7 @@ static session_t *find_session(agent_socket_t *self, const wire_hello_t *hello, 
         return NULL;
     }
     size_t index = 0;
-    if (!cast_find(&self->broker->plan->roster, hello->name, &index, problem)) {
+    if (!roster_find(&self->broker->plan->roster, hello->name, &index, problem)) {
         return NULL;
     }
     server_agent_t *agent = self->sessions->agents[index];

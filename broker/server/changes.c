@@ -45,11 +45,8 @@ static void apply_answer(changes_t *self, const journal_entry_t *entry)
     if (index == NOBODY || broker->agents[index].turn != TURN_AWAITED) {
         return;
     }
-    frame_t frame;
     problem_t problem;
-    const wire_done_t *done = frame_decode(&broker->scratch, entry->answer, &frame, &problem)
-                                  ? turns_read_done(&broker->scratch, &frame, &problem)
-                                  : NULL;
+    const wire_done_t *done = turns_decode_done(&broker->scratch, entry->answer, &problem);
     if (done && broker_answer(broker, index, done, &problem)) {
         dispatch_settle(self->dispatch, self->sessions->agents[index]);
     }

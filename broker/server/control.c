@@ -62,7 +62,7 @@ static bool answer_query(control_t *self, waiter_t *waiter)
     case CONTROL_COMMAND_SETTING:
         return answer(self, waiter, view_setting(self->views, arena));
     case CONTROL_COMMAND_INSPECT:
-        return cast_find(&self->broker->plan->roster, request->agent ? request->agent : "", &agent, &problem)
+        return roster_find(&self->broker->plan->roster, request->agent ? request->agent : "", &agent, &problem)
                    ? answer(self, waiter, view_agent(self->views, agent, arena))
                    : decline(self, waiter, problem.text, true);
     default:

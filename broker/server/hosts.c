@@ -124,7 +124,7 @@ static bool check_names(hosts_t *self, const link_host_t *offer, problem_t *prob
         size_t index = NOBODY;
         bool is_process = strchr(pattern, '.') && sessions_find(self->sessions, pattern);
         if (!strpbrk(pattern, "*?[") && !is_process &&
-            !cast_find(&self->broker->plan->roster, pattern, &index, problem)) {
+            !roster_find(&self->broker->plan->roster, pattern, &index, problem)) {
             return false;
         }
         if (offer->borrow && index != NOBODY) {

@@ -1,7 +1,5 @@
 #include "broker/server/observer.h"
 
-#include <inttypes.h>
-
 static void on_message(void *context, const message_t *message, bytes_t annotated)
 {
     server_observer_t *self = context;
@@ -44,13 +42,9 @@ static void on_added(void *context)
     processes_follow_roster(((server_observer_t *)context)->processes);
 }
 
-static void on_event(void *context, const event_t *event, const char *refusal)
+static void on_event(void *context)
 {
-    server_observer_t *self = context;
-    self->checkpoint->is_wanted = true;
-    if (refusal && !run_is_recovering(self->run)) {
-        notify_user(self->driver, NULL, "the event at tick %" PRId64 " was refused: %s", event->tick, refusal);
-    }
+    ((server_observer_t *)context)->checkpoint->is_wanted = true;
 }
 
 /* The supervisor tells the user, and hands the fault to the next environment, which could not find it again. */
@@ -64,13 +58,11 @@ static void on_fault(void *context, const fault_t *fault)
     self->checkpoint->is_wanted = true;
 }
 
-static void on_ill_typed(void *context, const char *sender, const char *cause)
+static void on_warning(void *context, const char *text)
 {
     server_observer_t *self = context;
     if (!run_is_recovering(self->run)) {
-        notify_user(self->driver, NULL,
-                    "%s sent an ill-typed message at tick %" PRId64 ": %s; any more are only counted", sender,
-                    self->broker->tick, cause);
+        notify_user(self->driver, NULL, "%s", text);
     }
 }
 
@@ -83,6 +75,6 @@ observer_t observer_of(server_observer_t *self)
                         .added = on_added,
                         .event = on_event,
                         .fault = on_fault,
-                        .ill_typed = on_ill_typed,
+                        .warning = on_warning,
                         .context = self};
 }

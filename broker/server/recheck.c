@@ -83,11 +83,7 @@ void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_d
 {
     arena_t arena = {0};
     buffer_t difference = {0};
-    frame_t frame;
-    problem_t unused;
-    const wire_done_t *first = frame_decode(&arena, buffer_bytes(&self->answer), &frame, &unused)
-                                   ? turns_read_done(&arena, &frame, &unused)
-                                   : NULL;
+    const wire_done_t *first = turns_decode_done(&arena, buffer_bytes(&self->answer), &(problem_t){{0}});
     if (first && recheck_compare(recheck_input(self, broker, index).memory, self->wake,
                                  (labelled_answer_t){first, "the first time"},
                                  (labelled_answer_t){second, "the second"}, &difference)) {

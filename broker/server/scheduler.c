@@ -2,7 +2,6 @@
 
 #include "broker/server/verify.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 static const double catch_up_seconds = 0.25; /* a paced run that falls further behind does not hurry to make it up */
@@ -114,7 +113,6 @@ static void pause_at_breakpoint(scheduler_t *self)
 static void end_round(scheduler_t *self)
 {
     broker_t *broker = self->broker;
-    const plan_t *plan = broker->plan;
     if (self->setup->verify) {
         verify_round(self->sessions, self->processes, self->run);
     }
@@ -134,18 +132,17 @@ static void end_round(scheduler_t *self)
     tell_sample(self);
     mark_tick(self->mark);
     problem_t problem;
-    if (self->setup->check_invariants && plan->stage->audit && !plan->stage->audit(plan->world, &problem)) {
-        run_fail(self->run, "an invariant broke in tick %" PRId64 ": %s", tick, problem.text);
+    if (self->setup->check_invariants && !broker_audit(broker, &problem)) {
+        run_fail(self->run, "%s", problem.text);
     }
 }
 
 static bool has_ended(const scheduler_t *self)
 {
-    const plan_t *plan = self->broker->plan;
     bool is_out_of_ticks = self->setup->has_ticks && self->broker->tick >= self->setup->ticks;
     return self->run->state == RUN_STOPPING ||
            (self->run->state == RUN_RUNNING && (is_out_of_ticks || replayer_is_over(self->tracing->replayer))) ||
-           (!run_is_recovering(self->run) && plan->stage->finished && plan->stage->finished(plan->world));
+           (!run_is_recovering(self->run) && broker_is_finished(self->broker));
 }
 
 /* When the next tick may begin. A recovery and `muster step` are not paced. */

@@ -81,7 +81,7 @@ static bool may_arrive(const turn_reader_t *self, const message_t *message, cons
         }
     }
     return self->agent != NOBODY &&
-           actor_answers_to(&self->broker->plan->roster.actors[self->agent], message->receiver) &&
+           agent_answers_to(&self->broker->plan->roster.actors[self->agent], message->receiver) &&
            !(is_own(self, message->sender) && address_is_group(message->receiver));
 }
 
@@ -199,7 +199,7 @@ static bool read_until_added(turn_reader_t *self, problem_t *problem)
             result = load_tick(self, INT64_MAX, problem);
         }
     }
-    if (result == TRACE_CORRUPT || !cast_find(&plan->roster, self->name, &self->agent, problem)) {
+    if (result == TRACE_CORRUPT || !roster_find(&plan->roster, self->name, &self->agent, problem)) {
         return false;
     }
     broker_follow_roster(self->broker);

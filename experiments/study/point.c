@@ -171,8 +171,7 @@ int point_prepare(call_t *call, const design_t *design, const point_t *point, pr
     if (status != EXIT_DONE || !check_agents(call, prepared)) {
         return status == EXIT_DONE ? EXIT_BAD_INPUT : status;
     }
-    const saved_snapshot_t *start =
-        snapshot_read(call->arena, prepared->checkpoint, &(const char *){NULL}, call->problem);
+    const saved_snapshot_t *start = snapshot_read(call->arena, prepared->checkpoint, NULL, call->problem);
     if (!start) {
         return EXIT_FAILED;
     }

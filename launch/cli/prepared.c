@@ -39,7 +39,7 @@ int prepared_from_file(call_t *call, const char *kind, const char *path, const l
         *next++ = "--trust";
     }
     if (call_has(call, "agent")) {
-        *next++ = "--solo";
+        *next++ = "--agent";
         *next++ = call->rest_count > 0 ? "" : call_text(call, "agent");
     }
     size_t count = 0;

@@ -67,8 +67,8 @@ static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_
 
 static pid_t start_replayer(call_t *call, const link_prepared_t *prepared, const char *const *variables, int verdict)
 {
-    const char *words[] = {programs_environment(call->arena), "solo", call->operands[0], call_text(call, "ticks"),
-                           NULL};
+    const char *words[] = {programs_environment(call->arena), "replay-agent", call->operands[0],
+                           call_text(call, "ticks"), NULL};
     int checkpoint = memfd_create("checkpoint", MFD_CLOEXEC);
     pid_t pid = -1;
     if (checkpoint >= 0 && file_write_all(checkpoint, prepared->checkpoint)) {

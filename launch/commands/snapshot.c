@@ -21,7 +21,7 @@ static const char *find_target(call_t *call)
 /* The run sends it with absolute paths, since only this command knows where the file will lie. */
 static bool write_snapshot(call_t *call, bytes_t sent, const char *target)
 {
-    const saved_snapshot_t *read = snapshot_read(call->arena, sent, &(const char *){NULL}, call->problem);
+    const saved_snapshot_t *read = snapshot_read(call->arena, sent, NULL, call->problem);
     return read && portable_write_snapshot(call->arena, target, *read, call->problem);
 }
 

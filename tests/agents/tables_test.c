@@ -64,6 +64,7 @@ START_TEST(a_program_built_against_a_later_muster_is_refused)
         problem_t problem;
         ck_assert_ptr_null(muster_rehearsal_new_sized(&(muster_role_t){0}, NULL, 1, &problem, &sizes));
         assert_contains(problem.text, "built against a later Muster");
+        ck_assert_ptr_null(tables_upgrade_role(&(arena_t){0}, &(muster_role_t){0}, &sizes, &problem));
     }
 }
 END_TEST

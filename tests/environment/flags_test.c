@@ -11,9 +11,8 @@ static bool is_deployed(arena_t *arena, const char *override)
     value_t scenario = literal_sent(arena, original);
     value_t changes = value_map(NULL, 0);
     problem_t problem;
-    ck_assert_msg(
-        flags_apply_to_fork(arena, (char *[]){"--set", (char *) override, NULL}, &scenario, &changes, &problem), "%s",
-        problem.text);
+    ck_assert_msg(flags_apply(arena, (char *[]){"--set", (char *) override, NULL}, &scenario, &changes, &problem), "%s",
+                  problem.text);
     return changes.count == 0;
 }
 
@@ -40,7 +39,7 @@ START_TEST(a_folder_in_a_flag_is_found_from_here_and_its_command_from_there)
     value_t scenario = literal_sent(&arena, original);
     char *overrides[] = {"--set", "agents.scout={role: own, folder: ., command: [sh, ../../../../../../../../bin/sh]}",
                          NULL};
-    ck_assert(flags_apply(&arena, overrides, &scenario, &(problem_t){""}));
+    ck_assert(flags_apply(&arena, overrides, &scenario, NULL, &(problem_t){""}));
     ck_assert_str_eq(value_nearest(&scenario, "agents.scout.folder")->text, path_absolute(&arena, "."));
     ck_assert_str_eq(value_nearest(&scenario, "agents.scout.command.1")->text, "../../../../../../../../bin/sh");
     arena_release(&arena);
@@ -52,7 +51,7 @@ START_TEST(a_misspelt_entry_is_named_with_the_one_that_was_meant)
     arena_t arena = {0};
     value_t scenario = literal_sent(&arena, original);
     problem_t problem;
-    ck_assert(!flags_apply(&arena, (char *[]){"--set", "agents.scuot.count=3", NULL}, &scenario, &problem));
+    ck_assert(!flags_apply(&arena, (char *[]){"--set", "agents.scuot.count=3", NULL}, &scenario, NULL, &problem));
     assert_contains(problem.text, "no entry \"scuot\" (did you mean \"scout\"?)");
     arena_release(&arena);
 }
@@ -64,7 +63,7 @@ START_TEST(a_later_flag_of_a_fork_overrides_those_within_its_path)
     value_t scenario = literal_sent(&arena, original);
     value_t changes = value_map(NULL, 0);
     char *flags[] = {"--set", "radio.loss=1", "--set", "Radio={}", "--set", "radio.delay_ticks=2", NULL};
-    ck_assert(flags_apply_to_fork(&arena, flags, &scenario, &changes, &(problem_t){""}));
+    ck_assert(flags_apply(&arena, flags, &scenario, &changes, &(problem_t){""}));
     assert_value(&changes, "{Radio: {}, radio.delay_ticks: 2}");
     arena_release(&arena);
 }

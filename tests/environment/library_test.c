@@ -250,7 +250,7 @@ START_TEST(a_refused_planned_event_and_an_ill_typed_message_are_logged)
     assert_contains(logged.text, "warning: the event at tick 1 was refused: an agent is called \"dee\" already");
     ck_assert(muster_engine_send_as(engine, "ann", "[{performative: inform, receiver: bob, subject: gossip}]",
                                     &(problem_t){""}));
-    assert_contains(logged.text, "warning: ann sent the run's first ill-typed message at tick 2");
+    assert_contains(logged.text, "warning: ann sent an ill-typed message at tick 2");
     muster_engine_close(&engine);
 }
 END_TEST
@@ -317,7 +317,11 @@ START_TEST(options_of_an_earlier_version_lack_the_later_members)
     size_t without_text = offsetof(muster_engine_options_t, text);
     ck_assert_ptr_null(muster_engine_open_sized("./absent", &options, &problem, without_text, sizeof(world_t), &sizes));
     assert_contains(problem.text, "No such file");
-    ck_assert_ptr_null(muster_engine_open_sized("", &options, &problem, sizeof options + 8, sizeof(world_t), &sizes));
+    struct {
+        muster_engine_options_t known;
+        const char *novel;
+    } later = {options, "set"};
+    ck_assert_ptr_null(muster_engine_open_sized("", &later.known, &problem, sizeof later, sizeof(world_t), &sizes));
     assert_contains(problem.text, "a later Muster");
     ck_assert_ptr_null(muster_engine_open_sized("", &options, &problem, sizeof options, sizeof(world_t) - 8, &sizes));
     assert_contains(problem.text, "another Muster");

@@ -125,8 +125,7 @@ START_TEST(a_runs_own_scenario_keeps_its_order_also_through_a_change)
     arena_t arena = {0};
     value_t saved = literal_sent(&arena, "{version: 1, world: parlour, agents: {zoe: {role: own, command: [own],"
                                          " settings: {z: 1, n: 2, N: 3}}, ann: {role: guest}}}");
-    const loaded_scenario_t *loaded =
-        scenario_load(&arena, (const world_t *[]){&parlour_world, NULL}, &saved, &(problem_t){""});
+    const loaded_scenario_t *loaded = scenario_load(&arena, &parlour_world, &saved, &(problem_t){""});
     assert_value(&loaded->scenario->agents.items[0].settings, "{z: 1, n: 2, N: 3}");
     value_t changes = literal_sent(&arena, "{agents.zoe.settings: {b: 0, a: 0, N: 0, n: 0, z: 4},"
                                            " agents.zoe.settings.n: 5, agents.zoe.settings.N: 6}");

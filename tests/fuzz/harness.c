@@ -4,8 +4,8 @@
 #include "common/file.h"
 #include "common/yaml.h"
 #include "environment/engine.h"
+#include "environment/lookup.h"
 #include "environment/override.h"
-#include "environment/plugin.h"
 #include "ontology/frame.h"
 
 #include <muster/bind.h>
@@ -53,21 +53,26 @@ bool fuzz_split(bytes_t *input, bytes_t *second)
     return mark != NULL;
 }
 
-const world_t *const *fuzz_worlds(void)
+const world_t *fuzz_world(const value_t *scenario)
 {
     static arena_t arena;
     static const world_t *const *worlds;
     problem_t problem;
-    worlds = worlds ? worlds : plugin_shipped(&arena, path_of_install(&arena), &problem);
+    worlds = worlds ? worlds : lookup_shipped_worlds(&arena, path_of_install(&arena), &problem);
     fuzz_require(worlds, &problem);
-    return worlds;
+    const char *name = value_text_or(value_get_any_case(scenario, "world"), "");
+    const world_t *const *world = worlds;
+    while (world[1] && strcasecmp((*world)->name, name) != 0) {
+        world++;
+    }
+    return *world;
 }
 
 /* Loads the plug-ins first, so that libFuzzer counts their coverage from the start. */
 int LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter): libFuzzer's signature */
 {
     (void)argc, (void)argv;
-    fuzz_worlds();
+    fuzz_world(&(value_t){0});
     return 0;
 }
 
@@ -76,7 +81,7 @@ muster_engine_t *fuzz_engine(arena_t *arena, const char *file)
     problem_t problem;
     value_t *written = ARENA_NEW(arena, value_t, 1);
     fuzz_require(yaml_read_file(arena, file, written, &problem), &problem);
-    muster_engine_t *engine = engine_new(fuzz_worlds(), written, ".", &problem);
+    muster_engine_t *engine = engine_new(fuzz_world(written), written, ".", &problem);
     fuzz_require(engine, &problem);
     return engine;
 }
@@ -88,7 +93,7 @@ muster_engine_t *fuzz_engine_with(arena_t *arena, const char *scenario, const ch
     value_t part;
     fuzz_require(yaml_read(arena, bytes_of_string(scenario), "scenario.yaml", written, &problem), &problem);
     return yaml_read(arena, saved, "part.yaml", &part, &problem) && override_apply(arena, written, path, part, &problem)
-               ? engine_new(fuzz_worlds(), written, ".", &problem)
+               ? engine_new(fuzz_world(written), written, ".", &problem)
                : NULL;
 }
 
@@ -131,7 +136,7 @@ void fuzz_play(muster_engine_t *engine, int ticks)
     buffer_clear(&out);
     snapshot_write(engine->broker, NULL, &out);
     problem_t problem;
-    fuzz_require(snapshot_read(&arena, buffer_bytes(&out), &(const char *){NULL}, &problem), &problem);
+    fuzz_require(snapshot_read(&arena, buffer_bytes(&out), NULL, &problem), &problem);
     buffer_release(&out);
     arena_release(&arena);
 }

@@ -18,8 +18,8 @@ void fuzz_require(bool condition, const problem_t *problem);
 /* Cuts the second file off `input`. False if there is none. */
 bool fuzz_split(bytes_t *input, bytes_t *second);
 
-/* The worlds of this build. An input can choose among them, and never loads a plug-in of its own. */
-const world_t *const *fuzz_worlds(void);
+/* The world of this build that a scenario names, or else one that will refuse it. No input loads a plug-in. */
+const world_t *fuzz_world(const value_t *scenario);
 
 /* The run of a scenario among the seed files, at tick 0. It borrows from `arena`. */
 muster_engine_t *fuzz_engine(arena_t *arena, const char *file);

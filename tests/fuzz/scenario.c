@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     muster_engine_t *engine = NULL;
     if (yaml_read(&arena, scenario, "scenario.yaml", &written, &problem)) {
         written = has_ontology ? with_ontology(&arena, written, ontology) : written;
-        engine = engine_new(fuzz_worlds(), &written, ".", &problem);
+        engine = engine_new(fuzz_world(&written), &written, ".", &problem);
     }
     if (engine) {
         value_t described = describe_ontology(&arena, &engine->plan.ontology);

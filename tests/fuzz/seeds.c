@@ -71,7 +71,7 @@ static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corp
         value_t outbox;
         size_t agent = 0;
         problem_t problem;
-        fuzz_require(cast_find(&engine->plan.roster, moves[0], &agent, &problem) &&
+        fuzz_require(roster_find(&engine->plan.roster, moves[0], &agent, &problem) &&
                          yaml_read_flag(arena, moves[1], "outbox", &outbox, &problem),
                      &problem);
         outbox_post(engine->broker, agent, &outbox);

@@ -8,10 +8,10 @@ static void resume(bytes_t saved)
 {
     arena_t arena = {0};
     problem_t problem;
-    const saved_snapshot_t *read = snapshot_read(&arena, saved, &(const char *){NULL}, &problem);
+    const saved_snapshot_t *read = snapshot_read(&arena, saved, NULL, &problem);
     saved_snapshot_t snapshot = read ? *read : (saved_snapshot_t){0};
     portable_restore_snapshot(&arena, "fuzz.snapshot", &snapshot);
-    muster_engine_t *engine = read ? engine_resume(fuzz_worlds(), &snapshot, &problem) : NULL;
+    muster_engine_t *engine = read ? engine_resume(fuzz_world(&snapshot.scenario), &snapshot, &problem) : NULL;
     if (engine) {
         fuzz_play(engine, 3);
     }

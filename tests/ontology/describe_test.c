@@ -1,5 +1,5 @@
 #include "concepts/core.h"
-#include "environment/plugin.h"
+#include "environment/lookup.h"
 #include "ontology/conform.h"
 #include "ontology/describe.h"
 #include "ontology/vocabulary.h"
@@ -9,7 +9,7 @@ START_TEST(the_example_of_every_shipped_message_conforms)
 {
     arena_t arena = {0};
     size_t checked = 0;
-    for (const world_t *const *world = plugin_shipped(&arena, BUILD_ROOT, &(problem_t){{0}}); *world; world++) {
+    for (const world_t *const *world = lookup_shipped_worlds(&arena, BUILD_ROOT, &(problem_t){{0}}); *world; world++) {
         ontology_t ontology = {0};
         ontology_add(&ontology, &arena, &core_vocabulary);
         ontology_add(&ontology, &arena, (*world)->vocabulary);

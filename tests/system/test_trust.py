@@ -49,11 +49,11 @@ def test_agent_alone_needs_trust_for_its_own_command_only(muster):
     make_project(muster, "p", {"pair": own(count=2), "other": own("late.py")})
     record(muster)
     become(muster, "stranger")
-    solo = ("replay", "run.trace", "--agent", "pair-2")
-    assert listed(muster, *solo) == ["pair"]
-    muster(*solo, "--trust")
+    replay_agent = ("replay", "run.trace", "--agent", "pair-2")
+    assert listed(muster, *replay_agent) == ["pair"]
+    muster(*replay_agent, "--trust")
     assert take_marks(muster) == ["p/agent"]
-    muster(*solo, "--", sys.executable, "late.py")
+    muster(*replay_agent, "--", sys.executable, "late.py")
     assert take_marks(muster) == ["p/late"]
 
 

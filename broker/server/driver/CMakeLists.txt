@@ -1,2 +1,2 @@
-muster_library(server_driver curve.c intake.c proc.c router.c serve.c solo.c)
+muster_library(server_driver curve.c intake.c proc.c replay_agent.c router.c serve.c)
 target_link_libraries(server_driver PUBLIC broker_server PRIVATE PkgConfig::ZMQ)

@@ -42,7 +42,7 @@ END_TEST
 static bool is_read(bytes_t saved, problem_t *problem)
 {
     arena_t arena = {0};
-    bool read = snapshot_read(&arena, saved, &(const char *){NULL}, problem) != NULL;
+    bool read = snapshot_read(&arena, saved, NULL, problem) != NULL;
     arena_release(&arena);
     return read;
 }

@@ -126,22 +126,20 @@ static const world_t chatter_world = {
               .metrics = save},
 };
 
-static const world_t *const worlds[] = {&chatter_world, NULL};
-
 muster_engine_t *chatter_open(arena_t *arena, const char *scenario)
 {
     value_t *written = ARENA_NEW(arena, value_t, 1);
     *written = parse_yaml(arena, arena_format(arena, "version: 1\nworld: chatter\n%s", scenario));
     problem_t problem;
-    muster_engine_t *engine = engine_new(worlds, written, "/", &problem);
+    muster_engine_t *engine = engine_new(&chatter_world, written, "/", &problem);
     require(engine, problem.text);
     return engine;
 }
 
 muster_engine_t *chatter_resume(arena_t *arena, bytes_t saved, const saved_snapshot_t **snapshot, problem_t *problem)
 {
-    *snapshot = snapshot_read(arena, saved, &(const char *){NULL}, problem);
-    return *snapshot ? engine_resume(worlds, *snapshot, problem) : NULL;
+    *snapshot = snapshot_read(arena, saved, NULL, problem);
+    return *snapshot ? engine_resume(&chatter_world, *snapshot, problem) : NULL;
 }
 
 static void start(muster_turn_t *turn)

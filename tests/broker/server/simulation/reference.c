@@ -41,7 +41,7 @@ static void take_turn(player_t *self, size_t index)
     problem_t problem;
     require(index < MAX_AGENTS, "too many agents");
     if (!self->agents[index]) {
-        self->agents[index] = runtime_new(&talker_role);
+        self->agents[index] = runtime_new(&talker_role, NULL);
         buffer_clear(&self->frame);
         turns_write_welcome(broker, index, &self->frame);
         require(runtime_configure(self->agents[index], buffer_bytes(&self->frame), &problem), problem.text);

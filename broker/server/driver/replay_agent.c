@@ -1,4 +1,4 @@
-#include "broker/server/driver/solo.h"
+#include "broker/server/driver/replay_agent.h"
 
 #include "broker/core/turns.h"
 #include "broker/server/driver/router.h"
@@ -8,7 +8,6 @@
 #include "ontology/seed.h"
 
 #include <inttypes.h>
-#include <muster/bind.h>
 #include <muster/json.h>
 #include <poll.h>
 #include <signal.h>
@@ -19,7 +18,7 @@ enum { EPOCH = 1, BACKLOG = 64, BYE_MS = 10000, BYE_STEP_MS = 20 };
 
 typedef struct {
     broker_t *broker;
-    const solo_setup_t *setup;
+    const replay_agent_setup_t *setup;
     size_t agent;
     void *socket;
     int program_ended;
@@ -28,9 +27,9 @@ typedef struct {
     bool is_pending; /* the turn awaits its answer */
     int64_t turns;
     arena_t arena; /* lasts one frame */
-} solo_t;
+} replay_t;
 
-static send_result_t say(const solo_t *self, const route_t *route, content_t content)
+static send_result_t say(const replay_t *self, const route_t *route, content_t content)
 {
     buffer_t frame = {0};
     frame_encode(&frame, content);
@@ -39,7 +38,7 @@ static send_result_t say(const solo_t *self, const route_t *route, content_t con
     return result;
 }
 
-static void send_welcome(const solo_t *self)
+static void send_welcome(const replay_t *self)
 {
     buffer_t frame = {0};
     turns_write_welcome(self->broker, self->agent, &frame);
@@ -47,7 +46,7 @@ static void send_welcome(const solo_t *self)
     buffer_release(&frame);
 }
 
-static void send_turn(solo_t *self)
+static void send_turn(replay_t *self)
 {
     const recorded_turn_t *turn = &self->turn;
     uint64_t seed = random_key(self->broker->plan->scenario->seed, self->setup->agent, turn->tick, turn->round);
@@ -66,7 +65,7 @@ static void send_turn(solo_t *self)
     buffer_release(&frame);
 }
 
-static bool take_hello(solo_t *self, const route_t *route, const frame_t *frame, problem_t *problem)
+static bool take_hello(replay_t *self, const route_t *route, const frame_t *frame, problem_t *problem)
 {
     if (strcmp(value_text_or(value_get(&frame->fields, "token"), ""), self->setup->token) != 0) {
         say(self, route, wire_refused_content(&(wire_refused_t){"the token is wrong", true}));
@@ -83,7 +82,7 @@ static bool take_hello(solo_t *self, const route_t *route, const frame_t *frame,
     return true;
 }
 
-static bool take_done(solo_t *self, comparison_t *comparison, const frame_t *frame, problem_t *problem)
+static bool take_done(replay_t *self, comparison_t *comparison, const frame_t *frame, problem_t *problem)
 {
     const wire_done_t *done = turns_read_done(&self->arena, frame, problem);
     if (!done || !self->is_pending || done->tick != self->turn.tick || done->round != self->turn.round) {
@@ -94,7 +93,7 @@ static bool take_done(solo_t *self, comparison_t *comparison, const frame_t *fra
     return comparison_check_answer(comparison, &self->arena, &self->turn, done, problem);
 }
 
-static bool take_delivery(solo_t *self, comparison_t *comparison, const delivery_t *delivery, problem_t *problem)
+static bool take_delivery(replay_t *self, comparison_t *comparison, const delivery_t *delivery, problem_t *problem)
 {
     const route_t *route = &delivery->route;
     bool is_agent = route_compare(route, &self->route) == 0;
@@ -115,7 +114,7 @@ static bool take_delivery(solo_t *self, comparison_t *comparison, const delivery
 }
 
 /* Returns when the agent has joined and owes no answer. */
-static bool await_agent(solo_t *self, comparison_t *comparison, problem_t *problem)
+static bool await_agent(replay_t *self, comparison_t *comparison, problem_t *problem)
 {
     bool sound = true;
     while (sound && (self->is_pending || self->route.size == 0)) {
@@ -134,7 +133,7 @@ static bool await_agent(solo_t *self, comparison_t *comparison, problem_t *probl
     return sound;
 }
 
-static bool play_turn(solo_t *self, comparison_t *comparison, problem_t *problem)
+static bool play_turn(replay_t *self, comparison_t *comparison, problem_t *problem)
 {
     if (!comparison_check_waking(comparison, &self->turn, problem)) {
         return false;
@@ -147,37 +146,37 @@ static bool play_turn(solo_t *self, comparison_t *comparison, problem_t *problem
     return await_agent(self, comparison, problem);
 }
 
-static solo_result_t play(solo_t *self, turn_reader_t *reader, problem_t *problem)
+static replay_result_t play(replay_t *self, turn_reader_t *reader, problem_t *problem)
 {
     const char *name = self->setup->agent;
     comparison_t comparison = comparison_for(self->broker, self->agent);
     if (!await_agent(self, &comparison, problem)) {
         problem_write_prefix(problem, "%s: ", name);
-        return SOLO_DIFFERS;
+        return REPLAY_DIFFERS;
     }
     for (;;) {
         trace_result_t result = turn_reader_next(reader, self->setup->end_tick, &self->turn, problem);
         if (result == TRACE_CORRUPT) {
-            return SOLO_BAD_INPUT;
+            return REPLAY_BAD_INPUT;
         }
         if (!comparison_check_sleep(&comparison, &self->turn, problem)) {
             problem_write_prefix(problem, "%s differs: ", name);
-            return SOLO_DIFFERS;
+            return REPLAY_DIFFERS;
         }
         if (result == TRACE_END) {
-            return SOLO_SAME;
+            return REPLAY_SAME;
         }
         if (!play_turn(self, &comparison, problem)) {
             problem_write_prefix(problem, "%s differs at tick %" PRId64 ", round %" PRId64 ": ", name, self->turn.tick,
                                  self->turn.round);
-            return SOLO_DIFFERS;
+            return REPLAY_DIFFERS;
         }
     }
 }
 
 /* A peer drops what it has not read when the connection closes, so the socket stays open until it has left. Only one
  * that a debugger holds takes the whole time. */
-static void say_bye(const solo_t *self)
+static void say_bye(const replay_t *self)
 {
     struct pollfd ended = {.fd = self->program_ended, .events = POLLIN};
     for (int waited_ms = 0; self->route.size > 0 && waited_ms < BYE_MS; waited_ms += BYE_STEP_MS) {
@@ -188,7 +187,7 @@ static void say_bye(const solo_t *self)
     }
 }
 
-static void summarise(solo_t *self, buffer_t *out)
+static void summarise(replay_t *self, buffer_t *out)
 {
     value_t summary = value_with(&self->arena, (value_t){0}, "agent", value_string(self->setup->agent));
     summary = value_with(&self->arena, summary, "ticks", value_int(self->turn.tick));
@@ -206,18 +205,18 @@ static int watch_for_sigterm(void)
     return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
-solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *summary, problem_t *problem)
+replay_result_t replay_agent(broker_t *broker, const replay_agent_setup_t *setup, buffer_t *summary, problem_t *problem)
 {
     turn_reader_t *reader = turn_reader_open(setup->trace, broker, setup->agent, problem);
     if (!reader) {
-        return SOLO_BAD_INPUT;
+        return REPLAY_BAD_INPUT;
     }
-    solo_t self = {.broker = broker, .setup = setup, .agent = cast_index(&broker->plan->roster, setup->agent)};
+    replay_t self = {.broker = broker, .setup = setup, .agent = cast_index(&broker->plan->roster, setup->agent)};
     self.program_ended = watch_for_sigterm();
     void *context = zmq_ctx_new();
     self.socket = router_open(context, setup->endpoint, BACKLOG, problem);
-    solo_result_t result = self.socket ? play(&self, reader, problem) : SOLO_BAD_INPUT;
-    if (result == SOLO_SAME) {
+    replay_result_t result = self.socket ? play(&self, reader, problem) : REPLAY_BAD_INPUT;
+    if (result == REPLAY_SAME) {
         summarise(&self, summary);
     }
     if (self.socket) {

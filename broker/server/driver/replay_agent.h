@@ -10,11 +10,12 @@ typedef struct {
     const char *endpoint;
     const char *token;
     int64_t end_tick;
-} solo_setup_t;
+} replay_agent_setup_t;
 
 /* Each is an exit status too. */
-typedef enum { SOLO_SAME, SOLO_DIFFERS, SOLO_BAD_INPUT } solo_result_t;
+typedef enum { REPLAY_SAME, REPLAY_DIFFERS, REPLAY_BAD_INPUT } replay_result_t;
 
 /* `broker` rests at the trace's snapshot. SIGTERM tells it that the agent's program has ended. If every answer is the
  * same, `summary` gets a line of JSON. */
-solo_result_t solo_run(broker_t *broker, const solo_setup_t *setup, buffer_t *summary, problem_t *problem);
+replay_result_t replay_agent(broker_t *broker, const replay_agent_setup_t *setup, buffer_t *summary,
+                             problem_t *problem);
