@@ -10,40 +10,28 @@ from harness import BUILD, ROOT
 pytestmark = pytest.mark.unsanitized
 
 PLATFORM = [
-    "agents",
-    "broker",
-    "cmake",
-    "common",
-    "environment",
-    "experiments",
-    "include",
-    "launch",
-    "ontology",
-    "python",
-    "toolkit",
-    "viewer",
+    *("agents", "broker", "cmake", "common", "environment", "experiments", "include", "launch", "ontology"),
+    *("python", "toolkit", "viewer"),
 ]
 
 
-def symbols(path, *options):
-    listing = subprocess.check_output(["nm", "--format=just-symbols", *options, path], text=True)
-    return set(listing.split())
-
-
 def files_used_by_each():
-    """A deleted source leaves its object behind, so the list of objects comes from the sources."""
-    objects = {}
+    sources = {}
     for folder in PLATFORM:
-        for built in (BUILD / folder).glob("**/CMakeFiles/*.dir/**/*.c.o"):
-            before, after = re.split(r"/CMakeFiles/[^/]+\.dir/", str(built.relative_to(BUILD)))
-            source = f"{before}/{after.removesuffix('.o')}"
-            if (ROOT / source).exists():
-                objects[source] = built
-    homes = {name: source for source, built in objects.items() for name in symbols(built, "-g", "--defined-only")}
-    return {
-        source: {homes[name] for name in symbols(built, "--undefined-only") if name in homes}
-        for source, built in objects.items()
-    }
+        for built in (BUILD / folder).glob("**/*.c.o"):
+            source = re.sub(r"/CMakeFiles/[^/]+\.dir", "", str(built.relative_to(BUILD))).removesuffix(".o")
+            if (ROOT / source).exists():  # a deleted source leaves its object behind
+                sources[str(built)] = source
+    listing = subprocess.check_output(
+        ["nm", "--extern-only", "--print-file-name", "--portability", *sources], text=True
+    )
+    symbols = [(sources[built], name, kind) for built, name, kind in re.findall(r"(?m)^(.+?): (\S+) (\w)", listing)]
+    homes = {name: source for source, name, kind in symbols if kind != "U"}
+    uses = {source: set() for source in sources.values()}
+    for source, name, kind in symbols:
+        if kind == "U" and name in homes:
+            uses[source].add(homes[name])
+    return uses
 
 
 def test_no_files_of_the_platform_call_each_other_in_a_cycle():
