@@ -1,15 +1,23 @@
 """The fixtures of the platform's tests, in tests/, and of each world's, in worlds/NAME/tests/."""
 
+import compileall
 import importlib.util
 import os
 
 import pytest
-from harness import ROOT, SHARED, STATE_HOME, Muster, needs_world
+from harness import AGENTS, ROOT, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
 
 pytest_plugins = ["learners"]
 
 os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
+
+
+def pytest_sessionstart(session):
+    """The tests start hundreds of Python agents, and each would compile these again."""
+    if not hasattr(session.config, "workerinput"):
+        for folder in (ROOT / "python/muster", AGENTS):
+            compileall.compile_dir(folder, quiet=2)
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers

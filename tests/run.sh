@@ -32,11 +32,12 @@ if /usr/bin/python3 -c 'import pytest, xdist, zmq, msgpack' 2>/dev/null; then
     python=/usr/bin/python3
 fi
 cd "$root"
+workers=$(($(nproc) + 1)) # some tests wait for a timeout
 export MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1
 if (($# > 0)) || [[ $folder != "$root/build" ]] || ! install_tools; then
-    exec "$python" -m pytest -n "$(nproc)" "${chosen[@]}" "$@"
+    exec "$python" -m pytest -n "$workers" "${chosen[@]}" "$@"
 fi
-"$python" -m pytest -n "$(nproc)" -m "not gymnasium"
+"$python" -m pytest -n "$workers" -m "not gymnasium"
 
 # Gymnasium, and the Python agents once more with a current Python and current libraries.
 shopt -s nullglob

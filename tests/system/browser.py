@@ -15,8 +15,9 @@ def serve(muster, *operands):
 
 
 def start_script(muster, script, url, **settings):
-    chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    assert chromium, "these tests need chromium on the PATH, or in $CHROMIUM"
+    names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium-headless-shell", "chromium"]
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    assert chromium, "these tests need chromium-headless-shell or chromium on the PATH, or in $CHROMIUM"
     settings |= {"VIEWER_URL": url.strip(), "MUSTER": str(MUSTER), "CHROMIUM": chromium}
     return muster.spawn(["node", "--test-reporter=tap", script], env=muster.env | settings)
 

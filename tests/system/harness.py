@@ -17,7 +17,6 @@ MUSTER = BUILD / "bin" / "muster"
 STATE_HOME = BUILD.resolve() / "test-state"  # for the secret that seals files, which is otherwise in the home folder
 SHARED = ROOT.parent / "shared"
 WORLDS = ROOT / "worlds"
-MAPS = WORLDS / "goal-game" / "maps"
 AGENTS = Path(__file__).parent / "agents"
 SANITIZED = "MUSTER_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 FULL_SIZE = bool(os.environ.get("MUSTER_FULL_SIZE"))

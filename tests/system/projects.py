@@ -3,19 +3,14 @@
 import sys
 
 from faults import finish, start
+from harness import BUILD
 
-# It leaves a mark beside itself, which tells whether it ran, and which copy did.
-AGENT = """
-import pathlib, muster
-pathlib.Path(__file__).with_suffix(".ran").touch()
-agent = muster.Agent()
-
-@agent.act
-def count(turn):
-    turn.memory["count"] = turn.memory.get("count", 0) + 1
-    turn.wake_at(turn.tick + 1)
-
-agent.run()
+# It leaves a mark beside itself, which tells whether it ran, and which copy did. The rest is left to an agent in C,
+# which starts faster.
+AGENT = f"""
+import os
+open(__file__.removesuffix(".py") + ".ran", "w").close()
+os.execl({str(BUILD / "tests/system/agents/clerk_first")!r}, "clerk")
 """
 TICKS = 4
 TO_THE_END = ("--fast", "--ticks", TICKS)

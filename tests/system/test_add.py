@@ -87,6 +87,7 @@ def test_bad_input_changes_nothing(muster):
     assert run.json()["digest"] == undisturbed(muster, *SMALL_GAME, ticks=30)["digest"]
 
 
+@pytest.mark.unsanitized
 def test_a_newcomer_that_cannot_start_shows_its_log_and_can_be_mended(muster):
     _, control = start(muster, *SMALL_GAME)
     muster.write("mine.py", "raise SystemExit('no such module')")
@@ -99,6 +100,7 @@ def test_a_newcomer_that_cannot_start_shows_its_log_and_can_be_mended(muster):
 
 
 @pytest.mark.parametrize("checkpoints", [True, False])
+@pytest.mark.unsanitized
 def test_a_commanded_add_gives_the_planned_digest_whatever_is_killed(muster, checkpoints):
     def kill_both(control):
         control.kill_9("environment")
@@ -113,6 +115,7 @@ def test_a_commanded_add_gives_the_planned_digest_whatever_is_killed(muster, che
     assert undisturbed(muster, *SMALL_GAME, ticks=150)["digest"] != expected
 
 
+@pytest.mark.unsanitized
 def test_snapshots_before_and_after_an_add_resume(muster):
     run, control = start(muster, *PLANNED)
     for name in ("before", "after"):
@@ -124,6 +127,7 @@ def test_snapshots_before_and_after_an_add_resume(muster):
         assert undisturbed(muster, "--from", name, ticks=100)["digest"] == expected
 
 
+@pytest.mark.unsanitized
 def test_planned_newcomers_are_verified(muster):
     events = [{"tick": 1, "add": {"leaky": puppet("leak")}}]
     scenario = muster.scenario({"old": puppet()}, events=events)

@@ -18,6 +18,7 @@ def tally(muster):
     return muster
 
 
+@pytest.mark.unsanitized
 def test_every_command_has_help_with_an_example(muster):
     overview = muster("--help")
     commands = re.findall(r"^  (\w+)  ", overview.stdout, re.MULTILINE)
@@ -72,6 +73,7 @@ def test_readable_output_agrees_with_json(muster):
     assert f"digest {status['digest']}" in muster("stop").stdout
 
 
+@pytest.mark.unsanitized
 def test_restart_keeps_the_memory_and_fresh_drops_it(tally):
     pids = {tally.ps()["tally"]["pid"]}
     for flags, count in [((), 3), (("--fresh",), 1)]:
@@ -82,6 +84,7 @@ def test_restart_keeps_the_memory_and_fresh_drops_it(tally):
     assert len(pids) == 3
 
 
+@pytest.mark.unsanitized
 def test_an_agent_that_is_down_can_be_inspected_and_keeps_its_mail(tally):
     killed = tally("kill", "tally")
     assert (killed.stdout, killed.stderr) == ("", "muster: tally is down at tick 0\n")
@@ -114,6 +117,7 @@ def test_send_prints_the_replies(muster):
     ]
 
 
+@pytest.mark.unsanitized
 def test_send_takes_every_example_of_the_ontology(muster):
     muster.start_run(muster.scenario({"tally": {"role": "guest", "command": python_agent("tally.py")}}))
     concepts = [concept for concept in muster.json("ontology") if concept["performatives"]]
@@ -144,6 +148,7 @@ def test_check_fills_in_defaults_and_applies_overrides(muster):
     assert not muster.run_dir.exists()
 
 
+@pytest.mark.unsanitized
 def test_settings_are_overridden_at_the_start_and_changed_live(muster):
     def healths():
         return [each["details"]["health"] for each in muster.json("status")["entities"] if each["kind"] == "soldier"]

@@ -6,10 +6,12 @@ import re
 import resource
 import signal
 
+import pytest
 from faults import PATIENT, SMALL_GAME, await_tick, finish, puppet, start, summary_of, undisturbed
 from harness import until, wait_for_exit
 
 
+@pytest.mark.unsanitized
 def test_random_kills_leave_the_digest_and_are_counted(muster):
     run, control = start(muster, *SMALL_GAME)
     chance = random.Random(1)

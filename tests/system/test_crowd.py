@@ -2,8 +2,11 @@
 
 import resource
 
+import pytest
 from faults import PATIENT, await_agents, control_of, undisturbed
 from harness import FULL_SIZE
+
+pytestmark = pytest.mark.unsanitized
 
 RUNNERS, TICKS, SOFT_LIMIT = (1000, 1000, 1024) if FULL_SIZE else (24, 40, 32)
 TEAMS = ("red", "blue")

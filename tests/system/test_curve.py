@@ -44,6 +44,7 @@ def dealer(muster, key, server):
     return socket
 
 
+@pytest.mark.unsanitized
 def test_half_the_agents_over_tcp_give_the_local_digest_also_across_crashes(muster, listening):
     run, control, endpoint = listening
     join = muster.start(*join_words(endpoint))
@@ -79,6 +80,7 @@ def test_link_that_is_cut_and_restored_leaves_the_digest_and_carries_no_clear_te
 
 
 @pytest.mark.parametrize(("key", "server"), [("stranger", "server"), ("lab", "stranger"), (None, None)])
+@pytest.mark.unsanitized
 def test_wrong_key_or_none_gets_no_message_in_or_out(muster, listening, key, server):
     _, control, endpoint = listening
     with dealer(muster, key, server) as socket:

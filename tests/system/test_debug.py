@@ -1,6 +1,7 @@
 import os
 import signal
 
+import pytest
 from faults import SMALL_GAME, Gate, finish, puppet, start, undisturbed
 from harness import until, without_waiting
 
@@ -15,6 +16,7 @@ def borrow(muster, control, agent):
     return debug, pid
 
 
+@pytest.mark.unsanitized
 def test_debugged_agent_has_no_deadline(muster):
     """The other agent serves as the clock: by the time that it has been replaced, the deadline is past for both."""
     scenario = muster.scenario({"held": puppet("gate", 3), "spinner": puppet("loop_once", 3)})
@@ -43,6 +45,7 @@ def test_supervisor_takes_the_agent_back_however_the_debugger_ends(muster):
     assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=40)["digest"], 0)
 
 
+@pytest.mark.unsanitized
 def test_debugged_agent_outlives_the_environment(muster):
     run, control = start(muster, *SMALL_GAME)
     debug, pid = borrow(muster, control, "red-runner-1")

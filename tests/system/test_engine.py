@@ -8,11 +8,10 @@ import tarfile
 
 import pytest
 from faults import PATIENT, finish, start
-from harness import BUILD, MUSTER, ROOT, SANITIZED, WORLDS, needs_world, shipped
+from harness import BUILD, MUSTER, ROOT, WORLDS, needs_world, shipped
 
 DRIVER = BUILD / "tests/system/agents/engine_driver"
 TICKS = 60
-unless_sanitized = pytest.mark.skipif(SANITIZED, reason="a sanitizer build is not for building against")
 
 
 def engines(muster, *words, **options):
@@ -46,7 +45,7 @@ def shell(muster, command):
     return muster.spawn(["sh", "-c", command], env=env).finish().stdout
 
 
-@unless_sanitized
+@pytest.mark.unsanitized
 @pytest.mark.world("goal-game")
 def test_the_manuals_program_prints_the_digest_of_a_run(muster):
     page = (ROOT / "docs/engine.md").read_text()
@@ -59,6 +58,7 @@ def test_the_manuals_program_prints_the_digest_of_a_run(muster):
 
 
 @pytest.mark.parametrize("path", [*shipped("scenarios/*.yaml"), pytest.param(WORLDS / "empty.yaml", id="empty")])
+@pytest.mark.unsanitized
 def test_each_shipped_scenario_gives_the_same_run_also_from_the_engines_snapshot(muster, path):
     expected = run(muster, path.stem, "--seed", 3)
     first, resumed = engines(
@@ -103,6 +103,7 @@ def test_commands_act_alike_and_the_engine_resumes_a_runs_snapshot(muster):
 
 
 @pytest.mark.parametrize("world", ["ball-game", "billiards", "flock", "g-bots", "goal-game"])
+@pytest.mark.unsanitized
 def test_two_engines_of_a_world_on_two_threads_give_what_each_gives_alone(muster, world):
     needs_world(world)
     alone = [engine(muster, "seed", seed, "open", world, "step", TICKS) for seed in (1, 2)]
@@ -173,7 +174,7 @@ def test_another_language_can_load_the_library_of_a_moved_install(muster, prefix
     assert "this locale would misread numbers" in muster.spawn(words, env=env).finish().stdout
 
 
-@unless_sanitized
+@pytest.mark.unsanitized
 def test_an_agent_compiled_against_0_1_0_runs_with_this_library(muster):
     with tarfile.open(ROOT / "tests/released/agent-c.tar.xz") as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):

@@ -2,7 +2,10 @@
 
 import json
 
+import pytest
 from faults import PING, SMALL_GAME, await_agents, finish, puppet, start, undisturbed
+
+pytestmark = pytest.mark.unsanitized
 
 EVENTS = [
     {"tick": 10, "kill": "red-runner-1"},

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 from faults import faults_in, finish, puppet, start, undisturbed
-from harness import FULL_SIZE, SANITIZED
 
 SCRIPT = """import muster
 agent = muster.Agent()
@@ -26,6 +25,7 @@ def empty(muster, agents, **keys):
     return muster.write("scenario.yaml", {"version": 1, "world": "empty", "agents": agents, **keys})
 
 
+@pytest.mark.unsanitized
 def test_what_the_user_asks_for_and_what_is_repaired_is_no_fault(muster):
     events = [{"tick": 1, "kill": "planned"}]
     run, control = start(muster, muster.scenario({name: puppet() for name in ("planned", "a", "b")}, events=events))
@@ -79,8 +79,9 @@ def test_stop_status_snapshots_and_traces_all_carry_a_fault(muster):
     assert muster.json("replay", "run.trace", status=1)["faults"] == faults
 
 
+@pytest.mark.unsanitized
 def test_one_agent_can_ask_ten_thousand_others_in_a_turn(muster):
-    count = 10_000 if FULL_SIZE or not SANITIZED else 5_000
+    count = 10_000
     line = f'[turn.send("request", f"crowd-{{i + 1}}", muster.Ping()) for i in range({count})]'
     crowd = scripted(muster, "pass", "crowd", count=count, per_process="all")
     summary = undisturbed(muster, empty(muster, {"own": scripted(muster, line), "crowd": crowd}), ticks=1)
@@ -95,6 +96,7 @@ def test_the_directory_lists_every_provider(muster):
     assert len(muster.json("send", *words, "--content", '{"service": "help"}')["content"]["agents"]) == 500
 
 
+@pytest.mark.unsanitized
 def test_a_draw_at_the_top_of_a_script_follows_the_seed(muster):
     muster.write(
         "own.py", SCRIPT.format('turn.report("n", N)').replace("agent =", "import random\nN = random.random()\nagent =")

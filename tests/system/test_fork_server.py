@@ -71,10 +71,12 @@ def forked_among(muster, commands):
     return [name for name in commands if was_forked(rows[name]["pid"])]
 
 
+@pytest.mark.unsanitized
 def test_after_a_fork_server_that_stalls_no_other_is_waited_for(muster):
     assert forked_among(muster, {"a": [PROGRAM], "b": [PROGRAM, "stall"], "c": [PROGRAM, "sound"]}) == ["a"]
 
 
+@pytest.mark.unsanitized
 def test_wrappers_take_no_fork_server_from_a_program(muster):
     wrappers = {f"a{number}": ["sh", "-c", f'exec "{PROGRAM}" {number}'] for number in range(16)}
     assert forked_among(muster, wrappers | {"z": [PROGRAM]}) == ["z"]

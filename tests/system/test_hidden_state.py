@@ -39,6 +39,7 @@ def test_another_answer_from_the_new_process_is_a_fault(muster):
     assert "leaky keeps state outside its memory: given its turn of tick 4 again, memory." in run.stderr
 
 
+@pytest.mark.unsanitized
 def test_changes_that_do_not_concern_an_agent_do_not_spare_it(muster):
     for script in ("puppet.py", "wire.py"):
         muster.write(script, (AGENTS / script).read_text())
@@ -54,6 +55,7 @@ def test_changes_that_do_not_concern_an_agent_do_not_spare_it(muster):
 
 @pytest.mark.parametrize("per_process", [1, "all"])
 @pytest.mark.parametrize("is_asked", [False, True])
+@pytest.mark.unsanitized
 def test_a_program_whose_module_was_edited_is_exempt(muster, per_process, is_asked):
     muster.write("walker.py", SCRIPT)
     muster.write("stride.py", "from legs import LENGTH")

@@ -3,6 +3,7 @@
 import os
 import signal
 
+import pytest
 from faults import BLUE_ABROAD, PATIENT, SMALL_GAME, await_agents, finish, launch, puppet, undisturbed
 from harness import python_agent, until
 
@@ -19,6 +20,7 @@ def cast(muster, external):
     return muster.scenario({"early": puppet("chatty", external=external), "late": puppet(external=external)})
 
 
+@pytest.mark.unsanitized
 def test_agents_started_by_hand_before_and_after_the_environment(muster):
     expected = undisturbed(muster, cast(muster, external=False), ticks=20)
     early = by_hand(muster, "early", "chatty")
@@ -71,6 +73,7 @@ def test_agent_that_stays_away_is_marked_down(muster):
     assert "guest has been away for 0.1 s at tick 1, so it is marked down" in run.stderr
 
 
+@pytest.mark.unsanitized
 def test_join_may_come_before_or_after_the_environment(muster):
     early = muster.start("join", "blue-runner-*", "--name", "test")
     run = muster.start("run", *BLUE_ABROAD, "--name", "test", "--fast", "--ticks", 50, "--json", *PATIENT)
@@ -97,6 +100,7 @@ def test_join_restarts_its_agents_and_outlives_the_environment(muster):
     join.finish()
 
 
+@pytest.mark.unsanitized
 def test_another_join_takes_over_from_one_that_left_or_died(muster):
     run, control = launch(muster, *BLUE_ABROAD)
     for number in (signal.SIGTERM, signal.SIGKILL):

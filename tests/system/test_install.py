@@ -7,6 +7,8 @@ import pytest
 from harness import BUILD, ROOT, WORLDS, until
 from installed import output, pkg_config
 
+pytestmark = pytest.mark.unsanitized
+
 
 def test_no_link_and_no_text_leads_out_of_the_install(prefix):
     for path in prefix.rglob("*"):

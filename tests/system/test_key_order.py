@@ -48,16 +48,20 @@ def kept(muster, agent):
 
 
 @pytest.mark.parametrize("path", shipped("scenarios/*.yaml"))
+@pytest.mark.unsanitized
 def test_a_shipped_scenario_gives_one_result_in_any_order(muster, path):
     (muster.folder / "scenarios").mkdir()
     for data in path.parents[1].iterdir():
-        if data.name != "scenarios":
+        if data.is_dir() and data.name not in ("scenarios", "environment"):
             (muster.folder / data.name).symlink_to(data)
-    expected = outcome(muster, path)
+    crowds = [name for name, entry in load(path)["agents"].items() if entry.keys() & {"count", "fill"}]
+    hosted = [f"--set=agents.{name}.per_process=all" for name in crowds]
+    expected = outcome(muster, path, *hosted)
     for text in savings(load(path)):
-        assert outcome(muster, muster.write("scenarios/saved.yaml", text)) == expected, text
+        assert outcome(muster, muster.write("scenarios/saved.yaml", text), *hosted) == expected, text
 
 
+@pytest.mark.unsanitized
 def test_own_settings_and_events_give_one_result_in_any_order(muster):
     muster.write(
         "notes.yaml",
@@ -145,6 +149,7 @@ def test_a_c_agent_reads_its_own_settings_as_a_shipped_role_does(muster):
     assert muster.json("inspect", "ann")["memory"] == {"every": 1000, "colour": 255, "label": "1.5", "temper": "cross"}
 
 
+@pytest.mark.unsanitized
 def test_the_order_of_what_a_command_sends_does_not_matter(muster):
     muster.write("notes.yaml", "version: 1\nconcepts: {note: {performatives: [inform], fields: {marks: any}}}")
     scenario = muster.scenario({"ann": hoarder()}, ontologies=["notes.yaml"])

@@ -31,6 +31,7 @@ def wait_for_all_to_end(muster):
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.unsanitized
 def test_no_ending_leaves_a_process_behind(muster, ending):
     run = muster.start_run(with_wrapped_agent(muster), "--deadline", 600, start_new_session=True)
     muster("step", 5)
@@ -93,6 +94,7 @@ def test_giving_up_on_detach_ends_the_run(muster):
     assert "the run failed" not in muster("logs", "environment").stdout
 
 
+@pytest.mark.unsanitized
 def test_two_deployments_run_side_by_side(muster):
     names = [muster("run", "testbed", "--detach", "--paused").stdout.strip() for _ in range(2)]
     assert names == ["testbed", "testbed-2"]

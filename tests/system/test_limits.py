@@ -28,6 +28,7 @@ def test_flood_of_frames_starves_nobody_and_fills_no_log(muster):
     assert log.read_text().count("refusal") < 64
 
 
+@pytest.mark.unsanitized
 def test_flood_of_messages_starves_nobody(muster):
     agents = {"a-flooder": puppet("flood"), "caller": puppet("chatty"), "other": puppet()}
     _, control = start(muster, muster.scenario(agents, limits={"outbox": 20, "rounds": 4}))
@@ -86,6 +87,7 @@ def peak_megabytes(pid):
     [("agents.sock", 1000, 50_000), ("agents.sock", 0, 600_000)]
     + [(name, 1 << 20, 200) for name in ("agents.sock", "control.sock", "tap.sock")],
 )
+@pytest.mark.unsanitized
 def test_message_of_many_parts_cuts_its_sender_off(muster, name, size, count):
     run, control = start(muster, *SMALL_GAME)
     environment = control.ps()["environment"]["pid"]

@@ -68,6 +68,7 @@ def test_a_run_that_fails_to_begin_leaves_the_earlier_files_and_makes_none(muste
 
 
 @pytest.mark.parametrize("output", [OUTPUTS[:2], OUTPUTS[2:]])
+@pytest.mark.unsanitized
 def test_resuming_replaces_no_file_that_has_earlier_ticks(muster, output):
     run, control = start(muster, *SMALL_GAME, *output)
     control("step", count=3)
@@ -123,6 +124,7 @@ def test_a_full_disk_leaves_whole_rows(muster):
     muster("run", "empty", *BRIEF, "--series", "other.csv")
 
 
+@pytest.mark.unsanitized
 def test_a_thousand_metrics_can_appear_one_by_one(muster):
     muster.write("reporter.py", REPORTER)
     entry = f"agents.own={{role: own, command: [{sys.executable}, reporter.py]}}"
@@ -134,6 +136,7 @@ def test_a_thousand_metrics_can_appear_one_by_one(muster):
     assert table == [[str(tick), *(str(n) if n < tick else "" for n in range(1000))] for tick in range(1001)]
 
 
+@pytest.mark.unsanitized
 def test_a_run_whose_folder_was_deleted_keeps_out_of_the_next_one(muster):
     old, control = start(muster, muster.scenario({"old": puppet()}))
     control("resume")
@@ -180,6 +183,7 @@ def test_a_failed_run_keeps_its_checkpoint_and_says_how_to_resume(muster):
     assert resume_as_told(muster, stderr, 10)["digest"] == expected["digest"]
 
 
+@pytest.mark.unsanitized
 def test_a_run_that_ends_with_its_supervisor_keeps_its_checkpoint_when_the_name_is_reused(muster):
     expected = undisturbed(muster, *SMALL_GAME, ticks=30)["digest"]
     run, control = start(muster, *SMALL_GAME)

@@ -4,6 +4,7 @@ tests/broker/server/shared_process_test.c."""
 import os
 import signal
 
+import pytest
 from faults import PATIENT, await_tick, finish, start, undisturbed
 from harness import python_agent, until
 
@@ -21,11 +22,13 @@ def lodgers(muster, *quirk, **keys):
     return muster.scenario({"guest": {**entry, **keys}})
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_for_any_number_in_a_process(muster):
     digests = {undisturbed(muster, *game(number), ticks=150)["digest"] for number in (1, 4, "all")}
     assert len(digests) == 1
 
 
+@pytest.mark.unsanitized
 def test_the_digest_survives_kills_of_a_hosting_process_and_of_the_environment(muster):
     run, control = start(muster, *game("all"))
     rows = control.ps()
@@ -39,6 +42,7 @@ def test_the_digest_survives_kills_of_a_hosting_process_and_of_the_environment(m
     assert summary["digest"] == undisturbed(muster, "goal-game", ticks=summary["ticks"])["digest"]
 
 
+@pytest.mark.unsanitized
 def test_a_snapshot_and_a_trace_go_on_with_another_number(muster):
     expected = undisturbed(muster, *game(4), "--record", "game.trace", ticks=120)["digest"]
     assert muster.json("replay", "game.trace", *hosted("red-soldier", 1))["digest"] == expected
@@ -113,6 +117,7 @@ def test_a_debugged_agent_leaves_its_process_and_comes_back(muster):
     assert finish(run, control)["digest"] == undisturbed(muster, "goal-game", ticks=40)["digest"]
 
 
+@pytest.mark.unsanitized
 def test_a_host_that_joins_over_tcp_takes_whole_processes(muster):
     muster("keygen", "server")
     muster("keygen", "lab", "--agents", "blue-soldier-*")

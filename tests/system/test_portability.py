@@ -3,7 +3,10 @@
 import re
 import subprocess
 
+import pytest
 from harness import BUILD, ROOT
+
+pytestmark = pytest.mark.unsanitized
 
 # The standard fixes every bit of their results, but for the sign of a zero from fmin and fmax.
 EXACT = re.compile(

@@ -27,6 +27,7 @@ def assert_no_machine_path(muster, stem):
             assert name.encode() not in content
 
 
+@pytest.mark.unsanitized
 def test_copied_or_moved_project_runs_its_own_code(muster, home):
     folder = home / "p"
     agents = {"plain": own(), "typed": own(), "rooted": own(str(folder / "agent.py"), folder=str(folder))}
@@ -60,6 +61,7 @@ def test_equal_runs_in_two_places_write_equal_files(muster):
     assert written[0] == written[1]
 
 
+@pytest.mark.unsanitized
 def test_shipped_scenario_with_an_interpreter_in_the_home_folder(muster, home):
     python = home / "venv/bin/python"
     python.parent.mkdir(parents=True)
@@ -78,6 +80,7 @@ def test_shipped_scenario_with_an_interpreter_in_the_home_folder(muster, home):
         assert take_marks(muster) == ["bob/venv/bin/python", "moved/agent", "moved/late"]
 
 
+@pytest.mark.unsanitized
 def test_file_outside_the_home_folder_does_not_spell_it(muster, home):
     make_project(muster, "alice/p", {"a": own()})
     digest = record(muster, stem="../../run")
@@ -116,6 +119,7 @@ def test_file_without_its_project_says_what_to_do(muster, place):
         assert muster.json(*words, *remedy)["digest"] == digest
 
 
+@pytest.mark.unsanitized
 def test_file_with_only_shipped_roles_works_anywhere(muster, home):
     make_project(muster, "alice/p", {})
     digest = record(muster, *SMALL_GAME)

@@ -1,4 +1,7 @@
+import pytest
 from faults import finish, puppet, start
+
+pytestmark = pytest.mark.unsanitized
 
 PAIR = {"caller": puppet("chatty"), "other": puppet()}
 

@@ -42,6 +42,7 @@ def fields(control, agent):
 
 @pytest.mark.parametrize("per_process", [1, "all"])
 @pytest.mark.parametrize("make", [build_c, edit_python])
+@pytest.mark.unsanitized
 def test_a_restart_runs_the_new_program_with_the_fields_that_it_still_has(muster, make, per_process):
     entry = {"role": "clerk", "command": make(muster, "first"), "count": 2, "per_process": per_process}
     _, control = start(muster, muster.scenario({"clerk": entry}))

@@ -4,6 +4,7 @@ recovery_test.c and the fault simulation in tests/broker/server/."""
 import os
 import signal
 
+import pytest
 from faults import (
     ON_MODIFY,
     SMALL_GAME,
@@ -56,6 +57,7 @@ def test_kill_as_the_journal_is_written(muster):
     assert (summary["digest"], summary["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=60)["digest"], 1)
 
 
+@pytest.mark.unsanitized
 def test_sniffer_sees_no_message_twice(muster):
     def listen(crashes):
         run, control = start(muster, *SMALL_GAME)

@@ -57,6 +57,7 @@ def test_commands_events_and_crashes_are_replayed(muster):
     assert outcome(replay.json()) == outcome(summary)
 
 
+@pytest.mark.unsanitized
 def test_recovery_records_no_message_twice(muster):
     run, control = start(muster, *SMALL_GAME, *RECORD)
     control("step", count=10)
@@ -67,6 +68,7 @@ def test_recovery_records_no_message_twice(muster):
     assert_faithful(muster, finish(run, control))
 
 
+@pytest.mark.unsanitized
 def test_chaos_leaves_the_trace_as_it_would_have_been(muster):
     run, control = start(muster, *SMALL_GAME, *RECORD, "--chaos", 12)
     control("speed", speed=2)
@@ -115,6 +117,7 @@ def test_external_agent_is_replayed_from_its_answers(muster):
     assert len(assert_faithful(muster, summary)) == 3
 
 
+@pytest.mark.unsanitized
 def test_external_agent_with_a_program_is_replayed_here(muster):
     run, control = launch(muster, *SMALL_GAME, "--set", "agents.red-steward.external=true", *RECORD)
     muster.start("join", "red-steward")
@@ -186,6 +189,7 @@ def test_replay_that_differs_waits_for_no_answer_that_the_trace_lacks(muster):
     assert "message #1 (seller -> buyer, request ping): it is only in the replay" in verdict
 
 
+@pytest.mark.unsanitized
 def test_changed_setting_of_the_runners_is_named_too(muster):
     changed = ("--set", "settings.review_s=0.9")
     undisturbed(muster, *SMALL_GAME, *RECORD, ticks=40)
@@ -195,6 +199,7 @@ def test_changed_setting_of_the_runners_is_named_too(muster):
     assert f"differs at tick {earlier['tick']}, message #{earlier['id']} ({earlier['sender']} -> " in verdict
 
 
+@pytest.mark.unsanitized
 def test_snapshot_does_not_replace_the_trace_being_recorded(muster):
     run, control = start(muster, *SMALL_GAME, "--record", TRACE)
     control("step", count=5)

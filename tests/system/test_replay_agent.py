@@ -2,6 +2,7 @@
 
 import shlex
 
+import pytest
 from faults import PATIENT
 from harness import python_agent
 from traces import TRACE
@@ -14,6 +15,7 @@ def diarists(muster, names, **keys):
     return muster.write("s.yaml", {"version": 1, "world": "empty", "agents": dict.fromkeys(names, entry), **keys})
 
 
+@pytest.mark.unsanitized
 def test_changes_restarts_and_delayed_mail_come_as_they_did(muster):
     events = [
         {"tick": 8, "set": {"agents.ann.settings.word": "planned"}},
@@ -55,7 +57,9 @@ def test_the_first_turn_that_differs_is_named(muster):
     }.items():
         said = muster(*REPLAY_AGENT, "ann", "--", *python_agent("diarist.py", fault), status=1).stderr
         assert said.splitlines()[-1].startswith(f"muster: ann {verdict}"), said
-    early = muster.json(*REPLAY_AGENT, "ann", "--ticks", 6, "--set", f"agents.ann.command={python_agent('diarist.py', 'text')}")
+    early = muster.json(
+        *REPLAY_AGENT, "ann", "--ticks", 6, "--set", f"agents.ann.command={python_agent('diarist.py', 'text')}"
+    )
     assert early["ticks"] == 6
 
 
@@ -64,7 +68,9 @@ def test_wake_times_are_judged_by_the_turns_that_follow(muster):
     sleeper = f"agents.ann.command={python_agent('sleeper.py', 3)}"
     muster("run", scenario, "--set", sleeper, *PATIENT, "--fast", "--ticks", 8, "--record", TRACE)
     assert muster.json(*REPLAY_AGENT, "ann")["turns"] == len([0, 3, 6])
-    early, late = (muster(*REPLAY_AGENT, "ann", "--", *python_agent("sleeper.py", nap), status=1).stderr for nap in (2, 4))
+    early, late = (
+        muster(*REPLAY_AGENT, "ann", "--", *python_agent("sleeper.py", nap), status=1).stderr for nap in (2, 4)
+    )
     assert "it asks for a turn at tick 2, and has none then in the trace" in early
     assert "at tick 3, round 0: it is woken for this turn in the trace, and has not asked for it now" in late
 
@@ -85,6 +91,7 @@ def test_a_shipped_role_replays_alone_and_mistakes_are_named(muster):
     assert "not on the PATH" in muster(*REPLAY_AGENT, "red-steward", "--", "no-such-debugger", status=2).stderr
     assert "say which with --agent" in muster("replay", TRACE, "--", "true", status=2).stderr
     assert (
-        "red-steward: its program ended before it joined" in muster(*REPLAY_AGENT, "red-steward", "--", "true", status=1).stderr
+        "red-steward: its program ended before it joined"
+        in muster(*REPLAY_AGENT, "red-steward", "--", "true", status=1).stderr
     )
     assert muster.processes() == []

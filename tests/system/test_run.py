@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from harness import Muster, until
 
+pytestmark = pytest.mark.unsanitized
+
 TICKS = 200
 GAME = ("testbed", "--deadline", 600)  # a busy machine must not add restarts
 

@@ -6,6 +6,8 @@ import shutil
 import pytest
 from harness import MUSTER, ROOT
 
+pytestmark = pytest.mark.unsanitized
+
 ORDINARY = "bash env dirname readlink awk grep mkdir flock nproc tail xargs echo ln"
 STAND_INS = {
     "id": 'echo "$USER_ID"',

@@ -1,4 +1,5 @@
 import msgpack
+import pytest
 from faults import SMALL_GAME, finish, puppet, start, undisturbed
 
 OUTCOME = ("ticks", "digest", "messages", "metrics", "agents_down")
@@ -25,6 +26,7 @@ def snapshot_at(muster, tick, *words):
     return muster.folder / "saved"
 
 
+@pytest.mark.unsanitized
 def test_resuming_at_any_tick_ends_as_the_unbroken_run(muster):
     run, control = start(muster, *EVENTFUL_GAME)
     ticks = [0, 1, 2, 3, 17, 20, 21, 33, 50, 51, 70, 71, 99, 100]
@@ -38,6 +40,7 @@ def test_resuming_at_any_tick_ends_as_the_unbroken_run(muster):
         assert outcome(undisturbed(muster, "--from", f"at-{tick}", ticks=100)) == expected, tick
 
 
+@pytest.mark.unsanitized
 def test_snapshot_of_a_run_at_full_speed_resumes(muster):
     run, control = start(muster, *SMALL_GAME)
     control("resume")
@@ -47,6 +50,7 @@ def test_snapshot_of_a_run_at_full_speed_resumes(muster):
     assert outcome(undisturbed(muster, "--from", "saved", ticks=expected["ticks"])) == expected
 
 
+@pytest.mark.unsanitized
 def test_resumed_run_recovers_from_a_crash(muster):
     run, control = start(muster, "--from", snapshot_at(muster, 30, *SMALL_GAME))
     control.kill_9("environment")
@@ -66,6 +70,7 @@ def test_seed_and_set_fork_a_run_repeatably(muster):
     assert "settings.radius" in muster("run", "--from", saved, "--set", "settings.radius=5", status=2).stderr
 
 
+@pytest.mark.unsanitized
 def test_snapshot_needs_neither_its_scenario_nor_its_map(muster):
     muster.write("yard.obj", "v 0 0 0\n")
     scenario = muster.scenario({"one": puppet("chatty"), "two": puppet()}, settings={"map": "yard.obj"})

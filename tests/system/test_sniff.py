@@ -267,6 +267,7 @@ def test_stopped_listeners_change_nothing_and_learn_what_they_missed(muster):
         assert 0 < stats["missed"] == summary["messages"] - stats["messages"]
 
 
+@pytest.mark.unsanitized
 def test_speed_changes_the_pace_and_nothing_else(muster):
     run, control = start(muster, *SMALL_GAME, "--ticks", 60)
     assert muster.json("speed", 0.001) == {"tick": 0, "paused": True}

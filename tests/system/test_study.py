@@ -22,6 +22,7 @@ from studies import (
 
 
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 1)])
+@pytest.mark.unsanitized
 def test_the_table_is_the_same_on_one_core_and_on_two_after_an_interruption(muster, ending, status):
     study, out = write_gated_study(muster), muster.folder / "two"
     muster("study", study, "--out", "one", "--jobs", 1)

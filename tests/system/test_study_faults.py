@@ -3,6 +3,7 @@
 import html
 import json
 
+import pytest
 from studies import reported, rows_of, write_agent, write_own_study
 
 # Its process dies in the run with x = 2 for as long as `crashes` has letters, once in each try.
@@ -36,6 +37,7 @@ def test_a_row_in_which_a_process_was_replaced_is_run_again(muster):
     assert not list(muster.folder.glob("out/runs/*.log"))
 
 
+@pytest.mark.unsanitized
 def test_a_row_whose_agent_crashes_once_in_every_try_fails(muster):
     write_agent(muster, CRASHES)
     muster.write("crashes", "I" * 99)
@@ -45,6 +47,7 @@ def test_a_row_whose_agent_crashes_once_in_every_try_fails(muster):
     assert "try 3 of 3" in (muster.folder / "out/runs/2.log").read_text()
 
 
+@pytest.mark.unsanitized
 def test_a_restart_that_an_event_asks_for_is_data(muster):
     write_agent(muster, 'turn.report("y", turn.config.own_settings["x"])')
     study = write_own_study(muster, ticks=4, set={"events": [{"tick": 1, "kill": "a"}, {"tick": 2, "restart": "a"}]})

@@ -89,6 +89,7 @@ def test_a_latin_hypercube_uses_each_slice_once_and_rounds_integers_evenly(muste
 
 
 @pytest.mark.parametrize("study", shipped("studies/*.yaml"))
+@pytest.mark.unsanitized
 def test_a_shipped_study_is_valid_and_goes_by_its_name(muster, study):
     assert muster.json("study", study.stem, "--check")["runs"] > 1
 

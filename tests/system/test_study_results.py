@@ -48,6 +48,7 @@ def test_a_new_setting_is_allowed_and_so_is_a_likeness_that_the_scenario_has(mus
 
 
 @pytest.mark.parametrize("design", [{}, {"design": "central-composite"}, {"design": "latin-hypercube", "samples": 3}])
+@pytest.mark.unsanitized
 def test_a_factor_that_changes_no_digest_is_named(muster, design):
     factors = {"spread": SPREAD, "idle": {"path": "limits.memory_bytes", "range": [10**6, 2 * 10**6], "integer": True}}
     done = muster("study", write_study(muster, factors=factors, **design), "--out", "out", "--json")
@@ -58,6 +59,7 @@ def test_a_factor_that_changes_no_digest_is_named(muster, design):
     assert len(rows_of(muster.folder / "out/runs.csv")) == len(stored(muster.folder / "out")) == found["runs"]
 
 
+@pytest.mark.unsanitized
 def test_a_study_saved_with_sorted_keys_is_the_same_experiment(muster):
     radio = {"levels": [{"label": "poor", "set": {"radio.delay_ticks": 1, "radio": {"loss": 0.5}}}]}
     study = write_study(
@@ -96,6 +98,7 @@ def test_a_path_applies_after_those_around_it_wherever_it_stands(muster):
     [sorted(pd._libs.parsers.STR_NA_VALUES - {""} | {"None", "'NA"}), ["true", "True", "FALSE"], ["7", "007", "7.0"]],
     ids=["missing", "booleans", "numbers"],
 )
+@pytest.mark.unsanitized
 def test_labels_texts_digests_and_seeds_survive_pandas(muster, labels):
     levels = [{"label": label} for label in labels]
     study, out = write_study(muster, ticks=1, factors={"label": {"levels": levels}}), muster.folder / "out"
@@ -112,6 +115,7 @@ def test_labels_texts_digests_and_seeds_survive_pandas(muster, labels):
     assert list(table["seed"]) == [result["seed"] for result in results]
 
 
+@pytest.mark.unsanitized
 def test_plain_levels_keep_their_kinds_in_pandas(muster):
     levels = {"a": [True, False], "b": [None, ""], "c": [-1, 0.5]}
     write_agent(muster, 'turn.report("y", 1)')

@@ -42,6 +42,7 @@ def write_files(muster, files):
         muster.write(name, text).chmod(0o755)
 
 
+@pytest.mark.unsanitized
 def test_every_way_to_a_project_s_code_is_covered_and_nothing_else(muster):
     files = {
         "project/start.sh": '#!/bin/sh\n. ./for_sh\nexec bash inner.sh "$@"\n',
@@ -72,6 +73,7 @@ def test_every_way_to_a_project_s_code_is_covered_and_nothing_else(muster):
 
 
 @pytest.mark.parametrize("cache", ["__pycache__", "prefix"])
+@pytest.mark.unsanitized
 def test_python_s_cache_neither_hides_an_edit_nor_counts_as_one(muster, cache):
     muster.env.pop("PYTHONDONTWRITEBYTECODE", None)
     muster.env.pop("PYTHONPYCACHEPREFIX", None)
@@ -107,6 +109,7 @@ def test_a_copied_project_resumes_and_answers_for_its_own_files(muster):
     check_is_covered(muster, copy / "study.yaml", muster.folder / "fixed/lab.py")
 
 
+@pytest.mark.unsanitized
 def test_what_a_copy_lacks_is_not_made_up_for_by_the_original(muster):
     modules = ["first/helper.py", "first/kit/__init__.py", "beside/far.py"]
     write_files(muster, {f"old/{name}": "" for name in [*modules, "first/studies/notes"]})
@@ -125,6 +128,7 @@ def test_what_a_copy_lacks_is_not_made_up_for_by_the_original(muster):
 
 
 @pytest.mark.parametrize("sign", ["pyvenv.cfg", "conda-meta/history"])
+@pytest.mark.unsanitized
 def test_an_environment_in_an_agent_s_folder_leaves_its_code_covered(muster, sign):
     installed = ["code/bin/activate", "code/lib/python3/site-packages/theirs.py"]
     write_files(muster, dict.fromkeys([*installed, f"code/{sign}", "code/library/own.py"], ""))
@@ -160,6 +164,7 @@ for name in "local_settings", "kit.extra", "bare.module":
     assert "copy/bare/. has appeared" in muster(*words, status=2).stderr
 
 
+@pytest.mark.unsanitized
 def test_a_module_that_appears_during_the_first_run_has_it_done_again(muster):
     head = "try:\n    from made import K\nexcept ImportError:\n    K = 1\n    open('made.py', 'w').write('K = 10')"
     write_agent(muster, REPORT.format("K"), head=head)
@@ -167,6 +172,7 @@ def test_a_module_that_appears_during_the_first_run_has_it_done_again(muster):
     assert reported(muster.folder / "out") == [10, 20]
 
 
+@pytest.mark.unsanitized
 def test_a_search_path_that_leads_to_another_version_is_a_change(muster):
     write_files(muster, {"v1/tuning.py": "FACTOR = 10", "v2/tuning.py": "FACTOR = 30"})
     write_agent(muster, REPORT.format("tuning.FACTOR"), head="import tuning")
@@ -201,6 +207,7 @@ def test_a_wrapped_c_agent_and_its_libraries_are_covered(muster):
         check_is_covered(muster, study, muster.folder / name)
 
 
+@pytest.mark.unsanitized
 def test_the_shipped_roles_and_the_environment_are_covered(muster):
     home = muster.folder / "muster"
     for part in "bin/muster", *(f"libexec/muster/{name}" for name in ("study", "study-audit.so", "environment")):
@@ -227,6 +234,7 @@ def test_an_edit_during_a_study_ends_it_and_stores_nothing_of_it(muster):
     assert reported(out) == [10, 20]
 
 
+@pytest.mark.unsanitized
 def test_a_first_run_is_not_taken_for_one_of_an_edit_that_it_never_saw(muster):
     write_edited_study(muster)
     study = write_own_study(muster, factors={"x": {"path": "agents.a.settings.x", "levels": [2, 1]}})
@@ -238,6 +246,7 @@ def test_a_first_run_is_not_taken_for_one_of_an_edit_that_it_never_saw(muster):
     assert reported(muster.folder / "out") == [60, 30]
 
 
+@pytest.mark.unsanitized
 def test_code_that_only_failed_runs_have_used_can_be_mended(muster):
     muster.write("second.py", "FACTOR = 1 / 0")
     turn = 'if turn.config.own_settings["x"] == 2:\n    import second\n' + REPORT.format(1)
@@ -258,6 +267,7 @@ def test_a_file_that_a_command_names_and_writes_is_no_edit(muster, exists):
     assert muster.json("study", study, "--out", "out")["resumed"] == 2
 
 
+@pytest.mark.unsanitized
 def test_a_wrapper_may_write_the_same_code_in_every_run(muster):
     write_agent(muster, REPORT.format(10), "agent.txt")
     study = write_own_study(muster, ["sh", "-c", f"cp agent.txt agent.py; exec {sys.executable} agent.py"])

@@ -6,6 +6,7 @@ import signal
 import time
 from pathlib import Path
 
+import pytest
 from faults import Gate, puppet, start, undisturbed
 from harness import python_agent, until
 from studies import await_gate, gate_shut, write_gated_study
@@ -45,6 +46,7 @@ def test_ctrl_z_stops_every_process_and_fg_carries_on_unchanged(muster):
     assert (summary["digest"], summary["restarts"]) == (expected["digest"], 0)
 
 
+@pytest.mark.unsanitized
 def test_a_scheduler_may_stop_every_process_itself(muster):
     gate = Gate(muster)
     run, control = start(muster, muster.scenario({"held": puppet("gate", 5)}), "--ticks", 9, "--deadline", TIMEOUT_S)
@@ -61,6 +63,7 @@ def test_a_scheduler_may_stop_every_process_itself(muster):
     assert run.json()["restarts"] == 0
 
 
+@pytest.mark.unsanitized
 def test_ctrl_z_holds_a_study_with_its_runs(muster):
     with gate_shut(muster):
         study = muster.start("study", write_gated_study(muster), "--out", "out", "--jobs", 1, "--json", process_group=0)

@@ -57,6 +57,7 @@ def test_agent_alone_needs_trust_for_its_own_command_only(muster):
     assert take_marks(muster) == ["p/late"]
 
 
+@pytest.mark.unsanitized
 def test_replaced_command_needs_no_trust_and_does_not_run_in_the_strangers_folder(muster):
     make_project(muster, "theirs", {"first": own(), "second": own(folder=".")})
     digest = record(muster)
@@ -70,6 +71,7 @@ def test_replaced_command_needs_no_trust_and_does_not_run_in_the_strangers_folde
         assert take_marks(muster) == ["mine/agent"]
 
 
+@pytest.mark.unsanitized
 def test_shipped_roles_need_no_trust(muster):
     digest = record(muster, *SMALL_GAME, add=("recruit", "--role", "runner", "--team", "red"))
     become(muster, "stranger")
@@ -131,6 +133,7 @@ def test_own_trace_needs_no_trust_when_cut_short_or_after_a_recovery(muster):
     assert "cut short" in muster("replay", "cut.trace").stderr
 
 
+@pytest.mark.unsanitized
 def test_checkpoint_resumes_from_anywhere_without_trust(muster):
     make_project(muster, "p", {"first": own()})
     digest = undisturbed(muster, "scenario.yaml", ticks=TO_THE_END[-1])["digest"]
@@ -165,6 +168,7 @@ def test_listing_is_escaped_and_says_what_it_leaves_out(muster):
     assert len(shown) < 1.3e6 and "and 4 more" in shown and "NOT whole" in shown and "10 programs" in shown
 
 
+@pytest.mark.unsanitized
 def test_secret_is_private_made_once_and_seals_as_documented(muster):
     secret = become(muster, "new")
     make_project(muster, "p", {"first": own()})
@@ -188,6 +192,7 @@ def test_secret_is_in_the_home_folder_by_default(muster):
 
 
 @pytest.mark.parametrize("home", ["", "/dev/null"])
+@pytest.mark.unsanitized
 def test_run_without_a_home_works_and_leaves_its_files_unsealed(muster, home):
     muster.env |= {"XDG_STATE_HOME": "", "HOME": home}
     make_project(muster, "p", {"first": own()})

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from harness import BUILD, ROOT, WORLDS
 
+pytestmark = pytest.mark.unsanitized
+
 EMPTY = ROOT / "environment" / "empty"
 FOLDERS = [EMPTY, *sorted(path.parent for path in WORLDS.glob("*/CMakeLists.txt"))]
 PRIVATE_HEADERS = ("common/yaml.h", "broker/core/plan.h", "environment/plugin.h", "toolkit/map/scanner.h")

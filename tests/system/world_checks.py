@@ -31,9 +31,9 @@ def assert_edit_is_refused(muster, scenario, old, new, error):
     assert error in stderr, stderr
 
 
-def assert_no_fused_multiply_add(muster, scenario, ticks):
+def assert_no_fused_multiply_add(muster, scenario, ticks, *flags):
     """The digest must be the same on a processor that lacks the instruction."""
-    words = ("run", scenario, "--fast", "--ticks", ticks)
+    words = ("run", scenario, *flags, "--fast", "--ticks", ticks)
     assert muster.json(*words)["digest"] == muster.json(*words, env=muster.env | WITHOUT_FMA)["digest"]
 
 

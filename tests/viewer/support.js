@@ -235,7 +235,8 @@ export function useBrowser() {
     });
     return async () => {
         await browser.contexts()[0]?.close();
-        tabs.push(new Tab(await browser.newPage({ viewport: { width: 1000, height: 560 } })));
+        // Every pixel is drawn by the processor, so a quarter of them saves much time.
+        tabs.push(new Tab(await browser.newPage({ viewport: { width: 1000, height: 560 }, deviceScaleFactor: 0.5 })));
         return tabs.at(-1);
     };
 }

@@ -24,6 +24,7 @@ def own_rules(muster, text):
 
 
 @pytest.mark.parametrize(("size", "seconds"), [(6, 180), (1, 60), (50, 180 if FULL_SIZE else 6)])
+@pytest.mark.unsanitized
 def test_a_match_is_played_to_its_end(muster, size, seconds):
     changes = (f"--set=settings.team_size={size}", f"--set=settings.duration_s={seconds}")
     summary = muster.json("run", "ball-game", *changes, "--fast", "--check-invariants", *PATIENT)
@@ -46,6 +47,7 @@ def test_kill_9_a_snapshot_and_a_replay_leave_the_emotions_and_the_digest_unchan
     assert_ends_undisturbed(muster, run, control, expected, 6)
 
 
+@pytest.mark.unsanitized
 def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster):
     fearful = (
         PAPER.replace("\nemotions:\n", "\nemotions:\n  fear: {upper: 0.1}\n")
@@ -113,10 +115,12 @@ def test_the_declared_rules_format_is_the_newest_that_is_read(muster):
     assert "settings.rules.version" in newer.stderr
 
 
+@pytest.mark.unsanitized
 def test_a_newcomer_can_only_talk(muster):
     assert_admits_only_agents_that_talk(muster, "ball-game", "player")
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_without_fused_multiply_add(muster):
     assert_no_fused_multiply_add(muster, "ball-game", 300)
 

@@ -31,6 +31,7 @@ ONE_CANNON = [
 ]
 
 
+@pytest.mark.unsanitized
 def test_a_game_is_played_to_its_target_score(muster):
     summary = muster.json("run", "billiards", "--fast", "--check-invariants", "--set", "tick_rate=5", *PATIENT)
     metrics = summary["metrics"]
@@ -38,6 +39,7 @@ def test_a_game_is_played_to_its_target_score(muster):
     assert (summary["restarts"], summary["agents_down"]) == (0, [])
 
 
+@pytest.mark.unsanitized
 def test_pinball_scores_by_its_own_rules_and_its_agents_keep_to_the_contract(muster):
     metrics = muster.json("run", "pinball", "--fast", "--verify", "--check-invariants", *PATIENT)["metrics"]
     assert metrics["strokes"] == 10
@@ -62,6 +64,7 @@ ONE_NEAR_POT = [
     ],
     ids=["cannon", "ball", "pocket"],
 )
+@pytest.mark.unsanitized
 def test_a_redefinition_in_mid_shot_changes_the_score_and_replays(muster, shot, change, score):
     assert undisturbed(muster, *shot, ticks=1000)["metrics"]["score"]["white"] != score
     run, control = start(muster, *shot, "--record", "shot.trace")
@@ -184,6 +187,7 @@ def test_a_newcomer_can_only_talk(muster):
     assert_admits_only_agents_that_talk(muster, "billiards", "player")
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_without_fused_multiply_add(muster):
     assert_no_fused_multiply_add(muster, "billiards", 600)
 

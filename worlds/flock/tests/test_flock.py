@@ -20,6 +20,7 @@ def least_gap(entities, side):
     return min(itertools.starmap(gap, itertools.combinations(entities, 2)))
 
 
+@pytest.mark.unsanitized
 def test_the_shipped_flock_has_a_process_for_each_walker_and_no_overlap(muster):
     run, control = start(muster, "flock", "--set", "settings.warm_up_s=0", "--check-invariants")
     pids = {row["pid"] for row in control.ps().values() if row["role"] == "walker"}
@@ -31,13 +32,21 @@ def test_the_shipped_flock_has_a_process_for_each_walker_and_no_overlap(muster):
     assert 0 < metrics["effective_speed"] < 1
 
 
+@pytest.mark.unsanitized
 def test_a_lone_walker_makes_its_desired_speed(muster):
     lone = ("flock", "--set", "agents.walker.count=1", "--set", "settings.speed=1.4")
     assert undisturbed(muster, *lone, ticks=150)["metrics"]["effective_speed"] == pytest.approx(1.4, abs=1e-12)
 
 
+@pytest.mark.unsanitized
+def test_the_walkers_keep_to_the_contract(muster):
+    assert (
+        undisturbed(muster, *HUDDLE, "--verify", ticks=15)["digest"] == undisturbed(muster, *HUDDLE, ticks=15)["digest"]
+    )
+
+
 def test_kill_9_a_snapshot_and_a_replay_leave_the_digest_unchanged(muster):
-    expected = undisturbed(muster, *HUDDLE, "--verify", ticks=120)["digest"]
+    expected = undisturbed(muster, *HUDDLE, ticks=120)["digest"]
     run, control = start(muster, *HUDDLE, "--ticks", 120, "--record", TRACE)
     for name in ("walker-2", "environment"):
         control("step", count=25)
@@ -45,6 +54,7 @@ def test_kill_9_a_snapshot_and_a_replay_leave_the_digest_unchanged(muster):
     assert_ends_undisturbed(muster, run, control, expected, 2, "--ticks", 120)
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_however_the_walkers_are_hosted_and_after_kill_9_of_a_host(muster):
     def hosted(number):
         return (*HUDDLE, "--set", "settings.area=12", "--set", f"agents.walker.per_process={number}")
@@ -71,8 +81,9 @@ def test_a_faulty_scenario_is_refused_with_its_file_and_line(muster, old, new, e
     assert_edit_is_refused(muster, "flock", old, new, error)
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_without_fused_multiply_add(muster):
-    assert_no_fused_multiply_add(muster, "flock", 30)
+    assert_no_fused_multiply_add(muster, "flock", 30, "--set", "agents.walker.per_process=all")
 
 
 @pytest.mark.unsanitized

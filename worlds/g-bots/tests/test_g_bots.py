@@ -40,6 +40,7 @@ def steer(muster, status=0, **levers):
     return muster("send", *words, status=status)
 
 
+@pytest.mark.unsanitized
 def test_four_bots_cross_between_planets_and_play_to_a_winner(muster):
     summary = muster.json("run", "g-bots", "--fast", "--check-invariants", *PATIENT)
     metrics = summary["metrics"]
@@ -50,6 +51,7 @@ def test_four_bots_cross_between_planets_and_play_to_a_winner(muster):
     assert (summary["restarts"], summary["agents_down"]) == (0, [])
 
 
+@pytest.mark.unsanitized
 def test_every_kind_of_player_keeps_to_the_contract(muster):
     kinds = {"blue": "{aim: neural}", "green": "{aim: straight}", "red": "{kind: random}"}
     flags = [f"--set=agents.{name}.settings={settings}" for name, settings in kinds.items()]
@@ -117,10 +119,12 @@ def test_truncated_weights_are_refused_before_any_player_starts(muster):
     assert "truncated" in stderr
 
 
+@pytest.mark.unsanitized
 def test_a_newcomer_can_only_talk(muster):
     assert_admits_only_agents_that_talk(muster, "g-bots", "player")
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_without_fused_multiply_add(muster):
     assert_no_fused_multiply_add(muster, "g-bots", 300)
 

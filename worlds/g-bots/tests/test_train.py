@@ -24,6 +24,7 @@ def test_the_seed_alone_decides_the_weights(muster):
     assert first == again != other
 
 
+@pytest.mark.unsanitized
 def test_a_short_training_already_beats_the_simple_methods(muster):
     result = muster.json("train", "--examples", 120_000, "--cases", 20, "--out", "short")
     assert (result["file"], result["seed"], result["layouts"], result["cases"]) == ("short", 1, 20, 400)
@@ -83,6 +84,7 @@ def test_bad_input_is_refused_before_any_training(muster, flags, cause):
 
 
 @pytest.mark.skipif(not FULL_SIZE, reason="the whole training takes minutes")
+@pytest.mark.unsanitized
 def test_the_defaults_make_the_shipped_weights(muster):
     assert muster.start("train", "--cases", 1).process.wait() == 0
     assert (muster.folder / "g-bots.weights").read_bytes() == SHIPPED.read_bytes()

@@ -29,6 +29,7 @@ EVENTFUL_GAME = (
 )
 
 
+@pytest.mark.unsanitized
 def test_the_goal_game_is_fifteen_processes(muster):
     muster.start_run("goal-game")
     rows = muster.ps()
@@ -40,6 +41,7 @@ def test_the_goal_game_is_fifteen_processes(muster):
         assert (row["state"], row["restarts"]) == ("up", 0)
 
 
+@pytest.mark.unsanitized
 def test_both_teams_deliver_roam_bid_die_and_respawn(muster):
     ticks, hosted = 9000, [f"--set=agents.{team}-soldier.per_process=all" for team in ("red", "blue")]
     summary = muster.json("run", "goal-game", *hosted, "--fast", "--ticks", ticks, "--seed", 1)
@@ -98,12 +100,14 @@ def test_kill_9_snapshots_and_a_replay_leave_the_digest_unchanged(muster):
     assert muster.json("replay", TRACE, "--agent", "red-soldier-2")["turns"] >= 199
 
 
+@pytest.mark.unsanitized
 def test_its_agents_keep_to_the_contract(muster):
     verified = undisturbed(muster, *SMALL_GAME, "--verify", ticks=16)
     assert verified["metrics"]["auctions"] > 0
     assert (verified["digest"], verified["restarts"]) == (undisturbed(muster, *SMALL_GAME, ticks=16)["digest"], 0)
 
 
+@pytest.mark.unsanitized
 def test_it_delivers_with_three_in_ten_messages_lost(muster):
     lossy = (*BRISK_GAME, "--set", "radio.loss=0.3")
     summary = undisturbed(muster, *lossy, ticks=500)
@@ -112,6 +116,7 @@ def test_it_delivers_with_three_in_ten_messages_lost(muster):
     assert summary["digest"] != undisturbed(muster, *BRISK_GAME, ticks=500)["digest"]
 
 
+@pytest.mark.unsanitized
 def test_it_delivers_during_and_after_a_partition(muster):
     partition = "radio.partitions=[{until: 300, isolate: [red-soldier-1, blue-soldier-1]}]"
     run, control = start(muster, *BRISK_GAME, "--set", partition)
@@ -123,6 +128,7 @@ def test_it_delivers_during_and_after_a_partition(muster):
     assert {(call["tick"] < 300, "lost" in call) for call in sniffer.lines()} == {(True, True), (False, False)}
 
 
+@pytest.mark.unsanitized
 def test_a_team_of_five_hundred_holds_an_auction(muster):
     team = ("--set", "agents.red-soldier.count=500", "--set", "agents.red-soldier.per_process=all")
     muster("run", "goal-game", *team, "--fast", "--ticks", 3, "--record", "run.trace")
@@ -167,5 +173,6 @@ def test_a_faulty_map_is_refused_with_its_line(muster):
     assert "wrong.obj:3: there is no vertex 3" in stderr
 
 
+@pytest.mark.unsanitized
 def test_the_digest_is_the_same_without_fused_multiply_add(muster):
     assert_no_fused_multiply_add(muster, "goal-game", 50)
