@@ -11,12 +11,13 @@ foreach(name IN LISTS public_concepts)
                       include/muster/generated/concepts/${name}.h)
 endforeach()
 
-# Makes `target` export all that include/muster declares. A plug-in links nothing of ours, and finds those functions in
-# the program that loads it.
 add_library(platform INTERFACE)
 target_link_libraries(platform INTERFACE ${public_parts})
 set(public_objects ${public_parts})
 list(TRANSFORM public_objects REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>")
+
+# Makes `target` export all that include/muster declares. A plug-in links nothing of ours, and finds those functions in
+# the program that loads it.
 function(muster_export target)
   target_sources(${target} PRIVATE ${public_objects})
   target_link_libraries(${target} PRIVATE platform)

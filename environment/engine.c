@@ -82,14 +82,6 @@ static bool add_agents(plan_t *plan, const event_t *event, int64_t tick, problem
     return true;
 }
 
-static bool read_ontologies(muster_engine_t *self, problem_t *problem)
-{
-    ontology_t *ontology = &self->plan.ontology;
-    ontology_add(ontology, &self->arena, &core_vocabulary);
-    ontology_add(ontology, &self->arena, self->loaded->world->vocabulary);
-    return read_ontology_files(self, self->loaded->scenario, 0, ontology, problem);
-}
-
 /* Added agents are left out, so that the world is the same whoever came later. Its setup lies in `arena`. */
 static void *create_with_initial_agents(arena_t *arena, const loaded_scenario_t *loaded, bool resumes,
                                         problem_t *problem)
@@ -124,8 +116,11 @@ static muster_engine_t *assemble(const world_t *world, const value_t *written, c
         self->plan.stage = &world->stage;
         self->plan.set = set_settings;
         self->plan.add = add_agents;
+        ontology_add(&self->plan.ontology, &self->arena, &core_vocabulary);
+        ontology_add(&self->plan.ontology, &self->arena, world->vocabulary);
     }
-    if (!loaded || !read_ontologies(self, problem) || !create_world(self, problem)) {
+    if (!loaded || !read_ontology_files(self, loaded->scenario, 0, &self->plan.ontology, problem) ||
+        !create_world(self, problem)) {
         muster_engine_close(&self);
         return NULL;
     }

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <muster/bind.h>
+#include <muster/names.h>
 #include <unistd.h>
 
 /* What the entries of a scenario, or of one `add`, have in common. */
@@ -59,7 +60,7 @@ static void list_program(programs_t *self, const char *name, const value_t *comm
     buffer_add(out, command ? ")" : "");
 }
 
-static void need(programs_t *self, const char *name, const char *path, const char *remedy)
+static void note_if_missing(programs_t *self, const char *name, const char *path, const char *remedy)
 {
     if (!self->missing.text[0] && access(path, F_OK) != 0) {
         problem_write(
@@ -70,33 +71,23 @@ static void need(programs_t *self, const char *name, const char *path, const cha
     }
 }
 
-static bool is_script(scripts_t scripts, const char *word)
-{
-    for (size_t i = 0; i < scripts.count; i++) {
-        if (strcmp(scripts.items[i], word) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void need_command(programs_t *self, arena_t *arena, const group_t *group, const char *name,
-                         const value_t *command, const char *folder)
+static void check_command_files(programs_t *self, arena_t *arena, const group_t *group, const char *name,
+                                const value_t *command, const char *folder)
 {
     const char *remedy =
         group->is_replaceable ? arena_format(arena, ", or give --set 'agents.%s.command=[PROGRAM, ...]'", name) : "";
-    need(self, name, folder, remedy);
+    note_if_missing(self, name, folder, remedy);
     if (strchr(command->items[0].text, '/')) {
-        need(self, name, path_join(arena, folder, command->items[0].text), remedy);
+        note_if_missing(self, name, path_join(arena, folder, command->items[0].text), remedy);
     }
     size_t first = 1;
     while (first < command->count && command->items[first].text[0] == '-') {
         first++;
     }
-    const char *path = first < command->count ? path_join(arena, folder, command->items[first].text) : NULL;
-    if (path && !self->missing.text[0] && access(path, F_OK) != 0 &&
-        is_script(group->scripts, command->items[first].text)) {
-        need(self, name, path, remedy);
+    const scripts_t *scripts = &group->scripts;
+    const char *word = first < command->count ? command->items[first].text : NULL;
+    if (word && !self->missing.text[0] && names_find(scripts->items, scripts->count, word) < scripts->count) {
+        note_if_missing(self, name, path_join(arena, folder, word), remedy);
     }
 }
 
@@ -111,7 +102,7 @@ static bool will_run(const programs_t *self, const value_t *entry)
 {
     bool is_started =
         self->is_replay ? value_get(entry, "deterministic")->boolean : !value_get(entry, "external")->boolean;
-    return self->only || (is_started && value_int_or(value_get(entry, "count"), 1) > 0);
+    return self->only_agent || (is_started && value_int_or(value_get(entry, "count"), 1) > 0);
 }
 
 bool programs_is_replaced(const value_t *entry)
@@ -133,14 +124,14 @@ static void list_entries(programs_t *self, const group_t *group, const value_t *
         const char *name = value_key_at(entries, i);
         const value_t *entry = value_at(entries, i);
         const value_t *command = value_get(entry, "command");
-        if (!command || programs_is_replaced(entry) || (self->only && !makes_agent(name, self->only))) {
+        if (!command || programs_is_replaced(entry) || (self->only_agent && !makes_agent(name, self->only_agent))) {
             continue;
         }
         const char *own = value_text_or(value_get(entry, "folder"), NULL);
         const char *folder = own ? path_join(&arena, group->folder, own) : group->folder;
         list_program(self, name, command, folder);
         if (!group->is_past && will_run(self, entry)) {
-            need_command(self, &arena, group, name, command, folder);
+            check_command_files(self, &arena, group, name, command, folder);
         }
         arena_reset(&arena);
     }
@@ -154,14 +145,14 @@ void programs_list_snapshot(programs_t *self, const saved_snapshot_t *snapshot)
         arena_t arena = {0};
         const char *path = path_join(&arena, snapshot->folder, plugin->text);
         list_program(self, "the plug-in, with its roles beside it", NULL, path);
-        need(self, "the world", path, ", or give --set plugin=FILE");
+        note_if_missing(self, "the world", path, ", or give --set plugin=FILE");
         arena_release(&arena);
     }
     group_t group = {snapshot->folder, {snapshot->scripts.items, snapshot->scripts.count}, .is_replaceable = true};
     list_entries(self, &group, value_get(&snapshot->scenario, "agents"));
     group.is_replaceable = false;
     const value_t *events = value_get(&snapshot->scenario, "events");
-    for (size_t i = 0; !self->only && i < events->count; i++) {
+    for (size_t i = 0; !self->only_agent && i < events->count; i++) {
         group.is_past = value_get(&events->items[i], "tick")->integer < snapshot->state.tick;
         list_entries(self, &group, value_get(&events->items[i], "add"));
     }
@@ -171,6 +162,6 @@ void programs_list_event(programs_t *self, const event_t *event, const char *fol
 {
     arena_t arena = {0};
     value_t lifted = lift_content(&arena, event_content(event));
-    list_entries(self, &(group_t){folder, scripts}, self->only ? NULL : value_get(&lifted, "add"));
+    list_entries(self, &(group_t){folder, scripts}, self->only_agent ? NULL : value_get(&lifted, "add"));
     arena_release(&arena);
 }

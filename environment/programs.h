@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     bool is_replay;
-    const char *only; /* NULL, or the one agent whose command will run; "" for none */
+    const char *only_agent; /* NULL, or the one agent whose command will run; "" for none */
 
     buffer_t listing; /* a newline and a line for each program, safe for a terminal; the caller releases it */
     size_t count;

@@ -44,14 +44,14 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
 {
     const char *path = self->request->path;
     stored_t *stored = self->stored;
-    const saved_wrapper_t *wrapper = NULL;
+    saved_wrapper_t wrapper;
     const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->saved), &wrapper, problem);
     if (!read) {
         return problem_prefix(problem, "%s: ", path);
     }
     stored->snapshot = *read;
-    stored->made_by = wrapper->made_by;
-    self->is_own = seal_fits(self->key, wrapper->body, wrapper->seal);
+    stored->made_by = wrapper.made_by;
+    self->is_own = seal_fits(self->key, wrapper.body, wrapper.seal);
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;
     return flags_apply(self->arena, self->request->overrides, scenario, &stored->changes, problem) &&

@@ -123,7 +123,7 @@ void broker_add_fault(broker_t *self, const fault_t *fault)
 
 void broker_fault(broker_t *self, fault_kind_t kind, const char *agent, const char *format, ...)
 {
-    if (!faults_lack(&self->faults, kind, agent)) {
+    if (!faults_would_keep(&self->faults, kind, agent)) {
         return;
     }
     buffer_t cause = {0};

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool faults_lack(const faults_t *self, fault_kind_t kind, const char *agent)
+bool faults_would_keep(const faults_t *self, fault_kind_t kind, const char *agent)
 {
     if (self->count == FAULTS_MAX) {
         return false;
@@ -17,7 +17,7 @@ bool faults_lack(const faults_t *self, fault_kind_t kind, const char *agent)
 
 bool faults_add(faults_t *self, const fault_t *fault)
 {
-    if (!faults_lack(self, fault->kind, fault->agent)) {
+    if (!faults_would_keep(self, fault->kind, fault->agent)) {
         return false;
     }
     self->items = self->items ? self->items : ARENA_NEW(&self->arena, fault_t, FAULTS_MAX);

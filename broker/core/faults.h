@@ -14,8 +14,7 @@ typedef struct {
     arena_t arena;
 } faults_t;
 
-/* Whether faults_add() would keep such a fault. */
-bool faults_lack(const faults_t *self, fault_kind_t kind, const char *agent);
+bool faults_would_keep(const faults_t *self, fault_kind_t kind, const char *agent);
 
 /* Keeps a copy, and says whether it did. */
 bool faults_add(faults_t *self, const fault_t *fault);

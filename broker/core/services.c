@@ -9,11 +9,6 @@
 
 static const char unknown_to_world[] = "this world deals only with the agents that it began with";
 
-const type_t *services_topic(const broker_t *self, const char *name)
-{
-    return ontology_find_topic(self->plan->stage->topics, name);
-}
-
 static void unsubscribe(broker_agent_t *agent, const type_t *topic)
 {
     size_t kept = 0;
@@ -35,7 +30,7 @@ void services_subscribe(broker_agent_t *agent, broker_subscription_t subscriptio
 static void change_subscription(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const subscription_t *subscription = as_subscription(message);
-    const type_t *topic = services_topic(self, subscription->topic);
+    const type_t *topic = ontology_find_topic(self->plan->stage->topics, subscription->topic);
     if (sender == NOBODY) {
         world_refuse(call, message, "only an agent can subscribe");
     } else if (!topic) {

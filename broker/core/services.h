@@ -8,9 +8,6 @@ void services_handle(broker_t *self, size_t sender, const message_t *message);
 
 void services_send_percepts(broker_t *self);
 
-/* NULL when the world has no such topic. */
-const type_t *services_topic(const broker_t *self, const char *name);
-
 /* Replaces the agent's subscription of the same topic. */
 void services_subscribe(broker_agent_t *agent, broker_subscription_t subscription);
 

@@ -53,7 +53,7 @@ void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out
     arena_release(&arena);
 }
 
-static bool unwrap(arena_t *arena, bytes_t saved, const saved_wrapper_t **out, problem_t *problem)
+static bool unwrap(arena_t *arena, bytes_t saved, saved_wrapper_t *out, problem_t *problem)
 {
     enum { HEAD_BYTES = 32 };
     if (saved.size == 0 ||
@@ -70,26 +70,24 @@ static bool unwrap(arena_t *arena, bytes_t saved, const saved_wrapper_t **out, p
                            "the snapshot has format version %" PRId64 ", and this Muster reads up to version %d",
                            version, SNAPSHOT_VERSION);
     }
-    *out = bind_checked(arena, SAVED_WRAPPER_TYPE, &value, "", problem);
-    if (!*out) {
+    const saved_wrapper_t *wrapper = bind_checked(arena, SAVED_WRAPPER_TYPE, &value, "", problem);
+    if (!wrapper) {
         return problem_prefix(problem, "the snapshot is corrupt: ");
     }
-    return (*out)->checksum == checksum((*out)->made_by, (*out)->body) ||
+    *out = *wrapper;
+    return wrapper->checksum == checksum(wrapper->made_by, wrapper->body) ||
            problem_set(problem, "the snapshot is corrupt: its checksum does not match");
 }
 
-const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const saved_wrapper_t **wrapper,
-                                      problem_t *problem)
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, saved_wrapper_t *wrapper, problem_t *problem)
 {
-    const saved_wrapper_t *found = NULL;
-    if (!unwrap(arena, saved, &found, problem)) {
+    saved_wrapper_t unread;
+    wrapper = wrapper ? wrapper : &unread;
+    if (!unwrap(arena, saved, wrapper, problem)) {
         return NULL;
     }
-    if (wrapper) {
-        *wrapper = found;
-    }
     value_t body;
-    const saved_snapshot_t *snapshot = codec_decode(arena, found->body, &body, problem)
+    const saved_snapshot_t *snapshot = codec_decode(arena, wrapper->body, &body, problem)
                                            ? bind_checked(arena, SAVED_SNAPSHOT_TYPE, &body, "", problem)
                                            : NULL;
     if (!snapshot) {

@@ -23,6 +23,5 @@ void snapshot_wrap(bytes_t body, const seal_key_t *key, buffer_t *out);
 
 /* Checks the format, the version and the checksum. Unless `wrapper` is NULL, it gets the seal and the version of Muster
  * that wrote the snapshot. */
-const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, const saved_wrapper_t **wrapper,
-                                      problem_t *problem);
+const saved_snapshot_t *snapshot_read(arena_t *arena, bytes_t saved, saved_wrapper_t *wrapper, problem_t *problem);
 const saved_snapshot_t *snapshot_read_file(arena_t *arena, const char *path, problem_t *problem);

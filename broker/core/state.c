@@ -103,7 +103,7 @@ static bool load_agent(broker_t *self, broker_agent_t *agent, const saved_agent_
     }
     for (size_t i = 0; i < saved->subscriptions.count; i++) {
         const saved_subscription_t *subscription = &saved->subscriptions.items[i];
-        const type_t *topic = services_topic(self, subscription->topic);
+        const type_t *topic = ontology_find_topic(self->plan->stage->topics, subscription->topic);
         if (!topic || !plan_world_knows(self->plan, (size_t)(agent - self->agents))) {
             return problem_set(problem, "this world has no topic \"%s\" for it", subscription->topic);
         }

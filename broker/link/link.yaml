@@ -148,7 +148,7 @@ concepts:
       shares: {type: bool, doc: It lives in the process of another.}
 
   prepared:
-    doc: What "environment prepare" prints.
+    doc: What the environment program prints once it has checked a scenario, a snapshot or a trace.
     fields:
       scenario: {type: any, doc: With paths in place of files.}
       ontology: any

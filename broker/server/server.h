@@ -26,8 +26,8 @@ typedef struct server server_t;
  * it cannot open its files, it is over. */
 server_t *server_new(broker_t *broker, const value_t *extra, const link_setup_t *setup, const driver_t *driver);
 
-/* Frees it, and neither writes nor sends. Between any two calls, that is the same as a crash. Destroy the broker too.
- */
+/* Frees it, and neither writes nor sends, so before server_finish() it is the same as a crash. It leaves the broker,
+ * which no other server can then use. */
 void server_destroy(server_t **self);
 
 /* Adopts `setup->children` and orders the other processes. `endpoint` is where other hosts can connect, or NULL. */

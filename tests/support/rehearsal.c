@@ -5,8 +5,6 @@
 #include <muster/alloc.h>
 #include <stdlib.h>
 
-#define SCENARIOS BUILD_ROOT "/share/muster/scenarios"
-
 enum { LIST_MAX = 64 };
 
 /* Check writes a line to a file for each assertion that passes, which is too slow for every turn. */
@@ -66,7 +64,7 @@ rehearsal_t *rehearsal_try(const world_t *world, const muster_engine_player_t *p
                            problem_t *problem)
 {
     muster_engine_options_t options = {.players = players, .world = world, .text = scenario};
-    return wrap(open_engine(SCENARIOS "/test.yaml", options, problem));
+    return wrap(open_engine(BUILD_ROOT "/share/muster/scenarios/test.yaml", options, problem));
 }
 
 rehearsal_t *rehearsal_new(const world_t *world, const muster_engine_player_t *players, const char *scenario)
@@ -85,12 +83,9 @@ rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_
     for (size_t i = 0; (changes[i] = va_arg(arguments, const char *)); i++) {
     }
     va_end(arguments);
-    arena_t arena = {0};
     problem_t problem;
     muster_engine_options_t options = {.changes = changes, .players = players, .world = world};
-    const char *path = arena_format(&arena, "%s%s.yaml", name[0] == '/' ? "" : SCENARIOS "/", name);
-    rehearsal_t *self = wrap(open_engine(path, options, &problem));
-    arena_release(&arena);
+    rehearsal_t *self = wrap(open_engine(name, options, &problem));
     require(self, &problem);
     return self;
 }

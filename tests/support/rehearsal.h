@@ -25,7 +25,7 @@ rehearsal_t *rehearsal_try(const world_t *world, const muster_engine_player_t *p
 /* The same, but a refusal fails the test. */
 rehearsal_t *rehearsal_new(const world_t *world, const muster_engine_player_t *players, const char *scenario);
 
-/* A shipped scenario's name, or an absolute path without its ".yaml", with `PATH=VALUE` overrides; NULL ends them. */
+/* A shipped scenario's name, or a path, with `PATH=VALUE` overrides; NULL ends them. */
 rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_t *players, const char *name, ...);
 
 /* A second rehearsal that goes on from a snapshot of the first. */

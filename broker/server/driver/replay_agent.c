@@ -52,12 +52,12 @@ static void send_turn(replay_t *self)
     uint64_t seed = random_key(self->broker->plan->scenario->seed, self->setup->agent, turn->tick, turn->round);
     buffer_t frame = {0};
     codec_begin_map(&frame, 9);
-    codec_entry(&frame, "frame", value_string(WIRE_TURN_TYPE->name));
-    codec_entry(&frame, "epoch", value_int(EPOCH));
-    codec_entry(&frame, "tick", value_int(turn->tick));
-    codec_entry(&frame, "round", value_int(turn->round));
-    codec_entry(&frame, "seed", value_int(seed_low(seed)));
-    codec_entry(&frame, "seed_high", value_int(seed_high(seed)));
+    codec_string_entry(&frame, "frame", WIRE_TURN_TYPE->name);
+    codec_int_entry(&frame, "epoch", EPOCH);
+    codec_int_entry(&frame, "tick", turn->tick);
+    codec_int_entry(&frame, "round", turn->round);
+    codec_int_entry(&frame, "seed", seed_low(seed));
+    codec_int_entry(&frame, "seed_high", seed_high(seed));
     codec_entry(&frame, "first", value_bool(turn->first));
     codec_entry(&frame, "inbox", turn->inbox);
     codec_entry(&frame, "memory", turn->memory);

@@ -9,7 +9,7 @@
 
 /* The arguments are `PATH=VALUE` overrides, which NULL ends. */
 #define fixture_with(players, ...) \
-    rehearsal_shipped(&goal_game_world, players, FIXTURE_FOLDER "/small-game", __VA_ARGS__)
+    rehearsal_shipped(&goal_game_world, players, FIXTURE_FOLDER "/small-game.yaml", __VA_ARGS__)
 #define fixture_new(...) fixture_with(NULL, __VA_ARGS__)
 
 enum { FIXTURE_BLUE_BASE, FIXTURE_FLAG, FIXTURE_PATROL, FIXTURE_RED_BASE, FIXTURE_WATCH };
