@@ -2,7 +2,7 @@ add_subdirectory(cli)
 add_subdirectory(supervisor)
 
 set(commands add change check clock debug join keygen live logs main map new ontology query replay replay_agent run
-             snapshot sniff study view why)
+             snapshot sniff view why)
 list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
 add_executable(muster ${commands})
 target_link_libraries(muster PRIVATE broker supervisor study_usage viewer toolkit_map)

@@ -56,7 +56,7 @@ unsigned la_version(unsigned version)
     return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 
-static bool is_agent_s_shell(void)
+static bool is_shell_of_agent(void)
 {
     char program[PATH_MAX] = "";
     const char *name = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
@@ -68,7 +68,7 @@ unsigned la_objopen(struct link_map *map, Lmid_t lmid, uintptr_t *cookie)
 {
     (void)lmid, (void)cookie;
     note(LOADED_CODE, map->l_name);
-    return !is_agent_s_shell() ? 0 : map->l_name[0] ? LA_FLG_BINDTO : LA_FLG_BINDFROM;
+    return !is_shell_of_agent() ? 0 : map->l_name[0] ? LA_FLG_BINDTO : LA_FLG_BINDFROM;
 }
 
 /* A shell reads the scripts that it sources by itself, and may start a static program, which has no loader. So its

@@ -1,7 +1,6 @@
 #include "experiments/study/factor.h"
 
 #include "concepts/formats.h"
-#include "ontology/conform.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -280,16 +280,9 @@ static int slurm_task(call_t *call, work_t *work)
 
 int main(int argc, char **argv)
 {
-    static const command_t command = {.name = "study",
-                                      .operands = "FILE",
-                                      .min_operands = 1,
-                                      .max_operands = 1,
-                                      .takes_rest = true,
-                                      .example = "muster study FILE --out DIR",
-                                      .flags = study_flags};
     arena_t arena = {0};
     problem_t problem = {""};
-    call_t call = {.command = &command, .arena = &arena, .problem = &problem};
+    call_t call = {.command = &study_command, .arena = &arena, .problem = &problem};
     bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
     work_t work = {0};
     int status = EXIT_BAD_INPUT;

@@ -16,8 +16,7 @@ typedef struct {
     void *context;
 } batch_t;
 
-/* The runs get the call's time limits. Returns an exit status: a failed run is no failure of the pool, but Ctrl-C is.
- */
+/* The runs get the call's time limits. Returns an exit status: a failure for Ctrl-C, but not for a failed run. */
 int pool_run(call_t *call, const batch_t *batch);
 
 /* The cores that this process may use. */

@@ -80,7 +80,7 @@ static matrix_t invert_r(arena_t *arena, const qr_t *qr)
 }
 
 /* Leaving a row out turns its residual e into e / (1 - h), where its leverage h is its squared length in Q. */
-static void judge(matrix_t q, const double *observed, regression_t *out)
+static void measure_fit(matrix_t q, const double *observed, regression_t *out)
 {
     double mean = 0;
     for (size_t i = 0; i < q.rows; i++) {
@@ -126,7 +126,7 @@ static void solve(arena_t *scratch, qr_t *qr, const double *observed, regression
             out->standard_errors[i] = hypot(out->standard_errors[i], weight);
         }
     }
-    judge(q, observed, out);
+    measure_fit(q, observed, out);
     for (size_t j = 0; j < q.columns; j++) {
         out->standard_errors[j] *= out->sigma;
     }

@@ -30,15 +30,15 @@ static bool read_factors(arena_t *arena, study_t *self, problem_t *problem)
 static bool check_design_keys(const study_t *self, problem_t *problem)
 {
     static const struct {
-        const char *key, *design_name;
+        const char *key;
         written_design_t design;
-    } keys[] = {{"centre_runs", "central-composite", WRITTEN_DESIGN_CENTRAL_COMPOSITE},
-                {"axial", "central-composite", WRITTEN_DESIGN_CENTRAL_COMPOSITE},
-                {"samples", "latin-hypercube", WRITTEN_DESIGN_LATIN_HYPERCUBE}};
+    } keys[] = {{"centre_runs", WRITTEN_DESIGN_CENTRAL_COMPOSITE},
+                {"axial", WRITTEN_DESIGN_CENTRAL_COMPOSITE},
+                {"samples", WRITTEN_DESIGN_LATIN_HYPERCUBE}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (value_get(&self->source, keys[i].key) && self->written->design != keys[i].design) {
             return study_reject(self, keys[i].key, problem, "%s goes with \"design: %s\"", keys[i].key,
-                                keys[i].design_name);
+                                WRITTEN_DESIGN_TYPE->words[keys[i].design]);
         }
     }
     return true;

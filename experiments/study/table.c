@@ -20,9 +20,10 @@ static row_t row_of(arena_t *arena, const study_t *study, const written_result_t
         const char *text = metric_text(&result->metrics, study->metrics[i]);
         texts[i] = text ? arena_string(arena, text) : NULL;
     }
-    return (row_t){NULL,          false,
-                   result->ticks, arena_string(arena, result->digest),
-                   texts,         result->ill_typed ? arena_string(arena, result->ill_typed) : NULL};
+    return (row_t){.ticks = result->ticks,
+                   .digest = arena_string(arena, result->digest),
+                   .texts = texts,
+                   .ill_typed = result->ill_typed ? arena_string(arena, result->ill_typed) : NULL};
 }
 
 table_t table_load(arena_t *arena, const store_t *store)

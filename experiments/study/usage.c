@@ -1,8 +1,10 @@
 #include "experiments/study/usage.h"
 
+#include "launch/cli/programs.h"
+
 #include <muster/alloc.h>
 
-const flag_t study_flags[] = {
+static const flag_t flags[] = {
     {"out", "DIR", "The folder for the results; an unfinished study in it is resumed"},
     {"jobs", "N", "Do N runs at once (default: one for each core, or what Slurm allows)"},
     {"slurm", NULL, "Submit the runs as a job array; the words after -- go to sbatch"},
@@ -13,6 +15,25 @@ const flag_t study_flags[] = {
     {"join-timeout", "SECONDS", "As for `muster run`"},
     FLAG_JSON,
     {0},
+};
+
+static int hand_over(call_t *call)
+{
+    return programs_hand_over(call, programs_study(call->arena));
+}
+
+const command_t study_command = {
+    .name = "study",
+    .operands = "FILE [-- SBATCH_OPTION...]",
+    .min_operands = 1,
+    .max_operands = 1,
+    .takes_rest = true,
+    .summary = "Run a designed experiment on all cores, or on a Slurm cluster",
+    .details = "FILE names a scenario, factors, a design and metrics. A shipped study goes by its bare name.\n"
+               "The results are runs.csv and report.html.",
+    .example = "muster study study.yaml --out results",
+    .flags = flags,
+    .run = hand_over,
 };
 
 const char *const study_time_flags[] = {"deadline", "turn-timeout", "join-timeout", NULL};

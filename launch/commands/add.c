@@ -11,9 +11,6 @@
 #include <muster/alloc.h>
 #include <muster/bind.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { LOG_LINES_SHOWN = 8 };
 
 /* Each of these flags gives the entry's key of that name, as a scenario would. */
 static bool read_keys(call_t *call, value_t *entry)
@@ -93,25 +90,15 @@ static bool read_ontologies(call_t *call, event_t *event)
     return read != NULL;
 }
 
-static int report_failure(call_t *call, const deployment_t *deployment, const char *agent)
-{
-    buffer_t log = {0};
-    buffer_t out = {0};
-    logs_read_own(deployment->logs, agent, LOG_LINES_SHOWN, &log);
-    present_log(&out, buffer_bytes(&log), "  | ");
-    present_note("%s failed as it joined, and is down; once it is mended, use `muster restart %s`", agent, agent);
-    file_write_all(STDERR_FILENO, buffer_bytes(&out));
-    buffer_release(&out);
-    buffer_release(&log);
-    call->problem->text[0] = '\0';
-    return EXIT_FAILED;
-}
-
 static int report(call_t *call, const deployment_t *deployment, const value_t *result)
 {
     const control_arrival_t *arrival = bind_value(call->arena, CONTROL_ARRIVAL_TYPE, result);
     if (arrival->agents_down.count > 0) {
-        return report_failure(call, deployment, arrival->agents_down.items[0]);
+        const char *agent = arrival->agents_down.items[0];
+        present_note("%s failed as it joined, and is down; once it is mended, use `muster restart %s`", agent, agent);
+        logs_show_end(deployment->logs, agent);
+        call->problem->text[0] = '\0';
+        return EXIT_FAILED;
     }
     size_t count = arrival->agents.count;
     if (count > 0 && !call_has(call, "json")) {

@@ -77,8 +77,7 @@ static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
     }
     /* The environment drops the orders that do not fit in its queue, and repeats them after each offer. */
     self->offer_at = fmin(self->offer_at, clock_now() + busy_offer_seconds);
-    const child_t *child = children_obey(&self->children, order, words, order->command.count ? order->folder : NULL,
-                                         &self->contact, call->problem);
+    const child_t *child = children_start_agent(&self->children, order, words, &self->contact, call->problem);
     if (child) {
         report(self, child);
     }
@@ -98,10 +97,7 @@ static int take_frame(host_t *self, arena_t *arena, const frame_t *frame)
     if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
         make_offer(self);
     } else if (frame_is(frame, LINK_STOP_TYPE)) {
-        child_t *child = children_find(&self->children, value_text_or(value_get(&frame->fields, "process"), ""));
-        if (child) {
-            child_stop(child);
-        }
+        children_stop(&self->children, value_text_or(value_get(&frame->fields, "process"), ""));
     } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
         present_note("%s", value_text_or(value_get(&frame->fields, "text"), ""));
     } else if (frame_is(frame, LINK_HOSTING_TYPE) && !self->joined) {

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "experiments/study/usage.h"
 #include "launch/cli/declarations.h"
 #include "launch/cli/manual.h"
 #include "launch/cli/present.h"

@@ -167,13 +167,14 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
     return child;
 }
 
-child_t *children_obey(children_t *self, const link_start_t *order, char **words, const char *folder,
-                       const contact_t *contact, problem_t *problem)
+child_t *children_start_agent(children_t *self, const link_start_t *order, char **words, const contact_t *contact,
+                              problem_t *problem)
 {
     child_t *child = children_find(self, order->process);
     if (child && strcmp(child->token.text, order->token) == 0) {
         return child;
     }
+    const char *folder = order->command.count ? order->folder : NULL;
     if (folder && !watchdog_start(&self->watchdog)) { /* the shipped programs have no folder, and no children */
         problem_write(problem, "cannot start %s: %s", order->process, strerror(errno));
         return NULL;
@@ -200,10 +201,13 @@ static void signal_group(const child_t *child, int number)
     }
 }
 
-void child_stop(child_t *self)
+void children_stop(const children_t *self, const char *process)
 {
-    self->stopped = self->stopped || self->running;
-    signal_group(self, SIGKILL);
+    child_t *child = children_find(self, process);
+    if (child) {
+        child->stopped = child->stopped || child->running;
+        signal_group(child, SIGKILL);
+    }
 }
 
 link_child_t child_report(const child_t *self)

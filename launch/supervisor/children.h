@@ -57,11 +57,11 @@ child_t *children_find(const children_t *self, const char *process);
 child_t *children_start(children_t *self, const char *process, spawn_t spawn, bool quiet, problem_t *problem);
 
 /* Carries out a `start` order by running `words`. A repeated order changes nothing. */
-child_t *children_obey(children_t *self, const link_start_t *order, char **words, const char *folder,
-                       const contact_t *contact, problem_t *problem);
+child_t *children_start_agent(children_t *self, const link_start_t *order, char **words, const contact_t *contact,
+                              problem_t *problem);
 
-/* Kills it with all of its process group. Its exit is reported like any other. */
-void child_stop(child_t *self);
+/* Kills the process of that name, if there is one, with its process group. Its exit is reported like any other. */
+void children_stop(const children_t *self, const char *process);
 
 link_child_t child_report(const child_t *self);
 

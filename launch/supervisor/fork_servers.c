@@ -6,7 +6,6 @@
 #include "launch/supervisor/symbols.h"
 
 #include <muster/clock.h>
-#include <muster/file.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -37,10 +36,7 @@ static const char *command_of(arena_t *arena, const spawn_t *spawn)
 /* The agents' variables are there already, but empty, so that setting them changes main()'s third argument too. */
 static const char *const *fork_server_variables(arena_t *arena, const char *const *own)
 {
-    size_t count = 0;
-    while (own[count]) {
-        count++;
-    }
+    size_t count = command_count_words(own);
     const char **variables = ARENA_NEW(arena, const char *, count + 2);
     for (size_t i = 0; i < count; i++) {
         variables[i] = arena_copy(arena, own[i], strcspn(own[i], "=") + 1);

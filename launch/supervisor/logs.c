@@ -1,5 +1,7 @@
 #include "launch/supervisor/logs.h"
 
+#include "launch/cli/present.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <muster/file.h>
@@ -147,9 +149,9 @@ bytes_t logs_tail(bytes_t log, size_t count)
     return start ? (bytes_t){log.data + start, log.size - start} : log;
 }
 
-void logs_read_own(const char *folder, const char *process, size_t count, buffer_t *out)
+void logs_show_end(const char *folder, const char *process)
 {
-    enum { LONGEST = 500 };
+    enum { LINES_SHOWN = 8, LONGEST = 500 };
     buffer_t whole = {0};
     buffer_t own = {0};
     logs_read_agent(folder, process, &whole);
@@ -161,8 +163,10 @@ void logs_read_own(const char *folder, const char *process, size_t count, buffer
             buffer_add(&own, length > LONGEST ? "...\n" : "\n");
         }
     }
-    bytes_t tail = logs_tail(buffer_bytes(&own), count);
-    buffer_append(out, tail.data, tail.size);
+    buffer_t shown = {0};
+    present_log(&shown, logs_tail(buffer_bytes(&own), LINES_SHOWN), "  | ");
+    file_write_all(STDERR_FILENO, buffer_bytes(&shown));
+    buffer_release(&shown);
     buffer_release(&whole);
     buffer_release(&own);
 }

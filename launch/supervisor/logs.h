@@ -19,5 +19,5 @@ bool logs_read_agent(const char *folder, const char *agent, buffer_t *out);
 /* The last `count` lines of `log`. */
 bytes_t logs_tail(bytes_t log, size_t count);
 
-/* Appends the last `count` lines that the process, or the agent, itself wrote. */
-void logs_read_own(const char *folder, const char *process, size_t count, buffer_t *out);
+/* Prints on standard error the last few lines that the process, or the agent, itself wrote. */
+void logs_show_end(const char *folder, const char *process);

@@ -1,9 +1,11 @@
 #include "launch/supervisor/spawn.h"
 
 #include "broker/link/link.h"
+#include "launch/cli/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <muster/alloc.h>
 #include <muster/file.h>
 #include <signal.h>
 #include <string.h>
@@ -23,13 +25,7 @@ static bool is_replaced(const char *variable, const char *const *own)
 
 static char **merge_variables(arena_t *arena, const char *const *own)
 {
-    size_t count = 1;
-    for (char **variable = environ; *variable; variable++) {
-        count++;
-    }
-    for (const char *const *variable = own; variable && *variable; variable++) {
-        count++;
-    }
+    size_t count = command_count_words((const char *const *)environ) + (own ? command_count_words(own) : 0) + 1;
     const char **merged = ARENA_NEW(arena, const char *, count);
     const char **next = merged;
     for (char **variable = environ; *variable; variable++) {
@@ -64,7 +60,7 @@ static _Noreturn void exec_child(const spawn_t *spawn, char **variables, pid_t p
     }
     closefrom(spawn->link ? LINK_DESCRIPTOR + 1 : LINK_DESCRIPTOR);
     static const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
         signal(signals[i], SIG_DFL);
     }
     sigset_t none;
@@ -74,7 +70,7 @@ static _Noreturn void exec_child(const spawn_t *spawn, char **variables, pid_t p
         execvpe(spawn->words[0], spawn->words, variables);
     }
     const char *const parts[] = {"cannot run ", spawn->words[0], ": ", strerrordesc_np(errno), "\n"};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         file_write_all(STDERR_FILENO, bytes_of_string(parts[i]));
     }
     _exit(127);

@@ -20,7 +20,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000, LOG_LINES_SHOWN = 8 };
+enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000 };
 static const double halt_seconds = 5;
 static const double suspended_seconds = 5; /* that the environment may stay stopped while this process runs */
 static const double poll_seconds = 0.25;
@@ -66,14 +66,8 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     }
     child_t *child = process ? children_find(&self->children, process) : NULL;
     if (child) {
-        buffer_t own = {0};
-        buffer_t out = {0};
         children_collect_output(&self->children, child);
-        logs_read_own(logs, process, LOG_LINES_SHOWN, &own);
-        present_log(&out, buffer_bytes(&own), "  | ");
-        file_write_all(STDERR_FILENO, buffer_bytes(&out));
-        buffer_release(&own);
-        buffer_release(&out);
+        logs_show_end(logs, process);
     }
 }
 
@@ -137,8 +131,7 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
     for (size_t i = 0; i < order->command.count; i++) {
         words[i] = (char *)order->command.items[i];
     }
-    const child_t *child = children_obey(&self->children, order, words, order->command.count ? order->folder : NULL,
-                                         &self->contact, self->problem);
+    const child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
     if (child) {
         report(self, child);
     } else {
@@ -192,10 +185,7 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
         start_agent(self, arena, bind_value(arena, LINK_START_TYPE, &frame->fields));
     } else if (frame_is(frame, LINK_STOP_TYPE)) {
         const link_stop_t *stop = bind_value(arena, LINK_STOP_TYPE, &frame->fields);
-        child_t *child = children_find(&self->children, stop->process);
-        if (child) {
-            child_stop(child);
-        }
+        children_stop(&self->children, stop->process);
     } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
         const link_notice_t *notice = bind_value(arena, LINK_NOTICE_TYPE, &frame->fields);
         tell(self, notice->text, notice->process);
@@ -295,7 +285,7 @@ static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
     if (environment->running && environment->paused_at > 0 && now - environment->paused_at > timeout) {
         tell(self, "the environment is suspended; replacing it", NULL);
         environment->paused_at = 0;
-        child_stop(environment);
+        children_stop(&self->children, ENVIRONMENT_NAME);
     }
     if (now >= series_due_at(self->supervision->series) && !series_flush(self->supervision->series, self->problem)) {
         fail(self);

@@ -10,7 +10,7 @@
 
 static const size_t table_bytes = WATCHDOG_SLOTS * sizeof(pid_t);
 
-static _Noreturn void keep_watch(int lifeline, const pid_t *groups)
+static _Noreturn void wait_and_kill(int lifeline, const pid_t *groups)
 {
     prctl(PR_SET_NAME, "watchdog");
     setpgid(0, 0);
@@ -39,7 +39,7 @@ bool watchdog_start(watchdog_t *self)
     int ends[2] = {-1, -1};
     pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid == 0) {
-        keep_watch(ends[0], groups);
+        wait_and_kill(ends[0], groups);
     }
     int error = errno;
     close(ends[0]);
