@@ -14,8 +14,9 @@ U64, I64, REAL = ctypes.c_uint64, ctypes.c_int64, ctypes.c_double
 @pytest.fixture(scope="module")
 def c():
     whole = ctypes.CDLL(BUILD / "lib/libmuster.so")
-    names = [f"random_{name}" for name in ("key", "bits", "below", "unit", "normal", "order")]
-    library = SimpleNamespace(random_between=whole.random_between, **{name: whole[f"muster_{name}"] for name in names})
+    names = [f"random_{name}" for name in ("key", "bits", "below", "unit", "between", "normal", "order")]
+    # Most symbols have a prefix that the header hides.
+    library = SimpleNamespace(**{name: getattr(whole, f"muster_{name}", None) or whole[name] for name in names})
     library.random_key.restype = library.random_bits.restype = library.random_below.restype = U64
     library.random_unit.restype = library.random_between.restype = library.random_normal.restype = REAL
     return library

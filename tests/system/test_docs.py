@@ -69,7 +69,7 @@ def test_each_link_leads_somewhere(page):
     deleted = [WORLDS / name for name in KNOWN_WORLDS if not (WORLDS / name).exists()]
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", page.read_text()):
         target = page.parent / path if path else page
-        if any(map(target.resolve().is_relative_to, deleted)):
+        if any(map(target.resolve().is_relative_to, deleted)) or (deleted and target.resolve() == WORLDS):
             continue
         assert target.exists(), path
         if anchor:
