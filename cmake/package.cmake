@@ -1,7 +1,9 @@
 # The Debian package: `cpack` in the build folder. dpkg-shlibdeps finds the libraries that it depends on.
 install(FILES LICENSE DESTINATION share/doc/muster RENAME copyright)
-install(FILES LICENSE README.md DESTINATION share/doc/muster)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/muster)
 install(DIRECTORY docs DESTINATION share/doc/muster)
+file(CREATE_LINK ../../../include ${PROJECT_BINARY_DIR}/include-link SYMBOLIC) # for the manual's links to the headers
+install(FILES ${PROJECT_BINARY_DIR}/include-link DESTINATION share/doc/muster RENAME include)
 
 # Under /usr, Debian's Python finds the package here.
 file(CREATE_LINK ../../../share/muster/python/muster ${PROJECT_BINARY_DIR}/python-link SYMBOLIC)

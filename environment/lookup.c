@@ -34,42 +34,66 @@ const world_t *const *lookup_shipped_worlds(arena_t *arena, const char *prefix, 
     return worlds;
 }
 
-/* The folder above `scenarios` if it is a world's, or else NULL. One user must own both, so that another cannot plant a
- * plug-in in a shared folder such as /tmp. */
-static const char *world_folder(arena_t *arena, const char *scenarios)
+/* Whether the folder's CMakeLists.txt builds the world of that name. */
+static bool holds_world(arena_t *arena, const char *folder, const char *name)
 {
-    const char *real = path_real(arena, scenarios);
-    if (!real || strcmp(strrchr(real, '/'), "/scenarios") != 0) {
+    buffer_t text = {0};
+    bool holds = file_read(path_join(arena, folder, "CMakeLists.txt"), 1 << 20, &text, &(problem_t){{0}}) &&
+                 (strstr(buffer_text(&text), arena_format(arena, "muster_world(%s ", name)) ||
+                  strstr(buffer_text(&text), arena_format(arena, "muster_world(%s)", name)));
+    buffer_release(&text);
+    return holds;
+}
+
+/* The nearest folder above the file that holds that world, or NULL. The search ends at a folder of another owner, who
+ * could otherwise plant a plug-in in a shared folder such as /tmp. */
+static const char *world_folder(arena_t *arena, const char *file, const char *name)
+{
+    const char *path = path_real(arena, file);
+    struct stat own, above;
+    if (!path || stat(path, &own) != 0) {
         return NULL;
     }
-    const char *root = path_folder(arena, real);
-    struct stat own, above;
-    bool is_world = access(path_join(arena, root, "ontology.yaml"), F_OK) == 0 &&
-                    access(path_join(arena, root, "environment"), F_OK) == 0;
-    return is_world && stat(real, &own) == 0 && stat(root, &above) == 0 && own.st_uid == above.st_uid ? root : NULL;
+    while (strcmp(path, "/") != 0) {
+        path = path_folder(arena, path);
+        if (stat(path, &above) != 0 || above.st_uid != own.st_uid || (above.st_mode & S_ISVTX)) {
+            break;
+        }
+        if (holds_world(arena, path, name)) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
+static const char *named_world(arena_t *arena, const value_t *scenario)
+{
+    return text_lowercase(arena, value_text_or(value_get_any_case(scenario, "world"), ""));
 }
 
 /* A build tree links to the ontology of each world that it has built. */
-static bool is_built_from(arena_t *arena, const char *root)
+static bool is_built_from(arena_t *arena, const char *root, const char *name)
 {
-    const char *shipped = path_real(
-        arena, arena_format(arena, "%s/share/muster/ontology%s.yaml", path_of_install(arena), strrchr(root, '/')));
+    const char *shipped =
+        path_real(arena, arena_format(arena, "%s/share/muster/ontology/%s.yaml", path_of_install(arena), name));
     return shipped && strcmp(shipped, path_join(arena, root, "ontology.yaml")) == 0;
 }
 
-bool lookup_default_plugin(arena_t *arena, value_t *scenario, const char *folder, problem_t *problem)
+bool lookup_default_plugin(arena_t *arena, value_t *scenario, const char *file, problem_t *problem)
 {
-    const char *root = world_folder(arena, folder);
-    if (!root || scenario->kind != VALUE_MAP || value_get_any_case(scenario, "plugin") || is_built_from(arena, root)) {
+    const char *name = named_world(arena, scenario);
+    const char *root = name_is_valid(name) && !value_get_any_case(scenario, "plugin") ? world_folder(arena, file, name) : NULL;
+    if (!root || is_built_from(arena, root, name)) {
         return true;
     }
-    if (access(path_join(arena, root, "build/world.so"), F_OK) != 0) {
+    const char *plugin = path_join(arena, root, "build/world.so");
+    if (access(plugin, F_OK) != 0) {
         return problem_set(problem,
                            "the scenario belongs to the world in %s, which has no build/world.so; build it there, or "
-                           "give --set plugin=PATH",
+                           "give --set plugin=PATH, or --set plugin=null for the installed world",
                            root);
     }
-    return override_apply(arena, scenario, "plugin", value_string("../build/world.so"), problem);
+    return override_apply(arena, scenario, "plugin", value_string(plugin), problem);
 }
 
 const world_t *lookup_world(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem)
@@ -83,7 +107,7 @@ const world_t *lookup_world(arena_t *arena, const value_t *scenario, const char 
         return world;
     }
     const char *prefix = path_of_install(arena);
-    const char *name = text_lowercase(arena, value_text_or(value_get_any_case(scenario, "world"), ""));
+    const char *name = named_world(arena, scenario);
     const char *path = shipped_path(arena, prefix, name);
     if (name_is_valid(name) && access(path, F_OK) == 0) {
         return plugin_load_world(path, problem);

@@ -55,7 +55,7 @@ static muster_engine_t *from_scenario(arena_t *arena, const open_request_t *requ
         return NULL;
     }
     const char *folder = path_absolute(arena, path_folder(arena, request->path));
-    if (!request->world && !lookup_default_plugin(arena, &written, folder, problem)) {
+    if (!request->world && !lookup_default_plugin(arena, &written, request->path, problem)) {
         return NULL;
     }
     const world_t *world = find_world(arena, request, &written, folder, problem);

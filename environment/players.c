@@ -27,7 +27,8 @@ void players_choose(players_t *self, const muster_engine_player_t *choices, cons
     }
     muster_engine_player_t *copy = ARENA_NEW(&self->arena, muster_engine_player_t, count + 1);
     for (size_t i = 0; i < count; i++) {
-        copy[i] = (muster_engine_player_t){arena_string(&self->arena, choices[i].agents), choices[i].role};
+        copy[i] = choices[i];
+ copy[i].agents = arena_string(&self->arena, choices[i].agents);
     }
     self->choices = copy;
     self->sizes = *sizes;
@@ -50,8 +51,10 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
     const agent_entry_t *entry = agent->entry;
     const muster_role_module_t *module = NULL;
     problem_t cause;
-    if (entry->external || entry->command.count > 0 || !role_find(plan->roles, entry->role)) {
-        problem_write(&cause, "%s", entry->external ? "it is external" : "it needs a command of its own");
+    if (entry->external || entry->command.count > 0) {
+        problem_write(&cause, "%s", entry->external ? "it is external" : "it has a command of its own");
+    } else if (!role_find(plan->roles, entry->role)) {
+        problem_write(&cause, "the world has no role \"%s\"", entry->role);
     } else if ((module = lookup_role(plan, entry->role, &cause))) {
         *out = (role_table_t){module->role, &module->sizes};
         return true;
@@ -113,14 +116,25 @@ bool players_check_event(const players_t *self, const plan_t *plan, const event_
     return can_play;
 }
 
+/* A misspelt entry would leave its agents to the world's roles, unnoticed. */
+static bool check_choice(const muster_engine_player_t *choice, const plan_t *plan, problem_t *problem)
+{
+    const char *agents = choice->agents;
+    bool is_worlds_role = strncmp(agents, "role:", 5) == 0 && role_find(plan->roles, agents + 5);
+    problem_t cause;
+    return choice->is_added_later || is_worlds_role || strcmp(agents, "all") == 0 ||
+           roster_check_address(&plan->roster, agents, &cause) ||
+           problem_set(problem, "players: %s; correct it, or set is_added_later", cause.text);
+}
+
 bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
 {
     const plan_t *plan = broker->plan;
     for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
-        if (!address_is_group(choice->agents) && !roster_find(&plan->roster, choice->agents, &(size_t){0}, problem)) {
-            return problem_prefix(problem, "players: ");
-        }
-    }
+        if (!check_choice(choice, plan, problem)) {
+ return false;
+ }
+ }
     bool can_play = follow_roster(self, plan, problem);
     for (size_t i = 0; can_play && i < plan->scenario->events.count; i++) {
         const event_t *event = &plan->scenario->events.items[i];

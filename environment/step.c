@@ -5,6 +5,7 @@
 #include "common/yaml.h"
 #include "environment/engine.h"
 #include "environment/override.h"
+#include "ontology/codec.h"
 
 static const char busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
 
@@ -44,12 +45,21 @@ static bool deliver(muster_engine_t *self, problem_t *problem)
     return end(self, players_finish_rounds(&self->players, self->broker, problem), problem);
 }
 
-/* The content is made what a command's is when it arrives: without origins, and with its maps sorted. */
+/* Makes a message's content what a command's is when it arrives: checked as a frame is, and with its maps sorted. */
+static bool receive_content(arena_t *arena, value_t *content, problem_t *problem)
+{
+    buffer_t encoded = {0};
+    codec_encode(&encoded, content);
+    value_t decoded;
+    bool is_valid = codec_decode(arena, buffer_bytes(&encoded), &decoded, problem);
+    buffer_release(&encoded);
+    *content = is_valid ? value_sorted(arena, &decoded) : *content;
+    return is_valid || problem_prefix(problem, "content: ");
+}
+
 static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_t *problem)
 {
-    value_t content = value_clone(arena, &event.send.content);
-    event.send.content = value_sorted(arena, &content);
-    if (!players_check_event(&self->players, &self->plan, &event, problem) || !begin(self, problem)) {
+    if (!receive_content(arena, &event.send.content, problem) || !players_check_event(&self->players, &self->plan, &event, problem) || !begin(self, problem)) {
         return false;
     }
     int64_t messages = self->broker->messages;
@@ -99,6 +109,9 @@ bool muster_engine_set(muster_engine_t *self, const char *change, problem_t *pro
 bool muster_engine_send(muster_engine_t *self, performative_t performative, const char *receiver, content_t content,
                         problem_t *problem)
 {
+    if (!content.type || (unsigned)performative >= PERFORMATIVE_COUNT) {
+        return problem_set(problem, "a message needs a performative and a content");
+    }
     arena_t arena = {0};
     injection_t message = {receiver, performative_name(performative), content.type->name,
                            lift_content(&arena, content)};
@@ -113,6 +126,7 @@ bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char 
     size_t index = 0;
     value_t messages;
     bool is_sent = roster_find(&self->plan.roster, agent, &index, problem) &&
+ (!self->broker->agents[index].down || problem_set(problem, "%s is down", agent)) &&
                    yaml_read_flag(&arena, outbox, "outbox", &messages, problem) &&
                    (messages.kind == VALUE_LIST || problem_set(problem, "outbox: expected a list of messages")) &&
                    begin(self, problem);

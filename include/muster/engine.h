@@ -2,7 +2,8 @@
  * the digest that `muster run` gives. docs/engine.md has an example.
  *
  * Engines share nothing, so a process may have many. Use each from one thread at a time. The engine never prints, and
- * exits only if memory runs out. A function that can fail returns false or NULL, and puts the cause in `problem`. */
+ * exits only if memory runs out. A function that can fail returns false or NULL, and puts the cause in `problem`. No
+ * pointer may be NULL unless its function says so. */
 #pragma once
 
 #include <muster/agent.h>
@@ -14,6 +15,7 @@ typedef struct muster_engine muster_engine_t;
 typedef struct {
     const char *agents;        /* a name, "role:NAME", "team:NAME" or "all"; NULL ends a list */
     const muster_role_t *role; /* NULL keeps them silent: they answer every turn with nothing */
+    bool is_added_later; /* allows `agents` to match nobody when the run opens */
 } muster_engine_player_t;
 
 /* Any member may be left out. The role tables, `world` and `context` must outlive the engine and its forks. */

@@ -93,11 +93,11 @@ END_TEST
 START_TEST(an_agent_that_cannot_be_played_is_an_error_unless_it_is_to_be_silent)
 {
     static const char *const cases[][2] = {
-        {"agents: {x: {role: own, command: [own]}}", "cannot play x: it needs a command"},
-        {"agents: {x: {role: mute, command: [own], count: 2}}", "cannot play x-1: it needs a command"},
+        {"agents: {x: {role: own, command: [own]}}", "cannot play x: it has a command"},
+        {"agents: {x: {role: mute, command: [own], count: 2}}", "cannot play x-1: it has a command"},
         {"agents: {x: {role: mute, external: true}}", "cannot play x: it is external"},
         {"agents: {x: {role: mute}}", "parlour/mute.so"},
-        {"agents: {}\nevents: [{tick: 9, add: {x: {role: own, command: [own]}}}]", "cannot play x: it needs a command"},
+        {"agents: {}\nevents: [{tick: 9, add: {x: {role: own, command: [own]}}}]", "cannot play x: it has a command"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         problem_t problem;
@@ -127,6 +127,12 @@ START_TEST(the_first_player_that_matches_an_agent_plays_it)
     players[0].agents = "guest";
     ck_assert_ptr_null(try_open(CHATTER, (muster_engine_options_t){.players = players}, &problem));
     assert_contains(problem.text, "players: no agent is called \"guest\"");
+    players[0].agents = "role:geust";
+    ck_assert_ptr_null(try_open(CHATTER, (muster_engine_options_t){.players = players}, &problem));
+    assert_contains(problem.text, "players: no agent is in the group \"role:geust\"");
+    players[0].is_added_later = true;
+    engine = open_with(CHATTER, (muster_engine_options_t){.players = players});
+    muster_engine_close(&engine);
 }
 END_TEST
 
@@ -134,6 +140,7 @@ START_TEST(a_refused_event_changes_nothing)
 {
     static const char *const cases[][2] = {
         {"{add: {x: {role: own, command: [own]}}}", "cannot play x"},
+        {"{add: {x: {role: geust}}}", "the world has no role \"geust\""},
         {"{kill: nobody}", "no agent is called"},
         {"{kil: g-1}", "did you mean \"kill\""},
         {"{tick: 3, kill: g-1}", "without a \"tick\""},
@@ -151,10 +158,16 @@ START_TEST(a_refused_event_changes_nothing)
     ck_assert(!muster_engine_set(engine, "settings.stride=13", &problem));
     ck_assert(!muster_engine_set(engine, "settings.stride", &problem));
     ck_assert(!muster_engine_send(engine, MUSTER_INFORM, "g-1", note_content(&(note_t){-1}), &problem));
+    ck_assert(!muster_engine_send(engine, MUSTER_REQUEST, "g-1", ping_content(&(ping_t){"caf\xe9"}), &problem));
+    assert_contains(problem.text, "UTF-8");
+    ck_assert(!muster_engine_send(engine, MUSTER_INFORM, "g-1", (content_t){0}, &problem));
     ck_assert(!muster_engine_send_as(engine, "g-1", "{}", &problem));
     ck_assert(!muster_engine_send_as(engine, "g-9", "[]", &problem));
     step(engine, TICKS);
     ck_assert_uint_eq(muster_engine_digest(engine), alone);
+    ck_assert(muster_engine_apply(engine, "{kill: g-1}", &problem));
+    ck_assert(!muster_engine_send_as(engine, "g-1", "[]", &problem));
+    assert_contains(problem.text, "g-1 is down");
     muster_engine_close(&engine);
 }
 END_TEST

@@ -10,7 +10,7 @@ import sys
 import urllib.request
 
 import pytest
-from harness import ROOT, until
+from harness import BUILD, ROOT, until
 
 CMAKE_STEPS = "cmake -B build\ncmake --build build\n(cd build && ctest)"
 
@@ -63,6 +63,10 @@ def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix
     output, summary = follow_the_steps(muster, prefix, "world", "while")
     assert "100% tests passed" in output
     assert summary["metrics"]["eaten"] > 0
+    (played,) = muster.spawn(
+        [BUILD / "tests/system/agents/engine_driver", "open", "while/scenario.yaml", "step", 100]
+    ).lines()
+    assert played["digest"] == summary["digest"]
 
     run = muster.start_run("while/scenario.yaml", "--record", "run.trace", "--view", "--port", 0)
     url = until(lambda: re.search(r"(http://[^/]+)\S*=(\w+)", run.stderr + run.stdout), "the viewer's URL")
@@ -86,7 +90,7 @@ def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix
         (muster.folder / name).rename(muster.folder / "moved" / name)
     assert muster.json("replay", "moved/run.trace")["digest"] == summary["digest"]
     muster.env["XDG_STATE_HOME"] = str(muster.folder / "stranger")
-    [plugin] = muster.folder.glob("moved/while/build/*.so")
+    plugin = muster.folder / "moved/while/build/world.so"
     for words in (("replay", "moved/run.trace"), ("replay", "moved/run.trace", "--agent", "blue", "--", "true")):
         done = muster(*words, status=2, env={**muster.env, "LD_DEBUG": "files"})
         assert f"beside it: {plugin}\n" in done.stderr and f"file={plugin}" not in done.stderr

@@ -39,6 +39,7 @@ def test_a_copy_of_a_world_runs_its_own_code_to_the_same_digest(muster, prefix):
     scenario = copy / "scenarios" / f"{original.name}.yaml"
     unbuilt = installed(muster, prefix, "run", scenario, *TICKS).finish(2).stderr
     assert f"the scenario belongs to the world in {copy}, which has no build/world.so" in unbuilt
+    installed(muster, prefix, "check", scenario, "--set", "plugin=null").finish()
 
     # Each part leaves a mark when it is loaded.
     parts = {"world": copy / "environment" / "world.c"}
@@ -50,7 +51,10 @@ def test_a_copy_of_a_world_runs_its_own_code_to_the_same_digest(muster, prefix):
     call("cmake", "--build", copy / "build", "--parallel", 2)
 
     digest = muster.json("run", original.name, *TICKS)["digest"]
-    for words in ([original.name, "--set", f"plugin={copy}/build/world.so"], [scenario]):
+    nested = copy / "experiments" / "first" / "mine.yaml"
+    nested.parent.mkdir(parents=True)
+    nested.write_text(scenario.read_text().replace(" ../", " ../../"))
+    for words in ([nested], [original.name, "--set", f"plugin={copy}/build/world.so"], [scenario]):
         assert installed(muster, prefix, "run", *words, *TICKS, "--json").json()["digest"] == digest
         assert {mark.stem for mark in muster.folder.glob("*.ran")} == set(parts)
         for mark in muster.folder.glob("*.ran"):

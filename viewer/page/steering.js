@@ -13,7 +13,7 @@ import { PadGuide } from "./pad-guide.js";
 import { circle, sketch } from "./sketch.js";
 
 /**
- * @typedef {object} Seat A pad that the run offers, and what has been done with it.
+ * @typedef {object} PadState A pad that the run offers, and what has been done with it.
  * @property {Pad} pad
  * @property {Outbox<Record<string, number>>} outbox
  * @property {number} [degrees] Where it points, once mouse or stick has said so.
@@ -58,8 +58,8 @@ async function send({ to, performative, subject }, content) {
  * The first gamepad has the first pad, and so on.
  */
 export class Steering {
-    /** @type {Seat[]} */
-    #seats = [];
+    /** @type {PadState[]} */
+    #states = [];
     #offered = "[]";
     /** @type {Set<string>} */
     #keys = new Set();
@@ -96,8 +96,8 @@ export class Steering {
     }
 
     get #own() {
-        const seats = this.#feed.reachable && !this.#feed.replay ? this.#seats : [];
-        return seats.find(({ pad }) => pad.entity === this.#selection.name) ?? seats.at(0);
+        const states = this.#feed.reachable && !this.#feed.replay ? this.#states : [];
+        return states.find(({ pad }) => pad.entity === this.#selection.name) ?? states.at(0);
     }
 
     /** Call it after the stage has drawn. */
@@ -105,7 +105,7 @@ export class Steering {
         const pads = this.#feed.frame?.pads ?? [];
         if (JSON.stringify(pads) !== this.#offered) {
             this.#offered = JSON.stringify(pads);
-            this.#seats = pads.map((pad) => this.#seatFor(pad));
+            this.#states = pads.map((pad) => this.#stateOf(pad));
             clearInterval(this.#polling);
             this.#polling = pads.length > 0 ? setInterval(() => this.#poll(), POLL_MS) : 0;
         }
@@ -114,11 +114,11 @@ export class Steering {
 
     /**
      * @param {Pad} pad
-     * @returns {Seat}
+     * @returns {PadState}
      */
-    #seatFor(pad) {
+    #stateOf(pad) {
         const rest = () => new Promise((resolve) => setTimeout(resolve, REST_MS));
-        const known = this.#seats.find((seat) => JSON.stringify(seat.pad) === JSON.stringify(pad));
+        const known = this.#states.find((state) => JSON.stringify(state.pad) === JSON.stringify(pad));
         return known ?? { pad, outbox: new Outbox(contentOf(pad), (content) => send(pad, content), rest) };
     }
 
@@ -182,31 +182,31 @@ export class Steering {
     #steer() {
         const own = this.#own;
         const attached = gamepads();
-        const moves = this.#seats.map((seat, i) => {
-            const hands = seat === own ? { keys: this.#keys, clicking: this.#clicking } : LET_GO;
+        const moves = this.#states.map((state, i) => {
+            const hands = state === own ? { keys: this.#keys, clicking: this.#clicking } : LET_GO;
             const grip = own && this.#focused ? { ...hands, gamepad: attached[i] } : LET_GO;
-            const positions = seat.pad.levers.map((lever) => positionOf(lever, grip));
+            const positions = state.pad.levers.map((lever) => positionOf(lever, grip));
             if (grip !== LET_GO) {
-                this.#point(seat, rightStickOf(grip.gamepad), seat === own);
+                this.#point(state, rightStickOf(grip.gamepad), state === own);
             }
             if (this.#feed.reachable) {
-                seat.outbox.post(contentOf(seat.pad, positions, seat.degrees), String(positions.map(Math.sign)));
+                state.outbox.post(contentOf(state.pad, positions, state.degrees), String(positions.map(Math.sign)));
             }
             return positions;
         });
-        this.#guide.show(own?.pad, own ? moves[this.#seats.indexOf(own)] : [], attached.length > 0);
+        this.#guide.show(own?.pad, own ? moves[this.#states.indexOf(own)] : [], attached.length > 0);
         byId("canvas").classList.toggle("pointing", own?.pad.pointer !== undefined);
-        byId("sights").replaceChildren(...(own ? this.#seats.flatMap((seat) => this.#sightOf(seat)) : []));
+        byId("sights").replaceChildren(...(own ? this.#states.flatMap((state) => this.#sightOf(state)) : []));
     }
 
     /**
-     * @param {Seat} seat
+     * @param {PadState} state
      * @param {Pixel | undefined} stick
      * @param {boolean} hasMouse
      */
-    #point(seat, stick, hasMouse) {
+    #point(state, stick, hasMouse) {
         const stage = this.#stage;
-        const from = seat.pad.pointer === undefined ? undefined : stage.bodies.get(seat.pad.entity)?.position;
+        const from = state.pad.pointer === undefined ? undefined : stage.bodies.get(state.pad.entity)?.position;
         const at = from && stage.project(from);
         if (stick && hasMouse) {
             this.#mouse = undefined;
@@ -215,13 +215,13 @@ export class Steering {
         const point = from && pixel && stage.pointAt(pixel, from.y);
         if (point) {
             const [first, second] = stage.axes.toGround(point.sub(from));
-            seat.degrees = Math.round(2 * THREE.Math.radToDeg(Math.atan2(second, first))) / 2;
+            state.degrees = Math.round(2 * THREE.Math.radToDeg(Math.atan2(second, first))) / 2;
         }
     }
 
     /**
      * A short line from the entity, the way it points.
-     * @param {Seat} seat
+     * @param {PadState} state
      */
     #sightOf({ pad, degrees }) {
         const body = this.#stage.bodies.get(pad.entity);

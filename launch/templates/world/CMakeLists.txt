@@ -13,6 +13,11 @@ target_link_libraries(world PRIVATE meadow Muster::headers)
 add_executable(forager forager.c)
 target_link_libraries(forager PRIVATE meadow Muster::agent)
 
+# The same role as a module, which the engine library loads.
+add_library(forager-module MODULE forager.c)
+set_target_properties(forager-module PROPERTIES PREFIX "" OUTPUT_NAME forager)
+target_link_libraries(forager-module PRIVATE meadow Muster::headers)
+
 enable_testing()
 add_test(NAME world COMMAND sh ${PROJECT_SOURCE_DIR}/test.sh $<TARGET_FILE:Muster::muster>
          ${PROJECT_SOURCE_DIR}/scenario.yaml $<TARGET_FILE:world>)

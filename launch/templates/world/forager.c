@@ -20,7 +20,4 @@ static const muster_role_t forager = {
     .handlers = (const muster_handler_t[]){{MUSTER_INFORM, SCENT_TYPE, follow}, {0}},
 };
 
-int main(void)
-{
-    return muster_main(&forager);
-}
+MUSTER_ROLE(forager);
