@@ -82,7 +82,8 @@ static bool is_built_from(arena_t *arena, const char *root, const char *name)
 bool lookup_default_plugin(arena_t *arena, value_t *scenario, const char *file, problem_t *problem)
 {
     const char *name = named_world(arena, scenario);
-    const char *root = name_is_valid(name) && !value_get_any_case(scenario, "plugin") ? world_folder(arena, file, name) : NULL;
+    const char *root =
+        name_is_valid(name) && !value_get_any_case(scenario, "plugin") ? world_folder(arena, file, name) : NULL;
     if (!root || is_built_from(arena, root, name)) {
         return true;
     }

@@ -8,8 +8,9 @@
 /* Every world that is installed under `prefix`, in the order of their names. NULL ends the list. */
 const world_t *const *lookup_shipped_worlds(arena_t *arena, const char *prefix, problem_t *problem);
 
-/* A scenario whose file lies anywhere in its world's folder runs that folder's build/world.so, and not an installed world
- * of the same name. This gives it that `plugin`, unless it has one or this Muster's own world was built from the folder. */
+/* A scenario whose file lies anywhere in its world's folder runs that folder's build/world.so, and not an installed
+ * world of the same name. This gives it that `plugin`, unless it has one or this Muster's own world was built from the
+ * folder. */
 bool lookup_default_plugin(arena_t *arena, value_t *scenario, const char *file, problem_t *problem);
 
 /* The world of the scenario's `plugin`, or else the shipped one that it names. `scenario` need not have been checked,

@@ -28,7 +28,7 @@ void players_choose(players_t *self, const muster_engine_player_t *choices, cons
     muster_engine_player_t *copy = ARENA_NEW(&self->arena, muster_engine_player_t, count + 1);
     for (size_t i = 0; i < count; i++) {
         copy[i] = choices[i];
- copy[i].agents = arena_string(&self->arena, choices[i].agents);
+        copy[i].agents = arena_string(&self->arena, choices[i].agents);
     }
     self->choices = copy;
     self->sizes = *sizes;
@@ -132,9 +132,9 @@ bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
     const plan_t *plan = broker->plan;
     for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
         if (!check_choice(choice, plan, problem)) {
- return false;
- }
- }
+            return false;
+        }
+    }
     bool can_play = follow_roster(self, plan, problem);
     for (size_t i = 0; can_play && i < plan->scenario->events.count; i++) {
         const event_t *event = &plan->scenario->events.items[i];

@@ -59,7 +59,8 @@ static bool receive_content(arena_t *arena, value_t *content, problem_t *problem
 
 static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_t *problem)
 {
-    if (!receive_content(arena, &event.send.content, problem) || !players_check_event(&self->players, &self->plan, &event, problem) || !begin(self, problem)) {
+    if (!receive_content(arena, &event.send.content, problem) ||
+        !players_check_event(&self->players, &self->plan, &event, problem) || !begin(self, problem)) {
         return false;
     }
     int64_t messages = self->broker->messages;
@@ -126,7 +127,7 @@ bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char 
     size_t index = 0;
     value_t messages;
     bool is_sent = roster_find(&self->plan.roster, agent, &index, problem) &&
- (!self->broker->agents[index].down || problem_set(problem, "%s is down", agent)) &&
+                   (!self->broker->agents[index].down || problem_set(problem, "%s is down", agent)) &&
                    yaml_read_flag(&arena, outbox, "outbox", &messages, problem) &&
                    (messages.kind == VALUE_LIST || problem_set(problem, "outbox: expected a list of messages")) &&
                    begin(self, problem);

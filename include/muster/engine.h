@@ -15,7 +15,7 @@ typedef struct muster_engine muster_engine_t;
 typedef struct {
     const char *agents;        /* a name, "role:NAME", "team:NAME" or "all"; NULL ends a list */
     const muster_role_t *role; /* NULL keeps them silent: they answer every turn with nothing */
-    bool is_added_later; /* allows `agents` to match nobody when the run opens */
+    bool is_added_later;       /* allows `agents` to match nobody when the run opens */
 } muster_engine_player_t;
 
 /* Any member may be left out. The role tables, `world` and `context` must outlive the engine and its forks. */
