@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browser import drive_page
 from faults import finish, start, undisturbed
 from installed import output, pkg_config
 from world_checks import TRACE, assert_edit_is_refused, assert_ends_undisturbed, assert_no_fused_multiply_add
@@ -176,3 +177,10 @@ def test_a_faulty_map_is_refused_with_its_line(muster):
 @pytest.mark.unsanitized
 def test_the_digest_is_the_same_without_fused_multiply_add(muster):
     assert_no_fused_multiply_add(muster, "goal-game", 50)
+
+
+@pytest.mark.unsanitized
+def test_the_page_shows_the_fort_and_what_a_soldier_intends(muster):
+    run = muster.start_run("goal-game")
+    drive_page(muster, Path(__file__).with_name("page.test.js"))
+    run.finish()
