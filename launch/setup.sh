@@ -3,10 +3,13 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
-# Light optimisation and lld halve the time that a sanitizer build takes.
-# shellcheck disable=SC2034 # the test scripts use it
-sanitizer_options=(-DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
-    "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -gline-tables-only")
+# shellcheck disable=SC2034 # the test scripts use these
+{
+    test_options=(-DMUSTER_TESTS=ON -DMUSTER_WERROR="${MUSTER_WERROR:-OFF}")
+    # Light optimisation and lld halve the time that this build takes. The counters guide the short fuzzing pass.
+    sanitizer_options=("${test_options[@]}" -DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
+        "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -gline-tables-only -fsanitize-coverage=inline-8bit-counters,pc-table")
+}
 
 is_installed() {
     dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
@@ -58,19 +61,25 @@ install_tools() {
     micromamba create -q -y -p "$tools" -c conda-forge "${wanted[@]}" >&2 && echo "${wanted[*]}" >"$tools/packages.txt"
 }
 
-# build FOLDER [CMAKE OPTION]...: quiet unless it has work to do or fails.
+# configure FOLDER [CMAKE OPTION]...: does nothing if the options are the last ones, since the build sees other changes.
+configure() {
+    local folder=$1 generator=()
+    shift
+    [[ -f $folder/CMakeCache.txt && -f $folder/options.txt && $(<"$folder/options.txt") == "$*" ]] && return 0
+    [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null && generator=(-G Ninja)
+    rm -f "$folder/options.txt"
+    cmake -S "$root" -B "$folder" "${generator[@]}" "$@" && echo "$*" >"$folder/options.txt"
+}
+
+# [build_target=NAME] build FOLDER [CMAKE OPTION]...: quiet unless it has work to do or fails.
 build() {
     local folder=$1
     shift
     mkdir -p "$folder"
     (
         flock 9 # two runs that start together share one build
-        local generator=()
-        if [[ ! -f $folder/CMakeCache.txt ]]; then
-            echo "Building Muster in $folder" >&2
-            command -v ninja >/dev/null && generator=(-G Ninja)
-        fi
-        if ! { cmake -S "$root" -B "$folder" "${generator[@]}" "$@" && cmake --build "$folder" -j "$(nproc)"; } \
+        [[ -f $folder/CMakeCache.txt ]] || echo "Building Muster in $folder" >&2
+        if ! { configure "$folder" "$@" && cmake --build "$folder" -j "$(nproc)" --target "${build_target:-all}"; } \
             >"$folder/build.log" 2>&1; then
             tail -n 60 "$folder/build.log" >&2
             echo "The build failed. It needs these Debian packages, or their equals:" \

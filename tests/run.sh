@@ -6,19 +6,19 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/../launch/setup.sh"
 
 folder=$root/build
-options=(-DMUSTER_TESTS=ON)
+options=("${test_options[@]}")
 chosen=()
 if [[ ${1:-} == --sanitize ]]; then
     shift
     install_packages build test sanitize
     folder=$root/build-sanitize
-    options+=("${sanitizer_options[@]}")
+    options=("${sanitizer_options[@]}")
     chosen=(-m "not unsanitized")
 else
     install_packages build test browser
     install_node_modules
 fi
-build "$folder" "${options[@]}" -DMUSTER_WERROR="${MUSTER_WERROR:-OFF}"
+build "$folder" "${options[@]}"
 
 if (($# == 0)); then
     ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure --no-tests=error | { grep -vE '^ +Start |  Passed ' || true; }

@@ -8,7 +8,7 @@ source "$(dirname "$(readlink -f "$0")")/../launch/setup.sh"
 install_packages build test slurm
 if [[ -z ${MUSTER_BUILD:-} ]]; then
     export MUSTER_BUILD=$root/build
-    build "$MUSTER_BUILD" -DMUSTER_TESTS=ON
+    build "$MUSTER_BUILD" "${test_options[@]}"
 fi
 PATH=$PATH:/usr/sbin
 python=/usr/bin/python3

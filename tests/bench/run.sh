@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 
 install_packages build test bench
-build "$root/build" -DMUSTER_TESTS=ON
+build "$root/build" "${test_options[@]}"
 XDG_STATE_HOME=$root/build/test-state PATH=$PATH:/usr/sbin exec /usr/bin/python3 -B "$root/tests/bench/speed.py" "$@"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # tests/fuzz/run.sh [SECONDS [TARGET]...]: fuzzes each target under ASan and UBSan.
-# Without SECONDS it makes a short pass with a fixed seed. An input that fails is kept in build-fuzz/findings/.
+# Without SECONDS it makes a short pass with a fixed seed. An input that fails is kept in the build's findings/.
 #
 # The targets are the C files here and in each world's tests/fuzz/. A seeds.sh beside them puts their first inputs into
 # $corpus/TARGET, and the files that an input may name into $files. $here is its own folder, $world that of its world,
@@ -26,17 +26,17 @@ for name in ball-game billiards flock g-bots goal-game; do
     [[ -d worlds/$name ]] || echo "skipped the seeds and targets of worlds/$name, which is absent"
 done
 
-# Coverage counters slow every program down, so they get a folder of their own, which builds only the targets and the
-# worlds' plug-ins.
-folder=${MUSTER_FUZZ_BUILD:-$root/build-fuzz}
-install_packages build test sanitize
-mkdir -p "$folder/findings"
-if ! { cmake -S . -B "$folder" -G Ninja -DMUSTER_TESTS=ON "${sanitizer_options[@]}" \
-    -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link &&
-    cmake --build "$folder" -j "$(nproc)" --target fuzzers; } >"$folder/build.log" 2>&1; then
-    tail -n 60 "$folder/build.log" >&2
-    exit 1
+# The short pass shares the build of `tests/run.sh --sanitize`. A long one also follows comparisons, which finds more but
+# slows every program down, so it has a folder of its own.
+folder=$root/build-sanitize
+options=("${sanitizer_options[@]}")
+if [[ -n $seconds ]]; then
+    folder=$root/build-fuzz
+    options+=(-DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link)
 fi
+install_packages build test sanitize
+build_target=fuzzers build "$folder" "${options[@]}"
+mkdir -p "$folder/findings"
 
 corpus=$(mktemp -d)
 trap 'rm -rf "$corpus"' EXIT
