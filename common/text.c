@@ -8,9 +8,27 @@
 #include <string.h>
 #include <unistr.h>
 
+/* Whether each of eight bytes is from 1 to 127. Taking 1 from a zero sets its top bit. */
+static bool are_eight_ascii(const char *bytes)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+}
+
+/* Every string of every message passes here, and nearly all are ASCII, over which the library takes ten times as long.
+ */
 bool text_is_valid(bytes_t text)
 {
-    return text.size == 0 || (!memchr(text.data, 0, text.size) && !u8_check((const uint8_t *)text.data, text.size));
+    size_t at = 0;
+    while (text.size - at >= 8 && are_eight_ascii(text.data + at)) {
+        at += 8;
+    }
+    while (at < text.size && (signed char)text.data[at] > 0) {
+        at++;
+    }
+    size_t rest = text.size - at;
+    return rest == 0 || (!memchr(text.data + at, 0, rest) && !u8_check((const uint8_t *)text.data + at, rest));
 }
 
 static bool is_control(ucs4_t code)
