@@ -70,6 +70,10 @@ typedef struct muster_role {
     const struct muster_timer *timers;
     const struct muster_contract *contracts;
     const type_t *const *topics;
+
+    /* Promises that the role's functions write only to the turn, its memory and its cache. Under `--in-process` several
+     * agents may then take their turns at once, on different threads. */
+    bool is_thread_safe;
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that

@@ -27,7 +27,17 @@ typedef struct {
     arena_t *scratch; /* outlives the call, so a world may return what it builds here */
     void (*post)(void *context, const message_t *message);
     void *context;
+    size_t (*spawn)(void *context, const char *entry);
+    void (*remove)(void *context, size_t agent);
+    void (*fail)(void *context, const char *cause);
 } world_call_t;
+
+/* The order in which agents act within a tick. */
+typedef enum {
+    ACTIVATION_SIMULTANEOUS,   /* all sense, and then all answer, in rounds */
+    ACTIVATION_RANDOM,         /* one at a time, in an order that is drawn anew each tick */
+    ACTIVATION_RANDOM_BY_ROLE, /* the same, but role after role as the world lists them, and other roles last */
+} activation_t;
 
 /* `agent` and `sender` are indexes into the cast. A message's sender is NOBODY when the user sent it. The functions
  * marked "optional" can be NULL. A new member goes at the end, and must be optional. */
@@ -76,6 +86,18 @@ typedef struct {
 
     /* Optional. Whether the run is over. */
     bool (*finished)(world_const_self_t *self);
+
+    /* Optional, unless the world spawns. The user has removed this agent, which presence() has just reported down. It
+     * is not called for world_remove(). */
+    void (*removed)(world_self_t *self, world_call_t *call, size_t agent);
+
+    /* Under random activation each agent senses, answers and has its messages handled before the next one senses. So
+     * handle() can act at once, and need not wait for step(). */
+    activation_t activation;
+
+    /* Promises that sense() writes only to the call and its scratch arena, and sends nothing. It may then run on
+     * several threads at once. */
+    bool senses_in_parallel;
 } stage_t;
 
 void world_send(world_call_t *call, performative_t performative, const char *receiver, content_t content)
@@ -84,3 +106,15 @@ void world_reply(world_call_t *call, const message_t *message, performative_t pe
     MUSTER_PREFIXED(world_reply);
 void world_refuse(world_call_t *call, const message_t *message, const char *format, ...) MUSTER_PREFIXED(world_refuse)
     __attribute__((format(printf, 3, 4)));
+
+/* Makes one more agent of a scenario's entry, which must have a `count`, and returns its index. The agent is in the cast
+ * at once, is called ENTRY-N with an N that was never used, and has its first turn in the next tick. It may get the
+ * index of a spawned agent that was removed in an earlier tick. NOBODY if it cannot be made, which fails the run. */
+size_t world_spawn(world_call_t *call, const char *entry) MUSTER_PREFIXED(world_spawn);
+
+/* Takes an agent out of the run for good. The world hears no more from it, and mail to it earns a `failure`. */
+void world_remove(world_call_t *call, size_t agent) MUSTER_PREFIXED(world_remove);
+
+/* Ends the run with an error, once this call has returned. */
+void world_fail(world_call_t *call, const char *format, ...) MUSTER_PREFIXED(world_fail)
+    __attribute__((format(printf, 2, 3)));

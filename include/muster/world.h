@@ -23,6 +23,7 @@ typedef void world_state_t;
 typedef struct {
     const char *name;
     const type_t *settings; /* of an agent's own entry; NULL when it takes none */
+    const type_t *percept;  /* optional: a topic that its agents get every tick from their first, without subscribing */
 } world_role_t;
 
 /* It stays valid, with all that it points at, until the next configure() or admit() has succeeded. */
@@ -76,7 +77,7 @@ typedef struct {
 
 /* world_t and stage_t can gain members, since a plug-in records their sizes. Any other change to the layout of a
  * struct that a world sees raises this number, and plug-ins must then be built again. */
-enum { WORLD_CONTRACT = 2 };
+enum { WORLD_CONTRACT = 3 };
 
 typedef struct {
     int contract;
