@@ -141,7 +141,7 @@ static void bind_into(arena_t *arena, const type_t *type, const value_t *value, 
 
 void *bind_value(arena_t *arena, const type_t *type, const value_t *value)
 {
-    void *out = arena_array(arena, 1, type->size);
+    void *out = arena_array(arena, 1, type_size(type));
     bind_into(arena, type, value, out);
     return out;
 }
@@ -157,9 +157,10 @@ static value_t lift_record(arena_t *arena, const type_t *type, const char *recor
     value_t *items = ARENA_NEW(arena, value_t, 2 * type->count);
     size_t count = 0;
     for (const field_t *field = type->fields; field && field < type->fields + type->count; field++) {
-        if (field_is_present(field, record)) {
+        const void *data = field_data(field, record);
+        if (data) {
             items[2 * count] = field->key;
-            items[2 * count++ + 1] = lift_content(arena, (content_t){field->type, record + field->offset});
+            items[2 * count++ + 1] = lift_content(arena, (content_t){field->type, data});
         }
     }
     return value_map(items, count);
@@ -173,7 +174,7 @@ static value_t lift_collection(arena_t *arena, const type_t *type, const void *d
     value_t *next = items;
     for (size_t i = 0; i < all.count; i++) {
         if (is_map) {
-            *next++ = value_string(all.names[i]);
+            *next++ = value_string(all.names[i] ? all.names[i] : "");
         }
         *next++ = lift_content(arena, (content_t){type->item, all.items + i * type->item->size});
     }

@@ -18,6 +18,33 @@ void codec_encode_content(buffer_t *out, content_t content);
 size_t codec_count_fields(content_t record);
 void codec_encode_fields(buffer_t *out, content_t record);
 
+/* The sizes of what the functions here append. A map's head is as long as a list's. */
+enum { CODEC_REAL_SIZE = 9 };
+
+static inline size_t codec_bytes_head_size(size_t size)
+{
+    return size <= UINT8_MAX ? 2 : size <= UINT16_MAX ? 3 : 5;
+}
+
+static inline size_t codec_text_head_size(size_t size)
+{
+    return __builtin_expect(size < 32, true) ? 1 : codec_bytes_head_size(size);
+}
+
+static inline size_t codec_list_head_size(size_t count)
+{
+    return count < 16 ? 1 : count <= UINT16_MAX ? 3 : 5;
+}
+
+static inline size_t codec_int_size(int64_t integer)
+{
+    if (integer >= -32 && integer < 128) {
+        return 1;
+    }
+    uint64_t magnitude = integer < 0 ? 2 * ~(uint64_t)integer : (uint64_t)integer;
+    return magnitude <= UINT32_MAX ? codec_bytes_head_size((size_t)magnitude) : 9;
+}
+
 static inline int codec_append(void *out, const char *data, size_t size)
 {
     buffer_append(out, data, size);

@@ -3,125 +3,68 @@
 #include "common/file.h"
 #include "common/text.h"
 #include "common/value_checks.h"
+#include "ontology/rules.h"
 
-#include <muster/suggestion.h>
 #include <string.h>
 
-/* The path from the root to the current value. It becomes text only for an error. */
-typedef struct step {
-    const struct step *outer;
-    const char *key; /* NULL for a list's item */
-    size_t index;
-    int depth;
+typedef struct {
     arena_t *arena;
-    problem_t *problem;
-    long *fill_budget;
-} step_t;
+    long fill_budget;
+    const value_t *culprit; /* the innermost value that failed, whose file and line the error gets */
+    rejection_t rejection;
+} checker_t;
 
-static bool conform_at(const step_t *at, const type_t *type, const value_t *value, value_t *out);
+static bool conform_at(checker_t *self, const type_t *type, const value_t *value, int depth, value_t *out);
 
-static step_t step_into(const step_t *at, const char *key, size_t index)
+static bool blame(checker_t *self, const value_t *value)
 {
-    return (step_t){at, key, index, at->depth + 1, at->arena, at->problem, at->fill_budget};
-}
-
-static void add_place(buffer_t *out, const step_t *at)
-{
-    if (at->outer) {
-        add_place(out, at->outer);
-    }
-    buffer_add(out, out->size ? "." : "");
-    if (at->key) {
-        buffer_add(out, at->key);
-    } else {
-        buffer_format(out, "%zu", at->index);
-    }
-}
-
-__attribute__((format(printf, 3, 4))) static void complain(const step_t *at, const value_t *value, const char *format,
-                                                           ...)
-{
-    buffer_t text = {0};
-    add_place(&text, at);
-    buffer_add(&text, text.size ? ": " : "");
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(&text, format, arguments);
-    va_end(arguments);
-    problem_write(at->problem, "%s", buffer_text(&text));
-    value_blame(value, at->problem);
-    buffer_release(&text);
-}
-#define reject(...) (complain(__VA_ARGS__), problem_failure())
-
-static bool reject_kind(const step_t *at, const value_t *value, const char *expected)
-{
-    enum { SHOWN = 60 };
-    if (value->kind == VALUE_LIST || value->kind == VALUE_MAP) {
-        return reject(at, value, "expected %s, not a %s", expected, value->kind == VALUE_MAP ? "map" : "list");
-    }
-    buffer_t shown = {0};
-    value_render(&shown, value);
-    size_t length = text_cut(buffer_bytes(&shown), SHOWN);
-    complain(at, value, "expected %s, not %.*s%s", expected, (int)length, shown.data, length < shown.size ? "..." : "");
-    buffer_release(&shown);
+    self->culprit = self->culprit ? self->culprit : value;
     return false;
 }
 
-static bool check_range(const step_t *at, const type_t *type, const value_t *value, double number, const char *unit)
+static bool check_range(checker_t *self, const type_t *type, double number)
 {
-    if (number < type->min) {
-        return reject(at, value, "%.15g%s is below the minimum of %.15g", number, unit, type->min);
-    }
-    if (number > type->max) {
-        return reject(at, value, "%.15g%s is above the maximum of %.15g", number, unit, type->max);
-    }
-    return true;
+    return rule_in_range(type, number) || reject_range(&self->rejection, type, number);
 }
 
-static bool conform_int(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_int(checker_t *self, const type_t *type, const value_t *value, value_t *out)
 {
-    int64_t quoted = 0; /* a person may put a colour such as "0xff" in quotes */
-    if (value->kind == VALUE_STRING && value->origin && text_to_hexadecimal(value->text, &quoted)) {
-        *out = value_int(quoted);
-        return check_range(at, type, value, (double)quoted, "");
+    int64_t integer = value->integer;
+    if (value_is_whole_real(value)) {
+        integer = (int64_t)value->real;
+    } else if (value->kind != VALUE_INT && /* a person may put a colour such as "0xff" in quotes */
+               !(value->kind == VALUE_STRING && value->origin && text_to_hexadecimal(value->text, &integer))) {
+        return reject_kind(&self->rejection, type, value);
     }
-    bool whole = value_is_whole_real(value);
-    if (value->kind != VALUE_INT && !whole) {
-        return reject_kind(at, value, "a whole number");
-    }
-    *out = value_int(whole ? (int64_t)value->real : value->integer);
-    return check_range(at, type, value, (double)out->integer, "");
+    *out = value_int(integer);
+    return check_range(self, type, (double)integer);
 }
 
-static bool conform_real(const step_t *at, const value_t *value, value_t *out)
+static bool conform_real(checker_t *self, const value_t *value, value_t *out)
 {
     *out = value_real(value_real_or(value, NAN));
-    return isfinite(out->real) || reject_kind(at, value, "a finite number");
+    return isfinite(out->real) || reject_number(&self->rejection, value) || blame(self, value);
 }
 
-static bool conform_string(const step_t *at, const value_t *value, value_t *out)
+static bool take_string(const value_t *value, value_t *out)
 {
-    if (value->kind != VALUE_STRING && value->kind != VALUE_NIL && value->origin && value->origin->written) {
-        *out = value_string(value->origin->written);
-        return true;
-    }
-    *out = *value;
-    return value->kind == VALUE_STRING || reject_kind(at, value, "a string");
+    bool is_spelt = value->kind != VALUE_STRING && value->kind != VALUE_NIL && value->origin && value->origin->written;
+    *out = is_spelt ? value_string(value->origin->written) : *value;
+    return out->kind == VALUE_STRING;
 }
 
-static bool conform_name(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_name(checker_t *self, const type_t *type, const value_t *value, value_t *out)
 {
-    if (!conform_string(at, value, out) || !name_is_valid(out->text)) {
-        return reject_kind(at, value, "a name (up to 64 ASCII letters, digits, \"-\" and \"_\")");
+    if (!take_string(value, out) || !name_is_valid(out->text)) {
+        return reject_name(&self->rejection, value);
     }
     if (type->lowercase && value->origin) {
-        out->text = text_lowercase(at->arena, out->text);
+        out->text = text_lowercase(self->arena, out->text);
     }
     return true;
 }
 
-static bool conform_enum(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_enum(checker_t *self, const type_t *type, const value_t *value, value_t *out)
 {
     for (size_t i = 0; value->kind == VALUE_STRING && i < type->count; i++) {
         if ((value->origin ? strcasecmp : strcmp)(value->text, type->words[i]) == 0) {
@@ -129,48 +72,42 @@ static bool conform_enum(const step_t *at, const type_t *type, const value_t *va
             return true;
         }
     }
-    buffer_t words = {0};
-    for (size_t i = 0; i < type->count; i++) {
-        buffer_format(&words, "%s%s", i == 0 ? "" : i + 1 == type->count ? " or " : ", ", type->words[i]);
-    }
-    reject_kind(at, value, buffer_text(&words));
-    buffer_release(&words);
-    return false;
+    return reject_kind(&self->rejection, type, value);
 }
 
-static bool conform_point(const step_t *at, size_t axes, const value_t *value, value_t *out)
+static bool conform_point(checker_t *self, const type_t *type, const value_t *value, value_t *out)
 {
+    size_t axes = type->kind == TYPE_VEC2 ? 2 : 3;
     if (value->kind != VALUE_LIST || value->count != axes) {
-        return reject(at, value, "expected %s", axes == 2 ? "two numbers, [x, y]" : "three numbers, [x, y, z]");
+        return reject_kind(&self->rejection, type, value);
     }
-    value_t *items = ARENA_NEW(at->arena, value_t, axes);
+    value_t *items = ARENA_NEW(self->arena, value_t, axes);
     *out = value_list(items, axes);
     for (size_t i = 0; i < axes; i++) {
-        if (!conform_real(at, &value->items[i], &items[i])) {
+        if (!conform_real(self, &value->items[i], &items[i])) {
             return false;
         }
     }
     return true;
 }
 
-static bool load_file(const step_t *at, const value_t *value, value_t *path, value_t *content)
+static bool load_file(checker_t *self, const value_t *value, value_t *path, value_t *content)
 {
-    if (!conform_string(at, value, path)) {
-        return false;
+    if (!take_string(value, path)) {
+        return reject_kind(&self->rejection, &(type_t){.kind = TYPE_STRING}, value);
     }
-    const char *folder = value->origin->line ? path_folder(at->arena, value->origin->file) : ".";
-    *path = value_string(path_join(at->arena, folder, path->text));
+    const char *folder = value->origin->line ? path_folder(self->arena, value->origin->file) : ".";
+    *path = value_string(path_join(self->arena, folder, path->text));
     buffer_t saved = {0};
-    problem_t cause;
-    bool read = file_read(path->text, CONFORM_MAX_FILE_BYTES, &saved, &cause);
-    *content = value_bytes((bytes_t){arena_copy(at->arena, saved.data, saved.size), saved.size});
+    bool read = file_read(path->text, CONFORM_MAX_FILE_BYTES, &saved, self->rejection.problem);
+    *content = value_bytes((bytes_t){arena_copy(self->arena, saved.data, saved.size), saved.size});
     buffer_release(&saved);
-    return read || reject(at, value, "%s", cause.text);
+    return read;
 }
 
-static bool conform_file(const step_t *at, const value_t *value, value_t *out)
+static bool conform_file(checker_t *self, const type_t *type, const value_t *value, value_t *out)
 {
-    value_t *items = ARENA_NEW(at->arena, value_t, 4);
+    value_t *items = ARENA_NEW(self->arena, value_t, 4);
     items[0] = value_string("path");
     items[2] = value_string("content");
     *out = value_map(items, 2);
@@ -181,135 +118,106 @@ static bool conform_file(const step_t *at, const value_t *value, value_t *out)
         items[3] = *content;
         return true;
     }
-    if (!value->origin || value->kind == VALUE_MAP || value->kind == VALUE_LIST) {
-        const char *whole = "a file's path and content (a path alone is read only as a run starts)";
-        return reject_kind(at, value, value->origin ? "a file's path" : whole);
+    if (!value->origin) {
+        return reject_kind(&self->rejection, type, value);
     }
-    return load_file(at, value, &items[1], &items[3]);
+    if (value->kind == VALUE_MAP || value->kind == VALUE_LIST) {
+        return reject_as_not(&self->rejection, "a file's path", value);
+    }
+    return load_file(self, value, &items[1], &items[3]);
 }
 
-static bool check_untyped(const step_t *at, const value_t *value)
+static bool step_out(checker_t *self, const value_t *collection, size_t index)
 {
-    if (value->kind == VALUE_REAL && !isfinite(value->real)) {
-        return reject_kind(at, value, "a finite number");
+    return collection->kind == VALUE_MAP ? rejection_under_key(&self->rejection, &collection->items[2 * index])
+                                         : rejection_under_index(&self->rejection, index);
+}
+
+static bool check_untyped(checker_t *self, const value_t *value, int depth)
+{
+    if (value->kind == VALUE_REAL) {
+        return conform_real(self, value, &(value_t){0});
     }
     bool is_map = value->kind == VALUE_MAP;
     if (!is_map && value->kind != VALUE_LIST) {
         return true;
     }
-    if (at->depth >= TYPE_MAX_DEPTH) {
-        return reject(at, value, "nested more than %d deep", TYPE_MAX_DEPTH);
+    if (!rule_may_nest(depth)) {
+        return reject_depth(&self->rejection) || blame(self, value);
     }
     for (size_t i = 0; i < value->count; i++) {
-        step_t inner = step_into(at, is_map ? value_key_at(value, i) : NULL, i);
-        if (!check_untyped(&inner, is_map ? value_at(value, i) : &value->items[i])) {
-            return false;
+        if (!check_untyped(self, is_map ? value_at(value, i) : &value->items[i], depth + 1)) {
+            return step_out(self, value, i);
         }
     }
     return true;
 }
 
-static bool conform_list(const step_t *at, const type_t *type, const value_t *value, value_t *out)
-{
-    if (value->kind != VALUE_LIST) {
-        return reject_kind(at, value, "a list");
-    }
-    if (!check_range(at, type, value, value->count, " items")) {
-        return false;
-    }
-    value_t *items = ARENA_NEW(at->arena, value_t, value->count);
-    *out = value_list(items, value->count);
-    for (size_t i = 0; i < value->count; i++) {
-        step_t inner = step_into(at, NULL, i);
-        if (!conform_at(&inner, type->item, &value->items[i], &items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool conform_map(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_collection(checker_t *self, const type_t *type, const value_t *value, int depth, value_t *out)
 {
     static const type_t key_type = {.kind = TYPE_NAME};
-    if (value->kind != VALUE_MAP) {
-        return reject_kind(at, value, "a map");
+    bool is_map = type->kind == TYPE_MAP;
+    if (value->kind != (is_map ? VALUE_MAP : VALUE_LIST)) {
+        return reject_kind(&self->rejection, type, value);
     }
-    if (!check_range(at, type, value, value->count, " entries")) {
+    if (!check_range(self, type, value->count)) {
         return false;
     }
-    value_t *items = ARENA_NEW(at->arena, value_t, 2 * (size_t)value->count);
-    *out = value_map(items, value->count);
+    value_t *items = ARENA_NEW(self->arena, value_t, (size_t)value->count * (is_map ? 2 : 1));
+    *out = is_map ? value_map(items, value->count) : value_list(items, value->count);
+    const value_t *given = value->items;
     for (size_t i = 0; i < value->count; i++) {
-        step_t inner = step_into(at, value_key_at(value, i), i);
-        if (!conform_at(at, &key_type, &value->items[2 * i], &items[2 * i]) ||
-            !conform_at(&inner, type->item, value_at(value, i), &items[2 * i + 1])) {
+        if (is_map && !conform_at(self, &key_type, given++, depth, items++)) {
             return false;
+        }
+        if (!conform_at(self, type->item, given++, depth + 1, items++)) {
+            return step_out(self, value, i);
         }
     }
     return true;
-}
-
-static bool reject_key(const step_t *at, const type_t *type, const value_t *key)
-{
-    suggestion_t meant = {.word = key->text};
-    for (size_t i = 0; i < type->count; i++) {
-        suggestion_offer(&meant, type->fields[i].key.text);
-    }
-    const char *hint = suggestion_hint(&meant);
-    if (!hint[0]) {
-        hint = type->count ? " (the keys are" : " (it takes none";
-        for (size_t i = 0; i < type->count; i++) {
-            hint = arena_format(at->arena, "%s%s %s", hint, i ? "," : "", type->fields[i].key.text);
-        }
-        hint = arena_format(at->arena, "%s)", hint);
-    }
-    return reject(at, key, "unknown key \"%.80s\"%s", key->text, hint);
 }
 
 /* Sets given[i] to the value of field i. Most senders keep the order of the definition, so that is tried first. */
-static bool match_keys(const step_t *at, const type_t *type, const value_t *value, const value_t **given)
+static bool match_keys(checker_t *self, const type_t *type, const value_t *value, const value_t **given)
 {
     for (size_t i = 0; i < value->count; i++) {
         const value_t *key = &value->items[2 * i];
         bool in_place = i < type->count && strcmp(type->fields[i].key.text, key->text) == 0;
         const field_t *field = in_place ? &type->fields[i] : type_field(type, key->text);
         if (!field || (!in_place && !key->origin && strcmp(field->key.text, key->text) != 0)) {
-            return reject_key(at, type, key);
+            return reject_unknown_key(&self->rejection, type, key) || blame(self, key);
         }
         if (given[field - type->fields]) {
-            return reject(at, key, "\"%s\" is given twice", field->key.text);
+            return reject_repeated_field(&self->rejection, field) || blame(self, key);
         }
         given[field - type->fields] = value_at(value, i);
     }
     return true;
 }
 
-static bool conform_record(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_record(checker_t *self, const type_t *type, const value_t *value, int depth, value_t *out)
 {
     if (value->kind != VALUE_MAP && value->kind != VALUE_NIL) {
-        return reject_kind(at, value, "a map");
+        return reject_kind(&self->rejection, type, value);
     }
-    const value_t **given = ARENA_NEW(at->arena, const value_t *, type->count);
-    if (!match_keys(at, type, value, given)) {
+    const value_t **given = ARENA_NEW(self->arena, const value_t *, type->count);
+    if (!match_keys(self, type, value, given)) {
         return false;
     }
-    value_t *items = ARENA_NEW(at->arena, value_t, 2 * type->count);
+    value_t *items = ARENA_NEW(self->arena, value_t, 2 * type->count);
     size_t count = 0;
     for (size_t i = 0; i < type->count; i++) {
         const field_t *field = &type->fields[i];
-        step_t inner = step_into(at, field->key.text, i);
         if (given[i] && given[i]->kind != VALUE_NIL) {
-            if (!conform_at(&inner, field->type, given[i], &items[2 * count + 1])) {
-                return false;
+            if (!conform_at(self, field->type, given[i], depth + 1, &items[2 * count + 1])) {
+                return rejection_under_key(&self->rejection, &field->key);
             }
-        } else if (!value_fits(field->fallback ? field->fallback : &field->key, TYPE_MAX_DEPTH, at->fill_budget)) {
-            return reject(at, value, "more than %d values are left to their defaults", CONFORM_MAX_FILLED);
+        } else if (!rule_may_be_absent(&self->rejection, field, &self->fill_budget)) {
+            return blame(self, given[i] && self->fill_budget >= 0 ? given[i] : value);
         } else if (field->fallback) {
             items[2 * count + 1] = *field->fallback;
-        } else if (field->optional) {
-            continue;
         } else {
-            return reject(at, given[i] ? given[i] : value, "\"%s\" is missing", field->key.text);
+            continue;
         }
         items[2 * count++] = field->key;
     }
@@ -317,54 +225,49 @@ static bool conform_record(const step_t *at, const type_t *type, const value_t *
     return true;
 }
 
-static bool conform_kind(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_kind(checker_t *self, const type_t *type, const value_t *value, int depth, value_t *out)
 {
     switch (type->kind) {
     case TYPE_BOOL:
         *out = *value;
-        return value->kind == VALUE_BOOL || reject_kind(at, value, "true or false");
+        return value->kind == VALUE_BOOL || reject_kind(&self->rejection, type, value);
     case TYPE_INT:
-        return conform_int(at, type, value, out);
+        return conform_int(self, type, value, out);
     case TYPE_REAL:
-        return conform_real(at, value, out) && check_range(at, type, value, out->real, "");
+        return conform_real(self, value, out) && check_range(self, type, out->real);
     case TYPE_STRING:
-        return conform_string(at, value, out) && check_range(at, type, value, out->count, " bytes");
+        return take_string(value, out) ? check_range(self, type, out->count)
+                                       : reject_kind(&self->rejection, type, value);
     case TYPE_NAME:
-        return conform_name(at, type, value, out);
+        return conform_name(self, type, value, out);
     case TYPE_BYTES:
         *out = *value;
         out->kind = VALUE_BYTES; /* JSON and YAML have only strings to offer */
-        return value->kind == VALUE_BYTES || value->kind == VALUE_STRING
-                   ? check_range(at, type, value, value->count, " bytes")
-                   : reject_kind(at, value, "bytes");
+        return value->kind == VALUE_BYTES || value->kind == VALUE_STRING ? check_range(self, type, value->count)
+                                                                         : reject_kind(&self->rejection, type, value);
     case TYPE_FILE:
-        return conform_file(at, value, out);
+        return conform_file(self, type, value, out);
     case TYPE_VEC2:
-        return conform_point(at, 2, value, out);
     case TYPE_VEC3:
-        return conform_point(at, 3, value, out);
+        return conform_point(self, type, value, out);
     case TYPE_ANY:
         *out = *value;
-        return check_untyped(at, value);
+        return check_untyped(self, value, depth);
     case TYPE_ENUM:
-        return conform_enum(at, type, value, out);
+        return conform_enum(self, type, value, out);
     case TYPE_RECORD:
-        return conform_record(at, type, value, out);
-    case TYPE_LIST:
-        return conform_list(at, type, value, out);
+        return conform_record(self, type, value, depth, out);
     default:
-        return conform_map(at, type, value, out);
+        return conform_collection(self, type, value, depth, out);
     }
 }
 
-static bool conform_at(const step_t *at, const type_t *type, const value_t *value, value_t *out)
+static bool conform_at(checker_t *self, const type_t *type, const value_t *value, int depth, value_t *out)
 {
-    if (at->depth > TYPE_MAX_DEPTH) {
-        return reject(at, value, "nested more than %d deep", TYPE_MAX_DEPTH);
-    }
     value_t canonical = {0};
-    if (!conform_kind(at, type, value, &canonical)) {
-        return false;
+    if (!(depth > TYPE_MAX_DEPTH ? reject_depth(&self->rejection)
+                                 : conform_kind(self, type, value, depth, &canonical))) {
+        return blame(self, value);
     }
     canonical.origin = value->origin;
     *out = canonical;
@@ -374,12 +277,21 @@ static bool conform_at(const step_t *at, const type_t *type, const value_t *valu
 bool conform(arena_t *arena, const type_t *type, const value_t *value, const char *place, value_t *out,
              problem_t *problem)
 {
-    step_t root = {.key = place, .arena = arena, .problem = problem, .fill_budget = &(long){CONFORM_MAX_FILLED}};
-    return conform_at(&root, type, value, out);
+    checker_t self;
+    self.arena = arena;
+    self.fill_budget = RULES_MAX_FILLED;
+    self.culprit = NULL;
+    rejection_begin(&self.rejection, problem);
+    if (conform_at(&self, type, value, 0, out)) {
+        return true;
+    }
+    rejection_finish(&self.rejection, place);
+    value_blame(self.culprit, problem);
+    return false;
 }
 
 bool conform_untyped(const value_t *value, const char *place, problem_t *problem)
 {
-    step_t root = {.key = place, .problem = problem};
-    return check_untyped(&root, value);
+    static const type_t any = {.kind = TYPE_ANY};
+    return conform(NULL, &any, value, place, &(value_t){0}, problem);
 }

@@ -4,10 +4,7 @@
 
 #include <muster/type.h>
 
-enum {
-    CONFORM_MAX_FILE_BYTES = 64 << 20,
-    CONFORM_MAX_FILLED = 250000, /* absent fields and their defaults' parts, or a list of `{}` could fill the memory */
-};
+enum { CONFORM_MAX_FILE_BYTES = 64 << 20 };
 
 /* An error names the field, starting from `place`, which may be "". Nil counts as absent.
  *

@@ -82,9 +82,10 @@ void codec_encode_fields(buffer_t *out, content_t record)
 {
     for (size_t i = 0; i < record.type->count; i++) {
         const field_t *field = &record.type->fields[i];
-        if (field_is_present(field, record.data)) {
+        const void *data = field_data(field, record.data);
+        if (data) {
             codec_text(out, field->key.text, field->key.count);
-            put_part(out, field->type, (const char *)record.data + field->offset);
+            put_part(out, field->type, data);
         }
     }
 }
@@ -99,7 +100,7 @@ static void put_collection(buffer_t *out, const type_t *type, const void *data)
     }
     for (size_t i = 0; i < all.count; i++) {
         if (type->kind == TYPE_MAP) {
-            codec_string(out, all.names[i]);
+            codec_string(out, all.names[i] ? all.names[i] : "");
         }
         put_part(out, type->item, all.items + i * type->item->size);
     }

@@ -1,5 +1,7 @@
-/* Helpers for code that walks the generated structs. */
+/* Helpers for code that walks the structs of types. */
 #pragma once
+
+#include "ontology/layout.h"
 
 #include <muster/type.h>
 
@@ -28,19 +30,76 @@ static inline void collection_store(const type_t *type, collection_t all, void *
     memcpy(data, &all, type->kind == TYPE_MAP ? sizeof all : offsetof(collection_t, names));
 }
 
+/* A type that is written by hand, such as `{.kind = TYPE_ANY}`, may leave its size out. */
+static inline size_t type_size(const type_t *type)
+{
+    return type->size ? type->size : layout_size_of_kind(type->kind);
+}
+
+/* Whether its struct is nothing but int64_t and double, with no padding. */
+static inline bool type_is_all_numbers(const type_t *type)
+{
+    if (type->kind != TYPE_RECORD) {
+        return type->kind == TYPE_REAL || type->kind == TYPE_INT || type->kind == TYPE_VEC2 || type->kind == TYPE_VEC3;
+    }
+    for (size_t i = 0; i < type->count; i++) {
+        if (type->fields[i].optional || !type_is_all_numbers(type->fields[i].type)) {
+            return false;
+        }
+    }
+    return type->count > 0;
+}
+
+/* What one struct, array or string takes of content_copy()'s room. */
+static inline size_t copy_room(size_t size)
+{
+    return (size + 7) & ~(size_t)7;
+}
+
+/* Items, or keys and values. */
+static inline size_t value_child_count(const value_t *value)
+{
+    return value->kind == VALUE_MAP ? 2 * (size_t)value->count : value->kind == VALUE_LIST ? value->count : 0;
+}
+
+/* Whether the struct has a `has_<name>` beside it. */
+static inline bool field_has_flag(const field_t *field)
+{
+    return field->optional && !type_is_text(field->type);
+}
+
+/* The member, or NULL if it is absent. Nil counts as absent to a reader, so an `any` that is nil gives its default. */
+__attribute__((always_inline)) static inline const void *field_data(const field_t *field, const char *record)
+{
+    const void *member = record + field->offset;
+    if (field->optional && !(type_is_text(field->type) ? *(const char *const *)member != NULL
+                                                       : *(const bool *)(record + field->presence_offset))) {
+        return NULL;
+    }
+    if (field->type->kind == TYPE_ANY && ((const value_t *)member)->kind == VALUE_NIL &&
+        (field->optional || field->fallback)) {
+        return field->fallback;
+    }
+    return member;
+}
+
 static inline bool field_is_present(const field_t *field, const char *record)
 {
-    if (!field->optional) {
-        return true;
-    }
-    return type_is_text(field->type) ? *(const char *const *)(record + field->offset) != NULL
-                                     : *(const bool *)(record + field->presence_offset);
+    return !field->optional || field_data(field, record) != NULL;
 }
 
 static inline void field_mark_present(const field_t *field, char *record)
 {
-    if (field->optional && !type_is_text(field->type)) {
+    if (field_has_flag(field)) {
         *(bool *)(record + field->presence_offset) = true;
+    }
+}
+
+static inline void field_clear(const field_t *field, char *record)
+{
+    memset(record + field->offset, 0, field->type->size);
+    if (field_has_flag(field)) {
+        *(bool *)(record + field->presence_offset) = false;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "common/value_checks.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
+#include "ontology/rules.h"
 #include "ontology/structs.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@
 
 enum { MAX_DEPTH = 16, MAX_FIELDS = 64, MAX_CHECKED_NAMES = 64 };
 
-_Static_assert((int)UNPACK_BUDGET <= (int)CONFORM_MAX_FILLED, "it must not fill in what conform would refuse to");
+_Static_assert((int)UNPACK_BUDGET <= (int)RULES_MAX_FILLED, "it must not fill in what conform would refuse to");
 
 typedef struct {
     cursor_t cursor;

@@ -4,6 +4,7 @@
 #include "common/value_checks.h"
 #include "common/yaml.h"
 #include "ontology/conform.h"
+#include "ontology/layout.h"
 #include "ontology/normalize.h"
 
 #include <muster/alloc.h>
@@ -155,6 +156,7 @@ static bool read_type(reader_t *self, const value_t *spec, const char *place, co
         return find_named(self, name, place, out) && check_spec(self, spec, (*out)->kind, place);
     }
     *out = type;
+    type->size = layout_size_of_kind(type->kind);
     type->min = value_real_or(value_get(spec, "min"), -HUGE_VAL);
     type->max = value_real_or(value_get(spec, "max"), HUGE_VAL);
     type->lowercase = is_true(spec, "lowercase");
@@ -237,6 +239,7 @@ static bool read_concept(reader_t *self, const value_t *written, type_t *concept
         return value_reject(written, self->problem, "%s: has more than %d parts, or nests them more than %d deep",
                             concept->name, VOCABULARY_MAX_VALUES, TYPE_MAX_DEPTH);
     }
+    layout_record(concept, fields);
     return read_constant(self, concept, value_get(written, "example"), concept->name, &concept->example);
 }
 
@@ -252,6 +255,7 @@ static bool read_enum(reader_t *self, const value_t *written, type_t *type)
         }
     }
     *type = (type_t){.kind = TYPE_ENUM, .name = type->name, .doc = "", .words = all, .count = written->count};
+    type->size = layout_size_of_kind(TYPE_ENUM);
     return true;
 }
 

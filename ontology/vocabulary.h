@@ -11,6 +11,5 @@ enum {
 };
 
 /* The file may use the types of `known`, and may not define them again. The result lives in `arena`, and lists a
- * concept after those that it uses. It has no C layout: values can be validated against its types, but not converted to
- * structs. */
+ * concept after those that it uses. Each type is laid out as its generated struct would be. */
 const vocabulary_t *vocabulary_read(arena_t *arena, file_t file, const ontology_t *known, problem_t *problem);

@@ -1,5 +1,5 @@
-/* A type, as an ontology file defines it. The same description checks a message, a scenario or a snapshot, and, for
- * the types that the build turns into C, tells where each field lies in the struct. */
+/* A type, as an ontology file defines it. The same description checks a message, a scenario or a snapshot, and
+ * tells where each field lies in the struct. */
 #pragma once
 
 #include <muster/export.h>

@@ -1,5 +1,6 @@
 #include "concepts/specimen.h"
 #include "ontology/conform.h"
+#include "ontology/rules.h"
 #include "support/literal.h"
 
 #include <muster/alloc.h>
@@ -96,8 +97,7 @@ START_TEST(a_short_value_cannot_be_blown_up_by_defaults)
     static const type_t list = {.kind = TYPE_LIST, .item = SPECIMEN_TYPE, .max = HUGE_VAL};
     arena_t arena = {0};
     problem_t problem;
-    size_t fitting =
-        CONFORM_MAX_FILLED / SPECIMEN_TYPE->count; /* each of its fields is absent, or has a plain default */
+    size_t fitting = RULES_MAX_FILLED / SPECIMEN_TYPE->count; /* each of its fields is absent, or has a plain default */
     value_t *empties = ARENA_NEW(&arena, value_t, fitting + 1);
     value_t value = value_list(empties, fitting);
     ck_assert(conform(&arena, &list, &value, "", &(value_t){0}, &problem));

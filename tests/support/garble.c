@@ -72,7 +72,7 @@ static value_t some_record(random_t *random, arena_t *arena, const type_t *type)
 {
     value_t *items = ARENA_NEW(arena, value_t, 2 * type->count);
     size_t count = 0;
-    size_t first = one_in(random, 4) ? random_below(random, type->count) : 0;
+    size_t first = type->count && one_in(random, 4) ? random_below(random, type->count) : 0;
     for (size_t i = 0; i < type->count; i++) {
         const field_t *field = &type->fields[one_in(random, 60) ? 0 : (first + i) % type->count];
         if (field->optional || field->fallback ? one_in(random, 4) : !one_in(random, 20)) {

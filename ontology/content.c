@@ -1,0 +1,366 @@
+/* The one walk that validates, measures and hashes a struct. content_copy() is in copy.c. */
+#include "ontology/content.h"
+
+#include "common/text.h"
+#include "ontology/codec.h"
+#include "ontology/flat_hash.h"
+#include "ontology/key_set.h"
+#include "ontology/rules.h"
+#include "ontology/structs.h"
+
+#define INLINED __attribute__((always_inline)) static inline
+
+typedef struct {
+    bool checks;
+    size_t encoded_size;
+    size_t copy_size;
+    long fill_budget;
+    rejection_t rejection;
+    flat_hash_t hash;
+} walk_t;
+
+static bool walk_any_kind(walk_t *self, const type_t *type, const void *data, int depth);
+
+INLINED bool check_range(walk_t *self, const type_t *type, double number)
+{
+    return rule_in_range(type, number) || !self->checks || reject_range(&self->rejection, type, number);
+}
+
+__attribute__((cold, noinline)) static bool reject_real(walk_t *self, double real)
+{
+    value_t found = value_real(real);
+    return !self->checks || reject_number(&self->rejection, &found);
+}
+
+INLINED bool walk_real(walk_t *self, double real)
+{
+    flat_add_real(&self->hash, real);
+    self->encoded_size += CODEC_REAL_SIZE;
+    return isfinite(real) || reject_real(self, real);
+}
+
+INLINED void add_int(walk_t *self, int64_t integer)
+{
+    flat_add(&self->hash, (uint64_t)integer);
+    self->encoded_size += codec_int_size(integer);
+}
+
+INLINED void add_bytes(walk_t *self, bytes_t bytes, size_t head_size)
+{
+    flat_add_bytes(&self->hash, bytes);
+    self->encoded_size += head_size + bytes.size;
+    self->copy_size += copy_room(bytes.size + 1);
+}
+
+INLINED bool walk_text(walk_t *self, bytes_t text)
+{
+    add_bytes(self, text, codec_text_head_size(text.size));
+    return !self->checks || text_is_valid(text) || reject_invalid_text(&self->rejection);
+}
+
+INLINED bytes_t text_or_empty(const char *text)
+{
+    return text ? (bytes_t){text, strlen(text)} : (bytes_t){"", 0};
+}
+
+INLINED bool walk_name(walk_t *self, bytes_t name)
+{
+    add_bytes(self, name, codec_text_head_size(name.size));
+    if (!self->checks || name_is_valid(name.data)) {
+        return true;
+    }
+    value_t found = value_string(name.data);
+    return text_is_valid(name) ? reject_name(&self->rejection, &found) : reject_invalid_text(&self->rejection);
+}
+
+static bool walk_enum(walk_t *self, const type_t *type, int number)
+{
+    bool is_known = (size_t)number < type->count;
+    size_t length = is_known ? strlen(type->words[number]) : 0;
+    flat_add(&self->hash, is_known ? (uint64_t)number : type->count);
+    self->encoded_size += codec_text_head_size(length) + length;
+    return is_known || !self->checks || reject_kind(&self->rejection, type, &(value_t){VALUE_STRING, .text = ""});
+}
+
+/* The commonest kinds are handled without a call. */
+INLINED bool walk_part(walk_t *self, const type_t *type, const void *data, int depth)
+{
+    switch (type->kind) {
+    case TYPE_REAL:
+        return walk_real(self, *(const double *)data) && check_range(self, type, *(const double *)data);
+    case TYPE_INT:
+        add_int(self, *(const int64_t *)data);
+        return check_range(self, type, (double)*(const int64_t *)data);
+    case TYPE_BOOL:
+        flat_add(&self->hash, *(const bool *)data);
+        self->encoded_size++;
+        return true;
+    case TYPE_VEC2:
+        self->encoded_size++;
+        return walk_real(self, ((const vec2_t *)data)->x) && walk_real(self, ((const vec2_t *)data)->y);
+    case TYPE_VEC3:
+        self->encoded_size++;
+        return walk_real(self, ((const vec3_t *)data)->x) && walk_real(self, ((const vec3_t *)data)->y) &&
+               walk_real(self, ((const vec3_t *)data)->z);
+    case TYPE_NAME:
+        return walk_name(self, text_or_empty(*(const char *const *)data));
+    case TYPE_ENUM:
+        return walk_enum(self, type, *(const int *)data);
+    default:
+        return walk_any_kind(self, type, data, depth);
+    }
+}
+
+static bool walk_record(walk_t *self, const type_t *type, const char *record, int depth)
+{
+    size_t count = type->count;
+    const field_t *field = type->fields;
+    for (size_t left = count; left > 0; left--, field++) {
+        const void *data = field_data(field, record);
+        if (field->optional) {
+            flat_add(&self->hash, data != NULL);
+        }
+        bool is_nil = field->type->kind == TYPE_ANY && data && ((const value_t *)data)->kind == VALUE_NIL;
+        if ((!data || is_nil) && self->checks && !rule_may_be_absent(&self->rejection, field, &self->fill_budget)) {
+            return false;
+        }
+        if (!data) {
+            count--;
+            continue;
+        }
+        self->encoded_size += codec_text_head_size(field->key.count) + field->key.count;
+        if (!walk_part(self, field->type, data, depth + 1)) {
+            return rejection_under_key(&self->rejection, &field->key);
+        }
+    }
+    self->encoded_size += codec_list_head_size(count);
+    return true;
+}
+
+/* The same number, or record of numbers, in each item of a list. */
+typedef struct {
+    const char *first;
+    size_t stride;
+    size_t count;
+} column_t;
+
+/* Zero times a finite number is zero, and times any other NaN. That needs no branch, and takes two numbers at once. */
+static bool pairs_are_finite(column_t column)
+{
+    typedef double pair_t __attribute__((vector_size(2 * sizeof(double))));
+    pair_t sum = {0, 0};
+    for (size_t i = 0; i < column.count; i++) {
+        pair_t pair;
+        memcpy(&pair, column.first + i * column.stride, sizeof pair);
+        sum += pair * 0;
+    }
+    return sum[0] + sum[1] == 0;
+}
+
+/* Adds to `encoded_size`. False if any of the numbers breaks a rule. */
+static bool scan_column(const type_t *type, column_t column, bool checks, size_t *encoded_size)
+{
+    bool sound = true;
+    size_t size = 0;
+    if (type->kind == TYPE_RECORD) {
+        size = codec_list_head_size(type->count);
+        for (const field_t *field = type->fields; field < type->fields + type->count; field++) {
+            size += codec_text_head_size(field->key.count) + field->key.count;
+            column_t inner = {column.first + field->offset, column.stride, column.count};
+            sound &= scan_column(field->type, inner, checks, encoded_size);
+        }
+        size *= column.count;
+    } else if (type->kind == TYPE_INT) {
+        int64_t least = INT64_MAX;
+        int64_t most = INT64_MIN;
+        for (size_t i = 0; i < column.count; i++) {
+            int64_t integer = *(const int64_t *)(column.first + i * column.stride);
+            size += codec_int_size(integer);
+            least = integer < least ? integer : least;
+            most = integer > most ? integer : most;
+        }
+        sound = !checks || (rule_in_range(type, (double)least) && rule_in_range(type, (double)most));
+    } else if (type->kind == TYPE_REAL) {
+        size = column.count * CODEC_REAL_SIZE;
+        for (size_t i = 0; checks && sound && i < column.count; i++) {
+            double real = *(const double *)(column.first + i * column.stride);
+            sound = isfinite(real) && rule_in_range(type, real);
+        }
+    } else {
+        column_t last_two = {column.first + sizeof(double), column.stride, column.count};
+        size = column.count * (1 + CODEC_REAL_SIZE * (type->kind == TYPE_VEC2 ? 2U : 3U));
+        sound = !checks || (pairs_are_finite(column) && (type->kind == TYPE_VEC2 || pairs_are_finite(last_two)));
+    }
+    *encoded_size += size;
+    return sound;
+}
+
+static bool walk_list(walk_t *self, const type_t *item, collection_t all, int depth)
+{
+    enum { FEW = 3 }; /* items, for which hashing them apart from the rest would cost more than it saves */
+    size_t size = type_size(item);
+    if (all.count > FEW && type_is_all_numbers(item) &&
+        scan_column(item, (column_t){all.items, size, all.count}, self->checks, &self->encoded_size)) {
+        flat_add_numbers(&self->hash, all.items, all.count * size / sizeof(double));
+        return true;
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (!(item->kind == TYPE_RECORD ? walk_record(self, item, all.items + i * size, depth + 1)
+                                        : walk_part(self, item, all.items + i * size, depth + 1))) {
+            return rejection_under_index(&self->rejection, i);
+        }
+    }
+    return true;
+}
+
+static bool finish_keys(walk_t *self, key_set_t *keys, bool sound)
+{
+    bytes_t repeated = key_set_finish(keys);
+    return sound && (!repeated.data || reject_repeated_key(&self->rejection, repeated));
+}
+
+static bool walk_map(walk_t *self, const type_t *item, collection_t all, int depth)
+{
+    self->copy_size += copy_room(all.count * sizeof *all.names);
+    key_set_t keys;
+    key_set_begin(&keys, self->checks ? all.count : 0);
+    bool sound = true;
+    for (size_t i = 0; sound && i < all.count; i++) {
+        bytes_t name = text_or_empty(all.names[i]);
+        if (self->checks) {
+            key_set_add(&keys, name);
+        }
+        value_t key = value_bytes(name);
+        sound = walk_name(self, name) && (walk_part(self, item, all.items + i * type_size(item), depth + 1) ||
+                                          rejection_under_key(&self->rejection, &key));
+    }
+    return finish_keys(self, &keys, sound);
+}
+
+static bool walk_collection(walk_t *self, const type_t *type, const void *data, int depth)
+{
+    collection_t all = collection_load(type, data);
+    flat_add(&self->hash, all.count);
+    self->encoded_size += codec_list_head_size(all.count);
+    self->copy_size += copy_room(all.count * type_size(type->item));
+    return check_range(self, type, (double)all.count) &&
+           (type->kind == TYPE_MAP ? walk_map : walk_list)(self, type->item, all, depth);
+}
+
+static bool walk_value(walk_t *self, const value_t *value, int depth);
+
+static bool walk_entries(walk_t *self, const value_t *map, int depth)
+{
+    key_set_t keys;
+    key_set_begin(&keys, self->checks ? map->count : 0);
+    bool sound = true;
+    for (size_t i = 0; sound && i < map->count; i++) {
+        const value_t *key = &map->items[2 * i];
+        sound = (key->kind == VALUE_STRING || !self->checks || reject_key_kind(&self->rejection)) &&
+                walk_value(self, key, depth + 1) &&
+                (walk_value(self, key + 1, depth + 1) || rejection_under_key(&self->rejection, key));
+        if (sound && self->checks) {
+            key_set_add(&keys, (bytes_t){key->text, key->count});
+        }
+    }
+    return finish_keys(self, &keys, sound);
+}
+
+static bool walk_children(walk_t *self, const value_t *value, int depth)
+{
+    if (self->checks && !rule_may_nest(depth)) {
+        return reject_depth(&self->rejection);
+    }
+    flat_add(&self->hash, value->count);
+    self->encoded_size += codec_list_head_size(value->count);
+    self->copy_size += copy_room(value_child_count(value) * sizeof *value);
+    for (size_t i = 0; value->kind == VALUE_LIST && i < value->count; i++) {
+        if (!walk_value(self, &value->items[i], depth + 1)) {
+            return rejection_under_index(&self->rejection, i);
+        }
+    }
+    return value->kind == VALUE_LIST || walk_entries(self, value, depth);
+}
+
+static bool walk_value(walk_t *self, const value_t *value, int depth)
+{
+    flat_add(&self->hash, value->kind);
+    switch (value->kind) {
+    case VALUE_NIL:
+    case VALUE_BOOL:
+        flat_add(&self->hash, value->kind == VALUE_BOOL && value->boolean);
+        self->encoded_size++;
+        return true;
+    case VALUE_INT:
+        add_int(self, value->integer);
+        return true;
+    case VALUE_REAL:
+        return walk_real(self, value->real);
+    case VALUE_STRING:
+        return walk_text(self, (bytes_t){value->text, value->count});
+    case VALUE_BYTES:
+        add_bytes(self, (bytes_t){value->text, value->count}, codec_bytes_head_size(value->count));
+        return true;
+    default:
+        return walk_children(self, value, depth);
+    }
+}
+
+static bool walk_any_kind(walk_t *self, const type_t *type, const void *data, int depth)
+{
+    switch (type->kind) {
+    case TYPE_RECORD:
+        return walk_record(self, type, data, depth);
+    case TYPE_LIST:
+    case TYPE_MAP:
+        return walk_collection(self, type, data, depth);
+    case TYPE_STRING: {
+        bytes_t text = text_or_empty(*(const char *const *)data);
+        return walk_text(self, text) && check_range(self, type, (double)text.size);
+    }
+    case TYPE_BYTES: {
+        const bytes_t *bytes = data;
+        add_bytes(self, *bytes, codec_bytes_head_size(bytes->size));
+        return check_range(self, type, (double)bytes->size);
+    }
+    case TYPE_FILE: {
+        const file_t *file = data;
+        self->encoded_size += 1 + sizeof "path" + sizeof "content";
+        add_bytes(self, file->content, codec_bytes_head_size(file->content.size));
+        return walk_text(self, text_or_empty(file->path));
+    }
+    case TYPE_ANY:
+        return walk_value(self, data, depth);
+    default:
+        return walk_part(self, type, data, depth);
+    }
+}
+
+/* It checks only if there is a `problem` to fill in. */
+static bool walk(content_t content, const char *place, content_facts_t *out, problem_t *problem)
+{
+    walk_t self; /* most of it is buffers, which are not cleared */
+    self.checks = problem != NULL;
+    self.encoded_size = 0;
+    self.copy_size = copy_room(type_size(content.type));
+    self.fill_budget = RULES_MAX_FILLED;
+    rejection_begin(&self.rejection, problem);
+    flat_begin(&self.hash);
+    if (!walk_any_kind(&self, content.type, content.data, 0)) {
+        return rejection_finish(&self.rejection, place);
+    }
+    *out = (content_facts_t){flat_finish(&self.hash), self.encoded_size, self.copy_size};
+    return true;
+}
+
+content_facts_t content_measure(content_t content)
+{
+    content_facts_t facts = {0};
+    walk(content, "", &facts, NULL);
+    return facts;
+}
+
+bool content_check(content_t content, const char *place, content_facts_t *out, problem_t *problem)
+{
+    return walk(content, place, out, problem);
+}
