@@ -13,7 +13,7 @@ void agenda_end(muster_turn_t *turn);
 /* It is a misuse if the role's memory has no agenda. */
 muster_agenda_t *agenda_of(const muster_turn_t *turn);
 
-/* Reports a mistake in the role's own code. It ends the process, or only the turn if the runtime is embedded. */
+/* Reports a mistake in the role's own code. It ends the process, or only the turn if the agent is loaded. */
 _Noreturn void agenda_misuse(const muster_turn_t *turn, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 int64_t agenda_due(const muster_turn_t *turn, int64_t ticks);

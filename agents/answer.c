@@ -1,29 +1,21 @@
 #include "agents/answer.h"
 
-#include "ontology/codec.h"
-
 #include <inttypes.h>
 #include <muster/bind.h>
 #include <muster/text.h>
 #include <muster/ticks.h>
 #include <stdio.h>
 
-static void add_message(muster_turn_t *turn, const message_t *draft)
+static void add_message(muster_turn_t *turn, message_t *draft)
 {
-    buffer_t *out = &turn->answer->outbox;
-    codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
-    codec_string_entry(out, "performative", performative_name(draft->performative));
-    codec_string_entry(out, "receiver", draft->receiver ? draft->receiver : "");
-    codec_string_entry(out, "subject", draft->content.type->name);
-    codec_string(out, "content");
-    codec_encode_content(out, draft->content);
-    if (draft->conversation) {
-        codec_string_entry(out, "conversation", draft->conversation);
+    answer_t *answer = turn->answer;
+    draft->receiver = draft->receiver ? draft->receiver : "";
+    answer->send(answer->context, draft);
+    if (answer->agenda && draft->conversation) {
+        spoken_t *spoken = ARENA_NEW(turn->arena, spoken_t, 1);
+        *spoken = (spoken_t){arena_string(turn->arena, draft->conversation), answer->spoken};
+        answer->spoken = spoken;
     }
-    if (draft->in_reply_to != 0) {
-        codec_int_entry(out, "in_reply_to", draft->in_reply_to);
-    }
-    turn->answer->count++;
 }
 
 void muster_send(muster_turn_t *turn, performative_t performative, const char *receiver, const char *conversation,

@@ -18,7 +18,8 @@ typedef struct {
 const muster_handler_t *inbox_find_handler(const muster_role_t *role, const message_t *message)
 {
     for (const muster_handler_t *handler = role->handlers; handler && handler->handle; handler++) {
-        if (handler->performative == message->performative && strcmp(handler->subject->name, message->subject) == 0) {
+        if (handler->performative == message->performative &&
+            (handler->subject == message->content.type || strcmp(handler->subject->name, message->subject) == 0)) {
             return handler;
         }
     }

@@ -1,6 +1,5 @@
 #include "agents/agenda.h"
 #include "agents/answer.h"
-#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 #include <string.h>
@@ -53,17 +52,8 @@ void requests_notice(muster_turn_t *turn, const muster_message_t *message)
 void requests_count_sent(muster_turn_t *turn)
 {
     muster_agenda_t *agenda = agenda_of(turn);
-    if (agenda->requests.count == 0 || turn->answer->count == 0) {
-        return;
-    }
-    unpacker_t unpacker = unpacker_trusting(turn->arena);
-    cursor_t outbox = cursor_over(buffer_bytes(&turn->answer->outbox));
-    for (size_t i = 0; i < turn->answer->count; i++) {
-        const wire_outgoing_t *message = unpack_next_shallow(&unpacker, WIRE_OUTGOING_TYPE, &outbox);
-        if (!message) {
-            return;
-        }
-        size_t place = find_request(agenda, message->conversation);
+    for (const spoken_t *spoken = turn->answer->spoken; spoken; spoken = spoken->earlier) {
+        size_t place = find_request(agenda, spoken->conversation);
         if (place < agenda->requests.count) {
             agenda->requests.items[place].sent++;
         }

@@ -131,7 +131,7 @@ int muster_main_sized(const muster_role_t *role, const muster_sizes_t *sizes)
     problem_t problem;
     arena_t tables = {0};
     role = tables_upgrade_role(&tables, role, sizes, &problem);
-    session_t self = {.runtime = runtime_new(role, NULL),
+    session_t self = {.runtime = runtime_new(role),
                       .dealer = role ? dealer_new(endpoint, &keys, &problem) : NULL,
                       .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
     bool ended_well = self.dealer && serve(&self, &problem);

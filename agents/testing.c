@@ -33,7 +33,7 @@ static bool configure(muster_rehearsal_t *self, muster_config_t given, problem_t
 {
     const muster_role_t *role = self->role;
     arena_t *arena = &self->arena;
-    self->runtime = runtime_new(role, NULL);
+    self->runtime = runtime_new(role);
     self->name = arena_string(arena, given.name ? given.name : "agent");
     wire_welcome_t welcome = {.protocol = PROTOCOL_VERSION,
                               .name = self->name,

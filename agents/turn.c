@@ -1,7 +1,8 @@
 #include "agents/turn.h"
 
 #include "agents/agenda.h"
-#include "agents/answer.h"
+#include "ontology/codec.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 #include <string.h>
@@ -64,7 +65,7 @@ static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
     }
 }
 
-bool turn_play(muster_turn_t *turn, bool is_first, const inbox_t *inbox, problem_t *problem)
+static bool run_guarded(muster_turn_t *turn, bool is_first, const inbox_t *inbox, problem_t *problem)
 {
     jmp_buf on_misuse;
     if (turn->answer->logger) {
@@ -76,5 +77,31 @@ bool turn_play(muster_turn_t *turn, bool is_first, const inbox_t *inbox, problem
     }
     run_role(turn, is_first, inbox);
     turn->answer->on_misuse = NULL;
+    return true;
+}
+
+bool turn_play(const muster_role_t *role, const instance_t *instance, const turn_t *given, arena_t *arena,
+               answer_t *answer, buffer_t *memory, problem_t *problem)
+{
+    muster_turn_t turn = {.tick = given->tick,
+                          .round = given->round,
+                          .config = &instance->config,
+                          .cache = instance->cache,
+                          .random = {.key = given->key},
+                          .arena = arena,
+                          .role = role,
+                          .answer = answer};
+    bytes_t before = given->memory.size > 0 ? given->memory : (bytes_t){UNPACK_EMPTY_MAP, 1};
+    buffer_clear(memory);
+    if (role->memory && !(turn.memory = unpack_or_bind(arena, role->memory, before, problem))) {
+        return problem_prefix(problem, "memory: ");
+    }
+    if (!run_guarded(&turn, given->is_first, &given->inbox, problem)) {
+        return false;
+    }
+    if (role->memory) {
+        codec_encode_content(memory, (content_t){role->memory, turn.memory});
+        memory->size = bytes_equal(buffer_bytes(memory), before) ? 0 : memory->size;
+    }
     return true;
 }

@@ -1,4 +1,4 @@
-#include <muster/problem.h>
+#include "common/problem.h"
 
 #include "common/text.h"
 
@@ -22,6 +22,11 @@ static void store(problem_t *self, const char *cause, const char *format, va_lis
     memcpy(self->text, buffer_text(&safe), safe.size + 1);
     buffer_release(&raw);
     buffer_release(&safe);
+}
+
+void problem_vwrite(problem_t *self, const char *format, va_list arguments)
+{
+    store(self, "", format, arguments);
 }
 
 void problem_write(problem_t *self, const char *format, ...)

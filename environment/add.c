@@ -4,11 +4,11 @@
 
 #include <muster/bind.h>
 
-static bool check_entry(const loaded_scenario_t *before, const char *name, const agent_entry_t *entry,
-                        problem_t *problem)
+static bool check_entry(const loaded_scenario_t *before, const cast_t *roster, const char *name,
+                        const agent_entry_t *entry, problem_t *problem)
 {
     const world_t *world = before->world;
-    if (cast_index(&before->roster, name) != NOBODY) {
+    if (roster_has_had(roster, name)) {
         return problem_set(problem, "an agent is called \"%s\" already", name);
     }
     if (value_get_any_case(value_get(&before->setup.source, "agents"), name)) {
@@ -63,12 +63,12 @@ static value_t list_ontologies(arena_t *arena, const loaded_scenario_t *before, 
     return all;
 }
 
-const loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const event_t *event,
-                                              int64_t tick, problem_t *problem)
+loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const cast_t *roster,
+                                        const event_t *event, int64_t tick, problem_t *problem)
 {
     value_t agents = *value_get(&before->setup.source, "agents");
     for (size_t i = 0; i < event->add.count; i++) {
-        if (!check_entry(before, event->add.names[i], &event->add.items[i], problem)) {
+        if (!check_entry(before, roster, event->add.names[i], &event->add.items[i], problem)) {
             return NULL;
         }
         agents = value_with(arena, agents, event->add.names[i], write_entry(arena, event->add.items[i], tick));

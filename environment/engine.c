@@ -13,8 +13,25 @@ static void adopt(muster_engine_t *self, const loaded_scenario_t *loaded)
     self->loaded = loaded;
     self->plan.source = loaded->setup.source;
     self->plan.scenario = loaded->scenario;
-    self->plan.roster = loaded->roster;
-    self->plan.known_count = loaded->setup.cast->count;
+}
+
+/* Points the roster at a scenario, and that scenario's setup at the roster. */
+static bool bind_roster(muster_engine_t *self, arena_t *arena, loaded_scenario_t *loaded, problem_t *problem)
+{
+    roster_bind(&self->plan.roster, loaded->scenario);
+    plan_show_roster(&self->plan);
+    loaded->setup.cast = &self->plan.cast;
+    return scenario_check_radio(arena, loaded, &self->plan.roster, problem);
+}
+
+/* Gives up a scenario that was to replace the present one, with its arena and any agents from `count` on. */
+static bool roll_back(muster_engine_t *self, arena_t *arena, size_t count)
+{
+    roster_cut(&self->plan.roster, count);
+    roster_bind(&self->plan.roster, self->plan.scenario);
+    plan_show_roster(&self->plan);
+    arena_release(arena);
+    return false;
 }
 
 /* Takes over `arena`, in which `loaded` lies. `world_has_it` says that the world has been given its setup. */
@@ -36,10 +53,10 @@ static bool set_settings(plan_t *plan, const value_t *changes, problem_t *proble
 {
     muster_engine_t *self = (muster_engine_t *)plan;
     arena_t arena = {0};
-    const loaded_scenario_t *changed = scenario_with_changes(&arena, self->loaded, changes, problem);
-    if (!changed || !changed->world->configure(plan->world, &changed->setup, problem)) {
-        arena_release(&arena);
-        return false;
+    loaded_scenario_t *changed = scenario_with_changes(&arena, self->loaded, changes, problem);
+    if (!changed || !bind_roster(self, &arena, changed, problem) ||
+        !changed->world->configure(plan->world, &changed->setup, problem)) {
+        return roll_back(self, &arena, plan->roster.count);
     }
     replace_scenario(self, changed, arena, true);
     return true;
@@ -66,65 +83,124 @@ static bool read_ontology_files(muster_engine_t *self, const scenario_t *scenari
     return true;
 }
 
+static bool extend_roster(muster_engine_t *self, arena_t *arena, const loaded_scenario_t *loaded, problem_t *problem)
+{
+    const scenario_t *scenario = loaded->scenario;
+    size_t population = self->broker->population;
+    problem_t cause;
+    for (size_t i = self->plan.scenario->agents.count; i < scenario->agents.count; i++) {
+        population += entry_agent_count(&scenario->agents.items[i]);
+        if (!entries_check_population(scenario, population, &cause) || !roster_add(&self->plan.roster, i, &cause)) {
+            return world_reject(&loaded->setup, arena_format(arena, "agents.%s", scenario->agents.names[i]), problem,
+                                "%s", cause.text);
+        }
+    }
+    plan_show_roster(&self->plan);
+    return true;
+}
+
 static bool add_agents(plan_t *plan, const event_t *event, int64_t tick, problem_t *problem)
 {
     muster_engine_t *self = (muster_engine_t *)plan;
     arena_t arena = {0};
-    const loaded_scenario_t *loaded = scenario_with_agents(&arena, self->loaded, event, tick, problem);
+    loaded_scenario_t *loaded = scenario_with_agents(&arena, self->loaded, &plan->roster, event, tick, problem);
     ontology_t ontology = plan->ontology;
-    if (!loaded || !read_ontology_files(self, loaded->scenario, plan->scenario->ontologies.count, &ontology, problem) ||
-        (loaded->world->admit && !admit(self, loaded, plan->roster.count, problem))) {
-        arena_release(&arena);
-        return false;
+    size_t first = plan->roster.count;
+    if (!loaded || !bind_roster(self, &arena, loaded, problem) || !extend_roster(self, &arena, loaded, problem) ||
+        !read_ontology_files(self, loaded->scenario, plan->scenario->ontologies.count, &ontology, problem) ||
+        (plan->admits && !admit(self, loaded, first, problem))) {
+        return roll_back(self, &arena, first);
     }
     plan->ontology = ontology;
-    replace_scenario(self, loaded, arena, loaded->world->admit != NULL);
+    replace_scenario(self, loaded, arena, plan->admits);
     return true;
 }
 
-/* Added agents are left out, so that the world is the same whoever came later. Its setup lies in `arena`. */
-static void *create_with_initial_agents(arena_t *arena, const loaded_scenario_t *loaded, bool resumes,
-                                        problem_t *problem)
+static void forget_agent(plan_t *plan, size_t agent)
+{
+    players_forget(&((muster_engine_t *)plan)->players, agent);
+}
+
+/* `cast` has only the initial agents, so that the world is the same whoever came later. Its setup lies in `arena`. */
+static void *create_world(arena_t *arena, const loaded_scenario_t *loaded, const cast_t *cast, bool resumes,
+                          problem_t *problem)
 {
     world_setup_t *setup = ARENA_NEW(arena, world_setup_t, 1);
     *setup = loaded->setup;
-    setup->cast = &loaded->initial;
+    setup->cast = cast;
     setup->changes = (value_t){0};
     setup->resumes = resumes;
     random_t random = {.key = random_key(loaded->scenario->seed, "environment.create", 0, 0)};
     return loaded->world->create(setup, &random, problem);
 }
 
-static bool create_world(muster_engine_t *self, problem_t *problem)
+static bool open_roster(muster_engine_t *self, problem_t *problem)
 {
-    const loaded_scenario_t *loaded = self->loaded;
-    self->plan.world = create_with_initial_agents(&self->scenario_arena, loaded, loaded->setup.resumes, problem);
-    return self->plan.world &&
-           (loaded->setup.cast->count == loaded->initial.count || admit(self, loaded, loaded->initial.count, problem));
+    const char *blamed = NULL;
+    problem_t cause;
+    bool is_open = roster_open(&self->plan.roster, self->plan.scenario, &blamed, &cause);
+    plan_show_roster(&self->plan);
+    return is_open || world_reject(&self->loaded->setup, arena_format(&self->arena, "agents.%s", blamed), problem, "%s",
+                                   cause.text);
 }
 
-static muster_engine_t *assemble(const world_t *world, const value_t *written, const char *folder, bool resumes,
-                                 problem_t *problem)
+/* NULL for none. */
+static const char *first_added_entry(const scenario_t *scenario)
+{
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        if (scenario->agents.items[i].has_added_at) {
+            return scenario->agents.names[i];
+        }
+    }
+    return NULL;
+}
+
+/* Brings in the agents that came after the initial ones. */
+static bool catch_up(muster_engine_t *self, const saved_state_t *saved, problem_t *problem)
+{
+    plan_t *plan = &self->plan;
+    const char *added = first_added_entry(plan->scenario);
+    if (!saved) {
+        return !added ||
+               world_reject(&self->loaded->setup, arena_format(&self->arena, "agents.%s.added_at", added), problem,
+                            "only a run writes this; an agent that comes later is an \"add\" among the events");
+    }
+    if (!state_load_roster(plan, saved, problem)) {
+        return false;
+    }
+    plan_show_roster(plan);
+    return !added || !plan->admits || admit(self, self->loaded, plan->roster.initial_count, problem);
+}
+
+/* `saved` is NULL at tick 0. */
+static muster_engine_t *assemble(const world_t *world, const value_t *written, const char *folder,
+                                 const saved_state_t *saved, problem_t *problem)
 {
     muster_engine_t *self = alloc_zeroed(1, sizeof *self);
+    plan_t *plan = &self->plan;
+    *plan = (plan_t){.folder = arena_string(&self->arena, folder),
+                     .roles = world->roles,
+                     .stage = &world->stage,
+                     .admits = world->admit != NULL,
+                     .set = set_settings,
+                     .add = add_agents,
+                     .forget = forget_agent};
+    ontology_add(&plan->ontology, &self->arena, &core_vocabulary);
+    ontology_add(&plan->ontology, &self->arena, world->vocabulary);
     loaded_scenario_t *loaded = scenario_load(&self->scenario_arena, world, written, problem);
     if (loaded) {
-        loaded->setup.resumes = resumes;
+        loaded->setup.resumes = saved != NULL;
+        loaded->setup.cast = &plan->cast;
         adopt(self, loaded);
-        self->plan.folder = arena_string(&self->arena, folder);
-        self->plan.roles = world->roles;
-        self->plan.stage = &world->stage;
-        self->plan.set = set_settings;
-        self->plan.add = add_agents;
-        ontology_add(&self->plan.ontology, &self->arena, &core_vocabulary);
-        ontology_add(&self->plan.ontology, &self->arena, world->vocabulary);
     }
-    if (!loaded || !read_ontology_files(self, loaded->scenario, 0, &self->plan.ontology, problem) ||
-        !create_world(self, problem)) {
+    if (!loaded || !open_roster(self, problem) ||
+        !read_ontology_files(self, loaded->scenario, 0, &plan->ontology, problem) ||
+        !(plan->world = create_world(&self->scenario_arena, loaded, &plan->cast, saved != NULL, problem)) ||
+        !catch_up(self, saved, problem) || !scenario_check_radio(&self->arena, loaded, &plan->roster, problem)) {
         muster_engine_close(&self);
         return NULL;
     }
-    self->broker = broker_new(&self->plan);
+    self->broker = broker_new(plan);
     return self;
 }
 
@@ -149,7 +225,9 @@ static const event_t **events_in_order(arena_t *arena, const scenario_t *scenari
  * asked whether it could resume with them, as it must with any settings that a run has accepted. */
 static bool could_resume(arena_t *arena, const loaded_scenario_t *loaded, problem_t *problem)
 {
-    void *world = create_with_initial_agents(arena, loaded, true, problem);
+    cast_t initial = *loaded->setup.cast;
+    initial.count = initial.initial_count;
+    void *world = create_world(arena, loaded, &initial, true, problem);
     if (world) {
         loaded->world->destroy(world);
     }
@@ -159,10 +237,10 @@ static bool could_resume(arena_t *arena, const loaded_scenario_t *loaded, proble
 static bool try_set(muster_engine_t *trial, const value_t *changes, problem_t *problem)
 {
     arena_t arena = {0};
-    const loaded_scenario_t *changed = scenario_with_changes(&arena, trial->loaded, changes, problem);
-    if (!changed || (world_was_set(&changed->setup, "settings") && !could_resume(&arena, changed, problem))) {
-        arena_release(&arena);
-        return false;
+    loaded_scenario_t *changed = scenario_with_changes(&arena, trial->loaded, changes, problem);
+    if (!changed || !bind_roster(trial, &arena, changed, problem) ||
+        (world_was_set(&changed->setup, "settings") && !could_resume(&arena, changed, problem))) {
+        return roll_back(trial, &arena, trial->plan.roster.count);
     }
     replace_scenario(trial, changed, arena, false);
     return true;
@@ -177,19 +255,25 @@ static bool check_event(const plan_t *plan, event_t event, problem_t *problem)
     return sound;
 }
 
-/* Adds and sets are played on a trial engine, made at the first of them, so that each event meets the roster and
- * the settings of its tick. */
+/* Adds, removals and sets are played on a trial engine, made at the first of them, so that each event meets the roster
+ * and the settings of its tick. */
 static bool try_event(const muster_engine_t *self, const value_t *eventless, muster_engine_t **trial,
                       const event_t *event, problem_t *problem)
 {
-    if ((event->has_add || event->has_set) && !*trial) {
-        *trial = assemble(self->loaded->world, eventless, self->plan.folder, false, problem);
+    if ((event->has_add || event->has_set || event->remove) && !*trial) {
+        *trial = assemble(self->loaded->world, eventless, self->plan.folder, NULL, problem);
         if (!*trial) {
             return false;
         }
     }
-    return check_event(*trial ? &(*trial)->plan : &self->plan, *event, problem) &&
-           (!event->has_set || try_set(*trial, &event->set, problem)) &&
+    if (!check_event(*trial ? &(*trial)->plan : &self->plan, *event, problem)) {
+        return false;
+    }
+    if (event->remove) {
+        cast_t *roster = &(*trial)->plan.roster;
+        roster->actors[cast_index(roster, event->remove)].is_removed = true;
+    }
+    return (!event->has_set || try_set(*trial, &event->set, problem)) &&
            (!event->has_add || add_agents(&(*trial)->plan, event, event->tick, problem));
 }
 
@@ -212,20 +296,10 @@ static bool check_events(muster_engine_t *self, problem_t *problem)
     return sound;
 }
 
-static bool check_none_is_added(muster_engine_t *self, problem_t *problem)
-{
-    const cast_t *roster = &self->plan.roster;
-    return roster->initial_count == roster->count ||
-           world_reject(
-               &self->loaded->setup,
-               arena_format(&self->arena, "agents.%s.added_at", roster->actors[roster->initial_count].entry_name),
-               problem, "only a run writes this; an agent that comes later is an \"add\" among the events");
-}
-
 muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem)
 {
-    muster_engine_t *self = assemble(world, written, folder, false, problem);
-    if (self && (!check_none_is_added(self, problem) || !check_events(self, problem))) {
+    muster_engine_t *self = assemble(world, written, folder, NULL, problem);
+    if (self && !check_events(self, problem)) {
         muster_engine_close(&self);
     }
     return self;
@@ -233,7 +307,7 @@ muster_engine_t *engine_new(const world_t *world, const value_t *written, const 
 
 muster_engine_t *engine_resume(const world_t *world, const saved_snapshot_t *snapshot, problem_t *problem)
 {
-    muster_engine_t *self = assemble(world, &snapshot->scenario, snapshot->folder, true, problem);
+    muster_engine_t *self = assemble(world, &snapshot->scenario, snapshot->folder, &snapshot->state, problem);
     if (!self) {
         return NULL;
     }
@@ -258,6 +332,7 @@ void muster_engine_close(muster_engine_t **self)
     if (engine->plan.world) {
         engine->loaded->world->destroy(engine->plan.world);
     }
+    roster_close(&engine->plan.roster);
     arena_release(&engine->scenario_arena);
     arena_release(&engine->world_setup_arena);
     arena_release(&engine->source_arena);

@@ -2,6 +2,7 @@
 #include "agents/tables.h"
 #include "broker/core/portable.h"
 #include "common/install.h"
+#include "common/parallel.h"
 #include "environment/open.h"
 #include "environment/plugin.h"
 
@@ -34,7 +35,8 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
     if (!self) {
         return NULL;
     }
-    self->checks_invariants = options->check_invariants;
+    self->checks_invariants = self->broker->splits_all = options->check_invariants;
+    self->broker->threads = options->threads ? options->threads : parallel_processors();
     self->players.logger = (logger_t){options->log, options->context};
     muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */
     players_choose(&self->players, options->players, sizes);
@@ -49,6 +51,9 @@ static bool read_options(muster_engine_options_t *out, const muster_engine_optio
 {
     if (!tables_copy(out, sizeof *out, given, given_size)) {
         return problem_set(problem, "an option needs a later Muster than this one, which is " MUSTER_VERSION);
+    }
+    if (out->threads > PARALLEL_MAX_THREADS) {
+        return problem_set(problem, "the option \"threads\" is at most %d", PARALLEL_MAX_THREADS);
     }
     if (out->world && world_size != sizeof(world_t)) {
         return problem_set(
@@ -118,7 +123,8 @@ muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *prob
     muster_engine_options_t options = {.players = self->players.choices,
                                        .check_invariants = self->checks_invariants,
                                        .log = self->players.logger.log,
-                                       .context = self->players.logger.context};
+                                       .context = self->players.logger.context,
+                                       .threads = self->broker->threads};
     return set_up(fork, &options, &self->players.sizes, problem);
 }
 

@@ -2,22 +2,38 @@
 
 #include "agents/tables.h"
 #include "broker/core/turns.h"
+#include "common/parallel.h"
 #include "environment/lookup.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <stdlib.h>
 
-enum { EPOCH = 1 }; /* no answer can be stale here */
-
-/* One runtime for all the agents of an entry that have the same role table, as under `per_process: all`. */
+/* The agents of an entry that have the same role table. They share a configuration, as under `per_process: all`. */
 typedef struct player {
-    size_t entry;
-    const muster_role_t *role;
-    runtime_t *runtime;
-    int64_t revision; /* of the configuration that it has */
+    const muster_engine_player_t *choice; /* NULL for the world's own role */
+    configuration_t configuration;        /* has no role if they are silent */
+    bool is_parallel;
     struct player *next;
 } player_t;
+
+typedef struct played {
+    player_t *player;
+    int64_t restarts_seen;
+    instance_t instance;
+} played_t;
+
+typedef struct worker {
+    lane_t lane;
+    size_t failed; /* the first agent that has, or NOBODY */
+    problem_t problem;
+} worker_t;
+
+typedef struct {
+    players_t *players;
+    broker_t *broker;
+    bool is_parallel; /* then only those agents are played whose roles allow it */
+} round_t;
 
 void players_choose(players_t *self, const muster_engine_player_t *choices, const muster_sizes_t *sizes)
 {
@@ -39,14 +55,22 @@ typedef struct {
     const muster_sizes_t *sizes;
 } role_table_t;
 
+static const muster_engine_player_t *find_choice(const players_t *self, const actor_t *agent)
+{
+    const muster_engine_player_t *choice = self->choices;
+    while (choice && choice->agents && !agent_answers_to(agent, choice->agents)) {
+        choice++;
+    }
+    return choice && choice->agents ? choice : NULL;
+}
+
 static bool find_role(const players_t *self, const plan_t *plan, const actor_t *agent, role_table_t *out,
                       problem_t *problem)
 {
-    for (const muster_engine_player_t *choice = self->choices; choice && choice->agents; choice++) {
-        if (agent_answers_to(agent, choice->agents)) {
-            *out = (role_table_t){choice->role, &self->sizes};
-            return true;
-        }
+    const muster_engine_player_t *choice = find_choice(self, agent);
+    if (choice) {
+        *out = (role_table_t){choice->role, &self->sizes};
+        return true;
     }
     const agent_entry_t *entry = agent->entry;
     const muster_role_module_t *module = NULL;
@@ -63,42 +87,39 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
                        agent->name, cause.text);
 }
 
-static bool assign(players_t *self, const plan_t *plan, size_t index, problem_t *problem)
+/* Grows an array of pointers, whose new places are NULL. */
+static void *with_room(void *pointers, size_t *capacity, size_t needed)
 {
-    const actor_t *agent = &plan->roster.actors[index];
-    role_table_t found;
-    if (!find_role(self, plan, agent, &found, problem)) {
-        return false;
+    size_t before = *capacity;
+    void **items = alloc_reserve(pointers, capacity, needed, sizeof *items);
+    for (size_t i = before; i < *capacity; i++) {
+        items[i] = NULL;
     }
-    size_t entry = (size_t)(agent->entry - plan->scenario->agents.items);
-    player_t *player = self->newest;
-    while (player && (player->entry != entry || player->role != found.role)) {
-        player = player->next;
-    }
-    if (!player && found.role) {
-        const muster_role_t *role = tables_upgrade_role(&self->arena, found.role, found.sizes, problem);
-        if (!role) {
-            return problem_prefix(problem, "the role of %s: ", agent->name);
-        }
-        player = ARENA_NEW(&self->arena, player_t, 1);
-        *player = (player_t){entry, found.role, runtime_new(role, &self->logger), -1, self->newest};
-        self->newest = player;
-    }
-    self->of_agent[index] = player;
-    return true;
+    return items;
 }
 
-static bool follow_roster(players_t *self, const plan_t *plan, problem_t *problem)
+static player_t *find_player(players_t *self, const plan_t *plan, const actor_t *agent, problem_t *problem)
 {
-    if (self->agent_count < plan->roster.count) {
-        self->of_agent = alloc_resize(self->of_agent, plan->roster.count, sizeof(player_t *));
-    }
-    for (; self->agent_count < plan->roster.count; self->agent_count++) {
-        if (!assign(self, plan, self->agent_count, problem)) {
-            return false;
+    self->of_entry = with_room(self->of_entry, &self->entry_capacity, plan->scenario->agents.count);
+    player_t **first = &self->of_entry[agent->entry - plan->scenario->agents.items];
+    const muster_engine_player_t *choice = find_choice(self, agent);
+    for (player_t *player = *first; player; player = player->next) {
+        if (player->choice == choice) {
+            return player;
         }
     }
-    return true;
+    role_table_t found;
+    if (!find_role(self, plan, agent, &found, problem)) {
+        return NULL;
+    }
+    const muster_role_t *role = found.role ? tables_upgrade_role(&self->arena, found.role, found.sizes, problem) : NULL;
+    if (found.role && !role) {
+        problem_write_prefix(problem, "the role of %s: ", agent->name);
+        return NULL;
+    }
+    player_t *player = ARENA_NEW(&self->arena, player_t, 1);
+    *player = (player_t){choice, {role}, !role || (role->is_thread_safe && !agent->entry->team), *first};
+    return *first = player;
 }
 
 bool players_check_event(const players_t *self, const plan_t *plan, const event_t *event, problem_t *problem)
@@ -123,7 +144,7 @@ static bool check_choice(const muster_engine_player_t *choice, const plan_t *pla
     bool is_worlds_role = strncmp(agents, "role:", 5) == 0 && role_find(plan->roles, agents + 5);
     problem_t cause;
     return choice->is_added_later || is_worlds_role || strcmp(agents, "all") == 0 ||
-           roster_check_address(&plan->roster, agents, &cause) ||
+           roster_check_planned_address(&plan->roster, agents, &cause) ||
            problem_set(problem, "players: %s; correct it, or set is_added_later", cause.text);
 }
 
@@ -135,7 +156,11 @@ bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
             return false;
         }
     }
-    bool can_play = follow_roster(self, plan, problem);
+    bool can_play = true;
+    for (const actor_t *agent = plan->roster.actors; can_play && agent < plan->roster.actors + plan->roster.count;
+         agent++) {
+        can_play = agent->is_removed || find_player(self, plan, agent, problem);
+    }
     for (size_t i = 0; can_play && i < plan->scenario->events.count; i++) {
         const event_t *event = &plan->scenario->events.items[i];
         can_play = event->tick < broker->tick || players_check_event(self, plan, event, problem);
@@ -143,83 +168,152 @@ bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
     return can_play;
 }
 
-static bool configure(players_t *self, player_t *player, const broker_t *broker, size_t index, problem_t *problem)
+static void forget_cache(played_t *played)
+{
+    if (played && played->instance.is_configured) {
+        configuration_forget(&played->player->configuration, &played->instance);
+    }
+}
+
+static void forget_configurations(players_t *self)
+{
+    for (size_t i = 0; i < self->agent_capacity; i++) {
+        forget_cache(self->of_agent[i]);
+    }
+    for (size_t i = 0; i < self->entry_capacity; i++) {
+        for (player_t *player = self->of_entry[i]; player; player = player->next) {
+            configuration_release(&player->configuration);
+        }
+    }
+}
+
+/* Gives the agent its player, and that its configuration. It cannot run beside turns. */
+static bool set_up(players_t *self, const broker_t *broker, size_t index, problem_t *problem)
 {
     const actor_t *agent = &broker->plan->roster.actors[index];
-    arena_t arena = {0};
-    size_t count = entry_agent_count(agent->entry);
-    const char **names = ARENA_NEW(&arena, const char *, count);
-    for (size_t place = 0; place < count; place++) {
-        names[place] = entry_agent_name(&arena, agent->entry_name, agent->entry, place);
+    played_t *played = self->of_agent[index];
+    player_t *player = played ? played->player : find_player(self, broker->plan, agent, problem);
+    if (player && !played) {
+        self->of_agent[index] = alloc_zeroed(1, sizeof *played);
+        self->of_agent[index]->player = player;
     }
-    buffer_clear(&self->turn);
-    turns_write_shared_welcome(broker, index, agent->entry_name, names, count, &self->turn);
-    arena_release(&arena);
-    player->revision = broker->revision;
-    return runtime_configure(player->runtime, buffer_bytes(&self->turn), problem);
+    if (!player || !player->configuration.role || player->configuration.welcome) {
+        return player != NULL;
+    }
+    buffer_t welcome = {0};
+    turns_write_shared_welcome(broker, index, agent->entry_name, NULL, 0, &welcome);
+    bool is_read = configuration_read(&player->configuration, buffer_bytes(&welcome), problem);
+    buffer_release(&welcome);
+    return is_read;
 }
 
-static bool take_answer(broker_t *broker, size_t index, bytes_t encoded, problem_t *problem)
+static bool play(const round_t *round, lane_t *lane, size_t index, problem_t *problem)
 {
-    response_t response;
-    if (turns_unpack_done(broker, index, EPOCH, encoded, &response)) {
-        broker_accept(broker, index, &response);
-        return true;
-    }
-    const wire_done_t *done = NULL;
-    if (encoded.size > FRAME_MAX_BYTES) {
-        problem_write(problem, "it has %zu bytes, and a frame has at most %d", encoded.size, FRAME_MAX_BYTES);
-    } else {
-        done = turns_decode_done(&broker->scratch, encoded, problem);
-    }
-    return (done && broker_answer(broker, index, done, problem)) || problem_prefix(problem, "its answer is invalid: ");
-}
-
-static bool play(players_t *self, broker_t *broker, size_t index, problem_t *problem)
-{
-    player_t *player = self->of_agent[index];
-    if (!player) {
+    broker_t *broker = round->broker;
+    played_t *played = round->players->of_agent[index];
+    configuration_t *configuration = &played->player->configuration;
+    if (!configuration->role) {
         broker_accept(broker, index, &(response_t){0});
         return true;
     }
-    if (player->revision != broker->revision && !configure(self, player, broker, index, problem)) {
-        return false;
+    if (round->players->is_forgetful || played->restarts_seen != broker->agents[index].restarts_asked) {
+        played->restarts_seen = broker->agents[index].restarts_asked;
+        forget_cache(played);
     }
-    const actor_t *agent = &broker->plan->roster.actors[index];
-    size_t place = agent->entry->has_count ? (size_t)agent->number - 1 : 0;
-    turn_input_t input = turns_input(broker, index);
-    buffer_clear(&self->turn);
-    buffer_clear(&self->done);
-    turns_write_turn(&input, EPOCH, self->is_forgetful ? TURN_RESTARTED : TURN_WITH_MEMORY, &self->turn);
-    return runtime_take_turn(player->runtime, place, buffer_bytes(&self->turn), &self->done, problem) &&
-           take_answer(broker, index, buffer_bytes(&self->done), problem);
+    return configuration_prepare(configuration, &played->instance, broker_name(broker, index), problem) &&
+           lane_play(lane, broker, index, configuration->role, &played->instance, problem);
+}
+
+static bool can_play_in_parallel(const played_t *played)
+{
+    return played && played->player->is_parallel && played->player->configuration.welcome;
+}
+
+static void play_some(void *context, size_t lane, size_t first, size_t end)
+{
+    const round_t *round = context;
+    players_t *self = round->players;
+    worker_t *worker = &self->workers[lane];
+    for (size_t i = first; i < end && worker->failed == NOBODY; i++) {
+        size_t index = round->broker->called.items[i];
+        if (round->broker->agents[index].turn != TURN_AWAITED ||
+            (round->is_parallel && !can_play_in_parallel(self->of_agent[index]))) {
+            continue;
+        }
+        if (!(round->is_parallel || set_up(self, round->broker, index, &worker->problem)) ||
+            !play(round, &worker->lane, index, &worker->problem)) {
+            worker->failed = index;
+        }
+    }
+}
+
+static void begin_round(players_t *self, const broker_t *broker, size_t threads)
+{
+    self->of_agent = with_room(self->of_agent, &self->agent_capacity, broker->agent_count);
+    if (self->revision != broker->revision) {
+        self->revision = broker->revision;
+        forget_configurations(self);
+    }
+    for (; self->worker_count < threads; self->worker_count++) {
+        self->workers = alloc_resize(self->workers, self->worker_count + 1, sizeof *self->workers);
+        self->workers[self->worker_count] = (worker_t){0};
+    }
+    for (size_t i = 0; i < threads; i++) {
+        lane_begin_round(&self->workers[i].lane);
+        self->workers[i].failed = NOBODY;
+    }
+}
+
+/* Those that cannot be played in parallel, or have yet to be set up, follow the others on this thread. */
+bool players_answer(players_t *self, broker_t *broker, problem_t *problem)
+{
+    size_t threads = broker_threads_for(broker, broker->called.count);
+    begin_round(self, broker, threads);
+    if (threads > 1) {
+        parallel_for(threads, broker->called.count, play_some, &(round_t){self, broker, true});
+    }
+    play_some(&(round_t){self, broker, false}, 0, 0, broker->called.count);
+    const worker_t *failed = self->workers;
+    for (worker_t *worker = self->workers; worker < self->workers + threads; worker++) {
+        lane_flush_log(&worker->lane, &self->logger);
+        failed = worker->failed < failed->failed ? worker : failed;
+    }
+    return failed->failed == NOBODY ||
+           problem_set(problem, "%s failed in tick %" PRId64 ": %s", broker_name(broker, failed->failed), broker->tick,
+                       failed->problem.text);
 }
 
 bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem)
 {
-    if (!follow_roster(self, broker->plan, problem)) {
-        return false;
-    }
-    while (broker->phase != BROKER_RESTING) {
-        for (size_t i = 0; i < broker->called_count; i++) {
-            size_t index = broker->called[i];
-            if (!play(self, broker, index, problem)) {
-                return problem_prefix(problem, "%s failed in tick %" PRId64 ": ", broker_name(broker, index),
-                                      broker->tick);
-            }
+    while (broker_is_sound(broker, problem) && broker->phase != BROKER_RESTING) {
+        if (!players_answer(self, broker, problem)) {
+            return false;
         }
         broker_advance(broker);
     }
-    return true;
+    return broker_is_sound(broker, problem);
+}
+
+void players_forget(players_t *self, size_t agent)
+{
+    if (agent < self->agent_capacity) {
+        forget_cache(self->of_agent[agent]);
+        free(self->of_agent[agent]);
+        self->of_agent[agent] = NULL;
+    }
 }
 
 void players_release(players_t *self)
 {
-    for (player_t *player = self->newest; player; player = player->next) {
-        runtime_destroy(&player->runtime);
+    for (size_t i = 0; i < self->agent_capacity; i++) {
+        players_forget(self, i);
     }
+    forget_configurations(self);
+    for (size_t i = 0; i < self->worker_count; i++) {
+        lane_release(&self->workers[i].lane);
+    }
+    free(self->workers);
     free(self->of_agent);
-    buffer_release(&self->turn);
-    buffer_release(&self->done);
+    free(self->of_entry);
     arena_release(&self->arena);
 }

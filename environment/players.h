@@ -1,8 +1,7 @@
-/* Plays agents inside the engine. They get the same frames as their processes would, and so give the same answers. */
+/* Plays agents inside the engine. They are given what their processes would be, and so give the same answers. */
 #pragma once
 
-#include "agents/runtime.h"
-#include "broker/core/broker.h"
+#include "environment/lane.h"
 
 #include <muster/engine.h>
 
@@ -13,11 +12,13 @@ typedef struct {
     logger_t logger;
     bool is_forgetful;
 
-    struct player **of_agent; /* NULL for a silent one */
-    size_t agent_count;
-    struct player *newest;
-    buffer_t turn;
-    buffer_t done;
+    struct played **of_agent; /* NULL until its first turn */
+    size_t agent_capacity;
+    struct player **of_entry; /* a list for each, with one for each role table that its agents have */
+    size_t entry_capacity;
+    int64_t revision; /* of the configurations */
+    struct worker *workers;
+    size_t worker_count;
     arena_t arena;
 } players_t;
 
@@ -29,6 +30,12 @@ bool players_check(players_t *self, const broker_t *broker, problem_t *problem);
 
 /* The same for the agents of one `add`. Any other event passes. */
 bool players_check_event(const players_t *self, const plan_t *plan, const event_t *event, problem_t *problem);
+
+/* Answers the awaited agents of the open round. If some fail, they are still awaited, and the first is named. */
+bool players_answer(players_t *self, broker_t *broker, problem_t *problem);
+
+/* Frees what it keeps for an agent that has been removed. */
+void players_forget(players_t *self, size_t agent);
 
 /* Plays rounds until the broker rests. After a failure it is left in mid-round. */
 bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem);

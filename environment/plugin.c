@@ -3,6 +3,7 @@
 #include "agents/tables.h"
 #include "common/install.h"
 #include "concepts/core.h"
+#include "ontology/ontology.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -49,6 +50,11 @@ bool plugin_check_table(const world_t *world, problem_t *problem)
     const char *missing = missing_part(world);
     if (missing) {
         return problem_set(problem, "its world_t needs a \"%s\"", missing);
+    }
+    for (const world_role_t *role = world->roles; role && role->name; role++) {
+        if (role->percept && ontology_find_topic(world->stage.topics, role->percept->name) != role->percept) {
+            return problem_set(problem, "the percept of its role \"%s\" is not among \"stage.topics\"", role->name);
+        }
     }
     for (size_t i = 0; i < world->vocabulary->count; i++) {
         const char *name = world->vocabulary->types[i]->name;

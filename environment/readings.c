@@ -1,25 +1,11 @@
 /* What <muster/engine.h> shows of a run. */
 #include "environment/engine.h"
 #include "ontology/codec.h"
-#include "ontology/envelope.h"
 
-#include <muster/alloc.h>
-
-static void show_message(void *context, const message_t *message, bytes_t annotated)
+static void show_message(void *context, envelope_t *envelope, const value_t *notes)
 {
-    static const char *const keys[] = {"lost", "undelivered", "rejected"};
     const muster_engine_t *self = context;
-    arena_t arena = {0};
-    value_t notes = value_map(NULL, 0);
-    value_t whole;
-    if (message_is_annotated(annotated) && codec_decode(&arena, annotated, &whole, &(problem_t){{0}})) {
-        for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            const value_t *note = value_get(&whole, keys[i]);
-            notes = note ? value_with(&arena, notes, keys[i], *note) : notes;
-        }
-    }
-    self->watcher(self->watcher_context, message, &notes);
-    arena_release(&arena);
+    self->watcher(self->watcher_context, &envelope->message, notes);
 }
 
 static void log_warning(void *context, const char *text)

@@ -106,7 +106,7 @@ static bool fill_counts(arena_t *arena, const loaded_scenario_t *loaded, problem
     return true;
 }
 
-static bool check_radio(arena_t *arena, const loaded_scenario_t *self, problem_t *problem)
+bool scenario_check_radio(arena_t *arena, const loaded_scenario_t *self, const cast_t *roster, problem_t *problem)
 {
     const radio_t *radio = &self->scenario->radio;
     for (size_t i = 0; i < radio->partitions.count; i++) {
@@ -117,7 +117,7 @@ static bool check_radio(arena_t *arena, const loaded_scenario_t *self, problem_t
         }
         for (size_t j = 0; j < partition->isolate.count; j++) {
             problem_t cause;
-            if (!roster_check_address(&self->roster, partition->isolate.items[j], &cause)) {
+            if (!roster_check_planned_address(roster, partition->isolate.items[j], &cause)) {
                 return world_reject(&self->setup, arena_format(arena, "%s.isolate.%zu", path, j), problem, "%s",
                                     cause.text);
             }
@@ -166,19 +166,15 @@ static bool read_into(arena_t *arena, value_t source, loaded_scenario_t *self, p
     }
     source = source.origin ? event_values_normalize(arena, self->world, source) : source;
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
-    self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), &self->roster,
+    self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), NULL,
                                   self->scenario->tick_rate, source};
     if (!fill_counts(arena, self, problem)) {
         return false;
     }
     const char *blamed = NULL;
     problem_t cause;
-    if (!roster_build(arena, self->scenario, &self->roster, &blamed, &cause)) {
-        return world_reject(&self->setup, arena_format(arena, "agents.%s", blamed), problem, "%s", cause.text);
-    }
-    self->initial = roster_initial(arena, &self->roster);
-    self->setup.cast = self->world->admit ? &self->roster : &self->initial;
-    return check_radio(arena, self, problem);
+    return entries_check(arena, self->scenario, &blamed, &cause) ||
+           world_reject(&self->setup, arena_format(arena, "agents.%s", blamed), problem, "%s", cause.text);
 }
 
 loaded_scenario_t *scenario_load(arena_t *arena, const world_t *world, const value_t *written, problem_t *problem)
@@ -209,8 +205,8 @@ static bool check_live(arena_t *arena, const loaded_scenario_t *before, const lo
     return true;
 }
 
-const loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t *self, const value_t *changes,
-                                               problem_t *problem)
+loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t *self, const value_t *changes,
+                                         problem_t *problem)
 {
     value_t source = value_clone(arena, &self->setup.source);
     /* Without origins a value names no file to read, so a change means the same whenever it is replayed. */

@@ -6,9 +6,7 @@
 typedef struct {
     const world_t *world;
     const scenario_t *scenario;
-    cast_t roster;
-    cast_t initial;      /* without the added agents; all that a world without admit() is shown */
-    world_setup_t setup; /* `setup.source` is the scenario in canonical form */
+    world_setup_t setup; /* `setup.source` is the scenario in canonical form; the engine sets `setup.cast` */
 } loaded_scenario_t;
 
 /* Checks what is the same for all worlds, and puts that in canonical form. */
@@ -23,12 +21,15 @@ const world_t *scenario_find_world(const value_t *source, const world_t *const *
  * snapshot, keep their order, since the world's state may know an entry by its index. */
 loaded_scenario_t *scenario_load(arena_t *arena, const world_t *world, const value_t *written, problem_t *problem);
 
+/* Checks the addresses of the radio's partitions. */
+bool scenario_check_radio(arena_t *arena, const loaded_scenario_t *self, const cast_t *roster, problem_t *problem);
+
 /* The scenario with `changes` made, which map dotted paths to values and may touch only what is live. A map's old
  * keys keep their order, and new ones follow, sorted. It borrows from neither. */
-const loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t *self, const value_t *changes,
-                                               problem_t *problem);
+loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t *self, const value_t *changes,
+                                         problem_t *problem);
 
 /* The scenario with the entries of an `add` after its own, marked as added at `tick`. It borrows from neither. The
  * world has yet to admit them. */
-const loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const event_t *event,
-                                              int64_t tick, problem_t *problem);
+loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const cast_t *roster,
+                                        const event_t *event, int64_t tick, problem_t *problem);

@@ -68,8 +68,7 @@ static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_
     if (is_applied && event_needs_delivery(self->broker, &event, messages)) {
         return deliver(self, problem);
     }
-    self->obstacle = NULL;
-    return is_applied;
+    return end(self, broker_is_sound(self->broker, problem), problem) && is_applied;
 }
 
 static const event_t *read_event(arena_t *arena, const char *text, problem_t *problem)
@@ -133,7 +132,9 @@ bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char 
                    begin(self, problem);
     if (is_sent) {
         messages = value_clone(&arena, &messages);
-        outbox_post(self->broker, index, &messages);
+        drafts_t drafts = {&self->plan, &arena, agent};
+        drafts_read_all(&drafts, &messages);
+        outbox_post(self->broker, index, &drafts.response);
         is_sent = deliver(self, problem);
     }
     arena_release(&arena);

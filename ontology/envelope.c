@@ -4,8 +4,10 @@
 
 enum { KEY_COUNT = 10 };
 
-void message_encode_heading(buffer_t *out, const message_t *self)
+void message_encode(buffer_t *out, const message_t *self)
 {
+    codec_begin_map(out, KEY_COUNT);
+    codec_int_entry(out, "id", self->id);
     codec_int_entry(out, "tick", self->tick);
     codec_int_entry(out, "round", self->round);
     codec_string_entry(out, "performative", performative_name(self->performative));
@@ -23,17 +25,6 @@ void message_encode_heading(buffer_t *out, const message_t *self)
     }
     codec_string_entry(out, "subject", self->subject);
     codec_string(out, "content");
-}
-
-void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading)
-{
-    codec_begin_map(out, KEY_COUNT);
-    codec_int_entry(out, "id", self->id);
-    if (heading.size > 0) {
-        buffer_append(out, heading.data, heading.size);
-    } else {
-        message_encode_heading(out, self);
-    }
     if (self->content.type) {
         codec_encode_content(out, self->content);
     } else {
@@ -41,9 +32,37 @@ void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading)
     }
 }
 
-void message_encode(buffer_t *out, const message_t *self)
+void message_encode_outgoing(buffer_t *out, const message_t *draft)
 {
-    message_encode_under(out, self, (bytes_t){0});
+    codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
+    codec_string_entry(out, "performative", performative_name(draft->performative));
+    codec_string_entry(out, "receiver", draft->receiver);
+    codec_string_entry(out, "subject", draft->content.type->name);
+    codec_string(out, "content");
+    codec_encode_content(out, draft->content);
+    if (draft->conversation) {
+        codec_string_entry(out, "conversation", draft->conversation);
+    }
+    if (draft->in_reply_to != 0) {
+        codec_int_entry(out, "in_reply_to", draft->in_reply_to);
+    }
+}
+
+/* For up to 255 bytes, as every text of a valid draft has. */
+static size_t text_size(const char *text)
+{
+    size_t length = strlen(text);
+    return length + 1 + (length > 31);
+}
+
+size_t message_outgoing_size(const message_t *draft)
+{
+    uint64_t reply = (uint64_t)draft->in_reply_to;
+    size_t number = reply < 128 ? 1 : reply <= UINT8_MAX ? 2 : reply <= UINT16_MAX ? 3 : reply <= UINT32_MAX ? 5 : 9;
+    return 1 + sizeof "performative" + text_size(performative_name(draft->performative)) + sizeof "receiver" +
+           text_size(draft->receiver) + sizeof "subject" + text_size(draft->content.type->name) + sizeof "content" +
+           (draft->conversation ? sizeof "conversation" + text_size(draft->conversation) : 0) +
+           (reply ? sizeof "in_reply_to" + number : 0);
 }
 
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)

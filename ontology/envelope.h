@@ -3,13 +3,12 @@
 
 #include <muster/message.h>
 
-/* Appends the one encoding that mailboxes, the tap and the digest share. Every key is present, nil for none. */
+/* Appends the one encoding that turns, the tap, traces and snapshots share. Every key is present, nil for none. */
 void message_encode(buffer_t *out, const message_t *self);
 
-/* The heading is all that lies between the id and the content. Consecutive messages often share it, so it can be
- * encoded once and passed to message_encode_under(). If `heading` is empty, that encodes the message's own. */
-void message_encode_heading(buffer_t *out, const message_t *self);
-void message_encode_under(buffer_t *out, const message_t *self, bytes_t heading);
+/* Appends a draft as an agent's outbox has it. The second gives the size of that, without the content. */
+void message_encode_outgoing(buffer_t *out, const message_t *draft);
+size_t message_outgoing_size(const message_t *draft);
 
 /* Appends an encoded message with the entries of `notes`, a map, after its own. */
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes);

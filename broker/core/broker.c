@@ -1,27 +1,83 @@
 #include "broker/core/broker.h"
 
+#include "common/problem.h"
 #include "common/random_stem.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/bind.h>
 #include <stdlib.h>
+
+#define XXH_INLINE_ALL
 #include <xxhash.h>
+
+enum { AGENTS_FOR_A_THREAD = 512 }; /* fewer are done before it has started */
+
+void broker_reset_subscriptions(broker_t *self, size_t index)
+{
+    broker_agent_t *agent = &self->agents[index];
+    const world_role_t *role = role_find(self->plan->roles, self->plan->roster.actors[index].entry->role);
+    agent->subscription_count = role && role->percept;
+    if (agent->subscription_count > 0) {
+        agent->subscriptions = alloc_resize(agent->subscriptions, 1, sizeof *agent->subscriptions);
+        *agent->subscriptions = (broker_subscription_t){role->percept, 1, self->tick};
+    }
+}
+
+void broker_look_at(broker_t *self, size_t index)
+{
+    broker_note_pending(self, index);
+    timers_note(&self->alarms, index, 0);
+    timers_note(&self->percepts, index, 0);
+}
+
+static void make_room(broker_t *self)
+{
+    size_t count = self->plan->roster.count;
+    if (count > self->agent_capacity) {
+        self->agents = alloc_reserve(self->agents, &self->agent_capacity, count, sizeof *self->agents);
+        timers_grow(&self->alarms, self->agent_capacity);
+        timers_grow(&self->percepts, self->agent_capacity);
+    }
+    while (self->agent_count < count) {
+        self->agents[self->agent_count++] = (broker_agent_t){.down = true, .wake = WAKE_NEVER};
+    }
+}
+
+void broker_set_up_agent(broker_t *self, size_t index)
+{
+    make_room(self);
+    broker_agent_t *agent = &self->agents[index];
+    agent->down = false;
+    agent->first = true;
+    agent->wake = self->tick;
+    agent->stem = random_stem(self->plan->scenario->seed, broker_name(self, index));
+    self->population++;
+    broker_reset_subscriptions(self, index);
+}
+
+void broker_release_agent(broker_t *self, size_t index)
+{
+    broker_agent_t *agent = &self->agents[index];
+    self->memory_bytes -= agent->memory.size;
+    envelope_drop_drafts(agent->answer.drafts);
+    buffer_release(&agent->memory);
+    mailbox_release(&agent->mailbox);
+    free(agent->subscriptions);
+    free(agent->services);
+    *agent = (broker_agent_t){.down = true, .wake = WAKE_NEVER, .is_pending = agent->is_pending};
+}
 
 void broker_follow_roster(broker_t *self)
 {
-    size_t count = self->plan->roster.count;
-    self->agents = alloc_resize(self->agents, count + 1, sizeof *self->agents);
-    self->called = alloc_resize(self->called, count + 1, sizeof *self->called);
-    for (size_t i = self->agent_count; i < count; i++) {
-        uint64_t stem = random_stem(self->plan->scenario->seed, broker_name(self, i));
-        self->agents[i] = (broker_agent_t){.first = true, .wake = self->tick, .stem = stem};
-    }
-    self->agent_count = count;
-    timers_t *all[] = {&self->mail, &self->alarms, &self->percepts};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        timers_release(all[i]);
-        *all[i] = timers_new(count);
+    size_t first = self->agent_count;
+    make_room(self);
+    for (size_t i = first; i < self->agent_count; i++) {
+        if (!self->plan->roster.actors[i].is_removed) {
+            broker_set_up_agent(self, i);
+            broker_look_at(self, i);
+        }
     }
 }
 
@@ -29,7 +85,9 @@ broker_t *broker_new(plan_t *plan)
 {
     broker_t *self = alloc_zeroed(1, sizeof *self);
     self->plan = plan;
+    self->threads = 1;
     broker_follow_roster(self);
+    self->step_stem = random_stem(plan->scenario->seed, "environment.step");
     self->sense_stem = random_stem(plan->scenario->seed, "environment.sense");
     self->handle_stem = random_stem(plan->scenario->seed, "environment.handle");
     return self;
@@ -42,21 +100,22 @@ void broker_destroy(broker_t **self)
         return;
     }
     for (size_t i = 0; i < broker->agent_count; i++) {
-        buffer_release(&broker->agents[i].memory);
-        mailbox_release(&broker->agents[i].mailbox);
-        free(broker->agents[i].subscriptions);
-        free(broker->agents[i].services);
+        broker_release_agent(broker, i);
     }
     for (size_t i = 0; i < broker->delayed_count; i++) {
         envelope_drop(broker->delayed[i].envelope);
     }
-    timers_release(&broker->mail);
+    agent_list_t *lists[] = {&broker->called,    &broker->pending, &broker->due,    &broker->order,
+                             &broker->postponed, &broker->born,    &broker->removed};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        free(lists[i]->items);
+    }
     timers_release(&broker->alarms);
     timers_release(&broker->percepts);
     faults_release(&broker->faults);
     free(broker->delayed);
+    free(broker->recipients);
     free(broker->reports);
-    free(broker->called);
     free(broker->agents);
     arena_release(&broker->scratch);
     arena_release(&broker->frame_arena);
@@ -65,9 +124,47 @@ void broker_destroy(broker_t **self)
     *self = NULL;
 }
 
+void broker_void_turn(broker_t *self, size_t index)
+{
+    broker_agent_t *agent = &self->agents[index];
+    envelope_drop_drafts(agent->answer.drafts);
+    agent->answer = (response_t){0};
+    agent->turn = TURN_NONE;
+    agent->woken = false;
+}
+
 void broker_hash(broker_t *self, bytes_t bytes)
 {
     self->chain = XXH3_64bits_withSeed(bytes.data, bytes.size, self->chain);
+}
+
+void broker_hash_number(broker_t *self, uint64_t number)
+{
+    uint64_t both[] = {htole64(self->chain), htole64(number)};
+    self->chain = XXH3_64bits(both, sizeof both);
+}
+
+bool broker_is_sound(const broker_t *self, problem_t *problem)
+{
+    return !self->failure.text[0] || problem_set(problem, "%s", self->failure.text);
+}
+
+void broker_fail(broker_t *self, const char *format, ...)
+{
+    if (self->failure.text[0]) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    problem_vwrite(&self->failure, format, arguments);
+    va_end(arguments);
+    problem_write_prefix(&self->failure, "the world failed in tick %" PRId64 ": ", self->tick);
+}
+
+size_t broker_threads_for(const broker_t *self, size_t count)
+{
+    size_t worthwhile = self->splits_all ? count : count / AGENTS_FOR_A_THREAD;
+    return worthwhile < 1 ? 1 : worthwhile < self->threads ? worthwhile : self->threads;
 }
 
 bool broker_is_finished(const broker_t *self)
@@ -108,6 +205,7 @@ value_t broker_scenery(const broker_t *self, arena_t *arena)
 
 void broker_set_memory(broker_t *self, size_t agent, bytes_t encoded)
 {
+    self->memory_bytes += encoded.size - self->agents[agent].memory.size;
     buffer_assign(&self->agents[agent].memory, encoded);
     if (self->observer.memory) {
         self->observer.memory(self->observer.context, agent);
@@ -126,13 +224,10 @@ void broker_fault(broker_t *self, fault_kind_t kind, const char *agent, const ch
     if (!faults_would_keep(&self->faults, kind, agent)) {
         return;
     }
-    buffer_t cause = {0};
+    problem_t line;
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&cause, format, arguments);
+    problem_vwrite(&line, format, arguments);
     va_end(arguments);
-    problem_t line;
-    problem_write(&line, "%s", buffer_text(&cause));
-    buffer_release(&cause);
     broker_add_fault(self, &(fault_t){kind, agent, self->tick, line.text});
 }

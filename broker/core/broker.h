@@ -3,7 +3,7 @@
  *
  *   broker_begin_tick();
  *   while (phase != BROKER_RESTING) {
- *       give each awaited agent its turn (turns.h), and pass its answer to broker_answer();
+ *       give each awaited agent its turn (turns.h), and pass its answer to broker_accept();
  *       broker_advance();
  *   }
  */
@@ -36,44 +36,46 @@ typedef struct {
     char name[NAME_MAX_LENGTH + 1];
 } offered_service_t;
 
-/* An answer that has been accepted. It lies in the broker's scratch arena, or in one that lasts as long. */
+/* An agent's answer, with its messages checked. */
 typedef struct {
-    const value_t *outbox;   /* messages that are still to be checked, or NULL */
-    const message_t *drafts; /* messages that have been checked */
-    size_t draft_count;
-    bytes_t memory; /* canonical; empty for unchanged */
+    envelope_t *drafts;     /* which it owns */
+    uint32_t draft_count;   /* of that list */
+    uint32_t dropped_count; /* messages after those, which were beyond a limit */
+    bytes_t memory;         /* canonical; empty for unchanged. It must last until the round has been applied. */
     bool has_wake;
     int64_t wake;
 } response_t;
 
 /* What the broker keeps for one agent, whatever becomes of its process. */
 typedef struct {
-    bool down;
+    bool down; /* so is one that has been removed */
     bool first;
-    int64_t wake;
-    buffer_t memory; /* an encoded map; empty before the first */
-    mailbox_t mailbox;
-    broker_subscription_t *subscriptions;
-    size_t subscription_count;
-    offered_service_t *services;
-    size_t service_count;
-
-    turn_state_t turn;
-    size_t inbox_count; /* the oldest mail, fixed when the round opens */
     bool woken;
+    bool is_newborn;      /* spawned in this tick, so it has no turn yet */
+    bool is_pending;      /* listed in the broker's `pending` */
+    bool has_overflowed;  /* the fault for its full mailbox has been made */
     bool outbox_unpacked; /* the fast parser has had its one try; each takes memory until the round ends */
-    response_t answer;
+    turn_state_t turn;
+    uint32_t inbox_count; /* the oldest mail, fixed when the round opens */
+    int64_t wake;
     uint64_t stem; /* the hash of the seed and its name, from which each turn's random key comes */
+    mailbox_t mailbox;
+    buffer_t memory; /* an encoded map; empty before the first */
+    response_t answer;
 
-    size_t radio_count; /* its messages that the radio is still delaying */
-    size_t radio_bytes;
+    broker_subscription_t *subscriptions;
+    offered_service_t *services;
+    uint32_t subscription_count;
+    uint32_t service_count;
+    uint32_t radio_count; /* its messages that the radio is still delaying */
+    uint32_t radio_bytes;
     int64_t restarts_asked;
 } broker_agent_t;
 
 /* A message that the radio is delaying. */
 typedef struct {
     int64_t due;
-    size_t sender;
+    size_t sender; /* NOBODY once that has been removed */
     size_t receiver;
     envelope_t *envelope;
 } delayed_t;
@@ -85,10 +87,10 @@ typedef struct {
 
 /* Callbacks for whoever records or shows the run. Any may be NULL. */
 typedef struct {
-    /* Sees each message once, in the order of the ids. Its encoding has up to three more keys: `lost`, the agents that
+    /* Sees each message once, in the order of the ids. `notes` is a map with up to three keys: `lost`, the agents that
      * the radio kept it from; `undelivered`, why it reached no mailbox or not all; and, on an error, `rejected`, the
      * ill-typed message that it answers. */
-    void (*message)(void *context, const message_t *message, bytes_t annotated);
+    void (*message)(void *context, envelope_t *envelope, const value_t *notes);
 
     /* An agent's turn is about to be applied, and its inbox is still there. */
     void (*turn)(void *context, size_t agent);
@@ -101,6 +103,13 @@ typedef struct {
 
     /* Agents have been added to the roster. */
     void (*added)(void *context);
+
+    /* An agent has been spawned, or removed. Either may happen while a round is open or is being applied. */
+    void (*born)(void *context, size_t agent);
+    void (*removed)(void *context, size_t agent);
+
+    /* The broker's `born` and `removed` are about to be settled (population.h), and still have their names. */
+    void (*settling)(void *context);
 
     /* One of the scenario's events has been applied or refused. */
     void (*event)(void *context);
@@ -118,17 +127,32 @@ typedef struct {
     observer_t observer;
     broker_agent_t *agents; /* in the roster's order */
     size_t agent_count;
+    size_t agent_capacity;
+    size_t threads;    /* the most that a loop over agents may use */
+    bool splits_all;   /* uses them even where that is slower, to show that the run stays the same */
+    problem_t failure; /* why the world has failed the run, or empty; ask broker_is_sound() */
 
     int64_t tick; /* the ticks completed, and so the number of the one under way */
     int64_t round;
     broker_phase_t phase;
+    bool is_applying; /* within broker_advance(), while the answers take effect */
     int64_t rounds_left;
-    size_t *called; /* the agents that have a turn in this round */
-    size_t called_count;
-    size_t awaited_count;
-    timers_t mail;     /* agents that may need a turn in the next round */
-    timers_t alarms;   /* their wake times */
-    timers_t percepts; /* when their subscriptions are next due */
+    agent_list_t called;  /* the agents that have a turn in this round */
+    agent_list_t pending; /* those that may need one in the next round */
+    agent_list_t due;     /* for whoever takes from the timers */
+    timers_t alarms;      /* their wake times */
+    timers_t percepts;    /* when their subscriptions are next due */
+
+    agent_list_t order;     /* under random activation: this tick's, */
+    size_t activated_count; /* how many of it have acted, */
+    agent_list_t postponed; /* and whose mail waits for the next tick, as the rounds ran out */
+
+    agent_list_t born; /* since they were last settled */
+    agent_list_t removed;
+    size_t population;   /* the agents that have not been removed */
+    size_t memory_bytes; /* of all their memories */
+
+    uint64_t step_stem;
     uint64_t sense_stem;
     uint64_t handle_stem;
 
@@ -146,6 +170,9 @@ typedef struct {
     size_t delayed_count;
     size_t delayed_capacity;
 
+    void *recipients; /* of a message to a group */
+    size_t recipient_capacity;
+
     arena_t scratch;     /* lasts until the round has been applied */
     arena_t frame_arena; /* lasts while one frame is parsed */
     buffer_t encoded;
@@ -158,22 +185,45 @@ void broker_destroy(broker_t **self);
 /* Between rounds: makes room for the agents that have been added to the roster. */
 void broker_follow_roster(broker_t *self);
 
+/* Makes room for an agent of the roster, and gives it what it starts with. The second frees all that it holds. */
+void broker_set_up_agent(broker_t *self, size_t index);
+void broker_release_agent(broker_t *self, size_t index);
+
+/* Subscribes an agent to its role's percept alone, or to nothing. */
+void broker_reset_subscriptions(broker_t *self, size_t index);
+
+/* Has the next round and the next tick look at an agent that may have missed its mail, its waking or its percepts. */
+void broker_look_at(broker_t *self, size_t index);
+
 /* Both need a resting broker. They open a round, which may turn out to have no turns. */
 void broker_begin_tick(broker_t *self);
 void broker_begin_delivery(broker_t *self);
 
-/* Keeps an awaited agent's answer for the end of the round. It borrows from `done`, which must therefore lie in
- * `scratch` or last as long. An answer that breaks a limit is refused whole, and the agent is still awaited. */
-bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem);
+/* Keeps an awaited agent's answer for the end of the round. Threads may call it at once for different agents. */
+static inline void broker_accept(broker_t *self, size_t index, const response_t *response)
+{
+    self->agents[index].answer = *response;
+    self->agents[index].turn = TURN_ANSWERED;
+}
 
-/* The same for one that turns_unpack_done() has read. */
-void broker_accept(broker_t *self, size_t index, const response_t *response);
+/* The agent's turn in the open round, if it has one, will have no effect. */
+void broker_void_turn(broker_t *self, size_t index);
 
 /* Once nobody is awaited: applies the answers, then opens the next round or comes to rest. */
 void broker_advance(broker_t *self);
 
-/* Hashes bytes into the digest of the tick under way. */
+/* These hash bytes or a number into the digest of the tick under way. */
 void broker_hash(broker_t *self, bytes_t bytes);
+void broker_hash_number(broker_t *self, uint64_t number);
+
+/* False once the world has failed the run. Ask after every step; the run must not go on, nor be saved. */
+bool broker_is_sound(const broker_t *self, problem_t *problem);
+
+/* Fails the run, unless it has failed already. */
+void broker_fail(broker_t *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* How many threads are worth using on so many agents. */
+size_t broker_threads_for(const broker_t *self, size_t count);
 
 /* Whether the world says that the run is over. */
 bool broker_is_finished(const broker_t *self);
@@ -200,6 +250,14 @@ void broker_fault(broker_t *self, fault_kind_t kind, const char *agent, const ch
 static inline int64_t broker_standing_wake(const broker_agent_t *self)
 {
     return self->woken ? WAKE_NEVER : self->wake;
+}
+
+static inline void broker_note_pending(broker_t *self, size_t agent)
+{
+    if (!self->agents[agent].is_pending) {
+        self->agents[agent].is_pending = true;
+        agent_list_add(&self->pending, agent);
+    }
 }
 
 static inline const char *broker_name(const broker_t *self, size_t agent)

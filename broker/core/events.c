@@ -1,15 +1,23 @@
 #include "broker/core/events.h"
 
+#include "broker/core/calls.h"
 #include "broker/core/outbox.h"
-#include "broker/core/post.h"
+#include "broker/core/population.h"
 
 #include <inttypes.h>
 #include <muster/bind.h>
 
+const char *event_agent(const event_t *event)
+{
+    return event->kill ? event->kill : event->restart ? event->restart : event->remove;
+}
+
 bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem)
 {
-    if ((event->kill != NULL) + (event->restart != NULL) + event->has_set + event->has_send + event->has_add != 1) {
-        return problem_set(problem, "an event has exactly one of kill, restart, set, send and add");
+    if ((event->kill != NULL) + (event->restart != NULL) + (event->remove != NULL) + event->has_set + event->has_send +
+            event->has_add !=
+        1) {
+        return problem_set(problem, "an event has exactly one of kill, restart, remove, set, send and add");
     }
     if (event->fresh && !event->restart) {
         return problem_set(problem, "\"fresh\" goes with \"restart\"");
@@ -22,30 +30,29 @@ bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, probl
                problem_set(problem, "\"set\" takes a map from paths to values, such as {radio.loss: 0.5}");
     }
     if (event->has_send) {
-        return outbox_check_injection(plan, arena, &event->send, &(message_t){0}, problem);
+        envelope_t *draft = drafts_inject(plan, arena, &event->send, problem);
+        envelope_drop_drafts(draft);
+        return draft != NULL;
     }
-    return event->has_add ||
-           roster_find(&plan->roster, event->kill ? event->kill : event->restart, &(size_t){0}, problem);
+    return event->has_add || roster_find(&plan->roster, event_agent(event), &(size_t){0}, problem);
 }
 
 bool event_needs_rest(const event_t *event)
 {
-    return event->has_set || event->has_send || event->has_add || event->fresh;
+    return event->has_set || event->has_send || event->has_add || event->fresh || event->remove;
 }
 
 static void set_presence(broker_t *self, size_t index, bool up)
 {
     const plan_t *plan = self->plan;
     self->presence_changes++;
-    timers_note(&self->mail, index, 0);
-    timers_note(&self->alarms, index, 0);
-    timers_note(&self->percepts, index, 0);
+    broker_look_at(self, index);
     if (self->agents[index].down != up) {
         return;
     }
     self->agents[index].down = !up;
     if (plan->stage->presence && plan_world_knows(plan, index)) {
-        world_call_t call = post_world_call(self, "environment.presence", self->tick, (int64_t)index);
+        world_call_t call = call_for(self, "environment.presence", self->tick, (int64_t)index);
         plan->stage->presence(plan->world, &call, index, up);
     }
 }
@@ -53,11 +60,23 @@ static void set_presence(broker_t *self, size_t index, bool up)
 /* An answer that it has already given is dropped too, or the outcome would depend on how fast it answered. */
 static void kill_agent(broker_t *self, size_t index)
 {
-    broker_agent_t *agent = &self->agents[index];
-    self->awaited_count -= agent->turn == TURN_AWAITED;
-    agent->turn = TURN_NONE;
-    mailbox_drop_perishable(&agent->mailbox);
+    broker_void_turn(self, index);
+    mailbox_drop_perishable(&self->agents[index].mailbox);
     set_presence(self, index, false);
+}
+
+static void remove_agent(broker_t *self, size_t index)
+{
+    const plan_t *plan = self->plan;
+    kill_agent(self, index);
+    if (plan->roster.actors[index].is_removed) { /* the world has done so, on hearing that it is down */
+        return;
+    }
+    population_remove(self, index);
+    if (plan->stage->removed && plan_world_knows(plan, index)) {
+        world_call_t call = call_for(self, "environment.removed", self->tick, (int64_t)index);
+        plan->stage->removed(plan->world, &call, index);
+    }
 }
 
 static void restart_agent(broker_t *self, size_t index, bool fresh)
@@ -67,7 +86,8 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
     if (fresh) {
         broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
-        agent->subscription_count = agent->service_count = 0;
+        broker_reset_subscriptions(self, index);
+        agent->service_count = 0;
         agent->first = true;
         agent->wake = self->tick;
     }
@@ -79,7 +99,7 @@ static void announce_settings(broker_t *self)
     const plan_t *plan = self->plan;
     self->revision++;
     if (plan->stage->revised) {
-        world_call_t call = post_world_call(self, "environment.revised", self->tick, self->messages);
+        world_call_t call = call_for(self, "environment.revised", self->tick, self->messages);
         plan->stage->revised(plan->world, &call);
     }
 }
@@ -95,7 +115,7 @@ static void announce_added(broker_t *self)
 
 bool event_needs_delivery(const broker_t *self, const event_t *event, int64_t messages_before)
 {
-    return event->has_send || (event->has_set && self->messages > messages_before);
+    return event->has_send || ((event->has_set || event->remove) && self->messages > messages_before);
 }
 
 bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
@@ -104,19 +124,23 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
     if (!event_check(plan, &self->scratch, event, problem)) {
         return false;
     }
-    message_t message;
     if (event->kill) {
         kill_agent(self, cast_index(&plan->roster, event->kill));
     } else if (event->restart) {
         restart_agent(self, cast_index(&plan->roster, event->restart), event->fresh);
-    } else if (event->has_send && outbox_check_injection(plan, &self->scratch, &event->send, &message, problem)) {
-        outbox_post_drafts(self, NOBODY, &message, 1);
+    } else if (event->remove) {
+        remove_agent(self, cast_index(&plan->roster, event->remove));
+    } else if (event->has_send) {
+        outbox_post(self, NOBODY, &(response_t){drafts_inject(plan, &self->scratch, &event->send, problem)});
     } else if (event->has_set && plan->set(plan, &event->set, problem)) {
         announce_settings(self);
     } else if (event->has_add && plan->add(plan, event, self->tick, problem)) {
         announce_added(self);
     } else {
         return false;
+    }
+    if (self->phase == BROKER_RESTING) {
+        population_settle(self);
     }
     return true;
 }

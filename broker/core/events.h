@@ -1,10 +1,14 @@
-/* Changes from outside: kill, restart, set, send and add, whether a scenario planned them or a command makes them. */
+/* Changes from outside: kill, restart, remove, set, send and add, whether a scenario planned them or a command makes
+ * them. */
 #pragma once
 
 #include "broker/core/broker.h"
 
 /* Checks an event, except for the paths and values of a `set` and the entries of an `add`, which the plan checks. */
 bool event_check(const plan_t *plan, arena_t *arena, const event_t *event, problem_t *problem);
+
+/* The agent of a kill, a restart or a removal, and otherwise NULL. */
+const char *event_agent(const event_t *event);
 
 /* Whether it must wait for the end of the tick. A kill or a plain restart may come in mid-round, since the round may be
  * waiting for that very agent. */

@@ -2,28 +2,6 @@
 
 #include <muster/alloc.h>
 #include <stdlib.h>
-#include <string.h>
-
-envelope_t *envelope_new(int64_t id, bytes_t encoded, bool perishable)
-{
-    envelope_t *self = alloc_resize(NULL, 1, sizeof *self + encoded.size);
-    *self = (envelope_t){1, id, perishable, encoded.size};
-    memcpy(self->data, encoded.data, encoded.size);
-    return self;
-}
-
-envelope_t *envelope_hold(envelope_t *self)
-{
-    self->holders++;
-    return self;
-}
-
-void envelope_drop(envelope_t *self)
-{
-    if (self && --self->holders == 0) {
-        free(self);
-    }
-}
 
 bool mailbox_has_room(const mailbox_t *self, const envelope_t *envelope, size_t max_count)
 {
@@ -33,7 +11,8 @@ bool mailbox_has_room(const mailbox_t *self, const envelope_t *envelope, size_t 
 void mailbox_add(mailbox_t *self, envelope_t *envelope)
 {
     if (self->count == self->capacity) {
-        self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
+        self->capacity = self->capacity ? 2 * self->capacity : 3; /* the smallest allocation holds three */
+        self->items = alloc_resize(self->items, self->capacity, sizeof(envelope_t *));
     }
     self->items[self->count++] = envelope_hold(envelope);
     self->bytes += envelope->size;
@@ -41,7 +20,7 @@ void mailbox_add(mailbox_t *self, envelope_t *envelope)
 
 static void drop_where(mailbox_t *self, size_t oldest, bool perishable)
 {
-    size_t kept = 0;
+    uint32_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
         envelope_t *envelope = self->items[i];
         if (i < oldest || (perishable && envelope->perishable)) {

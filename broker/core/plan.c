@@ -2,6 +2,14 @@
 
 #include "common/file.h"
 
+void plan_show_roster(plan_t *self)
+{
+    self->cast = self->roster;
+    if (!self->admits && !roster_has_spawned(&self->roster)) {
+        self->cast.count = self->roster.initial_count;
+    }
+}
+
 const world_role_t *role_find(const world_role_t *roles, const char *name)
 {
     for (const world_role_t *role = roles; role && role->name; role++) {

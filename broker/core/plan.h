@@ -20,15 +20,22 @@ struct plan {
     const world_role_t *roles; /* the world's */
     const stage_t *stage;
     void *world;
-    size_t known_count; /* the world has not been told of the agents from this number on, and must not see them */
+    bool admits; /* whether the world is told of added agents */
+    cast_t cast; /* the roster as the world sees it */
 
-    /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source`, `scenario` and
-     * `roster` are new, with the same agents, and pointers into the old ones are invalid. */
+    /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source` and `scenario`
+     * are new, and pointers into the old ones, such as an agent's entry, are invalid. */
     bool (*set)(plan_t *self, const value_t *changes, problem_t *problem);
 
     /* Appends the agents of an `add` to the roster, all or none. It invalidates the same pointers. */
     bool (*add)(plan_t *self, const event_t *event, int64_t tick, problem_t *problem);
+
+    /* Frees what the owner of the plan keeps for an agent that has been removed. */
+    void (*forget)(plan_t *self, size_t agent);
 };
+
+/* Brings `cast` up to date with the roster. */
+void plan_show_roster(plan_t *self);
 
 /* NULL if a world's list of roles has none of that name. */
 const world_role_t *role_find(const world_role_t *roles, const char *name);
@@ -43,5 +50,6 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
 /* Whether the world knows the agent of this index. It always knows the user, who is NOBODY. */
 static inline bool plan_world_knows(const plan_t *self, size_t agent)
 {
-    return agent < self->known_count || agent == NOBODY;
+    return agent < self->roster.initial_count || agent == NOBODY || self->admits ||
+           actor_is_spawned(&self->roster.actors[agent]);
 }

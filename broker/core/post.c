@@ -1,11 +1,7 @@
 #include "broker/core/post.h"
 
 #include "broker/core/radio.h"
-#include "broker/core/roster.h"
-#include "common/random_stem.h"
 #include "concepts/core.h"
-#include "ontology/codec.h"
-#include "ontology/envelope.h"
 
 #include <string.h>
 
@@ -14,39 +10,19 @@ typedef struct {
     int64_t delay; /* in ticks, or RADIO_LOST */
 } recipient_t;
 
+/* A route to one agent lies in `single`. */
 typedef struct {
     recipient_t *recipients;
     size_t count;
-    bytes_t heading; /* of the message, if that is encoded already */
+    recipient_t single;
+    const char *unknown; /* why the receiver is, or NULL */
 } route_t;
 
-post_address_t post_look_up(const broker_t *self, const char *receiver)
-{
-    if (strcmp(receiver, ENVIRONMENT_NAME) == 0) {
-        return (post_address_t){.is_environment = true, .agent = NOBODY};
-    }
-    size_t agent = cast_index(&self->plan->roster, receiver);
-    return (post_address_t){.is_group = agent == NOBODY && address_is_group(receiver), .agent = agent};
-}
-
-/* A route to one agent lies in `single`. */
-static route_t find_route(broker_t *self, const message_t *message, size_t sender, post_address_t address,
-                          recipient_t *single)
-{
-    const cast_t *roster = &self->plan->roster;
-    *single = (recipient_t){address.agent, 0};
-    route_t route = {address.is_group ? ARENA_NEW(&self->scratch, recipient_t, roster->count) : single,
-                     address.agent != NOBODY, address.heading};
-    for (size_t i = 0; address.is_group && i < roster->count; i++) {
-        if (i != sender && !self->agents[i].down && agent_answers_to(&roster->actors[i], message->receiver)) {
-            route.recipients[route.count++].receiver = i;
-        }
-    }
-    for (size_t i = 0; sender != NOBODY && i < route.count; i++) {
-        route.recipients[i].delay = radio_delay(self, message->id, sender, route.recipients[i].receiver);
-    }
-    return route;
-}
+/* The mailboxes that had no room for one message. */
+typedef struct {
+    size_t first;
+    size_t count;
+} overflow_t;
 
 bool post_check_receiver(const plan_t *plan, const char *receiver, problem_t *problem)
 {
@@ -54,112 +30,165 @@ bool post_check_receiver(const plan_t *plan, const char *receiver, problem_t *pr
            roster_check_address(&plan->roster, receiver, problem);
 }
 
-static const char *full_mailbox(broker_t *self, size_t receiver)
+static void route_to_group(broker_t *self, const char *group, size_t sender, route_t *out)
 {
-    return arena_format(&self->scratch, "the mailbox of %s is full", broker_name(self, receiver));
+    size_t count = 0;
+    const size_t *members = roster_group(&self->plan->roster, group, &count);
+    self->recipients = alloc_reserve(self->recipients, &self->recipient_capacity, count, sizeof(recipient_t));
+    out->recipients = self->recipients;
+    for (size_t i = 0; i < count; i++) {
+        if (members[i] != sender && !self->agents[members[i]].down) {
+            out->recipients[out->count++] = (recipient_t){members[i], 0};
+        }
+    }
+}
+
+/* The route to a group lasts until the next one is found. An error never goes to a group. */
+static void find_route(broker_t *self, const message_t *message, size_t sender, route_t *out)
+{
+    const cast_t *roster = &self->plan->roster;
+    size_t agent = cast_index(roster, message->receiver);
+    *out = (route_t){&out->single, agent != NOBODY && !roster->actors[agent].is_removed, {agent, 0}};
+    if (agent == NOBODY && address_is_group(message->receiver)) {
+        route_to_group(self, message->receiver, sender, out);
+    }
+    for (size_t i = 0; sender != NOBODY && i < out->count; i++) {
+        out->recipients[i].delay = radio_delay(self, message->id, sender, out->recipients[i].receiver);
+    }
+    problem_t problem;
+    if (out->count == 0 && !post_check_receiver(self->plan, message->receiver, &problem)) {
+        out->unknown = arena_string(&self->scratch, problem.text);
+    }
+}
+
+static void count_overflow(overflow_t *self, size_t receiver)
+{
+    self->first = self->count++ == 0 ? receiver : self->first;
+}
+
+static const char *describe_overflow(broker_t *self, overflow_t overflow)
+{
+    const char *name = broker_name(self, overflow.first);
+    return overflow.count == 1
+               ? arena_format(&self->scratch, "the mailbox of %s is full", name)
+               : arena_format(&self->scratch, "the mailboxes of %s and %zu more are full", name, overflow.count - 1);
 }
 
 /* The environment's mail to an agent that is up is never dropped, however much other agents have sent it. */
-static bool has_room(const broker_t *self, const message_t *message, size_t receiver, const envelope_t *envelope)
+static bool has_room(const broker_t *self, size_t receiver, const envelope_t *envelope)
 {
     const broker_agent_t *agent = &self->agents[receiver];
     return mailbox_has_room(&agent->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox) ||
-           (!agent->down && message_is_from_environment(message));
+           (!agent->down && message_is_from_environment(&envelope->message));
 }
 
 static void note_overflow(broker_t *self, const message_t *message, size_t receiver)
 {
-    const mailbox_t *mailbox = &self->agents[receiver].mailbox;
-    bool is_by_count = mailbox->count >= (size_t)self->plan->scenario->limits.mailbox;
+    broker_agent_t *agent = &self->agents[receiver];
+    if (agent->has_overflowed) {
+        return;
+    }
+    agent->has_overflowed = true;
+    bool is_by_count = agent->mailbox.count >= (size_t)self->plan->scenario->limits.mailbox;
     broker_fault(self, FAULT_KIND_MAIL_DROPPED, broker_name(self, receiver),
                  "mail from %s to %s was dropped: its mailbox is full, with %zu messages (%s)", message->sender,
-                 broker_name(self, receiver), mailbox->count, is_by_count ? "limits.mailbox" : "it holds 16 MiB");
+                 broker_name(self, receiver), (size_t)agent->mailbox.count,
+                 is_by_count ? "limits.mailbox" : "it holds 16 MiB");
+}
+
+static void deliver(broker_t *self, envelope_t *envelope, size_t receiver, overflow_t *overflow)
+{
+    if (has_room(self, receiver, envelope)) {
+        mailbox_add(&self->agents[receiver].mailbox, envelope);
+        broker_note_pending(self, receiver);
+    } else {
+        note_overflow(self, &envelope->message, receiver);
+        count_overflow(overflow, receiver);
+    }
 }
 
 /* Adds to `notes` what is about to go wrong on the message's way. */
-static value_t annotate_route(broker_t *self, const message_t *message, const envelope_t *envelope, route_t route,
-                              value_t notes)
+static value_t annotate_route(broker_t *self, const envelope_t *envelope, const route_t *route, value_t notes)
 {
     arena_t *arena = &self->scratch;
     value_t *lost = NULL;
     size_t lost_count = 0;
-    for (size_t i = 0; i < route.count; i++) {
-        const recipient_t *recipient = &route.recipients[i];
-        if (recipient->delay == RADIO_LOST) {
-            lost = lost ? lost : ARENA_NEW(arena, value_t, route.count);
-            lost[lost_count++] = value_string(broker_name(self, recipient->receiver));
-        } else if (recipient->delay == 0 && !has_room(self, message, recipient->receiver, envelope)) {
-            notes = value_with(arena, notes, "undelivered", value_string(full_mailbox(self, recipient->receiver)));
+    overflow_t overflow = {0};
+    for (const recipient_t *each = route->recipients; each < route->recipients + route->count; each++) {
+        if (each->delay == RADIO_LOST) {
+            lost = lost ? lost : ARENA_NEW(arena, value_t, route->count);
+            lost[lost_count++] = value_string(broker_name(self, each->receiver));
+        } else if (each->delay == 0 && !has_room(self, each->receiver, envelope)) {
+            count_overflow(&overflow, each->receiver);
         }
     }
-    problem_t problem;
-    if (route.count == 0 && !post_check_receiver(self->plan, message->receiver, &problem)) {
-        notes = value_with(arena, notes, "undelivered", value_string(arena_string(arena, problem.text)));
-    }
+    const char *undelivered = overflow.count > 0 ? describe_overflow(self, overflow) : route->unknown;
+    notes = undelivered ? value_with(arena, notes, "undelivered", value_string(undelivered)) : notes;
     return lost ? value_with(arena, notes, "lost", value_list(lost, lost_count)) : notes;
 }
 
-/* Gives the message its place in the digest, and shows it to the observer. NULL if it goes to no mailbox. */
-static envelope_t *publish(broker_t *self, const message_t *message, route_t route, bool perishable, value_t notes)
+static void stamp(broker_t *self, envelope_t *envelope)
 {
-    buffer_clear(&self->encoded);
-    message_encode_under(&self->encoded, message, route.heading);
-    bytes_t encoded = buffer_bytes(&self->encoded);
-    envelope_t *envelope = route.count > 0 ? envelope_new(message->id, encoded, perishable) : NULL;
-    broker_hash(self, encoded);
+    envelope->encoded = NULL;
+    envelope->message.id = ++self->messages;
+    envelope->message.tick = self->tick;
+    envelope->message.round = self->round;
+    /* The id and the tick follow from the chain. */
+    broker_hash_number(self, envelope->hash + (uint64_t)self->round);
+}
+
+static void show(broker_t *self, envelope_t *envelope, const route_t *route, value_t notes)
+{
     if (self->observer.message) {
-        notes = annotate_route(self, message, envelope, route, notes);
-        if (notes.count > 0) {
-            encoded.data = arena_copy(&self->scratch, encoded.data, encoded.size);
-            buffer_clear(&self->encoded);
-            message_annotate(&self->encoded, encoded, &notes);
-        }
-        self->observer.message(self->observer.context, message, buffer_bytes(&self->encoded));
+        notes = annotate_route(self, envelope, route, notes);
+        notes.kind = VALUE_MAP;
+        self->observer.message(self->observer.context, envelope, &notes);
     }
-    return envelope;
 }
 
-static void stamp(broker_t *self, message_t *message)
+void post_to_environment(broker_t *self, envelope_t *envelope)
 {
-    message->id = ++self->messages;
-    message->tick = self->tick;
-    message->round = self->round;
+    stamp(self, envelope);
+    if (self->observer.message) {
+        self->observer.message(self->observer.context, envelope, &(value_t){.kind = VALUE_MAP});
+    }
 }
 
-static void put_in_mailbox(broker_t *self, size_t receiver, envelope_t *envelope)
+envelope_t *post_draft_of_environment(const message_t *message)
 {
-    mailbox_add(&self->agents[receiver].mailbox, envelope);
-    timers_note(&self->mail, receiver, 0);
+    message_t draft = *message;
+    draft.sender = ENVIRONMENT_NAME;
+    draft.subject = draft.content.type->name;
+    content_facts_t facts = content_measure(draft.content);
+    return envelope_new(&draft, &facts);
 }
 
-static void send_from_environment(broker_t *self, message_t *message, route_t route, bool perishable, value_t notes)
+static void send_from_environment(broker_t *self, envelope_t *envelope, const route_t *route, value_t notes)
 {
-    message->sender = ENVIRONMENT_NAME;
-    message->subject = message->content.type->name;
-    stamp(self, message);
-    envelope_t *envelope = publish(self, message, route, perishable, notes);
-    for (size_t i = 0; i < route.count; i++) {
-        if (has_room(self, message, route.recipients[i].receiver, envelope)) {
-            put_in_mailbox(self, route.recipients[i].receiver, envelope);
-        } else {
-            note_overflow(self, message, route.recipients[i].receiver);
-        }
+    stamp(self, envelope);
+    show(self, envelope, route, notes);
+    for (size_t i = 0; i < route->count; i++) {
+        deliver(self, envelope, route->recipients[i].receiver, &(overflow_t){0});
     }
     envelope_drop(envelope);
 }
 
-static void post_with_notes(broker_t *self, const message_t *draft, value_t notes)
+static void post_with_notes(broker_t *self, const message_t *message, value_t notes)
 {
-    message_t message = *draft;
-    recipient_t single;
-    route_t route = find_route(self, &message, NOBODY, post_look_up(self, message.receiver), &single);
-    send_from_environment(self, &message, route, false, notes);
+    route_t route;
+    find_route(self, message, NOBODY, &route);
+    send_from_environment(self, post_draft_of_environment(message), &route, notes);
 }
 
-void post_percept(broker_t *self, size_t receiver, content_t percept)
+void post_from_environment(broker_t *self, const message_t *message)
 {
-    message_t message = {.performative = MUSTER_INFORM, .receiver = broker_name(self, receiver), .content = percept};
-    send_from_environment(self, &message, (route_t){&(recipient_t){receiver, 0}, 1}, true, (value_t){0});
+    post_with_notes(self, message, (value_t){0});
+}
+
+void post_percept(broker_t *self, size_t receiver, envelope_t *percept)
+{
+    percept->perishable = true;
+    send_from_environment(self, percept, &(route_t){&(recipient_t){receiver, 0}, 1}, (value_t){0});
 }
 
 void post_error_with_notes(broker_t *self, const message_t *message, performative_t performative, const char *text,
@@ -177,79 +206,67 @@ void post_error(broker_t *self, const message_t *message, performative_t perform
     post_error_with_notes(self, message, performative, text, (value_t){0});
 }
 
-/* Puts an agent's message in a mailbox, or tells its sender that there was no room. */
-static void deliver(broker_t *self, const message_t *message, size_t receiver, envelope_t *envelope)
+/* One failure, however many mailboxes were full. */
+static void report_overflow(broker_t *self, const message_t *message, overflow_t overflow)
 {
-    if (has_room(self, message, receiver, envelope)) {
-        put_in_mailbox(self, receiver, envelope);
-    } else {
-        note_overflow(self, message, receiver);
-        post_error(self, message, MUSTER_FAILURE, full_mailbox(self, receiver));
+    if (overflow.count > 0) {
+        post_error(self, message, MUSTER_FAILURE, describe_overflow(self, overflow));
     }
 }
 
-size_t post_send(broker_t *self, message_t *message, size_t sender, post_address_t address)
+bool post_send(broker_t *self, envelope_t *envelope, size_t sender, problem_t *problem)
 {
-    stamp(self, message);
-    recipient_t single;
-    route_t route = find_route(self, message, sender, address, &single);
-    envelope_t *envelope = publish(self, message, route, false, (value_t){0});
-    for (size_t i = 0; i < route.count; i++) {
-        recipient_t recipient = route.recipients[i];
-        if (recipient.delay == 0) {
-            deliver(self, message, recipient.receiver, envelope);
-        } else if (recipient.delay != RADIO_LOST &&
-                   !radio_hold(self, (delayed_t){self->tick + recipient.delay, sender, recipient.receiver, envelope})) {
-            broker_fault(self, FAULT_KIND_MAIL_DROPPED, message->sender,
-                         "mail from %s was dropped: too many of its messages are on the air", message->sender);
-            post_error(self, message, MUSTER_FAILURE, "too many of your messages are on the air");
-            break;
+    const message_t *message = &envelope->message;
+    stamp(self, envelope);
+    route_t route;
+    find_route(self, message, sender, &route);
+    show(self, envelope, &route, (value_t){0});
+    overflow_t overflow = {0};
+    bool has_air = true;
+    for (const recipient_t *each = route.recipients; has_air && each < route.recipients + route.count; each++) {
+        if (each->delay == 0) {
+            deliver(self, envelope, each->receiver, &overflow);
+        } else if (each->delay != RADIO_LOST) {
+            has_air = radio_hold(self, (delayed_t){self->tick + each->delay, sender, each->receiver, envelope});
         }
     }
-    envelope_drop(envelope);
-    return route.count;
+    report_overflow(self, message, overflow);
+    if (!has_air) {
+        broker_fault(self, FAULT_KIND_MAIL_DROPPED, message->sender,
+                     "mail from %s was dropped: too many of its messages are on the air", message->sender);
+        post_error(self, message, MUSTER_FAILURE, "too many of your messages are on the air");
+    }
+    return !route.unknown || problem_set(problem, "%s", route.unknown);
 }
 
-static void deliver_delayed(broker_t *self, delayed_t delayed)
+void post_return(broker_t *self, const message_t *message)
 {
-    value_t decoded;
-    message_t message;
-    problem_t problem;
-    if (codec_decode(&self->scratch, envelope_bytes(delayed.envelope), &decoded, &problem) &&
-        message_read(&decoded, &message, &problem) &&
-        !(self->agents[delayed.receiver].down && address_is_group(message.receiver))) {
-        deliver(self, &message, delayed.receiver, delayed.envelope);
+    if (!message_is_from_environment(message) && !address_is_group(message->receiver)) {
+        post_error(self, message, MUSTER_FAILURE,
+                   arena_format(&self->scratch, "%s has been removed", message->receiver));
     }
-    self->agents[delayed.sender].radio_count--;
-    self->agents[delayed.sender].radio_bytes -= delayed.envelope->size;
-    envelope_drop(delayed.envelope);
 }
 
 void post_deliver_delayed(broker_t *self)
 {
     size_t kept = 0;
+    overflow_t overflow = {0};
     for (size_t i = 0; i < self->delayed_count; i++) {
-        if (self->delayed[i].due <= self->tick) {
-            deliver_delayed(self, self->delayed[i]);
+        delayed_t delayed = self->delayed[i];
+        const message_t *message = &delayed.envelope->message;
+        bool is_due = delayed.due <= self->tick;
+        if (is_due && !(self->agents[delayed.receiver].down && address_is_group(message->receiver))) {
+            deliver(self, delayed.envelope, delayed.receiver, &overflow);
+        }
+        if (i + 1 == self->delayed_count || self->delayed[i + 1].envelope->message.id != message->id) {
+            report_overflow(self, message, overflow);
+            overflow = (overflow_t){0};
+        }
+        if (is_due) {
+            radio_release(self, delayed);
         } else {
-            self->delayed[kept++] = self->delayed[i];
+            self->delayed[kept++] = delayed;
         }
     }
     self->delayed_count = kept;
-}
-
-static void post_for_world(void *self, const message_t *message)
-{
-    post_with_notes(self, message, (value_t){0});
-}
-
-world_call_t post_world_call_from(broker_t *self, uint64_t stem, int64_t first, int64_t second)
-{
-    random_t random = {.key = random_key_from(stem, first, second)};
-    return (world_call_t){self->tick, random, &self->scratch, post_for_world, self};
-}
-
-world_call_t post_world_call(broker_t *self, const char *purpose, int64_t first, int64_t second)
-{
-    return post_world_call_from(self, random_stem(self->plan->scenario->seed, purpose), first, second);
 }

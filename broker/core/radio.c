@@ -44,13 +44,26 @@ int64_t radio_delay(const broker_t *self, int64_t id, size_t sender, size_t rece
 
 bool radio_hold(broker_t *self, delayed_t delayed)
 {
-    broker_agent_t *sender = &self->agents[delayed.sender];
-    if (sender->radio_count == RADIO_MAX_MESSAGES || sender->radio_bytes + delayed.envelope->size > RADIO_MAX_BYTES) {
-        return false;
+    if (delayed.sender != NOBODY) {
+        broker_agent_t *sender = &self->agents[delayed.sender];
+        if (sender->radio_count == RADIO_MAX_MESSAGES ||
+            (size_t)sender->radio_bytes + delayed.envelope->size > RADIO_MAX_BYTES) {
+            return false;
+        }
+        sender->radio_count++;
+        sender->radio_bytes += delayed.envelope->size;
     }
-    sender->radio_count++;
-    sender->radio_bytes += envelope_hold(delayed.envelope)->size;
+    envelope_hold(delayed.envelope);
     self->delayed = alloc_reserve(self->delayed, &self->delayed_capacity, self->delayed_count + 1, sizeof delayed);
     self->delayed[self->delayed_count++] = delayed;
     return true;
+}
+
+void radio_release(broker_t *self, delayed_t delayed)
+{
+    if (delayed.sender != NOBODY) {
+        self->agents[delayed.sender].radio_count--;
+        self->agents[delayed.sender].radio_bytes -= delayed.envelope->size;
+    }
+    envelope_drop(delayed.envelope);
 }

@@ -14,3 +14,6 @@ int64_t radio_delay(const broker_t *self, int64_t id, size_t sender, size_t rece
 
 /* Keeps a message until it is due. False when its sender has too many delayed already. */
 bool radio_hold(broker_t *self, delayed_t delayed);
+
+/* Undoes that, except that the caller takes it off the broker's list. */
+void radio_release(broker_t *self, delayed_t delayed);

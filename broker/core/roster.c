@@ -1,6 +1,11 @@
 #include "broker/core/roster.h"
 
-#include <muster/suggestion.h>
+#include "broker/core/roster_index.h"
+#include "common/alloc.h"
+
+#include <inttypes.h>
+#include <muster/message.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,171 +14,239 @@ static int compare_agents(const void *a, const void *b)
     return strcmp(((const actor_t *)a)->name, ((const actor_t *)b)->name);
 }
 
-static int compare_names(const void *a, const void *b)
+static int compare_entries(const void *a, const void *b)
 {
-    return strcmp(((const cast_name_t *)a)->name, ((const cast_name_t *)b)->name);
+    return strcmp(((const named_entry_t *)a)->name, ((const named_entry_t *)b)->name);
 }
 
-static void index_names(arena_t *arena, cast_t *self)
+void roster_bind(cast_t *self, const scenario_t *scenario)
 {
-    self->by_name = ARENA_NEW(arena, cast_name_t, self->count);
-    for (size_t i = 0; i < self->count; i++) {
-        self->by_name[i] = (cast_name_t){self->actors[i].name, i};
+    roster_index_t *index = self->index;
+    const scenario_t *old = index->scenario;
+    for (actor_t *agent = self->actors; agent < self->actors + self->count; agent++) {
+        if (agent->entry) {
+            size_t place = (size_t)(agent->entry - old->agents.items);
+            agent->entry = &scenario->agents.items[place];
+            agent->entry_name = scenario->agents.names[place];
+        }
     }
-    if (self->initial_count < self->count) {
-        qsort(self->by_name, self->count, sizeof *self->by_name, compare_names);
+    size_t count = scenario->agents.count;
+    index->entries = alloc_resize(index->entries, count, sizeof *index->entries);
+    index->spawned = alloc_resize(index->spawned, count, sizeof *index->spawned);
+    for (size_t i = 0; i < count; i++) {
+        index->entries[i] = (named_entry_t){scenario->agents.names[i], i};
+        index->spawned[i] = old && i < old->agents.count ? index->spawned[i] : 0;
     }
+    qsort(index->entries, count, sizeof *index->entries, compare_entries);
+    index->scenario = scenario;
+    groups_forget(index);
 }
 
-static bool check_names(const cast_t *self, const char **blamed, problem_t *problem)
+static actor_t agent_of(const cast_t *self, size_t entry, const char *name, int64_t number)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        const char *name = self->by_name[i].name;
-        *blamed = self->actors[self->by_name[i].index].entry_name;
-        if (!name_is_valid(name)) {
-            return problem_set(problem, "the name \"%s\" is longer than %d characters", name, NAME_MAX_LENGTH);
+    const scenario_t *scenario = self->index->scenario;
+    return (actor_t){name, scenario->agents.names[entry], &scenario->agents.items[entry], number, .is_member = true};
+}
+
+static bool check_name(const cast_t *self, const char *name, problem_t *problem)
+{
+    if (!name_is_valid(name)) {
+        return problem_set(problem, "the name \"%s\" is longer than %d characters", name, NAME_MAX_LENGTH);
+    }
+    if (strcmp(name, ENVIRONMENT_NAME) == 0 || strcmp(name, USER_NAME) == 0 || address_is_group(name)) {
+        return problem_set(problem, "the name \"%s\" is reserved", name);
+    }
+    return cast_index(self, name) == NOBODY || problem_set(problem, "two agents are called \"%s\"", name);
+}
+
+bool roster_open(cast_t *self, const scenario_t *scenario, const char **blamed, problem_t *problem)
+{
+    roster_index_t *index = alloc_zeroed(1, sizeof *index);
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        index->capacity += scenario->agents.items[i].has_added_at ? 0 : entry_agent_count(&scenario->agents.items[i]);
+    }
+    *self = (cast_t){.actors = alloc_zeroed(index->capacity, sizeof(actor_t)), .index = index};
+    roster_bind(self, scenario);
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        const agent_entry_t *entry = &scenario->agents.items[i];
+        const char *stem = arena_string(&index->arena, scenario->agents.names[i]);
+        for (size_t place = 0; !entry->has_added_at && place < entry_agent_count(entry); place++) {
+            self->actors[self->initial_count++] = agent_of(self, i, entry_agent_name(&index->arena, stem, entry, place),
+                                                           entry->has_count ? (int64_t)place + 1 : 0);
         }
-        if (strcmp(name, ENVIRONMENT_NAME) == 0 || strcmp(name, USER_NAME) == 0 || address_is_group(name)) {
-            return problem_set(problem, "the name \"%s\" is reserved", name);
+    }
+    qsort(self->actors, self->initial_count, sizeof *self->actors, compare_agents);
+    while (self->count < self->initial_count) {
+        *blamed = self->actors[self->count].entry_name;
+        if (!check_name(self, self->actors[self->count].name, problem)) {
+            return false;
         }
-        if (i > 0 && strcmp(name, self->by_name[i - 1].name) == 0) {
-            return problem_set(problem, "two agents are called \"%s\"", name);
-        }
+        names_enter(self, self->count++);
     }
     return true;
 }
 
-/* 0 for a value that makes no sense. */
-static int64_t per_process(const agent_entry_t *entry)
+void roster_close(cast_t *self)
 {
-    if (strcasecmp(value_text_or(&entry->per_process, ""), "all") == 0) {
-        return CAST_MAX_AGENTS;
+    roster_index_t *index = self->index;
+    if (!index) {
+        return;
     }
-    double count = value_real_or(&entry->per_process, 0);
-    return count >= 1 && count <= CAST_MAX_AGENTS && count == floor(count) ? (int64_t)count : 0;
-}
-
-bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last)
-{
-    int64_t size = per_process(self->entry);
-    if (size <= 1 || !self->entry->has_count) {
-        return false;
+    for (size_t i = self->initial_count; i < self->count; i++) {
+        free((char *)self->actors[i].name);
     }
-    *first = (self->number - 1) / size * size + 1;
-    *last = *first + size - 1 < self->entry->count ? *first + size - 1 : self->entry->count;
-    return true;
+    for (size_t i = 0; i < index->retired.size / sizeof(void *); i++) {
+        free(((void **)index->retired.data)[i]);
+    }
+    buffer_release(&index->retired);
+    groups_forget(index);
+    arena_release(&index->arena);
+    free(index->entries);
+    free(index->spawned);
+    free(index->names);
+    free(index);
+    free(self->actors);
+    *self = (cast_t){0};
 }
 
-size_t entry_agent_count(const agent_entry_t *entry)
+/* Adds free indexes at the end. */
+static void extend(cast_t *self, size_t count)
 {
-    return entry->has_count ? (size_t)entry->count : 1;
+    roster_index_t *index = self->index;
+    if (count > index->capacity) {
+        void *old = self->actors;
+        self->actors =
+            memcpy(alloc_reserve(NULL, &index->capacity, count, sizeof(actor_t)), old, self->count * sizeof(actor_t));
+        buffer_append(&index->retired, &old, sizeof old);
+    }
+    for (; self->count < count; index->free_count++) {
+        self->actors[self->count++] = (actor_t){.is_removed = true};
+    }
 }
 
-size_t entry_process_count(const agent_entry_t *entry)
+static void occupy(cast_t *self, size_t agent, size_t entry, const char *name, int64_t number)
 {
-    size_t size = (size_t)per_process(entry);
-    return size ? (entry_agent_count(entry) + size - 1) / size : 0;
+    extend(self, agent + 1);
+    self->actors[agent] = agent_of(self, entry, alloc_string(name), number);
+    self->index->free_count--;
+    names_enter(self, agent);
 }
 
-const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place)
+static void vacate(cast_t *self, size_t agent)
 {
-    return entry->has_count ? arena_format(arena, "%s-%zu", entry_name, place + 1) : entry_name;
+    roster_index_t *index = self->index;
+    names_withdraw(self, agent);
+    free((char *)self->actors[agent].name);
+    self->actors[agent] = (actor_t){.is_removed = true};
+    index->free_count++;
+    index->first_free = agent < index->first_free ? agent : index->first_free;
 }
 
-/* Appends the agents of the entries that were added, or of those that were not. */
-static void expand_entries(arena_t *arena, const scenario_t *scenario, bool added, cast_t *out)
+static bool check_room(const cast_t *self, size_t more, problem_t *problem)
 {
-    for (size_t i = 0; i < scenario->agents.count; i++) {
-        const agent_entry_t *entry = &scenario->agents.items[i];
-        const char *name = scenario->agents.names[i];
-        if (entry->has_added_at != added) {
-            continue;
+    return self->count + more <= CAST_MAX_AGENTS ||
+           problem_set(problem,
+                       "a run has room for %d agents, with those that were removed in this tick or listed "
+                       "in its scenario",
+                       CAST_MAX_AGENTS);
+}
+
+bool roster_add(cast_t *self, size_t entry, problem_t *problem)
+{
+    const scenario_t *scenario = self->index->scenario;
+    const agent_entry_t *given = &scenario->agents.items[entry];
+    arena_t arena = {0};
+    bool is_added = check_room(self, entry_agent_count(given), problem);
+    for (size_t place = 0; is_added && place < entry_agent_count(given); place++, arena_reset(&arena)) {
+        const char *name = entry_agent_name(&arena, scenario->agents.names[entry], given, place);
+        is_added = check_name(self, name, problem) &&
+                   (!roster_has_had(self, name) || problem_set(problem, "an agent was called \"%s\" before", name));
+        if (is_added) {
+            occupy(self, self->count, entry, name, given->has_count ? (int64_t)place + 1 : 0);
         }
-        for (size_t place = 0; place < entry_agent_count(entry); place++) {
-            int64_t number = entry->has_count ? (int64_t)place + 1 : 0;
-            out->actors[out->count++] = (actor_t){entry_agent_name(arena, name, entry, place), name, entry, number};
-        }
     }
+    arena_release(&arena);
+    groups_forget(self->index);
+    return is_added;
 }
 
-bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem)
+void roster_cut(cast_t *self, size_t count)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < scenario->agents.count; i++) {
-        const agent_entry_t *entry = &scenario->agents.items[i];
-        total += entry_agent_count(entry);
-        *blamed = scenario->agents.names[i];
-        if (per_process(entry) == 0) {
-            *blamed = arena_format(arena, "%s.per_process", *blamed);
-            return problem_set(problem, "expected a number from 1 to %d, or all", CAST_MAX_AGENTS);
-        }
-        if (total > CAST_MAX_AGENTS) {
-            return problem_set(problem, "a deployment has at most %d agents", CAST_MAX_AGENTS);
-        }
+    for (; self->count > count; self->count--, self->index->free_count--) {
+        vacate(self, self->count - 1);
     }
-    *out = (cast_t){.actors = ARENA_NEW(arena, actor_t, total)};
-    expand_entries(arena, scenario, false, out);
-    qsort(out->actors, out->count, sizeof *out->actors, compare_agents);
-    out->initial_count = out->count;
-    expand_entries(arena, scenario, true, out);
-    index_names(arena, out);
-    return check_names(out, blamed, problem);
+    groups_forget(self->index);
 }
 
-cast_t roster_initial(arena_t *arena, const cast_t *self)
+static size_t lowest_free(cast_t *self)
 {
-    cast_t initial = {self->actors, self->initial_count, self->initial_count, self->by_name};
-    if (initial.count < self->count) {
-        index_names(arena, &initial);
+    roster_index_t *index = self->index;
+    while (index->free_count > 0 && self->actors[index->first_free].name) {
+        index->first_free++;
     }
-    return initial;
+    return index->free_count > 0 ? index->first_free : self->count;
 }
 
-size_t cast_index(const cast_t *self, const char *name)
+size_t roster_spawn(cast_t *self, size_t entry, problem_t *problem)
 {
-    const cast_name_t *found =
-        bsearch(&(cast_name_t){.name = name}, self->by_name, self->count, sizeof *found, compare_names);
-    return found ? found->index : NOBODY;
+    roster_index_t *index = self->index;
+    const scenario_t *scenario = index->scenario;
+    char name[2 * NAME_MAX_LENGTH];
+    int64_t number = scenario->agents.items[entry].count + index->spawned[entry];
+    do { /* another entry may have an agent of that very name */
+        snprintf(name, sizeof name, "%s-%" PRId64, scenario->agents.names[entry], ++number);
+    } while (cast_index(self, name) != NOBODY);
+    if (!check_name(self, name, problem) || !check_room(self, index->free_count == 0, problem)) {
+        return NOBODY;
+    }
+    roster_restore_spawned(self, entry, number - scenario->agents.items[entry].count);
+    size_t agent = lowest_free(self);
+    occupy(self, agent, entry, name, number);
+    self->actors[agent].is_member = false;
+    return agent;
 }
 
-bool roster_find(const cast_t *self, const char *name, size_t *out, problem_t *problem)
+void roster_settle(cast_t *self, size_t agent)
 {
-    *out = cast_index(self, name);
-    if (*out != NOBODY) {
+    actor_t *actor = &self->actors[agent];
+    actor->is_member = !actor->is_removed;
+    if (actor->is_removed && actor_is_spawned(actor)) {
+        vacate(self, agent);
+    }
+    groups_forget(self->index);
+}
+
+int64_t roster_spawned_count(const cast_t *self, size_t entry)
+{
+    return self->index->spawned[entry];
+}
+
+bool roster_has_spawned(const cast_t *self)
+{
+    return self->index->has_spawned;
+}
+
+void roster_restore_spawned(cast_t *self, size_t entry, int64_t count)
+{
+    self->index->spawned[entry] = count;
+    self->index->has_spawned = true;
+}
+
+bool roster_restore(cast_t *self, const char *name, size_t agent, problem_t *problem)
+{
+    if (agent < self->count || agent > CAST_MAX_AGENTS - (name != NULL)) {
+        return problem_set(problem, "its agents are out of order");
+    }
+    if (!name) {
+        extend(self, agent);
         return true;
     }
-    suggestion_t meant = {.word = name};
-    for (size_t i = 0; i < self->count; i++) {
-        suggestion_offer(&meant, self->actors[i].name);
+    int64_t number = 0;
+    size_t entry = roster_entry_of(self, name, &number);
+    if (entry == NOBODY || !check_name(self, name, problem)) {
+        return problem_set(problem, "its agents are not those of its scenario");
     }
-    return problem_set(problem, "no agent is called \"%s\"%s", name, suggestion_hint(&meant));
-}
-
-bool address_is_group(const char *address)
-{
-    return strcmp(address, "all") == 0 || strncmp(address, "team:", 5) == 0 || strncmp(address, "role:", 5) == 0;
-}
-
-bool agent_answers_to(const actor_t *self, const char *address)
-{
-    if (strncmp(address, "team:", 5) == 0) {
-        return self->entry->team && strcmp(address + 5, self->entry->team) == 0;
-    }
-    if (strncmp(address, "role:", 5) == 0) {
-        return strcmp(address + 5, self->entry->role) == 0;
-    }
-    return strcmp(address, "all") == 0 || strcmp(address, self->name) == 0;
-}
-
-bool roster_check_address(const cast_t *self, const char *address, problem_t *problem)
-{
-    if (!address_is_group(address)) {
-        return roster_find(self, address, &(size_t){0}, problem);
-    }
-    for (size_t i = 0; i < self->count; i++) {
-        if (agent_answers_to(&self->actors[i], address)) {
-            return true;
-        }
-    }
-    return problem_set(problem, "no agent is in the group \"%s\"", address);
+    occupy(self, agent, entry, name, number);
+    groups_forget(self->index);
+    return true;
 }

@@ -1,32 +1,32 @@
-/* How a scenario's entries become a roster and its processes, and what the broker checks against it. */
+/* The list of a run's agents, as it grows and shrinks. */
 #pragma once
 
-#include <muster/cast.h>
+#include "broker/core/addresses.h"
+#include "broker/core/entries.h"
 
-/* Expands each entry's `count`. On failure `blamed` is the entry at fault, or its key. */
-bool roster_build(arena_t *arena, const scenario_t *scenario, cast_t *out, const char **blamed, problem_t *problem);
+/* Lists the agents of the entries that were not added during a run. On failure `blamed` is the entry at fault. Close
+ * it in either case. */
+bool roster_open(cast_t *self, const scenario_t *scenario, const char **blamed, problem_t *problem);
+void roster_close(cast_t *self);
 
-/* The roster without the agents that were added during the run. */
-cast_t roster_initial(arena_t *arena, const cast_t *self);
+/* Points the agents at another scenario, which has their entries in the same places. */
+void roster_bind(cast_t *self, const scenario_t *scenario);
 
-/* How many agents an entry makes, and in how many processes they live. */
-size_t entry_agent_count(const agent_entry_t *entry);
-size_t entry_process_count(const agent_entry_t *entry);
+/* Appends the agents of one entry. After a failure, or to undo it, cut the roster back to its earlier count. */
+bool roster_add(cast_t *self, size_t entry, problem_t *problem);
+void roster_cut(cast_t *self, size_t count);
 
-/* The name of the agent at `place` among an entry's, counted from 0. */
-const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place);
+/* Names one more agent of an entry that has a count, and gives it the lowest free index. NOBODY on failure. */
+size_t roster_spawn(cast_t *self, size_t entry, problem_t *problem);
 
-/* The numbers of the agents that share a process with this one, itself included. False if it runs alone. */
-bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last);
+/* A spawned or removed agent joins or leaves its groups. A removed one that was spawned also frees its index. */
+void roster_settle(cast_t *self, size_t agent);
 
-/* False for an address that is no agent's name and no agent's group. */
-bool roster_check_address(const cast_t *self, const char *address, problem_t *problem);
+/* How many numbers beyond its count an entry has used, and whether any entry has. */
+int64_t roster_spawned_count(const cast_t *self, size_t entry);
+bool roster_has_spawned(const cast_t *self);
 
-/* As cast_index(), with an error that suggests the nearest name. */
-bool roster_find(const cast_t *self, const char *name, size_t *out, problem_t *problem);
-
-/* A group is `all`, `team:NAME` or `role:NAME`. */
-bool address_is_group(const char *address);
-
-/* Whether `address` is the agent's name or one of its groups. */
-bool agent_answers_to(const actor_t *self, const char *address);
+/* For a snapshot: restores such a count, and then each agent after the initial ones, in the order of their indexes.
+ * With no name, the roster only grows to that index. */
+void roster_restore_spawned(cast_t *self, size_t entry, int64_t count);
+bool roster_restore(cast_t *self, const char *name, size_t agent, problem_t *problem);

@@ -6,7 +6,7 @@ concepts:
     fields:
       role: {type: name, lowercase: true}
       team: {type: name, lowercase: true, optional: true}
-      count: {type: int, min: 0, max: 65536, optional: true, doc: Makes NAME-1 to NAME-count.}
+      count: {type: int, min: 0, max: 4000000, optional: true, doc: Makes NAME-1 to NAME-count.}
       fill: {type: bool, default: false, doc: "Without a count, takes the places that the world's settings leave open."}
       per_process: {type: any, default: 1, doc: "How many of its agents share a process: a number, or all."}
       command: {type: list, of: {type: string, max: 65536}, min: 1, max: 256, optional: true}
@@ -23,6 +23,7 @@ concepts:
       outbox: {type: int, min: 1, max: 1000000, default: 65536, doc: Messages from one turn.}
       mailbox: {type: int, min: 1, max: 1000000, default: 65536, doc: Messages that wait for one agent.}
       memory_bytes: {type: int, min: 1, max: 4000000, default: 1048576}
+      agents: {type: int, min: 1, max: 4000000, default: 2000000, doc: At one time.}
 
   partition:
     doc: While it lasts, nothing passes between the isolated agents and the others.
@@ -48,7 +49,7 @@ concepts:
       conversation: {type: string, min: 1, max: 128, optional: true}
 
   event:
-    doc: One change from outside, which a scenario plans or a command makes. It has one of kill, restart, set, send and add.
+    doc: A change that a scenario plans or a command makes. It has one of kill, restart, remove, set, send and add.
     fields:
       tick: {type: int, min: 0}
       kill: {type: name, optional: true}
@@ -58,6 +59,7 @@ concepts:
       send: {type: injection, optional: true}
       add: {type: map, of: agent-entry, min: 1, max: 4096, optional: true}
       ontologies: {type: list, of: file, max: 64, optional: true, doc: Those that an add brings.}
+      remove: {type: name, optional: true}
 
   scenario:
     fields:

@@ -1,5 +1,6 @@
 #include "broker/core/services.h"
 
+#include "broker/core/calls.h"
 #include "broker/core/directory.h"
 #include "broker/core/post.h"
 #include "concepts/core.h"
@@ -11,7 +12,7 @@ static const char unknown_to_world[] = "this world deals only with the agents th
 
 static void unsubscribe(broker_agent_t *agent, const type_t *topic)
 {
-    size_t kept = 0;
+    uint32_t kept = 0;
     for (size_t i = 0; i < agent->subscription_count; i++) {
         if (agent->subscriptions[i].topic != topic) {
             agent->subscriptions[kept++] = agent->subscriptions[i];
@@ -40,8 +41,9 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
     } else {
         unsubscribe(&self->agents[sender], topic);
         if (message->performative == MUSTER_SUBSCRIBE) {
-            services_subscribe(&self->agents[sender], (broker_subscription_t){topic, subscription->every, self->tick});
-            timers_note(&self->percepts, sender, self->tick);
+            int64_t next = self->tick + (self->phase == BROKER_TICKING);
+            services_subscribe(&self->agents[sender], (broker_subscription_t){topic, subscription->every, next});
+            timers_note(&self->percepts, sender, next);
         }
         world_reply(call, message, MUSTER_AGREE, message->content);
     }
@@ -89,9 +91,12 @@ static void take_report(broker_t *self, const message_t *message)
 
 static void pass_to_world(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
+    if (sender != NOBODY && self->plan->roster.actors[sender].is_removed) {
+        return;
+    }
     if (!plan_world_knows(self->plan, sender)) {
         post_error(self, message, MUSTER_FAILURE, unknown_to_world);
-    } else if (!self->plan->stage->handle(self->plan->world, call, sender, message)) {
+    } else if (!self->plan->stage->handle(self->plan->world, call, sender, call_message(self, message))) {
         post_error(self, message, MUSTER_NOT_UNDERSTOOD,
                    arena_format(&self->scratch, "the environment takes no %s of \"%s\"",
                                 performative_name(message->performative), message->subject));
@@ -100,7 +105,7 @@ static void pass_to_world(broker_t *self, world_call_t *call, size_t sender, con
 
 void services_handle(broker_t *self, size_t sender, const message_t *message)
 {
-    world_call_t call = post_world_call_from(self, self->handle_stem, message->id, 0);
+    world_call_t call = call_from_stem(self, self->handle_stem, message->id, 0);
     if (as_subscription(message) && message->performative != MUSTER_AGREE) {
         change_subscription(self, &call, sender, message);
     } else if (as_report(message)) {
@@ -109,40 +114,5 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
         world_reply(&call, message, MUSTER_INFORM, message->content);
     } else if (!directory_handle(self, &call, sender, message)) {
         pass_to_world(self, &call, sender, message);
-    }
-}
-
-/* Each topic of each agent has random numbers of its own. */
-static int64_t stream_of(const broker_t *self, size_t index, const type_t *topic)
-{
-    int64_t place = 0;
-    while (self->plan->stage->topics[place] != topic) {
-        place++;
-    }
-    return place << 32 | (int64_t)index;
-}
-
-static void send_percept(broker_t *self, size_t index, broker_subscription_t *subscription)
-{
-    subscription->next = self->tick + subscription->every;
-    world_call_t call =
-        post_world_call_from(self, self->sense_stem, self->tick, stream_of(self, index, subscription->topic));
-    content_t percept = self->plan->stage->sense(self->plan->world, &call, index, subscription->topic);
-    if (percept.type) {
-        post_percept(self, index, percept);
-    }
-}
-
-void services_send_percepts(broker_t *self)
-{
-    size_t count = timers_take(&self->percepts, self->tick, self->called); /* `called` is unused between rounds */
-    for (const size_t *index = self->called; index < self->called + count; index++) {
-        broker_agent_t *agent = &self->agents[*index];
-        for (size_t j = 0; !agent->down && j < agent->subscription_count; j++) {
-            if (agent->subscriptions[j].next <= self->tick) {
-                send_percept(self, *index, &agent->subscriptions[j]);
-            }
-            timers_note(&self->percepts, *index, agent->subscriptions[j].next);
-        }
     }
 }

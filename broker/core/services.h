@@ -6,8 +6,6 @@
 /* Takes a message to the environment, and passes it on to the world unless it is one of the above. */
 void services_handle(broker_t *self, size_t sender, const message_t *message);
 
-void services_send_percepts(broker_t *self);
-
 /* Replaces the agent's subscription of the same topic. */
 void services_subscribe(broker_agent_t *agent, broker_subscription_t subscription);
 

@@ -10,9 +10,10 @@
 
 static const char format_name[] = "muster-snapshot";
 
-static int64_t checksum(const char *made_by, bytes_t body)
+static int64_t checksum(int64_t version, const char *made_by, bytes_t body)
 {
-    return (int64_t)XXH3_64bits_withSeed(body.data, body.size, XXH3_64bits(made_by, strlen(made_by)));
+    uint64_t seed = XXH3_64bits_withSeed(made_by, strlen(made_by), version < 3 ? 0 : (uint64_t)version);
+    return (int64_t)XXH3_64bits_withSeed(body.data, body.size, seed);
 }
 
 void snapshot_wrap(bytes_t body, const seal_key_t *key, buffer_t *out)
@@ -21,7 +22,7 @@ void snapshot_wrap(bytes_t body, const seal_key_t *key, buffer_t *out)
     saved_wrapper_t wrapper = {.format = format_name,
                                .version = SNAPSHOT_VERSION,
                                .made_by = MUSTER_VERSION,
-                               .checksum = checksum(MUSTER_VERSION, body),
+                               .checksum = checksum(SNAPSHOT_VERSION, MUSTER_VERSION, body),
                                .body = body,
                                .has_seal = key != NULL,
                                .seal = seal_make(key, &arena, body)};
@@ -75,7 +76,7 @@ static bool unwrap(arena_t *arena, bytes_t saved, saved_wrapper_t *out, problem_
         return problem_prefix(problem, "the snapshot is corrupt: ");
     }
     *out = *wrapper;
-    return wrapper->checksum == checksum(wrapper->made_by, wrapper->body) ||
+    return wrapper->checksum == checksum(version, wrapper->made_by, wrapper->body) ||
            problem_set(problem, "the snapshot is corrupt: its checksum does not match");
 }
 

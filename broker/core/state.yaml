@@ -23,11 +23,13 @@ concepts:
       mailbox: {type: list, of: mail}
       subscriptions: {type: list, of: subscription}
       services: {type: list, of: name, max: 64, default: []}
+      index: {type: int, min: 0, max: 4000000, optional: true, doc: Absent if it follows the last one's.}
+      removed: {type: bool, optional: true}
 
   delayed:
     fields:
       due: int
-      sender: name
+      sender: {type: name, optional: true, doc: Absent if it has been removed.}
       receiver: name
       message: bytes
 
@@ -44,6 +46,8 @@ concepts:
       world: any
       faults: {type: list, of: fault, max: 1000, default: []}
       ill_typed: {type: int, min: 0, max: 1.0e+18, default: 0}
+      spawned: {type: map, of: {type: int, min: 1, max: 1.0e+18}, default: {}, doc: "By entry, the numbers used beyond its count."}
+      indexes: {type: int, min: 0, max: 4000000, optional: true, doc: "How many the roster has, with the free ones."}
 
   snapshot:
     fields:
@@ -61,6 +65,6 @@ concepts:
       format: string
       version: int
       made_by: string
-      checksum: {type: int, doc: XXH3-64 of made_by and then of the body.}
+      checksum: {type: int, doc: "XXH3-64 of made_by, seeded with any version from 3 on, and then of the body."}
       body: {type: bytes, doc: The encoded snapshot.}
       seal: {type: bytes, optional: true, doc: Of the body.}

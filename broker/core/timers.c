@@ -3,10 +3,16 @@
 #include <muster/alloc.h>
 #include <stdlib.h>
 
-timers_t timers_new(size_t count)
+void timers_grow(timers_t *self, size_t count)
 {
-    return (timers_t){alloc_zeroed(count, sizeof(int64_t)), alloc_zeroed(count / TIMERS_PAGE + 1, sizeof(int64_t)),
-                      count};
+    self->due = alloc_resize(self->due, count, sizeof *self->due);
+    self->soonest = alloc_resize(self->soonest, count / TIMERS_PAGE + 1, sizeof *self->soonest);
+    for (; self->count < count; self->count++) {
+        self->due[self->count] = INT64_MAX;
+        if (self->count % TIMERS_PAGE == 0) {
+            self->soonest[self->count / TIMERS_PAGE] = INT64_MAX;
+        }
+    }
 }
 
 void timers_release(timers_t *self)
@@ -16,9 +22,9 @@ void timers_release(timers_t *self)
     *self = (timers_t){0};
 }
 
-size_t timers_take(timers_t *self, int64_t tick, size_t *out)
+void timers_take(timers_t *self, int64_t tick, agent_list_t *out)
 {
-    size_t count = 0;
+    out->count = 0;
     for (size_t first = 0; first < self->count; first += TIMERS_PAGE) {
         if (self->soonest[first / TIMERS_PAGE] > tick) {
             continue;
@@ -27,11 +33,10 @@ size_t timers_take(timers_t *self, int64_t tick, size_t *out)
         for (size_t i = first; i < first + TIMERS_PAGE && i < self->count; i++) {
             if (self->due[i] <= tick) {
                 self->due[i] = INT64_MAX;
-                out[count++] = i;
+                agent_list_add(out, i);
             }
             soonest = self->due[i] < soonest ? self->due[i] : soonest;
         }
         self->soonest[first / TIMERS_PAGE] = soonest;
     }
-    return count;
 }

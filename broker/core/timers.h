@@ -2,7 +2,8 @@
  * early or needlessly, but never too late. */
 #pragma once
 
-#include <stddef.h>
+#include "broker/core/agent_list.h"
+
 #include <stdint.h>
 
 enum { TIMERS_PAGE = 64 };
@@ -13,8 +14,8 @@ typedef struct {
     size_t count;
 } timers_t;
 
-/* At first every agent is due. */
-timers_t timers_new(size_t count);
+/* Makes room for so many agents. The new ones are never due. A zeroed timers_t has room for none. */
+void timers_grow(timers_t *self, size_t count);
 void timers_release(timers_t *self);
 
 static inline void timers_note(timers_t *self, size_t agent, int64_t tick)
@@ -24,5 +25,5 @@ static inline void timers_note(timers_t *self, size_t agent, int64_t tick)
     *soonest = tick < *soonest ? tick : *soonest;
 }
 
-/* Lists the agents that are due by `tick` in order, and clears their timers. Returns how many. */
-size_t timers_take(timers_t *self, int64_t tick, size_t *out);
+/* Replaces `out` with the agents that are due by `tick`, in order, and clears their timers. */
+void timers_take(timers_t *self, int64_t tick, agent_list_t *out);

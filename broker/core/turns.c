@@ -1,35 +1,52 @@
 #include "broker/core/turns.h"
 
+#include "broker/core/drafts.h"
 #include "common/random_stem.h"
 #include "ontology/codec.h"
 #include "ontology/cursor.h"
 #include "ontology/seed.h"
 #include "ontology/unpack.h"
 
+#include <inttypes.h>
 #include <muster/bind.h>
+#include <stdlib.h>
 #include <string.h>
+
+static int compare_teammates(const void *a, const void *b)
+{
+    return strcmp(((const wire_teammate_t *)a)->name, ((const wire_teammate_t *)b)->name);
+}
+
+static void list_teammates(const cast_t *roster, size_t index, arena_t *arena, wire_welcome_t *out)
+{
+    size_t count = 0;
+    const size_t *members = roster_group(roster, arena_format(arena, "team:%s", out->team), &count);
+    out->teammates.items = ARENA_NEW(arena, wire_teammate_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const actor_t *other = &roster->actors[members[i]];
+        if (members[i] != index || out->has_agents) {
+            out->teammates.items[out->teammates.count++] = (wire_teammate_t){other->name, other->entry->role};
+        }
+    }
+    if (count > 0 && members[count - 1] >= roster->initial_count) {
+        qsort(out->teammates.items, out->teammates.count, sizeof *out->teammates.items, compare_teammates);
+    }
+}
 
 static void write_welcome(const broker_t *self, size_t index, wire_welcome_t welcome, buffer_t *out)
 {
-    const cast_t *roster = &self->plan->roster;
     const scenario_t *scenario = self->plan->scenario;
-    const agent_entry_t *entry = roster->actors[index].entry;
+    const agent_entry_t *entry = self->plan->roster.actors[index].entry;
     arena_t arena = {0};
     welcome.protocol = PROTOCOL_VERSION;
     welcome.role = entry->role;
     welcome.team = entry->team;
-    welcome.teammates.items = ARENA_NEW(&arena, wire_teammate_t, entry->team ? roster->count : 0);
     welcome.world = scenario->world;
     welcome.tick_rate = scenario->tick_rate;
     welcome.settings = scenario->settings;
     welcome.own_settings = entry->settings;
-    for (size_t i = 0; entry->team && i < roster->count; i++) {
-        size_t agent = roster->by_name[i].index;
-        const actor_t *other = &roster->actors[agent];
-        if ((agent != index || welcome.has_agents) && other->entry->team &&
-            strcmp(other->entry->team, entry->team) == 0) {
-            welcome.teammates.items[welcome.teammates.count++] = (wire_teammate_t){other->name, other->entry->role};
-        }
+    if (entry->team) {
+        list_teammates(&self->plan->roster, index, &arena, &welcome);
     }
     frame_encode(out, wire_welcome_content(&welcome));
     arena_release(&arena);
@@ -74,7 +91,7 @@ void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form,
     codec_string(out, "inbox");
     codec_begin_list(out, turn->inbox_count);
     for (size_t i = 0; i < turn->inbox_count; i++) {
-        buffer_append(out, turn->inbox[i]->data, turn->inbox[i]->size);
+        envelope_write(turn->inbox[i], out);
     }
     if (with_memory && turn->memory.size == 0) {
         codec_entry(out, "memory", value_map(NULL, 0));
@@ -104,12 +121,44 @@ const wire_done_t *turns_decode_done(arena_t *arena, bytes_t encoded, problem_t 
     return frame_decode(arena, encoded, &frame, problem) ? turns_read_done(arena, &frame, problem) : NULL;
 }
 
+bool turns_check_memory_size(const plan_t *plan, size_t size, problem_t *problem)
+{
+    int64_t limit = plan->scenario->limits.memory_bytes;
+    return size <= (size_t)limit ||
+           problem_set(problem, "memory: %zu bytes is above the limit of %" PRId64 " (limits.memory_bytes)", size,
+                       limit);
+}
+
+bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem)
+{
+    if (done->outbox.kind != VALUE_LIST) {
+        return problem_set(problem, "outbox: expected a list");
+    }
+    drafts_t drafts = {
+        self->plan, &self->scratch, broker_name(self, index), {.has_wake = done->has_wake, .wake = done->wake}};
+    if (done->has_memory) {
+        if (done->memory.kind != VALUE_MAP) {
+            return problem_set(problem, "memory: expected a map");
+        }
+        buffer_clear(&self->encoded);
+        codec_encode(&self->encoded, &done->memory);
+        if (!turns_check_memory_size(self->plan, self->encoded.size, problem)) {
+            return false;
+        }
+        drafts.response.memory =
+            (bytes_t){arena_copy(&self->scratch, self->encoded.data, self->encoded.size), self->encoded.size};
+    }
+    drafts_read_all(&drafts, &done->outbox);
+    broker_accept(self, index, &drafts.response);
+    return true;
+}
+
 typedef struct {
     broker_t *broker;
     size_t agent;
     int64_t epoch;
     unpacker_t unpacker;
-    response_t *response;
+    drafts_t drafts;
     bytes_t heading; /* what came before the content of the last message, */
     bytes_t ending;  /* and after it */
 } outbox_reader_t;
@@ -178,15 +227,13 @@ static bool unpack_outbox(void *context, const void *done, size_t count, cursor_
         return false;
     }
     agent->outbox_unpacked = true;
-    message_t *drafts = ARENA_NEW(self->unpacker.arena, message_t, count);
+    message_t message = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!(i > 0 && unpack_repeat(self, cursor, &drafts[i - 1], &drafts[i])) &&
-            !unpack_draft(self, cursor, &drafts[i])) {
+        if ((!(i > 0 && unpack_repeat(self, cursor, &message, &message)) && !unpack_draft(self, cursor, &message)) ||
+            !drafts_add(&self->drafts, &message, &(content_facts_t){0})) {
             return false;
         }
     }
-    self->response->drafts = drafts;
-    self->response->draft_count = count;
     return true;
 }
 
@@ -204,15 +251,21 @@ bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t enco
     /* A peer can repeat a stale frame without end, so that must take no room for the rest of the round. */
     arena_reset(&self->frame_arena);
     unpacker_t unpacker = unpacker_checking(&self->frame_arena);
-    *out = (response_t){0};
-    outbox_reader_t reader = {self, index, epoch, unpacker_checking(&self->scratch), out};
+    outbox_reader_t reader = {self,
+                              index,
+                              epoch,
+                              unpacker_checking(&self->frame_arena),
+                              {self->plan, &self->frame_arena, broker_name(self, index)}};
     unpack_hook_t hook = {offsetof(wire_done_t, outbox), unpack_outbox, &reader};
     const wire_done_t *done =
         encoded.size <= FRAME_MAX_BYTES ? unpack_frame_with_hook(&unpacker, WIRE_DONE_TYPE, encoded, &hook) : NULL;
-    if (!done || !is_for_this_turn(&reader, done)) {
+    *out = reader.drafts.response;
+    if (!done || !is_for_this_turn(&reader, done) ||
+        (done->has_memory && !unpack_memory(self, unpacked_bytes(&done->memory, UNPACK_EMPTY_MAP), out))) {
+        envelope_drop_drafts(out->drafts);
         return false;
     }
     out->has_wake = done->has_wake;
     out->wake = done->wake;
-    return !done->has_memory || unpack_memory(self, unpacked_bytes(&done->memory, UNPACK_EMPTY_MAP), out);
+    return true;
 }

@@ -123,8 +123,8 @@ void dispatch_round(dispatch_t *self)
 {
     const broker_t *broker = self->broker;
     double now = driver_now(self->driver);
-    for (size_t i = 0; i < broker->called_count; i++) {
-        server_agent_t *agent = self->sessions->agents[broker->called[i]];
+    for (size_t i = 0; i < broker->called.count; i++) {
+        server_agent_t *agent = self->sessions->agents[broker->called.items[i]];
         if (broker->agents[agent->index].turn != TURN_AWAITED) {
             continue;
         }
@@ -135,8 +135,8 @@ void dispatch_round(dispatch_t *self)
         }
     }
     const session_t *last = NULL;
-    for (size_t i = 0; i < broker->called_count; i++) {
-        session_t *session = self->sessions->agents[broker->called[i]]->session;
+    for (size_t i = 0; i < broker->called.count; i++) {
+        session_t *session = self->sessions->agents[broker->called.items[i]]->session;
         if (session != last) {
             dispatch_session(self, session);
         }

@@ -1,8 +1,21 @@
 #include "broker/server/observer.h"
 
-static void on_message(void *context, const message_t *message, bytes_t annotated)
+#include "ontology/envelope.h"
+
+static void on_message(void *context, envelope_t *envelope, const value_t *notes)
 {
     server_observer_t *self = context;
+    if (self->tap->listener_count == 0 && !self->tracing->recorder && !self->tracing->replayer &&
+        !self->receipts->collecting) {
+        return;
+    }
+    const message_t *message = &envelope->message;
+    bytes_t annotated = envelope_bytes(envelope);
+    if (notes->count > 0) {
+        buffer_clear(&self->annotated);
+        message_annotate(&self->annotated, annotated, notes);
+        annotated = buffer_bytes(&self->annotated);
+    }
     if (self->tap->listener_count > 0) {
         tap_add(self->tap, annotated);
         if (!run_is_recovering(self->run)) {

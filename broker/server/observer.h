@@ -14,6 +14,8 @@ typedef struct {
     checkpoint_t *checkpoint;
     const sessions_t *sessions;
     processes_t *processes;
+
+    buffer_t annotated;
 } server_observer_t;
 
 observer_t observer_of(server_observer_t *self);

@@ -1,6 +1,6 @@
 #include "broker/server/run.h"
 
-#include <muster/buffer.h>
+#include "common/problem.h"
 
 void run_begin(run_t *self)
 {
@@ -30,12 +30,9 @@ void run_fail(run_t *self, const char *format, ...)
     if (self->state == RUN_FAILED) {
         return;
     }
-    buffer_t text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&text, format, arguments);
+    problem_vwrite(&self->failure, format, arguments);
     va_end(arguments);
-    problem_write(&self->failure, "%s", buffer_text(&text));
     self->state = RUN_FAILED;
-    buffer_release(&text);
 }

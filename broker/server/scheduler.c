@@ -176,6 +176,10 @@ double scheduler_advance(scheduler_t *self)
 {
     for (bool began = false; self->run->state != RUN_FAILED;) {
         changes_apply_due(self->changes);
+        if (self->broker->failure.text[0]) {
+            run_fail(self->run, "%s", self->broker->failure.text);
+            break;
+        }
         follow_changes(self);
         end_recovery_if_caught_up(self);
         pause_at_breakpoint(self);

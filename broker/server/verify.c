@@ -23,8 +23,8 @@ static void compare(const broker_t *broker, const server_agent_t *agent, run_t *
 void verify_round(const sessions_t *sessions, processes_t *processes, run_t *run)
 {
     const broker_t *broker = sessions->broker;
-    for (size_t i = 0; i < broker->called_count; i++) {
-        const server_agent_t *agent = sessions->agents[broker->called[i]];
+    for (size_t i = 0; i < broker->called.count; i++) {
+        const server_agent_t *agent = sessions->agents[broker->called.items[i]];
         if (agent->twin && broker->agents[agent->index].turn == TURN_ANSWERED) {
             compare(broker, agent, run);
         }

@@ -204,7 +204,7 @@ value_t view_agent(const views_t *self, size_t index, arena_t *arena)
         .tick = self->broker->tick,
         .has_wake = state->wake != WAKE_NEVER,
         .wake = state->wake,
-        .mail = (int64_t)state->mailbox.count,
+        .mail = state->mailbox.count,
         .subscriptions = {ARENA_NEW(arena, const char *, state->subscription_count), state->subscription_count},
         .memory = value_map(NULL, 0),
     };

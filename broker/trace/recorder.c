@@ -234,7 +234,7 @@ void recorder_add_turn(recorder_t *self, size_t agent)
                          self->broker->round,
                          {ARENA_NEW(&self->arena, int64_t, reader->inbox_count), reader->inbox_count}};
     for (size_t i = 0; i < reader->inbox_count; i++) {
-        turn.inbox.items[i] = reader->mailbox.items[i]->id;
+        turn.inbox.items[i] = reader->mailbox.items[i]->message.id;
     }
     buffer_append(&self->turns, &turn, sizeof turn);
 }

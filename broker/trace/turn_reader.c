@@ -60,12 +60,12 @@ static void take_over_mail(turn_reader_t *self)
     const broker_t *broker = self->broker;
     const mailbox_t *mailbox = &broker->agents[self->agent].mailbox;
     for (size_t i = 0; i < mailbox->count; i++) {
-        buffer_assign(add_unread(self, mailbox->items[i]->id), envelope_bytes(mailbox->items[i]));
+        buffer_assign(add_unread(self, mailbox->items[i]->message.id), envelope_bytes(mailbox->items[i]));
     }
     for (size_t i = 0; i < broker->delayed_count; i++) {
         const delayed_t *delayed = &broker->delayed[i];
         if (delayed->receiver == self->agent) {
-            buffer_assign(add_unread(self, delayed->envelope->id), envelope_bytes(delayed->envelope));
+            buffer_assign(add_unread(self, delayed->envelope->message.id), envelope_bytes(delayed->envelope));
         }
     }
     if (self->unread_count > 0) {

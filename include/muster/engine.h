@@ -36,6 +36,10 @@ typedef struct {
     /* Takes what roles write with muster_log(), and the engine's warnings, for which `agent` is NULL. */
     void (*log)(void *context, const char *agent, const char *text);
     void *context;
+
+    /* As `--threads`: the most that may sense and take turns at once, or 0 for one on each processor. The digest does
+     * not depend on it, and `log` and the watcher are called only on the caller's thread. */
+    size_t threads;
 } muster_engine_options_t;
 
 /* muster_engine_open(scenario, options, problem) starts at tick 0. `scenario` is a shipped one's name, or a path.

@@ -19,7 +19,7 @@ static bytes_t frame_of(arena_t *arena, const char *name, const char *fields)
 
 static runtime_t *guest(arena_t *arena, const char *settings)
 {
-    runtime_t *runtime = runtime_new(&guest_role, NULL);
+    runtime_t *runtime = runtime_new(&guest_role);
     bytes_t welcome = frame_of(arena, "welcome", arena_format(arena, "{name: ann, own_settings: %s}", settings));
     ck_assert(runtime_configure(runtime, welcome, &(problem_t){""}));
     return runtime;
@@ -113,7 +113,7 @@ START_TEST(a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)
 {
     static const muster_role_t idle = {.memory = NOTE_TYPE};
     arena_t arena = {0};
-    runtime_t *runtime = runtime_new(&idle, NULL);
+    runtime_t *runtime = runtime_new(&idle);
     bytes_t welcome = frame_of(&arena, "welcome", "{name: ann}");
     problem_t problem;
     ck_assert(!runtime_take_turn(runtime, 0, (bytes_t){"\x80", 1}, &(buffer_t){0}, &problem));
@@ -140,7 +140,7 @@ START_TEST(each_hosted_agent_sees_its_team_without_itself)
     static const muster_role_t role = {.act = name_teammates};
     static const char *const seen[] = {"a b c d", "c a b d", "d a b c"};
     arena_t arena = {0};
-    runtime_t *runtime = runtime_new(&role, NULL);
+    runtime_t *runtime = runtime_new(&role);
     bytes_t welcome =
         frame_of(&arena, "welcome", "{agents: [a, c, d], teammates: [{name: a}, {name: b}, {name: c}, {name: d}]}");
     problem_t problem;

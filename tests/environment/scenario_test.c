@@ -22,7 +22,7 @@ START_TEST(an_error_names_the_file_the_line_and_the_cause)
         {"agents:\n a: {role: mute, settings: {nap: 1}}", "it takes none"},
         {"agents:\n all: {role: guest}", "reserved"},
         {"agents:\n {a: {role: guest, count: 2}, a-2: {role: guest}}", "two agents are called \"a-2\""},
-        {"agents:\n {a: {role: guest, count: 65536}, b: {role: guest}}", "at most 65536 agents"},
+        {"agents:\n {a: {role: guest, count: 2000000}, b: {role: guest}}", "at most 2000000 agents"},
         {"agents:\n {a: {role: guest, per_process: 0}}", "per_process: expected"},
         {"agents:\n {a: {role: guest, per_process: some}}", "per_process: expected"},
         {PARLOUR_TRIO "radio: {partitions: [{isolate: [anne]}]}", "no agent is called \"anne\""},

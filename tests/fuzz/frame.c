@@ -15,8 +15,8 @@ static void answer_with(arena_t *arena, const wire_done_t *done)
     problem_t problem;
     for (int tick = 0; tick < 2; tick++) {
         broker_begin_tick(broker);
-        for (size_t i = 0; i < broker->called_count; i++) {
-            broker_answer(broker, broker->called[i], done, &problem);
+        for (size_t i = 0; i < broker->called.count; i++) {
+            broker_answer(broker, broker->called.items[i], done, &problem);
         }
         fuzz_finish_tick(engine);
         fuzz_require(engine->plan.stage->audit(engine->plan.world, &problem), &problem);
@@ -32,9 +32,9 @@ static void unpack_with(arena_t *arena, bytes_t encoded, bool is_sound)
     broker_t *broker = engine->broker;
     broker_begin_tick(broker);
     response_t response;
-    if (turns_unpack_done(broker, broker->called[0], 0, encoded, &response)) {
+    if (turns_unpack_done(broker, broker->called.items[0], 0, encoded, &response)) {
         fuzz_require(is_sound, &(problem_t){"an unsound answer was unpacked"});
-        broker_accept(broker, broker->called[0], &response);
+        broker_accept(broker, broker->called.items[0], &response);
         fuzz_finish_tick(engine);
     }
     muster_engine_close(&engine);

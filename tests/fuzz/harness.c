@@ -104,8 +104,8 @@ void fuzz_finish_tick(muster_engine_t *engine)
     buffer_t turn = {0};
     problem_t problem;
     while (broker->phase != BROKER_RESTING) {
-        for (size_t i = 0; i < broker->called_count; i++) {
-            size_t index = broker->called[i];
+        for (size_t i = 0; i < broker->called.count; i++) {
+            size_t index = broker->called.items[i];
             if (broker->agents[index].turn == TURN_AWAITED) {
                 buffer_clear(&turn);
                 turn_input_t input = turns_input(broker, index);

@@ -74,7 +74,9 @@ static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corp
         fuzz_require(roster_find(&engine->plan.roster, moves[0], &agent, &problem) &&
                          yaml_read_flag(arena, moves[1], "outbox", &outbox, &problem),
                      &problem);
-        outbox_post(engine->broker, agent, &outbox);
+        drafts_t drafts = {&engine->plan, arena, moves[0]};
+        drafts_read_all(&drafts, &outbox);
+        outbox_post(engine->broker, agent, &drafts.response);
         fuzz_play(engine, 20);
         save_snapshot(arena, path_join(arena, corpus, "snapshot"), engine->broker);
     }
@@ -154,8 +156,8 @@ static void save_busy_run(arena_t *arena, muster_engine_t *engine, const char *c
         (observer_t){.message = record_message, .turn = record_turn, .memory = record_memory, .context = recorder};
     while (broker->tick < 5) {
         broker_begin_tick(broker);
-        for (size_t i = 0; i < broker->called_count; i++) {
-            fuzz_require(broker_answer(broker, broker->called[i], &busy, &problem), &problem);
+        for (size_t i = 0; i < broker->called.count; i++) {
+            fuzz_require(broker_answer(broker, broker->called.items[i], &busy, &problem), &problem);
         }
         fuzz_finish_tick(engine);
         save_snapshot(arena, path_join(arena, corpus, "snapshot"), broker);

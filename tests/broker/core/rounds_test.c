@@ -1,3 +1,4 @@
+#include "broker/core/turns.h"
 #include "support/parlour.h"
 
 static const wire_done_t *done_with(rehearsal_t *run, const char *outbox, const char *memory)
@@ -91,9 +92,9 @@ START_TEST(an_answer_beyond_a_limit_is_refused_whole)
     assert_contains(problem.text, "9 bytes is above the limit of 8 (limits.memory_bytes)");
     ck_assert(!broker_answer(run->engine->broker, 0, done_with(run, "[]", "[]"), &problem));
     ck_assert(!broker_answer(run->engine->broker, 0, done_with(run, "{}", "{}"), &problem));
-    ck_assert_uint_eq(run->engine->broker->awaited_count, 3);
+    ck_assert(run->engine->broker->agents[0].turn == TURN_AWAITED);
     ck_assert(broker_answer(run->engine->broker, 0, done_with(run, "[]", "{a: bcde}"), &problem));
-    ck_assert_uint_eq(run->engine->broker->awaited_count, 2);
+    ck_assert(run->engine->broker->agents[0].turn == TURN_ANSWERED);
     rehearsal_destroy(&run);
 }
 END_TEST
@@ -107,7 +108,7 @@ START_TEST(a_kill_in_mid_round_voids_the_turn_whether_or_not_it_was_answered)
         ck_assert(!answered || broker_answer(run->engine->broker, 0, done_with(run, "[" NOTE_TO("user") "]", "{a: 1}"),
                                              &(problem_t){""}));
         rehearsal_apply(run, "{kill: ann}");
-        ck_assert_uint_eq(run->engine->broker->awaited_count, 0);
+        ck_assert(run->engine->broker->agents[0].turn == TURN_NONE);
         broker_advance(run->engine->broker);
         ck_assert(run->engine->broker->tick == 1 && run->log_count == 0 &&
                   rehearsal_memory(run, "ann")->kind == VALUE_NIL);

@@ -54,9 +54,9 @@ static value_t some_done(random_t *random, arena_t *arena, const broker_t *broke
 static void finish_tick(broker_t *broker)
 {
     while (broker->phase != BROKER_RESTING) {
-        for (size_t i = 0; i < broker->called_count; i++) {
-            if (broker->agents[broker->called[i]].turn == TURN_AWAITED) {
-                broker_accept(broker, broker->called[i], &(response_t){0});
+        for (size_t i = 0; i < broker->called.count; i++) {
+            if (broker->agents[broker->called.items[i]].turn == TURN_AWAITED) {
+                broker_accept(broker, broker->called.items[i], &(response_t){0});
             }
         }
         broker_advance(broker);
@@ -118,7 +118,7 @@ START_TEST(a_unpacked_answer_has_the_effect_of_a_decoded_one)
 }
 END_TEST
 
-START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
+START_TEST(an_unreadable_answer_takes_no_room)
 {
     rehearsal_t *run = parlour_open(PARLOUR_TRIO);
     broker_t *broker = run->engine->broker;
@@ -134,7 +134,7 @@ START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
         tops[i] = arena_array(&broker->scratch, 0, 1);
         ck_assert(!turns_unpack_done(broker, 0, 1, buffer_bytes(&encoded), &(response_t){0}));
     }
-    ck_assert_ptr_ne(tops[0], tops[1]);
+    ck_assert_ptr_eq(tops[0], tops[1]);
     ck_assert_ptr_eq(tops[1], tops[2]);
     buffer_release(&encoded);
     arena_release(&arena);
@@ -142,4 +142,4 @@ START_TEST(an_unreadable_answer_takes_room_only_once_in_a_turn)
 }
 END_TEST
 
-UNIT_TESTS(a_unpacked_answer_has_the_effect_of_a_decoded_one, an_unreadable_answer_takes_room_only_once_in_a_turn)
+UNIT_TESTS(a_unpacked_answer_has_the_effect_of_a_decoded_one, an_unreadable_answer_takes_no_room)

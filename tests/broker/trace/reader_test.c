@@ -18,10 +18,10 @@ typedef struct {
     off_t size;
 } sample_t;
 
-static void record_message(void *recorder, const message_t *message, bytes_t annotated)
+static void record_message(void *recorder, envelope_t *envelope, const value_t *notes)
 {
-    (void)message;
-    recorder_add_message(recorder, annotated);
+    (void)notes;
+    recorder_add_message(recorder, envelope_bytes(envelope));
 }
 
 static void record_turn(void *recorder, size_t agent)

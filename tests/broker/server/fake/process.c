@@ -27,7 +27,7 @@ process_t *process_new(network_t *network, const link_start_t *order, int64_t pi
     process_t *self = alloc_zeroed(1, sizeof *self);
     peer_open(&self->peer, network, CHANNEL_AGENTS, order->process);
     self->quirk = quirk;
-    self->agent = runtime_new(&talker_role, NULL);
+    self->agent = runtime_new(&talker_role);
     self->hello =
         (wire_hello_t){PROTOCOL_VERSION, arena_string(&self->arena, order->agent),
                        arena_string(&self->arena, order->token), pid, !shows(self, QUIRK_CANNOT_HOST, order->agent, 0)};

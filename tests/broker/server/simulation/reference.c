@@ -19,11 +19,11 @@ typedef struct {
     int64_t sent_id;
 } player_t;
 
-static void count_reply(void *context, const message_t *message, bytes_t annotated)
+static void count_reply(void *context, envelope_t *envelope, const value_t *notes)
 {
-    (void)annotated;
+    (void)notes;
     player_t *self = context;
-    if (self->send && message->in_reply_to == self->sent_id) {
+    if (self->send && envelope->message.in_reply_to == self->sent_id) {
         self->send->reply_count++;
     }
 }
@@ -41,7 +41,7 @@ static void take_turn(player_t *self, size_t index)
     problem_t problem;
     require(index < MAX_AGENTS, "too many agents");
     if (!self->agents[index]) {
-        self->agents[index] = runtime_new(&talker_role, NULL);
+        self->agents[index] = runtime_new(&talker_role);
         buffer_clear(&self->frame);
         turns_write_welcome(broker, index, &self->frame);
         require(runtime_configure(self->agents[index], buffer_bytes(&self->frame), &problem), problem.text);
@@ -63,9 +63,9 @@ static void play_round(player_t *self)
         self->revision = broker->revision;
         dismiss_agents(self);
     }
-    for (size_t i = 0; i < broker->called_count; i++) {
-        if (broker->agents[broker->called[i]].turn == TURN_AWAITED) {
-            take_turn(self, broker->called[i]);
+    for (size_t i = 0; i < broker->called.count; i++) {
+        if (broker->agents[broker->called.items[i]].turn == TURN_AWAITED) {
+            take_turn(self, broker->called.items[i]);
         }
     }
     broker_advance(broker);

@@ -1,0 +1,113 @@
+#include "agents/configuration.h"
+
+#include "ontology/codec.h"
+#include "ontology/normalize.h"
+#include "ontology/unpack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out, problem_t *problem)
+{
+    *out = type ? unpack_or_bind(arena, type, unpacked_bytes(sent, UNPACK_EMPTY_MAP), problem) : NULL;
+    return *out || !type || problem_prefix(problem, "settings: ");
+}
+
+/* The environment does not know their type, so they come as the user spelt them. */
+static bool read_own_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out,
+                              problem_t *problem)
+{
+    value_t given;
+    if (!type) {
+        return true;
+    }
+    if (!codec_decode(arena, unpacked_bytes(sent, UNPACK_EMPTY_MAP), &given, problem)) {
+        return problem_prefix(problem, "settings: ");
+    }
+    given = normalize_value(arena, type, given);
+    *out = bind_value(arena, type, &given);
+    return true;
+}
+
+bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *problem)
+{
+    configuration_release(self);
+    arena_t *arena = &self->arena;
+    unpacker_t unpacker = unpacker_trusting(arena);
+    const wire_welcome_t *given = unpack_frame(&unpacker, WIRE_WELCOME_TYPE, welcome);
+    if (!given) {
+        return problem_set(problem, "a welcome cannot be read");
+    }
+    self->teammates = arena_extend(arena, given->teammates.items, given->teammates.count, sizeof *self->teammates);
+    self->absent_rank = given->teammates.count;
+    self->shared = (muster_config_t){.team = given->team, .teammates = self->teammates, .tick_rate = given->tick_rate};
+    if (!read_settings(arena, self->role->settings, &given->settings, &self->shared.settings, problem) ||
+        !read_own_settings(arena, self->role->own_settings, &given->own_settings, &self->shared.own_settings,
+                           problem)) {
+        return false;
+    }
+    self->welcome = given;
+    return true;
+}
+
+static void show_teammates_of(configuration_t *self, const instance_t *instance)
+{
+    const wire_teammate_t *team = self->welcome->teammates.items;
+    size_t last = self->welcome->teammates.count - (self->absent_rank == self->welcome->teammates.count);
+    size_t rank = instance->rank;
+    if (self->absent_rank < rank) {
+        memcpy(&self->teammates[self->absent_rank], &team[self->absent_rank],
+               (rank - self->absent_rank) * sizeof *team);
+        self->absent_rank = rank;
+    } else if (self->absent_rank > rank) {
+        size_t end = self->absent_rank < last ? self->absent_rank : last;
+        memcpy(&self->teammates[rank], &team[rank + 1], (end - rank) * sizeof *team);
+        self->absent_rank = rank;
+    }
+}
+
+static int compare_teammates(const void *a, const void *b)
+{
+    return strcmp(((const wire_teammate_t *)a)->name, ((const wire_teammate_t *)b)->name);
+}
+
+static void name_instance(const configuration_t *self, instance_t *instance, const char *name)
+{
+    const wire_teammate_t *team = self->welcome->teammates.items;
+    size_t count = self->welcome->teammates.count;
+    const wire_teammate_t *own =
+        bsearch(&(wire_teammate_t){.name = name}, team, count, sizeof *team, compare_teammates);
+    instance->rank = (uint32_t)(own ? (size_t)(own - team) : count);
+    instance->config = self->shared;
+    instance->config.name = name;
+    instance->config.teammate_count = count - (own != NULL);
+}
+
+bool configuration_prepare(configuration_t *self, instance_t *instance, const char *name, problem_t *problem)
+{
+    if (!instance->is_configured) {
+        name_instance(self, instance, name);
+    }
+    show_teammates_of(self, instance);
+    if (!instance->is_configured && self->role->configure) {
+        instance->cache = self->role->configure(&instance->config, problem);
+    }
+    instance->is_configured = instance->cache || !self->role->configure;
+    return instance->is_configured;
+}
+
+void configuration_forget(configuration_t *self, instance_t *instance)
+{
+    if (instance->cache && self->role->release) {
+        show_teammates_of(self, instance);
+        self->role->release(instance->cache);
+    }
+    instance->cache = NULL;
+    instance->is_configured = false;
+}
+
+void configuration_release(configuration_t *self)
+{
+    arena_release(&self->arena);
+    self->welcome = NULL;
+}

@@ -1,0 +1,19 @@
+/* What an entry of a scenario stands for: its agents, their names and their processes. */
+#pragma once
+
+#include <muster/cast.h>
+
+/* Checks each `per_process`, and the number of agents. On failure `blamed` is the entry at fault, or its key. */
+bool entries_check(arena_t *arena, const scenario_t *scenario, const char **blamed, problem_t *problem);
+
+bool entries_check_population(const scenario_t *scenario, size_t count, problem_t *problem);
+
+/* How many agents an entry makes, and in how many processes they live. Spawned agents are not counted. */
+size_t entry_agent_count(const agent_entry_t *entry);
+size_t entry_process_count(const agent_entry_t *entry);
+
+/* The name of the agent at `place` among an entry's, counted from 0. */
+const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place);
+
+/* The numbers of the agents that share a process with this one, itself included. False if it runs alone. */
+bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last);

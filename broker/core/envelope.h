@@ -1,0 +1,43 @@
+/* A message inside the broker: one allocation that holds its content as a struct. Every mailbox that it is in shares
+ * it, and it is encoded only for those who need bytes. */
+#pragma once
+
+#include "ontology/content.h"
+
+#include <muster/message.h>
+
+typedef struct envelope {
+    message_t message;
+    union {
+        struct envelope *next; /* until it is posted: the sender's next draft */
+        bytes_t *encoded;      /* afterwards: NULL, or its encoding */
+    };
+    uint64_t hash; /* of all but its id, tick and round */
+    uint32_t size; /* about that of its encoding; the limits count this */
+    uint32_t holders : 30;
+    bool perishable : 1;  /* a percept, which is of no use later */
+    bool is_rejected : 1; /* a draft that is ill-typed; see drafts.h */
+} envelope_t;
+
+/* Copies a message, whose `content` has those facts. The caller is its first holder. It may run on any thread. */
+envelope_t *envelope_new(const message_t *message, const content_facts_t *facts);
+
+/* The same for a message that has `fields` in place of `content`, as one from a snapshot does. */
+envelope_t *envelope_of_fields(const message_t *message);
+
+static inline envelope_t *envelope_hold(envelope_t *self)
+{
+    self->holders++;
+    return self;
+}
+
+void envelope_drop(envelope_t *self);
+
+/* Frees a list of drafts that will not be posted. */
+void envelope_drop_drafts(envelope_t *first);
+
+/* The encoding of a message that has been posted, which is then kept as long as the envelope. */
+bytes_t envelope_bytes(envelope_t *self);
+
+/* Appends that, and keeps it only if other holders may ask for it. */
+void envelope_write(envelope_t *self, buffer_t *out);

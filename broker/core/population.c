@@ -1,0 +1,122 @@
+#include "broker/core/population.h"
+
+#include "broker/core/post.h"
+#include "broker/core/radio.h"
+
+#include <muster/suggestion.h>
+
+static bool check_birth(const broker_t *self, const char *name, size_t entry, problem_t *problem)
+{
+    const scenario_t *scenario = self->plan->scenario;
+    if (entry == NOBODY) {
+        suggestion_t meant = {.word = name};
+        suggestion_offer_each(&meant, scenario->agents.names, scenario->agents.count);
+        return problem_set(problem, "the scenario has no such entry%s", suggestion_hint(&meant));
+    }
+    if (!scenario->agents.items[entry].has_count || scenario->agents.items[entry].external) {
+        return problem_set(problem, "its entry needs a \"count\", which may be 0, and cannot be \"external\"");
+    }
+    if (!self->plan->stage->removed) {
+        return problem_set(problem, "a world that spawns needs \"stage.removed\", since indexes are used again");
+    }
+    if (!entries_check_population(scenario, self->population + 1, problem)) {
+        return false;
+    }
+    return self->memory_bytes <= POPULATION_MAX_MEMORY_BYTES ||
+           problem_set(problem, "the memories of its %zu agents hold more than %d MiB", self->population,
+                       POPULATION_MAX_MEMORY_BYTES >> 20);
+}
+
+size_t population_spawn(broker_t *self, const char *entry)
+{
+    plan_t *plan = self->plan;
+    problem_t problem;
+    if (self->failure.text[0]) {
+        return NOBODY;
+    }
+    size_t place = roster_find_entry(&plan->roster, entry);
+    size_t index = check_birth(self, entry, place, &problem) ? roster_spawn(&plan->roster, place, &problem) : NOBODY;
+    if (index == NOBODY) {
+        broker_fail(self, "cannot spawn \"%s\": %s", entry, problem.text);
+        return NOBODY;
+    }
+    plan_show_roster(plan);
+    broker_set_up_agent(self, index);
+    self->agents[index].is_newborn = true;
+    agent_list_add(&self->born, index);
+    if (self->observer.born) {
+        self->observer.born(self->observer.context, index);
+    }
+    return index;
+}
+
+void population_remove(broker_t *self, size_t index)
+{
+    actor_t *actor = &self->plan->roster.actors[index];
+    broker_agent_t *agent = &self->agents[index];
+    if (actor->is_removed) {
+        return;
+    }
+    actor->is_removed = agent->down = true;
+    self->population--;
+    self->presence_changes++;
+    agent_list_add(&self->removed, index);
+    if (!self->is_applying) { /* as for a kill; but once a round is being applied, all of its answers count */
+        broker_void_turn(self, index);
+    }
+    if (self->observer.removed) {
+        self->observer.removed(self->observer.context, index);
+    }
+    for (size_t i = 0; i < agent->mailbox.count; i++) {
+        post_return(self, &agent->mailbox.items[i]->message);
+    }
+    mailbox_release(&agent->mailbox);
+}
+
+static void clear_air(broker_t *self)
+{
+    const actor_t *actors = self->plan->roster.actors;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->delayed_count; i++) {
+        delayed_t delayed = self->delayed[i];
+        delayed.sender = delayed.sender != NOBODY && actors[delayed.sender].is_removed ? NOBODY : delayed.sender;
+        if (actors[delayed.receiver].is_removed) {
+            post_return(self, &delayed.envelope->message);
+            radio_release(self, delayed);
+        } else {
+            self->delayed[kept++] = delayed;
+        }
+    }
+    self->delayed_count = kept;
+}
+
+void population_settle(broker_t *self)
+{
+    plan_t *plan = self->plan;
+    if (self->born.count + self->removed.count == 0) {
+        return;
+    }
+    clear_air(self);
+    if (self->observer.settling) {
+        self->observer.settling(self->observer.context);
+    }
+    bool changes_a_team = false;
+    for (size_t i = 0; i < self->born.count; i++) {
+        size_t index = self->born.items[i];
+        if (!plan->roster.actors[index].is_removed) {
+            changes_a_team |= plan->roster.actors[index].entry->team != NULL;
+            self->agents[index].is_newborn = false;
+            roster_settle(&plan->roster, index);
+            broker_look_at(self, index);
+        }
+    }
+    for (size_t i = 0; i < self->removed.count; i++) {
+        size_t index = self->removed.items[i];
+        changes_a_team |= plan->roster.actors[index].entry->team != NULL;
+        plan->forget(plan, index);
+        broker_release_agent(self, index);
+        roster_settle(&plan->roster, index);
+    }
+    self->revision += changes_a_team; /* a configuration names the teammates */
+    self->born.count = self->removed.count = 0;
+}

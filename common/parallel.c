@@ -1,0 +1,60 @@
+#include "common/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { SLICES_FOR_A_THREAD = 16 }; /* so that a thread that starts late, or has slow items, takes fewer */
+
+typedef struct {
+    parallel_job_t *job;
+    void *context;
+    size_t count;
+    size_t slice;
+    atomic_size_t next;
+} loop_t;
+
+typedef struct {
+    loop_t *loop;
+    size_t number;
+    pthread_t thread;
+} lane_t;
+
+static void *work(void *context)
+{
+    const lane_t *lane = context;
+    loop_t *loop = lane->loop;
+    for (size_t first = 0; (first = atomic_fetch_add(&loop->next, loop->slice)) < loop->count;) {
+        loop->job(loop->context, lane->number, first,
+                  loop->count - first < loop->slice ? loop->count : first + loop->slice);
+    }
+    return NULL;
+}
+
+void parallel_for(size_t threads, size_t count, parallel_job_t *job, void *context)
+{
+    if (threads <= 1) {
+        job(context, 0, 0, count);
+        return;
+    }
+    loop_t loop = {job, context, count, count / (threads * SLICES_FOR_A_THREAD) + 1};
+    lane_t lanes[PARALLEL_MAX_THREADS];
+    size_t started = 1;
+    for (; started < threads && started < PARALLEL_MAX_THREADS; started++) {
+        lanes[started] = (lane_t){&loop, started};
+        if (pthread_create(&lanes[started].thread, NULL, work, &lanes[started]) != 0) {
+            break;
+        }
+    }
+    work(&(lane_t){&loop, 0});
+    for (size_t i = 1; i < started; i++) {
+        pthread_join(lanes[i].thread, NULL);
+    }
+}
+
+size_t parallel_processors(void)
+{
+    cpu_set_t allowed;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return count < PARALLEL_MAX_THREADS ? (size_t)count : PARALLEL_MAX_THREADS;
+}

@@ -1,0 +1,157 @@
+#include "environment/lane.h"
+
+#include "agents/turn.h"
+#include "broker/core/turns.h"
+#include "common/random_stem.h"
+#include "ontology/codec.h"
+#include "ontology/conform.h"
+#include "ontology/cursor.h"
+#include "ontology/envelope.h"
+
+enum { DONE_FRAME_BYTES = 64 }; /* without its messages and its memory */
+
+/* NULL unless the ontology has a concept of that name and layout. */
+static const type_t *concept_of(lane_t *self, const type_t *own)
+{
+    size_t place = (uintptr_t)own / sizeof *own % LANE_KNOWN_TYPES;
+    if (self->known[place].own != own) {
+        const type_t *concept = ontology_find(&self->drafts.plan->ontology, own->name);
+        if (!concept || !type_has_same_layout(own, concept)) {
+            return NULL;
+        }
+        self->known[place].own = own;
+        self->known[place].concept = concept;
+    }
+    return self->known[place].concept;
+}
+
+/* A role may change the lists that it is given, so it gets a copy of a content that others will read too. */
+static message_t open_mail(lane_t *self, const muster_role_t *role, const envelope_t *envelope)
+{
+    message_t message = envelope->message;
+    const muster_handler_t *handler = inbox_find_handler(role, &message);
+    bool is_shared = envelope->holders > 1;
+    if (!handler || !message.content.type || concept_of(self, handler->subject) != message.content.type) {
+        value_t fields = message_fields(&self->turn_arena, &message);
+        message.fields = is_shared ? value_clone(&self->turn_arena, &fields) : fields;
+        message.content = (content_t){0};
+        return message;
+    }
+    if (is_shared) {
+        void *copy = arena_array(&self->turn_arena, 1, content_measure(message.content).copy_size);
+        content_copy(message.content, copy);
+        message.content.data = copy;
+    }
+    message.content.type = handler->subject;
+    return message;
+}
+
+static void send_encoded(lane_t *self, const message_t *draft, bool has_room)
+{
+    buffer_clear(&self->encoded);
+    message_encode_outgoing(&self->encoded, draft);
+    self->frame_size += self->encoded.size;
+    value_t outgoing;
+    self->is_unreadable =
+        self->is_unreadable || !codec_decode(&self->turn_arena, buffer_bytes(&self->encoded), &outgoing, self->problem);
+    if (has_room && !self->is_unreadable) {
+        drafts_read(&self->drafts, &outgoing);
+    }
+}
+
+static void take_draft(void *context, const message_t *draft)
+{
+    lane_t *self = context;
+    if (self->frame_size > FRAME_MAX_BYTES) {
+        return;
+    }
+    message_t typed = *draft;
+    typed.content.type = concept_of(self, draft->content.type);
+    content_facts_t facts;
+    bool has_room = drafts_make_room(&self->drafts);
+    if (has_room && typed.content.type && drafts_add(&self->drafts, &typed, &facts)) {
+        self->frame_size += message_outgoing_size(draft) + facts.encoded_size;
+    } else {
+        send_encoded(self, draft, has_room);
+    }
+}
+
+static void keep_line(void *context, const char *agent, const char *text)
+{
+    lane_t *self = context;
+    buffer_append(&self->log, agent, strlen(agent) + 1);
+    buffer_append(&self->log, text, strlen(text) + 1);
+}
+
+static bool check_memory(lane_t *self, problem_t *problem)
+{
+    bytes_t memory = buffer_bytes(&self->memory);
+    value_t decoded;
+    return turns_check_memory_size(self->drafts.plan, memory.size, problem) &&
+           (cursor_finds_canonical_map(memory) || (codec_decode(&self->turn_arena, memory, &decoded, problem) &&
+                                                   conform_untyped(&decoded, "memory", problem)));
+}
+
+/* Refuses what the broker would refuse of a process. */
+static bool check_answer(lane_t *self, problem_t *problem)
+{
+    if (self->frame_size + self->memory.size > FRAME_MAX_BYTES) {
+        return problem_set(problem, "it is too large, since a frame has at most %d bytes", FRAME_MAX_BYTES);
+    }
+    return !self->is_unreadable && (self->memory.size == 0 || check_memory(self, problem));
+}
+
+bool lane_play(lane_t *self, broker_t *broker, size_t index, const muster_role_t *role, const instance_t *instance,
+               problem_t *problem)
+{
+    const broker_agent_t *agent = &broker->agents[index];
+    arena_reset(&self->turn_arena);
+    self->drafts = (drafts_t){broker->plan, &self->turn_arena, instance->config.name};
+    self->frame_size = DONE_FRAME_BYTES;
+    self->is_unreadable = false;
+    self->problem = problem;
+    turn_t turn = {broker->tick,
+                   broker->round,
+                   random_key_from(agent->stem, broker->tick, broker->round),
+                   agent->first,
+                   {ARENA_NEW(&self->turn_arena, message_t, agent->inbox_count), agent->inbox_count},
+                   buffer_bytes(&agent->memory)};
+    for (size_t i = 0; i < agent->inbox_count; i++) {
+        turn.inbox.messages[i] = open_mail(self, role, agent->mailbox.items[i]);
+    }
+    answer_t answer = {take_draft, self, .logger = &(logger_t){keep_line, self}};
+    response_t *response = &self->drafts.response;
+    if (!turn_play(role, instance, &turn, &self->turn_arena, &answer, &self->memory, problem) ||
+        !(check_answer(self, problem) || problem_prefix(problem, "its answer is invalid: "))) {
+        envelope_drop_drafts(response->drafts);
+        return false;
+    }
+    if (self->memory.size > 0) {
+        response->memory =
+            (bytes_t){arena_copy(&self->round_arena, self->memory.data, self->memory.size), self->memory.size};
+    }
+    response->has_wake = answer.has_wake;
+    response->wake = answer.wake;
+    broker_accept(broker, index, response);
+    return true;
+}
+
+void lane_flush_log(lane_t *self, const logger_t *logger)
+{
+    for (size_t used = 0; used < self->log.size;) {
+        const char *agent = self->log.data + used;
+        const char *text = agent + strlen(agent) + 1;
+        used = (size_t)(text - self->log.data) + strlen(text) + 1;
+        logger_write(logger, agent, text);
+    }
+    buffer_clear(&self->log);
+}
+
+void lane_release(lane_t *self)
+{
+    arena_release(&self->turn_arena);
+    arena_release(&self->round_arena);
+    buffer_release(&self->memory);
+    buffer_release(&self->encoded);
+    buffer_release(&self->log);
+}
