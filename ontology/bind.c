@@ -7,15 +7,10 @@
 
 static int word_index(const type_t *type, const value_t *value)
 {
-    for (size_t i = 0; value->kind == VALUE_STRING && i < type->count; i++) {
-        if (strcmp(type->words[i], value->text) == 0) {
-            return (int)i;
-        }
-    }
-    return -1;
+    return value->kind == VALUE_STRING ? enum_index(type, (bytes_t){value->text, value->count}) : -1;
 }
 
-static bool fits(const type_t *type, const value_t *value)
+bool bind_fits(const type_t *type, const value_t *value)
 {
     switch (type->kind) {
     case TYPE_BOOL:
@@ -44,11 +39,9 @@ static bool fits(const type_t *type, const value_t *value)
     }
 }
 
-static void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out);
-
 void bind_field(arena_t *arena, const field_t *field, const value_t *value, void *record)
 {
-    const value_t *given = value && fits(field->type, value) ? value : field->fallback;
+    const value_t *given = value && bind_fits(field->type, value) ? value : field->fallback;
     if (given || !field->optional) {
         bind_into(arena, field->type, given, (char *)record + field->offset);
     }
@@ -88,10 +81,10 @@ static bytes_t bytes_or_none(const value_t *value)
     return value && value->kind == VALUE_BYTES ? (bytes_t){value->text, value->count} : (bytes_t){"", 0};
 }
 
-static void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out)
+void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out)
 {
     static const value_t nil = {0};
-    bool given = value && fits(type, value);
+    bool given = value && bind_fits(type, value);
     value = given ? value : &nil;
     switch (type->kind) {
     case TYPE_BOOL:
@@ -212,7 +205,19 @@ value_t lift_content(arena_t *arena, content_t content)
     case TYPE_LIST:
     case TYPE_MAP:
         return lift_collection(arena, type, content.data);
-    default:
-        return lift_scalar(content);
+    case TYPE_BOOL:
+        return value_bool(*(const bool *)content.data);
+    case TYPE_INT:
+        return value_int(*(const int64_t *)content.data);
+    case TYPE_REAL:
+        return value_real(*(const double *)content.data);
+    case TYPE_BYTES:
+        return value_bytes(*(const bytes_t *)content.data);
+    case TYPE_ENUM:
+        return value_string(enum_word(type, *(const int *)content.data));
+    default: {
+        const char *text = *(const char *const *)content.data;
+        return value_string(text ? text : "");
+    }
     }
 }

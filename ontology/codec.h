@@ -1,12 +1,18 @@
 /* Encodes values and structs as MessagePack, and decodes it to values. unpack.h decodes it to structs. */
 #pragma once
 
+#include "ontology/tags.h"
+
 #include <msgpack/pack.h>
 #include <muster/type.h>
 
-/* Reads exactly one value, and copies all it needs. It refuses what msgpack-c lets through: counts beyond the bytes
- * that follow, invalid UTF-8, keys that are repeated or no strings, extension types and trailing bytes. */
+/* Reads exactly one value, and copies all it needs. It refuses counts beyond the bytes that follow, invalid UTF-8, keys
+ * that are repeated or no strings, extension types, more than 32 levels and trailing bytes. */
 bool codec_decode(arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem);
+
+/* Checks bytes as codec_decode() and conform_untyped() would, but builds no value. `canonical` becomes what
+ * codec_encode() would give: `encoded` itself if that is canonical already, and else a copy in `spare`. */
+bool codec_check(bytes_t encoded, const char *place, buffer_t *spare, bytes_t *canonical, problem_t *problem);
 
 /* Appends `value` with the shortest form of each integer and length, and every real in 64 bits. */
 void codec_encode(buffer_t *out, const value_t *value);
@@ -28,12 +34,12 @@ static inline size_t codec_bytes_head_size(size_t size)
 
 static inline size_t codec_text_head_size(size_t size)
 {
-    return __builtin_expect(size < 32, true) ? 1 : codec_bytes_head_size(size);
+    return __builtin_expect(size < SHORT_STRING_LIMIT, true) ? 1 : codec_bytes_head_size(size);
 }
 
 static inline size_t codec_list_head_size(size_t count)
 {
-    return count < 16 ? 1 : count <= UINT16_MAX ? 3 : 5;
+    return count < SHORT_LIST_LIMIT ? 1 : count <= UINT16_MAX ? 3 : 5;
 }
 
 static inline size_t codec_int_size(int64_t integer)
@@ -67,10 +73,9 @@ CODEC_PIECE codec_begin_list(buffer_t *out, size_t count)
 
 CODEC_PIECE codec_text(buffer_t *out, const char *text, size_t size)
 {
-    enum { SHORT_STRING = 0xA0, SHORT_STRING_MAX = 31 };
-    if (size <= SHORT_STRING_MAX) { /* nearly every string, and every key */
+    if (size < SHORT_STRING_LIMIT) { /* nearly every string, and every key */
         char *room = buffer_extend(out, 1 + size);
-        room[0] = (char)(SHORT_STRING | size);
+        room[0] = (char)(TAG_SHORT_STRING | size);
         bytes_copy_short(room + 1, text, size);
         return;
     }

@@ -1,8 +1,6 @@
 #include "ontology/conform.h"
 
 #include "common/file.h"
-#include "common/text.h"
-#include "common/value_checks.h"
 #include "ontology/rules.h"
 
 #include <string.h>
@@ -29,15 +27,13 @@ static bool check_range(checker_t *self, const type_t *type, double number)
 
 static bool conform_int(checker_t *self, const type_t *type, const value_t *value, value_t *out)
 {
-    int64_t integer = value->integer;
-    if (value_is_whole_real(value)) {
-        integer = (int64_t)value->real;
-    } else if (value->kind != VALUE_INT && /* a person may put a colour such as "0xff" in quotes */
-               !(value->kind == VALUE_STRING && value->origin && text_to_hexadecimal(value->text, &integer))) {
-        return reject_kind(&self->rejection, type, value);
+    *out = rule_read_as(type, *value);
+    int64_t quoted = 0; /* a person may put a colour such as "0xff" in quotes */
+    if (value->kind == VALUE_STRING && value->origin && text_to_hexadecimal(value->text, &quoted)) {
+        *out = value_int(quoted);
     }
-    *out = value_int(integer);
-    return check_range(self, type, (double)integer);
+    return out->kind == VALUE_INT ? check_range(self, type, (double)out->integer)
+                                  : reject_kind(&self->rejection, type, value);
 }
 
 static bool conform_real(checker_t *self, const value_t *value, value_t *out)
@@ -111,11 +107,9 @@ static bool conform_file(checker_t *self, const type_t *type, const value_t *val
     items[0] = value_string("path");
     items[2] = value_string("content");
     *out = value_map(items, 2);
-    const value_t *path = value_get(value, "path");
-    const value_t *content = value_get(value, "content");
-    if (path && path->kind == VALUE_STRING && content && content->kind == VALUE_BYTES) {
-        items[1] = *path;
-        items[3] = *content;
+    if (rule_is_file(value)) {
+        items[1] = *value_get(value, "path");
+        items[3] = *value_get(value, "content");
         return true;
     }
     if (!value->origin) {
@@ -241,10 +235,9 @@ static bool conform_kind(checker_t *self, const type_t *type, const value_t *val
     case TYPE_NAME:
         return conform_name(self, type, value, out);
     case TYPE_BYTES:
-        *out = *value;
-        out->kind = VALUE_BYTES; /* JSON and YAML have only strings to offer */
-        return value->kind == VALUE_BYTES || value->kind == VALUE_STRING ? check_range(self, type, value->count)
-                                                                         : reject_kind(&self->rejection, type, value);
+        *out = rule_read_as(type, *value);
+        return out->kind == VALUE_BYTES ? check_range(self, type, out->count)
+                                        : reject_kind(&self->rejection, type, value);
     case TYPE_FILE:
         return conform_file(self, type, value, out);
     case TYPE_VEC2:

@@ -1,7 +1,6 @@
 /* The one walk that validates, measures and hashes a struct. content_copy() is in copy.c. */
 #include "ontology/content.h"
 
-#include "common/text.h"
 #include "ontology/codec.h"
 #include "ontology/flat_hash.h"
 #include "ontology/key_set.h"
@@ -12,6 +11,7 @@
 
 typedef struct {
     bool checks;
+    bool hashes;
     size_t encoded_size;
     size_t copy_size;
     long fill_budget;
@@ -47,7 +47,9 @@ INLINED void add_int(walk_t *self, int64_t integer)
 
 INLINED void add_bytes(walk_t *self, bytes_t bytes, size_t head_size)
 {
-    flat_add_bytes(&self->hash, bytes);
+    if (self->hashes) {
+        flat_add_bytes(&self->hash, bytes);
+    }
     self->encoded_size += head_size + bytes.size;
     self->copy_size += copy_room(bytes.size + 1);
 }
@@ -55,7 +57,7 @@ INLINED void add_bytes(walk_t *self, bytes_t bytes, size_t head_size)
 INLINED bool walk_text(walk_t *self, bytes_t text)
 {
     add_bytes(self, text, codec_text_head_size(text.size));
-    return !self->checks || text_is_valid(text) || reject_invalid_text(&self->rejection);
+    return !self->checks || rule_is_text(text) || reject_invalid_text(&self->rejection);
 }
 
 INLINED bytes_t text_or_empty(const char *text)
@@ -213,12 +215,6 @@ static bool walk_list(walk_t *self, const type_t *item, collection_t all, int de
     return true;
 }
 
-static bool finish_keys(walk_t *self, key_set_t *keys, bool sound)
-{
-    bytes_t repeated = key_set_finish(keys);
-    return sound && (!repeated.data || reject_repeated_key(&self->rejection, repeated));
-}
-
 static bool walk_map(walk_t *self, const type_t *item, collection_t all, int depth)
 {
     self->copy_size += copy_room(all.count * sizeof *all.names);
@@ -234,7 +230,7 @@ static bool walk_map(walk_t *self, const type_t *item, collection_t all, int dep
         sound = walk_name(self, name) && (walk_part(self, item, all.items + i * type_size(item), depth + 1) ||
                                           rejection_under_key(&self->rejection, &key));
     }
-    return finish_keys(self, &keys, sound);
+    return key_set_finish(&keys, sound, &self->rejection);
 }
 
 static bool walk_collection(walk_t *self, const type_t *type, const void *data, int depth)
@@ -263,7 +259,7 @@ static bool walk_entries(walk_t *self, const value_t *map, int depth)
             key_set_add(&keys, (bytes_t){key->text, key->count});
         }
     }
-    return finish_keys(self, &keys, sound);
+    return key_set_finish(&keys, sound, &self->rejection);
 }
 
 static bool walk_children(walk_t *self, const value_t *value, int depth)
@@ -341,6 +337,7 @@ static bool walk(content_t content, const char *place, content_facts_t *out, pro
 {
     walk_t self; /* most of it is buffers, which are not cleared */
     self.checks = problem != NULL;
+    self.hashes = out != NULL;
     self.encoded_size = 0;
     self.copy_size = copy_room(type_size(content.type));
     self.fill_budget = RULES_MAX_FILLED;
@@ -349,7 +346,9 @@ static bool walk(content_t content, const char *place, content_facts_t *out, pro
     if (!walk_any_kind(&self, content.type, content.data, 0)) {
         return rejection_finish(&self.rejection, place);
     }
-    *out = (content_facts_t){flat_finish(&self.hash), self.encoded_size, self.copy_size};
+    if (out) {
+        *out = (content_facts_t){flat_finish(&self.hash), self.encoded_size, self.copy_size};
+    }
     return true;
 }
 

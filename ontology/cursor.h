@@ -1,5 +1,9 @@
-/* A pull parser for MessagePack, which msgpack-c does not offer: it reads one item at a time and builds no tree. */
+/* The one parser of MessagePack. It reads a piece at a time and builds no tree, which msgpack-c does not offer. A piece
+ * is a scalar, or the head of a list or a map. */
 #pragma once
+
+#include "ontology/rules.h"
+#include "ontology/tags.h"
 
 #include <endian.h>
 #include <muster/value.h>
@@ -34,75 +38,114 @@ static inline bool cursor_take_these(cursor_t *self, bytes_t expected)
     return true;
 }
 
-/* A big-endian number of 1, 2, 4 or 8 bytes. */
-static inline bool cursor_take_bits(cursor_t *self, size_t size, uint64_t *out)
+#define CURSOR_TAKE __attribute__((always_inline)) static inline bool
+
+/* Each of these takes one common form of a piece, and takes nothing if anything else comes next. */
+
+CURSOR_TAKE cursor_take_tag(cursor_t *self, size_t tag)
 {
-    if (cursor_left(self) < size) {
+    if (self->next == self->end || *self->next != tag) {
         return false;
     }
+    self->next++;
+    return true;
+}
+
+CURSOR_TAKE cursor_take_double(cursor_t *self, double *out)
+{
     uint64_t bits = 0;
-    if (cursor_left(self) >= sizeof bits) {
-        memcpy(&bits, self->next, sizeof bits);
-        bits = be64toh(bits) >> (64 - 8 * size);
-    } else {
-        for (size_t i = 0; i < size; i++) {
-            bits = bits << 8 | self->next[i];
-        }
+    if (cursor_left(self) <= sizeof bits || *self->next != TAG_DOUBLE) {
+        return false;
     }
-    *out = bits;
-    self->next += size;
+    memcpy(&bits, self->next + 1, sizeof bits);
+    bits = be64toh(bits);
+    memcpy(out, &bits, sizeof bits);
+    self->next += 1 + sizeof bits;
     return true;
 }
 
-/* Each item of a list or map takes a byte at least, so one test bounds every kind of length. */
-static inline bool cursor_take_sized(cursor_t *self, value_kind_t kind, uint64_t count, value_t *out)
+/* One that is not negative, and has at most 32 bits. */
+CURSOR_TAKE cursor_take_natural(cursor_t *self, int64_t *out)
 {
-    if (count > cursor_left(self)) {
-        return false;
-    }
-    out->kind = kind;
-    out->count = (uint32_t)count;
-    out->text = (const char *)self->next;
-    self->next += kind == VALUE_STRING || kind == VALUE_BYTES ? count : 0;
-    return true;
-}
-
-/* The slow path of cursor_take(), for the less common tags. */
-bool cursor_take_rare(cursor_t *self, unsigned tag, value_t *out);
-
-/* Reads a scalar, or the header of a list or map, whose items follow. A string is neither terminated nor checked. False
- * at the end, and for an extension type or an integer beyond 63 bits. */
-__attribute__((always_inline)) static inline bool cursor_take(cursor_t *self, value_t *out)
-{
-    if (self->next == self->end) {
-        return false;
-    }
-    unsigned tag = *self->next++;
-    if (tag >= 0xA0 && tag < 0xC0) {
-        return cursor_take_sized(self, VALUE_STRING, tag - 0xA0, out);
-    }
-    if (tag == 0xCB) {
-        uint64_t bits = 0;
-        bool whole = cursor_take_bits(self, sizeof bits, &bits);
-        out->kind = VALUE_REAL;
-        memcpy(&out->real, &bits, sizeof bits);
-        return whole;
-    }
-    if (tag < 0x80) {
-        out->kind = VALUE_INT;
-        out->integer = tag;
+    const unsigned char *at = self->next;
+    if (at != self->end && *at < TAG_SHORT_MAP) {
+        *out = *self->next++;
         return true;
     }
-    return tag < 0xA0 ? cursor_take_sized(self, tag < 0x90 ? VALUE_MAP : VALUE_LIST, tag & 0xF, out)
-                      : cursor_take_rare(self, tag, out);
+    uint32_t bits = 0;
+    if (cursor_left(self) <= sizeof bits || *at < TAG_UINT8 || *at > TAG_UINT32) {
+        return false;
+    }
+    unsigned size = 1U << (*at - TAG_UINT8);
+    memcpy(&bits, at + 1, sizeof bits);
+    *out = be32toh(bits) >> (32 - 8 * size);
+    self->next += 1 + size;
+    return true;
 }
 
-/* Skips the items of the list or map whose header has just been read. */
-bool cursor_skip_items(cursor_t *self, const value_t *head);
+CURSOR_TAKE cursor_take_bool(cursor_t *self, bool *out)
+{
+    if (self->next == self->end || (*self->next | 1) != TAG_TRUE) {
+        return false;
+    }
+    *out = *self->next++ == TAG_TRUE;
+    return true;
+}
+
+CURSOR_TAKE cursor_take_short_string(cursor_t *self, bytes_t *out)
+{
+    size_t size = self->next == self->end ? SIZE_MAX : (size_t)*self->next - TAG_SHORT_STRING;
+    if (size >= SHORT_STRING_LIMIT || size >= cursor_left(self)) {
+        return false;
+    }
+    *out = (bytes_t){(const char *)self->next + 1, size};
+    self->next += 1 + size;
+    return true;
+}
+
+/* The head of a list or a map with few items, by the first of its tags. */
+CURSOR_TAKE cursor_take_short_head(cursor_t *self, size_t first_tag, size_t *count)
+{
+    *count = self->next == self->end ? SIZE_MAX : *self->next - first_tag;
+    if (*count >= SHORT_LIST_LIMIT || *count >= cursor_left(self)) {
+        return false;
+    }
+    self->next++;
+    return true;
+}
+
+/* memcmp(), without the call for up to 16 bytes: two comparisons that overlap cover each size. */
+CURSOR_TAKE bytes_are_same(const char *a, const char *b, size_t size)
+{
+    if (size >= 8) {
+        return size > 16 ? memcmp(a, b, size) == 0 : memcmp(a, b, 8) == 0 && memcmp(a + size - 8, b + size - 8, 8) == 0;
+    }
+    if (size >= 4) {
+        return memcmp(a, b, 4) == 0 && memcmp(a + size - 4, b + size - 4, 4) == 0;
+    }
+    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
+
+/* Takes `word` if it comes next as a short string. */
+CURSOR_TAKE cursor_take_word(cursor_t *self, const char *word, size_t size)
+{
+    if (cursor_left(self) <= size || size >= SHORT_STRING_LIMIT || *self->next != TAG_SHORT_STRING + size ||
+        !bytes_are_same((const char *)self->next + 1, word, size)) {
+        return false;
+    }
+    self->next += 1 + size;
+    return true;
+}
+
+/* Reads any piece. A string is neither terminated nor checked, and a list or a map has its count but no `items`. If
+ * the piece is malformed, it takes nothing. */
+bool cursor_take(cursor_t *self, value_t *out);
+
+/* Says why cursor_take() fails here. */
+REJECTS cursor_reject(cursor_t self, rejection_t *rejection);
+
+/* Skips one whole value without checking its strings or keys. It stops at a malformed piece. */
+bool cursor_skip(cursor_t *self);
 
 /* At least as many items, keys and values as codec_decode() would allocate for these bytes. */
 uint64_t cursor_count_values(bytes_t encoded);
-
-/* Whether these bytes are one map, encoded exactly as codec_encode() would, that codec_decode() and conform_untyped()
- * both accept. It is a fast check, and also returns false for a map that is very deep or has very many keys. */
-bool cursor_finds_canonical_map(bytes_t encoded);

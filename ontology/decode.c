@@ -1,131 +1,83 @@
-/* msgpack-c's parser is a template over the tree that it builds. This instance builds values, so nothing is copied
- * twice and every count is checked before room is reserved for it. */
-#include "common/text.h"
+#include "ontology/decode.h"
+
 #include "ontology/codec.h"
-
-#include "common/value_checks.h"
-
-#include <msgpack.h>
-#include <msgpack/unpack_define.h>
+#include "ontology/key_set.h"
+#include "ontology/structs.h"
 
 typedef struct {
     arena_t *arena;
+    cursor_t cursor;
     size_t values_left; /* each takes at least one byte, so the input's size bounds them all */
-    const char *cause;
-} reader_t;
+    rejection_t *rejection;
+} decoder_t;
 
-static int fail(reader_t *reader, const char *cause)
+__attribute__((noinline)) static bool check_keys(decoder_t *self, const value_t *map)
 {
-    reader->cause = cause;
-    return MSGPACK_UNPACK_PARSE_ERROR;
+    key_set_t keys;
+    key_set_begin(&keys, map->count);
+    for (size_t i = 0; i < map->count; i++) {
+        key_set_add(&keys, (bytes_t){map->items[2 * i].text, map->items[2 * i].count});
+    }
+    return key_set_finish(&keys, true, self->rejection);
 }
 
-static value_t on_root(reader_t *reader)
+static bool decode(decoder_t *self, int depth, value_t *out);
+
+static bool decode_children(decoder_t *self, int depth, value_t *out)
 {
-    (void)reader;
-    return (value_t){0};
+    size_t count = value_child_count(out);
+    bool is_map = out->kind == VALUE_MAP;
+    if (depth >= ENCODING_MAX_DEPTH) {
+        return reject_encoding_depth(self->rejection);
+    }
+    if (count > self->values_left) {
+        return reject_count(self->rejection);
+    }
+    self->values_left -= count;
+    value_t *items = ARENA_NEW(self->arena, value_t, count);
+    out->items = items;
+    for (size_t i = 0; i < count; i++) {
+        if (!decode(self, depth + 1, &items[i])) {
+            return false;
+        }
+        if (is_map && i % 2 == 1 && items[i - 1].kind != VALUE_STRING) {
+            return reject_key_kind(self->rejection);
+        }
+    }
+    return !is_map || check_keys(self, out);
 }
 
-static int put(value_t *out, value_t value)
+static inline bool decode(decoder_t *self, int depth, value_t *out)
 {
+    if (!cursor_take(&self->cursor, out)) {
+        return cursor_reject(self->cursor, self->rejection);
+    }
+    if (out->kind == VALUE_STRING && !rule_is_text((bytes_t){out->text, out->count})) {
+        return reject_invalid_text(self->rejection);
+    }
+    if (out->kind == VALUE_STRING || out->kind == VALUE_BYTES) {
+        out->text = arena_copy(self->arena, out->text, out->count);
+    }
+    return (out->kind != VALUE_LIST && out->kind != VALUE_MAP) || decode_children(self, depth, out);
+}
+
+bool decode_next(arena_t *arena, cursor_t *cursor, int depth, value_t *out, rejection_t *rejection)
+{
+    decoder_t self = {arena, *cursor, cursor_left(cursor), rejection};
+    value_t value;
+    if (!decode(&self, depth, &value)) {
+        return false;
+    }
+    *cursor = self.cursor;
     *out = value;
-    return 0;
-}
-
-static int on_uint64(reader_t *reader, uint64_t number, value_t *out)
-{
-    return number > INT64_MAX ? fail(reader, "an integer is beyond 63 bits") : put(out, value_int((int64_t)number));
-}
-
-static int open_collection(reader_t *reader, value_kind_t kind, size_t values, value_t *out)
-{
-    if (values > reader->values_left) {
-        return fail(reader, "a list or map announces more items than follow");
-    }
-    reader->values_left -= values;
-    return put(out, (value_t){.kind = kind, .items = ARENA_NEW(reader->arena, value_t, values)});
-}
-
-static int on_array_item(reader_t *reader, value_t *list, value_t item)
-{
-    (void)reader;
-    return put((value_t *)&list->items[list->count++], item);
-}
-
-static int on_map_item(reader_t *reader, value_t *map, value_t key, value_t item)
-{
-    if (key.kind != VALUE_STRING) {
-        return fail(reader, "a map's key is not a string");
-    }
-    value_t *entry = (value_t *)&map->items[2 * (size_t)map->count++];
-    entry[0] = key;
-    entry[1] = item;
-    return 0;
-}
-
-static int read_bytes(reader_t *reader, value_kind_t kind, const char *data, unsigned size, value_t *out)
-{
-    if (kind == VALUE_STRING && !text_is_valid((bytes_t){data, size})) {
-        return fail(reader, "a string is not UTF-8, or holds a zero byte");
-    }
-    return put(out, (value_t){.kind = kind, .count = size, .text = arena_copy(reader->arena, data, size)});
-}
-
-#define on_uint8(reader, number, out) put(out, value_int(number))
-#define on_uint16 on_uint8
-#define on_uint32 on_uint8
-#define on_int8 on_uint8
-#define on_int16 on_uint8
-#define on_int32 on_uint8
-#define on_int64 on_uint8
-#define on_double(reader, number, out) put(out, value_real(number))
-#define on_float on_double
-#define on_nil(reader, out) put(out, (value_t){0})
-#define on_true(reader, out) put(out, value_bool(true))
-#define on_false(reader, out) put(out, value_bool(false))
-#define on_array(reader, count, out) open_collection(reader, VALUE_LIST, count, out)
-#define on_map(reader, count, out) open_collection(reader, VALUE_MAP, 2 * (size_t)(count), out)
-#define on_str(reader, base, data, size, out) read_bytes(reader, VALUE_STRING, data, size, out)
-#define on_bin(reader, base, data, size, out) read_bytes(reader, VALUE_BYTES, data, size, out)
-#define on_ext(reader, base, data, size, out) fail(reader, "extension types are not allowed")
-
-#define msgpack_unpack_struct(name) struct parser##name
-#define msgpack_unpack_func(result, name) static inline result parser##name
-#define msgpack_unpack_callback(name) on##name
-#define msgpack_unpack_object value_t
-#define msgpack_unpack_user reader_t
-#include <msgpack/unpack_template.h>
-
-static const value_t *find_repeated_key(const value_t *value)
-{
-    bool is_map = value->kind == VALUE_MAP;
-    const value_t *repeated = is_map ? value_repeated_key(value) : NULL;
-    for (size_t i = 0; !repeated && (is_map || value->kind == VALUE_LIST) && i < value->count; i++) {
-        repeated = find_repeated_key(is_map ? value_at(value, i) : &value->items[i]);
-    }
-    return repeated;
+    return true;
 }
 
 bool codec_decode(arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem)
 {
-    if (encoded.size == 0) {
-        return problem_set(problem, "not MessagePack: it is empty");
-    }
-    struct parser_context parser;
-    parser_init(&parser);
-    parser.user = (reader_t){arena, encoded.size, NULL};
-    size_t used = 0;
-    int status = parser_execute(&parser, encoded.data, encoded.size, &used);
-    if (status == MSGPACK_UNPACK_NOMEM_ERROR) {
-        return problem_set(problem, "nested more than %d deep", MSGPACK_EMBED_STACK_SIZE);
-    }
-    if (status < 0) {
-        return problem_set(problem, "not MessagePack: %s", parser.user.cause ? parser.user.cause : "an invalid byte");
-    }
-    if (status == 0 || used < encoded.size) {
-        return problem_set(problem, "not MessagePack: %s", status ? "bytes follow the value" : "it is cut short");
-    }
-    *out = parser_data(&parser);
-    const value_t *repeated = find_repeated_key(out);
-    return !repeated || problem_set(problem, "the key \"%.80s\" is given twice", repeated->text);
+    rejection_t rejection;
+    rejection_begin(&rejection, problem);
+    cursor_t cursor = cursor_over(encoded);
+    return decode_may_begin(encoded, &rejection) && decode_next(arena, &cursor, 0, out, &rejection) &&
+           decode_may_end(&cursor, &rejection);
 }

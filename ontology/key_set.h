@@ -1,9 +1,9 @@
 /* Finds a key that one map has twice. A small map allocates nothing, and a large one is sorted. */
 #pragma once
 
+#include "ontology/rules.h"
+
 #include <muster/alloc.h>
-#include <muster/buffer.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 enum { KEY_SET_FEW = 48 };
@@ -38,12 +38,12 @@ static inline void key_set_add(key_set_t *self, bytes_t key)
     self->keys[self->count++] = key;
 }
 
-/* Frees the set. Gives a key that was added twice, or NULL data. */
-static inline bytes_t key_set_finish(key_set_t *self)
+/* Frees the set. True if the map is `sound` in other respects, and no key was added twice. */
+static inline bool key_set_finish(key_set_t *self, bool sound, rejection_t *rejection)
 {
     if (self->keys != self->few) {
         key_set_sort(self);
         free(self->keys);
     }
-    return self->repeated;
+    return sound && (!self->repeated.data || reject_repeated_key(rejection, self->repeated));
 }

@@ -1,8 +1,5 @@
 #include "ontology/rules.h"
 
-#include "common/text.h"
-#include "common/value_checks.h"
-
 #include <muster/alloc.h>
 #include <muster/suggestion.h>
 
@@ -48,6 +45,16 @@ bool reject_malformed(rejection_t *self, const char *cause)
 {
     self->is_malformed = true;
     return problem_set(self->problem, "not MessagePack: %s", cause);
+}
+
+bool reject_trailing_bytes(rejection_t *self)
+{
+    return reject_malformed(self, "bytes follow the value");
+}
+
+bool reject_count(rejection_t *self)
+{
+    return reject_malformed(self, "a list or map announces more items than follow");
 }
 
 static bool reject_nesting(rejection_t *self, int limit)

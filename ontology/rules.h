@@ -2,6 +2,9 @@
  * (content.h) are all checked by these, so that one mistake earns the same words in whichever form it arrives. */
 #pragma once
 
+#include "common/text.h"
+#include "common/value_checks.h"
+
 #include <muster/type.h>
 
 enum {
@@ -39,6 +42,8 @@ REJECTS rejection_under_index(rejection_t *self, size_t index);
 REJECTS rejection_finish(rejection_t *self, const char *place);
 
 REJECTS reject_malformed(rejection_t *self, const char *cause);
+REJECTS reject_trailing_bytes(rejection_t *self);
+REJECTS reject_count(rejection_t *self);
 REJECTS reject_encoding_depth(rejection_t *self);
 REJECTS reject_invalid_text(rejection_t *self);
 REJECTS reject_key_kind(rejection_t *self);
@@ -56,10 +61,48 @@ REJECTS reject_unknown_key(rejection_t *self, const type_t *record, const value_
 REJECTS reject_repeated_field(rejection_t *self, const field_t *field);
 REJECTS reject_too_many_defaults(rejection_t *self);
 
+/* text_is_valid(), without the call for up to 16 bytes of ASCII. Taking 1 from a zero byte sets its top bit. */
+__attribute__((always_inline)) static inline bool rule_is_text(bytes_t text)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (text.size >= 8) {
+        memcpy(&first, text.data, 8);
+        memcpy(&last, text.data + text.size - 8, 8);
+    } else if (text.size >= 4) {
+        uint32_t halves[2];
+        memcpy(&halves[0], text.data, 4);
+        memcpy(&halves[1], text.data + text.size - 4, 4);
+        first = last = (uint64_t)halves[0] << 32 | halves[1];
+    } else if (text.size == 0 || (text.data[0] > 0 && text.data[text.size / 2] > 0 && text.data[text.size - 1] > 0)) {
+        return true;
+    }
+    return (text.size <= 16 && ((first | (first - ones) | last | (last - ones)) & ones << 7) == 0) ||
+           text_is_valid(text);
+}
+
 /* For a number, or for the length of a string, bytes, a list or a map. */
 static inline bool rule_in_range(const type_t *type, double number)
 {
     return number >= type->min && number <= type->max;
+}
+
+/* Not every language can tell 1 from 1.0, or a string from bytes. Gives `found` in the kind that the type wants. */
+static inline value_t rule_read_as(const type_t *type, value_t found)
+{
+    if (type->kind == TYPE_INT && value_is_whole_real(&found)) {
+        return value_int((int64_t)found.real);
+    }
+    found.kind = type->kind == TYPE_BYTES && found.kind == VALUE_STRING ? VALUE_BYTES : found.kind;
+    return found;
+}
+
+/* Whether a value that a program sent is a file. */
+static inline bool rule_is_file(const value_t *value)
+{
+    const value_t *content = value_get(value, "content");
+    return value_text_or(value_get(value, "path"), NULL) && content && content->kind == VALUE_BYTES;
 }
 
 /* Whether a value with no type may have a list or a map `depth` levels below the root of its content. */

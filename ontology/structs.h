@@ -5,6 +5,12 @@
 
 #include <muster/type.h>
 
+/* Whether bind_value() would take `value` for this type. Of a list or a map it reads only the kind and the count. */
+bool bind_fits(const type_t *type, const value_t *value);
+
+/* Binds `value`, which may be NULL, into a zeroed struct, as bind_value would. */
+void bind_into(arena_t *arena, const type_t *type, const value_t *value, void *out);
+
 /* Binds one field of a zeroed record, as bind_value would. `value` may be NULL. */
 void bind_field(arena_t *arena, const field_t *field, const value_t *value, void *record);
 
@@ -103,26 +109,20 @@ static inline void field_clear(const field_t *field, char *record)
     }
 }
 
-/* For a bool, a number, bytes, a text or an enum. */
-static inline value_t lift_scalar(content_t content)
+/* -1 if it is none of the enum's words. */
+static inline int enum_index(const type_t *type, bytes_t text)
 {
-    const char *text = NULL;
-    switch (content.type->kind) {
-    case TYPE_BOOL:
-        return value_bool(*(const bool *)content.data);
-    case TYPE_INT:
-        return value_int(*(const int64_t *)content.data);
-    case TYPE_REAL:
-        return value_real(*(const double *)content.data);
-    case TYPE_BYTES:
-        return value_bytes(*(const bytes_t *)content.data);
-    case TYPE_ENUM: {
-        size_t index = (size_t) * (const int *)content.data;
-        text = index < content.type->count ? content.type->words[index] : NULL;
-        break;
+    for (size_t i = 0; text.size > 0 && i < type->count; i++) {
+        const char *word = type->words[i];
+        if (word[0] == text.data[0] && strlen(word) == text.size && memcmp(word, text.data, text.size) == 0) {
+            return (int)i;
+        }
     }
-    default:
-        text = *(const char *const *)content.data;
-    }
-    return value_string(text ? text : "");
+    return -1;
+}
+
+/* "" for a number that is none of the enum's. */
+static inline const char *enum_word(const type_t *type, int number)
+{
+    return (size_t)number < type->count ? type->words[number] : "";
 }

@@ -1,9 +1,9 @@
 platform_concepts(specimen_concepts specimen.yaml)
 
-foreach(name IN ITEMS bind codec conform envelope frame json normalize vocabulary)
+foreach(name IN ITEMS bind codec conform cursor envelope frame json layout normalize vocabulary)
   muster_unit_test(${name} literal ontology specimen_concepts)
 endforeach()
-foreach(name IN ITEMS content cursor layout unpack)
+foreach(name IN ITEMS check content unpack)
   muster_unit_test(${name} garble literal ontology specimen_concepts)
 endforeach()
 muster_unit_test(describe literal engine)
