@@ -9,7 +9,7 @@
 
 static bool read_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out, problem_t *problem)
 {
-    *out = type ? unpack_or_bind(arena, type, unpacked_bytes(sent, UNPACK_EMPTY_MAP), problem) : NULL;
+    *out = type ? unpack_content(arena, type, unpacked_bytes(sent, UNPACK_EMPTY_MAP), problem) : NULL;
     return *out || !type || problem_prefix(problem, "settings: ");
 }
 
@@ -33,10 +33,11 @@ bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *probl
 {
     configuration_release(self);
     arena_t *arena = &self->arena;
-    unpacker_t unpacker = unpacker_trusting(arena);
-    const wire_welcome_t *given = unpack_frame(&unpacker, WIRE_WELCOME_TYPE, welcome);
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, arena, welcome, UNPACK_LENIENT, problem);
+    const wire_welcome_t *given = unpack_frame(&unpacker, WIRE_WELCOME_TYPE, "", NULL);
     if (!given) {
-        return problem_set(problem, "a welcome cannot be read");
+        return problem_prefix(problem, "a welcome cannot be read: ");
     }
     self->teammates = arena_extend(arena, given->teammates.items, given->teammates.count, sizeof *self->teammates);
     self->absent_rank = given->teammates.count;

@@ -11,7 +11,6 @@ typedef struct {
     const muster_role_t *role;
     inbox_t *inbox;
     problem_t *problem;
-    bool has_problem;
     bytes_t heading; /* of the last message, from its id to its content; empty if the next cannot share it */
 } reader_t;
 
@@ -37,7 +36,7 @@ static bool parse_message(reader_t *self, const wire_incoming_t *mail, message_t
     if (!handler) {
         return codec_decode(arena, content, &out->fields, self->problem);
     }
-    out->content = (content_t){handler->subject, unpack_or_bind(arena, handler->subject, content, self->problem)};
+    out->content = (content_t){handler->subject, unpack_content(arena, handler->subject, content, self->problem)};
     return out->content.data != NULL;
 }
 
@@ -52,48 +51,46 @@ static bool take_id(cursor_t *cursor, int64_t *out)
     return true;
 }
 
-static bool read_message(reader_t *self, cursor_t *cursor, message_t *out)
+static bool read_message(reader_t *self, message_t *out)
 {
-    cursor_t after_id = *cursor;
-    const wire_incoming_t *mail = unpack_next_shallow(&self->unpacker, WIRE_INCOMING_TYPE, cursor);
-    self->has_problem = mail && !parse_message(self, mail, out);
-    if (!mail || self->has_problem) {
+    cursor_t after_id = self->unpacker.cursor;
+    const wire_incoming_t *mail = unpack_next_shallow(&self->unpacker, WIRE_INCOMING_TYPE, "");
+    if (!mail || !parse_message(self, mail, out)) {
         return false;
     }
     bytes_t content = unpacked_bytes(&mail->content, UNPACK_EMPTY_MAP);
-    bool is_canonical =
-        out->content.type && take_id(&after_id, &out->id) && content.data + content.size == (const char *)cursor->next;
-    self->heading = is_canonical ? bytes_between(after_id.next, content.data) : (bytes_t){0};
+    bool may_be_shared = out->content.type && take_id(&after_id, &out->id) &&
+                         content.data + content.size == (const char *)self->unpacker.cursor.next;
+    self->heading = may_be_shared ? bytes_between(after_id.next, content.data) : (bytes_t){0};
     return true;
 }
 
-/* Parses a message that differs from the previous one only in its id and its content. */
-static bool read_repeat(reader_t *self, cursor_t *cursor, const message_t *before, message_t *out)
+/* A message that differs from the one before only in its id and its content needs nothing else read. */
+static bool read_next(reader_t *self, message_t *out)
 {
-    cursor_t rest = *cursor;
+    cursor_t rest = self->unpacker.cursor;
     int64_t id = 0;
     if (self->heading.size == 0 || !take_id(&rest, &id) || !cursor_take_these(&rest, self->heading)) {
-        return false;
+        return read_message(self, out);
     }
-    *out = *before;
+    *out = out[-1];
     out->id = id;
-    out->content.data = unpack_next_content(&self->unpacker, before->content.type, &rest);
-    *cursor = out->content.data ? rest : *cursor;
+    self->unpacker.cursor = rest;
+    out->content.data = unpack_next(&self->unpacker, out->content.type, "");
     return out->content.data != NULL;
 }
 
-static bool read_inbox(void *context, const void *turn, size_t count, cursor_t *cursor)
+static bool read_inbox(void *context, size_t count, cursor_t *cursor)
 {
-    (void)turn;
     reader_t *self = context;
-    message_t *messages = ARENA_NEW(self->unpacker.arena, message_t, count);
-    *self->inbox = (inbox_t){messages, count};
+    *self->inbox = (inbox_t){ARENA_NEW(self->unpacker.arena, message_t, count), count};
+    self->unpacker.cursor = *cursor;
     for (size_t i = 0; i < count; i++) {
-        if (!(i > 0 && read_repeat(self, cursor, &messages[i - 1], &messages[i])) &&
-            !read_message(self, cursor, &messages[i])) {
+        if (!read_next(self, &self->inbox->messages[i])) {
             return false;
         }
     }
+    *cursor = self->unpacker.cursor;
     return true;
 }
 
@@ -101,11 +98,14 @@ const wire_turn_t *inbox_read_turn(arena_t *arena, const muster_role_t *role, by
                                    problem_t *problem)
 {
     *inbox = (inbox_t){0};
-    reader_t self = {.unpacker = unpacker_trusting(arena), .role = role, .inbox = inbox, .problem = problem};
+    reader_t self = {.role = role, .inbox = inbox, .problem = problem};
+    unpacker_begin(&self.unpacker, arena, frame, UNPACK_LENIENT, problem);
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, arena, frame, UNPACK_LENIENT, problem);
     unpack_hook_t hook = {offsetof(wire_turn_t, inbox), read_inbox, &self};
-    const wire_turn_t *turn = unpack_frame_with_hook(&self.unpacker, WIRE_TURN_TYPE, frame, &hook);
-    if (!turn && !self.has_problem) {
-        problem_write(problem, "a turn cannot be read");
+    const wire_turn_t *turn = unpack_frame(&unpacker, WIRE_TURN_TYPE, "", &hook);
+    if (!turn) {
+        problem_write_prefix(problem, "a turn cannot be read: ");
     }
     return turn;
 }

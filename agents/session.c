@@ -95,11 +95,14 @@ static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
         return runtime_configure(self->runtime, encoded, problem);
     }
     arena_reset(&self->arena);
-    unpacker_t unpacker = unpacker_trusting(&self->arena);
-    const wire_turns_t *turns = unpack_frame(&unpacker, WIRE_TURNS_TYPE, encoded);
+    if (unpack_is_frame(WIRE_TURNS_TYPE, encoded)) {
+        unpacker_t unpacker;
+        unpacker_begin(&unpacker, &self->arena, encoded, UNPACK_LENIENT, problem);
+        const wire_turns_t *turns = unpack_frame(&unpacker, WIRE_TURNS_TYPE, "", NULL);
+        return turns && take_turns(self, turns, problem);
+    }
     frame_t frame;
-    return turns ? take_turns(self, turns, problem)
-                 : frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
+    return frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
 }
 
 static bool serve(session_t *self, problem_t *problem)

@@ -93,7 +93,7 @@ bool turn_play(const muster_role_t *role, const instance_t *instance, const turn
                           .answer = answer};
     bytes_t before = given->memory.size > 0 ? given->memory : (bytes_t){UNPACK_EMPTY_MAP, 1};
     buffer_clear(memory);
-    if (role->memory && !(turn.memory = unpack_or_bind(arena, role->memory, before, problem))) {
+    if (role->memory && !(turn.memory = unpack_content(arena, role->memory, before, problem))) {
         return problem_prefix(problem, "memory: ");
     }
     if (!run_guarded(&turn, given->is_first, &given->inbox, problem)) {

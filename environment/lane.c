@@ -1,12 +1,10 @@
 #include "environment/lane.h"
 
 #include "agents/turn.h"
-#include "broker/core/turns.h"
+#include "broker/core/done.h"
 #include "common/random_stem.h"
-#include "ontology/codec.h"
-#include "ontology/conform.h"
-#include "ontology/cursor.h"
 #include "ontology/envelope.h"
+#include "ontology/frame.h"
 
 enum { DONE_FRAME_BYTES = 64 }; /* without its messages and its memory */
 
@@ -46,17 +44,14 @@ static message_t open_mail(lane_t *self, const muster_role_t *role, const envelo
     return message;
 }
 
-static void send_encoded(lane_t *self, const message_t *draft, bool has_room)
+/* The way of a process's messages, for one that is ill-typed, is beyond a limit, or has a struct of another layout. */
+static void send_encoded(lane_t *self, const message_t *draft)
 {
     buffer_clear(&self->encoded);
     message_encode_outgoing(&self->encoded, draft);
     self->frame_size += self->encoded.size;
-    value_t outgoing;
-    self->is_unreadable =
-        self->is_unreadable || !codec_decode(&self->turn_arena, buffer_bytes(&self->encoded), &outgoing, self->problem);
-    if (has_room && !self->is_unreadable) {
-        drafts_read(&self->drafts, &outgoing);
-    }
+    cursor_t outbox = cursor_over(buffer_bytes(&self->encoded));
+    self->is_unreadable = self->is_unreadable || !drafts_read(&self->drafts, &outbox, 1, self->problem);
 }
 
 static void take_draft(void *context, const message_t *draft)
@@ -68,11 +63,10 @@ static void take_draft(void *context, const message_t *draft)
     message_t typed = *draft;
     typed.content.type = concept_of(self, draft->content.type);
     content_facts_t facts;
-    bool has_room = drafts_make_room(&self->drafts);
-    if (has_room && typed.content.type && drafts_add(&self->drafts, &typed, &facts)) {
+    if (typed.content.type && drafts_add(&self->drafts, &typed, &facts)) {
         self->frame_size += message_outgoing_size(draft) + facts.encoded_size;
     } else {
-        send_encoded(self, draft, has_room);
+        send_encoded(self, draft);
     }
 }
 
@@ -83,22 +77,15 @@ static void keep_line(void *context, const char *agent, const char *text)
     buffer_append(&self->log, text, strlen(text) + 1);
 }
 
-static bool check_memory(lane_t *self, problem_t *problem)
-{
-    bytes_t memory = buffer_bytes(&self->memory);
-    value_t decoded;
-    return turns_check_memory_size(self->drafts.plan, memory.size, problem) &&
-           (cursor_finds_canonical_map(memory) || (codec_decode(&self->turn_arena, memory, &decoded, problem) &&
-                                                   conform_untyped(&decoded, "memory", problem)));
-}
-
 /* Refuses what the broker would refuse of a process. */
 static bool check_answer(lane_t *self, problem_t *problem)
 {
     if (self->frame_size + self->memory.size > FRAME_MAX_BYTES) {
         return problem_set(problem, "it is too large, since a frame has at most %d bytes", FRAME_MAX_BYTES);
     }
-    return !self->is_unreadable && (self->memory.size == 0 || check_memory(self, problem));
+    bytes_t memory = buffer_bytes(&self->memory);
+    return !self->is_unreadable &&
+           (memory.size == 0 || done_check_memory(self->drafts.plan, &memory, &self->encoded, problem));
 }
 
 bool lane_play(lane_t *self, broker_t *broker, size_t index, const muster_role_t *role, const instance_t *instance,

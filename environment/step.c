@@ -131,11 +131,21 @@ bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char 
                    (messages.kind == VALUE_LIST || problem_set(problem, "outbox: expected a list of messages")) &&
                    begin(self, problem);
     if (is_sent) {
-        messages = value_clone(&arena, &messages);
+        buffer_t encoded = {0};
+        for (size_t i = 0; i < messages.count; i++) {
+            codec_encode(&encoded, &messages.items[i]);
+        }
+        cursor_t cursor = cursor_over(buffer_bytes(&encoded));
         drafts_t drafts = {&self->plan, &arena, agent};
-        drafts_read_all(&drafts, &messages);
-        outbox_post(self->broker, index, &drafts.response);
-        is_sent = deliver(self, problem);
+        if (drafts_read(&drafts, &cursor, messages.count, problem)) {
+            outbox_post(self->broker, index, &drafts.response);
+            is_sent = deliver(self, problem);
+        } else {
+            envelope_drop_drafts(drafts.response.drafts);
+            self->obstacle = NULL; /* the run is as it was */
+            is_sent = false;
+        }
+        buffer_release(&encoded);
     }
     arena_release(&arena);
     return is_sent;

@@ -343,7 +343,7 @@ static bool walk(content_t content, const char *place, content_facts_t *out, pro
     self.fill_budget = RULES_MAX_FILLED;
     rejection_begin(&self.rejection, problem);
     flat_begin(&self.hash);
-    if (!walk_any_kind(&self, content.type, content.data, 0)) {
+    if (!walk_any_kind(&self, content.type, content.data, 1)) {
         return rejection_finish(&self.rejection, place);
     }
     if (out) {

@@ -13,7 +13,8 @@ typedef struct {
 content_facts_t content_measure(content_t content);
 
 /* The same, and the validator: false unless the content keeps every rule of its type. An error names the field,
- * starting from `place`, in the words that the encoded content would earn. `out` may be NULL. */
+ * starting from `place`, in the words that the encoded content would earn. The message around it counts as one
+ * level of nesting. `out` may be NULL. */
 bool content_check(content_t content, const char *place, content_facts_t *out, problem_t *problem);
 
 /* Copies the struct, and all that it points at, into `room`, which is aligned to 8 bytes. The copy begins there. It is

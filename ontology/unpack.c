@@ -1,6 +1,5 @@
 #include "ontology/unpack.h"
 
-#include "ontology/content.h"
 #include "ontology/decode.h"
 #include "ontology/structs.h"
 #include "ontology/vocabulary.h"
@@ -380,24 +379,12 @@ void *unpack_next_shallow(unpacker_t *self, const type_t *type, const char *plac
     return read_next(self, type, place, true);
 }
 
-static void *read_whole(arena_t *arena, const type_t *type, bytes_t encoded, unpack_mode_t mode, const char *place,
-                        problem_t *problem)
-{
-    unpacker_t self;
-    unpacker_begin(&self, arena, encoded, mode, problem);
-    void *out = decode_may_begin(encoded, &self.rejection) ? unpack_next(&self, type, place) : NULL;
-    return out && decode_may_end(&self.cursor, &self.rejection) ? out : NULL;
-}
-
 void *unpack_content(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem)
 {
-    return read_whole(arena, type, encoded, UNPACK_LENIENT, "", problem);
-}
-
-void *unpack_checked(arena_t *arena, const type_t *type, bytes_t encoded, const char *place, problem_t *problem)
-{
-    void *out = read_whole(arena, type, encoded, UNPACK_STRICT, place, problem);
-    return out && content_check((content_t){type, out}, place, NULL, problem) ? out : NULL;
+    unpacker_t self;
+    unpacker_begin(&self, arena, encoded, UNPACK_LENIENT, problem);
+    void *out = decode_may_begin(encoded, &self.rejection) ? unpack_next(&self, type, "") : NULL;
+    return out && decode_may_end(&self.cursor, &self.rejection) ? out : NULL;
 }
 
 void *unpack_frame(unpacker_t *self, const type_t *type, const char *place, const unpack_hook_t *hook)

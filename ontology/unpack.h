@@ -9,9 +9,6 @@
  * skipped. It is for bytes that the broker has checked, and fails only if they cannot be parsed. */
 void *unpack_content(arena_t *arena, const type_t *type, bytes_t encoded, problem_t *problem);
 
-/* As codec_decode() and then bind_checked(). */
-void *unpack_checked(arena_t *arena, const type_t *type, bytes_t encoded, const char *place, problem_t *problem);
-
 typedef enum {
     UNPACK_LENIENT, /* as unpack_content() */
     UNPACK_STRICT,  /* refuses what a struct cannot hold; content_check() must then see to ranges, names and the rest */

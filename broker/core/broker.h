@@ -51,10 +51,9 @@ typedef struct {
     bool down; /* so is one that has been removed */
     bool first;
     bool woken;
-    bool is_newborn;      /* spawned in this tick, so it has no turn yet */
-    bool is_pending;      /* listed in the broker's `pending` */
-    bool has_overflowed;  /* the fault for its full mailbox has been made */
-    bool outbox_unpacked; /* the fast parser has had its one try; each takes memory until the round ends */
+    bool is_newborn;     /* spawned in this tick, so it has no turn yet */
+    bool is_pending;     /* listed in the broker's `pending` */
+    bool has_overflowed; /* the fault for its full mailbox has been made */
     turn_state_t turn;
     uint32_t inbox_count; /* the oldest mail, fixed when the round opens */
     int64_t wake;

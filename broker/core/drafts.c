@@ -1,22 +1,21 @@
 #include "broker/core/drafts.h"
 
 #include "broker/core/post.h"
-#include "common/text.h"
-#include "common/value_checks.h"
 #include "ontology/conform.h"
+#include "ontology/decode.h"
+#include "ontology/unpack.h"
 
-#include <limits.h>
 #include <muster/bind.h>
 #include <string.h>
 
-enum { OUTBOX_MAX_VALUES = 5000000 }; /* more than a frame can hold, so only defaults can take an outbox past it */
+enum {
+    OUTBOX_MAX_FILLED = 2500000, /* more than a frame can hold, so only defaults can take an outbox past it */
+    OUTBOX_DEPTH = 2,            /* of a message within its frame */
+};
 
-bool drafts_make_room(drafts_t *self)
+static bool has_room(const drafts_t *self)
 {
-    bool has_room =
-        self->response.draft_count < self->plan->scenario->limits.outbox && self->values < OUTBOX_MAX_VALUES;
-    self->response.dropped_count += !has_room;
-    return has_room;
+    return self->response.draft_count < self->plan->scenario->limits.outbox && self->filled < OUTBOX_MAX_FILLED;
 }
 
 static void append(drafts_t *self, envelope_t *envelope)
@@ -29,97 +28,146 @@ static void append(drafts_t *self, envelope_t *envelope)
 static bool is_short_text(const char *text, size_t least, size_t most)
 {
     bytes_t bytes = bytes_of_string(text);
-    return bytes.size >= least && bytes.size <= most && text_is_valid(bytes);
+    return bytes.size >= least && bytes.size <= most && rule_is_text(bytes);
+}
+
+/* The rest of `message` is valid. */
+static bool add_content(drafts_t *self, message_t *message, content_facts_t *facts, problem_t *problem)
+{
+    if (!content_check(message->content, message->subject, facts, problem)) {
+        return false;
+    }
+    append(self, envelope_new(message, facts));
+    return true;
 }
 
 bool drafts_add(drafts_t *self, const message_t *message, content_facts_t *facts)
 {
     problem_t unread;
-    if (!type_carried_by(message->content.type, message->performative) || message->in_reply_to < 0 ||
-        !is_short_text(message->receiver, 0, ADDRESS_MAX_BYTES) ||
-        (message->conversation && !is_short_text(message->conversation, 1, CONVERSATION_MAX_BYTES)) ||
-        !content_check(message->content, "", facts, &unread)) {
-        return false;
-    }
     message_t draft = *message;
     draft.sender = self->sender;
     draft.subject = draft.content.type->name;
-    append(self, envelope_new(&draft, facts));
-    return true;
+    return has_room(self) && type_carried_by(draft.content.type, draft.performative) && draft.in_reply_to >= 0 &&
+           is_short_text(draft.receiver, 0, ADDRESS_MAX_BYTES) &&
+           (!draft.conversation || is_short_text(draft.conversation, 1, CONVERSATION_MAX_BYTES)) &&
+           add_content(self, &draft, facts, &unread);
 }
 
-/* The message may be nested too deep to be kept. */
-static envelope_t *reject(arena_t *arena, message_t message, const value_t *item, const char *cause)
+/* A wrong performative, or a content that no type would allow, is named in preference to `cause`. The message may be
+ * nested too deep to be kept. */
+static envelope_t *reject(const drafts_t *self, const value_t *item, problem_t *cause)
 {
-    bool is_sound = conform_untyped(item, "", &(problem_t){{0}});
-    value_t shown = is_sound || item->kind != VALUE_MAP ? *item : value_without(arena, *item, "content");
-    message.fields = value_with(arena, (value_t){0}, "cause", value_string(cause));
-    if (is_sound || conform_untyped(&shown, "", &(problem_t){{0}})) {
+    arena_t *arena = self->arena;
+    message_t message = {.sender = self->sender, .receiver = ""};
+    message.subject = value_text_or(value_get(item, "subject"), "");
+    const char *conversation = value_text_or(value_get(item, "conversation"), "");
+    message.conversation = is_short_text(conversation, 1, CONVERSATION_MAX_BYTES) ? conversation : NULL;
+    const value_t *content = value_get(item, "content");
+    value_t wrapped = content ? value_with(arena, (value_t){0}, "content", *content) : (value_t){0};
+    value_t shown = conform_untyped(&wrapped, "", cause) ? *item : value_without(arena, *item, "content");
+    const char *performative = value_text_or(value_get(item, "performative"), NULL);
+    if (performative) {
+        performative_parse(performative, &message.performative, cause);
+    }
+    message.fields = value_with(arena, (value_t){0}, "cause", value_string(cause->text));
+    if (conform_untyped(&shown, "", &(problem_t){{0}})) {
         message.fields = value_with(arena, message.fields, "rejected", shown);
     }
-    message.receiver = "";
-    message.subject = value_text_or(value_get(item, "subject"), "");
     envelope_t *envelope = envelope_of_fields(&message);
     envelope->is_rejected = true;
     return envelope;
 }
 
-static envelope_t *seal(const plan_t *plan, arena_t *arena, message_t *message, problem_t *problem)
-{
-    const type_t *concept = ontology_subject(&plan->ontology, message->performative, message->subject, problem);
-    if (!concept || !conform(arena, concept, &message->fields, concept->name, &message->fields, problem)) {
-        return NULL;
-    }
-    message->content = (content_t){concept, bind_value(arena, concept, &message->fields)};
-    content_facts_t facts = content_measure(message->content);
-    return envelope_new(message, &facts);
-}
+/* A message whose bytes around its content are those of the one before needs only that content read and checked. */
+typedef struct {
+    message_t message;
+    bytes_t before_content; /* empty if there is nothing to compare with */
+    bytes_t after_content;
+} heading_t;
 
-/* Fills in as much of `out` as an error needs, even when it fails. */
-static bool read_outgoing(arena_t *arena, const value_t *item, message_t *out, problem_t *problem)
+/* Reads all of a message but its content, which it leaves in `content`. */
+static bool read_heading(drafts_t *self, cursor_t *cursor, heading_t *out, cursor_t *content, problem_t *problem)
 {
-    const char *conversation = value_text_or(value_get(item, "conversation"), "");
-    out->conversation = conversation[0] && strlen(conversation) <= CONVERSATION_MAX_BYTES ? conversation : NULL;
-    const char *performative = value_text_or(value_get(item, "performative"), NULL);
-    if (performative && !performative_parse(performative, &out->performative, problem)) {
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, self->arena, bytes_between(cursor->next, cursor->end), UNPACK_STRICT, problem);
+    const wire_outgoing_t *sent = unpack_next_shallow(&unpacker, WIRE_OUTGOING_TYPE, "");
+    performative_t performative;
+    if (!sent || !content_check(wire_outgoing_content(sent), "", NULL, problem) ||
+        !performative_parse(sent->performative, &performative, problem)) {
         return false;
     }
-    const wire_outgoing_t *outgoing = bind_checked(arena, WIRE_OUTGOING_TYPE, item, "", problem);
-    if (!outgoing) {
+    if (sent->sender && strcmp(sent->sender, self->sender) != 0) {
+        return problem_set(problem, "sender: you are %s, and cannot send as \"%s\"", self->sender, sent->sender);
+    }
+    const type_t *concept = ontology_subject(&self->plan->ontology, performative, sent->subject, problem);
+    if (!concept) {
         return false;
     }
-    if (outgoing->sender && strcmp(outgoing->sender, out->sender) != 0) {
-        return problem_set(problem, "sender: you are %s, and cannot send as \"%s\"", out->sender, outgoing->sender);
+    *out = (heading_t){{.performative = performative,
+                        .sender = self->sender,
+                        .receiver = sent->receiver,
+                        .conversation = sent->conversation,
+                        .in_reply_to = sent->in_reply_to,
+                        .subject = concept->name,
+                        .content.type = concept}};
+    *content = cursor_over(unpacked_bytes(&sent->content, UNPACK_EMPTY_MAP));
+    if (sent->content.kind == VALUE_BYTES) {
+        out->before_content = bytes_between(cursor->next, content->next);
+        out->after_content = bytes_between(content->end, unpacker.cursor.next);
     }
-    out->receiver = outgoing->receiver;
-    out->in_reply_to = outgoing->has_in_reply_to ? outgoing->in_reply_to : 0;
-    out->subject = outgoing->subject;
-    out->fields = outgoing->content;
+    *cursor = unpacker.cursor;
     return true;
 }
 
-void drafts_read(drafts_t *self, const value_t *outgoing)
+static bool read_content(drafts_t *self, cursor_t *cursor, message_t *out, problem_t *problem)
 {
-    message_t message = {.sender = self->sender};
-    problem_t problem;
-    envelope_t *envelope = read_outgoing(self->arena, outgoing, &message, &problem)
-                               ? seal(self->plan, self->arena, &message, &problem)
-                               : NULL;
-    if (envelope) {
-        long left = LONG_MAX;
-        value_fits(&message.fields, 2 * TYPE_MAX_DEPTH, &left);
-        self->values += (size_t)(LONG_MAX - left);
-    }
-    append(self, envelope ? envelope : reject(self->arena, message, outgoing, problem.text));
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, self->arena, bytes_between(cursor->next, cursor->end), UNPACK_STRICT, problem);
+    size_t room = unpacker.room;
+    out->content.data = unpack_next(&unpacker, out->content.type, out->subject);
+    self->filled += (size_t)(RULES_MAX_FILLED - unpacker.fill_budget) + (room - unpacker.room) / RULES_BYTES_PER_FILL;
+    *cursor = unpacker.cursor;
+    return out->content.data != NULL;
 }
 
-void drafts_read_all(drafts_t *self, const value_t *outbox)
+static bool read_message(drafts_t *self, cursor_t *cursor, heading_t *heading, problem_t *problem)
 {
-    for (size_t i = 0; i < outbox->count; i++) {
-        if (drafts_make_room(self)) {
-            drafts_read(self, &outbox->items[i]);
+    cursor_t content = *cursor;
+    content_facts_t facts;
+    if (heading->before_content.size > 0 && cursor_take_these(&content, heading->before_content) &&
+        read_content(self, &content, &heading->message, problem) &&
+        cursor_take_these(&content, heading->after_content)) {
+        *cursor = content;
+    } else if (!read_heading(self, cursor, heading, &content, problem) ||
+               !read_content(self, &content, &heading->message, problem)) {
+        return false;
+    }
+    return add_content(self, &heading->message, &facts, problem);
+}
+
+bool drafts_read(drafts_t *self, cursor_t *cursor, size_t count, problem_t *problem)
+{
+    heading_t heading = {0};
+    rejection_t malformed;
+    rejection_begin(&malformed, problem);
+    for (size_t i = 0; i < count; i++) {
+        cursor_t start = *cursor;
+        problem_t cause;
+        if (!has_room(self)) {
+            self->response.dropped_count++;
+            if (!cursor_skip(cursor)) {
+                return cursor_reject(*cursor, &malformed);
+            }
+        } else if (!read_message(self, cursor, &heading, &cause)) {
+            value_t item; /* for the sniffer to show */
+            *cursor = start;
+            if (!decode_next(self->arena, cursor, OUTBOX_DEPTH, &item, &malformed)) {
+                return false;
+            }
+            append(self, reject(self, &item, &cause));
         }
     }
+    return true;
 }
 
 envelope_t *drafts_inject(const plan_t *plan, arena_t *arena, const injection_t *injection, problem_t *problem)
@@ -127,10 +175,17 @@ envelope_t *drafts_inject(const plan_t *plan, arena_t *arena, const injection_t 
     message_t message = {.sender = USER_NAME,
                          .receiver = injection->to,
                          .conversation = injection->conversation,
-                         .subject = injection->subject,
-                         .fields = injection->content};
-    return performative_parse(injection->performative, &message.performative, problem) &&
-                   post_check_receiver(plan, injection->to, problem)
-               ? seal(plan, arena, &message, problem)
-               : NULL;
+                         .subject = injection->subject};
+    if (!performative_parse(injection->performative, &message.performative, problem) ||
+        !post_check_receiver(plan, injection->to, problem)) {
+        return NULL;
+    }
+    const type_t *concept = ontology_subject(&plan->ontology, message.performative, message.subject, problem);
+    const void *data = concept ? bind_checked(arena, concept, &injection->content, concept->name, problem) : NULL;
+    if (!data) {
+        return NULL;
+    }
+    message.content = (content_t){concept, data};
+    content_facts_t facts = content_measure(message.content);
+    return envelope_new(&message, &facts);
 }

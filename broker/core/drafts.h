@@ -4,6 +4,7 @@
 #pragma once
 
 #include "broker/core/broker.h"
+#include "ontology/cursor.h"
 
 enum { ADDRESS_MAX_BYTES = 128, CONVERSATION_MAX_BYTES = 128 };
 
@@ -15,19 +16,16 @@ typedef struct {
 
     response_t response;
     envelope_t *last;
-    size_t values; /* of the messages that were read from values, with their defaults */
+    size_t filled; /* what defaults and empty structs have added to the messages, in the unit of RULES_MAX_FILLED */
 } drafts_t;
 
-/* Whether the limits allow another message. If not, that one is counted as dropped. */
-bool drafts_make_room(drafts_t *self);
-
-/* These need room. The first takes a message whose content is a struct of the ontology's concept, and does nothing but
- * return false unless all of it is valid. The second takes any value. */
+/* Takes a message whose content is a struct of the ontology's concept. It does nothing but return false unless all of
+ * that is valid, and the limits allow another message. */
 bool drafts_add(drafts_t *self, const message_t *message, content_facts_t *facts);
-void drafts_read(drafts_t *self, const value_t *outgoing);
 
-/* Reads a list of outgoing messages, as far as there is room. */
-void drafts_read_all(drafts_t *self, const value_t *outbox);
+/* Reads `count` encoded messages, as far as there is room, and skips the rest. False only if they are not MessagePack.
+ */
+bool drafts_read(drafts_t *self, cursor_t *cursor, size_t count, problem_t *problem);
 
 /* A message from the user, or NULL with the cause. */
 envelope_t *drafts_inject(const plan_t *plan, arena_t *arena, const injection_t *injection, problem_t *problem);

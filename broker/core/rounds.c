@@ -69,7 +69,6 @@ static void open_round(broker_t *self)
         agent->is_pending = false;
         if (needs_turn(agent)) {
             agent->turn = TURN_AWAITED;
-            agent->outbox_unpacked = false;
             agent->inbox_count = agent->mailbox.count;
             self->called.items[kept++] = self->called.items[i];
         }

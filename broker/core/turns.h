@@ -27,20 +27,3 @@ typedef struct {
 turn_input_t turns_input(const broker_t *self, size_t index);
 
 void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out);
-
-/* Checks a `done` frame except for its outbox. broker_answer() checks that message by message, so that one bad message
- * does not cost the whole turn. NULL on failure. */
-const wire_done_t *turns_read_done(arena_t *arena, const frame_t *frame, problem_t *problem);
-
-/* The same for a frame that is still encoded. */
-const wire_done_t *turns_decode_done(arena_t *arena, bytes_t encoded, problem_t *problem);
-
-/* Keeps an awaited agent's answer for the end of the round. An answer that breaks a limit is refused whole, and the
- * agent is still awaited. */
-bool broker_answer(broker_t *self, size_t index, const wire_done_t *done, problem_t *problem);
-
-bool turns_check_memory_size(const plan_t *plan, size_t size, problem_t *problem);
-
-/* The fast parser for an agent's answer in the open round, into the broker's scratch arena. False unless the frame is
- * valid and in canonical form. The caller then uses turns_read_done(), which can say what is wrong. */
-bool turns_unpack_done(broker_t *self, size_t index, int64_t epoch, bytes_t encoded, response_t *out);

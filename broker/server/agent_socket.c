@@ -154,7 +154,9 @@ static bool take_frame(agent_socket_t *self, session_t *session, const delivery_
     problem_t problem;
     bool is_answer = frame_is(frame, WIRE_DONE_TYPE) || frame_is(frame, WIRE_ANSWERS_TYPE);
     if (is_answer && session) {
-        answers_take(self->answers, session, frame, delivery->frame, &self->arena);
+        problem_write(&problem, "%s answers with \"%s\"", session->process,
+                      (session->is_shared ? WIRE_ANSWERS_TYPE : WIRE_DONE_TYPE)->name);
+        answers_reject(self->answers, session, problem.text);
     } else if (is_answer) {
         transport_identify(self->driver, CHANNEL_AGENTS, route);
     } else if (frame_is(frame, WIRE_HELLO_TYPE)) {
@@ -182,13 +184,13 @@ bool agent_socket_receive(agent_socket_t *self, const delivery_t *delivery)
         session_disconnected(session); /* a new connection has chosen the routing id of an old one */
         session = NULL;
     }
-    if (session && delivery->extra_parts == 0 &&
-        answers_unpack(self->answers, session, delivery->frame, &self->arena)) {
+    size_t limit = session && session->is_shared ? BATCH_MAX_BYTES : FRAME_MAX_BYTES;
+    if (session && delivery->extra_parts == 0 && delivery->frame.size <= limit &&
+        answers_take(self->answers, session, delivery->frame, &self->arena)) {
         return false;
     }
     frame_t frame;
     problem_t problem;
-    size_t limit = session && session->is_shared ? BATCH_MAX_BYTES : FRAME_MAX_BYTES;
     if (delivery_is_new_connection(delivery)) {
         transport_identify(self->driver, CHANNEL_AGENTS, &delivery->route);
     } else if (delivery_read(delivery, limit, &self->arena, &frame, &problem)) {

@@ -1,10 +1,7 @@
 #include "broker/server/answers.h"
 
+#include "broker/core/done.h"
 #include "ontology/unpack.h"
-
-#include <muster/bind.h>
-
-#include <math.h>
 
 static void complete_turn(answers_t *self, server_agent_t *agent, bytes_t encoded)
 {
@@ -18,51 +15,49 @@ static void complete_turn(answers_t *self, server_agent_t *agent, bytes_t encode
     dispatch_settle(self->dispatch, agent);
 }
 
-static bool unpack_done(answers_t *self, server_agent_t *agent, bytes_t encoded)
-{
-    response_t response;
-    if (agent->turn != AGENT_SENT || self->setup->verify ||
-        !turns_unpack_done(self->broker, agent->index, self->setup->epoch, encoded, &response)) {
-        return false;
-    }
-    broker_accept(self->broker, agent->index, &response);
-    complete_turn(self, agent, encoded);
-    return true;
-}
-
-static bool is_stale(const answers_t *self, const server_agent_t *agent, const value_t *fields)
+static bool is_stale(const answers_t *self, const server_agent_t *agent, const done_t *done)
 {
     int64_t tick = agent->turn == AGENT_RECHECKING ? agent->recheck.tick : self->broker->tick;
     int64_t round = agent->turn == AGENT_RECHECKING ? agent->recheck.round : self->broker->round;
-    return !turn_is_sent(agent) || value_real_or(value_get(fields, "epoch"), NAN) != (double)self->setup->epoch ||
-           value_real_or(value_get(fields, "tick"), NAN) != (double)tick ||
-           value_real_or(value_get(fields, "round"), NAN) != (double)round;
+    return !turn_is_sent(agent) || done->epoch != self->setup->epoch || done->tick != tick || done->round != round;
 }
 
-static bool take_done(answers_t *self, server_agent_t *agent, const frame_t *frame, bytes_t encoded, arena_t *arena,
-                      problem_t *problem)
+/* An answer that will be compared with another is also kept as values. */
+static bool keep_values(answers_t *self, server_agent_t *agent, bytes_t encoded, const wire_done_t **out,
+                        problem_t *problem)
 {
-    const wire_done_t *done = turns_read_done(arena, frame, problem);
-    if (!done) {
+    if (!self->setup->verify && agent->turn != AGENT_RECHECKING) {
+        return true;
+    }
+    arena_reset(&agent->answer_arena);
+    return (*out = done_to_values(&agent->answer_arena, encoded, problem)) != NULL;
+}
+
+static bool take_done(answers_t *self, server_agent_t *agent, bytes_t encoded, problem_t *problem)
+{
+    done_t done;
+    if (!done_read(self->broker, agent->index, encoded, &done, problem)) {
         return problem_prefix(problem, "done: ");
     }
-    if (is_stale(self, agent, &frame->fields)) {
-        return true;
+    const wire_done_t *values = NULL;
+    bool is_current = !is_stale(self, agent, &done);
+    bool sound = !is_current || keep_values(self, agent, encoded, &values, problem);
+    if (sound && is_current && agent->turn == AGENT_SENT && !agent->is_twin) {
+        sound = done_accept(self->broker, agent->index, &done, problem);
+    } else {
+        done_discard(&done);
+    }
+    if (!sound || !is_current) {
+        return sound || problem_prefix(problem, "done: ");
     }
     if (agent->turn == AGENT_RECHECKING) {
-        recheck_judge(&agent->recheck, self->broker, agent->index, done);
+        recheck_judge(&agent->recheck, self->broker, agent->index, values);
+        arena_release(&agent->answer_arena);
         turn_requeue(agent);
-        return true;
+    } else {
+        agent->answer = values;
+        complete_turn(self, agent, encoded);
     }
-    if (!agent->is_twin && !broker_answer(self->broker, agent->index, done, problem)) {
-        return problem_prefix(problem, "done: ");
-    }
-    /* The answer must last until the round ends, so the agent keeps this arena and gives back that of its last one. */
-    arena_t free_arena = agent->answer_arena;
-    agent->answer_arena = *arena;
-    *arena = free_arena;
-    agent->answer = done;
-    complete_turn(self, agent, encoded);
     return true;
 }
 
@@ -95,11 +90,12 @@ void answers_reject(answers_t *self, session_t *session, const char *cause)
 
 static bool take_batched_done(answers_t *self, server_agent_t *agent, bytes_t encoded, problem_t *problem)
 {
+    if (encoded.size <= FRAME_MAX_BYTES && unpack_is_frame(WIRE_DONE_TYPE, encoded)) {
+        return take_done(self, agent, encoded, problem);
+    }
     frame_t frame;
-    return unpack_done(self, agent, encoded) ||
-           (delivery_read(&(delivery_t){.frame = encoded}, FRAME_MAX_BYTES, &self->arena, &frame, problem) &&
-            (frame_is(&frame, WIRE_DONE_TYPE) || problem_set(problem, "expected a done, not \"%.64s\"", frame.name)) &&
-            take_done(self, agent, &frame, encoded, &self->arena, problem));
+    return delivery_read(&(delivery_t){.frame = encoded}, FRAME_MAX_BYTES, &self->arena, &frame, problem) &&
+           problem_set(problem, "expected a done, not \"%.64s\"", frame.name);
 }
 
 static bool check_batch(const session_t *session, const wire_answers_t *answers, problem_t *problem)
@@ -117,10 +113,15 @@ static bool check_batch(const session_t *session, const wire_answers_t *answers,
     return true;
 }
 
-static void take_batch(answers_t *self, session_t *session, const wire_answers_t *answers)
+static void take_batch(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena)
 {
     problem_t problem;
-    if (!check_batch(session, answers, &problem)) {
+    unpacker_t unpacker;
+    arena_reset(arena);
+    unpacker_begin(&unpacker, arena, encoded, UNPACK_STRICT, &problem);
+    const wire_answers_t *answers = unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, "answers", NULL);
+    if (!answers || !content_check(wire_answers_content(answers), "answers", NULL, &problem) ||
+        !check_batch(session, answers, &problem)) {
         answers_reject(self, session, problem.text);
         return;
     }
@@ -140,38 +141,20 @@ static void take_batch(answers_t *self, session_t *session, const wire_answers_t
     dispatch_session(self->dispatch, session);
 }
 
-bool answers_unpack(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena)
+bool answers_take(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena)
 {
-    if (!session->is_shared) {
-        return session_agent(session, 0) && unpack_done(self, session->agents[0], encoded);
+    if (!unpack_is_frame(session->is_shared ? WIRE_ANSWERS_TYPE : WIRE_DONE_TYPE, encoded)) {
+        return false;
     }
-    arena_reset(arena);
-    unpacker_t unpacker = unpacker_checking(arena);
-    const wire_answers_t *answers =
-        encoded.size <= BATCH_MAX_BYTES ? unpack_frame(&unpacker, WIRE_ANSWERS_TYPE, encoded) : NULL;
-    if (answers) {
-        take_batch(self, session, answers);
+    if (session->is_shared) {
+        take_batch(self, session, encoded, arena);
+        return true;
     }
-    return answers != NULL;
-}
-
-void answers_take(answers_t *self, session_t *session, const frame_t *frame, bytes_t encoded, arena_t *arena)
-{
     problem_t problem;
-    const type_t *expected = session->is_shared ? WIRE_ANSWERS_TYPE : WIRE_DONE_TYPE;
-    const wire_answers_t *answers = NULL;
-    if (!frame_is(frame, expected)) {
-        problem_write(&problem, "%s answers with \"%s\"", session->process, expected->name);
-        answers_reject(self, session, problem.text);
-    } else if (!session->is_shared) {
-        server_agent_t *agent = session_agent(session, 0);
-        if (agent && !take_done(self, agent, frame, encoded, arena, &problem)) {
-            reject_done(self, agent, &problem);
-        }
-        dispatch_session(self->dispatch, session);
-    } else if ((answers = bind_checked(arena, WIRE_ANSWERS_TYPE, &frame->fields, "answers", &problem))) {
-        take_batch(self, session, answers);
-    } else {
-        answers_reject(self, session, problem.text);
+    server_agent_t *agent = session_agent(session, 0);
+    if (agent && !take_done(self, agent, encoded, &problem)) {
+        reject_done(self, agent, &problem);
     }
+    dispatch_session(self->dispatch, session);
+    return true;
 }

@@ -17,12 +17,8 @@ typedef struct {
     arena_t arena; /* for one answer within an `answers` frame */
 } answers_t;
 
-/* The fast path, which parses a well-formed frame directly into structs. It may reset `arena`. False if it has done
- * nothing, and the frame must be decoded and passed to answers_take(). */
-bool answers_unpack(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena);
-
-/* `frame` lies in `arena`, which may be exchanged for another. */
-void answers_take(answers_t *self, session_t *session, const frame_t *frame, bytes_t encoded, arena_t *arena);
+/* False, and does nothing, unless the frame has the name that this session answers with. It may reset `arena`. */
+bool answers_take(answers_t *self, session_t *session, bytes_t encoded, arena_t *arena);
 
 /* Refuses a frame that cannot be read. It may have answered any of the session's turns, so all are sent again. */
 void answers_reject(answers_t *self, session_t *session, const char *cause);

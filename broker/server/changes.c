@@ -1,5 +1,6 @@
 #include "broker/server/changes.h"
 
+#include "broker/core/done.h"
 #include "broker/core/events.h"
 #include "common/alloc.h"
 
@@ -46,8 +47,7 @@ static void apply_answer(changes_t *self, const journal_entry_t *entry)
         return;
     }
     problem_t problem;
-    const wire_done_t *done = turns_decode_done(&broker->scratch, entry->answer, &problem);
-    if (done && broker_answer(broker, index, done, &problem)) {
+    if (broker_answer(broker, index, entry->answer, &problem)) {
         dispatch_settle(self->dispatch, self->sessions->agents[index]);
     }
 }

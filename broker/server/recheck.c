@@ -1,5 +1,6 @@
 #include "broker/server/recheck.h"
 
+#include "broker/core/done.h"
 #include "common/difference.h"
 #include "common/value_order.h"
 #include "ontology/codec.h"
@@ -83,7 +84,7 @@ void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_d
 {
     arena_t arena = {0};
     buffer_t difference = {0};
-    const wire_done_t *first = turns_decode_done(&arena, buffer_bytes(&self->answer), &(problem_t){{0}});
+    const wire_done_t *first = done_to_values(&arena, buffer_bytes(&self->answer), &(problem_t){{0}});
     if (first && recheck_compare(recheck_input(self, broker, index).memory, self->wake,
                                  (labelled_answer_t){first, "the first time"},
                                  (labelled_answer_t){second, "the second"}, &difference)) {

@@ -36,7 +36,7 @@ typedef struct server_agent {
     int64_t restarts_seen; /* the broker's `restarts_asked`, as last acted on */
     failures_t failures;
     recheck_t recheck;
-    const wire_done_t *answer; /* in the open round, if it was fully decoded, as all are under `--verify` */
+    const wire_done_t *answer; /* in the open round, under `--verify` */
     arena_t answer_arena;
 } server_agent_t;
 

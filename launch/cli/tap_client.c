@@ -70,12 +70,14 @@ static tap_event_t catch_up(tap_client_t *self, int64_t id)
 static bool read_message(tap_client_t *self, cursor_t *cursor, tap_event_t *event)
 {
     const unsigned char *start = cursor->next;
-    unpacker_t unpacker = unpacker_trusting(&self->arena);
-    const wire_incoming_t *mail = unpack_next_shallow(&unpacker, WIRE_INCOMING_TYPE, cursor);
     problem_t *problem = self->call->problem;
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, &self->arena, bytes_between(start, cursor->end), UNPACK_LENIENT, problem);
+    const wire_incoming_t *mail = unpack_next_shallow(&unpacker, WIRE_INCOMING_TYPE, "");
     if (!mail) {
-        return problem_set(problem, "the tap sent a message that cannot be read");
+        return problem_prefix(problem, "the tap sent a message that cannot be read: ");
     }
+    *cursor = unpacker.cursor;
     bytes_t encoded = bytes_between(start, cursor->next);
     if (message_is_annotated(encoded) || !words_contain(self->unread, mail->subject)) {
         return codec_decode(&self->arena, encoded, &event->whole, problem) &&
@@ -169,9 +171,9 @@ static tap_event_t take_silence(tap_client_t *self)
 }
 
 /* The messages are the frame's last entry, and are read as they are asked for. */
-static bool take_batch(void *context, const void *frame, size_t count, cursor_t *cursor)
+static bool take_batch(void *context, size_t count, cursor_t *cursor)
 {
-    (void)frame, (void)count;
+    (void)count;
     ((tap_client_t *)context)->batch = *cursor;
     cursor->next = cursor->end;
     return true;
@@ -181,10 +183,11 @@ static tap_event_t take_encoded(tap_client_t *self, bytes_t encoded)
 {
     self->gone_at = 0;
     self->ask_at = clock_now() + ask_seconds;
-    unpacker_t unpacker = unpacker_trusting(&self->arena);
-    unpack_hook_t hook = {offsetof(control_traffic_t, messages), take_batch, self};
-    if (self->run && unpack_frame_with_hook(&unpacker, CONTROL_TRAFFIC_TYPE, encoded, &hook)) {
-        return (tap_event_t){.kind = TAP_QUIET};
+    if (self->run && unpack_is_frame(CONTROL_TRAFFIC_TYPE, encoded)) {
+        unpacker_t unpacker;
+        unpacker_begin(&unpacker, &self->arena, encoded, UNPACK_LENIENT, self->call->problem);
+        unpack_hook_t hook = {offsetof(control_traffic_t, messages), take_batch, self};
+        return (tap_event_t){.kind = unpack_frame(&unpacker, CONTROL_TRAFFIC_TYPE, "", &hook) ? TAP_QUIET : TAP_FAILED};
     }
     frame_t frame;
     return frame_decode(&self->arena, encoded, &frame, self->call->problem) ? take_frame(self, &frame)

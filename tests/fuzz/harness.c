@@ -100,7 +100,6 @@ muster_engine_t *fuzz_engine_with(arena_t *arena, const char *scenario, const ch
 void fuzz_finish_tick(muster_engine_t *engine)
 {
     broker_t *broker = engine->broker;
-    static const wire_done_t nothing = {.outbox.kind = VALUE_LIST};
     buffer_t turn = {0};
     problem_t problem;
     while (broker->phase != BROKER_RESTING) {
@@ -110,9 +109,8 @@ void fuzz_finish_tick(muster_engine_t *engine)
                 buffer_clear(&turn);
                 turn_input_t input = turns_input(broker, index);
                 turns_write_turn(&input, 1, TURN_WITH_MEMORY, &turn);
-                fuzz_require(frame_decode(&broker->scratch, buffer_bytes(&turn), &(frame_t){0}, &problem) &&
-                                 broker_answer(broker, index, &nothing, &problem),
-                             &problem);
+                fuzz_require(frame_decode(&broker->scratch, buffer_bytes(&turn), &(frame_t){0}, &problem), &problem);
+                broker_accept(broker, index, &(response_t){0});
             }
         }
         broker_advance(broker);

@@ -5,6 +5,7 @@
  *   seeds moves SCENARIO CORPUS [AGENT OUTBOX]...  a snapshot from 20 ticks after each move */
 #include "harness.h"
 
+#include "broker/core/done.h"
 #include "broker/core/outbox.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/recorder.h"
@@ -154,15 +155,18 @@ static void save_busy_run(arena_t *arena, muster_engine_t *engine, const char *c
     fuzz_require(recorder, &problem);
     broker->observer =
         (observer_t){.message = record_message, .turn = record_turn, .memory = record_memory, .context = recorder};
+    buffer_t answer = {0};
+    frame_encode(&answer, wire_done_content(&busy));
     while (broker->tick < 5) {
         broker_begin_tick(broker);
         for (size_t i = 0; i < broker->called.count; i++) {
-            fuzz_require(broker_answer(broker, broker->called.items[i], &busy, &problem), &problem);
+            fuzz_require(broker_answer(broker, broker->called.items[i], buffer_bytes(&answer), &problem), &problem);
         }
         fuzz_finish_tick(engine);
         save_snapshot(arena, path_join(arena, corpus, "snapshot"), broker);
         fuzz_require(recorder_flush(recorder, &problem), &problem);
     }
+    buffer_release(&answer);
     recorder_destroy(&recorder);
     unwrap_trace(arena, path_folder(arena, trace), trace);
 }

@@ -20,6 +20,16 @@ static bytes_t encode(arena_t *arena, value_t value)
     return kept;
 }
 
+static const void *unpack_checked(arena_t *arena, const type_t *type, bytes_t encoded, const char *place,
+                                  problem_t *problem)
+{
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, arena, encoded, UNPACK_STRICT, problem);
+    content_t read = {type, unpack_next(&unpacker, type, place)};
+    return read.data && cursor_left(&unpacker.cursor) == 0 && content_check(read, place, NULL, problem) ? read.data
+                                                                                                        : NULL;
+}
+
 static bool is_same_struct(arena_t *arena, content_t content, const void *expected)
 {
     buffer_t direct = {0};

@@ -1,5 +1,6 @@
 #include "broker/server/driver/replay_agent.h"
 
+#include "broker/core/done.h"
 #include "broker/core/turns.h"
 #include "broker/server/driver/router.h"
 #include "broker/trace/comparison.h"
@@ -82,9 +83,9 @@ static bool take_hello(replay_t *self, const route_t *route, const frame_t *fram
     return true;
 }
 
-static bool take_done(replay_t *self, comparison_t *comparison, const frame_t *frame, problem_t *problem)
+static bool take_done(replay_t *self, comparison_t *comparison, bytes_t frame, problem_t *problem)
 {
-    const wire_done_t *done = turns_read_done(&self->arena, frame, problem);
+    const wire_done_t *done = done_to_values(&self->arena, frame, problem);
     if (!done || !self->is_pending || done->tick != self->turn.tick || done->round != self->turn.round) {
         return done != NULL;
     }
@@ -108,7 +109,7 @@ static bool take_delivery(replay_t *self, comparison_t *comparison, const delive
     } else if (frame_is(&frame, WIRE_HELLO_TYPE)) {
         return is_agent || take_hello(self, route, &frame, problem);
     } else if (is_agent && frame_is(&frame, WIRE_DONE_TYPE)) {
-        return take_done(self, comparison, &frame, problem);
+        return take_done(self, comparison, delivery->frame, problem);
     }
     return true;
 }

@@ -1,5 +1,5 @@
 foreach(name IN ITEMS timers directory events post radio rounds services snapshot)
   muster_unit_test(${name} parlour)
 endforeach()
-muster_unit_test(turns garble parlour)
+muster_unit_test(done garble parlour)
 muster_unit_test(plan parlour)

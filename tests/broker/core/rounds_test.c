@@ -1,19 +1,23 @@
+#include "broker/core/done.h"
 #include "broker/core/turns.h"
 #include "support/parlour.h"
 
-static const wire_done_t *done_with(rehearsal_t *run, const char *outbox, const char *memory)
+static bytes_t done_with(rehearsal_t *run, const char *outbox, const char *memory)
 {
-    wire_done_t *done = ARENA_NEW(&run->arena, wire_done_t, 1);
-    *done = (wire_done_t){
+    wire_done_t done = {
         .outbox = literal_sent(&run->arena, outbox), .has_memory = true, .memory = literal_sent(&run->arena, memory)};
-    return done;
+    buffer_t frame = {0};
+    frame_encode(&frame, wire_done_content(&done));
+    bytes_t kept = {arena_copy(&run->arena, frame.data, frame.size), frame.size};
+    buffer_release(&frame);
+    return kept;
 }
 
 /* Plays tick 0 by hand, with one round, and answers in the order of the digits. */
 static uint64_t digest_with_arrivals(const char *order, const char *memory)
 {
     rehearsal_t *run = parlour_open(PARLOUR_TRIO "limits: {rounds: 1, mailbox: 1}\nradio: {loss: 0.2}");
-    const wire_done_t *done = done_with(run, "[" NOTE_TO("all") ", " NOTE_TO("cy") "]", memory);
+    bytes_t done = done_with(run, "[" NOTE_TO("all") ", " NOTE_TO("cy") "]", memory);
     broker_begin_tick(run->engine->broker);
     for (; *order; order++) {
         ck_assert_int_eq(run->engine->broker->messages, 0);

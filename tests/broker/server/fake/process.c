@@ -166,12 +166,20 @@ static bool take_turns(process_t *self)
     return self->next_turn == turns->agents.count;
 }
 
+/* NULL for a frame of another type. */
+static const void *read_as(arena_t *arena, const type_t *type, bytes_t encoded)
+{
+    problem_t problem;
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, arena, encoded, UNPACK_LENIENT, &problem);
+    return unpack_is_frame(type, encoded) ? unpack_frame(&unpacker, type, "", NULL) : NULL;
+}
+
 static void take_welcome(process_t *self, bytes_t encoded)
 {
     problem_t problem;
     require(runtime_configure(self->agent, encoded, &problem), problem.text);
-    unpacker_t unpacker = unpacker_trusting(&self->arena);
-    self->welcome = unpack_frame(&unpacker, WIRE_WELCOME_TYPE, encoded);
+    self->welcome = read_as(&self->arena, WIRE_WELCOME_TYPE, encoded);
     self->welcomed_on = self->packet->connection;
 }
 
@@ -181,12 +189,11 @@ static bool take_frame(process_t *self, bytes_t encoded)
     if (unpack_is_frame(WIRE_TURN_TYPE, encoded)) {
         return take_turn(self, 0, encoded);
     }
-    unpacker_t unpacker = unpacker_trusting(&self->frame_arena);
-    self->turns = unpack_frame(&unpacker, WIRE_TURNS_TYPE, encoded);
+    self->turns = read_as(&self->frame_arena, WIRE_TURNS_TYPE, encoded);
     if (self->turns) {
         return take_turns(self);
     }
-    const wire_refused_t *refused = unpack_frame(&unpacker, WIRE_REFUSED_TYPE, encoded);
+    const wire_refused_t *refused = read_as(&self->frame_arena, WIRE_REFUSED_TYPE, encoded);
     if (refused && refused->fatal) {
         process_end(self, 0, 1);
     } else if (unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {

@@ -2,6 +2,7 @@
 
 #include "../fake/timeline.h"
 #include "agents/runtime.h"
+#include "broker/core/done.h"
 #include "broker/core/events.h"
 #include "broker/core/turns.h"
 
@@ -51,9 +52,7 @@ static void take_turn(player_t *self, size_t index)
     buffer_clear(&self->done);
     turns_write_turn(&input, 1, TURN_WITH_MEMORY, &self->frame);
     require(runtime_take_turn(self->agents[index], 0, buffer_bytes(&self->frame), &self->done, &problem), problem.text);
-    response_t response;
-    require(turns_unpack_done(broker, index, 1, buffer_bytes(&self->done), &response), "a talker's answer is unusual");
-    broker_accept(broker, index, &response);
+    require(broker_answer(broker, index, buffer_bytes(&self->done), &problem), problem.text);
 }
 
 static void play_round(player_t *self)

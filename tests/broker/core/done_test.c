@@ -1,0 +1,194 @@
+#include "broker/core/done.h"
+#include "ontology/codec.h"
+#include "ontology/conform.h"
+#include "ontology/frame.h"
+#include "support/full_size.h"
+#include "support/garble.h"
+#include "support/parlour.h"
+
+#include <muster/alloc.h>
+#include <muster/bind.h>
+
+#define MOSTLY_FIRST(random, choices) (choices)[random_below(random, 5) ? 0 : random_below(random, COUNT_OF(choices))]
+
+static bool has_text_keys(const value_t *value)
+{
+    for (size_t i = 0; value->kind == VALUE_MAP && i < value->count; i++) {
+        if (value->items[2 * i].kind != VALUE_STRING) {
+            return false;
+        }
+    }
+    return value->kind == VALUE_MAP;
+}
+
+static value_t some_message(random_t *random, arena_t *arena)
+{
+    static const char *const performatives[] = {"inform", "request", "INFORM", "cfp", "shout"};
+    static const char *const receivers[] = {"environment", "bob", "team:red", "nobody"};
+    static const char *const subjects[] = {"note", "count", "guest-memory", "unheard-of"};
+    value_t message = garble_value(random, arena, WIRE_OUTGOING_TYPE);
+    if (message.kind == VALUE_MAP && !has_text_keys(&message)) {
+        return message;
+    }
+    message = value_with(arena, message, "performative", value_string(MOSTLY_FIRST(random, performatives)));
+    message = value_with(arena, message, "receiver", value_string(MOSTLY_FIRST(random, receivers)));
+    message = value_with(arena, message, "subject", value_string(MOSTLY_FIRST(random, subjects)));
+    return value_with(arena, message, "content", garble_value(random, arena, NOTE_TYPE));
+}
+
+static value_t some_done(random_t *random, arena_t *arena)
+{
+    const type_t memory = {.kind = TYPE_MAP, .item = &(type_t){.kind = TYPE_ANY}};
+    value_t *outbox = ARENA_NEW(arena, value_t, 3);
+    for (size_t i = 0; i < 3; i++) {
+        bool is_burst = i > 0 && has_text_keys(&outbox[i - 1]) && random_below(random, 2);
+        outbox[i] = is_burst ? value_with(arena, outbox[i - 1], "content", garble_value(random, arena, NOTE_TYPE))
+                             : some_message(random, arena);
+    }
+    const char *const keys[] = {"frame", "epoch", "tick", "round", "outbox", "wake", "memory"};
+    const value_t values[] = {value_string("done"),
+                              value_int(1),
+                              value_real(2),
+                              value_int(3),
+                              value_list(outbox, random_below(random, 4)),
+                              value_int((int64_t)random_below(random, 12) - 2),
+                              random_below(random, 2) ? garble_value(random, arena, &memory) : (value_t){0}};
+    value_t done = {0};
+    for (size_t i = 0, first = random_below(random, COUNT_OF(keys)); i < COUNT_OF(keys); i++) {
+        done = value_with(arena, done, keys[(first + i) % COUNT_OF(keys)], values[(first + i) % COUNT_OF(keys)]);
+    }
+    return done;
+}
+
+/* The reference takes the way through values. Says whether the draft is what `item` should become. */
+static bool is_draft_of(const plan_t *plan, arena_t *arena, const envelope_t *draft, const value_t *item)
+{
+    problem_t problem;
+    message_t message = {.sender = "ann"};
+    const wire_outgoing_t *sent = bind_checked(arena, WIRE_OUTGOING_TYPE, item, "", &problem);
+    const type_t *concept = sent && (!sent->sender || strcmp(sent->sender, "ann") == 0) &&
+                                    performative_parse(sent->performative, &message.performative, &problem)
+                                ? ontology_subject(&plan->ontology, message.performative, sent->subject, &problem)
+                                : NULL;
+    message.content = (content_t){concept, concept ? bind_checked(arena, concept, &sent->content, "", &problem) : NULL};
+    if (!message.content.data) {
+        return draft->is_rejected;
+    }
+    message.receiver = sent->receiver;
+    message.conversation = sent->conversation;
+    message.in_reply_to = sent->in_reply_to;
+    message.subject = sent->subject;
+    content_facts_t facts = content_measure(message.content);
+    envelope_t *expected = envelope_new(&message, &facts);
+    bool same = !draft->is_rejected && draft->hash == expected->hash;
+    envelope_drop(expected);
+    return same;
+}
+
+/* Gives the number of messages that were well typed. */
+static int try_frame(broker_t *broker, arena_t *arena, bytes_t encoded, int number)
+{
+    problem_t problem = {"it was read"};
+    frame_t frame = {0};
+    bool is_decoded = frame_decode(arena, encoded, &frame, &problem);
+    value_t heading = value_without(arena, value_without(arena, frame.fields, "outbox"), "memory");
+    const value_t *outbox = value_get(&frame.fields, "outbox");
+    outbox = outbox && outbox->kind != VALUE_NIL ? outbox : &(value_t){.kind = VALUE_LIST};
+    const wire_done_t *expected =
+        is_decoded && outbox->kind == VALUE_LIST ? bind_checked(arena, WIRE_DONE_TYPE, &heading, "", &problem) : NULL;
+    done_t done;
+    bool is_read = done_read(broker, 0, encoded, &done, &problem);
+    if (is_decoded && is_read != (expected != NULL)) {
+        ck_abort_msg("case %d: %s", number, problem.text);
+    }
+    int sound = 0;
+    if (expected) {
+        bool same = done.tick == expected->tick && done.response.wake == expected->wake &&
+                    done.response.draft_count + done.response.dropped_count == outbox->count;
+        const value_t *item = outbox->items;
+        for (const envelope_t *draft = done.response.drafts; same && draft; draft = draft->next) {
+            same = is_draft_of(broker->plan, arena, draft, item++);
+            sound += !draft->is_rejected;
+        }
+        if (!same) {
+            ck_abort_msg("case %d differs", number);
+        }
+    }
+    if (is_read) {
+        done_discard(&done);
+    }
+    return sound;
+}
+
+START_TEST(a_frame_in_any_order_gives_the_drafts_that_its_values_would)
+{
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO "limits: {outbox: 2}");
+    int cases = sample_or_full(30000, 1000000);
+    int sound = 0;
+    arena_t arena = {0};
+    buffer_t encoded = {0};
+    for (int i = 0; i < cases; i++, arena_reset(&arena)) {
+        random_t random = {.key = random_key(1, "done", i, 0)};
+        value_t done = some_done(&random, &arena);
+        garble_encode(&random, &done, &encoded);
+        sound += try_frame(run->engine->broker, &arena, buffer_bytes(&encoded), i);
+    }
+    ck_assert_int_gt(sound, cases / 20);
+    buffer_release(&encoded);
+    arena_release(&arena);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+static void write_done(buffer_t *out, value_t message, size_t count)
+{
+    buffer_clear(out);
+    codec_begin_map(out, 4);
+    codec_int_entry(out, "epoch", 1);
+    codec_int_entry(out, "tick", 0);
+    codec_int_entry(out, "round", 0);
+    codec_string(out, "outbox");
+    codec_begin_list(out, count);
+    for (size_t i = 0; i < count; i++) {
+        codec_encode(out, &message);
+    }
+}
+
+START_TEST(an_unreadable_answer_takes_no_room_in_the_round)
+{
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO);
+    broker_t *broker = run->engine->broker;
+    broker_begin_tick(broker);
+    buffer_t encoded = {0};
+    write_done(&encoded, literal_sent(&run->arena, "{performative: request, receiver: bob, subject: ping}"), 2);
+    buffer_add(&encoded, "trailing");
+    const char *top = arena_array(&broker->scratch, 0, 1);
+    problem_t problem;
+    ck_assert(!broker_answer(broker, 0, buffer_bytes(&encoded), &problem));
+    ck_assert_str_eq(problem.text, "not MessagePack: bytes follow the value");
+    ck_assert_ptr_eq(arena_array(&broker->scratch, 0, 1), top);
+    buffer_release(&encoded);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+START_TEST(a_number_that_no_type_allows_is_named_by_its_place_in_the_message)
+{
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO);
+    value_t report = value_with(&run->arena, literal_sent(&run->arena, "{name: a}"), "value", value_real(INFINITY));
+    value_t message = literal_sent(&run->arena, "{performative: inform, receiver: bob, subject: report}");
+    buffer_t encoded = {0};
+    write_done(&encoded, value_with(&run->arena, message, "content", report), 1);
+    done_t done;
+    ck_assert(done_read(run->engine->broker, 0, buffer_bytes(&encoded), &done, &(problem_t){""}));
+    assert_value(&done.response.drafts->message.fields,
+                 "{cause: 'content.value: expected a finite number, not inf',"
+                 " rejected: {performative: inform, receiver: bob, subject: report}}");
+    done_discard(&done);
+    buffer_release(&encoded);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(a_frame_in_any_order_gives_the_drafts_that_its_values_would, an_unreadable_answer_takes_no_room_in_the_round,
+           a_number_that_no_type_allows_is_named_by_its_place_in_the_message)
