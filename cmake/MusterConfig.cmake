@@ -35,7 +35,8 @@ if(NOT TARGET Muster::agent)
 endif()
 
 # Turns an ontology file into the library `target`, whose header is "concepts/<file's stem>.h". The core concepts are
-# always there. USES names what else the file refers to: an earlier target, a shipped world, or "agenda".
+# always there. USES names what else the file refers to: an earlier target, a shipped world, "agenda" or
+# "spaces".
 function(muster_concepts target file)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
   get_property(prefix GLOBAL PROPERTY MUSTER_PREFIX)
@@ -43,8 +44,8 @@ function(muster_concepts target file)
   set(inputs "${shipped}/core.yaml")
   set(targets)
   foreach(used IN LISTS ARG_USES)
-    if(used STREQUAL "agenda")
-      list(APPEND inputs "${shipped}/agenda.yaml")
+    if(used MATCHES "^(agenda|spaces)$")
+      list(APPEND inputs "${shipped}/${used}.yaml")
     elseif(TARGET muster-${used} OR EXISTS "${shipped}/${used}.yaml")
       muster_world_concepts(${used})
       list(APPEND targets muster-${used})

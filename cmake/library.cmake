@@ -1,7 +1,8 @@
 # The public library, and the files by which a project finds it. The build tree gets the same layout as an install, so
 # a project can be built against either.
-set(public_concepts agenda core scenario scene wire)
-set(public_parts agent_runtime agent_testing broker common engine ontology_types toolkit_expressions toolkit_map world_contract)
+set(public_concepts agenda core scenario scene spaces wire)
+set(public_parts agent_runtime agent_testing broker common engine ontology_types toolkit_expressions toolkit_map toolkit_spaces
+                 world_contract)
 
 foreach(name IN LISTS public_concepts)
   set_target_properties(${name}_concepts PROPERTIES C_VISIBILITY_PRESET default)
@@ -39,6 +40,7 @@ foreach(header IN LISTS public_headers)
 endforeach()
 muster_install_file(${PROJECT_SOURCE_DIR}/ontology/core.yaml share/muster/ontology/core.yaml)
 muster_install_file(${PROJECT_SOURCE_DIR}/agents/agenda.yaml share/muster/ontology/agenda.yaml)
+muster_install_file(${PROJECT_SOURCE_DIR}/toolkit/spaces/spaces.yaml share/muster/ontology/spaces.yaml)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(lib/cmake/Muster/MusterConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

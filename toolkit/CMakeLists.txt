@@ -1,2 +1,3 @@
 add_subdirectory(expressions)
 add_subdirectory(map)
+add_subdirectory(spaces)
