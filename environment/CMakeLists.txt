@@ -1,5 +1,5 @@
-muster_library(world_contract drawing.c world.c)
-target_link_libraries(world_contract PUBLIC broker)
+muster_library(world_contract drawing.c drawing_spaces.c world.c)
+target_link_libraries(world_contract PUBLIC broker PRIVATE toolkit_spaces)
 
 muster_library(engine add.c engine.c event_values.c flags.c lane.c library.c lookup.c open.c override.c players.c plugin.c
                programs.c readings.c scenario.c step.c stored.c)

@@ -23,6 +23,19 @@ concepts:
       label: {type: string, doc: "What happened, in a few words."}
       places: {type: map, of: vec3, doc: "By name, the position at that time of each entity that took part."}
 
+  raster:
+    doc: >-
+      A rectangle of coloured cells on the ground, whose first corner is the entity's position. A row runs along the
+      first ground axis, and the rows follow each other along the second.
+    fields:
+      size: {type: vec2, doc: Of the whole rectangle.}
+      columns: {type: int, min: 1, max: 4096}
+      rows: {type: int, min: 1, max: 4096}
+      cells: {type: bytes, doc: "A byte for each, row after row: 0 is the first colour, and 255 the last."}
+      colours: {type: list, of: {type: int, min: 0, max: 16777215}, min: 2, max: 256, doc: Evenly spaced and blended.}
+      min: {type: real, doc: "The value that 0 stands for, in the legend."}
+      max: {type: real, doc: The value that 255 stands for.}
+
   entity:
     doc: A trace holds each one at each tick, so what never changes belongs in the scenery.
     fields:
@@ -43,6 +56,8 @@ concepts:
       up: {type: vec3, optional: true, doc: "Away from its own ground. A flat camera that follows it turns to match."}
       overlay: {type: name, optional: true, doc: It shows only while the overlay of this name is switched on.}
       moment: {type: moment, optional: true, doc: It only marks where this happened. Its name is never used again.}
+      raster: {type: raster, optional: true, doc: Drawn in place of its shape.}
+      segments: {type: list, of: vec3, optional: true, doc: "Thin lines, each of two points, in place of its shape."}
 
   scene:
     fields:
@@ -130,3 +145,5 @@ concepts:
       score: {type: string, optional: true, doc: 'A path into the metrics with "*" for each side: teams.*.goals.'}
       flat: {type: bool, default: false, doc: "The world is a plane seen from above: the camera pans, rotates and zooms."}
       chart: {type: chart, optional: true}
+      other_look: {type: look, optional: true, doc: For a kind that is not among the looks.}
+      legend: {type: bool, optional: true, doc: "Shows what the colours mean, and gives each kind without one its own."}

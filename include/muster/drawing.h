@@ -3,6 +3,7 @@
 
 #include "concepts/scene.h"
 
+#include <muster/cast.h>
 #include <muster/export.h>
 
 /* Appends an entity without details. The scene's `items` must have room for it. */
@@ -11,3 +12,42 @@ entity_t *drawing_add(scene_t *scene, const char *name, const char *kind, vec3_t
 
 /* A rectangle of ground at z = 0, between two opposite corners. */
 mesh_t drawing_rectangle(arena_t *arena, vec2_t low, vec2_t high, int64_t colour) MUSTER_PREFIXED(drawing_rectangle);
+
+/* A layer that is larger along a side is drawn by a sample of its cells. */
+enum { DRAWING_MAX_RASTER_SIDE = 512 };
+
+/* How a layer of a grid is coloured. */
+typedef struct {
+    const char *name;
+    double min, max;                /* if they are equal, the least and the greatest value at each tick */
+    int64_t min_colour, max_colour; /* if they are equal, the usual colours */
+} drawing_layer_t;
+
+/* How the bodies of a role look. */
+typedef struct {
+    const char *name;
+    look_t look; /* without a size, it gets the usual shape and size, and keeps its colour */
+} drawing_role_t;
+
+/* A picture of one space of <muster/toolkit/>, seen from above. Only the space is required. */
+typedef struct {
+    const struct muster_grid *grid;
+    const struct muster_plane *plane;
+    const struct muster_network *network;
+
+    /* Says that the occupants are agents' indexes, which gives each body its name, its role and its team. */
+    const cast_t *cast;
+
+    /* Each list is ended by an item without a name. Without `layers`, all are drawn. The first layer shows at once, and
+     * each other has a switch. */
+    const drawing_role_t *roles;
+    const drawing_layer_t *layers;
+
+    /* May change an occupant's entity, for example to give it a heading or details. It gets `context`. */
+    void (*describe)(const void *context, size_t occupant, entity_t *entity, arena_t *arena);
+    const void *context;
+} drawing_t;
+
+/* What a world's scene() and scenery() return for that picture. The centre of a grid's cell is at its coordinates. */
+scene_t drawing_scene(drawing_t drawing, arena_t *arena) MUSTER_PREFIXED(drawing_scene);
+scenery_t drawing_scenery(drawing_t drawing, arena_t *arena) MUSTER_PREFIXED(drawing_scenery);

@@ -1,7 +1,8 @@
 /** @import {Vector3} from "three" */
 /** @import {Axes} from "./axes.js" */
 /** @import {TeamColours} from "./colours.js" */
-/** @import {Entity, Frame, Look, Point} from "./types.js" */
+/** @import {Entity, Frame, Look, Point, Scenery} from "./types.js" */
+import { isBackdrop } from "./backdrops.js";
 import { cssColour } from "./colours.js";
 import { placesAt } from "./motion.js";
 
@@ -38,14 +39,14 @@ export class Bodies {
     #longestGlide;
 
     /**
-     * @param {Record<string, Look>} looks
+     * @param {Scenery} scenery
      * @param {Axes} axes
      * @param {TeamColours} colours
      * @param {number} span
      */
-    constructor(looks, axes, colours, span) {
+    constructor({ looks, other_look }, axes, colours, span) {
         this.#looks = new Map(Object.entries(looks));
-        this.#plain = { shape: "sphere", size: [span / 80, span / 80, span / 80], labelled: true };
+        this.#plain = other_look ?? { shape: "sphere", size: [span / 80, span / 80, span / 80], labelled: true };
         this.#axes = axes;
         this.#colours = colours;
         this.#longestGlide = LONGEST_GLIDE * span;
@@ -63,7 +64,7 @@ export class Bodies {
         const old = this.byName;
         this.byName = new Map();
         for (const entity of frame?.entities ?? []) {
-            if (!entity.moment && isShown(entity)) {
+            if (!entity.moment && !isBackdrop(entity) && isShown(entity)) {
                 const turn = this.#turnOf(entity, old.get(entity.name), later.get(entity.name));
                 this.byName.set(entity.name, this.#newBody(entity, placeOf(entity), turn));
             }
@@ -79,7 +80,7 @@ export class Bodies {
      */
     #newBody(entity, place, turn) {
         const look = entity.look ?? this.#looks.get(entity.kind) ?? this.#plain;
-        const colour = look.colour === undefined ? this.#colours.of(entity.team) : cssColour(look.colour);
+        const colour = look.colour === undefined ? this.#colours.ofBody(entity.team, entity.kind) : cssColour(look.colour);
         const position = this.#axes.toView(place);
         return { entity, look, colour, position, top: position.clone().setY(position.y + rise(look)), turn };
     }

@@ -24,7 +24,13 @@ export function boundsOf(scenery, points) {
  */
 export function extentOf(entity, scenery, axes) {
     const at = axes.toView(entity.position);
-    const look = entity.look ?? scenery.looks[entity.kind];
+    if (entity.raster) {
+        return [at, at.clone().add(axes.fromGround(...entity.raster.size))];
+    }
+    if (entity.segments) {
+        return entity.segments.map((point) => axes.toView(point));
+    }
+    const look = entity.look ?? scenery.looks[entity.kind] ?? scenery.other_look;
     if (!(entity.fixture || scenery.flat) || entity.outline || !look?.size) {
         return [at];
     }

@@ -33,11 +33,24 @@ export function cssColour(rgb) {
 export class TeamColours {
     /** @type {Map<string, string>} */
     #given = new Map();
+    #byKind;
 
-    /** @param {(string | undefined)[]} teams */
-    constructor(teams) {
-        teams.filter((team) => PALETTE.has(team ?? "")).forEach((team) => this.of(team));
-        teams.forEach((team) => this.of(team));
+    /**
+     * @param {{team?: string, role: string}[]} agents
+     * @param {boolean} byKind Whether a body without a team has the colour of its kind, as if that were its team.
+     */
+    constructor(agents, byKind) {
+        this.#byKind = byKind;
+        agents.filter(({ team }) => PALETTE.has(team ?? "")).forEach(({ team }) => this.of(team));
+        agents.forEach(({ team, role }) => this.ofBody(team, role));
+    }
+
+    /**
+     * @param {string | undefined} team
+     * @param {string} kind
+     */
+    ofBody(team, kind) {
+        return this.of(team ?? (this.#byKind ? kind : undefined));
     }
 
     /** @param {string | undefined} team */

@@ -131,7 +131,7 @@ export class Live {
     /** @param {Frame & {state: State, speed: number, messages: Message[], last_id: number, missed: number}} now */
     #take(now) {
         const before = this.#summary();
-        this.#noteArrivals(now);
+        this.#noteAgents(now);
         if (now.entities && this.#keep(now)) {
             this.#changed();
         }
@@ -172,14 +172,19 @@ export class Live {
     }
 
     /**
-     * The processes are the environment and then the agents, with those that were added last. Every panel shares the
-     * run's list.
+     * Keeps the run's list, which every panel shares, to the agents that there are now. The processes are the
+     * environment and then those agents.
      * @param {Frame} now
      */
-    #noteArrivals({ processes, tick }) {
-        for (const { name, role, team } of processes?.slice(this.#run.agents.length + 1) ?? []) {
-            this.#run.agents.push({ name, role, team, added_at: tick });
+    #noteAgents({ processes, tick }) {
+        const agents = this.#run.agents;
+        const present = processes?.slice(1);
+        if (!present || (present.length === agents.length && present.every(({ name }, i) => name === agents[i].name))) {
+            return;
         }
+        const known = new Map(agents.map((agent) => [agent.name, agent]));
+        agents.length = 0;
+        present.forEach(({ name, role, team }) => agents.push(known.get(name) ?? { name, role, team, added_at: tick }));
     }
 
     /** @param {unknown} error */

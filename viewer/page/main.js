@@ -73,7 +73,7 @@ class Viewer {
         const changed = () => this.#refresh();
         const selection = this.#selection;
         const feed = run.mode === "live" ? new Live(run, changed) : new Playback(run, traceReel(run), changed);
-        const colours = new TeamColours(run.agents.map(({ team }) => team));
+        const colours = new TeamColours(run.agents, run.scenery.legend === true);
         this.#run = run;
         this.#feed = feed;
         this.#colours = colours;

@@ -15,6 +15,7 @@ export class Roster {
     /** @type {string | undefined} */
     #revealed;
     #agents;
+    #scenery;
     #feed;
     #selection;
     #colours;
@@ -27,6 +28,7 @@ export class Roster {
      */
     constructor(run, feed, selection, colours) {
         this.#agents = run.agents;
+        this.#scenery = run.scenery;
         this.#feed = feed;
         this.#selection = selection;
         this.#colours = colours;
@@ -42,16 +44,21 @@ export class Roster {
         const entities = new Map(frame?.entities.map((entity) => [entity.name, entity]));
         const processes = new Map(frame?.processes?.map((process) => [process.name, process]));
         const down = new Set(frame?.agents_down);
+        const old = this.#rows;
+        this.#rows = new Map();
         const rows = matches.slice(0, MOST_ROWS).map((agent) => {
-            const row = this.#rows.get(agent.name) ?? this.#newRow(agent);
+            const row = old.get(agent.name) ?? this.#newRow(agent);
+            this.#rows.set(agent.name, row);
             const entity = entities.get(agent.name);
             const state = down.has(agent.name) ? "down" : (processes.get(agent.name)?.state ?? "up");
             row.dataset.state = state;
             row.classList.toggle("selected", agent.name === this.#selection.name);
             row.classList.toggle("faded", entity?.faded === true);
             row.classList.toggle("gauged", state === "up" && entity?.gauge !== undefined);
-            const own = agent.team ? undefined : entity?.look?.colour;
-            row.style.setProperty("--colour", own === undefined ? this.#colours.of(agent.team) : cssColour(own));
+            const look = entity?.look ?? (this.#scenery.legend ? this.#scenery.looks[agent.role] : undefined);
+            const own = agent.team ? undefined : look?.colour;
+            const colour = own === undefined ? this.#colours.ofBody(agent.team, agent.role) : cssColour(own);
+            row.style.setProperty("--colour", colour);
             row.style.setProperty("--gauge", String(entity?.gauge ?? 0));
             setText(row.children[1], state === "up" ? "" : state);
             return row;
@@ -83,7 +90,6 @@ export class Roster {
                 row.append(action);
             }
         }
-        this.#rows.set(name, row);
         return row;
     }
 }

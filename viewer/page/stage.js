@@ -5,6 +5,7 @@
 /** @import {Selection} from "./selection.js" */
 /** @import {Feed, Frame, Run} from "./types.js" */
 import { Axes } from "./axes.js";
+import { Backdrops, isBackdrop } from "./backdrops.js";
 import { Bodies } from "./bodies.js";
 import { boundsOf, extentOf } from "./bounds.js";
 import { drawCallout } from "./callout.js";
@@ -12,6 +13,7 @@ import { Camera, HOMES } from "./camera.js";
 import { Discs } from "./discs.js";
 import { byId } from "./dom.js";
 import { FlatCamera } from "./flat-camera.js";
+import { Legend } from "./legend.js";
 import { Marks } from "./marks.js";
 import { buildFlatLights, buildLights, buildScenery, Lamp } from "./scenery.js";
 import { Solids } from "./solids.js";
@@ -53,6 +55,8 @@ export class Stage {
     #size = { width: 0, height: 0 };
     #placed = new Watch();
     #drawn = new Watch();
+    #backdrops;
+    #legend;
     #bounds;
     #bodies;
     #solids;
@@ -74,7 +78,7 @@ export class Stage {
      * @param {Overlays} overlays
      */
     constructor(renderer, run, first, colours, overlays) {
-        const { up, looks, flat, chart, meshes, score } = run.scenery;
+        const { up, flat, chart, meshes, score, legend } = run.scenery;
         this.#renderer = renderer;
         this.#run = run;
         this.#overlays = overlays;
@@ -92,13 +96,16 @@ export class Stage {
             ? new FlatCamera(bounds, score ? FLAT_ROOM.withScore : FLAT_ROOM.plain)
             : new Camera(bounds, furnished ? HOMES.board : HOMES.landscape);
         renderer.shadowMap.autoUpdate = furnished;
-        this.#bodies = new Bodies(looks, this.axes, colours, this.span);
+        this.#bodies = new Bodies(run.scenery, this.axes, colours, this.span);
+        this.#backdrops = new Backdrops(this.axes);
+        this.#legend = legend ? new Legend() : undefined;
         this.#solids = new Solids(this.span, furnished);
         this.#marks = new Marks(this.axes, this.span * (flat ? OUTLINE_WIDTH.flat : OUTLINE_WIDTH.deep));
         this.#tags = new Tags(chart);
         this.#lamp = furnished ? new Lamp() : undefined;
         const lights = this.#lamp?.parts ?? (flat ? buildFlatLights() : buildLights(bounds));
         this.#scene.add(this.#scenery, this.#solids.group, this.#discs.mesh, this.#marks.mesh, ...lights);
+        this.#scene.add(this.#backdrops.group);
     }
 
     get middle() {
@@ -155,6 +162,9 @@ export class Stage {
         const bodies = [...this.bodies.values()];
         this.#discs.show(bodies.filter(isDisc));
         this.#solids.show(bodies.filter((body) => !isDisc(body)));
+        const backdrops = frame.entities.filter((entity) => isBackdrop(entity) && overlays.shows(entity));
+        this.#backdrops.show(backdrops);
+        this.#legend?.show(bodies, backdrops);
     }
 
     /** @param {Selection} selection */

@@ -7,7 +7,9 @@
  *     overlay?: string}} Mesh
  * @typedef {{title: string, min: number, max: number, guides: number[]}} Chart
  * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string, flat?: boolean,
- *     chart?: Chart}} Scenery
+ *     chart?: Chart, other_look?: Look, legend?: boolean}} Scenery
+ * @typedef {{size: [number, number], columns: number, rows: number, cells: string, colours: number[], min: number,
+ *     max: number}} Raster Its cells are two hexadecimal digits each.
  * @typedef {{name: string, role: string, team?: string, added_at?: number}} Agent
  * @typedef {Agent & {state: string, restarts: number}} Process
  * @typedef {{tick: number, label: string, places: Record<string, Point>}} Moment
@@ -61,6 +63,8 @@
  * @property {Point} [up]
  * @property {string} [overlay]
  * @property {Moment} [moment]
+ * @property {Raster} [raster]
+ * @property {Point[]} [segments]
  *
  * @typedef {object} Run
  * @property {"live" | "trace"} mode
