@@ -3,33 +3,72 @@
 
 #include "concepts/flock-state.h"
 #include "concepts/flock.h"
-#include "environment/torus.h"
 
 #define WORLD_SELF struct flock
 #define WORLD_STATE flock_state_t
+#include <muster/toolkit/plane.h>
 #include <muster/world.h>
 
 #define WALKER_ROLE "walker"
 
-/* What is derived from the roster and the state. Directions have length 1. */
-typedef struct {
-    const char *name;
-    const char *team;
-    vec2_t bearing;
-    vec2_t heading;
-} walker_t;
-
 typedef struct flock {
     const flock_settings_t *settings;
+    const cast_t *cast;
     double tick_rate;
     double edge_of_vision; /* the cosine of half the angle of vision */
-    size_t count;
-    walker_t *walkers;
-    size_t *walker_of; /* by agent; NOBODY for one of another role */
+    size_t count, agent_count;
+    int32_t *walker_of; /* by agent; -1 for one of another role */
+    vec2_t *bearings;   /* those of the state, as directions of length 1 */
+
+    /* The state's places are the plane's own positions. The plane itself is not saved, since once the walkers are
+     * placed nothing depends on the order in which it finds them. */
     flock_state_t state;
-    torus_t *torus; /* over the state's places and radii */
+    plane_t *plane;
     arena_t arena;
 } flock_t;
+
+/* NOBODY for an agent of another role. */
+static inline size_t flock_walker_of(const flock_t *self, size_t agent)
+{
+    return agent == NOBODY || self->walker_of[agent] < 0 ? NOBODY : (size_t)self->walker_of[agent];
+}
+
+/* floor.c: the walkers as discs on a square whose opposite edges are joined. A reach is from rim to rim. */
+
+/* In a large flock, a loop asks for memory this many walkers before it needs it. */
+enum { LOOK_AHEAD = 8 };
+
+typedef struct {
+    plane_neighbour_t *items;
+    size_t count;
+    plane_neighbour_t usual[32]; /* holds the items, unless there are more */
+} nearby_t;
+
+typedef struct {
+    double length;
+    bool may_overlap; /* false only if the walker is clear of all others at the end */
+} sweep_t;
+
+void floor_put(flock_t *self, size_t walker, vec2_t at);
+
+/* The others that would be within reach if they had the largest radius. floor_is_within() tells which are. */
+void floor_search(const flock_t *self, size_t walker, double reach, nearby_t *near);
+void floor_prefetch(const flock_t *self, size_t walker, double reach);
+void nearby_release(nearby_t *self);
+
+static inline bool floor_is_within(const flock_t *self, size_t walker, plane_neighbour_t other, double reach)
+{
+    double limit = self->state.radii.items[walker] + reach + self->state.radii.items[other.occupant];
+    return vec2_dot(other.offset, other.offset) < limit * limit;
+}
+
+/* All that a walker overlaps; one of them, or NOBODY; and the number of pairs that overlap. */
+void floor_find_overlapping(const flock_t *self, size_t walker, nearby_t *near);
+size_t floor_first_overlap(const flock_t *self, size_t walker);
+size_t floor_count_overlaps(const flock_t *self);
+
+/* How far a walker can go in a direction of length 1 before it meets another, up to `most`. */
+sweep_t floor_sweep(const flock_t *self, size_t walker, vec2_t direction, double most);
 
 /* setup.c: builds the world at tick 0 from the settings. */
 
@@ -54,8 +93,11 @@ bool placement_scatter(flock_t *self, random_t *random);
 
 /* walking.c: how the walkers move. */
 
-/* Works out a walker's directions from the angles in the state. */
+/* Works out the direction of a walker's bearing from the angle in the state. */
 void flock_orient(flock_t *self, size_t walker);
+
+/* The direction in which it steers, of length 1. */
+vec2_t flock_heading(const flock_t *self, size_t walker);
 
 void flock_steer(flock_t *self, size_t walker, flock_steering_t steering);
 

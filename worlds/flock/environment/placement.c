@@ -23,12 +23,12 @@ static double radius_of_rank(const flock_t *self, size_t rank)
 /* On a crowded floor its last try may leave it on top of others. */
 static void place_at_random(flock_t *self, size_t walker, random_t *random)
 {
-    double side = torus_side(self->torus);
+    double side = plane_options(self->plane).width;
     for (int i = 0; i < MAX_TRIES; i++) {
         double x = random_between(random, 0, side);
         double y = random_between(random, 0, side);
-        torus_put(self->torus, walker, (vec2_t){x, y});
-        if (torus_near(self->torus, walker, 0).count == 0) {
+        floor_put(self, walker, (vec2_t){x, y});
+        if (floor_first_overlap(self, walker) == NOBODY) {
             return;
         }
     }
@@ -39,14 +39,16 @@ static bool push_apart(flock_t *self, size_t walker)
 {
     const vec2_t *places = self->state.places.items;
     const double *radii = self->state.radii.items;
-    nearby_list_t near = torus_near(self->torus, walker, 0);
+    nearby_t near;
+    floor_find_overlapping(self, walker, &near);
     for (size_t i = 0; i < near.count; i++) {
-        nearby_t other = near.items[i];
-        double depth = 1.02 * (radii[walker] + radii[other.disc]) - vec2_length(other.offset);
+        plane_neighbour_t other = near.items[i];
+        double depth = 1.02 * (radii[walker] + radii[other.occupant]) - vec2_length(other.offset);
         vec2_t push = vec2_scale(vec2_unit(other.offset), depth / 2);
-        torus_put(self->torus, other.disc, vec2_add(places[other.disc], push));
-        torus_put(self->torus, walker, vec2_sub(places[walker], push));
+        floor_put(self, other.occupant, vec2_add(places[other.occupant], push));
+        floor_put(self, walker, vec2_sub(places[walker], push));
     }
+    nearby_release(&near);
     return near.count > 0;
 }
 
@@ -56,6 +58,11 @@ static bool separate_all(flock_t *self, const size_t *order)
     for (int pass = 0; pushed && pass < MAX_PASSES; pass++) {
         pushed = false;
         for (size_t i = 0; i < self->count; i++) {
+            if (i + 2 * (size_t)LOOK_AHEAD < self->count) {
+                __builtin_prefetch(&self->state.places.items[order[i + 2 * (size_t)LOOK_AHEAD]]);
+                __builtin_prefetch(&self->state.radii.items[order[i + 2 * (size_t)LOOK_AHEAD]]);
+                floor_prefetch(self, order[i + LOOK_AHEAD], 0);
+            }
             pushed |= push_apart(self, order[i]);
         }
     }

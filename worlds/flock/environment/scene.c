@@ -16,27 +16,27 @@ static int64_t colour_of(const flock_t *self, size_t walker)
     return self->state.paces.items[walker] > 0 ? WALKING : WAITING;
 }
 
-static entity_t describe(const flock_t *self, arena_t *scratch, size_t index)
+static entity_t describe(const flock_t *self, arena_t *scratch, const actor_t *agent, size_t index)
 {
     const flock_state_t *state = &self->state;
-    const walker_t *walker = &self->walkers[index];
+    const char *team = agent->entry->team;
     flock_details_t details = {.radius = state->radii.items[index],
                                .bearing = state->bearings.items[index],
                                .turn = state->turns.items[index],
                                .speed = state->speeds.items[index]};
     int64_t colour = colour_of(self, index);
-    return (entity_t){.name = walker->name,
+    return (entity_t){.name = agent->name,
                       .kind = WALKER_ROLE,
                       .position = vec2_raise(state->places.items[index], 0),
-                      .team = walker->team,
+                      .team = team,
                       .details = lift_content(scratch, flock_details_content(&details)),
                       .has_look = true,
                       .look = {.shape = SHAPE_CYLINDER,
                                .size = {2 * details.radius, 2 * details.radius, details.radius / 4},
-                               .has_colour = colour != WALKING || !walker->team,
+                               .has_colour = colour != WALKING || !team,
                                .colour = colour},
                       .has_heading = true,
-                      .heading = vec2_raise(walker->heading, 0),
+                      .heading = vec2_raise(flock_heading(self, index), 0),
                       .has_faded = state->down.items[index],
                       .faded = true};
 }
@@ -44,15 +44,18 @@ static entity_t describe(const flock_t *self, arena_t *scratch, size_t index)
 scene_t flock_scene(const flock_t *self, arena_t *scratch)
 {
     entity_t *entities = ARENA_NEW(scratch, entity_t, self->count);
-    for (size_t i = 0; i < self->count; i++) {
-        entities[i] = describe(self, scratch, i);
+    for (size_t agent = 0; agent < self->agent_count; agent++) {
+        size_t walker = flock_walker_of(self, agent);
+        if (walker != NOBODY) {
+            entities[walker] = describe(self, scratch, &self->cast->actors[agent], walker);
+        }
     }
     return (scene_t){.entities = {entities, self->count}};
 }
 
 scenery_t flock_scenery(const flock_t *self, arena_t *scratch)
 {
-    double side = torus_side(self->torus);
+    double side = plane_options(self->plane).width;
     mesh_t *floor = ARENA_NEW(scratch, mesh_t, 1);
     *floor = drawing_rectangle(scratch, (vec2_t){0, 0}, (vec2_t){side, side}, FLOOR);
     return (scenery_t){.up = UP_AXIS_Z, .meshes = {floor, 1}, .flat = true};

@@ -92,6 +92,7 @@ bool flock_configure(flock_t *self, const world_setup_t *setup, problem_t *probl
     arena_release(&arena);
     if (sound) {
         self->settings = setup->settings;
+        self->cast = setup->cast;
         self->tick_rate = setup->tick_rate;
         self->edge_of_vision = maths_cos(to_radians(self->settings->vision / 2));
     }
@@ -100,24 +101,35 @@ bool flock_configure(flock_t *self, const world_setup_t *setup, problem_t *probl
 
 static void list_walkers(flock_t *self, const cast_t *cast)
 {
-    self->walker_of = ARENA_NEW(&self->arena, size_t, cast->count);
-    self->walkers = ARENA_NEW(&self->arena, walker_t, cast->count);
+    self->agent_count = cast->count;
+    self->walker_of = ARENA_NEW(&self->arena, int32_t, cast->count);
     for (size_t i = 0; i < cast->count; i++) {
-        const actor_t *actor = &cast->actors[i];
-        self->walker_of[i] = is_walker(actor->entry) ? self->count : NOBODY;
-        if (is_walker(actor->entry)) {
-            const char *team = actor->entry->team;
-            self->walkers[self->count++] = (walker_t){.name = arena_string(&self->arena, actor->name),
-                                                      .team = team ? arena_string(&self->arena, team) : NULL};
-        }
+        self->walker_of[i] = is_walker(cast->actors[i].entry) ? (int32_t)self->count++ : -1;
     }
+}
+
+/* A bucket holds about two walkers, so that a search costs the same however thin the crowd is. */
+static bool lay_floor(flock_t *self, problem_t *problem)
+{
+    double side = sqrt(self->settings->area);
+    double buckets_a_side = 1 + floor(sqrt((double)self->count / 2));
+    self->plane = plane_new((plane_options_t){side, side, .is_torus = true, side / buckets_a_side}, problem);
+    if (!self->plane) {
+        return false;
+    }
+    if (self->count > 0) {
+        /* Makes the plane allocate all its positions now, so that they never move. */
+        floor_put(self, self->count - 1, (vec2_t){0, 0});
+        plane_remove(self->plane, self->count - 1);
+    }
+    return true;
 }
 
 static void allocate_state(flock_t *self)
 {
     arena_t *arena = &self->arena;
     size_t count = self->count;
-    self->state = (flock_state_t){.places = {ARENA_NEW(arena, vec2_t, count), count},
+    self->state = (flock_state_t){.places = {plane_save(self->plane).positions.items, count},
                                   .radii = {ARENA_NEW(arena, double, count), count},
                                   .bearings = {ARENA_NEW(arena, double, count), count},
                                   .turns = {ARENA_NEW(arena, double, count), count},
@@ -126,8 +138,7 @@ static void allocate_state(flock_t *self)
                                   .blocked = {ARENA_NEW(arena, bool, count), count},
                                   .standing = {ARENA_NEW(arena, int64_t, count), count},
                                   .down = {ARENA_NEW(arena, bool, count), count}};
-    self->torus = torus_new(sqrt(self->settings->area), self->state.places.items, self->state.radii.items, count,
-                            self->settings->max_radius);
+    self->bearings = ARENA_NEW(arena, vec2_t, count);
 }
 
 /* Counts that the scenario spells out may ask for more than `utilisation` does. */
@@ -142,7 +153,7 @@ static bool check_room(const flock_t *self, const world_setup_t *setup, problem_
 static bool populate(flock_t *self, const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     list_walkers(self, setup->cast);
-    if (!check_room(self, setup, problem)) {
+    if (!check_room(self, setup, problem) || !lay_floor(self, problem)) {
         return false;
     }
     allocate_state(self);
@@ -173,7 +184,7 @@ flock_t *flock_create(const world_setup_t *setup, random_t *random, problem_t *p
 
 void flock_destroy(flock_t *self)
 {
-    torus_destroy(&self->torus);
+    plane_destroy(&self->plane);
     arena_release(&self->arena);
     free(self);
 }

@@ -3,19 +3,29 @@
 #include <muster/alloc.h>
 #include <muster/maths.h>
 
+/* Slow, and only for an error. */
+static const char *name_of(const flock_t *self, size_t walker)
+{
+    size_t agent = walker;
+    while (flock_walker_of(self, agent) != walker) {
+        agent++;
+    }
+    return self->cast->actors[agent].name;
+}
+
 static bool check_walker(const flock_t *self, const flock_state_t *state, size_t walker, problem_t *problem)
 {
-    const char *name = self->walkers[walker].name;
     vec2_t at = state->places.items[walker];
     double radius = state->radii.items[walker];
-    if (maths_min(at.x, at.y) < 0 || maths_max(at.x, at.y) >= torus_side(self->torus)) {
-        return problem_set(problem, "%s is off the floor", name);
+    if (maths_min(at.x, at.y) < 0 || maths_max(at.x, at.y) >= plane_options(self->plane).width) {
+        return problem_set(problem, "%s is off the floor", name_of(self, walker));
     }
     if (radius < self->settings->min_radius || radius > self->settings->max_radius) {
-        return problem_set(problem, "%s has a radius of %g, which the settings rule out", name, radius);
+        return problem_set(problem, "%s has a radius of %g, which the settings rule out", name_of(self, walker),
+                           radius);
     }
     return !state->down.items[walker] || state->paces.items[walker] == 0 ||
-           problem_set(problem, "%s walks while it is down", name);
+           problem_set(problem, "%s walks while it is down", name_of(self, walker));
 }
 
 bool flock_audit(const flock_t *self, problem_t *problem)
@@ -24,10 +34,9 @@ bool flock_audit(const flock_t *self, problem_t *problem)
         if (!check_walker(self, &self->state, i, problem)) {
             return false;
         }
-        nearby_list_t near = torus_near(self->torus, i, 0);
-        if (near.count > 0) {
-            return problem_set(problem, "%s overlaps %s", self->walkers[i].name,
-                               self->walkers[near.items[0].disc].name);
+        size_t other = floor_first_overlap(self, i);
+        if (other != NOBODY) {
+            return problem_set(problem, "%s overlaps %s", name_of(self, i), name_of(self, other));
         }
     }
     return true;
@@ -63,7 +72,7 @@ static void copy_state(flock_t *self, const flock_state_t *state)
         own->blocked.items[i] = state->blocked.items[i];
         own->standing.items[i] = state->standing.items[i];
         own->down.items[i] = state->down.items[i];
-        torus_put(self->torus, i, state->places.items[i]);
+        floor_put(self, i, state->places.items[i]);
         flock_orient(self, i);
     }
     own->measured_ticks = state->measured_ticks;

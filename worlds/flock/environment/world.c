@@ -1,18 +1,13 @@
 /* The flock's table, and the handler of messages to the environment. */
 #include "environment/flock.h"
 
-static size_t walker_of(const flock_t *self, size_t agent)
-{
-    return agent == NOBODY ? NOBODY : self->walker_of[agent];
-}
-
 static bool handle(flock_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const flock_steering_t *steering = as_flock_steering(message);
     if (!steering) {
         return false;
     }
-    size_t walker = walker_of(self, sender);
+    size_t walker = flock_walker_of(self, sender);
     if (walker == NOBODY) {
         world_refuse(call, message, "only a %s can steer", WALKER_ROLE);
     } else {
@@ -24,7 +19,7 @@ static bool handle(flock_t *self, world_call_t *call, size_t sender, const messa
 static void presence(flock_t *self, world_call_t *call, size_t agent, bool up)
 {
     (void)call;
-    size_t walker = walker_of(self, agent);
+    size_t walker = flock_walker_of(self, agent);
     if (walker != NOBODY) {
         self->state.down.items[walker] = !up;
         flock_steer(self, walker, (flock_steering_t){.turn = 0, .pace = 0});
@@ -33,7 +28,7 @@ static void presence(flock_t *self, world_call_t *call, size_t agent, bool up)
 
 static content_t sense(const flock_t *self, world_call_t *call, size_t agent, const type_t *topic)
 {
-    size_t walker = walker_of(self, agent);
+    size_t walker = flock_walker_of(self, agent);
     return walker == NOBODY ? (content_t){0} : (content_t){topic, flock_sense(self, call->scratch, walker)};
 }
 
@@ -67,7 +62,8 @@ const world_t flock_world = {
               .scene = flock_scene,
               .metrics = flock_metrics,
               .scenery = flock_scenery,
-              .audit = flock_audit},
+              .audit = flock_audit,
+              .senses_in_parallel = true},
 };
 
 WORLD_PLUGIN(flock_world);

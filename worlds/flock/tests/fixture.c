@@ -13,7 +13,7 @@ rehearsal_t *fixture_new(const muster_engine_player_t *players, const char *over
     arena_release(&arena);
     flock_t *flock = fixture_flock(self);
     for (size_t i = 0; i < count; i++) {
-        torus_put(flock->torus, i, stances[i].at);
+        floor_put(flock, i, stances[i].at);
         flock->state.bearings.items[i] = stances[i].bearing;
         flock->state.paces.items[i] = stances[i].pace;
         flock_orient(flock, i);

@@ -42,7 +42,7 @@ START_TEST(no_name_wins_a_contested_spot_more_often_than_chance_allows)
         rehearsal_run(run, 1);
         for (size_t i = 0; i < 3; i++) {
             wins[i] += vec2_distance(flock->state.places.items[i], spot) < 1e-9;
-            torus_put(flock->torus, i, stances[i].at);
+            floor_put(flock, i, stances[i].at);
         }
     }
     ck_assert_int_eq(wins[0] + wins[1] + wins[2], CONTESTS);
