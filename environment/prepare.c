@@ -4,43 +4,62 @@
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
-/* `place` is the path of the map that holds its entry. */
-static link_planned_agent_t describe_agent(arena_t *arena, const plan_t *plan, const actor_t *agent, const char *place)
+/* `place` is the path of the map that holds it. */
+static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, const char *place, const char *name,
+                                           const agent_entry_t *entry)
 {
-    const agent_entry_t *entry = agent->entry;
-    int64_t first = 0;
-    int64_t last = 0;
-    bool shares = roster_process_range(agent, &first, &last) && agent->number != first;
     problem_t origin = {""};
-    value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, agent->entry_name)), &origin);
-    link_planned_agent_t planned = {.name = agent->name,
+    value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, name)), &origin);
+    link_planned_entry_t planned = {.name = name,
+                                    .agent = entry_agent_name(arena, name, entry, 0),
                                     .role = entry->role,
                                     .external = entry->external,
                                     .folder = plan_folder(plan, arena, entry),
                                     .origin = arena_string(arena, origin.text),
-                                    .shares = shares};
+                                    .has_count = entry->has_count,
+                                    .count = entry->count,
+                                    .may_spawn = plan->stage->removed && entry->has_count && !entry->external};
     planned.command.items = plan_command(plan, arena, entry, &planned.command.count);
     return planned;
 }
 
-static void describe_planned_adds(arena_t *arena, const muster_engine_t *engine, link_prepared_t *prepared)
+static void list_present_entries(arena_t *arena, const plan_t *plan, buffer_t *out)
 {
-    const plan_t *plan = &engine->plan;
-    buffer_t expected = {0};
-    for (size_t i = 0; i < plan->scenario->events.count; i++) {
-        const event_t *event = &plan->scenario->events.items[i];
-        for (size_t j = 0; event->tick >= engine->broker->tick && j < event->add.count; j++) {
-            actor_t first = {event->add.names[j], event->add.names[j], &event->add.items[j], 1};
-            link_planned_agent_t planned =
-                describe_agent(arena, plan, &first, arena_format(arena, "events.%zu.add", i));
-            buffer_append(&expected, &planned, sizeof planned);
-            prepared->expected_processes += (int64_t)entry_process_count(first.entry);
+    const scenario_t *scenario = plan->scenario;
+    link_planned_entry_t *all = ARENA_NEW(arena, link_planned_entry_t, scenario->agents.count);
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        all[i] = describe_entry(arena, plan, "agents", scenario->agents.names[i], &scenario->agents.items[i]);
+    }
+    for (const actor_t *agent = plan->roster.actors; agent < plan->roster.actors + plan->roster.count; agent++) {
+        if (!agent->is_removed) {
+            all[agent->entry - scenario->agents.items].agents++;
         }
     }
-    prepared->expected.count = expected.size / sizeof *prepared->expected.items;
-    prepared->expected.items =
-        arena_extend(arena, expected.data, prepared->expected.count, sizeof *prepared->expected.items);
-    buffer_release(&expected);
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        agent_entry_t grown = scenario->agents.items[i];
+        grown.count = all[i].agents > grown.count ? all[i].agents : grown.count;
+        all[i].processes = (int64_t)entry_process_count(&grown);
+        if (all[i].agents > 0 || all[i].may_spawn) {
+            buffer_append(out, &all[i], sizeof *all);
+        }
+    }
+}
+
+static void list_planned_adds(arena_t *arena, const broker_t *broker, buffer_t *out)
+{
+    const plan_t *plan = broker->plan;
+    for (size_t i = 0; i < plan->scenario->events.count; i++) {
+        const event_t *event = &plan->scenario->events.items[i];
+        for (size_t j = 0; event->tick >= broker->tick && j < event->add.count; j++) {
+            const agent_entry_t *entry = &event->add.items[j];
+            link_planned_entry_t planned =
+                describe_entry(arena, plan, arena_format(arena, "events.%zu.add", i), event->add.names[j], entry);
+            planned.is_expected = true;
+            planned.agents = (int64_t)entry_agent_count(entry);
+            planned.processes = (int64_t)entry_process_count(entry);
+            buffer_append(out, &planned, sizeof planned);
+        }
+    }
 }
 
 static value_t describe_metrics(arena_t *arena, const muster_engine_t *engine)
@@ -83,6 +102,9 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
     saved_snapshot_t start = snapshot_take(engine->broker, arena);
     start.trusted = plan->is_trusted;
     snapshot_encode(&start, plan->seal_key, &checkpoint);
+    buffer_t entries = {0};
+    list_present_entries(arena, plan, &entries);
+    list_planned_adds(arena, engine->broker, &entries);
     link_prepared_t prepared = {
         .scenario = without_files(arena, &plan->source),
         .ontology = describe_ontology(arena, &plan->ontology),
@@ -91,14 +113,12 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
         .tick = engine->broker->tick,
         .has_end_tick = end_tick != NULL,
         .end_tick = end_tick ? *end_tick : 0,
-        .agents = {ARENA_NEW(arena, link_planned_agent_t, plan->roster.count), plan->roster.count},
+        .entries = {(link_planned_entry_t *)entries.data, entries.size / sizeof(link_planned_entry_t)},
+        .agents = (int64_t)engine->broker->population,
         .metrics = describe_metrics(arena, engine),
         .checkpoint = buffer_bytes(&checkpoint)};
-    for (size_t i = 0; i < plan->roster.count; i++) {
-        prepared.agents.items[i] = describe_agent(arena, plan, &plan->roster.actors[i], "agents");
-    }
-    describe_planned_adds(arena, engine, &prepared);
     frame_encode(out, link_prepared_content(&prepared));
+    buffer_release(&entries);
     buffer_release(&checkpoint);
 }
 

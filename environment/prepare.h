@@ -1,4 +1,4 @@
-/* What the `muster` command needs to start a run: its first checkpoint, and a description of its agents. */
+/* What the `muster` command needs to start a run: its first checkpoint, and a description of its entries. */
 #pragma once
 
 #include "environment/open.h"

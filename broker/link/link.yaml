@@ -137,15 +137,20 @@ concepts:
   leave:
     doc: The host gives its agents back.
 
-  planned-agent:
+  planned-entry:
     fields:
       name: name
+      agent: {type: string, doc: "Its first agent's name, for errors."}
       role: name
       external: bool
       command: {type: list, of: string}
       folder: {type: string, doc: Where its command runs.}
       origin: {type: string, doc: "\"file:line: \", or nothing."}
-      shares: {type: bool, doc: It lives in the process of another.}
+      count: {type: int, optional: true, doc: As in the scenario.}
+      is_expected: {type: bool, doc: An event is still to add it.}
+      may_spawn: {type: bool, doc: The world may make more of its agents.}
+      agents: {type: int, doc: "How many it has now, or will be added with."}
+      processes: {type: int, doc: In how many processes those live.}
 
   prepared:
     doc: What the environment program prints once it has checked a scenario, a snapshot or a trace.
@@ -156,8 +161,7 @@ concepts:
       seed: int
       tick: int
       end_tick: {type: int, optional: true, doc: Of a trace.}
-      agents: {type: list, of: planned-agent}
-      expected: {type: list, of: planned-agent, doc: One for each entry that an event is still to add.}
-      expected_processes: int
+      entries: {type: list, of: planned-entry, doc: "Those that have agents or may get some, and then those that events are still to add."}
+      agents: {type: int, doc: How many there are now.}
       metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}
       checkpoint: bytes

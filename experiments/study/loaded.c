@@ -52,19 +52,17 @@ static loaded_t sort_unique(arena_t *arena, buffer_t *files)
     return settled;
 }
 
-static void add_agent(arena_t *arena, const char *world, const link_planned_agent_t *agent, buffer_t *files)
+static void add_entry(arena_t *arena, const char *world, const link_planned_entry_t *entry, buffer_t *files)
 {
     problem_t ignored;
-    char **words = agent->shares ? NULL
-                                 : programs_agent(arena, world, agent->role, agent->command.items, agent->command.count,
-                                                  agent->folder, &ignored);
-    const char *program = words ? programs_locate(arena, words[0], agent->folder, &ignored) : NULL;
+    char **words = programs_agent(arena, world, entry->role, entry->command.items, entry->command.count, entry->folder, &ignored);
+    const char *program = words ? programs_locate(arena, words[0], entry->folder, &ignored) : NULL;
     if (!program) {
         return;
     }
     add(files, program, true);
     for (size_t i = 1; words[i]; i++) {
-        const char *path = path_join(arena, agent->folder, loaded_path_in(words[i]));
+        const char *path = path_join(arena, entry->folder, loaded_path_in(words[i]));
         struct stat status;
         bool is_script = i == 1 && words[i][0] != '-' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                          source_path_is_installed(program);
@@ -72,27 +70,12 @@ static void add_agent(arena_t *arena, const char *world, const link_planned_agen
     }
 }
 
-static bool are_alike(const link_planned_agent_t *a, const link_planned_agent_t *b)
-{
-    bool alike = a->shares == b->shares && a->command.count == b->command.count && strcmp(a->role, b->role) == 0 &&
-                 strcmp(a->folder, b->folder) == 0;
-    for (size_t i = 0; alike && i < a->command.count; i++) {
-        alike = strcmp(a->command.items[i], b->command.items[i]) == 0;
-    }
-    return alike;
-}
-
 loaded_t loaded_before_run(arena_t *arena, const link_prepared_t *prepared)
 {
     buffer_t files = {0};
     add(&files, programs_environment(arena), true);
-    for (size_t i = 0; i < prepared->agents.count; i++) {
-        if (i == 0 || !are_alike(&prepared->agents.items[i - 1], &prepared->agents.items[i])) {
-            add_agent(arena, prepared->world, &prepared->agents.items[i], &files);
-        }
-    }
-    for (size_t i = 0; i < prepared->expected.count; i++) {
-        add_agent(arena, prepared->world, &prepared->expected.items[i], &files);
+    for (size_t i = 0; i < prepared->entries.count; i++) {
+        add_entry(arena, prepared->world, &prepared->entries.items[i], &files);
     }
     return sort_unique(arena, &files);
 }

@@ -133,10 +133,10 @@ static const char *fingerprint_of(arena_t *arena, const value_t *scenario)
 
 static bool check_agents(call_t *call, const link_prepared_t *prepared)
 {
-    for (size_t i = 0; i < prepared->agents.count; i++) {
-        if (prepared->agents.items[i].external) {
+    for (size_t i = 0; i < prepared->entries.count; i++) {
+        if (prepared->entries.items[i].external) {
             return problem_set(call->problem, "%s is external, and a study starts all of its agents itself",
-                               prepared->agents.items[i].name);
+                               prepared->entries.items[i].agent);
         }
     }
     return prepared_check_programs(call->arena, prepared, call->problem);

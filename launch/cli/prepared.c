@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <muster/bind.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 int prepared_ask(call_t *call, const char *const *words, const link_prepared_t **out)
@@ -55,27 +56,34 @@ int prepared_from_file(call_t *call, const char *kind, const char *path, const l
     return prepared_ask(call, words, out);
 }
 
-static bool check_agent(arena_t *arena, const char *world, const link_planned_agent_t *agent, problem_t *problem)
+static bool check_entry(arena_t *arena, const char *world, const link_planned_entry_t *entry, problem_t *problem)
 {
-    if (agent->external || agent->shares) {
+    if (entry->external) {
         return true;
     }
-    if (agent->command.count > 0 && access(agent->folder, X_OK) != 0) {
-        return problem_set(problem, "%s runs in %s: %s", agent->name, agent->folder, strerror(errno));
+    if (entry->command.count > 0 && access(entry->folder, X_OK) != 0) {
+        return problem_set(problem, "%s runs in %s: %s", entry->agent, entry->folder, strerror(errno));
     }
-    return programs_agent(arena, world, agent->role, agent->command.items, agent->command.count, agent->folder,
+    return programs_agent(arena, world, entry->role, entry->command.items, entry->command.count, entry->folder,
                           problem) ||
-           problem_prefix(problem, "%s%s: ", agent->origin, agent->name);
+           problem_prefix(problem, "%s%s: ", entry->origin, entry->agent);
 }
 
 bool prepared_check_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem)
 {
     bool sound = true;
-    for (size_t i = 0; sound && i < prepared->agents.count; i++) {
-        sound = check_agent(arena, prepared->world, &prepared->agents.items[i], problem);
-    }
-    for (size_t i = 0; sound && i < prepared->expected.count; i++) {
-        sound = check_agent(arena, prepared->world, &prepared->expected.items[i], problem);
+    for (size_t i = 0; sound && i < prepared->entries.count; i++) {
+        sound = check_entry(arena, prepared->world, &prepared->entries.items[i], problem);
     }
     return sound;
+}
+
+void prepared_drop_checkpoint(const link_prepared_t *prepared)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    bytes_t checkpoint = prepared->checkpoint;
+    size_t before = -(uintptr_t)checkpoint.data % page;
+    if (checkpoint.size > before) {
+        madvise((char *)checkpoint.data + before, (checkpoint.size - before) / page * page, MADV_DONTNEED);
+    }
 }

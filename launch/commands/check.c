@@ -13,8 +13,8 @@ static int check(call_t *call)
         return present_result(call, &prepared->scenario, NULL);
     }
     buffer_t out = {0};
-    buffer_format(&out, "ok: %s with %zu agent%s\n", prepared->world, prepared->agents.count,
-                  prepared->agents.count == 1 ? "" : "s");
+    buffer_format(&out, "ok: %s with %zu agent%s\n", prepared->world, (size_t)prepared->agents,
+                  prepared->agents == 1 ? "" : "s");
     return present_print(call, &out);
 }
 

@@ -15,6 +15,7 @@
 #include <muster/suggestion.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,14 +34,24 @@ static bool check_flags(const call_t *call)
     return true;
 }
 
-static const link_planned_agent_t *find_agent(call_t *call, const link_prepared_t *prepared)
+/* An entry with a count gives the name that it has for `number`, or its first. */
+static const char *nearest_name(arena_t *arena, const link_planned_entry_t *entry, int64_t number)
+{
+    bool has_number = entry->has_count && number > 0 && (number <= entry->count || entry->may_spawn);
+    return has_number ? arena_format(arena, "%s-%" PRId64, entry->name, number) : entry->agent;
+}
+
+static const link_planned_entry_t *find_entry(call_t *call, const link_prepared_t *prepared)
 {
     suggestion_t meant = {.word = call_text(call, "agent")};
-    for (size_t i = 0; i < prepared->agents.count; i++) {
-        if (strcmp(prepared->agents.items[i].name, meant.word) == 0) {
-            return &prepared->agents.items[i];
+    const char *dash = strrchr(meant.word, '-');
+    int64_t number = dash ? strtoll(dash + 1, NULL, 10) : 0;
+    for (size_t i = 0; i < prepared->entries.count && !prepared->entries.items[i].is_expected; i++) {
+        const char *name = nearest_name(call->arena, &prepared->entries.items[i], number);
+        if (strcmp(name, meant.word) == 0) {
+            return &prepared->entries.items[i];
         }
-        suggestion_offer(&meant, prepared->agents.items[i].name);
+        suggestion_offer(&meant, name);
     }
     problem_write(call->problem,
                   "%s has no agent \"%s\" at its start%s; for one that was added, give a COMMAND after --",
@@ -55,14 +66,14 @@ static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_
         out->words = call->rest;
         return programs_locate(call->arena, call->rest[0], ".", call->problem) != NULL;
     }
-    const link_planned_agent_t *agent = find_agent(call, prepared);
-    if (!agent) {
+    const link_planned_entry_t *entry = find_entry(call, prepared);
+    if (!entry) {
         return false;
     }
-    out->folder = agent->command.count > 0 ? agent->folder : NULL;
-    out->words = programs_agent(call->arena, prepared->world, agent->role, agent->command.items, agent->command.count,
-                                agent->folder, call->problem);
-    return out->words || problem_prefix(call->problem, "give a COMMAND for %s after --: ", agent->name);
+    out->folder = entry->command.count > 0 ? entry->folder : NULL;
+    out->words = programs_agent(call->arena, prepared->world, entry->role, entry->command.items, entry->command.count,
+                                entry->folder, call->problem);
+    return out->words || problem_prefix(call->problem, "give a COMMAND for %s after --: ", call_text(call, "agent"));
 }
 
 static pid_t start_replayer(call_t *call, const link_prepared_t *prepared, const char *const *variables, int verdict)

@@ -149,10 +149,10 @@ static int prepare(call_t *call, supervision_t *out)
     if (!prepared_check_programs(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;
     }
-    size_t expected = (size_t)prepared->expected_processes;
-    size_t processes = expected + (out->setup.verify ? prepared->agents.count + expected : 0);
-    for (size_t i = 0; i < prepared->agents.count; i++) {
-        processes += !prepared->agents.items[i].shares;
+    size_t processes = 0;
+    for (size_t i = 0; i < prepared->entries.count; i++) {
+        const link_planned_entry_t *entry = &prepared->entries.items[i];
+        processes += (size_t)(entry->processes + (out->setup.verify ? entry->agents : 0));
     }
     return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }
@@ -171,8 +171,9 @@ static int supervise(call_t *call, const supervision_t *supervision)
     run_end_t end = {0};
     problem_t later_failure; /* only the first failure is reported */
     bool ran = folder_write(deployment->held, deployment->folder, FOLDER_CHECKPOINT, supervision->prepared->checkpoint,
-                            call->problem) &&
-               supervisor_run(call->arena, supervision, &end, call->problem);
+                            call->problem);
+    prepared_drop_checkpoint(supervision->prepared);
+    ran = ran && supervisor_run(call->arena, supervision, &end, call->problem);
     end.summary = ran ? end.summary : NULL;
     ran = finish_series(supervision->series, end, ran ? call->problem : &later_failure) && end.summary;
     if (supervision->setup.record) {
