@@ -41,6 +41,40 @@ static int64_t next_due(const muster_agenda_t *self)
     return next;
 }
 
+static void *copy_with_room(arena_t *arena, void *items, size_t count, size_t size)
+{
+    size_t room = 1;
+    while (room <= count) {
+        room *= 2;
+    }
+    void *copy = arena_array(arena, room, size);
+    return count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+static bool is_full(size_t count)
+{
+    return (count & (count - 1)) == 0;
+}
+
+void *agenda_make_room(arena_t *arena, void *items, size_t count, size_t size)
+{
+    return is_full(count) ? copy_with_room(arena, items, count, size) : items;
+}
+
+#define ROUND_UP_ROOM(arena, list) \
+    ((list).items = is_full((list).count) ? (list).items : copy_with_room(arena, (list).items, (list).count, sizeof *(list).items))
+
+static void round_up_room(arena_t *arena, muster_agenda_t *self)
+{
+    ROUND_UP_ROOM(arena, self->alarms);
+    ROUND_UP_ROOM(arena, self->requests);
+    ROUND_UP_ROOM(arena, self->calls);
+    ROUND_UP_ROOM(arena, self->subscribers);
+    for (size_t i = 0; i < self->calls.count; i++) {
+        ROUND_UP_ROOM(arena, self->calls.items[i].offers);
+    }
+}
+
 void agenda_begin(muster_turn_t *turn)
 {
     const field_t *field = find_agenda(turn->role->memory);
@@ -48,6 +82,8 @@ void agenda_begin(muster_turn_t *turn)
         turn->answer->has_agenda = field->optional ? (bool *)((char *)turn->memory + field->presence_offset) : NULL;
         turn->answer->agenda = (muster_agenda_t *)((char *)turn->memory + field->offset);
         turn->answer->was_due = next_due(turn->answer->agenda);
+        turn->answer->index = ARENA_NEW(turn->arena, agenda_index_t, 1);
+        round_up_room(turn->arena, turn->answer->agenda);
     }
 }
 
@@ -63,10 +99,22 @@ static void keep_own_wake(const muster_turn_t *turn, muster_agenda_t *self)
     }
 }
 
+static void drop_gone_subscribers(muster_agenda_t *self)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < self->subscribers.count; i++) {
+        if (self->subscribers.items[i].next != AGENDA_GONE) {
+            self->subscribers.items[kept++] = self->subscribers.items[i];
+        }
+    }
+    self->subscribers.count = kept;
+}
+
 void agenda_end(muster_turn_t *turn)
 {
     muster_agenda_t *self = turn->answer->agenda;
     keep_own_wake(turn, self);
+    drop_gone_subscribers(self);
     int64_t next = next_due(self);
     if (turn->answer->has_wake || next != turn->answer->was_due || next <= turn->tick) {
         muster_wake_at(turn, next == INT64_MAX ? MUSTER_NEVER : next > turn->tick ? next : turn->tick + 1);
@@ -112,19 +160,15 @@ const char *agenda_new_conversation(muster_turn_t *turn)
     return number == 1 ? first : arena_format(turn->arena, "%s.%zu", first, number);
 }
 
-bool agenda_is_in(const muster_message_t *message, const char *conversation)
+static const wire_teammate_t *find_teammate(const muster_turn_t *turn, const char *name)
 {
-    return message->conversation && strcmp(message->conversation, conversation) == 0;
-}
-
-static const wire_teammate_t *find_teammate(const muster_config_t *config, const char *name)
-{
-    for (size_t i = 0; i < config->teammate_count; i++) {
-        if (strcmp(config->teammates[i].name, name) == 0) {
-            return &config->teammates[i];
-        }
+    const muster_config_t *config = turn->config;
+    lookup_table_t *table = &turn->answer->index->teammates;
+    for (size_t i = table->used; i < config->teammate_count; i++) {
+        lookup_table_add(table, turn->arena, config->teammates[i].name, "", i);
     }
-    return NULL;
+    const lookup_slot_t *slot = lookup_table_slot(table, turn->arena, name, "");
+    return slot->count > 0 ? &config->teammates[slot->place] : NULL;
 }
 
 static const char *after_prefix(const char *text, const char *prefix)
@@ -141,11 +185,11 @@ bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const cha
     const char *team = after_prefix(group, "team:");
     if (team) {
         bool is_own_team = config->team && strcmp(team, config->team) == 0;
-        return is_own_team == (find_teammate(config, name) != NULL);
+        return is_own_team == (find_teammate(turn, name) != NULL);
     }
     const char *role = after_prefix(group, "role:");
     if (role) {
-        const wire_teammate_t *teammate = find_teammate(config, name);
+        const wire_teammate_t *teammate = find_teammate(turn, name);
         return !teammate || strcmp(teammate->role, role) == 0;
     }
     return strcmp(group, "all") == 0;

@@ -2,7 +2,32 @@
  * requests.c, contracts.c and topics.c share, and the steps of theirs that turn.c calls. */
 #pragma once
 
+#include "agents/lookup_table.h"
+
 #include <muster/agent.h>
+
+/* Finds an item of the agenda without a walk over its list. It lasts a turn, and each table is filled on first use. */
+typedef struct agenda_index {
+    lookup_table_t requests; /* by conversation */
+    size_t request_count;    /* how many of the list are in the table */
+    struct {
+        lookup_table_t calls;   /* by conversation */
+        lookup_table_t awaited; /* by conversation and bidder */
+        lookup_table_t offers;  /* likewise */
+        size_t count;
+    } contracts;
+    lookup_table_t subscribers; /* by name and topic */
+    size_t subscriber_count;
+    lookup_table_t teammates;
+} agenda_index_t;
+
+/* Whether a slot leads to an item of the list. A role may have cleared its memory since the table was filled. */
+#define AGENDA_STILL_HAS(list, slot, key) \
+    ((slot)->count > 0 && (slot)->place < (list).count && strcmp((list).items[(slot)->place].key, (slot)->first) == 0)
+
+/* The `due` of a request, or the `next` of a subscriber, that is gone. It keeps its place in the list until later in the
+ * turn, when all such items are taken out in one pass. */
+#define AGENDA_GONE INT64_MAX
 
 /* Finds the agenda in the turn's memory, if there is one. */
 void agenda_begin(muster_turn_t *turn);
@@ -18,15 +43,17 @@ _Noreturn void agenda_misuse(const muster_turn_t *turn, const char *format, ...)
 
 int64_t agenda_due(const muster_turn_t *turn, int64_t ticks);
 const char *agenda_new_conversation(muster_turn_t *turn);
-bool agenda_is_in(const muster_message_t *message, const char *conversation);
 
 /* False if `name` is known to be outside `group`, or if that is no group. An agent knows only its own team, so it must
  * assume that anybody else may be a member. */
 bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group);
 
+/* During a turn, a list of the agenda has room for the next power of two of items. This keeps it so for one more. */
+void *agenda_make_room(arena_t *arena, void *items, size_t count, size_t size);
+
 /* Both keep the order of a list of the agenda. */
 #define AGENDA_ADD(turn, list, item) \
-    ((list).items = arena_extend((turn)->arena, (list).items, (list).count, sizeof *(list).items), \
+    ((list).items = agenda_make_room((turn)->arena, (list).items, (list).count, sizeof *(list).items), \
      (list).items[(list).count++] = (item))
 #define AGENDA_REMOVE(list, index) \
     memmove(&(list).items[index], &(list).items[(index) + 1], (--(list).count - (index)) * sizeof *(list).items)

@@ -24,6 +24,7 @@ typedef struct muster_answer {
     bool has_wake;
     int64_t wake;
     muster_agenda_t *agenda; /* within the memory; NULL if that has none */
+    struct agenda_index *index; /* only if there is an agenda */
     bool *has_agenda;        /* its presence flag; NULL unless the field is optional */
     int64_t was_due;         /* the time that the broker holds for the agenda */
     size_t conversations;    /* opened in this turn */

@@ -70,50 +70,81 @@ bool muster_is_calling(const muster_turn_t *turn, const type_t *task)
     return false;
 }
 
+/* Cuts the list to its first calls, once those that stay have been moved there. */
+static void keep_calls(muster_turn_t *turn, size_t count)
+{
+    if (count < turn->answer->agenda->calls.count) {
+        turn->answer->agenda->calls.count = count;
+        memset(&turn->answer->index->contracts, 0, sizeof turn->answer->index->contracts);
+    }
+}
+
 void muster_abandon_calls(muster_turn_t *turn, const type_t *task)
 {
     muster_agenda_t *agenda = agenda_of(turn);
-    for (size_t i = agenda->calls.count; i-- > 0;) {
-        if (strcmp(agenda->calls.items[i].subject, task->name) == 0) {
-            AGENDA_REMOVE(agenda->calls, i);
+    size_t kept = 0;
+    for (size_t i = 0; i < agenda->calls.count; i++) {
+        if (strcmp(agenda->calls.items[i].subject, task->name) != 0) {
+            agenda->calls.items[kept++] = agenda->calls.items[i];
         }
+    }
+    keep_calls(turn, kept);
+}
+
+static void index_next_call(const muster_turn_t *turn, agenda_index_t *index)
+{
+    const muster_agenda_call_t *call = &turn->answer->agenda->calls.items[index->contracts.count];
+    lookup_table_add(&index->contracts.calls, turn->arena, call->conversation, "", index->contracts.count++);
+    for (size_t i = 0; i < call->awaited.count; i++) {
+        lookup_table_add(&index->contracts.awaited, turn->arena, call->conversation, call->awaited.items[i], i);
+    }
+    for (size_t i = 0; i < call->offers.count; i++) {
+        lookup_table_add(&index->contracts.offers, turn->arena, call->conversation, call->offers.items[i].bidder, i);
     }
 }
 
 static muster_agenda_call_t *call_of(const muster_turn_t *turn, const muster_message_t *message)
 {
     const muster_agenda_t *agenda = turn->answer->agenda;
-    for (size_t i = 0; agenda && i < agenda->calls.count; i++) {
-        if (agenda_is_in(message, agenda->calls.items[i].conversation)) {
-            return &agenda->calls.items[i];
-        }
+    agenda_index_t *index = turn->answer->index;
+    if (!agenda || agenda->calls.count == 0 || !message->conversation) {
+        return NULL;
     }
-    return NULL;
+    while (index->contracts.count < agenda->calls.count) {
+        index_next_call(turn, index);
+    }
+    const lookup_slot_t *slot = lookup_table_slot(&index->contracts.calls, turn->arena, message->conversation, "");
+    return AGENDA_STILL_HAS(agenda->calls, slot, conversation) ? &agenda->calls.items[slot->place] : NULL;
 }
 
 /* False for an agent that was not asked, or has answered before. */
-static bool stop_awaiting(muster_agenda_call_t *call, const char *name)
+static bool stop_awaiting(const muster_turn_t *turn, muster_agenda_call_t *call, const char *name)
 {
-    for (size_t i = 0; i < call->awaited.count; i++) {
-        if (strcmp(call->awaited.items[i], name) == 0) {
-            call->awaited.items[i] = call->awaited.items[--call->awaited.count];
-            return true;
-        }
+    lookup_table_t *table = &turn->answer->index->contracts.awaited;
+    lookup_slot_t *slot = lookup_table_slot(table, turn->arena, call->conversation, name);
+    if (slot->count == 0) {
+        return false;
     }
-    return false;
+    size_t place = slot->place;
+    while (strcmp(call->awaited.items[place], name) != 0) { /* it was asked twice, and this is the second answer */
+        place++;
+    }
+    slot->count--;
+    const char *last = call->awaited.items[place] = call->awaited.items[--call->awaited.count];
+    slot = lookup_table_slot(table, turn->arena, call->conversation, last);
+    slot->place = place < slot->place ? place : slot->place;
+    return true;
 }
 
 /* Whether the call went to a group that may include this agent, and has no proposal from it yet. */
 static bool is_open_to(const muster_turn_t *turn, const muster_agenda_call_t *call, const char *name)
 {
+    if (lookup_table_slot(&turn->answer->index->contracts.offers, turn->arena, call->conversation, name)->count > 0) {
+        return false;
+    }
     bool is_asked = false;
     for (size_t i = 0; !is_asked && i < call->awaited.count; i++) {
         is_asked = agenda_may_be_member(turn, name, call->awaited.items[i]);
-    }
-    for (size_t i = 0; is_asked && i < call->offers.count; i++) {
-        if (strcmp(call->offers.items[i].bidder, name) == 0) {
-            return false;
-        }
     }
     return is_asked;
 }
@@ -132,8 +163,9 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 {
     muster_agenda_call_t *call = call_of(turn, proposal);
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
-        if (stop_awaiting(call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
+        if (stop_awaiting(turn, call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
             muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
+            lookup_table_add(&turn->answer->index->contracts.offers, turn->arena, call->conversation, offer.bidder, call->offers.count);
             AGENDA_ADD(turn, call->offers, offer);
         }
         return true;
@@ -150,7 +182,7 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
 static bool take_refusal(muster_turn_t *turn, const muster_message_t *refusal)
 {
     muster_agenda_call_t *call = call_of(turn, refusal);
-    return call && (stop_awaiting(call, refusal->sender) ||
+    return call && (stop_awaiting(turn, call, refusal->sender) ||
                     (refusal->performative == MUSTER_REFUSE && is_open_to(turn, call, refusal->sender)));
 }
 
@@ -234,14 +266,15 @@ void contracts_close(muster_turn_t *turn)
     muster_agenda_t *agenda = agenda_of(turn);
     muster_agenda_call_t *closed = ARENA_NEW(turn->arena, muster_agenda_call_t, agenda->calls.count);
     size_t count = 0;
-    for (size_t i = 0; i < agenda->calls.count;) {
-        if (agenda->calls.items[i].awaited.count > 0 && agenda->calls.items[i].due > turn->tick) {
-            i++;
+    for (size_t i = 0; i < agenda->calls.count; i++) {
+        const muster_agenda_call_t *call = &agenda->calls.items[i];
+        if (call->awaited.count > 0 && call->due > turn->tick) {
+            agenda->calls.items[i - count] = *call;
         } else {
-            closed[count++] = agenda->calls.items[i];
-            AGENDA_REMOVE(agenda->calls, i);
+            closed[count++] = *call;
         }
     }
+    keep_calls(turn, agenda->calls.count - count);
     for (size_t i = 0; i < count; i++) {
         const muster_contract_t *contract = contract_for(turn->role, closed[i].subject);
         if (contract && contract->decide) {

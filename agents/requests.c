@@ -16,15 +16,19 @@ const char *muster_request(muster_turn_t *turn, performative_t performative, con
     return request.conversation;
 }
 
-/* The agenda's count if there is none. */
-static size_t find_request(const muster_agenda_t *agenda, const char *conversation)
+/* NULL if there is none. */
+static muster_agenda_request_t *find_request(muster_turn_t *turn, const char *conversation)
 {
-    for (size_t i = 0; conversation && i < agenda->requests.count; i++) {
-        if (strcmp(agenda->requests.items[i].conversation, conversation) == 0) {
-            return i;
-        }
+    const muster_agenda_t *agenda = agenda_of(turn);
+    agenda_index_t *index = turn->answer->index;
+    if (!conversation || agenda->requests.count == 0) {
+        return NULL;
     }
-    return agenda->requests.count;
+    for (size_t i = index->request_count; i < agenda->requests.count; i = ++index->request_count) {
+        lookup_table_add(&index->requests, turn->arena, agenda->requests.items[i].conversation, "", i);
+    }
+    const lookup_slot_t *slot = lookup_table_slot(&index->requests, turn->arena, conversation, "");
+    return AGENDA_STILL_HAS(agenda->requests, slot, conversation) ? &agenda->requests.items[slot->place] : NULL;
 }
 
 /* An agent that asks itself receives its own question, which is no answer. An agent never learns the ids of its own
@@ -42,20 +46,18 @@ static bool is_answer(const muster_turn_t *turn, const muster_agenda_request_t *
 
 void requests_notice(muster_turn_t *turn, const muster_message_t *message)
 {
-    muster_agenda_t *agenda = agenda_of(turn);
-    size_t place = find_request(agenda, message->conversation);
-    if (place < agenda->requests.count && is_answer(turn, &agenda->requests.items[place], message)) {
-        AGENDA_REMOVE(agenda->requests, place);
+    muster_agenda_request_t *request = find_request(turn, message->conversation);
+    if (request && is_answer(turn, request, message)) {
+        request->due = AGENDA_GONE;
     }
 }
 
 void requests_count_sent(muster_turn_t *turn)
 {
-    muster_agenda_t *agenda = agenda_of(turn);
     for (const spoken_t *spoken = turn->answer->spoken; spoken; spoken = spoken->earlier) {
-        size_t place = find_request(agenda, spoken->conversation);
-        if (place < agenda->requests.count) {
-            agenda->requests.items[place].sent++;
+        muster_agenda_request_t *request = find_request(turn, spoken->conversation);
+        if (request) {
+            request->sent++;
         }
     }
 }
@@ -73,16 +75,30 @@ static muster_message_t timeout_failure(muster_turn_t *turn, const muster_agenda
                               .fields = lift_content(turn->arena, reason_content(&reason))};
 }
 
+static void drop_gone(muster_turn_t *turn, muster_agenda_t *agenda)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < agenda->requests.count; i++) {
+        if (agenda->requests.items[i].due != AGENDA_GONE) {
+            agenda->requests.items[kept++] = agenda->requests.items[i];
+        }
+    }
+    if (kept < agenda->requests.count) {
+        agenda->requests.count = kept;
+        turn->answer->index->requests = (lookup_table_t){0};
+        turn->answer->index->request_count = 0;
+    }
+}
+
 void requests_expire(muster_turn_t *turn, deliver_t *deliver)
 {
     muster_agenda_t *agenda = agenda_of(turn);
-    for (size_t i = 0; i < agenda->requests.count;) {
-        if (agenda->requests.items[i].due > turn->tick) {
-            i++;
-            continue;
+    for (size_t i = 0; i < agenda->requests.count; i++) {
+        if (agenda->requests.items[i].due <= turn->tick) {
+            muster_message_t failure = timeout_failure(turn, &agenda->requests.items[i]);
+            agenda->requests.items[i].due = AGENDA_GONE;
+            deliver(turn, &failure);
         }
-        muster_message_t failure = timeout_failure(turn, &agenda->requests.items[i]);
-        AGENDA_REMOVE(agenda->requests, i);
-        deliver(turn, &failure);
     }
+    drop_gone(turn, agenda);
 }

@@ -1,5 +1,6 @@
 /* Subscriptions between agents. They use the same messages as a subscription to the environment. */
 #include "agents/agenda.h"
+#include "agents/answer.h"
 #include "ontology/ontology.h"
 
 #include <muster/bind.h>
@@ -15,14 +16,17 @@ void muster_unsubscribe_from(muster_turn_t *turn, const char *publisher, const t
     muster_send(turn, MUSTER_CANCEL, publisher, NULL, subscription_content(&(subscription_t){topic->name, 1}));
 }
 
-static void forget(muster_agenda_t *agenda, const char *name, const char *topic)
+static void forget(muster_turn_t *turn, muster_agenda_t *agenda, const char *name, const char *topic)
 {
-    for (size_t i = 0; i < agenda->subscribers.count; i++) {
+    agenda_index_t *index = turn->answer->index;
+    for (size_t i = index->subscriber_count; i < agenda->subscribers.count; i = ++index->subscriber_count) {
         const muster_agenda_subscriber_t *subscriber = &agenda->subscribers.items[i];
-        if (strcmp(subscriber->name, name) == 0 && strcmp(subscriber->topic, topic) == 0) {
-            AGENDA_REMOVE(agenda->subscribers, i);
-            return;
-        }
+        lookup_table_add(&index->subscribers, turn->arena, subscriber->name, subscriber->topic, i);
+    }
+    lookup_slot_t *slot = lookup_table_slot(&index->subscribers, turn->arena, name, topic);
+    if (AGENDA_STILL_HAS(agenda->subscribers, slot, name)) {
+        agenda->subscribers.items[slot->place].next = AGENDA_GONE;
+        slot->count = 0;
     }
 }
 
@@ -41,7 +45,7 @@ bool topics_take(muster_turn_t *turn, const muster_message_t *message)
         return true;
     }
     muster_agenda_t *agenda = agenda_of(turn);
-    forget(agenda, message->sender, wanted->topic);
+    forget(turn, agenda, message->sender, wanted->topic);
     if (subscribes) {
         muster_agenda_subscriber_t subscriber = {message->sender, wanted->topic, message->conversation, wanted->every,
                                                  turn->tick};

@@ -49,11 +49,47 @@ static void replace_scenario(muster_engine_t *self, const loaded_scenario_t *loa
     self->scenario_arena = arena;
 }
 
+/* A change copies and checks the scenario. The events never change, so they are set aside meanwhile: otherwise each of
+ * them would copy and check all the others. */
+static loaded_scenario_t without_events(muster_engine_t *self, arena_t *arena)
+{
+    loaded_scenario_t copy = *self->loaded;
+    if (!self->events) {
+        value_t only = value_with(arena, (value_t){0}, "events", *value_get(&copy.setup.source, "events"));
+        self->events_source = value_clone(&self->arena, &only);
+        self->events = bind_value(&self->arena, SCENARIO_TYPE, &self->events_source);
+    }
+    copy.setup.source = value_with(arena, copy.setup.source, "events", value_list(NULL, 0));
+    return copy;
+}
+
+/* Puts them back, unless `changed` is NULL. */
+static loaded_scenario_t *with_events(const muster_engine_t *self, arena_t *arena, loaded_scenario_t *changed)
+{
+    if (changed) {
+        changed->setup.source = value_with(arena, changed->setup.source, "events", *value_at(&self->events_source, 0));
+        ((scenario_t *)changed->scenario)->events = self->events->events;
+    }
+    return changed;
+}
+
+static loaded_scenario_t *with_changes(muster_engine_t *self, arena_t *arena, const value_t *changes,
+                                       problem_t *problem)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        if (strncasecmp(value_key_at(changes, i), "events", strlen("events")) == 0) { /* only they give the right error */
+            return scenario_with_changes(arena, self->loaded, changes, problem);
+        }
+    }
+    loaded_scenario_t before = without_events(self, arena);
+    return with_events(self, arena, scenario_with_changes(arena, &before, changes, problem));
+}
+
 static bool set_settings(plan_t *plan, const value_t *changes, problem_t *problem)
 {
     muster_engine_t *self = (muster_engine_t *)plan;
     arena_t arena = {0};
-    loaded_scenario_t *changed = scenario_with_changes(&arena, self->loaded, changes, problem);
+    loaded_scenario_t *changed = with_changes(self, &arena, changes, problem);
     if (!changed || !bind_roster(self, &arena, changed, problem) ||
         !changed->world->configure(plan->world, &changed->setup, problem)) {
         return roll_back(self, &arena, plan->roster.count);
@@ -103,7 +139,8 @@ static bool add_agents(plan_t *plan, const event_t *event, int64_t tick, problem
 {
     muster_engine_t *self = (muster_engine_t *)plan;
     arena_t arena = {0};
-    loaded_scenario_t *loaded = scenario_with_agents(&arena, self->loaded, &plan->roster, event, tick, problem);
+    loaded_scenario_t before = without_events(self, &arena);
+    loaded_scenario_t *loaded = with_events(self, &arena, scenario_with_agents(&arena, &before, &plan->roster, event, tick, problem));
     ontology_t ontology = plan->ontology;
     size_t first = plan->roster.count;
     if (!loaded || !bind_roster(self, &arena, loaded, problem) || !extend_roster(self, &arena, loaded, problem) ||
@@ -204,23 +241,6 @@ static muster_engine_t *assemble(const world_t *world, const value_t *written, c
     return self;
 }
 
-static int compare_events(const void *a, const void *b)
-{
-    const event_t *first = *(const event_t *const *)a;
-    const event_t *second = *(const event_t *const *)b;
-    return first->tick != second->tick ? (first->tick < second->tick ? -1 : 1) : (first > second) - (first < second);
-}
-
-static const event_t **events_in_order(arena_t *arena, const scenario_t *scenario)
-{
-    const event_t **events = ARENA_NEW(arena, const event_t *, scenario->events.count);
-    for (size_t i = 0; i < scenario->events.count; i++) {
-        events[i] = &scenario->events.items[i];
-    }
-    qsort(events, scenario->events.count, sizeof *events, compare_events);
-    return events;
-}
-
 /* Checks the settings of a planned change. configure() would judge them against the state of tick 0, so the world is
  * asked whether it could resume with them, as it must with any settings that a run has accepted. */
 static bool could_resume(arena_t *arena, const loaded_scenario_t *loaded, problem_t *problem)
@@ -237,7 +257,7 @@ static bool could_resume(arena_t *arena, const loaded_scenario_t *loaded, proble
 static bool try_set(muster_engine_t *trial, const value_t *changes, problem_t *problem)
 {
     arena_t arena = {0};
-    loaded_scenario_t *changed = scenario_with_changes(&arena, trial->loaded, changes, problem);
+    loaded_scenario_t *changed = with_changes(trial, &arena, changes, problem);
     if (!changed || !bind_roster(trial, &arena, changed, problem) ||
         (world_was_set(&changed->setup, "settings") && !could_resume(&arena, changed, problem))) {
         return roll_back(trial, &arena, trial->plan.roster.count);
@@ -257,11 +277,11 @@ static bool check_event(const plan_t *plan, event_t event, problem_t *problem)
 
 /* Adds, removals and sets are played on a trial engine, made at the first of them, so that each event meets the roster
  * and the settings of its tick. */
-static bool try_event(const muster_engine_t *self, const value_t *eventless, muster_engine_t **trial,
+static bool try_event(const muster_engine_t *self, muster_engine_t **trial,
                       const event_t *event, problem_t *problem)
 {
     if ((event->has_add || event->has_set || event->remove) && !*trial) {
-        *trial = assemble(self->loaded->world, eventless, self->plan.folder, NULL, problem);
+        *trial = assemble(self->loaded->world, &self->loaded->setup.source, self->plan.folder, NULL, problem);
         if (!*trial) {
             return false;
         }
@@ -280,17 +300,14 @@ static bool try_event(const muster_engine_t *self, const value_t *eventless, mus
 static bool check_events(muster_engine_t *self, problem_t *problem)
 {
     const scenario_t *scenario = self->loaded->scenario;
-    /* With the events in it, each would copy and check all the others. */
-    value_t eventless = value_with(&self->arena, self->loaded->setup.source, "events", value_list(NULL, 0));
-    const event_t **events = events_in_order(&self->arena, scenario);
     muster_engine_t *trial = NULL;
     bool sound = true;
     for (size_t i = 0; sound && i < scenario->events.count; i++) {
+        size_t place = events_in_order(self->broker)[i];
         problem_t cause;
-        sound = try_event(self, &eventless, &trial, events[i], &cause) ||
-                world_reject(&self->loaded->setup,
-                             arena_format(&self->arena, "events.%td", events[i] - scenario->events.items), problem,
-                             "%s", cause.text);
+        sound = try_event(self, &trial, &scenario->events.items[place], &cause) ||
+                world_reject(&self->loaded->setup, arena_format(&self->arena, "events.%zu", place), problem, "%s",
+                             cause.text);
     }
     muster_engine_close(&trial);
     return sound;

@@ -16,6 +16,8 @@ struct muster_engine {
     arena_t world_setup_arena; /* an earlier one, while the world's setup still points into it */
     arena_t source_arena;      /* may hold the scenario or the snapshot that it was opened from */
     arena_t arena;
+    value_t events_source; /* from the first change on: a scenario with nothing but the events, */
+    const scenario_t *events; /* and the same as a struct */
 
     players_t players;
     bool checks_invariants;

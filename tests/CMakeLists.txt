@@ -16,6 +16,10 @@ target_link_libraries(literal PUBLIC unit common)
 add_library(garble STATIC support/garble.c)
 target_link_libraries(garble PUBLIC unit ontology)
 
+add_library(work STATIC support/work.c)
+target_link_libraries(work PUBLIC unit common)
+target_link_options(work INTERFACE LINKER:--undefined=work_take,--wrap=strcmp,--wrap=muster_suggestion_offer,--wrap=arena_array,--wrap=arena_extend)
+
 platform_concepts(parlour_concepts support/parlour.yaml)
 add_library(parlour STATIC support/parlour.c)
 target_link_libraries(parlour PUBLIC literal rehearsal engine parlour_concepts)

@@ -1,5 +1,7 @@
 #include "broker/core/broker.h"
 
+#include "broker/core/directory.h"
+#include "broker/core/partitions.h"
 #include "common/problem.h"
 #include "common/random_stem.h"
 
@@ -65,7 +67,7 @@ void broker_release_agent(broker_t *self, size_t index)
     buffer_release(&agent->memory);
     mailbox_release(&agent->mailbox);
     free(agent->subscriptions);
-    free(agent->services);
+    directory_withdraw_all(self, index);
     *agent = (broker_agent_t){.down = true, .wake = WAKE_NEVER, .is_pending = agent->is_pending};
 }
 
@@ -114,6 +116,8 @@ void broker_destroy(broker_t **self)
     timers_release(&broker->percepts);
     faults_release(&broker->faults);
     free(broker->delayed);
+    partitions_destroy(&broker->partitions);
+    free(broker->event_order);
     free(broker->recipients);
     free(broker->reports);
     free(broker->agents);

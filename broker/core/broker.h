@@ -32,10 +32,6 @@ typedef struct {
     int64_t next;
 } broker_subscription_t;
 
-typedef struct {
-    char name[NAME_MAX_LENGTH + 1];
-} offered_service_t;
-
 /* An agent's answer, with its messages checked. */
 typedef struct {
     envelope_t *drafts;     /* which it owns */
@@ -63,7 +59,7 @@ typedef struct {
     response_t answer;
 
     broker_subscription_t *subscriptions;
-    offered_service_t *services;
+    struct listing **services; /* directory.c owns them */
     uint32_t subscription_count;
     uint32_t service_count;
     uint32_t radio_count; /* its messages that the radio is still delaying */
@@ -74,6 +70,7 @@ typedef struct {
 /* A message that the radio is delaying. */
 typedef struct {
     int64_t due;
+    int64_t id;    /* the message's */
     size_t sender; /* NOBODY once that has been removed */
     size_t receiver;
     envelope_t *envelope;
@@ -165,9 +162,13 @@ typedef struct {
 
     reported_t *reports;
     size_t report_count;
-    delayed_t *delayed;
+    void *directory;    /* a search tree of all listings, by service and then by agent */
+    delayed_t *delayed; /* a binary heap, with the next to arrive first */
     size_t delayed_count;
     size_t delayed_capacity;
+    struct partitions *partitions; /* NULL until they are needed */
+    uint32_t *event_order;         /* likewise: the places of the scenario's events, by tick */
+    size_t events_passed;          /* how many of those lie in the past */
 
     void *recipients; /* of a message to a group */
     size_t recipient_capacity;

@@ -9,7 +9,9 @@ enum { DIRECTORY_MAX_SERVICES = 64 }; /* for each agent */
 bool directory_handle(broker_t *self, world_call_t *call, size_t sender, const message_t *message);
 
 /* False if the agent offers too many already. */
-bool directory_register(broker_agent_t *agent, const char *service);
+bool directory_register(broker_t *self, size_t index, const char *service);
+
+void directory_withdraw_all(broker_t *self, size_t index);
 
 /* The names that an agent offers, in the order of their registration. They last until it changes them. */
 const char **directory_list(const broker_agent_t *agent, arena_t *arena);

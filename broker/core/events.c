@@ -1,11 +1,13 @@
 #include "broker/core/events.h"
 
 #include "broker/core/calls.h"
+#include "broker/core/directory.h"
 #include "broker/core/outbox.h"
 #include "broker/core/population.h"
 
 #include <inttypes.h>
 #include <muster/bind.h>
+#include <stdlib.h>
 
 const char *event_agent(const event_t *event)
 {
@@ -87,7 +89,7 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
         broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
         broker_reset_subscriptions(self, index);
-        agent->service_count = 0;
+        directory_withdraw_all(self, index);
         agent->first = true;
         agent->wake = self->tick;
     }
@@ -145,11 +147,37 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
     return true;
 }
 
+static int compare_events(const void *a, const void *b, void *context)
+{
+    const event_t *events = context;
+    uint32_t first = *(const uint32_t *)a;
+    uint32_t second = *(const uint32_t *)b;
+    int64_t ticks[] = {events[first].tick, events[second].tick};
+    return ticks[0] != ticks[1] ? (ticks[0] < ticks[1] ? -1 : 1) : (first > second) - (first < second);
+}
+
+const uint32_t *events_in_order(broker_t *self)
+{
+    const scenario_t *scenario = self->plan->scenario;
+    if (!self->event_order && scenario->events.count > 0) {
+        self->event_order = alloc_zeroed(scenario->events.count, sizeof *self->event_order);
+        for (size_t i = 0; i < scenario->events.count; i++) {
+            self->event_order[i] = (uint32_t)i;
+        }
+        qsort_r(self->event_order, scenario->events.count, sizeof *self->event_order, compare_events,
+                scenario->events.items);
+    }
+    return self->event_order;
+}
+
 void events_apply_due(broker_t *self)
 {
-    for (size_t i = 0; i < self->plan->scenario->events.count; i++) {
-        const event_t *planned = &self->plan->scenario->events.items[i];
-        if (planned->tick != self->tick) {
+    for (; self->events_passed < self->plan->scenario->events.count; self->events_passed++) {
+        const event_t *planned = &self->plan->scenario->events.items[events_in_order(self)[self->events_passed]];
+        if (planned->tick > self->tick) {
+            return;
+        }
+        if (planned->tick < self->tick) { /* before the snapshot that the run began from */
             continue;
         }
         /* A `set` or an `add` replaces the scenario that `planned` lies in. */

@@ -17,6 +17,9 @@ bool event_needs_rest(const event_t *event);
 /* A refused event changes nothing. */
 bool event_apply(broker_t *self, const event_t *event, problem_t *problem);
 
+/* The places of the scenario's events, by tick and then as written. A run never changes its events. */
+const uint32_t *events_in_order(broker_t *self);
+
 /* Applies the scenario's events for the tick that is about to begin, in the order written. */
 void events_apply_due(broker_t *self);
 

@@ -11,6 +11,7 @@ enum { FAULTS_MAX = 1000 };
 typedef struct {
     fault_t *items;
     size_t count;
+    void *index; /* a search tree of the items */
     arena_t arena;
 } faults_t;
 

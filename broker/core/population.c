@@ -4,6 +4,7 @@
 #include "broker/core/radio.h"
 
 #include <muster/suggestion.h>
+#include <stdlib.h>
 
 static bool check_birth(const broker_t *self, const char *name, size_t entry, problem_t *problem)
 {
@@ -75,19 +76,13 @@ void population_remove(broker_t *self, size_t index)
 
 static void clear_air(broker_t *self)
 {
-    const actor_t *actors = self->plan->roster.actors;
-    size_t kept = 0;
-    for (size_t i = 0; i < self->delayed_count; i++) {
-        delayed_t delayed = self->delayed[i];
-        delayed.sender = delayed.sender != NOBODY && actors[delayed.sender].is_removed ? NOBODY : delayed.sender;
-        if (actors[delayed.receiver].is_removed) {
-            post_return(self, &delayed.envelope->message);
-            radio_release(self, delayed);
-        } else {
-            self->delayed[kept++] = delayed;
-        }
+    size_t count = 0;
+    delayed_t *taken = self->removed.count > 0 ? radio_take_for_removed(self, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        post_return(self, &taken[i].envelope->message);
+        radio_release(self, taken[i]);
     }
-    self->delayed_count = kept;
+    free(taken);
 }
 
 void population_settle(broker_t *self)

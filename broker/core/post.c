@@ -227,7 +227,7 @@ bool post_send(broker_t *self, envelope_t *envelope, size_t sender, problem_t *p
         if (each->delay == 0) {
             deliver(self, envelope, each->receiver, &overflow);
         } else if (each->delay != RADIO_LOST) {
-            has_air = radio_hold(self, (delayed_t){self->tick + each->delay, sender, each->receiver, envelope});
+            has_air = radio_hold(self, self->tick + each->delay, sender, each->receiver, envelope);
         }
     }
     report_overflow(self, message, overflow);
@@ -249,24 +249,17 @@ void post_return(broker_t *self, const message_t *message)
 
 void post_deliver_delayed(broker_t *self)
 {
-    size_t kept = 0;
     overflow_t overflow = {0};
-    for (size_t i = 0; i < self->delayed_count; i++) {
-        delayed_t delayed = self->delayed[i];
+    while (radio_next_due(self)) {
+        delayed_t delayed = radio_take_next(self);
         const message_t *message = &delayed.envelope->message;
-        bool is_due = delayed.due <= self->tick;
-        if (is_due && !(self->agents[delayed.receiver].down && address_is_group(message->receiver))) {
+        if (!(self->agents[delayed.receiver].down && address_is_group(message->receiver))) {
             deliver(self, delayed.envelope, delayed.receiver, &overflow);
         }
-        if (i + 1 == self->delayed_count || self->delayed[i + 1].envelope->message.id != message->id) {
+        if (!radio_next_due(self) || radio_next_due(self)->id != delayed.id) {
             report_overflow(self, message, overflow);
             overflow = (overflow_t){0};
         }
-        if (is_due) {
-            radio_release(self, delayed);
-        } else {
-            self->delayed[kept++] = delayed;
-        }
+        radio_release(self, delayed);
     }
-    self->delayed_count = kept;
 }

@@ -139,7 +139,7 @@ static bool load_agent(broker_t *self, broker_agent_t *agent, const saved_agent_
         services_subscribe(agent, (broker_subscription_t){topic, subscription->every, subscription->next});
     }
     for (size_t i = 0; i < saved->services.count; i++) {
-        directory_register(agent, saved->services.items[i]);
+        directory_register(self, (size_t)(agent - self->agents), saved->services.items[i]);
     }
     return true;
 }
@@ -155,7 +155,7 @@ static bool load_delayed(broker_t *self, const saved_delayed_t *saved, problem_t
     if (!delayed.envelope) {
         return false;
     }
-    bool held = radio_hold(self, delayed);
+    bool held = radio_hold(self, delayed.due, delayed.sender, delayed.receiver, delayed.envelope);
     envelope_drop(delayed.envelope);
     return held || problem_set(problem, "%s has too many messages on the air", saved->sender);
 }

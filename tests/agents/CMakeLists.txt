@@ -4,6 +4,8 @@ platform_concepts(market_concepts market.yaml)
 platform_concepts(trader_memory trader-memory.yaml USES agenda_concepts)
 muster_unit_test(protocols parlour market_concepts trader_memory)
 
+muster_unit_test(agenda work parlour trader_memory market_concepts)
+
 platform_concepts(caller_concepts caller.yaml USES agenda_concepts)
 muster_unit_test(testing agent_testing caller_concepts)
 muster_unit_test(tables agent_testing)

@@ -3,3 +3,4 @@ foreach(name IN ITEMS activation timers directory events percepts population pos
 endforeach()
 muster_unit_test(done garble parlour)
 muster_unit_test(plan parlour)
+muster_unit_test(costs work parlour)
