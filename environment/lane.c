@@ -93,7 +93,7 @@ bool lane_play(lane_t *self, broker_t *broker, size_t index, const muster_role_t
 {
     const broker_agent_t *agent = &broker->agents[index];
     arena_reset(&self->turn_arena);
-    self->drafts = (drafts_t){broker->plan, &self->turn_arena, instance->config.name};
+    self->drafts = (drafts_t){broker->plan, &self->turn_arena, instance->config.name, .pool = self->pool};
     self->frame_size = DONE_FRAME_BYTES;
     self->is_unreadable = false;
     self->problem = problem;

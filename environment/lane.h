@@ -15,6 +15,7 @@ typedef struct {
         const type_t *own;
         const type_t *concept;
     } known[LANE_KNOWN_TYPES];
+    pool_t *pool;
     arena_t turn_arena;
     arena_t round_arena; /* has the memories that were answered */
     buffer_t memory;
@@ -35,8 +36,9 @@ bool lane_play(lane_t *self, broker_t *broker, size_t index, const muster_role_t
 void lane_flush_log(lane_t *self, const logger_t *logger);
 
 /* Call it when the lane's answers have been applied. */
-static inline void lane_begin_round(lane_t *self)
+static inline void lane_begin_round(lane_t *self, pool_t *pool)
 {
+    self->pool = pool;
     arena_reset(&self->round_arena);
 }
 

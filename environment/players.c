@@ -247,8 +247,9 @@ static void play_some(void *context, size_t lane, size_t first, size_t end)
     }
 }
 
-static void begin_round(players_t *self, const broker_t *broker, size_t threads)
+static void begin_round(players_t *self, broker_t *broker, size_t threads)
 {
+    broker_reserve_pools(broker, threads);
     self->of_agent = with_room(self->of_agent, &self->agent_capacity, broker->agent_count);
     if (self->revision != broker->revision) {
         self->revision = broker->revision;
@@ -259,7 +260,7 @@ static void begin_round(players_t *self, const broker_t *broker, size_t threads)
         self->workers[self->worker_count] = (worker_t){0};
     }
     for (size_t i = 0; i < threads; i++) {
-        lane_begin_round(&self->workers[i].lane);
+        lane_begin_round(&self->workers[i].lane, &broker->pools[i]);
         self->workers[i].failed = NOBODY;
     }
 }

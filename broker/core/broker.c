@@ -112,6 +112,10 @@ void broker_destroy(broker_t **self)
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]->items);
     }
+    for (size_t i = 0; i < broker->pool_count; i++) {
+        pool_release(&broker->pools[i]);
+    }
+    free(broker->pools);
     timers_release(&broker->alarms);
     timers_release(&broker->percepts);
     faults_release(&broker->faults);
@@ -169,6 +173,14 @@ size_t broker_threads_for(const broker_t *self, size_t count)
 {
     size_t worthwhile = self->splits_all ? count : count / AGENTS_FOR_A_THREAD;
     return worthwhile < 1 ? 1 : worthwhile < self->threads ? worthwhile : self->threads;
+}
+
+void broker_reserve_pools(broker_t *self, size_t threads)
+{
+    for (; self->pool_count < threads; self->pool_count++) {
+        self->pools = alloc_resize(self->pools, self->pool_count + 1, sizeof *self->pools);
+        self->pools[self->pool_count] = (pool_t){0};
+    }
 }
 
 bool broker_is_finished(const broker_t *self)

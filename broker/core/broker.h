@@ -170,6 +170,8 @@ typedef struct {
     uint32_t *event_order;         /* likewise: the places of the scenario's events, by tick */
     size_t events_passed;          /* how many of those lie in the past */
 
+    pool_t *pools; /* one for each thread */
+    size_t pool_count;
     void *recipients; /* of a message to a group */
     size_t recipient_capacity;
 
@@ -224,6 +226,9 @@ void broker_fail(broker_t *self, const char *format, ...) __attribute__((format(
 
 /* How many threads are worth using on so many agents. */
 size_t broker_threads_for(const broker_t *self, size_t count);
+
+/* Makes sure that there is a pool for each of so many threads. */
+void broker_reserve_pools(broker_t *self, size_t threads);
 
 /* Whether the world says that the run is over. */
 bool broker_is_finished(const broker_t *self);

@@ -37,7 +37,8 @@ static bool add_content(drafts_t *self, message_t *message, content_facts_t *fac
     if (!content_check(message->content, message->subject, facts, problem)) {
         return false;
     }
-    append(self, envelope_new(message, facts));
+    bool is_brief = self->pool && strcmp(message->receiver, ENVIRONMENT_NAME) == 0;
+    append(self, envelope_new(is_brief ? self->pool : NULL, message, facts));
     return true;
 }
 
@@ -187,5 +188,5 @@ envelope_t *drafts_inject(const plan_t *plan, arena_t *arena, const injection_t 
     }
     message.content = (content_t){concept, data};
     content_facts_t facts = content_measure(message.content);
-    return envelope_new(&message, &facts);
+    return envelope_new(NULL, &message, &facts);
 }

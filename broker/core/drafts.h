@@ -15,6 +15,7 @@ typedef struct {
     const char *sender;
 
     response_t response;
+    pool_t *pool; /* optional, for an answer that is sure to be applied in this round or dropped */
     envelope_t *last;
     size_t filled; /* what defaults and empty structs have added to the messages, in the unit of RULES_MAX_FILLED */
 } drafts_t;

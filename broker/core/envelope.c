@@ -12,7 +12,7 @@
 
 enum { HEADING_BYTES = 100 }; /* an encoded message's keys and numbers */
 
-static char *put_text(char **room, const char *text, size_t size)
+__attribute__((always_inline)) static inline char *put_text(char **room, const char *text, size_t size)
 {
     char *copy = *room;
     bytes_copy_short(copy, text, size);
@@ -20,16 +20,18 @@ static char *put_text(char **room, const char *text, size_t size)
     return copy;
 }
 
-envelope_t *envelope_new(const message_t *message, const content_facts_t *facts)
+envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts)
 {
     size_t sender = strlen(message->sender) + 1;
     size_t receiver = strlen(message->receiver) + 1;
     size_t subject = strlen(message->subject) + 1;
     size_t conversation = message->conversation ? strlen(message->conversation) + 1 : 0;
     size_t texts = sender + receiver + subject + conversation;
-    envelope_t *self = alloc_resize(NULL, 1, sizeof *self + facts->copy_size + texts);
+    size_t needed = sizeof(envelope_t) + facts->copy_size + texts;
+    envelope_t *pooled = pool ? pool_take(pool, needed) : NULL;
+    envelope_t *self = pooled ? pooled : alloc_resize(NULL, 1, needed);
     size_t size = HEADING_BYTES + texts + facts->encoded_size;
-    *self = (envelope_t){.message = *message, .size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, .holders = 1};
+    *self = (envelope_t){.message = *message, .size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, .holders = 1, .is_pooled = pooled != NULL};
     content_copy(message->content, self + 1);
     self->message.content.data = self + 1;
     self->message.fields = (value_t){0};
@@ -50,10 +52,19 @@ envelope_t *envelope_of_fields(const message_t *message)
     message_t untyped = *message;
     untyped.content = (content_t){&anything, &message->fields};
     content_facts_t facts = content_measure(untyped.content);
-    envelope_t *self = envelope_new(&untyped, &facts);
+    envelope_t *self = envelope_new(NULL, &untyped, &facts);
     self->message.fields = *(const value_t *)self->message.content.data;
     self->message.content = (content_t){0};
     return self;
+}
+
+envelope_t *envelope_keep(envelope_t *self)
+{
+    if (!self->is_pooled) {
+        return envelope_hold(self);
+    }
+    content_facts_t facts = content_measure(self->message.content);
+    return envelope_new(NULL, &self->message, &facts);
 }
 
 void envelope_drop(envelope_t *self)
@@ -64,14 +75,17 @@ void envelope_drop(envelope_t *self)
     if (self->encoded) {
         free(self->encoded);
     }
-    free(self);
+    if (!self->is_pooled) {
+        free(self);
+    }
 }
 
 void envelope_drop_drafts(envelope_t *first)
 {
     while (first) {
         envelope_t *next = first->next;
-        free(first);
+        first->encoded = NULL;
+        envelope_drop(first);
         first = next;
     }
 }

@@ -2,6 +2,7 @@
  * it, and it is encoded only for those who need bytes. */
 #pragma once
 
+#include "broker/core/pool.h"
 #include "ontology/content.h"
 
 #include <muster/message.h>
@@ -14,13 +15,14 @@ typedef struct envelope {
     };
     uint64_t hash; /* of all but its id, tick and round */
     uint32_t size; /* about that of its encoding; the limits count this */
-    uint32_t holders : 30;
+    uint32_t holders : 29;
+    bool is_pooled : 1;
     bool perishable : 1;  /* a percept, which is of no use later */
     bool is_rejected : 1; /* a draft that is ill-typed; see drafts.h */
 } envelope_t;
 
-/* Copies a message, whose `content` has those facts. The caller is its first holder. It may run on any thread. */
-envelope_t *envelope_new(const message_t *message, const content_facts_t *facts);
+/* Copies a message, whose `content` has those facts. The caller is its first holder. It may run on any thread. `pool` is NULL unless the envelope will be dropped within the round. */
+envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts);
 
 /* The same for a message that has `fields` in place of `content`, as one from a snapshot does. */
 envelope_t *envelope_of_fields(const message_t *message);
@@ -30,6 +32,9 @@ static inline envelope_t *envelope_hold(envelope_t *self)
     self->holders++;
     return self;
 }
+
+/* Holds a message that has been posted beyond its round, or a copy of it if it is pooled. */
+envelope_t *envelope_keep(envelope_t *self);
 
 void envelope_drop(envelope_t *self);
 

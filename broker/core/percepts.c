@@ -10,6 +10,7 @@
 /* One thread's share of the sensing. */
 typedef struct {
     broker_t *broker;
+    pool_t *pool;
     arena_t arena;
     size_t agent;
     size_t failed_agent; /* the first for which the world has failed */
@@ -62,7 +63,7 @@ static envelope_t *sense(broker_t *self, lane_t *lane, size_t index, broker_subs
     }
     message_t message = {.performative = MUSTER_INFORM, .receiver = broker_name(self, index)};
     message.content = self->plan->stage->sense(self->plan->world, &call, index, subscription->topic);
-    return message.content.type ? post_draft_of_environment(&message) : NULL;
+    return message.content.type ? post_draft_of_environment(lane ? lane->pool : NULL, &message) : NULL;
 }
 
 bool percepts_are_due(broker_t *self, size_t index)
@@ -109,9 +110,10 @@ static void sense_some(void *context, size_t number, size_t first, size_t end)
 static void sense_in_parallel(broker_t *self)
 {
     size_t threads = broker_threads_for(self, self->due.count);
+    broker_reserve_pools(self, threads);
     lane_t lanes[PARALLEL_MAX_THREADS];
     for (size_t i = 0; i < threads; i++) {
-        lanes[i] = (lane_t){.broker = self, .failed_agent = NOBODY};
+        lanes[i] = (lane_t){.broker = self, .pool = &self->pools[i], .failed_agent = NOBODY};
     }
     parallel_for(threads, self->due.count, sense_some, lanes);
     const lane_t *failed = lanes;

@@ -154,13 +154,13 @@ void post_to_environment(broker_t *self, envelope_t *envelope)
     }
 }
 
-envelope_t *post_draft_of_environment(const message_t *message)
+envelope_t *post_draft_of_environment(pool_t *pool, const message_t *message)
 {
     message_t draft = *message;
     draft.sender = ENVIRONMENT_NAME;
     draft.subject = draft.content.type->name;
     content_facts_t facts = content_measure(draft.content);
-    return envelope_new(&draft, &facts);
+    return envelope_new(pool, &draft, &facts);
 }
 
 static void send_from_environment(broker_t *self, envelope_t *envelope, const route_t *route, value_t notes)
@@ -177,7 +177,7 @@ static void post_with_notes(broker_t *self, const message_t *message, value_t no
 {
     route_t route;
     find_route(self, message, NOBODY, &route);
-    send_from_environment(self, post_draft_of_environment(message), &route, notes);
+    send_from_environment(self, post_draft_of_environment(NULL, message), &route, notes);
 }
 
 void post_from_environment(broker_t *self, const message_t *message)

@@ -14,7 +14,7 @@ bool post_send(broker_t *self, envelope_t *envelope, size_t sender, problem_t *p
 void post_to_environment(broker_t *self, envelope_t *envelope);
 
 /* A draft from the environment. It may be made on any thread. */
-envelope_t *post_draft_of_environment(const message_t *message);
+envelope_t *post_draft_of_environment(pool_t *pool, const message_t *message);
 
 /* Posts a message from the environment. */
 void post_from_environment(broker_t *self, const message_t *message);

@@ -135,7 +135,7 @@ static void commit_memory(broker_t *self, size_t index, bytes_t memory)
     bool still_empty = agent->memory.size == 0 && memory.size == 1;
     if (!still_empty && !bytes_equal(memory, buffer_bytes(&agent->memory))) {
         broker_set_memory(self, index, memory);
-        broker_hash_number(self, index);
+        broker_hash(self, bytes_of_string(broker_name(self, index)));
         broker_hash(self, memory);
     }
 }
@@ -181,6 +181,9 @@ static void apply_answers(broker_t *self)
         }
     }
     self->is_applying = false;
+    for (size_t i = 0; i < self->pool_count; i++) {
+        pool_reset(&self->pools[i]);
+    }
 }
 
 static void end_tick(broker_t *self)
@@ -193,6 +196,9 @@ static void end_tick(broker_t *self)
     self->digest = self->chain;
     self->tick++;
     self->round = 0;
+    for (size_t i = 0; i < self->pool_count; i++) {
+        pool_trim(&self->pools[i]);
+    }
 }
 
 void broker_advance(broker_t *self)
