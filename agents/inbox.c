@@ -40,15 +40,10 @@ static bool parse_message(reader_t *self, const wire_incoming_t *mail, message_t
     return out->content.data != NULL;
 }
 
-/* The broker begins every message so: a map of ten, whose first key is "id". */
+/* The broker begins every message so: a map of ten, whose first key is "id". False for an id beyond 32 bits. */
 static bool take_id(cursor_t *cursor, int64_t *out)
 {
-    value_t id;
-    if (!cursor_take_these(cursor, (bytes_t){"\x8A\xA2id", 4}) || !cursor_take(cursor, &id) || id.kind != VALUE_INT) {
-        return false;
-    }
-    *out = id.integer;
-    return true;
+    return cursor_take_these(cursor, (bytes_t){"\x8A\xA2id", 4}) && cursor_take_natural(cursor, out);
 }
 
 static bool read_message(reader_t *self, message_t *out)

@@ -20,7 +20,7 @@ struct runtime {
     size_t agent_count;
     arena_t turn_arena;
     buffer_t next_memory;
-    buffer_t outbox; /* encoded messages, one after another */
+    buffer_t *done; /* the frame of the present turn, which ends with its outbox so far */
     size_t sent_count;
 };
 
@@ -72,21 +72,29 @@ bool runtime_configure(runtime_t *self, bytes_t welcome, problem_t *problem)
 static void add_to_outbox(void *context, const message_t *draft)
 {
     runtime_t *self = context;
-    message_encode_outgoing(&self->outbox, draft);
+    message_encode_outgoing(self->done, draft);
     self->sent_count++;
 }
 
-static void write_done(const runtime_t *self, const wire_turn_t *given, const answer_t *answer, buffer_t *out)
+/* Messages are encoded straight into the frame, so it begins before its counts are known. */
+static void begin_done(const wire_turn_t *given, buffer_t *out)
 {
-    bool has_memory = self->next_memory.size > 0;
-    codec_begin_map(out, 5 + (size_t)has_memory + (size_t)answer->has_wake);
+    codec_begin_map(out, 0);
     codec_string_entry(out, "frame", WIRE_DONE_TYPE->name);
     codec_int_entry(out, "epoch", given->epoch);
     codec_int_entry(out, "tick", given->tick);
     codec_int_entry(out, "round", given->round);
     codec_string(out, "outbox");
-    codec_begin_list(out, self->sent_count);
-    buffer_append(out, self->outbox.data, self->outbox.size);
+    codec_begin_list(out, UINT32_MAX);
+}
+
+static void finish_done(const runtime_t *self, size_t start, size_t outbox_start, const answer_t *answer)
+{
+    buffer_t *out = self->done;
+    bool has_memory = self->next_memory.size > 0;
+    out->data[start] = (char)(TAG_SHORT_MAP + 5 + has_memory + answer->has_wake);
+    uint32_t count = htobe32((uint32_t)self->sent_count);
+    memcpy(out->data + outbox_start - sizeof count, &count, sizeof count);
     if (has_memory) {
         codec_string(out, "memory");
         buffer_append(out, self->next_memory.data, self->next_memory.size);
@@ -104,7 +112,7 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
     }
     agent_t *agent = &self->agents[place];
     arena_reset(&self->turn_arena);
-    buffer_clear(&self->outbox);
+    self->done = done;
     self->sent_count = 0;
     inbox_t inbox;
     const wire_turn_t *given = inbox_read_turn(&self->turn_arena, role, frame, &inbox, problem);
@@ -120,11 +128,15 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
     turn_t turn = {given->tick,  given->round, seed_join(given->seed, given->seed_high),
                    given->first, inbox,        buffer_bytes(&agent->memory)};
     answer_t answer = {add_to_outbox, self, self->configuration.welcome->has_agents};
+    size_t start = done->size;
+    begin_done(given, done);
+    size_t outbox_start = done->size;
     if (!prepare(self, place, problem) ||
         !turn_play(role, &agent->instance, &turn, &self->turn_arena, &answer, &self->next_memory, problem)) {
+        done->size = start;
         return false;
     }
-    write_done(self, given, &answer, done);
+    finish_done(self, start, outbox_start, &answer);
     if (self->next_memory.size > 0) {
         buffer_assign(&agent->memory, buffer_bytes(&self->next_memory));
     }
@@ -142,7 +154,6 @@ void runtime_destroy(runtime_t **self)
     configuration_release(&runtime->configuration);
     free(runtime->agents);
     buffer_release(&runtime->next_memory);
-    buffer_release(&runtime->outbox);
     arena_release(&runtime->turn_arena);
     free(runtime);
     *self = NULL;

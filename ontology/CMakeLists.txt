@@ -1,5 +1,5 @@
 # The generator needs the types, and the built-in concepts need the generator: hence two libraries.
-muster_library(ontology_types batch.c bind.c check.c conform.c content.c copy.c cursor.c decode.c describe.c encode.c
+muster_library(ontology_types batch.c bind.c check.c column.c conform.c content.c copy.c cursor.c decode.c describe.c encode.c
                envelope.c frame.c json.c key_set.c layout.c message.c normalize.c ontology.c performative.c rules.c
                type.c unpack.c vocabulary.c)
 target_link_libraries(ontology_types PUBLIC common PkgConfig::MSGPACK PRIVATE PkgConfig::JANSSON)

@@ -98,7 +98,7 @@ __attribute__((always_inline)) static inline position_t check_value(checker_t *s
         }
     } else if (cursor_take_bool(&cursor, &(bool){false})) {
         return cursor.next;
-    } else if (cursor_take_short_string(&cursor, &text)) {
+    } else if (cursor_take_string(&cursor, &text)) {
         if (rule_is_text(text)) {
             return cursor.next;
         }

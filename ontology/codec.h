@@ -96,7 +96,11 @@ CODEC_PIECE codec_bytes(buffer_t *out, bytes_t bytes)
 
 CODEC_PIECE codec_int(buffer_t *out, int64_t integer)
 {
-    msgpack_pack_int64(&(msgpack_packer){out, codec_append}, integer);
+    if ((uint64_t)integer < TAG_SHORT_MAP) {
+        *buffer_extend(out, 1) = (char)integer;
+    } else {
+        codec_encode(out, &(value_t){VALUE_INT, .integer = integer});
+    }
 }
 
 CODEC_PIECE codec_int_entry(buffer_t *out, const char *key, int64_t integer)

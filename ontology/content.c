@@ -2,6 +2,7 @@
 #include "ontology/content.h"
 
 #include "ontology/codec.h"
+#include "ontology/column.h"
 #include "ontology/flat_hash.h"
 #include "ontology/key_set.h"
 #include "ontology/rules.h"
@@ -19,7 +20,8 @@ typedef struct {
     flat_hash_t hash;
 } walk_t;
 
-static bool walk_any_kind(walk_t *self, const type_t *type, const void *data, int depth);
+static bool walk_record(walk_t *self, const type_t *type, const char *record, int depth);
+static bool walk_other(walk_t *self, const type_t *type, const void *data, int depth);
 
 INLINED bool check_range(walk_t *self, const type_t *type, double number)
 {
@@ -108,9 +110,25 @@ INLINED bool walk_part(walk_t *self, const type_t *type, const void *data, int d
         return walk_name(self, text_or_empty(*(const char *const *)data));
     case TYPE_ENUM:
         return walk_enum(self, type, *(const int *)data);
-    default:
-        return walk_any_kind(self, type, data, depth);
+    case TYPE_STRING: {
+        bytes_t text = text_or_empty(*(const char *const *)data);
+        return walk_text(self, text) && check_range(self, type, (double)text.size);
     }
+    case TYPE_RECORD:
+        return walk_record(self, type, data, depth);
+    default:
+        return walk_other(self, type, data, depth);
+    }
+}
+
+/* For a field that may be absent, or nil. */
+INLINED bool walk_presence(walk_t *self, const field_t *field, const void *data)
+{
+    if (field->optional) {
+        flat_add(&self->hash, data != NULL);
+    }
+    bool is_given = data && (field->type->kind != TYPE_ANY || ((const value_t *)data)->kind != VALUE_NIL);
+    return is_given || !self->checks || rule_may_be_absent(&self->rejection, field, &self->fill_budget);
 }
 
 static bool walk_record(walk_t *self, const type_t *type, const char *record, int depth)
@@ -118,17 +136,16 @@ static bool walk_record(walk_t *self, const type_t *type, const char *record, in
     size_t count = type->count;
     const field_t *field = type->fields;
     for (size_t left = count; left > 0; left--, field++) {
-        const void *data = field_data(field, record);
-        if (field->optional) {
-            flat_add(&self->hash, data != NULL);
-        }
-        bool is_nil = field->type->kind == TYPE_ANY && data && ((const value_t *)data)->kind == VALUE_NIL;
-        if ((!data || is_nil) && self->checks && !rule_may_be_absent(&self->rejection, field, &self->fill_budget)) {
-            return false;
-        }
-        if (!data) {
-            count--;
-            continue;
+        const void *data = record + field->offset;
+        if (field->optional || field->type->kind == TYPE_ANY) {
+            data = field_data(field, record);
+            if (!walk_presence(self, field, data)) {
+                return false;
+            }
+            if (!data) {
+                count--;
+                continue;
+            }
         }
         self->encoded_size += codec_text_head_size(field->key.count) + field->key.count;
         if (!walk_part(self, field->type, data, depth + 1)) {
@@ -139,83 +156,24 @@ static bool walk_record(walk_t *self, const type_t *type, const char *record, in
     return true;
 }
 
-/* The same number, or record of numbers, in each item of a list. */
-typedef struct {
-    const char *first;
-    size_t stride;
-    size_t count;
-} column_t;
-
-/* Zero times a finite number is zero, and times any other NaN. That needs no branch, and takes two numbers at once. */
-static bool pairs_are_finite(column_t column)
-{
-    typedef double pair_t __attribute__((vector_size(2 * sizeof(double))));
-    pair_t sum = {0, 0};
-    for (size_t i = 0; i < column.count; i++) {
-        pair_t pair;
-        memcpy(&pair, column.first + i * column.stride, sizeof pair);
-        sum += pair * 0;
-    }
-    return sum[0] + sum[1] == 0;
-}
-
-/* Adds to `encoded_size`. False if any of the numbers breaks a rule. */
-static bool scan_column(const type_t *type, column_t column, bool checks, size_t *encoded_size)
-{
-    bool sound = true;
-    size_t size = 0;
-    if (type->kind == TYPE_RECORD) {
-        size = codec_list_head_size(type->count);
-        for (const field_t *field = type->fields; field < type->fields + type->count; field++) {
-            size += codec_text_head_size(field->key.count) + field->key.count;
-            column_t inner = {column.first + field->offset, column.stride, column.count};
-            sound &= scan_column(field->type, inner, checks, encoded_size);
-        }
-        size *= column.count;
-    } else if (type->kind == TYPE_INT) {
-        int64_t least = INT64_MAX;
-        int64_t most = INT64_MIN;
-        for (size_t i = 0; i < column.count; i++) {
-            int64_t integer = *(const int64_t *)(column.first + i * column.stride);
-            size += codec_int_size(integer);
-            least = integer < least ? integer : least;
-            most = integer > most ? integer : most;
-        }
-        sound = !checks || (rule_in_range(type, (double)least) && rule_in_range(type, (double)most));
-    } else if (type->kind == TYPE_REAL) {
-        size = column.count * CODEC_REAL_SIZE;
-        for (size_t i = 0; checks && sound && i < column.count; i++) {
-            double real = *(const double *)(column.first + i * column.stride);
-            sound = isfinite(real) && rule_in_range(type, real);
-        }
-    } else {
-        column_t last_two = {column.first + sizeof(double), column.stride, column.count};
-        size = column.count * (1 + CODEC_REAL_SIZE * (type->kind == TYPE_VEC2 ? 2U : 3U));
-        sound = !checks || (pairs_are_finite(column) && (type->kind == TYPE_VEC2 || pairs_are_finite(last_two)));
-    }
-    *encoded_size += size;
-    return sound;
-}
-
 static bool walk_list(walk_t *self, const type_t *item, collection_t all, int depth)
 {
     enum { FEW = 3 }; /* items, for which hashing them apart from the rest would cost more than it saves */
     size_t size = type_size(item);
     if (all.count > FEW && type_is_all_numbers(item) &&
-        scan_column(item, (column_t){all.items, size, all.count}, self->checks, &self->encoded_size)) {
+        column_scan(item, (column_t){all.items, size, all.count}, self->checks, &self->encoded_size)) {
         flat_add_numbers(&self->hash, all.items, all.count * size / sizeof(double));
         return true;
     }
     for (size_t i = 0; i < all.count; i++) {
-        if (!(item->kind == TYPE_RECORD ? walk_record(self, item, all.items + i * size, depth + 1)
-                                        : walk_part(self, item, all.items + i * size, depth + 1))) {
+        if (!walk_part(self, item, all.items + i * size, depth + 1)) {
             return rejection_under_index(&self->rejection, i);
         }
     }
     return true;
 }
 
-static bool walk_map(walk_t *self, const type_t *item, collection_t all, int depth)
+__attribute__((noinline)) static bool walk_map(walk_t *self, const type_t *item, collection_t all, int depth)
 {
     self->copy_size += copy_room(all.count * sizeof *all.names);
     key_set_t keys;
@@ -233,7 +191,7 @@ static bool walk_map(walk_t *self, const type_t *item, collection_t all, int dep
     return key_set_finish(&keys, sound, &self->rejection);
 }
 
-static bool walk_collection(walk_t *self, const type_t *type, const void *data, int depth)
+__attribute__((noinline)) static bool walk_collection(walk_t *self, const type_t *type, const void *data, int depth)
 {
     collection_t all = collection_load(type, data);
     flat_add(&self->hash, all.count);
@@ -302,33 +260,22 @@ static bool walk_value(walk_t *self, const value_t *value, int depth)
     }
 }
 
-static bool walk_any_kind(walk_t *self, const type_t *type, const void *data, int depth)
+static bool walk_other(walk_t *self, const type_t *type, const void *data, int depth)
 {
+    const bytes_t *bytes = data;
+    const file_t *file = data;
     switch (type->kind) {
-    case TYPE_RECORD:
-        return walk_record(self, type, data, depth);
-    case TYPE_LIST:
-    case TYPE_MAP:
-        return walk_collection(self, type, data, depth);
-    case TYPE_STRING: {
-        bytes_t text = text_or_empty(*(const char *const *)data);
-        return walk_text(self, text) && check_range(self, type, (double)text.size);
-    }
-    case TYPE_BYTES: {
-        const bytes_t *bytes = data;
+    case TYPE_BYTES:
         add_bytes(self, *bytes, codec_bytes_head_size(bytes->size));
         return check_range(self, type, (double)bytes->size);
-    }
-    case TYPE_FILE: {
-        const file_t *file = data;
+    case TYPE_FILE:
         self->encoded_size += 1 + sizeof "path" + sizeof "content";
         add_bytes(self, file->content, codec_bytes_head_size(file->content.size));
         return walk_text(self, text_or_empty(file->path));
-    }
     case TYPE_ANY:
         return walk_value(self, data, depth);
     default:
-        return walk_part(self, type, data, depth);
+        return walk_collection(self, type, data, depth);
     }
 }
 
@@ -343,7 +290,7 @@ static bool walk(content_t content, const char *place, content_facts_t *out, pro
     self.fill_budget = RULES_MAX_FILLED;
     rejection_begin(&self.rejection, problem);
     flat_begin(&self.hash);
-    if (!walk_any_kind(&self, content.type, content.data, 1)) {
+    if (!walk_part(&self, content.type, content.data, 1)) {
         return rejection_finish(&self.rejection, place);
     }
     if (out) {

@@ -3,7 +3,7 @@
 #include "ontology/structs.h"
 
 /* Each function takes the start of the free room, and returns the start of what is still free. */
-static char *adopt(char *room, const type_t *type, void *data);
+__attribute__((always_inline)) static inline char *adopt(char *room, const type_t *type, void *data);
 
 static inline char *adopt_bytes(char *room, const char **data, size_t size)
 {
@@ -25,7 +25,7 @@ static inline void *copy_array(char **room, const void *items, size_t size)
     return copy;
 }
 
-static char *adopt_value(char *room, value_t *value)
+__attribute__((noinline)) static char *adopt_value(char *room, value_t *value)
 {
     value->origin = NULL;
     if (value->kind == VALUE_STRING || value->kind == VALUE_BYTES) {
@@ -47,7 +47,7 @@ static inline bool holds_no_pointer(const type_t *type)
     return (KINDS >> type->kind) & 1;
 }
 
-static char *adopt_record(char *room, const type_t *type, char *record)
+__attribute__((noinline)) static char *adopt_record(char *room, const type_t *type, char *record)
 {
     const field_t *field = type->fields;
     for (size_t left = type->count; left > 0; left--, field++) {
@@ -70,7 +70,7 @@ static char *adopt_record(char *room, const type_t *type, char *record)
     return room;
 }
 
-static char *adopt_collection(char *room, const type_t *type, void *data)
+__attribute__((noinline)) static char *adopt_collection(char *room, const type_t *type, void *data)
 {
     collection_t all = collection_load(type, data);
     size_t size = type_size(type->item);
@@ -90,7 +90,7 @@ static char *adopt_collection(char *room, const type_t *type, void *data)
     return room;
 }
 
-static char *adopt(char *room, const type_t *type, void *data)
+__attribute__((always_inline)) static inline char *adopt(char *room, const type_t *type, void *data)
 {
     bytes_t *bytes = data;
     file_t *file = data;

@@ -103,6 +103,21 @@ CURSOR_TAKE cursor_take_short_string(cursor_t *self, bytes_t *out)
     return true;
 }
 
+/* One of up to 255 bytes, with the shortest head. */
+CURSOR_TAKE cursor_take_string(cursor_t *self, bytes_t *out)
+{
+    if (cursor_take_short_string(self, out)) {
+        return true;
+    }
+    size_t size = cursor_left(self) > 2 && self->next[0] == TAG_STRING8 ? self->next[1] : 0;
+    if (size < SHORT_STRING_LIMIT || size > cursor_left(self) - 2) {
+        return false;
+    }
+    *out = (bytes_t){(const char *)self->next + 2, size};
+    self->next += 2 + size;
+    return true;
+}
+
 /* The head of a list or a map with few items, by the first of its tags. */
 CURSOR_TAKE cursor_take_short_head(cursor_t *self, size_t first_tag, size_t *count)
 {

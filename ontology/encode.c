@@ -87,7 +87,13 @@ INLINED char *put_head(char *next, bool is_map, size_t count)
 
 __attribute__((noinline)) static char *put_long_text(buffer_t *out, char *next, value_kind_t kind, bytes_t text)
 {
-    next = reserve(out, put_long_head(next, kind, text.size), text.size);
+    if (kind == VALUE_STRING && text.size <= UINT8_MAX) {
+        *next++ = (char)TAG_STRING8;
+        *next++ = (char)text.size;
+    } else {
+        next = put_long_head(next, kind, text.size);
+    }
+    next = reserve(out, next, text.size);
     return (text.size ? (char *)memcpy(next, text.data, text.size) : next) + text.size;
 }
 

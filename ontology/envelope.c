@@ -4,10 +4,8 @@
 
 enum { KEY_COUNT = 10 };
 
-void message_encode(buffer_t *out, const message_t *self)
+static void encode_heading(buffer_t *out, const message_t *self)
 {
-    codec_begin_map(out, KEY_COUNT);
-    codec_int_entry(out, "id", self->id);
     codec_int_entry(out, "tick", self->tick);
     codec_int_entry(out, "round", self->round);
     codec_string_entry(out, "performative", performative_name(self->performative));
@@ -25,6 +23,34 @@ void message_encode(buffer_t *out, const message_t *self)
     }
     codec_string_entry(out, "subject", self->subject);
     codec_string(out, "content");
+}
+
+static bool has_same_heading(const message_t *a, const message_t *b)
+{
+    return a->performative == b->performative && a->tick == b->tick && a->round == b->round &&
+           a->in_reply_to == b->in_reply_to && strcmp(a->sender, b->sender) == 0 &&
+           strcmp(a->subject, b->subject) == 0 && strcmp(a->receiver, b->receiver) == 0 &&
+           (a->conversation && b->conversation ? strcmp(a->conversation, b->conversation) == 0
+                                               : a->conversation == b->conversation);
+}
+
+void message_encode(buffer_t *out, const message_t *self)
+{
+    message_encode_next(out, self, &(message_run_t){0});
+}
+
+void message_encode_next(buffer_t *out, const message_t *self, message_run_t *run)
+{
+    *buffer_extend(out, 1) = (char)(TAG_SHORT_MAP + KEY_COUNT);
+    codec_int_entry(out, "id", self->id);
+    if (run->last && has_same_heading(self, run->last)) {
+        char *room = buffer_extend(out, run->heading_size);
+        memcpy(room, out->data + run->heading_start, run->heading_size);
+    } else {
+        size_t start = out->size;
+        encode_heading(out, self);
+        *run = (message_run_t){self, start, out->size - start};
+    }
     if (self->content.type) {
         codec_encode_content(out, self->content);
     } else {
@@ -48,21 +74,18 @@ void message_encode_outgoing(buffer_t *out, const message_t *draft)
     }
 }
 
-/* For up to 255 bytes, as every text of a valid draft has. */
 static size_t text_size(const char *text)
 {
     size_t length = strlen(text);
-    return length + 1 + (length > 31);
+    return codec_text_head_size(length) + length;
 }
 
 size_t message_outgoing_size(const message_t *draft)
 {
-    uint64_t reply = (uint64_t)draft->in_reply_to;
-    size_t number = reply < 128 ? 1 : reply <= UINT8_MAX ? 2 : reply <= UINT16_MAX ? 3 : reply <= UINT32_MAX ? 5 : 9;
     return 1 + sizeof "performative" + text_size(performative_name(draft->performative)) + sizeof "receiver" +
            text_size(draft->receiver) + sizeof "subject" + text_size(draft->content.type->name) + sizeof "content" +
            (draft->conversation ? sizeof "conversation" + text_size(draft->conversation) : 0) +
-           (reply ? sizeof "in_reply_to" + number : 0);
+           (draft->in_reply_to ? sizeof "in_reply_to" + codec_int_size(draft->in_reply_to) : 0);
 }
 
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)
@@ -76,8 +99,7 @@ void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)
 
 bool message_is_annotated(bytes_t encoded)
 {
-    enum { SHORT_MAP = 0x80 };
-    return (unsigned char)encoded.data[0] != (SHORT_MAP | KEY_COUNT);
+    return (unsigned char)encoded.data[0] != TAG_SHORT_MAP + KEY_COUNT;
 }
 
 bool message_read(const value_t *value, message_t *out, problem_t *problem)

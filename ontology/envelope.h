@@ -6,6 +6,15 @@
 /* Appends the one encoding that turns, the tap, traces and snapshots share. Every key is present, nil for none. */
 void message_encode(buffer_t *out, const message_t *self);
 
+/* Messages that go into one buffer. Neighbours often differ only in their id and content, and what lies between those,
+ * the heading, is then copied from the one before. A zeroed run is ready. */
+typedef struct {
+    const message_t *last;
+    size_t heading_start, heading_size;
+} message_run_t;
+
+void message_encode_next(buffer_t *out, const message_t *self, message_run_t *run);
+
 /* Appends a draft as an agent's outbox has it. The second gives the size of that, without the content. */
 void message_encode_outgoing(buffer_t *out, const message_t *draft);
 size_t message_outgoing_size(const message_t *draft);

@@ -61,25 +61,32 @@ REJECTS reject_unknown_key(rejection_t *self, const type_t *record, const value_
 REJECTS reject_repeated_field(rejection_t *self, const field_t *field);
 REJECTS reject_too_many_defaults(rejection_t *self);
 
-/* text_is_valid(), without the call for up to 16 bytes of ASCII. Taking 1 from a zero byte sets its top bit. */
+/* The top bit of each of eight bytes is set unless that is ASCII. Taking 1 from a zero byte sets it too. */
+static inline uint64_t rule_flag_bytes(const char *bytes, const char *other_half)
+{
+    uint32_t halves[2];
+    memcpy(&halves[0], bytes, sizeof *halves);
+    memcpy(&halves[1], other_half, sizeof *halves);
+    uint64_t word = (uint64_t)halves[1] << 32 | halves[0];
+    return word | (word - 0x0101010101010101U);
+}
+
+/* text_is_valid(), without the call for ASCII. */
 __attribute__((always_inline)) static inline bool rule_is_text(bytes_t text)
 {
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t first = 0;
-    uint64_t last = 0;
+    const char *end = text.data + text.size;
+    uint64_t flags = 0;
     if (text.size >= 8) {
-        memcpy(&first, text.data, 8);
-        memcpy(&last, text.data + text.size - 8, 8);
+        flags = rule_flag_bytes(end - 8, end - 4);
+        for (const char *at = text.data; end - at > 8; at += 8) {
+            flags |= rule_flag_bytes(at, at + 4);
+        }
     } else if (text.size >= 4) {
-        uint32_t halves[2];
-        memcpy(&halves[0], text.data, 4);
-        memcpy(&halves[1], text.data + text.size - 4, 4);
-        first = last = (uint64_t)halves[0] << 32 | halves[1];
-    } else if (text.size == 0 || (text.data[0] > 0 && text.data[text.size / 2] > 0 && text.data[text.size - 1] > 0)) {
-        return true;
+        flags = rule_flag_bytes(text.data, end - 4);
+    } else if (text.size > 0) {
+        flags = text.data[0] > 0 && text.data[text.size / 2] > 0 && end[-1] > 0 ? 0 : UINT64_MAX;
     }
-    return (text.size <= 16 && ((first | (first - ones) | last | (last - ones)) & ones << 7) == 0) ||
-           text_is_valid(text);
+    return (flags & 0x8080808080808080U) == 0 || text_is_valid(text);
 }
 
 /* For a number, or for the length of a string, bytes, a list or a map. */

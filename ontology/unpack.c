@@ -13,6 +13,7 @@ typedef const unsigned char *position_t;
 static position_t read_any_form(unpacker_t *self, position_t start, const type_t *type, const field_t *field,
                                 char *out);
 static position_t read_record(unpacker_t *self, position_t next, const type_t *type, size_t count, char *out);
+static position_t read_collection(unpacker_t *self, position_t next, const type_t *type, size_t count, void *out);
 
 static position_t refused(bool rejected)
 {
@@ -36,7 +37,7 @@ static position_t skip(unpacker_t *self, position_t next)
 INLINED bool store_text(unpacker_t *self, bytes_t text, const char **out)
 {
     *out = arena_copy(self->arena, text.data, text.size);
-    return !self->is_strict || rule_is_text(text) || reject_invalid_text(&self->rejection);
+    return !self->is_strict || !memchr(text.data, 0, text.size) || reject_invalid_text(&self->rejection);
 }
 
 INLINED bool take_point(cursor_t *cursor, size_t axes, double *out)
@@ -73,13 +74,18 @@ INLINED position_t read_part(unpacker_t *self, position_t next, const type_t *ty
         break;
     case TYPE_STRING:
     case TYPE_NAME:
-        if (cursor_take_short_string(&cursor, &text)) {
+        if (cursor_take_string(&cursor, &text)) {
             return store_text(self, text, out) ? cursor.next : NULL;
         }
         break;
     case TYPE_RECORD:
         if (cursor_take_short_head(&cursor, TAG_SHORT_MAP, &count)) {
             return read_record(self, cursor.next, type, count, out);
+        }
+        break;
+    case TYPE_LIST:
+        if (cursor_take_short_head(&cursor, TAG_SHORT_LIST, &count)) {
+            return read_collection(self, cursor.next, type, count, out);
         }
         break;
     default:

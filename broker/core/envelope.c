@@ -104,12 +104,17 @@ bytes_t envelope_bytes(envelope_t *self)
     return *self->encoded;
 }
 
-void envelope_write(envelope_t *self, buffer_t *out)
+void envelope_write_all(envelope_t *const *all, size_t count, buffer_t *out)
 {
-    if (self->encoded || self->holders > 1) {
-        bytes_t encoded = envelope_bytes(self);
-        buffer_append(out, encoded.data, encoded.size);
-    } else {
-        message_encode(out, &self->message);
+    enum { AHEAD = 4 };
+    message_run_t run = {0};
+    for (size_t i = 0; i < count; i++) {
+        envelope_prefetch(i + AHEAD < count ? all[i + AHEAD] : NULL);
+        if (all[i]->encoded || all[i]->holders > 1) {
+            bytes_t encoded = envelope_bytes(all[i]);
+            buffer_append(out, encoded.data, encoded.size);
+        } else {
+            message_encode_next(out, &all[i]->message, &run);
+        }
     }
 }

@@ -44,5 +44,14 @@ void envelope_drop_drafts(envelope_t *first);
 /* The encoding of a message that has been posted, which is then kept as long as the envelope. */
 bytes_t envelope_bytes(envelope_t *self);
 
-/* Appends that, and keeps it only if other holders may ask for it. */
-void envelope_write(envelope_t *self, buffer_t *out);
+/* Appends that of each, and keeps it only if other holders may ask for it. */
+void envelope_write_all(envelope_t *const *all, size_t count, buffer_t *out);
+
+/* The mail of a busy round outgrows the processor's cache, so a loop asks early for what it needs next. Takes NULL. */
+static inline void envelope_prefetch(const envelope_t *self)
+{
+    enum { LINE = 64, TYPICAL = 5 * LINE };
+    for (size_t offset = 0; self && offset < TYPICAL; offset += LINE) {
+        __builtin_prefetch((const char *)self + offset);
+    }
+}

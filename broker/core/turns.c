@@ -85,9 +85,7 @@ void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form,
     codec_entry(out, "first", value_bool(turn->first));
     codec_string(out, "inbox");
     codec_begin_list(out, turn->inbox_count);
-    for (size_t i = 0; i < turn->inbox_count; i++) {
-        envelope_write(turn->inbox[i], out);
-    }
+    envelope_write_all(turn->inbox, turn->inbox_count, out);
     if (with_memory && turn->memory.size == 0) {
         codec_entry(out, "memory", value_map(NULL, 0));
     } else if (with_memory) {
