@@ -48,3 +48,17 @@ void difference_describe(buffer_t *out, const value_t *a, const char *a_label, c
     buffer_add(out, " and ");
     add_side(out, b, b_label);
 }
+
+value_t difference_drop_new_keys(arena_t *arena, const value_t *recorded, const value_t *found)
+{
+    if (recorded->kind != VALUE_MAP || found->kind != VALUE_MAP) {
+        return *found;
+    }
+    value_t *items = ARENA_NEW(arena, value_t, 2 * (size_t)recorded->count);
+    for (size_t i = 0; i < recorded->count; i++) {
+        const value_t *item = value_get(found, value_key_at(recorded, i));
+        items[2 * i] = recorded->items[2 * i];
+        items[2 * i + 1] = item ? difference_drop_new_keys(arena, value_at(recorded, i), item) : (value_t){0};
+    }
+    return value_map(items, recorded->count);
+}

@@ -6,3 +6,6 @@
 /* `out` holds a dotted path, which may be empty. Extends it to the first place where two unequal values differ, then
  * appends " is A <a_label> and B <b_label>". */
 void difference_describe(buffer_t *out, const value_t *a, const char *a_label, const value_t *b, const char *b_label);
+
+/* `found` with just the keys of `recorded`, at any depth, to compare it with what an earlier version stored. */
+value_t difference_drop_new_keys(arena_t *arena, const value_t *recorded, const value_t *found);

@@ -102,6 +102,11 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
     } else if (stored.changes.count > 0 && !apply_changes(engine, stored.changes, request->is_trace, problem)) {
         problem_write_prefix(problem, "%s: ", request->overrides[0]);
         muster_engine_close(&engine);
+    } else if (stored.has_old_digest) {
+        problem_write(problem, "%s was made by Muster %s, with an older definition of the digest, so %s", request->path,
+                      stored.made_by,
+                      request->is_trace ? "the digest is not compared" : "the digest will differ from that version's");
+        logger_write(&request->warnings, NULL, problem->text);
     } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
         problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", request->path,
                       stored.made_by, MUSTER_VERSION);

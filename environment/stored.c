@@ -1,5 +1,6 @@
 #include "environment/stored.h"
 
+#include "broker/trace/block.h"
 #include "broker/trace/replayer.h"
 #include "common/file.h"
 #include "environment/flags.h"
@@ -51,6 +52,8 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
     }
     stored->snapshot = *read;
     stored->made_by = wrapper.made_by;
+    stored->has_old_digest = self->trace ? trace_facts(self->trace)->version < TRACE_FIRST_WITH_TODAYS_DIGEST
+ : wrapper.version < SNAPSHOT_FIRST_WITH_TODAYS_DIGEST;
     self->is_own = seal_fits(self->key, wrapper.body, wrapper.seal);
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;

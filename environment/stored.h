@@ -9,6 +9,7 @@ typedef struct {
     saved_snapshot_t snapshot; /* with absolute paths, and the overrides that say how it is deployed */
     value_t changes;           /* the other overrides, by their dotted paths */
     const char *made_by;
+    bool has_old_digest; /* it was made when the digest had another definition */
     int64_t end_tick; /* of a trace */
 } stored_t;
 

@@ -1,6 +1,7 @@
 #include "viewer/playback.h"
 
 #include "broker/sniffer/filter.h"
+#include "broker/trace/births.h"
 #include "broker/trace/inspect.h"
 #include "common/digest.h"
 #include "common/file.h"
@@ -10,17 +11,49 @@
 #include <muster/bind.h>
 #include <string.h>
 
-enum { MAX_TICKS = 64, MAX_STRIDE = 64, MAX_BYTES = 32 << 20 };
+enum { MAX_TICKS = 64, MAX_STRIDE = 64, MAX_BYTES = 32 << 20, MAX_AGENTS = 200000 };
+
+/* As in the roster: those that the run began with by name, and then the others as they were added. */
+static bool list_agents(const trace_opening_t *opening, arena_t *arena, value_t *out, problem_t *problem)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < opening->agents.count; i++) {
+        count += opening->agents.items[i].has_count ? (size_t)opening->agents.items[i].count : 1;
+    }
+    if (count > MAX_AGENTS) {
+        return problem_set(problem, "the run has more than %d agents; `muster sniff` can show it", MAX_AGENTS);
+    }
+    listed_entry_t *agents = ARENA_NEW(arena, listed_entry_t, count);
+    size_t initial = 0;
+    for (size_t i = 0, filled = 0; i < opening->agents.count; i++) {
+        const listed_entry_t *entry = &opening->agents.items[i];
+        for (int64_t number = 1; number <= (entry->has_count ? entry->count : 1); number++) {
+            agents[filled++] = listing_agent(arena, entry, number);
+        }
+        initial = entry->has_added_at ? initial : filled;
+    }
+    listing_t sorted = listing_sort(arena, agents, initial);
+    value_t *items = ARENA_NEW(arena, value_t, count);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = lift_content(arena, listed_entry_content(i < initial ? &sorted.items[i] : &agents[i]));
+    }
+    *out = value_list(items, count);
+    return true;
+}
 
 static int describe_run(trace_t *trace, const site_request_t *request, value_t *out)
 {
     arena_t *arena = request->arena;
     const trace_facts_t *facts = trace_facts(trace);
     value_t scenery;
-    if (!trace_decode(trace, arena, facts->opening->scenery, &scenery, request->problem)) {
+    value_t agents;
+    if (!trace_decode(trace, arena, facts->opening->scenery, &scenery, request->problem) ||
+ !list_agents(facts->opening, arena, &agents, request->problem)) {
         return HTTP_FAILED;
     }
     *out = value_without(arena, lift_content(arena, trace_opening_content(facts->opening)), "snapshot");
+    *out = value_with(arena, *out, "entries", *value_get(out, "agents"));
+    *out = value_with(arena, *out, "agents", agents);
     *out = value_with(arena, *out, "scenery", scenery);
     *out = value_with(arena, *out, "mode", value_string("trace"));
     *out = value_with(arena, *out, "name", value_string(path_stem(arena, facts->path)));
@@ -106,6 +139,14 @@ static bool describe_levels(trace_t *trace, const site_request_t *request, const
 
 typedef bool describe_t(trace_t *trace, const site_request_t *request, const trace_record_t *record, value_t *out);
 
+static void add_births(births_t *births, const trace_t *trace, arena_t *arena, value_t *tick)
+{
+    value_t spawned;
+    value_t removed;
+    births_describe(births, trace, arena, &spawned, &removed);
+    *tick = value_with(arena, value_with(arena, *tick, "spawned", spawned), "removed", removed);
+}
+
 static int describe_ticks(trace_t *trace, const site_request_t *request, describe_t *describe, value_t *out)
 {
     const trace_facts_t *facts = trace_facts(trace);
@@ -119,23 +160,30 @@ static int describe_ticks(trace_t *trace, const site_request_t *request, describ
     }
     value_t *ticks = ARENA_NEW(request->arena, value_t, (size_t)wanted);
     size_t count = 0;
-    trace_seek(trace, from);
-    for (size_t bytes = 0; count < (size_t)wanted && bytes < MAX_BYTES;) {
-        const trace_record_t *record = NULL;
-        trace_result_t result = trace_next(trace, &record, request->problem);
-        if (result == TRACE_END) {
+    bool with_births = describe == describe_tick;
+    (with_births ? trace_seek_keyframe : trace_seek)(trace, from);
+    births_t births = {0};
+    trace_result_t result = TRACE_TICK;
+    const trace_record_t *record = NULL;
+    for (size_t bytes = 0; result == TRACE_TICK && count < (size_t)wanted && bytes < MAX_BYTES;) {
+        result = trace_next(trace, &record, request->problem);
+        if (result != TRACE_TICK) {
             break;
         }
-        if (result == TRACE_TICK && (record->tick - from) % every != 0) {
-            continue;
+        births_begin_tick(&births, trace, record);
+        if (record->tick >= from && (record->tick - from) % every == 0) {
+            result = describe(trace, request, record, &ticks[count]) ? TRACE_TICK : TRACE_CORRUPT;
+            if (with_births && result == TRACE_TICK) {
+                add_births(&births, trace, request->arena, &ticks[count]);
+            }
+            count++;
+            bytes += size_of(record);
         }
-        if (result == TRACE_CORRUPT || !describe(trace, request, record, &ticks[count++])) {
-            return HTTP_FAILED;
-        }
-        bytes += size_of(record);
+        births_end_tick(&births, trace, record);
     }
+    births_release(&births);
     *out = value_with(request->arena, (value_t){0}, "ticks", value_list(ticks, count));
-    return HTTP_OK;
+    return result == TRACE_CORRUPT ? HTTP_FAILED : HTTP_OK;
 }
 
 int playback_api(void *context, const site_request_t *request, value_t *result)

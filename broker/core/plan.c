@@ -36,3 +36,22 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
 {
     return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
 }
+
+listed_entry_t *plan_list_entries(const plan_t *self, arena_t *arena)
+{
+    listed_entry_t *items = ARENA_NEW(arena, listed_entry_t, self->scenario->agents.count);
+    for (size_t i = 0; i < self->scenario->agents.count; i++) {
+        const agent_entry_t *entry = &self->scenario->agents.items[i];
+        bool spawns = entry->has_count && self->stage->removed;
+        items[i] = (listed_entry_t){.name = self->scenario->agents.names[i],
+                                    .role = entry->role,
+                                    .team = entry->team,
+                                    .has_added_at = entry->has_added_at,
+                                    .added_at = entry->added_at,
+                                    .has_count = entry->has_count,
+                                    .count = entry->count,
+                                    .has_spawns = spawns,
+                                    .spawns = spawns};
+    }
+    return items;
+}

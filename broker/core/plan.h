@@ -3,6 +3,7 @@
 
 #include "broker/core/roster.h"
 #include "common/seal.h"
+#include "concepts/listing.h"
 #include "ontology/ontology.h"
 
 #include <muster/world.h>
@@ -36,6 +37,9 @@ struct plan {
 
 /* Brings `cast` up to date with the roster. */
 void plan_show_roster(plan_t *self);
+
+/* One item for each of the scenario's entries. They borrow from it. */
+listed_entry_t *plan_list_entries(const plan_t *self, arena_t *arena);
 
 /* NULL if a world's list of roles has none of that name. */
 const world_role_t *role_find(const world_role_t *roles, const char *name);

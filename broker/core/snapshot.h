@@ -4,7 +4,7 @@
 #include "broker/core/state.h"
 #include "common/seal.h"
 
-enum { SNAPSHOT_VERSION = 3, SNAPSHOT_MAX_BYTES = 1 << 30 };
+enum { SNAPSHOT_VERSION = 3, SNAPSHOT_FIRST_WITH_TODAYS_DIGEST = 3, SNAPSHOT_MAX_BYTES = 1 << 30 };
 
 /* What a snapshot of any version has from its second byte on. */
 #define SNAPSHOT_MAGIC "\246format\257muster-snapshot"

@@ -106,12 +106,13 @@ concepts:
       breakpoint: {type: breakpoint, optional: true}
 
   tapped:
+    doc: The answer to a tap. It also comes unasked when agents have been added.
     fields:
       tick: int
       messages: {type: int, doc: "The last id so far. After a recovery ids may come again, and the client skips them."}
       routine: {type: list, of: name}
       subjects: {type: list, of: name}
-      agents: {type: list, of: string, doc: And their groups.}
+      agents: {type: list, of: listed-entry}
 
   traffic:
     doc: A client that falls too far behind misses whole frames, which it can tell from the ids.

@@ -52,7 +52,14 @@ static void on_memory(void *context, size_t index)
 
 static void on_added(void *context)
 {
-    processes_follow_roster(((server_observer_t *)context)->processes);
+    server_observer_t *self = context;
+    processes_follow_roster(self->processes);
+    tap_tell_added(self->tap);
+}
+
+static void on_settling(void *context)
+{
+    recorder_add_turnover(((server_observer_t *)context)->tracing->recorder);
 }
 
 static void on_event(void *context)
@@ -86,6 +93,7 @@ observer_t observer_of(server_observer_t *self)
                         .applied = on_applied,
                         .memory = on_memory,
                         .added = on_added,
+                        .settling = on_settling,
                         .event = on_event,
                         .fault = on_fault,
                         .warning = on_warning,

@@ -54,8 +54,28 @@ void tap_add(tap_t *self, bytes_t annotated)
     }
 }
 
-static bool hits(const listener_t *listener, const message_t *message)
+/* It keeps copies of the names, since a `set` replaces the scenario. */
+static listing_t list_agents(tap_t *self)
 {
+    const plan_t *plan = self->broker->plan;
+    size_t count = plan->scenario->agents.count;
+    if (self->agents.count != count) {
+        arena_t *arena = &self->agents_arena;
+        arena_reset(arena);
+        listed_entry_t *entries = plan_list_entries(plan, arena);
+        for (listed_entry_t *entry = entries; entry < entries + count; entry++) {
+            entry->name = arena_string(arena, entry->name);
+            entry->role = arena_string(arena, entry->role);
+            entry->team = entry->team ? arena_string(arena, entry->team) : NULL;
+        }
+        self->agents = listing_sort(arena, entries, count);
+    }
+    return self->agents;
+}
+
+static bool hits(tap_t *self, listener_t *listener, const message_t *message)
+{
+    listener->filter.agents = list_agents(self);
     arena_t arena = {0};
     message_t whole = *message;
     whole.fields = message_fields(&arena, message);
@@ -67,7 +87,7 @@ static bool hits(const listener_t *listener, const message_t *message)
 void tap_try_breakpoints(tap_t *self, const message_t *message)
 {
     for (listener_t *listener = self->listeners; listener < self->listeners + self->listener_count; listener++) {
-        if (listener->armed && hits(listener, message) &&
+        if (listener->armed && hits(self, listener, message) &&
             !(listener->skips_routine && ontology_find(&self->broker->plan->ontology, message->subject)->routine)) {
             listener->armed = false;
             listener->hit = message->id;
@@ -114,16 +134,26 @@ void tap_tell_paused(tap_t *self, int64_t tick)
 
 static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
 {
-    words_t addresses = {0};
-    for (const actor_t *agent = broker->plan->roster.actors; agent < broker->plan->roster.actors + broker->agent_count;
-         agent++) {
-        words_add_addresses(&addresses, arena, agent->name, agent->entry->role, agent->entry->team);
-    }
-    control_tapped_t tapped = {
-        .tick = broker->tick, .messages = broker->messages, .agents = {addresses.items, addresses.count}};
+    control_tapped_t tapped = {.tick = broker->tick,
+                               .messages = broker->messages,
+                               .agents = {plan_list_entries(broker->plan, arena), broker->plan->scenario->agents.count}};
     tapped.subjects.items = ontology_subjects(&broker->plan->ontology, arena, false, &tapped.subjects.count);
     tapped.routine.items = ontology_subjects(&broker->plan->ontology, arena, true, &tapped.routine.count);
     return tapped;
+}
+
+void tap_tell_added(tap_t *self)
+{
+    if (self->listener_count == 0) {
+        return;
+    }
+    tap_flush(self);
+    arena_t arena = {0};
+    control_tapped_t tapped = describe_run(self->broker, &arena);
+    frame_encode(&self->messages, control_tapped_content(&tapped));
+    broadcast(self, buffer_bytes(&self->messages));
+    buffer_clear(&self->messages);
+    arena_release(&arena);
 }
 
 static bool arm(listener_t *listener, const value_t *fields, problem_t *problem)
@@ -205,4 +235,5 @@ void tap_release(tap_t *self)
         arena_release(&self->listeners[i].arena);
     }
     buffer_release(&self->messages);
+    arena_release(&self->agents_arena);
 }

@@ -28,6 +28,8 @@ typedef struct {
     size_t message_count;
     double flush_at; /* meaningful while there are messages */
     bool has_hit;
+    arena_t agents_arena;
+    listing_t agents; /* for the breakpoints */
 } tap_t;
 
 /* Takes a listener's `tap` frame. */
@@ -35,6 +37,9 @@ void tap_receive(tap_t *self, const delivery_t *delivery);
 
 void tap_add(tap_t *self, bytes_t annotated);
 void tap_flush(tap_t *self);
+
+/* Call it when agents have been added, since the listeners' filters need their roles and teams. */
+void tap_tell_added(tap_t *self);
 
 void tap_try_breakpoints(tap_t *self, const message_t *message);
 

@@ -51,11 +51,9 @@ static bool fetch(search_t *self, arena_t *arena, int64_t id, cause_t *out)
 /* Right after fetch(). */
 static void find_turn(search_t *self, cause_t *cause)
 {
-    const trace_opening_t *opening = trace_facts(self->trace)->opening;
     for (size_t i = 0; i < self->record->turns.count; i++) {
         const trace_turn_t *turn = &self->record->turns.items[i];
-        if (turn->round == cause->message.round && (size_t)turn->agent < opening->agents.count &&
-            strcmp(opening->agents.items[turn->agent].name, cause->message.sender) == 0) {
+        if (turn->round == cause->message.round && strcmp(turn->name, cause->message.sender) == 0) {
             value_t *ids = ARENA_NEW(self->arena, value_t, turn->inbox.count);
             for (size_t j = 0; j < turn->inbox.count; j++) {
                 ids[j] = value_int(turn->inbox.items[j]);

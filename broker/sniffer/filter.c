@@ -20,25 +20,6 @@ bool words_contain(words_t self, const char *word)
     return names_find(self.items, self.count, word) < self.count;
 }
 
-void words_add_addresses(words_t *self, arena_t *arena, const char *name, const char *role, const char *team)
-{
-    const char *addresses[] = {name, arena_format(arena, "role:%s", role),
-                               team ? arena_format(arena, "team:%s", team) : NULL};
-    for (size_t i = 0; i < COUNT_OF(addresses) && addresses[i]; i++) {
-        if (i > 0 && words_contain(*self, addresses[i])) {
-            continue;
-        }
-        if ((self->count & (self->count - 1)) == 0) { /* the room doubles at each power of two */
-            const char **items = ARENA_NEW(arena, const char *, 2 * self->count + 1);
-            for (size_t j = 0; j < self->count; j++) {
-                items[j] = self->items[j];
-            }
-            self->items = items;
-        }
-        self->items[self->count++] = addresses[i];
-    }
-}
-
 bool filter_set_conditions(filter_t *self, arena_t *arena, words_t texts, problem_t *problem)
 {
     condition_t *conditions = ARENA_NEW(arena, condition_t, texts.count);
@@ -75,15 +56,24 @@ static bool matches(const char *pattern, const char *text)
     return text && (strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0);
 }
 
-static bool selects(filter_kind_t kind, const char *pattern, const message_t *message)
+static bool matches_agent(const filter_t *self, const char *pattern, const char *name)
+{
+    enum { PREFIX_LENGTH = 5 };
+    bool is_role = strncmp(pattern, "role:", PREFIX_LENGTH) == 0;
+    bool is_group = is_role || strncmp(pattern, "team:", PREFIX_LENGTH) == 0;
+    const listed_entry_t *entry = is_group ? listing_find(self->agents, name, &(int64_t){0}) : NULL;
+    return entry ? matches(pattern + PREFIX_LENGTH, is_role ? entry->role : entry->team) : matches(pattern, name);
+}
+
+static bool selects(const filter_t *self, filter_kind_t kind, const char *pattern, const message_t *message)
 {
     switch (kind) {
     case FILTER_FROM:
-        return matches(pattern, message->sender);
+        return matches_agent(self, pattern, message->sender);
     case FILTER_TO:
         return matches(pattern, message->receiver);
     case FILTER_AGENT:
-        return matches(pattern, message->sender) || matches(pattern, message->receiver);
+        return matches_agent(self, pattern, message->sender) || matches_agent(self, pattern, message->receiver);
     case FILTER_PERFORMATIVE:
         return fnmatch(pattern, performative_name(message->performative), FNM_CASEFOLD) == 0;
     case FILTER_SUBJECT:
@@ -91,8 +81,8 @@ static bool selects(filter_kind_t kind, const char *pattern, const message_t *me
     case FILTER_CONVERSATION:
         return matches(pattern, message->conversation);
     default:
-        return selects(FILTER_AGENT, pattern, message) || selects(FILTER_PERFORMATIVE, pattern, message) ||
-               selects(FILTER_SUBJECT, pattern, message);
+        return matches(pattern, message->sender) || matches(pattern, message->receiver) ||
+               selects(self, FILTER_PERFORMATIVE, pattern, message) || matches(pattern, message->subject);
     }
 }
 
@@ -110,7 +100,7 @@ bool filter_passes(const filter_t *self, const message_t *message)
         words_t patterns = self->patterns[kind];
         bool selected = false;
         for (size_t i = 0; i < patterns.count && !selected; i++) {
-            selected = selects(kind, patterns.items[i], message);
+            selected = selects(self, kind, patterns.items[i], message);
         }
         if (patterns.count > 0 && selected == (kind == FILTER_EXCLUDE)) {
             return false;
@@ -130,7 +120,23 @@ static bool is_among(suggestion_t *pattern, words_t words, int flags)
     return false;
 }
 
-static bool can_match(filter_kind_t kind, suggestion_t *pattern, words_t agents, words_t subjects)
+/* For the names that the listing's sample leaves out, a wildcard is judged by the text before it. */
+static bool may_be_unsampled(listing_t agents, const char *pattern)
+{
+    size_t plain = strcspn(pattern, "*?[");
+    for (size_t i = 0; pattern[plain] && i < agents.count; i++) {
+        const listed_entry_t *entry = &agents.items[i];
+        size_t stem = strlen(entry->name);
+        if ((entry->spawns || entry->count > LISTING_SAMPLED) &&
+            strncmp(pattern, entry->name, plain < stem ? plain : stem) == 0 &&
+            (plain <= stem || (pattern[stem] == '-' && stem + 1 + strspn(pattern + stem + 1, "0123456789") == plain))) {
+            return true;
+        }
+    }
+    return listing_find(agents, pattern, &(int64_t){0}) != NULL;
+}
+
+static bool can_match(const filter_t *self, filter_kind_t kind, suggestion_t *pattern, words_t agents, words_t subjects)
 {
     const char *others[] = {ENVIRONMENT_NAME, USER_NAME, "all"};
     const char *performatives[PERFORMATIVE_COUNT];
@@ -142,22 +148,26 @@ static bool can_match(filter_kind_t kind, suggestion_t *pattern, words_t agents,
     bool may_be_unknown = kind != FILTER_FROM && strpbrk(pattern->word, "*?["); /* a receiver need not exist */
     return kind == FILTER_CONVERSATION ||
            (names_agent &&
-            (may_be_unknown || is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
+            (may_be_unknown || may_be_unsampled(self->agents, pattern->word) || is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
            ((any || kind == FILTER_SUBJECT) && is_among(pattern, subjects, 0)) ||
            ((any || kind == FILTER_PERFORMATIVE) &&
             is_among(pattern, (words_t){performatives, PERFORMATIVE_COUNT}, FNM_CASEFOLD));
 }
 
-bool filter_check(const filter_t *self, words_t agents, words_t subjects, problem_t *problem)
+bool filter_check(const filter_t *self, words_t subjects, problem_t *problem)
 {
+    arena_t arena = {0};
+    words_t agents;
+    agents.items = listing_sample(self->agents, &arena, &agents.count);
+    bool is_sound = true;
     for (filter_kind_t kind = 0; kind < FILTER_KINDS; kind++) {
-        for (size_t i = 0; i < self->patterns[kind].count; i++) {
+        for (size_t i = 0; is_sound && i < self->patterns[kind].count; i++) {
             suggestion_t pattern = {.word = self->patterns[kind].items[i]};
-            if (!can_match(kind, &pattern, agents, subjects)) {
-                return problem_set(problem, "--%s: nothing in this run is called \"%s\"%s", filter_flag(kind),
+            is_sound = can_match(self, kind, &pattern, agents, subjects) ||
+                       problem_set(problem, "--%s: nothing in this run is called \"%s\"%s", filter_flag(kind),
                                    pattern.word, suggestion_hint(&pattern));
-            }
         }
     }
-    return true;
+    arena_release(&arena);
+    return is_sound;
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "broker/sniffer/condition.h"
+#include "broker/trace/listing.h"
 
 #include <muster/message.h>
 
 typedef enum {
-    FILTER_FROM,
+    FILTER_FROM, /* the sender, or its role or team */
     FILTER_TO,    /* the receiver as addressed */
-    FILTER_AGENT, /* either */
+    FILTER_AGENT, /* either, or the receiver's role or team */
     FILTER_PERFORMATIVE,
     FILTER_SUBJECT,
     FILTER_CONVERSATION,
@@ -23,12 +24,10 @@ typedef struct {
 
 bool words_contain(words_t self, const char *word);
 
-/* Adds an agent's name, and those of its groups that are not there yet. `team` may be NULL. */
-void words_add_addresses(words_t *self, arena_t *arena, const char *name, const char *role, const char *team);
-
 /* Each kind holds shell patterns, of which one must match. A zeroed filter_t passes everything. */
 typedef struct {
     words_t patterns[FILTER_KINDS];
+    listing_t agents; /* tells their roles and teams */
     const condition_t *conditions; /* all must hold */
     size_t condition_count;
     bool has_ticks;
@@ -45,6 +44,5 @@ bool filter_set_ticks(filter_t *self, const char *range, problem_t *problem);
 
 bool filter_passes(const filter_t *self, const message_t *message);
 
-/* Refuses a pattern that could never match, so that a typo does not look like silence. `agents` has their groups
- * too. */
-bool filter_check(const filter_t *self, words_t agents, words_t subjects, problem_t *problem);
+/* Refuses a pattern that could never match, so that a typo does not look like silence. */
+bool filter_check(const filter_t *self, words_t subjects, problem_t *problem);

@@ -42,9 +42,13 @@ static int widest(words_t words, int least)
     return least;
 }
 
-void transcript_align(transcript_t *self, words_t agents, words_t subjects)
+void transcript_align(transcript_t *self, listing_t agents, words_t subjects)
 {
-    self->name_width = widest(agents, (int)strlen(ENVIRONMENT_NAME));
+    arena_t arena = {0};
+    words_t names;
+    names.items = listing_sample(agents, &arena, &names.count);
+    self->name_width = widest(names, (int)strlen(ENVIRONMENT_NAME));
+    arena_release(&arena);
     self->subject_width = widest(subjects, 0);
 }
 

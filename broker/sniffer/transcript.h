@@ -15,7 +15,7 @@ typedef struct {
 } transcript_t;
 
 /* Makes the columns wide enough for these. */
-void transcript_align(transcript_t *self, words_t agents, words_t subjects);
+void transcript_align(transcript_t *self, listing_t agents, words_t subjects);
 
 /* `whole` is the message with its notes. False if the message was only counted; one with notes never is. */
 bool transcript_add(transcript_t *self, const message_t *message, const value_t *whole);

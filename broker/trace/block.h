@@ -6,7 +6,9 @@
 #include <stdint.h>
 
 enum {
-    TRACE_VERSION = 2,
+    TRACE_VERSION = 3,
+    TRACE_FIRST_WITH_TODAYS_DIGEST = 3,
+    TRACE_MAX_VALUES = 1 << 24, /* in a tick's own lists, and in each message, memory or scene */
     BLOCK_HEADER_BYTES = 40,
     BLOCK_MAX_BYTES = 256 << 20, /* before compression, and after */
     INDEX_ENTRY_BYTES = 24,      /* a chunk's offset, tick and first message id */
@@ -16,7 +18,7 @@ typedef enum {
     BLOCK_OPENING = 'O',
     BLOCK_RECORD = 'R',
     BLOCK_ARRIVALS = 'A', /* is not compressed, and so can lie within a chunk */
-    BLOCK_INDEX = 'I',    /* `link` is the offset of arrivals that list all agents, or 0 if none was added */
+    BLOCK_INDEX = 'I',    /* `link` is the offset of arrivals that list all entries, or 0 if none was added */
     BLOCK_END = 'E',      /* has no payload; `link` is the offset of the index, and `tick` the last one */
 } block_kind_t;
 

@@ -2,6 +2,7 @@
 
 #include "broker/trace/block.h"
 #include "broker/trace/changes.h"
+#include "broker/trace/old_records.h"
 #include "ontology/codec.h"
 #include "ontology/cursor.h"
 #include "ontology/envelope.h"
@@ -40,13 +41,13 @@ struct trace {
     int64_t offset;
     int64_t wanted_tick;
     int64_t next_id; /* of the first message from `offset` on; 0 unless a tick has just been read */
-    size_t early_memories;
+    trace_prelude_t prelude;
     ZSTD_DCtx *decompressor;
     buffer_t payload, raw;
     arena_t tick_arena;
     uint64_t values; /* that it holds */
     trace_record_t tick;
-    buffer_t changes, turns, memories, messages; /* the lists of `tick` */
+    buffer_t changes, turnovers, turns, memories, messages; /* the lists of `tick` */
 };
 
 static bool decompress(trace_t *self, const block_t *block)
@@ -144,7 +145,7 @@ static bool take_arrivals(trace_t *self)
     return true;
 }
 
-static bool read_whole_roster(trace_t *self, int64_t offset)
+static bool read_all_entries(trace_t *self, int64_t offset)
 {
     block_t block;
     return block_read(self->descriptor, offset, &block, &self->payload) && block.kind == BLOCK_ARRIVALS &&
@@ -164,7 +165,7 @@ static bool read_index(trace_t *self, int64_t file_size)
         const char *entry = self->payload.data + left * INDEX_ENTRY_BYTES;
         add_chunk(self, (chunk_t){block_number_at(entry), block_number_at(entry + 8), block_number_at(entry + 16)});
     }
-    if (index.link && !read_whole_roster(self, index.link)) {
+    if (index.link && !read_all_entries(self, index.link)) {
         self->chunk_count = 0;
         return false;
     }
@@ -221,6 +222,7 @@ static bool load(trace_t *self, problem_t *problem)
     if (!self->facts.complete) {
         rebuild_index(self);
     }
+    self->facts.listing = listing_sort(&self->arena, self->opening->agents.items, self->opening->agents.count);
     return true;
 }
 
@@ -282,7 +284,7 @@ void trace_seek(trace_t *self, int64_t tick)
     move_to(self, chunk_before(self, tick, INT64_MAX), tick);
 }
 
-void trace_seek_memories(trace_t *self, int64_t tick)
+void trace_seek_keyframe(trace_t *self, int64_t tick)
 {
     move_to(self, chunk_before(self, tick, INT64_MAX), 0);
 }
@@ -307,13 +309,17 @@ static void join_part(trace_t *self, const trace_record_t *part, bool is_first)
     trace_record_t earlier = self->tick;
     self->tick = *part;
     if (is_first) {
-        self->changes.size = self->turns.size = self->memories.size = self->messages.size = 0;
+        self->changes.size = self->turnovers.size = self->turns.size = self->memories.size = self->messages.size = 0;
+        self->prelude.metrics_before = part->metrics;
     } else {
-        self->tick.all_memories = earlier.all_memories;
+        self->tick.has_keyframe = earlier.has_keyframe;
+        self->tick.keyframe = earlier.keyframe;
         self->tick.first_id = earlier.first_id;
     }
-    self->early_memories = self->memories.size / sizeof *part->memories.items;
+    self->prelude.memories = self->memories.size / sizeof *part->memories.items;
+    self->prelude.turnovers = self->turnovers.size / sizeof *part->turnovers.items;
     JOIN_LIST(changes);
+    JOIN_LIST(turnovers);
     JOIN_LIST(turns);
     JOIN_LIST(memories);
     JOIN_LIST(messages);
@@ -333,10 +339,11 @@ trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *
         if (block.tick < self->wanted_tick) {
             continue;
         }
-        const trace_record_t *part = bind_raw(self, &self->tick_arena, TRACE_RECORD_TYPE, problem);
+        trace_record_t *part = bind_raw(self, &self->tick_arena, TRACE_RECORD_TYPE, problem);
         if (!part) {
             return TRACE_CORRUPT;
         }
+        old_record_upgrade(part, self->opening, &self->tick_arena);
         join_part(self, part, total == 0);
         total += self->raw.size;
         if (total > BLOCK_MAX_BYTES) {
@@ -351,9 +358,9 @@ trace_result_t trace_next(trace_t *self, const trace_record_t **out, problem_t *
     return TRACE_TICK;
 }
 
-size_t trace_early_memories(const trace_t *self)
+const trace_prelude_t *trace_prelude(const trace_t *self)
 {
-    return self->early_memories;
+    return &self->prelude;
 }
 
 bool trace_decode(const trace_t *self, arena_t *arena, bytes_t encoded, value_t *out, problem_t *problem)
@@ -383,7 +390,7 @@ void trace_destroy(trace_t **self)
     }
     ZSTD_freeDCtx(trace->decompressor);
     buffer_t *buffers[] = {&trace->payload,  &trace->raw,      &trace->changes, &trace->turns,
-                           &trace->memories, &trace->messages, &trace->agents};
+                           &trace->memories, &trace->messages, &trace->agents, &trace->turnovers};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_release(buffers[i]);
     }

@@ -2,16 +2,10 @@
 #pragma once
 
 #include "broker/core/broker.h"
+#include "broker/trace/writer.h"
 #include "concepts/trace.h"
 
 typedef struct recorder recorder_t;
-
-/* A position in the file. A recovery truncates the file to its checkpoint's position, and records the same ticks
- * again. */
-typedef struct {
-    int64_t size; /* 0 before the trace has begun */
-    int64_t chunk;
-} trace_place_t;
 
 /* `broker` must be between ticks. */
 recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_t place, problem_t *problem);
@@ -21,6 +15,9 @@ void recorder_add_message(recorder_t *self, bytes_t annotated);
 void recorder_add_turn(recorder_t *self, size_t agent);
 void recorder_add_memory(recorder_t *self, size_t agent);
 void recorder_add_change(recorder_t *self, const trace_change_t *change);
+
+/* The same for the broker's `born` and `removed`, as they are about to be settled. */
+void recorder_add_turnover(recorder_t *self);
 
 /* Between ticks: writes what has happened since the last call, if anything has. */
 bool recorder_flush(recorder_t *self, problem_t *problem);

@@ -1,12 +1,14 @@
 #include "broker/trace/replayer.h"
 
 #include "broker/core/portable.h"
+#include "broker/trace/block.h"
 #include "common/difference.h"
 #include "common/digest.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct replayer {
     const broker_t *broker;
@@ -138,28 +140,70 @@ void replayer_check_message(replayer_t *self, bytes_t annotated)
     }
 }
 
+static void report_state(replayer_t *self, int64_t tick, const char *what, const value_t *recorded,
+                         const value_t *replayed)
+{
+    buffer_t cause = {0};
+    buffer_add(&cause, what);
+    difference_describe(&cause, recorded, "in the trace", replayed, "in the replay");
+    problem_write(&self->state_difference, "tick %" PRId64 ", %s", tick, buffer_text(&cause));
+    buffer_release(&cause);
+}
+
+static void report_lone_memory(replayer_t *self, const char *agent, const char *where)
+{
+    problem_write(&self->state_difference, "tick %" PRId64 ", %s's memory changes only in the %s", self->record->tick,
+                  agent, where);
+}
+
+/* Whether the trace has this change of memory further on. */
+static bool comes_later(const replayer_t *self, const char *name)
+{
+    for (size_t i = self->memories; i < self->record->memories.count; i++) {
+        const trace_memory_t *change = &self->record->memories.items[i];
+        if (change->round == self->broker->round && strcmp(change->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void replayer_check_memory(replayer_t *self, size_t agent)
 {
     if (!self || self->state_difference.text[0] || !self->record->has_next_digest) {
         return;
     }
-    const trace_record_t *record = self->record;
-    const trace_memory_t *recorded =
-        self->memories < record->memories.count ? &record->memories.items[self->memories++] : NULL;
+    const char *name = broker_name(self->broker, agent);
+    if (!comes_later(self, name)) {
+        report_lone_memory(self, name, "replay");
+        return;
+    }
+    const trace_memory_t *recorded = &self->record->memories.items[self->memories++];
     bytes_t replayed = buffer_bytes(&self->broker->agents[agent].memory);
-    if (!recorded || (size_t)recorded->agent != agent || bytes_equal(recorded->memory, replayed)) {
-        return; /* if the changes are out of step, the digest will tell */
-    }
     value_t values[2];
-    buffer_t cause = {0};
-    buffer_add(&cause, "memory");
-    if (trace_decode(self->trace, &self->arena, recorded->memory, &values[0], &self->verdict) &&
-        trace_decode(self->trace, &self->arena, replayed, &values[1], &self->verdict)) {
-        difference_describe(&cause, &values[0], "in the trace", &values[1], "in the replay");
-        problem_write(&self->state_difference, "tick %" PRId64 ", %s's %s", record->tick,
-                      broker_name(self->broker, agent), buffer_text(&cause));
+    if (strcmp(recorded->name, name) != 0) {
+        report_lone_memory(self, recorded->name, "trace");
+    } else if (!bytes_equal(recorded->memory, replayed) &&
+               trace_decode(self->trace, &self->arena, recorded->memory, &values[0], &self->verdict) &&
+               trace_decode(self->trace, &self->arena, replayed, &values[1], &self->verdict)) {
+        report_state(self, self->record->tick, arena_format(&self->arena, "%s's memory", name), &values[0], &values[1]);
     }
-    buffer_release(&cause);
+}
+
+/* The metrics after a tick are in the record that follows it, which must have been loaded. */
+static void check_metrics(replayer_t *self)
+{
+    arena_t *arena = &self->tick_arena;
+    value_t recorded;
+    if (self->record->tick != self->broker->tick || self->verdict.text[0] || self->state_difference.text[0] ||
+        !trace_decode(self->trace, arena, trace_prelude(self->trace)->metrics_before, &recorded, &self->verdict)) {
+        return;
+    }
+    value_t all = broker_metrics(self->broker, arena);
+    value_t replayed = difference_drop_new_keys(arena, &recorded, &all);
+    if (!value_equal(&recorded, &replayed)) {
+        report_state(self, self->broker->tick - 1, "metrics", &recorded, &replayed);
+    }
 }
 
 void replayer_check_tick(replayer_t *self)
@@ -168,16 +212,23 @@ void replayer_check_tick(replayer_t *self)
         return;
     }
     const trace_record_t *record = self->record;
+    bool has_todays_digest = trace_facts(self->trace)->version >= TRACE_FIRST_WITH_TODAYS_DIGEST;
     if (!self->verdict.text[0] && self->messages < record->messages.count) {
         report_messages(self, record->tick, record->messages.items[self->messages], (bytes_t){0});
     }
-    if (!self->state_difference.text[0] && (uint64_t)record->next_digest != self->broker->digest) {
+    if (!self->state_difference.text[0] && self->memories < record->memories.count) {
+        report_lone_memory(self, record->memories.items[self->memories].name, "trace");
+    }
+    if (!self->state_difference.text[0] && has_todays_digest && (uint64_t)record->next_digest != self->broker->digest) {
         problem_write(&self->state_difference,
                       "tick %" PRId64 ", the digest is " DIGEST_FORMAT " in the trace and " DIGEST_FORMAT
                       " in the replay",
                       record->tick, (uint64_t)record->next_digest, self->broker->digest);
     }
     load_tick(self);
+    if (!has_todays_digest) {
+        check_metrics(self);
+    }
 }
 
 bool replayer_is_over(const replayer_t *self)

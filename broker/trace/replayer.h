@@ -19,13 +19,14 @@ void replayer_pop(replayer_t *self);
 void replayer_check_message(replayer_t *self, bytes_t annotated);
 void replayer_check_memory(replayer_t *self, size_t agent);
 
-/* Call it when a tick has ended. */
+/* Call it when a tick has ended. It compares the digest, or the metrics if the trace's digest has an older
+ * definition. */
 void replayer_check_tick(replayer_t *self);
 
 /* Between ticks: whether the trace has no more whole ticks. */
 bool replayer_is_over(const replayer_t *self);
 
-/* How the run differs, or NULL. A memory or a digest that differs is not reported until `at_end`, or until a message
+/* How the run differs, or NULL. A memory, a metric or a digest that differs is not reported until `at_end`, or until a message
  * differs too, since the message is what a user can follow. */
 const char *replayer_verdict(replayer_t *self, bool at_end);
 

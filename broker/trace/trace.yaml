@@ -4,18 +4,11 @@ version: 1
 c_prefix: trace_
 
 concepts:
-  agent:
-    fields:
-      name: name
-      role: name
-      team: {type: name, optional: true}
-      added_at: {type: int, min: 0, optional: true}
-
   arrivals:
-    doc: The agents from a number on. A reader puts them into the opening's list.
+    doc: The entries from a place on. A reader puts them into the opening's list.
     fields:
-      first: {type: int, min: 0, max: 65536}
-      agents: {type: list, of: agent, max: 65536}
+      first: {type: int, min: 0}
+      agents: {type: list, of: listed-entry}
       subjects: {type: list, of: name, doc: These two take the place of the opening's.}
       routine: {type: list, of: name}
 
@@ -25,7 +18,7 @@ concepts:
       seed: int
       tick_rate: {type: real, min: 0.001}
       first_tick: {type: int, min: 0, max: 1.0e+15}
-      agents: {type: list, of: agent, max: 65536}
+      agents: {type: list, of: listed-entry, doc: "Before version 3, one for each agent."}
       subjects: {type: list, of: name}
       routine: {type: list, of: name}
       scenery: bytes
@@ -44,29 +37,50 @@ concepts:
 
   turn:
     fields:
-      agent: {type: int, min: 0, doc: An index into the opening's agents.}
+      name: {type: name, optional: true}
+      agent: {type: int, min: 0, optional: true, doc: "Before version 3, in place of the name: its place in the opening."}
       round: int
       inbox: {type: list, of: int, doc: The ids of the messages that it read.}
 
   memory:
     fields:
-      agent: {type: int, min: 0}
+      name: {type: name, optional: true}
+      agent: {type: int, min: 0, optional: true, doc: As in a turn.}
       round: int
       memory: {type: bytes, doc: Empty after a fresh restart.}
+
+  turnover:
+    doc: Agents that joined and left their groups at one moment. One that did not outlive its first tick is in both lists.
+    fields:
+      round: {type: int, doc: The first round after that moment.}
+      entries: {type: int, doc: "How many the scenario had, which orders it among the adds."}
+      born: {type: list, of: name, doc: In the order of their births.}
+      removed: {type: list, of: name}
+
+  keyframe:
+    doc: What a reader would otherwise have to gather from all earlier records.
+    fields:
+      memories: {type: list, of: memory, doc: Those that are not empty.}
+      spawned: {type: list, of: name, doc: The spawned agents that have not been removed.}
+      removed: {type: list, of: name, doc: The removed agents that were not spawned.}
+      last_numbers: {type: map, of: int, doc: "By entry, the number of the last agent that was spawned."}
 
   record:
     doc: A tick, or the part of one up to a checkpoint or the end of the run.
     fields:
       tick: {type: int, min: 0, max: 1.0e+15}
-      digest: {type: int, doc: "This and the next four are as the record begins."}
+      digest: {type: int, doc: "This and the next three are as the record begins."}
       metrics: bytes
-      entities: bytes
       agents_down: {type: list, of: name}
-      all_memories: {type: list, of: bytes, doc: Only in the first record of a chunk.}
+      keyframe: {type: keyframe, optional: true, doc: Only in the first record of a chunk.}
+      all_memories: {type: list, of: bytes, optional: true, doc: "Before version 3, in place of the keyframe."}
       changes: {type: list, of: change}
-      turns: {type: list, of: turn}
-      memories: {type: list, of: memory, doc: Those that changed.}
+      turnovers: {type: list, of: turnover, optional: true}
       first_id: {type: int, min: 1, max: 2.0e+18}
-      messages: {type: list, of: bytes}
       next_digest: {type: int, optional: true, doc: Only if the tick ended in this record.}
       seal: {type: bytes, optional: true, doc: "Of the list [tick, changes], if there are changes."}
+      # These four are always there. As optional fields, they can be left to a recorder that has them encoded already.
+      entities: {type: bytes, optional: true, doc: As the record begins.}
+      turns: {type: list, of: turn, optional: true}
+      memories: {type: list, of: memory, optional: true, doc: Those that changed.}
+      messages: {type: list, of: bytes, optional: true}

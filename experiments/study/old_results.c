@@ -1,6 +1,7 @@
 #include "experiments/study/old_results.h"
 
 #include "launch/cli/csv.h"
+#include "launch/cli/versions.h"
 
 #include <muster/file.h>
 #include <muster/text.h>
@@ -93,10 +94,12 @@ const char *old_results_warning(arena_t *arena, const store_t *store)
 {
     return arena_format(
         arena,
-        "these runs were made by Muster %s, so %s cannot be checked, nor can their scenario%s. No run is "
+        "these runs were made by Muster %s, so %s cannot be checked, nor can their scenario%s.%s No run is "
         "added to them; for results of today's programs, give another --out",
         store->manifest->muster, store->manifest->version == 1 ? "their programs" : "its programs",
         read_table(arena, store) ? ""
                                  : ". With no whole " STORE_TABLE " to go by, their levels are right only "
-                                   "if the study file is as it was, down to the order of its factors");
+                                   "if the study file is as it was, down to the order of its factors",
+        store->manifest->version < STUDY_RESULTS_FIRST_WITH_TODAYS_DIGEST ? " Their digests have an older definition."
+                                                                          : "");
 }

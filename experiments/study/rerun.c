@@ -1,9 +1,11 @@
 #include "experiments/study/rerun.h"
 
+#include "common/difference.h"
 #include "experiments/study/point.h"
 #include "experiments/study/pool.h"
 #include "launch/cli/present.h"
 #include "launch/cli/shell.h"
+#include "launch/cli/versions.h"
 
 #include <muster/bind.h>
 #include <muster/file.h>
@@ -49,6 +51,24 @@ static void present_rerun(buffer_t *out, const value_t *result)
     present_metrics(out, value_get(result, "metrics"));
 }
 
+/* For a run whose stored digest has an older definition. */
+static int compare_metrics(call_t *call, const written_result_t *stored, const value_t *result)
+{
+    present_note("the stored digest has an older definition, so the ticks and the metrics are compared in its place");
+    value_t then = value_with(call->arena, (value_t){0}, "ticks", value_int(stored->ticks));
+    then = value_with(call->arena, then, "metrics", stored->metrics);
+    value_t now = difference_drop_new_keys(call->arena, &then, result);
+    if (value_equal(&then, &now)) {
+        return EXIT_DONE;
+    }
+    buffer_t cause = {0};
+    difference_describe(&cause, &then, "as stored", &now, "now");
+    int status =
+        call_fail(call, EXIT_FAILED, "the run differs from Muster %s's: %s", stored->muster, buffer_text(&cause));
+    buffer_release(&cause);
+    return status;
+}
+
 int rerun(call_t *call, sources_t *sources, size_t run)
 {
     const store_t *store = sources->store;
@@ -65,13 +85,17 @@ int rerun(call_t *call, sources_t *sources, size_t run)
         return status;
     }
     const written_result_t *stored = store_load(store, arena, run);
-    const char *expected = stored && !stored->error ? stored->digest : NULL;
+    bool has_old_digest = stored && !stored->error && stored->version < STUDY_RESULTS_FIRST_WITH_TODAYS_DIGEST;
+    const char *expected = stored && !stored->error && !has_old_digest ? stored->digest : NULL;
     value_t shown = value_without(arena, value_without(arena, kept.result, "version"), "muster");
     shown = value_with(arena, shown, "run", value_int((int64_t)run + 1));
     shown = value_with(arena, shown, "seed", value_int(design_seed(store->design, run)));
     shown = value_with(arena, shown, "stored_digest", expected ? value_string(expected) : (value_t){0});
     shown = value_with(arena, shown, "command", value_string(command_line(call, store->design, run)));
     status = present_result(call, &shown, present_rerun);
+    if (status == EXIT_DONE && has_old_digest) {
+        return compare_metrics(call, stored, &shown);
+    }
     if (status == EXIT_DONE && expected && strcmp(expected, value_get(&shown, "digest")->text) != 0) {
         return call_fail(call, EXIT_FAILED, "the digest differs from %s, which Muster %s stored for run %zu", expected,
                          stored->muster, run + 1);

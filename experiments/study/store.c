@@ -170,7 +170,10 @@ const written_result_t *store_load(const store_t *self, arena_t *arena, size_t r
 {
     const written_result_t *result =
         json_file_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
-    return result && result->run == (int64_t)run + 1 && result->seed == design_seed(self->design, run) ? result : NULL;
+    bool is_of_this_study = result && (!self->manifest || result->version == self->manifest->version);
+    return is_of_this_study && result->run == (int64_t)run + 1 && result->seed == design_seed(self->design, run)
+               ? result
+               : NULL;
 }
 
 bool store_save(const store_t *self, size_t run, written_result_t result, bytes_t log, problem_t *problem)

@@ -46,7 +46,7 @@ bool store_write(const store_t *self, const char *name, buffer_t *content, probl
 /* A name for what belongs to this folder but lies outside it. */
 const char *store_tag(const store_t *self, arena_t *arena);
 
-/* NULL when the run has no result, or a damaged one. */
+/* NULL when the run has no result, a damaged one, or one of another format than the manifest's. */
 const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run);
 
 /* Fills in the version, the run and its seed. `log` is kept beside a failure, until the run succeeds. */

@@ -25,6 +25,7 @@ struct tap_client {
     dealer_t *dealer;
     control_tap_t handshake;
     const control_tapped_t *run;
+    listing_t agents;
     int64_t last_id;
     int64_t tick;
     words_t unread; /* subjects whose contents are not decoded */
@@ -110,10 +111,13 @@ static tap_event_t take_tapped(tap_client_t *self, const value_t *fields)
     int64_t tick = value_int_or(value_get(fields, "tick"), 0);
     self->tick = tick > self->tick ? tick : self->tick;
     tap_event_t event = catch_up(self, value_int_or(value_get(fields, "messages"), 0));
-    if (!self->run) {
+    const value_t *agents = value_get(fields, "agents");
+    if (!self->run || (agents && agents->count > self->agents.count)) {
         value_t kept = value_clone(self->call->arena, fields);
-        self->run = bind_value(self->call->arena, CONTROL_TAPPED_TYPE, &kept);
-        event.kind = TAP_ATTACHED;
+        const control_tapped_t *run = bind_value(self->call->arena, CONTROL_TAPPED_TYPE, &kept);
+        self->agents = listing_sort(self->call->arena, run->agents.items, run->agents.count);
+        event.kind = self->run ? event.kind : TAP_ATTACHED;
+        self->run = self->run ? self->run : run;
     }
     return event;
 }
@@ -214,6 +218,7 @@ tap_event_t tap_client_next(tap_client_t *self, int descriptor)
                         : self->ended                 ? (tap_event_t){.kind = TAP_ENDED, .whole = self->last_status}
                                                       : receive(self, descriptor);
     event.run = self->run;
+    event.agents = self->agents;
     event.tick = self->tick;
     return event;
 }

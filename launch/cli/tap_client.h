@@ -17,10 +17,11 @@ typedef enum {
     TAP_FAILED,     /* the call has the problem */
 } tap_event_kind_t;
 
-/* Valid until the next event, except `run`, which lasts as long as the call. */
+/* Valid until the next event, except `run` and `agents`, which last as long as the call. */
 typedef struct {
     tap_event_kind_t kind;
     const control_tapped_t *run;
+    listing_t agents; /* with those that were added since `run` */
     message_t message;
     value_t whole;
     int64_t count;

@@ -26,16 +26,6 @@ trace_t *open_trace(call_t *call, const char *path)
     return trace;
 }
 
-words_t trace_addresses(arena_t *arena, const trace_opening_t *opening)
-{
-    words_t names = {0};
-    for (size_t i = 0; i < opening->agents.count; i++) {
-        const trace_agent_t *agent = &opening->agents.items[i];
-        words_add_addresses(&names, arena, agent->name, agent->role, agent->team);
-    }
-    return names;
-}
-
 bool is_trace(const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -8,9 +8,6 @@
 /* Tells the user if it was cut short. NULL, with the call's problem, on failure. */
 trace_t *open_trace(call_t *call, const char *path);
 
-/* The names of the trace's agents and of their groups. */
-words_t trace_addresses(arena_t *arena, const trace_opening_t *opening);
-
 bool is_trace(const char *path);
 
 /* Makes sure that a run which begins at `first_tick` can record to `path`: it is new, empty or a trace without earlier

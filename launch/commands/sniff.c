@@ -53,9 +53,10 @@ static bool read_flags(sniffer_t *self)
            call_int(call, "count", 0, INT64_MAX, &self->wanted);
 }
 
-static bool begin(sniffer_t *self, words_t agents, words_t subjects, words_t routine)
+static bool begin(sniffer_t *self, listing_t agents, words_t subjects, words_t routine)
 {
-    if (!filter_check(&self->filter, agents, subjects, self->call->problem)) {
+    self->filter.agents = agents;
+    if (!filter_check(&self->filter, subjects, self->call->problem)) {
         return false;
     }
     self->routine = self->folds ? routine : (words_t){0};
@@ -115,7 +116,7 @@ static int sniff_trace(sniffer_t *self)
     }
     const trace_opening_t *opening = trace_facts(trace)->opening;
     words_t routine = {opening->routine.items, opening->routine.count};
-    int status = begin(self, trace_addresses(self->call->arena, opening),
+    int status = begin(self, trace_facts(trace)->listing,
                        (words_t){opening->subjects.items, opening->subjects.count}, routine)
                      ? GOING_ON
                      : EXIT_BAD_INPUT;
@@ -136,7 +137,7 @@ static int take_event(sniffer_t *self, const tap_event_t *event, const char *nam
     const control_tapped_t *run = event->run;
     switch (event->kind) {
     case TAP_ATTACHED:
-        if (!begin(self, (words_t){run->agents.items, run->agents.count},
+        if (!begin(self, event->agents,
                    (words_t){run->subjects.items, run->subjects.count},
                    (words_t){run->routine.items, run->routine.count})) {
             return EXIT_BAD_INPUT;
@@ -144,6 +145,7 @@ static int take_event(sniffer_t *self, const tap_event_t *event, const char *nam
         present_note("sniffing %s from tick %" PRId64, name, event->tick);
         break;
     case TAP_MESSAGE:
+        self->filter.agents = event->agents;
         take(self, &event->message, &event->whole);
         break;
     case TAP_MISSED:
@@ -268,9 +270,9 @@ const command_t sniff_command = {
     .example = "muster sniff --agent 'red-*' --performative cfp,propose,accept-proposal",
     .flags =
         (const flag_t[]){
-            {"from", "NAMES", "By sender"},
+            {"from", "NAMES", "By sender: its name, role:NAME or team:NAME"},
             {"to", "NAMES", "By receiver, as addressed: an agent, a group or environment"},
-            {"agent", "NAMES", "By either"},
+            {"agent", "NAMES", "By either; a role or a team also stands for its agents"},
             {"performative", "NAMES", "By performative"},
             {"subject", "NAMES", "By subject; routine ones are then shown too"},
             {"conversation", "IDS", "By conversation"},

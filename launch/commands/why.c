@@ -47,10 +47,11 @@ static value_t with_turn(arena_t *arena, const cause_t *cause)
     return value_with(arena, value_with(arena, cause->whole, "turn", turn), "link", link);
 }
 
-static int show_chain(call_t *call, const trace_opening_t *opening, const causes_t *chain)
+static int show_chain(call_t *call, const trace_facts_t *facts, const causes_t *chain)
 {
+    const trace_opening_t *opening = facts->opening;
     transcript_t transcript = {.json = call_has(call, "json"), .colour = present_has_colour(STDOUT_FILENO)};
-    transcript_align(&transcript, trace_addresses(call->arena, opening),
+    transcript_align(&transcript, facts->listing,
                      (words_t){opening->subjects.items, opening->subjects.count});
     if (chain->goes_on) {
         present_note("the chain goes further back, beyond --depth or the start of the trace");
@@ -80,7 +81,7 @@ static int why(call_t *call)
     trace_t *trace = call_int(call, "depth", 1, 10000, &depth) ? open_trace(call, call->operands[1]) : NULL;
     causes_t chain;
     int status = trace && causes_find(trace, call->arena, id, (size_t)depth, &chain, call->problem)
-                     ? show_chain(call, trace_facts(trace)->opening, &chain)
+                     ? show_chain(call, trace_facts(trace), &chain)
                      : EXIT_BAD_INPUT;
     trace_destroy(&trace);
     return status;

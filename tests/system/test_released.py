@@ -10,7 +10,7 @@ import msgpack
 import pytest
 from harness import ROOT, shipped
 from test_view_server import view
-from traces import inflated, json_lines, messages
+from traces import TRACE, inflated, json_lines, messages, with_altered_record
 
 SAMPLES = ROOT / "tests" / "released"
 TRACES = [pytest.param(SAMPLES / "own.trace", id="own"), *shipped("tests/released/*.trace")]
@@ -22,8 +22,13 @@ def released(trace):
 
 
 def diverges(trace):
-    """Whether the sample's run has another digest today. Its NAME.diverges says why."""
+    """Whether the sample's run goes differently today. Its NAME.diverges says why."""
     return trace.with_suffix(".diverges").exists()
+
+
+def without_digest(summary):
+    """The digest had another definition then."""
+    return {key: value for key, value in summary.items() if key != "digest"}
 
 
 def as_far_as(expected, found):
@@ -69,7 +74,7 @@ def test_snapshot_resumes_where_it_was_taken(muster, trace):
         for tick in expected["view"]["/api/ticks?count=64&routine=1"]["ticks"]
         if tick["tick"] == expected["snapshot_tick"]
     ]
-    run = muster.start_run("--from", trace.with_suffix(".snapshot"), *flags_for(muster, trace))
+    run = muster.start_run("--from", trace.with_suffix(".snapshot"), *flags_for(muster, trace), "--record", TRACE)
     status = muster.json("status")
     assert (status["tick"], status["digest"], status["agents_down"]) == (
         then["tick"],
@@ -82,8 +87,14 @@ def test_snapshot_resumes_where_it_was_taken(muster, trace):
     muster("step", expected["summary"]["ticks"] - then["tick"])
     summary = muster.json("stop")
     run.finish()
-    keys = ("ticks", "messages", "agents_down") if diverges(trace) else expected["summary"]
+    keys = ("ticks", "messages", "agents_down") if diverges(trace) else without_digest(expected["summary"])
     assert {key: summary[key] for key in keys} == {key: expected["summary"][key] for key in keys}
+    if not diverges(trace):
+        later = messages(muster)
+        assert later and as_far_as(expected["sniff"][-len(later) :], later) == expected["sniff"][-len(later) :]
+        assert later[0]["id"] == status["messages"] + 1
+        for agent in expected["inspect"]:
+            assert muster.json("inspect", agent, TRACE) == muster.json("inspect", agent, trace)
 
 
 @each_sample
@@ -92,8 +103,48 @@ def test_trace_replays_to_its_end_or_to_its_first_difference(muster, trace):
         verdict = muster("replay", trace, status=1).stderr
         assert "was made by Muster 0.1.0" in verdict and re.search(r"the replay (differs|does) at tick \d+", verdict)
     else:
-        expected = released(trace)["summary"]
-        assert as_far_as(expected, muster.json("replay", trace, *flags_for(muster, trace))) == expected
+        expected = without_digest(released(trace)["summary"])
+        done = muster("replay", trace, *flags_for(muster, trace), "--json")
+        assert as_far_as(expected, json.loads(done.stdout)) == expected
+        [note] = [line for line in done.stderr.splitlines() if "digest" in line]
+        assert "was made by Muster 0.1.0" in note and note.endswith("the digest is not compared")
+
+
+def alter_message(record):
+    message = msgpack.unpackb(record["messages"][0])
+    record["messages"][0] = msgpack.packb({**message, "conversation": "another"})
+
+
+def alter_memory(record):
+    record["memories"][0]["memory"] = msgpack.packb({"another": 1})
+
+
+def drop_memory(record):
+    del record["memories"][-1]
+
+
+def add_memory(record):
+    record["memories"].append(record["memories"][-1])
+
+
+def alter_metrics(record):
+    record["metrics"] = msgpack.packb({**msgpack.unpackb(record["metrics"]), "another": 1})
+
+
+@pytest.mark.parametrize(
+    ("alter", "verdict"),
+    [
+        (alter_message, r"differs at tick 3, message #\d+ .*conversation is .*another"),
+        (alter_memory, r"does at tick 3, \w+'s memory\S* is .* in the trace"),
+        (drop_memory, r"does at tick 3, \w+'s memory changes only in the replay"),
+        (add_memory, r"does at tick 3, \w+'s memory changes only in the trace"),
+        (alter_metrics, r"does at tick 2, metrics\.another is 1 in the trace"),
+    ],
+)
+def test_replay_without_the_digest_still_finds_a_difference(muster, alter, verdict):
+    trace = SAMPLES / "own.trace"
+    altered = muster.write("own.trace", with_altered_record(trace.read_bytes(), 3, alter))
+    assert re.search(verdict, muster("replay", altered, *flags_for(muster, trace), status=1).stderr)
 
 
 def test_commands_of_a_file_without_a_seal_are_listed_with_their_absolute_paths(muster):
@@ -109,8 +160,8 @@ def test_files_of_the_first_format_may_be_replaced_by_their_kind(muster):
     muster.start_run("empty", "--record", "own.trace")
     muster("snapshot", "own.snapshot")
     muster("stop")
-    assert (muster.folder / "own.trace").read_bytes().startswith(b"\x93\xacmuster-trace\x02")
-    assert msgpack.unpackb((muster.folder / "own.snapshot").read_bytes())["version"] == 2
+    assert (muster.folder / "own.trace").read_bytes().startswith(b"\x93\xacmuster-trace\x03")
+    assert msgpack.unpackb((muster.folder / "own.snapshot").read_bytes())["version"] == 3
 
 
 @each_sample

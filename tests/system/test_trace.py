@@ -102,7 +102,7 @@ def test_what_is_no_readable_trace_is_a_clear_error(muster, recorded, command):
     for path, cause in [
         (muster.write("empty", ""), "not a Muster trace"),
         (muster.write("text", "version: 1\nworld: testbed\n"), "not a Muster trace"),
-        (muster.write("newer", data[:14] + b"\x03" + data[15:]), "version 3, and this Muster reads up to version 2"),
+        (muster.write("newer", data[:14] + b"\x04" + data[15:]), "version 4, and this Muster reads up to version 3"),
         (muster.write("stump", data[:200]), "cut short or corrupt before its first tick"),
         (muster.folder / "pipe", "not a Muster trace"),
         (muster.folder / "absent", "No such file"),

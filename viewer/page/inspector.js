@@ -36,6 +36,8 @@ export class Inspector {
     /** @type {{name?: string, frame?: Frame}} */
     #shown = {};
     #asking = false;
+    /** Whether the selected name is, or has been, an agent's. */
+    #isAgent = false;
     #run;
     #feed;
     #selection;
@@ -59,6 +61,7 @@ export class Inspector {
         if (name !== this.#shown.name) {
             byId("memory").replaceChildren();
             this.#shown = { name };
+            this.#isAgent = false;
         }
         if (name === undefined || !frame || frame === this.#shown.frame || this.#asking) {
             return;
@@ -68,7 +71,9 @@ export class Inspector {
         setText(byId("inspected"), name);
         const body = entity && { kind: entity.kind, position: entity.position, ...Object(entity.details) };
         byId("body").replaceChildren(...(body ? [section("in the world", body)] : []));
-        if (this.#feed.reachable && this.#run.agents.some((agent) => agent.name === name)) {
+        // Of an agent that has gone, the server says so in place of its memory.
+        this.#isAgent ||= this.#run.agents.some((agent) => agent.name === name);
+        if (this.#feed.reachable && this.#isAgent) {
             this.#ask(name, frame.tick);
         }
     }

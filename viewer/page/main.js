@@ -14,6 +14,7 @@ import { Move } from "./move.js";
 import { Overlays } from "./overlays.js";
 import { onScreen, Playback, traceReel } from "./playback.js";
 import { bindPointer } from "./pointer.js";
+import { Population } from "./population.js";
 import { Roster } from "./roster.js";
 import { Score } from "./score.js";
 import { Selection } from "./selection.js";
@@ -67,6 +68,7 @@ class Viewer {
     #transport;
     #moments;
     #panels;
+    #population;
 
     /** @param {Run} run */
     constructor(run) {
@@ -76,6 +78,7 @@ class Viewer {
         const colours = new TeamColours(run.agents, run.scenery.legend === true);
         this.#run = run;
         this.#feed = feed;
+        this.#population = run.mode === "trace" ? new Population(run) : undefined;
         this.#colours = colours;
         this.#score = new Score(run.scenery.score, colours);
         this.#transport = new Transport(run, feed);
@@ -166,6 +169,7 @@ class Viewer {
 
     #write() {
         this.#writing = false;
+        this.#population?.follow(this.#feed.frame);
         this.#panels.forEach((panel) => panel.update());
         const { frame, state } = onScreen(this.#feed);
         const final = state === "ended" || (this.#run.complete === true && frame?.tick === this.#run.last_tick);

@@ -41,8 +41,11 @@ export function receiversOf({ sender, receiver }, agents) {
     if (receiver !== "all" && !receiver.includes(":")) {
         return [receiver];
     }
+    const [kind, group] = receiver.split(/:(.*)/);
+    const isMember = (/** @type {Agent} */ { team, role }) =>
+        receiver === "all" || (kind === "team" && team === group) || (kind === "role" && role === group);
     return agents
-        .filter(({ name, team, role }) => name !== sender && ["all", `team:${team}`, `role:${role}`].includes(receiver))
+        .filter((agent) => agent.name !== sender && isMember(agent))
         .map(({ name }) => name);
 }
 

@@ -67,7 +67,7 @@ export class Playback {
         this.last = reel.last;
         this.#read = reel.read;
         this.#tickRate = run.tick_rate;
-        this.#blockTicks = Math.max(4, Math.min(64, Math.floor(4096 / run.agents.length)));
+        this.#blockTicks = Math.max(4, Math.min(64, Math.floor(4096 / Math.max(1, run.agents.length))));
         this.#changed = changed;
     }
 

@@ -39,7 +39,7 @@ export class Roster {
         const frame = this.#feed.frame;
         byId("find-agent").hidden = this.#agents.length < SEARCH_FROM;
         const query = inputById("find-agent").value.toLowerCase();
-        const present = this.#agents.filter(({ added_at }) => (added_at ?? 0) <= (frame?.tick ?? 0));
+        const present = this.#agents;
         const matches = present.filter(({ name }) => name.toLowerCase().includes(query));
         const entities = new Map(frame?.entities.map((entity) => [entity.name, entity]));
         const processes = new Map(frame?.processes?.map((process) => [process.name, process]));

@@ -74,6 +74,7 @@
  * @property {number} tick_rate
  * @property {Scenery} scenery
  * @property {Agent[]} agents
+ * @property {Agent[]} [entries]
  * @property {string[]} routine
  * @property {number} [first_tick]
  * @property {number} [last_tick]
@@ -100,6 +101,8 @@
  * @property {unknown} metrics
  * @property {Entity[]} entities
  * @property {string[]} agents_down
+ * @property {string[]} [spawned]
+ * @property {string[]} [removed]
  * @property {string[]} [waiting_for]
  * @property {Process[]} [processes]
  * @property {Offer[]} [offers]

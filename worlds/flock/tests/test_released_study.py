@@ -50,3 +50,14 @@ def test_released_results_are_not_given_other_levels(muster, released):
     before = contents(muster.folder / "results")
     assert "holds a different study (spread: " in muster("study", study, "--out", "results", status=2).stderr
     assert contents(muster.folder / "results") == before
+
+
+def test_rerun_of_a_released_result_compares_its_metrics_and_not_its_digest(muster, released):
+    words = "study", "study.yaml", "--out", "results", "--rerun", 1, "--json"
+    done = muster(*words)
+    assert "the stored digest has an older definition" in done.stderr
+    again = json.loads(done.stdout)
+    assert (again["stored_digest"], again["metrics"]["effective_speed"]) == (None, float(released[0]["effective_speed"]))
+    result = muster.folder / "results/runs/1.json"
+    result.write_text(result.read_text().replace('"walkers": 2', '"walkers": 3'))
+    assert "metrics.walkers is 3 as stored and 2 now" in muster(*words, status=1).stderr
