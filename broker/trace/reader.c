@@ -4,14 +4,14 @@
 #include "broker/trace/changes.h"
 #include "broker/trace/old_records.h"
 #include "ontology/codec.h"
-#include "ontology/cursor.h"
+#include "ontology/content.h"
 #include "ontology/envelope.h"
+#include "ontology/unpack.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
-#include <muster/bind.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -94,20 +94,35 @@ static bool check_values(uint64_t count, problem_t *problem)
     return count <= TRACE_MAX_VALUES || problem_set(problem, "more than %d values lie together", TRACE_MAX_VALUES);
 }
 
+/* The seal is of the changes as they are encoded, so a record that has any is also decoded to values. */
+static bool check_seal(trace_t *self, const trace_record_t *record, problem_t *problem)
+{
+    if (!self->checks_seals || record->changes.count == 0) {
+        return true;
+    }
+    value_t value;
+    if (!codec_decode(&self->tick_arena, buffer_bytes(&self->raw), &value, problem)) {
+        return false;
+    }
+    self->facts.has_unsealed_changes |= !changes_are_sealed(self->seal_key, &value);
+    return true;
+}
+
 static void *bind_raw(trace_t *self, arena_t *arena, const type_t *type, problem_t *problem)
 {
-    value_t value;
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, arena, buffer_bytes(&self->raw), UNPACK_STRICT, problem);
+    size_t most = TRACE_MAX_VALUES * sizeof(value_t);
+    unpacker.room = unpacker.room < most ? unpacker.room : most;
     self->values += cursor_count_values(buffer_bytes(&self->raw));
-    void *bound = check_values(self->values, problem) && codec_decode(arena, buffer_bytes(&self->raw), &value, problem)
-                      ? bind_checked(arena, type, &value, "", problem)
-                      : NULL;
-    if (!bound) {
-        problem_write_prefix(problem, "%s: the trace is corrupt before byte %" PRId64 ": ", self->facts.path,
-                             self->offset);
-    } else if (self->checks_seals && !changes_are_sealed(self->seal_key, &value)) {
-        self->facts.has_unsealed_changes = true;
+    void *bound = check_values(self->values, problem) ? unpack_next(&unpacker, type, "") : NULL;
+    if (bound && (cursor_left(&unpacker.cursor) == 0 || problem_set(problem, "bytes follow the block's value")) &&
+        content_check((content_t){type, bound}, "", NULL, problem) &&
+        (type != TRACE_RECORD_TYPE || check_seal(self, bound, problem))) {
+        return bound;
     }
-    return bound;
+    problem_write_prefix(problem, "%s: the trace is corrupt before byte %" PRId64 ": ", self->facts.path, self->offset);
+    return NULL;
 }
 
 static void add_chunk(trace_t *self, chunk_t chunk)
@@ -390,7 +405,7 @@ void trace_destroy(trace_t **self)
     }
     ZSTD_freeDCtx(trace->decompressor);
     buffer_t *buffers[] = {&trace->payload,  &trace->raw,      &trace->changes, &trace->turns,
-                           &trace->memories, &trace->messages, &trace->agents, &trace->turnovers};
+                           &trace->memories, &trace->messages, &trace->agents,  &trace->turnovers};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_release(buffers[i]);
     }

@@ -140,4 +140,26 @@ describe("flat worlds", () => {
         await tab.page.mouse.click(...(await tab.pixel(inView([42, 17, 0]))));
         await tab.shows("#inspected", "walker-1742");
     });
+
+    test("the list of agents follows a trace's births and removals, forwards and back", async () => {
+        tab = await newTab();
+        const agents = ["ant-1", "ant-2"].map((name) => ({ name, role: "worker", team: "red" }));
+        const entries = [{ name: "ant", role: "worker", team: "red", count: 2 }];
+        await openWorld(tab, { agents, entries }, (tick) => ({
+            entities: [],
+            spawned: tick < 3 ? [] : [`ant-${tick}`],
+            removed: tick < 5 ? [] : ["ant-1"],
+        }));
+        for (const [tick, names] of [
+            [4, "ant-1,ant-2,ant-4"],
+            [9, "ant-2,ant-9"],
+            [0, "ant-1,ant-2"],
+            [3, "ant-1,ant-2,ant-3"],
+        ]) {
+            await tab.page.fill("#timeline", String(tick));
+            await tab.until(names, async () => (await tab.texts("#agents .name")).join() === names);
+        }
+        assert.equal(await tab.page.getAttribute("#agents li:last-child .name", "title"), "ant-3: worker of team red");
+        assert.equal(await tab.text("#agent-count"), "3");
+    });
 });

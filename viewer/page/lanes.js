@@ -21,7 +21,8 @@ export class Lanes {
         const cast = ["environment"].concat(agents.map(({ name }) => name));
         const present = new Set(tight || cast.length > MOST_LANES ? [] : cast);
         for (let i = messages.length - 1; i >= 0 && present.size <= MOST_LANES; i--) {
-            [messages[i].sender, ...receiversOf(messages[i], agents).slice(0, MOST_LANES + 1)].forEach((name) => present.add(name));
+            const receivers = receiversOf(messages[i], agents).slice(0, MOST_LANES + 1);
+            [messages[i].sender, ...receivers].forEach((name) => present.add(name));
         }
         const kept = new Set([...present].slice(0, MOST_LANES));
         this.names = [...new Set([...cast.filter((name) => kept.has(name)), ...kept])];
