@@ -25,13 +25,17 @@ static void encode_heading(buffer_t *out, const message_t *self)
     codec_string(out, "content");
 }
 
+static inline bool is_same_text(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
 static bool has_same_heading(const message_t *a, const message_t *b)
 {
     return a->performative == b->performative && a->tick == b->tick && a->round == b->round &&
-           a->in_reply_to == b->in_reply_to && strcmp(a->sender, b->sender) == 0 &&
-           strcmp(a->subject, b->subject) == 0 && strcmp(a->receiver, b->receiver) == 0 &&
-           (a->conversation && b->conversation ? strcmp(a->conversation, b->conversation) == 0
-                                               : a->conversation == b->conversation);
+           a->in_reply_to == b->in_reply_to && is_same_text(a->sender, b->sender) &&
+           is_same_text(a->subject, b->subject) && is_same_text(a->receiver, b->receiver) &&
+           is_same_text(a->conversation, b->conversation);
 }
 
 void message_encode(buffer_t *out, const message_t *self)
@@ -46,6 +50,7 @@ void message_encode_next(buffer_t *out, const message_t *self, message_run_t *ru
     if (run->last && has_same_heading(self, run->last)) {
         char *room = buffer_extend(out, run->heading_size);
         memcpy(room, out->data + run->heading_start, run->heading_size);
+        run->last = self;
     } else {
         size_t start = out->size;
         encode_heading(out, self);

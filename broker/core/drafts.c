@@ -32,7 +32,7 @@ static bool is_short_text(const char *text, size_t least, size_t most)
 }
 
 /* The rest of `message` is valid. */
-static bool add_content(drafts_t *self, message_t *message, content_facts_t *facts, problem_t *problem)
+static bool add_content(drafts_t *self, const message_t *message, content_facts_t *facts, problem_t *problem)
 {
     if (!content_check(message->content, message->subject, facts, problem)) {
         return false;
@@ -84,6 +84,7 @@ typedef struct {
     message_t message;
     bytes_t before_content; /* empty if there is nothing to compare with */
     bytes_t after_content;
+    burst_t burst; /* of the messages that repeat it */
 } heading_t;
 
 /* Reads all of a message but its content, which it leaves in `content`. */
@@ -139,11 +140,15 @@ static bool read_message(drafts_t *self, cursor_t *cursor, heading_t *heading, p
         read_content(self, &content, &heading->message, problem) &&
         cursor_take_these(&content, heading->after_content)) {
         *cursor = content;
-    } else if (!read_heading(self, cursor, heading, &content, problem) ||
-               !read_content(self, &content, &heading->message, problem)) {
-        return false;
+        if (!content_check(heading->message.content, heading->message.subject, &facts, problem)) {
+            return false;
+        }
+        append(self, envelope_new_in_burst(&heading->burst, &heading->message, &facts));
+        return true;
     }
-    return add_content(self, &heading->message, &facts, problem);
+    return read_heading(self, cursor, heading, &content, problem) &&
+           read_content(self, &content, &heading->message, problem) &&
+           add_content(self, &heading->message, &facts, problem);
 }
 
 bool drafts_read(drafts_t *self, cursor_t *cursor, size_t count, problem_t *problem)

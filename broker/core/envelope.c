@@ -1,6 +1,7 @@
 #include "broker/core/envelope.h"
 
 #include "ontology/envelope.h"
+#include "ontology/structs.h"
 
 #include <endian.h>
 #include <muster/alloc.h>
@@ -10,7 +11,27 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { HEADING_BYTES = 100 }; /* an encoded message's keys and numbers */
+enum {
+    HEADING_BYTES = 100,     /* an encoded message's keys and numbers */
+    BURST_BLOCK_BYTES = 8192 /* small, since one envelope that stays keeps the whole block */
+};
+
+/* Followed by the texts of the heading, and then by the envelopes, each behind a pointer to the block. */
+typedef struct burst_block {
+    size_t envelope_count;
+} burst_block_t;
+
+typedef struct {
+    size_t sender, receiver, subject, conversation, all;
+} text_sizes_t;
+
+static inline text_sizes_t measure_texts(const message_t *message)
+{
+    text_sizes_t sizes = {strlen(message->sender) + 1, strlen(message->receiver) + 1, strlen(message->subject) + 1,
+                          message->conversation ? strlen(message->conversation) + 1 : 0};
+    sizes.all = sizes.sender + sizes.receiver + sizes.subject + sizes.conversation;
+    return sizes;
+}
 
 __attribute__((always_inline)) static inline char *put_text(char **room, const char *text, size_t size)
 {
@@ -20,29 +41,78 @@ __attribute__((always_inline)) static inline char *put_text(char **room, const c
     return copy;
 }
 
-envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts)
+/* They lie one after another, the sender first. */
+__attribute__((always_inline)) static inline void move_texts(message_t *message, text_sizes_t sizes, char *room)
 {
-    size_t sender = strlen(message->sender) + 1;
-    size_t receiver = strlen(message->receiver) + 1;
-    size_t subject = strlen(message->subject) + 1;
-    size_t conversation = message->conversation ? strlen(message->conversation) + 1 : 0;
-    size_t texts = sender + receiver + subject + conversation;
-    size_t needed = sizeof(envelope_t) + facts->copy_size + texts;
-    envelope_t *pooled = pool ? pool_take(pool, needed) : NULL;
-    envelope_t *self = pooled ? pooled : alloc_resize(NULL, 1, needed);
+    message->sender = put_text(&room, message->sender, sizes.sender);
+    message->receiver = put_text(&room, message->receiver, sizes.receiver);
+    message->subject = put_text(&room, message->subject, sizes.subject);
+    message->conversation = sizes.conversation ? put_text(&room, message->conversation, sizes.conversation) : NULL;
+}
+
+/* Fills in all but the heading, which is in place with its texts. */
+__attribute__((always_inline)) static inline void seal(envelope_t *self, size_t texts, content_t content,
+                                                       const content_facts_t *facts)
+{
     size_t size = HEADING_BYTES + texts + facts->encoded_size;
-    *self = (envelope_t){.message = *message, .size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, .holders = 1, .is_pooled = pooled != NULL};
-    content_copy(message->content, self + 1);
-    self->message.content.data = self + 1;
-    self->message.fields = (value_t){0};
-    char *room = (char *)(self + 1) + facts->copy_size;
-    self->message.sender = put_text(&room, message->sender, sender);
-    self->message.receiver = put_text(&room, message->receiver, receiver);
-    self->message.subject = put_text(&room, message->subject, subject);
-    self->message.conversation = conversation ? put_text(&room, message->conversation, conversation) : NULL;
+    self->next = NULL;
+    self->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+    self->holders = 1;
+    self->is_pooled = self->is_in_burst = self->perishable = self->is_rejected = false;
+    content_copy(content, self + 1);
+    message_t *message = &self->message;
+    message->content.data = self + 1;
+    message->fields = (value_t){0};
     uint64_t numbers[] = {htole64(facts->hash),
                           htole64((uint64_t)message->in_reply_to * PERFORMATIVE_COUNT + message->performative)};
-    self->hash = XXH3_64bits_withSeed(self->message.sender, texts, XXH3_64bits(numbers, sizeof numbers));
+    self->hash = XXH3_64bits_withSeed(message->sender, texts, XXH3_64bits(numbers, sizeof numbers));
+}
+
+__attribute__((flatten)) envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts)
+{
+    text_sizes_t texts = measure_texts(message);
+    size_t needed = sizeof(envelope_t) + facts->copy_size + texts.all;
+    envelope_t *pooled = pool ? pool_take(pool, needed) : NULL;
+    envelope_t *self = pooled ? pooled : alloc_resize(NULL, 1, needed);
+    self->message = *message;
+    move_texts(&self->message, texts, (char *)(self + 1) + facts->copy_size);
+    seal(self, texts.all, message->content, facts);
+    self->is_pooled = pooled != NULL;
+    return self;
+}
+
+/* A block has room for about as many envelopes as the burst has had, so at most half of a burst's room is unused. */
+__attribute__((noinline)) static void add_block(burst_t *self, const message_t *message, size_t needed)
+{
+    text_sizes_t texts = measure_texts(message);
+    size_t head = sizeof(burst_block_t) + copy_room(texts.all);
+    self->left = self->count * needed < BURST_BLOCK_BYTES ? self->count * needed : BURST_BLOCK_BYTES;
+    self->left = self->left < needed ? needed : self->left;
+    self->block = alloc_resize(NULL, 1, head + self->left);
+    self->block->envelope_count = 0;
+    self->next = (char *)self->block + head;
+    self->heading = *message;
+    self->text_size = texts.all;
+    move_texts(&self->heading, texts, (char *)(self->block + 1));
+}
+
+__attribute__((flatten)) envelope_t *envelope_new_in_burst(burst_t *burst, const message_t *message,
+                                                           const content_facts_t *facts)
+{
+    size_t needed = sizeof(burst_block_t *) + sizeof(envelope_t) + facts->copy_size;
+    if (burst->left < needed) {
+        add_block(burst, message, needed);
+    }
+    burst_block_t **owner = (burst_block_t **)burst->next;
+    *owner = burst->block;
+    burst->block->envelope_count++;
+    burst->next += needed;
+    burst->left -= needed;
+    burst->count++;
+    envelope_t *self = (envelope_t *)(owner + 1);
+    self->message = burst->heading;
+    seal(self, burst->text_size, message->content, facts);
+    self->is_in_burst = true;
     return self;
 }
 
@@ -75,7 +145,12 @@ void envelope_drop(envelope_t *self)
     if (self->encoded) {
         free(self->encoded);
     }
-    if (!self->is_pooled) {
+    if (self->is_in_burst) {
+        burst_block_t *block = ((burst_block_t **)self)[-1];
+        if (--block->envelope_count == 0) {
+            free(block);
+        }
+    } else if (!self->is_pooled) {
         free(self);
     }
 }
@@ -106,10 +181,8 @@ bytes_t envelope_bytes(envelope_t *self)
 
 void envelope_write_all(envelope_t *const *all, size_t count, buffer_t *out)
 {
-    enum { AHEAD = 4 };
     message_run_t run = {0};
     for (size_t i = 0; i < count; i++) {
-        envelope_prefetch(i + AHEAD < count ? all[i + AHEAD] : NULL);
         if (all[i]->encoded || all[i]->holders > 1) {
             bytes_t encoded = envelope_bytes(all[i]);
             buffer_append(out, encoded.data, encoded.size);

@@ -15,16 +15,32 @@ typedef struct envelope {
     };
     uint64_t hash; /* of all but its id, tick and round */
     uint32_t size; /* about that of its encoding; the limits count this */
-    uint32_t holders : 29;
+    uint32_t holders : 28;
+    bool is_in_burst : 1;
     bool is_pooled : 1;
     bool perishable : 1;  /* a percept, which is of no use later */
     bool is_rejected : 1; /* a draft that is ill-typed; see drafts.h */
 } envelope_t;
 
-/* Copies a message, whose `content` has those facts. The caller is its first holder. It may run on any thread. `pool` is NULL unless the envelope will be dropped within the round. */
+/* Copies a message, whose `content` has those facts. The caller is its first holder. It may run on any thread. `pool`
+ * is NULL unless the envelope will be dropped within the round. */
 envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts);
 
-/* The same for a message that has `fields` in place of `content`, as one from a snapshot does. */
+/* Consecutive messages of one answer that differ only in their content. They go the same way and are dropped together,
+ * so they share their texts and their allocations. A zeroed burst_t is ready, and needs no release. */
+typedef struct {
+    struct burst_block *block;
+    char *next;
+    size_t left;
+    size_t count;
+    message_t heading; /* with its texts in the block */
+    size_t text_size;
+} burst_t;
+
+/* As envelope_new(). None of the burst's envelopes may have been dropped. */
+envelope_t *envelope_new_in_burst(burst_t *burst, const message_t *message, const content_facts_t *facts);
+
+/* As envelope_new(), for a message that has `fields` in place of `content`, as one from a snapshot does. */
 envelope_t *envelope_of_fields(const message_t *message);
 
 static inline envelope_t *envelope_hold(envelope_t *self)
@@ -46,12 +62,3 @@ bytes_t envelope_bytes(envelope_t *self);
 
 /* Appends that of each, and keeps it only if other holders may ask for it. */
 void envelope_write_all(envelope_t *const *all, size_t count, buffer_t *out);
-
-/* The mail of a busy round outgrows the processor's cache, so a loop asks early for what it needs next. Takes NULL. */
-static inline void envelope_prefetch(const envelope_t *self)
-{
-    enum { LINE = 64, TYPICAL = 5 * LINE };
-    for (size_t offset = 0; self && offset < TYPICAL; offset += LINE) {
-        __builtin_prefetch((const char *)self + offset);
-    }
-}

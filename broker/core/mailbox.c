@@ -23,7 +23,6 @@ static void drop_where(mailbox_t *self, size_t oldest, bool perishable)
     uint32_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
         envelope_t *envelope = self->items[i];
-        envelope_prefetch(i + 4 < self->count ? self->items[i + 4] : NULL);
         if (i < oldest || (perishable && envelope->perishable)) {
             self->bytes -= envelope->size;
             envelope_drop(envelope);

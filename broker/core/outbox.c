@@ -67,7 +67,6 @@ void outbox_post(broker_t *self, size_t sender, const response_t *answer)
 {
     for (envelope_t *envelope = answer->drafts, *next = NULL; envelope; envelope = next) {
         next = envelope->next;
-        envelope_prefetch(next);
         envelope->next = NULL;
         if (envelope->is_rejected) {
             reject(self, &envelope->message);
