@@ -11,7 +11,8 @@ typedef struct {
     const muster_role_t *role;
     inbox_t *inbox;
     problem_t *problem;
-    bytes_t heading; /* of the last message, from its id to its content; empty if the next cannot share it */
+    bytes_t heading;           /* of the last message, from its id to its content; empty if the next cannot share it */
+    const message_t *repeated; /* the first with that heading */
 } reader_t;
 
 const muster_handler_t *inbox_find_handler(const muster_role_t *role, const message_t *message)
@@ -41,7 +42,7 @@ static bool parse_message(reader_t *self, const wire_incoming_t *mail, message_t
 }
 
 /* The broker begins every message so: a map of ten, whose first key is "id". False for an id beyond 32 bits. */
-static bool take_id(cursor_t *cursor, int64_t *out)
+CURSOR_TAKE take_id(cursor_t *cursor, int64_t *out)
 {
     return cursor_take_these(cursor, (bytes_t){"\x8A\xA2id", 4}) && cursor_take_natural(cursor, out);
 }
@@ -56,6 +57,7 @@ static bool read_message(reader_t *self, message_t *out)
     bytes_t content = unpacked_bytes(&mail->content, UNPACK_EMPTY_MAP);
     bool may_be_shared = out->content.type && take_id(&after_id, &out->id) &&
                          content.data + content.size == (const char *)self->unpacker.cursor.next;
+    self->repeated = out;
     self->heading = may_be_shared ? bytes_between(after_id.next, content.data) : (bytes_t){0};
     return true;
 }
@@ -68,9 +70,9 @@ static bool read_next(reader_t *self, message_t *out)
     if (self->heading.size == 0 || !take_id(&rest, &id) || !cursor_take_these(&rest, self->heading)) {
         return read_message(self, out);
     }
-    *out = out[-1];
+    *out = *self->repeated;
     out->id = id;
-    self->unpacker.cursor = rest;
+    self->unpacker.cursor.next = rest.next;
     out->content.data = unpack_next(&self->unpacker, out->content.type, "");
     return out->content.data != NULL;
 }

@@ -68,7 +68,12 @@ static inline void flat_add_bytes(flat_hash_t *self, bytes_t bytes)
     uint64_t *room = flat_extend(self, last + 1);
     room[last] = 0;
     *(unsigned char *)room = (unsigned char)bytes.size;
-    bytes_copy_short((char *)room + 1, bytes.data, bytes.size);
+    size_t copied =
+        0; /* in steps, since GCC would turn one memcpy() of a bounded size into a slow string instruction */
+    for (; bytes.size - copied > 16; copied += 16) {
+        memcpy((char *)room + 1 + copied, bytes.data + copied, 16);
+    }
+    bytes_copy_short((char *)room + 1 + copied, bytes.size ? bytes.data + copied : "", bytes.size - copied);
 }
 
 /* An array of int64_t or double, or of both. */

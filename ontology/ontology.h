@@ -7,9 +7,12 @@
 typedef struct {
     const vocabulary_t **vocabularies;
     size_t count;
+    const type_t **slots; /* a hash table of their types, since each message names one */
+    size_t slot_count;
 } ontology_t;
 
-/* `vocabulary` must outlive the ontology. A name that two of them define means the earlier one. */
+/* `vocabulary` must outlive the ontology, and ontology_find() sees only the types that it has now. A name that two of
+ * them define means the earlier one. */
 void ontology_add(ontology_t *self, arena_t *arena, const vocabulary_t *vocabulary);
 
 /* NULL when there is no record or enum of that name. */

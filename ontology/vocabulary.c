@@ -112,6 +112,7 @@ static bool define_early(reader_t *self, size_t index, const value_t *name, cons
 static bool find_named(reader_t *self, const value_t *name, const char *place, const type_t **out)
 {
     *out = ontology_find(&self->scope, name->text);
+    *out = *out ? *out : vocabulary_find(self->result, name->text);
     const value_t *below = *out ? NULL : value_get(self->concepts, name->text);
     if (below && define_early(self, (size_t)(below - self->concepts->items) / 2, name, place)) {
         *out = vocabulary_find(self->result, name->text);

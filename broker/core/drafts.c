@@ -117,7 +117,7 @@ static bool read_heading(drafts_t *self, cursor_t *cursor, heading_t *out, curso
         out->before_content = bytes_between(cursor->next, content->next);
         out->after_content = bytes_between(content->end, unpacker.cursor.next);
     }
-    *cursor = unpacker.cursor;
+    cursor->next = unpacker.cursor.next;
     return true;
 }
 
@@ -128,18 +128,18 @@ static bool read_content(drafts_t *self, cursor_t *cursor, message_t *out, probl
     size_t room = unpacker.room;
     out->content.data = unpack_next(&unpacker, out->content.type, out->subject);
     self->filled += (size_t)(RULES_MAX_FILLED - unpacker.fill_budget) + (room - unpacker.room) / RULES_BYTES_PER_FILL;
-    *cursor = unpacker.cursor;
+    cursor->next = unpacker.cursor.next;
     return out->content.data != NULL;
 }
 
 static bool read_message(drafts_t *self, cursor_t *cursor, heading_t *heading, problem_t *problem)
 {
-    cursor_t content = *cursor;
+    cursor_t content = {cursor->next, cursor->end};
     content_facts_t facts;
     if (heading->before_content.size > 0 && cursor_take_these(&content, heading->before_content) &&
         read_content(self, &content, &heading->message, problem) &&
         cursor_take_these(&content, heading->after_content)) {
-        *cursor = content;
+        cursor->next = content.next;
         if (!content_check(heading->message.content, heading->message.subject, &facts, problem)) {
             return false;
         }
@@ -157,7 +157,7 @@ bool drafts_read(drafts_t *self, cursor_t *cursor, size_t count, problem_t *prob
     rejection_t malformed;
     rejection_begin(&malformed, problem);
     for (size_t i = 0; i < count; i++) {
-        cursor_t start = *cursor;
+        const unsigned char *start = cursor->next;
         problem_t cause;
         if (!has_room(self)) {
             self->response.dropped_count++;
@@ -166,7 +166,7 @@ bool drafts_read(drafts_t *self, cursor_t *cursor, size_t count, problem_t *prob
             }
         } else if (!read_message(self, cursor, &heading, &cause)) {
             value_t item; /* for the sniffer to show */
-            *cursor = start;
+            cursor->next = start;
             if (!decode_next(self->arena, cursor, OUTBOX_DEPTH, &item, &malformed)) {
                 return false;
             }

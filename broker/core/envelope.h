@@ -49,6 +49,18 @@ static inline envelope_t *envelope_hold(envelope_t *self)
     return self;
 }
 
+/* For a loop that holds or drops each of many envelopes, which outgrow the processor's cache. */
+__attribute__((always_inline)) static inline void envelope_prefetch_ahead(envelope_t *const *all, size_t index,
+                                                                          size_t count)
+{
+    enum { AHEAD = 24 };
+    if (index + AHEAD < count) {
+        __builtin_prefetch(&all[index + AHEAD]->size, 1);
+        __builtin_prefetch(&all[index + AHEAD]->encoded);
+        __builtin_prefetch((const char *)all[index + AHEAD] - sizeof(void *)); /* where free() or a burst looks */
+    }
+}
+
 /* Holds a message that has been posted beyond its round, or a copy of it if it is pooled. */
 envelope_t *envelope_keep(envelope_t *self);
 

@@ -22,6 +22,7 @@ static void drop_where(mailbox_t *self, size_t oldest, bool perishable)
 {
     uint32_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
+        envelope_prefetch_ahead(self->items, i, self->count);
         envelope_t *envelope = self->items[i];
         if (i < oldest || (perishable && envelope->perishable)) {
             self->bytes -= envelope->size;

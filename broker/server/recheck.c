@@ -50,6 +50,7 @@ void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t index, ui
     self->first = agent->first;
     mailbox_drop_oldest(&self->inbox, self->inbox.count);
     for (size_t i = 0; i < agent->inbox_count; i++) {
+        envelope_prefetch_ahead(agent->mailbox.items, i, agent->inbox_count);
         envelope_t *kept = envelope_keep(agent->mailbox.items[i]);
         mailbox_add(&self->inbox, kept);
         envelope_drop(kept);
