@@ -3,6 +3,7 @@
 #   Muster::agent     the agent library
 #   Muster::headers   the headers and compiler flags alone, which is all that a world's plug-in links
 #   Muster::muster    the command
+#   muster_agent(NAME SOURCE... [USES TARGET...])
 #   muster_concepts(TARGET FILE.yaml [USES NAME...])
 #   muster_world(NAME) and the other functions of world.cmake
 #
@@ -58,6 +59,20 @@ function(muster_concepts target file)
   _muster_generate_concepts(${target} "${file}" GENERATOR Muster::concepts
                             ROOT "${CMAKE_CURRENT_BINARY_DIR}" INPUTS ${inputs} USES ${targets})
   target_link_libraries(${target} PUBLIC Muster::headers)
+endfunction()
+
+# Builds a role, one of whose sources has MUSTER_ROLE, as the program NAME and as the module NAME.so beside it, which
+# --in-process and the engine load. USES names the libraries that it links.
+function(muster_agent name)
+  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${ARG_USES} Muster::agent)
+  add_library(${name}-module MODULE ${ARG_UNPARSED_ARGUMENTS})
+  set_target_properties(${name}-module PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  target_link_libraries(${name}-module PRIVATE ${ARG_USES} Muster::headers)
+  # As in the program, its own functions come before any of the same name in the C library.
+  target_link_options(${name}-module PRIVATE LINKER:-Bsymbolic)
+  add_dependencies(${name} ${name}-module)
 endfunction()
 
 # Makes the library muster-WORLD with the concepts of a shipped world.

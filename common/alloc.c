@@ -42,3 +42,13 @@ void *alloc_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     *capacity = needed > doubled ? needed : doubled;
     return alloc_resize(items, *capacity, size);
 }
+
+void *alloc_reserve_zeroed(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    size_t before = *capacity;
+    char *grown = alloc_reserve(items, capacity, needed, size);
+    if (*capacity > before) {
+        memset(grown + before * size, 0, (*capacity - before) * size);
+    }
+    return grown;
+}

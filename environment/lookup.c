@@ -119,14 +119,29 @@ const world_t *lookup_world(arena_t *arena, const value_t *scenario, const char 
     return worlds && scenario_conform(arena, &source, problem) ? scenario_find_world(&source, worlds, problem) : NULL;
 }
 
+static const char *role_program(arena_t *arena, const plan_t *plan, const char *role)
+{
+    const scenario_t *scenario = plan->scenario;
+    const char *world = scenario->plugin ? path_join(arena, plan->folder, scenario->plugin)
+                                         : shipped_path(arena, path_of_install(arena), scenario->world);
+    return path_join(arena, path_folder(arena, world), role);
+}
+
 const muster_role_module_t *lookup_role(const plan_t *plan, const char *role, problem_t *problem)
 {
     arena_t arena = {0};
-    const scenario_t *scenario = plan->scenario;
-    const char *world = scenario->plugin ? path_join(&arena, plan->folder, scenario->plugin)
-                                         : shipped_path(&arena, path_of_install(&arena), scenario->world);
     const muster_role_module_t *module =
-        plugin_load_role(arena_format(&arena, "%s/%s.so", path_folder(&arena, world), role), problem);
+        plugin_load_role(arena_format(&arena, "%s.so", role_program(&arena, plan, role)), problem);
     arena_release(&arena);
     return module;
+}
+
+const char *lookup_program(arena_t *arena, const plan_t *plan, const agent_entry_t *entry)
+{
+    if (entry->command.count == 0) {
+        return role_program(arena, plan, entry->role);
+    }
+    const char *word = entry->command.items[0];
+    return entry->command.count == 1 && strchr(word, '/') ? path_join(arena, plan_folder(plan, arena, entry), word)
+                                                          : NULL;
 }

@@ -19,3 +19,7 @@ const world_t *lookup_world(arena_t *arena, const value_t *scenario, const char 
 
 /* ROLE.so, from beside the plug-in of the plan's world. */
 const muster_role_module_t *lookup_role(const plan_t *plan, const char *role, problem_t *problem);
+
+/* The path of an entry's program. Its module, if it has one, is that with ".so" added. NULL for a command that has
+ * arguments or is looked for on the PATH. */
+const char *lookup_program(arena_t *arena, const plan_t *plan, const agent_entry_t *entry);

@@ -9,8 +9,9 @@
 #include "broker/server/driver/replay_agent.h"
 #include "broker/server/driver/serve.h"
 #include "common/file.h"
+#include "common/parallel.h"
 #include "concepts/core.h"
-#include "environment/engine.h"
+#include "environment/in_process.h"
 #include "environment/lookup.h"
 #include "environment/prepare.h"
 #include "ontology/describe.h"
@@ -43,9 +44,17 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
     }
     engine->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
     engine->plan.is_trusted = snapshot->trusted;
-    serve_run(engine->broker, snapshot->has_server ? &snapshot->server : NULL, setup, link);
+    engine->broker->threads = setup->threads > 0 ? (size_t)setup->threads : parallel_processors();
+    engine->broker->splits_all = setup->check_invariants;
+    in_process_t *in_process = setup->in_process ? in_process_new(engine, setup, problem) : NULL;
+    bool can_serve = in_process || !setup->in_process;
+    if (can_serve) {
+        serve_run(engine->broker, snapshot->has_server ? &snapshot->server : NULL, setup, in_process_loader(in_process),
+                  link);
+    }
+    in_process_destroy(&in_process);
     muster_engine_close(&engine);
-    return true;
+    return can_serve;
 }
 
 static bool serve(arena_t *arena, problem_t *problem)

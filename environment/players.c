@@ -2,18 +2,20 @@
 
 #include "agents/tables.h"
 #include "broker/core/turns.h"
+#include "common/alloc.h"
 #include "common/parallel.h"
 #include "environment/lookup.h"
 
 #include <inttypes.h>
-#include <muster/alloc.h>
 #include <stdlib.h>
 
 /* The agents of an entry that have the same role table. They share a configuration, as under `per_process: all`. */
 typedef struct player {
     const muster_engine_player_t *choice; /* NULL for the world's own role */
     configuration_t configuration;        /* has no role if they are silent */
-    bool is_parallel;
+    size_t entry;
+    globals_t *globals; /* NULL, or those to compare after each turn */
+    bool is_parallel;   /* false until it is set up */
     struct player *next;
 } player_t;
 
@@ -32,6 +34,7 @@ typedef struct worker {
 typedef struct {
     players_t *players;
     broker_t *broker;
+    const agent_list_t *agents;
     bool is_parallel; /* then only those agents are played whose roles allow it */
 } round_t;
 
@@ -87,23 +90,34 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
                        agent->name, cause.text);
 }
 
-/* Grows an array of pointers, whose new places are NULL. */
-static void *with_room(void *pointers, size_t *capacity, size_t needed)
+static player_t *add_player(players_t *self, size_t entry, role_table_t table, problem_t *problem)
 {
-    size_t before = *capacity;
-    void **items = alloc_reserve(pointers, capacity, needed, sizeof *items);
-    for (size_t i = before; i < *capacity; i++) {
-        items[i] = NULL;
+    const muster_role_t *role = table.role ? tables_upgrade_role(&self->arena, table.role, table.sizes, problem) : NULL;
+    if (table.role && !role) {
+        return NULL;
     }
-    return items;
+    self->of_entry = alloc_reserve_zeroed(self->of_entry, &self->entry_capacity, entry + 1, sizeof(player_t *));
+    player_t *player = ARENA_NEW(&self->arena, player_t, 1);
+    *player = (player_t){.configuration = {role}, .entry = entry, .next = self->of_entry[entry]};
+    return self->of_entry[entry] = player;
+}
+
+bool players_assign(players_t *self, size_t entry, const muster_role_module_t *module, globals_t *globals,
+                    problem_t *problem)
+{
+    player_t *player = add_player(self, entry, (role_table_t){module->role, &module->sizes}, problem);
+    if (player) {
+        player->globals = globals_are_small(globals) ? globals : NULL;
+    }
+    return player != NULL;
 }
 
 static player_t *find_player(players_t *self, const plan_t *plan, const actor_t *agent, problem_t *problem)
 {
-    self->of_entry = with_room(self->of_entry, &self->entry_capacity, plan->scenario->agents.count);
-    player_t **first = &self->of_entry[agent->entry - plan->scenario->agents.items];
+    size_t entry = (size_t)(agent->entry - plan->scenario->agents.items);
     const muster_engine_player_t *choice = find_choice(self, agent);
-    for (player_t *player = *first; player; player = player->next) {
+    for (player_t *player = entry < self->entry_capacity ? self->of_entry[entry] : NULL; player;
+         player = player->next) {
         if (player->choice == choice) {
             return player;
         }
@@ -112,14 +126,13 @@ static player_t *find_player(players_t *self, const plan_t *plan, const actor_t 
     if (!find_role(self, plan, agent, &found, problem)) {
         return NULL;
     }
-    const muster_role_t *role = found.role ? tables_upgrade_role(&self->arena, found.role, found.sizes, problem) : NULL;
-    if (found.role && !role) {
+    player_t *player = add_player(self, entry, found, problem);
+    if (!player) {
         problem_write_prefix(problem, "the role of %s: ", agent->name);
         return NULL;
     }
-    player_t *player = ARENA_NEW(&self->arena, player_t, 1);
-    *player = (player_t){choice, {role}, !role || (role->is_thread_safe && !agent->entry->team), *first};
-    return *first = player;
+    player->choice = choice;
+    return player;
 }
 
 bool players_check_event(const players_t *self, const plan_t *plan, const event_t *event, problem_t *problem)
@@ -168,17 +181,19 @@ bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
     return can_play;
 }
 
-static void forget_cache(played_t *played)
+static void forget_cache(players_t *self, played_t *played)
 {
     if (played && played->instance.is_configured) {
+        turn_mark_begin(self->marks, played->player->entry);
         configuration_forget(&played->player->configuration, &played->instance);
+        turn_mark_end(self->marks);
     }
 }
 
 static void forget_configurations(players_t *self)
 {
     for (size_t i = 0; i < self->agent_capacity; i++) {
-        forget_cache(self->of_agent[i]);
+        forget_cache(self, self->of_agent[i]);
     }
     for (size_t i = 0; i < self->entry_capacity; i++) {
         for (player_t *player = self->of_entry[i]; player; player = player->next) {
@@ -200,6 +215,7 @@ static bool set_up(players_t *self, const broker_t *broker, size_t index, proble
     if (!player || !player->configuration.role || player->configuration.welcome) {
         return player != NULL;
     }
+    player->is_parallel = player->configuration.role->is_thread_safe && !agent->entry->team;
     buffer_t welcome = {0};
     turns_write_shared_welcome(broker, index, agent->entry_name, NULL, 0, &welcome);
     bool is_read = configuration_read(&player->configuration, buffer_bytes(&welcome), problem);
@@ -218,10 +234,23 @@ static bool play(const round_t *round, lane_t *lane, size_t index, problem_t *pr
     }
     if (round->players->is_forgetful || played->restarts_seen != broker->agents[index].restarts_asked) {
         played->restarts_seen = broker->agents[index].restarts_asked;
-        forget_cache(played);
+        configuration_forget(configuration, &played->instance);
     }
     return configuration_prepare(configuration, &played->instance, broker_name(broker, index), problem) &&
            lane_play(lane, broker, index, configuration->role, &played->instance, problem);
+}
+
+static bool play_marked(const round_t *round, size_t lane, size_t index)
+{
+    players_t *self = round->players;
+    worker_t *worker = &self->workers[lane];
+    const player_t *player = self->of_agent[index]->player;
+    turn_mark_t *mark = self->marks ? &self->marks[lane] : NULL;
+    turn_mark_begin(mark, player->entry);
+    bool has_played = play(round, &worker->lane, index, &worker->problem);
+    turn_mark_end(mark);
+    return has_played && (!player->globals || !globals_have_changed(player->globals) ||
+                          problem_set(&worker->problem, "it wrote to a global variable"));
 }
 
 static bool can_play_in_parallel(const played_t *played)
@@ -235,13 +264,13 @@ static void play_some(void *context, size_t lane, size_t first, size_t end)
     players_t *self = round->players;
     worker_t *worker = &self->workers[lane];
     for (size_t i = first; i < end && worker->failed == NOBODY; i++) {
-        size_t index = round->broker->called.items[i];
+        size_t index = round->agents->items[i];
         if (round->broker->agents[index].turn != TURN_AWAITED ||
             (round->is_parallel && !can_play_in_parallel(self->of_agent[index]))) {
             continue;
         }
         if (!(round->is_parallel || set_up(self, round->broker, index, &worker->problem)) ||
-            !play(round, &worker->lane, index, &worker->problem)) {
+            !play_marked(round, lane, index)) {
             worker->failed = index;
         }
     }
@@ -250,7 +279,10 @@ static void play_some(void *context, size_t lane, size_t first, size_t end)
 static void begin_round(players_t *self, broker_t *broker, size_t threads)
 {
     broker_reserve_pools(broker, threads);
-    self->of_agent = with_room(self->of_agent, &self->agent_capacity, broker->agent_count);
+    if (self->agent_capacity < broker->agent_count) {
+        self->of_agent =
+            alloc_reserve_zeroed(self->of_agent, &self->agent_capacity, broker->agent_count, sizeof(played_t *));
+    }
     if (self->revision != broker->revision) {
         self->revision = broker->revision;
         forget_configurations(self);
@@ -259,35 +291,43 @@ static void begin_round(players_t *self, broker_t *broker, size_t threads)
         self->workers = alloc_resize(self->workers, self->worker_count + 1, sizeof *self->workers);
         self->workers[self->worker_count] = (worker_t){0};
     }
+    bool is_new = self->tick != broker->tick || self->round != broker->round;
+    self->tick = broker->tick;
+    self->round = broker->round;
     for (size_t i = 0; i < threads; i++) {
-        lane_begin_round(&self->workers[i].lane, &broker->pools[i]);
+        if (is_new) { /* otherwise it holds answers that are yet to be applied */
+            lane_begin_round(&self->workers[i].lane, &broker->pools[i]);
+        }
+        self->workers[i].lane.pool = &broker->pools[i];
         self->workers[i].failed = NOBODY;
     }
 }
 
 /* Those that cannot be played in parallel, or have yet to be set up, follow the others on this thread. */
-bool players_answer(players_t *self, broker_t *broker, problem_t *problem)
+size_t players_answer(players_t *self, broker_t *broker, const agent_list_t *agents, problem_t *problem)
 {
-    size_t threads = broker_threads_for(broker, broker->called.count);
+    size_t threads = broker_threads_for(broker, agents->count);
     begin_round(self, broker, threads);
     if (threads > 1) {
-        parallel_for(threads, broker->called.count, play_some, &(round_t){self, broker, true});
+        parallel_for(threads, agents->count, play_some, &(round_t){self, broker, agents, true});
     }
-    play_some(&(round_t){self, broker, false}, 0, 0, broker->called.count);
+    play_some(&(round_t){self, broker, agents, false}, 0, 0, agents->count);
     const worker_t *failed = self->workers;
     for (worker_t *worker = self->workers; worker < self->workers + threads; worker++) {
         lane_flush_log(&worker->lane, &self->logger);
         failed = worker->failed < failed->failed ? worker : failed;
     }
-    return failed->failed == NOBODY ||
-           problem_set(problem, "%s failed in tick %" PRId64 ": %s", broker_name(broker, failed->failed), broker->tick,
-                       failed->problem.text);
+    if (failed->failed != NOBODY) {
+        problem_write(problem, "%s failed in tick %" PRId64 ": %s", broker_name(broker, failed->failed), broker->tick,
+                      failed->problem.text);
+    }
+    return failed->failed;
 }
 
 bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem)
 {
     while (broker_is_sound(broker, problem) && broker->phase != BROKER_RESTING) {
-        if (!players_answer(self, broker, problem)) {
+        if (players_answer(self, broker, &broker->called, problem) != NOBODY) {
             return false;
         }
         broker_advance(broker);
@@ -298,7 +338,7 @@ bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem
 void players_forget(players_t *self, size_t agent)
 {
     if (agent < self->agent_capacity) {
-        forget_cache(self->of_agent[agent]);
+        forget_cache(self, self->of_agent[agent]);
         free(self->of_agent[agent]);
         self->of_agent[agent] = NULL;
     }

@@ -1,9 +1,33 @@
 /* Plays agents inside the engine. They are given what their processes would be, and so give the same answers. */
 #pragma once
 
+#include "environment/globals.h"
 #include "environment/lane.h"
 
 #include <muster/engine.h>
+
+/* Says whose code one thread is running. Each has a cache line to itself. */
+typedef struct {
+    _Alignas(64) _Atomic uint32_t entry; /* its place in the scenario plus one, or 0 for none */
+    _Atomic uint32_t count;              /* grows with each call */
+} turn_mark_t;
+
+/* Both take NULL. */
+static inline void turn_mark_begin(turn_mark_t *self, size_t entry)
+{
+    if (self) {
+        atomic_store_explicit(&self->count, atomic_load_explicit(&self->count, memory_order_relaxed) + 1,
+                              memory_order_relaxed);
+        atomic_store_explicit(&self->entry, (uint32_t)entry + 1, memory_order_relaxed);
+    }
+}
+
+static inline void turn_mark_end(turn_mark_t *self)
+{
+    if (self) {
+        atomic_store_explicit(&self->entry, 0, memory_order_relaxed);
+    }
+}
 
 /* A zeroed players_t is ready, and has no choices. It must not move once it has played. */
 typedef struct {
@@ -11,12 +35,14 @@ typedef struct {
     muster_sizes_t sizes;                  /* of the caller's role tables */
     logger_t logger;
     bool is_forgetful;
+    turn_mark_t *marks; /* NULL, or one for each thread */
 
     struct played **of_agent; /* NULL until its first turn */
     size_t agent_capacity;
     struct player **of_entry; /* a list for each, with one for each role table that its agents have */
     size_t entry_capacity;
-    int64_t revision; /* of the configurations */
+    int64_t revision;    /* of the configurations */
+    int64_t tick, round; /* in which it has last played */
     struct worker *workers;
     size_t worker_count;
     arena_t arena;
@@ -25,14 +51,19 @@ typedef struct {
 /* Copies the list, which may be NULL. */
 void players_choose(players_t *self, const muster_engine_player_t *choices, const muster_sizes_t *sizes);
 
+/* Has a module play all agents of an entry. A turn fails if it changes `globals`, and they are small. */
+bool players_assign(players_t *self, size_t entry, const muster_role_module_t *module, globals_t *globals,
+                    problem_t *problem);
+
 /* Checks that every agent can be played, also those that the scenario's events will add. */
 bool players_check(players_t *self, const broker_t *broker, problem_t *problem);
 
 /* The same for the agents of one `add`. Any other event passes. */
 bool players_check_event(const players_t *self, const plan_t *plan, const event_t *event, problem_t *problem);
 
-/* Answers the awaited agents of the open round. If some fail, they are still awaited, and the first is named. */
-bool players_answer(players_t *self, broker_t *broker, problem_t *problem);
+/* Answers those of `agents` that are awaited. Returns NOBODY, or the first that has failed; others may then still be
+ * awaited too. */
+size_t players_answer(players_t *self, broker_t *broker, const agent_list_t *agents, problem_t *problem);
 
 /* Frees what it keeps for an agent that has been removed. */
 void players_forget(players_t *self, size_t agent);

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define REBUILD "build it again against this Muster"
 
@@ -149,7 +150,7 @@ const muster_role_module_t *plugin_load_role(const char *path, problem_t *proble
     void *library = dlopen(path, RTLD_NOW);
     const muster_role_module_t *module = library ? dlsym(library, "muster_role_module") : NULL;
     if (!library) {
-        problem_write(problem, "%s", dlerror());
+        problem_write(problem, "%s%s", dlerror(), access(path, F_OK) == 0 ? "; " REBUILD : "");
     } else if (!module) {
         problem_write(problem, "%s is no role; its source needs the line MUSTER_ROLE(your_role)", path);
     }

@@ -18,7 +18,7 @@ concepts:
       role: name
 
   welcome:
-    doc: The agent's configuration. It comes again whenever a setting changes.
+    doc: The agent's configuration. It comes again whenever a setting, the team or a shared process's list changes.
     fields:
       protocol: int
       name: string
@@ -65,8 +65,8 @@ concepts:
 
   answers:
     fields:
-      agents: {type: list, of: {type: int, min: 0, max: 65535}, max: 65536}
-      frames: {type: list, of: bytes, max: 65536, doc: An encoded done for each.}
+      agents: {type: list, of: {type: int, min: 0, max: 3999999}, max: 4000000}
+      frames: {type: list, of: bytes, max: 4000000, doc: An encoded done for each.}
 
   outgoing:
     doc: One message of an outbox.

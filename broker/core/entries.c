@@ -29,6 +29,11 @@ size_t entry_agent_count(const agent_entry_t *entry)
     return entry->has_count ? (size_t)entry->count : 1;
 }
 
+size_t entry_agents_per_process(const agent_entry_t *entry)
+{
+    return entry->has_count ? (size_t)per_process(entry) : 1;
+}
+
 size_t entry_process_count(const agent_entry_t *entry)
 {
     size_t size = (size_t)per_process(entry);

@@ -12,6 +12,9 @@ bool entries_check_population(const scenario_t *scenario, size_t count, problem_
 size_t entry_agent_count(const agent_entry_t *entry);
 size_t entry_process_count(const agent_entry_t *entry);
 
+/* The most that one of its processes hosts. */
+size_t entry_agents_per_process(const agent_entry_t *entry);
+
 /* The name of the agent at `place` among an entry's, counted from 0. */
 const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place);
 

@@ -33,6 +33,8 @@ concepts:
       state: string
       restarts: int
       external: bool
+      loaded: {type: bool, optional: true, doc: There only if it runs inside the environment.}
+      unlisted: {type: int, optional: true, doc: In the environment's row. How many agents were left out of a long list.}
 
   status:
     fields:
@@ -50,6 +52,7 @@ concepts:
       listen: {type: string, optional: true}
       metrics: any
       entities: any
+      unlisted: {type: int, optional: true, doc: How many entities were left out of a long list.}
       offers: {type: any, optional: true}
       dials: {type: any, optional: true}
       pads: {type: any, optional: true}
@@ -60,6 +63,7 @@ concepts:
       role: name
       team: {type: name, optional: true}
       state: string
+      external: {type: bool, optional: true, doc: There only if it is.}
       tick: int
       wake: {type: int, optional: true}
       mail: {type: int, doc: Messages waiting.}

@@ -2,8 +2,10 @@
 
 #include "common/file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -24,4 +26,19 @@ bool folder_write(const char *path, const char *name, const char *file, bytes_t 
     arena_release(&arena);
     const char *rest = written ? NULL : strstr(cause.text, path);
     return written || problem_set(problem, "cannot write %s%s", name, rest ? rest + strlen(path) : "");
+}
+
+void *folder_map(const char *path, size_t size, problem_t *problem)
+{
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    /* The room is reserved now, since a store into a hole on a full disk would be a SIGBUS. */
+    int error = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, (off_t)size);
+    void *mapped = error ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (mapped == MAP_FAILED) {
+        problem_write(problem, "cannot write %s: %s", path, strerror(error ? error : errno));
+    }
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return mapped == MAP_FAILED ? NULL : mapped;
 }

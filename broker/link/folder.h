@@ -11,6 +11,7 @@
 #define FOLDER_CHECKPOINT "checkpoint"
 #define FOLDER_JOURNAL "journal"
 #define FOLDER_MARK "mark"
+#define FOLDER_LOADED "loaded"
 
 /* The ipc:// address of one of the sockets. A path too long for a socket's name is reached through a descriptor that
  * this process keeps open, so the address is good for as long as the caller lives. */
@@ -19,3 +20,6 @@ const char *folder_endpoint(arena_t *arena, const char *folder, const char *sock
 /* Replaces a file in the folder. `path` reaches the folder through a descriptor, so that a run whose folder was deleted
  * cannot write into that of a later run. An error shows `name`, the folder's usual path. */
 bool folder_write(const char *path, const char *name, const char *file, bytes_t content, problem_t *problem);
+
+/* Maps a file that starts as zeros, so that what is stored there outlasts the process. NULL on failure. */
+void *folder_map(const char *path, size_t size, problem_t *problem);

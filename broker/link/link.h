@@ -6,6 +6,11 @@
 /* The file descriptors that the supervisor and the environment need besides one for each process. */
 enum { LINK_SPARE_DESCRIPTORS = 48 };
 
+/* Each has three threads, and many systems have numbers for only 32,768 of those. */
+enum { LINK_MAX_PROCESSES = 8192 };
+
+bool link_check_processes(uint64_t count, problem_t *problem);
+
 enum { LINK_DESCRIPTOR = 3 }; /* where the environment process finds its end */
 
 /* Whether a process that this signal ended was killed by somebody else, and so is not to blame. */

@@ -23,6 +23,7 @@ concepts:
   stop:
     fields:
       process: {type: string, max: 128}
+      is_final: {type: bool, default: false, doc: "Its agent has been removed, so the host forgets it and reports no exit."}
 
   child:
     doc: The state of a process. A host sends it after each start and each exit.
@@ -62,6 +63,9 @@ concepts:
       join_timeout_s: real
       verify: bool
       check_invariants: bool
+      in_process: bool
+      threads: {type: int, doc: 0 for one on each processor.}
+      has_crashed: {type: bool, doc: "The environment before this one ended by itself, and was not killed."}
       progress: bool
       sample_every: {type: int, optional: true, doc: The ticks from one sample to the next.}
       record: {type: string, optional: true, doc: The path of a trace to write.}
@@ -77,6 +81,16 @@ concepts:
 
   replaced:
     doc: An agent's process is replaced though nobody asked for that. The supervisor keeps the count.
+
+  unloaded:
+    doc: Under --in-process, some entries run in processes. An earlier crash of the environment need not come again.
+    fields:
+      text: {type: string, doc: Which and why.}
+
+  grown:
+    doc: Births have made the population larger than ever, so the supervisor watches the memory that is left.
+    fields:
+      population: int
 
   listening:
     fields:

@@ -10,10 +10,10 @@
 static bool claim_by_hand(agent_socket_t *self, session_t *session, const wire_hello_t *hello, problem_t *problem)
 {
     const server_agent_t *first = session->agents[0];
-    if (!agent_entry(first, self->broker)->external) {
+    if (!session_entry(session, self->broker)->external) {
         return problem_set(problem, "duplicate name: the supervisor runs %s, and this is not its token", hello->name);
     }
-    if (first->home != session) {
+    if (!session_is_home(session)) {
         return problem_set(problem, "%s shares the process %s", hello->name, first->home->process);
     }
     if (transport_identify(self->driver, CHANNEL_AGENTS, &session->route) ||
@@ -44,9 +44,9 @@ static session_t *find_session(agent_socket_t *self, const wire_hello_t *hello, 
     if (!roster_find(&self->broker->plan->roster, hello->name, &index, problem)) {
         return NULL;
     }
-    server_agent_t *agent = self->sessions->agents[index];
-    bool is_twin = agent->twin && strcmp(agent->twin->session->token.text, hello->token) == 0;
-    return sessions_own(self->sessions, is_twin ? agent->twin : agent);
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    bool is_twin = agent && agent->twin && strcmp(agent->twin->session->token.text, hello->token) == 0;
+    return is_twin ? agent->twin->session : sessions_own(self->sessions, index);
 }
 
 /* Starting the supervisor's own program again would give the same hello, so that ends the run. */
@@ -55,7 +55,7 @@ static bool refuse_sharing(agent_socket_t *self, const session_t *session, bool 
     problem_write(
         problem,
         "the program of %s cannot host several agents (its hello lacks \"can_host\"); set agents.%s.per_process to 1",
-        session->process, self->broker->plan->roster.actors[session->agents[0]->index].entry_name);
+        session->process, self->broker->plan->scenario->agents.names[session->entry]);
     if (has_token && session_host(session) == HOST_SUPERVISOR) {
         run_fail(self->run, "%s", problem->text);
     } else if (has_token) {
@@ -72,7 +72,8 @@ static void want_rechecks(const agent_socket_t *self, const session_t *session)
     for (size_t i = 0; i < session->agent_count; i++) {
         server_agent_t *agent = session_agent(session, i);
         if (agent && !agent->is_twin && !is_exempt) {
-            agent->recheck.is_wanted = may_repeat || !self->broker->agents[agent->index].first;
+            agent->recheck.is_wanted = !agent->was_loaded && (may_repeat || !self->broker->agents[agent->index].first);
+            agent->was_loaded = false;
         }
     }
 }
@@ -107,7 +108,8 @@ static bool admit(agent_socket_t *self, session_t *session, const delivery_t *de
     return true;
 }
 
-/* Whether a process outlived an earlier environment, and belongs to an `add` that the recovery has yet to reach. */
+/* Whether a process outlived an earlier environment, and belongs to an `add` or a birth that the recovery has yet to
+ * reach. */
 static bool is_added_later(const agent_socket_t *self, const char *process)
 {
     for (size_t i = 0; run_is_recovering(self->run) && i < self->setup->children.count; i++) {
@@ -133,7 +135,7 @@ static bool take_hello(agent_socket_t *self, const session_t *present, const del
                problem_set(problem, "this connection is %s, and cannot be \"%s\" too", present->process, hello->name);
     }
     if (is_added_later(self, hello->name)) {
-        return true; /* the `add` will replace it */
+        return true; /* it will be replaced then */
     }
     session_t *session = find_session(self, hello, delivery->grant, problem);
     return session && admit(self, session, delivery, hello, problem);

@@ -17,7 +17,8 @@ static bool never_joined(const blame_t *self, const session_t *session)
 
 static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
 {
-    const char *name = agent_name(agent, self->broker);
+    token_t copy = token_of(agent_name(agent, self->broker)); /* the world may answer by removing the agent */
+    const char *name = copy.text;
     problem_t problem = {"it did not fail before"};
     journal_entry_t entry = {.has_event = true, .event = {.tick = self->broker->tick, .kill = name}};
     if (agent->is_twin) {

@@ -34,7 +34,7 @@ static void apply_event(changes_t *self, const journal_entry_t *entry, receipt_t
         receipts->collecting = receipt;
         broker_begin_delivery(self->broker);
     } else if (event->kill) {
-        dispatch_cancel(self->dispatch, self->sessions->agents[cast_index(&self->broker->plan->roster, event->kill)]);
+        dispatch_cancel(self->dispatch, cast_index(&self->broker->plan->roster, event->kill));
     }
 }
 
@@ -43,12 +43,13 @@ static void apply_answer(changes_t *self, const journal_entry_t *entry)
     broker_t *broker = self->broker;
     record(self, entry);
     size_t index = cast_index(&broker->plan->roster, entry->answer_of);
-    if (index == NOBODY || broker->agents[index].turn != TURN_AWAITED) {
+    server_agent_t *agent = sessions_agent(self->sessions, index);
+    if (!agent || broker->agents[index].turn != TURN_AWAITED) {
         return;
     }
     problem_t problem;
     if (broker_answer(broker, index, entry->answer, &problem)) {
-        dispatch_settle(self->dispatch, self->sessions->agents[index]);
+        dispatch_settle(self->dispatch, agent);
     }
 }
 

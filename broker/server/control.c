@@ -126,13 +126,20 @@ static bool answer_with_replies(control_t *self, waiter_t *waiter, const receipt
 static bool answer_presence(control_t *self, waiter_t *waiter)
 {
     const event_t *event = &waiter->request->event;
-    size_t agent = cast_index(&self->broker->plan->roster, event->kill ? event->kill : event->restart);
-    session_t *session = self->sessions->agents[agent]->session;
-    processes_reconcile(self->processes, session);
-    bool down = self->broker->agents[agent].down;
+    size_t index = cast_index(&self->broker->plan->roster, event_agent(event));
+    bool down = index == NOBODY || self->broker->agents[index].down;
     if (event->restart && down) {
         return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", event->restart), false);
     }
+    if (event->restart) {
+        placement_follow_restart(self->placement, index);
+    }
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    if (!agent) {
+        return answer_with_clock(self, waiter);
+    }
+    session_t *session = agent->session;
+    processes_reconcile(self->processes, session);
     bool under_way = event->kill ? session->state == SESSION_STOPPING : session->state != SESSION_CONNECTED;
     /* Only the supervisor is waited for, since another host may be out of reach for any length of time. */
     return !(under_way && session_host(session) == HOST_SUPERVISOR) && answer_with_clock(self, waiter);
@@ -159,9 +166,9 @@ static bool answer_if_effective(control_t *self, waiter_t *waiter)
     if (request->command != CONTROL_COMMAND_CHANGE) {
         return request->command != CONTROL_COMMAND_STOP && answer_with_clock(self, waiter);
     }
-    if (request->event.has_set || request->event.has_send) {
+    if (request->event.has_set || request->event.has_send || request->event.remove) {
         return (!receipt || receipt != self->receipts->collecting) &&
-               (request->event.has_set ? answer_with_clock(self, waiter) : answer_with_replies(self, waiter, receipt));
+               (request->event.has_send ? answer_with_replies(self, waiter, receipt) : answer_with_clock(self, waiter));
     }
     return request->event.has_add ? answer_arrival(self, waiter) : answer_presence(self, waiter);
 }
@@ -181,12 +188,13 @@ static bool advance(control_t *self, waiter_t *waiter)
     problem_t problem;
     bool changes = request->command == CONTROL_COMMAND_CHANGE;
     if (changes && self->setup->replay) {
-        return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, set, send or add", false);
-    }
-    if (!waiter->applied && changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
-        return decline(self, waiter, problem.text, true);
+        return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, remove, set, send or add",
+                       false);
     }
     if (!waiter->applied && !receipts_find(self->receipts, request->id)) {
+        if (changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
+            return decline(self, waiter, problem.text, true);
+        }
         if (changes && event_needs_rest(&request->event) && self->broker->phase != BROKER_RESTING) {
             return false;
         }
@@ -194,7 +202,7 @@ static bool advance(control_t *self, waiter_t *waiter)
         if (adds && !*self->run->has_begun) { /* or an added agent that cannot start would fail the run */
             return false;
         }
-        if (adds && !processes_check_room(self->processes, &request->event, &problem)) {
+        if (adds && !placement_check_room(self->placement, &request->event, &problem)) {
             return decline(self, waiter, problem.text, true);
         }
         if (!changes_submit(self->changes, entry_for(self, request), &problem) &&
@@ -214,7 +222,8 @@ static void free_waiter(waiter_t *waiter)
 
 void control_advance(control_t *self)
 {
-    for (waiter_t **place = &self->waiters; *place && self->run->state != RUN_FAILED;) {
+    for (waiter_t **place = &self->waiters;
+         *place && self->run->state != RUN_FAILED && !self->broker->failure.text[0];) {
         waiter_t *waiter = *place;
         if (advance(self, waiter)) {
             *place = waiter->next;

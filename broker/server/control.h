@@ -2,7 +2,6 @@
  * changes anything, and is answered once it has taken effect. */
 #pragma once
 
-#include "broker/server/processes.h"
 #include "broker/server/views.h"
 
 enum { CONTROL_MAX_WAITERS = 1024, CONTROL_CLIENTS_KEPT = 64 };
@@ -16,6 +15,7 @@ typedef struct {
     const sessions_t *sessions;
     changes_t *changes;
     processes_t *processes;
+    placement_t *placement;
     const views_t *views;
 
     struct waiter *waiters;

@@ -92,7 +92,7 @@ static void keep_waiting(deadlines_t *self, session_t *session, double deadline,
 static void check_session(deadlines_t *self, session_t *session, double now)
 {
     const link_setup_t *setup = self->setup;
-    const agent_entry_t *entry = agent_entry(session->agents[0], self->broker);
+    const agent_entry_t *entry = session_entry(session, self->broker);
     double deadline = entry->has_deadline ? entry->deadline : setup->has_deadline_s ? setup->deadline_s : HUGE_VAL;
     double waited = now - session->since;
     bool connected = session->state == SESSION_CONNECTED;

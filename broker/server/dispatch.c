@@ -1,5 +1,6 @@
 #include "broker/server/dispatch.h"
 
+#include <stdlib.h>
 #include <xxhash.h>
 
 /* A frame of turns is sent at this size, so that the process can read it while the next one is written. */
@@ -18,18 +19,21 @@ static bool send_encoded(dispatch_t *self, session_t *session)
 static void send_welcome(dispatch_t *self, session_t *session)
 {
     const broker_t *broker = self->broker;
-    size_t first = session->agents[0]->index;
+    size_t any = session->agents[0]->index;
     buffer_clear(&self->encoded);
     if (session->is_shared) {
         arena_t arena = {0};
         const char **names = ARENA_NEW(&arena, const char *, session->agent_count);
         for (size_t i = 0; i < session->agent_count; i++) {
-            names[i] = broker_name(broker, session->agents[i]->index);
+            size_t index = session->agents[i]->index; /* a vacant place has the entry's name, and gets no turn */
+            names[i] =
+                index == NOBODY ? broker->plan->scenario->agents.names[session->entry] : broker_name(broker, index);
+            any = index == NOBODY ? any : index;
         }
-        turns_write_shared_welcome(broker, first, session->process, names, session->agent_count, &self->encoded);
+        turns_write_shared_welcome(broker, any, session->process, names, session->agent_count, &self->encoded);
         arena_release(&arena);
     } else {
-        turns_write_welcome(broker, first, &self->encoded);
+        turns_write_welcome(broker, any, &self->encoded);
     }
     session->configuration = XXH3_64bits(self->encoded.data, self->encoded.size);
     session->revision = send_encoded(self, session) ? broker->revision : session->revision;
@@ -98,9 +102,18 @@ static bool send_turns(dispatch_t *self, session_t *session)
     return true;
 }
 
+static bool has_agent(const session_t *session)
+{
+    size_t place = 0;
+    while (place < session->agent_count && session->agents[place]->index == NOBODY) {
+        place++;
+    }
+    return place < session->agent_count;
+}
+
 void dispatch_session(dispatch_t *self, session_t *session)
 {
-    if (session->state == SESSION_CONNECTED && session->revision != self->broker->revision) {
+    if (session->state == SESSION_CONNECTED && session->revision != self->broker->revision && has_agent(session)) {
         send_welcome(self, session);
     }
     /* A host's first report of a process says whether its program is new, which decides whether it is rechecked. */
@@ -119,29 +132,46 @@ static void queue(dispatch_t *self, server_agent_t *agent, double now, bool may_
     self->owed_count++;
 }
 
-void dispatch_round(dispatch_t *self)
+/* `agents` may be a copy of `loaded`, since that is written no faster than it is read. */
+static void assign(dispatch_t *self, agent_list_t agents)
 {
-    const broker_t *broker = self->broker;
-    double now = driver_now(self->driver);
-    for (size_t i = 0; i < broker->called.count; i++) {
-        server_agent_t *agent = self->sessions->agents[broker->called.items[i]];
-        if (broker->agents[agent->index].turn != TURN_AWAITED) {
+    double now = 0;
+    self->loaded.count = 0;
+    for (const uint32_t *index = agents.items; index < agents.items + agents.count; index++) {
+        server_agent_t *agent = sessions_agent(self->sessions, *index);
+        if (self->broker->agents[*index].turn != TURN_AWAITED) {
             continue;
         }
+        if (!agent) {
+            agent_list_add(&self->loaded, *index);
+            continue;
+        }
+        now = now > 0 ? now : driver_now(self->driver);
         queue(self, agent, now, false);
         if (agent->twin) {
             queue(self, agent->twin, now, false);
             dispatch_session(self, agent->twin->session);
         }
     }
+}
+
+void dispatch_round(dispatch_t *self)
+{
+    const agent_list_t *called = &self->broker->called;
+    assign(self, *called);
     const session_t *last = NULL;
-    for (size_t i = 0; i < broker->called.count; i++) {
-        session_t *session = self->sessions->agents[broker->called.items[i]]->session;
-        if (session != last) {
-            dispatch_session(self, session);
+    for (size_t i = 0; self->owed_count > 0 && i < called->count; i++) {
+        const server_agent_t *agent = sessions_agent(self->sessions, called->items[i]);
+        if (agent && agent->session != last) {
+            last = agent->session;
+            dispatch_session(self, agent->session);
         }
-        last = session;
     }
+}
+
+void dispatch_review_loaded(dispatch_t *self)
+{
+    assign(self, self->loaded);
 }
 
 void dispatch_settle(dispatch_t *self, server_agent_t *agent)
@@ -162,23 +192,31 @@ static void withdraw(dispatch_t *self, server_agent_t *agent)
 void dispatch_move(dispatch_t *self, server_agent_t *agent, session_t *session)
 {
     bool owes = agent->turn != AGENT_IDLE;
-    withdraw(self, agent);
+    if (agent->session) {
+        withdraw(self, agent);
+    }
     agent->session = session;
-    if (owes) {
+    if (owes && session) {
         queue(self, agent, driver_now(self->driver), true);
+    } else if (owes) {
+        agent_list_add(&self->loaded, agent->index);
     }
 }
 
-void dispatch_cancel(dispatch_t *self, server_agent_t *agent)
+void dispatch_cancel(dispatch_t *self, size_t index)
 {
-    if (agent->twin) {
+    server_agent_t *agent = sessions_agent(self->sessions, index);
+    if (agent && agent->twin) {
         dispatch_settle(self, agent->twin);
     }
-    withdraw(self, agent);
+    if (agent) {
+        withdraw(self, agent);
+    }
 }
 
 void dispatch_release(dispatch_t *self)
 {
+    free(self->loaded.items);
     buffer_release(&self->encoded);
     batch_release(&self->batch);
 }

@@ -2,7 +2,7 @@
  * clock and /proc (driver/serve.h); a test implements it with queues and a number. No function may call the server. */
 #pragma once
 
-#include "broker/core/plan.h"
+#include "broker/server/loader.h"
 #include "common/token.h"
 #include "concepts/link.h"
 
@@ -48,9 +48,11 @@ typedef struct {
     bool (*is_outdated)(void *context, const plan_t *plan, const agent_entry_t *entry, int64_t pid);
 
     int64_t pid;               /* of the environment, for `muster ps` */
-    uint64_t descriptor_limit; /* an `add` that needs more file descriptors is refused */
+    uint64_t descriptor_limit; /* no more processes are started than these are enough for */
 
     /* How many turns a recovery can compare with the run before the crash. Each takes 4 bytes of a file. It is a power
      * of two, usually DRIVER_HISTORY_LENGTH, and the same for all servers of a run. */
     size_t history_length;
+
+    const loader_t *loader; /* NULL if every agent runs in a process */
 } driver_t;

@@ -10,11 +10,14 @@
 static void give_back(hosts_t *self, session_t *session)
 {
     server_agent_t *agent = session->agents[0];
-    bool is_supervised = agent->home == session && !agent_entry(agent, self->broker)->external;
+    bool is_supervised = session_is_home(session) && !session_entry(session, self->broker)->external;
     session_reset(session, is_supervised ? &self->sessions->supervisor : NULL, "");
-    if (agent->home != session) {
+    if (!session_is_home(session)) {
         session = agent->home;
         dispatch_move(self->dispatch, agent, session);
+    }
+    if (!session) {
+        return;
     }
     if (session->host && !session_is_live(session) && session_is_needed(session, self->broker)) {
         processes_start(self->processes, session, true);
@@ -61,6 +64,7 @@ static const link_child_t **children_by_session(hosts_t *self, const link_host_t
     return children;
 }
 
+/* Vacant places count as wanted, if any agent is. */
 static size_t count_wanted(const hosts_t *self, const link_host_t *offer, const session_t *session)
 {
     if (session->is_shared && !offer->borrow && is_wanted(offer, session->process)) {
@@ -68,12 +72,14 @@ static size_t count_wanted(const hosts_t *self, const link_host_t *offer, const 
     }
     /* A debugger takes an agent alone, out of any shared process. Other hosts take the scenario's processes whole. */
     const server_agent_t *first = session->agents[0];
-    bool is_on_offer = !first->is_twin && (offer->borrow ? !session->is_shared : first->home == session);
+    bool is_on_offer = !first->is_twin && (offer->borrow ? !session->is_shared : session_is_home(session));
     size_t count = 0;
+    size_t vacant = 0;
     for (size_t i = 0; is_on_offer && i < session->agent_count; i++) {
-        count += is_wanted(offer, agent_name(session->agents[i], self->broker));
+        vacant += session->agents[i]->index == NOBODY;
+        count += session->agents[i]->index != NOBODY && is_wanted(offer, agent_name(session->agents[i], self->broker));
     }
-    return count;
+    return count > 0 ? count + vacant : 0;
 }
 
 static bool may_take(hosts_t *self, const host_t *host, const link_host_t *offer, const session_t *session,
@@ -82,7 +88,7 @@ static bool may_take(hosts_t *self, const host_t *host, const link_host_t *offer
     if (!session_check_grant(session, self->broker, host->grant, problem)) {
         return false;
     }
-    if (!offer->borrow && !agent_entry(session->agents[0], self->broker)->external) {
+    if (!offer->borrow && !session_entry(session, self->broker)->external) {
         return problem_set(problem, "%s is not marked \"external: true\" in the scenario", session->process);
     }
     if (count_wanted(self, offer, session) < session->agent_count) {
@@ -103,7 +109,9 @@ static void take_session(hosts_t *self, host_t *host, session_t *session, const 
     }
     if (!session->is_shared && agent->session != session) {
         dispatch_move(self->dispatch, agent, session);
-        processes_reconcile(self->processes, agent->home);
+        if (agent->home) {
+            processes_reconcile(self->processes, agent->home);
+        }
     }
     session->host = host;
     session_cancel_rechecks(session);
@@ -123,12 +131,14 @@ static bool check_names(hosts_t *self, const link_host_t *offer, problem_t *prob
         const char *pattern = offer->agents.items[i];
         size_t index = NOBODY;
         bool is_process = strchr(pattern, '.') && sessions_find(self->sessions, pattern);
-        if (!strpbrk(pattern, "*?[") && !is_process &&
-            !roster_find(&self->broker->plan->roster, pattern, &index, problem)) {
+        const cast_t *roster = &self->broker->plan->roster;
+        bool may_be_removed = !offer->borrow && offer->children.count > 0 && roster_has_had(roster, pattern);
+        if (!strpbrk(pattern, "*?[") && !is_process && !may_be_removed &&
+            !roster_find(roster, pattern, &index, problem)) {
             return false;
         }
         if (offer->borrow && index != NOBODY) {
-            sessions_own(self->sessions, self->sessions->agents[index]);
+            sessions_own(self->sessions, index);
         }
     }
     return true;
@@ -213,6 +223,7 @@ static bool take_offer(hosts_t *self, const delivery_t *delivery, const frame_t 
             processes_repeat_order(self->processes, session);
         }
     }
+    processes_dismiss_strays(self->processes, host, offer->children.items, offer->children.count);
     if (hosting.agents.count == 0) {
         remove_host(self, host);
         return problem_set(problem, "others have taken this host's agents while it was away");

@@ -1,11 +1,9 @@
 #include "broker/server/mark.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "broker/link/folder.h"
+
 #include <stdatomic.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 static size_t file_size(const mark_t *self)
 {
@@ -14,18 +12,7 @@ static size_t file_size(const mark_t *self)
 
 bool mark_open(mark_t *self, const char *path, problem_t *problem)
 {
-    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    /* The room is reserved now, since a store into a hole on a full disk would be a SIGBUS. */
-    int error = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, (off_t)file_size(self));
-    void *mapped = error ? MAP_FAILED : mmap(NULL, file_size(self), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (mapped == MAP_FAILED) {
-        problem_write(problem, "cannot write %s: %s", path, strerror(error ? error : errno));
-    } else {
-        self->file = mapped;
-    }
-    if (descriptor >= 0) {
-        close(descriptor);
-    }
+    self->file = folder_map(path, file_size(self), problem);
     return self->file != NULL;
 }
 

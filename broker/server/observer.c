@@ -33,9 +33,11 @@ static void on_message(void *context, envelope_t *envelope, const value_t *notes
 static void on_turn(void *context, size_t index)
 {
     server_observer_t *self = context;
-    server_agent_t *agent = self->sessions->agents[index];
+    server_agent_t *agent = sessions_agent(self->sessions, index);
     recorder_add_turn(self->tracing->recorder, index);
-    recheck_keep_turn(&agent->recheck, self->broker, index, agent->session->configuration);
+    if (agent) {
+        recheck_keep_turn(&agent->recheck, self->broker, index, agent->session->configuration);
+    }
 }
 
 static void on_applied(void *context, size_t index)
@@ -53,13 +55,26 @@ static void on_memory(void *context, size_t index)
 static void on_added(void *context)
 {
     server_observer_t *self = context;
-    processes_follow_roster(self->processes);
+    placement_follow_roster(self->placement);
     tap_tell_added(self->tap);
+}
+
+static void on_born(void *context, size_t index)
+{
+    (void)index;
+    placement_note_birth(((server_observer_t *)context)->placement);
+}
+
+static void on_removed(void *context, size_t index)
+{
+    placement_note_removal(((server_observer_t *)context)->placement, index);
 }
 
 static void on_settling(void *context)
 {
-    recorder_add_turnover(((server_observer_t *)context)->tracing->recorder);
+    server_observer_t *self = context;
+    recorder_add_turnover(self->tracing->recorder);
+    placement_settle(self->placement);
 }
 
 static void on_event(void *context)
@@ -93,6 +108,8 @@ observer_t observer_of(server_observer_t *self)
                         .applied = on_applied,
                         .memory = on_memory,
                         .added = on_added,
+                        .born = on_born,
+                        .removed = on_removed,
                         .settling = on_settling,
                         .event = on_event,
                         .fault = on_fault,

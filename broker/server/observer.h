@@ -1,7 +1,7 @@
 /* Passes what the broker's core does to the modules that need to know. */
 #pragma once
 
-#include "broker/server/processes.h"
+#include "broker/server/placement.h"
 
 typedef struct {
     const broker_t *broker;
@@ -13,7 +13,7 @@ typedef struct {
     tap_t *tap;
     checkpoint_t *checkpoint;
     const sessions_t *sessions;
-    processes_t *processes;
+    placement_t *placement;
 
     buffer_t annotated;
 } server_observer_t;

@@ -1,6 +1,5 @@
 #include "broker/server/processes.h"
 
-#include "broker/core/roster.h"
 #include "broker/link/link.h"
 
 #include <inttypes.h>
@@ -12,7 +11,7 @@ static void order_start(processes_t *self, const session_t *session, bool quiet,
 {
     const plan_t *plan = self->broker->plan;
     const server_agent_t *first = session->agents[0];
-    const agent_entry_t *entry = agent_entry(first, self->broker);
+    const agent_entry_t *entry = session_entry(session, self->broker);
     arena_t arena = {0};
     link_start_t start = {.process = session->process,
                           .agent = session->is_shared ? session->process : broker_name(self->broker, first->index),
@@ -167,35 +166,54 @@ void processes_take_report(processes_t *self, const host_t *host, const link_chi
     }
 }
 
-bool processes_check_room(const processes_t *self, const event_t *add, problem_t *problem)
+static void order_final_stop(processes_t *self, const host_t *host, const char *process)
 {
-    uint64_t needed = self->sessions->count + LINK_SPARE_DESCRIPTORS;
-    for (size_t i = 0; i < add->add.count; i++) {
-        const agent_entry_t *entry = &add->add.items[i];
-        needed += entry_process_count(entry) + (self->setup->verify ? entry_agent_count(entry) : 0);
-    }
-    return needed <= self->driver->descriptor_limit ||
-           problem_set(problem,
-                       "too few file descriptors: at least %" PRIu64 " are needed, and this run has %" PRIu64
-                       "; let the agents share processes, or start the run under a higher `ulimit -n`",
-                       needed, self->driver->descriptor_limit);
+    transport_tell_host(self->driver, host, link_stop_content(&(link_stop_t){process, .is_final = true}));
 }
 
-void processes_follow_roster(processes_t *self)
+static bool has_other_session(const processes_t *self, const session_t *session)
+{
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        if (self->sessions->items[i] != session && self->sessions->items[i]->host == session->host) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void processes_dismiss(processes_t *self, const session_t *session)
+{
+    content_t bye = wire_bye_content(&(wire_bye_t){0});
+    if (session->state == SESSION_CONNECTED && session_host(session) != HOST_SUPERVISOR) {
+        transport_send(self->driver, CHANNEL_AGENTS, &session->route, bye);
+    }
+    if (session_host(session) == HOST_JOINED && !has_other_session(self, session)) {
+        transport_tell_host(self->driver, session->host, bye);
+    } else if (session_host(session) == HOST_JOINED) {
+        order_final_stop(self, session->host, session->process);
+    } else if (!session_entry(session, self->broker)->external) { /* also while a debugger has the agent */
+        order_final_stop(self, &self->sessions->supervisor, session->process);
+    }
+}
+
+void processes_dismiss_strays(processes_t *self, const host_t *host, const link_child_t *children, size_t count)
+{
+    for (size_t i = 0; !run_is_recovering(self->run) && i < count; i++) {
+        bool is_agents = children[i].token[0]; /* the environment and the viewer have no token */
+        if (is_agents && !sessions_find(self->sessions, children[i].process)) {
+            order_final_stop(self, host, children[i].process);
+        }
+    }
+}
+
+void processes_follow_ontology(processes_t *self)
 {
     bool has_new_concepts = self->vocabularies_seen < self->broker->plan->ontology.count;
     self->vocabularies_seen = self->broker->plan->ontology.count;
-    size_t old_count = self->sessions->count;
-    sessions_follow_roster(self->sessions);
-    for (size_t i = 0; i < self->sessions->count; i++) {
+    for (size_t i = 0; has_new_concepts && i < self->sessions->count; i++) {
         session_t *session = self->sessions->items[i];
-        const agent_entry_t *entry = agent_entry(session->agents[0], self->broker);
-        if (i >= old_count && self->setup->replay && !entry->deterministic) {
-            session->host = NULL; /* its recorded answers are used instead */
-        }
-        /* A program of the user's own may have asked for the ontology, and does so only as it starts. */
-        bool is_behind = has_new_concepts && entry->has_command && session_is_live(session);
-        if (session->host && session->host->kind != HOST_DEBUGGER && (i >= old_count || is_behind)) {
+        if (session_entry(session, self->broker)->has_command && session_is_live(session) && session->host &&
+            session->host->kind != HOST_DEBUGGER) {
             processes_start(self, session, true);
         }
     }

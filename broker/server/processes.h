@@ -36,8 +36,12 @@ void processes_adopt(processes_t *self);
 /* Takes a host's `child` frame. One about an earlier process, or another host's, is ignored. */
 void processes_take_report(processes_t *self, const host_t *host, const link_child_t *child);
 
-/* False if the processes of an `add` would use up the file descriptors, on which ZeroMQ aborts. */
-bool processes_check_room(const processes_t *self, const event_t *add, problem_t *problem);
+/* Ends for good the process of a session whose one agent has been removed. */
+void processes_dismiss(processes_t *self, const session_t *session);
 
-/* Gives the agents that have just been added their sessions and processes. */
-void processes_follow_roster(processes_t *self);
+/* The same for those of a host's processes that have no session, since an order was lost or a crash undid their birth.
+ * It does nothing during a recovery, which may yet repeat that birth. */
+void processes_dismiss_strays(processes_t *self, const host_t *host, const link_child_t *children, size_t count);
+
+/* Restarts the user's own programs if an `add` has brought concepts. They ask for the ontology only as they start. */
+void processes_follow_ontology(processes_t *self);

@@ -71,10 +71,11 @@ void scheduler_check_joining(scheduler_t *self, double now)
 static void follow_changes(scheduler_t *self)
 {
     const broker_t *broker = self->broker;
-    if (self->presence_seen == broker->presence_changes && self->revision_seen == broker->revision) {
+    int64_t presence = broker->presence_changes - self->placement->removals; /* it has dealt with those */
+    if (self->presence_seen == presence && self->revision_seen == broker->revision) {
         return;
     }
-    self->presence_seen = broker->presence_changes;
+    self->presence_seen = presence;
     self->revision_seen = broker->revision;
     for (size_t i = 0; i < self->sessions->count; i++) {
         processes_reconcile(self->processes, self->sessions->items[i]);
@@ -91,6 +92,8 @@ static void end_recovery_if_caught_up(scheduler_t *self)
         return;
     }
     run_caught_up(self->run);
+    processes_dismiss_strays(self->processes, &self->sessions->supervisor, self->setup->children.items,
+                             self->setup->children.count);
     self->checkpoint->is_wanted = true;
     if (*self->run->has_begun) {
         tell_ready(self);
@@ -172,25 +175,37 @@ static void begin_tick(scheduler_t *self, double now)
     broker_begin_tick(self->broker);
 }
 
+/* A state in which the world has failed must be neither continued nor saved. */
+static bool has_failed(scheduler_t *self)
+{
+    if (self->broker->failure.text[0]) {
+        run_fail(self->run, "%s", self->broker->failure.text);
+    }
+    return self->run->state == RUN_FAILED;
+}
+
 double scheduler_advance(scheduler_t *self)
 {
     for (bool began = false; self->run->state != RUN_FAILED;) {
         changes_apply_due(self->changes);
-        if (self->broker->failure.text[0]) {
-            run_fail(self->run, "%s", self->broker->failure.text);
+        if (has_failed(self)) {
             break;
         }
         follow_changes(self);
         end_recovery_if_caught_up(self);
         pause_at_breakpoint(self);
         control_advance(self->control);
+        if (has_failed(self)) {
+            break;
+        }
         follow_changes(self);
         if (self->broker->phase != BROKER_RESTING) {
             if (!self->is_round_sent) {
                 self->is_round_sent = true;
                 dispatch_round(self->dispatch);
             }
-            if (self->dispatch->owed_count > 0) {
+            placement_play_loaded(self->placement);
+            if (self->dispatch->owed_count > 0 || self->run->state == RUN_FAILED) {
                 break;
             }
             end_round(self);
@@ -200,6 +215,7 @@ double scheduler_advance(scheduler_t *self)
             run_end(self->run);
             break;
         }
+        sessions_sweep(self->sessions);
         double now = driver_now(self->driver);
         checkpoint_write_if_due(self->checkpoint, now);
         if (began || next_tick_at(self) > now) {

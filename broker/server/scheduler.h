@@ -14,15 +14,16 @@ typedef struct {
     tracing_t *tracing;
     tap_t *tap;
     checkpoint_t *checkpoint;
-    const sessions_t *sessions;
+    sessions_t *sessions;
     dispatch_t *dispatch;
     changes_t *changes;
     processes_t *processes;
+    placement_t *placement;
     views_t *views;
     control_t *control;
 
     bool is_round_sent;
-    int64_t presence_seen; /* the broker's `presence_changes` and `revision`, as last acted on */
+    int64_t presence_seen; /* the broker's kills and restarts, and its `revision`, as last acted on */
     int64_t revision_seen;
     double started_at;
     bool has_named_absent;

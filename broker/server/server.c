@@ -40,6 +40,7 @@ struct server {
     blame_t blame;
     answers_t answers;
     processes_t processes;
+    placement_t placement;
     deadlines_t deadlines;
     hosts_t hosts;
     agent_socket_t agent_socket;
@@ -75,20 +76,21 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     *blame = (blame_t){broker, driver, run, dispatch, changes};
     self->answers = (answers_t){broker, driver, setup, run, sessions, dispatch, changes, blame};
     *processes = (processes_t){broker, driver, setup, run, sessions, dispatch, blame, broker->plan->ontology.count};
+    self->placement = (placement_t){broker, driver, setup, run, sessions, dispatch, processes};
     self->deadlines = (deadlines_t){broker, driver, setup, run, sessions, dispatch, blame, processes};
     self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
     self->agent_socket =
         (agent_socket_t){broker, driver, setup, run, sessions, dispatch, blame, &self->answers, &self->hosts};
-    self->views = (views_t){broker, driver, setup, run, sessions};
-    self->control =
-        (control_t){broker, driver, setup, run, &self->receipts, sessions, changes, processes, &self->views};
-    self->scheduler = (scheduler_t){broker,        driver,          setup,          run,        &self->journal,
-                                    &self->mark,   &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
-                                    sessions,      dispatch,        changes,        processes,  &self->views,
-                                    &self->control};
-    self->observer = (server_observer_t){broker,          driver,         run,        &self->mark,
-                                         &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
-                                         sessions,        processes};
+    self->views = (views_t){broker, driver, setup, run, sessions, &self->placement};
+    self->control = (control_t){broker,    driver,           setup,       run, &self->receipts, sessions, changes,
+                                processes, &self->placement, &self->views};
+    self->scheduler = (scheduler_t){broker,       driver,          setup,          run,        &self->journal,
+                                    &self->mark,  &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
+                                    sessions,     dispatch,        changes,        processes,  &self->placement,
+                                    &self->views, &self->control};
+    self->observer = (server_observer_t){broker,          driver,          run,        &self->mark,
+                                         &self->receipts, &self->tracing,  &self->tap, &self->checkpoint,
+                                         sessions,        &self->placement};
     broker->observer = observer_of(&self->observer);
 }
 
@@ -101,7 +103,6 @@ server_t *server_new(broker_t *broker, const value_t *extra, const link_setup_t 
     self->stop_at = HUGE_VAL;
     self->run.state = setup->epoch > 1 ? RUN_RECOVERING : RUN_JOINING;
     connect_modules(self, broker, &self->driver, setup);
-    sessions_follow_roster(&self->sessions);
     problem_t problem;
     if (!checkpoint_restore(&self->checkpoint, extra, &problem) ||
         (setup->replay && !(self->tracing.replayer = replayer_open(setup->replay, broker, &problem)))) {
@@ -125,6 +126,7 @@ void server_destroy(server_t **self)
     arena_release(&server->agent_socket.arena);
     hosts_release(&server->hosts);
     arena_release(&server->answers.arena);
+    placement_release(&server->placement);
     dispatch_release(&server->dispatch);
     sessions_release(&server->sessions);
     tap_release(&server->tap);
@@ -151,7 +153,7 @@ void server_start(server_t *self, const char *endpoint)
     for (size_t i = 0; i < setup->faults.count; i++) {
         broker_add_fault(self->broker, &setup->faults.items[i]);
     }
-    processes_adopt(&self->processes);
+    placement_start(&self->placement);
     scheduler_start(&self->scheduler);
     self->checked_at = self->scheduler.started_at;
 }
@@ -278,9 +280,9 @@ static void gather_peers(server_t *self)
 void server_finish(server_t *self)
 {
     tracing_finish(&self->tracing);
-    for (size_t i = 0; i < self->sessions.agent_count; i++) {
-        const server_agent_t *twin = self->sessions.agents[i]->twin;
-        if (twin) { /* one that is still starting would miss the `bye` */
+    for (size_t i = 0; i < self->sessions.count; i++) {
+        const server_agent_t *twin = self->sessions.items[i]->agents[0];
+        if (twin->is_twin) { /* one that is still starting would miss the `bye` */
             transport_tell_supervisor(&self->driver, link_stop_content(&(link_stop_t){twin->session->process}));
         }
     }

@@ -1,4 +1,4 @@
-/* Runs a broker whose agents are other processes: sessions, deadlines, commands, the journal and recovery.
+/* Runs a broker whose agents are other processes, or loaded: sessions, deadlines, commands, the journal and recovery.
  *
  * The server has no socket, clock or global state. Its driver passes it events through the functions below, and it
  * acts through the functions of driver.h. Its only files are the trace, and the checkpoint, journal and mark in the

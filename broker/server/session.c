@@ -128,8 +128,8 @@ bool session_is_needed(const session_t *self, const broker_t *broker)
 bool session_check_grant(const session_t *self, const broker_t *broker, const link_grant_t *grant, problem_t *problem)
 {
     for (size_t i = 0; i < self->agent_count; i++) {
-        const char *name = broker_name(broker, self->agents[i]->index);
-        if (!grant_allows(grant, name)) {
+        const char *name = self->agents[i]->index == NOBODY ? NULL : broker_name(broker, self->agents[i]->index);
+        if (name && !grant_allows(grant, name)) {
             return problem_set(problem, "this key may not take the name \"%s\"", name);
         }
     }

@@ -38,11 +38,13 @@ typedef struct {
 } connections_t;
 
 struct session {
-    const char *process; /* its name: AGENT, AGENT.verify, or ENTRY.FIRST-LAST if it is shared */
+    char *process; /* its name: AGENT or AGENT.verify; sessions.h has those of shared ones */
     size_t index;
+    size_t entry; /* its place in the scenario */
     bool is_shared;
+    bool is_retired;         /* its one agent has been removed, and it is about to be freed */
     server_agent_t **agents; /* one that a debugger has taken keeps its place */
-    size_t agent_count;
+    size_t agent_count, agent_capacity;
     connections_t *connections;
     host_t *host; /* NULL for an external agent that is started by hand, or not yet */
 
@@ -103,7 +105,18 @@ static inline host_kind_t session_host(const session_t *self)
     return self->host ? self->host->kind : HOST_NONE;
 }
 
-/* NULL while another session serves that agent. */
+static inline const agent_entry_t *session_entry(const session_t *self, const broker_t *broker)
+{
+    return &broker->plan->scenario->agents.items[self->entry];
+}
+
+/* Whether the scenario gives its agents this process. Otherwise it was made for a debugger. */
+static inline bool session_is_home(const session_t *self)
+{
+    return self->is_shared || self->agents[0]->home == self;
+}
+
+/* NULL if the place is vacant, or while another session serves its agent. */
 static inline server_agent_t *session_agent(const session_t *self, size_t place)
 {
     return self->agents[place]->session == self ? self->agents[place] : NULL;

@@ -1,119 +1,281 @@
 #include "broker/server/sessions.h"
 
 #include "broker/core/roster.h"
-
-#include <muster/alloc.h>
+#include "common/alloc.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static session_t *add_session(sessions_t *self, const char *process, size_t agent_count)
+typedef struct sharing {
+    session_t **items; /* by number; NULL for one that has not been needed */
+    size_t capacity;
+    size_t first_vacant; /* counted through all of them; no place before it is vacant */
+} sharing_t;
+
+static size_t entry_of(const sessions_t *self, size_t index)
 {
-    session_t *session = ARENA_NEW(&self->arena, session_t, 1);
-    *session = (session_t){.process = process,
+    const plan_t *plan = self->broker->plan;
+    return (size_t)(plan->roster.actors[index].entry - plan->scenario->agents.items);
+}
+
+static server_agent_t *new_agent(size_t index)
+{
+    server_agent_t *agent = alloc_zeroed(1, sizeof *agent);
+    agent->index = index;
+    return agent;
+}
+
+static void make_vacant(server_agent_t *agent)
+{
+    arena_release(&agent->answer_arena);
+    recheck_release(&agent->recheck);
+    *agent = (server_agent_t){.index = NOBODY};
+}
+
+/* The new places are vacant. */
+static void widen(session_t *session, size_t count)
+{
+    session->agents = alloc_reserve(session->agents, &session->agent_capacity, count, sizeof(server_agent_t *));
+    while (session->agent_count < count) {
+        session->agents[session->agent_count++] = new_agent(NOBODY);
+    }
+}
+
+static session_t *add_session(sessions_t *self, const char *process, size_t entry)
+{
+    session_t *session = alloc_zeroed(1, sizeof *session);
+    *session = (session_t){.process = alloc_string(process),
                            .index = self->count,
-                           .agents = ARENA_NEW(&self->arena, server_agent_t *, agent_count),
-                           .agent_count = agent_count,
+                           .entry = entry,
                            .connections = &self->connections,
                            .since = driver_now(self->connections.driver)};
+    widen(session, 1);
     self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof session);
     return self->items[self->count++] = session;
 }
 
-session_t *sessions_own(sessions_t *self, server_agent_t *agent)
+static server_agent_t *find_agent(const sessions_t *self, size_t index)
 {
-    if (!agent->own) {
-        const char *name = broker_name(self->broker, agent->index);
-        agent->own = add_session(self, arena_format(&self->arena, agent->is_twin ? "%s.verify" : "%s", name), 1);
-        agent->own->agents[0] = agent;
-    }
-    return agent->own;
+    return index < self->agent_capacity ? self->agents[index] : NULL;
 }
 
-static size_t find_numbered(const cast_t *roster, const char *entry, int64_t number)
+/* A new agent takes over the place's record, to which the session's last round may still point. */
+static server_agent_t *occupy(sessions_t *self, session_t *session, size_t place, size_t index)
 {
-    arena_t arena = {0};
-    size_t index = cast_index(roster, arena_format(&arena, "%s-%" PRId64, entry, number));
-    arena_release(&arena);
-    return index;
+    self->agents = alloc_reserve_zeroed(self->agents, &self->agent_capacity, index + 1, sizeof(server_agent_t *));
+    if (self->agents[index]) {
+        free(session->agents[place]);
+        return session->agents[place] = self->agents[index];
+    }
+    session->agents[place]->index = index;
+    session->agents[place]->restarts_seen = self->broker->agents[index].restarts_asked;
+    return self->agents[index] = session->agents[place];
 }
 
-static session_t *give_home(sessions_t *self, server_agent_t *agent)
+session_t *sessions_own(sessions_t *self, size_t index)
 {
-    const cast_t *roster = &self->broker->plan->roster;
-    const char *entry = roster->actors[agent->index].entry_name;
-    int64_t first = 0;
-    int64_t last = 0;
-    if (agent->is_twin || !roster_process_range(&roster->actors[agent->index], &first, &last)) {
-        return agent->home = agent->session = sessions_own(self, agent);
+    const server_agent_t *agent = find_agent(self, index);
+    if (agent && agent->own) {
+        return agent->own;
     }
-    const char *process = arena_format(&self->arena, "%s.%" PRId64 "-%" PRId64, entry, first, last);
-    session_t *session = add_session(self, process, (size_t)(last - first + 1));
+    session_t *session = add_session(self, broker_name(self->broker, index), entry_of(self, index));
+    return occupy(self, session, 0, index)->own = session;
+}
+
+static session_t *find_shared(const sessions_t *self, size_t entry, size_t number)
+{
+    return entry < self->sharing_count && number < self->sharings[entry].capacity ? self->sharings[entry].items[number]
+                                                                                  : NULL;
+}
+
+static session_t *add_shared(sessions_t *self, size_t entry, size_t number)
+{
+    const scenario_t *scenario = self->broker->plan->scenario;
+    size_t size = entry_agents_per_process(&scenario->agents.items[entry]);
+    size_t count = entry_agent_count(&scenario->agents.items[entry]);
+    size_t first = number * size + 1;
+    token_t name;
+    if (first <= count) {
+        snprintf(name.text, sizeof name.text, "%s.%zu-%zu", scenario->agents.names[entry], first,
+                 first + size - 1 < count ? first + size - 1 : count);
+    } else {
+        snprintf(name.text, sizeof name.text, "%s.%zu", scenario->agents.names[entry], number + 1);
+    }
+    sharing_t *sharing = &self->sharings[entry];
+    sharing->items = alloc_reserve_zeroed(sharing->items, &sharing->capacity, number + 1, sizeof(session_t *));
+    session_t *session = sharing->items[number] = add_session(self, name.text, entry);
     session->is_shared = true;
-    for (size_t i = 0; i < session->agent_count; i++) {
-        server_agent_t *each = session->agents[i] = self->agents[find_numbered(roster, entry, first + (int64_t)i)];
-        each->home = each->session = session;
-        each->place = i;
-    }
     return session;
 }
 
-void sessions_follow_roster(sessions_t *self)
+static size_t first_vacant(sessions_t *self, size_t entry, size_t size)
 {
-    size_t first = self->agent_count;
-    self->agent_count = self->broker->agent_count;
-    self->agents = alloc_resize(self->agents, self->agent_count + 1, sizeof(server_agent_t *));
-    server_agent_t *added = ARENA_NEW(&self->arena, server_agent_t, self->agent_count - first);
-    for (size_t i = first; i < self->agent_count; i++) {
-        self->agents[i] = &added[i - first];
-        self->agents[i]->index = i;
-    }
-    for (size_t i = first; i < self->agent_count; i++) {
-        server_agent_t *agent = self->agents[i];
-        const agent_entry_t *entry = agent_entry(agent, self->broker);
-        if (!agent->home) {
-            give_home(self, agent)->host = entry->external ? NULL : &self->supervisor;
-        }
-        if (self->has_twins && entry->deterministic && !entry->external) {
-            agent->twin = ARENA_NEW(&self->arena, server_agent_t, 1);
-            *agent->twin = (server_agent_t){.index = i, .is_twin = true};
-            give_home(self, agent->twin)->host = &self->supervisor;
+    for (sharing_t *sharing = &self->sharings[entry];; sharing->first_vacant++) {
+        const session_t *session = find_shared(self, entry, sharing->first_vacant / size);
+        size_t place = sharing->first_vacant % size;
+        if (!session || place >= session->agent_count || session->agents[place]->index == NOBODY) {
+            return sharing->first_vacant;
         }
     }
+}
+
+static session_t *share(sessions_t *self, size_t index, size_t size)
+{
+    const actor_t *actor = &self->broker->plan->roster.actors[index];
+    size_t entry = entry_of(self, index);
+    self->sharings = alloc_reserve_zeroed(self->sharings, &self->sharing_count, entry + 1, sizeof *self->sharings);
+    size_t place = actor_is_spawned(actor) ? first_vacant(self, entry, size) : (size_t)actor->number - 1;
+    session_t *session = find_shared(self, entry, place / size);
+    session = session ? session : add_shared(self, entry, place / size);
+    widen(session, place % size + 1);
+    occupy(self, session, place % size, index)->place = place % size;
+    session->revision = -1; /* its welcome lists the agents */
+    return session;
+}
+
+static void give_twin(sessions_t *self, server_agent_t *agent)
+{
+    token_t name;
+    snprintf(name.text, sizeof name.text, "%s.verify", broker_name(self->broker, agent->index));
+    session_t *session = add_session(self, name.text, agent->home->entry);
+    session->host = &self->supervisor;
+    agent->twin = session->agents[0];
+    *agent->twin = (server_agent_t){.index = agent->index,
+                                    .is_twin = true,
+                                    .home = session,
+                                    .own = session,
+                                    .session = session,
+                                    .restarts_seen = agent->restarts_seen};
+}
+
+server_agent_t *sessions_place(sessions_t *self, size_t index)
+{
+    const agent_entry_t *entry = self->broker->plan->roster.actors[index].entry;
+    size_t size = entry_agents_per_process(entry);
+    session_t *home = size > 1 ? share(self, index, size) : sessions_own(self, index);
+    server_agent_t *agent = self->agents[index];
+    agent->home = home;
+    agent->session = agent->session ? agent->session : home; /* a debugger may have it already */
+    home->host = home->host || entry->external ? home->host : &self->supervisor;
+    agent->needs_memory = true;
+    agent->needs_reset = home->is_shared && home->hellos > 0;
+    if (self->has_twins && entry->deterministic && !entry->external) {
+        give_twin(self, agent);
+    }
+    return agent;
+}
+
+static void retire(sessions_t *self, session_t *session)
+{
+    session_reset(session, NULL, "");
+    session->turns.count = session->turns.next = 0;
+    session->is_retired = self->has_retired = true;
+}
+
+static void note_vacancy(sessions_t *self, const server_agent_t *agent)
+{
+    sharing_t *sharing = &self->sharings[agent->home->entry];
+    size_t size = entry_agents_per_process(agent_entry(agent, self->broker));
+    for (size_t number = 0; number * size + agent->place < sharing->first_vacant && number < sharing->capacity;
+         number++) {
+        if (sharing->items[number] == agent->home) {
+            sharing->first_vacant = number * size + agent->place;
+        }
+    }
+}
+
+void sessions_vacate(sessions_t *self, size_t index)
+{
+    server_agent_t *agent = find_agent(self, index);
+    if (!agent) {
+        return;
+    }
+    if (agent->twin) {
+        retire(self, agent->twin->own);
+        make_vacant(agent->twin);
+    }
+    if (agent->own) {
+        retire(self, agent->own);
+    }
+    if (agent->home && agent->home->is_shared) {
+        note_vacancy(self, agent);
+        if (agent->own) { /* the record stays with the shared session */
+            agent->own->agents[0] = new_agent(NOBODY);
+        }
+    }
+    make_vacant(agent);
+    self->agents[index] = NULL;
+}
+
+static void free_session(session_t *session)
+{
+    for (size_t i = 0; i < session->agent_count; i++) {
+        make_vacant(session->agents[i]);
+        free(session->agents[i]);
+    }
+    free(session->agents);
+    free(session->turns.agents);
+    free(session->process);
+    free(session);
+}
+
+void sessions_sweep(sessions_t *self)
+{
+    if (!self->has_retired) {
+        return;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        session_t *session = self->items[i];
+        if (session->is_retired) {
+            free_session(session);
+        } else {
+            session->index = kept;
+            self->items[kept++] = session;
+        }
+    }
+    self->count = kept;
+    self->has_retired = false;
 }
 
 void sessions_release(sessions_t *self)
 {
-    for (size_t i = 0; i < self->agent_count; i++) {
-        for (server_agent_t *agent = self->agents[i]; agent; agent = agent->twin) {
-            arena_release(&agent->answer_arena);
-            recheck_release(&agent->recheck);
-        }
+    for (size_t i = 0; i < self->count; i++) { /* a debugger's session only borrows the record of a shared one */
+        session_t *session = self->items[i];
+        session->agent_count = session_is_home(session) || !session->agents[0]->home ? session->agent_count : 0;
     }
     for (size_t i = 0; i < self->count; i++) {
-        free(self->items[i]->turns.agents);
+        free_session(self->items[i]);
     }
+    for (size_t i = 0; i < self->sharing_count; i++) {
+        free(self->sharings[i].items);
+    }
+    free(self->sharings);
     free(self->agents);
     free(self->items);
     free(self->connections.items);
-    arena_release(&self->arena);
 }
 
 session_t *sessions_find(const sessions_t *self, const char *process)
 {
-    const cast_t *roster = &self->broker->plan->roster;
+    const plan_t *plan = self->broker->plan;
     token_t stem = token_of(process);
     size_t length = strcspn(stem.text, ".");
     stem.text[length] = '\0';
-    int64_t first = process[length] ? strtoll(process + length + 1, NULL, 10) : 0;
-    size_t index = first ? find_numbered(roster, stem.text, first) : cast_index(roster, stem.text);
-    if (index == NOBODY) {
-        return NULL;
+    char *rest = NULL;
+    size_t number = process[length] ? strtoull(process + length + 1, &rest, 10) : 0;
+    size_t entry = number ? roster_find_entry(&plan->roster, stem.text) : NOBODY;
+    session_t *session = NULL;
+    if (entry != NOBODY) {
+        size_t size = *rest == '-' ? entry_agents_per_process(&plan->scenario->agents.items[entry]) : 1;
+        session = find_shared(self, entry, (number - 1) / size);
+    } else {
+        const server_agent_t *agent = find_agent(self, cast_index(&plan->roster, stem.text));
+        agent = agent && process[length] ? agent->twin : agent;
+        session = agent ? agent->own : NULL;
     }
-    const server_agent_t *agent = process[length] && !first ? self->agents[index]->twin : self->agents[index];
-    session_t *session = !agent ? NULL : first ? agent->home : agent->own;
     return session && strcmp(session->process, process) == 0 ? session : NULL;
 }
 

@@ -1,31 +1,49 @@
-/* All agents and sessions of a run, and which session serves which agent. */
+/* The sessions of a run, and which one serves which agent. A loaded agent has none, and costs one NULL pointer here.
+ *
+ * The shared processes of an entry are numbered. Those that its `count` fills are called ENTRY.FIRST-LAST, after their
+ * first agents, and later ones ENTRY.NUMBER. A newborn takes the first vacant place among them. */
 #pragma once
 
 #include "broker/server/session.h"
 
-/* Set the broker, the supervisor's kind and the connections' driver, and call sessions_follow_roster(). */
+/* Set the broker, the supervisor's kind and the connections' driver, and zero the rest. */
 typedef struct {
     const broker_t *broker;
     bool has_twins;
     host_t supervisor;
     connections_t connections;
-    server_agent_t **agents; /* by the broker's numbers */
-    size_t agent_count;
+    server_agent_t **agents; /* by the broker's numbers; ask sessions_agent() */
+    size_t agent_capacity;
     session_t **items;
     size_t count, capacity;
+    struct sharing *sharings; /* the shared sessions of each entry */
+    size_t sharing_count;
+    bool has_retired;
     uint64_t refusals;
-    arena_t arena;
 } sessions_t;
 
-/* Gives the broker's new agents their sessions, after the others. */
-void sessions_follow_roster(sessions_t *self);
+/* NULL unless a session serves it. */
+static inline server_agent_t *sessions_agent(const sessions_t *self, size_t index)
+{
+    server_agent_t *agent = index < self->agent_capacity ? self->agents[index] : NULL;
+    return agent && agent->session ? agent : NULL;
+}
+
+/* Gives an agent its home, and its twin if there are twins. Place an entry's own agents before its spawned ones. */
+server_agent_t *sessions_place(sessions_t *self, size_t index);
+
+/* The session in which the agent is alone, made if need be. The agent does not move there. */
+session_t *sessions_own(sessions_t *self, size_t index);
+
+/* Forgets a removed agent, and retires its own session and its twin's. Those stay listed until the next sweep, since
+ * the caller's callers may be using them. */
+void sessions_vacate(sessions_t *self, size_t index);
+void sessions_sweep(sessions_t *self);
+
 void sessions_release(sessions_t *self);
 
 /* By the name of its process; NULL for none. */
 session_t *sessions_find(const sessions_t *self, const char *process);
-
-/* The session in which the agent is alone, made if need be. The agent does not move there. */
-session_t *sessions_own(sessions_t *self, server_agent_t *agent);
 
 /* Tells a peer on the agents' socket why its frame was not taken, and logs that. */
 void sessions_refuse(sessions_t *self, const route_t *route, const char *reason, bool fatal);

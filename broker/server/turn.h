@@ -1,4 +1,5 @@
-/* What the server keeps for one agent, and the state of its turn in the open round. None of it affects the run.
+/* What the server keeps for an agent in a process, and the state of its turn in the open round. None of it affects the
+ * run.
  *
  *   event      from               to
  *   queue      IDLE               QUEUED
@@ -20,18 +21,19 @@ typedef struct {
 typedef struct session session_t;
 
 typedef struct server_agent {
-    size_t index;              /* in the broker */
+    size_t index;              /* in the broker; NOBODY for a vacant place, whose agent has been removed */
     struct server_agent *twin; /* under `--verify`, answers each of this agent's turns again in a fresh process */
     bool is_twin;
-    session_t *home;    /* the process that the scenario gives it, which it may share */
+    session_t *home;    /* the process that the scenario gives it, which it may share; NULL if it is loaded */
     size_t place;       /* among the agents of its home */
     session_t *own;     /* where it is alone: its home, or else a session made for a debugger */
-    session_t *session; /* whichever of the two serves it now */
+    session_t *session; /* whichever of the two serves it now, or NULL for neither */
 
     agent_turn_t turn;
     size_t position;       /* in its session's queue, once sent */
     bool needs_memory;     /* its process's copy may differ from the broker's */
     bool needs_reset;      /* its next turn tells a shared process to set it up anew */
+    bool was_loaded;       /* until its next hello: it has had no process, so it has lost no hidden state */
     int64_t resets;        /* how often that was asked for */
     int64_t restarts_seen; /* the broker's `restarts_asked`, as last acted on */
     failures_t failures;

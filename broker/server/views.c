@@ -7,55 +7,96 @@
 #include <muster/bind.h>
 #include <muster/names.h>
 
-static const char *state_of(const views_t *self, const server_agent_t *agent)
+static bool is_present(const views_t *self, size_t index)
 {
-    const session_t *session = agent->session;
+    return !self->broker->plan->roster.actors[index].is_removed;
+}
+
+static size_t listed_count(const views_t *self)
+{
+    return self->broker->population < VIEW_MAX_AGENTS ? self->broker->population : VIEW_MAX_AGENTS;
+}
+
+static void list_name(const char **names, size_t *count, const char *name)
+{
+    if (*count < VIEW_MAX_AGENTS) {
+        names[(*count)++] = name;
+    }
+}
+
+static const char *state_of(const views_t *self, size_t index)
+{
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    const session_t *session = agent ? agent->session : NULL;
     /* A process can say hello before the supervisor has told its pid. */
-    bool is_up = session->state == SESSION_CONNECTED && (session->pid || session_host(session) != HOST_SUPERVISOR);
-    return self->broker->agents[agent->index].down ? "down" : is_up ? "up" : "starting";
+    bool is_up = session
+                     ? session->state == SESSION_CONNECTED && (session->pid || session_host(session) != HOST_SUPERVISOR)
+                     : placement_is_loaded(self->placement, index) && !run_is_recovering(self->run);
+    return self->broker->agents[index].down ? "down" : is_up ? "up" : "starting";
+}
+
+static control_process_t describe_process(const views_t *self, size_t index)
+{
+    const actor_t *actor = &self->broker->plan->roster.actors[index];
+    const broker_agent_t *state = &self->broker->agents[index];
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    control_process_t row = {.name = actor->name,
+                             .role = actor->entry->role,
+                             .team = actor->entry->team,
+                             .state = state_of(self, index),
+                             .restarts =
+                                 agent && agent->home ? agent->home->restarts + agent->resets : state->restarts_asked,
+                             .external = actor->entry->external};
+    row.has_loaded = row.loaded = !agent && placement_is_loaded(self->placement, index);
+    if (agent && agent->session->pid && !(agent->session->is_shared && state->down)) {
+        row.pid = value_int(agent->session->pid);
+    } else if (row.loaded && !state->down) {
+        row.pid = value_int(self->driver->pid);
+    }
+    return row;
 }
 
 value_t view_processes(const views_t *self, arena_t *arena)
 {
-    size_t count = self->broker->agent_count;
-    value_t *rows = ARENA_NEW(arena, value_t, count + 1);
+    size_t listed = listed_count(self);
+    value_t *rows = ARENA_NEW(arena, value_t, listed + 1);
     control_process_t own = {.name = ENVIRONMENT_NAME,
                              .role = ENVIRONMENT_NAME,
                              .pid = value_int(self->driver->pid),
                              .state = run_is_recovering(self->run) ? "starting" : "up",
-                             .restarts = self->setup->epoch - 1};
+                             .restarts = self->setup->epoch - 1,
+                             .has_unlisted = listed < self->broker->population,
+                             .unlisted = (int64_t)(self->broker->population - listed)};
     rows[0] = lift_content(arena, control_process_content(&own));
-    for (size_t i = 0; i < count; i++) {
-        const server_agent_t *agent = self->sessions->agents[i];
-        const agent_entry_t *entry = agent_entry(agent, self->broker);
-        bool has_process = agent->session->pid && !(agent->session->is_shared && self->broker->agents[i].down);
-        control_process_t row = {.name = agent_name(agent, self->broker),
-                                 .role = entry->role,
-                                 .team = entry->team,
-                                 .pid = has_process ? value_int(agent->session->pid) : (value_t){0},
-                                 .state = state_of(self, agent),
-                                 .restarts = agent->home->restarts + agent->resets,
-                                 .external = entry->external};
-        rows[i + 1] = lift_content(arena, control_process_content(&row));
+    for (size_t i = 0, count = 0; count < listed; i++) {
+        if (is_present(self, i)) {
+            control_process_t row = describe_process(self, i);
+            rows[++count] = lift_content(arena, control_process_content(&row));
+        }
     }
-    return value_list(rows, count + 1);
+    return value_list(rows, listed + 1);
 }
 
 static bool is_missing(const views_t *self, size_t index)
 {
-    return !self->broker->agents[index].down && self->sessions->agents[index]->session->state != SESSION_CONNECTED;
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    return agent && !self->broker->agents[index].down && agent->session->state != SESSION_CONNECTED;
 }
 
 bool view_is_awaited(const views_t *self, size_t index)
 {
-    const server_agent_t *agent = self->sessions->agents[index];
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    if (!agent) {
+        return false;
+    }
     bool needs_no_process = self->setup->replay && !agent_entry(agent, self->broker)->deterministic;
     return *self->run->has_begun || needs_no_process ? agent->turn != AGENT_IDLE : is_missing(self, index);
 }
 
 static bool comes_with(const event_t *add, const actor_t *agent)
 {
-    return names_find(add->add.names, add->add.count, agent->entry_name) < add->add.count;
+    return !agent->is_removed && !actor_is_spawned(agent) &&
+           names_find(add->add.names, add->add.count, agent->entry_name) < add->add.count;
 }
 
 bool view_arrival(const views_t *self, const event_t *add, arena_t *arena, control_arrival_t *out)
@@ -66,8 +107,9 @@ bool view_arrival(const views_t *self, const event_t *add, arena_t *arena, contr
             return false;
         }
     }
-    size_t most = roster->count - roster->initial_count;
-    *out = (control_arrival_t){.paused = run_is_paused(self->run, self->broker->tick),
+    size_t most = listed_count(self);
+    *out = (control_arrival_t){.tick = self->broker->tick,
+                               .paused = run_is_paused(self->run, self->broker->tick),
                                .agents.items = ARENA_NEW(arena, const char *, most),
                                .agents_down.items = ARENA_NEW(arena, const char *, most)};
     for (size_t i = roster->initial_count; i < roster->count; i++) {
@@ -76,9 +118,9 @@ bool view_arrival(const views_t *self, const event_t *add, arena_t *arena, contr
             continue;
         }
         out->tick = agent->entry->added_at;
-        out->agents.items[out->agents.count++] = agent->name;
+        list_name(out->agents.items, &out->agents.count, agent->name);
         if (self->broker->agents[i].down) {
-            out->agents_down.items[out->agents_down.count++] = agent->name;
+            list_name(out->agents_down.items, &out->agents_down.count, agent->name);
         }
     }
     return true;
@@ -91,16 +133,19 @@ link_progress_t view_progress(const views_t *self, arena_t *arena)
     link_progress_t progress = {.tick = broker->tick,
                                 .paused = run_is_paused(self->run, broker->tick),
                                 .metrics = broker_metrics(broker, arena),
-                                .waiting_for.items = ARENA_NEW(arena, const char *, broker->agent_count),
-                                .agents_down.items = ARENA_NEW(arena, const char *, broker->agent_count)};
+                                .waiting_for.items = ARENA_NEW(arena, const char *, listed_count(self)),
+                                .agents_down.items = ARENA_NEW(arena, const char *, listed_count(self))};
     for (size_t i = 0; i < broker->agent_count; i++) {
+        if (!is_present(self, i)) {
+            continue;
+        }
         bool down = broker->agents[i].down;
         if (down) {
-            progress.agents_down.items[progress.agents_down.count++] = broker_name(broker, i);
+            list_name(progress.agents_down.items, &progress.agents_down.count, broker_name(broker, i));
         }
         if ((!down && view_is_awaited(self, i)) ||
             (plan->stage->awaits && plan_world_knows(plan, i) && plan->stage->awaits(plan->world, i))) {
-            progress.waiting_for.items[progress.waiting_for.count++] = broker_name(broker, i);
+            list_name(progress.waiting_for.items, &progress.waiting_for.count, broker_name(broker, i));
         }
     }
     return progress;
@@ -108,11 +153,14 @@ link_progress_t view_progress(const views_t *self, arena_t *arena)
 
 void view_keep_last_tick(views_t *self)
 {
+    self->last_messages = self->broker->messages;
+    buffer_clear(&self->last_metrics);
+    if (self->sessions->count == 0) { /* a tick that waits for no process is never cut short */
+        return;
+    }
     arena_reset(&self->arena);
     value_t metrics = broker_metrics(self->broker, &self->arena);
-    buffer_clear(&self->last_metrics);
     codec_encode(&self->last_metrics, &metrics);
-    self->last_messages = self->broker->messages;
 }
 
 link_summary_t view_summary(const views_t *self, arena_t *arena)
@@ -129,13 +177,25 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
                               .metrics = progress.metrics};
     if (broker->phase == BROKER_TICKING) {
         summary.messages = self->last_messages;
+    }
+    if (broker->phase == BROKER_TICKING && self->last_metrics.size > 0) {
         codec_decode(arena, buffer_bytes(&self->last_metrics), &summary.metrics, &(problem_t){{0}});
     }
     for (size_t i = 0; i < self->sessions->count; i++) {
         const session_t *session = self->sessions->items[i];
-        summary.restarts += agent_entry(session->agents[0], broker)->external ? session->restarts : 0;
+        summary.restarts += session_entry(session, broker)->external ? session->restarts : 0;
     }
     return summary;
+}
+
+static void list_entities(const plan_t *plan, arena_t *arena, control_status_t *out)
+{
+    scene_t scene = plan->stage->scene(plan->world, arena);
+    out->has_unlisted = scene.entities.count > VIEW_MAX_ENTITIES;
+    out->unlisted = out->has_unlisted ? (int64_t)scene.entities.count - VIEW_MAX_ENTITIES : 0;
+    scene.entities.count -= (size_t)out->unlisted;
+    value_t lifted = lift_content(arena, scene_content(&scene));
+    out->entities = *value_get(&lifted, "entities");
 }
 
 value_t view_status(const views_t *self, arena_t *arena)
@@ -152,16 +212,16 @@ value_t view_status(const views_t *self, arena_t *arena)
                                .messages = broker->messages,
                                .waiting_for = {progress.waiting_for.items, progress.waiting_for.count},
                                .agents_down = {progress.agents_down.items, progress.agents_down.count},
-                               .slow.items = ARENA_NEW(arena, const char *, broker->agent_count),
+                               .slow.items = ARENA_NEW(arena, const char *, listed_count(self)),
                                .faults = {broker->faults.items, broker->faults.count},
                                .listen = self->endpoint,
-                               .metrics = progress.metrics,
-                               .entities = broker_entities(broker, arena)};
+                               .metrics = progress.metrics};
+    list_entities(plan, arena, &status);
     double now = driver_now(self->driver);
     for (size_t i = 0; i < broker->agent_count; i++) {
-        const server_agent_t *agent = self->sessions->agents[i];
-        if (agent->turn != AGENT_IDLE && deadlines_is_slow(self->setup, agent->session, now)) {
-            status.slow.items[status.slow.count++] = broker_name(broker, i);
+        const server_agent_t *agent = sessions_agent(self->sessions, i);
+        if (agent && agent->turn != AGENT_IDLE && deadlines_is_slow(self->setup, agent->session, now)) {
+            list_name(status.slow.items, &status.slow.count, broker_name(broker, i));
         }
     }
     if (plan->stage->controls) {
@@ -178,16 +238,17 @@ value_t view_status(const views_t *self, arena_t *arena)
 value_t view_setting(const views_t *self, arena_t *arena)
 {
     const plan_t *plan = self->broker->plan;
-    control_setting_t setting = {
-        .world = plan->scenario->world,
-        .seed = plan->scenario->seed,
-        .tick_rate = plan->scenario->tick_rate,
-        .agents = {ARENA_NEW(arena, control_listed_agent_t, plan->roster.count), plan->roster.count},
-        .scenery = broker_scenery(self->broker, arena)};
+    control_setting_t setting = {.world = plan->scenario->world,
+                                 .seed = plan->scenario->seed,
+                                 .tick_rate = plan->scenario->tick_rate,
+                                 .agents = {ARENA_NEW(arena, control_listed_agent_t, listed_count(self)), 0},
+                                 .scenery = broker_scenery(self->broker, arena)};
     setting.routine.items = ontology_subjects(&plan->ontology, arena, true, &setting.routine.count);
-    for (size_t i = 0; i < plan->roster.count; i++) {
-        const actor_t *agent = &plan->roster.actors[i];
-        setting.agents.items[i] = (control_listed_agent_t){agent->name, agent->entry->role, agent->entry->team};
+    for (const actor_t *agent = plan->roster.actors; setting.agents.count < listed_count(self); agent++) {
+        if (!agent->is_removed) {
+            setting.agents.items[setting.agents.count++] =
+                (control_listed_agent_t){agent->name, agent->entry->role, agent->entry->team};
+        }
     }
     return lift_content(arena, control_setting_content(&setting));
 }
@@ -195,12 +256,14 @@ value_t view_setting(const views_t *self, arena_t *arena)
 value_t view_agent(const views_t *self, size_t index, arena_t *arena)
 {
     const broker_agent_t *state = &self->broker->agents[index];
-    const server_agent_t *agent = self->sessions->agents[index];
+    const agent_entry_t *entry = self->broker->plan->roster.actors[index].entry;
     control_inspection_t inspection = {
-        .name = agent_name(agent, self->broker),
-        .role = agent_entry(agent, self->broker)->role,
-        .team = agent_entry(agent, self->broker)->team,
-        .state = state_of(self, agent),
+        .name = broker_name(self->broker, index),
+        .role = entry->role,
+        .team = entry->team,
+        .state = state_of(self, index),
+        .has_external = entry->external,
+        .external = entry->external,
         .tick = self->broker->tick,
         .has_wake = state->wake != WAKE_NEVER,
         .wake = state->wake,

@@ -1,9 +1,11 @@
 /* What users are shown of the run. Looking changes nothing. Results lie in `arena`, and point into the server. */
 #pragma once
 
-#include "broker/server/run.h"
-#include "broker/server/sessions.h"
+#include "broker/server/placement.h"
 #include "concepts/control.h"
+
+/* The longest lists that a view has. The rest is left out, and `ps` and `status` say how much. */
+enum { VIEW_MAX_AGENTS = 10000, VIEW_MAX_ENTITIES = 65536 };
 
 typedef struct {
     const broker_t *broker;
@@ -11,6 +13,7 @@ typedef struct {
     const link_setup_t *setup;
     const run_t *run;
     const sessions_t *sessions;
+    const placement_t *placement;
 
     const char *endpoint;  /* where other hosts connect, or NULL */
     buffer_t last_metrics; /* these two as the tick under way began */

@@ -117,8 +117,8 @@ static void remove_matching(const char *folder, const char *const *patterns, siz
 
 void deployment_tidy(const deployment_t *self)
 {
-    static const char *const transient[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,       (FOLDER_CHECKPOINT ".*"),
-                                            FOLDER_JOURNAL, FOLDER_MARK,    FOLDER_CHECKPOINT};
+    static const char *const transient[] = {FOLDER_AGENTS,  FOLDER_CONTROL, FOLDER_TAP,    (FOLDER_CHECKPOINT ".*"),
+                                            FOLDER_JOURNAL, FOLDER_MARK,    FOLDER_LOADED, FOLDER_CHECKPOINT};
     remove_matching(self->held, transient, COUNT_OF(transient));
 }
 

@@ -77,6 +77,25 @@ const command_t restart_command = {
     .run = restart_agent,
 };
 
+static int remove_agent(call_t *call)
+{
+    event_t event = {.remove = call->operands[0]};
+    return check_agent(call) ? change(call, event, arena_format(call->arena, "%s was removed", event.remove))
+                             : EXIT_BAD_INPUT;
+}
+
+const command_t remove_command = {
+    .name = "remove",
+    .operands = "AGENT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Take an agent out of the run for good",
+    .details = "Its process ends, its name is never used again, and mail to it earns a `failure`.",
+    .example = "muster remove scout",
+    .flags = (const flag_t[]){FLAG_NAME, FLAG_JSON, {0}},
+    .run = remove_agent,
+};
+
 static int set(call_t *call)
 {
     event_t event = {.has_set = true};

@@ -97,7 +97,7 @@ static int take_frame(host_t *self, arena_t *arena, const frame_t *frame)
     if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
         make_offer(self);
     } else if (frame_is(frame, LINK_STOP_TYPE)) {
-        children_stop(&self->children, value_text_or(value_get(&frame->fields, "process"), ""));
+        children_obey_stop(&self->children, bind_value(arena, LINK_STOP_TYPE, &frame->fields));
     } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
         present_note("%s", value_text_or(value_get(&frame->fields, "text"), ""));
     } else if (frame_is(frame, LINK_HOSTING_TYPE) && !self->joined) {

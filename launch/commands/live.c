@@ -77,6 +77,16 @@ static int describe_run(live_t *self, const site_request_t *request, value_t *ou
     return HTTP_OK;
 }
 
+/* The first process is the environment. */
+static bool are_same_agents(const value_t *agents, const value_t *processes)
+{
+    bool are_same = agents->count + 1 == processes->count;
+    for (size_t i = 0; are_same && i < agents->count; i++) {
+        are_same = value_equal(value_get(&agents->items[i], "name"), value_get(&processes->items[i + 1], "name"));
+    }
+    return are_same;
+}
+
 static int describe_now(live_t *self, const site_request_t *request, value_t *out)
 {
     int64_t after = 0;
@@ -92,7 +102,7 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
         ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, query_seconds, &processes) == HTTP_OK;
     if (answers) {
         const value_t *agents = value_get(&self->setting, "agents");
-        if (agents && agents->count + 1 != processes.count) { /* some have been added */
+        if (agents && !are_same_agents(agents, &processes)) {
             self->setting = (value_t){0};
             arena_reset(&self->setting_arena);
         }

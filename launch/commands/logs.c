@@ -4,7 +4,7 @@
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 
-/* An agent without a log is unknown, or runs somewhere else. The environment can tell which. */
+/* An agent without a log is unknown, runs somewhere else, or has written nothing. The environment can tell which. */
 static int explain_absence(call_t *call, const deployment_t *deployment, const char *agent)
 {
     if (!deployment_is_running(deployment)) {
@@ -13,7 +13,7 @@ static int explain_absence(call_t *call, const deployment_t *deployment, const c
     value_t result;
     int status = client_ask_of(call, deployment,
                                (control_request_t){.command = CONTROL_COMMAND_INSPECT, .agent = agent}, &result);
-    return status == EXIT_DONE
+    return status == EXIT_DONE && value_get(&result, "external")
                ? call_fail(call, EXIT_FAILED, "%s has no log here; an external agent's is where it was started", agent)
                : status;
 }

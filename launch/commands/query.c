@@ -9,9 +9,18 @@
 
 static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
 
+static void show_unlisted(buffer_t *out, const value_t *fields)
+{
+    const value_t *unlisted = value_get(fields, "unlisted");
+    if (unlisted) {
+        buffer_format(out, "and %" PRId64 " more\n", unlisted->integer);
+    }
+}
+
 static void show_processes(buffer_t *out, const value_t *rows)
 {
     present_table(out, rows, (const char *[]){"name", "role", "team", "pid", "state", "restarts", NULL});
+    show_unlisted(out, &rows->items[0]);
 }
 
 static int ps(call_t *call)
@@ -55,6 +64,7 @@ static void show_status(buffer_t *out, const value_t *status)
     present_metrics(out, value_get(status, "metrics"));
     buffer_add(out, "\n");
     show_entities(out, value_get(status, "entities"));
+    show_unlisted(out, status);
 }
 
 static int status(call_t *call)

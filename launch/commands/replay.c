@@ -33,6 +33,8 @@ const command_t replay_command = {
             {"trust", NULL, "Allow the commands and the plug-in of a trace that somebody else made"},
             {"ticks", "N", "Stop when N ticks are done, counted from tick 0"},
             {"speed", "X", "Pace it at X times the scenario's rate (default: unpaced)"},
+            FLAG_IN_PROCESS,
+            FLAG_THREADS,
             {"paused", NULL, "Wait for `muster step` or `muster resume`"},
             {"detach", NULL, "Go into the background once all agents have joined"},
             {"name", "NAME", "Name the deployment (default: after the trace)"},

@@ -2,6 +2,7 @@
 #include "broker/link/link.h"
 #include "commands.h"
 #include "common/file.h"
+#include "common/parallel.h"
 #include "launch/cli/declarations.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/keys.h"
@@ -81,6 +82,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
                             .turn_timeout_s = 600,
                             .join_timeout_s = 60,
                             .verify = call_has(call, "verify"),
+                            .in_process = call_has(call, "in-process"),
                             .check_invariants = call_has(call, "check-invariants"),
                             .progress = present_is_terminal(STDERR_FILENO) && !call_has(call, "detach")};
     if (call_has(call, "port") && !call_has(call, "view")) {
@@ -97,6 +99,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
     }
     return call_int(call, "ticks", 0, 1000000000000, &setup->ticks) &&
            call_int(call, "series-every", 1, 1000000000000, &setup->sample_every) &&
+           call_int(call, "threads", 1, PARALLEL_MAX_THREADS, &setup->threads) &&
            call_real(call, "speed", 0.001, 1e6, &setup->speed) &&
            call_real(call, "deadline", 0.01, 1e6, &setup->deadline_s) &&
            call_real(call, "turn-timeout", 0.01, 1e7, &setup->turn_timeout_s) &&
@@ -109,7 +112,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
 static bool reserve_descriptors(size_t processes, problem_t *problem)
 {
     rlim_t needed = processes + LINK_SPARE_DESCRIPTORS;
-    rlim_t wanted = 2 * needed + 1024;
+    rlim_t wanted = 2 * LINK_MAX_PROCESSES + 1024; /* since agents may be added or born */
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     if (limit.rlim_cur < wanted) {
@@ -153,6 +156,13 @@ static int prepare(call_t *call, supervision_t *out)
     for (size_t i = 0; i < prepared->entries.count; i++) {
         const link_planned_entry_t *entry = &prepared->entries.items[i];
         processes += (size_t)(entry->processes + (out->setup.verify ? entry->agents : 0));
+    }
+    if (out->setup.in_process) { /* only the environment can tell which agents need processes */
+        return EXIT_DONE;
+    }
+    if (!link_check_processes(processes, call->problem)) {
+        problem_write_prefix(call->problem, "without --in-process this needs %zu processes, and ", processes);
+        return EXIT_BAD_INPUT;
     }
     return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }
@@ -336,6 +346,8 @@ const command_t run_command = {
             {"set", "PATH=VALUE", "Replace any key of the scenario; the value is YAML. May be repeated"},
             {"fast", NULL, "Do not pace the clock"},
             {"speed", "X", "Pace it at X times the scenario's rate"},
+            FLAG_IN_PROCESS,
+            FLAG_THREADS,
             {"paused", NULL, "Wait for `muster step` or `muster resume`"},
             {"detach", NULL, "Go into the background once all agents have joined"},
             {"name", "NAME", "Name the deployment (default: after the scenario)"},

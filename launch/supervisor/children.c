@@ -137,6 +137,7 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
         child = add_child(self, process);
     } else if (!quiet) {
         child->restarts++;
+        self->restarts++;
     }
     if (child->running) {
         reap(self, child);
@@ -208,6 +209,36 @@ void children_stop(const children_t *self, const char *process)
         child->stopped = child->stopped || child->running;
         signal_group(child, SIGKILL);
     }
+}
+
+/* Takes over `process`. A recovery may have started the oldest name again. */
+static void keep_log(children_t *self, char *process)
+{
+    char **oldest = &self->forgotten[self->forgotten_count++ % CHILDREN_LOGS_KEPT];
+    if (*oldest && self->logs && !children_find(self, *oldest)) {
+        logs_delete(self->logs, *oldest);
+    }
+    free(*oldest);
+    *oldest = process;
+}
+
+void children_obey_stop(children_t *self, const link_stop_t *order)
+{
+    child_t *child = children_find(self, order->process);
+    if (!child || !order->is_final) {
+        children_stop(self, order->process);
+        return;
+    }
+    if (child->running) {
+        reap(self, child);
+    }
+    set_unreported(self, child, false);
+    child_t *last = self->all[child->slot] = self->all[--self->count];
+    watchdog_note(&self->watchdog, child->slot, last->running ? last->pid : 0);
+    watchdog_note(&self->watchdog, last->slot, 0);
+    last->slot = child->slot;
+    keep_log(self, child->process);
+    free(child);
 }
 
 link_child_t child_report(const child_t *self)
@@ -312,6 +343,9 @@ void children_close(children_t *self, double grace_seconds)
         close_output(self, self->all[i]);
         free(self->all[i]->process);
         free(self->all[i]);
+    }
+    for (size_t i = 0; i < CHILDREN_LOGS_KEPT; i++) {
+        free(self->forgotten[i]);
     }
     watchdog_stop(&self->watchdog);
     free(self->all);

@@ -7,6 +7,8 @@
 #include "launch/supervisor/fork_servers.h"
 #include "launch/supervisor/watchdog.h"
 
+enum { CHILDREN_LOGS_KEPT = 256 }; /* of the processes of removed agents */
+
 typedef struct {
     char *process;
     token_t token;
@@ -33,7 +35,10 @@ typedef struct {
     int descriptor;   /* readable when there is something for children_serve() */
     int signals;
     int suspensions;
-    int interrupts; /* how often the user has asked this process to end */
+    int interrupts;                      /* how often the user has asked this process to end */
+    char *forgotten[CHILDREN_LOGS_KEPT]; /* a ring of the last names whose logs are still there */
+    size_t forgotten_count;
+    int64_t restarts; /* of all children, also forgotten ones */
     watchdog_t watchdog;
     fork_servers_t fork_servers; /* the owner may open them, for processes that start for the first time */
 } children_t;
@@ -62,6 +67,9 @@ child_t *children_start_agent(children_t *self, const link_start_t *order, char 
 
 /* Kills the process of that name, if there is one, with its process group. Its exit is reported like any other. */
 void children_stop(const children_t *self, const char *process);
+
+/* Carries out a `stop` order. After a final one the child is freed at once, and its exit is not reported. */
+void children_obey_stop(children_t *self, const link_stop_t *order);
 
 link_child_t child_report(const child_t *self);
 

@@ -2,9 +2,11 @@
 
 #include "launch/cli/present.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <muster/file.h>
+#include <muster/message.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,15 @@ void logs_append(const char *folder, const char *process, bytes_t text)
         file_write_all(descriptor, text);
         close(descriptor);
     }
+    arena_release(&arena);
+}
+
+void logs_delete(const char *folder, const char *process)
+{
+    arena_t arena = {0};
+    const char *path = path_of(&arena, folder, process);
+    unlink(path);
+    unlink(arena_format(&arena, "%s.1", path));
     arena_release(&arena);
 }
 
@@ -79,28 +90,6 @@ static bool read_process_log(const char *folder, const char *process, buffer_t *
     return found;
 }
 
-/* The process ENTRY.FIRST-LAST that has hosted the agent ENTRY-NUMBER, or NULL. */
-static const char *find_shared(arena_t *arena, const char *folder, const char *entry, long number)
-{
-    const char *found = NULL;
-    size_t length = strlen(entry);
-    DIR *listing = opendir(folder);
-    for (const struct dirent *file = NULL; listing && !found && (file = readdir(listing));) {
-        if (strncmp(file->d_name, entry, length) != 0 || file->d_name[length] != '.') {
-            continue;
-        }
-        char *end = NULL;
-        long first = strtol(file->d_name + length + 1, &end, 10);
-        if (*end == '-' && first <= number && number <= strtol(end + 1, &end, 10)) {
-            found = arena_copy(arena, file->d_name, (size_t)(end - file->d_name));
-        }
-    }
-    if (listing) {
-        closedir(listing);
-    }
-    return found;
-}
-
 static bool begins_with(bytes_t line, const char *start)
 {
     return line.size >= strlen(start) && memcmp(line.data, start, strlen(start)) == 0;
@@ -115,28 +104,58 @@ static bytes_t take_line(bytes_t *log)
     return line;
 }
 
-bool logs_read_agent(const char *folder, const char *agent, buffer_t *out)
+/* Appends the agent's lines from the log of a process that hosts several, and those that do not begin with `others`. */
+static bool read_lines(const char *folder, const char *process, const char *agent, const char *others, buffer_t *out)
 {
-    const char *dash = strrchr(agent, '-');
-    bool found = read_process_log(folder, agent, out);
-    if (found || !dash) {
-        return found;
-    }
     arena_t arena = {0};
     buffer_t whole = {0};
-    const char *entry = arena_copy(&arena, agent, (size_t)(dash - agent));
-    const char *process = find_shared(&arena, folder, entry, strtol(dash + 1, NULL, 10));
     const char *own = arena_format(&arena, "[%s] ", agent);
-    const char *any = arena_format(&arena, "[%s-", entry);
-    found = process && read_process_log(folder, process, &whole);
+    size_t before = out->size;
+    bool has_log = read_process_log(folder, process, &whole);
     for (bytes_t rest = buffer_bytes(&whole); rest.size > 0;) {
         bytes_t line = take_line(&rest);
-        size_t skipped = begins_with(line, own) ? strlen(own) : begins_with(line, any) ? line.size : 0;
+        size_t skipped = begins_with(line, own) ? strlen(own) : begins_with(line, others) ? line.size : 0;
         buffer_append(out, line.data + skipped, line.size - skipped);
     }
     buffer_release(&whole);
     arena_release(&arena);
+    return others[0] ? has_log : out->size > before;
+}
+
+/* ENTRY-NUMBER lives in ENTRY.FIRST-LAST if the number is in that range. A newborn may be in any shared process. */
+static bool read_shared_logs(const char *folder, const char *agent, const char *dash, buffer_t *out)
+{
+    arena_t arena = {0};
+    size_t length = (size_t)(dash - agent);
+    long number = strtol(dash + 1, NULL, 10);
+    const char *of_entry = arena_format(&arena, "[%.*s-", (int)length, agent);
+    bool found = false;
+    DIR *listing = opendir(folder);
+    for (const struct dirent *file = NULL; listing && (file = readdir(listing));) {
+        const char *name = file->d_name;
+        if (strncmp(name, agent, length) != 0 || name[length] != '.' || !isdigit((unsigned char)name[length + 1])) {
+            continue;
+        }
+        char *end = NULL;
+        long first = strtol(name + length + 1, &end, 10);
+        long last = *end == '-' ? strtol(end + 1, &end, 10) : 0;
+        if (strcmp(end, ".log") == 0) {
+            const char *process = arena_copy(&arena, name, (size_t)(end - name));
+            found = read_lines(folder, process, agent, first <= number && number <= last ? of_entry : "", out) || found;
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    arena_release(&arena);
     return found;
+}
+
+bool logs_read_agent(const char *folder, const char *agent, buffer_t *out)
+{
+    const char *dash = strrchr(agent, '-');
+    bool was_loaded = read_lines(folder, ENVIRONMENT_NAME, agent, "", out);
+    return read_process_log(folder, agent, out) || (dash && read_shared_logs(folder, agent, dash, out)) || was_loaded;
 }
 
 bytes_t logs_tail(bytes_t log, size_t count)

@@ -12,8 +12,11 @@ void logs_append(const char *folder, const char *process, bytes_t text);
 void logs_remark(const char *folder, const char *process, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+void logs_delete(const char *folder, const char *process);
+
 /* Appends all that is kept of an agent's log. If it shares a process, lines that begin with another agent's "[NAME] "
- * are left out. False when there is no such log. */
+ * are left out. Of an agent that was loaded, or born into a shared process, only the lines with its own name are known.
+ * False when there is no such log. */
 bool logs_read_agent(const char *folder, const char *agent, buffer_t *out);
 
 /* The last `count` lines of `log`. */

@@ -9,6 +9,7 @@
 #include "launch/supervisor/chaos.h"
 #include "launch/supervisor/display.h"
 #include "launch/supervisor/logs.h"
+#include "launch/supervisor/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,6 +25,8 @@ enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000 };
 static const double halt_seconds = 5;
 static const double suspended_seconds = 5; /* that the environment may stay stopped while this process runs */
 static const double poll_seconds = 0.25;
+static const double growth_seconds = 30; /* for which the memory is watched after the population has grown */
+static const double memory_seconds = 0.01;
 static const double grace_seconds = 1;
 static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
 
@@ -45,6 +48,9 @@ typedef struct {
     int outside_kills;
     int64_t unplanned_restarts;
     faults_t faults;
+    int64_t population; /* the largest that births have made */
+    double grown_at;
+    double memory_due_at; /* HUGE_VAL while the memory is not watched */
     double halt_by;
     bool over;
     bool failed;
@@ -68,6 +74,23 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     if (child) {
         children_collect_output(&self->children, child);
         logs_show_end(logs, process);
+    }
+}
+
+/* It is done here since the environment cannot look up from a loaded agent's turn, or from the world's step. */
+static void check_memory(supervisor_t *self, double now)
+{
+    if (now < self->memory_due_at) {
+        return;
+    }
+    self->memory_due_at = now - self->grown_at < growth_seconds ? now + memory_seconds : HUGE_VAL;
+    memory_t memory = memory_measure("");
+    if (memory_is_short(memory)) {
+        problem_write(self->problem,
+                      "births have brought the run to %" PRId64 " agents, and only %" PRId64 " of %" PRId64
+                      " MiB of memory are left; let fewer be born, or run it where there is more",
+                      self->population, memory.available >> 20, memory.total >> 20);
+        fail(self);
     }
 }
 
@@ -184,8 +207,14 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
     if (frame_is(frame, LINK_START_TYPE)) {
         start_agent(self, arena, bind_value(arena, LINK_START_TYPE, &frame->fields));
     } else if (frame_is(frame, LINK_STOP_TYPE)) {
-        const link_stop_t *stop = bind_value(arena, LINK_STOP_TYPE, &frame->fields);
-        children_stop(&self->children, stop->process);
+        children_obey_stop(&self->children, bind_value(arena, LINK_STOP_TYPE, &frame->fields));
+    } else if (frame_is(frame, LINK_UNLOADED_TYPE)) {
+        self->crashes = 0;
+        tell(self, ((const link_unloaded_t *)bind_value(arena, LINK_UNLOADED_TYPE, &frame->fields))->text, NULL);
+    } else if (frame_is(frame, LINK_GROWN_TYPE)) {
+        self->population = ((const link_grown_t *)bind_value(arena, LINK_GROWN_TYPE, &frame->fields))->population;
+        self->grown_at = clock_now();
+        self->memory_due_at = fmin(self->memory_due_at, self->grown_at + memory_seconds);
     } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
         const link_notice_t *notice = bind_value(arena, LINK_NOTICE_TYPE, &frame->fields);
         tell(self, notice->text, notice->process);
@@ -222,6 +251,9 @@ static void serve_link(supervisor_t *self)
     link_pump(&self->link);
     while (!self->over && link_take(&self->link, &arena, &frame)) {
         take_frame(self, &arena, &frame);
+        if (!self->over) {
+            check_memory(self, clock_now()); /* a burst of orders may take long to carry out */
+        }
     }
     arena_release(&arena);
 }
@@ -245,6 +277,7 @@ static void replace_environment(supervisor_t *self)
         fail(self);
     } else {
         self->unplanned_restarts++;
+        self->setup.has_crashed = !from_outside;
         start_environment(self);
     }
 }
@@ -290,6 +323,7 @@ static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
     if (now >= series_due_at(self->supervision->series) && !series_flush(self->supervision->series, self->problem)) {
         fail(self);
     }
+    check_memory(self, now);
     chaos_kill_if_due(&self->chaos, &self->children, now);
 }
 
@@ -303,7 +337,7 @@ static void watch(supervisor_t *self)
         };
         double now = clock_now();
         bool is_timing = self->halt_by < HUGE_VAL || self->environment->paused_at > 0;
-        double moment = fmin(self->chaos.due_at, series_due_at(self->supervision->series));
+        double moment = fmin(fmin(self->chaos.due_at, self->memory_due_at), series_due_at(self->supervision->series));
         poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + poll_seconds) : moment));
         if (items[1].revents) {
             serve_link(self);
@@ -336,6 +370,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
                     .colour = present_has_colour(STDERR_FILENO)},
         .chaos = {supervision->chaos_rate, {random_key(supervision->prepared->seed, "chaos", 0, 0), 0}, HUGE_VAL, 0},
         .ready_pipe = supervision->ready_pipe,
+        .memory_due_at = HUGE_VAL,
         .halt_by = HUGE_VAL,
     };
     self.setup.folder = arena_format(arena, "/proc/%d/fd/%d", getpid(), deployment->descriptor);
@@ -360,9 +395,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
         self.summary->has_interrupted = self.summary->interrupted = self.halt_by < HUGE_VAL;
         self.summary->unplanned_restarts = self.unplanned_restarts;
         self.summary->wall_s = round((clock_now() - began_at) * 1000) / 1000;
-        for (size_t i = 0; i < self.children.count; i++) {
-            self.summary->restarts += self.children.all[i]->restarts;
-        }
+        self.summary->restarts += self.children.restarts;
     }
     if (self.chaos.rate > 0) {
         tell(&self, arena_format(arena, "chaos killed %" PRId64 " processes", self.chaos.kills), NULL);

@@ -10,11 +10,17 @@ add_library(testbed MODULE world.c)
 set_target_properties(testbed PROPERTIES PREFIX "" OUTPUT_NAME world)
 target_link_libraries(testbed PRIVATE testbed_concepts)
 
-foreach(role IN ITEMS runner steward)
-  add_executable(testbed_${role} ${role}.c)
-  set_target_properties(testbed_${role} PROPERTIES OUTPUT_NAME ${role})
-  target_link_libraries(testbed_${role} PRIVATE libmuster testbed_concepts testbed_memories)
-endforeach()
+# A role's program and its module.
+function(testbed_role role source)
+  add_executable(testbed_${role} ${source})
+  target_link_libraries(testbed_${role} PRIVATE libmuster ${ARGN})
+  add_library(testbed_${role}_module MODULE ${source})
+  target_link_libraries(testbed_${role}_module PRIVATE ${ARGN})
+  set_target_properties(testbed_${role} testbed_${role}_module PROPERTIES PREFIX "" OUTPUT_NAME ${role})
+endfunction()
+
+testbed_role(runner runner.c testbed_concepts testbed_memories)
+testbed_role(steward steward.c testbed_concepts testbed_memories)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster/scenarios)
 file(GLOB scenarios RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scenarios/*.yaml)

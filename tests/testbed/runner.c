@@ -47,7 +47,4 @@ static const muster_role_t runner = {
     .contracts = (const muster_contract_t[]){{TASK_TYPE, BID_TYPE, .bid = bid, .perform = claim}, {0}},
 };
 
-int main(void)
-{
-    return muster_main(&runner);
-}
+MUSTER_ROLE(runner);

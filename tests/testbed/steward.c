@@ -52,7 +52,4 @@ static const muster_role_t steward = {
     .contracts = (const muster_contract_t[]){{TASK_TYPE, BID_TYPE, .decide = decide}, {0}},
 };
 
-int main(void)
-{
-    return muster_main(&steward);
-}
+MUSTER_ROLE(steward);

@@ -191,7 +191,7 @@ static void run(serve_t *self)
     }
 }
 
-void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, link_t *link)
+void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup, const loader_t *loader, link_t *link)
 {
     enum { BYE_PAUSE_MS = 2 };
     /* A busy round frees megabytes that the next one needs again. By default they would go back to the system each
@@ -210,7 +210,8 @@ void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup
                        proc_is_outdated,
                        getpid(),
                        descriptors.rlim_cur,
-                       DRIVER_HISTORY_LENGTH};
+                       DRIVER_HISTORY_LENGTH,
+                       loader};
     self.server = server_new(broker, extra, setup, &driver);
     problem_t problem;
     if (!server_is_over(self.server) && !open_sockets(&self, setup, &problem)) {

@@ -1,6 +1,3 @@
 #include "role.h"
 
-int main(void)
-{
-    return muster_main(&role);
-}
+MUSTER_ROLE(role);

@@ -30,4 +30,5 @@ const muster_role_t role = {
     .start = start,
     .handlers = (const muster_handler_t[]){{MUSTER_REQUEST, GREETING_TYPE, greet_back}, {0}},
     .timers = (const muster_timer_t[]){{"greet", greet}, {0}},
+    .is_thread_safe = true, /* it writes only to its turn and its memory */
 };

@@ -9,14 +9,8 @@ add_library(world MODULE world.c)
 set_target_properties(world PROPERTIES PREFIX "")
 target_link_libraries(world PRIVATE meadow Muster::headers)
 
-# The program of a role has the role's name, and lies beside the plug-in.
-add_executable(forager forager.c)
-target_link_libraries(forager PRIVATE meadow Muster::agent)
-
-# The same role as a module, which the engine library loads.
-add_library(forager-module MODULE forager.c)
-set_target_properties(forager-module PROPERTIES PREFIX "" OUTPUT_NAME forager)
-target_link_libraries(forager-module PRIVATE meadow Muster::headers)
+# A role's program and its module have the role's name, and lie beside the plug-in.
+muster_agent(forager forager.c USES meadow)
 
 enable_testing()
 add_test(NAME world COMMAND sh ${PROJECT_SOURCE_DIR}/test.sh $<TARGET_FILE:Muster::muster>

@@ -18,6 +18,7 @@ static void follow(muster_turn_t *turn, const muster_message_t *percept)
 static const muster_role_t forager = {
     .start = start,
     .handlers = (const muster_handler_t[]){{MUSTER_INFORM, SCENT_TYPE, follow}, {0}},
+    .is_thread_safe = true, /* it writes only to its turn */
 };
 
 MUSTER_ROLE(forager);
