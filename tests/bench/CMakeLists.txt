@@ -5,6 +5,7 @@ function(bench_peer name library)
 endfunction()
 
 platform_concepts(treadmill_concepts treadmill/treadmill.yaml)
+platform_concepts(parcel_concepts treadmill/parcel.yaml)
 
 # As a user's plug-in does, it takes only headers from Muster.
 add_library(treadmill MODULE treadmill/world.c)
@@ -12,9 +13,13 @@ target_link_libraries(treadmill PRIVATE headers treadmill_concepts)
 set_target_properties(treadmill PROPERTIES PREFIX "")
 
 add_executable(runner treadmill/runner.c)
-target_link_libraries(runner PRIVATE libmuster treadmill_concepts)
+target_link_libraries(runner PRIVATE libmuster treadmill_concepts parcel_concepts)
 
-add_custom_target(bench DEPENDS treadmill runner)
+add_library(runner_module MODULE treadmill/runner.c)
+target_link_libraries(runner_module PRIVATE headers treadmill_concepts parcel_concepts)
+set_target_properties(runner_module PROPERTIES PREFIX "" OUTPUT_NAME runner)
+
+add_custom_target(bench DEPENDS treadmill runner runner_module)
 add_dependencies(treadmill environment)
 bench_peer(zeromq PkgConfig::ZMQ)
 bench_peer(socketpair "")

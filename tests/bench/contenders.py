@@ -11,12 +11,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from deployment import BUILD, MUSTER, Deployment, cpu_s, deploy
+from deployment import BUILD, MUSTER, ROOT, Deployment, cpu_s, deploy
 
 PROGRAMS = BUILD / "tests" / "bench"
 SETTLING_TICKS = 31  # after which every soldier has looked for a goal
 SLICES = 8
-TICKING_PEERS = {"zeromq": ("zeromq", "ticks"), "forked": ("zeromq", "forked"), "socketpair": ("socketpair", "ticks")}
+TICKING_PEERS = ("zeromq", "socketpair")
 
 Figures = dict[str, float]
 
@@ -111,9 +111,9 @@ def ticks_a_second(runs: Sequence[Deployment | Peer], seconds: float, alike: Seq
     """They are timed in turn, a slice at a time, so that they meet the same moods of the machine. Those that are
     `alike` go through the very same ticks."""
     sizes = {id(run): ticks_that_fill(run, seconds / SLICES) for run in runs}
-    furthest = max((run.control("status")["tick"] for run in alike), default=0)
+    furthest = max((run.tick for run in alike), default=0)
     for run in alike:
-        run.step(1 + furthest - run.control("status")["tick"])
+        run.step(1 + furthest - run.tick)
         sizes[id(run)] = sizes[id(alike[0])]
     slices = [[seconds_for(run, sizes[id(run)]) for run in runs] for _ in range(SLICES)]
     return [SLICES * sizes[id(run)] / sum(times) for run, *times in zip(runs, *slices, strict=True)]
@@ -124,9 +124,15 @@ def pids_of(run: Deployment) -> set[int]:
 
 
 @contextlib.contextmanager
-def scenario_of(agents: dict[str, dict[str, object]], **more: object) -> Iterator[str]:
+def scenario_of(agents: dict[str, dict[str, object]]) -> Iterator[str]:
     entries = {name: {"role": "runner", **entry} for name, entry in agents.items()}
-    scenario = {"version": 1, "world": "treadmill", "plugin": str(PROGRAMS / "treadmill.so"), "agents": entries, **more}
+    scenario = {
+        "version": 1,
+        "world": "treadmill",
+        "plugin": str(PROGRAMS / "treadmill.so"),
+        "ontologies": [str(ROOT / "tests/bench/treadmill/parcel.yaml")],
+        "agents": entries,
+    }
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
         json.dump(scenario, file)
         file.flush()
@@ -134,8 +140,8 @@ def scenario_of(agents: dict[str, dict[str, object]], **more: object) -> Iterato
 
 
 @contextlib.contextmanager
-def treadmill(agents: dict[str, dict[str, object]], **more: object) -> Iterator[Deployment]:
-    with scenario_of(agents, **more) as scenario, deploy(scenario, "--deadline", 60) as run:
+def treadmill(agents: dict[str, dict[str, object]], *flags: str) -> Iterator[Deployment]:
+    with scenario_of(agents) as scenario, deploy(scenario, "--deadline", 60, *flags) as run:
         yield run
 
 
@@ -155,8 +161,8 @@ def launch_muster(count: int) -> float:
 def run_launches(count: int) -> Figures:
     """Each has the machine to itself: one that starts beside another's processes takes up to twice as long."""
     seconds = {"muster": launch_muster(count)}
-    for name, job in TICKING_PEERS.items():
-        with peer(*job, count) as launched:
+    for name in TICKING_PEERS:
+        with peer(name, "ticks", count) as launched:
             seconds[name] = launched.joined_s
     return seconds
 
@@ -170,7 +176,7 @@ def check_answers(run: Deployment, awake: int) -> None:
 def run_ticks(count: int, seconds: float) -> dict[str, Figures]:
     with contextlib.ExitStack() as stack:
         run = stack.enter_context(treadmill({"awake": {"count": count}}))
-        peers = {name: stack.enter_context(peer(*job, count)) for name, job in TICKING_PEERS.items()}
+        peers = {name: stack.enter_context(peer(name, "ticks", count)) for name in TICKING_PEERS}
         own, *others = ticks_a_second([run, *peers.values()], seconds)
         check_answers(run, count)
         agents = {row["pid"] for name, row in run.control.ps().items() if name != "environment"}
@@ -178,14 +184,6 @@ def run_ticks(count: int, seconds: float) -> dict[str, Figures]:
             name: {"figure": figure, "agent_kib": pss_kib(each.members) / count}
             for (name, each), figure in zip(peers.items(), others, strict=True)
         }
-
-
-def run_hosted(count: int, seconds: float) -> float:
-    """Turns a second, in two processes."""
-    with treadmill({"awake": {"count": count, "per_process": count // 2}}) as run:
-        [figure] = ticks_a_second([run], seconds)
-        check_answers(run, count)
-        return count * figure
 
 
 def run_sleepers(awake: int, asleep: int, seconds: float) -> list[float]:
@@ -199,18 +197,28 @@ def run_sleepers(awake: int, asleep: int, seconds: float) -> list[float]:
         return figures
 
 
-def run_stream(seconds: float, burst: int) -> float:
+@contextlib.contextmanager
+def stream(burst: int, *flags: str, built_in: bool = False) -> Iterator[Deployment]:
     agents: dict[str, dict[str, object]] = {
-        "source": {"settings": {"exercise": "pour", "partner": "sink", "burst": burst}},
+        "source": {"settings": {"exercise": "pour", "partner": "sink", "burst": burst, "built_in": built_in}},
         "sink": {"settings": {"exercise": "sleep"}},
     }
-    with treadmill(agents, limits={"outbox": burst, "mailbox": burst}) as run:
-        figure = burst * ticks_a_second([run], seconds)[0]
-        ticks = run.control("status")["tick"]
+    with treadmill(agents, *flags) as run:
+        yield run
         run.control("stop")
-        if run.summary()["messages"] != burst * ticks:
+        if run.summary()["messages"] != burst * run.tick:
             raise SystemExit("the stream was not delivered as it was sent")
-        return figure
+
+
+def run_stream(seconds: float, burst: int) -> float:
+    with stream(burst) as run:
+        return burst * ticks_a_second([run], seconds)[0]
+
+
+def run_concepts(seconds: float, burst: int, *flags: str) -> list[float]:
+    """Nanoseconds for a message of a user's concept, and for one of the world's."""
+    with stream(burst, *flags) as users, stream(burst, *flags, built_in=True) as worlds:
+        return [1e9 / (burst * rate) for rate in ticks_a_second([users, worlds], seconds, alike=[users, worlds])]
 
 
 def run_ping(seconds: float) -> float:
@@ -241,16 +249,24 @@ def run_armies(seconds: float, sizes: Sequence[int]) -> list[Figures]:
     return [{"ms": 1000 / rate, "mib": mib} for rate, mib in zip(rates, weights, strict=True)]
 
 
+def run_games(seconds: float) -> list[float]:
+    """Ticks a second of the shipped goal game in process and in processes; then those of bare libzmq."""
+    with contextlib.ExitStack() as stack:
+        games = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in (["--in-process"], [])]
+        for game in games:
+            game.step(SETTLING_TICKS)
+        bare = stack.enter_context(peer("zeromq", "ticks", len(games[1].control.ps()) - 1))
+        return ticks_a_second([*games, bare], seconds)
+
+
 def run_watched_games(seconds: float) -> list[float]:
-    """Ticks a second of the shipped goal game as it is, recorded, and with a sniffer; then those of bare libzmq."""
+    """Ticks a second of the shipped goal game as it is, recorded, and with a sniffer."""
     with contextlib.ExitStack() as stack:
         record = ("--record", f"{stack.enter_context(tempfile.TemporaryDirectory())}/trace")
         games = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in ((), record, ())]
         stack.enter_context(games[2].sniffed())
         games[0].step(SETTLING_TICKS)
-        bare = stack.enter_context(peer("zeromq", "ticks", len(games[0].control.ps()) - 1))
-        figures = ticks_a_second([*games, bare], seconds, alike=games)
-    return figures
+        return ticks_a_second(games, seconds, alike=games)
 
 
 def run_paused(seconds: float) -> float:

@@ -1,5 +1,6 @@
 """A deployment to measure, in a run folder of its own. MUSTER_BUILD names the build folder."""
 
+import collections
 import contextlib
 import json
 import os
@@ -30,14 +31,39 @@ def cpu_s(pids: Iterable[int]) -> float:
     return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
 
+def family_of(pid: int) -> list[int]:
+    """A process and its descendants. Unlike `muster ps`, this is quick with a million agents."""
+    children = collections.defaultdict(list)
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):  # it has just ended
+            children[int(path.read_text().rpartition(")")[2].split()[1])].append(int(path.parent.name))
+    family = [pid]
+    for member in family:
+        family.extend(children[member])
+    return family
+
+
+def status_kib(pid: int, *keys: str) -> int:
+    """The sum of those lines of the process's status, such as VmRSS."""
+    lines = (line.split() for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return sum(int(words[1]) for words in lines if words[0].rstrip(":") in keys)
+
+
+def private_kib(pid: int) -> int:
+    """Not all that is resident: the kernel drops idle pages of the libraries, which would hide a slow leak."""
+    return status_kib(pid, "RssAnon", "VmSwap")
+
+
 class Deployment:
     def __init__(self, process, folder):
         self.process = process
         self.folder = folder
         self.control = Control(folder)
+        self.tick = 0
 
     def step(self, ticks):
         self.control("step", count=ticks)
+        self.tick += ticks
 
     @contextlib.contextmanager
     def sniffed(self):
@@ -60,16 +86,16 @@ class Deployment:
 
 
 @contextlib.contextmanager
-def deploy(scenario, *flags):
-    """Yields a paused, unpaced Deployment whose agents are all up."""
+def deploy(scenario, *flags, muster=MUSTER, awaits_agents=True):
+    """Yields a paused, unpaced Deployment. Unless it awaits the agents, the first step does."""
     with tempfile.TemporaryDirectory() as run_dir, tempfile.TemporaryFile("w+") as errors:
-        words = [MUSTER, "run", scenario, "--name", "bench", "--paused", "--fast", "--json"]
+        words = [muster, "run", scenario, "--name", "bench", "--paused", "--fast", "--json"]
         variables = {**os.environ, "MUSTER_RUN_DIR": run_dir}
         process = subprocess.Popen([*words, *map(str, flags)], env=variables, stdout=subprocess.PIPE, stderr=errors)
         try:
             deployment = Deployment(process, Path(run_dir) / "bench")
-            while not (deployment.folder / "control.sock").exists() or any(
-                row["state"] != "up" for row in deployment.control.ps().values()
+            while not (deployment.folder / "control.sock").exists() or (
+                awaits_agents and any(row["state"] != "up" for row in deployment.control.ps().values())
             ):
                 if process.poll() is not None:
                     errors.seek(0)

@@ -7,12 +7,10 @@ connection that is still closing.
 
 import argparse
 import os
-import re
 import sys
 import time
-from pathlib import Path
 
-from deployment import goal_game
+from deployment import goal_game, private_kib
 
 SLACK = {"private KiB": 512, "descriptors": 1, "KiB on disk": 32}
 
@@ -23,11 +21,11 @@ def sample(run):
     time.sleep(0.05)  # for the environment to close its end of the control connections
     figures = {}
     for name, pid in pids.items():
-        # Not all that is resident: the kernel drops idle pages of the libraries, which would hide a slow leak.
-        sizes = re.findall(r"^(?:RssAnon|VmSwap):\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text(), re.M)
-        figures[name, "private KiB"] = sum(map(int, sizes))
+        figures[name, "private KiB"] = private_kib(pid)
         figures[name, "descriptors"] = len(os.listdir(f"/proc/{pid}/fd"))
-    figures["run folder", "KiB on disk"] = sum(path.stat().st_size for path in run.folder.rglob("*")) // 1024
+    # A draft exists only while a file is written, and then replaces it.
+    files = (path for path in run.folder.rglob("*") if path.suffix != ".draft")
+    figures["run folder", "KiB on disk"] = sum(path.stat().st_size for path in files) // 1024
     return figures
 
 

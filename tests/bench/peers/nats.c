@@ -8,6 +8,8 @@
 
 enum { PATIENCE_MS = 600000 };
 
+const bool members_are_forked = false;
+
 struct wire {
     natsConnection *connection;
     natsSubscription *subscription;

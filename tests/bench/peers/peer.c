@@ -1,8 +1,7 @@
-/* PEER ticks|forked|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It
+/* PEER ticks|stream|ping ADDRESS MEMBERS SECONDS: the least that a transport needs for what Muster does. It
  * prints the members' pids once all have joined, and goes on until it is killed.
  *
  * `stream` and `ping` then print one figure. `ticks` runs as many as each line of its input says, and echoes the line.
- * `forked` is `ticks` with members that are forked, as Muster's are, for a transport that lets them wait for the hub.
  */
 #include "wire.h"
 #include <muster/toolkit/median.h>
@@ -137,15 +136,15 @@ _Noreturn static void be_member(const char *job, const char *address, size_t num
     report(median_trip_us(wire, seconds));
 }
 
-static void fork_members(const char *address, size_t members)
+static void fork_members(const char *job, const char *address, size_t members, double seconds)
 {
     for (size_t i = 0; i < members; i++) {
         pid_t pid = fork();
         require(pid >= 0, "fork a member");
         if (pid == 0) {
-            be_member("ticks", address, i, 0);
+            be_member(job, address, i, seconds);
         }
-        printf("%d ", (int)pid);
+        dprintf(STDOUT_FILENO, "%d ", (int)pid); /* or the next member would inherit it in a buffer */
     }
 }
 
@@ -173,23 +172,22 @@ static void gather(wire_t *hub, size_t members)
 
 int main(int argc, char **argv)
 {
-    require(argc >= 5, "run without: ticks|forked|stream|ping ADDRESS MEMBERS SECONDS");
+    require(argc >= 5, "run without: ticks|stream|ping ADDRESS MEMBERS SECONDS");
     size_t count = strtoul(argv[3], NULL, 10);
     double seconds = strtod(argv[4], NULL);
     if (argc > 5) {
         be_member(argv[1], argv[2], count, seconds);
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    bool forks = strcmp(argv[1], "forked") == 0;
-    if (forks) {
-        fork_members(argv[2], count);
+    if (members_are_forked) {
+        fork_members(argv[1], argv[2], count, seconds);
     }
     wire_t *hub = hub_open(argv[2], count);
-    if (!forks) {
+    if (!members_are_forked) {
         load_members(hub, argv, count);
     }
     gather(hub, count);
-    if (forks || strcmp(argv[1], "ticks") == 0) {
+    if (strcmp(argv[1], "ticks") == 0) {
         tick_as_told(hub, count);
         return 0;
     }

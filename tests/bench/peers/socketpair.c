@@ -10,6 +10,8 @@
 
 enum { MAX_EVENTS = 256 };
 
+const bool members_are_forked = false;
+
 struct wire {
     int descriptor; /* the hub's is its epoll */
     int *ends;

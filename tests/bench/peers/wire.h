@@ -12,6 +12,9 @@ typedef struct {
 
 typedef struct wire wire_t;
 
+/* Whether the members are forked before the hub opens, as Muster's C agents are. Otherwise each is loaded by itself. */
+extern const bool members_are_forked;
+
 /* What `address` means is up to the transport. */
 wire_t *hub_open(const char *address, size_t members);
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <zmq.h>
 
+const bool members_are_forked = true;
+
 struct wire {
     void *socket;
     const char *address;

@@ -1,4 +1,5 @@
 /* The agent of the benchmarks. Unlike any proper role it reads the clock, to time its round trips. */
+#include "concepts/parcel.h"
 #include "packet.h"
 #include <muster/toolkit/median.h>
 
@@ -16,8 +17,10 @@ typedef struct {
 
 static void send_packet(muster_turn_t *turn, performative_t performative, const char *receiver)
 {
+    const runner_settings_t *own = turn->config->own_settings;
     packet_t packet = packet_numbered(turn->tick);
-    muster_send(turn, performative, receiver, NULL, packet_content(&packet));
+    parcel_t parcel = {packet.number, packet.at, packet.text};
+    muster_send(turn, performative, receiver, NULL, own->built_in ? packet_content(&packet) : parcel_content(&parcel));
 }
 
 /* Reports the median of each thousand. */
@@ -34,9 +37,10 @@ static void note_trip(muster_turn_t *turn, stopwatch_t *watch)
 
 static void take_packet(muster_turn_t *turn, const muster_message_t *message)
 {
+    (void)message;
     const runner_settings_t *own = turn->config->own_settings;
     if (own->exercise == EXERCISE_ECHO) {
-        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, message->content);
+        send_packet(turn, MUSTER_REQUEST, ENVIRONMENT_NAME);
     } else if (own->exercise == EXERCISE_PING) {
         note_trip(turn, turn->cache);
         send_packet(turn, MUSTER_REQUEST, own->partner);
@@ -76,14 +80,16 @@ static void *configure(const muster_config_t *config, problem_t *problem)
     return calloc(1, own->exercise == EXERCISE_PING ? sizeof(stopwatch_t) : 1);
 }
 
-int main(void)
-{
-    const muster_handler_t handlers[] = {
-        {MUSTER_INFORM, PACKET_TYPE, take_packet}, {MUSTER_REQUEST, PACKET_TYPE, answer}, {0}};
-    return muster_main(&(muster_role_t){.own_settings = RUNNER_SETTINGS_TYPE,
-                                        .configure = configure,
-                                        .release = free,
-                                        .start = start,
-                                        .handlers = handlers,
-                                        .act = act});
-}
+static const muster_role_t runner_role = {
+    .own_settings = RUNNER_SETTINGS_TYPE,
+    .configure = configure,
+    .release = free,
+    .start = start,
+    .handlers = (const muster_handler_t[]){{MUSTER_INFORM, PACKET_TYPE, take_packet},
+                                           {MUSTER_INFORM, PARCEL_TYPE, take_packet},
+                                           {MUSTER_REQUEST, PARCEL_TYPE, answer},
+                                           {0}},
+    .act = act,
+};
+
+MUSTER_ROLE(runner_role);

@@ -24,3 +24,4 @@ concepts:
       exercise: {type: exercise, default: echo}
       partner: {type: name, default: nobody}
       burst: {type: int, min: 1, default: 1, doc: The packets that it pours in a tick.}
+      built_in: {type: bool, default: false, doc: "It sends the world's packets, in place of a user's parcels."}

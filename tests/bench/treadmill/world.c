@@ -1,4 +1,4 @@
-/* A plug-in that gives each subscriber one packet a tick, and counts those that come back. */
+/* A plug-in that gives each subscriber one packet a tick, and counts the parcels that come back. */
 #include "packet.h"
 
 #include <muster/world.h>
@@ -27,7 +27,7 @@ static bool handle(void *world, world_call_t *call, size_t sender, const message
 {
     (void)call, (void)sender;
     ((treadmill_t *)world)->received++;
-    return as_packet(message);
+    return strcmp(message->subject, "parcel") == 0;
 }
 
 static content_t sense(void *world, world_call_t *call, size_t agent, const type_t *topic)
