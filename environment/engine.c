@@ -77,7 +77,8 @@ static loaded_scenario_t *with_changes(muster_engine_t *self, arena_t *arena, co
                                        problem_t *problem)
 {
     for (size_t i = 0; i < changes->count; i++) {
-        if (strncasecmp(value_key_at(changes, i), "events", strlen("events")) == 0) { /* only they give the right error */
+        if (strncasecmp(value_key_at(changes, i), "events", strlen("events")) ==
+            0) { /* only they give the right error */
             return scenario_with_changes(arena, self->loaded, changes, problem);
         }
     }
@@ -140,7 +141,8 @@ static bool add_agents(plan_t *plan, const event_t *event, int64_t tick, problem
     muster_engine_t *self = (muster_engine_t *)plan;
     arena_t arena = {0};
     loaded_scenario_t before = without_events(self, &arena);
-    loaded_scenario_t *loaded = with_events(self, &arena, scenario_with_agents(&arena, &before, &plan->roster, event, tick, problem));
+    loaded_scenario_t *loaded =
+        with_events(self, &arena, scenario_with_agents(&arena, &before, &plan->roster, event, tick, problem));
     ontology_t ontology = plan->ontology;
     size_t first = plan->roster.count;
     if (!loaded || !bind_roster(self, &arena, loaded, problem) || !extend_roster(self, &arena, loaded, problem) ||
@@ -193,7 +195,7 @@ static const char *first_added_entry(const scenario_t *scenario)
 }
 
 /* Brings in the agents that came after the initial ones. */
-static bool catch_up(muster_engine_t *self, const saved_state_t *saved, problem_t *problem)
+static bool catch_up(muster_engine_t *self, const saved_snapshot_t *saved, problem_t *problem)
 {
     plan_t *plan = &self->plan;
     const char *added = first_added_entry(plan->scenario);
@@ -211,7 +213,7 @@ static bool catch_up(muster_engine_t *self, const saved_state_t *saved, problem_
 
 /* `saved` is NULL at tick 0. */
 static muster_engine_t *assemble(const world_t *world, const value_t *written, const char *folder,
-                                 const saved_state_t *saved, problem_t *problem)
+                                 const saved_snapshot_t *saved, problem_t *problem)
 {
     muster_engine_t *self = alloc_zeroed(1, sizeof *self);
     plan_t *plan = &self->plan;
@@ -277,8 +279,7 @@ static bool check_event(const plan_t *plan, event_t event, problem_t *problem)
 
 /* Adds, removals and sets are played on a trial engine, made at the first of them, so that each event meets the roster
  * and the settings of its tick. */
-static bool try_event(const muster_engine_t *self, muster_engine_t **trial,
-                      const event_t *event, problem_t *problem)
+static bool try_event(const muster_engine_t *self, muster_engine_t **trial, const event_t *event, problem_t *problem)
 {
     if ((event->has_add || event->has_set || event->remove) && !*trial) {
         *trial = assemble(self->loaded->world, &self->loaded->setup.source, self->plan.folder, NULL, problem);
@@ -324,14 +325,13 @@ muster_engine_t *engine_new(const world_t *world, const value_t *written, const 
 
 muster_engine_t *engine_resume(const world_t *world, const saved_snapshot_t *snapshot, problem_t *problem)
 {
-    muster_engine_t *self = assemble(world, &snapshot->scenario, snapshot->folder, &snapshot->state, problem);
+    muster_engine_t *self = assemble(world, &snapshot->scenario, snapshot->folder, snapshot, problem);
     if (!self) {
         return NULL;
     }
     arena_t arena = {0};
-    const void *state = bind_checked(&arena, world->state, &snapshot->state.world, "world", problem);
-    if (!state || !(world->load(self->plan.world, state, problem) || problem_prefix(problem, "world: ")) ||
-        !state_load(self->broker, &snapshot->state, problem)) {
+    const void *state = state_load(self->broker, snapshot, &arena, world->state, problem);
+    if (!state || !(world->load(self->plan.world, state, problem) || problem_prefix(problem, "world: "))) {
         muster_engine_close(&self);
     }
     arena_release(&arena);

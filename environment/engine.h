@@ -16,7 +16,7 @@ struct muster_engine {
     arena_t world_setup_arena; /* an earlier one, while the world's setup still points into it */
     arena_t source_arena;      /* may hold the scenario or the snapshot that it was opened from */
     arena_t arena;
-    value_t events_source; /* from the first change on: a scenario with nothing but the events, */
+    value_t events_source;    /* from the first change on: a scenario with nothing but the events, */
     const scenario_t *events; /* and the same as a struct */
 
     players_t players;
@@ -29,7 +29,7 @@ struct muster_engine {
 /* At tick 0. `written` must outlive it. */
 muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem);
 
-/* Where the snapshot left off. `snapshot` must outlive it. */
+/* Where the snapshot left off. `snapshot` must outlive it, except for its contents. */
 muster_engine_t *engine_resume(const world_t *world, const saved_snapshot_t *snapshot, problem_t *problem);
 
 static inline bool engine_is_ready(const muster_engine_t *self, problem_t *problem)

@@ -113,8 +113,8 @@ muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *prob
     buffer_t saved = {0};
     snapshot_write(self->broker, NULL, &saved);
     const saved_snapshot_t *snapshot = snapshot_read(&arena, buffer_bytes(&saved), NULL, problem);
-    buffer_release(&saved);
     muster_engine_t *fork = snapshot ? engine_resume(self->loaded->world, snapshot, problem) : NULL;
+    buffer_release(&saved);
     if (!fork) {
         arena_release(&arena);
         return NULL;
@@ -134,7 +134,8 @@ bool muster_engine_save(const muster_engine_t *self, const char *path, problem_t
     const char *target = engine_is_ready(self, problem)
                              ? file_replaceable(&arena, path, 1, SNAPSHOT_MAGIC, "a snapshot", problem)
                              : NULL;
-    bool is_saved = target && portable_write_snapshot(&arena, target, snapshot_take(self->broker, &arena), problem);
+    bool is_saved =
+        target && portable_write_snapshot(&arena, target, snapshot_take(self->broker, &arena), self->broker, problem);
     arena_release(&arena);
     return is_saved;
 }

@@ -26,9 +26,11 @@
 
 static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const saved_snapshot_t **out, problem_t *problem)
 {
-    const saved_snapshot_t *snapshot = *out = snapshot_read_file(arena, checkpoint, problem);
+    buffer_t file = {0};
+    const saved_snapshot_t *snapshot = *out = snapshot_read_file(arena, checkpoint, &file, problem);
     const world_t *world = snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, problem) : NULL;
     muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;
+    buffer_release(&file);
     if (!engine) {
         problem_write_prefix(problem, "cannot load the checkpoint: ");
     }

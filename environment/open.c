@@ -16,12 +16,14 @@
 static void explain_other_kind(arena_t *arena, const char *path, problem_t *problem)
 {
     problem_t ignored;
+    buffer_t file = {0};
     trace_t *trace = trace_open(path, &ignored);
     if (trace) {
         problem_write(problem, "%s: not a scenario, but a trace; `muster replay` runs it again", path);
-    } else if (snapshot_read_file(arena, path, &ignored)) {
+    } else if (snapshot_read_file(arena, path, &file, &ignored)) {
         problem_write(problem, "%s: not a scenario, but a snapshot; `muster run --from` resumes it", path);
     }
+    buffer_release(&file);
     trace_destroy(&trace);
 }
 
@@ -89,6 +91,7 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
 {
     stored_t stored;
     if (!stored_open(arena, request, &stored, problem)) {
+        buffer_release(&stored.file);
         return NULL;
     }
     *end_tick = stored.end_tick;
@@ -97,6 +100,7 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
         deploy_for_replay(arena, world, &stored.snapshot.scenario);
     }
     muster_engine_t *engine = world ? engine_resume(world, &stored.snapshot, problem) : NULL;
+    buffer_release(&stored.file);
     if (!engine) {
         problem_write_prefix(problem, "%s: ", request->path);
     } else if (stored.changes.count > 0 && !apply_changes(engine, stored.changes, request->is_trace, problem)) {

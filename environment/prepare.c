@@ -101,7 +101,7 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
     buffer_t checkpoint = {0};
     saved_snapshot_t start = snapshot_take(engine->broker, arena);
     start.trusted = plan->is_trusted;
-    snapshot_encode(&start, plan->seal_key, &checkpoint);
+    snapshot_encode(&start, engine->broker, plan->seal_key, &checkpoint);
     buffer_t entries = {0};
     list_present_entries(arena, plan, &entries);
     list_planned_adds(arena, engine->broker, &entries);

@@ -15,7 +15,6 @@ typedef struct {
     const open_request_t *request;
     stored_t *stored;
     trace_t *trace;
-    buffer_t saved;
     const seal_key_t *key;
     problem_t why_no_key;
     programs_t programs;
@@ -25,7 +24,7 @@ typedef struct {
 static bool read_saved(opener_t *self, problem_t *problem)
 {
     if (!self->request->is_trace) {
-        return file_read(self->request->path, SNAPSHOT_MAX_BYTES, &self->saved, problem);
+        return file_read(self->request->path, SNAPSHOT_MAX_BYTES, &self->stored->file, problem);
     }
     self->trace = trace_open(self->request->path, problem);
     if (!self->trace) {
@@ -35,7 +34,7 @@ static bool read_saved(opener_t *self, problem_t *problem)
         trace_describe_cut(self->trace, problem);
         logger_write(&self->request->warnings, NULL, problem->text);
     }
-    buffer_assign(&self->saved, trace_facts(self->trace)->opening->snapshot);
+    buffer_assign(&self->stored->file, trace_facts(self->trace)->opening->snapshot);
     self->stored->end_tick = trace_facts(self->trace)->end_tick;
     return true;
 }
@@ -46,14 +45,14 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
     const char *path = self->request->path;
     stored_t *stored = self->stored;
     saved_wrapper_t wrapper;
-    const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->saved), &wrapper, problem);
+    const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->stored->file), &wrapper, problem);
     if (!read) {
         return problem_prefix(problem, "%s: ", path);
     }
     stored->snapshot = *read;
     stored->made_by = wrapper.made_by;
     stored->has_old_digest = self->trace ? trace_facts(self->trace)->version < TRACE_FIRST_WITH_TODAYS_DIGEST
- : wrapper.version < SNAPSHOT_FIRST_WITH_TODAYS_DIGEST;
+                                         : wrapper.version < SNAPSHOT_FIRST_WITH_TODAYS_DIGEST;
     self->is_own = seal_fits(self->key, wrapper.body, wrapper.seal);
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;
@@ -152,7 +151,6 @@ bool stored_open(arena_t *arena, const open_request_t *request, stored_t *out, p
     self.key = seal_key_load(arena, &self.why_no_key);
     bool is_open = read_saved(&self, problem) && read_snapshot(&self, problem) && check_programs(&self, problem);
     buffer_release(&self.programs.listing);
-    buffer_release(&self.saved);
     trace_destroy(&self.trace);
     return is_open;
 }

@@ -8,9 +8,10 @@
 typedef struct {
     saved_snapshot_t snapshot; /* with absolute paths, and the overrides that say how it is deployed */
     value_t changes;           /* the other overrides, by their dotted paths */
+    buffer_t file;             /* which its contents borrow from; the caller releases it, also after a failure */
     const char *made_by;
     bool has_old_digest; /* it was made when the digest had another definition */
-    int64_t end_tick; /* of a trace */
+    int64_t end_tick;    /* of a trace */
 } stored_t;
 
 /* If it refuses a file for its programs, a warning lists them. */

@@ -280,14 +280,14 @@ static bool walk_other(walk_t *self, const type_t *type, const void *data, int d
 }
 
 /* It checks only if there is a `problem` to fill in. */
-static bool walk(content_t content, const char *place, content_facts_t *out, problem_t *problem)
+static bool walk(content_t content, const char *place, long fill_budget, content_facts_t *out, problem_t *problem)
 {
     walk_t self; /* most of it is buffers, which are not cleared */
     self.checks = problem != NULL;
     self.hashes = out != NULL;
     self.encoded_size = 0;
     self.copy_size = copy_room(type_size(content.type));
-    self.fill_budget = RULES_MAX_FILLED;
+    self.fill_budget = fill_budget;
     rejection_begin(&self.rejection, problem);
     flat_begin(&self.hash);
     if (!walk_part(&self, content.type, content.data, 1)) {
@@ -302,11 +302,16 @@ static bool walk(content_t content, const char *place, content_facts_t *out, pro
 content_facts_t content_measure(content_t content)
 {
     content_facts_t facts = {0};
-    walk(content, "", &facts, NULL);
+    walk(content, "", 0, &facts, NULL);
     return facts;
 }
 
 bool content_check(content_t content, const char *place, content_facts_t *out, problem_t *problem)
 {
-    return walk(content, place, out, problem);
+    return walk(content, place, RULES_MAX_FILLED, out, problem);
+}
+
+bool content_check_stored(content_t content, const char *place, problem_t *problem)
+{
+    return walk(content, place, INT32_MAX, NULL, problem);
 }

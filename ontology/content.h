@@ -17,6 +17,9 @@ content_facts_t content_measure(content_t content);
  * level of nesting. `out` may be NULL. */
 bool content_check(content_t content, const char *place, content_facts_t *out, problem_t *problem);
 
+/* The validator for a part of a snapshot, which unlike a message may have any number of absent fields. */
+bool content_check_stored(content_t content, const char *place, problem_t *problem);
+
 /* Copies the struct, and all that it points at, into `room`, which is aligned to 8 bytes. The copy begins there. It is
  * what a reader of the encoded content would get: a NULL string becomes "", and an absent field is zero. */
 void content_copy(content_t content, void *room);

@@ -346,6 +346,7 @@ void unpacker_begin(unpacker_t *self, arena_t *arena, bytes_t encoded, unpack_mo
     self->arena = arena;
     self->is_strict = mode == UNPACK_STRICT;
     self->room = MOST_PER_BYTE * encoded.size + 2 * (size_t)RULES_MAX_FILLED * RULES_BYTES_PER_FILL;
+    self->fill_limit = RULES_MAX_FILLED;
     self->hook = NULL;
     self->frame = NULL;
     self->rejection.problem = problem;
@@ -354,7 +355,7 @@ void unpacker_begin(unpacker_t *self, arena_t *arena, bytes_t encoded, unpack_mo
 static void *begin_read(unpacker_t *self, const type_t *type, bool is_shallow)
 {
     self->is_shallow = is_shallow;
-    self->fill_budget = RULES_MAX_FILLED;
+    self->fill_budget = self->fill_limit;
     rejection_begin(&self->rejection, self->rejection.problem);
     return arena_array(self->arena, 1, type_size(type));
 }

@@ -20,6 +20,7 @@ typedef struct {
     arena_t *arena;
     bool is_strict;
     bool is_shallow;
+    long fill_limit; /* the fill budget of each read */
     long fill_budget;
     size_t room; /* for the items of lists and maps in all its reads, so that a small input cannot claim much memory */
     const struct unpack_hook *hook;

@@ -145,12 +145,15 @@ void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t 
     snapshot->portable = true;
 }
 
-bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, problem_t *problem)
+bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, const broker_t *broker,
+                             problem_t *problem)
 {
     portable_store_snapshot(arena, file, &snapshot);
     buffer_t saved = {0};
-    snapshot_encode(&snapshot, seal_key_load(arena, &(problem_t){{0}}), &saved);
-    bool is_written = file_replace(file, buffer_bytes(&saved), FILE_DURABLE, problem);
+    snapshot_encode(&snapshot, broker, seal_key_load(arena, &(problem_t){{0}}), &saved);
+    bool is_written = saved.size <= SNAPSHOT_MAX_BYTES
+                          ? file_replace(file, buffer_bytes(&saved), FILE_DURABLE, problem)
+                          : problem_set(problem, "the snapshot would be above the limit of 1 GiB");
     buffer_release(&saved);
     return is_written;
 }

@@ -14,8 +14,9 @@ typedef struct {
 
 void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot);
 
-/* Does that, and writes the file under the user's seal. */
-bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, problem_t *problem);
+/* Does that, and writes the file under the user's seal. `broker` is as for snapshot_encode(). */
+bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, const broker_t *broker,
+                             problem_t *problem);
 
 /* The snapshot need not have been checked. One that was stored with absolute paths is left as it is. */
 void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot);

@@ -10,28 +10,33 @@ concepts:
       next: {type: int, min: 0, max: 2.0e+15}
 
   mail:
+    doc: It has either `message` or `same_as`.
     fields:
-      message: bytes
-      perishable: bool
+      message: {type: bytes, optional: true}
+      same_as: {type: int, min: 0, optional: true, doc: "An earlier `message` of the contents, counted from 0."}
+      perishable: {type: bool, optional: true}
 
   agent:
+    doc: One index of the roster. Whatever is absent is false or empty, unless it says otherwise.
     fields:
-      down: bool
-      first: bool
-      wake: {type: int, min: -1}
-      memory: bytes
-      mailbox: {type: list, of: mail}
-      subscriptions: {type: list, of: subscription}
-      services: {type: list, of: name, max: 64, default: []}
-      index: {type: int, min: 0, max: 4000000, optional: true, doc: Absent if it follows the last one's.}
+      name: {type: name, optional: true, doc: Needless for an agent that the run began with.}
+      free: {type: bool, optional: true, doc: No agent has this index.}
       removed: {type: bool, optional: true}
+      down: {type: bool, optional: true}
+      first: {type: bool, optional: true}
+      wake: {type: int, min: -1, optional: true, doc: Absent for never.}
+      memory: {type: bytes, optional: true}
+      mailbox: {type: list, of: mail, optional: true}
+      subscriptions: {type: list, of: subscription, optional: true, doc: "Absent for just its role's percept, due now."}
+      services: {type: list, of: name, max: 64, optional: true}
 
   delayed:
     fields:
       due: int
       sender: {type: name, optional: true, doc: Absent if it has been removed.}
       receiver: name
-      message: bytes
+      message: {type: bytes, optional: true}
+      same_as: {type: int, min: 0, optional: true, doc: As for mail.}
 
   state:
     fields:
@@ -41,13 +46,14 @@ concepts:
       digest: int
       chain: int
       reports: {type: map, of: real, max: 1024}
-      agents: {type: map, of: agent}
-      radio: {type: list, of: delayed}
-      world: any
       faults: {type: list, of: fault, max: 1000, default: []}
       ill_typed: {type: int, min: 0, max: 1.0e+18, default: 0}
       spawned: {type: map, of: {type: int, min: 1, max: 1.0e+18}, default: {}, doc: "By entry, the numbers used beyond its count."}
-      indexes: {type: int, min: 0, max: 4000000, optional: true, doc: "How many the roster has, with the free ones."}
+      indexes: {type: int, min: 0, max: 4000000, default: 0, doc: "How many the roster has, with the free ones."}
+      delayed: {type: int, min: 0, default: 0, doc: How many messages are on the air.}
+      agents: {type: map, of: agent, optional: true, doc: Versions 1 and 2 have these three in place of `contents`.}
+      radio: {type: list, of: delayed, optional: true}
+      world: {type: any, optional: true}
 
   snapshot:
     fields:
@@ -58,6 +64,10 @@ concepts:
       trusted: {type: bool, default: false, doc: "In the checkpoint that begins a replay only: --trust was given."}
       portable: {type: bool, default: false, doc: "Its paths are spelt from its file's folder, and are not absolute."}
       scripts: {type: list, of: string, default: [], doc: The words of its commands that name an interpreter's script.}
+      contents:
+        type: bytes
+        optional: true
+        doc: "All that grows with the run, one value after another: each `agent`, each `delayed`, and the world's state."
 
   wrapper:
     doc: The file itself.
@@ -65,6 +75,6 @@ concepts:
       format: string
       version: int
       made_by: string
-      checksum: {type: int, doc: "XXH3-64 of made_by, seeded with any version from 3 on, and then of the body."}
       body: {type: bytes, doc: The encoded snapshot.}
+      checksum: {type: int, doc: "XXH3-64 of made_by, seeded with any version from 3 on, and then of the body."}
       seal: {type: bytes, optional: true, doc: Of the body.}

@@ -67,7 +67,8 @@ static void take_last_numbers(recorder_t *self, trace_keyframe_t *out)
     for (size_t i = 0; i < count; i++) {
         int64_t spawned = roster_spawned_count(&plan->roster, i);
         if (spawned > 0) {
-            out->last_numbers.names[out->last_numbers.count] = arena_string(&self->arena, plan->scenario->agents.names[i]);
+            out->last_numbers.names[out->last_numbers.count] =
+                arena_string(&self->arena, plan->scenario->agents.names[i]);
             out->last_numbers.items[out->last_numbers.count++] = plan->scenario->agents.items[i].count + spawned;
         }
     }
@@ -146,7 +147,8 @@ static bool write_arrivals(recorder_t *self, size_t first, problem_t *problem)
     arrivals.subjects.items = ontology_subjects(&plan->ontology, &self->arena, false, &arrivals.subjects.count);
     arrivals.routine.items = ontology_subjects(&plan->ontology, &self->arena, true, &arrivals.routine.count);
     bytes_t encoded = encode(self, lift_content(&self->arena, trace_arrivals_content(&arrivals)));
-    return writer_add_plain(&self->writer, (block_t){.kind = BLOCK_ARRIVALS, .tick = self->record.tick}, encoded, problem);
+    return writer_add_plain(&self->writer, (block_t){.kind = BLOCK_ARRIVALS, .tick = self->record.tick}, encoded,
+                            problem);
 }
 
 static bool write_opening(recorder_t *self, problem_t *problem)
@@ -157,7 +159,7 @@ static bool write_opening(recorder_t *self, problem_t *problem)
     saved_snapshot_t start = snapshot_take(broker, arena);
     portable_store_snapshot(arena, self->writer.path, &start);
     buffer_t snapshot = {0};
-    snapshot_encode(&start, plan->seal_key, &snapshot);
+    snapshot_encode(&start, broker, plan->seal_key, &snapshot);
     trace_opening_t opening = {.world = plan->scenario->world,
                                .seed = plan->scenario->seed,
                                .tick_rate = plan->scenario->tick_rate,
@@ -171,13 +173,15 @@ static bool write_opening(recorder_t *self, problem_t *problem)
     codec_encode_content(&self->raw, trace_opening_content(&opening));
     buffer_release(&snapshot);
     bytes_t raw = buffer_bytes(&self->raw);
-    return writer_add_compressed(&self->writer, (block_t){.kind = BLOCK_OPENING, .starts_chunk = true}, &raw, 1, true, problem);
+    return writer_add_compressed(&self->writer, (block_t){.kind = BLOCK_OPENING, .starts_chunk = true}, &raw, 1, true,
+                                 problem);
 }
 
 recorder_t *recorder_open(const char *path, const broker_t *broker, trace_place_t place, problem_t *problem)
 {
     recorder_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (recorder_t){.broker = broker, .entries_written = broker->plan->scenario->agents.count, .presence_seen = -1};
+    *self =
+        (recorder_t){.broker = broker, .entries_written = broker->plan->scenario->agents.count, .presence_seen = -1};
     if (!writer_open(&self->writer, path, place, problem) || (place.size == 0 && !write_opening(self, problem))) {
         recorder_destroy(&self);
         return NULL;
@@ -323,7 +327,8 @@ static bool write_record(recorder_t *self, bool is_last, problem_t *problem)
     const bytes_t pieces[] = {buffer_bytes(&self->raw), buffer_bytes(&self->messages.encoded)};
     self->chunk_bytes = (block.starts_chunk ? 0 : self->chunk_bytes) + pieces[0].size + pieces[1].size;
     bool is_full = ++self->chunk_records >= CHUNK_RECORDS || self->chunk_bytes >= CHUNK_BYTES;
-    bool is_mostly_keyframe = self->keyframe_bytes > LARGE_KEYFRAME_BYTES && self->chunk_bytes < 2 * self->keyframe_bytes;
+    bool is_mostly_keyframe =
+        self->keyframe_bytes > LARGE_KEYFRAME_BYTES && self->chunk_bytes < 2 * self->keyframe_bytes;
     self->chunk_records = is_last || (is_full && !is_mostly_keyframe) ? 0 : self->chunk_records;
     return writer_add_compressed(&self->writer, block, pieces, COUNT_OF(pieces), self->chunk_records == 0, problem);
 }
@@ -367,8 +372,9 @@ void recorder_destroy(recorder_t **self)
         return;
     }
     writer_close(&recorder->writer);
-    buffer_t *buffers[] = {&recorder->changes, &recorder->turnovers, &recorder->entities, &recorder->turns.encoded,
-                           &recorder->memories.encoded, &recorder->messages.encoded, &recorder->raw, &recorder->down};
+    buffer_t *buffers[] = {
+        &recorder->changes,          &recorder->turnovers,        &recorder->entities, &recorder->turns.encoded,
+        &recorder->memories.encoded, &recorder->messages.encoded, &recorder->raw,      &recorder->down};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_release(buffers[i]);
     }

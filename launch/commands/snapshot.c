@@ -22,7 +22,7 @@ static const char *find_target(call_t *call)
 static bool write_snapshot(call_t *call, bytes_t sent, const char *target)
 {
     const saved_snapshot_t *read = snapshot_read(call->arena, sent, NULL, call->problem);
-    return read && portable_write_snapshot(call->arena, target, *read, call->problem);
+    return read && portable_write_snapshot(call->arena, target, *read, NULL, call->problem);
 }
 
 static int save_snapshot(call_t *call)

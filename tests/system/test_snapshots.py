@@ -93,7 +93,7 @@ def test_damaged_or_newer_snapshot_is_refused(muster):
         (whole[:-1], "truncated or corrupt"),
         (whole + b"\0", "truncated or corrupt"),
         (whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :], "checksum does not match"),
-        (msgpack.packb({**msgpack.unpackb(whole), "version": 3}), "format version 3"),
+        (msgpack.packb({**msgpack.unpackb(whole), "version": 4}), "format version 4"),
     ]
     for content, cause in damaged:
         refusal = muster("run", "--from", muster.write("damaged", content), "--name", "never", status=2)
