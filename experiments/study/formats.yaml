@@ -29,6 +29,7 @@ concepts:
       seed: {type: int, default: 1}
       ticks: {type: int, min: 1, max: 1.0e+12}
       set: {type: any, default: {}}
+      in_process: {type: bool, default: false}
       design: {type: design, default: factorial}
       centre_runs: {type: int, min: 0, max: 1000, optional: true}
       axial: {type: real, min: 0.1, max: 10, optional: true}

@@ -96,6 +96,9 @@ char **point_command(call_t *call, const design_t *design, size_t run, const cha
     add_argument(&arguments, arena_format(call->arena, "--seed=%" PRId64, design_seed(design, run)));
     add_argument(&arguments, arena_format(call->arena, "--ticks=%" PRId64, design->study->written->ticks));
     add_point(&arguments, design, point, false);
+    if (design->study->written->in_process) {
+        add_argument(&arguments, "--in-process");
+    }
     while (*more) {
         add_argument(&arguments, *more++);
     }

@@ -14,6 +14,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -168,6 +169,18 @@ static void serve(pool_t *self)
     }
 }
 
+/* Runs that go side by side, here or as the tasks of a Slurm job, get one thread each. */
+static const char **flags_for_runs(const call_t *call, const batch_t *batch)
+{
+    const char **flags = study_time_words(call);
+    size_t count = command_count_words(flags);
+    if ((batch->jobs > 1 && batch->runs.count > 1) || getenv("SLURM_ARRAY_TASK_ID")) {
+        flags = arena_extend(call->arena, flags, count + 1, sizeof *flags);
+        flags[count] = "--threads=1";
+    }
+    return flags;
+}
+
 int pool_run(call_t *call, const batch_t *batch)
 {
     const char *root = deployment_root(call);
@@ -183,7 +196,7 @@ int pool_run(call_t *call, const batch_t *batch)
     attempt_clear(folder);                                         /* of what a study that was killed has left */
     for (size_t i = 0; i < batch->jobs; i++) {
         const char *own = arena_format(call->arena, "%s/%d-%zu", folder, (int)getpid(), i);
-        self.slots[i].attempt = (attempt_t){batch->sources, study_time_words(call), own};
+        self.slots[i].attempt = (attempt_t){batch->sources, flags_for_runs(call, batch), own};
     }
     self.watched[batch->jobs] = (struct pollfd){interrupt_watch(), POLLIN, 0};
     self.watched[batch->jobs + 1] = (struct pollfd){suspension_watch(), POLLIN, 0};

@@ -5,6 +5,7 @@ title: An emotional team against an unemotional one
 scenario: ball-game
 seed: 1
 ticks: 20000 # the referee ends a match long before this
+in_process: true
 set: {agents.red.per_process: all, agents.blue.per_process: all}
 
 replications: 100

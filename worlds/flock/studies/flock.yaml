@@ -4,6 +4,7 @@ title: How fast a crowd of walkers moves
 scenario: flock
 seed: 1
 ticks: 1000
+in_process: true
 set: {agents.walker.per_process: all}
 
 design: central-composite

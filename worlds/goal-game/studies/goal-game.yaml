@@ -4,6 +4,7 @@ title: The goal game over a lossy radio
 scenario: goal-game
 seed: 1
 ticks: 3000
+in_process: true
 
 design: factorial
 replications: 3
