@@ -2,6 +2,17 @@
 
 #include "ontology/envelope.h"
 
+/* The envelope keeps its encoding only if a process may ask for it again. */
+static bytes_t encode(server_observer_t *self, envelope_t *envelope)
+{
+    if (self->sessions->count > 0 && strcmp(envelope->message.receiver, ENVIRONMENT_NAME) != 0) {
+        return envelope_bytes(envelope);
+    }
+    buffer_clear(&self->encoded);
+    message_encode(&self->encoded, &envelope->message);
+    return buffer_bytes(&self->encoded);
+}
+
 static void on_message(void *context, envelope_t *envelope, const value_t *notes)
 {
     server_observer_t *self = context;
@@ -10,7 +21,7 @@ static void on_message(void *context, envelope_t *envelope, const value_t *notes
         return;
     }
     const message_t *message = &envelope->message;
-    bytes_t annotated = envelope_bytes(envelope);
+    bytes_t annotated = encode(self, envelope);
     if (notes->count > 0) {
         buffer_clear(&self->annotated);
         message_annotate(&self->annotated, annotated, notes);

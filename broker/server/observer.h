@@ -15,7 +15,7 @@ typedef struct {
     const sessions_t *sessions;
     placement_t *placement;
 
-    buffer_t annotated;
+    buffer_t encoded, annotated;
 } server_observer_t;
 
 observer_t observer_of(server_observer_t *self);

@@ -119,6 +119,7 @@ void server_destroy(server_t **self)
         return;
     }
     server->broker->observer = (observer_t){0};
+    buffer_release(&server->observer.encoded);
     buffer_release(&server->observer.annotated);
     control_release(&server->control);
     buffer_release(&server->views.last_metrics);

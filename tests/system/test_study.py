@@ -1,10 +1,11 @@
 """How `muster study` checks, runs, stores and resumes."""
 
 import json
+import shutil
 import signal
 
 import pytest
-from harness import until
+from harness import BUILD, until
 from studies import (
     FIXED,
     GAIT,
@@ -140,3 +141,28 @@ def test_a_series_has_each_tick_once_even_if_the_environment_is_killed(muster):
     rows = rows_of(muster.folder / "all.csv")
     assert [int(row["tick"]) for row in rows] == list(range(13))
     assert [rows[0], rows[5], rows[10], rows[12]] == sparse
+
+
+def test_in_process_gives_the_same_table_and_keeps_the_stored_runs(muster):
+    muster("study", write_study(muster), "--out", "out")
+    out = muster.folder / "out"
+    table = (out / "runs.csv").read_bytes()
+    (out / "runs/2.json").unlink()
+    kept = stored(out)
+    study = write_study(muster, in_process=True)
+    assert "runner.so" not in (out / "sources.json").read_text()
+    assert muster.json("study", study, "--out", out)["resumed"] == 1
+    assert (out / "runs.csv").read_bytes() == table and kept.items() <= stored(out).items()
+    assert "runner.so" in (out / "sources.json").read_text()
+    assert "--in-process" in muster.json("study", study, "--out", out, "--rerun", 1)["command"]
+    assert "in_process" in muster("study", write_study(muster, in_process="often"), "--check", status=2).stderr
+
+
+def test_an_edited_module_is_refused(muster):
+    for name in "runner", "runner.so":
+        shutil.copy(BUILD / "libexec/muster/testbed" / name, muster.folder)
+    study = write_study(muster, in_process=True, set={**FIXED, "agents.runner.command": [str(muster.folder / "runner")]})
+    muster("study", study, "--out", "out")
+    with (muster.folder / "runner.so").open("ab") as module:
+        module.write(b"edited")
+    assert "runner.so has changed since" in muster("study", study, "--out", "out", status=2).stderr

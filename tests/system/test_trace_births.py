@@ -76,12 +76,12 @@ def test_replay_has_the_same_births(muster, recorded):
 @pytest.mark.parametrize("activation", [(), RANDOM], ids=["simultaneous", "random"])
 def test_one_agent_replays_from_its_birth_to_its_removal(muster, activation):
     """A cell's memory depends on the size of its team, which changes in its lifetime."""
-    events = "events=[{tick: 3, remove: red-6}, {tick: 3, add: {late: {role: cell, team: red, count: 1}}}]"
+    events = "events=[{tick: 2, remove: red-4}, {tick: 3, add: {late: {role: cell, team: red, count: 1}}}]"
     muster("run", "colony", *activation, *FAST, "--set", events, "--ticks", 10, "--record", TRACE)
-    for agent, last_tick in ("red-1", 2), ("red-5", 4), ("red-6", 3), ("red-10", 6):
+    for agent, last_tick in ("red-1", 2), ("red-5", 4), ("red-4", 2), ("red-10", 6):
         replayed = muster.json("replay", TRACE, "--agent", agent)
         assert (replayed["ticks"], replayed["turns"] > 0) == (last_tick, True)
-    changed = muster("replay", TRACE, "--agent", "red-10", "--set", "agents.red.settings.talks=false", status=1)
+    changed = muster("replay", TRACE, "--agent", "red-10", "--set", "settings.divide_at=1", status=1)
     assert "red-10 differs at tick 4" in changed.stderr
     assert 'no agent is called "red-999"' in muster("replay", TRACE, "--agent", "red-999", status=2).stderr
 

@@ -73,7 +73,7 @@ export class Inspector {
         byId("body").replaceChildren(...(body ? [section("in the world", body)] : []));
         // Of an agent that has gone, the server says so in place of its memory.
         this.#isAgent ||= this.#run.agents.some((agent) => agent.name === name);
-        if (this.#feed.reachable && this.#isAgent) {
+        if (this.#feed.reachable && (this.#isAgent || frame.processes?.[0]?.unlisted)) {
             this.#ask(name, frame.tick);
         }
     }

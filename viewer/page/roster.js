@@ -66,7 +66,8 @@ export class Roster {
         const list = byId("agents");
         setChildren(list, rows);
         list.classList.toggle("controllable", this.#feed.reachable);
-        const count = rows.length < present.length ? `${rows.length} of ${present.length}` : rows.length;
+        const total = present.length + (frame?.processes?.[0]?.unlisted ?? 0);
+        const count = rows.length < total ? `${rows.length} of ${total}` : rows.length;
         setText(byId("agent-count"), down.size > 0 ? `${count} · ${down.size} down` : String(count));
         if (this.#revealed !== this.#selection.name) {
             this.#revealed = this.#selection.name;

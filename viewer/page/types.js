@@ -11,7 +11,7 @@
  * @typedef {{size: [number, number], columns: number, rows: number, cells: string, colours: number[], min: number,
  *     max: number}} Raster Its cells are two hexadecimal digits each.
  * @typedef {{name: string, role: string, team?: string, added_at?: number}} Agent
- * @typedef {Agent & {state: string, restarts: number}} Process
+ * @typedef {Agent & {state: string, restarts: number, unlisted?: number}} Process
  * @typedef {{tick: number, label: string, places: Record<string, Point>}} Moment
  * @typedef {{path: string, text: string, value?: number, depends_on: string[]}} Dial
  *
