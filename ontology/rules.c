@@ -198,6 +198,11 @@ bool reject_repeated_field(rejection_t *self, const field_t *field)
     return problem_set(self->problem, "\"%s\" is given twice", field->key.text);
 }
 
+bool reject_missing(rejection_t *self, const field_t *field)
+{
+    return problem_set(self->problem, "\"%s\" is missing", field->key.text);
+}
+
 bool reject_too_many_defaults(rejection_t *self)
 {
     return problem_set(self->problem, "more than %d values are left to their defaults", RULES_MAX_FILLED);
@@ -215,15 +220,8 @@ static long cost_of_items(const type_t *type, const value_t *value)
     return cost;
 }
 
-bool rule_may_be_absent(rejection_t *self, const field_t *field, long *budget)
+bool rule_charge_default(rejection_t *self, const field_t *field, long *budget)
 {
-    *budget -= (long)field->type->size / RULES_BYTES_PER_FILL;
-    if (field->fallback) {
-        *budget -= cost_of_items(field->type, field->fallback);
-        return value_fits(field->fallback, TYPE_MAX_DEPTH, budget) || reject_too_many_defaults(self);
-    }
-    if (--*budget < 0) {
-        return reject_too_many_defaults(self);
-    }
-    return field->optional || problem_set(self->problem, "\"%s\" is missing", field->key.text);
+    *budget -= cost_of_items(field->type, field->fallback);
+    return value_fits(field->fallback, TYPE_MAX_DEPTH, budget) || reject_too_many_defaults(self);
 }

@@ -59,9 +59,10 @@ REJECTS reject_range(rejection_t *self, const type_t *type, double number);
 REJECTS reject_depth(rejection_t *self);
 REJECTS reject_unknown_key(rejection_t *self, const type_t *record, const value_t *key);
 REJECTS reject_repeated_field(rejection_t *self, const field_t *field);
+REJECTS reject_missing(rejection_t *self, const field_t *field);
 REJECTS reject_too_many_defaults(rejection_t *self);
 
-/* The top bit of each of eight bytes is set unless that is ASCII. Taking 1 from a zero byte sets it too. */
+/* Takes four bytes from each place. Some byte of the result has its top bit set unless all eight are from 1 to 127. */
 static inline uint64_t rule_flag_bytes(const char *bytes, const char *other_half)
 {
     uint32_t halves[2];
@@ -118,5 +119,15 @@ static inline bool rule_may_nest(int depth)
     return depth < TYPE_MAX_DEPTH;
 }
 
+/* The part of rule_may_be_absent() for a field that has a default. */
+bool rule_charge_default(rejection_t *self, const field_t *field, long *budget);
+
 /* Whether `field` may be left out. What takes its place is charged to `budget`, which starts at RULES_MAX_FILLED. */
-bool rule_may_be_absent(rejection_t *self, const field_t *field, long *budget);
+static inline bool rule_may_be_absent(rejection_t *self, const field_t *field, long *budget)
+{
+    *budget -= (long)(field->type->size / RULES_BYTES_PER_FILL);
+    if (field->fallback) {
+        return rule_charge_default(self, field, budget);
+    }
+    return --*budget < 0 ? reject_too_many_defaults(self) : field->optional || reject_missing(self, field);
+}

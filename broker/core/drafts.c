@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    OUTBOX_MAX_FILLED = 2500000, /* more than a frame can hold, so only defaults can take an outbox past it */
+    OUTBOX_MAX_FILLED = 5000000, /* more than a frame can hold, so only defaults can take an outbox past it */
     OUTBOX_DEPTH = 2,            /* of a message within its frame */
 };
 

@@ -118,6 +118,28 @@ START_TEST(a_default_cannot_nest_deeper_than_a_message_may)
 }
 END_TEST
 
-UNIT_TESTS(a_concept_has_its_fields_and_carriers_and_may_use_known_types, an_error_names_its_line,
-           a_concept_may_stand_above_its_parts_and_is_listed_after_them, a_default_is_read_by_its_type,
-           concepts_that_double_at_each_step_are_refused, a_default_cannot_nest_deeper_than_a_message_may)
+START_TEST(each_of_many_concepts_is_found_by_its_name)
+{
+    arena_t arena = {0};
+    const char *lines = "";
+    for (int i = 0; i < VOCABULARY_MAX_TYPES; i++) {
+        lines = arena_format(&arena, "%s c%d: {}\n", lines, i);
+    }
+    const vocabulary_t *own = read_concepts(&arena, lines, &(problem_t){""});
+    ontology_t all = {0};
+    ck_assert_ptr_null(ontology_find(&all, "ping"));
+    ontology_add(&all, &arena, &core_vocabulary);
+    ontology_add(&all, &arena, own);
+    for (int i = 0; i <= VOCABULARY_MAX_TYPES; i++) {
+        ck_assert_ptr_eq(ontology_find(&all, arena_format(&arena, "c%d", i)),
+                         i < VOCABULARY_MAX_TYPES ? own->types[i] : NULL);
+    }
+    ck_assert_ptr_eq(ontology_find(&all, "ping"), PING_TYPE);
+    arena_release(&arena);
+}
+END_TEST
+
+UNIT_TESTS(each_of_many_concepts_is_found_by_its_name, a_concept_has_its_fields_and_carriers_and_may_use_known_types,
+           an_error_names_its_line, a_concept_may_stand_above_its_parts_and_is_listed_after_them,
+           a_default_is_read_by_its_type, concepts_that_double_at_each_step_are_refused,
+           a_default_cannot_nest_deeper_than_a_message_may)

@@ -1,7 +1,10 @@
 #include "broker/core/done.h"
+#include "broker/core/drafts.h"
+#include "concepts/core.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
 #include "ontology/frame.h"
+#include "ontology/vocabulary.h"
 #include "support/full_size.h"
 #include "support/garble.h"
 #include "support/parlour.h"
@@ -190,5 +193,92 @@ START_TEST(a_number_that_no_type_allows_is_named_by_its_place_in_the_message)
 }
 END_TEST
 
-UNIT_TESTS(a_frame_in_any_order_gives_the_drafts_that_its_values_would, an_unreadable_answer_takes_no_room_in_the_round,
+START_TEST(any_message_of_a_burst_may_outlive_the_others)
+{
+    enum { COUNT = 500, KEPT_EVERY = 97 };
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO "limits: {outbox: 500}");
+    buffer_t encoded = {0};
+    const char *ping = "{performative: request, receiver: bob, subject: ping, content: {text: hello}, conversation: c}";
+    write_done(&encoded, literal_sent(&run->arena, ping), COUNT);
+    done_t done;
+    ck_assert(done_read(run->engine->broker, 0, buffer_bytes(&encoded), &done, &(problem_t){""}));
+    ck_assert_uint_eq(done.response.draft_count, COUNT);
+    envelope_t *kept[COUNT / KEPT_EVERY + 1];
+    size_t place = 0;
+    for (envelope_t *draft = done.response.drafts; draft; draft = draft->next, place++) {
+        if (place % KEPT_EVERY == 0) {
+            kept[place / KEPT_EVERY] = envelope_hold(draft);
+        }
+    }
+    uint64_t alone = kept[0]->hash; /* the first message is in no burst */
+    done_discard(&done);
+    buffer_release(&encoded);
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        ck_assert(kept[i]->hash == alone && kept[i]->is_in_burst == (i > 0));
+        ck_assert_str_eq(kept[i]->message.conversation, "c");
+        ck_assert_str_eq(as_ping(&kept[i]->message)->text, "hello");
+        envelope_drop(kept[i]);
+    }
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+/* Reads an outbox of `count` messages whose subject is "own", a concept that is laid out at run time. */
+static response_t read_own(rehearsal_t *run, const char *fields, value_t content, size_t count)
+{
+    arena_t *arena = &run->arena;
+    const char *text =
+        arena_format(arena, "version: 1\nconcepts: {own: {performatives: [inform], fields: %s}}", fields);
+    plan_t plan = run->engine->plan;
+    ontology_add(&plan.ontology, arena,
+                 vocabulary_read(arena, (file_t){"own.yaml", bytes_of_string(text)}, &plan.ontology, &(problem_t){""}));
+    value_t message = literal_sent(arena, "{performative: inform, receiver: bob, subject: own}");
+    message = value_with(arena, message, "content", content);
+    buffer_t encoded = {0};
+    for (size_t i = 0; i < count; i++) {
+        codec_encode(&encoded, &message);
+    }
+    drafts_t drafts = {&plan, arena, "ann"};
+    cursor_t cursor = cursor_over(buffer_bytes(&encoded));
+    ck_assert(drafts_read(&drafts, &cursor, count, &(problem_t){""}) && cursor_left(&cursor) == 0);
+    buffer_release(&encoded);
+    return drafts.response;
+}
+
+START_TEST(a_message_may_nest_24_deep_with_its_content)
+{
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO);
+    value_t nested = value_int(0);
+    for (int depth = 2; depth <= TYPE_MAX_DEPTH + 1; depth++) {
+        nested = value_with(&run->arena, (value_t){0}, "a", nested);
+        response_t response = read_own(run, "{a: any}", nested, 1);
+        ck_assert(response.drafts->is_rejected == (depth > TYPE_MAX_DEPTH));
+        envelope_drop_drafts(response.drafts);
+    }
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+START_TEST(defaults_cannot_make_an_outbox_grow_without_bound)
+{
+    enum { COUNT = 2000, ITEMS = 3999 }; /* with their list 4,000 values, so 1,250 messages reach the limit */
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO "limits: {outbox: 2000}");
+    buffer_t fields = {0};
+    buffer_add(&fields, "{a: {type: list, of: bool, default: [true");
+    for (int i = 1; i < ITEMS; i++) {
+        buffer_add(&fields, ", true");
+    }
+    buffer_add(&fields, "]}}");
+    response_t response = read_own(run, buffer_text(&fields), value_map(NULL, 0), COUNT);
+    ck_assert_uint_eq(response.draft_count, 1250);
+    ck_assert_uint_eq(response.dropped_count, COUNT - 1250);
+    envelope_drop_drafts(response.drafts);
+    buffer_release(&fields);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(any_message_of_a_burst_may_outlive_the_others, a_message_may_nest_24_deep_with_its_content,
+           defaults_cannot_make_an_outbox_grow_without_bound,
+           a_frame_in_any_order_gives_the_drafts_that_its_values_would, an_unreadable_answer_takes_no_room_in_the_round,
            a_number_that_no_type_allows_is_named_by_its_place_in_the_message)
