@@ -1,8 +1,10 @@
 #include "common/alloc.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void alloc_failed(void)
 {
@@ -51,4 +53,13 @@ void *alloc_reserve_zeroed(void *items, size_t *capacity, size_t needed, size_t 
         memset(grown + before * size, 0, (*capacity - before) * size);
     }
     return grown;
+}
+
+void alloc_prefer_huge_pages(void *items, size_t bytes)
+{
+    const size_t page = (size_t)2 << 20;
+    size_t skipped = -(uintptr_t)items % page;
+    if (bytes >= skipped + page) {
+        madvise((char *)items + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+    }
 }

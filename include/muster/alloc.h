@@ -15,4 +15,8 @@ void *alloc_resize(void *items, size_t count, size_t size) MUSTER_PREFIXED(alloc
 /* Returns `items`, moved if need be, with room for `needed` of them. Capacity grows geometrically. */
 void *alloc_reserve(void *items, size_t *capacity, size_t needed, size_t size) MUSTER_PREFIXED(alloc_reserve);
 
+/* Asks for huge pages, which make a large array much faster to read in random order. Call it before filling the array,
+ * and only if most of it will be used. */
+void alloc_prefer_huge_pages(void *items, size_t bytes) MUSTER_PREFIXED(alloc_prefer_huge_pages);
+
 _Noreturn void alloc_failed(void) MUSTER_PREFIXED(alloc_failed);

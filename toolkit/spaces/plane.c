@@ -1,33 +1,12 @@
-#include <muster/toolkit/plane.h>
+#include "toolkit/spaces/plane.h"
 
-#include "toolkit/spaces/bucket.h"
 #include "toolkit/spaces/occupancy.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { DEFAULT_BUCKETS_A_SIDE = 64, USUAL_NEIGHBOURS = 256 };
-
-typedef struct {
-    double length;
-    double longest_offset; /* half the length on a torus, and otherwise infinite */
-    double buckets_per_unit;
-    int buckets;
-} axis_t;
-
-struct muster_plane {
-    plane_options_t options;
-    axis_t x, y;
-    bucket_t *buckets; /* row after row, from the first cache line in `allocation` */
-    void *allocation;
-
-    /* By occupant. `known` is one more than the highest occupant so far. */
-    vec2_t *positions;
-    int64_t *slots;
-    size_t known, room, population;
-};
+enum { DEFAULT_BUCKETS_A_SIDE = 64 };
 
 static axis_t make_axis(double length, int buckets, bool is_torus)
 {
@@ -104,52 +83,6 @@ plane_options_t plane_options(const plane_t *self)
     return self->options;
 }
 
-static inline double wrap(const axis_t *axis, double coordinate)
-{
-    if (coordinate >= 0 && coordinate < axis->length) {
-        return coordinate;
-    }
-    double wrapped = coordinate - axis->length * floor(coordinate / axis->length);
-    return wrapped >= 0 && wrapped < axis->length ? wrapped : 0;
-}
-
-static inline vec2_t wrap_position(const plane_t *self, vec2_t position)
-{
-    return self->options.is_torus ? (vec2_t){wrap(&self->x, position.x), wrap(&self->y, position.y)} : position;
-}
-
-static inline double shorter_way(axis_t axis, double difference)
-{
-    if (__builtin_expect(fabs(difference) > axis.longest_offset, 0)) {
-        return difference > 0 ? difference - axis.length : difference + axis.length;
-    }
-    return difference;
-}
-
-vec2_t plane_offset(const plane_t *self, vec2_t from, vec2_t to)
-{
-    vec2_t offset = vec2_sub(wrap_position(self, to), wrap_position(self, from));
-    return (vec2_t){shorter_way(self->x, offset.x), shorter_way(self->y, offset.y)};
-}
-
-/* The number of a column or a row. The numbers go on beyond both edges, for as far as the plane is long. */
-static inline int line_at(const axis_t *axis, double coordinate)
-{
-    return (int)(coordinate * axis->buckets_per_unit + axis->buckets) - axis->buckets;
-}
-
-static inline int wrap_line(const axis_t *axis, int line)
-{
-    return line < 0 ? line + axis->buckets : line < axis->buckets ? line : line - axis->buckets;
-}
-
-/* The same for any coordinate, as the nearest column or row that exists. */
-static inline int nearest_line(const axis_t *axis, double coordinate)
-{
-    int line = line_at(axis, coordinate > 0 ? (coordinate < axis->length ? coordinate : axis->length) : 0);
-    return line < axis->buckets ? line : axis->buckets - 1;
-}
-
 static inline size_t bucket_index(const plane_t *self, vec2_t position)
 {
     return (size_t)nearest_line(&self->y, position.y) * (size_t)self->x.buckets +
@@ -172,6 +105,11 @@ static void make_known(plane_t *self, size_t count)
     if (count > self->room) {
         self->positions = alloc_reserve(self->positions, &self->room, count, sizeof *self->positions);
         self->slots = alloc_resize(self->slots, self->room, sizeof *self->slots);
+        alloc_prefer_huge_pages(self->positions, count * sizeof *self->positions);
+        alloc_prefer_huge_pages(self->slots, count * sizeof *self->slots);
+        if (count >= bucket_count(self)) {
+            alloc_prefer_huge_pages(self->buckets, bucket_count(self) * BUCKET_BYTES);
+        }
     }
     for (; self->known < count; self->known++) {
         self->positions[self->known] = (vec2_t){0, 0};
@@ -236,99 +174,6 @@ occupants_t plane_everyone(const plane_t *self, arena_t *arena)
         }
     }
     return list;
-}
-
-typedef struct {
-    int first, last;
-} span_t;
-
-/* The columns or rows within a distance of a coordinate, each of them once. The distance is stretched a little, so
- * that rounding cannot hide an occupant that is exactly so far away. */
-static inline span_t lines_around(const axis_t *axis, double coordinate, double distance)
-{
-    distance += 0x1p-48 * (axis->length + distance);
-    if (coordinate - distance > 0 && coordinate + distance < axis->length) {
-        int last = line_at(axis, coordinate + distance);
-        return (span_t){line_at(axis, coordinate - distance), last < axis->buckets ? last : axis->buckets - 1};
-    }
-    if (isinf(axis->longest_offset)) {
-        return (span_t){nearest_line(axis, coordinate - distance), nearest_line(axis, coordinate + distance)};
-    }
-    span_t all = {0, axis->buckets - 1};
-    if (distance >= axis->longest_offset) {
-        return all;
-    }
-    span_t span = {line_at(axis, coordinate - distance), line_at(axis, coordinate + distance)};
-    return span.last - span.first < axis->buckets ? span : all;
-}
-
-static inline bool is_search(vec2_t centre, double radius)
-{
-    return radius >= 0 && isfinite(centre.x) && isfinite(centre.y);
-}
-
-static inline bucket_t *row_of_buckets(const plane_t *self, int row)
-{
-    return &self->buckets[(ptrdiff_t)wrap_line(&self->y, row) * self->x.buckets];
-}
-
-size_t plane_search(const plane_t *self, vec2_t centre, double radius, size_t except, plane_neighbour_t *found,
-                    size_t room)
-{
-    if (!is_search(centre, radius)) {
-        return 0;
-    }
-    const axis_t x = self->x, y = self->y;
-    centre = wrap_position(self, centre);
-    span_t rows = lines_around(&y, centre.y, radius);
-    span_t columns = lines_around(&x, centre.x, radius);
-    size_t count = 0;
-    for (int row = rows.first; row <= rows.last; row++) {
-        bucket_t *buckets = row_of_buckets(self, row);
-        for (int column = columns.first; column <= columns.last; column++) {
-            bucket_t *bucket = &buckets[wrap_line(&x, column)];
-            const vec2_t *positions = bucket_positions(bucket);
-            const uint32_t *occupants = bucket_occupants(bucket);
-            for (size_t slot = bucket->slot_count; slot-- > 0;) {
-                vec2_t offset = {shorter_way(x, positions[slot].x - centre.x),
-                                 shorter_way(y, positions[slot].y - centre.y)};
-                /* Written either way and kept by counting, since whether it is near cannot be predicted. */
-                if (count < room) {
-                    found[count] = (plane_neighbour_t){occupants[slot], offset};
-                }
-                count += (size_t)(vec2_dot(offset, offset) <= radius * radius) & (size_t)(occupants[slot] != except);
-            }
-        }
-    }
-    return count;
-}
-
-plane_neighbours_t plane_neighbours(const plane_t *self, size_t occupant, double radius, arena_t *arena)
-{
-    if (!plane_has(self, occupant)) {
-        return (plane_neighbours_t){0};
-    }
-    plane_neighbour_t usual[USUAL_NEIGHBOURS];
-    size_t count = plane_search(self, self->positions[occupant], radius, occupant, usual, USUAL_NEIGHBOURS);
-    plane_neighbour_t *found = ARENA_NEW(arena, plane_neighbour_t, count);
-    if (count <= USUAL_NEIGHBOURS) {
-        memcpy(found, usual, count * sizeof *found);
-    } else {
-        plane_search(self, self->positions[occupant], radius, occupant, found, count);
-    }
-    return (plane_neighbours_t){found, count};
-}
-
-/* It takes the corners of the search, and ignores the seam: a hint need not be complete. */
-void plane_prefetch(const plane_t *self, vec2_t centre, double radius)
-{
-    int left = nearest_line(&self->x, centre.x - radius), right = nearest_line(&self->x, centre.x + radius);
-    const bucket_t *low = row_of_buckets(self, nearest_line(&self->y, centre.y - radius));
-    const bucket_t *high = row_of_buckets(self, nearest_line(&self->y, centre.y + radius));
-    __builtin_prefetch(&low[left]);
-    __builtin_prefetch(&low[right]);
-    __builtin_prefetch(&high[left]);
-    __builtin_prefetch(&high[right]);
 }
 
 muster_saved_plane_t plane_save(const plane_t *self)

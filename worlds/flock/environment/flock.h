@@ -19,12 +19,13 @@ typedef struct flock {
     size_t count, agent_count;
     int32_t *walker_of; /* by agent; -1 for one of another role */
     vec2_t *bearings;   /* those of the state, as directions of length 1 */
+    size_t *order;      /* room for the walkers in a random order */
 
     /* The state's places are the plane's own positions. The plane itself is not saved, since once the walkers are
      * placed nothing depends on the order in which it finds them. */
     flock_state_t state;
     plane_t *plane;
-    arena_t arena;
+    void *lists; /* holds those of the state, `bearings` and `order` */
 } flock_t;
 
 /* NOBODY for an agent of another role. */

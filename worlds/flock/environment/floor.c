@@ -32,6 +32,9 @@ void floor_search(const flock_t *self, size_t walker, double reach, nearby_t *ne
         near->items = alloc_resize(NULL, near->count, sizeof *near->items);
         plane_search(self->plane, centre, radius, walker, near->items, near->count);
     }
+    for (size_t i = 0; i < near->count; i++) {
+        __builtin_prefetch(&self->state.radii.items[near->items[i].occupant]);
+    }
 }
 
 void nearby_release(nearby_t *self)

@@ -1,8 +1,5 @@
 #include "environment/flock.h"
 
-#include <muster/alloc.h>
-#include <stdlib.h>
-
 enum { MAX_TRIES = 16, MAX_PASSES = 2000 };
 
 double placement_footprint(const flock_settings_t *settings)
@@ -71,13 +68,11 @@ static bool separate_all(flock_t *self, const size_t *order)
 
 bool placement_scatter(flock_t *self, random_t *random)
 {
-    size_t *order = alloc_zeroed(self->count, sizeof *order);
+    size_t *order = self->order;
     random_order(random, order, self->count);
     for (size_t rank = 0; rank < self->count; rank++) {
         self->state.radii.items[order[rank]] = radius_of_rank(self, rank);
         place_at_random(self, order[rank], random);
     }
-    bool clear = separate_all(self, order);
-    free(order);
-    return clear;
+    return separate_all(self, order);
 }

@@ -102,7 +102,7 @@ bool flock_configure(flock_t *self, const world_setup_t *setup, problem_t *probl
 static void list_walkers(flock_t *self, const cast_t *cast)
 {
     self->agent_count = cast->count;
-    self->walker_of = ARENA_NEW(&self->arena, int32_t, cast->count);
+    self->walker_of = alloc_zeroed(cast->count, sizeof *self->walker_of);
     for (size_t i = 0; i < cast->count; i++) {
         self->walker_of[i] = is_walker(cast->actors[i].entry) ? (int32_t)self->count++ : -1;
     }
@@ -125,20 +125,34 @@ static bool lay_floor(flock_t *self, problem_t *problem)
     return true;
 }
 
-static void allocate_state(flock_t *self)
+static void *carve(char **block, size_t count, size_t size)
 {
-    arena_t *arena = &self->arena;
+    void *items = *block;
+    *block += count * size;
+    return items;
+}
+
+/* All the lists share one allocation, so that it is large enough for huge pages. The widest items come first. */
+static void allocate_lists(flock_t *self)
+{
     size_t count = self->count;
-    self->state = (flock_state_t){.places = {plane_save(self->plane).positions.items, count},
-                                  .radii = {ARENA_NEW(arena, double, count), count},
-                                  .bearings = {ARENA_NEW(arena, double, count), count},
-                                  .turns = {ARENA_NEW(arena, double, count), count},
-                                  .paces = {ARENA_NEW(arena, double, count), count},
-                                  .speeds = {ARENA_NEW(arena, double, count), count},
-                                  .blocked = {ARENA_NEW(arena, bool, count), count},
-                                  .standing = {ARENA_NEW(arena, int64_t, count), count},
-                                  .down = {ARENA_NEW(arena, bool, count), count}};
-    self->bearings = ARENA_NEW(arena, vec2_t, count);
+    size_t size = sizeof(vec2_t) + sizeof(size_t) + 5 * sizeof(double) + sizeof(int64_t) + 2 * sizeof(bool);
+    char *block = self->lists = alloc_zeroed(count, size);
+    alloc_prefer_huge_pages(block, count * size);
+    flock_state_t *state = &self->state;
+    self->bearings = carve(&block, count, sizeof(vec2_t));
+    self->order = carve(&block, count, sizeof(size_t));
+    state->radii.items = carve(&block, count, sizeof(double));
+    state->bearings.items = carve(&block, count, sizeof(double));
+    state->turns.items = carve(&block, count, sizeof(double));
+    state->paces.items = carve(&block, count, sizeof(double));
+    state->speeds.items = carve(&block, count, sizeof(double));
+    state->standing.items = carve(&block, count, sizeof(int64_t));
+    state->blocked.items = carve(&block, count, sizeof(bool));
+    state->down.items = carve(&block, count, sizeof(bool));
+    state->places.items = plane_save(self->plane).positions.items;
+    state->places.count = state->radii.count = state->bearings.count = state->turns.count = state->paces.count = count;
+    state->speeds.count = state->standing.count = state->blocked.count = state->down.count = count;
 }
 
 /* Counts that the scenario spells out may ask for more than `utilisation` does. */
@@ -156,7 +170,7 @@ static bool populate(flock_t *self, const world_setup_t *setup, random_t *random
     if (!check_room(self, setup, problem) || !lay_floor(self, problem)) {
         return false;
     }
-    allocate_state(self);
+    allocate_lists(self);
     if (setup->resumes) {
         return true;
     }
@@ -185,6 +199,7 @@ flock_t *flock_create(const world_setup_t *setup, random_t *random, problem_t *p
 void flock_destroy(flock_t *self)
 {
     plane_destroy(&self->plane);
-    arena_release(&self->arena);
+    free(self->walker_of);
+    free(self->lists);
     free(self);
 }

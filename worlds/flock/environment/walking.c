@@ -1,8 +1,5 @@
 #include "environment/flock.h"
 
-#include <muster/alloc.h>
-#include <stdlib.h>
-
 /* A walker that makes no more than this share of a full step is standing. */
 static const double least_step = 0.01;
 
@@ -66,7 +63,7 @@ static void prefetch_steps(const flock_t *self, const size_t *coming, const int6
 
 static tally_t take_steps(flock_t *self, random_t *random)
 {
-    size_t *order = alloc_resize(NULL, self->count, sizeof *order);
+    size_t *order = self->order;
     random_order(random, order, self->count);
     const int64_t *slots = plane_save(self->plane).slots.items;
     tally_t tally = {0};
@@ -76,7 +73,6 @@ static tally_t take_steps(flock_t *self, random_t *random)
         }
         take_step(self, order[i], &tally);
     }
-    free(order);
     return tally;
 }
 
