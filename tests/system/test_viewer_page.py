@@ -30,3 +30,7 @@ def test_the_page_draws_any_world_from_its_description(muster):
 
 def test_the_page_charts_steers_and_draws_crowds_for_any_world(muster):
     drive_page(muster, SCRIPTS / "flat.test.js", record(muster, 1))
+
+
+def test_the_page_draws_spaces_whose_bodies_come_and_go(muster):
+    drive_page(muster, SCRIPTS / "spaces.test.js", record(muster, 1))

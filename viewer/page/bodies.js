@@ -80,7 +80,8 @@ export class Bodies {
      */
     #newBody(entity, place, turn) {
         const look = entity.look ?? this.#looks.get(entity.kind) ?? this.#plain;
-        const colour = look.colour === undefined ? this.#colours.ofBody(entity.team, entity.kind) : cssColour(look.colour);
+        const { team, kind } = entity;
+        const colour = look.colour === undefined ? this.#colours.ofBody(team, kind) : cssColour(look.colour);
         const position = this.#axes.toView(place);
         return { entity, look, colour, position, top: position.clone().setY(position.y + rise(look)), turn };
     }

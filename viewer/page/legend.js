@@ -15,7 +15,7 @@ const MOST_GROUPS = 12;
 function groupsOf(bodies) {
     /** @type {Map<string, {paint: string, count: number}>} */
     const groups = new Map();
-    for (const { entity, colour } of bodies.filter(({ entity }) => !entity.fixture)) {
+    for (const { entity, colour } of bodies.filter((body) => !body.entity.fixture)) {
         const label = entity.team ? `${entity.team} ${entity.kind}` : entity.kind;
         const group = groups.get(label) ?? { paint: colour, count: 0 };
         groups.set(label, group);
@@ -44,6 +44,10 @@ function rampOf({ name, raster }) {
 export class Legend {
     #shown = "";
 
+    constructor() {
+        byId("key").hidden = false;
+    }
+
     /**
      * @param {Body[]} bodies
      * @param {Entity[]} backdrops
@@ -56,11 +60,11 @@ export class Legend {
         }
         this.#shown = text;
         const items = rows.map(({ label, paint, note, isRamp }) => {
-            const item = make("li", isRamp ? "ramp" : "", make("i"), make("span", "", label), make("span", "hint", note));
+            const parts = [make("i"), make("span", "", label), make("span", "hint", note)];
+            const item = make("li", isRamp ? "ramp" : "", ...parts);
             item.style.setProperty("--colour", paint);
             return item;
         });
         byId("key").replaceChildren(...items);
-        byId("key").hidden = rows.length === 0;
     }
 }
