@@ -1,4 +1,5 @@
-# Builds each folder of worlds/ as the separate project that it is. Its find_package(Muster) finds this build.
+# Builds each folder of worlds/ and examples/ as the separate project that it is. Its find_package(Muster) finds this
+# build.
 add_library(Muster::headers ALIAS headers)
 add_library(Muster::agent ALIAS libmuster)
 add_executable(Muster::muster ALIAS muster)
@@ -11,13 +12,14 @@ file(GLOB plugins ${PROJECT_BINARY_DIR}/libexec/muster/*/world.so)
 foreach(plugin IN LISTS plugins)
   get_filename_component(folder ${plugin} DIRECTORY)
   get_filename_component(name ${folder} NAME)
-  if(NOT name STREQUAL empty AND NOT EXISTS ${PROJECT_SOURCE_DIR}/worlds/${name}/CMakeLists.txt)
+  if(NOT name STREQUAL empty AND NOT EXISTS ${PROJECT_SOURCE_DIR}/worlds/${name}/CMakeLists.txt
+     AND NOT EXISTS ${PROJECT_SOURCE_DIR}/examples/${name}/CMakeLists.txt)
     file(REMOVE_RECURSE ${folder})
   endif()
 endforeach()
 execute_process(COMMAND find ${PROJECT_BINARY_DIR}/share -xtype l -delete)
 
-file(GLOB worlds CONFIGURE_DEPENDS worlds/*/CMakeLists.txt)
+file(GLOB worlds CONFIGURE_DEPENDS worlds/*/CMakeLists.txt examples/*/CMakeLists.txt)
 foreach(list IN LISTS worlds ITEMS environment/empty/CMakeLists.txt)
   get_filename_component(folder ${list} DIRECTORY)
   add_subdirectory(${folder})

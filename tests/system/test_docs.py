@@ -10,6 +10,7 @@ from harness import BUILD, KNOWN_WORLDS, MUSTER, ROOT, WORLDS, needs_worlds_in
 pytestmark = pytest.mark.unsanitized
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), *sorted(WORLDS.glob("*/*.md"))]
+PAGES += sorted(ROOT.glob("examples/*/*.md"))
 
 
 def blocks(page, language):

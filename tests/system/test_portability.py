@@ -33,7 +33,7 @@ def test_no_program_of_a_run_imports_an_inexact_function_of_the_c_library():
 
 def test_no_world_or_role_calls_fmin_or_fmax():
     """The platform may, for its timeouts."""
-    patterns = ("toolkit/**/*.[ch]", "worlds/**/*.[ch]", "launch/templates/*/*.[ch]")
+    patterns = ("toolkit/**/*.[ch]", "worlds/**/*.[ch]", "examples/**/*.[ch]", "launch/templates/*/*.[ch]")
     sources = [
         path for pattern in patterns for path in ROOT.glob(pattern) if "tests" not in path.relative_to(ROOT).parts
     ]
