@@ -141,7 +141,7 @@ static drawing_layer_t with_defaults(drawing_layer_t layer, const double *values
 static uint8_t shade_of(const drawing_layer_t *layer, double value)
 {
     double share = (value - layer->min) / (layer->max - layer->min);
-    return share > 0 ? (uint8_t)(255 * maths_min(share, 1) + 0.5) : 0;
+    return share > 0 ? (uint8_t)lround(255 * maths_min(share, 1)) : 0;
 }
 
 static raster_t make_raster(arena_t *arena, grid_options_t grid, drawing_layer_t layer, const double *values)

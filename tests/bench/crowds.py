@@ -24,7 +24,10 @@ def run_flocks(walkers: int, seconds: float, earlier: Path | None) -> Figures:
     """Turns a second. All go through the same ticks."""
     words = flock(walkers, walkers // 2)
     with contextlib.ExitStack() as stack:
-        runs = {"loaded": stack.enter_context(deploy(*words, "--in-process")), "two": stack.enter_context(deploy(*words))}
+        runs = {
+            "loaded": stack.enter_context(deploy(*words, "--in-process")),
+            "two": stack.enter_context(deploy(*words)),
+        }
         if earlier:
             runs["earlier"] = stack.enter_context(deploy(*words, muster=earlier))
         every = list(runs.values())

@@ -40,7 +40,7 @@ START_TEST(agents_that_share_a_cell_are_drawn_side_by_side_in_their_roles_colour
     ck_assert(find(scene, "occupant 3")->position.x == 3);
     scenery_t scenery = drawing_scenery(drawing, &arena);
     ck_assert(scenery.flat && scenery.looks.items[0].size.x == 0.8 && scenery.meshes.items[0].points.items[2].x == 3.5);
-    ck_assert_uint_eq(scenery.meshes.items[1].lines.count, 2 * (5 + 4));
+    ck_assert_uint_eq(scenery.meshes.items[1].lines.count / 2, 5 + 4);
     grid_destroy(&grid);
     arena_release(&arena);
 }

@@ -48,7 +48,19 @@ def test_every_measure_gives_a_figure_for_every_contender(muster):
     path = f"{muster.env['PATH']}:/usr/sbin"
     if not (BUILD / "tests/bench/peer_nats").exists() or not shutil.which("nats-server", path=path):
         pytest.skip("NATS is absent; tests/bench/run.sh installs it")
-    words = ("--small", "--laps", 1, "--seconds", 0.02, "--cores", "one", "--baseline", "none", "--json", "results.json")
+    words = (
+        "--small",
+        "--laps",
+        1,
+        "--seconds",
+        0.02,
+        "--cores",
+        "one",
+        "--baseline",
+        "none",
+        "--json",
+        "results.json",
+    )
     script = ROOT / "tests/bench/speed.py"
     done = muster.spawn([sys.executable, "-B", script, *words], env={**muster.env, "PATH": path}).finish()
     results = json.loads((muster.folder / "results.json").read_text())["results"]["one"]

@@ -139,7 +139,9 @@ def test_a_loop_hangs_neither_stop_nor_ctrl_c(muster):
     words = ["run", "colony", *vice("loop"), "--fast", "--in-process", "--json", "--name"]
     runs = {name: muster.start(*words, name) for name in ("stopped", "interrupted")}
     for name in runs:
-        until(lambda name=name: "looping" in muster("logs", "environment", "--name", name, status=None).stdout, "a loop")
+        until(
+            lambda name=name: "looping" in muster("logs", "environment", "--name", name, status=None).stdout, "a loop"
+        )
     runs["interrupted"].process.send_signal(signal.SIGINT)
     assert muster.json("stop", "--name", "stopped")["ticks"] == 3
     runs["interrupted"].process.wait()

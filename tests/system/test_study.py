@@ -161,7 +161,9 @@ def test_in_process_gives_the_same_table_and_keeps_the_stored_runs(muster):
 def test_an_edited_module_is_refused(muster):
     for name in "runner", "runner.so":
         shutil.copy(BUILD / "libexec/muster/testbed" / name, muster.folder)
-    study = write_study(muster, in_process=True, set={**FIXED, "agents.runner.command": [str(muster.folder / "runner")]})
+    study = write_study(
+        muster, in_process=True, set={**FIXED, "agents.runner.command": [str(muster.folder / "runner")]}
+    )
     muster("study", study, "--out", "out")
     with (muster.folder / "runner.so").open("ab") as module:
         module.write(b"edited")

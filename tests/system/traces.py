@@ -89,7 +89,13 @@ def with_altered_record(data, tick, alter):
             raw = msgpack.packb(content)
             room = ctypes.create_string_buffer(2 * len(raw) + 100)
             size = zstd.ZSTD_compress(room, ctypes.c_size_t(len(room)), raw, ctypes.c_size_t(len(raw)), 1)
-            header = data[block.start : block.start + 4] + struct.pack("<I", size) + data[block.start + 8 : block.start + 32]
+            header = (
+                data[block.start : block.start + 4] + struct.pack("<I", size) + data[block.start + 8 : block.start + 32]
+            )
             seed = ctypes.c_uint64(xxhash.XXH3_64bits(header, ctypes.c_size_t(len(header))))
-            copy += header + struct.pack("<Q", xxhash.XXH3_64bits_withSeed(room, ctypes.c_size_t(size), seed)) + room.raw[:size]
+            copy += (
+                header
+                + struct.pack("<Q", xxhash.XXH3_64bits_withSeed(room, ctypes.c_size_t(size), seed))
+                + room.raw[:size]
+            )
     return copy

@@ -63,7 +63,7 @@ START_TEST(a_neighbourhood_has_each_cell_and_occupant_within_its_distance_once)
 {
     random_t random = {.key = 1};
     for (int trial = 0; trial < 400; trial++) {
-        grid_options_t options = {1 + random_below(&random, 8), 1 + random_below(&random, 8), .is_torus = trial % 2};
+        grid_options_t options = {1 + trial / 2 % 8, 1 + trial / 16 % 8, .is_torus = trial % 2};
         grid_t *grid = grid_new(options, &problem);
         stir(grid, &random, 200);
         occupants_t all = grid_everyone(grid, &arena);

@@ -22,11 +22,11 @@ static void assert_is_star(const network_t *star)
 {
     ck_assert_uint_eq(network_edge_count(star), 3);
     ck_assert_uint_eq(network_links(star, 0).count, 3);
-    ck_assert_mem_eq(network_links(star, 0).items, ((network_node_t[]){3, 1, 2}), 3 * sizeof(network_node_t));
+    ck_assert(memcmp(network_links(star, 0).items, (network_node_t[]){3, 1, 2}, 3 * sizeof(network_node_t)) == 0);
     ck_assert(network_is_linked(star, 2, 0) && !network_is_linked(star, 1, 2) && !network_is_linked(star, 0, 4));
     occupants_t near = network_neighbours(star, 10, &arena);
     ck_assert_uint_eq(near.count, 4);
-    ck_assert_mem_eq(near.items, ((size_t[]){5, 13, 11, 12}), 4 * sizeof(size_t));
+    ck_assert(memcmp(near.items, (size_t[]){5, 13, 11, 12}, 4 * sizeof(size_t)) == 0);
     ck_assert_uint_eq(network_occupants(star, 0, &arena).items[1], 10);
     ck_assert(network_everyone(star, &arena).count == 5 && network_node_of(star, 12) == 2 && !network_has(star, 6));
     network_node_t empty = -1;

@@ -57,7 +57,10 @@ def test_rerun_of_a_released_result_compares_its_metrics_and_not_its_digest(must
     done = muster(*words)
     assert "the stored digest has an older definition" in done.stderr
     again = json.loads(done.stdout)
-    assert (again["stored_digest"], again["metrics"]["effective_speed"]) == (None, float(released[0]["effective_speed"]))
+    assert (again["stored_digest"], again["metrics"]["effective_speed"]) == (
+        None,
+        float(released[0]["effective_speed"]),
+    )
     result = muster.folder / "results/runs/1.json"
     result.write_text(result.read_text().replace('"walkers": 2', '"walkers": 3'))
     assert "metrics.walkers is 3 as stored and 2 now" in muster(*words, status=1).stderr
