@@ -72,7 +72,8 @@ static void deploy_for_replay(arena_t *arena, const world_t *world, value_t *sce
     for (size_t i = 0; i < agents->count; i++) {
         const value_t *entry = value_at(agents, i);
         bool has_program = value_get(entry, "command") || role_find(world->roles, value_get(entry, "role")->text);
-        bool runs_here = has_program && value_get(entry, "deterministic")->boolean;
+        bool may_spawn = world->stage.removed && value_get(entry, "count"); /* which an external entry cannot */
+        bool runs_here = has_program && (value_get(entry, "deterministic")->boolean || may_spawn);
         override_apply(arena, scenario, arena_format(arena, "agents.%s.external", value_key_at(agents, i)),
                        value_bool(!runs_here), &(problem_t){{0}});
     }

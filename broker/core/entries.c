@@ -13,17 +13,6 @@ static int64_t per_process(const agent_entry_t *entry)
     return count >= 1 && count <= CAST_MAX_AGENTS && count == floor(count) ? (int64_t)count : 0;
 }
 
-bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last)
-{
-    int64_t size = per_process(self->entry);
-    if (size <= 1 || !self->entry->has_count) {
-        return false;
-    }
-    *first = (self->number - 1) / size * size + 1;
-    *last = *first + size - 1 < self->entry->count ? *first + size - 1 : self->entry->count;
-    return true;
-}
-
 size_t entry_agent_count(const agent_entry_t *entry)
 {
     return entry->has_count ? (size_t)entry->count : 1;

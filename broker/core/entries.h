@@ -17,6 +17,3 @@ size_t entry_agents_per_process(const agent_entry_t *entry);
 
 /* The name of the agent at `place` among an entry's, counted from 0. */
 const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place);
-
-/* The numbers of the agents that share a process with this one, itself included. False if it runs alone. */
-bool roster_process_range(const actor_t *self, int64_t *first, int64_t *last);

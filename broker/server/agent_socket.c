@@ -40,11 +40,11 @@ static session_t *find_session(agent_socket_t *self, const wire_hello_t *hello, 
         problem_write(problem, "this key may not take the name \"%s\"", hello->name);
         return NULL;
     }
-    size_t index = 0;
-    if (!roster_find(&self->broker->plan->roster, hello->name, &index, problem)) {
+    size_t index = cast_index(&self->broker->plan->roster, hello->name);
+    const server_agent_t *agent = sessions_agent(self->sessions, index); /* a removed one has it until the tick ends */
+    if (!agent && !roster_find(&self->broker->plan->roster, hello->name, &index, problem)) {
         return NULL;
     }
-    const server_agent_t *agent = sessions_agent(self->sessions, index);
     bool is_twin = agent && agent->twin && strcmp(agent->twin->session->token.text, hello->token) == 0;
     return is_twin ? agent->twin->session : sessions_own(self->sessions, index);
 }

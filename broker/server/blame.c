@@ -25,7 +25,7 @@ static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
         dispatch_settle(self->dispatch, agent);
     } else if (never_joined(self, agent->session)) {
         run_fail(self->run, "%s failed before it joined", agent->session->process);
-    } else {
+    } else if (!self->broker->plan->roster.actors[agent->index].is_removed) {
         /* The fault comes first, so that no crash can leave the agent down without it. */
         broker_fault(self->broker, FAULT_KIND_AGENT_DOWN, name, "%s was marked down: it %s", name, failure);
         if (run_is_recovering(self->run) || !changes_submit(self->changes, entry, &problem)) {

@@ -2,11 +2,11 @@
 
 #include "broker/core/events.h"
 #include "broker/core/snapshot.h"
+#include "common/alloc.h"
 #include "common/value_order.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 
-#include <muster/alloc.h>
 #include <muster/bind.h>
 #include <stdlib.h>
 
@@ -193,6 +193,8 @@ static bool advance(control_t *self, waiter_t *waiter)
     }
     if (!waiter->applied && !receipts_find(self->receipts, request->id)) {
         if (changes && !event_check(self->broker->plan, &waiter->arena, &request->event, &problem)) {
+            /* If it comes again, the agent that it names may have been born. */
+            receipts_add(self->receipts, request->id)->error = alloc_string(problem.text);
             return decline(self, waiter, problem.text, true);
         }
         if (changes && event_needs_rest(&request->event) && self->broker->phase != BROKER_RESTING) {

@@ -2,10 +2,11 @@
 
 import os
 import resource
+import subprocess
 import sys
 
 import pytest
-from harness import BUILD, until, wait_for_exit
+from harness import BUILD, MUSTER, until, wait_for_exit
 
 PLUGINS = BUILD.resolve() / "libexec/muster/colony"
 SHARED = ["--set", "agents.lone.per_process=all", "--set", "agents.red.per_process=all"]
@@ -70,9 +71,15 @@ def test_births_outlast_kills_and_snapshots(muster, mode):
 
 
 def test_births_outlast_chaos(muster):
-    summary = run(muster, "--chaos", 40, ticks=120)
-    assert summary["unplanned_restarts"] > 0
-    assert summary["digest"] == run(muster, "--in-process", ticks=120)["digest"]
+    running = muster.start("run", "colony", "--fast", "--chaos", 20, "--json")
+    until(lambda: running.stderr.count("was killed") >= 8, "eight kills")
+    summary = muster.json("stop")
+    assert summary["digest"] == run(muster, "--in-process", ticks=summary["ticks"])["digest"]
+
+
+def test_the_recorded_answers_of_newborns_replay(muster):
+    recorded = run(muster, "--set", "agents.lone.deterministic=false", "--record", "run.trace", "--in-process", ticks=6)
+    assert muster.json("replay", "run.trace", "--in-process")["digest"] == recorded["digest"]
 
 
 def test_python_agents_are_born_into_the_places_of_removed_ones(muster):
@@ -166,3 +173,14 @@ def test_runaway_breeding_ends_before_the_descriptors_do(muster):
 
     failed = muster(*BREEDING, "--set", "settings.litter=20", status=1, preexec_fn=limit)
     assert "too few file descriptors" in failed.stderr
+
+
+def test_runaway_breeding_ends_when_the_memory_runs_short(muster):
+    """The run is shown a /proc/meminfo of the test's own."""
+    meminfo = muster.write("meminfo", "MemTotal: 1048576 kB\nMemAvailable: 10240 kB\n")
+    short = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount --bind "$0" /proc/meminfo && exec "$@"', meminfo]
+    if subprocess.run([*short, "true"], capture_output=True).returncode != 0:
+        pytest.skip("this user may not make namespaces")
+    words = [*short, MUSTER, "run", "colony", "--in-process"]
+    muster.spawn([*words, "--ticks", 3, "--set", "settings.divide_at=0"]).finish()
+    assert "only 10 of 1024 MiB of memory are left" in muster.spawn(words).finish(1).stderr

@@ -6,7 +6,7 @@ import shutil
 import signal
 
 import pytest
-from harness import BUILD, until
+from harness import BUILD, shipped, until
 
 COLONY = BUILD.resolve() / "libexec/muster/colony"
 STILL = ["--set", "settings.divide_at=0", "--set", "settings.lifespan=0"]
@@ -200,3 +200,15 @@ def test_the_lists_of_a_large_run_are_bounded(muster):
     rows = muster.json("ps")
     assert (len(rows), rows[0]["unlisted"]) == (10001, 2004)
     assert muster("ps").stdout.endswith("and 2004 more\n")
+
+
+@pytest.mark.parametrize("scenario", shipped("scenarios/*.yaml"))
+def test_a_shipped_scenario_has_one_digest_in_every_mode(muster, scenario):
+    entries = muster.json("check", scenario)["agents"]
+    words = [scenario, *(f"--set=agents.{name}.per_process=all" for name in entries)]
+    loaded = muster("run", *words, "--fast", "--ticks", 8, "--in-process", "--threads", 1, "--json")
+    assert "running in processes" not in loaded.stderr
+    threaded = ["--in-process", "--threads", 2, "--check-invariants"]
+    mixed = [*threaded, "--set", f"agents.{next(iter(entries))}.deadline=600"]
+    for mode in (threaded, mixed, []):
+        assert digest(muster, *words, *mode) == json.loads(loaded.stdout)["digest"]

@@ -2,7 +2,7 @@ muster_unit_test(journal broker_server)
 
 platform_concepts(chatter_concepts fake/chatter.yaml USES agenda_concepts)
 add_library(fake_deployment STATIC fake/chatter.c fake/client.c fake/deployment.c fake/disk.c fake/environment.c
-            fake/network.c fake/process.c fake/supervisor.c fake/timeline.c)
+            fake/loader.c fake/network.c fake/process.c fake/supervisor.c fake/timeline.c)
 target_link_libraries(fake_deployment PUBLIC broker_server engine agent_runtime chatter_concepts)
 target_link_options(fake_deployment INTERFACE LINKER:--wrap=write,--wrap=rename,--wrap=ftruncate) # see fake/disk.h
 

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { HOARD_BYTES = 8 << 20 };
-
 static int64_t turns_counted;
 
 static void mix(muster_turn_t *turn, int64_t number)
@@ -21,8 +19,7 @@ static void mix(muster_turn_t *turn, int64_t number)
 static void *configure(const muster_config_t *config, problem_t *problem)
 {
     (void)problem;
-    size_t size = ((const cell_settings_t *)config->own_settings)->vice == VICE_HOARD ? HOARD_BYTES : sizeof(int64_t);
-    int64_t *cache = memset(malloc(size), 1, size);
+    int64_t *cache = malloc(sizeof *cache);
     *cache = (int64_t)config->teammate_count;
     for (const char *letter = config->name; *letter; letter++) {
         *cache = (*cache * 31 + *letter) % 1000000007;

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 typedef struct {
-    int64_t stride;
+    const chatter_settings_t *settings;
+    const cast_t *cast;
     ledger_t ledger;
 } chatter_t;
 
@@ -22,7 +23,8 @@ static bool configure(void *world, const world_setup_t *setup, problem_t *proble
     if (settings->stride == 13) {
         return world_reject(setup, "settings.stride", problem, "13 is unlucky");
     }
-    ((chatter_t *)world)->stride = settings->stride;
+    ((chatter_t *)world)->settings = settings;
+    ((chatter_t *)world)->cast = setup->cast;
     return true;
 }
 
@@ -39,8 +41,9 @@ static void *create(const world_setup_t *setup, random_t *random, problem_t *pro
 
 static bool admit(void *world, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
 {
-    (void)setup, (void)random, (void)problem;
+    (void)random, (void)problem;
     mix(&((chatter_t *)world)->ledger.sum, (int64_t)first);
+    ((chatter_t *)world)->settings = setup->settings;
     return true;
 }
 
@@ -51,10 +54,34 @@ static bool load(void *world, const void *state, problem_t *problem)
     return true;
 }
 
+/* Now and then it spawns an agent, or removes one that it has spawned. */
+static void breed(chatter_t *self, world_call_t *call, uint64_t odds)
+{
+    enum { MOST_SPAWNED = 4 };
+    if (self->settings->breeds.count == 0 || random_below(&call->random, odds) != 0) {
+        return;
+    }
+    size_t spawned[MOST_SPAWNED];
+    size_t count = 0;
+    for (size_t i = 0; i < self->cast->count; i++) {
+        if (actor_is_spawned(&self->cast->actors[i]) && !self->cast->actors[i].is_removed) {
+            spawned[count++] = i;
+        }
+    }
+    size_t choice = random_below(&call->random, MOST_SPAWNED);
+    if (choice < count) {
+        world_remove(call, spawned[choice]);
+    } else {
+        world_spawn(call, self->settings->breeds.items[choice % self->settings->breeds.count]);
+    }
+    disk_pass(CRASH_IN_WORLD);
+}
+
 static bool handle(void *world, world_call_t *call, size_t sender, const message_t *message)
 {
-    (void)call, (void)sender;
+    (void)sender;
     disk_pass(CRASH_IN_WORLD);
+    breed(world, call, 2);
     const remark_t *remark = as_remark(message);
     mix(&((chatter_t *)world)->ledger.sum, remark ? remark->number : 0);
     return remark != NULL;
@@ -62,9 +89,15 @@ static bool handle(void *world, world_call_t *call, size_t sender, const message
 
 static void presence(void *world, world_call_t *call, size_t agent, bool up)
 {
-    (void)call;
     disk_pass(CRASH_IN_WORLD);
     mix(&((chatter_t *)world)->ledger.sum, 2 * (int64_t)agent + up);
+    breed(world, call, 2);
+}
+
+static void removed(void *world, world_call_t *call, size_t agent)
+{
+    (void)call;
+    mix(&((chatter_t *)world)->ledger.sum, (int64_t)agent);
 }
 
 /* It counts the change, so a `set` that is applied twice shows although it sets the same value. */
@@ -72,8 +105,8 @@ static void revised(void *world, world_call_t *call)
 {
     chatter_t *self = world;
     disk_pass(CRASH_IN_WORLD);
-    mix(&self->ledger.sum, self->stride);
-    if (self->stride % 2 == 0) {
+    mix(&self->ledger.sum, self->settings->stride);
+    if (self->settings->stride % 2 == 0) {
         world_send(call, MUSTER_INFORM, "all", ledger_content(&self->ledger));
     }
 }
@@ -94,7 +127,8 @@ static void step(void *world, world_call_t *call)
 {
     chatter_t *self = world;
     disk_pass(CRASH_IN_WORLD);
-    mix(&self->ledger.sum, self->stride + (int64_t)random_below(&call->random, 1000));
+    mix(&self->ledger.sum, self->settings->stride + (int64_t)random_below(&call->random, 1000));
+    breed(self, call, 1);
 }
 
 static scene_t scene(void *world, arena_t *scratch)
@@ -123,15 +157,27 @@ static const world_t chatter_world = {
               .step = step,
               .save = save,
               .scene = scene,
-              .metrics = save},
+              .metrics = save,
+              .removed = removed},
 };
+
+/* The copy lies in `arena`. */
+static const world_t *world_for(arena_t *arena, const value_t *scenario)
+{
+    world_t *world = ARENA_NEW(arena, world_t, 1);
+    *world = chatter_world;
+    const value_t *settings = value_get(scenario, "settings");
+    const value_t *one_at_a_time = settings ? value_get(settings, "one_at_a_time") : NULL;
+    world->stage.activation = one_at_a_time && one_at_a_time->boolean ? ACTIVATION_RANDOM : ACTIVATION_SIMULTANEOUS;
+    return world;
+}
 
 muster_engine_t *chatter_open(arena_t *arena, const char *scenario)
 {
     value_t *written = ARENA_NEW(arena, value_t, 1);
     *written = parse_yaml(arena, arena_format(arena, "version: 1\nworld: chatter\n%s", scenario));
     problem_t problem;
-    muster_engine_t *engine = engine_new(&chatter_world, written, "/", &problem);
+    muster_engine_t *engine = engine_new(world_for(arena, written), written, "/", &problem);
     require(engine, problem.text);
     return engine;
 }
@@ -139,7 +185,7 @@ muster_engine_t *chatter_open(arena_t *arena, const char *scenario)
 muster_engine_t *chatter_resume(arena_t *arena, bytes_t saved, const saved_snapshot_t **snapshot, problem_t *problem)
 {
     *snapshot = snapshot_read(arena, saved, NULL, problem);
-    return *snapshot ? engine_resume(&chatter_world, *snapshot, problem) : NULL;
+    return *snapshot ? engine_resume(world_for(arena, &(*snapshot)->scenario), *snapshot, problem) : NULL;
 }
 
 static void start(muster_turn_t *turn)

@@ -5,6 +5,8 @@ concepts:
   chatter-settings:
     fields:
       stride: {type: int, min: 0, max: 1000, default: 1, live: true}
+      breeds: {type: list, of: name, default: [], doc: The entries whose agents the world spawns and removes.}
+      one_at_a_time: {type: bool, default: false, doc: Random activation.}
 
   ledger:
     doc: The world's state, its metrics and its percept.

@@ -80,6 +80,7 @@ static void start(environment_t *self, const link_setup_t *setup)
                        .pid = 1,
                        .descriptor_limit = 1024,
                        .history_length = HISTORY_LENGTH};
+    driver.loader = setup->in_process ? fake_loader_open(&self->loader, self->engine, network_of(self)->time) : NULL;
     self->server = server_new(self->engine->broker, snapshot->has_server ? &snapshot->server : NULL, setup, &driver);
     network_of(self)->is_listening = true;
     server_start(self->server, NULL);

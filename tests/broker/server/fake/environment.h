@@ -4,6 +4,7 @@
 #include "broker/server/server.h"
 #include "chatter.h"
 #include "disk.h"
+#include "loader.h"
 #include "supervisor.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     int64_t crashes_at[CRASH_SITE_COUNT];
     int64_t crashes_in_recovery;
     buffer_t last_snapshot; /* of a run that has ended between two ticks */
+    fake_loader_t loader;   /* used if the setup says `in_process` */
 } environment_t;
 
 /* NULL while there is no process. */

@@ -114,7 +114,12 @@ static void start_child(supervisor_t *self, const link_start_t *order)
 static void stop_child(supervisor_t *self, const link_stop_t *order)
 {
     child_t *child = find_child(self, order->process);
-    if (child && child->process) {
+    if (child && order->is_final) {
+        self->last_report = child->state;
+        process_destroy(&child->process);
+        *child = self->children[--self->child_count];
+        self->dismissed_count++;
+    } else if (child && child->process) {
         child->state.stopped = true;
         process_end(child->process, SIGKILL, 0);
     }

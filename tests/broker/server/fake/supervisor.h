@@ -26,6 +26,7 @@ typedef struct {
 
     child_t children[SUPERVISOR_MAX_CHILDREN];
     size_t child_count;
+    int64_t dismissed_count; /* of the children that it was told to forget */
     int64_t last_pid;
 
     buffer_t notices;    /* a line for each; one that asks for a process's log ends in "[log of NAME]" */

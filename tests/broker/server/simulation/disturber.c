@@ -215,7 +215,9 @@ disturber_t disturber_new(deployment_t *deployment, tally_t *tally)
 static void disturb(disturber_t *self, size_t kind)
 {
     const supervisor_t *supervisor = &self->deployment->supervisor;
-    process_t *process = supervisor->children[random_below(dice(self), supervisor->child_count)].process;
+    process_t *process = supervisor->child_count
+                             ? supervisor->children[random_below(dice(self), supervisor->child_count)].process
+                             : NULL;
     bool is_alive = process && !process->has_ended;
     if (kinds[kind].of_process ? is_alive && kinds[kind].of_process(self, process) : kinds[kind].of_others(self)) {
         timeline_log(&self->deployment->time, "*** %s %s", kinds[kind].name,
@@ -254,6 +256,9 @@ void disturber_finish(const disturber_t *self)
     of[TALLY_CRASHES_IN_WORLD] += environment->crashes_at[CRASH_IN_WORLD];
     of[TALLY_CRASHES_IN_FILE] += environment->crashes_at[CRASH_IN_FILE];
     of[TALLY_CRASHES_IN_RECOVERY] += environment->crashes_in_recovery;
+    of[TALLY_DISMISSALS] += deployment->supervisor.dismissed_count;
+    of[TALLY_LOADED_ROUNDS] += environment->loader.rounds_played;
+    of[TALLY_UNLOADED_ENTRIES] += __builtin_popcountll(environment->loader.unloaded);
     of[TALLY_TORN_ENTRIES] += deployment->disk.torn_entries;
     for (size_t i = 0; i < DEPLOYMENT_CLIENT_COUNT; i++) {
         of[TALLY_LOST_REPLIES] += deployment->clients[i].lost_replies;

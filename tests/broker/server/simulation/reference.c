@@ -29,6 +29,11 @@ static void count_reply(void *context, envelope_t *envelope, const value_t *note
     }
 }
 
+static void dismiss_agent(void *context, size_t index)
+{
+    runtime_destroy(&((player_t *)context)->agents[index]);
+}
+
 static void dismiss_agents(player_t *self)
 {
     for (size_t i = 0; i < MAX_AGENTS; i++) {
@@ -101,7 +106,7 @@ static void note_rest(const reference_t *self, const broker_t *broker)
 bool reference_run(const reference_t *self, broker_t *broker, problem_t *problem)
 {
     player_t player = {broker};
-    broker->observer = (observer_t){.message = count_reply, .context = &player};
+    broker->observer = (observer_t){.message = count_reply, .removed = dismiss_agent, .context = &player};
     change_t *next = self->changes;
     const change_t *end = self->changes + self->change_count;
     for (;;) {

@@ -23,15 +23,23 @@ static int draw(timeline_t *time, uint64_t bound)
 static const char *draw_scenario(timeline_t *time, arena_t *arena, int64_t seed)
 {
     static const char *const sharing[] = {"1", "2", "all"};
-    static const char *const events[] = {"kill: bob", "restart: bob", "restart: crowd-2, fresh: true",
-                                         "set: {settings.stride: 2}", "add: {late: {role: talker, team: red}}"};
+    static const char *const events[] = {"kill: bob",
+                                         "restart: bob",
+                                         "restart: crowd-2, fresh: true",
+                                         "remove: crowd-1",
+                                         "set: {settings.stride: 2}",
+                                         "add: {late: {role: talker, team: red}}"};
     buffer_t text = {0};
     buffer_format(&text, "seed: %" PRId64 "\n", seed);
     buffer_add(&text, pick(time, 0.3, "radio: {loss: 0.1, delay_ticks: 1, jitter_ticks: 2}\n"));
     buffer_add(&text, pick(time, 0.2, "limits: {rounds: 2}\n"));
+    buffer_format(&text, "settings: {breeds: [%s], ", pick(time, 0.4, "crowd, brood"));
+    buffer_format(&text, "%s}\n", pick(time, 0.2, "one_at_a_time: true"));
     buffer_add(&text, "agents:\n  ann: {role: talker, team: red, settings: {chatty: true}}\n");
     buffer_format(&text, "  bob: {role: talker, team: red, settings: {period: 4}%s}\n",
                   pick(time, 0.3, ", deterministic: false"));
+    buffer_format(&text, "  brood: {role: talker, count: 0, per_process: %s, settings: {chatty: true}}\n",
+                  sharing[draw(time, 3)]);
     buffer_format(&text, "  crowd: {role: talker, team: red, count: 3, per_process: %s, ", sharing[draw(time, 3)]);
     buffer_format(&text, "settings: {chatty: true, period: 3}%s}\nevents: [",
                   pick(time, 0.1, ", deterministic: false"));
@@ -52,6 +60,7 @@ static link_setup_t draw_setup(timeline_t *time)
     setup.fast = timeline_chance(time, 0.6);
     setup.paused = timeline_chance(time, 0.2);
     setup.has_deadline_s = timeline_chance(time, 0.2);
+    setup.in_process = !setup.has_deadline_s && timeline_chance(time, 0.25);
     return setup;
 }
 

@@ -26,9 +26,15 @@
     X(TORN_ENTRIES, "  and in the middle of a journal entry") \
     X(CRASHES_IN_RECOVERY, "of all those, during a recovery") \
     X(BLOCKED_CHECKPOINTS, "times that checkpoints were blocked") \
+    X(BIRTHS, "agents born") \
+    X(DISMISSALS, "processes ended for good") \
+    X(RANDOM_ACTIVATIONS, "schedules with random activation") \
+    X(LOADED_ROUNDS, "rounds with loaded agents") \
+    X(UNLOADED_ENTRIES, "entries moved to processes") \
     X(SENDS, "acknowledged: send") \
     X(SETS, "acknowledged: set") \
     X(ADDS, "acknowledged: add") \
+    X(REMOVALS, "acknowledged: remove") \
     X(KILLS, "acknowledged: kill") \
     X(RESTARTS, "acknowledged: restart") \
     X(CHANGES_IN_ROUND, "  kills and restarts in mid-round") \

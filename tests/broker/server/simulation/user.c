@@ -21,6 +21,7 @@ user_t user_new(deployment_t *deployment, arena_t *arena, const plan_t *plan)
     for (; self.name_count < plan->roster.count; self.name_count++) {
         self.names[self.name_count] = plan->roster.actors[self.name_count].name;
     }
+    self.names[self.name_count++] = USER_NEWBORN;
     return self;
 }
 
@@ -48,7 +49,7 @@ static const char *draw_event(user_t *self)
     arena_t *arena = self->arena;
     const char *name = self->names[draw(self, self->name_count)];
     int number = (int)self->command_count;
-    switch (draw(self, 12)) {
+    switch (draw(self, 13)) {
     case 0:
     case 1:
         return arena_format(arena, "kill: %s", name);
@@ -64,6 +65,8 @@ static const char *draw_event(user_t *self)
     case 7:
         return arena_format(arena, "add: {new%d: {role: talker, team: red, %s}}", number % 4,
                             newcomers[draw(self, COUNT_OF(newcomers))]); /* a name that is taken is refused */
+    case 8:
+        return arena_format(arena, "remove: %s", name);
     default:
         return arena_format(arena,
                             "send: {to: %s, performative: request, subject: remark, content: {number: %d, replies: 1}}",

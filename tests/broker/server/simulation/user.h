@@ -3,6 +3,9 @@
 
 #include "../fake/deployment.h"
 
+/* The user also names this agent, which may be born at any time or never. */
+#define USER_NEWBORN "crowd-4"
+
 enum { USER_MAX_COMMANDS = 24, USER_MAX_NAMES = 32 };
 
 typedef struct {
@@ -17,7 +20,7 @@ typedef struct {
     arena_t *arena;
     double rate; /* for each step */
     size_t left;
-    const char *names[USER_MAX_NAMES]; /* of the agents that it knows to exist */
+    const char *names[USER_MAX_NAMES]; /* of the agents that it has heard of */
     size_t name_count;
 
     command_t commands[USER_MAX_COMMANDS];

@@ -1,5 +1,6 @@
 #include "verdict.h"
 
+#include "broker/core/events.h"
 #include "common/digest.h"
 #include "reference.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     tally_t *tally;
     outcome_t outcomes[USER_MAX_COMMANDS];
     reference_t reference;
+    const cast_t *roster; /* of the undisturbed run */
 } verdict_t;
 
 static bool check_end(const supervisor_t *supervisor, problem_t *problem)
@@ -83,6 +85,7 @@ static bool check_change(verdict_t *self, const command_t *command, const change
     self->tally->of[event->has_send  ? TALLY_SENDS
                     : event->has_set ? TALLY_SETS
                     : event->has_add ? TALLY_ADDS
+                    : event->remove  ? TALLY_REMOVALS
                     : event->kill    ? TALLY_KILLS
                                      : TALLY_RESTARTS]++;
     self->tally->of[TALLY_CHANGES_IN_ROUND] += change->in_round;
@@ -108,10 +111,34 @@ static bool check_clock(verdict_t *self, const command_t *command, const journal
                        tick);
 }
 
-/* A command that the end of the run or a later kill cut short may or may not have been applied. */
-static bool check_refusal(verdict_t *self, const control_reply_t *reply, const change_t *change, problem_t *problem)
+static bool is_gone(const verdict_t *self, const char *name)
 {
-    bool is_right = reply->bad_input && change && change->was_refused;
+    return roster_has_had(self->roster, name) && !roster_find(self->roster, name, &(size_t){0}, &(problem_t){{0}});
+}
+
+static bool may_name_nobody(const verdict_t *self, const event_t *event)
+{
+    const char *name = event->has_send ? event->send.to : event_agent(event);
+    return name && (strcmp(name, USER_NEWBORN) == 0 || is_gone(self, name));
+}
+
+static bool check_processes(const verdict_t *self, const supervisor_t *supervisor, problem_t *problem)
+{
+    for (size_t i = 0; i < supervisor->child_count; i++) {
+        if (is_gone(self, supervisor->children[i].state.process)) {
+            return problem_set(problem, "%s was removed, and the supervisor still has it",
+                               supervisor->children[i].state.process);
+        }
+    }
+    return true;
+}
+
+/* A command that the end of the run or a later kill cut short may or may not have been applied. */
+static bool check_refusal(verdict_t *self, const command_t *command, const change_t *change, problem_t *problem)
+{
+    const control_reply_t *reply = command->reply;
+    bool is_right =
+        reply->bad_input && (change ? change->was_refused : may_name_nobody(self, &command->request->event));
     self->tally->of[TALLY_REFUSALS] += is_right;
     return is_right || strstr(reply->error, "the run has ended") || strstr(reply->error, "went down again") ||
            problem_set(problem, "it was refused: %s", reply->error);
@@ -123,7 +150,7 @@ static bool check_command(verdict_t *self, const command_t *command, const outco
         return true;
     }
     if (command->reply->error) {
-        return check_refusal(self, command->reply, outcome->change, problem);
+        return check_refusal(self, command, outcome->change, problem);
     }
     if (outcome->snapshot || command->request->command == CONTROL_COMMAND_STATUS) {
         return check_query(self, command, outcome, problem);
@@ -169,15 +196,20 @@ bool verdict_pass(const user_t *user, broker_t *undisturbed, tally_t *tally, pro
 {
     const deployment_t *deployment = user->deployment;
     const link_summary_t *summary = &deployment->supervisor.finished->summary;
-    verdict_t self = {user, tally};
+    verdict_t self = {user, tally, .roster = &undisturbed->plan->roster};
     if (!check_end(&deployment->supervisor, problem) || !plan_reference(&self, problem)) {
         return false;
     }
     const milestone_t *last =
         add_milestone(&self, summary->ticks, buffer_bytes(&deployment->environment.last_snapshot));
-    if (!reference_run(&self.reference, undisturbed, problem)) {
+    if (!reference_run(&self.reference, undisturbed, problem) ||
+        !check_processes(&self, &deployment->supervisor, problem)) {
         return false;
     }
+    for (size_t i = 0; i < undisturbed->plan->scenario->agents.count; i++) {
+        tally->of[TALLY_BIRTHS] += roster_spawned_count(self.roster, i);
+    }
+    tally->of[TALLY_RANDOM_ACTIVATIONS] += undisturbed->plan->stage->activation == ACTIVATION_RANDOM;
     for (size_t i = 0; i < user->command_count; i++) {
         if (!check_command(&self, &user->commands[i], &self.outcomes[i], problem)) {
             return problem_prefix(problem, "%s: ", user->commands[i].request->id);
