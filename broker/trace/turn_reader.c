@@ -104,7 +104,7 @@ static bool reads_mail_of_round_before(const turn_reader_t *self, int64_t round)
 {
     const trace_record_t *record = self->record;
     for (size_t index = first_turn_from(record, round);
- index < record->turns.count && record->turns.items[index].round == round; index++) {
+         index < record->turns.count && record->turns.items[index].round == round; index++) {
         const trace_turn_t *turn = &record->turns.items[index];
         for (size_t i = 0; i < turn->inbox.count; i++) {
             uint64_t place = (uint64_t)turn->inbox.items[i] - (uint64_t)record->first_id;
@@ -171,7 +171,8 @@ static trace_result_t load_tick(turn_reader_t *self, int64_t end_tick, problem_t
     self->plan_change_count = self->turns_used = self->memories_used = 0;
     self->messages_used = self->turnovers_used = self->plan_changes_used = 0;
     self->coming.tick = self->record->tick + self->record->has_next_digest;
-    if (!decode_messages(self, problem)) {
+    bool needs_messages = self->agent != NOBODY || self->record->changes.count > 0; /* note_events() may read them */
+    if (needs_messages && !decode_messages(self, problem)) {
         return TRACE_CORRUPT;
     }
     if (self->agent != NOBODY) {
@@ -205,7 +206,8 @@ static bool refuse_turnover(const turn_reader_t *self, const char *name, problem
                        name, self->record->tick);
 }
 
-/* The run has checked the limit on agents. It is not checked again, since the removals that made room come last here. */
+/* The run has checked the limit on agents. It is not checked again, since the removals that made room come last here.
+ */
 static bool apply_turnover(turn_reader_t *self, problem_t *problem)
 {
     const trace_turnover_t *turnover = &self->record->turnovers.items[self->turnovers_used++];
@@ -239,7 +241,8 @@ static bool apply_turnover(turn_reader_t *self, problem_t *problem)
     return true;
 }
 
-/* Applies the next change to the plan or the roster that came before the turns of `round`. TRACE_END if there is none. */
+/* Applies the next change to the plan or the roster that came before the turns of `round`. TRACE_END if there is none.
+ */
 static trace_result_t apply_next(turn_reader_t *self, int64_t round, problem_t *problem)
 {
     const trace_record_t *record = self->record;
@@ -267,7 +270,8 @@ static bool read_until_it_comes(turn_reader_t *self, problem_t *problem)
         result = apply_next(self, INT64_MAX, problem);
         result = result == TRACE_END ? load_tick(self, INT64_MAX, problem) : result;
     }
-    if (result == TRACE_CORRUPT || !roster_find(roster, self->name, &self->agent, problem)) {
+    if (result == TRACE_CORRUPT || !roster_find(roster, self->name, &self->agent, problem) ||
+        !decode_messages(self, problem)) {
         return false;
     }
     sort_mail(self);
@@ -282,8 +286,12 @@ turn_reader_t *turn_reader_open(const char *path, broker_t *broker, const char *
         return NULL;
     }
     turn_reader_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (turn_reader_t){
-        .broker = broker, .name = name, .agent = NOBODY, .trace = trace, .record = &nothing, .coming.tick = broker->tick};
+    *self = (turn_reader_t){.broker = broker,
+                            .name = name,
+                            .agent = NOBODY,
+                            .trace = trace,
+                            .record = &nothing,
+                            .coming.tick = broker->tick};
     if (!read_until_it_comes(self, problem)) {
         turn_reader_destroy(&self);
         return NULL;
@@ -320,10 +328,11 @@ static bool read_inbox(turn_reader_t *self, const trace_turn_t *turn, value_t *o
     *out = value_list(inbox, turn->inbox.count);
     for (size_t i = 0; i < turn->inbox.count; i++) {
         buffer_t message = unread_take(&self->unread, turn->inbox.items[i]);
-        bool is_read = message.size > 0
-                           ? trace_decode(self->trace, &self->arena, buffer_bytes(&message), &inbox[i], problem)
-                           : problem_set(problem, "%s is corrupt: tick %" PRId64 " reads message #%" PRId64 ", which it lacks",
-                                         trace_facts(self->trace)->path, self->record->tick, turn->inbox.items[i]);
+        bool is_read =
+            message.size > 0
+                ? trace_decode(self->trace, &self->arena, buffer_bytes(&message), &inbox[i], problem)
+                : problem_set(problem, "%s is corrupt: tick %" PRId64 " reads message #%" PRId64 ", which it lacks",
+                              trace_facts(self->trace)->path, self->record->tick, turn->inbox.items[i]);
         buffer_release(&message);
         if (!is_read) {
             return false;

@@ -83,10 +83,10 @@ static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corp
     }
 }
 
-static void record_message(void *recorder, const message_t *message, bytes_t annotated)
+static void record_message(void *recorder, envelope_t *envelope, const value_t *notes)
 {
-    (void)message;
-    recorder_add_message(recorder, annotated);
+    (void)notes;
+    recorder_add_message(recorder, envelope_bytes(envelope));
 }
 
 static void record_turn(void *recorder, size_t agent)
