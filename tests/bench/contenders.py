@@ -141,7 +141,7 @@ def scenario_of(agents: dict[str, dict[str, object]]) -> Iterator[str]:
 
 @contextlib.contextmanager
 def treadmill(agents: dict[str, dict[str, object]], *flags: str) -> Iterator[Deployment]:
-    with scenario_of(agents) as scenario, deploy(scenario, "--deadline", 60, *flags) as run:
+    with scenario_of(agents) as scenario, deploy(scenario, *flags) as run:
         yield run
 
 
@@ -242,7 +242,7 @@ def run_armies(seconds: float, sizes: Sequence[int]) -> list[Figures]:
         runs, weights = [], []
         for soldiers in sizes:
             flags = [f"--set=agents.{team}-soldier.count={soldiers // 2}" for team in ("red", "blue")]
-            runs.append(stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)))
+            runs.append(stack.enter_context(deploy("goal-game", *flags)))
             runs[-1].step(SETTLING_TICKS)
             weights.append(pss_kib(pids_of(runs[-1])) / 1024)
         rates = ticks_a_second(runs, seconds)
@@ -252,7 +252,7 @@ def run_armies(seconds: float, sizes: Sequence[int]) -> list[Figures]:
 def run_games(seconds: float) -> list[float]:
     """Ticks a second of the shipped goal game in process and in processes; then those of bare libzmq."""
     with contextlib.ExitStack() as stack:
-        games = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in (["--in-process"], [])]
+        games = [stack.enter_context(deploy("goal-game", *flags)) for flags in (["--in-process"], [])]
         for game in games:
             game.step(SETTLING_TICKS)
         bare = stack.enter_context(peer("zeromq", "ticks", len(games[1].control.ps()) - 1))
@@ -263,7 +263,7 @@ def run_watched_games(seconds: float) -> list[float]:
     """Ticks a second of the shipped goal game as it is, recorded, and with a sniffer."""
     with contextlib.ExitStack() as stack:
         record = ("--record", f"{stack.enter_context(tempfile.TemporaryDirectory())}/trace")
-        games = [stack.enter_context(deploy("goal-game", "--deadline", 60, *flags)) for flags in ((), record, ())]
+        games = [stack.enter_context(deploy("goal-game", *flags)) for flags in ((), record, ())]
         stack.enter_context(games[2].sniffed())
         games[0].step(SETTLING_TICKS)
         return ticks_a_second(games, seconds, alike=games)

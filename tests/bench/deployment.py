@@ -102,6 +102,9 @@ def deploy(scenario, *flags, muster=MUSTER, awaits_agents=True):
                     sys.exit(errors.read())
                 time.sleep(0.02)
             yield deployment
+            errors.seek(0)
+            if "running in processes" in (said := errors.read()):
+                sys.exit(f"not every agent was loaded: {said}")
         finally:
             process.terminate()
             process.wait()

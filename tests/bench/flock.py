@@ -32,7 +32,7 @@ def flock(walkers: int, per_process: int) -> list[str]:
         "settings.rules": "fuzzy",
         "agents.walker.per_process": per_process,
     }
-    return ["flock", "--deadline=100", *(f"--set={path}={value}" for path, value in changes.items())]
+    return ["flock", *(f"--set={path}={value}" for path, value in changes.items())]
 
 
 def seconds_a_tick(run: Deployment, ticks: int) -> float:
