@@ -41,7 +41,8 @@ bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *probl
     }
     self->teammates = arena_extend(arena, given->teammates.items, given->teammates.count, sizeof *self->teammates);
     self->absent_rank = given->teammates.count;
-    self->shared = (muster_config_t){.team = given->team, .teammates = self->teammates, .tick_rate = given->tick_rate};
+    self->shared =
+        (muster_config_t){.name = "", .team = given->team, .teammates = self->teammates, .tick_rate = given->tick_rate};
     if (!read_settings(arena, self->role->settings, &given->settings, &self->shared.settings, problem) ||
         !read_own_settings(arena, self->role->own_settings, &given->own_settings, &self->shared.own_settings,
                            problem)) {
@@ -84,6 +85,14 @@ static void name_instance(const configuration_t *self, instance_t *instance, con
     instance->config.teammate_count = count - (own != NULL);
 }
 
+static void *shared_cache(configuration_t *self, problem_t *problem)
+{
+    if (!self->cache) {
+        self->cache = self->role->configure(&self->shared, problem);
+    }
+    return self->cache;
+}
+
 bool configuration_prepare(configuration_t *self, instance_t *instance, const char *name, problem_t *problem)
 {
     if (!instance->is_configured) {
@@ -91,7 +100,8 @@ bool configuration_prepare(configuration_t *self, instance_t *instance, const ch
     }
     show_teammates_of(self, instance);
     if (!instance->is_configured && self->role->configure) {
-        instance->cache = self->role->configure(&instance->config, problem);
+        instance->cache =
+            self->role->shares_cache ? shared_cache(self, problem) : self->role->configure(&instance->config, problem);
     }
     instance->is_configured = instance->cache || !self->role->configure;
     return instance->is_configured;
@@ -99,7 +109,7 @@ bool configuration_prepare(configuration_t *self, instance_t *instance, const ch
 
 void configuration_forget(configuration_t *self, instance_t *instance)
 {
-    if (instance->cache && self->role->release) {
+    if (instance->cache && self->role->release && !self->role->shares_cache) {
         show_teammates_of(self, instance);
         self->role->release(instance->cache);
     }
@@ -109,6 +119,10 @@ void configuration_forget(configuration_t *self, instance_t *instance)
 
 void configuration_release(configuration_t *self)
 {
+    if (self->cache && self->role->release) {
+        self->role->release(self->cache);
+    }
+    self->cache = NULL;
     arena_release(&self->arena);
     self->welcome = NULL;
 }

@@ -18,6 +18,7 @@ typedef struct {
     arena_t arena;
     const wire_welcome_t *welcome;
     muster_config_t shared;
+    void *cache; /* if the role shares one */
     /* The team without the agent at `absent_rank`. The agents share it, since a list for each would be quadratic. So
      * only agents without a team can be prepared on several threads at once. */
     wire_teammate_t *teammates;

@@ -88,6 +88,7 @@ broker_t *broker_new(plan_t *plan)
     broker_t *self = alloc_zeroed(1, sizeof *self);
     self->plan = plan;
     self->threads = 1;
+    self->pool_stock = pool_stock_new();
     broker_follow_roster(self);
     self->step_stem = random_stem(plan->scenario->seed, "environment.step");
     self->sense_stem = random_stem(plan->scenario->seed, "environment.sense");
@@ -112,9 +113,7 @@ void broker_destroy(broker_t **self)
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]->items);
     }
-    for (size_t i = 0; i < broker->pool_count; i++) {
-        pool_release(&broker->pools[i]);
-    }
+    pool_stock_destroy(&broker->pool_stock);
     free(broker->pools);
     timers_release(&broker->alarms);
     timers_release(&broker->percepts);
@@ -179,7 +178,7 @@ void broker_reserve_pools(broker_t *self, size_t threads)
 {
     for (; self->pool_count < threads; self->pool_count++) {
         self->pools = alloc_resize(self->pools, self->pool_count + 1, sizeof *self->pools);
-        self->pools[self->pool_count] = (pool_t){0};
+        self->pools[self->pool_count] = (pool_t){self->pool_stock};
     }
 }
 

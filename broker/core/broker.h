@@ -170,6 +170,7 @@ typedef struct {
     uint32_t *event_order;         /* likewise: the places of the scenario's events, by tick */
     size_t events_passed;          /* how many of those lie in the past */
 
+    pool_stock_t *pool_stock;
     pool_t *pools; /* one for each thread */
     size_t pool_count;
     void *recipients; /* of a message to a group */

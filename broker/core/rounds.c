@@ -181,9 +181,7 @@ static void apply_answers(broker_t *self)
         }
     }
     self->is_applying = false;
-    for (size_t i = 0; i < self->pool_count; i++) {
-        pool_reset(&self->pools[i]);
-    }
+    pool_stock_reset(self->pool_stock, self->pools, self->pool_count);
 }
 
 static void end_tick(broker_t *self)
@@ -196,9 +194,7 @@ static void end_tick(broker_t *self)
     self->digest = self->chain;
     self->tick++;
     self->round = 0;
-    for (size_t i = 0; i < self->pool_count; i++) {
-        pool_trim(&self->pools[i]);
-    }
+    pool_stock_trim(self->pool_stock);
 }
 
 void broker_advance(broker_t *self)

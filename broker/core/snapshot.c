@@ -82,6 +82,7 @@ void snapshot_encode(const saved_snapshot_t *snapshot, const broker_t *broker, c
 
 void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out)
 {
+    pool_stock_shed(broker->pool_stock);
     arena_t arena = {0};
     saved_snapshot_t snapshot = snapshot_take(broker, &arena);
     snapshot.has_server = server != NULL;

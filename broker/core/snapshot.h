@@ -16,7 +16,8 @@ saved_snapshot_t snapshot_take(const broker_t *broker, arena_t *arena);
  * contents; it is NULL for a snapshot that was read. */
 void snapshot_encode(const saved_snapshot_t *snapshot, const broker_t *broker, const seal_key_t *key, buffer_t *out);
 
-/* Does both, with the plan's key. `server` is what a checkpoint holds besides, or NULL. */
+/* Does both, with the plan's key. `server` is what a checkpoint holds besides, or NULL. It first frees the room of a
+ * crowd's messages, which is idle between ticks, so that the snapshot does not add to the run's peak memory. */
 void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out);
 
 /* Puts an encoded body in the versioned and checksummed wrapper. */

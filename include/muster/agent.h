@@ -74,6 +74,10 @@ typedef struct muster_role {
     /* Promises that the role's functions write only to the turn, its memory and its cache. Under `--in-process` several
      * agents may then take their turns at once, on different threads. */
     bool is_thread_safe;
+
+    /* Promises that no turn writes to the cache. The agents of an entry that live in one process then share one, and
+     * configure() gets only what they have in common: an empty name, and no teammates. */
+    bool shares_cache;
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that

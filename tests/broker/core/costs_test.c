@@ -143,7 +143,8 @@ static size_t run_planned_changes(size_t count)
 {
     buffer_t events = {0};
     for (size_t tick = count; tick > 0; tick--) {
-        buffer_format(&events, "%s{tick: %zu, set: {settings.stride: %zu}}", tick < count ? ", " : "events: [", tick - 1, 2 * tick);
+        buffer_format(&events, "%s{tick: %zu, set: {settings.stride: %zu}}", tick < count ? ", " : "events: [",
+                      tick - 1, 2 * tick);
     }
     buffer_add(&events, "]");
     work_take();
@@ -167,9 +168,10 @@ START_TEST(the_last_of_many_partitions_holds_for_its_ticks_alone)
 {
     arena_t arena = {0};
     const char *others = repeat(&arena, "{isolate: [all, 'role:guest', guest-1]}", 255);
-    rehearsal_t *run = open_crowd(
-        1, "{}", arena_format(&arena, "radio: {partitions: %.*s, {from: 2, until: 3, isolate: ['team:solo']}]}",
-                              (int)strlen(others) - 1, others));
+    rehearsal_t *run =
+        open_crowd(1, "{}",
+                   arena_format(&arena, "radio: {partitions: %.*s, {from: 2, until: 3, isolate: ['team:solo']}]}",
+                                (int)strlen(others) - 1, others));
     for (int tick = 1; tick <= 3; tick++) {
         rehearsal_run(run, 1);
         rehearsal_say(run, "bob", "[" NOTE_TO("ann") "]");
@@ -200,7 +202,50 @@ START_TEST(delayed_mail_leaves_the_air_by_tick_and_then_as_it_was_sent)
 }
 END_TEST
 
-UNIT_TESTS(the_last_of_many_partitions_holds_for_its_ticks_alone, delayed_mail_leaves_the_air_by_tick_and_then_as_it_was_sent, a_group_costs_its_members_and_not_the_roster, a_misaddressed_message_costs_the_same_in_any_crowd,
-           a_broadcast_to_full_mailboxes_earns_one_failure, a_search_of_the_directory_costs_what_it_finds,
-           a_partition_costs_a_message_little_however_many_it_lists, a_fault_is_looked_up_without_a_walk_over_all,
-           an_event_costs_the_same_however_many_are_planned)
+static int caches_made;
+static int caches_released;
+
+static void *make_cache(const muster_config_t *config, problem_t *problem)
+{
+    (void)problem;
+    ck_assert(config->name[0] == '\0' && config->teammate_count == 0);
+    caches_made++;
+    return &caches_made;
+}
+
+static void release_cache(void *cache)
+{
+    ck_assert_ptr_eq(cache, &caches_made);
+    caches_released++;
+}
+
+static void use_cache(muster_turn_t *turn)
+{
+    muster_report(turn, "users", turn->cache == &caches_made, REPORT_MODE_ADD);
+    muster_wake_at(turn, turn->tick + 1);
+}
+
+START_TEST(a_shared_cache_is_made_once_for_an_entry_and_its_settings)
+{
+    const muster_role_t role = {
+        .configure = make_cache, .release = release_cache, .act = use_cache, .shares_cache = true};
+    rehearsal_t *run =
+        rehearsal_new(&parlour_world, (muster_engine_player_t[]){{"all", &role}, {0}},
+                      PARLOUR_HEAD "agents: {m: {role: mute, team: red, count: 50}}\n"
+                                   "events: [{tick: 1, remove: m-1}, {tick: 2, set: {settings.stride: 2}}]");
+    rehearsal_run(run, 1);
+    ck_assert(caches_made == 1 && caches_released == 0);
+    rehearsal_run(run, 2);
+    ck_assert(caches_made == 3 && caches_released == 2); /* a removal changes the team, and so the configuration */
+    ck_assert_double_eq(rehearsal_measure(run, "reports.users"), 50 + 49 + 49);
+    rehearsal_destroy(&run);
+    ck_assert_int_eq(caches_released, 3);
+}
+END_TEST
+
+UNIT_TESTS(a_shared_cache_is_made_once_for_an_entry_and_its_settings,
+           the_last_of_many_partitions_holds_for_its_ticks_alone,
+           delayed_mail_leaves_the_air_by_tick_and_then_as_it_was_sent, a_group_costs_its_members_and_not_the_roster,
+           a_misaddressed_message_costs_the_same_in_any_crowd, a_broadcast_to_full_mailboxes_earns_one_failure,
+           a_search_of_the_directory_costs_what_it_finds, a_partition_costs_a_message_little_however_many_it_lists,
+           a_fault_is_looked_up_without_a_walk_over_all, an_event_costs_the_same_however_many_are_planned)
