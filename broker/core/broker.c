@@ -22,7 +22,6 @@ void broker_reset_subscriptions(broker_t *self, size_t index)
     const world_role_t *role = role_find(self->plan->roles, self->plan->roster.actors[index].entry->role);
     agent->subscription_count = role && role->percept;
     if (agent->subscription_count > 0) {
-        agent->subscriptions = alloc_resize(agent->subscriptions, 1, sizeof *agent->subscriptions);
         *agent->subscriptions = (broker_subscription_t){role->percept, 1, self->tick};
     }
 }
@@ -55,6 +54,9 @@ void broker_set_up_agent(broker_t *self, size_t index)
     agent->first = true;
     agent->wake = self->tick;
     agent->stem = random_stem(self->plan->scenario->seed, broker_name(self, index));
+    /* Made later, these would lie between the first messages, and keep the room of those from being used again. */
+    mailbox_grow(&agent->mailbox);
+    agent->subscriptions = alloc_resize(NULL, 1, sizeof *agent->subscriptions);
     self->population++;
     broker_reset_subscriptions(self, index);
 }

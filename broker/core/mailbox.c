@@ -8,11 +8,16 @@ bool mailbox_has_room(const mailbox_t *self, const envelope_t *envelope, size_t 
     return self->count < max_count && self->bytes + envelope->size <= MAILBOX_MAX_BYTES;
 }
 
+void mailbox_grow(mailbox_t *self)
+{
+    self->capacity = self->capacity ? 2 * self->capacity : 3; /* the smallest allocation holds three */
+    self->items = alloc_resize(self->items, self->capacity, sizeof(envelope_t *));
+}
+
 void mailbox_add(mailbox_t *self, envelope_t *envelope)
 {
     if (self->count == self->capacity) {
-        self->capacity = self->capacity ? 2 * self->capacity : 3; /* the smallest allocation holds three */
-        self->items = alloc_resize(self->items, self->capacity, sizeof(envelope_t *));
+        mailbox_grow(self);
     }
     self->items[self->count++] = envelope_hold(envelope);
     self->bytes += envelope->size;

@@ -13,6 +13,7 @@ typedef struct {
 } mailbox_t;
 
 bool mailbox_has_room(const mailbox_t *self, const envelope_t *envelope, size_t max_count);
+void mailbox_grow(mailbox_t *self);
 void mailbox_add(mailbox_t *self, envelope_t *envelope);
 void mailbox_drop_oldest(mailbox_t *self, size_t count);
 void mailbox_drop_perishable(mailbox_t *self);

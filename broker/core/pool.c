@@ -7,6 +7,8 @@
 
 enum { BLOCK_BYTES = 32 << 10, LARGEST_BYTES = BLOCK_BYTES / 8, ALIGNMENT = 8 };
 
+enum { MANY_BLOCKS = (16 << 20) / BLOCK_BYTES }; /* less memory is not worth giving back and taking again */
+
 struct pool_stock {
     pthread_mutex_t lock;
     char **blocks;
@@ -29,6 +31,9 @@ static char *take_block(pool_stock_t *self)
     if (self->used_count == self->count) {
         self->blocks = alloc_reserve(self->blocks, &self->capacity, self->count + 1, sizeof *self->blocks);
         self->blocks[self->count++] = alloc_resize(NULL, BLOCK_BYTES, 1);
+        if (self->count % MANY_BLOCKS == 0) {
+            malloc_trim(0); /* this thread cannot use what was freed in another's heap */
+        }
     }
     char *block = self->blocks[self->used_count++];
     pthread_mutex_unlock(&self->lock);
@@ -74,8 +79,7 @@ void pool_stock_trim(pool_stock_t *self)
 
 void pool_stock_shed(pool_stock_t *self)
 {
-    enum { LARGE_BYTES = 16 << 20 }; /* less is not worth the page faults of taking it again */
-    if (self->count * BLOCK_BYTES >= LARGE_BYTES) {
+    if (self->count >= MANY_BLOCKS) {
         keep_only(self, 0);
         malloc_trim(0);
     }

@@ -1,23 +1,18 @@
 """Runs the flock and the boids through one exercise each, and returns what was measured."""
 
 import contextlib
-import json
 import os
 import statistics
+import subprocess
 from pathlib import Path
 
 from builds import example
 from contenders import Figures, seconds_for, ticks_a_second
-from deployment import Deployment, deploy, family_of, status_kib
+from deployment import MUSTER, Deployment, deploy, family_of, status_kib
 from flock import WARM_UP_TICKS, flock
 
 BOIDS_TICKS = 100
 BOIDS_SEEDS = 5
-
-
-def check_walkers(summary: dict[str, dict[str, object]], walkers: int) -> None:
-    if summary["metrics"]["walkers"] != walkers:
-        raise SystemExit(f"expected {walkers} walkers: {summary['metrics']}")
 
 
 def run_flocks(walkers: int, seconds: float, earlier: Path | None) -> Figures:
@@ -35,25 +30,34 @@ def run_flocks(walkers: int, seconds: float, earlier: Path | None) -> Figures:
             run.step(WARM_UP_TICKS)
         rates = ticks_a_second(every, seconds, alike=every)
         for run in every:
-            run.control("stop")
-            check_walkers(run.summary(), walkers)
+            stop(run, walkers)
     return {name: walkers * rate for name, rate in zip(runs, rates, strict=True)}
 
 
-def weigh_and_stop(run: Deployment, walkers: int) -> Figures:
-    """KiB an agent, over all processes of the run. The peak is an upper bound: it adds up each one's own peak, and in
-    place of the environment's takes that of the largest process that the run ever had, which may be the one that
-    prepared it."""
-    pids = family_of(run.process.pid)
-    steady = sum(status_kib(pid, "VmRSS") for pid in pids)
-    peaks = sorted(status_kib(pid, "VmHWM") for pid in pids)
+def peak_kib_of_preparing(walkers: int) -> int:
+    """A run begins with the short-lived process that `muster check` runs too."""
+    with subprocess.Popen([MUSTER, "check", *flock(walkers, walkers)], stdout=subprocess.DEVNULL) as check:
+        _, status, usage = os.wait4(check.pid, 0)
+        check.returncode = os.waitstatus_to_exitcode(status)
+    if check.returncode != 0:
+        raise SystemExit(f"the flock of {walkers} was refused")
+    return usage.ru_maxrss
+
+
+def weigh(run: Deployment, walkers: int) -> Figures:
+    """KiB an agent, over all processes of the run. The supervisor has its own peak while the run is being prepared, and
+    has given that memory back before it starts the others."""
+    supervisor, *others = family_of(run.process.pid)
+    steady = sum(status_kib(pid, "VmRSS") for pid in (supervisor, *others))
+    preparing = status_kib(supervisor, "VmHWM") + peak_kib_of_preparing(walkers)
+    running = status_kib(supervisor, "VmRSS") + sum(status_kib(pid, "VmHWM") for pid in others)
+    return {"steady_kib": steady / walkers, "peak_kib": max(preparing, running) / walkers}
+
+
+def stop(run: Deployment, walkers: int) -> None:
     run.control("stop")
-    check_walkers(json.load(run.process.stdout), walkers)
-    _, status, usage = os.wait4(run.process.pid, 0)
-    run.process.returncode = os.waitstatus_to_exitcode(status)
-    if run.process.returncode != 0:
-        raise SystemExit(f"the flock of {walkers} ended with status {run.process.returncode}")
-    return {"steady_kib": steady / walkers, "peak_kib": (sum(peaks[:-1]) + max(peaks[-1], usage.ru_maxrss)) / walkers}
+    if (metrics := run.summary()["metrics"])["walkers"] != walkers:
+        raise SystemExit(f"expected {walkers} walkers: {metrics}")
 
 
 def run_crowds(sizes: tuple[int, int]) -> list[Figures]:
@@ -63,10 +67,11 @@ def run_crowds(sizes: tuple[int, int]) -> list[Figures]:
         for run in runs:
             run.step(2)
         slices = [[seconds_for(run, 3) / 3 for run in runs] for _ in range(2)]
-        return [
-            {"ms": 1000 * statistics.mean(times), **weigh_and_stop(run, size)}
-            for run, size, *times in zip(runs, sizes, *slices, strict=True)
-        ]
+        figures = [{"ms": 1000 * statistics.mean(times)} for times in zip(*slices, strict=True)]
+        figures[1] |= weigh(runs[1], sizes[1])
+        for run, size in zip(runs, sizes, strict=True):
+            stop(run, size)
+        return figures
 
 
 def run_boids(scenario: str) -> float:
