@@ -37,8 +37,15 @@ static bool add_content(drafts_t *self, const message_t *message, content_facts_
     if (!content_check(message->content, message->subject, facts, problem)) {
         return false;
     }
-    bool is_brief = self->pool && strcmp(message->receiver, ENVIRONMENT_NAME) == 0;
-    append(self, envelope_new(is_brief ? self->pool : NULL, message, facts));
+    if (self->pool && strcmp(message->receiver, ENVIRONMENT_NAME) == 0) {
+        message_t brief = *message; /* with texts that outlast the turn */
+        brief.sender = self->sender;
+        brief.receiver = ENVIRONMENT_NAME;
+        brief.subject = message->content.type->name;
+        append(self, envelope_new(self->pool, &brief, facts));
+    } else {
+        append(self, envelope_new(NULL, message, facts));
+    }
     return true;
 }
 

@@ -78,6 +78,12 @@ __attribute__((flatten)) envelope_t *envelope_new(pool_t *pool, const message_t 
     move_texts(&self->message, texts, (char *)(self + 1) + facts->copy_size);
     seal(self, texts.all, message->content, facts);
     self->is_pooled = pooled != NULL;
+    if (pooled && !message->conversation) { /* the copies were needed only for the hash */
+        self->message.sender = message->sender;
+        self->message.receiver = message->receiver;
+        self->message.subject = message->subject;
+        pool_give_back(pool, texts.all);
+    }
     return self;
 }
 

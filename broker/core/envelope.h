@@ -23,7 +23,8 @@ typedef struct envelope {
 } envelope_t;
 
 /* Copies a message, whose `content` has those facts. The caller is its first holder. It may run on any thread. `pool`
- * is NULL unless the envelope will be dropped within the round. */
+ * is NULL unless the envelope will be dropped within the round, and the message's sender, receiver and subject last as
+ * long. */
 envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts);
 
 /* Consecutive messages of one answer that differ only in their content. They go the same way and are dropped together,

@@ -19,6 +19,14 @@ pool_stock_t *pool_stock_new(void);
 /* NULL for a size that is better served by malloc(). */
 void *pool_take(pool_t *self, size_t size);
 
+/* Shortens the room that was taken last by its final `size` bytes, which begin at a multiple of 8. */
+static inline void pool_give_back(pool_t *self, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    self->next -= size;
+    self->left += size;
+}
+
 /* Takes back all room from the stock's pools, and keeps the blocks. */
 void pool_stock_reset(pool_stock_t *self, pool_t *pools, size_t count);
 

@@ -44,14 +44,17 @@ def peak_kib_of_preparing(walkers: int) -> int:
     return usage.ru_maxrss
 
 
-def weigh(run: Deployment, walkers: int) -> Figures:
-    """KiB an agent, over all processes of the run. The supervisor has its own peak while the run is being prepared, and
+def resident_kib(run: Deployment) -> int:
+    return sum(status_kib(pid, "VmRSS") for pid in family_of(run.process.pid))
+
+
+def peak_kib(run: Deployment, walkers: int) -> int:
+    """Over all processes of the run. The supervisor has its own peak while the run is being prepared, and
     has given that memory back before it starts the others."""
     supervisor, *others = family_of(run.process.pid)
-    steady = sum(status_kib(pid, "VmRSS") for pid in (supervisor, *others))
     preparing = status_kib(supervisor, "VmHWM") + peak_kib_of_preparing(walkers)
     running = status_kib(supervisor, "VmRSS") + sum(status_kib(pid, "VmHWM") for pid in others)
-    return {"steady_kib": steady / walkers, "peak_kib": max(preparing, running) / walkers}
+    return max(preparing, running)
 
 
 def stop(run: Deployment, walkers: int) -> None:
@@ -66,9 +69,12 @@ def run_crowds(sizes: tuple[int, int]) -> list[Figures]:
         runs = [stack.enter_context(deploy(*flock(size, size), "--in-process", awaits_agents=False)) for size in sizes]
         for run in runs:
             run.step(2)
-        slices = [[seconds_for(run, 3) / 3 for run in runs] for _ in range(2)]
+        slices, resident = [], []
+        for _ in range(2):
+            slices.append([seconds_for(run, 3) / 3 for run in runs])
+            resident.append(resident_kib(runs[1]))  # twice, since it is lower just after a checkpoint
         figures = [{"ms": 1000 * statistics.mean(times)} for times in zip(*slices, strict=True)]
-        figures[1] |= weigh(runs[1], sizes[1])
+        figures[1] |= {"steady_kib": max(resident) / sizes[1], "peak_kib": peak_kib(runs[1], sizes[1]) / sizes[1]}
         for run, size in zip(runs, sizes, strict=True):
             stop(run, size)
         return figures
