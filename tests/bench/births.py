@@ -1,7 +1,7 @@
-"""Runs wolves and sheep until ten million have been born, and fails unless the population is steady and memory is flat.
+"""Runs wolves and sheep until ten million have been born, and fails unless population and memory stay level.
 
-Each sample is taken with the clock held, and the first tenth of the births is warm-up. Memory is the resident pages that
-no file backs, over all processes of the run.
+Each sample is taken with the clock held, and the first tenth of the births is warm-up. Memory is the resident pages
+that no file backs, over all processes of the run.
 """
 
 import argparse
