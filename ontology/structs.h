@@ -77,6 +77,9 @@ static inline bool field_has_flag(const field_t *field)
 /* The member, or NULL if it is absent. Nil counts as absent to a reader, so an `any` that is nil gives its default. */
 __attribute__((always_inline)) static inline const void *field_data(const field_t *field, const char *record)
 {
+    if (!record) {
+        __builtin_unreachable(); /* only a record with no fields may be NULL */
+    }
     const void *member = record + field->offset;
     if (field->optional && !(type_is_text(field->type) ? *(const char *const *)member != NULL
                                                        : *(const bool *)(record + field->presence_offset))) {

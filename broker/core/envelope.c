@@ -145,7 +145,8 @@ envelope_t *envelope_keep(envelope_t *self)
 
 void envelope_drop(envelope_t *self)
 {
-    if (--self->holders > 0) {
+    if (self->holders > 1) {
+        self->holders--; /* NOLINT(bugprone-narrowing-conversions): a bit-field */
         return;
     }
     if (self->encoded) {
