@@ -17,7 +17,7 @@ content_facts_t content_measure(content_t content);
  * level of nesting. `out` may be NULL. */
 bool content_check(content_t content, const char *place, content_facts_t *out, problem_t *problem);
 
-/* The validator for a part of a snapshot, which unlike a message may have any number of absent fields. */
+/* The validator for a part of a snapshot or a trace, which unlike a message may have any number of absent fields. */
 bool content_check_stored(content_t content, const char *place, problem_t *problem);
 
 /* Copies the struct, and all that it points at, into `room`, which is aligned to 8 bytes. The copy begins there. It is

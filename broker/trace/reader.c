@@ -114,10 +114,11 @@ static void *bind_raw(trace_t *self, arena_t *arena, const type_t *type, problem
     unpacker_begin(&unpacker, arena, buffer_bytes(&self->raw), UNPACK_STRICT, problem);
     size_t most = TRACE_MAX_VALUES * sizeof(value_t);
     unpacker.room = unpacker.room < most ? unpacker.room : most;
+    unpacker.fill_limit += TRACE_MAX_VALUES; /* every turn and memory leaves out a field */
     self->values += cursor_count_values(buffer_bytes(&self->raw));
     void *bound = check_values(self->values, problem) ? unpack_next(&unpacker, type, "") : NULL;
     if (bound && (cursor_left(&unpacker.cursor) == 0 || problem_set(problem, "bytes follow the block's value")) &&
-        content_check((content_t){type, bound}, "", NULL, problem) &&
+        content_check_stored((content_t){type, bound}, "", problem) &&
         (type != TRACE_RECORD_TYPE || check_seal(self, bound, problem))) {
         return bound;
     }

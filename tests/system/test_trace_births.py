@@ -101,3 +101,10 @@ def test_recovery_records_each_birth_once_and_live_filters_follow(muster, record
     assert messages(muster, TRACE, "--ticks", "..10") == messages(muster, recorded[0], "--ticks", "..10")
     assert muster.json("inspect", "lone-12", TRACE) == muster.json("inspect", "lone-12", recorded[0], "--tick", 11)
     assert "lone-11 has been removed by tick 11" in muster("inspect", "lone-11", TRACE, status=2).stderr
+
+
+@pytest.mark.unsanitized
+def test_a_tick_of_very_many_turns_can_be_read(muster):
+    crowd = ("--set", "agents.lone.count=130000", "--set", "agents.lone.settings.talks=false")
+    muster("run", "colony", *FAST, *crowd, "--ticks", 1, "--record", TRACE)
+    assert muster.json("inspect", "lone-130000", TRACE)["memory"]["sum"] > 0

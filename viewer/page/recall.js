@@ -36,7 +36,10 @@ export class Recall {
      */
     constructor(run, changed) {
         this.#changed = changed;
-        const names = [...new Map(run.agents.map(({ role, name }) => [role, name])).values()].slice(0, MOST_ROLES);
+        // The agents of an entry that spawns come and go, so none of them can speak for its role.
+        const passing = new Set(run.entries?.filter(({ spawns }) => spawns).map(({ role }) => role));
+        const lasting = run.agents.filter(({ role }) => !passing.has(role));
+        const names = [...new Map(lasting.map(({ role, name }) => [role, name])).values()].slice(0, MOST_ROLES);
         Promise.all(names.map((name) => definitionsOf(name, run.last_tick))).then((found) => {
             this.#holders = names.filter((_, i) => found[i].length > 0);
             changed();

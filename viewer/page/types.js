@@ -74,7 +74,7 @@
  * @property {number} tick_rate
  * @property {Scenery} scenery
  * @property {Agent[]} agents
- * @property {Agent[]} [entries]
+ * @property {(Agent & {spawns?: boolean})[]} [entries]
  * @property {string[]} routine
  * @property {number} [first_tick]
  * @property {number} [last_tick]
