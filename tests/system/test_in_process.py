@@ -6,9 +6,10 @@ import shutil
 import signal
 
 import pytest
-from harness import BUILD, shipped, until
+from harness import BUILD, ROOT, shipped, until
 
 COLONY = BUILD.resolve() / "libexec/muster/colony"
+EXAMPLES = [pytest.param(path, id=path.stem) for path in sorted(ROOT.glob("examples/*/scenarios/*.yaml"))]
 STILL = ["--set", "settings.divide_at=0", "--set", "settings.lifespan=0"]
 
 
@@ -202,13 +203,23 @@ def test_the_lists_of_a_large_run_are_bounded(muster):
     assert muster("ps").stdout.endswith("and 2004 more\n")
 
 
-@pytest.mark.parametrize("scenario", shipped("scenarios/*.yaml"))
+@pytest.mark.parametrize("scenario", shipped("scenarios/*.yaml") + EXAMPLES)
 def test_a_shipped_scenario_has_one_digest_in_every_mode(muster, scenario):
     entries = muster.json("check", scenario)["agents"]
     words = [scenario, *(f"--set=agents.{name}.per_process=all" for name in entries)]
-    loaded = muster("run", *words, "--fast", "--ticks", 8, "--in-process", "--threads", 1, "--json")
+    ticks = 2 if sum(entry.get("count", 1) for entry in entries.values()) > 300 else 10
+    loaded = muster("run", *words, "--fast", "--ticks", ticks, "--in-process", "--threads", 1, "--json")
     assert "running in processes" not in loaded.stderr
     threaded = ["--in-process", "--threads", 2, "--check-invariants"]
     mixed = [*threaded, "--set", f"agents.{next(iter(entries))}.deadline=600"]
     for mode in (threaded, mixed, []):
-        assert digest(muster, *words, *mode) == json.loads(loaded.stdout)["digest"]
+        assert digest(muster, *words, *mode, ticks=ticks) == json.loads(loaded.stdout)["digest"]
+
+
+@pytest.mark.skipif(not (ROOT / "examples/wolves-and-sheep").exists(), reason="the example is absent")
+def test_wolves_and_sheep_keep_their_digest_under_chaos(muster):
+    mixed = ["--in-process", "--set", "agents.wolf.deadline=600"]
+    running = muster.start("run", "wolves-and-sheep", *mixed, "--chaos", 10, "--json")
+    until(lambda: running.stderr.count("was killed") >= 6 and muster.json("status")["tick"] >= 10, "six kills")
+    summary = muster.json("stop")
+    assert summary["digest"] == digest(muster, "wolves-and-sheep", "--in-process", ticks=summary["ticks"])

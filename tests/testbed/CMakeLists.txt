@@ -4,7 +4,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 _muster_generate_concepts(testbed_concepts testbed.yaml GENERATOR muster-concepts ROOT ${PROJECT_BINARY_DIR})
 target_link_libraries(testbed_concepts PUBLIC headers)
-platform_concepts(testbed_memories memories.yaml USES agenda_concepts)
+# As in a user's project, the agenda's types are the library's. A module must not bring a second copy of them.
+_muster_generate_concepts(testbed_memories memories.yaml GENERATOR muster-concepts ROOT ${PROJECT_BINARY_DIR}
+                          INPUTS ${PROJECT_SOURCE_DIR}/agents/agenda.yaml)
+target_link_libraries(testbed_memories PUBLIC headers)
 
 add_library(testbed MODULE world.c)
 set_target_properties(testbed PROPERTIES PREFIX "" OUTPUT_NAME world)
