@@ -19,7 +19,8 @@ agent = muster.Agent()
 @agent.on("inform", "pulse")
 def feel(turn, pulse):
     turn.memory["turns"] = turn.memory.get("turns", 0) + 1
-    assert turn.memory["turns"] == pulse.content.age and turn.memory.setdefault("name", turn.config.name) == turn.config.name
+    assert turn.memory["turns"] == pulse.content.age
+    assert turn.memory.setdefault("name", turn.config.name) == turn.config.name
     if pulse.content.age == 2:
         turn.send("request", "environment", turn.concepts.Division())
 
@@ -178,7 +179,15 @@ def test_runaway_breeding_ends_before_the_descriptors_do(muster):
 def test_runaway_breeding_ends_when_the_memory_runs_short(muster):
     """The run is shown a /proc/meminfo of the test's own."""
     meminfo = muster.write("meminfo", "MemTotal: 1048576 kB\nMemAvailable: 10240 kB\n")
-    short = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount --bind "$0" /proc/meminfo && exec "$@"', meminfo]
+    short = [
+        "unshare",
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        'mount --bind "$0" /proc/meminfo && exec "$@"',
+        meminfo,
+    ]
     if subprocess.run([*short, "true"], capture_output=True).returncode != 0:
         pytest.skip("this user may not make namespaces")
     words = [*short, MUSTER, "run", "colony", "--in-process"]
