@@ -132,7 +132,7 @@ static bool read_map(reader_t *self, bytes_t encoded, const char *what, value_t 
 
 static envelope_t *load_mail(reader_t *self, const saved_mail_t *saved)
 {
-    if (saved->has_same_as && (size_t)saved->same_as >= self->message_count) {
+    if (saved->has_same_as ? (size_t)saved->same_as >= self->message_count : saved->message.size == 0) {
         problem_write(self->problem, "its mail refers to a message that the snapshot does not have");
         return NULL;
     }

@@ -8,37 +8,37 @@
 
 static _Thread_local size_t done;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
-int __real_strcmp(const char *a, const char *b);
-int __wrap_strcmp(const char *a, const char *b);
-__typeof__(suggestion_offer) __real_muster_suggestion_offer, __wrap_muster_suggestion_offer;
-__typeof__(arena_array) __real_arena_array, __wrap_arena_array;
-__typeof__(arena_extend) __real_arena_extend, __wrap_arena_extend;
+#define COUNTED(function, symbol) \
+    __typeof__(function) real_##function __asm__("__real_" symbol), counted_##function __asm__("__wrap_" symbol)
 
-int __wrap_strcmp(const char *a, const char *b)
+COUNTED(strcmp, "strcmp");
+COUNTED(suggestion_offer, "muster_suggestion_offer");
+COUNTED(arena_array, "arena_array");
+COUNTED(arena_extend, "arena_extend");
+
+int counted_strcmp(const char *a, const char *b)
 {
     done++;
-    return __real_strcmp(a, b);
+    return real_strcmp(a, b);
 }
 
-void __wrap_muster_suggestion_offer(suggestion_t *self, const char *candidate)
+void counted_suggestion_offer(suggestion_t *self, const char *candidate)
 {
     done++;
-    __real_muster_suggestion_offer(self, candidate);
+    real_suggestion_offer(self, candidate);
 }
 
-void *__wrap_arena_array(arena_t *self, size_t count, size_t size)
+void *counted_arena_array(arena_t *self, size_t count, size_t size)
 {
     done += count * size / 8;
-    return __real_arena_array(self, count, size);
+    return real_arena_array(self, count, size);
 }
 
-void *__wrap_arena_extend(arena_t *self, const void *items, size_t count, size_t size)
+void *counted_arena_extend(arena_t *self, const void *items, size_t count, size_t size)
 {
     done += count * size / 8;
-    return __real_arena_extend(self, items, count, size);
+    return real_arena_extend(self, items, count, size);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 size_t work_take(void)
 {

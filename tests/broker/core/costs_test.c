@@ -189,7 +189,7 @@ START_TEST(delayed_mail_leaves_the_air_by_tick_and_then_as_it_was_sent)
     rehearsal_run(run, 1);
     rehearsal_say(run, "bob", repeat(&run->arena, NOTE_TO("role:guest"), 50));
     broker_t *broker = run->engine->broker;
-    ck_assert_uint_eq(broker->delayed_count, 20 * 50);
+    ck_assert_uint_eq(broker->delayed_count, (size_t)20 * 50);
     ck_assert_ptr_null(radio_next_due(broker));
     for (int64_t last = 0; broker->delayed_count > 0;) {
         delayed_t next = radio_take_next(broker);

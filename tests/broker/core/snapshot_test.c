@@ -209,7 +209,7 @@ START_TEST(corrupt_contents_are_refused_with_the_cause)
         {"[{}, {}, {}]", 2, 0, "bytes follow"},
         {"[{}, {wake: -2}]", 2, 0, "agent.wake"},
         {"[{}, {mailbox: [{same_as: 0}]}]", 2, 0, "kid-1: its mail refers to a message"},
-        {"[{}, {mailbox: [{}]}]", 2, 0, "kid-1: not MessagePack"},
+        {"[{}, {mailbox: [{}]}]", 2, 0, "kid-1: its mail refers to a message"},
         {"[{}, {subscriptions: [{topic: note, every: 1, next: 0}]}]", 2, 0, "no topic \"note\""},
         {"[{}, {removed: true}, {due: 1, receiver: kid-1, same_as: 0}]", 2, 1, "kid-1 has been removed"},
         {"[{}, {}, {free: true}, {due: 1, sender: kid-2, receiver: ann}]", 3, 1, "kid-2 has been removed"},
