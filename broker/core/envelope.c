@@ -134,15 +134,6 @@ envelope_t *envelope_of_fields(const message_t *message)
     return self;
 }
 
-envelope_t *envelope_keep(envelope_t *self)
-{
-    if (!self->is_pooled) {
-        return envelope_hold(self);
-    }
-    content_facts_t facts = content_measure(self->message.content);
-    return envelope_new(NULL, &self->message, &facts);
-}
-
 void envelope_drop(envelope_t *self)
 {
     if (self->holders > 1) {

@@ -62,9 +62,6 @@ __attribute__((always_inline)) static inline void envelope_prefetch_ahead(envelo
     }
 }
 
-/* Holds a message that has been posted beyond its round, or a copy of it if it is pooled. */
-envelope_t *envelope_keep(envelope_t *self);
-
 void envelope_drop(envelope_t *self);
 
 /* Frees a list of drafts that will not be posted. */

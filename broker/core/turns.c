@@ -61,17 +61,12 @@ void turns_write_shared_welcome(const broker_t *self, size_t index, const char *
 turn_input_t turns_input(const broker_t *self, size_t index)
 {
     const broker_agent_t *agent = &self->agents[index];
-    return (turn_input_t){self->tick,
-                          self->round,
-                          agent->stem,
-                          agent->first,
-                          agent->mailbox.items,
-                          agent->inbox_count,
-                          buffer_bytes(&agent->memory)};
+    return (turn_input_t){self->tick,           self->round,        agent->stem, agent->first,
+                          agent->mailbox.items, agent->inbox_count, {0},         buffer_bytes(&agent->memory)};
 }
 
 /* Written by hand, since the mail and the memory are encoded already. */
-void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out)
+bytes_t turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out)
 {
     bool with_memory = form != TURN_PLAIN;
     uint64_t seed = random_key_from(turn->stem, turn->tick, turn->round);
@@ -84,8 +79,14 @@ void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form,
     codec_int_entry(out, "seed_high", seed_high(seed));
     codec_entry(out, "first", value_bool(turn->first));
     codec_string(out, "inbox");
-    codec_begin_list(out, turn->inbox_count);
-    envelope_write_all(turn->inbox, turn->inbox_count, out);
+    size_t start = out->size;
+    if (turn->encoded_inbox.size > 0) {
+        buffer_append(out, turn->encoded_inbox.data, turn->encoded_inbox.size);
+    } else {
+        codec_begin_list(out, turn->inbox_count);
+        envelope_write_all(turn->inbox, turn->inbox_count, out);
+    }
+    size_t size = out->size - start;
     if (with_memory && turn->memory.size == 0) {
         codec_entry(out, "memory", value_map(NULL, 0));
     } else if (with_memory) {
@@ -95,4 +96,5 @@ void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form,
     if (form == TURN_RESTARTED) {
         codec_entry(out, "restarted", value_bool(true));
     }
+    return (bytes_t){out->data + start, size};
 }

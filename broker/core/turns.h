@@ -20,10 +20,12 @@ typedef struct {
     bool first;
     envelope_t *const *inbox;
     size_t inbox_count;
+    bytes_t encoded_inbox; /* in place of those two, unless it is empty */
     bytes_t memory;
 } turn_input_t;
 
 /* The agent's turn in the open round; the same however often it is asked for. */
 turn_input_t turns_input(const broker_t *self, size_t index);
 
-void turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out);
+/* Returns the encoded inbox, within `out`. */
+bytes_t turns_write_turn(const turn_input_t *turn, int64_t epoch, turn_form_t form, buffer_t *out);

@@ -7,7 +7,7 @@ static void complete_turn(answers_t *self, server_agent_t *agent, bytes_t encode
 {
     problem_t problem;
     if (agent_entry(agent, self->broker)->deterministic) {
-        buffer_assign(&agent->recheck.pending, encoded);
+        recheck_note_answer(&agent->recheck, encoded);
     } else if (!changes_keep_answer(self->changes, agent_name(agent, self->broker), encoded, &problem)) {
         run_fail(self->run, "%s", problem.text);
     }

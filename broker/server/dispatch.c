@@ -50,7 +50,7 @@ static bool needs_recheck(const dispatch_t *self, const server_agent_t *agent)
     return recheck_is_due(&agent->recheck, self->broker, agent->index, agent->session->configuration);
 }
 
-static void write_turn(dispatch_t *self, const server_agent_t *agent)
+static void write_turn(dispatch_t *self, server_agent_t *agent)
 {
     const broker_t *broker = self->broker;
     bool rechecks = needs_recheck(self, agent);
@@ -60,7 +60,7 @@ static void write_turn(dispatch_t *self, const server_agent_t *agent)
     bool with_memory = agent->needs_memory || rechecks || !agent_entry(agent, broker)->deterministic;
     turn_form_t form = agent->needs_reset ? TURN_RESTARTED : with_memory ? TURN_WITH_MEMORY : TURN_PLAIN;
     buffer_clear(&self->encoded);
-    turns_write_turn(&turn, self->epoch, form, &self->encoded);
+    recheck_note_inbox(&agent->recheck, turns_write_turn(&turn, self->epoch, form, &self->encoded));
 }
 
 /* Encodes one frame, which stays empty if no turn is queued. Returns the position in the queue that it reaches. */
@@ -70,7 +70,7 @@ static size_t write_turns(dispatch_t *self, const session_t *session)
     size_t room = session->is_shared && !session->turns.one_by_one ? session->turns.count : 1;
     buffer_clear(&self->encoded);
     for (; end < session->turns.count && room > 0 && self->batch.frames.size < TURNS_BYTES; end++) {
-        const server_agent_t *agent = queued_at(session, end);
+        server_agent_t *agent = queued_at(session, end);
         if (!agent) {
             continue;
         }

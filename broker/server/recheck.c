@@ -41,28 +41,20 @@ void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t index, ui
 {
     const broker_agent_t *agent = &broker->agents[index];
     self->is_wanted = self->is_wanted && !self->is_checked;
-    self->has_turn = self->pending.size > 0;
+    self->has_turn = self->pending.bytes.size > self->pending.inbox_size;
     self->is_checked = false;
     self->tick = broker->tick;
     self->round = broker->round;
     self->configuration = configuration;
     self->wake = broker_standing_wake(agent);
     self->first = agent->first;
-    mailbox_drop_oldest(&self->inbox, self->inbox.count);
-    for (size_t i = 0; i < agent->inbox_count; i++) {
-        envelope_prefetch_ahead(agent->mailbox.items, i, agent->inbox_count);
-        envelope_t *kept = envelope_keep(agent->mailbox.items[i]);
-        mailbox_add(&self->inbox, kept);
-        envelope_drop(kept);
-    }
     self->changed_memory = agent->answer.memory.size > 0;
     if (self->changed_memory) {
         buffer_assign(&self->memory, buffer_bytes(&agent->memory));
     }
-    buffer_t spare = self->answer;
-    self->answer = self->pending;
+    exchange_t spare = {{self->kept.bytes.data, 0, self->kept.bytes.capacity}};
+    self->kept = self->pending;
     self->pending = spare;
-    buffer_clear(&self->pending);
 }
 
 bool recheck_is_due(const recheck_t *self, const broker_t *broker, size_t index, uint64_t configuration)
@@ -78,8 +70,7 @@ turn_input_t recheck_input(const recheck_t *self, const broker_t *broker, size_t
                           .round = self->round,
                           .stem = agent->stem,
                           .first = self->first,
-                          .inbox = self->inbox.items,
-                          .inbox_count = self->inbox.count,
+                          .encoded_inbox = {self->kept.bytes.data, self->kept.inbox_size},
                           .memory = buffer_bytes(self->changed_memory ? &self->memory : &agent->memory)};
 }
 
@@ -87,7 +78,8 @@ void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_d
 {
     arena_t arena = {0};
     buffer_t difference = {0};
-    const wire_done_t *first = done_to_values(&arena, buffer_bytes(&self->answer), &(problem_t){{0}});
+    bytes_t answer = {self->kept.bytes.data + self->kept.inbox_size, self->kept.bytes.size - self->kept.inbox_size};
+    const wire_done_t *first = done_to_values(&arena, answer, &(problem_t){{0}});
     if (first && recheck_compare(recheck_input(self, broker, index).memory, self->wake,
                                  (labelled_answer_t){first, "the first time"},
                                  (labelled_answer_t){second, "the second"}, &difference)) {
@@ -105,8 +97,7 @@ void recheck_judge(recheck_t *self, broker_t *broker, size_t index, const wire_d
 
 void recheck_release(recheck_t *self)
 {
-    mailbox_release(&self->inbox);
-    buffer_release(&self->pending);
+    buffer_release(&self->pending.bytes);
     buffer_release(&self->memory);
-    buffer_release(&self->answer);
+    buffer_release(&self->kept.bytes);
 }

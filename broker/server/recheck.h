@@ -8,21 +8,39 @@
 #include "broker/core/broker.h"
 #include "broker/core/turns.h"
 
+/* A turn's inbox, as it was sent, and behind it the `done` frame that answered it. */
+typedef struct {
+    buffer_t bytes;
+    size_t inbox_size;
+} exchange_t;
+
 /* One for each agent. A zeroed recheck_t is ready. */
 typedef struct {
-    bool is_wanted;   /* of the agent's present process */
-    buffer_t pending; /* the answer in the open round, encoded; empty if it is not to be checked */
+    bool is_wanted;     /* of the agent's present process */
+    exchange_t pending; /* of the open round; it has no answer if it is not to be checked */
 
     bool has_turn;
     bool is_checked; /* it has been answered twice, and once is enough for any number of processes */
     int64_t tick, round, wake;
     uint64_t configuration; /* a hash of the welcome under which it was answered */
     bool first;
-    mailbox_t inbox;
+    exchange_t kept;
     bool changed_memory;
     buffer_t memory; /* from before the turn, if the turn may have changed it */
-    buffer_t answer;
 } recheck_t;
+
+static inline void recheck_note_inbox(recheck_t *self, bytes_t inbox)
+{
+    buffer_assign(&self->pending.bytes, inbox);
+    self->pending.inbox_size = inbox.size;
+}
+
+/* An empty one takes back the last. */
+static inline void recheck_note_answer(recheck_t *self, bytes_t answer)
+{
+    self->pending.bytes.size = self->pending.inbox_size;
+    buffer_append(&self->pending.bytes, answer.data, answer.size);
+}
 
 /* Keeps the agent's turn, which is about to be applied, with the pending answer. */
 void recheck_keep_turn(recheck_t *self, const broker_t *broker, size_t index, uint64_t configuration);

@@ -111,7 +111,7 @@ void session_cancel_rechecks(session_t *self)
 {
     for (size_t i = 0; i < self->agent_count; i++) {
         self->agents[i]->recheck.has_turn = false;
-        buffer_clear(&self->agents[i]->recheck.pending);
+        recheck_note_answer(&self->agents[i]->recheck, (bytes_t){0});
     }
 }
 
