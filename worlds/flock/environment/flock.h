@@ -19,13 +19,14 @@ typedef struct flock {
     size_t count, agent_count;
     int32_t *walker_of; /* by agent; -1 for one of another role */
     vec2_t *bearings;   /* those of the state, as directions of length 1 */
+    vec2_t *headings;   /* the directions in which they steer */
     size_t *order;      /* room for the walkers in a random order */
 
     /* The state's places are the plane's own positions. The plane itself is not saved, since once the walkers are
      * placed nothing depends on the order in which it finds them. */
     flock_state_t state;
     plane_t *plane;
-    void *lists; /* holds those of the state, `bearings` and `order` */
+    void *lists; /* holds those of the state, and the three above */
 } flock_t;
 
 /* NOBODY for an agent of another role. */
@@ -38,6 +39,7 @@ static inline size_t flock_walker_of(const flock_t *self, size_t agent)
 
 /* In a large flock, a loop asks for memory this many walkers before it needs it. */
 enum { LOOK_AHEAD = 8 };
+enum { CACHED_WALKERS = 1 << 14 }; /* so few stay in the processor's cache, and gain nothing by it */
 
 typedef struct {
     plane_neighbour_t *items;
@@ -96,9 +98,6 @@ bool placement_scatter(flock_t *self, random_t *random);
 
 /* Works out the direction of a walker's bearing from the angle in the state. */
 void flock_orient(flock_t *self, size_t walker);
-
-/* The direction in which it steers, of length 1. */
-vec2_t flock_heading(const flock_t *self, size_t walker);
 
 void flock_steer(flock_t *self, size_t walker, flock_steering_t steering);
 

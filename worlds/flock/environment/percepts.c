@@ -22,7 +22,7 @@ flock_outlook_t *flock_sense(const flock_t *self, arena_t *scratch, size_t walke
 {
     const flock_state_t *state = &self->state;
     double sight = self->settings->sight;
-    if (walker + LOOK_AHEAD < self->count) {
+    if (self->count > CACHED_WALKERS && walker + LOOK_AHEAD < self->count) {
         floor_prefetch(self, walker + LOOK_AHEAD, sight);
     }
     nearby_t near;

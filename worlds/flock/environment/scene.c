@@ -36,7 +36,7 @@ static entity_t describe(const flock_t *self, arena_t *scratch, const actor_t *a
                                .has_colour = colour != WALKING || !team,
                                .colour = colour},
                       .has_heading = true,
-                      .heading = vec2_raise(flock_heading(self, index), 0),
+                      .heading = vec2_raise(self->headings[index], 0),
                       .has_faded = state->down.items[index],
                       .faded = true};
 }

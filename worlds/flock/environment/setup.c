@@ -136,11 +136,12 @@ static void *carve(char **block, size_t count, size_t size)
 static void allocate_lists(flock_t *self)
 {
     size_t count = self->count;
-    size_t size = sizeof(vec2_t) + sizeof(size_t) + 5 * sizeof(double) + sizeof(int64_t) + 2 * sizeof(bool);
+    size_t size = 2 * sizeof(vec2_t) + sizeof(size_t) + 5 * sizeof(double) + sizeof(int64_t) + 2 * sizeof(bool);
     char *block = self->lists = alloc_zeroed(count, size);
     alloc_prefer_huge_pages(block, count * size);
     flock_state_t *state = &self->state;
     self->bearings = carve(&block, count, sizeof(vec2_t));
+    self->headings = carve(&block, count, sizeof(vec2_t));
     self->order = carve(&block, count, sizeof(size_t));
     state->radii.items = carve(&block, count, sizeof(double));
     state->bearings.items = carve(&block, count, sizeof(double));

@@ -8,21 +8,23 @@ static vec2_t direction(double degrees)
     return vec2_polar(to_radians(degrees), 1);
 }
 
+static void face(flock_t *self, size_t walker)
+{
+    double turn = self->state.turns.items[walker];
+    self->headings[walker] = turn == 0 ? self->bearings[walker] : direction(self->state.bearings.items[walker] + turn);
+}
+
 void flock_orient(flock_t *self, size_t walker)
 {
     self->bearings[walker] = direction(self->state.bearings.items[walker]);
-}
-
-vec2_t flock_heading(const flock_t *self, size_t walker)
-{
-    double turn = self->state.turns.items[walker];
-    return turn == 0 ? self->bearings[walker] : direction(self->state.bearings.items[walker] + turn);
+    face(self, walker);
 }
 
 void flock_steer(flock_t *self, size_t walker, flock_steering_t steering)
 {
     self->state.turns.items[walker] = steering.turn;
     self->state.paces.items[walker] = steering.pace;
+    face(self, walker);
 }
 
 typedef struct {
@@ -34,7 +36,7 @@ typedef struct {
 static void take_step(flock_t *self, size_t walker, tally_t *tally)
 {
     flock_state_t *state = &self->state;
-    vec2_t heading = flock_heading(self, walker);
+    vec2_t heading = self->headings[walker];
     double wanted = state->paces.items[walker] * self->settings->speed / self->tick_rate;
     sweep_t sweep = floor_sweep(self, walker, heading, wanted);
     if (sweep.length > 0) {
@@ -52,8 +54,7 @@ static void prefetch_steps(const flock_t *self, const size_t *coming, const int6
     size_t walker = coming[2 * (size_t)LOOK_AHEAD];
     __builtin_prefetch(&state->places.items[walker]);
     __builtin_prefetch(&state->radii.items[walker]);
-    __builtin_prefetch(&state->bearings.items[walker]);
-    __builtin_prefetch(&state->turns.items[walker]);
+    __builtin_prefetch(&self->headings[walker]);
     __builtin_prefetch(&state->paces.items[walker]);
     __builtin_prefetch(&state->speeds.items[walker]);
     __builtin_prefetch(&self->bearings[walker]);
@@ -68,7 +69,7 @@ static tally_t take_steps(flock_t *self, random_t *random)
     const int64_t *slots = plane_save(self->plane).slots.items;
     tally_t tally = {0};
     for (size_t i = 0; i < self->count; i++) {
-        if (i + 2 * (size_t)LOOK_AHEAD < self->count) {
+        if (self->count > CACHED_WALKERS && i + 2 * (size_t)LOOK_AHEAD < self->count) {
             prefetch_steps(self, &order[i], slots);
         }
         take_step(self, order[i], &tally);
