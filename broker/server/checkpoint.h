@@ -21,7 +21,7 @@ typedef struct {
     bool is_wanted; /* at the next chance, however recent the last one is */
     bool last_failed;
     double due_at;
-    int64_t steps; /* the mark's, at the last one */
+    int64_t steps, sequence; /* the mark's and the journal's, at the last one */
 } checkpoint_t;
 
 /* Restores the server's state from `extra`, or for NULL from the setup, and opens the mark and the journal. */
