@@ -38,11 +38,12 @@ static int64_t number_after(const char *text, const char *key)
     return found ? strtoll(found + strlen(key), NULL, 10) : 0;
 }
 
-static int64_t spare(memory_t self)
+/* What is available beyond the reserve. */
+static int64_t spare(memory_t self, int64_t before)
 {
     const int64_t least = 32 << 20;
     const int64_t most = 1 << 30;
-    int64_t share = self.total / 16;
+    int64_t share = self.total / 16 < before / 2 ? self.total / 16 : before / 2;
     return self.total == 0 ? INT64_MAX : self.available - (share < least ? least : share > most ? most : share);
 }
 
@@ -70,7 +71,7 @@ memory_t memory_measure(const char *root)
         for (char *path = line ? arena_copy(&arena, line, strcspn(line, "\n")) : NULL; path;) {
             memory_t group =
                 measure_group(&arena, i, arena_format(&arena, "%s/sys/fs/cgroup%s%s", root, versions[i].mount, path));
-            tightest = spare(group) < spare(tightest) ? group : tightest;
+            tightest = spare(group, INT64_MAX) < spare(tightest, INT64_MAX) ? group : tightest;
             const char *slash = strrchr(path, '/');
             path = slash ? arena_copy(&arena, path, (size_t)(slash - path)) : NULL;
         }
@@ -79,7 +80,7 @@ memory_t memory_measure(const char *root)
     return tightest;
 }
 
-bool memory_is_short(memory_t self)
+bool memory_is_short(memory_t self, int64_t before)
 {
-    return spare(self) < 0;
+    return spare(self, before) < 0;
 }

@@ -12,5 +12,6 @@ typedef struct {
 /* The tightest of them. `root` is "", or a folder with a `proc` and a `sys` of a test's. */
 memory_t memory_measure(const char *root);
 
-/* Whether so little is left that the kernel may soon kill a process: a sixteenth, but between 32 MiB and 1 GiB. */
-bool memory_is_short(memory_t self);
+/* Whether so little is left that the kernel may soon kill a process. That is a sixteenth, and at most 1 GiB or half of
+ * what was available `before` the run grew, but at least 32 MiB. */
+bool memory_is_short(memory_t self, int64_t before);

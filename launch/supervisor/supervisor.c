@@ -50,7 +50,8 @@ typedef struct {
     faults_t faults;
     int64_t population; /* the largest that births have made */
     double grown_at;
-    double memory_due_at; /* HUGE_VAL while the memory is not watched */
+    int64_t memory_before; /* what was available when the population first grew */
+    double memory_due_at;  /* HUGE_VAL while the memory is not watched */
     double halt_by;
     bool over;
     bool failed;
@@ -85,7 +86,8 @@ static void check_memory(supervisor_t *self, double now)
     }
     self->memory_due_at = now - self->grown_at < growth_seconds ? now + memory_seconds : HUGE_VAL;
     memory_t memory = memory_measure("");
-    if (memory_is_short(memory)) {
+    self->memory_before = self->memory_before ? self->memory_before : memory.available;
+    if (memory_is_short(memory, self->memory_before)) {
         problem_write(self->problem,
                       "births have brought the run to %" PRId64 " agents, and only %" PRId64 " of %" PRId64
                       " MiB of memory are left; let fewer be born, or run it where there is more",

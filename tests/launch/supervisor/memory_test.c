@@ -71,12 +71,21 @@ START_TEST(memory_is_short_below_a_sixteenth_within_bounds)
 {
     static const int64_t reserves[][2] = {{256, 32}, {1024, 64}, {65536, 1024}};
     for (size_t i = 0; i < sizeof reserves / sizeof *reserves; i++) {
-        ck_assert(!memory_is_short((memory_t){reserves[i][0] * mib, reserves[i][1] * mib}));
-        ck_assert(memory_is_short((memory_t){reserves[i][0] * mib, reserves[i][1] * mib - 1}));
+        ck_assert(!memory_is_short((memory_t){reserves[i][0] * mib, reserves[i][1] * mib}, INT64_MAX));
+        ck_assert(memory_is_short((memory_t){reserves[i][0] * mib, reserves[i][1] * mib - 1}, INT64_MAX));
     }
-    ck_assert(!memory_is_short((memory_t){0}));
+    ck_assert(!memory_is_short((memory_t){0}, 0));
+}
+END_TEST
+
+START_TEST(a_machine_that_was_nearly_full_before_is_short_only_when_half_of_the_rest_is_gone)
+{
+    ck_assert(!memory_is_short((memory_t){16384 * mib, 450 * mib}, 900 * mib));
+    ck_assert(memory_is_short((memory_t){16384 * mib, 449 * mib}, 900 * mib));
+    ck_assert(memory_is_short((memory_t){16384 * mib, 31 * mib}, 31 * mib));
 }
 END_TEST
 
 UNIT_TESTS(without_a_limit_the_machine_counts, the_limit_of_an_outer_group_counts_and_its_file_cache_is_available,
-           a_group_of_version_1_counts_too, memory_is_short_below_a_sixteenth_within_bounds)
+           a_group_of_version_1_counts_too, memory_is_short_below_a_sixteenth_within_bounds,
+           a_machine_that_was_nearly_full_before_is_short_only_when_half_of_the_rest_is_gone)
