@@ -188,8 +188,15 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
     return summary;
 }
 
-static void list_entities(const plan_t *plan, arena_t *arena, control_status_t *out)
+static void list_entities(const broker_t *broker, arena_t *arena, control_status_t *out)
 {
+    if (broker->population > VIEW_MAX_DRAWN_AGENTS) {
+        out->entities = value_list(NULL, 0);
+        out->has_unlisted = true;
+        out->unlisted = (int64_t)broker->population;
+        return;
+    }
+    const plan_t *plan = broker->plan;
     scene_t scene = plan->stage->scene(plan->world, arena);
     out->has_unlisted = scene.entities.count > VIEW_MAX_ENTITIES;
     out->unlisted = out->has_unlisted ? (int64_t)scene.entities.count - VIEW_MAX_ENTITIES : 0;
@@ -216,7 +223,7 @@ value_t view_status(const views_t *self, arena_t *arena)
                                .faults = {broker->faults.items, broker->faults.count},
                                .listen = self->endpoint,
                                .metrics = progress.metrics};
-    list_entities(plan, arena, &status);
+    list_entities(broker, arena, &status);
     double now = driver_now(self->driver);
     for (size_t i = 0; i < broker->agent_count; i++) {
         const server_agent_t *agent = sessions_agent(self->sessions, i);

@@ -7,6 +7,9 @@
 /* The longest lists that a view has. The rest is left out, and `ps` and `status` say how much. */
 enum { VIEW_MAX_AGENTS = 10000, VIEW_MAX_ENTITIES = 65536 };
 
+/* A world builds its scene whole. With more agents that would hold up the run for seconds, so `status` has none. */
+enum { VIEW_MAX_DRAWN_AGENTS = 200000 };
+
 typedef struct {
     const broker_t *broker;
     const driver_t *driver;

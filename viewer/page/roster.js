@@ -39,8 +39,7 @@ export class Roster {
         const frame = this.#feed.frame;
         byId("find-agent").hidden = this.#agents.length < SEARCH_FROM;
         const query = inputById("find-agent").value.toLowerCase();
-        const present = this.#agents;
-        const matches = present.filter(({ name }) => name.toLowerCase().includes(query));
+        const matches = this.#agents.filter(({ name }) => name.toLowerCase().includes(query));
         const entities = new Map(frame?.entities.map((entity) => [entity.name, entity]));
         const processes = new Map(frame?.processes?.map((process) => [process.name, process]));
         const down = new Set(frame?.agents_down);
@@ -66,7 +65,7 @@ export class Roster {
         const list = byId("agents");
         setChildren(list, rows);
         list.classList.toggle("controllable", this.#feed.reachable);
-        const total = present.length + (frame?.processes?.[0]?.unlisted ?? 0);
+        const total = this.#agents.length + (frame?.processes?.[0]?.unlisted ?? 0);
         const count = rows.length < total ? `${rows.length} of ${total}` : rows.length;
         setText(byId("agent-count"), down.size > 0 ? `${count} · ${down.size} down` : String(count));
         if (this.#revealed !== this.#selection.name) {

@@ -133,6 +133,9 @@ export class Transport {
         if (awaited.length > 0 && !frame?.offers?.length && performance.now() > due) {
             return `Waiting for ${awaited.slice(0, 3).join(", ")}${awaited.length > 3 ? " and others" : ""}…`;
         }
+        if (frame?.unlisted) {
+            return `This run is too large to draw whole: ${frame.unlisted} bodies are left out.`;
+        }
         return this.#run.complete === false
             ? `This trace was cut short. It is whole up to tick ${this.#run.last_tick}.`
             : "";

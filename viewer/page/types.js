@@ -101,6 +101,7 @@
  * @property {unknown} metrics
  * @property {Entity[]} entities
  * @property {string[]} agents_down
+ * @property {number} [unlisted]
  * @property {string[]} [spawned]
  * @property {string[]} [removed]
  * @property {string[]} [waiting_for]
