@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const double stall_seconds = 2; /* beside a turn that long, a process costs nothing */
+static const double stall_seconds = 2; /* a turn that long gains nothing from being loaded */
 
 /* Several entries may have the same module. */
 typedef struct module {
@@ -23,7 +23,7 @@ typedef struct module {
     const char *files[2]; /* its own, and its program's */
     struct stat loaded[2];
     globals_t globals;
-    bool is_given_up;
+    bool writes_globals;
     struct module *next;
 } module_t;
 
@@ -164,24 +164,19 @@ static load_result_t load(void *context, size_t place, problem_t *cause)
     self->entries = alloc_reserve_zeroed(self->entries, &self->entry_capacity, place + 1, sizeof *self->entries);
     const loaded_entry_t *entry = &self->entries[place];
     uint8_t *state = &self->watch.file->states[place];
-    load_result_t result = LOAD_DECLINED;
+    load_result_t result = *state == ENTRY_DECLINED ? LOAD_DECLINED : LOAD_GIVEN_UP;
     if (*state == ENTRY_CRASHED) {
         problem_write(cause, "it crashed the environment");
     } else if (*state == ENTRY_STALLED) {
         problem_write(cause, "a turn took more than %g s", self->watch.patience_s);
     } else if (*state == ENTRY_LOADABLE && entry->cause) {
         problem_write(cause, "%s", entry->cause);
+        result = entry->module->writes_globals ? LOAD_DECLINED : LOAD_GIVEN_UP;
     } else if (*state == ENTRY_LOADABLE) {
         result = entry->module ? LOAD_DONE : load_new(self, place, cause);
     }
-    *state = result == LOAD_DONE ? ENTRY_LOADABLE : ENTRY_UNLOADED;
+    *state = result == LOAD_DONE ? ENTRY_LOADABLE : result == LOAD_GIVEN_UP ? ENTRY_GIVEN_UP : ENTRY_DECLINED;
     return result;
-}
-
-static size_t entry_of(const in_process_t *self, size_t agent)
-{
-    const plan_t *plan = &self->engine->plan;
-    return (size_t)(plan->roster.actors[agent].entry - plan->scenario->agents.items);
 }
 
 static void give_up(in_process_t *self, size_t place, const char *cause)
@@ -191,7 +186,7 @@ static void give_up(in_process_t *self, size_t place, const char *cause)
     }
     self->entries[place].cause = arena_string(&self->arena, cause);
     for (size_t i = 0; i < self->engine->plan.roster.count; i++) {
-        if (!self->engine->plan.roster.actors[i].is_removed && entry_of(self, i) == place) {
+        if (!self->engine->plan.roster.actors[i].is_removed && plan_entry_of(&self->engine->plan, i) == place) {
             players_forget(&self->engine->players, i);
         }
     }
@@ -200,10 +195,11 @@ static void give_up(in_process_t *self, size_t place, const char *cause)
 /* Any answer that the module has just given may have read the variable, so all of them are taken back. */
 static void give_up_module(in_process_t *self, module_t *module, const agent_list_t *agents)
 {
-    module->is_given_up = true;
+    module->writes_globals = true;
     for (size_t i = 0; i < agents->count; i++) {
         broker_agent_t *agent = &self->engine->broker->agents[agents->items[i]];
-        if (agent->turn == TURN_ANSWERED && self->entries[entry_of(self, agents->items[i])].module == module) {
+        if (agent->turn == TURN_ANSWERED &&
+            self->entries[plan_entry_of(&self->engine->plan, agents->items[i])].module == module) {
             envelope_drop_drafts(agent->answer.drafts);
             agent->answer = (response_t){0};
             agent->turn = TURN_AWAITED;
@@ -224,13 +220,13 @@ static bool answer(void *context, const agent_list_t *agents)
     bool is_complete = failed == NOBODY;
     for (module_t *module = self->modules; module; module = module->next) {
         bool is_due = failed != NOBODY || !globals_are_small(&module->globals);
-        if (is_due && !module->is_given_up && globals_have_changed(&module->globals)) {
+        if (is_due && !module->writes_globals && globals_have_changed(&module->globals)) {
             give_up_module(self, module, agents);
             is_complete = false;
         }
     }
     if (failed != NOBODY) {
-        give_up(self, entry_of(self, failed), problem.text);
+        give_up(self, plan_entry_of(&self->engine->plan, failed), problem.text);
     }
     return is_complete;
 }

@@ -2,13 +2,17 @@
 
 #include "broker/link/folder.h"
 
+#include <dirent.h>
+#include <fcntl.h>
+#include <math.h>
 #include <muster/file.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { LOOKS = 16 }; /* They are counted, and the time is not, so that a suspended run does not seem stalled. */
+enum { LOOKS = 16 }; /* in the time that a turn may take */
 
 /* False once the watch is closing. */
 static bool pause_between_looks(turn_watch_t *self)
@@ -21,18 +25,52 @@ static bool pause_between_looks(turn_watch_t *self)
     return sem_clockwait(&self->closing, CLOCK_MONOTONIC, &end) != 0;
 }
 
+static double processor_seconds(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* Whether any thread besides this one runs, or waits for a processor. A turn may be stuck within malloc(), so this
+ * allocates nothing. */
+static bool is_busy(void)
+{
+    int folder = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    _Alignas(struct dirent64) char listing[8192];
+    ssize_t size = getdents64(folder, listing, sizeof listing);
+    int runnable = 0;
+    for (const char *at = listing; at - listing < size; at += ((const struct dirent64 *)(const void *)at)->d_reclen) {
+        char text[NAME_MAX + sizeof "/stat"] = "";
+        snprintf(text, sizeof text, "%s/stat", ((const struct dirent64 *)(const void *)at)->d_name);
+        int file = text[0] == '.' ? -1 : openat(folder, text, O_RDONLY | O_CLOEXEC);
+        if (file >= 0) {
+            ssize_t length = read(file, text, sizeof text);
+            runnable += length > 0 && memmem(text, (size_t)length, ") R ", 4);
+            close(file);
+        }
+    }
+    close(folder);
+    return runnable > 1;
+}
+
+/* A pause counts as no more than was meant, however long a suspension has made it. */
 static void *watch(void *context)
 {
     turn_watch_t *self = context;
     uint32_t counts[PARALLEL_MAX_THREADS] = {0};
-    int looks[PARALLEL_MAX_THREADS] = {0};
-    while (pause_between_looks(self)) {
+    double seconds[PARALLEL_MAX_THREADS] = {0};
+    double pause = self->patience_s / LOOKS;
+    for (double used = processor_seconds(); pause_between_looks(self);) {
+        double used_before = used;
+        used = processor_seconds();
         for (size_t i = 0; i < PARALLEL_MAX_THREADS; i++) {
             uint32_t entry = self->file->marks[i].entry;
             uint32_t count = self->file->marks[i].count;
-            looks[i] = entry && count == counts[i] ? looks[i] + 1 : 0;
+            bool is_same_turn = entry && count == counts[i];
+            seconds[i] = !is_same_turn ? 0 : seconds[i] + (is_busy() ? fmin(used - used_before, pause) : pause);
             counts[i] = count;
-            if (looks[i] >= LOOKS) {
+            if (seconds[i] >= self->patience_s) {
                 self->file->states[entry - 1] = ENTRY_STALLED;
                 file_write_all(STDERR_FILENO, bytes_of_string("a loaded agent does not end its turn\n"));
                 _exit(1);

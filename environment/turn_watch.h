@@ -2,7 +2,8 @@
  * knows which entries were in a turn when this one crashed, and leaves them to processes.
  *
  * Nothing can interrupt a loaded agent, and commands wait for it. So a thread ends the environment when one turn has
- * taken too long, with the same effect. A process can then be waited for, killed or timed out. */
+ * taken too long, with the same effect. A process can then be waited for, killed or timed out. Time in which the
+ * environment is suspended, or waits for a processor, is not counted. */
 #pragma once
 
 #include "common/parallel.h"
@@ -17,7 +18,8 @@ typedef enum {
     ENTRY_LOADABLE,
     ENTRY_CRASHED,
     ENTRY_STALLED,
-    ENTRY_UNLOADED, /* and the user has been told why */
+    ENTRY_GIVEN_UP, /* as in loader.h, and the user has been told why */
+    ENTRY_DECLINED, /* the same */
 } entry_state_t;
 
 typedef struct {

@@ -100,6 +100,9 @@ typedef struct {
     /* Agents have been added to the roster. */
     void (*added)(void *context);
 
+    /* A command or an event has restarted an agent. */
+    void (*restarted)(void *context, size_t agent);
+
     /* An agent has been spawned, or removed. Either may happen while a round is open or is being applied. */
     void (*born)(void *context, size_t agent);
     void (*removed)(void *context, size_t agent);

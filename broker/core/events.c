@@ -93,6 +93,9 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
         agent->first = true;
         agent->wake = self->tick;
     }
+    if (self->observer.restarted) {
+        self->observer.restarted(self->observer.context, index);
+    }
     set_presence(self, index, true);
 }
 

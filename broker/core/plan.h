@@ -51,6 +51,12 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
 /* Where an entry's own command runs. */
 const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
 
+/* The place in the scenario of an agent's entry. */
+static inline size_t plan_entry_of(const plan_t *self, size_t agent)
+{
+    return (size_t)(self->roster.actors[agent].entry - self->scenario->agents.items);
+}
+
 /* Whether the world knows the agent of this index. It always knows the user, who is NOBODY. */
 static inline bool plan_world_knows(const plan_t *self, size_t agent)
 {

@@ -12,14 +12,6 @@ bool link_signal_is_from_outside(int number)
     return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
 }
 
-bool link_check_processes(uint64_t count, problem_t *problem)
-{
-    return count <= LINK_MAX_PROCESSES ||
-           problem_set(problem,
-                       "a run has at most %d processes; let the agents share them, as with \"per_process: all\"",
-                       LINK_MAX_PROCESSES);
-}
-
 static void flush(link_t *self)
 {
     while (self->outgoing.size > 0) {

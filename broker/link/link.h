@@ -6,10 +6,13 @@
 /* The file descriptors that the supervisor and the environment need besides one for each process. */
 enum { LINK_SPARE_DESCRIPTORS = 48 };
 
-/* Each has three threads, and many systems have numbers for only 32,768 of those. */
-enum { LINK_MAX_PROCESSES = 8192 };
+enum {
+    LINK_MAX_PROCESSES = 65536,
 
-bool link_check_processes(uint64_t count, problem_t *problem);
+    /* Births and --in-process can start processes that the user has not counted. Each has three threads, and many
+     * systems have only 32,768 process ids, so more could leave none for the user's other programs. */
+    LINK_MAX_UNPLANNED_PROCESSES = 8192,
+};
 
 enum { LINK_DESCRIPTOR = 3 }; /* where the environment process finds its end */
 

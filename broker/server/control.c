@@ -131,9 +131,6 @@ static bool answer_presence(control_t *self, waiter_t *waiter)
     if (event->restart && down) {
         return decline(self, waiter, arena_format(&waiter->arena, "%s went down again", event->restart), false);
     }
-    if (event->restart) {
-        placement_follow_restart(self->placement, index);
-    }
     const server_agent_t *agent = sessions_agent(self->sessions, index);
     if (!agent) {
         return answer_with_clock(self, waiter);

@@ -15,7 +15,7 @@ typedef struct {
     const sessions_t *sessions;
     changes_t *changes;
     processes_t *processes;
-    placement_t *placement;
+    const placement_t *placement;
     const views_t *views;
 
     struct waiter *waiters;

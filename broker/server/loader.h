@@ -8,7 +8,8 @@
 typedef enum {
     LOAD_DONE,
     LOAD_DECLINED, /* its agents run in processes, for the rest of the run */
-    LOAD_BROKEN,   /* the same, but the user must repair its module */
+    LOAD_GIVEN_UP, /* the same, but they may share processes, as they have shared the environment */
+    LOAD_BROKEN,   /* as if declined, but the user must repair its module */
 } load_result_t;
 
 typedef struct {

@@ -70,6 +70,11 @@ static void on_added(void *context)
     tap_tell_added(self->tap);
 }
 
+static void on_restarted(void *context, size_t index)
+{
+    placement_follow_restart(((server_observer_t *)context)->placement, index);
+}
+
 static void on_born(void *context, size_t index)
 {
     (void)index;
@@ -119,6 +124,7 @@ observer_t observer_of(server_observer_t *self)
                         .applied = on_applied,
                         .memory = on_memory,
                         .added = on_added,
+                        .restarted = on_restarted,
                         .born = on_born,
                         .removed = on_removed,
                         .settling = on_settling,

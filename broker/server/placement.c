@@ -10,16 +10,31 @@
 enum { ENTRIES_NAMED = 12 };
 
 /* ZeroMQ aborts when the descriptors run out, so that must not happen. */
-static bool check_room(const placement_t *self, uint64_t processes, problem_t *problem)
+static bool check_room(const placement_t *self, uint64_t processes, bool is_birth, problem_t *problem)
 {
-    uint64_t needed = processes + LINK_SPARE_DESCRIPTORS;
-    if (needed > self->driver->descriptor_limit && processes <= LINK_MAX_PROCESSES) {
+    const char *kind = is_birth ? " with births" : self->driver->loader ? " under --in-process" : "";
+    int most = kind[0] ? LINK_MAX_UNPLANNED_PROCESSES : LINK_MAX_PROCESSES;
+    if (processes > (uint64_t)most) {
         return problem_set(problem,
-                           "too few file descriptors: at least %" PRIu64 " are needed, and this run has %" PRIu64
-                           "; let the agents share processes, or start the run under a higher `ulimit -n`",
-                           needed, self->driver->descriptor_limit);
+                           "a run%s has at most %d processes; let the agents share them, as with \"per_process: all\"",
+                           kind, most);
     }
-    return link_check_processes(processes, problem);
+    uint64_t needed = processes + LINK_SPARE_DESCRIPTORS;
+    return needed <= self->driver->descriptor_limit ||
+           problem_set(problem,
+                       "too few file descriptors: at least %" PRIu64 " are needed, and this run has %" PRIu64
+                       "; let the agents share processes, or start the run under a higher `ulimit -n`",
+                       needed, self->driver->descriptor_limit);
+}
+
+/* The run would have gone on with the entry loaded, so it must not fail for want of processes. If `more` of them would
+ * fill half of its room, the agents share some. */
+static void share_if_crowded(placement_t *self, size_t entry, size_t more)
+{
+    if (self->results[entry] == LOAD_GIVEN_UP &&
+        !check_room(self, 2 * (self->sessions->count + more), false, &(problem_t){{0}})) {
+        sessions_crowd(self->sessions, entry);
+    }
 }
 
 bool placement_check_room(const placement_t *self, const event_t *add, problem_t *problem)
@@ -31,7 +46,7 @@ bool placement_check_room(const placement_t *self, const event_t *add, problem_t
             processes += entry_process_count(entry) + (self->setup->verify ? entry_agent_count(entry) : 0);
         }
     }
-    return check_room(self, processes, problem);
+    return check_room(self, processes, false, problem);
 }
 
 static bool needs_place(const placement_t *self, size_t index)
@@ -44,12 +59,14 @@ static bool needs_place(const placement_t *self, size_t index)
 /* A failure comes before any of the new processes is ordered. */
 static server_agent_t *place(placement_t *self, size_t index)
 {
+    share_if_crowded(self, plan_entry_of(self->broker->plan, index), 1);
     server_agent_t *agent = sessions_place(self->sessions, index);
     if (self->setup->replay && !agent_entry(agent, self->broker)->deterministic) {
         agent->home->host = NULL; /* its recorded answers are used instead */
     }
     problem_t problem;
-    if (!check_room(self, self->sessions->count, &problem)) {
+    if (!check_room(self, self->sessions->count, actor_is_spawned(&self->broker->plan->roster.actors[index]),
+                    &problem)) {
         run_fail(self->run, "%s cannot have a process at tick %" PRId64 ": %s", broker_name(self->broker, index),
                  self->broker->tick, problem.text);
     }
@@ -117,19 +134,32 @@ static void tell_declined(placement_t *self, declined_t *declined)
     buffer_release(&declined->text);
 }
 
+static size_t count_agents(const plan_t *plan, size_t entry)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->roster.count; i++) {
+        count += !plan->roster.actors[i].is_removed && plan_entry_of(plan, i) == entry;
+    }
+    return count;
+}
+
 /* Asks the loader about the new entries, and about those that it has had until now. */
 static void review_entries(placement_t *self)
 {
     const loader_t *loader = self->driver->loader;
     const scenario_t *scenario = self->broker->plan->scenario;
     declined_t declined = {0};
-    self->is_loaded = alloc_resize(self->is_loaded, scenario->agents.count + 1, sizeof *self->is_loaded);
+    self->results = alloc_resize(self->results, scenario->agents.count + 1, sizeof *self->results);
     for (size_t i = 0; i < scenario->agents.count; i++) {
+        if (i < self->entry_count && self->results[i] != LOAD_DONE) {
+            continue;
+        }
         problem_t cause = {""};
-        bool may_be_loaded = loader && (i >= self->entry_count || self->is_loaded[i]);
-        load_result_t result = may_be_loaded ? loader->load(loader->context, i, &cause) : LOAD_DECLINED;
-        self->is_loaded[i] = result == LOAD_DONE;
-        if (result == LOAD_BROKEN && !*self->run->has_begun) {
+        self->results[i] = loader ? loader->load(loader->context, i, &cause) : LOAD_DECLINED;
+        if (self->results[i] == LOAD_GIVEN_UP) {
+            share_if_crowded(self, i, count_agents(self->broker->plan, i));
+        }
+        if (self->results[i] == LOAD_BROKEN && !*self->run->has_begun) {
             run_fail(self->run, "cannot load %s: %s", scenario->agents.names[i], cause.text);
         } else if (cause.text[0]) {
             name_declined(&declined, scenario->agents.names[i], &cause);
@@ -176,10 +206,8 @@ void placement_play_loaded(placement_t *self)
 void placement_follow_restart(placement_t *self, size_t index)
 {
     const loader_t *loader = self->driver->loader;
-    const plan_t *plan = self->broker->plan;
     if (placement_is_loaded(self, index) &&
-        loader->unload_if_rebuilt(loader->context,
-                                  (size_t)(plan->roster.actors[index].entry - plan->scenario->agents.items))) {
+        loader->unload_if_rebuilt(loader->context, plan_entry_of(self->broker->plan, index))) {
         placement_follow_roster(self);
     }
 }
@@ -199,18 +227,18 @@ void placement_note_removal(placement_t *self, size_t index)
     dispatch_cancel(self->dispatch, index);
 }
 
-/* Returns the shared session in which it has left a place, or NULL. */
-static session_t *let_go(placement_t *self, size_t index)
+/* Ends a removed agent's own processes. Returns whether it has left a place in a shared one. */
+static bool dismiss(placement_t *self, size_t index)
 {
     const server_agent_t *agent = index < self->sessions->agent_capacity ? self->sessions->agents[index] : NULL;
-    session_t *shared = agent && agent->home && agent->home->is_shared ? agent->home : NULL;
+    bool has_shared = agent && agent->home && agent->home->is_shared;
     for (; agent; agent = agent->twin) {
         if (agent->own) {
             processes_dismiss(self->processes, agent->own);
         }
     }
     sessions_vacate(self->sessions, index);
-    return shared;
+    return has_shared;
 }
 
 void placement_settle(placement_t *self)
@@ -218,7 +246,7 @@ void placement_settle(placement_t *self)
     const broker_t *broker = self->broker;
     bool has_vacancy = false;
     for (size_t i = 0; i < broker->removed.count; i++) {
-        has_vacancy = let_go(self, broker->removed.items[i]) || has_vacancy;
+        has_vacancy = dismiss(self, broker->removed.items[i]) || has_vacancy;
     }
     for (size_t i = 0; i < broker->born.count; i++) {
         if (needs_place(self, broker->born.items[i])) {
@@ -236,5 +264,5 @@ void placement_settle(placement_t *self)
 
 void placement_release(placement_t *self)
 {
-    free(self->is_loaded);
+    free(self->results);
 }

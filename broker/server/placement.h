@@ -13,7 +13,7 @@ typedef struct {
     dispatch_t *dispatch;
     processes_t *processes;
 
-    bool *is_loaded; /* for each entry that has been placed */
+    load_result_t *results; /* for each entry that has been placed */
     size_t entry_count;
     size_t population_told; /* to the supervisor */
     int64_t removals;
@@ -25,7 +25,7 @@ void placement_start(placement_t *self);
 /* Places the agents of the entries that have been added. */
 void placement_follow_roster(placement_t *self);
 
-/* The broker's three events of births and removals. */
+/* For the observer's `born`, `removed` and `settling`. */
 void placement_note_birth(placement_t *self);
 void placement_note_removal(placement_t *self, size_t index);
 void placement_settle(placement_t *self);
@@ -44,7 +44,6 @@ void placement_release(placement_t *self);
 /* For an agent that has not been removed. It is true also while a debugger has taken it. */
 static inline bool placement_is_loaded(const placement_t *self, size_t index)
 {
-    const plan_t *plan = self->broker->plan;
-    size_t entry = (size_t)(plan->roster.actors[index].entry - plan->scenario->agents.items);
-    return entry < self->entry_count && self->is_loaded[entry];
+    size_t entry = plan_entry_of(self->broker->plan, index);
+    return entry < self->entry_count && self->results[entry] == LOAD_DONE;
 }

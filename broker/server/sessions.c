@@ -12,12 +12,28 @@ typedef struct sharing {
     session_t **items; /* by number; NULL for one that has not been needed */
     size_t capacity;
     size_t first_vacant; /* counted through all of them; no place before it is vacant */
+    bool is_crowded;
 } sharing_t;
 
-static size_t entry_of(const sessions_t *self, size_t index)
+static sharing_t *sharing_of(sessions_t *self, size_t entry)
 {
-    const plan_t *plan = self->broker->plan;
-    return (size_t)(plan->roster.actors[index].entry - plan->scenario->agents.items);
+    self->sharings = alloc_reserve_zeroed(self->sharings, &self->sharing_count, entry + 1, sizeof *self->sharings);
+    return &self->sharings[entry];
+}
+
+void sessions_crowd(sessions_t *self, size_t entry)
+{
+    sharing_t *sharing = sharing_of(self, entry);
+    sharing->is_crowded |= sharing->capacity == 0;
+}
+
+static size_t agents_per_process(const sessions_t *self, size_t entry)
+{
+    enum { CROWD = 4096 };
+    const agent_entry_t *written = &self->broker->plan->scenario->agents.items[entry];
+    size_t size = entry_agents_per_process(written);
+    bool is_crowded = entry < self->sharing_count && self->sharings[entry].is_crowded;
+    return is_crowded && written->has_count && size < CROWD ? CROWD : size;
 }
 
 static server_agent_t *new_agent(size_t index)
@@ -80,7 +96,7 @@ session_t *sessions_own(sessions_t *self, size_t index)
     if (agent && agent->own) {
         return agent->own;
     }
-    session_t *session = add_session(self, broker_name(self->broker, index), entry_of(self, index));
+    session_t *session = add_session(self, broker_name(self->broker, index), plan_entry_of(self->broker->plan, index));
     return occupy(self, session, 0, index)->own = session;
 }
 
@@ -93,7 +109,7 @@ static session_t *find_shared(const sessions_t *self, size_t entry, size_t numbe
 static session_t *add_shared(sessions_t *self, size_t entry, size_t number)
 {
     const scenario_t *scenario = self->broker->plan->scenario;
-    size_t size = entry_agents_per_process(&scenario->agents.items[entry]);
+    size_t size = agents_per_process(self, entry);
     size_t count = entry_agent_count(&scenario->agents.items[entry]);
     size_t first = number * size + 1;
     token_t name;
@@ -103,7 +119,7 @@ static session_t *add_shared(sessions_t *self, size_t entry, size_t number)
     } else {
         snprintf(name.text, sizeof name.text, "%s.%zu", scenario->agents.names[entry], number + 1);
     }
-    sharing_t *sharing = &self->sharings[entry];
+    sharing_t *sharing = sharing_of(self, entry);
     sharing->items = alloc_reserve_zeroed(sharing->items, &sharing->capacity, number + 1, sizeof(session_t *));
     session_t *session = sharing->items[number] = add_session(self, name.text, entry);
     session->is_shared = true;
@@ -112,7 +128,7 @@ static session_t *add_shared(sessions_t *self, size_t entry, size_t number)
 
 static size_t first_vacant(sessions_t *self, size_t entry, size_t size)
 {
-    for (sharing_t *sharing = &self->sharings[entry];; sharing->first_vacant++) {
+    for (sharing_t *sharing = sharing_of(self, entry);; sharing->first_vacant++) {
         const session_t *session = find_shared(self, entry, sharing->first_vacant / size);
         size_t place = sharing->first_vacant % size;
         if (!session || place >= session->agent_count || session->agents[place]->index == NOBODY) {
@@ -124,8 +140,7 @@ static size_t first_vacant(sessions_t *self, size_t entry, size_t size)
 static session_t *share(sessions_t *self, size_t index, size_t size)
 {
     const actor_t *actor = &self->broker->plan->roster.actors[index];
-    size_t entry = entry_of(self, index);
-    self->sharings = alloc_reserve_zeroed(self->sharings, &self->sharing_count, entry + 1, sizeof *self->sharings);
+    size_t entry = plan_entry_of(self->broker->plan, index);
     size_t place = actor_is_spawned(actor) ? first_vacant(self, entry, size) : (size_t)actor->number - 1;
     session_t *session = find_shared(self, entry, place / size);
     session = session ? session : add_shared(self, entry, place / size);
@@ -153,7 +168,7 @@ static void give_twin(sessions_t *self, server_agent_t *agent)
 server_agent_t *sessions_place(sessions_t *self, size_t index)
 {
     const agent_entry_t *entry = self->broker->plan->roster.actors[index].entry;
-    size_t size = entry_agents_per_process(entry);
+    size_t size = agents_per_process(self, plan_entry_of(self->broker->plan, index));
     session_t *home = size > 1 ? share(self, index, size) : sessions_own(self, index);
     server_agent_t *agent = self->agents[index];
     agent->home = home;
@@ -177,7 +192,7 @@ static void retire(sessions_t *self, session_t *session)
 static void note_vacancy(sessions_t *self, const server_agent_t *agent)
 {
     sharing_t *sharing = &self->sharings[agent->home->entry];
-    size_t size = entry_agents_per_process(agent_entry(agent, self->broker));
+    size_t size = agents_per_process(self, agent->home->entry);
     for (size_t number = 0; number * size + agent->place < sharing->first_vacant && number < sharing->capacity;
          number++) {
         if (sharing->items[number] == agent->home) {
@@ -269,7 +284,7 @@ session_t *sessions_find(const sessions_t *self, const char *process)
     size_t entry = number ? roster_find_entry(&plan->roster, stem.text) : NOBODY;
     session_t *session = NULL;
     if (entry != NOBODY) {
-        size_t size = *rest == '-' ? entry_agents_per_process(&plan->scenario->agents.items[entry]) : 1;
+        size_t size = *rest == '-' ? agents_per_process(self, entry) : 1;
         session = find_shared(self, entry, (number - 1) / size);
     } else {
         const server_agent_t *agent = find_agent(self, cast_index(&plan->roster, stem.text));

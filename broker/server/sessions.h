@@ -32,6 +32,10 @@ static inline server_agent_t *sessions_agent(const sessions_t *self, size_t inde
 /* Gives an agent its home, and its twin if there are twins. Place an entry's own agents before its spawned ones. */
 server_agent_t *sessions_place(sessions_t *self, size_t index);
 
+/* From now on the entry's agents are placed thousands to a process, whatever its `per_process` says. It has no effect
+ * once some of them share one. */
+void sessions_crowd(sessions_t *self, size_t entry);
+
 /* The session in which the agent is alone, made if need be. The agent does not move there. */
 session_t *sessions_own(sessions_t *self, size_t index);
 

@@ -112,7 +112,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
 static bool reserve_descriptors(size_t processes, problem_t *problem)
 {
     rlim_t needed = processes + LINK_SPARE_DESCRIPTORS;
-    rlim_t wanted = 2 * LINK_MAX_PROCESSES + 1024; /* since agents may be added or born */
+    rlim_t wanted = 2 * (needed + LINK_MAX_UNPLANNED_PROCESSES); /* since agents may be added or born */
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     if (limit.rlim_cur < wanted) {
@@ -157,12 +157,12 @@ static int prepare(call_t *call, supervision_t *out)
         const link_planned_entry_t *entry = &prepared->entries.items[i];
         processes += (size_t)(entry->processes + (out->setup.verify ? entry->agents : 0));
     }
-    if (out->setup.in_process) { /* only the environment can tell which agents need processes */
-        return EXIT_DONE;
-    }
-    if (!link_check_processes(processes, call->problem)) {
-        problem_write_prefix(call->problem, "without --in-process this needs %zu processes, and ", processes);
-        return EXIT_BAD_INPUT;
+    processes = out->setup.in_process ? 0 : processes; /* only the environment can tell which agents need them */
+    if (processes > LINK_MAX_PROCESSES) {
+        return call_fail(call, EXIT_BAD_INPUT,
+                         "this needs %zu processes, and a run has at most %d; use --in-process, or let the agents "
+                         "share processes, as with \"per_process: all\"",
+                         processes, LINK_MAX_PROCESSES);
     }
     return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }

@@ -2,11 +2,12 @@
 
 import json
 import os
+import resource
 import shutil
 import signal
 
 import pytest
-from harness import BUILD, ROOT, shipped, until
+from harness import BUILD, MUSTER, ROOT, shipped, until
 
 COLONY = BUILD.resolve() / "libexec/muster/colony"
 EXAMPLES = [pytest.param(path, id=path.stem) for path in sorted(ROOT.glob("examples/*/scenarios/*.yaml"))]
@@ -170,12 +171,13 @@ def own_cell(muster):
     return muster.scenario({"own": {"role": "cell", "count": 2, "command": ["./cell"]}}, world="colony")
 
 
-def test_a_restart_after_a_rebuild_runs_the_new_program(muster):
-    running = muster.start_run(own_cell(muster), "--in-process")
+@pytest.mark.parametrize("restart", [["restart", "own-1"], ["step", 2]], ids=["command", "event"])
+def test_a_restart_after_a_rebuild_runs_the_new_program(muster, restart):
+    running = muster.start_run(own_cell(muster), "--in-process", "--set", "events=[{tick: 1, restart: own-1}]")
     muster("restart", "own-1")
     assert muster.ps()["own-1"]["loaded"]
     os.replace(shutil.copy(COLONY / "cell.so", muster.folder / "new.so"), muster.folder / "cell.so")
-    muster("restart", "own-1")
+    muster(*restart)
     rows = muster.ps()
     assert rows["own-1"]["pid"] not in (None, rows["environment"]["pid"])
     running.wait_for("running in processes: own (it has been built again")
@@ -189,11 +191,46 @@ def test_a_module_of_a_later_version_is_refused(muster):
 
 
 def test_an_entry_too_large_for_a_process_each_is_refused_at_once(muster):
-    words = ["run", "colony", "--set", "agents.lone.count=20000", "--fast", "--ticks", 1]
-    assert "at most 8192 processes" in muster(*words, status=2).stderr
+    words = ["run", "colony", "--set", "agents.lone.count=70000", "--fast", "--ticks", 1]
+    assert "at most 65536" in muster(*words, status=2).stderr
     failed = muster(*words, "--in-process", "--set", "agents.lone.deadline=60", status=1)
     assert "cannot have a process" in failed.stderr
     assert [path.name for path in (muster.run_dir / "colony" / "logs").iterdir()] == ["environment.log"]
+
+
+def descriptors(limit):
+    return lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+
+
+def test_only_the_descriptors_limit_ten_thousand_planned_processes(muster):
+    failed = muster("run", "colony", "--set", "agents.lone.count=10000", status=1, preexec_fn=descriptors(99))
+    assert "too few file descriptors: at least 10050 " in failed.stderr
+
+
+@pytest.mark.parametrize(("count", "litter"), [(9000, 1), (4, 3)], ids=["large", "growing"])
+def test_a_moved_entry_shares_processes_when_it_cannot_have_one_for_each_agent(muster, count, litter):
+    words = ["colony", f"--set=agents.lone.count={count}", f"--set=settings.litter={litter}", "--in-process"]
+    crash = vice("abort", only_loaded=True, vice_at=1)
+    done = muster("run", *words, *crash, "--fast", "--ticks", 7, "--json", preexec_fn=descriptors(90))
+    assert "running in processes: lone (it crashed the environment)" in done.stderr
+    assert json.loads(done.stdout)["digest"] == digest(muster, *words, ticks=7)
+
+
+def test_a_turn_that_waits_for_a_processor_is_not_stalled(muster):
+    def pin():
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+    scenario = muster.scenario({"meek": {"role": "cell", "settings": {"vice": "yield", "vice_at": 1}}}, world="colony")
+    words = [MUSTER, "run", scenario, *STILL, "--fast", "--ticks", 2, "--in-process", "--turn-timeout", 0.3, "--json"]
+    # One shell starts both, since the kernel shares a processor fairly between sessions whatever their priorities.
+    crowded = ["sh", "-c", '(while :; do :; done) & "$@"; status=$?; kill $!; exit $status', "sh", *words]
+    assert json.loads(muster.spawn(crowded, preexec_fn=pin).finish().stdout)["restarts"] == 0
+
+
+def test_the_status_of_a_very_large_run_has_no_scene(muster):
+    muster("run", "colony", "--set", "agents.lone.count=200000", "--in-process", "--paused", "--detach")
+    status = muster.json("status")
+    assert (status["entities"], status["unlisted"]) == ([], 200004)
 
 
 def test_the_lists_of_a_large_run_are_bounded(muster):

@@ -5,6 +5,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 static int64_t turns_counted;
@@ -25,6 +27,14 @@ static void *configure(const muster_config_t *config, problem_t *problem)
         *cache = (*cache * 31 + *letter) % 1000000007;
     }
     return cache;
+}
+
+/* 20 ms of work, at a priority that lets any other program go first. */
+static void yield(void)
+{
+    setpriority(PRIO_PROCESS, 0, 19);
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 50; clock() < end;) {
+    }
 }
 
 static void misbehave(muster_turn_t *turn, vice_t vice)
@@ -51,6 +61,9 @@ static void misbehave(muster_turn_t *turn, vice_t vice)
         break;
     case VICE_MISUSE:
         muster_every(turn, "no such timer", 1);
+        break;
+    case VICE_YIELD:
+        yield();
         break;
     default:
         break;

@@ -3,7 +3,7 @@
 version: 1
 
 enums:
-  vice: [none, crash, abort, exit, loop, count, print, misuse]
+  vice: [none, crash, abort, exit, loop, count, print, misuse, yield]
 
 concepts:
   colony-settings:
