@@ -2,7 +2,7 @@
 
 #include "agents/turn.h"
 #include "ontology/codec.h"
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 #include "ontology/seed.h"
 #include "ontology/unpack.h"
 

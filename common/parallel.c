@@ -18,14 +18,14 @@ typedef struct {
     loop_t *loop;
     size_t number;
     pthread_t thread;
-} lane_t;
+} worker_t;
 
 static void *work(void *context)
 {
-    const lane_t *lane = context;
-    loop_t *loop = lane->loop;
+    const worker_t *worker = context;
+    loop_t *loop = worker->loop;
     for (size_t first = 0; (first = atomic_fetch_add(&loop->next, loop->slice)) < loop->count;) {
-        loop->job(loop->context, lane->number, first,
+        loop->job(loop->context, worker->number, first,
                   loop->count - first < loop->slice ? loop->count : first + loop->slice);
     }
     return NULL;
@@ -38,17 +38,17 @@ void parallel_for(size_t threads, size_t count, parallel_job_t *job, void *conte
         return;
     }
     loop_t loop = {job, context, count, count / (threads * SLICES_FOR_A_THREAD) + 1};
-    lane_t lanes[PARALLEL_MAX_THREADS];
+    worker_t workers[PARALLEL_MAX_THREADS];
     size_t started = 1;
     for (; started < threads && started < PARALLEL_MAX_THREADS; started++) {
-        lanes[started] = (lane_t){&loop, started};
-        if (pthread_create(&lanes[started].thread, NULL, work, &lanes[started]) != 0) {
+        workers[started] = (worker_t){&loop, started};
+        if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0) {
             break;
         }
     }
-    work(&(lane_t){&loop, 0});
+    work(&(worker_t){&loop, 0});
     for (size_t i = 1; i < started; i++) {
-        pthread_join(lanes[i].thread, NULL);
+        pthread_join(workers[i].thread, NULL);
     }
 }
 

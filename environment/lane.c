@@ -3,8 +3,8 @@
 #include "agents/turn.h"
 #include "broker/core/done.h"
 #include "common/random_stem.h"
-#include "ontology/envelope.h"
 #include "ontology/frame.h"
+#include "ontology/message_codec.h"
 
 enum { DONE_FRAME_BYTES = 64 }; /* without its messages and its memory */
 

@@ -240,12 +240,12 @@ static bool play(const round_t *round, lane_t *lane, size_t index, problem_t *pr
            lane_play(lane, broker, index, configuration->role, &played->instance, problem);
 }
 
-static bool play_marked(const round_t *round, size_t lane, size_t index)
+static bool play_marked(const round_t *round, size_t thread, size_t index)
 {
     players_t *self = round->players;
-    worker_t *worker = &self->workers[lane];
+    worker_t *worker = &self->workers[thread];
     const player_t *player = self->of_agent[index]->player;
-    turn_mark_t *mark = self->marks ? &self->marks[lane] : NULL;
+    turn_mark_t *mark = self->marks ? &self->marks[thread] : NULL;
     turn_mark_begin(mark, player->entry);
     bool has_played = play(round, &worker->lane, index, &worker->problem);
     turn_mark_end(mark);
@@ -258,11 +258,11 @@ static bool can_play_in_parallel(const played_t *played)
     return played && played->player->is_parallel && played->player->configuration.welcome;
 }
 
-static void play_some(void *context, size_t lane, size_t first, size_t end)
+static void play_some(void *context, size_t thread, size_t first, size_t end)
 {
     const round_t *round = context;
     players_t *self = round->players;
-    worker_t *worker = &self->workers[lane];
+    worker_t *worker = &self->workers[thread];
     for (size_t i = first; i < end && worker->failed == NOBODY; i++) {
         size_t index = round->agents->items[i];
         if (round->broker->agents[index].turn != TURN_AWAITED ||
@@ -270,7 +270,7 @@ static void play_some(void *context, size_t lane, size_t first, size_t end)
             continue;
         }
         if (!(round->is_parallel || set_up(self, round->broker, index, &worker->problem)) ||
-            !play_marked(round, lane, index)) {
+            !play_marked(round, thread, index)) {
             worker->failed = index;
         }
     }

@@ -1,6 +1,6 @@
 # The generator needs the types, and the built-in concepts need the generator: hence two libraries.
 muster_library(ontology_types batch.c bind.c check.c column.c conform.c content.c copy.c cursor.c decode.c describe.c encode.c
-               envelope.c frame.c json.c key_set.c layout.c message.c normalize.c ontology.c performative.c rules.c
+               frame.c json.c key_set.c layout.c message.c message_codec.c normalize.c ontology.c performative.c rules.c
                type.c unpack.c vocabulary.c)
 target_link_libraries(ontology_types PUBLIC common PkgConfig::MSGPACK PRIVATE PkgConfig::JANSSON)
 target_include_directories(ontology_types PRIVATE ${XXHASH_INCLUDE_DIRS}) # it is inlined, so there is nothing to link

@@ -33,7 +33,7 @@ void unpacker_begin(unpacker_t *self, arena_t *arena, bytes_t encoded, unpack_mo
 /* The struct borrows nothing from the input. After NULL, the cursor is where it was. */
 void *unpack_next(unpacker_t *self, const type_t *type, const char *place);
 
-/* The same for an envelope, without its payloads: each field of type `any` is left encoded and unchecked, for
+/* The same, but without the payloads: each field of type `any` is left encoded and unchecked, for
  * unpacked_bytes(). Such fields, and those of type `bytes`, borrow from the input. */
 void *unpack_next_shallow(unpacker_t *self, const type_t *type, const char *place);
 

@@ -1,6 +1,6 @@
 #include "broker/core/envelope.h"
 
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 #include "ontology/structs.h"
 
 #include <endian.h>

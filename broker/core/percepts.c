@@ -16,11 +16,11 @@ typedef struct {
     size_t failed_agent; /* the first for which the world has failed */
     char *failure;
     char padding[64]; /* keeps two threads off one cache line */
-} lane_t;
+} sensor_t;
 
-static void fail_lane(void *context, const char *cause)
+static void fail_sensor(void *context, const char *cause)
 {
-    lane_t *self = context;
+    sensor_t *self = context;
     if (!self->failure) {
         self->failed_agent = self->agent;
         self->failure = alloc_string(cause);
@@ -30,7 +30,7 @@ static void fail_lane(void *context, const char *cause)
 static void refuse_post(void *self, const message_t *message)
 {
     (void)message;
-    fail_lane(self, "sense() cannot send, since the world has \"senses_in_parallel\"");
+    fail_sensor(self, "sense() cannot send, since the world has \"senses_in_parallel\"");
 }
 
 /* Each topic of each agent has random numbers of its own. */
@@ -46,24 +46,24 @@ static world_call_t call_to_sense(broker_t *self, size_t index, const type_t *to
     return call;
 }
 
-/* NULL if the agent has no such percept now. `lane` is NULL unless the world senses in parallel. */
-static envelope_t *sense(broker_t *self, lane_t *lane, size_t index, broker_subscription_t *subscription)
+/* NULL if the agent has no such percept now. `sensor` is NULL unless the world senses in parallel. */
+static envelope_t *sense(broker_t *self, sensor_t *sensor, size_t index, broker_subscription_t *subscription)
 {
     if (subscription->next > self->tick) {
         return NULL;
     }
     subscription->next = self->tick + subscription->every;
     world_call_t call = call_to_sense(self, index, subscription->topic);
-    if (lane) {
-        lane->agent = index;
-        arena_reset(call.scratch = &lane->arena);
-        call.context = lane;
+    if (sensor) {
+        sensor->agent = index;
+        arena_reset(call.scratch = &sensor->arena);
+        call.context = sensor;
         call.post = refuse_post;
-        call.fail = fail_lane;
+        call.fail = fail_sensor;
     }
     message_t message = {.performative = MUSTER_INFORM, .receiver = broker_name(self, index)};
     message.content = self->plan->stage->sense(self->plan->world, &call, index, subscription->topic);
-    return message.content.type ? post_draft_of_environment(lane ? lane->pool : NULL, &message) : NULL;
+    return message.content.type ? post_draft_of_environment(sensor ? sensor->pool : NULL, &message) : NULL;
 }
 
 bool percepts_are_due(broker_t *self, size_t index)
@@ -92,14 +92,14 @@ void percepts_send(broker_t *self, size_t index)
 /* No round is open, so an agent's percepts can wait where its answer would. */
 static void sense_some(void *context, size_t number, size_t first, size_t end)
 {
-    lane_t *lane = (lane_t *)context + number;
-    broker_t *self = lane->broker;
+    sensor_t *sensor = (sensor_t *)context + number;
+    broker_t *self = sensor->broker;
     for (size_t i = first; i < end; i++) {
         broker_agent_t *agent = &self->agents[self->due.items[i]];
         envelope_t **last = &agent->answer.drafts;
         agent->answer.wake = INT64_MAX;
         for (size_t j = 0; !agent->down && j < agent->subscription_count; j++) {
-            *last = sense(self, lane, self->due.items[i], &agent->subscriptions[j]);
+            *last = sense(self, sensor, self->due.items[i], &agent->subscriptions[j]);
             last = *last ? &(*last)->next : last;
             int64_t next = agent->subscriptions[j].next;
             agent->answer.wake = next < agent->answer.wake ? next : agent->answer.wake;
@@ -111,21 +111,21 @@ static void sense_in_parallel(broker_t *self)
 {
     size_t threads = broker_threads_for(self, self->due.count);
     broker_reserve_pools(self, threads);
-    lane_t lanes[PARALLEL_MAX_THREADS];
+    sensor_t sensors[PARALLEL_MAX_THREADS];
     for (size_t i = 0; i < threads; i++) {
-        lanes[i] = (lane_t){.broker = self, .pool = &self->pools[i], .failed_agent = NOBODY};
+        sensors[i] = (sensor_t){.broker = self, .pool = &self->pools[i], .failed_agent = NOBODY};
     }
-    parallel_for(threads, self->due.count, sense_some, lanes);
-    const lane_t *failed = lanes;
+    parallel_for(threads, self->due.count, sense_some, sensors);
+    const sensor_t *failed = sensors;
     for (size_t i = 0; i < threads; i++) {
-        failed = lanes[i].failed_agent < failed->failed_agent ? &lanes[i] : failed;
+        failed = sensors[i].failed_agent < failed->failed_agent ? &sensors[i] : failed;
     }
     if (failed->failure) {
         broker_fail(self, "%s", failed->failure);
     }
     for (size_t i = 0; i < threads; i++) {
-        arena_release(&lanes[i].arena);
-        free(lanes[i].failure);
+        arena_release(&sensors[i].arena);
+        free(sensors[i].failure);
     }
 }
 

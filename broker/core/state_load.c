@@ -4,7 +4,7 @@
 #include "broker/core/state.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "broker/server/observer.h"
 
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 
 /* The envelope keeps its encoding only if a process may ask for it again. */
 static bytes_t encode(server_observer_t *self, envelope_t *envelope)

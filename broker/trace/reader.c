@@ -5,7 +5,7 @@
 #include "broker/trace/old_records.h"
 #include "ontology/codec.h"
 #include "ontology/content.h"
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 #include "ontology/unpack.h"
 
 #include <errno.h>

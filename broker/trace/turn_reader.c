@@ -2,7 +2,7 @@
 
 #include "broker/core/population.h"
 #include "broker/trace/unread.h"
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>

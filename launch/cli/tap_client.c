@@ -5,8 +5,8 @@
 #include "concepts/wire.h"
 #include "launch/cli/ending.h"
 #include "ontology/codec.h"
-#include "ontology/envelope.h"
 #include "ontology/incoming.h"
+#include "ontology/message_codec.h"
 #include "ontology/unpack.h"
 
 #include <muster/alloc.h>

@@ -6,8 +6,8 @@
 #include "launch/cli/client.h"
 #include "launch/cli/present.h"
 #include "ontology/conform.h"
-#include "ontology/envelope.h"
 #include "ontology/json.h"
+#include "ontology/message_codec.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 platform_concepts(specimen_concepts specimen.yaml)
 
-foreach(name IN ITEMS bind codec conform cursor envelope frame json layout normalize vocabulary)
+foreach(name IN ITEMS bind codec conform cursor frame json layout message_codec normalize vocabulary)
   muster_unit_test(${name} literal ontology specimen_concepts)
 endforeach()
 foreach(name IN ITEMS check content unpack)

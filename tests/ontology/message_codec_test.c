@@ -1,5 +1,5 @@
 #include "ontology/codec.h"
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 #include "support/literal.h"
 
 static const char whole[] = "{id: 7, tick: 2, round: 1, performative: query-ref, sender: ann, receiver: all,"

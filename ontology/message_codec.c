@@ -1,4 +1,4 @@
-#include "ontology/envelope.h"
+#include "ontology/message_codec.h"
 
 #include "ontology/codec.h"
 

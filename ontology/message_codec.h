@@ -1,4 +1,4 @@
-/* A message as the broker stores and passes it on. */
+/* A whole message as MessagePack: as the broker passes it on, and as an agent sends it. */
 #pragma once
 
 #include <muster/message.h>
