@@ -9,6 +9,7 @@ enum {
     TRACE_VERSION = 3,
     TRACE_FIRST_WITH_TODAYS_DIGEST = 3,
     TRACE_MAX_VALUES = 1 << 24, /* in a tick's own lists, and in each message, memory or scene */
+    TRACE_MAX_AGENTS = 500000,  /* as a recording begins; a turn and two messages for each nearly fill a tick */
     BLOCK_HEADER_BYTES = 40,
     BLOCK_MAX_BYTES = 256 << 20, /* before compression, and after */
     INDEX_ENTRY_BYTES = 24,      /* a chunk's offset, tick and first message id */

@@ -1,5 +1,6 @@
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
+#include "broker/trace/block.h"
 #include "commands.h"
 #include "common/file.h"
 #include "common/parallel.h"
@@ -148,6 +149,12 @@ static int prepare(call_t *call, supervision_t *out)
     if (out->setup.has_ticks && out->setup.ticks < prepared->tick) {
         return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and %s is already at tick %" PRId64, path,
                          prepared->tick);
+    }
+    if (call_has(call, "record") && prepared->agents > TRACE_MAX_AGENTS) {
+        return call_fail(call, EXIT_BAD_INPUT,
+                         "--record takes at most %d agents, and this run has %" PRId64
+                         "; use --series for its metrics, or `muster sniff` for some of its messages",
+                         TRACE_MAX_AGENTS, prepared->agents);
     }
     if (!prepared_check_programs(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;

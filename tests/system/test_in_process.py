@@ -233,6 +233,12 @@ def test_the_status_of_a_very_large_run_has_no_scene(muster):
     assert (status["entities"], status["unlisted"]) == ([], 200004)
 
 
+def test_a_run_too_large_to_record_is_refused_before_it_starts(muster):
+    words = ["run", "colony", "--set", "agents.lone.count=500000", "--in-process", "--ticks", 0, "--record", "big.trace"]
+    assert "at most 500000 agents, and this run has 500004" in muster(*words, status=2).stderr
+    assert not (muster.folder / "big.trace").exists()
+
+
 def test_the_lists_of_a_large_run_are_bounded(muster):
     muster("run", "colony", "--set", "agents.lone.count=12000", "--in-process", "--paused", "--detach")
     rows = muster.json("ps")
