@@ -36,15 +36,47 @@ static size_t edits_between(const char *a, const char *b)
     return rows[a_size % 3][b_size];
 }
 
+/* How many letters of `a` are not in `b`, counting repeats. It may take different characters for one, but never the two
+ * cases of a letter for different ones. So it is at most the edit distance, and is much quicker to find. */
+static size_t letters_missing(const char *a, const char *b)
+{
+    enum { CLASSES = 32 };
+    unsigned char counts[CLASSES] = {0};
+    size_t missing = 0;
+    for (; *b; b++) {
+        counts[(unsigned char)*b % CLASSES]++;
+    }
+    for (; *a; a++) {
+        unsigned char *count = &counts[(unsigned char)*a % CLASSES];
+        if (*count > 0) {
+            --*count;
+        } else {
+            missing++;
+        }
+    }
+    return missing;
+}
+
+/* A peer can ask for thousands of suggestions in one turn, so most candidates must be turned down quickly. */
 void suggestion_offer(suggestion_t *self, const char *candidate)
 {
-    size_t size = strlen(self->word);
-    if (size > LONGEST_SUGGESTION || strlen(candidate) > LONGEST_SUGGESTION) {
+    size_t size = strnlen(self->word, LONGEST_SUGGESTION + 1);
+    size_t candidate_size = strlen(candidate);
+    if (size > LONGEST_SUGGESTION || candidate_size > LONGEST_SUGGESTION) {
+        return;
+    }
+    size_t allowed = (size + 2) / 3;
+    size_t missing = letters_missing(self->word, candidate);
+    size_t at_least = missing + (candidate_size > size ? candidate_size - size : 0);
+    if (self->nearest && at_least >= self->distance) {
+        return;
+    }
+    bool is_part = size >= 3 && missing == 0 && strcasestr(candidate, self->word);
+    if (!is_part && at_least > allowed) {
         return;
     }
     size_t distance = edits_between(self->word, candidate);
-    bool close = distance <= (size + 2) / 3 || (size >= 3 && strcasestr(candidate, self->word));
-    if (close && (!self->nearest || distance < self->distance)) {
+    if ((is_part || distance <= allowed) && (!self->nearest || distance < self->distance)) {
         self->nearest = candidate;
         self->distance = distance;
     }
