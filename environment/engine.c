@@ -1,6 +1,7 @@
 #include "environment/engine.h"
 
 #include "broker/core/events.h"
+#include "broker/core/population.h"
 #include "concepts/core.h"
 #include "ontology/vocabulary.h"
 
@@ -77,8 +78,8 @@ static loaded_scenario_t *with_changes(muster_engine_t *self, arena_t *arena, co
                                        problem_t *problem)
 {
     for (size_t i = 0; i < changes->count; i++) {
-        if (strncasecmp(value_key_at(changes, i), "events", strlen("events")) ==
-            0) { /* only they give the right error */
+        /* This is refused, and its error depends on the events. */
+        if (strncasecmp(value_key_at(changes, i), "events", strlen("events")) == 0) {
             return scenario_with_changes(arena, self->loaded, changes, problem);
         }
     }
@@ -291,11 +292,16 @@ static bool try_event(const muster_engine_t *self, muster_engine_t **trial, cons
         return false;
     }
     if (event->remove) {
-        cast_t *roster = &(*trial)->plan.roster;
-        roster->actors[cast_index(roster, event->remove)].is_removed = true;
+        population_remove((*trial)->broker, cast_index(&(*trial)->plan.roster, event->remove));
+        population_settle((*trial)->broker);
     }
-    return (!event->has_set || try_set(*trial, &event->set, problem)) &&
-           (!event->has_add || add_agents(&(*trial)->plan, event, event->tick, problem));
+    if (event->has_add) {
+        if (!add_agents(&(*trial)->plan, event, event->tick, problem)) {
+            return false;
+        }
+        broker_follow_roster((*trial)->broker);
+    }
+    return !event->has_set || try_set(*trial, &event->set, problem);
 }
 
 static bool check_events(muster_engine_t *self, problem_t *problem)

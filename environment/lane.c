@@ -23,22 +23,25 @@ static const type_t *concept_of(lane_t *self, const type_t *own)
     return self->known[place].concept;
 }
 
-/* A role may change the lists that it is given, so it gets a copy of a content that others will read too. */
+/* A role may change the lists that it is given, so it gets a copy of a content that could be read again: by another
+ * receiver, after a kill in this round, or by the process that takes over from a role that wrote to a global. */
+static bool needs_copy(const muster_role_t *role, const envelope_t *envelope)
+{
+    return envelope->holders > 1 || !envelope->perishable || !role->is_thread_safe;
+}
+
 static message_t open_mail(lane_t *self, const muster_role_t *role, const envelope_t *envelope)
 {
     message_t message = envelope->message;
     const muster_handler_t *handler = inbox_find_handler(role, &message);
-    bool is_shared = envelope->holders > 1;
     if (!handler || !message.content.type || concept_of(self, handler->subject) != message.content.type) {
         value_t fields = message_fields(&self->turn_arena, &message);
-        message.fields = is_shared ? value_clone(&self->turn_arena, &fields) : fields;
+        message.fields = needs_copy(role, envelope) ? value_clone(&self->turn_arena, &fields) : fields;
         message.content = (content_t){0};
         return message;
     }
-    if (is_shared) {
-        void *copy = arena_array(&self->turn_arena, 1, content_measure(message.content).copy_size);
-        content_copy(message.content, copy);
-        message.content.data = copy;
+    if (needs_copy(role, envelope)) {
+        message.content = content_clone(&self->turn_arena, message.content);
     }
     message.content.type = handler->subject;
     return message;

@@ -190,13 +190,18 @@ static void forget_cache(players_t *self, played_t *played)
     }
 }
 
-static void forget_configurations(players_t *self)
+/* Those that have changed since the last round, or all if `broker` is NULL. */
+static void forget_configurations(players_t *self, const broker_t *broker)
 {
     for (size_t i = 0; i < self->agent_capacity; i++) {
-        forget_cache(self, self->of_agent[i]);
+        played_t *played = self->of_agent[i];
+        if (played && (!broker || broker_entry_revision(broker, played->player->entry) > self->revision)) {
+            forget_cache(self, played);
+        }
     }
     for (size_t i = 0; i < self->entry_capacity; i++) {
-        for (player_t *player = self->of_entry[i]; player; player = player->next) {
+        bool is_outdated = !broker || broker_entry_revision(broker, i) > self->revision;
+        for (player_t *player = self->of_entry[i]; is_outdated && player; player = player->next) {
             configuration_release(&player->configuration);
         }
     }
@@ -284,8 +289,8 @@ static void begin_round(players_t *self, broker_t *broker, size_t threads)
             alloc_reserve_zeroed(self->of_agent, &self->agent_capacity, broker->agent_count, sizeof(played_t *));
     }
     if (self->revision != broker->revision) {
+        forget_configurations(self, broker);
         self->revision = broker->revision;
-        forget_configurations(self);
     }
     for (; self->worker_count < threads; self->worker_count++) {
         self->workers = alloc_resize(self->workers, self->worker_count + 1, sizeof *self->workers);
@@ -349,7 +354,7 @@ void players_release(players_t *self)
     for (size_t i = 0; i < self->agent_capacity; i++) {
         players_forget(self, i);
     }
-    forget_configurations(self);
+    forget_configurations(self, NULL);
     for (size_t i = 0; i < self->worker_count; i++) {
         lane_release(&self->workers[i].lane);
     }

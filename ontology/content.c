@@ -14,6 +14,7 @@ typedef struct {
     bool checks;
     bool hashes;
     size_t encoded_size;
+    size_t value_count;
     size_t copy_size;
     long fill_budget;
     rejection_t rejection;
@@ -53,6 +54,7 @@ INLINED void add_bytes(walk_t *self, bytes_t bytes, size_t head_size)
         flat_add_bytes(&self->hash, bytes);
     }
     self->encoded_size += head_size + bytes.size;
+    self->value_count += bytes.size / RULES_BYTES_PER_FILL;
     self->copy_size += copy_room(bytes.size + 1);
 }
 
@@ -131,9 +133,20 @@ INLINED bool walk_presence(walk_t *self, const field_t *field, const void *data)
     return is_given || !self->checks || rule_may_be_absent(&self->rejection, field, &self->fill_budget);
 }
 
+/* The fields of a record, and of the records within it. They take their room in a struct even if it is absent. */
+static size_t count_fields(const type_t *type)
+{
+    size_t count = 0;
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->count; i++) {
+        count += 1 + count_fields(type->fields[i].type);
+    }
+    return count;
+}
+
 static bool walk_record(walk_t *self, const type_t *type, const char *record, int depth)
 {
     size_t count = type->count;
+    self->value_count += count;
     const field_t *field = type->fields;
     for (size_t left = count; left > 0; left--, field++) {
         const void *data = record + field->offset;
@@ -143,6 +156,7 @@ static bool walk_record(walk_t *self, const type_t *type, const char *record, in
                 return false;
             }
             if (!data) {
+                self->value_count += field->type->kind == TYPE_RECORD ? count_fields(field->type) : 0;
                 count--;
                 continue;
             }
@@ -162,6 +176,7 @@ static bool walk_list(walk_t *self, const type_t *item, collection_t all, int de
     size_t size = type_size(item);
     if (all.count > FEW && type_is_all_numbers(item) &&
         column_scan(item, (column_t){all.items, size, all.count}, self->checks, &self->encoded_size)) {
+        self->value_count += all.count * count_fields(item);
         flat_add_numbers(&self->hash, all.items, all.count * size / sizeof(double));
         return true;
     }
@@ -195,6 +210,7 @@ __attribute__((noinline)) static bool walk_collection(walk_t *self, const type_t
 {
     collection_t all = collection_load(type, data);
     flat_add(&self->hash, all.count);
+    self->value_count += all.count;
     self->encoded_size += codec_list_head_size(all.count);
     self->copy_size += copy_room(all.count * type_size(type->item));
     return check_range(self, type, (double)all.count) &&
@@ -226,6 +242,7 @@ static bool walk_children(walk_t *self, const value_t *value, int depth)
         return reject_depth(&self->rejection);
     }
     flat_add(&self->hash, value->count);
+    self->value_count += value->count;
     self->encoded_size += codec_list_head_size(value->count);
     self->copy_size += copy_room(value_child_count(value) * sizeof *value);
     for (size_t i = 0; value->kind == VALUE_LIST && i < value->count; i++) {
@@ -285,7 +302,7 @@ static bool walk(content_t content, const char *place, long fill_budget, content
     walk_t self; /* most of it is buffers, which are not cleared */
     self.checks = problem != NULL;
     self.hashes = out != NULL;
-    self.encoded_size = 0;
+    self.encoded_size = self.value_count = 0;
     self.copy_size = copy_room(type_size(content.type));
     self.fill_budget = fill_budget;
     rejection_begin(&self.rejection, problem);
@@ -294,7 +311,7 @@ static bool walk(content_t content, const char *place, long fill_budget, content
         return rejection_finish(&self.rejection, place);
     }
     if (out) {
-        *out = (content_facts_t){flat_finish(&self.hash), self.encoded_size, self.copy_size};
+        *out = (content_facts_t){flat_finish(&self.hash), self.encoded_size, self.value_count, self.copy_size};
     }
     return true;
 }

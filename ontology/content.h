@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t hash;       /* differs whenever the encoded content would */
     size_t encoded_size; /* exactly what codec_encode_content() appends */
+    size_t value_count;  /* its items and its fields, also the absent ones, and one more for each 64 bytes of text */
     size_t copy_size;    /* the room that content_copy() needs */
 } content_facts_t;
 
@@ -23,6 +24,9 @@ bool content_check_stored(content_t content, const char *place, problem_t *probl
 /* Copies the struct, and all that it points at, into `room`, which is aligned to 8 bytes. The copy begins there. It is
  * what a reader of the encoded content would get: a NULL string becomes "", and an absent field is zero. */
 void content_copy(content_t content, void *room);
+
+/* The same, into an arena. */
+content_t content_clone(arena_t *arena, content_t content);
 
 /* Whether a struct of one type can be read as one of the other, and means the same. Ranges and defaults may differ. */
 bool type_has_same_layout(const type_t *self, const type_t *other);

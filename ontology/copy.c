@@ -124,3 +124,10 @@ void content_copy(content_t content, void *room)
     bytes_copy_short(room, content.data, size);
     adopt((char *)room + copy_room(size), content.type, room);
 }
+
+content_t content_clone(arena_t *arena, content_t content)
+{
+    void *room = arena_array(arena, 1, content_measure(content).copy_size);
+    content_copy(content, room);
+    return (content_t){content.type, room};
+}

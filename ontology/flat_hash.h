@@ -68,8 +68,8 @@ static inline void flat_add_bytes(flat_hash_t *self, bytes_t bytes)
     uint64_t *room = flat_extend(self, last + 1);
     room[last] = 0;
     *(unsigned char *)room = (unsigned char)bytes.size;
-    size_t copied =
-        0; /* in steps, since GCC would turn one memcpy() of a bounded size into a slow string instruction */
+    /* In steps, since GCC would turn one memcpy() of a bounded size into a slow string instruction. */
+    size_t copied = 0;
     for (; bytes.size - copied > 16; copied += 16) {
         memcpy((char *)room + 1 + copied, bytes.data + copied, 16);
     }

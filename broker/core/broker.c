@@ -2,6 +2,7 @@
 
 #include "broker/core/directory.h"
 #include "broker/core/partitions.h"
+#include "broker/core/radio.h"
 #include "common/problem.h"
 #include "common/random_stem.h"
 
@@ -107,9 +108,7 @@ void broker_destroy(broker_t **self)
     for (size_t i = 0; i < broker->agent_count; i++) {
         broker_release_agent(broker, i);
     }
-    for (size_t i = 0; i < broker->delayed_count; i++) {
-        envelope_drop(broker->delayed[i].envelope);
-    }
+    radio_close(broker);
     agent_list_t *lists[] = {&broker->called,    &broker->pending, &broker->due,    &broker->order,
                              &broker->postponed, &broker->born,    &broker->removed};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -120,7 +119,7 @@ void broker_destroy(broker_t **self)
     timers_release(&broker->alarms);
     timers_release(&broker->percepts);
     faults_release(&broker->faults);
-    free(broker->delayed);
+    free(broker->team_revisions);
     partitions_destroy(&broker->partitions);
     free(broker->event_order);
     free(broker->recipients);

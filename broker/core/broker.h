@@ -67,15 +67,6 @@ typedef struct {
     int64_t restarts_asked;
 } broker_agent_t;
 
-/* A message that the radio is delaying. */
-typedef struct {
-    int64_t due;
-    int64_t id;    /* the message's */
-    size_t sender; /* NOBODY once that has been removed */
-    size_t receiver;
-    envelope_t *envelope;
-} delayed_t;
-
 typedef struct {
     char name[NAME_MAX_LENGTH + 1];
     double value;
@@ -155,20 +146,24 @@ typedef struct {
     uint64_t sense_stem;
     uint64_t handle_stem;
 
-    int64_t messages; /* the last id stamped */
-    uint64_t digest;  /* as the last tick ended */
-    uint64_t chain;   /* the digest, and all that has happened since */
-    int64_t revision; /* grows with each change of the settings or the roster */
+    int64_t messages;          /* the last id stamped */
+    uint64_t digest;           /* as the last tick ended */
+    uint64_t chain;            /* the digest, and all that has happened since */
+    int64_t revision;          /* grows whenever the configuration of any agent changes */
+    int64_t scenario_revision; /* its value after the last `set` or `add` */
+    int64_t *team_revisions;   /* for each entry, its value after the last birth or removal in that entry's team */
+    size_t team_revision_capacity;
     int64_t presence_changes;
     faults_t faults;
     int64_t ill_typed; /* messages that the ontology refused */
 
     reported_t *reports;
     size_t report_count;
-    void *directory;    /* a search tree of all listings, by service and then by agent */
-    delayed_t *delayed; /* a binary heap, with the next to arrive first */
-    size_t delayed_count;
-    size_t delayed_capacity;
+    void *directory;               /* a search tree of all listings, by service and then by agent */
+    struct delayed_list *incoming; /* for each agent, what the radio is delaying; it may end before the roster */
+    size_t incoming_capacity;
+    timers_t arrivals;             /* when the first of each list is due */
+    size_t delayed_count;          /* of all the lists */
     struct partitions *partitions; /* NULL until they are needed */
     uint32_t *event_order;         /* likewise: the places of the scenario's events, by tick */
     size_t events_passed;          /* how many of those lie in the past */
@@ -259,6 +254,13 @@ void broker_fault(broker_t *self, fault_kind_t kind, const char *agent, const ch
 static inline int64_t broker_standing_wake(const broker_agent_t *self)
 {
     return self->woken ? WAKE_NEVER : self->wake;
+}
+
+/* The `revision` at which the configuration of an entry's agents last changed. */
+static inline int64_t broker_entry_revision(const broker_t *self, size_t entry)
+{
+    int64_t of_team = entry < self->team_revision_capacity ? self->team_revisions[entry] : 0;
+    return of_team > self->scenario_revision ? of_team : self->scenario_revision;
 }
 
 static inline void broker_note_pending(broker_t *self, size_t agent)

@@ -42,15 +42,22 @@ world_call_t call_for(broker_t *self, const char *purpose, int64_t first, int64_
     return call_from_stem(self, random_stem(self->plan->scenario->seed, purpose), first, second);
 }
 
+static bool is_built_in(const ontology_t *ontology, const char *subject)
+{
+    bool is_found = ontology->count == BUILT_IN_VOCABULARIES;
+    for (size_t i = 0; !is_found && i < BUILT_IN_VOCABULARIES; i++) {
+        is_found = vocabulary_find(ontology->vocabularies[i], subject) != NULL;
+    }
+    return is_found;
+}
+
 const message_t *call_message(broker_t *self, const message_t *message)
 {
-    for (size_t i = BUILT_IN_VOCABULARIES; i < self->plan->ontology.count; i++) {
-        if (vocabulary_find(self->plan->ontology.vocabularies[i], message->subject)) {
-            message_t *copy = ARENA_NEW(&self->scratch, message_t, 1);
-            *copy = *message;
-            copy->fields = message_fields(&self->scratch, message);
-            return copy;
-        }
+    if (is_built_in(&self->plan->ontology, message->subject)) {
+        return message;
     }
-    return message;
+    message_t *copy = ARENA_NEW(&self->scratch, message_t, 1);
+    *copy = *message;
+    copy->fields = message_fields(&self->scratch, message);
+    return copy;
 }

@@ -9,17 +9,18 @@
 #include <string.h>
 
 enum {
-    OUTBOX_MAX_FILLED = 5000000, /* more than a frame can hold, so only defaults can take an outbox past it */
+    OUTBOX_MAX_VALUES = 5000000, /* more than a frame can hold, so only absent fields can take an outbox past it */
     OUTBOX_DEPTH = 2,            /* of a message within its frame */
 };
 
 static bool has_room(const drafts_t *self)
 {
-    return self->response.draft_count < self->plan->scenario->limits.outbox && self->filled < OUTBOX_MAX_FILLED;
+    return self->response.draft_count < self->plan->scenario->limits.outbox && self->value_count < OUTBOX_MAX_VALUES;
 }
 
-static void append(drafts_t *self, envelope_t *envelope)
+static void append(drafts_t *self, envelope_t *envelope, size_t value_count)
 {
+    self->value_count += value_count;
     *(self->last ? &self->last->next : &self->response.drafts) = envelope;
     self->last = envelope;
     self->response.draft_count++;
@@ -42,9 +43,9 @@ static bool add_content(drafts_t *self, const message_t *message, content_facts_
         brief.sender = self->sender;
         brief.receiver = ENVIRONMENT_NAME;
         brief.subject = message->content.type->name;
-        append(self, envelope_new(self->pool, &brief, facts));
+        append(self, envelope_new(self->pool, &brief, facts), facts->value_count);
     } else {
-        append(self, envelope_new(NULL, message, facts));
+        append(self, envelope_new(NULL, message, facts), facts->value_count);
     }
     return true;
 }
@@ -92,6 +93,7 @@ typedef struct {
     bytes_t before_content; /* empty if there is nothing to compare with */
     bytes_t after_content;
     burst_t burst; /* of the messages that repeat it */
+    size_t filled; /* the values that reading the last content has made up, which count if it is rejected */
 } heading_t;
 
 /* Reads all of a message but its content, which it leaves in `content`. */
@@ -128,13 +130,14 @@ static bool read_heading(drafts_t *self, cursor_t *cursor, heading_t *out, curso
     return true;
 }
 
-static bool read_content(drafts_t *self, cursor_t *cursor, message_t *out, problem_t *problem)
+static bool read_content(drafts_t *self, cursor_t *cursor, heading_t *heading, problem_t *problem)
 {
+    message_t *out = &heading->message;
     unpacker_t unpacker;
     unpacker_begin(&unpacker, self->arena, bytes_between(cursor->next, cursor->end), UNPACK_STRICT, problem);
     size_t room = unpacker.room;
     out->content.data = unpack_next(&unpacker, out->content.type, out->subject);
-    self->filled += (size_t)(RULES_MAX_FILLED - unpacker.fill_budget) + (room - unpacker.room) / RULES_BYTES_PER_FILL;
+    heading->filled = (size_t)(RULES_MAX_FILLED - unpacker.fill_budget) + (room - unpacker.room) / RULES_BYTES_PER_FILL;
     cursor->next = unpacker.cursor.next;
     return out->content.data != NULL;
 }
@@ -144,17 +147,16 @@ static bool read_message(drafts_t *self, cursor_t *cursor, heading_t *heading, p
     cursor_t content = {cursor->next, cursor->end};
     content_facts_t facts;
     if (heading->before_content.size > 0 && cursor_take_these(&content, heading->before_content) &&
-        read_content(self, &content, &heading->message, problem) &&
-        cursor_take_these(&content, heading->after_content)) {
+        read_content(self, &content, heading, problem) && cursor_take_these(&content, heading->after_content)) {
         cursor->next = content.next;
         if (!content_check(heading->message.content, heading->message.subject, &facts, problem)) {
             return false;
         }
-        append(self, envelope_new_in_burst(&heading->burst, &heading->message, &facts));
+        append(self, envelope_new_in_burst(&heading->burst, &heading->message, &facts), facts.value_count);
         return true;
     }
-    return read_heading(self, cursor, heading, &content, problem) &&
-           read_content(self, &content, &heading->message, problem) &&
+    heading->filled = 0;
+    return read_heading(self, cursor, heading, &content, problem) && read_content(self, &content, heading, problem) &&
            add_content(self, &heading->message, &facts, problem);
 }
 
@@ -177,7 +179,7 @@ bool drafts_read(drafts_t *self, cursor_t *cursor, size_t count, problem_t *prob
             if (!decode_next(self->arena, cursor, OUTBOX_DEPTH, &item, &malformed)) {
                 return false;
             }
-            append(self, reject(self, &item, &cause));
+            append(self, reject(self, &item, &cause), heading.filled);
         }
     }
     return true;

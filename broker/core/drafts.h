@@ -1,6 +1,7 @@
-/* Checks the messages of an answer against the ontology, and puts them in envelopes. It changes nothing but the answer,
- * so it may run on any thread. A message that is ill-typed becomes a draft that `is_rejected`, whose fields are the
- * `cause` and, if it can be shown, what was `rejected`. */
+/* A draft is a message that has not been posted, and so has no id yet. This checks the messages of an answer against
+ * the ontology, and lists them as drafts in envelopes. It changes nothing but the answer, so it may run on any thread.
+ * A message that is ill-typed becomes a draft that `is_rejected`, whose fields are the `cause` and, if it can be shown,
+ * what was `rejected`. */
 #pragma once
 
 #include "broker/core/broker.h"
@@ -17,7 +18,7 @@ typedef struct {
     response_t response;
     pool_t *pool; /* optional, for an answer that is sure to be applied in this round or dropped */
     envelope_t *last;
-    size_t filled; /* what defaults and empty structs have added to the messages, in the unit of RULES_MAX_FILLED */
+    size_t value_count; /* of all its messages, as content_facts_t counts them */
 } drafts_t;
 
 /* Takes a message whose content is a struct of the ontology's concept. It does nothing but return false unless all of

@@ -13,6 +13,7 @@
 
 enum {
     HEADING_BYTES = 100,     /* an encoded message's keys and numbers */
+    VALUE_BYTES_COUNTED = 4, /* at least, since a struct has room for fields that its encoding leaves out */
     BURST_BLOCK_BYTES = 8192 /* small, since one envelope that stays keeps the whole block */
 };
 
@@ -54,7 +55,8 @@ __attribute__((always_inline)) static inline void move_texts(message_t *message,
 __attribute__((always_inline)) static inline void seal(envelope_t *self, size_t texts, content_t content,
                                                        const content_facts_t *facts)
 {
-    size_t size = HEADING_BYTES + texts + facts->encoded_size;
+    size_t least = VALUE_BYTES_COUNTED * facts->value_count;
+    size_t size = HEADING_BYTES + texts + (facts->encoded_size > least ? facts->encoded_size : least);
     self->next = NULL;
     self->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
     self->holders = 1;
@@ -122,12 +124,21 @@ __attribute__((flatten)) envelope_t *envelope_new_in_burst(burst_t *burst, const
     return self;
 }
 
+static const type_t anything = {.kind = TYPE_ANY, .size = sizeof(value_t)};
+
+uint32_t envelope_plain_size(const envelope_t *self)
+{
+    const message_t *message = &self->message;
+    content_t content = message->content.type ? message->content : (content_t){&anything, &message->fields};
+    return (uint32_t)(HEADING_BYTES + measure_texts(message).all + content_measure(content).encoded_size);
+}
+
 envelope_t *envelope_of_fields(const message_t *message)
 {
-    static const type_t anything = {.kind = TYPE_ANY, .size = sizeof(value_t)};
     message_t untyped = *message;
     untyped.content = (content_t){&anything, &message->fields};
     content_facts_t facts = content_measure(untyped.content);
+    facts.value_count = 0; /* only the concept could tell */
     envelope_t *self = envelope_new(NULL, &untyped, &facts);
     self->message.fields = *(const value_t *)self->message.content.data;
     self->message.content = (content_t){0};

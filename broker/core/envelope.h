@@ -14,7 +14,7 @@ typedef struct envelope {
         bytes_t *encoded;      /* afterwards: NULL, or its encoding */
     };
     uint64_t hash; /* of all but its id, tick and round */
-    uint32_t size; /* about that of its encoding; the limits count this */
+    uint32_t size; /* what the limits count: about that of its encoding, or more if its struct is far larger */
     uint32_t holders : 28;
     bool is_in_burst : 1;
     bool is_pooled : 1;
@@ -41,7 +41,11 @@ typedef struct {
 /* As envelope_new(). None of the burst's envelopes may have been dropped. */
 envelope_t *envelope_new_in_burst(burst_t *burst, const message_t *message, const content_facts_t *facts);
 
-/* As envelope_new(), for a message that has `fields` in place of `content`, as one from a snapshot does. */
+/* The `size` that its encoding alone would give it. */
+uint32_t envelope_plain_size(const envelope_t *self);
+
+/* As envelope_new(), for a message that has `fields` in place of `content`, as one from a snapshot does. It has the
+ * plain size. */
 envelope_t *envelope_of_fields(const message_t *message);
 
 static inline envelope_t *envelope_hold(envelope_t *self)

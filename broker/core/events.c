@@ -102,7 +102,7 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
 static void announce_settings(broker_t *self)
 {
     const plan_t *plan = self->plan;
-    self->revision++;
+    self->scenario_revision = ++self->revision;
     if (plan->stage->revised) {
         world_call_t call = call_for(self, "environment.revised", self->tick, self->messages);
         plan->stage->revised(plan->world, &call);
@@ -112,7 +112,7 @@ static void announce_settings(broker_t *self)
 static void announce_added(broker_t *self)
 {
     broker_follow_roster(self);
-    self->revision++; /* their teammates' configurations name them */
+    self->scenario_revision = ++self->revision; /* their teammates' configurations name them */
     if (self->observer.added) {
         self->observer.added(self->observer.context);
     }

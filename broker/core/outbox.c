@@ -31,6 +31,13 @@ static void reject(broker_t *self, const message_t *message)
                           value_without(&self->scratch, message->fields, "cause"));
 }
 
+/* The world gets a copy, since it could change the lists of a message that its receivers have yet to read. */
+static void overhear(broker_t *self, size_t sender, message_t message)
+{
+    message.content = content_clone(&self->scratch, message.content);
+    self->plan->stage->overhear(self->plan->world, sender, call_message(self, &message));
+}
+
 static void post(broker_t *self, envelope_t *envelope, size_t sender)
 {
     const plan_t *plan = self->plan;
@@ -44,7 +51,7 @@ static void post(broker_t *self, envelope_t *envelope, size_t sender)
         post_error(self, message, MUSTER_FAILURE, problem.text);
     } else if (plan->stage->overhear && sender != NOBODY && plan_world_knows(plan, sender) &&
                !plan->roster.actors[sender].is_removed) {
-        plan->stage->overhear(plan->world, sender, call_message(self, message));
+        overhear(self, sender, *message);
     }
 }
 

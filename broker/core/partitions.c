@@ -19,7 +19,7 @@ typedef struct {
 } address_t;
 
 struct partitions {
-    int64_t revision;     /* the broker's, when the addresses were listed */
+    int64_t revision;     /* the scenario's, when the addresses were listed */
     address_t *addresses; /* sorted, and each only once */
     size_t count;
     int64_t tick;
@@ -80,9 +80,9 @@ static partitions_t *list_addresses(const radio_t *radio, int64_t revision)
 static const partitions_t *bring_up_to_date(broker_t *broker)
 {
     const radio_t *radio = &broker->plan->scenario->radio;
-    if (!broker->partitions || broker->partitions->revision != broker->revision) {
+    if (!broker->partitions || broker->partitions->revision != broker->scenario_revision) {
         partitions_destroy(&broker->partitions);
-        broker->partitions = list_addresses(radio, broker->revision);
+        broker->partitions = list_addresses(radio, broker->scenario_revision);
     }
     partitions_t *self = broker->partitions;
     if (self->tick != broker->tick) {

@@ -2,9 +2,11 @@
 
 #include "broker/core/post.h"
 #include "broker/core/radio.h"
+#include "common/alloc.h"
 
 #include <muster/suggestion.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool check_birth(const broker_t *self, const char *name, size_t entry, problem_t *problem)
 {
@@ -76,13 +78,49 @@ void population_remove(broker_t *self, size_t index)
 
 static void clear_air(broker_t *self)
 {
-    size_t count = 0;
-    delayed_t *taken = self->removed.count > 0 ? radio_take_for_removed(self, &count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        post_return(self, &taken[i].envelope->message);
-        radio_release(self, taken[i]);
+    delayed_list_t taken = radio_take_for_removed(self);
+    for (size_t i = 0; i < taken.count; i++) {
+        post_return(self, &taken.items[i].envelope->message);
     }
-    free(taken);
+    radio_release(self, taken);
+}
+
+static int compare_teams(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void list_teams(const broker_t *self, const agent_list_t *agents, const char **teams, size_t *count)
+{
+    for (size_t i = 0; i < agents->count; i++) {
+        const char *team = self->plan->roster.actors[agents->items[i]].entry->team;
+        if (team && (*count == 0 || team != teams[*count - 1])) {
+            teams[(*count)++] = team;
+        }
+    }
+}
+
+/* A configuration names the teammates, so it changes for every entry of a team that gains or loses an agent. */
+static void revise_teams(broker_t *self)
+{
+    const scenario_t *scenario = self->plan->scenario;
+    const char **teams = ARENA_NEW(&self->scratch, const char *, self->born.count + self->removed.count);
+    size_t count = 0;
+    list_teams(self, &self->born, teams, &count);
+    list_teams(self, &self->removed, teams, &count);
+    if (count == 0) {
+        return;
+    }
+    qsort(teams, count, sizeof *teams, compare_teams);
+    self->revision++;
+    self->team_revisions = alloc_reserve_zeroed(self->team_revisions, &self->team_revision_capacity,
+                                                scenario->agents.count, sizeof *self->team_revisions);
+    for (size_t i = 0; i < scenario->agents.count; i++) {
+        const char *team = scenario->agents.items[i].team;
+        if (team && bsearch(&team, teams, count, sizeof *teams, compare_teams)) {
+            self->team_revisions[i] = self->revision;
+        }
+    }
 }
 
 void population_settle(broker_t *self)
@@ -95,11 +133,10 @@ void population_settle(broker_t *self)
     if (self->observer.settling) {
         self->observer.settling(self->observer.context);
     }
-    bool changes_a_team = false;
+    revise_teams(self);
     for (size_t i = 0; i < self->born.count; i++) {
         size_t index = self->born.items[i];
         if (!plan->roster.actors[index].is_removed) {
-            changes_a_team |= plan->roster.actors[index].entry->team != NULL;
             self->agents[index].is_newborn = false;
             roster_settle(&plan->roster, index);
             broker_look_at(self, index);
@@ -107,11 +144,9 @@ void population_settle(broker_t *self)
     }
     for (size_t i = 0; i < self->removed.count; i++) {
         size_t index = self->removed.items[i];
-        changes_a_team |= plan->roster.actors[index].entry->team != NULL;
         plan->forget(plan, index);
         broker_release_agent(self, index);
         roster_settle(&plan->roster, index);
     }
-    self->revision += changes_a_team; /* a configuration names the teammates */
     self->born.count = self->removed.count = 0;
 }

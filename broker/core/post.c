@@ -250,16 +250,17 @@ void post_return(broker_t *self, const message_t *message)
 void post_deliver_delayed(broker_t *self)
 {
     overflow_t overflow = {0};
-    while (radio_next_due(self)) {
-        delayed_t delayed = radio_take_next(self);
-        const message_t *message = &delayed.envelope->message;
-        if (!(self->agents[delayed.receiver].down && address_is_group(message->receiver))) {
-            deliver(self, delayed.envelope, delayed.receiver, &overflow);
+    delayed_list_t due = radio_take_due(self);
+    for (size_t i = 0; i < due.count; i++) {
+        const delayed_t *delayed = &due.items[i];
+        const message_t *message = &delayed->envelope->message;
+        if (!(self->agents[delayed->receiver].down && address_is_group(message->receiver))) {
+            deliver(self, delayed->envelope, delayed->receiver, &overflow);
         }
-        if (!radio_next_due(self) || radio_next_due(self)->id != delayed.id) {
+        if (i + 1 == due.count || delayed[1].id != delayed->id) {
             report_overflow(self, message, overflow);
             overflow = (overflow_t){0};
         }
-        radio_release(self, delayed);
     }
+    radio_release(self, due);
 }

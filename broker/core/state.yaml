@@ -15,6 +15,7 @@ concepts:
       message: {type: bytes, optional: true}
       same_as: {type: int, min: 0, optional: true, doc: "An earlier `message` of the contents, counted from 0."}
       perishable: {type: bool, optional: true}
+      size: {type: int, min: 0, max: 4294967295, optional: true, doc: "What the limits count, if that is more than its encoding."}
 
   agent:
     doc: One index of the roster. Whatever is absent is false or empty, unless it says otherwise.
@@ -37,6 +38,7 @@ concepts:
       receiver: name
       message: {type: bytes, optional: true}
       same_as: {type: int, min: 0, optional: true, doc: As for mail.}
+      size: {type: int, min: 0, max: 4294967295, optional: true, doc: As for mail.}
 
   state:
     fields:

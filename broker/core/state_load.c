@@ -12,11 +12,16 @@
 static const char others[] = "its agents are not those of its scenario";
 
 typedef struct {
+    envelope_t *envelope;
+    size_t receiver; /* the last agent whose mailbox it was put in */
+} loaded_mail_t;
+
+typedef struct {
     unpacker_t unpacker;
     arena_t row_arena;
     problem_t *problem;
     broker_t *broker;
-    envelope_t **messages; /* all so far, which it holds */
+    loaded_mail_t *messages; /* all so far, which it holds */
     size_t message_count;
     size_t message_capacity;
 } reader_t;
@@ -39,7 +44,7 @@ static void reader_open(reader_t *self, broker_t *broker, bytes_t contents, prob
 static void reader_close(reader_t *self)
 {
     for (size_t i = 0; i < self->message_count; i++) {
-        envelope_drop(self->messages[i]);
+        envelope_drop(self->messages[i].envelope);
     }
     free(self->messages);
     arena_release(&self->row_arena);
@@ -130,14 +135,15 @@ static bool read_map(reader_t *self, bytes_t encoded, const char *what, value_t 
            (out->kind == VALUE_MAP || problem_set(self->problem, "%s: expected a map", what));
 }
 
-static envelope_t *load_mail(reader_t *self, const saved_mail_t *saved)
+/* The result lasts until the next call. */
+static loaded_mail_t *load_mail(reader_t *self, const saved_mail_t *saved)
 {
     if (saved->has_same_as ? (size_t)saved->same_as >= self->message_count : saved->message.size == 0) {
         problem_write(self->problem, "its mail refers to a message that the snapshot does not have");
         return NULL;
     }
     if (saved->has_same_as) {
-        return self->messages[saved->same_as];
+        return &self->messages[saved->same_as];
     }
     value_t value;
     message_t message;
@@ -146,9 +152,11 @@ static envelope_t *load_mail(reader_t *self, const saved_mail_t *saved)
     }
     envelope_t *envelope = envelope_of_fields(&message);
     envelope->perishable = saved->perishable;
+    envelope->size = saved->size > envelope->size ? (uint32_t)saved->size : envelope->size;
     self->messages =
-        alloc_reserve(self->messages, &self->message_capacity, self->message_count + 1, sizeof(envelope_t *));
-    return self->messages[self->message_count++] = envelope;
+        alloc_reserve(self->messages, &self->message_capacity, self->message_count + 1, sizeof *self->messages);
+    self->messages[self->message_count] = (loaded_mail_t){envelope, NOBODY};
+    return &self->messages[self->message_count++];
 }
 
 static bool load_subscriptions(reader_t *self, size_t index, const saved_agent_t *saved)
@@ -183,11 +191,15 @@ static bool load_agent(reader_t *self, size_t index, const saved_agent_t *saved)
     buffer_assign(&agent->memory, saved->memory);
     self->broker->memory_bytes += saved->memory.size;
     for (size_t i = 0; i < saved->mailbox.count; i++) {
-        envelope_t *envelope = load_mail(self, &saved->mailbox.items[i]);
-        if (!envelope) {
+        loaded_mail_t *mail = load_mail(self, &saved->mailbox.items[i]);
+        if (!mail) {
             return false;
         }
-        mailbox_add(&agent->mailbox, envelope);
+        if (mail->receiver == index) {
+            return problem_set(self->problem, "its mailbox holds a message twice");
+        }
+        mail->receiver = index;
+        mailbox_add(&agent->mailbox, mail->envelope);
     }
     for (size_t i = 0; i < saved->services.count; i++) {
         directory_register(self->broker, index, saved->services.items[i]);
@@ -204,10 +216,15 @@ static bool load_delayed(reader_t *self, const saved_delayed_t *saved)
         !roster_find(roster, saved->receiver, &receiver, self->problem)) {
         return false;
     }
-    envelope_t *envelope = load_mail(
-        self, &(saved_mail_t){.message = saved->message, .has_same_as = saved->has_same_as, .same_as = saved->same_as});
-    return envelope && (radio_hold(self->broker, saved->due, sender, receiver, envelope) ||
-                        problem_set(self->problem, "%s has too many messages on the air", saved->sender));
+    const loaded_mail_t *mail = load_mail(self, &(saved_mail_t){.message = saved->message,
+                                                                .has_same_as = saved->has_same_as,
+                                                                .same_as = saved->same_as,
+                                                                .size = saved->size});
+    if (mail && message_is_from_environment(&mail->envelope->message)) {
+        return problem_set(self->problem, "mail from the environment cannot be on the air");
+    }
+    return mail && (radio_hold(self->broker, saved->due, sender, receiver, mail->envelope) ||
+                    problem_set(self->problem, "%s has too many messages on the air", saved->sender));
 }
 
 static bool load_rows(reader_t *self, const saved_state_t *saved)

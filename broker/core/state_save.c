@@ -1,4 +1,5 @@
 #include "broker/core/directory.h"
+#include "broker/core/radio.h"
 #include "broker/core/state.h"
 #include "ontology/codec.h"
 
@@ -39,7 +40,9 @@ static saved_mail_t save_mail(writer_t *self, envelope_t *envelope)
     return (saved_mail_t){.has_message = true,
                           .message = envelope_bytes(envelope),
                           .has_perishable = envelope->perishable,
-                          .perishable = envelope->perishable};
+                          .perishable = envelope->perishable,
+                          .has_size = envelope->size > envelope_plain_size(envelope),
+                          .size = envelope->size};
 }
 
 /* Whether broker_reset_subscriptions() would change nothing. */
@@ -102,12 +105,15 @@ static void write_delayed(writer_t *self, const delayed_t *delayed, buffer_t *ou
 {
     saved_mail_t mail = save_mail(self, delayed->envelope);
     saved_delayed_t saved = {.due = delayed->due,
-                             .sender = delayed->sender == NOBODY ? NULL : broker_name(self->broker, delayed->sender),
+                             .sender =
+                                 radio_has_sender(self->broker, delayed) ? delayed->envelope->message.sender : NULL,
                              .receiver = broker_name(self->broker, delayed->receiver),
                              .has_message = mail.has_message,
                              .message = mail.message,
                              .has_same_as = mail.has_same_as,
-                             .same_as = mail.same_as};
+                             .same_as = mail.same_as,
+                             .has_size = mail.has_size,
+                             .size = mail.size};
     codec_encode_content(out, saved_delayed_content(&saved));
 }
 
@@ -122,8 +128,11 @@ void state_write_contents(const broker_t *self, buffer_t *out)
     for (size_t i = 0; i < self->plan->roster.count; i++) {
         write_agent(&writer, i, out);
     }
-    for (size_t i = 0; i < self->delayed_count; i++) {
-        write_delayed(&writer, &self->delayed[i], out);
+    for (size_t i = 0; i < self->plan->roster.count; i++) {
+        delayed_list_t incoming = radio_incoming(self, i);
+        for (size_t j = 0; j < incoming.count; j++) {
+            write_delayed(&writer, &incoming.items[j], out);
+        }
     }
     codec_encode_content(out, self->plan->stage->save(self->plan->world, &writer.row_arena));
     tdestroy(writer.shared, leave_to_arena);

@@ -113,12 +113,13 @@ static bool has_agent(const session_t *session)
 
 void dispatch_session(dispatch_t *self, session_t *session)
 {
-    if (session->state == SESSION_CONNECTED && session->revision != self->broker->revision && has_agent(session)) {
+    int64_t revision = broker_entry_revision(self->broker, session->entry);
+    if (session->state == SESSION_CONNECTED && session->revision < revision && has_agent(session)) {
         send_welcome(self, session);
     }
     /* A host's first report of a process says whether its program is new, which decides whether it is rechecked. */
     bool is_reported = session->pid || !session->host || session->host->kind == HOST_DEBUGGER;
-    bool is_ready = session->state == SESSION_CONNECTED && session->revision == self->broker->revision && is_reported;
+    bool is_ready = session->state == SESSION_CONNECTED && session->revision >= revision && is_reported;
     const turn_queue_t *turns = &session->turns;
     while (is_ready && turns->next < turns->count && !(turns->one_by_one && turns->sent_count > 0)) {
         is_ready = send_turns(self, session);

@@ -1,6 +1,7 @@
 #include "broker/trace/turn_reader.h"
 
 #include "broker/core/population.h"
+#include "broker/core/radio.h"
 #include "broker/trace/unread.h"
 #include "ontology/message_codec.h"
 
@@ -46,11 +47,9 @@ static void take_over_mail(turn_reader_t *self)
     for (size_t i = 0; i < mailbox->count; i++) {
         buffer_assign(unread_add(&self->unread, mailbox->items[i]->message.id), envelope_bytes(mailbox->items[i]));
     }
-    for (size_t i = 0; i < broker->delayed_count; i++) {
-        const delayed_t *delayed = &broker->delayed[i];
-        if (delayed->receiver == self->agent) {
-            buffer_assign(unread_add(&self->unread, delayed->envelope->message.id), envelope_bytes(delayed->envelope));
-        }
+    delayed_list_t incoming = radio_incoming(broker, self->agent);
+    for (size_t i = 0; i < incoming.count; i++) {
+        buffer_assign(unread_add(&self->unread, incoming.items[i].id), envelope_bytes(incoming.items[i].envelope));
     }
 }
 

@@ -84,6 +84,25 @@ START_TEST(a_planned_event_is_checked_against_the_roster_of_its_tick)
 }
 END_TEST
 
-UNIT_TESTS(added_agents_are_numbered_as_they_come_and_found_by_name,
+START_TEST(planned_adds_and_removals_are_counted_against_the_limit_on_agents)
+{
+#define FAN(name) "add: {" name ": {role: fan, command: [fan]}}"
+    rehearsal_t *run =
+        parlour_open(PARLOUR_TRIO "limits: {agents: 3}\nevents: [{tick: 1, remove: cy}, {tick: 2, " FAN("dee") "}]");
+    rehearsal_run(run, 3);
+    ck_assert_uint_eq(cast_index(muster_engine_roster(run->engine), "dee"), 3);
+    rehearsal_destroy(&run);
+    problem_t problem;
+    ck_assert_ptr_null(rehearsal_try(&parlour_world, NULL,
+                                     PARLOUR_HEAD PARLOUR_TRIO
+                                     "limits: {agents: 4}\n"
+                                     "events: [{tick: 1, " FAN("dee") "}, {tick: 2, " FAN("eve") "}]",
+                                     &problem));
+    assert_contains(problem.text, "at most 4 agents");
+}
+END_TEST
+
+UNIT_TESTS(planned_adds_and_removals_are_counted_against_the_limit_on_agents,
+           added_agents_are_numbered_as_they_come_and_found_by_name,
            a_world_that_admits_nobody_never_meets_an_added_agent, an_add_is_taken_whole_or_not_at_all,
            a_planned_event_is_checked_against_the_roster_of_its_tick)

@@ -155,5 +155,39 @@ START_TEST(an_answer_that_a_process_could_not_give_is_refused)
 }
 END_TEST
 
-UNIT_TESTS(whatever_a_role_sends_has_the_effect_that_it_has_from_a_process,
+static void spoil_count(muster_turn_t *turn, const muster_message_t *message)
+{
+    (void)turn;
+    ((count_t *)message->content.data)->total = 99;
+}
+
+/* An answer is dropped if its agent is killed in that round, or if its entry must move to processes. */
+START_TEST(a_role_cannot_spoil_a_turn_that_may_be_given_again)
+{
+    const muster_role_t role = {.memory = GUEST_MEMORY_TYPE,
+                                .handlers = (const muster_handler_t[]){
+                                    {MUSTER_INFORM, NOTE_TYPE, add_up}, {MUSTER_INFORM, COUNT_TYPE, spoil_count}, {0}}};
+    rehearsal_t *run = open_with(&role);
+    rehearsal_tell(run, "ann", "subscribe", "subscription", "{topic: count}");
+    rehearsal_apply(run, "{kill: ann}");
+    rehearsal_say(run, "bob", "[" NOTE_TO("ann") "]");
+    rehearsal_apply(run, "{restart: ann}");
+    broker_t *broker = run->engine->broker;
+    broker_begin_tick(broker);
+    turn_input_t input = turns_input(broker, 0);
+    ck_assert_uint_eq(input.inbox_count, 2);
+    buffer_t before = {0};
+    buffer_t after = {0};
+    turns_write_turn(&input, 1, TURN_PLAIN, &before);
+    ck_assert(players_answer(&run->engine->players, broker, &broker->called, &(problem_t){""}) == NOBODY);
+    turns_write_turn(&input, 1, TURN_PLAIN, &after);
+    ck_assert(bytes_equal(buffer_bytes(&before), buffer_bytes(&after)));
+    buffer_release(&before);
+    buffer_release(&after);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(a_role_cannot_spoil_a_turn_that_may_be_given_again,
+           whatever_a_role_sends_has_the_effect_that_it_has_from_a_process,
            an_answer_that_a_process_could_not_give_is_refused)

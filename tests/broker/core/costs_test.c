@@ -190,14 +190,17 @@ START_TEST(delayed_mail_leaves_the_air_by_tick_and_then_as_it_was_sent)
     rehearsal_say(run, "bob", repeat(&run->arena, NOTE_TO("role:guest"), 50));
     broker_t *broker = run->engine->broker;
     ck_assert_uint_eq(broker->delayed_count, (size_t)20 * 50);
-    ck_assert_ptr_null(radio_next_due(broker));
-    for (int64_t last = 0; broker->delayed_count > 0;) {
-        delayed_t next = radio_take_next(broker);
-        int64_t rank = (next.due * 1000 + next.id) * 1000 + (int64_t)next.receiver;
-        ck_assert_int_gt(rank, last);
-        last = rank;
-        radio_release(broker, next);
+    int64_t last = 0;
+    for (; broker->tick <= 1 + 1 + 30; broker->tick++) {
+        delayed_list_t due = radio_take_due(broker);
+        for (size_t i = 0; i < due.count; i++) {
+            int64_t rank = (broker->tick * 1000 + due.items[i].id) * 1000 + (int64_t)due.items[i].receiver;
+            ck_assert(due.items[i].due == broker->tick && rank > last);
+            last = rank;
+        }
+        radio_release(broker, due);
     }
+    ck_assert_uint_eq(broker->delayed_count, 0);
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -1,5 +1,5 @@
 #include "broker/core/done.h"
-#include "broker/core/drafts.h"
+#include "broker/core/outbox.h"
 #include "concepts/core.h"
 #include "ontology/codec.h"
 #include "ontology/conform.h"
@@ -223,15 +223,29 @@ START_TEST(any_message_of_a_burst_may_outlive_the_others)
 }
 END_TEST
 
-/* Reads an outbox of `count` messages whose subject is "own", a concept that is laid out at run time. */
+/* Gives the run "own", a concept that is laid out at run time. Its fields may use `sparse`, of 99 optional fields. */
+static const type_t *define_own(rehearsal_t *run, const char *fields, plan_t *plan)
+{
+    arena_t *arena = &run->arena;
+    const char *sparse = "";
+    for (int i = 0; i < 99; i++) {
+        sparse = arena_format(arena, "%sf%d: {type: int, optional: true}, ", sparse, i);
+    }
+    const char *text = arena_format(
+        arena, "version: 1\nconcepts: {sparse: {fields: {%s}}, own: {performatives: [inform], fields: %s}}", sparse,
+        fields);
+    ontology_add(
+        &plan->ontology, arena,
+        vocabulary_read(arena, (file_t){"own.yaml", bytes_of_string(text)}, &plan->ontology, &(problem_t){""}));
+    return ontology_find(&plan->ontology, "own");
+}
+
+/* Reads an outbox of `count` messages of that concept. */
 static response_t read_own(rehearsal_t *run, const char *fields, value_t content, size_t count)
 {
     arena_t *arena = &run->arena;
-    const char *text =
-        arena_format(arena, "version: 1\nconcepts: {own: {performatives: [inform], fields: %s}}", fields);
     plan_t plan = run->engine->plan;
-    ontology_add(&plan.ontology, arena,
-                 vocabulary_read(arena, (file_t){"own.yaml", bytes_of_string(text)}, &plan.ontology, &(problem_t){""}));
+    define_own(run, fields, &plan);
     value_t message = literal_sent(arena, "{performative: inform, receiver: bob, subject: own}");
     message = value_with(arena, message, "content", content);
     buffer_t encoded = {0};
@@ -278,7 +292,61 @@ START_TEST(defaults_cannot_make_an_outbox_grow_without_bound)
 }
 END_TEST
 
-UNIT_TESTS(any_message_of_a_burst_may_outlive_the_others, a_message_may_nest_24_deep_with_its_content,
-           defaults_cannot_make_an_outbox_grow_without_bound,
+#define SPARSE_LIST "{a: {type: list, of: sparse}}"
+
+enum { SPARSE_ITEMS = 1000, SPARSE_VALUES = 1 + SPARSE_ITEMS * (1 + 99) };
+
+/* A kilobyte as MessagePack, and 1.6 MB as a struct. */
+static value_t sparse_content(arena_t *arena)
+{
+    value_t *items = ARENA_NEW(arena, value_t, SPARSE_ITEMS);
+    for (size_t i = 0; i < SPARSE_ITEMS; i++) {
+        items[i] = value_map(NULL, 0);
+    }
+    return value_with(arena, (value_t){0}, "a", value_list(items, SPARSE_ITEMS));
+}
+
+START_TEST(absent_fields_fill_the_outbox_of_a_loaded_agent_as_that_of_a_process)
+{
+    enum { COUNT = 60, TAKEN = 5000000 / SPARSE_VALUES + 1 };
+    rehearsal_t *run = parlour_open(PARLOUR_TRIO);
+    value_t content = sparse_content(&run->arena);
+    plan_t plan = run->engine->plan;
+    const type_t *own = define_own(run, SPARSE_LIST, &plan);
+    message_t message = {.performative = MUSTER_INFORM, .receiver = "bob"};
+    message.content = (content_t){own, bind_value(&run->arena, own, &content)};
+    drafts_t loaded = {&plan, &run->arena, "ann"};
+    for (int i = 0; i < COUNT; i++) {
+        ck_assert(drafts_add(&loaded, &message, &(content_facts_t){0}) == (i < TAKEN));
+    }
+    envelope_drop_drafts(loaded.response.drafts);
+    response_t read = read_own(run, SPARSE_LIST, content, COUNT);
+    ck_assert_uint_eq(read.draft_count, TAKEN);
+    envelope_drop_drafts(read.drafts);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+START_TEST(absent_fields_fill_a_mailbox_also_after_a_snapshot)
+{
+    enum { COUNT = 30, BYTES_FOR_A_VALUE = 4 };
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO);
+    rehearsal_apply(run, "{kill: bob}");
+    for (int turn = 0; turn < 2; turn++) {
+        response_t response = read_own(run, SPARSE_LIST, sparse_content(&run->arena), COUNT);
+        outbox_post(run->engine->broker, 0, &response);
+    }
+    const mailbox_t *mailbox = &run->engine->broker->agents[1].mailbox;
+    ck_assert_uint_eq(mailbox->count, MAILBOX_MAX_BYTES / (SPARSE_VALUES * BYTES_FOR_A_VALUE));
+    rehearsal_t *fork = rehearsal_fork(run);
+    ck_assert_uint_eq(fork->engine->broker->agents[1].mailbox.bytes, mailbox->bytes);
+    rehearsal_destroy(&fork);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(absent_fields_fill_the_outbox_of_a_loaded_agent_as_that_of_a_process,
+           absent_fields_fill_a_mailbox_also_after_a_snapshot, any_message_of_a_burst_may_outlive_the_others,
+           a_message_may_nest_24_deep_with_its_content, defaults_cannot_make_an_outbox_grow_without_bound,
            a_frame_in_any_order_gives_the_drafts_that_its_values_would, an_unreadable_answer_takes_no_room_in_the_round,
            a_number_that_no_type_allows_is_named_by_its_place_in_the_message)

@@ -262,14 +262,62 @@ START_TEST(a_steady_population_holds_no_more_after_many_births)
     run->engine->broker->threads = 1;
     rehearsal_run(run, 500);
     size_t before = mallinfo2().uordblks;
-    rehearsal_run(run, 2000);
-    ck_assert_uint_lt(muster_engine_roster(run->engine)->count, 100); /* about 40 live, of 25,000 that were born */
-    ck_assert_uint_lt(mallinfo2().uordblks, before + 20000 * 2);      /* the smallest allocation has 32 bytes */
+    rehearsal_run(run, 4000);
+    ck_assert_uint_lt(muster_engine_roster(run->engine)->count, 100); /* about 40 live, of 45,000 that were born */
+    ck_assert_uint_lt(mallinfo2().uordblks, before + 40000 * 4);      /* the smallest allocation has 32 bytes */
     rehearsal_destroy(&run);
 }
 END_TEST
 
-UNIT_TESTS(a_newborn_has_the_next_number_and_its_first_turn_in_the_next_tick, an_index_is_used_again_but_a_name_never,
+static int configured[3];
+
+static void *count_configuration(const muster_config_t *config, problem_t *problem)
+{
+    (void)problem;
+    int *count = &configured[!config->team ? 0 : strcmp(config->team, "blue") == 0 ? 1 : 2];
+    ++*count;
+    return count;
+}
+
+START_TEST(a_birth_configures_only_its_own_team_again)
+{
+    static const muster_role_t role = {.configure = count_configuration};
+    rehearsal_t *run =
+        open_with(&role, "agents: {ann: {role: guest, team: red}, kid: {role: guest, team: red, count: 1},"
+                         " bob: {role: guest, team: blue}, cy: {role: guest}, dee: {role: mute}}");
+    order(run, "dee", SPAWN_KID);
+    rehearsal_say(run, "dee", "[" NOTE_TO("all") "]");
+    ck_assert(configured[0] == 1 && configured[1] == 1 && configured[2] == 2 + 3);
+    rehearsal_apply(run, "{set: {settings.stride: 2}}");
+    rehearsal_say(run, "dee", "[" NOTE_TO("all") "]");
+    ck_assert(configured[0] == 2 && configured[1] == 2 && configured[2] == 2 + 3 + 3);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+START_TEST(mail_on_the_air_does_not_count_against_the_heir_of_its_senders_index)
+{
+    rehearsal_t *run = open_with(&guest_role, FAMILY "radio: {delay_ticks: 5}");
+    order(run, "ann", SPAWN_KID);
+    rehearsal_say(run, "kid-2", "[" NOTE_TO("ann") "]");
+    order(run, "kid-2", REMOVE_ME);
+    order(run, "ann", SPAWN_KID);
+    rehearsal_t *both[] = {run, rehearsal_fork(run)};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        const broker_agent_t *heir = &both[i]->engine->broker->agents[index_of(run, "kid-3")];
+        ck_assert_uint_eq(heir->radio_count, 0);
+        rehearsal_run(both[i], 6);
+        ck_assert_str_eq(parlour_guest(both[i], "ann")->heard, "kid-2");
+        ck_assert(heir->radio_count == 0 && heir->radio_bytes == 0);
+    }
+    rehearsal_destroy(&both[0]);
+    rehearsal_destroy(&both[1]);
+}
+END_TEST
+
+UNIT_TESTS(a_birth_configures_only_its_own_team_again,
+           mail_on_the_air_does_not_count_against_the_heir_of_its_senders_index,
+           a_newborn_has_the_next_number_and_its_first_turn_in_the_next_tick, an_index_is_used_again_but_a_name_never,
            a_newborn_passes_over_the_name_of_another_entry, mail_to_a_removed_agent_earns_a_failure_wherever_it_was,
            the_world_hears_no_more_from_an_agent_that_it_has_removed,
            teammates_follow_births_and_removals_in_the_order_of_their_names,

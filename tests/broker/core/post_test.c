@@ -101,7 +101,26 @@ START_TEST(mail_waits_for_an_agent_that_is_down_and_group_mail_skips_it)
 }
 END_TEST
 
-UNIT_TESTS(a_group_is_its_agents_without_the_sender, a_bad_message_earns_an_error_and_spares_the_next,
-           errors_never_earn_errors, an_outbox_is_cut_at_its_quota_with_one_failure,
-           a_full_mailbox_earns_a_failure_but_the_environment_has_none,
+static void tamper(void *world, size_t sender, const message_t *message)
+{
+    (void)world, (void)sender;
+    ((note_t *)message->content.data)->number = 99;
+}
+
+START_TEST(a_world_cannot_change_what_it_overhears)
+{
+    world_t world = parlour_world;
+    world.stage.overhear = tamper;
+    rehearsal_t *run =
+        rehearsal_new(&world, (muster_engine_player_t[]){{"bob", &guest_role}, {0}},
+                      PARLOUR_HEAD "agents: {ann: {role: mute}, bob: {role: guest, settings: {chatty: true}}}");
+    rehearsal_say(run, "ann", "[" NOTE_TO("bob") "]");
+    ck_assert_int_eq(as_note(rehearsal_last(run, "bob", "inform", "note"))->number, 0 + 1);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(a_world_cannot_change_what_it_overhears, a_group_is_its_agents_without_the_sender,
+           a_bad_message_earns_an_error_and_spares_the_next, errors_never_earn_errors,
+           an_outbox_is_cut_at_its_quota_with_one_failure, a_full_mailbox_earns_a_failure_but_the_environment_has_none,
            mail_waits_for_an_agent_that_is_down_and_group_mail_skips_it)

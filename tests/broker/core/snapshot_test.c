@@ -1,3 +1,5 @@
+#include "broker/core/post.h"
+#include "broker/core/radio.h"
 #include "ontology/codec.h"
 #include "support/parlour.h"
 
@@ -257,7 +259,29 @@ START_TEST(a_large_world_with_many_absent_fields_resumes)
 }
 END_TEST
 
-UNIT_TESTS(a_large_world_with_many_absent_fields_resumes, version_2_goes_on_as_the_unbroken_run,
-           an_idle_agent_takes_a_byte_and_a_broadcast_is_stored_once, corrupt_contents_are_refused_with_the_cause,
-           a_run_resumed_at_any_tick_ends_as_the_unbroken_one, every_truncation_and_every_flipped_bit_is_refused,
-           another_format_or_version_is_named)
+/* Ten bytes could otherwise stand for megabytes in a turn. */
+START_TEST(one_stored_message_cannot_fill_a_mailbox_many_times_over)
+{
+    rehearsal_t *run = parlour_settled(PARLOUR_TRIO "radio: {delay_ticks: 9}");
+    rehearsal_apply(run, "{kill: bob}");
+    broker_t *broker = run->engine->broker;
+    post_from_environment(
+        broker, &(message_t){.performative = MUSTER_INFORM, .receiver = "bob", .content = note_content(&(note_t){0})});
+    mailbox_t *mailbox = &broker->agents[1].mailbox;
+    problem_t problem;
+    mailbox_add(mailbox, mailbox->items[0]);
+    ck_assert_ptr_null(muster_engine_fork(run->engine, &problem));
+    assert_contains(problem.text, "bob: its mailbox holds a message twice");
+
+    mailbox_drop_oldest(mailbox, 1);
+    ck_assert(radio_hold(broker, 5, NOBODY, 1, mailbox->items[0])); /* no limit would keep it out of the mailbox */
+    ck_assert_ptr_null(muster_engine_fork(run->engine, &problem));
+    assert_contains(problem.text, "mail from the environment cannot be on the air");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(one_stored_message_cannot_fill_a_mailbox_many_times_over, a_large_world_with_many_absent_fields_resumes,
+           version_2_goes_on_as_the_unbroken_run, an_idle_agent_takes_a_byte_and_a_broadcast_is_stored_once,
+           corrupt_contents_are_refused_with_the_cause, a_run_resumed_at_any_tick_ends_as_the_unbroken_one,
+           every_truncation_and_every_flipped_bit_is_refused, another_format_or_version_is_named)

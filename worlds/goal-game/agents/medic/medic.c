@@ -216,4 +216,5 @@ const muster_role_t medic_role = {
     .handlers = handlers,
     .timers = timers,
     .contracts = contracts,
+    .is_thread_safe = true,
 };

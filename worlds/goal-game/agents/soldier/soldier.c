@@ -169,4 +169,5 @@ const muster_role_t soldier_role = {
     .start = start,
     .handlers = handlers,
     .contracts = auction_contracts,
+    .is_thread_safe = true,
 };

@@ -46,4 +46,5 @@ const muster_role_t spawn_role = {
     .memory = SPAWN_MEMORY_TYPE,
     .handlers = handlers,
     .act = poll_casualties,
+    .is_thread_safe = true,
 };
