@@ -241,7 +241,7 @@ static bool unload_if_rebuilt(void *context, size_t place)
     return is_outdated;
 }
 
-/* As a process that hosts several agents writes it, so that `muster logs` finds it. */
+/* In the form that a shared process uses, so that `muster logs` finds the agent's lines. */
 static void log_line(void *context, const char *agent, const char *text)
 {
     const in_process_t *self = context;

@@ -48,7 +48,7 @@ static int describe_run(trace_t *trace, const site_request_t *request, value_t *
     value_t scenery;
     value_t agents;
     if (!trace_decode(trace, arena, facts->opening->scenery, &scenery, request->problem) ||
- !list_agents(facts->opening, arena, &agents, request->problem)) {
+        !list_agents(facts->opening, arena, &agents, request->problem)) {
         return HTTP_FAILED;
     }
     *out = value_without(arena, lift_content(arena, trace_opening_content(facts->opening)), "snapshot");

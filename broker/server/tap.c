@@ -134,9 +134,10 @@ void tap_tell_paused(tap_t *self, int64_t tick)
 
 static control_tapped_t describe_run(const broker_t *broker, arena_t *arena)
 {
-    control_tapped_t tapped = {.tick = broker->tick,
-                               .messages = broker->messages,
-                               .agents = {plan_list_entries(broker->plan, arena), broker->plan->scenario->agents.count}};
+    control_tapped_t tapped = {
+        .tick = broker->tick,
+        .messages = broker->messages,
+        .agents = {plan_list_entries(broker->plan, arena), broker->plan->scenario->agents.count}};
     tapped.subjects.items = ontology_subjects(&broker->plan->ontology, arena, false, &tapped.subjects.count);
     tapped.routine.items = ontology_subjects(&broker->plan->ontology, arena, true, &tapped.routine.count);
     return tapped;

@@ -147,8 +147,8 @@ static bool can_match(const filter_t *self, filter_kind_t kind, suggestion_t *pa
     bool names_agent = any || kind <= FILTER_AGENT;
     bool may_be_unknown = kind != FILTER_FROM && strpbrk(pattern->word, "*?["); /* a receiver need not exist */
     return kind == FILTER_CONVERSATION ||
-           (names_agent &&
-            (may_be_unknown || may_be_unsampled(self->agents, pattern->word) || is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
+           (names_agent && (may_be_unknown || may_be_unsampled(self->agents, pattern->word) ||
+                            is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
            ((any || kind == FILTER_SUBJECT) && is_among(pattern, subjects, 0)) ||
            ((any || kind == FILTER_PERFORMATIVE) &&
             is_among(pattern, (words_t){performatives, PERFORMATIVE_COUNT}, FNM_CASEFOLD));

@@ -7,7 +7,7 @@
 #include <muster/message.h>
 
 typedef enum {
-    FILTER_FROM, /* the sender, or its role or team */
+    FILTER_FROM,  /* the sender, or its role or team */
     FILTER_TO,    /* the receiver as addressed */
     FILTER_AGENT, /* either, or the receiver's role or team */
     FILTER_PERFORMATIVE,
@@ -27,7 +27,7 @@ bool words_contain(words_t self, const char *word);
 /* Each kind holds shell patterns, of which one must match. A zeroed filter_t passes everything. */
 typedef struct {
     words_t patterns[FILTER_KINDS];
-    listing_t agents; /* tells their roles and teams */
+    listing_t agents;              /* tells their roles and teams */
     const condition_t *conditions; /* all must hold */
     size_t condition_count;
     bool has_ticks;

@@ -20,7 +20,8 @@ void old_record_upgrade(trace_record_t *record, const trace_opening_t *opening, 
         keyframe->memories.count = record->all_memories.count;
         keyframe->memories.items = ARENA_NEW(arena, trace_memory_t, keyframe->memories.count);
         for (size_t i = 0; i < keyframe->memories.count; i++) {
-            keyframe->memories.items[i] = (trace_memory_t){.agent = (int64_t)i, .memory = record->all_memories.items[i]};
+            keyframe->memories.items[i] =
+                (trace_memory_t){.agent = (int64_t)i, .memory = record->all_memories.items[i]};
         }
     }
     name_memories(opening, keyframe->memories.items, keyframe->memories.count);

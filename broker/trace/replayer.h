@@ -26,8 +26,8 @@ void replayer_check_tick(replayer_t *self);
 /* Between ticks: whether the trace has no more whole ticks. */
 bool replayer_is_over(const replayer_t *self);
 
-/* How the run differs, or NULL. A memory, a metric or a digest that differs is not reported until `at_end`, or until a message
- * differs too, since the message is what a user can follow. */
+/* How the run differs, or NULL. A memory, a metric or a digest that differs is not reported until `at_end`, or until a
+ * message differs too, since the message is what a user can follow. */
 const char *replayer_verdict(replayer_t *self, bool at_end);
 
 void replayer_destroy(replayer_t **self);

@@ -1,4 +1,5 @@
-/* The encoded messages that may have reached one agent, until a recorded turn reads them. A zeroed unread_t is empty. */
+/* The encoded messages that may have reached one agent, until a recorded turn reads them. A zeroed unread_t is empty.
+ */
 #pragma once
 
 #include <muster/buffer.h>

@@ -55,7 +55,8 @@ static loaded_t sort_unique(arena_t *arena, buffer_t *files)
 static void add_entry(arena_t *arena, const char *world, const link_planned_entry_t *entry, buffer_t *files)
 {
     problem_t ignored;
-    char **words = programs_agent(arena, world, entry->role, entry->command.items, entry->command.count, entry->folder, &ignored);
+    char **words =
+        programs_agent(arena, world, entry->role, entry->command.items, entry->command.count, entry->folder, &ignored);
     const char *program = words ? programs_locate(arena, words[0], entry->folder, &ignored) : NULL;
     if (!program) {
         return;

@@ -116,10 +116,10 @@ static int sniff_trace(sniffer_t *self)
     }
     const trace_opening_t *opening = trace_facts(trace)->opening;
     words_t routine = {opening->routine.items, opening->routine.count};
-    int status = begin(self, trace_facts(trace)->listing,
-                       (words_t){opening->subjects.items, opening->subjects.count}, routine)
-                     ? GOING_ON
-                     : EXIT_BAD_INPUT;
+    int status =
+        begin(self, trace_facts(trace)->listing, (words_t){opening->subjects.items, opening->subjects.count}, routine)
+            ? GOING_ON
+            : EXIT_BAD_INPUT;
     arena_t arena = {0};
     for (trace_seek(trace, self->filter.first_tick); status == GOING_ON;) {
         status = read_tick(self, trace, &arena);
@@ -137,8 +137,7 @@ static int take_event(sniffer_t *self, const tap_event_t *event, const char *nam
     const control_tapped_t *run = event->run;
     switch (event->kind) {
     case TAP_ATTACHED:
-        if (!begin(self, event->agents,
-                   (words_t){run->subjects.items, run->subjects.count},
+        if (!begin(self, event->agents, (words_t){run->subjects.items, run->subjects.count},
                    (words_t){run->routine.items, run->routine.count})) {
             return EXIT_BAD_INPUT;
         }

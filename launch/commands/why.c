@@ -51,8 +51,7 @@ static int show_chain(call_t *call, const trace_facts_t *facts, const causes_t *
 {
     const trace_opening_t *opening = facts->opening;
     transcript_t transcript = {.json = call_has(call, "json"), .colour = present_has_colour(STDOUT_FILENO)};
-    transcript_align(&transcript, facts->listing,
-                     (words_t){opening->subjects.items, opening->subjects.count});
+    transcript_align(&transcript, facts->listing, (words_t){opening->subjects.items, opening->subjects.count});
     if (chain->goes_on) {
         present_note("the chain goes further back, beyond --depth or the start of the trace");
     }

@@ -22,7 +22,6 @@
 #include <unistd.h>
 
 enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000 };
-static const double halt_seconds = 5;
 static const double suspended_seconds = 5; /* that the environment may stay stopped while this process runs */
 static const double poll_seconds = 0.25;
 static const double growth_seconds = 30; /* for which the memory is watched after the population has grown */
@@ -78,7 +77,7 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     }
 }
 
-/* It is done here since the environment cannot look up from a loaded agent's turn, or from the world's step. */
+/* The supervisor does this, since the environment can do nothing else during a loaded turn or the world's step. */
 static void check_memory(supervisor_t *self, double now)
 {
     if (now < self->memory_due_at) {
@@ -299,6 +298,13 @@ static void serve_children(supervisor_t *self)
     }
 }
 
+/* The environment cannot stop in the middle of a tick of loaded agents, and a crowd's takes seconds. */
+static double halt_seconds(const supervisor_t *self)
+{
+    enum { LEAST = 5, AGENTS_A_SECOND = 25000 };
+    return LEAST + floor(fmax((double)self->population, (double)self->supervision->prepared->agents) / AGENTS_A_SECOND);
+}
+
 static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
 {
     double now = clock_now();
@@ -308,12 +314,12 @@ static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
         environment->paused_at = environment->paused_at > 0 ? now : 0;
     }
     if ((self->children.interrupts > 0 || abandoned) && self->halt_by == HUGE_VAL) {
-        self->halt_by = now + halt_seconds;
+        self->halt_by = now + halt_seconds(self);
         self->chaos.due_at = HUGE_VAL;
         link_send(&self->link, link_halt_content(&(link_halt_t){0}));
     }
     if (now > self->halt_by) {
-        problem_write(self->problem, "the environment did not stop within %g s", halt_seconds);
+        problem_write(self->problem, "the environment did not stop within %g s", halt_seconds(self));
         fail(self);
     }
     double timeout = self->setup.has_deadline_s ? fmin(self->setup.deadline_s, suspended_seconds) : suspended_seconds;
