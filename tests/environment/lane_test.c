@@ -1,6 +1,4 @@
 /* A loaded agent against the same role behind frames, as in a process. */
-#include "agents/runtime.h"
-#include "broker/core/done.h"
 #include "broker/core/turns.h"
 #include "support/parlour.h"
 
@@ -60,25 +58,6 @@ static const muster_role_t blunderer = {
         (const muster_handler_t[]){{MUSTER_INFORM, NOTE_TYPE, add_up}, {MUSTER_REQUEST, &real_note, add_up_reals}, {0}},
     .act = blunder};
 
-static void answer_in_frames(broker_t *broker, size_t index)
-{
-    runtime_t *runtime = runtime_new(&blunderer);
-    buffer_t frames[3] = {0};
-    problem_t problem;
-    turn_input_t input = turns_input(broker, index);
-    turns_write_welcome(broker, index, &frames[0]);
-    turns_write_turn(&input, 1, TURN_WITH_MEMORY, &frames[1]);
-    if (!runtime_configure(runtime, buffer_bytes(&frames[0]), &problem) ||
-        !runtime_take_turn(runtime, 0, buffer_bytes(&frames[1]), &frames[2], &problem) ||
-        !broker_answer(broker, index, buffer_bytes(&frames[2]), &problem)) {
-        ck_abort_msg("%s", problem.text);
-    }
-    for (size_t i = 0; i < COUNT_OF(frames); i++) {
-        buffer_release(&frames[i]);
-    }
-    runtime_destroy(&runtime);
-}
-
 static rehearsal_t *open_with(const muster_role_t *role)
 {
     return rehearsal_new(&parlour_world, (muster_engine_player_t[]){{"all", role}, {0}},
@@ -93,7 +72,7 @@ START_TEST(whatever_a_role_sends_has_the_effect_that_it_has_from_a_process)
     for (int tick = 0; tick < 300; tick++) {
         for (broker_begin_tick(broker); broker->phase != BROKER_RESTING; broker_advance(broker)) {
             for (size_t i = 0; i < broker->called.count; i++) {
-                answer_in_frames(broker, broker->called.items[i]);
+                parlour_answer_in_frames(broker, broker->called.items[i], &blunderer);
             }
         }
     }

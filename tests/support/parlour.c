@@ -1,5 +1,10 @@
 #include "support/parlour.h"
 
+#include "agents/runtime.h"
+#include "broker/core/done.h"
+#include "broker/core/turns.h"
+#include "support/unit.h"
+
 #include <muster/alloc.h>
 #include <muster/bind.h>
 #include <stdlib.h>
@@ -165,4 +170,23 @@ const char *parlour_reason(const rehearsal_t *self, const char *performative)
 {
     const message_t *message = rehearsal_last(self, ENVIRONMENT_NAME, performative, "reason");
     return message ? as_reason(message)->text : NULL;
+}
+
+void parlour_answer_in_frames(broker_t *broker, size_t index, const muster_role_t *role)
+{
+    runtime_t *runtime = runtime_new(role);
+    buffer_t frames[3] = {0};
+    problem_t problem;
+    turn_input_t input = turns_input(broker, index);
+    turns_write_welcome(broker, index, &frames[0]);
+    turns_write_turn(&input, 1, TURN_WITH_MEMORY, &frames[1]);
+    if (!runtime_configure(runtime, buffer_bytes(&frames[0]), &problem) ||
+        !runtime_take_turn(runtime, 0, buffer_bytes(&frames[1]), &frames[2], &problem) ||
+        !broker_answer(broker, index, buffer_bytes(&frames[2]), &problem)) {
+        ck_abort_msg("%s", problem.text);
+    }
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        buffer_release(&frames[i]);
+    }
+    runtime_destroy(&runtime);
 }

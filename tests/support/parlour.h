@@ -23,3 +23,6 @@ const guest_memory_t *parlour_guest(rehearsal_t *self, const char *agent);
 
 /* The text of the environment's last reason under that performative, or NULL. */
 const char *parlour_reason(const rehearsal_t *self, const char *performative);
+
+/* Answers an awaited agent as a new process of that role would. */
+void parlour_answer_in_frames(broker_t *broker, size_t index, const muster_role_t *role);
