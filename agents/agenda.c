@@ -62,7 +62,8 @@ void *agenda_make_room(arena_t *arena, void *items, size_t count, size_t size)
 }
 
 #define ROUND_UP_ROOM(arena, list) \
-    ((list).items = is_full((list).count) ? (list).items : copy_with_room(arena, (list).items, (list).count, sizeof *(list).items))
+    ((list).items = is_full((list).count) ? (list).items \
+                                          : copy_with_room(arena, (list).items, (list).count, sizeof *(list).items))
 
 static void round_up_room(arena_t *arena, muster_agenda_t *self)
 {

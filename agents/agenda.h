@@ -25,8 +25,8 @@ typedef struct agenda_index {
 #define AGENDA_STILL_HAS(list, slot, key) \
     ((slot)->count > 0 && (slot)->place < (list).count && strcmp((list).items[(slot)->place].key, (slot)->first) == 0)
 
-/* The `due` of a request, or the `next` of a subscriber, that is gone. It keeps its place in the list until later in the
- * turn, when all such items are taken out in one pass. */
+/* The `due` of a request, or the `next` of a subscriber, that is gone. It keeps its place in the list until later in
+ * the turn, when all such items are taken out in one pass. */
 #define AGENDA_GONE INT64_MAX
 
 /* Finds the agenda in the turn's memory, if there is one. */

@@ -23,12 +23,12 @@ typedef struct muster_answer {
 
     bool has_wake;
     int64_t wake;
-    muster_agenda_t *agenda; /* within the memory; NULL if that has none */
+    muster_agenda_t *agenda;    /* within the memory; NULL if that has none */
     struct agenda_index *index; /* only if there is an agenda */
-    bool *has_agenda;        /* its presence flag; NULL unless the field is optional */
-    int64_t was_due;         /* the time that the broker holds for the agenda */
-    size_t conversations;    /* opened in this turn */
-    spoken_t *spoken;        /* only if there is an agenda */
-    jmp_buf *on_misuse;      /* only if there is a logger */
+    bool *has_agenda;           /* its presence flag; NULL unless the field is optional */
+    int64_t was_due;            /* the time that the broker holds for the agenda */
+    size_t conversations;       /* opened in this turn */
+    spoken_t *spoken;           /* only if there is an agenda */
+    jmp_buf *on_misuse;         /* only if there is a logger */
     const char *misuse;
 } answer_t;

@@ -165,7 +165,8 @@ static bool take_proposal(muster_turn_t *turn, const muster_message_t *proposal)
     if (call && decides_on(contract_for(turn->role, call->subject), proposal)) {
         if (stop_awaiting(turn, call, proposal->sender) || is_open_to(turn, call, proposal->sender)) {
             muster_agenda_offer_t offer = {proposal->sender, proposal->id, message_fields(turn->arena, proposal)};
-            lookup_table_add(&turn->answer->index->contracts.offers, turn->arena, call->conversation, offer.bidder, call->offers.count);
+            lookup_table_add(&turn->answer->index->contracts.offers, turn->arena, call->conversation, offer.bidder,
+                             call->offers.count);
             AGENDA_ADD(turn, call->offers, offer);
         }
         return true;

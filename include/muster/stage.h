@@ -107,9 +107,10 @@ void world_reply(world_call_t *call, const message_t *message, performative_t pe
 void world_refuse(world_call_t *call, const message_t *message, const char *format, ...) MUSTER_PREFIXED(world_refuse)
     __attribute__((format(printf, 3, 4)));
 
-/* Makes one more agent of a scenario's entry, which must have a `count`, and returns its index. The agent is in the cast
- * at once, is called ENTRY-N with an N that was never used, and has its first turn in the next tick. It may get the
- * index of a spawned agent that was removed in an earlier tick. NOBODY if it cannot be made, which fails the run. */
+/* Makes one more agent of a scenario's entry, which must have a `count`, and returns its index. The agent is in the
+ * cast at once, is called ENTRY-N with an N that was never used, and has its first turn in the next tick. It may get
+ * the index of a spawned agent that was removed in an earlier tick. NOBODY if it cannot be made, which fails the run.
+ */
 size_t world_spawn(world_call_t *call, const char *entry) MUSTER_PREFIXED(world_spawn);
 
 /* Takes an agent out of the run for good. The world hears no more from it, and mail to it earns a `failure`. */

@@ -42,7 +42,7 @@ size_t sheet_find(const sheet_t *self, const char *name)
     return NO_CELL;
 }
 
-static bool add(sheet_t *self, const cell_t *cell, problem_t *problem)
+static bool add(sheet_t *self, const sheet_cell_t *cell, problem_t *problem)
 {
     if (self->count == SHEET_MAX_CELLS) {
         return problem_set(problem, "there are more than %d names and expressions", SHEET_MAX_CELLS);
@@ -121,7 +121,7 @@ static bool visit(sheet_t *self, size_t cell, size_t *blamed, problem_t *problem
            problem_set(problem, "its value is not a finite number");
 }
 
-sheet_t *sheet_new(const cell_t *cells, size_t count, size_t *blamed, problem_t *problem)
+sheet_t *sheet_new(const sheet_cell_t *cells, size_t count, size_t *blamed, problem_t *problem)
 {
     sheet_t *self = alloc_zeroed(1, sizeof *self);
     self->nodes = ARENA_NEW(&self->arena, node_t, count);

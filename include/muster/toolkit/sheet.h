@@ -20,7 +20,7 @@ typedef struct {
     size_t indent; /* the columns before the text, in what its author wrote */
     double value;
     bool is_input;
-} cell_t;
+} sheet_cell_t;
 
 /* A name that a definition uses. */
 typedef struct {
@@ -33,7 +33,8 @@ bool formula_allows_name(const char *name) MUSTER_PREFIXED(formula_allows_name);
 
 /* Cells keep their indexes, and their names must outlive the sheet. It refuses a syntax error, an unknown or repeated
  * name, a cycle, and a definition that is never finite; `blamed` is then the cell at fault. */
-sheet_t *sheet_new(const cell_t *cells, size_t count, size_t *blamed, problem_t *problem) MUSTER_PREFIXED(sheet_new);
+sheet_t *sheet_new(const sheet_cell_t *cells, size_t count, size_t *blamed, problem_t *problem)
+    MUSTER_PREFIXED(sheet_new);
 void sheet_destroy(sheet_t **self) MUSTER_PREFIXED(sheet_destroy);
 
 /* NO_CELL when there is none of that name. */

@@ -43,24 +43,24 @@ END_TEST
 START_TEST(a_pattern_that_could_never_match_is_refused)
 {
     case_t cases[] = {
-        {FILTER_FROM, "environment", true}, {FILTER_FROM, "blue-*", false},
-        {FILTER_TO, "team:red", true},      {FILTER_TO, "team:rde", false},
-        {FILTER_SUBJECT, "red-1", false},   {FILTER_PERFORMATIVE, "*-proposal", true},
-        {FILTER_EXCLUDE, "goal", true},     {FILTER_CONVERSATION, "any", true},
-        {FILTER_FROM, "red-2", false}, {FILTER_FROM, "red-2*", false}, {FILTER_FROM, "ant-765432", true},
-        {FILTER_FROM, "ant-1000001", false}, {FILTER_FROM, "ant-7654?", true}, {FILTER_FROM, "ant-x*", false},
-        {FILTER_FROM, "lamb-9000000", true}, {FILTER_FROM, "lamb-0", false}, {FILTER_FROM, "role:sheep", true},
-        {FILTER_SUBJECT, "goall", false},
+        {FILTER_FROM, "environment", true},  {FILTER_FROM, "blue-*", false},
+        {FILTER_TO, "team:red", true},       {FILTER_TO, "team:rde", false},
+        {FILTER_SUBJECT, "red-1", false},    {FILTER_PERFORMATIVE, "*-proposal", true},
+        {FILTER_EXCLUDE, "goal", true},      {FILTER_CONVERSATION, "any", true},
+        {FILTER_FROM, "red-2", false},       {FILTER_FROM, "red-2*", false},
+        {FILTER_FROM, "ant-765432", true},   {FILTER_FROM, "ant-1000001", false},
+        {FILTER_FROM, "ant-7654?", true},    {FILTER_FROM, "ant-x*", false},
+        {FILTER_FROM, "lamb-9000000", true}, {FILTER_FROM, "lamb-0", false},
+        {FILTER_FROM, "role:sheep", true},   {FILTER_SUBJECT, "goall", false},
     };
     const listed_entry_t entries[] = {{.name = "ant", .role = "ant", .has_count = true, .count = 1000000},
-        {.name = "lamb", .role = "sheep", .has_count = true, .spawns = true},
-        {.name = "red", .role = "runner", .team = "red", .has_count = true, .count = 1}};
+                                      {.name = "lamb", .role = "sheep", .has_count = true, .spawns = true},
+                                      {.name = "red", .role = "runner", .team = "red", .has_count = true, .count = 1}};
     problem_t problem;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         filter_t filter = {.agents = {entries, 3}};
         filter.patterns[cases[i].kind] = (words_t){&cases[i].pattern, 1};
-        bool sound = filter_check(&filter,
-                                  (words_t){(const char *[]){"goal"}, 1}, &problem);
+        bool sound = filter_check(&filter, (words_t){(const char *[]){"goal"}, 1}, &problem);
         ck_assert_msg(sound == cases[i].holds, "--%s %s", filter_flag(cases[i].kind), cases[i].pattern);
     }
     assert_contains(problem.text, "--subject: nothing in this run is called \"goall\" (did you mean \"goal\"?)");

@@ -21,10 +21,10 @@ struct rule_base {
     arena_t arena;
 };
 
-static bool add_given_cells(const rule_checker_t *checker, const bands_t *bands, cell_t *cells)
+static bool add_given_cells(const rule_checker_t *checker, const bands_t *bands, sheet_cell_t *cells)
 {
     for (size_t i = 0; i < DISTANCES; i++) {
-        cells[i] = (cell_t){.name = distance_names[i], .is_input = true};
+        cells[i] = (sheet_cell_t){.name = distance_names[i], .is_input = true};
     }
     const double ends[BANDS] = {bands->near, bands->mid_near, bands->middle, bands->mid_far, bands->far};
     for (size_t i = 0; i < BANDS; i++) {
@@ -32,7 +32,7 @@ static bool add_given_cells(const rule_checker_t *checker, const bands_t *bands,
             return REJECT(checker, "settings.bands", "%s, %g, must be beyond %s, %g", band_names[i], ends[i],
                           band_names[i - 1], ends[i - 1]);
         }
-        cells[DISTANCES + i] = (cell_t){.name = band_names[i], .value = ends[i]};
+        cells[DISTANCES + i] = (sheet_cell_t){.name = band_names[i], .value = ends[i]};
     }
     return true;
 }
@@ -55,13 +55,13 @@ static bool make_sheet(rule_base_t *self, const rule_checker_t *checker, const b
     self->first_condition = DISTANCES + BANDS + rules->definitions.count;
     self->first_range = self->first_condition + rules->reactive.count;
     size_t count = self->first_range + rules->contagion.count;
-    cell_t *cells = ARENA_NEW(checker->scratch, cell_t, count);
+    sheet_cell_t *cells = ARENA_NEW(checker->scratch, sheet_cell_t, count);
     if (!add_given_cells(checker, bands, cells)) {
         return false;
     }
     for (size_t i = 0; i < rules->definitions.count; i++) {
         cells[DISTANCES + BANDS + i] =
-            (cell_t){.name = rules->definitions.names[i], .text = rules->definitions.items[i]};
+            (sheet_cell_t){.name = rules->definitions.names[i], .text = rules->definitions.items[i]};
     }
     for (size_t i = 0; i < rules->reactive.count; i++) {
         cells[self->first_condition + i].text = rules->reactive.items[i].when;

@@ -48,7 +48,7 @@ span_t span_take(span_t *rest, char separator)
     return span_trim(part);
 }
 
-static size_t add_cell(rulebook_t *self, cell_t cell)
+static size_t add_cell(rulebook_t *self, sheet_cell_t cell)
 {
     self->cells = alloc_resize(self->cells, self->cell_count + 1, sizeof *self->cells);
     self->cells[self->cell_count] = cell;
@@ -58,7 +58,8 @@ static size_t add_cell(rulebook_t *self, cell_t cell)
 size_t parse_expression(rulebook_t *self, clause_t *clause, const char *name, span_t part)
 {
     const char *text = arena_copy(&self->arena, part.start, (size_t)(part.end - part.start));
-    size_t cell = add_cell(self, (cell_t){.name = name, .text = text, .indent = (size_t)(part.start - clause->text)});
+    size_t cell =
+        add_cell(self, (sheet_cell_t){.name = name, .text = text, .indent = (size_t)(part.start - clause->text)});
     clause->first_cell = cell - clause->cell_count++;
     return cell;
 }
@@ -154,15 +155,15 @@ static void parse_given(rulebook_t *self)
 {
     const billiards_settings_t *settings = self->settings;
     for (size_t i = 0; i < CELL_OWN_VARIABLES; i++) {
-        add_cell(self, (cell_t){.name = given_names[i], .is_input = true});
+        add_cell(self, (sheet_cell_t){.name = given_names[i], .is_input = true});
     }
     for (size_t i = 0; i < settings->variables.count; i++) {
-        add_cell(self, (cell_t){.name = settings->variables.items[i], .is_input = true});
+        add_cell(self, (sheet_cell_t){.name = settings->variables.items[i], .is_input = true});
     }
     for (size_t i = 0; i < SHOT_BALLS; i++) {
-        add_cell(self, (cell_t){.name = ball_name(i), .value = (double)i});
+        add_cell(self, (sheet_cell_t){.name = ball_name(i), .value = (double)i});
     }
-    add_cell(self, (cell_t){.name = "modern", .value = settings->rules == RULE_SET_MODERN});
+    add_cell(self, (sheet_cell_t){.name = "modern", .value = settings->rules == RULE_SET_MODERN});
 }
 
 static void parse_definitions(rulebook_t *self, clauses_t *clauses)
@@ -189,7 +190,7 @@ static bool parse_places(rulebook_t *self, settings_error_t *error)
         if (!parse_tuple(self, spot, 2, "[x, y]", error)) {
             return false;
         }
-        add_cell(self, (cell_t){.name = spot->name, .value = (double)i});
+        add_cell(self, (sheet_cell_t){.name = spot->name, .value = (double)i});
         spot->cell_count++;
     }
     for (size_t i = 0; i < self->bumpers.count; i++) {

@@ -83,7 +83,7 @@ typedef struct {
     const billiards_settings_t *settings;
     layout_t layout;
     sheet_t *sheet;
-    cell_t *cells;
+    sheet_cell_t *cells;
     size_t cell_count;
     bool *is_used;               /* for each cell: whether the layout, a verdict or another cell reads it */
     size_t points, cannon, miss; /* the cells that a verdict reads */
