@@ -234,17 +234,7 @@ def test_the_status_of_a_very_large_run_has_no_scene(muster):
 
 
 def test_a_run_too_large_to_record_is_refused_before_it_starts(muster):
-    words = [
-        "run",
-        "colony",
-        "--set",
-        "agents.lone.count=500000",
-        "--in-process",
-        "--ticks",
-        0,
-        "--record",
-        "big.trace",
-    ]
+    words = ["run", "colony", "--set=agents.lone.count=500000", "--in-process", "--ticks=0", "--record=big.trace"]
     assert "at most 500000 agents, and this run has 500004" in muster(*words, status=2).stderr
     assert not (muster.folder / "big.trace").exists()
 
