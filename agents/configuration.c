@@ -7,6 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SHORT_MOVE = 256,      /* of a list's gap; it costs less than a turn does */
+    MOST_LISTED = 4 << 20, /* teammates in all lists together */
+};
+
+static wire_teammate_t *open_list(configuration_t *self, const wire_welcome_t *welcome, size_t number)
+{
+    team_list_t *list = &self->lists[number];
+    size_t count = welcome->teammates.count;
+    if (!list->items) {
+        *list = (team_list_t){arena_extend(&self->arena, welcome->teammates.items, count, sizeof *list->items), count};
+    }
+    return list->items;
+}
+
 static bool read_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out, problem_t *problem)
 {
     *out = type ? unpack_content(arena, type, unpacked_bytes(sent, UNPACK_EMPTY_MAP), problem) : NULL;
@@ -39,10 +54,8 @@ bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *probl
     if (!given) {
         return problem_prefix(problem, "a welcome cannot be read: ");
     }
-    self->teammates = arena_extend(arena, given->teammates.items, given->teammates.count, sizeof *self->teammates);
-    self->absent_rank = given->teammates.count;
-    self->shared =
-        (muster_config_t){.name = "", .team = given->team, .teammates = self->teammates, .tick_rate = given->tick_rate};
+    self->shared = (muster_config_t){
+        .name = "", .team = given->team, .teammates = open_list(self, given, 0), .tick_rate = given->tick_rate};
     if (!read_settings(arena, self->role->settings, &given->settings, &self->shared.settings, problem) ||
         !read_own_settings(arena, self->role->own_settings, &given->own_settings, &self->shared.own_settings,
                            problem)) {
@@ -55,16 +68,16 @@ bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *probl
 static void show_teammates_of(configuration_t *self, const instance_t *instance)
 {
     const wire_teammate_t *team = self->welcome->teammates.items;
-    size_t last = self->welcome->teammates.count - (self->absent_rank == self->welcome->teammates.count);
+    team_list_t *list = &self->lists[instance->list];
+    size_t last = self->welcome->teammates.count - (list->absent_rank == self->welcome->teammates.count);
     size_t rank = instance->rank;
-    if (self->absent_rank < rank) {
-        memcpy(&self->teammates[self->absent_rank], &team[self->absent_rank],
-               (rank - self->absent_rank) * sizeof *team);
-        self->absent_rank = rank;
-    } else if (self->absent_rank > rank) {
-        size_t end = self->absent_rank < last ? self->absent_rank : last;
-        memcpy(&self->teammates[rank], &team[rank + 1], (end - rank) * sizeof *team);
-        self->absent_rank = rank;
+    if (list->absent_rank < rank) {
+        memcpy(&list->items[list->absent_rank], &team[list->absent_rank], (rank - list->absent_rank) * sizeof *team);
+        list->absent_rank = rank;
+    } else if (list->absent_rank > rank) {
+        size_t end = list->absent_rank < last ? list->absent_rank : last;
+        memcpy(&list->items[rank], &team[rank + 1], (end - rank) * sizeof *team);
+        list->absent_rank = rank;
     }
 }
 
@@ -73,7 +86,23 @@ static int compare_teammates(const void *a, const void *b)
     return strcmp(((const wire_teammate_t *)a)->name, ((const wire_teammate_t *)b)->name);
 }
 
-static void name_instance(const configuration_t *self, instance_t *instance, const char *name)
+/* Agents that act in the order of their names need only one list. In any other order the gap would cross much of the
+ * team for each turn, so each stretch of a large team gets a list of its own. */
+static uint8_t choose_list(configuration_t *self, uint32_t rank)
+{
+    size_t count = self->welcome->teammates.count;
+    if (count <= SHORT_MOVE || rank == count) {
+        return 0;
+    }
+    if (labs((long)rank - (long)self->last_rank) > SHORT_MOVE) {
+        size_t lists = count / SHORT_MOVE < MOST_LISTED / count ? count / SHORT_MOVE : MOST_LISTED / count;
+        self->last_list = (uint8_t)(rank * (lists < TEAM_MAX_LISTS ? lists : TEAM_MAX_LISTS) / count);
+    }
+    self->last_rank = rank;
+    return self->last_list;
+}
+
+static void name_instance(configuration_t *self, instance_t *instance, const char *name)
 {
     const wire_teammate_t *team = self->welcome->teammates.items;
     size_t count = self->welcome->teammates.count;
@@ -82,6 +111,8 @@ static void name_instance(const configuration_t *self, instance_t *instance, con
     instance->rank = (uint32_t)(own ? (size_t)(own - team) : count);
     instance->config = self->shared;
     instance->config.name = name;
+    instance->list = choose_list(self, instance->rank);
+    instance->config.teammates = open_list(self, self->welcome, instance->list);
     instance->config.teammate_count = count - (own != NULL);
 }
 
@@ -122,7 +153,6 @@ void configuration_release(configuration_t *self)
     if (self->cache && self->role->release) {
         self->role->release(self->cache);
     }
-    self->cache = NULL;
     arena_release(&self->arena);
-    self->welcome = NULL;
+    *self = (configuration_t){self->role};
 }

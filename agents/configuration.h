@@ -9,8 +9,18 @@ typedef struct {
     muster_config_t config;
     void *cache;
     uint32_t rank; /* its index among the welcome's teammates, or their count if it is not listed */
+    uint8_t list;  /* which of the configuration's `lists` it uses */
     bool is_configured;
 } instance_t;
+
+/* The team without one agent. Agents share such a list, since one for each would be quadratic, and before a turn the
+ * gap is moved to that agent's place. So only agents without a team can be prepared on several threads at once. */
+typedef struct {
+    wire_teammate_t *items; /* NULL until it is needed */
+    size_t absent_rank;
+} team_list_t;
+
+enum { TEAM_MAX_LISTS = 32 };
 
 /* Set `role`, which has this version's layout (tables.h), and zero the rest. */
 typedef struct {
@@ -19,10 +29,9 @@ typedef struct {
     const wire_welcome_t *welcome;
     muster_config_t shared;
     void *cache; /* if the role shares one */
-    /* The team without the agent at `absent_rank`. The agents share it, since a list for each would be quadratic. So
-     * only agents without a team can be prepared on several threads at once. */
-    wire_teammate_t *teammates;
-    size_t absent_rank;
+    team_list_t lists[TEAM_MAX_LISTS];
+    uint32_t last_rank; /* of the instance that was last given a list, */
+    uint8_t last_list;  /* and which that was */
 } configuration_t;
 
 /* Replaces the configuration. Every instance must have been forgotten. */
