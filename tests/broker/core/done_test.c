@@ -204,11 +204,12 @@ START_TEST(any_message_of_a_burst_may_outlive_the_others)
     ck_assert(done_read(run->engine->broker, 0, buffer_bytes(&encoded), &done, &(problem_t){""}));
     ck_assert_uint_eq(done.response.draft_count, COUNT);
     envelope_t *kept[COUNT / KEPT_EVERY + 1];
-    size_t place = 0;
-    for (envelope_t *draft = done.response.drafts; draft; draft = draft->next, place++) {
-        if (place % KEPT_EVERY == 0) {
-            kept[place / KEPT_EVERY] = envelope_hold(draft);
+    envelope_t *draft = done.response.drafts;
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        for (size_t passed = 0; i > 0 && passed < KEPT_EVERY; passed++) {
+            draft = draft->next;
         }
+        kept[i] = envelope_hold(draft);
     }
     uint64_t alone = kept[0]->hash; /* the first message is in no burst */
     done_discard(&done);
