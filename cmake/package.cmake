@@ -16,7 +16,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "multi-agent platform with real processes 
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Agents are separate processes that exchange typed messages over ZeroMQ.
 One seed gives one run, bit for bit, even after kill -9. The package holds the
-command, five worlds, the viewer, and the libraries for C and Python.")
+command, five worlds, two examples, the viewer, and the libraries for C and Python.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -22,7 +22,8 @@ bool column_scan(const type_t *type, column_t column, bool checks, size_t *encod
     size_t size = 0;
     if (type->kind == TYPE_RECORD) {
         size = codec_list_head_size(type->count);
-        for (const field_t *field = type->fields; field < type->fields + type->count; field++) {
+        for (size_t place = 0; place < type->count; place++) {
+            const field_t *field = &type->fields[place];
             size += codec_text_head_size(field->key.count) + field->key.count;
             column_t inner = {column.first + field->offset, column.stride, column.count};
             sound &= column_scan(field->type, inner, checks, encoded_size);

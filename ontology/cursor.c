@@ -48,7 +48,7 @@ static inline outcome_t take_number(cursor_t *self, unsigned tag, value_t *out)
         *out = value_real(real);
         return TAKEN;
     }
-    uint64_t sign = tag >= TAG_INT8 ? UINT64_C(1) << (8 * size - 1) : 0;
+    uint64_t sign = tag >= TAG_INT8 ? UINT64_C(1) << ((8U << (tag & 3)) - 1) : 0;
     *out = value_int((int64_t)((bits ^ sign) - sign));
     return sign || bits <= INT64_MAX ? TAKEN : TOO_LARGE;
 }

@@ -34,7 +34,7 @@ static void route_to_group(broker_t *self, const char *group, size_t sender, rou
 {
     size_t count = 0;
     const size_t *members = roster_group(&self->plan->roster, group, &count);
-    self->recipients = alloc_reserve(self->recipients, &self->recipient_capacity, count, sizeof(recipient_t));
+    self->recipients = alloc_reserve(self->recipients, &self->recipient_capacity, count + 1, sizeof(recipient_t));
     out->recipients = self->recipients;
     for (size_t i = 0; i < count; i++) {
         if (members[i] != sender && !self->agents[members[i]].down) {

@@ -14,16 +14,17 @@
 static void wake_agents(broker_t *self)
 {
     timers_take(&self->alarms, self->tick, &self->due);
-    for (const uint32_t *index = self->due.items; index < self->due.items + self->due.count; index++) {
-        broker_agent_t *agent = &self->agents[*index];
+    for (size_t i = 0; i < self->due.count; i++) {
+        size_t index = self->due.items[i];
+        broker_agent_t *agent = &self->agents[index];
         if (agent->down || agent->wake == WAKE_NEVER) {
             continue;
         }
         agent->woken = agent->wake <= self->tick;
         if (agent->woken) {
-            broker_note_pending(self, *index);
+            broker_note_pending(self, index);
         } else {
-            timers_note(&self->alarms, *index, agent->wake);
+            timers_note(&self->alarms, index, agent->wake);
         }
     }
 }

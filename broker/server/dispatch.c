@@ -138,13 +138,14 @@ static void assign(dispatch_t *self, agent_list_t agents)
 {
     double now = 0;
     self->loaded.count = 0;
-    for (const uint32_t *index = agents.items; index < agents.items + agents.count; index++) {
-        server_agent_t *agent = sessions_agent(self->sessions, *index);
-        if (self->broker->agents[*index].turn != TURN_AWAITED) {
+    for (size_t place = 0; place < agents.count; place++) {
+        size_t index = agents.items[place];
+        server_agent_t *agent = sessions_agent(self->sessions, index);
+        if (self->broker->agents[index].turn != TURN_AWAITED) {
             continue;
         }
         if (!agent) {
-            agent_list_add(&self->loaded, *index);
+            agent_list_add(&self->loaded, index);
             continue;
         }
         now = now > 0 ? now : driver_now(self->driver);

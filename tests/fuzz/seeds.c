@@ -69,15 +69,21 @@ static void save_snapshot(arena_t *arena, const char *folder, const broker_t *br
 static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corpus, char **moves)
 {
     for (; moves[0] && moves[1]; moves += 2) {
-        value_t outbox;
         size_t agent = 0;
+        value_t outbox;
         problem_t problem;
         fuzz_require(roster_find(&engine->plan.roster, moves[0], &agent, &problem) &&
                          yaml_read_flag(arena, moves[1], "outbox", &outbox, &problem),
                      &problem);
+        buffer_t encoded = {0};
+        for (size_t i = 0; i < outbox.count; i++) {
+            codec_encode(&encoded, &outbox.items[i]);
+        }
+        cursor_t cursor = cursor_over(buffer_bytes(&encoded));
         drafts_t drafts = {&engine->plan, arena, moves[0]};
-        drafts_read_all(&drafts, &outbox);
+        fuzz_require(drafts_read(&drafts, &cursor, outbox.count, &problem), &problem);
         outbox_post(engine->broker, agent, &drafts.response);
+        buffer_release(&encoded);
         fuzz_play(engine, 20);
         save_snapshot(arena, path_join(arena, corpus, "snapshot"), engine->broker);
     }

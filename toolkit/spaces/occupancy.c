@@ -216,8 +216,9 @@ bool occupancy_load(occupancy_t *self, const muster_saved_occupants_t *saved, co
     if (count > 0 && !occupant_check(count - 1, problem)) {
         return false;
     }
-    occupancy_release(self);
-    occupancy_init(self, self->place_count, self->capacity);
+    occupancy_t old = *self;
+    occupancy_init(self, old.place_count, old.capacity);
+    occupancy_release(&old);
     make_known(self, count);
     if (!load_links(self, saved, noun, problem)) {
         return false;

@@ -119,7 +119,7 @@ START_TEST(an_endless_talk_keeps_nobody_from_acting_and_survives_a_snapshot)
                                                     " ann: {role: guest, settings: {greets: bob, chatty: true}},"
                                                     " bob: {role: guest, settings: {chatty: true}}}");
     rehearsal_run(run, 5);
-    ck_assert_int_eq(rehearsal_tally(run, "total"), 5 * 7);
+    ck_assert_int_eq(rehearsal_tally(run, "total"), 5L * 7);
     rehearsal_t *both[] = {run, rehearsal_fork(run)};
     for (size_t i = 0; i < 2; i++) {
         rehearsal_say(both[i], "cy-1", "[" NOTE_TO("cy-2") "]");

@@ -203,7 +203,7 @@ START_TEST(any_message_of_a_burst_may_outlive_the_others)
     done_t done;
     ck_assert(done_read(run->engine->broker, 0, buffer_bytes(&encoded), &done, &(problem_t){""}));
     ck_assert_uint_eq(done.response.draft_count, COUNT);
-    envelope_t *kept[COUNT / KEPT_EVERY + 1];
+    envelope_t *kept[COUNT / KEPT_EVERY + 1] = {0};
     envelope_t *draft = done.response.drafts;
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         for (size_t passed = 0; i > 0 && passed < KEPT_EVERY; passed++) {

@@ -76,7 +76,7 @@ START_TEST(any_number_of_threads_gives_one_digest)
         muster_engine_t *engine = open_crowd(&world, threads, &lines);
         ck_assert(muster_engine_step(engine, 4, &(problem_t){""}));
         ck_assert((senses_elsewhere > 0) == has_threads && (turns_elsewhere > 0) == has_threads);
-        ck_assert_int_eq(lines, 4 * 1800);
+        ck_assert_int_eq(lines, 4L * 1800);
         digests[threads - 1] = muster_engine_digest(engine);
         ck_assert_uint_eq(digests[threads - 1], digests[0]);
         muster_engine_close(&engine);

@@ -264,7 +264,7 @@ START_TEST(a_steady_population_holds_no_more_after_many_births)
     size_t before = mallinfo2().uordblks;
     rehearsal_run(run, 4000);
     ck_assert_uint_lt(muster_engine_roster(run->engine)->count, 100); /* about 40 live, of 45,000 that were born */
-    ck_assert_uint_lt(mallinfo2().uordblks, before + 40000 * 4);      /* the smallest allocation has 32 bytes */
+    ck_assert_uint_lt(mallinfo2().uordblks, before + 40000UL * 4);    /* the smallest allocation has 32 bytes */
     rehearsal_destroy(&run);
 }
 END_TEST

@@ -30,7 +30,7 @@ START_TEST(a_million_in_one_place_move_one_by_one)
     enum { MANY = 1000000 };
     occupancy_t places;
     occupancy_init(&places, 2, 0);
-    for (size_t i = 0; i < 2 * MANY; i++) {
+    for (size_t i = 0; i < 2 * (size_t)MANY; i++) {
         occupancy_put(&places, i * 7919 % MANY, i / MANY);
     }
     ck_assert(places.places[0].count == 0 && places.places[1].count == MANY);

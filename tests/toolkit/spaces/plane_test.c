@@ -71,7 +71,7 @@ START_TEST(a_neighbour_at_exactly_the_radius_is_found_even_on_the_edge_of_a_buck
     for (int is_torus = 0; is_torus < 2; is_torus++) {
         plane_t *plane = plane_new((plane_options_t){10, 10, is_torus, 1}, &problem);
         for (size_t i = 0; i < 100; i++) {
-            plane_place(plane, i, (vec2_t){(double)(i % 10 + 1), (double)(i / 10 + 1)}, &problem);
+            plane_place(plane, i, (vec2_t){(double)(i % 10 + 1), floor((double)i / 10) + 1}, &problem);
         }
         ck_assert_uint_eq(plane_neighbours(plane, 44, 2, &arena).count, 12);
         ck_assert_uint_eq(plane_neighbours(plane, 99, 1, &arena).count, is_torus ? 4 : 2);
