@@ -68,7 +68,8 @@ static void apply(changes_t *self, const journal_entry_t *entry)
     if (entry->stop) {
         run_stop(self->run);
     }
-    self->checkpoint->is_wanted |= entry->has_event; /* not for each `step`, since a large run's takes long */
+    /* A learner or a script may send a `step` for every tick. */
+    self->checkpoint->is_wanted |= entry->has_event || self->broker->agent_count <= CHECKPOINT_FEW_AGENTS;
 }
 
 static bool append(changes_t *self, journal_entry_t *entry, problem_t *problem)

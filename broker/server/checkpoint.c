@@ -33,7 +33,6 @@ bool checkpoint_restore(checkpoint_t *self, const value_t *extra, problem_t *pro
     self->tracing->place = (trace_place_t){saved->trace_size, saved->trace_chunk};
     receipts_load(self->receipts, saved);
     self->steps = self->mark->steps = saved->steps;
-    self->sequence = saved->sequence;
     self->due_at = driver_now(self->driver) + period(self);
     bool opened =
         mark_open(self->mark, path_join(&arena, setup->folder_name, FOLDER_MARK), problem) &&
@@ -67,9 +66,8 @@ static bool write_file(const checkpoint_t *self, problem_t *problem)
 
 void checkpoint_write_if_due(checkpoint_t *self, double now)
 {
-    bool is_current = self->mark->steps == self->steps && self->journal->sequence == self->sequence;
     /* A replay recovers from its beginning, since a checkpoint does not say how much of the trace it has used. */
-    if (self->setup->replay || (!self->is_wanted && (now < self->due_at || is_current))) {
+    if (self->setup->replay || (!self->is_wanted && (now < self->due_at || self->mark->steps == self->steps))) {
         return;
     }
     tracing_flush(self->tracing);
@@ -88,7 +86,6 @@ void checkpoint_write_if_due(checkpoint_t *self, double now)
     self->last_failed = !written;
     self->is_wanted = false;
     self->steps = self->mark->steps;
-    self->sequence = self->journal->sequence;
     double end = driver_now(self->driver);
     self->due_at = end + fmax(period(self), (end - now) * cost_ratio);
 }

@@ -7,6 +7,8 @@
 #include "broker/server/tap.h"
 #include "broker/server/tracing.h"
 
+enum { CHECKPOINT_FEW_AGENTS = 1000 }; /* for whom one costs about as much as a command */
+
 typedef struct {
     const broker_t *broker;
     const driver_t *driver;
@@ -21,7 +23,7 @@ typedef struct {
     bool is_wanted; /* at the next chance, however recent the last one is */
     bool last_failed;
     double due_at;
-    int64_t steps, sequence; /* the mark's and the journal's, at the last one */
+    int64_t steps; /* the mark's, at the last one */
 } checkpoint_t;
 
 /* Restores the server's state from `extra`, or for NULL from the setup, and opens the mark and the journal. */
