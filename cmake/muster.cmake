@@ -15,6 +15,10 @@ function(muster_library target)
   file(MAKE_DIRECTORY ${parent})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
   target_include_directories(${target} PUBLIC ${root} ${PROJECT_SOURCE_DIR}/include)
+  # These counters guide the short fuzzing pass. A role must have none: they are global variables, so it would not be loaded.
+  if(MUSTER_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES Clang)
+    target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+  endif()
 endfunction()
 
 # A program that `muster` starts. It lands in libexec/muster/<place>.

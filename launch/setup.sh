@@ -6,9 +6,9 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 # shellcheck disable=SC2034 # the test scripts use these
 {
     test_options=(-DMUSTER_TESTS=ON -DMUSTER_WERROR="${MUSTER_WERROR:-OFF}")
-    # Light optimisation and lld halve the time that this build takes. The counters guide the short fuzzing pass.
+    # Light optimisation and lld halve the time that this build takes.
     sanitizer_options=("${test_options[@]}" -DMUSTER_SANITIZE=ON -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
-        "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -gline-tables-only -fsanitize-coverage=inline-8bit-counters,pc-table")
+        "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -gline-tables-only")
 }
 
 is_installed() {

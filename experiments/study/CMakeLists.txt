@@ -13,8 +13,7 @@ target_link_libraries(study PUBLIC supervisor study_concepts study_usage PRIVATE
 add_library(study_audit MODULE audit.c)
 set_target_properties(study_audit PROPERTIES PREFIX "" OUTPUT_NAME study-audit C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/muster)
-target_compile_options(study_audit PRIVATE -fno-sanitize=all
-                       $<$<C_COMPILER_ID:Clang>:-fno-sanitize-coverage=inline-8bit-counters$<COMMA>pc-table>)
+target_compile_options(study_audit PRIVATE -fno-sanitize=all)
 target_link_options(study_audit PRIVATE -fno-sanitize=all)
 install(TARGETS study_audit LIBRARY DESTINATION libexec/muster)
 muster_share(python study-python)
