@@ -68,7 +68,8 @@ static bool refuse_sharing(agent_socket_t *self, const session_t *session, bool 
 static void want_rechecks(const agent_socket_t *self, const session_t *session)
 {
     bool is_exempt = session->host ? session->host->kind == HOST_DEBUGGER : session_has_joined(session);
-    bool may_repeat = session_has_joined(session) || self->setup->epoch > 1;
+    /* A process that this environment has started has answered nothing for an earlier one. */
+    bool may_repeat = session_has_joined(session) || (self->setup->epoch > 1 && session->state != SESSION_STARTING);
     for (size_t i = 0; i < session->agent_count; i++) {
         server_agent_t *agent = session_agent(session, i);
         if (agent && !agent->is_twin && !is_exempt) {

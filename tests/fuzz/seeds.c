@@ -70,7 +70,7 @@ static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corp
 {
     for (; moves[0] && moves[1]; moves += 2) {
         size_t agent = 0;
-        value_t outbox;
+        value_t outbox = {0};
         problem_t problem;
         fuzz_require(roster_find(&engine->plan.roster, moves[0], &agent, &problem) &&
                          yaml_read_flag(arena, moves[1], "outbox", &outbox, &problem),
