@@ -94,10 +94,12 @@ prepare() {
 
 # measure PLATFORM: prints a name and a digest on each line.
 measure() {
-    local bin=$work/$1/bin scenario digest
+    local bin=$work/$1/bin scenario digest mode
     for scenario in "$work/$1"/share/muster/scenarios/*.yaml; do
         scenario=$(basename "$scenario" .yaml)
-        digest=$("$bin/muster" run "$scenario" --fast --ticks "$ticks" --join-timeout 600 --json | jq -er .digest)
+        mode=() # the examples take their agents one at a time, which in processes would take hours
+        ! compgen -G "$root/examples/*/scenarios/$scenario.yaml" >/dev/null || mode=(--in-process)
+        digest=$("$bin/muster" run "$scenario" "${mode[@]}" --fast --ticks "$ticks" --join-timeout 600 --json | jq -er .digest)
         echo "$scenario $digest"
     done
     if [[ -d $root/worlds/g-bots ]]; then

@@ -182,7 +182,8 @@ class Muster:
         """Kills one process of the deployment, and waits until its successor is up."""
         pid = until(lambda: self.ps(*words)[name]["pid"], f"{name} has a process")
         os.kill(pid, signal.SIGKILL)
-        until(lambda: is_running(row := self.ps(*words)[name]) and row["pid"] != pid, f"{name} is back")
+        # An environment that is still recovering may not have come to the agent's birth.
+        until(lambda: (row := self.ps(*words).get(name)) and is_running(row) and row["pid"] != pid, f"{name} is back")
 
     def write(self, name, content):
         """Writes a file in the test's folder. JSON is YAML, so a dict will do for a scenario."""
