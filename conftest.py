@@ -3,10 +3,13 @@
 import compileall
 import importlib.util
 import os
+import sys
 
 import pytest
-from harness import AGENTS, ROOT, SHARED, STATE_HOME, Muster, needs_world
+from harness import AGENTS, PYTHON_PATH, ROOT, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
+
+sys.path.insert(0, str(PYTHON_PATH))
 
 pytest_plugins = ["learners"]
 
@@ -16,7 +19,7 @@ os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start witho
 def pytest_sessionstart(session):
     """The tests start hundreds of Python agents, and each would compile these again."""
     if not hasattr(session.config, "workerinput"):
-        for folder in (ROOT / "python/muster", AGENTS):
+        for folder in (PYTHON_PATH, AGENTS):
             compileall.compile_dir(folder, quiet=2)
 
 

@@ -78,6 +78,8 @@ typedef struct muster_role {
     /* Promises that no turn writes to the cache. The agents of an entry that live in one process then share one, and
      * configure() gets only what they have in common: an empty name, and no teammates. */
     bool shares_cache;
+
+    const struct muster_script *script; /* for a role in another language; see <muster/language.h> */
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that

@@ -40,6 +40,8 @@ typedef struct {
     /* As `--threads`: the most that may sense and take turns at once, or 0 for one on each processor. The digest does
      * not depend on it, and `log` and the watcher are called only on the caller's thread. */
     size_t threads;
+
+    const struct muster_language *language; /* for worlds and roles in another language; see <muster/language.h> */
 } muster_engine_options_t;
 
 /* muster_engine_open(scenario, options, problem) starts at tick 0. `scenario` is a shipped one's name, or a path.

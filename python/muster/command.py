@@ -4,9 +4,9 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 from typing import Any
 
+from muster import _native
 from muster.errors import MusterError
 
 
@@ -15,9 +15,7 @@ def find() -> str:
     if given := os.environ.get("MUSTER_COMMAND"):
         candidates = [given]
     else:
-        package = Path(os.path.abspath(__file__)).parent
-        installed, built = package / "../../../../bin/muster", package / "../../../build/bin/muster"
-        candidates = [os.path.normpath(installed), os.path.normpath(built), "muster"]
+        candidates = [os.path.join(_native.prefix(), "bin/muster"), "muster"]
     for candidate in candidates:
         if found := shutil.which(candidate):
             return os.path.abspath(found)

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, ROOT, WORLDS, until
+from harness import PATIENCE_S, PYTHON_PATH, ROOT, WORLDS, until
 from learners import MARKS, inside, play
 from muster import MusterError
 
@@ -52,7 +52,7 @@ def test_killed_learner_leaves_no_process_and_no_file(muster):
         print(env.unwrapped.run_dir, flush=True)
         print("thinking", file=sys.stderr)
         signal.pause()"""
-    learner = muster.spawn([sys.executable, "-c", source], env={**muster.env, "PYTHONPATH": str(ROOT / "python")})
+    learner = muster.spawn([sys.executable, "-c", source], env={**muster.env, "PYTHONPATH": str(PYTHON_PATH)})
     learner.wait_for("thinking")
     assert len(muster.processes()) > 12
     learner.process.kill()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, make_dataclass
 
 import numpy as np
 import pytest
-from harness import ROOT
+from harness import PYTHON_PATH
 from muster import Agent, Message, MusterError, Ping
 from muster.testing import Rehearsal
 
@@ -88,5 +88,5 @@ def test_agent_that_does_not_use_numpy_does_not_load_it():
         agent = muster.Agent()
         agent.start(lambda turn: turn.report("won", True))
         print(len(muster.testing.Rehearsal(agent).turn()), "numpy" in sys.modules)"""
-    done = subprocess.run([sys.executable, "-c", source], cwd=ROOT / "python", capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", source], cwd=PYTHON_PATH, capture_output=True, text=True)
     assert done.stdout == "1 False\n", done.stderr

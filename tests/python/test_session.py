@@ -5,7 +5,7 @@ import shlex
 import sys
 
 from faults import PATIENT
-from harness import ROOT, until
+from harness import PYTHON_PATH, until
 from muster.rng import Random, turn_key
 
 # Its state is spread over its own memory, a timer, an open request and the random numbers.
@@ -115,7 +115,7 @@ def test_agent_joins_over_tcp_with_a_known_key_only(cli, script):
 
 
 def by_hand(cli, **variables):
-    return cli.spawn([sys.executable, "mine.py"], env={**cli.env, "PYTHONPATH": str(ROOT / "python"), **variables})
+    return cli.spawn([sys.executable, "mine.py"], env={**cli.env, "PYTHONPATH": str(PYTHON_PATH), **variables})
 
 
 def own_log_lines(cli):
@@ -155,7 +155,7 @@ def test_starting_the_script_outside_a_deployment_gives_a_command_that_runs_it(c
     cli.write(
         "it's, mine.py", "import muster\na = muster.Agent()\na.start(lambda turn: turn.report('ran', 1))\na.run()"
     )
-    env = {**cli.env, "PYTHONPATH": str(ROOT / "python")}
+    env = {**cli.env, "PYTHONPATH": str(PYTHON_PATH)}
     (line,) = cli.spawn([sys.executable, "it's, mine.py"], env=env).finish(2).stderr.splitlines()
     program, *words = shlex.split(line.partition("starts: ")[2])
     assert (program, cli.json(*words, *FORTY_TICKS)["metrics"]["reports"]) == ("muster", {"ran": 1})

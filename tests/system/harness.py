@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MUSTER_BUILD", ROOT / "build"))
+PYTHON_PATH = BUILD / "share/muster/python"
 MUSTER = BUILD / "bin" / "muster"
 STATE_HOME = BUILD.resolve() / "test-state"  # for the secret that seals files, which is otherwise in the home folder
 SHARED = ROOT.parent / "shared"

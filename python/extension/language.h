@@ -1,0 +1,13 @@
+/* Lets an engine, or the environment, use a muster.language.Language: Python's worlds and roles. Their callbacks take
+ * the GIL themselves. */
+#pragma once
+
+#include "native.h"
+
+#include <muster/engine.h>
+
+/* Fills in `language`, `world` and `text`. `language` must outlive the engine and its forks. */
+bool language_fill_options(PyObject *language, muster_engine_options_t *options);
+
+/* Raises what the user's code has raised within the engine, or else the problem. Returns NULL. */
+PyObject *language_raise(PyObject *language, const problem_t *problem);

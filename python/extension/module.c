@@ -1,0 +1,28 @@
+#include "user_call.h"
+
+static PyObject *prefix(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    arena_t arena = {0};
+    PyObject *path = PyUnicode_DecodeFSDefault(muster_prefix(&arena));
+    arena_release(&arena);
+    return path;
+}
+
+PyMODINIT_FUNC PyInit__native(void);
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    static PyMethodDef functions[] = {{"prefix", prefix, METH_NOARGS}, {0}};
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "muster._native", NULL, -1, functions};
+    static bool (*const parts[])(PyObject *) = {
+        user_call_add,
+    };
+    PyObject *module = PyModule_Create(&definition);
+    for (size_t i = 0; module && i < COUNT_OF(parts); i++) {
+        if (!parts[i](module)) {
+            Py_CLEAR(module);
+        }
+    }
+    return module;
+}

@@ -1,0 +1,5 @@
+"""The C extension, whose sources are in python/extension."""
+
+from muster._stubs.user_call import *  # noqa: F403
+
+def prefix() -> str: ...
