@@ -65,6 +65,12 @@ value_t muster_engine_entities(const muster_engine_t *self, arena_t *arena)
     return value_clone(arena, &borrowed);
 }
 
+value_t muster_engine_scenery(const muster_engine_t *self, arena_t *arena)
+{
+    value_t borrowed = broker_scenery(self->broker, arena);
+    return value_clone(arena, &borrowed);
+}
+
 const value_t *muster_engine_memory(const muster_engine_t *self, const char *agent, arena_t *arena, problem_t *problem)
 {
     size_t index = 0;

@@ -71,25 +71,25 @@ static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_
     return end(self, broker_is_sound(self->broker, problem), problem) && is_applied;
 }
 
-static const event_t *read_event(arena_t *arena, const char *text, problem_t *problem)
+bool muster_engine_apply_value(muster_engine_t *self, const value_t *event, problem_t *problem)
 {
-    value_t written;
-    if (!yaml_read_flag(arena, text, "event", &written, problem)) {
-        return NULL;
+    if (event->kind != VALUE_MAP || value_get_any_case(event, "tick")) {
+        return problem_set(problem, "an event is a map without a \"tick\", such as {kill: ann}");
     }
-    if (written.kind != VALUE_MAP || value_get_any_case(&written, "tick")) {
-        problem_write(problem, "an event is a map without a \"tick\", such as {kill: ann}");
-        return NULL;
-    }
-    written = value_with(arena, written, "tick", value_int(0));
-    return bind_checked(arena, EVENT_TYPE, &written, "", problem);
+    arena_t arena = {0};
+    value_t timed = value_with(&arena, *event, "tick", value_int(0));
+    const event_t *read = bind_checked(&arena, EVENT_TYPE, &timed, "", problem);
+    bool is_applied = read && apply(self, &arena, *read, problem);
+    arena_release(&arena);
+    return is_applied;
 }
 
 bool muster_engine_apply(muster_engine_t *self, const char *event, problem_t *problem)
 {
     arena_t arena = {0};
-    const event_t *read = read_event(&arena, event, problem);
-    bool is_applied = read && apply(self, &arena, *read, problem);
+    value_t written;
+    bool is_applied =
+        yaml_read_flag(&arena, event, "event", &written, problem) && muster_engine_apply_value(self, &written, problem);
     arena_release(&arena);
     return is_applied;
 }

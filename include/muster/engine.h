@@ -70,11 +70,14 @@ MUSTER_API void muster_engine_close(muster_engine_t **self);
  * can then still be read and closed. */
 MUSTER_API bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem);
 
-/* The next four act between ticks, and return once agents have dealt with any messages that follow. Bad input changes
+/* The next five act between ticks, and return once agents have dealt with any messages that follow. Bad input changes
  * nothing.
  *
  * Applies an event, written as in a scenario but without its tick: "{kill: ann}", "{add: {bob: {role: scout}}}". */
 MUSTER_API bool muster_engine_apply(muster_engine_t *self, const char *event, problem_t *problem);
+
+/* The same for an event that is a value already. */
+MUSTER_API bool muster_engine_apply_value(muster_engine_t *self, const value_t *event, problem_t *problem);
 
 /* Changes a live setting: "radio.loss=0.3". */
 MUSTER_API bool muster_engine_set(muster_engine_t *self, const char *change, problem_t *problem);
@@ -106,11 +109,12 @@ MUSTER_API uint64_t muster_engine_digest(const muster_engine_t *self);
 MUSTER_API int64_t muster_engine_message_count(const muster_engine_t *self);
 MUSTER_API bool muster_engine_is_finished(const muster_engine_t *self);
 
-/* These return copies in `arena`. The first two are as in the summary of `muster run --json`. The third is the list of
- * entities that the viewer would draw. */
+/* These return copies in `arena`. The first two are as in the summary of `muster run --json`. The last two are what the
+ * viewer would draw: the list of entities, and what stays the same throughout the run. */
 MUSTER_API value_t muster_engine_metrics(const muster_engine_t *self, arena_t *arena);
 MUSTER_API value_t muster_engine_faults(const muster_engine_t *self, arena_t *arena);
 MUSTER_API value_t muster_engine_entities(const muster_engine_t *self, arena_t *arena);
+MUSTER_API value_t muster_engine_scenery(const muster_engine_t *self, arena_t *arena);
 
 /* A copy in `arena` of an agent's memory: a map, or nil if it has never had one. NULL if there is no such agent. */
 MUSTER_API const value_t *muster_engine_memory(const muster_engine_t *self, const char *agent, arena_t *arena,

@@ -1,3 +1,4 @@
+#include "engine.h"
 #include "user_call.h"
 
 static PyObject *prefix(PyObject *module, PyObject *unused)
@@ -16,6 +17,7 @@ PyMODINIT_FUNC PyInit__native(void)
     static PyMethodDef functions[] = {{"prefix", prefix, METH_NOARGS}, {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "muster._native", NULL, -1, functions};
     static bool (*const parts[])(PyObject *) = {
+        engine_add,
         user_call_add,
     };
     PyObject *module = PyModule_Create(&definition);

@@ -20,6 +20,7 @@ from muster.core import Ping, Providers, Reason
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
 from muster.rng import Random
+from muster.simulation import Simulation
 from muster.turn import Turn
 
 loaded.report()
@@ -40,6 +41,7 @@ __all__ = [
     "Providers",
     "Random",
     "Reason",
+    "Simulation",
     "Teammate",
     "Turn",
     "Vec2",
