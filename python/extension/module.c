@@ -1,4 +1,5 @@
 #include "engine.h"
+#include "space.h"
 #include "user_call.h"
 
 static PyObject *prefix(PyObject *module, PyObject *unused)
@@ -19,6 +20,8 @@ PyMODINIT_FUNC PyInit__native(void)
     static bool (*const parts[])(PyObject *) = {
         engine_add,
         user_call_add,
+        body_add,
+        space_add,
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(parts); i++) {

@@ -12,6 +12,7 @@ agent.run()
 """
 
 from muster import global_random, loaded
+from muster._native import Body, Grid, Layer, Network, Plane
 from muster.agenda import Outcome
 from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
@@ -29,15 +30,20 @@ __all__ = [
     "ENVIRONMENT",
     "USER",
     "Agent",
+    "Body",
     "Concept",
     "Concepts",
     "Config",
     "File",
+    "Grid",
+    "Layer",
     "Message",
     "MusterError",
+    "Network",
     "Outcome",
     "Performative",
     "Ping",
+    "Plane",
     "Providers",
     "Random",
     "Reason",

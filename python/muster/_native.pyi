@@ -1,6 +1,8 @@
 """The C extension, whose sources are in python/extension."""
 
+from muster._stubs.body import *  # noqa: F403
 from muster._stubs.engine import *  # noqa: F403
+from muster._stubs.space import *  # noqa: F403
 from muster._stubs.user_call import *  # noqa: F403
 
 def prefix() -> str: ...
