@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(muster VERSION 0.2.0 LANGUAGES C)
 
+option(MUSTER_PYTHON_PACKAGE "Build the Python package, whose extension needs Python's headers" ON)
 option(MUSTER_TESTS "Build the unit tests" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MUSTER_WERROR "Treat compiler warnings as errors" OFF)

@@ -6,7 +6,7 @@ import os
 import sys
 
 import pytest
-from harness import AGENTS, PYTHON_PATH, ROOT, SHARED, STATE_HOME, Muster, needs_world
+from harness import AGENTS, PYTHON_PATH, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
 
 sys.path.insert(0, str(PYTHON_PATH))
@@ -26,7 +26,7 @@ def pytest_sessionstart(session):
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "prefix" in item.fixturenames or item.path.is_relative_to(ROOT / "tests/python"):
+        if "prefix" in item.fixturenames:
             item.add_marker("unsanitized")
 
 

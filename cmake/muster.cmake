@@ -40,6 +40,20 @@ function(muster_install_file file place)
   install(FILES ${file} DESTINATION ${folder} RENAME ${name})
 endfunction()
 
+# Where an install has the Python package. In a wheel it is the prefix itself; see wheel.cmake.
+if(SKBUILD)
+  set(MUSTER_PACKAGE_PLACE .)
+else()
+  set(MUSTER_PACKAGE_PLACE share/muster/python/muster)
+endif()
+
+# Makes a file part of the Python package, in which its path is `name`.
+function(muster_python_file file name)
+  if(MUSTER_PYTHON_PACKAGE)
+    muster_install_file(${file} ${MUSTER_PACKAGE_PLACE}/${name})
+  endif()
+endfunction()
+
 # A folder that `muster` finds at share/muster/<place>. The build tree links to it, so an edit needs no build.
 function(muster_share folder place)
   get_filename_component(parent ${PROJECT_BINARY_DIR}/share/muster/${place} DIRECTORY)

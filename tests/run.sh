@@ -7,13 +7,11 @@ source "$(dirname "$(readlink -f "$0")")/../launch/setup.sh"
 
 folder=$root/build
 options=("${test_options[@]}")
-chosen=()
 if [[ ${1:-} == --sanitize ]]; then
     shift
     install_packages build test sanitize
     folder=$root/build-sanitize
     options=("${sanitizer_options[@]}")
-    chosen=(-m "not unsanitized")
 else
     install_packages build test browser
     install_node_modules
@@ -26,16 +24,27 @@ if (($# == 0)); then
         "$folder/Testing/Temporary/LastTest.log"
 fi
 
+cd "$root"
+export MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1
+workers=$(($(nproc) + 1)) # some tests wait for a timeout
+
+if [[ $folder != "$root/build" ]]; then
+    # Only this Python can load the sanitized extension. With Python's own allocator, which is faster, ASan does not
+    # see the bounds of Python's objects.
+    export PATH=$folder/tests/python/bin:$PATH
+    pytest=(python3 -m pytest -n "$workers" -m "not unsanitized and not gymnasium")
+    (($# == 0)) || PYTHONMALLOC=malloc exec "${pytest[@]}" "$@"
+    "${pytest[@]}" --ignore tests/python
+    PYTHONMALLOC=malloc exec "${pytest[@]}" tests/python
+fi
+
 # Debian's modules belong to Debian's interpreter, which need not be the first on the PATH.
 python=python3
 if /usr/bin/python3 -c 'import pytest, xdist, zmq, msgpack' 2>/dev/null; then
     python=/usr/bin/python3
 fi
-cd "$root"
-workers=$(($(nproc) + 1)) # some tests wait for a timeout
-export MUSTER_BUILD=$folder PYTHONDONTWRITEBYTECODE=1
-if (($# > 0)) || [[ $folder != "$root/build" ]] || ! install_tools; then
-    exec "$python" -m pytest -n "$workers" "${chosen[@]}" "$@"
+if (($# > 0)) || ! install_tools; then
+    exec "$python" -m pytest -n "$workers" "$@"
 fi
 "$python" -m pytest -n "$workers" -m "not gymnasium"
 

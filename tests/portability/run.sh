@@ -14,7 +14,7 @@ ticks=${MUSTER_TICKS:-600}
 # Unpacks the arm64 builds of Muster's libraries. apt gets a state of its own, so the machine's stays as it is.
 fetch_sysroot() {
     local wanted package link state=$work/apt
-    mapfile -t wanted < <(packages_for build | awk '/-dev / { print $1 }')
+    mapfile -t wanted < <(packages_for build | awk '/^lib.*-dev / { print $1 }')
     [[ -f $sysroot/packages.txt && $(<"$sysroot/packages.txt") == "${wanted[*]}" ]] && return 0
     echo "Unpacking libraries for arm64 in $sysroot" >&2
     rm -rf "$sysroot" "$state"
@@ -79,7 +79,7 @@ prepare() {
         fetch_sysroot
         export QEMU_LD_PREFIX=$sysroot
         PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$sysroot/usr/share/pkgconfig \
-            build "$work/build-aarch64" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+            build "$work/build-aarch64" -DMUSTER_PYTHON_PACKAGE=OFF -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
             -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_SYSROOT="$sysroot" -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
         install_build "$prefix" "$work/build-aarch64" aarch64-linux-gnu-gcc --sysroot="$sysroot"
         mapfile -t programs < <(find "$prefix/bin" "$prefix/libexec" -type f ! -name '*.so')

@@ -107,6 +107,7 @@ generator, own, DRAWN = numpy.random.default_rng(), random.Random(), random.rand
 
 
 @pytest.mark.parametrize("numpy_at", ["top", "turn"])
+@pytest.mark.unsanitized
 def test_one_seed_gives_one_digest_however_the_agents_are_hosted_or_killed(cli, numpy_at):
     def words(seed, per_process):
         entry = {"role": "mine", "command": [sys.executable, "dice.py", numpy_at], "count": 2}

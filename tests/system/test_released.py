@@ -13,7 +13,9 @@ from test_view_server import view
 from traces import TRACE, inflated, json_lines, messages, with_altered_record
 
 SAMPLES = ROOT / "tests" / "released"
-TRACES = [pytest.param(SAMPLES / "own.trace", id="own"), *shipped("tests/released/*.trace")]
+# One agent of own.trace runs /usr/bin/python3, which cannot load a sanitized extension.
+OWN = pytest.param(SAMPLES / "own.trace", id="own", marks=pytest.mark.unsanitized)
+TRACES = [OWN, *shipped("tests/released/*.trace")]
 each_sample = pytest.mark.parametrize("trace", TRACES)
 
 
@@ -131,6 +133,7 @@ def alter_metrics(record):
     record["metrics"] = msgpack.packb({**msgpack.unpackb(record["metrics"]), "another": 1})
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     ("alter", "verdict"),
     [
