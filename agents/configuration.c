@@ -4,6 +4,7 @@
 #include "ontology/normalize.h"
 #include "ontology/unpack.h"
 
+#include <muster/script.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,19 @@ static bool read_own_settings(arena_t *arena, const type_t *type, const value_t 
     return true;
 }
 
+static bool open_group(configuration_t *self, const wire_welcome_t *given, problem_t *problem)
+{
+    wire_welcome_t whole = *given;
+    if (!codec_decode(&self->arena, unpacked_bytes(&given->settings, UNPACK_EMPTY_MAP), &whole.settings, problem) ||
+        !codec_decode(&self->arena, unpacked_bytes(&given->own_settings, UNPACK_EMPTY_MAP), &whole.own_settings,
+                      problem)) {
+        return problem_prefix(problem, "settings: ");
+    }
+    self->cache = self->role->script->open_group(self->role, &whole, problem);
+    self->welcome = self->cache ? given : NULL;
+    return self->cache != NULL;
+}
+
 bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *problem)
 {
     configuration_release(self);
@@ -53,6 +67,9 @@ bool configuration_read(configuration_t *self, bytes_t welcome, problem_t *probl
     const wire_welcome_t *given = unpack_frame(&unpacker, WIRE_WELCOME_TYPE, "", NULL);
     if (!given) {
         return problem_prefix(problem, "a welcome cannot be read: ");
+    }
+    if (self->role->script) {
+        return open_group(self, given, problem);
     }
     self->shared = (muster_config_t){
         .name = "", .team = given->team, .teammates = open_list(self, given, 0), .tick_rate = given->tick_rate};
@@ -126,6 +143,12 @@ static void *shared_cache(configuration_t *self, problem_t *problem)
 
 bool configuration_prepare(configuration_t *self, instance_t *instance, const char *name, problem_t *problem)
 {
+    if (self->role->script) {
+        instance->config.name = name;
+        instance->cache =
+            instance->cache ? instance->cache : self->role->script->open_agent(self->cache, name, problem);
+        return instance->is_configured = instance->cache != NULL;
+    }
     if (!instance->is_configured) {
         name_instance(self, instance, name);
     }
@@ -140,7 +163,9 @@ bool configuration_prepare(configuration_t *self, instance_t *instance, const ch
 
 void configuration_forget(configuration_t *self, instance_t *instance)
 {
-    if (instance->cache && self->role->release && !self->role->shares_cache) {
+    if (instance->cache && self->role->script) {
+        self->role->script->close_agent(instance->cache);
+    } else if (instance->cache && self->role->release && !self->role->shares_cache) {
         show_teammates_of(self, instance);
         self->role->release(instance->cache);
     }
@@ -150,7 +175,9 @@ void configuration_forget(configuration_t *self, instance_t *instance)
 
 void configuration_release(configuration_t *self)
 {
-    if (self->cache && self->role->release) {
+    if (self->cache && self->role->script) {
+        self->role->script->close_group(self->cache);
+    } else if (self->cache && self->role->release) {
         self->role->release(self->cache);
     }
     arena_release(&self->arena);

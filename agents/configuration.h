@@ -28,7 +28,7 @@ typedef struct {
     arena_t arena;
     const wire_welcome_t *welcome;
     muster_config_t shared;
-    void *cache; /* if the role shares one */
+    void *cache; /* if the role shares one; or a script's group */
     team_list_t lists[TEAM_MAX_LISTS];
     uint32_t last_rank; /* of the instance that was last given a list, */
     uint8_t last_list;  /* and which that was */

@@ -1,4 +1,5 @@
 #include "agents/dealer.h"
+#include "agents/ontology_wait.h"
 #include "agents/runtime.h"
 #include "agents/tables.h"
 #include "common/clock.h"
@@ -18,6 +19,7 @@ typedef struct {
     runtime_t *runtime;
     dealer_t *dealer;
     wire_hello_t hello;
+    ontology_wait_t wait;
     arena_t arena;
     buffer_t done;
     batch_t batch;
@@ -72,7 +74,9 @@ static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *pr
 static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem)
 {
     if (frame_is(frame, WIRE_IDENTIFY_TYPE)) {
-        dealer_say(self->dealer, wire_hello_content(&self->hello));
+        if (ontology_wait_may_greet(&self->wait, self->dealer)) {
+            dealer_say(self->dealer, wire_hello_content(&self->hello));
+        }
     } else if (frame_is(frame, WIRE_REFUSED_TYPE)) {
         return take_refusal(frame, problem);
     } else if (frame_is(frame, WIRE_BYE_TYPE)) {
@@ -81,26 +85,56 @@ static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem
     return true;
 }
 
-static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
+static bool take_turn(session_t *self, bytes_t encoded, problem_t *problem)
+{
+    buffer_clear(&self->done);
+    if (!runtime_take_turn(self->runtime, 0, encoded, &self->done, problem)) {
+        return false;
+    }
+    dealer_send(self->dealer, buffer_bytes(&self->done));
+    return true;
+}
+
+/* Takes a turn, a welcome or several turns. */
+static bool take_work(session_t *self, bytes_t encoded, problem_t *problem)
 {
     if (unpack_is_frame(WIRE_TURN_TYPE, encoded)) {
-        buffer_clear(&self->done);
-        if (!runtime_take_turn(self->runtime, 0, encoded, &self->done, problem)) {
-            return false;
-        }
-        dealer_send(self->dealer, buffer_bytes(&self->done));
-        return true;
+        return take_turn(self, encoded, problem);
     }
     if (unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
         return runtime_configure(self->runtime, encoded, problem);
     }
     arena_reset(&self->arena);
-    if (unpack_is_frame(WIRE_TURNS_TYPE, encoded)) {
-        unpacker_t unpacker;
-        unpacker_begin(&unpacker, &self->arena, encoded, UNPACK_LENIENT, problem);
-        const wire_turns_t *turns = unpack_frame(&unpacker, WIRE_TURNS_TYPE, "", NULL);
-        return turns && take_turns(self, turns, problem);
+    unpacker_t unpacker;
+    unpacker_begin(&unpacker, &self->arena, encoded, UNPACK_LENIENT, problem);
+    const wire_turns_t *turns = unpack_frame(&unpacker, WIRE_TURNS_TYPE, "", NULL);
+    return turns && take_turns(self, turns, problem);
+}
+
+static bool take_ontology(session_t *self, bytes_t encoded, problem_t *problem)
+{
+    bool is_taken = ontology_wait_learn(&self->wait, encoded, problem);
+    if (is_taken && self->wait.owes_hello) {
+        self->wait.owes_hello = false;
+        dealer_say(self->dealer, wire_hello_content(&self->hello));
     }
+    size_t offset = 0;
+    for (bytes_t held; is_taken && (held = ontology_wait_next_held(&self->wait, &offset)).size > 0;) {
+        is_taken = take_work(self, held, problem);
+    }
+    return is_taken;
+}
+
+static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
+{
+    bool is_turn = unpack_is_frame(WIRE_TURN_TYPE, encoded) || unpack_is_frame(WIRE_TURNS_TYPE, encoded);
+    if (is_turn || unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
+        return ontology_wait_hold(&self->wait, self->dealer, encoded, !is_turn) || take_work(self, encoded, problem);
+    }
+    if (unpack_is_frame(WIRE_ONTOLOGY_TYPE, encoded)) {
+        return take_ontology(self, encoded, problem);
+    }
+    arena_reset(&self->arena);
     frame_t frame;
     return frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
 }
@@ -136,15 +170,17 @@ int muster_main_sized(const muster_role_t *role, const muster_sizes_t *sizes)
     role = tables_upgrade_role(&tables, role, sizes, &problem);
     session_t self = {.runtime = runtime_new(role),
                       .dealer = role ? dealer_new(endpoint, &keys, &problem) : NULL,
-                      .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true}};
+                      .hello = {PROTOCOL_VERSION, name, token ? token : own.text, getpid(), true},
+                      .wait = {role}};
     bool ended_well = self.dealer && serve(&self, &problem);
-    if (!ended_well) {
+    if (!ended_well && problem.text[0]) {
         fprintf(stderr, "%s: %s\n", name, problem.text);
     }
     dealer_destroy(&self.dealer);
     runtime_destroy(&self.runtime);
     arena_release(&self.arena);
     buffer_release(&self.done);
+    ontology_wait_release(&self.wait);
     batch_release(&self.batch);
     buffer_release(&self.answers);
     arena_release(&tables);

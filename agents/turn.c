@@ -5,6 +5,7 @@
 #include "ontology/unpack.h"
 
 #include <muster/bind.h>
+#include <muster/script.h>
 #include <string.h>
 
 static void handle_otherwise(muster_turn_t *turn, const message_t *message)
@@ -80,8 +81,28 @@ static bool run_guarded(muster_turn_t *turn, bool is_first, const inbox_t *inbox
     return true;
 }
 
-bool turn_play(const muster_role_t *role, const instance_t *instance, const turn_t *given, arena_t *arena,
-               answer_t *answer, buffer_t *memory, problem_t *problem)
+static bool play_script(const muster_script_t *script, void *agent, const turn_t *given, arena_t *arena,
+                        answer_t *answer, buffer_t *memory, problem_t *problem)
+{
+    muster_script_turn_t turn = {given->tick,           given->round,       given->key,         given->is_first,
+                                 given->inbox.messages, given->inbox.count, value_map(NULL, 0), arena,
+                                 answer->send,          answer->context};
+    if (given->memory.size > 1 && !codec_decode(arena, given->memory, &turn.memory, problem)) {
+        return problem_prefix(problem, "memory: ");
+    }
+    if (!script->play(agent, &turn, problem)) {
+        return false;
+    }
+    if (turn.has_new_memory) {
+        codec_encode(memory, &turn.memory);
+    }
+    answer->has_wake = turn.has_wake;
+    answer->wake = turn.wake;
+    return true;
+}
+
+static bool play_table(const muster_role_t *role, const instance_t *instance, const turn_t *given, arena_t *arena,
+                       answer_t *answer, buffer_t *memory, problem_t *problem)
 {
     muster_turn_t turn = {.tick = given->tick,
                           .round = given->round,
@@ -91,9 +112,7 @@ bool turn_play(const muster_role_t *role, const instance_t *instance, const turn
                           .arena = arena,
                           .role = role,
                           .answer = answer};
-    bytes_t before = given->memory.size > 0 ? given->memory : (bytes_t){UNPACK_EMPTY_MAP, 1};
-    buffer_clear(memory);
-    if (role->memory && !(turn.memory = unpack_content(arena, role->memory, before, problem))) {
+    if (role->memory && !(turn.memory = unpack_content(arena, role->memory, given->memory, problem))) {
         return problem_prefix(problem, "memory: ");
     }
     if (!run_guarded(&turn, given->is_first, &given->inbox, problem)) {
@@ -101,7 +120,20 @@ bool turn_play(const muster_role_t *role, const instance_t *instance, const turn
     }
     if (role->memory) {
         codec_encode_content(memory, (content_t){role->memory, turn.memory});
-        memory->size = bytes_equal(buffer_bytes(memory), before) ? 0 : memory->size;
     }
     return true;
+}
+
+bool turn_play(const muster_role_t *role, const instance_t *instance, const turn_t *given, arena_t *arena,
+               answer_t *answer, buffer_t *memory, problem_t *problem)
+{
+    turn_t turn = *given;
+    turn.memory = turn.memory.size > 0 ? turn.memory : (bytes_t){UNPACK_EMPTY_MAP, 1};
+    buffer_clear(memory);
+    bool is_played = role->script ? play_script(role->script, instance->cache, &turn, arena, answer, memory, problem)
+                                  : play_table(role, instance, &turn, arena, answer, memory, problem);
+    if (memory->size > 0 && bytes_equal(buffer_bytes(memory), turn.memory)) {
+        buffer_clear(memory);
+    }
+    return is_played;
 }

@@ -25,6 +25,7 @@ function(muster_export target)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 muster_export(environment)
+muster_export(environment_module)
 
 add_library(libmuster SHARED)
 muster_export(libmuster)

@@ -46,6 +46,18 @@ const char *path_of_install(arena_t *arena)
     return path_folder(arena, is_in_libexec ? path_folder(arena, folder) : folder);
 }
 
+const char *const *install_python_variables(arena_t *arena)
+{
+    const char *own = path_join(arena, path_of_install(arena), "share/muster/python");
+    const char *given = getenv("PYTHONPATH");
+    const char *const variables[] = {
+        arena_format(arena, "PYTHONPATH=%s%s%s", given ? given : "", given && given[0] ? ":" : "", own),
+        "PYTHONHASHSEED=0",   /* or the order of a set would differ from one process to the next */
+        "PYTHONUNBUFFERED=1", /* or a killed process's last lines would never reach its log */
+    };
+    return arena_extend(arena, variables, INSTALL_PYTHON_VARIABLES, sizeof *variables);
+}
+
 const char **install_list_yaml(arena_t *arena, const char *folder, size_t *count)
 {
     const char **names = NULL;

@@ -13,3 +13,8 @@ const char **install_list_yaml(arena_t *arena, const char *folder, size_t *count
 /* The path of PLACE/WORD.yaml in the install if there is one, and otherwise `word` as a path. NULL for a bare name that
  * is neither; `kind` is what the error calls it. */
 const char *install_find(arena_t *arena, const char *place, const char *kind, const char *word, problem_t *problem);
+
+/* What a Python process of a run needs, each as NAME=VALUE; NULL ends them. The package follows the caller's
+ * PYTHONPATH. */
+enum { INSTALL_PYTHON_VARIABLES = 3 };
+const char *const *install_python_variables(arena_t *arena);

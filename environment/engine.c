@@ -3,6 +3,7 @@
 #include "broker/core/events.h"
 #include "broker/core/population.h"
 #include "concepts/core.h"
+#include "environment/model.h"
 #include "ontology/vocabulary.h"
 
 #include <muster/alloc.h>
@@ -212,12 +213,21 @@ static bool catch_up(muster_engine_t *self, const saved_snapshot_t *saved, probl
     return !added || !plan->admits || admit(self, self->loaded, plan->roster.initial_count, problem);
 }
 
+static bool make_world(muster_engine_t *self, bool resumes, problem_t *problem)
+{
+    plan_t *plan = &self->plan;
+    return plan->world ? admit(self, self->loaded, 0, problem)
+                       : (plan->world =
+                              create_world(&self->scenario_arena, self->loaded, &plan->cast, resumes, problem)) != NULL;
+}
+
 /* `saved` is NULL at tick 0. */
 static muster_engine_t *assemble(const world_t *world, const value_t *written, const char *folder,
                                  const saved_snapshot_t *saved, problem_t *problem)
 {
     muster_engine_t *self = alloc_zeroed(1, sizeof *self);
     plan_t *plan = &self->plan;
+    self->world = world;
     *plan = (plan_t){.folder = arena_string(&self->arena, folder),
                      .roles = world->roles,
                      .stage = &world->stage,
@@ -227,7 +237,11 @@ static muster_engine_t *assemble(const world_t *world, const value_t *written, c
                      .forget = forget_agent};
     ontology_add(&plan->ontology, &self->arena, &core_vocabulary);
     ontology_add(&plan->ontology, &self->arena, world->vocabulary);
-    loaded_scenario_t *loaded = scenario_load(&self->scenario_arena, world, written, problem);
+    value_t source = *written;
+    bool populates = world->populate && !saved;
+    plan->world = populates ? model_populate(&self->scenario_arena, world, &source, problem) : NULL;
+    loaded_scenario_t *loaded =
+        plan->world || !populates ? scenario_load(&self->scenario_arena, world, &source, problem) : NULL;
     if (loaded) {
         loaded->setup.resumes = saved != NULL;
         loaded->setup.cast = &plan->cast;
@@ -235,8 +249,8 @@ static muster_engine_t *assemble(const world_t *world, const value_t *written, c
     }
     if (!loaded || !open_roster(self, problem) ||
         !read_ontology_files(self, loaded->scenario, 0, &plan->ontology, problem) ||
-        !(plan->world = create_world(&self->scenario_arena, loaded, &plan->cast, saved != NULL, problem)) ||
-        !catch_up(self, saved, problem) || !scenario_check_radio(&self->arena, loaded, &plan->roster, problem)) {
+        !make_world(self, saved != NULL, problem) || !catch_up(self, saved, problem) ||
+        !scenario_check_radio(&self->arena, loaded, &plan->roster, problem)) {
         muster_engine_close(&self);
         return NULL;
     }
@@ -353,7 +367,7 @@ void muster_engine_close(muster_engine_t **self)
     players_release(&engine->players);
     broker_destroy(&engine->broker);
     if (engine->plan.world) {
-        engine->loaded->world->destroy(engine->plan.world);
+        engine->world->destroy(engine->plan.world);
     }
     roster_close(&engine->plan.roster);
     arena_release(&engine->scenario_arena);

@@ -10,6 +10,7 @@
 
 struct muster_engine {
     plan_t plan; /* first, so that its callbacks can find the rest */
+    const world_t *world;
     const loaded_scenario_t *loaded;
     broker_t *broker;
     arena_t scenario_arena;    /* holds `loaded`, and is replaced with it */

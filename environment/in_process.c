@@ -44,7 +44,12 @@ struct in_process {
     arena_t arena;
 };
 
-/* NULL if the entry can be loaded from `program`.so. */
+static bool is_models_own(const plan_t *plan, const agent_entry_t *entry)
+{
+    return plan_is_model(plan) && entry->command.count == 0;
+}
+
+/* NULL if the entry can be loaded: from `program`.so, unless it is a model's own. */
 static const char *find_obstacle(in_process_t *self, const agent_entry_t *entry, const char **program)
 {
     const plan_t *plan = &self->engine->plan;
@@ -57,6 +62,9 @@ static const char *find_obstacle(in_process_t *self, const agent_entry_t *entry,
     }
     if (entry->has_deadline || self->setup->has_deadline_s) {
         return "a deadline needs a process";
+    }
+    if (is_models_own(plan, entry)) {
+        return NULL;
     }
     if (!(*program = lookup_program(arena, plan, entry))) {
         return "its command is not just the path of a program";
@@ -75,6 +83,26 @@ static bool has_module(void *context, const agent_entry_t *entry)
     return !find_obstacle(context, entry, &(const char *){NULL});
 }
 
+static module_t *add_module(in_process_t *self, const muster_role_module_t *table, const char *path,
+                            const char *program)
+{
+    module_t *module = ARENA_NEW(&self->arena, module_t, 1);
+    *module = (module_t){table, {path, program}, .next = self->modules};
+    for (size_t i = 0; i < COUNT_OF(module->files); i++) {
+        stat(module->files[i], &module->loaded[i]);
+    }
+    return self->modules = module;
+}
+
+static module_t *open_script(in_process_t *self, const agent_entry_t *entry, problem_t *cause)
+{
+    const plan_t *plan = &self->engine->plan;
+    muster_role_module_t *table = ARENA_NEW(&self->arena, muster_role_module_t, 1);
+    *table = (muster_role_module_t){lookup_script(self->engine->players.language, plan, entry, cause), MUSTER_SIZES};
+    const char *path = path_join(&self->arena, plan->folder, plan->scenario->plugin);
+    return table->role ? add_module(self, table, path, path) : NULL;
+}
+
 static module_t *open_module(in_process_t *self, const char *program, problem_t *cause)
 {
     const char *path = arena_format(&self->arena, "%s.so", program);
@@ -86,13 +114,9 @@ static module_t *open_module(in_process_t *self, const char *program, problem_t 
     if (module || !table) {
         return module;
     }
-    module = ARENA_NEW(&self->arena, module_t, 1);
-    *module = (module_t){table, {path, program}, .next = self->modules};
-    for (size_t i = 0; i < COUNT_OF(module->files); i++) {
-        stat(module->files[i], &module->loaded[i]);
-    }
+    module = add_module(self, table, path, program);
     globals_open(&module->globals, table);
-    return self->modules = module;
+    return module;
 }
 
 static bool is_rebuilt(const module_t *module)
@@ -133,7 +157,7 @@ static load_result_t load_new(in_process_t *self, size_t place, problem_t *cause
         return LOAD_DECLINED;
     }
     turn_mark_begin(self->watch.file->marks, place); /* a module may run code as it is loaded */
-    module_t *module = open_module(self, program, cause);
+    module_t *module = program ? open_module(self, program, cause) : open_script(self, entry, cause);
     turn_mark_end(self->watch.file->marks);
     if (!module) {
         return LOAD_BROKEN;

@@ -33,6 +33,9 @@ static bool needs_copy(const muster_role_t *role, const envelope_t *envelope)
 static message_t open_mail(lane_t *self, const muster_role_t *role, const envelope_t *envelope)
 {
     message_t message = envelope->message;
+    if (role->script) { /* which only reads it */
+        return message;
+    }
     const muster_handler_t *handler = inbox_find_handler(role, &message);
     if (!handler || !message.content.type || concept_of(self, handler->subject) != message.content.type) {
         value_t fields = message_fields(&self->turn_arena, &message);
@@ -64,7 +67,7 @@ static void take_draft(void *context, const message_t *draft)
         return;
     }
     message_t typed = *draft;
-    typed.content.type = concept_of(self, draft->content.type);
+    typed.content.type = draft->content.type ? concept_of(self, draft->content.type) : NULL;
     content_facts_t facts;
     if (typed.content.type && drafts_add(&self->drafts, &typed, &facts)) {
         self->frame_size += message_outgoing_size(draft) + facts.encoded_size;

@@ -39,6 +39,7 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
     self->broker->threads = options->threads ? options->threads : parallel_processors();
     self->players.logger = (logger_t){options->log, options->context};
     muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */
+    self->players.language = options->language;
     players_choose(&self->players, options->players, sizes);
     if (!players_check(&self->players, self->broker, problem)) {
         muster_engine_close(&self);
@@ -84,6 +85,7 @@ static muster_engine_t *open_file(const char *path, bool is_snapshot, const must
                               .trust_flag = "the option \"trust\"",
                               .text = options.text,
                               .world = options.world,
+                              .language = options.language,
                               .warnings = {options.log, options.context}};
     muster_engine_t *self = request.path ? open_engine(&request, &(int64_t){0}, problem) : NULL;
     arena_release(&arena);
@@ -124,7 +126,8 @@ muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *prob
                                        .check_invariants = self->checks_invariants,
                                        .log = self->players.logger.log,
                                        .context = self->players.logger.context,
-                                       .threads = self->broker->threads};
+                                       .threads = self->broker->threads,
+                                       .language = self->players.language};
     return set_up(fork, &options, &self->players.sizes, problem);
 }
 

@@ -7,6 +7,7 @@
 #include "environment/scenario.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -97,11 +98,28 @@ bool lookup_default_plugin(arena_t *arena, value_t *scenario, const char *file, 
     return override_apply(arena, scenario, "plugin", value_string(plugin), problem);
 }
 
-const world_t *lookup_world(arena_t *arena, const value_t *scenario, const char *folder, problem_t *problem)
+static const world_t *load_model(const muster_language_t *language, const char *path, problem_t *problem)
+{
+    if (access(path, R_OK) != 0) {
+        problem_write(problem, "%s: %s", path, strerror(errno));
+    } else if (!language) {
+        problem_write(problem, "%s is a model in Python, so it needs muster.Simulation or `muster run`", path);
+    } else {
+        return language->load_world(language->context, path, problem);
+    }
+    return NULL;
+}
+
+const world_t *lookup_world(arena_t *arena, const value_t *scenario, const char *folder,
+                            const muster_language_t *language, problem_t *problem)
 {
     const value_t *own = value_get_any_case(scenario, "plugin");
     if (own && own->kind == VALUE_STRING) {
-        const world_t *world = plugin_load_world(path_join(arena, folder, own->text), problem);
+        const char *file = path_join(arena, folder, own->text);
+        if (plan_is_model_file(file)) {
+            return load_model(language, file, problem);
+        }
+        const world_t *world = plugin_load_world(file, problem);
         if (!world) {
             value_blame(own, problem);
         }
@@ -127,13 +145,34 @@ static const char *role_program(arena_t *arena, const plan_t *plan, const char *
     return path_join(arena, path_folder(arena, world), role);
 }
 
-const muster_role_module_t *lookup_role(const plan_t *plan, const char *role, problem_t *problem)
+const muster_role_module_t *lookup_role(const plan_t *plan, const agent_entry_t *entry, problem_t *problem)
 {
     arena_t arena = {0};
-    const muster_role_module_t *module =
-        plugin_load_role(arena_format(&arena, "%s.so", role_program(&arena, plan, role)), problem);
+    const char *program = lookup_program(&arena, plan, entry);
+    const char *path = program ? arena_format(&arena, "%s.so", program) : NULL;
+    const muster_role_module_t *module = NULL;
+    if (entry->external || (entry->command.count > 0 && !(path && access(path, F_OK) == 0))) {
+        problem_write(problem, "%s", entry->external ? "it is external" : "it has a command of its own");
+    } else if (entry->command.count == 0 && !role_find(plan->roles, entry->role)) {
+        problem_write(problem, "the world has no role \"%s\"", entry->role);
+    } else {
+        module = plugin_load_role(path, problem);
+    }
     arena_release(&arena);
     return module;
+}
+
+const muster_role_t *lookup_script(const muster_language_t *language, const plan_t *plan, const agent_entry_t *entry,
+                                   problem_t *problem)
+{
+    if (!language || !language->find_role || entry->external) {
+        return NULL;
+    }
+    arena_t arena = {0};
+    const muster_role_t *role =
+        language->find_role(language->context, entry, plan_folder(plan, &arena, entry), problem);
+    arena_release(&arena);
+    return role;
 }
 
 const char *lookup_program(arena_t *arena, const plan_t *plan, const agent_entry_t *entry)

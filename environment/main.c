@@ -1,153 +1,50 @@
-/* The environment program. Only `muster` runs it:
- *
- *   environment scenario|snapshot|trace FILE [--trust] [--agent AGENT] [FLAG PATH=VALUE]...
- *                                            checks a run, and prints a `prepared` frame
- *   environment ontology                     prints one that has only the concepts of every world
- *   environment serve                        runs the checkpoint, with its supervisor on descriptor 3
- *   environment replay-agent TRACE [TICKS]   replays one agent's turns, with a checkpoint on descriptor 3 */
-#include "broker/link/folder.h"
-#include "broker/server/driver/replay_agent.h"
-#include "broker/server/driver/serve.h"
-#include "common/file.h"
-#include "common/parallel.h"
-#include "concepts/core.h"
-#include "environment/in_process.h"
-#include "environment/lookup.h"
-#include "environment/prepare.h"
-#include "ontology/describe.h"
+/* The environment program; jobs.c says what it does. A model needs an interpreter, so for one this process becomes
+ * Python, which loads the same jobs from environment.so and begins again. */
+#include "broker/core/plan.h"
+#include "common/alloc.h"
+#include "common/install.h"
 
-#include <muster/bind.h>
-#include <muster/text.h>
-#include <signal.h>
+#include <errno.h>
+#include <fcntl.h>
+
+#include <muster/language.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const saved_snapshot_t **out, problem_t *problem)
-{
-    buffer_t file = {0};
-    const saved_snapshot_t *snapshot = *out = snapshot_read_file(arena, checkpoint, &file, problem);
-    const world_t *world = snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, problem) : NULL;
-    muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;
-    buffer_release(&file);
-    if (!engine) {
-        problem_write_prefix(problem, "cannot load the checkpoint: ");
-    }
-    return engine;
-}
+typedef struct {
+    int count;
+    char **words;
+    int output; /* the standard output as it was at first */
+} invocation_t;
 
-static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *setup, problem_t *problem)
+static const world_t *become_python(void *context, const char *path, problem_t *problem)
 {
-    const saved_snapshot_t *snapshot = NULL;
-    muster_engine_t *engine = resume(arena, path_join(arena, setup->folder, FOLDER_CHECKPOINT), &snapshot, problem);
-    if (!engine) {
-        return false;
+    (void)path;
+    const invocation_t *invocation = context;
+    arena_t arena = {0};
+    size_t count = 0;
+    const char **words = plan_python_command(&arena, (size_t)invocation->count, &count);
+    memcpy(words + count, invocation->words + 1, (size_t)invocation->count * sizeof *words);
+    for (const char *const *variable = install_python_variables(&arena); *variable; variable++) {
+        putenv(alloc_string(*variable));
     }
-    engine->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
-    engine->plan.is_trusted = snapshot->trusted;
-    engine->broker->threads = setup->threads > 0 ? (size_t)setup->threads : parallel_processors();
-    engine->broker->splits_all = setup->check_invariants;
-    in_process_t *in_process = setup->in_process ? in_process_new(engine, setup, problem) : NULL;
-    bool can_serve = in_process || !setup->in_process;
-    if (can_serve) {
-        serve_run(engine->broker, snapshot->has_server ? &snapshot->server : NULL, setup, in_process_loader(in_process),
-                  link);
-    }
-    in_process_destroy(&in_process);
-    muster_engine_close(&engine);
-    return can_serve;
-}
-
-static bool serve(arena_t *arena, problem_t *problem)
-{
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is a full disk, not a crash */
-    link_t link = {.descriptor = LINK_DESCRIPTOR};
-    frame_t frame;
-    bool greeted = false;
-    while (!greeted && !link.closed) {
-        link_wait(&link);
-        greeted = link_take(&link, arena, &frame);
-    }
-    bool served = greeted ? serve_checkpoint(arena, &link, bind_value(arena, LINK_SETUP_TYPE, &frame.fields), problem)
-                          : problem_set(problem, "there is no supervisor; start a run with `muster run`");
-    link_release(&link);
-    return served;
-}
-
-static int replay(arena_t *arena, const char *trace, const char *ticks, buffer_t *out, problem_t *problem)
-{
-    replay_agent_setup_t setup = {trace, getenv("MUSTER_AGENT"), getenv("MUSTER_ENDPOINT"), getenv("MUSTER_TOKEN"),
-                                  INT64_MAX};
-    if (!setup.agent || !setup.endpoint || !setup.token || (ticks && !text_to_int(ticks, &setup.end_tick))) {
-        return REPLAY_BAD_INPUT;
-    }
-    const char *checkpoint = arena_format(arena, "/proc/self/fd/%d", LINK_DESCRIPTOR);
-    muster_engine_t *engine = resume(arena, checkpoint, &(const saved_snapshot_t *){NULL}, problem);
-    replay_result_t result = engine ? replay_agent(engine->broker, &setup, out, problem) : REPLAY_BAD_INPUT;
-    muster_engine_close(&engine);
-    return (int)result;
-}
-
-static bool describe_all(arena_t *arena, buffer_t *out, problem_t *problem)
-{
-    const world_t *const *worlds = lookup_shipped_worlds(arena, path_of_install(arena), problem);
-    if (!worlds) {
-        return false;
-    }
-    ontology_t ontology = {0};
-    ontology_add(&ontology, arena, &core_vocabulary);
-    for (const world_t *const *world = worlds; *world; world++) {
-        ontology_add(&ontology, arena, (*world)->vocabulary);
-    }
-    frame_encode(out, link_prepared_content(&(link_prepared_t){.ontology = describe_ontology(arena, &ontology)}));
-    return true;
-}
-
-static void print_warning(void *context, const char *agent, const char *text)
-{
-    (void)context, (void)agent;
-    fprintf(stderr, "muster: %s\n", text);
-}
-
-static open_request_t read_request(const char *kind, char **words)
-{
-    open_request_t request = {.path = *words++,
-                              .is_snapshot = strcmp(kind, "snapshot") == 0,
-                              .is_trace = strcmp(kind, "trace") == 0,
-                              .trust_flag = "--trust",
-                              .warnings = {print_warning}};
-    request.is_trusted = *words && strcmp(*words, "--trust") == 0;
-    words += request.is_trusted;
-    request.only_agent = *words && strcmp(*words, "--agent") == 0 ? words[1] : NULL;
-    request.overrides = request.only_agent ? words + 2 : words;
-    return request;
+    dup2(invocation->output, STDOUT_FILENO);
+    execvp(words[0], (char **)words);
+    problem_write(problem, "a model needs Python, and \"%s\" cannot be run: %s; name yours in MUSTER_PYTHON", words[0],
+                  strerror(errno));
+    arena_release(&arena);
+    return NULL;
 }
 
 int main(int argc, char **argv)
 {
-    const char *job = argc > 1 ? argv[1] : "";
-    arena_t arena = {0};
-    buffer_t out = {0};
-    problem_t problem = {"this program is run by `muster`"};
-    int status = 2;
-    if (strcmp(job, "serve") == 0) {
-        status = serve(&arena, &problem) ? 0 : 1;
-    } else if (argc > 2 && strcmp(job, "replay-agent") == 0) {
-        status = replay(&arena, argv[2], argv[3], &out, &problem);
-    } else if (strcmp(job, "ontology") == 0) {
-        status = describe_all(&arena, &out, &problem) ? 0 : 1;
-    } else if (argc > 2 &&
-               (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
-        open_request_t request = read_request(job, argv + 2);
-        status = prepare_run(&request, &out, &problem) ? 0 : 2;
-    }
-    if (status != 0) {
+    invocation_t invocation = {argc, argv, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 10)};
+    if (argc > 1 && strcmp(argv[1], "serve-model") == 0) {
+        problem_t problem;
+        become_python(&invocation, NULL, &problem);
         fprintf(stderr, "muster: %s\n", problem.text);
-    } else if (!file_write_all(STDOUT_FILENO, buffer_bytes(&out))) {
-        status = 1;
+        return 1;
     }
-    buffer_release(&out);
-    arena_release(&arena);
-    return status;
+    return muster_environment_main(argc, argv, &(muster_language_t){&invocation, become_python});
 }

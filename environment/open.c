@@ -6,6 +6,7 @@
 #include "common/yaml.h"
 #include "environment/flags.h"
 #include "environment/lookup.h"
+#include "environment/model.h"
 #include "environment/override.h"
 #include "environment/stored.h"
 
@@ -33,6 +34,10 @@ static bool read_scenario(arena_t *arena, const open_request_t *request, value_t
     if (request->text) {
         return yaml_read(arena, bytes_of_string(request->text), path, out, problem);
     }
+    if (plan_is_model_file(path)) {
+        *out = model_scenario(arena, path);
+        return true;
+    }
     if (yaml_read_file(arena, path, out, problem)) {
         return true;
     }
@@ -46,7 +51,7 @@ static bool read_scenario(arena_t *arena, const open_request_t *request, value_t
 static const world_t *find_world(arena_t *arena, const open_request_t *request, const value_t *scenario,
                                  const char *folder, problem_t *problem)
 {
-    return request->world ? request->world : lookup_world(arena, scenario, folder, problem);
+    return request->world ? request->world : lookup_world(arena, scenario, folder, request->language, problem);
 }
 
 static muster_engine_t *from_scenario(arena_t *arena, const open_request_t *request, problem_t *problem)
@@ -61,6 +66,9 @@ static muster_engine_t *from_scenario(arena_t *arena, const open_request_t *requ
         return NULL;
     }
     const world_t *world = find_world(arena, request, &written, folder, problem);
+    if (world && world->populate && !value_get_any_case(&written, "world")) {
+        written = value_with(arena, written, "world", value_string(world->name));
+    }
     return world ? engine_new(world, &written, folder, problem) : NULL;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *only_agent; /* for `replay --agent`: the one agent whose own program will run, or "" for none */
     const char *text;       /* NULL, or the scenario, in place of its file's content */
     const world_t *world;   /* NULL, or the world, in place of a plug-in */
+    const muster_language_t *language; /* NULL, or what loads a model */
     logger_t warnings;
 } open_request_t;
 

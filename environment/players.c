@@ -5,6 +5,7 @@
 #include "common/alloc.h"
 #include "common/parallel.h"
 #include "environment/lookup.h"
+#include "ontology/describe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,8 +15,9 @@ typedef struct player {
     const muster_engine_player_t *choice; /* NULL for the world's own role */
     configuration_t configuration;        /* has no role if they are silent */
     size_t entry;
-    globals_t *globals; /* NULL, or those to compare after each turn */
-    bool is_parallel;   /* false until it is set up */
+    globals_t *globals;  /* NULL, or those to compare after each turn */
+    size_t vocabularies; /* how many a scripted role has learnt */
+    bool is_parallel;    /* false until it is set up */
     struct player *next;
 } player_t;
 
@@ -75,15 +77,12 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
         *out = (role_table_t){choice->role, &self->sizes};
         return true;
     }
-    const agent_entry_t *entry = agent->entry;
-    const muster_role_module_t *module = NULL;
-    problem_t cause;
-    if (entry->external || entry->command.count > 0) {
-        problem_write(&cause, "%s", entry->external ? "it is external" : "it has a command of its own");
-    } else if (!role_find(plan->roles, entry->role)) {
-        problem_write(&cause, "the world has no role \"%s\"", entry->role);
-    } else if ((module = lookup_role(plan, entry->role, &cause))) {
-        *out = (role_table_t){module->role, &module->sizes};
+    static const muster_sizes_t own_sizes = MUSTER_SIZES;
+    problem_t cause = {""};
+    const muster_role_t *script = lookup_script(self->language, plan, agent->entry, &cause);
+    const muster_role_module_t *module = script || cause.text[0] ? NULL : lookup_role(plan, agent->entry, &cause);
+    if (script || module) {
+        *out = script ? (role_table_t){script, &own_sizes} : (role_table_t){module->role, &module->sizes};
         return true;
     }
     return problem_set(problem, "the engine cannot play %s: %s; give it a role, or none, in the option \"players\"",
@@ -112,6 +111,20 @@ bool players_assign(players_t *self, size_t entry, const muster_role_module_t *m
     return player != NULL;
 }
 
+static bool teach(player_t *player, const plan_t *plan, problem_t *problem)
+{
+    const muster_role_t *role = player->configuration.role;
+    if (!role || !role->script || player->vocabularies == plan->ontology.count) {
+        return true;
+    }
+    arena_t arena = {0};
+    value_t concepts = describe_ontology(&arena, &plan->ontology);
+    bool is_learnt = role->script->learn(role, &concepts, problem);
+    player->vocabularies = is_learnt ? plan->ontology.count : 0;
+    arena_release(&arena);
+    return is_learnt;
+}
+
 static player_t *find_player(players_t *self, const plan_t *plan, const actor_t *agent, problem_t *problem)
 {
     size_t entry = (size_t)(agent->entry - plan->scenario->agents.items);
@@ -127,7 +140,7 @@ static player_t *find_player(players_t *self, const plan_t *plan, const actor_t 
         return NULL;
     }
     player_t *player = add_player(self, entry, found, problem);
-    if (!player) {
+    if (!player || !teach(player, plan, problem)) {
         problem_write_prefix(problem, "the role of %s: ", agent->name);
         return NULL;
     }
@@ -223,7 +236,8 @@ static bool set_up(players_t *self, const broker_t *broker, size_t index, proble
     player->is_parallel = player->configuration.role->is_thread_safe && !agent->entry->team;
     buffer_t welcome = {0};
     turns_write_shared_welcome(broker, index, agent->entry_name, NULL, 0, &welcome);
-    bool is_read = configuration_read(&player->configuration, buffer_bytes(&welcome), problem);
+    bool is_read = teach(player, broker->plan, problem) &&
+                   configuration_read(&player->configuration, buffer_bytes(&welcome), problem);
     buffer_release(&welcome);
     return is_read;
 }

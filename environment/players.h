@@ -5,6 +5,7 @@
 #include "environment/lane.h"
 
 #include <muster/engine.h>
+#include <muster/language.h>
 
 /* Says whose code one thread is running. Each has a cache line to itself. */
 typedef struct {
@@ -33,6 +34,7 @@ static inline void turn_mark_end(turn_mark_t *self)
 typedef struct {
     const muster_engine_player_t *choices; /* the caller's list */
     muster_sizes_t sizes;                  /* of the caller's role tables */
+    const muster_language_t *language;     /* NULL, or what finds the scripted roles */
     logger_t logger;
     bool is_forgetful;
     turn_mark_t *marks; /* NULL, or one for each thread */

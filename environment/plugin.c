@@ -29,6 +29,7 @@ static const char *missing_part(const world_t *world)
         {"tick_rate", world->tick_rate > 0},
         {"create", world->create},
         {"configure", world->configure},
+        {"admit", world->admit || !world->populate},
         {"load", world->load},
         {"destroy", world->destroy},
         {"stage.handle", world->stage.handle},

@@ -109,6 +109,7 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
         .scenario = without_files(arena, &plan->source),
         .ontology = describe_ontology(arena, &plan->ontology),
         .world = plan->scenario->world,
+        .is_model = plan_is_model(plan),
         .seed = plan->scenario->seed,
         .tick = engine->broker->tick,
         .has_end_tick = end_tick != NULL,

@@ -167,7 +167,7 @@ static bool read_into(arena_t *arena, value_t source, loaded_scenario_t *self, p
     source = source.origin ? event_values_normalize(arena, self->world, source) : source;
     self->scenario = bind_value(arena, SCENARIO_TYPE, &source);
     self->setup = (world_setup_t){bind_value(arena, self->world->settings, &self->scenario->settings), NULL,
-                                  self->scenario->tick_rate, source};
+                                  self->scenario->tick_rate, source, .world = self->world};
     if (!fill_counts(arena, self, problem)) {
         return false;
     }

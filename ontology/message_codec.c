@@ -68,9 +68,13 @@ void message_encode_outgoing(buffer_t *out, const message_t *draft)
     codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
     codec_string_entry(out, "performative", performative_name(draft->performative));
     codec_string_entry(out, "receiver", draft->receiver);
-    codec_string_entry(out, "subject", draft->content.type->name);
+    codec_string_entry(out, "subject", draft->content.type ? draft->content.type->name : draft->subject);
     codec_string(out, "content");
-    codec_encode_content(out, draft->content);
+    if (draft->content.type) {
+        codec_encode_content(out, draft->content);
+    } else {
+        codec_encode(out, &draft->fields);
+    }
     if (draft->conversation) {
         codec_string_entry(out, "conversation", draft->conversation);
     }

@@ -2,6 +2,9 @@
 
 #include "common/file.h"
 
+#include <muster/alloc.h>
+#include <stdlib.h>
+
 void plan_show_roster(plan_t *self)
 {
     self->cast = self->roster;
@@ -20,14 +23,41 @@ const world_role_t *role_find(const world_role_t *roles, const char *name)
     return NULL;
 }
 
+bool plan_is_model_file(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".py") == 0;
+}
+
+bool plan_is_model(const plan_t *self)
+{
+    return self->scenario->plugin && plan_is_model_file(self->scenario->plugin);
+}
+
+const char **plan_python_command(arena_t *arena, size_t more, size_t *count)
+{
+    const char *given = getenv("MUSTER_PYTHON");
+    /* -P keeps the working folder's files from taking the place of the package, or of Python's own modules. */
+    const char *const first[] = {given && given[0] ? given : "python3", "-P", "-m", "muster.host"};
+    *count = COUNT_OF(first);
+    return memcpy(ARENA_NEW(arena, const char *, *count + more), first, sizeof first);
+}
+
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count)
 {
     *count = entry->command.count;
     if (*count > 0 || !self->scenario->plugin || !role_find(self->roles, entry->role)) {
         return entry->command.items;
     }
-    const char **words = ARENA_NEW(arena, const char *, 1);
     const char *plugin = path_join(arena, self->folder, self->scenario->plugin);
+    if (plan_is_model(self)) {
+        const char **words = plan_python_command(arena, 3, count);
+        words[(*count)++] = "agent";
+        words[(*count)++] = plugin;
+        words[(*count)++] = entry->role;
+        return words;
+    }
+    const char **words = ARENA_NEW(arena, const char *, 1);
     words[(*count)++] = path_join(arena, path_folder(arena, plugin), entry->role);
     return words;
 }

@@ -44,8 +44,15 @@ listed_entry_t *plan_list_entries(const plan_t *self, arena_t *arena);
 /* NULL if a world's list of roles has none of that name. */
 const world_role_t *role_find(const world_role_t *roles, const char *name);
 
-/* An entry's own command, or else its role's program beside the world's plug-in. No words for a shipped role,
- * or for one that the world does not have. */
+/* A model is a world in Python. Its file is the scenario's plug-in. */
+bool plan_is_model_file(const char *path);
+bool plan_is_model(const plan_t *self);
+
+/* The words that start the Python which hosts a model or its agents, with room for `more`. */
+const char **plan_python_command(arena_t *arena, size_t more, size_t *count);
+
+/* An entry's own command, or else its role's program: beside the world's plug-in, or Python for a model. No words for a
+ * shipped role, or for one that the world does not have. */
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count);
 
 /* Where an entry's own command runs. */

@@ -172,6 +172,7 @@ concepts:
       scenario: {type: any, doc: With paths in place of files.}
       ontology: any
       world: name
+      is_model: {type: bool, doc: Its world is in Python.}
       seed: int
       tick: int
       end_tick: {type: int, optional: true, doc: Of a trace.}

@@ -79,7 +79,7 @@ typedef struct muster_role {
      * configure() gets only what they have in common: an empty name, and no teammates. */
     bool shares_cache;
 
-    const struct muster_script *script; /* for a role in another language; see <muster/language.h> */
+    const struct muster_script *script; /* for a role in another language; see <muster/script.h> */
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that

@@ -34,10 +34,11 @@ typedef struct {
     value_t source;  /* the scenario, for world_reject */
     value_t changes; /* what configure() is asked to change, for world_was_set */
     bool resumes;    /* the settings are a later tick's, so what they say of tick 0 need no longer make sense */
+    const struct world_table *world; /* its own table */
 } world_setup_t;
 
 /* A new member goes just before `stage`, and must be optional. */
-typedef struct {
+typedef struct world_table {
     const char *name;
     const vocabulary_t *vocabulary;
     const type_t *settings;
@@ -71,6 +72,11 @@ typedef struct {
     bool (*load)(world_self_t *self, const world_state_t *state, problem_t *problem);
 
     void (*destroy)(world_self_t *self);
+
+    /* Optional. Takes the place of create() at tick 0, for a world that decides on its first agents itself. `setup` has
+     * no cast. `entries` gets a map in `arena`, as a scenario's `agents`, and admit() is then given all agents. */
+    world_self_t *(*populate)(const world_setup_t *setup, random_t *random, arena_t *arena, value_t *entries,
+                              problem_t *problem);
 
     stage_t stage;
 } world_t;

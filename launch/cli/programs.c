@@ -47,13 +47,6 @@ const char *programs_shared(arena_t *arena, const char *path)
     return beside_command(arena, path_join(arena, "share/muster", path));
 }
 
-const char *programs_python_path(arena_t *arena)
-{
-    const char *own = beside_command(arena, "share/muster/python");
-    const char *given = getenv("PYTHONPATH");
-    return given && given[0] ? arena_format(arena, "%s:%s", given, own) : own;
-}
-
 const char *programs_role(arena_t *arena, const char *world, const char *role)
 {
     return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s", world, role));

@@ -15,9 +15,6 @@ const char *programs_shared(arena_t *arena, const char *path);
 const char *programs_role(arena_t *arena, const char *world, const char *role);
 const char *programs_world_command(arena_t *arena, const char *world, const char *command);
 
-/* The caller's PYTHONPATH, followed by the folder that holds the Python package. */
-const char *programs_python_path(arena_t *arena);
-
 /* Becomes `program`, with the call's words. It returns, with an exit status, only if it cannot. */
 int programs_hand_over(call_t *call, const char *program);
 

@@ -3,7 +3,8 @@
 #include "broker/link/program.h"
 #include "common/alloc.h"
 #include "common/clock.h"
-#include "launch/cli/programs.h"
+#include "common/install.h"
+#include "launch/cli/command.h"
 #include "launch/supervisor/logs.h"
 #include "launch/supervisor/suspension.h"
 
@@ -29,12 +30,10 @@ const char *const *contact_variables(arena_t *arena, const contact_t *contact, c
         {"MUSTER_SERVER_KEY", contact->server_key},
         {"MUSTER_PUBLIC_KEY", contact->public_key},
         {"MUSTER_SECRET_KEY", contact->secret_key},
-        {"PYTHONPATH", programs_python_path(arena)},
-        {"PYTHONHASHSEED", "0"},   /* or the order of a set would differ from one process to the next */
-        {"PYTHONUNBUFFERED", "1"}, /* or a killed agent's last lines would never reach its log */
     };
-    const char **variables = ARENA_NEW(arena, const char *, COUNT_OF(pairs) + 1);
-    for (size_t i = 0, count = 0; i < COUNT_OF(pairs); i++) {
+    const char **variables = ARENA_NEW(arena, const char *, COUNT_OF(pairs) + INSTALL_PYTHON_VARIABLES + 1);
+    memcpy(variables, install_python_variables(arena), INSTALL_PYTHON_VARIABLES * sizeof *variables);
+    for (size_t i = 0, count = INSTALL_PYTHON_VARIABLES; i < COUNT_OF(pairs); i++) {
         if (pairs[i][1]) {
             variables[count++] = arena_format(arena, "%s=%s", pairs[i][0], pairs[i][1]);
         }

@@ -116,7 +116,8 @@ static void start_environment(supervisor_t *self)
     link_release(&self->link);
     self->link = (link_t){.descriptor = ends[0]};
     arena_t arena = {0};
-    char *words[] = {(char *)programs_environment(&arena), "serve", NULL};
+    char *words[] = {(char *)programs_environment(&arena),
+                     self->supervision->prepared->is_model ? "serve-model" : "serve", NULL};
     self->environment = children_start(&self->children, ENVIRONMENT_NAME, (spawn_t){.words = words, .link = ends[1]},
                                        false, self->problem);
     close(ends[1]);

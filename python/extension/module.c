@@ -1,5 +1,8 @@
 #include "engine.h"
 #include "space.h"
+#include "random.h"
+#include "rehearsal.h"
+#include "turn.h"
 #include "user_call.h"
 
 static PyObject *prefix(PyObject *module, PyObject *unused)
@@ -18,10 +21,8 @@ PyMODINIT_FUNC PyInit__native(void)
     static PyMethodDef functions[] = {{"prefix", prefix, METH_NOARGS}, {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "muster._native", NULL, -1, functions};
     static bool (*const parts[])(PyObject *) = {
-        engine_add,
-        user_call_add,
-        body_add,
-        space_add,
+        body_add, engine_add, form_add, mail_add, random_add, rehearsal_add, runtime_add, space_add, turn_add,
+ user_call_add,
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(parts); i++) {

@@ -1,6 +1,7 @@
 #include "user_call.h"
 
 static _Thread_local user_call_t *current;
+static user_call_t *latest; /* of any thread, for those that the user's code has started */
 static uint64_t count;
 static PyObject *watcher;
 
@@ -8,7 +9,7 @@ bool user_call_begin(user_call_t *self)
 {
     self->serial = ++count;
     self->outer = current;
-    current = self;
+    latest = current = self;
     PyObject *result = watcher ? PyObject_CallNoArgs(watcher) : NULL;
     Py_XDECREF(result);
     return result || !watcher;
@@ -16,7 +17,7 @@ bool user_call_begin(user_call_t *self)
 
 void user_call_end(user_call_t *self)
 {
-    current = self->outer;
+    latest = current = self->outer;
 }
 
 random_t *user_call_random(const char *what)
@@ -30,22 +31,27 @@ random_t *user_call_random(const char *what)
     return current->random;
 }
 
+static const user_call_t *seen(void)
+{
+    return current ? current : latest;
+}
+
 static PyObject *serial(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return PyLong_FromUnsignedLongLong(current ? current->serial : 0);
+    return PyLong_FromUnsignedLongLong(seen() ? seen()->serial : 0);
 }
 
 static PyObject *key(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return PyLong_FromUnsignedLongLong(current && current->random ? current->random->key : 0);
+    return PyLong_FromUnsignedLongLong(seen() && seen()->random ? seen()->random->key : 0);
 }
 
 static PyObject *agent(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return Py_NewRef(current && current->agent ? current->agent : Py_None);
+    return Py_NewRef(seen() && seen()->agent ? seen()->agent : Py_None);
 }
 
 static PyObject *watch(PyObject *module, PyObject *function)

@@ -51,9 +51,6 @@ PyObject *values_to_python(const value_t *value)
     }
 }
 
-/* The functions that begin with `take` know only plain data. For all else they return false, without an exception. */
-static bool take(arena_t *arena, PyObject *object, int depth, value_t *out);
-
 static bool take_text(arena_t *arena, PyObject *object, value_t *out)
 {
     Py_ssize_t size = 0;
@@ -73,7 +70,8 @@ static bool take_items(arena_t *arena, PyObject *object, int depth, value_t *out
     value_t *items = ARENA_NEW(arena, value_t, (size_t)count);
     *out = value_list(items, (size_t)count);
     for (Py_ssize_t i = 0; i < count; i++) {
-        if (!take(arena, is_list ? PyList_GetItem(object, i) : PyTuple_GetItem(object, i), depth + 1, &items[i])) {
+        if (!values_take(arena, is_list ? PyList_GetItem(object, i) : PyTuple_GetItem(object, i), depth + 1,
+                         &items[i])) {
             return false;
         }
     }
@@ -88,14 +86,14 @@ static bool take_entries(arena_t *arena, PyObject *object, int depth, value_t *o
     PyObject *key = NULL;
     PyObject *item = NULL;
     for (Py_ssize_t place = 0; PyDict_Next(object, &place, &key, &item); items += 2) {
-        if (!take_text(arena, key, &items[0]) || !take(arena, item, depth + 1, &items[1])) {
+        if (!take_text(arena, key, &items[0]) || !values_take(arena, item, depth + 1, &items[1])) {
             return false;
         }
     }
     return true;
 }
 
-static bool take(arena_t *arena, PyObject *object, int depth, value_t *out)
+bool values_take(arena_t *arena, PyObject *object, int depth, value_t *out)
 {
     int overflow = 0;
     if (PyLong_CheckExact(object)) {
@@ -124,12 +122,12 @@ static bool take(arena_t *arena, PyObject *object, int depth, value_t *out)
 
 bool values_from_python(arena_t *arena, PyObject *object, const char *root, value_t *out)
 {
-    if (take(arena, object, 1, out)) {
+    if (values_take(arena, object, 1, out)) {
         return true;
     }
     PyObject *convert = native_import("muster.plain", "to_plain");
     PyObject *plain = convert ? PyObject_CallFunction(convert, "Os", object, root) : NULL;
-    bool is_taken = plain && (take(arena, plain, 0, out) || native_fail("%s is too large", root));
+    bool is_taken = plain && (values_take(arena, plain, 0, out) || native_fail("%s is too large", root));
     Py_XDECREF(convert);
     Py_XDECREF(plain);
     return is_taken;

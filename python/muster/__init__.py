@@ -13,6 +13,7 @@ agent.run()
 
 from muster import global_random, loaded
 from muster._native import Body, Grid, Layer, Network, Plane
+from muster._native import Random
 from muster.agenda import Outcome
 from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
@@ -20,7 +21,6 @@ from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
-from muster.rng import Random
 from muster.simulation import Simulation
 from muster.turn import Turn
 

@@ -72,24 +72,26 @@ class Subscriber:
 
 @dataclasses.dataclass
 class Agenda:
-    wake: int | None = None
+    """The extension stores `wake` and `seed` beside these."""
+
     timers: dict[str, Timer] = dataclasses.field(default_factory=dict)
     """By callback."""
     exchanges: dict[str, Exchange] = dataclasses.field(default_factory=dict)
     """By conversation."""
     subscribers: dict[str, dict[str, Subscriber]] = dataclasses.field(default_factory=dict)
     """By topic, then by name."""
-    seed: int | None = None
-    """For the random numbers of `configure`, which every process must draw alike."""
 
     def is_empty(self) -> bool:
-        return self.seed is None and self.next_due() is None and not any(self.subscribers.values())
+        return not self.timers and not self.exchanges and not any(self.subscribers.values())
 
     def next_due(self) -> int | None:
-        if not self.timers and not self.exchanges:
-            return self.wake
         dues = [timer.due for timer in self.timers.values()] + [each.due for each in self.exchanges.values()]
-        return min(dues if self.wake is None else [*dues, self.wake], default=None)
+        return min(dues, default=None)
+
+    def follow_up(self, conversation: str) -> None:
+        """The agent has sent something in it."""
+        if conversation in self.exchanges:
+            self.exchanges[conversation].is_followed_up = True
 
     def pop_due_timer(self, tick: int) -> str | None:
         """The callback of the earliest timer that is due. A repeating one is rescheduled."""

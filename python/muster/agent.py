@@ -8,20 +8,20 @@ from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from muster import core, session
 from muster.annotated import has_default
-from muster.concepts import Concept, classes_in, subject_of
+from muster.concepts import Content, classes_in, subject_of
 from muster.config import Config
 from muster.message import Message, Performative, check_performative
 from muster.role import Role, call
 from muster.turn import Callback, Turn
 
 M = TypeVar("M")
-C = TypeVar("C", bound=Concept)
+C = TypeVar("C", bound=Content)
 F = TypeVar("F", bound=Callback)
 T = TypeVar("T")
 
 Step = Callable[[Turn[M]], None]
 Handler = Callable[[Turn[M], Message[T]], None]
-Bidder = Callable[[Turn[M], Message[T]], Concept | str]
+Bidder = Callable[[Turn[M], Message[T]], Content | str]
 
 
 class Agent(Generic[M]):
@@ -123,7 +123,7 @@ class Agent(Generic[M]):
 
         return register
 
-    def topics(self, *subjects: type[Concept] | str) -> None:
+    def topics(self, *subjects: type[Content] | str) -> None:
         """Lets other agents subscribe to these concepts, which `turn.publish` then sends them."""
         self.role.check_outside_turn("a topic")
         self.role.topics += map(subject_of, subjects)

@@ -2,11 +2,12 @@
 
 import copy
 import dataclasses
+import functools
 import keyword
 import re
 import types
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 from muster.errors import MusterError, hint
 from muster.plain import from_plain
@@ -22,6 +23,22 @@ class Concept:
     """The base of every class that stands for a concept. Its fields are given by keyword."""
 
     SUBJECT: ClassVar[str]
+    if TYPE_CHECKING:
+        __dataclass_fields__: ClassVar[dict[str, Any]]
+
+
+class Content(Protocol):
+    """An instance of a concept's class, whether that is generated or has the decorator @muster.concept."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+
+def is_concept(kind: object) -> bool:
+    return isinstance(kind, type) and isinstance(getattr(kind, "SUBJECT", None), str)
+
+
+def is_content(value: object) -> bool:
+    return is_concept(type(value))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,23 +82,28 @@ def field_name(key: str) -> str:
     return _identifier(key.replace("-", "_"))
 
 
-def subject_of(concept: str | type[Concept]) -> str:
-    return concept if isinstance(concept, str) else concept.SUBJECT
+def subject_of(concept: str | type[Any]) -> str:
+    if not isinstance(concept, str) and not is_concept(concept):
+        raise TypeError(f"expected a concept's name or class, not {concept!r}; a class of yours needs @muster.concept")
+    return concept if isinstance(concept, str) else str(concept.SUBJECT)
 
 
-def classes_in(module: types.ModuleType) -> list[type[Concept]]:
-    classes = [each for each in vars(module).values() if isinstance(each, type)]
-    return [each for each in classes if issubclass(each, Concept) and each is not Concept]
+def classes_in(module: types.ModuleType) -> list[type[Any]]:
+    return [each for each in vars(module).values() if is_concept(each)]
 
 
 class Concepts:
     """The classes of a deployment, as in `concepts.Bid` or `concepts["bid"]`. Each is made when it is first used."""
 
-    def __init__(self, descriptions: Iterable[Description] = (), known: Iterable[type[Concept]] = ()) -> None:
+    def __init__(self, descriptions: Iterable[Description] = (), known: Iterable[type[Any]] = ()) -> None:
         """The `known` classes are used in place of making new ones."""
         self._descriptions = {description["name"]: description for description in descriptions}
         self._classes: dict[str, Any] = {concept.SUBJECT: concept for concept in known}
-        self._subjects = {class_name(subject): subject for subject in [*self._descriptions, *self._classes]}
+
+    @functools.cached_property
+    def _subjects(self) -> dict[str, str]:
+        made = {class_name(subject): subject for subject in self._descriptions}
+        return made | {concept.__name__: subject for subject, concept in self._classes.items()}
 
     def __contains__(self, subject: object) -> bool:
         return subject in self._descriptions or subject in self._classes
@@ -95,7 +117,9 @@ class Concepts:
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._subjects:
-            raise AttributeError(f'no concept has the class "{name}"{hint(name, vars(self).get("_subjects", ()))}')
+            raise AttributeError(
+                f'no concept has the class "{name}"{hint(name, () if name.startswith("_") else self._subjects)}'
+            )
         return self[self._subjects[name]]
 
     def _make_class(self, description: Description) -> type:

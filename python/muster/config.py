@@ -1,13 +1,14 @@
 """What the broker tells an agent about itself and its world."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Callable, Container
 from typing import TYPE_CHECKING, Any
 
 from muster.annotated import Source
 from muster.concepts import Concepts
-from muster.copies import copier
+from muster.copies import copier, flat_parts
 from muster.message import ENVIRONMENT, USER, Frame
 from muster.plain import from_plain
 
@@ -60,23 +61,34 @@ def is_group(address: str) -> bool:
 
 
 class Welcome:
-    """The configuration of all the agents of a process. It hands out copies only."""
+    """The configuration that some agents share. It hands out copies only."""
 
     def __init__(self, frame: Frame, concepts: Concepts, own_settings: type[Any]) -> None:
-        self.names: list[str] = frame.get("agents") or [frame["name"]]
+        """The frame's `teammates` is one text, with a zero byte after each name and each role."""
         self.concepts = concepts
-        self.team: str | None = frame.get("team")
-        self._facts = {key: frame.get(key) for key in ("role", "team", "world", "tick_rate")}
-        self._members: list[Teammate] = from_plain(list[Teammate], frame["teammates"], "teammates")
-        self._places = {member.name: place for place, member in enumerate(self._members)}
+        self.team: str | None = frame["team"]
+        self._facts = {key: frame[key] for key in ("role", "team", "world", "tick_rate")}
+        self._listing: str = frame["teammates"]
         subject = settings_subject(frame["world"], concepts)
-        settings = copier(from_plain(concepts[subject] if subject else dict, frame["settings"], "settings"))
-        own = copier(from_plain(own_settings, frame["own_settings"], "own_settings", Source.SCENARIO))
+        given = from_plain(concepts[subject] if subject else dict, frame["settings"], "settings")
+        mine = from_plain(own_settings, frame["own_settings"], "own_settings", Source.SCENARIO)
+        self.originals = {"teammates": None, "settings": flat_parts(given), "own_settings": flat_parts(mine)}
+        """For each field of which a turn gets a copy: its parts, if those are all immutable."""
+        settings, own = copier(given), copier(mine)
         self._copiers: dict[str, Callable[[str], Any]] = {
             "teammates": self.teammates_of,
             "settings": lambda _: settings(),
             "own_settings": lambda _: own(),
         }
+
+    @functools.cached_property
+    def _members(self) -> list[Teammate]:
+        words = self._listing.split("\0")
+        return list(map(Teammate, words[0::2], words[1::2]))
+
+    @functools.cached_property
+    def _places(self) -> dict[str, int]:
+        return {member.name: place for place, member in enumerate(self._members)}
 
     def config_of(self, name: str) -> Config:
         config = object.__new__(Config)

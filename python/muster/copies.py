@@ -22,6 +22,15 @@ def copier(value: Any) -> Copier:
         return lambda: copy.deepcopy(value)
 
 
+def flat_parts(value: Any) -> dict[str, Any] | None:
+    """The items of a dict or the attributes of an object, unless any of them could be changed in place."""
+    parts = value if type(value) is dict else getattr(value, "__dict__", None)
+    try:
+        return None if parts is None or _plan_parts(parts.items(), set()) else parts
+    except _Tangled:
+        return None
+
+
 def _plan(value: Any, seen: set[int]) -> Copier | None:
     """None for an immutable value."""
     if isinstance(value, _IMMUTABLE):

@@ -1,7 +1,6 @@
 """Makes the generators of `random` and `numpy.random` follow the run's seed, without importing NumPy.
 
-Their states are no part of an agent's memory, so they are seeded anew for each turn. That cannot wait for the first
-draw: `from random import random` holds a function of the C library, whose calls nothing can see.
+global_generators.py sees to the two global ones. This adds those that the user's code makes without a seed.
 """
 
 import contextlib
@@ -13,44 +12,59 @@ import sys
 import types
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from muster.rng import Random, turn_key
+from muster import _native
+from muster._native import Random, turn_key
+from muster.global_generators import Follower, adopt_numpy, adopt_python, seed_plainly
 
-LOADING_KEY = turn_key(int(os.environ.get("MUSTER_SEED") or 0), "loading", 0, 0)
-"""For draws before the first turn. It is the same for every agent, since they may share a process."""
+T = TypeVar("T")
 
 Lasting = list[tuple[Any, int]]
-"""Generators that were made without a seed and outlive a turn, each with a number that tells it from the others."""
+"""Generators that were made without a seed and outlive a call, each with a number that tells it from the others."""
 
 _NUMPY = "numpy.random"
 _UNSEEDED_SALT = 0x5851F42D4C957F2D  # keeps these seeds apart from the draws of turn.random
+_LOADING = -1
 
-_seed_instance = random.Random.seed
-_global_instance: random.Random = random.seed.__self__  # type: ignore[attr-defined]
+
+class _Seeds:
+    """For the generators that one call makes."""
+
+    def __init__(self, serial: int, key: int) -> None:
+        self.serial = serial
+        self.stream = Random(key ^ _UNSEEDED_SALT)
+        self.unseeded: weakref.WeakKeyDictionary[random.Random, int] = weakref.WeakKeyDictionary()
+        self.entropies: set[int] = set()
 
 
 class _Seeding:
     """A singleton, since the global generators belong to the process."""
 
     def __init__(self) -> None:
-        self.key: int | None = None
-        """With None, the generators are not seeded."""
-        self.seeds: Random | None = None
-        """For generators that are made without one."""
+        self.loading_key = turn_key(0, "loading", 0, 0)
+        """For draws before the first turn. It is the same for every agent, since they may share a process."""
+        self.is_loading = False
+        """An agent's own program is, which is outside any call."""
+        self.is_forked = False
+        self.followers: list[Follower] = []
+        self.unseen: list[Follower] = []
+        """Those whose draws cannot be noticed, so that they are seeded as each call begins."""
         self.numpy: Any = None
-        self.is_installed = False
         self.lasting: Lasting = []
-        self.unseeded: weakref.WeakKeyDictionary[random.Random, int] = weakref.WeakKeyDictionary()
-        self.entropies: set[int] = set()
-        """The last two are what has been given a seed since `follow`."""
+        self.seeds = _Seeds(0, 0)
 
-    def next_seed(self, key: int) -> int:
-        self.seeds = self.seeds or Random(key ^ _UNSEEDED_SALT)
-        return self.seeds.bits()
+    def seeds_now(self) -> _Seeds | None:
+        """None where nothing follows the run's seed."""
+        serial = _native.call_serial() or (_LOADING if self.is_loading else 0)
+        if not serial or self.is_forked:
+            return None
+        if serial != self.seeds.serial:
+            self.seeds = _Seeds(serial, self.loading_key if serial == _LOADING else _native.call_key())
+        return self.seeds
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> Any:
-        """An import hook that seeds numpy.random as soon as it is loaded, which may be within a turn."""
+        """An import hook that adopts numpy.random as soon as it is loaded, which may be within a turn."""
         spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name == _NUMPY else None
         if spec:
             load = spec.loader.exec_module
@@ -67,11 +81,30 @@ _state = _Seeding()
 
 
 def _seed_or_follow(self: random.Random, a: Any = None, version: int = 2) -> None:
-    if _state.key is not None and a is None:
-        a = _state.unseeded[self] = _state.next_seed(_state.key)
-    elif _state.seeds:
-        _state.unseeded.pop(self, None)
-    _seed_instance(self, a, version)
+    seeds = _state.seeds_now()
+    if seeds and a is None:
+        a = seeds.unseeded[self] = seeds.stream.bits()
+    elif seeds:
+        seeds.unseeded.pop(self, None)
+    seed_plainly(self, a, version)
+
+
+def begin_call() -> None:
+    for follower in _state.unseen:
+        follower.catch_up()
+    reseed(_state.lasting)
+
+
+def _watch_if_needed() -> None:
+    _native.watch_calls(begin_call if _state.unseen or _state.lasting else None)
+
+
+def _follow(follower: Follower, is_unseen: bool) -> None:
+    _state.followers.append(follower)
+    if is_unseen:
+        _state.unseen.append(follower)
+        follower.catch_up()
+        _watch_if_needed()
 
 
 def _adopt_numpy(module: Any) -> None:
@@ -79,58 +112,82 @@ def _adopt_numpy(module: Any) -> None:
 
     def entropy(bits: int) -> int:
         """Every generator of NumPy that is given no seed gets one here."""
-        if _state.key is None:
+        if not (seeds := _state.seeds_now()):
             return int(ask_system(bits))
-        _state.entropies.add(seed := _state.next_seed(_state.key))
+        seeds.entropies.add(seed := seeds.stream.bits())
         return seed
 
+    _follow(*adopt_numpy(module))
     module.bit_generator.randbits, _state.numpy = entropy, module
-    if _state.key is not None:
-        _seed_numpy(_state.key)
+    if _state.is_loading:
+        module.seed((_state.loading_key ^ _state.loading_key >> 32) & 0xFFFFFFFF)
 
 
-def _seed_numpy(key: int) -> None:
-    _state.numpy.seed((key ^ key >> 32) & 0xFFFFFFFF)  # a longer seed takes several times as long
+def _catch_up() -> None:
+    for follower in _state.followers:
+        follower.catch_up()
 
 
-def _install() -> None:
-    _state.is_installed = True
+def install() -> None:
+    """From now on, all draws within a call depend on its key alone."""
+    if _state.followers:
+        return
     setattr(random.Random, "seed", _seed_or_follow)  # noqa: B010
-    random.seed = _global_instance.seed
-    os.register_at_fork(after_in_child=lambda: setattr(_state, "key", None))  # or all workers would draw alike
+    _follow(*adopt_python())
+    os.register_at_fork(before=_catch_up, after_in_child=lambda: setattr(_state, "is_forked", True))
     if _NUMPY in sys.modules:
         _adopt_numpy(sys.modules[_NUMPY])
     else:
         sys.meta_path.insert(0, _state)
+    load = importlib.machinery.SourceFileLoader.exec_module
+
+    def load_apart(loader: Any, module: types.ModuleType) -> None:
+        """So that it does not matter which call first imports a module."""
+        if not _native.call_serial() or _state.is_forked:
+            return load(loader, module)
+        made = _apart(turn_key(_state.loading_key, module.__name__, 0, 0), lambda: load(loader, module))[1]
+        reseed(made)
+
+    setattr(importlib.machinery.SourceFileLoader, "exec_module", load_apart)  # noqa: B010
 
 
-def _seed_globals(key: int) -> None:
-    _state.key = key
-    _seed_instance(_global_instance, key)
-    if _state.numpy:
-        _seed_numpy(key)
+def _apart(key: int, load: Callable[[], T]) -> tuple[T, Lasting]:
+    """Runs code that loads something. The generators that it leaves are from then on seeded for each call."""
+    seeds, take_ups = _state.seeds, [follower.set_aside() for follower in _state.followers if _native.call_serial()]
+    lasting, _state.lasting = (
+        _state.lasting,
+        [],
+    )  # their draws in a call under way must go on as if nothing came between
+    made: Lasting = []
+
+    def load_and_look() -> T:
+        result = load()
+        made.extend(_find_lasting(gc.get_objects))
+        return result
+
+    try:
+        return _native.call_with_key(key, load_and_look), made
+    finally:
+        _state.seeds, _state.lasting = seeds, lasting + _state.lasting + made
+        for take_up in take_ups:
+            take_up()
+        _watch_if_needed()
 
 
-def _seed_lasting(key: int, lasting: Iterable[tuple[Any, int]]) -> None:
+def as_if_loading(load: Callable[[], T]) -> T:
+    install()
+    return _apart(_state.loading_key, load)[0]
+
+
+def reseed(lasting: Lasting) -> None:
+    """For the call under way."""
     for generator, mark in lasting:
-        _reseed(generator, Random(key ^ mark).bits())
-
-
-def follow(key: int, own: Iterable[tuple[Any, int]] = ()) -> None:
-    """From now on all draws depend on `key` alone. `own` are the lasting generators of one agent."""
-    if not _state.is_installed:
-        _install()
-    if _state.seeds:
-        _state.seeds = None
-        _state.unseeded.clear()
-        _state.entropies.clear()
-    _seed_globals(key)
-    _seed_lasting(key, (*_state.lasting, *own))
+        _reseed(generator, Random(_native.call_key() ^ mark).bits())
 
 
 def _reseed(generator: Any, seed: int) -> None:
     if isinstance(generator, random.Random):
-        _seed_instance(generator, seed)
+        seed_plainly(generator, seed)
     elif isinstance(generator, _state.numpy.RandomState):
         generator.set_state(type(generator._bit_generator)(seed).state)
     else:
@@ -139,11 +196,12 @@ def _reseed(generator: Any, seed: int) -> None:
 
 def _find_lasting(objects: Callable[[], Iterable[Any]]) -> Lasting:
     """NumPy does not say for which generator it asks a seed, so those have to be looked for."""
-    found: Lasting = [(each, seed) for each, seed in _state.unseeded.items() if each is not _global_instance]
-    for each in objects() if _state.entropies else ():
+    seeds = _state.seeds_now() or _Seeds(0, 0)
+    found: Lasting = [(each, seed) for each, seed in seeds.unseeded.items() if each is not vars(random)["_inst"]]
+    for each in objects() if seeds.entropies else ():
         if issubclass(type(each), _state.numpy.BitGenerator | _state.numpy.RandomState):
             origin = getattr(each, "_bit_generator", each)._seed_seq
-            if isinstance(entropy := getattr(origin, "entropy", None), int) and entropy in _state.entropies:
+            if isinstance(entropy := getattr(origin, "entropy", None), int) and entropy in seeds.entropies:
                 for place in origin.spawn_key:
                     entropy = Random(entropy + place).bits()
                 found.append((each, entropy))
@@ -163,7 +221,7 @@ def _within(root: object) -> Iterator[Any]:
 
 
 def lasting_in(cache: object) -> Lasting:
-    """The generators in what a function has built since the last `follow`."""
+    """The generators in what the call under way has built."""
     return _find_lasting(lambda: _within(cache))
 
 
@@ -171,56 +229,29 @@ def begin_loading() -> None:
     """Does nothing outside an agent's process, nor in the workers that one starts."""
     own = str(os.getpid())
     if os.environ.get("MUSTER_AGENT") and os.environ.setdefault("MUSTER_SEEDED_PID", own) == own:
-        follow(LOADING_KEY)
+        _state.loading_key = turn_key(int(os.environ.get("MUSTER_SEED") or 0), "loading", 0, 0)
+        _state.is_loading = True
+        install()
+        random.seed(_state.loading_key)
 
 
 def end_loading() -> None:
     """The generators that the program has made so far are seeded for each turn, like the global ones."""
-    _state.lasting = _find_lasting(gc.get_objects)
-    load = importlib.machinery.SourceFileLoader.exec_module
-
-    def load_apart(loader: Any, module: types.ModuleType) -> None:
-        with _apart_from_turn(module.__name__):
-            load(loader, module)
-
-    setattr(importlib.machinery.SourceFileLoader, "exec_module", load_apart)  # noqa: B010
+    _state.lasting += _find_lasting(gc.get_objects)
+    _state.is_loading = False
+    _watch_if_needed()
 
 
-@contextlib.contextmanager
-def _apart_from_turn(module: str) -> Iterator[None]:
-    """Loads a module with its own random state, so that it does not matter which turn first imports it."""
-    key, numpy = _state.key, _state.numpy
-    if key is None:
-        yield
-        return
-    earlier = _state.seeds, _state.unseeded, _state.entropies
-    states = random.getstate(), numpy and numpy.get_state(legacy=False)
-    _state.seeds, _state.unseeded, _state.entropies = None, weakref.WeakKeyDictionary(), set()
-    _seed_globals(turn_key(LOADING_KEY, module, 0, 0))
-    try:
-        yield
-    finally:
-        made = _find_lasting(gc.get_objects)
-        _state.lasting += made
-        _state.seeds, _state.unseeded, _state.entropies = earlier
-        _seed_globals(key)
-        _seed_lasting(key, made)
-        random.setstate(states[0])
-        if numpy:
-            numpy.set_state(states[1])
+def forget_seed() -> None:
+    """For a model's processes. A model is loaded before its seed is known, so no loading may depend on that."""
+    _state.loading_key, _state.is_loading = turn_key(0, "loading", 0, 0), False
 
 
 @contextlib.contextmanager
 def borrowed() -> Iterator[None]:
     """Leaves the generators as it found them, for a program that is more than an agent."""
-    key, numpy = _state.key, sys.modules.get(_NUMPY)
-    states = random.getstate(), numpy and numpy.get_state(legacy=False)
     try:
         yield
     finally:
-        _state.key = key
-        random.setstate(states[0])
-        if numpy:
-            numpy.set_state(states[1])
-        elif _state.numpy:
-            _state.numpy.seed()
+        for follower in _state.unseen:
+            follower.catch_up()

@@ -5,16 +5,20 @@ import sys
 import typing
 from typing import TextIO
 
+from muster import _native
+
 
 class _LabelledStream(io.TextIOBase):
-    def __init__(self, stream: TextIO, labels: "Labels") -> None:
+    culprit: str | None = None
+
+    def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._labels = labels
         self._is_mid_line = False
 
     def write(self, text: str) -> int:
         for line in io.StringIO(text):
-            self._stream.write(line if self._is_mid_line else self._labels.prefix + line)
+            agent = None if self._is_mid_line else _native.call_agent() or self.culprit
+            self._stream.write(f"[{agent}] {line}" if agent else line)
             self._is_mid_line = not line.endswith("\n")
         return len(text)
 
@@ -25,13 +29,13 @@ class _LabelledStream(io.TextIOBase):
         return self._stream.fileno()
 
 
-class Labels:
-    """Takes over the standard streams for good, so that the traceback of an uncaught exception is marked too."""
+def label_output() -> None:
+    """Takes over the standard streams for good."""
+    if not isinstance(sys.stderr, _LabelledStream):
+        sys.stdout = typing.cast(TextIO, _LabelledStream(sys.stdout))
+        sys.stderr = typing.cast(TextIO, _LabelledStream(sys.stderr))
 
-    def __init__(self) -> None:
-        self.prefix = ""
-        sys.stdout = typing.cast(TextIO, _LabelledStream(sys.stdout, self))
-        sys.stderr = typing.cast(TextIO, _LabelledStream(sys.stderr, self))
 
-    def speak_for(self, agent: str | None) -> None:
-        self.prefix = f"[{agent}] " if agent else ""
+def blame(agent: str | None) -> None:
+    """What is printed outside any turn from now on, such as a traceback, is about this agent."""
+    _LabelledStream.culprit = agent

@@ -4,7 +4,7 @@ import dataclasses
 import typing
 from typing import Any, Final, Generic, Literal, TypeVar
 
-from muster.concepts import Concept, Concepts
+from muster.concepts import Concept, Concepts, is_content
 from muster.errors import MusterError, hint
 from muster.plain import from_plain, to_plain
 
@@ -39,7 +39,7 @@ def check_performative(word: str) -> None:
         raise ValueError(f'unknown performative "{word}"{hint(str(word), PERFORMATIVES)}')
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Message(Generic[C]):
     """A message whose content is a `C`. The broker stamps `sender`, `id`, `tick` and `round`."""
 
@@ -70,22 +70,29 @@ class Message(Generic[C]):
 _ENVELOPE = [field.name for field in dataclasses.fields(Message) if field.name != "content"]
 
 
-def read_content(frame: Frame, concepts: Concepts) -> Any:
-    concept = concepts[frame["subject"]]
+def read_fields(concept: type, fields: Frame) -> Any:
     try:
-        return from_plain(concept, frame["content"], concept.__name__)
+        return from_plain(concept, fields, concept.__name__)
     except MusterError as error:
         raise MusterError(f"{error}; the class does not match the ontology, so generate it again") from None
+
+
+def read_content(frame: Frame, concepts: Concepts) -> Any:
+    return read_fields(concepts[frame["subject"]], frame["content"])
 
 
 def read_message(frame: Frame, concepts: Concepts) -> Message[Any]:
     return Message(content=read_content(frame, concepts), **{key: frame[key] for key in _ENVELOPE if key in frame})
 
 
-def write_content(content: Concept) -> Frame:
-    """The two keys that say what a message is about."""
-    if not isinstance(content, Concept):
+def check_content(content: object) -> None:
+    if not is_content(content):
         raise TypeError(f'a content is an instance of a concept, such as muster.Ping(text="hi"), not {content!r}')
+
+
+def write_content(content: Any) -> Frame:
+    """The two keys that say what a message is about."""
+    check_content(content)
     try:
         return {"subject": content.SUBJECT, "content": to_plain(content, type(content).__name__)}
     except MusterError as error:

@@ -3,10 +3,12 @@
 import dataclasses
 import functools
 import inspect
-from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+import weakref
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Sequence
 from typing import Any
 
-from muster.concepts import Concept, Concepts, Description
+from muster import _native
+from muster.concepts import Concepts, Description
 from muster.config import Config
 from muster.core import Subscription
 from muster.errors import MusterError, hint
@@ -19,7 +21,7 @@ def _name_of(function: object) -> str:
     return getattr(function, "__name__", repr(function))
 
 
-def _check_runs_when_called(function: Any) -> None:
+def check_runs_when_called(function: Any) -> None:
     """A wrapper may drop the generator that it is given, so what lies within one is refused too."""
     layer = function
     while layer is not None:
@@ -30,15 +32,20 @@ def _check_runs_when_called(function: Any) -> None:
         layer = layer.func if isinstance(layer, functools.partial) else getattr(layer, "__wrapped__", None)
 
 
-def call(function: Callable[..., Any], *arguments: object) -> Any:
-    """Calls a function of the agent, and refuses a result which shows that its work has not been done."""
-    result = function(*arguments)
-    if result is not None and isinstance(result, Generator | AsyncGenerator | Awaitable):
+def check_result(function: object, result: object) -> None:
+    """Refuses a result which shows that the function's work has not been done."""
+    if isinstance(result, Generator | AsyncGenerator | Awaitable):
         if inspect.iscoroutine(result):
             result.close()  # or Python adds a warning of its own
         raise TypeError(
             f"{_name_of(function)} returned a {type(result).__name__}, whose body would never run; {_REMEDY}"
         )
+
+
+def call(function: Callable[..., Any], *arguments: object) -> Any:
+    """Calls a function of the agent."""
+    if (result := function(*arguments)) is not None:
+        check_result(function, result)
     return result
 
 
@@ -55,25 +62,29 @@ class Role:
     """By name, which is all that a memory can hold of a function."""
     topics: list[str] = dataclasses.field(default_factory=list)
     """The subjects that it publishes."""
-    classes: list[type[Concept]] = dataclasses.field(default_factory=list)
+    classes: list[type[Any]] = dataclasses.field(default_factory=list)
     """Generated classes, which take the place of those made at run time."""
-    is_in_turn: bool = False
+    runtimes: weakref.WeakSet[_native.Runtime] = dataclasses.field(default_factory=weakref.WeakSet)
+    """Those that play it."""
 
     def check_new(self, function: object) -> None:
         """Refuses a function that would not run, in this process or in the next."""
         if not callable(function):
             raise TypeError(f"a decorator of an agent takes a function, not {function!r}")
         self.check_outside_turn(_name_of(function))
-        _check_runs_when_called(function)
+        check_runs_when_called(function)
 
     def check_outside_turn(self, what: str) -> None:
-        if self.is_in_turn:
+        if any(runtime.is_playing for runtime in self.runtimes):
             raise MusterError(
                 f"{what} is declared within a turn, so a new process would lack it; move it to the top level"
             )
 
-    def learn(self, descriptions: list[Description]) -> Concepts:
-        """The classes of an ontology. It refuses one in which a handler or a topic could never be used."""
+    def learn(self, descriptions: list[Description], more: Sequence[type[Any]] = ()) -> Concepts:
+        """The classes of an ontology. It refuses one in which a handler or a topic could never be used.
+
+        `more` are classes besides its own.
+        """
         carriers = {description["name"]: description["performatives"] for description in descriptions}
         if self.topics and any((each, Subscription.SUBJECT) in self.handlers for each in ("subscribe", "cancel")):
             raise MusterError("agent.topics answers every subscription, so your handler would never run; remove one")
@@ -85,4 +96,4 @@ class Role:
             if performative not in carriers[subject]:
                 allowed = ", ".join(carriers[subject]) or "nothing"
                 raise MusterError(f'{use} {performative} of "{subject}", which is carried by {allowed}')
-        return Concepts(descriptions, self.classes)
+        return Concepts(descriptions, [*more, *self.classes])

@@ -1,158 +1,123 @@
-"""Takes one agent's turns: from the frames that the broker sends to the frame that answers them. It has no socket."""
+"""Plays a role. The extension takes each turn, and asks this class for whatever is out of the usual."""
 
 import functools
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from muster import global_random
+from muster import _native, global_random
 from muster.agenda import MEMORY_KEY, Agenda, Exchange, Outcome, Subscriber
 from muster.annotated import Source
+from muster.concepts import Description
 from muster.config import Welcome
 from muster.core import Reason, Subscription
 from muster.errors import MusterError, hint
-from muster.libraries import msgpack
+from muster.forms import form_for
+from muster.mail import Mail
 from muster.message import Frame, Message, read_content, read_message
 from muster.plain import from_plain, to_plain, to_stored
-from muster.role import Role, call
-from muster.turn import Callback, Turn, end_turn
-
-NEVER = -1
-
-_CONFIGURE_SALT = 0x14057B7EF767814F  # keeps the draws of `configure` apart from those of the first turn
+from muster.role import Role, call, check_result
+from muster.turn import Callback, Turn
 
 
-def answer_to(turn: Frame, **answer: object) -> Frame:
-    return {"frame": "done", "epoch": turn["epoch"], "tick": turn["tick"], "round": turn["round"], **answer}
+class Runtime(_native.Runtime):
+    """A subclass says what becomes of an exception."""
 
-
-class Runtime:
-    def __init__(self, role: Role, welcome: Welcome, name: str) -> None:
-        self._role = role
-        # Kept encoded and read anew each turn, exactly as a restarted process would read it from the broker.
-        self._memory: bytes = msgpack.packb({})
-        self._cache: object = None
-        self._generators: global_random.Lasting = []
-        self.configure(welcome, name)
-
-    def configure(self, welcome: Welcome, name: str) -> None:
-        """The role's own `configure` waits for the next turn, so that a failure is charged to the right agent."""
-        self.name = name
-        self._welcome = welcome
-        self._concepts = welcome.concepts
-        self._cache_seed: int | None = None
-        """The seed with which the cache was built, or None if the cache is stale."""
-
-    def take_turn(self, frame: Frame) -> Frame:
-        self._role.is_in_turn = True
-        try:
-            return self._answer(frame)
-        finally:
-            self._role.is_in_turn = False
-
-    def _answer(self, frame: Frame) -> Frame:
-        if frame.get("memory") is not None:
-            self._memory = msgpack.packb(frame["memory"])
-        stored, agenda = self._unpack()
-        key = frame.get("seed_high", 0) << 53 | frame["seed"]
-        self._refresh_cache(agenda, key, frame.get("restarted", False))
-        global_random.follow(key, self._generators)  # before the memory's defaults, which may draw
-        was_waiting = agenda.next_due() is not None
-        if agenda.wake is not None and agenda.wake <= frame["tick"]:
-            agenda.wake = None
-        turn = Turn(
-            frame,
-            key=key,
-            name=self.name,
-            welcome=self._welcome,
-            cache=self._cache,
-            memory=self._read_memory(stored),
-            agenda=agenda,
-            callbacks=self._role.callbacks,
-            topics=self._role.topics,
+    def __init__(self, role: Role, classes: Sequence[type[Any]] = (), types: Mapping[str, object] = {}) -> None:
+        """A model gives the `classes` and the `types` of its concepts."""
+        global_random.install()
+        self.role = role
+        self.mail = Mail(role.handlers, types)
+        self._classes = classes
+        memory = form_for(
+            Any if role.memory is dict else role.memory, Source.MEMORY, self.read_memory, self.write_memory
         )
-        self._run_handlers(turn, agenda, frame)
-        done = answer_to(frame, outbox=turn.outbox, **self._store_memory(turn.memory, agenda))
-        end_turn(turn)
-        if (due := agenda.next_due()) is not None or was_waiting:
-            done["wake"] = NEVER if due is None else due
-        return done
+        super().__init__(self.mail, Turn, memory, role.memory, role.start_functions, role.act_functions, role.topics)
+        role.runtimes.add(self)
 
-    def _refresh_cache(self, agenda: Agenda, key: int, is_restarted: bool) -> None:
-        """Processes begin at different turns, so the memory keeps the first turn's key to seed `configure`."""
-        if not self._role.configure:
-            return
-        if agenda.seed is None:
-            agenda.seed = key ^ _CONFIGURE_SALT
-        if is_restarted or agenda.seed != self._cache_seed:
-            global_random.follow(agenda.seed)
-            self._cache = call(self._role.configure, self._welcome.config_of(self.name))
-            self._generators, self._cache_seed = global_random.lasting_in(self._cache), agenda.seed
+    @property
+    def configures(self) -> bool:
+        return self.role.configure is not None
 
-    def _unpack(self) -> tuple[Frame, Agenda]:
-        stored = msgpack.unpackb(self._memory)
-        return stored, from_plain(Agenda, stored.pop(MEMORY_KEY), MEMORY_KEY) if MEMORY_KEY in stored else Agenda()
+    def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
+        """Takes an exception from a turn of `agent`, or from before any turn. Returns a line for the engine."""
+        raise NotImplementedError
 
-    def _read_memory(self, stored: Frame) -> Any:
-        if self._role.memory is dict:
+    def log_prefix(self, agent: str) -> str:
+        return ""
+
+    def learn(self, descriptions: list[Description]) -> None:
+        self.mail.learn(self.role.learn(descriptions, self._classes))
+
+    def welcome(self, frame: Frame) -> Welcome:
+        """The defaults of the own settings may draw."""
+        return global_random.as_if_loading(lambda: Welcome(frame, self.mail.concepts, self.role.own_settings))
+
+    def configure(self, welcome: Welcome, name: str, seed: int) -> tuple[object, global_random.Lasting]:
+        def build() -> tuple[object, global_random.Lasting]:
+            cache = self.role.configure and call(self.role.configure, welcome.config_of(name))
+            return cache, global_random.lasting_in(cache)
+
+        built = _native.call_with_key(seed, build)
+        global_random.begin_call()  # of the turn, which has yet to draw
+        return built
+
+    reseed = staticmethod(global_random.reseed)
+    check_result = staticmethod(check_result)
+
+    def read_memory(self, stored: Frame) -> Any:
+        if self.role.memory is dict:
             return stored
         try:
-            return from_plain(self._role.memory, stored, "memory", Source.MEMORY)
+            return from_plain(self.role.memory, stored, "memory", Source.MEMORY)
         except MusterError as error:
-            raise MusterError(f"{error}; correct the class, or use `muster restart {self.name} --fresh`") from None
+            agent = _native.call_agent() or "AGENT"
+            raise MusterError(f"{error}; correct the class, or use `muster restart {agent} --fresh`") from None
 
-    def recall(self) -> Any:
-        """A fresh copy of the memory."""
-        return self._read_memory(self._unpack()[0])
-
-    def replace_memory(self, memory: object) -> None:
-        self._store_memory(memory, self._unpack()[1])
-
-    def _store_memory(self, memory: object, agenda: Agenda) -> Frame:
-        """Stores both. Returns the key for `done` if they have changed."""
-        kind = self._role.memory
+    def write_memory(self, memory: object) -> Frame:
+        kind = self.role.memory
         if type(memory) is not kind:
             raise MusterError(f"memory must stay a {kind.__name__}, and not become a {type(memory).__name__}")
-        stored = to_stored(Any if kind is dict else kind, memory, "memory")
+        stored: Frame = to_stored(Any if kind is dict else kind, memory, "memory")
         if MEMORY_KEY in stored:
             raise MusterError(f'memory has the key "{MEMORY_KEY}", which holds timers and requests; rename yours')
-        if not agenda.is_empty():
-            stored[MEMORY_KEY] = to_plain(agenda, MEMORY_KEY)
-        earlier, self._memory = self._memory, msgpack.packb(stored)
-        return {} if self._memory == earlier else {"memory": stored}
+        return stored
 
-    def _run_handlers(self, turn: Turn[Any], agenda: Agenda, frame: Frame) -> None:
-        for start in self._role.start_functions if frame["first"] else []:
-            call(start, turn)
-        for raw in frame["inbox"]:
-            self._deliver(turn, agenda, raw)
-        while name := agenda.pop_due_timer(turn.tick):
+    def read_agenda(self, stored: Frame) -> Agenda:
+        agenda: Agenda = from_plain(Agenda, stored, MEMORY_KEY) if stored else Agenda()
+        return agenda
+
+    def write_agenda(self, agenda: Agenda) -> Frame | None:
+        stored: Frame | None = None if agenda.is_empty() else to_plain(agenda, MEMORY_KEY)
+        return stored
+
+    def call_due(self, turn: Turn[Any]) -> None:
+        while name := turn._agenda.pop_due_timer(turn.tick):
             self._call_back(name, turn)
-        while exchange := agenda.pop_finished_exchange(turn.tick):
+        while exchange := turn._agenda.pop_finished_exchange(turn.tick):
             self._conclude(turn, exchange)
-        for act in self._role.act_functions:
-            call(act, turn)
 
-    def _deliver(self, turn: Turn[Any], agenda: Agenda, raw: Frame) -> None:
-        message = read_message(raw, self._concepts)
+    def deliver(self, turn: Turn[Any], message: Message[Any], raw: Frame | None) -> None:
+        """`raw` is given if the message may answer an open request."""
         conversation = message.conversation or ""
-        exchange = None if message.asks else agenda.exchanges.get(conversation)
-        if exchange and exchange.take(message, raw, functools.partial(self._welcome.may_reach, self.name)):
+        exchange = turn._agenda.exchanges.get(conversation) if raw and not message.asks else None
+        if raw and exchange and exchange.take(message, raw, functools.partial(turn._welcome.may_reach, turn._name)):
             if message.is_error:
                 _log_error(turn, message)
             if exchange.is_complete():
-                self._conclude(turn, agenda.exchanges.pop(conversation))
-        elif self._role.topics and message.subject == Subscription.SUBJECT and message.performative != "agree":
-            self._handle_subscription(turn, agenda, message)
+                self._conclude(turn, turn._agenda.exchanges.pop(conversation))
+        elif self.role.topics and message.subject == Subscription.SUBJECT and message.performative != "agree":
+            self._handle_subscription(turn, message)
         else:
-            handle: Callback = self._role.handlers.get((message.performative, message.subject), _handle_otherwise)
+            handle: Callback = self.role.handlers.get((message.performative, message.subject), _handle_otherwise)
             call(handle, turn, message)
 
-    def _handle_subscription(self, turn: Turn[Any], agenda: Agenda, message: Message[Subscription]) -> None:
+    def _handle_subscription(self, turn: Turn[Any], message: Message[Subscription]) -> None:
         """Takes a subscribe or a cancel."""
         subscription = message.content
-        if subscription.topic not in self._role.topics:
-            turn.refuse(message, f'{self.name} has no topic "{subscription.topic}"')
+        if subscription.topic not in self.role.topics:
+            turn.refuse(message, f'{turn._name} has no topic "{subscription.topic}"')
             return
-        subscribers = agenda.subscribers.setdefault(subscription.topic, {})
+        subscribers = turn._agenda.subscribers.setdefault(subscription.topic, {})
         subscribers.pop(message.sender, None)
         if message.performative == "subscribe":
             subscribers[message.sender] = Subscriber(message.conversation, subscription.every, turn.tick)
@@ -160,8 +125,8 @@ class Runtime:
 
     def _conclude(self, turn: Turn[Any], exchange: Exchange) -> None:
         outcome = Outcome(
-            asked=read_content(exchange.asked, self._concepts),
-            replies=[read_message(raw, self._concepts) for raw in exchange.replies],
+            asked=read_content(exchange.asked, self.mail.concepts),
+            replies=[read_message(raw, self.mail.concepts) for raw in exchange.replies],
             silent=exchange.awaited or [],
             about=self._read_about(exchange),
         )
@@ -169,15 +134,17 @@ class Runtime:
 
     def _read_about(self, exchange: Exchange) -> Any:
         if exchange.about_message:
-            return read_message(exchange.about_message, self._concepts)
-        return read_content(exchange.about_content, self._concepts) if exchange.about_content else exchange.about_data
+            return read_message(exchange.about_message, self.mail.concepts)
+        return (
+            read_content(exchange.about_content, self.mail.concepts) if exchange.about_content else exchange.about_data
+        )
 
     def _call_back(self, name: str, turn: Turn[Any], *arguments: object) -> None:
         """The program may have been edited since it named the callback."""
-        if name in self._role.callbacks:
-            call(self._role.callbacks[name], turn, *arguments)
+        if name in self.role.callbacks:
+            call(self.role.callbacks[name], turn, *arguments)
         else:
-            turn.log(f"the callback {name} is gone{hint(name, self._role.callbacks)}")
+            turn.log(f"the callback {name} is gone{hint(name, self.role.callbacks)}")
 
 
 def _log_error(turn: Turn[Any], message: Message[Any]) -> None:
@@ -185,7 +152,7 @@ def _log_error(turn: Turn[Any], message: Message[Any]) -> None:
 
 
 def _handle_otherwise(turn: Turn[Any], message: Message[Any]) -> None:
-    name = turn.config.name
+    name = turn._name
     if (message.performative, message.subject) == ("request", "ping"):
         turn.reply(message, "inform", message.content)
     elif message.asks:

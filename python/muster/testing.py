@@ -1,21 +1,24 @@
 """Runs one agent on scripted turns, with no deployment."""
 
+import copy
 import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from muster import command, global_random
+from muster import _native, command, global_random
+from muster.agenda import MEMORY_KEY
 from muster.agent import Agent
-from muster.concepts import Concept, Concepts, Description
-from muster.config import Welcome, settings_subject
+from muster.concepts import Concepts, Content, Description
+from muster.config import settings_subject
 from muster.message import USER, Frame, Message, Performative, read_message, write_message
 from muster.plain import to_plain, to_stored
-from muster.rng import turn_key
-from muster.runtime import NEVER, Runtime
+from muster.runtime import Runtime
 from muster.scalars import whole_number
 
 M = TypeVar("M")
+
+_NEVER = -1
 
 
 class Rehearsal(Generic[M]):
@@ -47,53 +50,57 @@ class Rehearsal(Generic[M]):
         self._is_first = True
         descriptions = command.ask("ontology", "--scenario", str(scenario)) if scenario else []
         self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=agent.role.classes)
+        self._runtime = Runtime(agent.role)
+        self._stored: Frame = {}
         own_kind = agent.role.own_settings
         frame = _shared_welcome(scenario, descriptions) | {
-            "name": self._name,
             "role": role,
             "team": team,
-            "teammates": [{"name": teammate, "role": role} for teammate in sorted(teammates)],
+            "teammates": "".join(f"{teammate}\0{role}\0" for teammate in sorted(teammates)),
             "own_settings": _write_own_settings(own_kind, own_settings or {}),
         }
         frame["settings"] |= to_plain(dict(settings or {}), "settings")
+        self._runtime.mail.learn(self.concepts)
         with global_random.borrowed():
-            global_random.follow(global_random.LOADING_KEY)
-            welcome = Welcome(frame, self.concepts, own_kind)
+            welcome = self._runtime.welcome(frame)
         self.config = welcome.config_of(self._name)
-        self._runtime = Runtime(agent.role, welcome, self._name)
+        self._agent = _native.Rehearsal(self._runtime, welcome, self._name)
 
     @property
     def memory(self) -> M:
         """A copy. To change the memory, assign to it."""
-        memory: M = self._runtime.recall()
+        stored = {key: item for key, item in copy.deepcopy(self._stored).items() if key != MEMORY_KEY}
+        memory: M = self._runtime.read_memory(stored)
         return memory
 
     @memory.setter
     def memory(self, memory: M) -> None:
-        self._runtime.replace_memory(memory)
+        agenda = {key: item for key, item in self._stored.items() if key == MEMORY_KEY}
+        self._stored = self._runtime.write_memory(memory) | agenda
 
     def turn(self, *inbox: Message[Any]) -> list[Message[Any]]:
         """Gives the agent one turn in the present tick, and returns what it sends."""
         self.tick = whole_number(self.tick, "a tick is a whole number", 0)
         frames = [write_message(self._stamp(message, receiver=message.receiver or self._name)) for message in inbox]
-        key = turn_key(self._seed, self._name, self.tick, self._round)
-        moment = {"epoch": 1, "tick": self.tick, "round": self._round, "seed": key}
+        key = _native.turn_key(self._seed, self._name, self.tick, self._round)
+        self._runtime.mail.learn(self.concepts)  # the test may have added a handler
         with global_random.borrowed():
-            done = self._runtime.take_turn({**moment, "first": self._is_first, "inbox": to_plain(frames, "inbox")})
-        sent = [read_message(frame, self.concepts) for frame in done["outbox"]]
-        outbox = [self._stamp(message, sender=self._name) for message in sent]
-        if "wake" in done:
-            self.wake = None if done["wake"] == NEVER else done["wake"]
+            sent, self._stored, wake = self._agent.play(
+                self.tick, self._round, key, self._is_first, frames, self._stored
+            )
+        outbox = [self._stamp(read_message(frame, self.concepts), sender=self._name) for frame in sent]
+        if wake is not None:
+            self.wake = None if wake == _NEVER else wake
         self._is_first = False
         self._round += 1
         return outbox
 
-    def send(self, performative: Performative, content: Concept, sender: str = USER) -> list[Message[Any]]:
+    def send(self, performative: Performative, content: Content, sender: str = USER) -> list[Message[Any]]:
         """A turn with one message."""
         return self.turn(Message(performative, content, sender))
 
     def reply(
-        self, message: Message[Any], performative: Performative, content: Concept, sender: str | None = None
+        self, message: Message[Any], performative: Performative, content: Content, sender: str | None = None
     ) -> list[Message[Any]]:
         """A turn with an answer to a message that the agent sent. It is from the receiver, unless that was a group."""
         sender = sender or message.receiver

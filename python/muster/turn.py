@@ -1,19 +1,18 @@
 """All that an agent can know and do in one turn."""
 
-import functools
 import numbers
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
-from muster.agenda import Agenda, Exchange, Outcome, Timer
-from muster.concepts import Concept, subject_of
-from muster.config import Config, Welcome, is_group
+from muster import _native
+from muster.agenda import Exchange, Outcome, Timer
+from muster.concepts import Concepts, Content, is_content, subject_of
+from muster.config import is_group
 from muster.core import Providers, Reason, Report, Service, Subscription
-from muster.message import ENVIRONMENT, Frame, Message, Performative, check_performative, write_content, write_message
-from muster.plain import to_plain, to_stored
-from muster.rng import Random
+from muster.message import ENVIRONMENT, Message, Performative, write_content, write_message
+from muster.plain import to_stored
 from muster.scalars import native, whole_number
 
 M = TypeVar("M")
@@ -24,88 +23,39 @@ _NAME = re.compile("[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
 _FOR_EVER = 2**53  # beyond any run, and far enough from the end of 64 bits to be added to a tick
 
 
-class Turn(Generic[M]):
+class Turn(_native.Turn, Generic[M]):
     """One turn of an agent whose memory is an `M`. Its messages leave, in order, when it ends."""
 
-    def __init__(
-        self,
-        frame: Frame,
-        *,
-        key: int,
-        name: str,
-        welcome: Welcome,
-        cache: Any,
-        memory: M,
-        agenda: Agenda,
-        callbacks: Mapping[str, Callback],
-        topics: Sequence[str],
-    ) -> None:
-        self.tick: int = frame["tick"]
-        self.round: int = frame["round"]
-        self.concepts = welcome.concepts
-        self.cache = cache
-        """What the agent's `configure` function returned."""
-        self.memory = memory
-        """Kept when the turn ends. Nothing else is."""
-        self.random = self._random = Random(key)
-        self.outbox: list[Frame] = []
-        self._name = name
-        self._welcome = welcome
-        self._agenda = agenda
-        self._callbacks = callbacks
-        self._topics = topics
-        self._opened = 0
+    if TYPE_CHECKING:
+        memory: M
 
-    @functools.cached_property
-    def config(self) -> Config:
-        return self._welcome.config_of(self._name)
+    _opened = 0
 
-    def send(
-        self,
-        performative: Performative,
-        receiver: str,
-        content: Concept,
-        *,
-        conversation: str | None = None,
-        in_reply_to: int | None = None,
-    ) -> None:
-        """`receiver` is an agent, `environment`, `user`, or a group: `all`, `team:NAME` or `role:NAME`."""
-        check_performative(performative)
-        envelope = {
-            "performative": performative,
-            "receiver": receiver,
-            "conversation": conversation,
-            "in_reply_to": in_reply_to,
-        }
-        given = {key: _write_envelope(value, key) for key, value in envelope.items() if value is not None}
-        self.outbox.append(given | write_content(content))
-        if conversation in self._agenda.exchanges:
-            self._agenda.exchanges[conversation].is_followed_up = True
-
-    def reply(self, message: Message[Any], performative: Performative, content: Concept) -> None:
-        self.send(performative, message.sender, content, conversation=message.conversation, in_reply_to=message.id)
+    @property
+    def concepts(self) -> Concepts:
+        return self._welcome.concepts
 
     def refuse(self, message: Message[Any], reason: str) -> None:
         self.reply(message, "refuse", Reason(text=reason))
 
-    def subscribe(self, topic: str | type[Concept], every: int = 1) -> None:
+    def subscribe(self, topic: str | type[Content], every: int = 1) -> None:
         """From the next tick on, `topic` arrives as an inform every `every` ticks."""
         self.subscribe_to(ENVIRONMENT, topic, every)
 
-    def unsubscribe(self, topic: str | type[Concept]) -> None:
+    def unsubscribe(self, topic: str | type[Content]) -> None:
         self.unsubscribe_from(ENVIRONMENT, topic)
 
-    def subscribe_to(self, publisher: str, topic: str | type[Concept], every: int = 1) -> None:
+    def subscribe_to(self, publisher: str, topic: str | type[Content], every: int = 1) -> None:
         """Asks another agent for what it publishes on a topic, at most once in `every` ticks."""
         self.send("subscribe", publisher, Subscription(topic=subject_of(topic), every=every))
 
-    def unsubscribe_from(self, publisher: str, topic: str | type[Concept]) -> None:
+    def unsubscribe_from(self, publisher: str, topic: str | type[Content]) -> None:
         self.send("cancel", publisher, Subscription(topic=subject_of(topic)))
 
-    def publish(self, content: Concept) -> None:
+    def publish(self, content: Content) -> None:
         """Informs those who have subscribed to the content's concept."""
         topic = write_content(content)["subject"]
-        if topic not in self._topics:
+        if topic not in self._runtime.role.topics:
             raise ValueError(f'to publish it, first declare agent.topics("{topic}") at the top level')
         for name, subscriber in self._agenda.subscribers.get(topic, {}).items():
             if subscriber.next <= self.tick:
@@ -139,11 +89,7 @@ class Turn(Generic[M]):
 
     def log(self, *values: object) -> None:
         """Writes a line for `muster logs`. A turn that is run again logs again."""
-        print(f"tick {self.tick}:", *values, file=sys.stderr)
-
-    def wake_at(self, tick: int | None) -> None:
-        """Asks for a turn at `tick`, in place of any earlier request. A past tick means the next, and None cancels."""
-        self._agenda.wake = None if tick is None else self._later(max(_ticks(tick) - self.tick, 1))
+        print(f"{self._runtime.log_prefix(self._name)}tick {self.tick}:", *values, file=sys.stderr)
 
     def after(self, ticks: int, callback: "Callable[[Turn[M]], None]") -> None:
         """Calls `callback` once, so many ticks from now. A callback has one timer, which this replaces."""
@@ -160,7 +106,7 @@ class Turn(Generic[M]):
     def request(
         self,
         to: str | Sequence[str],
-        content: Concept,
+        content: Content,
         then: "Callable[[Turn[M], Outcome], None]",
         *,
         timeout: int,
@@ -176,7 +122,7 @@ class Turn(Generic[M]):
         exchange.receivers = receivers if exchange.awaited is None else []
         if isinstance(about, Message):
             exchange.about_message = write_message(about)
-        elif isinstance(about, Concept):
+        elif is_content(about):
             exchange.about_content = write_content(about)
         else:
             exchange.about_data = to_stored(Any, about, "about")
@@ -188,7 +134,7 @@ class Turn(Generic[M]):
     def call_for_proposals(
         self,
         to: str | Sequence[str],
-        content: Concept,
+        content: Content,
         then: "Callable[[Turn[M], Outcome], None]",
         *,
         timeout: int,
@@ -197,7 +143,7 @@ class Turn(Generic[M]):
         """Opens a contract net. It is a `request` with a cfp, whose `then` ends it with `award`."""
         self.request(to, content, then, timeout=timeout, performative="cfp", about=about)
 
-    def award(self, outcome: Outcome, winner: Message[Any] | None, content: Concept | None = None) -> None:
+    def award(self, outcome: Outcome, winner: Message[Any] | None, content: Content | None = None) -> None:
         """Accepts the `winner`'s proposal, with `content` or else that of the call, and rejects every other."""
         if winner is not None:
             self.reply(winner, "accept-proposal", outcome.asked if content is None else content)
@@ -205,14 +151,19 @@ class Turn(Generic[M]):
             if proposal != winner:
                 self.reply(proposal, "reject-proposal", Reason(text="it goes to another"))
 
+    @staticmethod
+    def _ticks(ticks: object, least: int | None = None) -> int:
+        remedy = "; turn.config.ticks(seconds) gives one"
+        return whole_number(ticks, "a time is a whole number of ticks", least, remedy)
+
     def _later(self, ticks: int) -> int:
-        return self.tick + min(_ticks(ticks, least=1), _FOR_EVER)
+        return self.tick + min(self._ticks(ticks, least=1), _FOR_EVER)
 
     def _name_of(self, callback: Callback) -> str:
         name = getattr(callback, "__name__", None)
-        if name is None or (name == "<lambda>" and self._callbacks.get(name) != callback):
+        if name is None or (name == "<lambda>" and self._runtime.role.callbacks.get(name) != callback):
             raise ValueError("a callback is remembered by its name; write a def at the top level, with @agent.callback")
-        if self._callbacks.get(name) != callback:
+        if self._runtime.role.callbacks.get(name) != callback:
             raise ValueError(
                 f"{name} needs the decorator @agent.callback, above any other and at the top level of the program, "
                 "so that a new process can find it"
@@ -228,31 +179,3 @@ class Turn(Generic[M]):
     def _new_conversation(self) -> str:
         self._opened += 1
         return f"{self._name}/{self.tick}.{self.round}.{self._opened}"
-
-
-def _ticks(ticks: object, least: int | None = None) -> int:
-    return whole_number(ticks, "a time is a whole number of ticks", least, "; turn.config.ticks(seconds) gives one")
-
-
-def _write_envelope(value: object, key: str) -> Any:
-    return value if type(value) in (str, int) else to_plain(value, key)
-
-
-def _refuse_use(self: object, name: str, *_: object) -> Any:
-    if name.startswith("__"):
-        return object.__getattribute__(self, name)
-    raise RuntimeError(f'"{name}" is used after its turn has ended; use the turn that the running function was given')
-
-
-class _EndedTurn(Turn[Any]):
-    __getattribute__ = __setattr__ = _refuse_use
-
-
-class _EndedRandom(Random):
-    __getattribute__ = _refuse_use
-
-
-def end_turn(turn: Turn[Any]) -> None:
-    """Any further use raises. The classes change, so that a turn that is under way pays for no check."""
-    turn._random.__class__ = _EndedRandom
-    turn.__class__ = _EndedTurn

@@ -6,10 +6,8 @@ from dataclasses import dataclass, field
 import auction
 import pytest
 from auction import Bid, Goal
-from muster import Agent, Concepts, Message, MusterError, Ping, Reason, global_random
-from muster.config import Welcome
+from muster import Agent, Message, MusterError, Ping, Reason
 from muster.core import Subscription
-from muster.runtime import Runtime
 from muster.testing import Rehearsal
 
 FLAG = Goal(name="flag")
@@ -190,25 +188,15 @@ def test_error_about_another_receiver_is_not_the_answer_of_the_environment(agent
 def test_new_process_answers_a_turn_as_its_predecessor_did(agent):
     agent.configure(lambda config: random.random())
     agent.act(lambda turn: turn.memory.setdefault("draws", []).append([turn.cache, random.random()]))
-    welcome = {
-        "name": "me",
-        "role": "r",
-        "teammates": [],
-        "world": "w",
-        "tick_rate": 1,
-        "settings": {},
-        "own_settings": {},
-    }
-
-    def answers(*turns):
-        runtime = Runtime(agent.role, Welcome(welcome, Concepts(), dict), "me")
-        with global_random.borrowed():
-            return [runtime.take_turn({"epoch": 1, "round": 0, "first": False, "inbox": [], **turn}) for turn in turns]
-
-    first, *later = answers(*({"tick": tick, "seed": tick} for tick in range(3)))
-    again = [{"tick": tick, "seed": tick, "memory": done["memory"]} for tick, done in [(1, first), (2, later[0])]]
-    assert answers(*again) == later
-    assert [len(set(column)) for column in zip(*later[-1]["memory"]["draws"], strict=True)] == [1, 3]
+    whole, successor = Rehearsal(agent), Rehearsal(agent)
+    whole.turn()
+    successor.turn()
+    successor._stored, successor._agent = whole._stored, Rehearsal(agent)._agent
+    for rehearsal in (whole, successor):
+        rehearsal.turn()
+        rehearsal.turn()
+    assert successor.memory == whole.memory
+    assert [len(set(column)) for column in zip(*whole.memory["draws"], strict=True)] == [1, 3]
 
 
 def test_booleans_are_reported_as_one_and_zero(agent):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from faults import PATIENT
 from muster import Agent
-from muster.rng import Random, turn_key
+from muster._native import Random, turn_key
 from muster.testing import Rehearsal
 
 DRAWS = {

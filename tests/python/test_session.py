@@ -6,7 +6,7 @@ import sys
 
 from faults import PATIENT
 from harness import PYTHON_PATH, until
-from muster.rng import Random, turn_key
+from muster._native import Random, turn_key
 
 # Its state is spread over its own memory, a timer, an open request and the random numbers.
 GAMBLER = """

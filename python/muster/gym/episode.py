@@ -6,12 +6,11 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from muster.connection import Connection, hello
 from muster.errors import MusterError
+from muster.gym.connection import Connection, hello
 from muster.gym.deployment import Deployment
-from muster.libraries import zmq
+from muster.gym.libraries import zmq
 from muster.message import ENVIRONMENT, Frame
-from muster.runtime import answer_to
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,6 +20,10 @@ class View:
     agent: str
     percepts: dict[str, Frame]
     """By topic."""
+
+
+def answer_to(turn: Frame, **answer: object) -> Frame:
+    return {"frame": "done", "epoch": turn["epoch"], "tick": turn["tick"], "round": turn["round"], **answer}
 
 
 def to_environment(performative: str, subject: str, **content: object) -> Frame:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 
 from muster.errors import MusterError
-from muster.libraries import msgpack, zmq
+from muster.gym.libraries import msgpack, zmq
 from muster.message import Frame
 
 PROTOCOL_VERSION = 1

@@ -1,4 +1,4 @@
-"""The two libraries that this package needs. The `python3` on a PATH is often not the one that has them."""
+"""The two libraries with which an episode joins its run. The `python3` on a PATH is often not the one that has them."""
 
 import sys
 

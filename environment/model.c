@@ -1,0 +1,102 @@
+#include "environment/model.h"
+
+#include <muster/alloc.h>
+#include <muster/suggestion.h>
+
+value_t model_scenario(arena_t *arena, const char *path)
+{
+    origin_t *origin = ARENA_NEW(arena, origin_t, 1);
+    origin->file = path;
+    const char *slash = strrchr(path, '/');
+    value_t scenario = value_with(arena, (value_t){0}, "version", value_int(1));
+    scenario = value_with(arena, scenario, "plugin", value_string(slash ? slash + 1 : path));
+    scenario.origin = origin;
+    return scenario;
+}
+
+/* As the user has spelt it, if they have. */
+static const char *key_in(const value_t *map, const char *key)
+{
+    const value_t *item = value_get_any_case(map, key);
+    return item ? item[-1].text : key;
+}
+
+static bool merge_entry(arena_t *arena, const char *name, const value_t *wanted, value_t *entry, problem_t *problem)
+{
+    static const char *const decided[] = {"role", "team", "count"};
+    for (size_t i = 0; i < COUNT_OF(decided); i++) {
+        const value_t *given = value_get_any_case(entry, decided[i]);
+        const value_t *own = value_get(wanted, decided[i]);
+        if (given && !(own && value_equal(given, own))) {
+            return value_reject(given, problem, "agents.%s.%s: the model's setup() decides that; change its settings",
+                                name, decided[i]);
+        }
+    }
+    for (size_t i = 0; entry->kind == VALUE_MAP && i < wanted->count; i++) {
+        if (!value_get_any_case(entry, value_key_at(wanted, i))) {
+            *entry = value_with(arena, *entry, value_key_at(wanted, i), *value_at(wanted, i));
+        }
+    }
+    return true;
+}
+
+static bool check_other_entry(const value_t *wanted, const value_t *key, problem_t *problem)
+{
+    if (value_get(wanted, key->text) || key[1].kind != VALUE_MAP || value_get_any_case(&key[1], "role")) {
+        return true;
+    }
+    suggestion_t meant = {.word = key->text};
+    buffer_t all = {0};
+    for (size_t i = 0; i < wanted->count; i++) {
+        suggestion_offer(&meant, value_key_at(wanted, i));
+        buffer_format(&all, "%s%s", i ? ", " : "; its entries are ", value_key_at(wanted, i));
+    }
+    problem_write(problem, "agents.%s: the model has no such entry%s, and one of your own needs a \"role\"%s",
+                  key->text, suggestion_hint(&meant), buffer_text(&all));
+    buffer_release(&all);
+    return value_blame(key[1].count > 0 ? value_at(&key[1], 0) : key, problem);
+}
+
+static bool merge_entries(arena_t *arena, const value_t *wanted, value_t *agents, problem_t *problem)
+{
+    value_t *items = ARENA_NEW(arena, value_t, 2 * ((size_t)agents->count + wanted->count));
+    size_t count = agents->count;
+    for (size_t i = 0; i < count; i++) {
+        const value_t *own = value_get(wanted, value_key_at(agents, i));
+        items[2 * i] = agents->items[2 * i];
+        items[2 * i + 1] = *value_at(agents, i);
+        if (own ? !merge_entry(arena, items[2 * i].text, own, &items[2 * i + 1], problem)
+                : !check_other_entry(wanted, &agents->items[2 * i], problem)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < wanted->count; i++) {
+        if (!value_get(agents, value_key_at(wanted, i))) {
+            items[2 * count] = wanted->items[2 * i];
+            items[2 * count++ + 1] = *value_at(wanted, i);
+        }
+    }
+    *agents = (value_t){VALUE_MAP, (uint32_t)count, .items = items, .origin = agents->origin};
+    return true;
+}
+
+void *model_populate(arena_t *arena, const world_t *world, value_t *written, problem_t *problem)
+{
+    const char *key = key_in(written, "agents");
+    const value_t *given = value_get(written, key);
+    value_t agents = given && given->kind != VALUE_NIL ? *given : value_map(NULL, 0);
+    value_t alone = agents.kind == VALUE_MAP ? value_with(arena, *written, key, value_map(NULL, 0)) : *written;
+    const loaded_scenario_t *loaded = scenario_load(arena, world, &alone, problem);
+    if (!loaded) {
+        return NULL;
+    }
+    random_t random = {.key = random_key(loaded->scenario->seed, "environment.create", 0, 0)};
+    value_t wanted;
+    void *self = world->populate(&loaded->setup, &random, arena, &wanted, problem);
+    if (self && !merge_entries(arena, &wanted, &agents, problem)) {
+        world->destroy(self);
+        return NULL;
+    }
+    *written = value_with(arena, *written, key, agents);
+    return self;
+}
