@@ -12,8 +12,7 @@ agent.run()
 """
 
 from muster import global_random, loaded
-from muster._native import Body, Grid, Layer, Network, Plane
-from muster._native import Random
+from muster._native import Body, Grid, Layer, Network, Plane, Random
 from muster.agenda import Outcome
 from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
