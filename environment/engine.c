@@ -4,6 +4,7 @@
 #include "broker/core/population.h"
 #include "concepts/core.h"
 #include "environment/model.h"
+#include "environment/recording.h"
 #include "ontology/vocabulary.h"
 
 #include <muster/alloc.h>
@@ -364,6 +365,7 @@ void muster_engine_close(muster_engine_t **self)
     if (!engine) {
         return;
     }
+    recording_abandon(engine);
     players_release(&engine->players);
     broker_destroy(&engine->broker);
     if (engine->plan.world) {

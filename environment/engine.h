@@ -24,8 +24,12 @@ struct muster_engine {
     bool checks_invariants;
     muster_engine_watcher_t *watcher;
     void *watcher_context;
-    const char *obstacle; /* why it can be neither changed nor saved now, or NULL */
+    struct recording *recording; /* or NULL */
+    const char *obstacle;        /* why it can be neither changed nor saved now, or NULL */
 };
+
+/* The obstacle during a call. Any other is for good. */
+extern const char engine_is_busy[];
 
 /* At tick 0. `written` must outlive it. */
 muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem);

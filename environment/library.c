@@ -108,6 +108,18 @@ muster_engine_t *muster_engine_resume_sized(const char *path, const muster_engin
 
 muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *problem)
 {
+    return muster_engine_fork_with_seed(self, self->plan.scenario->seed, problem);
+}
+
+static const saved_snapshot_t *with_seed(arena_t *arena, const saved_snapshot_t *snapshot, int64_t seed)
+{
+    saved_snapshot_t *copy = arena_extend(arena, snapshot, 1, sizeof *snapshot);
+    copy->scenario = value_with(arena, copy->scenario, "seed", value_int(seed));
+    return copy;
+}
+
+muster_engine_t *muster_engine_fork_with_seed(const muster_engine_t *self, int64_t seed, problem_t *problem)
+{
     if (!engine_is_ready(self, problem)) {
         return NULL;
     }
@@ -115,7 +127,8 @@ muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *prob
     buffer_t saved = {0};
     snapshot_write(self->broker, NULL, &saved);
     const saved_snapshot_t *snapshot = snapshot_read(&arena, buffer_bytes(&saved), NULL, problem);
-    muster_engine_t *fork = snapshot ? engine_resume(self->loaded->world, snapshot, problem) : NULL;
+    muster_engine_t *fork =
+        snapshot ? engine_resume(self->loaded->world, with_seed(&arena, snapshot, seed), problem) : NULL;
     buffer_release(&saved);
     if (!fork) {
         arena_release(&arena);

@@ -1,26 +1,7 @@
 /* What <muster/engine.h> shows of a run. */
+#include "broker/table/census.h"
 #include "environment/engine.h"
 #include "ontology/codec.h"
-
-static void show_message(void *context, envelope_t *envelope, const value_t *notes)
-{
-    const muster_engine_t *self = context;
-    self->watcher(self->watcher_context, &envelope->message, notes);
-}
-
-static void log_warning(void *context, const char *text)
-{
-    const muster_engine_t *self = context;
-    logger_write(&self->players.logger, NULL, text);
-}
-
-void muster_engine_watch(muster_engine_t *self, muster_engine_watcher_t *watcher, void *context)
-{
-    self->watcher = watcher;
-    self->watcher_context = context;
-    self->broker->observer =
-        (observer_t){.message = watcher ? show_message : NULL, .warning = log_warning, .context = self};
-}
 
 int64_t muster_engine_tick(const muster_engine_t *self)
 {
@@ -90,4 +71,48 @@ const cast_t *muster_engine_roster(const muster_engine_t *self)
 void *muster_engine_world(const muster_engine_t *self)
 {
     return self->plan.world;
+}
+
+static bool add_agent_rows(const broker_t *broker, muster_table_t *table, arena_t *arena, problem_t *problem)
+{
+    const plan_t *plan = broker->plan;
+    census_t census = {0};
+    for (size_t i = 0; i < broker->agent_count; i++) {
+        const actor_t *actor = &plan->roster.actors[i];
+        if (!actor->is_removed) {
+            census_agent_t *agent =
+                census_add(&census, actor->name,
+                           (census_entry_t){actor->entry_name, actor->entry->role, actor->entry->team}, actor->number);
+            agent->is_down = broker->agents[i].down;
+            buffer_assign(&agent->memory, buffer_bytes(&broker->agents[i].memory));
+        }
+    }
+    buffer_t entities = {0};
+    broker_encode_entities(broker, arena, &entities);
+    bool is_added = census_write(&census, table, broker->tick, buffer_bytes(&entities), problem);
+    buffer_release(&entities);
+    census_release(&census);
+    return is_added;
+}
+
+static bool add_metrics_row(const broker_t *broker, muster_table_t *table, arena_t *arena, problem_t *problem)
+{
+    value_t metrics = broker_metrics(broker, arena);
+    buffer_t encoded = {0};
+    codec_encode(&encoded, &metrics);
+    bool is_added = table_add_metrics(table, broker->tick, buffer_bytes(&encoded), problem);
+    buffer_release(&encoded);
+    return is_added;
+}
+
+bool muster_engine_add_rows(const muster_engine_t *self, muster_table_t *table, problem_t *problem)
+{
+    if (table_kind(table) == MUSTER_MESSAGES) {
+        return problem_set(problem, "an engine keeps no messages; record a trace, and read that");
+    }
+    arena_t arena = {0};
+    bool is_added =
+        (table_kind(table) == MUSTER_AGENTS ? add_agent_rows : add_metrics_row)(self->broker, table, &arena, problem);
+    arena_release(&arena);
+    return is_added;
 }

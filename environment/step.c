@@ -5,16 +5,17 @@
 #include "common/yaml.h"
 #include "environment/engine.h"
 #include "environment/override.h"
+#include "environment/recording.h"
 #include "ontology/codec.h"
 
-static const char busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
+const char engine_is_busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
 
 static bool begin(muster_engine_t *self, problem_t *problem)
 {
     if (!engine_is_ready(self, problem)) {
         return false;
     }
-    self->obstacle = busy;
+    self->obstacle = engine_is_busy;
     return true;
 }
 
@@ -25,6 +26,17 @@ static bool end(muster_engine_t *self, bool has_succeeded, const problem_t *prob
     return has_succeeded;
 }
 
+/* What commands have done gets a record of its own, so that the tick's scene shows the run after them. */
+static bool run_tick(muster_engine_t *self, problem_t *problem)
+{
+    if (!recording_flush(self, problem)) {
+        return false;
+    }
+    broker_begin_tick(self->broker);
+    return players_finish_rounds(&self->players, self->broker, problem) && recording_flush(self, problem) &&
+           (!self->checks_invariants || broker_audit(self->broker, problem));
+}
+
 bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem)
 {
     if (!begin(self, problem)) {
@@ -32,9 +44,7 @@ bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem
     }
     bool has_succeeded = true;
     for (int64_t i = 0; has_succeeded && i < ticks && !muster_engine_is_finished(self); i++) {
-        broker_begin_tick(self->broker);
-        has_succeeded = players_finish_rounds(&self->players, self->broker, problem) &&
-                        (!self->checks_invariants || broker_audit(self->broker, problem));
+        has_succeeded = run_tick(self, problem);
     }
     return end(self, has_succeeded, problem);
 }
@@ -64,7 +74,11 @@ static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_
         return false;
     }
     int64_t messages = self->broker->messages;
+    int64_t round = self->broker->round;
     bool is_applied = event_apply(self->broker, &event, problem);
+    if (is_applied) {
+        recording_add_event(self, round, &event);
+    }
     if (is_applied && event_needs_delivery(self->broker, &event, messages)) {
         return deliver(self, problem);
     }

@@ -5,6 +5,7 @@
 #include "broker/core/radio.h"
 #include "common/problem.h"
 #include "common/random_stem.h"
+#include "ontology/codec.h"
 
 #include <endian.h>
 #include <inttypes.h>
@@ -210,6 +211,12 @@ value_t broker_entities(const broker_t *self, arena_t *arena)
     scene_t scene = self->plan->stage->scene(self->plan->world, arena);
     value_t lifted = lift_content(arena, scene_content(&scene));
     return *value_get(&lifted, "entities");
+}
+
+void broker_encode_entities(const broker_t *self, arena_t *arena, buffer_t *out)
+{
+    scene_t scene = self->plan->stage->scene(self->plan->world, arena);
+    codec_encode_content(out, (content_t){type_field(SCENE_TYPE, "entities")->type, &scene.entities});
 }
 
 value_t broker_scenery(const broker_t *self, arena_t *arena)

@@ -242,6 +242,9 @@ value_t broker_metrics(const broker_t *self, arena_t *arena);
 value_t broker_entities(const broker_t *self, arena_t *arena);
 value_t broker_scenery(const broker_t *self, arena_t *arena);
 
+/* Appends that list as MessagePack. */
+void broker_encode_entities(const broker_t *self, arena_t *arena, buffer_t *out);
+
 /* Replaces an agent's memory, and tells the observer. */
 void broker_set_memory(broker_t *self, size_t agent, bytes_t encoded);
 

@@ -103,9 +103,7 @@ static void on_fault(void *context, const fault_t *fault)
 {
     server_observer_t *self = context;
     self->driver->tell_supervisor(self->driver->context, fault_content(fault), true);
-    trace_change_t change = {self->broker->round, self->broker->phase != BROKER_RESTING, .has_fault = true,
-                             .fault = *fault};
-    recorder_add_change(self->tracing->recorder, &change);
+    recorder_add_fault(self->tracing->recorder, fault);
     self->checkpoint->is_wanted = true;
 }
 

@@ -1,6 +1,6 @@
 platform_concepts(trace_concepts trace.yaml USES scenario_concepts fault_concepts listing_concepts)
 
-muster_library(trace births.c block.c changes.c inspect.c listing.c old_records.c reader.c)
+muster_library(trace births.c block.c changes.c inspect.c listing.c old_records.c reader.c reservation.c)
 target_link_libraries(trace PUBLIC common_stored ontology trace_concepts PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
 
 muster_library(trace_recorder comparison.c recorder.c replayer.c turn_reader.c unread.c writer.c)

@@ -11,6 +11,7 @@ typedef struct {
     const char *path;
     const trace_opening_t *opening; /* with all the entries, also those that were added later */
     listing_t listing;              /* the same entries */
+    size_t first_entries;           /* how many of the opening's were there as the recording began */
     bool complete;                  /* the run ended it; otherwise it reaches to its last whole tick */
     int64_t last_tick;              /* the last that can be read; below the first if there is none */
     int64_t end_tick;               /* how many ticks were completed */

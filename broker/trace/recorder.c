@@ -130,8 +130,7 @@ static void begin_record(recorder_t *self)
                                     .metrics = keep(self, encode(self, broker_metrics(broker, &self->arena))),
                                     .has_keyframe = self->chunk_records == 0,
                                     .first_id = broker->messages + 1};
-    scene_t scene = broker->plan->stage->scene(broker->plan->world, &self->arena);
-    codec_encode_content(&self->entities, (content_t){type_field(SCENE_TYPE, "entities")->type, &scene.entities});
+    broker_encode_entities(broker, &self->arena, &self->entities);
     take_agents_down(self);
     if (self->record.has_keyframe) {
         take_keyframe(self, &self->record.keyframe);
@@ -247,6 +246,15 @@ void recorder_add_change(recorder_t *self, const trace_change_t *change)
         kept->scripts.count = scripts.count;
     }
     buffer_append(&self->changes, kept, sizeof *kept);
+}
+
+void recorder_add_fault(recorder_t *self, const fault_t *fault)
+{
+    if (self) {
+        const broker_t *broker = self->broker;
+        recorder_add_change(self, &(trace_change_t){broker->round, broker->phase != BROKER_RESTING, .has_fault = true,
+                                                    .fault = *fault});
+    }
 }
 
 static const char **keep_names(recorder_t *self, const agent_list_t *agents)

@@ -15,6 +15,7 @@ void recorder_add_message(recorder_t *self, bytes_t annotated);
 void recorder_add_turn(recorder_t *self, size_t agent);
 void recorder_add_memory(recorder_t *self, size_t agent);
 void recorder_add_change(recorder_t *self, const trace_change_t *change);
+void recorder_add_fault(recorder_t *self, const fault_t *fault);
 
 /* The same for the broker's `born` and `removed`, as they are about to be settled. */
 void recorder_add_turnover(recorder_t *self);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <muster/agent.h>
+#include <muster/table.h>
 #include <muster/world.h>
 
 typedef struct muster_engine muster_engine_t;
@@ -57,8 +58,17 @@ MUSTER_API muster_engine_t *muster_engine_resume_sized(const char *path, const m
                                                        problem_t *problem, size_t options_size, size_t world_size,
                                                        const muster_sizes_t *sizes);
 
-/* An independent copy of the run as it stands, with the same options and no watcher. */
+/* An independent copy of the run as it stands, with the same options, no watcher and no recording. The second goes on
+ * with other random numbers, as `muster run --from --seed` does. */
 MUSTER_API muster_engine_t *muster_engine_fork(const muster_engine_t *self, problem_t *problem);
+MUSTER_API muster_engine_t *muster_engine_fork_with_seed(const muster_engine_t *self, int64_t seed, problem_t *problem);
+
+/* From now on, writes the trace that `muster run --record` would. It overwrites nothing but another trace. If the file
+ * cannot be written later on, the run fails. */
+MUSTER_API bool muster_engine_record(muster_engine_t *self, const char *path, problem_t *problem);
+
+/* Completes the trace, if there is one. Closing does so too, but cannot tell of a failure. */
+MUSTER_API bool muster_engine_end_recording(muster_engine_t *self, problem_t *problem);
 
 /* Writes a snapshot, as `muster snapshot` does. It overwrites nothing but another snapshot. */
 MUSTER_API bool muster_engine_save(const muster_engine_t *self, const char *path, problem_t *problem);
@@ -115,6 +125,9 @@ MUSTER_API value_t muster_engine_metrics(const muster_engine_t *self, arena_t *a
 MUSTER_API value_t muster_engine_faults(const muster_engine_t *self, arena_t *arena);
 MUSTER_API value_t muster_engine_entities(const muster_engine_t *self, arena_t *arena);
 MUSTER_API value_t muster_engine_scenery(const muster_engine_t *self, arena_t *arena);
+
+/* Adds the run as it stands to a table of agents or of metrics. */
+MUSTER_API bool muster_engine_add_rows(const muster_engine_t *self, muster_table_t *table, problem_t *problem);
 
 /* A copy in `arena` of an agent's memory: a map, or nil if it has never had one. NULL if there is no such agent. */
 MUSTER_API const value_t *muster_engine_memory(const muster_engine_t *self, const char *agent, arena_t *arena,

@@ -1,6 +1,7 @@
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "broker/trace/block.h"
+#include "broker/trace/reservation.h"
 #include "commands.h"
 #include "common/file.h"
 #include "common/parallel.h"
