@@ -63,4 +63,11 @@ if(MUSTER_TESTS)
 endif()
 
 include(cmake/worlds.cmake)
-include(cmake/package.cmake)
+
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/muster)
+install(DIRECTORY docs DESTINATION share/doc/muster)
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+else()
+  include(cmake/package.cmake)
+endif()

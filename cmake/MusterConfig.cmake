@@ -25,7 +25,7 @@ if(NOT TARGET Muster::agent)
 
   add_library(Muster::agent SHARED IMPORTED)
   set_target_properties(Muster::agent PROPERTIES
-    IMPORTED_LOCATION "${Muster_PREFIX}/lib/libmuster.so"
+    IMPORTED_LOCATION "${Muster_PREFIX}/lib/libmuster.so.0"
     INTERFACE_LINK_LIBRARIES Muster::headers)
 
   add_executable(Muster::muster IMPORTED)

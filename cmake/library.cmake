@@ -33,7 +33,9 @@ target_link_libraries(libmuster INTERFACE headers)
 target_link_options(libmuster PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(libmuster PROPERTIES OUTPUT_NAME muster VERSION ${PROJECT_VERSION} SOVERSION 0
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-install(TARGETS libmuster LIBRARY DESTINATION lib)
+if(NOT SKBUILD) # see wheel.cmake
+  install(TARGETS libmuster LIBRARY DESTINATION lib)
+endif()
 
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/*.h)
 foreach(header IN LISTS public_headers)

@@ -1,13 +1,13 @@
 # The Debian package: `cpack` in the build folder. dpkg-shlibdeps finds the libraries that it depends on.
 install(FILES LICENSE DESTINATION share/doc/muster RENAME copyright)
-install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/muster)
-install(DIRECTORY docs DESTINATION share/doc/muster)
 file(CREATE_LINK ../../../include ${PROJECT_BINARY_DIR}/include-link SYMBOLIC) # for the manual's links to the headers
 install(FILES ${PROJECT_BINARY_DIR}/include-link DESTINATION share/doc/muster RENAME include)
 
 # Under /usr, Debian's Python finds the package here.
-file(CREATE_LINK ../../../share/muster/python/muster ${PROJECT_BINARY_DIR}/python-link SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/python-link DESTINATION lib/python3/dist-packages RENAME muster)
+if(MUSTER_PYTHON_PACKAGE)
+  file(CREATE_LINK ../../../share/muster/python/muster ${PROJECT_BINARY_DIR}/python-link SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/python-link DESTINATION lib/python3/dist-packages RENAME muster)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
@@ -22,7 +22,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libjs-three)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-msgpack, python3-zmq")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc, make, pkg-config, python3-pytest, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.11), python3-pandas")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc, make, pkg-config, python3-msgpack, python3-pytest, python3-zmq, slurm-client")
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

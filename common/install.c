@@ -96,3 +96,8 @@ const char *install_find(arena_t *arena, const char *place, const char *kind, co
     problem_write(problem, "\"%s\" is no file and no shipped %s%s%s", word, kind, suggestion_hint(&meant), all);
     return NULL;
 }
+
+bool install_is_wheel(arena_t *arena)
+{
+    return access(path_join(arena, path_of_install(arena), "_native.abi3.so"), F_OK) == 0;
+}

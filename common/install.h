@@ -18,3 +18,6 @@ const char *install_find(arena_t *arena, const char *place, const char *kind, co
  * PYTHONPATH. */
 enum { INSTALL_PYTHON_VARIABLES = 3 };
 const char *const *install_python_variables(arena_t *arena);
+
+/* In a wheel the prefix is the Python package's own folder, so all that it holds is Muster's. */
+bool install_is_wheel(arena_t *arena);

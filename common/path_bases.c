@@ -1,6 +1,7 @@
 #include "common/path_bases.h"
 
 #include "common/file.h"
+#include "common/install.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -80,7 +81,8 @@ static const char *shorten_path(const path_bases_t *self, const char *path)
 {
     arena_t *arena = self->arena;
     if (is_within(path, path_join(arena, self->install, "share/muster")) ||
-        is_within(path, path_join(arena, self->install, "libexec/muster"))) {
+        is_within(path, path_join(arena, self->install, "libexec/muster")) ||
+        (is_within(path, self->install) && install_is_wheel(arena))) {
         return arena_format(arena, INSTALL "%s", path + shared_length(path, self->install));
     }
     const char *at_home = spell_toward(arena, path, self->home);

@@ -50,15 +50,20 @@ install_node_modules() {
     fi
 }
 
-# Fills build/tools from conda-forge, unless it is up to date. Fails quietly if there is no micromamba to do that with.
-install_tools() {
-    local tools=$root/build/tools wanted
-    mapfile -t wanted < <(packages_for conda | awk '{ print $1 }')
+# install_conda PURPOSE FOLDER: fills the folder from conda-forge, unless it is up to date. Fails quietly if there is no
+# micromamba to do that with.
+install_conda() {
+    local tools=$2 wanted
+    mapfile -t wanted < <(packages_for "$1" | awk '{ print $1 }')
     [[ -f $tools/packages.txt && $(<"$tools/packages.txt") == "${wanted[*]}" ]] && return 0
     command -v micromamba >/dev/null || return 1
     echo "Installing with micromamba, in $tools: ${wanted[*]}" >&2
     rm -rf "$tools"
     micromamba create -q -y -p "$tools" -c conda-forge "${wanted[@]}" >&2 && echo "${wanted[*]}" >"$tools/packages.txt"
+}
+
+install_tools() {
+    install_conda tools "$root/build/tools"
 }
 
 # configure FOLDER [CMAKE OPTION]...: does nothing if the options are the last ones, since the build sees other changes.

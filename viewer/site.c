@@ -127,6 +127,13 @@ static const char *why_forbidden(site_t *self, struct MHD_Connection *connection
     return allowed ? NULL : "the token is missing or wrong; open the URL that `muster view` printed";
 }
 
+/* A wheel has three.js among the page's files. Other installs use the system's. */
+static const char *file_of_page(arena_t *arena, const char *folder, const char *name)
+{
+    const char *path = path_join(arena, folder, name);
+    return strcmp(name, "three.js") == 0 && access(path, F_OK) != 0 ? THREE_JS_PATH : path;
+}
+
 static enum MHD_Result serve_file(site_t *self, struct MHD_Connection *connection, const char *url)
 {
     static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
@@ -135,8 +142,7 @@ static enum MHD_Result serve_file(site_t *self, struct MHD_Connection *connectio
                                            {".svg", "image/svg+xml"}};
     const char *name = strcmp(url, "/") == 0 ? "index.html" : url + (url[0] == '/');
     const char *extension = name + strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_");
-    const char *path =
-        strcmp(name, "three.js") == 0 ? THREE_JS_PATH : path_join(&self->arena, self->plan.page_folder, name);
+    const char *path = file_of_page(&self->arena, self->plan.page_folder, name);
     const char *type = NULL;
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         type = strcmp(extension, types[i][0]) == 0 ? types[i][1] : type;
@@ -216,7 +222,10 @@ static void end_request(void *context, struct MHD_Connection *connection, void *
 
 site_t *site_new(site_plan_t plan, problem_t *problem)
 {
-    if (access(THREE_JS_PATH, R_OK) != 0) {
+    arena_t arena = {0};
+    bool has_three_js = access(file_of_page(&arena, plan.page_folder, "three.js"), R_OK) == 0;
+    arena_release(&arena);
+    if (!has_three_js) {
         problem_write(problem, "the viewer needs three.js (Debian's libjs-three) at %s", THREE_JS_PATH);
         return NULL;
     }

@@ -1,6 +1,7 @@
 #include "experiments/study/source_paths.h"
 
 #include "common/file.h"
+#include "common/install.h"
 
 #include <muster/alloc.h>
 #include <muster/names.h>
@@ -20,13 +21,14 @@ static const char *part_within(const char *path, const char *folder)
 static bool is_shipped(arena_t *arena, const char *path)
 {
     static const char *const parts[] = {"libexec/muster/", "share/muster/", "lib/python3/dist-packages/muster/"};
-    const char *part = part_within(path, path_of_install(arena));
+    /* A wheel's programs reach its copies of the system's libraries by a way up from the prefix. */
+    const char *part = strstr(path, "/muster.libs/") ? NULL : part_within(path, path_of_install(arena));
     for (size_t i = 0; part && i < COUNT_OF(parts); i++) {
         if (strncmp(part, parts[i], strlen(parts[i])) == 0) {
             return true;
         }
     }
-    return part && strstr(part, "/libmuster.so");
+    return part && (strstr(part, "/libmuster.so") || install_is_wheel(arena));
 }
 
 /* Whether the path belongs to a conda or Python virtual environment. One may be made right in a project's folder, so
@@ -51,7 +53,7 @@ static bool holds_packages(arena_t *arena, const char *folder)
     static const char *const of_system[] = {"/bin",       "/dev",       "/etc",      "/lib",        "/lib64",
                                             "/proc",      "/sbin",      "/sys",      "/usr/bin",    "/usr/lib",
                                             "/usr/lib64", "/usr/share", "/usr/sbin", "/usr/libexec"};
-    static const char *const by_name[] = {"site-packages", "dist-packages", "node_modules"};
+    static const char *const by_name[] = {"site-packages", "dist-packages", "node_modules", "muster.libs"};
     return names_find(of_system, COUNT_OF(of_system), folder) < COUNT_OF(of_system) ||
            names_find(by_name, COUNT_OF(by_name), strrchr(folder, '/') + 1) < COUNT_OF(by_name) ||
            access(path_join(arena, folder, "lib-dynload"), F_OK) == 0;

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "common/file.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/declarations.h"
 #include "launch/cli/manual.h"
@@ -77,6 +78,8 @@ static int dispatch(call_t *call, char **words)
         versions_add(&declarations, &out);
     } else if (strcmp(words[0], "--man") == 0) {
         manual_add(commands, &out);
+    } else if (strcmp(words[0], "--prefix") == 0) {
+        buffer_format(&out, "%s\n", path_of_install(call->arena));
     } else if (!choose_command(call, commands, words[0])) {
         return EXIT_BAD_INPUT;
     } else if (helps) {

@@ -115,10 +115,11 @@ static bool fill_folder(call_t *call, const template_t *template, const char *fo
     return filled;
 }
 
-/* CMake and the Python tests find Muster through the PATH. */
+/* CMake and the Python tests find Muster through the PATH. What the user ran may be the script that pip has made. */
 static void add_path_step(arena_t *arena, buffer_t *out)
 {
-    const char *own = programs_muster(arena);
+    const char *called = strchr(program_invocation_name, '/') ? path_real(arena, program_invocation_name) : NULL;
+    const char *own = called ? called : programs_muster(arena);
     const char *search = getenv("PATH");
     for (char *rest = arena_string(arena, search ? search : ""); rest;) {
         const char *found = path_real(arena, path_join(arena, strsep(&rest, ":"), "muster"));

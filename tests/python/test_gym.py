@@ -3,12 +3,11 @@
 import gc
 import importlib
 import json
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, PYTHON_PATH, ROOT, WORLDS, until
+from harness import PATIENCE_S, PYTHON_PATH, WORLDS, until
 from learners import MARKS, inside, play
 from muster import MusterError
 
@@ -130,13 +129,3 @@ def assert_has_every_worlds_module(muster, folder):
 
 def test_an_install_has_the_worlds_environments(muster, prefix):
     assert_has_every_worlds_module(muster, prefix / "share/muster/python")
-
-
-def test_the_package_that_pip_builds_has_them_too(muster):
-    pytest.importorskip("setuptools")
-    for source in [ROOT / "python", *WORLDS.glob("*/gym")]:
-        shutil.copytree(source, muster.folder / source.relative_to(ROOT))
-    build = "from setuptools import build_meta; build_meta.build_wheel('../wheels')"
-    muster.spawn([sys.executable, "-c", build], cwd=muster.folder / "python").finish()
-    shutil.unpack_archive(*muster.folder.glob("wheels/*.whl"), muster.folder / "site-packages", "zip")
-    assert_has_every_worlds_module(muster, muster.folder / "site-packages")
