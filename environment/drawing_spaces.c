@@ -7,7 +7,7 @@
 #include <muster/toolkit/plane.h>
 #include <string.h>
 
-enum { GROUND = 0x202833, CELL_LINES = 0x5a6678, NODE = 0x3d4859, LAYER_HIGH = 0x7a6aa8 };
+enum { CELL_LINES = 0x5a6678, NODE = 0x3d4859, LAYER_HIGH = 0x7a6aa8 };
 
 /* Lines between more cells than this would hide the cells. */
 enum { MOST_RULED_CELLS = 64 };
@@ -20,29 +20,33 @@ static look_t disc(double width)
     return (look_t){.shape = SHAPE_CYLINDER, .size = {width, width, width / 8}};
 }
 
-static double node_width(const network_t *network)
+static drawing_frame_t network_frame(const network_t *network)
 {
     network_options_t options = network_options(network);
-    if (!options.positions) {
-        return 0.6; /* the nodes of a circle are 1 apart */
-    }
-    vec2_t low = options.positions[0], high = low;
-    for (int64_t node = 1; node < options.nodes; node++) {
-        vec2_t at = options.positions[node];
+    vec2_t low = network_position(network, 0), high = low;
+    for (network_node_t node = 1; node < options.nodes; node++) {
+        vec2_t at = network_position(network, node);
         low = (vec2_t){maths_min(low.x, at.x), maths_min(low.y, at.y)};
         high = (vec2_t){maths_max(high.x, at.x), maths_max(high.y, at.y)};
     }
     double span = maths_max(high.x - low.x, high.y - low.y);
-    return span > 0 ? 0.4 * span / sqrt((double)options.nodes) : 1;
+    double node_width = span > 0 ? 0.4 * span / sqrt((double)options.nodes) : 1;
+    node_width = options.positions ? node_width : 0.6; /* the nodes of a circle are 1 apart */
+    vec2_t rim = {node_width / 2, node_width / 2};
+    return (drawing_frame_t){vec2_sub(low, rim), vec2_add(high, rim), disc(BODY_SHARE * node_width)};
 }
 
-static double body_width(const drawing_t *drawing)
+drawing_frame_t drawing_frame(drawing_t drawing)
 {
-    if (drawing->plane) {
-        plane_options_t options = plane_options(drawing->plane);
-        return maths_max(options.width, options.height) / 60;
+    if (drawing.plane) {
+        plane_options_t plane = plane_options(drawing.plane);
+        return (drawing_frame_t){{0, 0}, {plane.width, plane.height}, disc(maths_max(plane.width, plane.height) / 60)};
     }
-    return BODY_SHARE * (drawing->network ? node_width(drawing->network) : 1);
+    if (drawing.network) {
+        return network_frame(drawing.network);
+    }
+    grid_options_t grid = drawing.grid ? grid_options(drawing.grid) : (grid_options_t){0};
+    return (drawing_frame_t){{-0.5, -0.5}, {(double)grid.width - 0.5, (double)grid.height - 0.5}, disc(BODY_SHARE)};
 }
 
 static look_t look_of_kind(const drawing_t *drawing, const char *kind, double width)
@@ -66,9 +70,10 @@ typedef struct {
     scene_t scene;
 } painter_t;
 
-static painter_t new_painter(const drawing_t *drawing, arena_t *arena, size_t entities)
+static painter_t new_painter(const drawing_t *drawing, arena_t *arena, size_t fixtures, size_t bodies)
 {
-    return (painter_t){drawing, arena, body_width(drawing), {{ARENA_NEW(arena, entity_t, entities), 0}}};
+    size_t room = fixtures + (drawing->entity_of ? 0 : bodies);
+    return (painter_t){drawing, arena, drawing_frame(*drawing).look.size.x, {{ARENA_NEW(arena, entity_t, room), 0}}};
 }
 
 static entity_t *add_entity(painter_t *self, const char *name, const char *kind, vec2_t at)
@@ -92,7 +97,10 @@ static void add_body(painter_t *self, size_t occupant, vec2_t at, double scale)
     const drawing_t *drawing = self->drawing;
     const actor_t *agent = drawing->cast && occupant < drawing->cast->count ? &drawing->cast->actors[occupant] : NULL;
     entity_t *entity = NULL;
-    if (agent && agent->name) {
+    if (drawing->entity_of) {
+        entity = drawing->entity_of(drawing->context, occupant);
+        entity->position = vec2_raise(at, 0);
+    } else if (agent && agent->name) {
         entity = add_entity(self, agent->name, agent->entry->role, at);
         entity->team = agent->entry->team;
     } else {
@@ -109,9 +117,23 @@ static void add_body(painter_t *self, size_t occupant, vec2_t at, double scale)
     }
 }
 
+/* Drops from the list those who take no room. */
+static occupants_t keep_drawn(const painter_t *self, occupants_t all)
+{
+    const drawing_t *drawing = self->drawing;
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if (!drawing->entity_of || drawing->entity_of(drawing->context, all.items[i])) {
+            all.items[count++] = all.items[i];
+        }
+    }
+    return (occupants_t){all.items, count};
+}
+
 /* Puts those who share a place side by side, in a square of the given width. */
 static void add_bodies(painter_t *self, occupants_t sharing, vec2_t centre, double width)
 {
+    sharing = keep_drawn(self, sharing);
     size_t columns = (size_t)ceil(sqrt((double)sharing.count));
     for (size_t i = 0; i < sharing.count; i++) {
         size_t row = i / columns, rows = (sharing.count + columns - 1) / columns;
@@ -123,17 +145,20 @@ static void add_bodies(painter_t *self, occupants_t sharing, vec2_t centre, doub
 static drawing_layer_t with_defaults(drawing_layer_t layer, const double *values, size_t count)
 {
     if (layer.min_colour == layer.max_colour) {
-        layer.min_colour = GROUND;
+        layer.min_colour = DRAWING_GROUND;
         layer.max_colour = LAYER_HIGH;
     }
     if (layer.min == layer.max) {
-        double min = INFINITY, max = -INFINITY;
+        layer.min = layer.max = NAN;
+    }
+    if (isnan(layer.min) || isnan(layer.max)) {
+        double min = isnan(layer.max) ? INFINITY : layer.max, max = isnan(layer.min) ? -INFINITY : layer.min;
         for (size_t i = 0; i < count; i++) {
             min = isfinite(values[i]) ? maths_min(min, values[i]) : min;
             max = isfinite(values[i]) ? maths_max(max, values[i]) : max;
         }
-        layer.min = min <= max ? min : 0;
-        layer.max = min <= max ? max : 0;
+        layer.min = !isnan(layer.min) ? layer.min : isfinite(min) ? min : 0;
+        layer.max = !isnan(layer.max) ? layer.max : isfinite(max) ? max : 0;
     }
     return layer;
 }
@@ -144,20 +169,20 @@ static uint8_t shade_of(const drawing_layer_t *layer, double value)
     return share > 0 ? (uint8_t)lround(255 * maths_min(share, 1)) : 0;
 }
 
-static raster_t make_raster(arena_t *arena, grid_options_t grid, drawing_layer_t layer, const double *values)
+raster_t drawing_raster(drawing_layer_t layer, const double *values, int64_t width, int64_t height, arena_t *arena)
 {
-    layer = with_defaults(layer, values, (size_t)(grid.width * grid.height));
-    int64_t columns = grid.width < DRAWING_MAX_RASTER_SIDE ? grid.width : DRAWING_MAX_RASTER_SIDE;
-    int64_t rows = grid.height < DRAWING_MAX_RASTER_SIDE ? grid.height : DRAWING_MAX_RASTER_SIDE;
+    layer = with_defaults(layer, values, (size_t)(width * height));
+    int64_t columns = width < DRAWING_MAX_RASTER_SIDE ? width : DRAWING_MAX_RASTER_SIDE;
+    int64_t rows = height < DRAWING_MAX_RASTER_SIDE ? height : DRAWING_MAX_RASTER_SIDE;
     uint8_t *cells = ARENA_NEW(arena, uint8_t, (size_t)(columns * rows));
     for (int64_t row = 0; row < rows; row++) {
-        const double *line = &values[(2 * row + 1) * grid.height / (2 * rows) * grid.width];
+        const double *line = &values[(2 * row + 1) * height / (2 * rows) * width];
         for (int64_t column = 0; column < columns; column++) {
-            cells[row * columns + column] = shade_of(&layer, line[(2 * column + 1) * grid.width / (2 * columns)]);
+            cells[row * columns + column] = shade_of(&layer, line[(2 * column + 1) * width / (2 * columns)]);
         }
     }
     int64_t colours[] = {layer.min_colour, layer.max_colour};
-    return (raster_t){.size = {(double)grid.width, (double)grid.height},
+    return (raster_t){.size = {(double)width, (double)height},
                       .columns = columns,
                       .rows = rows,
                       .cells = {(const char *)cells, (size_t)(columns * rows)},
@@ -176,7 +201,8 @@ static void add_layer(painter_t *self, drawing_layer_t layer)
             add_fixture(self, arena_format(self->arena, "layer %s", layer.name), "layer", (vec2_t){-0.5, -0.5});
         entity->overlay = overlay;
         entity->has_raster = true;
-        entity->raster = make_raster(self->arena, grid_options(self->drawing->grid), layer, values);
+        grid_options_t grid = grid_options(self->drawing->grid);
+        entity->raster = drawing_raster(layer, values, grid.width, grid.height, self->arena);
     }
 }
 
@@ -188,7 +214,7 @@ static scene_t grid_scene(const drawing_t *drawing, arena_t *arena)
     while (drawing->layers && drawing->layers[layers].name) {
         layers++;
     }
-    painter_t painter = new_painter(drawing, arena, layers + grid_population(grid));
+    painter_t painter = new_painter(drawing, arena, layers, grid_population(grid));
     for (size_t i = 0; i < layers; i++) {
         add_layer(&painter, drawing->layers ? drawing->layers[i] : (drawing_layer_t){saved.layers.items[i].name});
     }
@@ -205,7 +231,8 @@ static scene_t grid_scene(const drawing_t *drawing, arena_t *arena)
 static scene_t plane_scene(const drawing_t *drawing, arena_t *arena)
 {
     occupants_t all = plane_everyone(drawing->plane, arena);
-    painter_t painter = new_painter(drawing, arena, all.count);
+    painter_t painter = new_painter(drawing, arena, 0, all.count);
+    all = keep_drawn(&painter, all);
     for (size_t i = 0; i < all.count; i++) {
         add_body(&painter, all.items[i], plane_position(drawing->plane, all.items[i]), 1);
     }
@@ -237,7 +264,7 @@ static scene_t network_scene(const drawing_t *drawing, arena_t *arena)
     for (network_node_t node = 0; node < nodes; node++) {
         positions[node] = network_position(network, node);
     }
-    painter_t painter = new_painter(drawing, arena, 1 + (size_t)nodes + network_population(network));
+    painter_t painter = new_painter(drawing, arena, 1 + (size_t)nodes, network_population(network));
     add_edges(&painter, positions);
     for (network_node_t node = 0; node < nodes; node++) {
         add_fixture(&painter, arena_format(arena, "node %" PRId64, node), "network-node", positions[node]);
@@ -283,19 +310,17 @@ static mesh_t rule_cells(arena_t *arena, grid_options_t grid, vec2_t low, vec2_t
     return mesh;
 }
 
-static void add_ground(const drawing_t *drawing, arena_t *arena, scenery_t *scenery)
+static void add_ground(const drawing_t *drawing, drawing_frame_t frame, arena_t *arena, scenery_t *scenery)
 {
     mesh_t *meshes = scenery->meshes.items = ARENA_NEW(arena, mesh_t, 2);
-    if (drawing->plane) {
-        plane_options_t plane = plane_options(drawing->plane);
-        meshes[scenery->meshes.count++] =
-            drawing_rectangle(arena, (vec2_t){0, 0}, (vec2_t){plane.width, plane.height}, GROUND);
-    } else if (drawing->grid && !drawing->network) {
+    bool is_grid = drawing->grid && !drawing->plane && !drawing->network;
+    if (drawing->plane || is_grid) {
+        meshes[scenery->meshes.count++] = drawing_rectangle(arena, frame.low, frame.high, DRAWING_GROUND);
+    }
+    if (is_grid) {
         grid_options_t grid = grid_options(drawing->grid);
-        vec2_t low = {-0.5, -0.5}, high = {(double)grid.width - 0.5, (double)grid.height - 0.5};
-        meshes[scenery->meshes.count++] = drawing_rectangle(arena, low, high, GROUND);
         if (grid.width <= MOST_RULED_CELLS && grid.height <= MOST_RULED_CELLS) {
-            meshes[scenery->meshes.count++] = rule_cells(arena, grid, low, high);
+            meshes[scenery->meshes.count++] = rule_cells(arena, grid, frame.low, frame.high);
         }
     }
 }
@@ -308,7 +333,8 @@ static void add_look(scenery_t *scenery, const char *kind, look_t look)
 
 scenery_t drawing_scenery(drawing_t drawing, arena_t *arena)
 {
-    double width = body_width(&drawing);
+    drawing_frame_t frame = drawing_frame(drawing);
+    double width = frame.look.size.x;
     size_t roles = 0;
     while (drawing.roles && drawing.roles[roles].name) {
         roles++;
@@ -320,7 +346,7 @@ scenery_t drawing_scenery(drawing_t drawing, arena_t *arena)
                          .other_look = disc(width),
                          .has_legend = true,
                          .legend = true};
-    add_ground(&drawing, arena, &scenery);
+    add_ground(&drawing, frame, arena, &scenery);
     for (size_t i = 0; i < roles; i++) {
         add_look(&scenery, drawing.roles[i].name, look_of_kind(&drawing, drawing.roles[i].name, width));
     }

@@ -9,7 +9,9 @@ enums:
 
 concepts:
   look:
-    doc: How an entity is drawn. A sphere is centred on its position, and any other shape stands on it.
+    doc: >-
+      How an entity is drawn. A sphere is centred on its position, and any other shape stands on it. In a flat world, a
+      box, a cone, a diamond or a ring without height is a plain mark, of which there can be a crowd.
     fields:
       shape: {type: shape, default: sphere}
       size: {type: vec3, doc: "Length along its heading, width and height."}
@@ -54,10 +56,12 @@ concepts:
       outline: {type: list, of: vec3, optional: true, doc: "A line through these points, drawn in place of its shape."}
       levels: {type: map, of: real, optional: true, doc: "By name, quantities that the scenery's chart follows."}
       up: {type: vec3, optional: true, doc: "Away from its own ground. A flat camera that follows it turns to match."}
-      overlay: {type: name, optional: true, doc: It shows only while the overlay of this name is switched on.}
+      overlay: {type: string, optional: true, doc: It shows only while the overlay of this name is switched on.}
       moment: {type: moment, optional: true, doc: It only marks where this happened. Its name is never used again.}
       raster: {type: raster, optional: true, doc: Drawn in place of its shape.}
       segments: {type: list, of: vec3, optional: true, doc: "Thin lines, each of two points, in place of its shape."}
+      label: {type: string, optional: true, doc: "Its entry in the legend, in place of its team and kind."}
+      hidden: {type: bool, optional: true, doc: "It is not drawn, and is there for its details."}
 
   scene:
     fields:

@@ -16,12 +16,20 @@ mesh_t drawing_rectangle(arena_t *arena, vec2_t low, vec2_t high, int64_t colour
 /* A layer that is larger along a side is drawn by a sample of its cells. */
 enum { DRAWING_MAX_RASTER_SIDE = 512 };
 
+/* The colour of a space's ground, and of a layer's least value. */
+enum { DRAWING_GROUND = 0x202833 };
+
 /* How a layer of a grid is coloured. */
 typedef struct {
     const char *name;
-    double min, max;                /* if they are equal, the least and the greatest value at each tick */
+    double min,
+        max; /* the least and the greatest value at each tick stand in for NAN, and for both if they are equal */
     int64_t min_colour, max_colour; /* if they are equal, the usual colours */
 } drawing_layer_t;
+
+/* Colours any values, given row after row, as a layer. Each cell is one unit wide. */
+raster_t drawing_raster(drawing_layer_t layer, const double *values, int64_t width, int64_t height, arena_t *arena)
+    MUSTER_PREFIXED(drawing_raster);
 
 /* How the bodies of a role look. */
 typedef struct {
@@ -45,8 +53,20 @@ typedef struct {
 
     /* May change an occupant's entity, for example to give it a heading or details. It gets `context`. */
     void (*describe)(const void *context, size_t occupant, entity_t *entity, arena_t *arena);
+
+    /* For a world that makes its bodies' entities itself. Each gets its position, and a smaller look if it shares its
+     * place, and the scene then has only the fixtures. An occupant for which it gives NULL takes no room. */
+    entity_t *(*entity_of)(const void *context, size_t occupant);
     const void *context;
 } drawing_t;
+
+/* The corners of the rectangle that a picture fills, and how a body looks unless the world chooses. */
+typedef struct {
+    vec2_t low, high;
+    look_t look;
+} drawing_frame_t;
+
+drawing_frame_t drawing_frame(drawing_t drawing) MUSTER_PREFIXED(drawing_frame);
 
 /* What a world's scene() and scenery() return for that picture. The centre of a grid's cell is at its coordinates. */
 scene_t drawing_scene(drawing_t drawing, arena_t *arena) MUSTER_PREFIXED(drawing_scene);

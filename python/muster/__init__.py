@@ -18,6 +18,7 @@ from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
+from muster.drawing import Picture
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
 from muster.simulation import Simulation
@@ -41,6 +42,7 @@ __all__ = [
     "Network",
     "Outcome",
     "Performative",
+    "Picture",
     "Ping",
     "Plane",
     "Providers",

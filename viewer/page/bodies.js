@@ -3,7 +3,7 @@
 /** @import {TeamColours} from "./colours.js" */
 /** @import {Entity, Frame, Look, Point, Scenery} from "./types.js" */
 import { isBackdrop } from "./backdrops.js";
-import { cssColour } from "./colours.js";
+import { cssColour, labelColour } from "./colours.js";
 import { placesAt } from "./motion.js";
 
 /**
@@ -63,8 +63,9 @@ export class Bodies {
         const later = new Map(next?.entities.filter(({ heading }) => !heading).map((entity) => [entity.name, entity]));
         const old = this.byName;
         this.byName = new Map();
+        [...new Set(frame?.entities.flatMap(({ label }) => label ?? []))].sort().forEach(labelColour);
         for (const entity of frame?.entities ?? []) {
-            if (!entity.moment && !isBackdrop(entity) && isShown(entity)) {
+            if (!entity.moment && !entity.hidden && !isBackdrop(entity) && isShown(entity)) {
                 const turn = this.#turnOf(entity, old.get(entity.name), later.get(entity.name));
                 this.byName.set(entity.name, this.#newBody(entity, placeOf(entity), turn));
             }
@@ -80,10 +81,14 @@ export class Bodies {
      */
     #newBody(entity, place, turn) {
         const look = entity.look ?? this.#looks.get(entity.kind) ?? this.#plain;
-        const { team, kind } = entity;
-        const colour = look.colour === undefined ? this.#colours.ofBody(team, kind) : cssColour(look.colour);
+        const colour = look.colour === undefined ? this.#usualColour(entity) : cssColour(look.colour);
         const position = this.#axes.toView(place);
         return { entity, look, colour, position, top: position.clone().setY(position.y + rise(look)), turn };
+    }
+
+    /** @param {Entity} entity */
+    #usualColour({ label, team, kind, fixture }) {
+        return label ? labelColour(label) : fixture ? this.#colours.of(team) : this.#colours.ofBody(team, kind);
     }
 
     /**

@@ -11,18 +11,21 @@ const NEUTRAL = "#aab6c8";
 /** Apart from the first teams' colours, and from each other. */
 const LEVEL_PALETTE = ["#f5d96b", "#c4a2ff", "#5fe3c0", "#ff9cc8", "#b9e36b", "#f2f4f8", "#c9a27a", "#8fb8ff"];
 
-/** @type {Map<string, string>} */
-const levelColours = new Map();
-
-/**
- * A level has one colour in every bar and plot.
- * @param {string} level
- */
-export function levelColour(level) {
-    const colour = levelColours.get(level) ?? LEVEL_PALETTE[levelColours.size % LEVEL_PALETTE.length];
-    levelColours.set(level, colour);
-    return colour;
+/** Makes a function that gives each new name the next colour. */
+function handOut() {
+    /** @type {Map<string, string>} */
+    const given = new Map();
+    return (/** @type {string} */ name) => {
+        const colour = given.get(name) ?? LEVEL_PALETTE[given.size % LEVEL_PALETTE.length];
+        given.set(name, colour);
+        return colour;
+    };
 }
+
+/** A level has one colour in every bar and plot. */
+export const levelColour = handOut();
+/** That of the entities with this label, unless they have their own. */
+export const labelColour = handOut();
 
 /** @param {number} rgb */
 export function cssColour(rgb) {

@@ -4,17 +4,20 @@
 /** How many numbers each disc has in each attribute. */
 const ATTRIBUTES = { centre: 3, pose: 4, tint: 4 };
 
-// `pose` is length, width, turn, and whether to mark the heading. `spot` runs from -1 to 1, with x ahead.
+/** The shader's number for each shape. A disc that shows its heading is 1. */
+const FORMS = new Map(Object.entries({ cylinder: 0, box: 2, cone: 3, diamond: 4, ring: 5 }));
+
+// `pose` is length, width, turn and form. `spot` runs from -1 to 1, with x ahead.
 const VERTEX_SHADER = `
     attribute vec3 centre;
     attribute vec4 pose, tint;
     varying vec2 spot;
     varying vec4 paint;
-    varying float marked;
+    varying float form;
     void main() {
         spot = position.xy;
         paint = tint;
-        marked = pose.w;
+        form = pose.w;
         vec2 arm = 0.5 * spot * pose.xy, way = vec2(cos(pose.z), sin(pose.z));
         vec3 corner = centre + vec3(arm.x * way.x - arm.y * way.y, 0.0, -arm.x * way.y - arm.y * way.x);
         gl_Position = projectionMatrix * modelViewMatrix * vec4(corner, 1.0);
@@ -24,11 +27,17 @@ const VERTEX_SHADER = `
 const FRAGMENT_SHADER = `
     varying vec2 spot;
     varying vec4 paint;
-    varying float marked;
+    varying float form;
     void main() {
         float pixel = length(dFdx(spot));
-        float cover = clamp((1.0 - length(spot)) / pixel + 0.5, 0.0, 1.0);
-        float side = abs(spot.y);
+        float side = abs(spot.y), radius = length(spot);
+        float depth = form < 1.5 ? 1.0 - radius
+            : form < 2.5 ? 1.0
+            : form < 3.5 ? min(0.316 * (1.0 - spot.x) - 0.949 * side, spot.x + 0.8)
+            : form < 4.5 ? 0.71 * (1.0 - abs(spot.x) - side)
+            : 0.2 - abs(radius - 0.8);
+        float cover = clamp(depth / pixel + 0.5, 0.0, 1.0);
+        float marked = step(abs(form - 1.0), 0.5);
         float within = min(0.36 * (0.78 - spot.x) - 0.93 * side, 0.85 * (spot.x + 0.2) + 0.53 * side);
         float arrow = marked * clamp(within / pixel + 0.5, 0.0, 1.0) * smoothstep(0.6, 0.25, pixel);
         gl_FragColor = vec4(paint.rgb * (1.0 - 0.75 * arrow), paint.a * cover);
@@ -45,7 +54,15 @@ function newGeometry(capacity) {
     return geometry;
 }
 
-/** Draws the cylinders of a flat world as discs, all in one call, so that there can be a crowd of them. */
+/**
+ * Whether a flat world's body is one that Discs draws.
+ * @param {Body} body
+ */
+export function isDisc({ look, entity }) {
+    return !entity.outline && (look.shape === "cylinder" || (look.size[2] === 0 && FORMS.has(look.shape)));
+}
+
+/** Draws a flat world's cylinders as discs, and its shapes without height, all in one call, so there can be a crowd. */
 export class Discs {
     mesh = new THREE.Mesh(
         newGeometry(0),
@@ -77,9 +94,11 @@ export class Discs {
         );
         const paint = new THREE.Color();
         bodies.forEach(({ entity, look, colour, top, turn }, i) => {
+            const form = FORMS.get(look.shape);
+            const isUpright = !entity.heading && (look.shape === "box" || look.shape === "diamond");
             paint.setHex(parseInt(colour.slice(1), 16));
-            centre.setXYZ(i, top.x, top.y, top.z);
-            pose.setXYZW(i, look.size[0], look.size[1], turn, entity.heading ? 1 : 0);
+            centre.setXYZ(i, top.x, top.y + (look.size[2] ? 0 : look.size[0] / 8), top.z);
+            pose.setXYZW(i, look.size[0], look.size[1], isUpright ? 0 : turn, form || (entity.heading ? 1 : 0));
             tint.setXYZW(i, paint.r, paint.g, paint.b, entity.faded ? 0.35 : 1);
         });
         centre.needsUpdate = pose.needsUpdate = tint.needsUpdate = true;

@@ -4,27 +4,35 @@ import { cssColour } from "./colours.js";
 import { byId, make } from "./dom.js";
 
 const MOST_GROUPS = 12;
+const MOST_SWATCHES = 4;
 
-/** @typedef {{label: string, paint: string, note: string, isRamp: boolean}} Row */
+/** @typedef {{label: string, swatches: {paint: string, shape: string}[], note: string}} Row */
 
 /**
- * A row for each team and kind, with its number of bodies and the colour of the first.
+ * A row for each label, or else each team and kind, with its number of bodies and its commonest looks.
  * @param {Body[]} bodies
  * @returns {Row[]}
  */
 function groupsOf(bodies) {
-    /** @type {Map<string, {paint: string, count: number}>} */
+    /** @type {Map<string, Map<string, number>>} */
     const groups = new Map();
-    for (const { entity, colour } of bodies.filter((body) => !body.entity.fixture)) {
-        const label = entity.team ? `${entity.team} ${entity.kind}` : entity.kind;
-        const group = groups.get(label) ?? { paint: colour, count: 0 };
-        groups.set(label, group);
-        group.count++;
+    for (const { entity, colour, look } of bodies.filter((body) => !body.entity.fixture)) {
+        const label = entity.label ?? (entity.team ? `${entity.team} ${entity.kind}` : entity.kind);
+        const counts = groups.get(label) ?? new Map();
+        const swatch = `${colour} ${look.shape}`;
+        groups.set(label, counts.set(swatch, (counts.get(swatch) ?? 0) + 1));
     }
-    return [...groups]
+    const rows = [...groups]
         .sort(([a], [b]) => a.localeCompare(b))
         .slice(0, MOST_GROUPS)
-        .map(([label, { paint, count }]) => ({ label, paint, note: String(count), isRamp: false }));
+        .map(([label, counts]) => {
+            const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_SWATCHES);
+            const looks = commonest.map(([swatch]) => swatch.split(" ")).sort();
+            const note = String([...counts.values()].reduce((sum, count) => sum + count));
+            return { label, swatches: looks.map(([paint, shape]) => ({ paint, shape })), note };
+        });
+    const more = groups.size - MOST_GROUPS;
+    return more > 0 ? [...rows, { label: "", swatches: [], note: `and ${more} more` }] : rows;
 }
 
 /**
@@ -37,7 +45,7 @@ function rampOf({ name, raster }) {
     }
     const paint = `linear-gradient(90deg, ${raster.colours.map(cssColour)})`;
     const note = [raster.min, raster.max].map((value) => Number(value.toPrecision(3))).join(" to ");
-    return [{ label: name.replace(/^layer /, ""), paint, note, isRamp: true }];
+    return [{ label: name.replace(/^layer /, ""), swatches: [{ paint, shape: "ramp" }], note }];
 }
 
 /** Says what the colours of the bodies and the rasters mean. */
@@ -59,11 +67,14 @@ export class Legend {
             return;
         }
         this.#shown = text;
-        const items = rows.map(({ label, paint, note, isRamp }) => {
-            const parts = [make("i"), make("span", "", label), make("span", "hint", note)];
-            const item = make("li", isRamp ? "ramp" : "", ...parts);
-            item.style.setProperty("--colour", paint);
-            return item;
+        const items = rows.map(({ label, swatches, note }) => {
+            const marks = swatches.map(({ paint, shape }) => {
+                const mark = make("i");
+                mark.dataset.shape = shape;
+                mark.style.setProperty("--colour", paint);
+                return mark;
+            });
+            return make("li", "", ...marks, make("span", "", label), make("span", "hint", note));
         });
         byId("key").replaceChildren(...items);
     }

@@ -10,7 +10,7 @@ import { Bodies } from "./bodies.js";
 import { boundsOf, extentOf } from "./bounds.js";
 import { drawCallout } from "./callout.js";
 import { Camera, HOMES } from "./camera.js";
-import { Discs } from "./discs.js";
+import { Discs, isDisc } from "./discs.js";
 import { byId } from "./dom.js";
 import { FlatCamera } from "./flat-camera.js";
 import { Legend } from "./legend.js";
@@ -87,7 +87,7 @@ export class Stage {
         this.#scenery = buildScenery(run.scenery, this.axes);
         const bounds = boundsOf(
             this.#scenery,
-            first.entities.flatMap((entity) => (entity.overlay ? [] : extentOf(entity, run.scenery, this.axes))),
+            first.entities.flatMap((entity) => (entity.overlay || entity.hidden ? [] : extentOf(entity, run.scenery, this.axes))),
         );
         this.#bounds = bounds;
         this.span = bounds.min.distanceTo(bounds.max);
@@ -157,14 +157,30 @@ export class Stage {
         this.#scenery.children.forEach((part) => (part.visible = overlays.shows(part.userData)));
         this.#followFixtures(frame);
         this.#bodies.show(around, exactTick, (entity) => overlays.shows(entity));
-        const isDisc = (/** @type {Body} */ { look, entity }) =>
-            this.#run.scenery.flat && look.shape === "cylinder" && !entity.outline;
+        const isFlat = (/** @type {Body} */ body) => this.#run.scenery.flat && isDisc(body);
         const bodies = [...this.bodies.values()];
-        this.#discs.show(bodies.filter(isDisc));
-        this.#solids.show(bodies.filter((body) => !isDisc(body)));
+        this.#discs.show(bodies.filter(isFlat));
+        this.#solids.show(bodies.filter((body) => !isFlat(body)));
         const backdrops = frame.entities.filter((entity) => isBackdrop(entity) && overlays.shows(entity));
         this.#backdrops.show(backdrops);
-        this.#legend?.show(bodies, backdrops);
+        if (this.#legend) {
+            this.#legend.show(bodies, backdrops);
+            this.#takeIn(bodies);
+        }
+    }
+
+    /**
+     * Widens the home view when bodies appear beyond it, as rows of newcomers do.
+     * @param {Body[]} bodies
+     */
+    #takeIn(bodies) {
+        const { min, max } = this.#bounds;
+        const beyond = bodies.filter(({ position: { x, z } }) => x < min.x || x > max.x || z < min.z || z > max.z);
+        if (beyond.length > 0) {
+            const points = beyond.flatMap(({ entity }) => extentOf(entity, this.#run.scenery, this.axes));
+            this.#bounds = boundsOf(this.#scenery, [min, max, ...points]);
+            this.camera.setBounds(this.#bounds);
+        }
     }
 
     /** @param {Selection} selection */

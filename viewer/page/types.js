@@ -65,6 +65,8 @@
  * @property {Moment} [moment]
  * @property {Raster} [raster]
  * @property {Point[]} [segments]
+ * @property {string} [label]
+ * @property {boolean} [hidden]
  *
  * @typedef {object} Run
  * @property {"live" | "trace"} mode
