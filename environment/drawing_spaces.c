@@ -91,6 +91,24 @@ static entity_t *add_fixture(painter_t *self, const char *name, const char *kind
     return entity;
 }
 
+value_t drawing_place(drawing_t drawing, size_t occupant, arena_t *arena)
+{
+    if (drawing.network && !drawing.plane) {
+        return value_int(network_node_of(drawing.network, occupant));
+    }
+    value_t *pair = ARENA_NEW(arena, value_t, 2);
+    if (drawing.plane) {
+        vec2_t point = plane_position(drawing.plane, occupant);
+        pair[0] = value_real(point.x);
+        pair[1] = value_real(point.y);
+    } else {
+        cell_t cell = grid_cell_of(drawing.grid, occupant);
+        pair[0] = value_int(cell.x);
+        pair[1] = value_int(cell.y);
+    }
+    return value_list(pair, 2);
+}
+
 /* `scale` shrinks a body that shares its place. */
 static void add_body(painter_t *self, size_t occupant, vec2_t at, double scale)
 {
@@ -105,6 +123,10 @@ static void add_body(painter_t *self, size_t occupant, vec2_t at, double scale)
         entity->team = agent->entry->team;
     } else {
         entity = add_entity(self, arena_format(self->arena, "occupant %zu", occupant), "occupant", at);
+    }
+    if (!entity->has_place && !drawing->plane) {
+        entity->has_place = true;
+        entity->place = drawing_place(*drawing, occupant, self->arena);
     }
     if (drawing->describe) {
         drawing->describe(drawing->context, occupant, entity, self->arena);

@@ -61,6 +61,10 @@ concepts:
       raster: {type: raster, optional: true, doc: Drawn in place of its shape.}
       segments: {type: list, of: vec3, optional: true, doc: "Thin lines, each of two points, in place of its shape."}
       label: {type: string, optional: true, doc: "Its entry in the legend, in place of its team and kind."}
+      place:
+        type: any
+        optional: true
+        doc: "Where it really is, if its position is only where it is drawn: [x, y], a node's number, or nil for nowhere."
       hidden: {type: bool, optional: true, doc: "It is not drawn, and is there for its details."}
 
   scene:

@@ -68,6 +68,9 @@ typedef struct {
 
 drawing_frame_t drawing_frame(drawing_t drawing) MUSTER_PREFIXED(drawing_frame);
 
+/* An occupant's cell, point or node, as an entity's `place`. */
+value_t drawing_place(drawing_t drawing, size_t occupant, arena_t *arena) MUSTER_PREFIXED(drawing_place);
+
 /* What a world's scene() and scenery() return for that picture. The centre of a grid's cell is at its coordinates. */
 scene_t drawing_scene(drawing_t drawing, arena_t *arena) MUSTER_PREFIXED(drawing_scene);
 scenery_t drawing_scenery(drawing_t drawing, arena_t *arena) MUSTER_PREFIXED(drawing_scenery);

@@ -66,6 +66,14 @@ static const panel_t *first_panel_of(const artist_t *self, const body_t *body)
     return panel;
 }
 
+static value_t place_of(const body_t *body, arena_t *arena)
+{
+    if (!body->spaces || Py_SIZE(body->spaces) == 0) {
+        return (value_t){0};
+    }
+    return drawing_place(layout_drawing((space_t *)PyList_GetItem(body->spaces, 0)), body->slot, arena);
+}
+
 static bool make_entities(artist_t *self)
 {
     details_t details;
@@ -79,6 +87,8 @@ static bool make_entities(artist_t *self)
         entity->kind = details_text(self->arena, body->role);
         entity->team = body->team == Py_None ? NULL : details_text(self->arena, body->team);
         entity->details = details_of_body(&details, body);
+        entity->has_place = true;
+        entity->place = place_of(body, self->arena);
         self->figures[body->slot] = (figure_t){entity, body, first_panel_of(self, body)};
         is_made = (entity->name && entity->kind) ||
                   PyErr_Format(PyExc_TypeError, "the name and the role of %.80R must be text", body);
@@ -217,7 +227,7 @@ static entity_t *entity_of(const void *context, size_t occupant)
 
 static void draw_panel(artist_t *self, const panel_t *panel)
 {
-    drawing_t drawing = layout_drawing(panel);
+    drawing_t drawing = layout_drawing(panel->space);
     drawing.layers = self->choices ? (drawing_layer_t[]){{0}} : NULL;
     drawing.entity_of = entity_of;
     drawing.context = self;

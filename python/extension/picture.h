@@ -5,8 +5,8 @@
 #include "native.h"
 
 /* The fixtures, and then one entity for each body, in the order of `world.bodies`, also if it is hidden or nowhere. Its
- * `position` is only where it is drawn. Its `details` have `position`, which is `body.position` (a cell, a point, a
- * node, or nil), and then its plain attributes. Calls the world's draw(), if its class has one. */
+ * `position` is only where it is drawn, and its `place` is `body.position`: a cell, a point, a node, or nil. Its
+ * `details` are its plain attributes. Calls the world's draw(), if its class has one. */
 bool picture_scene(PyObject *world, arena_t *arena, scene_t *out);
 
 /* Depends only on the kinds and the sizes of the spaces, and does not call draw(). */

@@ -144,38 +144,16 @@ static bool take(taker_t *self, PyObject *object, int depth, value_t *out)
            take_array(self, object, depth, out);
 }
 
-static value_t position_of(arena_t *arena, const body_t *body)
-{
-    const space_t *space =
-        body->spaces && Py_SIZE(body->spaces) > 0 ? (space_t *)PyList_GetItem(body->spaces, 0) : NULL;
-    if (!space || space->network) {
-        return space ? value_int(network_node_of(space->network, body->slot)) : (value_t){0};
-    }
-    value_t *pair = ARENA_NEW(arena, value_t, 2);
-    if (space->grid) {
-        cell_t cell = grid_cell_of(space->grid, body->slot);
-        pair[0] = value_int(cell.x);
-        pair[1] = value_int(cell.y);
-    } else {
-        vec2_t point = plane_position(space->plane, body->slot);
-        pair[0] = value_real(point.x);
-        pair[1] = value_real(point.y);
-    }
-    return value_list(pair, 2);
-}
-
 value_t details_of_body(const details_t *self, body_t *body)
 {
     PyObject *attributes = Py_XNewRef(body->attributes);
-    size_t most = 1 + (attributes ? (size_t)PyDict_Size(attributes) : 0), count = 1;
+    size_t most = attributes ? (size_t)PyDict_Size(attributes) : 0, count = 0;
     value_t *items = ARENA_NEW(self->arena, value_t, 2 * most);
-    items[0] = value_string("position");
-    items[1] = position_of(self->arena, body);
     PyObject *key = NULL, *item = NULL;
     for (Py_ssize_t place = 0; count < most && PyDict_Next(attributes, &place, &key, &item);) {
         taker_t taker = {self, self->arena, MAX_VALUES};
-        count += take_text(&taker, key, &items[2 * count]) && strcmp(items[2 * count].text, "position") != 0 &&
-                 take_owned(&taker, Py_NewRef(item), 0, &items[2 * count + 1]);
+        count +=
+            take_text(&taker, key, &items[2 * count]) && take_owned(&taker, Py_NewRef(item), 0, &items[2 * count + 1]);
     }
     Py_XDECREF(attributes);
     return value_map(items, count);

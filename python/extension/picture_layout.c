@@ -24,16 +24,11 @@ static double longer_side(drawing_frame_t frame)
     return maths_max(frame.high.x - frame.low.x, frame.high.y - frame.low.y);
 }
 
-drawing_t layout_drawing(const panel_t *panel)
-{
-    return (drawing_t){.grid = panel->space->grid, .plane = panel->space->plane, .network = panel->space->network};
-}
-
 static void add_panel(layout_t *self, space_t *space, const char *title)
 {
     panel_t *panel = &self->panels[self->count++];
     *panel = (panel_t){(space_t *)Py_NewRef((PyObject *)space), title, .scale = 1};
-    panel->frame = drawing_frame(layout_drawing(panel));
+    panel->frame = drawing_frame(layout_drawing(space));
     if (self->count > 1) {
         drawing_frame_t first = self->panels[0].frame;
         const panel_t *before = panel - 1;
@@ -153,9 +148,9 @@ bool picture_scenery(PyObject *world, arena_t *arena, scenery_t *out)
 {
     layout_t layout;
     bool is_found = layout_find(&layout, world, arena);
-    *out = drawing_scenery(layout.count > 0 ? layout_drawing(layout.panels) : (drawing_t){0}, arena);
+    *out = drawing_scenery(layout.count > 0 ? layout_drawing(layout.panels[0].space) : (drawing_t){0}, arena);
     for (size_t i = 1; i < layout.count; i++) {
-        scenery_t part = drawing_scenery(layout_drawing(&layout.panels[i]), arena);
+        scenery_t part = drawing_scenery(layout_drawing(layout.panels[i].space), arena);
         for (size_t m = 0; m < part.meshes.count; m++) {
             mesh_t *mesh = &part.meshes.items[m];
             move_points(&layout.panels[i], mesh->points.items, mesh->points.count);

@@ -28,8 +28,10 @@ typedef struct {
 bool layout_find(layout_t *self, PyObject *world, arena_t *arena);
 void layout_release(layout_t *self);
 
-/* The panel must have a space. */
-drawing_t layout_drawing(const panel_t *panel);
+static inline drawing_t layout_drawing(const space_t *space)
+{
+    return (drawing_t){.grid = space->grid, .plane = space->plane, .network = space->network};
+}
 
 /* NULL if the space is not drawn. */
 const panel_t *layout_panel_of(const layout_t *self, const void *space);
@@ -51,7 +53,7 @@ typedef struct {
 bool details_open(details_t *self, arena_t *arena);
 void details_close(details_t *self);
 
-/* Its position and its plain attributes. */
+/* Its plain attributes. */
 value_t details_of_body(const details_t *self, body_t *body);
 
 /* A copy of a str. NULL, without an exception, for anything that a value cannot hold as text. */

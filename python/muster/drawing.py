@@ -191,7 +191,7 @@ def _heading(heading: Any) -> tuple[float, float]:
     try:
         x, y = heading
     except (TypeError, ValueError):
-        if not isinstance(heading, SupportsFloat) or getattr(heading, "ndim", 0):
+        if not isinstance(heading, SupportsFloat) or getattr(heading, "shape", ()) != ():
             raise TypeError(f"heading must be two numbers or an angle in degrees, not {heading!r:.80}") from None
         angle = math.radians(_number("heading", heading))
         # The last digits of a sine depend on the processor.

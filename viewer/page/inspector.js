@@ -69,7 +69,8 @@ export class Inspector {
         this.#shown = { name, frame };
         const entity = frame.entities.find((candidate) => candidate.name === name);
         setText(byId("inspected"), name);
-        const body = entity && { kind: entity.kind, position: entity.position, ...Object(entity.details) };
+        const position = entity?.place === undefined ? entity?.position : entity.place;
+        const body = entity && { kind: entity.kind, position, ...Object(entity.details) };
         byId("body").replaceChildren(...(body ? [section("in the world", body)] : []));
         // Of an agent that has gone, the server says so in place of its memory.
         this.#isAgent ||= this.#run.agents.some((agent) => agent.name === name);

@@ -87,7 +87,9 @@ export class Stage {
         this.#scenery = buildScenery(run.scenery, this.axes);
         const bounds = boundsOf(
             this.#scenery,
-            first.entities.flatMap((entity) => (entity.overlay || entity.hidden ? [] : extentOf(entity, run.scenery, this.axes))),
+            first.entities
+                .filter(({ overlay, hidden }) => !overlay && !hidden)
+                .flatMap((entity) => extentOf(entity, run.scenery, this.axes)),
         );
         this.#bounds = bounds;
         this.span = bounds.min.distanceTo(bounds.max);

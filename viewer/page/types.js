@@ -66,6 +66,7 @@
  * @property {Raster} [raster]
  * @property {Point[]} [segments]
  * @property {string} [label]
+ * @property {unknown} [place]
  * @property {boolean} [hidden]
  *
  * @typedef {object} Run
