@@ -6,10 +6,16 @@ set(public_parts agent_runtime agent_testing broker common engine ontology_types
 
 foreach(name IN LISTS public_concepts)
   set_target_properties(${name}_concepts PROPERTIES C_VISIBILITY_PRESET default)
-  add_dependencies(headers ${name}_concepts)
   list(APPEND public_parts ${name}_concepts)
-  muster_install_file(${PROJECT_BINARY_DIR}/generated/${name}_concepts/concepts/${name}.h
-                      include/muster/generated/concepts/${name}.h)
+  set(header ${PROJECT_BINARY_DIR}/generated/${name}_concepts/concepts/${name}.h)
+  set(link include/muster/generated/concepts/${name}.h)
+  muster_install_file(${header} ${link})
+  # Without a rule for the link, Ninja would notice only in the next build that what includes it is out of date.
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/${link} DEPENDS ${header}
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink ${header} ${PROJECT_BINARY_DIR}/${link} VERBATIM)
+  add_custom_target(${name}_header DEPENDS ${PROJECT_BINARY_DIR}/${link})
+  add_dependencies(${name}_header ${name}_concepts)
+  add_dependencies(headers ${name}_header)
 endforeach()
 
 add_library(platform INTERFACE)
