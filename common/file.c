@@ -72,37 +72,53 @@ static int open_draft(arena_t *arena, const char *path, file_care_t care, const 
     }
 }
 
-static bool write_and_close(int descriptor, bytes_t content, file_care_t care)
+static bool fail_to_write(const char *path, problem_t *problem)
 {
-    bool ok = file_write_all(descriptor, content) && (care == FILE_SCRATCH || fsync(descriptor) == 0);
-    int cause = errno;
-    if (close(descriptor) != 0) {
-        return false;
-    }
-    errno = cause;
-    return ok;
+    return problem_set(problem, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem)
+bool file_draft_open(file_draft_t *self, arena_t *arena, const char *path, file_care_t care, problem_t *problem)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode)) {
         return problem_set(problem, "cannot write %s: it is not a regular file", path);
     }
-    arena_t arena = {0};
-    const char *draft = NULL;
-    int descriptor = open_draft(&arena, path, care, &draft);
-    if (descriptor >= 0 && exists && care == FILE_DURABLE) {
-        fchmod(descriptor, status.st_mode & 0777); /* a private file stays private */
+    *self = (file_draft_t){.path = path, .care = care};
+    self->descriptor = open_draft(arena, path, care, &self->draft);
+    if (self->descriptor >= 0 && exists && care == FILE_DURABLE) {
+        fchmod(self->descriptor, status.st_mode & 0777); /* a private file stays private */
     }
-    bool ok = descriptor >= 0 && write_and_close(descriptor, content, care) && rename(draft, path) == 0;
+    return self->descriptor >= 0 || fail_to_write(path, problem);
+}
+
+bool file_draft_commit(file_draft_t *self, problem_t *problem)
+{
+    bool ok = self->care == FILE_SCRATCH || fsync(self->descriptor) == 0 || fail_to_write(self->path, problem);
+    ok = (close(self->descriptor) == 0 || fail_to_write(self->path, problem)) && ok &&
+         (rename(self->draft, self->path) == 0 || fail_to_write(self->path, problem));
     if (!ok) {
-        problem_write(problem, "cannot write %s: %s", path, strerror(errno));
+        unlink(self->draft);
     }
-    if (!ok && descriptor >= 0) {
-        unlink(draft);
+    return ok;
+}
+
+void file_draft_discard(file_draft_t *self)
+{
+    close(self->descriptor);
+    unlink(self->draft);
+}
+
+bool file_replace(const char *path, bytes_t content, file_care_t care, problem_t *problem)
+{
+    arena_t arena = {0};
+    file_draft_t draft;
+    bool ok = file_draft_open(&draft, &arena, path, care, problem);
+    if (ok && !file_write_all(draft.descriptor, content)) {
+        ok = fail_to_write(path, problem);
+        file_draft_discard(&draft);
     }
+    ok = ok && file_draft_commit(&draft, problem);
     arena_release(&arena);
     return ok;
 }

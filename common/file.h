@@ -6,6 +6,19 @@
 /* Whether `path` still names the file that `descriptor` has open. */
 bool file_is_at(int descriptor, const char *path);
 
+/* file_replace() in steps, for a content that is written in pieces. A draft lies beside its file. */
+typedef struct {
+    const char *path, *draft;
+    file_care_t care;
+    int descriptor; /* to write the content to */
+} file_draft_t;
+
+bool file_draft_open(file_draft_t *self, arena_t *arena, const char *path, file_care_t care, problem_t *problem);
+
+/* One of these ends a draft that has opened. The first puts it in its file's place. */
+bool file_draft_commit(file_draft_t *self, problem_t *problem);
+void file_draft_discard(file_draft_t *self);
+
 /* Like `mkdir -p`, but ignores errors: the first write into the folder reports them. */
 void folder_make(const char *path, unsigned mode);
 

@@ -13,7 +13,6 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const double rewrite_cost_ratio = 20; /* time between rewrites of the file / time that one takes */
@@ -46,24 +45,18 @@ struct series {
 
 static bool check_earlier_file(const series_t *self, int64_t first_tick, problem_t *problem)
 {
-    struct stat status;
-    if (stat(self->file, &status) != 0) {
-        return errno == ENOENT || problem_set(problem, "%s", strerror(errno));
-    }
-    if (!S_ISREG(status.st_mode) || access(self->file, W_OK) != 0) {
-        return problem_set(problem, "%s", S_ISREG(status.st_mode) ? strerror(errno) : "it is not a regular file");
+    if (!checksum_allows_replacing(self->checksum, "a series", problem)) {
+        return false;
     }
     buffer_t old = {0};
-    bool is_free = file_read(self->file, SIZE_MAX - 1, &old, problem);
+    bool is_free = access(self->file, F_OK) != 0 || file_read(self->file, SIZE_MAX - 1, &old, problem);
     if (is_free && old.size > 0) {
         const char *row = strchr(buffer_text(&old), '\n');
         int64_t began = row ? strtoll(row, NULL, 10) : 0;
-        is_free = (checksum_matches(self->checksum, buffer_bytes(&old)) ||
-                   problem_set(problem, "it is not a series as Muster wrote it, so it is left as it is")) &&
-                  (began >= first_tick || problem_set(problem,
-                                                      "it holds the ticks from %" PRId64 ", and this run begins at "
-                                                      "%" PRId64 ", so it is left as it is; name another file",
-                                                      began, first_tick));
+        is_free = began >= first_tick || problem_set(problem,
+                                                     "it holds the ticks from %" PRId64 ", and this run begins at "
+                                                     "%" PRId64 ", so it is left as it is; name another file",
+                                                     began, first_tick);
     }
     buffer_release(&old);
     return is_free;

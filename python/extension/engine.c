@@ -1,23 +1,8 @@
-#include "engine.h"
-
-#include "interrupt.h"
+/* Opens, copies, reads and closes a muster._native.Engine. */
+#include "engine_calls.h"
 #include "language.h"
+#include "tables.h"
 #include "values.h"
-
-#include <muster/clock.h>
-
-/* How long step() keeps Python from its signals and from showing progress, unless one tick takes longer. */
-static const double slice_s = 0.1;
-
-typedef struct {
-    PyObject ob_base;
-    muster_engine_t *engine; /* NULL once it is closed */
-    PyObject *language;
-    PyObject *log;
-    unsigned long user; /* the thread that is within a call, or 0; the GIL guards it */
-    arena_t arena;      /* lasts a call */
-    problem_t problem;
-} engine_t;
 
 static PyTypeObject *engine_type;
 
@@ -26,8 +11,7 @@ static bool is_open(const engine_t *self)
     return self->engine || native_fail("the simulation is closed");
 }
 
-/* Every enter() that succeeds needs its leave(). */
-static bool enter(engine_t *self)
+bool engine_enter(engine_t *self)
 {
     if (self->user) {
         return native_fail(self->user == PyThread_get_thread_ident()
@@ -38,14 +22,14 @@ static bool enter(engine_t *self)
     return self->user != 0;
 }
 
-static PyObject *leave(engine_t *self, PyObject *result)
+PyObject *engine_leave(engine_t *self, PyObject *result)
 {
     arena_reset(&self->arena);
     self->user = 0;
     return result;
 }
 
-static PyObject *none_or_problem(engine_t *self, bool has_succeeded)
+PyObject *engine_verdict(engine_t *self, bool has_succeeded)
 {
     return has_succeeded ? Py_NewRef(Py_None) : language_raise(self->language, &self->problem);
 }
@@ -81,18 +65,6 @@ static bool read_seed(PyObject *seed, bool *has_seed, int64_t *out)
     return !PyErr_Occurred() || native_fail("a seed is a whole number of at most 64 bits, with its sign");
 }
 
-static bool read_changes(arena_t *arena, PyObject *changes, muster_engine_options_t *options)
-{
-    const char **texts = ARENA_NEW(arena, const char *, (size_t)PyTuple_Size(changes) + 1);
-    options->changes = texts;
-    for (Py_ssize_t i = 0; i < PyTuple_Size(changes); i++) {
-        if (!PyArg_Parse(PyTuple_GetItem(changes, i), "s", &texts[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     (void)type, (void)keywords;
@@ -106,7 +78,8 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     }
     engine_t *self = allocate(language, log);
     muster_engine_options_t options = {.trust = trust, .log = write_log, .context = log, .threads = (size_t)threads};
-    if (self && read_seed(seed, &options.has_seed, &options.seed) && read_changes(&self->arena, changes, &options) &&
+    options.changes = self ? tables_list_texts(&self->arena, changes) : NULL;
+    if (options.changes && read_seed(seed, &options.has_seed, &options.seed) &&
         language_fill_options(language, &options)) {
         PyThreadState *thread = PyEval_SaveThread();
         self->engine = is_snapshot ? muster_engine_resume(path, &options, &self->problem)
@@ -127,6 +100,7 @@ static void engine_dealloc(engine_t *self)
     PyErr_Fetch(&raised[0], &raised[1], &raised[2]);
     muster_engine_close(&self->engine);
     PyErr_Restore(raised[0], raised[1], raised[2]);
+    muster_table_destroy(&self->series);
     arena_release(&self->arena);
     Py_DECREF(self->language);
     Py_DECREF(self->log);
@@ -139,55 +113,94 @@ static PyObject *engine_close(engine_t *self, PyObject *unused)
     if (!self->engine) {
         Py_RETURN_NONE;
     }
-    if (!enter(self)) {
+    if (!engine_enter(self)) {
         return NULL;
     }
+    bool is_whole = muster_engine_end_recording(self->engine, &self->problem);
     muster_engine_close(&self->engine);
-    return leave(self, Py_NewRef(Py_None));
+    muster_table_destroy(&self->series);
+    return engine_leave(self, engine_verdict(self, is_whole));
 }
 
-static PyObject *engine_step(engine_t *self, PyObject *count)
+static PyObject *engine_fork(engine_t *self, PyObject *seed)
 {
-    long long ticks = PyLong_AsLongLong(count);
-    if (PyErr_Occurred() || !enter(self)) {
+    bool has_seed = false;
+    int64_t number = 0;
+    if (!read_seed(seed, &has_seed, &number) || !engine_enter(self)) {
         return NULL;
     }
-    interrupt_t interrupt = interrupt_hold();
-    PyThreadState *thread = PyEval_SaveThread();
-    double until = clock_now() + slice_s;
-    bool is_sound = muster_engine_step(self->engine, 0, &self->problem);
-    while (is_sound && ticks > 0) {
-        if (muster_engine_is_finished(self->engine)) {
-            ticks = 0;
-            break;
-        }
-        is_sound = muster_engine_step(self->engine, 1, &self->problem);
-        if (--ticks == 0 || interrupt_is_waiting(interrupt) || clock_now() > until) {
-            break;
-        }
+    engine_t *fork = allocate(self->language, self->log);
+    if (!fork) {
+        return engine_leave(self, NULL);
     }
+    PyThreadState *thread = PyEval_SaveThread();
+    fork->engine = has_seed ? muster_engine_fork_with_seed(self->engine, number, &self->problem)
+                            : muster_engine_fork(self->engine, &self->problem);
     PyEval_RestoreThread(thread);
-    PyObject *left = is_sound ? PyLong_FromLongLong(ticks) : none_or_problem(self, false);
-    interrupt_release(interrupt);
-    return leave(self, left);
+    if (!fork->engine) {
+        Py_DECREF((PyObject *)fork);
+        return engine_leave(self, engine_verdict(self, false));
+    }
+    return engine_leave(self, (PyObject *)fork);
 }
 
-static PyObject *engine_save(engine_t *self, PyObject *encoded)
+static PyObject *write_file(engine_t *self, PyObject *encoded, bool is_trace)
 {
     const char *path = NULL;
-    if (!PyArg_Parse(encoded, "y", &path) || !enter(self)) {
+    if (!PyArg_Parse(encoded, "y", &path) || !engine_enter(self)) {
         return NULL;
     }
-    return leave(self, none_or_problem(self, muster_engine_save(self->engine, path, &self->problem)));
+    PyThreadState *thread = PyEval_SaveThread();
+    bool is_written = is_trace ? muster_engine_record(self->engine, path, &self->problem)
+                               : muster_engine_save(self->engine, path, &self->problem);
+    PyEval_RestoreThread(thread);
+    return engine_leave(self, engine_verdict(self, is_written));
+}
+
+static PyObject *engine_save(engine_t *self, PyObject *path)
+{
+    return write_file(self, path, false);
+}
+
+static PyObject *engine_record(engine_t *self, PyObject *path)
+{
+    return write_file(self, path, true);
+}
+
+static PyObject *engine_agents(engine_t *self, PyObject *unused)
+{
+    (void)unused;
+    if (!engine_enter(self)) {
+        return NULL;
+    }
+    muster_table_t *table = muster_table_new(MUSTER_AGENTS);
+    PyObject *result = muster_engine_add_rows(self->engine, table, &self->problem) ? tables_to_python(table)
+                                                                                   : engine_verdict(self, false);
+    muster_table_destroy(&table);
+    return engine_leave(self, result);
+}
+
+static PyObject *engine_series(engine_t *self, PyObject *unused)
+{
+    (void)unused;
+    if (!engine_enter(self)) {
+        return NULL;
+    }
+    if (self->series) {
+        return engine_leave(self, tables_to_python(self->series));
+    }
+    return engine_leave(self, native_fail("the series was not kept: %s", self->no_series.text[0]
+                                                                             ? self->no_series.text
+                                                                             : "the simulation has series=False"));
 }
 
 static PyObject *read_value(engine_t *self, value_t (*read)(const muster_engine_t *, arena_t *))
 {
-    if (!enter(self)) {
+    if (!engine_enter(self)) {
         return NULL;
     }
     value_t value = read(self->engine, &self->arena);
-    return leave(self, values_to_python(&value));
+    return engine_leave(self, values_to_python(&value));
 }
 
 #define READER(name) \
@@ -204,13 +217,14 @@ READER(scenery)
 static PyObject *engine_is_finished(engine_t *self, PyObject *unused)
 {
     (void)unused;
-    return enter(self) ? leave(self, PyBool_FromLong(muster_engine_is_finished(self->engine))) : NULL;
+    return engine_enter(self) ? engine_leave(self, PyBool_FromLong(muster_engine_is_finished(self->engine))) : NULL;
 }
 
 /* A debugger that has stopped in a world or a role may read the counters. */
 static bool may_count(engine_t *self)
 {
-    return self->user == PyThread_get_thread_ident() ? is_open(self) : enter(self) && leave(self, Py_None);
+    return self->user == PyThread_get_thread_ident() ? is_open(self)
+                                                     : engine_enter(self) && engine_leave(self, Py_None);
 }
 
 static PyObject *engine_tick(engine_t *self, PyObject *unused)
@@ -238,7 +252,13 @@ bool engine_add(PyObject *module)
 {
     static PyMethodDef methods[] = {
         {"close", NATIVE_METHOD(engine_close), METH_NOARGS},
-        {"step", NATIVE_METHOD(engine_step), METH_O},
+        {"step", NATIVE_METHOD(engine_step), METH_FASTCALL},
+        {"apply", NATIVE_METHOD(engine_apply), METH_O},
+        {"fork", NATIVE_METHOD(engine_fork), METH_O},
+        {"record", NATIVE_METHOD(engine_record), METH_O},
+        {"keep_series", NATIVE_METHOD(engine_keep_series), METH_NOARGS},
+        {"series", NATIVE_METHOD(engine_series), METH_NOARGS},
+        {"agents", NATIVE_METHOD(engine_agents), METH_NOARGS},
         {"save", NATIVE_METHOD(engine_save), METH_O},
         {"metrics", NATIVE_METHOD(engine_metrics), METH_NOARGS},
         {"faults", NATIVE_METHOD(engine_faults), METH_NOARGS},

@@ -3,6 +3,7 @@
 #include "rehearsal.h"
 #include "space.h"
 #include "state.h"
+#include "tables.h"
 #include "turn.h"
 #include "user_call.h"
 
@@ -22,8 +23,8 @@ PyMODINIT_FUNC PyInit__native(void)
     static PyMethodDef functions[] = {{"prefix", prefix, METH_NOARGS}, {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "muster._native", NULL, -1, functions};
     static bool (*const parts[])(PyObject *) = {
-        body_add,    engine_add, form_add,         mail_add,         random_add, rehearsal_add,
-        runtime_add, space_add,  state_spaces_add, state_writer_add, turn_add,   user_call_add,
+        body_add,  engine_add,       form_add,         mail_add,   random_add, rehearsal_add, runtime_add,
+        space_add, state_spaces_add, state_writer_add, tables_add, turn_add,   user_call_add,
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(parts); i++) {

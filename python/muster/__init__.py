@@ -21,7 +21,8 @@ from muster.core import Ping, Providers, Reason
 from muster.drawing import Picture
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
-from muster.simulation import Simulation
+from muster.simulation import FaultError, Simulation
+from muster.trace import Trace
 from muster.turn import Turn
 
 loaded.report()
@@ -34,6 +35,7 @@ __all__ = [
     "Concept",
     "Concepts",
     "Config",
+    "FaultError",
     "File",
     "Grid",
     "Layer",
@@ -50,6 +52,7 @@ __all__ = [
     "Reason",
     "Simulation",
     "Teammate",
+    "Trace",
     "Turn",
     "Vec2",
     "Vec3",

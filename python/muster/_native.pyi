@@ -5,6 +5,7 @@ from muster._stubs.engine import *  # noqa: F403
 from muster._stubs.runtime import *  # noqa: F403
 from muster._stubs.space import *  # noqa: F403
 from muster._stubs.state import *  # noqa: F403
+from muster._stubs.tables import *  # noqa: F403
 from muster._stubs.user_call import *  # noqa: F403
 
 def prefix() -> str: ...

@@ -35,7 +35,7 @@ def _simplify(value: Any, depth: int = 0) -> Any:
     return [_simplify(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
 
 
-def write_value(value: object, path: str) -> str:
+def _write_value(value: object, path: str) -> str:
     try:
         text = json.dumps(to_plain(_simplify(value), path), ensure_ascii=False)
     except TypeError:
@@ -43,13 +43,21 @@ def write_value(value: object, path: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def write_changes(changes: Changes | None) -> tuple[str, ...]:
-    """Each as PATH=VALUE."""
-    if changes is None:
-        return ()
+def _write_each(changes: Changes) -> list[tuple[str, str]]:
     if not isinstance(changes, Mapping):
         raise MusterError(f'changes are a dict, such as {{"settings.speed": 4}}, not {changes!r}')
     for path in changes:
         if not isinstance(path, str) or "=" in path or not path.isprintable():
             raise MusterError(f'{path!r} is no path; one looks like "settings.speed"')
-    return tuple(f"{path}={write_value(value, path)}" for path, value in changes.items())
+    return [(path, _write_value(value, path)) for path, value in changes.items()]
+
+
+def write_changes(changes: Changes | None) -> tuple[str, ...]:
+    """Each as PATH=VALUE."""
+    return () if changes is None else tuple(f"{path}={text}" for path, text in _write_each(changes))
+
+
+def write_change_event(changes: Changes) -> str:
+    """All as one event."""
+    entries = (f"{_write_value(path, path)}: {text}" for path, text in _write_each(changes))
+    return "{set: {" + ", ".join(entries) + "}}"

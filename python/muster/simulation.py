@@ -1,23 +1,71 @@
 """A whole run within the caller's process."""
 
+import contextlib
+import operator
 import os
-import sys
+import shutil
+import tempfile
+import weakref
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
-from muster import _native
+from muster._native import Engine
 from muster.agent import Agent
-from muster.changes import Changes, write_changes
+from muster.changes import Changes, write_change_event, write_changes
+from muster.errors import MusterError
+from muster.frames import DataFrame, import_pandas, make_frame
+from muster.history import ENDLESS, Event, History, Log, advance
 from muster.language import Language, Source
+from muster.message import Performative
+from muster.plain import to_plain
+from muster.trace import Names, Subjects, Ticks, Trace
 
 Players = Mapping[str, Agent[Any] | None]
+Path = str | os.PathLike[str]
+
+_NO_VALUE: Any = object()
 
 
-def _log(agent: str | None, text: bytes) -> None:
-    print(f"{agent or 'muster'}: {text.decode(errors='replace')}", file=sys.stderr)
+class FaultError(MusterError):
+    """Something besides the scenario, the seed and the user's commands has touched the run."""
+
+    def __init__(self, faults: list[dict[str, Any]]) -> None:
+        super().__init__(faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        first = self.faults[0]
+        return (
+            f"the run has a fault at tick {first['tick']} ({first['kind']}), so its results cannot be trusted: "
+            f"{first['text']}; allow_faults=True goes on all the same"
+        )
+
+
+def _count(value: SupportsIndex, what: str) -> int:
+    try:
+        if (number := operator.index(value)) >= 0:
+            return min(number, ENDLESS)
+    except TypeError:
+        pass
+    raise MusterError(f"{what} is a whole number from 0 up, not {value!r}")
+
+
+def _close(language: Language, engine: Engine) -> None:
+    with language.running():
+        engine.close()
 
 
 class Simulation:
+    """A scenario or a model, run with function calls in place of processes. It has the digest of `muster run`.
+
+    `source` is a shipped scenario's name, a scenario's or a model's file, or a class of `World`. `seed`, `changes`,
+    `threads` and `record` are as `--seed`, `--set`, `--threads` and `--record`. `players` gives agents, by name or by
+    group, to roles of your own. With `series=False`, the metrics are computed only when you read them.
+    """
+
+    allow_faults: bool
+    """Unless it is set, a run that has a fault raises `FaultError` and goes no further."""
+
     def __init__(
         self,
         source: Source,
@@ -25,33 +73,82 @@ class Simulation:
         changes: Changes | None = None,
         players: Players | None = None,
         *,
-        threads: int = 1,
+        threads: int | None = None,
+        record: Path | None = None,
+        series: bool = True,
+        allow_faults: bool = False,
     ) -> None:
-        self._language = language = Language(source, players)
-        with language.running():
-            self._engine = _native.Engine(
-                language, os.fsencode(language.path), False, seed, write_changes(changes), threads, False, _log
-            )
+        language = Language(source, players)
+        self._open(language, language.path, False, seed, changes, threads, False)
+        self._begin(record, series, allow_faults)
 
     @classmethod
     def resume(
         cls,
-        path: str | os.PathLike[str],
+        path: Path,
         source: Source | None = None,
         trust: bool = False,
         seed: int | None = None,
         changes: Changes | None = None,
         players: Players | None = None,
         *,
-        threads: int = 1,
+        threads: int | None = None,
+        record: Path | None = None,
+        series: bool = True,
+        allow_faults: bool = False,
     ) -> Self:
+        """Goes on from a snapshot, as `muster run --from` does. `source` is needed for a world that has no file."""
         self = cls.__new__(cls)
-        self._language = language = Language(source, players)
-        with language.running():
-            self._engine = _native.Engine(
-                language, os.fsencode(path), True, seed, write_changes(changes), threads, trust, _log
-            )
+        self._open(Language(source, players), os.fspath(path), True, seed, changes, threads, trust)
+        self._begin(record, series, allow_faults)
         return self
+
+    def _open(
+        self,
+        language: Language,
+        path: str,
+        is_snapshot: bool,
+        seed: int | None,
+        changes: Changes | None,
+        threads: int | None,
+        trust: bool,
+    ) -> None:
+        log = Log()
+        options = is_snapshot, seed, write_changes(changes), _count(threads or 0, "threads"), trust, log
+        with language.running():
+            engine = Engine(language, os.fsencode(path), *options)
+        lasting = os.fsencode(os.path.abspath(path) if is_snapshot or "." in path or "/" in path else path)
+        self._adopt(engine, History(language, log, lambda: Engine(language, lasting, *options)))
+
+    def _adopt(self, engine: Engine, history: History) -> None:
+        self._engine, self._history, self._language = engine, history, history.language
+        weakref.finalize(self, _close, history.language, engine)  # which also completes the trace at exit
+
+    def _begin(self, record: Path | None, series: bool, allow_faults: bool) -> None:
+        self.allow_faults, self._keeps_series = allow_faults, series
+        try:
+            with self._language.running():
+                if series:
+                    self._engine.keep_series()
+                if record is not None:
+                    self._engine.record(os.fsencode(record))
+        except BaseException:
+            self.close()
+            raise
+
+    def fork(self, changes: Changes | None = None, seed: int | None = None, *, record: Path | None = None) -> Self:
+        """An independent copy. It takes `changes` as `set` does, and goes on with other random numbers under `seed`."""
+        fork = type(self).__new__(type(self))
+        with self._language.running():
+            fork._adopt(self._engine.fork(seed), self._history.branch(self.tick, seed))
+        fork._begin(record, self._keeps_series, self.allow_faults)
+        try:
+            if changes:
+                fork.set(changes)
+        except BaseException:
+            fork.close()
+            raise
+        return fork
 
     def __enter__(self) -> Self:
         return self
@@ -60,20 +157,93 @@ class Simulation:
         self.close()
 
     def close(self) -> None:
-        with self._language.running():
-            self._engine.close()
+        """Frees the run, and completes the trace if it is being recorded."""
+        _close(self._language, self._engine)
 
-    def step(self, ticks: int = 1) -> None:
-        with self._language.running():
-            while ticks := self._engine.step(ticks):
-                pass
+    def __reduce__(self) -> Any:
+        raise TypeError("a Simulation cannot be pickled or copied; use fork(), or snapshot() and Simulation.resume()")
 
-    def snapshot(self, path: str | os.PathLike[str]) -> None:
+    def __repr__(self) -> str:
+        try:
+            return f"<muster.Simulation at tick {self.tick}, digest {self.digest}>"
+        except MusterError as error:
+            return f"<muster.Simulation: {error}>"
+
+    def step(self, ticks: SupportsIndex = 1) -> None:
+        """Runs so many more ticks, or fewer if the world finishes. Ctrl-C stops it at the end of a tick."""
+        count = _count(ticks, "ticks")
+        with self._language.running():
+            is_sound = advance(self._engine, count, not self.allow_faults)
+        if not is_sound:
+            raise FaultError(self.faults)
+
+    def run(self, ticks: SupportsIndex | None = None) -> Self:
+        """Runs until the world finishes, or until tick `ticks`, as `muster run --ticks` does."""
+        if ticks is not None and _count(ticks, "ticks") < self.tick:
+            raise MusterError(f"run() counts from tick 0, and this is tick {self.tick}; step() counts from now")
+        self.step(ENDLESS if ticks is None else operator.index(ticks) - self.tick)
+        return self
+
+    def _apply(self, event: Event) -> list[dict[str, Any]]:
+        events = self._history.events
+        with self._language.running():
+            events.append((self.tick, event))  # first, since a Ctrl-C is raised once the event has been applied
+            try:
+                replies = self._engine.apply(event)
+            except Exception:
+                events.pop()
+                raise
+        if not self.allow_faults and self.faults:
+            raise FaultError(self.faults)
+        return replies
+
+    def set(self, path: str | Changes, value: object = _NO_VALUE) -> None:
+        """Changes a live setting, or all those of a dict at once."""
+        if isinstance(path, str) == (value is _NO_VALUE):
+            raise MusterError('set() takes a path and a value, as in set("radio.loss", 0.3), or one dict of them')
+        self._apply(write_change_event({path: value} if isinstance(path, str) else path))
+
+    def send(
+        self,
+        performative: Performative,
+        receiver: str,
+        content: object,
+        fields: Mapping[str, object] | None = None,
+        *,
+        conversation: str | None = None,
+    ) -> list[dict[str, Any]]:
+        """Sends a concept's instance, or a subject and its fields. Returns the replies as `muster send --json` does."""
+        if isinstance(content, str):
+            subject, values = content, {} if fields is None else fields
+        elif hasattr(content, "SUBJECT") and not isinstance(content, type) and fields is None:
+            subject, values = content.SUBJECT, content  # type: ignore[assignment]
+        else:
+            raise MusterError(
+                f'a content is an instance such as muster.Ping(text="hi"), or a subject and a dict, not {content!r}'
+            )
+        message = {"to": receiver, "performative": performative, "subject": subject, "conversation": conversation}
+        return self._apply({"send": message | {"content": to_plain(values, subject)}})
+
+    def kill(self, agent: str) -> None:
+        """Takes an agent down. It keeps its memory and its mail."""
+        self._apply({"kill": agent})
+
+    def restart(self, agent: str, fresh: bool = False) -> None:
+        """Brings it up again; if `fresh`, without its memory and its mail."""
+        self._apply({"restart": agent, "fresh": fresh})
+
+    def remove(self, agent: str) -> None:
+        """Takes it out of the run for good."""
+        self._apply({"remove": agent})
+
+    def snapshot(self, path: Path) -> None:
+        """Writes the file of `muster snapshot`. It overwrites nothing but another snapshot."""
         with self._language.running():
             self._engine.save(os.fsencode(path))
 
     @property
     def tick(self) -> int:
+        """How many ticks are complete."""
         return self._engine.tick()
 
     @property
@@ -84,3 +254,52 @@ class Simulation:
     def metrics(self) -> dict[str, Any]:
         with self._language.running():
             return self._engine.metrics()
+
+    @property
+    def faults(self) -> list[dict[str, Any]]:
+        return self._engine.faults()
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the world says that the run is over."""
+        with self._language.running():
+            return self._engine.is_finished()
+
+    def scene(self) -> list[dict[str, Any]]:
+        """The entities that the viewer would draw now."""
+        with self._language.running():
+            return self._engine.entities()
+
+    def scenery(self) -> dict[str, Any]:
+        """What the viewer draws that stays the same throughout the run."""
+        with self._language.running():
+            return self._engine.scenery()
+
+    def agents(self) -> DataFrame:
+        """A row for each living agent now, with its body's attributes and its memory."""
+        import_pandas()
+        with self._language.running():
+            table = self._engine.agents()
+        return make_frame(table)
+
+    def series(self) -> DataFrame:
+        """The metrics at the start and after each tick, as in `muster run --series`."""
+        import_pandas()
+        return make_frame(self._engine.series())
+
+    def trace(self, path: Path | None = None) -> Trace:
+        """Records the run so far, by running it again. Without `path`, the file lasts as long as the `Trace`."""
+        if path is not None:
+            self._history.record(os.fspath(path), self._engine)
+            return Trace(path)
+        with contextlib.ExitStack() as undo:
+            folder = tempfile.mkdtemp(prefix="muster-")
+            undo.callback(shutil.rmtree, folder, ignore_errors=True)
+            trace = self.trace(os.path.join(folder, "run.trace"))
+            weakref.finalize(trace, undo.pop_all().close)
+        return trace
+
+    def messages(self, ticks: Ticks = None, agents: Names = None, subjects: Subjects = None) -> DataFrame:
+        """Short for `trace().messages(...)`."""
+        import_pandas()
+        return self.trace().messages(ticks, agents, subjects)
