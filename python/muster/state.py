@@ -34,7 +34,6 @@ class Store:
         self._constants: Constants = {}
         self._within: dict[str, list[Any]] = {}
         self._globals: dict[str, tuple[object, bytes]] = {}
-        self._shared: set[int] = set()
         for name, value in self._variables():
             digest, found = self._survey(value)
             self._globals[name] = value, digest
@@ -42,9 +41,6 @@ class Store:
             for number, each in enumerate(self._within[name]):
                 if each is not None:
                     self._constants.setdefault(id(each), (name, number))
-        for name, within in self._within.items():
-            if within and within[0] is self._globals[name][0] and self._constants[id(within[0])][1] > 0:
-                self._constants[id(within[0])] = name, 0
 
     def save(self, world: object, bodies: tuple[Body, ...], extra: object) -> bytes:
         """Also rebuilds the state's sets as a load would, so call it at the same moments in every run."""
@@ -114,13 +110,11 @@ class Store:
     def _save(self, world: object, bodies: tuple[Body, ...], extra: object) -> bytes:
         attributes = vars(world)
         root = tuple(bodies), tuple(attributes), tuple(attributes.values()), extra
-        # Which arrays share memory shows only at the end. The last save's answer is nearly always still right.
-        for _ in range(3):
-            describer = Describer(self._classes, self._constants, self._shared)
+        describer = Describer(self._classes, self._constants, set())
+        data, found = _native.write_state(_PREFIX, world, root, describer, self._constants)
+        if describer.found_shared:
+            describer = Describer(self._classes, self._constants, describer.found_shared)
             data, found = _native.write_state(_PREFIX, world, root, describer, self._constants)
-            self._shared = describer.shared_owners()
-            if self._shared == describer.shared & describer.owners.keys():
-                break
         self._check(describer, found, attributes)
         for members, ordered in describer.sets:
             objects.refill(members, ordered)

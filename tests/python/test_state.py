@@ -67,6 +67,15 @@ class Queue(list):
     pass
 
 
+class Count(int):
+    pass
+
+
+class Box(typing.Generic[typing.AnyStr], Plain):
+    def __repr__(self):
+        return f"Box({self.part})"
+
+
 def helper():
     return 7
 
@@ -103,7 +112,7 @@ def values():
         *(Pair(1, [2]), Mood.CALM, Needs.FOOD | Needs.REST, Needs(0), Key(1), Slotted([1]), {Key((1, "a")): 2}),
         *(fractions.Fraction(1, 3), decimal.Decimal("1.50"), datetime.date(2020, 2, 29), datetime.timedelta(1, 2)),
         *(datetime.datetime(2020, 1, 2, 3, tzinfo=zone, fold=1), pathlib.Path("a/b"), itertools.count(3, 2)),
-        *(array.array("d", [1.5]), helper, Plain, int, sheep, muster.Ping(text="a")),
+        *(array.array("d", [1.5]), helper, Plain, int, sheep, muster.Ping(text="a"), Count(3), Box[str]("a")),
         *(np.float64(1.5), np.int64(3), np.float32("nan"), np.bool_(True), np.str_(""), np.datetime64("2020-01-01")),
         *(np.eye(2), np.zeros((0, 3)), np.array(5), np.array(["ab", "c"]), np.array([[1], None], object)),
         *(np.arange(9)[::-2], np.ones(2, np.dtype([("a", "i1"), ("b", "f8", (2,))], align=True)), np.dtype("u2")),
@@ -225,7 +234,23 @@ def test_views_stay_views():
 def test_an_array_that_shares_nothing_is_saved_alone():
     store = Store({})
     views = np.arange(1000)[:6].reshape(2, 3), np.array([[0, 1, 2], [3, 4, 5]])
+    store.save(town_of(a=views[0], whole=views[0].base), (), None)
     assert store.save(town_of(a=views[0]), (), None) == store.save(town_of(a=views[1]), (), None)
+
+
+def test_a_view_that_comes_before_its_array_stays_a_view():
+    whole = np.arange(6)
+    copy = restored(town_of(a=whole[:4], b=whole[3:]))
+    copy.a[3] = -1
+    assert copy.b.tolist() == [-1, 4, 5]
+
+
+def test_all_nans_are_saved_alike():
+    def saved(nan):
+        arrays = [np.full(size, nan, kind) for size in (1, 1000) for kind in ("f4", "f8", "c16")]
+        return Store({}).save(town_of(arrays=arrays, layer=Grid(1, 1).add_layer("a", nan)), (), None)
+
+    assert saved(math.nan) == saved(-math.nan)
 
 
 def spacious(count):

@@ -1,5 +1,6 @@
 """NumPy's arrays, scalars and generators. It is imported only for a state that has one."""
 
+import functools
 import math
 import re
 from typing import Any
@@ -14,20 +15,26 @@ np: Any = numpy
 _SIMPLE_TYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|c8|c16|[SU]\d{1,9}|[Mm]8(\[[1-9]?\d{0,8}[a-zA-Z]{1,2}\])?)")
 _BIT_GENERATORS = ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
 _MOST_POOL = 1024
+_MOST_SMALL = 256
 
 
-def _split_type(dtype: Any, value: object) -> Any:
+@functools.lru_cache
+def _simple_name(dtype: Any) -> str | None:
+    return dtype.str if _SIMPLE_TYPE.fullmatch(dtype.str) else None
+
+
+def split_type(dtype: Any, value: object) -> Any:
     if dtype.names:
-        fields = ((name, _split_type(dtype[name].base, value), dtype[name].shape) for name in dtype.names)
+        fields = ((name, split_type(dtype[name].base, value), dtype[name].shape) for name in dtype.names)
         return (
             tuple(fields),
             tuple(dtype.fields[name][1] for name in dtype.names),
             dtype.itemsize,
             dtype.isalignedstruct,
         )
-    if not _SIMPLE_TYPE.fullmatch(dtype.str):
-        raise Unsavable(value, f"of NumPy's type {dtype}", "convert it with astype()")
-    return dtype.str
+    if name := _simple_name(dtype):
+        return name
+    raise Unsavable(value, f"of NumPy's type {dtype}", "convert it with astype()")
 
 
 def _make_type(saved: Any) -> Any:
@@ -56,10 +63,22 @@ def _tidy(array: Any) -> Any:
     return array
 
 
+def data_of(array: Any, kind: Any) -> bytes:
+    """NumPy takes microseconds to look for NaNs in a small array, so their highest bytes are looked for first."""
+    if kind == "<f8" and array.size <= _MOST_SMALL:
+        data: bytes = array.tobytes()
+        if 0x7F not in (highest := data[7::8]) and 0xFF not in highest:
+            return data
+    data = _tidy(array).tobytes()
+    return data
+
+
 def _axes(array: Any) -> tuple[int, ...] | None:
     """In the order in which they lie in memory, which decides how a sum is rounded. None if it has gaps."""
     axes = tuple(range(array.ndim))
-    for order in (axes, axes[::-1], tuple(sorted(axes, key=lambda axis: -array.strides[axis]))):
+    if array.flags.c_contiguous:
+        return axes
+    for order in (axes[::-1], tuple(sorted(axes, key=lambda axis: -int(array.strides[axis])))):
         if array.transpose(order).flags.c_contiguous:
             return order
     return None
@@ -67,11 +86,11 @@ def _axes(array: Any) -> tuple[int, ...] | None:
 
 def owner_of(array: Any) -> Any:
     """The array, the layer or the bytearray whose memory it shows."""
-    owner = link = array
+    owner, link = array, array.base
     while link is not None:
-        link = link.obj if type(link) is memoryview else getattr(link, "base", None)
-        if isinstance(link, np.ndarray | Layer | bytearray):
+        if isinstance(link, (np.ndarray, Layer, bytearray)):
             owner = link
+        link = link.obj if type(link) is memoryview else getattr(link, "base", None)
     return owner
 
 
@@ -84,7 +103,9 @@ def _memory_of(owner: Any) -> Any:
 def describe_array(array: Any, owner: Any, is_shared: bool) -> Description:
     """An array that shares its memory with nothing else in the state is saved as if it owned it."""
     axes = _axes(array)
-    if owner is not array and (is_shared or not isinstance(owner, np.ndarray) or (axes is None and array.dtype != "O")):
+    if owner is not array and (
+        is_shared or not isinstance(owner, np.ndarray) or (axes is None and array.dtype.kind != "O")
+    ):
         is_dense = type(owner) is np.ndarray and not owner.dtype.hasobject and _axes(owner) is not None
         if not is_dense and type(owner) not in (Layer, bytearray):
             raise Unsavable(array, "a view of an array of objects, or of a special array", "keep a copy() of it")
@@ -92,14 +113,14 @@ def describe_array(array: Any, owner: Any, is_shared: bool) -> Description:
         strides = tuple(
             step if size > 1 and array.size else 0 for size, step in zip(array.shape, array.strides, strict=True)
         )
-        head = "view", owner, _split_type(array.dtype, array), array.shape, strides, offset, array.flags.writeable
+        head = "view", owner, split_type(array.dtype, array), array.shape, strides, offset, array.flags.writeable
         return head, (), FILLED_NOW
     axes = axes or tuple(range(array.ndim))
     dense = array.transpose(axes)
-    if array.dtype == "O":
+    if array.dtype.kind == "O":
         return ("object-array", dense.shape, axes), (array.flags.writeable, *dense.flat), FILLED_LATER
-    kind = _split_type(array.dtype, array)
-    return ("array", kind, dense.shape, axes, _tidy(dense).tobytes(), array.flags.writeable), (), FILLED_NOW
+    kind = split_type(array.dtype, array)
+    return ("array", kind, dense.shape, axes, data_of(dense, kind), array.flags.writeable), (), FILLED_NOW
 
 
 def _owning(dense: Any, axes: Parts) -> Any:
@@ -158,7 +179,7 @@ def _frozen(state: Any) -> Any:
 
 
 def _thawed(pairs: Parts) -> dict[str, Any]:
-    state = {
+    state: dict[str, Any] = {
         key: _thawed(each) if key == "state" and type(each) is tuple and type(each[0]) is tuple else each
         for key, each in pairs
     }
@@ -218,9 +239,9 @@ def describe_other(value: Any) -> Description | None:
         return ("int64", int(value)), (), BY_VALUE
     if isinstance(value, np.generic) and not isinstance(value, np.void):
         array = np.array(value)
-        return ("scalar", _split_type(array.dtype, value), _tidy(array).tobytes()), (), BY_VALUE
+        return ("scalar", split_type(array.dtype, value), _tidy(array).tobytes()), (), BY_VALUE
     if isinstance(value, np.dtype):
-        return ("dtype", _split_type(value, value)), (), BY_VALUE
+        return ("dtype", split_type(value, value)), (), BY_VALUE
     head = _split_generator(value) if type(value).__module__.startswith("numpy.random") else None
     return (head, (), FILLED_NOW) if head else None
 

@@ -20,6 +20,8 @@ from muster.saving.objects import Layout
 Constants = dict[int, tuple[str, int]]
 """By id, the objects within the model's global variables: the variable's name, and the object's number there."""
 
+_MOST_SET_DEPTH = 8
+
 
 class Classes:
     """What has been found out about classes, which lasts from one save to the next."""
@@ -47,7 +49,7 @@ def _address_hashed(member: Any) -> Iterator[Any]:
         for field in dataclasses.fields(member):
             if field.compare if field.hash is None else field.hash:
                 yield from _address_hashed(getattr(member, field.name, None))
-    elif member is not None and type(member).__hash__ is object.__hash__:
+    elif member is not None and objects.hashes_by_address(type(member)):
         yield member
 
 
@@ -72,15 +74,19 @@ class Describer:
     """Serves one pass over a state. It changes nothing in the state: it only notes what has to be put in order."""
 
     def __init__(self, classes: Classes, constants: Constants, shared: set[int]) -> None:
-        """`shared` has the ids of the arrays whose memory is thought to be shown by more than one."""
+        """`shared` is the `found_shared` of an earlier pass over the same state."""
         self.classes, self.constants, self.shared = classes, constants, shared
         self.used_globals: dict[str, object] = {}
-        self.owners: dict[int, list[Any]] = {}
+        self._is_alone: dict[int, bool] = {}
+        """By the id of an array, whether the first view of it was saved as if it owned its memory."""
+        self.found_shared: set[int] = set()
+        """Those of which that proved wrong, so that another pass is needed."""
         self.sets: list[tuple[set[Any], Parts]] = []
         self.has_untidy_frozenset = False
         self.vars: dict[int, object] = {}
         self.places = 0
         self.calls = 0
+        self.set_depth = 0
 
     def __call__(self, value: Any) -> Description:
         self.calls += 1
@@ -101,17 +107,19 @@ class Describer:
     def note_vars(self, attributes: object) -> None:
         self.vars[id(attributes)] = attributes
 
-    def shared_owners(self) -> set[int]:
-        return {owner for owner, arrays in self.owners.items() if len(arrays) > 1}
-
     @functools.cached_property
     def _for_keys(self) -> "Describer":
-        return _KeyDescriber(self.classes, {}, set())
+        describer = _KeyDescriber(self.classes, {}, set())
+        describer.set_depth = self.set_depth + 1
+        return describer
 
     def ordered(self, members: Any) -> Parts:
         """A set's members in the order of their encodings."""
         if not members:
             return ()
+        if self.set_depth == _MOST_SET_DEPTH:
+            what = f"a frozenset that one of its own members holds, or that is within {_MOST_SET_DEPTH} other sets"
+            raise Unsavable(members, what, "use a set or a tuple")
         calls = self._for_keys.calls
         keyed = dict(zip(map(functools.partial(_native.sort_key, self._for_keys), members), members, strict=True))
         for member in members if self._for_keys.calls != calls else ():
@@ -173,10 +181,12 @@ class Describer:
     def _array(self, value: Any) -> Description:
         arrays = optional_part("arrays")
         owner = arrays.owner_of(value)
-        self.owners.setdefault(id(owner), []).append(value)
-        found: Description = arrays.describe_array(
-            value, owner, id(owner) in self.shared or id(owner) in self.constants
-        )
+        key = id(owner)
+        if self._is_alone.get(key):
+            self.found_shared.add(key)
+        is_shared = key in self._is_alone or key in self.shared or key in self.constants
+        found: Description = arrays.describe_array(value, owner, is_shared)
+        self._is_alone.setdefault(key, owner is not value and found[0][0] != "view")
         return found
 
     def _scientific(self, value: Any) -> Description:
@@ -198,9 +208,11 @@ def is_alike(a: frozenset[Any], b: frozenset[Any]) -> bool:
 
 
 def _describe_object(layout: Layout, head: Parts, self: Describer, value: Any) -> Description:
-    attributes = layout.attributes(value)
+    attributes = layout.vars(value)
     if layout.has_dict:
-        self.note_vars(layout.vars(value))
+        self.vars[id(attributes)] = attributes
+    if layout.slots or layout.caches:
+        attributes = layout.attributes(value)
     content: Parts = tuple(attributes), tuple(attributes.values())
     if layout.base is set:
         content += (self.ordered(value),)
@@ -225,7 +237,7 @@ class _KeyDescriber(Describer):
     """For sorting a set. It leaves out what no hash can depend on, and through which a member may lead to the set."""
 
     def __call__(self, value: Any) -> Description:
-        if type(value).__hash__ in (None, object.__hash__):
+        if not objects.has_own_hash(type(value)):
             self.calls += 1
             return (), (), BY_VALUE
         return super().__call__(value)

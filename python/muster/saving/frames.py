@@ -4,6 +4,7 @@ import importlib
 import re
 from typing import Any
 
+from muster.saving import arrays
 from muster.saving.basics import BY_VALUE, FILLED_NOW, Description, Parts, Unsavable, require
 
 pd: Any = importlib.import_module("pandas")
@@ -12,22 +13,33 @@ np: Any = importlib.import_module("numpy")
 _NULLABLE = re.compile(r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
 
 
+def _split_numbers(values: Any, whole: object) -> Parts:
+    kind = arrays.split_type(values.dtype, whole)
+    return "numpy", kind, arrays.data_of(np.asarray(values), kind)
+
+
 def _split_column(column: Any, whole: object) -> Parts:
     dtype = column.dtype
     if isinstance(dtype, np.dtype):
-        return ("object", tuple(column)) if dtype == "O" else ("numpy", column.to_numpy(copy=True))
+        return ("object", tuple(column)) if dtype == "O" else _split_numbers(column.to_numpy(), whole)
     if isinstance(dtype, pd.CategoricalDtype):
-        return "category", column.array.codes.copy(), _split_index(dtype.categories, whole), dtype.ordered
+        return (
+            "category",
+            _split_numbers(column.array.codes, whole),
+            _split_index(dtype.categories, whole),
+            dtype.ordered,
+        )
     if _NULLABLE.fullmatch(str(dtype)):
         return str(dtype), tuple(column.to_numpy(dtype=object, na_value=None))
     raise Unsavable(whole, f"a table with the type {dtype}", "convert that column with astype()")
 
 
 def _make_column(kind: str, values: Any, *more: Any) -> Any:
-    require(type(values) is (np.ndarray if kind in ("numpy", "category") else tuple), "a column has no values")
-    if kind in ("numpy", "category"):
-        require(values.base is None and values.ndim == 1, "a column is a view")
-        return values if kind == "numpy" else pd.Categorical.from_codes(values, _make_index(*more[0]), more[1])
+    if kind == "numpy":
+        return arrays.MAKERS["array"](values, (-1,), (0,), more[0], True)
+    require(type(values) is tuple, "a column has no values")
+    if kind == "category":
+        return pd.Categorical.from_codes(_make_column(*values), _make_index(*more[0]), more[1])
     if kind == "object":
         return np.fromiter(values, object, len(values))
     require(_NULLABLE.fullmatch(kind), "a column has an unknown type")
@@ -39,7 +51,7 @@ def _split_index(index: Any, whole: object) -> Parts:
         return "range", index.name, range(index.start, index.stop, index.step)
     if isinstance(index, pd.MultiIndex):
         levels = tuple(_split_index(level, whole) for level in index.levels)
-        return "levels", tuple(index.names), levels, tuple(np.array(codes) for codes in index.codes)
+        return "levels", tuple(index.names), levels, tuple(_split_numbers(codes, whole) for codes in index.codes)
     return "labels", index.name, _split_column(index, whole), getattr(index, "freqstr", None)
 
 
@@ -47,7 +59,7 @@ def _make_index(kind: str, name: Any, values: Any, more: Any = None) -> Any:
     if kind == "range":
         return pd.RangeIndex(values.start, values.stop, values.step, name=name)
     if kind == "levels":
-        codes = [_make_column("numpy", each) for each in more]
+        codes = [_make_column(*each) for each in more]
         return pd.MultiIndex([_make_index(*level) for level in values], codes, names=name)
     labels = _make_column(*values)
     index = pd.Index(labels, dtype=labels.dtype, name=name, tupleize_cols=False)

@@ -17,6 +17,7 @@ _VALUES: dict[type, Any] = {
     str: str.__str__,
 }
 _BASES = (*_MAPPINGS, *_VALUES, list, set, collections.deque, types.SimpleNamespace, object)
+_STATELESS: tuple[Any, ...] = (typing.Generic,)
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
 
@@ -28,9 +29,17 @@ def _is_written_in_python(kind: type) -> bool:
 def is_plain(kind: type) -> bool:
     """Whether all of an instance is in its attributes and items. A finalizer would run on what a file chose."""
     return all(
-        each in _BASES or each is typing.Generic or (_is_written_in_python(each) and "__del__" not in vars(each))
+        each in _BASES or each in _STATELESS or (_is_written_in_python(each) and "__del__" not in vars(each))
         for each in kind.__mro__
     )
+
+
+def hashes_by_address(kind: Any) -> bool:
+    return kind.__hash__ is vars(object)["__hash__"]
+
+
+def has_own_hash(kind: Any) -> bool:
+    return kind.__hash__ is not None and not hashes_by_address(kind)
 
 
 def is_frozen(kind: Any) -> bool:
@@ -59,10 +68,11 @@ class Layout:
         self.has_dict = kind.__dictoffset__ != 0
         # A library's caches, such as the views of a networkx graph, come and go as it is looked at.
         self.caches = {name for name, each in members if isinstance(each, functools.cached_property) and not is_users}
+        self.caches |= {"__orig_class__"} if any(each in _STATELESS for each in kind.__mro__) else set()
         if self.base in _VALUES or is_frozen(kind):
             self.manner = BY_VALUE
         else:
-            self.manner = FILLED_LATER if kind.__hash__ in (None, object.__hash__) else FILLED_NOW
+            self.manner = FILLED_NOW if has_own_hash(kind) else FILLED_LATER
 
     def vars(self, value: object) -> dict[str, Any]:
         found: dict[str, Any] = object.__getattribute__(value, "__dict__") if self.has_dict else {}
@@ -120,7 +130,7 @@ class Layout:
             for key, item in zip(items[0], items[1], strict=True):
                 base.__setitem__(value, key, item)
             if base is collections.defaultdict:
-                base.default_factory.__set__(value, items[2])
+                vars(base)["default_factory"].__set__(value, items[2])
         else:
             require(base in (list, collections.deque), "an object has items")
             base.__init__(value, *items)

@@ -20,6 +20,17 @@ Filler = Callable[..., None]
 
 _SINGLETONS = {"N": None, "T": True, "F": False}
 _STANDARD = {kind.name: kind.make for kind in standard.KINDS.values()}
+_SPACES = "grid", "plane", "network"
+_TABLES = "frame", "series", "index"
+_PLAIN = type(None), bool, int, float, str, bytes
+_HELD_OBJECTS = {
+    **dict.fromkeys(("frozenset", "slice", "method", "datetime", *_TABLES), slice(0, None)),
+    **dict.fromkeys(("layer", "view", "timezone", "generator", "random-state"), slice(0, 1)),
+    "bits": slice(1, 2),
+    "time": slice(4, 5),
+    "object": slice(2, None),
+}
+"""Where a head of each kind may have other than plain data."""
 _REAL = struct.Struct("<d")
 
 
@@ -98,7 +109,7 @@ class Reader:
         if tag == "t":
             return self._items(depth + 1)
         if tag in "lmBR":
-            shell = [] if tag == "l" else {} if tag == "m" else self._body(tag == "R", depth + 1)
+            shell: Any = [] if tag == "l" else {} if tag == "m" else self._body(tag == "R", depth + 1)
             self._objects.append(shell)
             self._waiting.append((shell, None))
             return shell
@@ -129,6 +140,7 @@ class Reader:
     def _make(self, head: Parts) -> tuple[Any, Filler]:
         """An object, and the function that takes its content."""
         kind, *parts = head
+        require(type(kind) is str and _is_plain(_plain_parts(kind, head[1:])), "a value has parts of the wrong type")
         if kind == "object":
             layout = self._classes.layout(self._class(*parts[:2]))
             if not layout:
@@ -143,7 +155,7 @@ class Reader:
             value = arrays.make_object_array(self._spare_items, *parts)
             self._spare_items -= value.size
             return value, functools.partial(arrays.fill_object_array, value)
-        if kind in ("grid", "plane", "network"):
+        if kind in _SPACES:
             self._places += spaces.places(head)
             require(self._places <= MOST_PLACES, "its spaces are too large")
             self._unclaimed += len(parts[0][0])
@@ -161,7 +173,7 @@ class Reader:
         }
         if maker := own.get(kind) or _STANDARD.get(kind):
             return maker
-        return optional_part("frames" if kind in ("frame", "series", "index") else "arrays").MAKERS[kind]
+        return optional_part("frames" if kind in _TABLES else "arrays").MAKERS[kind]
 
     def _class(self, home: str, path: str) -> Any:
         found = self._classes.names.find(home, path)
@@ -198,6 +210,19 @@ class Reader:
 def interned(attributes: Iterable[tuple[Any, Any]]) -> list[tuple[str, Any]]:
     """CPython looks up an attribute faster if its name is the very string that the code has."""
     return [(sys.intern(name), value) for name, value in attributes]
+
+
+def _plain_parts(kind: str, parts: Parts) -> Parts:
+    """Those that must not be objects, whose methods would run if they were used as numbers or names."""
+    if kind in _SPACES:
+        require(type(parts[0]) is tuple and type(parts[0][0]) is tuple, "a space has no bodies")
+        return (*parts[0][1:], *parts[1:])
+    held = _HELD_OBJECTS.get(kind, slice(0, 0))
+    return parts[: held.start] + (parts[held.stop :] if held.stop is not None else ())
+
+
+def _is_plain(value: object) -> bool:
+    return all(map(_is_plain, value)) if type(value) is tuple else type(value) in _PLAIN
 
 
 def _no_content() -> None:

@@ -65,10 +65,10 @@ KINDS: dict[type, Kind] = {
     datetime.time: Kind("time", _split_time, lambda *parts: datetime.time(*parts[:5], fold=parts[5])),
     datetime.datetime: Kind("datetime", lambda d: (d.date(), d.timetz()), datetime.datetime.combine),
     datetime.timedelta: Kind("timedelta", lambda d: (d.days, d.seconds, d.microseconds), datetime.timedelta),
-    datetime.timezone: Kind("timezone", lambda zone: zone.__getinitargs__(), datetime.timezone),
+    datetime.timezone: Kind("timezone", lambda zone: tuple(zone.__getinitargs__()), datetime.timezone),
     pathlib.PosixPath: Kind("path", lambda path: (str(path),), _typed(pathlib.PosixPath, str)),
     bytearray: Kind("bytearray", lambda data: (bytes(data),), _typed(bytearray, bytes), FILLED_NOW),
     array.array: Kind("typed-array", _split_array, _typed(array.array, str, bytes), FILLED_NOW),
     itertools.count: Kind("count", _split_count, _typed(itertools.count, int, int), FILLED_NOW),
-    random.Random: Kind("random", random.Random.getstate, _make_random, FILLED_NOW),
+    random.Random: Kind("random", lambda generator: tuple(generator.getstate()), _make_random, FILLED_NOW),
 }
