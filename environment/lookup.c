@@ -170,7 +170,7 @@ const muster_role_t *lookup_script(const muster_language_t *language, const plan
     }
     arena_t arena = {0};
     const muster_role_t *role =
-        language->find_role(language->context, entry, plan_folder(plan, &arena, entry), problem);
+        language->find_role(language->context, entry, plan_folder(plan, &arena, entry), plan->scenario->seed, problem);
     arena_release(&arena);
     return role;
 }

@@ -42,6 +42,15 @@ world_call_t call_for(broker_t *self, const char *purpose, int64_t first, int64_
     return call_from_stem(self, random_stem(self->plan->scenario->seed, purpose), first, second);
 }
 
+void call_settle(broker_t *self)
+{
+    const plan_t *plan = self->plan;
+    if (plan->stage->settle) {
+        world_call_t call = call_for(self, "environment.settle", self->tick, 0);
+        plan->stage->settle(plan->world, &call);
+    }
+}
+
 static bool is_built_in(const ontology_t *ontology, const char *subject)
 {
     bool is_found = ontology->count == BUILT_IN_VOCABULARIES;

@@ -10,3 +10,6 @@ world_call_t call_from_stem(broker_t *self, uint64_t stem, int64_t first, int64_
 
 /* A message as the world is given it. If the world was built without its concept, it has `fields` as well. */
 const message_t *call_message(broker_t *self, const message_t *message);
+
+/* Calls the world's settle(), if it has one. */
+void call_settle(broker_t *self);

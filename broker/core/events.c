@@ -146,6 +146,7 @@ bool event_apply(broker_t *self, const event_t *event, problem_t *problem)
     }
     if (self->phase == BROKER_RESTING) {
         population_settle(self);
+        call_settle(self);
     }
     return true;
 }

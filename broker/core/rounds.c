@@ -191,6 +191,7 @@ static void end_tick(broker_t *self)
     world_call_t call = call_from_stem(self, self->step_stem, self->tick, 0);
     plan->stage->step(plan->world, &call);
     population_settle(self);
+    call_settle(self);
     broker_hash_number(self, content_measure(plan->stage->save(plan->world, &self->scratch)).hash);
     self->digest = self->chain;
     self->tick++;
@@ -210,8 +211,10 @@ void broker_advance(broker_t *self)
     if (self->called.count == 0) {
         if (self->phase == BROKER_TICKING) {
             end_tick(self);
+        } else {
+            population_settle(self);
+            call_settle(self);
         }
-        population_settle(self);
         self->phase = BROKER_RESTING;
     }
     arena_reset(&self->scratch);

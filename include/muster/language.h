@@ -14,19 +14,12 @@ typedef struct muster_language {
 
     /* The role that plays an entry whose command would run in `folder`. If it has none, it gives NULL and leaves
      * `problem` empty. */
-    const muster_role_t *(*find_role)(void *context, const agent_entry_t *entry, const char *folder,
+    const muster_role_t *(*find_role)(void *context, const agent_entry_t *entry, const char *folder, int64_t seed,
                                       problem_t *problem);
 } muster_language_t;
 
 /* Lays out the concepts of an ontology file in `arena`, which must also keep the file. It may use the core's. */
 MUSTER_API const vocabulary_t *muster_read_vocabulary(arena_t *arena, file_t file, problem_t *problem);
-
-/* Whether a struct keeps every rule of its type, as a message must. */
-MUSTER_API bool muster_check_content(content_t content, problem_t *problem);
-
-/* Reads one value from YAML or JSON. Its origins name `source`. */
-MUSTER_API bool muster_read_value(arena_t *arena, const char *text, const char *source, value_t *out,
-                                  problem_t *problem);
 
 /* The folder that Muster is installed in, which has bin/muster. */
 MUSTER_API const char *muster_prefix(arena_t *arena);

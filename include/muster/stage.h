@@ -98,6 +98,11 @@ typedef struct {
     /* Promises that sense() writes only to the call and its scratch arena, and sends nothing. It may then run on
      * several threads at once. */
     bool senses_in_parallel;
+
+    /* Optional. A tick, an event or what followed from it is over, so the world may now be saved or looked at. A world
+     * whose save() or metrics() could fail does their work here, where it can call world_fail(). It must not send,
+     * spawn or remove. */
+    void (*settle)(world_self_t *self, world_call_t *call);
 } stage_t;
 
 void world_send(world_call_t *call, performative_t performative, const char *receiver, content_t content)

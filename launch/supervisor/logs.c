@@ -168,9 +168,24 @@ bytes_t logs_tail(bytes_t log, size_t count)
     return start ? (bytes_t){log.data + start, log.size - start} : log;
 }
 
+/* The last few lines, or more if that completes a traceback of Python's. */
+static bytes_t telling_end(bytes_t log)
+{
+    enum { USUAL_LINES = 8, MOST_LINES = 60 };
+    bytes_t usual = logs_tail(log, USUAL_LINES);
+    const char *start = usual.data;
+    for (bytes_t rest = logs_tail(log, MOST_LINES); rest.size > 0;) {
+        bytes_t line = take_line(&rest);
+        if (begins_with(line, "Traceback (most recent call last):")) {
+            start = line.data < usual.data ? line.data : usual.data;
+        }
+    }
+    return (bytes_t){start, (size_t)(usual.data - start) + usual.size};
+}
+
 void logs_show_end(const char *folder, const char *process)
 {
-    enum { LINES_SHOWN = 8, LONGEST = 500 };
+    enum { LONGEST = 500 };
     buffer_t whole = {0};
     buffer_t own = {0};
     logs_read_agent(folder, process, &whole);
@@ -183,7 +198,7 @@ void logs_show_end(const char *folder, const char *process)
         }
     }
     buffer_t shown = {0};
-    present_log(&shown, logs_tail(buffer_bytes(&own), LINES_SHOWN), "  | ");
+    present_log(&shown, telling_end(buffer_bytes(&own)), "  | ");
     file_write_all(STDERR_FILENO, buffer_bytes(&shown));
     buffer_release(&shown);
     buffer_release(&whole);

@@ -199,6 +199,7 @@ static void finish(supervisor_t *self, const value_t *fields)
     self->summary = finished->summary.digest[0] ? &finished->summary : NULL;
     self->over = true;
     if (finished->error) {
+        tell(self, "", self->supervision->prepared->is_model ? ENVIRONMENT_NAME : NULL); /* for its traceback */
         problem_write(self->problem, "%s", finished->error);
         fail(self);
     }

@@ -11,3 +11,8 @@ bool language_fill_options(PyObject *language, muster_engine_options_t *options)
 
 /* Raises what the user's code has raised within the engine, or else the problem. Returns NULL. */
 PyObject *language_raise(PyObject *language, const problem_t *problem);
+
+/* Whether it has any world or role in Python, so that an engine is faster if it keeps the GIL. */
+bool language_runs_python(PyObject *language);
+
+bool language_add(PyObject *module);

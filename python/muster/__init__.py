@@ -1,4 +1,4 @@
-"""Write Muster agents in Python:
+"""Write Muster agents and models in Python. An agent:
 
 import muster
 
@@ -11,6 +11,10 @@ def answer(turn, message):
 agent.run()
 """
 
+import importlib
+import sys
+import typing
+
 from muster import global_random, loaded
 from muster._native import Body, Grid, Layer, Network, Plane, Random
 from muster.agenda import Outcome
@@ -18,12 +22,28 @@ from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
-from muster.drawing import Picture
+from muster.declarations import Program, concept, field
 from muster.errors import MusterError
 from muster.message import ENVIRONMENT, USER, Message, Performative
-from muster.simulation import FaultError, Simulation
-from muster.trace import Trace
 from muster.turn import Turn
+from muster.world import World, on
+
+# An agent's process has no use for these, and starts sooner without them.
+_HOMES = {"FaultError": "simulation", "Picture": "drawing", "Simulation": "simulation", "Trace": "trace"}
+if typing.TYPE_CHECKING:
+    from muster.drawing import Picture
+    from muster.simulation import FaultError, Simulation
+    from muster.trace import Trace
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'muster' has no attribute {name!r}", name=name, obj=sys.modules[__name__])
+        return getattr(importlib.import_module(f"muster.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return __all__
+
 
 loaded.report()
 
@@ -47,6 +67,7 @@ __all__ = [
     "Picture",
     "Ping",
     "Plane",
+    "Program",
     "Providers",
     "Random",
     "Reason",
@@ -56,6 +77,10 @@ __all__ = [
     "Turn",
     "Vec2",
     "Vec3",
+    "World",
+    "concept",
+    "field",
+    "on",
 ]
 
 global_random.begin_loading()

@@ -1,7 +1,6 @@
 """An agent's behaviour, put together by decorators."""
 
 import dataclasses
-import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any, Generic, NoReturn, TypeVar, overload
@@ -130,4 +129,4 @@ class Agent(Generic[M]):
 
     def run(self) -> NoReturn:
         """Joins the deployment that started this process, takes turns until it ends, and exits."""
-        sys.exit(session.main(self.role))
+        session.main(self.role)

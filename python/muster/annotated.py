@@ -182,6 +182,11 @@ class _Record:
         return [(field, key_of(field), or_none(each) if field.default is None else each) for field, each in fields]
 
     @functools.cached_property
+    def _optional(self) -> set[str]:
+        """A message leaves out a field that is None, whatever its default."""
+        return {name for name, hint in _hints(self._kind, ()).items() if allows_none(hint)}
+
+    @functools.cached_property
     def _layout(self) -> Layout:
         keeps_none = hasattr(self._kind, "__post_init__")  # which may put something else in place of the default
         return {
@@ -202,6 +207,9 @@ class _Record:
             data = {_spelt_as(key, keys): item for key, item in data.items()} | data
         values, absent = {}, []
         for field, key, each in self._fields:
+            if key not in data and self._source is Source.BROKER and field.name in self._optional:
+                values[field.name] = None
+                continue
             if key not in data:
                 absent.append(field)
                 continue
@@ -223,6 +231,12 @@ class _Record:
             if not field.init and field.name in values
         }
         return _assign(self._kind(**values), later)
+
+
+def allows_none(annotation: Any) -> bool:
+    return typing.get_origin(annotation) in (typing.Union, types.UnionType) and type(None) in typing.get_args(
+        annotation
+    )
 
 
 def has_default(field: "dataclasses.Field[Any]") -> bool:

@@ -6,7 +6,7 @@ import functools
 import keyword
 import re
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 from muster.errors import MusterError, hint
@@ -88,6 +88,10 @@ def subject_of(concept: str | type[Any]) -> str:
     return concept if isinstance(concept, str) else str(concept.SUBJECT)
 
 
+def by_subject(classes: Iterable[type[Any]]) -> dict[str, type[Any]]:
+    return {concept.SUBJECT: concept for concept in classes}
+
+
 def classes_in(module: types.ModuleType) -> list[type[Any]]:
     return [each for each in vars(module).values() if is_concept(each)]
 
@@ -95,10 +99,10 @@ def classes_in(module: types.ModuleType) -> list[type[Any]]:
 class Concepts:
     """The classes of a deployment, as in `concepts.Bid` or `concepts["bid"]`. Each is made when it is first used."""
 
-    def __init__(self, descriptions: Iterable[Description] = (), known: Iterable[type[Any]] = ()) -> None:
-        """The `known` classes are used in place of making new ones."""
+    def __init__(self, descriptions: Iterable[Description] = (), known: Mapping[str, type[Any]] = {}) -> None:
+        """The `known` classes, by subject, are used in place of making new ones."""
         self._descriptions = {description["name"]: description for description in descriptions}
-        self._classes: dict[str, Any] = {concept.SUBJECT: concept for concept in known}
+        self._classes: dict[str, Any] = dict(known)
 
     @functools.cached_property
     def _subjects(self) -> dict[str, str]:

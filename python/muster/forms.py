@@ -48,7 +48,7 @@ def form_for(annotation: Any, source: Source, read: Callable[[Any], Any], write:
     return _native.Form(_node(annotation, source, ()), read, write)
 
 
-def record_node(kind: Any, items: list[Node]) -> Node:
+def record_node(kind: Any, items: list[Node], source: Source = Source.MEMORY) -> Node:
     """For a dataclass, with a node for each field."""
     fields = []
     for field, item in zip(dataclasses.fields(kind), items, strict=True):
@@ -60,7 +60,7 @@ def record_node(kind: Any, items: list[Node]) -> Node:
                 name=sys.intern(field.name),
                 slot=slot if isinstance(slot, types.MemberDescriptorType) else None,
                 key=key_of(field),
-                omits_none=field.default is None,
+                omits_none=field.default is None or (source is Source.BROKER and item.kind is Kind.OPTIONAL),
             )
         )
     return Node(Kind.RECORD, kind, tuple(fields), kind.__dictoffset__ != 0)
@@ -79,7 +79,9 @@ def _node(annotation: Any, source: Source, within: tuple[type, ...]) -> Node:
         return Node(Kind.LIST if origin is list else Kind.TUPLE, items=items)
     if annotation not in within and (hints := _hints_if_plain(annotation)) is not None:
         fields = dataclasses.fields(annotation)
-        return record_node(annotation, [_node(hints[field.name], source, (*within, annotation)) for field in fields])
+        return record_node(
+            annotation, [_node(hints[field.name], source, (*within, annotation)) for field in fields], source
+        )
     converter = converter_for(annotation, source)
     return Node(Kind.OTHER, (converter.read, write_sent if source is Source.BROKER else converter.write))
 

@@ -161,9 +161,10 @@ def _apart(key: int, load: Callable[[], T]) -> tuple[T, Lasting]:
     made: Lasting = []
 
     def load_and_look() -> T:
-        result = load()
-        made.extend(_find_lasting(gc.get_objects))
-        return result
+        try:
+            return load()
+        finally:
+            made.extend(_find_lasting(gc.get_objects))
 
     try:
         return _native.call_with_key(key, load_and_look), made
@@ -174,15 +175,20 @@ def _apart(key: int, load: Callable[[], T]) -> tuple[T, Lasting]:
         _watch_if_needed()
 
 
-def as_if_loading(load: Callable[[], T]) -> T:
+def as_if_loading(load: Callable[[], T], seed: int | None = None) -> T:
     install()
-    return _apart(_state.loading_key, load)[0]
+    return _apart(_state.loading_key if seed is None else turn_key(seed, "loading", 0, 0), load)[0]
 
 
 def reseed(lasting: Lasting) -> None:
     """For the call under way."""
     for generator, mark in lasting:
         _reseed(generator, Random(_native.call_key() ^ mark).bits())
+
+
+def is_reseeded(generator: object) -> bool:
+    inner = getattr(generator, "bit_generator", None) if type(generator).__module__.startswith("numpy") else None
+    return any(each is generator or each is inner for each, _ in _state.lasting)
 
 
 def _reseed(generator: Any, seed: int) -> None:
@@ -247,11 +253,15 @@ def forget_seed() -> None:
     _state.loading_key, _state.is_loading = turn_key(0, "loading", 0, 0), False
 
 
+def give_back() -> None:
+    """Leaves the generators as they were before any call, for a program that is more than an agent."""
+    for follower in _state.unseen:
+        follower.catch_up()
+
+
 @contextlib.contextmanager
 def borrowed() -> Iterator[None]:
-    """Leaves the generators as it found them, for a program that is more than an agent."""
     try:
         yield
     finally:
-        for follower in _state.unseen:
-            follower.catch_up()
+        give_back()

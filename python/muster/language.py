@@ -1,23 +1,131 @@
 """Gives an engine the worlds and the roles that are written in Python."""
 
-import contextlib
 import os
-from collections.abc import Iterator, Mapping
-from typing import Any
+import sys
+import threading
+import types
+import weakref
+from collections.abc import Mapping
+from typing import Any, NoReturn
 
+from muster import _native, global_random
 from muster.agent import Agent
+from muster.errors import MusterError
+from muster.model import files
+from muster.model.isolation import Isolation, reach_of
+from muster.model.model import Model
+from muster.role import Role
+from muster.runtime import Runtime
+from muster.state import Store
+from muster.world import World
 
-Source = str | os.PathLike[str] | type
+Source = str | os.PathLike[str] | type[World]
 """A shipped scenario's name, a scenario's or a model's file, or a class of `World`."""
 
 
-class Language:
+class _Player(Runtime):
+    def __init__(self, role: Role, language: "Language") -> None:
+        model = language.model
+        super().__init__(role, model.ontology.classes if model else {}, model.types if model else {})
+        self._language = language
+
+    def log_prefix(self, agent: str) -> str:
+        return self._language.log_prefix(agent)
+
+    def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
+        return self._language.fail(error, agent, tick)
+
+
+class Language(_native.Language):
+    """For a simulation. An exception waits here until the engine has returned, and is then raised again."""
+
     def __init__(self, source: Source | None, players: Mapping[str, Agent[Any] | None] | None = None) -> None:
         """`source` is None for a snapshot that names its own world. `players` are by name or by group."""
-        self.path = "" if source is None or isinstance(source, type) else os.fspath(source)
-        """What the engine opens."""
+        global_random.install()
+        self.model: Model | None = None
+        self._players: dict[object, _Player] = {}
+        self._isolations: list[Isolation] = []
+        self._errors: dict[int, BaseException] = {}
+        if isinstance(source, type) and issubclass(source, World):
+            self.path, self.model = source.__name__, Model(source, self.report)
+        elif source is None or isinstance(source, str | os.PathLike):
+            self.path = os.fspath(source or "")
+        else:
+            raise TypeError(
+                f"expected a scenario's name, a file, or a class that derives from muster.World: {source!r}"
+            )
+        if not self.model and self.path.lower().endswith(".py"):
+            self.load_world(self.path)
+        chosen = tuple((agents, self._choose(agents, agent)) for agents, agent in (players or {}).items())
+        super().__init__(self.model, "version: 1" if isinstance(source, type) else None, chosen)
 
-    @contextlib.contextmanager
-    def running(self) -> Iterator[None]:
+    def _choose(self, agents: str, agent: Agent[Any] | None) -> _Player | None:
+        if agent is not None and not isinstance(agent, Agent):
+            raise TypeError(f"the player of {agents} is a muster.Agent, or None to keep it silent, and not {agent!r}")
+        return agent and _Player(agent.role, self)
+
+    def _keep(self, module: types.ModuleType) -> None:
+        weakref.finalize(self, sys.modules.pop, module.__name__, None)
+
+    def load_world(self, path: str) -> Model:
+        world, module = files.load_model(path)
+        self._keep(module)
+        self.model = Model(world, self.report)
+        return self.model
+
+    def find_role(self, role: str, command: tuple[str, ...], folder: str, seed: int) -> Runtime | None:
+        key = (command, folder) if command else role
+        if key not in self._players and (
+            found := self._find_script(command, folder, seed) if command else self._find_own(role)
+        ):
+            self._players[key] = _Player(found, self)
+        return self._players.get(key)
+
+    def _find_own(self, role: str) -> Role | None:
+        return self.model.agents.get(role) if self.model else None
+
+    def _find_script(self, command: tuple[str, ...], folder: str, seed: int) -> Role | None:
+        if not (found := files.load_script(command, folder, seed)):
+            return None
+        role, module = found
+        self._keep(module)
+        self._isolations.append(Isolation(None, {"its agent": reach_of(role)}, Store(vars(module)).fingerprint))
+        return role
+
+    def world(self, engine: _native.Engine) -> World:
+        if not self.model:
+            raise MusterError("this world is not written in Python, so it has no object")
+        world: World = self.run_of(engine).world
+        return world
+
+    def log_prefix(self, agent: str) -> str:
+        return f"{agent}: "
+
+    def report(self, error: BaseException) -> str:
+        self._errors.setdefault(threading.get_ident(), error)
+        return str(error) if isinstance(error, MusterError) else f"{type(error).__name__}: {error}"
+
+    def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
+        error = self.model.explain(error) if self.model and agent else error
+        if agent:
+            error.add_note(f"in the turn of {agent} at tick {tick}")
+        return self.report(error)
+
+    def raise_failure(self, problem: str) -> NoReturn:
+        raise self._errors.pop(threading.get_ident(), None) or MusterError(problem)
+
+    def running(self) -> "Language":
         """Surrounds each call that may run the user's code."""
-        yield
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        global_random.give_back()
+        error = self._errors.pop(threading.get_ident(), None) if self._errors else None
+        if kind is None:
+            if error:
+                raise error
+            for isolation in self._isolations:
+                isolation.check()

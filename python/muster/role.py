@@ -4,11 +4,11 @@ import dataclasses
 import functools
 import inspect
 import weakref
-from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Mapping
 from typing import Any
 
 from muster import _native
-from muster.concepts import Concepts, Description
+from muster.concepts import Concepts, Description, by_subject
 from muster.config import Config
 from muster.core import Subscription
 from muster.errors import MusterError, hint
@@ -80,7 +80,7 @@ class Role:
                 f"{what} is declared within a turn, so a new process would lack it; move it to the top level"
             )
 
-    def learn(self, descriptions: list[Description], more: Sequence[type[Any]] = ()) -> Concepts:
+    def learn(self, descriptions: list[Description], more: Mapping[str, type[Any]] = {}) -> Concepts:
         """The classes of an ontology. It refuses one in which a handler or a topic could never be used.
 
         `more` are classes besides its own.
@@ -96,4 +96,4 @@ class Role:
             if performative not in carriers[subject]:
                 allowed = ", ".join(carriers[subject]) or "nothing"
                 raise MusterError(f'{use} {performative} of "{subject}", which is carried by {allowed}')
-        return Concepts(descriptions, [*more, *self.classes])
+        return Concepts(descriptions, {**more, **by_subject(self.classes)})

@@ -1,7 +1,7 @@
 """Plays a role. The extension takes each turn, and asks this class for whatever is out of the usual."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from muster import _native, global_random
@@ -22,12 +22,13 @@ from muster.turn import Callback, Turn
 class Runtime(_native.Runtime):
     """A subclass says what becomes of an exception."""
 
-    def __init__(self, role: Role, classes: Sequence[type[Any]] = (), types: Mapping[str, object] = {}) -> None:
+    def __init__(self, role: Role, classes: Mapping[str, type[Any]] = {}, types: Mapping[str, object] = {}) -> None:
         """A model gives the `classes` and the `types` of its concepts."""
         global_random.install()
         self.role = role
         self.mail = Mail(role.handlers, types)
         self._classes = classes
+        self._descriptions: list[Description] = []
         memory = form_for(
             Any if role.memory is dict else role.memory, Source.MEMORY, self.read_memory, self.write_memory
         )
@@ -46,7 +47,9 @@ class Runtime(_native.Runtime):
         return ""
 
     def learn(self, descriptions: list[Description]) -> None:
-        self.mail.learn(self.role.learn(descriptions, self._classes))
+        if descriptions != self._descriptions:
+            self.mail.learn(self.role.learn(descriptions, self._classes))
+            self._descriptions = descriptions
 
     def welcome(self, frame: Frame) -> Welcome:
         """The defaults of the own settings may draw."""

@@ -7,7 +7,8 @@ import shlex
 import shutil
 import signal
 import sys
-from typing import Any
+import threading
+from typing import NoReturn
 
 from muster import global_random, labels
 from muster.config import Welcome
@@ -43,17 +44,18 @@ class Session(Runtime):
 
     def run(self) -> int:
         """Takes turns in the deployment that the MUSTER_* variables name. Returns an exit status."""
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler and _is_main_thread():
-            signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler cannot run while the library waits
+        die_on_interrupt()
         status = self.serve()
         if self._error:
             raise self._error
         return status
 
 
-def _is_main_thread() -> bool:
-    threading: Any = sys.modules.get("threading")
-    return not threading or threading.current_thread() is threading.main_thread()
+def die_on_interrupt() -> None:
+    """Python's own handler could not run while the library waits."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _command_for_script() -> str:
@@ -64,9 +66,20 @@ def _command_for_script() -> str:
     return f"muster run empty --set {shlex.quote(change)}"
 
 
-def main(role: Role) -> int:
+class Captured(BaseException):
+    """Ends a script at its `agent.run()`, when a simulation loads it."""
+
+    is_wanted = False
+
+    def __init__(self, role: Role) -> None:
+        self.role = role
+
+
+def main(role: Role) -> NoReturn:
+    if Captured.is_wanted:
+        raise Captured(role)
     if not os.environ.get("MUSTER_ENDPOINT") or not os.environ.get("MUSTER_AGENT"):
         print(f"This is a Muster agent, which a run starts: {_command_for_script()}", file=sys.stderr)
-        return 2
+        sys.exit(2)
     global_random.end_loading()
-    return Session(role).run()
+    sys.exit(Session(role).run())

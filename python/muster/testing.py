@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from muster import _native, command, global_random
 from muster.agenda import MEMORY_KEY
 from muster.agent import Agent
-from muster.concepts import Concepts, Content, Description
+from muster.concepts import Concepts, Content, Description, by_subject
 from muster.config import settings_subject
 from muster.message import USER, Frame, Message, Performative, read_message, write_message
 from muster.plain import to_plain, to_stored
@@ -49,7 +49,7 @@ class Rehearsal(Generic[M]):
         self._round = self._last_id = 0
         self._is_first = True
         descriptions = command.ask("ontology", "--scenario", str(scenario)) if scenario else []
-        self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=agent.role.classes)
+        self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=by_subject(agent.role.classes))
         self._runtime = Runtime(agent.role)
         self._stored: Frame = {}
         own_kind = agent.role.own_settings

@@ -6,7 +6,7 @@ import types
 import pytest
 from harness import ROOT
 from muster import Concepts, command, generate
-from muster.concepts import class_name, classes_in
+from muster.concepts import by_subject, class_name, classes_in
 from muster.plain import from_plain, to_plain
 
 AWKWARD = (
@@ -48,7 +48,9 @@ def awkward(cli):
 
 @pytest.fixture(params=["made at run time", "generated"])
 def concepts(request, awkward):
-    return Concepts(awkward, classes_in(load(generate.source(awkward))) if request.param == "generated" else [])
+    return Concepts(
+        awkward, by_subject(classes_in(load(generate.source(awkward))) if request.param == "generated" else [])
+    )
 
 
 def test_awkward_names_and_defaults_give_what_the_file_says(concepts):

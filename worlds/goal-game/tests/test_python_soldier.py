@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from faults import PATIENT
 from muster import Concepts, generate
-from muster.concepts import class_name, classes_in
+from muster.concepts import by_subject, class_name, classes_in
 from muster.plain import from_plain, to_plain
 
 pytestmark = pytest.mark.unsanitized
@@ -65,7 +65,9 @@ def test_generated_concepts_are_current(muster):
 def test_each_example_of_the_ontology_survives_its_class(muster, monkeypatch, is_generated):
     monkeypatch.syspath_prepend(EXAMPLES)
     descriptions = muster.json("ontology", "--scenario", "goal-game")
-    concepts = Concepts(descriptions, classes_in(importlib.import_module("goal_game")) if is_generated else [])
+    concepts = Concepts(
+        descriptions, by_subject(classes_in(importlib.import_module("goal_game")) if is_generated else [])
+    )
     sendable = [description for description in descriptions if description["performatives"]]
     assert len(sendable) > 10
     for description in sendable:

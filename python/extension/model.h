@@ -1,0 +1,16 @@
+/* The base of muster.model.Model: the table of a world that is written in Python. */
+#pragma once
+
+#include "mail.h"
+
+typedef struct {
+    PyObject ob_base;
+    world_t table;
+    PyObject *parts; /* owns the mail, and the vocabulary */
+    mail_t *mail;
+    arena_t arena;
+} model_t;
+
+extern PyTypeObject *model_type;
+
+bool model_add(PyObject *module);

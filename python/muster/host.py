@@ -1,0 +1,75 @@
+"""Hosts a model under `muster run`, which alone starts it:
+
+python -m muster.host agent MODEL.py ROLE    plays the agents of one process
+python -m muster.host JOB ...                is the environment, whose jobs are in environment/jobs.c
+"""
+
+import os
+import sys
+import traceback
+from typing import Any
+
+from muster import global_random, labels
+from muster.errors import MusterError
+from muster.language import Language
+from muster.model import blame
+from muster.model.model import Model
+from muster.role import Role
+from muster.session import Session, die_on_interrupt
+
+
+class _Host(Language):
+    def __init__(self) -> None:
+        super().__init__(None)
+
+    def _find_script(self, command: tuple[str, ...], folder: str, seed: int) -> Role | None:
+        return None
+
+    def log_prefix(self, agent: str) -> str:
+        return ""
+
+    def report(self, error: BaseException) -> str:
+        if isinstance(error, MusterError):
+            return str(error)
+        traceback.print_exception(type(error), error, blame.users_traceback(error))
+        text = f"{type(error).__name__}: {error}"
+        return str(blame.locate(error, text) or text)
+
+    def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
+        """A loaded agent's turn is then given to a process, which reports the rest."""
+        return f"{type(error).__name__}: {error}" if agent else self.report(error)
+
+
+class _ModelSession(Session):
+    def __init__(self, model: Model, role: str) -> None:
+        if role not in model.agents:
+            raise MusterError(f'the model has no role "{role}" any more')
+        super().__init__(model.agents[role], model.ontology.classes, model.types)
+        self._model = model
+
+    def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
+        return super().fail(self._model.explain(error) if agent else error, agent, tick)
+
+
+def _show(kind: type[BaseException], error: BaseException, _: Any) -> None:
+    if isinstance(error, MusterError):
+        print(error, file=sys.stderr)
+    else:
+        traceback.print_exception(kind, error, blame.users_traceback(error))
+
+
+def main(words: list[str]) -> int:
+    sys.excepthook = _show
+    global_random.forget_seed()
+    host = _Host()
+    if words[1:2] == ["agent"]:
+        sys.argv = [words[2]]
+        return _ModelSession(host.load_world(words[2]), words[3]).run()
+    sys.argv = words[:1]
+    labels.label_output()
+    die_on_interrupt()
+    return host.run_environment(list(map(os.fsencode, words)))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv))

@@ -1,0 +1,63 @@
+"""Says where in the user's files a mistake lies."""
+
+import ast
+import inspect
+import os
+import traceback
+import types
+from typing import Any
+
+from muster.errors import MusterError
+from muster.model.code import is_users_file
+
+
+class LocatedError(MusterError):
+    """Its text begins with a file and a line."""
+
+
+def shown(path: str) -> str:
+    near = os.path.relpath(path) if os.path.isabs(path) else path
+    return path if near.startswith("..") else near
+
+
+def at(file: str, line: int, text: str) -> LocatedError:
+    return LocatedError(f"{shown(file)}:{line}: {text}" if line else f"{shown(file)}: {text}")
+
+
+def at_function(function: Any, text: str) -> LocatedError:
+    code = inspect.unwrap(function).__code__
+    return at(code.co_filename, code.co_firstlineno, text)
+
+
+def at_class(kind: type, member: str | None, text: str) -> LocatedError:
+    """Points at the line in a class that defines `member`, or at the class."""
+    owner = next((base for base in kind.__mro__ if member in {**vars(base), **inspect.get_annotations(base)}), kind)
+    try:
+        file, (lines, first) = inspect.getfile(owner), inspect.getsourcelines(owner)
+        (definition,) = ast.parse("if True:\n" + "".join(" " + line for line in lines)).body
+    except (OSError, TypeError, SyntaxError):  # as for a class in a notebook
+        declaration = vars(owner).get("__muster__")
+        return at(*declaration.origin, text) if declaration else LocatedError(text)
+    stores = (node for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    return at(file, next((first + node.lineno - 2 for node in stores if node.id == member), first), text)
+
+
+def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """From the user's first frame on, without this package's at the end."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [place for place, frame in enumerate(frames) if is_users_file(frame.filename)]
+    return frames[own[0] : own[-1] + 1] if own else []
+
+
+def locate(error: BaseException, text: str) -> LocatedError | None:
+    """At the user's innermost frame, if the exception has passed through any."""
+    frames = users_frames(error)
+    return at(frames[-1].filename, frames[-1].lineno or 0, text) if frames else None
+
+
+def users_traceback(error: BaseException) -> types.TracebackType | None:
+    """Without the frames that led to the user's code."""
+    step = error.__traceback__
+    while step and not is_users_file(step.tb_frame.f_code.co_filename):
+        step = step.tb_next
+    return step or error.__traceback__

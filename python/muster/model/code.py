@@ -1,0 +1,136 @@
+"""Finds the user's code: which functions something can reach, what they name, and on which lines."""
+
+import dis
+import functools
+import os
+import sys
+import sysconfig
+import types
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
+_STANDARD = sysconfig.get_path("stdlib") + os.sep
+
+
+@functools.lru_cache(4096)
+def is_users_file(path: str) -> bool:
+    is_library = path.startswith((_PACKAGE, _STANDARD, "<frozen", "<string>")) or "-packages/" in path
+    return not is_library
+
+
+def is_users(thing: object) -> bool:
+    """Whether a function, a class or a module is the user's own."""
+    if isinstance(thing, types.FunctionType):
+        return is_users_file(thing.__code__.co_filename)
+    module = sys.modules.get(thing.__module__) if isinstance(thing, type) else thing
+    if not isinstance(module, types.ModuleType):
+        return False
+    path = vars(module).get("__file__")
+    return is_users_file(path) if path else module.__name__ == "__main__"
+
+
+class Use(NamedTuple):
+    """A global or a local variable, with the attributes that are then taken of it, as in `self.settings.side`."""
+
+    is_global: bool
+    chain: tuple[str, ...]
+    line: int
+
+
+def uses_in(code: types.CodeType) -> tuple[Use, ...]:
+    return _uses_in(code, code.co_firstlineno)
+
+
+@functools.lru_cache(4096)
+def _uses_in(code: types.CodeType, first_line: int) -> tuple[Use, ...]:
+    uses: list[Use] = []
+    is_open = False
+    for each in dis.get_instructions(code):
+        line = (each.positions and each.positions.lineno) or first_line
+        if is_open and each.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR"):
+            uses[-1] = Use(uses[-1].is_global, (*uses[-1].chain, each.argval), line)
+        elif each.opname.endswith("_GLOBAL"):
+            uses.append(Use(True, (each.argval,), line))
+        elif "LOAD_FAST" in each.opname or each.opname == "LOAD_DEREF":
+            uses.append(Use(False, (each.argval[-1] if isinstance(each.argval, tuple) else each.argval,), line))
+        elif each.opname != "EXTENDED_ARG":
+            is_open = False
+            continue
+        is_open = bool(uses) and each.opname != "STORE_ATTR"
+    inner = (uses_in(constant) for constant in code.co_consts if isinstance(constant, types.CodeType))
+    return (*uses, *(use for each in inner for use in each))
+
+
+class Variable(NamedTuple):
+    """One that is not local: a global, an attribute of a class or a module, or a closure's."""
+
+    owner: Any
+    """A namespace, a class or a cell."""
+    name: str
+    file: str
+    line: int
+
+    def get(self) -> object:
+        if type(self.owner) is not types.CellType:
+            return (self.owner if type(self.owner) is dict else vars(self.owner)).get(self.name)
+        try:
+            return self.owner.cell_contents
+        except ValueError:
+            return None
+
+
+class Reach:
+    """All of the user's functions, and all variables, that some functions or classes can get to by name."""
+
+    def __init__(self, roots: Iterable[object]) -> None:
+        self.functions: list[types.FunctionType] = []
+        self.variables: dict[tuple[int, str], Variable] = {}
+        self._seen: set[int] = set()
+        self._waiting = [(root, "", 0) for root in roots]
+        while self._waiting:
+            self._visit(*self._waiting.pop())
+
+    def _add(self, variable: Variable) -> None:
+        if self.variables.setdefault((id(variable.owner), variable.name), variable) is variable:
+            self._waiting.append((variable.get(), variable.file, variable.line))
+
+    def _visit(self, thing: object, file: str, line: int) -> None:
+        if id(thing) in self._seen:
+            return
+        self._seen.add(id(thing))
+        if isinstance(thing, types.FunctionType) and is_users(thing):
+            self._visit_function(thing)
+        elif isinstance(thing, type) and is_users(thing):
+            for base in filter(is_users, thing.__mro__):
+                for name in vars(base):
+                    if not name.startswith(("__", "_abc_")) or isinstance(vars(base)[name], types.FunctionType):
+                        self._add(Variable(base, name, file, line))
+        self._waiting += ((inner, file, line) for inner in _wrapped_by(thing))
+
+    def _visit_function(self, function: types.FunctionType) -> None:
+        self.functions.append(function)
+        code, names = function.__code__, function.__globals__
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+            self._add(Variable(cell, name, code.co_filename, code.co_firstlineno))
+        for use in uses_in(code):
+            home: Any = names
+            for name in use.chain if use.is_global else ():
+                self._add(Variable(home, name, code.co_filename, use.line))
+                inner = Variable(home, name, "", 0).get()
+                if not (isinstance(inner, types.ModuleType | type) and is_users(inner)):
+                    break
+                home = inner if isinstance(inner, type) else vars(inner)
+
+
+def _wrapped_by(thing: Any) -> Iterator[object]:
+    if isinstance(thing, types.MethodType | staticmethod | classmethod):
+        yield thing.__func__
+    elif isinstance(thing, property):
+        yield from (thing.fget, thing.fset)
+    elif isinstance(thing, functools.partial):
+        yield thing.func
+    elif isinstance(thing, types.FunctionType):
+        yield vars(thing).get("__wrapped__")
+        if not is_users(thing):  # a decorator's, such as that of @agent.bid
+            yield from (Variable(cell, "", "", 0).get() for cell in thing.__closure__ or ())
