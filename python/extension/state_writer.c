@@ -33,9 +33,9 @@ typedef struct {
 
 static bool write_value(writer_t *self, PyObject *object);
 
-static void write_tag(writer_t *self, char tag)
+static void write_tag(writer_t *self, int tag)
 {
-    *buffer_extend(&self->out, 1) = tag;
+    *buffer_extend(&self->out, 1) = (char)tag;
 }
 
 static inline void write_number(writer_t *self, uint64_t number)

@@ -150,6 +150,13 @@ def test_a_generator_goes_on_where_it_was(generator):
     assert [getattr(copy, name)(0, 1) for _ in range(3)] == [getattr(generator, name)(0, 1) for _ in range(3)]
 
 
+def test_musters_own_random_numbers_go_on_too():
+    stream = muster.Random(5)
+    stream.bits()
+    copy = restored(town_of(stream=stream, worlds=_native.WORLD_RANDOM))
+    assert (copy.stream.bits(), copy.worlds) == (stream.bits(), _native.WORLD_RANDOM)
+
+
 def test_the_bytes_are_those_of_the_documented_format():
     items = [-2, "a"]
     data = Store({}).save(town_of(x=(items, items, 0.5)), (Body("b", "r", None, 1, 2),), None)

@@ -1,4 +1,4 @@
-"""The standard library's values that are made in one step from plain parts."""
+"""The values, mostly of the standard library, that are made in one step from plain parts."""
 
 import array
 import datetime
@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from muster import _native
 from muster.saving.basics import BY_VALUE, FILLED_NOW, Parts, Unsavable, require
 
 
@@ -55,6 +56,24 @@ def _make_random(*state: Any) -> random.Random:
     return generator
 
 
+def _split_stream(stream: Any) -> Parts:
+    if stream is _native.WORLD_RANDOM:
+        return ()
+    try:
+        _, (key,), drawn = stream.__reduce__()
+    except RuntimeError:
+        raise Unsavable(stream, "the `random` of a turn that has ended", "use self.random") from None
+    return key, drawn
+
+
+def _make_stream(*parts: int) -> Any:
+    if not parts:
+        return _native.WORLD_RANDOM
+    stream: Any = _native.Random(parts[0])
+    stream.__setstate__(parts[1])
+    return stream
+
+
 KINDS: dict[type, Kind] = {
     complex: Kind("complex", lambda z: (z.real, z.imag), _typed(complex, float, float)),
     range: Kind("range", lambda r: (r.start, r.stop, r.step), range),
@@ -70,5 +89,6 @@ KINDS: dict[type, Kind] = {
     bytearray: Kind("bytearray", lambda data: (bytes(data),), _typed(bytearray, bytes), FILLED_NOW),
     array.array: Kind("typed-array", _split_array, _typed(array.array, str, bytes), FILLED_NOW),
     itertools.count: Kind("count", _split_count, _typed(itertools.count, int, int), FILLED_NOW),
+    _native.Random: Kind("stream", _split_stream, _make_stream, FILLED_NOW),
     random.Random: Kind("random", lambda generator: tuple(generator.getstate()), _make_random, FILLED_NOW),
 }
