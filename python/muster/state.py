@@ -35,8 +35,8 @@ class Store:
         self._within: dict[str, list[Any]] = {}
         self._globals: dict[str, tuple[object, bytes]] = {}
         for name, value in self._variables():
-            digest, found = self._survey(value)
-            self._globals[name] = value, digest
+            form, found = self._survey(value)
+            self._globals[name] = value, hashlib.sha256(form).digest()
             self._within[name] = [each if self._may_be_named(each) else None for each in found]
             for number, each in enumerate(self._within[name]):
                 if each is not None:
@@ -76,16 +76,19 @@ class Store:
         return bodies, extra
 
     def fingerprint(self, value: object) -> bytes:
-        """Changes when the value does, within one process. It never raises, and changes nothing."""
+        """Changes when the value does, within one process, and is about as long as the value is large.
+
+        It never raises, and changes nothing. A world, a body and whatever cannot be saved count by their identity.
+        """
         return self._survey(value)[0]
 
     def _survey(self, value: object) -> tuple[bytes, list[Any]]:
-        """A digest, and the objects in the value that have an identity."""
+        """The fingerprint, and the objects in the value that have an identity."""
         try:
             data, found = _native.write_state(b"", object(), value, TolerantDescriber(self._classes, {}, set()))
         except Exception:
             data, found = b"%d" % id(value), []
-        return hashlib.sha256(data).digest(), found[1:]
+        return data, found[1:]
 
     def _variables(self) -> Iterator[tuple[str, object]]:
         """The module's, and those of its classes."""
@@ -125,7 +128,7 @@ class Store:
     def _check(self, describer: Describer, found: list[Any], attributes: dict[str, Any]) -> None:
         for name, part in describer.used_globals.items():
             value, digest = self._globals[name]
-            if self.fingerprint(value) != digest:
+            if hashlib.sha256(self.fingerprint(value)).digest() != digest:
                 raise Unsavable(part, f"shared with the global {name}, which has changed", "keep a copy of it")
         describer.note_vars(attributes)
         for address in describer.vars.keys() & map(id, found):
