@@ -74,7 +74,6 @@ static muster_engine_t *open_file(const char *path, bool is_snapshot, const must
         problem_write(problem, "this locale would misread numbers; call setlocale(LC_NUMERIC, \"C\") first");
         return NULL;
     }
-    plugin_expose_library();
     arena_t arena = {0};
     open_request_t request = {.path = is_snapshot || options.text
                                           ? path

@@ -151,8 +151,10 @@ const muster_role_module_t *lookup_role(const plan_t *plan, const agent_entry_t 
     const char *program = lookup_program(&arena, plan, entry);
     const char *path = program ? arena_format(&arena, "%s.so", program) : NULL;
     const muster_role_module_t *module = NULL;
-    if (entry->external || (entry->command.count > 0 && !(path && access(path, F_OK) == 0))) {
+    if (entry->external || !path) {
         problem_write(problem, "%s", entry->external ? "it is external" : "it has a command of its own");
+    } else if (entry->command.count > 0 && access(path, F_OK) != 0) {
+        problem_write(problem, "it has a command of its own, and there is no module %s", path);
     } else if (entry->command.count == 0 && !role_find(plan->roles, entry->role)) {
         problem_write(problem, "the world has no role \"%s\"", entry->role);
     } else {

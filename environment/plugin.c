@@ -115,8 +115,19 @@ static bool check_file(const char *path, problem_t *problem)
     return is_elf || problem_set(problem, "it is no shared library; name the .so that you built");
 }
 
+/* A plug-in links nothing of ours, and finds our functions in the process. This lets it, even if they are in a library
+ * that was loaded with RTLD_LOCAL, as Python loads libmuster and environment.so. */
+static void expose_library(void)
+{
+    const char *library = install_own_library();
+    if (library) {
+        dlopen(library, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+    }
+}
+
 static const world_t *load(const char *path, problem_t *problem)
 {
+    expose_library();
     /* The version is read first, with functions left unresolved, since another version's may not be here. */
     world_plugin_t *plugin = NULL;
     void *trial = dlopen(path, RTLD_LAZY);
@@ -148,6 +159,7 @@ const world_t *plugin_load_world(const char *path, problem_t *problem)
 
 const muster_role_module_t *plugin_load_role(const char *path, problem_t *problem)
 {
+    expose_library();
     void *library = dlopen(path, RTLD_NOW);
     const muster_role_module_t *module = library ? dlsym(library, "muster_role_module") : NULL;
     if (!library) {
@@ -156,12 +168,4 @@ const muster_role_module_t *plugin_load_role(const char *path, problem_t *proble
         problem_write(problem, "%s is no role; its source needs the line MUSTER_ROLE(your_role)", path);
     }
     return module;
-}
-
-void plugin_expose_library(void)
-{
-    const char *library = install_own_library();
-    if (library) {
-        dlopen(library, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
-    }
 }

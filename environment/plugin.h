@@ -9,7 +9,3 @@ const muster_role_module_t *plugin_load_role(const char *path, problem_t *proble
 
 /* Checks that a world has all its required members. */
 bool plugin_check_table(const world_t *world, problem_t *problem);
-
-/* A plug-in links nothing of ours, and finds our functions in the process. This lets it, even if libmuster was loaded
- * with RTLD_LOCAL, as Python loads libraries. */
-void plugin_expose_library(void);
