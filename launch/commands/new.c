@@ -17,6 +17,7 @@
 /* A template has this in strings only, never in an identifier, so a keyword or a leading digit does no harm. */
 #define PLACEHOLDER "my-project"
 #define CMAKE_STEPS "  cmake -B build && cmake --build build\n  (cd build && ctest)\n"
+#define PYTHON_STEPS "  python3 -m pytest\n"
 
 enum { LONGEST_NAME = 48, TEMPLATE_MAX_BYTES = 1 << 20 };
 
@@ -25,12 +26,14 @@ typedef struct {
     const char *language;
     const char *folder;
     const char *steps;
+    const char *scenario;
 } template_t;
 
 static const template_t templates[] = {
-    {"agent", "c", "agent-c", CMAKE_STEPS},
-    {"agent", "python", "agent-python", "  python3 -m pytest\n"},
-    {"world", "c", "world", CMAKE_STEPS},
+    {"agent", "c", "agent-c", CMAKE_STEPS, "scenario.yaml"},
+    {"agent", "python", "agent-python", PYTHON_STEPS, "scenario.yaml"},
+    {"world", "c", "world", CMAKE_STEPS, "scenario.yaml"},
+    {"world", "python", "world-python", PYTHON_STEPS, "model.py"},
 };
 
 static const template_t *choose_template(call_t *call)
@@ -42,10 +45,8 @@ static const template_t *choose_template(call_t *call)
             return &templates[i];
         }
     }
-    if (strcmp(kind, "agent") == 0) {
+    if (strcmp(kind, "agent") == 0 || strcmp(kind, "world") == 0) {
         problem_write(call->problem, "--lang: expected c or python, not \"%s\"", language);
-    } else if (strcmp(kind, "world") == 0) {
-        problem_write(call->problem, "a world is written in C; leave out --lang");
     } else {
         problem_write(call->problem, "expected \"agent\" or \"world\", not \"%s\"", kind);
     }
@@ -149,7 +150,7 @@ static int new_project(call_t *call)
     buffer_t out = {0};
     buffer_format(&out, "Wrote %s/. To test it and run it:\n\n", name);
     add_path_step(call->arena, &out);
-    buffer_format(&out, "  cd %s\n%s  muster run scenario.yaml --view\n", name, template->steps);
+    buffer_format(&out, "  cd %s\n%s  muster run %s --view\n", name, template->steps, template->scenario);
     return present_print(call, &out);
 }
 
@@ -159,8 +160,9 @@ const command_t new_command = {
     .min_operands = 2,
     .max_operands = 2,
     .summary = "Write a small working project into the new folder NAME",
-    .details = "It has an ontology file, a scenario, a test and a README. The agent or world is NAME in lower case.",
+    .details = "It has a test and a README. A world in Python is one file, a model. Any other project has an ontology "
+               "file and a scenario, and its agent or world is NAME in lower case.",
     .example = "muster new agent scout --lang python",
-    .flags = (const flag_t[]){{"lang", "LANGUAGE", "For an agent: c (the default) or python"}, {0}},
+    .flags = (const flag_t[]){{"lang", "LANGUAGE", "c (the default) or python"}, {0}},
     .run = new_project,
 };

@@ -97,6 +97,21 @@ def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix
     assert muster.json("replay", "moved/run.trace", "--set", f"plugin={plugin}")["digest"] == summary["digest"]
 
 
+@pytest.mark.unsanitized
+def test_a_model_passes_its_tests_and_takes_the_commands_of_its_readme(muster, prefix):
+    output, summary = follow_the_steps(muster, prefix, "world", "Muster", "--lang", "python")
+    assert "2 passed" in output
+    assert summary["metrics"]["picked"] + summary["metrics"]["left"] == 3 * 100
+
+    muster.start_run("Muster/model.py")
+    muster("step", 10)
+    for command in re.findall(r"^muster ((?:set|inspect) .*)", (muster.folder / "Muster/README.md").read_text(), re.M):
+        muster(*command.split())
+    muster("step", 10)
+    metrics = muster.json("stop")["metrics"]
+    assert metrics["picked"] + metrics["left"] == 3 * 10 + 20 * 10
+
+
 @pytest.mark.parametrize(
     ("name", "steps", "passed"),
     [
@@ -132,7 +147,7 @@ def test_an_awkward_name_makes_a_valid_scenario(muster, name):
         (("agent", "x" * 49), "is no name"),
         (("agent", "User"), "such as my-user"),
         (("world", "empty"), "such as my-empty"),
-        (("world", "w", "--lang", "python"), "a world is written in C"),
+        (("world", "w", "--lang", "java"), "expected c or python"),
         (("agent", "a", "--lang", "java"), "expected c or python"),
         (("robot", "a"), 'expected "agent" or "world"'),
     ],
