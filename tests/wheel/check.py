@@ -6,13 +6,17 @@ import importlib.metadata
 import json
 import os
 import re
+import select
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
 import unittest
 import urllib.request
 from pathlib import Path
+
+import muster
 
 SITE = Path(sysconfig.get_path("platlib"))
 PREFIX = SITE / "muster"
@@ -42,6 +46,13 @@ def summary(*words, **options):
     return json.loads(output(*words, "--fast", "--json", **options))
 
 
+def kill_9(pid):
+    process = os.pidfd_open(pid)
+    signal.pidfd_send_signal(process, signal.SIGKILL)
+    select.select([process], [], [], PATIENCE_S)
+    os.close(process)
+
+
 def digest_of_ordinary_build(name):
     return json.loads(Path(f"{name}.json").read_text())["digest"]
 
@@ -69,7 +80,11 @@ def viewer(scenario):
 
 class Contents(unittest.TestCase):
     def test_it_is_typed_needs_no_other_package_and_has_the_commands_version(self):
-        self.assertTrue((PREFIX / "py.typed").exists() and (PREFIX / "_native.pyi").exists())
+        stubs = re.findall(r"from muster\._stubs\.(\w+)", (PREFIX / "_native.pyi").read_text())
+        self.assertIn("engine", stubs)
+        for name in ("py.typed", *(f"_stubs/{stub}.pyi" for stub in stubs)):
+            self.assertTrue((PREFIX / name).exists(), name)
+        self.assertEqual(DISTRIBUTION.metadata.get_all("Provides-Extra"), ["pandas", "gymnasium"])
         self.assertEqual([each for each in DISTRIBUTION.requires if "extra ==" not in each], [])
         self.assertIn("Tag: cp311-abi3-manylinux", DISTRIBUTION.read_text("WHEEL"))
         self.assertEqual(output("muster", "--version").splitlines()[0], f"muster {DISTRIBUTION.version}")
@@ -141,9 +156,35 @@ class Models(unittest.TestCase):
         found = summary(*words, env={**os.environ, "PATH": "/nowhere"})
         self.assertEqual(found["digest"], digest_of_ordinary_build("schelling"))
 
-    def test_a_simulation_gives_the_same_run(self):
-        import muster
+    def test_kill_9_changes_nothing(self):
+        output("muster", "run", "schelling.py", "--seed", 1, "--paused", "--detach")
+        try:
+            for victim in ("red-resident-1", "environment"):
+                output("muster", "step", 2)
+                pids = {row["name"]: row["pid"] for row in json.loads(output("muster", "ps", "--json"))}
+                self.assertEqual(len({pids[name] for name in ("red-resident-1", "blue-resident-1", "environment")}), 3)
+                kill_9(pids[victim])
+            output("muster", "step", 1)
+        finally:
+            found = json.loads(output("muster", "stop", "--json"))
+        self.assertEqual(found["digest"], digest_of_ordinary_build("schelling"))
 
+    def test_a_study_of_a_new_model_runs(self):
+        output("muster", "new", "world", "meadow", "--lang", "python")
+        study = {"version": 1, "scenario": "meadow/model.py", "ticks": 20, "replications": 2}
+        study["factors"] = {"growth": {"path": "settings.growth", "levels": [1, 4]}}
+        Path("meadow.yaml").write_text(json.dumps({**study, "metrics": ["picked", "left"]}))
+        output("muster", "study", "meadow.yaml", "--out", "harvest")
+        with open("harvest/runs.csv") as file:
+            found = [(int(row["growth"]), float(row["picked"]) + float(row["left"])) for row in csv.DictReader(file)]
+        self.assertEqual(sorted(found), [(growth, growth * 20) for growth in (1, 1, 4, 4)])
+
+    def test_a_simulation_runs_a_shipped_world(self):
+        with muster.Simulation("goal-game") as simulation:
+            simulation.step(50)
+            self.assertEqual(simulation.digest, digest_of_ordinary_build("goal-game"))
+
+    def test_a_simulation_gives_the_same_run(self):
         with muster.Simulation("schelling.py", seed=1) as simulation:
             simulation.step(5)
             self.assertEqual(simulation.digest, digest_of_ordinary_build("schelling"))
@@ -160,6 +201,21 @@ class ProjectsInC(unittest.TestCase):
         output("sh", "-ec", "cmake -B build; cmake --build build; cd build; ctest", cwd="scout")
         found = summary("muster", "run", "scout/scenario.yaml", "--ticks", 30)
         self.assertEqual(found["metrics"]["reports"], {"greetings": 3 * 2 * 2})
+
+    def test_an_agent_in_c_plays_in_a_model(self):
+        """That of the manual. The model imports what only this Python has, and another python3 is on the PATH."""
+        page = (PREFIX / "share/doc/muster/model-programs.md").read_text()
+        Path("walk").mkdir()
+        for source, name in re.findall(r"^```\w+\n((?:#|//) (\S+):.*?)^```", page, re.S | re.M):
+            Path("walk", name).write_text(source + "import _muster_command\n" * name.endswith(".py"))
+        env = {**os.environ, "PATH": f"{os.defpath}:{os.environ['PATH']}"}
+        output("sh", "-ec", "cmake -B build; cmake --build build", cwd="walk", env=env)
+        with muster.Simulation("walk/walk.py") as simulation:
+            simulation.step(4)
+            self.assertEqual(simulation.metrics["left"], 3 * (10 - 4 * 2))
+            for mode in ((), ("--in-process",)):
+                found = summary("muster", "run", "walk/walk.py", "--ticks", 4, *mode)
+                self.assertEqual(found["digest"], simulation.digest)
 
     def test_pkg_config_gives_flags_that_link(self):
         Path("main.c").write_text("#include <muster/random.h>\nint main(void) { return !random_bits(&(random_t){1}); }")
