@@ -4,7 +4,7 @@
 #   Muster::headers   the headers and compiler flags alone, which is all that a world's plug-in links
 #   Muster::muster    the command
 #   muster_agent(NAME SOURCE... [USES TARGET...])
-#   muster_concepts(TARGET FILE.yaml [USES NAME...])
+#   muster_concepts(TARGET FILE.yaml|MODEL.py [USES NAME...])
 #   muster_world(NAME) and the other functions of world.cmake
 #
 # Every path is found from this file, so the install can be moved.
@@ -35,8 +35,23 @@ if(NOT TARGET Muster::agent)
   set_target_properties(Muster::concepts PROPERTIES IMPORTED_LOCATION "${Muster_PREFIX}/libexec/muster/concepts")
 endif()
 
-# Turns an ontology file into the library `target`, whose header is "concepts/<file's stem>.h". The core concepts are
-# always there. USES names what else the file refers to: an earlier target, a shipped world, "agenda" or
+# Writes a model's ontology file, and sets `result` to its path. Every build asks the model again, since its concepts
+# may come from any file that it imports.
+function(_muster_model_ontology target model result)
+  get_filename_component(model "${model}" ABSOLUTE)
+  get_filename_component(stem "${model}" NAME_WE)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}")
+  add_custom_target(${target}-ontology
+    COMMAND Muster::muster ontology --scenario "${model}" --yaml > "${folder}/${stem}.new"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${folder}/${stem}.new" "${folder}/${stem}.yaml"
+    BYPRODUCTS "${folder}/${stem}.yaml"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    VERBATIM)
+  set(${result} "${folder}/${stem}.yaml" PARENT_SCOPE)
+endfunction()
+
+# Turns an ontology file or a model into the library `target`, whose header is "concepts/<file's stem>.h". The core
+# concepts are always there. USES names what else the file refers to: an earlier target, a shipped world, "agenda" or
 # "spaces".
 function(muster_concepts target file)
   cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
@@ -56,6 +71,9 @@ function(muster_concepts target file)
       message(FATAL_ERROR "muster_concepts: \"${used}\" is no earlier target and no ontology in ${shipped}")
     endif()
   endforeach()
+  if(file MATCHES "\\.[pP][yY]$")
+    _muster_model_ontology(${target} "${file}" file)
+  endif()
   _muster_generate_concepts(${target} "${file}" GENERATOR Muster::concepts
                             ROOT "${CMAKE_CURRENT_BINARY_DIR}" INPUTS ${inputs} USES ${targets})
   target_link_libraries(${target} PUBLIC Muster::headers)

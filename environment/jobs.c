@@ -3,6 +3,7 @@
  *   environment scenario|snapshot|trace FILE [--trust] [--agent AGENT] [FLAG PATH=VALUE]...
  *                                            checks a run, and prints a `prepared` frame
  *   environment ontology                     prints one that has only the concepts of every world
+ *   environment model-ontology MODEL.py      prints its ontology file, which is left to python/muster/host.py
  *   environment serve                        runs the checkpoint, with its supervisor on descriptor 3
  *   environment serve-model                  the same for a model
  *   environment replay-agent TRACE [TICKS]   replays one agent's turns, with a checkpoint on descriptor 3 */

@@ -40,7 +40,7 @@ static const world_t *become_python(void *context, const char *path, problem_t *
 int main(int argc, char **argv)
 {
     invocation_t invocation = {argc, argv, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 10)};
-    if (argc > 1 && strcmp(argv[1], "serve-model") == 0) {
+    if (argc > 1 && (strcmp(argv[1], "serve-model") == 0 || strcmp(argv[1], "model-ontology") == 0)) {
         problem_t problem;
         become_python(&invocation, NULL, &problem);
         fprintf(stderr, "muster: %s\n", problem.text);

@@ -1,7 +1,9 @@
+#include "broker/core/plan.h"
 #include "commands.h"
 #include "launch/cli/client.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
+#include "launch/cli/programs.h"
 
 #include <muster/json.h>
 #include <muster/suggestion.h>
@@ -94,8 +96,30 @@ static int fetch(call_t *call, value_t *concepts)
     return status;
 }
 
+static int print_model_file(call_t *call)
+{
+    const char *model = call_text(call, "scenario");
+    if (!model || !plan_is_model_file(model)) {
+        return call_fail(call, EXIT_BAD_INPUT, "--yaml needs a model in Python, as in --scenario model.py");
+    }
+    if (call->operands[0] || call_has(call, "json") || call_has(call, "name")) {
+        return call_fail(call, EXIT_BAD_INPUT, "--yaml prints a whole file, so it takes no CONCEPT, --json or --name");
+    }
+    const char *words[] = {programs_environment(call->arena), "model-ontology", model, NULL};
+    buffer_t out = {0};
+    int status = programs_capture(call, (char **)words, &out);
+    if (status == EXIT_DONE) {
+        return present_print(call, &out);
+    }
+    buffer_release(&out);
+    return status;
+}
+
 static int ontology(call_t *call)
 {
+    if (call_has(call, "yaml")) {
+        return print_model_file(call);
+    }
     value_t concepts;
     int status = fetch(call, &concepts);
     if (status != EXIT_DONE || !call->operands[0]) {
@@ -125,6 +149,11 @@ const command_t ontology_command = {
     .example = "muster ontology ping",
     .flags =
         (const flag_t[]){
-            {"scenario", "SCENARIO", "Those of a scenario, with its own files"}, FLAG_NAME, FLAG_JSON, {0}},
+            {"scenario", "SCENARIO", "Those of a scenario, with its own files"},
+            {"yaml", NULL, "Print a model's own concepts as an ontology file"},
+            FLAG_NAME,
+            FLAG_JSON,
+            {0},
+        },
     .run = ontology,
 };

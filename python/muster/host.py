@@ -1,7 +1,8 @@
 """Hosts a model under `muster run`, which alone starts it:
 
-python -m muster.host agent MODEL.py ROLE    plays the agents of one process
-python -m muster.host JOB ...                is the environment, whose jobs are in environment/jobs.c
+python -m muster.host agent MODEL.py ROLE        plays the agents of one process
+python -m muster.host model-ontology MODEL.py    prints its ontology file
+python -m muster.host JOB ...                    is the environment, whose jobs are in environment/jobs.c
 """
 
 import os
@@ -58,6 +59,17 @@ def _show(kind: type[BaseException], error: BaseException, _: Any) -> None:
         traceback.print_exception(kind, error, blame.users_traceback(error))
 
 
+def _print_ontology(host: _Host, path: str) -> int:
+    with open(os.dup(1), "w", encoding="utf-8") as output:
+        os.dup2(2, 1)  # what the model prints is no part of the file
+        try:
+            output.write(host.load_world(path).ontology.text)
+        except Exception as error:
+            print(f"muster: {host.report(error)}", file=sys.stderr)
+            return 2
+    return 0
+
+
 def main(words: list[str]) -> int:
     sys.excepthook = _show
     global_random.forget_seed()
@@ -66,6 +78,8 @@ def main(words: list[str]) -> int:
         sys.argv = [words[2]]
         return _ModelSession(host.load_world(words[2]), words[3]).run()
     sys.argv = words[:1]
+    if words[1:2] == ["model-ontology"]:
+        return _print_ontology(host, words[2])
     labels.label_output()
     die_on_interrupt()
     return host.run_environment(list(map(os.fsencode, words)))

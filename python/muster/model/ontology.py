@@ -6,7 +6,7 @@ import json
 import re
 import types
 import typing
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from muster import _native, core
@@ -25,6 +25,7 @@ _SIMPLE |= {Any: "any", object: "any", tuple[float, float]: "vec2", tuple[float,
 _TAKEN = {*_SIMPLE.values(), "name", "list", "map", "report-mode", *(each.SUBJECT for each in classes_in(core))}
 _NAME = re.compile("[A-Za-z0-9_][A-Za-z0-9_-]{0,63}")
 _WORD = re.compile("[a-z0-9_][a-z0-9_-]{0,63}")
+_NO_STRINGS = {"true", "false", "null", "yes", "no", "on", "off"}  # to some reader of YAML
 _REMEDIES = {
     "Body": "send its name",
     "set": "use a list",
@@ -48,9 +49,9 @@ class Ontology:
         self._define(settings, is_setting=True)
         for each in concepts:
             self._name_of(each, is_setting=False)
-        self.file = {"version": 1, "enums": self._enums, "concepts": self._concepts}
+        self.text = "".join(_lines({"version": 1, "enums": self._enums, "concepts": self._concepts}))
         try:
-            self.vocabulary = _native.Vocabulary(f"{name}.yaml", json.dumps(self.file, ensure_ascii=False))
+            self.vocabulary = _native.Vocabulary(f"{name}.yaml", self.text)
         except MusterError as error:
             raise self._blame(str(error).partition(": ")[2]) from None
 
@@ -152,6 +153,18 @@ class Ontology:
             raise _Unfit(" needs choices that are words in lower case, or whole numbers without a gap")
         self._enums[name := self._free_name(place)] = values
         return {"type": name}
+
+
+def _lines(part: Spec, depth: int = 0) -> Iterator[str]:
+    """YAML with one line for each field, whose value is written as JSON."""
+    for key, value in part.items():
+        is_plain = re.fullmatch("[a-z][a-z0-9_-]*", key) and key not in _NO_STRINGS
+        head = "  " * depth + (key if is_plain else json.dumps(key))
+        if isinstance(value, dict) and value and depth < 3:
+            yield f"{head}:\n"
+            yield from _lines(value, depth + 1)
+        else:
+            yield f"{head}: {json.dumps(value, ensure_ascii=False)}\n"
 
 
 def _as_text(default: Any) -> Any:
