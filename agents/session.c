@@ -40,12 +40,23 @@ static bool take_refusal(const frame_t *frame, problem_t *problem)
     return !fatal;
 }
 
-static void send_answers(session_t *self)
+static bool send_checked(session_t *self, const buffer_t *frame, problem_t *problem)
 {
-    if (self->batch.count > 0) {
-        batch_finish(&self->batch, WIRE_ANSWERS_TYPE, &self->answers);
-        dealer_send(self->dealer, buffer_bytes(&self->answers));
+    const muster_role_t *role = self->wait.role;
+    if (role->script && !role->script->check(role, problem)) {
+        return false;
     }
+    dealer_send(self->dealer, buffer_bytes(frame));
+    return true;
+}
+
+static bool send_answers(session_t *self, problem_t *problem)
+{
+    if (self->batch.count == 0) {
+        return true;
+    }
+    batch_finish(&self->batch, WIRE_ANSWERS_TYPE, &self->answers);
+    return send_checked(self, &self->answers, problem);
 }
 
 static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *problem)
@@ -57,17 +68,18 @@ static bool take_turns(session_t *self, const wire_turns_t *turns, problem_t *pr
         if (!runtime_take_turn(self->runtime, place, turns->frames.items[i], &self->done, problem)) {
             return false;
         }
-        if (self->batch.frames.size + self->done.size > FRAME_MAX_BYTES) {
-            send_answers(self);
+        if (self->batch.frames.size + self->done.size > FRAME_MAX_BYTES && !send_answers(self, problem)) {
+            return false;
         }
         batch_add(&self->batch, place, buffer_bytes(&self->done));
         if (clock_roughly() > flush_at) {
-            send_answers(self);
+            if (!send_answers(self, problem)) {
+                return false;
+            }
             flush_at = clock_roughly() + flush_seconds;
         }
     }
-    send_answers(self);
-    return true;
+    return send_answers(self, problem);
 }
 
 /* Frames of other kinds are for later versions, and are passed over. */
@@ -88,11 +100,8 @@ static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem
 static bool take_turn(session_t *self, bytes_t encoded, problem_t *problem)
 {
     buffer_clear(&self->done);
-    if (!runtime_take_turn(self->runtime, 0, encoded, &self->done, problem)) {
-        return false;
-    }
-    dealer_send(self->dealer, buffer_bytes(&self->done));
-    return true;
+    return runtime_take_turn(self->runtime, 0, encoded, &self->done, problem) &&
+           send_checked(self, &self->done, problem);
 }
 
 /* Takes a turn, a welcome or several turns. */

@@ -44,11 +44,6 @@ struct in_process {
     arena_t arena;
 };
 
-static bool is_models_own(const plan_t *plan, const agent_entry_t *entry)
-{
-    return plan_is_model(plan) && entry->command.count == 0;
-}
-
 /* NULL if the entry can be loaded: from `program`.so, unless it is a model's own. */
 static const char *find_obstacle(in_process_t *self, const agent_entry_t *entry, const char **program)
 {
@@ -63,7 +58,7 @@ static const char *find_obstacle(in_process_t *self, const agent_entry_t *entry,
     if (entry->has_deadline || self->setup->has_deadline_s) {
         return "a deadline needs a process";
     }
-    if (is_models_own(plan, entry)) {
+    if (plan_is_played_by_model(plan, entry)) {
         return NULL;
     }
     if (!(*program = lookup_program(arena, plan, entry))) {

@@ -34,6 +34,11 @@ bool plan_is_model(const plan_t *self)
     return self->scenario->plugin && plan_is_model_file(self->scenario->plugin);
 }
 
+bool plan_is_played_by_model(const plan_t *self, const agent_entry_t *entry)
+{
+    return plan_is_model(self) && entry->command.count == 0 && !entry->external;
+}
+
 const char **plan_python_command(arena_t *arena, size_t more, size_t *count)
 {
     const char *given = getenv("MUSTER_PYTHON");

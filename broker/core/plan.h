@@ -48,6 +48,9 @@ const world_role_t *role_find(const world_role_t *roles, const char *name);
 bool plan_is_model_file(const char *path);
 bool plan_is_model(const plan_t *self);
 
+/* Whether the entry's agents run the model's own code, and not another program. */
+bool plan_is_played_by_model(const plan_t *self, const agent_entry_t *entry);
+
 /* The words that start the Python which hosts a model or its agents, with room for `more`. */
 const char **plan_python_command(arena_t *arena, size_t more, size_t *count);
 

@@ -25,6 +25,9 @@ static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
         dispatch_settle(self->dispatch, agent);
     } else if (never_joined(self, agent->session)) {
         run_fail(self->run, "%s failed before it joined", agent->session->process);
+    } else if (plan_is_played_by_model(self->broker->plan, agent_entry(agent, self->broker))) {
+        /* The model's other agents run the same code, so each of thousands would fail in its turn. */
+        run_fail(self->run, "the model cannot go on, since %s %s", name, failure);
     } else if (!self->broker->plan->roster.actors[agent->index].is_removed) {
         /* The fault comes first, so that no crash can leave the agent down without it. */
         broker_fault(self->broker, FAULT_KIND_AGENT_DOWN, name, "%s was marked down: it %s", name, failure);
@@ -83,7 +86,8 @@ static bool give_up_on(blame_t *self, culprit_t culprit, const char *failure)
 static bool count_error(blame_t *self, culprit_t culprit, const char *failure, const char *remedy)
 {
     bool last = ++culprit.failures->errors >= BLAME_MAX_ERRORS;
-    bool stays_up = never_joined(self, culprit.session) || culprit.session->agents[0]->is_twin;
+    bool stays_up = never_joined(self, culprit.session) || culprit.session->is_twin ||
+                    plan_is_played_by_model(self->broker->plan, session_entry(culprit.session, self->broker));
     notify_user(self->driver, culprit.failures->errors == 1 || last ? culprit.session : NULL,
                 "%s %s at tick %" PRId64 "; %s", culprit.name, failure, self->broker->tick,
                 !last      ? remedy

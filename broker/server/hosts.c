@@ -67,12 +67,14 @@ static const link_child_t **children_by_session(hosts_t *self, const link_host_t
 /* Vacant places count as wanted, if any agent is. */
 static size_t count_wanted(const hosts_t *self, const link_host_t *offer, const session_t *session)
 {
+    if (session->is_twin) {
+        return 0;
+    }
     if (session->is_shared && !offer->borrow && is_wanted(offer, session->process)) {
         return session->agent_count;
     }
     /* A debugger takes an agent alone, out of any shared process. Other hosts take the scenario's processes whole. */
-    const server_agent_t *first = session->agents[0];
-    bool is_on_offer = !first->is_twin && (offer->borrow ? !session->is_shared : session_is_home(session));
+    bool is_on_offer = offer->borrow ? !session->is_shared : session_is_home(session);
     size_t count = 0;
     size_t vacant = 0;
     for (size_t i = 0; is_on_offer && i < session->agent_count; i++) {

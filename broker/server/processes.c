@@ -38,12 +38,12 @@ void processes_start(processes_t *self, session_t *session, bool quiet)
     }
     bool replaces = session_is_live(session);
     session_started(session, token);
-    order_start(self, session, quiet || session->agents[0]->is_twin, replaces);
+    order_start(self, session, quiet || session->is_twin, replaces);
 }
 
 void processes_replace(processes_t *self, session_t *session)
 {
-    if (!session->agents[0]->is_twin) {
+    if (!session->is_twin) {
         transport_tell_supervisor(self->driver, link_replaced_content(&(link_replaced_t){0}));
     }
     processes_start(self, session, false);

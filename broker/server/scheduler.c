@@ -129,6 +129,9 @@ static void end_round(scheduler_t *self)
     if (broker->tick == tick) {
         return;
     }
+    if (self->setup->verify) {
+        verify_end_tick(self->sessions, self->processes);
+    }
     tracing_flush(self->tracing);
     replayer_check_tick(self->tracing->replayer);
     tracing_check_replay(self->tracing, false);

@@ -282,9 +282,9 @@ void server_finish(server_t *self)
 {
     tracing_finish(&self->tracing);
     for (size_t i = 0; i < self->sessions.count; i++) {
-        const server_agent_t *twin = self->sessions.items[i]->agents[0];
+        const session_t *twin = self->sessions.items[i];
         if (twin->is_twin) { /* one that is still starting would miss the `bye` */
-            transport_tell_supervisor(&self->driver, link_stop_content(&(link_stop_t){twin->session->process}));
+            transport_tell_supervisor(&self->driver, link_stop_content(&(link_stop_t){twin->process}));
         }
     }
     link_finished_t finished = {.error = self->run.state == RUN_FAILED ? self->run.failure.text : NULL};

@@ -42,6 +42,9 @@ struct session {
     size_t index;
     size_t entry; /* its place in the scenario */
     bool is_shared;
+    bool is_twin;
+    bool is_used;            /* a shared twin has answered in this tick */
+    session_t *twin;         /* under `--verify`, of a process that a model's agents share */
     bool is_retired;         /* its one agent has been removed, and it is about to be freed */
     server_agent_t **agents; /* one that a debugger has taken keeps its place */
     size_t agent_count, agent_capacity;

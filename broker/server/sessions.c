@@ -150,18 +150,41 @@ static session_t *share(sessions_t *self, size_t index, size_t size)
     return session;
 }
 
-static void give_twin(sessions_t *self, server_agent_t *agent)
+static session_t *add_twin(sessions_t *self, const char *original, size_t entry)
 {
     token_t name;
-    snprintf(name.text, sizeof name.text, "%s.verify", broker_name(self->broker, agent->index));
-    session_t *session = add_session(self, name.text, agent->home->entry);
+    snprintf(name.text, sizeof name.text, "%s.verify", original);
+    session_t *session = add_session(self, name.text, entry);
     session->host = &self->supervisor;
-    agent->twin = session->agents[0];
+    session->is_twin = true;
+    return session;
+}
+
+static session_t *share_twin(sessions_t *self, session_t *home)
+{
+    home->twin = home->twin ? home->twin : add_twin(self, home->process, home->entry);
+    home->twin->is_shared = true;
+    home->twin->revision = -1;
+    widen(home->twin, home->agent_count);
+    return home->twin;
+}
+
+/* A model has agents by the thousand, and an interpreter is slow to start. So they share their twin's process too. */
+static void give_twin(sessions_t *self, server_agent_t *agent)
+{
+    const broker_t *broker = self->broker;
+    bool shares = agent->home->is_shared && plan_is_played_by_model(broker->plan, agent_entry(agent, broker));
+    session_t *session =
+        shares ? share_twin(self, agent->home) : add_twin(self, broker_name(broker, agent->index), agent->home->entry);
+    size_t place = shares ? agent->place : 0;
+    agent->twin = session->agents[place];
     *agent->twin = (server_agent_t){.index = agent->index,
                                     .is_twin = true,
                                     .home = session,
-                                    .own = session,
+                                    .place = place,
+                                    .own = shares ? NULL : session,
                                     .session = session,
+                                    .needs_reset = shares,
                                     .restarts_seen = agent->restarts_seen};
 }
 
@@ -207,8 +230,10 @@ void sessions_vacate(sessions_t *self, size_t index)
     if (!agent) {
         return;
     }
-    if (agent->twin) {
+    if (agent->twin && agent->twin->own) {
         retire(self, agent->twin->own);
+    }
+    if (agent->twin) {
         make_vacant(agent->twin);
     }
     if (agent->own) {
@@ -286,6 +311,7 @@ session_t *sessions_find(const sessions_t *self, const char *process)
     if (entry != NOBODY) {
         size_t size = *rest == '-' ? agents_per_process(self, entry) : 1;
         session = find_shared(self, entry, (number - 1) / size);
+        session = session && strchr(rest, '.') ? session->twin : session;
     } else {
         const server_agent_t *agent = find_agent(self, cast_index(&plan->roster, stem.text));
         agent = agent && process[length] ? agent->twin : agent;

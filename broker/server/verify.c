@@ -13,11 +13,21 @@ static void compare(const broker_t *broker, const server_agent_t *agent, run_t *
     } else {
         buffer_add(&difference, "a fresh process cannot complete the turn");
     }
-    if (difference.size > 0) {
+    if (difference.size > 0 && run->state != RUN_FAILED) {
         run_fail(run, "%s keeps state outside its memory: at tick %" PRId64 ", %s", agent_name(agent, broker),
                  broker->tick, buffer_text(&difference));
     }
     buffer_release(&difference);
+}
+
+static void renew(server_agent_t *twin, processes_t *processes)
+{
+    twin->failures.errors = 0;
+    if (twin->session->is_shared) {
+        twin->needs_reset = twin->session->is_used = true;
+    } else {
+        processes_start(processes, twin->session, true);
+    }
 }
 
 void verify_round(const sessions_t *sessions, processes_t *processes, run_t *run)
@@ -29,8 +39,18 @@ void verify_round(const sessions_t *sessions, processes_t *processes, run_t *run
             compare(broker, agent, run);
         }
         if (agent->twin && !broker->agents[agent->index].down) {
-            agent->twin->failures.errors = 0;
-            processes_start(processes, agent->twin->session, true);
+            renew(agent->twin, processes);
         }
+    }
+}
+
+void verify_end_tick(const sessions_t *sessions, processes_t *processes)
+{
+    for (size_t i = 0; i < sessions->count; i++) {
+        session_t *session = sessions->items[i];
+        if (session->is_used && session_is_live(session)) {
+            processes_start(processes, session, true);
+        }
+        session->is_used = false;
     }
 }

@@ -5,3 +5,6 @@
 
 /* When all have answered: fails the run if an agent and its twin differ, and replaces the twins that were used. */
 void verify_round(const sessions_t *sessions, processes_t *processes, run_t *run);
+
+/* Replaces the processes that twins share. Within a tick, such a twin is only set up anew for each turn. */
+void verify_end_tick(const sessions_t *sessions, processes_t *processes);

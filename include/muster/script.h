@@ -38,4 +38,7 @@ typedef struct muster_script {
     void (*close_agent)(void *agent);
 
     bool (*play)(void *agent, muster_script_turn_t *turn, problem_t *problem);
+
+    /* In an agent's own process, before answers leave it. A failure keeps them back. */
+    bool (*check)(const muster_role_t *role, problem_t *problem);
 } muster_script_t;

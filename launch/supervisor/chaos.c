@@ -13,7 +13,7 @@ void chaos_schedule(chaos_t *self, double now)
 /* The twins of --verify and the viewer have a word after a dot, and a process that hosts agents a number. */
 static bool is_target(const char *process)
 {
-    const char *dot = strchr(process, '.');
+    const char *dot = strrchr(process, '.');
     return !dot || isdigit((unsigned char)dot[1]);
 }
 

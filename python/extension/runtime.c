@@ -117,7 +117,18 @@ static bool play(void *given, muster_script_turn_t *turn, problem_t *problem)
     return is_played;
 }
 
-const muster_script_t runtime_script = {learn, open_group, close_group, open_agent, close_agent, play};
+static bool check(const muster_role_t *role, problem_t *problem)
+{
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *runtime = (PyObject *)runtime_of(role);
+    PyObject *result = PyObject_CallMethod(runtime, "check", NULL);
+    bool is_sound = result || failure_report(runtime, NULL, 0, problem);
+    Py_XDECREF(result);
+    PyGILState_Release(gil);
+    return is_sound;
+}
+
+const muster_script_t runtime_script = {learn, open_group, close_group, open_agent, close_agent, play, check};
 
 /* Runtime(mail, turn_class, memory_form, memory_class, starts, acts, topics) */
 static int initialise(runtime_t *self, PyObject *arguments, PyObject *keywords)

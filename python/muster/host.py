@@ -14,6 +14,7 @@ from muster import global_random, labels
 from muster.errors import MusterError
 from muster.language import Language
 from muster.model import blame
+from muster.model.isolation import Isolation
 from muster.model.model import Model
 from muster.role import Role
 from muster.session import Session, die_on_interrupt
@@ -47,6 +48,10 @@ class _ModelSession(Session):
             raise MusterError(f'the model has no role "{role}" any more')
         super().__init__(model.agents[role], model.ontology.classes, model.types)
         self._model = model
+        self._isolation = Isolation(model.reach, {role: model.reaches[role]}, model.store.fingerprint)
+
+    def check(self) -> None:
+        self._isolation.check()
 
     def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
         return super().fail(self._model.explain(error) if agent else error, agent, tick)

@@ -39,6 +39,9 @@ class Session(Runtime):
                 error.add_note(f"in the turn of {agent} at tick {tick}")
         return ""
 
+    def check(self) -> None:
+        """Called before answers leave the process."""
+
     def explain(self, error: MusterError) -> str:
         return str(error)
 
