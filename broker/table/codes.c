@@ -53,6 +53,7 @@ size_t codes_add(codes_t *self, uint32_t tag, bytes_t bytes)
         key.bytes.data = arena_copy(&self->arena, bytes.data, bytes.size);
         self->keys = alloc_reserve(self->keys, &self->capacity, self->count + 1, sizeof key);
         self->keys[self->count++] = key;
+        self->bytes += bytes.size;
         *slot = (uint32_t)self->count;
     }
     return *slot - 1;

@@ -18,6 +18,7 @@ typedef struct {
     size_t count, capacity;
     uint32_t *slots; /* each a code plus 1, or 0 */
     size_t slot_count;
+    size_t bytes; /* of all keys */
     arena_t arena;
 } codes_t;
 

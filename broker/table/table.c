@@ -147,7 +147,15 @@ static bool check_size(size_t rows, size_t columns, problem_t *problem)
 
 bool table_begin_row(muster_table_t *self, problem_t *problem)
 {
-    return check_size(self->rows + 1, self->count, problem) && ++self->rows;
+    if (self->values.bytes > MUSTER_TABLE_MAX_BYTES) {
+        return problem_set(problem, "a table has at most 1 GiB of text and lists, and this one has that in %zu rows",
+                           self->rows);
+    }
+    if (!check_size(self->rows + 1, self->count, problem)) {
+        return false;
+    }
+    self->rows++;
+    return true;
 }
 
 static void pad(column_t *self, size_t count)

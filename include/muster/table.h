@@ -7,7 +7,8 @@
 #include <muster/export.h>
 #include <muster/value.h>
 
-enum { MUSTER_TABLE_MAX_COLUMNS = 10000, MUSTER_TABLE_MAX_CELLS = 250000000 };
+/* The bytes are those of all different strings, lists and maps, as MessagePack. */
+enum { MUSTER_TABLE_MAX_COLUMNS = 10000, MUSTER_TABLE_MAX_CELLS = 250000000, MUSTER_TABLE_MAX_BYTES = 1 << 30 };
 
 typedef enum { MUSTER_AGENTS, MUSTER_MESSAGES, MUSTER_METRICS } muster_table_kind_t;
 

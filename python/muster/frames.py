@@ -4,9 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    import pandas  # type: ignore[import-untyped,import-not-found,unused-ignore]
-
-    DataFrame = pandas.DataFrame
+    from pandas import DataFrame as DataFrame
 else:
     DataFrame = Any
 

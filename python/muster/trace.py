@@ -29,11 +29,10 @@ def _read_ticks(ticks: Ticks) -> tuple[int, int, int]:
     if ticks is None:
         return 0, _NO_END, 1
     try:
-        parts = (ticks.start, ticks.stop, ticks.step) if isinstance(ticks, range | slice) else None
-        parts = parts or (ticks, operator.index(ticks) + 1, 1)  # type: ignore[arg-type]
+        span = ticks if isinstance(ticks, range | slice) else range(ticks, operator.index(ticks) + 1)
         first, end, step = (
             usual if part is None else min(operator.index(part), _NO_END)
-            for part, usual in zip(parts, (0, _NO_END, 1), strict=True)
+            for part, usual in zip((span.start, span.stop, span.step), (0, _NO_END, 1), strict=True)
         )
     except TypeError:
         raise MusterError(f"ticks are a whole number, a range or a slice, not {ticks!r}") from None
