@@ -64,7 +64,7 @@ concepts:
       place:
         type: any
         optional: true
-        doc: "Where it really is, if its position is only where it is drawn: [x, y], a node's number, or nil for nowhere."
+        doc: "Where it really is, if its position is only where it is drawn: [x, y], a node's number, or [] for nowhere."
       hidden: {type: bool, optional: true, doc: "It is not drawn, and is there for its details."}
 
   scene:

@@ -61,6 +61,7 @@ static bool take_entity(census_t *self, cursor_t *cursor)
     value_t head;
     value_t name = {0};
     cursor_t position = {0};
+    cursor_t place = {0};
     cursor_t details = {0};
     bool is_whole = cursor_take(cursor, &head) && head.kind == VALUE_MAP;
     for (uint32_t i = 0; is_whole && i < head.count; i++) {
@@ -72,6 +73,8 @@ static bool take_entity(census_t *self, cursor_t *cursor)
             position = *cursor;
         } else if (TAKE_KEY(cursor, "details")) {
             details = *cursor;
+        } else if (TAKE_KEY(cursor, "place")) {
+            place = *cursor;
         } else {
             is_whole = cursor_take_short_string(cursor, &(bytes_t){0}) || cursor_skip(cursor);
         }
@@ -80,6 +83,7 @@ static bool take_entity(census_t *self, cursor_t *cursor)
     census_agent_t *agent = is_whole && name.text ? census_find(self, (bytes_t){name.text, name.count}) : NULL;
     if (agent && !agent->position.next) {
         agent->position = position;
+        agent->place = place;
         agent->details = details;
     }
     return is_whole;
@@ -116,6 +120,29 @@ static bool set_position(muster_table_t *table, cursor_t cursor)
     return is_whole;
 }
 
+/* A model's body is not always drawn where it is. One at a node has the column `position`, as no attribute can. */
+static bool set_place(muster_table_t *table, cursor_t cursor, problem_t *problem)
+{
+    cursor_t start = cursor;
+    value_t piece;
+    if (!cursor_take(&cursor, &piece)) {
+        return table_reject(problem);
+    }
+    if (piece.kind != VALUE_LIST) {
+        return table_spread_field(table, "position", &start, problem);
+    }
+    if (piece.count == 0) {
+        return true;
+    }
+    bool is_whole = piece.count == 2;
+    for (size_t column = AGENT_X; is_whole && column <= AGENT_Y; column++) {
+        is_whole = cursor_take(&cursor, &piece) && (piece.kind == VALUE_REAL || piece.kind == VALUE_INT);
+        table_set(table, column, is_whole ? &piece : &(value_t){0});
+    }
+    table_set(table, AGENT_Z, &(value_t){VALUE_REAL, .real = 0});
+    return is_whole || table_reject(problem);
+}
+
 static bool write_row(census_agent_t *agent, muster_table_t *table, int64_t tick, problem_t *problem)
 {
     if (!table_begin_row(table, problem)) {
@@ -127,8 +154,9 @@ static bool write_row(census_agent_t *agent, muster_table_t *table, int64_t tick
     set_text(table, AGENT_TEAM, agent->entry.team);
     table_set(table, AGENT_DOWN, &(value_t){VALUE_BOOL, .boolean = agent->is_down});
     cursor_t memory = cursor_over(buffer_bytes(&agent->memory));
-    return (set_position(table, agent->position) || table_reject(problem)) &&
-           (!agent->details.next || table_spread(table, TABLE_FIELDS, &agent->details, problem)) &&
+    bool is_placed = agent->place.next ? set_place(table, agent->place, problem)
+                                       : set_position(table, agent->position) || table_reject(problem);
+    return is_placed && (!agent->details.next || table_spread(table, TABLE_FIELDS, &agent->details, problem)) &&
            table_spread(table, TABLE_MEMORY, &memory, problem);
 }
 
@@ -139,7 +167,7 @@ bool census_write(census_t *self, muster_table_t *table, int64_t tick, bytes_t e
     for (size_t i = 0; i < self->order_count; i++) {
         census_agent_t *agent = &self->agents[self->order[i]];
         is_written = is_written && write_row(agent, table, tick, problem);
-        agent->position = agent->details = (cursor_t){0};
+        agent->position = agent->place = agent->details = (cursor_t){0};
         agent->is_down = false;
     }
     return is_written;

@@ -16,7 +16,7 @@ typedef struct {
     bool is_down;
     bool is_removed;
     buffer_t memory;
-    cursor_t position, details; /* within the scene that is being written */
+    cursor_t position, place, details; /* within the scene that is being written */
 } census_agent_t;
 
 typedef struct {

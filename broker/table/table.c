@@ -299,6 +299,12 @@ bool table_spread(muster_table_t *self, table_part_t part, cursor_t *cursor, pro
     return cursor_left(cursor) == 0 || spread(self, part, cursor, 0, problem);
 }
 
+bool table_spread_field(muster_table_t *self, const char *key, cursor_t *cursor, problem_t *problem)
+{
+    size_t path = TABLE_FIELDS;
+    return follow(self, &path, bytes_of_string(key), problem) && spread(self, path, cursor, 1, problem);
+}
+
 bool table_add_metrics(muster_table_t *self, int64_t tick, bytes_t encoded, problem_t *problem)
 {
     if (!table_begin_row(self, problem)) {

@@ -30,6 +30,9 @@ bool table_take_piece(cursor_t *cursor, value_t *out, problem_t *problem);
 /* Takes one value, and gives each of its leaves the column that its path names. */
 bool table_spread(muster_table_t *self, table_part_t part, cursor_t *cursor, problem_t *problem);
 
+/* The same for the value of one of the fields. */
+bool table_spread_field(muster_table_t *self, const char *key, cursor_t *cursor, problem_t *problem);
+
 bool table_add_metrics(muster_table_t *self, int64_t tick, bytes_t encoded, problem_t *problem);
 
 /* Says that some MessagePack is not what it should be. Returns false. */

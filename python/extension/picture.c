@@ -69,7 +69,7 @@ static const panel_t *first_panel_of(const artist_t *self, const body_t *body)
 static value_t place_of(const body_t *body, arena_t *arena)
 {
     if (!body->spaces || Py_SIZE(body->spaces) == 0) {
-        return (value_t){0};
+        return value_list(NULL, 0);
     }
     return drawing_place(layout_drawing((space_t *)PyList_GetItem(body->spaces, 0)), body->slot, arena);
 }
