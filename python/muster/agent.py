@@ -1,13 +1,14 @@
 """An agent's behaviour, put together by decorators."""
 
 import dataclasses
+import functools
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from muster import core, session
 from muster.annotated import has_default
-from muster.concepts import Content, classes_in, subject_of
+from muster.concepts import Content, classes_in, is_namesake, subject_of
 from muster.config import Config
 from muster.message import Message, Performative, check_performative
 from muster.role import Role, call
@@ -57,7 +58,7 @@ class Agent(Generic[M]):
 
     def configure(self, function: Callable[[Config], T]) -> Callable[[Config], T]:
         """Derives `turn.cache` from the configuration, in every new process and whenever a setting changes."""
-        self.role.check_new(function)
+        self.role.make_way(function)
         if self.role.configure:
             raise ValueError("two functions have @agent.configure, and the first would never run; make them one")
         self.role.configure = function
@@ -65,19 +66,17 @@ class Agent(Generic[M]):
 
     def start(self, function: Step[M]) -> Step[M]:
         """Runs in the agent's first turn, and after `muster restart --fresh`."""
-        self.role.check_new(function)
-        self.role.start_functions.append(function)
+        self.role.make_way(function, self.role.start_functions)
         return function
 
     def act(self, function: Step[M]) -> Step[M]:
         """Runs at the end of every turn."""
-        self.role.check_new(function)
-        self.role.act_functions.append(function)
+        self.role.make_way(function, self.role.act_functions)
         return function
 
     def callback(self, function: F) -> F:
         """Lets a timer, a request or a call for proposals name the function."""
-        self.role.check_new(function)
+        self.role.make_way(function)
         if not hasattr(function, "__name__"):
             raise TypeError(f"a callback is remembered by its name, and {function!r} has none; call it from a def")
         if self.role.callbacks.setdefault(function.__name__, function) != function:
@@ -94,12 +93,12 @@ class Agent(Generic[M]):
         kind = (performative, subject_of(subject))
 
         def register(handler: Handler[M, C]) -> Handler[M, C]:
-            self.role.check_new(handler)
+            self.role.make_way(handler)
             if kind in self.role.handlers:
                 raise ValueError(f'two handlers take {performative} of "{kind[1]}"')
             self.role.handlers[kind] = handler
             if not isinstance(subject, str):
-                self.role.classes.append(subject)
+                self.role.classes = [each for each in self.role.classes if not is_namesake(each, subject)] + [subject]
             return handler
 
         return register
@@ -108,9 +107,10 @@ class Agent(Generic[M]):
         """Answers a cfp. The function returns the content of a proposal, or the reason for a refusal as a string."""
 
         def register(bidder: Bidder[M, C]) -> Bidder[M, C]:
-            self.role.check_new(bidder)
+            self.role.make_way(bidder)  # which drops an earlier `answer`, since that wraps its bidder
 
             @self.on("cfp", subject)
+            @functools.wraps(bidder)
             def answer(turn: Turn[M], cfp: Message[C]) -> None:
                 offer = call(bidder, turn, cfp)
                 if isinstance(offer, str):

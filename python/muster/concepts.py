@@ -88,6 +88,11 @@ def subject_of(concept: str | type[Any]) -> str:
     return concept if isinstance(concept, str) else str(concept.SUBJECT)
 
 
+def is_namesake(one: type[Any], other: type[Any]) -> bool:
+    """So are a class and the one that a notebook defines when its cell is run again."""
+    return (one.__module__, one.__qualname__) == (other.__module__, other.__qualname__) and one.SUBJECT == other.SUBJECT
+
+
 def by_subject(classes: Iterable[type[Any]]) -> dict[str, type[Any]]:
     return {concept.SUBJECT: concept for concept in classes}
 

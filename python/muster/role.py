@@ -32,6 +32,18 @@ def check_runs_when_called(function: Any) -> None:
         layer = layer.func if isinstance(layer, functools.partial) else getattr(layer, "__wrapped__", None)
 
 
+def _redefines(function: Any, earlier: Any) -> bool:
+    """Whether a notebook is running the cell that defined `earlier` again, edited or not."""
+    new, old = inspect.unwrap(function), inspect.unwrap(earlier)
+    if not (inspect.isfunction(new) and inspect.isfunction(old)) or "__file__" in new.__globals__:
+        return False
+    bound: Any = new.__globals__.get(new.__qualname__)
+    if new is old or new.__name__ == "_" or inspect.unwrap(bound) is not old:
+        return False
+    now, then = new.__code__, old.__code__
+    return now is not then and (now.co_filename != then.co_filename or now.co_firstlineno == then.co_firstlineno)
+
+
 def check_result(function: object, result: object) -> None:
     """Refuses a result which shows that the function's work has not been done."""
     if isinstance(result, Generator | AsyncGenerator | Awaitable):
@@ -67,12 +79,29 @@ class Role:
     runtimes: weakref.WeakSet[_native.Runtime] = dataclasses.field(default_factory=weakref.WeakSet)
     """Those that play it."""
 
-    def check_new(self, function: object) -> None:
-        """Refuses a function that would not run, in this process or in the next."""
+    def list_functions(self) -> list[object]:
+        steps = [*self.start_functions, *self.act_functions]
+        return [self.configure, *steps, *self.handlers.values(), *self.callbacks.values()]
+
+    def make_way(self, function: Any, steps: list[Callback] | None = None) -> None:
+        """Refuses a function that would not run, in this process or in the next, and drops its earlier definition.
+
+        It joins `steps`, where that one stood or else at the end.
+        """
         if not callable(function):
             raise TypeError(f"a decorator of an agent takes a function, not {function!r}")
         self.check_outside_turn(_name_of(function))
         check_runs_when_called(function)
+        if steps is not None:
+            place = next((i for i, each in enumerate(steps) if _redefines(function, each)), len(steps))
+            steps.insert(place, function)
+        for listed in (self.start_functions, self.act_functions):
+            listed[:] = [each for each in listed if not _redefines(function, each)]
+        for kind in [kind for kind, each in self.handlers.items() if _redefines(function, each)]:
+            del self.handlers[kind]
+        for name in [name for name, each in self.callbacks.items() if _redefines(function, each)]:
+            del self.callbacks[name]
+        self.configure = None if _redefines(function, self.configure) else self.configure
 
     def check_outside_turn(self, what: str) -> None:
         if any(runtime.is_playing for runtime in self.runtimes):

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import os
+import sys
 import traceback
 import types
 from typing import Any
@@ -16,6 +17,10 @@ class LocatedError(MusterError):
 
 
 def shown(path: str) -> str:
+    """A notebook's cell is named as in its tracebacks."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if cell := shell and shell.compile.format_code_name(path):
+        return " ".join(cell)
     near = os.path.relpath(path) if os.path.isabs(path) else path
     return path if near.startswith("..") else near
 

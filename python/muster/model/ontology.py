@@ -11,7 +11,7 @@ from typing import Any
 
 from muster import _native, core
 from muster.annotated import Source, allows_none, converter_for, has_default
-from muster.concepts import File, classes_in
+from muster.concepts import File, classes_in, is_namesake
 from muster.converter import spell
 from muster.declarations import kebab
 from muster.errors import MusterError
@@ -73,6 +73,9 @@ class Ontology:
             return str(kind.SUBJECT)
         if kind not in self._names:
             subject = kind.SUBJECT if "__muster__" in vars(kind) else None
+            if subject and subject in self.classes and is_namesake(self.classes[subject], kind):
+                text = f"{kind.__name__} has been defined again; run the cells of its handlers again too"
+                raise at_class(kind, None, text)
             if subject and (self._is_taken(subject) or not _NAME.fullmatch(subject)):
                 cause = "is taken" if self._is_taken(subject) else "is not 1 to 64 ASCII letters and digits"
                 raise at_class(kind, None, f'the name of the concept "{subject}" {cause}; rename {kind.__name__}')
