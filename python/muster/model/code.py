@@ -2,6 +2,7 @@
 
 import dis
 import functools
+import gc
 import os
 import sys
 import sysconfig
@@ -121,6 +122,29 @@ class Reach:
                 if not (isinstance(inner, types.ModuleType | type) and is_users(inner)):
                     break
                 home = inner if isinstance(inner, type) else vars(inner)
+
+
+def keep_used(namespace: dict[str, Any], roots: Iterable[object]) -> dict[str, Any]:
+    """A module's classes and functions, and those variables that its classes or `roots` can get to.
+
+    A notebook or a script also holds results, which a run must neither look through nor keep alive.
+    """
+    code = (type, types.FunctionType)
+    used, seen = {"__name__"}, set[int]()
+    found = [*roots, *(each for each in namespace.values() if isinstance(each, type))]
+    while found:
+        variables = Reach(found).variables.values()
+        used.update(each.name for each in variables)
+        found, waiting = [], [each.get() for each in variables]
+        while waiting:
+            if id(value := waiting.pop()) not in seen and not isinstance(value, types.ModuleType):
+                seen.add(id(value))
+                if isinstance(value, code):
+                    found.append(value)
+                else:
+                    waiting += filter(gc.is_tracked, gc.get_referents(value))
+    names_any = not used.isdisjoint(("globals", "eval"))
+    return {name: each for name, each in namespace.items() if names_any or name in used or isinstance(each, code)}
 
 
 def _wrapped_by(thing: Any) -> Iterator[object]:

@@ -16,7 +16,7 @@ from muster.errors import ContentError, MusterError, hint
 from muster.mail import Mail
 from muster.message import Frame
 from muster.model import blame, settings
-from muster.model.code import Reach, uses_in
+from muster.model.code import Reach, keep_used, uses_in
 from muster.model.isolation import reach_of
 from muster.model.ontology import Ontology
 from muster.model.run import Run
@@ -58,7 +58,7 @@ class Model(_native.Model):
         self.handled = self._find_handlers()
         self.ontology = Ontology(self.name, self.settings, self._find_concepts())
         self.types = self.ontology.vocabulary.types()
-        self.store = Store(self.namespace)
+        self.store = Store(keep_used(self.namespace, [world, *functions]))
         mail = _WorldMail(
             {(each.performative, each.concept.SUBJECT): method for each, method in self.handled}, self.types
         )
