@@ -213,6 +213,7 @@ bool world_run_add(PyObject *module)
         {"tick", T_LONGLONG, offsetof(world_run_t, tick)},
         {"world", T_OBJECT_EX, offsetof(world_run_t, world), READONLY},
         {"saved", T_OBJECT_EX, offsetof(world_run_t, saved), READONLY},
+        {"has_changed", T_BOOL, offsetof(world_run_t, has_changed), READONLY},
         {0},
     };
     static PyType_Slot slots[] = {{Py_tp_init, initialise}, {Py_tp_traverse, traverse}, {Py_tp_dealloc, destroy},

@@ -1,9 +1,11 @@
 """Gives an engine the worlds and the roles that are written in Python."""
 
 import os
+import re
 import sys
 import threading
 import types
+import typing
 import weakref
 from collections.abc import Mapping
 from typing import Any, NoReturn
@@ -12,8 +14,10 @@ from muster import _native, global_random
 from muster.agent import Agent
 from muster.errors import MusterError
 from muster.model import files
+from muster.model.edits import Definitions
 from muster.model.isolation import Isolation, reach_of
 from muster.model.model import Model
+from muster.model.run import Run
 from muster.role import Role
 from muster.runtime import Runtime
 from muster.state import Store
@@ -43,11 +47,14 @@ class Language(_native.Language):
         """`source` is None for a snapshot that names its own world. `players` are by name or by group."""
         global_random.install()
         self.model: Model | None = None
+        self.definitions: Definitions | None = None
+        """Only of a class. A file is loaded into a module that nobody else has."""
         self._players: dict[object, _Player] = {}
         self._isolations: list[Isolation] = []
         self._errors: dict[int, BaseException] = {}
         if isinstance(source, type) and issubclass(source, World):
             self.path, self.model = source.__name__, Model(source, self.report)
+            self.definitions = Definitions(self.model)
         elif source is None or isinstance(source, str | os.PathLike):
             self.path = os.fspath(source or "")
         else:
@@ -92,11 +99,10 @@ class Language(_native.Language):
         self._isolations.append(Isolation(None, {"its agent": reach_of(role)}, Store(vars(module)).fingerprint))
         return role
 
-    def world(self, engine: _native.Engine) -> World:
+    def find_run(self, engine: _native.Engine) -> Run:
         if not self.model:
-            raise MusterError("this world is not written in Python, so it has no object")
-        world: World = self.run_of(engine).world
-        return world
+            raise MusterError("this world is not written in Python, so it has no object; read agents() or scene()")
+        return typing.cast(Run, self.run_of(engine))
 
     def log_prefix(self, agent: str) -> str:
         return f"{agent}: "
@@ -112,7 +118,16 @@ class Language(_native.Language):
         return self.report(error)
 
     def raise_failure(self, problem: str) -> NoReturn:
-        raise self._errors.pop(threading.get_ident(), None) or MusterError(problem)
+        raise self._errors.pop(threading.get_ident(), None) or MusterError(self._advise(problem))
+
+    def _advise(self, problem: str) -> str:
+        """Adds what only a caller in Python can do about it."""
+        bare = re.match(r'(changes: )?unknown key "(\w+)"', problem)
+        if bare and self.model and bare[2] in self.model.settings.__dataclass_fields__:
+            return f'{bare[0]} (did you mean "settings.{bare[2]}"?)'
+        if not self.path and ': unknown world "' in problem:
+            return f"{problem}; if it is a class of World, give that to resume() as `source`"
+        return problem
 
     def running(self) -> "Language":
         """Surrounds each call that may run the user's code."""

@@ -9,6 +9,7 @@ import weakref
 from collections.abc import Mapping
 from typing import Any, Self, SupportsIndex
 
+from muster import picture
 from muster._native import Engine
 from muster.agent import Agent
 from muster.changes import Changes, write_change_event, write_changes
@@ -17,6 +18,7 @@ from muster.frames import DataFrame, import_pandas, make_frame
 from muster.history import ENDLESS, Event, History, Log, advance
 from muster.language import Language, Source
 from muster.message import Performative
+from muster.model.edits import check_untouched
 from muster.plain import to_plain
 from muster.trace import Names, Subjects, Ticks, Trace
 
@@ -122,6 +124,7 @@ class Simulation:
 
     def _adopt(self, engine: Engine, history: History) -> None:
         self._engine, self._history, self._language = engine, history, history.language
+        self._is_world_lent = self._is_closed = False
         weakref.finalize(self, _close, history.language, engine)  # which also completes the trace at exit
 
     def _begin(self, record: Path | None, series: bool, allow_faults: bool) -> None:
@@ -136,10 +139,22 @@ class Simulation:
             self.close()
             raise
 
+    def _reading(self) -> Language:
+        """Surrounds each call that depends on the world's attributes."""
+        if self._is_world_lent and not (run := self._language.find_run(self._engine)).has_changed:
+            check_untouched(run)
+        return self._language.running()
+
+    def _acting(self) -> Language:
+        """Surrounds each call that plays the model."""
+        if self._language.definitions and not self._language.find_run(self._engine).has_changed:
+            self._language.definitions.check()
+        return self._reading()
+
     def fork(self, changes: Changes | None = None, seed: int | None = None, *, record: Path | None = None) -> Self:
         """An independent copy. It takes `changes` as `set` does, and goes on with other random numbers under `seed`."""
         fork = type(self).__new__(type(self))
-        with self._language.running():
+        with self._acting():
             fork._adopt(self._engine.fork(seed), self._history.branch(self.tick, seed))
         fork._begin(record, self._keeps_series, self.allow_faults)
         try:
@@ -159,6 +174,7 @@ class Simulation:
     def close(self) -> None:
         """Frees the run, and completes the trace if it is being recorded."""
         _close(self._language, self._engine)
+        self._is_closed = True
 
     def __reduce__(self) -> Any:
         raise TypeError("a Simulation cannot be pickled or copied; use fork(), or snapshot() and Simulation.resume()")
@@ -169,10 +185,17 @@ class Simulation:
         except MusterError as error:
             return f"<muster.Simulation: {error}>"
 
+    def _repr_svg_(self) -> str | None:
+        """For a notebook, which shows the text alone if there is nothing to draw."""
+        if self._is_closed:
+            return None
+        scenery, entities = self.scenery(), self.scene()
+        return picture.svg(scenery, entities) if entities or scenery.get("meshes") else None
+
     def step(self, ticks: SupportsIndex = 1) -> None:
         """Runs so many more ticks, or fewer if the world finishes. Ctrl-C stops it at the end of a tick."""
         count = _count(ticks, "ticks")
-        with self._language.running():
+        with self._acting():
             is_sound = advance(self._engine, count, not self.allow_faults)
         if not is_sound:
             raise FaultError(self.faults)
@@ -186,7 +209,7 @@ class Simulation:
 
     def _apply(self, event: Event) -> list[dict[str, Any]]:
         events = self._history.events
-        with self._language.running():
+        with self._acting():
             events.append((self.tick, event))  # first, since a Ctrl-C is raised once the event has been applied
             try:
                 replies = self._engine.apply(event)
@@ -238,7 +261,7 @@ class Simulation:
 
     def snapshot(self, path: Path) -> None:
         """Writes the file of `muster snapshot`. It overwrites nothing but another snapshot."""
-        with self._language.running():
+        with self._reading():
             self._engine.save(os.fsencode(path))
 
     @property
@@ -265,20 +288,27 @@ class Simulation:
         with self._language.running():
             return self._engine.is_finished()
 
+    @property
+    def world(self) -> Any:
+        """A model's own `World`, for reading. The next call undoes a change to it, and raises an error."""
+        world = self._language.find_run(self._engine).world
+        self._is_world_lent = True
+        return world
+
     def scene(self) -> list[dict[str, Any]]:
         """The entities that the viewer would draw now."""
-        with self._language.running():
+        with self._reading():
             return self._engine.entities()
 
     def scenery(self) -> dict[str, Any]:
         """What the viewer draws that stays the same throughout the run."""
-        with self._language.running():
+        with self._reading():
             return self._engine.scenery()
 
     def agents(self) -> DataFrame:
         """A row for each living agent now, with its body's attributes and its memory."""
         import_pandas()
-        with self._language.running():
+        with self._reading():
             table = self._engine.agents()
         return make_frame(table)
 
@@ -290,7 +320,8 @@ class Simulation:
     def trace(self, path: Path | None = None) -> Trace:
         """Records the run so far, by running it again. Without `path`, the file lasts as long as the `Trace`."""
         if path is not None:
-            self._history.record(os.fspath(path), self._engine)
+            with self._acting():
+                self._history.record(os.fspath(path), self._engine)
             return Trace(path)
         with contextlib.ExitStack() as undo:
             folder = tempfile.mkdtemp(prefix="muster-")

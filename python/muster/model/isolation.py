@@ -20,8 +20,7 @@ _CODE = (type, types.ModuleType, types.BuiltinFunctionType, types.MemberDescript
 
 
 def reach_of(role: Role) -> Reach:
-    functions = [role.configure, *role.start_functions, *role.act_functions]
-    return Reach([*functions, *role.handlers.values(), *role.callbacks.values()])
+    return Reach(role.list_functions())
 
 
 def _contents(value: object) -> object:
@@ -43,14 +42,19 @@ class Isolation:
         self._count = 0
 
     def check(self) -> None:
+        if found := self.find_change():
+            self._complain(*found)
+
+    def find_change(self) -> tuple[tuple[int, str], Variable] | None:
         self._count += 1
         is_thorough = self._count & (self._count - 1) == 0
         for key, variable, value in self._values:
             if (now := variable.get()) is not value and not (isinstance(value, _IMMUTABLE) and _is_equal(now, value)):
-                self._complain(key, variable)
+                return key, variable
         for key, variable, value, earlier in self._prints:
             if (is_thorough or len(earlier) <= _CHEAP_BYTES) and self._fingerprint(_contents(value)) != earlier:
-                self._complain(key, variable)
+                return key, variable
+        return None
 
     def _complain(self, key: tuple[int, str], variable: Variable) -> None:
         role = next((name for name, reach in self._roles.items() if key in reach.variables), None)

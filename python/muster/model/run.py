@@ -204,6 +204,17 @@ class Run(_native.Run):
             text = "draw() has changed the world, so the run would depend on whether anybody watches"
             raise blame.at_function(self.world.draw, text)
 
+    def undo_outside_change(self) -> bool:
+        """Between ticks, puts back what anybody else has changed. False if there was nothing."""
+        try:
+            self._check_settings()
+            if self._save() == self.saved:
+                return False
+        except MusterError:
+            self._adopt(self._given)
+        self.load(self.saved)
+        return True
+
     def load(self, saved: bytes) -> None:
         bodies, facts = self._model.store.load(saved, self.world)
         if type(facts) is not list or list(map(type, facts)) != [int, int, list, list, dict, bool]:
