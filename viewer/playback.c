@@ -1,5 +1,6 @@
 #include "viewer/playback.h"
 
+#include "broker/core/history.h"
 #include "broker/sniffer/filter.h"
 #include "broker/trace/births.h"
 #include "broker/trace/inspect.h"
@@ -12,6 +13,9 @@
 #include <string.h>
 
 enum { MAX_TICKS = 64, MAX_STRIDE = 64, MAX_BYTES = 32 << 20, MAX_AGENTS = 200000 };
+
+/* About what it costs to read up to a tick in the middle of a chunk. */
+enum { SEEK_BYTES = 1 << 20 };
 
 /* As in the roster: those that the run began with by name, and then the others as they were added. */
 static bool list_agents(const trace_opening_t *opening, arena_t *arena, value_t *out, problem_t *problem)
@@ -186,6 +190,51 @@ static int describe_ticks(trace_t *trace, const site_request_t *request, describ
     return result == TRACE_CORRUPT ? HTTP_FAILED : HTTP_OK;
 }
 
+/* Spaced as a live run's would be at its end. An answer stops after some work, and the page asks for the rest. */
+static int describe_metrics(trace_t *trace, const site_request_t *request, value_t *out)
+{
+    const trace_facts_t *facts = trace_facts(trace);
+    int64_t first = facts->opening->first_tick;
+    int64_t tick = first;
+    if (!site_query_int(request, "from", 0, facts->last_tick, &tick)) {
+        return HTTP_BAD_REQUEST;
+    }
+    history_t history = {.every = 1};
+    while ((facts->last_tick - first) / history.every >= HISTORY_MAX_SAMPLES) {
+        history.every *= 2;
+    }
+    history.first = tick = tick <= first ? first : tick + (history.every - 1 - (tick - first - 1) % history.every);
+    trace_result_t result = TRACE_TICK;
+    const trace_record_t *record = NULL;
+    arena_t scratch = {0};
+    for (size_t bytes = 0; tick <= facts->last_tick && (bytes < MAX_BYTES || history.count == 0);) {
+        if (!record || history.every > MAX_STRIDE) {
+            trace_seek(trace, tick);
+            bytes += SEEK_BYTES;
+        }
+        value_t metrics;
+        result = trace_next(trace, &record, request->problem);
+        if (result != TRACE_TICK || record->tick > tick) {
+            break;
+        }
+        bytes += size_of(record);
+        if (record->tick == tick) {
+            arena_reset(&scratch);
+            if (!trace_decode(trace, &scratch, record->metrics, &metrics, request->problem)) {
+                result = TRACE_CORRUPT;
+                break;
+            }
+            history_add(&history, tick, &metrics);
+            tick += history.every;
+        }
+    }
+    value_t described = history_describe(&history, 0, &scratch);
+    *out = value_clone(request->arena, &described);
+    arena_release(&scratch);
+    history_release(&history);
+    return result == TRACE_CORRUPT ? HTTP_FAILED : HTTP_OK;
+}
+
 int playback_api(void *context, const site_request_t *request, value_t *result)
 {
     trace_t *trace = context;
@@ -197,6 +246,9 @@ int playback_api(void *context, const site_request_t *request, value_t *result)
     }
     if (strcmp(request->route, "GET /api/levels") == 0) {
         return describe_ticks(trace, request, describe_levels, result);
+    }
+    if (strcmp(request->route, "GET /api/metrics") == 0) {
+        return describe_metrics(trace, request, result);
     }
     if (strcmp(request->route, "GET /api/agent") != 0) {
         return HTTP_NOT_FOUND;

@@ -3,7 +3,7 @@ version: 1
 c_prefix: control_
 
 enums:
-  command: [ps, status, inspect, ontology, setting, snapshot, pause, resume, step, speed, stop, change]
+  command: [ps, status, inspect, ontology, setting, history, snapshot, pause, resume, step, speed, stop, change]
 
 concepts:
   request:
@@ -16,6 +16,7 @@ concepts:
       count: {type: int, min: 1, max: 1.0e+12, default: 1}
       speed: {type: real, min: 0, max: 1000000, default: 1, doc: 0 is unpaced.}
       event: {type: event, optional: true}
+      from: {type: int, optional: true, doc: The first tick that is wanted of the history.}
 
   reply:
     fields:

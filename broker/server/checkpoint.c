@@ -32,6 +32,7 @@ bool checkpoint_restore(checkpoint_t *self, const value_t *extra, problem_t *pro
     }
     self->tracing->place = (trace_place_t){saved->trace_size, saved->trace_chunk};
     receipts_load(self->receipts, saved);
+    history_load(self->history, &saved->metrics);
     self->steps = self->mark->steps = saved->steps;
     self->due_at = driver_now(self->driver) + period(self);
     bool opened =
@@ -51,7 +52,9 @@ static bool write_file(const checkpoint_t *self, problem_t *problem)
                              .speed = self->run->speed,
                              .trace_size = recorder_place(self->tracing->recorder).size,
                              .trace_chunk = recorder_place(self->tracing->recorder).chunk,
-                             .steps = self->mark->steps};
+                             .steps = self->mark->steps,
+                             .has_metrics = true,
+                             .metrics = history_save(self->history, &arena)};
     receipts_save(self->receipts, &arena, &extra);
     value_t lifted = lift_content(&arena, journal_extra_content(&extra));
     snapshot_write(self->broker, &lifted, &saved);

@@ -1,6 +1,7 @@
 /* A checkpoint is a snapshot with the server's own state added. A new environment starts from the last one. */
 #pragma once
 
+#include "broker/core/history.h"
 #include "broker/server/journal.h"
 #include "broker/server/mark.h"
 #include "broker/server/receipts.h"
@@ -19,6 +20,7 @@ typedef struct {
     receipts_t *receipts;
     tracing_t *tracing;
     tap_t *tap;
+    history_t *history;
 
     bool is_wanted; /* at the next chance, however recent the last one is */
     bool last_failed;

@@ -61,6 +61,8 @@ static bool answer_query(control_t *self, waiter_t *waiter)
         return answer(self, waiter, describe_ontology(arena, &self->broker->plan->ontology));
     case CONTROL_COMMAND_SETTING:
         return answer(self, waiter, view_setting(self->views, arena));
+    case CONTROL_COMMAND_HISTORY:
+        return answer(self, waiter, history_describe(self->views->history, request->from, arena));
     case CONTROL_COMMAND_INSPECT:
         return roster_find(&self->broker->plan->roster, request->agent ? request->agent : "", &agent, &problem)
                    ? answer(self, waiter, view_agent(self->views, agent, arena))

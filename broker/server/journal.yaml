@@ -36,3 +36,4 @@ concepts:
       trace_size: int
       trace_chunk: int
       steps: {type: int, doc: How much of the mark's history it includes.}
+      metrics: {type: any, optional: true, doc: Their history.}

@@ -13,14 +13,23 @@ static void tell_ready(scheduler_t *self)
     transport_tell_supervisor(self->driver, link_ready_content(&(link_ready_t){self->broker->tick}));
 }
 
-static void tell_sample(scheduler_t *self)
+/* The history has the metrics for a viewer, and the supervisor for --series. */
+static void take_sample(scheduler_t *self)
 {
-    if (!self->setup->has_sample_every || self->broker->tick % self->setup->sample_every != 0) {
+    int64_t tick = self->broker->tick;
+    bool is_kept = history_wants(self->views->history, tick);
+    bool is_told = self->setup->has_sample_every && tick % self->setup->sample_every == 0;
+    if (!is_kept && !is_told) {
         return;
     }
     arena_t arena = {0};
-    link_sample_t sample = {self->broker->tick, broker_metrics(self->broker, &arena)};
-    self->driver->tell_supervisor(self->driver->context, link_sample_content(&sample), true);
+    link_sample_t sample = {tick, broker_metrics(self->broker, &arena)};
+    if (is_kept) {
+        history_add(self->views->history, tick, &sample.metrics);
+    }
+    if (is_told) {
+        self->driver->tell_supervisor(self->driver->context, link_sample_content(&sample), true);
+    }
     arena_release(&arena);
 }
 
@@ -28,7 +37,7 @@ void scheduler_start(scheduler_t *self)
 {
     self->started_at = driver_now(self->driver);
     if (*self->run->has_begun) {
-        tell_sample(self);
+        take_sample(self);
     }
 }
 
@@ -55,7 +64,7 @@ void scheduler_check_joining(scheduler_t *self, double now)
         tracing_begin(self->tracing);
         if (self->run->state != RUN_FAILED) {
             run_begin(self->run);
-            tell_sample(self);
+            take_sample(self);
             tell_ready(self);
         }
     } else if (now - self->started_at > timeout) {
@@ -135,7 +144,7 @@ static void end_round(scheduler_t *self)
     tracing_flush(self->tracing);
     replayer_check_tick(self->tracing->replayer);
     tracing_check_replay(self->tracing, false);
-    tell_sample(self);
+    take_sample(self);
     mark_tick(self->mark);
     problem_t problem;
     if (self->setup->check_invariants && !broker_audit(broker, &problem)) {

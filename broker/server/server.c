@@ -33,6 +33,7 @@ struct server {
     receipts_t receipts;
     tracing_t tracing;
     tap_t tap;
+    history_t history;
     checkpoint_t checkpoint;
     sessions_t sessions;
     dispatch_t dispatch;
@@ -66,8 +67,8 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     self->mark = (mark_t){broker, driver->history_length};
     self->tracing = (tracing_t){broker, run, setup->record};
     self->tap = (tap_t){broker, driver};
-    self->checkpoint = (checkpoint_t){broker,      driver,          setup,          run,       &self->journal,
-                                      &self->mark, &self->receipts, &self->tracing, &self->tap};
+    self->checkpoint = (checkpoint_t){broker,      driver,          setup,          run,        &self->journal,
+                                      &self->mark, &self->receipts, &self->tracing, &self->tap, &self->history};
     *sessions = (sessions_t){broker, setup->verify, {HOST_SUPERVISOR}, {driver}};
     *dispatch = (dispatch_t){broker, driver, sessions, setup->epoch};
     *changes =
@@ -81,7 +82,7 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
     self->agent_socket =
         (agent_socket_t){broker, driver, setup, run, sessions, dispatch, blame, &self->answers, &self->hosts};
-    self->views = (views_t){broker, driver, setup, run, sessions, &self->placement};
+    self->views = (views_t){broker, driver, setup, run, sessions, &self->placement, &self->history};
     self->control = (control_t){broker,    driver,           setup,       run, &self->receipts, sessions, changes,
                                 processes, &self->placement, &self->views};
     self->scheduler = (scheduler_t){broker,       driver,          setup,          run,        &self->journal,
@@ -130,6 +131,7 @@ void server_destroy(server_t **self)
     placement_release(&server->placement);
     dispatch_release(&server->dispatch);
     sessions_release(&server->sessions);
+    history_release(&server->history);
     tap_release(&server->tap);
     recorder_destroy(&server->tracing.recorder);
     replayer_destroy(&server->tracing.replayer);
@@ -294,7 +296,9 @@ void server_finish(server_t *self)
     self->driver.tell_supervisor(self->driver.context, link_finished_content(&finished), true);
     control_finish(&self->control);
     if (self->tap.listener_count > 0) {
-        tap_tell_end(&self->tap, view_status(&self->views, &self->views.arena));
+        arena_t *arena = &self->views.arena;
+        value_t history = history_describe(&self->history, 0, arena);
+        tap_tell_end(&self->tap, value_with(arena, view_status(&self->views, arena), "history", history));
     }
     gather_peers(self);
     self->is_finished = true;

@@ -1,6 +1,7 @@
 /* What users are shown of the run. Looking changes nothing. Results lie in `arena`, and point into the server. */
 #pragma once
 
+#include "broker/core/history.h"
 #include "broker/server/placement.h"
 #include "concepts/control.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     const run_t *run;
     const sessions_t *sessions;
     const placement_t *placement;
+    history_t *history;
 
     const char *endpoint;  /* where other hosts connect, or NULL */
     buffer_t last_metrics; /* these two as the tick under way began */

@@ -3,7 +3,7 @@
 /** @import {TeamColours} from "./colours.js" */
 /** @import {Entity, Frame, Look, Point, Scenery} from "./types.js" */
 import { isBackdrop } from "./backdrops.js";
-import { cssColour, labelColour } from "./colours.js";
+import { labelColour } from "./colours.js";
 import { placesAt } from "./motion.js";
 
 /**
@@ -81,14 +81,9 @@ export class Bodies {
      */
     #newBody(entity, place, turn) {
         const look = entity.look ?? this.#looks.get(entity.kind) ?? this.#plain;
-        const colour = look.colour === undefined ? this.#usualColour(entity) : cssColour(look.colour);
+        const colour = this.#colours.ofEntity(entity, look);
         const position = this.#axes.toView(place);
         return { entity, look, colour, position, top: position.clone().setY(position.y + rise(look)), turn };
-    }
-
-    /** @param {Entity} entity */
-    #usualColour({ label, team, kind, fixture }) {
-        return label ? labelColour(label) : fixture ? this.#colours.of(team) : this.#colours.ofBody(team, kind);
     }
 
     /**

@@ -9,7 +9,7 @@ const PALETTE = new Map([
 ]);
 const NEUTRAL = "#aab6c8";
 /** Apart from the first teams' colours, and from each other. */
-const LEVEL_PALETTE = ["#f5d96b", "#c4a2ff", "#5fe3c0", "#ff9cc8", "#b9e36b", "#f2f4f8", "#c9a27a", "#8fb8ff"];
+export const LEVEL_PALETTE = ["#f5d96b", "#c4a2ff", "#5fe3c0", "#ff9cc8", "#b9e36b", "#f2f4f8", "#c9a27a", "#8fb8ff"];
 
 /** Makes a function that gives each new name the next colour. */
 function handOut() {
@@ -64,6 +64,17 @@ export class TeamColours {
         const colour = this.#given.get(team) ?? PALETTE.get(team) ?? this.#spare();
         this.#given.set(team, colour);
         return colour;
+    }
+
+    /**
+     * @param {import("./types.js").Entity} entity
+     * @param {{colour?: number} | undefined} look
+     */
+    ofEntity({ label, team, kind, fixture }, look) {
+        if (look?.colour !== undefined) {
+            return cssColour(look.colour);
+        }
+        return label ? labelColour(label) : fixture ? this.of(team) : this.ofBody(team, kind);
     }
 
     #spare() {

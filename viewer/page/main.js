@@ -21,6 +21,7 @@ import { Selection } from "./selection.js";
 import { openRenderer, Stage } from "./stage.js";
 import { Steering } from "./steering.js";
 import { Transport } from "./transport.js";
+import { Trends } from "./trends.js";
 
 /** Text that changes faster cannot be read. */
 const PANEL_MS = 120;
@@ -90,6 +91,7 @@ class Viewer {
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),
             new Diagram(run, feed, selection, colours),
+            new Trends(run, feed, colours),
             ...(run.scenery.chart ? [new Charts(run.scenery.chart, run, feed, selection, colours)] : []),
         ];
     }
