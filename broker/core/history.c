@@ -137,11 +137,12 @@ void history_load(history_t *self, const value_t *saved)
     int64_t first = value_int_or(value_get(saved, "from"), -1);
     int64_t every = value_int_or(value_get(saved, "every"), 0);
     int64_t count = value_int_or(value_get(saved, "count"), 0);
-    if (!series || series->kind != VALUE_MAP || first < 0 || every < 1 || every > INT64_MAX / 4 / HISTORY_MAX_SAMPLES ||
-        count < 0 || count > HISTORY_MAX_SAMPLES) {
+    if (!series || series->kind != VALUE_MAP || first < 0 || first > INT64_MAX / 2 || every < 1 ||
+        every > INT64_MAX / 4 / HISTORY_MAX_SAMPLES || count < 0 || count > HISTORY_MAX_SAMPLES) {
         return;
     }
-    *self = (history_t){first, every, (size_t)count, .is_partial = partial && partial->boolean};
+    *self = (history_t){first, every, (size_t)count,
+                        .is_partial = partial && partial->kind == VALUE_BOOL && partial->boolean};
     for (size_t i = 0; i < series->count && i < HISTORY_MAX_NAMES; i++) {
         const value_t *numbers = value_at(series, i);
         if (numbers->kind == VALUE_BYTES && numbers->count == self->count * sizeof(double) && count > 0) {

@@ -1,5 +1,6 @@
 """The viewer's web server, without a browser."""
 
+import csv
 import http.client
 import json
 import re
@@ -113,6 +114,7 @@ def test_bad_requests_of_a_trace_say_why(recorded):
         ("/api/ticks?from=141", 400, "from 0 to 140"),
         ("/api/ticks?from=x", 400, "from:"),
         ("/api/levels?every=0", 400, "every:"),
+        ("/api/metrics?from=141", 400, "from 0 to 140"),
         ("/api/ticks?count=65", 400, "count:"),
         ("/api/agent?name=red-stewrd", 400, 'did you mean "red-steward"'),
         ("/api/agent?name=%ff%1b", 400, "no agent"),
@@ -214,6 +216,41 @@ def test_live_run_is_shown_and_driven(muster):
     finish(run, control)
     site.server.finish()
     assert now["messages"] == messages(muster)[after : status["messages"]]
+
+
+def charted(site):
+    """The rows of the whole history, asked for in pieces as the page does."""
+    rows, last = {}, site.get("/api/run").get("last_tick")
+    tick = 0
+    while (last is None or tick <= last) and (part := site.get(f"/api/metrics?from={tick}"))["count"]:
+        for i in range(part["count"]):
+            row = {name: each[i] for name, each in part["series"].items() if each[i] is not None}
+            rows[part["from"] + i * part["every"]] = row
+        tick = part["from"] + part["count"] * part["every"]
+    return rows
+
+
+def test_the_history_of_the_metrics_is_the_series_live_after_kills_and_in_the_trace(muster):
+    run, control = start(muster, *SMALL_GAME, *PATIENT, "--record", TRACE, "--series", "run.csv")
+    for count in (700, 400, 3):
+        control("step", count=count)
+        control.kill_9("environment")
+    live = charted(view(muster, "--port", 0))
+    finish(run, control)
+    with (muster.folder / "run.csv").open() as lines:
+        rows = [
+            {name: float(text) for name, text in row.items() if text[-1:].isdigit()} for row in csv.DictReader(lines)
+        ]
+    expected = {row.pop("tick"): row for row in rows[::2]}  # 1,104 samples would be too many
+    assert len(expected) == 552 and expected[0] != expected[1102]
+    assert live == expected
+    assert charted(view(muster, TRACE, "--port", 0)) == expected
+
+
+def test_a_released_trace_is_charted(muster):
+    site = view(muster, ROOT / "tests/released/own.trace", "--port", 0)
+    run = site.get("/api/run")
+    assert list(charted(site)) == list(range(run["first_tick"], run["last_tick"] + 1))
 
 
 def run_with_view(muster):
