@@ -10,6 +10,7 @@ typedef struct {
     entity_t *entity;
     const body_t *body;
     const panel_t *panel; /* NULL if it is drawn in the rows */
+    bool has_shape;       /* that draw() chose */
 } figure_t;
 
 typedef struct {
@@ -87,6 +88,7 @@ static bool make_entities(artist_t *self)
         entity->kind = details_text(self->arena, body->role);
         entity->team = body->team == Py_None ? NULL : details_text(self->arena, body->team);
         entity->details = details_of_body(&details, body);
+        details_find_heading(entity);
         entity->has_place = true;
         entity->place = place_of(body, self->arena);
         self->figures[body->slot] = (figure_t){entity, body, first_panel_of(self, body)};
@@ -103,18 +105,37 @@ static look_t usual_look(const artist_t *self, const panel_t *panel)
     return (panel ? panel->frame : drawing_frame((drawing_t){0})).look;
 }
 
-static bool apply_choice(artist_t *self, const figure_t *figure, int kind, PyObject *choice)
+static look_t *own_look(const artist_t *self, const figure_t *figure)
 {
     entity_t *entity = figure->entity;
-    look_t *look = &entity->look;
-    if (kind <= SIZES && !entity->has_look) {
-        entity->has_look = true;
-        *look = usual_look(self, figure->panel);
+    entity->look = entity->has_look ? entity->look : usual_look(self, figure->panel);
+    entity->has_look = true;
+    return &entity->look;
+}
+
+/* A plane's bodies are small, and a triangle covers less than a disc. */
+static void point_ahead(const artist_t *self)
+{
+    for (size_t slot = 0; slot < self->slots; slot++) {
+        const figure_t *figure = &self->figures[slot];
+        if (figure->entity && figure->entity->has_heading && !figure->has_shape) {
+            look_t *look = own_look(self, figure);
+            double width = look->size.x * (figure->panel && figure->panel->space->plane ? 1.75 : 1);
+            look->shape = SHAPE_CONE;
+            look->size = (vec3_t){width, width, 0};
+        }
     }
+}
+
+static bool apply_choice(artist_t *self, figure_t *figure, int kind, PyObject *choice)
+{
+    entity_t *entity = figure->entity;
+    look_t *look = kind <= SIZES ? own_look(self, figure) : &entity->look;
     if (kind == COLOURS) {
         look->has_colour = true;
         look->colour = PyLong_AsLong(choice);
     } else if (kind == SHAPES) {
+        figure->has_shape = true;
         look->shape = (shape_t)PyLong_AsLong(choice);
         look->size.z = look->shape == SHAPE_CYLINDER ? look->size.z : 0;
     } else if (kind == SIZES) {
@@ -287,6 +308,7 @@ bool picture_scene(PyObject *world, arena_t *arena, scene_t *out)
     bool is_drawn = layout_find(&self.layout, world, arena) && call_draw(&self, world) && list_bodies(&self, world) &&
                     make_entities(&self) && apply_choices(&self) && add_shadings(&self);
     if (is_drawn) {
+        point_ahead(&self);
         place_bodies(&self);
     }
     *out = is_drawn ? gather(&self) : (scene_t){0};

@@ -159,6 +159,30 @@ value_t details_of_body(const details_t *self, body_t *body)
     return value_map(items, count);
 }
 
+static bool is_number(const value_t *value)
+{
+    return value->kind == VALUE_INT || value->kind == VALUE_REAL;
+}
+
+static double number_of(const value_t *value)
+{
+    return value->kind == VALUE_INT ? (double)value->integer : value->real;
+}
+
+void details_find_heading(entity_t *entity)
+{
+    static const char *const names[] = {"heading", "direction", "velocity"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const value_t *pair = value_get(&entity->details, names[i]);
+        if (pair && pair->kind == VALUE_LIST && pair->count == 2 && is_number(pair->items) &&
+            is_number(pair->items + 1)) {
+            entity->heading = (vec3_t){number_of(pair->items), number_of(pair->items + 1), 0};
+            entity->has_heading = entity->heading.x != 0 || entity->heading.y != 0;
+            return;
+        }
+    }
+}
+
 bool details_open(details_t *self, arena_t *arena)
 {
     *self = (details_t){.arena = arena};

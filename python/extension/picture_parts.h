@@ -56,5 +56,9 @@ void details_close(details_t *self);
 /* Its plain attributes. */
 value_t details_of_body(const details_t *self, body_t *body);
 
+/* Takes it from a pair of numbers among the entity's details. A lone number may be in degrees or in radians, so it is
+ * passed over. */
+void details_find_heading(entity_t *entity);
+
 /* A copy of a str. NULL, without an exception, for anything that a value cannot hold as text. */
 const char *details_text(arena_t *arena, PyObject *object);

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from muster.errors import hint
+from muster.errors import MusterError, hint
 
 # The named colours of CSS.
 _TABLE = """
@@ -56,7 +56,7 @@ def _from_text(text: str) -> int:
     named = _named()
     if text.lower() not in named:
         advice = hint(text.lower(), named) or '; give a CSS name such as "teal", or "#rrggbb"'
-        raise ValueError(f"unknown colour {text!r}{advice}")
+        raise MusterError(f"unknown colour {text!r}{advice}")
     return named[text.lower()]
 
 
@@ -70,16 +70,16 @@ def to_rgb(colour: Any) -> int:
     if isinstance(colour, str):
         return _from_text(colour)
     if isinstance(colour, bool) or not hasattr(colour, "__index__"):
-        raise TypeError(f'a colour is a CSS name, "#rrggbb" or a number such as 0xff8000, not {colour!r:.80}')
+        raise MusterError(f'a colour is a CSS name, "#rrggbb" or a number such as 0xff8000, not {colour!r:.80}')
     rgb = operator.index(colour)
     if not 0 <= rgb <= 0xFFFFFF:
-        raise ValueError(f"a colour's number is from 0 to 0xffffff, not {rgb}")
+        raise MusterError(f"a colour's number is from 0 to 0xffffff, not {rgb}")
     return rgb
 
 
 def of_teams(groups: Iterable[str]) -> dict[str, int]:
     """A colour for each team or role. One that is named after a colour of the palette gets it."""
-    names = list(dict.fromkeys(groups))
+    names = sorted(set(groups))
     given = {name: PALETTE[name] for name in names if name in PALETTE}
     spare = [colour for name, colour in PALETTE.items() if name not in given]
     for name in names:

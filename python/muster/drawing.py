@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, SupportsFloat
 
 from muster._native import Body, Grid, Layer, Network, Plane
 from muster.colours import to_rgb
-from muster.errors import hint
+from muster.errors import MusterError, hint
 
 Colour = str | int
 Shape = Literal["circle", "square", "triangle", "diamond", "ring"]
@@ -92,21 +92,21 @@ class Picture:
         if isinstance(values, Layer):
             key, shading = values, _shading_of(values)
             if space is not None and space is not values.grid:
-                raise ValueError(f'the layer "{values.name}" is drawn on its own grid; leave out `space`')
+                raise MusterError(f'the layer "{values.name}" is drawn on its own grid; leave out `space`')
         else:
             key = f"values {len(self._layers) + 1}" if self._layers else "values"
             first = self._spaces[0] if self._spaces else None
             shading = _Shading(key, first if space is None else space, *_table(values))
         if shading.space is not None and not any(shading.space is known for known in self._spaces):
-            raise ValueError(
+            raise MusterError(
                 f"a layer is drawn on a space that is an attribute of the world, not {shading.space!r:.80}"
             )
         low = math.nan if min is None else _number("min", min)
         high = math.nan if max is None else _number("max", max)
         if low >= high:
-            raise ValueError(f"min ({min}) must be less than max ({max})")
+            raise MusterError(f"min ({min}) must be less than max ({max})")
         if len(self._layers) >= MAX_LAYERS:
-            raise ValueError(f"a picture has at most {MAX_LAYERS} chosen layers")
+            raise MusterError(f"a picture has at most {MAX_LAYERS} chosen layers")
         self._layers[key] = shading._replace(
             name=shading.name if name is None else _text("name", name),
             min=low,
@@ -145,13 +145,13 @@ def _several(things: Any, kinds: tuple[type, ...], expected: str) -> list[Any]:
     listed = list(things) if isinstance(things, Iterable) and not isinstance(things, str) else [things]
     for thing in listed:
         if type(thing) not in kinds:
-            raise TypeError(f"{expected}, not {thing!r:.80}")
+            raise MusterError(f"{expected}, not {thing!r:.80}")
     return listed
 
 
 def _either(name: str, british: Any, american: Any) -> Any:
     if british is not None:
-        raise TypeError(f"give {name} or {name.replace('ou', 'o')}, not both")
+        raise MusterError(f"give {name} or {name.replace('ou', 'o')}, not both")
     return american
 
 
@@ -159,31 +159,31 @@ def _number(name: str, value: Any) -> float:
     try:
         is_finite = math.isfinite(value)
     except TypeError:
-        raise TypeError(f"{name} must be a number, not {value!r:.80}") from None
+        raise MusterError(f"{name} must be a number, not {value!r:.80}") from None
     if not is_finite:
-        raise ValueError(f"{name} must be finite, not {value}")
+        raise MusterError(f"{name} must be finite, not {value}")
     return float(value)
 
 
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
-        raise TypeError(f"{name} must be a string, not {value!r:.80}")
+        raise MusterError(f"{name} must be a string, not {value!r:.80}")
     if not 0 < len(value) <= MAX_TEXT or not value.isprintable():
-        raise ValueError(f"{name} must have from 1 to {MAX_TEXT} printable characters, not {value!r:.80}")
+        raise MusterError(f"{name} must have from 1 to {MAX_TEXT} printable characters, not {value!r:.80}")
     return value
 
 
 def _shape(shape: object) -> int:
     if not isinstance(shape, str) or shape not in _SHAPES:
         advice = hint(str(shape), _SHAPES) or f"; the shapes are {', '.join(sorted(_SHAPES))}"
-        raise ValueError(f"unknown shape {shape!r:.80}{advice}")
+        raise MusterError(f"unknown shape {shape!r:.80}{advice}")
     return _SHAPES[shape]
 
 
 def _size(value: object) -> float:
     size = _number("size", value)
     if not 0 <= size <= MAX_SIZE:
-        raise ValueError(f"size must be from 0 to {MAX_SIZE:,.0f}, not {value}")
+        raise MusterError(f"size must be from 0 to {MAX_SIZE:,.0f}, not {value}")
     return size
 
 
@@ -192,7 +192,7 @@ def _heading(heading: Any) -> tuple[float, float]:
         x, y = heading
     except (TypeError, ValueError):
         if not isinstance(heading, SupportsFloat) or getattr(heading, "shape", ()) != ():
-            raise TypeError(f"heading must be two numbers or an angle in degrees, not {heading!r:.80}") from None
+            raise MusterError(f"heading must be two numbers or an angle in degrees, not {heading!r:.80}") from None
         angle = math.radians(_number("heading", heading))
         # The last digits of a sine depend on the processor.
         return round(math.cos(angle), 6), round(math.sin(angle), 6)
@@ -206,7 +206,7 @@ def _ramp(colours: Any) -> tuple[int, ...]:
         return (to_rgb(colours),)
     ramp = tuple(map(to_rgb, colours))
     if not 1 <= len(ramp) <= MAX_COLOURS:
-        raise ValueError(f"a layer has from 1 to {MAX_COLOURS} colours, not {len(ramp)}")
+        raise MusterError(f"a layer has from 1 to {MAX_COLOURS} colours, not {len(ramp)}")
     return ramp
 
 
@@ -220,12 +220,12 @@ def _table(values: Any) -> tuple[bytes, int, int]:
     if hasattr(values, "__array__"):
         table = values.__array__()
         if table.ndim != 2 or table.size == 0 or table.dtype.kind not in "biuf":
-            raise TypeError(f"{expected}, not an array of {table.dtype} with the shape {table.shape}")
+            raise MusterError(f"{expected}, not an array of {table.dtype} with the shape {table.shape}")
         return table.astype("d", copy=False).tobytes(order="F"), table.shape[0], table.shape[1]
     try:
         numbers = array.array("d", [number for row in zip(*values, strict=True) for number in row])
     except (TypeError, ValueError):
         numbers = array.array("d")
     if not numbers or not isinstance(values, Sequence):
-        raise TypeError(f"{expected}, not {values!r:.80}")
+        raise MusterError(f"{expected}, not {values!r:.80}")
     return numbers.tobytes(), len(values), len(numbers) // len(values)

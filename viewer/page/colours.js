@@ -45,7 +45,9 @@ export class TeamColours {
     constructor(agents, byKind) {
         this.#byKind = byKind;
         agents.filter(({ team }) => PALETTE.has(team ?? "")).forEach(({ team }) => this.of(team));
-        agents.forEach(({ team, role }) => this.ofBody(team, role));
+        // Where bodies come and go, their order must not decide the colours.
+        const groups = [...new Set(agents.map(({ team, role }) => team ?? (byKind ? role : undefined)))];
+        (byKind ? groups.sort() : groups).forEach((group) => this.of(group));
     }
 
     /**
