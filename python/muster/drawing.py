@@ -131,7 +131,11 @@ class Picture:
 def choose(world: Any, spaces: Sequence[Space]) -> tuple[object, ...]:
     """Calls the world's draw(), and gives its choices in the order in which the extension reads them."""
     picture = Picture(spaces)
-    world.draw(picture)
+    try:
+        world.draw(picture)
+    except Exception as error:
+        world._run._model.fail_drawing(error)
+        picture = Picture(spaces)
     looks = (picture._colours, picture._shapes, picture._sizes, picture._headings, picture._labels, picture._hidden)
     return *looks, picture._shadings()
 

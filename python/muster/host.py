@@ -21,6 +21,8 @@ from muster.session import Session, die_on_interrupt
 
 
 class _Host(Language):
+    _has_caller = False
+
     def __init__(self) -> None:
         super().__init__(None)
 

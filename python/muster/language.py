@@ -43,6 +43,8 @@ class _Player(Runtime):
 class Language(_native.Language):
     """For a simulation. An exception waits here until the engine has returned, and is then raised again."""
 
+    _has_caller = True
+
     def __init__(self, source: Source | None, players: Mapping[str, Agent[Any] | None] | None = None) -> None:
         """`source` is None for a snapshot that names its own world. `players` are by name or by group."""
         global_random.install()
@@ -53,7 +55,7 @@ class Language(_native.Language):
         self._isolations: list[Isolation] = []
         self._errors: dict[int, BaseException] = {}
         if isinstance(source, type) and issubclass(source, World):
-            self.path, self.model = source.__name__, Model(source, self.report)
+            self.path, self.model = source.__name__, Model(source, self.report, self._has_caller)
             self.definitions = Definitions(self.model)
         elif source is None or isinstance(source, str | os.PathLike):
             self.path = os.fspath(source or "")
@@ -77,7 +79,7 @@ class Language(_native.Language):
     def load_world(self, path: str) -> Model:
         world, module = files.load_model(path)
         self._keep(module)
-        self.model = Model(world, self.report)
+        self.model = Model(world, self.report, self._has_caller)
         return self.model
 
     def find_role(self, role: str, command: tuple[str, ...], folder: str, seed: int) -> Runtime | None:

@@ -40,9 +40,9 @@ class _WorldMail(Mail):
 
 
 class Model(_native.Model):
-    def __init__(self, world: type[World], report: Callable[[BaseException], str]) -> None:
-        """`report` takes what the world raises, and returns a line for the engine."""
-        self.world, self._report = world, report
+    def __init__(self, world: type[World], report: Callable[[BaseException], str], has_caller: bool) -> None:
+        """`report` takes what the world raises, and returns a line for the engine. A caller gets it raised again."""
+        self.world, self._report, self._has_caller = world, report, has_caller
         self._check_class()
         self.name = re.sub("[^a-z0-9-]", "", kebab(world.__name__)).strip("-")[:55] or "model"
         self.reach = Reach([world])
@@ -77,6 +77,12 @@ class Model(_native.Model):
 
     def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
         return self._report(self.explain(error))
+
+    def fail_drawing(self, error: Exception) -> None:
+        """A caller is told, and keeps its run. The command can tell its user only by failing."""
+        if not self._has_caller:
+            raise error
+        self._report(self.explain(error))
 
     def explain(self, error: BaseException) -> BaseException:
         """A mistake that one line can tell becomes such a line, with the user's file. Any other stays as it is."""
