@@ -3,6 +3,7 @@
 import base64
 import re
 import struct
+import sys
 import textwrap
 import zlib
 from xml.etree import ElementTree
@@ -33,6 +34,11 @@ class Meadow(muster.World):
 DRAW_LINE = MODEL.count("\n")
 MARKUP = '<script>alert("&")</script>'
 SVG = "{http://www.w3.org/2000/svg}"
+
+
+@pytest.fixture(autouse=True)
+def python_with_numpy(cli):
+    cli.env["MUSTER_PYTHON"] = sys.executable
 
 
 def meadow(cli, draw=None):
@@ -173,8 +179,8 @@ def test_drawing_leaves_the_digest_as_it_is(cli):
     [
         ("1 / 0", ZeroDivisionError),
         ("picture.body(self.ant, shape='star')", MusterError),
-        ("self.random.unit()", Exception),
-        ("self.spawn(ant)", Exception),
+        ("self.random.unit()", MusterError),
+        ("self.spawn(ant)", MusterError),
     ],
 )
 def test_a_simulation_outlives_an_exception_in_draw(cli, draw, error):

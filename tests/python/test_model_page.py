@@ -33,7 +33,7 @@ class Wordy(muster.World):
 def expected(mode):
     with Simulation(SCHELLING, seed=1, changes=CHANGES) as sim:
         sim.step(TICKS)
-        teams = {"{},{}".format(*body.position): body.team for body in sim.world.bodies}
+        teams = {"{},{}".format(*body["place"]): body["team"] for body in sim.scene()}
         series = {name: sim.series()[name].tolist() for name in ("happy", "moves")}
     return json.dumps({"mode": mode, "side": SIDE, "teams": teams, "series": series})
 
