@@ -20,12 +20,12 @@ class Settings:
 
 @muster.concept("inform", routine=True)
 class Surroundings:
-    cells: list[tuple[int, int]]
+    ways: int = muster.field(doc="How many cells lie around: eight, or fewer at an edge.")
 
 
 @muster.concept("request", routine=True)
 class Move:
-    to: tuple[int, int]
+    way: int = muster.field(min=0, max=7)
 
 
 sheep = muster.Agent()
@@ -35,7 +35,7 @@ wolf = muster.Agent()
 @sheep.on("inform", Surroundings)
 @wolf.on("inform", Surroundings)
 def wander(turn: muster.Turn[object], percept: muster.Message[Surroundings]) -> None:
-    turn.send("request", muster.ENVIRONMENT, Move(turn.random.choice(percept.content.cells)))
+    turn.send("request", muster.ENVIRONMENT, Move(turn.random.below(percept.content.ways)))
 
 
 class Pasture(muster.World):
@@ -57,11 +57,11 @@ class Pasture(muster.World):
                 self.grid.place(body, self.grid.random_cell())
 
     def sense(self, body: muster.Body) -> Surroundings:
-        return Surroundings(self.grid.cells_around(body))
+        return Surroundings(len(self.grid.cells_around(body)))
 
     @muster.on("request", Move)
     def move(self, body: muster.Body, message: muster.Message[Move]) -> None:
-        cell, is_wolf = message.content.to, body.role == "wolf"
+        cell, is_wolf = self.grid.cells_around(body)[message.content.way], body.role == "wolf"
         self.grid.move(body, cell)
         body.energy += (self.hunt(cell) if is_wolf else self.graze(cell)) - 1
         if body.energy < (0 if is_wolf else 1):

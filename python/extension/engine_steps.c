@@ -1,6 +1,7 @@
-/* The methods of muster._native.Engine that move the run on. They run without the GIL, and hold Ctrl-C back. */
+/* The methods of muster._native.Engine that move the run on. They hold Ctrl-C back. */
 #include "engine_calls.h"
 #include "interrupt.h"
+#include "language.h"
 #include "values.h"
 
 #include <muster/clock.h>
@@ -40,6 +41,19 @@ static PyObject *finish(engine_t *self, interrupt_t interrupt, PyObject *result)
     return result;
 }
 
+/* Other threads run meanwhile, unless the GIL would have to be taken again for every turn. */
+static PyThreadState *release_gil(const engine_t *self)
+{
+    return language_runs_python(self->language) ? NULL : PyEval_SaveThread();
+}
+
+static void take_gil(PyThreadState *thread)
+{
+    if (thread) {
+        PyEval_RestoreThread(thread);
+    }
+}
+
 static bool has_faults(engine_t *self)
 {
     return muster_engine_faults(self->engine, &self->arena).count > 0;
@@ -75,9 +89,9 @@ PyObject *engine_step(engine_t *self, PyObject *const *arguments, Py_ssize_t cou
     }
     bool stops_at_fault = arguments[1] == Py_True;
     interrupt_t interrupt = interrupt_hold();
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(self);
     bool is_sound = run_slice(self, &ticks, stops_at_fault, interrupt);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return finish(self, interrupt, is_sound ? PyLong_FromLongLong(ticks) : engine_verdict(self, false));
 }
 
@@ -129,12 +143,12 @@ PyObject *engine_apply(engine_t *self, PyObject *event)
     }
     replies_t replies = {&self->arena, muster_engine_message_count(self->engine) + 1};
     interrupt_t interrupt = interrupt_hold();
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(self);
     muster_engine_watch(self->engine, keep_reply, &replies);
     bool is_applied = text ? muster_engine_apply(self->engine, text, &self->problem)
                            : muster_engine_apply_value(self->engine, &value, &self->problem);
     muster_engine_watch(self->engine, NULL, NULL);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     value_t list = value_list((const void *)replies.values.data, replies.values.size / sizeof list);
     PyObject *result = is_applied ? values_to_python(&list) : engine_verdict(self, false);
     buffer_release(&replies.values);

@@ -1,71 +1,30 @@
-#include "form.h"
+#include "form_node.h"
 
 #include "values.h"
 
 #include <math.h>
 
-/* In the order of Kind, in muster/forms.py. */
-typedef enum {
-    NODE_OTHER,
-    NODE_ANY,
-    NODE_BOOL,
-    NODE_INT,
-    NODE_FLOAT,
-    NODE_TEXT,
-    NODE_WORD,
-    NODE_OPTIONAL,
-    NODE_LIST,
-    NODE_TUPLE,
-    NODE_RECORD,
-} node_kind_t;
-
-typedef struct form_node {
-    node_kind_t kind;
-    PyObject *detail; /* a converter, the words, or a record's class */
-    struct form_node *items;
-    size_t count;
-    bool has_dict; /* a record whose instances may have stray attributes */
-
-    /* As a field of a record: */
-    PyObject *name;
-    PyObject *slot; /* its descriptor, or None */
-    value_t key;
-    bool omits_none;
-} node_t;
-
 PyTypeObject *form_type;
 static PyObject *no_arguments, *dict_name, *native_scalar;
-static descrsetfunc set_slot;
 static newfunc new_object;
 
-/* The readers and the writers give up by returning NULL or false, with an exception or without. */
 static PyObject *read_node(const node_t *node, const value_t *value);
 static bool write_node(const node_t *node, arena_t *arena, PyObject *object, int depth, value_t *out);
 
-static PyObject *new_record(const node_t *node)
+PyObject *form_new_record(const node_t *node)
 {
     PyTypeObject *type = (PyTypeObject *)node->detail;
     return node->has_dict ? new_object(type, no_arguments, NULL) : PyType_GenericAlloc(type, 0);
 }
 
-/* Takes `item`, which may be NULL. The class may be frozen. */
-static bool set_field(const node_t *field, PyObject *record, PyObject *item)
-{
-    bool is_set = item && record &&
-                  (field->slot != Py_None ? set_slot(field->slot, record, item)
-                                          : PyObject_GenericSetAttr(record, field->name, item)) == 0;
-    Py_XDECREF(item);
-    return is_set;
-}
-
 static PyObject *read_record(const node_t *node, const value_t *value)
 {
-    PyObject *record = new_record(node);
+    PyObject *record = form_new_record(node);
     for (size_t i = 0; record && i < node->count; i++) {
         const node_t *field = &node->items[i];
         bool is_in_place = i < value->count && strcmp(value_key_at(value, i), field->key.text) == 0;
         const value_t *item = is_in_place ? value_at(value, i) : value_get(value, field->key.text);
-        if (!set_field(field, record, item ? read_node(field, item) : field->omits_none ? Py_NewRef(Py_None) : NULL)) {
+        if (!form_set_field(field, record, item ? read_node(field, item) : field->omits_none ? Py_NewRef(Py_None) : NULL)) {
             Py_CLEAR(record);
         }
     }
@@ -143,33 +102,36 @@ PyObject *form_read(const form_t *self, const value_t *value)
 
 PyObject *form_build(const form_t *self, PyObject **values)
 {
-    PyObject *record = PyErr_Occurred() ? NULL : new_record(self->root);
+    PyObject *record = PyErr_Occurred() ? NULL : form_new_record(self->root);
     for (size_t i = 0; i < self->root->count; i++) {
-        if (!set_field(&self->root->items[i], record, values[i])) {
+        if (!form_set_field(&self->root->items[i], record, values[i])) {
             Py_CLEAR(record);
         }
     }
     return record;
 }
 
-static bool has_strays(const node_t *node, PyObject *record)
+bool form_is_record(const node_t *node, PyObject *object)
 {
-    PyObject *attributes = PyObject_GetAttr(record, dict_name);
-    bool has = !attributes || PyDict_Size(attributes) != (Py_ssize_t)node->count;
-    Py_XDECREF(attributes);
-    return has;
+    bool is = (PyObject *)Py_TYPE(object) == node->detail;
+    if (is && node->has_dict) {
+        PyObject *attributes = PyObject_GetAttr(object, dict_name);
+        is = attributes && PyDict_Size(attributes) == (Py_ssize_t)node->count;
+        Py_XDECREF(attributes);
+    }
+    return is;
 }
 
 static bool write_record(const node_t *node, arena_t *arena, PyObject *record, int depth, value_t *out)
 {
-    if ((PyObject *)Py_TYPE(record) != node->detail || (node->has_dict && has_strays(node, record))) {
+    if (!form_is_record(node, record)) {
         return false;
     }
     value_t *items = ARENA_NEW(arena, value_t, 2 * node->count);
     size_t count = 0;
     bool is_written = true;
     for (const node_t *field = node->items; is_written && field < node->items + node->count; field++) {
-        PyObject *item = PyObject_GetAttr(record, field->name);
+        PyObject *item = form_get_field(field, record);
         if (item != Py_None || !field->omits_none) {
             items[2 * count] = field->key;
             is_written = item && write_node(field, arena, item, depth + 1, &items[2 * count++ + 1]);
@@ -264,26 +226,41 @@ bool form_write(const form_t *self, arena_t *arena, PyObject *object, value_t *o
     return is_written;
 }
 
+/* `slot` is a field's member descriptor, or None. */
+static Py_ssize_t find_offset(PyObject *slot, const char *name)
+{
+    PyObject *owner = slot == Py_None ? NULL : PyObject_GetAttrString(slot, "__objclass__");
+    const PyMemberDef *member = owner ? PyType_GetSlot((PyTypeObject *)owner, Py_tp_members) : NULL;
+    Py_XDECREF(owner);
+    while (member && member->name && strcmp(member->name, name) != 0) {
+        member++;
+    }
+    return member && member->name && member->type == T_OBJECT_EX ? member->offset : 0;
+}
+
 /* From a Node of muster/forms.py. */
 static bool compile(arena_t *arena, PyObject *written, node_t *out)
 {
     int kind = 0, has_dict = 0, omits_none = 0;
-    PyObject *items = NULL;
+    PyObject *items = NULL, *slot = NULL;
     const char *key = NULL;
     if (!PyArg_ParseTuple(written, "iOO!pUOsp", &kind, &out->detail, &PyTuple_Type, &items, &has_dict, &out->name,
-                          &out->slot, &key, &omits_none)) {
+                          &slot, &key, &omits_none)) {
         return false;
     }
     out->kind = (node_kind_t)kind;
     out->has_dict = has_dict;
     out->key = value_string(key);
     out->omits_none = omits_none;
+    out->offset = find_offset(slot, PyUnicode_AsUTF8AndSize(out->name, NULL));
+    out->is_numeric = kind != NODE_OTHER && kind != NODE_ANY && kind != NODE_TEXT && kind != NODE_OPTIONAL;
     out->count = (size_t)Py_SIZE(items);
     out->items = ARENA_NEW(arena, node_t, out->count);
     for (size_t i = 0; i < out->count; i++) {
         if (!compile(arena, PyTuple_GetItem(items, (Py_ssize_t)i), &out->items[i])) {
             return false;
         }
+        out->is_numeric = out->is_numeric && out->items[i].is_numeric;
     }
     return true;
 }
@@ -326,7 +303,6 @@ bool form_add(PyObject *module)
     static PyType_Slot slots[] = {{Py_tp_new, create}, {Py_tp_traverse, traverse}, {Py_tp_dealloc, destroy}, {0}};
     static PyType_Spec spec = {"muster._native.Form", sizeof(form_t), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
                                slots};
-    set_slot = (descrsetfunc)PyType_GetSlot(&PyMemberDescr_Type, Py_tp_descr_set);
     new_object = (newfunc)PyType_GetSlot(&PyBaseObject_Type, Py_tp_new);
     return (no_arguments = PyTuple_New(0)) && (dict_name = PyUnicode_InternFromString("__dict__")) &&
            (form_type = native_add_type(module, &spec));

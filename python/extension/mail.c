@@ -45,9 +45,9 @@ static PyObject *read_name(const char *name, PyObject *known)
 
 PyObject *mail_read(mail_t *self, const subject_t *subject, const message_t *message, PyObject *known, arena_t *arena)
 {
-    value_t fields = message_fields(arena, message);
-    PyObject *content = form_read(subject->form, &fields);
-    if (!content) {
+    PyObject *content = form_read_struct(subject->form, message->content);
+    value_t fields = content ? (value_t){0} : message_fields(arena, message);
+    if (!content && !(content = form_read(subject->form, &fields))) {
         return NULL;
     }
     PyObject *values[] = {Py_NewRef(performatives[message->performative]),
@@ -94,15 +94,23 @@ static bool reject_content(mail_t *self, PyObject *content, const problem_t *pro
 bool mail_write(mail_t *self, PyObject *content, arena_t *arena, message_t *draft)
 {
     PyObject *writer = find_writer(self, content);
-    if (!writer || !form_write((form_t *)PyTuple_GetItem(writer, 0), arena, content, &draft->fields)) {
+    if (!writer) {
         return false;
     }
-    draft->subject = PyBytes_AsString(PyTuple_GetItem(writer, 1));
+    const form_t *form = (form_t *)PyTuple_GetItem(writer, 0);
     PyObject *capsule = PyTuple_GetItem(writer, 2);
-    if (capsule == Py_None) {
+    const type_t *type = capsule == Py_None ? NULL : PyCapsule_GetPointer(capsule, NULL);
+    draft->subject = PyBytes_AsString(PyTuple_GetItem(writer, 1));
+    draft->content = (content_t){type, type ? form_write_struct(form, arena, content, type) : NULL};
+    if (draft->content.data) {
         return true;
     }
-    const type_t *type = PyCapsule_GetPointer(capsule, NULL);
+    if (!form_write(form, arena, content, &draft->fields)) {
+        return false;
+    }
+    if (!type) {
+        return true;
+    }
     problem_t problem;
     draft->content = (content_t){type, bind_checked(arena, type, &draft->fields, type->name, &problem)};
     draft->fields = (value_t){0};
