@@ -29,7 +29,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
 add_library(python_extension MODULE ${sources})
 target_compile_definitions(python_extension PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
-target_compile_options(python_extension PRIVATE -Wno-pedantic # a type's slots hold functions as `void *`
+target_compile_options(python_extension PRIVATE -fno-plt -Wno-pedantic # a type's slots hold functions as `void *`
                        -include ${CMAKE_CURRENT_SOURCE_DIR}/extension/limited_api.h)
 target_link_libraries(python_extension PRIVATE libmuster Python::Module)
 file(RELATIVE_PATH to_library /prefix/${MUSTER_PACKAGE_PLACE} /prefix/lib)

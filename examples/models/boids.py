@@ -19,11 +19,13 @@ class Settings:
 
 @muster.concept("inform", routine=True)
 class Sight:
-    """The bird's own velocity, and the offset and the velocity of each neighbour."""
+    """The bird's own velocity, and three sums over its neighbours."""
 
     velocity: muster.Vec2
-    offsets: list[muster.Vec2]
-    velocities: list[muster.Vec2]
+    neighbours: int
+    offsets: muster.Vec2
+    near_offsets: muster.Vec2 = muster.field(doc="To those within its personal space.")
+    velocities: muster.Vec2
 
 
 @muster.concept("request", routine=True)
@@ -37,15 +39,14 @@ bird = muster.Agent()
 @bird.on("inform", Sight)
 def steer(turn: muster.Turn[object], percept: muster.Message[Sight]) -> None:
     sight, settings = percept.content, turn.config.settings
-    cohesion, separation, alignment = settings.cohesion, settings.separation, settings.alignment
-    too_near = settings.personal_space * settings.personal_space
-    x = y = 0.0
-    for (dx, dy), (vx, vy) in zip(sight.offsets, sight.velocities, strict=True):
-        pull = cohesion - separation if dx * dx + dy * dy < too_near else cohesion
-        x += pull * dx + alignment * vx
-        y += pull * dy + alignment * vy
-    count = max(len(sight.offsets), 1)
-    turn.send("request", muster.ENVIRONMENT, Steer((sight.velocity[0] + x / count, sight.velocity[1] + y / count)))
+    (x, y), count = sight.velocity, max(sight.neighbours, 1)
+    for (dx, dy), weight in (
+        (sight.offsets, settings.cohesion),
+        (sight.near_offsets, -settings.separation),
+        (sight.velocities, settings.alignment),
+    ):
+        x, y = x + weight * dx / count, y + weight * dy / count
+    turn.send("request", muster.ENVIRONMENT, Steer((x, y)))
 
 
 def unit(x: float, y: float) -> muster.Vec2:
@@ -65,7 +66,15 @@ class Sky(muster.World):
 
     def sense(self, body: muster.Body) -> Sight:
         near = self.plane.offsets(body, self.settings.sight)
-        return Sight(body.velocity, [offset for _, offset in near], [other.velocity for other, _ in near])
+        too_near = self.settings.personal_space * self.settings.personal_space
+        x = y = near_x = near_y = along_x = along_y = 0.0
+        for other, (dx, dy) in near:
+            vx, vy = other.velocity
+            x, y = x + dx, y + dy
+            along_x, along_y = along_x + vx, along_y + vy
+            if dx * dx + dy * dy < too_near:
+                near_x, near_y = near_x + dx, near_y + dy
+        return Sight(body.velocity, len(near), (x, y), (near_x, near_y), (along_x, along_y))
 
     @muster.on("request", Steer)
     def fly(self, body: muster.Body, message: muster.Message[Steer]) -> None:

@@ -24,7 +24,10 @@ static PyObject *read_record(const node_t *node, const value_t *value)
         const node_t *field = &node->items[i];
         bool is_in_place = i < value->count && strcmp(value_key_at(value, i), field->key.text) == 0;
         const value_t *item = is_in_place ? value_at(value, i) : value_get(value, field->key.text);
-        if (!form_set_field(field, record, item ? read_node(field, item) : field->omits_none ? Py_NewRef(Py_None) : NULL)) {
+        if (!form_set_field(field, record,
+                            item                ? read_node(field, item)
+                            : field->omits_none ? Py_NewRef(Py_None)
+                                                : NULL)) {
             Py_CLEAR(record);
         }
     }
@@ -100,9 +103,9 @@ PyObject *form_read(const form_t *self, const value_t *value)
     return read_by(self->slow_read, value);
 }
 
-PyObject *form_build(const form_t *self, PyObject **values)
+PyObject *form_build(const form_t *self, PyObject *spare, PyObject **values)
 {
-    PyObject *record = PyErr_Occurred() ? NULL : form_new_record(self->root);
+    PyObject *record = spare ? spare : form_new_record(self->root);
     for (size_t i = 0; i < self->root->count; i++) {
         if (!form_set_field(&self->root->items[i], record, values[i])) {
             Py_CLEAR(record);

@@ -23,7 +23,7 @@ PyObject *form_read_struct(const form_t *self, content_t content);
 const void *form_write_struct(const form_t *self, arena_t *arena, PyObject *object, const type_t *type);
 
 /* For the form of a dataclass: an instance with these values, in the order of its fields. It takes the references, of
- * which any may be NULL after an exception. */
-PyObject *form_build(const form_t *self, PyObject **values);
+ * which any may be NULL after an exception, and `spare`, which is NULL or an instance that nobody else holds. */
+PyObject *form_build(const form_t *self, PyObject *spare, PyObject **values);
 
 bool form_add(PyObject *module);

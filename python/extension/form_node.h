@@ -44,7 +44,7 @@ bool form_is_record(const node_t *node, PyObject *object);
 static inline bool form_set_field(const node_t *field, PyObject *record, PyObject *item)
 {
     if (item && record && field->offset) {
-        *(PyObject **)((char *)record + field->offset) = item;
+        native_replace((PyObject **)((char *)record + field->offset), item);
         return true;
     }
     bool is_set = item && record && PyObject_GenericSetAttr(record, field->name, item) == 0;

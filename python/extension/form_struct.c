@@ -50,6 +50,12 @@ static PyObject *read_items(const node_t *node, const type_t *type, list_t all)
     return items;
 }
 
+static bool is_point(const node_t *node, const type_t *type)
+{
+    return type->kind == TYPE_VEC2 && node->kind == NODE_TUPLE && node->count == 2 &&
+           node->items[0].kind == NODE_FLOAT && node->items[1].kind == NODE_FLOAT;
+}
+
 static PyObject *read_word(const node_t *node, const type_t *type, size_t number)
 {
     PyObject *word = number < type->count && number < (size_t)Py_SIZE(node->detail)
@@ -68,10 +74,14 @@ static inline PyObject *read_node(const node_t *node, const type_t *type, const 
     case NODE_BOOL:
         return type->kind == TYPE_BOOL ? PyBool_FromLong(*(const bool *)data) : NULL;
     case NODE_WORD:
-        return type->kind == TYPE_ENUM ? read_word(node, type, (size_t)*(const int *)data) : NULL;
+        return type->kind == TYPE_ENUM ? read_word(node, type, (size_t) * (const int *)data) : NULL;
     case NODE_RECORD:
         return read_record(node, type, data);
     default:
+        if (is_point(node, type)) {
+            return native_pair(PyFloat_FromDouble(((const vec2_t *)data)->x),
+                               PyFloat_FromDouble(((const vec2_t *)data)->y));
+        }
         return type->kind == TYPE_LIST ? read_items(node, type->item, *(const list_t *)data)
                : count_axes(type)      ? read_items(node, &axis_type, (list_t){(char *)data, count_axes(type)})
                                        : NULL;
@@ -80,7 +90,8 @@ static inline PyObject *read_node(const node_t *node, const type_t *type, const 
 
 PyObject *form_read_struct(const form_t *self, content_t content)
 {
-    PyObject *object = self->root->is_numeric && content.data ? read_node(self->root, content.type, content.data) : NULL;
+    PyObject *object =
+        self->root->is_numeric && content.data ? read_node(self->root, content.type, content.data) : NULL;
     if (!object) {
         PyErr_Clear();
     }
@@ -128,6 +139,14 @@ static bool write_items(const node_t *node, const type_t *type, arena_t *arena, 
     return is_written;
 }
 
+static bool write_point(PyObject *pair, vec2_t *out)
+{
+    PyObject *x = PyTuple_GetItem(pair, 0), *y = PyTuple_GetItem(pair, 1);
+    *out = PyFloat_CheckExact(x) && PyFloat_CheckExact(y) ? (vec2_t){PyFloat_AsDouble(x), PyFloat_AsDouble(y)}
+                                                          : (vec2_t){NAN, NAN};
+    return isfinite(out->x) && isfinite(out->y);
+}
+
 static bool write_word(const type_t *type, PyObject *object, int *out)
 {
     for (size_t i = 0; type->kind == TYPE_ENUM && PyUnicode_CheckExact(object) && i < type->count; i++) {
@@ -166,7 +185,9 @@ static inline bool write_node(const node_t *node, const type_t *type, arena_t *a
     case NODE_RECORD:
         return write_record(node, type, arena, object, out);
     default:
-        return write_items(node, type, arena, object, out);
+        return is_point(node, type) && PyTuple_CheckExact(object) && Py_SIZE(object) == 2
+                   ? write_point(object, out)
+                   : write_items(node, type, arena, object, out);
     }
 }
 

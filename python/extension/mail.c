@@ -59,7 +59,18 @@ PyObject *mail_read(mail_t *self, const subject_t *subject, const message_t *mes
                           PyLong_FromLongLong(message->id),
                           PyLong_FromLongLong(message->tick),
                           PyLong_FromLongLong(message->round)};
-    return form_build(self->message_form, values);
+    PyObject *spare = self->spare;
+    self->spare = NULL;
+    return form_build(self->message_form, spare, values);
+}
+
+void mail_release(mail_t *self, PyObject *message)
+{
+    if (Py_REFCNT(message) == 1 && !self->spare) {
+        self->spare = message;
+    } else {
+        Py_DECREF(message);
+    }
 }
 
 PyObject *mail_frame(const message_t *message, arena_t *arena)
@@ -195,6 +206,7 @@ static int traverse(mail_t *self, visitproc visit, void *arg)
     Py_VISIT(Py_TYPE((PyObject *)self));
     Py_VISIT(self->writers);
     Py_VISIT(self->kept);
+    Py_VISIT(self->spare);
     Py_VISIT(self->message_form);
     return 0;
 }
@@ -204,6 +216,7 @@ static void destroy(mail_t *self)
     PyObject_GC_UnTrack(self);
     Py_XDECREF(self->writers);
     Py_XDECREF(self->kept);
+    Py_XDECREF(self->spare);
     Py_XDECREF((PyObject *)self->message_form);
     arena_release(&self->arena);
     native_free((PyObject *)self);

@@ -17,6 +17,7 @@ typedef struct {
     PyObject *writers; /* by class: its form, its subject, and its type in a capsule, or None */
     PyObject *kept;    /* a list that owns what the subjects point at */
     form_t *message_form;
+    PyObject *spare; /* a message that nobody has kept, to be filled again */
     subject_t *subjects;
     arena_t arena;
 } mail_t;
@@ -27,6 +28,9 @@ const subject_t *mail_subject(mail_t *self, const char *name);
 
 /* `known` is a str that the sender or the receiver may well be, or NULL. */
 PyObject *mail_read(mail_t *self, const subject_t *subject, const message_t *message, PyObject *known, arena_t *arena);
+
+/* Drops the reference that mail_read() gave. */
+void mail_release(mail_t *self, PyObject *message);
 
 /* Fills in the draft's content. That of a model's own concept is checked here, and becomes a struct. */
 bool mail_write(mail_t *self, PyObject *content, arena_t *arena, message_t *draft);

@@ -29,6 +29,15 @@ void native_free(PyObject *self);
 bool native_arguments(const char *function, PyObject *const *given, Py_ssize_t count, PyObject *keywords,
                       const char *const *names, size_t required, PyObject **out);
 
+/* A tuple that takes both references, either of which may be NULL after a failure. */
+static inline PyObject *native_pair(PyObject *first, PyObject *second)
+{
+    PyObject *pair = first && second ? PyTuple_Pack(2, first, second) : NULL;
+    Py_XDECREF(first);
+    Py_XDECREF(second);
+    return pair;
+}
+
 static inline void native_replace(PyObject **place, PyObject *taken)
 {
     PyObject *old = *place;

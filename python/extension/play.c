@@ -128,7 +128,7 @@ static bool deliver(turn_t *turn, const message_t *given)
                        ? call(turn, handler, message)
                        : drop(PyObject_CallMethod((PyObject *)runtime, "deliver", "OON", turn, message,
                                                   may_be_reply ? mail_frame(given, arena) : Py_NewRef(Py_None)));
-    Py_DECREF(message);
+    mail_release(runtime->mail, message);
     return is_done;
 }
 

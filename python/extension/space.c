@@ -38,7 +38,7 @@ void space_dealloc(space_t *self)
     PyObject_GC_UnTrack(self);
     space_clear(self);
     Py_XDECREF(self->layers);
-    for (size_t i = 0; i < self->cell_count; i++) {
+    for (size_t i = 0; i < 2 * self->cell_count; i++) {
         Py_XDECREF(self->cells[i]);
     }
     free(self->cells);
@@ -79,14 +79,6 @@ PyObject *space_list(space_t *self, occupants_t occupants, arena_t *arena)
     }
     space_return_arena(arena);
     return list;
-}
-
-PyObject *space_pair(PyObject *first, PyObject *second)
-{
-    PyObject *pair = first && second ? PyTuple_Pack(2, first, second) : NULL;
-    Py_XDECREF(first);
-    Py_XDECREF(second);
-    return pair;
 }
 
 PyObject *space_refuse(const problem_t *problem)

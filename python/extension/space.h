@@ -20,7 +20,9 @@ typedef struct {
     body_t **bodies; /* by slot; NULL where there is none */
     size_t room;
     PyObject *layers; /* a grid's dict from names to layer_t, oldest first; NULL in other spaces */
-    PyObject **cells; /* a small grid's (x, y) tuples by grid_index, each made when it is first wanted */
+    /* For a small grid, by grid_index, and each made when it is first wanted: the cells as (x, y), and after them, for
+     * each, a tuple of the eight around it. */
+    PyObject **cells;
     size_t cell_count;
 } space_t;
 

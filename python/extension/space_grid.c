@@ -10,7 +10,7 @@ static PyObject *cell_to_python(space_t *self, cell_t cell)
     if (kept && *kept) {
         return Py_NewRef(*kept);
     }
-    PyObject *pair = space_pair(PyLong_FromLongLong(cell.x), PyLong_FromLongLong(cell.y));
+    PyObject *pair = native_pair(PyLong_FromLongLong(cell.x), PyLong_FromLongLong(cell.y));
     if (kept) {
         native_replace(kept, Py_XNewRef(pair));
     }
@@ -64,7 +64,7 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
         Py_CLEAR(self);
     } else if (options.width * options.height <= MOST_KEPT_CELLS) {
         self->cell_count = (size_t)(options.width * options.height);
-        self->cells = alloc_zeroed(self->cell_count, sizeof *self->cells);
+        self->cells = alloc_zeroed(2 * self->cell_count, sizeof *self->cells);
     }
     return (PyObject *)self;
 }
@@ -115,6 +115,11 @@ static PyObject *cells_around(space_t *self, PyObject *const *given, Py_ssize_t 
         !space_parse_cell(self, query.centre, &centre)) {
         return NULL;
     }
+    bool is_usual = self->cells && query.radius == 1 && query.neighbourhood == GRID_MOORE;
+    PyObject **kept = is_usual ? &self->cells[self->cell_count + grid_index(self->grid, centre)] : NULL;
+    if (kept && *kept) {
+        return PySequence_List(*kept);
+    }
     arena_t arena = space_borrow_arena();
     cells_t cells = grid_cells_around(self->grid, centre, query.radius, query.neighbourhood, &arena);
     PyObject *list = PyList_New((Py_ssize_t)cells.count);
@@ -125,6 +130,12 @@ static PyObject *cells_around(space_t *self, PyObject *const *given, Py_ssize_t 
         }
     }
     space_return_arena(&arena);
+    if (list && kept) {
+        native_replace(kept, PyList_AsTuple(list));
+    }
+    if (kept && !*kept) {
+        Py_CLEAR(list);
+    }
     return list;
 }
 

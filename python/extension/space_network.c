@@ -218,7 +218,7 @@ static PyObject *get_edges(space_t *self, void *unused)
         for (size_t i = 0; list && i < network_links(self->network, node).count; i++) {
             network_node_t other = network_links(self->network, node).items[i];
             if (node < other) {
-                append(&list, space_pair(PyLong_FromLongLong(node), PyLong_FromLongLong(other)));
+                append(&list, native_pair(PyLong_FromLongLong(node), PyLong_FromLongLong(other)));
             }
         }
     }

@@ -41,9 +41,6 @@ PyObject *space_occupant(const space_t *self, size_t occupant);
 /* A list of the bodies. It returns the arena. */
 PyObject *space_list(space_t *self, occupants_t occupants, arena_t *arena);
 
-/* A tuple that takes both references, either of which may be NULL after a failure. */
-PyObject *space_pair(PyObject *first, PyObject *second);
-
 /* Raises ValueError, and returns NULL. */
 PyObject *space_refuse(const problem_t *problem);
 

@@ -8,7 +8,7 @@ enum { FIRST_BUCKETS_A_SIDE = 16, MOST_IN_A_BUCKET = 4, USUAL_FOUND = 128 };
 
 static PyObject *point_to_python(vec2_t point)
 {
-    return space_pair(PyFloat_FromDouble(point.x), PyFloat_FromDouble(point.y));
+    return native_pair(PyFloat_FromDouble(point.x), PyFloat_FromDouble(point.y));
 }
 
 /* A finite point, or where a body is. */
@@ -112,7 +112,7 @@ static PyObject *list_found(space_t *self, vec2_t centre, double radius, size_t 
     PyObject *list = PyList_New((Py_ssize_t)count);
     for (size_t i = 0; list && i < count; i++) {
         PyObject *item = space_occupant(self, found[i].occupant);
-        item = has_offsets ? space_pair(item, point_to_python(found[i].offset)) : item;
+        item = has_offsets ? native_pair(item, point_to_python(found[i].offset)) : item;
         if (!item || PyList_SetItem(list, (Py_ssize_t)i, item) != 0) {
             Py_CLEAR(list);
         }

@@ -198,9 +198,13 @@ bool turn_add(PyObject *module)
         {"wake_at", NATIVE_METHOD(wake_at), KEYWORDS, "wake_at(tick): asks for a turn then. None cancels."},
         {0},
     };
+    static PyMemberDef members[] = {{"_opened", T_INT, offsetof(turn_t, opened)}, {0}};
     /* It holds nothing once it has ended, and until then the runtime holds it. So it can be in no garbage cycle. */
-    static PyType_Slot slots[] = {
-        {Py_tp_dealloc, native_free}, {Py_tp_getset, attributes}, {Py_tp_methods, methods}, {0}};
+    static PyType_Slot slots[] = {{Py_tp_dealloc, native_free},
+                                  {Py_tp_getset, attributes},
+                                  {Py_tp_methods, methods},
+                                  {Py_tp_members, members},
+                                  {0}};
     static PyType_Spec spec = {"muster._native.Turn", sizeof(turn_t), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
                                slots};
     return native_add_type(module, &spec) != NULL;

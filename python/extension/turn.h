@@ -11,6 +11,7 @@ typedef struct {
     agent_t *agent;
     random_t stream;
     value_t stored; /* the memory as it came, without the agenda */
+    int opened;     /* conversations */
     int64_t wake;   /* the tick that the agent has asked for */
 
     /* Each is NULL until it is needed. */

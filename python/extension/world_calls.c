@@ -188,7 +188,7 @@ static PyObject *run_handler(world_run_t *run, const subject_t *subject, size_t 
     PyObject *result = body ? PyObject_CallFunctionObjArgs(handler, run->world, body, message, NULL)
                             : PyObject_CallMethod((PyObject *)run, "handle_stranger", "OO", handler, message);
     Py_XDECREF((PyObject *)body);
-    Py_DECREF(message);
+    mail_release(run->model->mail, message);
     return result;
 }
 

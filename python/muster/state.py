@@ -131,5 +131,5 @@ class Store:
             if hashlib.sha256(self.fingerprint(value)).digest() != digest:
                 raise Unsavable(part, f"shared with the global {name}, which has changed", "keep a copy of it")
         describer.note_vars(attributes)
-        for address in describer.vars.keys() & map(id, found):
+        for address in describer.vars.keys() & map(id, found) if dict in map(type, found) else ():
             raise Unsavable(describer.vars[address], "the vars() of another object", "keep a copy() of it")

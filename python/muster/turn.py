@@ -29,7 +29,7 @@ class Turn(_native.Turn, Generic[M]):
     if TYPE_CHECKING:
         memory: M
 
-    _opened = 0
+    __slots__ = ()
 
     @property
     def concepts(self) -> Concepts:

@@ -45,6 +45,7 @@ class Mail:
     def __init__(self, message: Form, /) -> None: ...
 
 class Turn:
+    _opened: int
     cache: Any
     """What the agent's `configure` function returned."""
     memory: Any

@@ -21,10 +21,18 @@ if TYPE_CHECKING:
     from muster.model.model import Model
 
 _TEAM = re.compile("[a-z0-9_][a-z0-9_-]{0,15}")
+_PLAYERS = (Agent, Program)
 
 
 def _entry_name(role: str, team: str | None) -> str:
     return f"{team}-{role}" if team else role
+
+
+def _is_usual(metric: tuple[object, object]) -> bool:
+    name, value = metric
+    return (
+        type(name) is str and name.isidentifier() and (type(value) is int or type(value) is float) and abs(value) < 1e18
+    )
 
 
 def _measured(value: Any) -> Any:
@@ -130,7 +138,7 @@ class Run(_native.Run):
         return body
 
     def spawn(self, role: Agent[Any] | Program, count: int, team: str | None, attributes: dict[str, Any]) -> list[Body]:
-        name = self._model.roles.get(role) if isinstance(role, Agent | Program) else None
+        name = self._model.roles.get(role) if isinstance(role, _PLAYERS) else None
         if name is None:
             raise MusterError("spawn() takes a muster.Agent() or a muster.Program() that a top-level variable names")
         if type(count) is not int or count < 0:
@@ -180,7 +188,9 @@ class Run(_native.Run):
                 self.world.metrics, f"metrics() returns a dict of numbers by name, not {metrics!r:.60}"
             )
         try:
-            metrics = to_plain(_measured(metrics), "metrics()")
+            metrics = (
+                dict(metrics) if all(map(_is_usual, metrics.items())) else to_plain(_measured(metrics), "metrics()")
+            )
         except MusterError as error:
             raise blame.at_function(self.world.metrics, str(error)) from None
         self._facts = [self.tick, self._births, self._teams, self._fixed, metrics, bool(self.world.finished())]
