@@ -51,7 +51,7 @@ _STANDS_FOR: dict[Any, Any] = {
 }
 
 
-@functools.cache
+@functools.lru_cache(256)  # bounded, since each load of a model brings classes of its own
 def converter_for(annotation: Any, source: Source) -> Converter:
     origin, parts = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
     if annotation in (Any, object, typing.Final) or isinstance(annotation, typing.TypeVar | typing.ForwardRef | str):

@@ -149,7 +149,7 @@ Layout = dict[str, tuple[str, Writer, bool]]
 """For the name of each field of a dataclass: its key, its writer, and whether it is left out when it is None."""
 
 
-@functools.cache
+@functools.lru_cache(256)
 def _layout(record: type, write: Writer) -> Layout:
     return {field.name: (key_of(field), write, field.default is None) for field in dataclasses.fields(record)}
 
