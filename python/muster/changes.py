@@ -43,12 +43,16 @@ def _write_value(value: object, path: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _write_each(changes: Changes) -> list[tuple[str, str]]:
+def check_changes(changes: Changes) -> None:
     if not isinstance(changes, Mapping):
         raise MusterError(f'changes are a dict, such as {{"settings.speed": 4}}, not {changes!r}')
     for path in changes:
         if not isinstance(path, str) or "=" in path or not path.isprintable():
             raise MusterError(f'{path!r} is no path; one looks like "settings.speed"')
+
+
+def _write_each(changes: Changes) -> list[tuple[str, str]]:
+    check_changes(changes)
     return [(path, _write_value(value, path)) for path, value in changes.items()]
 
 

@@ -77,4 +77,5 @@ def make_frame(table: Table) -> DataFrame:
     while columns:
         column = Column(*columns.pop())
         data[column.name] = converter.convert(column)
-    return import_pandas().DataFrame(data)
+    frame: DataFrame = import_pandas().DataFrame(data)
+    return frame

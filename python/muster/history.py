@@ -50,6 +50,14 @@ def advance(engine: Engine, ticks: int, stops_at_fault: bool) -> bool:
     return left == 0
 
 
+def has_failed(engine: Engine) -> bool:
+    try:
+        engine.step(0, False)
+    except MusterError:
+        return True
+    return False
+
+
 @dataclasses.dataclass
 class History:
     language: Language
@@ -59,7 +67,7 @@ class History:
     events: list[tuple[int, Event]] = dataclasses.field(default_factory=list)
     """Each with its tick."""
 
-    def repeat(self, tick: int, record: str | None = None) -> Engine:
+    def repeat(self, tick: int, record: str | None = None, may_fail: bool = False) -> Engine:
         """A new engine, at `tick` and after the events so far. Call it while the language is running."""
         engine = self.start()
         try:
@@ -69,9 +77,10 @@ class History:
                 advance(engine, max(0, due - engine.tick()), False)
                 engine.apply(event)
             advance(engine, max(0, tick - engine.tick()), False)
-        except BaseException:
-            engine.close()
-            raise
+        except BaseException as error:
+            if not (may_fail and isinstance(error, Exception) and has_failed(engine)):
+                engine.close()
+                raise
         return engine
 
     def branch(self, tick: int, seed: int | None) -> "History":
@@ -83,7 +92,7 @@ class History:
         """Writes the trace of the run that `original` has made, and leaves no file of any other run."""
         expected = original.tick(), original.digest()
         with self.log.muted(), self.language.running():
-            engine = self.repeat(original.tick(), path)
+            engine = self.repeat(original.tick(), path, has_failed(original))
             found = engine.tick(), engine.digest()
             engine.close()
         if found != expected:

@@ -71,15 +71,18 @@ class Language(_native.Language):
     def _choose(self, agents: str, agent: Agent[Any] | None) -> _Player | None:
         if agent is not None and not isinstance(agent, Agent):
             raise TypeError(f"the player of {agents} is a muster.Agent, or None to keep it silent, and not {agent!r}")
-        return agent and _Player(agent.role, self)
+        return _Player(agent.role, self) if agent else None
 
     def _keep(self, module: types.ModuleType) -> None:
-        weakref.finalize(self, sys.modules.pop, module.__name__, None)
+        name = module.__name__
+        weakref.finalize(self, lambda: sys.modules.pop(name, None))
 
     def load_world(self, path: str) -> Model:
-        world, module = files.load_model(path)
-        self._keep(module)
-        self.model = Model(world, self.report, self._has_caller)
+        """Only once, so that a run that is repeated for its trace does not see a later edit."""
+        if not self.model:
+            world, module = files.load_model(path)
+            self._keep(module)
+            self.model = Model(world, self.report, self._has_caller)
         return self.model
 
     def find_role(self, role: str, command: tuple[str, ...], folder: str, seed: int) -> Runtime | None:

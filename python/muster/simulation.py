@@ -12,10 +12,10 @@ from typing import Any, Self, SupportsIndex
 from muster import picture
 from muster._native import Engine
 from muster.agent import Agent
-from muster.changes import Changes, write_change_event, write_changes
+from muster.changes import Changes, check_changes, write_change_event, write_changes
 from muster.errors import MusterError
 from muster.frames import DataFrame, import_pandas, make_frame
-from muster.history import ENDLESS, Event, History, Log, advance
+from muster.history import ENDLESS, Event, History, Log, advance, has_failed
 from muster.language import Language, Source
 from muster.message import Performative
 from muster.model.edits import check_untouched
@@ -99,9 +99,17 @@ class Simulation:
         series: bool = True,
         allow_faults: bool = False,
     ) -> Self:
-        """Goes on from a snapshot, as `muster run --from` does. `source` is needed for a world that has no file."""
-        self = cls.__new__(cls)
-        self._open(Language(source, players), os.fspath(path), True, seed, changes, threads, trust)
+        """Goes on from a snapshot, as `muster run --from` does.
+
+        `source` is a model that takes the place of the snapshot's own. The snapshot of a class needs one.
+        """
+        self, language = cls.__new__(cls), Language(source, players)
+        if source is not None:
+            if not language.model:
+                raise MusterError(f"the source for a snapshot is a model's file or a class of World, not {source!r}")
+            check_changes(changes or {})
+            changes = {"plugin": None if isinstance(source, type) else os.path.abspath(source), **(changes or {})}
+        self._open(language, os.fspath(path), True, seed, changes, threads, trust)
         self._begin(record, series, allow_faults)
         return self
 
@@ -214,7 +222,8 @@ class Simulation:
             try:
                 replies = self._engine.apply(event)
             except Exception:
-                events.pop()
+                if not has_failed(self._engine):
+                    events.pop()
                 raise
         if not self.allow_faults and self.faults:
             raise FaultError(self.faults)

@@ -168,6 +168,22 @@ def test_the_snapshot_of_a_class_asks_for_it(cli, cells):
     assert Simulation.resume(cli.folder / "ours.snapshot", cells(MINE).Mine).run(6).digest == expected
 
 
+def test_a_snapshot_goes_on_under_the_model_that_it_is_given(cli, cells):
+    path, snapshot = cli.write("mine.py", MINE), cli.folder / "run.snapshot"
+    Simulation(path).run(1).snapshot(snapshot)
+    resumed, doubled = Simulation.resume(snapshot).run(2), MINE.replace("gold += ", "gold += 2 * ")
+    cli.write("mine.py", doubled)
+    assert list(resumed.trace().metrics().gold) == [6, 12]
+    path.rename(cli.folder / "doubled.py")
+    for source in (cells(doubled).Mine, cli.folder / "doubled.py"):
+        sim = Simulation.resume(snapshot, source).run(2)
+        assert sim.metrics == {"gold": 18}
+    sim.snapshot(cli.folder / "later.snapshot")
+    assert digest_of(cli, "--from", "later.snapshot", "--ticks", 4) == sim.run(4).digest
+    with pytest.raises(MusterError, match="a model's file or a class"):
+        Simulation.resume(snapshot, "testbed")
+
+
 def test_players_take_over_a_models_agents(mine):
     greedy = muster.Agent()
 
@@ -279,9 +295,17 @@ def test_an_exception_comes_with_the_users_frames_and_leaves_the_run_readable(cl
         last = traceback.extract_tb(raised.value.__traceback__)[-1]
         assert (last.name, line in last.line) == (function, True)
         assert (world.tick, len(sim.agents()), list(sim.series().gold)) == (2, 3, [0, 6, 12])
+        assert len(sim.messages(range(2))) == 12
         with pytest.raises(MusterError, match="has failed.*ZeroDivisionError"):
             sim.step()
     assert list(Trace(cli.folder / "run.trace").metrics(range(3)).gold) == [0, 6, 12]
+
+
+def test_the_messages_of_a_failed_run_reach_to_the_one_that_failed_it(cli):
+    sim = Simulation(cli.write("mine.py", MINE.replace("self.gifts += ", "self.gifts += 1 // "))).run(1)
+    with pytest.raises(ZeroDivisionError):
+        sim.send("request", "environment", "gift", {"amount": 0})
+    assert list(sim.messages().subject) == ["seam"] * 3 + ["dig"] * 3 + ["gift"]
 
 
 def test_ctrl_c_ends_the_tick_and_a_second_ends_an_endless_loop(cli):
