@@ -33,8 +33,9 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     for marker in item.iter_markers("world"):
         needs_world(*marker.args)
-    if item.get_closest_marker("gymnasium") and not importlib.util.find_spec("gymnasium"):
-        pytest.skip("this Python has no Gymnasium; with micromamba, tests/run.sh installs one in build/tools")
+    for marker, module in (("gymnasium", "gymnasium"), ("notebook", "nbclient")):
+        if item.get_closest_marker(marker) and not importlib.util.find_spec(module):
+            pytest.skip(f"this Python has no {module}; with micromamba, tests/run.sh installs one in build/tools")
 
 
 @pytest.fixture

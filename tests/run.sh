@@ -46,8 +46,9 @@ fi
 if (($# > 0)) || ! install_tools; then
     exec "$python" -m pytest -n "$workers" "$@"
 fi
-"$python" -m pytest -n "$workers" -m "not gymnasium"
+"$python" -m pytest -n "$workers" -m "not gymnasium and not notebook"
 
-# Gymnasium, and the Python agents once more with a current Python and current libraries.
+# Gymnasium and the notebook; and the Python agents and the data frames once more, with a current Python and current libraries.
 shopt -s nullglob
-exec build/tools/bin/python -m pytest tests/python worlds/*/tests/test_*_gym.py tests/system/test_docs.py -k "gymnasium or test_agent"
+exec build/tools/bin/python -m pytest tests/python worlds/*/tests/test_*_gym.py tests/system/test_docs.py \
+    examples/models/tests/test_notebook.py -k "gymnasium or notebook or test_agent or test_tables"
