@@ -1,4 +1,4 @@
-"""Times the frame of 1,000 agents by 100 ticks from a trace, beside the recorded run in one process that wrote it."""
+"""Times the frame of 1,000 agents by 100 ticks from a trace, beside the run in one process, in CPU time."""
 
 import argparse
 import statistics
@@ -10,32 +10,44 @@ import muster
 import muster.frames
 
 TICKS = 100
+SOURCES = {
+    "schelling.py": (Path(__file__).parents[2] / "examples/models/schelling.py", {"settings.residents": 1000}),
+    "boids": ("boids", {"agents.bird.count": 1000}),
+}
 
 
-def measure(source, changes=None, repeats=9):
-    """The frame's shape, and the median seconds of the run and of the frame."""
+def seconds_of(act):
+    began = time.process_time()
+    act()
+    return time.process_time() - began
+
+
+def measure(source, changes, repeats):
+    """The frame's shape, and the median seconds of the run, of the run with a recorder, and of the frame."""
     muster.frames.import_pandas()
-    runs, frames = [], []
+    times = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "run.trace"
+
+        def run(record):
+            with muster.Simulation(source, changes=changes, record=record, series=False) as sim:
+                return seconds_of(lambda: sim.step(TICKS))
+
         for _ in range(repeats):
-            with muster.Simulation(source, changes=changes, record=path, series=False) as sim:
-                began = time.perf_counter()
-                sim.step(TICKS)
-                runs.append(time.perf_counter() - began)
-            began = time.perf_counter()
-            frame = muster.Trace(path).agents()
-            frames.append(time.perf_counter() - began)
-    return frame.shape, statistics.median(runs), statistics.median(frames)
+            times.append((run(None), run(path), seconds_of(lambda: muster.Trace(path).agents())))
+        return muster.Trace(path).agents().shape, *map(statistics.median, zip(*times, strict=True))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", nargs="?", default="boids", help="a scenario or a model")
-    parser.add_argument("count", nargs="?", default="agents.bird.count", help="the setting that becomes 1000")
-    arguments = parser.parse_args()
-    (rows, columns), run, frame = measure(arguments.source, {arguments.count: 1000})
-    print(f"{rows} rows of {columns}: run {1000 * run:.0f} ms, frame {1000 * frame:.0f} ms, ratio {frame / run:.2f}")
+    parser.add_argument("--repeats", type=int, default=9)
+    repeats = parser.parse_args().repeats
+    for name, (source, changes) in SOURCES.items():
+        (rows, columns), run, recorded, frame = measure(source, changes, repeats)
+        print(
+            f"{name}: run {1000 * run:.0f} ms, recorded {1000 * recorded:.0f} ms, "
+            f"frame of {rows} by {columns} {1000 * frame:.0f} ms, which is {frame / run:.2f} of the run"
+        )
 
 
 if __name__ == "__main__":
