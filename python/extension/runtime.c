@@ -161,6 +161,13 @@ static int traverse(runtime_t *self, visitproc visit, void *arg)
     return 0;
 }
 
+/* The memory's form holds methods of this runtime. */
+static int clear(runtime_t *self)
+{
+    Py_CLEAR(self->parts);
+    return 0;
+}
+
 static void destroy(runtime_t *self)
 {
     PyObject_GC_UnTrack(self);
@@ -172,8 +179,13 @@ bool runtime_add(PyObject *module)
 {
     static PyMethodDef methods[] = {{"serve", NATIVE_METHOD(serve), METH_NOARGS}, {0}};
     static PyMemberDef members[] = {{"is_playing", T_BOOL, offsetof(runtime_t, is_playing), READONLY}, {0}};
-    static PyType_Slot slots[] = {{Py_tp_init, initialise}, {Py_tp_traverse, traverse}, {Py_tp_dealloc, destroy},
-                                  {Py_tp_methods, methods}, {Py_tp_members, members},   {0}};
+    static PyType_Slot slots[] = {{Py_tp_init, initialise},
+                                  {Py_tp_traverse, traverse},
+                                  {Py_tp_clear, clear},
+                                  {Py_tp_dealloc, destroy},
+                                  {Py_tp_methods, methods},
+                                  {Py_tp_members, members},
+                                  {0}};
     static PyType_Spec spec = {"muster._native.Runtime", sizeof(runtime_t), 0,
                                Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_BASETYPE, slots};
     return (runtime_type = native_add_type(module, &spec)) != NULL;

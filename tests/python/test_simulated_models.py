@@ -275,6 +275,16 @@ def test_a_notebooks_other_variables_are_not_kept(cells):
     assert earlier() is None
 
 
+def test_a_sweep_leaves_no_runtime_behind(mine):
+    def count_after_a_run():
+        Simulation(mine).run(1).close()
+        gc.collect()
+        return sum(type(each) is muster._native.Form for each in gc.get_objects())
+
+    first = count_after_a_run()
+    assert count_after_a_run() <= first
+
+
 def test_a_global_that_only_a_listed_function_names_keeps_its_identity(cells):
     rules = "ORE = []\ndef mark(world): world.ore = ORE\nRULES = [mark]\n"
     book = cells(rules, MINE.replace("self.gifts = 0", "self.gifts = 0; RULES[0](self)"))
@@ -360,5 +370,6 @@ def test_the_tables_of_a_recorded_model_are_those_of_its_world(cli):
     series = rows(read_csv(cli.folder / "series.csv"))
     assert rows(trace.metrics()) == rows(read_csv(cli.folder / "metrics.csv")) == rows(sim.series()) == series
     assert rows(trace.messages()) == rows(sim.messages()) == sniffed_rows(cli, "run.trace")
-    moves = read_csv(cli.folder / "messages.csv").query("subject == 'move'")
-    assert list(moves.to.map(json.loads)) == list(trace.messages(subjects="move").to) != []
+    written = read_csv(cli.folder / "messages.csv")
+    parsed = written.apply(lambda cells: cells.map(lambda cell: json.loads(cell) if str(cell)[0] == "[" else cell))
+    assert rows(parsed) == rows(trace.messages()) != []
