@@ -115,27 +115,19 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
         return HTTP_CONFLICT;
     }
     const char *state = self->ended ? "ended" : !answers ? "lost" : paused->boolean ? "paused" : "running";
-    *out = value_with(request->arena, value_without(request->arena, self->status, "history"), "state",
-                      value_string(state));
+    *out = value_with(request->arena, self->status, "state", value_string(state));
     self->asked_at = self->ended ? 0 : clock_now();
     recent_since(&self->recent, request->arena, after, with_routine, out);
     return HTTP_OK;
 }
 
-/* An environment that has ended left the whole history with its last status. */
 static int describe_metrics(live_t *self, const site_request_t *request, value_t *out)
 {
     control_request_t question = {.command = CONTROL_COMMAND_HISTORY, .has_from = true};
     if (!site_query_int(request, "from", 0, INT64_MAX, &question.from)) {
         return HTTP_BAD_REQUEST;
     }
-    int status = ask(self, request, question, query_seconds, out);
-    if (status != HTTP_OK) {
-        live_listen(self, -1);
-    }
-    const value_t *history = value_get(&self->status, "history");
-    *out = status != HTTP_OK && history ? *history : *out;
-    return history ? HTTP_OK : status;
+    return ask(self, request, question, query_seconds, out);
 }
 
 /* The event that a command stands for, without its tick; nil for a command of the clock. */

@@ -267,6 +267,7 @@ def test_run_with_view_tells_the_page_of_its_end(muster):
     run, site = run_with_view(muster)
     muster.start("stop")
     last = until(lambda: (now := site.ask("/api/now")[1]).get("state") == "ended" and now, "the page hears of the end")
+    assert (last["history"]["from"], last["history"]["count"]) == (0, last["tick"] + 1)
     assert (last["tick"], last["digest"]) == (run.json()["ticks"], run.json()["digest"])
     until(lambda: not muster.processes(), "the server has gone with the run")
 

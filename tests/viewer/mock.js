@@ -19,6 +19,8 @@ export async function openWorld(tab, run, frameAt) {
     const range = { first_tick: 0, last_tick: 20, complete: true };
     await tab.page.route("**/api/run*", (route) => route.fulfill({ json: { ...facts, ...range, scenery, ...run } }));
     await tab.page.route("**/api/agent*", (route) => route.fulfill({ json: { memory: { [MARKUP]: { a: MARKUP } } } }));
+    const noMetrics = { from: 0, every: 1, count: 0, partial: false, series: {} };
+    await tab.page.route("**/api/metrics*", (route) => route.fulfill({ json: noMetrics }));
     await tab.page.route("**/api/ticks*", (route) => {
         const query = new URL(route.request().url()).searchParams;
         const ticks = Array.from({ length: Number(query.get("count")) }, (_, i) => {

@@ -63,6 +63,15 @@ describe("spaces", () => {
         assert.equal(await tab.count(".tag"), 0);
     });
 
+    test("the chart is completed by the news of the run's end", async () => {
+        const tab = await newTab();
+        const now = { tick: 0, entities: [body("ann", "ant", 0, 0)], metrics: { n: 0 } };
+        await openLive(tab, now, () => [], SCENERY);
+        const history = { from: 0, every: 5, count: 3, partial: false, series: { n: [0, 4, 2] } };
+        Object.assign(now, { state: "ended", tick: 10, metrics: { n: 2 }, history });
+        await tab.page.locator('.trend path[d="M0.00,100.00h0L50.00,0.00L100.00,50.00"]').waitFor();
+    });
+
     test("segments are separate lines, which the camera takes in", async () => {
         const tab = await newTab();
         const segments = [0, 10, 20, 30].map((x) => [x, x / 2, 0]);

@@ -1,3 +1,4 @@
+/** @import {Piece} from "./metric-history.js" */
 /** @import {Frame, Message, Run, State} from "./types.js" */
 import { control, explain, get, Refusal } from "./api.js";
 import { toast } from "./dom.js";
@@ -25,6 +26,8 @@ export class Live {
     /** @type {Playback | undefined} The last seconds, while the user looks at them again. The run goes on meanwhile. */
     replay;
     levels;
+    /** @type {Piece | undefined} Of the metrics. It comes with the end, after which nobody answers. */
+    finalHistory;
     #routine = false;
     #lastId = 0;
     #entitiesText = "";
@@ -128,7 +131,10 @@ export class Live {
         }
     }
 
-    /** @param {Frame & {state: State, speed: number, messages: Message[], last_id: number, missed: number}} now */
+    /**
+     * @param {Frame & {state: State, speed: number, messages: Message[], last_id: number, missed: number,
+     *     history?: Piece}} now
+     */
     #take(now) {
         const before = this.#summary();
         this.#noteAgents(now);
@@ -136,6 +142,7 @@ export class Live {
             this.#changed();
         }
         this.state = now.state;
+        this.finalHistory = now.history;
         this.speed = now.speed ?? this.speed;
         this.missed += now.missed ?? 0;
         this.#lastId = now.last_id ?? this.#lastId;

@@ -1,6 +1,10 @@
 import { get } from "./api.js";
 
 /** @typedef {{tick: number, values: Map<string, number>}} Sample */
+/**
+ * @typedef {{from: number, every: number, count: number, partial: boolean,
+ *     series: Record<string, (number | null)[]>}} Piece
+ */
 
 const REST_MS = 200;
 const RETRY_MS = 1000;
@@ -34,6 +38,7 @@ export class MetricHistory {
     isKnown = false;
     #next = 0;
     #asking = false;
+    #isFinal = false;
     #changed;
 
     /** @param {() => void} changed */
@@ -51,7 +56,7 @@ export class MetricHistory {
         }
         this.#asking = true;
         const rest = await get("metrics", { from: this.#next }).then(
-            (answer) => this.#take(answer, tick),
+            (answer) => (this.#isFinal ? 0 : this.#take(answer, tick)),
             () => RETRY_MS,
         );
         this.#changed();
@@ -61,9 +66,16 @@ export class MetricHistory {
         }, rest);
     }
 
+    /** @param {Piece} whole */
+    finish(whole) {
+        if (!this.#isFinal) {
+            this.#isFinal = true;
+            this.#take(whole, 0);
+        }
+    }
+
     /**
-     * @param {{from: number, every: number, count: number, partial: boolean,
-     *     series: Record<string, (number | null)[]>}} answer
+     * @param {Piece} answer
      * @param {number} wanted
      * @returns {number} How long to wait before asking again.
      */

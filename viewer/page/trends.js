@@ -5,6 +5,7 @@
 import { LEVEL_PALETTE } from "./colours.js";
 import { button, byId, make, setChildren, setText } from "./dom.js";
 import { bindCommands } from "./input.js";
+import { Live } from "./live.js";
 import { MetricHistory, numbersOf } from "./metric-history.js";
 import { onScreen, Playback } from "./playback.js";
 import { spell, TrendPlot } from "./trend-plot.js";
@@ -100,7 +101,9 @@ export class Trends {
         }
         const isLive = this.#run.mode === "live";
         const last = isLive ? frame.tick : (this.#run.last_tick ?? 0);
-        if (state !== "lost" && state !== "disconnected") {
+        if (this.#feed instanceof Live && this.#feed.finalHistory) {
+            this.#history.finish(this.#feed.finalHistory);
+        } else if (state !== "lost" && state !== "disconnected") {
             this.#history.reach(last);
         }
         this.#addKeys();
