@@ -274,6 +274,9 @@ static bool could_resume(arena_t *arena, const loaded_scenario_t *loaded, proble
 
 static bool try_set(muster_engine_t *trial, const value_t *changes, problem_t *problem)
 {
+    if (trial->world->populate) { /* only the world that was populated knows which settings that has fixed */
+        return set_settings(&trial->plan, changes, problem);
+    }
     arena_t arena = {0};
     loaded_scenario_t *changed = with_changes(trial, &arena, changes, problem);
     if (!changed || !bind_roster(trial, &arena, changed, problem) ||

@@ -134,7 +134,7 @@ static const char rebuilt[] = "it has been built again, and a module cannot be r
 static bool enter_folder(in_process_t *self, const agent_entry_t *entry)
 {
     const plan_t *plan = &self->engine->plan;
-    if (self->folder || !(entry->has_command || plan->scenario->plugin)) {
+    if (self->folder || plan_is_played_by_model(plan, entry) || !(entry->has_command || plan->scenario->plugin)) {
         return true;
     }
     const char *folder = plan_folder(plan, &self->arena, entry);

@@ -2,6 +2,7 @@
 
 #include <muster/alloc.h>
 #include <muster/suggestion.h>
+#include <strings.h>
 
 value_t model_scenario(arena_t *arena, const char *path)
 {
@@ -21,22 +22,39 @@ static const char *key_in(const value_t *map, const char *key)
     return item ? item[-1].text : key;
 }
 
-static bool merge_entry(arena_t *arena, const char *name, const value_t *wanted, value_t *entry, problem_t *problem)
+static bool is_decided(const char *key)
 {
-    static const char *const decided[] = {"role", "team", "count"};
-    for (size_t i = 0; i < COUNT_OF(decided); i++) {
-        const value_t *given = value_get_any_case(entry, decided[i]);
-        const value_t *own = value_get(wanted, decided[i]);
-        if (given && !(own && value_equal(given, own))) {
-            return value_reject(given, problem, "agents.%s.%s: the model's setup() decides that; change its settings",
-                                name, decided[i]);
+    return strcasecmp(key, "role") == 0 || strcasecmp(key, "team") == 0 || strcasecmp(key, "count") == 0;
+}
+
+/* Gives `entry` the keys that it lacks. */
+static void fill_in(arena_t *arena, const value_t *from, bool with_decided, value_t *entry)
+{
+    for (size_t i = 0; from && from->kind == VALUE_MAP && i < from->count; i++) {
+        const char *key = value_key_at(from, i);
+        if ((with_decided || !is_decided(key)) && !value_get_any_case(entry, key)) {
+            *entry = value_with(arena, *entry, key, *value_at(from, i));
         }
     }
-    for (size_t i = 0; entry->kind == VALUE_MAP && i < wanted->count; i++) {
-        if (!value_get_any_case(entry, value_key_at(wanted, i))) {
-            *entry = value_with(arena, *entry, value_key_at(wanted, i), *value_at(wanted, i));
+}
+
+/* What the user has `written` for a role's entry holds for the role's teams too, unless theirs says otherwise. */
+static bool merge_entry(arena_t *arena, const value_t *written, const char *name, const value_t *wanted, value_t *entry,
+                        problem_t *problem)
+{
+    if (entry->kind != VALUE_MAP) {
+        return true; /* the scenario's check words that */
+    }
+    for (size_t i = 0; i < entry->count; i++) {
+        const char *key = value_key_at(entry, i);
+        const value_t *own = value_get_any_case(wanted, key);
+        if (is_decided(key) && !(own && value_equal(value_at(entry, i), own))) {
+            return value_reject(value_at(entry, i), problem,
+                                "agents.%s.%s: the model's setup() decides that; change its settings", name, key);
         }
     }
+    fill_in(arena, value_get(written, value_text_or(value_get(wanted, "role"), "")), false, entry);
+    fill_in(arena, wanted, true, entry);
     return true;
 }
 
@@ -65,7 +83,7 @@ static bool merge_entries(arena_t *arena, const value_t *wanted, value_t *agents
         const value_t *own = value_get(wanted, value_key_at(agents, i));
         items[2 * i] = agents->items[2 * i];
         items[2 * i + 1] = *value_at(agents, i);
-        if (own ? !merge_entry(arena, items[2 * i].text, own, &items[2 * i + 1], problem)
+        if (own ? !merge_entry(arena, agents, items[2 * i].text, own, &items[2 * i + 1], problem)
                 : !check_other_entry(wanted, &agents->items[2 * i], problem)) {
             return false;
         }
@@ -73,7 +91,8 @@ static bool merge_entries(arena_t *arena, const value_t *wanted, value_t *agents
     for (size_t i = 0; i < wanted->count; i++) {
         if (!value_get(agents, value_key_at(wanted, i))) {
             items[2 * count] = wanted->items[2 * i];
-            items[2 * count++ + 1] = *value_at(wanted, i);
+            items[2 * count + 1] = value_map(NULL, 0);
+            merge_entry(arena, agents, value_key_at(wanted, i), value_at(wanted, i), &items[2 * count++ + 1], problem);
         }
     }
     *agents = (value_t){VALUE_MAP, (uint32_t)count, .items = items, .origin = agents->origin};

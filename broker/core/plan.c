@@ -69,6 +69,9 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
 
 const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry)
 {
+    if (!entry->folder && plan_is_played_by_model(self, entry)) {
+        return "."; /* its processes all load one file, which must find the same files as in the environment */
+    }
     return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
 }
 

@@ -111,6 +111,11 @@ static PyObject *post(turn_t *self, PyObject *content, message_t *draft)
     if (!mail_write(runtime_of(self)->mail, content, self->given->arena, draft)) {
         return NULL;
     }
+    const type_t *type = draft->content.type; /* which only a model's concepts have */
+    if (type && !type_carried_by(type, draft->performative)) {
+        return native_fail("%s cannot carry \"%s\"; name it in that class's @muster.concept",
+                           performative_name(draft->performative), type->name);
+    }
     self->given->send(self->given->context, draft);
     return self->agenda && draft->conversation
                ? PyObject_CallMethod(self->agenda, "follow_up", "s", draft->conversation)

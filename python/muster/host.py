@@ -14,7 +14,6 @@ from muster import global_random, labels
 from muster.errors import MusterError
 from muster.language import Language
 from muster.model import blame
-from muster.model.isolation import Isolation
 from muster.model.model import Model
 from muster.role import Role
 from muster.session import Session, die_on_interrupt
@@ -29,13 +28,18 @@ class _Host(Language):
     def _find_script(self, command: tuple[str, ...], folder: str, seed: int) -> Role | None:
         return None
 
+    def load_world(self, path: str) -> Model:
+        sys.argv = [path]
+        return super().load_world(path)
+
     def log_prefix(self, agent: str) -> str:
         return ""
 
     def report(self, error: BaseException) -> str:
         if isinstance(error, MusterError):
             return str(error)
-        traceback.print_exception(type(error), error, blame.users_traceback(error))
+        if not blame.is_refusal(error):
+            traceback.print_exception(type(error), error, blame.users_traceback(error))
         text = f"{type(error).__name__}: {error}"
         return str(blame.locate(error, text) or text)
 
@@ -50,7 +54,7 @@ class _ModelSession(Session):
             raise MusterError(f'the model has no role "{role}" any more')
         super().__init__(model.agents[role], model.ontology.classes, model.types)
         self._model = model
-        self._isolation = Isolation(model.reach, {role: model.reaches[role]}, model.store.fingerprint)
+        self._isolation = model.isolate(role)
 
     def check(self) -> None:
         self._isolation.check()
@@ -82,9 +86,7 @@ def main(words: list[str]) -> int:
     global_random.forget_seed()
     host = _Host()
     if words[1:2] == ["agent"]:
-        sys.argv = [words[2]]
         return _ModelSession(host.load_world(words[2]), words[3]).run()
-    sys.argv = words[:1]
     if words[1:2] == ["model-ontology"]:
         return _print_ontology(host, words[2])
     labels.label_output()

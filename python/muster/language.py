@@ -6,6 +6,7 @@ import sys
 import threading
 import types
 import typing
+import warnings
 import weakref
 from collections.abc import Mapping
 from typing import Any, NoReturn
@@ -25,6 +26,11 @@ from muster.world import World
 
 Source = str | os.PathLike[str] | type[World]
 """A shipped scenario's name, a scenario's or a model's file, or a class of `World`."""
+
+_SALTED = (
+    "the model has a set with members such as {!r:.40}, whose order differs in each Python process, and so does any "
+    "result that follows from it; use the keys of a dict in its place, or start Python with PYTHONHASHSEED=0"
+)
 
 
 class _Player(Runtime):
@@ -47,6 +53,7 @@ class Language(_native.Language):
 
     def __init__(self, source: Source | None, players: Mapping[str, Agent[Any] | None] | None = None) -> None:
         """`source` is None for a snapshot that names its own world. `players` are by name or by group."""
+        files.refuse_while_loading()
         global_random.install()
         self.model: Model | None = None
         self.definitions: Definitions | None = None
@@ -54,6 +61,7 @@ class Language(_native.Language):
         self._players: dict[object, _Player] = {}
         self._isolations: list[Isolation] = []
         self._errors: dict[int, BaseException] = {}
+        self._has_warned = False
         if isinstance(source, type) and issubclass(source, World):
             self.path, self.model = source.__name__, Model(source, self.report, self._has_caller)
             self.definitions = Definitions(self.model)
@@ -149,3 +157,6 @@ class Language(_native.Language):
                 raise error
             for isolation in self._isolations:
                 isolation.check()
+            if self.model and self.model.store.salted_example is not None and not self._has_warned:
+                self._has_warned = True
+                warnings.warn(_SALTED.format(self.model.store.salted_example), RuntimeWarning, stacklevel=3)

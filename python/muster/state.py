@@ -1,10 +1,15 @@
 """Saves and restores a world with no code of the user's. docs/model-state.md describes what is saved, and how."""
 
+import dataclasses
+import datetime
+import enum
 import hashlib
+import os
 import re
+import sys
 import types
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from muster import _native
 from muster._native import Body
@@ -22,6 +27,14 @@ _NOT_THE_USERS = re.compile(r"__\w+__|_+\d*|_i+\d*|_[dio]h|In|Out|exit|quit|_abc
 """The names that Python and IPython put in a module or a class."""
 
 
+def _is_salted(member: object) -> bool:
+    if dataclasses.is_dataclass(type(member)):
+        member = tuple(getattr(member, field.name, None) for field in dataclasses.fields(cast(Any, member)))
+    if isinstance(member, tuple | frozenset):
+        return any(map(_is_salted, member))
+    return isinstance(member, str | bytes | enum.Enum | datetime.date | os.PathLike) and not isinstance(member, int)
+
+
 class Store:
     """Make it once the model's module has run, and before the world's setup().
 
@@ -32,6 +45,8 @@ class Store:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._classes = Classes(Names(namespace))
         self._constants: Constants = {}
+        self.salted_example: object = None
+        """A member of a saved set whose order follows this process's PYTHONHASHSEED, if that is not 0."""
         self._within: dict[str, list[Any]] = {}
         self._globals: dict[str, tuple[object, bytes]] = {}
         for name, value in self._variables():
@@ -121,6 +136,8 @@ class Store:
         self._check(describer, found, attributes)
         for members, ordered in describer.sets:
             objects.refill(members, ordered)
+        if sys.flags.hash_randomization and self.salted_example is None:
+            self.salted_example = next((each[-1] for each in describer.set_members if _is_salted(each[-1])), None)
         if describer.has_untidy_frozenset:
             frozensets.replace_in([attributes, *found[1:]], describer)
         return data

@@ -9,7 +9,7 @@ import types
 from typing import Any
 
 from muster.errors import MusterError
-from muster.model.code import is_users_file
+from muster.model.code import is_packages_file, is_users_file
 
 
 class LocatedError(MusterError):
@@ -52,6 +52,13 @@ def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
     own = [place for place, frame in enumerate(frames) if is_users_file(frame.filename)]
     return frames[own[0] : own[-1] + 1] if own else []
+
+
+def is_refusal(error: BaseException) -> bool:
+    """Whether this package has turned down what one line of the user's gave it. A traceback would add nothing."""
+    if type(error) not in (TypeError, ValueError) or len(users_frames(error)) != 1:
+        return False
+    return is_packages_file(traceback.extract_tb(error.__traceback__)[-1].filename)
 
 
 def locate(error: BaseException, text: str) -> LocatedError | None:

@@ -8,10 +8,15 @@ import sys
 import sysconfig
 import types
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
+_MOST_ITEMS = 256  # a longer list or dict is taken for data, and not for a table of functions
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
+
+
+def is_packages_file(path: str) -> bool:
+    return path.startswith(_PACKAGE)
 
 
 @functools.lru_cache(4096)
@@ -31,12 +36,19 @@ def is_users(thing: object) -> bool:
     return is_users_file(path) if path else module.__name__ == "__main__"
 
 
+def is_pythons_own(name: str) -> bool:
+    """Of a member that Python keeps in a module or a class, as it does for warnings, ABCs and enums."""
+    return name.startswith(("__", "_abc_")) or (len(name) > 2 and name[0] == name[-1] == "_")
+
+
 class Use(NamedTuple):
     """A global or a local variable, with the attributes that are then taken of it, as in `self.settings.side`."""
 
     is_global: bool
     chain: tuple[str, ...]
     line: int
+    is_stored: bool = False
+    """Whether the last attribute is assigned to."""
 
 
 def uses_in(code: types.CodeType) -> tuple[Use, ...]:
@@ -50,7 +62,7 @@ def _uses_in(code: types.CodeType, first_line: int) -> tuple[Use, ...]:
     for each in dis.get_instructions(code):
         line = (each.positions and each.positions.lineno) or first_line
         if is_open and each.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR"):
-            uses[-1] = Use(uses[-1].is_global, (*uses[-1].chain, each.argval), line)
+            uses[-1] = Use(uses[-1].is_global, (*uses[-1].chain, each.argval), line, each.opname == "STORE_ATTR")
         elif each.opname.endswith("_GLOBAL"):
             uses.append(Use(True, (each.argval,), line))
         elif "LOAD_FAST" in each.opname or each.opname == "LOAD_DEREF":
@@ -61,6 +73,15 @@ def _uses_in(code: types.CodeType, first_line: int) -> tuple[Use, ...]:
         is_open = bool(uses) and each.opname != "STORE_ATTR"
     inner = (uses_in(constant) for constant in code.co_consts if isinstance(constant, types.CodeType))
     return (*uses, *(use for each in inner for use in each))
+
+
+def line_naming(code: types.CodeType, name: str) -> int:
+    """The first that has it as a global, an attribute or a string; 0 for none."""
+    for each in dis.get_instructions(code):
+        if isinstance(each.argval, str) and each.argval == name and "FAST" not in each.opname:
+            return (each.positions and each.positions.lineno) or code.co_firstlineno
+    inner = (line_naming(constant, name) for constant in code.co_consts if isinstance(constant, types.CodeType))
+    return next(filter(None, inner), 0)
 
 
 class Variable(NamedTuple):
@@ -105,8 +126,12 @@ class Reach:
         elif isinstance(thing, type) and is_users(thing):
             for base in filter(is_users, thing.__mro__):
                 for name in vars(base):
-                    if not name.startswith(("__", "_abc_")) or isinstance(vars(base)[name], types.FunctionType):
+                    if not is_pythons_own(name) or isinstance(vars(base)[name], types.FunctionType):
                         self._add(Variable(base, name, file, line))
+        elif type(thing) in (list, tuple, dict) and len(group := cast(Any, thing)) <= _MOST_ITEMS:
+            self._waiting += ((item, file, line) for item in (group.values() if type(group) is dict else group))
+        elif not isinstance(thing, type | types.ModuleType) and is_users(type(thing)):
+            self._waiting.append((type(thing), file, line))
         self._waiting += ((inner, file, line) for inner in _wrapped_by(thing))
 
     def _visit_function(self, function: types.FunctionType) -> None:
@@ -120,8 +145,14 @@ class Reach:
                 self._add(Variable(home, name, code.co_filename, use.line))
                 inner = Variable(home, name, "", 0).get()
                 if not (isinstance(inner, types.ModuleType | type) and is_users(inner)):
+                    self._note_stowaway(inner, use.chain[use.chain.index(name) + 1 :], code.co_filename, use.line)
                     break
                 home = inner if isinstance(inner, type) else vars(inner)
+
+    def _note_stowaway(self, library: object, rest: tuple[str, ...], file: str, line: int) -> None:
+        """An attribute that a library's module lacks can only be one that the user's code is going to give it."""
+        if isinstance(library, types.ModuleType) and rest and not hasattr(library, rest[0]):
+            self._add(Variable(vars(library), rest[0], file, line))
 
 
 def keep_used(namespace: dict[str, Any], roots: Iterable[object]) -> dict[str, Any]:
@@ -154,6 +185,8 @@ def _wrapped_by(thing: Any) -> Iterator[object]:
         yield from (thing.fget, thing.fset)
     elif isinstance(thing, functools.partial):
         yield thing.func
+    elif isinstance(thing, functools._lru_cache_wrapper):
+        yield thing.__wrapped__
     elif isinstance(thing, types.FunctionType):
         yield vars(thing).get("__wrapped__")
         if not is_users(thing):  # a decorator's, such as that of @agent.bid

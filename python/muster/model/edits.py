@@ -16,7 +16,7 @@ class Definitions:
     def check(self) -> None:
         edited = [f"a function of {name}" for name, role, earlier in self._roles if role.list_functions() != earlier]
         if found := self._variables.find_change():
-            edited.append(f"`{found[1].name}`")
+            edited.append(f"`{found.name}`")
         if edited:
             raise MusterError(
                 f"{edited[0]} has been changed or defined again since this simulation began, so it can only be read; "

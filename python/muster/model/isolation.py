@@ -5,17 +5,21 @@ one way of running it to the next.
 """
 
 import enum
+import io
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 from muster import global_random
 from muster.agent import Agent
 from muster.model.blame import at, at_class
-from muster.model.code import Reach, Variable
+from muster.model.code import Reach, Variable, is_pythons_own, is_users, line_naming
 from muster.role import Role
 
-_CHEAP_BYTES = 1 << 14  # a larger value is compared only at the 1st, 2nd, 4th... check
+_CHEAP_BYTES = 1 << 14
+"""A larger value is compared only at the 1st, 2nd, 4th... check, unless both the world and a role name it."""
 _IMMUTABLE = (type(None), int, float, complex, str, bytes, range, enum.Enum)
+_MARKS = {"__muster_handles__", "__wrapped__"}
 _CODE = (type, types.ModuleType, types.BuiltinFunctionType, types.MemberDescriptorType, property)
 
 
@@ -23,52 +27,120 @@ def reach_of(role: Role) -> Reach:
     return Reach(role.list_functions())
 
 
+def _is_bare(value: object) -> bool:
+    """Whether it is an agent or a function with no attribute of the user's. That is quicker to check than a print."""
+    if isinstance(value, Agent):
+        return len(vars(value)) == 1
+    return isinstance(value, types.FunctionType) and vars(value).keys() <= _MARKS
+
+
 def _contents(value: object) -> object:
     """What of a value could change in place. None if nothing could."""
     if isinstance(value, Agent):
-        return {name: part for name, part in vars(value).items() if name != "role"}
+        return {name: part for name, part in vars(value).items() if name != "role"} or None
     if isinstance(value, types.FunctionType):
-        return [value.__defaults__, value.__kwdefaults__] if value.__defaults__ or value.__kwdefaults__ else None
+        parts = [value.__defaults__, value.__kwdefaults__, None if _is_bare(value) else vars(value)]
+        return parts if any(parts) and is_users(value) else None
     return None if isinstance(value, _IMMUTABLE + _CODE) or global_random.is_reseeded(value) else value
 
 
+def _members(owner: Any) -> Mapping[str, object]:
+    return owner if type(owner) is dict else vars(owner)
+
+
+def _is_harmless(name: str, value: object) -> bool:
+    return is_pythons_own(name) or isinstance(value, types.ModuleType)
+
+
 class Isolation:
-    def __init__(self, world: Reach | None, roles: Mapping[str, Reach], fingerprint: Callable[[object], bytes]) -> None:
-        self._world, self._roles, self._fingerprint = world, roles, fingerprint
-        variables = {key: each for reach in (world, *roles.values()) if reach for key, each in reach.variables.items()}
-        self._values = [(key, each, each.get()) for key, each in variables.items()]
-        changeable = ((key, each, value) for key, each, value in self._values if _contents(value) is not None)
-        self._prints = [(key, each, value, fingerprint(_contents(value))) for key, each, value in changeable]
+    def __init__(
+        self,
+        world: Reach | None,
+        roles: Mapping[str, Reach],
+        fingerprint: Callable[[object], bytes],
+        owners: Iterable[Any] = (),
+        playing: str | None = None,
+    ) -> None:
+        """Watches what the code names, and every member of the `owners`: classes and namespaces."""
+        self._world, self._roles, self._fingerprint, self._playing = world, roles, fingerprint, playing
+        self._owners = [(owner, set(_members(owner))) for owner in owners]
+        variables = {
+            (id(owner), name): Variable(owner, name, "", 0)
+            for owner, _ in self._owners
+            for name, value in _members(owner).items()
+            if not _is_harmless(name, value)
+        }
+        variables |= {key: each for reach in (world, *roles.values()) if reach for key, each in reach.variables.items()}
+        self._values = [(each, each.get()) for each in variables.values()]
+        self._bare = [(each, value) for each, value in self._values if _is_bare(value)]
+        changeable = ((each, value) for each, value in self._values if _contents(value) is not None)
+        self._prints = [(each, value, fingerprint(_contents(value))) for each, value in changeable]
+        shared = (world.variables.keys() & each.variables.keys() for each in roles.values() if world and not playing)
+        bridges = {key for keys in shared for key in keys}
+        self._frequent = [
+            each
+            for each in self._prints
+            if len(each[2]) <= _CHEAP_BYTES or (id(each[0].owner), each[0].name) in bridges
+        ]
         self._count = 0
+        for variable, value in self._values:  # whoever uses an iterator changes it, and no print shows that
+            if variable.file and isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+                self._complain(variable)
 
     def check(self) -> None:
         if found := self.find_change():
-            self._complain(*found)
+            self._complain(found)
 
-    def find_change(self) -> tuple[tuple[int, str], Variable] | None:
+    def find_change(self) -> Variable | None:
         self._count += 1
         is_thorough = self._count & (self._count - 1) == 0
-        for key, variable, value in self._values:
-            if (now := variable.get()) is not value and not (isinstance(value, _IMMUTABLE) and _is_equal(now, value)):
-                return key, variable
-        for key, variable, value, earlier in self._prints:
-            if (is_thorough or len(earlier) <= _CHEAP_BYTES) and self._fingerprint(_contents(value)) != earlier:
-                return key, variable
+        for variable, value in self._values:
+            if (now := variable.get()) is not value and not _is_as_good(now, value):
+                return variable
+        for variable, value in self._bare:
+            if not _is_bare(value):
+                return variable
+        for variable, value, earlier in self._prints if is_thorough else self._frequent:
+            if self._fingerprint(_contents(value)) != earlier:
+                return variable
+        for owner, names in self._owners:
+            for name, value in _members(owner).items() if len(_members(owner)) != len(names) else ():
+                if name not in names and not _is_harmless(name, value):
+                    return Variable(owner, name, "", 0)
         return None
 
-    def _complain(self, key: tuple[int, str], variable: Variable) -> None:
-        role = next((name for name, reach in self._roles.items() if key in reach.variables), None)
+    def _complain(self, variable: Variable) -> None:
+        name, reaches = variable.name, {None: self._world, **self._roles}
+        lines = {who: line for who, reach in reaches.items() if reach and (line := _find_line(reach, variable))}
+        role = self._playing or next(filter(None, lines), None)
         if role is None:
-            text = f"the world keeps state in `{variable.name}`, which is not saved; make it an attribute in setup()"
-        elif self._world and key in self._world.variables:
+            text = f"the world keeps state in `{name}`, which is not saved; make it an attribute in setup()"
+        elif None in lines and not self._playing:
             text = (
-                f"{role} reaches into the world through `{variable.name}`, which works only while they share a "
+                f"{role} reaches into the world through `{name}`, which works only while they share a "
                 "process; tell it in a percept, and let it act by messages"
             )
         else:
-            text = f"{role} keeps state in `{variable.name}`, which is outside its memory; keep it in turn.memory"
-        raise at(variable.file, variable.line, text) if variable.file else at_class(variable.owner, variable.name, text)
+            text = f"{role} keeps state in `{name}`, which is outside its memory; keep it in turn.memory"
+        if place := lines.get(role) or next(iter(lines.values()), None):
+            raise at(*place, text)
+        if isinstance(variable.owner, type):
+            raise at_class(variable.owner, name, text)
+        raise at(variable.owner.get("__file__", "the model"), 0, text)
 
 
-def _is_equal(one: object, other: object) -> bool:
-    return type(one) is type(other) and one == other
+def _find_line(reach: Reach, variable: Variable) -> tuple[str, int] | None:
+    """Where the code names a variable, if only in a string or as an attribute of something."""
+    if (found := reach.variables.get((id(variable.owner), variable.name))) and found.file:
+        return found.file, found.line
+    for function in reach.functions:
+        if line := line_naming(function.__code__, variable.name):
+            return function.__code__.co_filename, line
+    return None
+
+
+def _is_as_good(now: object, before: object) -> bool:
+    """A function may import a module into a global."""
+    if before is None:
+        return isinstance(now, types.ModuleType)
+    return isinstance(before, _IMMUTABLE) and type(now) is type(before) and now == before

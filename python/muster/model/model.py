@@ -12,20 +12,16 @@ from muster import _native, core
 from muster.agent import Agent
 from muster.concepts import Concepts, by_subject, classes_in
 from muster.declarations import Program, kebab
-from muster.errors import ContentError, MusterError, hint
+from muster.errors import ContentError, MusterError
 from muster.mail import Mail
 from muster.message import Frame
-from muster.model import blame, settings
+from muster.model import blame, checks, files, settings
 from muster.model.code import Reach, keep_used, uses_in
-from muster.model.isolation import reach_of
+from muster.model.isolation import Isolation, reach_of
 from muster.model.ontology import Ontology
 from muster.model.run import Run
-from muster.role import check_runs_when_called
 from muster.state import Store
 from muster.world import Activation, Handled, World
-
-_HOOKS = ("setup", "sense", "step", "metrics", "finished", "admit", "draw")
-_OWN = ("tick", "bodies", "body", "spawn", "remove", "send", "reply", "refuse")
 
 
 @dataclasses.dataclass
@@ -43,14 +39,16 @@ class Model(_native.Model):
     def __init__(self, world: type[World], report: Callable[[BaseException], str], has_caller: bool) -> None:
         """`report` takes what the world raises, and returns a line for the engine. A caller gets it raised again."""
         self.world, self._report, self._has_caller = world, report, has_caller
-        self._check_class()
         self.name = re.sub("[^a-z0-9-]", "", kebab(world.__name__)).strip("-")[:55] or "model"
         self.reach = Reach([world])
+        checks.check_world(world, self.reach)
         self.namespace = vars(sys.modules[world.__module__])
         named = {**self.namespace, **{each.name: each.get() for each in self.reach.variables.values()}}
         self.roles = self._find_roles(named)
         """By their objects, in the order of their definition."""
         self.agents = {name: each.role for each, name in self.roles.items() if isinstance(each, Agent)}
+        for role in self.agents.values():
+            checks.check_role(role)
         self.reaches = {name: reach_of(role) for name, role in self.agents.items()}
         self.settings = self._find_settings()
         functions = [each for reach in (self.reach, *self.reaches.values()) for each in reach.functions]
@@ -70,7 +68,15 @@ class Model(_native.Model):
         )
 
     def has(self, method: str) -> bool:
-        return getattr(self.world, method, None) is not getattr(World, method, None)
+        return checks.overrides(self.world, method)
+
+    def isolate(self, playing: str | None = None) -> Isolation:
+        """From now on. Nothing else uses the module of a file that Muster has loaded, so all of it is watched.
+
+        `playing` is the one role of an agent's process.
+        """
+        namespaces = (self.world, self.namespace) if files.is_loaded(self.namespace) else (self.world,)
+        return Isolation(self.reach, self.reaches, self.store.fingerprint, namespaces, playing)
 
     def new_run(self, given: Frame) -> Run:
         return Run(self, given)
@@ -101,23 +107,6 @@ class Model(_native.Model):
         line = next((use.line for use in uses_in(code) if concept in use.chain), code.co_firstlineno)
         return blame.at(code.co_filename, line, str(error))
 
-    def _check_class(self) -> None:
-        world = self.world
-        if world.__init__ is not object.__init__:
-            raise blame.at_class(world, "__init__", f"{world.__name__} is built in setup(self), and has no __init__")
-        if world.activation not in (known := typing.get_args(Activation)):
-            remedy = hint(str(world.activation), known) or f"; it is one of {', '.join(known)}"
-            raise blame.at_class(world, "activation", f"unknown activation {world.activation!r}{remedy}")
-        if not isinstance(world.tick_rate, int | float) or not 0.001 <= world.tick_rate <= 100000:
-            raise blame.at_class(world, "tick_rate", "tick_rate is a number from 0.001 to 100000")
-        if isinstance(world.teams, str):
-            raise blame.at_class(world, "teams", f"teams is a tuple of names, such as ({world.teams!r},)")
-        for name in filter(self.has, _HOOKS):
-            try:
-                check_runs_when_called(getattr(world, name))
-            except TypeError as error:
-                raise blame.at_function(getattr(world, name), str(error).partition(";")[0]) from None
-
     def _find_roles(self, named: dict[str, Any]) -> dict[Agent[Any] | Program, str]:
         """In a notebook, variables such as `_` and those of other models hold agents too, so only those count that
         the world's code names. A file's all count."""
@@ -147,7 +136,11 @@ class Model(_native.Model):
         owner = next(
             kind for kind in self.world.__mro__ if "settings" in {**vars(kind), **inspect.get_annotations(kind)}
         )
-        kind = _NoSettings if owner is World else inspect.get_annotations(owner, eval_str=True).get("settings")
+        kind = _NoSettings if owner is World else inspect.get_annotations(owner).get("settings")
+        try:  # the class's other annotations may name what only a type checker imports
+            kind = eval(kind, vars(sys.modules[owner.__module__]), dict(vars(owner))) if isinstance(kind, str) else kind
+        except (NameError, AttributeError, SyntaxError) as error:
+            raise blame.at_class(owner, "settings", f"the class of the settings is unknown: {error}") from None
         if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)) or (
             owner is not World and "settings" in vars(owner)
         ):
@@ -159,9 +152,10 @@ class Model(_native.Model):
         for kind in reversed(self.world.__mro__):
             for name, method in vars(kind).items():
                 for each in getattr(method, "__muster_handles__", ()) if inspect.isfunction(method) else ():
-                    if name in _OWN + _HOOKS:
+                    if name in checks.OWN + checks.HOOKS:
                         raise blame.at_function(method, f"every world has a `{name}` of its own; rename this handler")
                     own = getattr(self.world, name)
+                    checks.check_parameters(own, "self", "body", "message")
                     if found.setdefault(each[:2], (each, own))[1] is not own:
                         raise blame.at_function(
                             method, f"two handlers take {each.performative} of {each.concept.__name__}"

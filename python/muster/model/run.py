@@ -13,7 +13,6 @@ from muster.declarations import Program
 from muster.errors import MusterError
 from muster.message import Frame, Message
 from muster.model import blame, settings
-from muster.model.isolation import Isolation
 from muster.plain import from_plain, to_plain
 from muster.scalars import native, whole_number
 
@@ -61,7 +60,7 @@ class Run(_native.Run):
         self._room = 0
         self._is_built = False
         self._failure: BaseException | None = None
-        self._isolation = Isolation(model.reach, model.reaches, model.store.fingerprint)
+        self._isolation = model.isolate()
         self._adopt(given)
 
     def _adopt(self, given: Frame) -> None:

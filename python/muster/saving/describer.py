@@ -82,6 +82,8 @@ class Describer:
         self.found_shared: set[int] = set()
         """Those of which that proved wrong, so that another pass is needed."""
         self.sets: list[tuple[set[Any], Parts]] = []
+        self.set_members: list[Parts] = []
+        """Of the sets and the frozensets that have several."""
         self.has_untidy_frozenset = False
         self.vars: dict[int, object] = {}
         self.places = 0
@@ -128,7 +130,9 @@ class Describer:
                 raise Unsavable(members, what, "use a list, or the keys of a dict")
         if len(keyed) != len(members):
             raise Unsavable(members, "a set with members that look alike, such as two NaNs", "use a list")
-        return tuple(map(keyed.__getitem__, sorted(keyed)))
+        ordered = tuple(map(keyed.__getitem__, sorted(keyed)))
+        self.set_members += [ordered] if len(ordered) > 1 else []
+        return ordered
 
     def _choose(self, kind: type) -> Callable[[Any, Any], Description]:
         if kind in standard.KINDS:
