@@ -1,5 +1,6 @@
 #include "experiments/study/point.h"
 
+#include "broker/core/plan.h"
 #include "broker/core/snapshot.h"
 #include "common/yaml.h"
 #include "experiments/study/metric.h"
@@ -183,6 +184,14 @@ int point_prepare(call_t *call, const design_t *design, const point_t *point, pr
     return EXIT_DONE;
 }
 
+/* A model's file is no YAML, and has no key that its dataclasses do not declare. */
+static bool read_scenario(call_t *call, const design_t *design, value_t *out)
+{
+    const char *path = programs_scenario(call, design->study->written->scenario);
+    *out = value_map(NULL, 0);
+    return plan_is_model_file(path) || yaml_read_file(call->arena, path, out, call->problem);
+}
+
 /* `scenario` is read at the first point, after the environment has validated that file. */
 static int check_point(call_t *call, arena_t *scratch, const design_t *design, size_t index, value_t *scenario,
                        prepared_point_t *out)
@@ -192,8 +201,7 @@ static int check_point(call_t *call, arena_t *scratch, const design_t *design, s
     if (status != EXIT_DONE) {
         return status;
     }
-    bool sound = (index > 0 || yaml_read_file(call->arena, programs_scenario(call, design->study->written->scenario),
-                                              scenario, call->problem)) &&
+    bool sound = (index > 0 || read_scenario(call, design, scenario)) &&
                  misspelling_check(scratch, design, point, *scenario, &out->ontology, call->problem);
     return sound ? EXIT_DONE : EXIT_BAD_INPUT;
 }

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS add fill flags override scenario)
+foreach(name IN ITEMS add fill flags model override scenario)
   muster_unit_test(${name} parlour)
 endforeach()
 muster_unit_test(library parlour pthread)

@@ -133,6 +133,7 @@ class Muster:
         self.run_dir = folder / "run"
         self.env = {**os.environ, "MUSTER_RUN_DIR": str(self.run_dir), "MUSTER_TEST_FOLDER": str(folder)}
         self.env["XDG_STATE_HOME"] = str(STATE_HOME)
+        self.env["MUSTER_PYTHON"] = sys.executable  # which has NumPy, and the sanitizers' runtime if that is needed
         self._started = []
 
     def __call__(self, *words, status=0, **options):

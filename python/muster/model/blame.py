@@ -44,7 +44,9 @@ def at_class(kind: type, member: str | None, text: str) -> LocatedError:
         declaration = vars(owner).get("__muster__")
         return at(*declaration.origin, text) if declaration else LocatedError(text)
     stores = (node for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
-    return at(file, next((first + node.lineno - 2 for node in stores if node.id == member), first), text)
+    methods = (node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef) and node.name == member)
+    found = [node.lineno for node in (*methods, *(node for node in stores if node.id == member))]
+    return at(file, first + found[0] - 2 if found else first, text)
 
 
 def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
