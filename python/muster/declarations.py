@@ -36,7 +36,8 @@ def field(
     rules = {
         key: value for key, value in {"min": min, "max": max, "doc": doc, "live": live}.items() if value is not None
     }
-    return dataclasses.field(default=default, default_factory=default_factory, metadata={"rules": rules})
+    given = {"default": default, "default_factory": default_factory}
+    return dataclasses.field(**given, metadata={"rules": rules})
 
 
 @typing.dataclass_transform(field_specifiers=(field, dataclasses.field))
@@ -54,7 +55,7 @@ def concept(*performatives: Performative, routine: bool = False) -> Callable[[ty
 
     def declare(given: type[T]) -> type[T]:
         doc = given.__doc__ if "__dataclass_fields__" not in vars(given) else None
-        made: Any = given if "__dataclass_fields__" in vars(given) else dataclasses.dataclass(given, slots=True)
+        made: Any = given if "__dataclass_fields__" in vars(given) else dataclasses.dataclass(slots=True)(given)
         made.SUBJECT = kebab(given.__name__)
         made.__muster__ = Declaration(performatives, routine, doc, origin)
         return typing.cast(type[T], made)

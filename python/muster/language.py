@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import threading
 import types
 import typing

@@ -42,10 +42,10 @@ def at_class(kind: type, member: str | None, text: str) -> LocatedError:
         (definition,) = ast.parse("if True:\n" + "".join(" " + line for line in lines)).body
     except (OSError, TypeError, SyntaxError):  # as for a class in a notebook
         declaration = vars(owner).get("__muster__")
-        return at(*declaration.origin, text) if declaration else LocatedError(text)
+        return at(declaration.origin[0], declaration.origin[1], text) if declaration else LocatedError(text)
     stores = (node for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     methods = (node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef) and node.name == member)
-    found = [node.lineno for node in (*methods, *(node for node in stores if node.id == member))]
+    found = [node.lineno for node in methods] + [node.lineno for node in stores if node.id == member]
     return at(file, first + found[0] - 2 if found else first, text)
 
 

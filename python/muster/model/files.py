@@ -70,7 +70,8 @@ def _note_helpers(folder: str, names: Iterable[str]) -> None:
 @functools.lru_cache(64)
 def _compile(source: bytes, path: str) -> types.CodeType:
     try:
-        return compile(source, path, "exec", dont_inherit=True)
+        code: types.CodeType = compile(source, path, "exec", dont_inherit=True)
+        return code
     except SyntaxError as error:
         raise at(path, error.lineno or 0, error.msg) from None
     except ValueError as error:
@@ -104,8 +105,12 @@ def _new_module() -> types.ModuleType:
     return module
 
 
+def forget(module: str) -> None:
+    sys.modules.pop(module, None)
+
+
 def load_model(path: str) -> tuple[type[World], types.ModuleType]:
-    """The caller takes the module out of `sys.modules`, once it is done with it."""
+    """The caller calls `forget` for the module, once it is done with it."""
     module, earlier = _new_module(), Captured.is_wanted
     try:
         Captured.is_wanted = True

@@ -45,7 +45,8 @@ def _contents(value: object) -> object:
 
 
 def _members(owner: Any) -> Mapping[str, object]:
-    return owner if type(owner) is dict else vars(owner)
+    members: Mapping[str, object] = owner if type(owner) is dict else vars(owner)
+    return members
 
 
 def _is_harmless(name: str, value: object) -> bool:
@@ -110,8 +111,8 @@ class Isolation:
         return None
 
     def _complain(self, variable: Variable) -> None:
-        name, reaches = variable.name, {None: self._world, **self._roles}
-        lines = {who: line for who, reach in reaches.items() if reach and (line := _find_line(reach, variable))}
+        name, reaches = variable.name, [(None, self._world), *self._roles.items()]
+        lines = {who: line for who, reach in reaches if reach and (line := _find_line(reach, variable))}
         role = self._playing or next(filter(None, lines), None)
         if role is None:
             text = f"the world keeps state in `{name}`, which is not saved; make it an attribute in setup()"
