@@ -81,8 +81,7 @@ class Language(_native.Language):
         return _Player(agent.role, self) if agent else None
 
     def _keep(self, module: types.ModuleType) -> None:
-        name = module.__name__
-        weakref.finalize(self, lambda: sys.modules.pop(name, None))
+        weakref.finalize(self, files.forget, module.__name__)
 
     def load_world(self, path: str) -> Model:
         """Only once, so that a run that is repeated for its trace does not see a later edit."""

@@ -53,6 +53,9 @@ def test_a_planned_change_of_what_setup_has_read_is_refused_before_the_run(muste
     assert FIXED in muster("check", model, *plan, status=2).stderr
     muster.write("tally.py", edited(TALLY, "voters: int = 2", "voters: int = muster.field(2, live=True)"))
     assert muster("check", model, *plan).stdout == "ok: tally with 2 agents\n"
+    muster.write("tally.py", edited(TALLY, "weight: int = 1", "weight: int = muster.field(1, live=False)"))
+    plan = "--set", "events=[{tick: 500, set: {settings.weight: 5}}]"
+    assert "settings.weight cannot change" in muster("check", model, *plan, status=2).stderr
 
 
 def test_an_agent_is_added_only_to_a_model_that_admits(muster):

@@ -166,6 +166,14 @@ def test_agents_in_their_own_process_cannot_share_a_global_unnoticed(muster):
     assert f"{place(source)}{KEEPS} in `n`" in muster("run", "tally.py", "--fast", "--ticks", 1, status=1).stderr
 
 
+def test_verify_sets_an_agent_up_anew_for_each_turn(muster):
+    source = added(turn="turn.cache.append(1); turn.memory['n'] = len(turn.cache)")
+    source = edited(source, "@voter.on(", "@voter.configure\ndef prepare(config): return []\n@voter.on(")
+    source = edited(source, COUNT, "self.total or self.send('inform', body, Ballot(0)); self.total = 1")
+    stderr = muster("run", muster.write("tally.py", source), "--verify", "--fast", "--ticks", 1, status=1).stderr
+    assert "red-voter-1 keeps state outside its memory: at tick 0, memory.n is 2 in its own process and 1 in" in stderr
+
+
 def test_verify_names_an_agent_whose_state_no_reading_of_its_code_shows(muster):
     """In a Simulation or under `muster run`, this one would only count its turns."""
     hide = "import os; os.environ['N'] = n = os.environ.get('N', '') + 'x'; turn.memory['n'] = len(n)"
