@@ -1,4 +1,4 @@
-"""Measures Muster beside bare libzmq, plain socket pairs and NATS, and beside an earlier commit.
+"""Measures Muster beside bare libzmq, plain socket pairs, NATS and Mesa, and beside an earlier commit.
 
 Each lap runs every contender, in turn, so that a busy spell slows them all. A figure is the median of the laps, with
 its range, and a ratio is the median of the laps' ratios. docs/performance.md explains the measures.
@@ -29,6 +29,7 @@ from contenders import (
 )
 from crowds import run_boids, run_crowds, run_flocks
 from deployment import has_world
+from models import run_classics, run_empty_turns
 
 Lap = dict[str, float]
 
@@ -100,6 +101,10 @@ def measure_boids(_: Sizes, __: float) -> Lap:
     return {scenario: run_boids(scenario) for scenario in ("boids", "boids-large")}
 
 
+def measure_python(sizes: Sizes, seconds: float) -> Lap:
+    return prefixed("turn", run_empty_turns(sizes.processes[-1], seconds, earlier_muster(sizes.baseline)))
+
+
 def measure_trips(_: Sizes, seconds: float) -> Lap:
     return {"muster.ping": run_ping(seconds), **pairs("ping", seconds)}
 
@@ -125,6 +130,8 @@ GROUPS = {
     "ticks": measure_ticks,
     "messages": measure_messages,
     "boids": measure_boids,
+    "models": lambda *_: run_classics(),
+    "python": measure_python,
     "trips": measure_trips,
     "launch": measure_launch,
     "armies": measure_armies,
@@ -178,10 +185,24 @@ def headline_rows(sizes: Sizes) -> list[Row]:
     ]
 
 
+def python_rows(sizes: Sizes) -> list[Row]:
+    models = {"schelling": ("Schelling", 1), "wolves": ("Wolves and sheep", 1), "boids": ("Boids in Python", 0.2)}
+    return [
+        *(
+            Row(f"{title}, {size}, ms", against(f"{key}.{size}.muster", "Mesa", f"{key}.{size}.mesa"), *at_most(bound))
+            for key, (title, bound) in models.items()
+            for size in ("small", "large")
+        ),
+        Row("An empty Python turn, µs", against("turn.process", sizes.baseline, "turn.earlier"), *at_most(0.1)),
+        Row("A frame of 1,000 agents by 100 ticks, ms", against("frame.read", "the run", "frame.run"), *at_most(2)),
+    ]
+
+
 def rows(sizes: Sizes) -> list[Row]:
     most, (few, many) = sizes.processes[-1], sizes.soldiers
     return [
         *headline_rows(sizes),
+        *python_rows(sizes),
         Row("Request and reply, µs", all_three("ping") | {"NATS": "nats.ping"}, *at_most(1.2), only_pinned=True),
         Row(f"Launch of {most:,}, s", all_three("joined_s")),
         Row(f"KiB for each of {most:,} processes", all_three(f"{most}.agent_kib"), *at_most(1.3)),
@@ -233,7 +254,7 @@ def main() -> None:
     parser.add_argument(
         "--cores", choices=["all", "one"], action="append", help="by default all, and the trips pinned to one as well"
     )
-    parser.add_argument("--baseline", default=Sizes.baseline, metavar="COMMIT", help="the flock's earlier commit")
+    parser.add_argument("--baseline", default=Sizes.baseline, metavar="COMMIT", help="the earlier commit")
     parser.add_argument("--small", action="store_true", help="a few agents only, to try the benchmark itself")
     parser.add_argument("--json", type=argparse.FileType("w"), metavar="FILE", help="write the results there too")
     options = parser.parse_args()
@@ -244,6 +265,7 @@ def main() -> None:
 
     asked = {group for word in options.only or GROUPS for group in (HEADLINE if word == "headline" else [word])}
     groups = [group for group in GROUPS if group in asked and (group not in WORLD_OF or has_world(WORLD_OF[group]))]
+    groups = [group for group in groups if not (options.small and group == "models")]  # whose sizes are fixed
     pinned = groups if options.cores else [group for group in groups if group in PINNED_TOO]
     every_core = os.sched_getaffinity(0)
     laps: dict[str, list[Lap]] = {cores: [] for cores in options.cores or (("all", "one") if pinned else ("all",))}

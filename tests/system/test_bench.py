@@ -65,9 +65,9 @@ def test_every_measure_gives_a_figure_for_every_contender(muster):
     done = muster.spawn([sys.executable, "-B", script, *words], env={**muster.env, "PATH": path}).finish()
     results = json.loads((muster.folder / "results.json").read_text())["results"]["one"]
     has_game, has_flock = ((WORLDS / name).exists() for name in ("goal-game", "flock"))
-    assert len(results) == 13 + 7 * has_game + 5 * has_flock
+    assert len(results) == 14 + 7 * has_game + 5 * has_flock
     assert ("skipped what needs" in done.stderr) == (not has_game or not has_flock)
-    assert ("skipped the comparison with commit none" in done.stderr) == has_flock
+    assert "skipped the comparison with commit none" in done.stderr
     for result in results:
         assert f"| {result['measure']} |" in done.stdout
         if not result["measure"].startswith("Paused"):  # which may use no time at all
