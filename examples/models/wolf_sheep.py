@@ -63,12 +63,12 @@ class Pasture(muster.World):
     def move(self, body: muster.Body, message: muster.Message[Move]) -> None:
         cell, is_wolf = self.grid.cells_around(body)[message.content.way], body.role == "wolf"
         self.grid.move(body, cell)
-        body.energy += (self.hunt(cell) if is_wolf else self.graze(cell)) - 1
-        if body.energy < (0 if is_wolf else 1):
+        energy = body.energy = body.energy - 1 + (self.hunt(cell) if is_wolf else self.graze(cell))
+        if energy < (0 if is_wolf else 1):
             self.remove(body)
         elif self.random.unit() < (self.settings.wolf_breeding if is_wolf else self.settings.sheep_breeding):
-            body.energy /= 2
-            (young,) = self.spawn(wolf if is_wolf else sheep, energy=body.energy)
+            (young,) = self.spawn(wolf if is_wolf else sheep)
+            body.energy = young.energy = energy / 2
             self.grid.place(young, cell)
 
     def graze(self, cell: tuple[int, int]) -> int:
@@ -92,3 +92,6 @@ class Pasture(muster.World):
         wolves = [body.role for body in self.bodies].count("wolf")
         grass = int(np.count_nonzero(np.asarray(self.regrowth) == 0))
         return {"sheep": len(self.bodies) - wolves, "wolves": wolves, "grass": grass}
+
+    def draw(self, picture: muster.Picture) -> None:
+        picture.layer(self.regrowth, colours=["#2f6b3a", "#3b2f24"], min=0, max=1)
