@@ -35,7 +35,12 @@ def run_classics() -> dict[str, float]:
 
 def run_empty_turns(agents: int, seconds: float, earlier: Path | None) -> dict[str, float]:
     """Microseconds of the whole run for each turn, with all agents in one process."""
-    entry = {"role": "idler", "command": [sys.executable, str(HERE / "idler.py")], "count": agents, "per_process": agents}
+    entry = {
+        "role": "idler",
+        "command": [sys.executable, str(HERE / "idler.py")],
+        "count": agents,
+        "per_process": agents,
+    }
     words = ["empty", f"--set=agents.idler={json.dumps(entry)}"]
     with contextlib.ExitStack() as stack:
         runs = {"process": stack.enter_context(deploy(*words))}
