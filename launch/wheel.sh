@@ -41,6 +41,7 @@ if ! install_conda wheel "$work/tools"; then
     exit 1
 fi
 python=$work/tools/bin/python
+export CC=${CC:-cc} # as in build/, so that ccache can share objects; Python would choose "gcc"
 rm -rf "$steps" "$work"/muster-*.whl
 mkdir -p "$steps/patchelf"
 ln -s "$work/tools/bin/patchelf" "$steps/patchelf" # the rest of that folder would hide the system's programs
