@@ -51,3 +51,29 @@ concepts:
       most: {type: int, min: 1, max: 65536, default: 65536, doc: The longest list that is wanted.}
       agents: {type: list, of: name, max: 65536, default: []}
     example: {service: translation}
+
+  outside-call:
+    doc: Has the sender's process run slow or random code once. A call-result or a call-failure answers it.
+    performatives: [request]
+    fields:
+      key: {type: string, min: 1, max: 256, doc: By which the agent finds the function and its arguments in its memory.}
+      function: {type: string, max: 256, default: "", doc: "Its name, for those who watch."}
+      waits: {type: bool, default: true, doc: The tick does not go on until the outcome is in.}
+    example: {key: "1", function: ask_model}
+
+  call-result:
+    doc: What an outside call returned. Only the environment can send it.
+    performatives: [inform]
+    fields:
+      key: {type: string, max: 256}
+      value: {type: any, optional: true}
+    example: {key: "1", value: A fair price}
+
+  call-failure:
+    doc: Why an outside call gave no result. Only the environment can send it.
+    performatives: [failure]
+    fields:
+      key: {type: string, max: 256}
+      type: {type: string, max: 256, default: "", doc: "The kind of failure, such as the class of an exception."}
+      text: {type: string, max: 4096, default: ""}
+    example: {key: "1", type: TimeoutError, text: timed out}

@@ -41,4 +41,18 @@ typedef struct muster_script {
 
     /* In an agent's own process, before answers leave it. A failure keeps them back. */
     bool (*check)(const muster_role_t *role, problem_t *problem);
+
+    /* Outside calls; a role that makes none leaves these out. open_call() runs on the thread that plays turns, with the
+     * agent's committed memory, which lasts only as long as it does. NULL fails the call with that text. */
+    void *(*open_call)(void *agent, const value_t *memory, const char *key, problem_t *problem);
+
+    /* Runs on a worker thread, while turns may be played, and may outlast its agent. It sets `value`, or returns false
+     * and sets `type` and `text`. All three may point into `arena`. */
+    bool (*run_call)(void *call, arena_t *arena, value_t *value, const char **type, const char **text);
+
+    /* On any thread, whether or not the call has run. */
+    void (*close_call)(void *call);
+
+    /* Runs `block`, in which the thread that plays turns waits for calls. An interpreter lets go of its lock here. */
+    void (*wait)(void (*block)(void *), void *context);
 } muster_script_t;

@@ -1,7 +1,7 @@
 """Made from the ontology by `python3 -m muster.generate`. Run that again instead of editing this."""
 
 import dataclasses
-from typing import Literal
+from typing import Any, Literal
 
 from muster.concepts import Concept
 
@@ -61,3 +61,36 @@ class Providers(Concept):
     most: int = 65536
     """The longest list that is wanted."""
     agents: list[str] = dataclasses.field(default_factory=list)
+
+
+@dataclasses.dataclass(kw_only=True)
+class OutsideCall(Concept):
+    """Has the sender's process run slow or random code once. A call-result or a call-failure answers it."""
+
+    SUBJECT = "outside-call"
+    key: str
+    """By which the agent finds the function and its arguments in its memory."""
+    function: str = ""
+    """Its name, for those who watch."""
+    waits: bool = True
+    """The tick does not go on until the outcome is in."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class CallResult(Concept):
+    """What an outside call returned. Only the environment can send it."""
+
+    SUBJECT = "call-result"
+    key: str
+    value: Any | None = None
+
+
+@dataclasses.dataclass(kw_only=True)
+class CallFailure(Concept):
+    """Why an outside call gave no result. Only the environment can send it."""
+
+    SUBJECT = "call-failure"
+    key: str
+    type: str = ""
+    """The kind of failure, such as the class of an exception."""
+    text: str = ""
