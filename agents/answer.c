@@ -1,5 +1,7 @@
 #include "agents/answer.h"
 
+#include "agents/tables.h"
+
 #include <inttypes.h>
 #include <muster/bind.h>
 #include <muster/text.h>
@@ -28,6 +30,11 @@ void muster_send(muster_turn_t *turn, performative_t performative, const char *r
 
 void muster_reply(muster_turn_t *turn, const muster_message_t *message, performative_t performative, content_t content)
 {
+    message_t widened;
+    if (turn->role->message_size > 0) {
+        widened = tables_read_message(turn->role->message_size, message, 0);
+        message = &widened;
+    }
     message_t draft = message_reply(message, performative, content);
     add_message(turn, &draft);
 }

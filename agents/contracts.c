@@ -1,6 +1,7 @@
 /* The contract net, for the caller and for the bidders. */
 #include "agents/agenda.h"
 #include "agents/answer.h"
+#include "agents/tables.h"
 
 #include <muster/bind.h>
 #include <string.h>
@@ -242,6 +243,7 @@ static muster_tender_t make_tender(muster_turn_t *turn, const muster_contract_t 
             .fields = offer->content,
             .content = {contract->proposal, bind_value(turn->arena, contract->proposal, &offer->content)}};
     }
+    tables_pack_messages(turn->role->message_size, proposals, call->offers.count);
     return (muster_tender_t){call->conversation, bind_value(turn->arena, contract->task, &call->task), proposals,
                              call->offers.count};
 }
@@ -255,8 +257,9 @@ static void decide(muster_turn_t *turn, const muster_contract_t *contract, const
         muster_reply(turn, winner, MUSTER_ACCEPT_PROPOSAL, (content_t){contract->task, tender.task});
     }
     for (size_t i = 0; i < tender.proposal_count; i++) {
-        if (&tender.proposals[i] != winner) {
-            reject(turn, &tender.proposals[i], "it goes to another");
+        message_t proposal = tables_read_message(turn->role->message_size, tender.proposals, i);
+        if (!winner || proposal.id != winner->id) {
+            reject(turn, &proposal, "it goes to another");
         }
     }
 }

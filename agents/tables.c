@@ -11,6 +11,7 @@ const muster_sizes_t tables_first_sizes = {
     .timer = SIZE_UP_TO(muster_timer_t, ring),
     .contract = SIZE_UP_TO(muster_contract_t, perform),
     .config = SIZE_UP_TO(muster_config_t, own_settings),
+    .message = SIZE_UP_TO(muster_message_t, content),
 };
 
 bool tables_copy(void *out, size_t size, const void *given, size_t given_size)
@@ -25,6 +26,27 @@ bool tables_copy(void *out, size_t size, const void *given, size_t given_size)
         }
     }
     return true;
+}
+
+size_t tables_message_size(const muster_sizes_t *sizes)
+{
+    bool is_given = sizes->sizes >= SIZE_UP_TO(muster_sizes_t, message);
+    return is_given ? sizes->message : tables_first_sizes.message;
+}
+
+message_t tables_read_message(size_t size, const message_t *list, size_t index)
+{
+    message_t message = {0};
+    size = size > 0 ? size : sizeof message;
+    memcpy(&message, (const char *)list + index * size, size < sizeof message ? size : sizeof message);
+    return message;
+}
+
+void tables_pack_messages(size_t size, message_t *list, size_t count)
+{
+    for (size_t i = 1; size > 0 && size < sizeof *list && i < count; i++) {
+        memmove((char *)list + i * size, &list[i], size);
+    }
 }
 
 /* The list ends with the first entry that has a NULL pointer at the offset `key`. */
@@ -55,12 +77,17 @@ const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *ro
         return role;
     }
     if (given.sizes > own.sizes || given.role > own.role || given.handler > own.handler || given.timer > own.timer ||
-        given.contract > own.contract || given.config > own.config) {
+        given.contract > own.contract || given.config > own.config || given.message > own.message) {
         problem_write(problem, "built against a later Muster than this one, which is " MUSTER_VERSION);
         return NULL;
     }
     muster_role_t *copy = ARENA_NEW(arena, muster_role_t, 1);
     memcpy(copy, role, given.role);
+    copy->message_size = tables_message_size(&given);
+    if (copy->script && copy->message_size != own.message) {
+        problem_write(problem, "its script was built against an earlier Muster; build it again");
+        return NULL;
+    }
     copy->handlers =
         upgrade_list(arena, copy->handlers, given.handler, own.handler, offsetof(muster_handler_t, handle));
     copy->timers = upgrade_list(arena, copy->timers, given.timer, own.timer, offsetof(muster_timer_t, name));

@@ -16,3 +16,11 @@ bool tables_copy(void *out, size_t size, const void *given, size_t given_size);
  * may then read members that this library does not fill in. */
 const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *role, const muster_sizes_t *sizes,
                                          problem_t *problem);
+
+size_t tables_message_size(const muster_sizes_t *sizes);
+
+/* One of a list of messages that a program has laid out. `size` is that of its message_t, or 0 for the library's. */
+message_t tables_read_message(size_t size, const message_t *list, size_t index);
+
+/* Lays a list of messages out, in place, as such a program will read it. */
+void tables_pack_messages(size_t size, message_t *list, size_t count);

@@ -82,7 +82,10 @@ static wire_incoming_t deliver(muster_rehearsal_t *self, const message_t *messag
                              .has_in_reply_to = message->in_reply_to != 0,
                              .in_reply_to = message->in_reply_to,
                              .subject = message->content.type ? message->content.type->name : message->subject,
-                             .content = message_fields(&self->arena, message)};
+                             .content = message_fields(&self->arena, message),
+                             .protocol = message->protocol,
+                             .has_reply_by = message->reply_by != 0,
+                             .reply_by = message->reply_by};
 }
 
 static message_t collect(muster_rehearsal_t *self, const value_t *item)
@@ -96,7 +99,9 @@ static message_t collect(muster_rehearsal_t *self, const value_t *item)
                          .conversation = outgoing->conversation,
                          .in_reply_to = outgoing->in_reply_to,
                          .subject = outgoing->subject,
-                         .fields = outgoing->content};
+                         .fields = outgoing->content,
+                         .protocol = outgoing->protocol,
+                         .reply_by = outgoing->reply_by};
     performative_parse(outgoing->performative, &message.performative, &(problem_t){{0}});
     return message;
 }
@@ -132,7 +137,8 @@ static void play(muster_rehearsal_t *self, const message_t *inbox, size_t count,
                         .has_memory = true,
                         .memory = self->memory};
     for (size_t i = 0; i < count; i++) {
-        turn.inbox.items[i] = deliver(self, &inbox[i]);
+        message_t message = tables_read_message(self->role->message_size, inbox, i);
+        turn.inbox.items[i] = deliver(self, &message);
     }
     const wire_done_t *done = exchange(self, &turn);
     for (size_t i = 0; i < done->outbox.count; i++) {
@@ -148,9 +154,10 @@ static void play(muster_rehearsal_t *self, const message_t *inbox, size_t count,
 static muster_outbox_t keep(muster_rehearsal_t *self, buffer_t *sent)
 {
     size_t count = sent->size / sizeof(message_t);
-    muster_outbox_t outbox = {arena_extend(&self->arena, sent->data, count, sizeof(message_t)), count, &self->arena};
+    message_t *messages = arena_extend(&self->arena, sent->data, count, sizeof(message_t));
+    tables_pack_messages(self->role->message_size, messages, count);
     buffer_release(sent);
-    return outbox;
+    return (muster_outbox_t){messages, count, &self->arena};
 }
 
 muster_outbox_t muster_rehearsal_turn(muster_rehearsal_t *self, const muster_message_t *inbox, size_t count)
@@ -170,7 +177,8 @@ muster_outbox_t muster_rehearsal_send(muster_rehearsal_t *self, const char *send
 muster_outbox_t muster_rehearsal_reply(muster_rehearsal_t *self, const muster_message_t *message, const char *sender,
                                        performative_t performative, content_t content)
 {
-    message_t reply = message_reply(message, performative, content);
+    message_t asked = tables_read_message(self->role->message_size, message, 0);
+    message_t reply = message_reply(&asked, performative, content);
     reply.sender = sender;
     return muster_rehearsal_turn(self, &reply, 1);
 }
@@ -220,16 +228,23 @@ void muster_rehearsal_destroy(muster_rehearsal_t **self)
     }
 }
 
-const muster_message_t *muster_sent(muster_outbox_t outbox, performative_t performative, const type_t *subject,
-                                    size_t skip)
+const muster_message_t *muster_sent_sized(muster_outbox_t outbox, performative_t performative, const type_t *subject,
+                                          size_t skip, size_t message_size)
 {
-    for (const message_t *message = outbox.messages; message < outbox.messages + outbox.count; message++) {
-        if (message->performative == performative && strcmp(message->subject, subject->name) == 0 && skip-- == 0) {
+    for (size_t i = 0; i < outbox.count; i++) {
+        message_t message = tables_read_message(message_size, outbox.messages, i);
+        if (message.performative == performative && strcmp(message.subject, subject->name) == 0 && skip-- == 0) {
             message_t *typed = ARENA_NEW(outbox.arena, message_t, 1);
-            *typed = *message;
-            typed->content = (content_t){subject, bind_value(outbox.arena, subject, &message->fields)};
+            *typed = message;
+            typed->content = (content_t){subject, bind_value(outbox.arena, subject, &typed->fields)};
             return typed;
         }
     }
     return NULL;
+}
+
+const muster_message_t *(muster_sent)(muster_outbox_t outbox, performative_t performative, const type_t *subject,
+                                      size_t skip)
+{
+    return muster_sent_sized(outbox, performative, subject, skip, tables_first_sizes.message);
 }

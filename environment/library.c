@@ -48,7 +48,7 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
 }
 
 static bool read_options(muster_engine_options_t *out, const muster_engine_options_t *given, size_t given_size,
-                         size_t world_size, problem_t *problem)
+                         size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
 {
     if (!tables_copy(out, sizeof *out, given, given_size)) {
         return problem_set(problem, "an option needs a later Muster than this one, which is " MUSTER_VERSION);
@@ -56,7 +56,7 @@ static bool read_options(muster_engine_options_t *out, const muster_engine_optio
     if (out->threads > PARALLEL_MAX_THREADS) {
         return problem_set(problem, "the option \"threads\" is at most %d", PARALLEL_MAX_THREADS);
     }
-    if (out->world && world_size != sizeof(world_t)) {
+    if (out->world && (world_size != sizeof(world_t) || tables_message_size(sizes) != sizeof(message_t))) {
         return problem_set(
             problem, "the option \"world\" was built against another Muster; build it again, or load it as a plug-in");
     }
@@ -67,7 +67,7 @@ static muster_engine_t *open_file(const char *path, bool is_snapshot, const must
                                   size_t given_size, size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
 {
     muster_engine_options_t options;
-    if (!read_options(&options, given, given_size, world_size, problem)) {
+    if (!read_options(&options, given, given_size, world_size, sizes, problem)) {
         return NULL;
     }
     if (strcmp(nl_langinfo(RADIXCHAR), ".") != 0) {

@@ -52,6 +52,16 @@ concepts:
       agents: {type: list, of: name, max: 65536, default: []}
     example: {service: translation}
 
+  mail-receipt:
+    doc: Asks the environment about the message that the sender has sent just before this one.
+    performatives: [query-ref, inform]
+    routine: true
+    fields:
+      tag: {type: string, max: 256, default: "", doc: It comes back as it was.}
+      id: {type: int, min: 0, default: 0, doc: "That message's, or 0 if it was ill-typed or there is none."}
+      agents: {type: list, of: name, max: 65536, default: [], doc: Those who should answer it.}
+    example: {tag: first}
+
   outside-call:
     doc: Has the sender's process run slow or random code once. A call-result or a call-failure answers it.
     performatives: [request]

@@ -15,6 +15,8 @@ static inline bool incoming_open(const wire_incoming_t *mail, message_t *out, pr
                        .receiver = mail->receiver,
                        .conversation = mail->conversation,
                        .in_reply_to = mail->in_reply_to,
-                       .subject = mail->subject};
+                       .subject = mail->subject,
+                       .protocol = mail->protocol,
+                       .reply_by = mail->reply_by};
     return performative_parse(mail->performative, &out->performative, problem);
 }

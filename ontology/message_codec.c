@@ -2,7 +2,28 @@
 
 #include "ontology/codec.h"
 
-enum { KEY_COUNT = 10 };
+enum { KEYS_ALWAYS_THERE = 10 };
+
+static size_t count_optional_keys(const message_t *self)
+{
+    return (size_t)(self->protocol != NULL) + (size_t)(self->reply_by != 0);
+}
+
+static void encode_optional_keys(buffer_t *out, const message_t *self)
+{
+    if (self->protocol) {
+        codec_string_entry(out, "protocol", self->protocol);
+    }
+    if (self->reply_by != 0) {
+        codec_int_entry(out, "reply_by", self->reply_by);
+    }
+}
+
+/* So small a map has a head of one byte. */
+static size_t count_keys(bytes_t encoded)
+{
+    return (size_t)((unsigned char)encoded.data[0] - TAG_SHORT_MAP);
+}
 
 static void encode_heading(buffer_t *out, const message_t *self)
 {
@@ -22,6 +43,7 @@ static void encode_heading(buffer_t *out, const message_t *self)
         codec_nil_entry(out, "in_reply_to");
     }
     codec_string_entry(out, "subject", self->subject);
+    encode_optional_keys(out, self);
     codec_string(out, "content");
 }
 
@@ -35,7 +57,8 @@ static bool has_same_heading(const message_t *a, const message_t *b)
     return a->performative == b->performative && a->tick == b->tick && a->round == b->round &&
            a->in_reply_to == b->in_reply_to && is_same_text(a->sender, b->sender) &&
            is_same_text(a->subject, b->subject) && is_same_text(a->receiver, b->receiver) &&
-           is_same_text(a->conversation, b->conversation);
+           is_same_text(a->conversation, b->conversation) && a->reply_by == b->reply_by &&
+           is_same_text(a->protocol, b->protocol);
 }
 
 void message_encode(buffer_t *out, const message_t *self)
@@ -45,7 +68,7 @@ void message_encode(buffer_t *out, const message_t *self)
 
 void message_encode_next(buffer_t *out, const message_t *self, message_run_t *run)
 {
-    *buffer_extend(out, 1) = (char)(TAG_SHORT_MAP + KEY_COUNT);
+    *buffer_extend(out, 1) = (char)(TAG_SHORT_MAP + KEYS_ALWAYS_THERE + count_optional_keys(self));
     codec_int_entry(out, "id", self->id);
     if (run->last && has_same_heading(self, run->last)) {
         char *room = buffer_extend(out, run->heading_size);
@@ -65,7 +88,8 @@ void message_encode_next(buffer_t *out, const message_t *self, message_run_t *ru
 
 void message_encode_outgoing(buffer_t *out, const message_t *draft)
 {
-    codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0));
+    codec_begin_map(out, 4 + (size_t)(draft->conversation != NULL) + (size_t)(draft->in_reply_to != 0) +
+                             count_optional_keys(draft));
     codec_string_entry(out, "performative", performative_name(draft->performative));
     codec_string_entry(out, "receiver", draft->receiver);
     codec_string_entry(out, "subject", draft->content.type ? draft->content.type->name : draft->subject);
@@ -81,6 +105,7 @@ void message_encode_outgoing(buffer_t *out, const message_t *draft)
     if (draft->in_reply_to != 0) {
         codec_int_entry(out, "in_reply_to", draft->in_reply_to);
     }
+    encode_optional_keys(out, draft);
 }
 
 static size_t text_size(const char *text)
@@ -94,21 +119,23 @@ size_t message_outgoing_size(const message_t *draft)
     return 1 + sizeof "performative" + text_size(performative_name(draft->performative)) + sizeof "receiver" +
            text_size(draft->receiver) + sizeof "subject" + text_size(draft->content.type->name) + sizeof "content" +
            (draft->conversation ? sizeof "conversation" + text_size(draft->conversation) : 0) +
-           (draft->in_reply_to ? sizeof "in_reply_to" + codec_int_size(draft->in_reply_to) : 0);
+           (draft->in_reply_to ? sizeof "in_reply_to" + codec_int_size(draft->in_reply_to) : 0) +
+           (draft->protocol ? sizeof "protocol" + text_size(draft->protocol) : 0) +
+           (draft->reply_by ? sizeof "reply_by" + codec_int_size(draft->reply_by) : 0);
 }
 
 void message_annotate(buffer_t *out, bytes_t encoded, const value_t *notes)
 {
-    codec_begin_map(out, KEY_COUNT + (size_t)notes->count);
-    buffer_append(out, encoded.data + 1, encoded.size - 1); /* so small a map has a head of one byte */
+    codec_begin_map(out, count_keys(encoded) + (size_t)notes->count);
+    buffer_append(out, encoded.data + 1, encoded.size - 1);
     for (size_t i = 0; i < notes->count; i++) {
         codec_entry(out, value_key_at(notes, i), *value_at(notes, i));
     }
 }
 
-bool message_is_annotated(bytes_t encoded)
+bool message_has_further_keys(bytes_t encoded)
 {
-    return (unsigned char)encoded.data[0] != TAG_SHORT_MAP + KEY_COUNT;
+    return count_keys(encoded) != KEYS_ALWAYS_THERE;
 }
 
 bool message_read(const value_t *value, message_t *out, problem_t *problem)
@@ -124,6 +151,8 @@ bool message_read(const value_t *value, message_t *out, problem_t *problem)
         .in_reply_to = value_int_or(value_get(value, "in_reply_to"), 0),
         .subject = value_text_or(value_get(value, "subject"), NULL),
         .fields = fields ? *fields : (value_t){0},
+        .protocol = value_text_or(value_get(value, "protocol"), NULL),
+        .reply_by = value_int_or(value_get(value, "reply_by"), 0),
     };
     if (!out->sender || !out->receiver || !out->subject || out->fields.kind != VALUE_MAP) {
         return problem_set(problem, "a message needs a sender, a receiver, a subject and a content");

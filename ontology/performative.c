@@ -4,8 +4,10 @@
 #include <muster/suggestion.h>
 
 static const char *const names[PERFORMATIVE_COUNT] = {
-    "request",   "inform", "agree", "refuse",  "failure",         "not-understood",  "query-ref",
-    "subscribe", "cancel", "cfp",   "propose", "accept-proposal", "reject-proposal",
+    "request",          "inform",    "agree",      "refuse",    "failure",         "not-understood",  "query-ref",
+    "subscribe",        "cancel",    "cfp",        "propose",   "accept-proposal", "reject-proposal", "confirm",
+    "disconfirm",       "inform-if", "inform-ref", "propagate", "proxy",           "query-if",        "request-when",
+    "request-whenever",
 };
 
 const char *performative_name(performative_t self)

@@ -44,6 +44,8 @@ concepts:
       in_reply_to: {type: int, optional: true}
       subject: name
       content: any
+      protocol: {type: string, optional: true}
+      reply_by: {type: int, optional: true}
 
   turn:
     fields:
@@ -78,6 +80,8 @@ concepts:
       conversation: {type: string, min: 1, max: 128, optional: true}
       in_reply_to: {type: int, min: 1, optional: true}
       sender: {type: string, max: 128, optional: true, doc: "If given, it must be the agent's own name."}
+      protocol: {type: string, min: 1, max: 128, optional: true}
+      reply_by: {type: int, min: 1, optional: true, doc: A tick.}
 
   done:
     fields:

@@ -59,6 +59,7 @@ bool drafts_add(drafts_t *self, const message_t *message, content_facts_t *facts
     return has_room(self) && type_carried_by(draft.content.type, draft.performative) && draft.in_reply_to >= 0 &&
            is_short_text(draft.receiver, 0, ADDRESS_MAX_BYTES) &&
            (!draft.conversation || is_short_text(draft.conversation, 1, CONVERSATION_MAX_BYTES)) &&
+           (!draft.protocol || is_short_text(draft.protocol, 1, PROTOCOL_MAX_BYTES)) && draft.reply_by >= 0 &&
            add_content(self, &draft, facts, &unread);
 }
 
@@ -71,6 +72,8 @@ static envelope_t *reject(const drafts_t *self, const value_t *item, problem_t *
     message.subject = value_text_or(value_get(item, "subject"), "");
     const char *conversation = value_text_or(value_get(item, "conversation"), "");
     message.conversation = is_short_text(conversation, 1, CONVERSATION_MAX_BYTES) ? conversation : NULL;
+    const char *protocol = value_text_or(value_get(item, "protocol"), "");
+    message.protocol = is_short_text(protocol, 1, PROTOCOL_MAX_BYTES) ? protocol : NULL;
     const value_t *content = value_get(item, "content");
     value_t wrapped = content ? value_with(arena, (value_t){0}, "content", *content) : (value_t){0};
     value_t shown = conform_untyped(&wrapped, "", cause) ? *item : value_without(arena, *item, "content");
@@ -120,7 +123,9 @@ static bool read_heading(drafts_t *self, cursor_t *cursor, heading_t *out, curso
                         .conversation = sent->conversation,
                         .in_reply_to = sent->in_reply_to,
                         .subject = concept->name,
-                        .content.type = concept}};
+                        .content.type = concept,
+                        .protocol = sent->protocol,
+                        .reply_by = sent->reply_by}};
     *content = cursor_over(unpacked_bytes(&sent->content, UNPACK_EMPTY_MAP));
     if (sent->content.kind == VALUE_BYTES) {
         out->before_content = bytes_between(cursor->next, content->next);
@@ -190,7 +195,9 @@ envelope_t *drafts_inject(const plan_t *plan, arena_t *arena, const injection_t 
     message_t message = {.sender = USER_NAME,
                          .receiver = injection->to,
                          .conversation = injection->conversation,
-                         .subject = injection->subject};
+                         .subject = injection->subject,
+                         .protocol = injection->protocol,
+                         .reply_by = injection->reply_by};
     if (!performative_parse(injection->performative, &message.performative, problem) ||
         !post_check_receiver(plan, injection->to, problem)) {
         return NULL;

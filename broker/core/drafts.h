@@ -7,7 +7,7 @@
 #include "broker/core/broker.h"
 #include "ontology/cursor.h"
 
-enum { ADDRESS_MAX_BYTES = 128, CONVERSATION_MAX_BYTES = 128 };
+enum { ADDRESS_MAX_BYTES = 128, CONVERSATION_MAX_BYTES = 128, PROTOCOL_MAX_BYTES = 128 };
 
 /* Builds one answer. Start with the first three members set. */
 typedef struct {

@@ -12,7 +12,8 @@
 #include <xxhash.h>
 
 enum {
-    HEADING_BYTES = 100,     /* an encoded message's keys and numbers */
+    FIRST_PERFORMATIVES = MUSTER_REJECT_PROPOSAL + 1, /* those of Muster 0.1.0 */
+    HEADING_BYTES = 100,                              /* an encoded message's keys and numbers */
     VALUE_BYTES_COUNTED = 4, /* at least, since a struct has room for fields that its encoding leaves out */
     BURST_BLOCK_BYTES = 8192 /* small, since one envelope that stays keeps the whole block */
 };
@@ -23,14 +24,15 @@ typedef struct burst_block {
 } burst_block_t;
 
 typedef struct {
-    size_t sender, receiver, subject, conversation, all;
+    size_t sender, receiver, subject, conversation, protocol, all;
 } text_sizes_t;
 
 static inline text_sizes_t measure_texts(const message_t *message)
 {
     text_sizes_t sizes = {strlen(message->sender) + 1, strlen(message->receiver) + 1, strlen(message->subject) + 1,
-                          message->conversation ? strlen(message->conversation) + 1 : 0};
-    sizes.all = sizes.sender + sizes.receiver + sizes.subject + sizes.conversation;
+                          message->conversation ? strlen(message->conversation) + 1 : 0,
+                          message->protocol ? strlen(message->protocol) + 1 : 0};
+    sizes.all = sizes.sender + sizes.receiver + sizes.subject + sizes.conversation + sizes.protocol;
     return sizes;
 }
 
@@ -49,6 +51,16 @@ __attribute__((always_inline)) static inline void move_texts(message_t *message,
     message->receiver = put_text(&room, message->receiver, sizes.receiver);
     message->subject = put_text(&room, message->subject, sizes.subject);
     message->conversation = sizes.conversation ? put_text(&room, message->conversation, sizes.conversation) : NULL;
+    message->protocol = sizes.protocol ? put_text(&room, message->protocol, sizes.protocol) : NULL;
+}
+
+/* What later versions added to a heading is hashed only where it is used, so that other runs keep their digests. The
+ * protocol's text is hashed with the others, and would pass for a conversation without its flag. */
+__attribute__((noinline, cold)) static uint64_t hash_additions(const message_t *message, uint64_t hash)
+{
+    uint64_t numbers[] = {htole64(message->performative), htole64(message->protocol != NULL),
+                          htole64((uint64_t)message->reply_by)};
+    return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
 }
 
 /* Fills in all but the heading, which is in place with its texts. */
@@ -66,8 +78,11 @@ __attribute__((always_inline)) static inline void seal(envelope_t *self, size_t 
     message->content.data = self + 1;
     message->fields = (value_t){0};
     uint64_t numbers[] = {htole64(facts->hash),
-                          htole64((uint64_t)message->in_reply_to * PERFORMATIVE_COUNT + message->performative)};
+                          htole64((uint64_t)message->in_reply_to * FIRST_PERFORMATIVES + message->performative)};
     self->hash = XXH3_64bits_withSeed(message->sender, texts, XXH3_64bits(numbers, sizeof numbers));
+    if (message->protocol || message->reply_by != 0 || message->performative > MUSTER_REJECT_PROPOSAL) {
+        self->hash = hash_additions(message, self->hash);
+    }
 }
 
 __attribute__((flatten)) envelope_t *envelope_new(pool_t *pool, const message_t *message, const content_facts_t *facts)
@@ -80,7 +95,7 @@ __attribute__((flatten)) envelope_t *envelope_new(pool_t *pool, const message_t 
     move_texts(&self->message, texts, (char *)(self + 1) + facts->copy_size);
     seal(self, texts.all, message->content, facts);
     self->is_pooled = pooled != NULL;
-    if (pooled && !message->conversation) { /* the copies were needed only for the hash */
+    if (pooled && !message->conversation && !message->protocol) { /* the copies were needed only for the hash */
         self->message.sender = message->sender;
         self->message.receiver = message->receiver;
         self->message.subject = message->subject;

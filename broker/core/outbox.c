@@ -2,6 +2,7 @@
 
 #include "broker/core/calls.h"
 #include "broker/core/post.h"
+#include "broker/core/receipt.h"
 #include "broker/core/services.h"
 #include "concepts/core.h"
 
@@ -38,14 +39,19 @@ static void overhear(broker_t *self, size_t sender, message_t message)
     self->plan->stage->overhear(self->plan->world, sender, call_message(self, &message));
 }
 
-static void post(broker_t *self, envelope_t *envelope, size_t sender)
+/* `previous` is the message before it in the outbox, if that was posted. */
+static void post(broker_t *self, envelope_t *envelope, size_t sender, const envelope_t *previous)
 {
     const plan_t *plan = self->plan;
     const message_t *message = &envelope->message;
     problem_t problem;
     if (strcmp(message->receiver, ENVIRONMENT_NAME) == 0) {
         post_to_environment(self, envelope);
-        services_handle(self, sender, message);
+        if (message->performative == MUSTER_QUERY_REF && as_mail_receipt(message)) {
+            receipt_send(self, sender, message, previous ? &previous->message : NULL);
+        } else {
+            services_handle(self, sender, message);
+        }
     } else if (!post_send(self, envelope, sender, &problem)) {
         note_lost_report(self, message, problem.text);
         post_error(self, message, MUSTER_FAILURE, problem.text);
@@ -72,15 +78,22 @@ static void report_dropped(broker_t *self, size_t sender, const response_t *answ
 
 void outbox_post(broker_t *self, size_t sender, const response_t *answer)
 {
+    envelope_t *previous = NULL;
     for (envelope_t *envelope = answer->drafts, *next = NULL; envelope; envelope = next) {
         next = envelope->next;
         envelope->next = NULL;
         if (envelope->is_rejected) {
             reject(self, &envelope->message);
         } else {
-            post(self, envelope, sender);
+            post(self, envelope, sender, previous && !previous->is_rejected ? previous : NULL);
         }
-        envelope_drop(envelope);
+        if (previous) {
+            envelope_drop(previous);
+        }
+        previous = envelope;
+    }
+    if (previous) {
+        envelope_drop(previous);
     }
     if (answer->dropped_count > 0) {
         report_dropped(self, sender, answer);

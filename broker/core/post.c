@@ -61,6 +61,22 @@ static void find_route(broker_t *self, const message_t *message, size_t sender, 
     }
 }
 
+const char **post_list_addressees(broker_t *self, const message_t *message, size_t sender, size_t *count)
+{
+    bool is_group = address_is_group(message->receiver);
+    route_t route = {.count = post_check_receiver(self->plan, message->receiver, &(problem_t){{0}})};
+    if (is_group) {
+        route.count = 0;
+        route_to_group(self, message->receiver, sender, &route);
+    }
+    const char **names = alloc_resize(NULL, route.count + 1, sizeof *names);
+    for (size_t i = 0; i < route.count; i++) {
+        names[i] = is_group ? broker_name(self, route.recipients[i].receiver) : message->receiver;
+    }
+    *count = route.count;
+    return names;
+}
+
 static void count_overflow(overflow_t *self, size_t receiver)
 {
     self->first = self->count++ == 0 ? receiver : self->first;

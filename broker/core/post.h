@@ -10,7 +10,10 @@ bool post_check_receiver(const plan_t *plan, const char *receiver, problem_t *pr
  * cause, if its receiver is unknown. */
 bool post_send(broker_t *self, envelope_t *envelope, size_t sender, problem_t *problem);
 
-/* The same for one to the environment, which goes to no mailbox. */
+/* The names of those to whom a message goes, whatever the radio does to it. The caller frees the list. */
+const char **post_list_addressees(broker_t *self, const message_t *message, size_t sender, size_t *count);
+
+/* As post_send(), for one to the environment, which goes to no mailbox. */
 void post_to_environment(broker_t *self, envelope_t *envelope);
 
 /* A draft from the environment. It may be made on any thread. */

@@ -47,6 +47,8 @@ concepts:
       subject: name
       content: {type: any, default: {}}
       conversation: {type: string, min: 1, max: 128, optional: true}
+      protocol: {type: string, min: 1, max: 128, optional: true}
+      reply_by: {type: int, min: 1, optional: true, doc: A tick.}
 
   event:
     doc: A change that a scenario plans or a command makes. It has one of kill, restart, remove, set, send and add.

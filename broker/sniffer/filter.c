@@ -11,7 +11,8 @@
 
 const char *filter_flag(filter_kind_t kind)
 {
-    static const char *const flags[] = {"from", "to", "agent", "performative", "subject", "conversation", "exclude"};
+    static const char *const flags[] = {"from",    "to",           "agent",    "performative",
+                                        "subject", "conversation", "protocol", "exclude"};
     return flags[kind];
 }
 
@@ -80,6 +81,8 @@ static bool selects(const filter_t *self, filter_kind_t kind, const char *patter
         return matches(pattern, message->subject);
     case FILTER_CONVERSATION:
         return matches(pattern, message->conversation);
+    case FILTER_PROTOCOL:
+        return matches(pattern, message->protocol);
     default:
         return matches(pattern, message->sender) || matches(pattern, message->receiver) ||
                selects(self, FILTER_PERFORMATIVE, pattern, message) || matches(pattern, message->subject);
@@ -146,7 +149,7 @@ static bool can_match(const filter_t *self, filter_kind_t kind, suggestion_t *pa
     bool any = kind == FILTER_EXCLUDE;
     bool names_agent = any || kind <= FILTER_AGENT;
     bool may_be_unknown = kind != FILTER_FROM && strpbrk(pattern->word, "*?["); /* a receiver need not exist */
-    return kind == FILTER_CONVERSATION ||
+    return kind == FILTER_CONVERSATION || kind == FILTER_PROTOCOL ||
            (names_agent && (may_be_unknown || may_be_unsampled(self->agents, pattern->word) ||
                             is_among(pattern, agents, 0) || is_among(pattern, (words_t){others, 3}, 0))) ||
            ((any || kind == FILTER_SUBJECT) && is_among(pattern, subjects, 0)) ||

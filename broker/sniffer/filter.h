@@ -13,6 +13,7 @@ typedef enum {
     FILTER_PERFORMATIVE,
     FILTER_SUBJECT,
     FILTER_CONVERSATION,
+    FILTER_PROTOCOL,
     FILTER_EXCLUDE, /* a sender, receiver, performative or subject */
     FILTER_KINDS,
 } filter_kind_t;

@@ -23,9 +23,11 @@ static const char *colour_of(performative_t performative)
         return "31";
     case MUSTER_REFUSE:
     case MUSTER_REJECT_PROPOSAL:
+    case MUSTER_DISCONFIRM:
         return "33";
     case MUSTER_AGREE:
     case MUSTER_ACCEPT_PROPOSAL:
+    case MUSTER_CONFIRM:
         return "32";
     default:
         return performative_asks(performative) ? "36" : "35";
@@ -97,6 +99,13 @@ static void add_readable(transcript_t *self, const message_t *message, const val
     }
     if (message->in_reply_to) {
         buffer_format(out, "  re #%" PRId64, message->in_reply_to);
+    }
+    if (message->protocol) {
+        buffer_add(out, "  ");
+        text_add_printable(out, bytes_of_string(message->protocol));
+    }
+    if (message->reply_by) {
+        buffer_format(out, "  by tick %" PRId64, message->reply_by);
     }
     paint(self, "0");
     add_note(self, "lost to", value_get(whole, "lost"));

@@ -36,6 +36,8 @@ static const fixed_t message_columns[MESSAGE_COLUMNS] = {{"id", VALUE_INT},
                                                          {"conversation", VALUE_STRING, true},
                                                          {"in_reply_to", VALUE_INT, true},
                                                          {"subject", VALUE_STRING},
+                                                         {"protocol", VALUE_STRING, true},
+                                                         {"reply_by", VALUE_INT, true},
                                                          {"lost", VALUE_LIST, true},
                                                          {"undelivered", VALUE_STRING, true},
                                                          {"rejected", VALUE_MAP, true}};

@@ -7,7 +7,7 @@
 
 /* The columns that every table of a kind begins with. Those of a message are named as its keys. */
 enum { AGENT_TICK, AGENT_NAME, AGENT_ROLE, AGENT_TEAM, AGENT_DOWN, AGENT_X, AGENT_Y, AGENT_Z, AGENT_COLUMNS };
-enum { MESSAGE_SENDER = 4, MESSAGE_RECEIVER, MESSAGE_SUBJECT = 8, MESSAGE_COLUMNS = 12 };
+enum { MESSAGE_SENDER = 4, MESSAGE_RECEIVER, MESSAGE_SUBJECT = 8, MESSAGE_COLUMNS = 14 };
 enum { METRIC_TICK, METRIC_COLUMNS };
 
 /* Where the further columns come from: a body's attributes, a content or the metrics; and an agent's memory. */

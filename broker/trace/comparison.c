@@ -62,7 +62,8 @@ static bool check_same(const char *what, const value_t *recorded, const value_t 
 /* The keys of a message that its sender chooses. */
 static value_t chosen_fields(arena_t *arena, const value_t *message)
 {
-    static const char *const keys[] = {"subject", "performative", "receiver", "conversation", "in_reply_to", "content"};
+    static const char *const keys[] = {"subject",     "performative", "receiver", "conversation",
+                                       "in_reply_to", "protocol",     "reply_by", "content"};
     value_t chosen = {0};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const value_t *item = value_get(message, keys[i]);

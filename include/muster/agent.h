@@ -80,17 +80,19 @@ typedef struct muster_role {
     bool shares_cache;
 
     const struct muster_script *script; /* for a role in another language; see <muster/script.h> */
+
+    size_t message_size; /* the library's own: it is set in its copy of a table that has a shorter muster_message_t */
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that
  * also passes these sizes, so that a later library treats the members that the program lacks as left out. */
 typedef struct {
-    size_t sizes, role, handler, timer, contract, config;
+    size_t sizes, role, handler, timer, contract, config, message;
 } muster_sizes_t;
 #define MUSTER_SIZES \
     { \
         sizeof(muster_sizes_t), sizeof(muster_role_t), sizeof(muster_handler_t), sizeof(muster_timer_t), \
-            sizeof(muster_contract_t), sizeof(muster_config_t) \
+            sizeof(muster_contract_t), sizeof(muster_config_t), sizeof(muster_message_t) \
     }
 
 /* Joins the deployment that the MUSTER_* variables name, and takes turns until it ends. Returns an exit status. */

@@ -18,9 +18,18 @@ typedef enum {
     MUSTER_PROPOSE,
     MUSTER_ACCEPT_PROPOSAL,
     MUSTER_REJECT_PROPOSAL,
+    MUSTER_CONFIRM,
+    MUSTER_DISCONFIRM,
+    MUSTER_INFORM_IF,
+    MUSTER_INFORM_REF,
+    MUSTER_PROPAGATE,
+    MUSTER_PROXY,
+    MUSTER_QUERY_IF,
+    MUSTER_REQUEST_WHEN,
+    MUSTER_REQUEST_WHENEVER,
 } performative_t;
 
-enum { PERFORMATIVE_COUNT = MUSTER_REJECT_PROPOSAL + 1 };
+enum { PERFORMATIVE_COUNT = MUSTER_REQUEST_WHENEVER + 1 };
 
 const char *performative_name(performative_t self) MUSTER_PREFIXED(performative_name);
 
@@ -36,5 +45,7 @@ static inline bool performative_is_error(performative_t self)
 /* Whether its sender waits for an answer. */
 static inline bool performative_asks(performative_t self)
 {
-    return self == MUSTER_REQUEST || self == MUSTER_QUERY_REF || self == MUSTER_SUBSCRIBE || self == MUSTER_CFP;
+    return self == MUSTER_REQUEST || self == MUSTER_QUERY_REF || self == MUSTER_SUBSCRIBE || self == MUSTER_CFP ||
+           self == MUSTER_QUERY_IF || self == MUSTER_REQUEST_WHEN || self == MUSTER_REQUEST_WHENEVER ||
+           self == MUSTER_PROPAGATE || self == MUSTER_PROXY;
 }

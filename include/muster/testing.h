@@ -50,3 +50,6 @@ MUSTER_API void muster_rehearsal_destroy(muster_rehearsal_t **self);
 /* The message of this kind that has `skip` such messages before it, ready for as_CONCEPT(). NULL if there is none. */
 MUSTER_API const muster_message_t *muster_sent(muster_outbox_t outbox, performative_t performative,
                                                const type_t *subject, size_t skip);
+MUSTER_API const muster_message_t *muster_sent_sized(muster_outbox_t outbox, performative_t performative,
+                                                     const type_t *subject, size_t skip, size_t message_size);
+#define muster_sent(...) muster_sent_sized(__VA_ARGS__, sizeof(muster_message_t))

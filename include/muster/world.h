@@ -83,7 +83,7 @@ typedef struct world_table {
 
 /* world_t and stage_t can gain members, since a plug-in records their sizes. Any other change to the layout of a
  * struct that a world sees raises this number, and plug-ins must then be built again. */
-enum { WORLD_CONTRACT = 3 };
+enum { WORLD_CONTRACT = 4 };
 
 typedef struct {
     int contract;

@@ -150,11 +150,15 @@ static int send_message(call_t *call)
 {
     event_t event = {.has_send = true,
                      .send = {call_text(call, "to"), call_text(call, "performative"), call_text(call, "subject"),
-                              value_map(NULL, 0), call_text(call, "conversation")}};
+                              value_map(NULL, 0), call_text(call, "conversation"), call_text(call, "protocol")}};
     if (!event.send.to || !event.send.performative || !event.send.subject) {
         return call_fail(call, EXIT_BAD_INPUT, "send needs --to, --performative and --subject, as in: %s",
                          call->command->example);
     }
+    if (!call_int(call, "reply-by", 1, INT64_MAX, &event.send.reply_by)) {
+        return EXIT_BAD_INPUT;
+    }
+    event.send.has_reply_by = event.send.reply_by != 0;
     const char *content = call_text(call, "content");
     if (content && (!json_read(call->arena, content, &event.send.content, call->problem) ||
                     !conform_untyped(&event.send.content, "", call->problem))) {
@@ -179,6 +183,8 @@ const command_t send_command = {
             {"subject", "S", "A concept; `muster ontology` lists them"},
             {"content", "JSON", "Its fields (default {})"},
             {"conversation", "ID", "Replies carry it too"},
+            {"protocol", "NAME", "Such as fipa-request; replies carry it too"},
+            {"reply-by", "TICK", "The last tick at which an answer is wanted"},
             FLAG_NAME,
             FLAG_JSON,
             {0},

@@ -275,6 +275,7 @@ const command_t sniff_command = {
             {"performative", "NAMES", "By performative"},
             {"subject", "NAMES", "By subject; routine ones are then shown too"},
             {"conversation", "IDS", "By conversation"},
+            {"protocol", "NAMES", "By protocol, such as fipa-contract-net"},
             {"exclude", "NAMES", "Leave out these senders, receivers, performatives and subjects"},
             {"where", "TEST", "By content, as in distance<20 or goal.name=red-*. May be repeated"},
             {"ticks", "A..B", "By tick, both included; either may be left out"},

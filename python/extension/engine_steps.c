@@ -126,6 +126,12 @@ static void keep_reply(void *context, const message_t *message, const value_t *n
         {value_string("content"), message_fields(self->arena, message)},
     };
     value_t borrowed = value_map((const value_t *)entries, COUNT_OF(entries));
+    if (message->protocol) {
+        borrowed = value_with(self->arena, borrowed, "protocol", value_string(message->protocol));
+    }
+    if (message->reply_by) {
+        borrowed = value_with(self->arena, borrowed, "reply_by", value_int(message->reply_by));
+    }
     value_t kept = value_clone(self->arena, &borrowed);
     buffer_append(&self->values, &kept, sizeof kept);
 }

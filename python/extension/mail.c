@@ -4,7 +4,7 @@
 
 PyTypeObject *mail_type;
 static PyObject *performatives[PERFORMATIVE_COUNT];
-static PyObject *environment, *sender_name, *conversation_name, *id_name;
+static PyObject *environment, *sender_name, *conversation_name, *id_name, *protocol_name;
 
 static const subject_t *add_subject(mail_t *self, const char *name)
 {
@@ -58,7 +58,9 @@ PyObject *mail_read(mail_t *self, const subject_t *subject, const message_t *mes
                           message->in_reply_to ? PyLong_FromLongLong(message->in_reply_to) : Py_NewRef(Py_None),
                           PyLong_FromLongLong(message->id),
                           PyLong_FromLongLong(message->tick),
-                          PyLong_FromLongLong(message->round)};
+                          PyLong_FromLongLong(message->round),
+                          message->protocol ? PyUnicode_FromString(message->protocol) : Py_NewRef(Py_None),
+                          message->reply_by ? PyLong_FromLongLong(message->reply_by) : Py_NewRef(Py_None)};
     PyObject *spare = self->spare;
     self->spare = NULL;
     return form_build(self->message_form, spare, values);
@@ -73,14 +75,28 @@ void mail_release(mail_t *self, PyObject *message)
     }
 }
 
+/* It takes over the reference to `item`, which may be NULL. */
+static bool set_key(PyObject *frame, const char *key, PyObject *item)
+{
+    bool is_set = item && PyDict_SetItemString(frame, key, item) == 0;
+    Py_XDECREF(item);
+    return is_set;
+}
+
 PyObject *mail_frame(const message_t *message, arena_t *arena)
 {
     value_t fields = message_fields(arena, message);
-    return Py_BuildValue("{sLsLsLsOssssszsNsssN}", "id", message->id, "tick", message->tick, "round", message->round,
-                         "performative", performatives[message->performative], "sender", message->sender, "receiver",
-                         message->receiver, "conversation", message->conversation, "in_reply_to",
-                         message->in_reply_to ? PyLong_FromLongLong(message->in_reply_to) : Py_NewRef(Py_None),
-                         "subject", message->subject, "content", values_to_python(&fields));
+    PyObject *frame =
+        Py_BuildValue("{sLsLsLsOssssszsNsssN}", "id", message->id, "tick", message->tick, "round", message->round,
+                      "performative", performatives[message->performative], "sender", message->sender, "receiver",
+                      message->receiver, "conversation", message->conversation, "in_reply_to",
+                      message->in_reply_to ? PyLong_FromLongLong(message->in_reply_to) : Py_NewRef(Py_None), "subject",
+                      message->subject, "content", values_to_python(&fields));
+    if (frame && ((message->protocol && !set_key(frame, "protocol", PyUnicode_FromString(message->protocol))) ||
+                  (message->reply_by && !set_key(frame, "reply_by", PyLong_FromLongLong(message->reply_by))))) {
+        Py_CLEAR(frame);
+    }
+    return frame;
 }
 
 /* Borrowed. */
@@ -151,7 +167,10 @@ static bool read_part(PyObject *object, const char *what, value_kind_t kind, are
         return false;
     }
     if (out->kind != kind) {
-        PyErr_Format(PyExc_TypeError, "a message's %s is %s, not %R", what, kind == VALUE_INT ? "an id" : "a string",
+        PyErr_Format(PyExc_TypeError, "a message's %s is %s, not %R", what,
+                     kind == VALUE_STRING            ? "a string"
+                     : strcmp(what, "reply_by") == 0 ? "a tick"
+                                                     : "an id",
                      object);
     }
     return out->kind == kind;
@@ -173,12 +192,25 @@ bool mail_address(PyObject *performative, PyObject *receiver, PyObject *conversa
     return is_read;
 }
 
+bool mail_set_protocol(PyObject *protocol, PyObject *reply_by, arena_t *arena, message_t *draft)
+{
+    value_t name = {0}, tick = {0};
+    bool is_read = (!protocol || protocol == Py_None || read_part(protocol, "protocol", VALUE_STRING, arena, &name)) &&
+                   (!reply_by || reply_by == Py_None || read_part(reply_by, "reply_by", VALUE_INT, arena, &tick));
+    draft->protocol = name.text;
+    draft->reply_by = tick.integer;
+    return is_read;
+}
+
 bool mail_address_reply(PyObject *message, PyObject *performative, arena_t *arena, message_t *draft)
 {
     PyObject *sender = PyObject_GetAttr(message, sender_name);
     PyObject *conversation = sender ? PyObject_GetAttr(message, conversation_name) : NULL;
     PyObject *id = conversation ? PyObject_GetAttr(message, id_name) : NULL;
-    bool is_read = id && mail_address(performative, sender, conversation, id, arena, draft);
+    PyObject *protocol = id ? PyObject_GetAttr(message, protocol_name) : NULL;
+    bool is_read = protocol && mail_address(performative, sender, conversation, id, arena, draft) &&
+                   mail_set_protocol(protocol, NULL, arena, draft);
+    Py_XDECREF(protocol);
     Py_XDECREF(sender);
     Py_XDECREF(conversation);
     Py_XDECREF(id);
@@ -235,5 +267,6 @@ bool mail_add(PyObject *module)
     return (environment = PyUnicode_InternFromString(ENVIRONMENT_NAME)) &&
            (sender_name = PyUnicode_InternFromString("sender")) &&
            (conversation_name = PyUnicode_InternFromString("conversation")) &&
-           (id_name = PyUnicode_InternFromString("id")) && (mail_type = native_add_type(module, &spec));
+           (protocol_name = PyUnicode_InternFromString("protocol")) && (id_name = PyUnicode_InternFromString("id")) &&
+           (mail_type = native_add_type(module, &spec));
 }

@@ -39,7 +39,10 @@ bool mail_write(mail_t *self, PyObject *content, arena_t *arena, message_t *draf
 bool mail_address(PyObject *performative, PyObject *receiver, PyObject *conversation, PyObject *in_reply_to,
                   arena_t *arena, message_t *draft);
 
-/* The same for a reply to a muster.Message. */
+/* Either may be NULL or None. */
+bool mail_set_protocol(PyObject *protocol, PyObject *reply_by, arena_t *arena, message_t *draft);
+
+/* Both of those, for a reply to a muster.Message. */
 bool mail_address_reply(PyObject *message, PyObject *performative, arena_t *arena, message_t *draft);
 
 /* The message as the protocol has it in an inbox. */

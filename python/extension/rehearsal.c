@@ -39,9 +39,18 @@ static bool read_inbox(arena_t *arena, PyObject *frames, muster_script_turn_t *t
             return false;
         }
         const wire_incoming_t *mail = bind_value(arena, WIRE_INCOMING_TYPE, &frame);
-        inbox[i] = (message_t){mail->id,      mail->tick,     mail->round,        0,
-                               mail->sender,  mail->receiver, mail->conversation, mail->in_reply_to,
-                               mail->subject, mail->content};
+        inbox[i] = (message_t){mail->id,
+                               mail->tick,
+                               mail->round,
+                               0,
+                               mail->sender,
+                               mail->receiver,
+                               mail->conversation,
+                               mail->in_reply_to,
+                               mail->subject,
+                               mail->content,
+                               .protocol = mail->protocol,
+                               .reply_by = mail->reply_by};
         if (!performative_parse(mail->performative, &inbox[i].performative, &problem)) {
             return native_raise(&problem);
         }

@@ -124,11 +124,13 @@ static PyObject *post(turn_t *self, PyObject *content, message_t *draft)
 
 static PyObject *send(turn_t *self, PyObject *const *given, Py_ssize_t count, PyObject *keywords)
 {
-    static const char *const names[] = {"performative", "receiver", "content", "conversation", "in_reply_to", NULL};
+    static const char *const names[] = {"performative", "receiver", "content",  "conversation",
+                                        "in_reply_to",  "protocol", "reply_by", NULL};
     PyObject *parts[COUNT_OF(names)];
     message_t draft = {0};
     return is_open(self, "send") && native_arguments("send", given, count, keywords, names, 3, parts) &&
-                   mail_address(parts[0], parts[1], parts[3], parts[4], self->given->arena, &draft)
+                   mail_address(parts[0], parts[1], parts[3], parts[4], self->given->arena, &draft) &&
+                   mail_set_protocol(parts[5], parts[6], self->given->arena, &draft)
                ? post(self, parts[2], &draft)
                : NULL;
 }
@@ -198,7 +200,7 @@ bool turn_add(PyObject *module)
     };
     static PyMethodDef methods[] = {
         {"send", NATIVE_METHOD(send), KEYWORDS,
-         "send(performative, receiver, content, *, conversation=None, in_reply_to=None)"},
+         "send(performative, receiver, content, *, conversation=None, in_reply_to=None, protocol=None, reply_by=None)"},
         {"reply", NATIVE_METHOD(reply), KEYWORDS, "reply(message, performative, content)"},
         {"wake_at", NATIVE_METHOD(wake_at), KEYWORDS, "wake_at(tick): asks for a turn then. None cancels."},
         {0},

@@ -64,6 +64,19 @@ class Providers(Concept):
 
 
 @dataclasses.dataclass(kw_only=True)
+class MailReceipt(Concept):
+    """Asks the environment about the message that the sender has sent just before this one."""
+
+    SUBJECT = "mail-receipt"
+    tag: str = ""
+    """It comes back as it was."""
+    id: int = 0
+    """That message's, or 0 if it was ill-typed or there is none."""
+    agents: list[str] = dataclasses.field(default_factory=list)
+    """Those who should answer it."""
+
+
+@dataclasses.dataclass(kw_only=True)
 class OutsideCall(Concept):
     """Has the sender's process run slow or random code once. A call-result or a call-failure answers it."""
 

@@ -25,8 +25,20 @@ Performative = Literal[
     "propose",
     "accept-proposal",
     "reject-proposal",
+    "confirm",
+    "disconfirm",
+    "inform-if",
+    "inform-ref",
+    "propagate",
+    "proxy",
+    "query-if",
+    "request-when",
+    "request-whenever",
 ]
 PERFORMATIVES: Final = typing.get_args(Performative)
+_ASKING: Final = frozenset(
+    ("request", "query-ref", "subscribe", "cfp", "query-if", "request-when", "request-whenever", "propagate", "proxy")
+)
 
 ENVIRONMENT: Final = "environment"
 USER: Final = "user"
@@ -52,6 +64,8 @@ class Message(Generic[C]):
     id: int = 0
     tick: int = 0
     round: int = 0
+    protocol: str | None = None
+    reply_by: int | None = None
 
     @property
     def subject(self) -> str:
@@ -60,7 +74,7 @@ class Message(Generic[C]):
     @property
     def asks(self) -> bool:
         """Whether its sender waits for an answer."""
-        return self.performative in ("request", "query-ref", "subscribe", "cfp")
+        return self.performative in _ASKING
 
     @property
     def is_error(self) -> bool:
@@ -68,6 +82,7 @@ class Message(Generic[C]):
 
 
 _ENVELOPE = [field.name for field in dataclasses.fields(Message) if field.name != "content"]
+_LEFT_OUT_FOR_NONE = ("protocol", "reply_by")
 
 
 def read_fields(concept: type, fields: Frame) -> Any:
@@ -100,4 +115,5 @@ def write_content(content: Any) -> Frame:
 
 
 def write_message(message: Message[Any]) -> Frame:
-    return {key: getattr(message, key) for key in _ENVELOPE} | write_content(message.content)
+    keys = [key for key in _ENVELOPE if key not in _LEFT_OUT_FOR_NONE or getattr(message, key) is not None]
+    return {key: getattr(message, key) for key in keys} | write_content(message.content)

@@ -243,6 +243,8 @@ class Simulation:
         fields: Mapping[str, object] | None = None,
         *,
         conversation: str | None = None,
+        protocol: str | None = None,
+        reply_by: int | None = None,
     ) -> list[dict[str, Any]]:
         """Sends a concept's instance, or a subject and its fields. Returns the replies as `muster send --json` does."""
         if isinstance(content, str):
@@ -254,7 +256,8 @@ class Simulation:
                 f'a content is an instance such as muster.Ping(text="hi"), or a subject and a dict, not {content!r}'
             )
         message = {"to": receiver, "performative": performative, "subject": subject, "conversation": conversation}
-        return self._apply({"send": message | {"content": to_plain(values, subject)}})
+        headers = {"protocol": protocol, "reply_by": to_plain(reply_by, "reply_by")}
+        return self._apply({"send": message | headers | {"content": to_plain(values, subject)}})
 
     def kill(self, agent: str) -> None:
         """Takes an agent down. It keeps its memory and its mail."""

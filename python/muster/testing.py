@@ -104,7 +104,9 @@ class Rehearsal(Generic[M]):
     ) -> list[Message[Any]]:
         """A turn with an answer to a message that the agent sent. It is from the receiver, unless that was a group."""
         sender = sender or message.receiver
-        return self.turn(Message(performative, content, sender, "", message.conversation, message.id))
+        return self.turn(
+            Message(performative, content, sender, "", message.conversation, message.id, protocol=message.protocol)
+        )
 
     def wait(self, ticks: int = 1) -> list[Message[Any]]:
         """Lets time pass, with a turn whenever the agent has asked for one. Returns all that it sends."""

@@ -24,7 +24,7 @@ def rows(frame):
 
 def message_row(message):
     heading = {key: item for key, item in message.items() if key != "content" and item is not None}
-    in_use = {*message, "lost", "undelivered", "rejected"}
+    in_use = {*message, "protocol", "reply_by", "lost", "undelivered", "rejected"}
     return heading | flat({f"content.{key}" if key in in_use else key: v for key, v in message["content"].items()})
 
 

@@ -25,7 +25,7 @@ static void keep(void *context, const message_t *message, const value_t *notes)
     }
     arena_t *arena = &self->arena;
     message_t copy = *message;
-    const char **texts[] = {&copy.sender, &copy.receiver, &copy.conversation, &copy.subject};
+    const char **texts[] = {&copy.sender, &copy.receiver, &copy.conversation, &copy.subject, &copy.protocol};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *texts[i] = *texts[i] ? arena_string(arena, *texts[i]) : NULL;
     }

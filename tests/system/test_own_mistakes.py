@@ -34,7 +34,7 @@ def complaint(muster, **keys):
     [
         (
             "void gone(void); void f(void) { gone(); } const world_plugin_t muster_world_plugin = {99};",
-            "version 99 of the world contract, and this Muster has version 3; build it again",
+            "version 99 of the world contract, and this Muster has version 4; build it again",
         ),
         (
             "extern int gone; int f(void) { return gone; } const world_plugin_t muster_world_plugin = {99};",

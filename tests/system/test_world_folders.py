@@ -147,7 +147,7 @@ def test_a_plug_in_with_tables_of_other_sizes_runs(muster, prefix, edit):
         (
             ("world.h", r"WORLD_CONTRACT = \d+", "WORLD_CONTRACT = 1"),
             "",
-            "version 1 of the world contract, and this Muster has version 3; build it again",
+            "version 1 of the world contract, and this Muster has version 4; build it again",
         ),
     ],
     ids=["world", "stage", "contract"],

@@ -31,7 +31,9 @@ export class Letter {
         this.#shown = message;
         byId("letter").className = toneOf(message);
         setText(byId("letter-title"), `${message.performative} ${message.subject}`);
-        setText(byId("letter-place"), `#${message.id} · tick ${message.tick}, round ${message.round}`);
+        const place = [`#${message.id}`, `tick ${message.tick}, round ${message.round}`, message.protocol];
+        const deadline = message.reply_by && `reply by tick ${message.reply_by}`;
+        setText(byId("letter-place"), [...place, deadline].filter(Boolean).join(" · "));
         const { lost, undelivered, rejected } = message;
         const mishaps = Object.entries({ lost, undelivered, rejected }).filter(([, value]) => value !== undefined);
         byId("letter-body").replaceChildren(

@@ -6,6 +6,8 @@ const TONES = new Map([
     ["propose", "offer"],
     ["accept-proposal", "yes"],
     ["agree", "yes"],
+    ["confirm", "yes"],
+    ["disconfirm", "no"],
     ["refuse", "no"],
     ["reject-proposal", "no"],
     ["cancel", "no"],

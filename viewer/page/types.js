@@ -93,6 +93,8 @@
  * @property {string | null} conversation
  * @property {number | null} in_reply_to
  * @property {string} subject
+ * @property {string} [protocol]
+ * @property {number} [reply_by]
  * @property {unknown} content
  * @property {string[]} [lost]
  * @property {string} [undelivered]

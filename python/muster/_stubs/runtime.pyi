@@ -70,6 +70,8 @@ class Turn:
         *,
         conversation: str | None = None,
         in_reply_to: int | None = None,
+        protocol: str | None = None,
+        reply_by: int | None = None,
     ) -> None:
         """`receiver` is an agent, `environment`, `user`, or a group: `all`, `team:NAME` or `role:NAME`."""
     def reply(self, message: Message[Any], performative: Performative, content: Content) -> None: ...
