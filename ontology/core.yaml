@@ -6,8 +6,8 @@ enums:
 
 concepts:
   reason:
-    doc: Why something was refused, failed or was not understood.
-    performatives: [refuse, failure, not-understood, reject-proposal]
+    doc: Why something was refused, failed or was not understood. It also serves a bare answer, such as an agree.
+    performatives: [refuse, failure, not-understood, reject-proposal, agree, inform, confirm, disconfirm, cancel]
     fields:
       text: {type: string, max: 1024, default: ""}
     example: {text: I am busy}

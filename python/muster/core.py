@@ -8,7 +8,7 @@ from muster.concepts import Concept
 
 @dataclasses.dataclass(kw_only=True)
 class Reason(Concept):
-    """Why something was refused, failed or was not understood."""
+    """Why something was refused, failed or was not understood. It also serves a bare answer, such as an agree."""
 
     SUBJECT = "reason"
     text: str = ""
