@@ -47,3 +47,15 @@ concepts:
       calls: {type: list, of: agenda-call}
       subscribers: {type: list, of: agenda-subscriber}
       wake: {type: int, optional: true, doc: The tick that the role itself has asked for.}
+
+  outside-entry:
+    doc: An outside call. Its conversation is also its key.
+    fields:
+      conversation: string
+      function: string
+      argument: any
+
+  outside-calls:
+    doc: A field of its own, since programs that are built already have no room for more in their agenda.
+    fields:
+      open: {type: list, of: outside-entry}

@@ -31,4 +31,5 @@ typedef struct muster_answer {
     spoken_t *spoken;           /* only if there is an agenda */
     jmp_buf *on_misuse;         /* only if there is a logger */
     const char *misuse;
+    const void *roomy_calls; /* the list of outside calls, once it has room as a list of the agenda has */
 } answer_t;

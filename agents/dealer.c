@@ -81,10 +81,14 @@ dealer_t *dealer_new(const char *endpoint, const dealer_keys_t *keys, problem_t 
     return self;
 }
 
-void dealer_send(dealer_t *self, bytes_t frame)
+bool dealer_send(dealer_t *self, bytes_t frame)
 {
-    while (zmq_send(self->socket, frame.data, frame.size, ZMQ_DONTWAIT) < 0 && errno == EINTR) {
+    while (zmq_send(self->socket, frame.data, frame.size, ZMQ_DONTWAIT) < 0) {
+        if (errno != EINTR) {
+            return false;
+        }
     }
+    return true;
 }
 
 void dealer_say(dealer_t *self, content_t content)

@@ -16,8 +16,9 @@ typedef struct {
 /* `keys` is needed for tcp://, and is NULL otherwise. The other end need not be there yet. */
 dealer_t *dealer_new(const char *endpoint, const dealer_keys_t *keys, problem_t *problem);
 
-/* Neither waits. What cannot be sent is dropped, since it will be asked for again after the next `identify`. */
-void dealer_send(dealer_t *self, bytes_t frame);
+/* Neither waits. What cannot be sent is dropped, since it will be asked for again after the next `identify`. The first
+ * then returns false. */
+bool dealer_send(dealer_t *self, bytes_t frame);
 void dealer_say(dealer_t *self, content_t content);
 
 typedef enum {

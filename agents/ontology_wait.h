@@ -19,7 +19,7 @@ typedef struct {
 /* For an `identify`. False if the hello must wait for the ontology. */
 bool ontology_wait_may_greet(ontology_wait_t *self, dealer_t *dealer);
 
-/* For a welcome or a turn. True if it has kept the frame for later. */
+/* For a welcome, a turn or a call. True if it has kept the frame for later. */
 bool ontology_wait_hold(ontology_wait_t *self, dealer_t *dealer, bytes_t frame, bool is_welcome);
 
 /* Takes an `ontology` frame. The caller then owes any hello, and takes the held frames. */

@@ -22,6 +22,7 @@ struct runtime {
     buffer_t next_memory;
     buffer_t *done; /* the frame of the present turn, which ends with its outbox so far */
     size_t sent_count;
+    call_pool_t *calls;
 };
 
 runtime_t *runtime_new(const muster_role_t *role)
@@ -143,12 +144,39 @@ bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *d
     return true;
 }
 
+bool runtime_start_call(runtime_t *self, bytes_t frame, problem_t *problem)
+{
+    unpacker_t unpacker;
+    arena_reset(&self->turn_arena);
+    unpacker_begin(&unpacker, &self->turn_arena, frame, UNPACK_LENIENT, problem);
+    const wire_call_t *call = unpack_frame(&unpacker, WIRE_CALL_TYPE, "call", NULL);
+    if (!call || call_pool_repeat(self->calls, call)) {
+        return call != NULL;
+    }
+    size_t place = (size_t)call->agent;
+    if (!self->configuration.welcome || place >= self->agent_count) {
+        return problem_set(problem, "a call came before the configuration");
+    }
+    if (!prepare(self, place, problem)) {
+        return false;
+    }
+    call_pool_start(&self->calls, self->configuration.role, &self->agents[place].instance, call,
+                    unpacked_bytes(&call->memory, UNPACK_EMPTY_MAP));
+    return true;
+}
+
+call_pool_t *runtime_calls(const runtime_t *self)
+{
+    return self->calls;
+}
+
 void runtime_destroy(runtime_t **self)
 {
     runtime_t *runtime = *self;
     if (!runtime) {
         return;
     }
+    call_pool_destroy(&runtime->calls);
     forget_caches(runtime);
     resize(runtime, 0);
     configuration_release(&runtime->configuration);

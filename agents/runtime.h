@@ -2,7 +2,7 @@
  * welcome names. It has no socket, so an agent's process and a rehearsal both use it. */
 #pragma once
 
-#include <muster/agent.h>
+#include "agents/call_pool.h"
 
 typedef struct runtime runtime_t;
 
@@ -15,5 +15,9 @@ bool runtime_configure(runtime_t *self, bytes_t welcome, problem_t *problem);
 
 /* Takes a `turn` frame for the agent at `place`, which is 0 unless there are several, and appends the `done` frame. */
 bool runtime_take_turn(runtime_t *self, size_t place, bytes_t frame, buffer_t *done, problem_t *problem);
+
+/* Takes a `call` frame. False only if it cannot be read, or the agent cannot be configured. */
+bool runtime_start_call(runtime_t *self, bytes_t frame, problem_t *problem);
+call_pool_t *runtime_calls(const runtime_t *self);
 
 void runtime_destroy(runtime_t **self);

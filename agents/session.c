@@ -91,6 +91,8 @@ static bool take_frame(session_t *self, const frame_t *frame, problem_t *problem
         }
     } else if (frame_is(frame, WIRE_REFUSED_TYPE)) {
         return take_refusal(frame, problem);
+    } else if (frame_is(frame, WIRE_SETTLED_TYPE)) {
+        call_pool_settle(runtime_calls(self->runtime), value_text_or(value_get(&frame->fields, "ticket"), ""));
     } else if (frame_is(frame, WIRE_BYE_TYPE)) {
         self->over = true;
     }
@@ -104,7 +106,7 @@ static bool take_turn(session_t *self, bytes_t encoded, problem_t *problem)
            send_checked(self, &self->done, problem);
 }
 
-/* Takes a turn, a welcome or several turns. */
+/* Takes a turn, a welcome, an outside call or several turns. */
 static bool take_work(session_t *self, bytes_t encoded, problem_t *problem)
 {
     if (unpack_is_frame(WIRE_TURN_TYPE, encoded)) {
@@ -112,6 +114,9 @@ static bool take_work(session_t *self, bytes_t encoded, problem_t *problem)
     }
     if (unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
         return runtime_configure(self->runtime, encoded, problem);
+    }
+    if (unpack_is_frame(WIRE_CALL_TYPE, encoded)) {
+        return runtime_start_call(self->runtime, encoded, problem);
     }
     arena_reset(&self->arena);
     unpacker_t unpacker;
@@ -136,9 +141,10 @@ static bool take_ontology(session_t *self, bytes_t encoded, problem_t *problem)
 
 static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
 {
-    bool is_turn = unpack_is_frame(WIRE_TURN_TYPE, encoded) || unpack_is_frame(WIRE_TURNS_TYPE, encoded);
-    if (is_turn || unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
-        return ontology_wait_hold(&self->wait, self->dealer, encoded, !is_turn) || take_work(self, encoded, problem);
+    bool is_work = unpack_is_frame(WIRE_TURN_TYPE, encoded) || unpack_is_frame(WIRE_TURNS_TYPE, encoded) ||
+                   unpack_is_frame(WIRE_CALL_TYPE, encoded);
+    if (is_work || unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
+        return ontology_wait_hold(&self->wait, self->dealer, encoded, !is_work) || take_work(self, encoded, problem);
     }
     if (unpack_is_frame(WIRE_ONTOLOGY_TYPE, encoded)) {
         return take_ontology(self, encoded, problem);
@@ -148,12 +154,34 @@ static bool take_encoded(session_t *self, bytes_t encoded, problem_t *problem)
     return frame_decode(&self->arena, encoded, &frame, problem) && take_frame(self, &frame, problem);
 }
 
+static bool send_outcome(void *dealer, int64_t id, bytes_t outcome)
+{
+    (void)id;
+    return dealer_send(dealer, outcome);
+}
+
+typedef struct {
+    dealer_t *dealer;
+    long timeout_ms;
+    problem_t *problem;
+    bytes_t frame;
+    dealer_result_t result;
+} reception_t;
+
+static void receive(void *argument, int descriptor)
+{
+    reception_t *self = argument;
+    self->result = dealer_receive_bytes(self->dealer, self->timeout_ms, descriptor, &self->frame, self->problem);
+}
+
 static bool serve(session_t *self, problem_t *problem)
 {
+    enum { RETRY_MS = 50 };
     while (!self->over) {
-        bytes_t frame;
-        dealer_result_t result = dealer_receive_bytes(self->dealer, -1, -1, &frame, problem);
-        if (result == DEALER_FAILED || (result == DEALER_FRAME && !take_encoded(self, frame, problem))) {
+        call_pool_t *calls = runtime_calls(self->runtime);
+        reception_t got = {self->dealer, call_pool_offer(calls, send_outcome, self->dealer) ? -1 : RETRY_MS, problem};
+        call_pool_wait(calls, receive, &got);
+        if (got.result == DEALER_FAILED || (got.result == DEALER_FRAME && !take_encoded(self, got.frame, problem))) {
             return false;
         }
     }

@@ -77,7 +77,8 @@ const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *ro
         return role;
     }
     if (given.sizes > own.sizes || given.role > own.role || given.handler > own.handler || given.timer > own.timer ||
-        given.contract > own.contract || given.config > own.config || given.message > own.message) {
+        given.contract > own.contract || given.config > own.config || given.message > own.message ||
+        given.function > own.function) {
         problem_write(problem, "built against a later Muster than this one, which is " MUSTER_VERSION);
         return NULL;
     }
@@ -93,5 +94,7 @@ const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *ro
     copy->timers = upgrade_list(arena, copy->timers, given.timer, own.timer, offsetof(muster_timer_t, name));
     copy->contracts =
         upgrade_list(arena, copy->contracts, given.contract, own.contract, offsetof(muster_contract_t, task));
+    copy->functions =
+        upgrade_list(arena, copy->functions, given.function, own.function, offsetof(muster_function_t, name));
     return copy;
 }

@@ -3,14 +3,23 @@
 #include "agents/runtime.h"
 #include "agents/tables.h"
 #include "ontology/frame.h"
+#include "ontology/outcome.h"
 #include "ontology/seed.h"
 
+#include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/bind.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { DEFAULT_TICK_RATE = 30 };
+
+typedef struct open_call {
+    message_t request;
+    const char *ticket;
+    message_t outcome; /* has no content until the call has ended */
+    struct open_call *next;
+} open_call_t;
 
 struct muster_rehearsal {
     const muster_role_t *role;
@@ -21,6 +30,7 @@ struct muster_rehearsal {
     int64_t last_id;
     bool has_begun;
     value_t memory;
+    open_call_t *calls; /* in the order of their ids */
     arena_t arena;
 };
 
@@ -70,8 +80,20 @@ muster_rehearsal_t *(muster_rehearsal_new)(const muster_role_t *role, const must
     return muster_rehearsal_new_sized(role, config, seed, problem, &tables_first_sizes);
 }
 
+/* The end of the list if there is none. */
+static open_call_t **find_call(muster_rehearsal_t *self, int64_t id)
+{
+    open_call_t **place = &self->calls;
+    while (*place && (*place)->request.id != id) {
+        place = &(*place)->next;
+    }
+    return place;
+}
+
 static wire_incoming_t deliver(muster_rehearsal_t *self, const message_t *message)
 {
+    open_call_t **answered = find_call(self, message->in_reply_to);
+    *answered = *answered ? (*answered)->next : NULL;
     return (wire_incoming_t){.id = ++self->last_id,
                              .tick = self->tick,
                              .round = self->round,
@@ -103,10 +125,20 @@ static message_t collect(muster_rehearsal_t *self, const value_t *item)
                          .protocol = outgoing->protocol,
                          .reply_by = outgoing->reply_by};
     performative_parse(outgoing->performative, &message.performative, &(problem_t){{0}});
+    if (strcmp(message.subject, OUTSIDE_CALL_TYPE->name) == 0) {
+        open_call_t *call = *find_call(self, message.id) = ARENA_NEW(&self->arena, open_call_t, 1);
+        *call = (open_call_t){message, arena_format(&self->arena, "%" PRId64, message.id)};
+    }
     return message;
 }
 
-/* Only a turn that no broker could send fails here, and a test cannot go on from that. */
+/* Only a frame that no broker could send fails, and a test cannot go on from that. */
+static _Noreturn void give_up(const muster_rehearsal_t *self, const problem_t *problem)
+{
+    fprintf(stderr, "the rehearsal of %s: %s\n", self->name, problem->text);
+    exit(EXIT_FAILURE);
+}
+
 static const wire_done_t *exchange(muster_rehearsal_t *self, const wire_turn_t *turn)
 {
     buffer_t asked = {0};
@@ -116,8 +148,7 @@ static const wire_done_t *exchange(muster_rehearsal_t *self, const wire_turn_t *
     frame_encode(&asked, wire_turn_content(turn));
     if (!runtime_take_turn(self->runtime, 0, buffer_bytes(&asked), &answered, &problem) ||
         !frame_decode(&self->arena, buffer_bytes(&answered), &frame, &problem)) {
-        fprintf(stderr, "the rehearsal of %s: %s\n", self->name, problem.text);
-        exit(EXIT_FAILURE);
+        give_up(self, &problem);
     }
     buffer_release(&asked);
     buffer_release(&answered);
@@ -200,6 +231,53 @@ muster_outbox_t muster_rehearsal_wait(muster_rehearsal_t *self, int64_t ticks)
         }
     }
     return keep(self, &sent);
+}
+
+static const char *key_of(const open_call_t *call)
+{
+    return value_text_or(value_get(&call->request.fields, "key"), "");
+}
+
+static void start_call(muster_rehearsal_t *self, const open_call_t *call)
+{
+    buffer_t frame = {0};
+    problem_t problem;
+    frame_encode(&frame,
+                 wire_call_content(&(wire_call_t){
+                     .id = call->request.id, .ticket = call->ticket, .key = key_of(call), .memory = self->memory}));
+    if (!runtime_start_call(self->runtime, buffer_bytes(&frame), &problem)) {
+        give_up(self, &problem);
+    }
+    buffer_release(&frame);
+}
+
+static bool take_outcome(void *context, int64_t id, bytes_t encoded)
+{
+    muster_rehearsal_t *self = context;
+    open_call_t *call = *find_call(self, id);
+    message_t outcome = outcome_message(&self->arena, key_of(call), encoded);
+    call->outcome = message_reply(&call->request, outcome.performative, outcome.content);
+    call->outcome.sender = ENVIRONMENT_NAME;
+    return true;
+}
+
+muster_outbox_t muster_rehearsal_run_calls(muster_rehearsal_t *self)
+{
+    size_t count = 0;
+    for (const open_call_t *call = self->calls; call; call = call->next, count++) {
+        start_call(self, call);
+    }
+    call_pool_t *pool = runtime_calls(self->runtime);
+    message_t *inbox = ARENA_NEW(&self->arena, message_t, count);
+    count = 0;
+    for (const open_call_t *call = self->calls; call; call = call->next) {
+        while (call_pool_offer(pool, take_outcome, self) && !call->outcome.content.type) {
+            call_pool_await(pool, -1);
+        }
+        call_pool_settle(pool, call->ticket);
+        inbox[count++] = call->outcome;
+    }
+    return count > 0 ? muster_rehearsal_turn(self, inbox, count) : (muster_outbox_t){.arena = &self->arena};
 }
 
 int64_t muster_rehearsal_tick(const muster_rehearsal_t *self)

@@ -1,6 +1,7 @@
 #include "agents/turn.h"
 
 #include "agents/agenda.h"
+#include "agents/outside.h"
 #include "ontology/codec.h"
 #include "ontology/unpack.h"
 
@@ -45,6 +46,9 @@ static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
     }
     for (size_t i = 0; i < inbox->count; i++) {
         message_t *message = &inbox->messages[i];
+        if (turn->role->functions && outside_take(turn, message)) {
+            continue;
+        }
         if (has_agenda) {
             requests_notice(turn, message);
         }

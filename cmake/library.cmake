@@ -1,7 +1,7 @@
 # The public library, and the files by which a project finds it. The build tree gets the same layout as an install, so
 # a project can be built against either.
 set(public_concepts agenda core scenario scene spaces wire)
-set(public_parts agent_runtime agent_testing broker common engine ontology_types table toolkit_expressions toolkit_map toolkit_spaces
+set(public_parts agent_runtime agent_testing broker common engine ontology_types outcome table toolkit_expressions toolkit_map toolkit_spaces
                  world_contract)
 
 foreach(name IN LISTS public_concepts)

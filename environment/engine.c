@@ -369,6 +369,7 @@ void muster_engine_close(muster_engine_t **self)
         return;
     }
     recording_abandon(engine);
+    engine_calls_release(&engine->calls);
     players_release(&engine->players);
     broker_destroy(&engine->broker);
     if (engine->plan.world) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "broker/core/snapshot.h"
+#include "environment/calls.h"
 #include "environment/players.h"
 #include "environment/scenario.h"
 
@@ -21,6 +22,7 @@ struct muster_engine {
     const scenario_t *events; /* and the same as a struct */
 
     players_t players;
+    engine_calls_t calls;
     bool checks_invariants;
     muster_engine_watcher_t *watcher;
     void *watcher_context;
@@ -28,8 +30,9 @@ struct muster_engine {
     const char *obstacle;        /* why it can be neither changed nor saved now, or NULL */
 };
 
-/* The obstacle during a call. Any other is for good. */
+/* The obstacles during a call, and after a wait that was interrupted. Any other is for good. */
 extern const char engine_is_busy[];
+extern const char engine_is_interrupted[];
 
 /* At tick 0. `written` must outlive it. */
 muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem);

@@ -260,6 +260,32 @@ static bool unload_if_rebuilt(void *context, size_t place)
     return is_outdated;
 }
 
+static void start_call(void *context, const open_call_t *call)
+{
+    muster_engine_t *engine = ((in_process_t *)context)->engine;
+    players_start_call(&engine->players, engine->broker, call);
+}
+
+static call_pool_t *calls_of(void *context)
+{
+    return ((in_process_t *)context)->engine->players.calls;
+}
+
+static void offer_outcomes(void *context, call_taker_t *take, void *taker)
+{
+    call_pool_offer(calls_of(context), take, taker);
+}
+
+static void settle_call(void *context, const char *ticket)
+{
+    call_pool_settle(calls_of(context), ticket);
+}
+
+static void wait_beside_calls(void *context, void (*block)(void *argument, int descriptor), void *argument)
+{
+    call_pool_wait(calls_of(context), block, argument);
+}
+
 /* In the form that a shared process uses, so that `muster logs` finds the agent's lines. */
 static void log_line(void *context, const char *agent, const char *text)
 {
@@ -270,7 +296,10 @@ static void log_line(void *context, const char *agent, const char *text)
 in_process_t *in_process_new(muster_engine_t *engine, const link_setup_t *setup, problem_t *problem)
 {
     in_process_t *self = alloc_zeroed(1, sizeof *self);
-    *self = (in_process_t){{self, load, has_module, answer, unload_if_rebuilt}, engine, setup};
+    *self = (in_process_t){
+        {self, load, has_module, answer, unload_if_rebuilt, start_call, offer_outcomes, settle_call, wait_beside_calls},
+        engine,
+        setup};
     if (!turn_watch_open(&self->watch, path_join(&self->arena, setup->folder_name, FOLDER_LOADED), setup->has_crashed,
                          fmin(stall_seconds, setup->turn_timeout_s), problem)) {
         arena_release(&self->arena);

@@ -40,6 +40,7 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
     self->players.logger = (logger_t){options->log, options->context};
     muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */
     self->players.language = options->language;
+    self->calls.queue = (call_queue_t){options->calls, options->call_timeout_s};
     players_choose(&self->players, options->players, sizes);
     if (!players_check(&self->players, self->broker, problem)) {
         muster_engine_close(&self);
@@ -52,6 +53,9 @@ static bool read_options(muster_engine_options_t *out, const muster_engine_optio
 {
     if (!tables_copy(out, sizeof *out, given, given_size)) {
         return problem_set(problem, "an option needs a later Muster than this one, which is " MUSTER_VERSION);
+    }
+    if (out->calls > CALL_QUEUE_MAX_LIMIT) {
+        return problem_set(problem, "the option \"calls\" is at most %d", CALL_QUEUE_MAX_LIMIT);
     }
     if (out->threads > PARALLEL_MAX_THREADS) {
         return problem_set(problem, "the option \"threads\" is at most %d", PARALLEL_MAX_THREADS);
@@ -139,7 +143,9 @@ muster_engine_t *muster_engine_fork_with_seed(const muster_engine_t *self, int64
                                        .log = self->players.logger.log,
                                        .context = self->players.logger.context,
                                        .threads = self->broker->threads,
-                                       .language = self->players.language};
+                                       .language = self->players.language,
+                                       .calls = self->calls.queue.limit,
+                                       .call_timeout_s = self->calls.queue.timeout_s};
     return set_up(fork, &options, &self->players.sizes, problem);
 }
 

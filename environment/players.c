@@ -1,6 +1,7 @@
 #include "environment/players.h"
 
 #include "agents/tables.h"
+#include "broker/core/call_queue.h"
 #include "broker/core/turns.h"
 #include "common/alloc.h"
 #include "common/parallel.h"
@@ -295,9 +296,8 @@ static void play_some(void *context, size_t thread, size_t first, size_t end)
     }
 }
 
-static void begin_round(players_t *self, broker_t *broker, size_t threads)
+static void follow_broker(players_t *self, const broker_t *broker)
 {
-    broker_reserve_pools(broker, threads);
     if (self->agent_capacity < broker->agent_count) {
         self->of_agent =
             alloc_reserve_zeroed(self->of_agent, &self->agent_capacity, broker->agent_count, sizeof(played_t *));
@@ -306,6 +306,12 @@ static void begin_round(players_t *self, broker_t *broker, size_t threads)
         forget_configurations(self, broker);
         self->revision = broker->revision;
     }
+}
+
+static void begin_round(players_t *self, broker_t *broker, size_t threads)
+{
+    broker_reserve_pools(broker, threads);
+    follow_broker(self, broker);
     for (; self->worker_count < threads; self->worker_count++) {
         self->workers = alloc_resize(self->workers, self->worker_count + 1, sizeof *self->workers);
         self->workers[self->worker_count] = (worker_t){0};
@@ -343,15 +349,36 @@ size_t players_answer(players_t *self, broker_t *broker, const agent_list_t *age
     return failed->failed;
 }
 
-bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem)
+static bool prepare_call(players_t *self, const broker_t *broker, size_t index, problem_t *problem)
 {
-    while (broker_is_sound(broker, problem) && broker->phase != BROKER_RESTING) {
-        if (players_answer(self, broker, &broker->called, problem) != NOBODY) {
-            return false;
-        }
-        broker_advance(broker);
+    follow_broker(self, broker);
+    if (!set_up(self, broker, index, problem)) {
+        return false;
     }
-    return broker_is_sound(broker, problem);
+    played_t *played = self->of_agent[index];
+    configuration_t *configuration = &played->player->configuration;
+    return configuration->role
+               ? configuration_prepare(configuration, &played->instance, broker_name(broker, index), problem)
+               : problem_set(problem, "a silent agent has nothing to run");
+}
+
+void players_start_call(players_t *self, const broker_t *broker, const open_call_t *call)
+{
+    ticket_t ticket = call_ticket(call);
+    wire_call_t frame = {.id = call->id, .ticket = ticket.text, .key = call->key};
+    problem_t problem = {""};
+    if (call_pool_repeat(self->calls, &frame)) {
+        return;
+    }
+    turn_mark_begin(self->marks, plan_entry_of(broker->plan, call->agent));
+    if (prepare_call(self, broker, call->agent, &problem)) {
+        const played_t *played = self->of_agent[call->agent];
+        call_pool_start(&self->calls, played->player->configuration.role, &played->instance, &frame,
+                        buffer_bytes(&broker->agents[call->agent].memory));
+    } else {
+        call_pool_refuse(&self->calls, &frame, problem.text);
+    }
+    turn_mark_end(self->marks);
 }
 
 void players_forget(players_t *self, size_t agent)
@@ -365,6 +392,7 @@ void players_forget(players_t *self, size_t agent)
 
 void players_release(players_t *self)
 {
+    call_pool_destroy(&self->calls);
     for (size_t i = 0; i < self->agent_capacity; i++) {
         players_forget(self, i);
     }

@@ -1,6 +1,7 @@
 /* Plays agents inside the engine. They are given what their processes would be, and so give the same answers. */
 #pragma once
 
+#include "agents/call_pool.h"
 #include "environment/globals.h"
 #include "environment/lane.h"
 
@@ -47,6 +48,7 @@ typedef struct {
     int64_t tick, round; /* in which it has last played */
     struct worker *workers;
     size_t worker_count;
+    call_pool_t *calls;
     arena_t arena;
 } players_t;
 
@@ -70,7 +72,7 @@ size_t players_answer(players_t *self, broker_t *broker, const agent_list_t *age
 /* Frees what it keeps for an agent that has been removed. */
 void players_forget(players_t *self, size_t agent);
 
-/* Plays rounds until the broker rests. After a failure it is left in mid-round. */
-bool players_finish_rounds(players_t *self, broker_t *broker, problem_t *problem);
+/* Starts an outside call in `calls`, unless that knows it already. */
+void players_start_call(players_t *self, const broker_t *broker, const open_call_t *call);
 
 void players_release(players_t *self);

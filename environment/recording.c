@@ -137,6 +137,15 @@ void recording_add_event(muster_engine_t *self, int64_t round, const event_t *ev
     }
 }
 
+void recording_add_outcome(muster_engine_t *self, int64_t id, bytes_t outcome)
+{
+    if (self->recording) {
+        trace_change_t change = {self->broker->round, self->broker->phase != BROKER_RESTING, .answer = outcome,
+                                 .has_outcome_of = true, .outcome_of = id};
+        recorder_add_change(self->recording->recorder, &change);
+    }
+}
+
 bool recording_flush(muster_engine_t *self, problem_t *problem)
 {
     const recording_t *recording = self->recording;

@@ -11,3 +11,6 @@ bool recording_flush(muster_engine_t *self, problem_t *problem);
 
 /* Completes the trace as far as it can. */
 void recording_abandon(muster_engine_t *self);
+
+/* Records the outcome that the broker has just been given for an outside call. */
+void recording_add_outcome(muster_engine_t *self, int64_t id, bytes_t outcome);

@@ -9,6 +9,7 @@
 #include "ontology/codec.h"
 
 const char engine_is_busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
+const char engine_is_interrupted[] = "the run was interrupted while it waited for outside calls; the next step goes on";
 
 static bool begin(muster_engine_t *self, problem_t *problem)
 {
@@ -22,28 +23,65 @@ static bool begin(muster_engine_t *self, problem_t *problem)
 /* Ends what begin() began. A failure here has left the run half-way, so it is final. */
 static bool end(muster_engine_t *self, bool has_succeeded, const problem_t *problem)
 {
-    self->obstacle = has_succeeded ? NULL : arena_format(&self->arena, "the run has failed: %s", problem->text);
+    if (self->obstacle != engine_is_interrupted) {
+        self->obstacle = has_succeeded ? NULL : arena_format(&self->arena, "the run has failed: %s", problem->text);
+    }
     return has_succeeded;
 }
 
-/* What commands have done gets a record of its own, so that the tick's scene shows the run after them. */
-static bool run_tick(muster_engine_t *self, problem_t *problem)
+static bool collect_outcomes(muster_engine_t *self, problem_t *problem)
 {
-    if (!recording_flush(self, problem)) {
+    calls_result_t result = engine_calls_collect(self, problem);
+    if (result == CALLS_INTERRUPTED) {
+        self->obstacle = engine_is_interrupted;
+        return engine_is_ready(self, problem);
+    }
+    return result == CALLS_DONE;
+}
+
+/* Plays rounds until the broker rests. After a failure it is left in mid-round. */
+static bool finish_rounds(muster_engine_t *self, problem_t *problem)
+{
+    broker_t *broker = self->broker;
+    while (broker_is_sound(broker, problem) && broker->phase != BROKER_RESTING) {
+        if (broker->outside.is_holding ? !collect_outcomes(self, problem)
+                                       : players_answer(&self->players, broker, &broker->called, problem) != NOBODY) {
+            return false;
+        }
+        broker_advance(broker);
+        engine_calls_start(self);
+    }
+    return broker_is_sound(broker, problem);
+}
+
+/* What commands have done gets a record of its own, so that the tick's scene shows the run after them. */
+static bool begin_tick(muster_engine_t *self, problem_t *problem)
+{
+    if (!finish_rounds(self, problem) || !recording_flush(self, problem) || !collect_outcomes(self, problem)) {
         return false;
     }
     broker_begin_tick(self->broker);
-    return players_finish_rounds(&self->players, self->broker, problem) && recording_flush(self, problem) &&
-           (!self->checks_invariants || broker_audit(self->broker, problem));
+    return true;
+}
+
+static bool run_tick(muster_engine_t *self, problem_t *problem)
+{
+    return (self->broker->phase == BROKER_TICKING || begin_tick(self, problem)) && finish_rounds(self, problem) &&
+           recording_flush(self, problem) && (!self->checks_invariants || broker_audit(self->broker, problem));
 }
 
 bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem)
 {
+    bool was_interrupted = self->obstacle == engine_is_interrupted;
+    if (was_interrupted && ticks <= 0) {
+        return true;
+    }
+    self->obstacle = was_interrupted ? NULL : self->obstacle;
     if (!begin(self, problem)) {
         return false;
     }
-    bool has_succeeded = true;
-    for (int64_t i = 0; has_succeeded && i < ticks && !muster_engine_is_finished(self); i++) {
+    bool has_succeeded = !was_interrupted || run_tick(self, problem);
+    for (int64_t i = was_interrupted; has_succeeded && i < ticks && !muster_engine_is_finished(self); i++) {
         has_succeeded = run_tick(self, problem);
     }
     return end(self, has_succeeded, problem);
@@ -52,7 +90,7 @@ bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem
 static bool deliver(muster_engine_t *self, problem_t *problem)
 {
     broker_begin_delivery(self->broker);
-    return end(self, players_finish_rounds(&self->players, self->broker, problem), problem);
+    return end(self, finish_rounds(self, problem), problem);
 }
 
 /* Makes a message's content what a command's is when it arrives: checked as a frame is, and with its maps sorted. */

@@ -12,5 +12,8 @@ target_link_libraries(muster-concepts PRIVATE ontology_types)
 platform_concepts(core_concepts core.yaml)
 platform_concepts(wire_concepts wire.yaml)
 
+muster_library(outcome outcome.c)
+target_link_libraries(outcome PUBLIC core_concepts wire_concepts)
+
 add_library(ontology INTERFACE)
 target_link_libraries(ontology INTERFACE core_concepts wire_concepts)

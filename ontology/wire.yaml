@@ -92,6 +92,29 @@ concepts:
       memory: {type: any, optional: true, doc: A map. Absent means unchanged.}
       wake: {type: int, min: -1, optional: true, doc: "The tick of its next turn, or -1 for none. Absent means unchanged."}
 
+  call:
+    doc: Has the process run an outside call, unless it knows the ticket. Then it sends the outcome, also again.
+    fields:
+      id: int
+      ticket: string
+      agent: {type: int, min: 0, doc: "Its place in the list of the welcome, or 0."}
+      key: string
+      function: string
+      memory: {type: any, doc: "The agent's, as the broker has it. It does not replace the process's own copy."}
+
+  outcome:
+    fields:
+      id: int
+      ticket: string
+      value: {type: any, optional: true}
+      type: {type: string, optional: true}
+      text: {type: string, optional: true, doc: There only if the call has failed.}
+
+  settled:
+    doc: The outcome has been journaled or is no longer wanted, so the process forgets the ticket.
+    fields:
+      ticket: string
+
   identify:
     doc: The broker does not know this connection. The agent says hello.
 

@@ -4,6 +4,7 @@
  *   broker_begin_tick();
  *   while (phase != BROKER_RESTING) {
  *       give each awaited agent its turn (turns.h), and pass its answer to broker_accept();
+ *       while (outside_is_awaited()) pass the outcome of an open call to outside_answer() (outside.h);
  *       broker_advance();
  *   }
  */
@@ -11,6 +12,7 @@
 
 #include "broker/core/faults.h"
 #include "broker/core/mailbox.h"
+#include "broker/core/open_call.h"
 #include "broker/core/plan.h"
 #include "broker/core/timers.h"
 #include "concepts/wire.h"
@@ -50,6 +52,7 @@ typedef struct {
     bool is_newborn;     /* spawned in this tick, so it has no turn yet */
     bool is_pending;     /* listed in the broker's `pending` */
     bool has_overflowed; /* the fault for its full mailbox has been made */
+    uint16_t call_count; /* its open outside calls */
     turn_state_t turn;
     uint32_t inbox_count; /* the oldest mail, fixed when the round opens */
     int64_t wake;
@@ -157,6 +160,7 @@ typedef struct {
     faults_t faults;
     int64_t ill_typed; /* messages that the ontology refused */
 
+    outside_t outside;
     reported_t *reports;
     size_t report_count;
     void *directory;               /* a search tree of all listings, by service and then by agent */

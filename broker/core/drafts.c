@@ -1,6 +1,7 @@
 #include "broker/core/drafts.h"
 
 #include "broker/core/post.h"
+#include "concepts/core.h"
 #include "ontology/conform.h"
 #include "ontology/decode.h"
 #include "ontology/unpack.h"
@@ -32,6 +33,12 @@ static bool is_short_text(const char *text, size_t least, size_t most)
     return bytes.size >= least && bytes.size <= most && rule_is_text(bytes);
 }
 
+static bool check_not_outcome(const type_t *concept, problem_t *problem)
+{
+    return (concept != CALL_RESULT_TYPE && concept != CALL_FAILURE_TYPE) ||
+           problem_set(problem, "only the environment can send a \"%s\"", concept->name);
+}
+
 /* The rest of `message` is valid. */
 static bool add_content(drafts_t *self, const message_t *message, content_facts_t *facts, problem_t *problem)
 {
@@ -60,7 +67,7 @@ bool drafts_add(drafts_t *self, const message_t *message, content_facts_t *facts
            is_short_text(draft.receiver, 0, ADDRESS_MAX_BYTES) &&
            (!draft.conversation || is_short_text(draft.conversation, 1, CONVERSATION_MAX_BYTES)) &&
            (!draft.protocol || is_short_text(draft.protocol, 1, PROTOCOL_MAX_BYTES)) && draft.reply_by >= 0 &&
-           add_content(self, &draft, facts, &unread);
+           check_not_outcome(draft.content.type, &unread) && add_content(self, &draft, facts, &unread);
 }
 
 /* A wrong performative, or a content that no type would allow, is named in preference to `cause`. The message may be
@@ -114,7 +121,7 @@ static bool read_heading(drafts_t *self, cursor_t *cursor, heading_t *out, curso
         return problem_set(problem, "sender: you are %s, and cannot send as \"%s\"", self->sender, sent->sender);
     }
     const type_t *concept = ontology_subject(&self->plan->ontology, performative, sent->subject, problem);
-    if (!concept) {
+    if (!concept || !check_not_outcome(concept, problem)) {
         return false;
     }
     *out = (heading_t){{.performative = performative,
@@ -203,7 +210,9 @@ envelope_t *drafts_inject(const plan_t *plan, arena_t *arena, const injection_t 
         return NULL;
     }
     const type_t *concept = ontology_subject(&plan->ontology, message.performative, message.subject, problem);
-    const void *data = concept ? bind_checked(arena, concept, &injection->content, concept->name, problem) : NULL;
+    const void *data = concept && check_not_outcome(concept, problem)
+                           ? bind_checked(arena, concept, &injection->content, concept->name, problem)
+                           : NULL;
     if (!data) {
         return NULL;
     }

@@ -3,6 +3,7 @@
 #include "broker/core/calls.h"
 #include "broker/core/directory.h"
 #include "broker/core/outbox.h"
+#include "broker/core/outside.h"
 #include "broker/core/population.h"
 
 #include <inttypes.h>
@@ -53,6 +54,7 @@ static void set_presence(broker_t *self, size_t index, bool up)
         return;
     }
     self->agents[index].down = !up;
+    outside_follow_presence(self, index);
     if (plan->stage->presence && plan_world_knows(plan, index)) {
         world_call_t call = call_for(self, "environment.presence", self->tick, (int64_t)index);
         plan->stage->presence(plan->world, &call, index, up);
@@ -90,6 +92,7 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
         mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
         broker_reset_subscriptions(self, index);
         directory_withdraw_all(self, index);
+        outside_drop(self, index);
         agent->first = true;
         agent->wake = self->tick;
     }

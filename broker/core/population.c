@@ -1,5 +1,6 @@
 #include "broker/core/population.h"
 
+#include "broker/core/outside.h"
 #include "broker/core/post.h"
 #include "broker/core/radio.h"
 #include "common/alloc.h"
@@ -64,6 +65,7 @@ void population_remove(broker_t *self, size_t index)
     self->population--;
     self->presence_changes++;
     agent_list_add(&self->removed, index);
+    outside_drop(self, index);
     if (!self->is_applying) { /* as for a kill; but once a round is being applied, all of its answers count */
         broker_void_turn(self, index);
     }

@@ -4,6 +4,7 @@
 #include "broker/core/calls.h"
 #include "broker/core/events.h"
 #include "broker/core/outbox.h"
+#include "broker/core/outside.h"
 #include "broker/core/percepts.h"
 #include "broker/core/population.h"
 #include "broker/core/post.h"
@@ -109,6 +110,7 @@ void broker_begin_tick(broker_t *self)
 {
     events_apply_due(self);
     post_deliver_delayed(self);
+    outside_post(self, false);
     self->phase = BROKER_TICKING;
     self->rounds_left = self->plan->scenario->limits.rounds;
     if (self->plan->stage->activation == ACTIVATION_SIMULTANEOUS) {
@@ -201,9 +203,19 @@ static void end_tick(broker_t *self)
 
 void broker_advance(broker_t *self)
 {
-    apply_answers(self);
+    bool was_holding = self->outside.is_holding;
+    if (was_holding) {
+        outside_post(self, true);
+    } else {
+        apply_answers(self);
+    }
     self->round++;
     self->called.count = 0;
+    self->outside.is_holding = !was_holding && outside_needs_hold(self);
+    if (self->outside.is_holding) { /* which does not count towards `limits.rounds` */
+        arena_reset(&self->scratch);
+        return;
+    }
     if (--self->rounds_left > 0) {
         open_round(self);
     }

@@ -40,6 +40,24 @@ concepts:
       same_as: {type: int, min: 0, optional: true, doc: As for mail.}
       size: {type: int, min: 0, max: 4294967295, optional: true, doc: As for mail.}
 
+  call:
+    doc: An outside call that is open.
+    fields:
+      id: {type: int, min: 1}
+      ticket: int
+      agent: name
+      key: {type: string, min: 1, max: 256}
+      function: {type: string, max: 256}
+      conversation: {type: string, min: 1, max: 128, optional: true}
+      waits: bool
+      outcome: {type: bytes, doc: Empty until it is in.}
+
+  calls:
+    fields:
+      made: {type: int, min: 1, max: 1.0e+18}
+      failed: {type: int, min: 0, max: 1.0e+18}
+      open: {type: list, of: call}
+
   state:
     fields:
       tick: {type: int, min: 0, max: 1.0e+15}
@@ -53,6 +71,7 @@ concepts:
       spawned: {type: map, of: {type: int, min: 1, max: 1.0e+18}, default: {}, doc: "By entry, the numbers used beyond its count."}
       indexes: {type: int, min: 0, max: 4000000, default: 0, doc: "How many the roster has, with the free ones."}
       delayed: {type: int, min: 0, default: 0, doc: How many messages are on the air.}
+      calls: {type: calls, optional: true, doc: Absent if no outside call has been made.}
       agents: {type: map, of: agent, optional: true, doc: Versions 1 and 2 have these three in place of `contents`.}
       radio: {type: list, of: delayed, optional: true}
       world: {type: any, optional: true}

@@ -1,4 +1,5 @@
 #include "broker/core/directory.h"
+#include "broker/core/outside.h"
 #include "broker/core/radio.h"
 #include "broker/core/services.h"
 #include "broker/core/state.h"
@@ -283,7 +284,8 @@ const void *state_load(broker_t *self, const saved_snapshot_t *saved, arena_t *a
 {
     reader_t reader;
     reader_open(&reader, self, saved->contents, problem);
-    bool is_loaded = load_counters(self, &saved->state, problem) && load_rows(&reader, &saved->state);
+    bool is_loaded = load_counters(self, &saved->state, problem) && load_rows(&reader, &saved->state) &&
+                     outside_load(self, &saved->state, problem);
     const void *state = is_loaded ? read_world(&reader, arena, type) : NULL;
     reader_close(&reader);
     return state;

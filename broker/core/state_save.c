@@ -1,4 +1,5 @@
 #include "broker/core/directory.h"
+#include "broker/core/outside.h"
 #include "broker/core/radio.h"
 #include "broker/core/state.h"
 #include "ontology/codec.h"
@@ -169,5 +170,6 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
             saved.spawned.names[saved.spawned.count++] = scenario->agents.names[i];
         }
     }
+    outside_save(self, arena, &saved);
     return saved;
 }

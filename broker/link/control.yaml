@@ -35,7 +35,16 @@ concepts:
       restarts: int
       external: bool
       loaded: {type: bool, optional: true, doc: There only if it runs inside the environment.}
+      calls: {type: int, optional: true, doc: There only while it has outside calls open.}
       unlisted: {type: int, optional: true, doc: In the environment's row. How many agents were left out of a long list.}
+
+  running-call:
+    fields:
+      id: int
+      agent: name
+      function: string
+      waits: bool
+      seconds: {type: real, doc: For how long it has run.}
 
   status:
     fields:
@@ -50,6 +59,8 @@ concepts:
       slow: {type: list, of: name, doc: Those that have kept the run waiting for long.}
       agents_down: {type: list, of: name}
       faults: {type: list, of: fault}
+      calls: {type: any, optional: true, doc: As in the summary. It and the next are there only if a call was made.}
+      calling: {type: list, of: running-call, optional: true}
       listen: {type: string, optional: true}
       metrics: any
       entities: any

@@ -61,6 +61,8 @@ concepts:
       deadline_s: {type: real, optional: true}
       turn_timeout_s: real
       join_timeout_s: real
+      calls: {type: int, default: 0, doc: How many outside calls may run at once; 0 for the usual number.}
+      call_timeout_s: {type: real, default: 0, doc: 0 for the usual time.}
       verify: bool
       check_invariants: bool
       in_process: bool
@@ -115,6 +117,13 @@ concepts:
       tick: int
       metrics: any
 
+  call-counts:
+    doc: Of a run's outside calls.
+    fields:
+      made: int
+      failed: int
+      open: {type: int, doc: Those whose agents have yet to get the outcome.}
+
   summary:
     fields:
       seed: int
@@ -126,6 +135,7 @@ concepts:
       agents_down: {type: list, of: name}
       faults: {type: list, of: fault}
       ill_typed: {type: int, doc: Messages that the ontology refused.}
+      calls: {type: call-counts, optional: true, doc: There only if an outside call was made.}
       wall_s: real
       metrics: any
       interrupted: {type: bool, optional: true, doc: There only if a signal asked the supervisor to end the run.}

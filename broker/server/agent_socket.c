@@ -1,6 +1,7 @@
 #include "broker/server/agent_socket.h"
 
 #include "ontology/describe.h"
+#include "ontology/unpack.h"
 
 #include <muster/bind.h>
 
@@ -180,6 +181,17 @@ static bool take_frame(agent_socket_t *self, session_t *session, const delivery_
     return false;
 }
 
+/* From a connection that has not said hello, it is dropped: the call will be sent again, and answered again. */
+static void take_outcome(agent_socket_t *self, const session_t *session, const delivery_t *delivery)
+{
+    problem_t problem;
+    if (!session) {
+        transport_identify(self->driver, CHANNEL_AGENTS, &delivery->route);
+    } else if (!call_dispatch_take(self->calls, session, delivery->frame, &problem)) {
+        sessions_refuse(self->sessions, &delivery->route, problem.text, false);
+    }
+}
+
 bool agent_socket_receive(agent_socket_t *self, const delivery_t *delivery)
 {
     session_t *session = connections_find(&self->sessions->connections, &delivery->route);
@@ -188,8 +200,12 @@ bool agent_socket_receive(agent_socket_t *self, const delivery_t *delivery)
         session = NULL;
     }
     size_t limit = session && session->is_shared ? BATCH_MAX_BYTES : FRAME_MAX_BYTES;
-    if (session && delivery->extra_parts == 0 && delivery->frame.size <= limit &&
-        answers_take(self->answers, session, delivery->frame, &self->arena)) {
+    bool is_whole = delivery->extra_parts == 0 && delivery->frame.size <= limit;
+    if (session && is_whole && answers_take(self->answers, session, delivery->frame, &self->arena)) {
+        return false;
+    }
+    if (is_whole && unpack_is_frame(WIRE_OUTCOME_TYPE, delivery->frame)) {
+        take_outcome(self, session, delivery);
         return false;
     }
     frame_t frame;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "broker/server/answers.h"
+#include "broker/server/call_dispatch.h"
 #include "broker/server/hosts.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     blame_t *blame;
     answers_t *answers;
     hosts_t *hosts;
+    call_dispatch_t *calls;
 
     arena_t arena; /* lasts one frame */
 } agent_socket_t;

@@ -2,12 +2,15 @@
 
 #include "broker/core/done.h"
 #include "broker/core/events.h"
+#include "broker/core/outside.h"
 #include "common/alloc.h"
 
 static void record(changes_t *self, const journal_entry_t *entry)
 {
     trace_change_t change = {entry->round, entry->in_round,  entry->has_event,
                              entry->event, entry->answer_of, entry->answer};
+    change.has_outcome_of = entry->has_outcome_of;
+    change.outcome_of = entry->outcome_of;
     recorder_add_change(self->tracing->recorder, &change);
 }
 
@@ -59,6 +62,13 @@ static void apply(changes_t *self, const journal_entry_t *entry)
         apply_answer(self, entry);
         return;
     }
+    if (entry->has_outcome_of) {
+        tracing_begin(self->tracing);
+        if (outside_answer(self->broker, entry->outcome_of, entry->answer)) {
+            record(self, entry);
+        }
+        return;
+    }
     receipt_t *receipt = entry->id ? receipts_add(self->receipts, entry->id) : NULL;
     if (entry->has_event) {
         apply_event(self, entry, receipt);
@@ -105,6 +115,12 @@ bool changes_keep_answer(changes_t *self, const char *agent, bytes_t frame, prob
     return true;
 }
 
+bool changes_answer_call(changes_t *self, int64_t id, bytes_t outcome, problem_t *problem)
+{
+    return changes_submit(self, (journal_entry_t){.answer = outcome, .has_outcome_of = true, .outcome_of = id},
+                          problem);
+}
+
 /* A moment that has passed counts too. That happens only if an agent has answered differently the second time. */
 static bool is_due(const broker_t *broker, const journal_entry_t *entry)
 {
@@ -127,7 +143,9 @@ static void follow_trace(changes_t *self)
                                  .has_event = change->has_event,
                                  .event = change->event,
                                  .answer_of = change->answer_of,
-                                 .answer = change->answer};
+                                 .answer = change->answer,
+                                 .has_outcome_of = change->has_outcome_of,
+                                 .outcome_of = change->outcome_of};
         if (!is_due(self->broker, &entry)) {
             return;
         }

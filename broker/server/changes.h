@@ -1,6 +1,6 @@
-/* Changes from outside the run: commands, agents that are marked down, and the answers of agents that are not
- * deterministic. Each is journaled before it applies, and the same code applies it again in a recovery or a replay.
- * Scenario, seed and journal thus determine the run. */
+/* Changes from outside the run: commands, agents that are marked down, the outcomes of outside calls, and the
+ * answers of agents that are not deterministic. Each is journaled before it applies, and the same code applies it again
+ * in a recovery or a replay. Scenario, seed and journal thus determine the run. */
 #pragma once
 
 #include "broker/server/checkpoint.h"
@@ -24,6 +24,9 @@ bool changes_submit(changes_t *self, journal_entry_t entry, problem_t *problem);
 
 /* Journals an answer that the broker has already accepted. */
 bool changes_keep_answer(changes_t *self, const char *agent, bytes_t frame, problem_t *problem);
+
+/* Journals the outcome of an open outside call (ontology/outcome.h), and then gives it to the broker. */
+bool changes_answer_call(changes_t *self, int64_t id, bytes_t outcome, problem_t *problem);
 
 /* Applies the entries of an earlier environment, or of the trace being replayed, whose moment has come. */
 void changes_apply_due(changes_t *self);

@@ -16,7 +16,8 @@ static const double interrupted_seconds = 1;
 static bool is_awaited(const session_t *session)
 {
     bool is_starting = session->state == SESSION_STARTING || session->state == SESSION_ADOPTED;
-    return (session->turns.owed_count > 0 || is_starting) && session_host(session) != HOST_DEBUGGER;
+    bool is_missed = session->owes_outcome && session->state != SESSION_CONNECTED; /* a slow call misses no deadline */
+    return (session->turns.owed_count > 0 || is_starting || is_missed) && session_host(session) != HOST_DEBUGGER;
 }
 
 bool deadlines_is_slow(const link_setup_t *setup, const session_t *session, double now)
@@ -32,7 +33,7 @@ static const char *awaited_action(const session_t *session)
 /* An agent whose host cannot be reached is not to blame, and gets as long to come back as it had to join. */
 static void wait_for_return(deadlines_t *self, session_t *session, double waited)
 {
-    if (session->turns.owed_count > 0 && waited > self->setup->join_timeout_s) {
+    if ((session->turns.owed_count > 0 || session->owes_outcome) && waited > self->setup->join_timeout_s) {
         problem_t failure;
         problem_write(&failure, "has been away for %g s", self->setup->join_timeout_s);
         notify_user(self->driver, NULL, "%s %s at tick %" PRId64 ", so it is marked down", session->process,

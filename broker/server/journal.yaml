@@ -17,6 +17,7 @@ concepts:
       stop: bool
       answer_of: {type: name, optional: true, doc: An agent that is not deterministic.}
       answer: bytes
+      outcome_of: {type: int, optional: true, doc: "An outside call, whose encoded outcome is the answer."}
 
   receipt:
     fields:

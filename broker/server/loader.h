@@ -3,6 +3,7 @@
 #pragma once
 
 #include "broker/core/agent_list.h"
+#include "broker/core/open_call.h"
 #include "broker/core/plan.h"
 
 typedef enum {
@@ -26,4 +27,13 @@ typedef struct {
 
     /* Gives up the entry if its module or its program has been built again, and says whether it did. */
     bool (*unload_if_rebuilt)(void *context, size_t entry);
+
+    /* Outside calls, as the frames `call`, `outcome` and `settled` are for a process. offer_outcomes() does not wait.
+     */
+    void (*start_call)(void *context, const open_call_t *call);
+    void (*offer_outcomes)(void *context, bool (*take)(void *taker, int64_t id, bytes_t outcome), void *taker);
+    void (*settle_call)(void *context, const char *ticket);
+
+    /* For the driver: runs `block`, which waits, with a descriptor that a call's end makes readable, or with -1. */
+    void (*wait)(void *context, void (*block)(void *argument, int descriptor), void *argument);
 } loader_t;

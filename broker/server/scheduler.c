@@ -211,6 +211,10 @@ double scheduler_advance(scheduler_t *self)
             break;
         }
         follow_changes(self);
+        call_dispatch_advance(self->calls);
+        if (outside_is_awaited(self->broker) || self->run->state == RUN_FAILED) {
+            break;
+        }
         if (self->broker->phase != BROKER_RESTING) {
             if (!self->is_round_sent) {
                 self->is_round_sent = true;

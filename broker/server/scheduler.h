@@ -21,6 +21,7 @@ typedef struct {
     placement_t *placement;
     views_t *views;
     control_t *control;
+    call_dispatch_t *calls;
 
     bool is_round_sent;
     int64_t presence_seen; /* the broker's kills and restarts, and its `revision`, as last acted on */

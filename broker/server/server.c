@@ -42,6 +42,7 @@ struct server {
     answers_t answers;
     processes_t processes;
     placement_t placement;
+    call_dispatch_t calls;
     deadlines_t deadlines;
     hosts_t hosts;
     agent_socket_t agent_socket;
@@ -78,17 +79,19 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     self->answers = (answers_t){broker, driver, setup, run, sessions, dispatch, changes, blame};
     *processes = (processes_t){broker, driver, setup, run, sessions, dispatch, blame, broker->plan->ontology.count};
     self->placement = (placement_t){broker, driver, setup, run, sessions, dispatch, processes};
+    call_queue_t queue = {(size_t)setup->calls, setup->call_timeout_s};
+    self->calls = (call_dispatch_t){broker, driver, run, sessions, changes, &self->placement, queue};
     self->deadlines = (deadlines_t){broker, driver, setup, run, sessions, dispatch, blame, processes};
     self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
-    self->agent_socket =
-        (agent_socket_t){broker, driver, setup, run, sessions, dispatch, blame, &self->answers, &self->hosts};
-    self->views = (views_t){broker, driver, setup, run, sessions, &self->placement, &self->history};
+    self->agent_socket = (agent_socket_t){broker,   driver, setup,          run,          sessions,
+                                          dispatch, blame,  &self->answers, &self->hosts, &self->calls};
+    self->views = (views_t){broker, driver, setup, run, sessions, &self->placement, &self->history, &self->calls.queue};
     self->control = (control_t){broker,    driver,           setup,       run, &self->receipts, sessions, changes,
                                 processes, &self->placement, &self->views};
     self->scheduler = (scheduler_t){broker,       driver,          setup,          run,        &self->journal,
                                     &self->mark,  &self->receipts, &self->tracing, &self->tap, &self->checkpoint,
                                     sessions,     dispatch,        changes,        processes,  &self->placement,
-                                    &self->views, &self->control};
+                                    &self->views, &self->control,  &self->calls};
     self->observer = (server_observer_t){broker,          driver,          run,        &self->mark,
                                          &self->receipts, &self->tracing,  &self->tap, &self->checkpoint,
                                          sessions,        &self->placement};
@@ -128,6 +131,7 @@ void server_destroy(server_t **self)
     arena_release(&server->agent_socket.arena);
     hosts_release(&server->hosts);
     arena_release(&server->answers.arena);
+    call_dispatch_release(&server->calls);
     placement_release(&server->placement);
     dispatch_release(&server->dispatch);
     sessions_release(&server->sessions);
@@ -223,6 +227,7 @@ void server_check_timers(server_t *self)
     double now = driver_now(&self->driver);
     if (now - self->checked_at > suspension_seconds) {
         self->scheduler.started_at += now - self->checked_at;
+        call_dispatch_postpone(&self->calls, now - self->checked_at);
         deadlines_postpone(&self->deadlines, now - self->checked_at, now);
     }
     self->checked_at = now;
@@ -233,6 +238,7 @@ void server_check_timers(server_t *self)
         tap_flush(&self->tap);
     }
     if (is_due(&self->deadlines_at, deadlines_seconds, now)) {
+        call_dispatch_check(&self->calls, now);
         deadlines_check(&self->deadlines, now);
     }
     if (is_due(&self->hosts_at, hosts_seconds, now)) {

@@ -65,6 +65,7 @@ struct session {
     int64_t revision;       /* of the configuration that it was last sent */
     uint64_t configuration; /* a hash of that, which a change for other agents leaves alone */
     turn_queue_t turns;
+    bool owes_outcome; /* of an outside call */
 
     double since;       /* when the present wait for it began */
     double probed_at;   /* when the server last looked for the reason */

@@ -47,6 +47,8 @@ static control_process_t describe_process(const views_t *self, size_t index)
                              .restarts =
                                  agent && agent->home ? agent->home->restarts + agent->resets : state->restarts_asked,
                              .external = actor->entry->external};
+    row.has_calls = state->call_count > 0;
+    row.calls = state->call_count;
     row.has_loaded = row.loaded = !agent && placement_is_loaded(self->placement, index);
     if (agent && agent->session->pid && !(agent->session->is_shared && state->down)) {
         row.pid = value_int(agent->session->pid);
@@ -155,12 +157,33 @@ void view_keep_last_tick(views_t *self)
 {
     self->last_messages = self->broker->messages;
     buffer_clear(&self->last_metrics);
-    if (self->sessions->count == 0) { /* a tick that waits for no process is never cut short */
+    if (self->sessions->count == 0 && self->broker->outside.made == 0) { /* it is cut short only if it waits */
         return;
     }
     arena_reset(&self->arena);
     value_t metrics = broker_metrics(self->broker, &self->arena);
     codec_encode(&self->last_metrics, &metrics);
+}
+
+static link_call_counts_t count_calls(const broker_t *broker)
+{
+    return (link_call_counts_t){broker->outside.made, broker->outside.failed, (int64_t)broker->outside.count};
+}
+
+static void list_calls(const views_t *self, arena_t *arena, control_status_t *out)
+{
+    out->has_calls = out->has_calling = self->broker->outside.made > 0;
+    link_call_counts_t counts = count_calls(self->broker);
+    out->calls = lift_content(arena, link_call_counts_content(&counts));
+    out->calling.items = ARENA_NEW(arena, control_running_call_t, self->calls->count);
+    for (size_t i = 0; i < self->calls->count; i++) {
+        const open_call_t *call = call_queue_pending(self->broker, &self->calls->items[i]);
+        if (call) {
+            out->calling.items[out->calling.count++] =
+                (control_running_call_t){call->id, broker_name(self->broker, call->agent), call->function, call->waits,
+                                         driver_now(self->driver) - self->calls->items[i].since};
+        }
+    }
 }
 
 link_summary_t view_summary(const views_t *self, arena_t *arena)
@@ -174,6 +197,8 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
                               .agents_down = {progress.agents_down.items, progress.agents_down.count},
                               .faults = {broker->faults.items, broker->faults.count},
                               .ill_typed = broker->ill_typed,
+                              .has_calls = broker->outside.made > 0,
+                              .calls = count_calls(broker),
                               .metrics = progress.metrics};
     if (broker->phase == BROKER_TICKING) {
         summary.messages = self->last_messages;
@@ -224,6 +249,7 @@ value_t view_status(const views_t *self, arena_t *arena)
                                .listen = self->endpoint,
                                .metrics = progress.metrics};
     list_entities(broker, arena, &status);
+    list_calls(self, arena, &status);
     double now = driver_now(self->driver);
     for (size_t i = 0; i < broker->agent_count; i++) {
         const server_agent_t *agent = sessions_agent(self->sessions, i);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "broker/core/history.h"
-#include "broker/server/placement.h"
+#include "broker/server/call_dispatch.h"
 #include "concepts/control.h"
 
 /* The longest lists that a view has. The rest is left out, and `ps` and `status` say how much. */
@@ -19,6 +19,7 @@ typedef struct {
     const sessions_t *sessions;
     const placement_t *placement;
     history_t *history;
+    const call_queue_t *calls;
 
     const char *endpoint;  /* where other hosts connect, or NULL */
     buffer_t last_metrics; /* these two as the tick under way began */

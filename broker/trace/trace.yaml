@@ -34,6 +34,7 @@ concepts:
       answer: bytes
       fault: {type: fault, optional: true}
       scripts: {type: list, of: string, optional: true, doc: "Of an add, as in a snapshot."}
+      outcome_of: {type: int, optional: true, doc: "An outside call, whose encoded outcome is the answer."}
 
   turn:
     fields:

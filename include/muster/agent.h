@@ -82,17 +82,19 @@ typedef struct muster_role {
     const struct muster_script *script; /* for a role in another language; see <muster/script.h> */
 
     size_t message_size; /* the library's own: it is set in its copy of a table that has a shorter muster_message_t */
+
+    const struct muster_function *functions; /* for outside calls; a zeroed entry ends the list */
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that
  * also passes these sizes, so that a later library treats the members that the program lacks as left out. */
 typedef struct {
-    size_t sizes, role, handler, timer, contract, config, message;
+    size_t sizes, role, handler, timer, contract, config, message, function;
 } muster_sizes_t;
 #define MUSTER_SIZES \
     { \
         sizeof(muster_sizes_t), sizeof(muster_role_t), sizeof(muster_handler_t), sizeof(muster_timer_t), \
-            sizeof(muster_contract_t), sizeof(muster_config_t), sizeof(muster_message_t) \
+            sizeof(muster_contract_t), sizeof(muster_config_t), sizeof(muster_message_t), sizeof(muster_function_t) \
     }
 
 /* Joins the deployment that the MUSTER_* variables name, and takes turns until it ends. Returns an exit status. */
@@ -211,3 +213,37 @@ MUSTER_API void muster_unsubscribe_from(muster_turn_t *turn, const char *publish
 
 /* Informs those who have subscribed to the content's concept, which must be among the role's `topics`. */
 MUSTER_API void muster_publish(muster_turn_t *turn, content_t content);
+
+/* Outside calls (docs/calls.md). Those that are open are kept in this field of the role's memory:
+ *
+ *   calls: {type: outside-calls, optional: true}
+ */
+
+/* How one has ended. It lasts for the turn. */
+typedef struct {
+    const char *conversation;
+    const void *argument;
+    const void *result;  /* NULL if it has failed */
+    const char *failure; /* NULL, or why */
+} muster_outcome_t;
+
+/* An entry of the role's `functions`: slow or random code, which is run once and whose outcome is journaled. Either
+ * type may be NULL for none. */
+typedef struct muster_function {
+    const char *name;
+    const type_t *argument;
+    const type_t *result;
+
+    /* Runs on a thread of its own, beside turns and other calls, so it has neither the memory nor the cache. It fills
+     * in `result`, which starts with its defaults and may point into `arena`, or returns false with the cause. */
+    bool (*run)(const void *argument, void *result, arena_t *arena, problem_t *problem);
+
+    /* The callback, in a later turn. */
+    void (*finish)(muster_turn_t *turn, const muster_outcome_t *outcome);
+} muster_function_t;
+
+typedef enum { MUSTER_WORLD_WAITS, MUSTER_WORLD_GOES_ON } muster_waiting_t;
+
+/* Has one of the role's `functions` run once this turn is over, in a new conversation, which it returns. */
+MUSTER_API const char *muster_call_outside(muster_turn_t *turn, const char *function, content_t argument,
+                                           muster_waiting_t waiting);

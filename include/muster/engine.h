@@ -43,6 +43,9 @@ typedef struct {
     size_t threads;
 
     const struct muster_language *language; /* for worlds and roles in another language; see <muster/language.h> */
+
+    size_t calls;          /* as `--calls`: the most outside calls that run at once, or 0 for 32 */
+    double call_timeout_s; /* as `--call-timeout`, or 0 for an hour */
 } muster_engine_options_t;
 
 /* muster_engine_open(scenario, options, problem) starts at tick 0. `scenario` is a shipped one's name, or a path.
@@ -107,6 +110,27 @@ typedef void muster_engine_watcher_t(void *context, const message_t *message, co
 
 /* Replaces the watcher. NULL removes it. */
 MUSTER_API void muster_engine_watch(muster_engine_t *self, muster_engine_watcher_t *watcher, void *context);
+
+/* Is asked twenty times a second while the engine waits for outside calls. If it returns true, the function that was
+ * waiting fails, and the engine is interrupted: it can be read, closed, or stepped on from there, and the calls go on
+ * running. NULL removes it. */
+typedef bool muster_engine_interrupter_t(void *context);
+MUSTER_API void muster_engine_set_interrupter(muster_engine_t *self, muster_engine_interrupter_t *interrupter,
+                                              void *context);
+MUSTER_API bool muster_engine_is_interrupted(const muster_engine_t *self);
+
+/* To make a run with outside calls again: have the first engine keep their outcomes from its start, and the second
+ * follow those. That one calls nothing, and must be given the same steps and events. The bytes last until the engine
+ * next changes, and are only for this process. */
+MUSTER_API void muster_engine_keep_outcomes(muster_engine_t *self);
+MUSTER_API bytes_t muster_engine_outcomes(const muster_engine_t *self);
+MUSTER_API void muster_engine_follow_outcomes(muster_engine_t *self, bytes_t outcomes);
+
+/* As `calls` in the summary. */
+typedef struct {
+    int64_t made, failed, open;
+} muster_engine_calls_t;
+MUSTER_API muster_engine_calls_t muster_engine_calls(const muster_engine_t *self);
 
 /* While it is set, each turn starts from a new configure(), as it does after a crash. If that changes the digest, a
  * role keeps state in its cache. */

@@ -39,6 +39,10 @@ MUSTER_API muster_outbox_t muster_rehearsal_reply(muster_rehearsal_t *self, cons
 /* Lets time pass, with the agent's first turn if it has had none, and a turn at each tick that it asks for. */
 MUSTER_API muster_outbox_t muster_rehearsal_wait(muster_rehearsal_t *self, int64_t ticks);
 
+/* Runs the agent's open outside calls, all at once, and gives it a turn with their outcomes. Nothing else runs them, so
+ * a test can instead reply to the `outside-call` as the environment, with a `call-result` or a `call-failure`. */
+MUSTER_API muster_outbox_t muster_rehearsal_run_calls(muster_rehearsal_t *self);
+
 MUSTER_API int64_t muster_rehearsal_tick(const muster_rehearsal_t *self);
 
 /* A copy, as the role's `memory` type; NULL if it has none. To change the memory, edit the copy and set it. */

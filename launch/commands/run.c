@@ -1,3 +1,4 @@
+#include "broker/core/call_queue.h"
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "broker/trace/block.h"
@@ -105,6 +106,8 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
            call_real(call, "speed", 0.001, 1e6, &setup->speed) &&
            call_real(call, "deadline", 0.01, 1e6, &setup->deadline_s) &&
            call_real(call, "turn-timeout", 0.01, 1e7, &setup->turn_timeout_s) &&
+           call_int(call, "calls", 1, CALL_QUEUE_MAX_LIMIT, &setup->calls) &&
+           call_real(call, "call-timeout", 0.01, 1e7, &setup->call_timeout_s) &&
            call_real(call, "join-timeout", 0.01, 1e7, &setup->join_timeout_s) &&
            call_real(call, "chaos", 0, 1000, &out->chaos_rate) && read_listener(call, setup);
 }
@@ -368,6 +371,8 @@ const command_t run_command = {
             FLAG_PORT,
             FLAG_DEADLINE,
             FLAG_TURN_TIMEOUT,
+            {"calls", "N", "Run up to N outside calls at once (default 32)"},
+            {"call-timeout", "SECONDS", "Fail when an outside call takes this long (default 3600)"},
             {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},
             {"listen", "tcp://ADDRESS:PORT", "Let external agents join from other hosts"},
             {"key", "FILE", "The environment's secret key, for --listen"},

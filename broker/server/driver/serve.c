@@ -30,6 +30,7 @@ static const struct {
 typedef struct {
     server_t *server;
     link_t *link;
+    const loader_t *loader; /* or NULL */
     void *context;
     void *sockets[CHANNEL_COUNT];
     curve_t curve;
@@ -142,18 +143,36 @@ static void notify(serve_t *self, const char *text)
     link_send(self->link, link_notice_content(&(link_notice_t){text}));
 }
 
-/* Waits for any socket, until `moment` at the latest. */
+enum { SUPERVISOR = CHANNEL_COUNT, KEYS, CALLS, POLLED_COUNT };
+
+typedef struct {
+    zmq_pollitem_t *items;
+    long timeout_ms;
+} polling_t;
+
+static void block(void *argument, int calls)
+{
+    const polling_t *polling = argument;
+    polling->items[CALLS] = (zmq_pollitem_t){NULL, calls, ZMQ_POLLIN, 0};
+    zmq_poll(polling->items, POLLED_COUNT, polling->timeout_ms);
+}
+
+/* Waits for any socket, or for a loaded agent's outside call, until `moment` at the latest. */
 static void poll_all(serve_t *self, double moment)
 {
-    enum { SUPERVISOR = CHANNEL_COUNT, KEYS };
-    zmq_pollitem_t items[] = {
+    zmq_pollitem_t items[POLLED_COUNT] = {
         [CHANNEL_AGENTS] = {self->sockets[CHANNEL_AGENTS], 0, ZMQ_POLLIN, 0},
         [CHANNEL_CONTROL] = {self->sockets[CHANNEL_CONTROL], 0, ZMQ_POLLIN, 0},
         [CHANNEL_TAP] = {self->sockets[CHANNEL_TAP], 0, ZMQ_POLLIN, 0},
         [SUPERVISOR] = {NULL, self->link->descriptor, ZMQ_POLLIN | (self->link->outgoing.size ? ZMQ_POLLOUT : 0), 0},
         [KEYS] = {self->curve.requests, -1, ZMQ_POLLIN, 0},
     };
-    zmq_poll(items, COUNT_OF(items), clock_ms_until(fmin(moment, server_next_timer(self->server))));
+    polling_t polling = {items, clock_ms_until(fmin(moment, server_next_timer(self->server)))};
+    if (self->loader) {
+        self->loader->wait(self->loader->context, block, &polling);
+    } else {
+        block(&polling, -1);
+    }
     if (items[SUPERVISOR].revents) {
         receive_from_supervisor(self);
     }
@@ -200,7 +219,7 @@ void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup
     mallopt(M_TRIM_THRESHOLD, 8 * FRAME_MAX_BYTES);
     struct rlimit descriptors = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_NOFILE, &descriptors);
-    serve_t self = {.link = link};
+    serve_t self = {.link = link, .loader = loader};
     driver_t driver = {&self,
                        send_frame,
                        tell_supervisor,
