@@ -212,6 +212,11 @@ bool call_pool_offer(call_pool_t *self, call_taker_t *take, void *context)
     return true;
 }
 
+bool call_pool_is_idle(const call_pool_t *self)
+{
+    return !self || self->bell->holders == 1;
+}
+
 void call_pool_settle(call_pool_t *self, const char *ticket)
 {
     job_t **place = find(self, ticket);
@@ -237,7 +242,7 @@ static void run_block(void *context)
 /* The bell is silenced after the wait and before the caller looks at the jobs, so no end goes unnoticed. */
 void call_pool_wait(call_pool_t *self, void (*block)(void *argument, int descriptor), void *argument)
 {
-    if (!self || self->bell->holders == 1) {
+    if (call_pool_is_idle(self)) {
         block(argument, -1);
         return;
     }

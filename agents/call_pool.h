@@ -22,6 +22,9 @@ void call_pool_refuse(call_pool_t **self, const wire_call_t *call, const char *c
 typedef bool call_taker_t(void *context, int64_t id, bytes_t outcome);
 bool call_pool_offer(call_pool_t *self, call_taker_t *take, void *context);
 
+/* Whether it has no call, running or waiting to be settled. */
+bool call_pool_is_idle(const call_pool_t *self);
+
 /* Forgets a call. If it is running, it runs to its end unseen. */
 void call_pool_settle(call_pool_t *self, const char *ticket);
 

@@ -262,7 +262,9 @@ static bool unload_if_rebuilt(void *context, size_t place)
 
 static void start_call(void *context, const open_call_t *call)
 {
-    muster_engine_t *engine = ((in_process_t *)context)->engine;
+    const in_process_t *self = context;
+    muster_engine_t *engine = self->engine;
+    self->watch.file->is_calling[plan_entry_of(&engine->plan, call->agent)] = true;
     players_start_call(&engine->players, engine->broker, call);
 }
 
@@ -278,7 +280,11 @@ static void offer_outcomes(void *context, call_taker_t *take, void *taker)
 
 static void settle_call(void *context, const char *ticket)
 {
+    const in_process_t *self = context;
     call_pool_settle(calls_of(context), ticket);
+    if (call_pool_is_idle(calls_of(context))) {
+        memset(self->watch.file->is_calling, 0, sizeof self->watch.file->is_calling);
+    }
 }
 
 static void wait_beside_calls(void *context, void (*block)(void *argument, int descriptor), void *argument)

@@ -54,8 +54,8 @@ static bool read_options(muster_engine_options_t *out, const muster_engine_optio
     if (!tables_copy(out, sizeof *out, given, given_size)) {
         return problem_set(problem, "an option needs a later Muster than this one, which is " MUSTER_VERSION);
     }
-    if (out->calls > CALL_QUEUE_MAX_LIMIT) {
-        return problem_set(problem, "the option \"calls\" is at most %d", CALL_QUEUE_MAX_LIMIT);
+    if (out->calls > CALLS_MAX_AT_ONCE) {
+        return problem_set(problem, "the option \"calls\" is at most %d", CALLS_MAX_AT_ONCE);
     }
     if (out->threads > PARALLEL_MAX_THREADS) {
         return problem_set(problem, "the option \"threads\" is at most %d", PARALLEL_MAX_THREADS);

@@ -86,12 +86,20 @@ bool turn_watch_open(turn_watch_t *self, const char *path, bool has_crashed, dou
     if (!file) {
         return false;
     }
+    bool is_blamed = false;
     for (turn_mark_t *mark = file->marks; mark < file->marks + PARALLEL_MAX_THREADS; mark++) {
         size_t entry = (size_t)mark->entry - 1;
         if (has_crashed && entry < TURN_WATCH_MAX_ENTRIES && file->states[entry] == ENTRY_LOADABLE) {
             file->states[entry] = ENTRY_CRASHED;
         }
+        is_blamed = is_blamed || mark->entry;
         mark->entry = 0;
+    }
+    for (size_t entry = 0; entry < TURN_WATCH_MAX_ENTRIES; entry++) {
+        if (has_crashed && !is_blamed && file->is_calling[entry] && file->states[entry] == ENTRY_LOADABLE) {
+            file->states[entry] = ENTRY_CRASHED;
+        }
+        file->is_calling[entry] = false;
     }
     *self = (turn_watch_t){file, patience_s};
     sem_init(&self->closing, 0, 0);

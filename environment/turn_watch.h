@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct {
     turn_mark_t marks[PARALLEL_MAX_THREADS];
-    uint8_t states[TURN_WATCH_MAX_ENTRIES]; /* an entry_state_t for each place in the scenario */
+    uint8_t states[TURN_WATCH_MAX_ENTRIES];  /* an entry_state_t for each place in the scenario */
+    bool is_calling[TURN_WATCH_MAX_ENTRIES]; /* the entry may have an outside call running */
 } turn_watch_file_t;
 
 /* It must not move while it is open. */

@@ -6,7 +6,10 @@
 
 #include <muster/message.h>
 
-enum { OUTCOME_MAX_BYTES = 1 << 20 }; /* of an encoded result */
+enum {
+    OUTCOME_MAX_BYTES = 1 << 20, /* of an encoded result */
+    CALLS_MAX_AT_ONCE = 1024,
+};
 
 /* Appends the frame. One that would be too large to send becomes a failure. */
 void outcome_encode(buffer_t *out, const wire_outcome_t *outcome);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "broker/core/outside.h"
+#include "ontology/outcome.h"
 
-enum { CALL_QUEUE_USUAL_LIMIT = 32, CALL_QUEUE_MAX_LIMIT = 1024, CALL_QUEUE_USUAL_TIMEOUT_S = 3600 };
+enum { CALL_QUEUE_USUAL_LIMIT = 32, CALL_QUEUE_USUAL_TIMEOUT_S = 3600 };
 
 typedef struct {
     char text[sizeof "0123456789abcdef"];

@@ -2,7 +2,9 @@
 
 #include "broker/core/events.h"
 #include "broker/core/snapshot.h"
+#include "broker/link/folder.h"
 #include "common/alloc.h"
+#include "common/file.h"
 #include "common/value_order.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
@@ -10,12 +12,16 @@
 #include <muster/bind.h>
 #include <stdlib.h>
 
+/* For how long a command waits for a tick that is held up by outside calls, before it makes do without its end. */
+static const double patience_seconds = 0.5;
+
 typedef struct waiter {
     struct waiter *next;
     route_t route;
     const control_request_t *request;
     const char *id; /* the request's, even if the rest of it could not be read */
     bool applied;
+    double came_at;
     arena_t arena;
 } waiter_t;
 
@@ -38,12 +44,48 @@ static bool decline(control_t *self, const waiter_t *waiter, const char *error, 
     return send_reply(self, waiter, (control_reply_t){.error = error, .bad_input = bad_input});
 }
 
+static bool answer_with_tick(control_t *self, waiter_t *waiter, int64_t tick)
+{
+    value_t result = value_with(&waiter->arena, (value_t){0}, "tick", value_int(tick));
+    return answer(self, waiter,
+                  value_with(&waiter->arena, result, "paused", value_bool(run_is_paused(self->run, tick))));
+}
+
 static bool answer_with_clock(control_t *self, waiter_t *waiter)
 {
-    value_t result = value_with(&waiter->arena, (value_t){0}, "tick", value_int(self->broker->tick));
-    return answer(
-        self, waiter,
-        value_with(&waiter->arena, result, "paused", value_bool(run_is_paused(self->run, self->broker->tick))));
+    return answer_with_tick(self, waiter, self->broker->tick);
+}
+
+static bool is_held_up(const control_t *self, const waiter_t *waiter)
+{
+    return outside_is_awaited(self->broker) && driver_now(self->driver) - waiter->came_at > patience_seconds;
+}
+
+static bool answer_with_snapshot(control_t *self, waiter_t *waiter, int64_t tick, bytes_t saved)
+{
+    value_t result = value_with(&waiter->arena, (value_t){0}, "tick", value_int(tick));
+    return answer(self, waiter, value_with(&waiter->arena, result, "snapshot", value_bytes(saved)));
+}
+
+/* A world cannot be saved in mid-tick, so this is the latest state that there is. */
+static bool answer_with_checkpoint(control_t *self, waiter_t *waiter)
+{
+    buffer_t file = {0};
+    problem_t problem;
+    const char *path = path_join(&waiter->arena, self->setup->folder, FOLDER_CHECKPOINT);
+    const saved_snapshot_t *checkpoint = snapshot_read_file(&waiter->arena, path, &file, &problem);
+    if (checkpoint) {
+        saved_snapshot_t plain = *checkpoint;
+        buffer_t saved = {0};
+        plain.has_server = false;
+        snapshot_encode(&plain, NULL, self->broker->plan->seal_key, &saved);
+        answer_with_snapshot(self, waiter, plain.state.tick, buffer_bytes(&saved));
+        buffer_release(&saved);
+    } else {
+        decline(self, waiter, problem.text, false);
+    }
+    buffer_release(&file);
+    return true;
 }
 
 static bool answer_query(control_t *self, waiter_t *waiter)
@@ -71,15 +113,14 @@ static bool answer_query(control_t *self, waiter_t *waiter)
         break;
     }
     if (self->broker->phase != BROKER_RESTING) {
-        return false;
+        return is_held_up(self, waiter) && answer_with_checkpoint(self, waiter);
     }
     buffer_t saved = {0};
     snapshot_write(self->broker, NULL, &saved);
     if (saved.size > SNAPSHOT_MAX_BYTES) {
         decline(self, waiter, "the snapshot would be above the limit of 1 GiB", false);
     } else {
-        value_t result = value_with(arena, (value_t){0}, "tick", value_int(self->broker->tick));
-        answer(self, waiter, value_with(arena, result, "snapshot", value_bytes(buffer_bytes(&saved))));
+        answer_with_snapshot(self, waiter, self->broker->tick, buffer_bytes(&saved));
     }
     buffer_release(&saved);
     return true;
@@ -157,6 +198,9 @@ static bool answer_if_effective(control_t *self, waiter_t *waiter)
     const receipt_t *receipt = receipts_find(self->receipts, request->id);
     if (receipt && receipt->error) {
         return decline(self, waiter, receipt->error, true);
+    }
+    if (request->command == CONTROL_COMMAND_PAUSE && self->run->pause_at != RUN_NO_PAUSE && is_held_up(self, waiter)) {
+        return answer_with_tick(self, waiter, self->run->pause_at);
     }
     if (request->command == CONTROL_COMMAND_PAUSE || request->command == CONTROL_COMMAND_STEP) {
         return (run_is_paused(self->run, self->broker->tick) || self->run->pause_at == RUN_NO_PAUSE) &&
@@ -263,6 +307,7 @@ void control_receive(control_t *self, const delivery_t *delivery)
 {
     waiter_t *waiter = alloc_zeroed(1, sizeof *waiter);
     waiter->route = delivery->route;
+    waiter->came_at = driver_now(self->driver);
     problem_t problem;
     if (!enqueue(self, waiter, delivery, &problem)) {
         decline(self, waiter, problem.text, true);

@@ -20,6 +20,21 @@ static const char *ill_typed_warning(arena_t *arena, const table_t *table)
                  : NULL;
 }
 
+/* NULL if no run made any. */
+static const char *calls_warning(arena_t *arena, const table_t *table)
+{
+    size_t count = 0;
+    for (size_t run = 0; run < table->design->run_count; run++) {
+        count += table->rows[run].has_calls;
+    }
+    return count
+               ? arena_format(arena,
+                              "%zu of the %zu runs made outside calls, so their seeds do not determine them. They may "
+                              "come out otherwise next time, and a factor without effect may go unnoticed.",
+                              count, table->design->run_count)
+               : NULL;
+}
+
 caveats_t caveats_of(arena_t *arena, const store_t *store, const table_t *table)
 {
     const study_t *study = table->design->study;
@@ -30,6 +45,10 @@ caveats_t caveats_of(arena_t *arena, const store_t *store, const table_t *table)
     const char *ill_typed = ill_typed_warning(arena, table);
     if (ill_typed) {
         self.warnings[self.warning_count++] = ill_typed;
+    }
+    const char *calls = calls_warning(arena, table);
+    if (calls) {
+        self.warnings[self.warning_count++] = calls;
     }
     for (size_t i = 0; i < study->factor_count; i++) {
         if ((self.no_effect >> i) & 1) {

@@ -19,7 +19,7 @@ typedef struct {
 /* Warnings about the study as a whole. */
 typedef struct {
     unsigned no_effect; /* as no_effect_factors() has them */
-    const char *warnings[STUDY_MAX_FACTORS + 2];
+    const char *warnings[STUDY_MAX_FACTORS + 3];
     size_t warning_count;
 } caveats_t;
 

@@ -78,3 +78,4 @@ concepts:
       digest: {type: string, default: ""}
       metrics: {type: any, default: {}}
       ill_typed: {type: string, optional: true, doc: "The first message that the ontology refused, if there was any."}
+      calls: {type: int, optional: true, doc: "The outside calls that it made, if any. It then need not come out the same again."}

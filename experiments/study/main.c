@@ -12,6 +12,7 @@
 #include "experiments/study/usage.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "ontology/outcome.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -50,7 +51,8 @@ static bool read_flags(call_t *call, work_t *work)
             return false;
         }
     }
-    return call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
+    return call_int(call, "calls", 1, CALLS_MAX_AT_ONCE, &(int64_t){0}) &&
+           call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
 }
 
 static bool read_study(call_t *call, const char *path, work_t *work)

@@ -76,6 +76,8 @@ outcome_t outcome_of(arena_t *arena, int wait_status, const char *written)
         outcome.result =
             (written_result_t){.ticks = summary->ticks, .digest = summary->digest, .metrics = summary->metrics};
         outcome.result.ill_typed = summary->ill_typed > 0 ? first_ill_typed(arena, written) : NULL;
+        outcome.result.has_calls = summary->has_calls;
+        outcome.result.calls = summary->calls.made;
     }
     return outcome;
 }

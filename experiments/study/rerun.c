@@ -97,6 +97,10 @@ int rerun(call_t *call, sources_t *sources, size_t run)
         return compare_metrics(call, stored, &shown);
     }
     if (status == EXIT_DONE && expected && strcmp(expected, value_get(&shown, "digest")->text) != 0) {
+        if (stored->has_calls) {
+            present_note("the digest differs from the stored one, as it may: the run makes outside calls");
+            return status;
+        }
         return call_fail(call, EXIT_FAILED, "the digest differs from %s, which Muster %s stored for run %zu", expected,
                          stored->muster, run + 1);
     }

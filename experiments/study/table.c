@@ -23,6 +23,7 @@ static row_t row_of(arena_t *arena, const study_t *study, const written_result_t
     return (row_t){.ticks = result->ticks,
                    .digest = arena_string(arena, result->digest),
                    .texts = texts,
+                   .has_calls = result->has_calls,
                    .ill_typed = result->ill_typed ? arena_string(arena, result->ill_typed) : NULL};
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     bool is_missing;
     int64_t ticks;
     const char *digest;
-    const char **texts;    /* by metric; NULL where it is no text */
+    const char **texts; /* by metric; NULL where it is no text */
+    bool has_calls;
     const char *ill_typed; /* the first such message, or NULL */
 } row_t;
 

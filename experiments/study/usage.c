@@ -13,6 +13,8 @@ static const flag_t flags[] = {
     {"deadline", "SECONDS", "As for `muster run`"},
     {"turn-timeout", "SECONDS", "As for `muster run`"},
     {"join-timeout", "SECONDS", "As for `muster run`"},
+    {"calls", "N", "As for `muster run`, in each run"},
+    {"call-timeout", "SECONDS", "As for `muster run`"},
     FLAG_JSON,
     {0},
 };
@@ -36,7 +38,7 @@ const command_t study_command = {
     .run = hand_over,
 };
 
-const char *const study_time_flags[] = {"deadline", "turn-timeout", "join-timeout", NULL};
+const char *const study_time_flags[] = {"deadline", "turn-timeout", "join-timeout", "calls", "call-timeout", NULL};
 
 const char **study_time_words(const call_t *call)
 {

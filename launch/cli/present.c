@@ -182,6 +182,15 @@ void present_faults(buffer_t *out, const value_t *faults)
     }
 }
 
+void present_calls(buffer_t *out, const value_t *calls)
+{
+    if (calls) {
+        buffer_format(out, "outside calls: %" PRId64 " made, %" PRId64 " failed, %" PRId64 " open\n",
+                      value_int_or(value_get(calls, "made"), 0), value_int_or(value_get(calls, "failed"), 0),
+                      value_int_or(value_get(calls, "open"), 0));
+    }
+}
+
 void present_summary(buffer_t *out, const value_t *summary)
 {
     static const char *const keys[] = {"seed", "ticks", "digest", "messages", "restarts", "wall_s"};
@@ -195,6 +204,7 @@ void present_summary(buffer_t *out, const value_t *summary)
     if (ill_typed > 0) {
         buffer_format(out, "ill-typed messages: %" PRId64 "\n", ill_typed);
     }
+    present_calls(out, value_get(summary, "calls"));
     present_faults(out, value_get(summary, "faults"));
     const value_t *metrics = value_get(summary, "metrics");
     if (metrics) {

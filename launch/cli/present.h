@@ -21,6 +21,9 @@ void present_tree(buffer_t *out, const value_t *map);
 /* Plain numbers on one line, then each map of maps, such as `teams`, as a table. */
 void present_metrics(buffer_t *out, const value_t *metrics);
 
+/* One line with the counts of outside calls, or nothing for NULL. */
+void present_calls(buffer_t *out, const value_t *calls);
+
 enum { FAULTS_SHOWN = 10 };
 
 /* A line for each of the first few. */

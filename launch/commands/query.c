@@ -19,7 +19,11 @@ static void show_unlisted(buffer_t *out, const value_t *fields)
 
 static void show_processes(buffer_t *out, const value_t *rows)
 {
-    present_table(out, rows, (const char *[]){"name", "role", "team", "pid", "state", "restarts", NULL});
+    const char *calls = NULL;
+    for (size_t i = 0; i < rows->count; i++) {
+        calls = value_get(&rows->items[i], "calls") ? "calls" : calls;
+    }
+    present_table(out, rows, (const char *[]){"name", "role", "team", "pid", "state", "restarts", calls, NULL});
     show_unlisted(out, &rows->items[0]);
 }
 
@@ -60,6 +64,11 @@ static void show_status(buffer_t *out, const value_t *status)
     present_names(out, "waiting for ", value_get(status, "waiting_for"));
     present_names(out, "slow: ", value_get(status, "slow"));
     present_names(out, "down: ", value_get(status, "agents_down"));
+    present_calls(out, value_get(status, "calls"));
+    const value_t *calling = value_get(status, "calling");
+    if (calling && calling->count > 0) {
+        present_table(out, calling, (const char *[]){"id", "agent", "function", "waits", "seconds", NULL});
+    }
     present_faults(out, value_get(status, "faults"));
     present_metrics(out, value_get(status, "metrics"));
     buffer_add(out, "\n");

@@ -1,4 +1,3 @@
-#include "broker/core/call_queue.h"
 #include "broker/link/folder.h"
 #include "broker/link/link.h"
 #include "broker/trace/block.h"
@@ -13,6 +12,7 @@
 #include "launch/cli/present.h"
 #include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
+#include "ontology/outcome.h"
 #include "view.h"
 
 #include <errno.h>
@@ -106,7 +106,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
            call_real(call, "speed", 0.001, 1e6, &setup->speed) &&
            call_real(call, "deadline", 0.01, 1e6, &setup->deadline_s) &&
            call_real(call, "turn-timeout", 0.01, 1e7, &setup->turn_timeout_s) &&
-           call_int(call, "calls", 1, CALL_QUEUE_MAX_LIMIT, &setup->calls) &&
+           call_int(call, "calls", 1, CALLS_MAX_AT_ONCE, &setup->calls) &&
            call_real(call, "call-timeout", 0.01, 1e7, &setup->call_timeout_s) &&
            call_real(call, "join-timeout", 0.01, 1e7, &setup->join_timeout_s) &&
            call_real(call, "chaos", 0, 1000, &out->chaos_rate) && read_listener(call, setup);

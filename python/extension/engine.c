@@ -71,13 +71,19 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     PyObject *language = NULL, *seed = NULL, *changes = NULL, *log = NULL;
     const char *path = NULL;
     int is_snapshot = 0, trust = 0;
-    Py_ssize_t threads = 0;
-    if (!PyArg_ParseTuple(arguments, "OypOO!npO", &language, &path, &is_snapshot, &seed, &PyTuple_Type, &changes,
-                          &threads, &trust, &log)) {
+    Py_ssize_t threads = 0, calls = 0;
+    double call_timeout_s = 0;
+    if (!PyArg_ParseTuple(arguments, "OypOO!npOnd", &language, &path, &is_snapshot, &seed, &PyTuple_Type, &changes,
+                          &threads, &trust, &log, &calls, &call_timeout_s)) {
         return NULL;
     }
     engine_t *self = allocate(language, log);
-    muster_engine_options_t options = {.trust = trust, .log = write_log, .context = log, .threads = (size_t)threads};
+    muster_engine_options_t options = {.trust = trust,
+                                       .log = write_log,
+                                       .context = log,
+                                       .threads = (size_t)threads,
+                                       .calls = (size_t)calls,
+                                       .call_timeout_s = call_timeout_s};
     options.changes = self ? tables_list_texts(&self->arena, changes) : NULL;
     if (options.changes && read_seed(seed, &options.has_seed, &options.seed) &&
         language_fill_options(language, &options)) {
@@ -86,6 +92,7 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *k
                                    : muster_engine_open(path, &options, &self->problem);
         PyEval_RestoreThread(thread);
         if (self->engine) {
+            muster_engine_keep_outcomes(self->engine);
             return (PyObject *)self;
         }
         language_raise(language, &self->problem);
@@ -141,6 +148,7 @@ static PyObject *engine_fork(engine_t *self, PyObject *seed)
         Py_DECREF((PyObject *)fork);
         return engine_leave(self, engine_verdict(self, false));
     }
+    muster_engine_keep_outcomes(fork->engine);
     return engine_leave(self, (PyObject *)fork);
 }
 
@@ -214,6 +222,38 @@ READER(faults)
 READER(entities)
 READER(scenery)
 
+static PyObject *engine_calls(engine_t *self, PyObject *unused)
+{
+    (void)unused;
+    if (!engine_enter(self)) {
+        return NULL;
+    }
+    muster_engine_calls_t calls = muster_engine_calls(self->engine);
+    return engine_leave(self, Py_BuildValue("{sLsLsL}", "made", (long long)calls.made, "failed",
+                                            (long long)calls.failed, "open", (long long)calls.open));
+}
+
+static PyObject *engine_outcomes(engine_t *self, PyObject *unused)
+{
+    (void)unused;
+    if (!engine_enter(self)) {
+        return NULL;
+    }
+    bytes_t outcomes = muster_engine_outcomes(self->engine);
+    return engine_leave(self, PyBytes_FromStringAndSize(outcomes.data, (Py_ssize_t)outcomes.size));
+}
+
+static PyObject *engine_follow(engine_t *self, PyObject *outcomes)
+{
+    char *data = NULL;
+    Py_ssize_t size = 0;
+    if (PyBytes_AsStringAndSize(outcomes, &data, &size) != 0 || !engine_enter(self)) {
+        return NULL;
+    }
+    muster_engine_follow_outcomes(self->engine, (bytes_t){data, (size_t)size});
+    return engine_leave(self, engine_verdict(self, true));
+}
+
 static PyObject *engine_is_finished(engine_t *self, PyObject *unused)
 {
     (void)unused;
@@ -264,6 +304,9 @@ bool engine_add(PyObject *module)
         {"faults", NATIVE_METHOD(engine_faults), METH_NOARGS},
         {"entities", NATIVE_METHOD(engine_entities), METH_NOARGS},
         {"scenery", NATIVE_METHOD(engine_scenery), METH_NOARGS},
+        {"calls", NATIVE_METHOD(engine_calls), METH_NOARGS},
+        {"outcomes", NATIVE_METHOD(engine_outcomes), METH_NOARGS},
+        {"follow", NATIVE_METHOD(engine_follow), METH_O},
         {"is_finished", NATIVE_METHOD(engine_is_finished), METH_NOARGS},
         {"tick", NATIVE_METHOD(engine_tick), METH_NOARGS},
         {"digest", NATIVE_METHOD(engine_digest), METH_NOARGS},

@@ -30,9 +30,22 @@ PyObject *engine_keep_series(engine_t *self, PyObject *unused)
     return engine_leave(self, engine_verdict(self, true));
 }
 
+static bool is_pressed(void *interrupt)
+{
+    return interrupt_is_waiting(*(const interrupt_t *)interrupt);
+}
+
+/* A wait for outside calls is the one place within a tick where Ctrl-C does no harm. */
+static void hold_interrupt(engine_t *self, interrupt_t *interrupt)
+{
+    *interrupt = interrupt_hold();
+    muster_engine_set_interrupter(self->engine, is_pressed, interrupt);
+}
+
 /* A Ctrl-C that was held back is raised here, unless the call has an exception already. */
 static PyObject *finish(engine_t *self, interrupt_t interrupt, PyObject *result)
 {
+    muster_engine_set_interrupter(self->engine, NULL, NULL);
     engine_leave(self, NULL);
     interrupt_release(interrupt);
     if (result && PyErr_CheckSignals() != 0) {
@@ -66,6 +79,9 @@ static bool run_slice(engine_t *self, long long *ticks, bool stops_at_fault, int
     while (is_sound && *ticks > 0 && !(stops_at_fault && has_faults(self))) {
         int64_t tick = muster_engine_tick(self->engine);
         is_sound = muster_engine_step(self->engine, 1, &self->problem);
+        if (muster_engine_is_interrupted(self->engine)) {
+            return true;
+        }
         *ticks = muster_engine_tick(self->engine) == tick ? 0 : *ticks - 1;
         if (is_sound && muster_engine_tick(self->engine) > tick) {
             add_to_series(self);
@@ -88,7 +104,8 @@ PyObject *engine_step(engine_t *self, PyObject *const *arguments, Py_ssize_t cou
         return NULL;
     }
     bool stops_at_fault = arguments[1] == Py_True;
-    interrupt_t interrupt = interrupt_hold();
+    interrupt_t interrupt;
+    hold_interrupt(self, &interrupt);
     PyThreadState *thread = release_gil(self);
     bool is_sound = run_slice(self, &ticks, stops_at_fault, interrupt);
     take_gil(thread);
@@ -148,12 +165,15 @@ PyObject *engine_apply(engine_t *self, PyObject *event)
         return engine_leave(self, NULL);
     }
     replies_t replies = {&self->arena, muster_engine_message_count(self->engine) + 1};
-    interrupt_t interrupt = interrupt_hold();
+    interrupt_t interrupt;
+    hold_interrupt(self, &interrupt);
     PyThreadState *thread = release_gil(self);
+    bool was_interrupted = muster_engine_is_interrupted(self->engine);
     muster_engine_watch(self->engine, keep_reply, &replies);
     bool is_applied = text ? muster_engine_apply(self->engine, text, &self->problem)
                            : muster_engine_apply_value(self->engine, &value, &self->problem);
     muster_engine_watch(self->engine, NULL, NULL);
+    is_applied = is_applied || (!was_interrupted && muster_engine_is_interrupted(self->engine));
     take_gil(thread);
     value_t list = value_list((const void *)replies.values.data, replies.values.size / sizeof list);
     PyObject *result = is_applied ? values_to_python(&list) : engine_verdict(self, false);

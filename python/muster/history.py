@@ -67,10 +67,14 @@ class History:
     events: list[tuple[int, Event]] = dataclasses.field(default_factory=list)
     """Each with its tick."""
 
-    def repeat(self, tick: int, record: str | None = None, may_fail: bool = False) -> Engine:
-        """A new engine, at `tick` and after the events so far. Call it while the language is running."""
+    def repeat(self, tick: int, outcomes: bytes, record: str | None = None, may_fail: bool = False) -> Engine:
+        """A new engine, at `tick` and after the events so far. Call it while the language is running.
+
+        It makes no outside call, but takes the `outcomes` of the first engine's.
+        """
         engine = self.start()
         try:
+            engine.follow(outcomes)
             if record is not None:
                 engine.record(os.fsencode(record))
             for due, event in self.events:
@@ -83,16 +87,17 @@ class History:
                 raise
         return engine
 
-    def branch(self, tick: int, seed: int | None) -> "History":
-        """That of a fork that is made now."""
+    def branch(self, original: Engine, seed: int | None) -> "History":
+        """That of a fork that is made of `original` now."""
         past = dataclasses.replace(self, events=self.events.copy())
-        return History(self.language, self.log, lambda: past.repeat(tick).fork(seed))
+        tick, outcomes = original.tick(), original.outcomes()
+        return History(self.language, self.log, lambda: past.repeat(tick, outcomes).fork(seed))
 
     def record(self, path: str, original: Engine) -> None:
         """Writes the trace of the run that `original` has made, and leaves no file of any other run."""
         expected = original.tick(), original.digest()
         with self.log.muted(), self.language.running():
-            engine = self.repeat(original.tick(), path, has_failed(original))
+            engine = self.repeat(original.tick(), original.outcomes(), path, has_failed(original))
             found = engine.tick(), engine.digest()
             engine.close()
         if found != expected:

@@ -52,6 +52,15 @@ def _count(value: SupportsIndex, what: str) -> int:
     raise MusterError(f"{what} is a whole number from 0 up, not {value!r}")
 
 
+def _call_limits(calls: int | None, timeout: float | None) -> tuple[int, float]:
+    """Zero stands for the usual limit."""
+    if calls is not None and _count(calls, "calls") == 0:
+        raise MusterError("calls is how many outside calls may run at once, so at least 1")
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise MusterError(f"call_timeout is a number of seconds above 0, not {timeout!r}")
+    return _count(calls or 0, "calls"), timeout or 0.0
+
+
 def _close(language: Language, engine: Engine) -> None:
     with language.running():
         engine.close()
@@ -61,8 +70,9 @@ class Simulation:
     """A scenario or a model, run with function calls in place of processes. It has the digest of `muster run`.
 
     `source` is a shipped scenario's name, a scenario's or a model's file, or a class of `World`. `seed`, `changes`,
-    `threads` and `record` are as `--seed`, `--set`, `--threads` and `--record`. `players` gives agents, by name or by
-    group, to roles of your own. With `series=False`, the metrics are computed only when you read them.
+    `threads`, `record`, `calls` and `call_timeout` are as `--seed`, `--set` and the flags of those names. `players`
+    gives agents, by name or by group, to roles of your own. With `series=False`, the metrics are computed only when you
+    read them.
     """
 
     allow_faults: bool
@@ -79,9 +89,11 @@ class Simulation:
         record: Path | None = None,
         series: bool = True,
         allow_faults: bool = False,
+        calls: int | None = None,
+        call_timeout: float | None = None,
     ) -> None:
         language = Language(source, players)
-        self._open(language, language.path, False, seed, changes, threads, False)
+        self._open(language, language.path, False, seed, changes, threads, False, _call_limits(calls, call_timeout))
         self._begin(record, series, allow_faults)
 
     @classmethod
@@ -98,6 +110,8 @@ class Simulation:
         record: Path | None = None,
         series: bool = True,
         allow_faults: bool = False,
+        calls: int | None = None,
+        call_timeout: float | None = None,
     ) -> Self:
         """Goes on from a snapshot, as `muster run --from` does.
 
@@ -109,7 +123,7 @@ class Simulation:
                 raise MusterError(f"the source for a snapshot is a model's file or a class of World, not {source!r}")
             check_changes(changes or {})
             changes = {"plugin": None if isinstance(source, type) else os.path.abspath(source), **(changes or {})}
-        self._open(language, os.fspath(path), True, seed, changes, threads, trust)
+        self._open(language, os.fspath(path), True, seed, changes, threads, trust, _call_limits(calls, call_timeout))
         self._begin(record, series, allow_faults)
         return self
 
@@ -122,9 +136,10 @@ class Simulation:
         changes: Changes | None,
         threads: int | None,
         trust: bool,
+        call_limits: tuple[int, float],
     ) -> None:
         log = Log()
-        options = is_snapshot, seed, write_changes(changes), _count(threads or 0, "threads"), trust, log
+        options = is_snapshot, seed, write_changes(changes), _count(threads or 0, "threads"), trust, log, *call_limits
         with language.running():
             engine = Engine(language, os.fsencode(path), *options)
         lasting = os.fsencode(os.path.abspath(path) if is_snapshot or "." in path or "/" in path else path)
@@ -163,7 +178,7 @@ class Simulation:
         """An independent copy. It takes `changes` as `set` does, and goes on with other random numbers under `seed`."""
         fork = type(self).__new__(type(self))
         with self._acting():
-            fork._adopt(self._engine.fork(seed), self._history.branch(self.tick, seed))
+            fork._adopt(self._engine.fork(seed), self._history.branch(self._engine, seed))
         fork._begin(record, self._keeps_series, self.allow_faults)
         try:
             if changes:
@@ -201,7 +216,10 @@ class Simulation:
         return picture.svg(scenery, entities) if entities or scenery.get("meshes") else None
 
     def step(self, ticks: SupportsIndex = 1) -> None:
-        """Runs so many more ticks, or fewer if the world finishes. Ctrl-C stops it at the end of a tick."""
+        """Runs so many more ticks, or fewer if the world finishes.
+
+        Ctrl-C stops it at the end of a tick, or in a wait for outside calls, from which the next step goes on.
+        """
         count = _count(ticks, "ticks")
         with self._acting():
             is_sound = advance(self._engine, count, not self.allow_faults)
@@ -293,6 +311,11 @@ class Simulation:
     @property
     def faults(self) -> list[dict[str, Any]]:
         return self._engine.faults()
+
+    @property
+    def calls(self) -> dict[str, int]:
+        """How many outside calls have been `made`, have `failed`, and are still `open`."""
+        return self._engine.calls()
 
     @property
     def is_finished(self) -> bool:

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "broker/core/done.h"
+#include "broker/core/outside.h"
 #include "environment/engine.h"
 #include "ontology/frame.h"
 #include "ontology/unpack.h"
@@ -25,6 +26,19 @@ static void answer_with(arena_t *arena, bytes_t done)
     muster_engine_close(&engine);
 }
 
+/* Whatever the frame holds, the agent gets an outcome that its turn can carry. */
+static void end_call_with(arena_t *arena, bytes_t outcome)
+{
+    muster_engine_t *engine = fuzz_engine(arena, "skirmish.yaml");
+    broker_t *broker = engine->broker;
+    outside_call_t call = {"key", "function", false};
+    outside_open(broker, 0, &(message_t){.id = ++broker->messages, .content = outside_call_content(&call)});
+    outside_answer(broker, broker->messages, outcome);
+    fuzz_play(engine, 1);
+    fuzz_require(broker->outside.count == 0, &(problem_t){"the call is still open"});
+    muster_engine_close(&engine);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     arena_t arena = {0};
@@ -43,6 +57,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (unpack_is_frame(WIRE_DONE_TYPE, encoded)) {
         done_to_values(&arena, encoded, &problem);
         answer_with(&arena, encoded);
+    }
+    if (unpack_is_frame(WIRE_OUTCOME_TYPE, encoded)) {
+        unpacker_begin(&unpacker, &arena, encoded, UNPACK_LENIENT, &problem);
+        unpack_frame(&unpacker, WIRE_OUTCOME_TYPE, "", NULL);
+        end_call_with(&arena, encoded);
     }
     arena_release(&arena);
     return 0;

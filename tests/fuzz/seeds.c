@@ -142,6 +142,9 @@ static void save_frames(arena_t *arena, const plan_t *plan, const char *folder, 
                       *value_get(concept, "example"));
     }
     save_frame(arena, folder, arena_format(arena, "%s-busy", world), wire_done_content(busy));
+    save_frame(arena, folder, "result", wire_outcome_content(&(wire_outcome_t){1, "ticket", true, busy->memory}));
+    save_frame(arena, folder, "failure",
+               wire_outcome_content(&(wire_outcome_t){1, "ticket", .type = "a", .text = "b"}));
     save_frame(arena, folder, "hello", wire_hello_content(&(wire_hello_t){PROTOCOL_VERSION, "blue", "token", 1}));
 }
 

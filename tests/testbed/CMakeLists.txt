@@ -25,6 +25,11 @@ endfunction()
 testbed_role(runner runner.c testbed_concepts testbed_memories)
 testbed_role(steward steward.c testbed_concepts testbed_memories)
 
+_muster_generate_concepts(asker_concepts asker.yaml GENERATOR muster-concepts ROOT ${PROJECT_BINARY_DIR}
+                          INPUTS ${PROJECT_SOURCE_DIR}/agents/agenda.yaml)
+target_link_libraries(asker_concepts PUBLIC headers)
+testbed_role(asker asker.c asker_concepts)
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster/scenarios)
 file(GLOB scenarios RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scenarios/*.yaml)
 foreach(file IN LISTS scenarios)
