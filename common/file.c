@@ -161,6 +161,20 @@ bool file_is_at(int descriptor, const char *path)
            open.st_ino == named.st_ino;
 }
 
+bool file_sync_name(const char *path)
+{
+    arena_t arena = {0};
+    int folder = open(path_folder(&arena, path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = folder >= 0 && (fsync(folder) == 0 || errno == EINVAL); /* some file systems have no such thing */
+    int cause = errno;
+    if (folder >= 0) {
+        close(folder);
+    }
+    arena_release(&arena);
+    errno = cause;
+    return synced;
+}
+
 void folder_make(const char *path, unsigned mode)
 {
     arena_t arena = {0};

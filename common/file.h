@@ -6,6 +6,9 @@
 /* Whether `path` still names the file that `descriptor` has open. */
 bool file_is_at(int descriptor, const char *path);
 
+/* Syncs the folder that holds `path`, so that a new name outlasts the machine. On failure it sets errno. */
+bool file_sync_name(const char *path);
+
 /* file_replace() in steps, for a content that is written in pieces. A draft lies beside its file. */
 typedef struct {
     const char *path, *draft;

@@ -1,6 +1,6 @@
 /* What the environment program does. Only `muster` runs it:
  *
- *   environment scenario|snapshot|trace FILE [--trust] [--agent AGENT] [FLAG PATH=VALUE]...
+ *   environment scenario|snapshot|trace FILE [--trust] [--without-journal] [--agent AGENT] [FLAG PATH=VALUE]...
  *                                            checks a run, and prints a `prepared` frame
  *   environment ontology                     prints one that has only the concepts of every world
  *   environment model-ontology MODEL.py      prints its ontology file, which is left to python/muster/host.py
@@ -27,11 +27,16 @@
 #include <string.h>
 #include <unistd.h>
 
-static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const muster_language_t *language,
-                               const saved_snapshot_t **out, problem_t *problem)
+/* `durable` is the file of `run --checkpoint` that `checkpoint` may be a link to, or NULL. */
+static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const char *durable,
+                               const muster_language_t *language, const saved_snapshot_t **out, problem_t *problem)
 {
     buffer_t file = {0};
-    const saved_snapshot_t *snapshot = *out = snapshot_read_file(arena, checkpoint, &file, problem);
+    bool has_moved = durable && readlink(checkpoint, &(char){0}, 1) > 0;
+    const saved_snapshot_t *snapshot = *out = !has_moved ? snapshot_read_file(arena, checkpoint, &file, problem)
+                                              : checkpoint_file_read(durable, &file, problem)
+                                                  ? checkpoint_file_load(arena, durable, buffer_bytes(&file), problem)
+                                                  : NULL;
     const world_t *world =
         snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, language, problem) : NULL;
     muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;
@@ -46,8 +51,8 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
                              problem_t *problem)
 {
     const saved_snapshot_t *snapshot = NULL;
-    muster_engine_t *engine =
-        resume(arena, path_join(arena, setup->folder, FOLDER_CHECKPOINT), language, &snapshot, problem);
+    muster_engine_t *engine = resume(arena, path_join(arena, setup->folder, FOLDER_CHECKPOINT), setup->checkpoint,
+                                     language, &snapshot, problem);
     if (!engine) {
         return false;
     }
@@ -93,7 +98,7 @@ static int replay(arena_t *arena, const char *trace, const char *ticks, const mu
         return REPLAY_BAD_INPUT;
     }
     const char *checkpoint = arena_format(arena, "/proc/self/fd/%d", LINK_DESCRIPTOR);
-    muster_engine_t *engine = resume(arena, checkpoint, language, &(const saved_snapshot_t *){NULL}, problem);
+    muster_engine_t *engine = resume(arena, checkpoint, NULL, language, &(const saved_snapshot_t *){NULL}, problem);
     replay_result_t result = engine ? replay_agent(engine->broker, &setup, out, problem) : REPLAY_BAD_INPUT;
     muster_engine_close(&engine);
     return (int)result;
@@ -120,15 +125,18 @@ static void print_warning(void *context, const char *agent, const char *text)
     fprintf(stderr, "muster: %s\n", text);
 }
 
-static open_request_t read_request(const char *kind, char **words)
+static open_request_t read_request(const char *kind, char **words, resumption_t *resumption)
 {
     open_request_t request = {.path = *words++,
                               .is_snapshot = strcmp(kind, "snapshot") == 0,
                               .is_trace = strcmp(kind, "trace") == 0,
                               .trust_flag = "--trust",
-                              .warnings = {print_warning}};
+                              .warnings = {print_warning},
+                              .resumption = resumption};
     request.is_trusted = *words && strcmp(*words, "--trust") == 0;
     words += request.is_trusted;
+    resumption->drops_journal = *words && strcmp(*words, "--without-journal") == 0;
+    words += resumption->drops_journal;
     request.only_agent = *words && strcmp(*words, "--agent") == 0 ? words[1] : NULL;
     request.overrides = request.only_agent ? words + 2 : words;
     return request;
@@ -151,7 +159,8 @@ int muster_environment_main(int argc, char **argv, const muster_language_t *lang
         status = describe_all(&arena, &out, &problem) ? 0 : 1;
     } else if (argc > 2 &&
                (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
-        open_request_t request = read_request(job, argv + 2);
+        resumption_t resumption = {0};
+        open_request_t request = read_request(job, argv + 2, &resumption);
         request.language = language;
         status = prepare_run(&request, &out, &problem) ? 0 : 2;
     }

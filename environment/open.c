@@ -23,6 +23,8 @@ static void explain_other_kind(arena_t *arena, const char *path, problem_t *prob
         problem_write(problem, "%s: not a scenario, but a trace; `muster replay` runs it again", path);
     } else if (snapshot_read_file(arena, path, &file, &ignored)) {
         problem_write(problem, "%s: not a scenario, but a snapshot; `muster run --from` resumes it", path);
+    } else if (checkpoint_file_is(buffer_bytes(&file))) {
+        problem_write(problem, "%s: not a scenario, but a checkpoint; `muster run --from` resumes it", path);
     }
     buffer_release(&file);
     trace_destroy(&trace);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "environment/engine.h"
+#include "environment/resumption.h"
 
 typedef struct {
     const char *path;
@@ -15,6 +16,7 @@ typedef struct {
     const world_t *world;   /* NULL, or the world, in place of a plug-in */
     const muster_language_t *language; /* NULL, or what loads a model */
     logger_t warnings;
+    resumption_t *resumption; /* filled from a file of `run --checkpoint`; with NULL, a journal in one is refused */
 } open_request_t;
 
 /* `end_tick` is set for a trace. */

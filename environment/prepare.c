@@ -4,6 +4,8 @@
 #include "ontology/describe.h"
 #include "ontology/frame.h"
 
+#include <muster/bind.h>
+
 /* `place` is the path of the map that holds it. */
 static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, const char *place, const char *name,
                                            const agent_entry_t *entry)
@@ -94,13 +96,32 @@ static value_t without_files(arena_t *arena, const value_t *source)
     return copy;
 }
 
+static link_resumed_t describe_resumption(arena_t *arena, const resumption_t *resumption)
+{
+    buffer_t journal = {0};
+    for (size_t i = 0; i < resumption->journal.count; i++) {
+        records_add_entry(&journal, 0, resumption->journal.items[i]);
+    }
+    link_resumed_t resumed = {.is_fork = resumption->is_fork,
+                              .has_ticks = resumption->extra.has_ticks,
+                              .ticks = resumption->extra.ticks,
+                              .speed = resumption->extra.speed,
+                              .last_tick = resumption->last_tick,
+                              .journal = {arena_copy(arena, buffer_bytes(&journal).data, journal.size), journal.size}};
+    buffer_release(&journal);
+    return resumed;
+}
+
 /* `end_tick` is NULL unless the run comes from a trace. */
-static void write_prepared(arena_t *arena, const muster_engine_t *engine, const int64_t *end_tick, buffer_t *out)
+static void write_prepared(arena_t *arena, const muster_engine_t *engine, const resumption_t *resumption,
+                           const int64_t *end_tick, buffer_t *out)
 {
     const plan_t *plan = &engine->plan;
     buffer_t checkpoint = {0};
     saved_snapshot_t start = snapshot_take(engine->broker, arena);
     start.trusted = plan->is_trusted;
+    start.has_server = resumption->is_checkpoint && !resumption->is_fork;
+    start.server = lift_content(arena, journal_extra_content(&resumption->extra));
     snapshot_encode(&start, engine->broker, plan->seal_key, &checkpoint);
     buffer_t entries = {0};
     list_present_entries(arena, plan, &entries);
@@ -117,6 +138,8 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
         .entries = {(link_planned_entry_t *)entries.data, entries.size / sizeof(link_planned_entry_t)},
         .agents = (int64_t)engine->broker->population,
         .metrics = describe_metrics(arena, engine),
+        .has_resumed = resumption->is_checkpoint,
+        .resumed = describe_resumption(arena, resumption),
         .checkpoint = buffer_bytes(&checkpoint)};
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&entries);
@@ -133,7 +156,12 @@ bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *proble
     engine->plan.is_trusted = request->is_trace && request->is_trusted;
     /* A replay of one agent writes no file, and the commands of the others have not been shown to the user. */
     engine->plan.seal_key = request->only_agent ? NULL : seal_key_load(&engine->arena, &(problem_t){{0}});
-    write_prepared(&engine->arena, engine, request->is_trace ? &end_tick : NULL, out);
+    if (request->resumption->torn_bytes > 0) {
+        problem_write(problem, "%s ends in %zu bytes of a write that was cut short, which are ignored", request->path,
+                      request->resumption->torn_bytes);
+        logger_write(&request->warnings, NULL, problem->text);
+    }
+    write_prepared(&engine->arena, engine, request->resumption, request->is_trace ? &end_tick : NULL, out);
     muster_engine_close(&engine);
     return true;
 }

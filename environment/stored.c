@@ -8,6 +8,7 @@
 #include "environment/programs.h"
 #include "ontology/conform.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 typedef struct {
@@ -18,13 +19,14 @@ typedef struct {
     const seal_key_t *key;
     problem_t why_no_key;
     programs_t programs;
+    resumption_t *resumption;
     bool is_own; /* all of it has this user's seal */
 } opener_t;
 
 static bool read_saved(opener_t *self, problem_t *problem)
 {
     if (!self->request->is_trace) {
-        return file_read(self->request->path, SNAPSHOT_MAX_BYTES, &self->stored->file, problem);
+        return checkpoint_file_read(self->request->path, &self->stored->file, problem);
     }
     self->trace = trace_open(self->request->path, problem);
     if (!self->trace) {
@@ -39,13 +41,34 @@ static bool read_saved(opener_t *self, problem_t *problem)
     return true;
 }
 
+/* The engine library has no journal, and must not pass over one. */
+static bool read_journal(opener_t *self, const checkpoint_file_t *parts, problem_t *problem)
+{
+    const char *path = self->request->path;
+    resumption_t *resumption = self->resumption;
+    if (!resumption_read(resumption, self->arena, path, buffer_bytes(&self->stored->file), parts,
+                         &self->stored->snapshot, self->key, problem)) {
+        return problem_prefix(problem, "%s: ", path);
+    }
+    return self->request->resumption || resumption->journal.count == 0 ||
+           problem_set(problem,
+                       "%s has a journal, which only `muster run --from` can go through. With --ticks %" PRId64
+                       " that leaves a file without one",
+                       path, resumption->last_tick);
+}
+
 /* The scenario is conformed here already, so that the programs that are listed are exactly those that would run. */
 static bool read_snapshot(opener_t *self, problem_t *problem)
 {
     const char *path = self->request->path;
     stored_t *stored = self->stored;
     saved_wrapper_t wrapper;
-    const saved_snapshot_t *read = snapshot_read(self->arena, buffer_bytes(&self->stored->file), &wrapper, problem);
+    bytes_t file = buffer_bytes(&stored->file);
+    bool is_checkpoint = !self->trace && checkpoint_file_is(file);
+    checkpoint_file_t parts = {file};
+    const saved_snapshot_t *read = !is_checkpoint || checkpoint_file_open(file, &parts, problem)
+                                       ? snapshot_read(self->arena, parts.snapshot, &wrapper, problem)
+                                       : NULL;
     if (!read) {
         return problem_prefix(problem, "%s: ", path);
     }
@@ -56,9 +79,13 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
     self->is_own = seal_fits(self->key, wrapper.body, wrapper.seal);
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
     value_t *scenario = &stored->snapshot.scenario;
+    int64_t seed = value_int_or(value_get(scenario, "seed"), 0);
     return flags_apply(self->arena, self->request->overrides, scenario, &stored->changes, problem) &&
            (conform(self->arena, SCENARIO_TYPE, scenario, "", scenario, problem) ||
-            problem_prefix(problem, "%s: ", path));
+            problem_prefix(problem, "%s: ", path)) &&
+           (!is_checkpoint ||
+            (read_journal(self, &parts, problem) &&
+             resumption_compare(self->resumption, self->arena, path, seed, scenario, &stored->changes, problem)));
 }
 
 /* It stops at a corrupt record, which the replay reports when it gets there. */
@@ -80,6 +107,19 @@ static void list_recorded_programs(opener_t *self)
     }
     self->is_own = self->is_own && !trace_facts(self->trace)->has_unsealed_changes;
     arena_release(&arena);
+}
+
+static void list_journaled_programs(opener_t *self)
+{
+    const records_t *journal = &self->resumption->journal;
+    for (size_t i = 0; i < journal->count; i++) {
+        const journal_entry_t *entry = journal->items[i];
+        if (entry->event.has_add) {
+            programs_list_event(&self->programs, &entry->event, self->stored->snapshot.folder,
+                                (scripts_t){entry->scripts.items, entry->scripts.count});
+        }
+        self->is_own = self->is_own && checkpoint_file_vouches_for(entry);
+    }
 }
 
 static bool refuse(opener_t *self, problem_t *problem)
@@ -133,6 +173,7 @@ static bool check_programs(opener_t *self, problem_t *problem)
     if (self->trace) {
         list_recorded_programs(self);
     }
+    list_journaled_programs(self);
     bool is_trusted = self->is_own || self->request->is_trusted;
     if (!is_trusted && self->programs.count > 0) {
         return refuse(self, problem);
@@ -148,6 +189,8 @@ bool stored_open(arena_t *arena, const open_request_t *request, stored_t *out, p
 {
     *out = (stored_t){.changes = value_map(NULL, 0)};
     opener_t self = {arena, request, out, .programs = {request->is_trace, request->only_agent}};
+    resumption_t unwanted = {0};
+    self.resumption = request->resumption ? request->resumption : &unwanted;
     self.key = seal_key_load(arena, &self.why_no_key);
     bool is_open = read_saved(&self, problem) && read_snapshot(&self, problem) && check_programs(&self, problem);
     buffer_release(&self.programs.listing);

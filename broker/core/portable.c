@@ -158,6 +158,18 @@ bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t 
     return is_written;
 }
 
+void portable_encode_checkpoint(const broker_t *broker, const char *file, const value_t *server, buffer_t *out)
+{
+    pool_stock_shed(broker->pool_stock);
+    arena_t arena = {0};
+    saved_snapshot_t snapshot = snapshot_take(broker, &arena);
+    snapshot.has_server = true;
+    snapshot.server = *server;
+    portable_store_snapshot(&arena, file, &snapshot);
+    snapshot_encode(&snapshot, broker, broker->plan->seal_key, out);
+    arena_release(&arena);
+}
+
 void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot)
 {
     if (!snapshot->portable) {

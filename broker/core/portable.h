@@ -18,6 +18,9 @@ void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t 
 bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, const broker_t *broker,
                              problem_t *problem);
 
+/* As snapshot_write(), for a checkpoint that will lie in `file`. */
+void portable_encode_checkpoint(const broker_t *broker, const char *file, const value_t *server, buffer_t *out);
+
 /* The snapshot need not have been checked. One that was stored with absolute paths is left as it is. */
 void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot);
 

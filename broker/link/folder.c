@@ -18,6 +18,13 @@ const char *folder_endpoint(arena_t *arena, const char *folder, const char *sock
     return arena_format(arena, "ipc:///proc/%d/fd/%d/%s", getpid(), descriptor, socket);
 }
 
+const char *folder_beside(arena_t *arena, const char *file, const char *kind)
+{
+    const char *slash = strrchr(file, '/');
+    return path_join(arena, path_folder(arena, file),
+                     arena_format(arena, ".%s.muster-%s", slash ? slash + 1 : file, kind));
+}
+
 bool folder_write(const char *path, const char *name, const char *file, bytes_t content, problem_t *problem)
 {
     arena_t arena = {0};

@@ -13,6 +13,13 @@
 #define FOLDER_MARK "mark"
 #define FOLDER_LOADED "loaded"
 
+/* Under `run --checkpoint`, FOLDER_CHECKPOINT becomes a link to the user's file, and these two lie beside that. */
+#define FOLDER_BESIDE_LOCK "lock"
+#define FOLDER_BESIDE_DRAFT "draft"
+
+/* The path of one of them: a hidden name that is plainly Muster's. */
+const char *folder_beside(arena_t *arena, const char *file, const char *kind);
+
 /* The ipc:// address of one of the sockets. A path too long for a socket's name is reached through a descriptor that
  * this process keeps open, so the address is good for as long as the caller lives. */
 const char *folder_endpoint(arena_t *arena, const char *folder, const char *socket);

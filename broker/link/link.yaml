@@ -72,6 +72,7 @@ concepts:
       sample_every: {type: int, optional: true, doc: The ticks from one sample to the next.}
       record: {type: string, optional: true, doc: The path of a trace to write.}
       replay: {type: string, optional: true, doc: The path of a trace to follow and compare with.}
+      checkpoint: {type: string, optional: true, doc: The path at which to keep the checkpoint and the journal.}
       listen: {type: string, optional: true}
       secret_key: {type: string, optional: true}
       grants: {type: list, of: grant}
@@ -176,6 +177,15 @@ concepts:
       agents: {type: int, doc: "How many it has now, or will be added with."}
       processes: {type: int, doc: In how many processes those live.}
 
+  resumed:
+    doc: What a file of `run --checkpoint` holds beyond a snapshot.
+    fields:
+      is_fork: {type: bool, doc: "The run is another than the file's, and takes none of the rest."}
+      ticks: {type: int, optional: true}
+      speed: real
+      last_tick: {type: int, doc: To which its journal brings the run.}
+      journal: {type: bytes, doc: As the run's folder holds one.}
+
   prepared:
     doc: What the environment program prints once it has checked a scenario, a snapshot or a trace.
     fields:
@@ -189,4 +199,5 @@ concepts:
       entries: {type: list, of: planned-entry, doc: "Those that have agents or may get some, and then those that events are still to add."}
       agents: {type: int, doc: How many there are now.}
       metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}
+      resumed: {type: resumed, optional: true}
       checkpoint: bytes

@@ -58,6 +58,9 @@ static void apply_answer(changes_t *self, const journal_entry_t *entry)
 
 static void apply(changes_t *self, const journal_entry_t *entry)
 {
+    if (entry->has_fault) {
+        broker_add_fault(self->broker, &entry->fault);
+    }
     if (entry->answer_of) {
         apply_answer(self, entry);
         return;
@@ -93,6 +96,8 @@ static bool append(changes_t *self, journal_entry_t *entry, problem_t *problem)
     entry->tick = self->broker->tick;
     entry->round = self->broker->round;
     entry->in_round = self->broker->phase != BROKER_RESTING;
+    entry->has_digest = journal_is_durable(self->journal);
+    entry->digest = (int64_t)self->broker->digest;
     return journal_append(self->journal, entry, problem);
 }
 
@@ -119,6 +124,13 @@ bool changes_answer_call(changes_t *self, int64_t id, bytes_t outcome, problem_t
 {
     return changes_submit(self, (journal_entry_t){.answer = outcome, .has_outcome_of = true, .outcome_of = id},
                           problem);
+}
+
+bool changes_secure(changes_t *self, problem_t *problem)
+{
+    const journal_t *journal = self->journal;
+    bool is_behind = journal_is_durable(journal) && journal->tick < self->broker->tick && journal->backlog_count == 0;
+    return (!is_behind || append(self, &(journal_entry_t){0}, problem)) && checkpoint_sync(self->checkpoint, problem);
 }
 
 /* A moment that has passed counts too. That happens only if an agent has answered differently the second time. */
@@ -157,10 +169,27 @@ static void follow_trace(changes_t *self)
     }
 }
 
+/* After `run --from` there is no mark to tell whether the run goes the way that it went before. */
+static const journal_entry_t *take_and_compare(changes_t *self)
+{
+    const journal_entry_t *entry = journal_take(self->journal);
+    broker_t *broker = self->broker;
+    bool differs = entry->has_digest && (entry->tick != broker->tick || entry->digest != (int64_t)broker->digest);
+    for (size_t i = 0; differs && i < broker->faults.count; i++) {
+        differs = broker->faults.items[i].kind != FAULT_KIND_RECOVERY_DIFFERS; /* the mark can name the agent */
+    }
+    if (differs) {
+        broker_fault(broker, FAULT_KIND_RECOVERY_DIFFERS, ENVIRONMENT_NAME,
+                     "the run has another digest than its journal: a program has changed, or an agent keeps state "
+                     "outside its memory. Find that with --verify");
+    }
+    return entry;
+}
+
 void changes_apply_due(changes_t *self)
 {
     follow_trace(self);
     while (self->journal->backlog_count > 0 && is_due(self->broker, *self->journal->backlog)) {
-        apply(self, journal_take(self->journal));
+        apply(self, take_and_compare(self));
     }
 }

@@ -28,5 +28,8 @@ bool changes_keep_answer(changes_t *self, const char *agent, bytes_t frame, prob
 /* Journals the outcome of an open outside call (ontology/outcome.h), and then gives it to the broker. */
 bool changes_answer_call(changes_t *self, int64_t id, bytes_t outcome, problem_t *problem);
 
+/* Before a command is acknowledged: makes a durable journal outlast the machine, with the tick that the run is at. */
+bool changes_secure(changes_t *self, problem_t *problem);
+
 /* Applies the entries of an earlier environment, or of the trace being replayed, whose moment has come. */
 void changes_apply_due(changes_t *self);

@@ -28,6 +28,12 @@ typedef struct waiter {
 /* Each function that takes a waiter returns whether it has been answered. */
 static bool send_reply(control_t *self, const waiter_t *waiter, control_reply_t reply)
 {
+    problem_t problem;
+    if (waiter->applied && !reply.error && !changes_secure(self->changes, &problem) &&
+        waiter->request->command != CONTROL_COMMAND_STOP) {
+        problem_write_prefix(&problem, "it has taken effect, but may not outlast the machine: ");
+        reply = (control_reply_t){.error = problem.text};
+    }
     reply.id = waiter->id;
     transport_send(self->driver, CHANNEL_CONTROL, &waiter->route, control_reply_content(&reply));
     self->clients[self->reply_count++ % CONTROL_CLIENTS_KEPT] = waiter->route;

@@ -104,7 +104,7 @@ static void on_fault(void *context, const fault_t *fault)
     server_observer_t *self = context;
     self->driver->tell_supervisor(self->driver->context, fault_content(fault), true);
     recorder_add_fault(self->tracing->recorder, fault);
-    self->checkpoint->is_wanted = true;
+    checkpoint_keep_fault(self->checkpoint, fault);
 }
 
 static void on_warning(void *context, const char *text)

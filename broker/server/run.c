@@ -2,6 +2,11 @@
 
 #include "common/problem.h"
 
+void run_recover(run_t *self)
+{
+    self->state = self->state == RUN_JOINING ? RUN_RECOVERING : self->state;
+}
+
 void run_begin(run_t *self)
 {
     *self->has_begun = true;

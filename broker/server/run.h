@@ -1,6 +1,7 @@
 /* The state of the run. The first environment starts in JOINING, and one that follows a crash in RECOVERING.
  *
  *   event       from                  to
+ *   recover     JOINING               RECOVERING, if it starts with a journal to go through
  *   begin       JOINING               RUNNING
  *   caught_up   RECOVERING            RUNNING, or JOINING if the run had not begun
  *               RECOVERING_TO_STOP    STOPPING
@@ -34,6 +35,7 @@ typedef struct {
     problem_t failure;
 } run_t;
 
+void run_recover(run_t *self);
 void run_begin(run_t *self);
 void run_caught_up(run_t *self);
 void run_stop(run_t *self);

@@ -164,7 +164,7 @@ static bool has_ended(const scheduler_t *self)
 static double next_tick_at(const scheduler_t *self)
 {
     const run_t *run = self->run;
-    if (run_is_recovering(run)) {
+    if (run_is_recovering(run) && *run->has_begun) {
         bool all_back = (int64_t)self->tap->listener_count >= self->mark->file->listeners;
         return all_back ? 0 : self->started_at + listener_grace_seconds;
     }
@@ -218,6 +218,7 @@ double scheduler_advance(scheduler_t *self)
         if (self->broker->phase != BROKER_RESTING) {
             if (!self->is_round_sent) {
                 self->is_round_sent = true;
+                checkpoint_sync_if_pressing(self->checkpoint);
                 dispatch_round(self->dispatch);
             }
             placement_play_loaded(self->placement);
@@ -228,6 +229,7 @@ double scheduler_advance(scheduler_t *self)
             continue;
         }
         if (has_ended(self)) {
+            checkpoint_write_last(self->checkpoint);
             run_end(self->run);
             break;
         }

@@ -112,6 +112,9 @@ server_t *server_new(broker_t *broker, const value_t *extra, const link_setup_t 
         (setup->replay && !(self->tracing.replayer = replayer_open(setup->replay, broker, &problem)))) {
         server_fail(self, problem.text);
     }
+    if (self->journal.backlog_count > 0) { /* also the first environment of a `run --from` */
+        run_recover(&self->run);
+    }
     self->run.has_begun = self->mark.file ? &self->mark.file->has_begun : NULL;
     return self;
 }
@@ -234,6 +237,7 @@ void server_check_timers(server_t *self)
     if (!*self->run.has_begun) {
         scheduler_check_joining(&self->scheduler, now);
     }
+    checkpoint_sync_if_due(&self->checkpoint, now);
     if (now >= self->tap.flush_at) {
         tap_flush(&self->tap);
     }
@@ -288,6 +292,7 @@ static void gather_peers(server_t *self)
 
 void server_finish(server_t *self)
 {
+    checkpoint_sync(&self->checkpoint, &(problem_t){{0}});
     tracing_finish(&self->tracing);
     for (size_t i = 0; i < self->sessions.count; i++) {
         const session_t *twin = self->sessions.items[i];

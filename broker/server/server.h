@@ -2,7 +2,7 @@
  *
  * The server has no socket, clock or global state. Its driver passes it events through the functions below, and it
  * acts through the functions of driver.h. Its only files are the trace, and the checkpoint, journal and mark in the
- * run's folder.
+ * run's folder, or the first two in the file of `run --checkpoint`.
  *
  *   server_t *server = server_new(broker, extra, setup, &driver);
  *   server_start(server, NULL);

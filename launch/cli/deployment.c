@@ -76,7 +76,7 @@ bool deployment_is_running(const deployment_t *self)
 
 bool deployment_is_deleted(const deployment_t *self)
 {
-    return faccessat(self->descriptor, FOLDER_CHECKPOINT, F_OK, 0) != 0;
+    return faccessat(self->descriptor, FOLDER_CHECKPOINT, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
 }
 
 static int check_name(call_t *call, const char *name)
@@ -178,7 +178,7 @@ int deployment_claim(call_t *call, const char *usual, deployment_t *out)
                          out->name, out->name);
     }
     const char *kept = ending_keep_checkpoint(out, call->arena);
-    if (kept) {
+    if (kept && !ending_is_resumed(out, call)) {
         present_note("the last run called \"%s\" was cut short; %s", out->name, kept);
     }
     deployment_tidy(out);

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { FILE_MAX_BYTES = 64 << 20 };
@@ -29,11 +30,19 @@ void ending_write_failure(const deployment_t *self, const char *text)
     folder_write(self->held, self->folder, failure_file, bytes_of_string(text), &(problem_t){{0}});
 }
 
+/* Under `run --checkpoint`, the folder's checkpoint is a link to the user's. */
+static const char *durable_file(const deployment_t *self, arena_t *arena, const char *file)
+{
+    const char *path = path_join(arena, self->folder, file);
+    return readlink(path, &(char){0}, 1) > 0 ? path_real(arena, path) : NULL;
+}
+
 static const char *how_to_resume(const deployment_t *self, arena_t *arena, const char *file)
 {
     buffer_t text = {0};
     buffer_add(&text, "to go on from its last checkpoint: muster run --from ");
-    shell_add_word(&text, path_join(arena, self->folder, file));
+    const char *durable = durable_file(self, arena, file);
+    shell_add_word(&text, durable ? durable : path_join(arena, self->folder, file));
     const char *advice = arena_string(arena, buffer_text(&text));
     buffer_release(&text);
     return advice;
@@ -41,12 +50,22 @@ static const char *how_to_resume(const deployment_t *self, arena_t *arena, const
 
 const char *ending_keep_checkpoint(const deployment_t *self, arena_t *arena)
 {
+    if (readlinkat(self->descriptor, FOLDER_CHECKPOINT, &(char){0}, 1) > 0) {
+        return durable_file(self, arena, FOLDER_CHECKPOINT) ? how_to_resume(self, arena, FOLDER_CHECKPOINT) : NULL;
+    }
     const char *file = NULL;
     for (int number = 1; !file || faccessat(self->descriptor, file, F_OK, 0) == 0; number++) {
         file = arena_format(arena, "kept-%d.snapshot", number);
     }
     bool kept = renameat(self->descriptor, FOLDER_CHECKPOINT, self->descriptor, file) == 0;
     return kept ? how_to_resume(self, arena, file) : NULL;
+}
+
+bool ending_is_resumed(const deployment_t *self, call_t *call)
+{
+    const char *durable = durable_file(self, call->arena, FOLDER_CHECKPOINT);
+    const char *from = call_has(call, "from") ? path_real(call->arena, call_text(call, "from")) : NULL;
+    return durable && from && strcmp(durable, from) == 0;
 }
 
 void ending_clear(const deployment_t *self)

@@ -22,3 +22,6 @@ const char *ending_read_failure(const deployment_t *self, arena_t *arena);
 
 /* Prints a summary. The exit status is a failure if it has faults. */
 int ending_present(call_t *call, const value_t *summary);
+
+/* Whether `call` is a `run --from` of the very file that the last run kept. */
+bool ending_is_resumed(const deployment_t *self, call_t *call);

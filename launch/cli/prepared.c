@@ -39,6 +39,9 @@ int prepared_from_file(call_t *call, const char *kind, const char *path, const l
     if (call_has(call, "trust")) {
         *next++ = "--trust";
     }
+    if (call_has(call, "without-journal")) {
+        *next++ = "--without-journal";
+    }
     if (call_has(call, "agent")) {
         *next++ = "--agent";
         *next++ = call->rest_count > 0 ? "" : call_text(call, "agent");

@@ -1,6 +1,6 @@
 #include "launch/cli/versions.h"
 
-#include "broker/core/snapshot.h"
+#include "broker/server/checkpoint_file.h"
 #include "broker/trace/block.h"
 #include "concepts/formats.h"
 #include "launch/cli/keys.h"
@@ -27,6 +27,7 @@ void versions_add(const declarations_t *declarations, buffer_t *out)
         {"scenario format", newest_version(SCENARIO_TYPE)},
         {"ontology format", VOCABULARY_VERSION},
         {"snapshot format", SNAPSHOT_VERSION},
+        {"checkpoint format", CHECKPOINT_FILE_VERSION},
         {"trace format", TRACE_VERSION},
         {"study format", newest_version(WRITTEN_STUDY_TYPE)},
         {"study results format", STUDY_RESULTS_VERSION},

@@ -136,6 +136,7 @@ static int prepare(call_t *call, supervision_t *out)
     const char *snapshot = call_text(call, "from");
     const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
     const char *path = snapshot ? snapshot : call->operands[0];
+    keeping_look(&out->keeping, call);
     int status = prepared_from_file(call, kind, path, &out->prepared);
     const link_prepared_t *prepared = out->prepared;
     if (status == EXIT_DONE && snapshot && call->operands[0]) {
@@ -149,6 +150,9 @@ static int prepare(call_t *call, supervision_t *out)
     }
     if (status != EXIT_DONE) {
         return status;
+    }
+    if (!keeping_take_clock(call, prepared, &out->setup)) {
+        return EXIT_BAD_INPUT;
     }
     if (out->setup.has_ticks && out->setup.ticks < prepared->tick) {
         return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and %s is already at tick %" PRId64, path,
@@ -186,13 +190,16 @@ static bool finish_series(series_t *series, run_end_t end, problem_t *problem)
             series_finish(series, problem));
 }
 
-static int supervise(call_t *call, const supervision_t *supervision)
+static int supervise(call_t *call, supervision_t *supervision)
 {
     const deployment_t *deployment = &supervision->deployment;
+    bytes_t journal = supervision->prepared->resumed.journal;
     run_end_t end = {0};
     problem_t later_failure; /* only the first failure is reported */
     bool ran = folder_write(deployment->held, deployment->folder, FOLDER_CHECKPOINT, supervision->prepared->checkpoint,
-                            call->problem);
+                            call->problem) &&
+               (journal.size == 0 ||
+                folder_write(deployment->held, deployment->folder, FOLDER_JOURNAL, journal, call->problem));
     prepared_drop_checkpoint(supervision->prepared);
     ran = ran && supervisor_run(call->arena, supervision, &end, call->problem);
     end.summary = ran ? end.summary : NULL;
@@ -204,6 +211,7 @@ static int supervise(call_t *call, const supervision_t *supervision)
     bool is_worth_keeping = !ran && end.began && !supervision->setup.replay;
     const char *kept = is_worth_keeping ? ending_keep_checkpoint(deployment, call->arena) : NULL;
     deployment_tidy(deployment);
+    keeping_release(&supervision->keeping, end.began || ran);
     if (!ran) {
         const char *cause = call->problem->text;
         ending_write_failure(deployment, kept ? arena_format(call->arena, "%s; %s", cause, kept) : cause);
@@ -300,6 +308,8 @@ static int reserve(call_t *call, supervision_t *out)
     const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : out->prepared->world;
     view_address_t address = {0};
     int status = call_has(call, "view") ? view_listen(call, &address) : EXIT_DONE;
+    status = status == EXIT_DONE && !keeping_claim(&out->keeping, call, out->prepared) ? EXIT_BAD_INPUT : status;
+    out->setup.checkpoint = out->keeping.path;
     status = status == EXIT_DONE ? deployment_claim(call, usual, &out->deployment) : status;
     status = status == EXIT_DONE && !reserve_files(call, out) ? EXIT_BAD_INPUT : status;
     if (status == EXIT_DONE && address.url) {
@@ -310,6 +320,9 @@ static int reserve(call_t *call, supervision_t *out)
         out->viewer = (spawn_t){.words = words, .variables = variables, .link = address.listener};
         out->viewer_url = address.url;
         present_note("the viewer is at %s", address.url);
+    }
+    if (status != EXIT_DONE) {
+        keeping_release(&out->keeping, true);
     }
     return status;
 }
@@ -363,6 +376,8 @@ const command_t run_command = {
             {"detach", NULL, "Go into the background once all agents have joined"},
             {"name", "NAME", "Name the deployment (default: after the scenario)"},
             {"from", "SNAPSHOT", "Resume a snapshot; --seed, or --set of a live setting, forks it"},
+            {"checkpoint", "FILE", "Keep the run in FILE, synced, so that --from FILE goes on after any crash"},
+            {"without-journal", NULL, "Fork such a file from its last checkpoint, and leave out what followed"},
             {"trust", NULL, "Allow the commands and the plug-in of a snapshot that somebody else made"},
             {"record", "FILE", "Write a trace, for `muster sniff`, `why`, `view` and `replay`"},
             {"series", "FILE", "Write the metrics over time, as CSV"},

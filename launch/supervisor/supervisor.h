@@ -4,6 +4,7 @@
 
 #include "concepts/link.h"
 #include "launch/cli/deployment.h"
+#include "launch/cli/keeping.h"
 #include "launch/cli/series.h"
 #include "launch/supervisor/spawn.h"
 
@@ -14,7 +15,8 @@ typedef struct {
     double chaos_rate;
     series_t *series; /* takes the samples, if the setup asks for them */
     int trace;        /* open, if the setup records one */
-    spawn_t viewer;   /* started once beside the run, if there is a URL */
+    keeping_t keeping;
+    spawn_t viewer; /* started once beside the run, if there is a URL */
     const char *viewer_url;
     const char *greeting; /* for the user once the agents have joined, or NULL */
 

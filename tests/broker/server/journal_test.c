@@ -20,7 +20,7 @@ typedef struct {
 static void reopen(written_t *self, int64_t sequence)
 {
     journal_close(&self->journal);
-    ck_assert_msg(journal_open(&self->journal, self->path, sequence, &self->problem), "%s", self->problem.text);
+    ck_assert_msg(journal_open(&self->journal, self->path, NULL, sequence, &self->problem), "%s", self->problem.text);
 }
 
 static void append(written_t *self, int64_t tick)

@@ -1,0 +1,28 @@
+/* The supervisor's side of `run --checkpoint`: which file the run keeps, and its lock. The environment writes it. */
+#pragma once
+
+#include "concepts/link.h"
+#include "launch/cli/command.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    const char *path; /* without symbolic links; NULL if the run keeps no file */
+    struct stat read; /* the file of --from, before it was read */
+    const char *lock;
+    int descriptor; /* of the lock, once `lock` is set */
+    bool is_new;
+} keeping_t;
+
+/* Call it before the file of --from is read. */
+void keeping_look(keeping_t *self, const call_t *call);
+
+/* Gives `setup` the end and the pace of a run that is resumed, unless a flag names them. */
+bool keeping_take_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup);
+
+/* Locks the file of --checkpoint, or else a checkpoint that --from resumes. It must be that one, new or empty. */
+bool keeping_claim(keeping_t *self, call_t *call, const link_prepared_t *prepared);
+
+/* Unless `keeps_file`, a file that this run made is deleted: one that fails to start can be given the same flags again.
+ */
+void keeping_release(keeping_t *self, bool keeps_file);
