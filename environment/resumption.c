@@ -44,12 +44,29 @@ bool resumption_read(resumption_t *self, arena_t *arena, const char *path, bytes
            problem_set(problem, "the checkpoint is corrupt: its speed or its last tick is below 0");
 }
 
+/* A flag says 3 where the world's settings have 3.0. */
+static bool is_alike(const value_t *stored, const value_t *given)
+{
+    if (stored->kind == VALUE_REAL && given->kind == VALUE_INT) {
+        return stored->real == (double)given->integer;
+    }
+    if (stored->kind != given->kind || (stored->kind != VALUE_MAP && stored->kind != VALUE_LIST)) {
+        return value_equal(stored, given);
+    }
+    bool alike = stored->count == given->count;
+    for (size_t i = 0; alike && i < stored->count; i++) {
+        const value_t *other = stored->kind == VALUE_MAP ? value_get(given, value_key_at(stored, i)) : &given->items[i];
+        alike = other && is_alike(stored->kind == VALUE_MAP ? value_at(stored, i) : &stored->items[i], other);
+    }
+    return alike;
+}
+
 static bool changes_nothing(arena_t *arena, const value_t *scenario, const char *path, value_t item)
 {
     value_t changed = *scenario;
     problem_t ignored;
     return override_apply(arena, &changed, path, item, &ignored) &&
-           conform(arena, SCENARIO_TYPE, &changed, "", &changed, &ignored) && value_equal(&changed, scenario);
+           conform(arena, SCENARIO_TYPE, &changed, "", &changed, &ignored) && is_alike(scenario, &changed);
 }
 
 bool resumption_compare(resumption_t *self, arena_t *arena, const char *path, int64_t seed, const value_t *scenario,

@@ -35,6 +35,7 @@ target_link_libraries(fuzz_harness PUBLIC engine)
 target_link_options(fuzz_harness INTERFACE LINKER:--wrap=muster_file_read)
 
 muster_fuzzer(seeds.c engine trace_recorder)
+muster_fuzzer(checkpoint.c engine PkgConfig::XXHASH)
 muster_fuzzer(frame.c engine)
 muster_fuzzer(map.c toolkit_map)
 muster_fuzzer(scenario.c engine)

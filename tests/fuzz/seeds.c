@@ -7,6 +7,7 @@
 
 #include "broker/core/done.h"
 #include "broker/core/outbox.h"
+#include "broker/server/checkpoint_file.h"
 #include "broker/trace/reader.h"
 #include "broker/trace/recorder.h"
 #include "common/file.h"
@@ -64,6 +65,35 @@ static void save_snapshot(arena_t *arena, const char *folder, const broker_t *br
     save(arena, folder, arena_format(arena, "whole-%s", name), buffer_bytes(&saved));
     save(arena, folder, arena_format(arena, "body-%s", name), bound->body);
     buffer_release(&saved);
+}
+
+/* A whole file, and each of its entries alone. */
+static void save_checkpoint(arena_t *arena, const char *folder, const broker_t *broker, bytes_t answer)
+{
+    const char *agent = broker_name(broker, 0);
+    event_t add = {.has_add = true, .add = {.items = &(agent_entry_t){.role = "clerk"}, .count = 1}};
+    add.add.names = (const char *[]){"late"};
+    journal_entry_t entries[] = {{.id = "a", .has_event = true, .event = {.kill = agent}},
+                                 {.answer_of = agent, .answer = answer, .in_round = true},
+                                 {.has_event = true, .event = add},
+                                 {.has_fault = true, .fault = {FAULT_KIND_AGENT_DOWN, agent, 1, "down"}},
+                                 {.has_speed = true, .speed = 2, .has_hold_at = true, .has_digest = true}};
+    const char *world = broker->plan->scenario->world;
+    buffer_t file = {0};
+    value_t extra = lift_content(arena, journal_extra_content(&(journal_extra_t){0}));
+    checkpoint_file_begin(&file);
+    snapshot_write(broker, &extra, &file);
+    uint64_t salt = checkpoint_file_end_snapshot(&file);
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        entries[i].sequence = 1;
+        entries[i].tick = broker->tick;
+        save_frame(arena, folder, arena_format(arena, "%s-entry-%zu", world, i), journal_entry_content(&entries[i]));
+        entries[i].sequence += (int64_t)i;
+        records_add_entry(&file, salt, &entries[i]);
+        records_add_mark(&file, salt, file.size);
+    }
+    save(arena, folder, arena_format(arena, "%s-whole", world), buffer_bytes(&file));
+    buffer_release(&file);
 }
 
 static void save_moves(arena_t *arena, muster_engine_t *engine, const char *corpus, char **moves)
@@ -175,6 +205,7 @@ static void save_busy_run(arena_t *arena, muster_engine_t *engine, const char *c
         save_snapshot(arena, path_join(arena, corpus, "snapshot"), broker);
         fuzz_require(recorder_flush(recorder, &problem), &problem);
     }
+    save_checkpoint(arena, path_join(arena, corpus, "checkpoint"), broker, buffer_bytes(&answer));
     buffer_release(&answer);
     recorder_destroy(&recorder);
     unwrap_trace(arena, path_folder(arena, trace), trace);

@@ -1,4 +1,5 @@
 muster_unit_test(journal broker_server)
+muster_unit_test(records checkpoint_file)
 
 platform_concepts(chatter_concepts fake/chatter.yaml USES agenda_concepts)
 add_library(fake_deployment STATIC fake/chatter.c fake/client.c fake/deployment.c fake/disk.c fake/environment.c

@@ -14,3 +14,5 @@ target_link_libraries(creature PRIVATE libmuster creature_habits)
 
 add_executable(engine_driver engine_driver.c)
 target_link_libraries(engine_driver PRIVATE libmuster pthread)
+
+add_library(frail_disk MODULE frail_disk.c)
