@@ -73,6 +73,7 @@ static void round_up_room(arena_t *arena, muster_agenda_t *self)
     ROUND_UP_ROOM(arena, self->subscribers);
     for (size_t i = 0; i < self->calls.count; i++) {
         ROUND_UP_ROOM(arena, self->calls.items[i].offers);
+        ROUND_UP_ROOM(arena, self->calls.items[i].agreed);
     }
 }
 
@@ -175,6 +176,11 @@ static const wire_teammate_t *find_teammate(const muster_turn_t *turn, const cha
 static const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+bool agenda_is_group(const char *address)
+{
+    return strcmp(address, "all") == 0 || after_prefix(address, "team:") || after_prefix(address, "role:");
 }
 
 bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group)

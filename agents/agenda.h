@@ -1,5 +1,5 @@
 /* The agenda is the part of a role's memory that holds its timers and open conversations. This is what timers.c,
- * requests.c, contracts.c and topics.c share, and the steps of theirs that turn.c calls. */
+ * the conversations share, and the steps of theirs that turn.c calls. */
 #pragma once
 
 #include "agents/lookup_table.h"
@@ -11,11 +11,12 @@ typedef struct agenda_index {
     lookup_table_t requests; /* by conversation */
     size_t request_count;    /* how many of the list are in the table */
     struct {
-        lookup_table_t calls;   /* by conversation */
+        lookup_table_t places;  /* by conversation */
         lookup_table_t awaited; /* by conversation and bidder */
         lookup_table_t offers;  /* likewise */
+        lookup_table_t agreed;
         size_t count;
-    } contracts;
+    } calls;
     lookup_table_t subscribers; /* by name and topic */
     size_t subscriber_count;
     lookup_table_t teammates;
@@ -44,6 +45,8 @@ _Noreturn void agenda_misuse(const muster_turn_t *turn, const char *format, ...)
 int64_t agenda_due(const muster_turn_t *turn, int64_t ticks);
 const char *agenda_new_conversation(muster_turn_t *turn);
 
+bool agenda_is_group(const char *address);
+
 /* False if `name` is known to be outside `group`, or if that is no group. An agent knows only its own team, so it must
  * assume that anybody else may be a member. */
 bool agenda_may_be_member(const muster_turn_t *turn, const char *name, const char *group);
@@ -68,4 +71,7 @@ void requests_expire(muster_turn_t *turn, deliver_t *deliver);
 void requests_notice(muster_turn_t *turn, const muster_message_t *message);
 void requests_count_sent(muster_turn_t *turn);
 void timers_ring(muster_turn_t *turn);
-void contracts_close(muster_turn_t *turn);
+
+/* Each takes an item of the agenda's `calls` that has closed. */
+void requests_conclude(muster_turn_t *turn, const muster_agenda_call_t *call);
+void contracts_conclude(muster_turn_t *turn, const muster_agenda_call_t *call);

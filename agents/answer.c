@@ -20,6 +20,16 @@ static void add_message(muster_turn_t *turn, message_t *draft)
     }
 }
 
+void answer_add_message(muster_turn_t *turn, message_t draft)
+{
+    add_message(turn, &draft);
+}
+
+void muster_send_message(muster_turn_t *turn, const muster_message_t *draft)
+{
+    answer_add_message(turn, tables_read_message(turn->role->message_size, draft, 0));
+}
+
 void muster_send(muster_turn_t *turn, performative_t performative, const char *receiver, const char *conversation,
                  content_t content)
 {

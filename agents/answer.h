@@ -33,3 +33,6 @@ typedef struct muster_answer {
     const char *misuse;
     const void *roomy_calls; /* the list of outside calls, once it has room as a list of the agenda has */
 } answer_t;
+
+/* Sends a draft that is in the library's own layout. */
+void answer_add_message(muster_turn_t *turn, message_t draft);

@@ -1,13 +1,45 @@
 #include "agents/agenda.h"
 #include "agents/answer.h"
+#include "agents/results.h"
 
 #include <muster/bind.h>
 #include <string.h>
+
+static const muster_question_t *question_for(const muster_role_t *role, const char *subject)
+{
+    for (const muster_question_t *question = role->questions; question && question->subject; question++) {
+        if (question->conclude && strcmp(question->subject->name, subject) == 0) {
+            return question;
+        }
+    }
+    return NULL;
+}
+
+/* A rebuilt role may have lost the entry. */
+void requests_conclude(muster_turn_t *turn, const muster_agenda_call_t *call)
+{
+    const muster_question_t *question = question_for(turn->role, call->subject);
+    if (question) {
+        muster_ending_t ending = results_ending(turn, call, question->subject, question->result);
+        question->conclude(turn, &ending);
+    }
+}
 
 const char *muster_request(muster_turn_t *turn, performative_t performative, const char *receiver, content_t content,
                            int64_t timeout)
 {
     muster_agenda_t *agenda = agenda_of(turn);
+    if (question_for(turn->role, content.type->name)) {
+        bool is_query = performative == MUSTER_QUERY_REF || performative == MUSTER_QUERY_IF;
+        muster_message_t draft = {.performative = performative,
+                                  .receiver = receiver,
+                                  .conversation = agenda_new_conversation(turn),
+                                  .content = content,
+                                  .protocol = is_query ? FIPA_QUERY : FIPA_REQUEST,
+                                  .reply_by = agenda_due(turn, timeout)};
+        results_await(turn, MUSTER_AGENDA_STAGE_ASKED, &draft);
+        return draft.conversation;
+    }
     muster_agenda_request_t request = {.conversation = agenda_new_conversation(turn),
                                        .receiver = arena_string(turn->arena, receiver),
                                        .due = agenda_due(turn, timeout)};

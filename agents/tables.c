@@ -78,7 +78,7 @@ const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *ro
     }
     if (given.sizes > own.sizes || given.role > own.role || given.handler > own.handler || given.timer > own.timer ||
         given.contract > own.contract || given.config > own.config || given.message > own.message ||
-        given.function > own.function) {
+        given.function > own.function || given.question > own.question) {
         problem_write(problem, "built against a later Muster than this one, which is " MUSTER_VERSION);
         return NULL;
     }
@@ -96,5 +96,7 @@ const muster_role_t *tables_upgrade_role(arena_t *arena, const muster_role_t *ro
         upgrade_list(arena, copy->contracts, given.contract, own.contract, offsetof(muster_contract_t, task));
     copy->functions =
         upgrade_list(arena, copy->functions, given.function, own.function, offsetof(muster_function_t, name));
+    copy->questions =
+        upgrade_list(arena, copy->questions, given.question, own.question, offsetof(muster_question_t, subject));
     return copy;
 }

@@ -1,7 +1,9 @@
 #include "agents/turn.h"
 
-#include "agents/agenda.h"
+#include "agents/gathering.h"
 #include "agents/outside.h"
+#include "agents/receipts.h"
+#include "agents/results.h"
 #include "ontology/codec.h"
 #include "ontology/unpack.h"
 
@@ -37,10 +39,31 @@ static void handle(muster_turn_t *turn, message_t *message)
     handler->handle(turn, message);
 }
 
+/* Takes what answers the agent's own questions. True if no handler needs the message. */
+static bool take_answer(muster_turn_t *turn, const message_t *message)
+{
+    requests_notice(turn, message);
+    return receipts_is_own(turn, message) || results_take(turn, message);
+}
+
+/* The role may open or abandon conversations here. One that it opens waits for another turn, so this ends. */
+static void conclude(muster_turn_t *turn)
+{
+    size_t count = 0;
+    const muster_agenda_call_t *closed = gathering_take_closed(turn, &count);
+    for (const muster_agenda_call_t *call = closed; call < closed + count; call++) {
+        bool is_request = call->has_stage && call->stage == MUSTER_AGENDA_STAGE_ASKED;
+        (is_request ? requests_conclude : contracts_conclude)(turn, call);
+    }
+}
+
 static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
 {
     agenda_begin(turn);
     bool has_agenda = turn->answer->agenda != NULL;
+    if (has_agenda) {
+        receipts_take_all(turn, inbox);
+    }
     if (is_first && turn->role->start) {
         turn->role->start(turn);
     }
@@ -49,17 +72,15 @@ static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
         if (turn->role->functions && outside_take(turn, message)) {
             continue;
         }
-        if (has_agenda) {
-            requests_notice(turn, message);
-        }
-        if (!contracts_take(turn, message) && !topics_take(turn, message)) {
+        if (!(has_agenda && take_answer(turn, message)) && !contracts_take(turn, message) &&
+            !topics_take(turn, message)) {
             handle(turn, message);
         }
     }
     if (has_agenda) {
         requests_expire(turn, handle);
         timers_ring(turn);
-        contracts_close(turn);
+        conclude(turn);
     }
     if (turn->role->act) {
         turn->role->act(turn);

@@ -84,17 +84,19 @@ typedef struct muster_role {
     size_t message_size; /* the library's own: it is set in its copy of a table that has a shorter muster_message_t */
 
     const struct muster_function *functions; /* for outside calls; a zeroed entry ends the list */
+    const struct muster_question *questions; /* for muster_request(); a zeroed entry ends the list */
 } muster_role_t;
 
 /* The structs of this header only ever gain members at their end. Whatever takes one from a program is a macro that
  * also passes these sizes, so that a later library treats the members that the program lacks as left out. */
 typedef struct {
-    size_t sizes, role, handler, timer, contract, config, message, function;
+    size_t sizes, role, handler, timer, contract, config, message, function, question;
 } muster_sizes_t;
 #define MUSTER_SIZES \
     { \
         sizeof(muster_sizes_t), sizeof(muster_role_t), sizeof(muster_handler_t), sizeof(muster_timer_t), \
-            sizeof(muster_contract_t), sizeof(muster_config_t), sizeof(muster_message_t), sizeof(muster_function_t) \
+            sizeof(muster_contract_t), sizeof(muster_config_t), sizeof(muster_message_t), sizeof(muster_function_t), \
+            sizeof(muster_question_t) \
     }
 
 /* Joins the deployment that the MUSTER_* variables name, and takes turns until it ends. Returns an exit status. */
@@ -122,6 +124,16 @@ MUSTER_API void muster_send(muster_turn_t *turn, performative_t performative, co
 MUSTER_API void muster_reply(muster_turn_t *turn, const muster_message_t *message, performative_t performative,
                              content_t content);
 MUSTER_API void muster_refuse(muster_turn_t *turn, const muster_message_t *message, const char *reason);
+
+/* For the other headers, such as `protocol` and `reply_by`. A draft needs a performative, a receiver and a content. */
+MUSTER_API void muster_send_message(muster_turn_t *turn, const muster_message_t *draft);
+
+/* To answer in a later turn, keep a promise in a field of the memory, whose type is `agenda-promise`. muster_agree()
+ * also replies `agree`. muster_resolve() sends the answer, such as an inform or a failure. */
+MUSTER_API muster_agenda_promise_t muster_defer(const muster_message_t *message);
+MUSTER_API muster_agenda_promise_t muster_agree(muster_turn_t *turn, const muster_message_t *request);
+MUSTER_API void muster_resolve(muster_turn_t *turn, const muster_agenda_promise_t *promise, performative_t performative,
+                               content_t content);
 
 /* From the next tick on, `topic` arrives as an inform every `every` ticks. */
 MUSTER_API void muster_subscribe(muster_turn_t *turn, const type_t *topic, int64_t every);
@@ -166,8 +178,36 @@ MUSTER_API void muster_after(muster_turn_t *turn, const char *timer, int64_t tic
 MUSTER_API void muster_every(muster_turn_t *turn, const char *timer, int64_t ticks);
 MUSTER_API void muster_cancel_timer(muster_turn_t *turn, const char *timer);
 
-/* Sends a request or a query in a new conversation, which it returns. Answers go to the role's handlers. If none has
- * come after `timeout` ticks, the handlers get a `failure reason` in that conversation, as if from the receiver. */
+/* How a request, a query or an award has ended. */
+typedef struct {
+    const char *conversation;
+    const void *asked;
+    const muster_message_t *result; /* the first reply that gives a result of the expected concept, or NULL */
+    /* The results, refusals and errors, in the order in which they were delivered. An error may be the environment's.
+     * A reply has a `content` if it has the expected concept or is a `reason`, and otherwise only `fields`. */
+    const muster_message_t *replies;
+    size_t reply_count;
+    const char *const *silent; /* those who had not ended their part when the time was up, by name */
+    size_t silent_count;
+    const char *const *agreed; /* those who sent `agree`, whatever followed */
+    size_t agreed_count;
+} muster_ending_t;
+
+/* An entry of the role's `questions`. Without a `result`, an `inform reason` is expected. */
+typedef struct muster_question {
+    const type_t *subject;
+    const type_t *result;
+    void (*conclude)(muster_turn_t *turn, const muster_ending_t *ending);
+} muster_question_t;
+
+/* Sends a request or a query in a new conversation, which it returns.
+ *
+ * If the content's concept is among the role's `questions`, it follows FIPA's request or query protocol. conclude()
+ * runs once, when every receiver has given a result, refused or failed, or after `timeout` ticks. The handlers get the
+ * rest of the conversation, such as an `agree`.
+ *
+ * Otherwise all answers go to the handlers. If none has come after `timeout` ticks, the handlers get a `failure reason`
+ * in that conversation, as if from the receiver. */
 MUSTER_API const char *muster_request(muster_turn_t *turn, performative_t performative, const char *receiver,
                                       content_t content, int64_t timeout);
 
@@ -177,6 +217,8 @@ typedef struct {
     const void *task;
     const muster_message_t *proposals; /* in the order in which they were delivered */
     size_t proposal_count;
+    const char *const *silent; /* the bidders that have not answered, by name */
+    size_t silent_count;
 } muster_tender_t;
 
 /* An entry of the role's `contracts`. The task's concept is carried by cfp and accept-proposal, and the proposal's by
@@ -192,11 +234,20 @@ typedef struct muster_contract {
      * in a zeroed proposal. */
     const char *(*bid)(muster_turn_t *turn, const muster_message_t *call, void *proposal);
     const char *(*perform)(muster_turn_t *turn, const muster_message_t *award);
+
+    /* The concept of the inform with which the winner ends the contract. A bidder that names one sends it from
+     * perform(), or later with muster_defer(). The library then gives perform()'s reason as a failure. */
+    const type_t *result;
+
+    /* The caller's side again. It runs once for each award, when the winner has answered, or after `result_timeout`
+     * ticks: by default, as many as the call had. */
+    void (*conclude)(muster_turn_t *turn, const muster_ending_t *ending);
+    int64_t result_timeout;
 } muster_contract_t;
 
 /* Each sends a cfp in a new conversation, which it returns. The call closes when every bidder has proposed or refused,
- * or after `timeout` ticks. A group among the bidders, such as "role:porter", keeps it open until then. The library
- * rejects later proposals. */
+ * or after `timeout` ticks. A group among the bidders, such as "role:porter", stands for its members that are up. The
+ * library rejects later proposals. */
 MUSTER_API const char *muster_call(muster_turn_t *turn, const char *const *bidders, size_t count, content_t task,
                                    int64_t timeout);
 MUSTER_API const char *muster_call_team(muster_turn_t *turn, content_t task, int64_t timeout);
@@ -204,7 +255,8 @@ MUSTER_API const char *muster_call_team(muster_turn_t *turn, content_t task, int
 /* Whether a call for a task of this type is open. */
 MUSTER_API bool muster_is_calling(const muster_turn_t *turn, const type_t *task);
 
-/* Forgets the open calls for tasks of this type, without a decision or an answer. */
+/* Forgets the open calls for tasks of this type, without a decision. The proposals so far are rejected if the
+ * contract has a conclude(), and otherwise get no answer. */
 MUSTER_API void muster_abandon_calls(muster_turn_t *turn, const type_t *task);
 
 /* Asks another agent for what it publishes on a topic, at most once in `every` ticks. */

@@ -25,7 +25,7 @@ typedef struct {
     value_t fields;       /* the content, in canonical form; it may be nil where `content` is set */
     content_t content;    /* the same as a struct; both NULL if this program was built without the subject */
     const char *protocol; /* the rules of the conversation, such as FIPA_REQUEST; NULL for none */
-    int64_t reply_by;     /* the last tick at which the sender wants an answer; 0 for none */
+    int64_t reply_by;     /* the tick at whose start the sender stops waiting; 0 for none */
 } message_t;
 
 /* The content as a value: `fields`, or else `content` converted by lift_content(). */

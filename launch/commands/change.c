@@ -184,7 +184,7 @@ const command_t send_command = {
             {"content", "JSON", "Its fields (default {})"},
             {"conversation", "ID", "Replies carry it too"},
             {"protocol", "NAME", "Such as fipa-request; replies carry it too"},
-            {"reply-by", "TICK", "The last tick at which an answer is wanted"},
+            {"reply-by", "TICK", "An answer is wanted before this tick"},
             FLAG_NAME,
             FLAG_JSON,
             {0},

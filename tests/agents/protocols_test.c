@@ -273,7 +273,7 @@ END_TEST
 START_TEST(a_call_to_a_group_takes_no_proposal_from_outside_it)
 {
     rehearsal_t *market = open_market();
-    tell(market, "ann", "{action: call, with: ['team:red'], ticks: 5}");
+    tell(market, "ann", "{action: call, with: ['team:red', mute], ticks: 5}");
     join_in(market, "boss", "performative: propose, subject: price, content: {amount: 1}");
     rehearsal_run(market, 10);
     assert_history(market, "ann", "best:6@6");
@@ -313,14 +313,14 @@ START_TEST(a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late)
 }
 END_TEST
 
-START_TEST(a_call_to_a_group_gathers_proposals_until_its_timeout)
+START_TEST(a_call_to_a_group_closes_when_its_members_have_answered)
 {
     rehearsal_t *market = open_market();
     tell(market, "ann", "{action: call, with: ['role:trader'], ticks: 5}");
     rehearsal_run(market, 10);
-    assert_history(market, "ann", "best:6@6");
-    assert_history(market, "bob", "ann:reject-proposal@6");
-    assert_history(market, "cy", "won:3@6");
+    assert_history(market, "ann", "best:6@1");
+    assert_history(market, "bob", "ann:reject-proposal@1");
+    assert_history(market, "cy", "won:3@1");
     rehearsal_destroy(&market);
 }
 END_TEST
@@ -377,6 +377,6 @@ UNIT_TESTS(bidders_can_be_found_in_the_directory, a_timer_rings_once_or_until_it
            a_request_that_was_stored_without_its_count_is_the_only_message,
            a_call_to_a_group_takes_no_proposal_from_outside_it, a_call_closes_as_soon_as_all_have_answered,
            a_call_waits_for_the_silent_until_its_timeout_and_rejects_the_late,
-           a_call_to_a_group_gathers_proposals_until_its_timeout,
+           a_call_to_a_group_closes_when_its_members_have_answered,
            a_call_to_nobody_is_decided_and_an_abandoned_one_is_not,
            subscribers_hear_a_topic_at_their_own_pace_until_they_cancel)

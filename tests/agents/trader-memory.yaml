@@ -9,3 +9,4 @@ concepts:
     fields:
       history: {type: string, doc: "What has happened to it, each with its tick."}
       agenda: {type: agenda, optional: true}
+      promise: {type: agenda-promise, optional: true}

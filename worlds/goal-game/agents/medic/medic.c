@@ -132,8 +132,10 @@ static bool finish_estimate(muster_turn_t *turn, const muster_message_t *answer)
             continue;
         }
         self->estimates.items[i] = self->estimates.items[--self->estimates.count];
-        muster_message_t call = {
-            .id = estimate.message, .sender = estimate.caller, .conversation = estimate.conversation};
+        muster_message_t call = {.id = estimate.message,
+                                 .sender = estimate.caller,
+                                 .conversation = estimate.conversation,
+                                 .protocol = FIPA_CONTRACT_NET};
         if (as_directions(answer)) {
             muster_reply(turn, &call, MUSTER_PROPOSE,
                          bid_content(&(bid_t){estimate.goal, as_directions(answer)->distance}));
