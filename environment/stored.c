@@ -73,6 +73,7 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
         return problem_prefix(problem, "%s: ", path);
     }
     stored->snapshot = *read;
+    stored->snapshot.state.has_contract_headers |= self->trace != NULL; /* an old trace then has them off */
     stored->made_by = wrapper.made_by;
     stored->has_old_digest = self->trace ? trace_facts(self->trace)->version < TRACE_FIRST_WITH_TODAYS_DIGEST
                                          : wrapper.version < SNAPSHOT_FIRST_WITH_TODAYS_DIGEST;

@@ -39,6 +39,14 @@ static bool check_not_outcome(const type_t *concept, problem_t *problem)
            problem_set(problem, "only the environment can send a \"%s\"", concept->name);
 }
 
+static void omit_headers(const drafts_t *self, message_t *message)
+{
+    if (plan_omits_headers(self->plan, message->protocol)) {
+        message->protocol = NULL;
+        message->reply_by = 0;
+    }
+}
+
 /* The rest of `message` is valid. */
 static bool add_content(drafts_t *self, const message_t *message, content_facts_t *facts, problem_t *problem)
 {
@@ -63,6 +71,7 @@ bool drafts_add(drafts_t *self, const message_t *message, content_facts_t *facts
     message_t draft = *message;
     draft.sender = self->sender;
     draft.subject = draft.content.type->name;
+    omit_headers(self, &draft);
     return has_room(self) && type_carried_by(draft.content.type, draft.performative) && draft.in_reply_to >= 0 &&
            is_short_text(draft.receiver, 0, ADDRESS_MAX_BYTES) &&
            (!draft.conversation || is_short_text(draft.conversation, 1, CONVERSATION_MAX_BYTES)) &&
@@ -81,6 +90,7 @@ static envelope_t *reject(const drafts_t *self, const value_t *item, problem_t *
     message.conversation = is_short_text(conversation, 1, CONVERSATION_MAX_BYTES) ? conversation : NULL;
     const char *protocol = value_text_or(value_get(item, "protocol"), "");
     message.protocol = is_short_text(protocol, 1, PROTOCOL_MAX_BYTES) ? protocol : NULL;
+    omit_headers(self, &message);
     const value_t *content = value_get(item, "content");
     value_t wrapped = content ? value_with(arena, (value_t){0}, "content", *content) : (value_t){0};
     value_t shown = conform_untyped(&wrapped, "", cause) ? *item : value_without(arena, *item, "content");
@@ -133,6 +143,7 @@ static bool read_heading(drafts_t *self, cursor_t *cursor, heading_t *out, curso
                         .content.type = concept,
                         .protocol = sent->protocol,
                         .reply_by = sent->reply_by}};
+    omit_headers(self, &out->message);
     *content = cursor_over(unpacked_bytes(&sent->content, UNPACK_EMPTY_MAP));
     if (sent->content.kind == VALUE_BYTES) {
         out->before_content = bytes_between(cursor->next, content->next);

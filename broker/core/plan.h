@@ -24,6 +24,10 @@ struct plan {
     bool admits; /* whether the world is told of added agents */
     cast_t cast; /* the roster as the world sees it */
 
+    /* The run stems from a trace that was recorded before the libraries gave the contract net a `protocol` and a
+     * `reply_by`. They are taken off its messages, so that the same agents still give the recorded run. */
+    bool omits_contract_headers;
+
     /* Changes live settings, all or none. `changes` maps dotted paths to values. Afterwards `source` and `scenario`
      * are new, and pointers into the old ones, such as an agent's entry, are invalid. */
     bool (*set)(plan_t *self, const value_t *changes, problem_t *problem);
@@ -34,6 +38,12 @@ struct plan {
     /* Frees what the owner of the plan keeps for an agent that has been removed. */
     void (*forget)(plan_t *self, size_t agent);
 };
+
+/* Whether a message of this protocol, which may be NULL, loses it and its `reply_by`. */
+static inline bool plan_omits_headers(const plan_t *self, const char *protocol)
+{
+    return protocol && self->omits_contract_headers && strcmp(protocol, FIPA_CONTRACT_NET) == 0;
+}
 
 /* Brings `cast` up to date with the roster. */
 void plan_show_roster(plan_t *self);

@@ -67,6 +67,7 @@ concepts:
       chain: int
       reports: {type: map, of: real, max: 1024}
       faults: {type: list, of: fault, max: 1000, default: []}
+      contract_headers: {type: bool, optional: true, doc: Absent in a file from before the contract net had any.}
       ill_typed: {type: int, min: 0, max: 1.0e+18, default: 0}
       spawned: {type: map, of: {type: int, min: 1, max: 1.0e+18}, default: {}, doc: "By entry, the numbers used beyond its count."}
       indexes: {type: int, min: 0, max: 4000000, default: 0, doc: "How many the roster has, with the free ones."}

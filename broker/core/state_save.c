@@ -155,6 +155,8 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
                     ARENA_NEW(arena, const char *, self->report_count)},
         .faults = {self->faults.items, self->faults.count},
         .ill_typed = self->ill_typed,
+        .has_contract_headers = true,
+        .contract_headers = !self->plan->omits_contract_headers,
         .spawned = {ARENA_NEW(arena, int64_t, scenario->agents.count), 0,
                     ARENA_NEW(arena, const char *, scenario->agents.count)},
         .indexes = (int64_t)roster->count,

@@ -87,6 +87,9 @@ static bool make_canonical(const plan_t *plan, arena_t *arena, const value_t *it
     if (!concept || !conform(arena, concept, &outgoing->content, concept->name, &content, problem)) {
         return false;
     }
+    if (plan_omits_headers(plan, outgoing->protocol)) {
+        *out = value_without(arena, value_without(arena, *out, "protocol"), "reply_by");
+    }
     *out = value_with(arena, *out, "content", content);
     *out = value_with(arena, *out, "performative", value_string(performative_name(*performative)));
     return true;
