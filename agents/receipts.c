@@ -74,7 +74,7 @@ void receipts_take_all(muster_turn_t *turn, const inbox_t *inbox)
 {
     const muster_agenda_t *agenda = agenda_of(turn);
     size_t used = 0; /* measured for the first group */
-    for (size_t i = 0; agenda->calls.count > 0 && i < inbox->count; i++) {
+    for (size_t i = 0; i < inbox->count; i++) {
         const mail_receipt_t *receipt = read_own(turn, &inbox->messages[i]);
         char *receiver = receipt ? arena_string(turn->arena, receipt->tag + strlen(tag_prefix)) : NULL;
         muster_agenda_call_t *call = gathering_of(turn, strsep(&receiver, " "));

@@ -42,16 +42,21 @@ static void handle(muster_turn_t *turn, message_t *message)
 /* Takes what answers the agent's own questions. True if no handler needs the message. */
 static bool take_answer(muster_turn_t *turn, const message_t *message)
 {
+    if (!message->conversation) {
+        return message->in_reply_to != 0 && receipts_is_own(turn, message);
+    }
     requests_notice(turn, message);
-    return receipts_is_own(turn, message) || results_take(turn, message);
+    return results_take(turn, message);
 }
 
 /* The role may open or abandon conversations here. One that it opens waits for another turn, so this ends. */
 static void conclude(muster_turn_t *turn)
 {
     size_t count = 0;
-    const muster_agenda_call_t *closed = gathering_take_closed(turn, &count);
-    for (const muster_agenda_call_t *call = closed; call < closed + count; call++) {
+    const muster_agenda_call_t *closed =
+        turn->answer->agenda->calls.count > 0 ? gathering_take_closed(turn, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const muster_agenda_call_t *call = &closed[i];
         bool is_request = call->has_stage && call->stage == MUSTER_AGENDA_STAGE_ASKED;
         (is_request ? requests_conclude : contracts_conclude)(turn, call);
     }
@@ -61,7 +66,7 @@ static void run_role(muster_turn_t *turn, bool is_first, const inbox_t *inbox)
 {
     agenda_begin(turn);
     bool has_agenda = turn->answer->agenda != NULL;
-    if (has_agenda) {
+    if (has_agenda && turn->answer->agenda->calls.count > 0) {
         receipts_take_all(turn, inbox);
     }
     if (is_first && turn->role->start) {

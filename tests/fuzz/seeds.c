@@ -45,11 +45,16 @@ static void save_examples(arena_t *arena, const char *folder, const char *world,
             continue;
         }
         wire_outgoing_t outgoing = {performative_name((performative_t)i), ENVIRONMENT_NAME, concept->name, example};
-        value_t outbox[2] = {lift_content(arena, wire_outgoing_content(&outgoing))};
+        value_t outbox[3] = {lift_content(arena, wire_outgoing_content(&outgoing))};
         outgoing.receiver = "all";
+        outgoing.protocol = FIPA_REQUEST;
+        outgoing.has_reply_by = true;
+        outgoing.reply_by = 5;
         outbox[1] = lift_content(arena, wire_outgoing_content(&outgoing));
+        wire_outgoing_t query = {"query-ref", ENVIRONMENT_NAME, MAIL_RECEIPT_TYPE->name, value_map(NULL, 0)};
+        outbox[2] = lift_content(arena, wire_outgoing_content(&query));
         save_frame(arena, folder, arena_format(arena, "%s-%s-%s", world, outgoing.performative, concept->name),
-                   wire_done_content(&(wire_done_t){.outbox = value_list(outbox, 2)}));
+                   wire_done_content(&(wire_done_t){.outbox = value_list(outbox, COUNT_OF(outbox))}));
     }
 }
 

@@ -58,9 +58,10 @@ const searchable = new WeakMap();
 function textOf(message) {
     let text = searchable.get(message);
     if (text === undefined) {
-        const { performative, subject, sender, receiver, conversation, content } = message;
+        const { performative, subject, sender, receiver, conversation, protocol, content } = message;
         const ends = `from:${sender} to:${receiver}`;
-        text = `${performative} ${subject} ${ends} ${conversation ?? ""} ${JSON.stringify(content)}`.toLowerCase();
+        const headers = `${conversation ?? ""} ${protocol ?? ""}`;
+        text = `${performative} ${subject} ${ends} ${headers} ${JSON.stringify(content)}`.toLowerCase();
         searchable.set(message, text);
     }
     return text;
