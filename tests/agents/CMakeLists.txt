@@ -3,7 +3,7 @@ muster_unit_test(runtime parlour)
 platform_concepts(market_concepts market.yaml)
 platform_concepts(trader_memory trader-memory.yaml USES agenda_concepts)
 muster_unit_test(protocols parlour market_concepts trader_memory)
-muster_unit_test(results parlour market_concepts trader_memory)
+muster_unit_test(results agent_testing parlour market_concepts trader_memory)
 
 muster_unit_test(agenda work parlour trader_memory market_concepts)
 

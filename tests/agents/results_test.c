@@ -7,7 +7,7 @@
 #include "support/unit.h"
 
 #include <inttypes.h>
-#include <muster/agent.h>
+#include <muster/testing.h>
 
 enum { TIMEOUT = 5, RESULT_TIMEOUT = 20 };
 
@@ -338,6 +338,35 @@ START_TEST(promises_are_kept_across_a_snapshot_under_either_activation)
 }
 END_TEST
 
-UNIT_TESTS(a_request_ends_once_in_a_result_a_refusal_a_failure_or_silence, a_contract_ends_with_the_winners_answer,
+/* No receipt comes for a call that a snapshot of an earlier Muster has open. */
+START_TEST(a_group_without_a_receipt_or_too_large_to_remember_is_awaited_until_the_timeout)
+{
+    enum { MANY = 40000 };
+    for (int is_large = 0; is_large < 2; is_large++) {
+        muster_rehearsal_t *me = muster_rehearsal_new(&trader_role, NULL, 1, NULL);
+        order_t ask = {ACTION_ASK, {(const char *[]){"role:mute"}, 1}};
+        muster_outbox_t sent = muster_rehearsal_send(me, "z", MUSTER_INFORM, order_content(&ask));
+        const muster_message_t *query = muster_sent(sent, MUSTER_QUERY_REF, MAIL_RECEIPT_TYPE, 0);
+        if (is_large) {
+            mail_receipt_t receipt = {
+                as_mail_receipt(query)->tag, sent.messages[0].id, {ARENA_NEW(sent.arena, const char *, MANY), MANY}};
+            for (int i = 0; i < MANY; i++) {
+                receipt.agents.items[i] = arena_format(sent.arena, "mute-%d", i);
+            }
+            muster_rehearsal_reply(me, query, ENVIRONMENT_NAME, MUSTER_INFORM, mail_receipt_content(&receipt));
+        }
+        for (int i = 0; i < 2; i++) {
+            muster_rehearsal_reply(me, sent.messages, "mute-7", MUSTER_INFORM, ping_content(&(ping_t){""}));
+        }
+        muster_rehearsal_wait(me, 10);
+        ck_assert_str_eq(((trader_memory_t *)muster_rehearsal_memory(me))->history,
+                         "?mute-7:inform mute-7:inform role:mute:silent done@5");
+        muster_rehearsal_destroy(&me);
+    }
+}
+END_TEST
+
+UNIT_TESTS(a_group_without_a_receipt_or_too_large_to_remember_is_awaited_until_the_timeout,
+           a_request_ends_once_in_a_result_a_refusal_a_failure_or_silence, a_contract_ends_with_the_winners_answer,
            the_environments_error_ends_only_the_question_that_it_is_about, a_group_stands_for_its_members,
            every_proposal_gets_one_answer, promises_are_kept_across_a_snapshot_under_either_activation)

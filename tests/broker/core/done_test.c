@@ -81,6 +81,8 @@ static bool is_draft_of(const plan_t *plan, arena_t *arena, const envelope_t *dr
     message.conversation = sent->conversation;
     message.in_reply_to = sent->in_reply_to;
     message.subject = sent->subject;
+    message.protocol = sent->protocol;
+    message.reply_by = sent->reply_by;
     content_facts_t facts = content_measure(message.content);
     envelope_t *expected = envelope_new(NULL, &message, &facts);
     bool same = !draft->is_rejected && draft->hash == expected->hash;
