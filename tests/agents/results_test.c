@@ -146,11 +146,11 @@ static void speak(rehearsal_t *market, char *word)
 {
     const char *sender = strsep(&word, ":");
     const char *performative = strsep(&word, ":");
-    const message_t *asked = NULL;
+    message_t asked = {0};
     for (const logged_t *each = market->log; each < market->log + market->log_count; each++) {
         const message_t *sent = &each->message;
-        bool is_for_it = !asked || strcmp(sent->receiver, sender) == 0;
-        asked = sent->reply_by && is_for_it ? sent : asked;
+        bool is_for_it = !asked.id || strcmp(sent->receiver, sender) == 0;
+        asked = sent->reply_by && is_for_it ? *sent : asked;
     }
     const char *about = strcmp(performative, "propose") == 0  ? "price, content: {amount: 1}"
                         : strcmp(performative, "inform") == 0 ? "ping"
@@ -159,7 +159,7 @@ static void speak(rehearsal_t *market, char *word)
                   arena_format(&market->arena,
                                "[{performative: %s, receiver: me, conversation: '%s', in_reply_to: %" PRId64
                                ", subject: %s}]",
-                               performative, asked->conversation, word ? 1 : asked->id, about));
+                               performative, asked.conversation, word ? 1 : asked.id, about));
 }
 
 static void order(rehearsal_t *market, const char *action, const char *with)

@@ -54,7 +54,7 @@ def test_messages_are_those_that_sniff_shows(cli, record):
 
 def test_an_empty_selection_keeps_its_columns_and_types(record):
     trace = record("testbed", 3)
-    for read, count in ((trace.agents, 8), (trace.messages, 12), (trace.metrics, 1)):
+    for read, count in ((trace.agents, 8), (trace.messages, 14), (trace.metrics, 1)):
         assert len(read(range(0))) == len(read(99)) == 0
         assert list(read(99).dtypes.items()) == list(read().dtypes.items())[:count]
 

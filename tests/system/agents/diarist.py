@@ -29,7 +29,7 @@ def write(turn):
         turn.memory["wrote"] = turn.tick
         text = {"text": "other", "type": 7}.get(wrong, str(turn.random.below(1000)))
         turn.send("inform", "all", muster.Ping(text=text))
-        turn.send("inform", "all", muster.Reason())  # ill-typed
+        turn.send("propose", "all", muster.Reason())  # ill-typed
         for _ in range({"fewer": 0, "more": 2}.get(wrong, 1)):
             turn.report("entries", 1, "add")
     turn.wake_at(turn.tick + 3 - turn.tick % 3)
