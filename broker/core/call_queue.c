@@ -18,7 +18,7 @@ const open_call_t *call_queue_pending(const broker_t *broker, const running_call
     return open && open->outcome.size == 0 ? open : NULL;
 }
 
-static bool has(const call_queue_t *self, int64_t id)
+bool call_queue_has(const call_queue_t *self, int64_t id)
 {
     for (size_t i = 0; i < self->count; i++) {
         if (self->items[i].id == id) {
@@ -37,7 +37,7 @@ static void fill(call_queue_t *self, const broker_t *broker, double now)
     for (size_t i = outside_place(broker, self->last_id + 1); i < all->count && self->count < limit; i++) {
         const open_call_t *call = &all->items[i];
         self->last_id = call->id;
-        if (call->outcome.size == 0 && !broker->agents[call->agent].down && !has(self, call->id)) {
+        if (call->outcome.size == 0 && !broker->agents[call->agent].down && !call_queue_has(self, call->id)) {
             self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
             self->items[self->count++] = (running_call_t){call->id, call_ticket(call), call->agent, now};
         }

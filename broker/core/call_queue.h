@@ -37,6 +37,8 @@ ticket_t call_ticket(const open_call_t *call);
 typedef bool call_settler_t(void *context, const running_call_t *call);
 void call_queue_update(call_queue_t *self, const broker_t *broker, double now, call_settler_t *settle, void *context);
 
+bool call_queue_has(const call_queue_t *self, int64_t id);
+
 /* NULL once the call needs no more running. */
 const open_call_t *call_queue_pending(const broker_t *broker, const running_call_t *call);
 

@@ -129,6 +129,7 @@ void call_dispatch_advance(call_dispatch_t *self)
     for (running_call_t *call = self->queue.items; call < self->queue.items + self->queue.count; call++) {
         const open_call_t *open = is_loaded(self, call) ? NULL : call_queue_pending(self->broker, call);
         if (open) {
+            self->changes->mark->file->call_steps = self->changes->mark->steps;
             start(self, call, open);
         }
     }
@@ -151,9 +152,10 @@ bool call_dispatch_take(call_dispatch_t *self, const session_t *session, bytes_t
     if (agent && (agent->session == session || agent->home == session) && call->outcome.size == 0 &&
         strcmp(call_ticket(call).text, outcome->ticket) == 0) {
         keep(self, call->id, encoded);
-        if (self->broker->agents[call->agent].down) { /* so it has left the queue */
-            send_settled(self, session, outcome->ticket);
-        }
+    }
+    bool is_open = call && call->outcome.size == 0 && strcmp(call_ticket(call).text, outcome->ticket) == 0;
+    if (!is_open && outcome->id <= self->broker->messages && !call_queue_has(&self->queue, outcome->id)) {
+        send_settled(self, session, outcome->ticket); /* its agent is down or gone, or the last one was lost */
     }
     return true;
 }

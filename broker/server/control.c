@@ -50,16 +50,15 @@ static bool decline(control_t *self, const waiter_t *waiter, const char *error, 
     return send_reply(self, waiter, (control_reply_t){.error = error, .bad_input = bad_input});
 }
 
-static bool answer_with_tick(control_t *self, waiter_t *waiter, int64_t tick)
+static value_t read_clock(const control_t *self, arena_t *arena, int64_t tick)
 {
-    value_t result = value_with(&waiter->arena, (value_t){0}, "tick", value_int(tick));
-    return answer(self, waiter,
-                  value_with(&waiter->arena, result, "paused", value_bool(run_is_paused(self->run, tick))));
+    value_t result = value_with(arena, (value_t){0}, "tick", value_int(tick));
+    return value_with(arena, result, "paused", value_bool(run_is_paused(self->run, tick)));
 }
 
 static bool answer_with_clock(control_t *self, waiter_t *waiter)
 {
-    return answer_with_tick(self, waiter, self->broker->tick);
+    return answer(self, waiter, read_clock(self, &waiter->arena, self->broker->tick));
 }
 
 static bool is_held_up(const control_t *self, const waiter_t *waiter)
@@ -206,7 +205,8 @@ static bool answer_if_effective(control_t *self, waiter_t *waiter)
         return decline(self, waiter, receipt->error, true);
     }
     if (request->command == CONTROL_COMMAND_PAUSE && self->run->pause_at != RUN_NO_PAUSE && is_held_up(self, waiter)) {
-        return answer_with_tick(self, waiter, self->run->pause_at);
+        value_t clock = read_clock(self, &waiter->arena, self->broker->tick);
+        return answer(self, waiter, value_with(&waiter->arena, clock, "pauses_at", value_int(self->run->pause_at)));
     }
     if (request->command == CONTROL_COMMAND_PAUSE || request->command == CONTROL_COMMAND_STEP) {
         return (run_is_paused(self->run, self->broker->tick) || self->run->pause_at == RUN_NO_PAUSE) &&

@@ -5,6 +5,7 @@
 
 static const double slow_seconds = 5;
 static const double probe_seconds = 1;
+static const double call_probe_seconds = 3;
 static const double remind_seconds = 60;
 
 /* For a process to connect again, and under a deadline to start: it may have an interpreter to load. */
@@ -74,6 +75,29 @@ static bool stays_suspended(const driver_t *driver, session_t *session)
     return was_suspended && session->was_suspended;
 }
 
+static bool notice_disconnection(deadlines_t *self, session_t *session)
+{
+    if (session->state != SESSION_CONNECTED || session_host(session) == HOST_SUPERVISOR ||
+        transport_identify(self->driver, CHANNEL_AGENTS, &session->route)) {
+        return false;
+    }
+    session_disconnected(session);
+    notify_user(self->driver, NULL, "%s has lost its connection; waiting for it", session->process);
+    return true;
+}
+
+/* A process may be silent for long while it runs an outside call, but must be there, and able to run. */
+static void check_caller(deadlines_t *self, session_t *session, double now)
+{
+    if (now - session->probed_at < call_probe_seconds) {
+        return;
+    }
+    session->probed_at = now;
+    if (!notice_disconnection(self, session) && stays_suspended(self->driver, session)) {
+        replace_lost(self, session, "is suspended");
+    }
+}
+
 static void keep_waiting(deadlines_t *self, session_t *session, double deadline, double now)
 {
     double timeout = self->setup->turn_timeout_s;
@@ -102,6 +126,10 @@ static void check_session(deadlines_t *self, session_t *session, double now)
                                                                    : deadline;
     bool is_late = is_awaited(session) && waited > allowed;
     bool is_away = is_awaited(session) && !connected && waited > setup->join_timeout_s;
+    if (session->owes_outcome && !is_awaited(session) && session_host(session) != HOST_DEBUGGER) {
+        check_caller(self, session, now);
+        return;
+    }
     if (!is_late && !is_away && !deadlines_is_slow(setup, session, now)) {
         session->was_suspended = false;
         return;
@@ -111,11 +139,10 @@ static void check_session(deadlines_t *self, session_t *session, double now)
     }
     session->probed_at = now;
     bool should_reconnect = session->state == SESSION_ADOPTED || session->state == SESSION_DISCONNECTED;
-    if (connected && session_host(session) != HOST_SUPERVISOR &&
-        !transport_identify(self->driver, CHANNEL_AGENTS, &session->route)) {
-        session_disconnected(session);
-        notify_user(self->driver, NULL, "%s has lost its connection; waiting for it", session->process);
-    } else if (!connected && !transport_reaches_host(self->driver, session->host)) {
+    if (notice_disconnection(self, session)) {
+        return;
+    }
+    if (!connected && !transport_reaches_host(self->driver, session->host)) {
         wait_for_return(self, session, waited);
     } else if (is_late) {
         miss_deadline(self, session, allowed, now);

@@ -10,6 +10,7 @@ typedef struct {
     bool has_begun;
     int64_t steps;      /* that a recovery must repeat */
     int64_t most_steps; /* ever taken, which tells which ones the ring has overwritten */
+    int64_t call_steps; /* taken when an outside call was last started */
     uint32_t history[]; /* a ring: the run's hash after each turn, and after each move of the environment */
 } mark_file_t;
 

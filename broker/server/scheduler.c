@@ -92,12 +92,14 @@ static void follow_changes(scheduler_t *self)
     }
 }
 
-/* The rounds that followed a `send` or a `set` are repeated too, since the user may have seen what came of them. */
+/* The rounds that followed a `send` or a `set` are repeated too, since the user may have seen what came of them. So are
+ * those up to the last outside call, which a command that got in before it would turn into another. */
 static void end_recovery_if_caught_up(scheduler_t *self)
 {
     const mark_t *mark = self->mark;
     if (!run_is_recovering(self->run) || self->journal->backlog_count > 0 || self->broker->tick < mark->file->tick ||
-        (self->broker->phase == BROKER_DELIVERING && mark->steps < mark->file->steps)) {
+        ((self->broker->phase == BROKER_DELIVERING || mark->steps < mark->file->call_steps) &&
+         mark->steps < mark->file->steps)) {
         return;
     }
     run_caught_up(self->run);

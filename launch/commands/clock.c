@@ -1,4 +1,5 @@
-/* The commands of the clock. None returns before the run is in the state that it asks for. */
+/* The commands of the clock. None returns before the run is in the state that it asks for, but for a pause that outside
+ * calls hold up. */
 #include "commands.h"
 #include "common/text.h"
 #include "launch/cli/client.h"
@@ -12,6 +13,11 @@ static const flag_t flags[] = {FLAG_NAME, FLAG_JSON, {0}};
 
 static void show_clock(buffer_t *out, const value_t *clock)
 {
+    const value_t *later = value_get(clock, "pauses_at");
+    if (later) {
+        buffer_format(out, "waiting for outside calls; it will pause at tick %" PRId64 "\n", later->integer);
+        return;
+    }
     buffer_format(out, "%s at tick %" PRId64 "\n", value_get(clock, "paused")->boolean ? "paused" : "running",
                   value_get(clock, "tick")->integer);
 }

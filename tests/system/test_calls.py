@@ -134,7 +134,7 @@ def test_commands_work_while_a_call_holds_the_tick(muster, service, flags):
     run, control = held(muster, service, askers(muster, service, 2), 2, "--turn-timeout", 1000, *flags)
     assert [row.get("calls") for row in control("ps")] == [None, 1, 1]
     assert "2 made, 0 failed, 2 open" in muster("status").stdout
-    assert control("pause") == {"tick": 1, "paused": True}
+    assert control("pause") == {"tick": 0, "paused": False, "pauses_at": 1}
     assert muster.json("snapshot", "before.snapshot")["tick"] == 0
     service.release("a-1 1")
     control.change(kill="a-2")

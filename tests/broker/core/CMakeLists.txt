@@ -1,4 +1,4 @@
-foreach(name IN ITEMS activation timers directory events history percepts population post radio receipt roster rounds services snapshot)
+foreach(name IN ITEMS activation timers directory events history outside percepts population post radio receipt roster rounds services snapshot)
   muster_unit_test(${name} parlour)
 endforeach()
 muster_unit_test(done garble parlour)

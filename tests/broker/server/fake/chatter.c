@@ -188,10 +188,25 @@ muster_engine_t *chatter_resume(arena_t *arena, bytes_t saved, const saved_snaps
     return *snapshot ? engine_resume(world_for(arena, &(*snapshot)->scenario), *snapshot, problem) : NULL;
 }
 
+static void call_outside(muster_turn_t *turn)
+{
+    talker_calls_t calls = ((const talker_settings_t *)turn->config->own_settings)->calls;
+    if (calls != TALKER_CALLS_NONE) {
+        outside_call_t call = {"key", "fake", calls == TALKER_CALLS_WAITING || random_below(&turn->random, 2) == 0};
+        muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, outside_call_content(&call));
+    }
+}
+
+static void take_outcome(muster_turn_t *turn, const muster_message_t *message)
+{
+    mix(&((talker_memory_t *)turn->memory)->sum, message->in_reply_to);
+}
+
 static void start(muster_turn_t *turn)
 {
     const talker_settings_t *settings = turn->config->own_settings;
     muster_every(turn, "speak", settings->period);
+    call_outside(turn);
     if (settings->chatty) {
         muster_subscribe(turn, LEDGER_TYPE, settings->period + 2);
     }
@@ -203,6 +218,7 @@ static void speak(muster_turn_t *turn)
     if (!((const talker_settings_t *)config->own_settings)->chatty) {
         return;
     }
+    call_outside(turn);
     size_t choice = random_below(&turn->random, config->teammate_count + 2);
     const char *receiver = choice == 0 ? ENVIRONMENT_NAME : choice == 1 ? "all" : config->teammates[choice - 2].name;
     remark_t remark = {((talker_memory_t *)turn->memory)->sum,
@@ -244,6 +260,8 @@ const muster_role_t talker_role = {
     .handlers = (const muster_handler_t[]){{MUSTER_INFORM, REMARK_TYPE, hear},
                                            {MUSTER_REQUEST, REMARK_TYPE, hear},
                                            {MUSTER_INFORM, LEDGER_TYPE, read_ledger},
+                                           {MUSTER_INFORM, CALL_RESULT_TYPE, take_outcome},
+                                           {MUSTER_FAILURE, CALL_FAILURE_TYPE, take_outcome},
                                            {0}},
     .act = act,
     .timers = (const muster_timer_t[]){{"speak", speak}, {0}},

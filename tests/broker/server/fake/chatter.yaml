@@ -1,6 +1,9 @@
 # The world of the server's tests. Every message, setting and change of presence leaves a mark in its state.
 version: 1
 
+enums:
+  talker-calls: [none, waiting, mixed]
+
 concepts:
   chatter-settings:
     fields:
@@ -24,6 +27,7 @@ concepts:
     fields:
       period: {type: int, min: 1, default: 1, doc: Ticks between its own turns.}
       chatty: {type: bool, default: false, doc: "It then makes a remark, and it subscribes to the ledger."}
+      calls: {type: talker-calls, default: none, doc: The outside calls that it makes as it starts and as it speaks.}
       mood: {type: int, default: 0, live: true}
 
   talker-memory:

@@ -42,9 +42,28 @@ static bool unload_if_rebuilt(void *context, size_t entry)
     return is_rebuilt;
 }
 
+static void start_call(void *context, const open_call_t *call)
+{
+    fake_loader_t *self = context;
+    fake_calls_start(&self->calls, self->time, call->id, call_ticket(call).text);
+}
+
+static void offer_outcomes(void *context, call_taker_t *take, void *taker)
+{
+    fake_loader_t *self = context;
+    fake_calls_offer(&self->calls, self->time->now, take, taker);
+}
+
+static void settle_call(void *context, const char *ticket)
+{
+    fake_calls_settle(&((fake_loader_t *)context)->calls, ticket);
+}
+
 const loader_t *fake_loader_open(fake_loader_t *self, muster_engine_t *engine, timeline_t *time)
 {
-    self->table = (loader_t){self, load, has_module, answer, unload_if_rebuilt};
+    self->table =
+        (loader_t){self, load, has_module, answer, unload_if_rebuilt, start_call, offer_outcomes, settle_call};
+    self->calls.count = 0;
     self->engine = engine;
     self->time = time;
     players_choose(&engine->players, (muster_engine_player_t[]){{"all", &talker_role}, {0}},

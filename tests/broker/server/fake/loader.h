@@ -2,6 +2,7 @@
 #pragma once
 
 #include "broker/server/loader.h"
+#include "calls.h"
 #include "chatter.h"
 #include "timeline.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     timeline_t *time;
     uint64_t unloaded; /* a bit for each entry */
     int64_t rounds_played;
+    fake_calls_t calls; /* which do not outlast one */
 } fake_loader_t;
 
 /* For each new environment. */

@@ -73,7 +73,8 @@ double process_due(const process_t *self)
     if (self->has_ended) {
         return HUGE_VAL;
     }
-    double work_at = fmax(self->packet ? 0 : queue_due(&self->peer.inbox), self->busy_until);
+    double work_at =
+        fmax(self->packet ? 0 : fmin(queue_due(&self->peer.inbox), fake_calls_due(&self->calls)), self->busy_until);
     return fmax(fmin(work_at, peer_connect_due(&self->peer)), self->stopped_until);
 }
 
@@ -194,13 +195,27 @@ static bool take_frame(process_t *self, bytes_t encoded)
         return take_turns(self);
     }
     const wire_refused_t *refused = read_as(&self->frame_arena, WIRE_REFUSED_TYPE, encoded);
+    const wire_call_t *call = read_as(&self->frame_arena, WIRE_CALL_TYPE, encoded);
+    const wire_settled_t *settled = read_as(&self->frame_arena, WIRE_SETTLED_TYPE, encoded);
     if (refused && refused->fatal) {
         process_end(self, 0, 1);
+    } else if (call) {
+        require(self->welcome, "a call came before the welcome");
+        fake_calls_start(&self->calls, time_of(self), call->id, call->ticket);
+    } else if (settled) {
+        fake_calls_settle(&self->calls, settled->ticket);
     } else if (unpack_is_frame(WIRE_WELCOME_TYPE, encoded)) {
         take_welcome(self, encoded);
     } else if (unpack_is_frame(WIRE_IDENTIFY_TYPE, encoded)) {
         peer_say(&self->peer, wire_hello_content(&self->hello));
     }
+    return true;
+}
+
+static bool send_outcome(void *peer, int64_t id, bytes_t outcome)
+{
+    (void)id;
+    peer_send(peer, outcome);
     return true;
 }
 
@@ -211,6 +226,7 @@ void process_step(process_t *self)
         return;
     }
     if (!self->packet) {
+        fake_calls_offer(&self->calls, time_of(self)->now, send_outcome, &self->peer);
         self->packet = peer_receive(&self->peer);
         self->turns = NULL;
         self->next_turn = 0;

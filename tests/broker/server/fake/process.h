@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/runtime.h"
+#include "calls.h"
 #include "network.h"
 #include "ontology/batch.h"
 
@@ -53,6 +54,7 @@ typedef struct {
     bool has_waited; /* for the next turn */
     int64_t turn_count;
     int64_t first_tick;
+    fake_calls_t calls;
 
     double busy_until;    /* it reads nothing, but its socket still connects */
     double stopped_until; /* by a signal */

@@ -11,6 +11,8 @@ typedef struct {
     random_t random;
     double latency; /* the usual delay of a frame */
     bool verbose;
+    double call_seconds; /* the least that an outside call takes */
+    int64_t calls_run;
 } timeline_t;
 
 bool timeline_chance(timeline_t *self, double probability);

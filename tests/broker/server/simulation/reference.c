@@ -1,6 +1,6 @@
 #include "reference.h"
 
-#include "../fake/timeline.h"
+#include "../fake/calls.h"
 #include "agents/runtime.h"
 #include "broker/core/done.h"
 #include "broker/core/events.h"
@@ -72,6 +72,7 @@ static void play_round(player_t *self)
             take_turn(self, broker->called.items[i]);
         }
     }
+    require(!outside_is_awaited(broker), "the run went on without the outcome of a call that waits");
     broker_advance(broker);
     self->send = broker->phase == BROKER_RESTING ? NULL : self->send;
 }
@@ -80,6 +81,14 @@ static void apply(player_t *self, change_t *change)
 {
     broker_t *broker = self->broker;
     int64_t messages = broker->messages;
+    if (!change->event) { /* it makes the outcome itself, so that one which the server gave to another call shows */
+        const open_call_t *call = outside_find(broker, change->outcome_of);
+        require(call && call->outcome.size == 0, "an outcome was journaled twice, or for a call that is not open");
+        buffer_clear(&self->frame);
+        fake_outcome(call->id, call_ticket(call).text, &self->frame);
+        outside_answer(broker, call->id, buffer_bytes(&self->frame));
+        return;
+    }
     if (change->event->has_send) {
         self->send = change;
         self->sent_id = messages + 1;
@@ -90,6 +99,24 @@ static void apply(player_t *self, change_t *change)
     }
 }
 
+/* A snapshot that was made of a checkpoint has the same values in other bytes. */
+static bool is_same_snapshot(bytes_t first, bytes_t second)
+{
+    arena_t arena = {0};
+    buffer_t encoded[2] = {0};
+    problem_t problem;
+    for (size_t i = 0; i < 2; i++) {
+        const saved_snapshot_t *snapshot = snapshot_read(&arena, i ? second : first, NULL, &problem);
+        require(snapshot, problem.text);
+        snapshot_encode(snapshot, NULL, NULL, &encoded[i]);
+    }
+    bool is_same = bytes_equal(buffer_bytes(&encoded[0]), buffer_bytes(&encoded[1]));
+    buffer_release(&encoded[0]);
+    buffer_release(&encoded[1]);
+    arena_release(&arena);
+    return is_same;
+}
+
 static void note_rest(const reference_t *self, const broker_t *broker)
 {
     self->digests[broker->tick] = broker->digest;
@@ -97,7 +124,7 @@ static void note_rest(const reference_t *self, const broker_t *broker)
         if (milestone->tick == broker->tick && !milestone->was_met) {
             buffer_t saved = {0};
             snapshot_write(broker, NULL, &saved);
-            milestone->was_met = bytes_equal(buffer_bytes(&saved), milestone->saved);
+            milestone->was_met = is_same_snapshot(buffer_bytes(&saved), milestone->saved);
             buffer_release(&saved);
         }
     }

@@ -3,12 +3,13 @@
 
 #include "../fake/chatter.h"
 
-/* A command's event, and the moment at which it is to be applied. */
+/* A command's event, or else the outcome of an outside call, and the moment at which it is to be applied. */
 typedef struct {
     const event_t *event;
     int64_t tick;
     int64_t round;
     bool in_round;
+    int64_t outcome_of;
 
     /* What came of it. */
     bool was_refused;

@@ -35,13 +35,14 @@ static const char *draw_scenario(timeline_t *time, arena_t *arena, int64_t seed)
     buffer_add(&text, pick(time, 0.2, "limits: {rounds: 2}\n"));
     buffer_format(&text, "settings: {breeds: [%s], ", pick(time, 0.4, "crowd, brood"));
     buffer_format(&text, "%s}\n", pick(time, 0.2, "one_at_a_time: true"));
-    buffer_add(&text, "agents:\n  ann: {role: talker, team: red, settings: {chatty: true}}\n");
+    const char *calls = pick(time, 0.3, ", calls: mixed");
+    buffer_format(&text, "agents:\n  ann: {role: talker, team: red, settings: {chatty: true%s}}\n", calls);
     buffer_format(&text, "  bob: {role: talker, team: red, settings: {period: 4}%s}\n",
                   pick(time, 0.3, ", deterministic: false"));
-    buffer_format(&text, "  brood: {role: talker, count: 0, per_process: %s, settings: {chatty: true}}\n",
-                  sharing[draw(time, 3)]);
+    buffer_format(&text, "  brood: {role: talker, count: 0, per_process: %s, settings: {chatty: true%s}}\n",
+                  sharing[draw(time, 3)], calls);
     buffer_format(&text, "  crowd: {role: talker, team: red, count: 3, per_process: %s, ", sharing[draw(time, 3)]);
-    buffer_format(&text, "settings: {chatty: true, period: 3}%s}\nevents: [",
+    buffer_format(&text, "settings: {chatty: true, period: 3%s}%s}\nevents: [", calls,
                   pick(time, 0.1, ", deterministic: false"));
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         if (timeline_chance(time, 0.1)) {
@@ -61,6 +62,7 @@ static link_setup_t draw_setup(timeline_t *time)
     setup.paused = timeline_chance(time, 0.2);
     setup.has_deadline_s = timeline_chance(time, 0.2);
     setup.in_process = !setup.has_deadline_s && timeline_chance(time, 0.25);
+    setup.calls = draw(time, 4);
     return setup;
 }
 

@@ -29,6 +29,7 @@
     X(BIRTHS, "agents born") \
     X(DISMISSALS, "processes ended for good") \
     X(RANDOM_ACTIVATIONS, "schedules with random activation") \
+    X(OUTCOMES, "outcomes of outside calls journaled") \
     X(LOADED_ROUNDS, "rounds with loaded agents") \
     X(UNLOADED_ENTRIES, "entries moved to processes") \
     X(SENDS, "acknowledged: send") \

@@ -102,7 +102,7 @@ static void take_reply(user_t *self, command_t *command)
     control_command_t kind = command->request->command;
     if (tick >= 0 && (kind == CONTROL_COMMAND_PAUSE || kind == CONTROL_COMMAND_STEP)) {
         self->has_paused = true;
-        self->paused_at = tick;
+        self->paused_at = value_int_or(value_get(&command->reply->result, "pauses_at"), tick);
     }
     const value_t *added = command->request->event.has_add ? value_get(&command->reply->result, "agents") : NULL;
     for (size_t i = 0; added && i < added->count; i++) {

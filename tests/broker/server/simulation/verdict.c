@@ -71,7 +71,8 @@ static bool check_query(verdict_t *self, const command_t *command, const outcome
 {
     int64_t tick = command_reply_tick(command);
     self->tally->of[outcome->snapshot ? TALLY_SNAPSHOTS : TALLY_STATUSES]++;
-    if (tick < command->seen_tick) {
+    bool may_be_checkpoint = outcome->snapshot && self->user->deployment->time.calls_run > 0;
+    if (tick < command->seen_tick && !may_be_checkpoint) {
         return problem_set(problem, "it shows tick %" PRId64 " after tick %" PRId64, tick, command->seen_tick);
     }
     return (outcome->snapshot ? outcome->snapshot->was_met
@@ -103,7 +104,9 @@ static bool check_clock(verdict_t *self, const command_t *command, const journal
     int64_t tick = command_reply_tick(command);
     int64_t ticks_run = tick - entry->tick;
     self->tally->of[TALLY_CLOCK_COMMANDS]++;
-    bool is_right = kind == CONTROL_COMMAND_STEP    ? ticks_run == command->request->count
+    bool may_follow_pause = entry->in_round && self->user->deployment->time.calls_run > 0; /* that is still to come */
+    int64_t extra = ticks_run - command->request->count;
+    bool is_right = kind == CONTROL_COMMAND_STEP    ? extra == 0 || (extra == 1 && may_follow_pause)
                     : kind == CONTROL_COMMAND_PAUSE ? ticks_run <= entry->in_round
                                                     : true;
     return is_right || (tick == self->reference.ticks && ticks_run < command->request->count) ||
@@ -173,11 +176,17 @@ static bool plan_reference(verdict_t *self, problem_t *problem)
     const disk_t *disk = &user->deployment->disk;
     int64_t ticks = user->deployment->supervisor.setup.ticks;
     self->reference = (reference_t){.ticks = ticks,
-                                    .changes = ARENA_NEW(user->arena, change_t, user->command_count),
+                                    .changes = ARENA_NEW(user->arena, change_t, disk->journaled_count),
                                     .milestones = ARENA_NEW(user->arena, milestone_t, user->command_count + 1),
                                     .digests = ARENA_NEW(user->arena, uint64_t, (size_t)ticks + 1)};
     for (size_t i = 0; i < disk->journaled_count; i++) {
-        if (disk->journaled[i]->id && !take_entry(self, disk->journaled[i], problem)) {
+        const journal_entry_t *entry = disk->journaled[i];
+        if (entry->has_outcome_of) {
+            self->tally->of[TALLY_OUTCOMES]++;
+            self->reference.changes[self->reference.change_count++] =
+                (change_t){NULL, entry->tick, entry->round, entry->in_round, entry->outcome_of};
+        }
+        if (entry->id && !take_entry(self, entry, problem)) {
             return false;
         }
     }
