@@ -11,7 +11,10 @@ static void complete_turn(answers_t *self, server_agent_t *agent, bytes_t encode
     } else if (!changes_keep_answer(self->changes, agent_name(agent, self->broker), encoded, &problem)) {
         run_fail(self->run, "%s", problem.text);
     }
-    agent->failures = agent->session->failures = (failures_t){0};
+    /* A call that crashes its process would be made for ever, if the turns in between made up for that. */
+    bool is_calling = agent->session->owes_outcome || self->broker->agents[agent->index].call_count > 0;
+    agent->failures = (failures_t){.errors = is_calling ? agent->failures.errors : 0};
+    agent->session->failures = (failures_t){.errors = is_calling ? agent->session->failures.errors : 0};
     dispatch_settle(self->dispatch, agent);
 }
 

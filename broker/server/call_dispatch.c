@@ -148,10 +148,11 @@ bool call_dispatch_take(call_dispatch_t *self, const session_t *session, bytes_t
         return true;
     }
     const open_call_t *call = outside_find(self->broker, outcome->id);
-    const server_agent_t *agent = call ? sessions_agent(self->sessions, call->agent) : NULL;
+    server_agent_t *agent = call ? sessions_agent(self->sessions, call->agent) : NULL;
     if (agent && (agent->session == session || agent->home == session) && call->outcome.size == 0 &&
         strcmp(call_ticket(call).text, outcome->ticket) == 0) {
         keep(self, call->id, encoded);
+        agent->failures = agent->session->failures = (failures_t){0};
     }
     bool is_open = call && call->outcome.size == 0 && strcmp(call_ticket(call).text, outcome->ticket) == 0;
     if (!is_open && outcome->id <= self->broker->messages && !call_queue_has(&self->queue, outcome->id)) {

@@ -12,7 +12,7 @@
 
 typedef enum { AGENT_IDLE, AGENT_QUEUED, AGENT_SENT, AGENT_RECHECKING } agent_turn_t;
 
-/* Since the last completed turn. */
+/* Since the last completed turn or outside call. While a call is open, a turn clears only the losses. */
 typedef struct {
     int errors; /* crashes, exits, missed deadlines and invalid answers */
     int losses; /* kills from outside and dropped connections */

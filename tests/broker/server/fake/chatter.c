@@ -192,7 +192,8 @@ static void call_outside(muster_turn_t *turn)
 {
     talker_calls_t calls = ((const talker_settings_t *)turn->config->own_settings)->calls;
     if (calls != TALKER_CALLS_NONE) {
-        outside_call_t call = {"key", "fake", calls == TALKER_CALLS_WAITING || random_below(&turn->random, 2) == 0};
+        bool waits = calls == TALKER_CALLS_MIXED ? random_below(&turn->random, 2) == 0 : calls == TALKER_CALLS_WAITING;
+        outside_call_t call = {"key", "fake", waits};
         muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, outside_call_content(&call));
     }
 }

@@ -2,7 +2,7 @@
 version: 1
 
 enums:
-  talker-calls: [none, waiting, mixed]
+  talker-calls: [none, waiting, going-on, mixed]
 
 concepts:
   chatter-settings:
