@@ -10,6 +10,7 @@ from faults import PING, SMALL_GAME, Gate, faults_in, finish, puppet, start, und
 from harness import until, wait_for_exit
 from modelling import MARKET, outcome, simulated
 from projects import make_project, own, take_marks
+from service import Service
 
 RUNNER = "red-runner-1"
 COMMANDS = [
@@ -153,6 +154,59 @@ def test_a_run_that_no_longer_fits_its_journal_has_a_fault(muster):
     kill_everything(muster)
     other = ("--set", f"agents.changed.command={puppet('chatty')['command']}")
     assert faults_in(undisturbed(muster, *RESUME, *other, ticks=8, status=1)) == [("recovery-differs", "environment")]
+
+
+@pytest.fixture
+def service():
+    mock = Service()
+    yield mock
+    mock.switch_off()
+
+
+def askers(muster, service, count, **settings):
+    agents = {"a": service.askers(count, "all", **settings)}
+    return muster.write("scenario.yaml", {"version": 1, "world": "empty", "agents": agents})
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("flags", [(), ("--in-process",)])
+def test_only_the_calls_in_flight_are_made_again_after_each_power_cut(muster, service, flags):
+    """An agent asks its second question once the first is answered, which the whole round must be."""
+    scenario = askers(muster, service, 4, questions=2)
+    disk = FrailDisk(muster)
+    _, control = start(muster, scenario, *KEEP, "--ticks", 3, *flags)
+    control("resume")
+    service.release("a-1 1", "a-2 1", "a-3 1", "a-4 1")
+    service.await_questions(8)
+    disk.cut_power()
+
+    _, control = start(muster, *RESUME, *flags)
+    service.await_questions(12)
+    service.release("a-1 2", "a-3 2")
+    until(lambda: len(control("status")["calling"]) == 2, "two more outcomes are in")
+    control("speed", speed=0.0)  # an acknowledged command has all before it synced
+    disk.cut_power()
+
+    service.release()
+    summary = muster.json("run", *RESUME, *flags)
+    assert service.asked == {f"a-{n} 1": 1 for n in (1, 2, 3, 4)} | {"a-1 2": 2, "a-2 2": 3, "a-3 2": 2, "a-4 2": 3}
+    assert summary["calls"] == {"made": 8, "failed": 0, "open": 0}
+    assert summary["digest"] == undisturbed(muster, scenario, ticks=3)["digest"]
+
+
+@pytest.mark.parametrize("begin", [start, start_journaled])
+def test_a_call_that_the_world_did_not_wait_for_keeps_its_tick_of_arrival(muster, service, begin):
+    _, control = begin(muster, askers(muster, service, 2, waits=False), *KEEP)
+    control("step", count=5)
+    service.release("a-2 1")
+    until(lambda: len(control("status")["calling"]) == 1, "one outcome is in")
+    expected = play(control, [("step", {"count": 3})])
+    service.await_questions(2)
+    kill_everything(muster)
+    _, control = start(muster, *RESUME)
+    assert (state(control), control.memory("a-2")["answers"]) == (expected, ["re: a-2 1"])
+    service.await_questions(3)
+    assert service.asked == {"a-1 1": 2, "a-2 1": 1}
 
 
 def test_a_model_goes_on(muster):
