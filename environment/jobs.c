@@ -32,11 +32,7 @@ static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const cha
                                const muster_language_t *language, const saved_snapshot_t **out, problem_t *problem)
 {
     buffer_t file = {0};
-    bool has_moved = durable && readlink(checkpoint, &(char){0}, 1) > 0;
-    const saved_snapshot_t *snapshot = *out = !has_moved ? snapshot_read_file(arena, checkpoint, &file, problem)
-                                              : checkpoint_file_read(durable, &file, problem)
-                                                  ? checkpoint_file_load(arena, durable, buffer_bytes(&file), problem)
-                                                  : NULL;
+    const saved_snapshot_t *snapshot = *out = checkpoint_file_load(arena, checkpoint, durable, &file, problem);
     const world_t *world =
         snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, language, problem) : NULL;
     muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;

@@ -8,6 +8,7 @@
 #include <muster/file.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 typedef struct {
@@ -63,8 +64,16 @@ bool checkpoint_file_open(bytes_t file, checkpoint_file_t *out, problem_t *probl
            problem_set(problem, "the checkpoint is corrupt: its checksum does not match");
 }
 
-const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *path, bytes_t file, problem_t *problem)
+const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *checkpoint, const char *path, buffer_t *buffer,
+                                             problem_t *problem)
 {
+    if (!path || readlink(checkpoint, &(char){0}, 1) <= 0) {
+        return snapshot_read_file(arena, checkpoint, buffer, problem);
+    }
+    if (!checkpoint_file_read(path, buffer, problem)) {
+        return NULL;
+    }
+    bytes_t file = buffer_bytes(buffer);
     checkpoint_file_t parts;
     saved_wrapper_t wrapper;
     const saved_snapshot_t *read =
@@ -76,6 +85,7 @@ const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *path, b
     }
     saved_snapshot_t *snapshot = arena_extend(arena, read, 1, sizeof *read);
     portable_restore_snapshot(arena, path, snapshot);
+    snapshot->portable = false;
     return snapshot;
 }
 

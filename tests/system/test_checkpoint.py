@@ -209,6 +209,17 @@ def test_a_call_that_the_world_did_not_wait_for_keeps_its_tick_of_arrival(muster
     assert service.asked == {"a-1 1": 2, "a-2 1": 1}
 
 
+def test_a_snapshot_can_be_taken_while_a_call_holds_the_tick(muster, service):
+    scenario = askers(muster, service, 1)
+    _, control = start(muster, scenario, *KEEP)
+    control("resume")
+    service.await_questions(1)
+    assert muster.json("snapshot", "before.snapshot")["tick"] == 0
+    service.release()
+    resumed = undisturbed(muster, "--from", "before.snapshot", ticks=2)
+    assert resumed["digest"] == undisturbed(muster, scenario, ticks=2)["digest"]
+
+
 def test_a_model_goes_on(muster):
     model = muster.write("market.py", MARKET)
     _, control = start_journaled(muster, model, "--seed", 1, "--in-process", *KEEP)
