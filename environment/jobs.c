@@ -32,7 +32,8 @@ static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const cha
                                const muster_language_t *language, const saved_snapshot_t **out, problem_t *problem)
 {
     buffer_t file = {0};
-    const saved_snapshot_t *snapshot = *out = checkpoint_file_load(arena, checkpoint, durable, &file, problem);
+    const seal_key_t *key = durable ? seal_key_load(arena, &(problem_t){{0}}) : NULL;
+    const saved_snapshot_t *snapshot = *out = checkpoint_file_load(arena, checkpoint, durable, key, &file, problem);
     const world_t *world =
         snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, language, problem) : NULL;
     muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;

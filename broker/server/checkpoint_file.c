@@ -64,8 +64,8 @@ bool checkpoint_file_open(bytes_t file, checkpoint_file_t *out, problem_t *probl
            problem_set(problem, "the checkpoint is corrupt: its checksum does not match");
 }
 
-const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *checkpoint, const char *path, buffer_t *buffer,
-                                             problem_t *problem)
+const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *checkpoint, const char *path,
+                                             const seal_key_t *key, buffer_t *buffer, problem_t *problem)
 {
     if (!path || readlink(checkpoint, &(char){0}, 1) <= 0) {
         return snapshot_read_file(arena, checkpoint, buffer, problem);
@@ -78,7 +78,6 @@ const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *checkpo
     saved_wrapper_t wrapper;
     const saved_snapshot_t *read =
         checkpoint_file_open(file, &parts, problem) ? snapshot_read(arena, parts.snapshot, &wrapper, problem) : NULL;
-    const seal_key_t *key = seal_key_load(arena, &(problem_t){{0}});
     if (!read || (key && !seal_fits(key, wrapper.body, wrapper.seal) &&
                   !problem_set(problem, "%s has changed, and no longer has your seal", path))) {
         return NULL;

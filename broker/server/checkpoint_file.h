@@ -25,10 +25,11 @@ bool checkpoint_file_read(const char *path, buffer_t *out, problem_t *problem);
 bool checkpoint_file_open(bytes_t file, checkpoint_file_t *out, problem_t *problem);
 
 /* As snapshot_read_file(), for the `checkpoint` in a running deployment's folder. That may be a link to `path`, which
- * is NULL without --checkpoint. Others may be able to write there, so it must have the user's seal, if there is a key.
+ * is NULL without --checkpoint. Others may be able to write there, so it must have the seal of `key`, unless that is
+ * NULL.
  */
-const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *checkpoint, const char *path, buffer_t *buffer,
-                                             problem_t *problem);
+const saved_snapshot_t *checkpoint_file_load(arena_t *arena, const char *checkpoint, const char *path,
+                                             const seal_key_t *key, buffer_t *buffer, problem_t *problem);
 
 /* Reads the entries that follow number `sequence`. It makes their paths absolute, and drops a seal that is not of
  * `key`. */

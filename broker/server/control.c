@@ -78,8 +78,8 @@ static bool answer_with_checkpoint(control_t *self, waiter_t *waiter)
     buffer_t file = {0};
     problem_t problem;
     const char *path = path_join(&waiter->arena, self->setup->folder, FOLDER_CHECKPOINT);
-    const saved_snapshot_t *checkpoint =
-        checkpoint_file_load(&waiter->arena, path, self->setup->checkpoint, &file, &problem);
+    const saved_snapshot_t *checkpoint = checkpoint_file_load(&waiter->arena, path, self->setup->checkpoint,
+                                                              self->broker->plan->seal_key, &file, &problem);
     if (checkpoint) {
         saved_snapshot_t plain = *checkpoint;
         buffer_t saved = {0};

@@ -34,7 +34,7 @@ concepts:
   extra:
     doc: What a checkpoint holds beyond a snapshot.
     fields:
-      sequence: {type: int, doc: The last journal entry that it includes.}
+      sequence: {type: int, min: 0, max: 1.0e+15, doc: The last journal entry that it includes.}
       hold_at: int
       stop: bool
       receipts: {type: list, of: receipt}

@@ -1,6 +1,6 @@
 """Measures what `run --checkpoint` costs: the same run with and without it, in turns, in each lap.
 
-The file lies in --folder, so name one on the disk that matters to you. Beside it is one bare append and fdatasync there.
+The file lies in --folder, so name one on the disk that matters to you. The last line is for a bare fdatasync there.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from deployment import deploy, has_world
+from flock import flock
 
 
 def in_one_step(ticks):
@@ -30,11 +31,7 @@ def step_by_step(run):
 CASES = {
     "Goal game in process, ticks a second": ("goal-game", ["--in-process"], in_one_step(60_000)),
     "Goal game in processes, ticks a second": ("goal-game", [], in_one_step(3_000)),
-    "Flock of 10,000 in process, ticks a second": (
-        "flock",
-        ["--in-process", "--set", "agents.bird.count=10000"],
-        in_one_step(150),
-    ),
+    "Flock of 10,000 in process, ticks a second": ("flock", ["--in-process", *flock(10_000, 1)[1:]], in_one_step(150)),
     "Goal game in process, `step` commands a second": ("goal-game", ["--in-process"], step_by_step),
 }
 

@@ -25,6 +25,9 @@ static void apply(muster_engine_t *engine, const journal_entry_t *entry)
         broker_begin_delivery(broker);
         fuzz_finish_tick(engine);
     }
+    if (entry->has_outcome_of) {
+        outside_answer(broker, entry->outcome_of, entry->answer);
+    }
     if (entry->answer_of) {
         broker_begin_tick(broker);
         size_t agent = cast_index(&broker->plan->roster, entry->answer_of);

@@ -182,10 +182,9 @@ muster_engine_t *chatter_open(arena_t *arena, const char *scenario)
     return engine;
 }
 
-muster_engine_t *chatter_resume(arena_t *arena, bytes_t saved, const saved_snapshot_t **snapshot, problem_t *problem)
+muster_engine_t *chatter_resume(arena_t *arena, const saved_snapshot_t *snapshot, problem_t *problem)
 {
-    *snapshot = snapshot_read(arena, saved, NULL, problem);
-    return *snapshot ? engine_resume(world_for(arena, &(*snapshot)->scenario), *snapshot, problem) : NULL;
+    return engine_resume(world_for(arena, &snapshot->scenario), snapshot, problem);
 }
 
 static void call_outside(muster_turn_t *turn)

@@ -12,4 +12,4 @@ extern const muster_role_t talker_role;
 muster_engine_t *chatter_open(arena_t *arena, const char *scenario);
 
 /* NULL, with the cause, if the snapshot is corrupt. */
-muster_engine_t *chatter_resume(arena_t *arena, bytes_t saved, const saved_snapshot_t **snapshot, problem_t *problem);
+muster_engine_t *chatter_resume(arena_t *arena, const saved_snapshot_t *snapshot, problem_t *problem);

@@ -15,6 +15,7 @@ deployment_t *deployment_new(const broker_t *broker, link_setup_t setup, timelin
     disk_open(&self->disk, &self->time, buffer_bytes(&saved));
     buffer_release(&saved);
     setup.folder = setup.folder_name = self->disk.folder;
+    setup.checkpoint = setup.checkpoint ? disk_path(&self->disk, DISK_DURABLE) : NULL;
     setup.speed = setup.speed > 0 ? setup.speed : 1;
     setup.turn_timeout_s = setup.turn_timeout_s > 0 ? setup.turn_timeout_s : 600;
     setup.join_timeout_s = setup.join_timeout_s > 0 ? setup.join_timeout_s : 60;

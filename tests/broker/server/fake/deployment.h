@@ -17,7 +17,8 @@ typedef struct {
     bool is_waiting; /* the clock has just jumped ahead, since nobody had anything to do */
 } deployment_t;
 
-/* Starts from a snapshot of `broker`. What `setup` leaves at zero takes the default of `muster run`. */
+/* Starts from a snapshot of `broker`. What `setup` leaves at zero takes the default of `muster run`. Any `checkpoint`
+ * stands for a file on the fake disk. */
 deployment_t *deployment_new(const broker_t *broker, link_setup_t setup, timeline_t time);
 void deployment_destroy(deployment_t **self);
 

@@ -12,10 +12,12 @@
 #include <unistd.h>
 
 #define DRAFT FOLDER_CHECKPOINT ".draft"
+#define DURABLE_DRAFT "." DISK_DURABLE ".muster-" FOLDER_BESIDE_DRAFT
 
 enum { JOURNAL_HEADER_BYTES = 16 }; /* an entry's size, then its checksum */
 
-static const char *const files[DISK_FILE_COUNT] = {FOLDER_CHECKPOINT, DRAFT, FOLDER_JOURNAL, FOLDER_MARK};
+static const char *const files[DISK_FILE_COUNT] = {FOLDER_CHECKPOINT, DRAFT,        FOLDER_JOURNAL,
+                                                   FOLDER_MARK,       DISK_DURABLE, DURABLE_DRAFT};
 
 static disk_t *watched; /* global, since the system's functions take no context */
 
@@ -50,9 +52,15 @@ void disk_close(disk_t *self)
     arena_release(&self->arena);
 }
 
+static bool has_link(disk_t *self)
+{
+    return readlink(disk_path(self, FOLDER_CHECKPOINT), &(char){0}, 1) > 0;
+}
+
 void disk_block_checkpoints(disk_t *self, bool blocked)
 {
-    const char *draft = disk_path(self, DRAFT);
+    remove(disk_path(self, DRAFT));
+    const char *draft = disk_path(self, has_link(self) ? DURABLE_DRAFT : DRAFT);
     remove(draft);
     require(!blocked || mkdir(draft, 0700) == 0, "cannot block the checkpoints");
 }
@@ -65,6 +73,9 @@ void disk_watch(disk_t *self)
 void disk_unwatch(disk_t *self)
 {
     watched = NULL;
+    if (self->has_crashed && !self->had_link) {
+        unlink(disk_path(self, FOLDER_CHECKPOINT));
+    }
     for (size_t i = 0; self->has_crashed && i < DISK_FILE_COUNT; i++) {
         if (self->copies[i].exists) {
             put_file(disk_path(self, files[i]), buffer_bytes(&self->copies[i].content));
@@ -88,6 +99,7 @@ static void crash(disk_t *self)
             file_read(disk_path(self, files[i]), INT32_MAX, &self->copies[i].content, &(problem_t){{0}});
     }
     self->has_crashed = true;
+    self->had_link = has_link(self);
     watched = NULL;
 }
 

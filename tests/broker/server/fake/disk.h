@@ -10,7 +10,9 @@
 
 typedef enum { CRASH_IN_SEND, CRASH_IN_FILE, CRASH_IN_WORLD, CRASH_SITE_COUNT } crash_site_t;
 
-enum { DISK_FILE_COUNT = 4 };
+#define DISK_DURABLE "durable" /* the file of `run --checkpoint` */
+
+enum { DISK_FILE_COUNT = 6 };
 
 typedef struct {
     timeline_t *time;
@@ -20,6 +22,7 @@ typedef struct {
     crash_site_t crash_site;
     int64_t crash_countdown; /* it crashes when it has passed that site so many more times; 0 for never */
     bool has_crashed;
+    bool had_link; /* to the durable file, at that moment */
     struct {
         bool exists;
         buffer_t content;

@@ -1,6 +1,7 @@
 #include "environment.h"
 
 #include "broker/link/folder.h"
+#include "broker/server/checkpoint_file.h"
 #include "ontology/unpack.h"
 
 #include <inttypes.h>
@@ -64,10 +65,10 @@ static bool is_outdated(void *context, const plan_t *plan, const agent_entry_t *
 static void start(environment_t *self, const link_setup_t *setup)
 {
     buffer_t saved = {0};
-    const saved_snapshot_t *snapshot = NULL;
     problem_t problem;
-    require(file_read(disk_path(self->disk, FOLDER_CHECKPOINT), SNAPSHOT_MAX_BYTES, &saved, &problem), problem.text);
-    self->engine = chatter_resume(&self->arena, buffer_bytes(&saved), &snapshot, &problem);
+    const saved_snapshot_t *snapshot = checkpoint_file_load(&self->arena, disk_path(self->disk, FOLDER_CHECKPOINT),
+                                                            setup->checkpoint, NULL, &saved, &problem);
+    self->engine = snapshot ? chatter_resume(&self->arena, snapshot, &problem) : NULL;
     require(self->engine, problem.text);
     buffer_release(&saved);
     driver_t driver = {.context = self,

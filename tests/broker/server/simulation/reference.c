@@ -108,7 +108,9 @@ static bool is_same_snapshot(bytes_t first, bytes_t second)
     for (size_t i = 0; i < 2; i++) {
         const saved_snapshot_t *snapshot = snapshot_read(&arena, i ? second : first, NULL, &problem);
         require(snapshot, problem.text);
-        snapshot_encode(snapshot, NULL, NULL, &encoded[i]);
+        saved_snapshot_t anywhere = *snapshot;
+        anywhere.folder = ""; /* a durable checkpoint does not keep one that no program needs */
+        snapshot_encode(&anywhere, NULL, NULL, &encoded[i]);
     }
     bool is_same = bytes_equal(buffer_bytes(&encoded[0]), buffer_bytes(&encoded[1]));
     buffer_release(&encoded[0]);

@@ -63,6 +63,7 @@ static link_setup_t draw_setup(timeline_t *time)
     setup.has_deadline_s = timeline_chance(time, 0.2);
     setup.in_process = !setup.has_deadline_s && timeline_chance(time, 0.25);
     setup.calls = draw(time, 4);
+    setup.checkpoint = timeline_chance(time, 0.25) ? DISK_DURABLE : NULL;
     return setup;
 }
 
