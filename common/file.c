@@ -226,3 +226,9 @@ const char *path_stem(arena_t *arena, const char *path)
     const char *dot = strrchr(name, '.');
     return arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
+
+bool path_is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

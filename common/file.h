@@ -42,3 +42,6 @@ const char *path_of_install(arena_t *arena);
 
 /* The last part of `path` without its extension. */
 const char *path_stem(arena_t *arena, const char *path);
+
+/* Whether both paths lead to one file that exists. */
+bool path_is_same_file(const char *first, const char *second);

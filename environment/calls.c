@@ -23,7 +23,7 @@ static bool settle(void *context, const running_call_t *call)
 void engine_calls_start(muster_engine_t *self)
 {
     call_queue_t *queue = &self->calls.queue;
-    if (self->broker->outside.made == 0 || self->calls.is_following) {
+    if (self->broker->outside.made == 0 || self->calls.is_following || plan_is_replay(&self->plan)) {
         return;
     }
     call_queue_update(queue, self->broker, clock_now(), settle, self);
@@ -90,7 +90,7 @@ calls_result_t engine_calls_collect(muster_engine_t *self, problem_t *problem)
     if (self->broker->outside.made == 0) {
         return CALLS_DONE;
     }
-    if (calls->is_following) {
+    if (calls->is_following || plan_is_replay(&self->plan)) {
         return follow(self, problem);
     }
     for (;;) {

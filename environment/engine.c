@@ -2,6 +2,7 @@
 
 #include "broker/core/events.h"
 #include "broker/core/population.h"
+#include "broker/trace/replayer.h"
 #include "concepts/core.h"
 #include "environment/model.h"
 #include "environment/recording.h"
@@ -341,7 +342,8 @@ static bool check_events(muster_engine_t *self, problem_t *problem)
 muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem)
 {
     muster_engine_t *self = assemble(world, written, folder, NULL, problem);
-    if (self && !check_events(self, problem)) {
+    if (self && !(scenario_check_programs(&self->arena, self->loaded, &self->plan.roster, problem) &&
+                  check_events(self, problem))) {
         muster_engine_close(&self);
     }
     return self;
@@ -370,6 +372,9 @@ void muster_engine_close(muster_engine_t **self)
     }
     recording_abandon(engine);
     engine_calls_release(&engine->calls);
+    replayer_destroy(&engine->replayer);
+    buffer_release(&engine->encoded);
+    buffer_release(&engine->annotated);
     players_release(&engine->players);
     broker_destroy(&engine->broker);
     if (engine->plan.world) {

@@ -27,6 +27,8 @@ struct muster_engine {
     muster_engine_watcher_t *watcher;
     void *watcher_context;
     struct recording *recording; /* or NULL */
+    struct replayer *replayer;   /* NULL, unless the library follows a trace */
+    buffer_t encoded, annotated; /* a message for those two */
     const char *obstacle;        /* why it can be neither changed nor saved now, or NULL */
 };
 

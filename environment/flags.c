@@ -60,6 +60,7 @@ static void resolve_paths(arena_t *arena, value_t *scenario)
 {
     make_absolute(arena, scenario, "plugin", value_get_any_case(scenario, "plugin"));
     resolve_entries_paths(arena, scenario, "agents", value_get_any_case(scenario, "agents"));
+    resolve_entries_paths(arena, scenario, "programs", value_get_any_case(scenario, "programs"));
     const value_t *events = value_get_any_case(scenario, "events");
     for (size_t i = 0; events && events->kind == VALUE_LIST && i < events->count; i++) {
         resolve_entries_paths(arena, scenario, arena_format(arena, "events.%zu.add", i),
@@ -86,8 +87,7 @@ static bool check_new_entries(const value_t *known, const value_t *agents, probl
     return true;
 }
 
-/* Whether a path says only where and how something runs, which no digest depends on. */
-static bool is_deployment(const char *path)
+bool flags_is_deployment(const char *path)
 {
     static const char *const entry_keys[] = {"command", "folder", "per_process", "external", "deadline"};
     const char *name = text_path_is_within(path, "agents") ? strchr(path, '.') : NULL;
@@ -97,7 +97,7 @@ static bool is_deployment(const char *path)
             return true;
         }
     }
-    return text_path_is_within(path, "plugin");
+    return text_path_is_within(path, "plugin") || text_path_is_within(path, "programs");
 }
 
 /* A flag overrides those before it, but the order of a map's paths counts for nothing. */
@@ -123,7 +123,7 @@ bool flags_apply(arena_t *arena, char *const *overrides, value_t *scenario, valu
         if (!override_parse(arena, pair[1], pair[0], &path, &item, problem)) {
             return false;
         }
-        if (changes && !text_path_is_within(path, "seed") && !is_deployment(path)) {
+        if (changes && !text_path_is_within(path, "seed") && !flags_is_deployment(path)) {
             *changes = add_change(arena, *changes, path, item);
         } else if (!override_apply(arena, scenario, path, item, problem)) {
             return false;

@@ -52,7 +52,7 @@ static const char *find_obstacle(in_process_t *self, const agent_entry_t *entry,
     if (self->setup->verify) {
         return "--verify needs processes";
     }
-    if (entry->external || !entry->deterministic) {
+    if (plan_is_external(plan, entry) || !entry->deterministic) {
         return entry->deterministic ? "external" : "not deterministic";
     }
     if (entry->has_deadline || self->setup->has_deadline_s) {

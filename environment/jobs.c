@@ -1,7 +1,9 @@
 /* What the environment program does. Only `muster` runs it:
  *
- *   environment scenario|snapshot|trace FILE [--trust] [--without-journal] [--agent AGENT] [FLAG PATH=VALUE]...
+ *   environment scenario|snapshot|trace FILE [--trust] [--without-journal] [--only AGENT] [FLAG PATH=VALUE]...
  *                                            checks a run, and prints a `prepared` frame
+ *   environment past|fork TRACE [--trust] [--at TICK] [--answer ID=VALUE] [--state FILE] [FLAG PATH=VALUE]...
+ *                                            the same for the replay before a fork, and for the fork from its state
  *   environment ontology                     prints one that has only the concepts of every world
  *   environment model-ontology MODEL.py      prints its ontology file, which is left to python/muster/host.py
  *   environment serve                        runs the checkpoint, with its supervisor on descriptor 3
@@ -13,13 +15,16 @@
 #include "common/file.h"
 #include "common/parallel.h"
 #include "concepts/core.h"
+#include "environment/following.h"
 #include "environment/in_process.h"
 #include "environment/lookup.h"
 #include "environment/prepare.h"
 #include "ontology/describe.h"
 
 #include <fcntl.h>
+#include <muster/alloc.h>
 #include <muster/bind.h>
+#include <muster/names.h>
 #include <muster/text.h>
 #include <signal.h>
 #include <stdio.h>
@@ -56,6 +61,7 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
     engine->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
     engine->players.language = language;
     engine->plan.is_trusted = snapshot->trusted;
+    following_keep(engine, &snapshot->following);
     engine->broker->threads = setup->threads > 0 ? (size_t)setup->threads : parallel_processors();
     engine->broker->splits_all = setup->check_invariants;
     in_process_t *in_process = setup->in_process ? in_process_new(engine, setup, problem) : NULL;
@@ -122,21 +128,47 @@ static void print_warning(void *context, const char *agent, const char *text)
     fprintf(stderr, "muster: %s\n", text);
 }
 
-static open_request_t read_request(const char *kind, char **words, resumption_t *resumption)
+/* The flag's value if it is the next word, and else NULL. */
+static const char *take_flag(char ***words, const char *flag)
 {
+    if (!**words || strcmp(**words, flag) != 0 || !(*words)[1]) {
+        return NULL;
+    }
+    *words += 2;
+    return (*words)[-1];
+}
+
+static bool prepare(const char *kind, char **words, const muster_language_t *language, buffer_t *out,
+                    problem_t *problem)
+{
+    open_fork_t fork = {.tick_flag = "--at", .answer_flag = "--answer"};
+    resumption_t resumption = {0};
+    bool is_past = strcmp(kind, "past") == 0;
+    bool is_fork = strcmp(kind, "fork") == 0;
     open_request_t request = {.path = *words++,
-                              .is_snapshot = strcmp(kind, "snapshot") == 0,
-                              .is_trace = strcmp(kind, "trace") == 0,
+                              .is_snapshot = is_fork || strcmp(kind, "snapshot") == 0,
+                              .is_trace = is_past || strcmp(kind, "trace") == 0,
                               .trust_flag = "--trust",
+                              .language = language,
+                              .resumption = &resumption,
                               .warnings = {print_warning},
-                              .resumption = resumption};
+                              .fork = is_past || is_fork ? &fork : NULL};
     request.is_trusted = *words && strcmp(*words, "--trust") == 0;
     words += request.is_trusted;
-    resumption->drops_journal = *words && strcmp(*words, "--without-journal") == 0;
-    words += resumption->drops_journal;
-    request.only_agent = *words && strcmp(*words, "--agent") == 0 ? words[1] : NULL;
-    request.overrides = request.only_agent ? words + 2 : words;
-    return request;
+    resumption.drops_journal = *words && strcmp(*words, "--without-journal") == 0;
+    words += resumption.drops_journal;
+    request.only_agent = take_flag(&words, "--only");
+    const char *tick = take_flag(&words, "--at");
+    fork.has_tick = tick && text_to_int(tick, &fork.tick);
+    fork.answer = take_flag(&words, "--answer");
+    const char *state_path = take_flag(&words, "--state");
+    request.overrides = words;
+    buffer_t state = {0};
+    bool is_prepared = !state_path || file_read(state_path, SNAPSHOT_MAX_BYTES, &state, problem);
+    fork.state = buffer_bytes(&state);
+    is_prepared = is_prepared && prepare_run(&request, out, problem);
+    buffer_release(&state);
+    return is_prepared;
 }
 
 int muster_environment_main(int argc, char **argv, const muster_language_t *language)
@@ -147,6 +179,7 @@ int muster_environment_main(int argc, char **argv, const muster_language_t *lang
     arena_t arena = {0};
     buffer_t out = {0};
     problem_t problem = {"this program is run by `muster`"};
+    static const char *const kinds[] = {"scenario", "snapshot", "trace", "past", "fork"};
     int status = 2;
     if (strcmp(job, "serve") == 0 || strcmp(job, "serve-model") == 0) {
         status = serve(&arena, language, &problem) ? 0 : 1;
@@ -154,12 +187,8 @@ int muster_environment_main(int argc, char **argv, const muster_language_t *lang
         status = replay(&arena, argv[2], argv[3], language, &out, &problem);
     } else if (strcmp(job, "ontology") == 0) {
         status = describe_all(&arena, &out, &problem) ? 0 : 1;
-    } else if (argc > 2 &&
-               (strcmp(job, "scenario") == 0 || strcmp(job, "snapshot") == 0 || strcmp(job, "trace") == 0)) {
-        resumption_t resumption = {0};
-        open_request_t request = read_request(job, argv + 2, &resumption);
-        request.language = language;
-        status = prepare_run(&request, &out, &problem) ? 0 : 2;
+    } else if (argc > 2 && names_find(kinds, COUNT_OF(kinds), job) < COUNT_OF(kinds)) {
+        status = prepare(job, argv + 2, language, &out, &problem) ? 0 : 2;
     }
     if (status != 0) {
         fprintf(stderr, "muster: %s\n", problem.text);

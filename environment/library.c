@@ -1,8 +1,11 @@
 /* How <muster/engine.h> opens, copies and saves a run. */
 #include "agents/tables.h"
 #include "broker/core/portable.h"
+#include "broker/trace/block.h"
+#include "broker/trace/replayer.h"
 #include "common/install.h"
 #include "common/parallel.h"
+#include "environment/following.h"
 #include "environment/open.h"
 #include "environment/plugin.h"
 
@@ -38,11 +41,12 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
     self->checks_invariants = self->broker->splits_all = options->check_invariants;
     self->broker->threads = options->threads ? options->threads : parallel_processors();
     self->players.logger = (logger_t){options->log, options->context};
+    bool follows = following_begin(self, problem);
     muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */
     self->players.language = options->language;
     self->calls.queue = (call_queue_t){options->calls, options->call_timeout_s};
     players_choose(&self->players, options->players, sizes);
-    if (!players_check(&self->players, self->broker, problem)) {
+    if (!follows || !players_check(&self->players, self->broker, problem)) {
         muster_engine_close(&self);
     }
     return self;
@@ -65,6 +69,68 @@ static bool read_options(muster_engine_options_t *out, const muster_engine_optio
             problem, "the option \"world\" was built against another Muster; build it again, or load it as a plug-in");
     }
     return !out->world || plugin_check_table(out->world, problem) || problem_prefix(problem, "the world: ");
+}
+
+/* Replays a trace up to a fork's tick, and appends the run as it then stands. What its agents log is not news. */
+static bool replay_past(open_request_t request, muster_engine_options_t options, const muster_sizes_t *sizes,
+                        buffer_t *out, problem_t *problem)
+{
+    request.is_snapshot = false;
+    request.is_trace = true;
+    options.log = NULL;
+    int64_t tick = 0;
+    muster_engine_t *past = set_up(open_engine(&request, &tick, problem), &options, sizes, problem);
+    bool has_arrived = past && muster_engine_step(past, tick - past->broker->tick, problem);
+    const char *verdict = has_arrived ? replayer_verdict(past->replayer, true) : NULL;
+    has_arrived = verdict ? problem_set(problem, "%s", verdict) : has_arrived;
+    if (has_arrived) {
+        snapshot_write_with_following(past->broker, out);
+    } else if (past) {
+        problem_write_prefix(problem, "cannot reach tick %" PRId64 " of %s: ", tick, request.path);
+    }
+    muster_engine_close(&past);
+    return has_arrived;
+}
+
+/* The agents that the caller plays answer for themselves. */
+static void note_players(muster_engine_t *self, const muster_engine_player_t *choices)
+{
+    saved_following_t *following = &self->plan.following;
+    size_t count = 0;
+    while (choices && choices[count].agents) {
+        count++;
+    }
+    const char **names = ARENA_NEW(&self->arena, const char *, count);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = arena_string(&self->arena, choices[i].agents);
+    }
+    following->chosen.items = names;
+    following->chosen.count = count;
+}
+
+/* The recorded programs play up to the fork. The caller's do only if those cannot, as when the run had them too. */
+static muster_engine_t *open_fork(open_request_t request, const muster_engine_options_t *options,
+                                  const muster_sizes_t *sizes, problem_t *problem)
+{
+    open_fork_t fork = {options->has_at, options->at, "\"at\"", "answer", options->answer};
+    request.fork = &fork;
+    muster_engine_options_t as_recorded = *options;
+    as_recorded.players = NULL;
+    buffer_t state = {0};
+    bool has_arrived = replay_past(request, as_recorded, sizes, &state, problem);
+    if (!has_arrived && ((options->players && options->players->agents) || request.overrides[0])) {
+        fork.needs_overrides = true;
+        request.warnings = (logger_t){0};
+        has_arrived = replay_past(request, *options, sizes, &state, problem);
+    }
+    fork.state = buffer_bytes(&state);
+    muster_engine_t *self = has_arrived ? open_engine(&request, &(int64_t){0}, problem) : NULL;
+    if (self) {
+        note_players(self, options->players);
+        self->plan.following.have_chosen_played = fork.needs_overrides;
+    }
+    buffer_release(&state);
+    return self;
 }
 
 static muster_engine_t *open_file(const char *path, bool is_snapshot, const muster_engine_options_t *given,
@@ -90,7 +156,14 @@ static muster_engine_t *open_file(const char *path, bool is_snapshot, const must
                               .world = options.world,
                               .language = options.language,
                               .warnings = {options.log, options.context}};
-    muster_engine_t *self = request.path ? open_engine(&request, &(int64_t){0}, problem) : NULL;
+    muster_engine_t *self = NULL;
+    if (is_snapshot && trace_is_at(path)) {
+        self = open_fork(request, &options, sizes, problem);
+    } else if (options.has_at || options.answer) {
+        problem_write(problem, "\"at\" and \"answer\" go with a trace to resume, and %s is none", path);
+    } else if (request.path) {
+        self = open_engine(&request, &(int64_t){0}, problem);
+    }
     arena_release(&arena);
     return set_up(self, &options, sizes, problem);
 }
@@ -138,6 +211,9 @@ muster_engine_t *muster_engine_fork_with_seed(const muster_engine_t *self, int64
         return NULL;
     }
     fork->source_arena = arena;
+    following_keep(fork, &self->plan.following);
+    fork->plan.following.has_new_inputs |= seed != self->plan.scenario->seed;
+    fork->plan.is_trusted = self->plan.is_trusted;
     muster_engine_options_t options = {.players = self->players.choices,
                                        .check_invariants = self->checks_invariants,
                                        .log = self->players.logger.log,
@@ -147,6 +223,11 @@ muster_engine_t *muster_engine_fork_with_seed(const muster_engine_t *self, int64
                                        .calls = self->calls.queue.limit,
                                        .call_timeout_s = self->calls.queue.timeout_s};
     return set_up(fork, &options, &self->players.sizes, problem);
+}
+
+int64_t muster_engine_recorded_end(const muster_engine_t *self)
+{
+    return self->plan.following.trace ? self->plan.following.end_tick : -1;
 }
 
 bool muster_engine_save(const muster_engine_t *self, const char *path, problem_t *problem)

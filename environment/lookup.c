@@ -151,8 +151,8 @@ const muster_role_module_t *lookup_role(const plan_t *plan, const agent_entry_t 
     const char *program = lookup_program(&arena, plan, entry);
     const char *path = program ? arena_format(&arena, "%s.so", program) : NULL;
     const muster_role_module_t *module = NULL;
-    if (entry->external || !path) {
-        problem_write(problem, "%s", entry->external ? "it is external" : "it has a command of its own");
+    if (plan_is_external(plan, entry) || !path) {
+        problem_write(problem, "%s", plan_is_external(plan, entry) ? "it is external" : "it has a command of its own");
     } else if (entry->command.count > 0 && access(path, F_OK) != 0) {
         problem_write(problem, "it has a command of its own, and there is no module %s", path);
     } else if (entry->command.count == 0 && !role_find(plan->roles, entry->role)) {
@@ -167,7 +167,7 @@ const muster_role_module_t *lookup_role(const plan_t *plan, const agent_entry_t 
 const muster_role_t *lookup_script(const muster_language_t *language, const plan_t *plan, const agent_entry_t *entry,
                                    problem_t *problem)
 {
-    if (!language || !language->find_role || entry->external) {
+    if (!language || !language->find_role || plan_is_external(plan, entry)) {
         return NULL;
     }
     arena_t arena = {0};

@@ -5,6 +5,8 @@
 #include "common/file.h"
 #include "common/yaml.h"
 #include "environment/flags.h"
+#include "environment/following.h"
+#include "environment/fork.h"
 #include "environment/lookup.h"
 #include "environment/model.h"
 #include "environment/override.h"
@@ -74,21 +76,6 @@ static muster_engine_t *from_scenario(arena_t *arena, const open_request_t *requ
     return world ? engine_new(world, &written, folder, problem) : NULL;
 }
 
-/* An agent whose answers were recorded needs no process. One that joined from another host runs here, if it can.
- * `scenario` has been conformed. */
-static void deploy_for_replay(arena_t *arena, const world_t *world, value_t *scenario)
-{
-    const value_t *agents = value_get(scenario, "agents");
-    for (size_t i = 0; i < agents->count; i++) {
-        const value_t *entry = value_at(agents, i);
-        bool has_program = value_get(entry, "command") || role_find(world->roles, value_get(entry, "role")->text);
-        bool may_spawn = world->stage.removed && value_get(entry, "count"); /* which an external entry cannot */
-        bool runs_here = has_program && (value_get(entry, "deterministic")->boolean || may_spawn);
-        override_apply(arena, scenario, arena_format(arena, "agents.%s.external", value_key_at(agents, i)),
-                       value_bool(!runs_here), &(problem_t){{0}});
-    }
-}
-
 /* The world of a fork is told of the changes. That of a replay is not, since what it then sent would differ from the
  * trace. */
 static bool apply_changes(muster_engine_t *engine, value_t changes, bool silently, problem_t *problem)
@@ -97,35 +84,43 @@ static bool apply_changes(muster_engine_t *engine, value_t changes, bool silentl
                     : event_apply(engine->broker, &(event_t){.has_set = true, .set = changes}, problem);
 }
 
-static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *request, int64_t *end_tick,
-                                      problem_t *problem)
+static void warn_of_version(const open_request_t *request, const stored_t *stored)
+{
+    problem_t text = {""};
+    if (stored->has_old_digest) {
+        problem_write(&text, "%s was made by Muster %s, with an older definition of the digest, so %s", request->path,
+                      stored->made_by,
+                      request->is_trace && !request->fork ? "the digest is not compared"
+                                                          : "the digest will differ from that version's");
+    } else if (strcmp(stored->made_by, MUSTER_VERSION) != 0) {
+        problem_write(&text, "%s was made by Muster %s, and this is %s; the digest may differ", request->path,
+                      stored->made_by, MUSTER_VERSION);
+    }
+    if (text.text[0]) {
+        logger_write(&request->warnings, NULL, text.text);
+    }
+}
+
+static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *request, problem_t *problem)
 {
     stored_t stored;
     if (!stored_open(arena, request, &stored, problem)) {
         buffer_release(&stored.file);
         return NULL;
     }
-    *end_tick = stored.end_tick;
     const world_t *world = find_world(arena, request, &stored.snapshot.scenario, stored.snapshot.folder, problem);
-    if (world && request->is_trace) {
-        deploy_for_replay(arena, world, &stored.snapshot.scenario);
-    }
     muster_engine_t *engine = world ? engine_resume(world, &stored.snapshot, problem) : NULL;
     buffer_release(&stored.file);
     if (!engine) {
         problem_write_prefix(problem, "%s: ", request->path);
+    } else if (!scenario_check_programs(arena, engine->loaded, &engine->plan.roster, problem) ||
+               !following_prepare(engine, request, &stored, problem)) {
+        muster_engine_close(&engine);
     } else if (stored.changes.count > 0 && !apply_changes(engine, stored.changes, request->is_trace, problem)) {
         problem_write_prefix(problem, "%s: ", request->overrides[0]);
         muster_engine_close(&engine);
-    } else if (stored.has_old_digest) {
-        problem_write(problem, "%s was made by Muster %s, with an older definition of the digest, so %s", request->path,
-                      stored.made_by,
-                      request->is_trace ? "the digest is not compared" : "the digest will differ from that version's");
-        logger_write(&request->warnings, NULL, problem->text);
-    } else if (strcmp(stored.made_by, MUSTER_VERSION) != 0) {
-        problem_write(problem, "%s was made by Muster %s, and this is %s; the digest may differ", request->path,
-                      stored.made_by, MUSTER_VERSION);
-        logger_write(&request->warnings, NULL, problem->text);
+    } else {
+        warn_of_version(request, &stored);
     }
     return engine;
 }
@@ -133,10 +128,15 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
 muster_engine_t *open_engine(const open_request_t *request, int64_t *end_tick, problem_t *problem)
 {
     arena_t arena = {0};
-    muster_engine_t *engine = request->is_snapshot || request->is_trace
-                                  ? from_snapshot(&arena, request, end_tick, problem)
-                                  : from_scenario(&arena, request, problem);
+    open_request_t past;
+    bool is_past = request->fork && request->is_trace;
+    muster_engine_t *engine = NULL;
+    if (!is_past || fork_plan_replay(&arena, request, &past, end_tick, problem)) {
+        engine = request->is_snapshot || request->is_trace ? from_snapshot(&arena, is_past ? &past : request, problem)
+                                                           : from_scenario(&arena, request, problem);
+    }
     if (engine) {
+        *end_tick = is_past ? *end_tick : engine->plan.following.end_tick;
         engine->source_arena = arena;
     } else {
         arena_release(&arena);

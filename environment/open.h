@@ -4,6 +4,17 @@
 #include "environment/engine.h"
 #include "environment/resumption.h"
 
+/* A fork is opened twice: as a trace, for the replay up to its tick, and then as the snapshot which that has left. */
+typedef struct {
+    bool has_tick;
+    int64_t tick;
+    const char *tick_flag, *answer_flag; /* for errors */
+    const char *answer;                  /* NULL, or ID=VALUE for the call that is answered otherwise */
+    bool needs_overrides;                /* the replay has failed with the recorded programs */
+    bool precedes_commands;              /* those of its tick are left to the fork; fork.h sets it */
+    bytes_t state;                       /* that snapshot */
+} open_fork_t;
+
 typedef struct {
     const char *path;
     bool is_snapshot;
@@ -17,7 +28,8 @@ typedef struct {
     const muster_language_t *language; /* NULL, or what loads a model */
     logger_t warnings;
     resumption_t *resumption; /* filled from a file of `run --checkpoint`; with NULL, a journal in one is refused */
+    const open_fork_t *fork;  /* or NULL */
 } open_request_t;
 
-/* `end_tick` is set for a trace. */
+/* `end_tick` is set for a trace, and is the fork's tick for the replay before one. */
 muster_engine_t *open_engine(const open_request_t *request, int64_t *end_tick, problem_t *problem);

@@ -14,6 +14,7 @@
 /* The agents of an entry that have the same role table. They share a configuration, as under `per_process: all`. */
 typedef struct player {
     const muster_engine_player_t *choice; /* NULL for the world's own role */
+    size_t program;                       /* its place in the scenario's `programs` plus one, or 0 for none */
     configuration_t configuration;        /* has no role if they are silent */
     size_t entry;
     globals_t *globals;  /* NULL, or those to compare after each turn */
@@ -130,14 +131,17 @@ static player_t *find_player(players_t *self, const plan_t *plan, const actor_t 
 {
     size_t entry = (size_t)(agent->entry - plan->scenario->agents.items);
     const muster_engine_player_t *choice = find_choice(self, agent);
+    const agent_program_t *own = plan_own_program(plan, (size_t)(agent - plan->roster.actors));
+    size_t program = own ? (size_t)(own - plan->scenario->programs.items) + 1 : 0;
     for (player_t *player = entry < self->entry_capacity ? self->of_entry[entry] : NULL; player;
          player = player->next) {
-        if (player->choice == choice) {
+        if (player->choice == choice && player->program == program) {
             return player;
         }
     }
     role_table_t found;
-    if (!find_role(self, plan, agent, &found, problem)) {
+    agent_entry_t deployed = plan_with_program(agent->entry, own);
+    if (!find_role(self, plan, &(actor_t){agent->name, agent->entry_name, &deployed}, &found, problem)) {
         return NULL;
     }
     player_t *player = add_player(self, entry, found, problem);
@@ -146,6 +150,7 @@ static player_t *find_player(players_t *self, const plan_t *plan, const actor_t 
         return NULL;
     }
     player->choice = choice;
+    player->program = program;
     return player;
 }
 
@@ -186,7 +191,8 @@ bool players_check(players_t *self, const broker_t *broker, problem_t *problem)
     bool can_play = true;
     for (const actor_t *agent = plan->roster.actors; can_play && agent < plan->roster.actors + plan->roster.count;
          agent++) {
-        can_play = agent->is_removed || find_player(self, plan, agent, problem);
+        can_play = agent->is_removed || plan_is_recorded(plan, (size_t)(agent - plan->roster.actors)) ||
+                   find_player(self, plan, agent, problem);
     }
     for (size_t i = 0; can_play && i < plan->scenario->events.count; i++) {
         const event_t *event = &plan->scenario->events.items[i];

@@ -11,11 +11,12 @@ static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, c
                                            const agent_entry_t *entry)
 {
     problem_t origin = {""};
+    bool is_recorded = !entry->deterministic && !plan_is_replaced(plan, name);
     value_blame(value_nearest(&plan->source, arena_format(arena, "%s.%s.command", place, name)), &origin);
     link_planned_entry_t planned = {.name = name,
                                     .agent = entry_agent_name(arena, name, entry, 0),
                                     .role = entry->role,
-                                    .external = entry->external,
+                                    .external = plan_is_external(plan, entry) || (plan_is_replay(plan) && is_recorded),
                                     .folder = plan_folder(plan, arena, entry),
                                     .origin = arena_string(arena, origin.text),
                                     .has_count = entry->has_count,
@@ -23,6 +24,22 @@ static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, c
                                     .may_spawn = plan->stage->removed && entry->has_count && !entry->external};
     planned.command.items = plan_command(plan, arena, entry, &planned.command.count);
     return planned;
+}
+
+/* Each stands for an entry of its one agent. */
+static void list_own_programs(arena_t *arena, const plan_t *plan, buffer_t *out)
+{
+    for (size_t i = 0; i < plan->scenario->programs.count; i++) {
+        const char *name = plan->scenario->programs.names[i];
+        size_t agent = cast_index(&plan->roster, name);
+        if (agent != NOBODY && !plan->roster.actors[agent].is_removed) {
+            agent_entry_t entry = plan_with_program(plan->roster.actors[agent].entry, plan_own_program(plan, agent));
+            entry.has_count = false;
+            link_planned_entry_t planned = describe_entry(arena, plan, "programs", name, &entry);
+            planned.processes = 1;
+            buffer_append(out, &planned, sizeof planned);
+        }
+    }
 }
 
 static void list_present_entries(arena_t *arena, const plan_t *plan, buffer_t *out)
@@ -112,18 +129,19 @@ static link_resumed_t describe_resumption(arena_t *arena, const resumption_t *re
     return resumed;
 }
 
-/* `end_tick` is NULL unless the run comes from a trace. */
+/* `end_tick` is NULL unless the run follows a trace. */
 static void write_prepared(arena_t *arena, const muster_engine_t *engine, const resumption_t *resumption,
                            const int64_t *end_tick, buffer_t *out)
 {
     const plan_t *plan = &engine->plan;
     buffer_t checkpoint = {0};
     saved_snapshot_t start = snapshot_take(engine->broker, arena);
-    start.trusted = plan->is_trusted;
+    snapshot_add_following(&start, plan);
     start.has_server = resumption->is_checkpoint && !resumption->is_fork;
     start.server = lift_content(arena, journal_extra_content(&resumption->extra));
     snapshot_encode(&start, engine->broker, plan->seal_key, &checkpoint);
     buffer_t entries = {0};
+    list_own_programs(arena, plan, &entries);
     list_present_entries(arena, plan, &entries);
     list_planned_adds(arena, engine->broker, &entries);
     link_prepared_t prepared = {
@@ -153,7 +171,6 @@ bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *proble
     if (!engine) {
         return false;
     }
-    engine->plan.is_trusted = request->is_trace && request->is_trusted;
     /* A replay of one agent writes no file, and the commands of the others have not been shown to the user. */
     engine->plan.seal_key = request->only_agent ? NULL : seal_key_load(&engine->arena, &(problem_t){{0}});
     if (request->resumption->torn_bytes > 0) {
@@ -161,7 +178,7 @@ bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *proble
                       request->resumption->torn_bytes);
         logger_write(&request->warnings, NULL, problem->text);
     }
-    write_prepared(&engine->arena, engine, request->resumption, request->is_trace ? &end_tick : NULL, out);
+    write_prepared(&engine->arena, engine, request->resumption, engine->plan.following.trace ? &end_tick : NULL, out);
     muster_engine_close(&engine);
     return true;
 }

@@ -12,7 +12,7 @@
 typedef struct {
     const char *folder;
     scripts_t scripts;
-    bool is_replaceable; /* with --set */
+    const char *key; /* by which --set reaches them, or NULL */
     bool is_past;
 } group_t;
 
@@ -75,7 +75,7 @@ static void check_command_files(programs_t *self, arena_t *arena, const group_t 
                                 const value_t *command, const char *folder)
 {
     const char *remedy =
-        group->is_replaceable ? arena_format(arena, ", or give --set 'agents.%s.command=[PROGRAM, ...]'", name) : "";
+        group->key ? arena_format(arena, ", or give --set '%s.%s.command=[PROGRAM, ...]'", group->key, name) : "";
     note_if_missing(self, name, folder, remedy);
     if (strchr(command->items[0].text, '/')) {
         note_if_missing(self, name, path_join(arena, folder, command->items[0].text), remedy);
@@ -100,8 +100,8 @@ static bool makes_agent(const char *entry, const char *agent)
 
 static bool will_run(const programs_t *self, const value_t *entry)
 {
-    bool is_started =
-        self->is_replay ? value_get(entry, "deterministic")->boolean : !value_get(entry, "external")->boolean;
+    const value_t *key = value_get(entry, self->is_replay ? "deterministic" : "external");
+    bool is_started = !key || key->boolean == self->is_replay;
     return self->only_agent || (is_started && value_int_or(value_get(entry, "count"), 1) > 0);
 }
 
@@ -148,9 +148,11 @@ void programs_list_snapshot(programs_t *self, const saved_snapshot_t *snapshot)
         note_if_missing(self, "the world", path, ", or give --set plugin=FILE");
         arena_release(&arena);
     }
-    group_t group = {snapshot->folder, {snapshot->scripts.items, snapshot->scripts.count}, .is_replaceable = true};
+    group_t group = {snapshot->folder, {snapshot->scripts.items, snapshot->scripts.count}, .key = "agents"};
     list_entries(self, &group, value_get(&snapshot->scenario, "agents"));
-    group.is_replaceable = false;
+    group.key = "programs";
+    list_entries(self, &group, value_get(&snapshot->scenario, "programs"));
+    group.key = NULL;
     const value_t *events = value_get(&snapshot->scenario, "events");
     for (size_t i = 0; !self->only_agent && i < events->count; i++) {
         group.is_past = value_get(&events->items[i], "tick")->integer < snapshot->state.tick;

@@ -1,6 +1,7 @@
 #include "environment/recording.h"
 
 #include "broker/trace/recorder.h"
+#include "broker/trace/replayer.h"
 #include "broker/trace/reservation.h"
 #include "common/alloc.h"
 #include "common/file.h"
@@ -16,7 +17,6 @@ typedef struct recording {
     const char *path;
     int lock;
     pid_t owner;
-    buffer_t encoded, annotated;
 } recording_t;
 
 /* A process that was forked from the one that records has a copy of the engine, and must leave the file alone. */
@@ -25,12 +25,12 @@ static bool is_owner(const recording_t *self)
     return self->owner == getpid();
 }
 
-static recorder_t *recorder_of(void *engine)
+static recorder_t *recorder_of(const muster_engine_t *engine)
 {
-    return ((muster_engine_t *)engine)->recording->recorder;
+    return engine->recording ? engine->recording->recorder : NULL;
 }
 
-static void record_message(recording_t *self, const message_t *message, const value_t *notes)
+static bytes_t encode(muster_engine_t *self, const message_t *message, const value_t *notes)
 {
     buffer_clear(&self->encoded);
     message_encode(&self->encoded, message);
@@ -38,14 +38,16 @@ static void record_message(recording_t *self, const message_t *message, const va
         buffer_clear(&self->annotated);
         message_annotate(&self->annotated, buffer_bytes(&self->encoded), notes);
     }
-    recorder_add_message(self->recorder, buffer_bytes(notes->count > 0 ? &self->annotated : &self->encoded));
+    return buffer_bytes(notes->count > 0 ? &self->annotated : &self->encoded);
 }
 
 static void on_message(void *context, envelope_t *envelope, const value_t *notes)
 {
-    const muster_engine_t *self = context;
-    if (self->recording) {
-        record_message(self->recording, &envelope->message, notes);
+    muster_engine_t *self = context;
+    if (self->recording || replayer_compares(self->replayer)) {
+        bytes_t annotated = encode(self, &envelope->message, notes);
+        recorder_add_message(recorder_of(self), annotated);
+        replayer_check_message(self->replayer, annotated);
     }
     if (self->watcher) {
         self->watcher(self->watcher_context, &envelope->message, notes);
@@ -60,6 +62,7 @@ static void on_turn(void *context, size_t agent)
 static void on_memory(void *context, size_t agent)
 {
     recorder_add_memory(recorder_of(context), agent);
+    replayer_check_memory(((muster_engine_t *)context)->replayer, agent);
 }
 
 static void on_settling(void *context)
@@ -82,10 +85,10 @@ static void on_warning(void *context, const char *text)
 static void observe(muster_engine_t *self)
 {
     observer_t *observer = &self->broker->observer;
-    *observer = self->recording
-                    ? (observer_t){.turn = on_turn, .memory = on_memory, .settling = on_settling, .fault = on_fault}
-                    : (observer_t){0};
-    observer->message = self->watcher || self->recording ? on_message : NULL;
+    *observer =
+        self->recording ? (observer_t){.turn = on_turn, .settling = on_settling, .fault = on_fault} : (observer_t){0};
+    observer->memory = self->recording || self->replayer ? on_memory : NULL;
+    observer->message = self->watcher || self->recording || self->replayer ? on_message : NULL;
     observer->warning = on_warning;
     observer->context = self;
 }
@@ -109,6 +112,9 @@ bool muster_engine_record(muster_engine_t *self, const char *path, problem_t *pr
         return problem_set(problem, "a trace begins with at most %d agents, and this run has %zu", TRACE_MAX_AGENTS,
                            self->broker->population);
     }
+    if (self->plan.following.trace && path_is_same_file(path, self->plan.following.trace)) {
+        return problem_set(problem, "cannot record to %s: the run follows that trace; name another file", path);
+    }
     int lock = reserve_trace(path, self->broker->tick, problem);
     if (lock < 0) {
         return false;
@@ -129,12 +135,9 @@ bool muster_engine_record(muster_engine_t *self, const char *path, problem_t *pr
     return true;
 }
 
-void recording_add_event(muster_engine_t *self, int64_t round, const event_t *event)
+void recording_add_change(muster_engine_t *self, const trace_change_t *change)
 {
-    if (self->recording) {
-        recorder_add_change(self->recording->recorder,
-                            &(trace_change_t){.round = round, .has_event = true, .event = *event});
-    }
+    recorder_add_change(recorder_of(self), change);
 }
 
 void recording_add_outcome(muster_engine_t *self, int64_t id, bytes_t outcome)
@@ -171,8 +174,6 @@ static bool finish(muster_engine_t *self, problem_t *problem)
     }
     close(recording->lock);
     recorder_destroy(&recording->recorder);
-    buffer_release(&recording->encoded);
-    buffer_release(&recording->annotated);
     free(recording);
     self->recording = NULL;
     observe(self);

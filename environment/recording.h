@@ -1,10 +1,12 @@
-/* Shows an engine's run to its watcher and to its trace. Each function does nothing unless the engine records. */
+/* Shows an engine's run to its watcher, its trace and its replayer. Each function does nothing unless the engine
+ * records. */
 #pragma once
 
+#include "concepts/trace.h"
 #include "environment/engine.h"
 
-/* `round` is the broker's from before the event. */
-void recording_add_event(muster_engine_t *self, int64_t round, const event_t *event);
+/* Its round is the broker's from before the change. */
+void recording_add_change(muster_engine_t *self, const trace_change_t *change);
 
 /* Between ticks: writes what has happened since the last call. */
 bool recording_flush(muster_engine_t *self, problem_t *problem);

@@ -126,6 +126,18 @@ bool scenario_check_radio(arena_t *arena, const loaded_scenario_t *self, const c
     return true;
 }
 
+bool scenario_check_programs(arena_t *arena, const loaded_scenario_t *self, const cast_t *roster, problem_t *problem)
+{
+    for (size_t i = 0; i < self->scenario->programs.count; i++) {
+        const char *name = self->scenario->programs.names[i];
+        problem_t cause;
+        if (!roster_has_had(roster, name) && !roster_find(roster, name, &(size_t){0}, &cause)) {
+            return world_reject(&self->setup, arena_format(arena, "programs.%s", name), problem, "%s", cause.text);
+        }
+    }
+    return true;
+}
+
 bool scenario_conform(arena_t *arena, value_t *source, problem_t *problem)
 {
     return source->kind == VALUE_NIL ? value_reject(source, problem, "the scenario is empty")

@@ -1,9 +1,11 @@
 /* How <muster/engine.h> moves a run on: ticks, and the events between them. */
 #include "broker/core/events.h"
 #include "broker/core/outbox.h"
+#include "broker/trace/replayer.h"
 #include "common/value_order.h"
 #include "common/yaml.h"
 #include "environment/engine.h"
+#include "environment/following.h"
 #include "environment/override.h"
 #include "environment/recording.h"
 #include "ontology/codec.h"
@@ -39,25 +41,47 @@ static bool collect_outcomes(muster_engine_t *self, problem_t *problem)
     return result == CALLS_DONE;
 }
 
+static bool follow_round(muster_engine_t *self, problem_t *problem)
+{
+    return !self->replayer || self->broker->phase == BROKER_RESTING || following_apply_due(self, problem);
+}
+
 /* Plays rounds until the broker rests. After a failure it is left in mid-round. */
 static bool finish_rounds(muster_engine_t *self, problem_t *problem)
 {
     broker_t *broker = self->broker;
+    if (!follow_round(self, problem)) {
+        return false;
+    }
     while (broker_is_sound(broker, problem) && broker->phase != BROKER_RESTING) {
         if (broker->outside.is_holding ? !collect_outcomes(self, problem)
                                        : players_answer(&self->players, broker, &broker->called, problem) != NOBODY) {
             return false;
         }
         broker_advance(broker);
+        if (!follow_round(self, problem)) {
+            return false;
+        }
         engine_calls_start(self);
     }
     return broker_is_sound(broker, problem);
 }
 
+/* Between ticks: applies the commands of a trace that the run follows, and plays the rounds that they cause. */
+static bool follow_commands(muster_engine_t *self, problem_t *problem)
+{
+    bool is_sound = following_apply_due(self, problem);
+    while (is_sound && self->replayer && self->broker->phase != BROKER_RESTING) {
+        is_sound = finish_rounds(self, problem) && following_apply_due(self, problem);
+    }
+    return is_sound;
+}
+
 /* What commands have done gets a record of its own, so that the tick's scene shows the run after them. */
 static bool begin_tick(muster_engine_t *self, problem_t *problem)
 {
-    if (!finish_rounds(self, problem) || !recording_flush(self, problem) || !collect_outcomes(self, problem)) {
+    if (!finish_rounds(self, problem) || !follow_commands(self, problem) || !recording_flush(self, problem) ||
+        !collect_outcomes(self, problem)) {
         return false;
     }
     broker_begin_tick(self->broker);
@@ -66,8 +90,12 @@ static bool begin_tick(muster_engine_t *self, problem_t *problem)
 
 static bool run_tick(muster_engine_t *self, problem_t *problem)
 {
-    return (self->broker->phase == BROKER_TICKING || begin_tick(self, problem)) && finish_rounds(self, problem) &&
-           recording_flush(self, problem) && (!self->checks_invariants || broker_audit(self->broker, problem));
+    if (!(self->broker->phase == BROKER_TICKING || begin_tick(self, problem)) || !finish_rounds(self, problem) ||
+        !recording_flush(self, problem)) {
+        return false;
+    }
+    replayer_check_tick(self->replayer);
+    return (!self->checks_invariants || broker_audit(self->broker, problem)) && follow_commands(self, problem);
 }
 
 bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem)
@@ -80,7 +108,7 @@ bool muster_engine_step(muster_engine_t *self, int64_t ticks, problem_t *problem
     if (!begin(self, problem)) {
         return false;
     }
-    bool has_succeeded = !was_interrupted || run_tick(self, problem);
+    bool has_succeeded = was_interrupted ? run_tick(self, problem) : follow_commands(self, problem);
     for (int64_t i = was_interrupted; has_succeeded && i < ticks && !muster_engine_is_finished(self); i++) {
         has_succeeded = run_tick(self, problem);
     }
@@ -115,7 +143,8 @@ static bool apply(muster_engine_t *self, arena_t *arena, event_t event, problem_
     int64_t round = self->broker->round;
     bool is_applied = event_apply(self->broker, &event, problem);
     if (is_applied) {
-        recording_add_event(self, round, &event);
+        replayer_note_command(self->replayer, &event);
+        recording_add_change(self, &(trace_change_t){.round = round, .has_event = true, .event = event});
     }
     if (is_applied && event_needs_delivery(self->broker, &event, messages)) {
         return deliver(self, problem);

@@ -25,6 +25,10 @@ typedef struct {
 
 static bool read_saved(opener_t *self, problem_t *problem)
 {
+    if (self->request->fork && !self->request->is_trace) {
+        buffer_assign(&self->stored->file, self->request->fork->state);
+        return true;
+    }
     if (!self->request->is_trace) {
         return checkpoint_file_read(self->request->path, &self->stored->file, problem);
     }
@@ -37,7 +41,6 @@ static bool read_saved(opener_t *self, problem_t *problem)
         logger_write(&self->request->warnings, NULL, problem->text);
     }
     buffer_assign(&self->stored->file, trace_facts(self->trace)->opening->snapshot);
-    self->stored->end_tick = trace_facts(self->trace)->end_tick;
     return true;
 }
 
@@ -79,6 +82,14 @@ static bool read_snapshot(opener_t *self, problem_t *problem)
                                          : wrapper.version < SNAPSHOT_FIRST_WITH_TODAYS_DIGEST;
     self->is_own = seal_fits(self->key, wrapper.body, wrapper.seal);
     portable_restore_snapshot(self->arena, path, &stored->snapshot);
+    stored->original = stored->snapshot.scenario;
+    if (self->trace) {
+        const trace_facts_t *facts = trace_facts(self->trace);
+        stored->snapshot.has_following = true;
+        stored->snapshot.following = (saved_following_t){.trace = path_absolute(self->arena, path),
+                                                         .end_tick = facts->end_tick,
+                                                         .size = facts->complete ? facts->size : 0};
+    }
     value_t *scenario = &stored->snapshot.scenario;
     int64_t seed = value_int_or(value_get(scenario, "seed"), 0);
     return flags_apply(self->arena, self->request->overrides, scenario, &stored->changes, problem) &&
@@ -149,23 +160,23 @@ static bool refuse(opener_t *self, problem_t *problem)
 
 /* A folder decides what `python3 -m agent` runs. So the user's own command runs in the working directory, and not in a
  * folder that a stranger chose or that is gone. */
-static void move_commands_here(opener_t *self, bool is_trusted)
+static void move_commands_here(opener_t *self, const char *key, bool is_trusted)
 {
     arena_t *arena = self->arena;
     saved_snapshot_t *snapshot = &self->stored->snapshot;
     const char *here = path_absolute(arena, ".");
-    const value_t *agents = value_get(&snapshot->scenario, "agents");
-    for (size_t i = 0; i < agents->count; i++) {
+    const value_t *agents = value_get(&snapshot->scenario, key);
+    for (size_t i = 0; agents && i < agents->count; i++) {
         const value_t *entry = value_at(agents, i);
         const value_t *own = value_get(entry, "folder");
         const char *folder = path_join(arena, snapshot->folder, value_text_or(own, "."));
         bool moves = is_trusted ? programs_is_replaced(entry) && access(folder, F_OK) != 0 : own != NULL;
         if (moves && !(own && own->origin)) {
-            override_apply(arena, &snapshot->scenario, arena_format(arena, "agents.%s.folder", value_key_at(agents, i)),
-                           value_string(here), &(problem_t){{0}});
+            override_apply(arena, &snapshot->scenario,
+                           arena_format(arena, "%s.%s.folder", key, value_key_at(agents, i)), value_string(here),
+                           &(problem_t){{0}});
         }
     }
-    snapshot->folder = is_trusted ? snapshot->folder : here;
 }
 
 static bool check_programs(opener_t *self, problem_t *problem)
@@ -175,14 +186,19 @@ static bool check_programs(opener_t *self, problem_t *problem)
         list_recorded_programs(self);
     }
     list_journaled_programs(self);
-    bool is_trusted = self->is_own || self->request->is_trusted;
+    stored_t *stored = self->stored;
+    bool was_checked = self->request->fork && !self->trace; /* before the replay that has left it */
+    bool is_trusted = stored->is_trusted = self->is_own || self->request->is_trusted || was_checked;
+    stored->lacks_program = self->programs.missing.text[0];
     if (!is_trusted && self->programs.count > 0) {
         return refuse(self, problem);
     }
     if (self->stored->snapshot.portable && self->programs.missing.text[0]) {
         return problem_set(problem, "%s: %s", self->request->path, self->programs.missing.text);
     }
-    move_commands_here(self, is_trusted);
+    move_commands_here(self, "agents", is_trusted);
+    move_commands_here(self, "programs", is_trusted);
+    stored->snapshot.folder = is_trusted ? stored->snapshot.folder : path_absolute(self->arena, ".");
     return true;
 }
 

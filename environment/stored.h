@@ -6,12 +6,15 @@
 #include "environment/open.h"
 
 typedef struct {
-    saved_snapshot_t snapshot; /* with absolute paths, and the overrides that say how it is deployed */
-    value_t changes;           /* the other overrides, by their dotted paths */
-    buffer_t file;             /* which its contents borrow from; the caller releases it, also after a failure */
+    saved_snapshot_t
+        snapshot;    /* with absolute paths, the overrides that say how it is deployed, and a trace's `following` */
+    value_t changes; /* the other overrides, by their dotted paths */
+    buffer_t file;   /* which its contents borrow from; the caller releases it, also after a failure */
     const char *made_by;
     bool has_old_digest; /* it was made when the digest had another definition */
-    int64_t end_tick;    /* of a trace */
+    bool lacks_program;  /* a file that one of its programs needs is not there */
+    bool is_trusted;     /* it has the user's seal, or the user trusts it */
+    value_t original;    /* its scenario without the overrides */
 } stored_t;
 
 /* If it refuses a file for its programs, a warning lists them. */

@@ -1,7 +1,7 @@
 add_subdirectory(cli)
 add_subdirectory(supervisor)
 
-set(commands add change check clock debug export join keygen live logs main map new ontology query replay replay_agent run
+set(commands add change check clock debug export fork join keygen live logs main map new ontology query replay replay_agent run
              snapshot sniff view why)
 list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
 add_executable(muster ${commands})

@@ -18,6 +18,22 @@ const open_call_t *call_queue_pending(const broker_t *broker, const running_call
     return open && open->outcome.size == 0 ? open : NULL;
 }
 
+bool call_is_recorded(const broker_t *broker, const open_call_t *call)
+{
+    const saved_following_t *following = &broker->plan->following;
+    return following->trace && (!following->has_parted_after || call->id <= following->parted_after) &&
+           (call->id <= following->began_after || (following->has_call && call->id == following->call) ||
+            plan_has_recorded_program(broker->plan, call->agent));
+}
+
+/* A hold has been given all that the trace has for it. A fork that ends where its trace does starts no call there. */
+bool call_is_held_back(const broker_t *broker, const open_call_t *call)
+{
+    int64_t ticks_begun = broker->tick + (broker->phase == BROKER_TICKING);
+    return ticks_begun <= broker->plan->following.end_tick && !(call->waits && broker->outside.is_holding) &&
+           call_is_recorded(broker, call);
+}
+
 bool call_queue_has(const call_queue_t *self, int64_t id)
 {
     for (size_t i = 0; i < self->count; i++) {
@@ -34,10 +50,13 @@ static void fill(call_queue_t *self, const broker_t *broker, double now)
     size_t limit = self->limit ? self->limit : CALL_QUEUE_USUAL_LIMIT;
     self->last_id = self->revision == all->revision ? self->last_id : 0;
     self->revision = all->revision;
+    bool has_held_back = false;
     for (size_t i = outside_place(broker, self->last_id + 1); i < all->count && self->count < limit; i++) {
         const open_call_t *call = &all->items[i];
-        self->last_id = call->id;
-        if (call->outcome.size == 0 && !broker->agents[call->agent].down && !call_queue_has(self, call->id)) {
+        bool is_held_back = call->outcome.size == 0 && call_is_held_back(broker, call);
+        has_held_back |= is_held_back;
+        self->last_id = has_held_back ? self->last_id : call->id;
+        if (!is_held_back && call->outcome.size == 0 && !broker->agents[call->agent].down && !call_queue_has(self, call->id)) {
             self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
             self->items[self->count++] = (running_call_t){call->id, call_ticket(call), call->agent, now};
         }

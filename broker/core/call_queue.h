@@ -39,6 +39,11 @@ void call_queue_update(call_queue_t *self, const broker_t *broker, double now, c
 
 bool call_queue_has(const call_queue_t *self, int64_t id);
 
+/* In a fork: whether the call is the one that its trace has under that id, and whether it must not be run since the
+ * trace may still bring its outcome. */
+bool call_is_recorded(const broker_t *broker, const open_call_t *call);
+bool call_is_held_back(const broker_t *broker, const open_call_t *call);
+
 /* NULL once the call needs no more running. */
 const open_call_t *call_queue_pending(const broker_t *broker, const running_call_t *call);
 

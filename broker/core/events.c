@@ -45,6 +45,18 @@ bool event_needs_rest(const event_t *event)
     return event->has_set || event->has_send || event->has_add || event->fresh || event->remove;
 }
 
+bool event_is_due(const broker_t *self, const event_t *event, event_moment_t moment)
+{
+    bool in_round = self->phase != BROKER_RESTING;
+    if (in_round && event && event_needs_rest(event)) {
+        return false;
+    }
+    if (moment.tick != self->tick || moment.round != self->round) {
+        return moment.tick != self->tick ? moment.tick < self->tick : moment.round < self->round;
+    }
+    return in_round || !moment.in_round;
+}
+
 static void set_presence(broker_t *self, size_t index, bool up)
 {
     const plan_t *plan = self->plan;

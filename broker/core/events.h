@@ -25,3 +25,13 @@ void events_apply_due(broker_t *self);
 
 /* Whether an event that was just applied between ticks has left mail that must not wait for the next one. */
 bool event_needs_delivery(const broker_t *self, const event_t *event, int64_t messages_before);
+
+/* When something from outside the run took effect. */
+typedef struct {
+    int64_t tick, round;
+    bool in_round;
+} event_moment_t;
+
+/* Whether it is time to apply that again. `event` is NULL for anything else. A moment that has passed counts too, which
+ * happens only if the run has gone another way. */
+bool event_is_due(const broker_t *self, const event_t *event, event_moment_t moment);

@@ -3,6 +3,7 @@
 #include "common/file.h"
 
 #include <muster/alloc.h>
+#include <muster/names.h>
 #include <stdlib.h>
 
 void plan_show_roster(plan_t *self)
@@ -36,7 +37,7 @@ bool plan_is_model(const plan_t *self)
 
 bool plan_is_played_by_model(const plan_t *self, const agent_entry_t *entry)
 {
-    return plan_is_model(self) && entry->command.count == 0 && !entry->external;
+    return plan_is_model(self) && entry->command.count == 0 && !plan_is_external(self, entry);
 }
 
 const char **plan_python_command(arena_t *arena, size_t more, size_t *count)
@@ -73,6 +74,67 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
         return "."; /* its processes all load one file, which must find the same files as in the environment */
     }
     return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
+}
+
+const agent_program_t *plan_own_program(const plan_t *self, size_t agent)
+{
+    const scenario_t *scenario = self->scenario;
+    size_t count = scenario->programs.count;
+    const char *name = count > 0 && agent < self->roster.count ? self->roster.actors[agent].name : NULL;
+    size_t place = name ? names_find(scenario->programs.names, count, name) : count;
+    return place < count ? &scenario->programs.items[place] : NULL;
+}
+
+agent_entry_t plan_with_program(const agent_entry_t *entry, const agent_program_t *program)
+{
+    agent_entry_t copy = *entry;
+    if (program) {
+        copy.has_command = true;
+        copy.command.items = program->command.items;
+        copy.command.count = program->command.count;
+        copy.folder = program->folder;
+        copy.external = false;
+    }
+    return copy;
+}
+
+bool plan_is_external(const plan_t *self, const agent_entry_t *entry)
+{
+    return entry->external && !(plan_is_replay(self) && (entry->has_command || role_find(self->roles, entry->role)));
+}
+
+bool plan_is_replaced(const plan_t *self, const char *name)
+{
+    size_t count = self->following.replaced.count;
+    return names_find(self->following.replaced.items, count, name) < count;
+}
+
+static bool is_chosen(const saved_following_t *following, const actor_t *agent)
+{
+    size_t place = 0;
+    while (place < following->chosen.count && !agent_answers_to(agent, following->chosen.items[place])) {
+        place++;
+    }
+    return place < following->chosen.count;
+}
+
+bool plan_has_recorded_program(const plan_t *self, size_t agent)
+{
+    const saved_following_t *following = &self->following;
+    const actor_t *actor = &self->roster.actors[agent];
+    bool is_worlds = !actor->entry->has_command && !plan_is_external(self, actor->entry) &&
+                     role_find(self->roles, actor->entry->role);
+    return !(following->has_new_world && is_worlds) &&
+           (following->have_chosen_played || !is_chosen(following, actor)) && !plan_is_replaced(self, actor->name) &&
+           !plan_is_replaced(self, actor->entry_name);
+}
+
+bool plan_is_recorded(const plan_t *self, size_t agent)
+{
+    const saved_following_t *following = &self->following;
+    const actor_t *actor = &self->roster.actors[agent];
+    return following->trace && !actor->entry->deterministic && !following->has_parted_after &&
+           !following->has_new_inputs && !is_chosen(following, actor) && plan_has_recorded_program(self, agent);
 }
 
 listed_entry_t *plan_list_entries(const plan_t *self, arena_t *arena)

@@ -4,6 +4,7 @@
 #include "broker/core/roster.h"
 #include "common/seal.h"
 #include "concepts/listing.h"
+#include "concepts/state.h"
 #include "ontology/ontology.h"
 
 #include <muster/world.h>
@@ -14,9 +15,10 @@ struct plan {
     value_t source; /* the scenario in canonical form */
     const scenario_t *scenario;
     cast_t roster;
-    const char *folder;         /* where the agents' own commands run */
-    const seal_key_t *seal_key; /* for the snapshots and traces of the run; NULL leaves them unsealed */
-    bool is_trusted;            /* a replay may take commands from records without that seal */
+    const char *folder;          /* where the agents' own commands run */
+    const seal_key_t *seal_key;  /* for the snapshots and traces of the run; NULL leaves them unsealed */
+    bool is_trusted;             /* a replay or a fork may take commands from records without that seal */
+    saved_following_t following; /* it has no trace in any other run */
     ontology_t ontology;
     const world_role_t *roles; /* the world's */
     const stage_t *stage;
@@ -70,6 +72,29 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
 
 /* Where an entry's own command runs. */
 const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
+
+/* NULL, unless the scenario's `programs` give this agent one of its own. It then shares no process. */
+const agent_program_t *plan_own_program(const plan_t *self, size_t agent);
+
+/* A copy of an entry with that program, which may be NULL, in place of its own. */
+agent_entry_t plan_with_program(const agent_entry_t *entry, const agent_program_t *program);
+
+/* Whether somebody else starts the entry's agents. A replay starts all that have a program. */
+bool plan_is_external(const plan_t *self, const agent_entry_t *entry);
+
+/* Whether the user has changed this entry or agent for a replay or a fork. */
+bool plan_is_replaced(const plan_t *self, const char *name);
+
+/* Whether an agent of a replay or a fork still runs the program that it had in the trace. */
+bool plan_has_recorded_program(const plan_t *self, size_t agent);
+
+/* Whether the agent's answers come from a trace: always in a replay, and in a fork until that parts from it. */
+bool plan_is_recorded(const plan_t *self, size_t agent);
+
+static inline bool plan_is_replay(const plan_t *self)
+{
+    return self->following.trace && !self->following.is_fork;
+}
 
 /* The place in the scenario of an agent's entry. */
 static inline size_t plan_entry_of(const plan_t *self, size_t agent)

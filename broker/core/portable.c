@@ -104,6 +104,7 @@ static value_t rewrite_scenario(rewriter_t *self, value_t scenario)
 {
     self->has_programs = value_get(&scenario, "plugin") != NULL;
     scenario = rewrite_key(self, scenario, "plugin", rewrite_word);
+    scenario = rewrite_key(self, scenario, "programs", rewrite_entries);
     return rewrite_key(self, rewrite_key(self, scenario, "agents", rewrite_entries), "events", rewrite_events);
 }
 
@@ -134,11 +135,19 @@ static const char **restore_words(const rewriter_t *self, const char **words, si
     return restored;
 }
 
+static void rewrite_trace(const rewriter_t *self, saved_snapshot_t *snapshot)
+{
+    if (snapshot->has_following && snapshot->following.trace) {
+        snapshot->following.trace = rewrite_path(self, snapshot->following.trace);
+    }
+}
+
 void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t *snapshot)
 {
     rewriter_t self = {arena, path_bases_of(arena, file, snapshot->folder), snapshot->folder};
     snapshot->scenario = shorten_files(&self, rewrite_scenario(&self, snapshot->scenario));
     snapshot->folder = self.has_programs ? rewrite_path(&self, snapshot->folder) : ".";
+    rewrite_trace(&self, snapshot);
     scripts_t scripts = take_scripts(&self);
     snapshot->scripts.items = scripts.items;
     snapshot->scripts.count = scripts.count;
@@ -165,6 +174,7 @@ void portable_encode_checkpoint(const broker_t *broker, const char *file, const 
     saved_snapshot_t snapshot = snapshot_take(broker, &arena);
     snapshot.has_server = true;
     snapshot.server = *server;
+    snapshot_add_following(&snapshot, broker->plan);
     portable_store_snapshot(&arena, file, &snapshot);
     snapshot_encode(&snapshot, broker, broker->plan->seal_key, out);
     arena_release(&arena);
@@ -177,6 +187,7 @@ void portable_restore_snapshot(arena_t *arena, const char *file, saved_snapshot_
     }
     rewriter_t self = {arena, path_bases_of(arena, file, NULL)};
     snapshot->scenario = rewrite_scenario(&self, snapshot->scenario);
+    rewrite_trace(&self, snapshot);
     snapshot->folder = path_absolute(arena, rewrite_path(&self, snapshot->folder));
     snapshot->scripts.items = restore_words(&self, snapshot->scripts.items, snapshot->scripts.count);
 }

@@ -17,6 +17,12 @@ concepts:
       deadline: {type: real, min: 0.01, max: 1000000, optional: true, doc: The seconds that a turn may take.}
       added_at: {type: int, min: 0, optional: true, doc: The tick at which an add brought it. Only a run writes this.}
 
+  agent-program:
+    doc: What plays one agent, in place of its entry's program.
+    fields:
+      command: {type: list, of: {type: string, max: 65536}, min: 1, max: 256}
+      folder: {type: string, min: 1, max: 4096, optional: true}
+
   limits:
     fields:
       rounds: {type: int, min: 1, max: 1000, default: 16, doc: In one tick.}
@@ -76,3 +82,4 @@ concepts:
       settings: {type: any, default: {}, live: true}
       agents: {type: map, of: agent-entry, max: 4096}
       events: {type: list, of: event, max: 10000, default: []}
+      programs: {type: map, of: agent-program, max: 256, optional: true, doc: By the name of the agent.}

@@ -66,6 +66,22 @@ saved_snapshot_t snapshot_take(const broker_t *broker, arena_t *arena)
         .scenario = broker->plan->source, .folder = broker->plan->folder, .state = state_save(broker, arena)};
 }
 
+void snapshot_add_following(saved_snapshot_t *snapshot, const plan_t *plan)
+{
+    snapshot->has_following = plan->following.trace && snapshot->state.tick <= plan->following.end_tick;
+    snapshot->following = plan->following;
+    snapshot->trusted = plan->is_trusted;
+}
+
+void snapshot_write_with_following(const broker_t *broker, buffer_t *out)
+{
+    arena_t arena = {0};
+    saved_snapshot_t snapshot = snapshot_take(broker, &arena);
+    snapshot_add_following(&snapshot, broker->plan);
+    snapshot_encode(&snapshot, broker, broker->plan->seal_key, out);
+    arena_release(&arena);
+}
+
 void snapshot_encode(const saved_snapshot_t *snapshot, const broker_t *broker, const seal_key_t *key, buffer_t *out)
 {
     size_t start = begin_wrapper(key, out);
@@ -87,6 +103,9 @@ void snapshot_write(const broker_t *broker, const value_t *server, buffer_t *out
     saved_snapshot_t snapshot = snapshot_take(broker, &arena);
     snapshot.has_server = server != NULL;
     snapshot.server = server ? *server : (value_t){0};
+    if (server) {
+        snapshot_add_following(&snapshot, broker->plan);
+    }
     snapshot_encode(&snapshot, broker, broker->plan->seal_key, out);
     arena_release(&arena);
 }

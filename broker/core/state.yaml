@@ -77,13 +77,35 @@ concepts:
       radio: {type: list, of: delayed, optional: true}
       world: {type: any, optional: true}
 
+  following:
+    doc: The trace that a replay or a fork follows, and how far it has come in that of the present tick.
+    fields:
+      trace: {type: string, optional: true, doc: Its absolute path.}
+      is_fork: bool
+      end_tick: {type: int, min: 0, doc: The trace's.}
+      size: {type: int, min: 0, doc: "Of its file, by which another in its place is noticed; 0 if it may still grow."}
+      changes: {type: int, min: 0, doc: This and the next two count what has been used of the tick's record.}
+      messages: {type: int, min: 0}
+      memories: {type: int, min: 0}
+      parted_after: {type: int, optional: true, doc: "Once a fork differs, the last message before that."}
+      replaced: {type: list, of: name, doc: "The entries and agents that the user has changed, so that they answer for themselves."}
+      chosen: {type: list, of: string, doc: "The addresses of those that a caller of the engine plays, which do so too."}
+      have_chosen_played: {type: bool, doc: "Before the fork as well, so their calls are the recorded ones."}
+      has_new_world: {type: bool, doc: "Its plug-in is another, and so are the programs of its roles."}
+      has_new_inputs: {type: bool, doc: "The seed or a setting is another, so no turn is the recorded one."}
+      call: {type: int, optional: true, doc: The id of the call that is answered otherwise.}
+      outcome: {type: bytes, doc: "That answer, encoded. Both go once it has been given."}
+      began_after: {type: int, min: 0, doc: The last message before the fork.}
+      stops_at: {type: int, optional: true, doc: The replay before a fork leaves it the commands of this tick.}
+
   snapshot:
     fields:
       scenario: {type: any, doc: "As it stands now, with the content of its files."}
       folder: {type: string, doc: Where its agents' own commands run.}
       state: state
       server: {type: any, optional: true, doc: In a checkpoint only.}
-      trusted: {type: bool, default: false, doc: "In the checkpoint that begins a replay only: --trust was given."}
+      following: {type: following, optional: true, doc: In a checkpoint of a replay or a fork only.}
+      trusted: {type: bool, default: false, doc: "With `following`: --trust was given."}
       portable: {type: bool, default: false, doc: "Its paths are spelt from its file's folder, and are not absolute."}
       scripts: {type: list, of: string, default: [], doc: The words of its commands that name an interpreter's script.}
       contents:

@@ -71,7 +71,8 @@ concepts:
       progress: bool
       sample_every: {type: int, optional: true, doc: The ticks from one sample to the next.}
       record: {type: string, optional: true, doc: The path of a trace to write.}
-      replay: {type: string, optional: true, doc: The path of a trace to follow and compare with.}
+      replay: {type: string, optional: true, doc: "The path of the trace, in a replay. The checkpoint has it too."}
+      hands_over: {type: bool, doc: A fork goes on from where this replay ends.}
       checkpoint: {type: string, optional: true, doc: The path at which to keep the checkpoint and the journal.}
       listen: {type: string, optional: true}
       secret_key: {type: string, optional: true}
@@ -195,7 +196,7 @@ concepts:
       is_model: {type: bool, doc: Its world is in Python.}
       seed: int
       tick: int
-      end_tick: {type: int, optional: true, doc: Of a trace.}
+      end_tick: {type: int, optional: true, doc: "Of a trace, or that at which a fork begins if this is the replay before it."}
       entries: {type: list, of: planned-entry, doc: "Those that have agents or may get some, and then those that events are still to add."}
       agents: {type: int, doc: How many there are now.}
       metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}

@@ -11,7 +11,7 @@
 static bool claim_by_hand(agent_socket_t *self, session_t *session, const wire_hello_t *hello, problem_t *problem)
 {
     const server_agent_t *first = session->agents[0];
-    if (!session_entry(session, self->broker)->external) {
+    if (!session_is_external(session, self->broker)) {
         return problem_set(problem, "duplicate name: the supervisor runs %s, and this is not its token", hello->name);
     }
     if (!session_is_home(session)) {
@@ -87,7 +87,7 @@ static bool admit(agent_socket_t *self, session_t *session, const delivery_t *de
     bool has_token = strcmp(session->token.text, hello->token) == 0;
     bool is_debugged =
         !delivery->grant && strncmp(hello->token, DEBUG_TOKEN_PREFIX, sizeof DEBUG_TOKEN_PREFIX - 1) == 0;
-    bool needs_host = !session->is_shared && (first->home != session || !agent_entry(first, self->broker)->external);
+    bool needs_host = !session->is_shared && (first->home != session || !session_is_external(session, self->broker));
     if (!has_token && is_debugged && needs_host) {
         session->early_route = delivery->route;
         return true;

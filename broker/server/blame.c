@@ -25,7 +25,8 @@ static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
         dispatch_settle(self->dispatch, agent);
     } else if (never_joined(self, agent->session)) {
         run_fail(self->run, "%s failed before it joined", agent->session->process);
-    } else if (plan_is_played_by_model(self->broker->plan, agent_entry(agent, self->broker))) {
+    } else if (plan_is_played_by_model(self->broker->plan, agent_entry(agent, self->broker)) &&
+               !plan_own_program(self->broker->plan, agent->index)) {
         /* The model's other agents run the same code, so each of thousands would fail in its turn. */
         run_fail(self->run, "the model cannot go on, since %s %s", name, failure);
     } else if (!self->broker->plan->roster.actors[agent->index].is_removed) {

@@ -10,7 +10,7 @@
 static bool is_live(const call_dispatch_t *self)
 {
     const changes_t *changes = self->changes;
-    if (changes->tracing->replayer || changes->journal->backlog_count > 0 || self->run->state == RUN_FAILED) {
+    if (plan_is_replay(self->broker->plan) || changes->journal->backlog_count > 0 || self->run->state == RUN_FAILED) {
         return false;
     }
     return outside_is_awaited(self->broker) || (!run_is_recovering(self->run) && *self->run->has_begun &&
@@ -107,7 +107,7 @@ static void end_if_stuck(call_dispatch_t *self)
         run_end(self->run);
     } else {
         run_fail(self->run, "at tick %" PRId64 " the run waits for an outside call that its %s does not have",
-                 self->broker->tick, self->changes->tracing->replayer ? "trace" : "journal");
+                 self->broker->tick, plan_is_replay(self->broker->plan) ? "trace" : "journal");
     }
 }
 

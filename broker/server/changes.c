@@ -29,10 +29,15 @@ static void apply_event(changes_t *self, const journal_entry_t *entry, receipt_t
         receipts->collecting = event->has_send ? NULL : receipts->collecting;
         if (receipt) {
             receipt->error = alloc_string(problem.text);
+        } else if (!entry->sequence) {
+            replayer_note_refusal(self->tracing->replayer, &problem);
         }
         return;
     }
     record(self, entry);
+    if (entry->sequence) {
+        replayer_note_command(self->tracing->replayer, event);
+    }
     if (event_needs_delivery(self->broker, event, messages)) {
         receipts->collecting = receipt;
         broker_begin_delivery(self->broker);
@@ -85,6 +90,27 @@ static void apply(changes_t *self, const journal_entry_t *entry)
     self->checkpoint->is_wanted |= entry->has_event || self->broker->agent_count <= CHECKPOINT_FEW_AGENTS;
 }
 
+/* These are not journaled, since a recovery takes them from the trace again. It does so at the same moments only if
+ * this follows every other change. */
+static void follow_trace(changes_t *self)
+{
+    const broker_t *broker = self->broker;
+    for (const trace_change_t *change = NULL; (change = replayer_take(self->tracing->replayer));) {
+        if (change->has_fault) {
+            broker_add_fault(self->broker, &change->fault);
+        }
+        apply(self, &(journal_entry_t){.tick = broker->tick,
+                                       .round = broker->round,
+                                       .in_round = broker->phase != BROKER_RESTING,
+                                       .has_event = change->has_event,
+                                       .event = change->event,
+                                       .answer_of = change->answer_of,
+                                       .answer = change->answer,
+                                       .has_outcome_of = change->has_outcome_of,
+                                       .outcome_of = change->outcome_of});
+    }
+}
+
 static bool append(changes_t *self, journal_entry_t *entry, problem_t *problem)
 {
     if (self->journal->backlog_count > 0) {
@@ -107,6 +133,7 @@ bool changes_submit(changes_t *self, journal_entry_t entry, problem_t *problem)
         return false;
     }
     apply(self, &entry);
+    follow_trace(self);
     return true;
 }
 
@@ -133,40 +160,10 @@ bool changes_secure(changes_t *self, problem_t *problem)
     return (!is_behind || append(self, &(journal_entry_t){0}, problem)) && checkpoint_sync(self->checkpoint, problem);
 }
 
-/* A moment that has passed counts too. That happens only if an agent has answered differently the second time. */
 static bool is_due(const broker_t *broker, const journal_entry_t *entry)
 {
-    bool in_round = broker->phase != BROKER_RESTING;
-    if (in_round && entry->has_event && event_needs_rest(&entry->event)) {
-        return false;
-    }
-    if (entry->tick != broker->tick || entry->round != broker->round) {
-        return entry->tick != broker->tick ? entry->tick < broker->tick : entry->round < broker->round;
-    }
-    return in_round || !entry->in_round;
-}
-
-static void follow_trace(changes_t *self)
-{
-    for (const trace_change_t *change = NULL; (change = replayer_peek(self->tracing->replayer));) {
-        journal_entry_t entry = {.tick = self->broker->tick,
-                                 .round = change->round,
-                                 .in_round = change->in_round,
-                                 .has_event = change->has_event,
-                                 .event = change->event,
-                                 .answer_of = change->answer_of,
-                                 .answer = change->answer,
-                                 .has_outcome_of = change->has_outcome_of,
-                                 .outcome_of = change->outcome_of};
-        if (!is_due(self->broker, &entry)) {
-            return;
-        }
-        if (change->has_fault) {
-            broker_add_fault(self->broker, &change->fault);
-        }
-        replayer_pop(self->tracing->replayer);
-        apply(self, &entry);
-    }
+    event_moment_t moment = {entry->tick, entry->round, entry->in_round};
+    return event_is_due(broker, entry->has_event ? &entry->event : NULL, moment);
 }
 
 /* After `run --from` there is no mark to tell whether the run goes the way that it went before. */
@@ -191,5 +188,6 @@ void changes_apply_due(changes_t *self)
     follow_trace(self);
     while (self->journal->backlog_count > 0 && is_due(self->broker, *self->journal->backlog)) {
         apply(self, take_and_compare(self));
+        follow_trace(self);
     }
 }

@@ -136,8 +136,9 @@ static void write_now(checkpoint_t *self, double now)
 void checkpoint_write_if_due(checkpoint_t *self, double now)
 {
     bool is_wanted = self->is_wanted && (!self->setup->checkpoint || now >= self->affordable_at);
-    /* A replay recovers from its beginning, since a checkpoint does not say how much of the trace it has used. */
-    if (!self->setup->replay && (is_wanted || (now >= self->due_at && self->mark->steps != self->steps))) {
+    /* A replay recovers from its beginning, since a checkpoint does not say how it has differed so far. */
+    if (!plan_is_replay(self->broker->plan) &&
+        (is_wanted || (now >= self->due_at && self->mark->steps != self->steps))) {
         write_now(self, now);
     }
 }
@@ -179,4 +180,19 @@ void checkpoint_keep_fault(checkpoint_t *self, const fault_t *fault)
     if (journal_is_durable(self->journal) && self->journal->backlog_count == 0) {
         journal_append(self->journal, &(journal_entry_t){.has_fault = true, .fault = *fault}, &(problem_t){{0}});
     }
+}
+
+void checkpoint_hand_over(checkpoint_t *self)
+{
+    if (self->broker->phase != BROKER_RESTING) { /* it was interrupted */
+        return;
+    }
+    buffer_t saved = {0};
+    problem_t problem;
+    snapshot_write_with_following(self->broker, &saved);
+    if (!folder_write(self->setup->folder, self->setup->folder_name, FOLDER_CHECKPOINT, buffer_bytes(&saved),
+                      &problem)) {
+        run_fail(self->run, "%s", problem.text);
+    }
+    buffer_release(&saved);
 }

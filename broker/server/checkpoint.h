@@ -38,6 +38,9 @@ bool checkpoint_restore(checkpoint_t *self, const value_t *extra, problem_t *pro
 /* Between ticks: writes a checkpoint if one is due. A failure is reported, and the earlier checkpoint stays. */
 void checkpoint_write_if_due(checkpoint_t *self, double now);
 
+/* At the end of a replay: leaves the run as it stands in the checkpoint's place, for a fork to go on from. */
+void checkpoint_hand_over(checkpoint_t *self);
+
 /* The rest do nothing unless the journal is durable. A sync that goes wrong fails the run. */
 
 /* Between ticks, as the run ends: leaves the file with an empty journal. */

@@ -237,7 +237,7 @@ static bool advance(control_t *self, waiter_t *waiter)
     }
     problem_t problem;
     bool changes = request->command == CONTROL_COMMAND_CHANGE;
-    if (changes && self->setup->replay) {
+    if (changes && plan_is_replay(self->broker->plan)) {
         return decline(self, waiter, "a replay follows its trace, and takes no kill, restart, remove, set, send or add",
                        false);
     }

@@ -10,7 +10,7 @@
 static void give_back(hosts_t *self, session_t *session)
 {
     server_agent_t *agent = session->agents[0];
-    bool is_supervised = session_is_home(session) && !session_entry(session, self->broker)->external;
+    bool is_supervised = session_is_home(session) && !session_is_external(session, self->broker);
     session_reset(session, is_supervised ? &self->sessions->supervisor : NULL, "");
     if (!session_is_home(session)) {
         session = agent->home;
@@ -90,7 +90,7 @@ static bool may_take(hosts_t *self, const host_t *host, const link_host_t *offer
     if (!session_check_grant(session, self->broker, host->grant, problem)) {
         return false;
     }
-    if (!offer->borrow && !session_entry(session, self->broker)->external) {
+    if (!offer->borrow && !session_is_external(session, self->broker)) {
         return problem_set(problem, "%s is not marked \"external: true\" in the scenario", session->process);
     }
     if (count_wanted(self, offer, session) < session->agent_count) {

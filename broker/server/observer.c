@@ -16,7 +16,7 @@ static bytes_t encode(server_observer_t *self, envelope_t *envelope)
 static void on_message(void *context, envelope_t *envelope, const value_t *notes)
 {
     server_observer_t *self = context;
-    if (self->tap->listener_count == 0 && !self->tracing->recorder && !self->tracing->replayer &&
+    if (self->tap->listener_count == 0 && !self->tracing->recorder && !replayer_compares(self->tracing->replayer) &&
         !self->receipts->collecting) {
         return;
     }

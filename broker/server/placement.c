@@ -61,7 +61,7 @@ static server_agent_t *place(placement_t *self, size_t index)
 {
     share_if_crowded(self, plan_entry_of(self->broker->plan, index), 1);
     server_agent_t *agent = sessions_place(self->sessions, index);
-    if (self->setup->replay && !agent_entry(agent, self->broker)->deterministic) {
+    if (plan_is_replay(self->broker->plan) && plan_is_recorded(self->broker->plan, index)) {
         agent->home->host = NULL; /* its recorded answers are used instead */
     }
     problem_t problem;

@@ -45,5 +45,6 @@ void placement_release(placement_t *self);
 static inline bool placement_is_loaded(const placement_t *self, size_t index)
 {
     size_t entry = plan_entry_of(self->broker->plan, index);
-    return entry < self->entry_count && self->results[entry] == LOAD_DONE;
+    return entry < self->entry_count && self->results[entry] == LOAD_DONE &&
+           !plan_own_program(self->broker->plan, index);
 }

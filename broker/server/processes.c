@@ -5,23 +5,29 @@
 #include <inttypes.h>
 #include <string.h>
 
+static agent_entry_t deployed_entry(const processes_t *self, const session_t *session)
+{
+    size_t only = session->is_shared ? NOBODY : session->agents[0]->index;
+    return plan_with_program(session_entry(session, self->broker), plan_own_program(self->broker->plan, only));
+}
+
 /* An order that replaces a live process must survive a crash. That process may exit because its token is refused, and
  * the next environment would blame it for that. */
 static void order_start(processes_t *self, const session_t *session, bool quiet, bool replaces)
 {
     const plan_t *plan = self->broker->plan;
     const server_agent_t *first = session->agents[0];
-    const agent_entry_t *entry = session_entry(session, self->broker);
+    agent_entry_t entry = deployed_entry(self, session);
     arena_t arena = {0};
     link_start_t start = {.process = session->process,
                           .agent = session->is_shared ? session->process : broker_name(self->broker, first->index),
                           .token = session->token.text,
                           .seed = plan->scenario->seed,
                           .world = plan->scenario->world,
-                          .role = entry->role,
-                          .folder = plan_folder(plan, &arena, entry),
+                          .role = entry.role,
+                          .folder = plan_folder(plan, &arena, &entry),
                           .quiet = quiet};
-    start.command.items = plan_command(plan, &arena, entry, &start.command.count);
+    start.command.items = plan_command(plan, &arena, &entry, &start.command.count);
     if (replaces && session->host->kind == HOST_SUPERVISOR) {
         self->driver->tell_supervisor(self->driver->context, link_start_content(&start), true);
     } else {
@@ -191,7 +197,7 @@ void processes_dismiss(processes_t *self, const session_t *session)
         transport_tell_host(self->driver, session->host, bye);
     } else if (session_host(session) == HOST_JOINED) {
         order_final_stop(self, session->host, session->process);
-    } else if (!session_entry(session, self->broker)->external) { /* also while a debugger has the agent */
+    } else if (!session_is_external(session, self->broker)) { /* also while a debugger has the agent */
         order_final_stop(self, &self->sessions->supervisor, session->process);
     }
 }
@@ -212,7 +218,7 @@ void processes_follow_ontology(processes_t *self)
     self->vocabularies_seen = self->broker->plan->ontology.count;
     for (size_t i = 0; has_new_concepts && i < self->sessions->count; i++) {
         session_t *session = self->sessions->items[i];
-        if (session_entry(session, self->broker)->has_command && session_is_live(session) && session->host &&
+        if (deployed_entry(self, session).has_command && session_is_live(session) && session->host &&
             session->host->kind != HOST_DEBUGGER) {
             processes_start(self, session, true);
         }

@@ -109,7 +109,7 @@ server_t *server_new(broker_t *broker, const value_t *extra, const link_setup_t 
     connect_modules(self, broker, &self->driver, setup);
     problem_t problem;
     if (!checkpoint_restore(&self->checkpoint, extra, &problem) ||
-        (setup->replay && !(self->tracing.replayer = replayer_open(setup->replay, broker, &problem)))) {
+        (broker->plan->following.trace && !(self->tracing.replayer = replayer_open(broker, &problem)))) {
         server_fail(self, problem.text);
     }
     if (self->journal.backlog_count > 0) { /* also the first environment of a `run --from` */
@@ -294,6 +294,9 @@ void server_finish(server_t *self)
 {
     checkpoint_sync(&self->checkpoint, &(problem_t){{0}});
     tracing_finish(&self->tracing);
+    if (self->setup->hands_over && self->run.state == RUN_ENDED) {
+        checkpoint_hand_over(&self->checkpoint);
+    }
     for (size_t i = 0; i < self->sessions.count; i++) {
         const session_t *twin = self->sessions.items[i];
         if (twin->is_twin) { /* one that is still starting would miss the `bye` */

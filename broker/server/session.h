@@ -114,6 +114,13 @@ static inline const agent_entry_t *session_entry(const session_t *self, const br
     return &broker->plan->scenario->agents.items[self->entry];
 }
 
+/* Whether somebody else than the supervisor starts its process. */
+static inline bool session_is_external(const session_t *self, const broker_t *broker)
+{
+    return plan_is_external(broker->plan, session_entry(self, broker)) &&
+           (self->is_shared || !plan_own_program(broker->plan, self->agents[0]->index));
+}
+
 /* Whether the scenario gives its agents this process. Otherwise it was made for a debugger. */
 static inline bool session_is_home(const session_t *self)
 {

@@ -192,14 +192,15 @@ server_agent_t *sessions_place(sessions_t *self, size_t index)
 {
     const agent_entry_t *entry = self->broker->plan->roster.actors[index].entry;
     size_t size = agents_per_process(self, plan_entry_of(self->broker->plan, index));
-    session_t *home = size > 1 ? share(self, index, size) : sessions_own(self, index);
+    session_t *home =
+        size > 1 && !plan_own_program(self->broker->plan, index) ? share(self, index, size) : sessions_own(self, index);
     server_agent_t *agent = self->agents[index];
     agent->home = home;
     agent->session = agent->session ? agent->session : home; /* a debugger may have it already */
-    home->host = home->host || entry->external ? home->host : &self->supervisor;
+    home->host = home->host || session_is_external(home, self->broker) ? home->host : &self->supervisor;
     agent->needs_memory = true;
     agent->needs_reset = home->is_shared && home->hellos > 0;
-    if (self->has_twins && entry->deterministic && !entry->external) {
+    if (self->has_twins && entry->deterministic && !session_is_external(home, self->broker)) {
         give_twin(self, agent);
     }
     return agent;

@@ -35,6 +35,12 @@ static const char *state_of(const views_t *self, size_t index)
     return self->broker->agents[index].down ? "down" : is_up ? "up" : "starting";
 }
 
+static bool is_external(const views_t *self, size_t index)
+{
+    const plan_t *plan = self->broker->plan;
+    return plan_is_external(plan, plan->roster.actors[index].entry) && !plan_own_program(plan, index);
+}
+
 static control_process_t describe_process(const views_t *self, size_t index)
 {
     const actor_t *actor = &self->broker->plan->roster.actors[index];
@@ -46,7 +52,7 @@ static control_process_t describe_process(const views_t *self, size_t index)
                              .state = state_of(self, index),
                              .restarts =
                                  agent && agent->home ? agent->home->restarts + agent->resets : state->restarts_asked,
-                             .external = actor->entry->external};
+                             .external = is_external(self, index)};
     row.has_calls = state->call_count > 0;
     row.calls = state->call_count;
     row.has_loaded = row.loaded = !agent && placement_is_loaded(self->placement, index);
@@ -91,7 +97,7 @@ bool view_is_awaited(const views_t *self, size_t index)
     if (!agent) {
         return false;
     }
-    bool needs_no_process = self->setup->replay && !agent_entry(agent, self->broker)->deterministic;
+    bool needs_no_process = !agent->session->host && plan_is_recorded(self->broker->plan, index);
     return *self->run->has_begun || needs_no_process ? agent->turn != AGENT_IDLE : is_missing(self, index);
 }
 
@@ -208,7 +214,7 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
     }
     for (size_t i = 0; i < self->sessions->count; i++) {
         const session_t *session = self->sessions->items[i];
-        summary.restarts += session_entry(session, broker)->external ? session->restarts : 0;
+        summary.restarts += session_is_external(session, broker) ? session->restarts : 0;
     }
     return summary;
 }
@@ -295,8 +301,8 @@ value_t view_agent(const views_t *self, size_t index, arena_t *arena)
         .role = entry->role,
         .team = entry->team,
         .state = state_of(self, index),
-        .has_external = entry->external,
-        .external = entry->external,
+        .has_external = is_external(self, index),
+        .external = is_external(self, index),
         .tick = self->broker->tick,
         .has_wake = state->wake != WAKE_NEVER,
         .wake = state->wake,

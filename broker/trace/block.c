@@ -3,6 +3,7 @@
 #include "ontology/codec.h"
 
 #include <endian.h>
+#include <fcntl.h>
 #include <muster/alloc.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -100,4 +101,15 @@ bool block_read(int descriptor, int64_t offset, block_t *out, buffer_t *payload)
     payload->size = out->size;
     return pread(descriptor, payload->data, out->size, offset + BLOCK_HEADER_BYTES) == (ssize_t)out->size &&
            checksum(header, buffer_bytes(payload)) == block_number_at(header + CHECKED_BYTES);
+}
+
+bool trace_is_at(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool is = block_read_head(descriptor, &(int64_t){0}, &(problem_t){{0}});
+    close(descriptor);
+    return is;
 }

@@ -50,3 +50,6 @@ bool block_read(int descriptor, int64_t offset, block_t *out, buffer_t *payload)
 /* Numbers are little-endian. */
 void block_add_number(buffer_t *out, int64_t number);
 int64_t block_number_at(const char *data);
+
+/* Whether the file begins as a trace does. */
+bool trace_is_at(const char *path);

@@ -234,6 +234,7 @@ static bool load(trace_t *self, problem_t *problem)
     if (!self->facts.opening) {
         return false;
     }
+    self->facts.size = status.st_size;
     self->facts.first_entries = self->opening->agents.count;
     self->facts.complete = read_index(self, status.st_size);
     if (!self->facts.complete) {

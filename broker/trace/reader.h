@@ -15,6 +15,7 @@ typedef struct {
     bool complete;                  /* the run ended it; otherwise it reaches to its last whole tick */
     int64_t last_tick;              /* the last that can be read; below the first if there is none */
     int64_t end_tick;               /* how many ticks were completed */
+    int64_t size;                   /* of the file, as it was opened */
     size_t blocks_read;
     int version;
     bool has_unsealed_changes; /* among those read since trace_check_seals() */

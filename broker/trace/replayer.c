@@ -1,26 +1,12 @@
-#include "broker/trace/replayer.h"
-
+#include "broker/core/call_queue.h"
+#include "broker/core/events.h"
 #include "broker/core/portable.h"
-#include "broker/trace/block.h"
-#include "common/difference.h"
-#include "common/digest.h"
+#include "broker/trace/replayer_parts.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct replayer {
-    const broker_t *broker;
-    trace_t *trace;
-    const trace_record_t *record;
-    trace_change_t *restored; /* its changes */
-    arena_t tick_arena;
-    size_t changes, messages, memories; /* of the record, that have been used */
-    problem_t verdict;
-    problem_t state_difference;
-    arena_t arena;
-};
 
 trace_change_t replayer_restore_change(const trace_t *trace, arena_t *arena, trace_change_t change)
 {
@@ -56,9 +42,12 @@ static bool check_commands(const replayer_t *self, problem_t *problem)
 static void load_tick(replayer_t *self)
 {
     static const trace_record_t nothing = {0};
-    self->changes = self->messages = self->memories = 0;
+    self->tick = self->broker->tick;
+    self->turns = 0;
     problem_t problem;
-    trace_result_t result = trace_next(self->trace, &self->record, &problem);
+    trace_result_t result = self->following->is_fork && self->tick > self->following->end_tick
+                                ? TRACE_END
+                                : trace_next(self->trace, &self->record, &problem);
     result = result == TRACE_TICK && !check_commands(self, &problem) ? TRACE_CORRUPT : result;
     self->record = result == TRACE_TICK ? self->record : &nothing;
     if (result == TRACE_CORRUPT && !self->verdict.text[0]) {
@@ -71,169 +60,155 @@ static void load_tick(replayer_t *self)
     }
 }
 
-replayer_t *replayer_open(const char *path, const broker_t *broker, problem_t *problem)
+static void load_next_tick(replayer_t *self)
 {
-    trace_t *trace = trace_open(path, problem);
-    if (!trace) {
+    self->following->changes = self->following->messages = self->following->memories = 0;
+    load_tick(self);
+    replayer_check_metrics(self);
+}
+
+static bool is_unchanged(const saved_following_t *following, const trace_facts_t *facts)
+{
+    return following->size > 0 ? facts->size == following->size && facts->end_tick == following->end_tick
+                               : facts->end_tick >= following->end_tick;
+}
+
+replayer_t *replayer_open(const broker_t *broker, problem_t *problem)
+{
+    saved_following_t *following = &broker->plan->following;
+    trace_t *trace = trace_open(following->trace, problem);
+    if (!trace || (following->is_fork && !is_unchanged(following, trace_facts(trace)) &&
+                   !problem_set(problem, "%s has changed since this run began to follow it", following->trace))) {
+        trace_destroy(&trace);
         return NULL;
     }
     replayer_t *self = alloc_zeroed(1, sizeof *self);
-    self->broker = broker;
-    self->trace = trace;
+    *self = (replayer_t){broker, following, trace};
     trace_check_seals(trace, broker->plan->seal_key);
     trace_seek(trace, broker->tick);
     load_tick(self);
     return self;
 }
 
-const trace_change_t *replayer_peek(const replayer_t *self)
+/* An agent that is marked down is killed straight after its fault. */
+static bool marks_down(const replayer_t *self, size_t place)
 {
-    return self && self->changes < self->record->changes.count ? &self->restored[self->changes] : NULL;
+    const trace_change_t *change = &self->restored[place];
+    return place > 0 && change->event.kill && change[-1].has_fault && change[-1].fault.kind == FAULT_KIND_AGENT_DOWN &&
+           strcmp(change[-1].fault.agent, change->event.kill) == 0;
 }
 
-void replayer_pop(replayer_t *self)
+/* A fork has faults of its own, or none if the user has mended their cause. */
+static bool is_wanted(const replayer_t *self, size_t place)
 {
-    self->changes++;
-}
-
-static const char *heading(replayer_t *self, const message_t *message)
-{
-    return arena_format(&self->arena, "message #%" PRId64 " (%s -> %s, %s %s)", message->id, message->sender,
-                        message->receiver, performative_name(message->performative), message->subject);
-}
-
-/* Either may be empty, for a message that only the other run has. */
-static void report_messages(replayer_t *self, int64_t tick, bytes_t recorded, bytes_t replayed)
-{
-    message_t messages[2];
-    value_t wholes[2];
-    bool is_recorded = recorded.size || !replayed.size; /* an empty message in the trace then counts as corrupt */
-    if ((is_recorded &&
-         !trace_decode_message(self->trace, &self->arena, recorded, &messages[0], &wholes[0], &self->verdict)) ||
-        (replayed.size &&
-         !trace_decode_message(self->trace, &self->arena, replayed, &messages[1], &wholes[1], &self->verdict))) {
-        return;
+    const plan_t *plan = self->broker->plan;
+    const trace_change_t *change = &self->restored[place];
+    if (change->answer_of) {
+        size_t agent = cast_index(&plan->roster, change->answer_of);
+        return self->tick == self->broker->tick && agent != NOBODY && plan_is_recorded(plan, agent);
     }
-    buffer_t cause = {0};
-    if (recorded.size && replayed.size) {
-        difference_describe(&cause, &wholes[0], "in the trace", &wholes[1], "in the replay");
-    } else {
-        buffer_format(&cause, "it is only in the %s", recorded.size ? "trace" : "replay");
+    if (change->has_outcome_of && self->following->is_fork) {
+        const open_call_t *call = outside_find(self->broker, change->outcome_of);
+        return call && call_is_recorded(self->broker, call);
     }
-    problem_write(&self->verdict, "the replay differs at tick %" PRId64 ", %s: %s%s%s", tick,
-                  heading(self, &messages[is_recorded ? 0 : 1]), buffer_text(&cause),
-                  self->state_difference.text[0] ? ". Before that, at " : "", self->state_difference.text);
-    buffer_release(&cause);
+    return !self->following->is_fork || (!change->has_fault && !marks_down(self, place));
 }
 
-void replayer_check_message(replayer_t *self, bytes_t annotated)
+/* The commands before a tick all come before it, however many rounds a fork spends on their messages. */
+static bool is_overdue(const replayer_t *self, size_t place)
 {
-    if (!self || self->verdict.text[0]) {
-        return;
+    if (!self->following->has_parted_after || self->broker->phase != BROKER_RESTING) {
+        return false;
     }
-    const trace_record_t *record = self->record;
-    bytes_t recorded =
-        self->messages < record->messages.count ? record->messages.items[self->messages++] : (bytes_t){0};
-    /* The recorded run may have been stopped before it got this far. */
-    if (!bytes_equal(recorded, annotated) && (recorded.size || record->has_next_digest)) {
-        report_messages(self, self->broker->tick, recorded, annotated);
+    while (place < self->record->changes.count && (self->restored[place].in_round || self->restored[place].has_fault)) {
+        place++;
     }
+    return place < self->record->changes.count;
 }
 
-static void report_state(replayer_t *self, int64_t tick, const char *what, const value_t *recorded,
-                         const value_t *replayed)
+static const trace_change_t *take_from_record(replayer_t *self)
 {
-    buffer_t cause = {0};
-    buffer_add(&cause, what);
-    difference_describe(&cause, recorded, "in the trace", replayed, "in the replay");
-    problem_write(&self->state_difference, "tick %" PRId64 ", %s", tick, buffer_text(&cause));
-    buffer_release(&cause);
-}
-
-static void report_lone_memory(replayer_t *self, const char *agent, const char *where)
-{
-    problem_write(&self->state_difference, "tick %" PRId64 ", %s's memory changes only in the %s", self->record->tick,
-                  agent, where);
-}
-
-/* Whether the trace has this change of memory further on. */
-static bool comes_later(const replayer_t *self, const char *name)
-{
-    for (size_t i = self->memories; i < self->record->memories.count; i++) {
-        const trace_memory_t *change = &self->record->memories.items[i];
-        if (change->round == self->broker->round && strcmp(change->name, name) == 0) {
-            return true;
+    saved_following_t *following = self->following;
+    if (following->has_stops_at && self->tick >= following->stops_at) {
+        return NULL;
+    }
+    for (size_t place = (size_t)following->changes; place < self->record->changes.count; place++) {
+        const trace_change_t *change = &self->restored[place];
+        event_moment_t moment = {self->tick, change->round, change->in_round};
+        if (!event_is_due(self->broker, change->has_event ? &change->event : NULL, moment) &&
+            !is_overdue(self, place)) {
+            return NULL;
+        }
+        if ((change->answer_of || change->has_outcome_of) && following->is_fork && replayer_compares(self)) {
+            replayer_check_round(self);
+        }
+        following->changes++;
+        if (is_wanted(self, place)) {
+            return change;
         }
     }
-    return false;
+    return NULL;
 }
 
-void replayer_check_memory(replayer_t *self, size_t agent)
+/* The user's answer takes the place of the recorded outcome, or else of running the call. */
+static const trace_change_t *with_answer(replayer_t *self, const trace_change_t *change)
 {
-    if (!self || self->state_difference.text[0] || !self->record->has_next_digest) {
-        return;
+    saved_following_t *following = self->following;
+    const open_call_t *call = outside_find(self->broker, following->call);
+    if (!call || !call_is_recorded(self->broker, call) ||
+        (change ? !change->has_outcome_of || change->outcome_of != call->id : call_is_held_back(self->broker, call))) {
+        return change;
     }
-    const char *name = broker_name(self->broker, agent);
-    if (!comes_later(self, name)) {
-        report_lone_memory(self, name, "replay");
-        return;
-    }
-    const trace_memory_t *recorded = &self->record->memories.items[self->memories++];
-    bytes_t replayed = buffer_bytes(&self->broker->agents[agent].memory);
-    value_t values[2];
-    if (strcmp(recorded->name, name) != 0) {
-        report_lone_memory(self, recorded->name, "trace");
-    } else if (!bytes_equal(recorded->memory, replayed) &&
-               trace_decode(self->trace, &self->arena, recorded->memory, &values[0], &self->verdict) &&
-               trace_decode(self->trace, &self->arena, replayed, &values[1], &self->verdict)) {
-        report_state(self, self->record->tick, arena_format(&self->arena, "%s's memory", name), &values[0], &values[1]);
-    }
+    self->answer = (trace_change_t){.answer = following->outcome, .has_outcome_of = true, .outcome_of = call->id};
+    following->has_call = false;
+    following->outcome = (bytes_t){0};
+    return &self->answer;
 }
 
-/* The metrics after a tick are in the record that follows it, which must have been loaded. */
-static void check_metrics(replayer_t *self)
+const trace_change_t *replayer_take(replayer_t *self)
 {
-    arena_t *arena = &self->tick_arena;
-    value_t recorded;
-    if (self->record->tick != self->broker->tick || self->verdict.text[0] || self->state_difference.text[0] ||
-        !trace_decode(self->trace, arena, trace_prelude(self->trace)->metrics_before, &recorded, &self->verdict)) {
-        return;
+    if (!self) {
+        return NULL;
     }
-    value_t all = broker_metrics(self->broker, arena);
-    value_t replayed = difference_drop_new_keys(arena, &recorded, &all);
-    if (!value_equal(&recorded, &replayed)) {
-        report_state(self, self->broker->tick - 1, "metrics", &recorded, &replayed);
+    const trace_change_t *change = take_from_record(self);
+    if (!change && self->tick < self->broker->tick) {
+        load_next_tick(self);
+        change = take_from_record(self);
+    }
+    return self->following->has_call ? with_answer(self, change) : change;
+}
+
+void replayer_note_refusal(const replayer_t *self, const problem_t *cause)
+{
+    if (self && self->broker->observer.warning) {
+        problem_t text;
+        problem_write(&text, "the trace's command at tick %" PRId64 " was refused: %s", self->tick, cause->text);
+        self->broker->observer.warning(self->broker->observer.context, text.text);
     }
 }
 
+void replayer_note_command(replayer_t *self, const event_t *event)
+{
+    if (self && (event->has_set || event->has_add)) {
+        self->following->has_new_inputs = true;
+    }
+}
+
+/* A fork keeps the record for a command in a round that it has not had. */
 void replayer_check_tick(replayer_t *self)
 {
     if (!self) {
         return;
     }
-    const trace_record_t *record = self->record;
-    bool has_todays_digest = trace_facts(self->trace)->version >= TRACE_FIRST_WITH_TODAYS_DIGEST;
-    if (!self->verdict.text[0] && self->messages < record->messages.count) {
-        report_messages(self, record->tick, record->messages.items[self->messages], (bytes_t){0});
-    }
-    if (!self->state_difference.text[0] && self->memories < record->memories.count) {
-        report_lone_memory(self, record->memories.items[self->memories].name, "trace");
-    }
-    if (!self->state_difference.text[0] && has_todays_digest && (uint64_t)record->next_digest != self->broker->digest) {
-        problem_write(&self->state_difference,
-                      "tick %" PRId64 ", the digest is " DIGEST_FORMAT " in the trace and " DIGEST_FORMAT
-                      " in the replay",
-                      record->tick, (uint64_t)record->next_digest, self->broker->digest);
-    }
-    load_tick(self);
-    if (!has_todays_digest) {
-        check_metrics(self);
+    replayer_check_end_of_tick(self);
+    if (!self->following->is_fork || (size_t)self->following->changes >= self->record->changes.count) {
+        load_next_tick(self);
     }
 }
 
 bool replayer_is_over(const replayer_t *self)
 {
-    return self && !self->record->has_next_digest;
+    return self && !self->following->is_fork && !self->record->has_next_digest;
 }
 
 const char *replayer_verdict(replayer_t *self, bool at_end)

@@ -46,10 +46,15 @@ typedef struct {
 
     size_t calls;          /* as `--calls`: the most outside calls that run at once, or 0 for 32 */
     double call_timeout_s; /* as `--call-timeout`, or 0 for an hour */
+
+    /* For resuming a trace: as `--at`, and as `--answer` with its ID=VALUE. */
+    bool has_at;
+    int64_t at;
+    const char *answer;
 } muster_engine_options_t;
 
 /* muster_engine_open(scenario, options, problem) starts at tick 0. `scenario` is a shipped one's name, or a path.
- * muster_engine_resume(path, options, problem) goes on from a snapshot, as `muster run --from` does.
+ * muster_engine_resume(path, options, problem) goes on from a snapshot or a trace, as `muster run --from` does.
  * `options` may be NULL. */
 #define muster_engine_open(...) muster_engine_open_sized(__VA_ARGS__, MUSTER_ENGINE_SIZES)
 #define muster_engine_resume(...) muster_engine_resume_sized(__VA_ARGS__, MUSTER_ENGINE_SIZES)
@@ -139,6 +144,9 @@ MUSTER_API void muster_engine_set_forgetful(muster_engine_t *self, bool is_forge
 /* The number of ticks that are complete, and the digest at the end of the last. */
 MUSTER_API int64_t muster_engine_tick(const muster_engine_t *self);
 MUSTER_API uint64_t muster_engine_digest(const muster_engine_t *self);
+
+/* The tick at which the trace ends that the run was resumed from, or -1 if there is none. */
+MUSTER_API int64_t muster_engine_recorded_end(const muster_engine_t *self);
 
 MUSTER_API int64_t muster_engine_message_count(const muster_engine_t *self);
 MUSTER_API bool muster_engine_is_finished(const muster_engine_t *self);

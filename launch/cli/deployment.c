@@ -187,6 +187,29 @@ int deployment_claim(call_t *call, const char *usual, deployment_t *out)
     return make_private(out->logs, call->problem) ? EXIT_DONE : EXIT_FAILED;
 }
 
+int deployment_claim_hidden(call_t *call, const char *name, deployment_t *out)
+{
+    const char *root = deployment_root(call);
+    if (!root) {
+        return EXIT_FAILED;
+    }
+    char *folder = (char *)path_join(call->arena, root, ".past-XXXXXX");
+    *out = (deployment_t){name, folder};
+    if (!mkdtemp(folder) || !hold_folder(call->arena, out)) {
+        return call_fail(call, EXIT_FAILED, "cannot write in %s: %s", root, strerror(errno));
+    }
+    return make_private(out->logs, call->problem) ? EXIT_DONE : EXIT_FAILED;
+}
+
+void deployment_remove(const deployment_t *self)
+{
+    remove_matching(self->logs, (const char *[]){"*"}, 1);
+    rmdir(self->logs);
+    remove_matching(self->held, (const char *[]){"*"}, 1);
+    close(self->descriptor);
+    rmdir(self->folder);
+}
+
 typedef struct {
     buffer_t running; /* their names */
     size_t running_count;

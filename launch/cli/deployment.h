@@ -26,6 +26,10 @@ int deployment_locate(call_t *call, const char *name, deployment_t *out);
  * a checkpoint that it left. */
 int deployment_claim(call_t *call, const char *usual, deployment_t *out);
 
+/* A folder for a deployment that no command can find, and the removal of all of it. */
+int deployment_claim_hidden(call_t *call, const char *name, deployment_t *out);
+void deployment_remove(const deployment_t *self);
+
 /* The running deployment that `--name` picks, or the only one. With `or_ended`, the latest to have ended will do. */
 int deployment_find(call_t *call, bool or_ended, deployment_t *out);
 

@@ -4,7 +4,9 @@
 #include "ontology/frame.h"
 
 #include <errno.h>
+#include <muster/alloc.h>
 #include <muster/bind.h>
+#include <muster/json.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -27,9 +29,33 @@ int prepared_ask(call_t *call, const char *const *words, const link_prepared_t *
     return status;
 }
 
+/* `--agent NAME -- COMMAND` as a change to the scenario. */
+static const char *own_program(call_t *call)
+{
+    arena_t *arena = call->arena;
+    value_t *words = ARENA_NEW(arena, value_t, call->rest_count);
+    for (size_t i = 0; i < call->rest_count; i++) {
+        words[i] = value_string(call->rest[i]);
+    }
+    value_t program = value_with(arena, (value_t){0}, "command", value_list(words, call->rest_count));
+    program = value_with(arena, program, "folder", value_string("."));
+    buffer_t text = {0};
+    buffer_format(&text, "programs.%s=", call_text(call, "agent"));
+    json_write(&text, &program);
+    const char *change = arena_string(arena, buffer_text(&text));
+    buffer_release(&text);
+    return change;
+}
+
 int prepared_from_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out)
 {
-    const char **words = ARENA_NEW(call->arena, const char *, 2 * call->flag_count + 3);
+    return prepared_from_state(call, kind, path, NULL, out);
+}
+
+int prepared_from_state(call_t *call, const char *kind, const char *path, const char *state,
+                        const link_prepared_t **out)
+{
+    const char **words = ARENA_NEW(call->arena, const char *, 2 * call->flag_count + 5);
     const char **next = words;
     *next++ = kind;
     *next++ = strcmp(kind, "scenario") == 0 ? programs_scenario(call, path) : path;
@@ -42,9 +68,21 @@ int prepared_from_file(call_t *call, const char *kind, const char *path, const l
     if (call_has(call, "without-journal")) {
         *next++ = "--without-journal";
     }
-    if (call_has(call, "agent")) {
-        *next++ = "--agent";
-        *next++ = call->rest_count > 0 ? "" : call_text(call, "agent");
+    bool is_alone = call_has(call, "agent") && strcmp(kind, "trace") == 0;
+    const char *const pairs[][2] = {
+        {"--only", !is_alone              ? NULL
+                   : call->rest_count > 0 ? ""
+                                          : call_text(call, "agent")},
+        {"--at", call_text(call, "at")},
+        {"--answer", call_text(call, "answer")},
+        {"--state", state},
+        {"--agent", call_has(call, "agent") && !is_alone ? own_program(call) : NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i][1]) {
+            *next++ = pairs[i][0];
+            *next++ = pairs[i][1];
+        }
     }
     size_t count = 0;
     const char **overrides = call_all(call, "set", &count);

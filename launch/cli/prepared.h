@@ -11,6 +11,11 @@ int prepared_ask(call_t *call, const char *const *words, const link_prepared_t *
 /* The same for a file, with the call's --seed, --set, --trust and --agent. `kind` is scenario, snapshot or trace. */
 int prepared_from_file(call_t *call, const char *kind, const char *path, const link_prepared_t **out);
 
+/* The same for the two halves of a fork, with --at and --answer too: `kind` is past, or else fork, with the snapshot
+ * that the replay of the past has left. */
+int prepared_from_state(call_t *call, const char *kind, const char *path, const char *state,
+                        const link_prepared_t **out);
+
 /* Checks that the program of every agent that the supervisor would start, now or later, is there. */
 bool prepared_check_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);
 

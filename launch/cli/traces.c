@@ -1,10 +1,6 @@
 #include "launch/cli/traces.h"
 
-#include "broker/trace/block.h"
 #include "launch/cli/present.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 trace_t *open_trace(call_t *call, const char *path)
 {
@@ -19,15 +15,4 @@ trace_t *open_trace(call_t *call, const char *path)
         present_note("%s", cut.text);
     }
     return trace;
-}
-
-bool is_trace(const char *path)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return false;
-    }
-    bool is = block_read_head(descriptor, &(int64_t){0}, &(problem_t){{0}});
-    close(descriptor);
-    return is;
 }

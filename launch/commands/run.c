@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "common/file.h"
 #include "common/parallel.h"
+#include "fork.h"
 #include "launch/cli/declarations.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/keys.h"
@@ -130,6 +131,27 @@ static bool reserve_descriptors(size_t processes, problem_t *problem)
                        (uintmax_t)needed, (uintmax_t)limit.rlim_cur);
 }
 
+static int check_processes(call_t *call, const supervision_t *out)
+{
+    const link_prepared_t *prepared = out->prepared;
+    if (!prepared_check_programs(call->arena, prepared, call->problem)) {
+        return EXIT_BAD_INPUT;
+    }
+    size_t processes = 0;
+    for (size_t i = 0; i < prepared->entries.count; i++) {
+        const link_planned_entry_t *entry = &prepared->entries.items[i];
+        processes += (size_t)(entry->processes + (out->setup.verify ? entry->agents : 0));
+    }
+    processes = out->setup.in_process ? 0 : processes; /* only the environment can tell which agents need them */
+    if (processes > LINK_MAX_PROCESSES) {
+        return call_fail(call, EXIT_BAD_INPUT,
+                         "this needs %zu processes, and a run has at most %d; use --in-process, or let the agents "
+                         "share processes, as with \"per_process: all\"",
+                         processes, LINK_MAX_PROCESSES);
+    }
+    return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
+}
+
 /* A scenario given with --from is not used, since the snapshot has its own. It must at least be of the same world. */
 static int prepare(call_t *call, supervision_t *out)
 {
@@ -137,7 +159,8 @@ static int prepare(call_t *call, supervision_t *out)
     const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
     const char *path = snapshot ? snapshot : call->operands[0];
     keeping_look(&out->keeping, call);
-    int status = prepared_from_file(call, kind, path, &out->prepared);
+    int status = snapshot && trace_is_at(snapshot) ? fork_prepare(call, check_processes, out)
+                                                   : prepared_from_file(call, kind, path, &out->prepared);
     const link_prepared_t *prepared = out->prepared;
     if (status == EXIT_DONE && snapshot && call->operands[0]) {
         const link_prepared_t *named = NULL;
@@ -164,22 +187,7 @@ static int prepare(call_t *call, supervision_t *out)
                          "; use --series for its metrics, or `muster sniff` for some of its messages",
                          TRACE_MAX_AGENTS, prepared->agents);
     }
-    if (!prepared_check_programs(call->arena, prepared, call->problem)) {
-        return EXIT_BAD_INPUT;
-    }
-    size_t processes = 0;
-    for (size_t i = 0; i < prepared->entries.count; i++) {
-        const link_planned_entry_t *entry = &prepared->entries.items[i];
-        processes += (size_t)(entry->processes + (out->setup.verify ? entry->agents : 0));
-    }
-    processes = out->setup.in_process ? 0 : processes; /* only the environment can tell which agents need them */
-    if (processes > LINK_MAX_PROCESSES) {
-        return call_fail(call, EXIT_BAD_INPUT,
-                         "this needs %zu processes, and a run has at most %d; use --in-process, or let the agents "
-                         "share processes, as with \"per_process: all\"",
-                         processes, LINK_MAX_PROCESSES);
-    }
-    return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
+    return check_processes(call, out);
 }
 
 static bool finish_series(series_t *series, run_end_t end, problem_t *problem)
@@ -351,13 +359,18 @@ int run_deployment(call_t *call, const char *trace)
 
 static int run(call_t *call)
 {
-    return run_deployment(call, NULL);
+    if (!call_has(call, "agent") && !call->operands[0] && call->rest_count == 1) { /* `muster run -- SCENARIO` */
+        call->operands[call->operand_count++] = *call->rest++;
+        call->rest_count = 0;
+    }
+    return fork_check_flags(call) ? run_deployment(call, NULL) : EXIT_BAD_INPUT;
 }
 
 const command_t run_command = {
     .name = "run",
-    .operands = "SCENARIO",
+    .operands = "SCENARIO [-- COMMAND...]",
     .max_operands = 1,
+    .takes_rest = true,
     .summary = "Run a scenario until --ticks, the game's end or Ctrl-C",
     .details =
         "SCENARIO is a YAML file, or the name of a shipped one.\n"
@@ -375,10 +388,14 @@ const command_t run_command = {
             {"paused", NULL, "Wait for `muster step` or `muster resume`"},
             {"detach", NULL, "Go into the background once all agents have joined"},
             {"name", "NAME", "Name the deployment (default: after the scenario)"},
-            {"from", "SNAPSHOT", "Resume a snapshot; --seed, or --set of a live setting, forks it"},
+            {"from", "FILE",
+             "Go on from a snapshot, a checkpoint or a trace; --seed, or --set of a live setting, forks it"},
+            {"at", "TICK", "The tick of that trace. The run ends where the trace does, unless --ticks is given"},
+            {"answer", "ID=VALUE", "Answer that trace's call of this id otherwise; the value is YAML"},
+            {"agent", "NAME", "Have COMMAND play this one agent"},
             {"checkpoint", "FILE", "Keep the run in FILE, synced, so that --from FILE goes on after any crash"},
             {"without-journal", NULL, "Fork such a file from its last checkpoint, and leave out what followed"},
-            {"trust", NULL, "Allow the commands and the plug-in of a snapshot that somebody else made"},
+            {"trust", NULL, "Allow the commands and the plug-in of a file that somebody else made"},
             {"record", "FILE", "Write a trace, for `muster sniff`, `why`, `view` and `replay`"},
             {"series", "FILE", "Write the metrics over time, as CSV"},
             {"series-every", "N", "Give it a row every N ticks (default 1)"},

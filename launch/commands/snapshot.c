@@ -11,7 +11,7 @@
 static const char *find_target(call_t *call)
 {
     const char *path = call->operands[0];
-    if (is_trace(path)) {
+    if (trace_is_at(path)) {
         problem_write(call->problem, "%s is a trace, so it is left as it is", path);
         return NULL;
     }

@@ -68,13 +68,13 @@ static bool read_seed(PyObject *seed, bool *has_seed, int64_t *out)
 static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     (void)type, (void)keywords;
-    PyObject *language = NULL, *seed = NULL, *changes = NULL, *log = NULL;
-    const char *path = NULL;
+    PyObject *language = NULL, *seed = NULL, *changes = NULL, *log = NULL, *at = NULL;
+    const char *path = NULL, *answer = NULL;
     int is_snapshot = 0, trust = 0;
     Py_ssize_t threads = 0, calls = 0;
     double call_timeout_s = 0;
-    if (!PyArg_ParseTuple(arguments, "OypOO!npOnd", &language, &path, &is_snapshot, &seed, &PyTuple_Type, &changes,
-                          &threads, &trust, &log, &calls, &call_timeout_s)) {
+    if (!PyArg_ParseTuple(arguments, "OypOO!npOndOz", &language, &path, &is_snapshot, &seed, &PyTuple_Type, &changes,
+                          &threads, &trust, &log, &calls, &call_timeout_s, &at, &answer)) {
         return NULL;
     }
     engine_t *self = allocate(language, log);
@@ -83,8 +83,11 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *k
                                        .context = log,
                                        .threads = (size_t)threads,
                                        .calls = (size_t)calls,
-                                       .call_timeout_s = call_timeout_s};
-    options.changes = self ? tables_list_texts(&self->arena, changes) : NULL;
+                                       .call_timeout_s = call_timeout_s,
+                                       .has_at = at != Py_None,
+                                       .at = at != Py_None ? PyLong_AsLongLong(at) : 0,
+                                       .answer = answer};
+    options.changes = self && !PyErr_Occurred() ? tables_list_texts(&self->arena, changes) : NULL;
     if (options.changes && read_seed(seed, &options.has_seed, &options.seed) &&
         language_fill_options(language, &options)) {
         PyThreadState *thread = PyEval_SaveThread();
@@ -273,6 +276,12 @@ static PyObject *engine_tick(engine_t *self, PyObject *unused)
     return may_count(self) ? PyLong_FromLongLong(muster_engine_tick(self->engine)) : NULL;
 }
 
+static PyObject *engine_recorded_end(engine_t *self, PyObject *unused)
+{
+    (void)unused;
+    return may_count(self) ? PyLong_FromLongLong(muster_engine_recorded_end(self->engine)) : NULL;
+}
+
 static PyObject *engine_digest(engine_t *self, PyObject *unused)
 {
     (void)unused;
@@ -309,6 +318,7 @@ bool engine_add(PyObject *module)
         {"follow", NATIVE_METHOD(engine_follow), METH_O},
         {"is_finished", NATIVE_METHOD(engine_is_finished), METH_NOARGS},
         {"tick", NATIVE_METHOD(engine_tick), METH_NOARGS},
+        {"recorded_end", NATIVE_METHOD(engine_recorded_end), METH_NOARGS},
         {"digest", NATIVE_METHOD(engine_digest), METH_NOARGS},
         {0},
     };

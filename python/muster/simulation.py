@@ -61,6 +61,14 @@ def _call_limits(calls: int | None, timeout: float | None) -> tuple[int, float]:
     return _count(calls or 0, "calls"), timeout or 0.0
 
 
+def _write_answer(answer: tuple[int, object] | None) -> str | None:
+    if answer is None:
+        return None
+    if not isinstance(answer, tuple) or len(answer) != 2:
+        raise MusterError(f'an answer is the id of a call and its result, as in (17, "yes"), not {answer!r}')
+    return write_changes({str(_count(answer[0], "the id of a call")): answer[1]})[0]
+
+
 def _close(language: Language, engine: Engine) -> None:
     with language.running():
         engine.close()
@@ -106,6 +114,8 @@ class Simulation:
         changes: Changes | None = None,
         players: Players | None = None,
         *,
+        at: SupportsIndex | None = None,
+        answer: tuple[int, object] | None = None,
         threads: int | None = None,
         record: Path | None = None,
         series: bool = True,
@@ -113,8 +123,9 @@ class Simulation:
         calls: int | None = None,
         call_timeout: float | None = None,
     ) -> Self:
-        """Goes on from a snapshot, as `muster run --from` does.
+        """Goes on from a snapshot, or from tick `at` of a trace, as `muster run --from` does.
 
+        `answer` is the id of one of that trace's calls, and the result that it gets in place of the recorded one.
         `source` is a model that takes the place of the snapshot's own. The snapshot of a class needs one.
         """
         self, language = cls.__new__(cls), Language(source, players)
@@ -123,7 +134,10 @@ class Simulation:
                 raise MusterError(f"the source for a snapshot is a model's file or a class of World, not {source!r}")
             check_changes(changes or {})
             changes = {"plugin": None if isinstance(source, type) else os.path.abspath(source), **(changes or {})}
-        self._open(language, os.fspath(path), True, seed, changes, threads, trust, _call_limits(calls, call_timeout))
+        fork = None if at is None else _count(at, "at"), _write_answer(answer)
+        self._open(
+            language, os.fspath(path), True, seed, changes, threads, trust, _call_limits(calls, call_timeout), fork
+        )
         self._begin(record, series, allow_faults)
         return self
 
@@ -137,9 +151,19 @@ class Simulation:
         threads: int | None,
         trust: bool,
         call_limits: tuple[int, float],
+        fork: tuple[int | None, str | None] = (None, None),
     ) -> None:
         log = Log()
-        options = is_snapshot, seed, write_changes(changes), _count(threads or 0, "threads"), trust, log, *call_limits
+        options = (
+            is_snapshot,
+            seed,
+            write_changes(changes),
+            _count(threads or 0, "threads"),
+            trust,
+            log,
+            *call_limits,
+            *fork,
+        )
         with language.running():
             engine = Engine(language, os.fsencode(path), *options)
         lasting = os.fsencode(os.path.abspath(path) if is_snapshot or "." in path or "/" in path else path)
@@ -227,7 +251,12 @@ class Simulation:
             raise FaultError(self.faults)
 
     def run(self, ticks: SupportsIndex | None = None) -> Self:
-        """Runs until the world finishes, or until tick `ticks`, as `muster run --ticks` does."""
+        """Runs until the world finishes, or until tick `ticks`, as `muster run --ticks` does.
+
+        Without `ticks`, a run that was resumed from a trace stops where that ends.
+        """
+        if ticks is None and (end := self._engine.recorded_end()) >= self.tick:
+            ticks = end
         if ticks is not None and _count(ticks, "ticks") < self.tick:
             raise MusterError(f"run() counts from tick 0, and this is tick {self.tick}; step() counts from now")
         self.step(ENDLESS if ticks is None else operator.index(ticks) - self.tick)
