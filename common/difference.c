@@ -12,7 +12,7 @@ static bool have_same_shape(const value_t *a, const value_t *b)
 }
 
 /* A real is given in full, since two may differ in their last digit. */
-static void add_side(buffer_t *out, const value_t *value, const char *label)
+void difference_add_side(buffer_t *out, const value_t *value, const char *label)
 {
     enum { SHOWN = 300 };
     size_t start = out->size;
@@ -44,9 +44,9 @@ void difference_describe(buffer_t *out, const value_t *a, const char *a_label, c
         return;
     }
     buffer_add(out, out->size ? " is " : "it is ");
-    add_side(out, a, a_label);
+    difference_add_side(out, a, a_label);
     buffer_add(out, " and ");
-    add_side(out, b, b_label);
+    difference_add_side(out, b, b_label);
 }
 
 value_t difference_drop_new_keys(arena_t *arena, const value_t *recorded, const value_t *found)

@@ -1,11 +1,11 @@
 add_subdirectory(cli)
 add_subdirectory(supervisor)
 
-set(commands add change check clock debug export fork join keygen live logs main map new ontology query replay replay_agent run
+set(commands add change check clock debug diff export fork join keygen live logs main map new ontology query replay replay_agent run
              snapshot sniff view why)
 list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
 add_executable(muster ${commands})
-target_link_libraries(muster PRIVATE broker supervisor table study_usage viewer toolkit_map)
+target_link_libraries(muster PRIVATE broker supervisor table study_usage trace_diff viewer toolkit_map)
 set_target_properties(muster PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS muster RUNTIME DESTINATION bin)
 

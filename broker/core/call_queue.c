@@ -56,7 +56,8 @@ static void fill(call_queue_t *self, const broker_t *broker, double now)
         bool is_held_back = call->outcome.size == 0 && call_is_held_back(broker, call);
         has_held_back |= is_held_back;
         self->last_id = has_held_back ? self->last_id : call->id;
-        if (!is_held_back && call->outcome.size == 0 && !broker->agents[call->agent].down && !call_queue_has(self, call->id)) {
+        if (!is_held_back && call->outcome.size == 0 && !broker->agents[call->agent].down &&
+            !call_queue_has(self, call->id)) {
             self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof *self->items);
             self->items[self->count++] = (running_call_t){call->id, call_ticket(call), call->agent, now};
         }

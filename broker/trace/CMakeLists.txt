@@ -5,3 +5,6 @@ target_link_libraries(trace PUBLIC common_stored ontology trace_concepts PRIVATE
 
 muster_library(trace_recorder comparison.c recorder.c replayer.c replayer_checks.c turn_reader.c unread.c writer.c)
 target_link_libraries(trace_recorder PUBLIC trace broker PRIVATE PkgConfig::ZSTD)
+
+muster_library(trace_diff diff.c metric_gaps.c setting_gaps.c tick_gaps.c)
+target_link_libraries(trace_diff PUBLIC trace PRIVATE broker)

@@ -7,8 +7,8 @@ extern const command_t run_command, check_command, new_command;
 extern const command_t ps_command, status_command, inspect_command, logs_command;
 extern const command_t kill_command, restart_command, remove_command, add_command, set_command, send_command;
 extern const command_t pause_command, resume_command, step_command, speed_command, stop_command, snapshot_command;
-extern const command_t sniff_command, why_command, export_command, view_command, replay_command, ontology_command,
-    map_command;
+extern const command_t sniff_command, why_command, export_command, view_command, replay_command, diff_command,
+    ontology_command, map_command;
 extern const command_t join_command, debug_command, keygen_command;
 
 /* Does `muster run`, or, with the path of a trace, `muster replay`. Returns an exit status. */

@@ -14,11 +14,12 @@
 #include <unistd.h>
 
 static const command_t *builtin[] = {
-    &run_command,     &check_command,  &ps_command,       &status_command, &inspect_command,  &logs_command,
-    &sniff_command,   &why_command,    &view_command,     &replay_command, &export_command,   &kill_command,
-    &restart_command, &remove_command, &add_command,      &set_command,    &send_command,     &pause_command,
-    &resume_command,  &step_command,   &speed_command,    &stop_command,   &snapshot_command, &join_command,
-    &debug_command,   &keygen_command, &ontology_command, &map_command,    &study_command,    &new_command,
+    &run_command,   &check_command,   &ps_command,     &status_command,   &inspect_command, &logs_command,
+    &sniff_command, &why_command,     &view_command,   &replay_command,   &diff_command,    &export_command,
+    &kill_command,  &restart_command, &remove_command, &add_command,      &set_command,     &send_command,
+    &pause_command, &resume_command,  &step_command,   &speed_command,    &stop_command,    &snapshot_command,
+    &join_command,  &debug_command,   &keygen_command, &ontology_command, &map_command,     &study_command,
+    &new_command,
 };
 
 static void add_overview(commands_t commands, const declarations_t *declarations, buffer_t *out)
