@@ -56,7 +56,7 @@ static bool note_override(arena_t *arena, saved_following_t *following, const va
                            pair[0], path);
     }
     if (dot && (!key || text_path_is_within(key + 1, "command") || text_path_is_within(key + 1, "folder") ||
-                text_path_is_within(key + 1, "settings"))) {
+                (!following->is_fork && text_path_is_within(key + 1, "settings")))) {
         note_replaced(arena, following, entries, arena_copy(arena, dot + 1, strcspn(dot + 1, ".")));
     }
     for (size_t i = 0; is_program && !dot && entries && i < entries->count; i++) {

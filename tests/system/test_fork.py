@@ -7,8 +7,9 @@ import sys
 import pytest
 from faults import PING, SMALL_GAME, Gate, block_checkpoints, finish, launch, puppet, start, summary_of, undisturbed
 from guest import GUEST, Guest
-from harness import AGENTS, ROOT, python_agent, shipped, until
-from test_released import diverges, released
+from harness import AGENTS, ROOT, python_agent, until
+from modelling import MusterError, Simulation
+from test_released import SAMPLES, as_far_as, flags_for, released, without_digest
 from traces import TRACE, blocks, messages
 
 RECORD = ("--record", TRACE)
@@ -178,20 +179,57 @@ def test_model_forks(muster):
     assert fork(muster, 4, "--in-process", "--set", "settings.weight=5")["metrics"]["total"] == 2 * (4 + 6 * 5)
     silent = ("--agent", "red-voter-1", "--", *python_agent("puppet.py"))
     assert fork(muster, 4, *silent)["metrics"]["total"] == 2 * 4 + 6
+    trace = muster.folder / TRACE
+    with Simulation.resume(trace, trust=True, at=4, changes={"settings.weight": 5}) as sim:
+        assert sim.run().metrics["total"] == 2 * (4 + 6 * 5)
+    with Simulation.resume(trace, TALLY, at=4, players={"red-voter-1": None}) as sim:
+        assert sim.run().metrics["total"] == 2 * 4 + 6
 
 
-@pytest.mark.parametrize("trace", [*shipped("tests/released/*.trace")][:2])
-def test_released_trace_forks(muster, trace):
+@pytest.mark.unsanitized
+def test_released_trace_forks_with_programs_that_have_moved(muster):
+    trace = SAMPLES / "own.trace"
     expected = released(trace)
-    done = muster("run", "--from", trace, "--at", expected["snapshot_tick"], "--fast", "--in-process", status=None)
-    if diverges(trace):
-        assert done.returncode == 0 or "the replay differs at tick" in done.stderr
-    else:
-        assert done.returncode == 0 and "older definition of the digest" in done.stderr
-        summary = fork(muster, expected["snapshot_tick"], "--in-process", trace=trace)
-        assert (summary["ticks"], summary["messages"]) == tuple(
-            expected["summary"][key] for key in ("ticks", "messages")
-        )
+    summary = fork(muster, expected["snapshot_tick"], *flags_for(muster, trace), trace=trace)
+    assert as_far_as(expected["summary"], without_digest(summary)) == without_digest(expected["summary"]) | {
+        key: summary[key] for key in ("wall_s", "restarts") if key in expected["summary"]
+    }
+
+
+def test_simulation_forks_as_the_command_does(muster):
+    summary = record_commands(muster)
+    trace = muster.folder / TRACE
+    for tick in (0, 7, 10, 20):
+        with Simulation.resume(trace, at=tick) as sim:
+            copy = sim.fork()
+            assert sim.tick == tick
+            assert (sim.run().tick, sim.digest, copy.run().digest) == (20, summary["digest"], summary["digest"])
+    changed = fork(muster, 3, "--in-process", "--seed", 4, "--set", "radio.delay_ticks=1", "--ticks", 25)
+    record = muster.folder / "fork.trace"
+    with Simulation.resume(trace, at=3, seed=4, changes={"radio.delay_ticks": 1}, record=record) as sim:
+        assert sim.run(25).digest == changed["digest"]
+    assert outcome(muster.json("replay", record, "--in-process")) == outcome(changed)
+    for options, cause in (
+        ({}, "a tick from 0 to 20"),
+        ({"at": 21}, "has no tick 21"),
+        ({"at": 1.5}, "whole number"),
+        ({"at": 0, "record": trace}, "the run follows that trace"),
+        ({"answer": 3}, "the id of a call and its result"),
+    ):
+        with pytest.raises(MusterError, match=cause):
+            Simulation.resume(trace, **options)
+    with pytest.raises(MusterError, match="go with a trace"):
+        Simulation.resume(SAMPLES / "own.snapshot", at=3)
+
+
+def test_simulation_needs_no_player_for_recorded_answers(muster):
+    summary = record_guest(muster)
+    with Simulation.resume(muster.folder / TRACE, at=1) as sim:
+        assert sim.run().digest == summary["digest"]
+        with pytest.raises(MusterError, match="cannot play guest"):
+            sim.step()
+    with Simulation.resume(muster.folder / TRACE, at=1, players={"guest": None}) as sim:
+        assert sim.run().digest != summary["digest"]
 
 
 def record_guest(muster):
