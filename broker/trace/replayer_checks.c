@@ -141,6 +141,9 @@ void replayer_check_round(replayer_t *self)
         report_missing_memory(self, record->memories.items[memory].name);
         return;
     }
+    if (self->broker->phase == BROKER_RESTING) {
+        return;
+    }
     bool is_same = true;
     for (; is_same && self->turns < record->turns.count && record->turns.items[self->turns].round <= round;
          self->turns++) {
