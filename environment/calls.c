@@ -27,7 +27,8 @@ void engine_calls_start(muster_engine_t *self)
         return;
     }
     call_queue_update(queue, self->broker, clock_now(), settle, self);
-    for (running_call_t *call = queue->items; call < queue->items + queue->count; call++) {
+    for (size_t i = 0; i < queue->count; i++) {
+        running_call_t *call = &queue->items[i];
         if (!call->place) {
             call->place = self;
             players_start_call(&self->players, self->broker, call_queue_pending(self->broker, call));

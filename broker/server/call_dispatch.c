@@ -126,7 +126,8 @@ void call_dispatch_advance(call_dispatch_t *self)
         self->driver->loader->offer_outcomes(self->driver->loader->context, take_loaded, self);
     }
     call_queue_update(&self->queue, self->broker, driver_now(self->driver), settle, self);
-    for (running_call_t *call = self->queue.items; call < self->queue.items + self->queue.count; call++) {
+    for (size_t i = 0; i < self->queue.count; i++) {
+        running_call_t *call = &self->queue.items[i];
         const open_call_t *open = is_loaded(self, call) ? NULL : call_queue_pending(self->broker, call);
         if (open) {
             self->changes->mark->file->call_steps = self->changes->mark->steps;
@@ -167,7 +168,8 @@ void call_dispatch_check(call_dispatch_t *self, double now)
         self->sessions->items[i]->owes_outcome = false;
     }
     self->has_marked = false;
-    for (running_call_t *call = self->queue.items; call < self->queue.items + self->queue.count; call++) {
+    for (size_t i = 0; i < self->queue.count; i++) {
+        running_call_t *call = &self->queue.items[i];
         const server_agent_t *agent = sessions_agent(self->sessions, call->agent);
         problem_t problem;
         if (agent && call_queue_pending(self->broker, call)) {

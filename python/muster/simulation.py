@@ -12,6 +12,7 @@ from typing import Any, Self, SupportsIndex
 from muster import picture
 from muster._native import Engine
 from muster.agent import Agent
+from muster.arguments import check_call_limits, check_count, write_answer
 from muster.changes import Changes, check_changes, write_change_event, write_changes
 from muster.errors import MusterError
 from muster.frames import DataFrame, import_pandas, make_frame
@@ -41,32 +42,6 @@ class FaultError(MusterError):
             f"the run has a fault at tick {first['tick']} ({first['kind']}), so its results cannot be trusted: "
             f"{first['text']}; allow_faults=True goes on all the same"
         )
-
-
-def _count(value: SupportsIndex, what: str) -> int:
-    try:
-        if (number := operator.index(value)) >= 0:
-            return min(number, ENDLESS)
-    except TypeError:
-        pass
-    raise MusterError(f"{what} is a whole number from 0 up, not {value!r}")
-
-
-def _call_limits(calls: int | None, timeout: float | None) -> tuple[int, float]:
-    """Zero stands for the usual limit."""
-    if calls is not None and _count(calls, "calls") == 0:
-        raise MusterError("calls is how many outside calls may run at once, so at least 1")
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-        raise MusterError(f"call_timeout is a number of seconds above 0, not {timeout!r}")
-    return _count(calls or 0, "calls"), timeout or 0.0
-
-
-def _write_answer(answer: tuple[int, object] | None) -> str | None:
-    if answer is None:
-        return None
-    if not isinstance(answer, tuple) or len(answer) != 2:
-        raise MusterError(f'an answer is the id of a call and its result, as in (17, "yes"), not {answer!r}')
-    return write_changes({str(_count(answer[0], "the id of a call")): answer[1]})[0]
 
 
 def _close(language: Language, engine: Engine) -> None:
@@ -101,7 +76,9 @@ class Simulation:
         call_timeout: float | None = None,
     ) -> None:
         language = Language(source, players)
-        self._open(language, language.path, False, seed, changes, threads, False, _call_limits(calls, call_timeout))
+        self._open(
+            language, language.path, False, seed, changes, threads, False, check_call_limits(calls, call_timeout)
+        )
         self._begin(record, series, allow_faults)
 
     @classmethod
@@ -134,9 +111,9 @@ class Simulation:
                 raise MusterError(f"the source for a snapshot is a model's file or a class of World, not {source!r}")
             check_changes(changes or {})
             changes = {"plugin": None if isinstance(source, type) else os.path.abspath(source), **(changes or {})}
-        fork = None if at is None else _count(at, "at"), _write_answer(answer)
+        fork = None if at is None else check_count(at, "at"), write_answer(answer)
         self._open(
-            language, os.fspath(path), True, seed, changes, threads, trust, _call_limits(calls, call_timeout), fork
+            language, os.fspath(path), True, seed, changes, threads, trust, check_call_limits(calls, call_timeout), fork
         )
         self._begin(record, series, allow_faults)
         return self
@@ -158,7 +135,7 @@ class Simulation:
             is_snapshot,
             seed,
             write_changes(changes),
-            _count(threads or 0, "threads"),
+            check_count(threads or 0, "threads"),
             trust,
             log,
             *call_limits,
@@ -244,7 +221,7 @@ class Simulation:
 
         Ctrl-C stops it at the end of a tick, or in a wait for outside calls, from which the next step goes on.
         """
-        count = _count(ticks, "ticks")
+        count = check_count(ticks, "ticks")
         with self._acting():
             is_sound = advance(self._engine, count, not self.allow_faults)
         if not is_sound:
@@ -257,7 +234,7 @@ class Simulation:
         """
         if ticks is None and (end := self._engine.recorded_end()) >= self.tick:
             ticks = end
-        if ticks is not None and _count(ticks, "ticks") < self.tick:
+        if ticks is not None and check_count(ticks, "ticks") < self.tick:
             raise MusterError(f"run() counts from tick 0, and this is tick {self.tick}; step() counts from now")
         self.step(ENDLESS if ticks is None else operator.index(ticks) - self.tick)
         return self

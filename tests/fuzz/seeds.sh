@@ -5,6 +5,7 @@ cp "$here/skirmish.yaml" tests/testbed/scenarios/*.yaml "$corpus/scenario"
 "$seeds" busy skirmish.yaml "$corpus" \
     '{performative: subscribe, receiver: environment, subject: subscription, content: {topic: sight}},
      {performative: request, receiver: environment, subject: claim, content: {task: flag}, conversation: c},
+     {performative: request, receiver: environment, subject: outside-call, content: {key: k, waits: false}},
      {performative: request, receiver: environment, subject: move, content: {by: [1, 0]}}'
 for ontology in "$here/gossip.yaml" broker/core/scenario.yaml; do
     printf '{version: 1, world: testbed, agents: {}}\n#second file\n' | cat - "$ontology" >"$corpus/scenario/with-${ontology##*/}"
