@@ -84,7 +84,7 @@ bool following_prepare(muster_engine_t *self, const open_request_t *request, con
     for (char *const *pair = request->overrides; is_sound && !is_past && pair[0] && pair[1]; pair += 2) {
         is_sound = note_override(&arena, &following, scenario, pair, problem);
     }
-    following.has_new_world |= !is_past && differ(&stored->original, scenario, "plugin");
+    following.has_new_world |= following.is_fork && differ(&stored->original, scenario, "plugin");
     following.has_new_inputs |=
         following.is_fork && (stored->changes.count > 0 || differ(&stored->original, scenario, "seed"));
     if (is_sound && request->fork) {

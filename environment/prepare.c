@@ -164,11 +164,28 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
     buffer_release(&checkpoint);
 }
 
+/* Nobody could join the replay before a fork, which has no name. */
+static bool check_no_guests(const plan_t *plan, const char *trace, problem_t *problem)
+{
+    for (size_t i = 0; i < plan->roster.count; i++) {
+        const actor_t *agent = &plan->roster.actors[i];
+        if (!agent->is_removed && plan_is_external(plan, agent->entry) && !plan_is_recorded(plan, i) &&
+            !plan_own_program(plan, i)) {
+            return problem_set(problem,
+                               "%s has neither the answers nor the program of %s, which must play up to the fork; "
+                               "give --set 'agents.%s.command=[PROGRAM, ...]'",
+                               trace, agent->name, agent->entry_name);
+        }
+    }
+    return true;
+}
+
 bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *problem)
 {
     int64_t end_tick = 0;
     muster_engine_t *engine = open_engine(request, &end_tick, problem);
-    if (!engine) {
+    if (!engine || (request->fork && request->is_trace && !check_no_guests(&engine->plan, request->path, problem))) {
+        muster_engine_close(&engine);
         return false;
     }
     /* A replay of one agent writes no file, and the commands of the others have not been shown to the user. */

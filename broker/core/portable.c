@@ -157,6 +157,7 @@ void portable_store_snapshot(arena_t *arena, const char *file, saved_snapshot_t 
 bool portable_write_snapshot(arena_t *arena, const char *file, saved_snapshot_t snapshot, const broker_t *broker,
                              problem_t *problem)
 {
+    snapshot.has_following = snapshot.trusted = false; /* it may be a checkpoint, and must need no other file */
     portable_store_snapshot(arena, file, &snapshot);
     buffer_t saved = {0};
     snapshot_encode(&snapshot, broker, seal_key_load(arena, &(problem_t){{0}}), &saved);

@@ -232,8 +232,8 @@ def test_simulation_needs_no_player_for_recorded_answers(muster):
         assert sim.run().digest != summary["digest"]
 
 
-def record_guest(muster):
-    run, control = launch(muster, muster.scenario({"guest": {**GUEST, "deterministic": False}}), *RECORD, "--ticks", 3)
+def record_guest(muster, deterministic=False):
+    run, control = launch(muster, muster.scenario({"guest": {**GUEST, "deterministic": deterministic}}), *RECORD, "--ticks", 3)
     with Guest(control) as guest:
         guest.join()
         control("resume")
@@ -245,6 +245,12 @@ def record_guest(muster):
 def test_fork_needs_no_guest_whose_answers_it_has(muster):
     summary = record_guest(muster)
     assert outcome(fork(muster, 1)) == outcome(summary)
+
+
+def test_guest_without_answers_or_program_is_named(muster):
+    record_guest(muster, deterministic=True)
+    (line,) = muster("run", "--from", TRACE, "--at", 1, status=2).stderr.splitlines()
+    assert "--set 'agents.guest.command=" in line
 
 
 def test_snapshot_of_a_replay_is_deployed_as_the_run_was(muster):
