@@ -4,6 +4,7 @@
 #include "common/digest.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 parting_t parting_of_values(arena_t *arena, const side_t sides[2], const char *kind, const char *path,
                             const value_t values[2])
@@ -14,6 +15,12 @@ parting_t parting_of_values(arena_t *arena, const side_t sides[2], const char *k
     parting_t parting = {kind, arena_string(arena, buffer_text(&text)), .values = {values[0], values[1]}};
     buffer_release(&text);
     return parting;
+}
+
+static const char *heading(arena_t *arena, const message_t *message)
+{
+    return arena_format(arena, "%s -> %s, %s %s", message->sender, message->receiver,
+                        performative_name(message->performative), message->subject);
 }
 
 bool parting_of_messages(arena_t *arena, const side_t sides[2], const bytes_t encoded[2], parting_t *out,
@@ -30,8 +37,11 @@ bool parting_of_messages(arena_t *arena, const side_t sides[2], const bytes_t en
     const message_t *message = &messages[!has[0]];
     *out = parting_of_values(arena, sides, "message", "", wholes);
     const char *cause = has[0] && has[1] ? out->text : arena_format(arena, "it is only %s", sides[!has[0]].label);
-    out->text = arena_format(arena, "message #%" PRId64 " (%s -> %s, %s %s): %s", message->id, message->sender,
-                             message->receiver, performative_name(message->performative), message->subject, cause);
+    if (has[0] && has[1] && strcmp(messages[0].sender, messages[1].sender) != 0) {
+        cause =
+            arena_format(arena, "%s, another comes in its place (%s)", sides[1].label, heading(arena, &messages[1]));
+    }
+    out->text = arena_format(arena, "message #%" PRId64 " (%s): %s", message->id, heading(arena, message), cause);
     out->id = message->id;
     out->agent = message->sender;
     return true;

@@ -4,6 +4,7 @@
 #include "common/file.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
+#include "launch/cli/room.h"
 #include "launch/cli/traces.h"
 
 #include <inttypes.h>
@@ -83,7 +84,7 @@ static int replay_past(call_t *call, const supervision_t *past)
     return EXIT_FAILED;
 }
 
-int fork_prepare(call_t *call, fork_check_t *check, supervision_t *out)
+int fork_prepare(call_t *call, supervision_t *out)
 {
     const char *trace = call_text(call, "from");
     supervision_t past = {.setup = setup_of_past(&out->setup, path_absolute(call->arena, trace)), .ready_pipe = -1};
@@ -96,7 +97,7 @@ int fork_prepare(call_t *call, fork_check_t *check, supervision_t *out)
         return call_fail(call, EXIT_BAD_INPUT, "--ticks counts from tick 0, and the fork begins at tick %" PRId64,
                          tick);
     }
-    if ((status = check(call, &past)) != EXIT_DONE ||
+    if ((status = room_check_run(call, past.prepared, &past.setup)) != EXIT_DONE ||
         (status = deployment_claim_hidden(call, "replay", &past.deployment)) != EXIT_DONE) {
         return status;
     }

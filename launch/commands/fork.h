@@ -7,8 +7,5 @@
 /* Checks the flags that only a fork takes, in any call of `run`. */
 bool fork_check_flags(call_t *call);
 
-/* Checks a prepared run, as `muster run` does before it starts one. Returns an exit status. */
-typedef int fork_check_t(call_t *call, const supervision_t *supervision);
-
 /* Sets `prepared`. Returns an exit status. */
-int fork_prepare(call_t *call, fork_check_t *check, supervision_t *out);
+int fork_prepare(call_t *call, supervision_t *out);

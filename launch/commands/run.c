@@ -11,6 +11,7 @@
 #include "launch/cli/keys.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
+#include "launch/cli/room.h"
 #include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
 #include "ontology/outcome.h"
@@ -22,7 +23,6 @@
 #include <muster/bind.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -113,45 +113,6 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
            call_real(call, "chaos", 0, 1000, &out->chaos_rate) && read_listener(call, setup);
 }
 
-/* The supervisor holds a pipe for each process, and the environment a connection. czmq and libzmq abort when
- * descriptors run out, so this is checked first. */
-static bool reserve_descriptors(size_t processes, problem_t *problem)
-{
-    rlim_t needed = processes + LINK_SPARE_DESCRIPTORS;
-    rlim_t wanted = 2 * (needed + LINK_MAX_UNPLANNED_PROCESSES); /* since agents may be added or born */
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
-    if (limit.rlim_cur < wanted) {
-        limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-    return limit.rlim_cur >= needed ||
-           problem_set(problem,
-                       "too few file descriptors: at least %ju are needed, and the limit is %ju (see `ulimit -n`)",
-                       (uintmax_t)needed, (uintmax_t)limit.rlim_cur);
-}
-
-static int check_processes(call_t *call, const supervision_t *out)
-{
-    const link_prepared_t *prepared = out->prepared;
-    if (!prepared_check_programs(call->arena, prepared, call->problem)) {
-        return EXIT_BAD_INPUT;
-    }
-    size_t processes = 0;
-    for (size_t i = 0; i < prepared->entries.count; i++) {
-        const link_planned_entry_t *entry = &prepared->entries.items[i];
-        processes += (size_t)(entry->processes + (out->setup.verify ? entry->agents : 0));
-    }
-    processes = out->setup.in_process ? 0 : processes; /* only the environment can tell which agents need them */
-    if (processes > LINK_MAX_PROCESSES) {
-        return call_fail(call, EXIT_BAD_INPUT,
-                         "this needs %zu processes, and a run has at most %d; use --in-process, or let the agents "
-                         "share processes, as with \"per_process: all\"",
-                         processes, LINK_MAX_PROCESSES);
-    }
-    return reserve_descriptors(processes, call->problem) ? EXIT_DONE : EXIT_FAILED;
-}
-
 /* A scenario given with --from is not used, since the snapshot has its own. It must at least be of the same world. */
 static int prepare(call_t *call, supervision_t *out)
 {
@@ -159,7 +120,7 @@ static int prepare(call_t *call, supervision_t *out)
     const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
     const char *path = snapshot ? snapshot : call->operands[0];
     keeping_look(&out->keeping, call);
-    int status = snapshot && trace_is_at(snapshot) ? fork_prepare(call, check_processes, out)
+    int status = snapshot && trace_is_at(snapshot) ? fork_prepare(call, out)
                                                    : prepared_from_file(call, kind, path, &out->prepared);
     const link_prepared_t *prepared = out->prepared;
     if (status == EXIT_DONE && snapshot && call->operands[0]) {
@@ -187,7 +148,7 @@ static int prepare(call_t *call, supervision_t *out)
                          "; use --series for its metrics, or `muster sniff` for some of its messages",
                          TRACE_MAX_AGENTS, prepared->agents);
     }
-    return check_processes(call, out);
+    return room_check_run(call, prepared, &out->setup);
 }
 
 static bool finish_series(series_t *series, run_end_t end, problem_t *problem)
@@ -342,7 +303,7 @@ int run_deployment(call_t *call, const char *trace)
         return EXIT_BAD_INPUT;
     }
     /* Before anything is opened, since with very few descriptors even that would fail. */
-    int status = reserve_descriptors(0, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
+    int status = room_reserve_descriptors(0, call->problem) ? prepare(call, &supervision) : EXIT_FAILED;
     if (call_has(call, "detach")) {
         closefrom(STDERR_FILENO + 1); /* or the run would keep its caller's pipes and locks open */
     }

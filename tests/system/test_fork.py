@@ -233,7 +233,9 @@ def test_simulation_needs_no_player_for_recorded_answers(muster):
 
 
 def record_guest(muster, deterministic=False):
-    run, control = launch(muster, muster.scenario({"guest": {**GUEST, "deterministic": deterministic}}), *RECORD, "--ticks", 3)
+    run, control = launch(
+        muster, muster.scenario({"guest": {**GUEST, "deterministic": deterministic}}), *RECORD, "--ticks", 3
+    )
     with Guest(control) as guest:
         guest.join()
         control("resume")
