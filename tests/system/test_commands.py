@@ -122,12 +122,13 @@ def test_send_takes_every_example_of_the_ontology(muster):
     muster.start_run(muster.scenario({"tally": {"role": "guest", "command": python_agent("tally.py")}}))
     concepts = [concept for concept in muster.json("ontology") if concept["performatives"]]
     assert {"ping", "task", "bid", "move", "claim", "sight"} <= {concept["name"] for concept in concepts}
+    outcomes = ("call-result", "call-failure")  # which only the environment may send
     for concept in concepts:
         example = re.search(r"example: (.*)", muster("ontology", concept["name"]).stdout)[1]
         assert json.loads(example) == concept["example"]
         message = ("--performative", concept["performatives"][0], "--subject", concept["name"], "--content", example)
-        muster("send", "--to", "tally", *message)
-    assert muster.json("inspect", "tally")["memory"] == {"count": len(concepts)}
+        muster("send", "--to", "tally", *message, status=2 if concept["name"] in outcomes else 0)
+    assert muster.json("inspect", "tally")["memory"] == {"count": len(concepts) - len(outcomes)}
 
 
 def test_ontology_needs_no_run(muster):
