@@ -5,7 +5,7 @@ import signal
 import sys
 
 import pytest
-from checkpoints import FILE, KEEP, RESUME, FrailDisk, entries, kill_everything, start_journaled
+from checkpoints import DRAFT, FILE, KEEP, RESUME, FrailDisk, entries, kill_everything, start_journaled
 from faults import PING, SMALL_GAME, Gate, faults_in, finish, puppet, start, undisturbed
 from harness import until, wait_for_exit
 from modelling import MARKET, outcome, simulated
@@ -76,16 +76,14 @@ def test_a_crash_at_each_step_of_a_replacement_leaves_a_whole_run(muster):
     expected = play(control, [("step", {"count": 5}), COMMANDS[4]])
     finish(run, control)
     disk = FrailDisk(muster)
-    _, control = start_journaled(muster, scenario, "--in-process", *KEEP)
-    play(control, [("step", {"count": 5}), COMMANDS[4]])
-    kill_everything(muster)
-    journaled = (muster.cwd / FILE).read_bytes()
     for step in range(1, 6):  # before and after the draft's sync, after the rename, before and after the folder's sync
-        (muster.cwd / FILE).write_bytes(journaled)
-        run, control = start(muster, *RESUME, "--in-process")
+        (muster.cwd / FILE).unlink(missing_ok=True)
+        run, control = start_journaled(muster, scenario, "--in-process", *KEEP)
+        play(control, [("step", {"count": 5}), COMMANDS[4]])
         environment = control.ps()["environment"]["pid"]
         os.kill(run.pid, signal.SIGSTOP)
         (disk.folder / "fuse").write_bytes(b"." * step)
+        (muster.cwd / DRAFT).rmdir()
         muster.start("stop")
         wait_for_exit(environment)
         assert (disk.folder / "fuse").read_bytes() == b""
@@ -218,6 +216,17 @@ def test_a_snapshot_can_be_taken_while_a_call_holds_the_tick(muster, service):
     service.release()
     resumed = undisturbed(muster, "--from", "before.snapshot", ticks=2)
     assert resumed["digest"] == undisturbed(muster, scenario, ticks=2)["digest"]
+
+
+@pytest.mark.parametrize("begin", [start, start_journaled])
+def test_a_fork_of_a_trace_goes_on_with_the_recorded_commands(muster, begin):
+    run, control = start(muster, *SMALL_GAME, "--in-process", "--record", "run.trace")
+    play(control)
+    expected = finish(run, control)["digest"]
+    _, control = begin(muster, "--from", "run.trace", "--at", 30, "--in-process", *KEEP)
+    control("step", count=20)
+    kill_everything(muster)
+    assert muster.json("run", *RESUME, "--in-process")["digest"] == expected
 
 
 def test_a_model_goes_on(muster):
