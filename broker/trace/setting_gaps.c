@@ -46,10 +46,17 @@ void settings_change(settings_t *self, const value_t *changes)
 
 void settings_pass_tick(settings_t *self, int64_t tick)
 {
+    if (tick < self->next_planned) {
+        return;
+    }
+    self->next_planned = INT64_MAX;
     const value_t *events = value_get(&self->scenario, "events");
     for (size_t i = 0; events && events->kind == VALUE_LIST && i < events->count; i++) {
-        if (value_int_or(value_get(&events->items[i], "tick"), -1) == tick) {
+        int64_t planned = value_int_or(value_get(&events->items[i], "tick"), -1);
+        if (planned == tick) {
             settings_change(self, value_get(&events->items[i], "set"));
+        } else if (planned > tick && planned < self->next_planned) {
+            self->next_planned = planned;
         }
     }
 }

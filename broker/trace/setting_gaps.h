@@ -7,8 +7,9 @@
 /* A zeroed settings_t is ready to be opened. */
 typedef struct {
     value_t scenario;
-    value_t changes; /* the latest, by their dotted paths */
-    int64_t round;   /* as the trace began */
+    value_t changes;      /* the latest, by their dotted paths */
+    int64_t round;        /* as the trace began */
+    int64_t next_planned; /* no event lies before this tick that has not been passed */
     arena_t arena, changes_arena;
 } settings_t;
 
