@@ -10,9 +10,6 @@
 #include "environment/recording.h"
 #include "ontology/codec.h"
 
-const char engine_is_busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
-const char engine_is_interrupted[] = "the run was interrupted while it waited for outside calls; the next step goes on";
-
 static bool begin(muster_engine_t *self, problem_t *problem)
 {
     if (!engine_is_ready(self, problem)) {

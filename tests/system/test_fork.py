@@ -133,6 +133,21 @@ def test_fork_survives_its_environment(muster, has_checkpoints):
     assert messages(muster, "fork.trace") == messages(muster)
 
 
+def test_fork_adds_the_recorded_agent_and_notices_another_trace(muster):
+    run, control = start(muster, muster.scenario({"ann": puppet()}), *RECORD)
+    control("step", count=3)
+    control.change(add={"late": puppet("chatty")})
+    control("step", count=3)
+    summary = finish(run, control)
+    assert outcome(fork(muster, 1, "--record", "fork.trace")) == outcome(summary)
+    assert muster.json("diff", TRACE, "fork.trace")["same"]
+
+    run, control = start(muster, "--from", TRACE, "--at", 1, "--checkpoint", "fork.checkpoint")
+    finish(run, control)
+    shutil.copy(muster.folder / "fork.trace", muster.folder / TRACE)
+    assert "run.trace has changed since" in muster("run", "--from", "fork.checkpoint", status=1).stderr
+
+
 def test_agent_that_was_marked_down_gets_another_chance(muster):
     summary = undisturbed(muster, muster.scenario({"quitter": puppet("exit", 3)}), *RECORD, ticks=5, status=1)
     assert outcome(fork(muster, 1, status=1)) == outcome(summary)

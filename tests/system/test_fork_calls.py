@@ -2,7 +2,7 @@
 
 import muster as package
 import pytest
-from faults import finish, start, summary_of, undisturbed
+from faults import PING, finish, start, summary_of, undisturbed
 from harness import until
 from service import Service
 from traces import TRACE, messages
@@ -156,3 +156,21 @@ def test_simulation_answers_a_call_otherwise(muster, service):
         other.trace(muster.folder / "simulated.trace")
     assert service.asked == asked
     assert muster.json("diff", FORK, "simulated.trace")["same"]
+
+
+def test_call_that_a_command_causes_before_the_first_tick_is_answered(muster, service):
+    service.release()
+    scenario = muster.write("scenario.yaml", {"version": 1, "world": "empty", "agents": {"a": service.askers(1)}})
+    run, control = start(muster, scenario, "--record", TRACE)
+    control.change(send={"to": "a-1", **PING})
+    control("step", count=2)
+    finish(run, control)
+    (call,) = calls_of(muster, "a-1")
+    forked = fork(muster, "--answer", f"{call['id']}={{text: otherwise}}")
+    assert answers(muster, "a-1", 2) == ["otherwise"]
+    assert muster.json("diff", TRACE, FORK, status=1)["parting"]["id"] == call["id"]
+    with package.Simulation.resume(
+        muster.folder / TRACE, trust=True, answer=(call["id"], {"text": "otherwise"})
+    ) as sim:
+        assert sim.run().digest == forked["digest"]
+    assert service.asked == {"a-1 1": 1}
