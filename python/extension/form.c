@@ -287,6 +287,24 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
     return (PyObject *)self;
 }
 
+static PyObject *read_plain(form_t *self, PyObject *plain)
+{
+    arena_t arena = {0};
+    value_t value;
+    PyObject *object = values_from_python(&arena, plain, "the value", &value) ? form_read(self, &value) : NULL;
+    arena_release(&arena);
+    return object;
+}
+
+static PyObject *write_plain(form_t *self, PyObject *object)
+{
+    arena_t arena = {0};
+    value_t value;
+    PyObject *plain = form_write(self, &arena, object, &value) ? values_to_python(&value) : NULL;
+    arena_release(&arena);
+    return plain;
+}
+
 static int traverse(form_t *self, visitproc visit, void *arg)
 {
     Py_VISIT(self->parts);
@@ -303,7 +321,10 @@ static void destroy(form_t *self)
 
 bool form_add(PyObject *module)
 {
-    static PyType_Slot slots[] = {{Py_tp_new, create}, {Py_tp_traverse, traverse}, {Py_tp_dealloc, destroy}, {0}};
+    static PyMethodDef methods[] = {
+        {"read", NATIVE_METHOD(read_plain), METH_O}, {"write", NATIVE_METHOD(write_plain), METH_O}, {0}};
+    static PyType_Slot slots[] = {
+        {Py_tp_new, create}, {Py_tp_methods, methods}, {Py_tp_traverse, traverse}, {Py_tp_dealloc, destroy}, {0}};
     static PyType_Spec spec = {"muster._native.Form", sizeof(form_t), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
                                slots};
     new_object = (newfunc)PyType_GetSlot(&PyBaseObject_Type, Py_tp_new);

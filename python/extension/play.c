@@ -4,8 +4,6 @@
 #include "user_call.h"
 #include "values.h"
 
-#define AGENDA_KEY "_muster"
-
 static const int64_t configure_salt = 0x14057B7EF767814F; /* keeps the draws of `configure` apart from the turn's */
 
 /* What the memory says under AGENDA_KEY, besides the wake time and what turn->agenda has. */
@@ -14,6 +12,7 @@ typedef struct {
     int64_t seed; /* for the draws of `configure`, which every process must make alike */
     bool was_waiting;
     bool was_stored;
+    bool has_conversations;
 } ledger_t;
 
 static const char *const agenda_parts[] = {"timers", "exchanges", "subscribers"};
@@ -46,6 +45,7 @@ static bool open_agenda(turn_t *turn, ledger_t *out)
     const value_t *agenda = memory->count > 0 ? value_get(memory, AGENDA_KEY) : NULL;
     turn->stored = agenda ? value_without(turn->given->arena, *memory, AGENDA_KEY) : *memory;
     *out = (ledger_t){.was_stored = agenda != NULL};
+    out->has_conversations = agenda && value_get(agenda, "conversations");
     bool has_parts = false;
     for (size_t i = 0; agenda && agenda->kind == VALUE_MAP && i < agenda->count; i++) {
         const value_t *item = value_at(agenda, i);
@@ -113,7 +113,8 @@ static bool call_each(turn_t *turn, PyObject *functions)
     return is_done;
 }
 
-static bool deliver(turn_t *turn, const message_t *given)
+/* `method` of the runtime takes it, unless it is plainly a handler's. */
+static bool deliver(turn_t *turn, const message_t *given, const char *method)
 {
     runtime_t *runtime = turn->agent->group->runtime;
     arena_t *arena = turn->given->arena;
@@ -123,13 +124,24 @@ static bool deliver(turn_t *turn, const message_t *given)
         return false;
     }
     PyObject *handler = subject->handlers[given->performative];
-    bool may_be_reply = turn->agenda && given->conversation;
-    bool is_done = handler && !may_be_reply && Py_SIZE(runtime->topics) == 0
+    bool may_be_awaited = turn->host || (turn->agenda && given->conversation);
+    bool is_done = handler && !may_be_awaited && Py_SIZE(runtime->topics) == 0
                        ? call(turn, handler, message)
-                       : drop(PyObject_CallMethod((PyObject *)runtime, "deliver", "OON", turn, message,
-                                                  may_be_reply ? mail_frame(given, arena) : Py_NewRef(Py_None)));
+                       : drop(PyObject_CallMethod((PyObject *)runtime, method, "OO", turn, message));
     mail_release(runtime->mail, message);
     return is_done;
+}
+
+static bool is_receipt(const message_t *message)
+{
+    return message->performative == MUSTER_INFORM && message->conversation &&
+           strcmp(message->subject, "mail-receipt") == 0 && message_is_from_environment(message);
+}
+
+/* For a method of the runtime that has work only if the agent has an agenda. */
+static bool attend(turn_t *turn, const char *method)
+{
+    return !turn->agenda || drop(PyObject_CallMethod(runtime_of(turn), method, "O", turn));
 }
 
 static bool run_functions(turn_t *turn)
@@ -137,11 +149,14 @@ static bool run_functions(turn_t *turn)
     const muster_script_turn_t *given = turn->given;
     const runtime_t *runtime = turn->agent->group->runtime;
     bool is_done = !given->is_first || call_each(turn, runtime->starts);
-    for (size_t i = 0; is_done && i < given->inbox_count; i++) {
-        is_done = deliver(turn, &given->inbox[i]);
+    for (size_t i = 0; is_done && turn->agenda && i < given->inbox_count; i++) {
+        is_done = !is_receipt(&given->inbox[i]) || deliver(turn, &given->inbox[i], "take_receipt");
     }
-    return is_done && (!turn->agenda || drop(PyObject_CallMethod(runtime_of(turn), "call_due", "O", turn))) &&
-           call_each(turn, runtime->acts);
+    for (size_t i = 0; is_done && i < given->inbox_count; i++) {
+        is_done = deliver(turn, &given->inbox[i], "deliver");
+    }
+    return is_done && attend(turn, "call_due") && call_each(turn, runtime->acts) &&
+           (Py_SIZE(runtime->acts) == 0 || attend(turn, "conclude_finished"));
 }
 
 /* It is nil if there is nothing to keep. */
@@ -150,7 +165,7 @@ static bool write_agenda(turn_t *turn, const ledger_t *ledger, value_t *out)
     arena_t *arena = turn->given->arena;
     value_t parts = {0};
     if (turn->agenda) {
-        PyObject *plain = PyObject_CallMethod(runtime_of(turn), "write_agenda", "O", turn->agenda);
+        PyObject *plain = PyObject_CallMethod(turn->agenda, "write", NULL);
         bool is_written = plain && values_from_python(arena, plain, AGENDA_KEY, &parts);
         if (!drop(plain) || !is_written) {
             return false;
@@ -159,14 +174,14 @@ static bool write_agenda(turn_t *turn, const ledger_t *ledger, value_t *out)
     if (parts.kind == VALUE_NIL && turn->wake == TURN_NO_WAKE && !ledger->has_seed) {
         return true;
     }
-    value_t *items = ARENA_NEW(arena, value_t, 2 * (COUNT_OF(agenda_parts) + 2));
+    value_t *items = ARENA_NEW(arena, value_t, 2 * (COUNT_OF(agenda_parts) + parts.count + 2));
     value_t *next = items;
     if (turn->wake != TURN_NO_WAKE) {
         *next++ = value_string("wake");
         *next++ = value_int(turn->wake);
     }
-    for (size_t i = 0; i < COUNT_OF(agenda_parts); i++) {
-        *next++ = value_string(agenda_parts[i]);
+    for (size_t i = 0; i < (parts.kind == VALUE_NIL ? COUNT_OF(agenda_parts) : parts.count); i++) {
+        *next++ = parts.kind == VALUE_NIL ? value_string(agenda_parts[i]) : parts.items[2 * i];
         *next++ = parts.kind == VALUE_NIL ? value_map(NULL, 0) : *value_at(&parts, i);
     }
     if (ledger->has_seed) {
@@ -228,7 +243,8 @@ bool play_turn(agent_t *agent, muster_script_turn_t *given)
     /* A dict is read only if it is used. A dataclass has defaults to store, and may have been edited. */
     bool is_played = user_call_begin(&user_call) && open_agenda(turn, &ledger) &&
                      (!agent->group->has_configure || refresh_cache(turn, &ledger)) &&
-                     (runtime->memory_class == (PyObject *)&PyDict_Type || turn_memory(turn)) && run_functions(turn) &&
+                     (runtime->memory_class == (PyObject *)&PyDict_Type || turn_memory(turn)) &&
+                     (!ledger.has_conversations || attend(turn, "host_of")) && run_functions(turn) &&
                      store(turn, &ledger);
     user_call_end(&user_call);
     runtime->is_playing = false;

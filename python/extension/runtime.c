@@ -1,6 +1,7 @@
 #include "runtime.h"
 
 #include "failure.h"
+#include "outside.h"
 #include "play.h"
 #include "values.h"
 
@@ -100,6 +101,12 @@ static void close_agent(void *given)
 {
     agent_t *agent = given;
     PyGILState_STATE gil = PyGILState_Ensure();
+    if (agent->live && PyDict_Size(agent->live) > 0 && !PyErr_Occurred()) {
+        Py_XDECREF(PyObject_CallMethod(agent->runtime, "rest", "OO", agent->name, agent->live));
+        PyErr_Clear();
+    }
+    Py_XDECREF(agent->live);
+    Py_XDECREF(agent->runtime);
     Py_DECREF(agent->name);
     Py_XDECREF(agent->cache);
     Py_XDECREF(agent->generators);
@@ -128,7 +135,8 @@ static bool check(const muster_role_t *role, problem_t *problem)
     return is_sound;
 }
 
-const muster_script_t runtime_script = {learn, open_group, close_group, open_agent, close_agent, play, check};
+const muster_script_t runtime_script = {learn, open_group,   close_group, open_agent,    close_agent, play,
+                                        check, outside_open, outside_run, outside_close, outside_wait};
 
 /* Runtime(mail, turn_class, memory_form, memory_class, starts, acts, topics) */
 static int initialise(runtime_t *self, PyObject *arguments, PyObject *keywords)

@@ -32,7 +32,20 @@ typedef struct {
     PyObject *cache;      /* NULL until configure has run */
     PyObject *generators; /* those in the cache, or NULL */
     int64_t cache_seed;
+    PyObject *live;    /* a dict of its suspended functions, or NULL */
+    PyObject *runtime; /* is set with `live` */
 } agent_t;
+
+#define AGENDA_KEY "_muster"
+
+/* Borrowed. */
+static inline PyObject *runtime_live_of(agent_t *agent)
+{
+    if (!agent->live && (agent->live = PyDict_New())) {
+        agent->runtime = Py_NewRef((PyObject *)agent->group->runtime);
+    }
+    return agent->live;
+}
 
 extern PyTypeObject *runtime_type;
 extern const muster_script_t runtime_script;

@@ -90,6 +90,21 @@ static PyObject *get_agenda(turn_t *self, void *name)
     return Py_XNewRef(self->agenda);
 }
 
+static PyObject *get_has_agenda(turn_t *self, void *name)
+{
+    return is_open(self, name) ? PyBool_FromLong(self->agenda != NULL) : NULL;
+}
+
+static PyObject *get_live(turn_t *self, void *name)
+{
+    return is_open(self, name) ? Py_XNewRef(runtime_live_of(self->agent)) : NULL;
+}
+
+static PyObject *get_generators(turn_t *self, void *name)
+{
+    return !is_open(self, name) ? NULL : self->agent->generators ? Py_NewRef(self->agent->generators) : PyList_New(0);
+}
+
 static PyObject *get_name(turn_t *self, void *name)
 {
     return is_open(self, name) ? Py_NewRef(self->agent->name) : NULL;
@@ -180,6 +195,7 @@ void turn_end(turn_t *self)
     Py_CLEAR(self->cache);
     Py_CLEAR(self->random);
     Py_CLEAR(self->agenda);
+    Py_CLEAR(self->host);
 }
 
 bool turn_add(PyObject *module)
@@ -193,6 +209,9 @@ bool turn_add(PyObject *module)
         {"config", (getter)get_config, NULL, NULL, "config"},
         {"random", (getter)get_random, NULL, NULL, "random"},
         {"_agenda", (getter)get_agenda, NULL, NULL, "turn"},
+        {"_has_agenda", (getter)get_has_agenda, NULL, NULL, "turn"},
+        {"_live", (getter)get_live, NULL, NULL, "turn"},
+        {"_generators", (getter)get_generators, NULL, NULL, "turn"},
         {"_name", (getter)get_name, NULL, NULL, "turn"},
         {"_welcome", (getter)get_welcome, NULL, NULL, "turn"},
         {"_runtime", (getter)get_runtime, NULL, NULL, "turn"},
@@ -205,7 +224,8 @@ bool turn_add(PyObject *module)
         {"wake_at", NATIVE_METHOD(wake_at), KEYWORDS, "wake_at(tick): asks for a turn then. None cancels."},
         {0},
     };
-    static PyMemberDef members[] = {{"_opened", T_INT, offsetof(turn_t, opened)}, {0}};
+    static PyMemberDef members[] = {
+        {"_opened", T_INT, offsetof(turn_t, opened)}, {"_host", T_OBJECT, offsetof(turn_t, host)}, {0}};
     /* It holds nothing once it has ended, and until then the runtime holds it. So it can be in no garbage cycle. */
     static PyType_Slot slots[] = {{Py_tp_dealloc, native_free},
                                   {Py_tp_getset, attributes},

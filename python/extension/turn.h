@@ -20,6 +20,7 @@ typedef struct {
     PyObject *cache;
     PyObject *random;
     PyObject *agenda; /* its timers, open requests and subscribers */
+    PyObject *host;   /* of its conversations */
 } turn_t;
 
 /* Borrowed. */

@@ -1,7 +1,8 @@
 #include "user_call.h"
 
 static _Thread_local user_call_t *current;
-static user_call_t *latest; /* of any thread, for those that the user's code has started */
+static _Thread_local bool is_outside; /* the thread runs an outside call */
+static user_call_t *latest;           /* of any thread, for those that the user's code has started */
 static uint64_t count;
 static PyObject *watcher;
 
@@ -33,7 +34,24 @@ random_t *user_call_random(const char *what)
 
 static const user_call_t *seen(void)
 {
-    return current ? current : latest;
+    return current || is_outside ? current : latest;
+}
+
+void user_call_set_outside(bool is_so)
+{
+    is_outside = is_so;
+}
+
+static PyObject *is_outside_call(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return PyBool_FromLong(is_outside && !current);
+}
+
+static PyObject *is_call_under_way(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return PyBool_FromLong(latest != NULL);
 }
 
 static PyObject *serial(PyObject *module, PyObject *unused)
@@ -79,8 +97,14 @@ static PyObject *call(PyObject *module, PyObject *arguments)
 bool user_call_add(PyObject *module)
 {
     static PyMethodDef functions[] = {
-        {"call_serial", serial, METH_NOARGS}, {"call_key", key, METH_NOARGS},        {"call_agent", agent, METH_NOARGS},
-        {"watch_calls", watch, METH_O},       {"call_with_key", call, METH_VARARGS}, {0},
+        {"call_serial", serial, METH_NOARGS},
+        {"call_key", key, METH_NOARGS},
+        {"call_agent", agent, METH_NOARGS},
+        {"watch_calls", watch, METH_O},
+        {"call_with_key", call, METH_VARARGS},
+        {"is_outside_call", is_outside_call, METH_NOARGS},
+        {"is_call_under_way", is_call_under_way, METH_NOARGS},
+        {0},
     };
     return PyModule_AddFunctions(module, functions) == 0;
 }

@@ -18,4 +18,7 @@ void user_call_end(user_call_t *self);
 /* The stream of the call under way. `what` names the function that wants it, for the error if there is none. */
 random_t *user_call_random(const char *what);
 
+/* While it is set, this thread belongs to no call into the user's code that another thread makes. */
+void user_call_set_outside(bool is_so);
+
 bool user_call_add(PyObject *module);

@@ -17,13 +17,13 @@ import typing
 
 from muster import global_random, loaded
 from muster._native import Body, Grid, Layer, Network, Plane, Random
-from muster.agenda import Outcome
 from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
 from muster.declarations import Program, concept, field
-from muster.errors import MusterError
+from muster.errors import CallError, MusterError
+from muster.exchange import Outcome
 from muster.message import ENVIRONMENT, USER, Message, Performative
 from muster.turn import Turn
 from muster.world import World, on
@@ -52,6 +52,7 @@ __all__ = [
     "USER",
     "Agent",
     "Body",
+    "CallError",
     "Concept",
     "Concepts",
     "Config",

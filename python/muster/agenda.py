@@ -1,134 +1,117 @@
-"""An agent's timers, open requests and subscribers. They are plain data, since they live in its memory."""
+"""An agent's timers, open requests, subscribers and suspended conversations. All are plain data, in its memory."""
 
-import dataclasses
-from collections.abc import Callable
-from typing import Any
+import collections
+import functools
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any, NotRequired, TypedDict
 
-from muster.message import ENVIRONMENT, Frame, Message
+from muster.errors import MusterError
+from muster.exchange import Exchange, is_complete
+from muster.message import Frame
 
 MEMORY_KEY = "_muster"
 
+_MOST_STARTS = 100_000
+_DUE = operator.itemgetter("due")
 
-@dataclasses.dataclass
-class Timer:
+
+class Timer(TypedDict):
     due: int
-    every: int | None = None
+    every: NotRequired[int | None]
 
 
-@dataclasses.dataclass
-class Exchange:
-    """A request or a call for proposals that is still open."""
-
-    then: str
-    due: int
-    asked: Frame
-    """The subject and the content."""
-    awaited: list[str] | None = None
-    """None for a group whose members are unknown."""
-    replies: list[Frame] = dataclasses.field(default_factory=list)
-    bounced: int = 0
-    """Errors from the environment, each in place of a receiver that it does not name."""
-    about_message: Frame | None = None
-    about_content: Frame | None = None
-    about_data: Any = None
-    receivers: list[str] = dataclasses.field(default_factory=lambda: ["all"])
-    """As addressed, when `awaited` is None."""
-    is_followed_up: bool = False
-    """The agent has said more in this conversation. It does not learn the ids of its messages, so from then on it
-    cannot tell which of them an error from the environment is about."""
-
-    def take(self, message: Message[Any], frame: Frame, may_reach: Callable[[str, str], bool]) -> bool:
-        """Keeps a reply. False if its sender was not asked, or has answered before."""
-        sender = message.sender
-        if sender == ENVIRONMENT and message.is_error:
-            if self.is_followed_up:
-                return False
-            if self.awaited == [ENVIRONMENT] and not self.bounced:
-                self.awaited.clear()
-            else:
-                self.bounced += 1
-        elif self.awaited is None:
-            has_answered = sender != ENVIRONMENT and any(reply["sender"] == sender for reply in self.replies)
-            if has_answered or not any(may_reach(receiver, sender) for receiver in self.receivers):
-                return False
-        elif sender in self.awaited:
-            self.awaited.remove(sender)
-        else:
-            return False
-        self.replies.append(frame)
-        return True
-
-    def is_complete(self) -> bool:
-        return self.awaited is not None and len(self.awaited) <= self.bounced
-
-
-@dataclasses.dataclass
-class Subscriber:
-    conversation: str | None
+class Subscriber(TypedDict):
+    conversation: NotRequired[str | None]
     every: int
     next: int
     """The first tick at which it may be informed again."""
 
 
-@dataclasses.dataclass
+class Suspended(TypedDict):
+    """An async function that waits."""
+
+    function: str
+    id: str
+    """The conversation of its messages."""
+    listens: bool
+    """To mail of other conversations."""
+    history: str
+    check: str
+    """A hash of all that it has done."""
+    shelved: list[str]
+
+
 class Agenda:
-    """The extension stores `wake` and `seed` beside these."""
+    """Serves one turn. The extension stores `wake` and `seed` beside its parts.
 
-    timers: dict[str, Timer] = dataclasses.field(default_factory=dict)
-    """By callback."""
-    exchanges: dict[str, Exchange] = dataclasses.field(default_factory=dict)
-    """By conversation."""
-    subscribers: dict[str, dict[str, Subscriber]] = dataclasses.field(default_factory=dict)
-    """By topic, then by name."""
+    What a conversation waits for has the key `CONVERSATION#NUMBER`.
+    """
 
-    def is_empty(self) -> bool:
-        return not self.timers and not self.exchanges and not any(self.subscribers.values())
+    def __init__(self, stored: Frame) -> None:
+        self.timers: dict[str, Timer] = stored.get("timers", {})
+        """By callback."""
+        self.exchanges: dict[str, Exchange] = stored.get("exchanges", {})
+        """By conversation."""
+        self.subscribers: dict[str, dict[str, Subscriber]] = stored.get("subscribers", {})
+        """By topic, then by name."""
+        self.conversations: dict[str, Suspended] = stored.get("conversations", {})
+        self.shelf: dict[str, str] = stored.get("shelf", {})
+        """Large values that conversations have seen, by their hashes."""
+        self.seed: int = stored.get("seed", 0)
+        self.later: collections.deque[Callable[[], object]] = collections.deque()
+        """What must wait until the running function has returned."""
+        self.is_catching_up = False
+        self._starts = 0
+
+    def count_start(self, agent: str) -> None:
+        self._starts += 1
+        if self._starts > _MOST_STARTS:
+            raise MusterError(
+                f"{agent} has begun over {_MOST_STARTS} conversations in one turn; let them await something"
+            )
+
+    def write(self) -> Frame | None:
+        stored: dict[str, Any] = {"timers": self.timers, "exchanges": self.exchanges, "subscribers": self.subscribers}
+        if self.conversations:
+            used = (key for each in self.conversations.values() for key in each["shelved"])
+            return stored | {"conversations": self.conversations, "shelf": {key: self.shelf[key] for key in used}}
+        return stored if self.timers or self.exchanges or any(self.subscribers.values()) else None
 
     def next_due(self) -> int | None:
-        dues = [timer.due for timer in self.timers.values()] + [each.due for each in self.exchanges.values()]
-        return min(dues, default=None)
+        due: int | None = min(map(_DUE, (*self.timers.values(), *self.exchanges.values())), default=None)
+        return due
+
+    @functools.cached_property
+    def _index(self) -> dict[str, list[str]]:
+        """The keys of the exchanges by conversation. Some may have ended."""
+        index: dict[str, list[str]] = {}
+        for key, exchange in self.exchanges.items():
+            index.setdefault(exchange.get("conversation", key), []).append(key)
+        return index
+
+    def add_exchange(self, key: str, exchange: Exchange) -> None:
+        self._index.setdefault(exchange.get("conversation", key), []).append(key)
+        self.exchanges[key] = exchange
+
+    def exchanges_in(self, conversation: str | None) -> dict[str, Exchange]:
+        return {key: self.exchanges[key] for key in self._index.get(conversation or "", ()) if key in self.exchanges}
 
     def follow_up(self, conversation: str) -> None:
         """The agent has sent something in it."""
-        if conversation in self.exchanges:
-            self.exchanges[conversation].is_followed_up = True
+        for exchange in self.exchanges_in(conversation).values():
+            exchange["is_followed_up"] = True
 
-    def pop_due_timer(self, tick: int) -> str | None:
-        """The callback of the earliest timer that is due. A repeating one is rescheduled."""
-        name = min(self.timers, key=lambda name: self.timers[name].due) if self.timers else None
-        if name is None or (timer := self.timers[name]).due > tick:
-            return None
-        if timer.every:
-            timer.due = tick + timer.every
-        else:
-            del self.timers[name]
-        return name
+    def pop_due_timers(self, tick: int) -> Iterator[str]:
+        """The earliest first. A repeating one is rescheduled. Each may change the others before it is their time."""
+        timers = self.timers
+        for key in sorted((key for key in timers if timers[key]["due"] <= tick), key=lambda key: timers[key]["due"]):
+            if (timer := timers.get(key)) and timer["due"] <= tick:
+                if every := timer.get("every"):
+                    timer["due"] = tick + every
+                else:
+                    del timers[key]
+                yield key
 
-    def pop_finished_exchange(self, tick: int) -> Exchange | None:
-        for conversation, exchange in self.exchanges.items():
-            if exchange.due <= tick or exchange.is_complete():
-                return self.exchanges.pop(conversation)
-        return None
-
-
-@dataclasses.dataclass(frozen=True)
-class Outcome:
-    """How a request or a call for proposals ended."""
-
-    asked: Any
-    """The content that was sent."""
-    replies: list[Message[Any]]
-    """In the order of their arrival, with refusals and errors."""
-    silent: list[str]
-    """The receivers that did not answer."""
-    about: Any
-    """The message, the content or the data that was given as `about`."""
-
-    @property
-    def reply(self) -> Message[Any] | None:
-        """The first one, or None if the time ran out before it."""
-        return self.replies[0] if self.replies else None
-
-    @property
-    def proposals(self) -> list[Message[Any]]:
-        return [reply for reply in self.replies if reply.performative == "propose"]
+    def list_finished(self, tick: int) -> list[str]:
+        return [key for key, each in self.exchanges.items() if each["due"] <= tick or is_complete(each)]

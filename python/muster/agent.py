@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from types import ModuleType
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
@@ -11,7 +11,7 @@ from muster.annotated import has_default
 from muster.concepts import Content, classes_in, is_namesake, subject_of
 from muster.config import Config
 from muster.message import Message, Performative, check_performative
-from muster.role import Role, call
+from muster.role import Role, call, check_runs_when_called, function_of, is_async
 from muster.turn import Callback, Turn
 
 M = TypeVar("M")
@@ -19,9 +19,16 @@ C = TypeVar("C", bound=Content)
 F = TypeVar("F", bound=Callback)
 T = TypeVar("T")
 
-Step = Callable[[Turn[M]], None]
-Handler = Callable[[Turn[M], Message[T]], None]
-Bidder = Callable[[Turn[M], Message[T]], Content | str]
+Step = Callable[[Turn[M]], Awaitable[None] | None]
+Handler = Callable[[Turn[M], Message[T]], Awaitable[None] | None]
+Bidder = Callable[[Turn[M], Message[T]], Content | str | Awaitable[Content | str]]
+
+
+def _send_bid(turn: Turn[Any], cfp: Message[Any], offer: Content | str) -> None:
+    if isinstance(offer, str):
+        turn.refuse(cfp, offer)
+    else:
+        turn.reply(cfp, "propose", offer)
 
 
 class Agent(Generic[M]):
@@ -31,7 +38,7 @@ class Agent(Generic[M]):
     `turn.memory`, and no function reads a clock or a file, or changes a global.
 
     A turn runs the `start` functions if it is the first, a handler for each message in order, the callbacks that are
-    due, and then the `act` functions.
+    due, and then the `act` functions. Any of them may be an `async def`, which goes on in later turns.
     """
 
     @overload
@@ -58,6 +65,7 @@ class Agent(Generic[M]):
 
     def configure(self, function: Callable[[Config], T]) -> Callable[[Config], T]:
         """Derives `turn.cache` from the configuration, in every new process and whenever a setting changes."""
+        check_runs_when_called(function)
         self.role.make_way(function)
         if self.role.configure:
             raise ValueError("two functions have @agent.configure, and the first would never run; make them one")
@@ -75,11 +83,11 @@ class Agent(Generic[M]):
         return function
 
     def callback(self, function: F) -> F:
-        """Lets a timer, a request or a call for proposals name the function."""
-        self.role.make_way(function)
+        """Lets a timer, a request, a call for proposals or `turn.start` name the function."""
+        held = self.role.make_way(function)
         if not hasattr(function, "__name__"):
             raise TypeError(f"a callback is remembered by its name, and {function!r} has none; call it from a def")
-        if self.role.callbacks.setdefault(function.__name__, function) != function:
+        if function_of(self.role.callbacks.setdefault(function.__name__, held)) != function:
             raise ValueError(f"two callbacks are named {function.__name__}")
         return function
 
@@ -93,10 +101,10 @@ class Agent(Generic[M]):
         kind = (performative, subject_of(subject))
 
         def register(handler: Handler[M, C]) -> Handler[M, C]:
-            self.role.make_way(handler)
+            held = self.role.make_way(handler)
             if kind in self.role.handlers:
                 raise ValueError(f'two handlers take {performative} of "{kind[1]}"')
-            self.role.handlers[kind] = handler
+            self.role.handlers[kind] = held
             if not isinstance(subject, str):
                 self.role.classes = [each for each in self.role.classes if not is_namesake(each, subject)] + [subject]
             return handler
@@ -109,15 +117,13 @@ class Agent(Generic[M]):
         def register(bidder: Bidder[M, C]) -> Bidder[M, C]:
             self.role.make_way(bidder)  # which drops an earlier `answer`, since that wraps its bidder
 
-            @self.on("cfp", subject)
-            @functools.wraps(bidder)
             def answer(turn: Turn[M], cfp: Message[C]) -> None:
-                offer = call(bidder, turn, cfp)
-                if isinstance(offer, str):
-                    turn.refuse(cfp, offer)
-                else:
-                    turn.reply(cfp, "propose", offer)
+                _send_bid(turn, cfp, call(bidder, turn, cfp))
 
+            async def answer_later(turn: Turn[M], cfp: Message[C]) -> None:
+                _send_bid(turn, cfp, await bidder(turn, cfp))  # type: ignore[misc]
+
+            self.on("cfp", subject)(functools.wraps(bidder)(answer_later if is_async(bidder) else answer))
             return bidder
 
         return register

@@ -65,7 +65,7 @@ class Welcome:
 
     def __init__(self, frame: Frame, concepts: Concepts, own_settings: type[Any]) -> None:
         """The frame's `teammates` is one text, with a zero byte after each name and each role."""
-        self.concepts = concepts
+        self.frame, self.concepts = frame, concepts
         self.team: str | None = frame["team"]
         self._facts = {key: frame[key] for key in ("role", "team", "world", "tick_rate")}
         self._listing: str = frame["teammates"]

@@ -16,6 +16,19 @@ class ContentError(MusterError, ValueError):
         self.concept = concept
 
 
+class CallError(MusterError):
+    """An outside call gave no result. `type` is the name of the exception that it raised, or "" if it raised none."""
+
+    def __init__(self, text: str, type: str) -> None:
+        self.args, self.type = (text,), type
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+    def __getattr__(self, name: str) -> object:
+        raise AttributeError(f"an exception from an outside call keeps only its type and its text, and not {name!r}")
+
+
 def hint(word: str, choices: Iterable[str]) -> str:
     """What to add to the complaint about an unknown word: the nearest choice, if one is near."""
     nearest = difflib.get_close_matches(word, list(choices), n=1)

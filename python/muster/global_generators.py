@@ -8,6 +8,7 @@ import _random
 import random
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,8 @@ from muster import _native
 
 _instance: Any = random.seed.__self__  # type: ignore[attr-defined]
 seed_plainly = random.Random.seed
+_outside = random.Random()
+"""For outside calls, which run beside turns and follow no seed."""
 
 
 class Follower:
@@ -58,35 +61,36 @@ class _Global(random.Random):
 
     _spare: float | None = None
 
-    def random(self) -> float:
+    def _in_use(self) -> random.Random:
+        if _native.is_outside_call():
+            return _outside
         _python.catch_up()
-        return _random.Random.random(self)
+        return self
+
+    def random(self) -> float:
+        return _random.Random.random(self._in_use())
 
     def getrandbits(self, k: int, /) -> int:
-        _python.catch_up()
-        return _random.Random.getrandbits(self, k)
+        return _random.Random.getrandbits(self._in_use(), k)
 
     def seed(self, a: Any = None, version: int = 2) -> None:
-        _python.catch_up()
-        super().seed(a, version)
+        random.Random.seed(self._in_use(), a, version)
 
     def getstate(self) -> tuple[Any, ...]:
-        _python.catch_up()
-        return super().getstate()
+        return random.Random.getstate(self._in_use())
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        _python.catch_up()
-        super().setstate(state)
+        random.Random.setstate(self._in_use(), state)
 
     @property
     def gauss_next(self) -> float | None:
-        _python.catch_up()
-        return self._spare
+        return self._spare if self._in_use() is self else None
 
     @gauss_next.setter
     def gauss_next(self, spare: float | None) -> None:
-        _python.serial = _native.call_serial()  # a `seed` that was imported earlier gets here too
-        self._spare = spare
+        if not _native.is_outside_call():
+            _python.serial = _native.call_serial()  # a `seed` that was imported earlier gets here too
+            self._spare = spare
 
 
 def adopt_python() -> tuple[Follower, bool]:
@@ -114,8 +118,15 @@ def adopt_numpy(module: Any) -> tuple[Follower, bool]:
 
     class Lock:
         def acquire(self, *arguments: Any, **options: Any) -> bool:
+            """An outside call draws between turns, since this generator cannot be swapped for another."""
+            while _native.is_outside_call() and _native.is_call_under_way():
+                time.sleep(0.001)
+            is_held = inner.acquire(*arguments, **options)
+            if _native.is_outside_call() and _native.is_call_under_way():
+                inner.release()
+                return self.acquire(*arguments, **options)
             follower.catch_up()
-            return inner.acquire(*arguments, **options)
+            return is_held
 
         def release(self, *_: object) -> None:
             inner.release()

@@ -175,6 +175,18 @@ def _apart(key: int, load: Callable[[], T]) -> tuple[T, Lasting]:
         _watch_if_needed()
 
 
+def within(key: int, function: Callable[[], T]) -> T:
+    """Runs a function with draws of its own. Those of the call under way then go on where they were."""
+    serial, seeds = _native.call_serial(), _state.seeds
+    take_ups = [follower.set_aside() for follower in _state.followers if serial and follower.serial == serial]
+    try:
+        return _native.call_with_key(key, function)
+    finally:
+        _state.seeds = seeds
+        for take_up in take_ups:
+            take_up()
+
+
 def as_if_loading(load: Callable[[], T], seed: int | None = None) -> T:
     install()
     return _apart(_state.loading_key if seed is None else turn_key(seed, "loading", 0, 0), load)[0]

@@ -51,6 +51,10 @@ def check_performative(word: str) -> None:
         raise ValueError(f'unknown performative "{word}"{hint(str(word), PERFORMATIVES)}')
 
 
+def is_asking(performative: str) -> bool:
+    return performative in _ASKING
+
+
 @dataclasses.dataclass(frozen=True, slots=True)
 class Message(Generic[C]):
     """A message whose content is a `C`. The broker stamps `sender`, `id`, `tick` and `round`."""
@@ -74,7 +78,7 @@ class Message(Generic[C]):
     @property
     def asks(self) -> bool:
         """Whether its sender waits for an answer."""
-        return self.performative in _ASKING
+        return is_asking(self.performative)
 
     @property
     def is_error(self) -> bool:

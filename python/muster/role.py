@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import itertools
 import weakref
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Mapping
 from typing import Any
@@ -10,26 +11,47 @@ from typing import Any
 from muster import _native
 from muster.concepts import Concepts, Description, by_subject
 from muster.config import Config
+from muster.conversations.pending import Pending
 from muster.core import Subscription
 from muster.errors import MusterError, hint
 from muster.turn import Callback
 
-_REMEDY = "write it as a plain def without yield, and use turn.after or turn.request for what comes later"
+_REMEDY = "write it without yield; an agent's async def can await what comes later"
 
 
-def _name_of(function: object) -> str:
+def name_of(function: object) -> str:
     return getattr(function, "__name__", repr(function))
 
 
-def check_runs_when_called(function: Any) -> None:
-    """A wrapper may drop the generator that it is given, so what lies within one is refused too."""
-    layer = function
+def is_async(function: Any) -> bool:
+    """Refuses a generator, also within a wrapper, which may drop the one that it is given."""
+    layer, found = function, False
     while layer is not None:
-        if inspect.iscoroutinefunction(layer) or inspect.isasyncgenfunction(layer):
-            raise TypeError(f"{_name_of(function)} is an async def, so its body would never run; {_REMEDY}")
-        if inspect.isgeneratorfunction(layer):
-            raise TypeError(f"{_name_of(function)} is a generator, so its body would never run; {_REMEDY}")
+        if inspect.isgeneratorfunction(layer) or inspect.isasyncgenfunction(layer):
+            raise TypeError(f"{name_of(function)} is a generator, so its body would never run; {_REMEDY}")
+        found = found or inspect.iscoroutinefunction(layer)
         layer = layer.func if isinstance(layer, functools.partial) else getattr(layer, "__wrapped__", None)
+    return found
+
+
+def check_runs_when_called(function: Any) -> None:
+    if is_async(function):
+        raise TypeError(f"{name_of(function)} is an async def, so its body would never run; write it as a plain def")
+
+
+class Launcher(functools.partial[None]):
+    """Stands for an async function in a role. Calling it begins a conversation."""
+
+    def __call__(self, /, *arguments: Any, **_: Any) -> None:
+        arguments[0]._runtime.begin(arguments[0], self.func, arguments[1:])
+
+
+def _launched(function: Any) -> Any:
+    return functools.update_wrapper(Launcher(function), function) if is_async(function) else function
+
+
+def function_of(listed: Any) -> Any:
+    return listed.func if isinstance(listed, Launcher) else listed
 
 
 def _redefines(function: Any, earlier: Any) -> bool:
@@ -46,11 +68,12 @@ def _redefines(function: Any, earlier: Any) -> bool:
 
 def check_result(function: object, result: object) -> None:
     """Refuses a result which shows that the function's work has not been done."""
-    if isinstance(result, Generator | AsyncGenerator | Awaitable):
+    if isinstance(result, Generator | AsyncGenerator | Awaitable) and not isinstance(result, Pending):
         if inspect.iscoroutine(result):
             result.close()  # or Python adds a warning of its own
         raise TypeError(
-            f"{_name_of(function)} returned a {type(result).__name__}, whose body would never run; {_REMEDY}"
+            f"{name_of(function)} returned a {type(result).__name__}, whose body would never run; "
+            "make it an async def, and await that"
         )
 
 
@@ -83,18 +106,31 @@ class Role:
         steps = [*self.start_functions, *self.act_functions]
         return [self.configure, *steps, *self.handlers.values(), *self.callbacks.values()]
 
-    def make_way(self, function: Any, steps: list[Callback] | None = None) -> None:
+    def list_async(self) -> dict[str, Callable[..., Any]]:
+        """By a name that a memory can hold. Namesakes are numbered."""
+        named: dict[str, Callable[..., Any]] = {}
+        for function in dict.fromkeys(each.func for each in self.list_functions() if isinstance(each, Launcher)):
+            name = getattr(function, "__name__", "function")
+            named[next(each for n in itertools.count(1) if (each := f"{name} {n}" if n > 1 else name) not in named)] = (
+                function
+            )
+        return named
+
+    def has_callback(self, function: Any) -> bool:
+        return bool(function_of(self.callbacks.get(getattr(function, "__name__", ""))) == function)
+
+    def make_way(self, function: Any, steps: list[Callback] | None = None) -> Callback:
         """Refuses a function that would not run, in this process or in the next, and drops its earlier definition.
 
-        It joins `steps`, where that one stood or else at the end.
+        It returns what the role should hold, which joins `steps` where that one stood, or else at the end.
         """
         if not callable(function):
             raise TypeError(f"a decorator of an agent takes a function, not {function!r}")
-        self.check_outside_turn(_name_of(function))
-        check_runs_when_called(function)
+        self.check_outside_turn(name_of(function))
+        held: Callback = _launched(function)
         if steps is not None:
             place = next((i for i, each in enumerate(steps) if _redefines(function, each)), len(steps))
-            steps.insert(place, function)
+            steps.insert(place, held)
         for listed in (self.start_functions, self.act_functions):
             listed[:] = [each for each in listed if not _redefines(function, each)]
         for kind in [kind for kind, each in self.handlers.items() if _redefines(function, each)]:
@@ -102,6 +138,7 @@ class Role:
         for name in [name for name, each in self.callbacks.items() if _redefines(function, each)]:
             del self.callbacks[name]
         self.configure = None if _redefines(function, self.configure) else self.configure
+        return held
 
     def check_outside_turn(self, what: str) -> None:
         if any(runtime.is_playing for runtime in self.runtimes):

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -10,8 +11,10 @@ from muster import _native, command, global_random
 from muster.agenda import MEMORY_KEY
 from muster.agent import Agent
 from muster.concepts import Concepts, Content, Description, by_subject
-from muster.config import settings_subject
-from muster.message import USER, Frame, Message, Performative, read_message, write_message
+from muster.config import is_group, settings_subject
+from muster.conversations.calls import lineage
+from muster.core import CallFailure, CallResult, MailReceipt, OutsideCall
+from muster.message import ENVIRONMENT, USER, Frame, Message, Performative, read_message, write_message
 from muster.plain import to_plain, to_stored
 from muster.runtime import Runtime
 from muster.scalars import whole_number
@@ -52,6 +55,7 @@ class Rehearsal(Generic[M]):
         self.concepts = agent.role.learn(descriptions) if scenario else Concepts(known=by_subject(agent.role.classes))
         self._runtime = Runtime(agent.role)
         self._stored: Frame = {}
+        self._receipts: list[Message[Any]] = []
         own_kind = agent.role.own_settings
         frame = _shared_welcome(scenario, descriptions) | {
             "role": role,
@@ -81,6 +85,7 @@ class Rehearsal(Generic[M]):
     def turn(self, *inbox: Message[Any]) -> list[Message[Any]]:
         """Gives the agent one turn in the present tick, and returns what it sends."""
         self.tick = whole_number(self.tick, "a tick is a whole number", 0)
+        inbox, self._receipts = (*self._receipts, *inbox), []
         frames = [write_message(self._stamp(message, receiver=message.receiver or self._name)) for message in inbox]
         key = _native.turn_key(self._seed, self._name, self.tick, self._round)
         self._runtime.mail.learn(self.concepts)  # the test may have added a handler
@@ -93,7 +98,22 @@ class Rehearsal(Generic[M]):
             self.wake = None if wake == _NEVER else wake
         self._is_first = False
         self._round += 1
-        return outbox
+        return self._answer_receipts(outbox)
+
+    def _answer_receipts(self, outbox: list[Message[Any]]) -> list[Message[Any]]:
+        """Leaves the queries for them out. A group's members are not known here, so it gets none."""
+        for before, query in itertools.pairwise(outbox):
+            if isinstance(query.content, MailReceipt) and not is_group(before.receiver):
+                receipt = MailReceipt(tag=query.content.tag, id=before.id, agents=[before.receiver])
+                self._receipts.append(Message("inform", receipt, ENVIRONMENT, "", query.conversation, query.id))
+        return [message for message in outbox if not isinstance(message.content, MailReceipt)]
+
+    def answer(self, call: Message[OutsideCall], result: object) -> list[Message[Any]]:
+        """A turn with the outcome of an outside call, which a rehearsal never runs. An exception makes it fail."""
+        key = call.content.key
+        if isinstance(result, Exception):
+            return self.reply(call, "failure", CallFailure(key=key, type=lineage(type(result)), text=str(result)))
+        return self.reply(call, "inform", CallResult(key=key, value=to_plain(result, "result")))
 
     def send(self, performative: Performative, content: Content, sender: str = USER) -> list[Message[Any]]:
         """A turn with one message."""

@@ -48,7 +48,7 @@ every_kind = pytest.mark.parametrize("lazy", [generator, coroutine, async_genera
 
 
 @every_decorator
-@every_kind
+@pytest.mark.parametrize("lazy", [generator, async_generator])
 def test_lazy_function_is_refused_where_it_is_declared(declare, lazy):
     for function in (lazy, functools.partial(lazy, 1), dropping(lazy), functools.partial(dropping(lazy))):
         with pytest.raises(TypeError, match="body would never run"):
@@ -65,6 +65,15 @@ def test_lazy_function_in_disguise_is_refused_when_it_is_called(declare, lazy):
         rehearsal.send("inform", Ping())
         rehearsal.send("cfp", Goal(name="flag"))
         rehearsal.wait(1)
+
+
+def test_an_async_configure_and_a_decorator_that_drops_its_coroutine_are_refused():
+    with pytest.raises(TypeError, match="body would never run"):
+        Agent().configure(coroutine)
+    agent = Agent()
+    agent.start(dropping(coroutine))
+    with pytest.warns(RuntimeWarning), pytest.raises(TypeError, match="must return what the async def gives"):
+        Rehearsal(agent).turn()
 
 
 def test_function_declared_within_a_turn_is_refused():

@@ -5,6 +5,7 @@ from muster import runtime
 from muster.agenda import Agenda
 from muster.concepts import Content
 from muster.config import Config, Welcome
+from muster.conversations.host import Host, Live
 from muster.message import Frame, Message, Performative
 
 _T = TypeVar("_T")
@@ -40,6 +41,8 @@ class Form:
     def __new__(
         cls, node: tuple[Any, ...], read: Callable[[Any], Any] | None, write: Callable[[Any], Any] | None, /
     ) -> Form: ...
+    def read(self, plain: Any, /) -> Any: ...
+    def write(self, value: Any, /) -> Any: ...
 
 class Mail:
     def __init__(self, message: Form, /) -> None: ...
@@ -51,6 +54,10 @@ class Turn:
     memory: Any
     """Kept when the turn ends. Nothing else is."""
     _agenda: Agenda
+    _has_agenda: bool
+    _host: Host | None
+    _live: Live
+    _generators: list[tuple[Any, int]]
     _name: str
     _welcome: Welcome
     _runtime: runtime.Runtime
