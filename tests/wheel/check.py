@@ -204,7 +204,7 @@ class ProjectsInC(unittest.TestCase):
 
     def test_an_agent_in_c_plays_in_a_model(self):
         """That of the manual. The model imports what only this Python has, and another python3 is on the PATH."""
-        page = (PREFIX / "share/doc/muster/model-programs.md").read_text()
+        page = (PREFIX / "share/doc/muster/docs/model-programs.md").read_text()
         Path("walk").mkdir()
         for source, name in re.findall(r"^```\w+\n((?:#|//) (\S+):.*?)^```", page, re.S | re.M):
             Path("walk", name).write_text(source + "import _muster_command\n" * name.endswith(".py"))
