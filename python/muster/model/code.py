@@ -121,6 +121,8 @@ class Reach:
         if id(thing) in self._seen:
             return
         self._seen.add(id(thing))
+        if isinstance(thing, types.FunctionType) and thing.__name__ == "__annotate__":
+            return  # Python 3.14 makes one for each class, and its closure holds all of the class
         if isinstance(thing, types.FunctionType) and is_users(thing):
             self._visit_function(thing)
         elif isinstance(thing, type) and is_users(thing):
