@@ -31,6 +31,7 @@ def resumed(muster, model, at, ticks, *words):
     return outcome(undisturbed(muster, "--from", "half.snapshot", *words, ticks=ticks))
 
 
+@pytest.mark.unsanitized
 def test_the_designs_schelling_has_one_digest(muster):
     model = muster.write("schelling.py", designed())
     expected = simulated(model, 2)

@@ -7,7 +7,7 @@ import os
 import sys
 import sysconfig
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, cast
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
@@ -100,6 +100,12 @@ class Variable(NamedTuple):
             return self.owner.cell_contents
         except ValueError:
             return None
+
+    def reader(self) -> Callable[[], object]:
+        """A quicker `get`, for calling it often."""
+        if type(self.owner) is types.CellType:
+            return self.get
+        return functools.partial((self.owner if type(self.owner) is dict else vars(self.owner)).get, self.name)
 
 
 class Reach:

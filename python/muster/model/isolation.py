@@ -6,6 +6,7 @@ one way of running it to the next.
 
 import enum
 import io
+import operator
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -19,6 +20,7 @@ from muster.role import Role
 _CHEAP_BYTES = 1 << 14
 """A larger value is compared only at the 1st, 2nd, 4th... check, unless both the world and a role name it."""
 _IMMUTABLE = (type(None), int, float, complex, str, bytes, range, enum.Enum)
+_call: Callable[[Callable[[], object]], object] = operator.call
 _MARKS = {"__muster_handles__", "__wrapped__"}
 _CODE = (type, types.ModuleType, types.BuiltinFunctionType, types.MemberDescriptorType, property)
 
@@ -73,6 +75,8 @@ class Isolation:
         }
         variables |= {key: each for reach in (world, *roles.values()) if reach for key, each in reach.variables.items()}
         self._values = [(each, each.get()) for each in variables.values()]
+        self._readers = [each.reader() for each, _ in self._values]
+        self._originals = [value for _, value in self._values]
         self._bare = [(each, value) for each, value in self._values if _is_bare(value)]
         changeable = ((each, value) for each, value in self._values if _contents(value) is not None)
         self._prints = [(each, value, fingerprint(_contents(value))) for each, value in changeable]
@@ -95,7 +99,8 @@ class Isolation:
     def find_change(self) -> Variable | None:
         self._count += 1
         is_thorough = self._count & (self._count - 1) == 0
-        for variable, value in self._values:
+        is_any_other = any(map(operator.is_not, map(_call, self._readers), self._originals))
+        for variable, value in self._values if is_any_other else ():
             if (now := variable.get()) is not value and not _is_as_good(now, value):
                 return variable
         for variable, value in self._bare:
