@@ -101,7 +101,9 @@ def agree():
         for metric in sides[1][0][0]:
             own, peer = ([[metrics[metric] for metrics in curves] for curves in side] for side in sides)
             ends = [[curve[-1] for curve in side] for side in (own, peer)]
-            shown = " | ".join(f"{statistics.fmean(end):.4g} ± {statistics.stdev(end):.2g}" for end in ends)
+            shown = " | ".join(
+                f"{statistics.fmean(end):.4g} ± {float(f'{statistics.stdev(end):.2g}'):g}" for end in ends
+            )
             gap, tick = compare(own, peer)
             widest = max(widest, gap)
             print(f"| {name.replace('.', ', ')} | {metric} | {shown} | {gap:.2f}, at tick {tick} |", flush=True)
