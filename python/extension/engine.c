@@ -239,13 +239,11 @@ static PyObject *engine_digest(engine_t *self, PyObject *unused)
     return may_count(self) ? PyLong_FromUnsignedLongLong(muster_engine_digest(self->engine)) : NULL;
 }
 
-void *engine_world(PyObject *engine)
+/* Only for an engine whose world is a model: that world's state is a Python object. */
+static PyObject *engine_run(engine_t *self, PyObject *unused)
 {
-    engine_t *self = (engine_t *)engine;
-    if (Py_TYPE(engine) != engine_type) {
-        return native_fail("expected an engine");
-    }
-    return may_count(self) ? muster_engine_world(self->engine) : NULL;
+    (void)unused;
+    return may_count(self) ? Py_XNewRef((PyObject *)muster_engine_world(self->engine)) : NULL;
 }
 
 bool engine_add(PyObject *module)
@@ -267,6 +265,7 @@ bool engine_add(PyObject *module)
         {"is_finished", NATIVE_METHOD(engine_is_finished), METH_NOARGS},
         {"tick", NATIVE_METHOD(engine_tick), METH_NOARGS},
         {"digest", NATIVE_METHOD(engine_digest), METH_NOARGS},
+        {"run", NATIVE_METHOD(engine_run), METH_NOARGS},
         {0},
     };
     static PyType_Slot slots[] = {

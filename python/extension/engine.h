@@ -5,7 +5,4 @@
 
 #include <muster/engine.h>
 
-/* What muster_engine_world() gives. A Simulation's Engine is its `_engine`. NULL if it is closed or in use. */
-void *engine_world(PyObject *engine);
-
 bool engine_add(PyObject *module);

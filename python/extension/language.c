@@ -1,6 +1,5 @@
 #include "language.h"
 
-#include "engine.h"
 #include "failure.h"
 #include "model.h"
 #include "runtime.h"
@@ -144,13 +143,6 @@ static PyObject *run_environment(language_t *self, PyObject *words)
     return PyLong_FromLong(status);
 }
 
-/* The Run of an Engine whose world is a model. */
-static PyObject *run_of(PyObject *self, PyObject *engine)
-{
-    (void)self;
-    return Py_XNewRef((PyObject *)engine_world(engine));
-}
-
 static int traverse(language_t *self, visitproc visit, void *arg)
 {
     Py_VISIT(Py_TYPE((PyObject *)self));
@@ -168,8 +160,7 @@ static void destroy(language_t *self)
 
 bool language_add(PyObject *module)
 {
-    static PyMethodDef methods[] = {
-        {"run_environment", NATIVE_METHOD(run_environment), METH_O}, {"run_of", run_of, METH_O}, {0}};
+    static PyMethodDef methods[] = {{"run_environment", NATIVE_METHOD(run_environment), METH_O}, {0}};
     static PyType_Slot slots[] = {
         {Py_tp_init, initialise}, {Py_tp_traverse, traverse}, {Py_tp_dealloc, destroy}, {Py_tp_methods, methods}, {0}};
     static PyType_Spec spec = {"muster._native.Language", sizeof(language_t), 0,

@@ -205,7 +205,8 @@ class _Record:
         if self._source is Source.SCENARIO:
             keys = [key for _, key, _ in self._fields]
             data = {_spelt_as(key, keys): item for key, item in data.items()} | data
-        values, absent = {}, []
+        values: dict[str, Any] = {}
+        absent = []
         for field, key, each in self._fields:
             if key not in data and self._source is Source.BROKER and field.name in self._optional:
                 values[field.name] = None

@@ -4,7 +4,6 @@ import os
 import re
 import threading
 import types
-import typing
 import warnings
 import weakref
 from collections.abc import Mapping
@@ -113,7 +112,7 @@ class Language(_native.Language):
     def find_run(self, engine: _native.Engine) -> Run:
         if not self.model:
             raise MusterError("this world is not written in Python, so it has no object; read agents() or scene()")
-        return typing.cast(Run, self.run_of(engine))
+        return engine.run()
 
     def log_prefix(self, agent: str) -> str:
         return f"{agent}: "

@@ -89,7 +89,9 @@ class _Drawing:
         own: int | None = self._look(entity).get("colour")
         if own is not None:
             return own
-        return self._labels.get(entity.get("label", "")) or self._teams.get(self._team(entity) or "", colours.NEUTRAL)
+        if of_label := self._labels.get(entity.get("label", "")):
+            return of_label
+        return self._teams.get(self._team(entity) or "", colours.NEUTRAL)
 
     def _corners(self, entity: Record) -> tuple[Point, Point]:
         (x, y), (width, height) = self._flat(entity["position"]), entity["raster"]["size"]

@@ -3,6 +3,7 @@ from typing import Any
 
 from muster.frames import Table
 from muster.language import Language
+from muster.model.run import Run
 
 class Engine:
     def __new__(
@@ -35,3 +36,5 @@ class Engine:
     def is_finished(self) -> bool: ...
     def tick(self) -> int: ...
     def digest(self) -> int: ...
+    def run(self) -> Run:
+        """Only if the world is a model."""

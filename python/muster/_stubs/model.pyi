@@ -2,7 +2,6 @@ from collections.abc import Callable
 from typing import Any
 
 from muster._stubs.body import Body
-from muster._stubs.engine import Engine
 from muster._stubs.runtime import Mail, Runtime
 from muster.concepts import Content
 from muster.message import Message
@@ -44,4 +43,3 @@ class Language:
         self, model: Model | None, text: str | None, players: tuple[tuple[str, Runtime | None], ...], /
     ) -> None: ...
     def run_environment(self, words: list[bytes], /) -> int: ...
-    def run_of(self, engine: Engine, /) -> Run: ...
