@@ -368,7 +368,7 @@ void muster_engine_close(muster_engine_t **self)
     if (!engine) {
         return;
     }
-    recording_abandon(engine);
+    recording_finish(engine, &(problem_t){{0}});
     players_release(&engine->players);
     broker_destroy(&engine->broker);
     if (engine->plan.world) {

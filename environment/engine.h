@@ -28,9 +28,6 @@ struct muster_engine {
     const char *obstacle;        /* why it can be neither changed nor saved now, or NULL */
 };
 
-/* The obstacle during a call. Any other is for good. */
-extern const char engine_is_busy[];
-
 /* At tick 0. `written` must outlive it. */
 muster_engine_t *engine_new(const world_t *world, const value_t *written, const char *folder, problem_t *problem);
 

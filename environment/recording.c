@@ -146,8 +146,7 @@ bool recording_flush(muster_engine_t *self, problem_t *problem)
     return !recording || recorder_flush(recording->recorder, problem);
 }
 
-/* A run that has failed keeps the part of the tick that it got through, and its world is not looked at again. */
-static bool finish(muster_engine_t *self, problem_t *problem)
+bool recording_finish(muster_engine_t *self, problem_t *problem)
 {
     recording_t *recording = self->recording;
     if (!recording) {
@@ -168,14 +167,4 @@ static bool finish(muster_engine_t *self, problem_t *problem)
     self->recording = NULL;
     observe(self);
     return is_whole;
-}
-
-bool muster_engine_end_recording(muster_engine_t *self, problem_t *problem)
-{
-    return self->obstacle == engine_is_busy ? engine_is_ready(self, problem) : finish(self, problem);
-}
-
-void recording_abandon(muster_engine_t *self)
-{
-    finish(self, &(problem_t){{0}});
 }

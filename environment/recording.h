@@ -9,5 +9,5 @@ void recording_add_event(muster_engine_t *self, int64_t round, const event_t *ev
 /* Between ticks: writes what has happened since the last call. */
 bool recording_flush(muster_engine_t *self, problem_t *problem);
 
-/* Completes the trace as far as it can. */
-void recording_abandon(muster_engine_t *self);
+/* A run that has failed keeps the part of the tick that it got through, and its world is not looked at again. */
+bool recording_finish(muster_engine_t *self, problem_t *problem);

@@ -8,14 +8,14 @@
 #include "environment/recording.h"
 #include "ontology/codec.h"
 
-const char engine_is_busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
+static const char busy[] = "a watcher, a log function or a role can neither change nor save its own engine";
 
 static bool begin(muster_engine_t *self, problem_t *problem)
 {
     if (!engine_is_ready(self, problem)) {
         return false;
     }
-    self->obstacle = engine_is_busy;
+    self->obstacle = busy;
     return true;
 }
 
@@ -168,4 +168,9 @@ bool muster_engine_send_as(muster_engine_t *self, const char *agent, const char 
 void muster_engine_set_forgetful(muster_engine_t *self, bool is_forgetful)
 {
     self->players.is_forgetful = is_forgetful;
+}
+
+bool muster_engine_end_recording(muster_engine_t *self, problem_t *problem)
+{
+    return self->obstacle == busy ? engine_is_ready(self, problem) : recording_finish(self, problem);
 }

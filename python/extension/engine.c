@@ -1,38 +1,11 @@
 /* Opens, copies, reads and closes a muster._native.Engine. */
 #include "engine_calls.h"
+#include "engine_steps.h"
 #include "language.h"
 #include "tables.h"
 #include "values.h"
 
 static PyTypeObject *engine_type;
-
-static bool is_open(const engine_t *self)
-{
-    return self->engine || native_fail("the simulation is closed");
-}
-
-bool engine_enter(engine_t *self)
-{
-    if (self->user) {
-        return native_fail(self->user == PyThread_get_thread_ident()
-                               ? "a world or a role cannot use its own simulation"
-                               : "another thread is using the simulation; give each thread a fork of its own");
-    }
-    self->user = is_open(self) ? PyThread_get_thread_ident() : 0;
-    return self->user != 0;
-}
-
-PyObject *engine_leave(engine_t *self, PyObject *result)
-{
-    arena_reset(&self->arena);
-    self->user = 0;
-    return result;
-}
-
-PyObject *engine_verdict(engine_t *self, bool has_succeeded)
-{
-    return has_succeeded ? Py_NewRef(Py_None) : language_raise(self->language, &self->problem);
-}
 
 static void write_log(void *log, const char *agent, const char *text)
 {
@@ -223,7 +196,7 @@ static PyObject *engine_is_finished(engine_t *self, PyObject *unused)
 /* A debugger that has stopped in a world or a role may read the counters. */
 static bool may_count(engine_t *self)
 {
-    return self->user == PyThread_get_thread_ident() ? is_open(self)
+    return self->user == PyThread_get_thread_ident() ? engine_is_open(self)
                                                      : engine_enter(self) && engine_leave(self, Py_None);
 }
 

@@ -15,14 +15,12 @@ typedef struct {
     problem_t problem;
 } engine_t;
 
+/* Raises if it is not. */
+bool engine_is_open(const engine_t *self);
+
 /* Begins a call, unless the engine is closed or in use. Each that succeeds needs its leave, which returns `result`. */
 bool engine_enter(engine_t *self);
 PyObject *engine_leave(engine_t *self, PyObject *result);
 
 /* None, or else it raises the cause that `problem` stands for. */
 PyObject *engine_verdict(engine_t *self, bool has_succeeded);
-
-/* The methods that move the run on, in engine_steps.c. */
-PyObject *engine_step(engine_t *self, PyObject *const *arguments, Py_ssize_t count);
-PyObject *engine_apply(engine_t *self, PyObject *event);
-PyObject *engine_keep_series(engine_t *self, PyObject *unused);

@@ -1,5 +1,5 @@
-/* The methods of muster._native.Engine that move the run on. They hold Ctrl-C back. */
-#include "engine_calls.h"
+#include "engine_steps.h"
+
 #include "interrupt.h"
 #include "language.h"
 #include "values.h"

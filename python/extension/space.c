@@ -2,15 +2,14 @@
 
 PyTypeObject *space_types[3], *layer_type;
 
-static const space_operations_t *const operations[] = {&space_grid_operations, &space_plane_operations,
-                                                       &space_network_operations};
 static arena_t spare_arena;
 
-space_t *space_new(space_kind_t kind)
+space_t *space_new(space_kind_t kind, const space_operations_t *operations)
 {
     space_t *self = (space_t *)native_allocate(space_types[kind]);
     if (self) {
         self->kind = kind;
+        self->operations = operations;
     }
     return self;
 }
@@ -93,11 +92,6 @@ static body_t *as_body(PyObject *object)
                : (body_t *)PyErr_Format(PyExc_TypeError, "expected a body, not %.80R", object);
 }
 
-static bool holds(const space_t *self, const body_t *body)
-{
-    return space_body(self, body->slot) == body;
-}
-
 static body_t *living_body(PyObject *object)
 {
     body_t *body = as_body(object);
@@ -110,9 +104,9 @@ static body_t *living_body(PyObject *object)
 body_t *space_member(space_t *self, PyObject *object)
 {
     body_t *body = living_body(object);
-    if (body && !holds(self, body)) {
+    if (body && !space_holds(self, body)) {
         return (body_t *)PyErr_Format(PyExc_ValueError, "%S is not on this %s; place() puts it there", body->name,
-                                      operations[self->kind]->noun);
+                                      self->operations->noun);
     }
     return body;
 }
@@ -127,24 +121,10 @@ void space_hold(space_t *self, body_t *body)
     self->bodies[body->slot] = (body_t *)Py_NewRef((PyObject *)body);
 }
 
-void space_drop(space_t *self, body_t *body)
-{
-    if (holds(self, body)) {
-        operations[self->kind]->remove(self, body->slot);
-        Py_CLEAR(self->bodies[body->slot]);
-    }
-}
-
-PyObject *space_position(space_t *self, const body_t *body)
-{
-    return operations[self->kind]->position(self, body->slot);
-}
-
 static PyObject *put(space_t *self, body_t *body, space_place_t place)
 {
     problem_t problem;
-    return operations[self->kind]->place(self, body->slot, place, &problem) ? Py_NewRef(Py_None)
-                                                                            : space_refuse(&problem);
+    return self->operations->place(self, body->slot, place, &problem) ? Py_NewRef(Py_None) : space_refuse(&problem);
 }
 
 static PyObject *admit(space_t *self, body_t *body, space_place_t place)
@@ -152,13 +132,13 @@ static PyObject *admit(space_t *self, body_t *body, space_place_t place)
     const body_t *other = space_body(self, body->slot);
     if (other) {
         return PyErr_Format(PyExc_ValueError, "%S and %S are bodies of different worlds, and cannot share a %s",
-                            body->name, other->name, operations[self->kind]->noun);
+                            body->name, other->name, self->operations->noun);
     }
     if (PyList_Append(body->spaces, (PyObject *)self) != 0) {
         return NULL;
     }
     problem_t problem;
-    if (!operations[self->kind]->place(self, body->slot, place, &problem)) {
+    if (!self->operations->place(self, body->slot, place, &problem)) {
         PySequence_DelItem(body->spaces, -1);
         return space_refuse(&problem);
     }
@@ -173,7 +153,7 @@ static PyObject *parse_move(space_t *self, const char *function, PyObject *const
     static const char *const names[][3] = {{"body", "cell"}, {"body", "point"}, {"body", "node"}};
     PyObject *arguments[2];
     return native_arguments(function, given, count, keywords, names[self->kind], 2, arguments) &&
-                   as_body(arguments[0]) && operations[self->kind]->parse(self, arguments[1], place)
+                   as_body(arguments[0]) && self->operations->parse(self, arguments[1], place)
                ? arguments[0]
                : NULL;
 }
@@ -185,7 +165,7 @@ PyObject *space_place_method(space_t *self, PyObject *const *given, Py_ssize_t c
     if (!body || !body_prepare_spaces(body) || !living_body((PyObject *)body)) {
         return NULL;
     }
-    return holds(self, body) ? put(self, body, place) : admit(self, body, place);
+    return space_holds(self, body) ? put(self, body, place) : admit(self, body, place);
 }
 
 PyObject *space_move_method(space_t *self, PyObject *const *given, Py_ssize_t count, PyObject *keywords)
@@ -216,24 +196,11 @@ PyObject *space_position_method(space_t *self, PyObject *object)
     if (!body) {
         return NULL;
     }
-    return holds(self, body) ? space_position(self, body) : Py_NewRef(Py_None);
+    return space_holds(self, body) ? space_position(self, body) : Py_NewRef(Py_None);
 }
 
 int space_contains(space_t *self, PyObject *object)
 {
     body_t *body = as_body(object);
-    return body ? holds(self, body) : -1;
-}
-
-bool space_add(PyObject *module)
-{
-    PyType_Spec *specs[] = {&space_grid_spec, &space_plane_spec, &space_network_spec};
-    for (size_t kind = 0; kind < COUNT_OF(specs); kind++) {
-        space_types[kind] = native_add_type(module, specs[kind]);
-        if (!space_types[kind]) {
-            return false;
-        }
-    }
-    layer_type = native_add_type(module, &layer_spec);
-    return layer_type != NULL;
+    return body ? space_holds(self, body) : -1;
 }

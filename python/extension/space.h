@@ -10,10 +10,28 @@
 
 typedef enum { SPACE_GRID, SPACE_PLANE, SPACE_NETWORK } space_kind_t;
 
-/* Of `grid`, `plane` and `network`, two are NULL. A plane is replaced as it fills, so do not keep its pointer. */
+typedef struct space space_t;
+
+typedef union {
+    cell_t cell;
+    vec2_t point;
+    network_node_t node;
+} space_place_t;
+
+/* What differs between the kinds. */
 typedef struct {
+    const char *noun;
+    bool (*parse)(space_t *self, PyObject *object, space_place_t *out);
+    bool (*place)(space_t *self, size_t occupant, space_place_t place, problem_t *problem);
+    void (*remove)(space_t *self, size_t occupant);
+    PyObject *(*position)(space_t *self, size_t occupant);
+} space_operations_t;
+
+/* Of `grid`, `plane` and `network`, two are NULL. A plane is replaced as it fills, so do not keep its pointer. */
+struct space {
     PyObject ob_base;
     space_kind_t kind;
+    const space_operations_t *operations;
     grid_t *grid;
     plane_t *plane;
     network_t *network;
@@ -24,7 +42,7 @@ typedef struct {
      * each, a tuple of the eight around it. */
     PyObject **cells;
     size_t cell_count;
-} space_t;
+};
 
 /* muster.Layer. Its values need not be finite. */
 typedef struct {
@@ -50,10 +68,24 @@ static inline body_t *space_body(const space_t *self, size_t occupant)
     return occupant < self->room ? self->bodies[occupant] : NULL;
 }
 
+static inline bool space_holds(const space_t *self, const body_t *body)
+{
+    return space_body(self, body->slot) == body;
+}
+
 /* A cell, a point or a node. The space must hold the body. */
-PyObject *space_position(space_t *self, const body_t *body);
+static inline PyObject *space_position(space_t *self, const body_t *body)
+{
+    return self->operations->position(self, body->slot);
+}
 
 /* Takes a body out, if it is in. It leaves `body->spaces` to the caller. */
-void space_drop(space_t *self, body_t *body);
+static inline void space_drop(space_t *self, body_t *body)
+{
+    if (space_holds(self, body)) {
+        self->operations->remove(self, body->slot);
+        Py_CLEAR(self->bodies[body->slot]);
+    }
+}
 
 bool space_add(PyObject *module);

@@ -37,7 +37,7 @@ static PyObject *position(space_t *self, size_t occupant)
     return cell_to_python(self, grid_cell_of(self->grid, occupant));
 }
 
-const space_operations_t space_grid_operations = {"grid", parse, place, take_out, position};
+static const space_operations_t operations = {"grid", parse, place, take_out, position};
 
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
@@ -53,7 +53,7 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
         return NULL;
     }
     options.is_torus = is_torus;
-    space_t *self = space_new(SPACE_GRID);
+    space_t *self = space_new(SPACE_GRID, &operations);
     if (!self) {
         return NULL;
     }

@@ -37,7 +37,7 @@ static PyObject *position(space_t *self, size_t occupant)
     return PyLong_FromLongLong(network_node_of(self->network, occupant));
 }
 
-const space_operations_t space_network_operations = {"network", parse, place, take_out, position};
+static const space_operations_t operations = {"network", parse, place, take_out, position};
 
 /* From anything that is indexed by node, such as a list, an array or one of networkx's layouts. */
 static const vec2_t *parse_positions(PyObject *object, int64_t nodes, arena_t *arena)
@@ -89,7 +89,7 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
     arena_t arena = {0};
     problem_t problem;
     options.positions = positions == Py_None ? NULL : parse_positions(positions, options.nodes, &arena);
-    space_t *self = PyErr_Occurred() ? NULL : space_new(SPACE_NETWORK);
+    space_t *self = PyErr_Occurred() ? NULL : space_new(SPACE_NETWORK, &operations);
     if (self) {
         self->network = network_new(options, &problem);
         if (!self->network) {

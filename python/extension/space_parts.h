@@ -5,25 +5,9 @@
 
 #include <stdlib.h>
 
-typedef union {
-    cell_t cell;
-    vec2_t point;
-    network_node_t node;
-} space_place_t;
-
-/* What differs between the kinds. */
-typedef struct {
-    const char *noun;
-    bool (*parse)(space_t *self, PyObject *object, space_place_t *out);
-    bool (*place)(space_t *self, size_t occupant, space_place_t place, problem_t *problem);
-    void (*remove)(space_t *self, size_t occupant);
-    PyObject *(*position)(space_t *self, size_t occupant);
-} space_operations_t;
-
-extern const space_operations_t space_grid_operations, space_plane_operations, space_network_operations;
 extern PyType_Spec space_grid_spec, space_plane_spec, space_network_spec, layer_spec;
 
-space_t *space_new(space_kind_t kind);
+space_t *space_new(space_kind_t kind, const space_operations_t *operations);
 
 /* Notes that the toolkit's space now has the body's slot as an occupant. It leaves `body->spaces` to the caller. */
 void space_hold(space_t *self, body_t *body);

@@ -73,7 +73,7 @@ static PyObject *position(space_t *self, size_t occupant)
     return point_to_python(plane_position(self->plane, occupant));
 }
 
-const space_operations_t space_plane_operations = {"plane", parse, place, take_out, position};
+static const space_operations_t operations = {"plane", parse, place, take_out, position};
 
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
@@ -91,7 +91,7 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *keywo
     options.bucket_size = fmax(options.width, options.height) / FIRST_BUCKETS_A_SIDE;
     problem_t problem;
     plane_t *plane = plane_new(options, &problem);
-    space_t *self = plane ? space_new(SPACE_PLANE) : (space_t *)space_refuse(&problem);
+    space_t *self = plane ? space_new(SPACE_PLANE, &operations) : (space_t *)space_refuse(&problem);
     if (self) {
         self->plane = plane;
     } else {
