@@ -33,6 +33,8 @@ BEFORE_THE_RUN = {
     "Settings.voters needs a type": changed("voters: int = 2", "voters = 2"),
     "Ballot.number is annotated with set": changed("number: int", "number: set[int]"),
     "self.rule cannot be saved, since it is a lambda": added(setup="self.rule = lambda: 1  # here"),
+    "share one list as `votes`": added(setup="self.spawn(voter, votes=[]); self.spawn(voter, 2, votes=[])  # here"),
+    "share one tuple as `seen`": added(setup="self.spawn(voter, 2, way=(0, 1), seen=(0, set()))  # here"),
     "expected ':'": changed("def sense(self, body):", "def sense(self, body)"),
     "the class of the settings is unknown": changed("settings: Settings", "settings: 'Setings'"),
     "sense must take (self, body)": changed("def sense(self, body):", "def sense(self):"),

@@ -42,6 +42,18 @@ def _measured(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _check_shareable(attributes: dict[str, Any]) -> None:
+    """As with a dataclass's default, a value without a hash is taken to be one that changes."""
+    for name, value in attributes.items():
+        try:
+            hash(value)
+        except TypeError:
+            raise MusterError(
+                f"these bodies would all share one {type(value).__name__} as `{name}`; "
+                f"write `for body in self.spawn(...): body.{name} = ...`"
+            ) from None
+
+
 class Run(_native.Run):
     def __init__(self, model: "Model", given: Frame) -> None:
         world = object.__new__(model.world)
@@ -142,6 +154,8 @@ class Run(_native.Run):
             raise MusterError("spawn() takes a muster.Agent() or a muster.Program() that a top-level variable names")
         if type(count) is not int or count < 0:
             count = whole_number(count, "a count is a whole number", 0)
+        if count > 1:
+            _check_shareable(attributes)
         if team is not None and team not in self._teams:
             self._note_team(team)
         entry, born = _entry_name(name, team), []
