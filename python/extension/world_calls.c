@@ -85,9 +85,10 @@ static void destroy(void *run)
 static void *create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     PyObject *model = (PyObject *)((char *)setup->world - offsetof(model_t, table));
+    unsigned long long key = random->key;
     visit_t visit;
     PyObject *run =
-        begin(&visit, model, random) ? PyObject_CallMethod(model, "new_run", "(N)", settings_of(setup)) : NULL;
+        begin(&visit, model, random) ? PyObject_CallMethod(model, "new_run", "NK", settings_of(setup), key) : NULL;
     if (run) {
         ((world_run_t *)run)->cast = setup->cast;
     }

@@ -90,6 +90,12 @@ class Store:
         vars(world).update(attributes)
         return bodies, extra
 
+    def list_objects(self, world: object, bodies: tuple[Body, ...]) -> list[Any]:
+        """Those in a loaded state that have an identity, without the program's own."""
+        root, describer = (bodies, tuple(vars(world).values())), Describer(self._classes, self._constants, set())
+        found = _native.write_state(b"", world, root, describer, self._constants)[1]
+        return [each for each in found if id(each) not in self._constants]
+
     def fingerprint(self, value: object) -> bytes:
         """Changes when the value does, within one process, and is about as long as the value is large.
 

@@ -373,3 +373,37 @@ def test_the_tables_of_a_recorded_model_are_those_of_its_world(cli):
     written = read_csv(cli.folder / "messages.csv")
     parsed = written.apply(lambda cells: cells.map(lambda cell: json.loads(cell) if str(cell)[0] == "[" else cell))
     assert rows(parsed) == rows(trace.messages()) != []
+
+
+GENERATORS = """
+import random
+import muster, numpy
+
+holder = muster.Agent()
+
+class Dice(muster.World):
+    def setup(self):
+        self.plain, self.own, self.old = random.Random(), muster.Random(7), numpy.random.RandomState()
+        self.old.normal()  # which keeps a second number for the next call
+        self.spawn(holder, rngs=[numpy.random.default_rng()])
+        self.draws = {}
+
+    def step(self):
+        new = self.bodies[0].rngs[0].random()
+        self.draws = {"plain": self.plain.random(), "own": self.own.unit(), "old": self.old.normal(), "new": new}
+
+    def metrics(self):
+        return self.draws
+"""
+
+
+def test_another_seed_reaches_the_generators_in_the_state(tmp_path):
+    (tmp_path / "dice.py").write_text(GENERATORS)
+    sim = Simulation(tmp_path / "dice.py", seed=3).run(2)
+    sim.snapshot(tmp_path / "dice.snapshot")
+    same, five, six = (sim.fork(seed=seed).run(3) for seed in (3, 5, 6))
+    assert (same.metrics, same.digest) == (sim.run(3).metrics, sim.digest)
+    assert len({draw for each in (sim, five, six) for draw in each.metrics.values()}) == 12
+    assert Simulation.resume(tmp_path / "dice.snapshot", seed=5).run(3).digest == five.digest
+    assert five.fork().run(5).digest == five.run(5).digest
+    pandas.testing.assert_frame_equal(five.trace().metrics(), five.series())

@@ -78,8 +78,8 @@ class Model(_native.Model):
         namespaces = (self.world, self.namespace) if files.is_loaded(self.namespace) else (self.world,)
         return Isolation(self.reach, self.reaches, self.store.fingerprint, namespaces, playing)
 
-    def new_run(self, given: Frame) -> Run:
-        return Run(self, given)
+    def new_run(self, given: Frame, key: int) -> Run:
+        return Run(self, given, key)
 
     def fail(self, error: BaseException, agent: str | None, tick: int) -> str:
         return self._report(self.explain(error))

@@ -14,6 +14,7 @@ from muster.errors import MusterError
 from muster.message import Frame, Message
 from muster.model import blame, settings
 from muster.plain import from_plain, to_plain
+from muster.saving.generators import divert
 from muster.scalars import native, whole_number
 
 if TYPE_CHECKING:
@@ -55,10 +56,11 @@ def _check_shareable(attributes: dict[str, Any]) -> None:
 
 
 class Run(_native.Run):
-    def __init__(self, model: "Model", given: Frame) -> None:
+    def __init__(self, model: "Model", given: Frame, key: int) -> None:
+        """`key` follows from the run's seed alone."""
         world = object.__new__(model.world)
         super().__init__(model, world, world.sense)
-        world._run, self._model = self, model
+        world._run, self._model, self._key = self, model, key
         self.bodies: dict[str, Body] = {}
         self._listed: tuple[Body, ...] | None = ()
         self._births = 0
@@ -206,7 +208,8 @@ class Run(_native.Run):
             )
         except MusterError as error:
             raise blame.at_function(self.world.metrics, str(error)) from None
-        self._facts = [self.tick, self._births, self._teams, self._fixed, metrics, bool(self.world.finished())]
+        is_finished = bool(self.world.finished())
+        self._facts = [self._key, self.tick, self._births, self._teams, self._fixed, metrics, is_finished]
         self._isolation.check()
         self._check_settings()
         self.keep(self._save(), *self._facts[-2:])
@@ -240,13 +243,18 @@ class Run(_native.Run):
 
     def load(self, saved: bytes) -> None:
         bodies, facts = self._model.store.load(saved, self.world)
-        if type(facts) is not list or list(map(type, facts)) != [int, int, list, list, dict, bool]:
+        if type(facts) is not list or list(map(type, facts)) != [int, int, int, list, list, dict, bool]:
             raise MusterError("the saved state is not a model's")
-        self.tick, self._births, self._teams, self._fixed, metrics, is_finished = self._facts = facts
+        key, self.tick, self._births, self._teams, self._fixed, metrics, is_finished = self._facts = facts
         self.bodies, self._listed, self._is_built = {body.name: body for body in bodies}, None, True
         slots = {body.slot for body in bodies}
         self._slot_count = max(slots, default=-1) + 1
         self._free_slots = [slot for slot in range(self._slot_count) if slot not in slots]
         for body in bodies:
             self.bind(body)
+        if key != self._key:  # a fork with another seed
+            facts[0] = self._key
+            for each in self._model.store.list_objects(self.world, bodies):
+                divert(each, self._key)
+            saved = self._save()
         self.keep(saved, metrics, is_finished)
