@@ -3,6 +3,7 @@
 import compileall
 import importlib.util
 import os
+import signal
 import sys
 
 import pytest
@@ -14,6 +15,9 @@ sys.path.insert(0, str(PYTHON_PATH))
 pytest_plugins = ["learners"]
 
 os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
+
+# A shell's background job ignores SIGINT, and the tests of Ctrl-C would then run for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart(session):
