@@ -44,11 +44,12 @@ def test_the_library_exports_what_its_headers_declare_and_nothing_else(tmp_path,
     source.write_text(includes + f"const void *all[] = {{{', '.join(f'&{name}' for name in names)}}};")
     output("gcc", *flags, "-c", source, "-o", tmp_path / "all.o")
     declared = set(output("nm", "--undefined-only", "--format=just-symbols", tmp_path / "all.o").split())
-    exported = {
-        line.split()[-1] for line in output("nm", "-D", "--defined-only", prefix / "lib/libmuster.so").splitlines()
-    }
-    assert "muster_main" in exported
-    assert exported == declared
+    exported, of_environment = (
+        set(output("nm", "-D", "--defined-only", "--format=just-symbols", prefix / path).split())
+        for path in ("lib/libmuster.so", "libexec/muster/environment.so")
+    )
+    assert "muster_main" in exported and "muster_environment_main" in of_environment
+    assert exported == declared - {"muster_environment_main"}
 
 
 def test_the_man_page_has_every_command_and_flag(muster, prefix):
