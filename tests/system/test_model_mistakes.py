@@ -73,6 +73,12 @@ OUTSIDE_THE_STATE = {
     "method": (KEEPS, added(HELPER, turn="helper.note()")),
     "function attribute": (KEEPS, added(turn="vote.n = 1  # here")),
     "default argument": (KEEPS, added("def note(seen=[]): seen.append(1)", turn="note()  # here")),
+    "a handler's default": (
+        KEEPS,
+        edited(
+            added(turn="seen.append(1)"), '", Ballot)', '", Ballot)  # here', "turn, ballot", "turn, ballot, seen=[]"
+        ),
+    ),
     "iterator": (KEEPS, added("ids = iter(range(99))", turn="next(ids)  # here")),
     "seeded generator": (KEEPS, added("import random; dice = random.Random(1)", turn="dice.random()  # here")),
     "the world's list": (WORLD_KEEPS, added("LOG = []", count="LOG.append(1)  # here")),

@@ -118,6 +118,9 @@ class Isolation:
     def _complain(self, variable: Variable) -> None:
         name, reaches = variable.name, [(None, self._world), *self._roles.items()]
         lines = {who: line for who, reach in reaches if reach and (line := _find_line(reach, variable))}
+        if not lines and isinstance(value := variable.get(), types.FunctionType):  # a handler, which no code names
+            start = value.__code__.co_filename, value.__code__.co_firstlineno
+            lines = {who: start for who, reach in reaches if reach and value in reach.functions}
         role = self._playing or next(filter(None, lines), None)
         if role is None:
             text = f"the world keeps state in `{name}`, which is not saved; make it an attribute in setup()"
