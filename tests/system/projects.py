@@ -1,5 +1,7 @@
 """A small project with an agent of its own, for the tests of what snapshots and traces say about programs."""
 
+import os
+import shutil
 import sys
 
 from faults import finish, start
@@ -12,12 +14,14 @@ import os
 open(__file__.removesuffix(".py") + ".ran", "w").close()
 os.execl({str(BUILD / "tests/system/agents/clerk_first")!r}, "clerk")
 """
+# The tests' own Python may lie in the build. If that is under /tmp too, it would be stored as a part of the project.
+PYTHON = shutil.which("python3", path=os.defpath) or sys.executable
 TICKS = 4
 TO_THE_END = ("--fast", "--ticks", TICKS)
 
 
 def own(script="agent.py", *arguments, **keys):
-    return {"role": "counter", "command": [sys.executable, script, *arguments], **keys}
+    return {"role": "counter", "command": [PYTHON, script, *arguments], **keys}
 
 
 def make_project(muster, name, agents, **keys):
