@@ -370,7 +370,7 @@ void muster_engine_close(muster_engine_t **self)
     if (!engine) {
         return;
     }
-    recording_abandon(engine);
+    recording_finish(engine, &(problem_t){{0}});
     engine_calls_release(&engine->calls);
     replayer_destroy(&engine->replayer);
     buffer_release(&engine->encoded);

@@ -233,3 +233,8 @@ void muster_engine_set_forgetful(muster_engine_t *self, bool is_forgetful)
 {
     self->players.is_forgetful = is_forgetful;
 }
+
+bool muster_engine_end_recording(muster_engine_t *self, problem_t *problem)
+{
+    return self->obstacle == engine_is_busy ? engine_is_ready(self, problem) : recording_finish(self, problem);
+}

@@ -3,6 +3,7 @@ from typing import Any
 
 from muster.frames import Table
 from muster.language import Language
+from muster.model.run import Run
 
 class Engine:
     def __new__(
@@ -48,3 +49,5 @@ class Engine:
     def recorded_end(self) -> int:
         """The tick at which the trace ends that it was resumed from, or -1."""
     def digest(self) -> int: ...
+    def run(self) -> Run:
+        """Only if the world is a model."""

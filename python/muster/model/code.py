@@ -7,7 +7,7 @@ import os
 import sys
 import sysconfig
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, cast
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
@@ -101,6 +101,12 @@ class Variable(NamedTuple):
         except ValueError:
             return None
 
+    def reader(self) -> Callable[[], object]:
+        """A quicker `get`, for calling it often."""
+        if type(self.owner) is types.CellType:
+            return self.get
+        return functools.partial((self.owner if type(self.owner) is dict else vars(self.owner)).get, self.name)
+
 
 class Reach:
     """All of the user's functions, and all variables, that some functions or classes can get to by name."""
@@ -121,6 +127,8 @@ class Reach:
         if id(thing) in self._seen:
             return
         self._seen.add(id(thing))
+        if isinstance(thing, types.FunctionType) and thing.__name__ == "__annotate__":
+            return  # Python 3.14 makes one for each class, and its closure holds all of the class
         if isinstance(thing, types.FunctionType) and is_users(thing):
             self._visit_function(thing)
         elif isinstance(thing, type) and is_users(thing):
