@@ -108,7 +108,7 @@ def _may_answer(exchange: Exchange, message: Message[Any]) -> bool:
     """False if it is known to answer another message of the same conversation."""
     if message.in_reply_to is None:
         return True
-    if ids := exchange.get("ids"):
+    if (ids := exchange.get("ids")) and not exchange["receipts"]:
         return message.in_reply_to in ids or (0 in ids and message.sender == ENVIRONMENT)
     return message.in_reply_to < exchange.get("before", message.in_reply_to + 1)
 
