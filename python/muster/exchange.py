@@ -165,7 +165,7 @@ class Outcome:
     """The message, the content or the data that was given as `about`."""
     agreed: list[str] = dataclasses.field(default_factory=list)
     """The receivers that promised a reply with `agree`, whether or not it came."""
-    stored: Exchange = dataclasses.field(default_factory=Exchange, repr=False, compare=False)
+    stored: Exchange = dataclasses.field(default_factory=lambda: Exchange(), repr=False, compare=False)
 
     @property
     def reply(self) -> Message[Any] | None:

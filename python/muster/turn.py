@@ -175,7 +175,8 @@ class Turn(_native.Turn, Generic[M]):
         if winner is not None:
             content = outcome.asked if content is None else content
             ticks = outcome.stored.get("timeout", 1) if timeout is None else timeout
-            exchange = self._new_exchange(content, then, ticks, None) | {"ends": "result"}
+            exchange = self._new_exchange(content, then, ticks, None)
+            exchange["ends"] = "result"
             question = self._answer(winner, "accept-proposal", content, exchange["due"] if then or timeout else None)
             result = self._ask(question._replace(is_optional=not then), exchange)
         for proposal in outcome.proposals:
@@ -185,7 +186,8 @@ class Turn(_native.Turn, Generic[M]):
 
     def propose(self, cfp: Message[Any], content: Content, *, timeout: int) -> Pending[Message[Any] | None]:
         """Bids. Awaiting it gives the accept-proposal or the reject-proposal, or None after `timeout` ticks."""
-        exchange = self._new_exchange(content, None, timeout, None) | {"ends": "verdict"}
+        exchange = self._new_exchange(content, None, timeout, None)
+        exchange["ends"] = "verdict"
         return self._ask(self._answer(cfp, "propose", content, None), exchange).then(lambda outcome: outcome.reply)
 
     def start(self, function: "Callable[..., Awaitable[None]]", *arguments: object) -> None:

@@ -187,8 +187,9 @@ class Conversation:
         return f"{self.key}#{pending.number}"
 
     def _forget(self, pending: Pending[Any]) -> None:
-        for table in (self.open, self.wishes, self.calls):
-            table.pop(pending.number, None)
+        del self.open[pending.number]
+        self.wishes.pop(pending.number, None)
+        self.calls.pop(pending.number, None)
         if not self.is_past:
             self.host.forget(self.key_of(pending))
 

@@ -217,7 +217,7 @@ class FollowingTurn(Turn[Any]):
             found = message.performative, message.subject, message.sender
             return all(each in (None, other) for each, other in zip((performative, wanted, sender), found, strict=True))
 
-        pending = self._now.expect("turn.receive", lambda message: message)
+        pending: Pending[Any] = self._now.expect("turn.receive", lambda message: message)
         self._now.act([performative, wanted, sender, bool(anywhere)], lambda _: None)
         self._now.wish(pending, Wish(is_like, where, bool(anywhere)))
         if timeout is not None and pending.state == "open":
