@@ -24,6 +24,11 @@ class Service(socketserver.ThreadingTCPServer):
 
     def finish_request(self, connection, _):
         question = connection.recv(256).decode()
+        self.hold(question)
+        with contextlib.suppress(OSError):  # the asker may have been killed
+            connection.sendall(self.answers.get(question, f"re: {question}").encode())
+
+    def hold(self, question):
         with self._changed:
             self.asked[question] += 1
             self._at_once += 1
@@ -31,8 +36,6 @@ class Service(socketserver.ThreadingTCPServer):
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._frees_all or question in self._free)
             self._at_once -= 1
-        with contextlib.suppress(OSError):  # the asker may have been killed
-            connection.sendall(self.answers.get(question, f"re: {question}").encode())
 
     def await_questions(self, count):
         """Waits until it has been asked so often in all."""
