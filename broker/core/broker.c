@@ -1,7 +1,6 @@
 #include "broker/core/broker.h"
 
 #include "broker/core/directory.h"
-#include "broker/core/outside.h"
 #include "broker/core/partitions.h"
 #include "broker/core/radio.h"
 #include "common/problem.h"
@@ -110,7 +109,7 @@ void broker_destroy(broker_t **self)
     for (size_t i = 0; i < broker->agent_count; i++) {
         broker_release_agent(broker, i);
     }
-    outside_release(broker);
+    open_call_release_all(&broker->outside);
     radio_close(broker);
     agent_list_t *lists[] = {&broker->called,    &broker->pending, &broker->due,    &broker->order,
                              &broker->postponed, &broker->born,    &broker->removed};

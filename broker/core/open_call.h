@@ -27,3 +27,6 @@ typedef struct {
 
     int64_t made, failed;
 } outside_t;
+
+void open_call_release(open_call_t *call);
+void open_call_release_all(outside_t *all);

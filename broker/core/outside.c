@@ -4,8 +4,6 @@
 #include "common/alloc.h"
 #include "ontology/outcome.h"
 
-#include <stdlib.h>
-
 static bool is_up(const broker_t *self, const open_call_t *call)
 {
     return !self->agents[call->agent].down;
@@ -46,14 +44,6 @@ static void add(broker_t *self, size_t agent, const saved_call_t *given)
     buffer_append(&call->outcome, given->outcome.data, given->outcome.size);
     self->agents[agent].call_count++;
     count(self, call);
-}
-
-static void free_call(open_call_t *call)
-{
-    free(call->key);
-    free(call->function);
-    free(call->conversation);
-    buffer_release(&call->outcome);
 }
 
 void outside_open(broker_t *self, size_t sender, const message_t *message)
@@ -137,7 +127,7 @@ static void post_outcome(broker_t *self, const open_call_t *call, arena_t *arena
 static void close_call(broker_t *self, open_call_t *call)
 {
     self->agents[call->agent].call_count--;
-    free_call(call);
+    open_call_release(call);
 }
 
 void outside_post(broker_t *self, bool waits)
@@ -224,13 +214,4 @@ bool outside_load(broker_t *self, const saved_state_t *saved, problem_t *problem
         add(self, agent, call);
     }
     return true;
-}
-
-void outside_release(broker_t *self)
-{
-    for (size_t i = 0; i < self->outside.count; i++) {
-        free_call(&self->outside.items[i]);
-    }
-    free(self->outside.items);
-    self->outside = (outside_t){0};
 }

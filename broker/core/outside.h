@@ -43,5 +43,3 @@ void outside_drop(broker_t *self, size_t agent);
 /* `out` borrows from the broker. */
 void outside_save(const broker_t *self, arena_t *arena, saved_state_t *out);
 bool outside_load(broker_t *self, const saved_state_t *saved, problem_t *problem);
-
-void outside_release(broker_t *self);
