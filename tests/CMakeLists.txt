@@ -4,6 +4,7 @@ add_library(unit STATIC support/unit.c)
 target_include_directories(unit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(unit PUBLIC PkgConfig::CHECK)
 target_compile_definitions(unit PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD_ROOT="${PROJECT_BINARY_DIR}")
+target_compile_definitions(unit PUBLIC $<$<BOOL:${MUSTER_SANITIZE}>:MUSTER_SANITIZE>)
 # Check's own macros use a GNU extension and convert between integer types.
 target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
 

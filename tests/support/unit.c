@@ -10,7 +10,9 @@ int unit_run(const char *file, const TTest *const *tests, size_t count)
     TCase *all = tcase_create("unit");
     tcase_set_timeout(all, TIMEOUT_S);
     for (size_t i = 0; i < count; i++) {
-        tcase_add_test(all, tests[i]);
+        if (tests[i]) { /* see unsanitized.h */
+            tcase_add_test(all, tests[i]);
+        }
     }
     suite_add_tcase(suite, all);
     SRunner *runner = srunner_create(suite);

@@ -1,5 +1,6 @@
 /* Whole games. A rehearsal checks the invariants after every tick. */
 #include "shipped_roles.h"
+#include "support/unsanitized.h"
 
 #define shipped_game_new(...) rehearsal_shipped(&goal_game_world, shipped_roles, "goal-game", __VA_ARGS__)
 
@@ -225,8 +226,9 @@ START_TEST(recruits_carry_on_for_a_team_whose_founders_are_all_down)
 }
 END_TEST
 
-UNIT_TESTS(both_teams_do_everything_on_every_seed, recruits_carry_on_for_a_team_whose_founders_are_all_down,
-           deliveries_go_on_over_a_bad_radio, auctions_may_span_ticks_when_rounds_are_few,
-           a_game_outlasts_random_kills_and_restarts, the_roles_keep_nothing_outside_their_memory,
-           a_game_goes_on_alike_from_any_snapshot, fifty_soldiers_can_play_against_none,
-           a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid, a_soldier_can_play_without_a_map_or_a_memory)
+UNIT_TESTS(unsanitized(both_teams_do_everything_on_every_seed),
+           recruits_carry_on_for_a_team_whose_founders_are_all_down, unsanitized(deliveries_go_on_over_a_bad_radio),
+           auctions_may_span_ticks_when_rounds_are_few, a_game_outlasts_random_kills_and_restarts,
+           the_roles_keep_nothing_outside_their_memory, a_game_goes_on_alike_from_any_snapshot,
+           unsanitized(fifty_soldiers_can_play_against_none), a_team_without_a_spawn_dies_out, the_game_plays_on_a_grid,
+           a_soldier_can_play_without_a_map_or_a_memory)

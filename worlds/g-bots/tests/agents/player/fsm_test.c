@@ -1,5 +1,6 @@
 /* How well the state machine plays. With MUSTER_FULL_SIZE set, the main figures are over 100 episodes. */
 #include "support/full_size.h"
+#include "support/unsanitized.h"
 #include "tests/fixture.h"
 
 #include <muster/alloc.h>
@@ -98,6 +99,6 @@ START_TEST(every_aim_wins_against_a_bot_that_stands_still)
 }
 END_TEST
 
-UNIT_TESTS(it_beats_a_random_player, evasion_halves_the_hits_taken, its_duels_end_before_the_time_limit,
-           its_games_of_four_end_before_the_time_limit, it_plays_to_the_end_under_uniform_gravity_and_none,
-           every_aim_wins_against_a_bot_that_stands_still)
+UNIT_TESTS(unsanitized(it_beats_a_random_player), unsanitized(evasion_halves_the_hits_taken),
+           unsanitized(its_duels_end_before_the_time_limit), its_games_of_four_end_before_the_time_limit,
+           it_plays_to_the_end_under_uniform_gravity_and_none, every_aim_wins_against_a_bot_that_stands_still)

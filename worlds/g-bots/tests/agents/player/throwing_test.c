@@ -1,5 +1,6 @@
 /* What becomes of the state machine's throws in play. With MUSTER_FULL_SIZE set, the figures are over 40 minutes. */
 #include "support/full_size.h"
+#include "support/unsanitized.h"
 #include "tests/fixture.h"
 
 #include <muster/alloc.h>
@@ -120,6 +121,7 @@ START_TEST(the_seed_and_not_the_name_decides_who_throws_first_in_an_even_fight)
 }
 END_TEST
 
-UNIT_TESTS(from_afar_the_simulator_hits_a_still_bot_more_often_than_straight_aim,
-           a_bot_that_evades_escapes_most_throws_of_every_aim, it_does_not_catch_the_rock_that_it_has_just_thrown,
+UNIT_TESTS(unsanitized(from_afar_the_simulator_hits_a_still_bot_more_often_than_straight_aim),
+           unsanitized(a_bot_that_evades_escapes_most_throws_of_every_aim),
+           it_does_not_catch_the_rock_that_it_has_just_thrown,
            the_seed_and_not_the_name_decides_who_throws_first_in_an_even_fight)
