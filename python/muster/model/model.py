@@ -12,7 +12,7 @@ from muster import _native, core
 from muster.agent import Agent
 from muster.concepts import Concepts, by_subject, classes_in
 from muster.declarations import Program, kebab
-from muster.errors import ContentError, MusterError
+from muster.errors import CallError, ContentError, MusterError
 from muster.mail import Mail
 from muster.message import Frame
 from muster.model import blame, checks, files, settings
@@ -94,7 +94,8 @@ class Model(_native.Model):
         """A mistake that one line can tell becomes such a line, with the user's file. Any other stays as it is."""
         if isinstance(error, AttributeError) and isinstance(error.obj, self.settings) and error.name:
             return blame.locate(error, settings.unknown_setting(self.settings, error.name)) or error
-        if isinstance(error, blame.LocatedError) or (not isinstance(error, MusterError) and blame.users_frames(error)):
+        is_located = isinstance(error, blame.LocatedError | CallError)
+        if is_located or (not isinstance(error, MusterError) and blame.users_frames(error)):
             return error
         if located := blame.locate(error, str(error)):
             return located.with_traceback(blame.users_traceback(error))
