@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
 _MOST_ITEMS = 256  # a longer list or dict is taken for data, and not for a table of functions
+_OUTSIDE_CALLS = (("call",), ("call_in_background",))
 _STANDARD = sysconfig.get_path("stdlib") + os.sep
 
 
@@ -49,6 +50,8 @@ class Use(NamedTuple):
     line: int
     is_stored: bool = False
     """Whether the last attribute is assigned to."""
+    is_outside: bool = False
+    """Whether it is the function of an outside call."""
 
 
 def uses_in(code: types.CodeType) -> tuple[Use, ...]:
@@ -62,9 +65,12 @@ def _uses_in(code: types.CodeType, first_line: int) -> tuple[Use, ...]:
     for each in dis.get_instructions(code):
         line = (each.positions and each.positions.lineno) or first_line
         if is_open and each.opname in ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR"):
-            uses[-1] = Use(uses[-1].is_global, (*uses[-1].chain, each.argval), line, each.opname == "STORE_ATTR")
+            uses[-1] = uses[-1]._replace(
+                chain=(*uses[-1].chain, each.argval), line=line, is_stored=each.opname == "STORE_ATTR"
+            )
         elif each.opname.endswith("_GLOBAL"):
-            uses.append(Use(True, (each.argval,), line))
+            is_outside = is_open and not uses[-1].is_global and uses[-1].chain[1:] in _OUTSIDE_CALLS
+            uses.append(Use(True, (each.argval,), line, is_outside=is_outside and uses[-1].chain[0] != "self"))
         elif "LOAD_FAST" in each.opname or each.opname == "LOAD_DEREF":
             uses.append(Use(False, (each.argval[-1] if isinstance(each.argval, tuple) else each.argval,), line))
         elif each.opname != "EXTENDED_ARG":
@@ -116,6 +122,15 @@ class Reach:
         self.variables: dict[tuple[int, str], Variable] = {}
         self._seen: set[int] = set()
         self._waiting = [(root, "", 0) for root in roots]
+        self._called: list[tuple[types.FunctionType, Use]] = []
+        self._visit_waiting()
+        self.inside = set(self.variables)
+        """The keys of the variables, but for those that only outside calls get to."""
+        while self._called:
+            self._follow(*self._called.pop())
+            self._visit_waiting()
+
+    def _visit_waiting(self) -> None:
         while self._waiting:
             self._visit(*self._waiting.pop())
 
@@ -144,18 +159,25 @@ class Reach:
 
     def _visit_function(self, function: types.FunctionType) -> None:
         self.functions.append(function)
-        code, names = function.__code__, function.__globals__
+        code = function.__code__
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(Variable(cell, name, code.co_filename, code.co_firstlineno))
         for use in uses_in(code):
-            home: Any = names
-            for name in use.chain if use.is_global else ():
-                self._add(Variable(home, name, code.co_filename, use.line))
-                inner = Variable(home, name, "", 0).get()
-                if not (isinstance(inner, types.ModuleType | type) and is_users(inner)):
-                    self._note_stowaway(inner, use.chain[use.chain.index(name) + 1 :], code.co_filename, use.line)
-                    break
-                home = inner if isinstance(inner, type) else vars(inner)
+            if use.is_outside:
+                self._called.append((function, use))
+            elif use.is_global:
+                self._follow(function, use)
+
+    def _follow(self, function: types.FunctionType, use: Use) -> None:
+        home: Any = function.__globals__
+        file = function.__code__.co_filename
+        for name in use.chain:
+            self._add(Variable(home, name, file, use.line))
+            inner = Variable(home, name, "", 0).get()
+            if not (isinstance(inner, types.ModuleType | type) and is_users(inner)):
+                self._note_stowaway(inner, use.chain[use.chain.index(name) + 1 :], file, use.line)
+                break
+            home = inner if isinstance(inner, type) else vars(inner)
 
     def _note_stowaway(self, library: object, rest: tuple[str, ...], file: str, line: int) -> None:
         """An attribute that a library's module lacks can only be one that the user's code is going to give it."""

@@ -74,7 +74,10 @@ class Isolation:
             if not _is_harmless(name, value)
         }
         variables |= {key: each for reach in (world, *roles.values()) if reach for key, each in reach.variables.items()}
-        self._values = [(each, each.get()) for each in variables.values()]
+        # What only outside calls use, such as a client, may change: their outcomes are journaled.
+        self._outside = {key for reach in roles.values() for key in reach.variables}
+        self._outside.difference_update(world.variables if world else (), *(each.inside for each in roles.values()))
+        self._values = [(each, each.get()) for key, each in variables.items() if key not in self._outside]
         self._readers = [each.reader() for each, _ in self._values]
         self._originals = [value for _, value in self._values]
         self._bare = [(each, value) for each, value in self._values if _is_bare(value)]
@@ -111,7 +114,7 @@ class Isolation:
                 return variable
         for owner, names in self._owners:
             for name, value in _members(owner).items() if len(_members(owner)) != len(names) else ():
-                if name not in names and not _is_harmless(name, value):
+                if name not in names and not _is_harmless(name, value) and (id(owner), name) not in self._outside:
                     return Variable(owner, name, "", 0)
         return None
 
