@@ -1,5 +1,6 @@
 """FIPA's request and contract net between C and Python. The Python here does what agents/contractor.c does."""
 
+import pytest
 from harness import BUILD, ROOT
 from traces import TRACE, messages
 
@@ -84,6 +85,47 @@ def take_reply(turn, reply):
 agent.run()
 """
 
+AWAITING_WORKER = """
+import muster
+
+agent = muster.Agent()
+
+@agent.on("request", "ping")
+async def take_request(turn, request):
+    if not turn.config.own_settings["rate"]:
+        return turn.refuse(request, "no rate")
+    turn.reply(request, "agree", muster.Reason())
+    await turn.sleep(2)
+    turn.reply(request, "inform", muster.Ping())
+
+@agent.on("cfp", "job")
+async def bid(turn, call):
+    if not (rate := turn.config.own_settings["rate"]):
+        return turn.refuse(call, "no rate")
+    verdict = await turn.propose(call, turn.concepts.Price(amount=rate * call.content.size), timeout=5)
+    if verdict.performative == "accept-proposal":
+        await turn.sleep(2)
+        turn.reply(verdict, "inform", muster.Ping())
+
+agent.run()
+"""
+
+AWAITING_BOSS = """
+import muster
+
+agent = muster.Agent()
+
+@agent.start
+async def start(turn):
+    asked = await turn.request("role:worker", muster.Ping(), timeout=5)
+    call = await turn.call_for_proposals("role:worker", turn.concepts.Job(size=3), timeout=5)
+    work = await turn.award(call, min(call.proposals, key=lambda offer: offer.content.amount), timeout=5)
+    heard = asked.replies + call.proposals + work.replies
+    turn.memory["history"] = "".join(f"{reply.sender}:{reply.performative} " for reply in heard)
+
+agent.run()
+"""
+
 # Who says what to whom, and when. The request ends at tick 2 and the contract at tick 4, long before either timeout.
 TALK = [
     (0, "boss", "request", "role:worker", "fipa-request"),
@@ -121,11 +163,13 @@ def test_c_asks_c(muster):
     check(muster, IN_C, IN_C)
 
 
-def test_c_asks_python(muster):
-    muster.write("worker.py", WORKER)
+@pytest.mark.parametrize("source", [WORKER, AWAITING_WORKER], ids=["handlers", "await"])
+def test_c_asks_python(muster, source):
+    muster.write("worker.py", source)
     check(muster, IN_C, IN_PYTHON)
 
 
-def test_python_asks_c(muster):
-    muster.write("boss.py", BOSS)
+@pytest.mark.parametrize("source", [BOSS, AWAITING_BOSS], ids=["handlers", "await"])
+def test_python_asks_c(muster, source):
+    muster.write("boss.py", source)
     check(muster, ["python3", "boss.py"], IN_C)
