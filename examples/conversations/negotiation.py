@@ -34,6 +34,11 @@ class Ending:
     price: int | None
 
 
+@muster.concept("inform")
+class Trouble:
+    cause: str
+
+
 def ask_model(rules: str, offers: list[Offer]) -> Offer:
     """Runs outside the turn. The key is read here, so that it is in nothing that Muster stores."""
     for name in ("OPENAI_BASE_URL", "OPENAI_MODEL"):
@@ -55,6 +60,15 @@ def ask_model(rules: str, offers: list[Offer]) -> Offer:
     return Offer(int(answer["price"]), str(answer["words"]))
 
 
+async def think(turn, goal, offers):
+    """The next offer. If the model gives none, the world ends the run."""
+    try:
+        return await turn.call(ask_model, RULES.format(item=turn.config.settings.item, goal=goal), offers)
+    except muster.CallError as error:
+        turn.send("inform", muster.ENVIRONMENT, Trouble(str(error)))
+        return None
+
+
 buyer = muster.Agent()
 seller = muster.Agent()
 
@@ -62,11 +76,11 @@ seller = muster.Agent()
 @buyer.start
 async def buy(turn):
     settings, partner = turn.config.settings, turn.config.name.replace("buyer", "seller")
-    rules = RULES.format(item=settings.item, goal=f"You buy, for at most {settings.budget}.")
     offers: list[Offer] = []
     deal = None
     while deal is None and len(offers) < 2 * settings.offers:
-        mine = await turn.call(ask_model, rules, offers)
+        if not (mine := await think(turn, f"You buy, for at most {settings.budget}.", offers)):
+            return
         if mine.price > settings.budget:
             mine = Offer(settings.budget, "That is all I have.")
         reply = (await turn.request(partner, mine, timeout=PATIENCE)).reply
@@ -81,11 +95,11 @@ async def buy(turn):
 @seller.on("request", Offer)
 async def sell(turn, message):
     settings = turn.config.settings
-    rules = RULES.format(item=settings.item, goal=f"You sell, for at least {settings.cost}.")
     offers: list[Offer] = []
     while message.performative == "request":
         offers.append(message.content)
-        mine = await turn.call(ask_model, rules, offers)
+        if not (mine := await think(turn, f"You sell, for at least {settings.cost}.", offers)):
+            return
         offers.append(mine if mine.price >= settings.cost else Offer(settings.cost, "I can go no lower."))
         turn.reply(message, "inform", offers[-1])
         message = await turn.receive(sender=message.sender)
@@ -102,6 +116,10 @@ class Bazaar(muster.World):
     @muster.on("inform", Ending)
     def note(self, body, message):
         self.endings.append(message.content.price)
+
+    @muster.on("inform", Trouble)
+    def give_up(self, body, message):
+        raise muster.MusterError(message.content.cause)
 
     def metrics(self):
         prices = [price for price in self.endings if price is not None]
