@@ -94,8 +94,8 @@ static void reject(muster_turn_t *turn, const muster_message_t *proposal, const 
 
 static void reject_others(muster_turn_t *turn, const muster_agenda_call_t *call, int64_t winner, const char *reason)
 {
-    for (const muster_agenda_offer_t *offer = call->offers.items; offer < call->offers.items + call->offers.count;
-         offer++) {
+    for (size_t i = 0; i < call->offers.count; i++) {
+        const muster_agenda_offer_t *offer = &call->offers.items[i];
         if (offer->message != winner) {
             muster_agenda_promise_t owed = {offer->bidder, offer->message, call->conversation, FIPA_CONTRACT_NET};
             muster_resolve(turn, &owed, MUSTER_REJECT_PROPOSAL, reason_content(&(reason_t){reason}));

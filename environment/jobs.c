@@ -42,10 +42,12 @@ static muster_engine_t *resume(arena_t *arena, const char *checkpoint, const cha
     const world_t *world =
         snapshot ? lookup_world(arena, &snapshot->scenario, snapshot->folder, language, problem) : NULL;
     muster_engine_t *engine = world ? engine_resume(world, snapshot, problem) : NULL;
-    buffer_release(&file);
-    if (!engine) {
+    if (engine) {
+        following_keep(engine, &snapshot->following); /* whose outcomes lie in the file */
+    } else {
         problem_write_prefix(problem, "cannot load the checkpoint: ");
     }
+    buffer_release(&file);
     return engine;
 }
 
@@ -61,7 +63,6 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
     engine->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
     engine->players.language = language;
     engine->plan.is_trusted = snapshot->trusted;
-    following_keep(engine, &snapshot->following);
     engine->broker->threads = setup->threads > 0 ? (size_t)setup->threads : parallel_processors();
     engine->broker->splits_all = setup->check_invariants;
     in_process_t *in_process = setup->in_process ? in_process_new(engine, setup, problem) : NULL;

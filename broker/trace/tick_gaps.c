@@ -55,8 +55,8 @@ static parting_t lone_command(const tick_pair_t *self, const value_t values[2], 
 static bool is_down(const trace_record_t *record, const char *agent)
 {
     bool down = names_find(record->agents_down.items, record->agents_down.count, agent) < record->agents_down.count;
-    for (const trace_change_t *change = record->changes.items; change < record->changes.items + record->changes.count;
-         change++) {
+    for (size_t i = 0; i < record->changes.count; i++) {
+        const trace_change_t *change = &record->changes.items[i];
         const char *named = change->event.kill ? change->event.kill : change->event.restart;
         down = !change->in_round && named && strcmp(named, agent) == 0 ? change->event.kill != NULL : down;
     }
