@@ -25,6 +25,9 @@ class CallError(MusterError):
     def __str__(self) -> str:
         return str(self.args[0])
 
+    def __repr__(self) -> str:
+        return f"CallError({str(self)!r}, {self.type!r})"
+
     def __getattr__(self, name: str) -> object:
         raise AttributeError(f"an exception from an outside call keeps only its type and its text, and not {name!r}")
 

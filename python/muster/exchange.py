@@ -106,10 +106,11 @@ def take_receipt(exchange: Exchange, receipt: MailReceipt) -> None:
 
 def _may_answer(exchange: Exchange, message: Message[Any]) -> bool:
     """False if it is known to answer another message of the same conversation."""
-    if message.in_reply_to is None:
-        return True
-    if (ids := exchange.get("ids")) and not exchange["receipts"]:
-        return message.in_reply_to in ids or (0 in ids and message.sender == ENVIRONMENT)
+    ids = None if exchange.get("receipts") else exchange.get("ids")
+    if message.in_reply_to is None:  # as in the error for an ill-typed message, whose id is 0
+        return not ids or 0 in ids or not (message.sender == ENVIRONMENT and message.is_error)
+    if ids:
+        return message.in_reply_to in ids
     return message.in_reply_to < exchange.get("before", message.in_reply_to + 1)
 
 

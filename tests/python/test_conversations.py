@@ -2,8 +2,10 @@
 
 import asyncio
 import dataclasses
+import io
 import random
 import re
+import urllib.error
 
 import muster
 import numpy as np
@@ -218,11 +220,11 @@ def test_conversations_share_the_memory_and_keep_what_they_read_before_an_await(
     async def serve(turn, message):
         memory, name = turn.memory, message.sender
         before = memory.sold
-        basket = memory.baskets[name] = []
+        memory.baskets[name] = []
         for _ in range(2):
             await turn.sleep(1)
             memory.sold += 1
-            basket.append(memory.sold)
+            memory.baskets[name].append(memory.sold)
         turn.memory.seen.add((before, turn.memory.sold))
 
     shop = play(lambda _: None, shop_with(serve))
@@ -243,6 +245,79 @@ def test_a_write_to_a_part_of_the_memory_that_has_been_replaced_is_refused(play)
         MusterError, match=r"test_conversations.py:\d+: serve\(\) changes a part of the memory's 'baskets'"
     ):
         shop.wait(1)
+
+
+def test_an_empty_list_of_one_record_is_not_taken_for_that_of_the_next(play):
+    async def fill(turn):
+        turn.memory["now"] = {"who": "ann", "cart": []}
+        cart = turn.memory["now"]["cart"]
+        await turn.sleep(1)
+        cart.append("book")
+
+    agent = muster.Agent()
+    agent.on("inform", Ping)(lambda turn, _: turn.memory.update(now={"who": "bob", "cart": []}))
+    shop = play(fill, agent)
+    shop.turn(*customers("bob"))
+    with pytest.raises(MusterError, match="changes a part of the memory's 'now'"):
+        shop.wait(1)
+
+
+def test_handlers_that_share_a_conversation_overlap_and_get_their_own_replies(play):
+    agent = muster.Agent()
+
+    @agent.on("request", Ping)
+    async def pass_on(turn, request):
+        outcome = await turn.request("cy", request.content, timeout=5)
+        tell(turn, request.content.text, outcome.reply.content.text)
+
+    bob = play(lambda _: None, agent)
+    slow, fast = bob.turn(*(Message("request", Ping(text=text), "ann", conversation="1") for text in "sf"))
+    assert texts(bob.reply(fast, "inform", Ping(text="F")) + bob.reply(slow, "inform", Ping(text="S"))) == [
+        "f F",
+        "s S",
+    ]
+
+
+def test_the_error_of_an_earlier_message_does_not_end_a_request(play):
+    async def ask(turn):
+        turn.send("inform", "nobody", Ping())
+        tell(turn, (await turn.request("bob", Ping(), timeout=5)).reply.sender)
+
+    ann = play(ask)
+    lost, request = ann.turn()
+    assert ann.reply(lost, "failure", Reason(), sender="environment") == []
+    assert ann.turn(Message("not-understood", Reason(), "environment", conversation=lost.conversation)) == []
+    assert texts(ann.reply(request, "inform", Ping())) == ["bob"]
+
+
+def test_mail_that_loses_in_first_is_kept(play):
+    async def read(turn):
+        tell(turn, "ready")
+        await turn.sleep(1)
+        for _ in range(2):
+            place, message = await turn.first(turn.receive(sender="a"), turn.receive(sender="b"))
+            tell(turn, place, message.sender)
+
+    ann = play(read)
+    (ready,) = ann.turn()
+    for sender in "ab":
+        ann.reply(ready, "inform", Ping(), sender=sender)
+    assert texts(ann.wait(1)) == ["0 a", "1 b"]
+
+
+def test_gather_raises_as_soon_as_one_fails(play):
+    async def ask(turn):
+        try:
+            await turn.gather(turn.receive(), turn.call(print))
+        except urllib.error.HTTPError as error:
+            tell(turn, repr(error))
+
+    ann = play(ask)
+    (call,) = ann.turn()
+    refusal = urllib.error.HTTPError("", 429, "Slow down", None, io.BytesIO())
+    assert texts(ann.answer(call, refusal)) == [
+        "CallError('print() raised HTTPError: HTTP Error 429: Slow down', 'HTTPError')"
+    ]
 
 
 def test_a_history_grows_by_what_changes_and_not_by_the_size_of_the_memory(play):
@@ -369,6 +444,16 @@ async def yields_elsewhere(turn):
     await turn.gather(turn.sleep(1), asyncio.sleep(0))  # here
 
 
+async def lingers(turn):
+    async def loser():
+        try:
+            await turn.sleep(5)
+        finally:
+            await turn.sleep(1)  # here
+
+    await turn.first(loser(), turn.sleep(1))
+
+
 async def forgets(turn):  # here
     turn.sleep(1)
 
@@ -383,6 +468,7 @@ async def goes_on_for_ever(turn):
     [
         (sleeps_elsewhere, "awaits something that is not Muster's"),
         (yields_elsewhere, "awaits something that is not Muster's"),
+        (lingers, "awaits while it is being cancelled"),
         (forgets, "ends without awaiting its turn.sleep"),
         (goes_on_for_ever, "has a history of more than 20 steps"),
     ],

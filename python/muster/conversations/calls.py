@@ -53,7 +53,7 @@ def _class_for(chain: str, namespace: dict[str, Any]) -> type[CallError]:
     """A CallError that an `except` for the original class, or for one of its bases, also catches."""
     names = chain.replace("(", ", ").rstrip(")").split(", ")
     named = [each for each in dict.fromkeys(_all_below(Exception)) if each.__name__ in names]
-    named = [each for each in named if not issubclass(each, CallError)]
+    named = [each for each in named if not issubclass(each, CallError | StopIteration)]
     named.sort(key=lambda each: each not in (namespace.get(each.__name__), getattr(builtins, each.__name__, None)))
     for name in names:
         for each in named:

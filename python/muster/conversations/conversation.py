@@ -4,8 +4,9 @@ A step is `[tick, round, event]`, with what it read of the memory and the config
 same steps makes the same function in the same state, so a new process does just that, and sends nothing meanwhile.
 """
 
-import collections
+import bisect
 import inspect
+import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -44,8 +45,8 @@ class Conversation:
         """What has come in its conversation, and waits for a `receive`."""
         self.debts: dict[int, tuple[Message[Any], Performative]] = {}
         """By id, the messages that get this reply if it ends without giving one."""
-        self.unanswered: collections.Counter[tuple[str, str]] = collections.Counter()
-        """Its questions that could still get a reply, by conversation and receiver."""
+        self.has_spoken = False
+        """From then on, a reply in its conversation could be to another message than the last."""
         self._steps = self._begun = self._seed = 0
         self._lazy: list[Pending[Any]] = []
         self._coroutine: Any = None
@@ -197,6 +198,8 @@ class Conversation:
         if pending.state == "open" and self.is_running:
             self._forget(pending)
             pending.state = "cancelled"
+        elif self.is_running and pending.what == "turn.receive" and (message := pending.take_back()):
+            bisect.insort(self.mail, message, key=operator.attrgetter("id"))
 
     def check_all_awaited(self) -> None:
         """As it ends. A request has been sent all the same, but these would do nothing."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from muster import _native
 from muster.concepts import Content, subject_of
-from muster.config import Config, is_group
+from muster.config import Config
 from muster.conversations.calls import Call
 from muster.conversations.pending import Pending, Several, Wish
 from muster.core import MailReceipt, OutsideCall, Providers
@@ -121,7 +121,7 @@ class FollowingTurn(Turn[Any]):
                 turn.send("query-ref", ENVIRONMENT, MailReceipt(tag="#"), conversation=within)
 
         now.act([performative, write_about([receiver, headers], "a header"), write_content(content)], post)
-        now.unanswered[within, "" if is_group(receiver) else receiver] += may_be_answered
+        now.has_spoken = True
         if performative != "agree":
             now.debts.pop(in_reply_to or 0, None)
 
@@ -140,19 +140,14 @@ class FollowingTurn(Turn[Any]):
             own = question if question.in_reply_to else question._replace(conversation=None)
             now.act(effect, lambda turn: turn._ask(own, exchange))
             return super()._nothing_to_await()
-        asked = [(question.conversation or "", "" if is_group(each) else each) for each in question.receivers]
-        is_ambiguous = any(now.unanswered[each] or now.unanswered[each[0], ""] for each in asked) or (
-            any(not receiver for _, receiver in asked) and any(now.unanswered.values())
-        )
-        now.unanswered.update(asked)
+        is_ambiguous = now.has_spoken or now.is_answer or question.conversation != now.id
+        now.has_spoken = True
         now.debts.pop(question.in_reply_to or 0, None)
         now.has_called_for_proposals |= question.performative == "cfp"
         first = exchange.copy()
 
         def read(result: Exchange) -> Outcome:
             outcome = read_outcome(first | result, now.host.runtime.mail.concepts)
-            if result.get("awaited") == []:
-                now.unanswered.subtract(asked)
             now.debts |= {each.id: (each, "reject-proposal") for each in outcome.proposals}
             return outcome
 
@@ -229,6 +224,7 @@ class FollowingTurn(Turn[Any]):
         pending = now.expect("turn.call", call.read)
         now.calls[pending.number] = call
         content = OutsideCall(key=now.key_of(pending), function=call.name, waits=waits)
+        now.has_spoken = True
         now.act([call.describe(), waits], lambda turn: turn.send("request", ENVIRONMENT, content, conversation=now.id))
         return pending
 

@@ -138,7 +138,8 @@ class Host:
     def offer(self, message: Message[Any], handler: Callable[..., Any] | None) -> bool:
         """Gives a message to a `receive`, or keeps it for one. False if it is the handlers' business."""
         owners = [self._live[key] for key in self._by_id.get(message.conversation or "", ()) if key in self._live]
-        keeper = next((each for each in owners if handler in (None, each.function)), None)
+        is_new_job = handler and message.asks and message.performative != "cfp"
+        keeper = next((each for each in owners if handler in (None, each.function) and not is_new_job), None)
         is_late = message.performative == "propose" and any(each.has_called_for_proposals for each in owners)
         keeper = None if is_late or (not handler and message.subject == "ping" and message.asks) else keeper
         others = [self._live[key] for key in self._listeners if self._live[key] not in owners]

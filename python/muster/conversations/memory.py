@@ -1,8 +1,8 @@
 """The memory as one conversation has it. Other turns change the agent's memory while this one is suspended.
 
-Its objects are its own, so that running through its history makes them again exactly. Those that nobody else has
-changed stay in the memory across an await. The others are replaced, and a later write to one of them is refused,
-since it would be lost.
+Its objects are its own, so that running through its history makes them again exactly. Once anybody else has changed the
+memory, all of them are replaced: equal values do not show which object is which. A later write to a replaced one is
+refused, since it would be lost.
 """
 
 import collections
@@ -11,8 +11,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from muster.conversations.patches import is_same
-
+_SCALARS = {type(None), bool, int, float, str, bytes}
 _HOLDERS = (list, dict, set, collections.deque)
 
 
@@ -35,32 +34,24 @@ def _put(holder: Any, key: Any, item: object) -> None:
         holder[key] = item
 
 
-def _graft(old: object, new: Any) -> Any:
-    """`new`, with those parts of `old` in it that are the same."""
-    if type(old) is not type(new):
-        return new
-    if old == new if isinstance(new, set | frozenset) else is_same(old, new):
-        return old
-    earlier = _parts(old)
-    for key, item in () if isinstance(new, tuple) else _parts(new).items():
-        if key in earlier:
-            _put(new, key, _graft(earlier[key], item))
-    return new
+def _look_of(value: object) -> object:
+    parts = _parts(value)
+    return [(key, _look_of(part)) for key, part in parts.items()] if parts else repr(value)
 
 
 def _count_references(parts: Iterable[object]) -> list[int]:
     return [sys.getrefcount(each) for each in parts]
 
 
-def _list_held(holder: object, kept: object, unheld: int) -> list[object]:
-    """The changeable objects within `holder` that have not gone on into `kept`, and that something else refers to."""
-    parts, successors = _parts(holder), _parts(kept)
+def _list_held(holder: object) -> list[object]:
+    """The changeable objects within `holder` that something else refers to."""
+    parts = _parts(holder)
     counts = _count_references(parts.values())
     held = []
-    for (key, part), count in zip(parts.items(), counts, strict=True):
-        if part is not successors.get(key):
-            held += [part] if count > unheld and (isinstance(part, _HOLDERS) or _is_record(part)) else []
-            held += _list_held(part, successors.get(key), unheld)
+    for part, count in zip(parts.values(), counts, strict=True):
+        if type(part) not in _SCALARS:
+            held += [part] if count > _UNHELD and (isinstance(part, _HOLDERS) or _is_record(part)) else []
+            held += _list_held(part)
     return held
 
 
@@ -75,7 +66,7 @@ _UNHELD = _count_unheld()
 class OwnMemory:
     def __init__(self, root: Any) -> None:
         self.root = root
-        self._replaced: list[tuple[object, object, str]] = []
+        self._replaced: list[tuple[object, object, object]] = []
         """Those that the conversation may still refer to, each with its field and how it looked."""
 
     def follow(self, new: Any) -> None:
@@ -83,16 +74,14 @@ class OwnMemory:
         earlier, parts = _parts(self.root), _parts(new)
         if isinstance(self.root, dict):
             self.root.clear()
-        for key in parts:
-            _put(self.root, key, _graft(earlier[key], parts[key]) if key in earlier else parts[key])
-        parts = _parts(self.root)
-        for key in [key for key in earlier if earlier[key] is not parts.get(key)]:
-            held = _list_held([earlier.pop(key)], [parts.get(key)], _UNHELD)
-            self._replaced += [(each, key, repr(each)) for each in held]
+        for key, part in parts.items():
+            _put(self.root, key, part)
+        for key in list(earlier):
+            self._replaced += [(each, key, _look_of(each)) for each in _list_held([earlier.pop(key)])]
 
     def find_lost_write(self) -> object | None:
         """The field of which the conversation has changed a former part."""
-        lost = next((field for part, field, looked in self._replaced if repr(part) != looked), None)
+        lost = next((field for part, field, looked in self._replaced if _look_of(part) != looked), None)
         counts = _count_references(each[0] for each in self._replaced)
         self._replaced = [each for each, count in zip(self._replaced, counts, strict=True) if count >= _UNHELD]
         return lost

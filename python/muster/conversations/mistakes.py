@@ -8,7 +8,7 @@ import types
 from typing import Any
 
 from muster.conversations import history
-from muster.conversations.pending import Foreign
+from muster.conversations.pending import Foreign, Unending
 from muster.errors import CallError, MusterError
 from muster.role import name_of
 
@@ -46,6 +46,9 @@ def explain(error: Exception, function: Any) -> Exception:
         (frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_users(frame)
     ]
     place = frames[-1] if frames else None
+    if isinstance(error, Unending):
+        text = "awaits while it is being cancelled, which cannot wait; move that after the turn.first"
+        return MusterError(at(function, text, _place_of(error.waiter) or place))
     if isinstance(error, Foreign):
         return MusterError(at(function, _FOREIGN, _place_of(error.waiter) or place))
     if isinstance(error, RuntimeError) and "event loop" in str(error) and not isinstance(error, CallError):
@@ -78,7 +81,7 @@ def too_long(function: Any, coroutine: Any, is_count: bool) -> MusterError:
 
 def lost_write(function: Any, field: object) -> MusterError:
     text = (
-        f"changes a part of the memory's {field!r} that it took before an await, and that has been replaced since; "
+        f"changes a part of the memory's {field!r} that it took before an await, and the memory has changed since; "
         "take it from turn.memory again after the await"
     )
     return MusterError(at(function, text))

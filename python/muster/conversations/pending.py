@@ -24,6 +24,10 @@ class Foreign(Exception):
         self.waiter = waiter
 
 
+class Unending(Foreign):
+    """A function has awaited again as it was being cancelled."""
+
+
 class Wish(NamedTuple):
     """What a `receive` takes."""
 
@@ -42,7 +46,7 @@ class Pending(Generic[T]):
         self.number = 0
         self.begin: Callable[[], object] | None = None
         """For one that waits for nothing unless it is awaited."""
-        self.is_awaited = False
+        self.is_awaited = self._is_given = False
         self.finished_at = 0
         self._value: Any = None
         self._error: Exception | None = None
@@ -61,13 +65,24 @@ class Pending(Generic[T]):
         except MusterError as error:
             self._error = error
 
+    def take_back(self) -> Any:
+        """Its result, if it has one that nobody has been given."""
+        if self.state != "done" or self._is_given:
+            return None
+        self.state = "cancelled"
+        return self._value
+
+    @property
+    def has_failed(self) -> bool:
+        return self._error is not None
+
     def claim(self) -> None:
         if not self.conversation:
             raise MusterError("a request that has a callback cannot be awaited too; leave the callback out")
         if not self.conversation.is_running:
             raise MusterError(f"{self.what} is awaited outside the async function that began it")
         if self.state == "cancelled":
-            raise MusterError(f"{self.what} is awaited after it has lost in turn.first, or too late; begin it again")
+            raise MusterError(f"{self.what} is awaited after it has been cancelled, or too late; begin it again")
         self.is_awaited, begin, self.begin = True, self.begin, None
         if begin:
             begin()
@@ -80,6 +95,7 @@ class Pending(Generic[T]):
             self.claim()
         if self._error:
             raise self._error
+        self._is_given = True
         value: T = self._value
         return value
 
@@ -109,7 +125,12 @@ class _Branch:
 
     def cancel(self) -> None:
         if not self.is_done:
-            self._steps.close()
+            try:
+                self._steps.close()
+            except RuntimeError as error:
+                if "ignored GeneratorExit" not in str(error):
+                    raise
+                raise Unending(self.awaitable) from None
             for pending in self._begun:
                 self._conversation.cancel(pending)
 
@@ -140,6 +161,9 @@ class Several(Generic[T]):
         rest = [each for each in reversed(self._branches) if isinstance(each.awaitable, Pending)]
         while True:
             functions = [each for each in functions if not each.is_done and not each.advance()]
+            for each in rest:
+                if isinstance(each.awaitable, Pending) and each.awaitable.has_failed:
+                    each.advance()
             while rest and (rest[-1].is_done or rest[-1].advance()):
                 rest.pop()
             if not functions and not rest:
