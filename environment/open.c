@@ -110,7 +110,6 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
     }
     const world_t *world = find_world(arena, request, &stored.snapshot.scenario, stored.snapshot.folder, problem);
     muster_engine_t *engine = world ? engine_resume(world, &stored.snapshot, problem) : NULL;
-    buffer_release(&stored.file);
     if (!engine) {
         problem_write_prefix(problem, "%s: ", request->path);
     } else if (!scenario_check_programs(arena, engine->loaded, &engine->plan.roster, problem) ||
@@ -122,6 +121,7 @@ static muster_engine_t *from_snapshot(arena_t *arena, const open_request_t *requ
     } else {
         warn_of_version(request, &stored);
     }
+    buffer_release(&stored.file);
     return engine;
 }
 
