@@ -135,14 +135,13 @@ class FollowingTurn(Turn[Any]):
         now = self._now
         question = question._replace(conversation=question.conversation or now.id)
         effect = [question.performative, question.receivers, question.conversation, question.protocol, dict(exchange)]
+        now.debts.pop(question.in_reply_to or 0, None)
         if "then" in exchange:  # a callback's, which has a conversation of its own
-            now.debts.pop(question.in_reply_to or 0, None)
             own = question if question.in_reply_to else question._replace(conversation=None)
             now.act(effect, lambda turn: turn._ask(own, exchange))
             return super()._nothing_to_await()
         is_ambiguous = now.has_spoken or now.is_answer or question.conversation != now.id
         now.has_spoken = True
-        now.debts.pop(question.in_reply_to or 0, None)
         now.has_called_for_proposals |= question.performative == "cfp"
         first = exchange.copy()
 

@@ -13,7 +13,7 @@ from muster.conversations.conversation import Conversation
 from muster.core import CallFailure, CallResult, Reason
 from muster.errors import MusterError
 from muster.exchange import Exchange, Outcome, write_about
-from muster.message import Message, read_message, write_content, write_message
+from muster.message import Message, Performative, read_message, write_content, write_message
 
 if TYPE_CHECKING:
     from muster.runtime import Runtime
@@ -47,10 +47,11 @@ class Host:
         for key in live.keys() - stored.keys():
             del live[key]
         stale = [key for key, each in stored.items() if key not in live or not live[key].is_at(each)]
+        functions = self.runtime.role.list_async() if stale else {}
         for key in stale:
             live.pop(key, None)
             entry = stored[key]
-            if not (function := self.runtime.role.list_async().get(entry["function"])):
+            if not (function := functions.get(entry["function"])):
                 raise mistakes.gone(entry["function"], entry["id"], self.name)
             conversation = Conversation(key, entry["id"], entry["function"], function)
             conversation.go_through(self, entry)
@@ -101,17 +102,19 @@ class Host:
         for pending in conversation.open.values():
             self.forget(conversation.key_of(pending))
         for message, performative in conversation.debts.values():
-            self.turn.reply(message, performative, Reason(text=_PARTING_WORDS[performative]))
+            self._dismiss(message, performative)
         unread = (message for message in conversation.mail if not message.is_error)  # which has been logged
         self.agenda.later += (functools.partial(self.runtime.route, self.turn, message) for message in unread)
+
+    def _dismiss(self, message: Message[Any], performative: Performative) -> None:
+        self.turn.reply(message, performative, Reason(text=_PARTING_WORDS[performative]))
 
     def forget(self, key: str) -> None:
         """Nothing waits for it any more."""
         self.agenda.timers.pop(key, None)
         for frame in self.agenda.exchanges.pop(key, {}).get("replies", ()):
             if frame["performative"] == "propose":
-                proposal = read_message(frame, self.runtime.mail.concepts)
-                self.turn.reply(proposal, "reject-proposal", Reason(text=_PARTING_WORDS["reject-proposal"]))
+                self._dismiss(read_message(frame, self.runtime.mail.concepts), "reject-proposal")
 
     def _find(self, wait: str) -> tuple[Conversation | None, int]:
         key, _, number = wait.partition("#")
@@ -148,7 +151,7 @@ class Host:
             if numbers and self._advance(each, ["mail", write_message(message), numbers, False]):
                 return True
         if is_late and not handler:
-            self.turn.reply(message, "reject-proposal", Reason(text=_PARTING_WORDS["reject-proposal"]))
+            self._dismiss(message, "reject-proposal")
             return True
         if keeper and message.is_error:
             self.runtime.log_error(self.turn, message)

@@ -10,6 +10,7 @@ from typing import Any
 from muster.conversations import history
 from muster.conversations.pending import Foreign, Unending
 from muster.errors import CallError, MusterError
+from muster.model.blame import shown
 from muster.role import name_of
 
 _LIBRARIES = (os.path.dirname(os.path.dirname(__file__)) + os.sep, sysconfig.get_path("stdlib") + os.sep)
@@ -32,8 +33,7 @@ def _place_of(coroutine: Any) -> tuple[str, int] | None:
 def _locate(function: Any, text: str, place: tuple[str, int] | None) -> str:
     code = getattr(inspect.unwrap(function), "__code__", None)
     file, line = place or ((code.co_filename, code.co_firstlineno) if code else ("", 0))
-    near = os.path.relpath(file) if os.path.isabs(file) else file
-    return f"{file if near.startswith('..') else near}:{line}: {text}" if file else text
+    return f"{shown(file)}:{line}: {text}" if file else text
 
 
 def at(function: Any, text: str, place: tuple[str, int] | None = None) -> str:
