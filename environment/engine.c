@@ -161,7 +161,11 @@ static bool add_agents(plan_t *plan, const event_t *event, int64_t tick, problem
 
 static void forget_agent(plan_t *plan, size_t agent)
 {
-    players_forget(&((muster_engine_t *)plan)->players, agent);
+    muster_engine_t *self = (muster_engine_t *)plan;
+    if (self->on_removal) {
+        self->on_removal(self->removal_context, agent);
+    }
+    players_forget(&self->players, agent);
 }
 
 /* `cast` has only the initial agents, so that the world is the same whoever came later. Its setup lies in `arena`. */
@@ -345,6 +349,9 @@ muster_engine_t *engine_new(const world_t *world, const value_t *written, const 
     if (self && !(scenario_check_programs(&self->arena, self->loaded, &self->plan.roster, problem) &&
                   check_events(self, problem))) {
         muster_engine_close(&self);
+    }
+    if (self) {
+        self->written = *written;
     }
     return self;
 }

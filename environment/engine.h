@@ -18,6 +18,7 @@ struct muster_engine {
     arena_t world_setup_arena; /* an earlier one, while the world's setup still points into it */
     arena_t source_arena;      /* may hold the scenario or the snapshot that it was opened from */
     arena_t arena;
+    value_t written;          /* the scenario as it was given; nil in one that was resumed */
     value_t events_source;    /* from the first change on: a scenario with nothing but the events, */
     const scenario_t *events; /* and the same as a struct */
 
@@ -26,6 +27,8 @@ struct muster_engine {
     bool checks_invariants;
     muster_engine_watcher_t *watcher;
     void *watcher_context;
+    void (*on_removal)(void *context, size_t agent); /* or NULL; the agent's index is about to be freed */
+    void *removal_context;
     struct recording *recording; /* or NULL */
     struct replayer *replayer;   /* NULL, unless the library follows a trace */
     buffer_t encoded, annotated; /* a message for those two */

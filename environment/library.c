@@ -1,4 +1,6 @@
 /* How <muster/engine.h> opens, copies and saves a run. */
+#include "environment/library.h"
+
 #include "agents/tables.h"
 #include "broker/core/portable.h"
 #include "broker/trace/block.h"
@@ -7,6 +9,7 @@
 #include "common/parallel.h"
 #include "environment/following.h"
 #include "environment/open.h"
+#include "environment/override.h"
 #include "environment/plugin.h"
 
 #include <inttypes.h>
@@ -31,13 +34,9 @@ static char *const *list_overrides(arena_t *arena, const muster_engine_options_t
     return pairs;
 }
 
-/* Closes `self`, which may be NULL, unless it can play all its agents. */
-static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_options_t *options,
-                               const muster_sizes_t *sizes, problem_t *problem)
+bool engine_set_up(muster_engine_t *self, const muster_engine_options_t *options, const muster_sizes_t *sizes,
+                   problem_t *problem)
 {
-    if (!self) {
-        return NULL;
-    }
     self->checks_invariants = self->broker->splits_all = options->check_invariants;
     self->broker->threads = options->threads ? options->threads : parallel_processors();
     self->players.logger = (logger_t){options->log, options->context};
@@ -46,13 +45,20 @@ static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_option
     self->players.language = options->language;
     self->calls.queue = (call_queue_t){options->calls, options->call_timeout_s};
     players_choose(&self->players, options->players, sizes);
-    if (!follows || !players_check(&self->players, self->broker, problem)) {
+    return follows && players_check(&self->players, self->broker, problem);
+}
+
+/* Closes `self`, which may be NULL, unless it can play all its agents. */
+static muster_engine_t *set_up(muster_engine_t *self, const muster_engine_options_t *options,
+                               const muster_sizes_t *sizes, problem_t *problem)
+{
+    if (self && !engine_set_up(self, options, sizes, problem)) {
         muster_engine_close(&self);
     }
     return self;
 }
 
-static bool read_options(muster_engine_options_t *out, const muster_engine_options_t *given, size_t given_size,
+bool engine_read_options(muster_engine_options_t *out, const muster_engine_options_t *given, size_t given_size,
                          size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
 {
     if (!tables_copy(out, sizeof *out, given, given_size)) {
@@ -133,39 +139,65 @@ static muster_engine_t *open_fork(open_request_t request, const muster_engine_op
     return self;
 }
 
-static muster_engine_t *open_file(const char *path, bool is_snapshot, const muster_engine_options_t *given,
-                                  size_t given_size, size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
+muster_engine_t *engine_open_file(const char *path, bool is_snapshot, const muster_engine_options_t *options,
+                                  const muster_sizes_t *sizes, problem_t *problem)
 {
-    muster_engine_options_t options;
-    if (!read_options(&options, given, given_size, world_size, sizes, problem)) {
-        return NULL;
-    }
     if (strcmp(nl_langinfo(RADIXCHAR), ".") != 0) {
         problem_write(problem, "this locale would misread numbers; call setlocale(LC_NUMERIC, \"C\") first");
         return NULL;
     }
     arena_t arena = {0};
-    open_request_t request = {.path = is_snapshot || options.text
+    open_request_t request = {.path = is_snapshot || options->text
                                           ? path
                                           : install_find(&arena, "share/muster/scenarios", "scenario", path, problem),
                               .is_snapshot = is_snapshot,
-                              .overrides = list_overrides(&arena, &options),
-                              .is_trusted = options.trust,
+                              .overrides = list_overrides(&arena, options),
+                              .is_trusted = options->trust,
                               .trust_flag = "the option \"trust\"",
-                              .text = options.text,
-                              .world = options.world,
-                              .language = options.language,
-                              .warnings = {options.log, options.context}};
+                              .text = options->text,
+                              .world = options->world,
+                              .language = options->language,
+                              .warnings = {options->log, options->context}};
     muster_engine_t *self = NULL;
     if (is_snapshot && trace_is_at(path)) {
-        self = open_fork(request, &options, sizes, problem);
-    } else if (options.has_at || options.answer) {
+        self = open_fork(request, options, sizes, problem);
+    } else if (options->has_at || options->answer) {
         problem_write(problem, "\"at\" and \"answer\" go with a trace to resume, and %s is none", path);
     } else if (request.path) {
         self = open_engine(&request, &(int64_t){0}, problem);
     }
     arena_release(&arena);
-    return set_up(self, &options, sizes, problem);
+    return self;
+}
+
+static muster_engine_t *open_file(const char *path, bool is_snapshot, const muster_engine_options_t *given,
+                                  size_t given_size, size_t world_size, const muster_sizes_t *sizes, problem_t *problem)
+{
+    muster_engine_options_t options;
+    return engine_read_options(&options, given, given_size, world_size, sizes, problem)
+               ? set_up(engine_open_file(path, is_snapshot, &options, sizes, problem), &options, sizes, problem)
+               : NULL;
+}
+
+/* The canonical form holds the files that the scenario names. But there a model has its agents already. */
+value_t engine_scenario_with_seed(const muster_engine_t *self, arena_t *arena, int64_t seed)
+{
+    value_t scenario = self->world->populate ? self->written : self->plan.source;
+    override_apply(arena, &scenario, "seed", value_int(seed), &(problem_t){{0}});
+    return scenario;
+}
+
+muster_engine_t *engine_new_like(const muster_engine_t *original, const value_t *scenario, problem_t *problem)
+{
+    arena_t arena = {0};
+    value_t copy = value_clone(&arena, scenario);
+    muster_engine_t *self = engine_new(original->world, &copy, original->plan.folder, problem);
+    if (self) {
+        self->source_arena = arena;
+    } else {
+        arena_release(&arena);
+    }
+    return self;
 }
 
 muster_engine_t *muster_engine_open_sized(const char *scenario, const muster_engine_options_t *options,

@@ -64,8 +64,11 @@ typedef struct {
 
 static const muster_engine_player_t *find_choice(const players_t *self, const actor_t *agent)
 {
+    if (self->learners.includes && self->learners.includes(self->learners.context, agent)) {
+        return &self->learners.choice;
+    }
     const muster_engine_player_t *choice = self->choices;
-    while (choice && choice->agents && !agent_answers_to(agent, choice->agents)) {
+    while (choice && choice->agents && !agent_matches(agent, choice->agents)) {
         choice++;
     }
     return choice && choice->agents ? choice : NULL;
@@ -75,11 +78,11 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
                       problem_t *problem)
 {
     const muster_engine_player_t *choice = find_choice(self, agent);
+    static const muster_sizes_t own_sizes = MUSTER_SIZES;
     if (choice) {
-        *out = (role_table_t){choice->role, &self->sizes};
+        *out = (role_table_t){choice->role, choice == &self->learners.choice ? &own_sizes : &self->sizes};
         return true;
     }
-    static const muster_sizes_t own_sizes = MUSTER_SIZES;
     problem_t cause = {""};
     const muster_role_t *script = lookup_script(self->language, plan, agent->entry, &cause);
     const muster_role_module_t *module = script || cause.text[0] ? NULL : lookup_role(plan, agent->entry, &cause);
@@ -176,7 +179,7 @@ static bool check_choice(const muster_engine_player_t *choice, const plan_t *pla
     bool is_worlds_role = strncmp(agents, "role:", 5) == 0 && role_find(plan->roles, agents + 5);
     problem_t cause;
     return choice->is_added_later || is_worlds_role || strcmp(agents, "all") == 0 ||
-           roster_check_planned_address(&plan->roster, agents, &cause) ||
+           roster_check_pattern(&plan->roster, agents, &cause) ||
            problem_set(problem, "players: %s; correct it, or set is_added_later", cause.text);
 }
 

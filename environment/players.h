@@ -31,11 +31,19 @@ static inline void turn_mark_end(turn_mark_t *self)
     }
 }
 
+/* The agents that a batch plays, ahead of any of the caller's choices. */
+typedef struct {
+    bool (*includes)(const void *context, const actor_t *agent); /* NULL for nobody */
+    const void *context;
+    muster_engine_player_t choice;
+} learners_t;
+
 /* A zeroed players_t is ready, and has no choices. It must not move once it has played. */
 typedef struct {
     const muster_engine_player_t *choices; /* the caller's list */
     muster_sizes_t sizes;                  /* of the caller's role tables */
     const muster_language_t *language;     /* NULL, or what finds the scripted roles */
+    learners_t learners;
     logger_t logger;
     bool is_forgetful;
     turn_mark_t *marks; /* NULL, or one for each thread */

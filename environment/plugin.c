@@ -9,6 +9,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <muster/alloc.h>
+#include <muster/learning.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 
 static const char *missing_part(const world_t *world)
 {
+    const world_learning_t *learning = world->stage.learning;
     const struct {
         const char *name;
         bool is_there;
@@ -38,6 +40,11 @@ static const char *missing_part(const world_t *world)
         {"stage.save", world->stage.save},
         {"stage.scene", world->stage.scene},
         {"stage.metrics", world->stage.metrics},
+        {"stage.learning->spaces", !learning || learning->spaces},
+        {"stage.learning->observe", !learning || learning->observe},
+        {"stage.learning->act", !learning || learning->act},
+        {"stage.learning->reward", !learning || learning->reward || learning->score},
+        {"stage.learning->state_size", !learning || learning->state_size || !learning->state},
     };
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (!parts[i].is_there) {

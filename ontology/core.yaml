@@ -87,3 +87,28 @@ concepts:
       type: {type: string, max: 256, default: "", doc: "The kind of failure, such as the class of an exception."}
       text: {type: string, max: 4096, default: ""}
     example: {key: "1", type: TimeoutError, text: timed out}
+
+  learner-subscription:
+    doc: Has the environment send the sender an observation at each step, if its world has a learning interface.
+    performatives: [subscribe, cancel, agree]
+    fields:
+      ticks_per_step: {type: int, min: 1, max: 100000, optional: true, doc: Absent means the world's own.}
+    example: {}
+
+  learner-observation:
+    doc: What a learner sees when it has a move.
+    performatives: [inform]
+    routine: true
+    fields:
+      values: {type: list, of: real, max: 65536}
+      mask: {type: list, of: bool, max: 65536, default: [], doc: "For each choice, whether it makes sense now."}
+    example: {values: [0.5, -1], mask: [true, false]}
+
+  learner-action:
+    doc: Answers an observation, and holds until the step is over. It has a choice or values, as the role's action does.
+    performatives: [request]
+    routine: true
+    fields:
+      choice: {type: int, min: 0, max: 65535, optional: true}
+      values: {type: list, of: {type: real, min: -1, max: 1}, max: 65536, default: []}
+    example: {choice: 0}

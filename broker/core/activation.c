@@ -1,5 +1,6 @@
 #include "broker/core/activation.h"
 
+#include "broker/core/learners.h"
 #include "broker/core/percepts.h"
 
 static void shuffle(agent_list_t *list, random_t random)
@@ -53,6 +54,7 @@ bool activation_next(broker_t *self)
     if (self->activated_count < self->order.count) {
         size_t index = self->order.items[self->activated_count++];
         percepts_send(self, index);
+        learners_repeat_action(self, index);
         broker_note_pending(self, index);
         return true;
     }

@@ -3,6 +3,7 @@
 #include "broker/core/roster_index.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <muster/alloc.h>
 #include <muster/suggestion.h>
 #include <muster/text.h>
@@ -175,6 +176,11 @@ bool agent_answers_to(const actor_t *self, const char *address)
     return strcmp(address, "all") == 0 || strcmp(address, self->name) == 0;
 }
 
+bool agent_matches(const actor_t *self, const char *pattern)
+{
+    return agent_answers_to(self, pattern) || fnmatch(pattern, self->name, 0) == 0;
+}
+
 bool roster_check_address(const cast_t *self, const char *address, problem_t *problem)
 {
     size_t count = 0;
@@ -190,4 +196,17 @@ bool roster_check_planned_address(const cast_t *self, const char *address, probl
     return (address_is_group(address) ? roster_group(self, address, &(size_t){0}) != NULL
                                       : roster_has_had(self, address)) ||
            roster_check_address(self, address, problem);
+}
+
+bool roster_check_pattern(const cast_t *self, const char *pattern, problem_t *problem)
+{
+    if (!strpbrk(pattern, "*?[")) {
+        return roster_check_planned_address(self, pattern, problem);
+    }
+    for (const actor_t *agent = self->actors; agent < self->actors + self->count; agent++) {
+        if (agent->name && agent_matches(agent, pattern)) {
+            return true;
+        }
+    }
+    return problem_set(problem, "no agent's name fits \"%s\"", pattern);
 }

@@ -21,6 +21,9 @@ bool address_is_group(const char *address);
 /* Whether `address` is the agent's name or one of its groups. */
 bool agent_answers_to(const actor_t *self, const char *address);
 
+/* The same for a pattern, in whose name `*`, `?` and `[...]` match as they do in a shell. */
+bool agent_matches(const actor_t *self, const char *pattern);
+
 /* The indexes of a group's members, in order, which last until the roster changes. NULL if no entry is of that group.
  */
 const size_t *roster_group(const cast_t *self, const char *address, size_t *count);
@@ -30,3 +33,6 @@ bool roster_check_address(const cast_t *self, const char *address, problem_t *pr
 
 /* The same for a scenario, which may also name a removed agent, or an entry's group that is empty for now. */
 bool roster_check_planned_address(const cast_t *self, const char *address, problem_t *problem);
+
+/* The same for a pattern. */
+bool roster_check_pattern(const cast_t *self, const char *pattern, problem_t *problem);

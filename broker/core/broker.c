@@ -1,6 +1,7 @@
 #include "broker/core/broker.h"
 
 #include "broker/core/directory.h"
+#include "broker/core/learners.h"
 #include "broker/core/partitions.h"
 #include "broker/core/radio.h"
 #include "common/problem.h"
@@ -72,6 +73,7 @@ void broker_release_agent(broker_t *self, size_t index)
     mailbox_release(&agent->mailbox);
     free(agent->subscriptions);
     directory_withdraw_all(self, index);
+    learners_drop(self, index);
     *agent = (broker_agent_t){.down = true, .wake = WAKE_NEVER, .is_pending = agent->is_pending};
 }
 

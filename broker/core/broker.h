@@ -63,6 +63,7 @@ typedef struct {
 
     broker_subscription_t *subscriptions;
     struct listing **services; /* directory.c owns them */
+    struct learner *learner;   /* NULL unless it is one (learners.h) */
     uint32_t subscription_count;
     uint32_t service_count;
     uint32_t radio_count; /* its messages that the radio is still delaying */
@@ -144,6 +145,7 @@ typedef struct {
     agent_list_t removed;
     size_t population;   /* the agents that have not been removed */
     size_t memory_bytes; /* of all their memories */
+    size_t learner_count;
 
     uint64_t step_stem;
     uint64_t sense_stem;

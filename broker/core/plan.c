@@ -112,7 +112,7 @@ bool plan_is_replaced(const plan_t *self, const char *name)
 static bool is_chosen(const saved_following_t *following, const actor_t *agent)
 {
     size_t place = 0;
-    while (place < following->chosen.count && !agent_answers_to(agent, following->chosen.items[place])) {
+    while (place < following->chosen.count && !agent_matches(agent, following->chosen.items[place])) {
         place++;
     }
     return place < following->chosen.count;

@@ -3,6 +3,7 @@
 #include "broker/core/activation.h"
 #include "broker/core/calls.h"
 #include "broker/core/events.h"
+#include "broker/core/learners.h"
 #include "broker/core/outbox.h"
 #include "broker/core/outside.h"
 #include "broker/core/percepts.h"
@@ -85,12 +86,17 @@ static void call_for_activation(broker_t *self)
     for (size_t i = 0; i < self->due.count; i++) {
         broker_note_pending(self, self->due.items[i]);
     }
+    for (size_t i = 0; self->learner_count > 0 && i < self->agent_count; i++) {
+        if (learners_holds_action(self, i)) {
+            broker_note_pending(self, i);
+        }
+    }
     call_pending(self);
     size_t kept = 0;
     for (size_t i = 0; i < self->called.count; i++) {
         size_t index = self->called.items[i];
         self->agents[index].is_pending = false;
-        if (percepts_are_due(self, index) || needs_turn(&self->agents[index])) {
+        if (percepts_are_due(self, index) || needs_turn(&self->agents[index]) || learners_holds_action(self, index)) {
             self->called.items[kept++] = (uint32_t)index;
         }
     }
@@ -115,6 +121,9 @@ void broker_begin_tick(broker_t *self)
     self->rounds_left = self->plan->scenario->limits.rounds;
     if (self->plan->stage->activation == ACTIVATION_SIMULTANEOUS) {
         percepts_send_all(self);
+        for (size_t i = 0; self->learner_count > 0 && i < self->agent_count; i++) {
+            learners_repeat_action(self, i);
+        }
         wake_agents(self);
         open_round(self);
     } else {
@@ -193,6 +202,7 @@ static void end_tick(broker_t *self)
     world_call_t call = call_from_stem(self, self->step_stem, self->tick, 0);
     plan->stage->step(plan->world, &call);
     population_settle(self);
+    learners_end_tick(self);
     call_settle(self);
     broker_hash_number(self, content_measure(plan->stage->save(plan->world, &self->scratch)).hash);
     self->digest = self->chain;

@@ -2,6 +2,7 @@
 
 #include "broker/core/calls.h"
 #include "broker/core/directory.h"
+#include "broker/core/learners.h"
 #include "broker/core/outside.h"
 #include "broker/core/post.h"
 #include "concepts/core.h"
@@ -115,7 +116,7 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
         outside_open(self, sender, message);
     } else if (as_ping(message) && message->performative == MUSTER_REQUEST) {
         world_reply(&call, message, MUSTER_INFORM, message->content);
-    } else if (!directory_handle(self, &call, sender, message)) {
+    } else if (!learners_handle(self, &call, sender, message) && !directory_handle(self, &call, sender, message)) {
         pass_to_world(self, &call, sender, message);
     }
 }

@@ -2,7 +2,17 @@
 version: 1
 c_prefix: saved_
 
+enums:
+  learner-stage: [idle, asked, holding]
+
 concepts:
+  learner:
+    fields:
+      ticks_per_step: {type: int, min: 1, max: 100000}
+      stage: {type: learner-stage, doc: "Whether it has yet to answer an observation, or holds the action below."}
+      choice: {type: int, min: 0, max: 65535}
+      values: {type: list, of: {type: real, min: -1, max: 1}, max: 65536}
+
   subscription:
     fields:
       topic: name
@@ -30,6 +40,7 @@ concepts:
       mailbox: {type: list, of: mail, optional: true}
       subscriptions: {type: list, of: subscription, optional: true, doc: "Absent for just its role's percept, due now."}
       services: {type: list, of: name, max: 64, optional: true}
+      learner: {type: learner, optional: true}
 
   delayed:
     fields:

@@ -1,4 +1,5 @@
 #include "broker/core/directory.h"
+#include "broker/core/learners.h"
 #include "broker/core/outside.h"
 #include "broker/core/radio.h"
 #include "broker/core/services.h"
@@ -205,7 +206,8 @@ static bool load_agent(reader_t *self, size_t index, const saved_agent_t *saved)
     for (size_t i = 0; i < saved->services.count; i++) {
         directory_register(self->broker, index, saved->services.items[i]);
     }
-    return load_subscriptions(self, index, saved);
+    return load_subscriptions(self, index, saved) &&
+           (!saved->has_learner || learners_load(self->broker, index, &saved->learner, self->problem));
 }
 
 static bool load_delayed(reader_t *self, const saved_delayed_t *saved)

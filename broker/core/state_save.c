@@ -1,4 +1,5 @@
 #include "broker/core/directory.h"
+#include "broker/core/learners.h"
 #include "broker/core/outside.h"
 #include "broker/core/radio.h"
 #include "broker/core/state.h"
@@ -97,6 +98,8 @@ static void write_agent(writer_t *self, size_t index, buffer_t *out)
         saved.has_memory = agent->memory.size > 0;
         saved.memory = buffer_bytes(&agent->memory);
         save_lists(self, index, &saved);
+        saved.has_learner = agent->learner != NULL;
+        saved.learner = agent->learner ? learners_save(agent->learner) : saved.learner;
     }
     codec_encode_content(out, saved_agent_content(&saved));
     arena_reset(&self->row_arena);

@@ -14,7 +14,7 @@ typedef struct muster_engine muster_engine_t;
 
 /* Says who plays some agents. */
 typedef struct {
-    const char *agents;        /* a name, "role:NAME", "team:NAME" or "all"; NULL ends a list */
+    const char *agents;        /* a name, "red-*", "role:NAME", "team:NAME" or "all"; NULL ends a list */
     const muster_role_t *role; /* NULL keeps them silent: they answer every turn with nothing */
     bool is_added_later;       /* allows `agents` to match nobody when the run opens */
 } muster_engine_player_t;

@@ -103,6 +103,9 @@ typedef struct {
      * whose save() or metrics() could fail does their work here, where it can call world_fail(). It must not send,
      * spawn or remove. */
     void (*settle)(world_self_t *self, world_call_t *call);
+
+    /* Optional. Lets learners play the world's roles; see <muster/learning.h>. */
+    const struct world_learning *learning;
 } stage_t;
 
 void world_send(world_call_t *call, performative_t performative, const char *receiver, content_t content)

@@ -7,7 +7,7 @@
 
 static PyTypeObject *engine_type;
 
-static void write_log(void *log, const char *agent, const char *text)
+void engine_write_log(void *log, const char *agent, const char *text)
 {
     PyGILState_STATE gil = PyGILState_Ensure();
     PyObject *raised[3];
@@ -52,7 +52,7 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     }
     engine_t *self = allocate(language, log);
     muster_engine_options_t options = {.trust = trust,
-                                       .log = write_log,
+                                       .log = engine_write_log,
                                        .context = log,
                                        .threads = (size_t)threads,
                                        .calls = (size_t)calls,

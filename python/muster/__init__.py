@@ -29,9 +29,19 @@ from muster.turn import Turn
 from muster.world import World, on
 
 # An agent's process has no use for these, and starts sooner without them.
-_HOMES = {"FaultError": "simulation", "Picture": "drawing", "Simulation": "simulation", "Trace": "trace"}
+_HOMES = {
+    "Batch": "learning.batch",
+    "Place": "learning.batch",
+    "policy_agent": "learning.policy",
+    "FaultError": "simulation",
+    "Picture": "drawing",
+    "Simulation": "simulation",
+    "Trace": "trace",
+}
 if typing.TYPE_CHECKING:
     from muster.drawing import Picture
+    from muster.learning.batch import Batch, Place
+    from muster.learning.policy import policy_agent
     from muster.simulation import FaultError, Simulation
     from muster.trace import Trace
 else:
@@ -51,6 +61,7 @@ __all__ = [
     "ENVIRONMENT",
     "USER",
     "Agent",
+    "Batch",
     "Body",
     "CallError",
     "Concept",
@@ -67,6 +78,7 @@ __all__ = [
     "Performative",
     "Picture",
     "Ping",
+    "Place",
     "Plane",
     "Program",
     "Providers",
@@ -82,6 +94,7 @@ __all__ = [
     "concept",
     "field",
     "on",
+    "policy_agent",
 ]
 
 global_random.begin_loading()

@@ -1,5 +1,6 @@
 """The C extension, whose sources are in python/extension."""
 
+from muster._stubs.batch import *  # noqa: F403
 from muster._stubs.body import *  # noqa: F403
 from muster._stubs.engine import *  # noqa: F403
 from muster._stubs.model import *  # noqa: F403

@@ -107,3 +107,31 @@ class CallFailure(Concept):
     type: str = ""
     """The kind of failure, such as the class of an exception."""
     text: str = ""
+
+
+@dataclasses.dataclass(kw_only=True)
+class LearnerSubscription(Concept):
+    """Has the environment send the sender an observation at each step, if its world has a learning interface."""
+
+    SUBJECT = "learner-subscription"
+    ticks_per_step: int | None = None
+    """Absent means the world's own."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class LearnerObservation(Concept):
+    """What a learner sees when it has a move."""
+
+    SUBJECT = "learner-observation"
+    values: list[float]
+    mask: list[bool] = dataclasses.field(default_factory=list)
+    """For each choice, whether it makes sense now."""
+
+
+@dataclasses.dataclass(kw_only=True)
+class LearnerAction(Concept):
+    """Answers an observation, and holds until the step is over. It has a choice or values, as the role's action does."""
+
+    SUBJECT = "learner-action"
+    choice: int | None = None
+    values: list[float] = dataclasses.field(default_factory=list)

@@ -75,3 +75,18 @@ void ball_game_announce(const ball_game_t *self, world_call_t *call, incident_ki
     incident_t incident = {event, self->roster[player].name, self->roster[player].side};
     world_send(call, MUSTER_INFORM, ALL_PLAYERS, incident_content(&incident));
 }
+
+/* While the ball is in the air everybody carries on, and chooses afresh when it lands. */
+bool ball_game_has_choice(const ball_game_t *self, size_t player)
+{
+    const ball_game_state_t *state = &self->state;
+    return state->period == PERIOD_PLAYING && !state->referee_absent && state->ball.thrower == NO_PLAYER &&
+           state->players.items[player].wait == 0 && state->players.items[player].busy == 0;
+}
+
+void ball_game_play(ball_game_t *self, size_t player, const play_t *play)
+{
+    self->state.players.items[player].action = play->action;
+    self->state.players.items[player].wait = ball_game_ticks(self, self->settings->decision_s);
+    ball_game_count_rule(self, self->roster[player].side, play->rule);
+}

@@ -6,6 +6,7 @@
 
 #define WORLD_SELF struct ball_game
 #define WORLD_STATE ball_game_state_t
+#include <muster/learning.h>
 #include <muster/world.h>
 
 enum { BALL_GAME_MAX_TEAM = 200, NO_PLAYER = -1, OUT_OF_SIGHT = 1000000 };
@@ -70,6 +71,11 @@ size_t ball_game_first_rule(const ball_game_t *self, side_t side);
 /* Gives the ball to a player, or to NO_PLAYER. Everybody stops what they were doing, and has a choice to make. */
 void ball_game_hand_ball(ball_game_t *self, int64_t carrier);
 
+bool ball_game_has_choice(const ball_game_t *self, size_t player);
+
+/* Takes a choice that the player's mode allows. */
+void ball_game_play(ball_game_t *self, size_t player, const play_t *play);
+
 /* Tells every player. */
 void ball_game_announce(const ball_game_t *self, world_call_t *call, incident_kind_t event, size_t player);
 
@@ -107,6 +113,9 @@ void ball_game_move_players(ball_game_t *self, arena_t *scratch);
 
 /* No content for an outlook while the agent has no choice to make, which lets its process sleep. */
 content_t ball_game_sense(const ball_game_t *self, world_call_t *call, size_t agent, const type_t *topic);
+
+/* learning.c: players as learners. */
+extern const world_learning_t ball_game_learning;
 
 /* state.c: allocating, copying, loading and checking the state. */
 

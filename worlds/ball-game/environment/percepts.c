@@ -1,13 +1,5 @@
 #include "environment/ball_game.h"
 
-/* While the ball is in the air everybody carries on, and chooses afresh when it lands. */
-static bool has_choice(const ball_game_t *self, size_t index)
-{
-    const ball_game_state_t *state = &self->state;
-    return state->period == PERIOD_PLAYING && !state->referee_absent && state->ball.thrower == NO_PLAYER &&
-           state->players.items[index].wait == 0 && state->players.items[index].busy == 0;
-}
-
 static outlook_t *outlook_of(const ball_game_t *self, arena_t *scratch, size_t index)
 {
     const ball_game_ball_t *ball = &self->state.ball;
@@ -62,6 +54,6 @@ content_t ball_game_sense(const ball_game_t *self, world_call_t *call, size_t ag
         return pitch_content(pitch_of(self, scratch));
     }
     size_t player = self->player_of[agent];
-    return player != NOBODY && has_choice(self, player) ? outlook_content(outlook_of(self, scratch, player))
-                                                        : (content_t){0};
+    return player != NOBODY && ball_game_has_choice(self, player) ? outlook_content(outlook_of(self, scratch, player))
+                                                                  : (content_t){0};
 }

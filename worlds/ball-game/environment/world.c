@@ -14,9 +14,7 @@ static void handle_play(ball_game_t *self, world_call_t *call, size_t index, con
                      ACTION_TYPE->words[play->action]);
         return;
     }
-    self->state.players.items[index].action = play->action;
-    self->state.players.items[index].wait = ball_game_ticks(self, self->settings->decision_s);
-    ball_game_count_rule(self, self->roster[index].side, play->rule);
+    ball_game_play(self, index, play);
 }
 
 static void handle_mood(ball_game_t *self, world_call_t *call, size_t index, const message_t *message)
@@ -124,7 +122,8 @@ const world_t ball_game_world = {
               .metrics = ball_game_metrics,
               .scenery = ball_game_scenery,
               .audit = ball_game_audit,
-              .finished = finished},
+              .finished = finished,
+              .learning = &ball_game_learning},
 };
 
 WORLD_PLUGIN(ball_game_world);

@@ -6,6 +6,7 @@
 
 #define WORLD_SELF struct flock
 #define WORLD_STATE flock_state_t
+#include <muster/learning.h>
 #include <muster/toolkit/plane.h>
 #include <muster/world.h>
 
@@ -106,6 +107,9 @@ void flock_step(flock_t *self, world_call_t *call);
 
 /* percepts.c: what a walker sees. */
 flock_outlook_t *flock_sense(const flock_t *self, arena_t *scratch, size_t walker);
+
+/* learning.c: walkers as learners. */
+extern const world_learning_t flock_learning;
 
 /* state.c: checking and loading the state. */
 

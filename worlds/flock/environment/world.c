@@ -63,7 +63,8 @@ const world_t flock_world = {
               .metrics = flock_metrics,
               .scenery = flock_scenery,
               .audit = flock_audit,
-              .senses_in_parallel = true},
+              .senses_in_parallel = true,
+              .learning = &flock_learning},
 };
 
 WORLD_PLUGIN(flock_world);

@@ -1,0 +1,1 @@
+"""Reinforcement learning in any world that declares a learning interface."""

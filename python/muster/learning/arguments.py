@@ -1,0 +1,59 @@
+"""Checks the arguments that a `Batch` is given."""
+
+import operator
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from muster.errors import MusterError
+from muster.scalars import whole_number
+
+_SEEDS = range(-(2**63), 2**63)
+
+
+def read_count(value: object, name: str) -> int:
+    return min(whole_number(value, f"{name} must be a whole number", 1), 2**62)
+
+
+def read_patterns(learners: str | Iterable[str]) -> tuple[str, ...]:
+    patterns = tuple(learners) if isinstance(learners, Iterable) and not isinstance(learners, str) else (learners,)
+    if not all(isinstance(pattern, str) for pattern in patterns):
+        raise MusterError(f'learners are names or patterns, such as ["red-*", "role:walker"], not {learners!r}')
+    return patterns
+
+
+def read_flags(which: ArrayLike | None, copies: int) -> bytes | None:
+    if which is None:
+        return None
+    flags = np.asarray(which)
+    if flags.dtype != np.bool_ or flags.shape != (copies,):
+        raise MusterError(f"`which` has True or False for each of the {copies} copies, and is not {which!r:.100}")
+    return flags.tobytes()
+
+
+def read_seeds(seed: Any, copies: int) -> NDArray[np.int64]:
+    try:
+        if isinstance(seed, Sequence) or np.ndim(seed) > 0:
+            seeds = [operator.index(each) for each in seed]
+        else:
+            seeds = [operator.index(seed) + copy for copy in range(copies)]
+        if len(seeds) == copies and all(each in _SEEDS for each in seeds):
+            return np.array(seeds, np.int64)
+    except TypeError:
+        pass
+    raise MusterError(f"a seed is a whole number of 64 bits, or a list with one for each copy, not {seed!r:.100}")
+
+
+def read_traces(record: Any, copies: int) -> tuple[bytes | None, ...]:
+    if record is None:
+        return ()
+    paths = [record] if isinstance(record, str | os.PathLike) else record
+    if not isinstance(paths, Sequence) or len(paths) != copies:
+        raise MusterError(f"record needs a file, or None, for each of the {copies} copies, and is not {record!r:.100}")
+    files = [os.path.realpath(path) for path in paths if path is not None]
+    if len(set(files)) < len(files):
+        raise MusterError("two copies cannot record to one file")
+    return tuple(None if path is None else os.fsencode(path) for path in paths)
