@@ -3,6 +3,7 @@
 #include "agents/turn.h"
 #include "broker/core/done.h"
 #include "common/random_stem.h"
+#include "ontology/codec.h"
 #include "ontology/frame.h"
 #include "ontology/message_codec.h"
 
@@ -65,6 +66,10 @@ static void take_draft(void *context, const message_t *draft)
     lane_t *self = context;
     if (self->frame_size > FRAME_MAX_BYTES) {
         return;
+    }
+    if (self->keeps_frame) {
+        message_encode_outgoing(&self->outbox, draft);
+        self->outbox_count++;
     }
     message_t typed = *draft;
     typed.content.type = draft->content.type ? concept_of(self, draft->content.type) : NULL;
@@ -129,6 +134,31 @@ bool lane_play(lane_t *self, broker_t *broker, size_t index, const muster_role_t
     return true;
 }
 
+bytes_t lane_encode_answer(lane_t *self, const broker_t *broker, size_t index)
+{
+    const response_t *answer = &broker->agents[index].answer;
+    buffer_t *out = &self->encoded;
+    buffer_clear(out);
+    codec_begin_map(out, 5U + (answer->memory.size > 0) + answer->has_wake);
+    codec_string_entry(out, "frame", WIRE_DONE_TYPE->name);
+    codec_int_entry(out, "epoch", 0);
+    codec_int_entry(out, "tick", broker->tick);
+    codec_int_entry(out, "round", broker->round);
+    codec_string(out, "outbox");
+    codec_begin_list(out, self->outbox_count);
+    buffer_append(out, self->outbox.data, self->outbox.size);
+    if (answer->memory.size > 0) {
+        codec_string(out, "memory");
+        buffer_append(out, answer->memory.data, answer->memory.size);
+    }
+    if (answer->has_wake) {
+        codec_int_entry(out, "wake", answer->wake);
+    }
+    buffer_clear(&self->outbox);
+    self->outbox_count = 0;
+    return buffer_bytes(out);
+}
+
 void lane_flush_log(lane_t *self, const logger_t *logger)
 {
     for (size_t used = 0; used < self->log.size;) {
@@ -146,5 +176,6 @@ void lane_release(lane_t *self)
     arena_release(&self->round_arena);
     buffer_release(&self->memory);
     buffer_release(&self->encoded);
+    buffer_release(&self->outbox);
     buffer_release(&self->log);
 }

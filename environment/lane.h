@@ -25,12 +25,19 @@ typedef struct {
     drafts_t drafts; /* of the turn under way */
     size_t frame_size;
     bool is_unreadable;
+    bool keeps_frame; /* set it for lane_encode_answer() */
+    buffer_t outbox;
+    size_t outbox_count;
     problem_t *problem;
 } lane_t;
 
 /* Answers an awaited agent, whose instance has been prepared. After a failure it is still awaited. */
 bool lane_play(lane_t *self, broker_t *broker, size_t index, const muster_role_t *role, const instance_t *instance,
                problem_t *problem);
+
+/* The `done` frame in which a process would have given the answer that the lane has just accepted. It lasts until the
+ * lane is next used. */
+bytes_t lane_encode_answer(lane_t *self, const broker_t *broker, size_t index);
 
 /* Passes on the lines that the roles have logged. */
 void lane_flush_log(lane_t *self, const logger_t *logger);

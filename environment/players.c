@@ -243,7 +243,8 @@ static bool set_up(players_t *self, const broker_t *broker, size_t index, proble
     if (!player || !player->configuration.role || player->configuration.welcome) {
         return player != NULL;
     }
-    player->is_parallel = player->configuration.role->is_thread_safe && !agent->entry->team;
+    player->is_parallel =
+        player->configuration.role->is_thread_safe && !agent->entry->team && agent->entry->deterministic;
     buffer_t welcome = {0};
     turns_write_shared_welcome(broker, index, agent->entry_name, NULL, 0, &welcome);
     bool is_read = teach(player, broker->plan, problem) &&
@@ -276,8 +277,12 @@ static bool play_marked(const round_t *round, size_t thread, size_t index)
     const player_t *player = self->of_agent[index]->player;
     turn_mark_t *mark = self->marks ? &self->marks[thread] : NULL;
     turn_mark_begin(mark, player->entry);
+    worker->lane.keeps_frame = self->keep_answer && !round->broker->plan->roster.actors[index].entry->deterministic;
     bool has_played = play(round, &worker->lane, index, &worker->problem);
     turn_mark_end(mark);
+    if (has_played && worker->lane.keeps_frame) {
+        self->keep_answer(self->keeper, index, lane_encode_answer(&worker->lane, round->broker, index));
+    }
     return has_played && (!player->globals || !globals_have_changed(player->globals) ||
                           problem_set(&worker->problem, "it wrote to a global variable"));
 }

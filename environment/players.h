@@ -45,6 +45,9 @@ typedef struct {
     const muster_language_t *language;     /* NULL, or what finds the scripted roles */
     learners_t learners;
     logger_t logger;
+    /* NULL, or it is given each answer of an agent that is not deterministic, as a `done` frame. */
+    void (*keep_answer)(void *context, size_t agent, bytes_t frame);
+    void *keeper;
     bool is_forgetful;
     turn_mark_t *marks; /* NULL, or one for each thread */
 

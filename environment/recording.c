@@ -59,6 +59,14 @@ static void on_turn(void *context, size_t agent)
     recorder_add_turn(recorder_of(context), agent);
 }
 
+static void on_answer(void *context, size_t agent, bytes_t frame)
+{
+    const broker_t *broker = ((muster_engine_t *)context)->broker;
+    recorder_add_change(
+        recorder_of(context),
+        &(trace_change_t){broker->round, true, .answer_of = broker_name(broker, agent), .answer = frame});
+}
+
 static void on_memory(void *context, size_t agent)
 {
     recorder_add_memory(recorder_of(context), agent);
@@ -91,6 +99,8 @@ static void observe(muster_engine_t *self)
     observer->message = self->watcher || self->recording || self->replayer ? on_message : NULL;
     observer->warning = on_warning;
     observer->context = self;
+    self->players.keep_answer = self->recording ? on_answer : NULL;
+    self->players.keeper = self;
 }
 
 void muster_engine_watch(muster_engine_t *self, muster_engine_watcher_t *watcher, void *context)

@@ -4,6 +4,7 @@
 #include "common/alloc.h"
 #include "environment/learning/role.h"
 #include "environment/library.h"
+#include "environment/override.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -195,19 +196,45 @@ static bool run_until_move(episode_t *self)
     }
 }
 
-/* A learner's answers come from outside, so a trace must hold them. */
-static value_t with_learners_journaled(arena_t *arena, const task_t *task, value_t scenario)
+/* Whether one of the entry's agents, or one that it may spawn, could be a learner. */
+static bool may_hold_learner(const task_t *task, const plan_t *plan, const agent_entry_t *entry)
 {
-    (void)arena, (void)task;
-    return scenario;
+    if (plan->stage->removed && entry->has_count) {
+        return plan->stage->learning->spaces(plan->world, entry->role, &(learner_spaces_t){0});
+    }
+    const actor_t *agent = plan->roster.actors;
+    while (agent < plan->roster.actors + plan->roster.count &&
+           !(agent->entry == entry && task_has_learner(task, agent))) {
+        agent++;
+    }
+    return agent < plan->roster.actors + plan->roster.count;
+}
+
+/* A trace holds the answers of entries that are not deterministic, so that its replay needs no learner. Only an engine
+ * with this seed knows which entries a model has. */
+static muster_engine_t *reopen_for_recording(const task_t *task, muster_engine_t *first, arena_t *arena,
+                                             value_t scenario, problem_t *problem)
+{
+    const scenario_t *known = first->plan.scenario;
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < known->agents.count; i++) {
+        const char *path = arena_format(arena, "agents.%s.deterministic", known->agents.names[i]);
+        is_sound = !may_hold_learner(task, &first->plan, &known->agents.items[i]) ||
+                   override_apply(arena, &scenario, path, value_bool(false), problem);
+    }
+    muster_engine_t *second = is_sound ? engine_new_like(task->original, &scenario, problem) : NULL;
+    muster_engine_close(&first);
+    return second;
 }
 
 static bool open_engine(episode_t *self, int64_t seed, const char *trace)
 {
     arena_t arena = {0};
     value_t scenario = engine_scenario_with_seed(self->task->original, &arena, seed);
-    scenario = trace ? with_learners_journaled(&arena, self->task, scenario) : scenario;
     self->engine = engine_new_like(self->task->original, &scenario, &self->problem);
+    if (self->engine && trace) {
+        self->engine = reopen_for_recording(self->task, self->engine, &arena, scenario, &self->problem);
+    }
     arena_release(&arena);
     if (!self->engine || !set_up(self, self->engine, &self->problem) ||
         (trace && !muster_engine_record(self->engine, trace, &self->problem))) {

@@ -75,8 +75,8 @@ typedef struct muster_role {
      * agents may then take their turns at once, on different threads. */
     bool is_thread_safe;
 
-    /* Promises that no turn writes to the cache. The agents of an entry that live in one process then share one, and
-     * configure() gets only what they have in common: an empty name, and no teammates. */
+    /* The agents of an entry that live in one process share one cache, and configure() gets only what they have in
+     * common: an empty name, and no teammates. A turn may use it as scratch space, unless the role is thread-safe. */
     bool shares_cache;
 
     const struct muster_script *script; /* for a role in another language; see <muster/script.h> */

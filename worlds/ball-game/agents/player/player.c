@@ -120,4 +120,5 @@ const muster_role_t ball_game_player_role = {
     .start = start,
     .handlers = handlers,
     .act = report,
+    .shares_cache = true,
 };
