@@ -13,15 +13,16 @@ Point = tuple[float, float]
 
 # Lengths are whole eighths of a pixel, which keeps a crowd's text short.
 PIXEL = 8
+FADED = 0.35  # an opacity
 _MOST_LETTERS = 32
 
 # From -1 to 1, with x ahead.
-_CORNERS = {
+CORNERS = {
     "box": ((1, 1), (-1, 1), (-1, -1), (1, -1)),
     "cone": ((1, 0), (-0.8, 0.6), (-0.8, -0.6)),
     "diamond": ((1, 0), (0, 1), (-1, 0), (0, -1)),
 }
-_ARROWHEAD = ((0.78, 0), (-0.5, 0.5), (-0.2, 0), (-0.5, -0.5))
+ARROWHEAD = ((0.78, 0), (-0.5, 0.5), (-0.2, 0), (-0.5, -0.5))
 
 
 class Mark(NamedTuple):
@@ -35,6 +36,15 @@ class Mark(NamedTuple):
     colour: int
     faded: bool = False
 
+    @property
+    def diameter(self) -> int:
+        return round(max(self.length, self.width))
+
+    @property
+    def has_arrowhead(self) -> bool:
+        """Of a disc."""
+        return self.turn is not None and self.diameter >= 6 * PIXEL
+
 
 def line(points: Iterable[Point]) -> str:
     return "M" + " ".join(f"{round(x)} {round(y)}" for x, y in points)
@@ -44,10 +54,10 @@ def path(steps: str, attributes: str) -> str:
     return f'<path {attributes} d="{steps}"/>' if steps else ""
 
 
-def _polygon(mark: Mark, corners: Iterable[Point]) -> str:
+def polygon(mark: Mark, corners: Iterable[Point]) -> list[Point]:
     cos, sin = math.cos(mark.turn or 0), math.sin(mark.turn or 0)
     arms = ((ahead * mark.length / 2, aside * mark.width / 2) for ahead, aside in corners)
-    return line((mark.at[0] + cos * x - sin * y, mark.at[1] + sin * x + cos * y) for x, y in arms) + "z"
+    return [(mark.at[0] + cos * x - sin * y, mark.at[1] + sin * x + cos * y) for x, y in arms]
 
 
 def paths(marks: Iterable[Mark]) -> Iterator[str]:
@@ -55,11 +65,11 @@ def paths(marks: Iterable[Mark]) -> Iterator[str]:
     steps: dict[tuple[int, bool, str, int], list[str]] = defaultdict(list)
     arrowheads = []
     for mark in marks:
-        width = round(max(mark.length, mark.width))
+        width = mark.diameter
         if width <= 0:
             continue
-        if mark.shape in _CORNERS:
-            steps[mark.colour, mark.faded, "fill", 0].append(_polygon(mark, _CORNERS[mark.shape]))
+        if mark.shape in CORNERS:
+            steps[mark.colour, mark.faded, "fill", 0].append(line(polygon(mark, CORNERS[mark.shape])) + "z")
         elif mark.shape == "ring":
             radius = round(0.4 * width)
             arcs = "".join(f"a{radius} {radius} 0 0 0 {way * 2 * radius} 0" for way in (1, -1))
@@ -67,11 +77,11 @@ def paths(marks: Iterable[Mark]) -> Iterator[str]:
             steps[mark.colour, mark.faded, "stroke", math.ceil(width / 5)].append(start + arcs)
         else:
             steps[mark.colour, mark.faded, "stroke", width].append(line([mark.at]) + "h0")
-            if mark.turn is not None and width >= 6 * PIXEL:
-                arrowheads.append(_polygon(mark, _ARROWHEAD))
+            if mark.has_arrowhead:
+                arrowheads.append(line(polygon(mark, ARROWHEAD)) + "z")
     for (colour, faded, paint, width), alike in steps.items():
         stroke = f' fill="none" stroke-width="{width}" stroke-linecap="round"' if paint == "stroke" else ""
-        yield path("".join(alike), f'{paint}="#{colour:06x}"{stroke}' + (' opacity="0.35"' if faded else ""))
+        yield path("".join(alike), f'{paint}="#{colour:06x}"{stroke}' + (f' opacity="{FADED}"' if faded else ""))
     yield path("".join(arrowheads), 'fill="#000000" opacity="0.75"')
 
 
@@ -87,21 +97,21 @@ def text(at: Point, words: str, attributes: str, markup: str = "") -> str:
     return f"<text {place} {attributes}>{html.escape(short(words))}{markup}</text>"
 
 
-def _palette(colours: Sequence[int]) -> bytes:
-    palette = bytearray()
+def palette(colours: Sequence[int]) -> bytes:
+    blends = bytearray()
     for value in range(256):
         along = value / 255 * (len(colours) - 1)
         index = min(int(along), len(colours) - 2)
         for low, high in zip(colours[index].to_bytes(3), colours[index + 1].to_bytes(3), strict=True):
-            palette.append(round(low + (along - index) * (high - low)))
-    return bytes(palette)
+            blends.append(round(low + (along - index) * (high - low)))
+    return bytes(blends)
 
 
 def image(rows: Sequence[bytes], colours: Sequence[int], at: Point, size: Point) -> str:
     """A PNG whose rows run from the top, with a byte for each cell that picks a blend of the colours."""
     chunks = [
         b"IHDR" + struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 3, 0, 0, 0),
-        b"PLTE" + _palette(colours),
+        b"PLTE" + palette(colours),
         b"IDAT" + zlib.compress(b"".join(b"\0" + row for row in rows)),
         b"IEND",
     ]
