@@ -18,6 +18,12 @@ const char *goal_game_attack_refusal(const goal_game_t *self, size_t soldier, si
     return goal_game_in_sight(self, soldier, target, combat->range) ? NULL : "it is out of range or out of sight";
 }
 
+void goal_game_queue_attack(goal_game_t *self, size_t soldier, size_t target)
+{
+    self->state.soldiers.items[soldier].has_attack = true;
+    self->state.soldiers.items[soldier].attack = (int64_t)target;
+}
+
 void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
 {
     const char *name = as_attack(message)->target;
@@ -27,8 +33,7 @@ void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldi
         world_refuse(call, message, "you cannot attack %s: %s", name, refusal);
         return;
     }
-    self->state.soldiers.items[soldier].has_attack = true;
-    self->state.soldiers.items[soldier].attack = (int64_t)target;
+    goal_game_queue_attack(self, soldier, target);
 }
 
 /* An attack is checked again, since its target may have gone down or a setting changed since it was queued. */

@@ -8,7 +8,7 @@ concepts:
     doc: A claim that waits for the draw, with what its answer needs.
     fields:
       goal: {type: int, min: 0}
-      message: {type: int, min: 0}
+      message: {type: int, min: 0, optional: true, doc: "A learner's claim has none, and gets no answer."}
       conversation: {type: string, min: 1, max: 128, optional: true}
 
   soldier:

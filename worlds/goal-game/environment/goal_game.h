@@ -8,6 +8,7 @@
 
 #define WORLD_SELF struct goal_game
 #define WORLD_STATE goal_game_state_t
+#include <muster/learning.h>
 #include <muster/world.h>
 
 /* The limits of a move's route and of a conversation's name, as the ontology states them. */
@@ -64,6 +65,8 @@ typedef struct goal_game {
     const goal_game_settings_t *settings;
     double tick_rate;
     graph_t *graph;
+    vec3_t centre; /* of the box around the waypoints */
+    double span;   /* that box's diagonal */
     astar_t *astar;
     surface_t surface;
     path_cache_t *path_caches; /* one for each soldier */
@@ -161,6 +164,9 @@ bool goal_game_check_claim(const goal_game_t *self, size_t soldier, size_t goal,
 /* Keeps a copy of a checked claim for the next step, which draws among the claims. */
 void goal_game_queue_claim(goal_game_t *self, size_t soldier, goal_game_claim_note_t claim);
 
+/* The same, in place of any earlier claim, which is refused. */
+void goal_game_claim(goal_game_t *self, world_call_t *call, size_t soldier, goal_game_claim_note_t claim);
+
 void goal_game_handle_claim(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message);
 void goal_game_handle_cancel(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message);
 
@@ -186,6 +192,9 @@ goal_t goal_game_describe_goal(const goal_game_t *self, size_t goal);
 
 /* Why a soldier cannot attack the target, which may be any number, just now. NULL when it can. */
 const char *goal_game_attack_refusal(const goal_game_t *self, size_t soldier, size_t target);
+
+/* Keeps an attack that is not refused for the coming step. */
+void goal_game_queue_attack(goal_game_t *self, size_t soldier, size_t target);
 
 void goal_game_handle_attack(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message);
 
@@ -223,7 +232,27 @@ const neighbourhood_t *goal_game_sense(const goal_game_t *self, arena_t *arena, 
 /* `team` is NOBODY for the goals of every team. */
 void goal_game_answer_goals(const goal_game_t *self, world_call_t *call, size_t team, const message_t *message);
 
+/* A shortest way to a waypoint that can be reached. `route` has room for GOAL_GAME_MAX_ROUTE. */
+directions_t goal_game_directions(const goal_game_t *self, place_t place, waypoint_t to, waypoint_t *route);
+
 void goal_game_answer_directions(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message);
+
+/* compass.c: directions as a team sees them. Ahead is the map's axis that leads most nearly from the team's start to
+ * the centre, so on a symmetrical map all teams see the same. */
+
+enum { COMPASS_HEADINGS = 8 }; /* ahead, and then to the left in steps of 45 degrees */
+
+/* The offset between two points, as ahead, left and up. */
+vec3_t goal_game_turn_for(const goal_game_t *self, size_t team, vec3_t from, vec3_t to);
+
+/* The neighbour that lies most nearly in a heading. False if none lies within 60 degrees of it. */
+bool goal_game_find_edge(const goal_game_t *self, size_t team, waypoint_t from, size_t heading, waypoint_t *out);
+
+/* A move along such edges for one tick. `route` has room for GOAL_GAME_MAX_ROUTE. */
+move_t goal_game_follow_heading(const goal_game_t *self, size_t soldier, size_t heading, waypoint_t *route);
+
+/* learning.c: soldiers and medics as learners. */
+extern const world_learning_t goal_game_learning;
 
 /* state.c: copies a state that fits its type. One that the game could not be in is refused, and changes nothing. */
 bool goal_game_load(goal_game_t *self, const goal_game_state_t *state, problem_t *problem);

@@ -35,21 +35,34 @@ void goal_game_queue_claim(goal_game_t *self, size_t soldier, goal_game_claim_no
     self->state.soldiers.items[soldier].claim = claim;
 }
 
-/* Removes the queued claim, and returns as much of its message as a reply needs. */
-static message_t close_claim(goal_game_t *self, size_t soldier)
+/* Removes the queued claim, and answers its message if it had one. Without a refusal it is agreed to. */
+static void close_claim(goal_game_t *self, world_call_t *call, size_t soldier, const char *refusal)
 {
     goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     body->has_claim = false;
-    return (message_t){
+    if (!body->claim.has_message) {
+        return;
+    }
+    message_t request = {
         .id = body->claim.message, .sender = self->soldiers[soldier].name, .conversation = body->claim.conversation};
+    if (refusal) {
+        world_refuse(call, &request, "%s", refusal);
+    } else {
+        world_reply(call, &request, MUSTER_AGREE, claim_content(&(claim_t){self->sites[body->claim.goal].name}));
+    }
 }
 
 void goal_game_drop_claim(goal_game_t *self, world_call_t *call, size_t soldier, const char *reason)
 {
     if (self->state.soldiers.items[soldier].has_claim) {
-        message_t request = close_claim(self, soldier);
-        world_refuse(call, &request, "%s", reason);
+        close_claim(self, call, soldier, reason);
     }
+}
+
+void goal_game_claim(goal_game_t *self, world_call_t *call, size_t soldier, goal_game_claim_note_t claim)
+{
+    goal_game_drop_claim(self, call, soldier, "your later claim replaces this one");
+    goal_game_queue_claim(self, soldier, claim);
 }
 
 void goal_game_handle_claim(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
@@ -60,8 +73,10 @@ void goal_game_handle_claim(goal_game_t *self, world_call_t *call, size_t soldie
         world_refuse(call, message, "%s", problem.text);
         return;
     }
-    goal_game_drop_claim(self, call, soldier, "your later claim replaces this one");
-    goal_game_queue_claim(self, soldier, (goal_game_claim_note_t){(int64_t)goal, message->id, message->conversation});
+    goal_game_claim(
+        self, call, soldier,
+        (goal_game_claim_note_t){
+            .goal = (int64_t)goal, .has_message = true, .message = message->id, .conversation = message->conversation});
 }
 
 void goal_game_handle_cancel(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
@@ -80,10 +95,10 @@ static void settle_claim(goal_game_t *self, world_call_t *call, size_t soldier)
 {
     goal_game_soldier_t *body = &self->state.soldiers.items[soldier];
     goal_game_goal_state_t *goal = &self->state.goals.items[body->claim.goal];
-    claim_t claim = {self->sites[body->claim.goal].name};
-    message_t request = close_claim(self, soldier);
     if (goal->has_owner && goal->owner != (int64_t)soldier) {
-        world_refuse(call, &request, "%s owns %s", self->soldiers[goal->owner].name, claim.goal);
+        close_claim(self, call, soldier,
+                    arena_format(call->scratch, "%s owns %s", self->soldiers[goal->owner].name,
+                                 self->sites[body->claim.goal].name));
         return;
     }
     if (!goal->has_owner) {
@@ -92,7 +107,7 @@ static void settle_claim(goal_game_t *self, world_call_t *call, size_t soldier)
         goal->owner = (int64_t)soldier;
         body->goal = body->claim.goal;
     }
-    world_reply(call, &request, MUSTER_AGREE, claim_content(&claim));
+    close_claim(self, call, soldier, NULL);
 }
 
 void goal_game_settle_claims(goal_game_t *self, world_call_t *call)

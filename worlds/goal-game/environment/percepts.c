@@ -93,7 +93,7 @@ void goal_game_answer_goals(const goal_game_t *self, world_call_t *call, size_t 
 }
 
 /* Puts the path through `end`, which is `lead` metres away, in the answer if it is shorter. */
-static void consider_path(goal_game_t *self, waypoint_t end, double lead, directions_t *answer)
+static void consider_path(const goal_game_t *self, waypoint_t end, double lead, directions_t *answer)
 {
     path_t path;
     if (astar_find(self->astar, end, answer->to, &path) && lead + path.length < answer->distance) {
@@ -103,18 +103,26 @@ static void consider_path(goal_game_t *self, waypoint_t end, double lead, direct
     }
 }
 
-void goal_game_answer_directions(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
+directions_t goal_game_directions(const goal_game_t *self, place_t place, waypoint_t to, waypoint_t *route)
 {
-    place_t place = self->state.soldiers.items[soldier].place;
-    waypoint_t route[GOAL_GAME_MAX_ROUTE];
-    directions_t answer = {.to = as_directions(message)->to, .route.items = route, .distance = INFINITY};
-    if (!graph_has(self->graph, answer.to) || !graph_connected(self->graph, place.to, answer.to)) {
-        world_refuse(call, message, "no way leads to waypoint %" PRId64, answer.to);
-        return;
-    }
+    directions_t answer = {.to = to, .distance = INFINITY};
+    answer.route.items = route;
     consider_path(self, place.to, graph_distance(self->graph, place.from, place.to) - place.along, &answer);
     if (place.from != place.to) {
         consider_path(self, place.from, place.along, &answer);
     }
+    return answer;
+}
+
+void goal_game_answer_directions(goal_game_t *self, world_call_t *call, size_t soldier, const message_t *message)
+{
+    place_t place = self->state.soldiers.items[soldier].place;
+    waypoint_t to = as_directions(message)->to;
+    if (!graph_has(self->graph, to) || !graph_connected(self->graph, place.to, to)) {
+        world_refuse(call, message, "no way leads to waypoint %" PRId64, to);
+        return;
+    }
+    waypoint_t route[GOAL_GAME_MAX_ROUTE];
+    directions_t answer = goal_game_directions(self, place, to, route);
     world_reply(call, message, MUSTER_INFORM, directions_content(&answer));
 }

@@ -1,6 +1,7 @@
 #include "environment/goal_game.h"
 
 #include <muster/alloc.h>
+#include <muster/maths.h>
 #include <muster/toolkit/map.h>
 #include <stdlib.h>
 #include <string.h>
@@ -163,6 +164,19 @@ static void place_all(goal_game_t *self, random_t *random)
     }
 }
 
+static void measure_map(goal_game_t *self)
+{
+    vec3_t low = graph_position(self->graph, 0);
+    vec3_t high = low;
+    for (waypoint_t i = 1; graph_has(self->graph, i); i++) {
+        vec3_t at = graph_position(self->graph, i);
+        low = (vec3_t){maths_min(low.x, at.x), maths_min(low.y, at.y), maths_min(low.z, at.z)};
+        high = (vec3_t){maths_max(high.x, at.x), maths_max(high.y, at.y), maths_max(high.z, at.z)};
+    }
+    self->centre = vec3_between(low, high, 0.5);
+    self->span = vec3_distance(low, high);
+}
+
 goal_game_t *goal_game_create(const world_setup_t *setup, random_t *random, problem_t *problem)
 {
     goal_game_t *self = alloc_zeroed(1, sizeof *self);
@@ -179,6 +193,7 @@ goal_game_t *goal_game_create(const world_setup_t *setup, random_t *random, prob
     }
     self->astar = astar_new(self->graph);
     self->path_caches = ARENA_NEW(&self->arena, path_cache_t, self->state.soldiers.count);
+    measure_map(self);
     place_all(self, random);
     return self;
 }

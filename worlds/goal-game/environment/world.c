@@ -144,7 +144,8 @@ const world_t goal_game_world = {
               .scene = goal_game_scene,
               .metrics = goal_game_metrics,
               .scenery = goal_game_scenery,
-              .audit = goal_game_audit},
+              .audit = goal_game_audit,
+              .learning = &goal_game_learning},
 };
 
 WORLD_PLUGIN(goal_game_world);
