@@ -6,6 +6,7 @@
 
 #define WORLD_SELF struct billiards
 #define WORLD_STATE billiards_state_t
+#include <muster/learning.h>
 #include <muster/world.h>
 
 enum { BILLIARDS_PLAYERS = 2 };
@@ -58,6 +59,14 @@ const char *billiards_placement_error(const shot_t *shot, const table_t *table, 
 situation_t billiards_situation(const billiards_t *self, arena_t *arena);
 void billiards_announce(const billiards_t *self, world_call_t *call, const char *receiver);
 
+/* Why the agent can neither strike nor place its ball now; NULL if it can. */
+const char *billiards_turn_refusal(const billiards_t *self, size_t agent, arena_t *arena);
+
+/* These two are for the player who has the table. The first says why not, and then changes nothing; otherwise NULL. The
+ * second takes a speed that is in range. Neither announces anything. */
+const char *billiards_place(billiards_t *self, vec3_t at, arena_t *arena);
+void billiards_strike(billiards_t *self, int64_t tick, stroke_t stroke);
+
 void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
 void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
 
@@ -74,6 +83,9 @@ void billiards_set_board(billiards_t *self, const scoreboard_t *board);
 
 /* Puts a player's ball in hand on a spare spot if the rules have given it the turn, but left it in a pocket. */
 void billiards_fetch_cue_ball(billiards_t *self);
+
+/* learning.c: players as learners. */
+extern const world_learning_t billiards_learning;
 
 /* state.c: a game as a snapshot holds it, and what must be true of it. */
 content_t billiards_save(const billiards_t *self, arena_t *arena);

@@ -26,60 +26,72 @@ void billiards_announce(const billiards_t *self, world_call_t *call, const char 
     world_send(call, MUSTER_INFORM, receiver, situation_content(&situation));
 }
 
-static bool check_turn(const billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
+const char *billiards_turn_refusal(const billiards_t *self, size_t agent, arena_t *arena)
 {
     static const char *const hindrances[] = {[PHASE_JUDGING] = "the referee has not given the word",
                                              [PHASE_ROLLING] = "the balls are still moving",
                                              [PHASE_OVER] = "the game is over"};
+    ball_t cue = self->state.board.turn;
     if (self->state.phase != PHASE_AIMING) {
-        world_refuse(call, message, "%s", hindrances[self->state.phase]);
-    } else if (sender != self->players[self->state.board.turn]) {
-        world_refuse(call, message, "it is %s's turn", ball_name(self->state.board.turn));
-    } else if (self->shot.balls[self->state.board.turn].potted) {
-        world_refuse(call, message, "your ball is off the table, and no spot is free");
-    } else {
-        return true;
+        return hindrances[self->state.phase];
     }
-    return false;
+    if (agent != self->players[cue]) {
+        return arena_format(arena, "it is %s's turn", ball_name(cue));
+    }
+    return self->shot.balls[cue].potted ? "your ball is off the table, and no spot is free" : NULL;
+}
+
+const char *billiards_place(billiards_t *self, vec3_t at, arena_t *arena)
+{
+    ball_t cue = self->state.board.turn;
+    if (!self->in_hand[cue]) {
+        return "your ball is not in hand";
+    }
+    if (!layout_is_in_d(&self->book->layout, at)) {
+        return arena_format(arena, "[%.6g, %.6g] is outside the D", at.x, at.y);
+    }
+    if (!shot_has_room(&self->shot, billiards_table(self), cue, at)) {
+        return arena_format(arena, "there is no room at [%.6g, %.6g]", at.x, at.y);
+    }
+    self->shot.balls[cue].at = at;
+    return NULL;
+}
+
+void billiards_strike(billiards_t *self, int64_t tick, stroke_t stroke)
+{
+    shot_strike(&self->shot, self->state.board.turn, stroke.angle_deg, stroke.speed);
+    self->in_hand[self->state.board.turn] = false;
+    self->state.phase = PHASE_ROLLING;
+    self->state.stroke++;
+    self->state.struck_tick = tick;
+    self->state.rolled_ticks = 0;
+    self->state.contacts.count = 0;
 }
 
 void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const stroke_t *stroke = as_stroke(message);
     double max_speed = self->book->layout.max_speed;
-    if (!check_turn(self, call, sender, message)) {
-        return;
-    }
-    if (stroke->speed <= 0 || stroke->speed > max_speed) {
+    const char *refusal = billiards_turn_refusal(self, sender, call->scratch);
+    if (refusal) {
+        world_refuse(call, message, "%s", refusal);
+    } else if (stroke->speed <= 0 || stroke->speed > max_speed) {
         world_refuse(call, message, "a speed is above 0 and at most %.9g m/s, not %.9g", max_speed, stroke->speed);
-        return;
+    } else {
+        billiards_strike(self, call->tick, *stroke);
+        world_reply(call, message, MUSTER_AGREE, message->content);
+        billiards_announce(self, call, "all");
     }
-    shot_strike(&self->shot, self->state.board.turn, stroke->angle_deg, stroke->speed);
-    self->in_hand[self->state.board.turn] = false;
-    self->state.phase = PHASE_ROLLING;
-    self->state.stroke++;
-    self->state.struck_tick = call->tick;
-    self->state.rolled_ticks = 0;
-    self->state.contacts.count = 0;
-    world_reply(call, message, MUSTER_AGREE, message->content);
-    billiards_announce(self, call, "all");
 }
 
 void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     vec3_t at = {as_placement(message)->x, as_placement(message)->y, 0};
-    ball_t cue = self->state.board.turn;
-    if (!check_turn(self, call, sender, message)) {
-        return;
-    }
-    if (!self->in_hand[cue]) {
-        world_refuse(call, message, "your ball is not in hand");
-    } else if (!layout_is_in_d(&self->book->layout, at)) {
-        world_refuse(call, message, "[%.6g, %.6g] is outside the D", at.x, at.y);
-    } else if (!shot_has_room(&self->shot, billiards_table(self), cue, at)) {
-        world_refuse(call, message, "there is no room at [%.6g, %.6g]", at.x, at.y);
+    const char *refusal = billiards_turn_refusal(self, sender, call->scratch);
+    refusal = refusal ? refusal : billiards_place(self, at, call->scratch);
+    if (refusal) {
+        world_refuse(call, message, "%s", refusal);
     } else {
-        self->shot.balls[cue].at = at;
         world_reply(call, message, MUSTER_AGREE, message->content);
         billiards_announce(self, call, "all");
     }

@@ -84,7 +84,8 @@ const world_t billiards_world = {
               .scenery = billiards_scenery,
               .controls = billiards_controls,
               .audit = billiards_audit,
-              .finished = finished},
+              .finished = finished,
+              .learning = &billiards_learning},
 };
 
 WORLD_PLUGIN(billiards_world);
