@@ -5,6 +5,18 @@
 /* In radians a second. */
 static const double arm_speed = 2;
 
+void bot_steer(bot_t *self, const gbots_steering_t *steering)
+{
+    const gbots_steering_t *last = &self->state->steering;
+
+    /* A mouse that lies still repeats its direction, and must not undo what the keys have turned since. */
+    if (steering->has_aim_deg && (!last->has_aim_deg || last->aim_deg != steering->aim_deg)) {
+        self->state->aim = remainder(to_radians(steering->aim_deg), 2 * M_PI);
+    }
+    self->state->reaching |= gbots_is_down(steering->pick_up);
+    self->state->steering = *steering;
+}
+
 void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, const message_t *request)
 {
     bot_t *bot = gbots_bot_of(self, sender);
@@ -12,15 +24,7 @@ void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, con
         world_refuse(call, request, bot ? "your bot has been ejected" : "only a player steers a bot");
         return;
     }
-    const gbots_steering_t *steering = as_gbots_steering(request);
-    const gbots_steering_t *last = &bot->state->steering;
-
-    /* A mouse that lies still repeats its direction, and must not undo what the keys have turned since. */
-    if (steering->has_aim_deg && (!last->has_aim_deg || last->aim_deg != steering->aim_deg)) {
-        bot->state->aim = remainder(to_radians(steering->aim_deg), 2 * M_PI);
-    }
-    bot->state->reaching |= gbots_is_down(steering->pick_up);
-    bot->state->steering = *steering;
+    bot_steer(bot, as_gbots_steering(request));
 }
 
 void bot_let_go(bot_t *self)

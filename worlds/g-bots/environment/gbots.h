@@ -7,6 +7,7 @@
 
 #define WORLD_SELF struct gbots
 #define WORLD_STATE gbots_state_t
+#include <muster/learning.h>
 #include <muster/world.h>
 
 enum { GBOTS_MAX_BOTS = 32, GBOTS_MAX_ROCKS = 128 };
@@ -98,7 +99,9 @@ void gbots_step(gbots_t *self, world_call_t *call);
 
 /* actuators.c: a bot's controls, with which it can drive, thrust, launch, pick up and throw. */
 
-/* Stores a player's steering, which acts from the next step on. */
+/* Stores a steering, which acts from the next step on. */
+void bot_steer(bot_t *self, const gbots_steering_t *steering);
+
 void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, const message_t *request);
 
 /* Lets go of every control without firing anything. */
@@ -118,6 +121,9 @@ void gbots_inform_referee(gbots_t *self, world_call_t *call);
 
 /* percepts.c: every agent sees everything. */
 content_t gbots_sense(const gbots_t *self, world_call_t *call, size_t agent, const type_t *topic);
+
+/* learning.c: players as learners. */
+extern const world_learning_t gbots_learning;
 
 /* state.c: saving, checking and loading the state. */
 content_t gbots_save(const gbots_t *self, arena_t *arena);

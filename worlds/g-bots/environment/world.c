@@ -69,7 +69,8 @@ const world_t g_bots_world = {
               .scenery = gbots_scenery,
               .controls = gbots_controls,
               .audit = gbots_audit,
-              .finished = finished},
+              .finished = finished,
+              .learning = &gbots_learning},
 };
 
 WORLD_PLUGIN(g_bots_world);
