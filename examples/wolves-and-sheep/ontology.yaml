@@ -24,6 +24,21 @@ concepts:
       ways: {type: list, of: way, min: 1, max: 8, doc: Those that stay on the grid.}
     example: {energy: 4.5, ways: [north, north-east, east]}
 
+  patch:
+    fields:
+      on_grid: bool
+      grass: {type: bool, doc: Whether it is grown.}
+      sheep: {type: int, min: 0}
+      wolves: {type: int, min: 0}
+
+  view:
+    doc: A percept for an animal that subscribes to it. The shipped ones do not.
+    performatives: [inform]
+    routine: true
+    fields:
+      patches:
+        {type: list, of: patch, max: 25, default: [], doc: "5 by 5 around it, row by row from the south-west."}
+
   move:
     doc: Takes the sender to the next cell at once, where it eats, and may starve or breed. It can move once in a tick.
     performatives: [request]

@@ -6,8 +6,11 @@
 #define WORLD_SELF struct pasture
 #define WORLD_STATE pasture_state_t
 
+#include <muster/learning.h>
 #include <muster/toolkit/grid.h>
 #include <muster/world.h>
+
+enum { PASTURE_WAYS = 8, PASTURE_SIGHT = 2, PASTURE_PATCHES = (2 * PASTURE_SIGHT + 1) * (2 * PASTURE_SIGHT + 1) };
 
 typedef struct pasture {
     const pasture_settings_t *settings;
@@ -18,6 +21,7 @@ typedef struct pasture {
     /* By index. Births make them longer. */
     double *energies;
     bool *has_moved;
+    int64_t *young; /* for a learner's reward. No rule reads it, so it is not saved. */
     size_t count, capacity;
 
     int64_t births;
@@ -25,12 +29,19 @@ typedef struct pasture {
 
 bool pasture_is_a(const pasture_t *self, size_t agent, const char *role);
 
-/* Makes `energies` and `has_moved` at least so long. */
+/* Makes the lists by index at least so long. */
 void pasture_extend(pasture_t *self, size_t count);
 
 /* Grows the grass, and scatters the scenario's animals. */
 bool pasture_populate(pasture_t *self, random_t *random, problem_t *problem);
 
+/* Why the animal cannot move that way now; or NULL, once it has moved and all has followed from that. */
+const char *pasture_move(pasture_t *self, world_call_t *call, size_t animal, pasture_way_t way);
+
+pasture_patch_t pasture_see_patch(const pasture_t *self, cell_t cell, arena_t *arena);
+
 content_t pasture_sense(const pasture_t *self, world_call_t *call, size_t agent, const type_t *topic);
 bool pasture_handle(pasture_t *self, world_call_t *call, size_t sender, const message_t *message);
 void pasture_step(pasture_t *self, world_call_t *call);
+
+extern const world_learning_t pasture_learning;

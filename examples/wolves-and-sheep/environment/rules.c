@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* In the order of the enum `way`. */
-static const cell_t strides[] = {{0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}};
+static const cell_t strides[PASTURE_WAYS] = {{0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}};
 
 static cell_t next_cell(cell_t cell, pasture_way_t way)
 {
@@ -23,10 +23,12 @@ void pasture_extend(pasture_t *self, size_t count)
     if (count > self->capacity) {
         self->energies = alloc_reserve(self->energies, &self->capacity, count, sizeof(double));
         self->has_moved = alloc_resize(self->has_moved, self->capacity, sizeof(bool));
+        self->young = alloc_resize(self->young, self->capacity, sizeof(int64_t));
     }
     for (; self->count < count; self->count++) {
         self->energies[self->count] = 0;
         self->has_moved[self->count] = false;
+        self->young[self->count] = 0;
     }
 }
 
@@ -34,6 +36,7 @@ static bool add_animal(pasture_t *self, size_t agent, cell_t cell, double energy
 {
     pasture_extend(self, agent + 1);
     self->energies[agent] = energy;
+    self->young[agent] = 0;
     return grid_place(self->grid, agent, cell, problem);
 }
 
@@ -61,15 +64,43 @@ bool pasture_populate(pasture_t *self, random_t *random, problem_t *problem)
     return true;
 }
 
+pasture_patch_t pasture_see_patch(const pasture_t *self, cell_t cell, arena_t *arena)
+{
+    if (!grid_contains(self->grid, cell)) {
+        return (pasture_patch_t){0};
+    }
+    pasture_patch_t patch = {.on_grid = true, .grass = self->regrowth[grid_index(self->grid, cell)] <= 0};
+    occupants_t here = grid_occupants(self->grid, cell, arena);
+    for (size_t i = 0; i < here.count; i++) {
+        ++*(pasture_is_a(self, here.items[i], "wolf") ? &patch.wolves : &patch.sheep);
+    }
+    return patch;
+}
+
+static const pasture_view_t *see_view(const pasture_t *self, cell_t centre, arena_t *arena)
+{
+    pasture_view_t *view = ARENA_NEW(arena, pasture_view_t, 1);
+    view->patches.items = ARENA_NEW(arena, pasture_patch_t, PASTURE_PATCHES);
+    for (int64_t y = centre.y - PASTURE_SIGHT; y <= centre.y + PASTURE_SIGHT; y++) {
+        for (int64_t x = centre.x - PASTURE_SIGHT; x <= centre.x + PASTURE_SIGHT; x++) {
+            view->patches.items[view->patches.count++] = pasture_see_patch(self, (cell_t){x, y}, arena);
+        }
+    }
+    return view;
+}
+
 content_t pasture_sense(const pasture_t *self, world_call_t *call, size_t agent, const type_t *topic)
 {
     if (!grid_has(self->grid, agent)) {
         return (content_t){0};
     }
+    cell_t cell = grid_cell_of(self->grid, agent);
+    if (topic == PASTURE_VIEW_TYPE) {
+        return (content_t){topic, see_view(self, cell, call->scratch)};
+    }
     pasture_surroundings_t *around = ARENA_NEW(call->scratch, pasture_surroundings_t, 1);
     around->energy = self->energies[agent];
     around->ways.items = ARENA_NEW(call->scratch, pasture_way_t, COUNT_OF(strides));
-    cell_t cell = grid_cell_of(self->grid, agent);
     for (pasture_way_t way = 0; way < COUNT_OF(strides); way++) {
         if (grid_contains(self->grid, next_cell(cell, way))) {
             around->ways.items[around->ways.count++] = way;
@@ -118,6 +149,7 @@ static void breed(pasture_t *self, world_call_t *call, size_t parent, cell_t cel
         return; /* the run fails, and says why */
     }
     self->births++;
+    self->young[parent]++;
     self->energies[parent] /= 2;
     problem_t problem;
     if (!add_animal(self, child, cell, self->energies[parent], &problem)) {
@@ -140,23 +172,29 @@ static void live(pasture_t *self, world_call_t *call, size_t animal, cell_t cell
     }
 }
 
+const char *pasture_move(pasture_t *self, world_call_t *call, size_t animal, pasture_way_t way)
+{
+    if (!grid_has(self->grid, animal) || self->has_moved[animal]) {
+        return "only an animal can move, and only once in a tick";
+    }
+    cell_t cell = next_cell(grid_cell_of(self->grid, animal), way);
+    problem_t problem;
+    if (!grid_place(self->grid, animal, cell, &problem)) {
+        return arena_format(call->scratch, "%s", problem.text);
+    }
+    self->has_moved[animal] = true;
+    live(self, call, animal, cell);
+    return NULL;
+}
+
 bool pasture_handle(pasture_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const pasture_move_t *move = as_pasture_move(message);
-    if (!move) {
-        return false;
+    const char *refusal = move ? pasture_move(self, call, sender, move->way) : NULL;
+    if (refusal) {
+        world_refuse(call, message, "%s", refusal);
     }
-    cell_t cell = next_cell(grid_cell_of(self->grid, sender), move->way);
-    problem_t problem;
-    if (!grid_has(self->grid, sender) || self->has_moved[sender]) {
-        world_refuse(call, message, "only an animal can move, and only once in a tick");
-    } else if (!grid_place(self->grid, sender, cell, &problem)) {
-        world_refuse(call, message, "%s", problem.text);
-    } else {
-        self->has_moved[sender] = true;
-        live(self, call, sender, cell);
-    }
-    return true;
+    return move != NULL;
 }
 
 void pasture_step(pasture_t *self, world_call_t *call)

@@ -18,6 +18,7 @@ static void destroy(pasture_t *self)
     grid_destroy(&self->grid);
     free(self->energies);
     free(self->has_moved);
+    free(self->young);
     free(self);
 }
 
@@ -123,7 +124,7 @@ static const world_t pasture = {
     .configure = configure,
     .load = load,
     .destroy = destroy,
-    .stage = {.topics = (const type_t *const[]){PASTURE_SURROUNDINGS_TYPE, NULL},
+    .stage = {.topics = (const type_t *const[]){PASTURE_SURROUNDINGS_TYPE, PASTURE_VIEW_TYPE, NULL},
               .activation = ACTIVATION_RANDOM_BY_ROLE,
               .sense = pasture_sense,
               .handle = pasture_handle,
@@ -132,7 +133,8 @@ static const world_t pasture = {
               .save = save,
               .metrics = metrics,
               .scene = scene,
-              .scenery = scenery},
+              .scenery = scenery,
+              .learning = &pasture_learning},
 };
 
 WORLD_PLUGIN(pasture);
