@@ -31,9 +31,9 @@ def example(name: str, scenario: str) -> list[str]:
 
 @functools.cache
 def earlier_muster(commit: str) -> Path | None:
-    """The `muster` command of that commit, with its flock. Says what is skipped if git's history lacks the commit."""
+    """The `muster` command of that commit, with two of its worlds. Says what is skipped if git's history lacks it."""
     folder = CACHE / commit
-    if not (folder / "complete").exists():
+    if not (folder / "ready").exists():
         git = ["git", "-C", str(ROOT), "archive", "--end-of-options", commit]
         archive = subprocess.run(git, capture_output=True, check=False) if shutil.which("git") else None
         if not archive or archive.returncode != 0:
@@ -42,6 +42,11 @@ def earlier_muster(commit: str) -> Path | None:
         print(f"building commit {commit} in {folder}", file=sys.stderr)
         folder.mkdir(parents=True, exist_ok=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        cmake(folder, folder / "build", [], ["muster", "environment", "flock_walker"])
-        (folder / "complete").touch()
+        cmake(
+            folder,
+            folder / "build",
+            [],
+            ["muster", "environment", "flock_walker", "ball_game_player", "ball_game_referee"],
+        )
+        (folder / "ready").touch()
     return folder / "build" / "bin" / "muster"

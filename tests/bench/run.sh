@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 
 install_packages build test bench
+install_tools || true
 install_conda mesa "$root/build/mesa" || true # the benchmark says what it skips
 build "$root/build" "${test_options[@]}"
 XDG_STATE_HOME=$root/build/test-state PATH=$PATH:/usr/sbin exec /usr/bin/python3 -B "$root/tests/bench/speed.py" "$@"

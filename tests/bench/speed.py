@@ -29,6 +29,7 @@ from contenders import (
 )
 from crowds import run_boids, run_crowds, run_flocks
 from deployment import has_world
+from learning import run_batch, run_environments
 from models import run_classics, run_empty_turns
 
 Lap = dict[str, float]
@@ -105,6 +106,11 @@ def measure_python(sizes: Sizes, seconds: float) -> Lap:
     return prefixed("turn", run_empty_turns(sizes.processes[-1], seconds, earlier_muster(sizes.baseline)))
 
 
+def measure_learning(sizes: Sizes, seconds: float) -> Lap:
+    lap = run_environments(seconds, earlier_muster(sizes.baseline))
+    return prefixed("learning", lap | (run_batch() if has_world("flock") else {}))
+
+
 def measure_trips(_: Sizes, seconds: float) -> Lap:
     return {"muster.ping": run_ping(seconds), **pairs("ping", seconds)}
 
@@ -132,6 +138,7 @@ GROUPS = {
     "boids": measure_boids,
     "models": lambda *_: run_classics(),
     "python": measure_python,
+    "learning": measure_learning,
     "trips": measure_trips,
     "launch": measure_launch,
     "armies": measure_armies,
@@ -198,11 +205,27 @@ def python_rows(sizes: Sizes) -> list[Row]:
     ]
 
 
+def learning_rows(sizes: Sizes) -> list[Row]:
+    def beside_earlier(world: str, key: str) -> dict[str, str]:
+        return against(f"learning.{world}.muster.{key}", sizes.baseline, f"learning.{world}.earlier.{key}")
+
+    batch = "A batch of flocks with all walkers learning, turns a second"
+    return [
+        Row("`Flock-v0`, steps a second", beside_earlier("flock", "steps"), *at_least(8)),
+        Row("`BallGame-v0`, steps a second", beside_earlier("ball-game", "steps"), *at_least(20)),
+        Row("`Flock-v0`, ms for a reset", beside_earlier("flock", "reset_ms"), *at_most(0.05)),
+        Row("`BallGame-v0`, ms for a reset", beside_earlier("ball-game", "reset_ms"), *at_most(0.05)),
+        Row(batch, against("learning.batch", "an engine with shipped walkers", "learning.engine"), *at_least(0.5)),
+        Row(batch, against("learning.batch", "an engine on each core", "learning.engines"), *at_least(0.5)),
+    ]
+
+
 def rows(sizes: Sizes) -> list[Row]:
     most, (few, many) = sizes.processes[-1], sizes.soldiers
     return [
         *headline_rows(sizes),
         *python_rows(sizes),
+        *learning_rows(sizes),
         Row("Request and reply, µs", all_three("ping") | {"NATS": "nats.ping"}, *at_most(1.2), only_pinned=True),
         Row(f"Launch of {most:,}, s", all_three("joined_s")),
         Row(f"KiB for each of {most:,} processes", all_three(f"{most}.agent_kib"), *at_most(1.3)),
@@ -265,7 +288,9 @@ def main() -> None:
 
     asked = {group for word in options.only or GROUPS for group in (HEADLINE if word == "headline" else [word])}
     groups = [group for group in GROUPS if group in asked and (group not in WORLD_OF or has_world(WORLD_OF[group]))]
-    groups = [group for group in groups if not (options.small and group == "models")]  # whose sizes are fixed
+    groups = [
+        group for group in groups if not (options.small and group in ("models", "learning"))
+    ]  # whose sizes are fixed
     pinned = groups if options.cores else [group for group in groups if group in PINNED_TOO]
     every_core = os.sched_getaffinity(0)
     laps: dict[str, list[Lap]] = {cores: [] for cores in options.cores or (("all", "one") if pinned else ("all",))}
