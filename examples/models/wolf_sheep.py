@@ -61,7 +61,10 @@ class Pasture(muster.World):
 
     @muster.on("request", Move)
     def move(self, body: muster.Body, message: muster.Message[Move]) -> None:
-        cell, is_wolf = self.grid.cells_around(body)[message.content.way], body.role == "wolf"
+        self.go(body, self.grid.cells_around(body)[message.content.way])
+
+    def go(self, body: muster.Body, cell: tuple[int, int]) -> None:
+        is_wolf = body.role == "wolf"
         self.grid.move(body, cell)
         energy = body.energy = body.energy - 1 + (self.hunt(cell) if is_wolf else self.graze(cell))
         if energy < (0 if is_wolf else 1):

@@ -22,17 +22,18 @@ static world_role_t *list_roles(arena_t *arena, PyObject *names, bool senses)
     return roles;
 }
 
-/* Model(name, vocabulary, mail, roles, senses, activation, tick_rate) */
+/* Model(name, vocabulary, mail, roles, senses, activation, tick_rate, learning) */
 static int initialise(model_t *self, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
     vocabulary_object_t *vocabulary = NULL;
-    PyObject *roles = NULL;
+    PyObject *roles = NULL, *learning = NULL;
     int senses = 0, activation = 0;
     world_t *table = &self->table;
     *table = world_calls;
-    if (!PyArg_ParseTuple(arguments, "sO!O!O!pid", &table->name, vocabulary_type, &vocabulary, mail_type, &self->mail,
-                          &PyTuple_Type, &roles, &senses, &activation, &table->tick_rate) ||
+    if (!PyArg_ParseTuple(arguments, "sO!O!O!pidO!", &table->name, vocabulary_type, &vocabulary, mail_type, &self->mail,
+                          &PyTuple_Type, &roles, &senses, &activation, &table->tick_rate, &PyFrozenSet_Type,
+                          &learning) ||
         !(table->roles = list_roles(&self->arena, roles, senses))) {
         return -1;
     }
@@ -40,6 +41,8 @@ static int initialise(model_t *self, PyObject *arguments, PyObject *keywords)
     table->settings = vocabulary_find(table->vocabulary, "settings");
     table->stage.topics = topics;
     table->stage.activation = (activation_t)activation;
+    self->learning = world_learning_for(learning);
+    table->stage.learning = PySet_Size(learning) > 0 ? &self->learning : NULL;
     native_replace(&self->parts, Py_NewRef(arguments));
     return 0;
 }

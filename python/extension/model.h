@@ -2,10 +2,12 @@
 #pragma once
 
 #include "mail.h"
+#include "world_learning.h"
 
 typedef struct {
     PyObject ob_base;
     world_t table;
+    world_learning_t learning;
     PyObject *parts; /* owns the mail, and the vocabulary */
     mail_t *mail;
     arena_t arena;

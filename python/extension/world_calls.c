@@ -1,10 +1,8 @@
 #include "world_calls.h"
 
-#include "failure.h"
 #include "picture.h"
-#include "user_call.h"
 #include "values.h"
-#include "world_run.h"
+#include "world_visit.h"
 
 #include <math.h>
 
@@ -17,57 +15,6 @@ static const type_t state_type = {.kind = TYPE_RECORD,
                                   .fields = (const field_t[]){{KEY("attributes"), .type = &bytes_type}},
                                   .count = 1};
 static const type_t metrics_type = {.kind = TYPE_ANY, .size = sizeof(value_t)};
-
-/* One visit to Python. */
-typedef struct {
-    PyObject *reporter; /* takes an exception */
-    PyGILState_STATE gil;
-    user_call_t user_call;
-} visit_t;
-
-/* Every begin needs its end, also when it is false. */
-static bool begin(visit_t *self, void *reporter, random_t *random)
-{
-    *self = (visit_t){reporter, PyGILState_Ensure(), {random}};
-    return user_call_begin(&self->user_call);
-}
-
-/* Takes `result`, which is NULL after an exception. */
-static bool end(visit_t *self, PyObject *result, problem_t *problem)
-{
-    user_call_end(&self->user_call);
-    bool is_done = result || failure_report(self->reporter, NULL, 0, problem);
-    Py_XDECREF(result);
-    PyGILState_Release(self->gil);
-    return is_done;
-}
-
-/* The same for a call in which the world may act. After a failure no such call reaches Python, and needs no end. */
-static bool begin_acting(visit_t *self, world_run_t *run, world_call_t *call)
-{
-    if (run->has_failed) {
-        world_fail(call, "%s", run->failure.text);
-        return false;
-    }
-    run->has_changed = true;
-    run->tick = call->tick;
-    if (!begin(self, run->model, &call->random)) {
-        run->has_failed = !end(self, NULL, &run->failure);
-        world_fail(call, "%s", run->failure.text);
-        return false;
-    }
-    run->call = call;
-    return true;
-}
-
-static void end_acting(visit_t *self, world_run_t *run, world_call_t *call, PyObject *result)
-{
-    run->call = NULL;
-    if (!end(self, result, &run->failure)) {
-        run->has_failed = true;
-        world_fail(call, "%s", run->failure.text);
-    }
-}
 
 static PyObject *settings_of(const world_setup_t *setup)
 {
@@ -87,12 +34,14 @@ static void *create(const world_setup_t *setup, random_t *random, problem_t *pro
     PyObject *model = (PyObject *)((char *)setup->world - offsetof(model_t, table));
     unsigned long long key = random->key;
     visit_t visit;
-    PyObject *run =
-        begin(&visit, model, random) ? PyObject_CallMethod(model, "new_run", "NK", settings_of(setup), key) : NULL;
+    PyObject *run = visit_begin(&visit, model, random)
+                        ? PyObject_CallMethod(model, "new_run", "NK", settings_of(setup), key)
+                        : NULL;
     if (run) {
         ((world_run_t *)run)->cast = setup->cast;
+        ((world_run_t *)run)->key = key;
     }
-    return end(&visit, Py_XNewRef(run), problem) ? run : NULL;
+    return visit_end(&visit, Py_XNewRef(run), problem) ? run : NULL;
 }
 
 static void *populate(const world_setup_t *setup, random_t *random, arena_t *arena, value_t *entries,
@@ -105,11 +54,11 @@ static void *populate(const world_setup_t *setup, random_t *random, arena_t *are
     long long most = value_nearest(&setup->source, "limits.agents")->integer;
     visit_t visit;
     PyObject *wanted =
-        begin(&visit, run->model, random) ? PyObject_CallMethod((PyObject *)run, "populate", "L", most) : NULL;
+        visit_begin(&visit, run->model, random) ? PyObject_CallMethod((PyObject *)run, "populate", "L", most) : NULL;
     if (wanted && !values_from_python(arena, wanted, "entries", entries)) {
         Py_CLEAR(wanted);
     }
-    if (!end(&visit, wanted, problem)) {
+    if (!visit_end(&visit, wanted, problem)) {
         destroy(run);
         return NULL;
     }
@@ -122,27 +71,28 @@ static bool admit(void *self, const world_setup_t *setup, size_t first, random_t
     run->cast = setup->cast;
     run->has_changed = true;
     visit_t visit;
-    bool may_run = begin(&visit, run->model, random);
-    return end(&visit, may_run ? PyObject_CallMethod(self, "admit", "n", (Py_ssize_t)first) : NULL, problem);
+    bool may_run = visit_begin(&visit, run->model, random);
+    return visit_end(&visit, may_run ? PyObject_CallMethod(self, "admit", "n", (Py_ssize_t)first) : NULL, problem);
 }
 
 static bool configure(void *self, const world_setup_t *setup, problem_t *problem)
 {
     visit_t visit;
-    bool may_run = begin(&visit, ((world_run_t *)self)->model, NULL);
-    return end(&visit, may_run ? PyObject_CallMethod(self, "configure", "(N)", settings_of(setup)) : NULL, problem);
+    bool may_run = visit_begin(&visit, ((world_run_t *)self)->model, NULL);
+    return visit_end(&visit, may_run ? PyObject_CallMethod(self, "configure", "(N)", settings_of(setup)) : NULL,
+                     problem);
 }
 
 static bool load(void *self, const void *state, problem_t *problem)
 {
     const bytes_t *saved = state;
     visit_t visit;
-    bool may_run = begin(&visit, ((world_run_t *)self)->model, NULL);
-    return end(&visit,
-               may_run
-                   ? PyObject_CallMethod(self, "load", "y#", saved->data ? saved->data : "", (Py_ssize_t)saved->size)
-                   : NULL,
-               problem);
+    bool may_run = visit_begin(&visit, ((world_run_t *)self)->model, NULL);
+    return visit_end(
+        &visit,
+        may_run ? PyObject_CallMethod(self, "load", "y#", saved->data ? saved->data : "", (Py_ssize_t)saved->size)
+                : NULL,
+        problem);
 }
 
 static bool write_percept(const world_run_t *run, world_call_t *call, PyObject *percept, content_t *out)
@@ -165,7 +115,7 @@ static content_t sense(void *self, world_call_t *call, size_t agent, const type_
     body_t *body = world_run_body(run, agent);
     content_t content = {0};
     visit_t visit;
-    if (!body || !begin_acting(&visit, run, call)) {
+    if (!body || !visit_begin_acting(&visit, run, call)) {
         return content;
     }
     PyObject *percept = PyObject_CallFunctionObjArgs(run->sense, body, NULL);
@@ -173,7 +123,7 @@ static content_t sense(void *self, world_call_t *call, size_t agent, const type_
         Py_CLEAR(percept);
         content = (content_t){0};
     }
-    end_acting(&visit, run, call, percept);
+    visit_end_call(&visit, run, call, percept);
     return content;
 }
 
@@ -197,15 +147,15 @@ static bool handle(void *self, world_call_t *call, size_t sender, const message_
 {
     world_run_t *run = self;
     visit_t visit;
-    if (!begin_acting(&visit, run, call)) {
+    if (!visit_begin_acting(&visit, run, call)) {
         return true;
     }
     const subject_t *subject = mail_subject(run->model->mail, message->subject);
     bool is_taken = !subject || subject->handlers[message->performative];
-    end_acting(&visit, run, call,
-               !subject   ? NULL
-               : is_taken ? run_handler(run, subject, sender, message)
-                          : Py_NewRef(Py_None));
+    visit_end_call(&visit, run, call,
+                   !subject   ? NULL
+                   : is_taken ? run_handler(run, subject, sender, message)
+                              : Py_NewRef(Py_None));
     return is_taken;
 }
 
@@ -213,16 +163,16 @@ static void removed(void *self, world_call_t *call, size_t agent)
 {
     body_t *body = world_run_body(self, agent);
     visit_t visit;
-    if (body && begin_acting(&visit, self, call)) {
-        end_acting(&visit, self, call, PyObject_CallMethod(self, "remove", "(O)", body));
+    if (body && visit_begin_acting(&visit, self, call)) {
+        visit_end_call(&visit, self, call, PyObject_CallMethod(self, "remove", "(O)", body));
     }
 }
 
 static void step(void *self, world_call_t *call)
 {
     visit_t visit;
-    if (begin_acting(&visit, self, call)) {
-        end_acting(&visit, self, call, PyObject_CallMethod(self, "step", NULL));
+    if (visit_begin_acting(&visit, self, call)) {
+        visit_end_call(&visit, self, call, PyObject_CallMethod(self, "step", NULL));
     }
 }
 
@@ -231,10 +181,10 @@ static void settle(void *self, world_call_t *call)
     world_run_t *run = self;
     long long tick = run->tick > call->tick ? run->tick : call->tick; /* step() has counted the tick already */
     visit_t visit;
-    if (run->has_changed && begin_acting(&visit, run, call)) {
+    if (run->has_changed && visit_begin_acting(&visit, run, call)) {
         run->call = NULL;
         run->tick = tick;
-        end_acting(&visit, run, call, PyObject_CallMethod(self, "settle", NULL));
+        visit_end_call(&visit, run, call, PyObject_CallMethod(self, "settle", NULL));
     }
 }
 
@@ -264,7 +214,7 @@ static bool finished(void *self)
 static void end_drawing(visit_t *visit, world_run_t *run, PyObject *result)
 {
     problem_t problem;
-    if (!end(visit, result, &problem) && !run->has_failed) {
+    if (!visit_end(visit, result, &problem) && !run->has_failed) {
         run->has_failed = true;
         run->failure = problem;
     }
@@ -275,7 +225,8 @@ static scene_t scene(void *self, arena_t *scratch)
     world_run_t *run = self;
     scene_t drawn = {0};
     visit_t visit;
-    bool is_drawn = begin(&visit, run->model, NULL) && (run->has_failed || picture_scene(run->world, scratch, &drawn));
+    bool is_drawn =
+        visit_begin(&visit, run->model, NULL) && (run->has_failed || picture_scene(run->world, scratch, &drawn));
     end_drawing(&visit, run,
                 !is_drawn                             ? NULL
                 : run->has_failed || run->has_changed ? Py_NewRef(Py_None)
@@ -288,7 +239,7 @@ static scenery_t scenery(void *self, arena_t *scratch)
     world_run_t *run = self;
     scenery_t drawn = {0};
     visit_t visit;
-    bool is_drawn = begin(&visit, run->model, NULL) && picture_scenery(run->world, scratch, &drawn);
+    bool is_drawn = visit_begin(&visit, run->model, NULL) && picture_scenery(run->world, scratch, &drawn);
     end_drawing(&visit, run, is_drawn ? Py_NewRef(Py_None) : NULL);
     return is_drawn ? drawn : (scenery_t){0};
 }

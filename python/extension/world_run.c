@@ -93,7 +93,6 @@ static PyObject *remove_agent(world_run_t *self, PyObject *object)
     body->agent = NOBODY;
     body_remove(body);
     world_remove(self->call, agent);
-    Py_CLEAR(self->of_agent[agent]);
     Py_RETURN_NONE;
 }
 
@@ -176,6 +175,8 @@ static int traverse(world_run_t *self, visitproc visit, void *arg)
     Py_VISIT(self->model);
     Py_VISIT(self->world);
     Py_VISIT(self->sense);
+    Py_VISIT(self->learning);
+    Py_VISIT(self->spaces);
     for (size_t i = 0; i < self->capacity; i++) {
         Py_VISIT(self->of_agent[i]);
     }
@@ -192,6 +193,8 @@ static void destroy(world_run_t *self)
     Py_XDECREF((PyObject *)self->model);
     Py_XDECREF(self->world);
     Py_XDECREF(self->sense);
+    Py_XDECREF(self->learning);
+    Py_XDECREF(self->spaces);
     Py_XDECREF(self->saved);
     arena_release(&self->arena);
     native_free((PyObject *)self);
@@ -213,6 +216,9 @@ bool world_run_add(PyObject *module)
         {"tick", T_LONGLONG, offsetof(world_run_t, tick)},
         {"world", T_OBJECT_EX, offsetof(world_run_t, world), READONLY},
         {"saved", T_OBJECT_EX, offsetof(world_run_t, saved), READONLY},
+        {"learning", T_OBJECT_EX, offsetof(world_run_t, learning)},
+        {"spaces", T_OBJECT_EX, offsetof(world_run_t, spaces)},
+        {"is_looked_at", T_BOOL, offsetof(world_run_t, is_looked_at)},
         {"has_changed", T_BOOL, offsetof(world_run_t, has_changed), READONLY},
         {0},
     };

@@ -21,7 +21,7 @@ from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
-from muster.declarations import Program, concept, field
+from muster.declarations import Program, Spaces, concept, field
 from muster.errors import CallError, MusterError
 from muster.exchange import Outcome
 from muster.message import ENVIRONMENT, USER, Message, Performative
@@ -85,6 +85,7 @@ __all__ = [
     "Random",
     "Reason",
     "Simulation",
+    "Spaces",
     "Teammate",
     "Trace",
     "Turn",

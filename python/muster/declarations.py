@@ -1,4 +1,4 @@
-"""What a model declares, besides its world and its agents: concepts, fields, and roles in other languages."""
+"""What a model declares, besides its world and its agents: concepts, fields, roles in other languages, and spaces."""
 
 import dataclasses
 import os
@@ -8,7 +8,9 @@ import typing
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from muster.errors import MusterError
 from muster.message import Performative, check_performative
+from muster.scalars import native
 
 T = TypeVar("T")
 
@@ -77,3 +79,31 @@ class Program:
         if not command:
             raise TypeError('a Program needs its command, as in muster.Program("build/forager")')
         self.command = [os.fspath(word) for word in command]
+
+
+class Spaces:
+    """What a learner of one role sees and does. A world's `learner_spaces` returns it.
+
+    An observation has `observation` numbers, which are clipped to plus and minus `bound`. An action is either a whole
+    number below `choices`, or `action` numbers from -1 to 1.
+    """
+
+    MAX_SIZE: typing.ClassVar[int] = 65536
+
+    def __init__(
+        self, observation: int, *, choices: int | None = None, action: int | None = None, bound: float | None = None
+    ) -> None:
+        if (choices is None) == (action is None):
+            raise MusterError("Spaces takes either `choices` or `action`, as in Spaces(observation=4, choices=2)")
+        self.observation = self._size("observation", observation)
+        self.choices = None if choices is None else self._size("choices", choices)
+        self.action = None if action is None else self._size("action", action)
+        self.bound: float | None = native(bound)
+        if self.bound is not None and not (isinstance(self.bound, int | float) and 1e-30 <= self.bound <= 1e30):
+            raise MusterError(f"`bound` is a number from 1e-30 to 1e30, or None for no bound, and not {bound!r:.60}")
+
+    def _size(self, name: str, given: object) -> int:
+        size = native(given)
+        if type(size) is not int or not 1 <= size <= self.MAX_SIZE:
+            raise MusterError(f"`{name}` is a whole number from 1 to {self.MAX_SIZE}, and not {given!r:.60}")
+        return size

@@ -66,6 +66,13 @@ class Store:
 
             raise error_for(failure, world, bodies, self._classes) from None
 
+    def encode(self, world: object, bodies: tuple[Body, ...], extra: object) -> bytes:
+        """What save() would give, or nothing if it would fail. It changes nothing, so any moment will do."""
+        try:
+            return self._write(world, bodies, extra)[0]
+        except Unsavable:
+            return b""
+
     def load(self, data: bytes, world: object) -> tuple[tuple[Body, ...], Any]:
         """Replaces vars(world), unless it fails. Returns the bodies and `extra`."""
         data = bytes(data)
@@ -131,7 +138,7 @@ class Store:
             return False
         return not callable(value) or self._classes.names.is_users(type(value))
 
-    def _save(self, world: object, bodies: tuple[Body, ...], extra: object) -> bytes:
+    def _write(self, world: object, bodies: tuple[Body, ...], extra: object) -> tuple[bytes, list[Any], Describer]:
         attributes = vars(world)
         root = tuple(bodies), tuple(attributes), tuple(attributes.values()), extra
         describer = Describer(self._classes, self._constants, set())
@@ -139,6 +146,11 @@ class Store:
         if describer.found_shared:
             describer = Describer(self._classes, self._constants, describer.found_shared)
             data, found = _native.write_state(_PREFIX, world, root, describer, self._constants)
+        return data, found, describer
+
+    def _save(self, world: object, bodies: tuple[Body, ...], extra: object) -> bytes:
+        attributes = vars(world)
+        data, found, describer = self._write(world, bodies, extra)
         self._check(describer, found, attributes)
         for members, ordered in describer.sets:
             objects.refill(members, ordered)

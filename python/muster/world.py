@@ -9,7 +9,7 @@ from muster._native import Body, Random
 from muster.agent import Agent
 from muster.concepts import Content, subject_of
 from muster.core import Reason
-from muster.declarations import Program
+from muster.declarations import Program, Spaces
 from muster.message import Message, Performative, check_performative
 from muster.role import check_runs_when_called
 
@@ -85,6 +85,14 @@ class World:
 
     def admit(self, body: Body) -> None:
         """Sets up the body of an agent that the user has added, with one of the model's roles."""
+
+    def learner_spaces(self, role: str) -> Spaces | None:
+        """Lets learners play a role, unless it returns None. It may read only the settings.
+
+        The world then needs `observe(body)`, `act(body, action)`, and `reward(body)` or `score(body)`. It may have
+        `mask(body)`, `waits(body)`, `is_out(body)` and `state()`.
+        """
+        return None
 
     @property
     def tick(self) -> int:

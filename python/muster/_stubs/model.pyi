@@ -20,6 +20,7 @@ class Model:
         senses: bool,
         activation: int,
         tick_rate: float,
+        learning: frozenset[str],
         /,
     ) -> None: ...
 
@@ -27,6 +28,9 @@ class Run:
     tick: int
     world: Any
     saved: bytes
+    learning: Any
+    spaces: dict[str, tuple[int, float, int, int]]
+    is_looked_at: bool
     has_changed: bool
     """Since it was last settled. Between ticks, that is so only if the run has failed."""
     def __init__(self, model: Model, world: object, sense: Callable[[Body], object], /) -> None: ...

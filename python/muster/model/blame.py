@@ -49,6 +49,11 @@ def at_class(kind: type, member: str | None, text: str) -> LocatedError:
     return at(file, first + found[0] - 2 if found else first, text)
 
 
+def at_member(kind: type, name: str, text: str) -> LocatedError:
+    member = inspect.unwrap(getattr(kind, name))
+    return at_function(member, text) if inspect.isfunction(member) else at_class(kind, name, text)
+
+
 def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """From the user's first frame on, without this package's at the end."""
     frames = traceback.extract_tb(error.__traceback__)

@@ -12,10 +12,17 @@ from muster.model.code import Reach, is_users, uses_in
 from muster.role import Role, check_runs_when_called
 from muster.world import Activation, World
 
-HOOKS = ("setup", "sense", "step", "metrics", "finished", "admit", "draw")
+HOOKS = ("setup", "sense", "step", "metrics", "finished", "admit", "draw", "learner_spaces")
+_LEARNING = ("observe", "act", "reward", "score", "mask", "waits", "is_out", "state")
+"""These names mean something only in a world that has learner_spaces()."""
 OWN = ("tick", "bodies", "body", "spawn", "remove", "send", "reply", "refuse", "random", "_run")
 _OPTIONS = ("activation", "teams", "tick_rate")
-_PARAMETERS = {"sense": ("self", "body"), "admit": ("self", "body"), "draw": ("self", "picture")}
+_PARAMETERS = {
+    **dict.fromkeys(("sense", "admit", "observe", "reward", "score", "mask", "waits", "is_out"), ("self", "body")),
+    "draw": ("self", "picture"),
+    "learner_spaces": ("self", "role"),
+    "act": ("self", "body", "action"),
+}
 
 
 def overrides(world: type[World], name: str) -> bool:
@@ -40,6 +47,7 @@ def check_role(role: Role) -> None:
 
 
 def check_world(world: type[World], reach: Reach) -> None:
+    hooks = HOOKS + (_LEARNING if overrides(world, "learner_spaces") else ())
     if world.__init__ is not object.__init__:
         raise blame.at_class(world, "__init__", f"{world.__name__} is built in setup(self), and has no __init__")
     _check_options(world)
@@ -52,8 +60,24 @@ def check_world(world: type[World], reach: Reach) -> None:
     _check_stores(members.values())
     named = {name for function in reach.functions for name in _names_in(function.__code__)}
     for name, member in members.items():
-        if name not in named and name not in HOOKS + _OPTIONS and not hasattr(member, "__muster_handles__"):
-            _check_spelling(world, name, HOOKS if inspect.isfunction(member) else _OPTIONS)
+        if name not in named and name not in hooks + _OPTIONS and not hasattr(member, "__muster_handles__"):
+            _check_spelling(world, name, hooks if inspect.isfunction(member) else _OPTIONS)
+
+
+def find_learning(world: type[World]) -> frozenset[str]:
+    """The names of the methods that make up its learning interface, if it declares one."""
+    if not overrides(world, "learner_spaces"):
+        return frozenset()
+    found = [name for name in _LEARNING if callable(getattr(world, name, None))]
+    for name in found:
+        if hasattr(getattr(world, name), "__muster_handles__"):
+            raise blame.at_member(world, name, f"`{name}` is a part of the learning interface; rename this handler")
+        _check_hook(world, name)
+    for choices in (("observe",), ("act",), ("reward", "score")):
+        if not any(name in found for name in choices):
+            wanted = " or ".join(f"{name}({', '.join(_PARAMETERS[name])})" for name in choices)
+            raise blame.at_member(world, "learner_spaces", f"a world with learner_spaces() also needs {wanted}")
+    return frozenset(found)
 
 
 def _check_options(world: type[World]) -> None:

@@ -42,6 +42,9 @@ class Model(_native.Model):
         self.name = re.sub("[^a-z0-9-]", "", kebab(world.__name__)).strip("-")[:55] or "model"
         self.reach = Reach([world])
         checks.check_world(world, self.reach)
+        self.learning = checks.find_learning(world)
+        """The names of its methods for learners."""
+        self.state_size: int | None = None
         self.namespace = vars(sys.modules[world.__module__])
         named = {**self.namespace, **{each.name: each.get() for each in self.reach.variables.values()}}
         self.roles = self._find_roles(named)
@@ -63,9 +66,8 @@ class Model(_native.Model):
         mail.learn(Concepts(known=by_subject(classes_in(core)) | self.ontology.classes))
         activation = typing.get_args(Activation).index(world.activation)
         roles = tuple(self.roles.values())
-        super().__init__(
-            self.name, self.ontology.vocabulary, mail, roles, self.has("sense"), activation, world.tick_rate
-        )
+        vocabulary, senses = self.ontology.vocabulary, self.has("sense")
+        super().__init__(self.name, vocabulary, mail, roles, senses, activation, world.tick_rate, self.learning)
 
     def has(self, method: str) -> bool:
         return checks.overrides(self.world, method)

@@ -13,6 +13,7 @@ from muster.declarations import Program
 from muster.errors import MusterError
 from muster.message import Frame, Message
 from muster.model import blame, settings
+from muster.model.learning import Learning, find_spaces
 from muster.plain import from_plain, to_plain
 from muster.saving.generators import divert
 from muster.scalars import native, whole_number
@@ -75,10 +76,14 @@ class Run(_native.Run):
         self._is_built = False
         self._failure: BaseException | None = None
         self._isolation = model.isolate()
+        self.learning = Learning(model, self)
+        self._facts: list[Any] = []
+        self._before_looks = b""
         self._adopt(given)
 
     def _adopt(self, given: Frame) -> None:
         made = from_plain(self._model.settings, to_plain(given, "settings"), "settings")
+        self.spaces = find_spaces(self._model, made)
         self._given, self._settings, self.world.settings = given, made, made
         self._settings_print = self._model.store.fingerprint(made)
 
@@ -111,6 +116,7 @@ class Run(_native.Run):
     def admit(self, first: int) -> None:
         if not self._is_built:  # load() is to come
             return
+        self.check_looks()
         for body in self.bodies.values() if first == 0 else ():
             self.bind(body)
         added = [each for each in self.list_bodiless(first) if each[1] in self._model.roles.values()]
@@ -225,7 +231,20 @@ class Run(_native.Run):
             text = "the world has changed its settings, which only the user can; copy the value to an attribute"
             raise blame.at_class(self._model.world, "settings", text)
 
+    def _encode(self) -> bytes:
+        return self._model.store.encode(self.world, self.list_bodies(), self._facts)
+
+    def begin_looks(self) -> None:
+        self._before_looks, self.is_looked_at = self._encode() if self.has_changed else self.saved, True
+
+    def check_looks(self) -> None:
+        if self.is_looked_at:
+            self.is_looked_at = False
+            if self._encode() != self._before_looks:
+                raise self.learning.blame_change(self._before_looks)
+
     def check_drawing(self) -> None:
+        self.check_looks()
         if self._model.has("draw") and self._save() != self.saved:
             text = "draw() has changed the world, so the run would depend on whether anybody watches"
             raise blame.at_function(self.world.draw, text)
