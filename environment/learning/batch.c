@@ -137,6 +137,11 @@ void muster_batch_use_one_thread(muster_batch_t *self)
     self->threads = 1;
 }
 
+void muster_batch_set_max_steps(muster_batch_t *self, int64_t max_steps)
+{
+    self->task.options.max_steps = max_steps;
+}
+
 /* A reset if it has seeds, and otherwise a step. */
 typedef struct {
     muster_batch_t *batch;

@@ -282,7 +282,8 @@ bool episode_step(episode_t *self)
     }
     bool has_stepped = run_until_move(self);
     self->steps++;
-    self->is_truncated = !self->is_terminated && self->steps == self->task->options.max_steps;
+    int64_t max_steps = self->task->options.max_steps;
+    self->is_truncated = !self->is_terminated && max_steps > 0 && self->steps >= max_steps;
     self->is_running = has_stepped && !self->is_terminated && !self->is_truncated;
     return has_stepped && (self->is_running || muster_engine_end_recording(self->engine, &self->problem));
 }

@@ -71,6 +71,9 @@ MUSTER_API void muster_batch_close(muster_batch_t **self);
 /* From now on the copies take their turns on the caller's thread, as an interpreter may need. */
 MUSTER_API void muster_batch_use_one_thread(muster_batch_t *self);
 
+/* Replaces the option, also for the episodes that are under way. */
+MUSTER_API void muster_batch_set_max_steps(muster_batch_t *self, int64_t max_steps);
+
 /* The pointer stays the same. Read its members again after each reset and step. */
 MUSTER_API const muster_batch_arrays_t *muster_batch_arrays(const muster_batch_t *self);
 

@@ -201,6 +201,16 @@ static PyObject *batch_end(batch_t *self, PyObject *unused)
     return is_free(self) ? end_running(self, NULL, muster_batch_end(self->batch, &self->problem)) : NULL;
 }
 
+static PyObject *batch_set_max_steps(batch_t *self, PyObject *argument)
+{
+    long long max_steps = PyLong_AsLongLong(argument);
+    if (PyErr_Occurred() || !is_free(self)) {
+        return NULL;
+    }
+    muster_batch_set_max_steps(self->batch, max_steps);
+    Py_RETURN_NONE;
+}
+
 static PyObject *batch_arrays(batch_t *self, PyObject *unused)
 {
     (void)unused;
@@ -297,11 +307,17 @@ static PyObject *batch_view(batch_t *self, PyObject *arguments)
 bool batch_add(PyObject *module)
 {
     static PyMethodDef methods[] = {
-        {"reset", NATIVE_METHOD(batch_reset), METH_VARARGS},      {"step", NATIVE_METHOD(batch_step), METH_FASTCALL},
-        {"end", NATIVE_METHOD(batch_end), METH_NOARGS},           {"arrays", NATIVE_METHOD(batch_arrays), METH_NOARGS},
-        {"learners", NATIVE_METHOD(batch_learners), METH_O},      {"read", NATIVE_METHOD(batch_read), METH_VARARGS},
-        {"describe", NATIVE_METHOD(batch_describe), METH_NOARGS}, {"state", NATIVE_METHOD(batch_state), METH_O},
-        {"view", NATIVE_METHOD(batch_view), METH_VARARGS},        {0},
+        {"reset", NATIVE_METHOD(batch_reset), METH_VARARGS},
+        {"step", NATIVE_METHOD(batch_step), METH_FASTCALL},
+        {"end", NATIVE_METHOD(batch_end), METH_NOARGS},
+        {"arrays", NATIVE_METHOD(batch_arrays), METH_NOARGS},
+        {"learners", NATIVE_METHOD(batch_learners), METH_O},
+        {"read", NATIVE_METHOD(batch_read), METH_VARARGS},
+        {"describe", NATIVE_METHOD(batch_describe), METH_NOARGS},
+        {"state", NATIVE_METHOD(batch_state), METH_O},
+        {"view", NATIVE_METHOD(batch_view), METH_VARARGS},
+        {"set_max_steps", NATIVE_METHOD(batch_set_max_steps), METH_O},
+        {0},
     };
     static PyType_Slot slots[] = {
         {Py_tp_new, batch_new}, {Py_tp_dealloc, batch_dealloc}, {Py_tp_methods, methods}, {0}};

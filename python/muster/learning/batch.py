@@ -85,7 +85,7 @@ class Batch:
         threads: SupportsIndex | None = None,
     ) -> None:
         self.copies = read_count(copies, "copies")
-        self.max_steps = None if max_steps is None else read_count(max_steps, "max_steps")
+        self._max_steps = None if max_steps is None else read_count(max_steps, "max_steps")
         self._language = Language(source, players)
         with self._language.running():
             self._native = _native.Batch(
@@ -97,7 +97,7 @@ class Batch:
                 read_patterns(learners),
                 self.copies,
                 0 if ticks_per_step is None else read_count(ticks_per_step, "ticks_per_step"),
-                self.max_steps or 0,
+                self._max_steps or 0,
             )
             self.scenario, self.ticks_per_step, self.state_size = self._native.describe()
         weakref.finalize(self, _end, self._language, self._native)  # which also completes the traces at exit
@@ -123,6 +123,17 @@ class Batch:
         self.terminated = take("terminated", np.bool_)
         self.truncated = take("truncated", np.bool_)
         self.arrivals = take("arrivals", np.int64)
+
+    @property
+    def max_steps(self) -> int | None:
+        """After which an episode is truncated. A new value also holds for those under way."""
+        return self._max_steps
+
+    @max_steps.setter
+    def max_steps(self, steps: SupportsIndex | None) -> None:
+        count = None if steps is None else read_count(steps, "max_steps")
+        self._native.set_max_steps(count or 0)
+        self._max_steps = count
 
     @property
     def action_shape(self) -> tuple[int, ...]:
