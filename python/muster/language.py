@@ -135,6 +135,8 @@ class Language(_native.Language):
         bare = re.match(r'(changes: )?unknown key "(\w+)"', problem)
         if bare and self.model and bare[2] in self.model.settings.__dataclass_fields__:
             return f'{bare[0]} (did you mean "settings.{bare[2]}"?)'
+        if self.model and "declares no learning interface" in problem:
+            return f"{problem.partition(';')[0]}; give it learner_spaces(), as in docs/model-learning.md"
         if not self.path and ': unknown world "' in problem:
             return f"{problem}; if it is a class of World, give that to resume() as `source`"
         return problem

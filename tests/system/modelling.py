@@ -7,7 +7,18 @@ import pytest
 from harness import SHARED
 from muster import MusterError, Simulation
 
-__all__ = ["MARKET", "TALLY", "MusterError", "Simulation", "designed", "edited", "line_of", "outcome", "simulated"]
+__all__ = [
+    "MARKET",
+    "MODELS",
+    "TALLY",
+    "MusterError",
+    "Simulation",
+    "designed",
+    "edited",
+    "line_of",
+    "outcome",
+    "simulated",
+]
 
 MODELS = Path(__file__).parent / "models"
 MARKET = (MODELS / "market.py").read_text()
