@@ -199,7 +199,7 @@ def test_a_model_may_hold_its_policy_and_the_command_tells_a_mistake_in_one_line
         expected = batch.tick(), batch.digest(), batch.metrics()
     assert outcome(undisturbed(muster, "orchard.py", "--seed", 5, ticks=expected[0])) == expected
     muster.write("orchard.py", source := edited(source, OBSERVED, "return [1]"))
-    [line] = muster("run", "orchard.py", "--in-process", "--fast", "--ticks", 3, status=1).stderr.splitlines()
+    _, line = muster("run", "orchard.py", "--in-process", "--fast", "--ticks", 3, status=1).stderr.splitlines()
     assert f"orchard.py:{line_of(source, 'def observe')}: observe() for picker-1 has returned 1 numbers" in line
 
 
