@@ -101,7 +101,7 @@ static void observe(const billiards_t *self, world_call_t *call, size_t agent, f
     (void)call;
     ball_t cue = ball_of(self, agent);
     vec2_t line = sight_line(self, cue);
-    *out++ = self->state.board.turn == cue;
+    *out++ = (float)(self->state.board.turn == cue);
     *out++ = self->in_hand[cue];
     out = write_lie(self, cue, out);
     out = write_lie(self, BALL_RED, out);
@@ -152,7 +152,7 @@ static size_t state_size(const billiards_t *self)
 static void state(const billiards_t *self, world_call_t *call, float *out)
 {
     (void)call;
-    *out++ = self->state.board.turn == BALL_WHITE;
+    *out++ = (float)(self->state.board.turn == BALL_WHITE);
     for (size_t ball = 0; ball < SHOT_BALLS; ball++) {
         out = write_lie(self, (ball_t)ball, out);
         *out++ = self->in_hand[ball];

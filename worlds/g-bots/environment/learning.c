@@ -73,7 +73,7 @@ static float *write_motion(frame_t frame, const body_t *body, float *out)
 static float *write_arm(const gbots_t *self, frame_t frame, const bot_t *bot, float *out)
 {
     out = write_direction(frame, vec2_polar(bot->state->aim, 1), out);
-    *out++ = gbots_rock_held(self, bot) != NULL;
+    *out++ = (float)(gbots_rock_held(self, bot) != NULL);
     *out++ = (float)bot->state->throw_charge;
     *out++ = (float)maths_min((double)bot->state->tally.hits_taken / (double)self->settings->hits_to_eject, 1);
     return out;
@@ -223,15 +223,15 @@ static void state(const gbots_t *self, world_call_t *call, float *out)
     frame_t world = {.up = {0, 1}};
     *out++ = share_played(self);
     for (const bot_t *bot = self->bots; bot < self->bots + self->bot_count; bot++) {
-        *out++ = !bot_is_ejected(bot);
+        *out++ = (float)(!bot_is_ejected(bot));
         out = write_arm(self, world, bot, write_motion(world, bot->body, out));
         *out++ = (float)bot->state->launch_charge;
         *out++ = gbots_is_grounded(self, bot->body);
     }
     for (const rock_t *rock = self->rocks; rock < self->rocks + self->rock_count; rock++) {
         out = write_motion(world, rock->body, out);
-        *out++ = rock->state->status == GBOTS_ROCK_STATUS_HELD;
-        *out++ = rock->state->status == GBOTS_ROCK_STATUS_THROWN;
+        *out++ = (float)(rock->state->status == GBOTS_ROCK_STATUS_HELD);
+        *out++ = (float)(rock->state->status == GBOTS_ROCK_STATUS_THROWN);
     }
 }
 

@@ -160,9 +160,11 @@ static void mask(const goal_game_t *self, world_call_t *call, size_t agent, bool
     (void)call;
     size_t soldier = self->indexes[agent].soldier;
     size_t orders = ORDER_PURSUE + count_slots(self);
-    for (size_t choice = 0; choice < orders * count_attacks(self); choice++) {
-        allowed[choice] = choice < orders ? allows(self, soldier, choice)
-                                          : allowed[choice % orders] && !self->soldiers[soldier].medic;
+    for (size_t order = 0; order < orders; order++) {
+        allowed[order] = allows(self, soldier, order);
+        for (size_t attack = 1; attack < count_attacks(self); attack++) {
+            allowed[order + attack * orders] = allowed[order] && !self->soldiers[soldier].medic;
+        }
     }
 }
 
@@ -270,8 +272,8 @@ static void state(const goal_game_t *self, world_call_t *call, float *out)
         goal_t goal = goal_game_describe_goal(self, i);
         out = write_team_and_place(self, (size_t)self->state.goals.items[i].team,
                                    graph_position(self->graph, goal.target), out);
-        *out++ = !goal_game_is_dormant(self, i);
-        *out++ = goal.owner != NULL;
+        *out++ = (float)(!goal_game_is_dormant(self, i));
+        *out++ = (float)(goal.owner != NULL);
         *out++ = goal.has_destination;
     }
 }
