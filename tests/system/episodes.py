@@ -53,7 +53,7 @@ def deployment(scenario, learners, action_size, changes):
             f"agents.{entry}.per_process": "all",
         }
     settings = [word for key, value in changes.items() for word in ("--set", f"{key}={json.dumps(value)}")]
-    return ["run", scenario, "--fast", "--seed", SEED, *settings]
+    return ["run", scenario, "--fast", "--check-invariants", "--seed", SEED, *settings]
 
 
 def check_one_digest(muster, scenario, learners, max_steps, changes=None):

@@ -13,13 +13,13 @@ SMALL = {"settings.side": 10, "agents.sheep.count": 12, "agents.wolf.count": 4}
 
 
 def forager(observation, mask):
-    """A wolf makes for sheep, and a sheep for grass with few wolves around it."""
+    """A sheep makes for grass with few wolves around it, and a wolf for the cell that most sheep can move to."""
     patches = observation[2:].reshape(5, 5, 3)
 
     def worth(way):
         x, y = np.add(STRIDES[way], 2)
         around = patches[y - 1 : y + 2, x - 1 : x + 2].sum((0, 1))
-        return 8 * patches[y, x, 1] + around[1] if observation[0] else 8 * patches[y, x, 0] + around[0] - 8 * around[2]
+        return around[1] - patches[y, x, 1] if observation[0] else 8 * patches[y, x, 0] + around[0] - 8 * around[2]
 
     return max(np.flatnonzero(mask[:STAY]), key=worth)
 

@@ -21,7 +21,7 @@ def vector(observation, index):
 
 
 def thrower(observation, _):
-    """Fetches the nearest rock, makes for the nearest enemy, and throws straight at it from close by."""
+    """Fetches the nearest rock, drives or leaps to the nearest enemy, and throws straight at it from close by."""
     is_holding, charge = observation[8:10]
     enemy = vector(observation, ENEMIES + 1)
     target = enemy if is_holding else vector(observation, LOOSE + 1)
@@ -29,7 +29,9 @@ def thrower(observation, _):
     drive = 0 if is_holding and abs(enemy) < 4 else np.sign(target.real)
     aim = enemy / max(abs(enemy), 1)
     lets_go = charge == 1 and abs(enemy) < 7
-    return [drive, push.real, push.imag, aim.real, aim.imag, -1, -1 if lets_go else 1, 1, 1]
+    is_overhead = is_holding and abs(enemy) > 12 and aim.imag > 0.8
+    launch = 1 if is_overhead and observation[11] < 1 else -1
+    return [drive, push.real, push.imag, aim.real, aim.imag, launch, -1 if lets_go else 1, 1, 1]
 
 
 def expect(batch, name, sky):
@@ -112,7 +114,7 @@ def test_a_launch_goes_the_way_that_it_is_aimed_with_the_power_that_is_asked():
         assert entities(batch)["red"]["details"]["aim_deg"] == pytest.approx(135)
 
 
-@pytest.mark.parametrize("scenario", ["g-bots-uniform", "g-bots-zero"])
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_script_beats_chance_and_the_rewards_add_up_to_the_hits_and_the_win(scenario):
     earned = []
     with Batch(scenario, "red", changes=DUEL | {"settings.time_limit_s": 60}) as batch:
