@@ -1,6 +1,7 @@
 """The projects that `muster new` writes, built and run against an install as their README says."""
 
 import json
+import math
 import os
 import re
 import shlex
@@ -10,7 +11,9 @@ import sys
 import urllib.request
 
 import pytest
+from episodes import play
 from harness import BUILD, ROOT, until
+from muster import Batch
 
 CMAKE_STEPS = "cmake -B build\ncmake --build build\n(cd build && ctest)"
 
@@ -67,6 +70,12 @@ def test_a_world_builds_passes_its_tests_and_is_as_sturdy_as_ours(muster, prefix
         [BUILD / "tests/system/agents/engine_driver", "open", "while/scenario.yaml", "step", 100]
     ).lines()
     assert played["digest"] == summary["digest"]
+
+    source, guide = (muster.folder / "while/world.c").read_text(), (ROOT / "docs/learning-worlds.md").read_text()
+    assert re.search(r"```c\n(.*?)```", guide, re.S)[1] in source
+    with Batch(muster.folder / "while/scenario.yaml", "red", changes={"agents.blue.count": 0}, max_steps=200) as batch:
+        earned = play(batch, lambda scent, _: scent / math.hypot(*scent))
+        assert earned[0, 0] == batch.metrics()["eaten"] >= 2  # berries are at most 20 m apart, and it walks 40 m
 
     run = muster.start_run("while/scenario.yaml", "--record", "run.trace", "--view", "--port", 0)
     url = until(lambda: re.search(r"(http://[^/]+)\S*=(\w+)", run.stderr + run.stdout), "the viewer's URL")

@@ -5,8 +5,10 @@
 #define WORLD_SELF struct meadow
 #define WORLD_STATE meadow_state_t
 
+#include <muster/learning.h>
 #include <muster/world.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct meadow {
     const world_setup_t *setup;
@@ -89,13 +91,18 @@ static content_t sense(const meadow_t *self, world_call_t *call, size_t agent, c
 }
 
 /* An intention is only noted here, so that it does not matter who asked first. */
+static void intend(meadow_t *self, size_t agent, vec2_t stride)
+{
+    self->state.bodies.items[agent].stride = stride;
+}
+
 static bool handle(meadow_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const walk_t *walk = as_walk(message);
     if (walk && sender == NOBODY) {
         world_refuse(call, message, "only an agent can walk");
     } else if (walk) {
-        self->state.bodies.items[sender].stride = walk->by;
+        intend(self, sender, walk->by);
     }
     return walk != NULL;
 }
@@ -157,6 +164,39 @@ static scenery_t scenery(const meadow_t *self, arena_t *scratch)
     return (scenery_t){.up = UP_AXIS_Z, .meshes = {grass, 1}, .looks = {looks, 2, kinds}};
 }
 
+/* These let reinforcement learners play the foragers. A world can do without them. */
+static bool spaces(const meadow_t *self, const char *role, learner_spaces_t *out)
+{
+    (void)self;
+    *out = (learner_spaces_t){.observation_size = 2, .bound = 1, .action_size = 2};
+    return strcmp(role, "forager") == 0;
+}
+
+/* A learner sees its own percept, and no more. */
+static void observe(const meadow_t *self, world_call_t *call, size_t agent, float *out)
+{
+    const meadow_settings_t *settings = self->setup->settings;
+    const scent_t *scent = sense(self, call, agent, SCENT_TYPE).data;
+    out[0] = (float)(scent->berry.x / (2 * settings->radius));
+    out[1] = (float)(scent->berry.y / (2 * settings->radius));
+}
+
+static void act(meadow_t *self, world_call_t *call, size_t agent, learner_move_t move)
+{
+    (void)call;
+    const meadow_settings_t *settings = self->setup->settings;
+    intend(self, agent, vec2_scale((vec2_t){move.values[0], move.values[1]}, settings->speed / self->setup->tick_rate));
+}
+
+/* Each berry rewards every learner. */
+static double score(const meadow_t *self, world_call_t *call, size_t agent)
+{
+    (void)call, (void)agent;
+    return (double)self->state.eaten;
+}
+
+static const world_learning_t learning = {.spaces = spaces, .observe = observe, .act = act, .score = score};
+
 static const world_t meadow = {
     .name = "my-project",
     .vocabulary = &meadow_vocabulary,
@@ -176,7 +216,8 @@ static const world_t meadow = {
               .save = save,
               .metrics = metrics,
               .scene = scene,
-              .scenery = scenery},
+              .scenery = scenery,
+              .learning = &learning},
 };
 
 WORLD_PLUGIN(meadow);
