@@ -20,6 +20,14 @@ if(NOT Python_FOUND)
                       "-DPython_EXECUTABLE=PATH chooses a Python, and -DMUSTER_PYTHON_PACKAGE=OFF builds Muster for C alone.")
 endif()
 
+# muster.gym imports every module in its folder, so the link to one that has been deleted must go.
+file(GLOB links ${PROJECT_BINARY_DIR}/${place}/gym/*.py)
+foreach(link IN LISTS links)
+  if(NOT EXISTS ${link})
+    file(REMOVE ${link})
+  endif()
+endforeach()
+
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/muster muster/*.py muster/*.pyi muster/py.typed)
 foreach(module IN LISTS modules)
   muster_python_file(${CMAKE_CURRENT_SOURCE_DIR}/muster/${module} ${module})

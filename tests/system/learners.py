@@ -1,23 +1,18 @@
 """Plays Gymnasium environments, and has the checks that each of them must pass."""
 
 import importlib
-import os
-import signal
 import warnings
 import weakref
 
 import pytest
-from harness import MUSTER
 
 MARKS = [pytest.mark.gymnasium, pytest.mark.unsanitized]
 
 
 @pytest.fixture
-def make_gym(muster, monkeypatch):
-    """`gymnasium.make`, with the environment's processes and files counted as the test's own."""
+def make_gym():
+    """`gymnasium.make`, whose environments are closed after the test."""
     importlib.import_module("muster.gym")
-    monkeypatch.setenv("MUSTER_COMMAND", str(MUSTER))
-    monkeypatch.setenv("MUSTER_TEST_FOLDER", str(muster.folder))
     made = weakref.WeakSet()
 
     def make(world, **options):
@@ -30,12 +25,11 @@ def make_gym(muster, monkeypatch):
         env.close()
 
 
-def play(env, seed, choose, disturb=lambda step: None, **options):
+def play(env, seed, choose, **options):
     """The observations and rewards of a whole episode, and its last (terminated, truncated, info)."""
     observation, info = env.reset(seed=seed, options=options)
     history, ends = [(observation.tolist(), 0)], (False, False)
     while not any(ends):
-        disturb(len(history))
         observation, reward, *ends, info = env.step(choose(observation, info))
         history.append((observation.tolist(), reward))
     return history, (*ends, info)
@@ -44,11 +38,6 @@ def play(env, seed, choose, disturb=lambda step: None, **options):
 def at_random(env, seed):
     env.action_space.seed(seed)
     return lambda observation, info: env.action_space.sample(info.get("action_mask"))
-
-
-def inside(muster, env):
-    """Options with which a command finds the episode under way."""
-    return {"env": {**muster.env, "MUSTER_RUN_DIR": env.unwrapped.run_dir}}
 
 
 def assert_passes_gymnasiums_checker(env):
@@ -65,15 +54,16 @@ def assert_seed_and_actions_decide_the_episode(env):
         assert other[0] != first[0] and other[1] != first[1]
 
 
-def assert_episode_replays_after_kills(muster, env, agent):
-    """Kills `agent` at step 5, and the environment at step 10."""
-
-    def kill(step):
-        if victim := {5: agent, 10: "environment"}.get(step):
-            rows = muster.json("ps", **inside(muster, env))
-            os.kill(next(row["pid"] for row in rows if row["name"] == victim), signal.SIGKILL)
-
-    calm, _ = play(env, 3, at_random(env, 1))
-    history, (*_, info) = play(env, 3, at_random(env, 1), kill, record=muster.folder / "episode.trace")
-    assert history == calm
+def assert_recorded_episode_replays(muster, env):
+    plain, _ = play(env, 3, at_random(env, 1))
+    history, (*_, info) = play(env, 3, at_random(env, 1), record=muster.folder / "episode.trace")
+    assert history == plain
     assert muster.json("replay", "episode.trace")["digest"] == info["digest"]
+
+
+def assert_deployed_policy_gives_the_digest(env, scenario, policy, changes, ticks_per_step=None):
+    package = importlib.import_module("muster")
+    _, (*_, info) = play(env, 5, lambda observation, info: policy(observation, info.get("action_mask")))
+    players = {env.unwrapped.learners[0]: package.policy_agent(policy, ticks_per_step)}
+    with package.Simulation(scenario, changes=changes, seed=5, players=players) as run:
+        assert run.run(info["tick"]).digest == info["digest"]

@@ -1,183 +1,176 @@
-"""What the environments of all worlds share."""
+"""A Gymnasium environment of any scenario or model whose world declares a learning interface."""
 
-import abc
-import json
-import os
-import weakref
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from types import EllipsisType
+from typing import Any, ClassVar, SupportsIndex
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from muster import command
+from muster.changes import Changes
 from muster.errors import MusterError
-from muster.gym.episode import Episode, View
-from muster.message import Frame
-from muster.plain import to_plain
-from muster.scalars import native, whole_number
+from muster.gym import episode, step_limit
+from muster.gym.episode import Info
+from muster.gym.overrides import View, Views
+from muster.gym.task import Task
+from muster.gym.vector import MusterVectorEnv
+from muster.language import Source
+from muster.learning.batch import Batch
+from muster.simulation import Players
 
 Observation = NDArray[np.float32]
-Info = dict[str, Any]
-
-ENTRY = "learner"
-
-_TIMEOUTS = ["--turn-timeout=1e7", "--join-timeout=1e7"]  # the maximum; by default a run fails after ten minutes
 
 
-class MusterEnv(gymnasium.Env[Observation, Any], abc.ABC):
-    """Each episode is a deployment, in which the learner plays the agents `learner-1` to `learner-N`.
+class MusterEnv(gymnasium.Env[Observation, Any]):
+    """Plays the first `agents` of the scenario's own agents that match `learners`. docs/gymnasium.md has the rest.
 
-    With several agents, observations and actions have one more dimension in front, and the reward is their mean.
+    With several, observations and actions have one more dimension in front, and the reward is their mean.
     """
 
-    WORLD: ClassVar[str]
-    TOPICS: ClassVar[tuple[str, ...]]
-    """What each agent subscribes to. One of them must come in every tick."""
+    WORLD: ClassVar[str | None] = None
+    """The one that a subclass's scenario must have."""
+    MAX_STEPS: ClassVar[int | None] = None
+    """The default."""
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"]}
 
     def __init__(
         self,
-        entry: Mapping[str, object],
+        scenario: Source,
+        learners: str | Iterable[str] = "all",
         *,
-        agents: int,
-        scenario: str | os.PathLike[str],
-        changes: Mapping[str, object] | None,
-        ticks_per_step: int,
-        max_steps: int | None,
+        agents: SupportsIndex | None = None,
+        changes: Changes | None = None,
+        players: Players | None = None,
+        ticks_per_step: SupportsIndex | None = None,
+        max_steps: SupportsIndex | EllipsisType | None = ...,
+        max_episode_steps: SupportsIndex | None = None,
+        render_mode: str | None = None,
+        threads: SupportsIndex | None = None,
     ) -> None:
-        """`entry` has the role and the team of the agents. The other arguments are those of docs/gymnasium.md."""
-        self._episode: Episode | None = None
-        self.agents = _count(agents, "agents")
-        self.ticks_per_step = _count(ticks_per_step, "ticks_per_step")
-        self.max_steps = None if max_steps is None else _count(max_steps, "max_steps")
-        self._words = [os.fspath(scenario), *(_setting(path, value) for path, value in (changes or {}).items())]
-        self.scenario = command.ask("check", *self._words)
+        if render_mode is not None and render_mode not in self.metadata["render_modes"]:
+            raise MusterError(f"render_mode is None or one of {self.metadata['render_modes']}, not {render_mode!r}")
+        if max_episode_steps is None:
+            max_episode_steps = step_limit.asked_of_make(self)
+        limit = step_limit.choose(max_steps, max_episode_steps, self.MAX_STEPS)
+        options = {"players": players, "ticks_per_step": ticks_per_step, "max_steps": limit, "threads": threads}
+        self._task = task = Task(scenario, learners, agents, self.WORLD, changes, **options)
+        self.learners = [each.name for each in task.learners]
+        self.agents, self.ticks_per_step, self.max_steps = len(self.learners), task.ticks_per_step, task.max_steps
+        self.scenario = task.scenario
         """As `muster check --json` gives it."""
-        if self.scenario["world"] != self.WORLD:
-            raise MusterError(f"{scenario} is a scenario of {self.scenario['world']}, not of {self.WORLD}")
-        self._take_places(entry)
-        self.scenario = command.ask("check", *self._words)
-        self._steps = 0
+        self.observation_space = task.observation_space(self.agents)
+        self.action_space = task.action_space(self.agents)
+        self.metadata = {"render_fps": task.steps_per_second, **self.metadata}
+        self.render_mode = render_mode
+        self._action_space = self.action_space  # a subclass may offer another, and translate in step()
+        self._has_mask = task.learners[0].choices > 0
+        self._rows = (0, 0) if self.agents == 1 else (0,)
+        self._record_numbers: dict[str, int] = {}
+        self._batch: Batch | None = None
+        self._running: Batch | None = None
+        self._views: Views | None = None
+        self._first_scene: list[Info] | None = None
 
-    @abc.abstractmethod
+    @classmethod
+    def vector(
+        cls,
+        num_envs: SupportsIndex,
+        *arguments: Any,
+        autoreset_mode: "gymnasium.vector.AutoresetMode | str" = "NextStep",
+        row_per_learner: bool = False,
+        **options: Any,
+    ) -> MusterVectorEnv:
+        """So many copies of `cls(*arguments, **options)`, which step in one call."""
+        env = cls(*arguments, **options)
+        if own := [name for name in ("observe", "reward", "reset", "step", "render") if env._overrides(name)]:
+            raise MusterError(
+                f"{cls.__name__} has its own {own[0]}(), which copies that step in C would not call; use "
+                'gymnasium.vector.SyncVectorEnv, or make_vec with vectorization_mode="sync" or "async"'
+            )
+        return MusterVectorEnv(env._task, num_envs, autoreset_mode, row_per_learner, env.metadata, env.render_mode)
+
     def observe(self, view: View) -> list[float]:
-        """One agent's part of an observation. It is clipped to the range from -1 to 1."""
+        """One agent's part of an observation. It is clipped to the bounds of the world's own."""
+        return list(view.observation)
 
-    @abc.abstractmethod
-    def intend(self, action: Any, view: View) -> list[Frame]:
-        """The messages of one agent for one tick."""
-
-    @abc.abstractmethod
     def reward(self, before: View, after: View) -> float:
         """For one agent and one tick."""
+        return after.reward
 
-    def advise(self, view: View) -> Info:
-        """One agent's part of `info`."""
-        return {}
-
-    def is_finished(self, metrics: Frame) -> bool:
-        """Whether a run that is over has reached the end of its game."""
-        return False
-
-    @property
-    def run_dir(self) -> str | None:
-        """The MUSTER_RUN_DIR with which `muster view` or `muster sniff` finds the episode under way."""
-        return self._episode.deployment.run_dir if self._episode else None
+    def box(self, size: int) -> gymnasium.spaces.Box:
+        """A space of `size` numbers for each agent, with the bounds of the world's own observation."""
+        return self._task.observation_space(self.agents, size)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         """`options={"record": FILE}` writes a trace of this episode."""
-        seed = native(seed)
+        seed, path = episode.read_seed(seed), episode.read_record(options)
         super().reset(seed=seed)
-        self.close()
-        run_seed = int(self.np_random.integers(2**63)) if seed is None or seed >= 2**63 else seed
-        words = [*self._words, f"--seed={run_seed}", "--fast", *_TIMEOUTS]
-        if self.max_steps:
-            words.append(f"--ticks={self.max_steps * self.ticks_per_step + 2}")  # one to subscribe, one to look back
-        if trace := (options or {}).get("record"):
-            words.append(f"--record={os.fspath(trace)}")
-        self._steps = 0
-        self._episode = Episode(words, [f"{ENTRY}-{number + 1}" for number in range(self.agents)], self.TOPICS)
-        self._abandon = weakref.finalize(self, self._episode.abandon)  # also if nobody calls close()
-        self._episode.perceive()
-        if self._episode.is_over:
-            raise MusterError("the run ended before the learner's first percept")
-        observation, info = self._observation(self._episode)
-        return observation, info | {"seed": run_seed}
+        self._running, batch = None, self._open()
+        info: Info = {"seed": episode.run_seed(seed, self.np_random)}
+        if path:
+            number = episode.reset_and_record(batch, info["seed"], path, self._record_numbers.get(path, 0))
+            if number:
+                self._record_numbers[path] = number
+            info["record"] = episode.numbered(path, number)
+        else:
+            batch.reset(info["seed"])
+        self._views = Views(batch) if self._overrides("observe") or self._overrides("reward") else None
+        self._first_scene = batch.scene() if self.render_mode else None
+        observation = self._observation(batch)
+        self._running = batch
+        return observation, info | self._info(batch)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        episode = self._episode
-        if not episode or episode.is_over:
-            raise gymnasium.error.ResetNeeded("no episode is under way; call reset()")
-        actions = self._split(action)
-        reward = 0.0
-        for _ in range(self.ticks_per_step):
-            reward += 0 if episode.is_over else self._tick(episode, actions)
-        self._steps += 1
-        observation, info = self._observation(episode)
-        if self._steps == self.max_steps:
-            episode.run_out()
-        if not episode.summary:
-            return observation, reward, False, False, info
-        terminated = self.is_finished(episode.summary["metrics"])
-        info |= {"digest": episode.summary["digest"], "metrics": episode.summary["metrics"]}
-        return observation, reward, terminated, not terminated, info
+        batch = self._running
+        if batch is None:
+            raise gymnasium.error.ResetNeeded(episode.NO_EPISODE)
+        actions = episode.read_actions(action, self._action_space).reshape(1, self.agents, -1)
+        if self._views:
+            reward = self._views.step(actions, self.reward if self._overrides("reward") else None) / self.agents
+        else:
+            batch.step(actions)
+            reward = batch.rewards.item() if self.agents == 1 else float(np.add.reduce(batch.rewards[0])) / self.agents
+        terminated, truncated, info = batch.terminated.item(), batch.truncated.item(), self._info(batch)
+        if terminated or truncated:
+            self._running = None
+            info |= episode.last_info(batch, 0)
+        return self._observation(batch), reward, terminated, truncated, info
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            episode.warn_of_no_render_mode()
+            return None
+        return episode.render(self._open(), 0, self._first_scene)
 
     def close(self) -> None:
-        if self._episode:
-            self._episode = None
-            self._abandon()
+        self._running = None
+        if self._batch:
+            self._batch.close()
 
-    def _take_places(self, entry: Mapping[str, object]) -> None:
-        """The learner's agents replace others of their kind, so that the headcount stays the same."""
-        entries = self.scenario["agents"].items()
-        alike = {name: other for name, other in entries if all(other.get(key) == entry[key] for key in entry)}
-        fills = any(other["fill"] and "count" not in other for other in alike.values())
-        wanted = 0 if fills else self.agents  # an entry that fills the world's places makes room by itself
-        for name, other in alike.items():
-            if taken := min(wanted, other.get("count", 1)):
-                self._words.append(_setting(f"agents.{name}.count", other.get("count", 1) - taken))
-                wanted -= taken
-        if wanted > 0:
-            raise MusterError(f"the scenario has only {self.agents - wanted} agents with {entry}, not {self.agents}")
-        own = {**entry, "count": self.agents, "external": True, "deterministic": False}
-        self._words.append(_setting(f"agents.{ENTRY}", own))
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has no episode until its own `reset`."""
+        return vars(self) | dict.fromkeys(("_batch", "_running", "_views", "_first_scene"))
 
-    def _split(self, action: Any) -> list[Any]:
-        actions = np.asarray(action)
-        if isinstance(self.action_space, gymnasium.spaces.Box) and actions.shape == self.action_space.shape:
-            actions = actions.astype(np.float32).clip(-1, 1)
-        if not self.action_space.contains(actions):
-            raise ValueError(f"{action!r} is not an action of {self.action_space}")
-        return list(actions) if self.agents > 1 else [actions]
+    def _open(self) -> Batch:
+        self._batch = self._batch or self._task.open()
+        return self._batch
 
-    def _tick(self, episode: Episode, actions: list[Any]) -> float:
-        """Returns the reward, which needs percepts. None come after the run's last tick."""
-        before = episode.views
-        episode.act([self.intend(action, view) for action, view in zip(actions, before, strict=True)])
-        episode.perceive()
-        return 0 if episode.is_over else sum(map(self.reward, before, episode.views)) / self.agents
+    def _overrides(self, method: str) -> bool:
+        return getattr(getattr(self, method), "__func__", None) is not getattr(MusterEnv, method)
 
-    def _observation(self, episode: Episode) -> tuple[Observation, Info]:
-        rows = np.array([self.observe(view) for view in episode.views], dtype=np.float32).clip(-1, 1)
-        if (self.observation_space.shape or ())[-1:] != rows.shape[-1:]:
-            size = rows.shape[-1]
-            raise ValueError(
-                f"observe gives {size} numbers, so set self.observation_space = self.box({size}) in __init__"
-            )
-        advice = [self.advise(view) for view in episode.views]
-        if self.agents == 1:
-            return rows[0], advice[0]
-        return rows, {key: tuple(each[key] for each in advice) for key in advice[0]}
+    def _observation(self, batch: Batch) -> Observation:
+        observation: Observation
+        if self._views and self._overrides("observe"):
+            size = (self.observation_space.shape or (0,))[-1]
+            observation = self._views.observe(self.observe, size, self._task.learners[0].bound)[self._rows[1:]]
+        else:
+            observation = batch.observations[self._rows].copy()
+        return observation
 
-    def box(self, size: int) -> gymnasium.spaces.Box:
-        """`size` numbers from -1 to 1 for each agent."""
-        return gymnasium.spaces.Box(-1, 1, (self.agents, size) if self.agents > 1 else (size,), np.float32)
-
-
-def _count(value: object, name: str) -> int:
-    return whole_number(value, f"{name} must be a whole number", 1)
-
-
-def _setting(path: str, value: object) -> str:
-    return f"--set={path}={json.dumps(value, ensure_ascii=False, default=lambda part: to_plain(part, path))}"
+    def _info(self, batch: Batch) -> Info:
+        if not self._has_mask:
+            return {"tick": batch.tick()}
+        mask = batch.masks[self._rows].astype(np.int8)
+        return {"tick": batch.tick(), "action_mask": mask if self.agents == 1 else tuple(mask)}

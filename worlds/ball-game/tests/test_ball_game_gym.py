@@ -1,10 +1,10 @@
-"""The ball game as a Gymnasium environment, with real deployments."""
+"""The ball game as a Gymnasium environment."""
 
 import math
 
 import learners
 import pytest
-from learners import inside, play
+from learners import play
 from muster import MusterError
 
 pytestmark = learners.MARKS
@@ -23,8 +23,13 @@ def test_seed_and_actions_decide_the_episode(make_gym):
     learners.assert_seed_and_actions_decide_the_episode(make_gym(BALL_GAME, agents=2, changes=SMALL, max_steps=25))
 
 
-def test_recorded_episode_replays_though_its_processes_were_killed(muster, make_gym):
-    learners.assert_episode_replays_after_kills(muster, make_gym(BALL_GAME, changes=SMALL, max_steps=20), "referee")
+def test_recorded_episode_replays(muster, make_gym):
+    learners.assert_recorded_episode_replays(muster, make_gym(BALL_GAME, changes=SMALL, max_steps=20))
+
+
+def test_deployed_policy_gives_the_episodes_digest(make_gym):
+    env = make_gym(BALL_GAME, changes=SMALL, max_steps=40)
+    learners.assert_deployed_policy_gives_the_digest(env, "ball-game", lambda _, mask: mask.nonzero()[0][-1], SMALL)
 
 
 def eagerly(observation, info):
@@ -47,18 +52,34 @@ def test_match_terminates_at_full_time_and_its_rewards_add_up_to_the_lead(muster
     rewards, teams = [reward for _, reward in history], info["metrics"]["teams"]
     assert (rewards.count(1), sum(rewards)) == (teams[team]["goals"], teams[team]["lead"])
     assert info["metrics"]["goals"] > 0
-    assert muster("sniff", "match.trace", "--to", "learner-1", "--performative", "refuse", "--json").stdout == ""
+    assert muster("sniff", "match.trace", "--to", f"{team}-1", "--performative", "refuse", "--json").stdout == ""
 
 
-def test_learner_takes_the_places_of_other_agents(muster, make_gym):
-    entries = {"agents.red.count": 6}
-    env = make_gym(BALL_GAME, agents=4, changes=entries)
-    env.reset(seed=1)
-    red = [row["name"] for row in muster.json("ps", **inside(muster, env)) if row.get("team") == "red"]
-    assert sorted(red) == ["learner-1", "learner-2", "learner-3", "learner-4", "red-1", "red-2"]
+def test_learners_are_the_first_players_of_their_team(make_gym):
+    env = make_gym(BALL_GAME, agents=3, team="blue")
+    observation, info = env.reset(seed=1)
+    assert env.unwrapped.learners == ["blue-1", "blue-2", "blue-3"]
+    assert (observation.shape, env.action_space.nvec.tolist()) == ((3, 13 + 3 * 11), [10] * 3)
+    assert [(mask.dtype, mask.shape) for mask in info["action_mask"]] == [("int8", (10,))] * 3
 
 
-@pytest.mark.parametrize(("options", "complaint"), [({"agents": 7}, "team_size"), ({"team": "green"}, "green")])
+def test_subclass_sees_the_percepts_that_the_observation_is_made_of():
+    from muster.gym.ball_game import BallGameEnv
+
+    class Check(BallGameEnv):
+        def observe(self, view):
+            own = next(each for each in view.percepts["pitch"]["players"] if each["name"] == view.agent)
+            seen = super().observe(view)
+            assert seen[5] == ("outlook" in view.percepts)
+            assert seen[6] == (view.percepts["standing"]["period"] == "playing")
+            assert seen[9] == pytest.approx(own["at"][0] / FIELD["length"], abs=1e-6)
+            return seen
+
+    options = {"changes": SMALL | {"settings.field": FIELD}, "max_steps": 40}
+    assert play(Check(**options), 1, eagerly)[0] == play(BallGameEnv(**options), 1, eagerly)[0]
+
+
+@pytest.mark.parametrize(("options", "complaint"), [({"agents": 7}, "has only 6"), ({"team": "green"}, "green")])
 def test_bad_option_is_refused_before_anything_runs(make_gym, options, complaint):
     with pytest.raises((MusterError, ValueError), match=complaint):
         make_gym(BALL_GAME, **options)
