@@ -86,6 +86,8 @@ class Contents(unittest.TestCase):
             self.assertTrue((PREFIX / name).exists(), name)
         self.assertEqual(DISTRIBUTION.metadata.get_all("Provides-Extra"), ["pandas", "gymnasium"])
         self.assertEqual([each for each in DISTRIBUTION.requires if "extra ==" not in each], [])
+        wanted = [re.match(r"\w+", each)[0] for each in DISTRIBUTION.requires if 'extra == "gymnasium"' in each]
+        self.assertEqual(wanted, ["gymnasium", "pillow"])
         self.assertIn("Tag: cp311-abi3-manylinux", DISTRIBUTION.read_text("WHEEL"))
         self.assertEqual(output("muster", "--version").splitlines()[0], f"muster {DISTRIBUTION.version}")
 

@@ -36,7 +36,7 @@ class MusterVectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
         render_mode: str | None,
     ) -> None:
         self._task, self.copies = task, read_count(copies, "num_envs")
-        self._batch = task.open(self.copies)
+        self._batch = task.open(copies=self.copies)
         self.learners = [each.name for each in task.learners]
         self._row_per_learner = row_per_learner
         self._rows_per_copy, agents = (len(self.learners), 1) if row_per_learner else (1, len(self.learners))
@@ -105,7 +105,7 @@ class MusterVectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._batch = self._task.open(self.copies)
+        self._batch = self._task.open(copies=self.copies)
 
     def _read_seeds(self, seed: Any) -> list[int | None]:
         if np.ndim(seed) == 0:
