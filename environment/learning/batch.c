@@ -35,6 +35,7 @@ static bool read_options(muster_batch_t *self, const muster_batch_options_t *giv
         copy[i] = arena_string(&self->arena, patterns[i]);
     }
     options->learners = copy;
+    task_sort_learners(&self->task, &self->arena, count);
     options->copies = options->copies ? options->copies : 1;
     return count > 0 || problem_set(problem, "learners: the list is empty");
 }
@@ -42,7 +43,9 @@ static bool read_options(muster_batch_t *self, const muster_batch_options_t *giv
 static bool check_pattern(const plan_t *plan, const char *pattern, problem_t *problem)
 {
     problem_t cause = {""};
-    for (const actor_t *agent = plan->roster.actors; agent < plan->roster.actors + plan->roster.count; agent++) {
+    size_t named = cast_index(&plan->roster, pattern);
+    for (const actor_t *agent = &plan->roster.actors[named == NOBODY ? 0 : named];
+         agent < plan->roster.actors + plan->roster.count; agent++) {
         if (agent_matches(agent, pattern) &&
             learners_find_spaces(plan, agent->entry->role, &(learner_spaces_t){0}, &cause)) {
             return true;

@@ -9,14 +9,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+void task_sort_learners(task_t *self, arena_t *arena, size_t count)
+{
+    self->names = ARENA_NEW(arena, const char *, count + 1);
+    const char **patterns = self->patterns = ARENA_NEW(arena, const char *, count + 1);
+    for (const char *const *each = self->options.learners; *each; each++) {
+        if (address_is_group(*each) || strpbrk(*each, "*?[\\")) {
+            *patterns++ = *each;
+        } else {
+            self->names[self->name_count++] = *each;
+        }
+    }
+    qsort((void *)self->names, self->name_count, sizeof *self->names, compare_names);
+}
+
 bool task_has_learner(const task_t *self, const actor_t *agent)
 {
-    const char *const *pattern = self->options.learners;
-    while (*pattern && !agent_matches(agent, *pattern)) {
-        pattern++;
+    const char *name = agent->name;
+    bool matches =
+        bsearch((const void *)&name, (const void *)self->names, self->name_count, sizeof name, compare_names) != NULL;
+    for (const char *const *pattern = self->patterns; !matches && *pattern; pattern++) {
+        matches = agent_matches(agent, *pattern);
     }
     const plan_t *plan = &self->original->plan;
-    return *pattern && plan->stage->learning->spaces(plan->world, agent->entry->role, &(learner_spaces_t){0});
+    return matches && plan->stage->learning->spaces(plan->world, agent->entry->role, &(learner_spaces_t){0});
 }
 
 muster_engine_t *episode_engine(const episode_t *self)

@@ -11,6 +11,9 @@ typedef struct {
     muster_engine_options_t engine_options;
     muster_sizes_t sizes;
     muster_batch_options_t options;
+    const char **names; /* those of `options.learners` that are plain names, sorted, since there may be thousands */
+    size_t name_count;
+    const char **patterns; /* the others; NULL ends them */
     int64_t ticks_per_step;
     muster_batch_arrays_t arrays;
 } task_t;
@@ -43,6 +46,9 @@ typedef struct {
     bool needs_room;   /* its rows have yet to be written, to larger arrays */
     problem_t problem; /* why the last reset or step has failed, or empty */
 } episode_t;
+
+/* Sorts the `count` entries of `options.learners` into `names` and `patterns`. */
+void task_sort_learners(task_t *self, arena_t *arena, size_t count);
 
 /* Whether the agent is one of the task's learners. */
 bool task_has_learner(const task_t *self, const actor_t *agent);
