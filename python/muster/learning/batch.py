@@ -111,7 +111,7 @@ class Batch:
         self._size, self.places = sum(sizes), sizes[0]
 
         def take(name: str, kind: type[np.generic], *shape: int) -> NDArray[Any]:
-            array = np.ndarray((self.copies, *shape), kind, buffers[name])
+            array: NDArray[Any] = np.ndarray((self.copies, *shape), kind, buffers[name])
             array.flags.writeable = name == "actions"
             return array
 
