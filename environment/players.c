@@ -277,10 +277,11 @@ static bool play_marked(const round_t *round, size_t thread, size_t index)
     const player_t *player = self->of_agent[index]->player;
     turn_mark_t *mark = self->marks ? &self->marks[thread] : NULL;
     turn_mark_begin(mark, player->entry);
-    worker->lane.keeps_frame = self->keep_answer && !round->broker->plan->roster.actors[index].entry->deterministic;
+    bool is_kept = self->keep_answer && !round->broker->plan->roster.actors[index].entry->deterministic;
+    worker->lane.keeps_frame = is_kept;
     bool has_played = play(round, &worker->lane, index, &worker->problem);
     turn_mark_end(mark);
-    if (has_played && worker->lane.keeps_frame) {
+    if (has_played && is_kept) {
         self->keep_answer(self->keeper, index, lane_encode_answer(&worker->lane, round->broker, index));
     }
     return has_played && (!player->globals || !globals_have_changed(player->globals) ||

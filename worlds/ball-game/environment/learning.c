@@ -73,7 +73,7 @@ static void observe(const ball_game_t *self, world_call_t *call, size_t agent, f
     out[ball_game_mode(self, own)] = 1;
     out += PLAY_MODE_COUNT;
     *out++ = ball_game_has_choice(self, own);
-    *out++ = self->state.period == PERIOD_PLAYING;
+    *out++ = self->state.period == PERIOD_PLAYING ? 1 : 0;
     *out++ = share_played(self);
     *out++ = (float)(lead_of(self, side) / GREATEST_LEAD);
     out = write_offset(self, side, at, out);
@@ -115,7 +115,7 @@ static size_t state_size(const ball_game_t *self)
 static void state(const ball_game_t *self, world_call_t *call, float *out)
 {
     (void)call;
-    *out++ = self->state.period == PERIOD_PLAYING;
+    *out++ = self->state.period == PERIOD_PLAYING ? 1 : 0;
     *out++ = share_played(self);
     *out++ = (float)(lead_of(self, SIDE_RED) / GREATEST_LEAD);
     out = write_offset(self, SIDE_RED, self->state.ball.at, out);
@@ -125,7 +125,7 @@ static void state(const ball_game_t *self, world_call_t *call, float *out)
         *out++ = (float)(player->velocity.x / self->settings->run_speed);
         *out++ = (float)(player->velocity.y / self->settings->run_speed);
         *out++ = player_stands(player);
-        *out++ = self->state.ball.carrier == (int64_t)i;
+        *out++ = self->state.ball.carrier == (int64_t)i ? 1 : 0;
     }
 }
 
