@@ -304,7 +304,7 @@ static PyObject *batch_view(batch_t *self, PyObject *arguments)
                : language_raise(self->language, &self->problem);
 }
 
-bool batch_add(PyObject *module)
+bool learning_batch_add(PyObject *module)
 {
     static PyMethodDef methods[] = {
         {"reset", NATIVE_METHOD(batch_reset), METH_VARARGS},

@@ -3,4 +3,4 @@
 
 #include "native.h"
 
-bool batch_add(PyObject *module);
+bool learning_batch_add(PyObject *module);

@@ -28,9 +28,9 @@ PyMODINIT_FUNC PyInit__native(void)
     static PyMethodDef functions[] = {{"prefix", prefix, METH_NOARGS}, {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "muster._native", NULL, -1, functions};
     static bool (*const parts[])(PyObject *) = {
-        batch_add,  body_add,      engine_add,  form_add,       language_add,     mail_add,         model_add,
-        random_add, rehearsal_add, runtime_add, space_add,      state_spaces_add, state_writer_add, tables_add,
-        turn_add,   user_call_add, outside_add, vocabulary_add, world_run_add,
+        learning_batch_add, body_add,      engine_add,  form_add,       language_add,     mail_add,         model_add,
+        random_add,         rehearsal_add, runtime_add, space_add,      state_spaces_add, state_writer_add, tables_add,
+        turn_add,           user_call_add, outside_add, vocabulary_add, world_run_add,
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(parts); i++) {
