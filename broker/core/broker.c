@@ -1,7 +1,6 @@
 #include "broker/core/broker.h"
 
 #include "broker/core/directory.h"
-#include "broker/core/learners.h"
 #include "broker/core/partitions.h"
 #include "broker/core/radio.h"
 #include "common/problem.h"
@@ -64,6 +63,13 @@ void broker_set_up_agent(broker_t *self, size_t index)
     broker_reset_subscriptions(self, index);
 }
 
+void broker_drop_learner(broker_t *self, size_t agent)
+{
+    self->learner_count -= self->agents[agent].learner != NULL;
+    free(self->agents[agent].learner);
+    self->agents[agent].learner = NULL;
+}
+
 void broker_release_agent(broker_t *self, size_t index)
 {
     broker_agent_t *agent = &self->agents[index];
@@ -73,7 +79,7 @@ void broker_release_agent(broker_t *self, size_t index)
     mailbox_release(&agent->mailbox);
     free(agent->subscriptions);
     directory_withdraw_all(self, index);
-    learners_drop(self, index);
+    broker_drop_learner(self, index);
     *agent = (broker_agent_t){.down = true, .wake = WAKE_NEVER, .is_pending = agent->is_pending};
 }
 

@@ -189,6 +189,9 @@ typedef struct {
 broker_t *broker_new(plan_t *plan);
 void broker_destroy(broker_t **self);
 
+/* The agent is no learner any more, if it was one. */
+void broker_drop_learner(broker_t *self, size_t agent);
+
 /* Between rounds: makes room for the agents that have been added to the roster. */
 void broker_follow_roster(broker_t *self);
 

@@ -2,7 +2,6 @@
 
 #include "broker/core/calls.h"
 #include "broker/core/directory.h"
-#include "broker/core/learners.h"
 #include "broker/core/outbox.h"
 #include "broker/core/outside.h"
 #include "broker/core/population.h"
@@ -104,7 +103,7 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
         broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
         broker_reset_subscriptions(self, index);
-        learners_drop(self, index);
+        broker_drop_learner(self, index);
         directory_withdraw_all(self, index);
         outside_drop(self, index);
         agent->first = true;

@@ -106,16 +106,9 @@ const learner_observation_t *learners_open_observation(const broker_t *self, siz
     return NULL;
 }
 
-void learners_drop(broker_t *self, size_t agent)
-{
-    self->learner_count -= self->agents[agent].learner != NULL;
-    free(self->agents[agent].learner);
-    self->agents[agent].learner = NULL;
-}
-
 static learner_t *enrol(broker_t *self, size_t agent, int64_t ticks_per_step, size_t value_count)
 {
-    learners_drop(self, agent);
+    broker_drop_learner(self, agent);
     learner_t *learner = alloc_zeroed(1, sizeof *learner + value_count * sizeof *learner->values);
     *learner = (learner_t){ticks_per_step, SAVED_LEARNER_STAGE_IDLE, .value_count = value_count};
     self->learner_count++;
@@ -139,7 +132,7 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
                                        : 1,
               spaces.action_size);
     } else {
-        learners_drop(self, sender);
+        broker_drop_learner(self, sender);
     }
     world_reply(call, message, MUSTER_AGREE, message->content);
 }

@@ -44,8 +44,5 @@ void learners_repeat_action(broker_t *self, size_t agent);
 /* As a tick ends: ends the steps that are over, and sends the observations for the next. */
 void learners_end_tick(broker_t *self);
 
-/* The agent is no learner any more, if it was one. */
-void learners_drop(broker_t *self, size_t agent);
-
 saved_learner_t learners_save(const learner_t *learner);
 bool learners_load(broker_t *self, size_t agent, const saved_learner_t *saved, problem_t *problem);
