@@ -93,17 +93,25 @@ static const char *header(struct MHD_Connection *connection, const char *name)
 }
 
 /* Any port will do, so that the page works through an SSH tunnel. */
+static bool is_host(const char *host, const char *name)
+{
+    if (!host || !name || strncasecmp(host, name, strlen(name)) != 0) {
+        return false;
+    }
+    const char *port = host + strlen(name);
+    return !port[0] || (port[0] == ':' && !port[1 + strspn(port + 1, "0123456789")]);
+}
+
 static bool is_loopback(const char *host)
 {
-    static const char *const names[] = {"127.0.0.1", "localhost", "[::1]"};
-    for (size_t i = 0; host && i < COUNT_OF(names); i++) {
-        size_t length = strlen(names[i]);
-        if (strncasecmp(host, names[i], length) == 0) {
-            const char *port = host + length;
-            return !port[0] || (port[0] == ':' && !port[1 + strspn(port + 1, "0123456789")]);
-        }
-    }
-    return false;
+    return is_host(host, "127.0.0.1") || is_host(host, "localhost") || is_host(host, "[::1]");
+}
+
+static bool is_own_origin(site_t *self, const char *origin, const char *host)
+{
+    const char *proxy = self->plan.proxy.origin;
+    return (proxy && strcasecmp(origin, proxy) == 0) ||
+           (is_loopback(host) && strcasecmp(origin, arena_format(&self->arena, "http://%s", host)) == 0);
 }
 
 /* Compares in constant time. */
@@ -117,11 +125,11 @@ static const char *why_forbidden(site_t *self, struct MHD_Connection *connection
 {
     const char *host = header(connection, "Host");
     const char *origin = header(connection, "Origin");
-    if (!is_loopback(host)) {
-        return "the Host is not this machine's loopback";
+    if (!is_loopback(host) && !is_host(host, self->plan.proxy.host)) {
+        return "the Host is not this machine's loopback; behind a proxy, name its address with --proxy-url";
     }
-    if (origin && strcasecmp(origin, arena_format(&self->arena, "http://%s", host)) != 0) {
-        return "the request comes from another site";
+    if (origin && !is_own_origin(self, origin, host)) {
+        return "the request comes from another site; behind a proxy, name its address with --proxy-url";
     }
     bool allowed = !is_api || is_token(header(connection, "X-Muster-Token"), self->plan.token);
     return allowed ? NULL : "the token is missing or wrong; open the URL that `muster view` printed";
@@ -184,6 +192,7 @@ static enum MHD_Result take_request(void *context, struct MHD_Connection *connec
     (void)version;
     site_t *self = context;
     buffer_t *body = *state;
+    url = proxy_local_path(&self->plan.proxy, url);
     bool is_api = strncmp(url, "/api/", 5) == 0;
     arena_reset(&self->arena);
     if (!body) {

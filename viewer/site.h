@@ -1,8 +1,11 @@
 /* The viewer's web server: the page's files, and an API that answers in JSON. It listens on loopback alone.
  *
  * Any web page that the user has open can send requests to loopback. So the API needs a token, which only the printed
- * URL holds; the Host must be a loopback name, against DNS rebinding; and an Origin must be this very site. */
+ * URL holds; the Host must be a loopback name, against DNS rebinding; and an Origin must be this very site.
+ * A proxy's host and origin pass too, if the user has named it. */
 #pragma once
+
+#include "viewer/proxy.h"
 
 #include <muster/value.h>
 
@@ -27,6 +30,7 @@ typedef struct {
     const char *page_folder;
     site_api_t *api;
     void *context;
+    proxy_t proxy;
 } site_plan_t;
 
 typedef struct site site_t;

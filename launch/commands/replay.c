@@ -40,6 +40,7 @@ const command_t replay_command = {
             {"name", "NAME", "Name the deployment (default: after the trace)"},
             {"view", NULL, "Serve the viewer too"},
             FLAG_PORT,
+            FLAG_PROXY_URL,
             FLAG_DEADLINE,
             FLAG_TURN_TIMEOUT,
             {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},

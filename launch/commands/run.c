@@ -20,6 +20,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <muster/alloc.h>
 #include <muster/bind.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +92,9 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
                             .progress = present_is_terminal(STDERR_FILENO) && !call_has(call, "detach")};
     if (call_has(call, "port") && !call_has(call, "view")) {
         return problem_set(call->problem, "--port goes with --view");
+    }
+    if (call_has(call, "proxy-url") && !call_has(call, "view")) {
+        return problem_set(call->problem, "--proxy-url goes with --view");
     }
     if (call_has(call, "series-every") && !call_has(call, "series")) {
         return problem_set(call->problem, "--series-every goes with --series");
@@ -282,9 +286,12 @@ static int reserve(call_t *call, supervision_t *out)
     status = status == EXIT_DONE ? deployment_claim(call, usual, &out->deployment) : status;
     status = status == EXIT_DONE && !reserve_files(call, out) ? EXIT_BAD_INPUT : status;
     if (status == EXIT_DONE && address.url) {
-        char **words = ARENA_NEW(call->arena, char *, 5);
+        const char *command[] = {
+            "/proc/self/exe",  "view", "--name", out->deployment.name, address.proxy.url ? "--proxy-url" : NULL,
+            address.proxy.url, NULL};
+        char **words = ARENA_NEW(call->arena, char *, COUNT_OF(command));
         const char **variables = ARENA_NEW(call->arena, const char *, 2);
-        memcpy(words, (const char *[]){"/proc/self/exe", "view", "--name", out->deployment.name}, 4 * sizeof *words);
+        memcpy(words, command, sizeof command);
         variables[0] = arena_format(call->arena, VIEW_TOKEN_VARIABLE "=%s", address.token.text);
         out->viewer = (spawn_t){.words = words, .variables = variables, .link = address.listener};
         out->viewer_url = address.url;
@@ -362,6 +369,7 @@ const command_t run_command = {
             {"series-every", "N", "Give it a row every N ticks (default 1)"},
             {"view", NULL, "Serve the viewer too"},
             FLAG_PORT,
+            FLAG_PROXY_URL,
             FLAG_DEADLINE,
             FLAG_TURN_TIMEOUT,
             {"calls", "N", "Run up to N outside calls at once (default 32)"},

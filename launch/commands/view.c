@@ -13,10 +13,30 @@
 #include <muster/alloc.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static const double linger_seconds = 0.7; /* for open pages to learn that the run has ended */
 static const double slow_page_seconds = 5;
 static const double poll_seconds = 0.05;
+
+/* Without a port in either flag, the URL could lead to somebody else's server, and give that the token. */
+static bool read_proxy(call_t *call, int port, bool is_port_known, proxy_t *out)
+{
+    static const char placeholder[] = "{port}";
+    const char *url = call_text(call, "proxy-url");
+    if (!url) {
+        return true;
+    }
+    const char *gap = strstr(url, placeholder);
+    url = gap ? arena_format(call->arena, "%.*s%d%s", (int)(gap - url), url, port, gap + strlen(placeholder)) : url;
+    problem_t cause;
+    if (!proxy_parse(call->arena, url, out, &cause)) {
+        return problem_set(call->problem, "--proxy-url: %s", cause.text);
+    }
+    return gap || is_port_known ||
+           problem_set(call->problem, "--proxy-url: write {port} in it, or give the --port that the proxy forwards to");
+}
 
 int view_listen(call_t *call, view_address_t *out)
 {
@@ -26,9 +46,17 @@ int view_listen(call_t *call, view_address_t *out)
     }
     int port = (int)wanted;
     out->listener = site_listen(&port, call->problem);
+    if (out->listener < 0) {
+        return EXIT_FAILED;
+    }
+    if (!read_proxy(call, port, wanted > 0, &out->proxy)) {
+        close(out->listener);
+        return EXIT_BAD_INPUT;
+    }
+    const char *page = out->proxy.url ? out->proxy.url : arena_format(call->arena, "http://127.0.0.1:%d/", port);
     out->token = token_new();
-    out->url = arena_format(call->arena, "http://127.0.0.1:%d/?token=%s", port, out->token.text);
-    return out->listener >= 0 ? EXIT_DONE : EXIT_FAILED;
+    out->url = arena_format(call->arena, "%s?token=%s", page, out->token.text);
+    return EXIT_DONE;
 }
 
 static void show_url(buffer_t *out, const value_t *address)
@@ -40,12 +68,14 @@ static int open_site(call_t *call, site_api_t *api, void *context, site_t **out)
 {
     const char *inherited = getenv(VIEW_TOKEN_VARIABLE);
     view_address_t address = {.listener = LINK_DESCRIPTOR, .token = token_of(inherited ? inherited : "")};
-    int status = inherited ? EXIT_DONE : view_listen(call, &address);
+    int status = !inherited                                  ? view_listen(call, &address)
+                 : read_proxy(call, 0, true, &address.proxy) ? EXIT_DONE
+                                                             : EXIT_BAD_INPUT;
     if (status != EXIT_DONE) {
         return status;
     }
     *out = site_new((site_plan_t){address.listener, arena_string(call->arena, address.token.text),
-                                  programs_shared(call->arena, "viewer"), api, context},
+                                  programs_shared(call->arena, "viewer"), api, context, address.proxy},
                     call->problem);
     if (!*out || inherited) {
         return *out ? EXIT_DONE : EXIT_FAILED;
@@ -122,6 +152,6 @@ const command_t view_command = {
     .summary = "Serve the 3D viewer on loopback, and print its URL",
     .details = "It shows a trace until Ctrl-C, or the running deployment until that ends.",
     .example = "muster view run.trace",
-    .flags = (const flag_t[]){FLAG_PORT, FLAG_NAME, FLAG_JSON, {0}},
+    .flags = (const flag_t[]){FLAG_PORT, FLAG_PROXY_URL, FLAG_NAME, FLAG_JSON, {0}},
     .run = view,
 };

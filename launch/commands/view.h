@@ -4,6 +4,7 @@
 
 #include "common/token.h"
 #include "launch/cli/command.h"
+#include "viewer/proxy.h"
 
 #define VIEW_TOKEN_VARIABLE "MUSTER_VIEW_TOKEN"
 
@@ -12,10 +13,16 @@
         "port", "N", "The viewer's port (default: the first free one from 7460)" \
     }
 
+#define FLAG_PROXY_URL \
+    { \
+        "proxy-url", "URL", "The address at which a proxy serves the viewer; {port} stands for its port" \
+    }
+
 typedef struct {
     int listener;
     token_t token;
     const char *url;
+    proxy_t proxy;
 } view_address_t;
 
 /* Listens on the call's --port. Returns an exit status. */

@@ -141,6 +141,36 @@ def test_only_the_page_itself_may_use_the_api(recorded):
         assert site.ask(path, Host="localhost:8000", Origin="http://localhost:8000")[0] == 200
 
 
+def test_a_proxy_is_let_in_only_when_it_is_named(muster, recorded):
+    hub = {"Host": "hub.test", "Origin": "https://hub.test"}
+    for headers in (hub, {"Origin": hub["Origin"]}):
+        status, content = recorded[0].ask("/api/run", **headers)
+        assert status == 403 and "--proxy-url" in content["error"]
+
+    server = view(muster, recorded[1], "--port", 0, "--proxy-url", "https://Hub.test:443/ann%40lab/{port}").server
+    port, token = re.fullmatch(r"https://Hub.test:443/ann%40lab/(\d+)/\?token=(\w+)\n", server.stdout).groups()
+    site = Site(f"http://127.0.0.1:{port}/?token={token}")
+    for prefix in ("", f"/ann%40lab/{port}"):
+        assert site.ask(f"{prefix}/", **hub)[0] == 200
+        for headers in (hub, {"Origin": hub["Origin"]}, {}):
+            assert site.ask(f"{prefix}/api/run", **headers)[0] == 200
+        assert site.ask(f"{prefix}/api/run", token=None, **hub)[0] == 403
+    for origin in ("http://hub.test", "https://hub.test:8443", "https://hub.test.other.test", "https://other.test"):
+        assert site.ask("/api/run", Host="hub.test", Origin=origin)[0] == 403
+    assert site.ask("/api/run", Host="hub.test.other.test")[0] == 403
+
+
+def test_a_bad_proxy_url_is_refused(muster, recorded):
+    for url, cause in [
+        ("hub.test/{port}/", "expected an address"),
+        ("https://hub.test/{port}/?a=1", "no query"),
+        ("https://hub.test:99999/{port}/", "expected an address"),
+        ("https://hub.test/viewer/", "give the --port"),
+    ]:
+        assert cause in muster("view", recorded[1], "--proxy-url", url, status=2).stderr
+    assert "goes with --view" in muster("run", *SMALL_GAME, "--proxy-url", "https://hub.test/", status=2).stderr
+
+
 def test_only_the_files_of_the_page_are_served(recorded):
     site = recorded[0]
     assert site.ask("/", token=None) == (200, (ROOT / "viewer" / "page" / "index.html").read_bytes())

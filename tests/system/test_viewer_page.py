@@ -34,3 +34,9 @@ def test_the_page_charts_steers_and_draws_crowds_for_any_world(muster):
 
 def test_the_page_draws_spaces_whose_bodies_come_and_go(muster):
     drive_page(muster, SCRIPTS / "spaces.test.js", record(muster, 1))
+
+
+def test_the_page_fits_any_window_and_works_behind_a_proxy(muster):
+    run = muster.start_run("testbed")
+    drive_page(muster, SCRIPTS / "window.test.js")
+    run.finish()

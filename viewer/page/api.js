@@ -21,7 +21,7 @@ export class Refusal extends Error {
  * @returns {Promise<any>}
  */
 async function request(path, options) {
-    const response = await fetch(`/api/${path}`, {
+    const response = await fetch(`api/${path}`, {
         ...options,
         headers: { ...options.headers, "X-Muster-Token": token },
         signal: AbortSignal.timeout(PATIENCE_MS),
