@@ -63,6 +63,7 @@ export class Diagram {
         });
         byId("scroller").addEventListener("scroll", () => this.update());
         byId("scroller").addEventListener("pointerleave", () => this.update());
+        new ResizeObserver(() => byId("latest").hidden && this.#scrollToEnd()).observe(byId("scroller"));
         const scopes = byId("scopes").querySelectorAll("button");
         for (const choice of scopes) {
             choice.addEventListener("click", () => {
@@ -148,6 +149,10 @@ export class Diagram {
         rows.forEach((row, i) => row.classList.toggle("opens-tick", messages[i].tick !== messages[i - 1]?.tick));
         setChildren(byId("rows"), rows);
         byId("no-messages").hidden = rows.length > 0;
+        this.#scrollToEnd();
+    }
+
+    #scrollToEnd() {
         const scroller = byId("scroller");
         scroller.scrollTop = scroller.scrollHeight;
         this.#bottom = scroller.scrollTop;
