@@ -2,6 +2,13 @@
 version: 1
 
 concepts:
+  entry-budget:
+    doc: For all of an entry's processes together, over the whole run.
+    fields:
+      cpu_s: {type: real, min: 0.01, max: 1.0e+9, optional: true}
+      memory_mb: {type: real, min: 1, max: 1.0e+9, optional: true, doc: In units of 2^20 bytes.}
+      wall_s: {type: real, min: 0.01, max: 1.0e+7, optional: true, doc: The longest wait for one turn or for joining.}
+
   agent-entry:
     fields:
       role: {type: name, lowercase: true}
@@ -16,6 +23,9 @@ concepts:
       deterministic: {type: bool, default: true}
       deadline: {type: real, min: 0.01, max: 1000000, optional: true, doc: The seconds that a turn may take.}
       added_at: {type: int, min: 0, optional: true, doc: The tick at which an add brought it. Only a run writes this.}
+      sandbox: {type: bool, optional: true}
+      hide: {type: list, of: {type: string, min: 1, max: 4096}, max: 4096, optional: true, doc: "More paths that its sandbox leaves out, from the scenario's folder."}
+      budget: {type: entry-budget, optional: true}
 
   agent-program:
     doc: What plays one agent, in place of its entry's program.
