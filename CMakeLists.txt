@@ -52,7 +52,7 @@ set_target_properties(PkgConfig::MSGPACK PROPERTIES INTERFACE_INCLUDE_DIRECTORIE
 
 include(cmake/muster.cmake)
 
-foreach(folder IN ITEMS common ontology toolkit broker agents environment python viewer launch experiments/study)
+foreach(folder IN ITEMS common ontology toolkit broker agents environment python viewer launch experiments)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/library.cmake)

@@ -1,13 +1,12 @@
 platform_concepts(study_concepts formats.yaml)
 
 muster_library(study_usage usage.c)
-target_link_libraries(study_usage PUBLIC cli)
+target_link_libraries(study_usage PUBLIC batch)
 
-muster_library(study attempt.c charts.c contour.c design.c factor.c file_digests.c findings.c html.c json_file.c loaded.c
-               means.c metric.c missing_imports.c misspelling.c model.c no_effect.c old_results.c outcome.c plot.c point.c
-               pool.c progress_bar.c regression.c report.c rerun.c slurm.c source_paths.c sources.c store.c student.c study.c
-               summary.c surface.c table.c terms.c)
-target_link_libraries(study PUBLIC supervisor study_concepts study_usage PRIVATE broker engine PkgConfig::LAPACKE PkgConfig::XXHASH)
+muster_library(study attempt.c charts.c contour.c design.c factor.c findings.c loaded.c means.c metric.c missing_imports.c
+               misspelling.c model.c no_effect.c old_results.c outcome.c plot.c point.c regression.c report.c rerun.c slurm.c
+               source_paths.c sources.c store.c student.c study.c summary.c surface.c table.c terms.c)
+target_link_libraries(study PUBLIC batch study_concepts study_usage PRIVATE broker engine PkgConfig::LAPACKE PkgConfig::XXHASH)
 
 # It goes into programs that are not ours, where no sanitizer's runtime is.
 add_library(study_audit MODULE audit.c)

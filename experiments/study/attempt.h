@@ -1,35 +1,18 @@
-/* One run of a study, which may take several tries: what to start for each, and whether its result may be stored. */
+/* A study's runs in a pool: what to start for each try, and whether its result may be stored. */
 #pragma once
 
 #include "experiments/study/sources.h"
-#include "launch/supervisor/spawn.h"
-
-enum { ATTEMPT_MAX_TRIES = 3 };
 
 typedef struct {
     sources_t *sources;
-    const char *const *flags; /* for `muster run`; they end with NULL */
-    const char *folder;       /* for the run's own files, which nothing else uses */
-    size_t run;
-    size_t tries;     /* that have ended */
-    buffer_t written; /* the output of all tries */
-    size_t earlier;   /* how much of that is from earlier tries */
-    run_files_t used;
-    arena_t arena;
-} attempt_t;
+    runs_t runs;
+    size_t jobs;
+    const char *tag; /* no other pool at work on this machine has the same */
 
-/* Moves on to another run. */
-void attempt_reset(attempt_t *self, size_t run);
+    /* Takes each run's result, a failure too, and all that the run wrote. Returning false ends the work. */
+    bool (*keep)(void *context, size_t run, const written_result_t *result, bytes_t log, problem_t *problem);
+    void *context;
+} attempts_t;
 
-/* Checks that nothing has changed since the study began, and gives what to start. What that writes belongs at the end
- * of `written`. Returns an exit status. */
-int attempt_begin(attempt_t *self, problem_t *problem, spawn_t *out);
-
-/* Evaluates the try, and deletes its files. Returns EXIT_DONE with a result to store, which may be a failure; GOING_ON
- * if the run needs another try, with the cause in the result's error; or the status with which the study must end. */
-int attempt_end(attempt_t *self, int wait_status, problem_t *problem, written_result_t *out);
-
-void attempt_release(attempt_t *self);
-
-/* Removes a folder with all that it holds. */
-void attempt_clear(const char *folder);
+/* Returns an exit status, as pool_run() does. */
+int attempts_run(call_t *call, attempts_t *attempts);

@@ -1,6 +1,6 @@
 #include "experiments/study/charts.h"
 
-#include "experiments/study/html.h"
+#include "experiments/batch/html.h"
 #include "experiments/study/plot.h"
 
 #include <muster/alloc.h>

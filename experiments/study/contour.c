@@ -1,6 +1,6 @@
 #include "experiments/study/contour.h"
 
-#include "experiments/study/html.h"
+#include "experiments/batch/html.h"
 #include "experiments/study/plot.h"
 
 #include <muster/alloc.h>

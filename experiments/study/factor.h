@@ -1,9 +1,9 @@
 /* One thing that a study varies: over a range of numbers, or over levels. */
 #pragma once
 
-#include <muster/value.h>
+#include "experiments/batch/settings.h"
 
-enum { FACTOR_MAX_PATHS = 256 };
+enum { FACTOR_MAX_PATHS = SETTINGS_MAX_PATHS };
 
 typedef struct {
     const char *label;
@@ -34,9 +34,3 @@ static inline double factor_middle(const factor_t *self)
 {
     return (self->low + self->high) / 2;
 }
-
-/* A map from paths to values in the order in which it applies: each path before those that lie within it. */
-value_t settings_in_order(arena_t *arena, const value_t *settings);
-
-/* Checks a `set`: a map from dotted paths to values. */
-bool settings_check(const value_t *settings, problem_t *problem);

@@ -2,17 +2,18 @@
 #include "common/file.h"
 #include "common/token.h"
 #include "common/yaml.h"
+#include "experiments/batch/pool.h"
+#include "experiments/study/attempt.h"
 #include "experiments/study/old_results.h"
 #include "experiments/study/point.h"
-#include "experiments/study/pool.h"
 #include "experiments/study/report.h"
 #include "experiments/study/rerun.h"
 #include "experiments/study/slurm.h"
+#include "experiments/study/source_paths.h"
 #include "experiments/study/summary.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
-#include "ontology/outcome.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -45,14 +46,8 @@ static bool read_flags(call_t *call, work_t *work)
         return problem_set(call->problem, "study needs --out DIR, the folder for its results");
     }
     work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
-    work->sources = (sources_t){&work->store, call_has(call, "rerun")};
-    for (const char *const *flag = study_time_flags; *flag; flag++) {
-        if (!call_real(call, *flag, 0.01, 1e6, &(double){0})) {
-            return false;
-        }
-    }
-    return call_int(call, "calls", 1, CALLS_MAX_AT_ONCE, &(int64_t){0}) &&
-           call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
+    work->sources = (sources_t){&work->store, call_has(call, "rerun"), {source_path_is_installed}};
+    return run_flags_check(call) && call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
 }
 
 static bool read_study(call_t *call, const char *path, work_t *work)
@@ -77,13 +72,13 @@ static bool save(void *store, size_t run, const written_result_t *result, bytes_
 
 static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
 {
-    batch_t batch = {.sources = &work->sources,
-                     .runs = runs,
-                     .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
-                     .tag = tag,
-                     .keep = save,
-                     .context = &work->store};
-    return pool_run(call, &batch);
+    attempts_t batch = {.sources = &work->sources,
+                        .runs = runs,
+                        .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
+                        .tag = tag,
+                        .keep = save,
+                        .context = &work->store};
+    return attempts_run(call, &batch);
 }
 
 static int write_results(call_t *call, const work_t *work, size_t resumed)

@@ -1,7 +1,7 @@
 #include "experiments/study/plot.h"
 
 #include "common/text.h"
-#include "experiments/study/html.h"
+#include "experiments/batch/html.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "experiments/study/report.h"
 
+#include "experiments/batch/html.h"
 #include "experiments/study/charts.h"
 #include "experiments/study/contour.h"
-#include "experiments/study/html.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 #include "experiments/study/rerun.h"
 
 #include "common/difference.h"
+#include "experiments/study/attempt.h"
 #include "experiments/study/point.h"
-#include "experiments/study/pool.h"
 #include "launch/cli/present.h"
 #include "launch/cli/shell.h"
 #include "launch/cli/versions.h"
@@ -74,13 +74,13 @@ int rerun(call_t *call, sources_t *sources, size_t run)
     const store_t *store = sources->store;
     arena_t *arena = call->arena;
     kept_result_t kept = {arena};
-    batch_t batch = {.sources = sources,
-                     .runs = {&run, 1},
-                     .jobs = 1,
-                     .tag = arena_format(arena, "%s.%d", store_tag(store, arena), (int)getpid()),
-                     .keep = remember,
-                     .context = &kept};
-    int status = pool_run(call, &batch);
+    attempts_t batch = {.sources = sources,
+                        .runs = {&run, 1},
+                        .jobs = 1,
+                        .tag = arena_format(arena, "%s.%d", store_tag(store, arena), (int)getpid()),
+                        .keep = remember,
+                        .context = &kept};
+    int status = attempts_run(call, &batch);
     if (status != EXIT_DONE) {
         return status;
     }

@@ -175,13 +175,3 @@ const char *source_path_find(arena_t *arena, const written_source_t *source)
     const char *beside = path_expand(&bases, arena_copy(arena, source->file, (size_t)(end - source->file)));
     return access(beside, F_OK) == 0 ? path_expand(&bases, source->file) : source->was;
 }
-
-const char *source_path_shorten(arena_t *arena, const char *path)
-{
-    if (path[0] != '/') {
-        return path;
-    }
-    const char *here = path_absolute(arena, ".");
-    const char *part = part_within(path, here);
-    return part ? part : strcmp(path, here) == 0 ? "." : path;
-}

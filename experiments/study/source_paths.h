@@ -17,6 +17,3 @@ written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file,
 
 /* The file that a run would take for the source now. It need not exist. */
 const char *source_path_find(arena_t *arena, const written_source_t *source);
-
-/* `path` relative to the study file's folder if it lies within it, and else unchanged. Any text may be given. */
-const char *source_path_shorten(arena_t *arena, const char *path);

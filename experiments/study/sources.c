@@ -1,6 +1,6 @@
 #include "experiments/study/sources.h"
 
-#include "experiments/study/json_file.h"
+#include "experiments/batch/json_file.h"
 #include "experiments/study/missing_imports.h"
 #include "experiments/study/source_paths.h"
 #include "launch/cli/present.h"
@@ -60,7 +60,8 @@ int sources_open(sources_t *self, call_t *call)
     if (access(path, F_OK) != 0) {
         return EXIT_DONE;
     }
-    const written_sources_t *listed = json_file_read(&self->arena, path, WRITTEN_SOURCES_TYPE, call->problem);
+    const written_sources_t *listed =
+        json_file_read(&self->arena, path, WRITTEN_SOURCES_TYPE, STUDY_RESULTS_VERSION, call->problem);
     if (!listed) {
         return EXIT_BAD_INPUT;
     }

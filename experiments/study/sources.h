@@ -2,7 +2,7 @@
  * run is stored only if they are all as listed and its own files did not change under it. */
 #pragma once
 
-#include "experiments/study/file_digests.h"
+#include "experiments/batch/file_digests.h"
 #include "experiments/study/loaded.h"
 #include "experiments/study/store.h"
 

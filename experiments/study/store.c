@@ -1,7 +1,7 @@
 #include "experiments/study/store.h"
 
 #include "common/file.h"
-#include "experiments/study/json_file.h"
+#include "experiments/batch/json_file.h"
 #include "launch/cli/versions.h"
 
 #include <errno.h>
@@ -85,8 +85,8 @@ static bool holds(const store_t *self, arena_t *arena, const char *name)
 
 static int read_manifest(store_t *self, call_t *call)
 {
-    self->manifest =
-        json_file_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE, call->problem);
+    self->manifest = json_file_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE,
+                                    STUDY_RESULTS_VERSION, call->problem);
     return self->manifest ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
@@ -168,8 +168,8 @@ bool store_is_old(const store_t *self)
 
 const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run)
 {
-    const written_result_t *result =
-        json_file_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE, &(problem_t){{0}});
+    const written_result_t *result = json_file_read(arena, run_path(self, arena, run, "json"), WRITTEN_RESULT_TYPE,
+                                                    STUDY_RESULTS_VERSION, &(problem_t){{0}});
     bool is_of_this_study = result && (!self->manifest || result->version == self->manifest->version);
     return is_of_this_study && result->run == (int64_t)run + 1 && result->seed == design_seed(self->design, run)
                ? result

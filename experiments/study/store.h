@@ -1,6 +1,7 @@
 /* The folder of a study's results. Its manifest ties it to one study, and each run has a file of its own. */
 #pragma once
 
+#include "experiments/batch/pool.h"
 #include "experiments/study/design.h"
 #include "launch/cli/command.h"
 
@@ -13,12 +14,6 @@ typedef struct {
     const char *shown;  /* as the user gave it */
     const written_manifest_t *manifest;
 } store_t;
-
-/* Runs, by their numbers. */
-typedef struct {
-    size_t *items;
-    size_t count;
-} runs_t;
 
 /* These four return an exit status. */
 

@@ -1,6 +1,5 @@
-#include "experiments/study/json_file.h"
+#include "experiments/batch/json_file.h"
 
-#include "launch/cli/versions.h"
 #include "ontology/json.h"
 
 #include <muster/bind.h>
@@ -8,7 +7,7 @@
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
-const void *json_file_read(arena_t *arena, const char *path, const type_t *type, problem_t *problem)
+const void *json_file_read(arena_t *arena, const char *path, const type_t *type, int newest, problem_t *problem)
 {
     buffer_t saved = {0};
     value_t value = {0};
@@ -16,8 +15,8 @@ const void *json_file_read(arena_t *arena, const char *path, const type_t *type,
                 (json_read(arena, buffer_text(&saved), &value, problem) || problem_prefix(problem, "%s: ", path));
     buffer_release(&saved);
     int64_t version = value_int_or(value_get(&value, "version"), 0);
-    if (read && (version < 1 || version > STUDY_RESULTS_VERSION)) {
-        read = problem_set(problem, "%s: this Muster reads versions 1 to %d of that file", path, STUDY_RESULTS_VERSION);
+    if (read && (version < 1 || version > newest)) {
+        read = problem_set(problem, "%s: this Muster reads versions 1 to %d of that file", path, newest);
     }
     return read ? bind_checked(arena, type, &value, path, problem) : NULL;
 }

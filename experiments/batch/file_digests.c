@@ -1,7 +1,6 @@
-#include "experiments/study/file_digests.h"
+#include "experiments/batch/file_digests.h"
 
 #include "common/digest.h"
-#include "experiments/study/source_paths.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -72,7 +71,8 @@ const file_state_t *file_digests_look(file_digests_t *self, const char *path)
     file_state_t *const *known = tfind(&(file_state_t){path}, &self->tree, compare_paths);
     file_state_t *state = known ? *known : ARENA_NEW(&self->arena, file_state_t, 1);
     if (!known) {
-        *state = (file_state_t){arena_string(&self->arena, path), .is_installed = source_path_is_installed(path)};
+        *state = (file_state_t){arena_string(&self->arena, path),
+                                .is_installed = self->is_installed && self->is_installed(path)};
         tsearch(state, &self->tree, compare_paths);
     }
     if (!state->is_installed) {

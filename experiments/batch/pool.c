@@ -1,9 +1,8 @@
-#include "experiments/study/pool.h"
+#include "experiments/batch/pool.h"
 
 #include "common/file.h"
-#include "experiments/study/attempt.h"
-#include "experiments/study/progress_bar.h"
-#include "experiments/study/usage.h"
+#include "experiments/batch/progress_bar.h"
+#include "experiments/batch/run_flags.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/interrupt.h"
 #include "launch/cli/present.h"
@@ -11,13 +10,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
+#include <muster/alloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define NAME "run"
 
 typedef struct {
     pid_t pid; /* 0 while the slot is free */
@@ -45,13 +49,34 @@ size_t pool_cores(void)
     return count < 1 ? 1 : count > POOL_MAX_JOBS ? POOL_MAX_JOBS : (size_t)count;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void pool_clear_folder(const char *folder)
+{
+    enum { OPEN_FOLDERS = 8 };
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
 static int start(pool_t *self, slot_t *slot)
 {
+    const batch_t *batch = self->batch;
+    attempt_t *attempt = &slot->attempt;
     if (!slot->repeats) {
-        attempt_reset(&slot->attempt, self->batch->runs.items[self->started++]);
+        attempt->run = batch->runs.items[self->started++];
+        attempt->tries = 0;
+        memset(attempt->own, 0, batch->own_size);
+        buffer_clear(&attempt->written);
     }
+    attempt->earlier = attempt->written.size;
+    arena_reset(&attempt->arena);
+    folder_make(attempt->folder, 0700);
     spawn_t spawn;
-    int status = attempt_begin(&slot->attempt, self->problem, &spawn);
+    int status = batch->begin(batch->context, attempt, self->problem, &spawn);
     int ends[2];
     if (status != EXIT_DONE || pipe2(ends, O_CLOEXEC) != 0) {
         return status != EXIT_DONE ? status : call_fail(self, EXIT_FAILED, "cannot open a pipe: %s", strerror(errno));
@@ -81,14 +106,11 @@ static void halt(pool_t *self, int status)
     }
 }
 
-static void tell(pool_t *self, attempt_t *attempt, const char *fate, const char *cause)
+static void tell(pool_t *self, attempt_t *attempt, const char *fate)
 {
-    const design_t *design = self->batch->sources->store->design;
-    size_t run = attempt->run;
-    bool is_probe = run >= design->run_count;
     progress_bar_clear(&self->bar);
-    present_note("%s %zu (%s) %s: %s", is_probe ? "probe" : "run", run + 1 - (is_probe ? design->run_count : 0),
-                 design_describe(design, &attempt->arena, design_point_of(design, run), false), fate, cause);
+    present_note("%s %s: %s", self->batch->describe(self->batch->context, &attempt->arena, attempt->run), fate,
+                 attempt->error);
 }
 
 static void finish(pool_t *self, slot_t *slot)
@@ -100,23 +122,23 @@ static void finish(pool_t *self, slot_t *slot)
     waitpid(slot->pid, &wait_status, 0);
     slot->pid = 0;
     self->running--;
-    written_result_t result;
+    attempt->tries++;
     bool is_ending = self->status != EXIT_DONE;
-    int status = attempt_end(attempt, wait_status, is_ending ? &(problem_t){{0}} : self->problem, &result);
+    int status = batch->end(batch->context, attempt, wait_status, is_ending ? &(problem_t){{0}} : self->problem);
+    pool_clear_folder(attempt->folder);
     slot->repeats = status == GOING_ON;
     if (status != EXIT_DONE && !slot->repeats) {
         halt(self, is_ending ? self->status : status);
         return;
     }
-    if (result.error && (is_ending || interrupt_has_come(self->watched[batch->jobs].fd))) {
+    if (attempt->error && (is_ending || interrupt_has_come(self->watched[batch->jobs].fd))) {
         return; /* it was cut short, and has not failed */
     }
-    if (result.error) {
-        tell(self, attempt, slot->repeats ? "is run again" : "failed", result.error);
+    if (attempt->error) {
+        tell(self, attempt, slot->repeats ? "is run again" : "failed");
     }
     self->ended += !slot->repeats;
-    if (!slot->repeats &&
-        !batch->keep(batch->context, attempt->run, &result, buffer_bytes(&attempt->written), self->problem)) {
+    if (!slot->repeats && !batch->keep(batch->context, attempt, self->problem)) {
         halt(self, EXIT_FAILED);
     }
     progress_bar_draw(&self->bar, batch->runs.count - self->ended);
@@ -155,7 +177,7 @@ static void serve(pool_t *self)
         suspend(self);
     }
     if (listens && self->watched[jobs].revents) {
-        problem_write(self->problem, "interrupted; the same command resumes the study");
+        problem_write(self->problem, "interrupted; the same command resumes the %s", self->batch->kind);
         halt(self, EXIT_FAILED);
     }
     for (size_t i = 0; i < jobs; i++) {
@@ -172,11 +194,14 @@ static void serve(pool_t *self)
 /* Runs that go side by side, here or as the tasks of a Slurm job, get one thread each. */
 static const char **flags_for_runs(const call_t *call, const batch_t *batch)
 {
-    const char **flags = study_time_words(call);
-    size_t count = command_count_words(flags);
+    static const char *const usual[] = {"--fast", "--json", ("--name=" NAME)};
+    const char **given = run_flags_given(call);
+    size_t count = command_count_words(given);
+    const char **flags = ARENA_NEW(call->arena, const char *, COUNT_OF(usual) + count + 2);
+    memcpy(flags, usual, sizeof usual);
+    memcpy(flags + COUNT_OF(usual), given, count * sizeof *flags);
     if ((batch->jobs > 1 && batch->runs.count > 1) || getenv("SLURM_ARRAY_TASK_ID")) {
-        flags = arena_extend(call->arena, flags, count + 1, sizeof *flags);
-        flags[count] = "--threads=1";
+        flags[COUNT_OF(usual) + count] = "--threads=1";
     }
     return flags;
 }
@@ -191,12 +216,16 @@ int pool_run(call_t *call, const batch_t *batch)
                    .problem = call->problem,
                    .slots = ARENA_NEW(call->arena, slot_t, batch->jobs),
                    .watched = ARENA_NEW(call->arena, struct pollfd, batch->jobs + 2),
-                   .bar = progress_bar_start(design_all_runs(batch->sources->store->design), batch->runs.count)};
+                   .bar = progress_bar_start(batch->total, batch->runs.count)};
     const char *folder = path_join(call->arena, root, batch->tag); /* apart from the user's own deployments */
-    attempt_clear(folder);                                         /* of what a study that was killed has left */
+    pool_clear_folder(folder);                                     /* of what a command that was killed has left */
     for (size_t i = 0; i < batch->jobs; i++) {
         const char *own = arena_format(call->arena, "%s/%d-%zu", folder, (int)getpid(), i);
-        self.slots[i].attempt = (attempt_t){batch->sources, flags_for_runs(call, batch), own};
+        self.slots[i].attempt = (attempt_t){.flags = flags_for_runs(call, batch),
+                                            .variable = arena_format(call->arena, "MUSTER_RUN_DIR=%s", own),
+                                            .folder = own,
+                                            .logs = path_join(call->arena, own, NAME "/logs"),
+                                            .own = arena_array(call->arena, 1, batch->own_size)};
     }
     self.watched[batch->jobs] = (struct pollfd){interrupt_watch(), POLLIN, 0};
     self.watched[batch->jobs + 1] = (struct pollfd){suspension_watch(), POLLIN, 0};
@@ -206,8 +235,9 @@ int pool_run(call_t *call, const batch_t *batch)
     suspension_unwatch(self.watched[batch->jobs + 1].fd);
     progress_bar_clear(&self.bar);
     for (size_t i = 0; i < batch->jobs; i++) {
-        attempt_release(&self.slots[i].attempt);
+        arena_release(&self.slots[i].attempt.arena);
+        buffer_release(&self.slots[i].attempt.written);
     }
-    attempt_clear(folder);
+    pool_clear_folder(folder);
     return self.status;
 }

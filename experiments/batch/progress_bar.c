@@ -1,4 +1,4 @@
-#include "experiments/study/progress_bar.h"
+#include "experiments/batch/progress_bar.h"
 
 #include "launch/cli/present.h"
 

@@ -1,4 +1,4 @@
-#include "experiments/study/html.h"
+#include "experiments/batch/html.h"
 
 #include <math.h>
 #include <muster/text.h>

@@ -18,6 +18,7 @@ typedef struct {
 } file_state_t;
 
 typedef struct {
+    bool (*is_installed)(const char *path); /* optional: picks the files that are not to be read */
     void *tree;
     arena_t arena;
 } file_digests_t;

@@ -1,0 +1,2 @@
+add_subdirectory(batch)
+add_subdirectory(study)
