@@ -227,6 +227,12 @@ const char *path_stem(arena_t *arena, const char *path)
     return arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
 
+const char *path_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
 bool path_is_same_file(const char *first, const char *second)
 {
     struct stat a, b;

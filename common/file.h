@@ -43,5 +43,8 @@ const char *path_of_install(arena_t *arena);
 /* The last part of `path` without its extension. */
 const char *path_stem(arena_t *arena, const char *path);
 
+/* The rest of `path` if it lies in `folder`, by their spelling alone; otherwise NULL. */
+const char *path_within(const char *path, const char *folder);
+
 /* Whether both paths lead to one file that exists. */
 bool path_is_same_file(const char *first, const char *second);

@@ -97,8 +97,8 @@ static const char *shorten(arena_t *arena, const char *path)
         return path;
     }
     const char *here = path_absolute(arena, ".");
-    const char *rest = strncmp(path, here, strlen(here)) == 0 ? path + strlen(here) : NULL;
-    return rest && rest[0] == '/' ? rest + 1 : rest && !rest[0] ? "." : path;
+    const char *part = path_within(path, here);
+    return part ? part : strcmp(path, here) == 0 ? "." : path;
 }
 
 /* A file is hashed by its content alone, and a path relative to the working directory. */

@@ -2,6 +2,7 @@
 #include "common/file.h"
 #include "common/token.h"
 #include "common/yaml.h"
+#include "experiments/batch/installed.h"
 #include "experiments/batch/pool.h"
 #include "experiments/study/attempt.h"
 #include "experiments/study/old_results.h"
@@ -9,7 +10,6 @@
 #include "experiments/study/report.h"
 #include "experiments/study/rerun.h"
 #include "experiments/study/slurm.h"
-#include "experiments/study/source_paths.h"
 #include "experiments/study/summary.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/present.h"
@@ -46,7 +46,7 @@ static bool read_flags(call_t *call, work_t *work)
         return problem_set(call->problem, "study needs --out DIR, the folder for its results");
     }
     work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
-    work->sources = (sources_t){&work->store, call_has(call, "rerun"), {source_path_is_installed}};
+    work->sources = (sources_t){&work->store, call_has(call, "rerun"), {installed_by_package}};
     return run_flags_check(call) && call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "concepts/formats.h"
-#include "experiments/study/loaded.h"
+#include "experiments/batch/loaded.h"
 
 #include <muster/buffer.h>
 

@@ -2,8 +2,8 @@
  * working directory must be the study file's folder, since the study's paths are relative to that. */
 #pragma once
 
+#include "experiments/batch/loaded.h"
 #include "experiments/study/design.h"
-#include "experiments/study/loaded.h"
 #include "launch/cli/command.h"
 
 typedef struct {

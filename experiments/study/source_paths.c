@@ -1,83 +1,14 @@
 #include "experiments/study/source_paths.h"
 
 #include "common/file.h"
-#include "common/install.h"
+#include "experiments/batch/installed.h"
 
 #include <muster/alloc.h>
-#include <muster/names.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char *const search_variables[] = {"PYTHONPATH", "LD_LIBRARY_PATH", "PATH"};
-
-/* NULL unless `path` lies in `folder`. */
-static const char *part_within(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
-static bool is_shipped(arena_t *arena, const char *path)
-{
-    static const char *const parts[] = {"libexec/muster/", "share/muster/", "lib/python3/dist-packages/muster/"};
-    /* A wheel's programs reach its copies of the system's libraries by a way up from the prefix. */
-    const char *part = strstr(path, "/muster.libs/") ? NULL : part_within(path, path_of_install(arena));
-    for (size_t i = 0; part && i < COUNT_OF(parts); i++) {
-        if (strncmp(part, parts[i], strlen(parts[i])) == 0) {
-            return true;
-        }
-    }
-    return part && (strstr(part, "/libmuster.so") || install_is_wheel(arena));
-}
-
-/* Whether the path belongs to a conda or Python virtual environment. One may be made right in a project's folder, so
- * only some subfolders count. A virtual environment's lib is recognised by its site-packages. */
-static bool is_of_environment(arena_t *arena, const char *folder, const char *path)
-{
-    static const struct {
-        const char *sign, *part;
-    } parts[] = {{"pyvenv.cfg", "bin"},     {"conda-meta", "bin"}, {"conda-meta", "sbin"}, {"conda-meta", "lib"},
-                 {"conda-meta", "libexec"}, {"conda-meta", "etc"}, {"conda-meta", "share"}};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (part_within(path, path_join(arena, folder, parts[i].part)) &&
-            access(path_join(arena, folder, parts[i].sign), F_OK) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool holds_packages(arena_t *arena, const char *folder)
-{
-    static const char *const of_system[] = {"/bin",       "/dev",       "/etc",      "/lib",        "/lib64",
-                                            "/proc",      "/sbin",      "/sys",      "/usr/bin",    "/usr/lib",
-                                            "/usr/lib64", "/usr/share", "/usr/sbin", "/usr/libexec"};
-    static const char *const by_name[] = {"site-packages", "dist-packages", "node_modules", "muster.libs"};
-    return names_find(of_system, COUNT_OF(of_system), folder) < COUNT_OF(of_system) ||
-           names_find(by_name, COUNT_OF(by_name), strrchr(folder, '/') + 1) < COUNT_OF(by_name) ||
-           access(path_join(arena, folder, "lib-dynload"), F_OK) == 0;
-}
-
-/* Folders that also hold the study are not considered, since a project may lie anywhere. */
-bool source_path_is_installed(const char *path)
-{
-    if (part_within(path, "/proc") || part_within(path, "/dev/fd") ||
-        strncmp(path, "/dev/std", strlen("/dev/std")) == 0) {
-        return true; /* such a path means something else in each process */
-    }
-    arena_t arena = {0};
-    const char *here = arena_format(&arena, "%s/", path_absolute(&arena, "."));
-    const char *real = is_shipped(&arena, path) ? NULL : path_real(&arena, path);
-    bool is_ours = is_shipped(&arena, here);
-    bool installed = false;
-    for (const char *folder = real ? path_folder(&arena, real) : "/";
-         !installed && folder[1] && (is_ours || !part_within(here, folder)); folder = path_folder(&arena, folder)) {
-        installed = holds_packages(&arena, folder) || is_of_environment(&arena, folder, real);
-    }
-    arena_release(&arena);
-    return installed;
-}
 
 static char *folders_of(arena_t *arena, const char *variable)
 {
@@ -107,7 +38,7 @@ static void describe_search(arena_t *arena, const char *real, written_source_t *
     for (size_t i = 0; i < COUNT_OF(search_variables); i++) {
         for (char *folders = folders_of(arena, search_variables[i]); folders;) {
             const char *folder = path_real(arena, next_folder(arena, &folders));
-            const char *part = folder ? part_within(real, folder) : NULL;
+            const char *part = folder ? path_within(real, folder) : NULL;
             const char *found =
                 part && (i == 0 || !strchr(part, '/')) ? search(arena, search_variables[i], part) : NULL;
             found = found ? path_real(arena, found) : NULL;
@@ -151,7 +82,7 @@ written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file,
 {
     const char *path = file->path;
     path_bases_t bases = source_path_bases(arena);
-    written_source_t source = {.file = path_shorten(&bases, path), .shipped = is_shipped(arena, path)};
+    written_source_t source = {.file = path_shorten(&bases, path), .shipped = installed_with_muster(arena, path)};
     const char *real = source.shipped ? NULL : path_real(arena, path);
     if (may_stay_behind(&bases, file, source.file, scenario)) {
         source.was = path_expand(&bases, source.file);

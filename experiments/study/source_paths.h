@@ -4,10 +4,7 @@
 
 #include "common/path_bases.h"
 #include "concepts/formats.h"
-#include "experiments/study/loaded.h"
-
-/* Whether a package manager put it there: the system's, conda, pip or npm. Muster's own files do not count as such. */
-bool source_path_is_installed(const char *path);
+#include "experiments/batch/loaded.h"
 
 /* The base folders of the study file. */
 path_bases_t source_path_bases(arena_t *arena);

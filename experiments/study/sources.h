@@ -3,7 +3,7 @@
 #pragma once
 
 #include "experiments/batch/file_digests.h"
-#include "experiments/study/loaded.h"
+#include "experiments/batch/loaded.h"
 #include "experiments/study/store.h"
 
 typedef struct {

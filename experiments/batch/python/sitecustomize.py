@@ -1,5 +1,5 @@
-"""A study puts this folder first on PYTHONPATH, so that Python lists what it loads from its very start, also in a
-program that never imports muster."""
+"""A study or a tournament puts this folder first on PYTHONPATH, so that Python lists what it loads from its very
+start, also in a program that never imports muster."""
 
 import contextlib
 import os

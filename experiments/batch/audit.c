@@ -1,5 +1,5 @@
-/* A study has the dynamic loader put this library into every process of a run (see rtld-audit(7)). It lists what the
- * process was started from and the libraries that it loads, however many wrapper scripts lie between. */
+/* The dynamic loader puts this library into every process of a study or a tournament (see rtld-audit(7)). It lists what
+ * the process was started from and the libraries that it loads, however many wrapper scripts lie between. */
 #include "loaded_log.h"
 
 #include <fcntl.h>
@@ -28,7 +28,7 @@ static void note(char kind, const char *path)
     int length = snprintf(entry, sizeof entry, "%c%s%s%s", kind, folder, folder[0] ? "/" : "", path);
     int descriptor = open(log, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor >= 0 && write(descriptor, entry, (size_t)length + 1) != length + 1) {
-        unlink(log); /* a study takes no run whose log is gone */
+        unlink(log); /* no run counts whose log is gone */
     }
     close(descriptor);
 }

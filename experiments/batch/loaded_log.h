@@ -1,4 +1,4 @@
-/* The file in which the processes of a study's run list what they load. Each entry is a kind, an absolute path and a
+/* The file in which the processes of a run list what they load. Each entry is a kind, an absolute path and a
  * zero byte, appended in one write. audit.c writes it, and so does muster/loaded.py. */
 #pragma once
 

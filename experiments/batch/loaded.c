@@ -1,8 +1,8 @@
-#include "experiments/study/loaded.h"
+#include "experiments/batch/loaded.h"
 
 #include "common/file.h"
-#include "experiments/study/loaded_log.h"
-#include "experiments/study/source_paths.h"
+#include "experiments/batch/installed.h"
+#include "experiments/batch/loaded_log.h"
 #include "launch/cli/programs.h"
 
 #include <muster/alloc.h>
@@ -66,7 +66,7 @@ static void add_entry(arena_t *arena, const char *world, const link_planned_entr
         const char *path = path_join(arena, entry->folder, loaded_path_in(words[i]));
         struct stat status;
         bool is_script = i == 1 && words[i][0] != '-' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                         source_path_is_installed(program);
+                         installed_by_package(program);
         add(files, path, is_script);
     }
 }
@@ -90,14 +90,14 @@ static const char *put_first(arena_t *arena, const char *variable, const char *p
 
 const char **loaded_begin(arena_t *arena, const char *log, problem_t *problem)
 {
-    const char *library = arena_format(arena, "%s-audit.so", programs_study(arena));
+    const char *library = path_join(arena, path_of_install(arena), "libexec/muster/loaded-audit.so");
     if (strchr(library, ':') || access(library, R_OK) != 0) {
-        problem_write(problem, "cannot use %s, which tells a study what its programs load: %s", library,
+        problem_write(problem, "cannot use %s, which tells what the programs of a run load: %s", library,
                       strchr(library, ':') ? "its path has a colon" : "it is missing");
         return NULL;
     }
     const char *variables[] = {arena_format(arena, LOADED_VARIABLE "=%s", log), put_first(arena, "LD_AUDIT", library),
-                               put_first(arena, "PYTHONPATH", programs_shared(arena, "study-python")), NULL};
+                               put_first(arena, "PYTHONPATH", programs_shared(arena, "loaded-python")), NULL};
     return file_replace(log, bytes_of_string(""), FILE_SCRATCH, problem)
                ? arena_extend(arena, variables, COUNT_OF(variables), sizeof *variables)
                : NULL;

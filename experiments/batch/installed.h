@@ -1,0 +1,11 @@
+/* Tells installed files from a project's own. The working directory must be the project's folder. */
+#pragma once
+
+#include <muster/arena.h>
+#include <stdbool.h>
+
+/* Whether it is a part of Muster. */
+bool installed_with_muster(arena_t *arena, const char *path);
+
+/* Whether a package manager put it there: the system's, conda, pip or npm. Muster's own files do not count as such. */
+bool installed_by_package(const char *path);
