@@ -210,7 +210,7 @@ def test_a_wrapped_c_agent_and_its_libraries_are_covered(muster):
 @pytest.mark.unsanitized
 def test_the_shipped_roles_and_the_environment_are_covered(muster):
     home = muster.folder / "muster"
-    for part in "bin/muster", *(f"libexec/muster/{name}" for name in ("study", "study-audit.so", "environment")):
+    for part in "bin/muster", *(f"libexec/muster/{name}" for name in ("study", "loaded-audit.so", "environment")):
         (home / part).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(BUILD / part, home / part)
     shutil.copytree(BUILD / "libexec/muster/testbed", home / "libexec/muster/testbed")
