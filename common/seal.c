@@ -15,7 +15,7 @@ struct seal_key {
     unsigned char bytes[KEY_BYTES];
 };
 
-static const char *secret_path(arena_t *arena)
+const char *seal_secret_path(arena_t *arena)
 {
     const char *state = getenv("XDG_STATE_HOME");
     const char *home = getenv("HOME");
@@ -57,7 +57,7 @@ static bool read_secret(int descriptor, const char *path, seal_key_t *out, probl
 
 const seal_key_t *seal_key_load(arena_t *arena, problem_t *problem)
 {
-    const char *path = secret_path(arena);
+    const char *path = seal_secret_path(arena);
     if (!path || sodium_init() < 0) {
         problem_write(problem, "%s", path ? "libsodium cannot start" : "neither XDG_STATE_HOME nor HOME is set");
         return NULL;
@@ -97,4 +97,19 @@ bool seal_fits(const seal_key_t *key, bytes_t content, bytes_t seal)
     unsigned char expected[SEAL_BYTES];
     hash(key, content, expected);
     return sodium_memcmp(expected, seal.data, SEAL_BYTES) == 0;
+}
+
+int64_t seal_derive(int64_t secret, const char *owner)
+{
+    unsigned char key[crypto_generichash_KEYBYTES_MIN] = {0};
+    unsigned char hash[crypto_generichash_BYTES_MIN];
+    for (size_t i = 0; i < sizeof secret; i++) {
+        key[i] = (unsigned char)((uint64_t)secret >> 8 * i);
+    }
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)owner, strlen(owner), key, sizeof key);
+    uint64_t derived = 0;
+    for (size_t i = 0; i < sizeof derived; i++) {
+        derived |= (uint64_t)hash[i] << 8 * i;
+    }
+    return (int64_t)derived;
 }

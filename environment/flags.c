@@ -89,7 +89,8 @@ static bool check_new_entries(const value_t *known, const value_t *agents, probl
 
 bool flags_is_deployment(const char *path)
 {
-    static const char *const entry_keys[] = {"command", "folder", "per_process", "external", "deadline"};
+    static const char *const entry_keys[] = {"command",  "folder",  "per_process", "external",
+                                             "deadline", "sandbox", "hide",        "budget"};
     const char *name = text_path_is_within(path, "agents") ? strchr(path, '.') : NULL;
     const char *key = name ? strchr(name + 1, '.') : NULL;
     for (size_t i = 0; key && i < COUNT_OF(entry_keys); i++) {

@@ -55,6 +55,9 @@ static const char *find_obstacle(in_process_t *self, const agent_entry_t *entry,
     if (plan_is_external(plan, entry) || !entry->deterministic) {
         return entry->deterministic ? "external" : "not deterministic";
     }
+    if (entry_is_confined(entry)) {
+        return entry->sandbox ? "a sandbox needs a process" : "a budget needs a process";
+    }
     if (entry->has_deadline || self->setup->has_deadline_s) {
         return "a deadline needs a process";
     }

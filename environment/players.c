@@ -79,6 +79,10 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
         *out = (role_table_t){choice->role, &self->sizes};
         return true;
     }
+    if (entry_is_confined(agent->entry)) {
+        return problem_set(problem, "the engine cannot play %s: its %s needs a process, as `muster run` gives it",
+                           agent->name, agent->entry->sandbox ? "sandbox" : "budget");
+    }
     static const muster_sizes_t own_sizes = MUSTER_SIZES;
     problem_t cause = {""};
     const muster_role_t *script = lookup_script(self->language, plan, agent->entry, &cause);

@@ -5,6 +5,7 @@
 #include "ontology/frame.h"
 
 #include <muster/bind.h>
+#include <muster/names.h>
 
 /* `place` is the path of the map that holds it. */
 static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, const char *place, const char *name,
@@ -21,7 +22,10 @@ static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, c
                                     .origin = arena_string(arena, origin.text),
                                     .has_count = entry->has_count,
                                     .count = entry->count,
-                                    .may_spawn = plan->stage->removed && entry->has_count && !entry->external};
+                                    .may_spawn = plan->stage->removed && entry->has_count && !entry->external,
+                                    .is_confined = entry_is_confined(entry),
+                                    .is_sandboxed = entry->sandbox,
+                                    .seed = plan_seed(plan, name, entry)};
     planned.command.items = plan_command(plan, arena, entry, &planned.command.count);
     return planned;
 }
@@ -37,6 +41,7 @@ static void list_own_programs(arena_t *arena, const plan_t *plan, buffer_t *out)
             entry.has_count = false;
             link_planned_entry_t planned = describe_entry(arena, plan, "programs", name, &entry);
             planned.processes = 1;
+            planned.seed = plan_seed(plan, plan->roster.actors[agent].entry_name, &entry);
             buffer_append(out, &planned, sizeof planned);
         }
     }
@@ -113,6 +118,19 @@ static value_t without_files(arena_t *arena, const value_t *source)
     return copy;
 }
 
+static void list_sources(arena_t *arena, const value_t *source, link_prepared_t *out)
+{
+    const char *file = source->origin && source->origin->line > 0 ? source->origin->file : NULL;
+    size_t count = out->sources.count;
+    if (file && names_find(out->sources.items, count, file) == count) {
+        out->sources.items = arena_extend(arena, out->sources.items, count, sizeof file);
+        out->sources.items[out->sources.count++] = file;
+    }
+    for (size_t i = 0; source->kind >= VALUE_LIST && i < source->count; i++) {
+        list_sources(arena, source->kind == VALUE_MAP ? value_at(source, i) : &source->items[i], out);
+    }
+}
+
 static link_resumed_t describe_resumption(arena_t *arena, const resumption_t *resumption)
 {
     buffer_t journal = {0};
@@ -159,6 +177,7 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
         .has_resumed = resumption->is_checkpoint,
         .resumed = describe_resumption(arena, resumption),
         .checkpoint = buffer_bytes(&checkpoint)};
+    list_sources(arena, &plan->source, &prepared);
     frame_encode(out, link_prepared_content(&prepared));
     buffer_release(&entries);
     buffer_release(&checkpoint);

@@ -1,4 +1,5 @@
 add_subdirectory(cli)
+add_subdirectory(sandbox)
 add_subdirectory(supervisor)
 
 set(commands add change check clock debug diff export fork join keygen live logs main map new ontology query replay replay_agent run

@@ -55,7 +55,8 @@ void broker_set_up_agent(broker_t *self, size_t index)
     agent->down = false;
     agent->first = true;
     agent->wake = self->tick;
-    agent->stem = random_stem(self->plan->scenario->seed, broker_name(self, index));
+    const actor_t *own = &self->plan->roster.actors[index];
+    agent->stem = own->entry ? random_stem(plan_seed(self->plan, own->entry_name, own->entry), own->name) : 0;
     /* Made later, these would lie between the first messages, and keep the room of those from being used again. */
     mailbox_grow(&agent->mailbox);
     agent->subscriptions = alloc_resize(NULL, 1, sizeof *agent->subscriptions);

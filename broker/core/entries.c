@@ -51,6 +51,11 @@ bool entries_check(arena_t *arena, const scenario_t *scenario, const char **blam
             *blamed = arena_format(arena, "%s.per_process", *blamed);
             return problem_set(problem, "expected a number from 1 to %d, or all", CAST_MAX_AGENTS);
         }
+        if (entry->external && entry_is_confined(entry)) {
+            *blamed = arena_format(arena, "%s.external", *blamed);
+            return problem_set(problem, "Muster does not start an external agent, so it can give it no %s",
+                               entry->sandbox ? "sandbox" : "budget");
+        }
         if (!entries_check_population(scenario, total, problem)) {
             return false;
         }

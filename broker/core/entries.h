@@ -17,3 +17,10 @@ size_t entry_agents_per_process(const agent_entry_t *entry);
 
 /* The name of the agent at `place` among an entry's, counted from 0. */
 const char *entry_agent_name(arena_t *arena, const char *entry_name, const agent_entry_t *entry, size_t place);
+
+/* Whether it has a sandbox or a budget. It then runs only in processes of the supervisor, and no failure of its own
+ * fails the run. */
+static inline bool entry_is_confined(const agent_entry_t *entry)
+{
+    return entry->sandbox || entry->has_budget;
+}

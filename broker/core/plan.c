@@ -76,6 +76,12 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
     return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
 }
 
+int64_t plan_seed(const plan_t *self, const char *entry_name, const agent_entry_t *entry)
+{
+    int64_t seed = self->scenario->seed;
+    return entry->sandbox && (seed > UINT32_MAX || seed < INT32_MIN) ? seal_derive(seed, entry_name) : seed;
+}
+
 const agent_program_t *plan_own_program(const plan_t *self, size_t agent)
 {
     const scenario_t *scenario = self->scenario;

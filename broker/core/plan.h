@@ -73,6 +73,10 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
 /* Where an entry's own command runs. */
 const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
 
+/* The seed of an entry's own random numbers. It is the run's, unless that is too large to be guessed and the entry is
+ * sandboxed. */
+int64_t plan_seed(const plan_t *self, const char *entry_name, const agent_entry_t *entry);
+
 /* NULL, unless the scenario's `programs` give this agent one of its own. It then shares no process. */
 const agent_program_t *plan_own_program(const plan_t *self, size_t agent);
 

@@ -33,6 +33,7 @@ concepts:
       pid: {type: any, doc: Nil when there is no process.}
       state: string
       restarts: int
+      cpu_s: {type: real, optional: true, doc: There only if the supervisor runs its processes.}
       external: bool
       loaded: {type: bool, optional: true, doc: There only if it runs inside the environment.}
       calls: {type: int, optional: true, doc: There only while it has outside calls open.}

@@ -7,6 +7,17 @@ version: 1
 c_prefix: link_
 
 concepts:
+  limits:
+    doc: For all the processes of one entry together.
+    fields:
+      entry: name
+      cpu_s: {type: real, optional: true}
+      memory_mb: {type: real, optional: true}
+
+  sandbox:
+    fields:
+      hidden: {type: list, of: string, doc: "Paths to leave out, even from the agent's own folder."}
+
   start:
     doc: Replace the process of this name, unless it was started with this very token.
     fields:
@@ -19,6 +30,8 @@ concepts:
       command: {type: list, of: string, doc: Empty for the role's own program.}
       folder: string
       quiet: {type: bool, doc: It does not count as a restart.}
+      limits: {type: limits, optional: true, doc: There if its entry has a budget or a sandbox.}
+      sandbox: {type: sandbox, optional: true}
 
   stop:
     fields:
@@ -37,6 +50,9 @@ concepts:
       signal: {type: int, min: 0, max: 128}
       status: {type: int, min: 0, max: 255}
       rebuilt: {type: bool, doc: Its program has changed since the process before it started.}
+      cpu_s: {type: real, min: 0, default: 0, doc: Of all its processes that have ended.}
+      breach: {type: string, max: 1024, optional: true, doc: "The limit for which it was ended, as in \"passed its budget\"."}
+      last_line: {type: string, max: 1024, optional: true, doc: "Of its log, if it has limits and ended by itself."}
 
   notice:
     fields:
@@ -139,6 +155,7 @@ concepts:
       ill_typed: {type: int, doc: Messages that the ontology refused.}
       calls: {type: call-counts, optional: true, doc: There only if an outside call was made.}
       wall_s: real
+      cpu_s: {type: map, of: real, max: 10000, optional: true, doc: "By agent, of those whose processes the supervisor runs."}
       metrics: any
       interrupted: {type: bool, optional: true, doc: There only if a signal asked the supervisor to end the run.}
 
@@ -177,6 +194,9 @@ concepts:
       may_spawn: {type: bool, doc: The world may make more of its agents.}
       agents: {type: int, doc: "How many it has now, or will be added with."}
       processes: {type: int, doc: In how many processes those live.}
+      is_confined: {type: bool, default: false, doc: It has a budget or a sandbox.}
+      is_sandboxed: {type: bool, default: false}
+      seed: {type: int, default: 0, doc: For MUSTER_SEED.}
 
   resumed:
     doc: What a file of `run --checkpoint` holds beyond a snapshot.
@@ -201,4 +221,5 @@ concepts:
       agents: {type: int, doc: How many there are now.}
       metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}
       resumed: {type: resumed, optional: true}
+      sources: {type: list, of: string, default: [], doc: "The files that the scenario was read from, which no sandbox shows."}
       checkpoint: bytes

@@ -51,13 +51,15 @@ static session_t *find_session(agent_socket_t *self, const wire_hello_t *hello, 
 }
 
 /* Starting the supervisor's own program again would give the same hello, so that ends the run. */
-static bool refuse_sharing(agent_socket_t *self, const session_t *session, bool has_token, problem_t *problem)
+static bool refuse_sharing(agent_socket_t *self, session_t *session, bool has_token, problem_t *problem)
 {
     problem_write(
         problem,
         "the program of %s cannot host several agents (its hello lacks \"can_host\"); set agents.%s.per_process to 1",
         session->process, self->broker->plan->scenario->agents.names[session->entry]);
-    if (has_token && session_host(session) == HOST_SUPERVISOR) {
+    if (has_token && session_is_confined(session, self->broker)) {
+        blame_give_up(self->blame, session, "cannot host several agents (its hello lacks \"can_host\")");
+    } else if (has_token && session_host(session) == HOST_SUPERVISOR) {
         run_fail(self->run, "%s", problem->text);
     } else if (has_token) {
         notify_user(self->driver, session, "%s", problem->text);

@@ -15,6 +15,7 @@ static void complete_turn(answers_t *self, server_agent_t *agent, bytes_t encode
     bool is_calling = agent->session->owes_outcome || self->broker->agents[agent->index].call_count > 0;
     agent->failures = (failures_t){.errors = is_calling ? agent->failures.errors : 0};
     agent->session->failures = (failures_t){.errors = is_calling ? agent->session->failures.errors : 0};
+    agent->session->has_advanced = true;
     dispatch_settle(self->dispatch, agent);
 }
 

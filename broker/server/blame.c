@@ -15,6 +15,17 @@ static bool never_joined(const blame_t *self, const session_t *session)
     return !*self->run->has_begun && session->hellos == 0;
 }
 
+static bool is_needed_to_begin(const blame_t *self, const session_t *session)
+{
+    return never_joined(self, session) && !session_is_confined(session, self->broker);
+}
+
+static bool is_models_own(const blame_t *self, const session_t *session)
+{
+    const agent_entry_t *entry = session_entry(session, self->broker);
+    return plan_is_played_by_model(self->broker->plan, entry) && !entry_is_confined(entry);
+}
+
 static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
 {
     token_t copy = token_of(agent_name(agent, self->broker)); /* the world may answer by removing the agent */
@@ -23,10 +34,9 @@ static void mark_down(blame_t *self, server_agent_t *agent, const char *failure)
     journal_entry_t entry = {.has_event = true, .event = {.tick = self->broker->tick, .kill = name}};
     if (agent->is_twin) {
         dispatch_settle(self->dispatch, agent);
-    } else if (never_joined(self, agent->session)) {
+    } else if (is_needed_to_begin(self, agent->session)) {
         run_fail(self->run, "%s failed before it joined", agent->session->process);
-    } else if (plan_is_played_by_model(self->broker->plan, agent_entry(agent, self->broker)) &&
-               !plan_own_program(self->broker->plan, agent->index)) {
+    } else if (is_models_own(self, agent->session) && !plan_own_program(self->broker->plan, agent->index)) {
         /* The model's other agents run the same code, so each of thousands would fail in its turn. */
         run_fail(self->run, "the model cannot go on, since %s %s", name, failure);
     } else if (!self->broker->plan->roster.actors[agent->index].is_removed) {
@@ -44,6 +54,21 @@ void blame_give_up(blame_t *self, session_t *session, const char *failure)
         server_agent_t *agent = session_agent(session, i);
         if (agent && !self->broker->agents[agent->index].down) {
             mark_down(self, agent, failure);
+        }
+    }
+}
+
+void blame_entry(blame_t *self, session_t *session, const char *failure)
+{
+    const sessions_t *all = self->dispatch->sessions;
+    notify_user(self->driver, session, "%s %s at tick %" PRId64 "; its entry is marked down", session->process, failure,
+                self->broker->tick);
+    blame_give_up(self, session, failure);
+    problem_t shared;
+    problem_write(&shared, "is of the same entry as %s, which %s", session->process, failure);
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->items[i]->entry == session->entry) {
+            blame_give_up(self, all->items[i], shared.text);
         }
     }
 }
@@ -87,8 +112,8 @@ static bool give_up_on(blame_t *self, culprit_t culprit, const char *failure)
 static bool count_error(blame_t *self, culprit_t culprit, const char *failure, const char *remedy)
 {
     bool last = ++culprit.failures->errors >= BLAME_MAX_ERRORS;
-    bool stays_up = never_joined(self, culprit.session) || culprit.session->is_twin ||
-                    plan_is_played_by_model(self->broker->plan, session_entry(culprit.session, self->broker));
+    bool stays_up =
+        is_needed_to_begin(self, culprit.session) || culprit.session->is_twin || is_models_own(self, culprit.session);
     notify_user(self->driver, culprit.failures->errors == 1 || last ? culprit.session : NULL,
                 "%s %s at tick %" PRId64 "; %s", culprit.name, failure, self->broker->tick,
                 !last      ? remedy
@@ -118,7 +143,12 @@ bool blame_exit(blame_t *self, session_t *session, const char *failure, bool was
     if (!never_joined(self, session) || session_host(session) != HOST_SUPERVISOR) {
         return blame_session(self, session, failure, "restarting it");
     }
-    if (self->run->state != RUN_FAILED) {
+    if (session_is_confined(session, self->broker)) {
+        problem_t early;
+        problem_write(&early, "failed before it joined: it %s", failure);
+        notify_user(self->driver, session, "%s", "");
+        blame_give_up(self, session, early.text);
+    } else if (self->run->state != RUN_FAILED) {
         notify_user(self->driver, session, "%s", "");
         run_fail(self->run, "%s failed before it joined: it %s; %s", session->process, failure,
                  was_clean ? "its program must call muster_main() or agent.run()"

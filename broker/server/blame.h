@@ -24,8 +24,11 @@ bool blame_session(blame_t *self, session_t *session, const char *failure, const
 bool blame_loss(blame_t *self, session_t *session);
 
 /* The same for a process that has ended by itself. One that the run began with, and that never joined, fails the run at
- * once, since it would only end in the same way again. */
+ * once, since it would only end in the same way again. If its entry is confined, it is marked down instead. */
 bool blame_exit(blame_t *self, session_t *session, const char *failure, bool was_clean);
 
 /* Marks all of its agents down, which is a fault. */
 void blame_give_up(blame_t *self, session_t *session, const char *failure);
+
+/* The same, and then for every other agent of its entry, which has passed a limit. */
+void blame_entry(blame_t *self, session_t *session, const char *failure);

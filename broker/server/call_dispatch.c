@@ -162,6 +162,17 @@ bool call_dispatch_take(call_dispatch_t *self, const session_t *session, bytes_t
     return true;
 }
 
+static void check_confined(call_dispatch_t *self, const server_agent_t *agent, const running_call_t *call, double now)
+{
+    const entry_budget_t *budget = &agent_entry(agent, self->broker)->budget;
+    call_queue_t limits = {.timeout_s = budget->has_wall_s ? budget->wall_s : self->queue.timeout_s};
+    problem_t problem;
+    if (!self->broker->agents[call->agent].down && !call_queue_check_time(&limits, self->broker, call, now, &problem)) {
+        problem_write_prefix(&problem, "kept the run waiting: ");
+        blame_entry(self->blame, agent->session, problem.text);
+    }
+}
+
 void call_dispatch_check(call_dispatch_t *self, double now)
 {
     for (size_t i = 0; self->has_marked && i < self->sessions->count; i++) {
@@ -178,7 +189,9 @@ void call_dispatch_check(call_dispatch_t *self, double now)
         if (agent && session_host(agent->session) == HOST_DEBUGGER) {
             call->since = now;
         }
-        if (!call_queue_check_time(&self->queue, self->broker, call, now, &problem)) {
+        if (agent && session_is_confined(agent->session, self->broker)) {
+            check_confined(self, agent, call, now);
+        } else if (!call_queue_check_time(&self->queue, self->broker, call, now, &problem)) {
             run_fail(self->run, "%s; if it needs longer, raise --call-timeout", problem.text);
         }
     }

@@ -15,6 +15,7 @@ typedef struct {
     changes_t *changes;
     const placement_t *placement;
     call_queue_t queue;
+    blame_t *blame;
 
     bool has_marked; /* some session `owes_outcome` */
     buffer_t encoded;
@@ -28,7 +29,8 @@ void call_dispatch_advance(call_dispatch_t *self);
 /* Takes an `outcome` frame. One that is stale, repeated or not this session's is ignored. False if it is invalid. */
 bool call_dispatch_take(call_dispatch_t *self, const session_t *session, bytes_t encoded, problem_t *problem);
 
-/* Fails the run if a call has taken too long. Call it before deadlines_check(). */
+/* Fails the run if a call has taken too long, or marks its entry down if that is confined. Call it before
+ * deadlines_check(). */
 void call_dispatch_check(call_dispatch_t *self, double now);
 void call_dispatch_postpone(call_dispatch_t *self, double seconds);
 

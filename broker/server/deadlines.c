@@ -98,10 +98,35 @@ static void check_caller(deadlines_t *self, session_t *session, double now)
     }
 }
 
+static double wall_limit(const deadlines_t *self, const session_t *session)
+{
+    const entry_budget_t *budget = &session_entry(session, self->broker)->budget;
+    return budget->has_wall_s     ? budget->wall_s
+           : session->hellos == 0 ? self->setup->join_timeout_s
+                                  : self->setup->turn_timeout_s;
+}
+
+/* Neither a new process nor a new connection gives a confined agent more time. */
+static void check_wall_limit(deadlines_t *self, session_t *session, double now)
+{
+    bool holds_up_start = !*self->run->has_begun && session->state == SESSION_DISCONNECTED;
+    if (session->has_advanced || !(is_awaited(session) || holds_up_start)) {
+        session->has_advanced = false;
+        session->stalled_at = now;
+    } else if (now - session->stalled_at > wall_limit(self, session) && session_is_needed(session, self->broker)) {
+        problem_t failure;
+        problem_write(&failure, "did not %s within %g s (budget.wall_s)",
+                      session->state == SESSION_CONNECTED ? "answer" : "join", wall_limit(self, session));
+        blame_entry(self->blame, session, failure.text);
+    }
+}
+
 static void keep_waiting(deadlines_t *self, session_t *session, double deadline, double now)
 {
     double timeout = self->setup->turn_timeout_s;
-    if (deadline == HUGE_VAL && now - session->since > timeout) {
+    bool is_confined = session_is_confined(session, self->broker);
+    timeout = is_confined ? wall_limit(self, session) : timeout;
+    if (deadline == HUGE_VAL && now - session->since > timeout && !is_confined) {
         notify_user(self->driver, session, "%s", "");
         run_fail(self->run, "%s did not %s within %g s at tick %" PRId64 "; if it needs longer, raise --turn-timeout",
                  session->process, awaited_action(session), timeout, self->broker->tick);
@@ -159,6 +184,9 @@ void deadlines_check(deadlines_t *self, double now)
 {
     for (size_t i = 0; i < self->sessions->count && self->run->state != RUN_FAILED; i++) {
         dispatch_session(self->dispatch, self->sessions->items[i]); /* a send may have met a full queue */
+        if (session_is_confined(self->sessions->items[i], self->broker)) {
+            check_wall_limit(self, self->sessions->items[i], now);
+        }
         if (*self->run->has_begun) {
             check_session(self, self->sessions->items[i], now);
         }
@@ -170,6 +198,7 @@ void deadlines_postpone(deadlines_t *self, double seconds, double now)
     for (size_t i = 0; i < self->sessions->count; i++) {
         session_t *session = self->sessions->items[i];
         session->since = fmin(session->since + seconds, now);
+        session->stalled_at = fmin(session->stalled_at + seconds, now);
         session->was_suspended = false;
     }
 }

@@ -55,4 +55,7 @@ typedef struct {
     size_t history_length;
 
     const loader_t *loader; /* NULL if every agent runs in a process */
+
+    /* The CPU time of a process on this machine, with or without its descendants. It may be NULL. */
+    double (*cpu_s)(void *context, int64_t pid, bool with_descendants);
 } driver_t;

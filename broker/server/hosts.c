@@ -90,6 +90,9 @@ static bool may_take(hosts_t *self, const host_t *host, const link_host_t *offer
     if (!session_check_grant(session, self->broker, host->grant, problem)) {
         return false;
     }
+    if (session_entry(session, self->broker)->sandbox) {
+        return problem_set(problem, "%s is sandboxed, and runs nowhere else", session->process);
+    }
     if (!offer->borrow && !session_is_external(session, self->broker)) {
         return problem_set(problem, "%s is not marked \"external: true\" in the scenario", session->process);
     }

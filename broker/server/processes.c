@@ -1,6 +1,7 @@
 #include "broker/server/processes.h"
 
 #include "broker/link/link.h"
+#include "broker/server/confinement.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,12 +23,13 @@ static void order_start(processes_t *self, const session_t *session, bool quiet,
     link_start_t start = {.process = session->process,
                           .agent = session->is_shared ? session->process : broker_name(self->broker, first->index),
                           .token = session->token.text,
-                          .seed = plan->scenario->seed,
+                          .seed = plan_seed(plan, plan->scenario->agents.names[session->entry], &entry),
                           .world = plan->scenario->world,
                           .role = entry.role,
                           .folder = plan_folder(plan, &arena, &entry),
                           .quiet = quiet};
     start.command.items = plan_command(plan, &arena, &entry, &start.command.count);
+    confinement_describe(plan, session->entry, &arena, &start);
     if (replaces && session->host->kind == HOST_SUPERVISOR) {
         self->driver->tell_supervisor(self->driver->context, link_start_content(&start), true);
     } else {
@@ -132,6 +134,10 @@ void processes_adopt(processes_t *self)
 static bool judge_exit(processes_t *self, session_t *session, const link_child_t *child)
 {
     int number = (int)child->signal;
+    if (child->breach) {
+        blame_entry(self->blame, session, child->breach);
+        return false;
+    }
     if (link_signal_is_from_outside(number)) {
         if (!blame_loss(self->blame, session)) {
             return false;
@@ -146,7 +152,10 @@ static bool judge_exit(processes_t *self, session_t *session, const link_child_t
     } else {
         problem_write(&failure, "exited with status %" PRId64, child->status);
     }
-    return blame_exit(self->blame, session, failure.text, !number && child->status == 0);
+    problem_t explained;
+    problem_write(&explained, "%s%s%s", failure.text, child->last_line ? ", after writing: " : "",
+                  child->last_line ? child->last_line : "");
+    return blame_exit(self->blame, session, explained.text, !number && child->status == 0);
 }
 
 void processes_take_report(processes_t *self, const host_t *host, const link_child_t *child)
@@ -161,6 +170,7 @@ void processes_take_report(processes_t *self, const host_t *host, const link_chi
     }
     session->restarts = host->kind == HOST_DEBUGGER ? session->restarts : child->restarts;
     session->pid = child->running ? child->pid : 0;
+    session->ended_cpu_s = host->kind == HOST_SUPERVISOR ? child->cpu_s : session->ended_cpu_s;
     if (child->running) {
         dispatch_session(self->dispatch, session);
         return;

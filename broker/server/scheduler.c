@@ -41,24 +41,31 @@ void scheduler_start(scheduler_t *self)
     }
 }
 
-static void name_absent(const scheduler_t *self, buffer_t *out)
+/* Returns whether the run needs any of them. A confined agent has a time limit of its own. */
+static bool name_absent(const scheduler_t *self, buffer_t *out)
 {
     enum { NAMED = 12 };
     size_t count = 0;
+    bool is_needed = false;
     for (size_t i = 0; i < self->broker->agent_count; i++) {
-        if (view_is_awaited(self->views, i) && count++ < NAMED) {
+        if (!view_is_awaited(self->views, i)) {
+            continue;
+        }
+        is_needed = is_needed || !entry_is_confined(self->broker->plan->roster.actors[i].entry);
+        if (count++ < NAMED) {
             buffer_format(out, "%s%s", count > 1 ? ", " : "", broker_name(self->broker, i));
         }
     }
     if (count > NAMED) {
         buffer_format(out, " and %zu more", count - NAMED);
     }
+    return is_needed;
 }
 
 void scheduler_check_joining(scheduler_t *self, double now)
 {
     buffer_t absent = {0};
-    name_absent(self, &absent);
+    bool is_needed = name_absent(self, &absent);
     double timeout = self->setup->join_timeout_s;
     if (absent.size == 0) {
         tracing_begin(self->tracing);
@@ -67,9 +74,9 @@ void scheduler_check_joining(scheduler_t *self, double now)
             take_sample(self);
             tell_ready(self);
         }
-    } else if (now - self->started_at > timeout) {
+    } else if (is_needed && now - self->started_at > timeout) {
         run_fail(self->run, "after %g s, still missing: %s", timeout, buffer_text(&absent));
-    } else if (now - self->started_at > absence_notice_seconds && !self->has_named_absent) {
+    } else if (is_needed && now - self->started_at > absence_notice_seconds && !self->has_named_absent) {
         self->has_named_absent = true;
         notify_user(self->driver, NULL, "waiting up to %g s for %s", timeout, buffer_text(&absent));
     }

@@ -80,7 +80,7 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     *processes = (processes_t){broker, driver, setup, run, sessions, dispatch, blame, broker->plan->ontology.count};
     self->placement = (placement_t){broker, driver, setup, run, sessions, dispatch, processes};
     call_queue_t queue = {(size_t)setup->calls, setup->call_timeout_s};
-    self->calls = (call_dispatch_t){broker, driver, run, sessions, changes, &self->placement, queue};
+    self->calls = (call_dispatch_t){broker, driver, run, sessions, changes, &self->placement, queue, blame};
     self->deadlines = (deadlines_t){broker, driver, setup, run, sessions, dispatch, blame, processes};
     self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
     self->agent_socket = (agent_socket_t){broker,   driver, setup,          run,          sessions,

@@ -60,6 +60,7 @@ void session_adopted(session_t *self, const link_child_t *child)
     self->token = token_of(child->token);
     self->pid = child->running ? child->pid : 0;
     self->restarts = child->restarts;
+    self->ended_cpu_s = session_host(self) == HOST_SUPERVISOR ? child->cpu_s : self->ended_cpu_s;
 }
 
 void session_connected(session_t *self, const delivery_t *hello, int64_t pid)
@@ -73,7 +74,7 @@ void session_connected(session_t *self, const delivery_t *hello, int64_t pid)
     self->route = hello->route;
     self->grant = hello->grant;
     self->revision = -1;
-    self->hellos++;
+    self->has_advanced |= self->hellos++ == 0;
     self->hello_pid = pid;
     self->pid = self->host && self->host->kind != HOST_DEBUGGER ? self->pid : pid;
     for (size_t i = 0; i < self->agent_count; i++) {

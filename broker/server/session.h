@@ -16,6 +16,7 @@
  * that it was sent are queued again. */
 #pragma once
 
+#include "broker/core/entries.h"
 #include "broker/server/transport.h"
 #include "broker/server/turn.h"
 
@@ -57,6 +58,7 @@ struct session {
     int64_t hello_pid; /* differs from the host's `pid` behind a wrapper script */
     int64_t hellos;    /* from all of its processes */
     int64_t restarts;
+    double ended_cpu_s;  /* of its earlier processes */
     failures_t failures; /* those that happened with no turn sent */
 
     route_t route;
@@ -71,6 +73,10 @@ struct session {
     double probed_at;   /* when the server last looked for the reason */
     bool was_suspended; /* at that look */
     double told_at;     /* when the user was last told of a wait; 0 for never */
+
+    /* For a confined entry: when the wait for its next completed turn began, whatever became of its processes since. */
+    bool has_advanced;
+    double stalled_at;
 };
 
 void session_started(session_t *self, token_t token);
@@ -112,6 +118,11 @@ static inline host_kind_t session_host(const session_t *self)
 static inline const agent_entry_t *session_entry(const session_t *self, const broker_t *broker)
 {
     return &broker->plan->scenario->agents.items[self->entry];
+}
+
+static inline bool session_is_confined(const session_t *self, const broker_t *broker)
+{
+    return entry_is_confined(session_entry(self, broker));
 }
 
 /* Whether somebody else than the supervisor starts its process. */

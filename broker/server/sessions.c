@@ -66,7 +66,8 @@ static session_t *add_session(sessions_t *self, const char *process, size_t entr
                            .index = self->count,
                            .entry = entry,
                            .connections = &self->connections,
-                           .since = driver_now(self->connections.driver)};
+                           .since = driver_now(self->connections.driver),
+                           .has_advanced = true};
     widen(session, 1);
     self->items = alloc_reserve(self->items, &self->capacity, self->count + 1, sizeof session);
     return self->items[self->count++] = session;

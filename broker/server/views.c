@@ -4,6 +4,7 @@
 #include "common/digest.h"
 #include "ontology/codec.h"
 
+#include <math.h>
 #include <muster/bind.h>
 #include <muster/names.h>
 
@@ -41,7 +42,36 @@ static bool is_external(const views_t *self, size_t index)
     return plan_is_external(plan, plan->roster.actors[index].entry) && !plan_own_program(plan, index);
 }
 
-static control_process_t describe_process(const views_t *self, size_t index)
+/* For each session, what each of its agents has used; or NAN, if it is not the supervisor's. */
+static const double *measure_cpu(const views_t *self, arena_t *arena)
+{
+    const driver_t *driver = self->driver;
+    double *shares = ARENA_NEW(arena, double, self->sessions->count);
+    for (size_t i = 0; i < self->sessions->count; i++) {
+        const session_t *session = self->sessions->items[i];
+        const agent_entry_t *entry = session_entry(session, self->broker);
+        size_t sharers = 0;
+        for (size_t place = 0; place < session->agent_count; place++) {
+            sharers += session->agents[place]->index != NOBODY;
+        }
+        if (session_host(session) != HOST_SUPERVISOR || !driver->cpu_s || sharers == 0) {
+            shares[i] = NAN;
+            continue;
+        }
+        bool may_fork = entry->has_command || entry->sandbox || self->broker->plan->scenario->programs.count > 0;
+        double seconds = session->ended_cpu_s + driver->cpu_s(driver->context, session->pid, may_fork);
+        shares[i] = round(seconds / (double)sharers * 1e6) / 1e6;
+    }
+    return shares;
+}
+
+static double cpu_of(const views_t *self, const double *shares, size_t index)
+{
+    const server_agent_t *agent = sessions_agent(self->sessions, index);
+    return agent ? shares[agent->session->index] : NAN;
+}
+
+static control_process_t describe_process(const views_t *self, const double *shares, size_t index)
 {
     const actor_t *actor = &self->broker->plan->roster.actors[index];
     const broker_agent_t *state = &self->broker->agents[index];
@@ -53,6 +83,8 @@ static control_process_t describe_process(const views_t *self, size_t index)
                              .restarts =
                                  agent && agent->home ? agent->home->restarts + agent->resets : state->restarts_asked,
                              .external = is_external(self, index)};
+    row.cpu_s = cpu_of(self, shares, index);
+    row.has_cpu_s = !isnan(row.cpu_s);
     row.has_calls = state->call_count > 0;
     row.calls = state->call_count;
     row.has_loaded = row.loaded = !agent && placement_is_loaded(self->placement, index);
@@ -75,10 +107,11 @@ value_t view_processes(const views_t *self, arena_t *arena)
                              .restarts = self->setup->epoch - 1,
                              .has_unlisted = listed < self->broker->population,
                              .unlisted = (int64_t)(self->broker->population - listed)};
+    const double *shares = measure_cpu(self, arena);
     rows[0] = lift_content(arena, control_process_content(&own));
     for (size_t i = 0, count = 0; count < listed; i++) {
         if (is_present(self, i)) {
-            control_process_t row = describe_process(self, i);
+            control_process_t row = describe_process(self, shares, i);
             rows[++count] = lift_content(arena, control_process_content(&row));
         }
     }
@@ -192,6 +225,20 @@ static void list_calls(const views_t *self, arena_t *arena, control_status_t *ou
     }
 }
 
+static void list_cpu(const views_t *self, arena_t *arena, link_summary_t *out)
+{
+    const double *shares = measure_cpu(self, arena);
+    out->has_cpu_s = true;
+    out->cpu_s.names = ARENA_NEW(arena, const char *, listed_count(self));
+    out->cpu_s.items = ARENA_NEW(arena, double, listed_count(self));
+    for (size_t i = 0; i < self->broker->agent_count && out->cpu_s.count < listed_count(self); i++) {
+        if (is_present(self, i) && !isnan(cpu_of(self, shares, i))) {
+            out->cpu_s.names[out->cpu_s.count] = broker_name(self->broker, i);
+            out->cpu_s.items[out->cpu_s.count++] = cpu_of(self, shares, i);
+        }
+    }
+}
+
 link_summary_t view_summary(const views_t *self, arena_t *arena)
 {
     const broker_t *broker = self->broker;
@@ -216,6 +263,7 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
         const session_t *session = self->sessions->items[i];
         summary.restarts += session_is_external(session, broker) ? session->restarts : 0;
     }
+    list_cpu(self, arena, &summary);
     return summary;
 }
 

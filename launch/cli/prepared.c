@@ -110,13 +110,24 @@ static bool check_entry(arena_t *arena, const char *world, const link_planned_en
            problem_prefix(problem, "%s%s: ", entry->origin, entry->agent);
 }
 
-bool prepared_check_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem)
+static bool check_entries(arena_t *arena, const link_prepared_t *prepared, bool also_confined, problem_t *problem)
 {
     bool sound = true;
     for (size_t i = 0; sound && i < prepared->entries.count; i++) {
-        sound = check_entry(arena, prepared->world, &prepared->entries.items[i], problem);
+        const link_planned_entry_t *entry = &prepared->entries.items[i];
+        sound = (entry->is_confined && !also_confined) || check_entry(arena, prepared->world, entry, problem);
     }
     return sound;
+}
+
+bool prepared_check_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem)
+{
+    return check_entries(arena, prepared, true, problem);
+}
+
+bool prepared_check_needed_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem)
+{
+    return check_entries(arena, prepared, false, problem);
 }
 
 void prepared_drop_checkpoint(const link_prepared_t *prepared)

@@ -19,6 +19,9 @@ int prepared_from_state(call_t *call, const char *kind, const char *path, const 
 /* Checks that the program of every agent that the supervisor would start, now or later, is there. */
 bool prepared_check_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);
 
+/* The same without the entries that have a budget or a sandbox. If one of those cannot start, that is a fault. */
+bool prepared_check_needed_programs(arena_t *arena, const link_prepared_t *prepared, problem_t *problem);
+
 /* Gives the checkpoint's memory back to the system, which its arena would do only when the run is over. The checkpoint
  * must not be read afterwards. */
 void prepared_drop_checkpoint(const link_prepared_t *prepared);

@@ -191,6 +191,32 @@ void present_calls(buffer_t *out, const value_t *calls)
     }
 }
 
+/* The busiest few. */
+static void present_cpu(buffer_t *out, const value_t *seconds)
+{
+    enum { SHOWN = 12 };
+    size_t order[SHOWN + 1];
+    size_t count = 0;
+    for (size_t i = 0; seconds && seconds->kind == VALUE_MAP && i < seconds->count; i++) {
+        size_t place = count;
+        double own = value_real_or(value_at(seconds, i), 0);
+        for (; place > 0 && value_real_or(value_at(seconds, order[place - 1]), 0) < own; place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = i;
+        count += count < SHOWN;
+    }
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(out, i == 0 ? "cpu_s: " : ", ");
+        text_add_printable(out, bytes_of_string(value_key_at(seconds, order[i])));
+        buffer_format(out, " %.2f", value_real_or(value_at(seconds, order[i]), 0));
+    }
+    if (count > 0 && seconds->count > count) {
+        buffer_format(out, " and %zu more", seconds->count - count);
+    }
+    buffer_add(out, count > 0 ? "\n" : "");
+}
+
 void present_summary(buffer_t *out, const value_t *summary)
 {
     static const char *const keys[] = {"seed", "ticks", "digest", "messages", "restarts", "wall_s"};
@@ -199,6 +225,7 @@ void present_summary(buffer_t *out, const value_t *summary)
         present_cell(out, value_get(summary, keys[i]));
         buffer_add(out, i + 1 < COUNT_OF(keys) ? "   " : "\n");
     }
+    present_cpu(out, value_get(summary, "cpu_s"));
     present_names(out, "down: ", value_get(summary, "agents_down"));
     int64_t ill_typed = value_int_or(value_get(summary, "ill_typed"), 0);
     if (ill_typed > 0) {

@@ -2,6 +2,7 @@
 
 #include "broker/link/link.h"
 #include "launch/cli/prepared.h"
+#include "launch/cli/sandbox.h"
 
 #include <stdint.h>
 #include <sys/resource.h>
@@ -26,13 +27,18 @@ bool room_reserve_descriptors(size_t processes, problem_t *problem)
 
 int room_check_run(call_t *call, const link_prepared_t *prepared, const link_setup_t *setup)
 {
-    if (!prepared_check_programs(call->arena, prepared, call->problem)) {
+    if (!prepared_check_needed_programs(call->arena, prepared, call->problem)) {
         return EXIT_BAD_INPUT;
     }
     size_t processes = 0;
+    bool needs_sandbox = false;
     for (size_t i = 0; i < prepared->entries.count; i++) {
         const link_planned_entry_t *entry = &prepared->entries.items[i];
         processes += (size_t)(entry->processes + (setup->verify ? entry->agents : 0));
+        needs_sandbox = needs_sandbox || entry->is_sandboxed;
+    }
+    if (needs_sandbox && !sandbox_check(call)) {
+        return EXIT_FAILED;
     }
     processes = setup->in_process ? 0 : processes; /* only the environment can tell which agents need them */
     if (processes > LINK_MAX_PROCESSES) {

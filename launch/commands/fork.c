@@ -88,6 +88,7 @@ int fork_prepare(call_t *call, supervision_t *out)
 {
     const char *trace = call_text(call, "from");
     supervision_t past = {.setup = setup_of_past(&out->setup, path_absolute(call->arena, trace)), .ready_pipe = -1};
+    past.private_paths = out->private_paths;
     int status = prepared_from_file(call, "past", trace, &past.prepared);
     if (status != EXIT_DONE) {
         return status;

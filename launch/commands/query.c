@@ -23,7 +23,8 @@ static void show_processes(buffer_t *out, const value_t *rows)
     for (size_t i = 0; i < rows->count; i++) {
         calls = value_get(&rows->items[i], "calls") ? "calls" : calls;
     }
-    present_table(out, rows, (const char *[]){"name", "role", "team", "pid", "state", "restarts", calls, NULL});
+    present_table(out, rows,
+                  (const char *[]){"name", "role", "team", "pid", "state", "restarts", "cpu_s", calls, NULL});
     show_unlisted(out, &rows->items[0]);
 }
 

@@ -70,6 +70,12 @@ static bool choose_program(call_t *call, const link_prepared_t *prepared, spawn_
     if (!entry) {
         return false;
     }
+    if (entry->is_sandboxed) {
+        return problem_set(call->problem,
+                           "%s is sandboxed, and would run outside its sandbox here; if you trust it, "
+                           "give its COMMAND after --",
+                           call_text(call, "agent"));
+    }
     out->folder = entry->command.count > 0 ? entry->folder : NULL;
     out->words = programs_agent(call->arena, prepared->world, entry->role, entry->command.items, entry->command.count,
                                 entry->folder, call->problem);
@@ -158,7 +164,10 @@ int replay_agent(call_t *call)
     }
     token_t token = token_new();
     contact_t contact = {.endpoint = arena_format(call->arena, "ipc://@muster-%s", token_new().text)};
-    link_start_t order = {.agent = call_text(call, "agent"), .token = token.text, .seed = prepared->seed};
+    const link_planned_entry_t *entry = find_entry(call, prepared);
+    call->problem->text[0] = '\0'; /* an added agent has no entry there */
+    link_start_t order = {
+        .agent = call_text(call, "agent"), .token = token.text, .seed = entry ? entry->seed : prepared->seed};
     program.variables = contact_variables(call->arena, &contact, &order);
     int verdict = memfd_create("verdict", MFD_CLOEXEC);
     pid_t replayer = verdict >= 0 ? start_replayer(call, prepared, program.variables, verdict) : -1;

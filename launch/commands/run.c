@@ -12,6 +12,7 @@
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/room.h"
+#include "launch/cli/sandbox.h"
 #include "launch/cli/traces.h"
 #include "launch/supervisor/supervisor.h"
 #include "ontology/outcome.h"
@@ -119,6 +120,7 @@ static int prepare(call_t *call, supervision_t *out)
     const char *snapshot = call_text(call, "from");
     const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
     const char *path = snapshot ? snapshot : call->operands[0];
+    out->private_paths = sandbox_private_paths(call);
     keeping_look(&out->keeping, call);
     int status = snapshot && trace_is_at(snapshot) ? fork_prepare(call, out)
                                                    : prepared_from_file(call, kind, path, &out->prepared);

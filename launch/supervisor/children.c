@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -95,6 +96,21 @@ void children_collect_output(children_t *self, child_t *child)
     }
 }
 
+/* What the kernel reports leaves out the descendants that were still running. */
+static void close_meter(meter_t *meter, const struct rusage *used)
+{
+    double reported = (double)(used->ru_utime.tv_sec + used->ru_stime.tv_sec) +
+                      (double)(used->ru_utime.tv_usec + used->ru_stime.tv_usec) / 1e6;
+    meter->ended_cpu_s += fmax(meter->process_cpu_s, meter->dropped_cpu_s + reported);
+    meter->process_cpu_s = meter->last_reading = meter->high_reading = meter->dropped_cpu_s = 0;
+}
+
+static void free_child(child_t *child)
+{
+    free(child->meter.breach);
+    free(child);
+}
+
 /* The group is killed before its leader is reaped, while the number cannot yet belong to anybody else. */
 static void reap(children_t *self, child_t *child)
 {
@@ -102,7 +118,9 @@ static void reap(children_t *self, child_t *child)
     kill(child->pid, SIGKILL);
     watchdog_note(&self->watchdog, child->slot, 0);
     int status = 0;
-    waitpid(child->pid, &status, 0);
+    struct rusage used = {0};
+    wait4(child->pid, &status, 0, &used);
+    close_meter(&child->meter, &used);
     child->running = false;
     child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     child->status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
@@ -145,9 +163,9 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
     int ends[2] = {-1, STDERR_FILENO};
     bool piped = self->logs && pipe2(ends, O_CLOEXEC) == 0;
     spawn.output = ends[1];
-    child->pid = !piped && self->logs ? -1
-                 : is_new             ? fork_servers_spawn(&self->fork_servers, spawn)
-                                      : spawn_process(spawn);
+    child->pid = !piped && self->logs            ? -1
+                 : is_new && !spawn.loads_itself ? fork_servers_spawn(&self->fork_servers, spawn)
+                                                 : spawn_process(spawn);
     int error = errno;
     if (piped) {
         close(ends[1]);
@@ -163,6 +181,8 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
     watchdog_note(&self->watchdog, child->slot, child->pid);
     child->running = true;
     child->stopped = false;
+    free(child->meter.breach);
+    child->meter.breach = NULL;
     child->paused_at = child->signal = child->status = 0;
     return child;
 }
@@ -180,8 +200,13 @@ child_t *children_start_agent(children_t *self, const link_start_t *order, char 
         return NULL;
     }
     arena_t arena = {0};
-    spawn_t spawn = {.words = words, .variables = contact_variables(&arena, contact, order), .folder = folder};
+    spawn_t spawn = {.words = words,
+                     .variables = contact_variables(&arena, contact, order),
+                     .folder = order->has_sandbox ? NULL : folder,
+                     .loads_itself = order->has_limits};
     const char *const *command = (const char *const *)words;
+    while (order->has_sandbox && strcmp(*command++, "--") != 0) { /* the agent's own words follow */
+    }
     bool rebuilt = child && program_changed_since(command, command_count_words(command), folder, child->started_at);
     double now = program_clock();
     child = children_start(self, order->process, spawn, order->quiet, problem);
@@ -199,6 +224,11 @@ static void signal_group(const child_t *child, int number)
     if (child->running && kill(-child->pid, number) != 0) {
         kill(child->pid, number);
     }
+}
+
+void children_kill(const child_t *child)
+{
+    signal_group(child, SIGKILL);
 }
 
 void children_stop(const children_t *self, const char *process)
@@ -237,14 +267,15 @@ void children_obey_stop(children_t *self, const link_stop_t *order)
     watchdog_note(&self->watchdog, last->slot, 0);
     last->slot = child->slot;
     keep_log(self, child->process);
-    free(child);
+    free_child(child);
 }
 
 link_child_t child_report(const child_t *self)
 {
-    return (link_child_t){self->process,  self->token.text, self->running ? self->pid : 0,
-                          self->restarts, self->running,    self->stopped,
-                          self->signal,   self->status,     self->rebuilt};
+    return (link_child_t){self->process,          self->token.text, self->running ? self->pid : 0,
+                          self->restarts,         self->running,    self->stopped,
+                          self->signal,           self->status,     self->rebuilt,
+                          self->meter.ended_cpu_s};
 }
 
 static child_t *child_of_pid(const children_t *self, pid_t pid)
@@ -341,7 +372,7 @@ void children_close(children_t *self, double grace_seconds)
         }
         close_output(self, self->all[i]);
         free(self->all[i]->process);
-        free(self->all[i]);
+        free_child(self->all[i]);
     }
     for (size_t i = 0; i < CHILDREN_LOGS_KEPT; i++) {
         free(self->forgotten[i]);

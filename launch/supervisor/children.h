@@ -9,6 +9,16 @@
 
 enum { CHILDREN_LOGS_KEPT = 256 }; /* of the processes of removed agents */
 
+/* The CPU time of one name's processes. budgets.c fills in more of it for those that have limits. */
+typedef struct {
+    double ended_cpu_s;
+    double process_cpu_s; /* of the present one, as last measured */
+    double last_reading, high_reading, dropped_cpu_s;
+    double charged_cpu_s;
+    struct account *account; /* NULL if it has no limits */
+    char *breach;            /* the limit for which it was killed, or NULL */
+} meter_t;
+
 typedef struct {
     char *process;
     token_t token;
@@ -24,6 +34,7 @@ typedef struct {
     int64_t restarts;
     int output;
     size_t slot;
+    meter_t meter;
 } child_t;
 
 typedef struct {
@@ -67,6 +78,9 @@ child_t *children_start_agent(children_t *self, const link_start_t *order, char 
 
 /* Kills the process of that name, if there is one, with its process group. Its exit is reported like any other. */
 void children_stop(const children_t *self, const char *process);
+
+/* The same, but its exit will not be reported as one that was asked for. */
+void children_kill(const child_t *child);
 
 /* Carries out a `stop` order. After a final one the child is freed at once, and its exit is not reported. */
 void children_obey_stop(children_t *self, const link_stop_t *order);

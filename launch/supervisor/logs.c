@@ -1,5 +1,6 @@
 #include "launch/supervisor/logs.h"
 
+#include "common/text.h"
 #include "launch/cli/present.h"
 
 #include <ctype.h>
@@ -166,6 +167,27 @@ bytes_t logs_tail(bytes_t log, size_t count)
         start = end ? (size_t)(end - log.data) + 1 : 0;
     }
     return start ? (bytes_t){log.data + start, log.size - start} : log;
+}
+
+const char *logs_last_line(const char *folder, const char *process, arena_t *arena)
+{
+    enum { LONGEST = 240, MOST_LINES = 8 };
+    buffer_t whole = {0};
+    buffer_t last = {0};
+    read_process_log(folder, process, &whole);
+    for (bytes_t rest = logs_tail(buffer_bytes(&whole), MOST_LINES); rest.size > 0;) {
+        bytes_t line = take_line(&rest);
+        line.size -= line.data[line.size - 1] == '\n';
+        bool is_remark = begins_with(line, remark_prefix);
+        if (is_remark ? rest.size > 0 : line.size > 0) { /* a remark before the last precedes this process's lines */
+            buffer_clear(&last);
+            text_add_printable(&last, (bytes_t){line.data, is_remark ? 0 : text_cut(line, LONGEST)});
+        }
+    }
+    const char *text = last.size > 0 ? arena_string(arena, buffer_text(&last)) : NULL;
+    buffer_release(&last);
+    buffer_release(&whole);
+    return text;
 }
 
 /* The last few lines, or more if that completes a traceback of Python's. */

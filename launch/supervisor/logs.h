@@ -1,6 +1,7 @@
 /* One log for each process name, in two files, so that it never holds more than twice LOG_MAX_BYTES. */
 #pragma once
 
+#include <muster/arena.h>
 #include <muster/buffer.h>
 
 enum { LOG_MAX_BYTES = 1 << 20 };
@@ -21,6 +22,9 @@ bool logs_read_agent(const char *folder, const char *agent, buffer_t *out);
 
 /* The last `count` lines of `log`. */
 bytes_t logs_tail(bytes_t log, size_t count);
+
+/* The last line that the process itself wrote, cut short and made printable. NULL for none. */
+const char *logs_last_line(const char *folder, const char *process, arena_t *arena);
 
 /* Prints on standard error the last few lines that the process, or the agent, itself wrote. */
 void logs_show_end(const char *folder, const char *process);

@@ -12,6 +12,7 @@ typedef struct {
     bool in_foreground;           /* it shares the terminal; otherwise it has its own process group and no input */
     int output;                   /* for its stdout and stderr, when it is not in the foreground */
     int link;                     /* becomes LINK_DESCRIPTOR; 0 for none */
+    bool loads_itself;            /* no fork server may start it */
 } spawn_t;
 
 /* -1, with errno, when there can be no new process. If the program cannot be run, the process says so and exits. */

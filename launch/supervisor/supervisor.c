@@ -6,10 +6,12 @@
 #include "common/clock.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/supervisor/budgets.h"
 #include "launch/supervisor/chaos.h"
 #include "launch/supervisor/display.h"
 #include "launch/supervisor/logs.h"
 #include "launch/supervisor/memory.h"
+#include "launch/supervisor/sandboxes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +42,8 @@ typedef struct {
     link_t link;
     display_t display;
     chaos_t chaos;
+    budgets_t budgets;
+    bool is_recovering;
     int ready_pipe;
     bool was_ready;
     int64_t tick; /* at the last readiness */
@@ -121,7 +125,7 @@ static void start_environment(supervisor_t *self)
     self->environment = children_start(&self->children, ENVIRONMENT_NAME, (spawn_t){.words = words, .link = ends[1]},
                                        false, self->problem);
     close(ends[1]);
-    self->setup.epoch++;
+    self->is_recovering = self->setup.epoch++ > 0;
     link_setup_t setup = self->setup;
     setup.faults.items = self->faults.items;
     setup.faults.count = self->faults.count;
@@ -141,8 +145,11 @@ static void start_environment(supervisor_t *self)
 
 static void report(supervisor_t *self, const child_t *child)
 {
+    arena_t arena = {0};
     link_child_t state = child_report(child);
+    budgets_explain(&self->children, child, &arena, &state);
     link_send(&self->link, link_child_content(&state));
+    arena_release(&arena);
 }
 
 static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *order)
@@ -156,8 +163,10 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
     for (size_t i = 0; i < order->command.count; i++) {
         words[i] = (char *)order->command.items[i];
     }
-    const child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
+    words = order->has_sandbox ? sandboxes_wrap(arena, self->supervision, order, words) : words;
+    child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
     if (child) {
+        budgets_enrol(&self->budgets, child, order);
         report(self, child);
     } else {
         fail(self);
@@ -166,6 +175,7 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
 
 static void become_ready(supervisor_t *self, int64_t tick)
 {
+    self->is_recovering = false;
     if (tick > self->tick) {
         self->tick = tick;
         self->crashes = self->outside_kills = 0;
@@ -334,6 +344,7 @@ static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
         fail(self);
     }
     check_memory(self, now);
+    budgets_check(&self->budgets, &self->children, self->is_recovering);
     chaos_kill_if_due(&self->chaos, &self->children, now);
 }
 
@@ -348,6 +359,7 @@ static void watch(supervisor_t *self)
         double now = clock_now();
         bool is_timing = self->halt_by < HUGE_VAL || self->environment->paused_at > 0;
         double moment = fmin(fmin(self->chaos.due_at, self->memory_due_at), series_due_at(self->supervision->series));
+        moment = fmin(moment, budgets_due_at(&self->budgets));
         poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + poll_seconds) : moment));
         if (items[1].revents) {
             serve_link(self);
@@ -416,6 +428,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
     link_release(&self.link);
     double grace = supervision->viewer_url ? viewer_grace_seconds : grace_seconds;
     children_close(&self.children, self.summary ? grace : 0);
+    budgets_release(&self.budgets);
     faults_release(&self.faults);
     *end = (run_end_t){self.summary, self.was_ready};
     return !self.failed;

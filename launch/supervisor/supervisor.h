@@ -16,7 +16,8 @@ typedef struct {
     series_t *series; /* takes the samples, if the setup asks for them */
     int trace;        /* open, if the setup records one */
     keeping_t keeping;
-    spawn_t viewer; /* started once beside the run, if there is a URL */
+    const char *const *private_paths; /* which no sandbox shows; they end with NULL */
+    spawn_t viewer;                   /* started once beside the run, if there is a URL */
     const char *viewer_url;
     const char *greeting; /* for the user once the agents have joined, or NULL */
 

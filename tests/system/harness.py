@@ -134,12 +134,13 @@ class Muster:
         self.env = {**os.environ, "MUSTER_RUN_DIR": str(self.run_dir), "MUSTER_TEST_FOLDER": str(folder)}
         self.env["XDG_STATE_HOME"] = str(STATE_HOME)
         self.env["MUSTER_PYTHON"] = sys.executable  # which has NumPy, and the sanitizers' runtime if that is needed
+        self.options = {}  # for subprocess, with every command that runs to its end
         self._started = []
 
     def __call__(self, *words, status=0, **options):
         """Runs a command to its end, and checks its exit status unless that is None."""
         needs_worlds_in(words)
-        options = {"env": self.env, "cwd": self.cwd, "timeout": PATIENCE_S, **options}
+        options = {"env": self.env, "cwd": self.cwd, "timeout": PATIENCE_S, **self.options, **options}
         done = subprocess.run([MUSTER, *map(str, words)], capture_output=True, text=True, **options)
         assert not SANITIZER_REPORT.search(done.stderr), done.stderr
         assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"

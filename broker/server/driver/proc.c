@@ -1,6 +1,7 @@
 #include "broker/server/driver/proc.h"
 
 #include "broker/link/program.h"
+#include "broker/link/usage.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,4 +60,10 @@ bool proc_is_suspended(void *unused, int64_t pid)
     bool stopped = state && state[0] == 'T';
     arena_release(&arena);
     return stopped;
+}
+
+double proc_cpu_s(void *unused, int64_t pid, bool with_descendants)
+{
+    (void)unused;
+    return with_descendants ? usage_measure((pid_t)pid).cpu_s : usage_own_cpu_s((pid_t)pid);
 }

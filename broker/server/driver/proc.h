@@ -1,4 +1,4 @@
-/* Two functions of driver.h, answered from /proc. Both give false when there is no such process. */
+/* Functions of driver.h, answered from /proc. They give false or 0 when there is no such process. */
 #pragma once
 
 #include "broker/core/plan.h"
@@ -8,3 +8,5 @@ bool proc_is_outdated(void *unused, const plan_t *plan, const agent_entry_t *ent
 
 /* Whether a signal has stopped it. A debugger's breakpoint does not count. */
 bool proc_is_suspended(void *unused, int64_t pid);
+
+double proc_cpu_s(void *unused, int64_t pid, bool with_descendants);

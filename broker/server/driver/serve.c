@@ -230,7 +230,8 @@ void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup
                        getpid(),
                        descriptors.rlim_cur,
                        DRIVER_HISTORY_LENGTH,
-                       loader};
+                       loader,
+                       proc_cpu_s};
     self.server = server_new(broker, extra, setup, &driver);
     problem_t problem;
     if (!server_is_over(self.server) && !open_sockets(&self, setup, &problem)) {

@@ -1,0 +1,195 @@
+"""What a sandboxed agent can reach. All that it tries are files, listeners and processes of these tests."""
+
+import hashlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from confined import PYTHON, causes, inmate, run, scenario
+from harness import BUILD, Muster
+
+NOBODY = 65534
+
+
+@pytest.fixture
+def listeners():
+    with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(socket.AF_UNIX) as local:
+        name = f"muster-test-{os.urandom(8).hex()}"
+        local.bind("\0" + name)
+        local.listen()
+        yield {"port": tcp.getsockname()[1], "abstract": name}
+
+
+@pytest.fixture
+def rootless():
+    """A harness whose commands run as a user without root, from a copy of the build that such a user can read."""
+    with tempfile.TemporaryDirectory() as made:
+        base = Path(made)
+        for part in ("bin/muster", *(f"libexec/muster/{name}" for name in ("environment", "sandbox", "sandbox-init"))):
+            (base / "install" / part).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(BUILD / part, base / "install" / part)
+        for part in ("libexec/muster/empty", "lib"):
+            shutil.copytree(BUILD / part, base / "install" / part, symlinks=True)
+        (base / "work").mkdir()
+        harness = Muster(base / "work")
+        harness.env |= {"XDG_STATE_HOME": str(base / "work/state"), "LD_LIBRARY_PATH": str(base / "install/lib")}
+        harness.options = {"executable": base / "install/bin/muster"}
+        if os.getuid() == 0:
+            harness.options |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+            base.chmod(0o755)
+            os.chown(base / "work", NOBODY, NOBODY)
+        yield harness
+        harness.close()
+
+
+def first_line(muster, agent):
+    log = (muster.run_dir / "scenario/logs" / f"{agent}.log").read_text()
+    return next(line for line in log.splitlines() if not line.startswith("[muster]"))
+
+
+@pytest.mark.parametrize("user", ["muster", "rootless"])
+def test_agent_has_its_own_folder_and_nothing_else(request, user, listeners):
+    """The outer agent's folder holds all the others, the scenario, the run's folder, its results and the home folder.
+    The same program without a sandbox shows that each attempt would work."""
+    muster = request.getfixturevalue(user)
+    base = muster.folder
+    for folder in ("home", "results", "inner", "free"):
+        (base / folder).mkdir()
+        (base / folder).chmod(0o777)
+    muster.env |= {"HOME": str(base / "home"), "API_KEY": "secret"}
+    muster.write("radio.yaml", "loss: 0\n")
+    (base / "inner/link").symlink_to(base / "sibling/wire.py")
+    private = ["home", "results", "scenario.yaml", "radio.yaml", "run.trace", "run/scenario/control.sock", "run"]
+    paths = [str(base / name) for name in [*private, "wire.py", "inner/wire.py", "inner/link", "sibling/wire.py"]]
+    folders = ["/", "/dev", "/usr", ".", "/tmp"]
+    asked = {"paths": [*paths, "/etc/passwd"], "folders": folders, "pid": os.getpid(), **listeners}
+    agents = {
+        "outer": inmate(muster, "look", json.dumps(asked), folder=".", hide=["results"]),
+        "inner": inmate(muster, "look", json.dumps(asked), folder="inner"),
+        "sibling": inmate(muster, "nothing", folder="sibling"),
+        "free": inmate(muster, "look", json.dumps({**asked, "folders": ["."]}), folder="free", sandbox=False),
+    }
+    text = f"version: 1\nworld: empty\nradio: !include radio.yaml\nagents: {json.dumps(agents)}\n"
+    muster("run", muster.write("scenario.yaml", text), "--fast", "--ticks", 2, "--record", "run.trace")
+
+    free = json.loads(first_line(muster, "free"))
+    assert free["exists"] == asked["paths"] and free["written"] == ["."] and free["variables"]["API_KEY"] == "secret"
+    assert free["tcp"] == free["abstract"] == free["memfd"] == "done" and free["signal"] != "No such process"
+    for name, own in (("outer", "wire.py"), ("inner", "inner/wire.py")):
+        seen = json.loads(first_line(muster, name))
+        assert seen["exists"] == [str(base / own)]
+        assert seen["written"] == ["/tmp"] and seen["large"] == "No space left on device"
+        assert seen["tcp"] == seen["abstract"] == "Connection refused"
+        assert seen["signal"] == "No such process" and seen["processes"] == [1, 2]
+        assert seen["first"] == "Permission denied" and seen["namespace"] == -1
+        assert seen["memfd"] == "Function not implemented"
+        assert not {"API_KEY", "MUSTER_RUN_DIR"} & set(seen["variables"])
+
+
+@pytest.mark.parametrize("user", ["muster", "rootless"])
+def test_floods_and_forks_harm_only_their_maker(request, user):
+    muster = request.getfixturevalue(user)
+    agents = {deed: inmate(muster, deed) for deed in ("fork", "flood-broker", "flood-log", "make-files", "nothing")}
+    summary = run(muster, agents)
+    found = causes(summary)
+    assert summary["ticks"] == 4 and sorted(found) == summary["agents_down"] == ["flood-broker", "fork", "make-files"]
+    assert "limit of 256 processes and threads" in found["fork"]
+    assert "flooded the broker" in found["flood-broker"]
+    assert "more than 10000 files" in found["make-files"]
+    assert 0 < sum(log.stat().st_size for log in muster.run_dir.glob("*/logs/flood-log.*")) <= 2 << 20
+
+
+def test_agent_cannot_take_another_name_nor_be_debugged_outside(muster):
+    agents = {"poser": inmate(muster, "pose", "other"), "other": inmate(muster, "nothing", sandbox=False)}
+    muster.start_run(scenario(muster, agents))
+    log = muster("logs", "poser").stdout
+    assert 'refused unknown frame "host"' in log and "refused this sandbox is that of poser" in log
+    assert "is sandboxed" in muster("debug", "poser", "--", "env", status=2).stderr
+    assert muster.json("stop")["restarts"] == 0
+
+
+def test_kills_and_recovery_leave_the_digest_of_a_run_with_no_sandbox(muster):
+    def crew(sandbox):
+        runner = {"role": "runner", "count": 2, "per_process": "all", "sandbox": sandbox}
+        return muster.scenario({"runner": runner, "own": inmate(muster, "mail", 3, "runner-1", sandbox=sandbox)})
+
+    plain = muster.json("run", crew(False), "--fast", "--ticks", 9)
+    running = muster.start_run(crew(True), "--ticks", 9, "--in-process", "--record", "run.trace")
+    assert not any("loaded" in row for row in muster.ps().values())
+    for victim in ("own", "environment", "runner-1"):
+        muster("step", 2)
+        muster.kill_9(victim)
+    muster("resume")
+    assert running.json()["digest"] == plain["digest"] and "a sandbox needs a process" in running.stderr
+    assert "a sandbox needs a process" in muster("replay", "run.trace", "--in-process").stderr
+    assert "is sandboxed" in muster("replay", "run.trace", "--agent", "own", status=2).stderr
+
+
+@pytest.mark.unsanitized
+def test_simulation_does_not_load_a_sandboxed_entry(muster):
+    import muster as package
+
+    with pytest.raises(Exception, match="its sandbox needs a process"):
+        package.Simulation(muster.scenario({"runner": {"role": "runner", "sandbox": True}}))
+
+
+def test_seed_that_cannot_be_guessed_is_kept_from_the_agent(muster, listeners):
+    seed = 0x1234_5678_9ABC_DEF0
+    asked = {"paths": [], "folders": [], "pid": os.getpid(), **listeners}
+    key = seed.to_bytes(16, "little")
+    derived = int.from_bytes(hashlib.blake2b(b"spy", key=key, digest_size=16).digest()[:8], "little", signed=True)
+    boxed = run(muster, {"spy": inmate(muster, "look", json.dumps(asked))}, seed=seed, status=0)
+    assert json.loads(first_line(muster, "spy"))["variables"]["MUSTER_SEED"] == str(derived)
+    # The agent keeps its turn's seed in its memory, so a run with that other seed leaves the same one there.
+    memories = []
+    for given, sandbox in ((seed, True), (derived, False)):
+        muster.start_run(scenario(muster, {"spy": inmate(muster, "nothing", sandbox=sandbox)}, seed=given))
+        muster("step", 1)
+        memories.append(muster.json("inspect", "spy")["memory"])
+        muster("stop")
+    assert boxed["seed"] == seed and memories[0] == memories[1] != {}
+
+
+@pytest.mark.unsanitized
+def test_virtual_environment_and_package_are_there_but_no_link_leads_further(muster):
+    base = muster.folder
+    subprocess.run([PYTHON, "-m", "venv", "--without-pip", base / "venv"], check=True)
+    next((base / "venv/lib").glob("*/site-packages")).joinpath("helper.py").write_text("")
+    muster.write("venv/notes.txt", "")
+    (base / "own").mkdir()
+    script = "import helper, muster, os\nprint(os.path.exists('../venv/notes.txt'))\nmuster.Agent().run()\n"
+    muster.write("own/agent.py", script)
+    shutil.copy("/bin/true", base / "private")
+    (base / "own/program").symlink_to("../private")
+    entry = {"role": "any", "folder": "own", "sandbox": True}
+    agents = {
+        "named": {**entry, "command": ["../venv/bin/python", "agent.py"]},
+        "found": {**entry, "command": ["sh", "-c", "python3 agent.py"]},
+        "linked": {**entry, "command": ["./program"]},
+    }
+    muster.env["PATH"] = f"{base}/venv/bin:{muster.env['PATH']}"
+    found = causes(run(muster, agents))
+    assert list(found) == ["linked"] and "in its sandbox: No such file" in found["linked"]
+    assert first_line(muster, "named") == first_line(muster, "found") == "False"
+
+
+@pytest.mark.parametrize(
+    ("bwrap", "reason"),
+    [(None, "install the package bubblewrap"), ("echo bwrap: No permissions >&2; exit 1", "bwrap: No permissions")],
+)
+def test_run_is_refused_where_no_sandbox_can_be_made(muster, bwrap, reason):
+    if bwrap:
+        muster.write("bwrap", f"#!/bin/sh\n{bwrap}\n").chmod(0o755)
+    path = scenario(muster, {"any": inmate(muster, "nothing")})
+    refused = muster("run", path, "--json", env={**muster.env, "PATH": str(muster.folder)}, status=1)
+    assert "no sandbox can be made here" in refused.stderr and reason in refused.stderr and not refused.stdout
+
+
+def test_home_folder_is_never_an_agents_own(muster):
+    muster.env["HOME"] = str(muster.folder / "own")
+    assert "give it a folder of its own" in causes(run(muster, {"any": inmate(muster, "nothing")}))["any"]
