@@ -1,2 +1,3 @@
 add_subdirectory(batch)
+add_subdirectory(slurm)
 add_subdirectory(study)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# tests/slurm.sh [COMMAND...]: starts a private one-node Slurm cluster on loopback, runs the studies' Slurm tests or
+# tests/slurm.sh [COMMAND...]: starts a private two-node Slurm cluster on loopback, runs the tests that need it or
 # COMMAND against it, and stops it. It needs neither root nor systemd. MUSTER_BUILD names a build to use as it is.
 set -euo pipefail
 # shellcheck source=launch/setup.sh
@@ -17,6 +17,7 @@ python=/usr/bin/python3
 # munged wants a socket that everybody can reach, whatever TMPDIR is.
 cluster=$(mktemp -d /tmp/muster-slurm.XXXXXX)
 export SLURM_CONF=$cluster/slurm.conf
+unset "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SBATCH_@}" "${!SALLOC_@}" "${!SINFO_@}" SLURM_CLUSTERS SLURM_JOB_ID SLURM_JOBID
 daemons=() # the last to start comes first
 
 # await WHAT COMMAND...
@@ -34,7 +35,7 @@ await() {
 }
 
 is_idle() { [[ $(sinfo --noheader --format=%T 2>/dev/null) == idle ]]; }
-is_drained() { [[ -z $(squeue --noheader 2>/dev/null) ]]; }
+is_drained() { [[ -z $(squeue --all --noheader 2>/dev/null) ]]; }
 
 stop_cluster() {
     if [[ -e $cluster/ready ]]; then
@@ -53,41 +54,43 @@ trap 'exit 1' INT TERM HUP
 
 # In a session of its own, so that Ctrl-C leaves it up until its jobs have been cancelled.
 start_daemon() {
-    setsid "$@" >"$cluster/$1.log" 2>&1 </dev/null &
+    setsid "$@" >>"$cluster/$1.log" 2>&1 </dev/null &
     daemons=($! "${daemons[@]}")
 }
 
-read -r controller_port node_port < <("$python" -c '
+read -r controller_port first_port second_port < <("$python" -c '
 import socket
-held = [socket.create_server(("127.0.0.1", 0)) for _ in range(2)]
+held = [socket.create_server(("127.0.0.1", 0)) for _ in range(3)]
 print(*(each.getsockname()[1] for each in held))')
 
 chmod 755 "$cluster"
-mkdir "$cluster/state" "$cluster/spool"
+mkdir "$cluster/state"
 cat >"$SLURM_CONF" <<CONF
 ClusterName=muster
 SlurmctldHost=$(hostname -s)(127.0.0.1)
 SlurmctldPort=$controller_port
-SlurmdPort=$node_port
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=$(id -un)
 SlurmdUser=$(id -un)
 AuthInfo=socket=$cluster/munge.socket
 StateSaveLocation=$cluster/state
-SlurmdSpoolDir=$cluster/spool
+SlurmdSpoolDir=$cluster/%n.spool
 SlurmctldPidFile=$cluster/slurmctld.pid
-SlurmdPidFile=$cluster/slurmd.pid
+SlurmdPidFile=$cluster/%n.pid
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 MessageTimeout=60
-# Small, so that a small study outgrows it.
+# Small, so that a small study outgrows an array, and a test can fill the queue.
 MaxArraySize=4
-NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=4
-PartitionName=main Nodes=node Default=YES
-PartitionName=other Nodes=node
+MaxJobCount=200
+NodeName=first NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=$first_port CPUs=4
+NodeName=second NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=$second_port CPUs=4
+PartitionName=main Nodes=ALL Default=YES
+PartitionName=other Nodes=ALL
+PartitionName=hidden Nodes=ALL Hidden=YES
 CONF
 
 mungekey --create --keyfile="$cluster/munge.key"
@@ -95,8 +98,9 @@ start_daemon munged --foreground --key-file="$cluster/munge.key" --socket="$clus
     --pid-file="$cluster/munged.pid" --seed-file="$cluster/munged.seed"
 await munged test -S "$cluster/munge.socket"
 start_daemon slurmctld -D -c
-start_daemon slurmd -D -N node
-await "the node" is_idle
+start_daemon slurmd -D -N first
+start_daemon slurmd -D -N second
+await "the nodes" is_idle
 touch "$cluster/ready"
 
 if (($# > 0)); then

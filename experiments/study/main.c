@@ -4,12 +4,12 @@
 #include "common/yaml.h"
 #include "experiments/batch/installed.h"
 #include "experiments/batch/pool.h"
+#include "experiments/slurm/slurm.h"
 #include "experiments/study/attempt.h"
 #include "experiments/study/old_results.h"
 #include "experiments/study/point.h"
 #include "experiments/study/report.h"
 #include "experiments/study/rerun.h"
-#include "experiments/study/slurm.h"
 #include "experiments/study/summary.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/present.h"
@@ -22,12 +22,14 @@
 #include <unistd.h>
 
 typedef struct {
+    const char *origin; /* where the command was given */
     bytes_t saved;
     study_t study;
     design_t design;
     models_t models;
     store_t store;
     sources_t sources;
+    slurm_job_t job;
     const char **fingerprints; /* by point; NULL until the points are checked */
     loaded_t *files;           /* likewise */
     int64_t jobs;              /* 0 for the default */
@@ -148,6 +150,31 @@ static int check_sources(call_t *call, work_t *work, runs_t pending)
     return status;
 }
 
+static bool has_result(const void *store, size_t run)
+{
+    return store_has_file(store, run);
+}
+
+/* Once the folder is there, since the job's name comes from its real path. */
+static const slurm_job_t *describe_job(call_t *call, work_t *work)
+{
+    const store_t *store = &work->store;
+    work->job = (slurm_job_t){.kind = "study",
+                              .name = store_tag(store, call->arena),
+                              .folder = store->folder,
+                              .shown = store->shown,
+                              .origin = work->origin,
+                              .total = design_all_runs(store->design),
+                              .has_result = has_result,
+                              .context = store};
+    return &work->job;
+}
+
+static int submit(call_t *call, const work_t *work, runs_t pending)
+{
+    return slurm_run(call, &work->job, (const char *[]){programs_study(call->arena), NULL}, work->saved, pending);
+}
+
 static int run_pending(call_t *call, work_t *work, runs_t pending)
 {
     store_t *store = &work->store;
@@ -159,7 +186,7 @@ static int run_pending(call_t *call, work_t *work, runs_t pending)
     if (!call_has(call, "slurm")) {
         return run_here(call, work, pending, store_tag(store, call->arena));
     }
-    int status = slurm_run(call, store, work->saved, pending);
+    int status = submit(call, work, pending);
     int cause = sources_open(&work->sources, call); /* a task that meets an edit tells only its own log */
     return cause == EXIT_DONE ? status : cause;
 }
@@ -168,7 +195,7 @@ static int run_study(call_t *call, work_t *work)
 {
     store_t *store = &work->store;
     int status = store_claim(store, call, work->fingerprints);
-    status = status == EXIT_DONE ? slurm_await_earlier(call, store, call_has(call, "slurm")) : status;
+    status = status == EXIT_DONE ? slurm_await_earlier(call, describe_job(call, work)) : status;
     if (status != EXIT_DONE) {
         return status;
     }
@@ -176,6 +203,9 @@ static int run_study(call_t *call, work_t *work)
     size_t resumed = count_done(&work->design, pending);
     status = check_sources(call, work, pending);
     if (status == EXIT_DONE && pending.count > 0 && !store_is_old(store)) {
+        if (slurm_only_tests(call)) {
+            return submit(call, work, pending);
+        }
         status = run_pending(call, work, pending);
     }
     return status == EXIT_DONE ? write_results(call, work, resumed) : status;
@@ -243,7 +273,8 @@ static int study(call_t *call, work_t *work)
     bool is_old = store_is_old(&work->store);
     if ((is_old && open_old_results(call, work) != EXIT_DONE) ||
         !models_read(call->arena, &work->design, &work->models, call->problem) ||
-        !enter(call, path_folder(call->arena, path)) || (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE)) {
+        (call_has(call, "slurm") && slurm_require(call, "study") != EXIT_DONE) ||
+        !enter(call, path_folder(call->arena, path))) {
         return EXIT_BAD_INPUT;
     }
     if (call_has(call, "rerun")) {
@@ -260,19 +291,22 @@ static int study(call_t *call, work_t *work)
 static int slurm_task(call_t *call, work_t *work)
 {
     runs_t runs = {0};
-    if (!read_flags(call, work) || !read_study(call, call->operands[0], work) ||
-        store_open(&work->store, call, NULL) != EXIT_DONE) {
+    if (!read_flags(call, work)) {
+        return EXIT_BAD_INPUT;
+    }
+    slurm_refresh(work->store.folder);
+    if (!read_study(call, call->operands[0], work) || store_open(&work->store, call, NULL) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
     if (store_is_old(&work->store)) {
         return call_fail(call, EXIT_BAD_INPUT, "%s", old_results_warning(call->arena, &work->store));
     }
-    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_share(call, &work->store, &runs)) {
+    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_task_share(call, describe_job(call, work), &runs)) {
         return EXIT_BAD_INPUT;
     }
-    work->jobs = work->jobs ? work->jobs : (int64_t)slurm_cores();
-    return run_here(call, work, runs,
-                    arena_format(call->arena, "%s.%s", store_tag(&work->store, call->arena), token_new().text));
+    work->jobs = work->jobs ? work->jobs : (int64_t)slurm_task_cores();
+    int status = run_here(call, work, runs, arena_format(call->arena, "%s.%s", work->job.name, token_new().text));
+    return status == EXIT_DONE ? slurm_task_finish(call, &work->job) : status;
 }
 
 int main(int argc, char **argv)
@@ -281,7 +315,7 @@ int main(int argc, char **argv)
     problem_t problem = {""};
     call_t call = {.command = &study_command, .arena = &arena, .problem = &problem};
     bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
-    work_t work = {0};
+    work_t work = {.origin = path_absolute(&arena, ".")};
     int status = EXIT_BAD_INPUT;
     if (call_parse(&call, argv + (argc > 0) + is_task)) {
         status = is_task ? slurm_task(&call, &work) : study(&call, &work);

@@ -1,6 +1,7 @@
 #include "experiments/study/sources.h"
 
 #include "experiments/batch/json_file.h"
+#include "experiments/slurm/slurm.h"
 #include "experiments/study/missing_imports.h"
 #include "experiments/study/source_paths.h"
 #include "launch/cli/present.h"
@@ -57,6 +58,7 @@ int sources_open(sources_t *self, call_t *call)
     const char *path = store_path(self->store, call->arena, LIST);
     self->listed = (written_sources_t){0};
     arena_reset(&self->arena);
+    slurm_refresh(self->store->folder); /* a task on another node may have just written the list */
     if (access(path, F_OK) != 0) {
         return EXIT_DONE;
     }

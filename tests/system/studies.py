@@ -95,3 +95,12 @@ turn.report("y", x * tuning.FACTOR)"""
 
 def save_sorted(path):
     path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text())))
+
+
+def stand_in(muster, program, script):
+    """Puts a shell script of that name first on the PATH."""
+    folder = muster.folder / "stand-ins"
+    if not folder.exists():
+        folder.mkdir()
+        muster.env["PATH"] = f"{folder}:{muster.env['PATH']}"
+    muster.write(f"stand-ins/{program}", f"#!/bin/sh\n{script}\n").chmod(0o755)

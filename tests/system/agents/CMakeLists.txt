@@ -16,6 +16,7 @@ add_executable(engine_driver engine_driver.c)
 target_link_libraries(engine_driver PRIVATE libmuster pthread)
 
 add_library(frail_disk MODULE frail_disk.c)
+add_library(cached_lookups MODULE cached_lookups.c)
 
 add_executable(contractor contractor.c)
 target_link_libraries(contractor PRIVATE libmuster market_concepts trader_memory)

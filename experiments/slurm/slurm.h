@@ -1,0 +1,50 @@
+/* Does numbered runs as a Slurm job array, whatever they compute. The nodes must see this build and the folder of
+ * results at the same paths. */
+#pragma once
+
+#include "experiments/batch/pool.h"
+
+/* In the folder of results, for the job's own files. */
+#define SLURM_FOLDER "slurm"
+
+/* Follows the program's words when it is a task of the array. */
+#define SLURM_TASK_WORD "--slurm-task"
+
+typedef struct {
+    const char *kind;   /* "study" or "tournament" */
+    const char *name;   /* derived from the folder, so that the job can be found after a crash at any moment */
+    const char *folder; /* of results; absolute. They lie in it, or in its immediate subfolders. */
+    const char *shown;  /* that folder as the user gave it */
+    const char *origin; /* where the user gave the command, from which the paths in sbatch's options start */
+    size_t total;       /* the runs are numbered from 0 to just below this */
+    bool (*has_result)(const void *context, size_t run); /* a failed run's counts too */
+    const void *context;
+} slurm_job_t;
+
+/* Checks that Slurm's commands are there, and the call's words after `--`. Returns an exit status. */
+int slurm_require(call_t *call, const char *kind);
+
+/* Whether those words have --test-only. slurm_run() then submits nothing, so there is nothing to conclude. */
+bool slurm_only_tests(const call_t *call);
+
+/* The job of an earlier command may have outlived it. This waits for that job if the call has --slurm, and else
+ * refuses. Returns an exit status. */
+int slurm_await_earlier(call_t *call, const slurm_job_t *job);
+
+/* Submits the runs, with the call's words after `--`, and waits until all have a result. Ctrl-C cancels the job.
+ * Each task runs, in the present working directory, `PROGRAM... --slurm-task FILE --out FOLDER` with the call's --jobs
+ * and run flags. FILE is a copy of `saved`. Returns an exit status. */
+int slurm_run(call_t *call, const slurm_job_t *job, const char *const *program, bytes_t saved, runs_t runs);
+
+/* Makes this machine see what other nodes have lately written in `folder` and its immediate subfolders. A task calls
+ * it before it reads anything there. */
+void slurm_refresh(const char *folder);
+
+/* In a task: its share of the submitted runs, less those that have a result by now. */
+bool slurm_task_share(call_t *call, const slurm_job_t *job, runs_t *out);
+
+/* In a task: the cores that Slurm gave it. */
+size_t slurm_task_cores(void);
+
+/* In a task: records that every run of its share has a result. Returns an exit status. */
+int slurm_task_finish(call_t *call, const slurm_job_t *job);

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "experiments/batch/pool.h"
