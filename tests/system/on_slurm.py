@@ -159,7 +159,7 @@ def test_a_controller_that_is_away_before_and_during_the_job_is_waited_for(muste
 
 
 def test_the_array_fits_under_max_job_count_and_ctrl_c_ends_an_sbatch_that_waits_for_room(muster):
-    """It comes last, since the controller counts a job for minutes after its end. It takes one fewer than the 200 set."""
+    """It comes last, since the controller counts a job for minutes after its end. MaxJobCount=200 lets 199 in."""
 
     def fill(room):
         while (surplus := 199 - room - len(queue("--array", "--states=all").splitlines())) > 0:
