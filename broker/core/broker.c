@@ -80,6 +80,9 @@ void broker_follow_roster(broker_t *self)
 {
     size_t first = self->agent_count;
     make_room(self);
+    for (size_t i = 0; i < self->plan->scenario->agents.count; i++) {
+        self->has_sandbox |= self->plan->scenario->agents.items[i].sandbox;
+    }
     for (size_t i = first; i < self->agent_count; i++) {
         if (!self->plan->roster.actors[i].is_removed) {
             broker_set_up_agent(self, i);

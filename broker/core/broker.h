@@ -17,7 +17,7 @@
 #include "broker/core/timers.h"
 #include "concepts/wire.h"
 
-enum { WAKE_NEVER = -1, REPORTS_MAX = 1024 };
+enum { WAKE_NEVER = -1, REPORTS_MAX = 1024, SANDBOX_MAX_REPORTS = 128 };
 
 typedef enum {
     BROKER_RESTING,    /* between ticks */
@@ -73,6 +73,7 @@ typedef struct {
 typedef struct {
     char name[NAME_MAX_LENGTH + 1];
     double value;
+    size_t maker; /* 1 + the place of the sandboxed entry that first reported it, or 0 */
 } reported_t;
 
 /* Callbacks for whoever records or shows the run. Any may be NULL. */
@@ -124,6 +125,8 @@ typedef struct {
     size_t threads;    /* the most that a loop over agents may use */
     bool splits_all;   /* uses them even where that is slower, to show that the run stays the same */
     problem_t failure; /* why the world has failed the run, or empty; ask broker_is_sound() */
+
+    bool has_sandbox;  /* on any entry */
 
     int64_t tick; /* the ticks completed, and so the number of the one under way */
     int64_t round;

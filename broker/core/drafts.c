@@ -16,7 +16,9 @@ enum {
 
 static bool has_room(const drafts_t *self)
 {
-    return self->response.draft_count < self->plan->scenario->limits.outbox && self->value_count < OUTBOX_MAX_VALUES;
+    uint32_t count = self->response.draft_count;
+    bool is_at_sandbox_limit = count == SANDBOX_MAX_OUTBOX && plan_is_sandboxed(self->plan, self->sender);
+    return count < self->plan->scenario->limits.outbox && !is_at_sandbox_limit && self->value_count < OUTBOX_MAX_VALUES;
 }
 
 static void append(drafts_t *self, envelope_t *envelope, size_t value_count)

@@ -37,6 +37,10 @@ static void drop_where(mailbox_t *self, size_t oldest, bool perishable)
         }
     }
     self->count = kept;
+    if (self->tally) {
+        free(self->tally);
+        self->tally = NULL;
+    }
 }
 
 void mailbox_drop_oldest(mailbox_t *self, size_t count)

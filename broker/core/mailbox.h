@@ -10,6 +10,7 @@ typedef struct {
     uint32_t count;
     uint32_t capacity;
     size_t bytes;
+    struct tally *tally; /* NULL until shares.c needs it */
 } mailbox_t;
 
 bool mailbox_has_room(const mailbox_t *self, const envelope_t *envelope, size_t max_count);

@@ -1,5 +1,6 @@
 #include "broker/core/plan.h"
 
+#include "broker/core/addresses.h"
 #include "common/file.h"
 
 #include <muster/alloc.h>
@@ -80,6 +81,18 @@ int64_t plan_seed(const plan_t *self, const char *entry_name, const agent_entry_
 {
     int64_t seed = self->scenario->seed;
     return entry->sandbox && (seed > UINT32_MAX || seed < INT32_MIN) ? seal_derive(seed, entry_name) : seed;
+}
+
+bool plan_is_sandboxed(const plan_t *self, const char *agent)
+{
+    size_t entry = roster_entry_of(&self->roster, agent, &(int64_t){0});
+    return entry != NOBODY && self->scenario->agents.items[entry].sandbox;
+}
+
+size_t plan_outbox_limit(const plan_t *self, const char *agent)
+{
+    size_t limit = (size_t)self->scenario->limits.outbox;
+    return limit > SANDBOX_MAX_OUTBOX && plan_is_sandboxed(self, agent) ? SANDBOX_MAX_OUTBOX : limit;
 }
 
 const agent_program_t *plan_own_program(const plan_t *self, size_t agent)

@@ -9,6 +9,8 @@
 
 #include <muster/world.h>
 
+enum { SANDBOX_MAX_OUTBOX = 4096 };
+
 typedef struct plan plan_t;
 
 struct plan {
@@ -76,6 +78,12 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
 /* The seed of an entry's own random numbers. It is the run's, unless that is too large to be guessed and the entry is
  * sandboxed. */
 int64_t plan_seed(const plan_t *self, const char *entry_name, const agent_entry_t *entry);
+
+/* The most messages that are sent of one of the agent's turns. */
+size_t plan_outbox_limit(const plan_t *self, const char *agent);
+
+/* Also for an agent that has been removed. */
+bool plan_is_sandboxed(const plan_t *self, const char *agent);
 
 /* NULL, unless the scenario's `programs` give this agent one of its own. It then shares no process. */
 const agent_program_t *plan_own_program(const plan_t *self, size_t agent);

@@ -1,6 +1,7 @@
 #include "broker/core/post.h"
 
 #include "broker/core/radio.h"
+#include "broker/core/shares.h"
 #include "concepts/core.h"
 
 #include <string.h>
@@ -93,14 +94,21 @@ static const char *describe_overflow(broker_t *self, overflow_t overflow)
 /* The environment's mail to an agent that is up is never dropped, however much other agents have sent it. */
 static bool has_room(const broker_t *self, size_t receiver, const envelope_t *envelope)
 {
-    const broker_agent_t *agent = &self->agents[receiver];
-    return mailbox_has_room(&agent->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox) ||
-           (!agent->down && message_is_from_environment(&envelope->message));
+    broker_agent_t *agent = &self->agents[receiver];
+    bool fits = self->has_sandbox ? shares_have_room(self->plan, &agent->mailbox, envelope)
+                    : mailbox_has_room(&agent->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox);
+    return fits || (!agent->down && message_is_from_environment(&envelope->message));
 }
 
 static void note_overflow(broker_t *self, const message_t *message, size_t receiver)
 {
     broker_agent_t *agent = &self->agents[receiver];
+    if (self->has_sandbox && plan_is_sandboxed(self->plan, message->sender)) {
+        broker_fault(self, FAULT_KIND_MAIL_DROPPED, message->sender,
+                     "mail from %s to %s was dropped: it has filled a sandboxed agent's share of that mailbox",
+                     message->sender, broker_name(self, receiver));
+        return;
+    }
     if (agent->has_overflowed) {
         return;
     }

@@ -75,10 +75,31 @@ reported_t *services_report(broker_t *self, const char *name)
     return report;
 }
 
-static void take_report(broker_t *self, const message_t *message)
+/* A sandboxed entry cannot use up the names that others need. */
+static reported_t *find_report(broker_t *self, size_t sender, const char *name)
+{
+    if (sender == NOBODY || !self->plan->roster.actors[sender].entry->sandbox) {
+        return services_report(self, name);
+    }
+    size_t maker = 1 + plan_entry_of(self->plan, sender);
+    size_t made = 0;
+    for (size_t i = 0; i < self->report_count; i++) {
+        if (strcmp(self->reports[i].name, name) == 0) {
+            return &self->reports[i];
+        }
+        made += self->reports[i].maker == maker;
+    }
+    reported_t *report = made < SANDBOX_MAX_REPORTS ? services_report(self, name) : NULL;
+    if (report) {
+        report->maker = maker;
+    }
+    return report;
+}
+
+static void take_report(broker_t *self, size_t sender, const message_t *message)
 {
     const report_t *report = as_report(message);
-    reported_t *kept = services_report(self, report->name);
+    reported_t *kept = find_report(self, sender, report->name);
     double value = report->value + (kept && report->mode == REPORT_MODE_ADD ? kept->value : 0);
     if (!kept || !isfinite(value)) {
         const char *cause = kept ? "the sum is too large" : "too many names have been reported";
@@ -110,7 +131,7 @@ void services_handle(broker_t *self, size_t sender, const message_t *message)
     if (as_subscription(message) && message->performative != MUSTER_AGREE) {
         change_subscription(self, &call, sender, message);
     } else if (as_report(message)) {
-        take_report(self, message);
+        take_report(self, sender, message);
     } else if (as_outside_call(message)) {
         outside_open(self, sender, message);
     } else if (as_ping(message) && message->performative == MUSTER_REQUEST) {

@@ -66,6 +66,7 @@ concepts:
       digest: int
       chain: int
       reports: {type: map, of: real, max: 1024}
+      report_makers: {type: map, of: name, max: 1024, optional: true, doc: The sandboxed entries that first made reports.}
       faults: {type: list, of: fault, max: 1000, default: []}
       contract_headers: {type: bool, optional: true, doc: Absent in a file from before the contract net had any.}
       ill_typed: {type: int, min: 0, max: 1.0e+18, default: 0}

@@ -267,6 +267,14 @@ static bool load_counters(broker_t *self, const saved_state_t *saved, problem_t 
         }
         report->value = saved->reports.items[i];
     }
+    for (size_t i = 0; i < saved->report_makers.count; i++) {
+        size_t entry = roster_find_entry(&self->plan->roster, saved->report_makers.items[i]);
+        reported_t *report = services_report(self, saved->report_makers.names[i]);
+        if (!report || entry == NOBODY) {
+            return problem_set(problem, "it has too many reports, or one of an unknown entry");
+        }
+        report->maker = 1 + entry;
+    }
     return true;
 }
 

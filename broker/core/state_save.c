@@ -153,6 +153,8 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
         .chain = (int64_t)self->chain,
         .reports = {ARENA_NEW(arena, double, self->report_count), self->report_count,
                     ARENA_NEW(arena, const char *, self->report_count)},
+        .report_makers = {ARENA_NEW(arena, const char *, self->report_count), 0,
+                          ARENA_NEW(arena, const char *, self->report_count)},
         .faults = {self->faults.items, self->faults.count},
         .ill_typed = self->ill_typed,
         .has_contract_headers = true,
@@ -165,6 +167,11 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
     for (size_t i = 0; i < self->report_count; i++) {
         saved.reports.names[i] = self->reports[i].name;
         saved.reports.items[i] = self->reports[i].value;
+        if (self->reports[i].maker) {
+            saved.has_report_makers = true;
+            saved.report_makers.names[saved.report_makers.count] = self->reports[i].name;
+            saved.report_makers.items[saved.report_makers.count++] = scenario->agents.names[self->reports[i].maker - 1];
+        }
     }
     for (size_t i = 0; i < scenario->agents.count; i++) {
         if (roster_spawned_count(roster, i) > 0) {

@@ -38,7 +38,7 @@ int room_check_run(call_t *call, const link_prepared_t *prepared, const link_set
         needs_sandbox = needs_sandbox || entry->is_sandboxed;
     }
     if (needs_sandbox && !sandbox_check(call)) {
-        return EXIT_FAILED;
+        return EXIT_BAD_INPUT;
     }
     processes = setup->in_process ? 0 : processes; /* only the environment can tell which agents need them */
     if (processes > LINK_MAX_PROCESSES) {

@@ -104,6 +104,28 @@ def test_floods_and_forks_harm_only_their_maker(request, user):
     assert 0 < sum(log.stat().st_size for log in muster.run_dir.glob("*/logs/flood-log.*")) <= 2 << 20
 
 
+def test_flooded_agent_loses_nobody_elses_mail_and_the_sender_is_blamed(muster):
+    """The flooders come first in the roster, and each sends more than the mailbox holds."""
+    agents = {
+        "a-many": inmate(muster, "mail", 5000, "victim"),
+        "a-large": inmate(muster, "mail", 40, "victim", 60000),
+        "a-names": inmate(muster, "report", 1024),
+        "boxed": inmate(muster, "mail", 1024, "victim"),
+        "free": inmate(muster, "mail", 2000, "victim", sandbox=False),
+        "reporter": inmate(muster, "report", 128),
+        "victim": inmate(muster, "nothing", sandbox=False),
+    }
+    muster.start_run(scenario(muster, agents, limits={"mailbox": 2000}))
+    muster("step", 3)
+    heard = muster.json("inspect", "victim")["memory"]
+    summary = muster.json("stop", status=1)
+    assert (heard["a-many"], heard["boxed"], heard["free"]) == (1024, 1024, 2000)
+    assert heard["a-large"] == -(-(512 << 10) // 60000)
+    assert sorted(causes(summary)) == ["a-large", "a-many", "a-names"]
+    assert summary["messages"] == 4096 + 40 + 1024 + 1024 + 2000 + 128 + (4096 - 1024 + 1) + (40 - 9) + (1024 - 128)
+    assert len(summary["metrics"]["reports"]) == 2 * 128
+
+
 def test_agent_cannot_take_another_name_nor_be_debugged_outside(muster):
     agents = {"poser": inmate(muster, "pose", "other"), "other": inmate(muster, "nothing", sandbox=False)}
     muster.start_run(scenario(muster, agents))
@@ -186,7 +208,7 @@ def test_run_is_refused_where_no_sandbox_can_be_made(muster, bwrap, reason):
     if bwrap:
         muster.write("bwrap", f"#!/bin/sh\n{bwrap}\n").chmod(0o755)
     path = scenario(muster, {"any": inmate(muster, "nothing")})
-    refused = muster("run", path, "--json", env={**muster.env, "PATH": str(muster.folder)}, status=1)
+    refused = muster("run", path, "--json", env={**muster.env, "PATH": str(muster.folder)}, status=2)
     assert "no sandbox can be made here" in refused.stderr and reason in refused.stderr and not refused.stdout
 
 
