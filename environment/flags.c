@@ -37,6 +37,10 @@ static bool names_file(const value_t *word, bool is_program)
  * gives a folder too. */
 static void resolve_entry_paths(arena_t *arena, value_t *scenario, const char *place, const value_t *entry)
 {
+    const value_t *hidden = value_get_any_case(entry, "hide");
+    for (size_t i = 0; hidden && hidden->kind == VALUE_LIST && i < hidden->count; i++) {
+        make_absolute(arena, scenario, arena_format(arena, "%s.hide.%zu", place, i), &hidden->items[i]);
+    }
     if (make_absolute(arena, scenario, arena_format(arena, "%s.folder", place), value_get_any_case(entry, "folder"))) {
         return;
     }

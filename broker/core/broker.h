@@ -126,7 +126,7 @@ typedef struct {
     bool splits_all;   /* uses them even where that is slower, to show that the run stays the same */
     problem_t failure; /* why the world has failed the run, or empty; ask broker_is_sound() */
 
-    bool has_sandbox;  /* on any entry */
+    bool has_sandbox; /* on any entry */
 
     int64_t tick; /* the ticks completed, and so the number of the one under way */
     int64_t round;

@@ -67,8 +67,9 @@ static void report_dropped(broker_t *self, size_t sender, const response_t *answ
     size_t taken = answer->draft_count;
     size_t all = taken + answer->dropped_count;
     const char *limit = taken == (size_t)self->plan->scenario->limits.outbox ? "limits.outbox"
-                        : taken == plan_outbox_limit(self->plan, blank.sender) ? "a sandbox's limit"
-                                                                             : "with their defaults they are too large";
+                        : taken == plan_outbox_limit(self->plan, blank.sender)
+                            ? "a sandbox's limit"
+                            : "with their defaults they are too large";
     broker_fault(self, FAULT_KIND_MAIL_DROPPED, blank.sender,
                  "only the first %zu of the %zu messages in a turn of %s were sent (%s)", taken, all, blank.sender,
                  limit);

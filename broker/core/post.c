@@ -95,7 +95,8 @@ static const char *describe_overflow(broker_t *self, overflow_t overflow)
 static bool has_room(const broker_t *self, size_t receiver, const envelope_t *envelope)
 {
     broker_agent_t *agent = &self->agents[receiver];
-    bool fits = self->has_sandbox ? shares_have_room(self->plan, &agent->mailbox, envelope)
+    bool fits = self->has_sandbox
+                    ? shares_have_room(self->plan, &agent->mailbox, envelope)
                     : mailbox_has_room(&agent->mailbox, envelope, (size_t)self->plan->scenario->limits.mailbox);
     return fits || (!agent->down && message_is_from_environment(&envelope->message));
 }

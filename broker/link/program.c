@@ -158,3 +158,16 @@ bool program_changed_since(const char *const *words, size_t count, const char *f
     arena_release(&search.arena);
     return changed;
 }
+
+const char **program_list_modules(arena_t *arena, const char *folder)
+{
+    search_t search = {.entries_left = SEARCH_MAX_ENTRIES};
+    list_modules(&search, folder, 0);
+    const char **paths = ARENA_NEW(arena, const char *, search.count + 1);
+    for (size_t i = 0; i < search.count; i++) {
+        paths[i] = arena_string(arena, search.modules[i].path);
+    }
+    free(search.modules);
+    arena_release(&search.arena);
+    return paths;
+}

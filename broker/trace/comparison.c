@@ -16,7 +16,7 @@ static void set_wake(comparison_t *self, int64_t wake, int64_t soonest)
 
 comparison_t comparison_for(const broker_t *broker, size_t agent)
 {
-    comparison_t self = {.plan = broker->plan};
+    comparison_t self = {broker->plan, plan_outbox_limit(broker->plan, broker_name(broker, agent))};
     set_wake(&self, broker->agents[agent].wake, broker->tick);
     return self;
 }
@@ -116,15 +116,15 @@ static bool check_message(arena_t *arena, const value_t *recorded, const value_t
                           heading(arena, recorded));
 }
 
-static bool check_outbox(const plan_t *plan, arena_t *arena, const value_t *recorded, const value_t *given,
+static bool check_outbox(const comparison_t *self, arena_t *arena, const value_t *recorded, const value_t *given,
                          problem_t *problem)
 {
     size_t matched = 0;
-    for (size_t i = 0; i < given->count && i < (size_t)plan->scenario->limits.outbox; i++) {
+    for (size_t i = 0; i < given->count && i < self->outbox_limit; i++) {
         const value_t *next = matched < recorded->count ? &recorded->items[matched] : NULL;
         performative_t performative = MUSTER_INFORM;
         value_t message;
-        if (make_canonical(plan, arena, &given->items[i], &performative, &message, problem)) {
+        if (make_canonical(self->plan, arena, &given->items[i], &performative, &message, problem)) {
             if (!check_message(arena, next, &message, problem)) {
                 return false;
             }
@@ -148,6 +148,6 @@ bool comparison_check_answer(comparison_t *self, arena_t *arena, const recorded_
     if (done->has_wake) {
         set_wake(self, done->wake, turn->tick + 1);
     }
-    return check_outbox(self->plan, arena, &turn->outbox, &done->outbox, problem) &&
+    return check_outbox(self, arena, &turn->outbox, &done->outbox, problem) &&
            check_same("memory", &turn->next_memory, done->has_memory ? &done->memory : &turn->memory, problem);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     const plan_t *plan;
+    size_t outbox_limit;
     int64_t wake;      /* the wake time that the agent last asked for */
     int64_t due;       /* the tick by which that must have caused a turn, or WAKE_NEVER */
     bool wake_is_used; /* it has already caused a turn without mail */

@@ -1,5 +1,6 @@
 #include "experiments/batch/loaded.h"
 
+#include "broker/link/program.h"
 #include "common/file.h"
 #include "experiments/batch/installed.h"
 #include "experiments/batch/loaded_log.h"
@@ -68,6 +69,11 @@ static void add_entry(arena_t *arena, const char *world, const link_planned_entr
         bool is_script = i == 1 && words[i][0] != '-' && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                          installed_by_package(program);
         add(files, path, is_script);
+    }
+    if (entry->is_sandboxed && entry->command.count > 0) { /* nothing tells what it loads */
+        for (const char **module = program_list_modules(arena, entry->folder); *module; module++) {
+            add(files, *module, true);
+        }
     }
 }
 

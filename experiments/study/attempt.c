@@ -4,6 +4,7 @@
 #include "experiments/study/outcome.h"
 #include "experiments/study/point.h"
 #include "launch/cli/present.h"
+#include "launch/cli/sandbox.h"
 #include "launch/supervisor/logs.h"
 
 #include <string.h>
@@ -52,7 +53,10 @@ static int begin(void *context, attempt_t *self, problem_t *problem, spawn_t *ou
     if (!variables) {
         return EXIT_FAILED;
     }
-    variables[command_count_words(variables)] = self->variable;
+    size_t count = command_count_words(variables);
+    variables[count] = self->variable;
+    variables = memcpy(ARENA_NEW(arena, const char *, count + 3), variables, (count + 1) * sizeof *variables);
+    variables[count + 1] = arena_format(arena, SANDBOX_RESULTS_VARIABLE "=%s", sources->store->folder);
     *out = (spawn_t){.words = point_command(&call, sources->store->design, self->run, self->flags),
                      .variables = variables};
     own->used.began_at = program_clock();

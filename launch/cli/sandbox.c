@@ -6,6 +6,7 @@
 #include "launch/cli/programs.h"
 
 #include <muster/alloc.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *sandbox_program(arena_t *arena)
@@ -34,6 +35,7 @@ const char *const *sandbox_private_paths(call_t *call)
     arena_t *arena = call->arena;
     const char *checkpoint = call_text(call, "checkpoint");
     const char *given[] = {deployment_root(&(call_t){.arena = arena, .problem = &(problem_t){{0}}}),
+                           getenv(SANDBOX_RESULTS_VARIABLE),
                            call->operands[0],
                            call_text(call, "from"),
                            call_text(call, "record"),

@@ -7,6 +7,9 @@
 
 #include "launch/cli/command.h"
 
+/* Names the folder of a study, which the sandboxes of its runs leave out. */
+#define SANDBOX_RESULTS_VARIABLE "MUSTER_RESULTS_DIR"
+
 enum {
     SANDBOX_MAX_THREADS = 256, /* of all its processes */
     SANDBOX_TMP_BYTES = 64 << 20,

@@ -38,7 +38,9 @@ struct relay {
 static void *open_dealer(void *context)
 {
     static const int options[][2] = {
-        {ZMQ_SNDHWM, BACKLOG}, {ZMQ_RCVHWM, BACKLOG}, {ZMQ_RECONNECT_IVL, RECONNECT_MS}, {ZMQ_LINGER, 0}};
+        {ZMQ_SNDHWM, BACKLOG}, {ZMQ_RCVHWM, BACKLOG}, {ZMQ_RECONNECT_IVL, RECONNECT_MS},
+        {ZMQ_LINGER, 0},       {ZMQ_IMMEDIATE, 1}, /* or a new environment would get no announcement */
+    };
     void *socket = context ? zmq_socket(context, ZMQ_DEALER) : NULL;
     for (size_t i = 0; socket && i < COUNT_OF(options); i++) {
         zmq_setsockopt(socket, options[i][0], &options[i][1], sizeof(int));

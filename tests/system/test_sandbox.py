@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from confined import PYTHON, causes, inmate, run, scenario
 from harness import BUILD, Muster
+from studies import reported, write_agent, write_own_study
 
 NOBODY = 65534
 
@@ -147,7 +148,8 @@ def test_kills_and_recovery_leave_the_digest_of_a_run_with_no_sandbox(muster):
         muster("step", 2)
         muster.kill_9(victim)
     muster("resume")
-    assert running.json()["digest"] == plain["digest"] and "a sandbox needs a process" in running.stderr
+    assert (running.json()["digest"], running.json()["restarts"]) == (plain["digest"], 3)
+    assert "a sandbox needs a process" in running.stderr
     assert "a sandbox needs a process" in muster("replay", "run.trace", "--in-process").stderr
     assert "is sandboxed" in muster("replay", "run.trace", "--agent", "own", status=2).stderr
 
@@ -215,3 +217,14 @@ def test_run_is_refused_where_no_sandbox_can_be_made(muster, bwrap, reason):
 def test_home_folder_is_never_an_agents_own(muster):
     muster.env["HOME"] = str(muster.folder / "own")
     assert "give it a folder of its own" in causes(run(muster, {"any": inmate(muster, "nothing")}))["any"]
+
+
+@pytest.mark.unsanitized
+def test_study_hides_its_results_and_notices_an_edited_module(muster):
+    write_agent(muster, 'turn.report("y", os.path.exists("results") + 2 * helper.NUMBER)', head="import helper")
+    muster.write("helper.py", "NUMBER = 1\n")
+    study = write_own_study(muster, (PYTHON, "agent.py"), set={"agents.a.sandbox": True}, in_process=True)
+    muster("study", study, "--out", "results")
+    assert reported(muster.folder / "results") == [2, 2]
+    muster.write("helper.py", "NUMBER = 2\n")
+    assert "helper.py" in muster("study", study, "--out", "results", status=2).stderr

@@ -78,6 +78,19 @@ def viewer(scenario):
             run.communicate()
 
 
+@unittest.skipUnless(shutil.which("bwrap"), "bubblewrap is not installed")
+class Sandbox(unittest.TestCase):
+    def test_agents_in_c_and_in_either_python_find_muster(self):
+        Path("guest").mkdir()
+        Path("guest/agent.py").write_text(AGENT)
+        boxed = summary("muster", "run", "goal-game", "--ticks", 50, "--set", "agents.red-soldier.sandbox=true")
+        self.assertEqual(boxed["digest"], digest_of_ordinary_build("goal-game"))
+        for python in ("python", "/usr/bin/python3"):
+            entry = {"role": "guest", "folder": "guest", "command": [python, "agent.py"], "sandbox": True}
+            ran = summary("muster", "run", "empty", "--ticks", 1, "--set", f"agents.guest={json.dumps(entry)}")
+            self.assertEqual(list(ran["cpu_s"]), ["guest"])
+
+
 class Contents(unittest.TestCase):
     def test_it_is_typed_needs_no_other_package_and_has_the_commands_version(self):
         stubs = re.findall(r"from muster\._stubs\.(\w+)", (PREFIX / "_native.pyi").read_text())
