@@ -1,5 +1,7 @@
 #include "agents/dealer.h"
 
+#include "common/address.h"
+
 #include <errno.h>
 #include <muster/alloc.h>
 #include <stdlib.h>
@@ -63,7 +65,7 @@ static bool open_socket(dealer_t *self, const char *endpoint, const dealer_keys_
     set_int(self->socket, ZMQ_RECONNECT_IVL, RECONNECT_MS);
     set_int(self->socket, ZMQ_RECONNECT_IVL_MAX, strncmp(endpoint, "ipc://", 6) == 0 ? 0 : RECONNECT_MAX_MS);
     set_int(self->socket, ZMQ_LINGER, LINGER_MS);
-    set_int(self->socket, ZMQ_IPV6, strchr(endpoint, '[') != NULL);
+    set_int(self->socket, ZMQ_IPV6, address_needs_ipv6(endpoint));
     if (strncmp(endpoint, "tcp://", 6) == 0 && !secure(self, keys, problem)) {
         return false;
     }

@@ -35,6 +35,7 @@ concepts:
       restarts: int
       cpu_s: {type: real, optional: true, doc: There only if the supervisor runs its processes.}
       external: bool
+      node: {type: string, optional: true, doc: "Under --slurm, where its process runs."}
       loaded: {type: bool, optional: true, doc: There only if it runs inside the environment.}
       calls: {type: int, optional: true, doc: There only while it has outside calls open.}
       unlisted: {type: int, optional: true, doc: In the environment's row. How many agents were left out of a long list.}

@@ -32,6 +32,13 @@ concepts:
       quiet: {type: bool, doc: It does not count as a restart.}
       limits: {type: limits, optional: true, doc: There if its entry has a budget or a sandbox.}
       sandbox: {type: sandbox, optional: true}
+      restarts: {type: int, default: 0, doc: "The count from which a node goes on, if the process is new to it."}
+
+  output:
+    doc: What a process on a node has written. The environment passes it on to the supervisor, which keeps the logs.
+    fields:
+      process: {type: string, max: 128}
+      text: bytes
 
   stop:
     fields:
@@ -63,6 +70,7 @@ concepts:
     fields:
       key: string
       agents: {type: list, of: string, doc: Shell patterns for the names that the key may take.}
+      is_for_nodes: {type: bool, default: false, doc: The supervisor made it for `run --slurm`.}
 
   setup:
     doc: The supervisor's first frame to each environment process.
@@ -92,6 +100,7 @@ concepts:
       checkpoint: {type: string, optional: true, doc: The path at which to keep the checkpoint and the journal.}
       listen: {type: string, optional: true}
       secret_key: {type: string, optional: true}
+      nodes: {type: int, default: 0, doc: Over how many hosts the processes are spread that the supervisor would run.}
       grants: {type: list, of: grant}
       children: {type: list, of: child}
       faults: {type: list, of: fault, doc: Those that earlier environments have told of.}
@@ -164,6 +173,12 @@ concepts:
       summary: {type: summary, doc: The supervisor adds its own restarts and the wall time.}
       error: {type: string, optional: true}
 
+  node:
+    doc: A host that the supervisor has started. It runs whatever the environment gives it.
+    fields:
+      number: {type: int, min: 0, doc: "Modulo the number of nodes, it is the host's share. A successor has a larger one."}
+      name: {type: string, max: 128}
+
   host:
     doc: Offers to run agents. It is repeated every second, and is answered by "hosting" or "refused".
     fields:
@@ -172,6 +187,7 @@ concepts:
       agents: {type: list, of: {type: string, max: 128}, max: 4096, doc: Shell patterns. None means all that it may take.}
       borrow: {type: bool, doc: "It is a debugger: it takes an agent from the supervisor, and has no deadline."}
       children: {type: list, of: child, max: 4096}
+      node: {type: node, optional: true}
 
   hosting:
     fields:

@@ -59,7 +59,7 @@ static bool refuse_sharing(agent_socket_t *self, session_t *session, bool has_to
         session->process, self->broker->plan->scenario->agents.names[session->entry]);
     if (has_token && session_is_confined(session, self->broker)) {
         blame_give_up(self->blame, session, "cannot host several agents (its hello lacks \"can_host\")");
-    } else if (has_token && session_host(session) == HOST_SUPERVISOR) {
+    } else if (has_token && host_is_own(session->host)) {
         run_fail(self->run, "%s", problem->text);
     } else if (has_token) {
         notify_user(self->driver, session, "%s", problem->text);
@@ -90,7 +90,7 @@ static bool admit(agent_socket_t *self, session_t *session, const delivery_t *de
     bool is_debugged =
         !delivery->grant && strncmp(hello->token, DEBUG_TOKEN_PREFIX, sizeof DEBUG_TOKEN_PREFIX - 1) == 0;
     bool needs_host = !session->is_shared && (first->home != session || !session_is_external(session, self->broker));
-    if (!has_token && is_debugged && needs_host) {
+    if (!has_token && ((is_debugged && needs_host) || (session->is_on_node && !session->host))) {
         session->early_route = delivery->route;
         return true;
     }
@@ -114,8 +114,11 @@ static bool admit(agent_socket_t *self, session_t *session, const delivery_t *de
 
 /* Whether a process outlived an earlier environment, and belongs to an `add` or a birth that the recovery has yet to
  * reach. */
-static bool is_added_later(const agent_socket_t *self, const char *process)
+static bool is_added_later(const agent_socket_t *self, const link_grant_t *grant, const char *process)
 {
+    if (run_is_recovering(self->run) && grant && grant->is_for_nodes) {
+        return !sessions_find(self->sessions, process);
+    }
     for (size_t i = 0; run_is_recovering(self->run) && i < self->setup->children.count; i++) {
         if (strcmp(self->setup->children.items[i].process, process) == 0) {
             return strcmp(process, ENVIRONMENT_NAME) != 0 && !sessions_find(self->sessions, process);
@@ -138,7 +141,7 @@ static bool take_hello(agent_socket_t *self, const session_t *present, const del
         return strcmp(name, hello->name) == 0 ||
                problem_set(problem, "this connection is %s, and cannot be \"%s\" too", present->process, hello->name);
     }
-    if (is_added_later(self, hello->name)) {
+    if (is_added_later(self, delivery->grant, hello->name)) {
         return true; /* it will be replaced then */
     }
     session_t *session = find_session(self, hello, delivery->grant, problem);
@@ -174,7 +177,7 @@ static bool take_frame(agent_socket_t *self, session_t *session, const delivery_
         wire_ontology_t ontology = {describe_ontology(&self->arena, &self->broker->plan->ontology)};
         transport_send(self->driver, CHANNEL_AGENTS, route, wire_ontology_content(&ontology));
     } else if (!frame_is(frame, LINK_HOST_TYPE) && !frame_is(frame, LINK_CHILD_TYPE) &&
-               !frame_is(frame, LINK_LEAVE_TYPE)) {
+               !frame_is(frame, LINK_LEAVE_TYPE) && !frame_is(frame, LINK_OUTPUT_TYPE)) {
         problem_write(&problem, "unknown frame \"%.64s\"; an agent sends hello and done", frame->name);
         refuse(self, session, route, problem.text);
     } else if (!hosts_take_frame(self->hosts, delivery, frame, &problem)) {

@@ -140,7 +140,7 @@ bool blame_session(blame_t *self, session_t *session, const char *failure, const
 
 bool blame_exit(blame_t *self, session_t *session, const char *failure, bool was_clean)
 {
-    if (!never_joined(self, session) || session_host(session) != HOST_SUPERVISOR) {
+    if (!never_joined(self, session) || !host_is_own(session->host)) {
         return blame_session(self, session, failure, "restarting it");
     }
     if (session_is_confined(session, self->broker)) {

@@ -10,8 +10,11 @@
 static void give_back(hosts_t *self, session_t *session)
 {
     server_agent_t *agent = session->agents[0];
-    bool is_supervised = session_is_home(session) && !session_is_external(session, self->broker);
-    session_reset(session, is_supervised ? &self->sessions->supervisor : NULL, "");
+    if (session_host(session) == HOST_NODE && session_is_live(session)) { /* the node's successor will start it */
+        session->restarts++;
+        transport_tell_supervisor(self->driver, link_replaced_content(&(link_replaced_t){0}));
+    }
+    session_reset(session, sessions_usual_host(self->sessions, session), "");
     if (!session_is_home(session)) {
         session = agent->home;
         dispatch_move(self->dispatch, agent, session);
@@ -28,6 +31,9 @@ static void give_back(hosts_t *self, session_t *session)
 /* A debugger's agents go back to where they were. Those of another host are left without one. */
 static void remove_host(hosts_t *self, host_t *host)
 {
+    if (host->kind == HOST_NODE) {
+        self->sessions->nodes[(size_t)host->node_number % self->sessions->node_count] = NULL;
+    }
     for (size_t i = 0; i < self->sessions->count; i++) {
         if (self->sessions->items[i]->host == host) {
             give_back(self, self->sessions->items[i]);
@@ -100,17 +106,16 @@ static bool may_take(hosts_t *self, const host_t *host, const link_host_t *offer
         return problem_set(problem, "the agents of %s share a process; name that, or all of them", session->process);
     }
     bool is_its_own = child && strcmp(child->token, session->token.text) == 0;
-    bool taken = session->host
-                     ? session->host->kind != HOST_SUPERVISOR && transport_reaches_host(self->driver, session->host)
-                     : !is_its_own && transport_identify(self->driver, CHANNEL_AGENTS, &session->route);
+    bool taken = session->host ? !host_is_own(session->host) && transport_reaches_host(self->driver, session->host)
+                               : !is_its_own && transport_identify(self->driver, CHANNEL_AGENTS, &session->route);
     return !taken || problem_set(problem, "duplicate name: %s has joined already", session->process);
 }
 
 static void take_session(hosts_t *self, host_t *host, session_t *session, const link_child_t *child)
 {
     server_agent_t *agent = session->agents[0];
-    if (session_host(session) == HOST_SUPERVISOR) {
-        transport_tell_supervisor(self->driver, link_stop_content(&(link_stop_t){session->process}));
+    if (host_is_own(session->host)) {
+        transport_tell_host(self->driver, session->host, link_stop_content(&(link_stop_t){session->process}));
     }
     if (!session->is_shared && agent->session != session) {
         dispatch_move(self->dispatch, agent, session);
@@ -173,6 +178,35 @@ static bool take_sessions(hosts_t *self, host_t *host, const link_host_t *offer,
     return count > 0 || problem_set(problem, "no free external agent matches, among those that this key may take");
 }
 
+/* The supervisor has started it since its predecessor ended, however that one's connection may look. */
+static bool take_share(hosts_t *self, host_t *host, const link_host_t *offer, problem_t *problem)
+{
+    sessions_t *sessions = self->sessions;
+    if (!host->grant || !host->grant->is_for_nodes) {
+        return problem_set(problem, "only `muster run --slurm` starts a node");
+    }
+    size_t node = (size_t)offer->node.number % sessions->node_count;
+    host_t *earlier = sessions->nodes[node];
+    if (earlier && earlier->node_number >= offer->node.number) {
+        return problem_set(problem, "another host has taken this one's place");
+    }
+    if (earlier) {
+        remove_host(self, earlier);
+    }
+    host->kind = HOST_NODE;
+    host->node_number = offer->node.number;
+    host->node_name = token_of(offer->node.name);
+    sessions->nodes[node] = host;
+    const link_child_t **children = children_by_session(self, offer);
+    for (size_t i = 0, count = sessions->count; i < count; i++) {
+        session_t *session = sessions->items[i];
+        if (session->is_on_node && session->node == node && !session->host && !session->is_retired) {
+            take_session(self, host, session, children[i]);
+        }
+    }
+    return true;
+}
+
 static host_t *find_or_add(hosts_t *self, const delivery_t *delivery, const link_host_t *offer, problem_t *problem)
 {
     size_t count = 0;
@@ -196,7 +230,8 @@ static host_t *find_or_add(hosts_t *self, const delivery_t *delivery, const link
     *host = (host_t){offer->borrow ? HOST_DEBUGGER : HOST_JOINED, delivery->route, token_of(offer->id), delivery->grant,
                      self->first};
     self->first = host;
-    if (!check_names(self, offer, problem) || !take_sessions(self, host, offer, problem)) {
+    if (offer->has_node ? !take_share(self, host, offer, problem)
+                        : !check_names(self, offer, problem) || !take_sessions(self, host, offer, problem)) {
         remove_host(self, host);
         return NULL;
     }
@@ -229,12 +264,22 @@ static bool take_offer(hosts_t *self, const delivery_t *delivery, const frame_t 
         }
     }
     processes_dismiss_strays(self->processes, host, offer->children.items, offer->children.count);
-    if (hosting.agents.count == 0) {
+    if (hosting.agents.count == 0 && host->kind != HOST_NODE) {
         remove_host(self, host);
         return problem_set(problem, "others have taken this host's agents while it was away");
     }
     transport_tell_host(self->driver, host, link_hosting_content(&hosting));
     return true;
+}
+
+static bool pass_on_output(hosts_t *self, const host_t *host, const frame_t *frame, problem_t *problem)
+{
+    const link_output_t *output = bind_checked(&self->arena, LINK_OUTPUT_TYPE, &frame->fields, "output", problem);
+    const session_t *session = output ? sessions_find(self->sessions, output->process) : NULL;
+    if (session && session->host == host && host->kind == HOST_NODE) {
+        transport_tell_supervisor(self->driver, link_output_content(output));
+    }
+    return output != NULL;
 }
 
 bool hosts_take_frame(hosts_t *self, const delivery_t *delivery, const frame_t *frame, problem_t *problem)
@@ -251,6 +296,8 @@ bool hosts_take_frame(hosts_t *self, const delivery_t *delivery, const frame_t *
         transport_identify(self->driver, CHANNEL_AGENTS, &delivery->route);
     } else if (frame_is(frame, LINK_LEAVE_TYPE)) {
         remove_host(self, host);
+    } else if (frame_is(frame, LINK_OUTPUT_TYPE)) {
+        return pass_on_output(self, host, frame, problem);
     } else {
         const link_child_t *child = bind_checked(&self->arena, LINK_CHILD_TYPE, &frame->fields, "child", problem);
         if (!child) {
@@ -265,7 +312,7 @@ void hosts_prune(hosts_t *self)
 {
     for (host_t *host = self->first, *next = NULL; host; host = next) {
         next = host->next;
-        bool has_session = false;
+        bool has_session = host->kind == HOST_NODE; /* or may yet get one */
         for (size_t i = 0; i < self->sessions->count && !has_session; i++) {
             has_session = self->sessions->items[i]->host == host;
         }

@@ -17,7 +17,7 @@ typedef struct {
     arena_t arena; /* lasts one frame */
 } hosts_t;
 
-/* Takes a `host`, `child` or `leave` frame. */
+/* Takes a `host`, `child`, `output` or `leave` frame. */
 bool hosts_take_frame(hosts_t *self, const delivery_t *delivery, const frame_t *frame, problem_t *problem);
 
 /* Removes debuggers that have gone without saying so, and hosts whose agents others have taken. */

@@ -27,6 +27,7 @@ static void order_start(processes_t *self, const session_t *session, bool quiet,
                           .world = plan->scenario->world,
                           .role = entry.role,
                           .folder = plan_folder(plan, &arena, &entry),
+                          .restarts = session->restarts,
                           .quiet = quiet};
     start.command.items = plan_command(plan, &arena, &entry, &start.command.count);
     confinement_describe(plan, session->entry, &arena, &start);
@@ -205,7 +206,7 @@ void processes_dismiss(processes_t *self, const session_t *session)
     }
     if (session_host(session) == HOST_JOINED && !has_other_session(self, session)) {
         transport_tell_host(self->driver, session->host, bye);
-    } else if (session_host(session) == HOST_JOINED) {
+    } else if (session_host(session) == HOST_JOINED || session_host(session) == HOST_NODE) {
         order_final_stop(self, session->host, session->process);
     } else if (!session_is_external(session, self->broker)) { /* also while a debugger has the agent */
         order_final_stop(self, &self->sessions->supervisor, session->process);

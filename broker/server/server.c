@@ -70,7 +70,8 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     self->tap = (tap_t){broker, driver};
     self->checkpoint = (checkpoint_t){broker,      driver,          setup,          run,        &self->journal,
                                       &self->mark, &self->receipts, &self->tracing, &self->tap, &self->history};
-    *sessions = (sessions_t){broker, setup->verify, {HOST_SUPERVISOR}, {driver}};
+    *sessions = (sessions_t){broker, setup->verify, {HOST_SUPERVISOR}, {driver}, (size_t)setup->nodes};
+    sessions->nodes = alloc_zeroed(sessions->node_count + 1, sizeof(host_t *));
     *dispatch = (dispatch_t){broker, driver, sessions, setup->epoch};
     *changes =
         (changes_t){broker,   run,     &self->journal, &self->mark, &self->receipts, &self->tracing, &self->checkpoint,

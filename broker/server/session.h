@@ -50,7 +50,9 @@ struct session {
     server_agent_t **agents; /* one that a debugger has taken keeps its place */
     size_t agent_count, agent_capacity;
     connections_t *connections;
-    host_t *host; /* NULL for an external agent that is started by hand, or not yet */
+    host_t *host;    /* NULL for an external agent that is started by hand, or not yet */
+    bool is_on_node; /* it has no host either until that node has joined */
+    size_t node;
 
     session_state_t state;
     token_t token;

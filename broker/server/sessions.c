@@ -189,6 +189,37 @@ static void give_twin(sessions_t *self, server_agent_t *agent)
                                     .restarts_seen = agent->restarts_seen};
 }
 
+/* The scenario's processes go to the nodes in turn. The choice rests on nothing that a new environment would not know,
+ * so that it finds each process where it looks. Only the supervisor can confine one. */
+static void choose_node(sessions_t *self, session_t *home, size_t index)
+{
+    const broker_t *broker = self->broker;
+    if (self->node_count == 0 || home->is_on_node || session_is_external(home, broker) ||
+        session_is_confined(home, broker)) {
+        return;
+    }
+    size_t number = home->is_shared ? 0 : (size_t)broker->plan->roster.actors[index].number;
+    number -= number > 0;
+    while (home->is_shared && find_shared(self, home->entry, number) != home) {
+        number++;
+    }
+    for (size_t i = 0; i < home->entry; i++) {
+        const agent_entry_t *earlier = &broker->plan->scenario->agents.items[i];
+        size_t count = entry_agent_count(earlier);
+        number += count > 0 ? (count - 1) / entry_agents_per_process(earlier) + 1 : 0;
+    }
+    home->is_on_node = true;
+    home->node = number % self->node_count;
+}
+
+host_t *sessions_usual_host(sessions_t *self, const session_t *session)
+{
+    if (!session_is_home(session) || session_is_external(session, self->broker)) {
+        return NULL;
+    }
+    return session->is_on_node ? self->nodes[session->node] : &self->supervisor;
+}
+
 server_agent_t *sessions_place(sessions_t *self, size_t index)
 {
     const agent_entry_t *entry = self->broker->plan->roster.actors[index].entry;
@@ -198,7 +229,8 @@ server_agent_t *sessions_place(sessions_t *self, size_t index)
     server_agent_t *agent = self->agents[index];
     agent->home = home;
     agent->session = agent->session ? agent->session : home; /* a debugger may have it already */
-    home->host = home->host || session_is_external(home, self->broker) ? home->host : &self->supervisor;
+    choose_node(self, home, index);
+    home->host = home->host ? home->host : sessions_usual_host(self, home);
     agent->needs_memory = true;
     agent->needs_reset = home->is_shared && home->hellos > 0;
     if (self->has_twins && entry->deterministic && !session_is_external(home, self->broker)) {
@@ -284,6 +316,7 @@ void sessions_sweep(sessions_t *self)
 
 void sessions_release(sessions_t *self)
 {
+    free(self->nodes);
     for (size_t i = 0; i < self->count; i++) { /* a debugger's session only borrows the record of a shared one */
         session_t *session = self->items[i];
         session->agent_count = session_is_home(session) || !session->agents[0]->home ? session->agent_count : 0;
@@ -342,7 +375,7 @@ void notify_user(const driver_t *driver, const session_t *session, const char *f
     buffer_vformat(&text, format, arguments);
     va_end(arguments);
     link_notice_t notice = {buffer_text(&text), session ? session->process : NULL};
-    if (session && session->host && session->host->kind != HOST_SUPERVISOR) { /* that host has the log */
+    if (session && session->host && !host_is_own(session->host)) { /* that host has the log */
         transport_tell_host(driver, session->host, link_notice_content(&notice));
         notice.process = NULL;
     }

@@ -6,12 +6,14 @@
 
 #include "broker/server/session.h"
 
-/* Set the broker, the supervisor's kind and the connections' driver, and zero the rest. */
+/* Set the broker, the supervisor's kind, the connections' driver and the nodes, and zero the rest. */
 typedef struct {
     const broker_t *broker;
     bool has_twins;
     host_t supervisor;
     connections_t connections;
+    size_t node_count;
+    host_t **nodes;          /* NULL for one that has not joined */
     server_agent_t **agents; /* by the broker's numbers; ask sessions_agent() */
     size_t agent_capacity;
     session_t **items;
@@ -31,6 +33,9 @@ static inline server_agent_t *sessions_agent(const sessions_t *self, size_t inde
 
 /* Gives an agent its home, and its twin if there are twins. Place an entry's own agents before its spawned ones. */
 server_agent_t *sessions_place(sessions_t *self, size_t index);
+
+/* Who runs the session's process, unless a debugger does. NULL if it is external, or its node has yet to join. */
+host_t *sessions_usual_host(sessions_t *self, const session_t *session);
 
 /* From now on the entry's agents are placed thousands to a process, whatever its `per_process` says. It has no effect
  * once some of them share one. */

@@ -4,8 +4,9 @@
 #include "broker/server/driver.h"
 #include "ontology/frame.h"
 
-/* A host starts agents' processes: `muster run`, `muster join` or `muster debug`. HOST_NONE stands for a NULL host. */
-typedef enum { HOST_NONE, HOST_SUPERVISOR, HOST_JOINED, HOST_DEBUGGER } host_kind_t;
+/* A host starts agents' processes: `muster run`, `muster join` or `muster debug`. A node is a `muster join` that runs
+ * a share of the supervisor's processes for it. HOST_NONE stands for a NULL host. */
+typedef enum { HOST_NONE, HOST_SUPERVISOR, HOST_JOINED, HOST_DEBUGGER, HOST_NODE } host_kind_t;
 
 typedef struct host {
     host_kind_t kind;
@@ -13,7 +14,15 @@ typedef struct host {
     token_t id;
     const link_grant_t *grant;
     struct host *next;
+    int64_t node_number;
+    token_t node_name;
 } host_t;
+
+/* Whether the run itself starts this host's processes, and has their logs. */
+static inline bool host_is_own(const host_t *self)
+{
+    return self && (self->kind == HOST_SUPERVISOR || self->kind == HOST_NODE);
+}
 
 send_result_t transport_send(const driver_t *driver, channel_t channel, const route_t *route, content_t content);
 void transport_tell_host(const driver_t *driver, const host_t *host, content_t content);

@@ -83,6 +83,7 @@ static control_process_t describe_process(const views_t *self, const double *sha
                              .restarts =
                                  agent && agent->home ? agent->home->restarts + agent->resets : state->restarts_asked,
                              .external = is_external(self, index)};
+    row.node = agent && session_host(agent->session) == HOST_NODE ? agent->session->host->node_name.text : NULL;
     row.cpu_s = cpu_of(self, shares, index);
     row.has_cpu_s = !isnan(row.cpu_s);
     row.has_calls = state->call_count > 0;
@@ -261,7 +262,7 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
     }
     for (size_t i = 0; i < self->sessions->count; i++) {
         const session_t *session = self->sessions->items[i];
-        summary.restarts += session_is_external(session, broker) ? session->restarts : 0;
+        summary.restarts += session_is_external(session, broker) || session->is_on_node ? session->restarts : 0;
     }
     list_cpu(self, arena, &summary);
     return summary;

@@ -104,6 +104,38 @@ bool keys_read_grant(arena_t *arena, const char *word, link_grant_t *out, proble
            problem_set(problem, "%s names no agents; say which it may take, as in --allow '%s=blue-*'", path, path);
 }
 
+bool keys_generate(arena_t *arena, key_file_t *out, problem_t *problem)
+{
+    char *public = ARENA_NEW(arena, char, KEY_LENGTH + 1);
+    char *secret = ARENA_NEW(arena, char, KEY_LENGTH + 1);
+    *out = (key_file_t){public, secret};
+    return zmq_curve_keypair(public, secret) == 0 || problem_set(problem, "this ZeroMQ was built without CURVE");
+}
+
+const char *keys_for_handing(arena_t *arena, const key_file_t *server, const key_file_t *own)
+{
+    return arena_format(arena, "%s\n%s\n%s\n", server->public, own->public, own->secret);
+}
+
+static const char *read_key_line(arena_t *arena, int descriptor)
+{
+    char *line = ARENA_NEW(arena, char, KEY_LENGTH + 1);
+    for (size_t size = 0; size <= KEY_LENGTH && read(descriptor, line + size, 1) == 1;) {
+        size++;
+    }
+    bool is_whole = line[KEY_LENGTH] == '\n';
+    line[KEY_LENGTH] = '\0';
+    return is_whole && is_key(line) ? line : NULL;
+}
+
+bool keys_read_handed(arena_t *arena, int descriptor, key_file_t *server, key_file_t *own, problem_t *problem)
+{
+    *server = (key_file_t){read_key_line(arena, descriptor)};
+    *own = (key_file_t){server->public ? read_key_line(arena, descriptor) : NULL};
+    own->secret = own->public ? read_key_line(arena, descriptor) : NULL;
+    return own->secret || problem_set(problem, "expected three keys on the standard input");
+}
+
 static bool write_new(const char *path, mode_t mode, const char *text, problem_t *problem)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -123,13 +155,10 @@ static bool write_new(const char *path, mode_t mode, const char *text, problem_t
 /* zcert_save() overwrites, and does not notice a full disk, so the few lines are written here. */
 bool keys_make(arena_t *arena, const char *path, const char *agents, key_file_t *out, problem_t *problem)
 {
-    zcert_t *pair = zcert_new();
-    if (!pair) {
-        return problem_set(problem, "this ZeroMQ was built without CURVE");
+    if (!keys_generate(arena, out, problem)) {
+        return false;
     }
-    *out =
-        (key_file_t){arena_string(arena, zcert_public_txt(pair)), arena_string(arena, zcert_secret_txt(pair)), agents};
-    zcert_destroy(&pair);
+    out->agents = agents;
     const char *public =
         arena_format(arena, "metadata\n    version = \"%d\"\n    agents = \"%s\"\ncurve\n    public-key = \"%s\"\n",
                      KEYS_VERSION, agents ? agents : "", out->public);

@@ -97,8 +97,7 @@ const char *programs_locate(arena_t *arena, const char *program, const char *fol
     return NULL;
 }
 
-char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
-                      const char *folder, problem_t *problem)
+char **programs_ordered(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count)
 {
     char **words = ARENA_NEW(arena, char *, count + 2);
     for (size_t i = 0; i < count; i++) {
@@ -107,6 +106,13 @@ char **programs_agent(arena_t *arena, const char *world, const char *role, const
     if (count == 0) {
         words[0] = (char *)programs_role(arena, world, role);
     }
+    return words;
+}
+
+char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
+                      const char *folder, problem_t *problem)
+{
+    char **words = programs_ordered(arena, world, role, command, count);
     return programs_locate(arena, words[0], folder, problem) ? words : NULL;
 }
 

@@ -25,8 +25,10 @@ const char *programs_study_file(call_t *call, const char *word);
 /* The file that a command's first word means in `folder`. NULL if that cannot be run. */
 const char *programs_locate(arena_t *arena, const char *program, const char *folder, problem_t *problem);
 
-/* The words that start an agent, ending with NULL: its own `command`, or else its role's program. NULL when that
- * program cannot be run from `folder`. */
+/* The words that start an agent, ending with NULL: its own `command`, or else its role's program. */
+char **programs_ordered(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count);
+
+/* The same, or NULL when that program cannot be run from `folder`. */
 char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
                       const char *folder, problem_t *problem);
 

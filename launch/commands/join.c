@@ -7,11 +7,14 @@
 #include "launch/cli/keys.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/cli/room.h"
 #include "launch/supervisor/children.h"
 
 #include <muster/bind.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_PROCESSES = 4096 };
 static const double offer_seconds = 1;
@@ -50,7 +53,25 @@ static void report(host_t *self, const child_t *child)
     dealer_say(self->dealer, link_child_content(&state));
 }
 
+static void send_output(void *self, const char *process, bytes_t text)
+{
+    dealer_say(((host_t *)self)->dealer, link_output_content(&(link_output_t){process, text}));
+}
+
 /* These return an exit status, or GOING_ON. */
+
+/* As on the supervisor's own machine, a program that is missing fails that agent alone. */
+static int start_for_supervisor(host_t *self, arena_t *arena, const link_start_t *order)
+{
+    bool is_new = !children_find(&self->children, order->process);
+    char **words = programs_ordered(arena, order->world, order->role, order->command.items, order->command.count);
+    child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->call->problem);
+    if (child) {
+        child->restarts = is_new ? order->restarts : child->restarts;
+        report(self, child);
+    }
+    return child ? GOING_ON : EXIT_FAILED;
+}
 
 static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
 {
@@ -58,6 +79,11 @@ static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
     link_start_t *order = bind_checked(arena, LINK_START_TYPE, &frame->fields, "start", call->problem);
     if (!order || self->children.count > MAX_PROCESSES) {
         return order ? call_fail(call, EXIT_FAILED, "asked to run more than %d agents", MAX_PROCESSES) : EXIT_FAILED;
+    }
+    /* The environment drops the orders that do not fit in its queue, and repeats them after each offer. */
+    self->offer_at = fmin(self->offer_at, clock_now() + busy_offer_seconds);
+    if (self->offer.has_node) {
+        return start_for_supervisor(self, arena, order);
     }
     if (call->rest[0]) {
         order->command.items = (const char **)call->rest;
@@ -75,8 +101,6 @@ static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
         problem_write_prefix(call->problem, "%s: ", order->agent);
         return EXIT_BAD_INPUT;
     }
-    /* The environment drops the orders that do not fit in its queue, and repeats them after each offer. */
-    self->offer_at = fmin(self->offer_at, clock_now() + busy_offer_seconds);
     const child_t *child = children_start_agent(&self->children, order, words, &self->contact, call->problem);
     if (child) {
         report(self, child);
@@ -174,6 +198,28 @@ static int find_remote(host_t *self)
     return EXIT_DONE;
 }
 
+/* The keys come from the run that has started this process, so its commands are the user's own. */
+static int find_as_node(host_t *self, bool has_address)
+{
+    call_t *call = self->call;
+    if (!has_address || call->operand_count > 1 || call->rest[0] || call_has(call, "key") ||
+        call_has(call, "server-key")) {
+        return call_fail(call, EXIT_BAD_INPUT, "--node takes a tcp:// address, and no agents, keys or command");
+    }
+    key_file_t own;
+    key_file_t server;
+    if (!call_int(call, "node", 0, INT32_MAX, &self->offer.node.number) ||
+        !keys_read_handed(call->arena, STDIN_FILENO, &server, &own, call->problem)) {
+        return EXIT_BAD_INPUT;
+    }
+    const char *name = getenv("SLURMD_NODENAME");
+    self->offer.has_node = true;
+    self->offer.node.name = name ? name : "";
+    self->contact = (contact_t){call->operands[0], server.public, own.public, own.secret};
+    room_reserve_descriptors(MAX_PROCESSES, &(problem_t){{0}}); /* as many as it can: each process has a pipe */
+    return EXIT_DONE;
+}
+
 static int join(call_t *call)
 {
     size_t remote = call->operands[0] && strncmp(call->operands[0], "tcp://", 6) == 0;
@@ -182,11 +228,14 @@ static int join(call_t *call)
                                .id = self.id.text,
                                .agents = {call->operands + remote, call->operand_count - remote}};
     int status = !call_real(call, "timeout", 0.01, 1e7, &self.timeout) ? EXIT_BAD_INPUT
+                 : call_has(call, "node")                              ? find_as_node(&self, remote)
                  : remote                                              ? find_remote(&self)
                                                                        : find_local(&self);
     if (status != EXIT_DONE || !children_open(&self.children, NULL, call->problem)) {
         return status == EXIT_DONE ? EXIT_FAILED : status;
     }
+    self.children.take_output = self.offer.has_node ? send_output : NULL;
+    self.children.context = &self;
     dealer_keys_t keys = {self.contact.server_key, self.contact.public_key, self.contact.secret_key};
     self.dealer = dealer_new(self.contact.endpoint, &keys, call->problem);
     self.heard_at = clock_now();
@@ -219,6 +268,7 @@ const command_t join_command = {
             {"server-key", "FILE", "The environment's public key"},
             {"timeout", "SECONDS", "Give up when the environment has been silent this long (default 60)"},
             {"name", "NAME", "The local deployment, when there is no address"},
+            {"node", "N", "Only for `muster run --slurm`, which starts such a join on each node"},
             {0},
         },
     .run = join,

@@ -19,12 +19,15 @@ static void show_unlisted(buffer_t *out, const value_t *fields)
 
 static void show_processes(buffer_t *out, const value_t *rows)
 {
-    const char *calls = NULL;
-    for (size_t i = 0; i < rows->count; i++) {
-        calls = value_get(&rows->items[i], "calls") ? "calls" : calls;
+    const char *columns[] = {"name", "role", "team", "pid", "state", "restarts", "cpu_s", NULL, NULL, NULL};
+    const char **next = columns + command_count_words(columns);
+    for (const char *const *optional = (const char *[]){"node", "calls", NULL}; *optional; optional++) {
+        for (size_t i = 0; i < rows->count; i++) {
+            *next = value_get(&rows->items[i], *optional) ? *optional : *next;
+        }
+        next += *next != NULL;
     }
-    present_table(out, rows,
-                  (const char *[]){"name", "role", "team", "pid", "state", "restarts", "cpu_s", calls, NULL});
+    present_table(out, rows, columns);
     show_unlisted(out, &rows->items[0]);
 }
 

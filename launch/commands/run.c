@@ -8,7 +8,7 @@
 #include "fork.h"
 #include "launch/cli/declarations.h"
 #include "launch/cli/ending.h"
-#include "launch/cli/keys.h"
+#include "launch/cli/listener.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/present.h"
 #include "launch/cli/room.h"
@@ -26,37 +26,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static bool read_listener(call_t *call, link_setup_t *setup)
-{
-    setup->listen = call_text(call, "listen");
-    const char *key_path = call_text(call, "key");
-    if (!setup->listen) {
-        return (!key_path && !call_has(call, "allow")) ||
-               problem_set(call->problem, "--key and --allow go with --listen");
-    }
-    if (strncmp(setup->listen, "tcp://", 6) != 0) {
-        return problem_set(call->problem, "--listen: expected tcp://ADDRESS:PORT, not \"%s\"", setup->listen);
-    }
-    if (!key_path || !call_has(call, "allow")) {
-        return problem_set(
-            call->problem,
-            "--listen needs --key and --allow, since TCP is always encrypted; see `muster keygen --help`");
-    }
-    key_file_t key;
-    if (!keys_read_secret(call->arena, key_path, &key, call->problem)) {
-        return false;
-    }
-    setup->secret_key = key.secret;
-    const char **allowed = call_all(call, "allow", &setup->grants.count);
-    setup->grants.items = ARENA_NEW(call->arena, link_grant_t, setup->grants.count);
-    for (size_t i = 0; i < setup->grants.count; i++) {
-        if (!keys_read_grant(call->arena, allowed[i], &setup->grants.items[i], call->problem)) {
-            return false;
-        }
-    }
-    return true;
-}
 
 /* launch/run.sh asks for this through a variable, since it cannot tell a scenario from a flag's value. */
 static bool take_default_scenario(call_t *call)
@@ -111,7 +80,7 @@ static bool read_flags(call_t *call, const char *trace, supervision_t *out)
            call_int(call, "calls", 1, CALLS_MAX_AT_ONCE, &setup->calls) &&
            call_real(call, "call-timeout", 0.01, 1e7, &setup->call_timeout_s) &&
            call_real(call, "join-timeout", 0.01, 1e7, &setup->join_timeout_s) &&
-           call_real(call, "chaos", 0, 1000, &out->chaos_rate) && read_listener(call, setup);
+           call_real(call, "chaos", 0, 1000, &out->chaos_rate) && listener_read(call, setup, &out->nodes);
 }
 
 /* A scenario given with --from is not used, since the snapshot has its own. It must at least be of the same world. */
@@ -369,6 +338,7 @@ const command_t run_command = {
             {"calls", "N", "Run up to N outside calls at once (default 32)"},
             {"call-timeout", "SECONDS", "Fail when an outside call takes this long (default 3600)"},
             {"join-timeout", "SECONDS", "Wait this long for an agent to join or come back (default 60)"},
+            {"slurm", NULL, "Spread the agents over the nodes of the Slurm allocation that this runs in"},
             {"listen", "tcp://ADDRESS:PORT", "Let external agents join from other hosts"},
             {"key", "FILE", "The environment's secret key, for --listen"},
             {"allow", "FILE[=NAMES]", "A public key that may join, and the names it may take. May be repeated"},

@@ -89,7 +89,9 @@ void children_collect_output(children_t *self, child_t *child)
 {
     char chunk[65536];
     ssize_t size = child->output >= 0 ? read(child->output, chunk, sizeof chunk) : -1;
-    if (size > 0) {
+    if (size > 0 && self->take_output) {
+        self->take_output(self->context, child->process, (bytes_t){chunk, (size_t)size});
+    } else if (size > 0) {
         logs_append(self->logs, child->process, (bytes_t){chunk, (size_t)size});
     } else if (size == 0) {
         close_output(self, child);
@@ -161,9 +163,10 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
     }
     set_unreported(self, child, false);
     int ends[2] = {-1, STDERR_FILENO};
-    bool piped = self->logs && pipe2(ends, O_CLOEXEC) == 0;
+    bool keeps_output = self->logs || self->take_output;
+    bool piped = keeps_output && pipe2(ends, O_CLOEXEC) == 0;
     spawn.output = ends[1];
-    child->pid = !piped && self->logs            ? -1
+    child->pid = !piped && keeps_output          ? -1
                  : is_new && !spawn.loads_itself ? fork_servers_spawn(&self->fork_servers, spawn)
                                                  : spawn_process(spawn);
     int error = errno;
@@ -172,6 +175,8 @@ child_t *children_start(children_t *self, const char *process, spawn_t spawn, bo
         child->output = ends[0];
         fcntl(child->output, F_SETFL, O_NONBLOCK);
         epoll_ctl(self->descriptor, EPOLL_CTL_ADD, child->output, &(struct epoll_event){EPOLLIN, {.ptr = child}});
+    }
+    if (piped && self->logs) {
         logs_remark(self->logs, process, "process %d started", child->pid);
     }
     if (child->pid < 0) {

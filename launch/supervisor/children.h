@@ -49,7 +49,9 @@ typedef struct {
     int interrupts;                      /* how often the user has asked this process to end */
     char *forgotten[CHILDREN_LOGS_KEPT]; /* a ring of the last names whose logs are still there */
     size_t forgotten_count;
-    int64_t restarts; /* of all children, also forgotten ones */
+    int64_t restarts;                                                      /* of all children, also forgotten ones */
+    void (*take_output)(void *context, const char *process, bytes_t text); /* the owner may set it, without `logs` */
+    void *context;
     watchdog_t watchdog;
     fork_servers_t fork_servers; /* the owner may open them, for processes that start for the first time */
 } children_t;

@@ -52,7 +52,7 @@ static _Noreturn void exec_child(const spawn_t *spawn, char **variables, pid_t p
         dup2(spawn->output, STDOUT_FILENO);
         dup2(spawn->output, STDERR_FILENO);
         close(STDIN_FILENO);
-        open("/dev/null", O_RDONLY);
+        spawn->input ? dup2(spawn->input, STDIN_FILENO) : open("/dev/null", O_RDONLY);
     }
     if (spawn->link) {
         dup2(spawn->link, LINK_DESCRIPTOR);

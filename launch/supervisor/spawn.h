@@ -11,6 +11,7 @@ typedef struct {
     const char *folder;           /* NULL to stay */
     bool in_foreground;           /* it shares the terminal; otherwise it has its own process group and no input */
     int output;                   /* for its stdout and stderr, when it is not in the foreground */
+    int input;                    /* for its stdin, likewise; 0 for none */
     int link;                     /* becomes LINK_DESCRIPTOR; 0 for none */
     bool loads_itself;            /* no fork server may start it */
 } spawn_t;

@@ -11,6 +11,7 @@
 #include "launch/supervisor/display.h"
 #include "launch/supervisor/logs.h"
 #include "launch/supervisor/memory.h"
+#include "launch/supervisor/nodes.h"
 #include "launch/supervisor/sandboxes.h"
 
 #include <errno.h>
@@ -42,6 +43,7 @@ typedef struct {
     link_t link;
     display_t display;
     chaos_t chaos;
+    nodes_t nodes;
     budgets_t budgets;
     bool is_recovering;
     int ready_pipe;
@@ -77,6 +79,8 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     child_t *child = process ? children_find(&self->children, process) : NULL;
     if (child) {
         children_collect_output(&self->children, child);
+    }
+    if (child || (process && self->setup.nodes > 0)) {
         logs_show_end(logs, process);
     }
 }
@@ -158,11 +162,7 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
         return;
     }
     /* A program that is missing now, in mid-rebuild say, is a failure of that agent and not of the run. */
-    char **words = ARENA_NEW(arena, char *, order->command.count + 2);
-    words[0] = (char *)programs_role(arena, order->world, order->role);
-    for (size_t i = 0; i < order->command.count; i++) {
-        words[i] = (char *)order->command.items[i];
-    }
+    char **words = programs_ordered(arena, order->world, order->role, order->command.items, order->command.count);
     words = order->has_sandbox ? sandboxes_wrap(arena, self->supervision, order, words) : words;
     child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
     if (child) {
@@ -250,6 +250,12 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
         const link_listening_t *listening = bind_value(arena, LINK_LISTENING_TYPE, &frame->fields);
         self->setup.listen = arena_string(self->arena, listening->endpoint);
         tell(self, arena_format(arena, "listening on %s", self->setup.listen), NULL);
+        if (!nodes_start(&self->nodes, &self->children, self->setup.listen, self->problem)) {
+            fail(self);
+        }
+    } else if (frame_is(frame, LINK_OUTPUT_TYPE)) {
+        const link_output_t *output = bind_value(arena, LINK_OUTPUT_TYPE, &frame->fields);
+        logs_append(self->supervision->deployment.logs, output->process, output->text);
     } else if (frame_is(frame, LINK_READY_TYPE)) {
         become_ready(self, ((const link_ready_t *)bind_value(arena, LINK_READY_TYPE, &frame->fields))->tick);
     } else if (frame_is(frame, LINK_FINISHED_TYPE)) {
@@ -295,16 +301,31 @@ static void replace_environment(supervisor_t *self)
     }
 }
 
+static void replace_node(supervisor_t *self, const child_t *child)
+{
+    problem_t text;
+    if (nodes_replace(&self->nodes, &self->children, child, self->was_ready, &text)) {
+        tell(self, text.text, NULL);
+    } else {
+        tell(self, "", child->process);
+        *self->problem = text;
+        fail(self);
+    }
+}
+
 static void serve_children(supervisor_t *self)
 {
     children_serve(&self->children);
     for (const child_t *child = NULL; !self->over && (child = children_next_exit(&self->children));) {
-        if (child != self->environment) {
+        bool is_node = nodes_own(&self->nodes, child);
+        if (child != self->environment && !is_node) {
             report(self, child);
             continue;
         }
         serve_link(self); /* its last frame may report the end of the run */
-        if (!self->over) {
+        if (!self->over && is_node) {
+            replace_node(self, child);
+        } else if (!self->over) {
             replace_environment(self);
         }
     }
@@ -391,6 +412,8 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
                                                                        : -1,
                     .colour = present_has_colour(STDERR_FILENO)},
         .chaos = {supervision->chaos_rate, {random_key(supervision->prepared->seed, "chaos", 0, 0), 0}, HUGE_VAL, 0},
+        .nodes = {&supervision->nodes, arena,
+                  fmax(supervision->setup.turn_timeout_s, supervision->setup.join_timeout_s)},
         .ready_pipe = supervision->ready_pipe,
         .memory_due_at = HUGE_VAL,
         .halt_by = HUGE_VAL,

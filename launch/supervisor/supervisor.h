@@ -5,6 +5,7 @@
 #include "concepts/link.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/keeping.h"
+#include "launch/cli/listener.h"
 #include "launch/cli/series.h"
 #include "launch/supervisor/spawn.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     deployment_t deployment;
     const link_prepared_t *prepared;
     link_setup_t setup; /* all but its folder, epoch, children and faults */
+    node_access_t nodes;
     double chaos_rate;
     series_t *series; /* takes the samples, if the setup asks for them */
     int trace;        /* open, if the setup records one */

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import socket
 from collections.abc import Mapping
 
 from muster.errors import MusterError
@@ -26,6 +27,17 @@ def hello(name: str, token: str) -> Frame:
     return {"frame": "hello", "protocol": PROTOCOL_VERSION, "name": name, "token": token, "pid": os.getpid()}
 
 
+def _needs_ipv6(endpoint: str) -> bool:
+    """ZeroMQ looks a name up in one family only. As the environment does, this prefers IPv4."""
+    host = endpoint.removeprefix("tcp://").rpartition(":")[0]
+    if not endpoint.startswith("tcp://") or "[" in host:
+        return "[" in host
+    try:
+        return all(found[0] == socket.AF_INET6 for found in socket.getaddrinfo(host, None))
+    except (OSError, UnicodeError):
+        return False
+
+
 class Connection:
     def __init__(self, context: "zmq.Context[zmq.Socket[bytes]]", endpoint: str, keys: Mapping[str, str]) -> None:
         """For a tcp:// endpoint, `keys` has the three MUSTER_*_KEY variables. Destroying `context` closes it."""
@@ -35,7 +47,7 @@ class Connection:
         self.socket.set(zmq.IMMEDIATE, 1)
         self.socket.set(zmq.PROBE_ROUTER, 1)
         self.socket.set(zmq.RECONNECT_IVL, _RECONNECT_MS)
-        self.socket.set(zmq.IPV6, "[" in endpoint)
+        self.socket.set(zmq.IPV6, _needs_ipv6(endpoint))
         try:
             if endpoint.startswith("tcp://"):
                 self._secure(keys)
