@@ -107,5 +107,5 @@ if (($# > 0)); then
     "$@"
 else
     cd "$root"
-    PYTHONDONTWRITEBYTECODE=1 "$python" -m pytest tests/system/on_slurm.py
+    PYTHONDONTWRITEBYTECODE=1 "$python" -m pytest tests/system/on_slurm_nodes.py tests/system/on_slurm.py
 fi
