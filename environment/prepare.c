@@ -122,7 +122,7 @@ static void list_sources(arena_t *arena, const value_t *source, link_prepared_t 
 {
     const char *file = source->origin && source->origin->line > 0 ? source->origin->file : NULL;
     size_t count = out->sources.count;
-    if (file && names_find(out->sources.items, count, file) == count) {
+    if (file && !plan_is_model_file(file) && names_find(out->sources.items, count, file) == count) {
         out->sources.items = arena_extend(arena, out->sources.items, count, sizeof file);
         out->sources.items[out->sources.count++] = file;
     }

@@ -17,6 +17,7 @@ concepts:
   sandbox:
     fields:
       hidden: {type: list, of: string, doc: "Paths to leave out, even from the agent's own folder."}
+      model: {type: string, optional: true, doc: "The file of the model, if that plays the agent."}
 
   start:
     doc: Replace the process of this name, unless it was started with this very token.

@@ -42,7 +42,7 @@ double program_clock(void)
     return seconds_of(now);
 }
 
-static bool is_code(const char *name)
+bool program_is_code(const char *name)
 {
     static const char *const endings[] = {".py", ".so", ".js", ".mjs", ".jar", ".class", ".jl", ".lua", ".rb", ".R"};
     const char *dot = strrchr(name, '.');
@@ -71,10 +71,10 @@ static void list_modules(search_t *self, const char *folder, int depth)
         const char *name = entry->d_name;
         const char *path = path_join(&self->arena, folder, name);
         struct stat file;
-        if (name[0] == '.' || (entry->d_type == DT_REG && !is_code(name)) || stat(path, &file) != 0) {
+        if (name[0] == '.' || (entry->d_type == DT_REG && !program_is_code(name)) || stat(path, &file) != 0) {
             continue;
         }
-        if (S_ISREG(file.st_mode) && is_code(name)) {
+        if (S_ISREG(file.st_mode) && program_is_code(name)) {
             add_module(self, path, &file);
         } else if (S_ISDIR(file.st_mode) && depth < SEARCH_MAX_DEPTH &&
                    names_find(installed, COUNT_OF(installed), name) == COUNT_OF(installed)) {
@@ -146,7 +146,7 @@ bool program_changed_since(const char *const *words, size_t count, const char *f
         struct stat file;
         if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
             add_module(&search, path, &file);
-            home = folder && is_code(path) ? path_folder(&search.arena, path) : home;
+            home = folder && program_is_code(path) ? path_folder(&search.arena, path) : home;
         }
     }
     search.used_count = search.count;

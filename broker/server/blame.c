@@ -111,6 +111,13 @@ static bool give_up_on(blame_t *self, culprit_t culprit, const char *failure)
 
 static bool count_error(blame_t *self, culprit_t culprit, const char *failure, const char *remedy)
 {
+    if (session_is_confined(culprit.session, self->broker) &&
+        ++culprit.session->errors_in_run >= BLAME_MAX_CONFINED_ERRORS) {
+        problem_t repeated;
+        problem_write(&repeated, "failed %d times, and at last %s", BLAME_MAX_CONFINED_ERRORS, failure);
+        blame_entry(self, culprit.session, repeated.text);
+        return false;
+    }
     bool last = ++culprit.failures->errors >= BLAME_MAX_ERRORS;
     bool stays_up =
         is_needed_to_begin(self, culprit.session) || culprit.session->is_twin || is_models_own(self, culprit.session);

@@ -7,6 +7,7 @@
 #include "broker/server/changes.h"
 
 enum { BLAME_MAX_ERRORS = 3, BLAME_MAX_LOSSES = 100 }; /* see failures_t */
+enum { BLAME_MAX_CONFINED_ERRORS = 100 };              /* in a whole run, since each is shown to the user */
 
 typedef struct {
     broker_t *broker;

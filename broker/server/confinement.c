@@ -42,6 +42,9 @@ static link_sandbox_t describe_sandbox(const plan_t *plan, const agent_entry_t *
     size_t count = paths.size / sizeof(const char *);
     link_sandbox_t sandbox = {{arena_extend(arena, paths.data, count, sizeof(const char *)), count}};
     buffer_release(&paths);
+    if (plan_is_played_by_model(plan, entry)) {
+        sandbox.model = path_absolute(arena, path_join(arena, plan->folder, scenario->plugin));
+    }
     return sandbox;
 }
 

@@ -79,6 +79,7 @@ struct session {
     /* For a confined entry: when the wait for its next completed turn began, whatever became of its processes since. */
     bool has_advanced;
     double stalled_at;
+    int errors_in_run; /* of its agents, while confined */
 };
 
 void session_started(session_t *self, token_t token);

@@ -4,6 +4,7 @@
 #include "common/file.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/programs.h"
+#include "launch/cli/traces.h"
 
 #include <muster/alloc.h>
 #include <stdlib.h>
@@ -33,10 +34,11 @@ bool sandbox_check(call_t *call)
 const char *const *sandbox_private_paths(call_t *call)
 {
     arena_t *arena = call->arena;
+    const char *operand = call->operands[0] && trace_is_at(call->operands[0]) ? call->operands[0] : NULL;
     const char *checkpoint = call_text(call, "checkpoint");
     const char *given[] = {deployment_root(&(call_t){.arena = arena, .problem = &(problem_t){{0}}}),
                            getenv(SANDBOX_RESULTS_VARIABLE),
-                           call->operands[0],
+                           operand,
                            call_text(call, "from"),
                            call_text(call, "record"),
                            call_text(call, "series"),
@@ -47,7 +49,7 @@ const char *const *sandbox_private_paths(call_t *call)
                            path_real(arena, "/proc/self/fd/2")};
     const char **paths = ARENA_NEW(arena, const char *, COUNT_OF(given) + 1);
     for (size_t i = 0, count = 0; i < COUNT_OF(given); i++) {
-        if (given[i] && (given[i] != call->operands[0] || path_real(arena, given[i]))) { /* or it is a shipped one */
+        if (given[i]) {
             paths[count++] = path_absolute(arena, given[i]);
         }
     }

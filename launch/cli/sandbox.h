@@ -1,6 +1,6 @@
 /* The program that runs an agent in a sandbox:
  *
- *   sandbox [--socket PATH] [--folder FOLDER] [--hide PATH]... -- COMMAND...
+ *   sandbox [--socket PATH] [--folder FOLDER] [--show FILE] [--hide PATH]... -- COMMAND...
  *
  * It is given an agent's usual variables, and makes the agent's own socket at PATH. */
 #pragma once

@@ -81,6 +81,8 @@ static bool read_arguments(sandbox_t *self, char **word)
     for (; word[0] && word[1] && strcmp(word[0], "--") != 0; word += 2) {
         if (strcmp(word[0], "--socket") == 0) {
             self->socket = word[1];
+        } else if (strcmp(word[0], "--show") == 0) {
+            layout_show(&self->layout, word[1]);
         } else if (strcmp(word[0], "--hide") == 0) {
             hide(self, word[1]);
         } else if (!take_folder(self, word[1])) {
@@ -111,7 +113,7 @@ static void list_variables(sandbox_t *self)
 static void add_devices(sandbox_t *self)
 {
     static const char *const devices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"};
-    static const char *const links[][2] = {{"/tmp", "/dev/shm"},
+    static const char *const links[][2] = {{"../tmp", "/dev/shm"},
                                            {"/proc/self/fd", "/dev/fd"},
                                            {"/proc/self/fd/0", "/dev/stdin"},
                                            {"/proc/self/fd/1", "/dev/stdout"},

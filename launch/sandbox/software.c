@@ -1,12 +1,12 @@
 #include "launch/sandbox/software.h"
 
+#include "broker/link/program.h"
 #include "common/file.h"
 #include "common/install.h"
 #include "launch/cli/programs.h"
 
 #include <glob.h>
 #include <muster/alloc.h>
-#include <muster/names.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -159,19 +159,60 @@ static const char *show_interpreter(const software_t *self, const char *program,
     return first ? first : program;
 }
 
-static bool may_show_argument(const software_t *self, const char *word)
+/* `--set` gives a script's absolute path, and leaves the agent the scenario's folder. */
+static void show_script(const software_t *self, char *const *arguments)
 {
+    while (*arguments && (*arguments)[0] == '-') {
+        arguments++;
+    }
+    const char *word = *arguments && (*arguments)[0] == '/' && program_is_code(*arguments) ? *arguments : NULL;
+    const char *real = word ? path_real(self->layout->arena, word) : NULL;
     struct stat status;
-    const char *real = word[0] == '/' ? path_real(self->layout->arena, word) : NULL;
-    const words_t *hidden = &self->layout->hidden;
-    return real && stat(real, &status) == 0 && S_ISREG(status.st_mode) && !is_own(self, real) &&
-           !has_own_link(self, word) && !is_withheld(self, real) &&
-           names_find(hidden->items, hidden->count, real) == hidden->count;
+    if (real && stat(real, &status) == 0 && S_ISREG(status.st_mode) && !is_own(self, real) &&
+        !has_own_link(self, word) && !is_withheld(self, real)) {
+        layout_show(self->layout, word);
+    }
 }
 
-const char *software_show_command(const software_t *self, const char *program, char *const *arguments)
+static bool is_python(const char *program)
+{
+    return strncmp(strrchr(program, '/') + 1, "python", strlen("python")) == 0;
+}
+
+/* pyenv and its like put a shim on the PATH, which needs much of the home folder to choose the real Python. So it is
+ * asked out here, in a folder where no agent's files can steer it. */
+static const char *resolve_shim(const software_t *self, const char *program)
 {
     arena_t *arena = self->layout->arena;
+    bool is_shim = is_python(program) && strcmp(path_stem(arena, path_folder(arena, program)), "shims") == 0;
+    const char *usual = is_shim ? programs_locate(arena, strrchr(program, '/') + 1, "/", &(problem_t){{0}}) : NULL;
+    if (!usual || strcmp(usual, program) != 0) {
+        return program;
+    }
+    char *words[] = {
+        "/usr/bin/env", "-C", "/", (char *)program, "-I", "-c", "import sys; print(sys.executable, end='')", NULL};
+    buffer_t said = {0};
+    call_t call = {.arena = arena, .problem = &(problem_t){{0}}};
+    bool knows = programs_capture(&call, words, &said) == EXIT_DONE && buffer_text(&said)[0] == '/';
+    program = knows ? arena_string(arena, buffer_text(&said)) : program;
+    buffer_release(&said);
+    return program;
+}
+
+/* For a wrapper script or `sh -c`, which may start it. */
+static void show_usual_python(software_t *self)
+{
+    arena_t *arena = self->layout->arena;
+    const char *python = programs_locate(arena, "python3", "/", &(problem_t){{0}});
+    if (python) {
+        self->python = show_interpreter(self, resolve_shim(self, python), false);
+    }
+}
+
+const char *software_show_command(software_t *self, const char *program, char *const *arguments)
+{
+    arena_t *arena = self->layout->arena;
+    program = resolve_shim(self, program);
     bool is_trusted = !has_own_link(self, program);
     const char *path = show_interpreter(self, program, is_trusted);
     if (is_trusted) {
@@ -181,15 +222,12 @@ const char *software_show_command(const software_t *self, const char *program, c
     if (interpreter) {
         show_interpreter(self, strsep(&interpreter, " \t"), false);
     }
-    const char *python = programs_locate(arena, "python3", "/", &(problem_t){{0}}); /* for `env` and `sh -c` */
-    if (python && self->folder) {
-        show_interpreter(self, python, false);
+    if (is_python(path)) {
+        self->python = path;
+    } else if (self->folder) {
+        show_usual_python(self);
     }
-    for (; *arguments; arguments++) {
-        if (may_show_argument(self, *arguments)) {
-            layout_show(self->layout, *arguments);
-        }
-    }
+    show_script(self, arguments);
     return path;
 }
 
@@ -197,7 +235,8 @@ const char *software_search_path(const software_t *self)
 {
     arena_t *arena = self->layout->arena;
     const char *given = getenv("PATH");
-    const char *kept = "";
+    bool has_python = self->python && layout_has(self->layout, path_folder(arena, self->python));
+    const char *kept = has_python ? arena_format(arena, "%s:", path_folder(arena, self->python)) : "";
     for (char *rest = given ? arena_string(arena, given) : NULL; rest;) {
         const char *folder = strsep(&rest, ":");
         const char *real = folder[0] == '/' ? path_real(arena, folder) : NULL;

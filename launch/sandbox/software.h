@@ -10,12 +10,13 @@ typedef struct {
     layout_t *layout;   /* with all that is hidden */
     const char *folder; /* the agent's real one, or NULL */
     const char *home;   /* the user's real one, or NULL */
+    const char *python; /* the one that was found for the command, or NULL */
 } software_t;
 
 void software_show_system(const software_t *self);
 
 /* `program` is where the command's first word was found. Returns the path by which to run it in the sandbox. */
-const char *software_show_command(const software_t *self, const char *program, char *const *arguments);
+const char *software_show_command(software_t *self, const char *program, char *const *arguments);
 
-/* Those folders of this process's PATH that the sandbox has. */
+/* The folder of its Python, and those of this process's PATH that the sandbox has. */
 const char *software_search_path(const software_t *self);

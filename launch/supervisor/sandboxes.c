@@ -16,7 +16,7 @@ static const char **hide(const char **next, const char *const *paths, size_t cou
 
 char **sandboxes_wrap(arena_t *arena, const supervision_t *supervision, const link_start_t *order, char **words)
 {
-    enum { OWN_WORDS = 7 };
+    enum { OWN_WORDS = 9 };
     const link_prepared_t *prepared = supervision->prepared;
     size_t private_count = command_count_words(supervision->private_paths);
     size_t word_count = command_count_words((const char *const *)words);
@@ -29,6 +29,10 @@ char **sandboxes_wrap(arena_t *arena, const supervision_t *supervision, const li
     if (order->command.count > 0) {
         *next++ = "--folder";
         *next++ = order->folder;
+    }
+    if (order->sandbox.model) {
+        *next++ = "--show";
+        *next++ = order->sandbox.model;
     }
     next = hide(next, supervision->private_paths, private_count);
     next = hide(next, prepared->sources.items, prepared->sources.count);

@@ -1,5 +1,7 @@
 """An entry with a budget that fails, or passes it, goes down with a fault, and the run goes on."""
 
+import json
+
 import pytest
 from confined import causes, inmate, run, scenario
 
@@ -35,6 +37,14 @@ def test_budget_is_for_all_of_an_entrys_processes_together(muster):
     summary = run(muster, {"team": inmate(muster, "hoard", count=2, budget={"memory_mb": 160})})
     assert summary["agents_down"] == ["team-1", "team-2"]
     assert all("160 MB" in text for text in causes(summary).values())
+
+
+def test_failures_cannot_flood_or_garble_what_the_user_is_told(muster):
+    path = scenario(muster, {deed: inmate(muster, deed) for deed in ("stumble", "babble")})
+    done = muster("run", path, "--fast", "--ticks", 150, "--json", status=1)
+    faults = {fault["agent"]: fault for fault in json.loads(done.stdout)["faults"]}
+    assert faults["stumble"]["tick"] == 99 and "failed 100 times" in faults["stumble"]["text"]
+    assert "after writing" in faults["babble"]["text"] and "\x1b" not in faults["babble"]["text"] + done.stderr
 
 
 def test_wall_limit_catches_those_that_sleep(muster):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from confined import PYTHON, causes, inmate, run, scenario
-from harness import BUILD, Muster
+from harness import BUILD, ROOT, Muster
 from studies import reported, write_agent, write_own_study
 
 NOBODY = 65534
@@ -188,18 +188,23 @@ def test_virtual_environment_and_package_are_there_but_no_link_leads_further(mus
     (base / "own").mkdir()
     script = "import helper, muster, os\nprint(os.path.exists('../venv/notes.txt'))\nmuster.Agent().run()\n"
     muster.write("own/agent.py", script)
+    muster.write("script.py", script)
     shutil.copy("/bin/true", base / "private")
     (base / "own/program").symlink_to("../private")
     entry = {"role": "any", "folder": "own", "sandbox": True}
     agents = {
         "named": {**entry, "command": ["../venv/bin/python", "agent.py"]},
         "found": {**entry, "command": ["sh", "-c", "python3 agent.py"]},
+        "elsewhere": {**entry, "command": ["../venv/bin/python", f"{base}/script.py", f"{base}/venv/notes.txt"]},
+        "shimmed": {**entry, "command": ["python3", "agent.py"]},
         "linked": {**entry, "command": ["./program"]},
     }
-    muster.env["PATH"] = f"{base}/venv/bin:{muster.env['PATH']}"
+    (base / "shims").mkdir()
+    muster.write("shims/python3", f'#!/bin/sh\nexec {base}/venv/bin/python "$@"\n').chmod(0o755)
+    muster.env["PATH"] = f"{base}/shims:{muster.env['PATH']}"
     found = causes(run(muster, agents))
     assert list(found) == ["linked"] and "in its sandbox: No such file" in found["linked"]
-    assert first_line(muster, "named") == first_line(muster, "found") == "False"
+    assert [first_line(muster, name) for name in agents if name != "linked"] == ["False"] * 4
 
 
 @pytest.mark.parametrize(
@@ -228,3 +233,11 @@ def test_study_hides_its_results_and_notices_an_edited_module(muster):
     assert reported(muster.folder / "results") == [2, 2]
     muster.write("helper.py", "NUMBER = 2\n")
     assert "helper.py" in muster("study", study, "--out", "results", status=2).stderr
+
+
+@pytest.mark.unsanitized
+def test_models_own_agents_can_be_sandboxed(muster):
+    shutil.copy(ROOT / "examples/models/schelling.py", muster.folder)
+    words = ["run", "schelling.py", "--fast", "--ticks", 2, "--in-process", "--set", "settings.residents=20"]
+    boxed = muster.json(*words, "--set", "agents.red-resident.sandbox=true")
+    assert boxed["digest"] == muster.json(*words)["digest"] and len(boxed["cpu_s"]) == 10

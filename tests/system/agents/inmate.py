@@ -120,6 +120,7 @@ DEEDS = {
     "sleep": lambda: time.sleep(60),
     "hoard": hoard,
     "crash": lambda: 1 / 0,
+    "babble": lambda: os._exit(os.write(1, b"\xff\x1b\0" * 500 + "é".encode() * 500) > 0),
     "fork": fork_many,
     "flood-broker": flood_broker,
     "flood-log": lambda: print(("x" * 1023 + "\n") * 8192),
@@ -133,10 +134,16 @@ DEEDS = {
 }
 
 
+stumbled = set()
+
+
 def take_turn(config, memory, turn):
     for message in turn["inbox"]:
         memory[message["sender"]] = memory.get(message["sender"], 0) + 1
     memory["seed"] = turn["seed"]
+    if sys.argv[1] == "stumble" and turn["tick"] not in stumbled:
+        stumbled.add(turn["tick"])
+        return {"wake": "invalid"}
     if turn["tick"] == 1 and "acted" not in memory:
         memory["acted"] = True
         outbox = DEEDS[sys.argv[1]](*sys.argv[2:]) if sys.argv[1] in DEEDS else None
