@@ -40,6 +40,7 @@ concepts:
     fields:
       process: {type: string, max: 128}
       text: bytes
+      is_remark: {type: bool, default: false, doc: "It is a line of the host's own, such as that the process has started."}
 
   stop:
     fields:

@@ -5,6 +5,7 @@
 #include "broker/server/deadlines.h"
 #include "broker/server/observer.h"
 #include "broker/server/scheduler.h"
+#include "ontology/unpack.h"
 
 #include <muster/alloc.h>
 
@@ -180,6 +181,8 @@ bool server_receive(server_t *self, channel_t channel, const delivery_t *deliver
     if (self->is_finished) {
         if (delivery_is_new_connection(delivery)) {
             add_peer(self, channel, &delivery->route);
+        } else if (channel == CHANNEL_AGENTS && unpack_is_frame(LINK_OUTPUT_TYPE, delivery->frame)) {
+            agent_socket_receive(&self->agent_socket, delivery); /* the last lines of a node's agents */
         }
     } else if (channel == CHANNEL_AGENTS) {
         return agent_socket_receive(&self->agent_socket, delivery);

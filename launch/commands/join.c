@@ -32,6 +32,7 @@ typedef struct {
     bool joined;
     double heard_at;
     double offer_at;
+    double ordered_at; /* on a node, when the last `start` came */
 } host_t;
 
 static void make_offer(host_t *self)
@@ -58,16 +59,35 @@ static void send_output(void *self, const char *process, bytes_t text)
     dealer_say(((host_t *)self)->dealer, link_output_content(&(link_output_t){process, text}));
 }
 
+/* A node's processes get the same lines in their logs as the supervisor's. */
+static void remark_on(host_t *self, const child_t *child)
+{
+    buffer_t text = {0};
+    if (child->running) {
+        buffer_format(&text, "process %d started on %s", child->pid, self->offer.node.name);
+    } else {
+        buffer_format(&text, "process %d ended with %s %d", child->pid, child->signal ? "signal" : "status",
+                      child->signal ? child->signal : child->status);
+    }
+    dealer_say(self->dealer, link_output_content(&(link_output_t){child->process, buffer_bytes(&text), true}));
+    buffer_release(&text);
+}
+
 /* These return an exit status, or GOING_ON. */
 
 /* As on the supervisor's own machine, a program that is missing fails that agent alone. */
 static int start_for_supervisor(host_t *self, arena_t *arena, const link_start_t *order)
 {
-    bool is_new = !children_find(&self->children, order->process);
+    const child_t *known = children_find(&self->children, order->process);
+    bool is_repeated = known && strcmp(known->token.text, order->token) == 0;
     char **words = programs_ordered(arena, order->world, order->role, order->command.items, order->command.count);
     child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->call->problem);
+    self->ordered_at = clock_now();
     if (child) {
-        child->restarts = is_new ? order->restarts : child->restarts;
+        child->restarts = known ? child->restarts : order->restarts;
+        if (!is_repeated) {
+            remark_on(self, child);
+        }
         report(self, child);
     }
     return child ? GOING_ON : EXIT_FAILED;
@@ -148,10 +168,16 @@ static int serve_once(host_t *self, arena_t *arena)
     children_serve(&self->children);
     self->heard_at += clock_now() - before; /* time suspended by Ctrl-Z is not the environment's silence */
     for (const child_t *child = NULL; (child = children_next_exit(&self->children));) {
+        if (self->offer.has_node) {
+            remark_on(self, child);
+        }
         report(self, child);
     }
     if (clock_now() >= self->offer_at) {
         make_offer(self);
+    }
+    if (self->children.fork_servers.is_open && self->joined && clock_now() - self->ordered_at > offer_seconds) {
+        fork_servers_close(&self->children.fork_servers); /* its first agents have all been started */
     }
     if (self->children.interrupts > 0) {
         return EXIT_DONE;
@@ -234,8 +260,11 @@ static int join(call_t *call)
     if (status != EXIT_DONE || !children_open(&self.children, NULL, call->problem)) {
         return status == EXIT_DONE ? EXIT_FAILED : status;
     }
-    self.children.take_output = self.offer.has_node ? send_output : NULL;
-    self.children.context = &self;
+    if (self.offer.has_node) {
+        self.children.take_output = send_output;
+        self.children.context = &self;
+        fork_servers_open(&self.children.fork_servers);
+    }
     dealer_keys_t keys = {self.contact.server_key, self.contact.public_key, self.contact.secret_key};
     self.dealer = dealer_new(self.contact.endpoint, &keys, call->problem);
     self.heard_at = clock_now();

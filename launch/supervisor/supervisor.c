@@ -30,6 +30,7 @@ static const double poll_seconds = 0.25;
 static const double growth_seconds = 30; /* for which the memory is watched after the population has grown */
 static const double memory_seconds = 0.01;
 static const double grace_seconds = 1;
+static const double last_output_seconds = 4;
 static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
 
 typedef struct {
@@ -215,6 +216,17 @@ static void finish(supervisor_t *self, const value_t *fields)
     }
 }
 
+static void keep_output(supervisor_t *self, arena_t *arena, const frame_t *frame)
+{
+    const link_output_t *output = bind_value(arena, LINK_OUTPUT_TYPE, &frame->fields);
+    const char *logs = self->supervision->deployment.logs;
+    if (output->is_remark) {
+        logs_remark(logs, output->process, "%.*s", (int)output->text.size, output->text.data);
+    } else {
+        logs_append(logs, output->process, output->text);
+    }
+}
+
 static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
 {
     if (frame_is(frame, LINK_START_TYPE)) {
@@ -254,8 +266,7 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
             fail(self);
         }
     } else if (frame_is(frame, LINK_OUTPUT_TYPE)) {
-        const link_output_t *output = bind_value(arena, LINK_OUTPUT_TYPE, &frame->fields);
-        logs_append(self->supervision->deployment.logs, output->process, output->text);
+        keep_output(self, arena, frame);
     } else if (frame_is(frame, LINK_READY_TYPE)) {
         become_ready(self, ((const link_ready_t *)bind_value(arena, LINK_READY_TYPE, &frame->fields))->tick);
     } else if (frame_is(frame, LINK_FINISHED_TYPE)) {
@@ -394,6 +405,24 @@ static void watch(supervisor_t *self)
     }
 }
 
+/* What agents on nodes wrote last comes after the summary, while the environment waits for them to hang up. */
+static void keep_last_output(supervisor_t *self)
+{
+    arena_t arena = {0};
+    for (double end = clock_now() + last_output_seconds;; link_pump(&self->link)) {
+        for (frame_t frame; link_take(&self->link, &arena, &frame); arena_reset(&arena)) {
+            if (frame_is(&frame, LINK_OUTPUT_TYPE)) {
+                keep_output(self, &arena, &frame);
+            }
+        }
+        if (self->link.closed || clock_now() > end) {
+            break;
+        }
+        poll(&(struct pollfd){self->link.descriptor, POLLIN, 0}, 1, clock_ms_until(end));
+    }
+    arena_release(&arena);
+}
+
 bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t *end, problem_t *problem)
 {
     const deployment_t *deployment = &supervision->deployment;
@@ -441,6 +470,9 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
         self.summary->unplanned_restarts = self.unplanned_restarts;
         self.summary->wall_s = round((clock_now() - began_at) * 1000) / 1000;
         self.summary->restarts += self.children.restarts;
+    }
+    if (self.summary && self.setup.nodes > 0) {
+        keep_last_output(&self);
     }
     if (self.chaos.rate > 0) {
         tell(&self, arena_format(arena, "chaos killed %" PRId64 " processes", self.chaos.kills), NULL);

@@ -9,6 +9,8 @@ from faults import finish, start, undisturbed
 from harness import MUSTER, until
 from nodes import NODES, agents_on, kill_node, variables_of
 
+pytestmark = pytest.mark.world("flock")
+
 FLOCK = ("flock", "--set", "settings.area=25", "--set", "agents.walker.per_process=4")
 
 

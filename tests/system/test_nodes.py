@@ -1,11 +1,13 @@
 """`run --slurm` with stand-ins for srun and scontrol. on_slurm_nodes.py has a real cluster."""
 
+import json
 import os
+import re
 import signal
 
 import pytest
-from faults import SMALL_GAME, await_tick, finish, puppet, start, undisturbed
-from harness import ROOT, until
+from faults import BLUE_ABROAD, SMALL_GAME, await_tick, finish, launch, puppet, start, undisturbed
+from harness import BUILD, ROOT, until
 from nodes import NODES, agents_on, kill_node, parent_of
 from studies import stand_in
 
@@ -44,6 +46,24 @@ def test_the_digest_holds_when_the_environment_an_agent_or_a_node_is_killed(must
     assert (summary["restarts"], summary["unplanned_restarts"], summary["faults"]) == (5, 5, [])
     assert "the agents on second were killed" in run.stderr
     assert not muster.processes()
+
+
+@pytest.mark.unsanitized
+def test_a_key_of_the_users_admits_external_agents_beside_the_nodes_but_is_no_node(muster):
+    muster("keygen", "server")
+    muster("keygen", "lab", "--agents", "blue-*")
+    listen = "--listen", "tcp://127.0.0.1:*", "--key", "server.key_secret", "--allow", "lab.key"
+    run, control = launch(muster, *BLUE_ABROAD, "--slurm", *listen)
+    endpoint = control("status")["listen"]
+    server, lab = (
+        re.findall('-key = "(.{40})"', (muster.folder / f"{name}.key_secret").read_text()) for name in ("server", "lab")
+    )
+    keys = "".join(f"{key}\n" for key in (server[0], *lab))
+    assert "only `muster run --slurm`" in muster("join", endpoint, "--node", 9, input=keys, status=1).stderr
+    muster.start("join", endpoint, "--key", "lab.key_secret", "--server-key", "server.key")
+    control("step", count=3)
+    assert {name[:3] for node in NODES for name in agents_on(control, node)} == {"red"}
+    assert finish(run, control)["digest"] == undisturbed(muster, *SMALL_GAME, "--in-process", ticks=3)["digest"]
 
 
 def test_newborns_go_to_both_nodes_and_outlast_the_environment(muster):
@@ -93,6 +113,12 @@ def test_an_agent_that_fails_on_a_node_has_its_log_here(muster):
     assert "no such module" in said
     assert "no such module" in muster("logs", "broken", "--name", "test").stdout
     assert not muster.processes()
+
+
+def test_what_an_agent_writes_as_it_ends_is_kept(muster):
+    command = ["sh", "-c", '"$0"; echo farewell', str(BUILD / "libexec/muster/testbed/runner")]
+    undisturbed(muster, "testbed", "--slurm", "--set", f"agents.red-runner.command={json.dumps(command)}", ticks=1)
+    assert re.fullmatch(r"\[muster\] process \d+ started on first\nfarewell\n", muster("logs", "red-runner-2").stdout)
 
 
 def test_an_agent_with_a_budget_stays_where_it_can_be_measured(muster):

@@ -18,6 +18,7 @@
 
 static const double poll_seconds = 0.005; /* how long a busy run may leave its other sockets unread */
 static const double bye_seconds = 1;
+static const double node_bye_seconds = 3; /* a node first waits for its agents, and sends their last output */
 
 static const struct {
     const char *file;
@@ -242,10 +243,14 @@ void serve_run(broker_t *broker, const value_t *extra, const link_setup_t *setup
         run(&self);
     }
     server_finish(self.server);
-    for (double end = clock_now() + bye_seconds; clock_now() < end && server_say_bye(self.server);) {
+    double end = clock_now() + (setup->nodes > 0 ? node_bye_seconds : bye_seconds);
+    while (clock_now() < end && server_say_bye(self.server)) {
         poll(NULL, 0, BYE_PAUSE_MS);
         receive_batch(&self, CHANNEL_AGENTS);
         receive_batch(&self, CHANNEL_TAP);
+    }
+    if (setup->nodes > 0) {
+        link_drain(link);
     }
     close_sockets(&self);
     server_destroy(&self.server);
