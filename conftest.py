@@ -12,7 +12,7 @@ from installed import install_once
 
 sys.path.insert(0, str(PYTHON_PATH))
 
-pytest_plugins = ["learners"]
+pytest_plugins = ["learners", "rootless"]
 
 os.environ["XDG_STATE_HOME"] = str(STATE_HOME)  # also for runs that start without the harness
 

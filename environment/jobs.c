@@ -1,13 +1,11 @@
 /* What the environment program does. Only `muster` runs it:
  *
- *   environment scenario|snapshot|trace FILE [--trust] [--without-journal] [--only AGENT] [FLAG PATH=VALUE]...
- *                                            checks a run, and prints a `prepared` frame
- *   environment past|fork TRACE [--trust] [--at TICK] [--answer ID=VALUE] [--state FILE] [FLAG PATH=VALUE]...
- *                                            the same for the replay before a fork, and for the fork from its state
- *   environment ontology                     prints one that has only the concepts of every world
- *   environment model-ontology MODEL.py      prints its ontology file, which is left to python/muster/host.py
- *   environment serve                        runs the checkpoint, with its supervisor on descriptor 3
- *   environment serve-model                  the same for a model
+ *   environment scenario|snapshot|trace FILE [--score] [--trust] [--without-journal] [--only AGENT] [FLAG
+ * PATH=VALUE]... checks a run, and prints a `prepared` frame environment past|fork TRACE [--trust] [--at TICK]
+ * [--answer ID=VALUE] [--state FILE] [FLAG PATH=VALUE]... the same for the replay before a fork, and for the fork from
+ * its state environment ontology                     prints one that has only the concepts of every world environment
+ * model-ontology MODEL.py      prints its ontology file, which is left to python/muster/host.py environment serve runs
+ * the checkpoint, with its supervisor on descriptor 3 environment serve-model                  the same for a model
  *   environment replay-agent TRACE [TICKS]   replays one agent's turns, with a checkpoint on descriptor 3 */
 #include "broker/link/folder.h"
 #include "broker/server/driver/replay_agent.h"
@@ -154,6 +152,8 @@ static bool prepare(const char *kind, char **words, const muster_language_t *lan
                               .resumption = &resumption,
                               .warnings = {print_warning},
                               .fork = is_past || is_fork ? &fork : NULL};
+    request.asks_for_score = *words && strcmp(*words, "--score") == 0;
+    words += request.asks_for_score;
     request.is_trusted = *words && strcmp(*words, "--trust") == 0;
     words += request.is_trusted;
     resumption.drops_journal = *words && strcmp(*words, "--without-journal") == 0;

@@ -21,6 +21,7 @@ typedef struct {
     bool is_trace;
     char *const *overrides; /* pairs of a flag, for errors, and its PATH=VALUE; NULL ends them */
     bool is_trusted;        /* the user allows the programs of a snapshot or a trace, whoever made it */
+    bool asks_for_score;    /* for prepare_run() */
     const char *trust_flag; /* what an error tells the user to give for that */
     const char *only_agent; /* for `replay --agent`: the one agent whose own program will run, or "" for none */
     const char *text;       /* NULL, or the scenario, in place of its file's content */

@@ -148,10 +148,11 @@ static link_resumed_t describe_resumption(arena_t *arena, const resumption_t *re
 }
 
 /* `end_tick` is NULL unless the run follows a trace. */
-static void write_prepared(arena_t *arena, const muster_engine_t *engine, const resumption_t *resumption,
+static void write_prepared(arena_t *arena, const muster_engine_t *engine, const open_request_t *request,
                            const int64_t *end_tick, buffer_t *out)
 {
     const plan_t *plan = &engine->plan;
+    const resumption_t *resumption = request->resumption;
     buffer_t checkpoint = {0};
     saved_snapshot_t start = snapshot_take(engine->broker, arena);
     snapshot_add_following(&start, plan);
@@ -167,6 +168,9 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
         .ontology = describe_ontology(arena, &plan->ontology),
         .world = plan->scenario->world,
         .is_model = plan_is_model(plan),
+        .can_finish = plan->stage->finished != NULL,
+        .score =
+            request->asks_for_score && plan->stage->scenery ? plan->stage->scenery(plan->world, arena).score : NULL,
         .seed = plan->scenario->seed,
         .tick = engine->broker->tick,
         .has_end_tick = end_tick != NULL,
@@ -214,7 +218,7 @@ bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *proble
                       request->resumption->torn_bytes);
         logger_write(&request->warnings, NULL, problem->text);
     }
-    write_prepared(&engine->arena, engine, request->resumption, engine->plan.following.trace ? &end_tick : NULL, out);
+    write_prepared(&engine->arena, engine, request, engine->plan.following.trace ? &end_tick : NULL, out);
     muster_engine_close(&engine);
     return true;
 }

@@ -6,7 +6,7 @@ set(commands add change check clock debug diff export fork join keygen live logs
              snapshot sniff view why)
 list(TRANSFORM commands REPLACE "(.+)" "commands/\\1.c")
 add_executable(muster ${commands})
-target_link_libraries(muster PRIVATE broker supervisor table study_usage trace_diff viewer toolkit_map)
+target_link_libraries(muster PRIVATE broker supervisor table study_usage tournament_usage trace_diff viewer toolkit_map)
 set_target_properties(muster PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS muster RUNTIME DESTINATION bin)
 

@@ -39,6 +39,8 @@ _muster() {
         _muster_offer "$word" < <(_muster_shipped "$muster" scenarios)
     elif [[ $command == study ]]; then
         _muster_offer "$word" < <(_muster_shipped "$muster" studies)
+    elif [[ $command == tournament ]]; then
+        _muster_offer "$word" < <(_muster_shipped "$muster" leagues)
     elif [[ ${help%%$'\n'*} == *AGENT* ]]; then
         _muster_offer "$word" < <(_muster_agents "$muster")
     fi

@@ -232,6 +232,8 @@ concepts:
       ontology: any
       world: name
       is_model: {type: bool, doc: Its world is in Python.}
+      can_finish: {type: bool, doc: Its world may end a run.}
+      score: {type: string, optional: true, doc: "As in its scenery, which is built only if this was asked for."}
       seed: int
       tick: int
       end_tick: {type: int, optional: true, doc: "Of a trace, or that at which a fork begins if this is the replay before it."}

@@ -11,3 +11,6 @@ void html_add_element(buffer_t *out, const char *tag, const char *text);
 
 /* Four significant digits, or a dash for NaN. */
 void html_add_figure(buffer_t *out, double number);
+
+/* Up to and including the heading. `style` is added to that of all reports. */
+void html_begin_page(buffer_t *out, const char *title, const char *style);

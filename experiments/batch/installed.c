@@ -68,3 +68,10 @@ bool installed_by_package(const char *path)
     arena_release(&arena);
     return installed;
 }
+
+path_bases_t installed_bases(arena_t *arena)
+{
+    path_bases_t bases = path_bases_of(arena, ".", NULL);
+    bases.origin = path_absolute(arena, ".");
+    return bases;
+}

@@ -157,6 +157,9 @@ int variant_prepare(const variant_t *self, call_t *call, const char *kind, const
     arguments_t arguments = arguments_for(call->arena, self);
     add_argument(&arguments, "scenario");
     add_argument(&arguments, scenario);
+    if (self->asks_for_score) {
+        add_argument(&arguments, "--score");
+    }
     add_settings(&arguments, &self->fixed, true);
     add_settings(&arguments, &self->varied, true);
     add_argument(&arguments, "--seed");

@@ -12,6 +12,7 @@ typedef struct {
     int64_t seed;
     int64_t ticks;
     bool in_process;
+    bool asks_for_score; /* has the world say where in its metrics that is */
 } variant_t;
 
 typedef struct {

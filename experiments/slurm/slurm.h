@@ -3,6 +3,7 @@
 #pragma once
 
 #include "experiments/batch/pool.h"
+#include "experiments/batch/request.h"
 
 /* In the folder of results, for the job's own files. */
 #define SLURM_FOLDER "slurm"
@@ -20,6 +21,14 @@ typedef struct {
     bool (*has_result)(const void *context, size_t run); /* a failed run's counts too */
     const void *context;
 } slurm_job_t;
+
+static inline slurm_job_t slurm_job_for(const request_t *request, arena_t *arena, size_t total,
+                                        bool (*has_result)(const void *context, size_t run), const void *context)
+{
+    const out_folder_t *out = &request->out;
+    return (slurm_job_t){
+        out->kind, out_folder_tag(out, arena), out->path, out->shown, request->origin, total, has_result, context};
+}
 
 /* Checks that Slurm's commands are there, and the call's words after `--`. Returns an exit status. */
 int slurm_require(call_t *call, const char *kind);

@@ -32,7 +32,7 @@ static int check_unchanged(sources_t *sources, attempt_t *self, call_t *call)
         return call_fail(call, EXIT_BAD_INPUT,
                          "the scenario of point %zu has changed since the study in %s began. Its runs are kept: undo "
                          "the change to go on with them, or give another --out to start anew",
-                         point + 1, store->shown);
+                         point + 1, store->out.shown);
     }
     own->used.files = prepared.files;
     sources_watch(sources, prepared.files);
@@ -56,7 +56,7 @@ static int begin(void *context, attempt_t *self, problem_t *problem, spawn_t *ou
     size_t count = command_count_words(variables);
     variables[count] = self->variable;
     variables = memcpy(ARENA_NEW(arena, const char *, count + 3), variables, (count + 1) * sizeof *variables);
-    variables[count + 1] = arena_format(arena, SANDBOX_RESULTS_VARIABLE "=%s", sources->store->folder);
+    variables[count + 1] = arena_format(arena, SANDBOX_RESULTS_VARIABLE "=%s", sources->store->out.path);
     *out = (spawn_t){.words = point_command(&call, sources->store->design, self->run, self->flags),
                      .variables = variables};
     own->used.began_at = program_clock();

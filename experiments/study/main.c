@@ -1,9 +1,8 @@
 /* The study program. Only `muster study` runs it, with its own words, and so do the tasks of its Slurm job. */
-#include "common/file.h"
 #include "common/token.h"
-#include "common/yaml.h"
 #include "experiments/batch/installed.h"
 #include "experiments/batch/pool.h"
+#include "experiments/batch/request.h"
 #include "experiments/slurm/slurm.h"
 #include "experiments/study/attempt.h"
 #include "experiments/study/old_results.h"
@@ -15,15 +14,12 @@
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
-    const char *origin; /* where the command was given */
-    bytes_t saved;
+    request_t request;
     study_t study;
     design_t design;
     models_t models;
@@ -32,39 +28,26 @@ typedef struct {
     slurm_job_t job;
     const char **fingerprints; /* by point; NULL until the points are checked */
     loaded_t *files;           /* likewise */
-    int64_t jobs;              /* 0 for the default */
 } work_t;
 
 static bool read_flags(call_t *call, work_t *work)
 {
-    const char *out = call_text(call, "out");
     if (call_has(call, "slurm") + call_has(call, "check") + call_has(call, "rerun") > 1) {
         return problem_set(call->problem, "give only one of --slurm, --check and --rerun");
     }
-    if (call->rest[0] && !call_has(call, "slurm")) {
-        return problem_set(call->problem, "the words after -- are for sbatch, and go with --slurm");
+    if (!request_read_flags(&work->request, call)) {
+        return false;
     }
-    if ((!out || !out[0]) && !call_has(call, "check")) {
-        return problem_set(call->problem, "study needs --out DIR, the folder for its results");
-    }
-    work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
+    work->store = (store_t){&work->design, work->request.out};
     work->sources = (sources_t){&work->store, call_has(call, "rerun"), {installed_by_package}};
-    return run_flags_check(call) && call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
+    return true;
 }
 
 static bool read_study(call_t *call, const char *path, work_t *work)
 {
-    buffer_t saved = {0};
-    bool read = file_read(path, YAML_MAX_BYTES, &saved, call->problem);
-    work->saved = (bytes_t){arena_copy(call->arena, saved.data, saved.size), saved.size};
-    buffer_release(&saved);
-    return read && study_read(call->arena, work->saved, path, &work->study, call->problem) &&
+    return request_read_file(&work->request, call, path) &&
+           study_read(call->arena, work->request.saved, path, &work->study, call->problem) &&
            design_make(call->arena, &work->study, &work->design, call->problem);
-}
-
-static bool enter(call_t *call, const char *folder)
-{
-    return chdir(folder) == 0 || problem_set(call->problem, "cannot enter %s: %s", folder, strerror(errno));
 }
 
 static bool save(void *store, size_t run, const written_result_t *result, bytes_t log, problem_t *problem)
@@ -76,7 +59,7 @@ static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
 {
     attempts_t batch = {.sources = &work->sources,
                         .runs = runs,
-                        .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
+                        .jobs = work->request.jobs ? work->request.jobs : pool_cores(),
                         .tag = tag,
                         .keep = save,
                         .context = &work->store};
@@ -94,12 +77,12 @@ static int write_results(call_t *call, const work_t *work, size_t resumed)
     caveats_t caveats = caveats_of(call->arena, store, &table); /* while the earlier table is still there */
     buffer_t content = {0};
     table_write_csv(&table, &content);
-    if (!store_write(store, STORE_TABLE, &content, call->problem)) {
+    if (!out_folder_write(&store->out, STORE_TABLE, &content, call->problem)) {
         return EXIT_FAILED;
     }
     const finding_t *findings = findings_of(call->arena, &table, work->models);
     report_write(&content, &table, findings, &caveats, store->manifest->muster);
-    if (!store_write(store, STORE_REPORT, &content, call->problem)) {
+    if (!out_folder_write(&store->out, STORE_REPORT, &content, call->problem)) {
         return EXIT_FAILED;
     }
     value_t summary = summary_of(call->arena, store, &table, findings, &caveats, resumed);
@@ -117,7 +100,7 @@ static int write_results(call_t *call, const work_t *work, size_t resumed)
                   : call_fail(call, EXIT_FAILED,
                               "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
                               "tries again",
-                              table.failed, store->shown);
+                              table.failed, store->out.shown);
 }
 
 static size_t count_done(const design_t *design, runs_t pending)
@@ -158,21 +141,14 @@ static bool has_result(const void *store, size_t run)
 /* Once the folder is there, since the job's name comes from its real path. */
 static const slurm_job_t *describe_job(call_t *call, work_t *work)
 {
-    const store_t *store = &work->store;
-    work->job = (slurm_job_t){.kind = "study",
-                              .name = store_tag(store, call->arena),
-                              .folder = store->folder,
-                              .shown = store->shown,
-                              .origin = work->origin,
-                              .total = design_all_runs(store->design),
-                              .has_result = has_result,
-                              .context = store};
+    work->job = slurm_job_for(&work->request, call->arena, design_all_runs(&work->design), has_result, &work->store);
     return &work->job;
 }
 
 static int submit(call_t *call, const work_t *work, runs_t pending)
 {
-    return slurm_run(call, &work->job, (const char *[]){programs_study(call->arena), NULL}, work->saved, pending);
+    return slurm_run(call, &work->job, (const char *[]){programs_study(call->arena), NULL}, work->request.saved,
+                     pending);
 }
 
 static int run_pending(call_t *call, work_t *work, runs_t pending)
@@ -184,7 +160,7 @@ static int run_pending(call_t *call, work_t *work, runs_t pending)
     }
     store_forget(store, pending);
     if (!call_has(call, "slurm")) {
-        return run_here(call, work, pending, store_tag(store, call->arena));
+        return run_here(call, work, pending, out_folder_tag(&store->out, call->arena));
     }
     int status = submit(call, work, pending);
     int cause = sources_open(&work->sources, call); /* a task that meets an edit tells only its own log */
@@ -274,7 +250,7 @@ static int study(call_t *call, work_t *work)
     if ((is_old && open_old_results(call, work) != EXIT_DONE) ||
         !models_read(call->arena, &work->design, &work->models, call->problem) ||
         (call_has(call, "slurm") && slurm_require(call, "study") != EXIT_DONE) ||
-        !enter(call, path_folder(call->arena, path))) {
+        !request_enter_folder_of(call, path)) {
         return EXIT_BAD_INPUT;
     }
     if (call_has(call, "rerun")) {
@@ -294,7 +270,7 @@ static int slurm_task(call_t *call, work_t *work)
     if (!read_flags(call, work)) {
         return EXIT_BAD_INPUT;
     }
-    slurm_refresh(work->store.folder);
+    slurm_refresh(work->store.out.path);
     if (!read_study(call, call->operands[0], work) || store_open(&work->store, call, NULL) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
@@ -304,7 +280,7 @@ static int slurm_task(call_t *call, work_t *work)
     if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_task_share(call, describe_job(call, work), &runs)) {
         return EXIT_BAD_INPUT;
     }
-    work->jobs = work->jobs ? work->jobs : (int64_t)slurm_task_cores();
+    work->request.jobs = work->request.jobs ? work->request.jobs : slurm_task_cores();
     int status = run_here(call, work, runs, arena_format(call->arena, "%s.%s", work->job.name, token_new().text));
     return status == EXIT_DONE ? slurm_task_finish(call, &work->job) : status;
 }
@@ -315,7 +291,7 @@ int main(int argc, char **argv)
     problem_t problem = {""};
     call_t call = {.command = &study_command, .arena = &arena, .problem = &problem};
     bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
-    work_t work = {.origin = path_absolute(&arena, ".")};
+    work_t work = {0};
     int status = EXIT_BAD_INPUT;
     if (call_parse(&call, argv + (argc > 0) + is_task)) {
         status = is_task ? slurm_task(&call, &work) : study(&call, &work);

@@ -1,6 +1,6 @@
 #include "experiments/study/missing_imports.h"
 
-#include "experiments/study/source_paths.h"
+#include "experiments/batch/installed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static bool has(const char *const *sorted, size_t count, const char *text)
 
 static const char **paths_of(arena_t *arena, const written_sources_t *listed)
 {
-    path_bases_t bases = source_path_bases(arena);
+    path_bases_t bases = installed_bases(arena);
     const char **paths = ARENA_NEW(arena, const char *, listed->absent.count + 1);
     for (size_t i = 0; i < listed->absent.count; i++) {
         paths[i] = path_expand(&bases, listed->absent.items[i]);
@@ -37,7 +37,7 @@ const char *missing_imports_find_present(arena_t *arena, const written_sources_t
 
 const char *missing_imports_gather(arena_t *arena, const written_sources_t *listed, loaded_t sought, buffer_t *names)
 {
-    path_bases_t bases = source_path_bases(arena);
+    path_bases_t bases = installed_bases(arena);
     size_t count = listed->absent.count;
     const char **known = paths_of(arena, listed);
     qsort((void *)known, count, sizeof *known, compare_texts);

@@ -15,9 +15,9 @@ static char *read_table(arena_t *arena, const store_t *store)
 {
     static const char start[] = "run,point,replication,";
     buffer_t saved = {0};
-    bool is_whole = file_read(store_path(store, arena, STORE_TABLE), TABLE_MAX_BYTES, &saved, &(problem_t){{0}}) &&
-                    strncmp(buffer_text(&saved), start, strlen(start)) == 0 &&
-                    !strstr(buffer_text(&saved), ",missing,,");
+    bool is_whole =
+        file_read(out_folder_file(&store->out, arena, STORE_TABLE), TABLE_MAX_BYTES, &saved, &(problem_t){{0}}) &&
+        strncmp(buffer_text(&saved), start, strlen(start)) == 0 && !strstr(buffer_text(&saved), ",missing,,");
     char *lines = is_whole ? arena_string(arena, buffer_text(&saved)) : NULL;
     buffer_release(&saved);
     return lines;

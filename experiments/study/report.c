@@ -10,16 +10,8 @@
 enum { MAX_ROWS = 500, MAX_DRAWN_SURFACES = 24 };
 
 static const char style[] =
-    "body{font:15px/1.5 system-ui,sans-serif;color:#1d2733;max-width:1140px;margin:2rem auto;padding:0 1.5rem}"
-    "h1{margin-bottom:.2rem}h2{margin-top:3rem;border-bottom:2px solid #1d2733}h3{margin:1.8rem 0 .2rem}"
-    "h1,h2,td,summary{overflow-wrap:anywhere}a{color:#1f6fb2}nav a,.legend span{margin-right:1.2rem}"
-    ".note{color:#5b6875;margin:.2rem 0 .6rem}"
-    "table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:14px;margin:.5rem 0}"
-    "th,td{padding:.15rem .8rem;text-align:left;border-bottom:1px solid #e3e8ed}th{border-color:#8895a2}"
-    ".n{text-align:right;white-space:nowrap}.clear{font-weight:600}"
-    ".warning{background:#fff4e0;border-left:4px solid #d9660a;padding:.5rem .9rem}"
-    "details{border:1px solid #e3e8ed;border-radius:6px;padding:.4rem 1rem;margin:.7rem 0;overflow-x:auto}"
-    "summary{cursor:pointer;font-weight:600}.plots{display:flex;flex-wrap:wrap;gap:.3rem;align-items:flex-start}"
+    "nav a,.legend span{margin-right:1.2rem}"
+    ".plots{display:flex;flex-wrap:wrap;gap:.3rem;align-items:flex-start}"
     ".plots table{margin-right:.5rem}svg{width:275px}details svg{width:330px}details table~svg{width:255px}"
     "text{font-size:10px;fill:#5b6875;text-anchor:middle}.end{text-anchor:end}.name{font-size:11px;fill:#1d2733}"
     ".grid{stroke:#e3e8ed}.frame{fill:none;stroke:#8895a2}.ideal{stroke:#d9660a}.dots{fill:#1f6fb2;fill-opacity:.45}"
@@ -87,11 +79,7 @@ static void add_heading(const page_t *page, const char *made_by)
                                           [WRITTEN_DESIGN_CENTRAL_COMPOSITE] = "Central composite",
                                           [WRITTEN_DESIGN_LATIN_HYPERCUBE] = "Latin hypercube"};
     const written_study_t *written = page->study->written;
-    buffer_add(page->out, "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>"
-                          "<meta name=viewport content='width=device-width'>");
-    html_add_element(page->out, "title", page->study->title);
-    buffer_format(page->out, "<style>%s</style>\n", style);
-    html_add_element(page->out, "h1", page->study->title);
+    html_begin_page(page->out, page->study->title, style);
     html_add_element(page->out, "p class=note",
                      arena_format(page->arena,
                                   "%s design on %s: %zu points × %zu replications = %zu runs of up to %" PRId64

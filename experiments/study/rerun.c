@@ -77,7 +77,7 @@ int rerun(call_t *call, sources_t *sources, size_t run)
     attempts_t batch = {.sources = sources,
                         .runs = {&run, 1},
                         .jobs = 1,
-                        .tag = arena_format(arena, "%s.%d", store_tag(store, arena), (int)getpid()),
+                        .tag = arena_format(arena, "%s.%d", out_folder_tag(&store->out, arena), (int)getpid()),
                         .keep = remember,
                         .context = &kept};
     int status = attempts_run(call, &batch);

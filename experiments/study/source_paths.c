@@ -51,13 +51,6 @@ static void describe_search(arena_t *arena, const char *real, written_source_t *
     }
 }
 
-path_bases_t source_path_bases(arena_t *arena)
-{
-    path_bases_t bases = path_bases_of(arena, ".", NULL);
-    bases.origin = path_absolute(arena, ".");
-    return bases;
-}
-
 /* The length of the "$ORIGIN/../../" that `file` starts with; 0 unless it leads out of the study file's folder. */
 static size_t way_up(const char *file)
 {
@@ -81,7 +74,7 @@ static bool may_stay_behind(const path_bases_t *bases, const loaded_file_t *file
 written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file, const char *scenario)
 {
     const char *path = file->path;
-    path_bases_t bases = source_path_bases(arena);
+    path_bases_t bases = installed_bases(arena);
     written_source_t source = {.file = path_shorten(&bases, path), .shipped = installed_with_muster(arena, path)};
     const char *real = source.shipped ? NULL : path_real(arena, path);
     if (may_stay_behind(&bases, file, source.file, scenario)) {
@@ -95,7 +88,7 @@ written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file,
 
 const char *source_path_find(arena_t *arena, const written_source_t *source)
 {
-    path_bases_t bases = source_path_bases(arena);
+    path_bases_t bases = installed_bases(arena);
     const char *found = source->variable && source->sought ? search(arena, source->variable, source->sought) : NULL;
     if (found || !source->was) {
         return found ? found : path_expand(&bases, source->file);

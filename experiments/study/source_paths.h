@@ -2,12 +2,8 @@
  * directory must be the study file's folder. */
 #pragma once
 
-#include "common/path_bases.h"
 #include "concepts/formats.h"
 #include "experiments/batch/loaded.h"
-
-/* The base folders of the study file. */
-path_bases_t source_path_bases(arena_t *arena);
 
 /* A source without its digest. `scenario` is as the study file has it. */
 written_source_t source_path_describe(arena_t *arena, const loaded_file_t *file, const char *scenario);

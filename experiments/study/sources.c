@@ -31,7 +31,7 @@ static int refuse(const sources_t *self, call_t *call, const char *path, const c
     return call_fail(call, EXIT_BAD_INPUT,
                      "%s %s since the runs in %s were made. They are kept: %s to go on with them, or give another "
                      "--out to start anew",
-                     path, change, self->store->shown, remedy);
+                     path, change, self->store->out.shown, remedy);
 }
 
 /* Another Muster's own files are bound to differ, and no run is added to its folder. */
@@ -55,10 +55,10 @@ int sources_check(sources_t *self, call_t *call)
 
 int sources_open(sources_t *self, call_t *call)
 {
-    const char *path = store_path(self->store, call->arena, LIST);
+    const char *path = out_folder_file(&self->store->out, call->arena, LIST);
     self->listed = (written_sources_t){0};
     arena_reset(&self->arena);
-    slurm_refresh(self->store->folder); /* a task on another node may have just written the list */
+    slurm_refresh(self->store->out.path); /* a task on another node may have just written the list */
     if (access(path, F_OK) != 0) {
         return EXIT_DONE;
     }
@@ -97,7 +97,7 @@ int sources_check_planned(sources_t *self, call_t *call, loaded_t files)
         return call_fail(call, EXIT_BAD_INPUT,
                          "%s has lost its " LIST ", so the programs of its runs cannot be checked; put that back, or "
                          "give another --out",
-                         self->store->shown);
+                         self->store->out.shown);
     }
     for (size_t i = 0; i < files.count; i++) {
         const file_state_t *state = file_digests_look(&self->digests, files.items[i].path);
@@ -191,7 +191,7 @@ static int extend(sources_t *self, call_t *call, fresh_t *fresh)
     }
     written_sources_t extended = {.version = STUDY_RESULTS_VERSION, .files = {all, kept}};
     missing_imports_merge(&self->listed, &fresh->absent, &extended);
-    return json_file_write(store_path(self->store, call->arena, LIST), written_sources_content(&extended),
+    return json_file_write(out_folder_file(&self->store->out, call->arena, LIST), written_sources_content(&extended),
                            call->problem)
                ? sources_open(self, call)
                : EXIT_FAILED;
@@ -200,10 +200,11 @@ static int extend(sources_t *self, call_t *call, fresh_t *fresh)
 /* The tasks of a Slurm job share the list, and whichever lists a file first sets its version for all. */
 static int extend_under_lock(sources_t *self, call_t *call, run_files_t used, const char **unsteady)
 {
-    int lock = open(store_path(self->store, call->arena, "sources.lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    int lock =
+        open(out_folder_file(&self->store->out, call->arena, "sources.lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     int status = lock >= 0 && fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0
                      ? sources_open(self, call)
-                     : call_fail(call, EXIT_FAILED, "cannot lock %s: %s", self->store->shown, strerror(errno));
+                     : call_fail(call, EXIT_FAILED, "cannot lock %s: %s", self->store->out.shown, strerror(errno));
     fresh_t fresh = {0};
     *unsteady = status == EXIT_DONE ? gather(self, call->arena, used, &fresh) : NULL;
     if (!*unsteady && has_any(&fresh)) {
@@ -228,7 +229,7 @@ int sources_record_run(sources_t *self, call_t *call, run_files_t used, const ch
 
 void sources_forget(sources_t *self)
 {
-    unlink(store_path(self->store, &self->arena, LIST));
+    unlink(out_folder_file(&self->store->out, &self->arena, LIST));
     self->listed = (written_sources_t){0};
 }
 

@@ -4,43 +4,18 @@
 #include "experiments/batch/json_file.h"
 #include "launch/cli/versions.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #define MANIFEST "study.json"
-
-const char *store_path(const store_t *self, arena_t *arena, const char *name)
-{
-    return path_join(arena, self->folder, name);
-}
-
-bool store_write(const store_t *self, const char *name, buffer_t *content, problem_t *problem)
-{
-    arena_t arena = {0};
-    bool written = file_replace(store_path(self, &arena, name), buffer_bytes(content), FILE_DURABLE, problem);
-    arena_release(&arena);
-    buffer_release(content);
-    return written;
-}
-
-const char *store_tag(const store_t *self, arena_t *arena)
-{
-    const char *real = path_real(arena, self->folder);
-    const char *path = real ? real : self->folder;
-    return arena_format(arena, "study.%016" PRIx64, (uint64_t)XXH3_64bits(path, strlen(path)));
-}
 
 static const char *run_path(const store_t *self, arena_t *arena, size_t run, const char *extension)
 {
     size_t rows = self->design->run_count;
-    return run < rows ? arena_format(arena, "%s/runs/%zu.%s", self->folder, run + 1, extension)
-                      : arena_format(arena, "%s/probes/%zu.%s", self->folder, run - rows + 1, extension);
+    return run < rows ? arena_format(arena, "%s/runs/%zu.%s", self->out.path, run + 1, extension)
+                      : arena_format(arena, "%s/probes/%zu.%s", self->out.path, run - rows + 1, extension);
 }
 
 static written_manifest_t manifest_for(const design_t *design, const char *const *fingerprints)
@@ -78,26 +53,21 @@ static const char *difference_of(arena_t *arena, const written_manifest_t *found
     return NULL;
 }
 
-static bool holds(const store_t *self, arena_t *arena, const char *name)
-{
-    return access(store_path(self, arena, name), F_OK) == 0;
-}
-
 static int read_manifest(store_t *self, call_t *call)
 {
-    self->manifest = json_file_read(call->arena, store_path(self, call->arena, MANIFEST), WRITTEN_MANIFEST_TYPE,
-                                    STUDY_RESULTS_VERSION, call->problem);
+    self->manifest = json_file_read(call->arena, out_folder_file(&self->out, call->arena, MANIFEST),
+                                    WRITTEN_MANIFEST_TYPE, STUDY_RESULTS_VERSION, call->problem);
     return self->manifest ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
 int store_read_manifest(store_t *self, call_t *call)
 {
-    return holds(self, call->arena, MANIFEST) ? read_manifest(self, call) : EXIT_DONE;
+    return out_folder_holds(&self->out, call->arena, MANIFEST) ? read_manifest(self, call) : EXIT_DONE;
 }
 
 int store_refuse(const store_t *self, call_t *call, const char *difference)
 {
-    return call_fail(call, EXIT_BAD_INPUT, "%s holds a different study (%s); give another --out", self->shown,
+    return call_fail(call, EXIT_BAD_INPUT, "%s holds a different study (%s); give another --out", self->out.shown,
                      difference);
 }
 
@@ -110,52 +80,25 @@ int store_open(store_t *self, call_t *call, const char *const *fingerprints)
     return difference ? store_refuse(self, call, difference) : EXIT_DONE;
 }
 
-/* The manifest is written first, so without one these are somebody else's. */
-static int check_vacant(const store_t *self, call_t *call)
-{
-    static const char *const names[] = {STORE_TABLE, STORE_REPORT, "runs", "probes", "slurm", "sources.json"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (holds(self, call->arena, names[i]) && !holds(self, call->arena, MANIFEST)) {
-            return call_fail(call, EXIT_BAD_INPUT, "%s holds a %s that is of no study; give another --out", self->shown,
-                             names[i]);
-        }
-    }
-    return EXIT_DONE;
-}
-
-static int lock(const store_t *self, call_t *call)
-{
-    folder_make(self->folder, 0777);
-    int descriptor = open(store_path(self, call->arena, "study.lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        return call_fail(call, EXIT_BAD_INPUT, "cannot write in %s: %s", self->shown, strerror(errno));
-    }
-    if (fcntl(descriptor, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) {
-        return EXIT_DONE;
-    }
-    return errno == EAGAIN || errno == EACCES
-               ? call_fail(call, EXIT_FAILED, "another `muster study` is at work in %s", self->shown)
-               : call_fail(call, EXIT_FAILED, "cannot lock %s: %s", self->shown, strerror(errno));
-}
-
 int store_claim(store_t *self, call_t *call, const char *const *fingerprints)
 {
-    int status = check_vacant(self, call);
-    status = status == EXIT_DONE ? lock(self, call) : status;
+    static const char *const names[] = {STORE_TABLE, STORE_REPORT, "runs", "probes", "slurm", "sources.json", NULL};
+    int status = out_folder_claim(&self->out, call, names);
     if (status != EXIT_DONE) {
         return status;
     }
     written_manifest_t manifest = manifest_for(self->design, fingerprints);
-    if (!holds(self, call->arena, MANIFEST) &&
-        !json_file_write(store_path(self, call->arena, MANIFEST), written_manifest_content(&manifest), call->problem)) {
+    if (!out_folder_holds(&self->out, call->arena, MANIFEST) &&
+        !json_file_write(out_folder_file(&self->out, call->arena, MANIFEST), written_manifest_content(&manifest),
+                         call->problem)) {
         return EXIT_FAILED;
     }
     status = store_open(self, call, fingerprints);
     if (status == EXIT_DONE) {
-        folder_make(store_path(self, call->arena, "runs"), 0777);
+        folder_make(out_folder_file(&self->out, call->arena, "runs"), 0777);
     }
     if (status == EXIT_DONE && self->design->probe_count > 0) {
-        folder_make(store_path(self, call->arena, "probes"), 0777);
+        folder_make(out_folder_file(&self->out, call->arena, "probes"), 0777);
     }
     return status;
 }
@@ -218,8 +161,8 @@ runs_t store_pending(const store_t *self, arena_t *arena)
 void store_forget(const store_t *self, runs_t runs)
 {
     arena_t arena = {0};
-    unlink(store_path(self, &arena, STORE_TABLE));
-    unlink(store_path(self, &arena, STORE_REPORT));
+    unlink(out_folder_file(&self->out, &arena, STORE_TABLE));
+    unlink(out_folder_file(&self->out, &arena, STORE_REPORT));
     for (size_t i = 0; i < runs.count; i++) {
         unlink(run_path(self, &arena, runs.items[i], "json"));
         arena_reset(&arena);

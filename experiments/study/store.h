@@ -1,17 +1,16 @@
 /* The folder of a study's results. Its manifest ties it to one study, and each run has a file of its own. */
 #pragma once
 
+#include "experiments/batch/out_folder.h"
 #include "experiments/batch/pool.h"
 #include "experiments/study/design.h"
-#include "launch/cli/command.h"
 
 #define STORE_TABLE "runs.csv"
 #define STORE_REPORT "report.html"
 
 typedef struct {
     const design_t *design;
-    const char *folder; /* absolute */
-    const char *shown;  /* as the user gave it */
+    out_folder_t out;
     const written_manifest_t *manifest;
 } store_t;
 
@@ -32,14 +31,6 @@ int store_refuse(const store_t *self, call_t *call, const char *difference);
 
 /* Whether another version of Muster began it. No run is added then, since the runs of two versions may differ. */
 bool store_is_old(const store_t *self);
-
-const char *store_path(const store_t *self, arena_t *arena, const char *name);
-
-/* Replaces a file of the folder by `content`, which it releases. */
-bool store_write(const store_t *self, const char *name, buffer_t *content, problem_t *problem);
-
-/* A name for what belongs to this folder but lies outside it. */
-const char *store_tag(const store_t *self, arena_t *arena);
 
 /* NULL when the run has no result, a damaged one, or one of another format than the manifest's. */
 const written_result_t *store_load(const store_t *self, arena_t *arena, size_t run);

@@ -172,8 +172,8 @@ value_t summary_of(arena_t *arena, const store_t *store, const table_t *table, c
                   {"resumed", count_of(resumed)}, {"failed", failures_of(arena, table)},
                   {"no_effect", no_effect_of(arena, design->study, caveats->no_effect)},
                   {"warnings", warnings_of(arena, caveats)},
-                  {"csv", value_string(path_join(arena, store->shown, STORE_TABLE))},
-                  {"report", value_string(path_join(arena, store->shown, STORE_REPORT))}, {"metrics", metrics});
+                  {"csv", value_string(path_join(arena, store->out.shown, STORE_TABLE))},
+                  {"report", value_string(path_join(arena, store->out.shown, STORE_REPORT))}, {"metrics", metrics});
 }
 
 /* A long table is left to the report. */

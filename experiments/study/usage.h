@@ -4,5 +4,3 @@
 #include "experiments/batch/run_flags.h"
 
 extern const command_t study_command;
-
-#define study_time_words run_flags_given

@@ -6,4 +6,4 @@ muster_library(cli allocation.c listener.c
 target_link_libraries(cli PUBLIC broker_link agent_runtime sniffer PRIVATE checkpoint_file world_contract table trace PkgConfig::CZMQ PkgConfig::ZMQ
                       PkgConfig::XXHASH)
 target_link_libraries(cli PUBLIC declaration_concepts)
-target_link_libraries(cli PRIVATE study_concepts) # for the version of its format
+target_link_libraries(cli PRIVATE study_concepts league_concepts) # for the versions of their formats

@@ -27,6 +27,11 @@ const char *programs_study(arena_t *arena)
     return beside_command(arena, "libexec/muster/study");
 }
 
+const char *programs_tournament(arena_t *arena)
+{
+    return beside_command(arena, "libexec/muster/tournament");
+}
+
 int programs_hand_over(call_t *call, const char *program)
 {
     size_t count = command_count_words((const char *const *)call->words);
@@ -65,6 +70,14 @@ const char *programs_scenario(call_t *call, const char *word)
 const char *programs_study_file(call_t *call, const char *word)
 {
     return install_find(call->arena, "share/muster/studies", "study", word, call->problem);
+}
+
+/* A build tree has links to the shipped files, and a sandbox could not follow those in an entrant's folder. */
+const char *programs_league_file(call_t *call, const char *word)
+{
+    const char *path = install_find(call->arena, "share/muster/leagues", "league", word, call->problem);
+    const char *real = path && path != word ? path_real(call->arena, path) : NULL;
+    return real ? real : path;
 }
 
 static bool is_runnable(const char *path)

@@ -5,6 +5,7 @@
 
 const char *programs_muster(arena_t *arena);
 const char *programs_study(arena_t *arena);
+const char *programs_tournament(arena_t *arena);
 const char *programs_environment(arena_t *arena);
 
 /* A path within share/muster. */
@@ -21,6 +22,7 @@ int programs_hand_over(call_t *call, const char *program);
 /* A shipped file's path for its bare name, and any other path as it is. */
 const char *programs_scenario(call_t *call, const char *word);
 const char *programs_study_file(call_t *call, const char *word);
+const char *programs_league_file(call_t *call, const char *word);
 
 /* The file that a command's first word means in `folder`. NULL if that cannot be run. */
 const char *programs_locate(arena_t *arena, const char *program, const char *folder, problem_t *problem);

@@ -3,6 +3,7 @@
 #include "broker/server/checkpoint_file.h"
 #include "broker/trace/block.h"
 #include "concepts/formats.h"
+#include "concepts/league.h"
 #include "launch/cli/keys.h"
 #include "ontology/frame.h"
 #include "ontology/vocabulary.h"
@@ -31,6 +32,8 @@ void versions_add(const declarations_t *declarations, buffer_t *out)
         {"trace format", TRACE_VERSION},
         {"study format", newest_version(WRITTEN_STUDY_TYPE)},
         {"study results format", STUDY_RESULTS_VERSION},
+        {"league format", newest_version(LEAGUE_SPEC_TYPE)},
+        {"tournament results format", TOURNAMENT_RESULTS_VERSION},
         {"key format", KEYS_VERSION},
     };
     buffer_add(out, "muster " MUSTER_VERSION "\n");

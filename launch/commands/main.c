@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "common/file.h"
 #include "experiments/study/usage.h"
+#include "experiments/tournament/usage.h"
 #include "launch/cli/declarations.h"
 #include "launch/cli/manual.h"
 #include "launch/cli/present.h"
@@ -14,12 +15,12 @@
 #include <unistd.h>
 
 static const command_t *builtin[] = {
-    &run_command,   &check_command,   &ps_command,     &status_command,   &inspect_command, &logs_command,
-    &sniff_command, &why_command,     &view_command,   &replay_command,   &diff_command,    &export_command,
-    &kill_command,  &restart_command, &remove_command, &add_command,      &set_command,     &send_command,
-    &pause_command, &resume_command,  &step_command,   &speed_command,    &stop_command,    &snapshot_command,
-    &join_command,  &debug_command,   &keygen_command, &ontology_command, &map_command,     &study_command,
-    &new_command,
+    &run_command,        &check_command,   &ps_command,     &status_command,   &inspect_command, &logs_command,
+    &sniff_command,      &why_command,     &view_command,   &replay_command,   &diff_command,    &export_command,
+    &kill_command,       &restart_command, &remove_command, &add_command,      &set_command,     &send_command,
+    &pause_command,      &resume_command,  &step_command,   &speed_command,    &stop_command,    &snapshot_command,
+    &join_command,       &debug_command,   &keygen_command, &ontology_command, &map_command,     &study_command,
+    &tournament_command, &new_command,
 };
 
 static void add_overview(commands_t commands, const declarations_t *declarations, buffer_t *out)
@@ -27,7 +28,7 @@ static void add_overview(commands_t commands, const declarations_t *declarations
     buffer_add(out, "Usage: muster COMMAND [FLAGS]\n\n"
                     "Runs agents as real processes, with one run for one seed.\n\nCommands:\n");
     for (size_t i = 0; i < commands.count; i++) {
-        buffer_format(out, "  %-9s %s\n", commands.items[i]->name, commands.items[i]->summary);
+        buffer_format(out, "  %-10s %s\n", commands.items[i]->name, commands.items[i]->summary);
     }
     buffer_format(out,
                   "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n\nExample:\n  "

@@ -11,6 +11,8 @@ for ontology in "$here/gossip.yaml" broker/core/scenario.yaml; do
     printf '{version: 1, world: testbed, agents: {}}\n#second file\n' | cat - "$ontology" >"$corpus/scenario/with-${ontology##*/}"
 done
 
+cp "$here/league.yaml" "$corpus/league"
+
 printf 'v 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 1 4\nf 1 4 3 2\n' >"$corpus/map/quad"
 printf 'type octile\nheight 2\nwidth 4\nmap\n..@.\n..@.\n' >"$corpus/map/grid"
 printf '\n#second file\nversion 1\n0\tgrid\t4\t2\t0\t0\t1\t1\t1.41421356\n' | cat "$corpus/map/grid" - >"$corpus/map/queries"

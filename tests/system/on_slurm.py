@@ -10,6 +10,7 @@ from shutil import which
 
 import pytest
 from harness import until
+from leagues import digests, entrant, records, write_league
 from studies import await_gate, gate_shut, reported, stand_in, stored, write_edited_study, write_gated_study
 
 
@@ -47,6 +48,17 @@ def test_a_study_larger_than_an_array_gives_the_table_of_a_local_one(muster, stu
     assert len(list(out.glob("slurm/*.log"))) == 4
     assert "pwned" not in (out / "slurm/job.sh").read_text()
     assert "submitted" not in muster(*words).stderr
+
+
+def test_a_tournament_has_the_standings_of_a_local_one(muster):
+    league = write_league(muster, {"ann": entrant(muster, "ann", "good"), "shipped": {}, "bob": {"command": ["./no"]}})
+    (muster.folder / "bob").mkdir()
+    summary = muster.json("tournament", league, "--out", "cluster", "--slurm")
+    local = muster.json("tournament", league, "--out", "local")
+    assert records(summary) == {"ann": [4, 0, 0, 0], "shipped": [2, 0, 2, 0], "bob": [0, 0, 4, 4]}
+    assert (summary["standings"], digests(summary)) == (local["standings"], digests(local))
+    assert len(list(muster.folder.glob("cluster/slurm/*.log"))) == 2
+    assert muster.json("tournament", league, "--out", "cluster")["resumed"] == 6
 
 
 def test_a_cancelled_job_keeps_its_finished_runs_and_the_rest_are_submitted_again(muster, study):

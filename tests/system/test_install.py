@@ -71,7 +71,7 @@ def test_bash_completes_commands_flags_scenarios_and_agents(muster, prefix):
     assert offers("sn") == ["sniff", "snapshot"]
     assert offers("run", "--see") == ["--seed"]
     assert offers("run", "--fast", "emp") == ["empty"]
-    for command, folder in ("run", "scenarios"), ("study", "studies"):
+    for command, folder in ("run", "scenarios"), ("study", "studies"), ("tournament", "leagues"):
         for path in WORLDS.glob(f"*/{folder}/*.yaml"):
             assert path.stem in offers(command, path.stem[:4])
     assert offers("run", "--record", "emp") == []

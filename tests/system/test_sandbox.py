@@ -6,15 +6,11 @@ import os
 import shutil
 import socket
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from confined import PYTHON, causes, inmate, run, scenario
-from harness import BUILD, ROOT, Muster
+from harness import ROOT
 from studies import reported, write_agent, write_own_study
-
-NOBODY = 65534
 
 
 @pytest.fixture
@@ -24,28 +20,6 @@ def listeners():
         local.bind("\0" + name)
         local.listen()
         yield {"port": tcp.getsockname()[1], "abstract": name}
-
-
-@pytest.fixture
-def rootless():
-    """A harness whose commands run as a user without root, from a copy of the build that such a user can read."""
-    with tempfile.TemporaryDirectory() as made:
-        base = Path(made)
-        for part in ("bin/muster", *(f"libexec/muster/{name}" for name in ("environment", "sandbox", "sandbox-init"))):
-            (base / "install" / part).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(BUILD / part, base / "install" / part)
-        for part in ("libexec/muster/empty", "lib"):
-            shutil.copytree(BUILD / part, base / "install" / part, symlinks=True)
-        (base / "work").mkdir()
-        harness = Muster(base / "work")
-        harness.env |= {"XDG_STATE_HOME": str(base / "work/state"), "LD_LIBRARY_PATH": str(base / "install/lib")}
-        harness.options = {"executable": base / "install/bin/muster"}
-        if os.getuid() == 0:
-            harness.options |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-            base.chmod(0o755)
-            os.chown(base / "work", NOBODY, NOBODY)
-        yield harness
-        harness.close()
 
 
 def first_line(muster, agent):

@@ -47,3 +47,10 @@ def assert_admits_only_agents_that_talk(muster, scenario, role):
     muster("restart", "fan")
     control("step", count=3)
     assert control.memory("fan")["turns"] >= 6
+
+
+def play_league(muster, scenario, sides, entrants, **keys):
+    """Each match of a tournament, with the metrics that a replay of its trace ends in."""
+    league = {"version": 1, "scenario": scenario, "sides": sides, "entrants": entrants, "in_process": True, **keys}
+    matches = muster.json("tournament", muster.write("league.yaml", league), "--out", "league")["matches"]
+    return [(match, muster.json("replay", match["trace"], "--in-process")["metrics"]) for match in matches]

@@ -12,6 +12,7 @@ from world_checks import (
     assert_admits_only_agents_that_talk,
     assert_ends_undisturbed,
     assert_no_fused_multiply_add,
+    play_league,
 )
 
 WORLD = Path(__file__).parents[1]
@@ -135,3 +136,15 @@ def test_the_page_shows_a_ball_game_and_charts_its_emotions(muster):
         )
     )
     run.finish()
+
+
+@pytest.mark.unsanitized
+def test_a_tournament_goes_by_goals(muster):
+    player = Path(__file__).parents[1] / "leagues/ball-game/runner"
+    entrants = {"shipped": {}, "runner": {"folder": str(player), "command": ["/usr/bin/python3", "player.py"]}}
+    short = {"settings.team_size": 1, "settings.duration_s": 20}
+    for match, metrics in play_league(muster, "ball-game", ["red", "blue"], entrants, set=short):
+        assert [side["score"] for side in match["sides"]] == [
+            metrics["teams"][team]["goals"] for team in ("red", "blue")
+        ]
+        assert match["winner"] == match["sides"][metrics["winner"] == "blue"]["name"]

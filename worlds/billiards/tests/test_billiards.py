@@ -16,6 +16,7 @@ from world_checks import (
     assert_edit_is_refused,
     assert_ends_undisturbed,
     assert_no_fused_multiply_add,
+    play_league,
 )
 
 SHORT_GAME = ("billiards", "--set", "settings.scoring.stroke_limit=4")
@@ -201,3 +202,12 @@ def test_a_stroke_aimed_in_the_page_scores_and_its_replay_shows_the_contact(must
     if run.process.poll() == 0:
         trace_url.write_text(serve(muster, "run.trace"))
     expect_passes(node)
+
+
+@pytest.mark.unsanitized
+def test_a_tournament_goes_by_points(muster):
+    entrants = {"planner": {}, "other": {}}
+    short = {"settings.scoring.target_score": 2}
+    for match, metrics in play_league(muster, "billiards", ["yellow", "white"], entrants, set=short):
+        assert [side["score"] for side in match["sides"]] == [metrics["score"]["yellow"], metrics["score"]["white"]]
+        assert match["winner"] == match["sides"][metrics["winner"] == "white"]["name"]

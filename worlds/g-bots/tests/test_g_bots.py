@@ -13,6 +13,7 @@ from world_checks import (
     assert_edit_is_refused,
     assert_ends_undisturbed,
     assert_no_fused_multiply_add,
+    play_league,
 )
 
 HUMAN = ("g-bots", "--set", "agents.red.settings.kind=human")
@@ -146,3 +147,11 @@ def test_people_steer_g_bots_by_keyboard_mouse_and_gamepad(muster):
     run = muster.start_run("g-bots", *humans)
     drive_page(muster, Path(__file__).with_name("page.test.js"))
     run.finish()
+
+
+@pytest.mark.unsanitized
+def test_a_tournament_goes_to_the_last_bot_left(muster):
+    entrants = {"shipped": {}, "idle": {"settings": {"kind": "human"}}}
+    duel = {"agents.green.count": 0, "agents.yellow.count": 0, "settings.hits_to_eject": 1}
+    for match, metrics in play_league(muster, "g-bots", ["red", "blue"], entrants, set=duel):
+        assert match["winner"] == match["sides"][metrics["winner"] == "blue"]["name"] == "shipped"

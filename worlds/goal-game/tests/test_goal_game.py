@@ -8,7 +8,13 @@ import pytest
 from browser import drive_page
 from faults import finish, start, undisturbed
 from installed import output, pkg_config
-from world_checks import TRACE, assert_edit_is_refused, assert_ends_undisturbed, assert_no_fused_multiply_add
+from world_checks import (
+    TRACE,
+    assert_edit_is_refused,
+    assert_ends_undisturbed,
+    assert_no_fused_multiply_add,
+    play_league,
+)
 
 WORLD = Path(__file__).parents[1]
 AGENT_NAMES = {f"{team}-{rest}" for team in ("red", "blue") for rest in ["spawn", *map("soldier-{}".format, "123456")]}
@@ -184,3 +190,12 @@ def test_the_page_shows_the_fort_and_what_a_soldier_intends(muster):
     run = muster.start_run("goal-game")
     drive_page(muster, Path(__file__).with_name("page.test.js"))
     run.finish()
+
+
+@pytest.mark.unsanitized
+def test_a_tournament_goes_by_deliveries(muster):
+    sides, quick = ["blue-soldier", "red-soldier"], {"settings.speed": 30}
+    for match, metrics in play_league(muster, "goal-game", sides, {"a": {}, "b": {}}, ticks=300, set=quick):
+        blue, red = (metrics["teams"][team]["deliveries"] for team in ("blue", "red"))
+        assert [side["score"] for side in match["sides"]] == [blue, red] and blue != red
+        assert match["winner"] == match["sides"][red > blue]["name"]
