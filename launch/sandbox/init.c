@@ -24,7 +24,7 @@ static void tell(int news)
     }
 }
 
-static bool lower(int resource, rlim_t most)
+static bool lower(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     getrlimit(resource, &limit);

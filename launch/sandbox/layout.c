@@ -190,11 +190,15 @@ bool layout_write(const layout_t *self, words_t *out, problem_t *problem)
 {
     writer_t writer = {self, out, .problem = problem};
     words_t all = {0};
-    words_add(&all, self->arena, self->shown.items);
+    for (size_t i = 0; i < self->shown.count; i++) {
+        WORDS_ADD(&all, self->arena, self->shown.items[i]);
+    }
     for (size_t i = 0; i < self->links.count; i++) {
         WORDS_ADD(&all, self->arena, self->links.items[i]);
     }
-    qsort(all.items, all.count, sizeof *all.items, compare_paths); /* a folder comes before what it holds */
+    if (all.items) {
+        qsort(all.items, all.count, sizeof *all.items, compare_paths); /* a folder comes before what it holds */
+    }
     for (size_t i = 0; i < all.count; i++) {
         if (!comes_with_parent(self, all.items[i]) && !write_path(&writer, all.items[i])) {
             return false;

@@ -101,8 +101,8 @@ static void list_variables(sandbox_t *self)
     for (size_t i = 0; i < INSTALL_PYTHON_VARIABLES; i++) {
         WORDS_ADD(&self->variables, arena, python[i]);
     }
-    WORDS_ADD(&self->variables, arena, "MUSTER_ENDPOINT=ipc://" INNER_SOCKET, "MUSTER_TOKEN=sandbox",
-              arena_format(arena, "MUSTER_AGENT=%s", variable("MUSTER_AGENT")),
+    WORDS_ADD(&self->variables, arena, arena_format(arena, "MUSTER_ENDPOINT=ipc://%s", INNER_SOCKET),
+              "MUSTER_TOKEN=sandbox", arena_format(arena, "MUSTER_AGENT=%s", variable("MUSTER_AGENT")),
               arena_format(arena, "MUSTER_SEED=%s", variable("MUSTER_SEED")),
               arena_format(arena, "PATH=%s", software_search_path(&self->software)), "HOME=/tmp", "LANG=C.UTF-8",
               /* Or a library would start a thread for each processor, and charge their idling to the budget. */

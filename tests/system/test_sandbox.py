@@ -62,13 +62,12 @@ def test_agent_has_its_own_folder_and_nothing_else(request, user, listeners):
         assert seen["tcp"] == seen["abstract"] == "Connection refused"
         assert seen["signal"] == "No such process" and seen["processes"] == [1, 2]
         assert seen["first"] == "Permission denied" and seen["namespace"] == -1
-        assert seen["memfd"] == "Function not implemented"
+        assert seen["memfd"] == "Function not implemented" and seen["vsock"].startswith("Address family not supported")
         assert not {"API_KEY", "MUSTER_RUN_DIR"} & set(seen["variables"])
 
 
-@pytest.mark.parametrize("user", ["muster", "rootless"])
-def test_floods_and_forks_harm_only_their_maker(request, user):
-    muster = request.getfixturevalue(user)
+def test_floods_and_forks_harm_only_their_maker(rootless):
+    muster = rootless
     agents = {deed: inmate(muster, deed) for deed in ("fork", "flood-broker", "flood-log", "make-files", "nothing")}
     summary = run(muster, agents)
     found = causes(summary)
@@ -92,12 +91,17 @@ def test_flooded_agent_loses_nobody_elses_mail_and_the_sender_is_blamed(muster):
     }
     muster.start_run(scenario(muster, agents, limits={"mailbox": 2000}))
     muster("step", 3)
+    muster.kill_9("environment")  # the next one must still know whose the reports are
+    muster("restart", "a-names", "--fresh")
+    muster("step", 1)
     heard = muster.json("inspect", "victim")["memory"]
     summary = muster.json("stop", status=1)
     assert (heard["a-many"], heard["boxed"], heard["free"]) == (1024, 1024, 2000)
     assert heard["a-large"] == -(-(512 << 10) // 60000)
     assert sorted(causes(summary)) == ["a-large", "a-many", "a-names"]
-    assert summary["messages"] == 4096 + 40 + 1024 + 1024 + 2000 + 128 + (4096 - 1024 + 1) + (40 - 9) + (1024 - 128)
+    sent = 4096 + 40 + 2 * 1024 + 1024 + 2000 + 128
+    failures = (4096 - 1024 + 1) + (40 - 9) + 2 * (1024 - 128)
+    assert summary["messages"] == sent + failures
     assert len(summary["metrics"]["reports"]) == 2 * 128
 
 

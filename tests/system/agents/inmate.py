@@ -43,6 +43,7 @@ def look_around(asked):
         "signal": outcome(os.kill, asked["pid"], 0),
         "processes": sorted(int(name) for name in os.listdir("/proc") if name.isdigit()),
         "first": outcome(open, "/proc/1/environ"),
+        "vsock": outcome(socket.socket, socket.AF_VSOCK),
         "memfd": outcome(os.memfd_create, "unused"),
         "namespace": ctypes.CDLL(None).unshare(0x10000000),
         "variables": dict(os.environ),
@@ -144,10 +145,10 @@ def take_turn(config, memory, turn):
     if sys.argv[1] == "stumble" and turn["tick"] not in stumbled:
         stumbled.add(turn["tick"])
         return {"wake": "invalid"}
-    if turn["tick"] == 1 and "acted" not in memory:
+    if turn["tick"] >= 1 and "acted" not in memory:
         memory["acted"] = True
         outbox = DEEDS[sys.argv[1]](*sys.argv[2:]) if sys.argv[1] in DEEDS else None
-        return {"wake": 2, "outbox": outbox or []}
+        return {"wake": turn["tick"] + 1, "outbox": outbox or []}
     return {"wake": turn["tick"] + 1}
 
 
