@@ -27,7 +27,7 @@ static bool look_up(const char *host, address_t *out, problem_t *problem)
 {
     struct addrinfo *all = NULL;
     int error = getaddrinfo(host, "1", &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &all);
-    if (error) {
+    if (error || !all) {
         return problem_set(problem, "cannot find the host \"%s\": %s", host, gai_strerror(error));
     }
     const struct addrinfo *chosen = all;

@@ -124,6 +124,13 @@ size_t slurm_task_cores(void)
 
 int slurm_task_finish(call_t *call, const slurm_job_t *job)
 {
+    runs_t left = {0};
+    if (!slurm_task_share(call, job, &left)) {
+        return EXIT_FAILED;
+    }
+    if (left.count > 0) {
+        return call_fail(call, EXIT_FAILED, "this task has left %zu runs undone", left.count);
+    }
     const char *path = share_path(call->arena, job, own_task());
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     bool written = descriptor >= 0 && file_write_all(descriptor, bytes_of_string(FINISHED));

@@ -55,5 +55,5 @@ bool slurm_task_share(call_t *call, const slurm_job_t *job, runs_t *out);
 /* In a task: the cores that Slurm gave it. */
 size_t slurm_task_cores(void);
 
-/* In a task: records that every run of its share has a result. Returns an exit status. */
+/* In a task: records that every run of its share has a result, if that is so. Returns an exit status. */
 int slurm_task_finish(call_t *call, const slurm_job_t *job);

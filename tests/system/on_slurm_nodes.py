@@ -49,7 +49,8 @@ def test_a_flock_gives_its_local_digest_when_one_nodes_agents_are_killed(muster,
     kill_node(control, "second")
     control("step", count=10)
 
-    secret = variables_of(next(iter(agents_on(control, "second").values())))["MUSTER_SECRET_KEY"].encode()
+    secret = variables_of(next(iter(agents_on(control, "first").values())))["MUSTER_SECRET_KEY"].encode()
+    assert len(secret) == 40
     cluster = Path(muster.env["SLURM_CONF"]).parent
     files = [path for folder in (muster.folder, cluster) for path in folder.rglob("*") if path.is_file()]
     commands = [Path(f"/proc/{pid}/cmdline") for pid in muster.processes()]

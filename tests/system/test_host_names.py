@@ -1,11 +1,12 @@
 """Host names in tcp:// endpoints. The commands see a hosts file of the test's own, and no name server."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
 from faults import BLUE_ABROAD, SMALL_GAME, undisturbed
-from harness import MUSTER
+from harness import MUSTER, PYTHON_PATH
 
 HOSTS = "127.0.0.1 localhost\n::1 six\n::1 both\n127.0.0.1 both\n"
 RUN = ("run", *BLUE_ABROAD, "--fast", "--ticks", 3, "--json", "--key", "server.key_secret", "--allow", "lab.key")
@@ -17,7 +18,7 @@ def start(muster):
     muster("keygen", "lab", "--agents", "blue-*")
     files = {"hosts": HOSTS, "nsswitch.conf": "passwd: files\nhosts: files\n", "host.conf": "multi on\n"}
     binds = [word for name, text in files.items() for word in ("--ro-bind", muster.write(name, text), f"/etc/{name}")]
-    return lambda *words: muster.spawn(["bwrap", "--dev-bind", "/", "/", *binds, MUSTER, *words])
+    return lambda *words, program=MUSTER: muster.spawn(["bwrap", "--dev-bind", "/", "/", *binds, program, *words])
 
 
 @pytest.mark.parametrize(
@@ -42,3 +43,12 @@ def test_a_name_works_on_both_sides(muster, start, listened, address, joined):
 
 def test_an_unknown_name_is_bad_input(start):
     assert 'cannot find the host "nowhere"' in start(*RUN, "--listen", "tcp://nowhere:7450").finish(2).stderr
+
+
+@pytest.mark.gymnasium
+@pytest.mark.unsanitized
+def test_a_learner_chooses_the_same_family(muster, start):
+    muster.env["PYTHONPATH"] = str(PYTHON_PATH)
+    script = "import sys; from muster.gym.connection import _needs_ipv6; print(*map(_needs_ipv6, sys.argv[1:]))"
+    endpoints = [*(f"tcp://{host}:7450" for host in ("six", "[::1]", "both", "nowhere")), "ipc:///a[1]:2"]
+    assert start("-c", script, *endpoints, program=sys.executable).finish().stdout == "True True False False False\n"

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 from harness import BUILD, until
-from studies import rows_of, stand_in, write_study
+from studies import FIXED, rows_of, stand_in, wrapped, write_study
 
 # The job is one task, which runs when the queue is asked for it, unless the file `held` exists.
 SQUEUE = """case "$*" in *--clusters*) echo "CLUSTER: far" ;; esac
@@ -54,6 +54,14 @@ def test_a_job_that_did_nothing_is_reported_without_a_wait(muster, cluster):
     cluster.answer(squeue="")
     said = muster(*cluster.words, status=1).stderr
     assert "with 2 runs to go" in said
+    assert "file system" not in said
+
+
+def test_a_task_that_ends_without_all_its_results_is_not_taken_for_finished(muster, cluster):
+    write_study(muster, set={**FIXED, **wrapped(f"rm -f {muster.folder}/out/runs/1.json")})
+    cluster.answer(squeue=f"{SQUEUE}\ntrue")
+    said = muster(*cluster.words, status=1).stderr
+    assert "with 1 runs to go" in said
     assert "file system" not in said
 
 

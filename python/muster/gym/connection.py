@@ -29,8 +29,8 @@ def hello(name: str, token: str) -> Frame:
 
 def _needs_ipv6(endpoint: str) -> bool:
     """ZeroMQ looks a name up in one family only. As the environment does, this prefers IPv4."""
-    host = endpoint.removeprefix("tcp://").rpartition(":")[0]
-    if not endpoint.startswith("tcp://") or "[" in host:
+    host = endpoint.removeprefix("tcp://").rpartition(":")[0] if endpoint.startswith("tcp://") else ""
+    if not host or "[" in host:
         return "[" in host
     try:
         return all(found[0] == socket.AF_INET6 for found in socket.getaddrinfo(host, None))
