@@ -106,7 +106,7 @@ static void note_overflow(broker_t *self, const message_t *message, size_t recei
     broker_agent_t *agent = &self->agents[receiver];
     if (self->has_sandbox && plan_is_sandboxed(self->plan, message->sender)) {
         broker_fault(self, FAULT_KIND_MAIL_DROPPED, message->sender,
-                     "mail from %s to %s was dropped: it has filled a sandboxed agent's share of that mailbox",
+                     "mail from %s to %s was dropped: it has filled a sandboxed entry's share of that mailbox",
                      message->sender, broker_name(self, receiver));
         return;
     }

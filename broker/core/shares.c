@@ -1,10 +1,9 @@
 #include "broker/core/shares.h"
 
 #include <muster/alloc.h>
-#include <string.h>
 
 typedef struct {
-    const char *sender; /* it lies in one of the mailbox's messages */
+    size_t entry;
     size_t count, bytes;
 } share_t;
 
@@ -16,11 +15,16 @@ typedef struct tally {
     share_t shares[];
 } tally_t;
 
-/* A sender's messages mostly come together, so the search begins with the latest. */
-static share_t *find_share(tally_t *tally, const char *sender)
+static size_t entry_of(const plan_t *plan, const char *sender)
+{
+    return roster_entry_of(&plan->roster, sender, &(int64_t){0});
+}
+
+/* An entry's messages mostly come together, so the search begins with the latest. */
+static share_t *find_share(tally_t *tally, size_t entry)
 {
     for (size_t i = tally->share_count; i-- > 0;) {
-        if (strcmp(tally->shares[i].sender, sender) == 0) {
+        if (tally->shares[i].entry == entry) {
             return &tally->shares[i];
         }
     }
@@ -33,11 +37,11 @@ static tally_t *count_mail(const plan_t *plan, mailbox_t *mailbox)
     for (; tally->counted < mailbox->count; tally->counted++) {
         const envelope_t *envelope = mailbox->items[tally->counted];
         const char *sender = envelope->message.sender;
-        share_t *share = plan_is_sandboxed(plan, sender) ? find_share(tally, sender) : &tally->unshared;
+        share_t *share = plan_is_sandboxed(plan, sender) ? find_share(tally, entry_of(plan, sender)) : &tally->unshared;
         if (!share) {
             tally = alloc_resize(tally, 1, sizeof *tally + (tally->share_count + 1) * sizeof *share);
             share = &tally->shares[tally->share_count++];
-            *share = (share_t){sender};
+            *share = (share_t){entry_of(plan, sender)};
         }
         share->count++;
         share->bytes += envelope->size;
@@ -57,6 +61,6 @@ bool shares_have_room(const plan_t *plan, mailbox_t *mailbox, const envelope_t *
     }
     /* Requests may fill only half, or the echoes of an agent's pings could overflow their sender's share. */
     size_t max_bytes = envelope->message.performative == MUSTER_REQUEST ? SHARE_MAX_BYTES / 2 : SHARE_MAX_BYTES;
-    const share_t *share = find_share(count_mail(plan, mailbox), envelope->message.sender);
+    const share_t *share = find_share(count_mail(plan, mailbox), entry_of(plan, envelope->message.sender));
     return !share || (share->count < SHARE_MAX_MESSAGES && share->count < max_count && share->bytes < max_bytes);
 }

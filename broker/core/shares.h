@@ -1,5 +1,6 @@
-/* Mail from a sandboxed agent waits in a share of the mailbox that is its alone. It takes no room from other mail, so
- * a flood loses only the flooder's. */
+/* Mail from a sandboxed entry waits in a share of the mailbox that is its alone. It takes no room from other mail, so
+ * a flood loses only the flooder's. The entry's agents have one share, or the answers to them all could fill an outbox.
+ */
 #pragma once
 
 #include "broker/core/broker.h"
