@@ -47,6 +47,7 @@ concepts:
       won: {type: bool, default: false}
       score: {type: real, optional: true}
       forfeit: {type: string, optional: true, doc: Its cause.}
+      warning: {type: string, optional: true, doc: Its first dropped mail or refused report.}
       cpu_s: {type: real, optional: true}
 
   result:

@@ -91,7 +91,7 @@ static bool write_logs(const lineup_t *lineup, attempt_t *attempt, const league_
 {
     arena_t *arena = &attempt->arena;
     match_t match = league_match(lineup->league, attempt->run);
-    const char *const forfeits[] = {result->first.forfeit, result->second.forfeit, NULL};
+    const league_side_t sides[] = {result->first, result->second, {0}};
     bool written = true;
     for (size_t side = 0; written && side <= NO_SIDE; side++) {
         buffer_t log = {0};
@@ -99,8 +99,11 @@ static bool write_logs(const lineup_t *lineup, attempt_t *attempt, const league_
             buffer_append(&log, attempt->written.data, attempt->written.size);
         }
         add_logs(&log, lineup, attempt, side);
-        if (forfeits[side]) {
-            present_log(&log, bytes_of_string(forfeits[side]), "muster: forfeited ");
+        if (sides[side].warning) {
+            present_log(&log, bytes_of_string(sides[side].warning), "muster: ");
+        }
+        if (sides[side].forfeit) {
+            present_log(&log, bytes_of_string(sides[side].forfeit), "muster: forfeited ");
         }
         const char *name = side == NO_SIDE ? results_match_file(lineup->league, arena, match, "log")
                                            : results_entrant_log(lineup, arena, match, side);

@@ -174,30 +174,35 @@ static const char *outcome_of(arena_t *arena, const league_result_t *result)
                         draw && first->score != second->score ? ", draw" : "");
 }
 
+static void add_matches_of_seed(const page_t *page, size_t first, size_t count)
+{
+    const league_t *league = page->league;
+    buffer_format(page->out, "<details><summary>Seed %" PRId64 "</summary><table><tr>",
+                  league_match(league, first).seed);
+    html_add_element(page->out, "th", league->written->sides.items[0]);
+    html_add_element(page->out, "th", league->written->sides.items[1]);
+    buffer_add(page->out, "<th>Result");
+    for (size_t i = first; i < first + count; i++) {
+        const league_result_t *result = &page->standings->results[i];
+        buffer_add(page->out, "\n<tr>");
+        for (size_t side = 0; side < 2; side++) {
+            html_add_element(page->out, result_side(result, side)->won ? "td class=clear" : "td",
+                             league_entrant_in(league, league_match(league, i), side)->name);
+        }
+        html_add_element(page->out, "td class=n", outcome_of(page->arena, result));
+    }
+    buffer_add(page->out, "</table></details>\n");
+}
+
 static void add_matches(const page_t *page)
 {
     const league_t *league = page->league;
     buffer_add(page->out, "<h2>Matches</h2><p class=note>The winner is in bold. Each trace lies beside this page, as "
                           "matches/FIRST/SECOND/SEED.trace, and <code>muster view</code> plays it.</p>");
     size_t pairings = league->entrant_count * (league->entrant_count - 1);
-    size_t listed =
-        league->match_count > MAX_LISTED_MATCHES ? MAX_LISTED_MATCHES / pairings * pairings : league->match_count;
-    for (size_t i = 0; i < listed; i++) {
-        match_t match = league_match(league, i);
-        const league_result_t *result = &page->standings->results[i];
-        if (i % pairings == 0) {
-            buffer_format(page->out, "<details><summary>Seed %" PRId64 "</summary><table><tr>", match.seed);
-            html_add_element(page->out, "th", league->written->sides.items[0]);
-            html_add_element(page->out, "th", league->written->sides.items[1]);
-            buffer_add(page->out, "<th>Result");
-        }
-        buffer_add(page->out, "\n<tr>");
-        for (size_t side = 0; side < 2; side++) {
-            html_add_element(page->out, result_side(result, side)->won ? "td class=clear" : "td",
-                             league_entrant_in(league, match, side)->name);
-        }
-        html_add_element(page->out, "td class=n", outcome_of(page->arena, result));
-        buffer_add(page->out, (i + 1) % pairings == 0 ? "</table></details>\n" : "");
+    size_t listed = 0;
+    for (; listed < league->match_count && listed + pairings <= MAX_LISTED_MATCHES; listed += pairings) {
+        add_matches_of_seed(page, listed, pairings);
     }
     if (listed < league->match_count) {
         buffer_format(page->out, "<p class=note>%zu more are listed by <code>--json</code>.</p>",

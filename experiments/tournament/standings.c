@@ -8,17 +8,21 @@ static const char *keep_text(arena_t *arena, const char *text)
     return text ? arena_string(arena, text) : NULL;
 }
 
+static league_side_t keep_side(arena_t *arena, league_side_t side)
+{
+    side.forfeit = keep_text(arena, side.forfeit);
+    side.warning = keep_text(arena, side.warning);
+    return side;
+}
+
 /* Leaves out its sources, which are most of it. */
 static league_result_t keep_result(arena_t *arena, const league_result_t *stored)
 {
-    league_result_t result = {.error = keep_text(arena, stored->error),
-                              .ticks = stored->ticks,
-                              .digest = keep_text(arena, stored->digest),
-                              .first = stored->first,
-                              .second = stored->second};
-    result.first.forfeit = keep_text(arena, stored->first.forfeit);
-    result.second.forfeit = keep_text(arena, stored->second.forfeit);
-    return result;
+    return (league_result_t){.error = keep_text(arena, stored->error),
+                             .ticks = stored->ticks,
+                             .digest = keep_text(arena, stored->digest),
+                             .first = keep_side(arena, stored->first),
+                             .second = keep_side(arena, stored->second)};
 }
 
 static void add_to_record(record_t *record, const league_side_t *own, const league_side_t *other)

@@ -3,7 +3,6 @@
 #include "common/file.h"
 #include "launch/cli/present.h"
 
-#include <inttypes.h>
 #include <muster/alloc.h>
 
 typedef struct {
@@ -91,6 +90,7 @@ static value_t describe_match(arena_t *arena, const standings_t *self, size_t in
         const pair_t pairs[] = {{"name", value_string(name)},
                                 {"score", real_or_nil(own->has_score, own->score)},
                                 {"forfeit", text_or_nil(own->forfeit)},
+                                {"warning", text_or_nil(own->warning)},
                                 {"cpu_s", real_or_nil(own->has_cpu_s, own->cpu_s)},
                                 {"log", result->digest
                                             ? shown_path(arena, lineup, results_entrant_log(lineup, arena, match, side))
@@ -148,15 +148,24 @@ static void present_standings(buffer_t *out, arena_t *arena, const value_t *stan
                                    "95%", NULL});
 }
 
-static const value_t *first_forfeit(const value_t *matches, const value_t *name)
+/* A line if any of the entrant's sides has a text under `key`. */
+static void present_mishaps(buffer_t *out, const value_t *matches, const value_t *name, const char *key,
+                            const char *what)
 {
+    const value_t *first = NULL;
+    size_t count = 0;
     for (size_t i = 0; i < 2 * (size_t)matches->count; i++) {
         const value_t *side = &value_get(&matches->items[i / 2], "sides")->items[i % 2];
-        if (value_get(side, "forfeit")->kind == VALUE_STRING && value_equal(value_get(side, "name"), name)) {
-            return value_get(side, "forfeit");
+        if (value_get(side, key)->kind == VALUE_STRING && value_equal(value_get(side, "name"), name)) {
+            first = count++ == 0 ? value_get(side, key) : first;
         }
     }
-    return NULL;
+    if (first) {
+        present_cell(out, name);
+        buffer_format(out, " %s %zu %s: ", what, count, count == 1 ? "match" : "matches. The first");
+        present_cell(out, first);
+        buffer_add(out, "\n");
+    }
 }
 
 void tournament_present(buffer_t *out, const value_t *summary)
@@ -166,13 +175,8 @@ void tournament_present(buffer_t *out, const value_t *summary)
     present_standings(out, &arena, standings);
     buffer_add(out, "\n");
     for (const value_t *row = standings->items; row < standings->items + standings->count; row++) {
-        int64_t forfeits = value_get(row, "forfeits")->integer;
-        if (forfeits > 0) {
-            present_cell(out, value_get(row, "name"));
-            buffer_format(out, " forfeited %" PRId64 " %s: ", forfeits, forfeits == 1 ? "match" : "matches. The first");
-            present_cell(out, first_forfeit(value_get(summary, "matches"), value_get(row, "name")));
-            buffer_add(out, "\n");
-        }
+        present_mishaps(out, value_get(summary, "matches"), value_get(row, "name"), "forfeit", "forfeited");
+        present_mishaps(out, value_get(summary, "matches"), value_get(row, "name"), "warning", "met a limit in");
     }
     buffer_add(out, "The report is ");
     present_cell(out, value_get(summary, "report"));

@@ -5,10 +5,10 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
-/* Reports decide nothing, and an opponent can use up the room for them. */
+/* An opponent can bring these about, as by sending requests that are all answered. So they decide nothing. */
 static bool counts(const fault_t *fault)
 {
-    return fault->kind != FAULT_KIND_REPORT_REFUSED;
+    return fault->kind != FAULT_KIND_REPORT_REFUSED && fault->kind != FAULT_KIND_MAIL_DROPPED;
 }
 
 static const fault_t *first_fault(const link_summary_t *summary)
@@ -36,6 +36,17 @@ static void find_forfeits(arena_t *arena, const scoring_t *scoring, const link_s
     sides[1].won = sides[0].forfeit && !sides[1].forfeit;
 }
 
+static void add_warnings(const scoring_t *scoring, const link_summary_t *summary, league_side_t sides[2])
+{
+    for (size_t i = 0; i < summary->faults.count; i++) {
+        const fault_t *fault = &summary->faults.items[i];
+        size_t side = scoring_side_of(scoring, fault->agent);
+        if (!counts(fault) && side != NO_SIDE && !sides[side].warning) {
+            sides[side].warning = fault->text;
+        }
+    }
+}
+
 static void add_cpu(const scoring_t *scoring, const link_summary_t *summary, league_side_t sides[2])
 {
     for (size_t i = 0; i < summary->cpu_s.count; i++) {
@@ -57,6 +68,7 @@ league_result_t verdict_of(arena_t *arena, const scoring_t *scoring, const link_
         return (league_result_t){.error = run_output_error(arena, summary, wait_status, written)};
     }
     league_side_t sides[2] = {{0}};
+    add_warnings(scoring, summary, sides);
     add_cpu(scoring, summary, sides);
     const fault_t *fault = first_fault(summary);
     problem_t problem;

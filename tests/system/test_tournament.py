@@ -36,19 +36,19 @@ def test_a_class_with_every_kind_of_entrant_gets_the_right_standings(rootless):
     overload = min(30, 4 * len(os.sched_getaffinity(0)))
     summary = muster.json("tournament", league, *OUT, "--jobs", overload)
 
-    # They fail at these ticks, and the earlier failure loses: typo 0, cheat 5 (as blue), spin 10, crash 20.
+    # The earlier failure loses: typo's at tick 0, spin's at 10, and crash's at 20. The cheat never scores.
     assert records(summary) == {
         "good": [10, 0, 0, 0],
         "shipped": [8, 0, 2, 0],
-        "crash": [5, 0, 5, 5],
-        "cheat": [4, 0, 6, 4],
-        "spin": [3, 0, 7, 7],
+        "cheat": [6, 0, 4, 0],
+        "crash": [4, 0, 6, 6],
+        "spin": [2, 0, 8, 8],
         "typo": [0, 0, 10, 10],
     }
     assert [row["rank"] for row in summary["standings"]] == [1, 2, 3, 4, 5, 6]
-    assert summary["cross_table"]["cheat"]["spin"] == {"won": 1, "drawn": 0, "lost": 1}
+    assert summary["cross_table"]["cheat"]["spin"] == {"won": 2, "drawn": 0, "lost": 0}
     assert_ratings_fit(summary)
-    for name, cause in ("typo", "SyntaxError"), ("crash", "at tick 20"), ("spin", "CPU"), ("cheat", "mail"):
+    for name, cause in ("typo", "SyntaxError"), ("crash", "at tick 20"), ("spin", "CPU"):
         assert all(cause in each for each in causes_of(summary, name)), causes_of(summary, name)
 
     logs = muster.folder / "results/logs"
@@ -56,6 +56,7 @@ def test_a_class_with_every_kind_of_entrant_gets_the_right_standings(rootless):
     assert "red-runner | I am good\n" in own and "crash" not in own and "no more" not in own
     crashed = (logs / "crash/good/blue-runner-1.log").read_text()
     assert "ValueError: no more" in crashed and "forfeited at tick 20" in crashed
+    assert "was dropped" in (logs / "cheat/good/blue-runner-1.log").read_text()
     flooded = logs / "cheat/good/red-runner-1.log"
     assert flooded.stat().st_size < 100_000
     tried = attempts_in(flooded.read_text())
@@ -84,6 +85,28 @@ def test_endless_forks_and_a_flood_of_the_broker_cost_only_their_maker(muster):
     summary = muster.json("tournament", write_league(muster, {**entrants, "shipped": {}}), *OUT)
     assert records(summary) == {"shipped": [4, 0, 0, 0], "flood-broker": [0, 0, 4, 4], "fork": [0, 0, 4, 4]}
     assert_ratings_fit(summary)
+
+
+PLAYER = """
+import os, muster
+agent = muster.Agent()
+opponent = "blue-runner-1" if os.environ["MUSTER_AGENT"].startswith("red") else "red-runner-1"
+agent.start(lambda turn: [turn.send("request", opponent, muster.Ping(text="")) for _ in range(PINGS)])
+agent.run()
+"""
+
+
+@pytest.mark.unsanitized
+def test_a_team_cannot_overflow_its_opponents_outbox_with_requests_that_are_all_answered(muster):
+    for name, pings in ("pest", 1000), ("calm", 0):
+        (muster.folder / name).mkdir()
+        muster.write(f"{name}/player.py", PLAYER.replace("PINGS", str(pings)))
+    entrants = {name: {"command": [sys.executable, "player.py"]} for name in ("pest", "calm")}
+    teams = {f"agents.{team}-runner.{key}": 5 for team in ("red", "blue") for key in ("count", "per_process")}
+    league = write_league(muster, entrants, ticks=2, set={**teams, "limits.mailbox": None})
+    summary = muster.json("tournament", league, *OUT)
+    assert records(summary)["calm"] == [0, 2, 0, 0]
+    assert {side["name"] for match in summary["matches"] for side in match["sides"] if side["warning"]} == {"pest"}
 
 
 def test_only_the_matches_that_a_change_touches_are_played_again(muster):

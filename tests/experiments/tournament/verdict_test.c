@@ -29,6 +29,7 @@ static const struct {
     {LEAD "}, faults: [" DOWN("a-3", 4) ", " DOWN("b-2", 5) "]", NULL},
     {LEAD "}, faults: [" DOWN("a-3", 6) ", " DOWN("b-2", 5) "]", "WF"},
     {LEAD "}, faults: [{kind: report-refused, agent: a-1, tick: 1, text: full}]", "W-"},
+    {LEAD "}, faults: [{kind: mail-dropped, agent: a-1, tick: 1, text: full}]", "W-"},
 };
 
 /* a-3 is an entry of its own, and of neither side. */
