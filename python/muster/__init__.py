@@ -47,6 +47,8 @@ if typing.TYPE_CHECKING:
 else:
 
     def __getattr__(name):
+        if name == "pettingzoo":
+            return importlib.import_module("muster.pettingzoo")
         if name not in _HOMES:
             raise AttributeError(f"module 'muster' has no attribute {name!r}", name=name, obj=sys.modules[__name__])
         return getattr(importlib.import_module(f"muster.{_HOMES[name]}"), name)
