@@ -127,7 +127,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
 
     def __reduce__(self) -> Any:
         """A copy has the same arguments, and needs a reset."""
-        own = {"max_cycles": self.max_cycles, "render_mode": self.render_mode}
+        own: dict[str, Any] = {"max_cycles": self.max_cycles, "render_mode": self.render_mode}
         return functools.partial(type(self), **self._arguments, **own), ()
 
 

@@ -1,6 +1,5 @@
 """One run whose learners are stepped together, with a dict by agent for everything."""
 
-import operator
 import secrets
 from collections.abc import Mapping
 from typing import Any, NamedTuple, SupportsIndex
@@ -35,7 +34,7 @@ def _read_action(learner: Learner, action: ArrayLike) -> NDArray[Any]:
         if learner.choices and numbers.shape in ((), (1,)) and numbers.item() in range(learner.choices):
             return numbers
         if not learner.choices and numbers.shape == (learner.action_size,) and np.isfinite(numbers).all():
-            return np.minimum(np.maximum(numbers, -1.0), 1.0)
+            return np.asarray(np.minimum(np.maximum(numbers, -1.0), 1.0))
     wanted = (
         f"a whole number from 0 to {learner.choices - 1}"
         if learner.choices
@@ -117,7 +116,7 @@ class Parallel:
         return rows
 
     def _take_in_newcomers(self) -> None:
-        self._arrivals, status = operator.index(self.batch.arrivals[0]), self.batch.status[0].tolist()
+        self._arrivals, status = int(self.batch.arrivals[0]), self.batch.status[0].tolist()
         for place, learner in enumerate(self.batch.learners()):
             if learner and learner.name not in self._places and status[place] != Place.LEFT:
                 self.possible_agents += [] if learner.name in self._known else [learner.name]
