@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 
 import pytest
 from muster import Message, Ping, Simulation
@@ -41,7 +42,7 @@ agent.run()
 def scenario(muster):
     muster.write("speaker.py", SPEAKER)
     muster.write("words.yaml", {"version": 1, "concepts": {"word": {"performatives": FIPA_ACTS}}})
-    entry = {"role": "speaker", "command": ["python3", "speaker.py"]}
+    entry = {"role": "speaker", "command": [sys.executable, "speaker.py"]}
     return muster.scenario({"ann": entry, "bob": entry}, world="empty", ontologies=["words.yaml"])
 
 

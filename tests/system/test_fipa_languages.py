@@ -1,11 +1,13 @@
 """FIPA's request and contract net between C and Python. The Python here does what agents/contractor.c does."""
 
+import sys
+
 import pytest
 from harness import BUILD, ROOT
 from traces import TRACE, messages
 
 IN_C = [str(BUILD / "tests/system/agents/contractor")]
-IN_PYTHON = ["python3", "worker.py"]
+IN_PYTHON = [sys.executable, "worker.py"]
 
 WORKER = """
 import muster
@@ -172,4 +174,4 @@ def test_c_asks_python(muster, source):
 @pytest.mark.parametrize("source", [BOSS, AWAITING_BOSS], ids=["handlers", "await"])
 def test_python_asks_c(muster, source):
     muster.write("boss.py", source)
-    check(muster, ["python3", "boss.py"], IN_C)
+    check(muster, [sys.executable, "boss.py"], IN_C)
