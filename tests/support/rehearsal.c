@@ -1,5 +1,6 @@
 #include "support/rehearsal.h"
 
+#include "support/full_size.h"
 #include "support/unit.h"
 
 #include <muster/alloc.h>
@@ -75,18 +76,35 @@ rehearsal_t *rehearsal_new(const world_t *world, const muster_engine_player_t *p
     return self;
 }
 
-rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_t *players, const char *name, ...)
+static rehearsal_t *open_changed(const char *name, muster_engine_options_t options, va_list arguments)
 {
     const char *changes[LIST_MAX];
-    va_list arguments;
-    va_start(arguments, name);
     for (size_t i = 0; (changes[i] = va_arg(arguments, const char *)); i++) {
     }
-    va_end(arguments);
+    options.changes = changes;
     problem_t problem;
-    muster_engine_options_t options = {.changes = changes, .players = players, .world = world};
     rehearsal_t *self = wrap(open_engine(name, options, &problem));
     require(self, &problem);
+    return self;
+}
+
+rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_t *players, const char *name, ...)
+{
+    va_list arguments;
+    va_start(arguments, name);
+    rehearsal_t *self = open_changed(name, (muster_engine_options_t){.players = players, .world = world}, arguments);
+    va_end(arguments);
+    return self;
+}
+
+rehearsal_t *rehearsal_long(const world_t *world, const muster_engine_player_t *players, const char *name, ...)
+{
+    size_t threads = sample_or_full(1, 0);
+    va_list arguments;
+    va_start(arguments, name);
+    rehearsal_t *self = open_changed(
+        name, (muster_engine_options_t){.players = players, .world = world, .threads = threads}, arguments);
+    va_end(arguments);
     return self;
 }
 

@@ -28,6 +28,10 @@ rehearsal_t *rehearsal_new(const world_t *world, const muster_engine_player_t *p
 /* A shipped scenario's name, or a path, with `PATH=VALUE` overrides; NULL ends them. */
 rehearsal_t *rehearsal_shipped(const world_t *world, const muster_engine_player_t *players, const char *name, ...);
 
+/* The same for a long game, in which starting threads for every round would take longer than playing. It has one
+ * thread, unless MUSTER_FULL_SIZE is set. */
+rehearsal_t *rehearsal_long(const world_t *world, const muster_engine_player_t *players, const char *name, ...);
+
 /* A second rehearsal that goes on from a snapshot of the first. */
 rehearsal_t *rehearsal_fork(const rehearsal_t *self);
 

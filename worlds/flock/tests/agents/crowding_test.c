@@ -6,7 +6,7 @@
 static const muster_engine_player_t walkers[] = {{"role:" WALKER_ROLE, &walker_role}, {0}};
 static const char *const both_rules[] = {"settings.rules=crisp", "settings.rules=fuzzy"};
 
-#define flock_of(...) rehearsal_shipped(&flock_world, walkers, "flock", __VA_ARGS__, NULL)
+#define flock_of(...) rehearsal_long(&flock_world, walkers, "flock", __VA_ARGS__, NULL)
 
 START_TEST(no_two_walkers_ever_overlap_up_to_half_the_floor)
 {

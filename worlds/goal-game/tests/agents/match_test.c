@@ -2,7 +2,7 @@
 #include "shipped_roles.h"
 #include "support/unsanitized.h"
 
-#define shipped_game_new(...) rehearsal_shipped(&goal_game_world, shipped_roles, "goal-game", __VA_ARGS__)
+#define shipped_game_new(...) rehearsal_long(&goal_game_world, shipped_roles, "goal-game", __VA_ARGS__)
 
 static void assert_both_teams(rehearsal_t *run, const char *metric, int64_t least)
 {

@@ -22,8 +22,8 @@ static record_t play(const char *scenario, const char *cast, const char *change,
     record_t record = {.episodes = episodes};
     for (int seed = 1; seed <= record.episodes; seed++) {
         arena_t arena = {0};
-        rehearsal_t *run = rehearsal_shipped(&g_bots_world, fixture_everybody, scenario, cast, change,
-                                             arena_format(&arena, "seed=%d", seed), NULL);
+        rehearsal_t *run = rehearsal_long(&g_bots_world, fixture_everybody, scenario, cast, change,
+                                          arena_format(&arena, "seed=%d", seed), NULL);
         rehearsal_run(run, WHOLE_EPISODE);
         const gbots_t *game = fixture_game(run);
         const char *winner = game->state.result.winner;

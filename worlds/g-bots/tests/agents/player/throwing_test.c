@@ -52,7 +52,7 @@ static record_t throw_at(const char *target, const char *aim, int rocks, int min
                                         "agents={a: {role: player, settings: {aim: %s}}, "
                                         "b: {role: player, settings: %s}, referee: {role: referee}}",
                                         aim, target);
-        rehearsal_t *run = rehearsal_shipped(
+        rehearsal_t *run = rehearsal_long(
             &g_bots_world, fixture_everybody, "g-bots", cast, "settings.hits_to_eject=999",
             arena_format(&arena, "settings.rocks.rock.count=%d", rocks), arena_format(&arena, "seed=%d", seed), NULL);
         watch(run, &record);
