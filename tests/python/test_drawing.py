@@ -163,6 +163,7 @@ def plain_digest(cli, ticks):
         return sim.digest
 
 
+@pytest.mark.unsanitized
 def test_drawing_leaves_the_digest_as_it_is(cli):
     expected = plain_digest(cli, 5)
     path = meadow(cli, "picture.body(self.bodies, colour='red')")

@@ -4,6 +4,7 @@ import re
 import shlex
 import sys
 
+import pytest
 from faults import PATIENT
 from harness import PYTHON_PATH, until
 from muster._native import Random, turn_key
@@ -82,6 +83,7 @@ def test_killing_an_agent_or_the_environment_leaves_the_digest_unchanged(cli, sc
     assert (run.json()["digest"], run.json()["restarts"]) == (calm["digest"], 3)
 
 
+@pytest.mark.unsanitized
 def test_agents_that_share_a_process_give_the_same_digest_also_when_it_is_killed(cli, script):
     apart = cli.json("run", gamblers(cli, script), *FORTY_TICKS)
     run = cli.start_run(gamblers(cli, script, per_process=3), *FORTY_TICKS)
@@ -122,6 +124,7 @@ def own_log_lines(cli):
     return [line for line in cli("logs", "mine").stdout.splitlines() if not line.startswith("[muster]")]
 
 
+@pytest.mark.unsanitized
 def test_exception_shows_its_traceback_in_the_logs(cli, script):
     scenario = cli.scenario({"mine": script("agent.start(lambda turn: 1 / 0)")})
     assert cli.json("run", scenario, *FORTY_TICKS, status=1)["agents_down"] == ["mine"]

@@ -113,6 +113,7 @@ def digest_of(cli, *words):
     return cli.json("run", *words, "--fast")["digest"]
 
 
+@pytest.mark.unsanitized
 def test_every_form_of_a_model_gives_the_run_of_the_command(cli, mine):
     sim = Simulation(mine, seed=3, changes={"settings.miners": 4}).run(5)
     assert sim.digest == digest_of(cli, "mine.py", "--seed", 3, "--set", "settings.miners=4", "--ticks", 5)
@@ -140,6 +141,7 @@ def test_commands_reach_the_model_its_forks_and_its_trace(mine):
         pandas.testing.assert_frame_equal(each.agents(), each.trace().agents(each.tick))
 
 
+@pytest.mark.unsanitized
 def test_a_snapshot_of_the_command_goes_on_in_every_form(cli, mine):
     cli.start_run("mine.py")
     cli("step", 3)
@@ -152,6 +154,7 @@ def test_a_snapshot_of_the_command_goes_on_in_every_form(cli, mine):
         assert resumed.trace().ticks == range(3, 7)
 
 
+@pytest.mark.unsanitized
 def test_the_command_takes_the_snapshot_and_the_trace_of_a_file(cli):
     sim = Simulation(cli.write("mine.py", MINE)).run(3)
     sim.snapshot(cli.folder / "ours.snapshot")

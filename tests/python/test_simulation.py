@@ -50,6 +50,7 @@ def python(cli, source, **options):
 
 
 @pytest.mark.parametrize("scenario", ["testbed", "colony"])
+@pytest.mark.unsanitized
 def test_it_reads_as_the_summary_does(cli, scenario):
     with Simulation(scenario, seed=7, changes={"radio.loss": 1e-5}) as sim:
         sim.step()
@@ -130,6 +131,7 @@ def test_commands_and_their_trace_are_those_of_the_command_line(cli):
         assert cli("why", 40, ours.path).stdout == cli("why", 40, theirs.path).stdout
 
 
+@pytest.mark.unsanitized
 def test_snapshots_go_both_ways_and_forks_match_them(cli):
     sim = Simulation("testbed").run(10)
     sim.snapshot(cli.folder / "ours.snapshot")
@@ -354,6 +356,7 @@ muster.Simulation("testbed").step(10**9)
 """
 
 
+@pytest.mark.unsanitized
 def test_progress_shows_on_a_terminal_and_nowhere_else(cli):
     piped = python(cli, PROGRESS)
     assert (piped.returncode, piped.stdout, piped.stderr) == (0, "", "")

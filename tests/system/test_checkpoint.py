@@ -229,6 +229,7 @@ def test_a_fork_of_a_trace_goes_on_with_the_recorded_commands(muster, begin):
     assert muster.json("run", *RESUME, "--in-process")["digest"] == expected
 
 
+@pytest.mark.unsanitized
 def test_a_model_goes_on(muster):
     model = muster.write("market.py", MARKET)
     _, control = start_journaled(muster, model, "--seed", 1, "--in-process", *KEEP)

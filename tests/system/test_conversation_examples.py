@@ -42,6 +42,7 @@ def test_the_highest_limit_wins_at_the_first_price_above_the_second(limits):
     assert (hammer.winner, hammer.price) == expected
 
 
+@pytest.mark.unsanitized
 def test_the_auction_is_one_conversation_with_one_digest_in_every_mode(muster):
     expected = outcome(undisturbed(muster, AUCTION, "--record", TRACE, ticks=20))
     assert expected[2] == {"price": 40, "reports": {"surplus": 20}}
@@ -64,6 +65,7 @@ def test_a_snapshot_in_mid_auction_goes_on_in_another_mode(muster):
         assert outcome(undisturbed(muster, "--from", "half.snapshot", *mode, ticks=20)) == expected
 
 
+@pytest.mark.unsanitized
 def test_the_auction_keeps_its_digest_when_killed_at_every_await(muster):
     muster.write("self_destruction.py", SELF_DESTRUCTION)
     model = muster.write(AUCTION.name, AUCTION.read_text() + "import self_destruction\n")

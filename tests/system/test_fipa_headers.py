@@ -78,6 +78,7 @@ def test_headers_reach_the_receiver_the_replies_and_every_tool(muster, scenario)
     assert "reply_by is 7 in the trace and 8 now" in muster("replay", TRACE, "--agent", "ann", status=1).stderr
 
 
+@pytest.mark.unsanitized
 def test_mail_keeps_its_headers_in_a_snapshot(muster, scenario):
     run = muster.start_run(scenario)
     muster("step")

@@ -166,12 +166,14 @@ def test_c_asks_c(muster):
 
 
 @pytest.mark.parametrize("source", [WORKER, AWAITING_WORKER], ids=["handlers", "await"])
+@pytest.mark.unsanitized
 def test_c_asks_python(muster, source):
     muster.write("worker.py", source)
     check(muster, IN_C, IN_PYTHON)
 
 
 @pytest.mark.parametrize("source", [BOSS, AWAITING_BOSS], ids=["handlers", "await"])
+@pytest.mark.unsanitized
 def test_python_asks_c(muster, source):
     muster.write("boss.py", source)
     check(muster, [sys.executable, "boss.py"], IN_C)

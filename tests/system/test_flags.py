@@ -2,6 +2,7 @@
 
 import sys
 
+import pytest
 from faults import PATIENT
 from traces import TRACE
 
@@ -23,6 +24,7 @@ def test_a_snapshot_or_a_trace_in_place_of_a_scenario_is_told_apart(muster):
     assert "`muster replay` runs it again" in muster("run", TRACE, status=2).stderr
 
 
+@pytest.mark.unsanitized
 def test_an_agent_replayed_alone_learns_the_concepts_that_a_newcomer_brings(muster):
     muster.write("idle.py", IDLE)
     muster.write("gossip.yaml", "version: 1\nconcepts: {rumour: {performatives: [request], fields: {}}}")

@@ -4,12 +4,14 @@ these tests put no upper bound on restarts. tests/broker/server/deadlines_test.c
 import os
 import signal
 
+import pytest
 from faults import Gate, finish, puppet, start, undisturbed
 from harness import python_agent, until
 
 DEADLINE = ("--deadline", 0.5)
 
 
+@pytest.mark.unsanitized
 def test_run_fails_rather_than_go_on_without_an_agent(muster):
     scenario = muster.scenario({"spinner": puppet("loop", 4)})
     failed = muster("run", scenario, "--fast", "--ticks", 10, "--turn-timeout", 0.2, status=1)
@@ -50,6 +52,7 @@ def test_a_newcomer_has_a_deadline_of_its_own(muster):
     assert control("status")["agents_down"] == ["spinner"]
 
 
+@pytest.mark.unsanitized
 def test_looping_agent_is_named_with_its_last_lines_and_replaced(muster):
     scenario = muster.scenario({"spinner": puppet("loop_once", 4)})
     run = muster.start("run", scenario, "--fast", "--ticks", 10, "--json", *DEADLINE)

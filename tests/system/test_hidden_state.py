@@ -18,6 +18,7 @@ agent.run()
 """
 
 
+@pytest.mark.unsanitized
 def test_a_new_process_begins_with_its_predecessors_last_turn(muster):
     run, control = start(muster, muster.scenario({"honest": puppet("narrate")}))
     control("step", count=3)

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from faults import undisturbed
 from modelling import MARKET, TALLY, Simulation, edited, outcome, simulated
 from studies import rows_of
@@ -37,6 +38,7 @@ def test_a_live_run_takes_every_command_and_its_trace_replays(muster):
         assert (sim.tick, sim.digest, sim.metrics) == outcome(summary)
 
 
+@pytest.mark.unsanitized
 def test_a_scenario_names_a_model_and_plans_changes(muster):
     muster.write("tally.py", TALLY)
     events = [{"tick": 2, "set": {"settings.weight": 10}}, {"tick": 3, "remove": "red-voter-1"}]
@@ -63,6 +65,7 @@ def test_an_agent_is_added_only_to_a_model_that_admits(muster):
     assert "admit(self, body)" in muster("check", muster.write("tally.py", TALLY), *plan, status=2).stderr
 
 
+@pytest.mark.unsanitized
 def test_a_study_sweeps_a_model_and_notices_an_edit_to_it_or_to_its_module(muster):
     helper = muster.write("rates.py", "RATE = 7\n")
     model = muster.write(
@@ -81,6 +84,7 @@ def test_a_study_sweeps_a_model_and_notices_an_edit_to_it_or_to_its_module(muste
     assert muster.json(*words)["resumed"] == 2
 
 
+@pytest.mark.unsanitized
 def test_a_file_runs_as_python_would_run_it(muster):
     """With a BOM, CRLF, spaces in its path, postponed annotations, a module, a data file and a main part."""
     (muster.folder / "my models").mkdir()

@@ -138,6 +138,7 @@ def test_the_command_prints_one_line_and_starts_nothing(muster, source):
     assert re.fullmatch(f"muster: .*{place(source)}.*\n", muster("run", "tally.py", "--verify", status=2).stderr)
 
 
+@pytest.mark.unsanitized
 def test_a_wrong_change_of_a_setting_is_one_line(muster):
     muster.write("tally.py", TALLY)
     for change, text in (("wieght=2", 'did you mean "weight"?'), ("weight=a", "expected a whole number")):
@@ -161,6 +162,7 @@ def test_an_exception_in_the_world_shows_the_users_frames_and_keeps_the_trace(mu
     assert [frame.name for frame in traceback.extract_tb(caught.tb)][-2:] == ["count", "share"]
 
 
+@pytest.mark.unsanitized
 def test_an_exception_in_an_agent_fails_the_run_at_the_first_of_many(muster):
     source = added(turn="1 / 0  # here")
     stderr = muster("run", muster.write("tally.py", source), "--set", "settings.voters=500", "--fast", status=1).stderr
@@ -182,6 +184,7 @@ def test_verify_sets_an_agent_up_anew_for_each_turn(muster):
     assert "red-voter-1 keeps state outside its memory: at tick 0, memory.n is 2 in its own process and 1 in" in stderr
 
 
+@pytest.mark.unsanitized
 def test_verify_names_an_agent_whose_state_no_reading_of_its_code_shows(muster):
     """In a Simulation or under `muster run`, this one would only count its turns."""
     hide = "import os; os.environ['N'] = n = os.environ.get('N', '') + 'x'; turn.memory['n'] = len(n)"

@@ -57,6 +57,7 @@ def test_births_removals_arrays_timers_requests_and_global_generators_have_one_d
         assert under_chaos(muster, model, 5) == expected
 
 
+@pytest.mark.unsanitized
 def test_a_process_for_each_agent_survives_kills_with_the_same_digest(muster):
     model = muster.write("market.py", MARKET)
     few = {"settings.traders": 2, "settings.most": 3}
@@ -84,6 +85,7 @@ def test_what_is_set_for_a_role_holds_for_its_teams(muster):
     }
 
 
+@pytest.mark.unsanitized
 def test_verify_shares_a_twin_among_a_models_agents_also_through_a_kill(muster):
     run, control = start(muster, muster.write("tally.py", TALLY), "--verify", "--set", "settings.voters=50")
     control("step")

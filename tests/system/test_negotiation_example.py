@@ -24,6 +24,7 @@ def chat(muster, monkeypatch):
     mock.switch_off()
 
 
+@pytest.mark.unsanitized
 def test_a_deal_replays_and_forks_without_paying_again(muster, chat):
     chat.release()
     summary = undisturbed(muster, MODEL, "--record", TRACE, "--verify", ticks=9)
@@ -40,6 +41,7 @@ def test_a_deal_replays_and_forks_without_paying_again(muster, chat):
     assert muster.json("replay", TRACE)["digest"] == summary["digest"]
 
 
+@pytest.mark.unsanitized
 def test_the_calls_of_twenty_agents_overlap_in_every_mode(muster, chat):
     def simulate():
         with Simulation(MODEL, 1, {"settings.pairs": 20}) as sim:
@@ -85,6 +87,7 @@ def test_a_key_that_the_service_quotes_is_stored_nowhere(muster, chat, place, mo
     assert KEY.encode() not in stored
 
 
+@pytest.mark.unsanitized
 def test_there_is_no_default_address(muster, chat):
     del muster.env["OPENAI_BASE_URL"]
     assert muster("run", MODEL, "--fast", status=1).stderr.count("set OPENAI_BASE_URL") == 1
@@ -100,6 +103,7 @@ def test_a_result_that_cannot_be_stored_gets_one_line(muster, chat):
     assert cause.startswith("ask_model() failed: its result") and "\n" not in cause
 
 
+@pytest.mark.unsanitized
 def test_what_only_a_call_uses_is_no_hidden_state(muster, chat):
     chat.release()
     counting = "    global client\n    client = object()\n    asked.append(rules)\n    so_far ="

@@ -30,6 +30,7 @@ def listed(muster, *words):
     return re.findall(r"^  ([^:]+): ", refusal(muster, *words), re.MULTILINE)
 
 
+@pytest.mark.unsanitized
 def test_strangers_commands_are_listed_and_run_only_with_trust(muster):
     planned = [{"tick": 3, "add": {"planned": own()}}]
     folder = make_project(muster, "p", {"first": own(), "idle": own(count=0)}, events=planned)
