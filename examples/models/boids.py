@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import muster
 
@@ -37,7 +38,7 @@ bird = muster.Agent()
 
 
 @bird.on("inform", Sight)
-def steer(turn: muster.Turn[object], percept: muster.Message[Sight]) -> None:
+def steer(turn: muster.Turn[Any], percept: muster.Message[Sight]) -> None:
     sight, settings = percept.content, turn.config.settings
     (x, y), count = sight.velocity, max(sight.neighbours, 1)
     for (dx, dy), weight in (

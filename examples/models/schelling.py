@@ -1,6 +1,7 @@
 """Schelling's segregation: a resident moves away unless enough of its neighbours are like itself."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import muster
 
@@ -27,7 +28,7 @@ resident = muster.Agent()
 
 
 @resident.on("inform", View)
-def look(turn: muster.Turn[object], view: muster.Message[View]) -> None:
+def look(turn: muster.Turn[Any], view: muster.Message[View]) -> None:
     if view.content.alike < turn.config.settings.wanted:
         turn.send("request", muster.ENVIRONMENT, Relocate())
 

@@ -1,6 +1,7 @@
 """Wolves, sheep and grass. In each tick all sheep act, then all wolves, and then the grass grows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import muster
 import numpy as np
@@ -34,7 +35,7 @@ wolf = muster.Agent()
 
 @sheep.on("inform", Surroundings)
 @wolf.on("inform", Surroundings)
-def wander(turn: muster.Turn[object], percept: muster.Message[Surroundings]) -> None:
+def wander(turn: muster.Turn[Any], percept: muster.Message[Surroundings]) -> None:
     turn.send("request", muster.ENVIRONMENT, Move(turn.random.below(percept.content.ways)))
 
 
