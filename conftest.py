@@ -7,7 +7,7 @@ import signal
 import sys
 
 import pytest
-from harness import AGENTS, PYTHON_PATH, SHARED, STATE_HOME, Muster, needs_world
+from harness import AGENTS, PYTHON_PATH, ROOT, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
 
 sys.path.insert(0, str(PYTHON_PATH))
@@ -25,6 +25,16 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         for folder in (PYTHON_PATH, AGENTS):
             compileall.compile_dir(folder, quiet=2)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector):
+    """Lets pytest keep the compiled tests for its next pass. A world's folder gets no cache, which would outlast Git's
+    removal of the world."""
+    with pytest.MonkeyPatch.context() as patch:
+        if collector.path.is_relative_to(ROOT / "tests"):
+            patch.setattr(sys, "dont_write_bytecode", False)
+        yield
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
