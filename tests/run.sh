@@ -50,5 +50,5 @@ fi
 
 # Gymnasium and the notebook; and the Python agents and the data frames once more, with a current Python and current libraries.
 shopt -s nullglob
-exec build/tools/bin/python -m pytest tests/python {worlds,examples}/*/tests/test_*_gym.py tests/system/test_docs.py \
-    examples/models/tests/test_notebook.py -k "gymnasium or notebook or test_agent or test_tables"
+exec build/tools/bin/python -m pytest -n "$workers" tests/python {worlds,examples}/*/tests/test_*_gym.py \
+    tests/system/test_docs.py examples/models/tests/test_notebook.py -k "gymnasium or notebook or test_agent or test_tables"
