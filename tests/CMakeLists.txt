@@ -7,6 +7,10 @@ target_compile_definitions(unit PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD
 target_compile_definitions(unit PUBLIC $<$<BOOL:${MUSTER_SANITIZE}>:MUSTER_SANITIZE>)
 # Check's own macros use a GNU extension and convert between integer types.
 target_compile_options(unit PUBLIC -Wno-pedantic -Wno-conversion)
+# lld links these many programs in half the time.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=lld HAS_LLD)
+target_link_options(unit INTERFACE $<$<BOOL:${HAS_LLD}>:-fuse-ld=lld>)
 
 add_library(rehearsal STATIC support/rehearsal.c)
 target_link_libraries(rehearsal PUBLIC unit headers)
