@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from features import features
 
+TICKS_PER_STEP = 5
+"""For evaluate.py and player.py. With 1 a player reacts as soon as a shipped one, and a match takes longer."""
+
 
 class Actor:
     def __init__(self, path: Path) -> None:

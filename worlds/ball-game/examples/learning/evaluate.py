@@ -7,12 +7,12 @@ from pathlib import Path
 import muster
 import numpy as np
 
-from actor import Actor
+from actor import TICKS_PER_STEP, Actor
 
 
 def play(actor: Actor, side: str, seeds: range, record: Path | None = None) -> list[tuple[int, str]]:
     """The team's lead in goals and the digest, for each seed. `record` gets the trace of the first."""
-    with muster.Batch("ball-game", f"{side}-*", len(seeds)) as batch:
+    with muster.Batch("ball-game", f"{side}-*", len(seeds), ticks_per_step=TICKS_PER_STEP) as batch:
         batch.reset(seeds, record=[record] + [None] * (len(seeds) - 1))
         while not batch.terminated.all():
             actions = actor.choose(np.concatenate(batch.observations), np.concatenate(batch.masks))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import muster
 
-from actor import Actor
+from actor import TICKS_PER_STEP, Actor
 
 actor = Actor(Path(sys.argv[1]))
-muster.policy_agent(lambda observation, mask: actor.choose(observation[None], mask[None])).run()
+muster.policy_agent(lambda observation, mask: actor.choose(observation[None], mask[None]), TICKS_PER_STEP).run()
