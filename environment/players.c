@@ -64,8 +64,11 @@ typedef struct {
 
 static const muster_engine_player_t *find_choice(const players_t *self, const actor_t *agent)
 {
+    if (self->learners.includes && self->learners.includes(self->learners.context, agent)) {
+        return &self->learners.choice;
+    }
     const muster_engine_player_t *choice = self->choices;
-    while (choice && choice->agents && !agent_answers_to(agent, choice->agents)) {
+    while (choice && choice->agents && !agent_matches(agent, choice->agents)) {
         choice++;
     }
     return choice && choice->agents ? choice : NULL;
@@ -75,15 +78,15 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
                       problem_t *problem)
 {
     const muster_engine_player_t *choice = find_choice(self, agent);
+    static const muster_sizes_t own_sizes = MUSTER_SIZES;
     if (choice) {
-        *out = (role_table_t){choice->role, &self->sizes};
+        *out = (role_table_t){choice->role, choice == &self->learners.choice ? &own_sizes : &self->sizes};
         return true;
     }
     if (entry_is_confined(agent->entry)) {
         return problem_set(problem, "the engine cannot play %s: its %s needs a process, as `muster run` gives it",
                            agent->name, agent->entry->sandbox ? "sandbox" : "budget");
     }
-    static const muster_sizes_t own_sizes = MUSTER_SIZES;
     problem_t cause = {""};
     const muster_role_t *script = lookup_script(self->language, plan, agent->entry, &cause);
     const muster_role_module_t *module = script || cause.text[0] ? NULL : lookup_role(plan, agent->entry, &cause);
@@ -180,7 +183,7 @@ static bool check_choice(const muster_engine_player_t *choice, const plan_t *pla
     bool is_worlds_role = strncmp(agents, "role:", 5) == 0 && role_find(plan->roles, agents + 5);
     problem_t cause;
     return choice->is_added_later || is_worlds_role || strcmp(agents, "all") == 0 ||
-           roster_check_planned_address(&plan->roster, agents, &cause) ||
+           roster_check_pattern(&plan->roster, agents, &cause) ||
            problem_set(problem, "players: %s; correct it, or set is_added_later", cause.text);
 }
 
@@ -244,7 +247,8 @@ static bool set_up(players_t *self, const broker_t *broker, size_t index, proble
     if (!player || !player->configuration.role || player->configuration.welcome) {
         return player != NULL;
     }
-    player->is_parallel = player->configuration.role->is_thread_safe && !agent->entry->team;
+    player->is_parallel =
+        player->configuration.role->is_thread_safe && !agent->entry->team && agent->entry->deterministic;
     buffer_t welcome = {0};
     turns_write_shared_welcome(broker, index, agent->entry_name, NULL, 0, &welcome);
     bool is_read = teach(player, broker->plan, problem) &&
@@ -277,8 +281,13 @@ static bool play_marked(const round_t *round, size_t thread, size_t index)
     const player_t *player = self->of_agent[index]->player;
     turn_mark_t *mark = self->marks ? &self->marks[thread] : NULL;
     turn_mark_begin(mark, player->entry);
+    bool is_kept = self->keep_answer && !round->broker->plan->roster.actors[index].entry->deterministic;
+    worker->lane.keeps_frame = is_kept;
     bool has_played = play(round, &worker->lane, index, &worker->problem);
     turn_mark_end(mark);
+    if (has_played && is_kept) {
+        self->keep_answer(self->keeper, index, lane_encode_answer(&worker->lane, round->broker, index));
+    }
     return has_played && (!player->globals || !globals_have_changed(player->globals) ||
                           problem_set(&worker->problem, "it wrote to a global variable"));
 }

@@ -63,6 +63,7 @@ typedef struct {
 
     broker_subscription_t *subscriptions;
     struct listing **services; /* directory.c owns them */
+    struct learner *learner;   /* NULL unless it is one (learners.h) */
     uint32_t subscription_count;
     uint32_t service_count;
     uint32_t radio_count; /* its messages that the radio is still delaying */
@@ -147,6 +148,7 @@ typedef struct {
     agent_list_t removed;
     size_t population;   /* the agents that have not been removed */
     size_t memory_bytes; /* of all their memories */
+    size_t learner_count;
 
     uint64_t step_stem;
     uint64_t sense_stem;
@@ -189,6 +191,9 @@ typedef struct {
 /* At tick 0, with no observer. `plan` must outlive it. */
 broker_t *broker_new(plan_t *plan);
 void broker_destroy(broker_t **self);
+
+/* The agent is no learner any more, if it was one. */
+void broker_drop_learner(broker_t *self, size_t agent);
 
 /* Between rounds: makes room for the agents that have been added to the roster. */
 void broker_follow_roster(broker_t *self);

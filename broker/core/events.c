@@ -103,6 +103,7 @@ static void restart_agent(broker_t *self, size_t index, bool fresh)
         broker_set_memory(self, index, (bytes_t){0});
         mailbox_drop_oldest(&agent->mailbox, agent->mailbox.count);
         broker_reset_subscriptions(self, index);
+        broker_drop_learner(self, index);
         directory_withdraw_all(self, index);
         outside_drop(self, index);
         agent->first = true;

@@ -1,6 +1,7 @@
 """Wolves, sheep and grass. In each tick all sheep act, then all wolves, and then the grass grows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import muster
 import numpy as np
@@ -34,7 +35,7 @@ wolf = muster.Agent()
 
 @sheep.on("inform", Surroundings)
 @wolf.on("inform", Surroundings)
-def wander(turn: muster.Turn[object], percept: muster.Message[Surroundings]) -> None:
+def wander(turn: muster.Turn[Any], percept: muster.Message[Surroundings]) -> None:
     turn.send("request", muster.ENVIRONMENT, Move(turn.random.below(percept.content.ways)))
 
 
@@ -61,7 +62,10 @@ class Pasture(muster.World):
 
     @muster.on("request", Move)
     def move(self, body: muster.Body, message: muster.Message[Move]) -> None:
-        cell, is_wolf = self.grid.cells_around(body)[message.content.way], body.role == "wolf"
+        self.go(body, self.grid.cells_around(body)[message.content.way])
+
+    def go(self, body: muster.Body, cell: tuple[int, int]) -> None:
+        is_wolf = body.role == "wolf"
         self.grid.move(body, cell)
         energy = body.energy = body.energy - 1 + (self.hunt(cell) if is_wolf else self.graze(cell))
         if energy < (0 if is_wolf else 1):

@@ -21,7 +21,7 @@ from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
 from muster.config import Config, Teammate
 from muster.core import Ping, Providers, Reason
-from muster.declarations import Program, concept, field
+from muster.declarations import Program, Spaces, concept, field
 from muster.errors import CallError, MusterError
 from muster.exchange import Outcome
 from muster.message import ENVIRONMENT, USER, Message, Performative
@@ -29,14 +29,26 @@ from muster.turn import Turn
 from muster.world import World, on
 
 # An agent's process has no use for these, and starts sooner without them.
-_HOMES = {"FaultError": "simulation", "Picture": "drawing", "Simulation": "simulation", "Trace": "trace"}
+_HOMES = {
+    "Batch": "learning.batch",
+    "Place": "learning.batch",
+    "policy_agent": "learning.policy",
+    "FaultError": "simulation",
+    "Picture": "drawing",
+    "Simulation": "simulation",
+    "Trace": "trace",
+}
 if typing.TYPE_CHECKING:
     from muster.drawing import Picture
+    from muster.learning.batch import Batch, Place
+    from muster.learning.policy import policy_agent
     from muster.simulation import FaultError, Simulation
     from muster.trace import Trace
 else:
 
     def __getattr__(name):
+        if name == "pettingzoo":
+            return importlib.import_module("muster.pettingzoo")
         if name not in _HOMES:
             raise AttributeError(f"module 'muster' has no attribute {name!r}", name=name, obj=sys.modules[__name__])
         return getattr(importlib.import_module(f"muster.{_HOMES[name]}"), name)
@@ -51,6 +63,7 @@ __all__ = [
     "ENVIRONMENT",
     "USER",
     "Agent",
+    "Batch",
     "Body",
     "CallError",
     "Concept",
@@ -67,12 +80,14 @@ __all__ = [
     "Performative",
     "Picture",
     "Ping",
+    "Place",
     "Plane",
     "Program",
     "Providers",
     "Random",
     "Reason",
     "Simulation",
+    "Spaces",
     "Teammate",
     "Trace",
     "Turn",
@@ -82,6 +97,7 @@ __all__ = [
     "concept",
     "field",
     "on",
+    "policy_agent",
 ]
 
 global_random.begin_loading()

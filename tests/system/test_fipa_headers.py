@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 
 import pytest
 from muster import Message, Ping, Simulation
@@ -41,7 +42,7 @@ agent.run()
 def scenario(muster):
     muster.write("speaker.py", SPEAKER)
     muster.write("words.yaml", {"version": 1, "concepts": {"word": {"performatives": FIPA_ACTS}}})
-    entry = {"role": "speaker", "command": ["python3", "speaker.py"]}
+    entry = {"role": "speaker", "command": [sys.executable, "speaker.py"]}
     return muster.scenario({"ann": entry, "bob": entry}, world="empty", ontologies=["words.yaml"])
 
 
@@ -77,6 +78,7 @@ def test_headers_reach_the_receiver_the_replies_and_every_tool(muster, scenario)
     assert "reply_by is 7 in the trace and 8 now" in muster("replay", TRACE, "--agent", "ann", status=1).stderr
 
 
+@pytest.mark.unsanitized
 def test_mail_keeps_its_headers_in_a_snapshot(muster, scenario):
     run = muster.start_run(scenario)
     muster("step")
