@@ -83,6 +83,10 @@ static bool find_role(const players_t *self, const plan_t *plan, const actor_t *
         *out = (role_table_t){choice->role, choice == &self->learners.choice ? &own_sizes : &self->sizes};
         return true;
     }
+    if (entry_is_confined(agent->entry)) {
+        return problem_set(problem, "the engine cannot play %s: its %s needs a process, as `muster run` gives it",
+                           agent->name, agent->entry->sandbox ? "sandbox" : "budget");
+    }
     problem_t cause = {""};
     const muster_role_t *script = lookup_script(self->language, plan, agent->entry, &cause);
     const muster_role_module_t *module = script || cause.text[0] ? NULL : lookup_role(plan, agent->entry, &cause);

@@ -55,7 +55,8 @@ void broker_set_up_agent(broker_t *self, size_t index)
     agent->down = false;
     agent->first = true;
     agent->wake = self->tick;
-    agent->stem = random_stem(self->plan->scenario->seed, broker_name(self, index));
+    const actor_t *own = &self->plan->roster.actors[index];
+    agent->stem = own->entry ? random_stem(plan_seed(self->plan, own->entry_name, own->entry), own->name) : 0;
     /* Made later, these would lie between the first messages, and keep the room of those from being used again. */
     mailbox_grow(&agent->mailbox);
     agent->subscriptions = alloc_resize(NULL, 1, sizeof *agent->subscriptions);
@@ -87,6 +88,9 @@ void broker_follow_roster(broker_t *self)
 {
     size_t first = self->agent_count;
     make_room(self);
+    for (size_t i = 0; i < self->plan->scenario->agents.count; i++) {
+        self->has_sandbox |= self->plan->scenario->agents.items[i].sandbox;
+    }
     for (size_t i = first; i < self->agent_count; i++) {
         if (!self->plan->roster.actors[i].is_removed) {
             broker_set_up_agent(self, i);

@@ -7,6 +7,18 @@ version: 1
 c_prefix: link_
 
 concepts:
+  limits:
+    doc: For all the processes of one entry together.
+    fields:
+      entry: name
+      cpu_s: {type: real, optional: true}
+      memory_mb: {type: real, optional: true}
+
+  sandbox:
+    fields:
+      hidden: {type: list, of: string, doc: "Paths to leave out, even from the agent's own folder."}
+      model: {type: string, optional: true, doc: "The file of the model, if that plays the agent."}
+
   start:
     doc: Replace the process of this name, unless it was started with this very token.
     fields:
@@ -19,6 +31,16 @@ concepts:
       command: {type: list, of: string, doc: Empty for the role's own program.}
       folder: string
       quiet: {type: bool, doc: It does not count as a restart.}
+      limits: {type: limits, optional: true, doc: There if its entry has a budget or a sandbox.}
+      sandbox: {type: sandbox, optional: true}
+      restarts: {type: int, default: 0, doc: "The count from which a node goes on, if the process is new to it."}
+
+  output:
+    doc: What a process on a node has written. The environment passes it on to the supervisor, which keeps the logs.
+    fields:
+      process: {type: string, max: 128}
+      text: bytes
+      is_remark: {type: bool, default: false, doc: "It is a line of the host's own, such as that the process has started."}
 
   stop:
     fields:
@@ -37,6 +59,9 @@ concepts:
       signal: {type: int, min: 0, max: 128}
       status: {type: int, min: 0, max: 255}
       rebuilt: {type: bool, doc: Its program has changed since the process before it started.}
+      cpu_s: {type: real, min: 0, default: 0, doc: Of all its processes that have ended.}
+      breach: {type: string, max: 1024, optional: true, doc: "The limit for which it was ended, as in \"passed its budget\"."}
+      last_line: {type: string, max: 1024, optional: true, doc: "Of its log, if it has limits and ended by itself."}
 
   notice:
     fields:
@@ -47,6 +72,7 @@ concepts:
     fields:
       key: string
       agents: {type: list, of: string, doc: Shell patterns for the names that the key may take.}
+      is_for_nodes: {type: bool, default: false, doc: The supervisor made it for `run --slurm`.}
 
   setup:
     doc: The supervisor's first frame to each environment process.
@@ -76,6 +102,7 @@ concepts:
       checkpoint: {type: string, optional: true, doc: The path at which to keep the checkpoint and the journal.}
       listen: {type: string, optional: true}
       secret_key: {type: string, optional: true}
+      nodes: {type: int, default: 0, doc: Over how many hosts the processes are spread that the supervisor would run.}
       grants: {type: list, of: grant}
       children: {type: list, of: child}
       faults: {type: list, of: fault, doc: Those that earlier environments have told of.}
@@ -139,6 +166,7 @@ concepts:
       ill_typed: {type: int, doc: Messages that the ontology refused.}
       calls: {type: call-counts, optional: true, doc: There only if an outside call was made.}
       wall_s: real
+      cpu_s: {type: map, of: real, max: 10000, optional: true, doc: "By agent, of those whose processes the supervisor runs."}
       metrics: any
       interrupted: {type: bool, optional: true, doc: There only if a signal asked the supervisor to end the run.}
 
@@ -146,6 +174,12 @@ concepts:
     fields:
       summary: {type: summary, doc: The supervisor adds its own restarts and the wall time.}
       error: {type: string, optional: true}
+
+  node:
+    doc: A host that the supervisor has started. It runs whatever the environment gives it.
+    fields:
+      number: {type: int, min: 0, doc: "Modulo the number of nodes, it is the host's share. A successor has a larger one."}
+      name: {type: string, max: 128}
 
   host:
     doc: Offers to run agents. It is repeated every second, and is answered by "hosting" or "refused".
@@ -155,6 +189,7 @@ concepts:
       agents: {type: list, of: {type: string, max: 128}, max: 4096, doc: Shell patterns. None means all that it may take.}
       borrow: {type: bool, doc: "It is a debugger: it takes an agent from the supervisor, and has no deadline."}
       children: {type: list, of: child, max: 4096}
+      node: {type: node, optional: true}
 
   hosting:
     fields:
@@ -177,6 +212,9 @@ concepts:
       may_spawn: {type: bool, doc: The world may make more of its agents.}
       agents: {type: int, doc: "How many it has now, or will be added with."}
       processes: {type: int, doc: In how many processes those live.}
+      is_confined: {type: bool, default: false, doc: It has a budget or a sandbox.}
+      is_sandboxed: {type: bool, default: false}
+      seed: {type: int, default: 0, doc: For MUSTER_SEED.}
 
   resumed:
     doc: What a file of `run --checkpoint` holds beyond a snapshot.
@@ -194,6 +232,8 @@ concepts:
       ontology: any
       world: name
       is_model: {type: bool, doc: Its world is in Python.}
+      can_finish: {type: bool, doc: Its world may end a run.}
+      score: {type: string, optional: true, doc: "As in its scenery, which is built only if this was asked for."}
       seed: int
       tick: int
       end_tick: {type: int, optional: true, doc: "Of a trace, or that at which a fork begins if this is the replay before it."}
@@ -201,4 +241,5 @@ concepts:
       agents: {type: int, doc: How many there are now.}
       metrics: {type: any, doc: "At that tick, with nil for those that can only come later."}
       resumed: {type: resumed, optional: true}
+      sources: {type: list, of: string, default: [], doc: "The files that the scenario was read from, which no sandbox shows."}
       checkpoint: bytes

@@ -5,6 +5,7 @@
 #include "broker/server/deadlines.h"
 #include "broker/server/observer.h"
 #include "broker/server/scheduler.h"
+#include "ontology/unpack.h"
 
 #include <muster/alloc.h>
 
@@ -70,7 +71,8 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     self->tap = (tap_t){broker, driver};
     self->checkpoint = (checkpoint_t){broker,      driver,          setup,          run,        &self->journal,
                                       &self->mark, &self->receipts, &self->tracing, &self->tap, &self->history};
-    *sessions = (sessions_t){broker, setup->verify, {HOST_SUPERVISOR}, {driver}};
+    *sessions = (sessions_t){broker, setup->verify, {HOST_SUPERVISOR}, {driver}, (size_t)setup->nodes};
+    sessions->nodes = alloc_zeroed(sessions->node_count + 1, sizeof(host_t *));
     *dispatch = (dispatch_t){broker, driver, sessions, setup->epoch};
     *changes =
         (changes_t){broker,   run,     &self->journal, &self->mark, &self->receipts, &self->tracing, &self->checkpoint,
@@ -80,7 +82,7 @@ static void connect_modules(server_t *self, broker_t *broker, const driver_t *dr
     *processes = (processes_t){broker, driver, setup, run, sessions, dispatch, blame, broker->plan->ontology.count};
     self->placement = (placement_t){broker, driver, setup, run, sessions, dispatch, processes};
     call_queue_t queue = {(size_t)setup->calls, setup->call_timeout_s};
-    self->calls = (call_dispatch_t){broker, driver, run, sessions, changes, &self->placement, queue};
+    self->calls = (call_dispatch_t){broker, driver, run, sessions, changes, &self->placement, queue, blame};
     self->deadlines = (deadlines_t){broker, driver, setup, run, sessions, dispatch, blame, processes};
     self->hosts = (hosts_t){broker, driver, sessions, dispatch, processes};
     self->agent_socket = (agent_socket_t){broker,   driver, setup,          run,          sessions,
@@ -179,6 +181,8 @@ bool server_receive(server_t *self, channel_t channel, const delivery_t *deliver
     if (self->is_finished) {
         if (delivery_is_new_connection(delivery)) {
             add_peer(self, channel, &delivery->route);
+        } else if (channel == CHANNEL_AGENTS && unpack_is_frame(LINK_OUTPUT_TYPE, delivery->frame)) {
+            agent_socket_receive(&self->agent_socket, delivery); /* the last lines of a node's agents */
         }
     } else if (channel == CHANNEL_AGENTS) {
         return agent_socket_receive(&self->agent_socket, delivery);

@@ -1,73 +1,53 @@
 /* The study program. Only `muster study` runs it, with its own words, and so do the tasks of its Slurm job. */
-#include "common/file.h"
 #include "common/token.h"
-#include "common/yaml.h"
+#include "experiments/batch/installed.h"
+#include "experiments/batch/pool.h"
+#include "experiments/batch/request.h"
+#include "experiments/slurm/slurm.h"
+#include "experiments/study/attempt.h"
 #include "experiments/study/old_results.h"
 #include "experiments/study/point.h"
-#include "experiments/study/pool.h"
 #include "experiments/study/report.h"
 #include "experiments/study/rerun.h"
-#include "experiments/study/slurm.h"
 #include "experiments/study/summary.h"
 #include "experiments/study/usage.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
-#include "ontology/outcome.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
-    bytes_t saved;
+    request_t request;
     study_t study;
     design_t design;
     models_t models;
     store_t store;
     sources_t sources;
+    slurm_job_t job;
     const char **fingerprints; /* by point; NULL until the points are checked */
     loaded_t *files;           /* likewise */
-    int64_t jobs;              /* 0 for the default */
 } work_t;
 
 static bool read_flags(call_t *call, work_t *work)
 {
-    const char *out = call_text(call, "out");
     if (call_has(call, "slurm") + call_has(call, "check") + call_has(call, "rerun") > 1) {
         return problem_set(call->problem, "give only one of --slurm, --check and --rerun");
     }
-    if (call->rest[0] && !call_has(call, "slurm")) {
-        return problem_set(call->problem, "the words after -- are for sbatch, and go with --slurm");
+    if (!request_read_flags(&work->request, call)) {
+        return false;
     }
-    if ((!out || !out[0]) && !call_has(call, "check")) {
-        return problem_set(call->problem, "study needs --out DIR, the folder for its results");
-    }
-    work->store = (store_t){&work->design, out ? path_absolute(call->arena, out) : NULL, out};
-    work->sources = (sources_t){&work->store, call_has(call, "rerun")};
-    for (const char *const *flag = study_time_flags; *flag; flag++) {
-        if (!call_real(call, *flag, 0.01, 1e6, &(double){0})) {
-            return false;
-        }
-    }
-    return call_int(call, "calls", 1, CALLS_MAX_AT_ONCE, &(int64_t){0}) &&
-           call_int(call, "jobs", 1, POOL_MAX_JOBS, &work->jobs);
+    work->store = (store_t){&work->design, work->request.out};
+    work->sources = (sources_t){&work->store, call_has(call, "rerun"), {installed_by_package}};
+    return true;
 }
 
 static bool read_study(call_t *call, const char *path, work_t *work)
 {
-    buffer_t saved = {0};
-    bool read = file_read(path, YAML_MAX_BYTES, &saved, call->problem);
-    work->saved = (bytes_t){arena_copy(call->arena, saved.data, saved.size), saved.size};
-    buffer_release(&saved);
-    return read && study_read(call->arena, work->saved, path, &work->study, call->problem) &&
+    return request_read_file(&work->request, call, path) &&
+           study_read(call->arena, work->request.saved, path, &work->study, call->problem) &&
            design_make(call->arena, &work->study, &work->design, call->problem);
-}
-
-static bool enter(call_t *call, const char *folder)
-{
-    return chdir(folder) == 0 || problem_set(call->problem, "cannot enter %s: %s", folder, strerror(errno));
 }
 
 static bool save(void *store, size_t run, const written_result_t *result, bytes_t log, problem_t *problem)
@@ -77,13 +57,13 @@ static bool save(void *store, size_t run, const written_result_t *result, bytes_
 
 static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
 {
-    batch_t batch = {.sources = &work->sources,
-                     .runs = runs,
-                     .jobs = work->jobs ? (size_t)work->jobs : pool_cores(),
-                     .tag = tag,
-                     .keep = save,
-                     .context = &work->store};
-    return pool_run(call, &batch);
+    attempts_t batch = {.sources = &work->sources,
+                        .runs = runs,
+                        .jobs = work->request.jobs ? work->request.jobs : pool_cores(),
+                        .tag = tag,
+                        .keep = save,
+                        .context = &work->store};
+    return attempts_run(call, &batch);
 }
 
 static int write_results(call_t *call, const work_t *work, size_t resumed)
@@ -97,12 +77,12 @@ static int write_results(call_t *call, const work_t *work, size_t resumed)
     caveats_t caveats = caveats_of(call->arena, store, &table); /* while the earlier table is still there */
     buffer_t content = {0};
     table_write_csv(&table, &content);
-    if (!store_write(store, STORE_TABLE, &content, call->problem)) {
+    if (!out_folder_write(&store->out, STORE_TABLE, &content, call->problem)) {
         return EXIT_FAILED;
     }
     const finding_t *findings = findings_of(call->arena, &table, work->models);
     report_write(&content, &table, findings, &caveats, store->manifest->muster);
-    if (!store_write(store, STORE_REPORT, &content, call->problem)) {
+    if (!out_folder_write(&store->out, STORE_REPORT, &content, call->problem)) {
         return EXIT_FAILED;
     }
     value_t summary = summary_of(call->arena, store, &table, findings, &caveats, resumed);
@@ -120,7 +100,7 @@ static int write_results(call_t *call, const work_t *work, size_t resumed)
                   : call_fail(call, EXIT_FAILED,
                               "%zu of the runs failed, which is no data; see %s/runs/N.log. The same command "
                               "tries again",
-                              table.failed, store->shown);
+                              table.failed, store->out.shown);
 }
 
 static size_t count_done(const design_t *design, runs_t pending)
@@ -153,6 +133,24 @@ static int check_sources(call_t *call, work_t *work, runs_t pending)
     return status;
 }
 
+static bool has_result(const void *store, size_t run)
+{
+    return store_has_file(store, run);
+}
+
+/* Once the folder is there, since the job's name comes from its real path. */
+static const slurm_job_t *describe_job(call_t *call, work_t *work)
+{
+    work->job = slurm_job_for(&work->request, call->arena, design_all_runs(&work->design), has_result, &work->store);
+    return &work->job;
+}
+
+static int submit(call_t *call, const work_t *work, runs_t pending)
+{
+    return slurm_run(call, &work->job, (const char *[]){programs_study(call->arena), NULL}, work->request.saved,
+                     pending);
+}
+
 static int run_pending(call_t *call, work_t *work, runs_t pending)
 {
     store_t *store = &work->store;
@@ -162,9 +160,9 @@ static int run_pending(call_t *call, work_t *work, runs_t pending)
     }
     store_forget(store, pending);
     if (!call_has(call, "slurm")) {
-        return run_here(call, work, pending, store_tag(store, call->arena));
+        return run_here(call, work, pending, out_folder_tag(&store->out, call->arena));
     }
-    int status = slurm_run(call, store, work->saved, pending);
+    int status = submit(call, work, pending);
     int cause = sources_open(&work->sources, call); /* a task that meets an edit tells only its own log */
     return cause == EXIT_DONE ? status : cause;
 }
@@ -173,7 +171,7 @@ static int run_study(call_t *call, work_t *work)
 {
     store_t *store = &work->store;
     int status = store_claim(store, call, work->fingerprints);
-    status = status == EXIT_DONE ? slurm_await_earlier(call, store, call_has(call, "slurm")) : status;
+    status = status == EXIT_DONE ? slurm_await_earlier(call, describe_job(call, work)) : status;
     if (status != EXIT_DONE) {
         return status;
     }
@@ -181,6 +179,9 @@ static int run_study(call_t *call, work_t *work)
     size_t resumed = count_done(&work->design, pending);
     status = check_sources(call, work, pending);
     if (status == EXIT_DONE && pending.count > 0 && !store_is_old(store)) {
+        if (slurm_only_tests(call)) {
+            return submit(call, work, pending);
+        }
         status = run_pending(call, work, pending);
     }
     return status == EXIT_DONE ? write_results(call, work, resumed) : status;
@@ -248,7 +249,8 @@ static int study(call_t *call, work_t *work)
     bool is_old = store_is_old(&work->store);
     if ((is_old && open_old_results(call, work) != EXIT_DONE) ||
         !models_read(call->arena, &work->design, &work->models, call->problem) ||
-        !enter(call, path_folder(call->arena, path)) || (call_has(call, "slurm") && slurm_require(call) != EXIT_DONE)) {
+        (call_has(call, "slurm") && slurm_require(call, "study") != EXIT_DONE) ||
+        !request_enter_folder_of(call, path)) {
         return EXIT_BAD_INPUT;
     }
     if (call_has(call, "rerun")) {
@@ -265,19 +267,22 @@ static int study(call_t *call, work_t *work)
 static int slurm_task(call_t *call, work_t *work)
 {
     runs_t runs = {0};
-    if (!read_flags(call, work) || !read_study(call, call->operands[0], work) ||
-        store_open(&work->store, call, NULL) != EXIT_DONE) {
+    if (!read_flags(call, work)) {
+        return EXIT_BAD_INPUT;
+    }
+    slurm_refresh(work->store.out.path);
+    if (!read_study(call, call->operands[0], work) || store_open(&work->store, call, NULL) != EXIT_DONE) {
         return EXIT_BAD_INPUT;
     }
     if (store_is_old(&work->store)) {
         return call_fail(call, EXIT_BAD_INPUT, "%s", old_results_warning(call->arena, &work->store));
     }
-    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_share(call, &work->store, &runs)) {
+    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_task_share(call, describe_job(call, work), &runs)) {
         return EXIT_BAD_INPUT;
     }
-    work->jobs = work->jobs ? work->jobs : (int64_t)slurm_cores();
-    return run_here(call, work, runs,
-                    arena_format(call->arena, "%s.%s", store_tag(&work->store, call->arena), token_new().text));
+    work->request.jobs = work->request.jobs ? work->request.jobs : slurm_task_cores();
+    int status = run_here(call, work, runs, arena_format(call->arena, "%s.%s", work->job.name, token_new().text));
+    return status == EXIT_DONE ? slurm_task_finish(call, &work->job) : status;
 }
 
 int main(int argc, char **argv)

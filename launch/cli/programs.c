@@ -27,6 +27,11 @@ const char *programs_study(arena_t *arena)
     return beside_command(arena, "libexec/muster/study");
 }
 
+const char *programs_tournament(arena_t *arena)
+{
+    return beside_command(arena, "libexec/muster/tournament");
+}
+
 int programs_hand_over(call_t *call, const char *program)
 {
     size_t count = command_count_words((const char *const *)call->words);
@@ -67,6 +72,14 @@ const char *programs_study_file(call_t *call, const char *word)
     return install_find(call->arena, "share/muster/studies", "study", word, call->problem);
 }
 
+/* A build tree has links to the shipped files, and a sandbox could not follow those in an entrant's folder. */
+const char *programs_league_file(call_t *call, const char *word)
+{
+    const char *path = install_find(call->arena, "share/muster/leagues", "league", word, call->problem);
+    const char *real = path && path != word ? path_real(call->arena, path) : NULL;
+    return real ? real : path;
+}
+
 static bool is_runnable(const char *path)
 {
     struct stat status;
@@ -97,8 +110,7 @@ const char *programs_locate(arena_t *arena, const char *program, const char *fol
     return NULL;
 }
 
-char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
-                      const char *folder, problem_t *problem)
+char **programs_ordered(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count)
 {
     char **words = ARENA_NEW(arena, char *, count + 2);
     for (size_t i = 0; i < count; i++) {
@@ -107,6 +119,13 @@ char **programs_agent(arena_t *arena, const char *world, const char *role, const
     if (count == 0) {
         words[0] = (char *)programs_role(arena, world, role);
     }
+    return words;
+}
+
+char **programs_agent(arena_t *arena, const char *world, const char *role, const char *const *command, size_t count,
+                      const char *folder, problem_t *problem)
+{
+    char **words = programs_ordered(arena, world, role, command, count);
     return programs_locate(arena, words[0], folder, problem) ? words : NULL;
 }
 

@@ -6,10 +6,13 @@
 #include "common/clock.h"
 #include "launch/cli/present.h"
 #include "launch/cli/programs.h"
+#include "launch/supervisor/budgets.h"
 #include "launch/supervisor/chaos.h"
 #include "launch/supervisor/display.h"
 #include "launch/supervisor/logs.h"
 #include "launch/supervisor/memory.h"
+#include "launch/supervisor/nodes.h"
+#include "launch/supervisor/sandboxes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,6 +30,7 @@ static const double poll_seconds = 0.25;
 static const double growth_seconds = 30; /* for which the memory is watched after the population has grown */
 static const double memory_seconds = 0.01;
 static const double grace_seconds = 1;
+static const double last_output_seconds = 4;
 static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
 
 typedef struct {
@@ -40,6 +44,9 @@ typedef struct {
     link_t link;
     display_t display;
     chaos_t chaos;
+    nodes_t nodes;
+    budgets_t budgets;
+    bool is_recovering;
     int ready_pipe;
     bool was_ready;
     int64_t tick; /* at the last readiness */
@@ -73,6 +80,8 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     child_t *child = process ? children_find(&self->children, process) : NULL;
     if (child) {
         children_collect_output(&self->children, child);
+    }
+    if (child || (process && self->setup.nodes > 0)) {
         logs_show_end(logs, process);
     }
 }
@@ -121,7 +130,7 @@ static void start_environment(supervisor_t *self)
     self->environment = children_start(&self->children, ENVIRONMENT_NAME, (spawn_t){.words = words, .link = ends[1]},
                                        false, self->problem);
     close(ends[1]);
-    self->setup.epoch++;
+    self->is_recovering = self->setup.epoch++ > 0;
     link_setup_t setup = self->setup;
     setup.faults.items = self->faults.items;
     setup.faults.count = self->faults.count;
@@ -141,8 +150,11 @@ static void start_environment(supervisor_t *self)
 
 static void report(supervisor_t *self, const child_t *child)
 {
+    arena_t arena = {0};
     link_child_t state = child_report(child);
+    budgets_explain(&self->children, child, &arena, &state);
     link_send(&self->link, link_child_content(&state));
+    arena_release(&arena);
 }
 
 static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *order)
@@ -151,13 +163,11 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
         return;
     }
     /* A program that is missing now, in mid-rebuild say, is a failure of that agent and not of the run. */
-    char **words = ARENA_NEW(arena, char *, order->command.count + 2);
-    words[0] = (char *)programs_role(arena, order->world, order->role);
-    for (size_t i = 0; i < order->command.count; i++) {
-        words[i] = (char *)order->command.items[i];
-    }
-    const child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
+    char **words = programs_ordered(arena, order->world, order->role, order->command.items, order->command.count);
+    words = order->has_sandbox ? sandboxes_wrap(arena, self->supervision, order, words) : words;
+    child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
     if (child) {
+        budgets_enrol(&self->budgets, child, order);
         report(self, child);
     } else {
         fail(self);
@@ -166,6 +176,7 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
 
 static void become_ready(supervisor_t *self, int64_t tick)
 {
+    self->is_recovering = false;
     if (tick > self->tick) {
         self->tick = tick;
         self->crashes = self->outside_kills = 0;
@@ -205,6 +216,17 @@ static void finish(supervisor_t *self, const value_t *fields)
     }
 }
 
+static void keep_output(supervisor_t *self, arena_t *arena, const frame_t *frame)
+{
+    const link_output_t *output = bind_value(arena, LINK_OUTPUT_TYPE, &frame->fields);
+    const char *logs = self->supervision->deployment.logs;
+    if (output->is_remark) {
+        logs_remark(logs, output->process, "%.*s", (int)output->text.size, output->text.data);
+    } else {
+        logs_append(logs, output->process, output->text);
+    }
+}
+
 static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
 {
     if (frame_is(frame, LINK_START_TYPE)) {
@@ -240,6 +262,11 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
         const link_listening_t *listening = bind_value(arena, LINK_LISTENING_TYPE, &frame->fields);
         self->setup.listen = arena_string(self->arena, listening->endpoint);
         tell(self, arena_format(arena, "listening on %s", self->setup.listen), NULL);
+        if (!nodes_start(&self->nodes, &self->children, self->setup.listen, self->problem)) {
+            fail(self);
+        }
+    } else if (frame_is(frame, LINK_OUTPUT_TYPE)) {
+        keep_output(self, arena, frame);
     } else if (frame_is(frame, LINK_READY_TYPE)) {
         become_ready(self, ((const link_ready_t *)bind_value(arena, LINK_READY_TYPE, &frame->fields))->tick);
     } else if (frame_is(frame, LINK_FINISHED_TYPE)) {
@@ -285,16 +312,31 @@ static void replace_environment(supervisor_t *self)
     }
 }
 
+static void replace_node(supervisor_t *self, const child_t *child)
+{
+    problem_t text;
+    if (nodes_replace(&self->nodes, &self->children, child, self->was_ready, &text)) {
+        tell(self, text.text, NULL);
+    } else {
+        tell(self, "", child->process);
+        *self->problem = text;
+        fail(self);
+    }
+}
+
 static void serve_children(supervisor_t *self)
 {
     children_serve(&self->children);
     for (const child_t *child = NULL; !self->over && (child = children_next_exit(&self->children));) {
-        if (child != self->environment) {
+        bool is_node = nodes_own(&self->nodes, child);
+        if (child != self->environment && !is_node) {
             report(self, child);
             continue;
         }
         serve_link(self); /* its last frame may report the end of the run */
-        if (!self->over) {
+        if (!self->over && is_node) {
+            replace_node(self, child);
+        } else if (!self->over) {
             replace_environment(self);
         }
     }
@@ -334,6 +376,7 @@ static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
         fail(self);
     }
     check_memory(self, now);
+    budgets_check(&self->budgets, &self->children, self->is_recovering);
     chaos_kill_if_due(&self->chaos, &self->children, now);
 }
 
@@ -348,6 +391,7 @@ static void watch(supervisor_t *self)
         double now = clock_now();
         bool is_timing = self->halt_by < HUGE_VAL || self->environment->paused_at > 0;
         double moment = fmin(fmin(self->chaos.due_at, self->memory_due_at), series_due_at(self->supervision->series));
+        moment = fmin(moment, budgets_due_at(&self->budgets));
         poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + poll_seconds) : moment));
         if (items[1].revents) {
             serve_link(self);
@@ -359,6 +403,24 @@ static void watch(supervisor_t *self)
             check_timers(self, now, items[2].revents != 0);
         }
     }
+}
+
+/* What agents on nodes wrote last comes after the summary, while the environment waits for them to hang up. */
+static void keep_last_output(supervisor_t *self)
+{
+    arena_t arena = {0};
+    for (double end = clock_now() + last_output_seconds;; link_pump(&self->link)) {
+        for (frame_t frame; link_take(&self->link, &arena, &frame); arena_reset(&arena)) {
+            if (frame_is(&frame, LINK_OUTPUT_TYPE)) {
+                keep_output(self, &arena, &frame);
+            }
+        }
+        if (self->link.closed || clock_now() > end) {
+            break;
+        }
+        poll(&(struct pollfd){self->link.descriptor, POLLIN, 0}, 1, clock_ms_until(end));
+    }
+    arena_release(&arena);
 }
 
 bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t *end, problem_t *problem)
@@ -379,6 +441,8 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
                                                                        : -1,
                     .colour = present_has_colour(STDERR_FILENO)},
         .chaos = {supervision->chaos_rate, {random_key(supervision->prepared->seed, "chaos", 0, 0), 0}, HUGE_VAL, 0},
+        .nodes = {&supervision->nodes, arena,
+                  fmax(supervision->setup.turn_timeout_s, supervision->setup.join_timeout_s)},
         .ready_pipe = supervision->ready_pipe,
         .memory_due_at = HUGE_VAL,
         .halt_by = HUGE_VAL,
@@ -407,6 +471,9 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
         self.summary->wall_s = round((clock_now() - began_at) * 1000) / 1000;
         self.summary->restarts += self.children.restarts;
     }
+    if (self.summary && self.setup.nodes > 0) {
+        keep_last_output(&self);
+    }
     if (self.chaos.rate > 0) {
         tell(&self, arena_format(arena, "chaos killed %" PRId64 " processes", self.chaos.kills), NULL);
     }
@@ -416,6 +483,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
     link_release(&self.link);
     double grace = supervision->viewer_url ? viewer_grace_seconds : grace_seconds;
     children_close(&self.children, self.summary ? grace : 0);
+    budgets_release(&self.budgets);
     faults_release(&self.faults);
     *end = (run_end_t){self.summary, self.was_ready};
     return !self.failed;

@@ -5,6 +5,7 @@
 #include "concepts/link.h"
 #include "launch/cli/deployment.h"
 #include "launch/cli/keeping.h"
+#include "launch/cli/listener.h"
 #include "launch/cli/series.h"
 #include "launch/supervisor/spawn.h"
 
@@ -12,11 +13,13 @@ typedef struct {
     deployment_t deployment;
     const link_prepared_t *prepared;
     link_setup_t setup; /* all but its folder, epoch, children and faults */
+    node_access_t nodes;
     double chaos_rate;
     series_t *series; /* takes the samples, if the setup asks for them */
     int trace;        /* open, if the setup records one */
     keeping_t keeping;
-    spawn_t viewer; /* started once beside the run, if there is a URL */
+    const char *const *private_paths; /* which no sandbox shows; they end with NULL */
+    spawn_t viewer;                   /* started once beside the run, if there is a URL */
     const char *viewer_url;
     const char *greeting; /* for the user once the agents have joined, or NULL */
 
