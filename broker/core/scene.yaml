@@ -95,6 +95,8 @@ concepts:
       text: {type: string, doc: As it is written now.}
       value: {type: real, optional: true, doc: "What the text comes to now, if that is one number."}
       depends_on: {type: list, of: string, default: [], doc: The names that the text uses.}
+      unused: {type: bool, default: false, doc: "Nothing that bears on the run reads it, so it has no effect."}
+      removable: {type: bool, default: false, doc: Setting it to null takes it away.}
 
   lever:
     doc: One number of a pad's message. A key is named as a browser's KeyboardEvent.code names it.
@@ -107,6 +109,7 @@ concepts:
       inverted: {type: bool, default: false, doc: Whether the axis counts the other way.}
       button: {type: int, min: 0, max: 31, optional: true, doc: A button of a standard gamepad that makes it 1.}
       click: {type: bool, default: false, doc: Whether the main mouse button makes it 1 while it is held.}
+      turns: {type: bool, default: false, doc: It turns what the pointer points. A mouse at rest then gives way to it.}
 
   pad:
     doc: >-
@@ -119,6 +122,9 @@ concepts:
       subject: name
       levers: {type: list, of: lever, max: 32}
       pointer: {type: name, optional: true, doc: "The key for the direction, as an aim's, that mouse or right stick shows."}
+      direction: {type: real, optional: true, doc: "Where it points now, in the pointer's degrees."}
+      awaited: {type: bool, default: false, doc: "The game waits for its first message, which says that the person is ready."}
+      out: {type: string, optional: true, doc: "Why it can no longer be steered, as a sentence for the person."}
 
   controls:
     doc: What a person can do to a live run. A status has these keys if the world has any; a trace has none.
@@ -134,6 +140,14 @@ concepts:
       min: real
       max: real
       guides: {type: list, of: real, default: [], doc: "Values that get a line of their own, such as thresholds."}
+
+  caption:
+    doc: A few words under the score. They are read from the metrics, or else from the latest message of a subject.
+    fields:
+      text: {type: string, doc: "Each {PATH} in it stands for the value at that dotted path."}
+      when: {type: string, optional: true, doc: "A path. Nothing shows while its value is absent, false, 0 or empty."}
+      subject: {type: name, optional: true}
+      sender: {type: string, optional: true, doc: Only this one's messages count.}
 
   mesh:
     fields:
@@ -154,4 +168,5 @@ concepts:
       flat: {type: bool, default: false, doc: "The world is a plane seen from above: the camera pans, rotates and zooms."}
       chart: {type: chart, optional: true}
       other_look: {type: look, optional: true, doc: For a kind that is not among the looks.}
+      captions: {type: list, of: caption, max: 8, optional: true}
       legend: {type: bool, optional: true, doc: "Shows what the colours mean, and gives each kind without one its own."}

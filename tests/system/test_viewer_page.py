@@ -1,7 +1,7 @@
 """The viewer's page, in a browser."""
 
 import pytest
-from browser import drive_page
+from browser import drive_page, expect_passes, start_script
 from harness import ROOT
 
 pytestmark = pytest.mark.unsanitized
@@ -18,6 +18,10 @@ def test_the_page_shows_and_controls_a_live_run(muster):
     run = muster.start_run("testbed")
     drive_page(muster, SCRIPTS / "live.test.js")
     run.finish()
+
+
+def test_the_page_reads_results_and_captions(muster):
+    expect_passes(start_script(muster, SCRIPTS / "game.test.js", url=""))
 
 
 def test_the_page_plays_a_trace(muster):

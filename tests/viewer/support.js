@@ -233,10 +233,11 @@ export function useBrowser() {
             [],
         );
     });
-    return async () => {
+    return async (options = {}) => {
         await browser.contexts()[0]?.close();
         // Every pixel is drawn by the processor, so a quarter of them saves much time.
-        tabs.push(new Tab(await browser.newPage({ viewport: { width: 1000, height: 560 }, deviceScaleFactor: 0.5 })));
+        const usual = { viewport: { width: 1000, height: 560 }, deviceScaleFactor: 0.5, serviceWorkers: "block" };
+        tabs.push(new Tab(await browser.newPage({ ...usual, ...options })));
         return tabs.at(-1);
     };
 }

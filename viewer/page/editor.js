@@ -6,6 +6,7 @@ import { Recall } from "./recall.js";
 import { tree } from "./tree.js";
 
 const MOST_ROWS = 300;
+const UNUSED = "nothing reads it, so it has no effect";
 
 /** @param {string} path */
 function nameOf(path) {
@@ -38,6 +39,8 @@ export class Editor {
     #open = true;
     #path = inputById("dial-path");
     #text = inputById("dial-text");
+    /** @type {{path: string, text: string | null, tick: number, line: HTMLElement} | undefined} The last change. */
+    #accepted;
     #feed;
     #recall;
 
@@ -61,6 +64,8 @@ export class Editor {
             byId("dial-form").hidden = true;
             this.update();
         });
+        byId("remove-dial").addEventListener("click", () => this.#apply(this.#path.value.trim(), null));
+        this.#path.addEventListener("input", () => this.update());
         byId("dial-form").addEventListener("submit", (event) => {
             event.preventDefault();
             this.#apply(this.#path.value.trim(), this.#text.value);
@@ -90,13 +95,34 @@ export class Editor {
             if (i === 0 || group !== groupOf(matches[i - 1].path)) {
                 this.#rows.set(dial.path, old.get(dial.path) ?? make("h3", "", group.slice(0, -1)));
             }
-            const key = JSON.stringify([dial.path, dial.text, dial.depends_on]);
+            const key = JSON.stringify([dial.path, dial.text, dial.depends_on, dial.unused]);
             const row = old.get(key) ?? this.#row(dial);
             setText(row.children[1], dial.value === undefined ? "" : (tree(dial.value).textContent ?? ""));
             row.classList.toggle("selected", !byId("dial-form").hidden && dial.path === this.#path.value);
             this.#rows.set(key, row);
         });
         setChildren(byId("dials"), [...this.#rows.values()]);
+        byId("remove-dial").hidden = !this.#dialAt(this.#path.value.trim())?.removable;
+        this.#showAccepted();
+    }
+
+    /** @param {string} path Its letter case does not matter, as in `muster set`. */
+    #dialAt(path) {
+        return this.#dials().find((dial) => dial.path.toLowerCase() === path.toLowerCase());
+    }
+
+    /** Whether a change has any effect is known only once the run lists it. */
+    #showAccepted() {
+        if (!this.#accepted) {
+            return;
+        }
+        const { path, text, tick, line } = this.#accepted;
+        const dial = this.#dialAt(path);
+        const listed = dial?.text === text ? dial : undefined;
+        const effect = listed?.unused ? `Stored, but ${UNUSED}.` : `In force from tick ${tick}.`;
+        const change = `${text === null ? "Removed" : "Accepted"} at tick ${tick}.`;
+        line.className = listed?.unused ? "unused" : "accepted";
+        setText(line, listed ? `${nameOf(listed.path)}: ${effect}` : change);
     }
 
     #dials() {
@@ -109,7 +135,7 @@ export class Editor {
     }
 
     /** @param {Dial} dial */
-    #row({ path, text, value, depends_on: uses }) {
+    #row({ path, text, value, depends_on: uses, unused }) {
         const row = button("dial", "", () => this.#editable() && this.#edit(path, text));
         row.append(make("b", "", nameOf(path)), make("output"));
         if (String(value) !== text) {
@@ -117,6 +143,10 @@ export class Editor {
         }
         if (uses.length > 0) {
             row.append(make("small", "", `depends on ${uses.join(", ")}`));
+        }
+        if (unused) {
+            row.append(make("small", "unused", UNUSED));
+            row.classList.add("unused");
         }
         row.title = path;
         return row;
@@ -137,17 +167,20 @@ export class Editor {
 
     /**
      * @param {string} path
-     * @param {string} text
+     * @param {string | null} text Null removes it.
      */
     async #apply(path, text) {
         const verdict = byId("dial-verdict");
         verdict.replaceChildren();
         try {
             const { tick } = await control({ command: "set", changes: { [path]: text } });
-            verdict.replaceChildren(make("p", "accepted", `In force from tick ${tick}.`));
+            this.#accepted = { path, text, tick, line: make("p") };
+            verdict.replaceChildren(this.#accepted.line);
+            this.#showAccepted();
         } catch (error) {
             verdict.replaceChildren(make("p", "refusal", explain(error)));
-            const fault = explain(error).includes(`${path}:`) && faultIn(text, explain(error));
+            const isOwn = text !== null && explain(error).toLowerCase().includes(`${path.toLowerCase()}:`);
+            const fault = isOwn && faultIn(text, explain(error));
             if (fault) {
                 const mark = make("mark", "", text.slice(fault.start, fault.end) || " ");
                 verdict.prepend(make("code", "", text.slice(0, fault.start), mark, text.slice(fault.end)));

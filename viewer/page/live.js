@@ -2,6 +2,7 @@
 /** @import {Frame, Message, Run, State} from "./types.js" */
 import { control, explain, get, Refusal } from "./api.js";
 import { toast } from "./dom.js";
+import { keepEnding, keepPage, keptEnding } from "./ending.js";
 import { History } from "./history.js";
 import { LiveLevels } from "./levels.js";
 import { Playback } from "./playback.js";
@@ -71,6 +72,12 @@ export class Live {
     }
 
     async start() {
+        const ending = keptEnding();
+        if (ending) {
+            this.#take(ending.now);
+        } else {
+            keepPage();
+        }
         while (this.state !== "ended") {
             const began = performance.now();
             await get("now", { after: this.#lastId, routine: this.#routine ? 1 : undefined }).then(
@@ -148,6 +155,9 @@ export class Live {
         this.#lastId = now.last_id ?? this.#lastId;
         if (now.messages?.length) {
             this.messages = this.messages.concat(now.messages).slice(-KEPT_MESSAGES);
+        }
+        if (now.state === "ended") {
+            keepEnding(this.#run, { ...this.frame, ...now, messages: this.messages });
         }
         if (this.#summary() !== before) {
             this.#changed();

@@ -5,6 +5,7 @@ import { TeamColours } from "./colours.js";
 import { Diagram } from "./diagram.js";
 import { byId, setText, toast } from "./dom.js";
 import { Editor } from "./editor.js";
+import { keptEnding } from "./ending.js";
 import { bindCommands, bindFlight } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { Letter } from "./letter.js";
@@ -81,7 +82,7 @@ class Viewer {
         this.#feed = feed;
         this.#population = run.mode === "trace" ? new Population(run) : undefined;
         this.#colours = colours;
-        this.#score = new Score(run.scenery.score, colours);
+        this.#score = new Score(run, colours);
         this.#transport = new Transport(run, feed);
         this.#moments = new Moments(run, feed, (point) => this.#stage?.camera.closeIn(this.#stage.axes.toView(point)));
         this.#panels = [
@@ -173,9 +174,7 @@ class Viewer {
         this.#writing = false;
         this.#population?.follow(this.#feed.frame);
         this.#panels.forEach((panel) => panel.update());
-        const { frame, state } = onScreen(this.#feed);
-        const final = state === "ended" || (this.#run.complete === true && frame?.tick === this.#run.last_tick);
-        this.#score.show(frame?.metrics ?? {}, final);
+        this.#score.show(onScreen(this.#feed));
     }
 
     #redraw() {
@@ -211,7 +210,7 @@ class Viewer {
 
 byId("open-help").addEventListener("click", toggleHelp);
 byId("close-help").addEventListener("click", toggleHelp);
-get("run").then(
+Promise.resolve(keptEnding()?.run ?? get("run")).then(
     (run) => new Viewer(run).start(),
     (error) => {
         setText(byId("state"), "Disconnected");

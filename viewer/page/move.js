@@ -1,6 +1,7 @@
 /** @import {Live} from "./live.js" */
 /** @import {Pixel, Stage} from "./stage.js" */
 /** @import {Message, Offer} from "./types.js" */
+import { absenceOf } from "./absence.js";
 import { control, explain } from "./api.js";
 import { button, byId, inputById, setText, toast } from "./dom.js";
 import { GESTURES } from "./gestures.js";
@@ -60,6 +61,9 @@ export class Move {
         }
         const { to, after = Infinity } = this.#sent ?? {};
         this.#report(feed.messages.filter(({ id, receiver }) => id > after && receiver === to));
+        const hindrance = (this.#chosen && absenceOf(feed.frame, this.#chosen.to)) ?? "";
+        setText(byId("move-hindrance"), hindrance);
+        inputById("move-send").disabled = hindrance !== "";
         const [offer, body, numbers] = [this.#chosen, this.#body(), this.#numbers()];
         const drawable = offer && body && numbers.every(Number.isFinite);
         byId("guides").replaceChildren(

@@ -45,6 +45,11 @@ export class Outbox {
         }
     }
 
+    /** The next state is sent even if it is the same as the last. */
+    repeat() {
+        this.#latest = "";
+    }
+
     async #drain() {
         this.#sending = true;
         for (let next = this.#waiting.shift(); next; next = this.#waiting.shift()) {

@@ -29,24 +29,35 @@ function leverRow({ label, less, more, click, axis, button }) {
     ]);
 }
 
+/**
+ * All of a pad that stays the same while it is played.
+ * @param {Pad | undefined} pad
+ */
+export function layoutOf(pad) {
+    return JSON.stringify({ ...pad, direction: undefined, awaited: undefined, out: undefined });
+}
+
 /** Tells a person whom they steer and with what, and lights each lever while it is moved. */
 export class PadGuide {
-    /** @type {Pad | undefined} */
-    #pad;
+    #layout = "";
 
     /**
      * @param {Pad | undefined} pad
      * @param {number[]} positions Of its levers.
      * @param {boolean} hasGamepad
+     * @param {string} hindrance Why it cannot be steered.
      */
-    show(pad, positions, hasGamepad) {
-        if (pad !== this.#pad) {
-            this.#pad = pad;
+    show(pad, positions, hasGamepad, hindrance = "") {
+        if (layoutOf(pad) !== this.#layout) {
+            this.#layout = layoutOf(pad);
             byId("pad").hidden = !pad;
             setText(byId("pad-entity"), pad?.entity ?? "");
             const pointer = pad?.pointer ? [row("Aim", [make("kbd", "", "Mouse")], ["right stick"])] : [];
             byId("levers").replaceChildren(...(pad?.levers.map(leverRow) ?? []), ...pointer);
         }
+        setText(byId("pad-hindrance"), hindrance);
+        byId("levers").hidden = hindrance !== "";
+        byId("pad-ready").hidden = !pad?.awaited || hindrance !== "";
         byId("pad").classList.toggle("with-gamepad", hasGamepad);
         positions.forEach((position, i) => byId("levers").children[i].classList.toggle("moved", position !== 0));
     }

@@ -1,57 +1,62 @@
 /** @import {TeamColours} from "./colours.js" */
+/** @import {Feed, Frame, Run} from "./types.js" */
+import { captionsAt } from "./captions.js";
+import { cssColour } from "./colours.js";
 import { byId, make } from "./dom.js";
+import { resultOf, scoreOf } from "./result.js";
 import { tree } from "./tree.js";
 
-/**
- * Follows a path into the metrics. Its "*" branches, and names a side.
- * @param {unknown} value
- * @param {string[]} path
- * @param {string} side
- * @returns {[string, unknown][]}
- */
-function collect(value, [step, ...rest], side) {
-    if (step === undefined) {
-        return [[side, value]];
-    }
-    return Object.entries(Object(value))
-        .filter(([key]) => step === "*" || key === step)
-        .flatMap(([key, item]) => collect(item, rest, step === "*" ? key : side));
-}
-
-/** The score above the scene, and the other metrics. */
+/** The score above the scene with its captions, at the end the result, and the other metrics. */
 export class Score {
     #shown = "";
-    #path;
+    #run;
     #colours;
 
     /**
-     * @param {string | undefined} path
+     * @param {Run} run
      * @param {TeamColours} colours
      */
-    constructor(path, colours) {
-        this.#path = path?.split(".");
+    constructor(run, colours) {
+        this.#run = run;
         this.#colours = colours;
     }
 
-    /**
-     * @param {unknown} metrics
-     * @param {boolean} final
-     */
-    show(metrics, final) {
-        byId("score").classList.toggle("final", final);
-        const text = JSON.stringify(metrics);
+    /** @param {Feed} feed The one on the screen. */
+    show({ frame, state, messages }) {
+        if (!frame) {
+            return;
+        }
+        const { scenery, complete, last_tick: lastTick } = this.#run;
+        const final = state === "ended" || (complete === true && frame.tick === lastTick);
+        const captions = captionsAt(scenery.captions ?? [], frame, messages);
+        const text = JSON.stringify([frame.metrics, final, captions]);
         if (text === this.#shown) {
             return;
         }
         this.#shown = text;
-        byId("metrics").replaceChildren(tree(metrics));
-        const sides = (this.#path ? collect(metrics, this.#path, "") : []).map(([name, points]) => {
-            const side = make("div", "side", make("span", "", name), make("b", "", tree(points)));
-            side.style.setProperty("--colour", this.#colours.of(name));
-            return side;
-        });
-        const unit = this.#path?.filter((step) => step !== "*").at(-1) ?? "";
-        byId("score").replaceChildren(...sides, make("small", "", unit));
-        byId("score").hidden = sides.length === 0;
+        byId("metrics").replaceChildren(tree(frame.metrics));
+        const { sides, unit } = scoreOf(frame.metrics, scenery.score);
+        const result = final ? resultOf(frame.metrics, scenery.score) : undefined;
+        const parts = [
+            ...(result ? [make("h2", "result", result.winner === undefined ? "Draw" : `${result.winner} wins`)] : []),
+            ...sides.map(([name, points]) => this.#side(frame, name, points)),
+            ...(captions.length > 0 ? [make("p", "captions", captions.join(" · "))] : []),
+        ];
+        byId("score").replaceChildren(...parts, make("small", "", sides.length > 0 ? unit : ""));
+        byId("score").classList.toggle("final", final);
+        byId("score").hidden = parts.length === 0;
+    }
+
+    /**
+     * A side that is one body has that body's colour.
+     * @param {Frame} frame
+     * @param {string} name
+     * @param {number} points
+     */
+    #side(frame, name, points) {
+        const own = frame.entities.find((entity) => entity.name === name)?.look?.colour;
+        const side = make("div", "side", make("span", "", name), make("b", "", tree(points)));
+        side.style.setProperty("--colour", own === undefined ? this.#colours.of(name) : cssColour(own));
+        return side;
     }
 }

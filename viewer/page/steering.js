@@ -3,20 +3,22 @@
 /** @import {Selection} from "./selection.js" */
 /** @import {Pixel, Stage} from "./stage.js" */
 /** @import {Pad} from "./types.js" */
+import { absenceOf } from "./absence.js";
 import { control, explain, Refusal } from "./api.js";
 import { byId, setText } from "./dom.js";
-import { isTaken } from "./input.js";
+import { bindCommands, isTaken } from "./input.js";
 import { gamepads, positionOf, rightStickOf } from "./levers.js";
 import { refusalIn } from "./messages.js";
 import { Outbox } from "./outbox.js";
-import { PadGuide } from "./pad-guide.js";
-import { circle, sketch } from "./sketch.js";
+import { layoutOf, PadGuide } from "./pad-guide.js";
+import { degreesAsked, sightOf } from "./sight.js";
 
 /**
  * @typedef {object} PadState A pad that the run offers, and what has been done with it.
  * @property {Pad} pad
  * @property {Outbox<Record<string, number>>} outbox
- * @property {number} [degrees] Where it points, once mouse or stick has said so.
+ * @property {number} [degrees] Where mouse or stick has pointed it, unless a lever has turned it since.
+ * @property {boolean} [isReady] The pad is awaited, and its person has asked to start.
  */
 
 /** Between two messages of a pad. */
@@ -54,8 +56,8 @@ async function send({ to, performative, subject }, content) {
 }
 
 /**
- * Lets people steer what a live run's pads offer. Keyboard and mouse have the selected entity's pad, or else the first.
- * The first gamepad has the first pad, and so on.
+ * Lets people steer what a live run's pads offer. Keyboard and mouse have the selected entity's pad, or else the first
+ * that is not out. The first gamepad has the first pad, and so on.
  */
 export class Steering {
     /** @type {PadState[]} */
@@ -65,9 +67,8 @@ export class Steering {
     #keys = new Set();
     #clicking = false;
     #focused = true;
-    /** @type {Pixel | undefined} The mouse, while it is over the scene and no right stick has pointed since. */
+    /** @type {Pixel | undefined} The mouse, while it is over the scene and no stick or key has pointed since. */
     #mouse;
-    #polling = 0;
     #hasGamepad = false;
     #guide = new PadGuide();
     #feed;
@@ -85,6 +86,9 @@ export class Steering {
         this.#selection = selection;
         this.#bindKeys();
         this.#bindMouse();
+        bindCommands({ enter: () => this.#start() });
+        byId("pad-start").addEventListener("click", () => this.#start());
+        setInterval(() => this.#states.length > 0 && this.#poll(), POLL_MS);
         addEventListener("focus", () => (this.#focused = true));
         addEventListener("blur", () => this.#letGo());
         addEventListener("pagehide", () => this.#letGo());
@@ -97,7 +101,14 @@ export class Steering {
 
     get #own() {
         const states = this.#feed.reachable && !this.#feed.replay ? this.#states : [];
-        return states.find(({ pad }) => pad.entity === this.#selection.name) ?? states.at(0);
+        const selected = states.find(({ pad }) => pad.entity === this.#selection.name);
+        return selected ?? states.find(({ pad }) => pad.out === undefined) ?? states.at(0);
+    }
+
+    /** Those that have the keys and the mouse button. A person who is out gets them back for the camera. */
+    get #levers() {
+        const pad = this.#own?.pad;
+        return pad && pad.out === undefined ? pad.levers : [];
     }
 
     /** Call it after the stage has drawn. */
@@ -106,8 +117,6 @@ export class Steering {
         if (JSON.stringify(pads) !== this.#offered) {
             this.#offered = JSON.stringify(pads);
             this.#states = pads.map((pad) => this.#stateOf(pad));
-            clearInterval(this.#polling);
-            this.#polling = pads.length > 0 ? setInterval(() => this.#poll(), POLL_MS) : 0;
         }
         this.#steer();
     }
@@ -118,14 +127,15 @@ export class Steering {
      */
     #stateOf(pad) {
         const rest = () => new Promise((resolve) => setTimeout(resolve, REST_MS));
-        const known = this.#states.find((state) => JSON.stringify(state.pad) === JSON.stringify(pad));
-        return known ?? { pad, outbox: new Outbox(contentOf(pad), (content) => send(pad, content), rest) };
+        const known = this.#states.find((state) => layoutOf(state.pad) === layoutOf(pad));
+        const outbox = known?.outbox ?? new Outbox(contentOf(pad), (content) => send(pad, content), rest);
+        return { ...known, pad, outbox };
     }
 
     /** The listeners capture, so that a pad's keys do not reach the page's own shortcuts. */
     #bindKeys() {
         const press = (/** @type {KeyboardEvent} */ event) => {
-            const isOwn = this.#own?.pad.levers.some(({ more, less }) => [...more, ...less].includes(event.code));
+            const isOwn = this.#levers.some(({ more, less }) => [...more, ...less].includes(event.code));
             const isChord = (event.ctrlKey && event.key !== "Control") || event.metaKey || event.altKey;
             if (isOwn && !isChord && !isTaken(event)) {
                 event.preventDefault();
@@ -148,7 +158,7 @@ export class Steering {
             this.#steer();
         };
         const press = (/** @type {PointerEvent} */ event) => {
-            if (event.button === 0 && !event.shiftKey && this.#own?.pad.levers.some(({ click }) => click)) {
+            if (event.button === 0 && !event.shiftKey && this.#levers.some(({ click }) => click)) {
                 event.stopImmediatePropagation();
                 canvas.setPointerCapture(event.pointerId);
                 this.#clicking = this.#focused = true;
@@ -184,54 +194,62 @@ export class Steering {
         const attached = gamepads();
         const moves = this.#states.map((state, i) => {
             const hands = state === own ? { keys: this.#keys, clicking: this.#clicking } : LET_GO;
-            const grip = own && this.#focused ? { ...hands, gamepad: attached[i] } : LET_GO;
-            const positions = state.pad.levers.map((lever) => positionOf(lever, grip));
-            if (grip !== LET_GO) {
-                this.#point(state, rightStickOf(grip.gamepad), state === own);
-            }
-            if (this.#feed.reachable) {
-                state.outbox.post(contentOf(state.pad, positions, state.degrees), String(positions.map(Math.sign)));
-            }
-            return positions;
+            const isHeld = own && this.#focused && !this.#hindrance(state);
+            return this.#work(state, isHeld ? { ...hands, gamepad: attached[i] } : LET_GO, state === own);
         });
-        this.#guide.show(own?.pad, own ? moves[this.#states.indexOf(own)] : [], attached.length > 0);
-        byId("canvas").classList.toggle("pointing", own?.pad.pointer !== undefined);
-        byId("sights").replaceChildren(...(own ? this.#states.flatMap((state) => this.#sightOf(state)) : []));
+        const positions = own ? moves[this.#states.indexOf(own)] : [];
+        this.#guide.show(own?.pad, positions, attached.length > 0, own && this.#hindrance(own));
+        byId("canvas").classList.toggle("pointing", own?.pad.pointer !== undefined && !this.#hindrance(own));
+        const inPlay = own ? this.#states.filter((state) => !this.#hindrance(state)) : [];
+        byId("sights").replaceChildren(
+            ...inPlay.flatMap(({ pad, degrees }) => sightOf(this.#stage, pad.entity, degrees ?? pad.direction)),
+        );
     }
 
     /**
+     * Why it cannot be steered, if it cannot.
      * @param {PadState} state
-     * @param {Pixel | undefined} stick
+     */
+    #hindrance({ pad }) {
+        return pad.out ?? absenceOf(this.#feed.frame, pad.to);
+    }
+
+    /**
+     * Sends what a grip does to a pad, and gives the positions of its levers.
+     * @param {PadState} state
+     * @param {Grip} grip
      * @param {boolean} hasMouse
      */
-    #point(state, stick, hasMouse) {
-        const stage = this.#stage;
-        const from = state.pad.pointer === undefined ? undefined : stage.bodies.get(state.pad.entity)?.position;
-        const at = from && stage.project(from);
-        if (stick && hasMouse) {
+    #work(state, grip, hasMouse) {
+        const { levers, pointer, entity, awaited } = state.pad;
+        const positions = levers.map((lever) => positionOf(lever, grip));
+        const stick = rightStickOf(grip.gamepad);
+        const turns = levers.some((lever, i) => lever.turns && positions[i] !== 0);
+        if (hasMouse && (stick || turns)) {
             this.#mouse = undefined;
         }
-        const pixel = stick && at ? { x: at.x + stick.x, y: at.y + stick.y } : hasMouse && this.#mouse;
-        const point = from && pixel && stage.pointAt(pixel, from.y);
-        if (point) {
-            const [first, second] = stage.axes.toGround(point.sub(from));
-            state.degrees = Math.round(2 * THREE.Math.radToDeg(Math.atan2(second, first))) / 2;
+        if (turns) {
+            state.degrees = undefined;
+        } else if (pointer !== undefined && grip !== LET_GO) {
+            const mouse = hasMouse ? this.#mouse : undefined;
+            state.degrees = degreesAsked(this.#stage, entity, stick, mouse) ?? state.degrees;
         }
+        // Pointing and clicking are also how one looks about, so they do not start a game.
+        const isKeyed = levers.some((lever) => positionOf(lever, { ...grip, clicking: false }) !== 0);
+        state.isReady = awaited === true && (state.isReady || isKeyed);
+        if (this.#feed.reachable && !this.#hindrance(state) && (!awaited || state.isReady)) {
+            state.outbox.post(contentOf(state.pad, positions, state.degrees), String(positions.map(Math.sign)));
+        }
+        return positions;
     }
 
-    /**
-     * A short line from the entity, the way it points.
-     * @param {PadState} state
-     */
-    #sightOf({ pad, degrees }) {
-        const body = this.#stage.bodies.get(pad.entity);
-        if (!body || degrees === undefined) {
-            return [];
+    /** Tells a game that waits for the person at the keyboard that they are ready. */
+    #start() {
+        const own = this.#own;
+        if (own?.pad.awaited) {
+            own.isReady = true;
+            own.outbox.repeat();
+            this.#steer();
         }
-        const angle = THREE.Math.degToRad(degrees);
-        const way = this.#stage.axes.fromGround(Math.cos(angle), Math.sin(angle)).multiplyScalar(body.look.size[0]);
-        const [near, far] = [0.8, 4].map((lengths) => body.position.clone().addScaledVector(way, lengths));
-        const project = this.#stage.project.bind(this.#stage);
-        return [sketch("sight", [near, far], project), sketch("ghost", circle(far, body.look.size[0] / 5), project)];
     }
 }

@@ -7,13 +7,15 @@
  *     overlay?: string}} Mesh
  * @typedef {{title: string, min: number, max: number, guides: number[]}} Chart
  * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string, flat?: boolean,
- *     chart?: Chart, other_look?: Look, legend?: boolean}} Scenery
+ *     chart?: Chart, other_look?: Look, legend?: boolean, captions?: Caption[]}} Scenery
+ * @typedef {{text: string, when?: string, subject?: string, sender?: string}} Caption
  * @typedef {{size: [number, number], columns: number, rows: number, cells: string, colours: number[], min: number,
  *     max: number}} Raster Its cells are two hexadecimal digits each.
  * @typedef {{name: string, role: string, team?: string, added_at?: number}} Agent
  * @typedef {Agent & {state: string, restarts: number, unlisted?: number}} Process
  * @typedef {{tick: number, label: string, places: Record<string, Point>}} Moment
- * @typedef {{path: string, text: string, value?: number, depends_on: string[]}} Dial
+ * @typedef {{path: string, text: string, value?: number, depends_on: string[], unused?: boolean,
+ *     removable?: boolean}} Dial
  *
  * @typedef {object} Offer
  * @property {"aim" | "drag"} gesture
@@ -36,6 +38,7 @@
  * @property {boolean} inverted
  * @property {number} [button]
  * @property {boolean} click
+ * @property {boolean} [turns]
  *
  * @typedef {object} Pad
  * @property {string} entity
@@ -44,6 +47,9 @@
  * @property {string} subject
  * @property {Lever[]} levers
  * @property {string} [pointer]
+ * @property {number} [direction]
+ * @property {boolean} [awaited]
+ * @property {string} [out]
  *
  * @typedef {object} Entity
  * @property {string} name

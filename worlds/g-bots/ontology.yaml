@@ -5,7 +5,7 @@ c_prefix: gbots_
 enums:
   gravity-law: [inverse-square, uniform, none]
   figure: [round, square, diamond]
-  player-kind: [fsm, random, human]
+  player-kind: [fsm, random, human, idle]
   aim-method: [straight, simulate, neural]
   rock-status: [loose, held, thrown]
 
@@ -152,6 +152,13 @@ concepts:
     fields:
       ticks_played: {type: int, min: 0, max: 1.0e+15, default: 0}
       bots: {type: map, of: standing, default: {}}
+
+  standstill:
+    doc: The environment tells the referee that play waits for people. The next standings say that it goes on.
+    performatives: [inform]
+    fields:
+      awaited: {type: list, of: name, default: [], doc: The bots whose people are not ready.}
+    example: {awaited: [red]}
 
   result:
     doc: The referee's word that ends the game.

@@ -46,6 +46,31 @@ static bool require(rulebook_t *self, const char *name, size_t *cell, settings_e
     return true;
 }
 
+/* It goes no deeper than there are cells, since the sheet has no cycle. */
+static void note_effect(rulebook_t *self, size_t cell)
+{
+    if (self->has_effect[cell]) {
+        return;
+    }
+    self->has_effect[cell] = true;
+    size_t count = 0;
+    const mention_t *mentions = sheet_mentions(self->sheet, cell, &count);
+    for (size_t i = 0; i < count; i++) {
+        note_effect(self, sheet_find(self->sheet, mentions[i].name));
+    }
+}
+
+/* A cell without a name is a part of a place or a rule. So far, only the layout and a verdict have marked any used. */
+static void note_effects(rulebook_t *self)
+{
+    self->has_effect = ARENA_NEW(&self->arena, bool, self->cell_count);
+    for (size_t cell = 0; cell < self->cell_count; cell++) {
+        if (self->is_used[cell] || !self->cells[cell].name) {
+            note_effect(self, cell);
+        }
+    }
+}
+
 static void note_mentions(rulebook_t *self)
 {
     for (size_t cell = 0; cell < self->cell_count; cell++) {
@@ -64,6 +89,15 @@ static bool is_distinctive(const char *name)
     return length >= 5 && !isdigit((unsigned char)name[length - 1]) && name[length - 2] != '_';
 }
 
+static void offer_used(const rulebook_t *self, const clauses_t *clauses, suggestion_t *meant)
+{
+    for (size_t i = 0; i < clauses->count; i++) {
+        if (self->is_used[clauses->items[i].first_cell]) {
+            suggestion_offer(meant, clauses->items[i].name);
+        }
+    }
+}
+
 /* A new key adds a definition, so `frcition: 0.3` would otherwise be taken, and change nothing. */
 static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, settings_error_t *error)
 {
@@ -74,11 +108,8 @@ static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, set
             continue;
         }
         suggestion_t meant = {.word = clause->name};
-        for (const clause_t *other = clauses->items; other < end; other++) {
-            if (self->is_used[other->first_cell]) {
-                suggestion_offer(&meant, other->name);
-            }
-        }
+        offer_used(self, &self->table, &meant);
+        offer_used(self, &self->scoring, &meant);
         if (meant.nearest && meant.distance <= 1) {
             return settings_error_set(error, clause->path, "nothing uses \"%s\"%s", clause->name,
                                       suggestion_hint(&meant));
@@ -87,8 +118,9 @@ static bool check_spelling(const rulebook_t *self, const clauses_t *clauses, set
     return true;
 }
 
-static bool check_spellings(rulebook_t *self, settings_error_t *error)
+static bool check_uses(rulebook_t *self, settings_error_t *error)
 {
+    note_effects(self);
     note_mentions(self);
     return check_spelling(self, &self->table, error) && check_spelling(self, &self->scoring, error);
 }
@@ -100,7 +132,7 @@ rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t 
     if (!parse_settings(self, error) || !protocol_parse(self, error) || !make_sheet(self, error) ||
         !layout_read(self, error) || !require(self, "points", &self->points, error) ||
         !require(self, "cannon", &self->cannon, error) || !require(self, "miss", &self->miss, error) ||
-        !protocol_check(self, error) || !check_spellings(self, error)) {
+        !protocol_check(self, error) || !check_uses(self, error)) {
         rulebook_destroy(&self);
     }
     return self;

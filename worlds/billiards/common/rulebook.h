@@ -86,6 +86,7 @@ typedef struct {
     sheet_cell_t *cells;
     size_t cell_count;
     bool *is_used;               /* for each cell: whether the layout, a verdict or another cell reads it */
+    bool *has_effect;            /* the same, but not counting readers that have no effect themselves */
     size_t points, cannon, miss; /* the cells that a verdict reads */
     rule_t *rules;               /* one for each clause of the protocol */
     clauses_t table, spots, bumpers, starts, colours, scoring, protocol;

@@ -48,6 +48,8 @@ concepts:
       in_offs: int
       misses: int
       winner: {type: name, optional: true}
+      turn: {type: name, optional: true, doc: "Who has the table, until the game is over."}
+      points: {type: score, doc: "The score with the break, which counts for whoever has the table."}
 
   ball-details:
     fields:

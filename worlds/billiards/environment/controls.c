@@ -42,7 +42,9 @@ static dial_t dial_of(rulebook_t *book, const clause_t *clause, bool is_number, 
     dial_t dial = {.path = clause->path,
                    .text = clause->text,
                    .has_value = is_number,
-                   .value = is_number ? sheet_value(book->sheet, clause->first_cell) : 0};
+                   .value = is_number ? sheet_value(book->sheet, clause->first_cell) : 0,
+                   .unused = is_number && !book->has_effect[clause->first_cell],
+                   .removable = clause->name != NULL};
     dial.depends_on.items = rulebook_dependencies(book, clause, arena, &dial.depends_on.count);
     return dial;
 }

@@ -3,8 +3,10 @@
 #include "common/layout.h"
 
 #include <inttypes.h>
+#include <muster/alloc.h>
 #include <muster/bind.h>
 #include <muster/drawing.h>
+#include <string.h>
 
 enum {
     CLOTH_COLOUR = 0x17704a,
@@ -175,6 +177,19 @@ scene_t billiards_scene(const billiards_t *self, arena_t *arena)
 
 scenery_t billiards_scenery(const billiards_t *self, arena_t *arena)
 {
-    (void)self, (void)arena;
-    return (scenery_t){.up = UP_AXIS_Z, .score = "score.*"};
+    (void)self;
+    const caption_t captions[] = {
+        {.text = "{turn} to play", .when = "turn"},
+        {.text = "break of {current_break}", .when = "current_break"},
+        {.text = "stroke {stroke} scored {points}",
+         .when = "stroke",
+         .subject = VERDICT_TYPE->name,
+         .sender = REFEREE_NAME},
+    };
+    scenery_t scenery = {.up = UP_AXIS_Z,
+                         .score = "points.*",
+                         .has_captions = true,
+                         .captions = {ARENA_NEW(arena, caption_t, COUNT_OF(captions)), COUNT_OF(captions)}};
+    memcpy(scenery.captions.items, captions, sizeof captions);
+    return scenery;
 }

@@ -64,9 +64,17 @@ describe("billiards", () => {
         assert.match(tab.errors.shift(), /status of 400/, "the browser logs every refused request");
     });
 
-    test("definitions are added and changed", async () => {
+    test("definitions are added, changed and removed, and one that nothing reads says so", async () => {
+        await page.fill("#find-dial", "");
         await define("scoring.jackpot", "target_score + 7");
-        await tab.shows("#dial-verdict", "In force");
+        await tab.shows("#dial-verdict", "nothing reads it");
+        await define("table.pocket_size", "0.2");
+        await tab.shows(dial("table.pocket_size"), "nothing reads it");
+        await page.click("#remove-dial");
+        await tab.shows("#dial-verdict", "Removed");
+        await page.locator(dial("table.pocket_size")).waitFor({ state: "detached" });
+        await define("scoring.Cannon_points", "4");
+        await tab.shows("#dial-verdict", "cannon_points: In force");
         await define("balls.red.at", `[${RED}]`);
         await tab.until("the red moves", async () => distance(await tab.body("red"), inView(RED)) < 1e-9);
     });
@@ -83,6 +91,11 @@ describe("billiards", () => {
 
     test("a drag aims, and an impossible stroke is refused", async () => {
         await page.click("#step");
+        await tab.shows("#score .captions", /^white to play$/);
+        muster("kill", "white");
+        await tab.shows("#move-hindrance", "white is down");
+        muster("restart", "white");
+        await page.locator("#move-hindrance").waitFor({ state: "hidden" });
         await tab.shows("#move-label", "white");
         await tab.drag(inView(WHITE), inView(RED));
         assert.ok(Math.abs(Number(await page.inputValue("#move-first")) - ANGLE_DEG) < 2);
@@ -101,7 +114,7 @@ describe("billiards", () => {
         await define("scoring.red_points", "jackpot");
         await tab.shows(`${dial("scoring.red_points")} output`, "57");
         await page.click("#play");
-        await tab.shows("#score.final", /white57yellow0/);
+        await tab.shows("#score.final", /^white winswhite57yellow0stroke 1 scored 57points$/);
     });
 
     test("the trace's slow motion shows the contact", async () => {

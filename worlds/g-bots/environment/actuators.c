@@ -25,6 +25,7 @@ void gbots_handle_steering(gbots_t *self, world_call_t *call, size_t sender, con
         return;
     }
     bot_steer(bot, as_gbots_steering(request));
+    gbots_stop_awaiting(self, call, bot);
 }
 
 void bot_let_go(bot_t *self)

@@ -24,8 +24,8 @@ concepts:
       steering: steering
       reaching: {type: bool, doc: Whether pick_up has been down since the last step.}
       aim: *angle
-      launch_charge: &share {type: real, min: 0, max: 1}
-      throw_charge: *share
+      launch_charge: {type: real, min: -1, max: 1, doc: "Saved as -1 while the bot's person is awaited, when it is 0."}
+      throw_charge: {type: real, min: 0, max: 1}
       planet: {type: int, min: 0, max: 15, optional: true, doc: The last that it touched.}
       tally: tally
 
@@ -54,6 +54,7 @@ concepts:
       crossings: int
       ejections: int
       bots: {type: map, of: tally}
+      lives: {type: map, of: int, doc: The hits that each bot can still take.}
 
   bot-details:
     fields:

@@ -60,3 +60,9 @@ const char **gbots_bot_names(const gbots_t *self, arena_t *arena)
     }
     return names;
 }
+
+int64_t gbots_lives(const gbots_t *self, const bot_t *bot)
+{
+    int64_t left = self->settings->hits_to_eject - bot->state->tally.hits_taken;
+    return left > 0 && !bot_is_ejected(bot) ? left : 0;
+}

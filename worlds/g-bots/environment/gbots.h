@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     size_t agent;
     bool is_human;
+    bool is_awaited; /* its person has not steered yet */
     body_t *body;
     gbots_bot_state_t *state;
 } bot_t;
@@ -64,6 +65,9 @@ const rock_t *gbots_rock_held(const gbots_t *self, const bot_t *bot);
 /* Whether it stands on something. Where nothing pulls, only a planet will do. */
 bool gbots_is_grounded(const gbots_t *self, const body_t *body);
 
+/* The hits that it can still take. */
+int64_t gbots_lives(const gbots_t *self, const bot_t *bot);
+
 /* Tells the solver which bodies are out of play, and which pass through each other. */
 void gbots_mark_bodies(gbots_t *self);
 
@@ -94,7 +98,21 @@ bool gbots_scatter(const gbots_t *self, body_t *body, size_t turn, random_t *ran
 /* Whether those places are on the planets. Otherwise they are anywhere within half the recovery radius. */
 bool gbots_scatters_on_planets(const gbots_t *self);
 
-/* play.c: one tick of the actuators, the physics, and the hits that follow. None while the referee is down. */
+/* readiness.c: play stands still from when a person gets a bot until their first steering. */
+
+/* A person who gets a bot finds its controls let go. */
+void bot_set_human(bot_t *self, bool is_human);
+
+bool gbots_awaits_person(const gbots_t *self);
+
+/* Does nothing unless a person is awaited. It must follow any standings that the referee is sent. */
+void gbots_announce_standstill(gbots_t *self, world_call_t *call);
+
+/* Tells the referee if that was the last. */
+void gbots_stop_awaiting(gbots_t *self, world_call_t *call, bot_t *bot);
+
+/* play.c: one tick of the actuators, the physics, and the hits that follow. None while the referee is down or a person
+ * is awaited. */
 void gbots_step(gbots_t *self, world_call_t *call);
 
 /* actuators.c: a bot's controls, with which it can drive, thrust, launch, pick up and throw. */

@@ -178,8 +178,8 @@ static void observe(const gbots_t *self, world_call_t *call, size_t agent, float
 
 static void act(gbots_t *self, world_call_t *call, size_t agent, learner_move_t move)
 {
-    (void)call;
     bot_t *bot = gbots_bot_of(self, agent);
+    gbots_stop_awaiting(self, call, bot);
     const double *values = move.values;
     vec2_t up = bot_up(bot);
     vec2_t aim = vec2_step(vec2_scale(up, values[AIM_UP]), gbots_right(up), values[AIM_RIGHT]);

@@ -85,7 +85,7 @@ static void follow_rock(const gbots_t *self, rock_t *rock, random_t *random)
 
 void gbots_step(gbots_t *self, world_call_t *call)
 {
-    if (self->state.referee_down || self->state.has_result) {
+    if (self->state.referee_down || self->state.has_result || gbots_awaits_person(self)) {
         return;
     }
     double angles[GBOTS_MAX_BOTS] = {0};

@@ -31,6 +31,7 @@ void gbots_handle_ejection(gbots_t *self, world_call_t *call, size_t sender, con
         held->state->status = GBOTS_ROCK_STATUS_LOOSE;
     }
     bot_let_go(bot);
+    gbots_stop_awaiting(self, call, bot);
     bot->state->tally.ejections = 1;
     bot->body->velocity = (vec2_t){0};
     gbots_mark_bodies(self);
@@ -64,11 +65,14 @@ static content_t standings(const gbots_t *self, arena_t *arena)
 
 void gbots_answer_standings(gbots_t *self, world_call_t *call, size_t sender, const message_t *query)
 {
-    (void)sender;
     world_reply(call, query, MUSTER_INFORM, standings(self, call->scratch));
+    if (sender == self->referee) {
+        gbots_announce_standstill(self, call);
+    }
 }
 
 void gbots_inform_referee(gbots_t *self, world_call_t *call)
 {
     world_send(call, MUSTER_INFORM, self->cast->actors[self->referee].name, standings(self, call->scratch));
+    gbots_announce_standstill(self, call);
 }

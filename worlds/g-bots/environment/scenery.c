@@ -85,7 +85,7 @@ scenery_t gbots_scenery(const gbots_t *self, arena_t *arena)
     const gbots_settings_t *settings = self->settings;
     scenery_t scenery = {.up = UP_AXIS_Z,
                          .meshes.items = ARENA_NEW(arena, mesh_t, settings->planets.count + 1),
-                         .score = "bots.*.hits",
+                         .score = "lives.*",
                          .flat = true};
     for (size_t i = 0; i < settings->planets.count; i++) {
         scenery.meshes.items[scenery.meshes.count++] =

@@ -275,7 +275,7 @@ bool gbots_configure(gbots_t *self, const world_setup_t *setup, problem_t *probl
     arena_t arena = {0};
     bool sound = check_aims(self, setup, &arena, problem);
     for (bot_t *bot = self->bots; sound && bot < self->bots + self->bot_count; bot++) {
-        bot->is_human = settings_of(&setup->cast->actors[bot->agent], &arena)->kind == GBOTS_PLAYER_KIND_HUMAN;
+        bot_set_human(bot, settings_of(&setup->cast->actors[bot->agent], &arena)->kind == GBOTS_PLAYER_KIND_HUMAN);
     }
     arena_release(&arena);
     if (sound) {

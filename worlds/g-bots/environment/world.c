@@ -23,6 +23,7 @@ static void presence(gbots_t *self, world_call_t *call, size_t agent, bool up)
     bot_t *bot = gbots_bot_of(self, agent);
     if (bot && !up) {
         bot_let_go(bot);
+        gbots_stop_awaiting(self, call, bot);
     }
     if (agent == self->referee) {
         self->state.referee_down = !up;
@@ -34,7 +35,8 @@ static void presence(gbots_t *self, world_call_t *call, size_t agent, bool up)
 
 static bool awaits(const gbots_t *self, size_t agent)
 {
-    return self->state.referee_down && agent == self->referee;
+    const bot_t *bot = gbots_bot_of((gbots_t *)self, agent);
+    return bot ? bot->is_awaited : self->state.referee_down && agent == self->referee;
 }
 
 static bool finished(const gbots_t *self)

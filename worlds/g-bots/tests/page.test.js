@@ -45,6 +45,10 @@ describe("G-Bots", () => {
         await tab.open();
         await tab.shows("#pad", /You steer blue.*ADDrive.*SpaceHold to launch/s);
         const camera = await tab.flatCamera();
+        for (const name of ["green", "red", "yellow"]) {
+            muster("send", "--to", name, "--performative", "request", "--subject", "steering", "--content", "{}");
+        }
+        await steer(() => page.keyboard.press("Enter"), {});
         step(10);
         const start = bot("blue");
         await down("d", { drive: 1 });

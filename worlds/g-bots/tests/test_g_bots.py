@@ -1,11 +1,13 @@
 """G-Bots with real processes: whole episodes, faults in mid-flight, a person's moves, and bad input."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
-from browser import drive_page
+from browser import drive_page, expect_passes, start_script
 from faults import PATIENT, finish, start, undisturbed
+from harness import until
 from test_overwriting import assert_others_are_kept
 from world_checks import (
     TRACE,
@@ -151,7 +153,21 @@ def test_people_steer_g_bots_by_keyboard_mouse_and_gamepad(muster):
 
 @pytest.mark.unsanitized
 def test_a_tournament_goes_to_the_last_bot_left(muster):
-    entrants = {"shipped": {}, "idle": {"settings": {"kind": "human"}}}
+    entrants = {"shipped": {}, "idle": {"settings": {"kind": "idle"}}}
     duel = {"agents.green.count": 0, "agents.yellow.count": 0, "settings.hits_to_eject": 1}
     for match, metrics in play_league(muster, "g-bots", ["red", "blue"], entrants, set=duel):
         assert match["winner"] == match["sides"][metrics["winner"] == "blue"]["name"] == "shipped"
+
+
+@pytest.mark.unsanitized
+def test_the_documented_game_waits_for_a_person_who_opens_it_late(muster, tmp_path):
+    run = muster.start("run", "g-bots", "--view", "--set", "agents.blue.settings.kind=human", "--port", 0)
+    url = until(lambda: "running" in run.stderr and re.search(r"http://\S+", run.stderr), "the run has started")[0]
+    muster("pause")
+    muster("step", 900 - muster.json("status")["tick"])  # to 30 s; a game that did not wait ejects blue after 7
+    ended = tmp_path / "ended"
+    node = start_script(muster, Path(__file__).with_name("late.test.js"), url, ENDED_FILE=str(ended))
+    until(lambda: run.process.poll() is not None or node.process.poll() is not None, "the game ends")
+    ended.touch()
+    expect_passes(node)
+    assert run.process.poll() == 0

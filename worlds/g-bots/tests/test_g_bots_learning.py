@@ -10,7 +10,7 @@ from muster import Batch, Place
 
 SCENARIOS = ["g-bots", "g-bots-uniform", "g-bots-zero"]
 ENEMIES, LOOSE, THROWN, OBSTACLES = 14, 44, 64, 79
-IDLE = {"role": "player", "settings": {"kind": "human"}}
+IDLE = {"role": "player", "settings": {"kind": "idle"}}
 DUEL = {"agents": {"red": {"role": "player"}, "blue": IDLE, "referee": {"role": "referee"}}}
 
 

@@ -1,5 +1,7 @@
 #include "tests/fixture.h"
 
+#include <string.h>
+
 static controls_t controls_of(rehearsal_t *run)
 {
     return billiards_world.stage.controls(fixture_game(run), &run->arena);
@@ -68,5 +70,54 @@ START_TEST(the_text_of_every_dial_can_be_set_as_it_is_shown)
 }
 END_TEST
 
-UNIT_TESTS(the_fixtures_follow_the_definitions, a_contact_is_marked_with_its_exact_time_and_places,
-           only_a_human_at_the_table_is_offered_a_move, the_text_of_every_dial_can_be_set_as_it_is_shown)
+static const dial_t *dial_at(rehearsal_t *run, const char *path)
+{
+    controls_t controls = controls_of(run);
+    for (size_t i = 0; i < controls.dials.count; i++) {
+        if (strcmp(controls.dials.items[i].path + strlen("settings."), path) == 0) {
+            return &controls.dials.items[i];
+        }
+    }
+    return NULL;
+}
+
+START_TEST(a_definition_is_unused_until_the_table_or_a_rule_depends_on_it)
+{
+    rehearsal_t *run = fixture_new(NULL);
+    controls_t shipped = controls_of(run);
+    for (size_t i = 0; i < shipped.dials.count; i++) {
+        ck_assert_msg(!shipped.dials.items[i].unused, "%s", shipped.dials.items[i].path);
+    }
+    fixture_set(run,
+                "settings.table.pocket_size: 0.2, settings.table.mouth: pocket_size / 2, settings.scoring.ends: 9");
+    ck_assert(dial_at(run, "table.pocket_size")->unused && dial_at(run, "table.mouth")->unused);
+    ck_assert(dial_at(run, "scoring.ends")->unused);
+    fixture_set(run, "settings.table.pocket_width: mouth, settings.protocol.early: 'strokes > ends -> end_game()'");
+    ck_assert(!dial_at(run, "table.pocket_size")->unused && !dial_at(run, "scoring.ends")->unused);
+    ck_assert(dial_at(run, "protocol.early")->removable && !dial_at(run, "balls.red.at")->removable);
+    fixture_set(run, "settings.scoring.Cannon_points: 7");
+    ck_assert_ptr_null(dial_at(run, "scoring.Cannon_points"));
+    ck_assert_double_eq(dial_at(run, "scoring.cannon_points")->value, 7);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+START_TEST(the_points_on_show_count_the_break_for_whoever_has_the_table)
+{
+    rehearsal_t *run = fixture_new(NULL);
+    fixture_play(run, fixture_cannon);
+    fixture_play(run, fixture_safety);
+    fixture_play(run, fixture_pot_red);
+    ck_assert_str_eq(billiards_scenery(fixture_game(run), &run->arena).score, "points.*");
+    ck_assert_str_eq(rehearsal_metric(run, "turn")->text, "yellow");
+    ck_assert_double_eq(rehearsal_measure(run, "points.white"), 2);
+    ck_assert_double_eq(rehearsal_measure(run, "points.yellow"), 3);
+    ck_assert_double_eq(rehearsal_measure(run, "score.yellow"), 0);
+    rehearsal_destroy(&run);
+}
+END_TEST
+
+UNIT_TESTS(a_definition_is_unused_until_the_table_or_a_rule_depends_on_it,
+           the_points_on_show_count_the_break_for_whoever_has_the_table, the_fixtures_follow_the_definitions,
+           a_contact_is_marked_with_its_exact_time_and_places, only_a_human_at_the_table_is_offered_a_move,
+           the_text_of_every_dial_can_be_set_as_it_is_shown)

@@ -34,6 +34,7 @@ static const char *const bad_changes[][2] = {
      "one of them with a speed above 0 and at most 6 m/s"},
     {"settings.table.frcition: 0.3", "nothing uses \"frcition\" (did you mean \"friction\"?)"},
     {"settings.scoring.canon_points: 5", "nothing uses \"canon_points\" (did you mean \"cannon_points\"?)"},
+    {"settings.table.Cannon_points: 5", "nothing uses \"Cannon_points\" (did you mean \"cannon_points\"?)"},
     {"settings.scoring.cannon_points: 9, settings.table.width: 0.2", "off the table"},
 };
 

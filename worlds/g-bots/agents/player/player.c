@@ -63,11 +63,14 @@ static const gbots_bot_t *find_own_bot(const muster_turn_t *turn, const gbots_sk
     return NULL;
 }
 
-/* A new kind of player finds the controls let go, with nothing fired. */
+/* A new kind of player finds the controls let go, with nothing fired. The world sees to that for a person, whose first
+ * steering says that they are ready. */
 static void take_over(muster_turn_t *turn, gbots_player_kind_t kind)
 {
     *(player_memory_t *)turn->memory = (player_memory_t){.kind = kind};
-    steer(turn, &(gbots_steering_t){.power = 0});
+    if (kind != GBOTS_PLAYER_KIND_HUMAN) {
+        steer(turn, &(gbots_steering_t){.power = 0});
+    }
 }
 
 static void retire(muster_turn_t *turn)

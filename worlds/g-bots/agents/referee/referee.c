@@ -20,6 +20,14 @@ static void learn_standings(muster_turn_t *turn, const muster_message_t *message
     }
 }
 
+/* With no standings there is nothing to judge, and no time limit. */
+static void forget_standings(muster_turn_t *turn, const muster_message_t *message)
+{
+    if (message_is_from_environment(message)) {
+        ((referee_memory_t *)turn->memory)->beliefs.bots.count = 0;
+    }
+}
+
 static void count_hit(muster_turn_t *turn, const muster_message_t *message)
 {
     referee_beliefs_t *beliefs = &((referee_memory_t *)turn->memory)->beliefs;
@@ -74,6 +82,7 @@ static void judge(muster_turn_t *turn)
 
 static const muster_handler_t handlers[] = {
     {MUSTER_INFORM, GBOTS_STANDINGS_TYPE, learn_standings},
+    {MUSTER_INFORM, GBOTS_STANDSTILL_TYPE, forget_standings},
     {MUSTER_INFORM, GBOTS_HIT_TYPE, count_hit},
     {0},
 };

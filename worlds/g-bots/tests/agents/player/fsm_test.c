@@ -89,9 +89,8 @@ END_TEST
 
 START_TEST(every_aim_wins_against_a_bot_that_stands_still)
 {
-    static const char *const casts[] = {DUEL("{aim: straight}", "{kind: human}"),
-                                        DUEL("{aim: simulate}", "{kind: human}"),
-                                        DUEL("{aim: neural}", "{kind: human}")};
+    static const char *const casts[] = {DUEL("{aim: straight}", "{kind: idle}"),
+                                        DUEL("{aim: simulate}", "{kind: idle}"), DUEL("{aim: neural}", "{kind: idle}")};
     for (size_t i = 0; i < COUNT_OF(casts); i++) {
         record_t record = play("g-bots", casts[i], AS_SHIPPED, 1);
         ck_assert_int_eq(record.won_by_first, 1);

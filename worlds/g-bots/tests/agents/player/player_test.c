@@ -2,11 +2,13 @@
 
 START_TEST(a_person_who_takes_over_finds_the_controls_let_go_and_nothing_fired)
 {
-    rehearsal_t *run = fixture_with(fixture_everybody, "agents.b.settings.kind=human");
+    rehearsal_t *run = fixture_with(fixture_everybody, "agents.b.settings.kind=idle");
     rehearsal_run(run, 20);
     const gbots_bot_state_t *bot = fixture_bot(run, "a")->state;
     ck_assert(bot->launch_charge > 0 && bot->throw_charge > 0);
     rehearsal_apply(run, "{set: {agents.a.settings.kind: human}}");
+    rehearsal_run(run, 1);
+    rehearsal_apply(run, "{send: {to: a, performative: request, subject: steering, content: {}}}");
     rehearsal_run(run, 30);
     ck_assert(body_is_still(fixture_bot(run, "a")->body));
     ck_assert_int_eq(rehearsal_tally(run, "throws") + rehearsal_tally(run, "launches"), 0);

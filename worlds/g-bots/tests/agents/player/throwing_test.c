@@ -69,9 +69,9 @@ static record_t throw_at(const char *target, const char *aim, int rocks, int min
 START_TEST(from_afar_the_simulator_hits_a_still_bot_more_often_than_straight_aim)
 {
     int minutes = sample_or_full(5, 40);
-    score_t straight = throw_at("{kind: human}", "straight", 1, minutes).far;
-    score_t simulate = throw_at("{kind: human}", "simulate", 1, minutes).far;
-    score_t neural = throw_at("{kind: human}", "neural", 1, minutes).far;
+    score_t straight = throw_at("{kind: idle}", "straight", 1, minutes).far;
+    score_t simulate = throw_at("{kind: idle}", "simulate", 1, minutes).far;
+    score_t neural = throw_at("{kind: idle}", "neural", 1, minutes).far;
     ck_assert_int_gt(10 * simulate.hits, 9 * simulate.throws);
     ck_assert_int_gt(simulate.hits * straight.throws, straight.hits * simulate.throws);
     ck_assert_int_gt(2 * neural.hits, neural.throws);
@@ -90,7 +90,7 @@ END_TEST
 
 START_TEST(it_does_not_catch_the_rock_that_it_has_just_thrown)
 {
-    rehearsal_t *run = fixture_with(fixture_everybody, "agents.b.settings.kind=human", "settings.bot.catch_speed=50",
+    rehearsal_t *run = fixture_with(fixture_everybody, "agents.b.settings.kind=idle", "settings.bot.catch_speed=50",
                                     "settings.bot.reach=3", "settings.hits_to_eject=1");
     rehearsal_run(run, 300);
     ck_assert_int_eq(rehearsal_tally(run, "throws"), 1);
