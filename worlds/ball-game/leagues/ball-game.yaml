@@ -3,7 +3,8 @@ version: 1
 title: A small league of the ball game
 scenario: ball-game
 sides: [red, blue]
-seeds: 2
+seeds: 1
+in_process: true
 
 set:
   settings.team_size: 3
