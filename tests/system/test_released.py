@@ -90,7 +90,8 @@ def test_snapshot_resumes_where_it_was_taken(muster, trace):
     summary = muster.json("stop")
     run.finish()
     keys = ("ticks", "messages", "agents_down") if diverges(trace) else without_digest(expected["summary"])
-    assert {key: summary[key] for key in keys} == {key: expected["summary"][key] for key in keys}
+    wanted = {key: expected["summary"][key] for key in keys}
+    assert as_far_as(wanted, summary) == wanted
     if not diverges(trace):
         later = messages(muster)
         assert later and as_far_as(expected["sniff"][-len(later) :], later) == expected["sniff"][-len(later) :]
