@@ -7,11 +7,11 @@ const USUAL_SCORE = "score.*";
  * @param {unknown} value
  * @param {string[]} path
  * @param {string} side
- * @returns {[string, number][]}
+ * @returns {[string, unknown][]}
  */
 function collect(value, [step, ...rest], side) {
     if (step === undefined) {
-        return typeof value === "number" ? [[side, value]] : [];
+        return typeof value === "object" ? [] : [[side, value]];
     }
     return Object.entries(Object(value))
         .filter(([key]) => step === "*" || key === step)
@@ -43,9 +43,9 @@ export function resultOf(metrics, path) {
     if (draw === true) {
         return {};
     }
-    if (sides.length < 2) {
+    if (sides.length < 2 || sides.some(([, points]) => typeof points !== "number")) {
         return undefined;
     }
-    const [first, second] = sides.sort((a, b) => b[1] - a[1]);
-    return first[1] > second[1] ? { winner: first[0] } : {};
+    const [first, second] = sides.sort((a, b) => Number(b[1]) - Number(a[1]));
+    return first[1] === second[1] ? {} : { winner: first[0] };
 }

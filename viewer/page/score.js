@@ -51,7 +51,7 @@ export class Score {
      * A side that is one body has that body's colour.
      * @param {Frame} frame
      * @param {string} name
-     * @param {number} points
+     * @param {unknown} points
      */
     #side(frame, name, points) {
         const own = frame.entities.find((entity) => entity.name === name)?.look?.colour;
