@@ -213,6 +213,8 @@ static void decide(muster_turn_t *turn, const muster_contract_t *contract, const
     muster_tender_t tender = {call->conversation, bind_value(turn->arena, contract->task, &call->task),
                               gathering_replies(turn, call, contract->proposal), call->offers.count};
     tender.silent = gathering_silent(turn, call, &tender.silent_count);
+    const char *rejection = NULL;
+    tender.rejection = &rejection;
     const muster_message_t *chosen = contract->decide(turn, &tender);
     muster_message_t winner = {0};
     if (chosen) {
@@ -220,7 +222,7 @@ static void decide(muster_turn_t *turn, const muster_contract_t *contract, const
         winner.protocol = FIPA_CONTRACT_NET;
         award(turn, call, &winner, (content_t){contract->task, tender.task});
     }
-    reject_others(turn, call, winner.id, "it goes to another");
+    reject_others(turn, call, winner.id, rejection ? rejection : "it goes to another");
 }
 
 /* A rebuilt role may have lost the contract, or a function of it. */

@@ -3,9 +3,10 @@
 #include "broker/core/history.h"
 #include "broker/sniffer/filter.h"
 #include "broker/trace/births.h"
-#include "broker/trace/inspect.h"
 #include "common/digest.h"
 #include "common/file.h"
+#include "viewer/changes.h"
+#include "viewer/past.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
@@ -250,13 +251,11 @@ int playback_api(void *context, const site_request_t *request, value_t *result)
     if (strcmp(request->route, "GET /api/metrics") == 0) {
         return describe_metrics(trace, request, result);
     }
-    if (strcmp(request->route, "GET /api/agent") != 0) {
-        return HTTP_NOT_FOUND;
+    if (strcmp(request->route, "GET /api/changes") == 0) {
+        return changes_describe(trace, request, result);
     }
-    int64_t tick = trace_facts(trace)->last_tick;
-    const char *name = value_text_or(value_get(&request->query, "name"), "");
-    return site_query_int(request, "tick", 0, INT64_MAX, &tick) &&
-                   trace_inspect(trace, request->arena, name, tick, result, request->problem)
-               ? HTTP_OK
-               : HTTP_BAD_REQUEST;
+    if (strcmp(request->route, "GET /api/why") == 0) {
+        return past_why(trace, request, result);
+    }
+    return strcmp(request->route, "GET /api/agent") == 0 ? past_agent(trace, request, result) : HTTP_NOT_FOUND;
 }

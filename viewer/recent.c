@@ -2,6 +2,8 @@
 
 #include "ontology/codec.h"
 
+#include <muster/alloc.h>
+
 static void keep(recent_ring_t *ring, int64_t id, const value_t *whole)
 {
     size_t slot = (size_t)(ring->total++ % RECENT_MESSAGES);
@@ -68,6 +70,22 @@ void recent_since(recent_t *self, arena_t *arena, int64_t after, bool with_routi
     *out = value_with(arena, *out, "messages", value_list(messages, count));
     *out = value_with(arena, *out, "last_id", value_int(self->last_id));
     *out = value_with(arena, *out, "missed", value_int(came > (int64_t)count ? came - (int64_t)count : 0));
+}
+
+value_t recent_all(const recent_t *self, arena_t *arena)
+{
+    value_t *messages = ARENA_NEW(arena, value_t, COUNT_OF(self->rings) * RECENT_MESSAGES);
+    size_t count = 0;
+    const recent_ring_t *all = &self->rings[1];
+    int64_t oldest = all->ids[all->total > RECENT_MESSAGES ? all->total % RECENT_MESSAGES : 0];
+    for (const recent_ring_t *ring = self->rings; ring <= all; ring++) {
+        for (int64_t i = ring->total > RECENT_MESSAGES ? ring->total - RECENT_MESSAGES : 0; i < ring->total; i++) {
+            size_t slot = (size_t)(i % RECENT_MESSAGES);
+            count += (ring == all || ring->ids[slot] < oldest) &&
+                     codec_decode(arena, buffer_bytes(&ring->encoded[slot]), &messages[count], &(problem_t){{0}});
+        }
+    }
+    return value_list(messages, count);
 }
 
 void recent_release(recent_t *self)

@@ -34,4 +34,7 @@ void recent_miss(recent_t *self, int64_t count);
 /* Adds `messages`, `last_id` and `missed` to `out`, for a page that has seen all up to `after`. */
 void recent_since(recent_t *self, arena_t *arena, int64_t after, bool with_routine, value_t *out);
 
+/* A list of every message that is held, by rising id. */
+value_t recent_all(const recent_t *self, arena_t *arena);
+
 void recent_release(recent_t *self);

@@ -170,3 +170,13 @@ concepts:
       other_look: {type: look, optional: true, doc: For a kind that is not among the looks.}
       captions: {type: list, of: caption, max: 8, optional: true}
       legend: {type: bool, optional: true, doc: "Shows what the colours mean, and gives each kind without one its own."}
+      events:
+        type: map
+        of: string
+        optional: true
+        doc: By name, a path like the score's. Each change of its numbers is marked on the timeline. Absent means the score.
+      colour_names:
+        type: map
+        of: {type: int, min: 0, max: 16777215}
+        optional: true
+        doc: By what it means, a colour that entities have. The legend lists them under that name.

@@ -107,6 +107,7 @@ concepts:
       agents: {type: list, of: listed-agent}
       routine: {type: list, of: name}
       scenery: any
+      recording: {type: string, optional: true, doc: The path of the trace that the run writes.}
 
   breakpoint:
     doc: A sniffer's filter. The run pauses at the end of the tick in which a message first passes it.

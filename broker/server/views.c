@@ -330,7 +330,8 @@ value_t view_setting(const views_t *self, arena_t *arena)
                                  .seed = plan->scenario->seed,
                                  .tick_rate = plan->scenario->tick_rate,
                                  .agents = {ARENA_NEW(arena, control_listed_agent_t, listed_count(self)), 0},
-                                 .scenery = broker_scenery(self->broker, arena)};
+                                 .scenery = broker_scenery(self->broker, arena),
+                                 .recording = self->setup->record};
     setting.routine.items = ontology_subjects(&plan->ontology, arena, true, &setting.routine.count);
     for (const actor_t *agent = plan->roster.actors; setting.agents.count < listed_count(self); agent++) {
         if (!agent->is_removed) {

@@ -219,6 +219,7 @@ typedef struct {
     size_t proposal_count;
     const char *const *silent; /* the bidders that have not answered, by name */
     size_t silent_count;
+    const char **rejection; /* decide() may store here what the losers are told, in place of "it goes to another" */
 } muster_tender_t;
 
 /* An entry of the role's `contracts`. The task's concept is carried by cfp and accept-proposal, and the proposal's by

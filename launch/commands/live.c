@@ -130,6 +130,16 @@ static int describe_metrics(live_t *self, const site_request_t *request, value_t
     return ask(self, request, question, query_seconds, out);
 }
 
+static int describe_past(live_t *self, const site_request_t *request, bool is_why, value_t *out)
+{
+    value_t run = {0};
+    int status = describe_run(self, request, &run);
+    const char *path = value_text_or(value_get(&run, "recording"), NULL);
+    return status != HTTP_OK ? status
+           : is_why          ? past_live_why(&self->recording, path, &self->recent, request, out)
+                             : past_live_agent(&self->recording, path, request, out);
+}
+
 /* The event that a command stands for, without its tick; nil for a command of the clock. */
 static value_t event_of(arena_t *arena, const char *command, const value_t *body)
 {
@@ -185,6 +195,12 @@ int live_api(void *context, const site_request_t *request, value_t *result)
     if (strcmp(request->route, "GET /api/metrics") == 0) {
         return describe_metrics(self, request, result);
     }
+    if (strcmp(request->route, "GET /api/why") == 0) {
+        return describe_past(self, request, true, result);
+    }
+    if (strcmp(request->route, "GET /api/agent") == 0 && value_get(&request->query, "tick")) {
+        return describe_past(self, request, false, result);
+    }
     if (strcmp(request->route, "GET /api/agent") == 0) {
         control_request_t question = {.command = CONTROL_COMMAND_INSPECT,
                                       .agent = value_text_or(value_get(&request->query, "name"), "")};
@@ -201,6 +217,7 @@ void live_close(live_t *self)
 {
     tap_client_destroy(&self->tap);
     client_close(&self->client);
+    trace_destroy(&self->recording);
     recent_release(&self->recent);
     arena_release(&self->status_arena);
     arena_release(&self->setting_arena);

@@ -3,15 +3,15 @@
 
 #include "launch/cli/client.h"
 #include "launch/cli/tap_client.h"
-#include "viewer/recent.h"
-#include "viewer/site.h"
+#include "viewer/past.h"
 
 typedef struct {
     client_t client;
     tap_client_t *tap;
     recent_t recent;
-    value_t setting; /* nil until the environment has sent it */
-    value_t status;  /* the latest, with the processes */
+    trace_t *recording; /* open once a page has asked about the past */
+    value_t setting;    /* nil until the environment has sent it */
+    value_t status;     /* the latest, with the processes */
     arena_t status_arena;
     arena_t setting_arena;
     double asked_at; /* when a page last asked for the status; 0 once it knows that the run has ended */

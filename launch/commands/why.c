@@ -34,19 +34,6 @@ static void explain(buffer_t *out, const cause_t *cause, bool is_root)
     buffer_add(out, " and sent:\n");
 }
 
-static value_t with_turn(arena_t *arena, const cause_t *cause)
-{
-    value_t turn = {0};
-    if (cause->has_turn) {
-        turn = value_with(arena, turn, "agent", value_string(cause->message.sender));
-        turn = value_with(arena, turn, "tick", value_int(cause->message.tick));
-        turn = value_with(arena, turn, "round", value_int(cause->message.round));
-        turn = value_with(arena, turn, "inbox", cause->inbox);
-    }
-    value_t link = cause->link ? value_string(cause->link) : (value_t){0};
-    return value_with(arena, value_with(arena, cause->whole, "turn", turn), "link", link);
-}
-
 static int show_chain(call_t *call, const trace_facts_t *facts, const causes_t *chain)
 {
     const trace_opening_t *opening = facts->opening;
@@ -60,7 +47,7 @@ static int show_chain(call_t *call, const trace_facts_t *facts, const causes_t *
         if (!transcript.json) {
             explain(&transcript.out, cause, i == 0);
         }
-        value_t whole = with_turn(call->arena, cause);
+        value_t whole = cause_describe(cause, call->arena);
         transcript_add(&transcript, &cause->message, &whole);
     }
     int status = present_print(call, &transcript.out);
@@ -72,7 +59,7 @@ static int why(call_t *call)
 {
     const char *word = call->operands[0];
     int64_t id = 0;
-    int64_t depth = 40;
+    int64_t depth = CAUSES_USUAL_DEPTH;
     if (!text_to_int(word + (word[0] == '#'), &id) || id < 1) {
         return call_fail(call, EXIT_BAD_INPUT,
                          "expected a message's id, as `muster sniff` shows it after \"#\", not \"%s\"", word);

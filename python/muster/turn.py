@@ -166,8 +166,9 @@ class Turn(_native.Turn, Generic[M]):
         *,
         then: "Callable[[Turn[M], Outcome], Awaitable[None] | None] | None" = None,
         timeout: int | None = None,
+        rejection: str = "it goes to another",
     ) -> Pending[Outcome]:
-        """Accepts the `winner`'s proposal, with `content` or else that of the call, and rejects every other.
+        """Accepts the `winner`'s proposal, with `content` or else that of the call. The others are told `rejection`.
 
         To hear the winner's inform or failure, await this or give `then`. The `timeout` is by default the call's.
         """
@@ -181,7 +182,7 @@ class Turn(_native.Turn, Generic[M]):
             result = self._ask(question._replace(is_optional=not then), exchange)
         for proposal in outcome.proposals:
             if proposal != winner:
-                self.reply(proposal, "reject-proposal", Reason(text="it goes to another"))
+                self.reply(proposal, "reject-proposal", Reason(text=rejection))
         return result
 
     def propose(self, cfp: Message[Any], content: Content, *, timeout: int) -> Pending[Message[Any] | None]:

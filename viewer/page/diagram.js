@@ -3,7 +3,8 @@
 /** @import {Feed, Message, Run} from "./types.js" */
 import { byId, inputById, make, setChildren, setText } from "./dom.js";
 import { Lanes } from "./lanes.js";
-import { compileFilter, receiversOf, toneOf } from "./messages.js";
+import { captionOf, compileFilter, receiversOf, toneOf } from "./messages.js";
+import { onScreen, Playback } from "./playback.js";
 
 const MOST_ROWS = 150;
 
@@ -17,15 +18,6 @@ function mark(className, left, right) {
     element.style.left = `${left}%`;
     element.style.width = right === undefined ? "" : `${right - left}%`;
     return element;
-}
-
-/**
- * The subject, and the first word of the content, which tends to say what it is about.
- * @param {Message} message
- */
-function caption({ subject, content }) {
-    const word = Object.values(Object(content)).find((value) => typeof value === "string");
-    return word ? ` ${subject} · ${word.slice(0, 60)}` : ` ${subject}`;
 }
 
 /** The sequence diagram: one lifeline for each party, and one row for each message, the latest at the bottom. */
@@ -83,12 +75,17 @@ export class Diagram {
         byId("following").hidden = conversation === undefined;
         setText(byId("followed"), conversation ?? "");
 
-        const view = JSON.stringify([conversation, query, this.#scope]);
+        // After a jump in time, the rows are let go until its tick has arrived.
+        const shown = onScreen(this.#feed);
+        const playback = shown instanceof Playback ? shown : undefined;
+        const view = JSON.stringify([conversation, query, this.#scope, playback?.jumps]);
         const held = view === this.#view && this.#isHeld();
-        this.#view = view;
+        this.#view = held || !playback || playback.exactTick === playback.position ? view : "";
         byId("latest").hidden = !held;
         if (!held) {
-            this.#show(this.#choose(query), conversation !== undefined);
+            const now = playback ? Math.floor(playback.exactTick) : Infinity;
+            this.#show(this.#choose(query, now), conversation !== undefined);
+            setText(byId("latest"), `Held at tick ${Math.floor(shown.exactTick)} · jump to the latest`);
         }
         this.#rows.forEach((row, id) => row.classList.toggle("selected", id === message?.id));
     }
@@ -96,21 +93,23 @@ export class Diagram {
     /** Rows keep still for someone who has scrolled back, or who points at them while they would move. */
     #isHeld() {
         const scroller = byId("scroller");
-        const moving = this.#feed.state === "running" && this.#selection.conversation === undefined;
+        const moving = onScreen(this.#feed).state === "running" && this.#selection.conversation === undefined;
         const back = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > 8;
         return (moving && scroller.matches(":hover")) || (back && scroller.scrollTop < this.#bottom - 8);
     }
 
-    /** @param {string} query */
-    #choose(query) {
+    /**
+     * @param {string} query
+     * @param {number} now No later tick's messages are shown.
+     */
+    #choose(query, now) {
         const { conversation } = this.#selection;
-        const { messages, frame } = this.#feed;
+        const { messages } = onScreen(this.#feed);
         if (conversation !== undefined) {
-            return this.#gather(conversation);
+            return this.#gather(conversation).filter(({ tick }) => tick <= now);
         }
-        const passes = compileFilter(query);
+        const passes = compileFilter(query, this.#run.agents);
         const routine = this.#scope === "routine" ? [] : this.#run.routine;
-        const now = this.#run.mode === "trace" && frame ? frame.tick : Infinity;
         const isPrivate = (/** @type {Message} */ { sender, receiver }) => ![sender, receiver].includes("environment");
         return messages
             .filter((message) => message.tick <= now && (this.#scope !== "agents" || isPrivate(message)))
@@ -123,7 +122,7 @@ export class Diagram {
      * @param {string} conversation
      */
     #gather(conversation) {
-        const all = [...this.#gathered, ...this.#feed.messages].filter(
+        const all = [...this.#gathered, ...onScreen(this.#feed).messages].filter(
             (message) => message.conversation === conversation,
         );
         const distinct = new Map(all.map((message) => [message.id, message]));
@@ -179,12 +178,12 @@ export class Diagram {
             const lost = message.undelivered || message.lost?.includes(name);
             return mark(lost ? "cross" : at < from ? "head leftward" : "head", at);
         });
-        const text = make("span", "caption", make("b", "", message.performative), caption(message));
+        const text = make("span", "caption", make("b", "", message.performative), ` ${captionOf(message)}`);
         const middle = (left + right) / 2;
         Object.assign(text.style, { left: `${middle}%`, transform: `translateX(-${middle}%)` });
         const track = make("span", "track", mark("shaft", left, right), mark("tail", from), ...heads, text);
         const row = make("button", `row ${toneOf(message)}`, make("span", "when", String(message.tick)), track);
-        row.title = `${message.sender} → ${message.receiver}`;
+        row.title = `${message.sender} → ${message.receiver}: ${text.textContent}`;
         row.addEventListener("click", () => this.#selection.set({ message }));
         return row;
     }

@@ -37,6 +37,8 @@ export class Editor {
     /** @type {Map<string, HTMLElement>} By everything that the row shows. */
     #rows = new Map();
     #open = true;
+    /** The form keeps its draft while a replay or a dropped connection hides it. */
+    #isEditing = false;
     #path = inputById("dial-path");
     #text = inputById("dial-text");
     /** @type {{path: string, text: string | null, tick: number, line: HTMLElement} | undefined} The last change. */
@@ -61,7 +63,7 @@ export class Editor {
             this.#path.focus();
         });
         byId("close-dial").addEventListener("click", () => {
-            byId("dial-form").hidden = true;
+            this.#isEditing = false;
             this.update();
         });
         byId("remove-dial").addEventListener("click", () => this.#apply(this.#path.value.trim(), null));
@@ -81,7 +83,7 @@ export class Editor {
         byId("open-editor").ariaPressed = String(this.#open);
         byId("editor").hidden = dials.length === 0 || !this.#open;
         byId("add-dial").hidden = !this.#editable();
-        byId("dial-form").hidden ||= !this.#editable();
+        byId("dial-form").hidden = !this.#isEditing || !this.#editable();
         const words = inputById("find-dial").value.toLowerCase().split(/\s+/);
         const matches = dials
             .filter(({ path, text }) => words.every((word) => `${path} ${text}`.toLowerCase().includes(word)))
@@ -157,12 +159,12 @@ export class Editor {
      * @param {string} text
      */
     #edit(path, text) {
-        byId("dial-form").hidden = false;
+        this.#isEditing = true;
         byId("dial-verdict").replaceChildren();
         this.#path.value = path;
         this.#text.value = text;
-        this.#text.focus();
         this.update();
+        this.#text.focus();
     }
 
     /**

@@ -1,10 +1,11 @@
 /** @import {Selection} from "./selection.js" */
 /** @import {Feed, Frame, Run} from "./types.js" */
-import { explain, get } from "./api.js";
+import { get, Refusal } from "./api.js";
 import { byId, make, setText } from "./dom.js";
+import { Inquiry } from "./inquiry.js";
+import { onScreen, Playback } from "./playback.js";
 import { tree } from "./tree.js";
-
-const REST_MS = 200;
+import { Watch } from "./watch.js";
 
 /**
  * @param {string} title
@@ -31,13 +32,24 @@ function memorySections(memory) {
         : sections;
 }
 
-/** What the selected agent has in mind, and what the world says of its body. */
+/**
+ * @param {string} name
+ * @param {Frame} frame
+ */
+function bodySections(name, frame) {
+    const entity = frame.entities.find((candidate) => candidate.name === name);
+    const position = entity?.place === undefined ? entity?.position : entity.place;
+    return entity ? [section("in the world", { kind: entity.kind, position, ...Object(entity.details) })] : [];
+}
+
+/** What the selected agent has in mind, and what the world says of its body. Both are of one tick, which it names. */
 export class Inspector {
-    /** @type {{name?: string, frame?: Frame}} */
-    #shown = {};
-    #asking = false;
-    /** Whether the selected name is, or has been, an agent's. */
-    #isAgent = false;
+    /** @type {Inquiry<Frame, {memory: unknown}>} */
+    #inquiry = new Inquiry(() => this.update());
+    #drawn = new Watch();
+    /** @type {string | undefined} The selected name, if it is or has been an agent's. */
+    #agent;
+    #topic = "";
     #run;
     #feed;
     #selection;
@@ -56,45 +68,49 @@ export class Inspector {
 
     update() {
         const { name } = this.#selection;
-        const { frame } = this.#feed;
+        const { frame } = onScreen(this.#feed);
         byId("inspector").hidden = name === undefined;
-        if (name !== this.#shown.name) {
-            byId("memory").replaceChildren();
-            this.#shown = { name };
-            this.#isAgent = false;
-        }
-        if (name === undefined || !frame || frame === this.#shown.frame || this.#asking) {
+        if (name === undefined || !frame) {
+            this.#inquiry.forget();
             return;
         }
-        this.#shown = { name, frame };
-        const entity = frame.entities.find((candidate) => candidate.name === name);
-        setText(byId("inspected"), name);
-        const position = entity?.place === undefined ? entity?.position : entity.place;
-        const body = entity && { kind: entity.kind, position, ...Object(entity.details) };
-        byId("body").replaceChildren(...(body ? [section("in the world", body)] : []));
-        // Of an agent that has gone, the server says so in place of its memory.
-        this.#isAgent ||= this.#run.agents.some((agent) => agent.name === name);
-        if (this.#feed.reachable && (this.#isAgent || frame.processes?.[0]?.unlisted)) {
-            this.#ask(name, frame.tick);
+        this.#ask(name, frame);
+        const { outcome } = this.#inquiry;
+        const shown = outcome?.moment ?? frame;
+        byId("inspector").ariaBusy = String(shown.tick !== frame.tick && onScreen(this.#feed).state !== "running");
+        if (this.#drawn.changes([name, shown, outcome])) {
+            const trouble = outcome?.trouble ? [make("p", "hint", outcome.trouble)] : [];
+            setText(byId("inspected"), name);
+            setText(byId("inspected-tick"), `tick ${shown.tick}`);
+            byId("memory").replaceChildren(...(outcome?.answer ? memorySections(outcome.answer.memory) : trouble));
+            byId("body").replaceChildren(...bodySections(name, shown));
         }
     }
 
     /**
      * @param {string} name
-     * @param {number} tick
+     * @param {Frame} frame
      */
-    async #ask(name, tick) {
-        this.#asking = true;
-        const sections = await get("agent", { name, tick: this.#run.mode === "trace" ? tick : undefined }).then(
-            (agent) => memorySections(agent.memory),
-            (error) => [make("p", "hint", explain(error))],
-        );
-        if (name === this.#selection.name) {
-            byId("memory").replaceChildren(...sections);
+    #ask(name, frame) {
+        const feed = this.#feed;
+        // Of an agent that has gone, the server says so in place of its memory.
+        if (frame.processes?.[0]?.unlisted || this.#run.agents.some((agent) => agent.name === name)) {
+            this.#agent = name;
         }
-        setTimeout(() => {
-            this.#asking = false;
-            this.update();
-        }, REST_MS);
+        const isReplay = onScreen(feed) !== feed;
+        const hasMovedOn = frame.tick !== feed.frame?.tick || feed.state === "running";
+        const isPast = isReplay ? hasMovedOn : feed instanceof Playback;
+        const topic = `${isReplay} ${name}`;
+        if (this.#agent === name && feed.reachable) {
+            this.#inquiry.follow(topic, frame, async () => {
+                if (isPast && isReplay && !this.#run.recording) {
+                    throw new Refusal("Only a run with --record keeps its agents' earlier memories.", 400);
+                }
+                return get("agent", { name, tick: isPast ? frame.tick : undefined });
+            });
+        } else if (this.#agent !== name || this.#inquiry.outcome?.moment.tick !== frame.tick || topic !== this.#topic) {
+            this.#inquiry.forget();
+        }
+        this.#topic = topic;
     }
 }

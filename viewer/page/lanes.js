@@ -1,5 +1,6 @@
 /** @import {Agent, Message} from "./types.js" */
 import { receiversOf } from "./messages.js";
+import { byName } from "./order.js";
 
 const MOST_LANES = 18;
 
@@ -25,7 +26,8 @@ export class Lanes {
             [messages[i].sender, ...receivers].forEach((name) => present.add(name));
         }
         const kept = new Set([...present].slice(0, MOST_LANES));
-        this.names = [...new Set([...cast.filter((name) => kept.has(name)), ...kept])];
+        const isFirst = (/** @type {string} */ name) => Number(name === "environment");
+        this.names = [...kept].sort((a, b) => isFirst(b) - isFirst(a) || byName(a, b));
         if (present.size > kept.size) {
             this.names.push(OTHERS);
         }

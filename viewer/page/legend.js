@@ -2,6 +2,7 @@
 /** @import {Entity} from "./types.js" */
 import { cssColour } from "./colours.js";
 import { byId, make } from "./dom.js";
+import { byName } from "./order.js";
 
 const MOST_GROUPS = 12;
 const MOST_SWATCHES = 4;
@@ -9,21 +10,23 @@ const MOST_SWATCHES = 4;
 /** @typedef {{label: string, swatches: {paint: string, shape: string}[], note: string}} Row */
 
 /**
- * A row for each label, or else each team and kind, with its number of bodies and its commonest looks.
+ * A row for each label or named colour, or else each team and kind, with its number of bodies and its commonest looks.
  * @param {Body[]} bodies
+ * @param {Map<string, string>} meanings By colour.
  * @returns {Row[]}
  */
-function groupsOf(bodies) {
+function groupsOf(bodies, meanings) {
     /** @type {Map<string, Map<string, number>>} */
     const groups = new Map();
-    for (const { entity, colour, look } of bodies.filter((body) => !body.entity.fixture)) {
-        const label = entity.label ?? (entity.team ? `${entity.team} ${entity.kind}` : entity.kind);
+    for (const { entity, colour, look } of bodies.filter((body) => !body.entity.fixture && !body.entity.moment)) {
+        const { team, kind } = entity;
+        const label = entity.label ?? meanings.get(colour) ?? (team ? `${team} ${kind}` : kind);
         const counts = groups.get(label) ?? new Map();
         const swatch = `${colour} ${look.shape}`;
         groups.set(label, counts.set(swatch, (counts.get(swatch) ?? 0) + 1));
     }
     const rows = [...groups]
-        .sort(([a], [b]) => a.localeCompare(b))
+        .sort(([a], [b]) => byName(a, b))
         .slice(0, MOST_GROUPS)
         .map(([label, counts]) => {
             const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_SWATCHES);
@@ -51,8 +54,11 @@ function rampOf({ name, raster }) {
 /** Says what the colours of the bodies and the rasters mean. */
 export class Legend {
     #shown = "";
+    #meanings;
 
-    constructor() {
+    /** @param {Record<string, number>} colourNames */
+    constructor(colourNames = {}) {
+        this.#meanings = new Map(Object.entries(colourNames).map(([name, colour]) => [cssColour(colour), name]));
         byId("key").hidden = false;
     }
 
@@ -61,7 +67,7 @@ export class Legend {
      * @param {Entity[]} backdrops
      */
     show(bodies, backdrops) {
-        const rows = [...groupsOf(bodies), ...backdrops.flatMap(rampOf)];
+        const rows = [...groupsOf(bodies, this.#meanings), ...backdrops.flatMap(rampOf)];
         const text = JSON.stringify(rows);
         if (text === this.#shown) {
             return;

@@ -2,13 +2,13 @@
 /** @import {Feed, Message} from "./types.js" */
 import { button, byId, make, setText } from "./dom.js";
 import { toneOf } from "./messages.js";
-import { Playback } from "./playback.js";
+import { onScreen, Playback } from "./playback.js";
 import { tree } from "./tree.js";
+import { Watch } from "./watch.js";
 
 /** The selected message in full. */
 export class Letter {
-    /** @type {Message | undefined} */
-    #shown;
+    #shown = new Watch();
     #feed;
     #selection;
 
@@ -25,10 +25,9 @@ export class Letter {
     update() {
         const { message } = this.#selection;
         byId("letter").hidden = !message;
-        if (!message || message === this.#shown) {
+        if (!message || !this.#shown.changes([message, onScreen(this.#feed)])) {
             return;
         }
-        this.#shown = message;
         byId("letter").className = toneOf(message);
         setText(byId("letter-title"), `${message.performative} ${message.subject}`);
         const place = [`#${message.id}`, `tick ${message.tick}, round ${message.round}`, message.protocol];
@@ -45,17 +44,18 @@ export class Letter {
     }
 
     /** @param {Message} message */
-    #actions({ conversation, in_reply_to: answered, tick }) {
-        const feed = this.#feed;
+    #actions({ id: why, conversation, in_reply_to: answered, tick }) {
+        const feed = onScreen(this.#feed);
         const cause = feed.messages.find(({ id }) => id === answered);
-        const actions = [];
+        const actions = [button("", "Why?", () => this.#selection.set({ why }))];
         if (conversation) {
-            actions.push(button("", "Follow conversation", () => this.#selection.set({ conversation })));
+            const follow = () => this.#selection.set({ conversation, why: undefined });
+            actions.push(button("", "Follow conversation", follow));
         }
         if (cause) {
             actions.push(button("", `Answers #${cause.id}`, () => this.#selection.set({ message: cause })));
         }
-        if (feed instanceof Playback) {
+        if (feed instanceof Playback && tick >= feed.first && tick <= feed.last) {
             const visit = () => {
                 feed.pause();
                 feed.seek(tick);

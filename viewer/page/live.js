@@ -94,7 +94,7 @@ export class Live {
     /** Opens the replay, paused at its end, unless it is open. */
     rewind() {
         if (!this.replay) {
-            this.replay = new Playback(this.#run, this.#history.reel(), this.#changed);
+            this.replay = new Playback(this.#run, this.#history.reel(this.messages), this.#changed);
             this.replay.seek(this.replay.last);
         }
         return this.replay;

@@ -1,11 +1,13 @@
 /** @import {Run} from "./types.js" */
 import { explain, get } from "./api.js";
+import { Causes } from "./causes.js";
 import { Charts } from "./charts.js";
 import { TeamColours } from "./colours.js";
 import { Diagram } from "./diagram.js";
 import { byId, setText, toast } from "./dom.js";
 import { Editor } from "./editor.js";
 import { keptEnding } from "./ending.js";
+import { Events } from "./events.js";
 import { bindCommands, bindFlight } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { Letter } from "./letter.js";
@@ -13,6 +15,7 @@ import { Live } from "./live.js";
 import { Moments } from "./moments.js";
 import { Move } from "./move.js";
 import { Overlays } from "./overlays.js";
+import { Place } from "./place.js";
 import { onScreen, Playback, traceReel } from "./playback.js";
 import { bindPointer } from "./pointer.js";
 import { Population } from "./population.js";
@@ -71,6 +74,7 @@ class Viewer {
     #moments;
     #panels;
     #population;
+    #place;
 
     /** @param {Run} run */
     constructor(run) {
@@ -85,12 +89,16 @@ class Viewer {
         this.#score = new Score(run, colours);
         this.#transport = new Transport(run, feed);
         this.#moments = new Moments(run, feed, (point) => this.#stage?.camera.closeIn(this.#stage.axes.toView(point)));
+        this.#place = new Place(feed, selection);
         this.#panels = [
+            this.#place,
             this.#moments,
             new Editor(run, feed),
             new Inspector(run, feed, selection),
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),
+            new Causes(selection),
+            new Events(run, feed, colours),
             new Diagram(run, feed, selection, colours),
             new Trends(run, feed, colours),
             ...(run.scenery.chart ? [new Charts(run.scenery.chart, run, feed, selection, colours)] : []),
@@ -118,6 +126,7 @@ class Viewer {
             h: toggleHelp,
             escape: () => (byId("help").matches("[open]") ? toggleHelp() : this.#selection.clear()),
         });
+        this.#place.restore();
         feed.start();
     }
 

@@ -1,5 +1,6 @@
 // What the page knows about messages, whichever panel shows them.
 /** @import {Agent, Message} from "./types.js" */
+import { spell } from "./tree.js";
 
 const TONES = new Map([
     ["cfp", "call"],
@@ -51,6 +52,18 @@ export function receiversOf({ sender, receiver }, agents) {
         .map(({ name }) => name);
 }
 
+/**
+ * The subject, and the content's first word and first number, which tend to say what it is about and how much.
+ * @param {Message} message
+ */
+export function captionOf({ subject, content }) {
+    const fields = Object.entries(Object(content));
+    const word = fields.find(([, value]) => typeof value === "string")?.[1].slice(0, 80);
+    const number = fields.find(([, value]) => typeof value === "number");
+    const parts = subject === "reason" && word ? [word] : [subject, word, number && `${number[0]} ${spell(number[1])}`];
+    return parts.filter(Boolean).join(" · ");
+}
+
 /** @type {WeakMap<Message, string>} */
 const searchable = new WeakMap();
 
@@ -68,16 +81,34 @@ function textOf(message) {
 }
 
 /**
- * Every word of the query must occur in the message, and none that starts with a minus. `a|b` is either.
- * @param {string} query
+ * `to:NAME` also finds what went to NAME's groups, unless NAME sent it.
+ * @param {string} word
+ * @param {Agent[]} agents
  * @returns {(message: Message) => boolean}
  */
-export function compileFilter(query) {
+function compileWord(word, agents) {
+    /** @type {Map<string, string[]>} The agents that are meant, by the address of each of their groups. */
+    const groups = new Map();
+    for (const { name, role, team } of word.startsWith("to:") ? agents : []) {
+        const addresses = name.toLowerCase().startsWith(word.slice(3)) ? ["all", `role:${role}`, `team:${team}`] : [];
+        addresses.forEach((address) => groups.get(address)?.push(name) ?? groups.set(address, [name]));
+    }
+    return (message) =>
+        textOf(message).includes(word) || (groups.get(message.receiver) ?? []).some((name) => name !== message.sender);
+}
+
+/**
+ * Every word of the query must occur in the message, and none that starts with a minus. `a|b` is either.
+ * @param {string} query
+ * @param {Agent[]} agents
+ * @returns {(message: Message) => boolean}
+ */
+export function compileFilter(query, agents) {
     const terms = query
         .toLowerCase()
         .split(/\s+/)
         .map((word) => ({ wanted: !word.startsWith("-"), choices: word.replace(/^-/, "").split("|").filter(Boolean) }))
-        .filter(({ choices }) => choices.length > 0);
-    return (message) =>
-        terms.every(({ wanted, choices }) => choices.some((choice) => textOf(message).includes(choice)) === wanted);
+        .filter(({ choices }) => choices.length > 0)
+        .map(({ wanted, choices }) => ({ wanted, tests: choices.map((word) => compileWord(word, agents)) }));
+    return (message) => terms.every(({ wanted, tests }) => tests.some((test) => test(message)) === wanted);
 }

@@ -53,12 +53,14 @@ export class Move {
     /** Call it after the stage has drawn. */
     draw() {
         const feed = this.#feed;
-        const offers = (feed.reachable && !feed.replay && feed.frame?.offers) || [];
-        if (JSON.stringify(offers) !== this.#offered) {
+        // The prompt keeps its numbers while a replay or a dropped connection hides it.
+        const offers = feed.frame?.offers ?? [];
+        if (this.#isOpen() && JSON.stringify(offers) !== this.#offered) {
             this.#offered = JSON.stringify(offers);
             this.#offers = offers.filter(({ entity }) => this.#stage.bodies.has(entity));
             this.#choose(this.#offers.find(({ gesture }) => gesture === "aim") ?? this.#offers[0]);
         }
+        byId("move").hidden = !this.#body();
         const { to, after = Infinity } = this.#sent ?? {};
         this.#report(feed.messages.filter(({ id, receiver }) => id > after && receiver === to));
         const hindrance = (this.#chosen && absenceOf(feed.frame, this.#chosen.to)) ?? "";
@@ -93,8 +95,12 @@ export class Move {
         };
     }
 
+    #isOpen() {
+        return this.#feed.reachable && !this.#feed.replay;
+    }
+
     #body() {
-        return this.#chosen && this.#stage.bodies.get(this.#chosen.entity);
+        return this.#chosen && this.#isOpen() ? this.#stage.bodies.get(this.#chosen.entity) : undefined;
     }
 
     #numbers() {
@@ -112,7 +118,7 @@ export class Move {
      * @param {number} factor
      */
     #nudge(degrees, factor) {
-        if (this.#chosen?.gesture === "aim") {
+        if (this.#chosen?.gesture === "aim" && this.#isOpen()) {
             const { min = 0, max = Infinity } = this.#chosen;
             const [direction, strength] = this.#numbers();
             const scaled = THREE.Math.clamp(Number((strength * factor).toPrecision(3)), min, max);
@@ -124,7 +130,7 @@ export class Move {
     #choose(offer) {
         this.#chosen = offer;
         const body = this.#body();
-        byId("move").hidden = !body;
+        this.#changed();
         if (!offer || !body) {
             return;
         }
@@ -156,7 +162,7 @@ export class Move {
 
     async #send() {
         const offer = this.#chosen;
-        if (!offer || this.#sending || !this.#fields.every((field) => field.reportValidity())) {
+        if (!offer || !this.#isOpen() || this.#sending || !this.#fields.every((field) => field.reportValidity())) {
             return;
         }
         const { to, performative, subject, fields } = offer;

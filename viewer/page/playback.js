@@ -9,6 +9,8 @@ const RETRY_MS = 1000;
  * @typedef {object} Reel A stretch of ticks that can be played.
  * @property {number} first
  * @property {number} last
+ * @property {Frame[]} [samples] All its frames, if the page holds them.
+ * @property {Message[]} [messages] Those of all its ticks, if they do not come with each.
  * @property {(from: number, count: number, routine: boolean) => Promise<(Frame & {messages: Message[]})[]>} read
  */
 
@@ -43,6 +45,8 @@ export class Playback {
     last;
     /** In ticks. It runs ahead of `frame` while a block is on its way. */
     position;
+    /** How often it has been sent to another time, as against playing on. */
+    jumps = 0;
     #playing = false;
     #failing = false;
     #loading = false;
@@ -53,7 +57,7 @@ export class Playback {
     /** @type {Map<number, (Frame & {messages: Message[]})[]>} */
     #blocks = new Map();
     #blockTicks;
-    #read;
+    #reel;
     #tickRate;
     #changed;
 
@@ -65,7 +69,7 @@ export class Playback {
     constructor(run, reel, changed) {
         this.first = this.position = reel.first;
         this.last = reel.last;
-        this.#read = reel.read;
+        this.#reel = reel;
         this.#tickRate = run.tick_rate;
         this.#blockTicks = Math.max(4, Math.min(64, Math.floor(4096 / Math.max(1, run.agents.length))));
         this.#changed = changed;
@@ -76,12 +80,16 @@ export class Playback {
         return this.#failing ? "disconnected" : this.#playing ? "running" : "paused";
     }
 
+    get samples() {
+        return this.#reel.samples;
+    }
+
     get reachable() {
         return !this.#failing;
     }
 
     start() {
-        this.seek(this.first);
+        this.seek(this.position);
     }
 
     pause() {
@@ -90,13 +98,16 @@ export class Playback {
         const slow = this.speed < 1;
         this.speed = this.#span?.speed ?? this.speed;
         this.#span = undefined;
-        this.seek(slow ? this.position : Math.floor(this.position));
+        this.#moveTo(slow ? this.position : Math.floor(this.position));
     }
 
     resume() {
         if (!this.#playing) {
             this.#playing = true;
-            this.seek(this.position < this.last ? this.position : this.first);
+            if (this.position >= this.last) {
+                this.seek(this.first);
+            }
+            this.#changed();
             this.#play(performance.now());
         }
     }
@@ -137,6 +148,12 @@ export class Playback {
 
     /** @param {number} position */
     seek(position) {
+        this.jumps++;
+        this.#moveTo(position);
+    }
+
+    /** @param {number} position */
+    #moveTo(position) {
         this.position = Math.max(this.first, Math.min(this.last, position));
         this.#show();
         this.#load();
@@ -147,7 +164,7 @@ export class Playback {
         this.#animation = requestAnimationFrame((now) => {
             if (this.#frameAt(Math.floor(this.position))) {
                 const seconds = Math.max(0, Math.min(0.25, (now - then) / 1000));
-                this.seek(this.position + seconds * this.#tickRate * this.speed);
+                this.#moveTo(this.position + seconds * this.#tickRate * this.speed);
             }
             if (this.position < Math.min(this.last, this.#span?.end ?? Infinity)) {
                 this.#play(now);
@@ -204,12 +221,12 @@ export class Playback {
         const blocks = this.#blocks;
         const from = this.first + index * this.#blockTicks;
         const count = Math.min(this.#blockTicks, this.last + 1 - from);
-        blocks.set(index, await this.#read(from, count, this.#routine));
+        blocks.set(index, await this.#reel.read(from, count, this.#routine));
         const kept = this.#window().sort((a, b) => a - b);
         [...blocks.keys()].filter((held) => !kept.includes(held)).forEach((held) => blocks.delete(held));
         const frames = [...new Set(kept.flatMap((held) => blocks.get(held) ?? []))];
         this.frames = frames;
-        this.messages = frames.flatMap((frame) => frame.messages);
+        this.messages = this.#reel.messages ?? frames.flatMap((frame) => frame.messages);
         this.#failing = false;
         this.#show();
     }
@@ -224,7 +241,7 @@ export class Playback {
 }
 
 /**
- * What the scene shows and the clock's controls drive: the feed itself, or a live run's replay while that is open.
+ * What the page shows and the clock's controls drive: the feed itself, or a live run's replay while that is open.
  * @param {Feed} feed
  * @returns {Feed}
  */

@@ -1,8 +1,8 @@
 /** @import {Dial, Run} from "./types.js" */
-import { get } from "./api.js";
+import { get, Refusal } from "./api.js";
+import { Inquiry } from "./inquiry.js";
 
 const MOST_ROLES = 8;
-const REST_MS = 200;
 
 /**
  * The records `{is, value, depends_on}` in the maps of an agent's memory.
@@ -11,7 +11,10 @@ const REST_MS = 200;
  * @returns {Promise<Dial[]>}
  */
 async function definitionsOf(name, tick) {
-    const { memory } = await get("agent", { name, tick }).catch(() => ({}));
+    const { memory } = await get("agent", { name, tick }).catch((error) => {
+        const isAbsent = error instanceof Refusal && error.isBadInput;
+        return isAbsent ? {} : Promise.reject(error);
+    });
     return Object.entries(Object(memory)).flatMap(([part, records]) =>
         Object.entries(Object(records))
             .filter(([, record]) => typeof record?.is === "string" && Array.isArray(record.depends_on))
@@ -21,43 +24,42 @@ async function definitionsOf(name, tick) {
 
 /** A trace has no dials, so this reads the definitions that its agents remember. One agent speaks for each role. */
 export class Recall {
-    /** @type {Dial[]} */
-    dials = [];
-    /** @type {string[]} */
-    #holders = [];
-    /** @type {number | undefined} */
-    #tick;
-    #asking = false;
-    #changed;
+    /** @type {Inquiry<number | undefined, string[]>} */
+    #holders;
+    /** @type {Inquiry<number, Dial[]>} */
+    #definitions;
+    #candidates;
+    #lastTick;
 
     /**
      * @param {Run} run
      * @param {() => void} changed
      */
     constructor(run, changed) {
-        this.#changed = changed;
+        this.#holders = new Inquiry(changed);
+        this.#definitions = new Inquiry(changed);
+        this.#lastTick = run.last_tick;
         // The agents of an entry that spawns come and go, so none of them can speak for its role.
         const passing = new Set(run.entries?.filter(({ spawns }) => spawns).map(({ role }) => role));
         const lasting = run.agents.filter(({ role }) => !passing.has(role));
-        const names = [...new Map(lasting.map(({ role, name }) => [role, name])).values()].slice(0, MOST_ROLES);
-        Promise.all(names.map((name) => definitionsOf(name, run.last_tick))).then((found) => {
-            this.#holders = names.filter((_, i) => found[i].length > 0);
-            changed();
-        });
+        this.#candidates = [...new Map(lasting.map(({ role, name }) => [role, name])).values()].slice(0, MOST_ROLES);
+    }
+
+    get dials() {
+        return this.#definitions.outcome?.answer ?? [];
     }
 
     /** @param {number} tick */
-    async follow(tick) {
-        if (this.#asking || tick === this.#tick || this.#holders.length === 0) {
-            return;
+    follow(tick) {
+        const readAll = (/** @type {string[]} */ names, /** @type {number | undefined} */ at) =>
+            Promise.all(names.map((name) => definitionsOf(name, at)));
+        this.#holders.follow("", this.#lastTick, async () => {
+            const found = await readAll(this.#candidates, this.#lastTick);
+            return this.#candidates.filter((_, i) => found[i].length > 0);
+        });
+        const holders = this.#holders.outcome?.answer ?? [];
+        if (holders.length > 0) {
+            this.#definitions.follow("", tick, async () => (await readAll(holders, tick)).flat());
         }
-        this.#asking = true;
-        this.#tick = tick;
-        this.dials = (await Promise.all(this.#holders.map((name) => definitionsOf(name, tick)))).flat();
-        this.#changed();
-        setTimeout(() => {
-            this.#asking = false;
-            this.#changed();
-        }, REST_MS);
     }
 }

@@ -4,6 +4,8 @@
 import { cssColour } from "./colours.js";
 import { button, byId, inputById, make, setChildren, setText } from "./dom.js";
 import { Live } from "./live.js";
+import { Sorted } from "./order.js";
+import { onScreen } from "./playback.js";
 
 const MOST_ROWS = 200;
 const SEARCH_FROM = 25;
@@ -14,6 +16,8 @@ export class Roster {
     #rows = new Map();
     /** @type {string | undefined} */
     #revealed;
+    /** @type {Sorted<Agent>} */
+    #sorted = new Sorted();
     #agents;
     #scenery;
     #feed;
@@ -36,10 +40,12 @@ export class Roster {
     }
 
     update() {
-        const frame = this.#feed.frame;
-        byId("find-agent").hidden = this.#agents.length < SEARCH_FROM;
+        const { frame } = onScreen(this.#feed);
+        const isReplay = onScreen(this.#feed) !== this.#feed;
+        const agents = this.#sorted.of((isReplay && frame?.processes?.slice(1)) || this.#agents);
+        byId("find-agent").hidden = agents.length < SEARCH_FROM;
         const query = inputById("find-agent").value.toLowerCase();
-        const matches = this.#agents.filter(({ name }) => name.toLowerCase().includes(query));
+        const matches = agents.filter(({ name }) => name.toLowerCase().includes(query));
         const entities = new Map(frame?.entities.map((entity) => [entity.name, entity]));
         const processes = new Map(frame?.processes?.map((process) => [process.name, process]));
         const down = new Set(frame?.agents_down);
@@ -64,8 +70,8 @@ export class Roster {
         });
         const list = byId("agents");
         setChildren(list, rows);
-        list.classList.toggle("controllable", this.#feed.reachable);
-        const total = this.#agents.length + (frame?.processes?.[0]?.unlisted ?? 0);
+        list.classList.toggle("controllable", this.#feed.reachable && !isReplay);
+        const total = agents.length + (frame?.processes?.[0]?.unlisted ?? 0);
         const count = rows.length < total ? `${rows.length} of ${total}` : rows.length;
         setText(byId("agent-count"), down.size > 0 ? `${count} · ${down.size} down` : String(count));
         if (this.#revealed !== this.#selection.name) {

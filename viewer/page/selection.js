@@ -8,6 +8,8 @@ export class Selection {
     message;
     /** @type {string | undefined} */
     conversation;
+    /** @type {number | undefined} The id of the message whose causes are shown. */
+    why;
     #changed;
 
     /** @param {() => void} changed */
@@ -15,13 +17,13 @@ export class Selection {
         this.#changed = changed;
     }
 
-    /** @param {{name?: string, message?: Message, conversation?: string}} choice */
+    /** @param {{name?: string, message?: Message, conversation?: string, why?: number}} choice */
     set(choice) {
         Object.assign(this, choice);
         this.#changed();
     }
 
     clear() {
-        this.set({ name: undefined, message: undefined, conversation: undefined });
+        this.set({ name: undefined, message: undefined, conversation: undefined, why: undefined });
     }
 }

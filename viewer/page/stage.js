@@ -78,7 +78,7 @@ export class Stage {
      * @param {Overlays} overlays
      */
     constructor(renderer, run, first, colours, overlays) {
-        const { up, flat, chart, meshes, score, legend } = run.scenery;
+        const { up, flat, chart, meshes, score } = run.scenery;
         this.#renderer = renderer;
         this.#run = run;
         this.#overlays = overlays;
@@ -100,7 +100,7 @@ export class Stage {
         renderer.shadowMap.autoUpdate = furnished;
         this.#bodies = new Bodies(run.scenery, this.axes, colours, this.span);
         this.#backdrops = new Backdrops(this.axes);
-        this.#legend = legend ? new Legend() : undefined;
+        this.#legend = new Legend(run.scenery.colour_names);
         this.#solids = new Solids(this.span, furnished);
         this.#marks = new Marks(this.axes, this.span * (flat ? OUTLINE_WIDTH.flat : OUTLINE_WIDTH.deep));
         this.#tags = new Tags(chart);
@@ -165,8 +165,8 @@ export class Stage {
         this.#solids.show(bodies.filter((body) => !isFlat(body)));
         const backdrops = frame.entities.filter((entity) => isBackdrop(entity) && overlays.shows(entity));
         this.#backdrops.show(backdrops);
-        if (this.#legend) {
-            this.#legend.show(bodies, backdrops);
+        this.#legend.show(bodies, backdrops);
+        if (this.#run.scenery.legend) {
             this.#takeIn(bodies);
         }
     }

@@ -1,4 +1,5 @@
 import { make } from "./dom.js";
+import { inReadingOrder } from "./order.js";
 
 const MOST_ITEMS = 100;
 const MOST_LETTERS = 2000;
@@ -9,7 +10,7 @@ function isPlain(value) {
 }
 
 /** @param {unknown} value */
-function spell(value) {
+export function spell(value) {
     const text =
         typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(5))) : String(value);
     return text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS)}… (${text.length} characters)` : text;
@@ -25,7 +26,7 @@ export function tree(value) {
         return make("span", `value ${typeof value}`, spell(value));
     }
     const entries = Object.entries(/** @type {object} */ (value));
-    const shown = entries.slice(0, MOST_ITEMS);
+    const shown = (Array.isArray(value) ? entries : inReadingOrder(entries)).slice(0, MOST_ITEMS);
     const rest = entries.length > shown.length ? ` and ${entries.length - shown.length} more` : "";
     if (entries.length === 0) {
         return make("span", "value empty", "none");

@@ -61,6 +61,19 @@ function groupByScale(names, samples) {
     return groups;
 }
 
+/**
+ * The path of the number whose row of the Metrics panel holds an element.
+ * @param {EventTarget | null} target
+ */
+function metricAt(target) {
+    const keys = [];
+    const leaf = target instanceof Element ? target.closest(".leaf:has(> .number)") : null;
+    for (let row = leaf; row; row = row.parentElement?.closest(".branch") ?? null) {
+        keys.unshift(row.firstElementChild?.textContent);
+    }
+    return keys.join(".");
+}
+
 /** The metrics over the whole run, with a switch for each. */
 export class Trends {
     #history = new MetricHistory(() => this.update());
@@ -72,6 +85,8 @@ export class Trends {
     #plots = [];
     /** @type {number | undefined} The tick under the pointer. */
     #pointed;
+    /** A metric that was asked for before the chart knew it. */
+    #wanted = "";
     #drawn = new Watch();
     #run;
     #feed;
@@ -89,6 +104,13 @@ export class Trends {
         const toggle = () => this.#open(byId("trends").hidden === true);
         byId("open-trends").addEventListener("click", toggle);
         bindCommands({ m: toggle });
+        // The panel's rows are replaced as the metrics change, which would swallow a click.
+        byId("metrics").addEventListener("pointerdown", ({ target }) => {
+            this.#wanted = metricAt(target);
+            if (this.#wanted) {
+                this.#open(true);
+            }
+        });
         new ResizeObserver(() => this.update()).observe(byId("trends"));
         this.#open(run.scenery.legend === true);
     }
@@ -150,6 +172,7 @@ export class Trends {
     }
 
     #addKeys() {
+        const isFirstChoice = this.#keys.size === 0 && this.#history.names.has(this.#wanted);
         for (const name of [...this.#history.names].slice(this.#keys.size)) {
             const key = button("", "", () => {
                 this.#switch(name, !this.#lines.has(name));
@@ -158,8 +181,15 @@ export class Trends {
             key.append(make("span", "", name), make("b"));
             key.title = name;
             this.#keys.set(name, key);
-            this.#switch(name, this.#keys.size <= USUAL_LINES);
+            this.#switch(name, !isFirstChoice && this.#keys.size <= USUAL_LINES);
             byId("trend-keys").append(key);
+        }
+        if (this.#keys.has(this.#wanted)) {
+            if (!this.#lines.has(this.#wanted)) {
+                this.#switch(this.#wanted, true);
+            }
+            this.#keys.get(this.#wanted)?.scrollIntoView({ block: "nearest" });
+            this.#wanted = "";
         }
     }
 

@@ -7,7 +7,8 @@
  *     overlay?: string}} Mesh
  * @typedef {{title: string, min: number, max: number, guides: number[]}} Chart
  * @typedef {{up: string, meshes: Mesh[], looks: Record<string, Look>, score?: string, flat?: boolean,
- *     chart?: Chart, other_look?: Look, legend?: boolean, captions?: Caption[]}} Scenery
+ *     chart?: Chart, other_look?: Look, legend?: boolean, events?: Record<string, string>,
+ *     colour_names?: Record<string, number>, captions?: Caption[]}} Scenery
  * @typedef {{text: string, when?: string, subject?: string, sender?: string}} Caption
  * @typedef {{size: [number, number], columns: number, rows: number, cells: string, colours: number[], min: number,
  *     max: number}} Raster Its cells are two hexadecimal digits each.
@@ -88,6 +89,7 @@
  * @property {number} [first_tick]
  * @property {number} [last_tick]
  * @property {boolean} [complete]
+ * @property {string} [recording]
  *
  * @typedef {object} Message
  * @property {number} id

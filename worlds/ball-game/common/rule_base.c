@@ -141,15 +141,21 @@ void rule_base_destroy(rule_base_t **self)
     *self = NULL;
 }
 
+int rule_base_push(const rule_base_t *self, size_t rule, size_t link, const double *levels)
+{
+    link_kind_t kind = self->rules->reactive.items[rule].links.items[link];
+    size_t emotion = self->linked[rule][link];
+    int direction = self->is_emotional ? (kind == LINK_KIND_U) - (kind == LINK_KIND_D) : 0;
+    return direction * emotion_extreme(&self->rules->emotions.items[emotion], levels[emotion]);
+}
+
 static double strength_of(const rule_base_t *self, size_t index, const double *levels)
 {
     const rules_t *rules = self->rules;
     const reactive_rule_t *rule = &rules->reactive.items[index];
     double strength = rule->strength;
-    for (size_t i = 0; self->is_emotional && i < rule->links.count; i++) {
-        size_t emotion = self->linked[index][i];
-        int direction = (rule->links.items[i] == LINK_KIND_U) - (rule->links.items[i] == LINK_KIND_D);
-        int push = direction * emotion_extreme(&rules->emotions.items[emotion], levels[emotion]);
+    for (size_t i = 0; i < rule->links.count; i++) {
+        int push = rule_base_push(self, index, i, levels);
         if (push != 0) {
             strength = push > 0 ? strength * rules->link_factor : strength / rules->link_factor;
         }

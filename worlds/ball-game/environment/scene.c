@@ -143,11 +143,16 @@ scenery_t ball_game_scenery(const ball_game_t *self, arena_t *scratch)
     look_t looks[] = {
         {.shape = SHAPE_FIGURE, .size = STANDING},
         {.shape = SHAPE_SPHERE, .size = {BALL_SIZE, BALL_SIZE, BALL_SIZE}, .has_colour = true, .colour = LEATHER}};
+    const char *events[] = {"goal", "tackle", "catch"};
+    const char *counters[] = {"teams.*.goals", "teams.*.tackles_won", "teams.*.catches"};
     return (scenery_t){.up = UP_AXIS_Z,
                        .meshes = {meshes, STRIPES + 3},
                        .looks = {(look_t *)arena_copy(scratch, looks, sizeof looks), COUNT_OF(looks),
                                  (const char **)arena_copy(scratch, kinds, sizeof kinds)},
                        .score = "teams.*.goals",
+                       .has_events = true,
+                       .events = {(const char **)arena_copy(scratch, counters, sizeof counters), COUNT_OF(events),
+                                  (const char **)arena_copy(scratch, events, sizeof events)},
                        .has_chart = true,
                        .chart = emotion_chart(self, scratch)};
 }

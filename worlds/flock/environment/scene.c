@@ -1,5 +1,6 @@
 #include "environment/flock.h"
 
+#include <muster/alloc.h>
 #include <muster/bind.h>
 #include <muster/drawing.h>
 
@@ -58,5 +59,12 @@ scenery_t flock_scenery(const flock_t *self, arena_t *scratch)
     double side = plane_options(self->plane).width;
     mesh_t *floor = ARENA_NEW(scratch, mesh_t, 1);
     *floor = drawing_rectangle(scratch, (vec2_t){0, 0}, (vec2_t){side, side}, FLOOR);
-    return (scenery_t){.up = UP_AXIS_Z, .meshes = {floor, 1}, .flat = true};
+    const char *states[] = {"walking", "waiting", "blocked", "stalled"};
+    int64_t colours[] = {WALKING, WAITING, BLOCKED, STALLED};
+    return (scenery_t){.up = UP_AXIS_Z,
+                       .meshes = {floor, 1},
+                       .flat = true,
+                       .has_colour_names = true,
+                       .colour_names = {(int64_t *)arena_copy(scratch, colours, sizeof colours), COUNT_OF(colours),
+                                        (const char **)arena_copy(scratch, states, sizeof states)}};
 }

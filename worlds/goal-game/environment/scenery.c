@@ -200,6 +200,12 @@ scenery_t goal_game_scenery(const goal_game_t *self, arena_t *arena)
     }
     scenery_t scenery = {
         .up = is_grid ? UP_AXIS_MINUS_Z : UP_AXIS_Y, .meshes = {meshes, count}, .score = "teams.*.deliveries"};
+    static const char *const events[] = {"delivery", "death"};
+    static const char *const counters[] = {"teams.*.deliveries", "teams.*.deaths"};
+    scenery.has_events = true;
+    scenery.events.names = (const char **)arena_copy(arena, events, sizeof events);
+    scenery.events.items = (const char **)arena_copy(arena, counters, sizeof counters);
+    scenery.events.count = COUNT_OF(events);
     list_looks(&scenery, is_grid ? GRID_LOOK_SCALE : 1, arena);
     return scenery;
 }

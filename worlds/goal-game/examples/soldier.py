@@ -113,7 +113,8 @@ def close_auction(turn: Turn[Soldier], auction: Outcome) -> None:
     offers: list[Message[Bid]] = auction.proposals
     nearer = [offer for offer in offers if not is_free or offer.content.distance < auction.about]
     winner = min(nearer, key=lambda offer: offer.content.distance, default=None)
-    turn.award(auction, winner)
+    name, distance = (winner.sender, winner.content.distance) if winner else (turn.config.name, auction.about)
+    turn.award(auction, winner, rejection=f"{name} wins with {distance:.1f} m")
     if is_free and not winner:
         claim(turn, auction.asked)
 

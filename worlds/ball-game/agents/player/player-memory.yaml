@@ -8,6 +8,9 @@ concepts:
       mode: play-mode
       matching: {type: map, of: real, doc: "The rules that matched, with their strengths."}
       fired: {type: name, optional: true}
+      when: {type: string, optional: true, doc: That rule's condition.}
+      strengthened_by: {type: list, of: string, optional: true, doc: 'The emotions that did so then, as in "high pride".'}
+      weakened_by: {type: list, of: string, optional: true}
       action: action
 
   memory:

@@ -39,6 +39,32 @@ static void start(muster_turn_t *turn)
     muster_subscribe(turn, OUTLOOK_TYPE, 1);
 }
 
+/* Notes what the rule says, and what the emotions made of it, since both may have changed when somebody looks. */
+static void explain(muster_turn_t *turn, size_t index, player_choice_t *choice)
+{
+    const player_cache_t *self = turn->cache;
+    const player_memory_t *memory = turn->memory;
+    const reactive_rule_t *rule = &self->rules->reactive.items[index];
+    choice->when = rule->when;
+    choice->strengthened_by.items = ARENA_NEW(turn->arena, const char *, rule->links.count);
+    choice->weakened_by.items = ARENA_NEW(turn->arena, const char *, rule->links.count);
+    for (size_t i = 0; i < rule->links.count; i++) {
+        int push = rule_base_push(self->rule_base, index, i, memory->emotions.items);
+        if (push == 0) {
+            continue;
+        }
+        bool is_high = (push > 0) == (rule->links.items[i] == LINK_KIND_U);
+        const char *cause = arena_format(turn->arena, "%s %s", is_high ? "high" : "low", rule->links.names[i]);
+        if (push > 0) {
+            choice->strengthened_by.items[choice->strengthened_by.count++] = cause;
+        } else {
+            choice->weakened_by.items[choice->weakened_by.count++] = cause;
+        }
+    }
+    choice->has_strengthened_by = choice->strengthened_by.count > 0;
+    choice->has_weakened_by = choice->weakened_by.count > 0;
+}
+
 /* Each rule is drawn with a probability proportional to its strength. With none the player does nothing. */
 static player_choice_t draw(muster_turn_t *turn, const rules_t *rules, const double *strengths)
 {
@@ -52,13 +78,18 @@ static player_choice_t draw(muster_turn_t *turn, const rules_t *rules, const dou
             total += strengths[i];
         }
     }
+    size_t fired = 0;
     double left = random_between(&turn->random, 0, total);
     for (size_t i = 0; i < rules->reactive.count && left >= 0; i++) {
         if (strengths[i] > 0) {
+            fired = i;
             choice.fired = rules->reactive.names[i];
             choice.action = rules->reactive.items[i].action;
             left -= strengths[i];
         }
+    }
+    if (choice.fired) {
+        explain(turn, fired, &choice);
     }
     return choice;
 }

@@ -1,5 +1,6 @@
 #include "agents/medic/medic.h"
 
+#include "agents/rejection.h"
 #include "concepts/medic-memory.h"
 
 #include <string.h>
@@ -179,6 +180,9 @@ static const muster_message_t *choose_nearest(muster_turn_t *turn, const muster_
         if (!best || beats(&tender->proposals[i], best, turn->config->name)) {
             best = &tender->proposals[i];
         }
+    }
+    if (best) {
+        reject_in_favour_of(turn, tender, best->sender, as_bid(best)->distance);
     }
     return best;
 }

@@ -1,5 +1,7 @@
 #include "agents/soldier/auction.h"
 
+#include "agents/rejection.h"
+
 #include <string.h>
 
 /* Paths of one length, summed in different orders, differ by less than this many metres. */
@@ -84,8 +86,12 @@ static const muster_message_t *close_auction(muster_turn_t *turn, const muster_t
     const muster_message_t *winner = best_offer(turn->memory, tender, willing ? distance : INFINITY);
     if (winner) {
         remember_award(turn, tender->task, winner->sender);
+        reject_in_favour_of(turn, tender, winner->sender, as_bid(winner)->distance);
     } else if (willing) {
         claim(turn, tender->task, tender->conversation);
+        reject_in_favour_of(turn, tender, turn->config->name, distance);
+    } else {
+        *tender->rejection = "nobody wins: each bidder has won it before, and not claimed it";
     }
     return winner;
 }

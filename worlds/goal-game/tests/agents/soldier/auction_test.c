@@ -41,6 +41,7 @@ START_TEST(the_shortest_path_wins_within_the_tick)
     ck_assert_double_eq(as_bid(rehearsal_last(run, "red-1", "propose", "bid"))->distance, 20);
     ck_assert_int_eq(award->in_reply_to, bid->id);
     ck_assert_str_eq(rehearsal_last(run, "red-2", "reject-proposal", NULL)->receiver, "red-1");
+    ck_assert_str_eq(as_reason(rehearsal_last(run, "red-2", "reject-proposal", NULL))->text, "red-3 wins with 10.0 m");
     ck_assert_str_eq(rehearsal_last(run, "red-spawn", "refuse", NULL)->conversation, call->conversation);
     ck_assert_str_eq(rehearsal_last(run, "red-3", "request", "claim")->conversation, call->conversation);
     rehearsal_destroy(&run);
@@ -53,6 +54,7 @@ START_TEST(the_auctioneer_keeps_a_tie)
     auction_flag(run, 1, 3, 7);
     ck_assert_str_eq(fixture_owner(run, "flag"), "red-2");
     ck_assert_uint_eq(rehearsal_count(run, "red-2", "reject-proposal", NULL), 2);
+    ck_assert_str_eq(as_reason(rehearsal_last(run, "red-2", "reject-proposal", NULL))->text, "red-2 wins with 10.0 m");
     rehearsal_destroy(&run);
 }
 END_TEST
