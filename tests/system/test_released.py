@@ -28,6 +28,15 @@ def diverges(trace):
     return trace.with_suffix(".diverges").exists()
 
 
+def plays_alike(trace):
+    """Whether its metrics and messages are as they were, but for the words of its rejections."""
+    return not diverges(trace) or "The play is the same." in trace.with_suffix(".diverges").read_text()
+
+
+def without_words(mail):
+    return [{**each, "content": None} if each["performative"] == "reject-proposal" else each for each in mail]
+
+
 def without_digest(summary):
     """The digest had another definition then."""
     return {key: value for key, value in summary.items() if key != "digest"}
@@ -89,13 +98,17 @@ def test_snapshot_resumes_where_it_was_taken(muster, trace):
     muster("step", expected["summary"]["ticks"] - then["tick"])
     summary = muster.json("stop")
     run.finish()
-    keys = ("ticks", "messages", "agents_down") if diverges(trace) else without_digest(expected["summary"])
+    keys = ("ticks", "messages", "agents_down") if not plays_alike(trace) else without_digest(expected["summary"])
     wanted = {key: expected["summary"][key] for key in keys}
     assert as_far_as(wanted, summary) == wanted
-    if not diverges(trace):
+    if plays_alike(trace):
         later = messages(muster)
-        assert later and as_far_as(expected["sniff"][-len(later) :], later) == expected["sniff"][-len(later) :]
+        earlier = expected["sniff"][-len(later) :]
+        if diverges(trace):
+            later, earlier = without_words(later), without_words(earlier)
+        assert later and as_far_as(earlier, later) == earlier
         assert later[0]["id"] == status["messages"] + 1
+    if not diverges(trace):
         for agent in expected["inspect"]:
             assert muster.json("inspect", agent, TRACE) == muster.json("inspect", agent, trace)
 

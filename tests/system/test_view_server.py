@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from faults import PATIENT, SMALL_GAME, finish, puppet, start
 from harness import MUSTER, PATIENCE_S, ROOT, until
-from traces import TRACE, lone_muster, messages, module_muster
+from traces import TRACE, json_lines, lone_muster, messages, module_muster
 
 LINGER_S = 5  # for which the server of an ended run waits for a page, from the page's last request
 
@@ -100,6 +100,31 @@ def test_trace_is_served_as_it_was_live(muster, recorded):
     assert site.get("/api/agent?name=red-runner-1&tick=50") == inspected
 
 
+def test_a_trace_gives_the_ticks_at_which_a_metric_changes(recorded):
+    site = recorded[0]
+    ticks = [tick for start in (0, 64, 128) for tick in site.get(f"/api/ticks?from={start}&count=64")["ticks"]]
+    done = [[team["done"] for team in tick["metrics"]["teams"].values()] for tick in ticks]
+    changed = [{"tick": t, "metrics": ticks[t]["metrics"]} for t in range(5, 141) if t == 5 or done[t] != done[t - 1]]
+    assert len(changed) > 1
+    assert site.get("/api/changes?path=teams.*.done&from=5") == {"samples": changed, "to": 140}
+    assert site.get("/api/changes?path=teams.*.don&from=5")["samples"] == changed[:1]
+
+
+def test_a_live_run_that_records_has_its_past(muster):
+    run, control = start(muster, *SMALL_GAME, "--record", TRACE)
+    site = view(muster, "--port", 0)
+    past = {}
+    for tick in (10, 30):
+        control("step", count=20)
+        past[tick] = site.get(f"/api/agent?name=red-runner-1&tick={tick}")
+    award = messages(muster, TRACE, "--performative", "accept-proposal")[-1]["id"]
+    why = site.get(f"/api/why?id={award}")
+    assert site.settled("/api/why?id=999999")[0] == site.settled("/api/agent?name=red-runner-1&tick=99")[0] == 400
+    finish(run, control)
+    assert past == {tick: muster.json("inspect", "red-runner-1", TRACE, "--tick", tick) for tick in past}
+    assert why == {"chain": json_lines(muster("why", award, TRACE, "--json")), "goes_on": False, "recorded": True}
+
+
 def test_a_trace_is_sampled_at_a_stride(recorded):
     site = recorded[0]
     assert (
@@ -119,6 +144,10 @@ def test_bad_requests_of_a_trace_say_why(recorded):
         ("/api/agent?name=red-stewrd", 400, 'did you mean "red-steward"'),
         ("/api/agent?name=%ff%1b", 400, "no agent"),
         ("/api/agent?name=red-steward&tick=141", 400, "no tick 141"),
+        ("/api/why", 400, "id:"),
+        ("/api/why?id=999999", 400, "no message #999999"),
+        ("/api/why?id=1&depth=41", 400, "depth:"),
+        ("/api/changes?from=141", 400, "from 0 to 140"),
         ("/api/now", 404, "no such route"),
     ]:
         status, content = recorded[0].ask(path)

@@ -1,7 +1,7 @@
 """The viewer's page, in a browser."""
 
 import pytest
-from browser import drive_page, expect_passes, start_script
+from browser import drive_page, expect_passes, serve, start_script
 from harness import ROOT
 
 pytestmark = pytest.mark.unsanitized
@@ -14,9 +14,13 @@ def record(muster, ticks):
     return "run.trace"
 
 
+def test_the_parts_of_the_page_that_need_no_browser(muster):
+    expect_passes(muster.spawn(["node", "--test-reporter=tap", SCRIPTS / "logic.test.js"]))
+
+
 def test_the_page_shows_and_controls_a_live_run(muster):
     run = muster.start_run("testbed")
-    drive_page(muster, SCRIPTS / "live.test.js")
+    expect_passes(start_script(muster, SCRIPTS / "live.test.js", serve(muster), RUN_PID=str(run.process.pid)))
     run.finish()
 
 
@@ -25,7 +29,8 @@ def test_the_page_reads_results_and_captions(muster):
 
 
 def test_the_page_plays_a_trace(muster):
-    drive_page(muster, SCRIPTS / "trace.test.js", record(muster, 600))
+    trace = record(muster, 600)
+    expect_passes(start_script(muster, SCRIPTS / "trace.test.js", serve(muster, trace), TRACE=trace))
 
 
 def test_the_page_draws_any_world_from_its_description(muster):

@@ -128,6 +128,10 @@ describe("a live run", () => {
         assert.equal(words.filter((word) => word === "propose" || word === "refuse").length, 2);
         assert.ok(words.includes("reject-proposal"));
         assert.ok((await tab.texts("#heads span")).every((name) => !name.startsWith("blue")));
+        await page.locator(".row", { hasText: "reject-proposal" }).first().click();
+        await page.getByText("Why?").click();
+        await tab.shows("#chain .hint", "--record");
+        assert.deepEqual(await tab.texts("#chain b"), ["reject-proposal", "propose", "cfp"]);
         await page.keyboard.press("Escape");
         await tab.until("the arrows go", async () => (await tab.count("#arcs path")) === 0);
     });
@@ -177,6 +181,48 @@ describe("a live run", () => {
         await tab.shows("#agents", "recruit");
         await tab.open();
         await tab.shows("#agents", "recruit");
+    });
+
+    test("in a replay every panel is at the replay's tick", async () => {
+        await page.fill("#filter", "");
+        const { tick } = muster("status");
+        muster("step", "60");
+        muster("add", "latecomer", "--role", "runner", "--team", "red");
+        await tab.reaches(tick + 60);
+        await tab.shows("#agents", "latecomer");
+        await page.getByRole("button", { name: "red-runner-1", exact: true }).click();
+        await tab.shows("#memory", "beliefs");
+        const latestRow = async () => Number((await tab.texts(".row .when")).at(-1) ?? 0);
+        await tab.until("later messages", async () => (await latestRow()) > tick);
+        await page.click("#replay");
+        await page.fill("#timeline", String(tick));
+        await tab.shows("#inspected-tick", new RegExp(`^tick ${tick}$`));
+        await tab.shows("#memory", "--record");
+        assert.ok((await latestRow()) <= tick);
+        assert.doesNotMatch(await tab.text("#agents"), /latecomer/);
+        assert.ok(await page.getByLabel("Kill red-runner-1").isHidden());
+        await page.click("#replay");
+        await tab.shows("#memory", "beliefs");
+        await tab.shows("#agents", "latecomer");
+        await page.keyboard.press("Escape");
+    });
+
+    test("a recovery is shown for as long as it takes", async () => {
+        const supervisor = Number(process.env.RUN_PID);
+        const [{ pid }] = muster("ps");
+        const { digest } = muster("status");
+        process.kill(supervisor, "SIGSTOP");
+        try {
+            process.kill(pid, "SIGKILL");
+            await tab.shows("#state", "Recovering");
+            await tab.shows("#notice", "Waiting for it to come back");
+            assert.ok(await page.isDisabled("#play"));
+        } finally {
+            process.kill(supervisor, "SIGCONT");
+        }
+        await tab.shows("#state", "Paused");
+        assert.notEqual(muster("ps")[0].pid, pid);
+        assert.equal(await tab.text("#digest"), digest);
     });
 
     test("a dropped connection is shown, and taken up again", async () => {

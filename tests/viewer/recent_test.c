@@ -53,6 +53,21 @@ START_TEST(shown_and_missed_make_up_all_that_came)
 }
 END_TEST
 
+START_TEST(all_that_is_held_comes_once_and_in_order)
+{
+    arena_t arena = {0};
+    recent_t *recent = ARENA_NEW(&arena, recent_t, 1);
+    add(recent, &arena, 1200);
+    value_t all = recent_all(recent, &arena);
+    ck_assert_uint_eq(all.count, 750);
+    for (int i = 0; i < 750; i++) {
+        ck_assert_int_eq(value_get(&all.items[i], "id")->integer, i < 250 ? 201 + 2 * i : 701 + i - 250);
+    }
+    recent_release(recent);
+    arena_release(&arena);
+}
+END_TEST
+
 START_TEST(a_large_content_is_replaced_by_its_size)
 {
     arena_t arena = {0};
@@ -68,4 +83,4 @@ START_TEST(a_large_content_is_replaced_by_its_size)
 END_TEST
 
 UNIT_TESTS(a_page_gets_what_is_new_to_it, shown_and_missed_make_up_all_that_came,
-           a_large_content_is_replaced_by_its_size)
+           all_that_is_held_comes_once_and_in_order, a_large_content_is_replaced_by_its_size)

@@ -1,5 +1,6 @@
 // A trace of the testbed, several windows of the page long.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
 import { useBrowser } from "./support.js";
 
@@ -51,6 +52,80 @@ describe("a trace", () => {
         await tab.reaches(tick);
         assert.ok(tick < 40);
         await page.getByText("All", { exact: true }).click();
+    });
+
+    test("a diagram that was scrolled back follows a jump", async () => {
+        await scrub(580);
+        const latestRow = async () => Number((await tab.texts(".row .when")).at(-1));
+        await tab.until("later messages", async () => (await latestRow()) > 500);
+        await page.locator("#scroller").evaluate((scroller) => (scroller.scrollTop = 0));
+        await tab.shows("#latest", "Held at tick 580");
+        await page.fill("#wanted-tick", "100");
+        await page.keyboard.press("Enter");
+        await tab.reaches(100);
+        await tab.until("earlier messages", async () => (await latestRow()) <= 100);
+    });
+
+    test("the inspector leaves a slow agent at once, and asks again after a failure", async () => {
+        const held = [];
+        const choose = (name) => page.getByRole("button", { name, exact: true }).click();
+        await page.route("**/api/agent?name=red-runner-1*", (route) => held.push(route));
+        await page.route("**/api/agent?name=red-steward*", (route) => route.abort(), { times: 1 });
+        await choose("red-runner-1");
+        await tab.until("the slow request", () => held.length > 0);
+        await choose("red-steward");
+        await tab.shows("#inspected", "red-steward");
+        await tab.shows("#memory", "agenda");
+        await page.unrouteAll({ behavior: "ignoreErrors" });
+        await page.keyboard.press("Escape");
+        tab.forgiveFailedFetches();
+    });
+
+    test("events are marked, and next and previous go to the ticks at which the score changes", async () => {
+        const score = async () => (await tab.texts("#score b")).reduce((sum, text) => sum + Number(text), 0);
+        await scrub(0);
+        await tab.shows("#event-note", /^0 of [1-9]/);
+        await page.click("#next-event");
+        await tab.shows("#event-note", "0 → 1");
+        const first = await tab.tick();
+        assert.ok((await score()) > 0);
+        assert.match(await page.getAttribute("#event-marks i", "title"), new RegExp(`^tick ${first}:`));
+        await scrub(first - 1);
+        await tab.until("no score a tick earlier", async () => (await score()) === 0);
+        await scrub(first + 1);
+        await page.keyboard.press("b");
+        await tab.reaches(first);
+    });
+
+    test("a click on a metric charts it, and the legend names the colours", async () => {
+        await page.locator("#metrics .branch .branch", { hasText: /^red/ }).getByText("done").click();
+        await tab.shows(".trend figcaption", "teams.red.done");
+        assert.equal(await tab.count("#trend-keys [aria-pressed=true]"), 1);
+        await page.keyboard.press("m");
+        await tab.shows("#key li", "red runner2");
+    });
+
+    test("a message has the causes that `muster why` gives, and a reload keeps the place", async () => {
+        await scrub(300);
+        await page.getByRole("button", { name: "red-runner-2", exact: true }).click();
+        await page.fill("#filter", "accept-proposal");
+        await page.locator(".row").last().click();
+        await page.getByText("Why?").click();
+        await page.waitForURL(/why=/);
+        await page.reload();
+        await tab.reaches(300);
+        await tab.shows("#inspected", "red-runner-2");
+        await tab.shows("#letter-title", "accept-proposal");
+        assert.equal(await page.inputValue("#filter"), "accept-proposal");
+        await tab.shows("#chain", "in answer to");
+        const ids = (await tab.texts("#chain small")).map((text) => parseInt(text.slice(1)));
+        const words = ["why", ids[0], process.env.TRACE, "--json"];
+        const lines = String(execFileSync(process.env.MUSTER, words, { stdio: "pipe" })).trim().split("\n");
+        assert.ok(ids.length > 3);
+        assert.deepEqual(ids, lines.map((line) => JSON.parse(line).id).reverse());
+        await page.evaluate(() => (location.hash = "tick=7"));
+        await tab.reaches(7);
+        await page.locator("#causes").waitFor({ state: "hidden" });
     });
 
     test("playing stops at the end", async () => {

@@ -100,6 +100,14 @@ describe("billiards", () => {
         await tab.drag(inView(WHITE), inView(RED));
         assert.ok(Math.abs(Number(await page.inputValue("#move-first")) - ANGLE_DEG) < 2);
         await page.fill("#move-second", "1000");
+        const draft = () => Promise.all(["#move-first", "#move-second", "#dial-text"].map((id) => page.inputValue(id)));
+        const before = await draft();
+        for (const state of ["hidden", "visible"]) {
+            await page.click("#replay");
+            await Promise.all(["#move", "#dial-form"].map((id) => page.locator(id).waitFor({ state })));
+        }
+        assert.deepEqual(await draft(), before, "a replay keeps the aim and the form");
+        await page.focus("#move-second");
         await page.keyboard.press("Enter");
         await tab.shows("#move-refusal", /Refused.*speed/);
     });

@@ -24,6 +24,8 @@ describe("the flock", () => {
             assert.deepEqual(behind[i], [look.colour >> 16, (look.colour >> 8) & 255, look.colour & 255], name);
             assert.ok(ahead[i][1] < behind[i][1] / 2, name);
         });
+        const walking = entities.filter(({ look }) => look.colour === 0x56b4e9);
+        await tab.shows("#key li", new RegExp(`^walking${walking.length}$`));
 
         const walker = entities.find(({ position: [, y] }) => y < 4);
         await tab.page.mouse.click(...(await tab.pixel(inView(walker.position))));

@@ -22,6 +22,14 @@ describe("the goal game", () => {
         await tab.page.getByRole("button", { name: soldier.name, exact: true }).click();
         await tab.shows("#memory section", /^intention.*goalflag/);
         await tab.shows("#memory section", /^beliefs.*health\d/);
+        await tab.shows(".row", /propose bid · flag · distance \d/);
+        await tab.shows(".row", /reject-proposal \S+ wins with \d+\.\d m/);
+
+        await tab.page.click("#replay");
+        await tab.page.fill("#timeline", "0");
+        await tab.shows("#inspected-tick", /^tick 0$/);
+        await tab.shows("#memory section", /^memory/);
+        assert.doesNotMatch(await tab.text("#memory"), /intention/);
         await tab.stopRun();
     });
 });

@@ -187,7 +187,7 @@ def test_the_digest_is_the_same_without_fused_multiply_add(muster):
 
 @pytest.mark.unsanitized
 def test_the_page_shows_the_fort_and_what_a_soldier_intends(muster):
-    run = muster.start_run("goal-game")
+    run = muster.start_run("goal-game", "--record", TRACE)
     drive_page(muster, Path(__file__).with_name("page.test.js"))
     run.finish()
 

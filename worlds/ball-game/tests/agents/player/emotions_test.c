@@ -71,6 +71,23 @@ START_TEST(an_emotion_stays_within_one_and_no_player_can_stage_an_incident)
 }
 END_TEST
 
+START_TEST(a_choice_says_what_its_rule_is_and_which_emotions_changed_it)
+{
+    rehearsal_t *run = FIXTURE_MATCH("ball-game", PAIRS, "settings.decision_s=0",
+                                     "settings.rules.reactive.added_go_to_ball.links={joy: U, pride: D}");
+    stage(run, ALL_PLAYERS, "goal", "red-1", 12);
+    rehearsal_run(run, 3);
+    const value_t *glad = value_get(rehearsal_memory(run, "red-1"), "intention");
+    assert_value(glad,
+                 "{mode: free, matching: {added_go_to_ball: 1.0}, fired: added_go_to_ball, when: 'to_ball > near',"
+                 " strengthened_by: [high joy], weakened_by: [high pride], action: go_to_ball}");
+    const value_t *sad = value_get(rehearsal_memory(run, "blue-1"), "intention");
+    assert_value(value_get(sad, "strengthened_by"), "[low pride]");
+    assert_value(value_get(sad, "weakened_by"), "[low joy]");
+    rehearsal_destroy(&run);
+}
+END_TEST
+
 START_TEST(an_emotion_decays_exponentially)
 {
     rehearsal_t *run = FIXTURE_MATCH("ball-game", PAIRS, "settings.rules.emotions.joy.decay=0.5");
@@ -157,6 +174,7 @@ START_TEST(emotions_outlast_a_change_of_rules_and_a_restart_but_not_a_fresh_one)
 END_TEST
 
 UNIT_TESTS(each_emotion_rule_moves_whom_the_paper_says, an_emotion_stays_within_one_and_no_player_can_stage_an_incident,
-           an_emotion_decays_exponentially, a_player_shows_an_emotion_once_as_it_passes_a_threshold,
-           a_teammates_emotion_is_caught_within_range, an_opponents_emotion_has_the_opposite_effect_within_range,
+           a_choice_says_what_its_rule_is_and_which_emotions_changed_it, an_emotion_decays_exponentially,
+           a_player_shows_an_emotion_once_as_it_passes_a_threshold, a_teammates_emotion_is_caught_within_range,
+           an_opponents_emotion_has_the_opposite_effect_within_range,
            emotions_outlast_a_change_of_rules_and_a_restart_but_not_a_fresh_one)
