@@ -56,5 +56,11 @@ describe("a model", () => {
 
         await tab.page.locator("#trend-keys button", { hasText: "happy" }).click();
         await tab.until("one line less", async () => String(Object.keys(await chart())) === "moves");
+
+        if (mode === "trace") {
+            await tab.page.selectOption("#event-kind", "moves");
+            const changes = series.moves.filter((moves, i) => i > 0 && moves !== series.moves[i - 1]).length;
+            await tab.shows("#event-note", `${changes} of ${changes}`);
+        }
     });
 });

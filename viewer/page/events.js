@@ -5,12 +5,14 @@ import { byId, inputById, make, setText } from "./dom.js";
 import { eventsIn, eventsOfTrace, kindsOf, MOST_EVENTS } from "./event-search.js";
 import { bindCommands } from "./input.js";
 import { Inquiry } from "./inquiry.js";
+import { numbersOf } from "./metric-history.js";
 import { onScreen, Playback } from "./playback.js";
 import { spell } from "./tree.js";
 import { Watch } from "./watch.js";
 
 /** Events that would share one of so many places along the timeline share a mark. */
 const MARK_PLACES = 400;
+const MOST_KINDS = 128;
 
 /** @param {WorldEvent} event */
 function describe({ side, from, to }) {
@@ -35,7 +37,6 @@ export class Events {
         this.#feed = feed;
         this.#colours = colours;
         this.#kind.append(...kindsOf(run.scenery).map(([name, path]) => new Option(name, path)));
-        byId("events").hidden = this.#kind.length === 0;
         this.#kind.addEventListener("change", () => {
             this.#kind.blur();
             this.update();
@@ -58,15 +59,35 @@ export class Events {
     update() {
         const shown = onScreen(this.#feed);
         byId("seek").hidden = byId("event-marks").hidden = !(shown instanceof Playback);
+        if (this.#kind.length === 0 && shown instanceof Playback && shown.frame) {
+            this.#offerMetrics(shown.frame.metrics);
+        }
+        byId("events").hidden = this.#kind.length === 0;
         const path = this.#kind.value;
         if (!(shown instanceof Playback) || !path) {
             this.#inquiry.forget();
-            return;
+        } else {
+            const { samples, first, last } = shown;
+            this.#inquiry.follow(`${first} ${last} ${path}`, undefined, async () =>
+                samples ? eventsIn(samples, path) : eventsOfTrace(path, first, last),
+            );
         }
-        const { samples, first, last } = shown;
-        this.#inquiry.follow(`${first} ${last} ${path}`, undefined, async () =>
-            samples ? eventsIn(samples, path) : eventsOfTrace(path, first, last),
-        );
+        if (shown instanceof Playback) {
+            this.#show(shown);
+        }
+    }
+
+    /**
+     * In a world that names no events, the user may take the changes of any metric for them.
+     * @param {unknown} metrics
+     */
+    #offerMetrics(metrics) {
+        const options = [...numbersOf(metrics).keys()].slice(0, MOST_KINDS).map((path) => new Option(path, path));
+        this.#kind.append(...(options.length > 0 ? [new Option("Changes of…", ""), ...options] : []));
+    }
+
+    /** @param {Playback} shown */
+    #show(shown) {
         const events = this.#inquiry.outcome?.answer;
         if (this.#drawn.changes([events])) {
             this.#drawMarks(events ?? [], shown);
@@ -74,7 +95,7 @@ export class Events {
         inputById("previous-event").disabled = !this.#neighbour(-1);
         inputById("next-event").disabled = !this.#neighbour(1);
         const tick = Math.floor(shown.exactTick);
-        const excuse = this.#inquiry.outcome?.trouble ?? "searching…";
+        const excuse = this.#inquiry.outcome?.trouble ?? (this.#kind.value && "searching…");
         setText(byId("event-note"), events ? this.#note(events, tick) : excuse);
     }
 
