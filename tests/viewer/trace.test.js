@@ -102,7 +102,8 @@ describe("a trace", () => {
         await tab.shows(".trend figcaption", "teams.red.done");
         assert.equal(await tab.count("#trend-keys [aria-pressed=true]"), 1);
         await page.keyboard.press("m");
-        await tab.shows("#key li", "red runner2");
+        assert.deepEqual((await tab.texts("#key li")).slice(0, 2), ["blue", "red"]);
+        await tab.shows("#key li", "runner4");
     });
 
     test("a message has the causes that `muster why` gives, and a reload keeps the place", async () => {

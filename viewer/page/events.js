@@ -133,9 +133,11 @@ export class Events {
      */
     #drawMarks(events, { first, last }) {
         const share = (/** @type {WorldEvent} */ { tick }) => (tick - first) / (last - first);
-        const apart = new Map(events.map((event) => [Math.round(share(event) * MARK_PLACES), event]));
+        const sides = [...new Set(events.map(({ side }) => side))].sort();
+        const edge = (/** @type {WorldEvent} */ { side }) => (sides.indexOf(side) % 2 ? "below" : "above");
+        const apart = new Map(events.map((event) => [edge(event) + Math.round(share(event) * MARK_PLACES), event]));
         const marks = [...apart.values()].map((event) => {
-            const mark = make("i");
+            const mark = make("i", edge(event));
             mark.title = `tick ${event.tick}: ${describe(event)}`;
             mark.style.left = `${100 * share(event)}%`;
             mark.style.setProperty("--colour", this.#colours.of(event.side));

@@ -1,5 +1,6 @@
 /** @import {Body} from "./bodies.js" */
-/** @import {Entity} from "./types.js" */
+/** @import {TeamColours} from "./colours.js" */
+/** @import {Entity, Scenery} from "./types.js" */
 import { cssColour } from "./colours.js";
 import { byId, make } from "./dom.js";
 import { byName } from "./order.js";
@@ -10,17 +11,17 @@ const MOST_SWATCHES = 4;
 /** @typedef {{label: string, swatches: {paint: string, shape: string}[], note: string}} Row */
 
 /**
- * A row for each label or named colour, or else each team and kind, with its number of bodies and its commonest looks.
+ * A row for each label, with its number of bodies and its commonest looks.
  * @param {Body[]} bodies
- * @param {Map<string, string>} meanings By colour.
+ * @param {(body: Body) => string} labelOf
  * @returns {Row[]}
  */
-function groupsOf(bodies, meanings) {
+function groupsOf(bodies, labelOf) {
     /** @type {Map<string, Map<string, number>>} */
     const groups = new Map();
-    for (const { entity, colour, look } of bodies.filter((body) => !body.entity.fixture && !body.entity.moment)) {
-        const { team, kind } = entity;
-        const label = entity.label ?? meanings.get(colour) ?? (team ? `${team} ${kind}` : kind);
+    for (const body of bodies.filter(({ entity }) => !entity.fixture && !entity.moment)) {
+        const { colour, look } = body;
+        const label = labelOf(body);
         const counts = groups.get(label) ?? new Map();
         const swatch = `${colour} ${look.shape}`;
         groups.set(label, counts.set(swatch, (counts.get(swatch) ?? 0) + 1));
@@ -36,6 +37,18 @@ function groupsOf(bodies, meanings) {
         });
     const more = groups.size - MOST_GROUPS;
     return more > 0 ? [...rows, { label: "", swatches: [], note: `and ${more} more` }] : rows;
+}
+
+/**
+ * @param {Body[]} bodies
+ * @param {TeamColours} colours
+ * @returns {Row[]}
+ */
+function teamsOf(bodies, colours) {
+    const teams = [...new Set(bodies.map(({ entity }) => entity.team ?? ""))].filter(Boolean).sort(byName);
+    return teams
+        .slice(0, MOST_GROUPS)
+        .map((label) => ({ label, swatches: [{ paint: colours.of(label), shape: "box" }], note: "" }));
 }
 
 /**
@@ -55,9 +68,17 @@ function rampOf({ name, raster }) {
 export class Legend {
     #shown = "";
     #meanings;
+    /** Whether each team's kinds are counted apart. Otherwise the teams come first, and then the kinds. */
+    #isByTeam;
+    #colours;
 
-    /** @param {Record<string, number>} colourNames */
-    constructor(colourNames = {}) {
+    /**
+     * @param {Scenery} scenery
+     * @param {TeamColours} colours
+     */
+    constructor({ legend, colour_names: colourNames = {} }, colours) {
+        this.#isByTeam = legend === true;
+        this.#colours = colours;
         this.#meanings = new Map(Object.entries(colourNames).map(([name, colour]) => [cssColour(colour), name]));
         byId("key").hidden = false;
     }
@@ -67,7 +88,10 @@ export class Legend {
      * @param {Entity[]} backdrops
      */
     show(bodies, backdrops) {
-        const rows = [...groupsOf(bodies, this.#meanings), ...backdrops.flatMap(rampOf)];
+        const labelOf = (/** @type {Body} */ { entity: { label, team, kind }, colour }) =>
+            label ?? this.#meanings.get(colour) ?? (team && this.#isByTeam ? `${team} ${kind}` : kind);
+        const teams = this.#isByTeam ? [] : teamsOf(bodies, this.#colours);
+        const rows = [...teams, ...groupsOf(bodies, labelOf), ...backdrops.flatMap(rampOf)];
         const text = JSON.stringify(rows);
         if (text === this.#shown) {
             return;

@@ -100,7 +100,7 @@ export class Stage {
         renderer.shadowMap.autoUpdate = furnished;
         this.#bodies = new Bodies(run.scenery, this.axes, colours, this.span);
         this.#backdrops = new Backdrops(this.axes);
-        this.#legend = new Legend(run.scenery.colour_names);
+        this.#legend = new Legend(run.scenery, colours);
         this.#solids = new Solids(this.span, furnished);
         this.#marks = new Marks(this.axes, this.span * (flat ? OUTLINE_WIDTH.flat : OUTLINE_WIDTH.deep));
         this.#tags = new Tags(chart);
