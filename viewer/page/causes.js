@@ -1,6 +1,6 @@
 /** @import {Selection} from "./selection.js" */
-/** @import {Message} from "./types.js" */
-import { get } from "./api.js";
+/** @import {Feed, Message} from "./types.js" */
+import { get, Refusal } from "./api.js";
 import { button, byId, make } from "./dom.js";
 import { Inquiry } from "./inquiry.js";
 import { captionOf, toneOf } from "./messages.js";
@@ -24,10 +24,15 @@ export class Causes {
     /** @type {Inquiry<undefined, Answer>} */
     #inquiry = new Inquiry(() => this.update());
     #drawn = new Watch();
+    #feed;
     #selection;
 
-    /** @param {Selection} selection */
-    constructor(selection) {
+    /**
+     * @param {Feed} feed
+     * @param {Selection} selection
+     */
+    constructor(feed, selection) {
+        this.#feed = feed;
         this.#selection = selection;
         byId("close-causes").addEventListener("click", () => selection.set({ why: undefined }));
     }
@@ -39,7 +44,12 @@ export class Causes {
             this.#inquiry.forget();
             return;
         }
-        this.#inquiry.follow(why, undefined, () => get("why", { id: why }));
+        this.#inquiry.follow(why, undefined, async () => {
+            if (this.#feed.state === "ended") {
+                throw new Refusal("The run has ended. Only a trace keeps the causes of its messages.", 400);
+            }
+            return get("why", { id: why });
+        });
         const { answer, trouble } = this.#inquiry.outcome ?? {};
         if (this.#drawn.changes([why, answer, trouble])) {
             const rows = [...(answer?.chain ?? [])].reverse().map((cause) => this.#row(cause));

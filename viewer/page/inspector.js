@@ -78,8 +78,10 @@ export class Inspector {
         const { outcome } = this.#inquiry;
         const shown = outcome?.moment ?? frame;
         byId("inspector").ariaBusy = String(shown.tick !== frame.tick && onScreen(this.#feed).state !== "running");
-        if (this.#drawn.changes([name, shown, outcome])) {
-            const trouble = outcome?.trouble ? [make("p", "hint", outcome.trouble)] : [];
+        const isOver = this.#feed.state === "ended" && this.#agent === name;
+        const excuse = isOver ? "The run has ended. Only a trace keeps its agents' memories." : outcome?.trouble;
+        if (this.#drawn.changes([name, shown, outcome, excuse])) {
+            const trouble = excuse ? [make("p", "hint", excuse)] : [];
             setText(byId("inspected"), name);
             setText(byId("inspected-tick"), `tick ${shown.tick}`);
             byId("memory").replaceChildren(...(outcome?.answer ? memorySections(outcome.answer.memory) : trouble));

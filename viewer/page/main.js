@@ -97,7 +97,7 @@ class Viewer {
             new Inspector(run, feed, selection),
             new Roster(run, feed, selection, colours),
             new Letter(feed, selection),
-            new Causes(selection),
+            new Causes(feed, selection),
             new Events(run, feed, colours),
             new Diagram(run, feed, selection, colours),
             new Trends(run, feed, colours),
@@ -126,8 +126,8 @@ class Viewer {
             h: toggleHelp,
             escape: () => (byId("help").matches("[open]") ? toggleHelp() : this.#selection.clear()),
         });
-        this.#place.restore();
         feed.start();
+        this.#place.restore();
     }
 
     /** @param {Stage} stage */

@@ -60,10 +60,12 @@ export class Place {
     /** @param {number | undefined} id */
     async #fetchMessage(id) {
         this.#awaited = id;
-        const answer = id && (await get("why", { id, depth: 1 }).catch((error) => toast(explain(error))));
+        const held = this.#feed.messages.find((message) => message.id === id);
+        const ask = () => get("why", { id, depth: 1 }).catch((error) => toast(explain(error)));
+        const answer = id && !held && this.#feed.state !== "ended" ? await ask() : undefined;
         if (id && id === this.#awaited) {
             this.#awaited = undefined;
-            this.#selection.set({ message: this.#selection.message ?? answer?.chain[0] });
+            this.#selection.set({ message: this.#selection.message ?? held ?? answer?.chain[0] });
         }
     }
 

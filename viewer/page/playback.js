@@ -89,7 +89,7 @@ export class Playback {
     }
 
     start() {
-        this.seek(this.position);
+        this.seek(this.first);
     }
 
     pause() {
