@@ -27,7 +27,7 @@ export default [
         },
     },
     {
-        files: ["tests/viewer/*.js", "worlds/*/tests/*.js", "examples/*/tests/*.js"],
+        files: ["tests/{viewer,bench}/*.js", "worlds/*/tests/*.js", "examples/*/tests/*.js"],
         languageOptions: { globals: { ...globals.node, ...globals.browser } },
     },
 ];
