@@ -4,31 +4,32 @@
 
 #include <muster/alloc.h>
 
-static void keep(recent_ring_t *ring, int64_t id, const value_t *whole)
+static void keep(recent_ring_t *ring, int64_t id, bytes_t message)
 {
     size_t slot = (size_t)(ring->total++ % RECENT_MESSAGES);
     buffer_t *encoded = &ring->encoded[slot];
     ring->ids[slot] = id;
     buffer_clear(encoded);
-    codec_encode(encoded, whole);
-    if (encoded->size <= RECENT_MAX_BYTES) {
+    if (message.size <= RECENT_MAX_BYTES) {
+        buffer_append(encoded, message.data, message.size);
         return;
     }
     arena_t arena = {0};
-    value_t note = value_with(&arena, (value_t){0}, "bytes_not_shown", value_int((int64_t)encoded->size));
-    value_t brief = value_with(&arena, value_without(&arena, *whole, "rejected"), "content", note);
-    buffer_release(encoded);
+    value_t whole = {0};
+    codec_decode(&arena, message, &whole, &(problem_t){{0}});
+    value_t note = value_with(&arena, (value_t){0}, "bytes_not_shown", value_int((int64_t)message.size));
+    value_t brief = value_with(&arena, value_without(&arena, whole, "rejected"), "content", note);
     codec_encode(encoded, &brief);
     arena_release(&arena);
 }
 
-void recent_add(recent_t *self, int64_t id, const value_t *whole, bool is_routine)
+void recent_add(recent_t *self, int64_t id, bytes_t message, bool is_routine)
 {
     self->last_id = id;
     if (!is_routine) {
-        keep(&self->rings[0], id, whole);
+        keep(&self->rings[0], id, message);
     }
-    keep(&self->rings[1], id, whole);
+    keep(&self->rings[1], id, message);
 }
 
 void recent_miss(recent_t *self, int64_t count)

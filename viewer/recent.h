@@ -26,8 +26,9 @@ typedef struct {
     size_t bookmark_count;
 } recent_t;
 
-/* A content above RECENT_MAX_BYTES is replaced by a note of its size. */
-void recent_add(recent_t *self, int64_t id, const value_t *whole, bool is_routine);
+/* `message` is encoded, and is decoded only if a page asks for it. A content above RECENT_MAX_BYTES is replaced by a
+ * note of its size. */
+void recent_add(recent_t *self, int64_t id, bytes_t message, bool is_routine);
 
 void recent_miss(recent_t *self, int64_t count);
 

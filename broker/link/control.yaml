@@ -17,6 +17,7 @@ concepts:
       speed: {type: real, min: 0, max: 1000000, default: 1, doc: 0 is unpaced.}
       event: {type: event, optional: true}
       from: {type: int, optional: true, doc: The first tick that is wanted of the history.}
+      without_cpu: {type: bool, optional: true, doc: "For ps, from a viewer, which asks too often to have it measured."}
 
   reply:
     fields:

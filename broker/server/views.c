@@ -68,7 +68,7 @@ static const double *measure_cpu(const views_t *self, arena_t *arena)
 static double cpu_of(const views_t *self, const double *shares, size_t index)
 {
     const server_agent_t *agent = sessions_agent(self->sessions, index);
-    return agent ? shares[agent->session->index] : NAN;
+    return agent && shares ? shares[agent->session->index] : NAN;
 }
 
 static control_process_t describe_process(const views_t *self, const double *shares, size_t index)
@@ -97,7 +97,7 @@ static control_process_t describe_process(const views_t *self, const double *sha
     return row;
 }
 
-value_t view_processes(const views_t *self, arena_t *arena)
+value_t view_processes(const views_t *self, bool with_cpu, arena_t *arena)
 {
     size_t listed = listed_count(self);
     value_t *rows = ARENA_NEW(arena, value_t, listed + 1);
@@ -108,7 +108,7 @@ value_t view_processes(const views_t *self, arena_t *arena)
                              .restarts = self->setup->epoch - 1,
                              .has_unlisted = listed < self->broker->population,
                              .unlisted = (int64_t)(self->broker->population - listed)};
-    const double *shares = measure_cpu(self, arena);
+    const double *shares = with_cpu ? measure_cpu(self, arena) : NULL;
     rows[0] = lift_content(arena, control_process_content(&own));
     for (size_t i = 0, count = 0; count < listed; i++) {
         if (is_present(self, i)) {

@@ -27,7 +27,7 @@ typedef struct {
     arena_t arena;
 } views_t;
 
-value_t view_processes(const views_t *self, arena_t *arena);
+value_t view_processes(const views_t *self, bool with_cpu, arena_t *arena);
 value_t view_status(const views_t *self, arena_t *arena);
 value_t view_setting(const views_t *self, arena_t *arena);
 value_t view_agent(const views_t *self, size_t index, arena_t *arena);

@@ -80,6 +80,7 @@ static bool read_message(tap_client_t *self, cursor_t *cursor, tap_event_t *even
     }
     *cursor = unpacker.cursor;
     bytes_t encoded = bytes_between(start, cursor->next);
+    event->encoded = encoded;
     if (message_has_further_keys(encoded) || !words_contain(self->unread, mail->subject)) {
         return codec_decode(&self->arena, encoded, &event->whole, problem) &&
                message_read(&event->whole, &event->message, problem);

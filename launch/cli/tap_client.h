@@ -10,7 +10,7 @@ typedef struct tap_client tap_client_t;
 typedef enum {
     TAP_QUIET,
     TAP_ATTACHED,   /* once, before any message: `run` */
-    TAP_MESSAGE,    /* `message` and `whole` */
+    TAP_MESSAGE,    /* `message`, `whole` and `encoded` */
     TAP_MISSED,     /* `count` messages, because the caller was too slow */
     TAP_BREAKPOINT, /* the run is paused at `tick`, for the message whose id is `count` */
     TAP_ENDED,      /* `whole` is the last status, or nil */
@@ -24,6 +24,7 @@ typedef struct {
     listing_t agents; /* with those that were added since `run` */
     message_t message;
     value_t whole;
+    bytes_t encoded;
     int64_t count;
     int64_t tick; /* the latest that is known */
 } tap_event_t;

@@ -1,6 +1,7 @@
 #include "live.h"
 
 #include "broker/sniffer/filter.h"
+#include "viewer/columns.h"
 
 #include <muster/alloc.h>
 #include <muster/bind.h>
@@ -18,13 +19,20 @@ bool live_open(live_t *self, call_t *call, const deployment_t *deployment)
     return self->tap != NULL;
 }
 
-static void keep_status(live_t *self, value_t status, const value_t *processes)
+/* `status` and `processes` lie in the next arena. */
+static void keep_status(live_t *self, value_t status, value_t processes)
 {
-    arena_t arena = {0};
-    status = value_with(&arena, status, "processes", processes ? *processes : value_list(NULL, 0));
-    self->status = value_clone(&arena, &status);
-    arena_release(&self->status_arena);
-    self->status_arena = arena;
+    self->status = value_with(&self->next_arena, status, "processes", processes);
+    arena_t spare = self->status_arena;
+    self->status_arena = self->next_arena;
+    self->next_arena = spare;
+}
+
+static void keep_last_status(live_t *self, const value_t *status)
+{
+    const value_t *processes = value_get(&self->status, "processes");
+    keep_status(self, value_clone(&self->next_arena, status->kind == VALUE_MAP ? status : &self->status),
+                processes ? value_clone(&self->next_arena, processes) : value_list(NULL, 0));
 }
 
 bool live_listen(live_t *self, int descriptor)
@@ -36,15 +44,15 @@ bool live_listen(live_t *self, int descriptor)
             self->failed = true;
         } else if (event.kind == TAP_ATTACHED) {
             self->recent.last_id = event.run->messages;
+            tap_client_skip_contents(self->tap, (words_t){event.run->routine.items, event.run->routine.count});
         } else if (event.kind == TAP_MESSAGE) {
             words_t routine = {event.run->routine.items, event.run->routine.count};
-            recent_add(&self->recent, event.message.id, &event.whole, words_contain(routine, event.message.subject));
+            recent_add(&self->recent, event.message.id, event.encoded, words_contain(routine, event.message.subject));
         } else if (event.kind == TAP_MISSED) {
             recent_miss(&self->recent, event.count);
         } else if (event.kind == TAP_ENDED) {
             self->ended = true;
-            keep_status(self, event.whole.kind == VALUE_MAP ? event.whole : self->status,
-                        value_get(&self->status, "processes"));
+            keep_last_status(self, &event.whole);
         } else if (!tap_client_has_more(self->tap)) {
             break;
         }
@@ -87,6 +95,18 @@ static bool are_same_agents(const value_t *agents, const value_t *processes)
     return are_same;
 }
 
+static void pack_lists(const site_request_t *request, value_t *now)
+{
+    static const char *const keys[] = {"entities", "processes"};
+    const char *known = value_text_or(value_get(&request->query, "known"), NULL);
+    for (size_t i = 0; known && i < COUNT_OF(keys); i++) {
+        const value_t *list = value_get(now, keys[i]);
+        if (list && list->kind == VALUE_LIST) {
+            *now = value_with(request->arena, *now, keys[i], columns_pack(request->arena, list, known));
+        }
+    }
+}
+
 static int describe_now(live_t *self, const site_request_t *request, value_t *out)
 {
     int64_t after = 0;
@@ -97,16 +117,19 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
     }
     value_t status;
     value_t processes;
-    bool answers =
-        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_STATUS}, query_seconds, &status) == HTTP_OK &&
-        ask(self, request, (control_request_t){.command = CONTROL_COMMAND_PS}, query_seconds, &processes) == HTTP_OK;
+    arena_reset(&self->next_arena);
+    site_request_t lasting = {.arena = &self->next_arena, .problem = request->problem};
+    control_request_t for_status = {.command = CONTROL_COMMAND_STATUS};
+    control_request_t for_processes = {.command = CONTROL_COMMAND_PS, .has_without_cpu = true, .without_cpu = true};
+    bool answers = ask(self, &lasting, for_status, query_seconds, &status) == HTTP_OK &&
+                   ask(self, &lasting, for_processes, query_seconds, &processes) == HTTP_OK;
     if (answers) {
         const value_t *agents = value_get(&self->setting, "agents");
         if (agents && !are_same_agents(agents, &processes)) {
             self->setting = (value_t){0};
             arena_reset(&self->setting_arena);
         }
-        keep_status(self, status, &processes);
+        keep_status(self, status, processes);
     } else {
         live_listen(self, -1); /* the tap tells a run that has ended from one that is lost */
     }
@@ -116,6 +139,7 @@ static int describe_now(live_t *self, const site_request_t *request, value_t *ou
     }
     const char *state = self->ended ? "ended" : !answers ? "lost" : paused->boolean ? "paused" : "running";
     *out = value_with(request->arena, self->status, "state", value_string(state));
+    pack_lists(request, out);
     self->asked_at = self->ended ? 0 : clock_now();
     recent_since(&self->recent, request->arena, after, with_routine, out);
     return HTTP_OK;
@@ -220,5 +244,6 @@ void live_close(live_t *self)
     trace_destroy(&self->recording);
     recent_release(&self->recent);
     arena_release(&self->status_arena);
+    arena_release(&self->next_arena);
     arena_release(&self->setting_arena);
 }

@@ -13,6 +13,7 @@ typedef struct {
     value_t setting;    /* nil until the environment has sent it */
     value_t status;     /* the latest, with the processes */
     arena_t status_arena;
+    arena_t next_arena; /* for the status that is on its way */
     arena_t setting_arena;
     double asked_at; /* when a page last asked for the status; 0 once it knows that the run has ended */
     bool was_visited;

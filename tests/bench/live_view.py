@@ -22,7 +22,7 @@ def with_word(pids: list[int], word: bytes) -> list[int]:
     return [pid for pid in pids if word in Path(f"/proc/{pid}/cmdline").read_bytes()]
 
 
-def watch(run: Deployment, seconds: float) -> tuple[dict[str, int], dict[str, float]]:
+def watch(run: Deployment, seconds: float, speed: float) -> tuple[dict[str, int], dict[str, float]]:
     """What the page counted, and the CPU seconds of each party."""
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium") or ""
     variables = {**os.environ, "MUSTER_RUN_DIR": str(run.folder.parent), "CHROMIUM": chromium}
@@ -42,7 +42,7 @@ def watch(run: Deployment, seconds: float) -> tuple[dict[str, int], dict[str, fl
                     "page": with_word(browser, b"--type=renderer"),
                     "drawing": with_word(browser, b"--type=gpu-process"),
                 }
-                run.control("speed", speed=1)
+                run.control("speed", speed=speed)
                 run.control("resume")
                 before = {name: cpu_s(pids) for name, pids in parties.items()}
                 print(file=node.stdin, flush=True)
@@ -52,14 +52,14 @@ def watch(run: Deployment, seconds: float) -> tuple[dict[str, int], dict[str, fl
             server.terminate()
 
 
-def measure(walkers: int, seconds: float) -> str:
+def measure(walkers: int, seconds: float, speed: float) -> str:
     with deploy(*flock(walkers, walkers), "--in-process") as run:
         run.step(UNWATCHED_TICKS)
         pids = family_of(run.process.pid)
         before = cpu_s(pids)
         run.step(UNWATCHED_TICKS)
         tick_s = (cpu_s(pids) - before) / UNWATCHED_TICKS
-        counts, used = watch(run, seconds)
+        counts, used = watch(run, seconds, speed)
     used["run"] -= tick_s * counts["ticks"]
     frames = counts["frames"]
     if frames == 0:
@@ -72,12 +72,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--walkers", type=int, nargs="+", default=[1000, 10000])
     parser.add_argument("--seconds", type=float, default=15)
+    parser.add_argument("--speed", type=float, default=1, help="a slow machine sees every tick of a slow run")
     flags = parser.parse_args()
     if has_world("flock"):
         print("| Walkers | Frames a second | Ticks a second | A frame | CPU for it: run | Server | Page | Drawing |")
         print("|---" * 8 + "|")
         for walkers in flags.walkers:
-            print(f"| {measure(walkers, flags.seconds)} |", flush=True)
+            print(f"| {measure(walkers, flags.seconds, flags.speed)} |", flush=True)
 
 
 if __name__ == "__main__":

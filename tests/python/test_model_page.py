@@ -54,3 +54,35 @@ def test_the_page_shows_schellings_grid_and_chart_live_and_in_a_trace(cli):
 def test_a_users_text_stays_text_in_the_page(cli):
     cli("run", cli.write("wordy.py", WORDY), "--fast", "--ticks", 2, "--record", "run.trace")
     drive_page(cli, SCRIPTS / "words.test.js", "run.trace")
+
+
+CROWD = """
+import muster
+
+dot = muster.Agent()
+
+
+class Crowd(muster.World):
+    def setup(self):
+        self.plane = muster.Plane(100, 100)
+        for i, body in enumerate(self.spawn(dot, 200)):
+            self.plane.place(body, (i / 3, i / 7))
+            body.mixed = [i, i / 3, None, "é", [i, "a"], list(range(i))][i % 6]
+            body.keyed = {f"key {i % 20}": i}
+            body.odd = {"__proto__": {"a": i}, "id": i % 2 == 0}
+            if i % 4 == 0:
+                body.rare = float("inf") if i % 8 else 0.1
+
+    def step(self):
+        for body in self.bodies:
+            self.plane.move(body, (body.position[0] + 0.1, body.position[1] + 0.2))
+        if self.tick == 1:
+            self.remove(next(iter(self.bodies)))
+"""
+
+
+def test_a_live_crowd_is_sent_in_columns(cli):
+    cli.write("crowd.py", CROWD)
+    run = cli.start_run("crowd.py")
+    drive_page(cli, SCRIPTS / "columns.test.js")
+    run.finish()

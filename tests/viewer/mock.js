@@ -1,4 +1,5 @@
 // The server gives the page, and these answer its API.
+import { createHash } from "node:crypto";
 import { MARKUP } from "./support.js";
 
 const BALL = { shape: "sphere", size: [0.0525, 0.0525, 0.0525], labelled: true };
@@ -36,12 +37,18 @@ export function ball(name, position) {
     return { name, kind: "ball", position, details: {} };
 }
 
+function column(values) {
+    return values && { id: createHash("md5").update(JSON.stringify(values)).digest("hex"), values };
+}
+
 /** Shows `now`, which the test may change, as a live run with y up. Gives the commands that the page sends. */
 export async function openLive(tab, now, answer, scenery = {}) {
     const commands = [];
     const status = { state: "running", digest: "0", metrics: {}, agents_down: [] };
     const floor = { ...TABLE, points: TABLE.points.map(([x, y, z]) => [x, z, y]) };
-    await tab.page.route("**/api/now*", (route) => route.fulfill({ json: { ...status, ...now } }));
+    await tab.page.route("**/api/now*", (route) =>
+        route.fulfill({ json: { ...status, ...now, entities: column(now.entities), processes: column(now.processes) } }),
+    );
     await tab.page.route("**/api/control", async (route) => {
         commands.push(route.request().postDataJSON());
         return route.fulfill({ json: await answer(commands.at(-1)) });

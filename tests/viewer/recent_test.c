@@ -1,5 +1,14 @@
+#include "ontology/codec.h"
 #include "support/literal.h"
 #include "viewer/recent.h"
+
+static void add_one(recent_t *recent, int64_t id, const value_t *whole, bool is_routine)
+{
+    buffer_t encoded = {0};
+    codec_encode(&encoded, whole);
+    recent_add(recent, id, buffer_bytes(&encoded), is_routine);
+    buffer_release(&encoded);
+}
 
 /* Even ids are routine. */
 static void add(recent_t *recent, arena_t *arena, int count)
@@ -7,7 +16,7 @@ static void add(recent_t *recent, arena_t *arena, int count)
     for (int i = 0; i < count; i++) {
         int64_t id = recent->last_id + 1;
         value_t whole = value_with(arena, (value_t){0}, "id", value_int(id));
-        recent_add(recent, id, &whole, id % 2 == 0);
+        add_one(recent, id, &whole, id % 2 == 0);
     }
 }
 
@@ -74,7 +83,7 @@ START_TEST(a_large_content_is_replaced_by_its_size)
     recent_t *recent = ARENA_NEW(&arena, recent_t, 1);
     value_t whole =
         value_with(&arena, (value_t){0}, "content", value_string(arena_format(&arena, "%0*d", RECENT_MAX_BYTES, 0)));
-    recent_add(recent, 1, &whole, false);
+    add_one(recent, 1, &whole, false);
     value_t news = since(recent, &arena, 0, false);
     ck_assert_int_gt(value_int_or(value_nearest(&news, "messages.0.content.bytes_not_shown"), 0), RECENT_MAX_BYTES);
     recent_release(recent);

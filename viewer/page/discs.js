@@ -1,8 +1,11 @@
-/** @import {InstancedBufferAttribute, InstancedBufferGeometry} from "three" */
+/** @import {BufferGeometry, InterleavedBufferAttribute} from "three" */
 /** @import {Body} from "./bodies.js" */
 
-/** How many numbers each disc has in each attribute. */
+/** How many numbers each corner of a disc has in each attribute. */
 const ATTRIBUTES = { centre: 3, pose: 4, tint: 4 };
+const STRIDE = Object.values(ATTRIBUTES).reduce((sum, size) => sum + size);
+const CORNERS = [-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0];
+const TRIANGLES = [0, 1, 2, 2, 1, 3];
 
 /** The shader's number for each shape. A disc that shows its heading is 1. */
 const FORMS = new Map(Object.entries({ cylinder: 0, box: 2, cone: 3, diamond: 4, ring: 5 }));
@@ -43,13 +46,20 @@ const FRAGMENT_SHADER = `
         gl_FragColor = vec4(paint.rgb * (1.0 - 0.75 * arrow), paint.a * cover);
     }`;
 
-/** @param {number} capacity */
+/**
+ * Each disc has corners of its own. Instances would be smaller, but a browser without a GPU draws them one by one.
+ * @param {number} capacity
+ */
 function newGeometry(capacity) {
-    const geometry = new THREE.InstancedBufferGeometry();
-    geometry.setIndex([0, 1, 2, 2, 1, 3]);
-    geometry.setAttribute("position", new THREE.Float32BufferAttribute([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0], 3));
+    const geometry = new THREE.BufferGeometry();
+    const corners = new Float32Array(CORNERS.length * capacity).map((_, i) => CORNERS[i % CORNERS.length]);
+    geometry.setIndex(Array.from({ length: 6 * capacity }, (_, i) => 4 * Math.floor(i / 6) + TRIANGLES[i % 6]));
+    geometry.setAttribute("position", new THREE.BufferAttribute(corners, 3));
+    const numbers = new THREE.InterleavedBuffer(new Float32Array(4 * STRIDE * capacity), STRIDE);
+    let offset = 0;
     for (const [name, size] of Object.entries(ATTRIBUTES)) {
-        geometry.setAttribute(name, new THREE.InstancedBufferAttribute(new Float32Array(capacity * size), size));
+        geometry.setAttribute(name, new THREE.InterleavedBufferAttribute(numbers, size, offset));
+        offset += size;
     }
     return geometry;
 }
@@ -88,21 +98,23 @@ export class Discs {
             this.mesh.geometry.dispose();
             this.mesh.geometry = newGeometry(this.#capacity);
         }
-        const geometry = /** @type {InstancedBufferGeometry} */ (this.mesh.geometry);
+        const geometry = /** @type {BufferGeometry} */ (this.mesh.geometry);
         const [centre, pose, tint] = Object.keys(ATTRIBUTES).map(
-            (name) => /** @type {InstancedBufferAttribute} */ (geometry.getAttribute(name)),
+            (name) => /** @type {InterleavedBufferAttribute} */ (geometry.getAttribute(name)),
         );
         const paint = new THREE.Color();
         bodies.forEach(({ entity, look, colour, top, turn }, i) => {
             const form = FORMS.get(look.shape);
             const isUpright = !entity.heading && (look.shape === "box" || look.shape === "diamond");
             paint.setHex(parseInt(colour.slice(1), 16));
-            centre.setXYZ(i, top.x, top.y + (look.size[2] ? 0 : look.size[0] / 8), top.z);
-            pose.setXYZW(i, look.size[0], look.size[1], isUpright ? 0 : turn, form || (entity.heading ? 1 : 0));
-            tint.setXYZW(i, paint.r, paint.g, paint.b, entity.faded ? 0.35 : 1);
+            for (let at = 4 * i; at < 4 * i + 4; at++) {
+                centre.setXYZ(at, top.x, top.y + (look.size[2] ? 0 : look.size[0] / 8), top.z);
+                pose.setXYZW(at, look.size[0], look.size[1], isUpright ? 0 : turn, form || (entity.heading ? 1 : 0));
+                tint.setXYZW(at, paint.r, paint.g, paint.b, entity.faded ? 0.35 : 1);
+            }
         });
-        centre.needsUpdate = pose.needsUpdate = tint.needsUpdate = true;
-        geometry.maxInstancedCount = bodies.length;
+        centre.data.needsUpdate = true;
+        geometry.setDrawRange(0, TRIANGLES.length * bodies.length);
         this.mesh.visible = bodies.length > 0;
     }
 }

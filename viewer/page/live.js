@@ -1,6 +1,7 @@
 /** @import {Piece} from "./metric-history.js" */
 /** @import {Frame, Message, Run, State} from "./types.js" */
 import { control, explain, get, Refusal } from "./api.js";
+import { Columns } from "./columns.js";
 import { toast } from "./dom.js";
 import { keepEnding, keepPage, keptEnding } from "./ending.js";
 import { History } from "./history.js";
@@ -9,9 +10,10 @@ import { Playback } from "./playback.js";
 
 const KEPT_MESSAGES = 5000;
 const POLL_MS = { running: 33, paused: 80, lost: 200, disconnected: 1000 };
-const REST_MS_PER_ENTITY = 0.01;
+/** The run describes itself at its own cost, so a crowded one is asked less often. */
+const MS_PER_ENTITY = { least: 0.005, most: 0.02 };
 /** @type {(keyof Frame)[]} */
-const SHOWN = ["tick", "metrics", "processes", "agents_down", "waiting_for", "offers", "dials", "pads"];
+const SHOWN = ["tick", "metrics", "agents_down", "waiting_for", "offers", "dials", "pads"];
 
 /** A run that is going on, kept up to date by polling. */
 export class Live {
@@ -31,7 +33,7 @@ export class Live {
     finalHistory;
     #routine = false;
     #lastId = 0;
-    #entitiesText = "";
+    #columns = new Columns();
     #restText = "";
     #changed;
     #commands = Promise.resolve();
@@ -80,15 +82,21 @@ export class Live {
         }
         while (this.state !== "ended") {
             const began = performance.now();
-            await get("now", { after: this.#lastId, routine: this.#routine ? 1 : undefined }).then(
-                (now) => this.#take(now),
+            const query = { after: this.#lastId, routine: this.#routine ? 1 : undefined, known: this.#columns.known };
+            await get("now", query).then(
+                (now) => this.#take(this.#columns.unpack(now)),
                 (error) => this.#drop(error),
             );
-            const took = performance.now() - began;
-            // The run describes itself at its own cost, so a crowded one is asked less often.
-            const pause = Math.max(POLL_MS[this.state] - took, (this.frame?.entities.length ?? 0) * REST_MS_PER_ENTITY);
-            await new Promise((resolve) => setTimeout(resolve, pause));
+            await new Promise((resolve) => setTimeout(resolve, this.#periodMs() - (performance.now() - began)));
         }
+    }
+
+    /** A crowd is asked for once a tick, within bounds. */
+    #periodMs() {
+        const count = this.frame?.entities.length ?? 0;
+        const tickMs = this.state !== "running" ? Infinity : this.speed && 1000 / (this.#run.tick_rate * this.speed);
+        const usual = this.state === "ended" ? 0 : POLL_MS[this.state];
+        return Math.max(usual, count * MS_PER_ENTITY.least, Math.min(tickMs, count * MS_PER_ENTITY.most));
     }
 
     /** Opens the replay, paused at its end, unless it is open. */
@@ -171,14 +179,13 @@ export class Live {
      * @returns {boolean} Whether it differs from the last.
      */
     #keep(now) {
-        const [entitiesText, restText] = [now.entities, SHOWN.map((key) => now[key])].map((it) => JSON.stringify(it));
-        const entities = this.frame && entitiesText === this.#entitiesText ? this.frame.entities : now.entities;
-        if (entities === this.frame?.entities && restText === this.#restText) {
+        const restText = JSON.stringify(SHOWN.map((key) => now[key]));
+        const { entities, processes } = this.frame ?? {};
+        if (now.entities === entities && now.processes === processes && restText === this.#restText) {
             return false;
         }
-        this.#entitiesText = entitiesText;
         this.#restText = restText;
-        this.frame = { ...now, entities };
+        this.frame = now;
         this.#history.add(this.frame);
         this.levels.add(this.frame);
         return true;
