@@ -102,7 +102,8 @@ static bool answer_query(control_t *self, waiter_t *waiter)
     problem_t problem;
     switch (request->command) {
     case CONTROL_COMMAND_PS:
-        return answer(self, waiter, view_processes(self->views, !request->has_without_cpu || !request->without_cpu, arena));
+        return answer(self, waiter,
+                      view_processes(self->views, !request->has_without_cpu || !request->without_cpu, arena));
     case CONTROL_COMMAND_STATUS:
         return answer(self, waiter, view_status(self->views, arena));
     case CONTROL_COMMAND_ONTOLOGY:
