@@ -46,9 +46,10 @@ export async function openLive(tab, now, answer, scenery = {}) {
     const commands = [];
     const status = { state: "running", digest: "0", metrics: {}, agents_down: [] };
     const floor = { ...TABLE, points: TABLE.points.map(([x, y, z]) => [x, z, y]) };
-    await tab.page.route("**/api/now*", (route) =>
-        route.fulfill({ json: { ...status, ...now, entities: column(now.entities), processes: column(now.processes) } }),
-    );
+    await tab.page.route("**/api/now*", (route) => {
+        const lists = { entities: column(now.entities), processes: column(now.processes) };
+        return route.fulfill({ json: { ...status, ...now, ...lists } });
+    });
     await tab.page.route("**/api/control", async (route) => {
         commands.push(route.request().postDataJSON());
         return route.fulfill({ json: await answer(commands.at(-1)) });
