@@ -7,14 +7,16 @@
 static const char usual_style[] =
     "body{font:15px/1.5 system-ui,sans-serif;color:#1d2733;max-width:1140px;margin:2rem auto;padding:0 1.5rem}"
     "h1{margin-bottom:.2rem}h2{margin-top:3rem;border-bottom:2px solid #1d2733}h3{margin:1.8rem 0 .2rem}"
-    "h1,h2,h3,td,summary{overflow-wrap:anywhere}a{color:#1f6fb2}"
+    "h1,h2,h3,p,nav,td,summary{overflow-wrap:anywhere}a{color:#1f6fb2}"
     ".note{color:#5b6875;margin:.2rem 0 .6rem}"
     "table{border-collapse:collapse;font-variant-numeric:tabular-nums;font-size:14px;margin:.5rem 0}"
     "th,td{padding:.15rem .8rem;text-align:left;border-bottom:1px solid #e3e8ed}th{border-color:#8895a2}"
     ".n{text-align:right;white-space:nowrap}.clear{font-weight:600}"
     ".warning{background:#fff4e0;border-left:4px solid #d9660a;padding:.5rem .9rem}"
     "details{border:1px solid #e3e8ed;border-radius:6px;padding:.4rem 1rem;margin:.7rem 0;overflow-x:auto}"
-    "summary{cursor:pointer;font-weight:600}";
+    "summary{cursor:pointer;font-weight:600}"
+    "@media(max-width:999px){body{margin:1rem auto;padding:0 .6rem}details{padding:.4rem}table{font-size:12px}"
+    "th,td{padding:.15rem .3rem}th{overflow-wrap:anywhere}.n{white-space:normal;overflow-wrap:normal}}";
 
 void html_add_text(buffer_t *out, const char *text)
 {

@@ -1,5 +1,7 @@
 #include "experiments/study/regression.h"
 
+#include "experiments/study/student.h"
+
 #include <lapacke.h>
 #include <math.h>
 #include <muster/alloc.h>
@@ -144,4 +146,10 @@ bool regression_fit(arena_t *arena, matrix_t terms, const double *observed, regr
     }
     arena_release(&scratch);
     return is_determined;
+}
+
+double regression_p_value(const regression_t *self, size_t term)
+{
+    double error = self->standard_errors[term];
+    return error > 0 ? fmax(0, 1 - student_within(self->coefficients[term] / error, self->freedom)) : (double)NAN;
 }

@@ -24,3 +24,6 @@ size_t regression_first_aliased(matrix_t terms);
 
 /* The first column is all ones. False when a column is aliased. */
 bool regression_fit(arena_t *arena, matrix_t terms, const double *observed, regression_t *out);
+
+/* The chance of a coefficient so far from 0 if its term had no effect; NaN when the fit cannot tell. */
+double regression_p_value(const regression_t *self, size_t term);

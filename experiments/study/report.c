@@ -16,7 +16,11 @@ static const char style[] =
     "text{font-size:10px;fill:#5b6875;text-anchor:middle}.end{text-anchor:end}.name{font-size:11px;fill:#1d2733}"
     ".grid{stroke:#e3e8ed}.frame{fill:none;stroke:#8895a2}.ideal{stroke:#d9660a}.dots{fill:#1f6fb2;fill-opacity:.45}"
     ".legend{margin:.3rem 0}.legend span:before{content:'\\25cf  '}.scale{display:flex;flex-wrap:wrap;font-size:12px}"
-    ".scale span{border-top:12px solid;min-width:4.6em;text-align:center}";
+    ".scale span{border-top:12px solid;min-width:4.6em;text-align:center}"
+    "svg{max-width:100%}"
+    "@media(max-width:999px){.fits tr{display:grid;grid-template-columns:repeat(4,1fr);border-bottom:1px solid #8895a2}"
+    ".fits tr>*{border:0}.fits tr>:first-child{grid-column:1/-1;font-weight:600}"
+    ".effects td.n{white-space:nowrap}.effects th.n{width:0}}";
 
 typedef struct {
     buffer_t *out;
@@ -166,8 +170,9 @@ static const char *surface_name(const page_t *page, const surface_t *surface)
 
 static void add_fits(const page_t *page, const finding_t *finding)
 {
-    buffer_add(page->out, "<table><tr><th>Model<th class=n>Terms<th class=n>Runs<th class=n>R&sup2;<th class=n>Adjusted"
-                          "<th class=n>Leave-one-out<th class=n>Residual s.d.<th class=n>Predicts<th class=n>Data");
+    buffer_add(page->out,
+               "<table class=fits><tr><th>Model<th class=n>Terms<th class=n>Runs<th class=n>R&sup2;<th class=n>Adjusted"
+               "<th class=n>Leave-one-out<th class=n>Residual s.d.<th class=n>Predicts<th class=n>Data");
     for (size_t i = 0; i < finding->surface_count; i++) {
         const surface_t *surface = &finding->surfaces[i];
         buffer_add(page->out, "<tr>");
@@ -185,15 +190,19 @@ static void add_fits(const page_t *page, const finding_t *finding)
     buffer_add(page->out, "</table>\n");
 }
 
-static void add_coefficients(const page_t *page, const surface_t *surface)
+static void add_effects(const page_t *page, const surface_t *surface)
 {
-    buffer_add(page->out, "<table><tr><th>Term<th class=n>Coefficient<th class=n>Standard error<th class=n>p");
+    const size_t *order = surface_strongest_first(surface, page->arena);
+    buffer_add(page->out,
+               "<table class=effects><tr><th>Term<th class=n>Coded coefficient<th class=n>Standard error<th class=n>p");
     for (size_t i = 0; i < surface->model->term_count; i++) {
-        double p = surface_p_value(surface, i);
-        buffer_add(page->out, p < 0.05 ? "<tr class=clear>" : "<tr>");
-        html_add_element(page->out, "td", term_name(&surface->model->terms[i], page->arena, page->study));
-        add_figure_cell(page->out, surface->fit.coefficients[i]);
-        add_figure_cell(page->out, surface->fit.standard_errors[i]);
+        size_t term = order[i];
+        double p = regression_p_value(&surface->coded, term);
+        buffer_add(page->out, term > 0 && p < 0.05 ? "<tr class=clear>" : "<tr>");
+        html_add_element(page->out, "td",
+                         term > 0 ? term_name(&surface->model->terms[term], page->arena, page->study) : "(constant)");
+        add_figure_cell(page->out, surface->coded.coefficients[term]);
+        add_figure_cell(page->out, surface->coded.standard_errors[term]);
         html_add_element(page->out, "td class=n",
                          isnan(p)    ? "–"
                          : p < 0.001 ? "< 0.001"
@@ -202,15 +211,31 @@ static void add_coefficients(const page_t *page, const surface_t *surface)
     buffer_add(page->out, "</table>\n");
 }
 
+static void add_equation(const page_t *page, const finding_t *finding, const surface_t *surface)
+{
+    const double *coefficients = surface->fit.coefficients;
+    buffer_t text = {0};
+    buffer_format(&text, "To predict, with the factors in their own units: %s = %.6g", finding->metric,
+                  coefficients[0]);
+    for (size_t i = 1; i < surface->model->term_count; i++) {
+        buffer_format(&text, " %s %.6g × %s", coefficients[i] < 0 ? "−" : "+", fabs(coefficients[i]),
+                      term_name(&surface->model->terms[i], page->arena, page->study));
+    }
+    html_add_element(page->out, "p class=note", buffer_text(&text));
+    buffer_release(&text);
+}
+
 static void add_surface(const page_t *page, const finding_t *finding, const surface_t *surface)
 {
     buffer_add(page->out, surface->model == finding->surfaces[0].model ? "<details open>" : "<details>");
     html_add_element(page->out, "summary", surface_name(page, surface));
     contours_add(page->out, page->study, surface, finding->data);
     buffer_add(page->out, "<div class=plots>");
-    add_coefficients(page, surface);
+    add_effects(page, surface);
     charts_add_residuals(page->out, surface);
-    buffer_add(page->out, "</div></details>\n");
+    buffer_add(page->out, "</div>");
+    add_equation(page, finding, surface);
+    buffer_add(page->out, "</details>\n");
 }
 
 static void add_surfaces(const page_t *page, const finding_t *finding)
@@ -218,8 +243,11 @@ static void add_surfaces(const page_t *page, const finding_t *finding)
     if (finding->surface_count == 0) {
         return;
     }
-    buffer_add(page->out, "<h3>Response surfaces</h3><p class=note>Least squares, with the factors in their own units. "
-                          "Leave-one-out R&sup2; judges each run by a fit without it.</p>");
+    buffer_add(page->out,
+               "<h3>Response surfaces</h3><p class=note>Least squares. The effects are listed strongest first, in "
+               "coded units: each factor goes from &minus;1 to 1 over its range. So a factor's own coefficient is the "
+               "change from the middle of its range to the top, before any curvature. "
+               "Leave-one-out R&sup2; judges each run by a fit without it.</p>");
     add_fits(page, finding);
     for (size_t i = 0; i < finding->surface_count; i++) {
         const surface_t *surface = &finding->surfaces[i];

@@ -80,15 +80,18 @@ static value_t differences_of(arena_t *arena, contrasts_t contrasts)
     return value_list(rows, contrasts.count);
 }
 
-static value_t terms_of(arena_t *arena, const study_t *study, const surface_t *surface)
+static value_t terms_of(arena_t *arena, const study_t *study, const surface_t *surface, bool is_coded)
 {
     size_t count = surface->is_fitted ? surface->model->term_count : 0;
+    const regression_t *fit = is_coded ? &surface->coded : &surface->fit;
+    const size_t *order = is_coded && surface->is_fitted ? surface_strongest_first(surface, arena) : NULL;
     value_t *rows = ARENA_NEW(arena, value_t, count);
     for (size_t i = 0; i < count; i++) {
-        rows[i] = MAP_OF(arena, {"term", value_string(term_name(&surface->model->terms[i], arena, study))},
-                         {"coefficient", figure(surface->fit.coefficients[i])},
-                         {"standard_error", figure(surface->fit.standard_errors[i])},
-                         {"p", figure(surface_p_value(surface, i))});
+        size_t term = order ? order[i] : i;
+        rows[i] = MAP_OF(arena, {"term", value_string(term_name(&surface->model->terms[term], arena, study))},
+                         {"coefficient", figure(fit->coefficients[term])},
+                         {"standard_error", figure(fit->standard_errors[term])},
+                         {"p", figure(regression_p_value(fit, term))});
     }
     return value_list(rows, count);
 }
@@ -109,7 +112,8 @@ static value_t surface_of(arena_t *arena, const design_t *design, const surface_
                   {"r2_loo", figure(fit.r2_loo)}, {"predicted_min", figure(surface->predicted.low)},
                   {"predicted_max", figure(surface->predicted.high)},
                   {"warning", surface->warning ? value_string(surface->warning) : (value_t){0}},
-                  {"terms", terms_of(arena, design->study, surface)});
+                  {"terms", terms_of(arena, design->study, surface, false)},
+                  {"effects", terms_of(arena, design->study, surface, true)});
 }
 
 static value_t metric_of(arena_t *arena, const design_t *design, const finding_t *finding)

@@ -1,6 +1,6 @@
 #include "experiments/study/surface.h"
 
-#include "experiments/study/student.h"
+#include "experiments/study/coding.h"
 
 #include <muster/random.h>
 
@@ -107,7 +107,9 @@ surface_t surface_fit(arena_t *arena, const table_t *table, size_t metric, const
         }
     }
     self.is_fitted =
-        regression_fit(arena, model_matrix(model, &scratch, positions, self.count), self.observed, &self.fit);
+        regression_fit(arena, model_matrix(model, &scratch, positions, self.count), self.observed, &self.fit) &&
+        regression_fit(arena, coding_matrix(model, design->study, &scratch, positions, self.count), self.observed,
+                       &self.coded);
     arena_release(&scratch);
     if (self.is_fitted) {
         check_predictions(arena, design, &self);
@@ -117,9 +119,16 @@ surface_t surface_fit(arena_t *arena, const table_t *table, size_t metric, const
     return self;
 }
 
-double surface_p_value(const surface_t *self, size_t term)
+const size_t *surface_strongest_first(const surface_t *self, arena_t *arena)
 {
-    double error = self->fit.standard_errors[term];
-    return error > 0 ? fmax(0, 1 - student_within(self->fit.coefficients[term] / error, self->fit.freedom))
-                     : (double)NAN;
+    const double *coefficients = self->coded.coefficients;
+    size_t *order = ARENA_NEW(arena, size_t, self->model->term_count);
+    for (size_t term = 1; term < self->model->term_count; term++) {
+        size_t place = term - 1;
+        for (; place > 0 && fabs(coefficients[order[place - 1]]) < fabs(coefficients[term]); place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = term;
+    }
+    return order;
 }

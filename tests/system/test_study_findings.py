@@ -1,8 +1,11 @@
 """A study's designs and statistics, against their definitions and NumPy."""
 
+import re
+
 import numpy as np
 import pytest
-from harness import shipped
+from browser import expect_passes, start_script
+from harness import ROOT, shipped
 from studies import GAIT, SPEED, SPREAD, rows_of, write_agent, write_own_study, write_study
 
 T_975_WITH_1_DEGREE = np.tan(0.475 * np.pi)  # it is Cauchy's distribution
@@ -27,6 +30,37 @@ def check_surface(surface, rows):
     assert surface["r2"] == pytest.approx(1 - unexplained / len(y) / y.var(), rel=1e-9)
     assert surface["r2_adjusted"] == pytest.approx(1 - variance / y.var(ddof=1), rel=1e-9)
     assert surface["r2_loo"] == pytest.approx(1 - np.mean(np.square(left_out)) / y.var(), rel=1e-7)
+    check_effects(surface, rows, x @ coefficients)
+
+
+def check_effects(surface, rows, fitted):
+    """The ranges are 0.15 to 0.35 for u, and 90 to 270 for s."""
+    u, s, y = (column(rows, name) for name in ("u", "s", "progress"))
+    cu, cs, over_u = (
+        (2 * v - a - b) / (b - a) for v, a, b in [(u, 0.15, 0.35), (s, 90, 270), (1 / u, 1 / 0.35, 1 / 0.15)]
+    )
+    terms = {"1": u**0, "u": cu, "s": cs, "s*u": cs * cu, "u^2": cu**2, "s^2": cs**2, "1/u": over_u, "s/u": cs * over_u}
+    if surface["model"] == "gappy":
+        terms |= {"s*u": cs * u / 0.35, "s^2": (2 * s**2 - 90**2 - 270**2) / (270**2 - 90**2)}
+    effects = surface["effects"]
+    x = np.column_stack([terms[each["term"]] for each in effects])
+    coefficients, (unexplained,), *_ = np.linalg.lstsq(x, y, rcond=None)
+    freedom = len(y) - len(effects)
+    errors = np.sqrt(unexplained / freedom * np.diag(np.linalg.inv(x.T @ x)))
+    assert x @ coefficients == pytest.approx(fitted, rel=1e-7)
+    assert [each["coefficient"] for each in effects] == pytest.approx(coefficients, rel=1e-7)
+    assert [each["standard_error"] for each in effects] == pytest.approx(errors, rel=1e-7)
+    assert [each["p"] for each in effects] == pytest.approx(
+        [p_value(t, freedom) for t in coefficients / errors], abs=1e-4
+    )
+    assert effects[-1]["term"] == "1" and (np.diff(np.abs(coefficients[:-1])) <= 0).all()
+
+
+def p_value(t, freedom):
+    """With t = sqrt(freedom) tan(angle), Student's density is a power of the angle's cosine."""
+    angles = (np.arange(100_000) + 0.5) / 100_000 * np.pi / 2
+    density = np.cos(angles) ** (freedom - 1)
+    return density[angles > np.arctan(abs(t) / np.sqrt(freedom))].sum() / density.sum()
 
 
 def check_estimate(estimate, by_replication):
@@ -41,7 +75,7 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
         centre_runs=2,
         replications=2,
         factors={"u": SPEED, "s": SPREAD, "gait": GAIT},
-        models={"plain": "quadratic", "inverse": ["linear", "1/u", "s / u"]},
+        models={"plain": "quadratic", "inverse": ["linear", "1/u", "s / u"], "gappy": ["u", "s*u", "s^2"]},
     )
     found = muster.json("study", study, "--out", "out")["metrics"]["progress"]
     rows = rows_of(muster.folder / "out/runs.csv")
@@ -51,9 +85,13 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
     assert len({row["digest"] for row in rows}) == 40
 
     by_gait = {gait: [row for row in rows if row["gait"] == gait] for gait in GAIT["levels"]}
-    assert [len(surface["terms"]) for surface in found["surfaces"]] == [5, 5, 6, 6]
+    assert [len(surface["terms"]) for surface in found["surfaces"]] == [4, 4, 5, 5, 6, 6]
     for surface in found["surfaces"]:
         check_surface(surface, by_gait[surface["levels"]["gait"]])
+    tables = re.findall(r"<table class=effects>(.*?)</table>", (muster.folder / "out/report.html").read_text())
+    for table, surface in zip(tables, found["surfaces"], strict=True):
+        shown = [float(figure) for figure in re.findall(r"</td><td class=n>([^<]+)", table)]
+        assert shown == pytest.approx([each["coefficient"] for each in surface["effects"]], rel=1e-3)
     steady, halting = (column(each, "progress").reshape(2, -1).mean(axis=1) for each in by_gait.values())
     check_estimate(found["means"][1], halting)
     check_estimate(found["differences"][0], halting - steady)
@@ -106,3 +144,12 @@ def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
     shares = [found[name]["mean"] for name in ("leader=Red", "leader=blue")]
     assert [each["model"] for each in found["leader=Red"]["surfaces"]] == ["linear"]
     assert (leader, shares) == ("red", [0.5, 0])
+
+
+@pytest.mark.unsanitized
+def test_the_report_fits_a_phone(muster):
+    factors = {"utilisation_of_the_floor": SPEED, "spread_of_the_bearings": SPREAD, "gait": GAIT}
+    study = write_study(muster, design="central-composite", centre_runs=1, replications=2, factors=factors)
+    muster("study", study, "--out", "out")
+    report = (muster.folder / "out/report.html").as_uri()
+    expect_passes(start_script(muster, ROOT / "tests/viewer/report.test.js", report))
