@@ -54,7 +54,7 @@ bool activation_next(broker_t *self)
     if (self->activated_count < self->order.count) {
         size_t index = self->order.items[self->activated_count++];
         percepts_send(self, index);
-        learners_repeat_action(self, index);
+        learners_activate(self, index);
         broker_note_pending(self, index);
         return true;
     }

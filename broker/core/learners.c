@@ -180,7 +180,8 @@ static void act(broker_t *self, world_call_t *call, size_t agent)
     }
 }
 
-/* An action that comes between two ticks waits for the next, so that no tick has two. */
+/* An action that comes between two ticks, or in a turn that mail has brought forward, waits for the learner's place in
+ * the order. So no tick has two. */
 static void take_action(broker_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const learner_t *learner = self->agents[sender].learner;
@@ -190,8 +191,9 @@ static void take_action(broker_t *self, world_call_t *call, size_t sender, const
     } else if (!check_action(self, sender, as_learner_action(message), &problem)) {
         world_refuse(call, message, "%s", problem.text);
     } else {
+        bool is_activated = learner->activated_until > self->tick;
         hold(self, sender, as_learner_action(message));
-        if (self->phase == BROKER_TICKING) {
+        if (is_activated) {
             act(self, call, sender);
         }
     }
@@ -211,8 +213,11 @@ bool learners_handle(broker_t *self, world_call_t *call, size_t sender, const me
     return true;
 }
 
-void learners_repeat_action(broker_t *self, size_t agent)
+void learners_activate(broker_t *self, size_t agent)
 {
+    if (self->agents[agent].learner) {
+        self->agents[agent].learner->activated_until = self->tick + 1;
+    }
     if (!learners_holds_action(self, agent)) {
         return;
     }

@@ -9,7 +9,8 @@
 typedef struct learner {
     int64_t ticks_per_step;
     saved_learner_stage_t stage;
-    size_t choice; /* the action that it holds */
+    int64_t activated_until; /* the tick after the last in which its place in the order has come; not saved */
+    size_t choice;           /* the action that it holds */
     size_t value_count;
     double values[];
 } learner_t;
@@ -38,8 +39,8 @@ static inline bool learners_holds_action(const broker_t *self, size_t agent)
     return state->learner && !state->down && state->learner->stage == SAVED_LEARNER_STAGE_HOLDING;
 }
 
-/* Plays the action that an agent holds, if any, for one more tick. */
-void learners_repeat_action(broker_t *self, size_t agent);
+/* At an agent's place in the tick's order. A learner plays the action that it holds, or else may play one from now. */
+void learners_activate(broker_t *self, size_t agent);
 
 /* As a tick ends: ends the steps that are over, and sends the observations for the next. */
 void learners_end_tick(broker_t *self);

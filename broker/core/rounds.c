@@ -122,7 +122,7 @@ void broker_begin_tick(broker_t *self)
     if (self->plan->stage->activation == ACTIVATION_SIMULTANEOUS) {
         percepts_send_all(self);
         for (size_t i = 0; self->learner_count > 0 && i < self->agent_count; i++) {
-            learners_repeat_action(self, i);
+            learners_activate(self, i);
         }
         wake_agents(self);
         open_round(self);
