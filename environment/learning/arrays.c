@@ -106,21 +106,24 @@ static bool write_observation(episode_t *episode, const place_t *place, float *o
 bool arrays_write(const muster_batch_arrays_t *self, episode_t *episode)
 {
     static const place_t none = {MUSTER_PLACE_EMPTY};
-    self->terminated[episode->copy] = episode->is_terminated;
+    bool has_stepped = episode->steps > 0;
+    self->terminated[episode->copy] = has_stepped && episode->is_terminated;
     self->truncated[episode->copy] = episode->is_truncated;
     self->arrivals[episode->copy] = episode->arrivals;
     for (size_t i = 0, row = episode->copy * self->places; i < self->places; i++, row++) {
         const place_t *place = i < episode->place_count ? &episode->places[i] : &none;
-        self->status[row] = (uint8_t)place->status;
+        self->status[row] =
+            (uint8_t)(place->status == MUSTER_PLACE_LEFT && !has_stepped ? MUSTER_PLACE_WAITS : place->status);
         self->rewards[row] = place->step_reward;
-        if (place->status == MUSTER_PLACE_LEFT && place->agent == NOBODY) { /* which keeps its last observation */
+        bool is_gone = place->status == MUSTER_PLACE_LEFT && place->agent == NOBODY;
+        if (is_gone && has_stepped) { /* it keeps its last observation */
             continue;
         }
         float *observation = &self->observations[row * self->observation_size];
         bool *mask = &self->masks[row * self->choices];
         memset(observation, 0, self->observation_size * sizeof *observation);
         memset(mask, 0, self->choices);
-        if (place->status != MUSTER_PLACE_EMPTY && !write_observation(episode, place, observation, mask)) {
+        if (place->status != MUSTER_PLACE_EMPTY && !is_gone && !write_observation(episode, place, observation, mask)) {
             return false;
         }
     }

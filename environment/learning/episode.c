@@ -283,15 +283,13 @@ bool episode_end(episode_t *self, problem_t *problem)
 bool episode_reset(episode_t *self, int64_t seed, const char *trace)
 {
     self->problem.text[0] = '\0';
-    if (!episode_end(self, &self->problem) || !open_engine(self, seed, trace) || !run_until_move(self)) {
-        return false;
-    }
+    self->is_running = episode_end(self, &self->problem) && open_engine(self, seed, trace) &&
+                       place_newcomers(self, &self->problem) && run_until_move(self);
     for (place_t *place = self->places; place < self->places + self->place_count; place++) {
         place->step_reward = 0;
-        place->status = is_alive(place) ? place->status : MUSTER_PLACE_EMPTY;
+        place->agent = is_alive(place) ? place->agent : NOBODY;
     }
-    self->is_running = !self->is_terminated;
-    return self->is_running || problem_set(&self->problem, "the episode ended before any learner had a move");
+    return self->is_running;
 }
 
 bool episode_step(episode_t *self)
@@ -299,9 +297,9 @@ bool episode_step(episode_t *self)
     self->problem.text[0] = '\0';
     for (place_t *place = self->places; place < self->places + self->place_count; place++) {
         place->step_reward = 0;
-        place->status = is_alive(place) ? place->status : MUSTER_PLACE_EMPTY;
+        place->status = is_alive(place) || self->steps == 0 ? place->status : MUSTER_PLACE_EMPTY;
     }
-    bool has_stepped = run_until_move(self);
+    bool has_stepped = self->is_terminated || run_until_move(self);
     self->steps++;
     int64_t max_steps = self->task->options.max_steps;
     self->is_truncated = !self->is_terminated && max_steps > 0 && self->steps >= max_steps;

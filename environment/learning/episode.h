@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     muster_place_t status;
-    size_t agent; /* NOBODY once it has been removed */
+    size_t agent; /* NOBODY once it has been removed, or has left within the reset */
     char name[NAME_MAX_LENGTH + 1];
     char role[NAME_MAX_LENGTH + 1];
     learner_spaces_t spaces;
@@ -41,7 +41,7 @@ typedef struct {
     size_t agent_capacity;
     int64_t arrivals;
 
-    int64_t steps;
+    int64_t steps; /* who has left within the reset, and an end there, are shown only by the first */
     bool is_running, is_terminated, is_truncated;
     bool needs_room;   /* its rows have yet to be written, to larger arrays */
     problem_t problem; /* why the last reset or step has failed, or empty */

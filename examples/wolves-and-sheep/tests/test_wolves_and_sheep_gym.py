@@ -10,6 +10,22 @@ pytestmark = learners.MARKS
 STARVING = {"agents.sheep.count": 0, "agents.wolf.count": 12}  # a wolf begins with energy for 26 ticks at most
 
 
+def test_a_sheep_that_is_eaten_within_the_reset_keeps_its_row():
+    from muster.gym import MusterEnv
+
+    crowded = {"settings.side": 3, "agents.sheep.count": 8, "agents.wolf.count": 4}
+    env = MusterEnv("wolves-and-sheep", "role:sheep", changes=crowded)
+    observation, _ = env.reset(seed=1)
+    alive = {entity["name"] for entity in env._batch.scene()}
+    is_shown = observation.any(axis=1).tolist()
+    assert is_shown == [name in alive for name in env.learners] != sorted(is_shown, reverse=True)
+
+    alone = MusterEnv("wolves-and-sheep", "role:sheep", agents=1, changes=crowded | {"agents.wolf.count": 99})
+    alone.reset(seed=1)
+    _, reward, terminated, _, info = alone.step(0)
+    assert (reward, terminated, info["tick"]) == (0, True, 1)
+
+
 def test_rows_stay_with_the_first_wolves_until_all_have_died():
     from muster.gym import MusterEnv
 

@@ -11,13 +11,21 @@
 static world_t world;
 static problem_t problem;
 static const muster_batch_arrays_t *arrays;
-static const muster_engine_player_t silence[] = {{"all"}, {0}};
+
+static void greet_all(muster_turn_t *turn)
+{
+    muster_send(turn, MUSTER_INFORM, "all", NULL, ping_content(&(ping_t){""}));
+    muster_wake_at(turn, turn->tick + 1);
+}
+
+static const muster_role_t greeter = {.act = greet_all};
+static const muster_engine_player_t players[] = {{"greeter", &greeter, .is_added_later = true}, {"all"}, {0}};
 
 static muster_batch_t *try_open(const char *scenario, activation_t activation, muster_batch_options_t options)
 {
     arena_t arena = {0};
     world = tally_world(activation);
-    muster_engine_options_t engine = {.world = &world, .players = silence, .threads = 2};
+    muster_engine_options_t engine = {.world = &world, .players = players, .threads = 2};
     engine.text = arena_format(&arena, "version: 1\nworld: tally\n%s", scenario);
     muster_batch_t *batch = muster_batch_open("test.yaml", &engine, &options, &problem);
     arena_release(&arena);
@@ -75,6 +83,18 @@ START_TEST(an_action_holds_for_each_tick_of_a_step_under_either_activation)
     }
 }
 
+START_TEST(a_learner_acts_once_a_tick_although_mail_brings_its_turn_forward)
+{
+    muster_batch_t *batch = try_open("agents: {adder: {role: adder, count: 3}, greeter: {role: judge}}",
+                                     ACTIVATION_RANDOM, (muster_batch_options_t){0});
+    reset(batch);
+    for (int step = 0; step < 10; step++) {
+        STEP(batch, 1, 1, 1);
+        assert_items(rewards, TICK_REWARD + 1, TICK_REWARD + 1, TICK_REWARD + 1);
+    }
+    muster_batch_close(&batch);
+}
+
 START_TEST(roles_are_padded_and_numbers_are_clipped)
 {
     muster_batch_t *batch = begin(MIXED "settings: {divisor: 0.01}", (muster_batch_options_t){0});
@@ -124,6 +144,33 @@ START_TEST(a_newborn_gets_a_place_and_the_dead_get_their_last_reward)
     assert_items(rewards, 0, TICK_REWARD, TICK_REWARD + 1, 0);
     ck_assert_str_eq(muster_batch_learner(batch, 0, 0).name, "adder-4");
     muster_batch_close(&batch);
+}
+
+START_TEST(a_learner_that_dies_within_the_reset_keeps_its_place_and_leaves_in_the_first_step)
+{
+    muster_batch_t *batch = begin(ADDERS "events: [{tick: 0, remove: adder-1}]", (muster_batch_options_t){0});
+    assert_items(status, WAITS, ACTS);
+    assert_items(observations, 0, 0, 0, 1);
+    STEP(batch, 1, 2);
+    assert_items(status, LEFT, ACTS);
+    assert_items(rewards, 0, TICK_REWARD + 2);
+    STEP(batch, 1, 2);
+    assert_items(status, EMPTY, ACTS);
+    muster_batch_close(&batch);
+}
+
+START_TEST(an_episode_that_ends_within_the_reset_has_one_step_of_no_ticks)
+{
+    const char *scenarios[] = {ADDERS "events: [{tick: 0, remove: adder-1}]", ADDERS "settings: {end_at: 1}"};
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        muster_batch_t *batch = begin(scenarios[i], (muster_batch_options_t){LEARNERS("adder-1")});
+        assert_items(terminated, false);
+        STEP(batch, 1);
+        assert_items(terminated, true);
+        assert_items(rewards, 0);
+        ck_assert_int_eq(muster_engine_tick(muster_batch_engine(batch, 0)), 1);
+        muster_batch_close(&batch);
+    }
 }
 
 START_TEST(growing_keeps_the_rows_of_every_copy)
@@ -235,7 +282,7 @@ START_TEST(an_agent_has_one_sound_action_a_step_which_a_fork_keeps)
 {
     world = tally_world(ACTIVATION_SIMULTANEOUS);
     muster_engine_options_t options = {
-        .world = &world, .players = silence, .text = "version: 1\nworld: tally\n" ADDERS};
+        .world = &world, .players = players, .text = "version: 1\nworld: tally\n" ADDERS};
     muster_engine_t *engine = muster_engine_open("test.yaml", &options, &problem);
     const char *subscription = TO_ENVIRONMENT("subscribe", "learner-subscription", "{ticks_per_step: 4}");
     assert_contains(say(engine, "judge", subscription), "no learning interface");
@@ -256,7 +303,10 @@ START_TEST(an_agent_has_one_sound_action_a_step_which_a_fork_keeps)
 }
 
 UNIT_TESTS(an_action_holds_for_each_tick_of_a_step_under_either_activation, roles_are_padded_and_numbers_are_clipped,
-           a_step_goes_on_until_a_learner_has_a_move, a_learner_that_is_down_waits_and_its_action_is_not_read,
+           a_learner_acts_once_a_tick_although_mail_brings_its_turn_forward,
+           a_learner_that_dies_within_the_reset_keeps_its_place_and_leaves_in_the_first_step,
+           an_episode_that_ends_within_the_reset_has_one_step_of_no_ticks, a_step_goes_on_until_a_learner_has_a_move,
+           a_learner_that_is_down_waits_and_its_action_is_not_read,
            a_newborn_gets_a_place_and_the_dead_get_their_last_reward, growing_keeps_the_rows_of_every_copy,
            an_episode_ends_with_the_world_the_learners_or_the_steps, a_bad_action_changes_no_copy,
            a_pattern_must_match_somebody_who_can_learn, a_world_that_breaks_its_spaces_fails_the_episode,
