@@ -49,11 +49,11 @@ static void mask(const pasture_t *self, world_call_t *call, size_t agent, bool *
     }
 }
 
-/* An animal that is refused stays where it is. */
+/* A move that is refused counts as staying. */
 static void act(pasture_t *self, world_call_t *call, size_t agent, learner_move_t move)
 {
-    if (move.choice != STAY) {
-        pasture_move(self, call, agent, (pasture_way_t)move.choice);
+    if (move.choice == STAY || pasture_move(self, call, agent, (pasture_way_t)move.choice)) {
+        pasture_rest(self, call, agent);
     }
 }
 

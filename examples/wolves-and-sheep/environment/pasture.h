@@ -38,6 +38,9 @@ bool pasture_populate(pasture_t *self, random_t *random, problem_t *problem);
 /* Why the animal cannot move that way now; or NULL, once it has moved and all has followed from that. */
 const char *pasture_move(pasture_t *self, world_call_t *call, size_t animal, pasture_way_t way);
 
+/* The animal stays where it is. That costs as much as a move, and it neither eats nor breeds. */
+void pasture_rest(pasture_t *self, world_call_t *call, size_t animal);
+
 pasture_patch_t pasture_see_patch(const pasture_t *self, cell_t cell, arena_t *arena);
 
 content_t pasture_sense(const pasture_t *self, world_call_t *call, size_t agent, const type_t *topic);

@@ -157,17 +157,24 @@ static void breed(pasture_t *self, world_call_t *call, size_t parent, cell_t cel
     }
 }
 
+/* False if the animal starves. */
+static bool spend_energy(pasture_t *self, world_call_t *call, size_t animal, int64_t meal)
+{
+    double energy = self->energies[animal] - 1 + (double)meal;
+    if (energy < (pasture_is_a(self, animal, "wolf") ? 0 : 1)) {
+        die(self, call, animal);
+        return false;
+    }
+    self->energies[animal] = energy;
+    return true;
+}
+
 /* What follows from an animal's move to a cell. */
 static void live(pasture_t *self, world_call_t *call, size_t animal, cell_t cell)
 {
     bool is_wolf = pasture_is_a(self, animal, "wolf");
-    double energy = self->energies[animal] - 1 + (double)(is_wolf ? hunt(self, call, cell) : graze(self, cell));
-    if (energy < (is_wolf ? 0 : 1)) {
-        die(self, call, animal);
-        return;
-    }
-    self->energies[animal] = energy;
-    if (random_unit(&call->random) < (is_wolf ? self->settings->wolf_breeding : self->settings->sheep_breeding)) {
+    if (spend_energy(self, call, animal, is_wolf ? hunt(self, call, cell) : graze(self, cell)) &&
+        random_unit(&call->random) < (is_wolf ? self->settings->wolf_breeding : self->settings->sheep_breeding)) {
         breed(self, call, animal, cell);
     }
 }
@@ -185,6 +192,14 @@ const char *pasture_move(pasture_t *self, world_call_t *call, size_t animal, pas
     self->has_moved[animal] = true;
     live(self, call, animal, cell);
     return NULL;
+}
+
+void pasture_rest(pasture_t *self, world_call_t *call, size_t animal)
+{
+    if (grid_has(self->grid, animal) && !self->has_moved[animal]) {
+        self->has_moved[animal] = true;
+        spend_energy(self, call, animal, 0);
+    }
 }
 
 bool pasture_handle(pasture_t *self, world_call_t *call, size_t sender, const message_t *message)

@@ -63,6 +63,15 @@ def test_a_move_takes_an_animal_one_cell_unless_that_is_off_the_grid(choice):
     assert len(before.keys() & after.keys()) > 8
 
 
+@pytest.mark.parametrize("stays", [True, False], ids=["stay", "off the grid"])
+def test_a_wolf_that_does_not_move_starves(stays):
+    with Batch("wolves-and-sheep", "wolf-1", changes=SMALL | {"settings.side": 2}, max_steps=30) as batch:
+        batch.reset(1)
+        energy = batch.view(0, 0)["percepts"]["surroundings"]["energy"]
+        taken = list(steps(batch, lambda _, mask: STAY if stays else mask.argmin()))
+        assert len(taken) == energy + 1 and batch.terminated[0]
+
+
 def test_the_born_join_the_dead_leave_and_the_rewards_add_up_to_the_births():
     with Batch("wolves-and-sheep", max_steps=15) as batch:
         earned, names, left = 0, {learner.name for learner in batch.learners() if learner}, set()
