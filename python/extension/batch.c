@@ -1,6 +1,7 @@
 #include "batch.h"
 
 #include "engine.h"
+#include "interrupt.h"
 #include "language.h"
 #include "tables.h"
 #include "values.h"
@@ -12,7 +13,8 @@ typedef struct {
     muster_batch_t *batch;
     PyObject *language;
     PyObject *log;
-    PyObject *after_tick; /* borrowed, during a step */
+    PyObject *after_tick;  /* borrowed, during a step */
+    interrupt_t interrupt; /* during a reset or a step */
     bool is_busy;
     bool may_read; /* within after_tick */
     arena_t arena;
@@ -55,6 +57,9 @@ static PyObject *lend(batch_t *owner, void *data, size_t size)
 static bool call_after_tick(void *context, size_t copy)
 {
     batch_t *self = context;
+    if (interrupt_is_repeated(self->interrupt)) {
+        return false;
+    }
     if (self->after_tick == Py_None) {
         return true;
     }
@@ -139,6 +144,7 @@ static bool read_row(const batch_t *self, PyObject *given, size_t item_size, con
 static PyThreadState *begin_running(batch_t *self)
 {
     self->is_busy = true;
+    self->interrupt = interrupt_hold();
     if (language_runs_python(self->language) || self->after_tick != Py_None) {
         muster_batch_use_one_thread(self->batch);
         return NULL;
@@ -155,8 +161,10 @@ static PyObject *end_running(batch_t *self, PyThreadState *thread, bool has_succ
     self->is_busy = false;
     self->after_tick = Py_None;
     arena_reset(&self->arena);
+    interrupt_release(self->interrupt);
+    self->interrupt = (interrupt_t){false};
     if (!has_succeeded) {
-        return PyErr_Occurred() ? NULL : language_raise(self->language, &self->problem);
+        return PyErr_Occurred() || PyErr_CheckSignals() != 0 ? NULL : language_raise(self->language, &self->problem);
     }
     const muster_batch_arrays_t *arrays = muster_batch_arrays(self->batch);
     return PyLong_FromSize_t(arrays->places + arrays->observation_size + arrays->choices + arrays->action_size);
@@ -228,7 +236,7 @@ static PyObject *batch_arrays(batch_t *self, PyObject *unused)
 
 static PyObject *batch_learners(batch_t *self, PyObject *argument)
 {
-    Py_ssize_t copy = PyLong_AsSsize_t(argument);
+    Py_ssize_t copy = PyNumber_AsSsize_t(argument, NULL);
     if (PyErr_Occurred() || !may_read(self, copy)) {
         return NULL;
     }
@@ -280,7 +288,7 @@ static PyObject *batch_describe(batch_t *self, PyObject *unused)
 
 static PyObject *batch_state(batch_t *self, PyObject *argument)
 {
-    Py_ssize_t copy = PyLong_AsSsize_t(argument);
+    Py_ssize_t copy = PyNumber_AsSsize_t(argument, NULL);
     if (PyErr_Occurred() || !may_read(self, copy)) {
         return NULL;
     }

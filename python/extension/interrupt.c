@@ -32,6 +32,11 @@ bool interrupt_is_waiting(interrupt_t self)
     return self.is_held && presses > 0;
 }
 
+bool interrupt_is_repeated(interrupt_t self)
+{
+    return self.is_held && presses > 1;
+}
+
 void interrupt_release(interrupt_t self)
 {
     if (!self.is_held) {

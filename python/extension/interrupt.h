@@ -13,5 +13,8 @@ interrupt_t interrupt_hold(void);
 /* It needs no GIL. */
 bool interrupt_is_waiting(interrupt_t self);
 
+/* Whether a second Ctrl-C has gone through. It needs no GIL. */
+bool interrupt_is_repeated(interrupt_t self);
+
 /* Hands a Ctrl-C that is waiting to Python, which raises it at its next chance. */
 void interrupt_release(interrupt_t self);

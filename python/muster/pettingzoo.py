@@ -1,7 +1,6 @@
 """Any world with a learning interface as a parallel environment of PettingZoo. See docs/pettingzoo.md."""
 
 import functools
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any, SupportsIndex
 
@@ -20,7 +19,7 @@ from muster.changes import Changes
 from muster.errors import MusterError
 from muster.language import Source
 from muster.learning import spaces
-from muster.learning.arguments import read_count, read_patterns
+from muster.learning.arguments import anchor, read_count, read_patterns
 from muster.learning.batch import Batch, Learner
 from muster.learning.parallel import Infos, Observation, Parallel, Step
 from muster.simulation import Players
@@ -56,9 +55,8 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise MusterError(f'render_mode is None or "rgb_array", not {render_mode!r}')
-        is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
         self._arguments: dict[str, Any] = {
-            "source": os.path.abspath(source) if is_file and not isinstance(source, type) else source,
+            "source": anchor(source),
             "learners": read_patterns(learners),
             "changes": changes and dict(changes),
             "players": players and dict(players),

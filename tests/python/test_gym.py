@@ -126,6 +126,10 @@ def test_paths_are_arguments_and_a_long_tmpdir_does_no_harm(make_gym, tmp_path, 
     env = make_gym(FLOCK, scenario=WORLDS / "flock/scenarios/flock.yaml", max_steps=2, render_mode=None)
     assert play(env, 1, ahead, record=folder / "a.trace") == play(make_gym(FLOCK, max_steps=2), 1, ahead)
     assert [path.name for path in folder.iterdir()] == ["a.trace"]
+    monkeypatch.chdir(WORLDS / "flock")
+    relative = make_gym(FLOCK, scenario="scenarios/flock.yaml", max_steps=2)
+    monkeypatch.chdir(folder)
+    assert play(relative, 1, ahead) == play(env, 1, ahead)
 
 
 @with_flock

@@ -1,6 +1,7 @@
 """Dicts by agent, as muster.pettingzoo hands them out. None of this needs PettingZoo."""
 
 import re
+import signal
 import sys
 
 import muster
@@ -26,6 +27,32 @@ def flagged(flags):
 
 def movers(step):
     return [name for name, info in step.infos.items() if info["has_move"]]
+
+
+def test_a_batch_takes_numpys_numbers_for_copies_and_refuses_rows_of_different_lengths():
+    with Batch(MODELS / "orchard.py", "role:picker", 2) as batch:
+        batch.reset(1)
+        assert batch.learners(np.int64(1))[0].name == "picker-1" and batch.state(np.int64(1)).tolist() == [0, 5]
+        with pytest.raises(MusterError, match=r"the actions have no shape, and must have \(2, 3\)"):
+            batch.step([[REST] * 3, [REST] * 2])
+        with pytest.raises(MusterError, match="record needs a file"):
+            batch.reset(1, record=[1, None])
+
+
+@pytest.mark.parametrize("ticks", [0, 2.5, 100_001])
+def test_a_policy_with_no_possible_step_is_refused_and_does_not_stand_idle(ticks):
+    with pytest.raises((MusterError, ValueError), match="ticks_per_step"):
+        muster.policy_agent(lambda *_: 0, ticks)
+
+
+def test_ctrl_c_lets_a_step_finish():
+    with Batch(MODELS / "orchard.py", "picker-1", 2, ticks_per_step=3) as batch:
+        batch.reset(1)
+        presses = [signal.SIGINT]
+        with pytest.raises(KeyboardInterrupt):
+            batch.step([[PICK]] * 2, after_tick=lambda _: presses and signal.raise_signal(presses.pop()))
+        batch.step([[PICK]] * 2)
+        assert [batch.metrics(copy)["picked"] for copy in range(2)] == [6, 6]
 
 
 def test_agents_are_born_wait_die_and_go_out_each_with_its_own_reward():

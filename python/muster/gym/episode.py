@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from muster.errors import MusterError
+from muster.learning.arguments import as_array
 from muster.learning.batch import Batch
 from muster.learning.render import rgb_array
 from muster.scalars import whole_number
@@ -35,12 +36,9 @@ def read_record(options: Info | None) -> str | None:
 
 def read_actions(actions: Any, space: gymnasium.Space[Any]) -> NDArray[Any]:
     """Checks only the shape. The batch checks the numbers."""
-    try:
-        given = np.asarray(actions)
-        if given.shape == space.shape:
-            return given
-    except ValueError:  # rows of different lengths
-        pass
+    given = as_array(actions)
+    if given.shape == space.shape:
+        return given
     raise MusterError(f"{actions!r:.100} is not an action of {space!r:.100}, whose shape is {space.shape}")
 
 

@@ -13,7 +13,7 @@ from muster.changes import Changes
 from muster.errors import MusterError
 from muster.language import Source
 from muster.learning import spaces as learner_spaces
-from muster.learning.arguments import read_count, read_patterns
+from muster.learning.arguments import anchor, read_count, read_patterns
 from muster.learning.batch import Batch, Learner
 
 
@@ -40,7 +40,7 @@ class Task:
         self.learners = _check_alike([each for each in found if each in chosen])
         self.scenario, self.ticks_per_step, self.max_steps = batch.scenario, batch.ticks_per_step, batch.max_steps
         names = [each.name for each in self.learners]  # and not the patterns, which newborns would match too
-        self.open = functools.partial(Batch, source, names, changes=copy.deepcopy(changes), **options)
+        self.open = functools.partial(Batch, anchor(source), names, changes=copy.deepcopy(changes), **options)
 
     @property
     def steps_per_second(self) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from muster.errors import MusterError
+from muster.language import Source
 from muster.scalars import whole_number
 
 _SEEDS = range(-(2**63), 2**63)
@@ -16,6 +17,20 @@ _SEEDS = range(-(2**63), 2**63)
 
 def read_count(value: object, name: str) -> int:
     return min(whole_number(value, f"{name} must be a whole number", 1), 2**62)
+
+
+def anchor(source: Source) -> Source:
+    """A file's whole path, which means the same after a change of directory. A plain word may be a shipped name."""
+    is_path = isinstance(source, str | os.PathLike) and not {".", os.sep}.isdisjoint(os.fspath(source))
+    return os.path.abspath(source) if is_path and not isinstance(source, type) else source
+
+
+def as_array(given: object) -> NDArray[Any]:
+    """What is no array, such as rows of different lengths, gives one that has no shape and no numbers."""
+    try:
+        return np.asarray(given)
+    except ValueError:
+        return np.asarray(None)
 
 
 def read_patterns(learners: str | Iterable[str]) -> tuple[str, ...]:
@@ -28,7 +43,7 @@ def read_patterns(learners: str | Iterable[str]) -> tuple[str, ...]:
 def read_flags(which: ArrayLike | None, copies: int) -> bytes | None:
     if which is None:
         return None
-    flags = np.asarray(which)
+    flags = as_array(which)
     if flags.dtype != np.bool_ or flags.shape != (copies,):
         raise MusterError(f"`which` has True or False for each of the {copies} copies, and is not {which!r:.100}")
     return flags.tobytes()
@@ -51,7 +66,11 @@ def read_traces(record: Any, copies: int) -> tuple[bytes | None, ...]:
     if record is None:
         return ()
     paths = [record] if isinstance(record, str | os.PathLike) else record
-    if not isinstance(paths, Sequence) or len(paths) != copies:
+    if (
+        not isinstance(paths, Sequence)
+        or len(paths) != copies
+        or not all(isinstance(path, str | os.PathLike | None) for path in paths)
+    ):
         raise MusterError(f"record needs a file, or None, for each of the {copies} copies, and is not {record!r:.100}")
     files = [os.path.realpath(path) for path in paths if path is not None]
     if len(set(files)) < len(files):

@@ -16,7 +16,7 @@ from muster.changes import Changes, write_changes
 from muster.errors import MusterError
 from muster.history import Log
 from muster.language import Language, Source
-from muster.learning.arguments import read_count, read_flags, read_patterns, read_seeds, read_traces
+from muster.learning.arguments import as_array, read_count, read_flags, read_patterns, read_seeds, read_traces
 from muster.simulation import Path, Players
 
 
@@ -179,10 +179,11 @@ class Batch:
 
         A bad action changes nothing. `after_tick` is called with the copy's number after each tick, and may read it.
         """
-        given, own = np.asarray(actions), self._actions
+        given, own = as_array(actions), self._actions
         if given.shape != own.shape and (*given.shape, 1) != own.shape:
             shape = own.shape[:2] if own.shape[2] == 1 else own.shape
-            raise MusterError(f"the actions have the shape {given.shape}, and must have {shape}")
+            found = "no shape" if given.dtype == object and not given.shape else f"the shape {given.shape}"
+            raise MusterError(f"the actions have {found}, and must have {shape}")
         if given.dtype.kind not in "fiub":
             raise MusterError(f"the actions must be numbers, not {given.dtype}")
         own[...] = given.reshape(own.shape)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from muster.errors import MusterError, hint
+from muster.learning.arguments import as_array
 from muster.learning.batch import Batch, Learner, Place
 from muster.simulation import Path
 
@@ -26,10 +27,7 @@ class Step(NamedTuple):
 
 def _read_action(learner: Learner, action: ArrayLike) -> NDArray[Any]:
     """Numbers beyond -1 and 1 are clipped here, since they may be too large for a batch's array."""
-    try:
-        numbers = np.asarray(action)
-    except ValueError:
-        numbers = np.asarray(None)
+    numbers = as_array(action)
     if numbers.dtype.kind in "fiub":
         if learner.choices and numbers.shape in ((), (1,)) and numbers.item() in range(learner.choices):
             return numbers

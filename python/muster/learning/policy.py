@@ -1,7 +1,7 @@
 """A trained policy as an ordinary agent."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,11 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from muster.agent import Agent
 from muster.core import LearnerAction, LearnerObservation, LearnerSubscription, Reason
 from muster.errors import MusterError
+from muster.learning.arguments import read_count
 from muster.message import ENVIRONMENT, Message
 from muster.turn import Turn
 
 Policy = Callable[[NDArray[np.float32], NDArray[np.bool_]], ArrayLike]
 """From an observation and a mask to an action. The mask is empty unless the action is a choice."""
+
+_MAX_TICKS_PER_STEP = 100_000
 
 
 def _write_action(action: ArrayLike, choices: int) -> LearnerAction:
@@ -28,16 +31,19 @@ def _write_action(action: ArrayLike, choices: int) -> LearnerAction:
     return LearnerAction(choice=int(numbers[0]))
 
 
-def policy_agent(policy: Policy, ticks_per_step: int | None = None) -> Agent[dict[str, Any]]:
+def policy_agent(policy: Policy, ticks_per_step: SupportsIndex | None = None) -> Agent[dict[str, Any]]:
     """An agent that plays `policy` through its world's learning interface. Call its `run()`, or give it to `players`.
 
     With the environment's own `ticks_per_step` argument, it gives the environment's episode and digest.
     """
+    ticks = None if ticks_per_step is None else read_count(ticks_per_step, "ticks_per_step")
+    if ticks and ticks > _MAX_TICKS_PER_STEP:
+        raise MusterError(f"ticks_per_step is from 1 to {_MAX_TICKS_PER_STEP}, not {ticks}")
     agent = Agent()
 
     @agent.start
     def subscribe(turn: Turn[Any]) -> None:
-        turn.send("subscribe", ENVIRONMENT, LearnerSubscription(ticks_per_step=ticks_per_step))
+        turn.send("subscribe", ENVIRONMENT, LearnerSubscription(ticks_per_step=ticks))
 
     @agent.on("inform", LearnerObservation)
     def act(turn: Turn[Any], message: Message[LearnerObservation]) -> None:

@@ -2,11 +2,13 @@
 
 import cmath
 import math
+import signal
+import threading
 
 import numpy as np
 import pytest
 from episodes import at_random, check_one_digest, entities, living, play
-from muster import Batch
+from muster import Batch, MusterError
 
 SMALL = {"settings.area": 25, "settings.warm_up_s": 0}
 
@@ -67,3 +69,20 @@ def test_a_script_is_faster_than_chance_and_the_rewards_add_up_to_the_effective_
 @pytest.mark.unsanitized
 def test_an_episode_has_one_digest(muster):
     check_one_digest(muster, "flock", ["walker-*"], 20, SMALL)
+
+
+def test_a_second_ctrl_c_stops_a_long_step():
+    def press_twice_within_the_step():
+        with pytest.raises(MusterError, match="in the middle of a step"):
+            while True:
+                batch.tick()
+        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
+
+    with Batch("flock", "walker-1", 2, ticks_per_step=100_000) as batch:
+        batch.reset(1)
+        (presser := threading.Thread(target=press_twice_within_the_step)).start()
+        with pytest.raises(KeyboardInterrupt):
+            batch.step(np.zeros(batch.action_shape))
+        presser.join()
+        assert batch.tick(0) < 100_000 and batch.tick(1) < 100_000
