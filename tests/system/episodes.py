@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from agents.erratic import erratic
 from harness import python_agent, until
 from muster import Batch, Place
@@ -30,6 +31,11 @@ def at_random(batch):
     """A policy that takes any action that the mask allows."""
     chance, size = np.random.default_rng(1), batch.action_shape[2]
     return lambda _, mask: chance.choice(np.flatnonzero(mask)) if len(mask) else chance.uniform(-1, 1, size)
+
+
+def close_to(expected):
+    """As near as float32 gets. True stands for 1, which it does not in a newer pytest.approx."""
+    return pytest.approx([float(number) for number in expected], abs=1e-6)
 
 
 def living(batch, copy=0):

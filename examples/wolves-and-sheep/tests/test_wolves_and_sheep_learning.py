@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from episodes import at_random, check_one_digest, entities, living, play, steps
+from episodes import at_random, check_one_digest, close_to, entities, living, play, steps
 from muster import Batch, Place
 
 STRIDES = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]
@@ -43,7 +43,7 @@ def test_an_animal_sees_the_cells_around_it_and_cannot_leave_the_grid():
                 (x, y), is_wolf = cells[name], name.startswith("wolf")
                 energy = batch.view(0, place)["percepts"]["surroundings"]["energy"]
                 expected = [is_wolf, energy / (energy + (13 if is_wolf else 5)), *framed[y : y + 5, x : x + 5].ravel()]
-                assert batch.observations[0, place] == pytest.approx(expected)
+                assert batch.observations[0, place] == close_to(expected)
                 if batch.status[0, place] == Place.ACTS:
                     assert list(batch.masks[0, place]) == [0 <= x + a < 10 and 0 <= y + b < 10 for a, b in STRIDES] + [
                         1

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from episodes import at_random, check_one_digest, entities, living, play, steps
+from episodes import at_random, check_one_digest, close_to, entities, living, play, steps
 from muster import Batch
 
 ACTIONS = ["nothing", "get_up", "tackle", "chase", "retreat", "run", "support", "throw", "get_ball", "go_to_ball"]
@@ -45,14 +45,14 @@ def test_an_observation_a_mask_and_the_state_say_what_the_percepts_do():
                     others, key=lambda each: (each["team"] != own["team"], math.dist(each["at"], own["at"]))
                 ):
                     expected += [*forward / FIELD * np.subtract(other["at"], own["at"]), 1 if other["standing"] else -1]
-                assert batch.observations[0, place] == pytest.approx(expected, abs=1e-6)
+                assert batch.observations[0, place] == close_to(expected)
                 assert list(batch.masks[0, place]) == [action in ["nothing", *MODES[mode]] for action in ACTIONS]
 
                 expected = [*match, lead, *pitch["ball"] / FIELD]
                 for each in pitch["players"]:
                     expected += [*each["at"] / FIELD, *np.divide(each["velocity"], 6), each["standing"]]
                     expected += [pitch.get("carrier") == each["name"]]
-                assert batch.state() == pytest.approx(expected, abs=1e-6)
+                assert batch.state() == close_to(expected)
                 modes.add(mode)
                 leads.add(lead)
     assert modes == set(MODES) and len(leads) > 1

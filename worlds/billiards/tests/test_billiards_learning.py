@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from episodes import at_random, check_one_digest, entities, living, play, steps
+from episodes import at_random, check_one_digest, close_to, entities, living, play, steps
 from muster import Batch, Place
 
 LENGTH, WIDTH, DIAMETER, BAULK_LINE, D_RADIUS = 3.569, 1.778, 0.0525, 0.737, 0.292
@@ -51,12 +51,12 @@ def test_the_striker_alone_acts_and_sees_what_the_scene_and_the_metrics_say():
                 expected += [line.real, line.imag, on_table * abs(red - cue) / diagonal]
                 expected += [both * abs(other - cue) / diagonal, both * cmath.phase((other - cue) / line) / math.pi]
                 expected += map(level, [metrics["score"][name], metrics["score"][rival], *board])
-                assert batch.observations[0, place, :20] == pytest.approx(expected, abs=1e-6)
+                assert batch.observations[0, place, :20] == close_to(expected)
             balls = [scene[ball] for ball in ("white", "yellow", "red")]
             expected = [batch.status[0, 0] == Place.ACTS]
             expected += [number for ball in balls for number in (*lie(ball), ball["details"]["in_hand"])]
             expected += map(level, [*metrics["score"].values(), *board])
-            assert batch.state()[:17] == pytest.approx(expected, abs=1e-6)
+            assert batch.state()[:17] == close_to(expected)
     assert strikers == {"white", "yellow"}
 
 

@@ -7,7 +7,7 @@ import threading
 
 import numpy as np
 import pytest
-from episodes import at_random, check_one_digest, entities, living, play
+from episodes import at_random, check_one_digest, close_to, entities, living, play
 from muster import Batch, MusterError
 
 SMALL = {"settings.area": 25, "settings.warm_up_s": 0}
@@ -38,7 +38,7 @@ def test_an_observation_and_the_state_say_what_the_scene_does():
             own = scene[name]
             speed, bearing = own["details"]["speed"], math.radians(own["details"]["bearing"])
             expected = [0.25, 0.75, speed, *np.ravel(sorted(neighbours_of(own, scene.values()))[:4])]
-            assert batch.observations[0, place] == pytest.approx(expected + [0] * (15 - len(expected)), abs=1e-6)
+            assert batch.observations[0, place] == close_to(expected + [0] * (15 - len(expected)))
             velocity = cmath.rect(speed, bearing + math.pi / 4)
             expected = [
                 *np.divide(own["position"][:2], 5),
@@ -47,7 +47,7 @@ def test_an_observation_and_the_state_say_what_the_scene_does():
                 velocity.real,
                 velocity.imag,
             ]
-            assert state[place] == pytest.approx(expected, abs=1e-6)
+            assert state[place] == close_to(expected)
         assert batch.observations[0, :, 6].any()
 
 

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from episodes import at_random, check_one_digest, entities, living, play, steps
+from episodes import at_random, check_one_digest, close_to, entities, living, play, steps
 from muster import Batch, Place
 
 SCENARIOS = ["g-bots", "g-bots-uniform", "g-bots-zero"]
@@ -91,7 +91,7 @@ def test_an_observation_and_the_state_say_what_the_sky_does(scenario):
         for step, _ in enumerate(steps(batch, thrower)):
             for place, name in living(batch) if step % 10 == 0 else []:
                 sky = batch.view(0, place)["percepts"]["sky"]
-                assert batch.observations[0, place] == pytest.approx(expect(batch, name, sky), abs=1e-6)
+                assert batch.observations[0, place] == close_to(expect(batch, name, sky))
                 has_seen_a_throw |= batch.observations[0, place, THROWN] == 1
                 bots, rocks = np.split(batch.state()[1:], [4 * 12])
                 for row, bot in zip(bots.reshape(4, 12), sky["bots"], strict=True):

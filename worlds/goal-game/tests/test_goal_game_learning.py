@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from episodes import at_random, check_digest_under_chaos, check_one_digest, entities, living, play, steps
+from episodes import at_random, check_digest_under_chaos, check_one_digest, close_to, entities, living, play, steps
 from harness import WORLDS
 from muster import Batch, Place
 
@@ -51,7 +51,7 @@ def test_an_observation_and_a_mask_say_what_the_scene_and_the_percept_do(span):
                 own, observation, mask = scene[name], batch.observations[0, place], batch.masks[0, place]
                 team, at = own["team"], own["position"]
                 expected = [own["details"]["health"] / 100, 0, *as_seen_by(team, centre, at) / (diagonal / 2)]
-                assert observation[:5] == pytest.approx(expected, abs=1e-6)
+                assert observation[:5] == close_to(expected)
 
                 for slot, (goal, row) in enumerate(zip(TEAM_GOALS[team], goals_of(observation), strict=True)):
                     owner, payload = scene[goal]["details"].get("owner"), scene.get(f"{goal}.payload")
@@ -63,7 +63,7 @@ def test_an_observation_and_a_mask_say_what_the_scene_and_the_percept_do(span):
                     lies = bool(payload) and "carrier" not in payload["details"]
                     offset = as_seen_by(team, at, (payload if lies else scene[goal])["position"])
                     expected = [owner is None, owner == name, owner not in (None, name), bool(payload)]
-                    assert row[:7] == pytest.approx([*expected, *offset / diagonal], abs=1e-6)
+                    assert row[:7] == close_to([*expected, *offset / diagonal])
                     assert (row[8] > 0) == lies
                     if owner == name:
                         corners = [at, *own["path"]]
@@ -78,7 +78,7 @@ def test_an_observation_and_a_mask_say_what_the_scene_and_the_percept_do(span):
                     side, offset = 1 if other["team"] == team else -1, as_seen_by(team, at, other["position"])
                     row[:] = [side, *offset / 15, other["health"] / 100, other.get("exposed", False)]
                     seen.add("enemy" if other.get("exposed") else "other")
-                assert observation[OWN + 9 * SLOTS :] == pytest.approx(expected.ravel(), abs=1e-6)
+                assert observation[OWN + 9 * SLOTS :] == close_to(expected.ravel())
     assert seen == {"fetches", "carries", "enemy", "other"}
 
 
@@ -92,7 +92,7 @@ def test_the_state_has_every_soldier_and_goal(span):
     for row, soldier in zip(rows, soldiers, strict=False):
         details, offset = soldier["details"], as_seen_by("blue", centre, soldier["position"]) / (diagonal / 2)
         expected = [soldier["team"] == "red", *offset, details["health"] / 100, "goal" in details, details["carrying"]]
-        assert row == pytest.approx(expected, abs=1e-6)
+        assert row == close_to(expected)
     assert list(rows[12:, 5]) == ["owner" in each["details"] for each in scene if each["kind"] == "goal"]
 
 
