@@ -74,6 +74,11 @@ static const muster_engine_player_t *find_choice(const players_t *self, const ac
     return choice && choice->agents ? choice : NULL;
 }
 
+bool players_replace(const players_t *self, const actor_t *agent)
+{
+    return find_choice(self, agent) != NULL;
+}
+
 static bool find_role(const players_t *self, const plan_t *plan, const actor_t *agent, role_table_t *out,
                       problem_t *problem)
 {

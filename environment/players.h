@@ -66,6 +66,9 @@ typedef struct {
 /* Copies the list, which may be NULL. */
 void players_choose(players_t *self, const muster_engine_player_t *choices, const muster_sizes_t *sizes);
 
+/* Whether the agent is a learner or has a chosen player, and so does not play its entry's own role. */
+bool players_replace(const players_t *self, const actor_t *agent);
+
 /* Has a module play all agents of an entry. A turn fails if it changes `globals`, and they are small. */
 bool players_assign(players_t *self, size_t entry, const muster_role_module_t *module, globals_t *globals,
                     problem_t *problem);

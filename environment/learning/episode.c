@@ -217,22 +217,25 @@ static bool run_until_move(episode_t *self)
     }
 }
 
-/* Whether one of the entry's agents, or one that it may spawn, could be a learner. */
-static bool may_hold_learner(const task_t *task, const plan_t *plan, const agent_entry_t *entry)
+/* Whether one of the entry's agents, or one that it may spawn, could be a learner or have one of the caller's players.
+ */
+static bool may_be_replaced(const task_t *task, const plan_t *plan, const agent_entry_t *entry)
 {
+    const players_t *players = &task->original->players;
     if (plan->stage->removed && entry->has_count) {
-        return plan->stage->learning->spaces(plan->world, entry->role, &(learner_spaces_t){0});
+        return (players->choices && players->choices->agents) ||
+               plan->stage->learning->spaces(plan->world, entry->role, &(learner_spaces_t){0});
     }
     const actor_t *agent = plan->roster.actors;
     while (agent < plan->roster.actors + plan->roster.count &&
-           !(agent->entry == entry && task_has_learner(task, agent))) {
+           !(agent->entry == entry && players_replace(players, agent))) {
         agent++;
     }
     return agent < plan->roster.actors + plan->roster.count;
 }
 
-/* A trace holds the answers of entries that are not deterministic, so that its replay needs no learner. Only an engine
- * with this seed knows which entries a model has. */
+/* A trace holds the answers of entries that are not deterministic, so that its replay needs no learner and no player.
+ * Only an engine with this seed knows which entries a model has. */
 static muster_engine_t *reopen_for_recording(const task_t *task, muster_engine_t *first, arena_t *arena,
                                              value_t scenario, problem_t *problem)
 {
@@ -240,7 +243,7 @@ static muster_engine_t *reopen_for_recording(const task_t *task, muster_engine_t
     bool is_sound = true;
     for (size_t i = 0; is_sound && i < known->agents.count; i++) {
         const char *path = arena_format(arena, "agents.%s.deterministic", known->agents.names[i]);
-        is_sound = !may_hold_learner(task, &first->plan, &known->agents.items[i]) ||
+        is_sound = !may_be_replaced(task, &first->plan, &known->agents.items[i]) ||
                    override_apply(arena, &scenario, path, value_bool(false), problem);
     }
     muster_engine_t *second = is_sound ? engine_new_like(task->original, &scenario, problem) : NULL;

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from episodes import at_random, check_one_digest, close_to, entities, living, play, steps
-from muster import Batch
+from muster import Batch, policy_agent
 
 ACTIONS = ["nothing", "get_up", "tackle", "chase", "retreat", "run", "support", "throw", "get_ball", "go_to_ball"]
 MODES = {
@@ -83,3 +83,12 @@ def test_an_action_that_the_mode_forbids_leaves_the_choice_open():
 @pytest.mark.unsanitized
 def test_an_episode_has_one_digest(muster):
     check_one_digest(muster, "ball-game", ["blue-*"], 30, SMALL)
+
+
+@pytest.mark.parametrize("opponent", [policy_agent(runner), None], ids=["frozen", "silent"])
+def test_a_recorded_episode_replays_without_the_callers_own_opponent(muster, opponent):
+    with Batch("ball-game", "red-*", 2, changes=SMALL, players={"blue-*": opponent}, max_steps=3) as batch:
+        batch.reset([1, 1], record=[muster.folder / "episode.trace", None])
+        for _ in range(3):
+            batch.step(np.ones(batch.action_shape))
+        assert muster.json("replay", "episode.trace")["digest"] == batch.digest(0) == batch.digest(1)
