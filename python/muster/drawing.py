@@ -3,7 +3,7 @@
 import array
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple, SupportsFloat
+from typing import Any, Literal, NamedTuple, SupportsFloat, TypeAlias
 
 from muster._native import Body, Grid, Layer, Network, Plane
 from muster.colours import to_rgb
@@ -11,7 +11,7 @@ from muster.errors import MusterError, hint
 
 Colour = str | int
 Shape = Literal["circle", "square", "triangle", "diamond", "ring"]
-Space = Grid | Plane | Network
+Space: TypeAlias = Grid | Plane | Network
 
 # Their numbers in the enum `shape` of broker/core/scene.yaml.
 _SHAPES = {"square": 1, "circle": 2, "triangle": 3, "diamond": 4, "ring": 5}
