@@ -162,7 +162,10 @@ class Learning:
         stand_in: Any = types.SimpleNamespace(tick=self._run.tick, bodies=by_name, list_bodies=lambda: bodies)
         world.settings, world._run = self._run.world.settings, stand_in
         before, method = store.encode(world, bodies, None), _bind(world, name)
-        for arguments in [()] if name == "state" else [(body,) for body in bodies if body.role in self._run.spaces]:
+        calls: list[tuple[Body, ...]] = [(body,) for body in bodies if body.role in self._run.spaces]
+        if name == "state":
+            calls = [()]
+        for arguments in calls:
             with contextlib.suppress(Exception):  # the run may never have asked about this body
                 method(*arguments)
         return store.encode(world, bodies, None) != before
