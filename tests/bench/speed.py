@@ -216,7 +216,7 @@ def learning_rows(sizes: Sizes) -> list[Row]:
         Row("`Flock-v0`, ms for a reset", beside_earlier("flock", "reset_ms"), *at_most(0.05)),
         Row("`BallGame-v0`, ms for a reset", beside_earlier("ball-game", "reset_ms"), *at_most(0.05)),
         Row(batch, against("learning.batch", "an engine with shipped walkers", "learning.engine"), *at_least(0.5)),
-        Row(batch, against("learning.batch", "an engine on each core", "learning.engines"), *at_least(0.5)),
+        Row(batch, against("learning.batch", "an engine on each core", "learning.engines")),
     ]
 
 

@@ -37,6 +37,7 @@ typedef struct {
     size_t source_capacity;
     double *numbers;
     size_t number_count;
+    bool has_function; /* or a sign that stands for one */
     size_t depth;
     size_t call_depths[FORMULA_MAX_BYTES]; /* of the functions whose brackets are open */
     size_t call_count;
@@ -148,6 +149,7 @@ static const char *read_word(reader_t *self, const char *token)
         emit_name(self, token, word);
     } else if (is_function(word)) {
         emit(self, token, word);
+        self->has_function = true;
         self->call_depths[self->call_count++] = self->depth + 1;
     } else {
         suggestion_t meant = {.word = word};
@@ -210,6 +212,7 @@ static const char *read_sign(reader_t *self, const char *token)
     if (!check_chain(self, token, is_pair)) {
         return NULL;
     }
+    self->has_function |= !is_pair && strchr("!^", *token);
     if (!is_pair && *token == '!') {
         self->negation_depths[self->negation_count++] = self->depth;
         emit(self, token, "not(");
@@ -291,7 +294,9 @@ static bool compile(reader_t *self)
         return true;
     }
     void *parser = formula->parser = mupCreate(muBASETYPE_FLOAT);
-    define_functions(parser);
+    if (self->has_function) { /* defining them takes as long as parsing */
+        define_functions(parser);
+    }
     for (size_t i = 0; i < formula->mention_count; i++) {
         mupDefineVar(parser, arena_format(self->arena, "v%zu", i), &formula->arguments[i]);
     }
