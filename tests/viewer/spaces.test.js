@@ -57,7 +57,7 @@ describe("spaces", () => {
         Object.assign(now, { tick: 1, entities: [ground, cy, bob], processes: processesOf(cy, bob) });
         await tab.shows("#agents .name", "cy");
         await tab.frame();
-        assert.deepEqual(await tab.texts("#agents .name"), ["cy", "bob"]);
+        assert.deepEqual(await tab.texts("#agents .name"), ["bob", "cy"]);
         assert.deepEqual((await tab.coloursAt(CELLS)).map(String), ["0,0,0", "0,0,0", "0,0,0", "0,0,0", bee, ant]);
         assert.deepEqual(await tab.texts("#key li"), ["ant1", "bee1", "heat0 to 9"]);
         assert.equal(await tab.count(".tag"), 0);
