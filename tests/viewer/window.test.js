@@ -63,6 +63,8 @@ describe("any window", () => {
         const tab = await newTab();
         const now = busyRun();
         await openLive(tab, now, () => [], { score: "score.*" });
+        const chain = now.messages.slice(0, 3).map((message) => ({ ...message, link: "reply" }));
+        await tab.page.route("**/api/why*", (route) => route.fulfill({ json: { chain, recorded: true } }));
         await tab.shows(".row", "bid");
         const moved = now.entities.map((entity) => ({ ...entity, position: [2, 0, 1] }));
         Object.assign(now, { tick: 1453, entities: moved, messages: [] });
@@ -97,6 +99,10 @@ describe("any window", () => {
             atLeast(mail.timeline, 250, 20);
             atLeast(mail["letter-body"], 300, 90);
             atLeast(mail.diagram, 300, 60);
+            await click("#letter-actions button:text('Why?')");
+            await tab.shows("#chain", "The chain begins there");
+            atLeast((await look("mail", "chain")).chain, 300, 100);
+            await click("#close-causes");
             await click("#replay");
             await tab.page.locator("#move").waitFor();
         }

@@ -55,10 +55,11 @@ export function drawCallout(message, agents, bodies, project) {
 
     // Those without a body, such as the environment, stand in a row at the top.
     const bodiless = [...parties].filter((name) => !bodies.has(name));
-    const width = byId("stage").clientWidth;
+    const { clientWidth: width, clientHeight: height } = byId("stage");
+    const y = Math.min(120, Math.max(50, height / 6));
     const place = (/** @type {string} */ name) => {
         const body = bodies.get(name);
-        return body ? project(body.top) : { x: (width * (bodiless.indexOf(name) + 1)) / (bodiless.length + 1), y: 120 };
+        return body ? project(body.top) : { x: (width * (bodiless.indexOf(name) + 1)) / (bodiless.length + 1), y };
     };
     byId("pins").append(...bodiless.map((name) => pin("outsider", name, place(name) ?? { x: 0, y: 0 })));
 

@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 const SWITCHES = new Map(Object.entries({ editor: "open-editor", charts: "open-trends" }));
 /** Parts that the user opens from elsewhere, as by a click in the scene, and the tab that has each. */
 const PARTS = { inspector: "agents", inspected: "agents", letter: "mail", trends: "charts" };
+const LEAST_STAGE_PX = 300;
 
 /** @param {string} pane Empty to give the scene the whole window. */
 function show(pane) {
@@ -40,4 +41,12 @@ for (const [id, pane] of Object.entries(PARTS)) {
     };
     new MutationObserver(follow).observe(part, { attributeFilter: ["hidden"], childList: true });
 }
+// Whoever is asked to play needs the scene most, so the first prompt puts away a panel that leaves it too little room.
+const prompts = new ResizeObserver(() => {
+    if (byId("prompts").clientHeight > 0) {
+        prompts.disconnect();
+        requestAnimationFrame(() => byId("stage").clientHeight < LEAST_STAGE_PX && show(""));
+    }
+});
+prompts.observe(byId("prompts"));
 show("agents");
