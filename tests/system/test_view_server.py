@@ -189,6 +189,15 @@ def test_a_proxy_is_let_in_only_when_it_is_named(muster, recorded):
     assert site.ask("/api/run", Host="hub.test.other.test")[0] == 403
 
 
+def test_run_with_view_lets_its_proxy_in(muster):
+    url = muster.json("run", *SMALL_GAME, "--paused", "--detach", "--view", "--proxy-url", "https://hub.test/{port}/")[
+        "view"
+    ]
+    site = Site(url.replace("https://hub.test/", "http://127.0.0.1:"))
+    assert site.ask(f"/{site.port}/", Host="hub.test", Origin="https://hub.test")[0] == 200
+    muster("stop")
+
+
 def test_a_bad_proxy_url_is_refused(muster, recorded):
     for url, cause in [
         ("hub.test/{port}/", "expected an address"),
