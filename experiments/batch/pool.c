@@ -106,6 +106,12 @@ static void halt(pool_t *self, int status)
     }
 }
 
+static void halt_for_interrupt(pool_t *self)
+{
+    problem_write(self->problem, "interrupted; the same command resumes the %s", self->batch->kind);
+    halt(self, EXIT_FAILED);
+}
+
 static void tell(pool_t *self, attempt_t *attempt, const char *fate)
 {
     progress_bar_clear(&self->bar);
@@ -131,7 +137,10 @@ static void finish(pool_t *self, slot_t *slot)
         halt(self, is_ending ? self->status : status);
         return;
     }
-    if (attempt->error && (is_ending || interrupt_has_come(self->watched[batch->jobs].fd))) {
+    if (!is_ending && attempt->error && interrupt_has_come(self->watched[batch->jobs].fd)) {
+        halt_for_interrupt(self);
+    }
+    if (attempt->error && self->status != EXIT_DONE) {
         return; /* it was cut short, and has not failed */
     }
     if (attempt->error) {
@@ -177,8 +186,7 @@ static void serve(pool_t *self)
         suspend(self);
     }
     if (listens && self->watched[jobs].revents) {
-        problem_write(self->problem, "interrupted; the same command resumes the %s", self->batch->kind);
-        halt(self, EXIT_FAILED);
+        halt_for_interrupt(self);
     }
     for (size_t i = 0; i < jobs; i++) {
         char chunk[16384];
