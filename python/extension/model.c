@@ -22,24 +22,25 @@ static world_role_t *list_roles(arena_t *arena, PyObject *names, bool senses)
     return roles;
 }
 
-/* Model(name, vocabulary, mail, roles, senses, activation, tick_rate, learning) */
+/* Model(name, vocabulary, mail, roles, senses, finishes, activation, tick_rate, learning) */
 static int initialise(model_t *self, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
     vocabulary_object_t *vocabulary = NULL;
     PyObject *roles = NULL, *learning = NULL;
-    int senses = 0, activation = 0;
+    int senses = 0, finishes = 0, activation = 0;
     world_t *table = &self->table;
     *table = world_calls;
-    if (!PyArg_ParseTuple(arguments, "sO!O!O!pidO!", &table->name, vocabulary_type, &vocabulary, mail_type, &self->mail,
-                          &PyTuple_Type, &roles, &senses, &activation, &table->tick_rate, &PyFrozenSet_Type,
-                          &learning) ||
+    if (!PyArg_ParseTuple(arguments, "sO!O!O!ppidO!", &table->name, vocabulary_type, &vocabulary, mail_type,
+                          &self->mail, &PyTuple_Type, &roles, &senses, &finishes, &activation, &table->tick_rate,
+                          &PyFrozenSet_Type, &learning) ||
         !(table->roles = list_roles(&self->arena, roles, senses))) {
         return -1;
     }
     table->vocabulary = vocabulary->vocabulary;
     table->settings = vocabulary_find(table->vocabulary, "settings");
     table->stage.topics = topics;
+    table->stage.finished = finishes ? table->stage.finished : NULL;
     table->stage.activation = (activation_t)activation;
     self->learning = world_learning_for(learning);
     table->stage.learning = PySet_Size(learning) > 0 ? &self->learning : NULL;

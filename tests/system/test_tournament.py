@@ -224,6 +224,8 @@ def test_a_python_model_declares_its_result_in_its_metrics(muster, metrics):
     keys = {"version": 1, "scenario": "rope.py", "sides": ["left-puller", "right-puller"], "entrants": entrants}
     summary = muster.json("tournament", muster.write("league.yaml", keys), *OUT)
     assert records(summary) == {"ann": [2, 0, 0, 0], "idle": [0, 0, 2, 0]}
+    muster.write("rope.py", MODEL.replace("METRICS", metrics).replace("def finished", "def is_late"))
+    assert "has no end of its own" in muster("tournament", "league.yaml", *OUT, status=2).stderr
 
 
 GOOD = """\

@@ -18,6 +18,7 @@ class Model:
         mail: Mail,
         roles: tuple[str, ...],
         senses: bool,
+        finishes: bool,
         activation: int,
         tick_rate: float,
         learning: frozenset[str],

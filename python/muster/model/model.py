@@ -66,8 +66,8 @@ class Model(_native.Model):
         mail.learn(Concepts(known=by_subject(classes_in(core)) | self.ontology.classes))
         activation = typing.get_args(Activation).index(world.activation)
         roles = tuple(self.roles.values())
-        vocabulary, senses = self.ontology.vocabulary, self.has("sense")
-        super().__init__(self.name, vocabulary, mail, roles, senses, activation, world.tick_rate, self.learning)
+        vocabulary, senses, finishes = self.ontology.vocabulary, self.has("sense"), self.has("finished")
+        super().__init__(self.name, vocabulary, mail, roles, senses, finishes, activation, world.tick_rate, self.learning)
 
     def has(self, method: str) -> bool:
         return checks.overrides(self.world, method)
