@@ -171,8 +171,8 @@ const muster_role_t *lookup_script(const muster_language_t *language, const plan
         return NULL;
     }
     arena_t arena = {0};
-    const muster_role_t *role =
-        language->find_role(language->context, entry, plan_folder(plan, &arena, entry), plan->scenario->seed, problem);
+    const muster_role_t *role = language->find_role(language->context, entry, plan_folder(plan, &arena, entry),
+                                                    plan_loading_seed(plan), problem);
     arena_release(&arena);
     return role;
 }

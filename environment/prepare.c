@@ -25,7 +25,7 @@ static link_planned_entry_t describe_entry(arena_t *arena, const plan_t *plan, c
                                     .may_spawn = plan->stage->removed && entry->has_count && !entry->external,
                                     .is_confined = entry_is_confined(entry),
                                     .is_sandboxed = entry->sandbox,
-                                    .seed = plan_seed(plan, name, entry)};
+                                    .seed = plan_loading_seed(plan)};
     planned.command.items = plan_command(plan, arena, entry, &planned.command.count);
     return planned;
 }
@@ -41,7 +41,6 @@ static void list_own_programs(arena_t *arena, const plan_t *plan, buffer_t *out)
             entry.has_count = false;
             link_planned_entry_t planned = describe_entry(arena, plan, "programs", name, &entry);
             planned.processes = 1;
-            planned.seed = plan_seed(plan, plan->roster.actors[agent].entry_name, &entry);
             buffer_append(out, &planned, sizeof planned);
         }
     }

@@ -77,10 +77,14 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
     return entry->folder ? path_join(arena, self->folder, entry->folder) : self->folder;
 }
 
-int64_t plan_seed(const plan_t *self, const char *entry_name, const agent_entry_t *entry)
+int64_t plan_entry_seed(const plan_t *self, const char *entry_name)
 {
-    int64_t seed = self->scenario->seed;
-    return entry->sandbox && (seed > UINT32_MAX || seed < INT32_MIN) ? seal_derive(seed, entry_name) : seed;
+    return self->scenario->secret_seed ? seal_derive(self->scenario->seed, entry_name) : self->scenario->seed;
+}
+
+int64_t plan_loading_seed(const plan_t *self)
+{
+    return plan_entry_seed(self, "");
 }
 
 bool plan_is_sandboxed(const plan_t *self, const char *agent)

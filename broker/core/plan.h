@@ -75,9 +75,10 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
 /* Where an entry's own command runs. */
 const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t *entry);
 
-/* The seed of an entry's own random numbers. It is the run's, unless that is too large to be guessed and the entry is
- * sandboxed. */
-int64_t plan_seed(const plan_t *self, const char *entry_name, const agent_entry_t *entry);
+/* The seeds of the random numbers in an entry's turns, and of those that any program draws as it loads (MUSTER_SEED).
+ * Both are the run's, unless that is secret. Entries may share a loaded program, so the second is the same for all. */
+int64_t plan_entry_seed(const plan_t *self, const char *entry_name);
+int64_t plan_loading_seed(const plan_t *self);
 
 /* The most messages that are sent of one of the agent's turns. */
 size_t plan_outbox_limit(const plan_t *self, const char *agent);

@@ -85,6 +85,7 @@ concepts:
       world: {type: name, lowercase: true}
       plugin: {type: string, min: 1, max: 4096, optional: true, doc: The shared library that holds the world.}
       seed: {type: int, default: 1}
+      secret_seed: {type: bool, optional: true, doc: Agents get only one-way hashes of the seed.}
       tick_rate: {type: real, min: 0.001, max: 100000, optional: true}
       ontologies: {type: list, of: file, max: 64, default: []}
       limits: {type: limits, default: {}}

@@ -67,6 +67,9 @@ variant_t lineup_variant(const lineup_t *self, arena_t *arena, match_t match)
 {
     variant_t variant = plain_variant(self, arena);
     variant.seed = match.seed;
+    if (match.seed > UINT32_MAX || match.seed < INT32_MIN) { /* a smaller one can be found by trying */
+        variant.varied = value_with(arena, variant.varied, "secret_seed", value_bool(true));
+    }
     for (size_t side = 0; side < 2; side++) {
         size_t index = match.entrants[side];
         enter(self, arena, index, side, &variant);

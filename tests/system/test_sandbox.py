@@ -140,21 +140,24 @@ def test_simulation_does_not_load_a_sandboxed_entry(muster):
         package.Simulation(muster.scenario({"runner": {"role": "runner", "sandbox": True}}))
 
 
-def test_seed_that_cannot_be_guessed_is_kept_from_the_agent(muster, listeners):
+def test_secret_seed_is_kept_from_the_agent_and_no_seed_makes_a_sandbox_change_the_run(muster, listeners):
     seed = 0x1234_5678_9ABC_DEF0
+
+    def derived(owner):
+        hashed = hashlib.blake2b(owner, key=seed.to_bytes(16, "little"), digest_size=16)
+        return int.from_bytes(hashed.digest()[:8], "little", signed=True)
+
+    def digest(sandbox, **keys):
+        """The agent keeps its turn's seed in its memory, which the digest covers."""
+        return run(muster, {"spy": inmate(muster, "nothing", sandbox=sandbox)}, status=0, **keys)["digest"]
+
     asked = {"paths": [], "folders": [], "pid": os.getpid(), **listeners}
-    key = seed.to_bytes(16, "little")
-    derived = int.from_bytes(hashlib.blake2b(b"spy", key=key, digest_size=16).digest()[:8], "little", signed=True)
-    boxed = run(muster, {"spy": inmate(muster, "look", json.dumps(asked))}, seed=seed, status=0)
-    assert json.loads(first_line(muster, "spy"))["variables"]["MUSTER_SEED"] == str(derived)
-    # The agent keeps its turn's seed in its memory, so a run with that other seed leaves the same one there.
-    memories = []
-    for given, sandbox in ((seed, True), (derived, False)):
-        muster.start_run(scenario(muster, {"spy": inmate(muster, "nothing", sandbox=sandbox)}, seed=given))
-        muster("step", 1)
-        memories.append(muster.json("inspect", "spy")["memory"])
-        muster("stop")
-    assert boxed["seed"] == seed and memories[0] == memories[1] != {}
+    boxed = run(muster, {"spy": inmate(muster, "look", json.dumps(asked))}, seed=seed, secret_seed=True, status=0)
+    assert boxed["seed"] == seed
+    assert json.loads(first_line(muster, "spy"))["variables"]["MUSTER_SEED"] == str(derived(b""))
+    secret = {digest(sandbox, seed=seed, secret_seed=True) for sandbox in (True, False)}
+    assert secret == {digest(False, seed=derived(b"spy"))}
+    assert digest(True, seed=seed) == digest(False, seed=seed) not in secret
 
 
 @pytest.mark.unsanitized

@@ -4,6 +4,7 @@
 #include "broker/core/turns.h"
 #include "broker/server/driver/router.h"
 #include "broker/trace/comparison.h"
+#include "common/random_stem.h"
 #include "ontology/codec.h"
 #include "ontology/describe.h"
 #include "ontology/seed.h"
@@ -50,7 +51,7 @@ static void send_welcome(const replay_t *self)
 static void send_turn(replay_t *self)
 {
     const recorded_turn_t *turn = &self->turn;
-    uint64_t seed = random_key(self->broker->plan->scenario->seed, self->setup->agent, turn->tick, turn->round);
+    uint64_t seed = random_key_from(self->broker->agents[self->agent].stem, turn->tick, turn->round);
     buffer_t frame = {0};
     codec_begin_map(&frame, 9);
     codec_string_entry(&frame, "frame", WIRE_TURN_TYPE->name);
