@@ -347,7 +347,7 @@ muster_engine_t *engine_new(const world_t *world, const value_t *written, const 
 {
     muster_engine_t *self = assemble(world, written, folder, NULL, problem);
     if (self && !(scenario_check_programs(&self->arena, self->loaded, &self->plan.roster, problem) &&
-                  check_events(self, problem))) {
+                  scenario_check_match(self->loaded, &self->plan.roster, problem) && check_events(self, problem))) {
         muster_engine_close(&self);
     }
     if (self) {

@@ -138,6 +138,19 @@ bool scenario_check_programs(arena_t *arena, const loaded_scenario_t *self, cons
     return true;
 }
 
+bool scenario_check_match(const loaded_scenario_t *self, const cast_t *roster, problem_t *problem)
+{
+    const match_rules_t *match = &self->scenario->match;
+    for (size_t i = 0; i < match->sides.count; i++) {
+        if (roster_find_entry(roster, match->sides.items[i]) == NOBODY) {
+            return world_reject(&self->setup, "match.sides", problem, "there is no entry \"%s\"",
+                                match->sides.items[i]);
+        }
+    }
+    return match->sides.count == 0 || strcmp(match->sides.items[0], match->sides.items[1]) != 0 ||
+           world_reject(&self->setup, "match.sides", problem, "expected two different entries");
+}
+
 bool scenario_conform(arena_t *arena, value_t *source, problem_t *problem)
 {
     return source->kind == VALUE_NIL ? value_reject(source, problem, "the scenario is empty")

@@ -34,5 +34,8 @@ loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t
 loaded_scenario_t *scenario_with_agents(arena_t *arena, const loaded_scenario_t *before, const cast_t *roster,
                                         const event_t *event, int64_t tick, problem_t *problem);
 
+/* Checks that the sides of its `match`, if it has one, are two of its entries. */
+bool scenario_check_match(const loaded_scenario_t *self, const cast_t *roster, problem_t *problem);
+
 /* Checks that each of its `programs` is for an agent that the run has, or has had. */
 bool scenario_check_programs(arena_t *arena, const loaded_scenario_t *self, const cast_t *roster, problem_t *problem);

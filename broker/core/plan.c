@@ -93,6 +93,12 @@ bool plan_is_sandboxed(const plan_t *self, const char *agent)
     return entry != NOBODY && self->scenario->agents.items[entry].sandbox;
 }
 
+bool plan_world_awaits(const plan_t *self, size_t agent)
+{
+    return self->stage->awaits && !self->roster.actors[agent].is_removed && plan_world_knows(self, agent) &&
+           self->stage->awaits(self->world, agent);
+}
+
 size_t plan_outbox_limit(const plan_t *self, const char *agent)
 {
     size_t limit = (size_t)self->scenario->limits.outbox;

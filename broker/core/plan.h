@@ -80,6 +80,9 @@ const char *plan_folder(const plan_t *self, arena_t *arena, const agent_entry_t 
 int64_t plan_entry_seed(const plan_t *self, const char *entry_name);
 int64_t plan_loading_seed(const plan_t *self);
 
+/* Whether the game cannot go on until this agent acts. */
+bool plan_world_awaits(const plan_t *self, size_t agent);
+
 /* The most messages that are sent of one of the agent's turns. */
 size_t plan_outbox_limit(const plan_t *self, const char *agent);
 

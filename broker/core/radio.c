@@ -1,5 +1,6 @@
 #include "broker/core/radio.h"
 
+#include "broker/core/match.h"
 #include "broker/core/partitions.h"
 #include "common/alloc.h"
 
@@ -11,6 +12,9 @@ int64_t radio_delay(broker_t *self, int64_t id, size_t sender, size_t receiver)
     const scenario_t *scenario = self->plan->scenario;
     if (sender == receiver) {
         return 0;
+    }
+    if (match_separates(self->plan, sender, receiver)) {
+        return RADIO_LOST;
     }
     if (scenario->radio.loss == 0 && scenario->radio.jitter_ticks == 0) {
         return partitions_separate(self, sender, receiver) ? RADIO_LOST : scenario->radio.delay_ticks;

@@ -4,6 +4,7 @@
 #include "broker/core/calls.h"
 #include "broker/core/events.h"
 #include "broker/core/learners.h"
+#include "broker/core/match.h"
 #include "broker/core/outbox.h"
 #include "broker/core/outside.h"
 #include "broker/core/percepts.h"
@@ -117,6 +118,7 @@ void broker_begin_tick(broker_t *self)
     events_apply_due(self);
     post_deliver_delayed(self);
     outside_post(self, false);
+    match_begin_tick(self);
     self->phase = BROKER_TICKING;
     self->rounds_left = self->plan->scenario->limits.rounds;
     if (self->plan->stage->activation == ACTIVATION_SIMULTANEOUS) {
@@ -200,6 +202,7 @@ static void end_tick(broker_t *self)
 {
     const plan_t *plan = self->plan;
     world_call_t call = call_from_stem(self, self->step_stem, self->tick, 0);
+    match_end_tick(self);
     plan->stage->step(plan->world, &call);
     population_settle(self);
     learners_end_tick(self);
@@ -219,6 +222,7 @@ void broker_advance(broker_t *self)
     } else {
         apply_answers(self);
     }
+    match_end_round(self);
     self->round++;
     self->called.count = 0;
     self->outside.is_holding = !was_holding && outside_needs_hold(self);

@@ -55,6 +55,12 @@ concepts:
       jitter_ticks: {type: int, min: 0, max: 1000000, default: 0}
       partitions: {type: list, of: partition, max: 256, default: []}
 
+  match-rules:
+    doc: Two entries play against each other.
+    fields:
+      sides: {type: list, of: name, min: 2, max: 2}
+      mail_between_sides: {type: bool, default: false}
+
   injection:
     doc: A message from the user.
     fields:
@@ -90,6 +96,7 @@ concepts:
       ontologies: {type: list, of: file, max: 64, default: []}
       limits: {type: limits, default: {}}
       radio: {type: radio, default: {}, live: true}
+      match: {type: match-rules, optional: true}
       settings: {type: any, default: {}, live: true}
       agents: {type: map, of: agent-entry, max: 4096}
       events: {type: list, of: event, max: 10000, default: []}

@@ -167,6 +167,7 @@ concepts:
       calls: {type: call-counts, optional: true, doc: There only if an outside call was made.}
       wall_s: real
       cpu_s: {type: map, of: real, max: 10000, optional: true, doc: "By agent, of those whose processes the supervisor runs."}
+      ticks_held_up: {type: list, of: int, min: 2, max: 2, optional: true, doc: "By each side of a match, if its game is not over."}
       metrics: any
       interrupted: {type: bool, optional: true, doc: There only if a signal asked the supervisor to end the run.}
 

@@ -185,8 +185,7 @@ link_progress_t view_progress(const views_t *self, arena_t *arena)
         if (down) {
             list_name(progress.agents_down.items, &progress.agents_down.count, broker_name(broker, i));
         }
-        if ((!down && view_is_awaited(self, i)) ||
-            (plan->stage->awaits && plan_world_knows(plan, i) && plan->stage->awaits(plan->world, i))) {
+        if ((!down && view_is_awaited(self, i)) || plan_world_awaits(plan, i)) {
             list_name(progress.waiting_for.items, &progress.waiting_for.count, broker_name(broker, i));
         }
     }
@@ -263,6 +262,11 @@ link_summary_t view_summary(const views_t *self, arena_t *arena)
     for (size_t i = 0; i < self->sessions->count; i++) {
         const session_t *session = self->sessions->items[i];
         summary.restarts += session_is_external(session, broker) || session->is_on_node ? session->restarts : 0;
+    }
+    if (broker->plan->scenario->has_match && !broker_is_finished(broker)) {
+        summary.has_ticks_held_up = true;
+        summary.ticks_held_up.items = arena_extend(arena, broker->held_up, 2, sizeof *broker->held_up);
+        summary.ticks_held_up.count = 2;
     }
     list_cpu(self, arena, &summary);
     return summary;

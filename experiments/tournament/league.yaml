@@ -26,6 +26,7 @@ concepts:
       seeds: {type: int, min: 1, max: 10000, default: 1}
       ticks: {type: int, min: 1, max: 1.0e+12, optional: true}
       set: {type: any, default: {}}
+      mail_between_sides: {type: bool, default: false}
       in_process: {type: bool, default: false}
       budget: {type: budget, default: {}}
       entrants: {type: any, doc: "A map from names, which are any text, to entrants."}

@@ -34,9 +34,19 @@ static void set_key(const lineup_t *self, arena_t *arena, size_t side, const cha
         value_with(arena, out->varied, arena_format(arena, "agents.%s.%s", self->scoring.entries[side], key), value);
 }
 
+static value_t match_rules(const lineup_t *self, arena_t *arena)
+{
+    value_t *sides = ARENA_NEW(arena, value_t, 2);
+    sides[0] = value_string(self->scoring.entries[0]);
+    sides[1] = value_string(self->scoring.entries[1]);
+    value_t rules = value_with(arena, value_map(NULL, 0), "sides", value_list(sides, 2));
+    return value_with(arena, rules, "mail_between_sides", value_bool(self->league->written->mail_between_sides));
+}
+
 static void enter(const lineup_t *self, arena_t *arena, size_t index, size_t side, variant_t *out)
 {
     const entrant_t *entrant = &self->league->entrants[index];
+    out->varied = value_with(arena, out->varied, "match", match_rules(self, arena));
     if (entrant->written->has_settings) {
         set_key(self, arena, side, "settings", *value_get(&entrant->source, "settings"), out);
     }

@@ -36,6 +36,22 @@ static void find_forfeits(arena_t *arena, const scoring_t *scoring, const link_s
     sides[1].won = sides[0].forfeit && !sides[1].forfeit;
 }
 
+/* For a game that ran out of ticks. Whom the world awaits in the last tick would not do: that may be an honest player
+ * whose move has only just come, and a staller could move just before it. */
+static bool find_staller(arena_t *arena, const link_summary_t *summary, league_side_t sides[2])
+{
+    const int64_t *held_up = summary->ticks_held_up.items;
+    for (size_t side = 0; side < summary->ticks_held_up.count; side++) {
+        if (held_up[side] - held_up[1 - side] > summary->ticks / 10) {
+            sides[side].forfeit = arena_format(
+                arena, "at tick %" PRId64 ", time ran out, and it had kept the game waiting for %" PRId64 " ticks",
+                summary->ticks, held_up[side]);
+            return sides[1 - side].won = true;
+        }
+    }
+    return false;
+}
+
 static void add_warnings(const scoring_t *scoring, const link_summary_t *summary, league_side_t sides[2])
 {
     for (size_t i = 0; i < summary->faults.count; i++) {
@@ -77,7 +93,7 @@ league_result_t verdict_of(arena_t *arena, const scoring_t *scoring, const link_
         if (!sides[0].forfeit && !sides[1].forfeit) {
             return (league_result_t){.error = fault->text};
         }
-    } else if (!scoring_judge(scoring, &summary->metrics, sides, &problem)) {
+    } else if (!find_staller(arena, summary, sides) && !scoring_judge(scoring, &summary->metrics, sides, &problem)) {
         return (league_result_t){.error = arena_string(arena, problem.text)};
     }
     return (league_result_t){.ticks = summary->ticks, .digest = summary->digest, .first = sides[0], .second = sides[1]};

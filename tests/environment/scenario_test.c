@@ -25,6 +25,8 @@ START_TEST(an_error_names_the_file_the_line_and_the_cause)
         {"agents:\n {a: {role: guest, count: 2000000}, b: {role: guest}}", "at most 2000000 agents"},
         {"agents:\n {a: {role: guest, per_process: 0}}", "per_process: expected"},
         {"agents:\n {a: {role: guest, per_process: some}}", "per_process: expected"},
+        {PARLOUR_TRIO "match: {sides: [ann, anne]}", "there is no entry \"anne\""},
+        {PARLOUR_TRIO "match: {sides: [ann, ann]}", "two different entries"},
         {PARLOUR_TRIO "radio: {partitions: [{isolate: [anne]}]}", "no agent is called \"anne\""},
         {PARLOUR_TRIO "radio: {partitions: [{isolate: [ann], from: 2, until: 2}]}", "must be later"},
         {PARLOUR_TRIO "events: [{tick: 1, kill: dee}]", "events.0: no agent is called"},

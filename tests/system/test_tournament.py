@@ -32,7 +32,8 @@ def test_a_class_with_every_kind_of_entrant_gets_the_right_standings(rootless):
     entrants = {style: entrant(muster, style, style) for style in ("good", "crash", "spin", "typo")}
     entrants |= {"shipped": {}, "cheat": entrant(muster, "cheat", "cheat", json.dumps(given))}
     muster.write("typo/entrant.py", "def play(:\n")
-    league = write_league(muster, entrants, budget={"cpu_s": 0.6})
+    rules = {"budget": {"cpu_s": 0.6}, "mail_between_sides": True}
+    league = write_league(muster, entrants, **rules)
     overload = min(30, 4 * len(os.sched_getaffinity(0)))
     summary = muster.json("tournament", league, *OUT, "--jobs", overload)
 
@@ -64,7 +65,7 @@ def test_a_class_with_every_kind_of_entrant_gets_the_right_standings(rootless):
 
     # With one job and with two. The whole class takes seconds each time, so it waits for the full size.
     few = entrants if FULL_SIZE else {name: entrants[name] for name in ("good", "cheat")}
-    standings = muster.json("tournament", write_league(muster, few, budget={"cpu_s": 0.6}), *OUT)["standings"]
+    standings = muster.json("tournament", write_league(muster, few, **rules), *OUT)["standings"]
     for jobs in 1, 2:
         again = muster.json("tournament", league, "--out", f"jobs-{jobs}", "--jobs", jobs)
         assert again["standings"] == standings and digests(again).items() <= digests(summary).items()
@@ -103,10 +104,27 @@ def test_a_team_cannot_overflow_its_opponents_outbox_with_requests_that_are_all_
         muster.write(f"{name}/player.py", PLAYER.replace("PINGS", str(pings)))
     entrants = {name: {"command": [sys.executable, "player.py"]} for name in ("pest", "calm")}
     teams = {f"agents.{team}-runner.{key}": 5 for team in ("red", "blue") for key in ("count", "per_process")}
-    league = write_league(muster, entrants, ticks=2, set={**teams, "limits.mailbox": None})
+    league = write_league(muster, entrants, ticks=2, mail_between_sides=True, set={**teams, "limits.mailbox": None})
     summary = muster.json("tournament", league, *OUT)
     assert records(summary)["calm"] == [0, 2, 0, 0]
     assert {side["name"] for match in summary["matches"] for side in match["sides"] if side["warning"]} == {"pest"}
+
+
+@pytest.mark.unsanitized
+def test_mail_that_would_crash_an_entrant_reaches_it_only_if_the_league_allows(muster):
+    crashes = "agent.on('request', muster.Ping)(lambda turn, message: os._exit(1))\nagent.run()"
+    programs = {
+        "pest": PLAYER.replace("PINGS", "1"),
+        "frail": PLAYER.replace("PINGS", "0").replace("agent.run()", crashes),
+    }
+    for name, program in programs.items():
+        (muster.folder / name).mkdir()
+        muster.write(f"{name}/player.py", program)
+    entrants = {name: {"command": [sys.executable, "player.py"]} for name in programs}
+    counted = {f"agents.{team}-runner.count": 1 for team in ("red", "blue")}
+    for keys, record in ({}, [0, 2, 0, 0]), ({"mail_between_sides": True}, [0, 0, 2, 2]):
+        league = write_league(muster, entrants, ticks=2, set=counted, **keys)
+        assert records(muster.json("tournament", league, *OUT))["frail"] == record
 
 
 def test_only_the_matches_that_a_change_touches_are_played_again(muster):

@@ -67,7 +67,9 @@ class Model(_native.Model):
         activation = typing.get_args(Activation).index(world.activation)
         roles = tuple(self.roles.values())
         vocabulary, senses, finishes = self.ontology.vocabulary, self.has("sense"), self.has("finished")
-        super().__init__(self.name, vocabulary, mail, roles, senses, finishes, activation, world.tick_rate, self.learning)
+        super().__init__(
+            self.name, vocabulary, mail, roles, senses, finishes, activation, world.tick_rate, self.learning
+        )
 
     def has(self, method: str) -> bool:
         return checks.overrides(self.world, method)

@@ -68,6 +68,25 @@ START_TEST(a_partition_parts_its_two_sides_while_it_lasts)
 }
 END_TEST
 
+/* The sides are ann, with bob of her team, and cy. */
+START_TEST(the_sides_of_a_match_reach_all_but_each_other)
+{
+#define FOUR \
+    "agents: {ann: {role: guest, team: red}, bob: {role: guest, team: red}, cy: {role: guest}, dee: {role: guest}}\n"
+    rehearsal_t *apart = parlour_open(FOUR "match: {sides: [ann, cy]}");
+    rehearsal_t *talking = parlour_open(FOUR "match: {sides: [ann, cy], mail_between_sides: true}");
+    static const char *const lost[] = {"..x.", "..x.", "xx..", "...."};
+    for (size_t from = 0; from < 4; from++) {
+        for (size_t to = 0; to < 4; to++) {
+            ck_assert_int_eq(radio_delay(apart->engine->broker, 1, from, to), lost[from][to] == 'x' ? RADIO_LOST : 0);
+            ck_assert_int_eq(radio_delay(talking->engine->broker, 1, from, to), 0);
+        }
+    }
+    rehearsal_destroy(&apart);
+    rehearsal_destroy(&talking);
+}
+END_TEST
+
 START_TEST(the_environment_and_the_user_need_no_radio)
 {
     rehearsal_t *run = parlour_settled(PARLOUR_TRIO "radio: {loss: 1}");
@@ -81,4 +100,4 @@ END_TEST
 
 UNIT_TESTS(each_receiver_loses_its_share_by_itself_and_the_tap_is_told, delayed_mail_arrives_in_its_tick,
            jitter_is_uniform_with_both_ends, a_partition_parts_its_two_sides_while_it_lasts,
-           the_environment_and_the_user_need_no_radio)
+           the_sides_of_a_match_reach_all_but_each_other, the_environment_and_the_user_need_no_radio)
