@@ -1,36 +1,15 @@
 #include "experiments/study/summary.h"
 
 #include "common/file.h"
+#include "experiments/batch/pairs.h"
 #include "launch/cli/present.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
 
-typedef struct {
-    const char *key;
-    value_t value;
-} entry_t;
-
-static value_t map_of(arena_t *arena, const entry_t *entries, size_t count)
-{
-    value_t *items = ARENA_NEW(arena, value_t, 2 * count);
-    for (size_t i = 0; i < count; i++) {
-        items[2 * i] = value_string(entries[i].key);
-        items[2 * i + 1] = entries[i].value;
-    }
-    return value_map(items, count);
-}
-
-#define MAP_OF(arena, ...) map_of((arena), (entry_t[]){__VA_ARGS__}, COUNT_OF(((entry_t[]){__VA_ARGS__})))
-
 static value_t figure(double number)
 {
     return isfinite(number) ? value_real(number) : (value_t){0};
-}
-
-static value_t count_of(size_t count)
-{
-    return value_int((int64_t)count);
 }
 
 static value_t level_of(const factor_t *factor, const level_t *level)

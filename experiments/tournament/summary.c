@@ -1,29 +1,10 @@
 #include "experiments/tournament/summary.h"
 
 #include "common/file.h"
+#include "experiments/batch/pairs.h"
 #include "launch/cli/present.h"
 
 #include <muster/alloc.h>
-
-typedef struct {
-    const char *key;
-    value_t value;
-} pair_t;
-
-static value_t map_of(arena_t *arena, const pair_t *pairs, size_t count)
-{
-    value_t *items = ARENA_NEW(arena, value_t, 2 * count);
-    for (size_t i = 0; i < count; i++) {
-        items[2 * i] = value_string(pairs[i].key);
-        items[2 * i + 1] = pairs[i].value;
-    }
-    return value_map(items, count);
-}
-
-static value_t count_of(size_t count)
-{
-    return value_int((int64_t)count);
-}
 
 static value_t text_or_nil(const char *text)
 {
