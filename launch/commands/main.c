@@ -28,7 +28,7 @@ static void add_overview(commands_t commands, const declarations_t *declarations
     buffer_add(out, "Usage: muster COMMAND [FLAGS]\n\n"
                     "Runs agents as real processes, with one run for one seed.\n\nCommands:\n");
     for (size_t i = 0; i < commands.count; i++) {
-        buffer_format(out, "  %-10s %s\n", commands.items[i]->name, commands.items[i]->summary);
+        buffer_format(out, "  %-10s  %s\n", commands.items[i]->name, commands.items[i]->summary);
     }
     buffer_format(out,
                   "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n\nExample:\n  "
