@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 from harness import AGENTS
 
-SHORT = {"ticks": 40, "sides": ["red-runner", "blue-runner"]}
+SHORT = {"ticks": 40, "in_process": True, "sides": ["red-runner", "blue-runner"]}
 
 
 def write_league(muster, entrants, **keys):

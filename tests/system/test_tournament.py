@@ -83,7 +83,7 @@ def test_a_class_with_every_kind_of_entrant_gets_the_right_standings(rootless):
 def test_endless_forks_and_a_flood_of_the_broker_cost_only_their_maker(muster):
     entrants = {deed: inmate(muster, deed, folder=deed) for deed in ("fork", "flood-broker")}
     entrants = {name: {key: entry[key] for key in ("folder", "command")} for name, entry in entrants.items()}
-    summary = muster.json("tournament", write_league(muster, {**entrants, "shipped": {}}), *OUT)
+    summary = muster.json("tournament", write_league(muster, {**entrants, "shipped": {}}, in_process=False), *OUT)
     assert records(summary) == {"shipped": [4, 0, 0, 0], "flood-broker": [0, 0, 4, 4], "fork": [0, 0, 4, 4]}
     assert_ratings_fit(summary)
 
@@ -240,7 +240,7 @@ def test_a_python_model_declares_its_result_in_its_metrics(muster, metrics):
     muster.write("ann/puller.py", PULLER)
     entrants = {"ann": {"command": [sys.executable, "puller.py"]}, "idle": {}}
     keys = {"version": 1, "scenario": "rope.py", "sides": ["left-puller", "right-puller"], "entrants": entrants}
-    summary = muster.json("tournament", muster.write("league.yaml", keys), *OUT)
+    summary = muster.json("tournament", muster.write("league.yaml", {**keys, "in_process": True}), *OUT)
     assert records(summary) == {"ann": [2, 0, 0, 0], "idle": [0, 0, 2, 0]}
     muster.write("rope.py", MODEL.replace("METRICS", metrics).replace("def finished", "def is_late"))
     assert "has no end of its own" in muster("tournament", "league.yaml", *OUT, status=2).stderr
