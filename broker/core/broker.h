@@ -130,7 +130,8 @@ typedef struct {
     bool has_sandbox; /* on any entry */
 
     size_t awaited[2];  /* by side of a match: whom the world has awaited in all of this tick, or NOBODY */
-    int64_t held_up[2]; /* the ticks that have ended so */
+    int64_t waited[2];  /* how many of the last ticks, in a row, have ended so */
+    int64_t held_up[2]; /* the ticks by which its waits have passed MATCH_FREE_TICKS */
 
     int64_t tick; /* the ticks completed, and so the number of the one under way */
     int64_t round;

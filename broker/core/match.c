@@ -60,6 +60,7 @@ void match_end_round(broker_t *broker)
 void match_end_tick(broker_t *broker)
 {
     for (size_t side = 0; side < 2; side++) {
-        broker->held_up[side] += broker->awaited[side] != NOBODY;
+        broker->waited[side] = broker->awaited[side] != NOBODY ? broker->waited[side] + 1 : 0;
+        broker->held_up[side] += broker->waited[side] > MATCH_FREE_TICKS;
     }
 }

@@ -78,6 +78,7 @@ concepts:
       chain: int
       reports: {type: map, of: real, max: 1024}
       report_makers: {type: map, of: name, max: 1024, optional: true, doc: The sandboxed entries that first made reports.}
+      ticks_waited: {type: list, of: {type: int, min: 0, max: 1.0e+18}, min: 2, max: 2, optional: true, doc: "For each side of a match, in the wait under way."}
       ticks_held_up: {type: list, of: {type: int, min: 0, max: 1.0e+18}, min: 2, max: 2, optional: true, doc: By each side of a match.}
       faults: {type: list, of: fault, max: 1000, default: []}
       contract_headers: {type: bool, optional: true, doc: Absent in a file from before the contract net had any.}

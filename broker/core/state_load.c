@@ -259,6 +259,9 @@ static bool load_counters(broker_t *self, const saved_state_t *saved, problem_t 
     self->chain = (uint64_t)saved->chain;
     self->ill_typed = saved->ill_typed;
     self->plan->omits_contract_headers = saved->has_contract_headers && !saved->contract_headers;
+    for (size_t side = 0; side < saved->ticks_waited.count; side++) {
+        self->waited[side] = saved->ticks_waited.items[side];
+    }
     for (size_t side = 0; side < saved->ticks_held_up.count; side++) {
         self->held_up[side] = saved->ticks_held_up.items[side];
     }

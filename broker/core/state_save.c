@@ -158,6 +158,8 @@ saved_state_t state_save(const broker_t *self, arena_t *arena)
                     ARENA_NEW(arena, const char *, self->report_count)},
         .report_makers = {ARENA_NEW(arena, const char *, self->report_count), 0,
                           ARENA_NEW(arena, const char *, self->report_count)},
+        .has_ticks_waited = scenario->has_match,
+        .ticks_waited = {arena_extend(arena, self->waited, 2, sizeof *self->waited), 2},
         .has_ticks_held_up = scenario->has_match,
         .ticks_held_up = {arena_extend(arena, self->held_up, 2, sizeof *self->held_up), 2},
         .faults = {self->faults.items, self->faults.count},

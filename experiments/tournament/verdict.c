@@ -44,7 +44,7 @@ static bool find_staller(arena_t *arena, const link_summary_t *summary, league_s
     for (size_t side = 0; side < summary->ticks_held_up.count; side++) {
         if (held_up[side] - held_up[1 - side] > summary->ticks / 10) {
             sides[side].forfeit = arena_format(
-                arena, "at tick %" PRId64 ", time ran out, and it had kept the game waiting for %" PRId64 " ticks",
+                arena, "at tick %" PRId64 ", time ran out, and it had held the game up for %" PRId64 " ticks",
                 summary->ticks, held_up[side]);
             return sides[1 - side].won = true;
         }

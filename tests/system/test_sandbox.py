@@ -160,6 +160,26 @@ def test_secret_seed_is_kept_from_the_agent_and_no_seed_makes_a_sandbox_change_t
     assert digest(True, seed=seed) == digest(False, seed=seed) not in secret
 
 
+DRAWER = """
+import muster, random
+LOADED = random.random()
+agent = muster.Agent()
+agent.start(lambda turn: turn.memory.update(drawn=[LOADED, turn.random.bits() >> 1]))
+agent.run()
+"""
+
+
+@pytest.mark.unsanitized
+def test_secret_seed_gives_a_python_agent_the_same_numbers_in_a_sandbox_and_inside_the_environment(muster):
+    muster.write("drawer.py", DRAWER)
+    entry = {"role": "drawer", "command": [sys.executable, "drawer.py"]}
+    boxed, loaded = (
+        run(muster, {"a": {**entry, "sandbox": sandbox}}, "--in-process", seed=2**50, secret_seed=True, status=0)
+        for sandbox in (True, False)
+    )
+    assert boxed["digest"] == loaded["digest"] and "a" in boxed["cpu_s"] and "a" not in loaded["cpu_s"]
+
+
 @pytest.mark.unsanitized
 def test_virtual_environment_and_package_are_there_but_no_link_leads_further(muster):
     base = muster.folder

@@ -218,13 +218,13 @@ def test_a_player_that_never_strikes_forfeits_when_time_runs_out(muster):
     brief = {"settings.protocol.change_turn": "stopped -> turn = opponent"}
     for match, _ in play_league(muster, "billiards", ["white", "yellow"], entrants, ticks=1000, set=brief):
         forfeits = {side["name"]: side["forfeit"] for side in match["sides"]}
-        assert match["winner"] == "planner" and not forfeits["planner"] and "kept the game waiting" in forfeits["idle"]
+        assert match["winner"] == "planner" and not forfeits["planner"] and "held the game up" in forfeits["idle"]
 
-    # White has the first stroke, so it holds up every tick after the referee's first word, also those before a snapshot.
+    # White has the first stroke, so the world waits for it from tick 1, and a snapshot keeps the count.
     idle = ("billiards", "--set", "agents.white.settings.kind=human", "--set", "match={sides: [yellow, white]}")
     muster.start_run(*idle)
-    muster("step", 7)
+    muster("step", 107)
     muster("snapshot", "held.snapshot")
     muster("stop")
-    resumed = muster.json("run", "--from", "held.snapshot", "--fast", "--ticks", 20)
-    assert resumed["ticks_held_up"] == [0, resumed["ticks"] - 1]
+    resumed = muster.json("run", "--from", "held.snapshot", "--fast", "--ticks", 120)
+    assert resumed["ticks_held_up"] == [0, 120 - 1 - 100]
