@@ -6,6 +6,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 from confined import PYTHON, causes, inmate, run, scenario
@@ -170,14 +171,16 @@ agent.run()
 
 
 @pytest.mark.unsanitized
-def test_secret_seed_gives_a_python_agent_the_same_numbers_in_a_sandbox_and_inside_the_environment(muster):
+def test_secret_seed_gives_a_python_agent_the_same_numbers_in_a_sandbox_and_in_a_simulation(muster):
+    import muster as package
+
     muster.write("drawer.py", DRAWER)
     entry = {"role": "drawer", "command": [sys.executable, "drawer.py"]}
-    boxed, loaded = (
-        run(muster, {"a": {**entry, "sandbox": sandbox}}, "--in-process", seed=2**50, secret_seed=True, status=0)
-        for sandbox in (True, False)
-    )
-    assert boxed["digest"] == loaded["digest"] and "a" in boxed["cpu_s"] and "a" not in loaded["cpu_s"]
+    secret = {"seed": 2**50, "secret_seed": True}
+    boxed = run(muster, {"a": {**entry, "sandbox": True}}, status=0, **secret)
+    with package.Simulation(scenario(muster, {"a": entry}, **secret)) as simulation:
+        simulation.step(4)
+        assert simulation.digest == boxed["digest"]
 
 
 @pytest.mark.unsanitized
