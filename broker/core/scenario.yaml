@@ -55,6 +55,12 @@ concepts:
       jitter_ticks: {type: int, min: 0, max: 1000000, default: 0}
       partitions: {type: list, of: partition, max: 256, default: []}
 
+  match-rules:
+    doc: Two entries play against each other.
+    fields:
+      sides: {type: list, of: name, min: 2, max: 2}
+      mail_between_sides: {type: bool, default: false}
+
   injection:
     doc: A message from the user.
     fields:
@@ -85,10 +91,12 @@ concepts:
       world: {type: name, lowercase: true}
       plugin: {type: string, min: 1, max: 4096, optional: true, doc: The shared library that holds the world.}
       seed: {type: int, default: 1}
+      secret_seed: {type: bool, optional: true, doc: Agents get only one-way hashes of the seed.}
       tick_rate: {type: real, min: 0.001, max: 100000, optional: true}
       ontologies: {type: list, of: file, max: 64, default: []}
       limits: {type: limits, default: {}}
       radio: {type: radio, default: {}, live: true}
+      match: {type: match-rules, optional: true}
       settings: {type: any, default: {}, live: true}
       agents: {type: map, of: agent-entry, max: 4096}
       events: {type: list, of: event, max: 10000, default: []}
