@@ -42,6 +42,13 @@ function bodySections(name, frame) {
     return entity ? [section("in the world", { kind: entity.kind, position, ...Object(entity.details) })] : [];
 }
 
+/** @param {Run} run */
+function afterTheEnd({ recording }) {
+    return recording
+        ? `The run has ended. Its agents' memories are in ${recording}, which muster view opens.`
+        : "The run has ended, and its agents' memories with it. Use --record to keep them.";
+}
+
 /** What the selected agent has in mind, and what the world says of its body. Both are of one tick, which it names. */
 export class Inspector {
     /** @type {Inquiry<Frame, {memory: unknown}>} */
@@ -79,7 +86,7 @@ export class Inspector {
         const shown = outcome?.moment ?? frame;
         byId("inspector").ariaBusy = String(shown.tick !== frame.tick && onScreen(this.#feed).state !== "running");
         const isOver = this.#feed.state === "ended" && this.#agent === name;
-        const excuse = isOver ? "The run has ended. Only a trace keeps its agents' memories." : outcome?.trouble;
+        const excuse = isOver ? afterTheEnd(this.#run) : outcome?.trouble;
         if (this.#drawn.changes([name, shown, outcome, excuse])) {
             const trouble = excuse ? [make("p", "hint", excuse)] : [];
             setText(byId("inspected"), name);
