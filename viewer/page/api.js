@@ -1,4 +1,4 @@
-const token = new URLSearchParams(location.search).get("token") ?? "";
+export const token = new URLSearchParams(location.search).get("token") ?? "";
 
 const PATIENCE_MS = 30000;
 

@@ -1,9 +1,12 @@
 // The server goes when the run does. So that a reload still shows the result, the tab keeps how the run ended, and the
 // browser keeps the page's own files, which offline.js serves when nothing else does.
 /** @import {Run} from "./types.js" */
+import { token } from "./api.js";
 
-const KEY = `ending ${new URLSearchParams(location.search).get("token")}`;
+const KEY = "muster-ending";
 const KEPT_MESSAGES = 500;
+/** Tells this run from another on the same port. It is a checksum, so that the token itself is kept nowhere. */
+const RUN_ID = [...token].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
 
 /** A browser may refuse this, as in a private window. The page then works as before, but for the reload. */
 export async function keepPage() {
@@ -19,7 +22,8 @@ export async function keepPage() {
 }
 
 /**
- * A tab has room for a few megabytes. If that is too little, it keeps the result without the scene.
+ * A tab has room for a few megabytes, so it keeps its last run only. If that is too little, it keeps the result
+ * without the scene.
  * @param {Run} run
  * @param {{messages: unknown[]}} now The last answer of /api/now, with all the messages that the page holds.
  */
@@ -31,7 +35,7 @@ export function keepEnding(run, now) {
     };
     for (const ending of [whole, bare]) {
         try {
-            sessionStorage.setItem(KEY, JSON.stringify(ending));
+            sessionStorage.setItem(KEY, JSON.stringify({ id: RUN_ID, ...ending }));
             return;
         } catch (error) {
             console.info(`The run's end is not kept whole: ${error}`);
@@ -42,7 +46,8 @@ export function keepEnding(run, now) {
 /** @returns {{run: Run, now: any} | undefined} What keepEnding() was given, if this tab has seen the run end. */
 export function keptEnding() {
     try {
-        return JSON.parse(sessionStorage.getItem(KEY) ?? "null") ?? undefined;
+        const ending = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+        return ending?.id === RUN_ID ? ending : undefined;
     } catch {
         return undefined;
     }

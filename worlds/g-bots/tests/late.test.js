@@ -70,7 +70,7 @@ describe("G-Bots, opened late", () => {
         const left = (await tab.texts("#score .side")).filter((text) => !text.endsWith("0"));
         assert.deepEqual([await tab.text("#score .result")], left.map((text) => text.replace(/\d$/, " wins")));
         result = await tab.text("#score");
-        await tab.shows("#memories-gone:visible", "The run has ended");
+        await tab.shows("#memory:visible", "The run has ended");
         assert.doesNotMatch(await page.innerText("#inspector"), /does not answer/);
     });
 
@@ -83,5 +83,19 @@ describe("G-Bots, opened late", () => {
         await page.click("#open-help");
         await tab.until("the scene", async () => (await tab.picture()).painted > 0.05);
         assert.deepEqual(tab.errors, []);
+    });
+
+    test("the browser keeps no token, and another run's URL on that port does not get this result", async () => {
+        const url = new URL(page.url());
+        const kept = await page.evaluate(async () => {
+            const requests = await (await caches.open("muster-page")).keys();
+            return JSON.stringify([sessionStorage, localStorage, requests.map((it) => [it.url, it.referrer])]);
+        });
+        assert.ok(kept.includes("main.js") && !kept.includes(url.searchParams.get("token")));
+        url.searchParams.set("token", "another");
+        await page.goto(url.href);
+        await tab.shows("#obstacle", "The run cannot be opened");
+        assert.ok(await page.isHidden("#score"));
+        tab.forgiveFailedFetches();
     });
 });
