@@ -141,6 +141,20 @@ describe("flat worlds", () => {
         await tab.shows("#inspected", "walker-1742");
     });
 
+    test("a link to a later tick has the camera of the first", async () => {
+        tab = await newTab();
+        const scenery = { up: "z", flat: true, meshes: [], looks: {} };
+        await openWorld(tab, { scenery, last_tick: 200 }, (tick) => ({
+            entities: [ball("still", [0, 0, 0]), ball("leaving", [10 + tick, 10, 0])],
+        }));
+        const home = await tab.flatCamera();
+        await tab.page.evaluate(() => history.replaceState(null, "", "#tick=200"));
+        await tab.page.reload();
+        await tab.reaches(200);
+        await tab.fitted();
+        assert.deepEqual(await tab.flatCamera(), home);
+    });
+
     test("the list of agents follows a trace's births and removals, forwards and back", async () => {
         tab = await newTab();
         const agents = ["ant-1", "ant-2"].map((name) => ({ name, role: "worker", team: "red" }));

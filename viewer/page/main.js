@@ -197,7 +197,8 @@ class Viewer {
         this.#drawing = false;
         if (!this.#stage && this.#renderer && this.#feed.frame) {
             const overlays = new Overlays(() => this.#redraw());
-            this.#stage = new Stage(this.#renderer, this.#run, this.#feed.frame, this.#colours, overlays);
+            const first = (this.#feed instanceof Playback && this.#feed.opening) || this.#feed.frame;
+            this.#stage = new Stage(this.#renderer, this.#run, first, this.#colours, overlays);
             if (this.#feed instanceof Live) {
                 this.#move = new Move(this.#feed, this.#stage, () => this.#redraw());
                 this.#steering = new Steering(this.#feed, this.#stage, this.#selection);

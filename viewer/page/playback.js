@@ -30,6 +30,8 @@ export function traceReel(run) {
 export class Playback {
     /** @type {Frame | undefined} */
     frame;
+    /** @type {Frame | undefined} That of the first tick, which start() reads before any other. */
+    opening;
     /** @type {(Frame | undefined)[]} The one before `frame`, itself, and the two after it. */
     around = [];
     /** The time that the scene shows, between `frame` and the next. */
@@ -222,6 +224,7 @@ export class Playback {
         const from = this.first + index * this.#blockTicks;
         const count = Math.min(this.#blockTicks, this.last + 1 - from);
         blocks.set(index, await this.#reel.read(from, count, this.#routine));
+        this.opening ??= blocks.get(0)?.[0];
         const kept = this.#window().sort((a, b) => a - b);
         [...blocks.keys()].filter((held) => !kept.includes(held)).forEach((held) => blocks.delete(held));
         const frames = [...new Set(kept.flatMap((held) => blocks.get(held) ?? []))];
