@@ -9,7 +9,7 @@
 enum { MAX_FORFEITS_EACH = 5, MAX_FAILURES = 100, MAX_LISTED_MATCHES = 2000 };
 
 static const char style[] =
-    ".wide{overflow-x:auto}.wide th{white-space:nowrap}.name{font-weight:600;min-width:5.5em}"
+    ".wide{overflow-x:auto}.wide th,.n{white-space:nowrap}.name{font-weight:600;min-width:5.5em}"
     ".range{width:16rem}.range div{position:relative;height:4px;background:#9cc3e4}"
     ".range i{position:absolute;top:-3px;width:10px;height:10px;margin-left:-5px;border-radius:5px;background:#1f6fb2}"
     ".cross td.n,.cross th.n{text-align:center;padding:.15rem .5rem}.self{background:#eef1f4}"

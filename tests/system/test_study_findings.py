@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from browser import expect_passes, start_script
 from harness import ROOT, shipped
+from leagues import write_league
 from studies import GAIT, SPEED, SPREAD, rows_of, write_agent, write_own_study, write_study
 
 T_975_WITH_1_DEGREE = np.tan(0.475 * np.pi)  # it is Cauchy's distribution
@@ -147,9 +148,12 @@ def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
 
 
 @pytest.mark.unsanitized
-def test_the_report_fits_a_phone(muster):
+def test_the_reports_of_a_study_and_a_tournament_fit_a_phone(muster):
     factors = {"utilisation_of_the_floor": SPEED, "spread_of_the_bearings": SPREAD, "gait": GAIT}
     study = write_study(muster, design="central-composite", centre_runs=1, replications=2, factors=factors)
     muster("study", study, "--out", "out")
     report = (muster.folder / "out/report.html").as_uri()
-    expect_passes(start_script(muster, ROOT / "tests/viewer/report.test.js", report))
+    league = write_league(muster, {"a": {}, "b": {}})
+    muster("tournament", league, "--out", "results")
+    standings = (muster.folder / "results/report.html").as_uri()
+    expect_passes(start_script(muster, ROOT / "tests/viewer/report.test.js", report, TOURNAMENT_URL=standings))
