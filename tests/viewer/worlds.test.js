@@ -90,6 +90,15 @@ describe("other worlds", () => {
         ]) {
             await tab.shows(`#${part}`, MARKUP);
         }
+        await tab.page.route("**/api/why*", (route) => route.fulfill({ json: { chain: [message], recorded: true } }));
+        await tab.page.getByText("Why?").click();
+        await tab.shows("#chain", MARKUP);
+        const typed = `${MARKUP}&#%+`;
+        const place = String(new URLSearchParams({ select: typed, conversation: typed, filter: typed }));
+        await tab.page.evaluate((hash) => (location.hash = hash), place);
+        await tab.shows("#inspected", typed);
+        await tab.shows("#followed", typed);
+        assert.equal(await tab.page.inputValue("#filter"), typed);
         assert.equal(await tab.count(".injected"), 0);
     });
 
