@@ -15,6 +15,18 @@ function speedOption(speed) {
     return new Option(speed === UNPACED ? "Max" : `${speed}×`, String(speed));
 }
 
+/**
+ * Says so if a replay's scene is over a second older than its clock, unless the world stood still meanwhile.
+ * @param {Playback} replay
+ * @param {number} tickRate
+ */
+function gapNotice({ frame, samples, exactTick }, tickRate) {
+    const next = samples?.find(({ tick }) => tick > exactTick);
+    return frame && next && exactTick - frame.tick > tickRate && next.entities !== frame.entities
+        ? `The page missed ticks ${frame.tick + 1} to ${next.tick - 1}. The scene shows tick ${frame.tick}.`
+        : "";
+}
+
 /** The clock, its controls, and the state of the run. */
 export class Transport {
     #speed = /** @type {HTMLSelectElement} */ (byId("speed"));
@@ -117,8 +129,9 @@ export class Transport {
     #notice() {
         const { state, frame, trouble } = this.#feed;
         const awaited = frame?.waiting_for ?? [];
-        if (onScreen(this.#feed) !== this.#feed) {
-            return "";
+        const replay = this.#playback();
+        if (replay && replay !== this.#feed) {
+            return gapNotice(replay, this.#run.tick_rate);
         }
         if (state === "ended") {
             return `The run ended at tick ${frame?.tick}. This is its final state.`;
