@@ -49,7 +49,7 @@ function survey(ids) {
         }
     }
     const scrollers = shown("*").filter((it) => getComputedStyle(it).overflowX === "auto");
-    [...scrollers, ...shown("html, body, #transport, #clock, .agent .name, .moment .name")]
+    [...scrollers, ...shown("html, body, #transport, #clock, #inspected-tick, .agent .name, .moment .name")]
         .filter((it) => it.scrollWidth > it.clientWidth + 1)
         .forEach((it) => note(it, "is wider than its room"));
     const boxes = ids.map((id) => [id, shown(`#${id}`)[0]?.getBoundingClientRect().toJSON()]);
@@ -73,6 +73,12 @@ describe("any window", () => {
         const click = (selector) => tab.page.locator(selector).last().dispatchEvent("click");
         await click(".row");
         await tab.shows("#letter", "a few words");
+
+        await click("#replay");
+        await tab.page.fill("#timeline", "1440");
+        await tab.shows("#notice", "The page missed ticks 1401 to 1452. The scene shows tick 1400.");
+        await click("#replay");
+        await tab.page.locator("#move").waitFor();
 
         for (const [width, height] of WINDOWS) {
             await tab.page.setViewportSize({ width, height });
@@ -112,6 +118,13 @@ describe("any window", () => {
         assert.ok((await tab.page.evaluate(survey, ["stage"])).stage.height > 500, "the panel is put away");
         await click(".agent .name");
         await tab.page.locator("#inspector").waitFor();
+
+        now.state = "ended";
+        await tab.shows("#score .result", "yellow wins");
+        await tab.page.locator("#move").waitFor({ state: "hidden" });
+        const { score, stage, prompts, faults } = await tab.page.evaluate(survey, ["score", "stage", "prompts"]);
+        assert.deepEqual([faults, prompts.height], [[], 0]);
+        assert.ok(score.bottom <= stage.top + 1, "the result covers the scene");
     });
 
     test("behind a proxy's host and path, the page shows the run and commands it", async (context) => {
