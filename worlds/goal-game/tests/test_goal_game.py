@@ -148,6 +148,7 @@ def test_a_team_of_five_hundred_holds_an_auction(muster):
 
 def test_the_medic_builds_from_the_installed_headers_alone(muster, prefix):
     shutil.copytree(WORLD / "agents/medic", muster.folder / "agents/medic")
+    shutil.copy(WORLD / "agents/rejection.h", muster.folder / "agents")
     (muster.folder / "concepts").mkdir()
     generator, shipped = prefix / "libexec/muster/concepts", prefix / "share/muster/ontology"
     game = [shipped / "core.yaml", shipped / "goal-game.yaml"]
