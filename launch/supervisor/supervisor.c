@@ -9,8 +9,8 @@
 #include "launch/supervisor/budgets.h"
 #include "launch/supervisor/chaos.h"
 #include "launch/supervisor/display.h"
+#include "launch/supervisor/growth.h"
 #include "launch/supervisor/logs.h"
-#include "launch/supervisor/memory.h"
 #include "launch/supervisor/nodes.h"
 #include "launch/supervisor/sandboxes.h"
 
@@ -27,8 +27,6 @@
 enum { MAX_CRASHES = 3, MAX_OUTSIDE_KILLS = 1000 };
 static const double suspended_seconds = 5; /* that the environment may stay stopped while this process runs */
 static const double poll_seconds = 0.25;
-static const double growth_seconds = 30; /* for which the memory is watched after the population has grown */
-static const double memory_seconds = 0.01;
 static const double grace_seconds = 1;
 static const double last_output_seconds = 4;
 static const double viewer_grace_seconds = 6; /* it waits for a slow page to learn of the end */
@@ -54,10 +52,7 @@ typedef struct {
     int outside_kills;
     int64_t unplanned_restarts;
     faults_t faults;
-    int64_t population; /* the largest that births have made */
-    double grown_at;
-    int64_t memory_before; /* what was available when the population first grew */
-    double memory_due_at;  /* HUGE_VAL while the memory is not watched */
+    growth_t growth;
     double halt_by;
     bool over;
     bool failed;
@@ -86,20 +81,9 @@ static void tell(supervisor_t *self, const char *text, const char *process)
     }
 }
 
-/* The supervisor does this, since the environment can do nothing else during a loaded turn or the world's step. */
 static void check_memory(supervisor_t *self, double now)
 {
-    if (now < self->memory_due_at) {
-        return;
-    }
-    self->memory_due_at = now - self->grown_at < growth_seconds ? now + memory_seconds : HUGE_VAL;
-    memory_t memory = memory_measure("");
-    self->memory_before = self->memory_before ? self->memory_before : memory.available;
-    if (memory_is_short(memory, self->memory_before)) {
-        problem_write(self->problem,
-                      "births have brought the run to %" PRId64 " agents, and only %" PRId64 " of %" PRId64
-                      " MiB of memory are left; let fewer be born, or run it where there is more",
-                      self->population, memory.available >> 20, memory.total >> 20);
+    if (!growth_check(&self->growth, now, self->problem)) {
         fail(self);
     }
 }
@@ -237,9 +221,8 @@ static void take_frame(supervisor_t *self, arena_t *arena, const frame_t *frame)
         self->crashes = 0;
         tell(self, ((const link_unloaded_t *)bind_value(arena, LINK_UNLOADED_TYPE, &frame->fields))->text, NULL);
     } else if (frame_is(frame, LINK_GROWN_TYPE)) {
-        self->population = ((const link_grown_t *)bind_value(arena, LINK_GROWN_TYPE, &frame->fields))->population;
-        self->grown_at = clock_now();
-        self->memory_due_at = fmin(self->memory_due_at, self->grown_at + memory_seconds);
+        const link_grown_t *grown = bind_value(arena, LINK_GROWN_TYPE, &frame->fields);
+        growth_note(&self->growth, grown->population, clock_now());
     } else if (frame_is(frame, LINK_NOTICE_TYPE)) {
         const link_notice_t *notice = bind_value(arena, LINK_NOTICE_TYPE, &frame->fields);
         tell(self, notice->text, notice->process);
@@ -346,7 +329,8 @@ static void serve_children(supervisor_t *self)
 static double halt_seconds(const supervisor_t *self)
 {
     enum { LEAST = 5, AGENTS_A_SECOND = 25000 };
-    return LEAST + floor(fmax((double)self->population, (double)self->supervision->prepared->agents) / AGENTS_A_SECOND);
+    return LEAST +
+           floor(fmax((double)self->growth.population, (double)self->supervision->prepared->agents) / AGENTS_A_SECOND);
 }
 
 static void check_timers(supervisor_t *self, double polled_at, bool abandoned)
@@ -390,7 +374,7 @@ static void watch(supervisor_t *self)
         };
         double now = clock_now();
         bool is_timing = self->halt_by < HUGE_VAL || self->environment->paused_at > 0;
-        double moment = fmin(fmin(self->chaos.due_at, self->memory_due_at), series_due_at(self->supervision->series));
+        double moment = fmin(fmin(self->chaos.due_at, self->growth.due_at), series_due_at(self->supervision->series));
         moment = fmin(moment, budgets_due_at(&self->budgets));
         poll(items, 3, clock_ms_until(is_timing ? fmin(moment, now + poll_seconds) : moment));
         if (items[1].revents) {
@@ -444,7 +428,7 @@ bool supervisor_run(arena_t *arena, const supervision_t *supervision, run_end_t 
         .nodes = {&supervision->nodes, arena,
                   fmax(supervision->setup.turn_timeout_s, supervision->setup.join_timeout_s)},
         .ready_pipe = supervision->ready_pipe,
-        .memory_due_at = HUGE_VAL,
+        .growth = {.due_at = HUGE_VAL},
         .halt_by = HUGE_VAL,
     };
     self.setup.folder = arena_format(arena, "/proc/%d/fd/%d", getpid(), deployment->descriptor);
