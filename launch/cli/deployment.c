@@ -34,19 +34,30 @@ static bool make_private(const char *path, problem_t *problem)
            problem_set(problem, "cannot make %s private: %s", path, strerror(errno));
 }
 
-const char *deployment_root(const call_t *call)
+static const char *chosen_root(void)
 {
     const char *chosen = getenv("MUSTER_RUN_DIR");
-    if (chosen && chosen[0]) {
-        folder_make(chosen, 0700);
-        return path_absolute(call->arena, chosen);
+    return chosen && chosen[0] ? chosen : NULL;
+}
+
+const char *deployment_root_path(arena_t *arena)
+{
+    if (chosen_root()) {
+        return path_absolute(arena, chosen_root());
     }
     const char *runtime = getenv("XDG_RUNTIME_DIR");
     struct stat status;
     bool usable = runtime && runtime[0] == '/' && stat(runtime, &status) == 0 && status.st_uid == geteuid();
-    const char *root =
-        usable ? path_join(call->arena, runtime, "muster") : arena_format(call->arena, "/tmp/muster-%u", geteuid());
-    return make_private(root, call->problem) ? root : NULL;
+    return usable ? path_join(arena, runtime, "muster") : arena_format(arena, "/tmp/muster-%u", geteuid());
+}
+
+const char *deployment_root(const call_t *call)
+{
+    if (chosen_root()) {
+        folder_make(chosen_root(), 0700);
+    }
+    const char *root = deployment_root_path(call->arena);
+    return chosen_root() || make_private(root, call->problem) ? root : NULL;
 }
 
 static deployment_t named(arena_t *arena, const char *root, const char *name)

@@ -14,7 +14,10 @@ typedef struct {
     const char *held;
 } deployment_t;
 
-/* The folder that holds every deployment's, made if need be. NULL on failure. */
+/* The folder that holds the folders of all runs. It need not exist yet. */
+const char *deployment_root_path(arena_t *arena);
+
+/* The same, made if need be. NULL on failure. */
 const char *deployment_root(const call_t *call);
 
 /* These return an exit status. */

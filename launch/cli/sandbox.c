@@ -36,7 +36,7 @@ const char *const *sandbox_private_paths(call_t *call)
     arena_t *arena = call->arena;
     const char *operand = call->operands[0] && trace_is_at(call->operands[0]) ? call->operands[0] : NULL;
     const char *checkpoint = call_text(call, "checkpoint");
-    const char *given[] = {deployment_root(&(call_t){.arena = arena, .problem = &(problem_t){{0}}}),
+    const char *given[] = {deployment_root_path(arena),
                            getenv(SANDBOX_RESULTS_VARIABLE),
                            operand,
                            call_text(call, "from"),

@@ -42,7 +42,7 @@ def install(muster):
 
 def test_a_declared_command_has_help_and_its_program_gets_checked_flags(muster, install):
     install.declare("garden", GARDEN)
-    assert re.search(r"^  photosynthesise Make sugar$", install("--help").stdout, re.MULTILINE)
+    assert re.search(r"^  photosynthesise +Make sugar$", install("--help").stdout, re.MULTILINE)
     assert re.search(r"It needs light.*--lux N +How bright", install("help", "photosynthesise").stdout, re.DOTALL)
     assert "How bright" in install("--man").stdout
     assert "cannot run" in install("photosynthesise", status=1).stderr

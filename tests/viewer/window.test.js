@@ -124,7 +124,7 @@ describe("any window", () => {
         await tab.page.locator("#move").waitFor({ state: "hidden" });
         const { score, stage, prompts, faults } = await tab.page.evaluate(survey, ["score", "stage", "prompts"]);
         assert.deepEqual([faults, prompts.height], [[], 0]);
-        assert.ok(score.bottom <= stage.top + 1, "the result covers the scene");
+        assert.ok(score.bottom <= stage.top + 1, `the result covers the scene: ${JSON.stringify([score, stage])}`);
     });
 
     test("behind a proxy's host and path, the page shows the run and commands it", async (context) => {

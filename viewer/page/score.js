@@ -6,6 +6,11 @@ import { byId, make } from "./dom.js";
 import { resultOf, scoreOf } from "./result.js";
 import { tree } from "./tree.js";
 
+/** A narrow page keeps this much room above the scene, over however many lines the score wraps. */
+function measure() {
+    byId("stage").style.setProperty("--score-height", `${byId("score").offsetHeight}px`);
+}
+
 /** The score above the scene with its captions, at the end the result, and the other metrics. */
 export class Score {
     #shown = "";
@@ -19,6 +24,7 @@ export class Score {
     constructor(run, colours) {
         this.#run = run;
         this.#colours = colours;
+        addEventListener("resize", measure);
     }
 
     /** @param {Feed} feed The one on the screen. */
@@ -45,6 +51,7 @@ export class Score {
         byId("score").replaceChildren(...parts, make("small", "", sides.length > 0 ? unit : ""));
         byId("score").classList.toggle("final", final);
         byId("score").hidden = parts.length === 0;
+        measure();
     }
 
     /**
