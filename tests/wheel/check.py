@@ -97,7 +97,7 @@ class Contents(unittest.TestCase):
         self.assertIn("engine", stubs)
         for name in ("py.typed", *(f"_stubs/{stub}.pyi" for stub in stubs)):
             self.assertTrue((PREFIX / name).exists(), name)
-        self.assertEqual(DISTRIBUTION.metadata.get_all("Provides-Extra"), ["pandas", "gymnasium"])
+        self.assertEqual(DISTRIBUTION.metadata.get_all("Provides-Extra"), ["pandas", "gymnasium", "pettingzoo"])
         self.assertEqual([each for each in DISTRIBUTION.requires if "extra ==" not in each], [])
         wanted = [re.match(r"\w+", each)[0] for each in DISTRIBUTION.requires if 'extra == "gymnasium"' in each]
         self.assertEqual(wanted, ["gymnasium", "pillow"])
