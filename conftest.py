@@ -1,13 +1,15 @@
 """The fixtures of the platform's tests, in tests/, and of each world's, in worlds/NAME/tests/."""
 
+import collections
 import compileall
 import importlib.util
+import itertools
 import os
 import signal
 import sys
 
 import pytest
-from harness import AGENTS, PYTHON_PATH, ROOT, SHARED, STATE_HOME, Muster, needs_world
+from harness import AGENTS, FULL_SIZE, PYTHON_PATH, ROOT, SHARED, STATE_HOME, Muster, needs_world
 from installed import install_once
 
 sys.path.insert(0, str(PYTHON_PATH))
@@ -37,11 +39,21 @@ def pytest_make_collect_report(collector):
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption("--every-third-case", action="store_true", help="of a test with many, unless they are bad input")
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     for item in items:
         if "prefix" in item.fixturenames:
             item.add_marker("unsanitized")
+    if config.getoption("--every-third-case") and not FULL_SIZE:
+        places = collections.defaultdict(itertools.count)
+        for item in items:
+            is_sampled = "bad_input" not in item.path.name and not item.get_closest_marker("unsanitized")
+            if is_sampled and next(places[item.path, item.originalname]) % 3:
+                item.add_marker("unsanitized")
 
 
 def pytest_runtest_setup(item):

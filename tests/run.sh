@@ -34,7 +34,7 @@ if [[ $folder != "$root/build" ]]; then
     export PATH=$folder/tests/python/bin:$PATH
     pytest=(python3 -m pytest -n "$workers" -m "not unsanitized and not gymnasium")
     (($# == 0)) || PYTHONMALLOC=malloc exec "${pytest[@]}" "$@"
-    "${pytest[@]}" --ignore tests/python
+    "${pytest[@]}" --deselect tests/python --every-third-case
     PYTHONMALLOC=malloc exec "${pytest[@]}" tests/python
 fi
 
