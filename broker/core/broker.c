@@ -56,7 +56,7 @@ void broker_set_up_agent(broker_t *self, size_t index)
     agent->first = true;
     agent->wake = self->tick;
     const actor_t *own = &self->plan->roster.actors[index];
-    agent->stem = own->entry ? random_stem(plan_entry_seed(self->plan, own->entry_name), own->name) : 0;
+    agent->stem = random_stem(plan_entry_seed(self->plan, own->entry_name), own->name);
     /* Made later, these would lie between the first messages, and keep the room of those from being used again. */
     mailbox_grow(&agent->mailbox);
     agent->subscriptions = alloc_resize(NULL, 1, sizeof *agent->subscriptions);
