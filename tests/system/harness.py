@@ -83,11 +83,6 @@ def has_settled(row):
     return row["state"] == "down" or is_running(row)
 
 
-def without_waiting(stderr):
-    """Leaves out the notice that comes only if the agents are slow to join."""
-    return re.sub(r"^muster: waiting up to .*\n", "", stderr, flags=re.MULTILINE)
-
-
 def python_agent(script, *arguments):
     """The `command` for one of the scripts in agents/."""
     return [sys.executable, "-B", str(AGENTS / script), *map(str, arguments)]
@@ -108,12 +103,13 @@ class Background:
 
     @property
     def stderr(self):
-        return self._err.read_text()
+        """Without the notice that comes only if the agents are slow to join."""
+        return re.sub(r"^muster: waiting up to .*\n", "", self._err.read_text(), flags=re.MULTILINE)
 
     def wait_for(self, text):
         """Waits until `text` is on its stderr."""
-        until(lambda: text in self.stderr or self.process.poll() is not None, f"{text!r} on stderr")
-        assert text in self.stderr, self.stderr
+        until(lambda: text in self._err.read_text() or self.process.poll() is not None, f"{text!r} on stderr")
+        assert text in self._err.read_text(), self.stderr
 
     def finish(self, status=0):
         assert self.process.wait(PATIENCE_S) == status, self.stderr

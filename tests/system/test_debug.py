@@ -3,7 +3,7 @@ import signal
 
 import pytest
 from faults import SMALL_GAME, Gate, finish, puppet, start, undisturbed
-from harness import until, without_waiting
+from harness import until
 
 # Stands in for `gdb --args`: it runs the command that it is given, in the user's terminal.
 DEBUGGER = ("sh", "-c", 'echo "debugging $$"; exec "$@"', "debugger")
@@ -30,7 +30,7 @@ def test_debugged_agent_has_no_deadline(muster):
     assert control.ps()["held"]["pid"] == pid
     gate.open()
     assert run.json()["digest"] == undisturbed(muster, scenario, ticks=10)["digest"]
-    assert "held" not in without_waiting(run.stderr)
+    assert "held" not in run.stderr
     debug.finish()
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import BUILD, ROOT, without_waiting
+from harness import BUILD, ROOT
 
 FAILED = "muster: a failed before it joined: it exited with status"
 FIX = "fix its program, or its command in the scenario"
@@ -113,7 +113,7 @@ def last_words(muster, *command):
     scenario = muster.write(
         "s.yaml", {"version": 1, "world": "empty", "agents": {"a": {"role": "a", "command": command}}}
     )
-    return without_waiting(muster("run", scenario, status=1).stderr).splitlines()
+    return muster("run", scenario, status=1).stderr.splitlines()
 
 
 def test_a_c_agent_that_exits_before_it_joins(muster, prefix):
