@@ -12,6 +12,8 @@ if [[ ${1:-} == --sanitize ]]; then
     install_packages build test sanitize
     folder=$root/build-sanitize
     options=("${sanitizer_options[@]}")
+    # ASan holds freed memory back, to see a later use of it. With its default of 256 MiB, most time goes to fresh pages.
+    export ASAN_OPTIONS=quarantine_size_mb=32:${ASAN_OPTIONS:-}
 else
     install_packages build test browser
     install_node_modules
@@ -42,6 +44,10 @@ fi
 python=python3
 if /usr/bin/python3 -c 'import pytest, xdist, zmq, msgpack' 2>/dev/null; then
     python=/usr/bin/python3
+    # The tests' own `python3` is that one too. A version manager's wrapper would add 0.1 s to every start.
+    mkdir -p "$folder/test-bin"
+    ln -sf "$python" "$folder/test-bin/python3"
+    export PATH=$folder/test-bin:$PATH
 fi
 if (($# > 0)) || ! install_tools; then
     exec "$python" -m pytest -n "$workers" "$@"
