@@ -63,9 +63,8 @@ if(MUSTER_TESTS)
 endif()
 
 include(cmake/worlds.cmake)
+include(cmake/manual.cmake)
 
-install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/muster)
-install(DIRECTORY docs DESTINATION share/doc/muster)
 if(SKBUILD)
   include(cmake/wheel.cmake)
 else()

@@ -1,7 +1,5 @@
 # The Debian package: `cpack` in the build folder. dpkg-shlibdeps finds the libraries that it depends on.
 install(FILES LICENSE DESTINATION share/doc/muster RENAME copyright)
-file(CREATE_LINK ../../../include ${PROJECT_BINARY_DIR}/include-link SYMBOLIC) # for the manual's links to the headers
-install(FILES ${PROJECT_BINARY_DIR}/include-link DESTINATION share/doc/muster RENAME include)
 
 # Under /usr, Debian's Python finds the package here.
 if(MUSTER_PYTHON_PACKAGE)

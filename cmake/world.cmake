@@ -42,9 +42,6 @@ function(_muster_ship_files)
       muster_install_file("${CMAKE_CURRENT_SOURCE_DIR}/${file}" share/muster/${file})
     endforeach()
   endforeach()
-  file(GLOB pages *.md *.png)
-  file(RELATIVE_PATH home "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
-  install(FILES ${pages} DESTINATION share/doc/muster/${home})
 endfunction()
 
 # Ships a program or a plug-in of the world, under `name`.

@@ -23,7 +23,7 @@ static const command_t *builtin[] = {
     &tournament_command, &new_command,
 };
 
-static void add_overview(commands_t commands, const declarations_t *declarations, buffer_t *out)
+static void add_overview(arena_t *arena, commands_t commands, const declarations_t *declarations, buffer_t *out)
 {
     buffer_add(out, "Usage: muster COMMAND [FLAGS]\n\n"
                     "Runs agents as real processes, with one run for one seed.\n\nCommands:\n");
@@ -31,9 +31,10 @@ static void add_overview(commands_t commands, const declarations_t *declarations
         buffer_format(out, "  %-10s  %s\n", commands.items[i]->name, commands.items[i]->summary);
     }
     buffer_format(out,
-                  "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n\nExample:\n  "
+                  "\n`muster COMMAND --help` tells more, and `muster --version` gives the versions.\n"
+                  "The manual, with its tutorials, starts at %s/share/doc/muster/README.md\n\nExample:\n  "
                   "muster run %s\n",
-                  declarations_example_scenario(declarations));
+                  path_of_install(arena), declarations_example_scenario(declarations));
 }
 
 static bool asks_for_help(char **words)
@@ -67,7 +68,7 @@ static int dispatch(call_t *call, char **words)
     }
     buffer_t out = {0};
     if (!words[0]) {
-        add_overview(commands, &declarations, &out);
+        add_overview(call->arena, commands, &declarations, &out);
         fputs(buffer_text(&out), stderr);
         buffer_release(&out);
         return EXIT_BAD_INPUT;
@@ -75,7 +76,7 @@ static int dispatch(call_t *call, char **words)
     bool helps = asks_for_help(words) || strcmp(words[0], "help") == 0;
     words += strcmp(words[0], "help") == 0;
     if (helps && (!words[0] || words[0][0] == '-')) {
-        add_overview(commands, &declarations, &out);
+        add_overview(call->arena, commands, &declarations, &out);
     } else if (strcmp(words[0], "--version") == 0) {
         versions_add(&declarations, &out);
     } else if (strcmp(words[0], "--man") == 0) {

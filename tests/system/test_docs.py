@@ -1,16 +1,19 @@
-"""The manual's examples work as they are written."""
+"""The manual's examples work as they are written, and its links lead somewhere."""
 
 import re
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 from harness import BUILD, KNOWN_WORLDS, MUSTER, ROOT, WORLDS, needs_worlds_in
+from links import dead_links
 
 pytestmark = pytest.mark.unsanitized
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), *sorted(WORLDS.glob("*/*.md"))]
-PAGES += sorted(ROOT.glob("examples/*/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md"]
+PAGES += sorted(page for folder in ("docs", "examples", "worlds") for page in (ROOT / folder).rglob("*.md"))
+PAGES = [page for page in PAGES if not {"build", "tests", ".pytest_cache"} & set(page.relative_to(ROOT).parts)]
 
 
 def blocks(page, language):
@@ -27,9 +30,8 @@ def name_of(page):
 
 
 def with_marks(page):
-    return pytest.param(
-        page, id=name_of(page), marks=[pytest.mark.gymnasium] * ("import gymnasium" in page.read_text())
-    )
+    needs = {"import gymnasium": pytest.mark.gymnasium, "import matplotlib": pytest.mark.notebook}
+    return pytest.param(page, id=name_of(page), marks=[needs[line] for line in needs if line in page.read_text()])
 
 
 @pytest.mark.parametrize("page", [with_marks(page) for page in PAGES if blocks(page, "console")])
@@ -37,6 +39,7 @@ def test_each_console_example_prints_what_it_shows(muster, page):
     needs_worlds_in(re.findall(r"[\w-]+", "".join(blocks(page, "(?:console|python|c|yaml)"))))
     for source in blocks(page, "(?:python|c|cmake|yaml)"):
         if named := re.match(r"(?:#|//) (\S+\.\w+):", source):
+            (muster.folder / named[1]).parent.mkdir(exist_ok=True)
             muster.write(named[1], source)
     muster.write("python3", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n').chmod(0o755)
     env = {**muster.env, "PATH": f"{muster.folder}:{MUSTER.parent}:{muster.env['PATH']}"}
@@ -65,17 +68,29 @@ def test_the_example_study_and_the_planned_newcomer_pass_their_checks(muster):
     assert len(muster.json("check", "goal-game", "--set", f"events={events}")["events"]) == 2
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_each_link_leads_somewhere(page):
-    deleted = [WORLDS / name for name in KNOWN_WORLDS if not (WORLDS / name).exists()]
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", page.read_text()):
-        target = page.parent / path if path else page
-        if any(map(target.resolve().is_relative_to, deleted)) or (deleted and target.resolve() == WORLDS):
-            continue
-        assert target.exists(), path
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+def is_in_a_deleted_world(target):
+    deleted = [Path("worlds", name) for name in KNOWN_WORLDS if not (WORLDS / name).exists()]
+    return any(target.is_relative_to(folder) or target == folder.parent for folder in deleted)
+
+
+def test_no_link_is_dead_in_the_checkout():
+    assert dead_links(ROOT, PAGES, is_in_a_deleted_world) == []
+
+
+def test_an_install_has_every_page_and_no_dead_link(prefix):
+    manual = prefix / "share/doc/muster"
+    assert dead_links(manual, [manual / name_of(page) for page in PAGES], is_in_a_deleted_world) == []
+
+
+def test_each_kind_of_dead_link_is_found(tmp_path):
+    (root := tmp_path / "manual").mkdir()
+    (tmp_path / "outside.md").touch()
+    (root / "b.md").write_text("# `Two` words?\n## Again\n## Again\n```sh\n# comment\n```\n")
+    alive = ["b.md", "b.md#two-words", "b.md#again-1", "#own", ".", "https://example.org/x.md"]
+    dead = ["c.md", "B.md", "b.md#again-2", "b.md#comment", "#again", "../outside.md"]
+    links = "".join(f"[a\nlink]({link}) " for link in alive + dead)
+    (root / "a.md").write_text(f'# Own\n{links} `x[0](y)` ![](d.png) <img src="e.png">\n\n[name]: f.md\n')
+    assert dead_links(root, [root / "a.md"]) == [f"a.md: {link}" for link in [*dead, "d.png", "e.png", "f.md"]]
 
 
 def test_the_table_of_commands_is_complete(muster):

@@ -17,6 +17,7 @@ import urllib.request
 from pathlib import Path
 
 import muster
+from links import dead_links
 
 SITE = Path(sysconfig.get_path("platlib"))
 PREFIX = SITE / "muster"
@@ -119,6 +120,12 @@ class Contents(unittest.TestCase):
         self.assertEqual(len(rows), len(["three.js", *SITE.glob("muster.libs/*")]))
         for _, package, _ in rows:
             self.assertIn("copyright", DISTRIBUTION.read_text(f"licenses/{package}/copyright").lower())
+
+    def test_its_manual_has_no_dead_link(self):
+        manual = PREFIX / "share/doc/muster"
+        pages = list(manual.rglob("*.md"))
+        self.assertIn(manual / "examples/models/README.md", pages)
+        self.assertEqual(dead_links(manual, pages), [])
 
     def test_it_has_the_worlds_gymnasium_environments(self):
         self.assertTrue(any("gymnasium.register(" in path.read_text() for path in PREFIX.glob("gym/*.py")))

@@ -15,7 +15,7 @@ steps='python3 -m venv "the venv" && . "the venv/bin/activate" && pip install -q
 # prepare FOLDER: the wheel, the check, and the results that an ordinary build gives.
 prepare() {
     local muster=$root/build/bin/muster
-    cp "$wheel" "$root/tests/wheel/check.py" "$root/examples/models/schelling.py" "$1"
+    cp "$wheel" "$root/tests/wheel/check.py" "$root/tests/system/links.py" "$root/examples/models/schelling.py" "$1"
     export MUSTER_RUN_DIR=$1/runs XDG_STATE_HOME=$root/build/test-state
     "$muster" run goal-game --fast --ticks 50 --json >"$1/goal-game.json"
     "$muster" run "$1/schelling.py" --fast --ticks 5 --seed 1 --json >"$1/schelling.json"
