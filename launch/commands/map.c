@@ -5,6 +5,7 @@
 #include "launch/cli/present.h"
 
 #include "toolkit/map/queries.h"
+#include <inttypes.h>
 #include <muster/file.h>
 #include <muster/toolkit/astar.h>
 #include <string.h>
@@ -50,7 +51,9 @@ static int find_path(call_t *call, const graph_t *graph, astar_t *astar)
         return EXIT_BAD_INPUT;
     }
     if (!astar_find(astar, from, to, &path)) {
-        return call_fail(call, EXIT_FAILED, "no path joins %s and %s", call_text(call, "from"), call_text(call, "to"));
+        bool crosses_shore = graph_is_water(graph, from) != graph_is_water(graph, to);
+        return call_fail(call, EXIT_FAILED, "no path joins %s and %s%s", call_text(call, "from"), call_text(call, "to"),
+                         crosses_shore ? ": one is on land and the other in water" : "");
     }
     value_t *points = ARENA_NEW(call->arena, value_t, path.count);
     for (size_t i = 0; i < path.count; i++) {
@@ -71,28 +74,52 @@ static void show_lengths(buffer_t *out, const value_t *lengths)
     }
 }
 
-static int answer_queries(call_t *call, const graph_t *graph, astar_t *astar)
+static int measure_queries(call_t *call, const queries_t *queries, astar_t *astar)
+{
+    value_t *lengths = ARENA_NEW(call->arena, value_t, queries->count);
+    for (size_t i = 0; i < queries->count; i++) {
+        const query_t *query = &queries->items[i];
+        path_t path;
+        if (!astar_find(astar, query->from.waypoint, query->to.waypoint, &path)) {
+            return call_fail(call, EXIT_FAILED, "%s:%d: no path joins the two cells", queries->file, query->line);
+        }
+        lengths[i] = value_real(path.length);
+    }
+    value_t result = value_list(lengths, queries->count);
+    return present_result(call, &result, show_lengths);
+}
+
+/* Another size may also mean that the queries are for another map, so the user is told. */
+static void tell_of_scaling(const graph_t *map, grid_size_t wanted)
+{
+    grid_size_t size = graph_grid_size(map);
+    if (graph_is_grid(map) && (size.width != wanted.width || size.height != wanted.height)) {
+        present_note("scaling the map from %" PRId64 " by %" PRId64 " to the queries' %" PRId64 " by %" PRId64,
+                     size.width, size.height, wanted.width, wanted.height);
+    }
+}
+
+static int answer_queries(call_t *call, const graph_t *map)
 {
     const char *file = call_text(call, "queries");
     buffer_t saved = {0};
-    query_t *queries = NULL;
-    size_t count = 0;
+    queries_t queries;
     bool read = file_read(file, MAP_MAX_BYTES, &saved, call->problem) &&
-                queries_read(call->arena, graph, buffer_bytes(&saved), file, &queries, &count, call->problem);
+                queries_read(call->arena, buffer_bytes(&saved), file, &queries, call->problem);
     buffer_release(&saved);
     if (!read) {
         return EXIT_BAD_INPUT;
     }
-    value_t *lengths = ARENA_NEW(call->arena, value_t, count);
-    for (size_t i = 0; i < count; i++) {
-        path_t path;
-        if (!astar_find(astar, queries[i].from, queries[i].to, &path)) {
-            return call_fail(call, EXIT_FAILED, "%s:%d: no path joins the two cells", file, queries[i].line);
-        }
-        lengths[i] = value_real(path.length);
+    tell_of_scaling(map, queries.size);
+    graph_t *graph = queries_locate(&queries, map, call->problem);
+    if (!graph) {
+        return EXIT_BAD_INPUT;
     }
-    value_t result = value_list(lengths, count);
-    return present_result(call, &result, show_lengths);
+    astar_t *astar = astar_new(graph);
+    int status = measure_queries(call, &queries, astar);
+    astar_destroy(&astar);
+    graph_destroy(&graph);
+    return status;
 }
 
 static int describe(call_t *call, const graph_t *graph)
@@ -120,7 +147,7 @@ static int map(call_t *call)
     }
     astar_t *astar = astar_new(graph);
     int status = finds                       ? find_path(call, graph, astar)
-                 : call_has(call, "queries") ? answer_queries(call, graph, astar)
+                 : call_has(call, "queries") ? answer_queries(call, graph)
                                              : describe(call, graph);
     astar_destroy(&astar);
     graph_destroy(&graph);

@@ -14,6 +14,26 @@ static void search(const graph_t *graph, waypoint_t from, waypoint_t to)
     astar_destroy(&astar);
 }
 
+/* A few bytes can ask for millions of cells, which are slow to make and reach no other code. */
+enum { MOST_SCALED_CELLS = 1 << 16 };
+
+static void answer(const graph_t *map, bytes_t saved)
+{
+    arena_t arena = {0};
+    problem_t problem;
+    queries_t queries;
+    if (queries_read(&arena, saved, "queries", &queries, &problem) &&
+        queries.size.width * queries.size.height <= MOST_SCALED_CELLS) {
+        graph_t *graph = queries_locate(&queries, map, &problem);
+        if (graph) {
+            const query_t *last = &queries.items[queries.count - 1];
+            search(graph, last->from.waypoint, last->to.waypoint);
+        }
+        graph_destroy(&graph);
+    }
+    arena_release(&arena);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     bytes_t map = {(const char *)data, size};
@@ -28,13 +48,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     }
     search(graph, graph_nearest(graph, (vec3_t){0}), (waypoint_t)graph_waypoint_count(graph) - 1);
-    arena_t arena = {0};
-    query_t *queries = NULL;
-    size_t count = 0;
-    if (has_queries && queries_read(&arena, graph, saved_queries, "queries", &queries, &count, &problem)) {
-        search(graph, queries[count - 1].from, queries[count - 1].to);
+    if (has_queries) {
+        answer(graph, saved_queries);
     }
-    arena_release(&arena);
     graph_destroy(&graph);
     return 0;
 }

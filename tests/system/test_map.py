@@ -1,8 +1,10 @@
 """`muster map`, against published maps and small ones that can be solved by eye."""
 
 import csv
+import heapq
 import itertools
 import math
+import random
 
 import pytest
 
@@ -26,6 +28,45 @@ def test_every_moving_ai_length_is_met_to_its_last_digit(muster, shared_data):
         lengths = muster("map", queries.with_suffix(""), "--queries", queries).stdout.splitlines()
         for length, expected in zip(lengths, published, strict=True):
             assert f"{float(length):.6g}" == expected, queries
+
+
+def dijkstra(terrain, start):
+    """The length to each cell that `start` reaches. A step, and both cells beside a diagonal one, keep its terrain."""
+    lengths, queue = {}, [(0.0, start)]
+    while queue:
+        length, (x, y) = heapq.heappop(queue)
+        if (x, y) not in lengths:
+            lengths[x, y] = length
+            for u, v in itertools.product((x - 1, x, x + 1), (y - 1, y, y + 1)):
+                if terrain.get((u, v)) == terrain.get((u, y)) == terrain.get((x, v)) == terrain[start]:
+                    heapq.heappush(queue, (length + math.dist((x, y), (u, v)), (u, v)))
+    return lengths
+
+
+@pytest.mark.parametrize(("width", "height"), [(14, 9), (31, 20), (9, 13)])
+def test_lengths_over_land_and_water_are_those_of_dijkstra_on_the_scaled_map(muster, width, height):
+    draw = random.Random(1)
+    rows = ["".join(draw.choice("WWWWWWW.T" if x < 7 else "....GSSW@") for x in range(14)) for _ in range(9)]
+    kinds = {".": "land", "G": "land", "S": "land", "W": "water"}
+    cells = {(x, y): rows[y * 9 // height][x * 14 // width] for x in range(width) for y in range(height)}
+    terrain = {cell: kinds[mark] for cell, mark in cells.items() if mark in kinds}
+    starts = draw.sample(sorted(terrain), 12)
+    assert {terrain[start] for start in starts} == {"land", "water"}
+    expected = {(*start, *goal): length for start in starts for goal, length in dijkstra(terrain, start).items()}
+    lines = [f"0 lake.map {width} {height} {x} {y} {u} {v} 0" for x, y, u, v in expected]
+    lake = muster.write("lake.map", "\n".join(["type octile", "height 9", "width 14", "map", *rows]))
+    done = muster("map", lake, "--queries", muster.write("lake.scen", "\n".join(lines)))
+    assert [float(length) for length in done.stdout.split()] == pytest.approx(list(expected.values()))
+    assert ("scaling the map from 14 by 9" in done.stderr) == (width != 14)
+
+
+@pytest.mark.parametrize("ends", [("0,0", "1,0"), ("1,0", "0,0")])
+def test_no_path_leads_into_water_or_out_of_it(muster, ends):
+    shore = muster.write("shore.map", "type octile\nheight 1\nwidth 3\nmap\n.WW\n")
+    assert (
+        "one is on land and the other in water"
+        in muster("map", shore, "--from", ends[0], "--to", ends[1], status=1).stderr
+    )
 
 
 def test_a_lattice_is_described_and_crossed(muster):

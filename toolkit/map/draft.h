@@ -14,7 +14,8 @@ typedef struct {
     edge_t *edges; /* in either direction, and perhaps more than once */
     size_t edge_count;
     size_t edge_capacity;
-    grid_size_t grid_size; /* if set, the positions are cells in reading order */
+    grid_size_t grid_size; /* if set, the positions are the cells of land and then of water, each in reading order */
+    size_t water_count;
 } draft_t;
 
 /* Returns the number of the new position. */

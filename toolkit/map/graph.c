@@ -7,6 +7,7 @@
 
 struct graph {
     size_t waypoint_count;
+    size_t land_count; /* the waypoints from this one on are water */
     size_t component_count;
     grid_size_t grid_size;
     vec3_t *positions;
@@ -92,6 +93,7 @@ graph_t *graph_new(const draft_t *draft)
 {
     graph_t *self = alloc_zeroed(1, sizeof *self);
     self->waypoint_count = draft->position_count;
+    self->land_count = draft->position_count - draft->water_count;
     self->grid_size = draft->grid_size;
     self->positions = alloc_zeroed(self->waypoint_count, sizeof *self->positions);
     for (size_t i = 0; i < self->waypoint_count; i++) {
@@ -128,6 +130,11 @@ bool graph_has(const graph_t *self, waypoint_t waypoint)
     return waypoint >= 0 && (uint64_t)waypoint < self->waypoint_count;
 }
 
+bool graph_is_water(const graph_t *self, waypoint_t waypoint)
+{
+    return (size_t)waypoint >= self->land_count;
+}
+
 vec3_t graph_position(const graph_t *self, waypoint_t waypoint)
 {
     return self->positions[waypoint];
@@ -161,7 +168,8 @@ waypoint_t graph_nearest(const graph_t *self, vec3_t point)
 {
     size_t nearest = 0;
     double least = INFINITY;
-    for (size_t i = 0; i < self->waypoint_count; i++) {
+    size_t count = self->land_count > 0 ? self->land_count : self->waypoint_count;
+    for (size_t i = 0; i < count; i++) {
         double distance = vec3_distance(self->positions[i], point);
         if (distance < least) {
             least = distance;
@@ -192,7 +200,11 @@ bool graph_find_cell(const graph_t *self, int64_t column, int64_t row, waypoint_
         return false;
     }
     vec3_t cell = {(double)column, (double)row, 0};
-    const vec3_t *found = bsearch(&cell, self->positions, self->waypoint_count, sizeof cell, compare_cells);
+    const vec3_t *found = bsearch(&cell, self->positions, self->land_count, sizeof cell, compare_cells);
+    if (!found) {
+        found = bsearch(&cell, self->positions + self->land_count, self->waypoint_count - self->land_count, sizeof cell,
+                        compare_cells);
+    }
     if (found) {
         *out = found - self->positions;
     }

@@ -1,5 +1,7 @@
 #include "toolkit/map/grid.h"
 
+#include "toolkit/map/terrain.h"
+
 #include <inttypes.h>
 #include <muster/alloc.h>
 #include <muster/text.h>
@@ -7,11 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(MAP_MAX_EDGES >= 4 * MAP_MAX_WAYPOINTS, "a cell adds up to four edges, which are not counted");
-
-static const char PASSABLE[] = ".GSgs";
-static const char TERRAIN[] = ".GSgs@OTWotw";
-static const uint32_t BLOCKED = UINT32_MAX;
+static const char LAND[] = ".GSgs";
+static const char WATER[] = "Ww";
+static const char TERRAIN[] = ".GSgsWw@OTot";
 
 bool grid_starts_with(const char *word)
 {
@@ -75,36 +75,20 @@ static bool check_row(scanner_t *scanner, const char *cells, int64_t width)
 {
     size_t known = strspn(cells, TERRAIN);
     if (cells[known] != '\0') {
-        return scanner_reject(scanner, "unknown terrain at %s; . G S are passable, and @ O T W are blocked",
+        return scanner_reject(scanner, "unknown terrain at %s; . G S are land, W is water, and @ O T are blocked",
                               scanner_quote(scanner, cells + known));
     }
     return (int64_t)known == width ||
            scanner_reject(scanner, "the width is %" PRId64 ", but this row's is %zu", width, known);
 }
 
-/* `above` and `here` hold the waypoints of two rows. Each edge is added from the end that is read last. */
-static void join_cell(draft_t *draft, const uint32_t *above, const uint32_t *here, size_t column)
+static uint8_t terrain_of(char cell)
 {
-    bool left = column > 0 && here[column - 1] != BLOCKED;
-    bool right = (int64_t)column + 1 < draft->grid_size.width && here[column + 1] != BLOCKED;
-    bool up = above[column] != BLOCKED;
-    if (up && left && above[column - 1] != BLOCKED) {
-        draft_add_edge(draft, here[column], above[column - 1]);
-    }
-    if (up) {
-        draft_add_edge(draft, here[column], above[column]);
-    }
-    if (up && right && above[column + 1] != BLOCKED) {
-        draft_add_edge(draft, here[column], above[column + 1]);
-    }
-    if (left) {
-        draft_add_edge(draft, here[column], here[column - 1]);
-    }
+    return strchr(LAND, cell) ? TERRAIN_LAND : strchr(WATER, cell) ? TERRAIN_WATER : TERRAIN_BLOCKED;
 }
 
-static bool read_row(scanner_t *scanner, draft_t *draft, int64_t row, const uint32_t *above, uint32_t *here)
+static bool read_row(scanner_t *scanner, grid_size_t size, int64_t row, uint8_t *out, size_t *passable)
 {
-    grid_size_t size = draft->grid_size;
     const char *cells = scanner_record(scanner);
     if (!cells) {
         return scanner_reject(scanner, "the file ends after %" PRId64 " of %" PRId64 " rows", row, size.height);
@@ -112,39 +96,34 @@ static bool read_row(scanner_t *scanner, draft_t *draft, int64_t row, const uint
     if (!check_row(scanner, cells, size.width)) {
         return false;
     }
-    for (size_t column = 0; column < (size_t)size.width; column++) {
-        bool passable = strchr(PASSABLE, cells[column]) != NULL;
-        here[column] = passable ? draft_add_position(draft, (vec3_t){(double)column, (double)row, 0}) : BLOCKED;
+    for (int64_t column = 0; column < size.width; column++) {
+        out[column] = terrain_of(cells[column]);
+        *passable += out[column] != TERRAIN_BLOCKED;
     }
-    if (draft->position_count > MAP_MAX_WAYPOINTS) {
+    if (*passable > MAP_MAX_WAYPOINTS) {
         return scanner_reject(scanner, "more than the limit of %d passable cells", MAP_MAX_WAYPOINTS);
-    }
-    for (size_t column = 0; column < (size_t)size.width; column++) {
-        if (here[column] != BLOCKED) {
-            join_cell(draft, above, here, column);
-        }
     }
     return expect_end_of_line(scanner);
 }
 
 static bool read_rows(scanner_t *scanner, draft_t *draft)
 {
-    size_t width = (size_t)draft->grid_size.width;
-    uint32_t *above = alloc_zeroed(width, sizeof *above);
-    uint32_t *here = alloc_zeroed(width, sizeof *here);
-    for (size_t column = 0; column < width; column++) {
-        above[column] = BLOCKED;
-    }
+    grid_size_t size = draft->grid_size;
+    uint8_t *cells = NULL;
+    size_t capacity = 0;
+    size_t passable = 0;
     /* Among the rows, a `#` is more likely meant as a wall than as a comment. */
     scanner->keep_comments = true;
     bool ok = true;
-    for (int64_t row = 0; ok && row < draft->grid_size.height; row++) {
-        ok = read_row(scanner, draft, row, above, here);
-        memcpy(above, here, width * sizeof *here);
+    for (int64_t row = 0; ok && row < size.height; row++) {
+        cells = alloc_reserve(cells, &capacity, (size_t)((row + 1) * size.width), sizeof *cells);
+        ok = read_row(scanner, size, row, cells + row * size.width, &passable);
     }
     scanner->keep_comments = false;
-    free(above);
-    free(here);
+    if (ok) {
+        terrain_join(cells, draft);
+    }
+    free(cells);
     return ok;
 }
 
@@ -156,5 +135,6 @@ bool grid_read(scanner_t *scanner, draft_t *draft)
     if (scanner_record(scanner)) {
         return scanner_reject(scanner, "more rows than the height of %" PRId64, draft->grid_size.height);
     }
-    return draft->edge_count > 0 || scanner_reject(scanner, "the map has no edges; no two passable cells share a side");
+    return draft->edge_count > 0 ||
+           scanner_reject(scanner, "the map has no edges; no two cells of land, or of water, share a side");
 }

@@ -1,4 +1,4 @@
-/* Moving AI grids: each passable cell is a waypoint, joined to its eight neighbours except across a blocked corner. */
+/* Reads a Moving AI grid. terrain.h says how its cells are joined. */
 #pragma once
 
 #include "toolkit/map/draft.h"

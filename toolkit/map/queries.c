@@ -2,9 +2,11 @@
 
 #include "common/text.h"
 #include "toolkit/map/scanner.h"
+#include "toolkit/map/terrain.h"
 
 #include <inttypes.h>
 #include <muster/alloc.h>
+#include <muster/toolkit/map.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +17,7 @@ static const char *const FIELD_NAMES[LENGTH] = {"width", "height", "start x", "s
 
 typedef struct {
     scanner_t scanner;
-    const graph_t *graph;
+    grid_size_t size;
     buffer_t last_words[FIELD_COUNT]; /* a ring */
     size_t word_count;
     query_t *queries;
@@ -50,13 +52,29 @@ static bool read_fields(reader_t *self, int64_t numbers[LENGTH])
            scanner_reject(scanner, "the length must be a number, not %s", scanner_quote(scanner, field(self, LENGTH)));
 }
 
-static bool find_end(reader_t *self, const char *name, int64_t column, int64_t row, waypoint_t *out)
+static bool read_size(reader_t *self, const int64_t numbers[LENGTH])
 {
-    grid_size_t size = graph_grid_size(self->graph);
-    bool inside = column >= 0 && column < size.width && row >= 0 && row < size.height;
-    return graph_find_cell(self->graph, column, row, out) ||
-           scanner_reject(&self->scanner, "the %s (%" PRId64 ", %" PRId64 ") is %s", name, column, row,
-                          inside ? "a blocked cell" : "outside the map");
+    for (size_t side = WIDTH; side <= HEIGHT; side++) {
+        if (numbers[side] < 1 || numbers[side] > MAP_MAX_GRID_SIDE) {
+            return scanner_reject(&self->scanner, "the %s must be from 1 to the limit of %d, not %" PRId64,
+                                  FIELD_NAMES[side], MAP_MAX_GRID_SIDE, numbers[side]);
+        }
+    }
+    if (self->count == 0) {
+        self->size = (grid_size_t){numbers[WIDTH], numbers[HEIGHT]};
+    }
+    return (numbers[WIDTH] == self->size.width && numbers[HEIGHT] == self->size.height) ||
+           scanner_reject(&self->scanner,
+                          "this query is for a map of %" PRId64 " by %" PRId64 ", but the first is for %" PRId64
+                          " by %" PRId64 "; give each map's queries a file of their own",
+                          numbers[WIDTH], numbers[HEIGHT], self->size.width, self->size.height);
+}
+
+static bool read_end(reader_t *self, const char *name, int64_t column, int64_t row, query_end_t *out)
+{
+    *out = (query_end_t){.column = column, .row = row};
+    return (column >= 0 && column < self->size.width && row >= 0 && row < self->size.height) ||
+           scanner_reject(&self->scanner, "the %s (%" PRId64 ", %" PRId64 ") is outside the map", name, column, row);
 }
 
 static bool read_query(reader_t *self)
@@ -66,18 +84,9 @@ static bool read_query(reader_t *self)
     }
     query_t query = {.line = self->scanner.line};
     int64_t numbers[LENGTH];
-    if (!read_fields(self, numbers)) {
-        return false;
-    }
-    grid_size_t size = graph_grid_size(self->graph);
-    if (numbers[WIDTH] != size.width || numbers[HEIGHT] != size.height) {
-        return scanner_reject(&self->scanner,
-                              "the query is for a map of %" PRId64 " by %" PRId64 ", but the map is %" PRId64
-                              " by %" PRId64,
-                              numbers[WIDTH], numbers[HEIGHT], size.width, size.height);
-    }
-    if (!find_end(self, "start", numbers[START_X], numbers[START_Y], &query.from) ||
-        !find_end(self, "goal", numbers[GOAL_X], numbers[GOAL_Y], &query.to)) {
+    if (!read_fields(self, numbers) || !read_size(self, numbers) ||
+        !read_end(self, "start", numbers[START_X], numbers[START_Y], &query.from) ||
+        !read_end(self, "goal", numbers[GOAL_X], numbers[GOAL_Y], &query.to)) {
         return false;
     }
     self->queries = alloc_reserve(self->queries, &self->capacity, self->count + 1, sizeof query);
@@ -104,17 +113,13 @@ static bool read_records(reader_t *self)
     return self->count > 0 || scanner_reject(scanner, "the file has no queries");
 }
 
-bool queries_read(arena_t *arena, const graph_t *graph, bytes_t saved, const char *file, query_t **queries,
-                  size_t *count, problem_t *problem)
+bool queries_read(arena_t *arena, bytes_t saved, const char *file, queries_t *out, problem_t *problem)
 {
-    if (!graph_is_grid(graph)) {
-        return problem_set(problem, "%s: queries name grid cells, but the map is not a Moving AI grid", file);
-    }
-    reader_t reader = {.graph = graph};
+    reader_t reader = {0};
     bool ok = scanner_open(&reader.scanner, saved, file, problem) && read_records(&reader);
     if (ok) {
-        *queries = (query_t *)arena_copy(arena, reader.queries, reader.count * sizeof(query_t));
-        *count = reader.count;
+        query_t *items = (query_t *)arena_copy(arena, reader.queries, reader.count * sizeof(query_t));
+        *out = (queries_t){.file = file, .size = reader.size, .items = items, .count = reader.count};
     }
     scanner_close(&reader.scanner);
     for (size_t i = 0; i < FIELD_COUNT; i++) {
@@ -122,4 +127,28 @@ bool queries_read(arena_t *arena, const graph_t *graph, bytes_t saved, const cha
     }
     free(reader.queries);
     return ok;
+}
+
+static bool locate_end(const graph_t *graph, const char *name, query_end_t *end, problem_t *problem)
+{
+    return graph_find_cell(graph, end->column, end->row, &end->waypoint) ||
+           problem_set(problem, "the %s (%" PRId64 ", %" PRId64 ") is a blocked cell", name, end->column, end->row);
+}
+
+graph_t *queries_locate(queries_t *self, const graph_t *map, problem_t *problem)
+{
+    if (!graph_is_grid(map)) {
+        problem_write(problem, "%s: queries name grid cells, but the map is not a Moving AI grid", self->file);
+        return NULL;
+    }
+    graph_t *graph = terrain_scale(map, self->size, problem);
+    for (query_t *query = self->items; query < self->items + self->count; query++) {
+        if (!graph || !locate_end(graph, "start", &query->from, problem) ||
+            !locate_end(graph, "goal", &query->to, problem)) {
+            (void)problem_prefix(problem, "%s:%d: ", self->file, query->line);
+            graph_destroy(&graph);
+            break;
+        }
+    }
+    return graph;
 }

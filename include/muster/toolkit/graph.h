@@ -20,6 +20,9 @@ bool graph_is_grid(const graph_t *self) MUSTER_PREFIXED(graph_is_grid);
 /* Any number may be asked about here. The functions below take only waypoints that the graph has. */
 bool graph_has(const graph_t *self, waypoint_t waypoint) MUSTER_PREFIXED(graph_has);
 
+/* Only a grid has water. No edge joins it to land, and its waypoints are numbered after all those of land. */
+bool graph_is_water(const graph_t *self, waypoint_t waypoint) MUSTER_PREFIXED(graph_is_water);
+
 vec3_t graph_position(const graph_t *self, waypoint_t waypoint) MUSTER_PREFIXED(graph_position);
 bool graph_adjacent(const graph_t *self, waypoint_t a, waypoint_t b) MUSTER_PREFIXED(graph_adjacent);
 
@@ -33,7 +36,7 @@ bool graph_connected(const graph_t *self, waypoint_t a, waypoint_t b) MUSTER_PRE
 /* The straight distance, which for neighbours is their edge's length and is never 0. */
 double graph_distance(const graph_t *self, waypoint_t a, waypoint_t b) MUSTER_PREFIXED(graph_distance);
 
-/* The lowest-numbered of the waypoints nearest to `point`. */
+/* The lowest-numbered of the waypoints nearest to `point`. Water counts only if the graph has no land. */
 waypoint_t graph_nearest(const graph_t *self, vec3_t point) MUSTER_PREFIXED(graph_nearest);
 
 typedef struct {

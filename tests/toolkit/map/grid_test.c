@@ -28,9 +28,37 @@ START_TEST(diagonal_cuts_no_corner)
 }
 END_TEST
 
-START_TEST(only_ground_and_swamp_are_passable)
+START_TEST(ground_and_swamp_are_land_and_trees_are_blocked)
 {
-    assert_counts("height 1\nwidth 7\nmap\n.GS@OTW\n", 3, 2, 1);
+    assert_counts("height 1\nwidth 7\nmap\n.GS@OTT\n", 3, 2, 1);
+}
+END_TEST
+
+START_TEST(water_joins_water_and_no_land)
+{
+    assert_counts("height 1\nwidth 5\nmap\n.WwS.\n", 5, 2, 3);
+    assert_counts(TWO_BY_TWO "WW\nWW\n", 4, 6, 1);
+}
+END_TEST
+
+START_TEST(diagonal_crosses_no_shore)
+{
+    assert_counts(TWO_BY_TWO "W.\n..\n", 4, 2, 2);
+    assert_counts(TWO_BY_TWO "WW\n.W\n", 4, 2, 2);
+}
+END_TEST
+
+START_TEST(water_is_numbered_after_land_and_is_never_the_nearest)
+{
+    graph_t *graph = map_of(TWO_BY_TWO "WW\n..\n");
+    for (int64_t cell = 0; cell < 4; cell++) {
+        waypoint_t found = 0;
+        ck_assert(graph_find_cell(graph, cell % 2, cell / 2, &found));
+        ck_assert_int_eq(found, (cell + 2) % 4);
+        ck_assert_int_eq(graph_is_water(graph, found), cell < 2);
+    }
+    ck_assert_int_eq(graph_nearest(graph, (vec3_t){1, 0, 0}), 1);
+    graph_destroy(&graph);
 }
 END_TEST
 
@@ -104,7 +132,8 @@ START_TEST(too_many_passable_cells_are_refused)
 END_TEST
 
 UNIT_TESTS(open_grid_joins_eight_neighbours, cell_lies_at_its_column_and_row, diagonal_cuts_no_corner,
-           only_ground_and_swamp_are_passable, enclosed_cell_is_a_component_of_its_own,
+           ground_and_swamp_are_land_and_trees_are_blocked, water_joins_water_and_no_land, diagonal_crosses_no_shore,
+           water_is_numbered_after_land_and_is_never_the_nearest, enclosed_cell_is_a_component_of_its_own,
            header_may_have_any_order_and_letter_case, bad_header_is_refused_with_its_line,
            side_beyond_the_limits_is_refused, rows_must_fit_the_header, unknown_terrain_is_refused,
            grid_without_edges_is_refused, too_many_passable_cells_are_refused)

@@ -12,11 +12,13 @@ static void assert_reads_as(const char *map, const char *text, const char *expec
     arena_t arena = {0};
     buffer_t seen = {0};
     problem_t problem;
-    query_t *queries = NULL;
-    size_t count = 0;
-    if (queries_read(&arena, graph, bytes_of_string(text), "q", &queries, &count, &problem)) {
-        for (size_t i = 0; i < count; i++) {
-            buffer_format(&seen, "%d:%d>%d ", queries[i].line, (int)queries[i].from, (int)queries[i].to);
+    queries_t queries;
+    graph_t *scaled = queries_read(&arena, bytes_of_string(text), "q", &queries, &problem)
+                          ? queries_locate(&queries, graph, &problem)
+                          : NULL;
+    if (scaled) {
+        for (const query_t *query = queries.items; query < queries.items + queries.count; query++) {
+            buffer_format(&seen, "%d:%d>%d ", query->line, (int)query->from.waypoint, (int)query->to.waypoint);
         }
         ck_assert_str_eq(buffer_text(&seen), expected);
     } else {
@@ -24,6 +26,7 @@ static void assert_reads_as(const char *map, const char *text, const char *expec
     }
     buffer_release(&seen);
     arena_release(&arena);
+    graph_destroy(&scaled);
     graph_destroy(&graph);
 }
 
@@ -60,9 +63,29 @@ START_TEST(blocked_or_outside_cell_is_refused)
 }
 END_TEST
 
-START_TEST(query_for_another_size_is_refused)
+START_TEST(map_is_scaled_to_the_size_of_the_queries)
 {
-    assert_reads_as(GRID, "0 a 2 3 0 0 0 1 1\n", "q:1: the query is for a map of 2 by 3, but the map is 3 by 2");
+    /* Doubled, it has two rows "..@@.." and then two of six cells. */
+    assert_reads_as(GRID, "0 a 6 4 4 0 5 3 1\n", "1:2>19 ");
+    assert_reads_as(GRID, "0 a 6 4 0 0 3 1 1\n", "q:1: the goal (3, 1) is a blocked cell");
+    assert_reads_as(GRID, "0 a 2 1 0 0 2 0 1\n", "q:1: the goal (2, 0) is outside the map");
+    assert_reads_as("height 1\nwidth 3\nmap\n@..\n", "0 a 1 1 0 0 0 0 0\n", "q:1: the start (0, 0) is a blocked cell");
+}
+END_TEST
+
+START_TEST(size_beyond_the_limits_is_refused)
+{
+    assert_reads_as(GRID, "0 a 0 2 0 0 0 1 1\n", "q:1: the width must be from 1 to the limit of 8192, not 0");
+    assert_reads_as(GRID, "0 a 3 8193 0 0 0 1 1\n", "q:1: the height must be from 1 to the limit of 8192, not 8193");
+    assert_reads_as(GRID, "0 a 1560 1560 0 0 0 1 1\n",
+                    "q:1: scaled to 1560 by 1560, the map has more than the limit of 2000000 passable cells");
+}
+END_TEST
+
+START_TEST(queries_for_two_sizes_are_refused)
+{
+    assert_reads_as(GRID, "0 a 3 2 0 0 0 1 1\n0 b 2 3 0 0 0 1 1\n",
+                    "q:2: this query is for a map of 2 by 3, but the first is for 3 by 2");
 }
 END_TEST
 
@@ -97,5 +120,6 @@ END_TEST
 
 UNIT_TESTS(query_keeps_its_ends_and_its_line, spaces_may_separate_fields_and_stand_in_the_name,
            version_line_may_be_left_out, other_version_is_refused, blocked_or_outside_cell_is_refused,
-           query_for_another_size_is_refused, missing_or_bad_field_is_refused, file_without_queries_is_refused,
+           map_is_scaled_to_the_size_of_the_queries, size_beyond_the_limits_is_refused,
+           queries_for_two_sizes_are_refused, missing_or_bad_field_is_refused, file_without_queries_is_refused,
            mesh_takes_no_queries, too_many_queries_are_refused)

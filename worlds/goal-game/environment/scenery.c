@@ -4,7 +4,7 @@
 #include <muster/maths.h>
 #include <stdlib.h>
 
-enum { EDGE_COLOUR = 0x8fa3bd, FLOOR_COLOUR = 0x39465a, WALL_COLOUR = 0x8793a6 };
+enum { EDGE_COLOUR = 0x8fa3bd, FLOOR_COLOUR = 0x39465a, WALL_COLOUR = 0x8793a6, WATER_COLOUR = 0x2f6fb5 };
 
 /* A mesh has one colour, so colours beyond this many are drawn as the default one. */
 enum { MAX_COLOURS = 256 };
@@ -71,23 +71,43 @@ static vec3_t cell_corner(grid_size_t size, int64_t column, int64_t row, double 
                     maths_min((double)row, (double)size.height) - 0.5, z};
 }
 
-static int64_t end_of_wall(const graph_t *graph, int64_t column, int64_t row, int64_t stride)
+/* Cells that soldiers cannot enter, and how they are drawn. */
+typedef struct {
+    bool (*covers)(const graph_t *graph, int64_t column, int64_t row);
+    double height;
+    int64_t colour;
+} obstacle_t;
+
+static bool is_wall(const graph_t *graph, int64_t column, int64_t row)
 {
-    waypoint_t open = 0;
-    while (column < graph_grid_size(graph).width && !graph_find_cell(graph, column, row, &open)) {
+    return !graph_find_cell(graph, column, row, &(waypoint_t){0});
+}
+
+static bool is_water(const graph_t *graph, int64_t column, int64_t row)
+{
+    waypoint_t cell = 0;
+    return graph_find_cell(graph, column, row, &cell) && graph_is_water(graph, cell);
+}
+
+static const obstacle_t WALLS = {is_wall, 0.8, WALL_COLOUR};
+static const obstacle_t WATER = {is_water, 0.05, WATER_COLOUR};
+
+static int64_t end_of_run(const graph_t *graph, obstacle_t obstacle, int64_t column, int64_t row, int64_t stride)
+{
+    while (column < graph_grid_size(graph).width && obstacle.covers(graph, column, row)) {
         column += stride;
     }
     return column;
 }
 
-/* One box for each run of blocked cells in a row, looking at every `stride`th cell. False if there are too many. */
-static bool find_walls(const graph_t *graph, int64_t stride, vec3_t *corners, size_t *count)
+/* One box for each run of such cells in a row, looking at every `stride`th cell. False if there are too many. */
+static bool find_runs(const graph_t *graph, obstacle_t obstacle, int64_t stride, vec3_t *corners, size_t *count)
 {
     grid_size_t size = graph_grid_size(graph);
     *count = 0;
     for (int64_t row = 0; row < size.height; row += stride) {
         for (int64_t column = 0; column < size.width; column += stride) {
-            int64_t end = end_of_wall(graph, column, row, stride);
+            int64_t end = end_of_run(graph, obstacle, column, row, stride);
             if (end == column) {
                 continue;
             }
@@ -95,22 +115,22 @@ static bool find_walls(const graph_t *graph, int64_t stride, vec3_t *corners, si
                 return false;
             }
             corners[(*count)++] = cell_corner(size, column, row, 0);
-            corners[(*count)++] = cell_corner(size, end, row + stride, -0.8);
+            corners[(*count)++] = cell_corner(size, end, row + stride, -obstacle.height);
             column = end;
         }
     }
     return true;
 }
 
-static mesh_t draw_walls(const graph_t *graph, arena_t *arena)
+static mesh_t draw_obstacle(const graph_t *graph, obstacle_t obstacle, arena_t *arena)
 {
     vec3_t *corners = ARENA_NEW(arena, vec3_t, 2 * (size_t)GOAL_GAME_MAX_DRAWN);
     size_t count = 0;
     int64_t stride = 1;
-    while (!find_walls(graph, stride, corners, &count)) {
+    while (!find_runs(graph, obstacle, stride, corners, &count)) {
         stride++;
     }
-    return draw_boxes(arena, corners, count, WALL_COLOUR);
+    return draw_boxes(arena, corners, count, obstacle.colour);
 }
 
 static mesh_t draw_floor(grid_size_t size, arena_t *arena)
@@ -196,7 +216,10 @@ scenery_t goal_game_scenery(const goal_game_t *self, arena_t *arena)
         meshes[count++] = draw_edges(self->graph, arena);
     } else if (count == 0) {
         meshes[count++] = draw_floor(graph_grid_size(self->graph), arena);
-        meshes[count++] = draw_walls(self->graph, arena);
+        meshes[count++] = draw_obstacle(self->graph, WALLS, arena);
+        if (graph_is_water(self->graph, (waypoint_t)graph_waypoint_count(self->graph) - 1)) {
+            meshes[count++] = draw_obstacle(self->graph, WATER, arena);
+        }
     }
     scenery_t scenery = {
         .up = is_grid ? UP_AXIS_MINUS_Z : UP_AXIS_Y, .meshes = {meshes, count}, .score = "teams.*.deliveries"};

@@ -17,6 +17,14 @@ static const char *goal_path(const builder_t *self, size_t goal, const char *key
     return arena_format(&self->game->arena, "settings.goals.%s.%s", self->game->sites[goal].name, key);
 }
 
+/* Soldiers keep to land: every point snaps to it, and no edge leaves it. */
+static bool check_has_land(const builder_t *self)
+{
+    return !graph_is_water(self->game->graph, 0) ||
+           world_reject(self->setup, "settings.map", self->problem,
+                        "the map has no land, and soldiers cannot enter water");
+}
+
 static bool snap(const builder_t *self, vec3_t point, const char *path, waypoint_t *out)
 {
     const goal_game_t *game = self->game;
@@ -24,8 +32,9 @@ static bool snap(const builder_t *self, vec3_t point, const char *path, waypoint
     vec3_t nearest = graph_position(game->graph, *out);
     return vec3_distance(point, nearest) <= game->settings->snap_distance ||
            world_reject(self->setup, path, self->problem,
-                        "no waypoint lies within %g m (snap_distance); the nearest is at [%g, %g, %g]",
-                        game->settings->snap_distance, nearest.x, nearest.y, nearest.z);
+                        "no %s lies within %g m (snap_distance); the nearest is at [%g, %g, %g]",
+                        graph_is_grid(game->graph) ? "cell of land" : "waypoint", game->settings->snap_distance,
+                        nearest.x, nearest.y, nearest.z);
 }
 
 static bool read_site(const builder_t *self, size_t goal)
@@ -168,7 +177,7 @@ static void measure_map(goal_game_t *self)
 {
     vec3_t low = graph_position(self->graph, 0);
     vec3_t high = low;
-    for (waypoint_t i = 1; graph_has(self->graph, i); i++) {
+    for (waypoint_t i = 1; graph_has(self->graph, i) && !graph_is_water(self->graph, i); i++) {
         vec3_t at = graph_position(self->graph, i);
         low = (vec3_t){maths_min(low.x, at.x), maths_min(low.y, at.y), maths_min(low.z, at.z)};
         high = (vec3_t){maths_max(high.x, at.x), maths_max(high.y, at.y), maths_max(high.z, at.z)};
@@ -184,9 +193,9 @@ goal_game_t *goal_game_create(const world_setup_t *setup, random_t *random, prob
     self->tick_rate = setup->tick_rate;
     self->graph = map_read(self->settings->map.content, self->settings->map.path, problem);
     const builder_t builder = {self, setup, problem};
-    if (!self->graph || !goal_game_read_scenery(self, problem) || !goal_game_build_roster(self, setup, problem) ||
-        !for_each(&builder, self->state.goals.count, read_site) || !check_starts_have_teams(&builder) ||
-        !for_each(&builder, self->state.tallies.count, read_start) ||
+    if (!self->graph || !check_has_land(&builder) || !goal_game_read_scenery(self, problem) ||
+        !goal_game_build_roster(self, setup, problem) || !for_each(&builder, self->state.goals.count, read_site) ||
+        !check_starts_have_teams(&builder) || !for_each(&builder, self->state.tallies.count, read_start) ||
         !for_each(&builder, self->state.goals.count, check_site)) {
         goal_game_destroy(self);
         return NULL;

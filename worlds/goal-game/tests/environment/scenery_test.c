@@ -72,6 +72,19 @@ START_TEST(a_run_of_blocked_cells_is_one_wall)
 }
 END_TEST
 
+START_TEST(water_is_drawn_apart_from_the_walls)
+{
+    arena_t arena = {0};
+    scenery_t scenery = scenery_of_map("type octile\nheight 2\nwidth 4\nmap\n@WW.\n....\n", &arena);
+    ck_assert_uint_eq(scenery.meshes.count, 3);
+    const mesh_t *water = &scenery.meshes.items[2];
+    ck_assert_uint_eq(water->boxes.count, 2);
+    ck_assert(water->points.items[0].x == 0.5 && water->points.items[1].x == 2.5);
+    ck_assert(scenery.meshes.items[1].points.items[1].x == 0.5);
+    arena_release(&arena);
+}
+END_TEST
+
 START_TEST(a_big_grid_is_drawn_within_the_limit)
 {
     enum { SIDE = 500 };
@@ -91,4 +104,4 @@ END_TEST
 
 UNIT_TESTS(a_waypoint_map_is_drawn_as_its_edges, a_scenery_file_gives_a_mesh_for_each_colour_and_leaves_the_digest,
            a_bad_scenery_file_is_refused_at_load, a_run_of_blocked_cells_is_one_wall,
-           a_big_grid_is_drawn_within_the_limit)
+           water_is_drawn_apart_from_the_walls, a_big_grid_is_drawn_within_the_limit)
