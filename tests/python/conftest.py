@@ -2,7 +2,10 @@ import sys
 import textwrap
 
 import pytest
+from conversing import Forgetful, rehearse
 from harness import MUSTER, Muster
+from muster import Agent
+from muster.testing import Rehearsal
 
 
 @pytest.fixture
@@ -28,3 +31,15 @@ def script(cli):
 @pytest.fixture(autouse=True)
 def command_under_test(monkeypatch):
     monkeypatch.setenv("MUSTER_COMMAND", str(MUSTER))
+
+
+@pytest.fixture(params=[Rehearsal, Forgetful])
+def play(request):
+    """Rehearses an agent that starts with an async function."""
+
+    def start(function, agent=None, **options):
+        agent = agent or Agent()
+        agent.start(function)
+        return rehearse(request.param, agent, **options)
+
+    return start

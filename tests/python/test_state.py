@@ -2,6 +2,7 @@
 
 import array
 import collections
+import contextlib
 import dataclasses
 import datetime
 import decimal
@@ -15,6 +16,7 @@ import types
 import typing
 
 import muster
+import mutation
 import numpy as np
 import pandas as pd
 import pytest
@@ -310,13 +312,8 @@ def test_damaged_bytes_are_refused_or_give_a_sound_world():
     samples = [store.save(town_of(value=each), (), None) for each in [*values(), *frames(), *generators()[3:]]]
     samples += [store.save(town, bodies, None)] * 30
     refused = 0
-    for _ in range(6000):
-        data, copy = bytearray(draw.choice(samples)), Town()
-        for _ in range(draw.randint(1, 3)):
-            at = draw.randrange(len(data))
-            data[at : at + draw.choice([1, 1, 1, 0, 3])] = draw.choice(
-                [draw.randbytes(1), b"\xff" * 4, b"\1", data[at - 3 : at]]
-            )
+    for _ in mutation.rounds(6000):
+        data, copy = mutation.of_bytes(draw, draw.choice(samples), draw.choice(samples)), Town()
         try:
             copies, _ = store.load(data, copy)
         except MusterError as error:
@@ -324,6 +321,8 @@ def test_damaged_bytes_are_refused_or_give_a_sound_world():
             assert str(error).isprintable() and not vars(copy)
         else:
             assert all(body.name in repr(body) for body in copies)
+            with contextlib.suppress(MusterError):
+                store.save(copy, copies, None)
     assert refused > 3000
     for size in range(len(samples[-1])):
         with pytest.raises(MusterError):
