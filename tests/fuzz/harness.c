@@ -20,10 +20,15 @@ bool read_any_file(const char *path, size_t limit, buffer_t *out,
 bool read_seed_file(const char *path, size_t limit, buffer_t *out,
                     problem_t *problem) __asm__("__wrap_muster_file_read");
 
+bool (*fuzz_give_file)(const char *name, buffer_t *out);
+
 bool read_seed_file(const char *path, size_t limit, buffer_t *out, problem_t *problem)
 {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
+    if (fuzz_give_file) {
+        return fuzz_give_file(name, out) || problem_set(problem, "%s is missing", path);
+    }
     if (name[0] == '.') {
         return problem_set(problem, "%s is no seed file", path);
     }
@@ -51,6 +56,26 @@ bool fuzz_split(bytes_t *input, bytes_t *second)
         input->size = first;
     }
     return mark != NULL;
+}
+
+void fuzz_add_line(buffer_t *out, bytes_t text, size_t index)
+{
+    size_t start = 0;
+    for (; text.size > 0; index--) {
+        const char *end = memchr(text.data + start, '\n', text.size - start);
+        size_t length = end ? (size_t)(end - text.data) - start : text.size - start;
+        if (index == 0) {
+            buffer_append(out, text.data + start, length);
+            return;
+        }
+        start = start + length + 1 < text.size ? start + length + 1 : 0;
+    }
+}
+
+void fuzz_require_harmless(buffer_t *terminal, buffer_t *page)
+{
+    fuzz_require(!strpbrk(buffer_text(terminal), "\033\a\b\r"), &(problem_t){"a control character is shown"});
+    fuzz_require(!page || !strcasestr(buffer_text(page), "<script"), &(problem_t){"the report has a script"});
 }
 
 const world_t *fuzz_world(const value_t *scenario)

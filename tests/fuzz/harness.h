@@ -3,7 +3,7 @@
 
 #include <muster/engine.h>
 
-/* An input may hold a second file after this line: a scenario's ontology, or a map's queries. */
+/* An input may hold a second file after this line: a scenario's ontology, a map's queries, or stored results. */
 #define FUZZ_SECOND_FILE "\n#second file\n"
 
 /* A trace is fuzzed as its blocks before compression, each after this mark and a byte of FUZZ_* flags. */
@@ -17,6 +17,15 @@ void fuzz_require(bool condition, const problem_t *problem);
 
 /* Cuts the second file off `input`. False if there is none. */
 bool fuzz_split(bytes_t *input, bytes_t *second);
+
+/* While this is set, it gives the content of every file that is read. False stands for a missing file. */
+extern bool (*fuzz_give_file)(const char *name, buffer_t *out);
+
+/* Appends one of the lines of `text`, without its end. Past the last, the count starts again. */
+void fuzz_add_line(buffer_t *out, bytes_t text, size_t index);
+
+/* What a terminal is to show must not steer it, and a report has no script. */
+void fuzz_require_harmless(buffer_t *terminal, buffer_t *page);
 
 /* The world of this build that a scenario names, or else one that will refuse it. No input loads a plug-in. */
 const world_t *fuzz_world(const value_t *scenario);

@@ -147,12 +147,12 @@ static void add_block(arena_t *arena, buffer_t *out, int flags, content_t conten
     codec_encode(out, &value);
 }
 
-/* Replaces a recorded trace by seeds without and with an index. The snapshot has a target of its own. */
+/* Turns a recorded trace into seeds without and with an index. The snapshot has a target of its own. */
 static void unwrap_trace(arena_t *arena, const char *folder, const char *path)
 {
     problem_t problem;
     trace_t *trace = trace_open(path, &problem);
-    fuzz_require(trace && unlink(path) == 0, &problem);
+    fuzz_require(trace, &problem);
     trace_opening_t opening = *trace_facts(trace)->opening;
     opening.snapshot.size = opening.scenery.size = 0;
     buffer_t seed = {0};
@@ -194,7 +194,8 @@ static void save_busy_run(arena_t *arena, muster_engine_t *engine, const char *c
     save_frames(arena, &engine->plan, path_join(arena, corpus, "frame"), &busy);
 
     broker_t *broker = engine->broker;
-    const char *trace = path_join(arena, corpus, "trace/recorded");
+    const char *trace = FUZZ_FILES "/recorded.trace";
+    unlink(trace); /* of another world */
     recorder_t *recorder = recorder_open(trace, broker, (trace_place_t){0}, &problem);
     fuzz_require(recorder, &problem);
     broker->observer =
@@ -213,7 +214,7 @@ static void save_busy_run(arena_t *arena, muster_engine_t *engine, const char *c
     save_checkpoint(arena, path_join(arena, corpus, "checkpoint"), broker, buffer_bytes(&answer));
     buffer_release(&answer);
     recorder_destroy(&recorder);
-    unwrap_trace(arena, path_folder(arena, trace), trace);
+    unwrap_trace(arena, path_join(arena, corpus, "trace"), trace);
 }
 
 int main(int argc, char **argv)

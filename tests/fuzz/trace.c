@@ -1,5 +1,5 @@
 /* An input is cut into blocks at FUZZ_BLOCK, and each is compressed under a valid checksum, which mutation alone never
- * finds. The result is read as `sniff`, `why`, `inspect` and `view` would read it. */
+ * finds. The result is read as `sniff`, `why`, `inspect`, `view`, `export`, `diff` and `replay-agent` would read it. */
 #include "harness.h"
 
 #include "broker/sniffer/causes.h"
@@ -7,11 +7,15 @@
 #include "broker/sniffer/tally.h"
 #include "broker/sniffer/transcript.h"
 #include "broker/trace/block.h"
+#include "broker/trace/diff.h"
+#include "broker/trace/turn_reader.h"
+#include "environment/engine.h"
 #include "ontology/codec.h"
 #include "viewer/playback.h"
 
 #include <muster/file.h>
 #include <muster/json.h>
+#include <muster/table.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -91,7 +95,7 @@ static int64_t sniff(trace_t *trace, arena_t *arena)
         }
     }
     transcript_unfold(&transcript);
-    fuzz_require(!strpbrk(buffer_text(&transcript.out), "\033\a\b\r"), &(problem_t){"a control character is shown"});
+    fuzz_require_harmless(&transcript.out, NULL);
     tally_value(&tally, arena);
     tally_release(&tally);
     diagram_release(&diagram);
@@ -101,7 +105,8 @@ static int64_t sniff(trace_t *trace, arena_t *arena)
 
 static void view(trace_t *trace, arena_t *arena)
 {
-    static const char *const routes[] = {"GET /api/run", "GET /api/ticks", "GET /api/agent"};
+    static const char *const routes[] = {"GET /api/run",    "GET /api/ticks",   "GET /api/agent",
+                                         "GET /api/levels", "GET /api/metrics", "GET /api/changes"};
     const value_t query[] = {value_string("count"), value_string("3"), value_string("name"), value_string("blue")};
     buffer_t json = {0};
     for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
@@ -114,6 +119,77 @@ static void view(trace_t *trace, arena_t *arena)
     buffer_release(&json);
 }
 
+/* As `export` and Python's Trace do. */
+static void tabulate(const char *path, muster_table_kind_t kind, arena_t *arena)
+{
+    problem_t problem;
+    muster_trace_t *trace = muster_trace_open(path, &problem);
+    muster_table_t *table = muster_table_new(kind);
+    bool is_over = !trace || !muster_trace_select(trace, table, NULL, &problem);
+    while (!is_over && muster_trace_read(trace, &is_over, &problem)) {
+    }
+    for (size_t i = 0; i < muster_table_column_count(table); i++) {
+        muster_column_t column = muster_table_column(table, i);
+        for (size_t row = 0; row < muster_table_row_count(table); row++) {
+            fuzz_require(column.kinds[row] != VALUE_STRING ||
+                             (size_t)column.cells[row].integer < muster_table_code_count(table),
+                         &(problem_t){"a cell has an unknown code"});
+        }
+    }
+    for (size_t code = 0; code < muster_table_code_count(table); code++) {
+        muster_table_decode(table, (int64_t)code, arena, &(value_t){0}, &problem);
+    }
+    muster_table_destroy(&table);
+    muster_trace_close(&trace);
+}
+
+/* With the recording that the seeds were made from. */
+static void compare(const char *path, arena_t *arena)
+{
+    problem_t problem;
+    trace_t *traces[] = {trace_open(path, &problem), trace_open(FUZZ_FILES "/recorded.trace", &problem)};
+    fuzz_require(traces[0] && traces[1], &problem);
+    diff_traces(arena, traces, (const char *[]){"in one", "in the other"}, &(diff_t){0}, &problem);
+    trace_destroy(&traces[0]);
+    trace_destroy(&traces[1]);
+}
+
+static void read_turns(const char *path, arena_t *arena)
+{
+    problem_t problem;
+    muster_engine_t *engine = fuzz_engine(arena, "skirmish.yaml");
+    const char *name = arena_string(arena, broker_name(engine->broker, 0));
+    turn_reader_t *reader = turn_reader_open(path, engine->broker, name, &problem);
+    while (reader && turn_reader_next(reader, INT64_MAX, &(recorded_turn_t){0}, &problem) == TRACE_TICK) {
+    }
+    turn_reader_destroy(&reader);
+    muster_engine_close(&engine);
+}
+
+/* All of them would make each input several times as slow. */
+static void read_as_one_command(trace_t *trace, size_t choice, arena_t *arena)
+{
+    const char *path = trace_facts(trace)->path;
+    switch (choice % 5) {
+    case 0:
+        for (int64_t last = sniff(trace, arena), id = last; id > 0 && id > last - 4; id--) {
+            causes_find(trace, arena, id, 4, &(causes_t){0}, &(problem_t){{0}});
+        }
+        break;
+    case 1:
+        view(trace, arena);
+        break;
+    case 2:
+        tabulate(path, (muster_table_kind_t)(choice % 3), arena);
+        break;
+    case 3:
+        compare(path, arena);
+        break;
+    default:
+        read_turns(path, arena);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     arena_t arena = {0};
@@ -122,14 +198,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     wrap(&arena, (bytes_t){(const char *)data, size}, &file);
     int descriptor = memfd_create("trace", 0);
     fuzz_require(file_write_all(descriptor, buffer_bytes(&file)), &problem);
-    trace_t *trace = trace_open(arena_format(&arena, "/proc/self/fd/%d", descriptor), &problem);
+    const char *path = arena_format(&arena, "/proc/self/fd/%d", descriptor);
+    trace_t *trace = trace_open(path, &problem);
     if (trace) {
         trace_check_seals(trace, NULL);
-        int64_t last_id = sniff(trace, &arena);
-        for (int64_t id = last_id; id > 0 && id > last_id - 4; id--) {
-            causes_find(trace, &arena, id, 4, &(causes_t){0}, &problem);
-        }
-        view(trace, &arena);
+        read_as_one_command(trace, size, &arena);
     }
     trace_destroy(&trace);
     close(descriptor);
