@@ -6,6 +6,29 @@
 
 enum { MAX_LEVELS_FOR_ALL_PAIRS = 5 };
 
+static bool are_zeros_and_ones(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] > 0 && values[i] != 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* For a share of yeses. Student's interval would reach below 0 or above 1, and has no width when all answers agree. */
+static estimate_t with_wilson_interval(estimate_t share)
+{
+    static const double z_95 = 1.959963984540054;
+    if (share.count > 1) {
+        double weight = z_95 * z_95 / (double)share.count;
+        double margin = sqrt(weight * (share.mean * (1 - share.mean) + weight / 4));
+        share.low = share.mean > 0 ? (share.mean + weight / 2 - margin) / (1 + weight) : 0;
+        share.high = share.mean < 1 ? (share.mean + weight / 2 + margin) / (1 + weight) : 1;
+    }
+    return share;
+}
+
 /* With `back`, it estimates the difference between each run and the one that many points before it. */
 static estimate_t estimate_over(const table_t *table, size_t metric, const size_t *points, size_t count, size_t back)
 {
@@ -23,6 +46,9 @@ static estimate_t estimate_over(const table_t *table, size_t metric, const size_
         means[replication] = used ? sum / (double)used : (double)NAN;
     }
     estimate_t estimate = student_estimate(means, design->replications);
+    if (table->is_yes_or_no[metric] && !back && are_zeros_and_ones(means, design->replications)) {
+        estimate = with_wilson_interval(estimate);
+    }
     free(means);
     return estimate;
 }

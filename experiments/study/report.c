@@ -285,7 +285,7 @@ static void add_metric(const page_t *page, size_t metric, const finding_t *findi
     buffer_format(page->out, "<p>The runs give %.4g to %.4g, with a mean of %.4g.</p>", finding->data.low,
                   finding->data.high, finding->overall.mean);
     buffer_add(page->out, "<h3>Main effects</h3><p class=note>The mean of the runs at each value of a factor, with its "
-                          "95% t interval over the replications.");
+                          "95% interval over the replications.");
     if (page->study->written->design == WRITTEN_DESIGN_CENTRAL_COMPOSITE && page->study->range_count > 1) {
         buffer_add(page->out, " Along a solid line the other ranges are at their middles; a dashed one joins the means "
                               "of the corners.");

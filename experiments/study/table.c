@@ -32,7 +32,7 @@ table_t table_load(arena_t *arena, const store_t *store)
     const design_t *design = store->design;
     const study_t *study = design->study;
     table_t table = {design, ARENA_NEW(arena, row_t, design_all_runs(design)),
-                     ARENA_NEW(arena, double *, study->metric_count)};
+                     ARENA_NEW(arena, double *, study->metric_count), ARENA_NEW(arena, bool, study->metric_count)};
     for (size_t i = 0; i < study->metric_count; i++) {
         table.metrics[i] = ARENA_NEW(arena, double, design->run_count);
     }
@@ -43,8 +43,9 @@ table_t table_load(arena_t *arena, const store_t *store)
         table.missing += !result;
         table.failed += result && result->error;
         for (size_t i = 0; i < study->metric_count; i++) {
-            table.metrics[i][run] =
-                result && !result->error ? metric_number(&result->metrics, study->metrics[i]) : (double)NAN;
+            bool is_data = result && !result->error;
+            table.metrics[i][run] = is_data ? metric_number(&result->metrics, study->metrics[i]) : (double)NAN;
+            table.is_yes_or_no[i] |= is_data && metric_is_yes_or_no(&result->metrics, study->metrics[i]);
         }
         arena_reset(&scratch);
     }

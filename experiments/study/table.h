@@ -15,8 +15,9 @@ typedef struct {
 
 typedef struct {
     const design_t *design;
-    row_t *rows;      /* of the probes too */
-    double **metrics; /* by metric, then by run; NaN where a run failed or has no such number */
+    row_t *rows;        /* of the probes too */
+    double **metrics;   /* by metric, then by run; NaN where a run failed or has no such number */
+    bool *is_yes_or_no; /* by metric */
     size_t failed;
     size_t missing; /* runs without a result */
 } table_t;

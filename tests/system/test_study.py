@@ -89,6 +89,7 @@ def test_a_folder_takes_new_metrics_but_no_other_study(muster):
         ({"factors": {"settings.sped": {"levels": [1, 2]}}}, 'did you mean "speed"'),
         ({"metrics": ["progres"]}, 'did you mean "progress"'),
         ({"metrics": ["done=3"]}, "only for text"),
+        ({"metrics": ["progress>0,5"]}, 'needs a number after its ">"'),
         ({"design": "central-composite", "factors": {"s": {**SPREAD, "range": [0, 90]}}}, "at axial point 3"),
         (
             {"factors": {"u": SPEED}, "models": {"rich": "quadratic"}},

@@ -1,6 +1,7 @@
 """A study's designs and statistics, against their definitions and NumPy."""
 
 import re
+from statistics import NormalDist
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ def column(rows, name):
 def check_surface(surface, rows):
     u, s, y = (column(rows, name) for name in ("u", "s", "progress"))
     terms = {"1": u**0, "u": u, "s": s, "s*u": s * u, "u^2": u**2, "s^2": s**2, "1/u": 1 / u, "s/u": s / u}
+    terms["s^2/u"] = s**2 / u
     x = np.column_stack([terms[each["term"]] for each in surface["terms"]])
     coefficients, (unexplained,), *_ = np.linalg.lstsq(x, y, rcond=None)
     variance = unexplained / (len(y) - x.shape[1])
@@ -43,6 +45,8 @@ def check_effects(surface, rows, fitted):
     terms = {"1": u**0, "u": cu, "s": cs, "s*u": cs * cu, "u^2": cu**2, "s^2": cs**2, "1/u": over_u, "s/u": cs * over_u}
     if surface["model"] == "gappy":
         terms |= {"s*u": cs * u / 0.35, "s^2": (2 * s**2 - 90**2 - 270**2) / (270**2 - 90**2)}
+    if surface["model"] == "ratio":
+        terms |= {"s/u": cs * 0.15 / u, "s^2/u": cs**2 * 0.15 / u}
     effects = surface["effects"]
     x = np.column_stack([terms[each["term"]] for each in effects])
     coefficients, (unexplained,), *_ = np.linalg.lstsq(x, y, rcond=None)
@@ -76,7 +80,12 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
         centre_runs=2,
         replications=2,
         factors={"u": SPEED, "s": SPREAD, "gait": GAIT},
-        models={"plain": "quadratic", "inverse": ["linear", "1/u", "s / u"], "gappy": ["u", "s*u", "s^2"]},
+        models={
+            "plain": "quadratic",
+            "inverse": ["linear", "1/u", "s / u"],
+            "gappy": ["u", "s*u", "s^2"],
+            "ratio": ["1/u", "s/u", "s^2/u"],
+        },
     )
     found = muster.json("study", study, "--out", "out")["metrics"]["progress"]
     rows = rows_of(muster.folder / "out/runs.csv")
@@ -86,7 +95,7 @@ def test_the_findings_of_a_central_composite_study_match_numpy(muster):
     assert len({row["digest"] for row in rows}) == 40
 
     by_gait = {gait: [row for row in rows if row["gait"] == gait] for gait in GAIT["levels"]}
-    assert [len(surface["terms"]) for surface in found["surfaces"]] == [4, 4, 5, 5, 6, 6]
+    assert [len(surface["terms"]) for surface in found["surfaces"]] == [4, 4, 5, 5, 6, 6, 4, 4]
     for surface in found["surfaces"]:
         check_surface(surface, by_gait[surface["levels"]["gait"]])
     tables = re.findall(r"<table class=effects>(.*?)</table>", (muster.folder / "out/report.html").read_text())
@@ -145,6 +154,19 @@ def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
     shares = [found[name]["mean"] for name in ("leader=Red", "leader=blue")]
     assert [each["model"] for each in found["leader=Red"]["surfaces"]] == ["linear"]
     assert (leader, shares) == ("red", [0.5, 0])
+
+
+def test_a_comparison_gives_a_share_of_the_runs_with_wilsons_interval(muster):
+    keys = {"factors": {"gait": {**GAIT, "levels": ["halting"]}}, "replications": 5}
+    muster("study", write_study(muster, **keys), "--out", "out")
+    _, second, *_ = sorted(column(rows_of(muster.folder / "out/runs.csv"), "progress"))
+    shares = {f"progress>{second}": 3 / 5, f"progress >= {second}": 4 / 5, f"progress<{second}": 1 / 5}
+    shares |= {f"progress<={second}": 2 / 5, "progress>1e9": 0, "progress>-1e9": 1}
+    found = muster.json("study", write_study(muster, **keys, metrics=list(shares)), "--out", "out")["metrics"]
+    weight = NormalDist().inv_cdf(0.975) ** 2 / 5
+    for name, share in shares.items():
+        low, high = sorted(np.roots([1 + weight, -2 * share - weight, share**2]))  # (share - p)^2 = weight p (1 - p)
+        assert [found[name][key] for key in ("low", "mean", "high")] == pytest.approx([low, share, high]), name
 
 
 @pytest.mark.unsanitized
