@@ -7,19 +7,6 @@ import muster
 agent = muster.Agent()
 
 
-def choose(outlook: Any, reach: float) -> str:
-    match outlook.mode:
-        case "free":
-            return "get_ball" if outlook.to_ball <= reach else "go_to_ball"
-        case "defending":
-            return "tackle" if outlook.to_ball <= reach else "chase"
-        case "carrying" if outlook.to_opponent <= 2 * reach and outlook.to_teammate <= 4 * reach:
-            return "throw"
-        case "fallen":
-            return "get_up"
-    return "run"
-
-
 @agent.start
 def start(turn: muster.Turn[Any]) -> None:
     turn.subscribe("outlook")
@@ -27,9 +14,13 @@ def start(turn: muster.Turn[Any]) -> None:
 
 @agent.on("inform", "outlook")
 def play(turn: muster.Turn[Any], message: muster.Message[Any]) -> None:
-    action = choose(message.content, turn.config.settings.bands.near)
+    outlook, reach = message.content, turn.config.settings.bands.near
+    near = {"free": "get_ball", "defending": "tackle", "fallen": "get_up"}
+    far = {"free": "go_to_ball", "defending": "chase", "fallen": "get_up"}
+    action = (near if outlook.to_ball <= reach else far).get(outlook.mode, "run")
+    if outlook.mode == "carrying" and outlook.to_opponent <= 2 * reach and outlook.to_teammate <= 4 * reach:
+        action = "throw"
     turn.send("request", muster.ENVIRONMENT, turn.concepts.Play(action=action))
 
 
-if __name__ == "__main__":
-    agent.run()
+agent.run()
