@@ -1,12 +1,15 @@
 """The ball game with real processes: whole matches, faults, and rules files."""
 
+import itertools
 import re
 from pathlib import Path
 
 import pytest
+import yaml
 from browser import expect_passes, serve, start_script
 from faults import PATIENT, finish, start, undisturbed
 from harness import FULL_SIZE
+from studies import rows_of
 from world_checks import (
     TRACE,
     assert_admits_only_agents_that_talk,
@@ -66,6 +69,27 @@ def test_a_fourth_emotion_needs_only_the_file_which_the_trace_holds_whole(muster
 def test_the_shipped_study_fits_the_scenario_and_its_metrics(muster):
     plan = muster.json("study", WORLD / "studies/ball-game.yaml", "--check")
     assert (plan["points"], plan["runs"]) == (2, 200)
+
+
+def variation(muster, scenario):
+    """Of both teams' joy and pride: the share of the match spent beyond 0.8, and the swings between the thresholds."""
+    muster("run", scenario, "--in-process", "--fast", "--series", "felt.csv", "--series-every", 20)
+    rows = rows_of(muster.folder / "felt.csv")
+    extreme, swings = [], 0
+    for team, emotion in itertools.product(("red", "blue"), ("joy", "pride")):
+        levels = [float(row[f"teams.{team}.emotions.{emotion}"]) for row in rows]
+        extreme += [abs(level) > 0.8 for level in levels]
+        swings += len(list(itertools.groupby(level > 0 for level in levels if abs(level) > 0.3))) - 1
+    return sum(extreme) / len(extreme), swings
+
+
+@pytest.mark.unsanitized
+def test_emotions_vary_in_the_contagion_study_where_without_decay_they_stick(muster):
+    study = yaml.safe_load((WORLD / "studies/ball-game-contagion.yaml").read_text())
+    extreme, swings = variation(muster, study["scenario"])
+    extreme_without_decay, swings_without_decay = variation(muster, "ball-game-contagion")
+    assert extreme < 0.2 < extreme_without_decay
+    assert swings > 2 * swings_without_decay
 
 
 def test_a_team_takes_a_new_file_in_a_live_match(muster):

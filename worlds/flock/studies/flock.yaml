@@ -20,3 +20,16 @@ factors:
   rules: {path: settings.rules, levels: [crisp, fuzzy]}
 
 metrics: [effective_speed, potential_collisions, stalled]
+
+# The paper expected its measures to be quadratic in speed and spread, and inversely proportional to utilisation. It
+# prints no equation, so there are two readings. The usual quadratic surface is there for comparison.
+models:
+  paper-sum: [speed, spread, speed*spread, speed^2, spread^2, 1/utilisation]
+  paper-ratio:
+    - 1/utilisation
+    - speed/utilisation
+    - spread/utilisation
+    - speed*spread/utilisation
+    - speed^2/utilisation
+    - spread^2/utilisation
+  quadratic: quadratic
