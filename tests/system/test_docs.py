@@ -61,7 +61,7 @@ def test_the_example_scenario_runs_with_the_example_ontology(muster):
 
 
 def test_the_example_study_and_the_planned_newcomer_pass_their_checks(muster):
-    study = muster.write("study.yaml", blocks(ROOT / "docs/studies.md", "yaml")[0])
+    study = muster.write("study.yaml", blocks(ROOT / "docs/studies.md", "yaml")[1])
     corners, axials, centres, rules = 4, 4, 4, 2
     assert muster.json("study", study, "--check")["points"] == (corners + axials + centres) * rules
     events = blocks(ROOT / "docs/adding.md", "yaml")[0].removeprefix("events:")
