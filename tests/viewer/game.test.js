@@ -32,6 +32,8 @@ test("captions read the metrics, or the sender's latest message up to the tick o
     assert.deepEqual(at(1, 0), []);
     assert.deepEqual(at(3, 0), ["0 points"]);
     assert.deepEqual(at(8, 46), ["ann has 46", "0.3 points"]);
+    const last = { tick: 9, metrics: { turn: "ann", run: { length: 46 } } };
+    assert.deepEqual(captionsAt(captions, last, messages, true), ["3 points"], "a result ends the game's progress");
 });
 
 test("no style needs a file, which a server that has gone could not give", () => {

@@ -20,9 +20,13 @@ function spell(value) {
  * @param {Caption[]} captions
  * @param {Pick<Frame, "tick" | "metrics">} frame
  * @param {Message[]} messages
+ * @param {boolean} hasResult Captions that read the metrics describe a game in progress, and give way to its result.
  */
-export function captionsAt(captions, frame, messages) {
+export function captionsAt(captions, frame, messages, hasResult = false) {
     return captions.flatMap(({ text, when, subject, sender }) => {
+        if (hasResult && subject === undefined) {
+            return [];
+        }
         const isIt = (/** @type {Message} */ message) =>
             message.subject === subject && message.sender === (sender ?? message.sender) && message.tick <= frame.tick;
         const source = subject === undefined ? frame.metrics : messages.filter(isIt).at(-1)?.content;

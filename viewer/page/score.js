@@ -34,7 +34,8 @@ export class Score {
         }
         const { scenery, complete, last_tick: lastTick } = this.#run;
         const final = state === "ended" || (complete === true && frame.tick === lastTick);
-        const captions = captionsAt(scenery.captions ?? [], frame, messages);
+        const result = final ? resultOf(frame.metrics, scenery.score) : undefined;
+        const captions = captionsAt(scenery.captions ?? [], frame, messages, result !== undefined);
         const text = JSON.stringify([frame.metrics, final, captions]);
         if (text === this.#shown) {
             return;
@@ -42,7 +43,6 @@ export class Score {
         this.#shown = text;
         byId("metrics").replaceChildren(tree(frame.metrics));
         const { sides, unit } = scoreOf(frame.metrics, scenery.score);
-        const result = final ? resultOf(frame.metrics, scenery.score) : undefined;
         const parts = [
             ...(result ? [make("h2", "result", result.winner === undefined ? "Draw" : `${result.winner} wins`)] : []),
             ...sides.map(([name, points]) => this.#side(frame, name, points)),

@@ -7,6 +7,7 @@ enums:
   player-kind: [planner, random, scripted, human]
   phase: [judging, aiming, rolling, over]
   obstacle: [ball, cushion, bumper, pocket]
+  privilege: [cue_moving, move_table]
 
 concepts:
   ball-settings:
@@ -32,6 +33,13 @@ concepts:
       variables: {type: list, of: name, max: 64, default: [], live: true, doc: The referee's own. Each starts at 0.}
       scoring: {type: map, of: any, max: 500, live: true, doc: Definitions of what the referee sees.}
       protocol: {type: map, of: any, max: 100, live: true, doc: 'The referee''s rules, each "guard -> action; ...".'}
+      privileges:
+        type: map
+        of: any
+        max: 64
+        optional: true
+        live: true
+        doc: For an agent's name, a map from privileges to the conditions under which it has them.
 
   stroke:
     doc: A player asks the environment for one, and a person asks a human player.
@@ -48,6 +56,19 @@ concepts:
       x: real
       y: real
     example: {x: 0.6, y: 0.1}
+
+  adjustment:
+    doc: An agent with the privilege move_table asks for a part of the table to be moved.
+    performatives: [request, agree]
+    fields:
+      part: {type: string, max: 100, doc: "A path in the settings, such as bumpers.front or table.length."}
+      to: {type: list, of: real, min: 1, max: 3, doc: The numbers that take the place of its definition.}
+    example: {part: spots.red_spot, to: [3, 0.2]}
+
+  grant:
+    fields:
+      agent: name
+      privilege: privilege
 
   player-settings:
     fields:
@@ -106,9 +127,10 @@ concepts:
       at: vec3
       potted: bool
       in_hand: bool
+      velocity: {type: vec3, optional: true, doc: Given while the balls roll and anybody has a privilege.}
 
   situation:
-    doc: The environment tells everybody when the phase or a setting changes, and anybody who asks.
+    doc: The environment tells everybody when the phase, a setting, a privilege or the table changes, and anybody who asks.
     performatives: [inform, query-ref]
     fields:
       phase: {type: phase, default: judging}
@@ -116,3 +138,5 @@ concepts:
       board: {type: scoreboard, default: {}, doc: As of the last verdict.}
       balls: {type: list, of: lie, max: 3, default: [], doc: "White, yellow and red."}
       contacts: {type: list, of: contact, default: [], doc: Of a stroke that has no verdict yet.}
+      privileges: {type: list, of: grant, max: 128, optional: true, doc: "Those that hold now, if any do."}
+      adjustments: {type: list, of: adjustment, max: 133, optional: true, doc: "The parts that agents have moved, if any."}

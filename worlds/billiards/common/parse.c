@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <muster/alloc.h>
+#include <muster/suggestion.h>
 #include <muster/text.h>
 #include <string.h>
 
@@ -151,6 +152,69 @@ static bool add_balls(rulebook_t *self, settings_error_t *error)
     return true;
 }
 
+static bool find_privilege(const char *word, privilege_t *out, problem_t *problem)
+{
+    suggestion_t meant = {.word = word};
+    for (size_t i = 0; i < PRIVILEGE_TYPE->count; i++) {
+        if (strcasecmp(PRIVILEGE_TYPE->words[i], word) == 0) {
+            *out = (privilege_t)i;
+            return true;
+        }
+        suggestion_offer(&meant, PRIVILEGE_TYPE->words[i]);
+    }
+    return problem_set(problem, "unknown privilege \"%s\"%s; there are cue_moving and move_table", word,
+                       suggestion_hint(&meant));
+}
+
+static bool add_grant(rulebook_t *self, const char *agent, const char *word, const value_t *condition,
+                      settings_error_t *error)
+{
+    clause_t clause = {.path = arena_format(&self->arena, "settings.privileges.%s.%s", agent, word), .name = word};
+    grant_t grant = {.agent = agent};
+    problem_t cause;
+    if (!find_privilege(word, &grant.privilege, &cause)) {
+        return settings_error_set(error, clause.path, "%s", cause.text);
+    }
+    bool has_ball = strcmp(agent, ball_name(BALL_WHITE)) == 0 || strcmp(agent, ball_name(BALL_YELLOW)) == 0;
+    if (grant.privilege == PRIVILEGE_CUE_MOVING && !has_ball) {
+        return settings_error_set(error, clause.path, "only white and yellow have a ball to strike");
+    }
+    for (size_t i = 0; i < self->privileges.count; i++) {
+        if (self->grants[i].agent == agent && self->grants[i].privilege == grant.privilege) {
+            return settings_error_set(error, clause.path, "this privilege is given twice");
+        }
+    }
+    self->grants[self->privileges.count] = grant;
+    if (!add_clause(self, &self->privileges, clause, condition, error)) {
+        return false;
+    }
+    clause_t *added = &self->privileges.items[self->privileges.count - 1];
+    parse_expression(self, added, NULL, span_of(added->text));
+    return true;
+}
+
+static bool parse_privileges(rulebook_t *self, settings_error_t *error)
+{
+    size_t agent_count = self->settings->privileges.count;
+    self->privileges.items = ARENA_NEW(&self->arena, clause_t, agent_count * PRIVILEGE_TYPE->count);
+    self->grants = ARENA_NEW(&self->arena, grant_t, agent_count * PRIVILEGE_TYPE->count);
+    for (size_t i = 0; i < agent_count; i++) {
+        const char *agent = self->settings->privileges.names[i];
+        const value_t *granted = &self->settings->privileges.items[i];
+        if (granted->kind != VALUE_MAP && granted->kind != VALUE_NIL) {
+            return settings_error_set(error, arena_format(&self->arena, "settings.privileges.%s", agent),
+                                      "expected a map from privileges to conditions, such as {cue_moving: true}");
+        }
+        for (size_t j = 0; granted->kind == VALUE_MAP && j < granted->count; j++) {
+            const value_t *condition = value_at(granted, j);
+            if (condition->kind != VALUE_NIL && !add_grant(self, agent, value_key_at(granted, j), condition, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static void parse_given(rulebook_t *self)
 {
     const billiards_settings_t *settings = self->settings;
@@ -217,5 +281,5 @@ bool parse_settings(rulebook_t *self, settings_error_t *error)
     parse_definitions(self, &self->table);
     parse_definitions(self, &self->colours);
     parse_definitions(self, &self->scoring);
-    return parse_places(self, error);
+    return parse_places(self, error) && parse_privileges(self, error);
 }

@@ -1,5 +1,6 @@
 #include "common/rulebook.h"
 
+#include "common/adjustments.h"
 #include "common/layout.h"
 #include "common/parse.h"
 #include "common/protocol.h"
@@ -14,8 +15,8 @@
 /* Every cell belongs to a clause, except a variable or a name that a variable has taken. */
 static const char *path_of(const rulebook_t *self, size_t cell)
 {
-    const clauses_t *sections[] = {&self->table,   &self->spots,   &self->bumpers, &self->starts,
-                                   &self->colours, &self->scoring, &self->protocol};
+    const clauses_t *sections[] = {&self->table,   &self->spots,   &self->bumpers,  &self->starts,
+                                   &self->colours, &self->scoring, &self->protocol, &self->privileges};
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         for (size_t j = 0; j < sections[i]->count; j++) {
             const clause_t *clause = &sections[i]->items[j];
@@ -60,7 +61,8 @@ static void note_effect(rulebook_t *self, size_t cell)
     }
 }
 
-/* A cell without a name is a part of a place or a rule. So far, only the layout and a verdict have marked any used. */
+/* A cell without a name is a part of a place, a rule or a privilege. So far, only the layout and a verdict have marked
+ * any used. */
 static void note_effects(rulebook_t *self)
 {
     self->has_effect = ARENA_NEW(&self->arena, bool, self->cell_count);
@@ -125,12 +127,12 @@ static bool check_uses(rulebook_t *self, settings_error_t *error)
     return check_spelling(self, &self->table, error) && check_spelling(self, &self->scoring, error);
 }
 
-rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t *error)
+rulebook_t *rulebook_new(const billiards_settings_t *settings, adjustments_t adjustments, settings_error_t *error)
 {
     rulebook_t *self = alloc_zeroed(1, sizeof *self);
-    self->settings = settings;
-    if (!parse_settings(self, error) || !protocol_parse(self, error) || !make_sheet(self, error) ||
-        !layout_read(self, error) || !require(self, "points", &self->points, error) ||
+    self->original = settings;
+    if (!adjustments_apply(self, adjustments, error) || !parse_settings(self, error) || !protocol_parse(self, error) ||
+        !make_sheet(self, error) || !layout_read(self, error) || !require(self, "points", &self->points, error) ||
         !require(self, "cannon", &self->cannon, error) || !require(self, "miss", &self->miss, error) ||
         !protocol_check(self, error) || !check_uses(self, error)) {
         rulebook_destroy(&self);
@@ -154,7 +156,7 @@ void rulebook_destroy(rulebook_t **self)
 void *rulebook_configure(const muster_config_t *config, problem_t *problem)
 {
     settings_error_t error;
-    rulebook_t *self = rulebook_new(config->settings, &error);
+    rulebook_t *self = rulebook_new(config->settings, (adjustments_t){0}, &error);
     if (!self) {
         problem_write(problem, "%s: %s", error.path.text, error.cause.text);
     }

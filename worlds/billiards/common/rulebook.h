@@ -80,7 +80,14 @@ typedef struct {
 } layout_t;
 
 typedef struct {
-    const billiards_settings_t *settings;
+    adjustment_t *items;
+    size_t count;
+} adjustments_t;
+
+typedef struct {
+    const billiards_settings_t *original;
+    adjustments_t adjustments;
+    const billiards_settings_t *settings; /* the original, with the adjustments in place of their parts' definitions */
     layout_t layout;
     sheet_t *sheet;
     sheet_cell_t *cells;
@@ -89,7 +96,8 @@ typedef struct {
     bool *has_effect;            /* the same, but not counting readers that have no effect themselves */
     size_t points, cannon, miss; /* the cells that a verdict reads */
     rule_t *rules;               /* one for each clause of the protocol */
-    clauses_t table, spots, bumpers, starts, colours, scoring, protocol;
+    grant_t *grants;             /* one for each clause of the privileges, whose text is its condition */
+    clauses_t table, spots, bumpers, starts, colours, scoring, protocol, privileges;
     arena_t arena;
 } rulebook_t;
 
@@ -99,8 +107,8 @@ typedef struct {
     problem_t cause;
 } settings_error_t;
 
-/* `settings` must outlive it. NULL for invalid settings. */
-rulebook_t *rulebook_new(const billiards_settings_t *settings, settings_error_t *error);
+/* `settings` must outlive it, and `adjustments` are copied. NULL if the two do not make a valid game. */
+rulebook_t *rulebook_new(const billiards_settings_t *settings, adjustments_t adjustments, settings_error_t *error);
 void rulebook_destroy(rulebook_t **self);
 
 /* rulebook_new() and rulebook_destroy(), as a role's configure() and release(). */

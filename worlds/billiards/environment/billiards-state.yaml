@@ -31,6 +31,8 @@ concepts:
       impacts: *count
       bodies: {type: list, of: body, min: 3, max: 3}
       contacts: {type: list, of: contact, max: 2000, doc: Of the last stroke.}
+      extra_strikes: {type: int, min: 1, max: 100, optional: true, doc: "Made while the last stroke's balls rolled, if any."}
+      adjustments: {type: list, of: adjustment, max: 133, optional: true}
 
   score:
     fields:

@@ -9,7 +9,10 @@
 #include <muster/learning.h>
 #include <muster/world.h>
 
-enum { BILLIARDS_PLAYERS = 2 };
+enum {
+    BILLIARDS_PLAYERS = 2,
+    BILLIARDS_MAX_EXTRA_STRIKES = 100, /* within one stroke, so that it comes to an end */
+};
 
 typedef struct billiards {
     rulebook_t *book;
@@ -19,7 +22,7 @@ typedef struct billiards {
     size_t players[BILLIARDS_PLAYERS];
     bool is_human[BILLIARDS_PLAYERS];
 
-    billiards_state_t state; /* its bodies, last event and impacts are not kept up: the shot has them */
+    billiards_state_t state; /* but the shot has the bodies, last event and impacts, and the book the adjustments */
     arena_t board_arena;
     size_t contact_capacity;
     shot_t shot;
@@ -37,6 +40,12 @@ static inline const table_t *billiards_table(const billiards_t *self)
     return &self->book->layout.table;
 }
 
+/* For one of the two players. */
+static inline ball_t billiards_ball_of(const billiards_t *self, size_t agent)
+{
+    return agent == self->players[BALL_WHITE] ? BALL_WHITE : BALL_YELLOW;
+}
+
 static inline anchor_t billiards_ball(const billiards_t *self, size_t ball)
 {
     return shot_sample(&self->shot, billiards_table(self), ball, billiards_clock(self));
@@ -49,6 +58,7 @@ static inline anchor_t billiards_ball(const billiards_t *self, size_t ball)
 
 billiards_t *billiards_create(const world_setup_t *setup, random_t *random, problem_t *problem);
 bool billiards_configure(billiards_t *self, const world_setup_t *setup, problem_t *problem);
+bool billiards_admit(billiards_t *self, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem);
 void billiards_destroy(billiards_t *self);
 
 /* Why a ball cannot lie where its anchor is, such as "it is off the table"; NULL if it can. */
@@ -62,6 +72,9 @@ void billiards_announce(const billiards_t *self, world_call_t *call, const char 
 /* Why the agent can neither strike nor place its ball now; NULL if it can. */
 const char *billiards_turn_refusal(const billiards_t *self, size_t agent, arena_t *arena);
 
+/* Why the agent cannot strike its ball while the balls roll; NULL if it can. */
+const char *billiards_extra_strike_refusal(const billiards_t *self, size_t agent, arena_t *arena);
+
 /* These two are for the player who has the table. The first says why not, and then changes nothing; otherwise NULL. The
  * second takes a speed that is in range. Neither announces anything. */
 const char *billiards_place(billiards_t *self, vec3_t at, arena_t *arena);
@@ -72,6 +85,20 @@ void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t se
 
 /* Rolls the balls through one tick. */
 void billiards_step(billiards_t *self, world_call_t *call);
+
+/* privileges.c: what the definitions allow an agent beyond the ordinary game. */
+
+/* Adds those that hold to a situation that is otherwise complete. It uses the rulebook's sheet. */
+void billiards_list_privileges(const billiards_t *self, situation_t *situation, arena_t *arena);
+bool billiards_same_privileges(const situation_t *one, const situation_t *other);
+
+/* Says that the agent does not have the privilege now; NULL if it does. */
+const char *billiards_privilege_refusal(const billiards_t *self, size_t agent, privilege_t privilege, arena_t *arena);
+
+/* Refuses a grant to an agent that is not in the run: any such grant with `all`, and else one that is being set. */
+bool billiards_check_grantees(const rulebook_t *book, const world_setup_t *setup, bool all, problem_t *problem);
+
+void billiards_handle_adjustment(billiards_t *self, world_call_t *call, size_t sender, const message_t *message);
 
 /* refereeing.c: what the referee asks for and decides. */
 
@@ -107,5 +134,5 @@ vec3_t *billiards_trace_d(const billiards_t *self, double z, arena_t *arena);
 
 /* controls.c: how a person plays for a human player, and redefines the rules. */
 
-/* It uses the rulebook's sheet, whose inputs the game itself never reads. */
+/* It uses the rulebook's sheet, whose inputs are always set anew before they are read. */
 controls_t billiards_controls(const billiards_t *self, arena_t *arena);

@@ -19,14 +19,29 @@ static offer_t offer_of(gesture_t gesture, const char *player, const char *label
                      .fields = {fields, 2}};
 }
 
+/* The player whose turn it is goes first. While the balls roll, the other may be able to strike too. */
+static bool find_human_striker(const billiards_t *self, ball_t *out, arena_t *arena)
+{
+    for (size_t i = 0; i < BILLIARDS_PLAYERS; i++) {
+        *out = (ball_t)((self->state.board.turn + i) % BILLIARDS_PLAYERS);
+        bool is_own_turn = self->state.phase == PHASE_AIMING && i == 0;
+        if (self->is_human[*out] &&
+            (is_own_turn || (self->state.phase == PHASE_ROLLING &&
+                             !billiards_extra_strike_refusal(self, self->players[*out], arena)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_offers(const billiards_t *self, controls_t *controls, arena_t *arena)
 {
-    ball_t cue = self->state.board.turn;
-    if (self->state.phase != PHASE_AIMING || !self->is_human[cue]) {
+    ball_t cue = BALL_WHITE;
+    if (!find_human_striker(self, &cue, arena)) {
         return;
     }
     offer_t *offers = controls->offers.items = ARENA_NEW(arena, offer_t, 2);
-    controls->offers.count = self->in_hand[cue] ? 2 : 1;
+    controls->offers.count = self->in_hand[cue] && self->state.phase == PHASE_AIMING ? 2 : 1;
     offers[0] = offer_of(GESTURE_AIM, ball_name(cue), "aim and strike", STROKE_TYPE, arena);
     offers[0].has_min = offers[0].has_max = true;
     offers[0].max = self->book->layout.max_speed;
@@ -58,8 +73,9 @@ controls_t billiards_controls(const billiards_t *self, arena_t *arena)
     const struct {
         const clauses_t *clauses;
         bool is_number;
-    } sections[] = {{&book->scoring, true},  {&book->protocol, false}, {&book->table, true},  {&book->spots, false},
-                    {&book->bumpers, false}, {&book->starts, false},   {&book->colours, true}};
+    } sections[] = {{&book->scoring, true}, {&book->protocol, false}, {&book->privileges, true},
+                    {&book->table, true},   {&book->spots, false},    {&book->bumpers, false},
+                    {&book->starts, false}, {&book->colours, true}};
     controls_t controls = {.dials.items = ARENA_NEW(arena, dial_t, book->cell_count + SHOT_BALLS)};
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         for (size_t j = 0; j < sections[i].clauses->count; j++) {

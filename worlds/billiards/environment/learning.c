@@ -17,11 +17,6 @@ static float level(double amount, double typical)
     return (float)(amount / (fabs(amount) + typical));
 }
 
-static ball_t ball_of(const billiards_t *self, size_t agent)
-{
-    return agent == self->players[BALL_WHITE] ? BALL_WHITE : BALL_YELLOW;
-}
-
 static ball_t opponent_of(ball_t ball)
 {
     return ball == BALL_WHITE ? BALL_YELLOW : BALL_WHITE;
@@ -99,7 +94,7 @@ static void write_board(const billiards_t *self, ball_t own, float *out)
 static void observe(const billiards_t *self, world_call_t *call, size_t agent, float *out)
 {
     (void)call;
-    ball_t cue = ball_of(self, agent);
+    ball_t cue = billiards_ball_of(self, agent);
     vec2_t line = sight_line(self, cue);
     *out++ = (float)(self->state.board.turn == cue);
     *out++ = self->in_hand[cue];
@@ -122,7 +117,7 @@ static void act(billiards_t *self, world_call_t *call, size_t agent, learner_mov
     vec2_t in_d = vec2_limit((vec2_t){(move.values[BACK] + 1) / 2, move.values[ACROSS]}, 1);
     vec3_t at = {layout->baulk_line - in_d.x * layout->d_radius, in_d.y * layout->d_radius, 0};
     billiards_place(self, at, call->scratch);
-    double line_deg = to_degrees(vec2_angle(sight_line(self, ball_of(self, agent))));
+    double line_deg = to_degrees(vec2_angle(sight_line(self, billiards_ball_of(self, agent))));
     billiards_strike(self, call->tick,
                      (stroke_t){.angle_deg = line_deg + move.values[AIM] * HALF_TURN,
                                 .speed = maths_max((move.values[SPEED] + 1) / 2, SOFTEST) * layout->max_speed});
@@ -133,7 +128,7 @@ static void act(billiards_t *self, world_call_t *call, size_t agent, learner_mov
 static double score(const billiards_t *self, world_call_t *call, size_t agent)
 {
     (void)call;
-    ball_t own = ball_of(self, agent);
+    ball_t own = billiards_ball_of(self, agent);
     const scoreboard_t *board = &self->state.board;
     return total_of(self, own) - total_of(self, opponent_of(own)) +
            (board->turn == own ? board->current_break : -board->current_break);

@@ -15,7 +15,15 @@ situation_t billiards_situation(const billiards_t *self, arena_t *arena)
                              .contacts = {self->state.contacts.items, is_open ? self->state.contacts.count : 0}};
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         anchor_t ball = billiards_ball(self, i);
-        situation.balls.items[i] = (lie_t){ball.at, ball.potted, self->in_hand[i]};
+        situation.balls.items[i] = (lie_t){.at = ball.at, .potted = ball.potted, .in_hand = self->in_hand[i]};
+    }
+    situation.has_adjustments = self->book->adjustments.count > 0;
+    situation.adjustments.items = self->book->adjustments.items;
+    situation.adjustments.count = self->book->adjustments.count;
+    billiards_list_privileges(self, &situation, arena);
+    for (size_t i = 0; i < SHOT_BALLS && situation.has_privileges && situation.phase == PHASE_ROLLING; i++) {
+        situation.balls.items[i].has_velocity = true;
+        situation.balls.items[i].velocity = billiards_ball(self, i).velocity;
     }
     return situation;
 }
@@ -28,17 +36,32 @@ void billiards_announce(const billiards_t *self, world_call_t *call, const char 
 
 const char *billiards_turn_refusal(const billiards_t *self, size_t agent, arena_t *arena)
 {
-    static const char *const hindrances[] = {[PHASE_JUDGING] = "the referee has not given the word",
-                                             [PHASE_ROLLING] = "the balls are still moving",
-                                             [PHASE_OVER] = "the game is over"};
+    static const char *const causes[] = {[PHASE_JUDGING] = "the referee has not given the word",
+                                         [PHASE_ROLLING] = "the balls are still moving",
+                                         [PHASE_OVER] = "the game is over"};
     ball_t cue = self->state.board.turn;
     if (self->state.phase != PHASE_AIMING) {
-        return hindrances[self->state.phase];
+        return causes[self->state.phase];
     }
     if (agent != self->players[cue]) {
         return arena_format(arena, "it is %s's turn", ball_name(cue));
     }
     return self->shot.balls[cue].potted ? "your ball is off the table, and no spot is free" : NULL;
+}
+
+const char *billiards_extra_strike_refusal(const billiards_t *self, size_t agent, arena_t *arena)
+{
+    const char *refusal = billiards_privilege_refusal(self, agent, PRIVILEGE_CUE_MOVING, arena);
+    if (refusal) {
+        return arena_format(arena, "the balls are still moving, and %s", refusal);
+    }
+    if (self->shot.balls[billiards_ball_of(self, agent)].potted) {
+        return "your ball is in a pocket";
+    }
+    return self->state.extra_strikes < BILLIARDS_MAX_EXTRA_STRIKES
+               ? NULL
+               : arena_format(arena, "moving balls can be struck at most %d times in one stroke",
+                              BILLIARDS_MAX_EXTRA_STRIKES);
 }
 
 const char *billiards_place(billiards_t *self, vec3_t at, arena_t *arena)
@@ -66,22 +89,39 @@ void billiards_strike(billiards_t *self, int64_t tick, stroke_t stroke)
     self->state.struck_tick = tick;
     self->state.rolled_ticks = 0;
     self->state.contacts.count = 0;
+    self->state.extra_strikes = 0;
+}
+
+/* It is part of the stroke under way, whoever began that. */
+static void strike_again(billiards_t *self, ball_t ball, stroke_t stroke)
+{
+    shot_strike_again(&self->shot, billiards_table(self), billiards_clock(self), ball, stroke.angle_deg, stroke.speed);
+    self->in_hand[ball] = false;
+    self->state.extra_strikes++;
 }
 
 void billiards_handle_stroke(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     const stroke_t *stroke = as_stroke(message);
     double max_speed = self->book->layout.max_speed;
-    const char *refusal = billiards_turn_refusal(self, sender, call->scratch);
+    bool is_extra = self->state.phase == PHASE_ROLLING;
+    const char *refusal = is_extra ? billiards_extra_strike_refusal(self, sender, call->scratch)
+                                   : billiards_turn_refusal(self, sender, call->scratch);
     if (refusal) {
         world_refuse(call, message, "%s", refusal);
-    } else if (stroke->speed <= 0 || stroke->speed > max_speed) {
+        return;
+    }
+    if (stroke->speed <= 0 || stroke->speed > max_speed) {
         world_refuse(call, message, "a speed is above 0 and at most %.9g m/s, not %.9g", max_speed, stroke->speed);
+        return;
+    }
+    if (is_extra) {
+        strike_again(self, billiards_ball_of(self, sender), *stroke);
     } else {
         billiards_strike(self, call->tick, *stroke);
-        world_reply(call, message, MUSTER_AGREE, message->content);
-        billiards_announce(self, call, "all");
     }
+    world_reply(call, message, MUSTER_AGREE, message->content);
+    billiards_announce(self, call, "all");
 }
 
 void billiards_handle_placement(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
@@ -128,6 +168,8 @@ void billiards_step(billiards_t *self, world_call_t *call)
     if (self->state.phase != PHASE_ROLLING) {
         return;
     }
+    bool has_grants = self->book->privileges.count > 0;
+    situation_t before = has_grants ? billiards_situation(self, call->scratch) : (situation_t){0};
     self->state.rolled_ticks++;
     impact_t impact;
     while (shot_advance(&self->shot, billiards_table(self), billiards_clock(self), &impact)) {
@@ -136,5 +178,10 @@ void billiards_step(billiards_t *self, world_call_t *call)
     if (shot_is_over(&self->shot)) {
         self->state.phase = PHASE_JUDGING;
         billiards_announce(self, call, "all");
+    } else if (has_grants) { /* a contact may have changed a condition */
+        situation_t after = billiards_situation(self, call->scratch);
+        if (!billiards_same_privileges(&before, &after)) {
+            billiards_announce(self, call, "all");
+        }
     }
 }

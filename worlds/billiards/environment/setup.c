@@ -52,7 +52,7 @@ static bool find_agent(const world_setup_t *setup, const char *name, const char 
            world_reject(setup, "agents", problem, "billiards needs a %s called \"%s\"", role, name);
 }
 
-/* Other agents may watch, but not as players or referees. */
+/* Other agents may watch or be given privileges, but cannot be players or referees. */
 static bool check_extras(const billiards_t *self, const world_setup_t *setup, problem_t *problem)
 {
     for (size_t i = 0; i < setup->cast->count; i++) {
@@ -92,19 +92,48 @@ static bool read_player(const world_setup_t *setup, size_t agent, double max_spe
     return sound;
 }
 
-/* Changes nothing unless all is well. `moved` is NULL when a snapshot will say where the balls are. */
-static bool adopt(billiards_t *self, const world_setup_t *setup, shot_t shot, const bool *moved, problem_t *problem)
+/* A part that is being set follows its definition again. */
+static adjustments_t adjustments_kept(const billiards_t *self, const world_setup_t *setup, arena_t *arena)
+{
+    adjustments_t earlier = self->book->adjustments;
+    adjustments_t kept = {ARENA_NEW(arena, adjustment_t, earlier.count), 0};
+    for (size_t i = 0; i < earlier.count; i++) {
+        if (!world_was_set(setup, arena_format(arena, "settings.%s", earlier.items[i].part))) {
+            kept.items[kept.count++] = earlier.items[i];
+        }
+    }
+    return kept;
+}
+
+/* The settings must also be valid by themselves, since an agent compiles them before it learns of any adjustment. */
+static rulebook_t *compile(const world_setup_t *setup, adjustments_t adjustments, problem_t *problem)
 {
     settings_error_t error;
-    rulebook_t *book = rulebook_new(setup->settings, &error);
+    rulebook_t *book = rulebook_new(setup->settings, (adjustments_t){0}, &error);
+    if (book && adjustments.count > 0) {
+        rulebook_destroy(&book);
+        book = rulebook_new(setup->settings, adjustments, &error);
+    }
     if (!book) {
-        return world_reject(setup, error.path.text, problem, "%s", error.cause.text);
+        world_blame(setup, error.path.text, problem, "%s", error.cause.text);
+    }
+    return book;
+}
+
+/* Changes nothing unless all is well. `moved` is NULL when the balls stay, or a snapshot will say where they are. */
+static bool adopt(billiards_t *self, const world_setup_t *setup, adjustments_t adjustments, shot_t shot,
+                  const bool *moved, problem_t *problem)
+{
+    rulebook_t *book = compile(setup, adjustments, problem);
+    if (!book) {
+        return false;
     }
     bool is_human[BILLIARDS_PLAYERS];
     double max_speed = book->layout.max_speed;
     if (!read_player(setup, self->players[BALL_WHITE], max_speed, &is_human[BALL_WHITE], problem) ||
         !read_player(setup, self->players[BALL_YELLOW], max_speed, &is_human[BALL_YELLOW], problem) ||
-        (moved && !lay_balls(&shot, moved, book, setup, problem))) {
+        (moved && (!billiards_check_grantees(book, setup, !self->book, problem) ||
+                   !lay_balls(&shot, moved, book, setup, problem)))) {
         rulebook_destroy(&book);
         return false;
     }
@@ -126,7 +155,8 @@ billiards_t *billiards_create(const world_setup_t *setup, random_t *random, prob
     if (!find_agent(setup, REFEREE_NAME, REFEREE_ROLE, &self->referee, problem) ||
         !find_agent(setup, ball_name(BALL_WHITE), PLAYER_ROLE, &self->players[BALL_WHITE], problem) ||
         !find_agent(setup, ball_name(BALL_YELLOW), PLAYER_ROLE, &self->players[BALL_YELLOW], problem) ||
-        !check_extras(self, setup, problem) || !adopt(self, setup, self->shot, setup->resumes ? NULL : all, problem)) {
+        !check_extras(self, setup, problem) ||
+        !adopt(self, setup, (adjustments_t){0}, self->shot, setup->resumes ? NULL : all, problem)) {
         billiards_destroy(self);
         return NULL;
     }
@@ -141,7 +171,17 @@ bool billiards_configure(billiards_t *self, const world_setup_t *setup, problem_
     }
     shot_t shot = self->shot;
     shot_anchor(&shot, billiards_table(self), billiards_clock(self));
-    return adopt(self, setup, shot, moved, problem);
+    arena_t arena = {0};
+    bool adopted = adopt(self, setup, adjustments_kept(self, setup, &arena), shot, moved, problem);
+    arena_release(&arena);
+    return adopted;
+}
+
+bool billiards_admit(billiards_t *self, const world_setup_t *setup, size_t first, random_t *random, problem_t *problem)
+{
+    (void)first;
+    (void)random;
+    return check_extras(self, setup, problem) && adopt(self, setup, self->book->adjustments, self->shot, NULL, problem);
 }
 
 void billiards_destroy(billiards_t *self)

@@ -15,6 +15,10 @@ content_t billiards_save(const billiards_t *self, arena_t *arena)
     *state = self->state;
     state->last_event_s = self->shot.now;
     state->impacts = self->shot.impacts;
+    state->has_extra_strikes = state->extra_strikes > 0;
+    state->has_adjustments = self->book->adjustments.count > 0;
+    state->adjustments.items = self->book->adjustments.items;
+    state->adjustments.count = self->book->adjustments.count;
     state->bodies.items = ARENA_NEW(arena, billiards_body_t, SHOT_BALLS);
     state->bodies.count = SHOT_BALLS;
     for (size_t i = 0; i < SHOT_BALLS; i++) {
@@ -39,11 +43,13 @@ static bool audit_motion(const billiards_t *self, problem_t *problem)
     if (!shot_is_over(shot) && (self->state.phase != PHASE_ROLLING || shot->impacts >= SHOT_MAX_IMPACTS)) {
         return problem_set(problem, "a ball moves although the stroke is over");
     }
+    /* One ball can at most have the energy of all the strikes. */
+    double speed_limit = highest_speed * sqrt(1 + (double)self->state.extra_strikes);
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         const anchor_t *ball = &shot->balls[i];
         double speed = vec3_distance(ball->velocity, (vec3_t){0});
         if (ball->since > shot->now || !is_near(ball->at) || ball->velocity.z != 0 ||
-            speed > (ball->potted ? 0 : highest_speed)) {
+            speed > (ball->potted ? 0 : speed_limit)) {
             return problem_set(problem, "the %s moves as no stroke could make it", ball_name(i));
         }
     }
@@ -89,8 +95,26 @@ bool billiards_audit(const billiards_t *self, problem_t *problem)
     return audit_motion(self, problem) && audit_places(self, problem) && audit_contacts(self, problem);
 }
 
+static bool load_adjustments(billiards_t *self, adjustments_t adjustments, problem_t *problem)
+{
+    if (adjustments.count == 0 && self->book->adjustments.count == 0) {
+        return true;
+    }
+    settings_error_t error;
+    rulebook_t *book = rulebook_new(self->book->original, adjustments, &error);
+    if (!book) {
+        return problem_set(problem, "the adjustments do not fit %s: %s", error.path.text, error.cause.text);
+    }
+    rulebook_destroy(&self->book);
+    self->book = book;
+    return true;
+}
+
 bool billiards_load(billiards_t *self, const billiards_state_t *state, problem_t *problem)
 {
+    if (!load_adjustments(self, (adjustments_t){state->adjustments.items, state->adjustments.count}, problem)) {
+        return false;
+    }
     contact_t *contacts =
         alloc_reserve(self->state.contacts.items, &self->contact_capacity, state->contacts.count, sizeof *contacts);
     for (size_t i = 0; i < state->contacts.count; i++) {

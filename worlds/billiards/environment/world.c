@@ -19,12 +19,13 @@ static void answer_situation(billiards_t *self, world_call_t *call, size_t sende
 static const handler_t handlers[] = {
     {MUSTER_REQUEST, STROKE_TYPE, billiards_handle_stroke},
     {MUSTER_REQUEST, PLACEMENT_TYPE, billiards_handle_placement},
+    {MUSTER_REQUEST, ADJUSTMENT_TYPE, billiards_handle_adjustment},
     {MUSTER_REQUEST, RESPOT_TYPE, billiards_handle_respot},
     {MUSTER_INFORM, VERDICT_TYPE, billiards_handle_verdict},
     {MUSTER_QUERY_REF, SITUATION_TYPE, answer_situation},
 };
 
-/* One agent at a time has the table, so nothing is competed for and all is settled at once. */
+/* Each request is settled at once. Only agents with privileges can compete, and they go in the order of the cast. */
 static bool handle(billiards_t *self, world_call_t *call, size_t sender, const message_t *message)
 {
     for (const handler_t *handler = handlers; handler < handlers + COUNT_OF(handlers); handler++) {
@@ -71,6 +72,7 @@ const world_t billiards_world = {
     .roles = roles,
     .create = billiards_create,
     .configure = billiards_configure,
+    .admit = billiards_admit,
     .load = billiards_load,
     .destroy = billiards_destroy,
     .stage = {.handle = handle,

@@ -3,8 +3,8 @@ version: 1
 c_prefix: player_
 
 concepts:
-  errand:
-    doc: A person's request that has been passed on, and whose answer must be passed back.
+  forwarded-request:
+    doc: A request of the user's that was forwarded to the environment, and whose answer must go back to the user.
     fields:
       id: int
       conversation: {type: string, optional: true}
@@ -13,7 +13,7 @@ concepts:
     fields:
       strike_at: {type: int, optional: true, doc: A tick.}
       next_in_script: int
-      errands: {type: list, of: errand}
+      errands: {type: list, of: forwarded-request, doc: The oldest first. Released snapshots use this key.}
 
   memory:
     fields:

@@ -1,16 +1,17 @@
 #include "agents/player/player.h"
 
 #include "agents/player/planner.h"
+#include "common/adjustments.h"
 #include "concepts/player-memory.h"
 
 #include <string.h>
 
-static void look_at_table(muster_turn_t *turn)
+static void ask_for_situation(muster_turn_t *turn)
 {
     muster_send(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, NULL, situation_content(&(situation_t){0}));
 }
 
-static void learn_situation(muster_turn_t *turn, const muster_message_t *message)
+static void remember_situation(muster_turn_t *turn, const muster_message_t *message)
 {
     player_memory_t *self = turn->memory;
     if (message_is_from_environment(message)) {
@@ -19,7 +20,7 @@ static void learn_situation(muster_turn_t *turn, const muster_message_t *message
     }
 }
 
-static void play_for_person(muster_turn_t *turn, const muster_message_t *request)
+static void forward_user_request(muster_turn_t *turn, const muster_message_t *request)
 {
     player_intention_t *intention = &((player_memory_t *)turn->memory)->intention;
     const player_settings_t *own = turn->config->own_settings;
@@ -27,30 +28,31 @@ static void play_for_person(muster_turn_t *turn, const muster_message_t *request
         muster_refuse(turn, request, "only a human player takes a move, and only from the user");
         return;
     }
-    intention->errands.items =
-        arena_extend(turn->arena, intention->errands.items, intention->errands.count, sizeof(player_errand_t));
-    intention->errands.items[intention->errands.count++] = (player_errand_t){request->id, request->conversation};
+    intention->errands.items = arena_extend(turn->arena, intention->errands.items, intention->errands.count,
+                                            sizeof(player_forwarded_request_t));
+    intention->errands.items[intention->errands.count++] =
+        (player_forwarded_request_t){request->id, request->conversation};
     muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, USER_NAME, request->content);
 }
 
-/* The table answers requests in their order, and those made for a person are in a conversation of their own. */
-static void pass_answer_back(muster_turn_t *turn, const muster_message_t *answer)
+/* The environment answers requests in their order. Only those forwarded for the user have a conversation. */
+static void forward_answer(muster_turn_t *turn, const muster_message_t *answer)
 {
     player_intention_t *intention = &((player_memory_t *)turn->memory)->intention;
     if (!message_is_from_environment(answer)) {
         return;
     }
     if (answer->conversation && intention->errands.count > 0) {
-        const player_errand_t *errand = intention->errands.items++;
+        const player_forwarded_request_t *oldest = intention->errands.items++;
         intention->errands.count--;
-        muster_message_t request = {.id = errand->id, .sender = USER_NAME, .conversation = errand->conversation};
+        muster_message_t request = {.id = oldest->id, .sender = USER_NAME, .conversation = oldest->conversation};
         muster_reply(turn, &request, answer->performative, answer->content);
     } else if (as_reason(answer)) {
         muster_log(turn, "refused: %s", as_reason(answer)->text);
     }
 }
 
-static choice_t choose(muster_turn_t *turn)
+static choice_t choose_stroke(muster_turn_t *turn)
 {
     player_memory_t *self = turn->memory;
     const player_settings_t *own = turn->config->own_settings;
@@ -65,13 +67,13 @@ static choice_t choose(muster_turn_t *turn)
     return (choice_t){.stroke = {angle_deg, book->layout.max_speed * (1 - random_unit(&turn->random))}};
 }
 
-static void play(muster_turn_t *turn)
+static void strike_when_due(muster_turn_t *turn)
 {
     player_memory_t *self = turn->memory;
     const player_settings_t *own = turn->config->own_settings;
-    bool has_table =
+    bool is_own_turn =
         self->beliefs.phase == PHASE_AIMING && strcmp(ball_name(self->beliefs.board.turn), turn->config->name) == 0;
-    if (!has_table || own->kind == PLAYER_KIND_HUMAN) {
+    if (!is_own_turn || own->kind == PLAYER_KIND_HUMAN) {
         self->intention.has_strike_at = false;
         return;
     }
@@ -84,11 +86,12 @@ static void play(muster_turn_t *turn)
         return;
     }
     if (self->beliefs.balls.count != SHOT_BALLS) { /* the memory came from another program */
-        look_at_table(turn);
+        ask_for_situation(turn);
         return;
     }
     self->intention.has_strike_at = false;
-    choice_t choice = choose(turn);
+    adjustments_follow(turn->cache, &self->beliefs);
+    choice_t choice = choose_stroke(turn);
     if (choice.moves_ball) {
         muster_send(turn, MUSTER_REQUEST, ENVIRONMENT_NAME, NULL, placement_content(&choice.placement));
     }
@@ -96,12 +99,12 @@ static void play(muster_turn_t *turn)
 }
 
 static const muster_handler_t handlers[] = {
-    {MUSTER_INFORM, SITUATION_TYPE, learn_situation},
-    {MUSTER_REQUEST, STROKE_TYPE, play_for_person},
-    {MUSTER_REQUEST, PLACEMENT_TYPE, play_for_person},
-    {MUSTER_AGREE, STROKE_TYPE, pass_answer_back},
-    {MUSTER_AGREE, PLACEMENT_TYPE, pass_answer_back},
-    {MUSTER_REFUSE, REASON_TYPE, pass_answer_back},
+    {MUSTER_INFORM, SITUATION_TYPE, remember_situation},
+    {MUSTER_REQUEST, STROKE_TYPE, forward_user_request},
+    {MUSTER_REQUEST, PLACEMENT_TYPE, forward_user_request},
+    {MUSTER_AGREE, STROKE_TYPE, forward_answer},
+    {MUSTER_AGREE, PLACEMENT_TYPE, forward_answer},
+    {MUSTER_REFUSE, REASON_TYPE, forward_answer},
     {0},
 };
 
@@ -111,7 +114,7 @@ const muster_role_t player_role = {
     .memory = PLAYER_MEMORY_TYPE,
     .configure = rulebook_configure,
     .release = rulebook_release,
-    .start = look_at_table,
+    .start = ask_for_situation,
     .handlers = handlers,
-    .act = play,
+    .act = strike_when_due,
 };

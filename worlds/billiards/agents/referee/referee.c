@@ -1,11 +1,12 @@
 #include "agents/referee/referee.h"
 
 #include "agents/referee/memory.h"
+#include "common/adjustments.h"
 #include "common/observe.h"
 
 #include <muster/names.h>
 
-static void look_at_table(muster_turn_t *turn)
+static void ask_for_situation(muster_turn_t *turn)
 {
     muster_send(turn, MUSTER_QUERY_REF, ENVIRONMENT_NAME, NULL, situation_content(&(situation_t){0}));
 }
@@ -111,11 +112,12 @@ static void judge(muster_turn_t *turn)
     rulebook_t *book = turn->cache;
     if (self->has_beliefs && self->beliefs.balls.count != SHOT_BALLS) { /* the memory came from another program */
         self->has_beliefs = false;
-        look_at_table(turn);
+        ask_for_situation(turn);
     }
     if (!self->has_beliefs) {
         return;
     }
+    adjustments_follow(book, &self->beliefs);
     observe_situation(book, &self->beliefs);
     observe_board(book, &self->intention.board);
     referee_memory_update(self, book, turn->arena);
@@ -140,7 +142,7 @@ const muster_role_t referee_role = {
     .memory = REFEREE_MEMORY_TYPE,
     .configure = rulebook_configure,
     .release = rulebook_release,
-    .start = look_at_table,
+    .start = ask_for_situation,
     .handlers = handlers,
     .act = judge,
 };

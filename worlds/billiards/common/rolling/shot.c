@@ -196,15 +196,26 @@ bool shot_advance(shot_t *self, const table_t *table, double until, impact_t *ou
     return true;
 }
 
-void shot_strike(shot_t *self, size_t ball, double angle_deg, double speed)
+static vec3_t velocity_of(double angle_deg, double speed)
 {
     double angle = fmod(angle_deg, 360) * M_PI / 180;
+    return (vec3_t){speed * maths_cos(angle), speed * maths_sin(angle), 0};
+}
+
+void shot_strike(shot_t *self, size_t ball, double angle_deg, double speed)
+{
     self->now = 0;
     self->impacts = 0;
     for (size_t i = 0; i < SHOT_BALLS; i++) {
         self->balls[i].since = 0;
     }
-    self->balls[ball].velocity = (vec3_t){speed * maths_cos(angle), speed * maths_sin(angle), 0};
+    self->balls[ball].velocity = velocity_of(angle_deg, speed);
+}
+
+void shot_strike_again(shot_t *self, const table_t *table, double time, size_t ball, double angle_deg, double speed)
+{
+    shot_anchor(self, table, time);
+    self->balls[ball].velocity = velocity_of(angle_deg, speed);
 }
 
 anchor_t shot_sample(const shot_t *self, const table_t *table, size_t ball, double time)

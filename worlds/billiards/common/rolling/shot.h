@@ -45,6 +45,9 @@ typedef struct {
 /* Sets the clock to 0 and one ball rolling. All must be at rest. */
 void shot_strike(shot_t *self, size_t ball, double angle_deg, double speed);
 
+/* Gives a ball a new velocity at a time up to which the shot has been advanced. The others roll on. */
+void shot_strike_again(shot_t *self, const table_t *table, double time, size_t ball, double angle_deg, double speed);
+
 /* Settles the next impact if it comes by `until`, which may be infinite. False when there is none by then. */
 bool shot_advance(shot_t *self, const table_t *table, double until, impact_t *out);
 
