@@ -1,6 +1,7 @@
 """Billiards with real processes: whole games, redefinition in mid-shot, faults, and the viewer's API."""
 
 import json
+import sys
 import urllib.error
 import urllib.request
 from pathlib import Path
@@ -12,7 +13,6 @@ from faults import PATIENT, finish, start, undisturbed
 from harness import until
 from world_checks import (
     TRACE,
-    assert_admits_only_agents_that_talk,
     assert_edit_is_refused,
     assert_ends_undisturbed,
     assert_no_fused_multiply_add,
@@ -20,6 +20,32 @@ from world_checks import (
 )
 
 SHORT_GAME = ("billiards", "--set", "settings.scoring.stroke_limit=4")
+
+# It asks once at its start, and again when it is told that it may.
+MOVER = """
+import muster
+
+agent = muster.Agent()
+
+@agent.start
+def ask(turn):
+    turn.send("request", muster.ENVIRONMENT, turn.concepts.Adjustment(part="table.length", to=[4]))
+
+@agent.on("inform", "situation")
+def ask_again(turn, message):
+    if any(grant.agent == "mover" for grant in message.content.privileges or []) and not message.content.adjustments:
+        ask(turn)
+
+@agent.on("refuse", "reason")
+def refused(turn, message):
+    turn.memory.setdefault("answers", []).append(message.content.text)
+
+@agent.on("agree", "adjustment")
+def agreed(turn, message):
+    turn.memory["answers"].append("agreed")
+
+agent.run()
+"""
 
 # White grazes the red at about tick 22 and meets the yellow at about tick 35, and that ends the game.
 ONE_CANNON = [
@@ -184,8 +210,35 @@ def test_a_setting_that_changes_nothing_is_no_difference_in_a_replay_although_ch
     assert (replayed["digest"], replayed["messages"]) == (recorded["digest"], recorded["messages"])
 
 
-def test_a_newcomer_can_only_talk(muster):
-    assert_admits_only_agents_that_talk(muster, "billiards", "player")
+@pytest.mark.unsanitized
+def test_privileges_granted_in_a_live_run_outlast_kill_9_a_snapshot_and_a_replay(muster):
+    mover = muster.write("mover.py", MOVER)
+
+    def play(*flags, victims=()):
+        run, control = start(muster, *SHORT_GAME, "--set=agents.white.settings.kind=human", "--ticks", 400, *flags)
+        control("step")
+        stroke = ("send", "--to", "white", "--performative", "request", "--subject", "stroke", "--content")
+        muster(*stroke, '{"angle_deg": 0, "speed": 1}')
+        assert "is one player too many" in muster("add", "blue", "--role", "player", status=2).stderr
+        muster("add", "mover", "--role", "mover", "--", sys.executable, mover)
+        control("step", count=5)
+        assert control.memory("mover") == {"answers": ["mover does not have the privilege move_table"]}
+        muster("set", "settings.privileges.mover.move_table=true", "settings.privileges.white.cue_moving=true")
+        assert "agree" in muster(*stroke, '{"angle_deg": 90, "speed": 0.2}').stdout
+        for name in victims:
+            control.kill_9(name)
+        control("step", count=5)
+        assert control.memory("mover")["answers"][1:] == ["agreed"]
+        assert control.memory("referee")["definitions"]["length"]["value"] == 4
+        muster("set", "settings.privileges.white=null")
+        return run, control
+
+    run, control = play()
+    control("resume")
+    expected = run.json()
+    assert expected["metrics"]["strokes"] > 1
+    run, control = play("--record", TRACE, victims=("referee", "mover", "environment"))
+    assert_ends_undisturbed(muster, run, control, expected["digest"], 3, "--ticks", 400)
 
 
 @pytest.mark.unsanitized

@@ -210,6 +210,23 @@ START_TEST(no_ball_enters_anything_under_random_strikes_and_moves_and_a_fork_agr
 }
 END_TEST
 
+START_TEST(a_newcomer_gets_a_privilege_and_its_move_outlasts_it)
+{
+    rehearsal_t *run = fixture_new(NULL);
+    rehearsal_apply(run, "{add: {mover: {role: mover, command: [mover]}}}");
+    fixture_set(run, "settings.privileges.mover.move_table: true");
+    rehearsal_run(run, 1);
+    ck_assert_ptr_null(adjust(run, "mover", "spots.red_spot", "3, 0.2"));
+    rehearsal_apply(run, "{add: {fan: {role: fan, command: [fan]}}}");
+    rehearsal_apply(run, "{remove: mover}");
+    rehearsal_t *fork = rehearsal_fork(run);
+    fixture_play(fork, fixture_pot_red);
+    assert_lies_at(fork, "red", 3, 0.2);
+    rehearsal_destroy(&run);
+    rehearsal_destroy(&fork);
+}
+END_TEST
+
 START_TEST(a_state_whose_adjustments_do_not_fit_is_refused)
 {
     rehearsal_t *run = fixture_new(NULL);
@@ -243,4 +260,5 @@ UNIT_TESTS(a_moving_ball_is_struck_only_while_the_privilege_is_granted,
            a_move_that_the_table_cannot_take_is_refused, a_bumper_moved_into_a_balls_way_turns_it_back,
            a_planner_plans_on_the_table_as_it_was_moved,
            no_ball_enters_anything_under_random_strikes_and_moves_and_a_fork_agrees,
-           a_state_whose_adjustments_do_not_fit_is_refused, the_viewer_offers_a_person_the_moving_ball)
+           a_newcomer_gets_a_privilege_and_its_move_outlasts_it, a_state_whose_adjustments_do_not_fit_is_refused,
+           the_viewer_offers_a_person_the_moving_ball)
