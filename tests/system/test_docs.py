@@ -82,6 +82,11 @@ def test_an_install_has_every_page_and_no_dead_link(prefix):
     assert dead_links(manual, [manual / name_of(page) for page in PAGES], is_in_a_deleted_world) == []
 
 
+def test_the_readme_links_every_page_of_the_manual_and_every_example():
+    pages = [*ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")]
+    assert [name for name in map(name_of, pages) if f"]({name}" not in (ROOT / "README.md").read_text()] == []
+
+
 def test_each_kind_of_dead_link_is_found(tmp_path):
     (root := tmp_path / "manual").mkdir()
     (tmp_path / "outside.md").touch()
