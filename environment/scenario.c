@@ -175,9 +175,24 @@ const world_t *scenario_find_world(const value_t *source, const world_t *const *
     return *worlds;
 }
 
+/* Rejects one of the world's settings that stands outside `settings`, as with `--set speed=2`. */
+static bool check_misplaced_settings(const world_t *world, const value_t *source, problem_t *problem)
+{
+    for (size_t i = 0; source->kind == VALUE_MAP && i < source->count; i++) {
+        const value_t *key = &source->items[2 * i];
+        bool is_unknown = key->kind == VALUE_STRING && !type_field(SCENARIO_TYPE, key->text);
+        const field_t *meant = is_unknown ? type_field(world->settings, key->text) : NULL;
+        if (meant) {
+            return value_reject(key, problem, "unknown key \"%s\" (did you mean \"settings.%s\"?)", key->text,
+                                meant->key.text);
+        }
+    }
+    return true;
+}
+
 static bool read_into(arena_t *arena, value_t source, loaded_scenario_t *self, problem_t *problem)
 {
-    if (!scenario_conform(arena, &source, problem) ||
+    if (!check_misplaced_settings(self->world, &source, problem) || !scenario_conform(arena, &source, problem) ||
         !scenario_find_world(&source, (const world_t *[]){self->world, NULL}, problem)) {
         return false;
     }

@@ -229,9 +229,12 @@ static void present_metric(buffer_t *out, const value_t *name, const value_t *me
                  (const char *[]){"factor", "level", "among", "mean", "low", "high", NULL});
     present_rows(out, "Paired differences", value_get(metric, "differences"),
                  (const char *[]){"factor", "level", "minus", "mean", "low", "high", NULL});
-    present_rows(out, "Response surfaces", value_get(metric, "surfaces"),
-                 (const char *[]){"model", "levels", "r2", "r2_adjusted", "r2_loo", NULL});
-    present_warnings(out, value_get(metric, "surfaces"));
+    const value_t *surfaces = value_get(metric, "surfaces");
+    bool has_levels = surfaces->count > 0 && value_get(&surfaces->items[0], "levels")->count > 0;
+    present_rows(out, "Response surfaces", surfaces,
+                 has_levels ? (const char *[]){"model", "levels", "r2", "r2_adjusted", "r2_loo", NULL}
+                            : (const char *[]){"model", "r2", "r2_adjusted", "r2_loo", NULL});
+    present_warnings(out, surfaces);
 }
 
 void summary_present(buffer_t *out, const value_t *summary)

@@ -191,10 +191,10 @@ void present_calls(buffer_t *out, const value_t *calls)
     }
 }
 
-/* The busiest few. */
+/* The busiest few, of those whose time does not round to 0. */
 static void present_cpu(buffer_t *out, const value_t *seconds)
 {
-    enum { SHOWN = 12 };
+    enum { SHOWN = 4 };
     size_t order[SHOWN + 1];
     size_t count = 0;
     for (size_t i = 0; seconds && seconds->kind == VALUE_MAP && i < seconds->count; i++) {
@@ -204,7 +204,7 @@ static void present_cpu(buffer_t *out, const value_t *seconds)
             order[place] = order[place - 1];
         }
         order[place] = i;
-        count += count < SHOWN;
+        count += count < SHOWN && own >= 0.005;
     }
     for (size_t i = 0; i < count; i++) {
         buffer_add(out, i == 0 ? "cpu_s: " : ", ");

@@ -17,7 +17,7 @@
 /* A template has this in strings only, never in an identifier, so a keyword or a leading digit does no harm. */
 #define PLACEHOLDER "my-project"
 #define CMAKE_STEPS "  cmake -B build && cmake --build build\n  (cd build && ctest)\n"
-#define PYTHON_STEPS "  python3 -m pytest\n"
+#define PYTHON_STEPS "  python3 -m pytest    # needs pytest, from pip or your system\n"
 
 enum { LONGEST_NAME = 48, TEMPLATE_MAX_BYTES = 1 << 20 };
 
@@ -48,7 +48,8 @@ static const template_t *choose_template(call_t *call)
     if (strcmp(kind, "agent") == 0 || strcmp(kind, "world") == 0) {
         problem_write(call->problem, "--lang: expected c or python, not \"%s\"", language);
     } else {
-        problem_write(call->problem, "expected \"agent\" or \"world\", not \"%s\"", kind);
+        problem_write(call->problem, "expected \"agent\" or \"world\", not \"%s\"%s", kind,
+                      strcmp(kind, "model") == 0 ? "; for a model, write: muster new world NAME --lang python" : "");
     }
     return NULL;
 }

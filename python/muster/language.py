@@ -1,7 +1,6 @@
 """Gives an engine the worlds and the roles that are written in Python."""
 
 import os
-import re
 import threading
 import types
 import warnings
@@ -132,9 +131,6 @@ class Language(_native.Language):
 
     def _advise(self, problem: str) -> str:
         """Adds what only a caller in Python can do about it."""
-        bare = re.match(r'(changes: )?unknown key "(\w+)"', problem)
-        if bare and self.model and bare[2] in self.model.settings.__dataclass_fields__:
-            return f'{bare[0]} (did you mean "settings.{bare[2]}"?)'
         if self.model and "declares no learning interface" in problem:
             return f"{problem.partition(';')[0]}; give it learner_spaces(), as in docs/model-learning.md"
         if not self.path and ': unknown world "' in problem:

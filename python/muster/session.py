@@ -36,7 +36,8 @@ class Session(Runtime):
         else:
             self._error = error
             if agent:
-                error.add_note(f"in the turn of {agent} at tick {tick}")
+                # Before the traceback, since a fault quotes the last line that a process wrote.
+                print(f"In the turn of {agent} at tick {tick}:", file=sys.stderr)
         return ""
 
     def check(self) -> None:

@@ -127,11 +127,12 @@ def own_log_lines(cli):
 @pytest.mark.unsanitized
 def test_exception_shows_its_traceback_in_the_logs(cli, script):
     scenario = cli.scenario({"mine": script("agent.start(lambda turn: 1 / 0)")})
-    assert cli.json("run", scenario, *FORTY_TICKS, status=1)["agents_down"] == ["mine"]
+    summary = cli.json("run", scenario, *FORTY_TICKS, status=1)
+    assert summary["agents_down"] == ["mine"]
     lines = own_log_lines(cli)
-    assert lines[0] == "Traceback (most recent call last):"
+    assert lines[:2] == ["In the turn of mine at tick 0:", "Traceback (most recent call last):"]
     assert any(line.endswith('mine.py", line 3, in <lambda>') for line in lines)
-    assert lines[-2:] == ["ZeroDivisionError: division by zero", "in the turn of mine at tick 0"]
+    assert lines[-1] == "ZeroDivisionError: division by zero"
 
 
 def test_failure_in_a_shared_process_is_logged_for_the_culprit_alone(cli, script):

@@ -159,6 +159,7 @@ def test_an_awkward_name_makes_a_valid_scenario(muster, name):
         (("world", "w", "--lang", "java"), "expected c or python"),
         (("agent", "a", "--lang", "java"), "expected c or python"),
         (("robot", "a"), 'expected "agent" or "world"'),
+        (("model", "a"), "muster new world NAME --lang python"),
     ],
 )
 def test_what_cannot_work_is_refused_and_nothing_is_written(muster, words, cause):
