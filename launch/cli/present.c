@@ -195,7 +195,7 @@ void present_calls(buffer_t *out, const value_t *calls)
 static void present_cpu(buffer_t *out, const value_t *seconds)
 {
     enum { SHOWN = 4 };
-    size_t order[SHOWN + 1];
+    size_t order[SHOWN + 1] = {0};
     size_t count = 0;
     for (size_t i = 0; seconds && seconds->kind == VALUE_MAP && i < seconds->count; i++) {
         size_t place = count;
