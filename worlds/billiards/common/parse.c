@@ -175,12 +175,18 @@ static bool add_grant(rulebook_t *self, const char *agent, const char *word, con
     if (!find_privilege(word, &grant.privilege, &cause)) {
         return settings_error_set(error, clause.path, "%s", cause.text);
     }
-    bool has_ball = strcmp(agent, ball_name(BALL_WHITE)) == 0 || strcmp(agent, ball_name(BALL_YELLOW)) == 0;
+    bool has_ball = false;
+    for (size_t ball = BALL_WHITE; ball <= BALL_YELLOW; ball++) {
+        if (strcasecmp(agent, ball_name(ball)) == 0) {
+            has_ball = true;
+            grant.agent = ball_name(ball);
+        }
+    }
     if (grant.privilege == PRIVILEGE_CUE_MOVING && !has_ball) {
         return settings_error_set(error, clause.path, "only white and yellow have a ball to strike");
     }
     for (size_t i = 0; i < self->privileges.count; i++) {
-        if (self->grants[i].agent == agent && self->grants[i].privilege == grant.privilege) {
+        if (strcmp(self->grants[i].agent, grant.agent) == 0 && self->grants[i].privilege == grant.privilege) {
             return settings_error_set(error, clause.path, "this privilege is given twice");
         }
     }

@@ -6,6 +6,20 @@
 #include <muster/suggestion.h>
 #include <string.h>
 
+/* A key of the settings may be in any letter case. NULL if it names no agent. */
+static const char *agent_called(const cast_t *cast, const char *key)
+{
+    if (cast_index(cast, key) != NOBODY) {
+        return key;
+    }
+    for (size_t i = 0; i < cast->count; i++) {
+        if (!cast->actors[i].is_removed && strcasecmp(cast->actors[i].name, key) == 0) {
+            return cast->actors[i].name;
+        }
+    }
+    return NULL;
+}
+
 void billiards_list_privileges(const billiards_t *self, situation_t *situation, arena_t *arena)
 {
     const rulebook_t *book = self->book;
@@ -16,8 +30,9 @@ void billiards_list_privileges(const billiards_t *self, situation_t *situation, 
     observe_board(self->book, &self->state.board);
     situation->privileges.items = ARENA_NEW(arena, grant_t, book->privileges.count);
     for (size_t i = 0; i < book->privileges.count; i++) {
-        if (sheet_value(book->sheet, book->privileges.items[i].first_cell) != 0) {
-            situation->privileges.items[situation->privileges.count++] = book->grants[i];
+        grant_t grant = {agent_called(self->cast, book->grants[i].agent), book->grants[i].privilege};
+        if (grant.agent && sheet_value(book->sheet, book->privileges.items[i].first_cell) != 0) {
+            situation->privileges.items[situation->privileges.count++] = grant;
         }
     }
     situation->has_privileges = situation->privileges.count > 0;
@@ -62,9 +77,11 @@ bool billiards_check_grantees(const rulebook_t *book, const world_setup_t *setup
     for (size_t i = 0; i < book->privileges.count; i++) {
         const char *path = book->privileges.items[i].path;
         suggestion_t meant = {.word = book->grants[i].agent};
-        if ((all || world_was_set(setup, path)) && cast_index(setup->cast, meant.word) == NOBODY) {
+        if ((all || world_was_set(setup, path)) && !agent_called(setup->cast, meant.word)) {
             for (size_t agent = 0; agent < setup->cast->count; agent++) {
-                suggestion_offer(&meant, setup->cast->actors[agent].name);
+                if (!setup->cast->actors[agent].is_removed) {
+                    suggestion_offer(&meant, setup->cast->actors[agent].name);
+                }
             }
             return world_reject(setup, path, problem, "no agent is called \"%s\"%s; add an agent before its privileges",
                                 meant.word, suggestion_hint(&meant));

@@ -58,7 +58,7 @@ static bool check_extras(const billiards_t *self, const world_setup_t *setup, pr
     for (size_t i = 0; i < setup->cast->count; i++) {
         const actor_t *actor = &setup->cast->actors[i];
         bool has_part = i == self->referee || i == self->players[BALL_WHITE] || i == self->players[BALL_YELLOW];
-        if (!has_part &&
+        if (!has_part && !actor->is_removed &&
             (strcmp(actor->entry->role, PLAYER_ROLE) == 0 || strcmp(actor->entry->role, REFEREE_ROLE) == 0)) {
             return world_reject(setup, "agents", problem, "%s is one %s too many", actor->name, actor->entry->role);
         }

@@ -40,7 +40,7 @@ START_TEST(a_moving_ball_is_struck_only_while_the_privilege_is_granted)
     fixture_begin(run, (setup_t){{1, 0.4}, {0.3, -0.6}, {3, -0.6}, 0, 0.5});
     rehearsal_run(run, 4);
     assert_contains(strike(run, "white", -90, 0.25), "still moving, and white does not have the privilege cue_moving");
-    fixture_set(run, "settings.privileges.white.cue_moving: true");
+    fixture_set(run, "settings.privileges.White.Cue_moving: true");
     ck_assert_uint_eq(announced(run)->privileges.count, 1);
     ck_assert_str_eq(announced(run)->privileges.items[0].agent, "white");
     ck_assert_double_eq_tol(announced(run)->balls.items[BALL_WHITE].velocity.x, 0.25, 1e-12);
@@ -214,14 +214,17 @@ START_TEST(a_newcomer_gets_a_privilege_and_its_move_outlasts_it)
 {
     rehearsal_t *run = fixture_new(NULL);
     rehearsal_apply(run, "{add: {mover: {role: mover, command: [mover]}}}");
-    fixture_set(run, "settings.privileges.mover.move_table: true");
+    fixture_set(run, "settings.privileges.Mover.move_table: true");
     rehearsal_run(run, 1);
     ck_assert_ptr_null(adjust(run, "mover", "spots.red_spot", "3, 0.2"));
-    rehearsal_apply(run, "{add: {fan: {role: fan, command: [fan]}}}");
     rehearsal_apply(run, "{remove: mover}");
+    rehearsal_run(run, 1);
+    rehearsal_apply(run, "{add: {fan: {role: fan, command: [fan]}}}");
     rehearsal_t *fork = rehearsal_fork(run);
+    fixture_play(run, fixture_pot_red);
     fixture_play(fork, fixture_pot_red);
     assert_lies_at(fork, "red", 3, 0.2);
+    ck_assert_uint_eq(muster_engine_digest(fork->engine), muster_engine_digest(run->engine));
     rehearsal_destroy(&run);
     rehearsal_destroy(&fork);
 }
