@@ -8,17 +8,19 @@ import yaml
 from harness import BUILD, python_agent, shipped
 
 
-def load(path):
-    class Loader(yaml.SafeLoader):
-        pass
+def compose(path):
+    """Includes are put in before anything is constructed, since PyYAML merges only what is already a map."""
 
-    Loader.add_constructor("!include", lambda _loader, node: load(path.parent / node.value))
-    text = path.read_text()
-    if "<<: !include " in text:  # PyYAML merges only what is written as a map
-        before, _, after = text.partition("<<: !include ")
-        name, _, after = after.partition("\n")
-        return load(path.parent / name) | yaml.load(before + after, Loader)
-    return yaml.load(text, Loader)
+    class Loader(yaml.SafeLoader):
+        def compose_node(self, parent, index):
+            node = super().compose_node(parent, index)
+            return compose(path.parent / node.value) if node.tag == "!include" else node
+
+    return yaml.compose(path.read_text(), Loader)
+
+
+def load(path):
+    return yaml.SafeLoader("").construct_document(compose(path))
 
 
 def reordered(data, order):
