@@ -1,5 +1,5 @@
 /* Writes a long list, such as a crowd's entities, column by column, and leaves out the columns that the page already
- * has. Nothing is rounded. docs/viewer.md gives the format, and viewer/page/columns.js reads it. */
+ * has. Nothing is rounded. docs/viewer-api.md gives the format, and viewer/page/columns.js reads it. */
 #pragma once
 
 #include <muster/value.h>

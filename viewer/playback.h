@@ -1,4 +1,4 @@
-/* The viewer's API over a trace; docs/viewer.md lists the routes. */
+/* The viewer's API over a trace; docs/viewer-api.md lists the routes. */
 #pragma once
 
 #include "viewer/site.h"

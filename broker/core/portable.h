@@ -1,5 +1,5 @@
 /* The paths in a snapshot or a trace. They are absolute during a run. A file stores them relative to its own folder,
- * so that it can move with its project and reveals no home folder; docs/snapshots.md gives the notation. `file` is the
+ * so that it can move with its project and reveals no home folder; docs/sharing.md gives the notation. `file` is the
  * path of the snapshot or the trace. */
 #pragma once
 

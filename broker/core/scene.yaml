@@ -1,4 +1,4 @@
-# How a world describes itself to people. docs/viewer.md shows how each part is drawn. Lengths are in the world's unit,
+# How a world describes itself to people. docs/scenes.md shows how each part is drawn. Lengths are in the world's unit,
 # and a colour is 0xRRGGBB.
 version: 1
 

@@ -1,4 +1,4 @@
-/* The file format of snapshots and checkpoints; docs/snapshots.md describes it. */
+/* The file format of snapshots and checkpoints; docs/formats.md describes it. */
 #pragma once
 
 #include "broker/core/state.h"

@@ -1,4 +1,4 @@
-/* The file of `run --checkpoint`: a head, a snapshot, and the journal since that. docs/snapshots.md describes it.
+/* The file of `run --checkpoint`: a head, a snapshot, and the journal since that. docs/formats.md describes it.
  * `path` is always the file's own, from which its paths are spelt. */
 #pragma once
 

@@ -1,5 +1,5 @@
-# What the blocks of a trace hold; docs/traces.md describes the file. A change here needs a new TRACE_VERSION, and a way
-# to read the earlier ones. Parts that a reader may not need are `bytes` of MessagePack, so that it can skip them.
+# What the blocks of a trace hold; docs/formats.md describes the file. A change here needs a new TRACE_VERSION, and a
+# way to read the earlier ones. Parts that a reader may not need are `bytes` of MessagePack, so that it can skip them.
 version: 1
 c_prefix: trace_
 

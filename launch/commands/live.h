@@ -1,4 +1,4 @@
-/* The viewer's API over a running deployment; docs/viewer.md lists the routes. */
+/* The viewer's API over a running deployment; docs/viewer-api.md lists the routes. */
 #pragma once
 
 #include "launch/cli/client.h"

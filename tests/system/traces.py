@@ -48,7 +48,7 @@ class Block(NamedTuple):
 
 
 def blocks(data):
-    """Reads the framing as docs/traces.md describes it."""
+    """Reads the framing as docs/formats.md describes it."""
     found = []
     start = 16 + (data[15] & 0x1F)
     while start < len(data):

@@ -1,4 +1,4 @@
-// The shapes of the server's answers, for the type checker. docs/viewer.md says what they mean.
+// The shapes of the server's answers, for the type checker. docs/viewer-api.md says what they mean.
 
 /**
  * @typedef {[number, number, number]} Point

@@ -1,4 +1,4 @@
-/* Disturbs a deployment at random, within what docs/faults.md promises to repair. */
+/* Disturbs a deployment at random, within what docs/recovery.md promises to repair. */
 #pragma once
 
 #include "../fake/deployment.h"
