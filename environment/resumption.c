@@ -17,6 +17,12 @@ static void take_over_journal(resumption_t *self)
     }
 }
 
+static bool check_clock(const resumption_t *self, problem_t *problem)
+{
+    return (self->extra.speed >= 0 && self->extra.ticks >= 0) ||
+           problem_set(problem, "the checkpoint is corrupt: its speed or its last tick is below 0");
+}
+
 bool resumption_read(resumption_t *self, arena_t *arena, const char *path, bytes_t file, const checkpoint_file_t *parts,
                      const saved_snapshot_t *snapshot, const seal_key_t *key, problem_t *problem)
 {
@@ -31,7 +37,7 @@ bool resumption_read(resumption_t *self, arena_t *arena, const char *path, bytes
     self->extra.stop = false;
     self->extra.trace_size = self->extra.trace_chunk = self->extra.steps = 0; /* those were the old run's files */
     if (self->drops_journal) {
-        return true;
+        return check_clock(self, problem);
     }
     if (!checkpoint_file_read_journal(arena, path, file, parts, saved->sequence, key, &self->journal, problem)) {
         problem_t cause = *problem;
@@ -40,8 +46,7 @@ bool resumption_read(resumption_t *self, arena_t *arena, const char *path, bytes
     }
     self->torn_bytes = file.size - self->journal.end;
     take_over_journal(self);
-    return (self->extra.speed >= 0 && self->extra.ticks >= 0) ||
-           problem_set(problem, "the checkpoint is corrupt: its speed or its last tick is below 0");
+    return check_clock(self, problem);
 }
 
 /* A flag says 3 where the world's settings have 3.0. */

@@ -220,7 +220,7 @@ concepts:
   resumed:
     doc: What a file of `run --checkpoint` holds beyond a snapshot.
     fields:
-      is_fork: {type: bool, doc: "The run is another than the file's, and takes none of the rest."}
+      is_fork: {type: bool, doc: "The run is another than the file's, and takes only its ticks and speed."}
       ticks: {type: int, optional: true}
       speed: real
       last_tick: {type: int, doc: To which its journal brings the run.}

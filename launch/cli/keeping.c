@@ -28,8 +28,8 @@ static bool goes_on(const link_prepared_t *prepared)
 bool keeping_take_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup)
 {
     const link_resumed_t *resumed = &prepared->resumed;
-    if (!goes_on(prepared)) {
-        return prepared->has_resumed || !call_has(call, "without-journal") ||
+    if (!prepared->has_resumed) {
+        return !call_has(call, "without-journal") ||
                problem_set(call->problem, "--without-journal goes with --from and a file of --checkpoint");
     }
     if (setup->has_ticks && setup->ticks < resumed->last_tick) {

@@ -17,7 +17,7 @@ typedef struct {
 /* Call it before the file of --from is read. */
 void keeping_look(keeping_t *self, const call_t *call);
 
-/* Gives `setup` the end and the pace of a run that is resumed, unless a flag names them. */
+/* Gives `setup` the end and the pace of the checkpoint that is resumed or forked, unless a flag names them. */
 bool keeping_take_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup);
 
 /* Locks the file of --checkpoint, or else a checkpoint that --from resumes. It must be that one, new or empty. */

@@ -64,6 +64,15 @@ def test_a_fork_leaves_the_file_as_it_is(muster, crashed):
     assert undisturbed(muster, *RESUME, ticks=40)["digest"] != fork
 
 
+@pytest.mark.unsanitized
+def test_a_fork_ends_where_the_run_would_have(muster):
+    muster("run", *QUICK, *KEEP, "--fast", "--ticks", 30, "--detach", "--paused")
+    muster("step", 10)
+    muster("stop")
+    for change in (("--seed", 99), ("--without-journal",)):
+        assert muster.json("run", *RESUME, "--in-process", *change)["ticks"] == 30
+
+
 def test_the_library_refuses_a_journal_and_opens_a_file_without_one(muster, crashed):
     path, digest = crashed
     with pytest.raises(MusterError, match=r"has a journal.*--ticks 20"):
