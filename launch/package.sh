@@ -8,5 +8,6 @@ install_packages build package
 build "$root/build"
 cd "$root/build"
 rm -f muster_*.deb
-cpack >&2
+# Without this, CPack warns for each plug-in that it has no soname.
+cpack -D CMAKE_SUPPRESS_DEVELOPER_WARNINGS=ON >&2
 ls "$PWD"/muster_*.deb
