@@ -12,14 +12,13 @@ from muster.concepts import Content, classes_in, is_namesake, subject_of
 from muster.config import Config
 from muster.message import Message, Performative, check_performative
 from muster.role import Role, call, check_runs_when_called, function_of, is_async
-from muster.turn import Callback, Turn
+from muster.turn import Callback, Step, Turn
 
 M = TypeVar("M")
 C = TypeVar("C", bound=Content)
 F = TypeVar("F", bound=Callback)
 T = TypeVar("T")
 
-Step = Callable[[Turn[M]], Awaitable[None] | None]
 Handler = Callable[[Turn[M], Message[T]], Awaitable[None] | None]
 Bidder = Callable[[Turn[M], Message[T]], Content | str | Awaitable[Content | str]]
 

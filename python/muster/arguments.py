@@ -1,29 +1,43 @@
-"""Checks the arguments that a `Simulation` is given."""
+"""Checks the arguments that a `Simulation` or a `Batch` is given."""
 
 import operator
-from typing import SupportsIndex
+import os
+from typing import Any, TypeVar
 
 from muster.changes import write_changes
-from muster.errors import MusterError
-from muster.history import ENDLESS
+from muster.errors import ArgumentError, MusterError
+
+T = TypeVar("T")
+
+ENDLESS = 2**62
+"""More ticks than any run has."""
 
 
-def check_count(value: SupportsIndex, what: str) -> int:
+def read_count(value: Any, name: str, least: int = 1) -> int:
     try:
-        if (number := operator.index(value)) >= 0:
+        if (number := operator.index(value)) >= least:
             return min(number, ENDLESS)
     except TypeError:
         pass
-    raise MusterError(f"{what} is a whole number from 0 up, not {value!r}")
+    raise ArgumentError(f"{name} must be a whole number from {least} up, not {value!r}")
 
 
-def check_call_limits(calls: int | None, timeout: float | None) -> tuple[int, float]:
+def read_optional_count(value: Any, name: str, least: int = 1) -> int | None:
+    return None if value is None else read_count(value, name, least)
+
+
+def anchor(source: T) -> T | str:
+    """A file's whole path, which means the same after a change of directory. A plain word may be a shipped name."""
+    if isinstance(source, str | os.PathLike) and not {".", os.sep}.isdisjoint(os.fspath(source)):
+        return os.path.abspath(source)
+    return source
+
+
+def read_call_timeout(seconds: float | None) -> float:
     """Zero stands for the usual limit."""
-    if calls is not None and check_count(calls, "calls") == 0:
-        raise MusterError("calls is how many outside calls may run at once, so at least 1")
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-        raise MusterError(f"call_timeout is a number of seconds above 0, not {timeout!r}")
-    return check_count(calls or 0, "calls"), timeout or 0.0
+    if seconds is not None and not (isinstance(seconds, int | float) and seconds > 0):
+        raise MusterError(f"call_timeout is a number of seconds above 0, not {seconds!r}")
+    return seconds or 0.0
 
 
 def write_answer(answer: tuple[int, object] | None) -> str | None:
@@ -31,4 +45,4 @@ def write_answer(answer: tuple[int, object] | None) -> str | None:
         return None
     if not isinstance(answer, tuple) or len(answer) != 2:
         raise MusterError(f'an answer is the id of a call and its result, as in (17, "yes"), not {answer!r}')
-    return write_changes({str(check_count(answer[0], "the id of a call")): answer[1]})[0]
+    return write_changes({str(read_count(answer[0], "the id of a call", 0)): answer[1]})[0]

@@ -9,6 +9,7 @@ from typing import Any
 
 from muster.errors import MusterError
 from muster.plain import to_plain
+from muster.untyped import key_of
 
 Changes = Mapping[str, object]
 """From dotted paths into the scenario, such as "settings.speed", to values."""
@@ -26,7 +27,7 @@ def _simplify(value: Any, depth: int = 0) -> Any:
         return os.path.abspath(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = dataclasses.fields(value)
-        value = {field.metadata.get("key", field.name): getattr(value, field.name) for field in fields}
+        value = {key_of(field): getattr(value, field.name) for field in fields}
         value = {key: item for key, item in value.items() if item is not None}
     elif hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()

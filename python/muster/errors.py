@@ -8,6 +8,10 @@ class MusterError(Exception):
     """Its text is one line that says what to fix."""
 
 
+class ArgumentError(MusterError, ValueError):
+    """A count is no whole number, or is too low."""
+
+
 class ContentError(MusterError, ValueError):
     """A content breaks a rule of its concept, whose class has the name `concept`."""
 

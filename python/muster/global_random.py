@@ -154,10 +154,8 @@ def install() -> None:
 def _apart(key: int, load: Callable[[], T]) -> tuple[T, Lasting]:
     """Runs code that loads something. The generators that it leaves are from then on seeded for each call."""
     seeds, take_ups = _state.seeds, [follower.set_aside() for follower in _state.followers if _native.call_serial()]
-    lasting, _state.lasting = (
-        _state.lasting,
-        [],
-    )  # their draws in a call under way must go on as if nothing came between
+    # Their draws in a call under way must go on as if nothing came between.
+    lasting, _state.lasting = _state.lasting, []
     made: Lasting = []
 
     def load_and_look() -> T:

@@ -8,14 +8,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from muster._native import Engine
+from muster.arguments import ENDLESS
 from muster.errors import MusterError
 from muster.language import Language
 from muster.progress import Progress, write_log
 
 Event = str | dict[str, Any]
 """As in a scenario, without its tick: YAML, or plain data."""
-
-ENDLESS = 2**62
 
 
 class Log(threading.local):

@@ -15,13 +15,15 @@ except ModuleNotFoundError as error:
 
 from numpy.typing import ArrayLike, NDArray
 
+from muster.arguments import anchor, read_optional_count
 from muster.changes import Changes
 from muster.errors import MusterError
 from muster.language import Source
 from muster.learning import spaces
-from muster.learning.arguments import anchor, read_count, read_patterns
+from muster.learning.arguments import read_patterns
 from muster.learning.batch import Batch, Learner
 from muster.learning.parallel import Infos, Observation, Parallel, Step
+from muster.learning.render import rgb_array
 from muster.simulation import Players
 
 __all__ = ["ParallelEnv", "parallel_env"]
@@ -69,10 +71,11 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         self.max_cycles, self.render_mode = max_cycles, render_mode
         self.possible_agents = self._run.possible_agents
         self.agents: list[str] = []
+        self._first_scene: list[dict[str, Any]] | None = None
         self.metadata = {
             "name": f"muster_{batch.scenario['world']}".replace("-", "_"),
             "render_modes": ["rgb_array"],
-            "render_fps": batch.scenario["tick_rate"] / batch.ticks_per_step,
+            "render_fps": batch.steps_per_second,
         }
         if batch.state_size:
             self.state_space = gymnasium.spaces.Box(-np.inf, np.inf, (batch.state_size,), np.float32)
@@ -83,7 +86,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
 
     @max_cycles.setter
     def max_cycles(self, steps: SupportsIndex | None) -> None:
-        self._batch.max_steps = None if steps is None else read_count(steps, "max_cycles")
+        self._batch.max_steps = read_optional_count(steps, "max_cycles")
 
     def observation_space(self, agent: str) -> gymnasium.Space[Any]:
         """The agents of a role share their spaces, so a newborn's are seeded already."""
@@ -97,7 +100,9 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     ) -> tuple[dict[str, Observation], Infos]:
         """The option `record` is the file for a trace of the episode. Any other is ignored."""
         try:
-            return self._run.reset(seed, (options or {}).get("record"))
+            begun = self._run.reset(seed, (options or {}).get("record"))
+            self._first_scene = self._batch.scene() if self.render_mode else None
+            return begun
         finally:
             self.agents = self._run.agents
 
@@ -113,11 +118,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         return self._batch.state()
 
     def render(self) -> NDArray[np.uint8] | None:
-        if not self.render_mode:
-            return None
-        from muster.learning.render import rgb_array  # which needs Pillow
-
-        return rgb_array(self._batch.scenery(), self._batch.scene())
+        return rgb_array(self._batch.scenery(), self._batch.scene(), self._first_scene) if self.render_mode else None
 
     def close(self) -> None:
         self.agents = []

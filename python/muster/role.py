@@ -111,9 +111,8 @@ class Role:
         named: dict[str, Callable[..., Any]] = {}
         for function in dict.fromkeys(each.func for each in self.list_functions() if isinstance(each, Launcher)):
             name = getattr(function, "__name__", "function")
-            named[next(each for n in itertools.count(1) if (each := f"{name} {n}" if n > 1 else name) not in named)] = (
-                function
-            )
+            spellings = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+            named[next(each for each in spellings if each not in named)] = function
         return named
 
     def has_callback(self, function: Any) -> bool:

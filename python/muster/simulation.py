@@ -7,16 +7,16 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping
-from typing import Any, Self, SupportsIndex
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 from muster import picture
 from muster._native import Engine
 from muster.agent import Agent
-from muster.arguments import check_call_limits, check_count, write_answer
+from muster.arguments import ENDLESS, anchor, read_call_timeout, read_count, read_optional_count, write_answer
 from muster.changes import Changes, check_changes, write_change_event, write_changes
 from muster.errors import MusterError
 from muster.frames import DataFrame, import_pandas, make_frame
-from muster.history import ENDLESS, Event, History, Log, advance, has_failed
+from muster.history import Event, History, Log, advance, has_failed
 from muster.language import Language, Source
 from muster.message import Performative
 from muster.model.edits import check_untouched
@@ -44,6 +44,25 @@ class FaultError(MusterError):
         )
 
 
+class _Saved(NamedTuple):
+    """The file that `resume` goes on from."""
+
+    path: str
+    source: Source | None
+    trust: bool
+    at: int | None
+    answer: str | None
+
+    def with_model(self, changes: Changes | None, language: Language) -> Changes | None:
+        """Adds the change that puts `source` in place of the file's own model."""
+        if self.source is None:
+            return changes
+        if not language.model:
+            raise MusterError(f"the source for a snapshot is a model's file or a class of World, not {self.source!r}")
+        check_changes(changes or {})
+        return {"plugin": None if isinstance(self.source, type) else os.path.abspath(self.source), **(changes or {})}
+
+
 def _close(language: Language, engine: Engine) -> None:
     with language.running():
         engine.close()
@@ -63,7 +82,7 @@ class Simulation:
 
     def __init__(
         self,
-        source: Source,
+        source: Source | _Saved,
         seed: int | None = None,
         changes: Changes | None = None,
         players: Players | None = None,
@@ -75,10 +94,24 @@ class Simulation:
         calls: int | None = None,
         call_timeout: float | None = None,
     ) -> None:
-        language = Language(source, players)
-        self._open(
-            language, language.path, False, seed, changes, threads, False, check_call_limits(calls, call_timeout)
+        saved = source if isinstance(source, _Saved) else None
+        language, log = Language(source.source if isinstance(source, _Saved) else source, players), Log()
+        path = saved.path if saved else language.path
+        options = (
+            saved is not None,
+            seed,
+            write_changes(saved.with_model(changes, language) if saved else changes),
+            read_count(threads or 0, "threads", 0),
+            bool(saved and saved.trust),
+            log,
+            read_optional_count(calls, "calls") or 0,
+            read_call_timeout(call_timeout),
+            *((saved.at, saved.answer) if saved else (None, None)),
         )
+        with language.running():
+            engine = Engine(language, os.fsencode(path), *options)
+        lasting = os.fsencode(os.path.abspath(path) if saved else anchor(path))
+        self._adopt(engine, History(language, log, lambda: Engine(language, lasting, *options)))
         self._begin(record, series, allow_faults)
 
     @classmethod
@@ -93,58 +126,18 @@ class Simulation:
         *,
         at: SupportsIndex | None = None,
         answer: tuple[int, object] | None = None,
-        threads: int | None = None,
-        record: Path | None = None,
-        series: bool = True,
-        allow_faults: bool = False,
-        calls: int | None = None,
-        call_timeout: float | None = None,
+        **options: Any,
     ) -> Self:
         """Goes on from a snapshot, or from tick `at` of a trace, as `muster run --from` does.
 
         `answer` is the id of one of that trace's calls, and the result that it gets in place of the recorded one.
         `source` is a model that takes the place of the snapshot's own. The snapshot of a class needs one.
+        The other arguments are those of a new simulation.
         """
-        self, language = cls.__new__(cls), Language(source, players)
-        if source is not None:
-            if not language.model:
-                raise MusterError(f"the source for a snapshot is a model's file or a class of World, not {source!r}")
-            check_changes(changes or {})
-            changes = {"plugin": None if isinstance(source, type) else os.path.abspath(source), **(changes or {})}
-        fork = None if at is None else check_count(at, "at"), write_answer(answer)
-        self._open(
-            language, os.fspath(path), True, seed, changes, threads, trust, check_call_limits(calls, call_timeout), fork
-        )
-        self._begin(record, series, allow_faults)
+        saved = _Saved(os.fspath(path), source, trust, read_optional_count(at, "at", 0), write_answer(answer))
+        self = cls.__new__(cls)  # a subclass's own __init__ may take other arguments
+        Simulation.__init__(self, saved, seed, changes, players, **options)
         return self
-
-    def _open(
-        self,
-        language: Language,
-        path: str,
-        is_snapshot: bool,
-        seed: int | None,
-        changes: Changes | None,
-        threads: int | None,
-        trust: bool,
-        call_limits: tuple[int, float],
-        fork: tuple[int | None, str | None] = (None, None),
-    ) -> None:
-        log = Log()
-        options = (
-            is_snapshot,
-            seed,
-            write_changes(changes),
-            check_count(threads or 0, "threads"),
-            trust,
-            log,
-            *call_limits,
-            *fork,
-        )
-        with language.running():
-            engine = Engine(language, os.fsencode(path), *options)
-        lasting = os.fsencode(os.path.abspath(path) if is_snapshot or "." in path or "/" in path else path)
-        self._adopt(engine, History(language, log, lambda: Engine(language, lasting, *options)))
 
     def _adopt(self, engine: Engine, history: History) -> None:
         self._engine, self._history, self._language = engine, history, history.language
@@ -221,7 +214,7 @@ class Simulation:
 
         Ctrl-C stops it at the end of a tick, or in a wait for outside calls, from which the next step goes on.
         """
-        count = check_count(ticks, "ticks")
+        count = read_count(ticks, "ticks", 0)
         with self._acting():
             is_sound = advance(self._engine, count, not self.allow_faults)
         if not is_sound:
@@ -234,7 +227,7 @@ class Simulation:
         """
         if ticks is None and (end := self._engine.recorded_end()) >= self.tick:
             ticks = end
-        if ticks is not None and check_count(ticks, "ticks") < self.tick:
+        if ticks is not None and read_count(ticks, "ticks", 0) < self.tick:
             raise MusterError(f"run() counts from tick 0, and this is tick {self.tick}; step() counts from now")
         self.step(ENDLESS if ticks is None else operator.index(ticks) - self.tick)
         return self

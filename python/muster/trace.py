@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import SupportsIndex
 
 from muster import _native
+from muster.arguments import ENDLESS
 from muster.concepts import Concept
 from muster.errors import MusterError
 from muster.frames import DataFrame, import_pandas, make_frame
@@ -21,18 +22,17 @@ Names = str | Iterable[str] | None
 Subjects = str | type[Concept] | Iterable[str | type[Concept]] | None
 
 _AGENTS, _MESSAGES, _METRICS = range(3)  # of muster_table_kind_t
-_NO_END = 2**62
 
 
 def _read_ticks(ticks: Ticks) -> tuple[int, int, int]:
     """The first, the last and the step."""
     if ticks is None:
-        return 0, _NO_END, 1
+        return 0, ENDLESS, 1
     try:
         span = ticks if isinstance(ticks, range | slice) else range(ticks, operator.index(ticks) + 1)
         first, end, step = (
-            usual if part is None else min(operator.index(part), _NO_END)
-            for part, usual in zip((span.start, span.stop, span.step), (0, _NO_END, 1), strict=True)
+            usual if part is None else min(operator.index(part), ENDLESS)
+            for part, usual in zip((span.start, span.stop, span.step), (0, ENDLESS, 1), strict=True)
         )
     except TypeError:
         raise MusterError(f"ticks are a whole number, a range or a slice, not {ticks!r}") from None

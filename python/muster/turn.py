@@ -104,23 +104,23 @@ class Turn(_native.Turn, Generic[M]):
         """Writes a line for `muster logs`. A turn that is run again logs again."""
         print(f"{self._runtime.log_prefix(self._name)}tick {self.tick}:", *values, file=sys.stderr)
 
-    def after(self, ticks: int, callback: "Callable[[Turn[M]], Awaitable[None] | None]") -> None:
+    def after(self, ticks: int, callback: "Step[M]") -> None:
         """Calls `callback` once, so many ticks from now. A callback has one timer, which this replaces."""
         self._agenda.timers[self._name_of(callback)] = {"due": self._later(ticks)}
 
-    def every(self, ticks: int, callback: "Callable[[Turn[M]], Awaitable[None] | None]") -> None:
+    def every(self, ticks: int, callback: "Step[M]") -> None:
         """Like `after`, but repeats."""
         due = self._later(ticks)
         self._agenda.timers[self._name_of(callback)] = {"due": due, "every": due - self.tick}
 
-    def cancel_timer(self, callback: "Callable[[Turn[M]], Awaitable[None] | None]") -> None:
+    def cancel_timer(self, callback: "Step[M]") -> None:
         self._agenda.timers.pop(self._name_of(callback), None)
 
     def request(
         self,
         to: str | Sequence[str],
         content: Content,
-        then: "Callable[[Turn[M], Outcome], Awaitable[None] | None] | None" = None,
+        then: "Then[M] | None" = None,
         *,
         timeout: int,
         performative: Performative = "request",
@@ -149,7 +149,7 @@ class Turn(_native.Turn, Generic[M]):
         self,
         to: str | Sequence[str],
         content: Content,
-        then: "Callable[[Turn[M], Outcome], Awaitable[None] | None] | None" = None,
+        then: "Then[M] | None" = None,
         *,
         timeout: int,
         about: object = None,
@@ -164,7 +164,7 @@ class Turn(_native.Turn, Generic[M]):
         winner: Message[Any] | None,
         content: Content | None = None,
         *,
-        then: "Callable[[Turn[M], Outcome], Awaitable[None] | None] | None" = None,
+        then: "Then[M] | None" = None,
         timeout: int | None = None,
         rejection: str = "it goes to another",
     ) -> Pending[Outcome]:
@@ -322,3 +322,7 @@ class Turn(_native.Turn, Generic[M]):
     def _new_conversation(self) -> str:
         self._opened += 1
         return f"{self._name}/{self.tick}.{self.round}.{self._opened}"
+
+
+Step = Callable[[Turn[M]], Awaitable[None] | None]
+Then = Callable[[Turn[M], Outcome], Awaitable[None] | None]

@@ -6,15 +6,16 @@ from typing import SupportsIndex
 
 import gymnasium
 
-from muster.learning.arguments import read_count
+from muster.arguments import read_count
 from muster.scalars import native
 
 
 def asked_of_make(env: object) -> SupportsIndex | None:
     """The `max_episode_steps` of the `gymnasium.make` that is making `env`, if one is.
 
-    `make` only puts a TimeLimit around the environment, and tells it nothing. A default limit in the registry would
-    likewise cut short a longer `max_steps`. So only the caller's frame can say which limit the user means.
+    Without it, a default of 300 steps would silently cut `max_episode_steps=1000` short. Gymnasium offers no other way
+    to learn it: `make` only puts a TimeLimit around the environment, and tells it nothing. A default limit in the
+    registry would in turn cut a longer `max_steps` short, and `make_vec` refuses an id that has wrappers of its own.
     """
     frame = sys._getframe(1)
     while frame.f_locals.get("self") is env and frame.f_back:

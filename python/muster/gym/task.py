@@ -9,11 +9,12 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
+from muster.arguments import anchor, read_optional_count
 from muster.changes import Changes
 from muster.errors import MusterError
 from muster.language import Source
 from muster.learning import spaces as learner_spaces
-from muster.learning.arguments import anchor, read_count, read_patterns
+from muster.learning.arguments import read_patterns
 from muster.learning.batch import Batch, Learner
 
 
@@ -29,7 +30,7 @@ class Task:
     ) -> None:
         """`world` is the one that the scenario must have, if any. The `options` are those of a `Batch`."""
         patterns = read_patterns(learners)
-        wanted = None if agents is None else read_count(agents, "agents")
+        wanted = read_optional_count(agents, "agents")
         with Batch(source, patterns, changes=changes, **options) as batch:
             found = [each for each in batch.learners() if each]
         if world not in (None, batch.scenario["world"]):
@@ -39,14 +40,9 @@ class Task:
         chosen = set(sorted(found, key=_by_number)[:wanted])
         self.learners = _check_alike([each for each in found if each in chosen])
         self.scenario, self.ticks_per_step, self.max_steps = batch.scenario, batch.ticks_per_step, batch.max_steps
+        self.steps_per_second = batch.steps_per_second
         names = [each.name for each in self.learners]  # and not the patterns, which newborns would match too
         self.open = functools.partial(Batch, anchor(source), names, changes=copy.deepcopy(changes), **options)
-
-    @property
-    def steps_per_second(self) -> float:
-        """In the world's own time."""
-        rate = float(self.scenario["tick_rate"] / self.ticks_per_step)
-        return int(rate) if rate.is_integer() else rate
 
     def observation_space(self, agents: int, size: int | None = None) -> spaces.Box:
         learner = self.learners[0] if size is None else self.learners[0]._replace(observation_size=size)

@@ -9,11 +9,11 @@ from gymnasium.utils import seeding
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from muster.arguments import read_count
 from muster.errors import MusterError
 from muster.gym import episode, infos
 from muster.gym.episode import Info
 from muster.gym.task import Task
-from muster.learning.arguments import read_count
 from muster.learning.batch import Place
 
 Array = NDArray[Any]

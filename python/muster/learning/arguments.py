@@ -1,4 +1,4 @@
-"""Checks the arguments that a `Batch` is given."""
+"""Checks the arguments that only a `Batch` is given."""
 
 import operator
 import os
@@ -9,20 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from muster.errors import MusterError
-from muster.language import Source
-from muster.scalars import whole_number
 
 _SEEDS = range(-(2**63), 2**63)
-
-
-def read_count(value: object, name: str) -> int:
-    return min(whole_number(value, f"{name} must be a whole number", 1), 2**62)
-
-
-def anchor(source: Source) -> Source:
-    """A file's whole path, which means the same after a change of directory. A plain word may be a shipped name."""
-    is_path = isinstance(source, str | os.PathLike) and not {".", os.sep}.isdisjoint(os.fspath(source))
-    return os.path.abspath(source) if is_path and not isinstance(source, type) else source
 
 
 def as_array(given: object) -> NDArray[Any]:

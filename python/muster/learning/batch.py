@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from muster import _native
+from muster.arguments import read_count, read_optional_count
 from muster.changes import Changes, write_changes
 from muster.errors import MusterError
 from muster.history import Log
 from muster.language import Language, Source
-from muster.learning.arguments import as_array, read_count, read_flags, read_patterns, read_seeds, read_traces
+from muster.learning.arguments import as_array, read_flags, read_patterns, read_seeds, read_traces
 from muster.simulation import Path, Players
 
 
@@ -85,18 +86,18 @@ class Batch:
         threads: SupportsIndex | None = None,
     ) -> None:
         self.copies = read_count(copies, "copies")
-        self._max_steps = None if max_steps is None else read_count(max_steps, "max_steps")
+        self._max_steps = read_optional_count(max_steps, "max_steps")
         self._language = Language(source, players)
         with self._language.running():
             self._native = _native.Batch(
                 self._language,
                 os.fsencode(self._language.path),
                 write_changes(changes),
-                0 if threads is None else read_count(threads, "threads"),
+                read_optional_count(threads, "threads") or 0,
                 Log(),
                 read_patterns(learners),
                 self.copies,
-                0 if ticks_per_step is None else read_count(ticks_per_step, "ticks_per_step"),
+                read_optional_count(ticks_per_step, "ticks_per_step") or 0,
                 self._max_steps or 0,
             )
             self.scenario, self.ticks_per_step, self.state_size = self._native.describe()
@@ -131,9 +132,15 @@ class Batch:
 
     @max_steps.setter
     def max_steps(self, steps: SupportsIndex | None) -> None:
-        count = None if steps is None else read_count(steps, "max_steps")
+        count = read_optional_count(steps, "max_steps")
         self._native.set_max_steps(count or 0)
         self._max_steps = count
+
+    @property
+    def steps_per_second(self) -> float:
+        """In the world's own time."""
+        rate = float(self.scenario["tick_rate"] / self.ticks_per_step)
+        return int(rate) if rate.is_integer() else rate
 
     @property
     def action_shape(self) -> tuple[int, ...]:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from muster.agent import Agent
+from muster.arguments import read_optional_count
 from muster.core import LearnerAction, LearnerObservation, LearnerSubscription, Reason
 from muster.errors import MusterError
-from muster.learning.arguments import read_count
 from muster.message import ENVIRONMENT, Message
 from muster.turn import Turn
 
@@ -36,7 +36,7 @@ def policy_agent(policy: Policy, ticks_per_step: SupportsIndex | None = None) ->
 
     With the environment's own `ticks_per_step` argument, it gives the environment's episode and digest.
     """
-    ticks = None if ticks_per_step is None else read_count(ticks_per_step, "ticks_per_step")
+    ticks = read_optional_count(ticks_per_step, "ticks_per_step")
     if ticks and ticks > _MAX_TICKS_PER_STEP:
         raise MusterError(f"ticks_per_step is from 1 to {_MAX_TICKS_PER_STEP}, not {ticks}")
     agent = Agent()
