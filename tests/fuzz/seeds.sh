@@ -31,7 +31,7 @@ replications: 2
 set: {radio.loss: 0.1}
 $design
 factors:
-  size: {path: [a.b, c], range: [1, 9], integer: true$steps}
+  size: {path: [a.b, c], range: [11, 19], integer: true$steps}
   kind: {levels: [one, {label: two, set: {d.0: 2}}]}
 metrics: [speed, team.wins, winner]
 models: {own: [size, 1/size]}
@@ -43,8 +43,8 @@ models: {own: [size, 1/size]}
 "error":"it failed"}
 #second file
 run,point,replication,kind,size,seed,status
-1,1,1,one,1,5,ok
-2,2,1,"one",5,5,ok
+1,1,1,one,11,5,ok
+2,2,1,"one",15,5,ok
 END
 done
 

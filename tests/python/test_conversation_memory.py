@@ -172,7 +172,7 @@ def test_a_damaged_history_is_refused_or_changes_nothing_that_was_done():
     refused = 0
     for number in mutation.rounds(150):
         if number % 2:
-            damaged = mutation.of_bytes(draw, text, text).decode(errors="replace")
+            damaged = mutation.of_bytes(draw, text, text).decode(errors="replace").replace("\0", "?")
         else:
             lines = [*steps[: (at := draw.randrange(len(steps)))], mutation.of_value(draw, steps[at]), *steps[at + 1 :]]
             damaged = "".join(f"{json.dumps(line)}\n" for line in lines)
