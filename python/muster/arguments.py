@@ -2,12 +2,10 @@
 
 import operator
 import os
-from typing import Any, TypeVar
+from typing import Any
 
 from muster.changes import write_changes
 from muster.errors import ArgumentError, MusterError
-
-T = TypeVar("T")
 
 ENDLESS = 2**62
 """More ticks than any run has."""
@@ -26,7 +24,7 @@ def read_optional_count(value: Any, name: str, least: int = 1) -> int | None:
     return None if value is None else read_count(value, name, least)
 
 
-def anchor(source: T) -> T | str:
+def anchor(source: Any) -> Any:
     """A file's whole path, which means the same after a change of directory. A plain word may be a shipped name."""
     if isinstance(source, str | os.PathLike) and not {".", os.sep}.isdisjoint(os.fspath(source)):
         return os.path.abspath(source)
