@@ -90,6 +90,9 @@ const char *install_find(arena_t *arena, const char *place, const char *kind, co
     size_t count = 0;
     const char **names = install_list_yaml(arena, folder, &count);
     for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(word, names[i]) == 0) {
+            return arena_format(arena, "%s/%s.yaml", folder, names[i]);
+        }
         suggestion_offer(&meant, names[i]);
         all = arena_format(arena, "%s%s%s", all, i == 0 ? "; those are " : ", ", names[i]);
     }

@@ -91,6 +91,10 @@ def test_bad_usage_exits_2(muster, words, cause):
     assert list(muster.run_dir.glob("*")) == []
 
 
+def test_a_shipped_name_may_be_in_any_letter_case(muster):
+    assert muster.json("check", "TestBed") == muster.json("check", "testbed")
+
+
 def test_no_command_shows_the_usage_on_stderr(muster):
     done = muster(status=2)
     assert (done.stdout, done.stderr) == ("", muster("--help").stdout)

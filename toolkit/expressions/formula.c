@@ -206,7 +206,8 @@ static const char *read_sign(reader_t *self, const char *token)
         while ((token[length] & 0xc0) == 0x80) {
             length++;
         }
-        problem_write(self->problem, "column %zu: unexpected \"%.*s\"", column, length, token);
+        problem_write(self->problem, "column %zu: unexpected \"%.*s\"%s", column, length, token,
+                      strncmp(token, "\xc2\xa0", 2) == 0 ? ", a no-break space; type a plain space" : "");
         return NULL;
     }
     if (!check_chain(self, token, is_pair)) {

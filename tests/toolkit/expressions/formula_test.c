@@ -90,6 +90,7 @@ START_TEST(a_malformed_expression_is_refused_with_its_column)
 {
     assert_refused("", "column 1: the expression is incomplete");
     assert_refused("a = 1", "column 3: \"=\" does not compare");
+    assert_refused("a\u00a0< 1", "column 2: unexpected \"\u00a0\", a no-break space; type a plain space");
     assert_refused("1,5", "column 2: unexpected \",\"");
     assert_refused("max((1, 2))", "column 7: unexpected \",\"");
     assert_refused("a + * b", "column 5: unexpected \"*\"");
