@@ -188,6 +188,14 @@ def test_a_damaged_history_fails_the_turn_or_changes_nothing():
     assert refused > 75
 
 
+def test_a_step_of_a_history_is_never_taken_for_a_new_one():
+    resume, stored = suspended_trade()
+    (entry,) = stored["_muster"]["conversations"].values()
+    entry["history"] = entry["history"].rpartition(',{"memory":')[0] + ",null]\n"
+    with pytest.raises(MusterError, match="does not repeat what it did"):
+        resume(stored)
+
+
 def test_a_damaged_memory_is_played_or_fails_only_the_turn():
     """The user's own fields get an error of one line."""
     draw, (resume, stored) = random.Random(1), suspended_trade()

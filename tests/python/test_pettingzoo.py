@@ -115,3 +115,13 @@ def test_a_failure_leaves_no_agents_until_a_reset(parallel_env, tmp_path):
     assert not hasattr(env, "state_space")
     with pytest.raises(NotImplementedError):
         env.state()
+
+
+@pytest.mark.world("flock")
+def test_pictures_of_a_world_without_ground_keep_their_size(parallel_env, monkeypatch):
+    monkeypatch.setattr(muster.Batch, "scenery", lambda self: {"up": "z"})
+    env = parallel_env("flock", changes={"agents.walker.count": 2}, ticks_per_step=30, render_mode="rgb_array")
+    env.reset(seed=1)
+    before = env.render()
+    env.step(dict.fromkeys(env.agents, [0, 1]))
+    assert env.render().shape == before.shape

@@ -377,3 +377,12 @@ sys.modules["pandas"] = None
 sim.agents()
 """
     assert "data frames need pandas: pip install pandas" in python(cli, source).stderr.splitlines()[-1]
+
+
+def test_a_scripts_ending_may_be_in_capitals(tmp_path):
+    script = tmp_path / "AGENT.PY"
+    script.write_text(
+        "import muster\nagent = muster.Agent()\nagent.start(lambda turn: turn.report('n', 3))\nagent.run()"
+    )
+    with muster.Simulation("empty", changes={"agents.a": {"role": "a", "command": ["python3", script]}}) as sim:
+        assert sim.run(1).metrics["reports"] == {"n": 3}

@@ -73,7 +73,7 @@ class Conversation:
         try:
             for line in stored["history"].splitlines():
                 tick, round, event, *noted = history.read(line)
-                self._step(host, tick, round, event, noted[0] if noted else {})
+                self._step(host, tick, round, event, dict(*noted))
         except Exception as error:
             raise mistakes.changed(self.function, self.id, host.name) from error
         if self.is_over or self.check != stored["check"]:

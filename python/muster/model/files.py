@@ -140,7 +140,7 @@ def _find_world(path: str, names: dict[str, Any]) -> type[World]:
 def load_script(words: tuple[str, ...], folder: str, seed: int) -> tuple[Role, types.ModuleType] | None:
     """The role of a command such as `python3 agent.py`. None for any other command."""
     script = list(itertools.dropwhile(lambda word: word in ("-u", "-B", "-O"), words[1:]))
-    if not os.path.basename(words[0]).startswith("python") or not script or not script[0].endswith(".py"):
+    if not os.path.basename(words[0]).startswith("python") or not script or not script[0].lower().endswith(".py"):
         return None
     path, module = os.path.join(folder, script[0]), types.ModuleType("__main__")
     earlier = sys.argv, sys.modules["__main__"]
