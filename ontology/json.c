@@ -42,7 +42,9 @@ bool json_read(arena_t *arena, const char *text, value_t *out, problem_t *proble
     json_error_t error;
     json_t *json = json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
     if (!json) {
-        return problem_set(problem, "not JSON: %s, at column %d", error.text, error.column);
+        bool has_zero = json_error_code(&error) == json_error_null_character; /* Jansson names one of its flags */
+        return problem_set(problem, "not JSON: %s, at line %d, column %d",
+                           has_zero ? "a text has a zero byte" : error.text, error.line, error.column);
     }
     *out = value_of(arena, json);
     json_decref(json);

@@ -38,6 +38,9 @@ START_TEST(bad_json_is_refused)
         ck_assert(!json_read(&(arena_t){0}, cases[i], &(value_t){0}, &problem));
         assert_contains(problem.text, "not JSON");
     }
+    problem_t problem;
+    ck_assert(!json_read(&(arena_t){0}, "[\n\"\\u0000\"]", &(value_t){0}, &problem));
+    ck_assert_str_eq(problem.text, "not JSON: a text has a zero byte, at line 2, column 8");
 }
 END_TEST
 
