@@ -2,7 +2,8 @@
 
 PyTypeObject *body_type;
 
-body_t *body_new(PyObject *name, PyObject *role, PyObject *team, size_t slot, int64_t serial)
+/* In Python: Body(name, role, team, slot, serial). */
+static body_t *body_new(PyObject *name, PyObject *role, PyObject *team, size_t slot, int64_t serial)
 {
     body_t *self = (body_t *)native_allocate(body_type);
     if (self) {

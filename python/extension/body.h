@@ -18,9 +18,6 @@ typedef struct {
 
 extern PyTypeObject *body_type;
 
-/* In Python: Body(name, role, team, slot, serial). */
-body_t *body_new(PyObject *name, PyObject *role, PyObject *team, size_t slot, int64_t serial);
-
 /* Makes `spaces` a list, if it is NULL. */
 bool body_prepare_spaces(body_t *self);
 
