@@ -114,7 +114,7 @@ def test_a_model_passes_its_tests_and_takes_the_commands_of_its_readme(muster, p
 
     muster.start_run("Muster/model.py")
     muster("step", 10)
-    for command in re.findall(r"^muster ((?:set|inspect) .*)", (muster.folder / "Muster/README.md").read_text(), re.M):
+    for command in re.findall(r"^muster ((?:set|status).*)", (muster.folder / "Muster/README.md").read_text(), re.M):
         muster(*command.split())
     muster("step", 10)
     metrics = muster.json("stop")["metrics"]
