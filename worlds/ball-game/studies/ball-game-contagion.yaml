@@ -10,18 +10,24 @@ set: {agents.red.per_process: all, agents.blue.per_process: all}
 
 replications: 300
 
+# The scenario has all five contagion rules, and a weight of 0 turns one off.
 factors:
-  teammates:
-    path:
-      - settings.rules.contagion.shared_joy.weight
-      - settings.rules.contagion.shared_pride.weight
-      - settings.rules.contagion.shared_appreciation.weight
-    levels: [0, 0.1]
-  opponents:
-    path:
-      - settings.rules.contagion.resented_joy.weight
-      - settings.rules.contagion.daunting_pride.weight
-    levels: [0, -0.1]
+  catches:
+    levels:
+      - label: neither
+        set:
+          <<: &not_from_teammates
+            settings.rules.contagion.shared_joy.weight: 0
+            settings.rules.contagion.shared_pride.weight: 0
+            settings.rules.contagion.shared_appreciation.weight: 0
+          settings.rules.contagion.resented_joy.weight: 0
+          settings.rules.contagion.daunting_pride.weight: 0
+      - label: teammates
+        set:
+          settings.rules.contagion.resented_joy.weight: 0
+          settings.rules.contagion.daunting_pride.weight: 0
+      - {label: opponents, set: *not_from_teammates}
+      - {label: both}
 
 metrics:
   - teams.red.lead
