@@ -1,10 +1,12 @@
 #include "agents/configuration.h"
 
 #include "ontology/codec.h"
+#include "ontology/conform.h"
 #include "ontology/normalize.h"
 #include "ontology/unpack.h"
 
 #include <muster/script.h>
+#include <muster/suggestion.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +31,26 @@ static bool read_settings(arena_t *arena, const type_t *type, const value_t *sen
     return *out || !type || problem_prefix(problem, "settings: ");
 }
 
+/* A key that the role lacks may be meant for the role that it stands in for, so only a near miss is refused. */
+static bool check_own_setting(arena_t *arena, const type_t *type, const value_t *given, size_t index,
+                              problem_t *problem)
+{
+    const char *key = given->items[2 * index].text;
+    const value_t *value = &given->items[2 * index + 1];
+    const field_t *field = type_field(type, key);
+    if (field) {
+        return value->kind == VALUE_NIL ||
+               conform(arena, field->type, value, arena_format(arena, "settings.%s", key), &(value_t){0}, problem);
+    }
+    suggestion_t meant = {.word = key};
+    for (size_t i = 0; i < type->count; i++) {
+        if (!value_get(given, type->fields[i].key.text)) {
+            suggestion_offer(&meant, type->fields[i].key.text);
+        }
+    }
+    return !meant.nearest || problem_set(problem, "settings: unknown key \"%s\"%s", key, suggestion_hint(&meant));
+}
+
 /* The environment does not know their type, so they come as the user spelt them. */
 static bool read_own_settings(arena_t *arena, const type_t *type, const value_t *sent, const void **out,
                               problem_t *problem)
@@ -41,6 +63,11 @@ static bool read_own_settings(arena_t *arena, const type_t *type, const value_t 
         return problem_prefix(problem, "settings: ");
     }
     given = normalize_value(arena, type, given);
+    for (size_t i = 0; type->kind == TYPE_RECORD && given.kind == VALUE_MAP && i < given.count; i++) {
+        if (!check_own_setting(arena, type, &given, i, problem)) {
+            return false;
+        }
+    }
     *out = bind_value(arena, type, &given);
     return true;
 }

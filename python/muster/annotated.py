@@ -26,6 +26,7 @@ from muster.converter import (
     or_none,
     unsupported,
 )
+from muster.errors import hint
 from muster.scalars import python_type
 from muster.untyped import Layout, Misfit, key_of, write_fields
 
@@ -79,6 +80,13 @@ def _spelt_as(word: Any, known: abc.Collection[Any]) -> Any:
     if not isinstance(word, str) or word in known:
         return word
     return next((each for each in known if isinstance(each, str) and each.lower() == word.lower()), word)
+
+
+def _check_spelling(given: abc.Collection[Any], keys: list[str]) -> None:
+    """A key that a role lacks may be meant for the role that it stands in for, so only a near miss is refused."""
+    for key in given:
+        if _spelt_as(key, keys) not in keys and (meant := hint(str(key), (each for each in keys if each not in given))):
+            raise Misfit(f'has the unknown key "{key}"{meant}')
 
 
 def _in_any_case(inner: Converter, known: abc.Collection[Any], source: Source) -> Converter:
@@ -205,6 +213,7 @@ class _Record:
         if self._source is Source.SCENARIO:
             keys = [key for _, key, _ in self._fields]
             data = {_spelt_as(key, keys): item for key, item in data.items()} | data
+            _check_spelling(data, keys)
         values: dict[str, Any] = {}
         absent = []
         for field, key, each in self._fields:

@@ -154,7 +154,30 @@ START_TEST(each_hosted_agent_sees_its_team_without_itself)
 }
 END_TEST
 
-UNIT_TESTS(each_message_of_a_burst_keeps_its_own_id_sender_and_content, each_hosted_agent_sees_its_team_without_itself,
+START_TEST(an_own_setting_that_is_misspelt_or_of_another_type_is_refused)
+{
+    static const char *const cases[][2] = {
+        {"{chaty: true}", "settings: unknown key \"chaty\" (did you mean \"chatty\"?)"},
+        {"{nap: long}", "settings.nap"},
+        {"{nap: 1.5}", "settings.nap"},
+    };
+    arena_t arena = {0};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        runtime_t *runtime = runtime_new(&guest_role);
+        problem_t problem;
+        const char *welcome = arena_format(&arena, "{name: ann, own_settings: %s}", cases[i][0]);
+        ck_assert(!runtime_configure(runtime, frame_of(&arena, "welcome", welcome), &problem));
+        ck_assert_msg(strstr(problem.text, cases[i][1]), "%s", problem.text);
+        runtime_destroy(&runtime);
+    }
+    runtime_t *stand_in = guest(&arena, "{Nap: 2.0, greets: null, kind: for another role}");
+    runtime_destroy(&stand_in);
+    arena_release(&arena);
+}
+END_TEST
+
+UNIT_TESTS(an_own_setting_that_is_misspelt_or_of_another_type_is_refused,
+           each_message_of_a_burst_keeps_its_own_id_sender_and_content, each_hosted_agent_sees_its_team_without_itself,
            a_turn_runs_start_the_handlers_and_act_and_echoes_its_place, without_a_handler_only_a_question_is_answered,
            a_rebuilt_role_takes_over_the_fields_that_it_still_has,
            a_turn_needs_a_configuration_and_leaves_out_an_unchanged_memory)

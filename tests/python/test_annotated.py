@@ -198,3 +198,6 @@ def test_own_settings_take_their_annotated_types_or_are_refused():
     assert repr(read) == repr(own(2.0, Mood.CROSS))
     with pytest.raises(MusterError, match=r"own_settings.is_shy is of type str \('no'\)"):
         Rehearsal(agent, own_settings={"is_shy": "no"})
+    with pytest.raises(MusterError, match=r'own_settings has the unknown key "rtae" \(did you mean "rate"\?\)'):
+        Rehearsal(agent, own_settings={"rtae": 2})
+    assert Rehearsal(agent, own_settings={"kind": "for another role"}).config.own_settings == own()
