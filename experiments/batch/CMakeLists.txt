@@ -1,5 +1,5 @@
 muster_library(batch file_digests.c html.c installed.c json_file.c loaded.c out_folder.c pool.c progress_bar.c
-               request.c run_flags.c run_output.c settings.c variant.c)
+               request.c run_flags.c run_output.c runs.c settings.c variant.c)
 target_link_libraries(batch PUBLIC cli supervisor PRIVATE broker engine PkgConfig::XXHASH)
 
 # It goes into programs that are not ours, where no sanitizer's runtime is.

@@ -13,7 +13,6 @@
 #include <ftw.h>
 #include <muster/alloc.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,14 +39,6 @@ typedef struct {
     int status;
     progress_bar_t bar;
 } pool_t;
-
-size_t pool_cores(void)
-{
-    cpu_set_t allowed;
-    long count =
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
-    return count < 1 ? 1 : count > POOL_MAX_JOBS ? POOL_MAX_JOBS : (size_t)count;
-}
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {

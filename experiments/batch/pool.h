@@ -1,16 +1,11 @@
 /* Does runs on this machine, several at once, each as a `muster run` that dies when this process does. */
 #pragma once
 
+#include "experiments/batch/runs.h"
 #include "launch/cli/command.h"
 #include "launch/supervisor/spawn.h"
 
 enum { POOL_MAX_JOBS = 512, POOL_MAX_TRIES = 3 };
-
-/* Runs, by their numbers. */
-typedef struct {
-    size_t *items;
-    size_t count;
-} runs_t;
 
 /* One run, which may take several tries. */
 typedef struct {
@@ -58,9 +53,6 @@ typedef struct {
 
 /* The runs get the call's time limits. Returns an exit status: a failure for Ctrl-C, but not for a failed run. */
 int pool_run(call_t *call, const batch_t *batch);
-
-/* The cores that this process may use. */
-size_t pool_cores(void);
 
 /* Removes a folder with all that it holds. */
 void pool_clear_folder(const char *folder);

@@ -1,6 +1,7 @@
 #include "experiments/batch/request.h"
 
 #include "common/file.h"
+#include "common/parallel.h"
 #include "common/yaml.h"
 #include "experiments/batch/pool.h"
 #include "experiments/batch/run_flags.h"
@@ -22,7 +23,7 @@ bool request_read_flags(request_t *self, call_t *call)
     if ((!out || !out[0]) && !call_has(call, "check")) {
         return problem_set(call->problem, "%s needs --out DIR, the folder for its results", kind);
     }
-    int64_t jobs = 0;
+    int64_t jobs = (int64_t)parallel_processors(POOL_MAX_JOBS);
     if (!run_flags_check(call) || !call_int(call, "jobs", 1, POOL_MAX_JOBS, &jobs)) {
         return false;
     }

@@ -6,7 +6,7 @@
 typedef struct {
     const char *origin; /* where the command was given */
     out_folder_t out;   /* under --check it may have no path */
-    size_t jobs;        /* 0 for the default */
+    size_t jobs;        /* --jobs, or else one for each processor */
     bytes_t saved;      /* the study or league file */
 } request_t;
 

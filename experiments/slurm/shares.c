@@ -1,6 +1,7 @@
 #include "experiments/slurm/shares.h"
 
 #include "common/file.h"
+#include "common/token.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -109,7 +110,7 @@ static size_t own_task(void)
     return (size_t)variable_within("SLURM_ARRAY_TASK_ID", 0, INT32_MAX);
 }
 
-bool slurm_task_share(call_t *call, const slurm_job_t *job, runs_t *out)
+static bool read_own_share(call_t *call, const slurm_job_t *job, runs_t *out)
 {
     *out = (runs_t){ARENA_NEW(call->arena, size_t, job->total)};
     bool read = read_share(call->arena, job, own_task(), false, out, call->problem);
@@ -117,15 +118,10 @@ bool slurm_task_share(call_t *call, const slurm_job_t *job, runs_t *out)
     return read;
 }
 
-size_t slurm_task_cores(void)
-{
-    return (size_t)variable_within("SLURM_CPUS_PER_TASK", 1, POOL_MAX_JOBS);
-}
-
-int slurm_task_finish(call_t *call, const slurm_job_t *job)
+static int finish_own_share(call_t *call, const slurm_job_t *job)
 {
     runs_t left = {0};
-    if (!slurm_task_share(call, job, &left)) {
+    if (!read_own_share(call, job, &left)) {
         return EXIT_FAILED;
     }
     if (left.count > 0) {
@@ -136,4 +132,15 @@ int slurm_task_finish(call_t *call, const slurm_job_t *job)
     bool written = descriptor >= 0 && file_write_all(descriptor, bytes_of_string(FINISHED));
     written = descriptor >= 0 && close(descriptor) == 0 && written;
     return written ? EXIT_DONE : call_fail(call, EXIT_FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
+int slurm_task_run(call_t *call, const slurm_job_t *job, size_t jobs, slurm_work_t *work, void *context)
+{
+    runs_t runs = {0};
+    if (!read_own_share(call, job, &runs)) {
+        return EXIT_BAD_INPUT;
+    }
+    jobs = call_has(call, "jobs") ? jobs : (size_t)variable_within("SLURM_CPUS_PER_TASK", 1, POOL_MAX_JOBS);
+    int status = work(call, context, runs, jobs, arena_format(call->arena, "%s.%s", job->name, token_new().text));
+    return status == EXIT_DONE ? finish_own_share(call, job) : status;
 }

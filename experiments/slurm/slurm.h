@@ -49,11 +49,13 @@ int slurm_run(call_t *call, const slurm_job_t *job, const char *const *program, 
  * it before it reads anything there. */
 void slurm_refresh(const char *folder);
 
-/* In a task: its share of the submitted runs, less those that have a result by now. */
-bool slurm_task_share(call_t *call, const slurm_job_t *job, runs_t *out);
+/* Does these runs on this machine. `tag` is as for a pool. Returns an exit status. */
+typedef int slurm_work_t(call_t *call, void *context, runs_t runs, size_t jobs, const char *tag);
 
-/* In a task: the cores that Slurm gave it. */
-size_t slurm_task_cores(void);
+/* In a task: does those of its share of the runs that have no result yet, and records that it has finished. Without
+ * --jobs it uses the cores that Slurm gave it. Returns an exit status. */
+int slurm_task_run(call_t *call, const slurm_job_t *job, size_t jobs, slurm_work_t *work, void *context);
 
-/* In a task: records that every run of its share has a result, if that is so. Returns an exit status. */
-int slurm_task_finish(call_t *call, const slurm_job_t *job);
+/* The main() of a program that is started both for the user's command and as a task. A task holds no lock, since the
+ * command that submitted it does, and its script has chosen the working directory. `run` returns an exit status. */
+int slurm_main(const command_t *command, int argc, char **argv, int (*run)(call_t *call, bool is_task));

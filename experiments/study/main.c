@@ -1,5 +1,4 @@
 /* The study program. Only `muster study` runs it, with its own words, and so do the tasks of its Slurm job. */
-#include "common/token.h"
 #include "experiments/batch/installed.h"
 #include "experiments/batch/pool.h"
 #include "experiments/batch/request.h"
@@ -15,8 +14,6 @@
 #include "launch/cli/programs.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
 typedef struct {
     request_t request;
@@ -55,14 +52,11 @@ static bool save(void *store, size_t run, const written_result_t *result, bytes_
     return store_save(store, run, *result, log, problem);
 }
 
-static int run_here(call_t *call, work_t *work, runs_t runs, const char *tag)
+static int run_here(call_t *call, void *context, runs_t runs, size_t jobs, const char *tag)
 {
-    attempts_t batch = {.sources = &work->sources,
-                        .runs = runs,
-                        .jobs = work->request.jobs ? work->request.jobs : pool_cores(),
-                        .tag = tag,
-                        .keep = save,
-                        .context = &work->store};
+    work_t *work = context;
+    attempts_t batch = {
+        .sources = &work->sources, .runs = runs, .jobs = jobs, .tag = tag, .keep = save, .context = &work->store};
     return attempts_run(call, &batch);
 }
 
@@ -160,7 +154,7 @@ static int run_pending(call_t *call, work_t *work, runs_t pending)
     }
     store_forget(store, pending);
     if (!call_has(call, "slurm")) {
-        return run_here(call, work, pending, out_folder_tag(&store->out, call->arena));
+        return run_here(call, work, pending, work->request.jobs, work->job.name);
     }
     int status = submit(call, work, pending);
     int cause = sources_open(&work->sources, call); /* a task that meets an edit tells only its own log */
@@ -263,10 +257,8 @@ static int study(call_t *call, work_t *work)
     return call_has(call, "check") ? tell_size(call, &work->design) : run_study(call, work);
 }
 
-/* It holds no lock, since the command that submitted it does, and its script has chosen the working directory. */
 static int slurm_task(call_t *call, work_t *work)
 {
-    runs_t runs = {0};
     if (!read_flags(call, work)) {
         return EXIT_BAD_INPUT;
     }
@@ -277,29 +269,20 @@ static int slurm_task(call_t *call, work_t *work)
     if (store_is_old(&work->store)) {
         return call_fail(call, EXIT_BAD_INPUT, "%s", old_results_warning(call->arena, &work->store));
     }
-    if (sources_open(&work->sources, call) != EXIT_DONE || !slurm_task_share(call, describe_job(call, work), &runs)) {
-        return EXIT_BAD_INPUT;
-    }
-    work->request.jobs = work->request.jobs ? work->request.jobs : slurm_task_cores();
-    int status = run_here(call, work, runs, arena_format(call->arena, "%s.%s", work->job.name, token_new().text));
-    return status == EXIT_DONE ? slurm_task_finish(call, &work->job) : status;
+    return sources_open(&work->sources, call) == EXIT_DONE
+               ? slurm_task_run(call, describe_job(call, work), work->request.jobs, run_here, work)
+               : EXIT_BAD_INPUT;
+}
+
+static int run_program(call_t *call, bool is_task)
+{
+    work_t work = {0};
+    int status = is_task ? slurm_task(call, &work) : study(call, &work);
+    sources_release(&work.sources);
+    return status;
 }
 
 int main(int argc, char **argv)
 {
-    arena_t arena = {0};
-    problem_t problem = {""};
-    call_t call = {.command = &study_command, .arena = &arena, .problem = &problem};
-    bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
-    work_t work = {0};
-    int status = EXIT_BAD_INPUT;
-    if (call_parse(&call, argv + (argc > 0) + is_task)) {
-        status = is_task ? slurm_task(&call, &work) : study(&call, &work);
-    }
-    if (status != EXIT_DONE && problem.text[0]) {
-        fprintf(stderr, "muster: %s\n", problem.text);
-    }
-    sources_release(&work.sources);
-    arena_release(&arena);
-    return status;
+    return slurm_main(&study_command, argc, argv, run_program);
 }

@@ -143,19 +143,15 @@ bool store_has_file(const store_t *self, size_t run)
     return exists;
 }
 
-runs_t store_pending(const store_t *self, arena_t *arena)
+static bool has_succeeded(void *self, arena_t *scratch, size_t run)
 {
-    runs_t pending = {ARENA_NEW(arena, size_t, design_all_runs(self->design))};
-    arena_t scratch = {0};
-    for (size_t run = 0; run < design_all_runs(self->design); run++) {
-        const written_result_t *result = store_load(self, &scratch, run);
-        if (!result || result->error) {
-            pending.items[pending.count++] = run;
-        }
-        arena_reset(&scratch);
-    }
-    arena_release(&scratch);
-    return pending;
+    const written_result_t *result = store_load(self, scratch, run);
+    return result && !result->error;
+}
+
+runs_t store_pending(store_t *self, arena_t *arena)
+{
+    return runs_pending(arena, design_all_runs(self->design), has_succeeded, self);
 }
 
 void store_forget(const store_t *self, runs_t runs)

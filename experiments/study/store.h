@@ -41,7 +41,7 @@ bool store_save(const store_t *self, size_t run, written_result_t result, bytes_
 bool store_has_file(const store_t *self, size_t run);
 
 /* The runs and probes that have no successful result. */
-runs_t store_pending(const store_t *self, arena_t *arena);
+runs_t store_pending(store_t *self, arena_t *arena);
 
 /* Removes the results of these runs, and the table and the report, which they are about to outdate. */
 void store_forget(const store_t *self, runs_t runs);

@@ -1,7 +1,6 @@
 /* The tournament program. Only `muster tournament` runs it, with its own words, and so do the tasks of its Slurm job.
  */
 #include "common/file.h"
-#include "common/token.h"
 #include "experiments/batch/request.h"
 #include "experiments/slurm/slurm.h"
 #include "experiments/tournament/play.h"
@@ -13,8 +12,6 @@
 #include "launch/cli/sandbox.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
 typedef struct {
     request_t request;
@@ -99,9 +96,8 @@ static int play(call_t *call, work_t *work)
             present_note("%zu of %zu matches have their result already", resumed, work->league.match_count);
         }
         results_forget(&work->lineup, pending);
-        size_t jobs = work->request.jobs ? work->request.jobs : pool_cores();
         status = call_has(call, "slurm") ? submit(call, work, pending)
-                                         : play_matches(call, &work->lineup, pending, jobs, job.name);
+                                         : play_matches(call, &work->lineup, pending, work->request.jobs, job.name);
     }
     return status == EXIT_DONE ? conclude(call, work, resumed) : status;
 }
@@ -144,7 +140,11 @@ static int tournament(call_t *call, work_t *work)
     return call_has(call, "check") ? tell_size(call, work) : play(call, work);
 }
 
-/* It holds no lock, since the command that submitted it does, and its script has chosen the working directory. */
+static int play_share(call_t *call, void *lineup, runs_t matches, size_t jobs, const char *tag)
+{
+    return play_matches(call, lineup, matches, jobs, tag);
+}
+
 static int slurm_task(call_t *call, work_t *work)
 {
     slurm_refresh(work->request.out.path);
@@ -152,31 +152,21 @@ static int slurm_task(call_t *call, work_t *work)
                      ? lineup_open(&work->lineup, call, &work->league, &work->request.out)
                      : EXIT_BAD_INPUT;
     slurm_job_t job = job_of(call, work);
-    runs_t matches = {0};
-    if (status != EXIT_DONE || !slurm_task_share(call, &job, &matches)) {
-        return status != EXIT_DONE ? status : EXIT_BAD_INPUT;
+    return status == EXIT_DONE ? slurm_task_run(call, &job, work->request.jobs, play_share, &work->lineup) : status;
+}
+
+static int run_program(call_t *call, bool is_task)
+{
+    work_t work = {0};
+    if (!request_read_flags(&work.request, call)) {
+        return EXIT_BAD_INPUT;
     }
-    size_t jobs = work->request.jobs ? work->request.jobs : slurm_task_cores();
-    status = play_matches(call, &work->lineup, matches, jobs,
-                          arena_format(call->arena, "%s.%s", job.name, token_new().text));
-    return status == EXIT_DONE ? slurm_task_finish(call, &job) : status;
+    int status = is_task ? slurm_task(call, &work) : tournament(call, &work);
+    lineup_release(&work.lineup);
+    return status;
 }
 
 int main(int argc, char **argv)
 {
-    arena_t arena = {0};
-    problem_t problem = {""};
-    call_t call = {.command = &tournament_command, .arena = &arena, .problem = &problem};
-    bool is_task = argc > 1 && strcmp(argv[1], SLURM_TASK_WORD) == 0;
-    work_t work = {0};
-    int status = EXIT_BAD_INPUT;
-    if (call_parse(&call, argv + (argc > 0) + is_task) && request_read_flags(&work.request, &call)) {
-        status = is_task ? slurm_task(&call, &work) : tournament(&call, &work);
-    }
-    if (status != EXIT_DONE && problem.text[0]) {
-        fprintf(stderr, "muster: %s\n", problem.text);
-    }
-    lineup_release(&work.lineup);
-    arena_release(&arena);
-    return status;
+    return slurm_main(&tournament_command, argc, argv, run_program);
 }

@@ -133,19 +133,15 @@ bool results_save(const lineup_t *lineup, size_t match, league_result_t result, 
     return saved;
 }
 
+static bool has_succeeded(void *lineup, arena_t *scratch, size_t match)
+{
+    const league_result_t *result = results_load(lineup, scratch, match);
+    return result && !result->error;
+}
+
 runs_t results_pending(lineup_t *lineup, arena_t *arena)
 {
-    runs_t pending = {ARENA_NEW(arena, size_t, lineup->league->match_count)};
-    arena_t scratch = {0};
-    for (size_t match = 0; match < lineup->league->match_count; match++) {
-        const league_result_t *result = results_load(lineup, &scratch, match);
-        if (!result || result->error) {
-            pending.items[pending.count++] = match;
-        }
-        arena_reset(&scratch);
-    }
-    arena_release(&scratch);
-    return pending;
+    return runs_pending(arena, lineup->league->match_count, has_succeeded, lineup);
 }
 
 void results_forget(const lineup_t *lineup, runs_t matches)
