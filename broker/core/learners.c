@@ -106,6 +106,12 @@ const learner_observation_t *learners_open_observation(const broker_t *self, siz
     return NULL;
 }
 
+int64_t learners_ticks_per_step(const plan_t *plan, int64_t wanted)
+{
+    int64_t own = plan->stage->learning->ticks_per_step;
+    return wanted > 0 ? wanted : own > 0 ? own : 1;
+}
+
 static learner_t *enrol(broker_t *self, size_t agent, int64_t ticks_per_step, size_t value_count)
 {
     broker_drop_learner(self, agent);
@@ -124,13 +130,9 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
         world_refuse(call, message, "%s", problem.text);
         return;
     }
-    int64_t usual = self->plan->stage->learning->ticks_per_step;
     if (message->performative == MUSTER_SUBSCRIBE) {
-        enrol(self, sender,
-              wish->has_ticks_per_step ? wish->ticks_per_step
-              : usual > 0              ? usual
-                                       : 1,
-              spaces.action_size);
+        int64_t wanted = wish->has_ticks_per_step ? wish->ticks_per_step : 0;
+        enrol(self, sender, learners_ticks_per_step(self->plan, wanted), spaces.action_size);
     } else {
         broker_drop_learner(self, sender);
     }

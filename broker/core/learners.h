@@ -18,6 +18,9 @@ typedef struct learner {
 /* False, with the cause, if the role cannot be learnt or its spaces make no sense. */
 bool learners_find_spaces(const plan_t *plan, const char *role, learner_spaces_t *out, problem_t *problem);
 
+/* `wanted`, or the world's own number if that is 0. The world must have a learning interface. */
+int64_t learners_ticks_per_step(const plan_t *plan, int64_t wanted);
+
 /* A call in which the world only looks. */
 world_call_t learners_call_to_look(broker_t *self);
 

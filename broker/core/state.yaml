@@ -8,7 +8,7 @@ enums:
 concepts:
   learner:
     fields:
-      ticks_per_step: {type: int, min: 1, max: 100000}
+      ticks_per_step: {type: int, min: 1}
       stage: {type: learner-stage, doc: "Whether it has yet to answer an observation, or holds the action below."}
       choice: {type: int, min: 0, max: 65535}
       values: {type: list, of: {type: real, min: -1, max: 1}, max: 65536}
