@@ -4,12 +4,18 @@
 #include <math.h>
 #include <muster/clock.h>
 
+/* Reads one of the system's clocks, such as CLOCK_PROCESS_CPUTIME_ID. */
+static inline double clock_seconds(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 /* clock_now() to within a few milliseconds, at a fraction of the cost. */
 static inline double clock_roughly(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return clock_seconds(CLOCK_MONOTONIC_COARSE);
 }
 
 /* The timeout that makes poll() return no earlier than `moment`, or after a minute. */

@@ -8,9 +8,15 @@ enum { PARALLEL_MAX_THREADS = 64 };
 /* Does the items from `first` up to `end`. No two calls that run at once have the same `thread`. */
 typedef void parallel_job_t(void *context, size_t thread, size_t first, size_t end);
 
-/* Covers the items 0 to `count` - 1 with threads 0 to `threads` - 1. The caller is thread 0, and does the share of
- * any thread that the system cannot start. */
-void parallel_for(size_t threads, size_t count, parallel_job_t *job, void *context);
+/* On a busy machine, a new thread may wait longer for a processor than the whole loop takes. After a loop that lost
+ * time so, the caller does the next ones alone for a while. It starts out zeroed. */
+typedef struct {
+    double until; /* by clock_now() */
+} parallel_backoff_t;
 
-/* How many processors this process may use, up to PARALLEL_MAX_THREADS. */
-size_t parallel_processors(void);
+/* Covers the items 0 to `count` - 1 with threads 0 to `threads` - 1. The caller is thread 0, and does the share of
+ * any thread that is not started. */
+void parallel_for(parallel_backoff_t *backoff, size_t threads, size_t count, parallel_job_t *job, void *context);
+
+/* How many processors this process may use, up to `most`. */
+size_t parallel_processors(size_t most);

@@ -61,7 +61,7 @@ static bool serve_checkpoint(arena_t *arena, link_t *link, const link_setup_t *s
     engine->plan.seal_key = seal_key_load(arena, &(problem_t){{0}});
     engine->players.language = language;
     engine->plan.is_trusted = snapshot->trusted;
-    engine->broker->threads = setup->threads > 0 ? (size_t)setup->threads : parallel_processors();
+    engine->broker->threads = setup->threads > 0 ? (size_t)setup->threads : parallel_processors(PARALLEL_MAX_THREADS);
     engine->broker->splits_all = setup->check_invariants;
     in_process_t *in_process = setup->in_process ? in_process_new(engine, setup, problem) : NULL;
     bool can_serve = in_process || !setup->in_process;

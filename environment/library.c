@@ -38,7 +38,7 @@ bool engine_set_up(muster_engine_t *self, const muster_engine_options_t *options
                    problem_t *problem)
 {
     self->checks_invariants = self->broker->splits_all = options->check_invariants;
-    self->broker->threads = options->threads ? options->threads : parallel_processors();
+    self->broker->threads = options->threads ? options->threads : parallel_processors(PARALLEL_MAX_THREADS);
     self->players.logger = (logger_t){options->log, options->context};
     bool follows = following_begin(self, problem);
     muster_engine_watch(self, NULL, NULL); /* which also turns the warnings on */

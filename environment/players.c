@@ -173,7 +173,7 @@ size_t players_answer(players_t *self, broker_t *broker, const agent_list_t *age
     size_t threads = broker_threads_for(broker, agents->count);
     begin_round(self, broker, threads);
     if (threads > 1) {
-        parallel_for(threads, agents->count, play_some, &(round_t){self, broker, agents, true});
+        parallel_for(&broker->backoff, threads, agents->count, play_some, &(round_t){self, broker, agents, true});
     }
     play_some(&(round_t){self, broker, agents, false}, 0, 0, agents->count);
     const worker_t *failed = self->workers;

@@ -1,6 +1,7 @@
 #include "environment/turn_watch.h"
 
 #include "broker/link/folder.h"
+#include "common/clock.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -23,13 +24,6 @@ static bool pause_between_looks(turn_watch_t *self)
     long nanoseconds = end.tv_nsec + (long)(self->patience_s / LOOKS * (double)second);
     end = (struct timespec){end.tv_sec + nanoseconds / second, nanoseconds % second};
     return sem_clockwait(&self->closing, CLOCK_MONOTONIC, &end) != 0;
-}
-
-static double processor_seconds(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 /* Whether any thread besides this one runs, or waits for a processor. A turn may be stuck within malloc(), so this
@@ -61,9 +55,9 @@ static void *watch(void *context)
     uint32_t counts[PARALLEL_MAX_THREADS] = {0};
     double seconds[PARALLEL_MAX_THREADS] = {0};
     double pause = self->patience_s / LOOKS;
-    for (double used = processor_seconds(); pause_between_looks(self);) {
+    for (double used = clock_seconds(CLOCK_PROCESS_CPUTIME_ID); pause_between_looks(self);) {
         double used_before = used;
-        used = processor_seconds();
+        used = clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
         for (size_t i = 0; i < PARALLEL_MAX_THREADS; i++) {
             uint32_t entry = self->file->marks[i].entry;
             uint32_t count = self->file->marks[i].count;

@@ -15,6 +15,7 @@
 #include "broker/core/open_call.h"
 #include "broker/core/plan.h"
 #include "broker/core/timers.h"
+#include "common/parallel.h"
 #include "concepts/wire.h"
 
 enum { WAKE_NEVER = -1, REPORTS_MAX = 1024, SANDBOX_MAX_REPORTS = 128 };
@@ -123,6 +124,7 @@ typedef struct {
     broker_agent_t *agents; /* in the roster's order */
     size_t agent_count;
     size_t agent_capacity;
+    parallel_backoff_t backoff;
     size_t threads;    /* the most that a loop over agents may use */
     bool splits_all;   /* uses them even where that is slower, to show that the run stays the same */
     problem_t failure; /* why the world has failed the run, or empty; ask broker_is_sound() */

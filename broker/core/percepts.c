@@ -115,7 +115,7 @@ static void sense_in_parallel(broker_t *self)
     for (size_t i = 0; i < threads; i++) {
         sensors[i] = (sensor_t){.broker = self, .pool = &self->pools[i], .failed_agent = NOBODY};
     }
-    parallel_for(threads, self->due.count, sense_some, sensors);
+    parallel_for(&self->backoff, threads, self->due.count, sense_some, sensors);
     const sensor_t *failed = sensors;
     for (size_t i = 0; i < threads; i++) {
         failed = sensors[i].failed_agent < failed->failed_agent ? &sensors[i] : failed;

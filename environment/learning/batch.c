@@ -10,8 +10,6 @@
 #include <muster/alloc.h>
 #include <stdlib.h>
 
-enum { MAX_TICKS_PER_STEP = 100000 };
-
 static bool read_options(muster_batch_t *self, const muster_batch_options_t *given, size_t given_size,
                          problem_t *problem)
 {
@@ -22,8 +20,9 @@ static bool read_options(muster_batch_t *self, const muster_batch_options_t *giv
     if (options->copies > MUSTER_BATCH_MAX_COPIES) {
         return problem_set(problem, "a batch has at most %d copies", MUSTER_BATCH_MAX_COPIES);
     }
-    if (options->ticks_per_step < 0 || options->ticks_per_step > MAX_TICKS_PER_STEP || options->max_steps < 0) {
-        return problem_set(problem, "ticks_per_step is from 1 to %d, and max_steps is at least 1", MAX_TICKS_PER_STEP);
+    int most_ticks = (int)type_field(LEARNER_SUBSCRIPTION_TYPE, "ticks_per_step")->type->max;
+    if (options->ticks_per_step < 0 || options->ticks_per_step > most_ticks || options->max_steps < 0) {
+        return problem_set(problem, "ticks_per_step is from 1 to %d, and max_steps is at least 1", most_ticks);
     }
     const char *const *patterns = options->learners ? options->learners : (const char *const[]){"all", NULL};
     size_t count = 0;
@@ -75,9 +74,9 @@ static bool set_up(muster_batch_t *self, problem_t *problem)
 {
     task_t *task = &self->task;
     size_t copies = task->options.copies;
-    int64_t usual = task->original->plan.stage->learning->ticks_per_step;
-    task->ticks_per_step = task->options.ticks_per_step ? task->options.ticks_per_step : usual > 0 ? usual : 1;
-    self->threads = task->engine_options.threads ? task->engine_options.threads : parallel_processors();
+    task->ticks_per_step = learners_ticks_per_step(&task->original->plan, task->options.ticks_per_step);
+    self->threads =
+        task->engine_options.threads ? task->engine_options.threads : parallel_processors(PARALLEL_MAX_THREADS);
     task->engine_options.threads = self->threads > copies ? self->threads / copies : 1;
     self->preview.task = task;
     if (!episode_preview(&self->preview, problem)) {
@@ -195,7 +194,7 @@ static bool run_all(order_t *order, problem_t *problem)
     for (size_t i = 0; i < copies; i++) {
         chosen += is_chosen(order, i);
     }
-    parallel_for(chosen < self->threads ? chosen : self->threads, copies, run_some, order);
+    parallel_for(&self->backoff, chosen < self->threads ? chosen : self->threads, copies, run_some, order);
     bool is_sound = true;
     for (size_t i = 0; i < copies; i++) {
         episode_t *episode = &self->episodes[i];

@@ -8,5 +8,6 @@ struct muster_batch {
     episode_t preview; /* has the original's learners */
     episode_t *episodes;
     size_t threads;
+    parallel_backoff_t backoff;
     arena_t arena;
 };

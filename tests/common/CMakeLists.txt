@@ -3,3 +3,5 @@ foreach(name IN ITEMS alloc arena buffer encoding file maths names problem progr
 endforeach()
 muster_unit_test(difference literal)
 muster_unit_test(path_bases common_stored)
+muster_unit_test(parallel common)
+target_link_options(common_parallel_test PRIVATE LINKER:--wrap=clock_gettime,--wrap=pthread_join)
