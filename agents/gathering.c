@@ -2,6 +2,7 @@
 
 #include "agents/answer.h"
 #include "agents/tables.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,15 +158,10 @@ const muster_message_t *gathering_replies(muster_turn_t *turn, const muster_agen
     return replies;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char *const *gathering_silent(muster_turn_t *turn, const muster_agenda_call_t *call, size_t *count)
 {
     const char **names = arena_extend(turn->arena, call->awaited.items, call->awaited.count, sizeof *names);
-    qsort(names, call->awaited.count, sizeof *names, compare_names);
+    qsort(names, call->awaited.count, sizeof *names, text_compare_pointed);
     *count = 0;
     for (size_t i = 0; i < call->awaited.count; i++) {
         if (*count == 0 || strcmp(names[i], names[*count - 1]) != 0) {

@@ -4,12 +4,17 @@
 #include <math.h>
 #include <muster/clock.h>
 
+static inline double clock_seconds_of(struct timespec moment)
+{
+    return (double)moment.tv_sec + (double)moment.tv_nsec * 1e-9;
+}
+
 /* Reads one of the system's clocks, such as CLOCK_PROCESS_CPUTIME_ID. */
 static inline double clock_seconds(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return clock_seconds_of(now);
 }
 
 /* clock_now() to within a few milliseconds, at a fraction of the cost. */

@@ -116,3 +116,8 @@ void text_add_real(buffer_t *out, double number)
     }
     buffer_add(out, digits);
 }
+
+int text_compare_pointed(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

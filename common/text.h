@@ -13,6 +13,9 @@ size_t text_cut(bytes_t text, size_t limit);
 /* A copy with ASCII letters in lower case. */
 const char *text_lowercase(arena_t *arena, const char *text);
 
+/* strcmp() for qsort() and bsearch() over an array of strings. */
+int text_compare_pointed(const void *a, const void *b);
+
 /* Whether a dotted path equals `outer` or lies below it, ignoring letter case. */
 bool text_path_is_within(const char *path, const char *outer);
 

@@ -2,6 +2,7 @@
 
 #include "common/alloc.h"
 #include "common/text.h"
+#include "common/value_checks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -98,11 +99,6 @@ value_t value_without(arena_t *arena, value_t map, const char *key)
     return edit(arena, map, key, NULL);
 }
 
-static size_t children_of(const value_t *self)
-{
-    return self->kind == VALUE_MAP ? 2 * (size_t)self->count : self->kind == VALUE_LIST ? self->count : 0;
-}
-
 value_t value_clone(arena_t *arena, const value_t *self)
 {
     value_t clone = *self;
@@ -110,8 +106,8 @@ value_t value_clone(arena_t *arena, const value_t *self)
     if (self->kind == VALUE_STRING || self->kind == VALUE_BYTES) {
         clone.text = arena_copy(arena, self->text, self->count);
     } else if (self->kind == VALUE_LIST || self->kind == VALUE_MAP) {
-        value_t *items = ARENA_NEW(arena, value_t, children_of(self));
-        for (size_t i = 0; i < children_of(self); i++) {
+        value_t *items = ARENA_NEW(arena, value_t, value_child_count(self));
+        for (size_t i = 0; i < value_child_count(self); i++) {
             items[i] = value_clone(arena, &self->items[i]);
         }
         clone.items = items;
@@ -134,7 +130,7 @@ bool value_equal(const value_t *a, const value_t *b)
     case VALUE_BYTES:
         return bytes_equal((bytes_t){a->text, a->count}, (bytes_t){b->text, b->count});
     default:
-        for (size_t i = 0; i < children_of(a); i++) {
+        for (size_t i = 0; i < value_child_count(a); i++) {
             if (!value_equal(&a->items[i], &b->items[i])) {
                 return false;
             }
@@ -194,7 +190,7 @@ void value_render(buffer_t *out, const value_t *self)
     case VALUE_LIST:
     case VALUE_MAP:
         buffer_add(out, self->kind == VALUE_MAP ? "{" : "[");
-        for (size_t i = 0; i < children_of(self); i++) {
+        for (size_t i = 0; i < value_child_count(self); i++) {
             buffer_add(out, i == 0 ? "" : self->kind == VALUE_MAP && i % 2 ? ": " : ", ");
             value_render(out, &self->items[i]);
         }

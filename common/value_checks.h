@@ -13,3 +13,9 @@ bool value_is_whole_real(const value_t *self);
 
 /* The second occurrence of a key that `map` has twice, or NULL. */
 const value_t *value_repeated_key(const value_t *map);
+
+/* How many `items` it has: those of a list, or the keys and values of a map. */
+static inline size_t value_child_count(const value_t *value)
+{
+    return value->kind == VALUE_MAP ? 2 * (size_t)value->count : value->kind == VALUE_LIST ? value->count : 0;
+}

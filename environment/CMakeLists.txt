@@ -1,7 +1,8 @@
 muster_library(world_contract drawing.c drawing_spaces.c world.c)
 target_link_libraries(world_contract PUBLIC broker PRIVATE toolkit_spaces)
 
-muster_library(engine add.c calls.c engine.c event_values.c flags.c following.c fork.c globals.c lane.c language.c library.c lookup.c model.c obstacles.c open.c override.c player.c players.c plugin.c
+muster_library(engine add.c calls.c engine.c engine_changes.c event_values.c flags.c following.c fork.c globals.c lane.c
+               language.c library.c lookup.c model.c obstacles.c open.c override.c player.c players.c plugin.c
                programs.c readings.c recording.c resumption.c scenario.c step.c stored.c
                learning/arrays.c learning/batch.c learning/episode.c learning/readings.c learning/role.c)
 target_link_libraries(engine PUBLIC world_contract agent_runtime checkpoint_file PRIVATE table trace_recorder ${CMAKE_DL_LIBS})

@@ -1,5 +1,7 @@
 #include "environment/model.h"
 
+#include "environment/override.h"
+
 #include <muster/alloc.h>
 #include <muster/suggestion.h>
 #include <strings.h>
@@ -13,13 +15,6 @@ value_t model_scenario(arena_t *arena, const char *path)
     scenario = value_with(arena, scenario, "plugin", value_string(slash ? slash + 1 : path));
     scenario.origin = origin;
     return scenario;
-}
-
-/* As the user has spelt it, if they have. */
-static const char *key_in(const value_t *map, const char *key)
-{
-    const value_t *item = value_get_any_case(map, key);
-    return item ? item[-1].text : key;
 }
 
 static bool is_decided(const char *key)
@@ -101,7 +96,7 @@ static bool merge_entries(arena_t *arena, const value_t *wanted, value_t *agents
 
 void *model_populate(arena_t *arena, const world_t *world, value_t *written, problem_t *problem)
 {
-    const char *key = key_in(written, "agents");
+    const char *key = override_spelling(written, "agents");
     const value_t *given = value_get(written, key);
     value_t agents = given && given->kind != VALUE_NIL ? *given : value_map(NULL, 0);
     value_t alone = agents.kind == VALUE_MAP ? value_with(arena, *written, key, value_map(NULL, 0)) : *written;

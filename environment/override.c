@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *spelling_in(const value_t *map, const char *key)
+const char *override_spelling(const value_t *map, const char *key)
 {
     const value_t *found = value_get_any_case(map, key);
     return found ? found[-1].text : key;
@@ -44,7 +44,7 @@ static bool edit(arena_t *arena, value_t *node, const char *path, const char *re
         items[index] = child;
         node->items = items;
     } else {
-        *node = value_with(arena, *node, spelling_in(node, key), child);
+        *node = value_with(arena, *node, override_spelling(node, key), child);
     }
     return true;
 }

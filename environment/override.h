@@ -17,3 +17,6 @@ bool override_parse(arena_t *arena, const char *text, const char *flag, const ch
  * field is, and is the caller's to check against its real type. */
 bool override_check_live(arena_t *arena, const type_t *type, const value_t *before, const value_t *after,
                          const char *place, problem_t *problem);
+
+/* The key as `map` spells it, in whatever letter case, or as given if `map` lacks it. */
+const char *override_spelling(const value_t *map, const char *key);

@@ -262,3 +262,15 @@ loaded_scenario_t *scenario_with_changes(arena_t *arena, const loaded_scenario_t
     changed->setup.changes = value_sorted(arena, &own_changes);
     return changed;
 }
+
+void *scenario_create_world(arena_t *arena, const loaded_scenario_t *loaded, const cast_t *cast, bool resumes,
+                            problem_t *problem)
+{
+    world_setup_t *setup = ARENA_NEW(arena, world_setup_t, 1);
+    *setup = loaded->setup;
+    setup->cast = cast;
+    setup->changes = (value_t){0};
+    setup->resumes = resumes;
+    random_t random = {.key = random_key(loaded->scenario->seed, "environment.create", 0, 0)};
+    return loaded->world->create(setup, &random, problem);
+}

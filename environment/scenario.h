@@ -39,3 +39,7 @@ bool scenario_check_match(const loaded_scenario_t *self, const cast_t *roster, p
 
 /* Checks that each of its `programs` is for an agent that the run has, or has had. */
 bool scenario_check_programs(arena_t *arena, const loaded_scenario_t *self, const cast_t *roster, problem_t *problem);
+
+/* `cast` has only the initial agents, so that the world is the same whoever came later. Its setup lies in `arena`. */
+void *scenario_create_world(arena_t *arena, const loaded_scenario_t *loaded, const cast_t *cast, bool resumes,
+                            problem_t *problem);

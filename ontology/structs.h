@@ -1,6 +1,7 @@
 /* Helpers for code that walks the structs of types. */
 #pragma once
 
+#include "common/value_checks.h"
 #include "ontology/layout.h"
 
 #include <muster/type.h>
@@ -60,12 +61,6 @@ static inline bool type_is_all_numbers(const type_t *type)
 static inline size_t copy_room(size_t size)
 {
     return (size + 7) & ~(size_t)7;
-}
-
-/* Items, or keys and values. */
-static inline size_t value_child_count(const value_t *value)
-{
-    return value->kind == VALUE_MAP ? 2 * (size_t)value->count : value->kind == VALUE_LIST ? value->count : 0;
 }
 
 /* Whether the struct has a `has_<name>` beside it. */

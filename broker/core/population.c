@@ -4,6 +4,7 @@
 #include "broker/core/post.h"
 #include "broker/core/radio.h"
 #include "common/alloc.h"
+#include "common/text.h"
 
 #include <muster/suggestion.h>
 #include <stdlib.h>
@@ -87,11 +88,6 @@ static void clear_air(broker_t *self)
     radio_release(self, taken);
 }
 
-static int compare_teams(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void list_teams(const broker_t *self, const agent_list_t *agents, const char **teams, size_t *count)
 {
     for (size_t i = 0; i < agents->count; i++) {
@@ -113,13 +109,13 @@ static void revise_teams(broker_t *self)
     if (count == 0) {
         return;
     }
-    qsort(teams, count, sizeof *teams, compare_teams);
+    qsort(teams, count, sizeof *teams, text_compare_pointed);
     self->revision++;
     self->team_revisions = alloc_reserve_zeroed(self->team_revisions, &self->team_revision_capacity,
                                                 scenario->agents.count, sizeof *self->team_revisions);
     for (size_t i = 0; i < scenario->agents.count; i++) {
         const char *team = scenario->agents.items[i].team;
-        if (team && bsearch(&team, teams, count, sizeof *teams, compare_teams)) {
+        if (team && bsearch(&team, teams, count, sizeof *teams, text_compare_pointed)) {
             self->team_revisions[i] = self->revision;
         }
     }

@@ -1,5 +1,6 @@
 #include "broker/link/program.h"
 
+#include "common/clock.h"
 #include "common/file.h"
 
 #include <ctype.h>
@@ -30,16 +31,9 @@ typedef struct {
     arena_t arena;
 } search_t;
 
-static double seconds_of(struct timespec moment)
-{
-    return (double)moment.tv_sec + (double)moment.tv_nsec / 1e9;
-}
-
 double program_clock(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return seconds_of(now);
+    return clock_seconds(CLOCK_REALTIME);
 }
 
 bool program_is_code(const char *name)
@@ -55,7 +49,7 @@ static void add_module(search_t *self, const char *path, const struct stat *file
     bool is_package = strncmp(stem, "__", 2) == 0; /* __init__.py or __main__.py */
     const char *name = is_package ? path_stem(&self->arena, path_folder(&self->arena, path)) : stem;
     module_t module = {path, arena_copy(&self->arena, name, strcspn(name, ".")),
-                       seconds_of(file->st_ctim) > self->moment};
+                       clock_seconds_of(file->st_ctim) > self->moment};
     self->modules = alloc_reserve(self->modules, &self->capacity, self->count + 1, sizeof module);
     self->modules[self->count++] = module;
     self->has_new = self->has_new || module.is_new;

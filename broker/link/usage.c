@@ -1,5 +1,7 @@
 #include "broker/link/usage.h"
 
+#include "common/clock.h"
+
 #include <dirent.h>
 #include <linux/kcmp.h>
 #include <muster/alloc.h>
@@ -37,7 +39,7 @@ double usage_own_cpu_s(pid_t pid)
     clockid_t clock = 0;
     struct timespec used;
     bool is_known = pid > 0 && clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &used) == 0;
-    return is_known ? (double)used.tv_sec + (double)used.tv_nsec / 1e9 : 0;
+    return is_known ? clock_seconds_of(used) : 0;
 }
 
 static double ended_children_cpu_s(walk_t *self, pid_t pid)

@@ -1,5 +1,7 @@
 #include "broker/trace/births.h"
 
+#include "common/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,11 +37,6 @@ void births_end_tick(births_t *self, const trace_t *trace, const trace_record_t 
     add_turnovers(self, record, trace_prelude(trace)->turnovers, record->turnovers.count);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static value_t copy_list(arena_t *arena, const char *const *names, size_t count)
 {
     value_t *items = ARENA_NEW(arena, value_t, count);
@@ -56,12 +53,12 @@ void births_describe(births_t *self, const trace_t *trace, arena_t *arena, value
     const char **gone = (void *)self->removed.data;
     size_t gone_count = self->removed.size / sizeof *gone;
     if (gone_count > 0) {
-        qsort(gone, gone_count, sizeof *gone, compare_names);
+        qsort(gone, gone_count, sizeof *gone, text_compare_pointed);
     }
     size_t alive = 0;
     for (size_t i = 0; i < self->born.size / sizeof *born; i++) {
         born[alive] = born[i];
-        alive += gone_count == 0 || !bsearch(&born[i], gone, gone_count, sizeof *gone, compare_names);
+        alive += gone_count == 0 || !bsearch(&born[i], gone, gone_count, sizeof *gone, text_compare_pointed);
     }
     size_t listed = 0;
     for (size_t i = 0; i < gone_count; i++) {

@@ -2,17 +2,13 @@
 
 #include "broker/core/learners.h"
 #include "common/alloc.h"
+#include "common/text.h"
 #include "environment/learning/role.h"
 #include "environment/library.h"
 #include "environment/override.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static int compare_names(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
 
 void task_sort_learners(task_t *self, arena_t *arena, size_t count)
 {
@@ -25,14 +21,14 @@ void task_sort_learners(task_t *self, arena_t *arena, size_t count)
             self->names[self->name_count++] = *each;
         }
     }
-    qsort((void *)self->names, self->name_count, sizeof *self->names, compare_names);
+    qsort((void *)self->names, self->name_count, sizeof *self->names, text_compare_pointed);
 }
 
-bool task_has_learner(const task_t *self, const actor_t *agent)
+static bool has_learner(const task_t *self, const actor_t *agent)
 {
     const char *name = agent->name;
-    bool matches =
-        bsearch((const void *)&name, (const void *)self->names, self->name_count, sizeof name, compare_names) != NULL;
+    bool matches = bsearch((const void *)&name, (const void *)self->names, self->name_count, sizeof name,
+                           text_compare_pointed) != NULL;
     for (const char *const *pattern = self->patterns; !matches && *pattern; pattern++) {
         matches = agent_matches(agent, *pattern);
     }
@@ -110,7 +106,7 @@ static bool place_newcomers(episode_t *self, problem_t *problem)
             continue;
         }
         self->place_of[i] = -1;
-        if (plan_world_knows(plan, i) && task_has_learner(self->task, agent)) {
+        if (plan_world_knows(plan, i) && has_learner(self->task, agent)) {
             place_t *place = take_place(self, &free_from);
             *place = (place_t){MUSTER_PLACE_WAITS, i};
             snprintf(place->name, sizeof place->name, "%s", agent->name);
@@ -129,7 +125,7 @@ static bool place_newcomers(episode_t *self, problem_t *problem)
 
 static bool is_learner(const void *task, const actor_t *agent)
 {
-    return task_has_learner(task, agent);
+    return has_learner(task, agent);
 }
 
 static bool set_up(episode_t *self, muster_engine_t *engine, problem_t *problem)

@@ -50,9 +50,6 @@ typedef struct {
 /* Sorts the `count` entries of `options.learners` into `names` and `patterns`. */
 void task_sort_learners(task_t *self, arena_t *arena, size_t count);
 
-/* Whether the agent is one of the task's learners. */
-bool task_has_learner(const task_t *self, const actor_t *agent);
-
 /* Gives places to the original's learners, and checks that it could play all other agents. */
 bool episode_preview(episode_t *self, problem_t *problem);
 

@@ -1,5 +1,6 @@
 #include "experiments/batch/file_digests.h"
 
+#include "common/clock.h"
 #include "common/digest.h"
 
 #include <fcntl.h>
@@ -9,11 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
-
-static double seconds_of(struct timespec moment)
-{
-    return (double)moment.tv_sec + (double)moment.tv_nsec * 1e-9;
-}
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -56,7 +52,7 @@ static void refresh(file_state_t *state, bool is_first)
         const file_state_t before = *state;
         state->digest[0] = '\0';
         state->status = status;
-        state->steady_since = is_first ? fmin(seconds_of(status.st_ctim), program_clock()) : program_clock();
+        state->steady_since = is_first ? fmin(clock_seconds_of(status.st_ctim), program_clock()) : program_clock();
         state->was_absent = is_first ? !exists : state->was_absent;
         read_digest(descriptor, state);
         state->alike_since = strcmp(before.digest, state->digest) == 0 ? before.alike_since : state->steady_since;

@@ -1,6 +1,7 @@
 #include "launch/cli/deployment.h"
 
 #include "broker/link/folder.h"
+#include "common/clock.h"
 #include "common/file.h"
 #include "launch/cli/ending.h"
 #include "launch/cli/present.h"
@@ -236,7 +237,7 @@ static void consider(survey_t *survey, deployment_t candidate)
         survey->found = candidate;
     } else if (survey->running_count == 0 && access(candidate.logs, F_OK) == 0 &&
                stat(candidate.folder, &status) == 0) { /* which changes as a run's sockets are removed */
-        double ended_at = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
+        double ended_at = clock_seconds_of(status.st_mtim);
         survey->found = ended_at > survey->ended_at ? candidate : survey->found;
         survey->ended_at = fmax(ended_at, survey->ended_at);
     }

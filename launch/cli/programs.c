@@ -52,7 +52,7 @@ const char *programs_shared(arena_t *arena, const char *path)
     return beside_command(arena, path_join(arena, "share/muster", path));
 }
 
-const char *programs_role(arena_t *arena, const char *world, const char *role)
+static const char *program_of_role(arena_t *arena, const char *world, const char *role)
 {
     return beside_command(arena, arena_format(arena, "libexec/muster/%s/%s", world, role));
 }
@@ -117,7 +117,7 @@ char **programs_ordered(arena_t *arena, const char *world, const char *role, con
         words[i] = arena_string(arena, command[i]);
     }
     if (count == 0) {
-        words[0] = (char *)programs_role(arena, world, role);
+        words[0] = (char *)program_of_role(arena, world, role);
     }
     return words;
 }

@@ -11,9 +11,8 @@ const char *programs_environment(arena_t *arena);
 /* A path within share/muster. */
 const char *programs_shared(arena_t *arena, const char *path);
 
-/* Both lie in the world's folder. A stranger's file may name any role, so every other program there has a dot in its
- * name, which no role can have. */
-const char *programs_role(arena_t *arena, const char *world, const char *role);
+/* It lies beside the programs of the world's roles. A stranger's file may name any role, so every other program there
+ * has a dot in its name, which no role can have. */
 const char *programs_world_command(arena_t *arena, const char *world, const char *command);
 
 /* Becomes `program`, with the call's words. It returns, with an exit status, only if it cannot. */

@@ -1,6 +1,7 @@
 #include "launch/sandbox/layout.h"
 
 #include "common/file.h"
+#include "common/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -181,11 +182,6 @@ static bool write_path(writer_t *self, const char *path)
     return true;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 bool layout_write(const layout_t *self, words_t *out, problem_t *problem)
 {
     writer_t writer = {self, out, .problem = problem};
@@ -197,7 +193,7 @@ bool layout_write(const layout_t *self, words_t *out, problem_t *problem)
         WORDS_ADD(&all, self->arena, self->links.items[i]);
     }
     if (all.items) {
-        qsort(all.items, all.count, sizeof *all.items, compare_paths); /* a folder comes before what it holds */
+        qsort(all.items, all.count, sizeof *all.items, text_compare_pointed); /* a folder comes before what it holds */
     }
     for (size_t i = 0; i < all.count; i++) {
         if (!comes_with_parent(self, all.items[i]) && !write_path(&writer, all.items[i])) {

@@ -2,6 +2,7 @@
 
 #include "broker/link/program.h"
 #include "broker/link/usage.h"
+#include "common/clock.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,9 +35,7 @@ static double started_at(arena_t *arena, int64_t pid)
 {
     const char *field = read_field(arena, pid, FIELD_START);
     double since_boot = field ? strtod(field, NULL) / (double)sysconf(_SC_CLK_TCK) : HUGE_VAL;
-    struct timespec uptime;
-    clock_gettime(CLOCK_BOOTTIME, &uptime);
-    return program_clock() - (double)uptime.tv_sec - (double)uptime.tv_nsec / 1e9 + since_boot;
+    return program_clock() - clock_seconds(CLOCK_BOOTTIME) + since_boot;
 }
 
 bool proc_is_outdated(void *unused, const plan_t *plan, const agent_entry_t *entry, int64_t pid)
