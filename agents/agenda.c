@@ -9,11 +9,12 @@
 /* Beyond any run, and far enough from the end of int64_t to be added to a tick. */
 #define FOR_EVER ((int64_t)1 << 53)
 
-static const field_t *find_agenda(const type_t *memory)
+const field_t *agenda_find_field(const muster_role_t *role, const type_t *record)
 {
+    const type_t *memory = role->memory;
     for (size_t i = 0; memory && i < memory->count; i++) {
         const type_t *type = memory->fields[i].type;
-        if (type->kind == TYPE_RECORD && strcmp(type->name, MUSTER_AGENDA_TYPE->name) == 0) {
+        if (type->kind == TYPE_RECORD && strcmp(type->name, record->name) == 0) {
             return &memory->fields[i];
         }
     }
@@ -79,7 +80,7 @@ static void round_up_room(arena_t *arena, muster_agenda_t *self)
 
 void agenda_begin(muster_turn_t *turn)
 {
-    const field_t *field = find_agenda(turn->role->memory);
+    const field_t *field = agenda_find_field(turn->role, MUSTER_AGENDA_TYPE);
     if (field) {
         turn->answer->has_agenda = field->optional ? (bool *)((char *)turn->memory + field->presence_offset) : NULL;
         turn->answer->agenda = (muster_agenda_t *)((char *)turn->memory + field->offset);

@@ -1,5 +1,5 @@
-/* The agenda is the part of a role's memory that holds its timers and open conversations. This is what timers.c,
- * the conversations share, and the steps of theirs that turn.c calls. */
+/* The agenda is the part of a role's memory that holds its timers and open conversations. This header has what the
+ * files for timers and conversations share, and the steps of theirs that turn.c calls. */
 #pragma once
 
 #include "agents/lookup_table.h"
@@ -29,6 +29,9 @@ typedef struct agenda_index {
 /* The `due` of a request, or the `next` of a subscriber, that is gone. It keeps its place in the list until later in
  * the turn, when all such items are taken out in one pass. */
 #define AGENDA_GONE INT64_MAX
+
+/* The first field of the role's memory that has this record type, or NULL. */
+const field_t *agenda_find_field(const muster_role_t *role, const type_t *record);
 
 /* Finds the agenda in the turn's memory, if there is one. */
 void agenda_begin(muster_turn_t *turn);

@@ -16,16 +16,17 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* Threads may outlast the pool, so the last holder closes it. */
+/* The eventfd by which a thread says that its call has ended. Threads may outlast the pool, so the last holder closes
+ * it. */
 typedef struct {
     atomic_int holders;
     int descriptor;
-} bell_t;
+} wakeup_t;
 
 typedef struct job {
     atomic_int holders; /* the pool, and the thread */
     atomic_bool has_ended;
-    bell_t *bell;
+    wakeup_t *wakeup;
     muster_script_t code;
     void *call; /* NULL if it could not be opened */
     wire_outcome_t outcome;
@@ -39,12 +40,12 @@ typedef struct job {
 } job_t;
 
 struct call_pool {
-    bell_t *bell;
+    wakeup_t *wakeup;
     job_t *jobs;
     void (*wait)(void (*block)(void *), void *context); /* an interpreter's, once it has had a call */
 };
 
-static void drop_bell(bell_t *self)
+static void drop_wakeup(wakeup_t *self)
 {
     if (atomic_fetch_sub(&self->holders, 1) == 1) {
         if (self->descriptor >= 0) {
@@ -60,7 +61,7 @@ static void drop_job(job_t *self)
         if (self->call) {
             self->code.close_call(self->call);
         }
-        drop_bell(self->bell);
+        drop_wakeup(self->wakeup);
         buffer_release(&self->encoded);
         arena_release(&self->arena);
         free(self);
@@ -70,7 +71,7 @@ static void drop_job(job_t *self)
 static void end_job(job_t *self)
 {
     atomic_store(&self->has_ended, true);
-    eventfd_write(self->bell->descriptor, 1);
+    eventfd_write(self->wakeup->descriptor, 1);
 }
 
 static void *run_job(void *context)
@@ -98,14 +99,14 @@ static job_t *add_job(call_pool_t **self, const wire_call_t *call)
 {
     if (!*self) {
         *self = alloc_zeroed(1, sizeof **self);
-        (*self)->bell = alloc_zeroed(1, sizeof(bell_t));
-        (*self)->bell->holders = 1;
-        (*self)->bell->descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+        (*self)->wakeup = alloc_zeroed(1, sizeof(wakeup_t));
+        (*self)->wakeup->holders = 1;
+        (*self)->wakeup->descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     }
     job_t *job = alloc_zeroed(1, sizeof *job);
     job->holders = 1;
-    job->bell = (*self)->bell;
-    job->bell->holders++;
+    job->wakeup = (*self)->wakeup;
+    job->wakeup->holders++;
     job->id = call->id;
     job->ticket = arena_string(&job->arena, call->ticket);
     job->is_on_offer = true;
@@ -151,7 +152,7 @@ void call_pool_start(call_pool_t **self, const muster_role_t *role, const instan
     problem_t problem = {""};
     job->call = open_call(job, role, instance, call->key, memory, &problem);
     (*self)->wait = job->code.wait ? job->code.wait : (*self)->wait;
-    int error = !job->call ? 0 : job->bell->descriptor < 0 ? EMFILE : start_thread(job);
+    int error = !job->call ? 0 : job->wakeup->descriptor < 0 ? EMFILE : start_thread(job);
     if (error) {
         problem_write(&problem, "cannot start a thread for the call: %s", strerror(error));
     }
@@ -214,7 +215,7 @@ bool call_pool_offer(call_pool_t *self, call_taker_t *take, void *context)
 
 bool call_pool_is_idle(const call_pool_t *self)
 {
-    return !self || self->bell->holders == 1;
+    return !self || self->wakeup->holders == 1;
 }
 
 void call_pool_settle(call_pool_t *self, const char *ticket)
@@ -239,30 +240,30 @@ static void run_block(void *context)
     self->block(self->argument, self->descriptor);
 }
 
-/* The bell is silenced after the wait and before the caller looks at the jobs, so no end goes unnoticed. */
+/* The eventfd is reset after the wait and before the caller looks at the jobs, so no end goes unnoticed. */
 void call_pool_wait(call_pool_t *self, void (*block)(void *argument, int descriptor), void *argument)
 {
     if (call_pool_is_idle(self)) {
         block(argument, -1);
         return;
     }
-    blocking_t blocking = {block, argument, self->bell->descriptor};
+    blocking_t blocking = {block, argument, self->wakeup->descriptor};
     if (self->wait) {
         self->wait(run_block, &blocking);
     } else {
         run_block(&blocking);
     }
-    eventfd_read(self->bell->descriptor, &(eventfd_t){0});
+    eventfd_read(self->wakeup->descriptor, &(eventfd_t){0});
 }
 
-static void poll_bell(void *timeout_ms, int descriptor)
+static void poll_wakeup(void *timeout_ms, int descriptor)
 {
     poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, *(const int *)timeout_ms);
 }
 
 void call_pool_await(call_pool_t *self, int timeout_ms)
 {
-    call_pool_wait(self, poll_bell, &timeout_ms);
+    call_pool_wait(self, poll_wakeup, &timeout_ms);
 }
 
 void call_pool_destroy(call_pool_t **self)
@@ -275,7 +276,7 @@ void call_pool_destroy(call_pool_t **self)
         next = job->next;
         drop_job(job);
     }
-    drop_bell(pool->bell);
+    drop_wakeup(pool->wakeup);
     free(pool);
     *self = NULL;
 }

@@ -23,18 +23,6 @@ static const muster_function_t *find_function(const muster_role_t *role, const c
     return NULL;
 }
 
-/* NULL if the role's memory has none. */
-static const field_t *find_field(const muster_role_t *role)
-{
-    for (size_t i = 0; role->memory && i < role->memory->count; i++) {
-        const type_t *type = role->memory->fields[i].type;
-        if (type->kind == TYPE_RECORD && strcmp(type->name, MUSTER_OUTSIDE_CALLS_TYPE->name) == 0) {
-            return &role->memory->fields[i];
-        }
-    }
-    return NULL;
-}
-
 static muster_outside_calls_t *calls_in(const muster_turn_t *turn, const field_t *field)
 {
     return (muster_outside_calls_t *)((char *)turn->memory + field->offset);
@@ -79,7 +67,7 @@ const char *muster_call_outside(muster_turn_t *turn, const char *function, conte
         agenda_misuse(turn, "the argument of \"%s\" is %s", function,
                       found->argument ? found->argument->name : "empty");
     }
-    const field_t *field = find_field(turn->role);
+    const field_t *field = agenda_find_field(turn->role, MUSTER_OUTSIDE_CALLS_TYPE);
     if (!field) {
         agenda_misuse(turn, "outside calls need this field in the role's memory: "
                             "calls: {type: outside-calls, optional: true}");
@@ -101,7 +89,9 @@ bool outside_take(muster_turn_t *turn, const muster_message_t *message)
 {
     bool has_failed = strcmp(message->subject, CALL_FAILURE_TYPE->name) == 0;
     bool is_outcome = has_failed || strcmp(message->subject, CALL_RESULT_TYPE->name) == 0;
-    const field_t *field = is_outcome && message_is_from_environment(message) ? find_field(turn->role) : NULL;
+    const field_t *field = is_outcome && message_is_from_environment(message)
+                               ? agenda_find_field(turn->role, MUSTER_OUTSIDE_CALLS_TYPE)
+                               : NULL;
     if (!field) {
         return false;
     }
@@ -131,7 +121,7 @@ bool outside_take(muster_turn_t *turn, const muster_message_t *message)
 static void *open_call(void *agent, const value_t *memory, const char *key, problem_t *problem)
 {
     const muster_role_t *role = agent;
-    const field_t *field = find_field(role);
+    const field_t *field = agenda_find_field(role, MUSTER_OUTSIDE_CALLS_TYPE);
     const value_t *calls = field ? value_get(value_get(memory, field->key.text), "open") : NULL;
     for (size_t i = 0; calls && calls->kind == VALUE_LIST && i < calls->count; i++) {
         const value_t *call = &calls->items[i];

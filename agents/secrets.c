@@ -1,5 +1,7 @@
 #include <muster/secrets.h>
 
+#include "common/value_checks.h"
+
 #include <muster/alloc.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -79,7 +81,7 @@ static value_t hide(const secrets_t *self, value_t value, int depth)
         value.count = (uint32_t)text.size;
     } else if (value.kind == VALUE_LIST || value.kind == VALUE_MAP) {
         value.count = depth < DEEPEST ? value.count : 0;
-        size_t count = (value.kind == VALUE_MAP ? 2 : 1) * (size_t)value.count;
+        size_t count = value_child_count(&value);
         value_t *items = ARENA_NEW(self->arena, value_t, count);
         for (size_t i = 0; i < count; i++) {
             items[i] = hide(self, value.items[i], depth + 1);

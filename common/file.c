@@ -42,6 +42,17 @@ bool file_read(const char *path, size_t limit, buffer_t *out, problem_t *problem
     return ok;
 }
 
+bytes_t file_load(arena_t *arena, const char *path, size_t limit, problem_t *problem)
+{
+    buffer_t saved = {0};
+    bytes_t content = {0};
+    if (file_read(path, limit, &saved, problem)) {
+        content = (bytes_t){arena_copy(arena, buffer_text(&saved), saved.size), saved.size};
+    }
+    buffer_release(&saved);
+    return content;
+}
+
 bool file_write_all(int descriptor, bytes_t content)
 {
     for (size_t done = 0; done < content.size;) {
@@ -219,10 +230,21 @@ const char *path_real(arena_t *arena, const char *path)
     return realpath(path, real) ? arena_string(arena, real) : NULL;
 }
 
-const char *path_stem(arena_t *arena, const char *path)
+const char *path_real_so_far(arena_t *arena, const char *path)
+{
+    const char *real = path_real(arena, path);
+    return real ? real : path_join(arena, path_real_so_far(arena, path_folder(arena, path)), path_name(path));
+}
+
+const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    return slash ? slash + 1 : path;
+}
+
+const char *path_stem(arena_t *arena, const char *path)
+{
+    const char *name = path_name(path);
     const char *dot = strrchr(name, '.');
     return arena_copy(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }

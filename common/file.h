@@ -3,6 +3,9 @@
 
 #include <muster/file.h>
 
+/* file_read() into an arena, with a zero byte after the content. `data` is NULL on failure. */
+bytes_t file_load(arena_t *arena, const char *path, size_t limit, problem_t *problem);
+
 /* Whether `path` still names the file that `descriptor` has open. */
 bool file_is_at(int descriptor, const char *path);
 
@@ -39,6 +42,12 @@ const char *path_real(arena_t *arena, const char *path);
 
 /* The folder that holds Muster's bin, lib, libexec and share. */
 const char *path_of_install(arena_t *arena);
+
+/* As path_real() for the part of an absolute `path` that exists, followed by the rest as it is spelt. */
+const char *path_real_so_far(arena_t *arena, const char *path);
+
+/* What follows the last slash, or all of `path` if it has none. */
+const char *path_name(const char *path);
 
 /* The last part of `path` without its extension. */
 const char *path_stem(arena_t *arena, const char *path);

@@ -9,7 +9,7 @@ bool value_fits(const value_t *self, int depth, long *budget)
 {
     *budget -= 1 + (self->kind == VALUE_STRING || self->kind == VALUE_BYTES ? (long)self->count / 64 : 0);
     bool fits = *budget >= 0 && (depth > 0 || (self->kind != VALUE_LIST && self->kind != VALUE_MAP));
-    size_t children = self->kind == VALUE_MAP ? 2 * (size_t)self->count : self->kind == VALUE_LIST ? self->count : 0;
+    size_t children = value_child_count(self);
     for (size_t i = 0; fits && i < children; i++) {
         fits = value_fits(&self->items[i], depth - 1, budget);
     }

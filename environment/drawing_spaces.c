@@ -159,8 +159,8 @@ static void add_bodies(painter_t *self, occupants_t sharing, vec2_t centre, doub
     size_t columns = (size_t)ceil(sqrt((double)sharing.count));
     for (size_t i = 0; i < sharing.count; i++) {
         size_t row = i / columns, rows = (sharing.count + columns - 1) / columns;
-        vec2_t seat = {(double)(i % columns) - (double)(columns - 1) / 2, (double)row - (double)(rows - 1) / 2};
-        add_body(self, sharing.items[i], vec2_step(centre, seat, width / (double)columns), 1 / (double)columns);
+        vec2_t offset = {(double)(i % columns) - (double)(columns - 1) / 2, (double)row - (double)(rows - 1) / 2};
+        add_body(self, sharing.items[i], vec2_step(centre, offset, width / (double)columns), 1 / (double)columns);
     }
 }
 

@@ -107,8 +107,8 @@ static char *const *list_programs(arena_t *arena, const open_request_t *request,
     return kept;
 }
 
-/* Whether an external agent that must be played again has no command. */
-static bool has_guest(const value_t *scenario)
+/* Only those count that must be played again. */
+static bool has_external_without_command(const value_t *scenario)
 {
     const value_t *agents = value_get(scenario, "agents");
     for (size_t i = 0; i < agents->count; i++) {
@@ -127,7 +127,7 @@ static bool has_its_programs(open_request_t request)
     stored_t stored;
     request.warnings = (logger_t){0};
     bool has = stored_open(&arena, &request, &stored, &(problem_t){{0}}) && !stored.lacks_program &&
-               !has_guest(&stored.snapshot.scenario);
+               !has_external_without_command(&stored.snapshot.scenario);
     buffer_release(&stored.file);
     arena_release(&arena);
     return has;

@@ -1,12 +1,17 @@
-/* What the environment program does. Only `muster` runs it:
+/* What the environment program does. Only `muster` runs it, with one of these lists of words.
  *
- *   environment scenario|snapshot|trace FILE [--score] [--trust] [--without-journal] [--only AGENT] [FLAG
- * PATH=VALUE]... checks a run, and prints a `prepared` frame environment past|fork TRACE [--trust] [--at TICK]
- * [--answer ID=VALUE] [--state FILE] [FLAG PATH=VALUE]... the same for the replay before a fork, and for the fork from
- * its state environment ontology                     prints one that has only the concepts of every world environment
- * model-ontology MODEL.py      prints its ontology file, which is left to python/muster/host.py environment serve runs
- * the checkpoint, with its supervisor on descriptor 3 environment serve-model                  the same for a model
- *   environment replay-agent TRACE [TICKS]   replays one agent's turns, with a checkpoint on descriptor 3 */
+ * To check a run, and print a `prepared` frame:
+ *   scenario|snapshot|trace FILE [--score] [--trust] [--without-journal] [--only AGENT] [FLAG PATH=VALUE]...
+ * The same for the replay before a fork, and for the fork from the state that the replay has left:
+ *   past|fork TRACE [--trust] [--at TICK] [--answer ID=VALUE] [--state FILE] [FLAG PATH=VALUE]...
+ * To print a `prepared` frame that has only the concepts of every world:
+ *   ontology
+ * To print a model's ontology file, which python/muster/host.py does:
+ *   model-ontology MODEL.py
+ * To run the checkpoint of a world or of a model, with its supervisor on descriptor 3:
+ *   serve|serve-model
+ * To replay one agent's turns, with a checkpoint on descriptor 3:
+ *   replay-agent TRACE [TICKS] */
 #include "broker/link/folder.h"
 #include "broker/server/driver/replay_agent.h"
 #include "broker/server/driver/serve.h"

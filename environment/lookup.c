@@ -38,12 +38,9 @@ const world_t *const *lookup_shipped_worlds(arena_t *arena, const char *prefix, 
 /* Whether the folder's CMakeLists.txt builds the world of that name. */
 static bool holds_world(arena_t *arena, const char *folder, const char *name)
 {
-    buffer_t text = {0};
-    bool holds = file_read(path_join(arena, folder, "CMakeLists.txt"), 1 << 20, &text, &(problem_t){{0}}) &&
-                 (strstr(buffer_text(&text), arena_format(arena, "muster_world(%s ", name)) ||
-                  strstr(buffer_text(&text), arena_format(arena, "muster_world(%s)", name)));
-    buffer_release(&text);
-    return holds;
+    const char *text = file_load(arena, path_join(arena, folder, "CMakeLists.txt"), 1 << 20, &(problem_t){{0}}).data;
+    return text && (strstr(text, arena_format(arena, "muster_world(%s ", name)) ||
+                    strstr(text, arena_format(arena, "muster_world(%s)", name)));
 }
 
 /* The nearest folder above the file that holds that world, or NULL. The search ends at a folder of another owner, who

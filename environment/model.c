@@ -1,5 +1,6 @@
 #include "environment/model.h"
 
+#include "common/file.h"
 #include "environment/override.h"
 
 #include <muster/alloc.h>
@@ -10,9 +11,8 @@ value_t model_scenario(arena_t *arena, const char *path)
 {
     origin_t *origin = ARENA_NEW(arena, origin_t, 1);
     origin->file = path;
-    const char *slash = strrchr(path, '/');
     value_t scenario = value_with(arena, (value_t){0}, "version", value_int(1));
-    scenario = value_with(arena, scenario, "plugin", value_string(slash ? slash + 1 : path));
+    scenario = value_with(arena, scenario, "plugin", value_string(path_name(path)));
     scenario.origin = origin;
     return scenario;
 }

@@ -1,5 +1,6 @@
 #include "environment/prepare.h"
 
+#include "common/value_checks.h"
 #include "concepts/link.h"
 #include "ontology/describe.h"
 #include "ontology/frame.h"
@@ -107,7 +108,7 @@ static value_t without_files(arena_t *arena, const value_t *source)
     if (source->kind != VALUE_MAP && source->kind != VALUE_LIST) {
         return *source;
     }
-    size_t count = (size_t)source->count * (source->kind == VALUE_MAP ? 2 : 1);
+    size_t count = value_child_count(source);
     value_t *items = ARENA_NEW(arena, value_t, count);
     for (size_t i = 0; i < count; i++) {
         items[i] = without_files(arena, &source->items[i]);
@@ -187,7 +188,7 @@ static void write_prepared(arena_t *arena, const muster_engine_t *engine, const 
 }
 
 /* Nobody could join the replay before a fork, which has no name. */
-static bool check_no_guests(const plan_t *plan, const char *trace, problem_t *problem)
+static bool check_nobody_must_join(const plan_t *plan, const char *trace, problem_t *problem)
 {
     for (size_t i = 0; i < plan->roster.count; i++) {
         const actor_t *agent = &plan->roster.actors[i];
@@ -206,7 +207,8 @@ bool prepare_run(const open_request_t *request, buffer_t *out, problem_t *proble
 {
     int64_t end_tick = 0;
     muster_engine_t *engine = open_engine(request, &end_tick, problem);
-    if (!engine || (request->fork && request->is_trace && !check_no_guests(&engine->plan, request->path, problem))) {
+    if (!engine ||
+        (request->fork && request->is_trace && !check_nobody_must_join(&engine->plan, request->path, problem))) {
         muster_engine_close(&engine);
         return false;
     }

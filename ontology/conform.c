@@ -94,11 +94,9 @@ static bool load_file(checker_t *self, const value_t *value, value_t *path, valu
     }
     const char *folder = value->origin->line ? path_folder(self->arena, value->origin->file) : ".";
     *path = value_string(path_join(self->arena, folder, path->text));
-    buffer_t saved = {0};
-    bool read = file_read(path->text, CONFORM_MAX_FILE_BYTES, &saved, self->rejection.problem);
-    *content = value_bytes((bytes_t){arena_copy(self->arena, saved.data, saved.size), saved.size});
-    buffer_release(&saved);
-    return read;
+    bytes_t saved = file_load(self->arena, path->text, CONFORM_MAX_FILE_BYTES, self->rejection.problem);
+    *content = value_bytes(saved);
+    return saved.data != NULL;
 }
 
 static bool conform_file(checker_t *self, const type_t *type, const value_t *value, value_t *out)

@@ -1,5 +1,7 @@
 #include "ontology/json.h"
 
+#include "common/value_checks.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <muster/text.h>
@@ -102,7 +104,7 @@ void json_write(buffer_t *out, const value_t *value)
     case VALUE_LIST:
     case VALUE_MAP:
         buffer_add(out, is_map ? "{" : "[");
-        for (size_t i = 0; i < (size_t)value->count * (is_map ? 2 : 1); i++) {
+        for (size_t i = 0; i < value_child_count(value); i++) {
             buffer_add(out, i == 0 ? "" : is_map && i % 2 ? ": " : ", ");
             json_write(out, &value->items[i]);
         }

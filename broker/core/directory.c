@@ -1,5 +1,6 @@
 #include "broker/core/directory.h"
 
+#include "common/tree.h"
 #include "concepts/core.h"
 
 #include <muster/alloc.h>
@@ -70,9 +71,7 @@ bool directory_register(broker_t *self, size_t index, const char *service)
     listing_t *listing = alloc_resize(NULL, 1, sizeof *listing + size);
     listing->agent = index;
     memcpy(listing->name, service, size);
-    if (!tsearch(listing, &self->directory, compare_listings)) {
-        alloc_failed();
-    }
+    tree_add(&self->directory, listing, compare_listings);
     agent->services = alloc_resize(agent->services, agent->service_count + 1, sizeof(listing_t *));
     agent->services[agent->service_count++] = listing;
     return true;

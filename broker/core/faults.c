@@ -1,5 +1,7 @@
 #include "broker/core/faults.h"
 
+#include "common/tree.h"
+
 #include <muster/alloc.h>
 #include <search.h>
 #include <string.h>
@@ -24,9 +26,7 @@ bool faults_add(faults_t *self, const fault_t *fault)
     self->items = self->items ? self->items : ARENA_NEW(&self->arena, fault_t, FAULTS_MAX);
     self->items[self->count++] = (fault_t){fault->kind, arena_string(&self->arena, fault->agent), fault->tick,
                                            arena_string(&self->arena, fault->text)};
-    if (!tsearch(&self->items[self->count - 1], &self->index, compare_faults)) {
-        alloc_failed();
-    }
+    tree_add(&self->index, &self->items[self->count - 1], compare_faults);
     return true;
 }
 

@@ -112,7 +112,7 @@ int64_t learners_ticks_per_step(const plan_t *plan, int64_t wanted)
     return wanted > 0 ? wanted : own > 0 ? own : 1;
 }
 
-static learner_t *enrol(broker_t *self, size_t agent, int64_t ticks_per_step, size_t value_count)
+static learner_t *add_learner(broker_t *self, size_t agent, int64_t ticks_per_step, size_t value_count)
 {
     broker_drop_learner(self, agent);
     learner_t *learner = alloc_zeroed(1, sizeof *learner + value_count * sizeof *learner->values);
@@ -132,7 +132,7 @@ static void change_subscription(broker_t *self, world_call_t *call, size_t sende
     }
     if (message->performative == MUSTER_SUBSCRIBE) {
         int64_t wanted = wish->has_ticks_per_step ? wish->ticks_per_step : 0;
-        enrol(self, sender, learners_ticks_per_step(self->plan, wanted), spaces.action_size);
+        add_learner(self, sender, learners_ticks_per_step(self->plan, wanted), spaces.action_size);
     } else {
         broker_drop_learner(self, sender);
     }
@@ -157,7 +157,7 @@ static void hold(broker_t *self, size_t agent, const learner_action_t *action)
 {
     learner_t *learner = self->agents[agent].learner;
     if (learner->value_count != action->values.count) {
-        learner = enrol(self, agent, learner->ticks_per_step, action->values.count);
+        learner = add_learner(self, agent, learner->ticks_per_step, action->values.count);
     }
     learner->stage = SAVED_LEARNER_STAGE_HOLDING;
     learner->choice = (size_t)action->choice;
@@ -287,7 +287,7 @@ bool learners_load(broker_t *self, size_t agent, const saved_learner_t *saved, p
     if (!self->plan->stage->learning || !plan_world_knows(self->plan, agent)) {
         return problem_set(problem, "it is a learner, and this world has no learning interface for it");
     }
-    enrol(self, agent, saved->ticks_per_step, 0);
+    add_learner(self, agent, saved->ticks_per_step, 0);
     hold(self, agent,
          &(learner_action_t){.choice = saved->choice, .values = {saved->values.items, saved->values.count}});
     self->agents[agent].learner->stage = saved->stage;

@@ -3,6 +3,7 @@
 #include "broker/core/outside.h"
 #include "broker/core/radio.h"
 #include "broker/core/state.h"
+#include "common/tree.h"
 #include "ontology/codec.h"
 
 #include <search.h>
@@ -34,9 +35,8 @@ static saved_mail_t save_mail(writer_t *self, envelope_t *envelope)
     if (earlier) {
         return (saved_mail_t){.has_same_as = true, .same_as = (*earlier)->number};
     }
-    if (envelope->holders > 1 &&
-        !tsearch(arena_copy(&self->shared_arena, &written, sizeof written), &self->shared, compare_written)) {
-        alloc_failed();
+    if (envelope->holders > 1) {
+        tree_add(&self->shared, arena_copy(&self->shared_arena, &written, sizeof written), compare_written);
     }
     self->message_count++;
     return (saved_mail_t){.has_message = true,
@@ -121,11 +121,6 @@ static void write_delayed(writer_t *self, const delayed_t *delayed, buffer_t *ou
     codec_encode_content(out, saved_delayed_content(&saved));
 }
 
-static void leave_to_arena(void *written)
-{
-    (void)written;
-}
-
 void state_write_contents(const broker_t *self, buffer_t *out)
 {
     writer_t writer = {self};
@@ -139,7 +134,7 @@ void state_write_contents(const broker_t *self, buffer_t *out)
         }
     }
     codec_encode_content(out, self->plan->stage->save(self->plan->world, &writer.row_arena));
-    tdestroy(writer.shared, leave_to_arena);
+    tree_release(writer.shared);
     arena_release(&writer.shared_arena);
     arena_release(&writer.row_arena);
 }

@@ -20,9 +20,7 @@ const char *folder_endpoint(arena_t *arena, const char *folder, const char *sock
 
 const char *folder_beside(arena_t *arena, const char *file, const char *kind)
 {
-    const char *slash = strrchr(file, '/');
-    return path_join(arena, path_folder(arena, file),
-                     arena_format(arena, ".%s.muster-%s", slash ? slash + 1 : file, kind));
+    return path_join(arena, path_folder(arena, file), arena_format(arena, ".%s.muster-%s", path_name(file), kind));
 }
 
 bool folder_write(const char *path, const char *name, const char *file, bytes_t content, problem_t *problem)

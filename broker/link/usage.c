@@ -42,13 +42,19 @@ double usage_own_cpu_s(pid_t pid)
     return is_known ? clock_seconds_of(used) : 0;
 }
 
+const char *usage_stat_field(const char *stat, int number)
+{
+    const char *space = strrchr(stat, ')');
+    for (int i = 0; space && i < number; i++) {
+        space = strchr(space + 1, ' ');
+    }
+    return space ? space + 1 : NULL;
+}
+
 static double ended_children_cpu_s(walk_t *self, pid_t pid)
 {
-    enum { FIELD_CUTIME = 14 }; /* counted from the name, and followed by cstime; see proc_pid_stat(5) */
-    const char *field = strrchr(read_file(self, pid, NULL, "stat"), ')');
-    for (int i = 0; field && i < FIELD_CUTIME; i++) {
-        field = strchr(field + 1, ' ');
-    }
+    enum { FIELD_CUTIME = 14 }; /* cstime follows it */
+    const char *field = usage_stat_field(read_file(self, pid, NULL, "stat"), FIELD_CUTIME);
     char *next = NULL;
     double ticks = field ? strtod(field, &next) : 0;
     return field ? (ticks + strtod(next, NULL)) / (double)sysconf(_SC_CLK_TCK) : 0;

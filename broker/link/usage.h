@@ -15,3 +15,6 @@ usage_t usage_measure(pid_t pid);
 
 /* The CPU time of the one process, which is far quicker to get. */
 double usage_own_cpu_s(pid_t pid);
+
+/* The text of /proc/PID/stat from a field on, or NULL. Field 1 follows the name; see proc_pid_stat(5). */
+const char *usage_stat_field(const char *stat, int number);

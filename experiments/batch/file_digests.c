@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "common/digest.h"
+#include "common/tree.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -19,6 +20,9 @@ static int compare_paths(const void *a, const void *b)
 static void read_digest(int descriptor, file_state_t *state)
 {
     XXH3_state_t *hash = XXH3_createState();
+    if (!hash) {
+        alloc_failed();
+    }
     XXH3_128bits_reset(hash);
     char chunk[65536];
     ssize_t size = 0;
@@ -69,7 +73,7 @@ const file_state_t *file_digests_look(file_digests_t *self, const char *path)
     if (!known) {
         *state = (file_state_t){arena_string(&self->arena, path),
                                 .is_installed = self->is_installed && self->is_installed(path)};
-        tsearch(state, &self->tree, compare_paths);
+        tree_add(&self->tree, state, compare_paths);
     }
     if (!state->is_installed) {
         refresh(state, !known);
@@ -77,14 +81,9 @@ const file_state_t *file_digests_look(file_digests_t *self, const char *path)
     return state;
 }
 
-static void keep(void *state)
-{
-    (void)state;
-}
-
 void file_digests_release(file_digests_t *self)
 {
-    tdestroy(self->tree, keep);
+    tree_release(self->tree);
     arena_release(&self->arena);
     *self = (file_digests_t){0};
 }

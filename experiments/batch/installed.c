@@ -45,7 +45,7 @@ static bool holds_packages(arena_t *arena, const char *folder)
                                             "/usr/lib64", "/usr/share", "/usr/sbin", "/usr/libexec"};
     static const char *const by_name[] = {"site-packages", "dist-packages", "node_modules", "muster.libs"};
     return names_find(of_system, COUNT_OF(of_system), folder) < COUNT_OF(of_system) ||
-           names_find(by_name, COUNT_OF(by_name), strrchr(folder, '/') + 1) < COUNT_OF(by_name) ||
+           names_find(by_name, COUNT_OF(by_name), path_name(folder)) < COUNT_OF(by_name) ||
            access(path_join(arena, folder, "lib-dynload"), F_OK) == 0;
 }
 

@@ -35,11 +35,8 @@ bool request_read_flags(request_t *self, call_t *call)
 
 bool request_read_file(request_t *self, call_t *call, const char *path)
 {
-    buffer_t saved = {0};
-    bool read = file_read(path, YAML_MAX_BYTES, &saved, call->problem);
-    self->saved = (bytes_t){arena_copy(call->arena, saved.data, saved.size), saved.size};
-    buffer_release(&saved);
-    return read;
+    self->saved = file_load(call->arena, path, YAML_MAX_BYTES, call->problem);
+    return self->saved.data != NULL;
 }
 
 bool request_enter_folder_of(call_t *call, const char *path)

@@ -2,6 +2,7 @@
 
 #include "broker/core/snapshot.h"
 #include "common/file.h"
+#include "common/value_checks.h"
 #include "launch/cli/prepared.h"
 #include "launch/cli/programs.h"
 #include "ontology/codec.h"
@@ -37,7 +38,7 @@ static void add_yaml(buffer_t *out, const value_t *value)
     bool is_map = value->kind == VALUE_MAP;
     if (is_map || value->kind == VALUE_LIST) {
         buffer_add(out, is_map ? "{" : "[");
-        for (size_t i = 0; i < (is_map ? 2 : 1) * (size_t)value->count; i++) {
+        for (size_t i = 0; i < value_child_count(value); i++) {
             buffer_add(out, i == 0 ? "" : is_map && i % 2 ? ": " : ", ");
             add_yaml(out, &value->items[i]);
         }
@@ -108,7 +109,7 @@ static void encode_without_paths(arena_t *arena, buffer_t *out, const value_t *v
     if (content && content->kind == VALUE_BYTES) {
         codec_encode(out, content);
     } else if (value->kind == VALUE_MAP || value->kind == VALUE_LIST) {
-        size_t count = (value->kind == VALUE_MAP ? 2 : 1) * (size_t)value->count;
+        size_t count = value_child_count(value);
         codec_begin_list(out, count);
         for (size_t i = 0; i < count; i++) {
             encode_without_paths(arena, out, &value->items[i]);

@@ -47,10 +47,8 @@ static bool read_share(arena_t *arena, const slurm_job_t *job, size_t task, bool
                        problem_t *problem)
 {
     const char *path = share_path(arena, job, task);
-    buffer_t saved = {0};
-    bool read = file_read(path, MAX_SHARE_BYTES, &saved, problem);
-    char *rest = arena_string(arena, buffer_text(&saved));
-    buffer_release(&saved);
+    char *rest = (char *)file_load(arena, path, MAX_SHARE_BYTES, problem).data;
+    bool read = rest != NULL;
     char *line = strsep(&rest, "\n");
     while (read && line && (!only_finished || (rest && strstr(rest, FINISHED)))) {
         int64_t number = 0;

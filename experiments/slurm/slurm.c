@@ -55,11 +55,8 @@ static bool write_clusters(waiting_t *self, const char *clusters)
 
 static const char *read_clusters(arena_t *arena, const slurm_job_t *job)
 {
-    buffer_t saved = {0};
-    file_read(own_path(arena, job, CLUSTERS), MAX_CLUSTERS_BYTES, &saved, &(problem_t){{0}});
-    const char *clusters = saved.size > 0 ? arena_string(arena, buffer_text(&saved)) : NULL;
-    buffer_release(&saved);
-    return clusters;
+    bytes_t saved = file_load(arena, own_path(arena, job, CLUSTERS), MAX_CLUSTERS_BYTES, &(problem_t){{0}});
+    return saved.size > 0 ? saved.data : NULL;
 }
 
 static int refuse_beside_job(waiting_t *self)

@@ -118,19 +118,12 @@ static bool check_interpreter(call_t *call, const entrant_t *entrant)
            value_blame(value_get(&entrant->source, "command"), call->problem);
 }
 
-/* It need not exist yet. */
-static const char *without_links(arena_t *arena, const char *path)
-{
-    const char *real = path_real(arena, path);
-    return real ? real : path_join(arena, without_links(arena, path_folder(arena, path)), strrchr(path, '/') + 1);
-}
-
 /* An entrant can read all of its folder, and any change there has its matches played again. */
 static bool check_folder(const lineup_t *self, call_t *call, size_t index)
 {
     const entrant_t *entrant = &self->league->entrants[index];
     const char *folder = self->entrants[index].folder;
-    const char *out = self->out->path ? without_links(call->arena, self->out->path) : NULL;
+    const char *out = self->out->path ? path_real_so_far(call->arena, self->out->path) : NULL;
     if (folder && (!folder[1] || (out && (path_within(out, folder) || strcmp(out, folder) == 0)))) {
         return value_reject(entrant->key, call->problem,
                             "the folder of %s would hold the results; give each entrant a folder of its own",

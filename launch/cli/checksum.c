@@ -29,8 +29,7 @@ struct checksum {
 checksum_t *checksum_open(const char *path, problem_t *problem)
 {
     checksum_t *self = alloc_zeroed(1, sizeof *self);
-    const char *slash = strrchr(path, '/');
-    self->path = arena_format(&self->arena, "%s/.%s.muster", path_folder(&self->arena, path), slash ? slash + 1 : path);
+    self->path = arena_format(&self->arena, "%s/.%s.muster", path_folder(&self->arena, path), path_name(path));
     self->descriptor = open(self->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     self->hash = XXH3_createState();
     if (!self->hash) {

@@ -76,11 +76,7 @@ void ending_clear(const deployment_t *self)
 
 static const char *read_text(const deployment_t *self, arena_t *arena, const char *file)
 {
-    buffer_t saved = {0};
-    bool read = file_read(path_join(arena, self->folder, file), FILE_MAX_BYTES, &saved, &(problem_t){{0}});
-    const char *text = read ? arena_string(arena, buffer_text(&saved)) : NULL;
-    buffer_release(&saved);
-    return text;
+    return file_load(arena, path_join(arena, self->folder, file), FILE_MAX_BYTES, &(problem_t){{0}}).data;
 }
 
 bool ending_read_summary(const deployment_t *self, arena_t *arena, value_t *out)

@@ -1,6 +1,7 @@
 #include "launch/cli/series.h"
 
 #include "common/file.h"
+#include "common/tree.h"
 #include "launch/cli/checksum.h"
 #include "launch/cli/csv.h"
 
@@ -90,9 +91,7 @@ static column_t *column_for(series_t *self, const char *path)
     }
     column_t *column = ARENA_NEW(&self->arena, column_t, 1);
     column->path = arena_string(&self->arena, path);
-    if (!tsearch(column, &self->by_path, compare_paths)) {
-        alloc_failed();
-    }
+    tree_add(&self->by_path, column, compare_paths);
     self->columns = alloc_reserve(self->columns, &self->capacity, self->count + 1, sizeof column);
     return self->columns[self->count++] = column;
 }

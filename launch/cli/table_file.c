@@ -1,6 +1,7 @@
 #include "launch/cli/table_file.h"
 
 #include "common/file.h"
+#include "common/tree.h"
 #include "launch/cli/checksum.h"
 #include "launch/cli/csv.h"
 #include "launch/cli/interrupt.h"
@@ -58,9 +59,7 @@ static csv_column_t *survey_of(table_file_t *self, const char *name)
     }
     survey_t *survey = ARENA_NEW(&self->arena, survey_t, 1);
     survey->name = arena_string(&self->arena, name);
-    if (!tsearch(survey, &self->surveys, compare_names)) {
-        alloc_failed();
-    }
+    tree_add(&self->surveys, survey, compare_names);
     return &survey->text;
 }
 
@@ -200,11 +199,6 @@ bool table_file_write(table_file_t *self, muster_trace_t *trace, const muster_se
     return is_whole && file_draft_commit(&self->draft, problem);
 }
 
-static void leave_to_arena(void *survey)
-{
-    (void)survey;
-}
-
 void table_file_close(table_file_t **self)
 {
     table_file_t *file = *self;
@@ -213,7 +207,7 @@ void table_file_close(table_file_t **self)
     }
     checksum_close(&file->checksum);
     muster_table_destroy(&file->table);
-    tdestroy(file->surveys, leave_to_arena);
+    tree_release(file->surveys);
     buffer_release(&file->out);
     buffer_release(&file->json);
     arena_release(&file->arena);

@@ -94,7 +94,7 @@ static int prepare(call_t *call, supervision_t *out)
     const char *kind = out->setup.replay ? "trace" : snapshot ? "snapshot" : "scenario";
     const char *path = snapshot ? snapshot : call->operands[0];
     out->private_paths = sandbox_private_paths(call);
-    keeping_look(&out->keeping, call);
+    checkpoint_claim_note_source(&out->checkpoint, call);
     int status = snapshot && trace_is_at(snapshot) ? fork_prepare(call, out)
                                                    : prepared_from_file(call, kind, path, &out->prepared);
     const link_prepared_t *prepared = out->prepared;
@@ -110,7 +110,7 @@ static int prepare(call_t *call, supervision_t *out)
     if (status != EXIT_DONE) {
         return status;
     }
-    if (!keeping_take_clock(call, prepared, &out->setup)) {
+    if (!checkpoint_claim_resume_clock(call, prepared, &out->setup)) {
         return EXIT_BAD_INPUT;
     }
     if (out->setup.has_ticks && out->setup.ticks < prepared->tick) {
@@ -155,7 +155,7 @@ static int supervise(call_t *call, supervision_t *supervision)
     bool is_worth_keeping = !ran && end.began && !supervision->setup.replay;
     const char *kept = is_worth_keeping ? ending_keep_checkpoint(deployment, call->arena) : NULL;
     deployment_tidy(deployment);
-    keeping_release(&supervision->keeping, end.began || ran);
+    checkpoint_claim_release(&supervision->checkpoint, end.began || ran);
     if (!ran) {
         const char *cause = call->problem->text;
         ending_write_failure(deployment, kept ? arena_format(call->arena, "%s; %s", cause, kept) : cause);
@@ -252,8 +252,9 @@ static int reserve(call_t *call, supervision_t *out)
     const char *usual = call->operands[0] ? path_stem(call->arena, call->operands[0]) : out->prepared->world;
     view_address_t address = {0};
     int status = call_has(call, "view") ? view_listen(call, &address) : EXIT_DONE;
-    status = status == EXIT_DONE && !keeping_claim(&out->keeping, call, out->prepared) ? EXIT_BAD_INPUT : status;
-    out->setup.checkpoint = out->keeping.path;
+    status =
+        status == EXIT_DONE && !checkpoint_claim_take(&out->checkpoint, call, out->prepared) ? EXIT_BAD_INPUT : status;
+    out->setup.checkpoint = out->checkpoint.path;
     status = status == EXIT_DONE ? deployment_claim(call, usual, &out->deployment) : status;
     status = status == EXIT_DONE && !reserve_files(call, out) ? EXIT_BAD_INPUT : status;
     if (status == EXIT_DONE && address.url) {
@@ -269,7 +270,7 @@ static int reserve(call_t *call, supervision_t *out)
         present_note("the viewer is at %s", address.url);
     }
     if (status != EXIT_DONE) {
-        keeping_release(&out->keeping, true);
+        checkpoint_claim_release(&out->checkpoint, true);
     }
     return status;
 }

@@ -41,26 +41,9 @@ bool layout_is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (length == 1 || !path[length] || path[length] == '/');
 }
 
-static const char *child_of(arena_t *arena, const char *folder, const char *name)
-{
-    return arena_format(arena, "%s/%s", folder[1] ? folder : "", name);
-}
-
-static const char *parent_of(arena_t *arena, const char *path)
-{
-    size_t length = (size_t)(strrchr(path, '/') - path);
-    return length ? arena_copy(arena, path, length) : "/";
-}
-
-static const char *real_so_far(arena_t *arena, const char *path)
-{
-    const char *real = path_real(arena, path);
-    return real ? real : child_of(arena, real_so_far(arena, parent_of(arena, path)), strrchr(path, '/') + 1);
-}
-
 void layout_hide(layout_t *self, const char *path)
 {
-    add_once(self, &self->hidden, real_so_far(self->arena, path_absolute(self->arena, path)));
+    add_once(self, &self->hidden, path_real_so_far(self->arena, path_absolute(self->arena, path)));
 }
 
 static const char *read_link(arena_t *arena, const char *path)
@@ -74,7 +57,7 @@ const char *layout_add_link(layout_t *self, const char *path)
 {
     const char *target = read_link(self->arena, path);
     add_once(self, &self->links, target ? path : NULL);
-    return !target || target[0] == '/' ? target : child_of(self->arena, parent_of(self->arena, path), target);
+    return !target || target[0] == '/' ? target : path_join(self->arena, path_folder(self->arena, path), target);
 }
 
 /* The path is known to exist, so its links form no loop. */
@@ -84,9 +67,9 @@ static const char *follow(layout_t *self, const char *path)
     for (char *rest = arena_string(self->arena, path); rest;) {
         const char *name = strsep(&rest, "/");
         if (strcmp(name, "..") == 0) {
-            real = parent_of(self->arena, real);
+            real = path_folder(self->arena, real);
         } else if (name[0] && strcmp(name, ".") != 0) {
-            real = child_of(self->arena, real, name);
+            real = path_join(self->arena, real, name);
             const char *target = layout_add_link(self, real);
             real = target ? follow(self, target) : real;
         }
@@ -123,7 +106,7 @@ bool layout_has(const layout_t *self, const char *path)
 
 static bool comes_with_parent(const layout_t *self, const char *path)
 {
-    return layout_has(self, parent_of(self->arena, path)) && layout_has(self, path);
+    return layout_has(self, path_folder(self->arena, path)) && layout_has(self, path);
 }
 
 static bool holds_hidden(const layout_t *self, const char *folder)
@@ -157,7 +140,7 @@ static bool write_entries(writer_t *self, const char *folder)
     WORDS_ADD(&self->made, arena, folder);
     bool written = true;
     for (const struct dirent *entry = NULL; written && (entry = readdir(listing));) {
-        const char *path = child_of(arena, folder, entry->d_name);
+        const char *path = path_join(arena, folder, entry->d_name);
         bool is_own = strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
         written = !is_own || !layout_has(self->layout, path) || write_path(self, path);
     }
@@ -173,7 +156,7 @@ static bool write_path(writer_t *self, const char *path)
         return problem_set(self->problem,
                            "%s has too many entries beside one that is hidden (the limit is %d); give the agent a "
                            "folder of its own",
-                           parent_of(arena, path), LAYOUT_MAX_MOUNTS);
+                           path_folder(arena, path), LAYOUT_MAX_MOUNTS);
     }
     if (!target && holds_hidden(self->layout, path)) {
         return write_entries(self, path);

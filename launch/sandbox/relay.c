@@ -20,16 +20,16 @@ enum {
     RECONNECTION_COST = 16,              /* more than the `identify` and the `welcome` that it brings would earn */
 };
 
-/* One direction. While a frame waits for room, no other is read. */
+/* While a frame waits for room, no other is read. */
 typedef struct {
     void *from, *to;
     zmq_msg_t frame;
     bool is_waiting;
-} lane_t;
+} direction_t;
 
 struct relay {
     relay_options_t options;
-    lane_t up, down;
+    direction_t up, down;
     bool is_connected;
     int64_t allowance; /* the frames that the agent may still send */
     arena_t arena;
@@ -65,18 +65,18 @@ relay_t *relay_open(relay_options_t options, problem_t *problem)
     return self;
 }
 
-static bytes_t frame_of(lane_t *lane)
+static bytes_t frame_of(direction_t *direction)
 {
-    return (bytes_t){zmq_msg_data(&lane->frame), zmq_msg_size(&lane->frame)};
+    return (bytes_t){zmq_msg_data(&direction->frame), zmq_msg_size(&direction->frame)};
 }
 
-static void replace_frame(lane_t *lane, buffer_t *encoded)
+static void replace_frame(direction_t *direction, buffer_t *encoded)
 {
-    zmq_msg_close(&lane->frame);
-    if (zmq_msg_init_size(&lane->frame, encoded->size) != 0) {
+    zmq_msg_close(&direction->frame);
+    if (zmq_msg_init_size(&direction->frame, encoded->size) != 0) {
         alloc_failed();
     }
-    memcpy(zmq_msg_data(&lane->frame), encoded->data, encoded->size);
+    memcpy(zmq_msg_data(&direction->frame), encoded->data, encoded->size);
     buffer_release(encoded);
 }
 
@@ -154,17 +154,18 @@ static void take_from_environment(relay_t *self)
     }
 }
 
-static bool receive(lane_t *lane, short events)
+static bool receive(direction_t *direction, short events)
 {
-    return (events & ZMQ_POLLIN) && !lane->is_waiting && zmq_msg_recv(&lane->frame, lane->from, ZMQ_DONTWAIT) >= 0;
+    return (events & ZMQ_POLLIN) && !direction->is_waiting &&
+           zmq_msg_recv(&direction->frame, direction->from, ZMQ_DONTWAIT) >= 0;
 }
 
-static void pass_on(lane_t *lane)
+static void pass_on(direction_t *direction)
 {
-    lane->is_waiting = lane->is_waiting && zmq_msg_send(&lane->frame, lane->to, ZMQ_DONTWAIT) < 0;
+    direction->is_waiting = direction->is_waiting && zmq_msg_send(&direction->frame, direction->to, ZMQ_DONTWAIT) < 0;
 }
 
-static zmq_pollitem_t poll_item(const lane_t *from_it, const lane_t *to_it)
+static zmq_pollitem_t poll_item(const direction_t *from_it, const direction_t *to_it)
 {
     int events = (from_it->is_waiting ? 0 : ZMQ_POLLIN) | (to_it->is_waiting ? ZMQ_POLLOUT : 0);
     return (zmq_pollitem_t){from_it->from, 0, (short)events, 0};

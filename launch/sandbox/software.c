@@ -152,7 +152,7 @@ static const char *show_interpreter(const software_t *self, const char *program,
     const char *first = NULL;
     for (const char *path = program; path && access(path, F_OK) == 0; path = layout_add_link(self->layout, path)) {
         const char *folder = layout_follow(self->layout, path_folder(arena, path));
-        path = path_join(arena, folder, strrchr(path, '/') + 1);
+        path = path_join(arena, folder, path_name(path));
         first = first ? first : path;
         show_prefix(self, folder, is_trusted);
     }
@@ -176,7 +176,7 @@ static void show_script(const software_t *self, char *const *arguments)
 
 static bool is_python(const char *program)
 {
-    return strncmp(strrchr(program, '/') + 1, "python", strlen("python")) == 0;
+    return strncmp(path_name(program), "python", strlen("python")) == 0;
 }
 
 /* pyenv and its like put a shim on the PATH, which needs much of the home folder to choose the real Python. So it is
@@ -185,7 +185,7 @@ static const char *resolve_shim(const software_t *self, const char *program)
 {
     arena_t *arena = self->layout->arena;
     bool is_shim = is_python(program) && strcmp(path_stem(arena, path_folder(arena, program)), "shims") == 0;
-    const char *usual = is_shim ? programs_locate(arena, strrchr(program, '/') + 1, "/", &(problem_t){{0}}) : NULL;
+    const char *usual = is_shim ? programs_locate(arena, path_name(program), "/", &(problem_t){{0}}) : NULL;
     if (!usual || strcmp(usual, program) != 0) {
         return program;
     }

@@ -24,7 +24,7 @@ typedef struct account {
     struct account *next;
 } account_t;
 
-void budgets_enrol(budgets_t *self, child_t *child, const link_start_t *order)
+void budgets_add(budgets_t *self, child_t *child, const link_start_t *order)
 {
     if (!order->has_limits) {
         return;

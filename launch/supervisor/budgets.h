@@ -10,7 +10,7 @@ typedef struct {
 } budgets_t;
 
 /* Has a child that was just started count against its entry's budget, if the order has one. */
-void budgets_enrol(budgets_t *self, child_t *child, const link_start_t *order);
+void budgets_add(budgets_t *self, child_t *child, const link_start_t *order);
 
 /* HUGE_VAL while there is nothing to measure. */
 double budgets_due_at(const budgets_t *self);

@@ -34,7 +34,7 @@ static void start_agent(supervisor_t *self, arena_t *arena, const link_start_t *
     words = order->has_sandbox ? sandboxes_wrap(arena, self->supervision, order, words) : words;
     child_t *child = children_start_agent(&self->children, order, words, &self->contact, self->problem);
     if (child) {
-        budgets_enrol(&self->budgets, child, order);
+        budgets_add(&self->budgets, child, order);
         supervisor_report_child(self, child);
     } else {
         supervisor_fail(self);

@@ -215,7 +215,7 @@ void logs_show_end(const char *folder, const char *process)
         bytes_t line = take_line(&rest);
         size_t length = line.size - (line.data[line.size - 1] == '\n');
         if (!begins_with(line, remark_prefix)) {
-            buffer_append(&own, line.data, length < LONGEST ? length : LONGEST);
+            buffer_append(&own, line.data, length > LONGEST ? text_cut(line, LONGEST) : length);
             buffer_add(&own, length > LONGEST ? "...\n" : "\n");
         }
     }

@@ -1,5 +1,7 @@
 #include "launch/supervisor/memory.h"
 
+#include "common/file.h"
+
 #include <muster/alloc.h>
 #include <muster/file.h>
 #include <stdlib.h>
@@ -24,11 +26,8 @@ static const struct {
 /* With a newline before it. A file that cannot be read is empty. */
 static char *read_text(arena_t *arena, const char *folder, const char *file)
 {
-    buffer_t content = {0};
-    bool is_read = file_read(arena_format(arena, "%s/%s", folder, file), FILE_MAX_BYTES, &content, &(problem_t){{0}});
-    char *text = arena_format(arena, "\n%s", is_read ? buffer_text(&content) : "");
-    buffer_release(&content);
-    return text;
+    bytes_t content = file_load(arena, arena_format(arena, "%s/%s", folder, file), FILE_MAX_BYTES, &(problem_t){{0}});
+    return arena_format(arena, "\n%s", content.data ? content.data : "");
 }
 
 /* 0 if there is none. */

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "concepts/link.h"
+#include "launch/cli/checkpoint_claim.h"
 #include "launch/cli/deployment.h"
-#include "launch/cli/keeping.h"
 #include "launch/cli/listener.h"
 #include "launch/cli/series.h"
 #include "launch/supervisor/spawn.h"
@@ -17,7 +17,7 @@ typedef struct {
     double chaos_rate;
     series_t *series; /* takes the samples, if the setup asks for them */
     int trace;        /* open, if the setup records one */
-    keeping_t keeping;
+    checkpoint_claim_t checkpoint;
     const char *const *private_paths; /* which no sandbox shows; they end with NULL */
     spawn_t viewer;                   /* started once beside the run, if there is a URL */
     const char *viewer_url;

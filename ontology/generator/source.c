@@ -1,3 +1,4 @@
+#include "common/value_checks.h"
 #include "emit.h"
 
 #include <inttypes.h>
@@ -53,7 +54,7 @@ static const char *constant(emitter_t *self, const value_t *value)
     } else if (value->kind == VALUE_STRING || value->kind == VALUE_BYTES) {
         body = arena_format(self->arena, ".text = %s", literal(self, (bytes_t){value->text, value->count}));
     } else if (value->kind != VALUE_NIL) {
-        size_t count = (size_t)value->count * (value->kind == VALUE_MAP ? 2 : 1);
+        size_t count = value_child_count(value);
         const char **parts = ARENA_NEW(self->arena, const char *, count);
         for (size_t i = 0; i < count; i++) {
             parts[i] = constant(self, &value->items[i]);

@@ -137,7 +137,30 @@ START_TEST(absolute_path_starts_at_the_working_directory)
 }
 END_TEST
 
-UNIT_TESTS(replaced_file_reads_back_and_leaves_no_draft, file_beyond_the_limit_is_refused, endless_file_is_refused,
+START_TEST(path_is_real_as_far_as_it_exists)
+{
+    arena_t arena = {0};
+    ck_assert_str_eq(path_real_so_far(&arena, "/dev/../dev/missing/file"), "/dev/missing/file");
+    ck_assert_str_eq(path_real_so_far(&arena, "/no such folder"), "/no such folder");
+    ck_assert_str_eq(path_name("a/b.c"), "b.c");
+    ck_assert_str_eq(path_name("b.c"), "b.c");
+    arena_release(&arena);
+}
+END_TEST
+
+START_TEST(empty_file_loads_as_empty_text_and_a_missing_one_as_none)
+{
+    arena_t arena = {0};
+    problem_t problem;
+    ck_assert_str_eq(file_load(&arena, "/dev/null", 8, &problem).data, "");
+    ck_assert_ptr_null(file_load(&arena, "/dev/missing", 8, &problem).data);
+    ck_assert_ptr_null(file_load(&arena, "/dev/zero", 8, &problem).data);
+    arena_release(&arena);
+}
+END_TEST
+
+UNIT_TESTS(path_is_real_as_far_as_it_exists, empty_file_loads_as_empty_text_and_a_missing_one_as_none,
+           replaced_file_reads_back_and_leaves_no_draft, file_beyond_the_limit_is_refused, endless_file_is_refused,
            failed_read_names_the_path_and_the_cause, only_a_regular_file_is_replaced, failed_write_gives_its_cause,
            path_splits_into_folder_and_stem, only_a_relative_path_is_joined,
            absolute_path_starts_at_the_working_directory)

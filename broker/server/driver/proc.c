@@ -3,6 +3,7 @@
 #include "broker/link/program.h"
 #include "broker/link/usage.h"
 #include "common/clock.h"
+#include "common/file.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,21 +14,15 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FIELD_STATE = 1, FIELD_START = 20 }; /* counted from the name; see proc_pid_stat(5) */
+enum { FIELD_STATE = 1, FIELD_START = 20 };
 
 /* The line from that field on, or NULL. */
 static const char *read_field(arena_t *arena, int64_t pid, int number)
 {
     enum { STAT_MAX_BYTES = 4096 };
-    buffer_t line = {0};
-    bool read = file_read(arena_format(arena, "/proc/%" PRId64 "/stat", pid), STAT_MAX_BYTES, &line, &(problem_t){{0}});
-    const char *space = read ? strrchr(buffer_text(&line), ')') : NULL;
-    for (int i = 0; space && i < number; i++) {
-        space = strchr(space + 1, ' ');
-    }
-    const char *field = space ? arena_string(arena, space + 1) : NULL;
-    buffer_release(&line);
-    return field;
+    const char *path = arena_format(arena, "/proc/%" PRId64 "/stat", pid);
+    const char *line = file_load(arena, path, STAT_MAX_BYTES, &(problem_t){{0}}).data;
+    return line ? usage_stat_field(line, number) : NULL;
 }
 
 /* On the clock that dates files. It is asked of the kernel, since the process may be older than this one. */

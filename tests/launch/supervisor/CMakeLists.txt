@@ -1,1 +1,2 @@
 muster_unit_test(memory supervisor literal)
+muster_unit_test(logs supervisor)

@@ -12,17 +12,17 @@ typedef struct {
     const char *lock;
     int descriptor; /* of the lock, once `lock` is set */
     bool is_new;
-} keeping_t;
+} checkpoint_claim_t;
 
 /* Call it before the file of --from is read. */
-void keeping_look(keeping_t *self, const call_t *call);
+void checkpoint_claim_note_source(checkpoint_claim_t *self, const call_t *call);
 
 /* Gives `setup` the end and the pace of the checkpoint that is resumed or forked, unless a flag names them. */
-bool keeping_take_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup);
+bool checkpoint_claim_resume_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup);
 
 /* Locks the file of --checkpoint, or else a checkpoint that --from resumes. It must be that one, new or empty. */
-bool keeping_claim(keeping_t *self, call_t *call, const link_prepared_t *prepared);
+bool checkpoint_claim_take(checkpoint_claim_t *self, call_t *call, const link_prepared_t *prepared);
 
 /* Unless `keeps_file`, a file that this run made is deleted: one that fails to start can be given the same flags again.
  */
-void keeping_release(keeping_t *self, bool keeps_file);
+void checkpoint_claim_release(checkpoint_claim_t *self, bool keeps_file);

@@ -1,4 +1,4 @@
-#include "launch/cli/keeping.h"
+#include "launch/cli/checkpoint_claim.h"
 
 #include "broker/link/folder.h"
 #include "broker/server/checkpoint_file.h"
@@ -13,7 +13,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-void keeping_look(keeping_t *self, const call_t *call)
+void checkpoint_claim_note_source(checkpoint_claim_t *self, const call_t *call)
 {
     if (call_has(call, "from")) {
         stat(call_text(call, "from"), &self->read);
@@ -25,7 +25,7 @@ static bool goes_on(const link_prepared_t *prepared)
     return prepared->has_resumed && !prepared->resumed.is_fork;
 }
 
-bool keeping_take_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup)
+bool checkpoint_claim_resume_clock(call_t *call, const link_prepared_t *prepared, link_setup_t *setup)
 {
     const link_resumed_t *resumed = &prepared->resumed;
     if (!prepared->has_resumed) {
@@ -52,8 +52,7 @@ static const char *locate(arena_t *arena, const char *path)
 {
     const char *real = path_real(arena, path);
     const char *folder = real ? NULL : path_real(arena, path_folder(arena, path));
-    const char *slash = strrchr(path, '/');
-    return folder ? path_join(arena, folder, slash ? slash + 1 : path) : real;
+    return folder ? path_join(arena, folder, path_name(path)) : real;
 }
 
 static bool is_named_by(call_t *call, const char *flag, const char *path)
@@ -64,7 +63,7 @@ static bool is_named_by(call_t *call, const char *flag, const char *path)
 
 /* The file itself cannot hold the lock, since each checkpoint replaces it. A run that ends deletes the lock's file,
  * and may do so between the two calls here. */
-static bool take_lock(keeping_t *self, call_t *call, const char *path)
+static bool take_lock(checkpoint_claim_t *self, call_t *call, const char *path)
 {
     const char *lock = folder_beside(call->arena, path, FOLDER_BESIDE_LOCK);
     for (;;) {
@@ -91,7 +90,7 @@ static bool is_unchanged(const struct stat *before, const struct stat *now)
            before->st_mtim.tv_sec == now->st_mtim.tv_sec && before->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
 }
 
-static bool check_content(keeping_t *self, call_t *call, const link_prepared_t *prepared, const char *path)
+static bool check_content(checkpoint_claim_t *self, call_t *call, const link_prepared_t *prepared, const char *path)
 {
     struct stat status;
     if (lstat(path, &status) != 0) {
@@ -122,7 +121,7 @@ static bool check_content(keeping_t *self, call_t *call, const link_prepared_t *
            problem_set(call->problem, "another run has just written to it; try again");
 }
 
-static bool claim(keeping_t *self, call_t *call, const link_prepared_t *prepared, const char *named)
+static bool claim(checkpoint_claim_t *self, call_t *call, const link_prepared_t *prepared, const char *named)
 {
     const char *path = named[0] ? locate(call->arena, named) : NULL;
     if (!path) {
@@ -141,7 +140,7 @@ static bool claim(keeping_t *self, call_t *call, const link_prepared_t *prepared
     return true;
 }
 
-bool keeping_claim(keeping_t *self, call_t *call, const link_prepared_t *prepared)
+bool checkpoint_claim_take(checkpoint_claim_t *self, call_t *call, const link_prepared_t *prepared)
 {
     bool is_named = call_has(call, "checkpoint");
     const char *named = call_text(call, is_named ? "checkpoint" : "from");
@@ -159,7 +158,7 @@ bool keeping_claim(keeping_t *self, call_t *call, const link_prepared_t *prepare
                        is_named ? "" : "; --checkpoint names another file to go on in");
 }
 
-void keeping_release(keeping_t *self, bool keeps_file)
+void checkpoint_claim_release(checkpoint_claim_t *self, bool keeps_file)
 {
     arena_t arena = {0};
     if (self->path) {
@@ -174,6 +173,6 @@ void keeping_release(keeping_t *self, bool keeps_file)
     if (self->lock) {
         close(self->descriptor);
     }
-    *self = (keeping_t){0};
+    *self = (checkpoint_claim_t){0};
     arena_release(&arena);
 }
