@@ -1,5 +1,6 @@
 #include "viewer/columns.h"
 
+#include "common/value_checks.h"
 #include "ontology/codec.h"
 
 #include <inttypes.h>
@@ -65,7 +66,7 @@ static value_t column_of(packer_t *self, const char *form, size_t count, value_t
 /* `parts` is a list or a map of columns. */
 static value_t join(packer_t *self, const char *form, size_t count, value_t parts)
 {
-    size_t size = (size_t)parts.count * (parts.kind == VALUE_MAP ? 2 : 1);
+    size_t size = value_child_count(&parts);
     value_t *ids = ARENA_NEW(self->arena, value_t, size);
     for (size_t i = 0; i < size; i++) {
         ids[i] = parts.items[i].kind == VALUE_MAP ? *value_get(&parts.items[i], "id") : parts.items[i];
@@ -105,7 +106,7 @@ static value_t pack_members(packer_t *self, rows_t rows)
 {
     value_t parts = *rows.items[0];
     bool is_map = parts.kind == VALUE_MAP;
-    size_t size = (size_t)parts.count * (is_map ? 2 : 1);
+    size_t size = value_child_count(&parts);
     value_t *items = ARENA_NEW(self->arena, value_t, size);
     rows_t members = rows_new(self->arena, rows.count);
     for (size_t at = 0; at < size; at++) {

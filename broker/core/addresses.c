@@ -1,6 +1,7 @@
 #include "broker/core/addresses.h"
 
 #include "broker/core/roster_index.h"
+#include "common/numbered_name.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -100,13 +101,10 @@ size_t roster_entry_of(const cast_t *self, const char *name, int64_t *number)
     if (entry != NOBODY && !entries[entry].has_count) {
         return entry;
     }
-    const char *dash = strrchr(name, '-');
-    if (!dash || dash - name > NAME_MAX_LENGTH || !isdigit((unsigned char)dash[1]) || dash[1] == '0' ||
-        !text_to_int(dash + 1, number)) {
+    char stem[NAME_MAX_LENGTH + 1];
+    if (!numbered_name_split(name, stem, number)) {
         return NOBODY;
     }
-    char stem[NAME_MAX_LENGTH + 1] = {0};
-    memcpy(stem, name, (size_t)(dash - name));
     entry = roster_find_entry(self, stem);
     return entry != NOBODY && *number <= entries[entry].count + self->index->spawned[entry] ? entry : NOBODY;
 }

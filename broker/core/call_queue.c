@@ -26,7 +26,8 @@ bool call_is_recorded(const broker_t *broker, const open_call_t *call)
             plan_has_recorded_program(broker->plan, call->agent));
 }
 
-/* A hold has been given all that the trace has for it. A fork that ends where its trace does starts no call there. */
+/* If the round is already waiting for the call, the trace has no outcome for it, so it may run. A fork that ends where
+ * its trace does starts no call there. */
 bool call_is_held_back(const broker_t *broker, const open_call_t *call)
 {
     int64_t ticks_begun = broker->tick + (broker->phase == BROKER_TICKING);

@@ -1,5 +1,7 @@
 #include "broker/trace/listing.h"
 
+#include "common/numbered_name.h"
+
 #include <inttypes.h>
 #include <muster/text.h>
 #include <stdlib.h>
@@ -30,12 +32,10 @@ const listed_entry_t *listing_find(listing_t self, const char *name, int64_t *nu
     if (entry && !entry->has_count) {
         return entry;
     }
-    const char *dash = strrchr(name, '-');
-    if (!dash || dash - name > NAME_MAX_LENGTH || dash[1] < '1' || dash[1] > '9' || !text_to_int(dash + 1, number)) {
+    char stem[NAME_MAX_LENGTH + 1];
+    if (!numbered_name_split(name, stem, number)) {
         return NULL;
     }
-    char stem[NAME_MAX_LENGTH + 1] = {0};
-    memcpy(stem, name, (size_t)(dash - name));
     entry = find_entry(self, stem);
     return entry && (*number <= entry->count || entry->spawns) ? entry : NULL;
 }
