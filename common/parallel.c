@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 enum { SLICES_FOR_A_THREAD = 16 }; /* so that a thread that starts late, or has slow items, takes fewer */
+enum { LOSSES_IGNORED = 8 };       /* so that the first loops of a run have their threads, whatever the load */
 
 static const double usual_loss_s = 0.001; /* more than it takes to start and join threads on an idle machine */
 static const double backoff_factor = 20;  /* so that waiting for threads takes about a twentieth of the time */
@@ -95,7 +96,7 @@ void parallel_for(parallel_backoff_t *backoff, size_t threads, size_t count, par
     }
     loop_t loop = {job, context, count, count / (threads * SLICES_FOR_A_THREAD) + 1};
     double loss_s = run_on_threads(&loop, threads);
-    if (loss_s > usual_loss_s) {
+    if (loss_s > usual_loss_s && ++backoff->losses > LOSSES_IGNORED) {
         backoff->until = clock_now() + fmin(backoff_factor * loss_s, longest_backoff_s);
     }
 }

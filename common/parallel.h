@@ -8,9 +8,10 @@ enum { PARALLEL_MAX_THREADS = 64 };
 /* Does the items from `first` up to `end`. No two calls that run at once have the same `thread`. */
 typedef void parallel_job_t(void *context, size_t thread, size_t first, size_t end);
 
-/* On a busy machine, a new thread may wait longer for a processor than the whole loop takes. After a loop that lost
- * time so, the caller does the next ones alone for a while. It starts out zeroed. */
+/* On a busy machine, a new thread may wait longer for a processor than the whole loop takes. Once several loops have
+ * lost time so, the caller works alone for a while after each further one. It starts out zeroed. */
 typedef struct {
+    size_t losses;
     double until; /* by clock_now() */
 } parallel_backoff_t;
 

@@ -10,7 +10,7 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *out);
 int __wrap_pthread_join(pthread_t thread, void **result);
 int __real_pthread_join(pthread_t thread, void **result);
 
-enum { ITEMS = 1000, THREADS = 3 };
+enum { ITEMS = 1000, THREADS = 3, LOSSES_TO_BACK_OFF = 9 };
 
 static long now_ms;
 static long join_ms;   /* how long a join takes */
@@ -53,20 +53,26 @@ static int threads_of_a_loop(parallel_backoff_t *backoff)
     return joins + 1;
 }
 
+static void assert_loops_have_threads(parallel_backoff_t *backoff, int loops)
+{
+    for (int i = 0; i < loops; i++) {
+        ck_assert_int_eq(threads_of_a_loop(backoff), THREADS);
+    }
+}
+
 START_TEST(threads_that_do_the_work_they_are_awaited_for_are_used_again)
 {
     parallel_backoff_t backoff = {0};
     join_ms = worker_ms = 30;
-    ck_assert_int_eq(threads_of_a_loop(&backoff), THREADS);
-    ck_assert_int_eq(threads_of_a_loop(&backoff), THREADS);
+    assert_loops_have_threads(&backoff, 2 * LOSSES_TO_BACK_OFF);
 }
 
-START_TEST(after_waiting_for_idle_threads_the_caller_works_alone_for_twenty_times_as_long)
+START_TEST(after_repeated_waits_in_vain_the_caller_works_alone_for_twenty_times_as_long)
 {
     parallel_backoff_t backoff = {0};
     join_ms = 10;
     worker_ms = 0;
-    ck_assert_int_eq(threads_of_a_loop(&backoff), THREADS);
+    assert_loops_have_threads(&backoff, LOSSES_TO_BACK_OFF);
     now_ms += 399;
     ck_assert_int_eq(threads_of_a_loop(&backoff), 1);
     now_ms += 2;
@@ -78,11 +84,11 @@ START_TEST(a_long_suspension_costs_the_threads_for_two_seconds)
     parallel_backoff_t backoff = {0};
     join_ms = 3600000;
     worker_ms = 0;
-    ck_assert_int_eq(threads_of_a_loop(&backoff), THREADS);
+    assert_loops_have_threads(&backoff, LOSSES_TO_BACK_OFF);
     now_ms += 2001;
     ck_assert_int_eq(threads_of_a_loop(&backoff), THREADS);
 }
 
 UNIT_TESTS(threads_that_do_the_work_they_are_awaited_for_are_used_again,
-           after_waiting_for_idle_threads_the_caller_works_alone_for_twenty_times_as_long,
+           after_repeated_waits_in_vain_the_caller_works_alone_for_twenty_times_as_long,
            a_long_suspension_costs_the_threads_for_two_seconds)
