@@ -6,9 +6,9 @@
 #include <time.h>
 
 /* The linker sends these calls here. The clocks stand still, but for a join. */
-int __wrap_clock_gettime(clockid_t clock, struct timespec *out);
-int __wrap_pthread_join(pthread_t thread, void **result);
-int __real_pthread_join(pthread_t thread, void **result);
+int fake_clock_gettime(clockid_t clock, struct timespec *out) __asm__("__wrap_clock_gettime");
+int slow_pthread_join(pthread_t thread, void **result) __asm__("__wrap_pthread_join");
+int real_pthread_join(pthread_t thread, void **result) __asm__("__real_pthread_join");
 
 enum { ITEMS = 1000, THREADS = 3, LOSSES_TO_BACK_OFF = 9 };
 
@@ -17,18 +17,18 @@ static long join_ms;   /* how long a join takes */
 static long worker_ms; /* the processor time of each thread */
 static int joins;
 
-int __wrap_clock_gettime(clockid_t clock, struct timespec *out)
+int fake_clock_gettime(clockid_t clock, struct timespec *out)
 {
     long ms = clock == CLOCK_THREAD_CPUTIME_ID ? worker_ms : now_ms;
     *out = (struct timespec){ms / 1000, ms % 1000 * 1000000};
     return 0;
 }
 
-int __wrap_pthread_join(pthread_t thread, void **result)
+int slow_pthread_join(pthread_t thread, void **result)
 {
     joins++;
     now_ms += join_ms;
-    return __real_pthread_join(thread, result);
+    return real_pthread_join(thread, result);
 }
 
 static void visit(void *context, size_t thread, size_t first, size_t end)
@@ -82,7 +82,7 @@ START_TEST(after_repeated_waits_in_vain_the_caller_works_alone_for_twenty_times_
 START_TEST(a_long_suspension_costs_the_threads_for_two_seconds)
 {
     parallel_backoff_t backoff = {0};
-    join_ms = 3600000;
+    join_ms = 10000;
     worker_ms = 0;
     assert_loops_have_threads(&backoff, LOSSES_TO_BACK_OFF);
     now_ms += 2001;
