@@ -1,4 +1,4 @@
-/* What the supervisor's three files share. supervisor.c has the loop, environment.c keeps the environment's process
+/* What the supervisor's files share. supervisor.c has the loop, environment.c keeps the environment's process
  * running, and frames.c acts on what that process sends. */
 #pragma once
 
