@@ -46,7 +46,8 @@ static estimate_t estimate_over(const table_t *table, size_t metric, const size_
         means[replication] = used ? sum / (double)used : (double)NAN;
     }
     estimate_t estimate = student_estimate(means, design->replications);
-    if (table->is_yes_or_no[metric] && !back && are_zeros_and_ones(means, design->replications)) {
+    bool is_share = table->is_yes_or_no[metric] && !back;
+    if (is_share && (estimate.low == estimate.high || are_zeros_and_ones(means, design->replications))) {
         estimate = with_wilson_interval(estimate);
     }
     free(means);

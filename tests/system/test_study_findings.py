@@ -156,6 +156,20 @@ def test_a_metric_that_is_text_is_kept_and_can_be_counted(muster):
     assert (leader, shares) == ("red", [0.5, 0])
 
 
+def wilsons(share, count):
+    """The ends are the p for which (share - p)^2 = z^2 p (1 - p) / count."""
+    weight = NormalDist().inv_cdf(0.975) ** 2 / count
+    low, high = sorted(np.roots([1 + weight, -2 * share - weight, share**2]))
+    return pytest.approx([low, share, high])
+
+
+def test_a_share_on_which_all_replications_agree_still_has_an_interval(muster):
+    factors = {"speed": {"path": "settings.speed", "levels": [0.001, 100]}}
+    study = write_study(muster, factors=factors, replications=2, metrics=["progress>0.1"])
+    found = muster.json("study", study, "--out", "out")["metrics"]["progress>0.1"]
+    assert [found[key] for key in ("low", "mean", "high")] == wilsons(0.5, 2)
+
+
 def test_a_comparison_gives_a_share_of_the_runs_with_wilsons_interval(muster):
     keys = {"factors": {"gait": {**GAIT, "levels": ["halting"]}}, "replications": 5}
     muster("study", write_study(muster, **keys), "--out", "out")
@@ -163,10 +177,8 @@ def test_a_comparison_gives_a_share_of_the_runs_with_wilsons_interval(muster):
     shares = {f"progress>{second}": 3 / 5, f"progress >= {second}": 4 / 5, f"progress<{second}": 1 / 5}
     shares |= {f"progress<={second}": 2 / 5, "progress>1e9": 0, "progress>-1e9": 1}
     found = muster.json("study", write_study(muster, **keys, metrics=list(shares)), "--out", "out")["metrics"]
-    weight = NormalDist().inv_cdf(0.975) ** 2 / 5
     for name, share in shares.items():
-        low, high = sorted(np.roots([1 + weight, -2 * share - weight, share**2]))  # (share - p)^2 = weight p (1 - p)
-        assert [found[name][key] for key in ("low", "mean", "high")] == pytest.approx([low, share, high]), name
+        assert [found[name][key] for key in ("low", "mean", "high")] == wilsons(share, 5), name
 
 
 @pytest.mark.unsanitized
