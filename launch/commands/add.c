@@ -96,7 +96,7 @@ static int report(call_t *call, const deployment_t *deployment, const value_t *r
     if (arrival->agents_down.count > 0) {
         const char *agent = arrival->agents_down.items[0];
         present_note("%s failed as it joined, and is down; once it is mended, use `muster restart %s`", agent, agent);
-        logs_show_end(deployment->logs, agent);
+        logs_show_end(deployment->logs, agent, &(uint64_t){0});
         call->problem->text[0] = '\0';
         return EXIT_FAILED;
     }

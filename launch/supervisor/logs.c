@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 static const char remark_prefix[] = "[muster] ";
 
@@ -205,23 +206,56 @@ static bytes_t telling_end(bytes_t log)
     return (bytes_t){start, (size_t)(usual.data - start) + usual.size};
 }
 
-void logs_show_end(const char *folder, const char *process)
+/* Takes the lines up to the next remark off `log`, and that remark. */
+static bytes_t take_own_lines(bytes_t *log)
+{
+    bytes_t lines = {log->data, 0};
+    while (log->size > 0) {
+        bytes_t line = take_line(log);
+        if (begins_with(line, remark_prefix)) {
+            break;
+        }
+        lines.size += line.size;
+    }
+    return lines;
+}
+
+static bool is_same(bytes_t a, bytes_t b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* Without the remarks, and without a process that only repeated the one before it. */
+static void add_own_lines(buffer_t *out, bytes_t log)
 {
     enum { LONGEST = 500 };
-    buffer_t whole = {0};
-    buffer_t own = {0};
-    logs_read_agent(folder, process, &whole);
-    for (bytes_t rest = buffer_bytes(&whole); rest.size > 0;) {
-        bytes_t line = take_line(&rest);
-        size_t length = line.size - (line.data[line.size - 1] == '\n');
-        if (!begins_with(line, remark_prefix)) {
-            buffer_append(&own, line.data, length > LONGEST ? text_cut(line, LONGEST) : length);
-            buffer_add(&own, length > LONGEST ? "...\n" : "\n");
+    for (bytes_t earlier = {0}; log.size > 0;) {
+        bytes_t lines = take_own_lines(&log);
+        if (lines.size == 0 || is_same(lines, earlier)) {
+            continue;
+        }
+        for (earlier = lines; lines.size > 0;) {
+            bytes_t line = take_line(&lines);
+            size_t length = line.size - (line.data[line.size - 1] == '\n');
+            buffer_append(out, line.data, length > LONGEST ? text_cut(line, LONGEST) : length);
+            buffer_add(out, length > LONGEST ? "...\n" : "\n");
         }
     }
+}
+
+void logs_show_end(const char *folder, const char *process, uint64_t *last_shown)
+{
+    buffer_t whole = {0};
+    buffer_t own = {0};
     buffer_t shown = {0};
+    logs_read_agent(folder, process, &whole);
+    add_own_lines(&own, buffer_bytes(&whole));
     present_log(&shown, telling_end(buffer_bytes(&own)), "  | ");
-    file_write_all(STDERR_FILENO, buffer_bytes(&shown));
+    uint64_t hash = XXH3_64bits_withSeed(own.data, own.size, XXH3_64bits(process, strlen(process)));
+    if (hash != *last_shown) {
+        file_write_all(STDERR_FILENO, buffer_bytes(&shown));
+    }
+    *last_shown = hash;
     buffer_release(&shown);
     buffer_release(&whole);
     buffer_release(&own);

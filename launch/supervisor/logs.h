@@ -3,6 +3,7 @@
 
 #include <muster/arena.h>
 #include <muster/buffer.h>
+#include <stdint.h>
 
 enum { LOG_MAX_BYTES = 1 << 20 };
 
@@ -26,5 +27,6 @@ bytes_t logs_tail(bytes_t log, size_t count);
 /* The last line that the process itself wrote, cut short and made printable. NULL for none. */
 const char *logs_last_line(const char *folder, const char *process, arena_t *arena);
 
-/* Prints on standard error the last few lines that the process, or the agent, itself wrote. */
-void logs_show_end(const char *folder, const char *process);
+/* Prints on standard error the last few lines that the process, or the agent, itself wrote, unless the call that
+ * last had `last_shown` has printed just those. That is 0 at first. */
+void logs_show_end(const char *folder, const char *process, uint64_t *last_shown);

@@ -21,7 +21,7 @@ void supervisor_tell(supervisor_t *self, const char *text, const char *process)
         children_collect_output(&self->children, child);
     }
     if (child || (process && self->setup.nodes > 0)) {
-        logs_show_end(logs, process);
+        logs_show_end(logs, process, &self->last_log_shown);
     }
 }
 

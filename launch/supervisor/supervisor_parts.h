@@ -40,6 +40,7 @@ typedef struct {
     bool over;
     bool failed;
     link_summary_t *summary;
+    uint64_t last_log_shown;
 } supervisor_t;
 
 /* Ends the run as a failure, whose cause is in `problem`. */

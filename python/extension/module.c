@@ -1,6 +1,7 @@
 #include "batch.h"
 #include "engine.h"
 #include "language.h"
+#include "maths.h"
 #include "outside.h"
 #include "random.h"
 #include "rehearsal.h"
@@ -30,7 +31,7 @@ PyMODINIT_FUNC PyInit__native(void)
     static bool (*const parts[])(PyObject *) = {
         learning_batch_add, body_add,      engine_add,  form_add,       language_add,     mail_add,         model_add,
         random_add,         rehearsal_add, runtime_add, space_add,      state_spaces_add, state_writer_add, tables_add,
-        turn_add,           user_call_add, outside_add, vocabulary_add, world_run_add,
+        turn_add,           user_call_add, outside_add, vocabulary_add, world_run_add,    maths_add,
     };
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(parts); i++) {

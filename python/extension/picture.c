@@ -3,14 +3,15 @@
 
 #include <stdlib.h>
 
-/* The items of the tuple that muster.drawing.choose() gives. All but the last are dicts by body. */
-enum { COLOURS, SHAPES, SIZES, HEADINGS, LABELS, HIDDEN, SHADINGS };
+/* The items of the tuple that muster.drawing.choose() gives. All but the last two are dicts by body. */
+enum { COLOURS, SHAPES, SIZES, EXTENTS, HEADINGS, LABELS, HIDDEN, SHADINGS, RECTANGLES };
 
 typedef struct {
     entity_t *entity;
     const body_t *body;
     const panel_t *panel; /* NULL if it is drawn in the rows */
     bool has_shape;       /* that draw() chose */
+    bool has_extent;      /* likewise */
 } figure_t;
 
 typedef struct {
@@ -122,7 +123,7 @@ static void point_ahead(const artist_t *self)
             look_t *look = own_look(self, figure);
             double width = look->size.x * (figure->panel && figure->panel->space->plane ? 1.75 : 1);
             look->shape = SHAPE_CONE;
-            look->size = (vec3_t){width, width, 0};
+            look->size = figure->has_extent ? (vec3_t){look->size.x, look->size.y, 0} : (vec3_t){width, width, 0};
         }
     }
 }
@@ -130,7 +131,7 @@ static void point_ahead(const artist_t *self)
 static bool apply_choice(artist_t *self, figure_t *figure, int kind, PyObject *choice)
 {
     entity_t *entity = figure->entity;
-    look_t *look = kind <= SIZES ? own_look(self, figure) : &entity->look;
+    look_t *look = kind <= EXTENTS ? own_look(self, figure) : &entity->look;
     if (kind == COLOURS) {
         look->has_colour = true;
         look->colour = PyLong_AsLong(choice);
@@ -141,6 +142,8 @@ static bool apply_choice(artist_t *self, figure_t *figure, int kind, PyObject *c
     } else if (kind == SIZES) {
         look->size.x *= PyFloat_AsDouble(choice);
         look->size.y = look->size.x;
+    } else if (kind == EXTENTS) {
+        figure->has_extent = PyArg_ParseTuple(choice, "dd", &look->size.x, &look->size.y);
     } else if (kind == HEADINGS && PyArg_ParseTuple(choice, "dd", &entity->heading.x, &entity->heading.y)) {
         entity->has_heading = entity->heading.x != 0 || entity->heading.y != 0;
     } else if (kind == LABELS) {
@@ -239,6 +242,30 @@ static bool add_shadings(artist_t *self)
     return true;
 }
 
+static bool add_rectangles(artist_t *self)
+{
+    PyObject *rectangles = self->choices ? PyTuple_GetItem(self->choices, RECTANGLES) : NULL;
+    for (Py_ssize_t i = 0; rectangles && i < PyList_Size(rectangles); i++) {
+        entity_t entity = {.name = arena_format(self->arena, "rectangle %zd", i + 1),
+                           .kind = "rectangle",
+                           .has_look = true,
+                           .look = {.shape = SHAPE_BOX, .has_colour = true}};
+        PyObject *space = NULL;
+        int colour = 0;
+        if (!PyArg_ParseTuple(PyList_GetItem(rectangles, i), "Oddddi", &space, &entity.position.x, &entity.position.y,
+                              &entity.look.size.x, &entity.look.size.y, &colour)) {
+            return false;
+        }
+        const panel_t *panel = layout_panel_of(&self->layout, space_of(space));
+        if (!panel) {
+            return PyErr_Format(PyExc_ValueError, "the %s cannot be drawn", entity.name);
+        }
+        entity.look.colour = colour;
+        add_fixture(self, panel, entity, entity.look);
+    }
+    return true;
+}
+
 static entity_t *entity_of(const void *context, size_t occupant)
 {
     const artist_t *self = context;
@@ -306,7 +333,7 @@ bool picture_scene(PyObject *world, arena_t *arena, scene_t *out)
 {
     artist_t self = {.arena = arena};
     bool is_drawn = layout_find(&self.layout, world, arena) && call_draw(&self, world) && list_bodies(&self, world) &&
-                    make_entities(&self) && apply_choices(&self) && add_shadings(&self);
+                    make_entities(&self) && apply_choices(&self) && add_shadings(&self) && add_rectangles(&self);
     if (is_drawn) {
         point_ahead(&self);
         place_bodies(&self);

@@ -161,6 +161,27 @@ static PyObject *shuffled(random_object_t *self, PyObject *const *given, Py_ssiz
     return result;
 }
 
+/* Calls the function of that name in muster.draws, with the generator as its first argument. */
+static PyObject *derived_draw(const char *name, PyObject *self, PyObject *arguments, PyObject *keywords)
+{
+    PyObject *function = native_import("muster.draws", name);
+    PyObject *method = function ? PyObject_CallMethod(function, "__get__", "O", self) : NULL;
+    PyObject *result = method ? PyObject_Call(method, arguments, keywords) : NULL;
+    Py_XDECREF(function);
+    Py_XDECREF(method);
+    return result;
+}
+
+#define DERIVED_DRAWS(X) \
+    X(random) X(uniform) X(randrange) X(randint) X(gauss) X(expovariate) X(shuffle) X(sample) X(choices)
+#define DEFINE_DERIVED(name) \
+    static PyObject *draw_##name(PyObject *self, PyObject *arguments, PyObject *keywords) \
+    { \
+        return derived_draw(#name, self, arguments, keywords); \
+    }
+#define LIST_DERIVED(name) {#name, NATIVE_METHOD(draw_##name), METH_VARARGS | METH_KEYWORDS, "As random." #name "."},
+DERIVED_DRAWS(DEFINE_DERIVED)
+
 /* A copy goes on from the same draw. */
 static PyObject *reduce(random_object_t *self, PyObject *unused)
 {
@@ -197,7 +218,7 @@ bool random_add(PyObject *module)
         {"shuffled", NATIVE_METHOD(shuffled), KEYWORDS, "shuffled(items): a new list, in any order."},
         {"__reduce__", NATIVE_METHOD(reduce), METH_NOARGS},
         {"__setstate__", NATIVE_METHOD(set_state), METH_O},
-        {0},
+        DERIVED_DRAWS(LIST_DERIVED){0},
     };
     static PyType_Slot slots[] = {
         {Py_tp_doc, "Random(key): counter-based random numbers, the same on every machine and in C."},

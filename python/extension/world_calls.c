@@ -138,6 +138,9 @@ static PyObject *run_handler(world_run_t *run, const subject_t *subject, size_t 
     Py_XINCREF((PyObject *)body); /* which the handler may remove */
     PyObject *result = body ? PyObject_CallFunctionObjArgs(handler, run->world, body, message, NULL)
                             : PyObject_CallMethod((PyObject *)run, "handle_stranger", "OO", handler, message);
+    if (result && result != Py_None) {
+        native_replace(&result, PyObject_CallMethod((PyObject *)run, "check_result", "OO", handler, result));
+    }
     Py_XDECREF((PyObject *)body);
     mail_release(run->model->mail, message);
     return result;

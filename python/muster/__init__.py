@@ -15,7 +15,7 @@ import importlib
 import sys
 import typing
 
-from muster import global_random, loaded
+from muster import global_random, loaded, maths
 from muster._native import Body, Grid, Layer, Network, Plane, Random
 from muster.agent import Agent
 from muster.concepts import Concept, Concepts, File, Vec2, Vec3
@@ -96,6 +96,7 @@ __all__ = [
     "World",
     "concept",
     "field",
+    "maths",
     "on",
     "policy_agent",
 ]

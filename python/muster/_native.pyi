@@ -3,6 +3,7 @@
 from muster._stubs.batch import *  # noqa: F403
 from muster._stubs.body import *  # noqa: F403
 from muster._stubs.engine import *  # noqa: F403
+from muster._stubs.maths import *  # noqa: F403
 from muster._stubs.model import *  # noqa: F403
 from muster._stubs.runtime import *  # noqa: F403
 from muster._stubs.space import *  # noqa: F403

@@ -11,7 +11,7 @@ from muster.annotated import has_default
 from muster.concepts import Content, classes_in, is_namesake, subject_of
 from muster.config import Config
 from muster.message import Message, Performative, check_performative
-from muster.role import Role, call, check_runs_when_called, function_of, is_async
+from muster.role import Role, check_runs_when_called, function_of, is_async, result_of
 from muster.turn import Callback, Step, Turn
 
 M = TypeVar("M")
@@ -117,7 +117,7 @@ class Agent(Generic[M]):
             self.role.make_way(bidder)  # which drops an earlier `answer`, since that wraps its bidder
 
             def answer(turn: Turn[M], cfp: Message[C]) -> None:
-                _send_bid(turn, cfp, call(bidder, turn, cfp))
+                _send_bid(turn, cfp, result_of(bidder, turn, cfp))
 
             async def answer_later(turn: Turn[M], cfp: Message[C]) -> None:
                 _send_bid(turn, cfp, await bidder(turn, cfp))  # type: ignore[misc]

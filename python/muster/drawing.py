@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, SupportsFloat, TypeAlias
 
+from muster import maths
 from muster._native import Body, Grid, Layer, Network, Plane
 from muster.colours import to_rgb
 from muster.errors import MusterError, hint
@@ -17,6 +18,7 @@ Space: TypeAlias = Grid | Plane | Network
 _SHAPES = {"square": 1, "circle": 2, "triangle": 3, "diamond": 4, "ring": 5}
 MAX_COLOURS = 256
 MAX_LAYERS = 64
+MAX_RECTANGLES = 10_000
 MAX_TEXT = 200
 MAX_SIZE = 1e6
 
@@ -32,6 +34,15 @@ class _Shading(NamedTuple):
     colours: tuple[int, ...] = ()
 
 
+class _Rectangle(NamedTuple):
+    space: Space
+    x: float  # of its centre
+    y: float
+    width: float
+    height: float
+    colour: int
+
+
 class Picture:
     """What a world's draw() is given. Whatever it does not choose is drawn as usual."""
 
@@ -40,10 +51,12 @@ class Picture:
         self._colours: dict[Body, int] = {}
         self._shapes: dict[Body, int] = {}
         self._sizes: dict[Body, float] = {}
+        self._extents: dict[Body, tuple[float, float]] = {}
         self._headings: dict[Body, tuple[float, float]] = {}
         self._labels: dict[Body, str] = {}
         self._hidden: dict[Body | Layer, None] = {}
         self._layers: dict[Layer | str, _Shading] = {}
+        self._rectangles: list[_Rectangle] = []
 
     def body(
         self,
@@ -52,13 +65,14 @@ class Picture:
         *,
         colour: Colour | None = None,
         shape: Shape | None = None,
-        size: float | None = None,
+        size: float | Iterable[SupportsFloat] | None = None,
         heading: float | Iterable[SupportsFloat] | None = None,
         label: str | None = None,
         color: Colour | None = None,
     ) -> None:
-        """Chooses how a body looks, or several. `size` is a multiple of the usual size, `heading` is a vector or an
-        angle in degrees from x towards y, and `label` is the body's entry in the legend."""
+        """Chooses how a body looks, or several. `size` is a multiple of the usual size, or a length and a width in
+        its space's units. `heading` is a vector or an angle in degrees from x towards y, and `label` is the body's
+        entry in the legend."""
         bodies = (body,) if type(body) is Body else _several(body, (Body,), "body() takes a body or several")
         if color is not None:
             colour = _either("colour", colour, color)
@@ -66,7 +80,13 @@ class Picture:
             _choose(self._colours, bodies, to_rgb(colour))
         if shape is not None:
             _choose(self._shapes, bodies, _shape(shape))
-        if size is not None:
+        if isinstance(size, Iterable) and not isinstance(size, str) and getattr(size, "shape", None) != ():
+            length, width = map(_size, _pair("size", size))
+            _choose(self._extents, bodies, (length, width))
+            _choose(self._sizes, bodies, 1.0)
+        elif size is not None:
+            for each in bodies if self._extents else ():
+                self._extents.pop(each, None)
             _choose(self._sizes, bodies, _size(size))
         if heading is not None:
             _choose(self._headings, bodies, _heading(heading))
@@ -114,6 +134,27 @@ class Picture:
             colours=_ramp(colours if colors is None else _either("colours", colours, colors)),
         )
 
+    def rectangle(
+        self,
+        corner: Iterable[SupportsFloat],
+        opposite: Iterable[SupportsFloat],
+        /,
+        *,
+        colour: Colour | None = None,
+        space: Space | None = None,
+        color: Colour | None = None,
+    ) -> None:
+        """Paints the ground of `space` (the first) between two corners, over its layers and earlier rectangles."""
+        (x0, y0), (x1, y1) = _pair("a corner", corner), _pair("a corner", opposite)
+        space = self._spaces[0] if space is None and self._spaces else space
+        if space is None or not any(space is known for known in self._spaces):
+            raise MusterError(f"a rectangle is drawn on a space that is an attribute of the world, not {space!r:.80}")
+        if len(self._rectangles) >= MAX_RECTANGLES:
+            raise MusterError(f"a picture has at most {MAX_RECTANGLES:,} rectangles")
+        colour = colour if color is None else _either("colour", colour, color)
+        width, height, rgb = _size(abs(x1 - x0)), _size(abs(y1 - y0)), to_rgb("grey" if colour is None else colour)
+        self._rectangles.append(_Rectangle(space, x0 + (x1 - x0) / 2, y0 + (y1 - y0) / 2, width, height, rgb))
+
     def hide(self, what: Body | Layer | Iterable[Body | Layer], /) -> None:
         """Leaves a body, a layer or several out of the picture. A hidden body is still in a trace and a data frame."""
         things = (what,) if isinstance(what, Body | Layer) else what
@@ -136,8 +177,8 @@ def choose(world: Any, spaces: Sequence[Space]) -> tuple[object, ...]:
     except Exception as error:
         world._run._model.fail_drawing(error)
         picture = Picture(spaces)
-    looks = (picture._colours, picture._shapes, picture._sizes, picture._headings, picture._labels, picture._hidden)
-    return *looks, picture._shadings()
+    looks = (picture._colours, picture._shapes, picture._sizes, picture._extents, picture._headings, picture._labels)
+    return *looks, picture._hidden, picture._shadings(), picture._rectangles
 
 
 def _choose(choices: dict[Any, Any], things: Sequence[object], choice: object) -> None:
@@ -169,6 +210,14 @@ def _number(name: str, value: Any) -> float:
     return float(value)
 
 
+def _pair(name: str, value: Any) -> tuple[float, float]:
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise MusterError(f"{name} must be two numbers, not {value!r:.80}") from None
+    return _number(name, x), _number(name, y)
+
+
 def _text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise MusterError(f"{name} must be a string, not {value!r:.80}")
@@ -198,8 +247,7 @@ def _heading(heading: Any) -> tuple[float, float]:
         if not isinstance(heading, SupportsFloat) or getattr(heading, "shape", ()) != ():
             raise MusterError(f"heading must be two numbers or an angle in degrees, not {heading!r:.80}") from None
         angle = math.radians(_number("heading", heading))
-        # The last digits of a sine depend on the processor.
-        return round(math.cos(angle), 6), round(math.sin(angle), 6)
+        return round(maths.cos(angle), 6), round(maths.sin(angle), 6)
     return _number("heading", x), _number("heading", y)
 
 

@@ -9,11 +9,12 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Mapp
 from typing import Any
 
 from muster import _native
-from muster.concepts import Concepts, Description, by_subject
+from muster.concepts import Concepts, Description, by_subject, is_content
 from muster.config import Config
 from muster.conversations.pending import Pending
 from muster.core import Subscription
 from muster.errors import MusterError, hint
+from muster.model import blame
 from muster.turn import Callback
 
 _REMEDY = "write it without yield; an agent's async def can await what comes later"
@@ -66,8 +67,16 @@ def _redefines(function: Any, earlier: Any) -> bool:
     return now is not then and (now.co_filename != then.co_filename or now.co_firstlineno == then.co_firstlineno)
 
 
-def check_result(function: object, result: object) -> None:
-    """Refuses a result which shows that the function's work has not been done."""
+def check_result(function: object, result: object, remedy: str = "use turn.send or turn.reply") -> None:
+    """Refuses what a function has returned, where that is dropped, if it shows that work has not been done."""
+    _check_has_run(function, result)
+    for each in result if isinstance(result, list | tuple) else (result,):
+        if is_content(each):
+            text = f"{name_of(function)}() returns a {type(each).__name__}, which sends nothing; {remedy}"
+            raise blame.at_function(function, text)
+
+
+def _check_has_run(function: object, result: object) -> None:
     if isinstance(result, Generator | AsyncGenerator | Awaitable) and not isinstance(result, Pending):
         if inspect.iscoroutine(result):
             result.close()  # or Python adds a warning of its own
@@ -77,10 +86,14 @@ def check_result(function: object, result: object) -> None:
         )
 
 
-def call(function: Callable[..., Any], *arguments: object) -> Any:
-    """Calls a function of the agent."""
+def call(function: Callable[..., Any], *arguments: object) -> None:
+    """Calls a function of the agent whose result has no use."""
     if (result := function(*arguments)) is not None:
         check_result(function, result)
+
+
+def result_of(function: Callable[..., Any], *arguments: object) -> Any:
+    _check_has_run(function, result := function(*arguments))
     return result
 
 

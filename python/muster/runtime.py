@@ -18,7 +18,7 @@ from muster.forms import form_for
 from muster.mail import Mail
 from muster.message import ENVIRONMENT, Frame, Message
 from muster.plain import from_plain, to_stored
-from muster.role import Launcher, Role, call, check_result, function_of
+from muster.role import Launcher, Role, call, check_result, function_of, result_of
 from muster.turn import Turn
 
 _MOST_RESTING = 4096
@@ -63,7 +63,7 @@ class Runtime(_native.Runtime):
         return global_random.as_if_loading(lambda: Welcome(frame, self.mail.concepts, self.role.own_settings))
 
     def build_cache(self, welcome: Welcome, name: str) -> tuple[object, global_random.Lasting]:
-        cache = self.role.configure and call(self.role.configure, welcome.config_of(name))
+        cache = self.role.configure and result_of(self.role.configure, welcome.config_of(name))
         return cache, global_random.lasting_in(cache)
 
     def configure(self, welcome: Welcome, name: str, seed: int) -> tuple[object, global_random.Lasting]:

@@ -135,6 +135,20 @@ def test_draw_chooses_looks_and_layers(cli):
     assert cells_of(scene["layer table"]) == [0, 153, 51, 255]
 
 
+def test_draw_paints_rectangles_below_bodies_of_any_length_and_width(cli):
+    draw = """
+        picture.hide([self.moss, self.damp])
+        picture.rectangle((2, 1), (0, 0.5), colour="red")
+        picture.body(self.bodies, size=(2, 0.5), heading=90)
+        picture.body(self.bee, size=0.5, shape="square")
+    """
+    scene = scene_of(meadow(cli, draw))
+    assert list(scene) == ["rectangle 1", "ant-1", "bee-1"]
+    assert [tuple(each["look"]["size"][:2]) for each in scene.values()] == [(2, 0.5), (2, 0.5), (0.4, 0.4)]
+    ground = scene["rectangle 1"]
+    assert (xy(ground), ground["look"]["colour"], ground["fixture"]) == ((1, 0.75), 0xFF0000, True)
+
+
 @pytest.mark.parametrize(
     ("draw", "cause"),
     [
@@ -147,6 +161,9 @@ def test_draw_chooses_looks_and_layers(cli):
         ("picture.body(self.ant, heading='north')", "heading must be two numbers"),
         ("picture.body(self.ant, label='a\\nb')", "printable"),
         ("picture.body('ant-1')", "takes a body"),
+        ("picture.body(self.ant, size=(1, 2, 3))", "size must be two numbers"),
+        ("picture.rectangle((0, 0), 1)", "a corner must be two numbers"),
+        ("picture.rectangle((0, 0), (1, 1), space=muster.Grid(1, 1))", "an attribute of the world"),
         ("picture.layer([1, 2])", "two dimensions"),
         ("picture.layer(self.moss, min=1, max=1)", "must be less than"),
         ("picture.layer([[1]], space=muster.Grid(1, 1))", "an attribute of the world"),

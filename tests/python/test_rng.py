@@ -1,5 +1,7 @@
 """muster.Random."""
 
+import collections
+import itertools
 import math
 
 import pytest
@@ -48,3 +50,44 @@ def test_numpy_values_give_the_draws_of_pythons_own():
 def test_bound_that_is_no_count_is_refused(bound):
     with pytest.raises(ValueError, match=str(bound)):
         Random(1).below(bound)
+
+
+def test_the_draws_with_pythons_names_follow_from_the_same_stream():
+    ours, plain = Random(5), Random(5)
+    for _ in range(100):
+        assert ours.random() == plain.unit()
+        assert ours.uniform(2, b=5) == 2 + 3 * plain.unit()
+        assert ours.randint(-1, 4) == plain.below(6) - 1
+        assert ours.randrange(7) == plain.below(7)
+        assert ours.randrange(10, 0, -3) == (10, 7, 4, 1)[plain.below(4)]
+        assert ours.gauss(3, sigma=2) == 3 + 2 * plain.normal()
+        assert ours.expovariate(4) == pytest.approx(-math.log(1 - plain.unit()) / 4, rel=1e-15)
+        assert ours.choices("abcd", [0, 1, 3, 0]) == ["b" if plain.unit() < 0.25 else "c"]
+        assert ours.choices("abc", k=2) == [plain.choice("abc"), plain.choice("abc")]
+        ours.shuffle(items := list(range(9)))
+        assert items == plain.shuffled(range(9))
+
+
+def test_every_sample_is_equally_likely():
+    random = Random(3)
+    counts = collections.Counter(tuple(random.sample("abcd", 3)) for _ in range(4800))
+    assert counts.keys() == set(itertools.permutations("abcd", 3))
+    assert sum((count - 200) ** 2 / 200 for count in counts.values()) < 49.7  # chi-squared with 23 degrees, at 0.1%
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("randint", (3, 2), "no number to draw"),
+        ("randrange", (2.5,), "whole numbers"),
+        ("expovariate", (0,), "above 0"),
+        ("shuffle", ((1, 2),), "shuffled"),
+        ("sample", ("ab", 3), "from 0 to 2"),
+        ("sample", ({1, 2}, 1), "sorted"),
+        ("choices", ("ab", [1]), "2 items and 1 weights"),
+        ("choices", ("ab", [2, -1]), "not negative"),
+    ],
+)
+def test_a_draw_that_cannot_be_made_says_why(name, arguments, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        getattr(Random(1), name)(*arguments)

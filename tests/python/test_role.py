@@ -1,4 +1,4 @@
-"""Functions whose bodies would never run."""
+"""Functions whose bodies would never run, or whose results would be lost."""
 
 import functools
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import auction
 import pytest
 from auction import Goal
-from muster import Agent, MusterError, Ping
+from muster import Agent, MusterError, Ping, Simulation
 from muster.testing import Rehearsal
 
 
@@ -20,6 +20,33 @@ async def coroutine(*_):
 
 async def async_generator(*_):
     yield
+
+
+def returning(*_):
+    return Ping()
+
+
+async def returning_later(*_):
+    return Ping()
+
+
+def returning_a_pair(*_):
+    return "inform", Ping()
+
+
+ECHO = """import muster
+@muster.concept("request", "inform")
+class Call:
+    pass
+caller = muster.Agent()
+caller.start(lambda turn: turn.send("request", muster.ENVIRONMENT, Call()))
+class Echo(muster.World):
+    def setup(self):
+        self.spawn(caller)
+    @muster.on("request", Call)
+    def echo(self, body, message):
+        return message.content
+"""
 
 
 def dropping(function):
@@ -65,6 +92,26 @@ def test_lazy_function_in_disguise_is_refused_when_it_is_called(declare, lazy):
         rehearsal.send("inform", Ping())
         rehearsal.send("cfp", Goal(name="flag"))
         rehearsal.wait(1)
+
+
+@pytest.mark.parametrize("declare", [DECLARATIONS[name] for name in ("start", "act", "on", "callback")])
+@pytest.mark.parametrize("function", [returning, returning_later, returning_a_pair])
+def test_a_returned_content_is_refused_since_nobody_would_get_it(declare, function):
+    agent = Agent()
+    declare(agent, function)
+    rehearsal = Rehearsal(agent)
+    cause = rf"test_role.py:{function.__code__.co_firstlineno}: {function.__name__}\(\) returns a Ping, .*turn.send"
+    with pytest.raises(MusterError, match=cause):
+        rehearsal.send("inform", Ping())
+        rehearsal.wait(1)
+
+
+def test_a_content_that_a_worlds_handler_returns_is_refused(cli):
+    with (
+        Simulation(cli.write("echo.py", ECHO)) as sim,
+        pytest.raises(MusterError, match=r"echo.py:10: echo.*self.reply"),
+    ):
+        sim.step()
 
 
 def test_an_async_configure_and_a_decorator_that_drops_its_coroutine_are_refused():

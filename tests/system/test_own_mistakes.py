@@ -132,3 +132,19 @@ def test_a_python_agent_that_never_runs(muster):
     muster.write("agent.py", "import muster\nagent = muster.Agent()\n")
     said = last_words(muster, sys.executable, "agent.py")
     assert said == [f"{FAILED} 0; its program must call muster_main() or agent.run()"]
+
+
+FAILING_CALL = """import muster
+caller = muster.Agent()
+@caller.start
+async def begin(turn):
+    await turn.call(int, "seven")
+class Office(muster.World):
+    def setup(self):
+        self.spawn(caller)
+"""
+
+
+def test_an_error_that_three_processes_meet_is_shown_once(muster):
+    said = muster("run", muster.write("office.py", FAILING_CALL), "--fast", status=1).stderr
+    assert "third time" in said and said.count("office.py:5: int() raised ValueError") == 1, said

@@ -17,10 +17,9 @@ from muster.conversations.calls import Call
 from muster.conversations.following import FollowingTurn
 from muster.conversations.pending import SUSPEND, Foreign, Pending, Wish
 from muster.conversations.views import Views
-from muster.errors import MusterError
 from muster.exchange import read_about, read_outcome
 from muster.message import Frame, Message, Performative, read_message
-from muster.role import name_of
+from muster.role import check_result, name_of
 
 if TYPE_CHECKING:
     from muster.conversations.host import Host
@@ -109,8 +108,9 @@ class Conversation:
         try:
             if self._coroutine.send(None) is not SUSPEND:
                 raise Foreign(self._coroutine)
-        except StopIteration:
+        except StopIteration as end:
             self.is_over = True
+            check_result(self.function, end.value)
         except Exception as error:
             raise mistakes.explain(error, self.function) from error.__cause__
         for pending in self._lazy:
@@ -205,6 +205,4 @@ class Conversation:
         """As it ends. A request has been sent all the same, but these would do nothing."""
         for pending in self.open.values():
             if pending.what in ("turn.call", "turn.sleep", "turn.receive") and not pending.is_awaited:
-                raise MusterError(
-                    mistakes.at(self.function, f"ends without awaiting its {pending.what}; put await before it")
-                )
+                raise mistakes.at(self.function, f"ends without awaiting its {pending.what}; put await before it")

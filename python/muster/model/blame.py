@@ -30,8 +30,17 @@ def at(file: str, line: int, text: str) -> LocatedError:
 
 
 def at_function(function: Any, text: str) -> LocatedError:
-    code = inspect.unwrap(function).__code__
-    return at(code.co_filename, code.co_firstlineno, text)
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return at(code.co_filename, code.co_firstlineno, text) if code else LocatedError(text)
+
+
+def at_await(coroutine: Any, text: str) -> LocatedError | None:
+    """At the user's innermost await, if it is suspended in any."""
+    found = None
+    while frame := getattr(coroutine, "cr_frame", None):
+        file, coroutine = frame.f_code.co_filename, coroutine.cr_await
+        found = at(file, frame.f_lineno, text) if is_users_file(file) else found
+    return found
 
 
 def at_class(kind: type, member: str | None, text: str) -> LocatedError:

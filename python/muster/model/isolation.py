@@ -5,9 +5,11 @@ one way of running it to the next.
 """
 
 import enum
+import functools
 import io
 import operator
 import types
+import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -17,12 +19,20 @@ from muster.model.blame import at, at_class
 from muster.model.code import Reach, Variable, is_pythons_own, is_users, line_naming
 from muster.role import Role
 
+W = typing.TypeVar("W", bound=tuple[Any, ...])
+
 _CHEAP_BYTES = 1 << 14
 """A larger value is compared only at the 1st, 2nd, 4th... check, unless both the world and a role name it."""
 _IMMUTABLE = (type(None), int, float, complex, str, bytes, range, enum.Enum)
 _call: Callable[[Callable[[], object]], object] = operator.call
 _MARKS = {"__muster_handles__", "__wrapped__"}
-_CODE = (type, types.ModuleType, types.BuiltinFunctionType, types.MemberDescriptorType, property)
+_CODE: tuple[type, ...] = (type, types.ModuleType, types.BuiltinFunctionType, types.MemberDescriptorType, property)
+_CODE += (
+    classmethod,
+    staticmethod,
+    functools._lru_cache_wrapper,
+    type(vars(Variable)["name"]),
+)  # a named tuple's field
 
 
 def reach_of(role: Role) -> Reach:
@@ -43,7 +53,13 @@ def _contents(value: object) -> object:
     if isinstance(value, types.FunctionType):
         parts = [value.__defaults__, value.__kwdefaults__, None if _is_bare(value) else vars(value)]
         return parts if any(parts) and is_users(value) else None
-    return None if isinstance(value, _IMMUTABLE + _CODE) or global_random.is_reseeded(value) else value
+    return None if _is_constant(value) or global_random.is_reseeded(value) else value
+
+
+def _is_constant(value: object) -> bool:
+    if type(value) is tuple:
+        return all(isinstance(each, _IMMUTABLE) for each in value)
+    return isinstance(value, _IMMUTABLE + _CODE) or typing.get_origin(value) is not None
 
 
 def _members(owner: Any) -> Mapping[str, object]:
@@ -53,6 +69,14 @@ def _members(owner: Any) -> Mapping[str, object]:
 
 def _is_harmless(name: str, value: object) -> bool:
     return is_pythons_own(name) or isinstance(value, types.ModuleType)
+
+
+def _once_each(watched: Iterable[W]) -> list[W]:
+    """Several modules may have imported one value."""
+    first: dict[int, W] = {}
+    for each in watched:
+        first.setdefault(id(each[1]), each)
+    return list(first.values())
 
 
 class Isolation:
@@ -80,16 +104,17 @@ class Isolation:
         self._values = [(each, each.get()) for key, each in variables.items() if key not in self._outside]
         self._readers = [each.reader() for each, _ in self._values]
         self._originals = [value for _, value in self._values]
-        self._bare = [(each, value) for each, value in self._values if _is_bare(value)]
+        self._bare = _once_each((each, value) for each, value in self._values if _is_bare(value))
         changeable = ((each, value) for each, value in self._values if _contents(value) is not None)
         self._prints = [(each, value, fingerprint(_contents(value))) for each, value in changeable]
         shared = (world.variables.keys() & each.variables.keys() for each in roles.values() if world and not playing)
         bridges = {key for keys in shared for key in keys}
-        self._frequent = [
+        frequent = (
             each
             for each in self._prints
             if len(each[2]) <= _CHEAP_BYTES or (id(each[0].owner), each[0].name) in bridges
-        ]
+        )
+        self._frequent = _once_each(frequent)
         self._count = 0
         for variable, value in self._values:  # whoever uses an iterator changes it, and no print shows that
             if variable.file and isinstance(value, Iterator) and not isinstance(value, io.IOBase):

@@ -15,6 +15,7 @@ from muster.message import Frame, Message
 from muster.model import blame, settings
 from muster.model.learning import Learning, find_spaces
 from muster.plain import from_plain, to_plain
+from muster.role import check_result
 from muster.saving.generators import divert
 from muster.scalars import native, whole_number
 
@@ -189,12 +190,15 @@ class Run(_native.Run):
             heapq.heappush(self._free_slots, body.slot)
             self._listed = None
 
-    def handle_stranger(self, handler: Callable[..., None], message: Message[Any]) -> None:
+    def handle_stranger(self, handler: Callable[..., object], message: Message[Any]) -> None:
         kind = (message.performative, type(message.content), True)
         if any(each == kind for each, _ in self._model.handled):
-            handler(self.world, None, message)
+            self.check_result(handler, handler(self.world, None, message))
         else:
             self.world.refuse(message, f"only an agent with a body can send this, and {message.sender} has none")
+
+    def check_result(self, handler: Callable[..., object], result: object) -> None:
+        check_result(handler, result, "use self.reply or self.send")
 
     def step(self) -> None:
         self.world.step()
