@@ -31,9 +31,22 @@ static PyObject *of_two(double (*function)(double, double), PyObject *arguments,
 /* Each with whether it can overflow. */
 #define FUNCTIONS_OF_ONE(X) \
     X(sin, false) \
-    X(cos, false) X(tan, false) X(asin, false) X(acos, false) X(atan, false) X(sinh, true) X(cosh, true) \
-        X(tanh, false) X(exp, true) X(exp2, true) X(expm1, true) X(log, false) X(log2, false) X(log10, false) \
-            X(log1p, false) X(cbrt, false)
+    X(cos, false) \
+    X(tan, false) \
+    X(asin, false) \
+    X(acos, false) \
+    X(atan, false) \
+    X(sinh, true) \
+    X(cosh, true) \
+    X(tanh, false) \
+    X(exp, true) \
+    X(exp2, true) \
+    X(expm1, true) \
+    X(log, false) \
+    X(log2, false) \
+    X(log10, false) \
+    X(log1p, false) \
+    X(cbrt, false)
 #define FUNCTIONS_OF_TWO(X) X(atan2) X(pow) X(hypot)
 
 #define DEFINE_OF_ONE(name, can_overflow) \

@@ -15,7 +15,8 @@ _UNENDING = "awaits while it is being cancelled, which cannot wait; move that af
 def at(function: Any, text: str, waiter: object = None, error: Exception | None = None) -> MusterError:
     """At the await of `waiter`, or else where `error` was raised, or else at the function."""
     text = f"{name_of(function)}() {text}"
-    return blame.at_await(waiter, text) or (error and blame.locate(error, text)) or blame.at_function(function, text)
+    raised_at = None if error is None else blame.locate(error, text)
+    return blame.at_await(waiter, text) or raised_at or blame.at_function(function, text)
 
 
 def explain(error: Exception, function: Any) -> Exception:
