@@ -50,6 +50,15 @@ const char **plan_python_command(arena_t *arena, size_t more, size_t *count)
     return memcpy(ARENA_NEW(arena, const char *, *count + more), first, sizeof first);
 }
 
+const char **plan_model_command(arena_t *arena, const char *model, const char *role, size_t *count)
+{
+    const char **words = plan_python_command(arena, 3, count);
+    words[(*count)++] = "agent";
+    words[(*count)++] = model;
+    words[(*count)++] = role;
+    return words;
+}
+
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count)
 {
     *count = entry->command.count;
@@ -58,11 +67,7 @@ const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_
     }
     const char *plugin = path_join(arena, self->folder, self->scenario->plugin);
     if (plan_is_model(self)) {
-        const char **words = plan_python_command(arena, 3, count);
-        words[(*count)++] = "agent";
-        words[(*count)++] = plugin;
-        words[(*count)++] = entry->role;
-        return words;
+        return plan_model_command(arena, plugin, entry->role, count);
     }
     const char **words = ARENA_NEW(arena, const char *, 1);
     words[(*count)++] = path_join(arena, path_folder(arena, plugin), entry->role);

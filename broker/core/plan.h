@@ -68,6 +68,9 @@ bool plan_is_played_by_model(const plan_t *self, const agent_entry_t *entry);
 /* The words that start the Python which hosts a model or its agents, with room for `more`. */
 const char **plan_python_command(arena_t *arena, size_t more, size_t *count);
 
+/* The words that play one role of a model. */
+const char **plan_model_command(arena_t *arena, const char *model, const char *role, size_t *count);
+
 /* An entry's own command, or else its role's program: beside the world's plug-in, or Python for a model. No words for a
  * shipped role, or for one that the world does not have. */
 const char **plan_command(const plan_t *self, arena_t *arena, const agent_entry_t *entry, size_t *count);

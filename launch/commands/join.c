@@ -1,4 +1,5 @@
 #include "agents/dealer.h"
+#include "broker/core/plan.h"
 #include "broker/link/folder.h"
 #include "commands.h"
 #include "common/clock.h"
@@ -109,10 +110,14 @@ static int start_agent(host_t *self, arena_t *arena, const frame_t *frame)
         order->command.items = (const char **)call->rest;
         order->command.count = call->rest_count;
         order->folder = ".";
+    } else if (call_has(call, "model")) {
+        order->command.items = plan_model_command(arena, call_text(call, "model"), order->role, &order->command.count);
+        order->folder = ".";
     } else if (order->command.count > 0 && self->contact.server_key) {
         return call_fail(
             call, EXIT_BAD_INPUT,
-            "%s has its own command, and this host runs none that comes over the network; give it after --",
+            "%s has its own command, and this host runs none that comes over the network; give it after --, "
+            "or for a Python model give --model FILE",
             order->agent);
     }
     char **words = programs_agent(arena, order->world, order->role, order->command.items, order->command.count,
@@ -248,6 +253,14 @@ static int find_as_node(host_t *self, bool has_address)
 
 static int join(call_t *call)
 {
+    const char *model = call_text(call, "model");
+    if (model && (call->rest[0] || call_has(call, "node"))) {
+        return call_fail(call, EXIT_BAD_INPUT, "--model goes with neither a command nor --node");
+    }
+    if (model && (!plan_is_model_file(model) || access(model, R_OK) != 0)) {
+        return call_fail(call, EXIT_BAD_INPUT, "--model needs a model's .py file, and %s is none that can be read",
+                         model);
+    }
     size_t remote = call->operands[0] && strncmp(call->operands[0], "tcp://", 6) == 0;
     host_t self = {.call = call, .id = token_new(), .timeout = 60};
     self.offer = (link_host_t){.protocol = PROTOCOL_VERSION,
@@ -295,6 +308,7 @@ const command_t join_command = {
         (const flag_t[]){
             {"key", "FILE", "This host's secret key"},
             {"server-key", "FILE", "The environment's public key"},
+            {"model", "FILE", "This host's copy of the Python model that has the agents' roles"},
             {"timeout", "SECONDS", "Give up when the environment has been silent this long (default 60)"},
             {"name", "NAME", "The local deployment, when there is no address"},
             {"node", "N", "Only for `muster run --slurm`, which starts such a join on each node"},
