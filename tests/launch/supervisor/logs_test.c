@@ -19,7 +19,7 @@ START_TEST(long_line_is_shown_cut_between_characters)
     FILE *shown = tmpfile();
     int errors = dup(STDERR_FILENO);
     dup2(fileno(shown), STDERR_FILENO);
-    logs_show_end(folder, "poet");
+    logs_show_end(folder, "poet", &(uint64_t){0});
     dup2(errors, STDERR_FILENO);
     close(errors);
     logs_delete(folder, "poet");
