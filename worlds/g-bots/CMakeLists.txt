@@ -5,7 +5,7 @@ find_package(Muster REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-muster_world(g-bots DATA networks scenarios)
+muster_world(g-bots DATA leagues networks scenarios)
 muster_world_part(common/neural)
 muster_world_part(common/gravity neural)
 muster_world_part(common/bodies gravity)

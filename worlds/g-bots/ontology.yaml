@@ -26,12 +26,20 @@ concepts:
       scale: {type: real, min: 0.1, max: 10, default: 1}
       colour: &colour {type: int, min: 0, max: 16777215, optional: true}
 
+  orbit:
+    doc: A circle that a planet follows at a steady speed, whatever pulls or strikes it.
+    fields:
+      around: {type: vec2, default: [0, 0]}
+      period_s: {type: real, min: 1, max: 1000000}
+      clockwise: {type: bool, default: false}
+
   planet-settings:
     fields:
       at: vec2
       radius: {type: real, min: 0.1, max: 10000}
       material: name
       mass: {type: real, min: 0.001, max: 1.0e+10, optional: true, doc: In place of what its material gives.}
+      orbit: {type: orbit, optional: true, doc: Absent means that it is fixed.}
       colour: *colour
 
   rock-settings:
@@ -51,7 +59,7 @@ concepts:
       drive_speed: {type: real, min: 0.1, max: 100, default: 3.5}
       thrust: {type: real, min: 0, max: 100, default: 3, doc: The acceleration from one thruster.}
       launch_speed: {type: real, min: 0.1, max: 1000, default: 14}
-      throw_speed: {type: real, min: 0.1, max: 1000, default: 16}
+      throw_speed: {type: real, min: 0.1, max: 1000, default: 16, live: true}
       charge_s: {type: real, min: 0.01, max: 60, default: 1}
       reach: {type: real, min: 0.01, max: 100, default: 0.5, doc: The widest gap across which it picks up a rock.}
       catch_speed: {type: real, min: 0.1, max: 1000, default: 5, doc: A rock that passes faster slips away.}
@@ -59,9 +67,10 @@ concepts:
 
   settings:
     fields:
-      gravity: {type: gravity-law, default: inverse-square}
-      uniform_gravity: {type: vec2, default: [0, -8], doc: The acceleration when gravity is uniform.}
-      air_resistance: {type: real, min: 0, max: 10, default: 0, doc: The deceleration for each m/s of speed.}
+      gravity: {type: gravity-law, default: inverse-square, live: true}
+      gravitational_constant: {type: real, min: 0.001, max: 1000, default: 1, live: true, doc: Scales each planet's pull.}
+      uniform_gravity: {type: vec2, default: [0, -8], live: true, doc: The acceleration when gravity is uniform.}
+      air_resistance: {type: real, min: 0, max: 10, default: 0, live: true, doc: The deceleration for each m/s.}
       recovery_radius: {type: real, min: 1, max: 10000, default: 50, doc: From the origin.}
       hits_to_eject: {type: int, min: 1, max: 1000000, default: 3, live: true}
       time_limit_s: {type: real, min: 0, max: 1.0e+9, default: 300, live: true}
@@ -118,13 +127,19 @@ concepts:
       status: {type: rock-status, doc: Only a thrown rock can score a hit.}
       bot: {type: name, optional: true, doc: Who holds it or threw it.}
 
+  planet:
+    fields:
+      at: vec2
+      velocity: vec2
+
   sky:
-    doc: The percept. It has all that moves, always in the same order. The planets are in the settings.
+    doc: The percept. It has all that moves, always in the same order. The rest is in the settings.
     performatives: [inform]
     routine: true
     fields:
       bots: {type: list, of: bot, default: []}
       rocks: {type: list, of: rock, default: []}
+      planets: {type: map, of: planet, default: {}, doc: Those that have an orbit.}
 
   hit:
     doc: The environment tells the referee of each one.

@@ -1,6 +1,6 @@
 # What G-Bots adds to the `muster` command.
 version: 1
-formats: {weights: 1}
+formats: {weights: 2}
 
 commands:
   train:

@@ -10,8 +10,12 @@
 /* Takes any letter case. NULL when the settings have none of that name. */
 const gbots_material_t *gbots_find_material(const gbots_settings_t *settings, const char *name);
 
-/* A planet of an unknown material and no stated mass has none. A uniform gravity of zero is no gravity. */
+/* With the planets where they start. One of an unknown material and no stated mass has none. A uniform gravity of zero
+ * is no gravity. */
 gravity_t gbots_field(const gbots_settings_t *settings);
+
+/* Whether a body stands still, as seen from the nearest planet. */
+bool gbots_keeps_pace_with_ground(const gravity_t *field, vec2_t at, vec2_t velocity);
 
 static inline bool gbots_is_down(double button)
 {

@@ -48,7 +48,7 @@ static pad_t pad_of(const bot_t *bot, arena_t *arena)
                  .pointer = "aim_deg",
                  .has_direction = true,
                  .direction = to_degrees(bot->state->aim),
-                 .awaited = bot->is_awaited,
+                 .awaited = bot->state->awaited,
                  .out = bot_is_ejected(bot) ? "You are out: the referee has ejected your bot." : NULL};
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         pad.levers.items[i] = lever_of(&bindings[i], arena);

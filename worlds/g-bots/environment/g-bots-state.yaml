@@ -23,8 +23,9 @@ concepts:
     fields:
       steering: steering
       reaching: {type: bool, doc: Whether pick_up has been down since the last step.}
+      awaited: {type: bool, default: false, doc: Play waits for its person's first steering.}
       aim: *angle
-      launch_charge: {type: real, min: -1, max: 1, doc: "Saved as -1 while the bot's person is awaited, when it is 0."}
+      launch_charge: {type: real, min: 0, max: 1}
       throw_charge: {type: real, min: 0, max: 1}
       planet: {type: int, min: 0, max: 15, optional: true, doc: The last that it touched.}
       tally: tally

@@ -40,6 +40,13 @@ bool gbots_is_grounded(const gbots_t *self, const body_t *body)
     return false;
 }
 
+bool gbots_is_at_rest(const gbots_t *self, const body_t *body)
+{
+    vec2_t rim_velocity = vec2_add(body->velocity, (vec2_t){body->spin * body->radius, 0});
+    return gbots_keeps_pace_with_ground(&self->field, body->at, body->velocity) &&
+           gbots_keeps_pace_with_ground(&self->field, body->at, rim_velocity) && gbots_is_grounded(self, body);
+}
+
 void gbots_mark_bodies(gbots_t *self)
 {
     for (size_t i = 0; i < self->bot_count; i++) {
@@ -49,6 +56,16 @@ void gbots_mark_bodies(gbots_t *self)
     for (rock_t *rock = self->rocks; rock < self->rocks + self->rock_count; rock++) {
         rock->body->absent = rock->state->status == GBOTS_ROCK_STATUS_HELD;
         rock->body->group = rock->state->leaving ? (size_t)rock->state->bot + 1 : 0;
+    }
+}
+
+void gbots_update_field(gbots_t *self)
+{
+    gravity_t at_start = gbots_field(self->settings);
+    self->field = gravity_after(&at_start, (double)self->state.ticks_played / self->tick_rate);
+    for (size_t i = 0; i < self->field.planet_count; i++) {
+        self->space.bodies[i].at = self->field.planets[i].position;
+        self->space.bodies[i].velocity = planet_velocity(&self->field.planets[i]);
     }
 }
 

@@ -10,13 +10,12 @@
 #include <muster/learning.h>
 #include <muster/world.h>
 
-enum { GBOTS_MAX_BOTS = 32, GBOTS_MAX_ROCKS = 128 };
+enum { GBOTS_MAX_BOTS = 32, GBOTS_MAX_ROCKS = 128, GBOTS_PLANET_COLOUR = 0x6f7d94 };
 
 typedef struct {
     const char *name;
     size_t agent;
     bool is_human;
-    bool is_awaited; /* its person has not steered yet */
     body_t *body;
     gbots_bot_state_t *state;
 } bot_t;
@@ -34,8 +33,8 @@ typedef struct gbots {
     double tick_rate;
     size_t referee; /* its index among the agents */
 
-    gravity_t field;
-    space_t space; /* its bodies are the planets, then the bots, then the rocks */
+    gravity_t field; /* as it is now */
+    space_t space;   /* its bodies are the planets, then the bots, then the rocks */
     bot_t bots[GBOTS_MAX_BOTS];
     size_t bot_count;
     rock_t rocks[GBOTS_MAX_ROCKS];
@@ -65,11 +64,17 @@ const rock_t *gbots_rock_held(const gbots_t *self, const bot_t *bot);
 /* Whether it stands on something. Where nothing pulls, only a planet will do. */
 bool gbots_is_grounded(const gbots_t *self, const body_t *body);
 
+/* Whether it lies on the ground, and moves only as its planet does. */
+bool gbots_is_at_rest(const gbots_t *self, const body_t *body);
+
 /* The hits that it can still take. */
 int64_t gbots_lives(const gbots_t *self, const bot_t *bot);
 
 /* Tells the solver which bodies are out of play, and which pass through each other. */
 void gbots_mark_bodies(gbots_t *self);
+
+/* Makes the field and the planets' bodies those of the settings, at the time that has been played. */
+void gbots_update_field(gbots_t *self);
 
 /* In the order of `bots`. */
 const char **gbots_bot_names(const gbots_t *self, arena_t *arena);
@@ -84,6 +89,11 @@ bool gbots_configure(gbots_t *self, const world_setup_t *setup, problem_t *probl
 
 void gbots_destroy(gbots_t *self);
 
+/* planets.c: what gravity and orbits may be. Each gives false, with the file and line at fault. */
+
+bool gbots_check_gravity(const world_setup_t *setup, problem_t *problem);
+bool gbots_check_orbits(const world_setup_t *setup, problem_t *problem);
+
 /* placement.c: where a body starts, and where it is put when it is recovered. */
 
 /* A body in play that `body` overlaps, or NULL. */
@@ -91,7 +101,7 @@ const body_t *gbots_obstacle(const gbots_t *self, const body_t *body);
 
 bool gbots_is_out_of_bounds(const gbots_t *self, const body_t *body);
 
-/* Puts a body at rest in a free place: on the ground if anything pulls, and then on planet number `turn`, counted
+/* Puts a body in a free place, at rest: on the ground if anything pulls, and then on planet number `turn`, counted
  * round and round, if that has room. False, with the body as it was, if no place is found. */
 bool gbots_scatter(const gbots_t *self, body_t *body, size_t turn, random_t *random);
 
@@ -151,10 +161,10 @@ bool gbots_audit(const gbots_t *self, problem_t *problem);
 /* metrics.c: the metrics of a game. */
 content_t gbots_metrics(const gbots_t *self, arena_t *arena);
 
-/* scene.c: the bots and rocks as the viewer draws them, with their arms, charges and predicted trajectories. */
+/* scene.c: all that moves, as the viewer draws it, with the arms, the charges and the predicted trajectories. */
 scene_t gbots_scene(const gbots_t *self, arena_t *arena);
 
-/* scenery.c: the planets, and arrows that show their field. */
+/* scenery.c: the fixed planets, the others' orbits, and arrows that show a field that stays in place. */
 scenery_t gbots_scenery(const gbots_t *self, arena_t *arena);
 
 /* controls.c: the keys, mouse and gamepad with which a person steers a human player's bot. */

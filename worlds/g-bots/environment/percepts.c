@@ -25,6 +25,20 @@ static gbots_rock_t see_rock(const gbots_t *self, const rock_t *rock)
                           .bot = is_loose ? NULL : self->bots[rock->state->bot].name};
 }
 
+static void see_planets(const gbots_t *self, gbots_sky_t *sky, arena_t *arena)
+{
+    const char **names = ARENA_NEW(arena, const char *, self->field.planet_count);
+    sky->planets.names = names;
+    sky->planets.items = ARENA_NEW(arena, gbots_planet_t, self->field.planet_count);
+    for (size_t i = 0; i < self->field.planet_count; i++) {
+        const body_t *body = &self->space.bodies[i];
+        if (self->settings->planets.items[i].has_orbit) {
+            names[sky->planets.count] = self->settings->planets.names[i];
+            sky->planets.items[sky->planets.count++] = (gbots_planet_t){body->at, body->velocity};
+        }
+    }
+}
+
 content_t gbots_sense(const gbots_t *self, world_call_t *call, size_t agent, const type_t *topic)
 {
     (void)agent, (void)topic;
@@ -38,5 +52,6 @@ content_t gbots_sense(const gbots_t *self, world_call_t *call, size_t agent, con
     for (size_t i = 0; i < self->rock_count; i++) {
         sky->rocks.items[i] = see_rock(self, &self->rocks[i]);
     }
+    see_planets(self, sky, arena);
     return gbots_sky_content(sky);
 }

@@ -53,7 +53,8 @@ bool gbots_scatter(const gbots_t *self, body_t *body, size_t turn, random_t *ran
     for (size_t i = 0; i < TRIES; i++) {
         body->at = draw_place(self, body->radius, turn + i / TRIES_ON_A_PLANET, random);
         if (!gbots_is_out_of_bounds(self, body) && !gbots_obstacle(self, body)) {
-            body->velocity = (vec2_t){0};
+            body->velocity =
+                gbots_scatters_on_planets(self) ? gravity_ground_velocity(&self->field, body->at) : (vec2_t){0};
             body->spin = 0;
             return true;
         }

@@ -65,7 +65,7 @@ static void follow_bot(const gbots_t *self, bot_t *bot, double was_facing, rando
 static bool has_stopped(const gbots_t *self, const body_t *body)
 {
     return self->field.law == GRAVITY_NONE ? vec2_length(body->velocity) < idle_drift_speed
-                                           : body_is_still(body) && gbots_is_grounded(self, body);
+                                           : gbots_is_at_rest(self, body);
 }
 
 static void follow_rock(const gbots_t *self, rock_t *rock, random_t *random)
@@ -99,6 +99,10 @@ void gbots_step(gbots_t *self, world_call_t *call)
     self->space.context = &touches;
     space_step(&self->space, 1 / self->tick_rate);
     self->space.context = NULL;
+    self->state.ticks_played++;
+    if (self->field.moves) {
+        gbots_update_field(self);
+    }
 
     for (size_t i = 0; i < self->bot_count; i++) {
         follow_bot(self, &self->bots[i], angles[i], &call->random);
@@ -107,5 +111,4 @@ void gbots_step(gbots_t *self, world_call_t *call)
         follow_rock(self, &self->rocks[i], &call->random);
     }
     gbots_mark_bodies(self);
-    self->state.ticks_played++;
 }

@@ -8,7 +8,7 @@ void bot_set_human(bot_t *self, bool is_human)
         return;
     }
     self->is_human = is_human;
-    self->is_awaited = is_human && !bot_is_ejected(self);
+    self->state->awaited = is_human && !bot_is_ejected(self);
     if (is_human) {
         bot_let_go(self);
     }
@@ -17,7 +17,7 @@ void bot_set_human(bot_t *self, bool is_human)
 bool gbots_awaits_person(const gbots_t *self)
 {
     for (size_t i = 0; i < self->bot_count; i++) {
-        if (self->bots[i].is_awaited) {
+        if (self->bots[i].state->awaited) {
             return true;
         }
     }
@@ -28,7 +28,7 @@ void gbots_announce_standstill(gbots_t *self, world_call_t *call)
 {
     gbots_standstill_t standstill = {.awaited.items = ARENA_NEW(call->scratch, const char *, self->bot_count)};
     for (size_t i = 0; i < self->bot_count; i++) {
-        if (self->bots[i].is_awaited) {
+        if (self->bots[i].state->awaited) {
             standstill.awaited.items[standstill.awaited.count++] = self->bots[i].name;
         }
     }
@@ -39,10 +39,10 @@ void gbots_announce_standstill(gbots_t *self, world_call_t *call)
 
 void gbots_stop_awaiting(gbots_t *self, world_call_t *call, bot_t *bot)
 {
-    if (!bot->is_awaited) {
+    if (!bot->state->awaited) {
         return;
     }
-    bot->is_awaited = false;
+    bot->state->awaited = false;
     if (!gbots_awaits_person(self)) {
         gbots_inform_referee(self, call);
     }

@@ -173,14 +173,32 @@ static void add_rock(painter_t *self, const rock_t *rock)
     entity->has_heading = true;
     entity->heading = vec2_raise(vec2_polar(body->angle, 1), 0);
     entity->look.colour = status == GBOTS_ROCK_STATUS_THROWN ? THROWN_COLOUR : entity->look.colour;
-    if (!body->absent && !body_is_still(body)) {
+    if (!body->absent && !gbots_keeps_pace_with_ground(&game->field, body->at, body->velocity)) {
         add_trajectory(self, entity, "trajectory", entity->look.colour, flight_of(body));
+    }
+}
+
+static void add_moving_planets(painter_t *self)
+{
+    const gbots_settings_t *settings = self->game->settings;
+    for (size_t i = 0; i < settings->planets.count; i++) {
+        const gbots_planet_settings_t *planet = &settings->planets.items[i];
+        if (planet->has_orbit) {
+            look_t look = {.shape = SHAPE_CYLINDER,
+                           .size = {2 * planet->radius, 2 * planet->radius, 0},
+                           .has_colour = true,
+                           .colour = planet->has_colour ? planet->colour : GBOTS_PLANET_COLOUR};
+            const char *name = arena_format(self->arena, "planet %s", settings->planets.names[i]);
+            entity_t *entity = add(self, name, "planet", self->game->field.planets[i].position, look);
+            entity->has_fixture = entity->fixture = true;
+        }
     }
 }
 
 scene_t gbots_scene(const gbots_t *self, arena_t *arena)
 {
-    size_t most = ENTITIES_OF_A_BOT * self->bot_count + ENTITIES_OF_A_ROCK * self->rock_count;
+    size_t most =
+        ENTITIES_OF_A_BOT * self->bot_count + ENTITIES_OF_A_ROCK * self->rock_count + self->field.planet_count;
     painter_t painter = {self, arena, {.entities.items = ARENA_NEW(arena, entity_t, most)}};
     for (size_t i = 0; i < self->bot_count; i++) {
         add_bot(&painter, &self->bots[i], bot_colours[i % COUNT_OF(bot_colours)]);
@@ -188,5 +206,6 @@ scene_t gbots_scene(const gbots_t *self, arena_t *arena)
     for (size_t i = 0; i < self->rock_count; i++) {
         add_rock(&painter, &self->rocks[i]);
     }
+    add_moving_planets(&painter);
     return painter.scene;
 }

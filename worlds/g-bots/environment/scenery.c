@@ -2,7 +2,7 @@
 
 #include <muster/maths.h>
 
-enum { RIM_POINTS = 96, ARROWS_ACROSS = 29, PLANET_COLOUR = 0x6f7d94, FIELD_COLOUR = 0x4f8fb8 };
+enum { RIM_POINTS = 96, ARROWS_ACROSS = 29, FIELD_COLOUR = 0x4f8fb8 };
 
 static const double planet_z = -0.05;
 static const double field_z = -0.1;
@@ -29,7 +29,7 @@ static mesh_t draw_planet(const gbots_planet_settings_t *planet, double bound, a
     mesh_t mesh = {.points = {ARENA_NEW(arena, vec3_t, RIM_POINTS + 1), RIM_POINTS + 1},
                    .triangles.items = ARENA_NEW(arena, int64_t, (size_t)3 * RIM_POINTS),
                    .has_colour = true,
-                   .colour = planet->has_colour ? planet->colour : PLANET_COLOUR};
+                   .colour = planet->has_colour ? planet->colour : GBOTS_PLANET_COLOUR};
     mesh.points.items[RIM_POINTS] = vec2_raise(hub, planet_z);
     for (int i = 0; i < RIM_POINTS; i++) {
         vec2_t way = vec2_polar(2 * M_PI * i / RIM_POINTS, 1);
@@ -39,6 +39,23 @@ static mesh_t draw_planet(const gbots_planet_settings_t *planet, double bound, a
         mesh.triangles.items[mesh.triangles.count++] = RIM_POINTS;
         mesh.triangles.items[mesh.triangles.count++] = i;
         mesh.triangles.items[mesh.triangles.count++] = (i + 1) % RIM_POINTS;
+    }
+    return mesh;
+}
+
+/* The outer edge of what the planet sweeps, so that the camera takes all of it in. */
+static mesh_t draw_orbit(const gbots_planet_settings_t *planet, arena_t *arena)
+{
+    double radius = vec2_distance(planet->at, planet->orbit.around) + planet->radius;
+    mesh_t mesh = {.points = {ARENA_NEW(arena, vec3_t, RIM_POINTS), RIM_POINTS},
+                   .lines.items = ARENA_NEW(arena, int64_t, (size_t)2 * RIM_POINTS),
+                   .has_colour = true,
+                   .colour = planet->has_colour ? planet->colour : GBOTS_PLANET_COLOUR};
+    for (int i = 0; i < RIM_POINTS; i++) {
+        vec2_t point = vec2_add(planet->orbit.around, vec2_polar(2 * M_PI * i / RIM_POINTS, radius));
+        mesh.points.items[i] = vec2_raise(point, field_z);
+        mesh.lines.items[mesh.lines.count++] = i;
+        mesh.lines.items[mesh.lines.count++] = (i + 1) % RIM_POINTS;
     }
     return mesh;
 }
@@ -88,10 +105,11 @@ scenery_t gbots_scenery(const gbots_t *self, arena_t *arena)
                          .score = "lives.*",
                          .flat = true};
     for (size_t i = 0; i < settings->planets.count; i++) {
+        const gbots_planet_settings_t *planet = &settings->planets.items[i];
         scenery.meshes.items[scenery.meshes.count++] =
-            draw_planet(&settings->planets.items[i], settings->recovery_radius, arena);
+            planet->has_orbit ? draw_orbit(planet, arena) : draw_planet(planet, settings->recovery_radius, arena);
     }
-    if (self->field.law != GRAVITY_NONE) {
+    if (self->field.law != GRAVITY_NONE && !self->field.moves) {
         scenery.meshes.items[scenery.meshes.count++] =
             draw_field(&self->field, field_share * settings->recovery_radius, arena);
     }

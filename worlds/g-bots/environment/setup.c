@@ -11,9 +11,6 @@
 
 enum { MAX_BODIES = GRAVITY_MAX_PLANETS + GBOTS_MAX_BOTS + GBOTS_MAX_ROCKS };
 
-static const double max_uniform_gravity = 1000;
-static const double max_surface_gravity = 10000;
-
 /* A tick must not hold so many sub-steps that a crowd of rattling bodies makes it take seconds. */
 static const double min_tick_rate = 5;
 
@@ -69,11 +66,6 @@ static bool add_planet(builder_t *self, const char *name, const gbots_planet_set
     const char *path = arena_format(&self->arena, "settings.planets.%s", name);
     body_t *body = add_body(self, (body_t){.radius = planet->radius, .mount = MOUNT_FIXED, .at = planet->at},
                             (source_t){arena_format(&self->arena, "planet %s", name), path, true});
-    double pull = planet->has_mass ? planet->mass / (planet->radius * planet->radius) : 0;
-    if (pull > max_surface_gravity) {
-        return reject(self, arena_format(&self->arena, "%s.mass", path),
-                      "gives a surface gravity of %.3g m/s^2, and the limit is %g", pull, max_surface_gravity);
-    }
     return read_material(self, path, planet->material, &body->material);
 }
 
@@ -192,7 +184,7 @@ static bool scatter(builder_t *self, body_t *body, const source_t *source, size_
                       gbots_scatters_on_planets(self->game) ? "on the planets, within" : "within half",
                       self->settings->recovery_radius);
     }
-    body->velocity = velocity;
+    body->velocity = vec2_add(body->velocity, velocity);
     body->absent = false;
     return true;
 }
@@ -212,13 +204,10 @@ static bool place_bodies(builder_t *self, random_t *random)
     return sound;
 }
 
-static bool check_ranges(builder_t *self)
+static bool check_tick_rate(builder_t *self)
 {
-    if (self->setup->tick_rate < min_tick_rate) {
-        return reject(self, "tick_rate", "g-bots needs at least %g ticks a second", min_tick_rate);
-    }
-    return vec2_length(self->settings->uniform_gravity) <= max_uniform_gravity ||
-           reject(self, "settings.uniform_gravity", "is over %g m/s^2", max_uniform_gravity);
+    return self->setup->tick_rate >= min_tick_rate ||
+           reject(self, "tick_rate", "g-bots needs at least %g ticks a second", min_tick_rate);
 }
 
 /* A material is found in any letter case, so the second of two such names would never be used. */
@@ -273,7 +262,7 @@ static bool check_aims(const gbots_t *self, const world_setup_t *setup, arena_t 
 bool gbots_configure(gbots_t *self, const world_setup_t *setup, problem_t *problem)
 {
     arena_t arena = {0};
-    bool sound = check_aims(self, setup, &arena, problem);
+    bool sound = gbots_check_gravity(setup, problem) && check_aims(self, setup, &arena, problem);
     for (bot_t *bot = self->bots; sound && bot < self->bots + self->bot_count; bot++) {
         bot_set_human(bot, settings_of(&setup->cast->actors[bot->agent], &arena)->kind == GBOTS_PLAYER_KIND_HUMAN);
     }
@@ -281,6 +270,7 @@ bool gbots_configure(gbots_t *self, const world_setup_t *setup, problem_t *probl
     if (sound) {
         self->settings = setup->settings;
         self->cast = setup->cast;
+        gbots_update_field(self);
     }
     return sound;
 }
@@ -296,7 +286,8 @@ gbots_t *gbots_create(const world_setup_t *setup, random_t *random, problem_t *p
     self->state.rocks.items = ARENA_NEW(&self->arena, gbots_rock_state_t, GBOTS_MAX_ROCKS);
 
     builder_t builder = {self, setup, setup->settings, problem};
-    bool built = check_ranges(&builder) && check_material_names(&builder) && check_weights(&builder) &&
+    bool built = check_tick_rate(&builder) && gbots_check_gravity(setup, problem) &&
+                 gbots_check_orbits(setup, problem) && check_material_names(&builder) && check_weights(&builder) &&
                  add_bodies(&builder) && (setup->resumes || place_bodies(&builder, random)) &&
                  gbots_configure(self, setup, problem);
     arena_release(&builder.arena);

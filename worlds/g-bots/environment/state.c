@@ -3,20 +3,10 @@
 /* Beyond where a body can drift, even one for which recovery finds no room. In m. */
 static const double farthest_point = 1e15;
 
-/* A bot that waits has no charge, so that says it. A field of its own would change the digest of every game. */
-static const double awaited_charge = -1;
-
 content_t gbots_save(const gbots_t *self, arena_t *arena)
 {
     gbots_state_t *state = ARENA_NEW(arena, gbots_state_t, 1);
     *state = self->state;
-    state->bots.items = ARENA_NEW(arena, gbots_bot_state_t, self->bot_count);
-    for (size_t i = 0; i < self->bot_count; i++) {
-        state->bots.items[i] = *self->bots[i].state;
-        if (self->bots[i].is_awaited) {
-            state->bots.items[i].launch_charge = awaited_charge;
-        }
-    }
     state->motions.count = self->bot_count + self->rock_count;
     state->motions.items = ARENA_NEW(arena, gbots_motion_t, state->motions.count);
     for (size_t i = 0; i < state->motions.count; i++) {
@@ -31,7 +21,9 @@ static bool audit_body(const gbots_t *self, const char *name, const body_t *body
     if (!(vec2_length(body->at) <= farthest_point && vec2_length(body->velocity) <= 2 * SPACE_MAX_SPEED)) {
         return problem_set(problem, "%s is too far away or too fast", name);
     }
-    const planet_t *planet = gravity_nearest_planet(&self->field, body->at);
+    /* A planet may move over the place where a bot was ejected. */
+    bool is_ejected = body->mount == MOUNT_UPRIGHT && body->absent;
+    const planet_t *planet = is_ejected ? NULL : gravity_nearest_planet(&self->field, body->at);
     return !planet || planet_altitude(planet, body->at) >= 0 || problem_set(problem, "%s is inside a planet", name);
 }
 
@@ -79,16 +71,13 @@ static bool check_fit(gbots_t *self, const gbots_state_t *state, problem_t *prob
 static void adopt(gbots_t *self, const gbots_state_t *state)
 {
     self->state.ticks_played = state->ticks_played;
+    gbots_update_field(self);
     self->state.referee_down = state->referee_down;
     self->state.has_result = state->has_result;
     const char *winner = state->has_result ? state->result.winner : NULL;
     self->state.result.winner = winner ? arena_string(&self->arena, winner) : NULL;
     for (size_t i = 0; i < self->bot_count; i++) {
         *self->bots[i].state = state->bots.items[i];
-        self->bots[i].is_awaited = state->bots.items[i].launch_charge < 0;
-        if (self->bots[i].is_awaited) {
-            self->bots[i].state->launch_charge = 0;
-        }
     }
     for (size_t i = 0; i < self->rock_count; i++) {
         *self->rocks[i].state = state->rocks.items[i];

@@ -36,7 +36,7 @@ static void presence(gbots_t *self, world_call_t *call, size_t agent, bool up)
 static bool awaits(const gbots_t *self, size_t agent)
 {
     const bot_t *bot = gbots_bot_of((gbots_t *)self, agent);
-    return bot ? bot->is_awaited : self->state.referee_down && agent == self->referee;
+    return bot ? bot->state->awaited : self->state.referee_down && agent == self->referee;
 }
 
 static bool finished(const gbots_t *self)

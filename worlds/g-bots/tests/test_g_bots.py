@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from browser import drive_page, expect_passes, start_script
 from faults import PATIENT, finish, start, undisturbed
-from harness import until
+from harness import FULL_SIZE, until
 from test_overwriting import assert_others_are_kept
 from world_checks import (
     TRACE,
@@ -72,6 +72,41 @@ def test_kill_9_a_snapshot_and_a_replay_in_mid_flight_leave_the_digest_unchanged
         control.kill_9(name)
     step_to_mid_flight(control)
     assert_ends_undisturbed(muster, run, control, expected["digest"], len(victims), "--ticks", 700)
+
+
+def start_and_change_the_physics(muster, *flags):
+    run, control = start(muster, "g-bots-orbits", "--set", "agents.red.settings.aim=neural", "--ticks", 120, *flags)
+    control("step", count=20)
+    muster("set", "settings.gravitational_constant=0.9", "settings.air_resistance=0.1", "settings.bot.throw_speed=19")
+    return run, control
+
+
+@pytest.mark.unsanitized
+def test_live_physics_among_moving_planets_outlasts_a_kill_a_snapshot_and_a_replay(muster):
+    run, control = start_and_change_the_physics(muster)
+    control("resume")
+    expected = run.json()
+    assert expected["metrics"]["throws"] > 0
+    run, control = start_and_change_the_physics(muster, "--record", TRACE)
+    for name in ("environment", "red"):
+        control("step", count=10)
+        control.kill_9(name)
+    control("step", count=10)
+    assert_ends_undisturbed(muster, run, control, expected["digest"], 2, "--ticks", 120)
+
+
+@pytest.mark.unsanitized
+def test_aims_that_know_gravity_beat_straight_aim_in_the_shipped_league(muster):
+    league = Path(__file__).parents[1] / "leagues/g-bots.yaml"
+    if not FULL_SIZE:
+        league = muster.write("league.yaml", league.read_text().replace("seeds: 100", "seeds: 2"))
+    played = muster.start("tournament", league, "--out", "league", "--json")
+    played.process.wait()
+    duels = [played.json()["cross_table"][aim]["straight"] for aim in ("simulate", "neural")]
+    assert [sum(each.values()) for each in duels] == [200 if FULL_SIZE else 4] * 2
+    if not FULL_SIZE:  # So few say something only together.
+        duels = [{key: sum(each[key] for each in duels) for key in ("won", "lost")}]
+    assert all(each["won"] >= 0.6 * (each["won"] + each["lost"]) > 0 for each in duels), duels
 
 
 def test_a_persons_moves_outlast_the_environment_and_replay(muster):

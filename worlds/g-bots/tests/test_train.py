@@ -46,7 +46,7 @@ def test_the_declared_format_is_the_newest_that_is_read(muster):
     for version in (declared, declared + 1):
         muster.write(f"v{version}", magic + version.to_bytes(2, "little") + SHIPPED.read_bytes()[len(magic) + 2 :])
     refusal = muster("train", "--judge", f"v{declared + 1}", status=2).stderr
-    assert f"format version {declared + 1}, and this Muster reads version {declared}" in refusal
+    assert f"format version {declared + 1}, and this Muster reads versions 1 to {declared}" in refusal
     muster("train", "--judge", f"v{declared}", "--cases", 1)
 
 

@@ -12,6 +12,9 @@ enum { ATTEMPTS = BATCH_SIZE / 8, HINDSIGHTS = BATCH_SIZE - ATTEMPTS, ROWS_PER_L
 
 #define STEP (BALLISTICS_HORIZON / STEPS)
 
+/* The share of the examples that are short throws at the top speed. */
+#define SHORT_SHARE 0.2
+
 /* No proposal claims to be more exact than this, in radians. It keeps the gradients in bounds. */
 #define LEAST_SPREAD 0.008
 
@@ -26,15 +29,24 @@ typedef struct {
     axes_t axes;
 } attempt_t;
 
-static double draw_top_speed(random_t *random)
+/* A launch is slower than a throw. */
+static double draw_top_speed(double radius, random_t *random)
 {
-    return maths_min(random_between(random, NEURAL_MIN_TOP_SPEED, NEURAL_MAX_TOP_SPEED + 3), NEURAL_MAX_TOP_SPEED);
+    double most = radius == SCALE_BOT_RADIUS ? SCALE_LAUNCH_SPEED + 1 : NEURAL_MAX_TOP_SPEED;
+    return random_between(random, NEURAL_MIN_TOP_SPEED, most);
 }
 
-/* These two fly to a place worth aiming at. They return the time taken, or 0 for a throw that is of no use. */
+/* These three fly to a place worth aiming at. They return the time taken, or 0 for a throw that is of no use. */
 static double fly_part_of_the_way(flight_t *body, const gravity_t *field, random_t *random)
 {
     double share = random_between(random, 0.12, 0.85), seconds = share * share * BALLISTICS_HORIZON;
+    return flight_advance(body, field, seconds, STEP) ? 0 : seconds;
+}
+
+/* A fast throw never lands nearby. Without these examples the network would lob at every bot that is close. */
+static double fly_a_short_way(flight_t *body, const gravity_t *field, random_t *random)
+{
+    double seconds = random_between(random, 0.05, 1.1);
     return flight_advance(body, field, seconds, STEP) ? 0 : seconds;
 }
 
@@ -55,13 +67,17 @@ static double fly_down_to_a_bot(flight_t *body, const gravity_t *field, random_t
 
 static hindsight_t draw_hindsight(const gravity_t *field, random_t *random, float *inputs)
 {
+    bool is_short = random_unit(random) < SHORT_SHARE;
     for (;;) {
         /* The top speed counts three times, so that a fast throw is preferred. */
         size_t drawn = random_below(random, NEURAL_SPEEDS + 2);
-        size_t first = drawn < NEURAL_SPEEDS ? drawn * NEURAL_PROPOSALS_PER_SPEED : 0;
-        double top_speed = draw_top_speed(random), speed = top_speed * neural_speed_share(first);
-        flight_t start = sample_takeoff(field, sample_radius(random), speed, random), end = start;
-        double seconds = (random_unit(random) < 0.08 ? fly_part_of_the_way : fly_down_to_a_bot)(&end, field, random);
+        size_t first = drawn < NEURAL_SPEEDS && !is_short ? drawn * NEURAL_PROPOSALS_PER_SPEED : 0;
+        double radius = is_short ? SCALE_ROCK_RADIUS : sample_radius(random);
+        double top_speed = draw_top_speed(radius, random), speed = top_speed * neural_speed_share(first);
+        flight_t start = sample_takeoff(field, radius, speed, random), end = start;
+        double seconds = is_short                     ? fly_a_short_way(&end, field, random)
+                         : random_unit(random) < 0.08 ? fly_part_of_the_way(&end, field, random)
+                                                      : fly_down_to_a_bot(&end, field, random);
         double distance = vec2_distance(start.position, end.position);
         if (seconds > 0 && distance > SCALE_BOT_RADIUS) {
             axes_t axes = features_encode(field, &start, end.position, top_speed, inputs);
@@ -71,20 +87,28 @@ static hindsight_t draw_hindsight(const gravity_t *field, random_t *random, floa
     }
 }
 
+static vec2_t draw_short_way(random_t *random)
+{
+    double angle = random_between(random, -M_PI, M_PI);
+    return vec2_polar(angle, random_between(random, 1, 15));
+}
+
 static void draw_attempt(attempt_t *self, random_t *random, float *inputs)
 {
-    self->field = scale_random_layout(random);
+    self->field = sample_layout(random);
     shot_request_t *request = &self->request;
     *request = sample_throw(&self->field, random);
     request->body.radius = sample_radius(random);
-    request->max_speed = draw_top_speed(random);
+    request->max_speed = draw_top_speed(request->body.radius, random);
     if (random_unit(random) < 0.5) {
         request->body.position = sample_takeoff(&self->field, request->body.radius, 0, random).position;
     }
     double kind = random_unit(random);
     if (kind < 0.2) {
         request->target.position = sample_flight(&self->field, random).position;
-    } else if (kind < 0.4) {
+    } else if (kind < 0.35) {
+        request->target.position = vec2_add(request->body.position, draw_short_way(random));
+    } else if (kind < 0.55) {
         request->target.position = sample_stand(gravity_nearest_planet(&self->field, request->body.position), random);
     }
     self->axes = features_encode(&self->field, &request->body, request->target.position, request->max_speed, inputs);
@@ -150,7 +174,7 @@ void aiming_batch(learner_t *learner, random_t *random)
     hindsight_t hindsights[HINDSIGHTS];
     attempt_t attempts[ATTEMPTS];
     for (size_t first = 0; first < HINDSIGHTS; first += ROWS_PER_LAYOUT) {
-        gravity_t field = scale_random_layout(random);
+        gravity_t field = sample_layout(random);
         for (size_t row = first; row < first + ROWS_PER_LAYOUT; row++) {
             hindsights[row] = draw_hindsight(&field, random, learner_inputs(learner, row));
         }

@@ -77,7 +77,7 @@ static scores_t score_method(ballistics_t method, case_t *cases, size_t count)
 static double constant_acceleration_error(case_t *cases, size_t count)
 {
     for (case_t *one = cases; one < cases + count; one++) {
-        one->predicted = flight_extrapolate(&one->flight, gravity_at(one->field, one->flight.position), SECONDS_AHEAD);
+        one->predicted = flight_extrapolate(&one->flight, flight_acceleration(&one->flight, one->field), SECONDS_AHEAD);
     }
     return median_error(cases, count);
 }

@@ -1,6 +1,5 @@
 /* The prediction network learns from whole flights, each up to the moment when it lands. */
 #include "common/ballistics/neural.h"
-#include "common/gravity/scale.h"
 #include "train/batches.h"
 #include "train/samples.h"
 
@@ -11,17 +10,17 @@ typedef struct {
 
 static course_t draw_course(random_t *random, float *inputs)
 {
-    gravity_t field = scale_random_layout(random);
+    gravity_t field = sample_layout(random);
     flight_t start = sample_flight(&field, random), body = start;
     axes_t axes = neural_look_ahead(&field, &start, inputs);
-    vec2_t pull = gravity_at(&field, start.position);
+    vec2_t acceleration = flight_acceleration(&start, &field);
     course_t course = {0};
     /* Flying on a little below the surface gives the moment after a landing, which a forecast needs to find it. */
     body.radius = -2;
     while (course.moments < NEURAL_MOMENTS &&
            !flight_advance(&body, &field, NEURAL_MOMENT_INTERVAL, NEURAL_MOMENT_INTERVAL / 4)) {
         double seconds = (double)(course.moments + 1) * NEURAL_MOMENT_INTERVAL;
-        vec2_t error = vec2_sub(body.position, flight_extrapolate(&start, pull, seconds));
+        vec2_t error = vec2_sub(body.position, flight_extrapolate(&start, acceleration, seconds));
         course.corrections[course.moments++] = axes_from_world(&axes, vec2_scale(error, 2 / (seconds * seconds)));
     }
     return course;

@@ -4,6 +4,13 @@
 
 #include <muster/maths.h>
 
+gravity_t sample_layout(random_t *random)
+{
+    gravity_t layout = scale_random_layout(random);
+    layout.drag = maths_max(0, random_between(random, -SCALE_MAX_DRAG, SCALE_MAX_DRAG));
+    return layout;
+}
+
 vec2_t sample_stand(const planet_t *planet, random_t *random)
 {
     return planet_point(planet, random_between(random, -M_PI, M_PI), SCALE_BOT_RADIUS);
@@ -39,7 +46,7 @@ flight_t sample_takeoff(const gravity_t *field, double radius, double speed, ran
 
 double sample_radius(random_t *random)
 {
-    return random_below(random, 4) == 0 ? SCALE_BOT_RADIUS : SCALE_ROCK_RADIUS;
+    return random_below(random, 5) < 2 ? SCALE_BOT_RADIUS : SCALE_ROCK_RADIUS;
 }
 
 flight_t sample_flight(const gravity_t *field, random_t *random)
@@ -63,6 +70,8 @@ bool throw_hits(const gravity_t *field, const shot_request_t *request, const aim
         landed = flight_step(&body, field, step);
         if (target_falls) {
             target_falls = !flight_step(&target, field, step);
+        } else if (request->ground) {
+            target.position = planet_carry(request->ground, request->target.position, 0, body.age);
         } else {
             target.position = vec2_step(target.position, target.velocity, step);
         }

@@ -5,6 +5,9 @@
 
 #include <muster/random.h>
 
+/* Any layout that the networks cover. Half of them have air. */
+gravity_t sample_layout(random_t *random);
+
 /* Where a bot stands, anywhere on the planet. */
 vec2_t sample_stand(const planet_t *planet, random_t *random);
 
@@ -14,7 +17,7 @@ shot_request_t sample_throw(const gravity_t *field, random_t *random);
 /* A body that sets off from near a planet, in any direction above its horizon. */
 flight_t sample_takeoff(const gravity_t *field, double radius, double speed, random_t *random);
 
-/* A rock's radius, or one time in four a bot's. */
+/* A rock's radius, or two times in five a bot's. */
 double sample_radius(random_t *random);
 
 /* A rock or a bot at some moment of its flight's first two seconds. */

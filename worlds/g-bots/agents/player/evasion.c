@@ -46,10 +46,11 @@ static forecast_t forecast_drive(const situation_t *situation, double drive)
     vec2_t outwards = vec2_sub(me->at, planet->position);
     double most_change = traction * vec2_length(gravity_at(situation->field, me->at)) * FORECAST_STEP_S;
     double angle = vec2_angle(outwards);
-    double speed = vec2_cross(vec2_unit(outwards), me->velocity);
+    double speed = vec2_cross(vec2_unit(outwards), vec2_sub(me->velocity, planet_velocity(planet)));
     forecast_t forecast;
     for (size_t i = 0; i < FORECAST_PLACES; i++) {
-        forecast.at[i] = vec2_add(planet->position, vec2_polar(angle, vec2_length(outwards)));
+        vec2_t centre = planet_after(planet, (double)i * FORECAST_STEP_S).position;
+        forecast.at[i] = vec2_add(centre, vec2_polar(angle, vec2_length(outwards)));
         double change =
             maths_max(-most_change, maths_min(most_change, -drive * situation->chassis->drive_speed - speed));
         angle += (speed + change / 2) * FORECAST_STEP_S / vec2_length(outwards);
@@ -167,4 +168,22 @@ bool evade(const situation_t *situation, const gbots_steering_t *resting, gbots_
 {
     bool backs_away = keep_distance(situation, resting, steering);
     return dodge(situation, resting, steering) || backs_away;
+}
+
+bool launch_is_exposed(const situation_t *situation, const aim_t *launch)
+{
+    flight_t flight = situation_own_flight(situation);
+    flight.velocity = vec2_add(flight.velocity, vec2_polar(launch->angle, launch->speed));
+    forecast_t own = situation_forecast(situation, flight);
+    for (size_t i = 0; i < situation->sky->bots.count; i++) {
+        const gbots_bot_t *enemy = &situation->sky->bots.items[i];
+        const gbots_rock_t *rock = enemy == situation->me ? NULL : situation_rock_held(situation, enemy);
+        double range = rock ? situation_sure_shot_s(situation, rock->radius) * situation->chassis->throw_speed : 0;
+        for (size_t step = 0; step < FORECAST_PLACES; step++) {
+            if (vec2_distance(own.at[step], enemy->at) < range) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -22,7 +22,8 @@ static double cost_of(const situation_t *situation, int64_t index)
 {
     const player_intention_t *intention = situation->intention;
     const gbots_rock_t *rock = &situation->sky->rocks.items[index];
-    return travel_time(situation, rock->at) + chase_s * vec2_length(rock->velocity) +
+    return travel_time(situation, rock->at) +
+           chase_s * vec2_distance(rock->velocity, gravity_ground_velocity(situation->field, rock->at)) +
            (intention->has_shunned && intention->shunned == index ? give_up_s : 0) -
            (intention->has_rock && intention->rock == index ? loyalty_s : 0);
 }
@@ -58,6 +59,13 @@ player_state_t find_rock(const situation_t *situation, gbots_steering_t *steerin
     return PLAYER_STATE_FINDING;
 }
 
+/* The spot that a moving planet will carry to a place of the forecast. */
+static vec2_t place_now(const situation_t *situation, const forecast_t *forecast, size_t step)
+{
+    vec2_t place = forecast->at[step];
+    return vec2_step(place, gravity_ground_velocity(situation->field, place), -(double)step * FORECAST_STEP_S);
+}
+
 /* Without weight it matches the rock's course. Otherwise it makes for the first place where it can be in time. */
 static void intercept(const situation_t *situation, const gbots_rock_t *rock, gbots_steering_t *steering)
 {
@@ -67,10 +75,11 @@ static void intercept(const situation_t *situation, const gbots_rock_t *rock, gb
     }
     forecast_t forecast = situation_forecast(situation, rock_flight(rock));
     size_t step = 1;
-    while (step < FORECAST_STEPS && travel_time(situation, forecast.at[step]) > (double)step * FORECAST_STEP_S) {
+    while (step < FORECAST_STEPS &&
+           travel_time(situation, place_now(situation, &forecast, step)) > (double)step * FORECAST_STEP_S) {
         step++;
     }
-    travel_towards(situation, forecast.at[step], rock->velocity, steering);
+    travel_towards(situation, place_now(situation, &forecast, step), rock->velocity, steering);
 }
 
 static bool has_chosen_rock(const situation_t *situation)
@@ -102,7 +111,7 @@ player_state_t fetch_rock(const situation_t *situation, gbots_steering_t *steeri
         return PLAYER_STATE_FINDING;
     }
     const gbots_rock_t *rock = &situation->sky->rocks.items[situation->intention->rock];
-    bool moves = rock->velocity.x != 0 || rock->velocity.y != 0;
+    bool moves = !gbots_keeps_pace_with_ground(situation->field, rock->at, rock->velocity);
     if (moves) {
         intercept(situation, rock, steering);
     } else {

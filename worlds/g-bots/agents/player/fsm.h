@@ -31,8 +31,17 @@ typedef struct {
 /* The ballistics' path until the body meets a planet, and from there a roll along the ground. */
 forecast_t situation_forecast(const situation_t *self, flight_t body);
 
+/* The planet that a circle at `place` would touch after `seconds`, or NULL. */
+const planet_t *situation_planet_touched(const situation_t *self, vec2_t place, double radius, double seconds);
+
 /* Whether it stands where wheels and legs are of use. */
 bool situation_has_footing(const situation_t *self);
+
+/* Whether planets pull, and its forecasts allow for that. Only then does it plan by where a flying bot will be. */
+bool situation_knows_gravity(const situation_t *self);
+
+/* The longest flight of a rock that a flying bot's thrusters cannot take it away from. */
+double situation_sure_shot_s(const situation_t *self, double rock_radius);
 
 /* True a few times a second. Aiming is too costly to try in every tick. */
 bool situation_may_aim(const situation_t *self);
@@ -43,6 +52,9 @@ int64_t situation_draw_aim_phase(const situation_t *self);
 /* Whether the rock is one that this bot holds or threw, and whether it can score a hit on this bot. */
 bool situation_owns(const situation_t *self, const gbots_rock_t *rock);
 bool situation_fears(const situation_t *self, const gbots_rock_t *rock);
+
+/* The rock that a bot holds, or NULL. */
+const gbots_rock_t *situation_rock_held(const situation_t *self, const gbots_bot_t *bot);
 
 /* The time since `intention->since`. */
 double situation_waited_s(const situation_t *self);
@@ -87,6 +99,9 @@ player_state_t aim_at_enemy(const situation_t *situation, gbots_steering_t *stee
 /* If `steering` would lead into such a rock within the forecast, or too near an armed enemy, puts the safest manoeuvre
  * in its place and returns true. A manoeuvre starts from `resting`. */
 bool evade(const situation_t *situation, const gbots_steering_t *resting, gbots_steering_t *steering);
+
+/* Whether a launch would take it where an enemy who holds a rock has a sure shot. */
+bool launch_is_exposed(const situation_t *situation, const aim_t *launch);
 
 /* travel.c: getting somewhere: by wheel on one planet, by a launch to another, and by thrusters in flight. */
 

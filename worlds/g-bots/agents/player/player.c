@@ -35,6 +35,19 @@ static void steer_at_random(muster_turn_t *turn)
     steer(turn, &steering);
 }
 
+/* The settings say where the planets start, and the sky where the moving ones are now. */
+static gravity_t present_field(const muster_turn_t *turn, const gbots_sky_t *sky)
+{
+    const gbots_settings_t *settings = turn->config->settings;
+    gravity_t field = ((const player_cache_t *)turn->cache)->field;
+    for (size_t i = 0, seen = 0; i < field.planet_count && seen < sky->planets.count; i++) {
+        if (settings->planets.items[i].has_orbit) {
+            field.planets[i].position = sky->planets.items[seen++].at;
+        }
+    }
+    return field;
+}
+
 static void steer_by_states(muster_turn_t *turn, const gbots_sky_t *sky, const gbots_bot_t *me)
 {
     static const ballistics_method_t methods[] = {[GBOTS_AIM_METHOD_STRAIGHT] = BALLISTICS_STRAIGHT,
@@ -42,11 +55,12 @@ static void steer_by_states(muster_turn_t *turn, const gbots_sky_t *sky, const g
                                                   [GBOTS_AIM_METHOD_NEURAL] = BALLISTICS_NEURAL};
     const gbots_player_settings_t *own = turn->config->own_settings;
     const player_cache_t *cached = turn->cache;
+    gravity_t field = present_field(turn, sky);
     situation_t situation = {.turn = turn,
                              .intention = &((player_memory_t *)turn->memory)->intention,
                              .chassis = &((const gbots_settings_t *)turn->config->settings)->bot,
-                             .field = &cached->field,
-                             .ballistics = {methods[own->aim], &cached->field, &cached->networks},
+                             .field = &field,
+                             .ballistics = {methods[own->aim], &field, &cached->networks},
                              .sky = sky,
                              .me = me};
     gbots_steering_t steering = fsm_steer(&situation, own->evade);

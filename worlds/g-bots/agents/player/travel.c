@@ -11,6 +11,9 @@ static const double launch_window = 0.9;
 /* The share of its greatest speed with which it launches, so that it does not skid off the planet that it reaches. */
 static const double launch_share = 0.85;
 
+/* A bot in flight is easy to hit. For this long, one that knows gravity waits for a way that no armed enemy covers. */
+static const double wary_s = 8;
+
 /* Each hop has a speed of its own, so that one which fails is not repeated for ever. */
 static const double stall_s = 0.7;
 static const double least_hop_speed = 5;
@@ -81,7 +84,8 @@ static void drive(const situation_t *situation, const planet_t *planet, vec2_t p
     const gbots_bot_t *me = situation->me;
     player_intention_t *intention = situation->intention;
     steering->drive = clamp_lever(-angle_round(planet, me->at, place) * planet->radius);
-    bool is_stalled = fabs(steering->drive) == 1 && vec2_length(me->velocity) < situation->chassis->drive_speed / 3;
+    double speed_over_ground = vec2_distance(me->velocity, planet_velocity(planet));
+    bool is_stalled = fabs(steering->drive) == 1 && speed_over_ground < situation->chassis->drive_speed / 3;
     intention->stalled_ticks = is_stalled ? intention->stalled_ticks + 1 : 0;
     if (intention->stalled_ticks > muster_ticks(situation->turn->config, stall_s)) {
         intention->stalled_ticks = 0;
@@ -99,7 +103,8 @@ static vec2_t landing_site(const situation_t *situation, const planet_t *planet,
                                                     : planet_point(planet, bearing, situation->chassis->radius);
 }
 
-static void cross(const situation_t *situation, const planet_t *here, vec2_t site, gbots_steering_t *steering)
+static void cross(const situation_t *situation, const planet_t *here, const planet_t *there, vec2_t site,
+                  gbots_steering_t *steering)
 {
     const gbots_bot_t *me = situation->me;
     double off_course = fabs(angle_round(here, me->at, site));
@@ -109,12 +114,18 @@ static void cross(const situation_t *situation, const planet_t *here, vec2_t sit
     }
     shot_request_t request = {.body = situation_own_flight(situation),
                               .max_speed = launch_share * situation->chassis->launch_speed,
-                              .target = {site, .radius = situation->chassis->radius}};
+                              .target = {site, planet_velocity(there), situation->chassis->radius},
+                              .ground = there};
     aim_t aim;
-    if (ballistics_aim(&situation->ballistics, &request, &aim)) {
+    if (!ballistics_aim(&situation->ballistics, &request, &aim)) {
+        if (off_course * here->radius >= 1) {
+            return;
+        }
+        aim = (aim_t){vec2_angle(vec2_sub(site, me->at)), request.max_speed};
+    }
+    bool is_wary = situation_knows_gravity(situation) && situation_waited_s(situation) < wary_s;
+    if (!is_wary || !launch_is_exposed(situation, &aim)) {
         launch(situation, aim.angle, aim.speed, steering);
-    } else if (off_course * here->radius < 1) {
-        launch(situation, vec2_angle(vec2_sub(site, me->at)), request.max_speed, steering);
     }
 }
 
@@ -125,10 +136,10 @@ void travel_towards(const situation_t *situation, vec2_t place, vec2_t drift, gb
     if (!here || situation->field->law == GRAVITY_NONE) {
         fly(situation, skirt_planets(situation, place), drift, steering);
     } else if (!situation_has_footing(situation)) {
-        fly(situation, landing_site(situation, there, place), (vec2_t){0}, steering);
+        fly(situation, landing_site(situation, there, place), planet_velocity(there), steering);
     } else if (here == there) {
         drive(situation, here, place, steering);
     } else {
-        cross(situation, here, landing_site(situation, there, place), steering);
+        cross(situation, here, there, landing_site(situation, there, place), steering);
     }
 }

@@ -27,3 +27,14 @@ void ballistics_path(const ballistics_t *self, const flight_t *body, double inte
 {
     methods[self->method].path(self, body, interval, count, path);
 }
+
+void target_path(const ballistics_t *self, const shot_request_t *request, double interval, size_t count, vec2_t *path)
+{
+    if (!request->ground) {
+        (request->target_falls ? ballistics_path : straight_path)(self, &request->target, interval, count, path);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        path[i] = planet_carry(request->ground, request->target.position, 0, (double)(i + 1) * interval);
+    }
+}

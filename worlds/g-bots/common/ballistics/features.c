@@ -100,6 +100,14 @@ static void add_pulls(encoder_t *self)
     }
 }
 
+/* The shares of its speed that a body loses over a typical length and over the line, in the last 2 inputs. */
+static void add_air(encoder_t *self, float *place, double speed)
+{
+    self->next = place;
+    add(self, 6 * self->field.drag * LENGTH / speed);
+    add(self, 4 * self->field.drag * self->end.x / speed);
+}
+
 axes_t features_encode(const gravity_t *field, const flight_t *body, vec2_t to, double speed, float *inputs)
 {
     vec2_t from = body->position;
@@ -125,5 +133,6 @@ axes_t features_encode(const gravity_t *field, const flight_t *body, vec2_t to, 
     add_ground(&encoder, &planets[destination], encoder.end, (vec2_t){0, 0});
     add_pulls(&encoder);
     add_other_planets(&encoder, &planets[home], &planets[destination]);
+    add_air(&encoder, inputs + NETWORKS_AIRLESS_INPUTS, speed);
     return axes;
 }

@@ -9,8 +9,9 @@ typedef struct {
     vec2_t along, aside; /* the x and y axes, in the world */
 } axes_t;
 
-/* Fills NETWORKS_INPUTS inputs. The field has 1 to SCALE_MAX_PLANETS planets. Masses are taken relative to `speed`
- * squared, because only that ratio shapes a path. A body larger than a rock sees planets that much larger. */
+/* Fills NETWORKS_INPUTS inputs. The field has 1 to SCALE_MAX_PLANETS planets. The air is taken relative to `speed`
+ * and masses to its square, because only those ratios shape a path. A body larger than a rock sees planets that much
+ * larger. */
 axes_t features_encode(const gravity_t *field, const flight_t *body, vec2_t to, double speed, float *inputs);
 
 /* These turn a direction, and move no point. */

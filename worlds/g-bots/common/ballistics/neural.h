@@ -13,9 +13,10 @@ enum {
     NEURAL_PROPOSALS = NEURAL_SPEEDS * NEURAL_PROPOSALS_PER_SPEED
 };
 
-/* The top speeds that are trained. */
+/* The top speeds that are trained. Those of version 1 end sooner. */
 #define NEURAL_MIN_TOP_SPEED 11.0
-#define NEURAL_MAX_TOP_SPEED 16.0
+#define NEURAL_MAX_TOP_SPEED 20.0
+#define NEURAL_FIRST_MAX_TOP_SPEED 16.0
 
 /* Where each kind of output begins; all but the last have one output for each proposal. */
 enum {

@@ -118,7 +118,7 @@ bool simulate_aim(const ballistics_t *self, const shot_request_t *request, aim_t
     const flight_t *target = &request->target;
     search_t search = {
         self->field, request->body, {target->position}, request->target_falls, request->body.radius + target->radius};
-    (request->target_falls ? simulate_path : straight_path)(self, target, STEP, STEPS, search.track + 1);
+    target_path(self, request, STEP, STEPS, search.track + 1);
     for (size_t i = 0; i < COUNT_OF(speeds); i++) {
         search.speed = speeds[i] * request->max_speed;
         if (search_fan(&search, aim)) {
@@ -131,9 +131,10 @@ bool simulate_aim(const ballistics_t *self, const shot_request_t *request, aim_t
 void simulate_path(const ballistics_t *self, const flight_t *body, double interval, size_t count, vec2_t *path)
 {
     flight_t flight = *body;
-    bool landed = false;
+    const planet_t *ground = NULL;
     for (size_t i = 0; i < count; i++) {
-        landed = landed || flight_advance(&flight, self->field, interval, STEP);
-        path[i] = flight.position;
+        ground = ground ? ground : flight_advance(&flight, self->field, interval, STEP);
+        path[i] =
+            ground ? planet_carry(ground, flight.position, flight.age, (double)(i + 1) * interval) : flight.position;
     }
 }

@@ -24,7 +24,7 @@ bool straight_aim(const ballistics_t *self, const shot_request_t *request, aim_t
     *aim = (aim_t){vec2_angle(added), request->max_speed, seconds};
     double share_until_touch = 1 - (body.radius + request->target.radius) / vec2_length(offset);
     vec2_t way = vec2_scale(vec2_add(body.velocity, added), seconds * maths_max(0, share_until_touch));
-    return !flight_move(&body, self->field, way);
+    return !flight_move(&body, self->field, way, seconds * maths_max(0, share_until_touch));
 }
 
 void straight_path(const ballistics_t *self, const flight_t *body, double interval, size_t count, vec2_t *path)

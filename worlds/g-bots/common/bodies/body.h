@@ -18,7 +18,7 @@ typedef struct {
 typedef enum {
     MOUNT_FREE,
     MOUNT_UPRIGHT, /* a wheel whose motor holds `spin`, under a frame whose `angle` follows gravity */
-    MOUNT_FIXED,
+    MOUNT_FIXED,   /* no force changes its motion */
 } mount_t;
 
 typedef struct {

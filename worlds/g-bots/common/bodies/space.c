@@ -27,6 +27,10 @@ void space_report(const space_t *self, const body_t *a, const body_t *b)
 static void accelerate(space_t *self, double seconds)
 {
     size_t contact_count = support_find(self);
+    for (size_t i = 0; self->field->moves && i < self->field->planet_count; i++) {
+        planet_t later = planet_after(&self->field->planets[i], seconds / 2);
+        self->bodies[i].velocity = planet_velocity(&later);
+    }
     double span = seconds / (1 + self->field->drag * seconds / 2); /* so that the air acts on the mean velocity */
     for (body_t *body = self->bodies; body < self->bodies + self->count; body++) {
         body->velocity = vec2_step(body->velocity, space_acceleration(self, body), span);
@@ -49,18 +53,26 @@ void space_orient(const space_t *self, body_t *body)
 void space_step(space_t *self, double seconds)
 {
     int substeps = (int)ceil(seconds * substeps_per_second * (1 - 1e-12));
+    const gravity_t *at_start = self->field;
+    gravity_t now = *at_start;
+    self->field = &now;
     for (int i = 0; i < substeps; i++) {
         double half = seconds / substeps / 2;
+        if (now.moves) {
+            now = gravity_after(at_start, (2 * i + 1) * half);
+        }
         sweep_drift(self, half, 0);
         accelerate(self, 2 * half);
         sweep_drift(self, half, -half);
     }
+    now = gravity_after(at_start, seconds);
     for (body_t *body = self->bodies; body < self->bodies + self->count; body++) {
         if (body_moves(body)) {
             body->velocity = vec2_limit(body->velocity, SPACE_MAX_SPEED);
             space_orient(self, body);
         }
     }
+    self->field = at_start;
 }
 
 void space_release(space_t *self)

@@ -9,7 +9,8 @@
 #define SPACE_MAX_SPEED 1e4
 
 typedef struct {
-    const gravity_t *field; /* only its pull and its air count: a planet's surface is a fixed body */
+    /* A planet's surface is a fixed body. If the planets move, those are the first bodies, in the same order. */
+    const gravity_t *field;
     body_t *bodies;
     size_t count;
 
@@ -22,6 +23,7 @@ typedef struct {
     size_t contact_capacity;
 } space_t;
 
+/* The caller then moves the field on, and puts the planets' bodies exactly where it has them. */
 void space_step(space_t *self, double seconds);
 
 /* Brings a body's angle within its range, or an upright body's into line with the pull if there is any. */

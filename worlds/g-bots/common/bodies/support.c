@@ -39,10 +39,12 @@ size_t support_find(space_t *space)
     return count;
 }
 
-static void stop_if_slow(body_t *body)
+static void stop_if_slow(body_t *body, const body_t *support)
 {
-    if (vec2_length(body->velocity) < stop_speed && fabs(body->spin) * body->radius < stop_speed) {
-        body->velocity = (vec2_t){0};
+    vec2_t at_rest = support->mount == MOUNT_FIXED ? support->velocity : (vec2_t){0};
+    if (body_moves(body) && vec2_distance(body->velocity, at_rest) < stop_speed &&
+        fabs(body->spin) * body->radius < stop_speed) {
+        body->velocity = at_rest;
         body->spin = 0;
     }
 }
@@ -75,8 +77,8 @@ void support_solve(space_t *space, size_t count, double seconds)
     for (size_t i = 0; i < count; i++) {
         const contact_t *contact = &space->contacts[i];
         if (contact->normal_impulse > 0) {
-            stop_if_slow(contact->a);
-            stop_if_slow(contact->b);
+            stop_if_slow(contact->a, contact->b);
+            stop_if_slow(contact->b, contact->a);
             space_report(space, contact->a, contact->b);
         }
     }

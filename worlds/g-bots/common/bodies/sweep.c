@@ -47,7 +47,7 @@ static impact_t first_impact(const space_t *space, double within)
 static void advance(space_t *space, double seconds)
 {
     for (body_t *body = space->bodies; body < space->bodies + space->count; body++) {
-        if (body_moves(body)) {
+        if (!body->absent) {
             body->at = vec2_step(body->at, body->velocity, seconds);
             body->angle += body->mount == MOUNT_FREE ? body->spin * seconds : 0;
         }

@@ -8,11 +8,12 @@
 typedef struct {
     vec2_t position, velocity;
     double radius;
+    double age; /* for how long it has flown since the planets were where the field has them */
 } flight_t;
 
-/* Moves the body straight along `way`. If it runs into a planet it stays where it touches, and that planet is returned;
- * otherwise NULL. A body that touches a planet is free to move away from it. */
-const planet_t *flight_move(flight_t *self, const gravity_t *field, vec2_t way);
+/* Moves the body straight along `way`, which takes it `seconds`. If it runs into a planet it stays where it touches,
+ * and that planet is returned; otherwise NULL. A body that touches a planet is free to move away from it. */
+const planet_t *flight_move(flight_t *self, const gravity_t *field, vec2_t way, double seconds);
 
 /* One leapfrog step, whose error falls with the square of `seconds`. The planet that is returned stops the body. */
 const planet_t *flight_step(flight_t *self, const gravity_t *field, double seconds);
@@ -20,8 +21,14 @@ const planet_t *flight_step(flight_t *self, const gravity_t *field, double secon
 /* Flies for `seconds`, in equal steps of at most `step`, or until it meets the planet that is returned. */
 const planet_t *flight_advance(flight_t *self, const gravity_t *field, double seconds, double step);
 
-/* Whether it moves away from every planet, too fast for gravity to bring it back. */
+/* Whether it moves away from every planet, too fast for gravity to bring it back. Never, if planets move. */
 bool flight_is_escaping(const flight_t *self, const gravity_t *field);
+
+/* What gravity and the air do to it now. */
+static inline vec2_t flight_acceleration(const flight_t *self, const gravity_t *field)
+{
+    return vec2_step(gravity_at(field, self->position), self->velocity, -field->drag);
+}
 
 /* Where a constant acceleration would take the body. */
 static inline vec2_t flight_extrapolate(const flight_t *self, vec2_t acceleration, double seconds)

@@ -11,6 +11,7 @@ enum { MAGIC_SIZE = sizeof NETWORKS_MAGIC - 1, WORD_SIZE = 2, CHECKSUM_SIZE = 4 
 typedef struct {
     bytes_t saved;
     size_t at;
+    size_t inputs; /* that its version has */
     problem_t *problem;
 } reader_t;
 
@@ -49,20 +50,21 @@ static bool read_heading(reader_t *self)
     if (!has_more(self, MAGIC_SIZE - present) || !read_word(self, &version)) {
         return false;
     }
-    return version == NETWORKS_VERSION ||
-           problem_set(self->problem, "the weights have format version %zu, and this Muster reads version %d", version,
-                       NETWORKS_VERSION);
+    self->inputs = version == 1 ? NETWORKS_AIRLESS_INPUTS : NETWORKS_INPUTS;
+    return (version >= 1 && version <= NETWORKS_VERSION) ||
+           problem_set(self->problem, "the weights have format version %zu, and this Muster reads versions 1 to %d",
+                       version, NETWORKS_VERSION);
 }
 
-static bool check_shape(const perceptron_shape_t *shape, size_t outputs, problem_t *problem)
+static bool check_shape(const perceptron_shape_t *shape, size_t inputs, size_t outputs, problem_t *problem)
 {
     if (!perceptron_check_shape(shape, problem)) {
         return false;
     }
     size_t first = shape->widths[0], last = shape->widths[shape->layer_count];
-    return (first == NETWORKS_INPUTS && last == outputs) ||
-           problem_set(problem, "it has %zu inputs and %zu outputs, and must have %d and %zu", first, last,
-                       NETWORKS_INPUTS, outputs);
+    return (first == inputs && last == outputs) ||
+           problem_set(problem, "it has %zu inputs and %zu outputs, and must have %zu and %zu", first, last, inputs,
+                       outputs);
 }
 
 static bool read_network(reader_t *self, const char *name, size_t outputs, perceptron_t *out)
@@ -76,7 +78,7 @@ static bool read_network(reader_t *self, const char *name, size_t outputs, perce
             return false;
         }
     }
-    if (!check_shape(&shape, outputs, self->problem)) {
+    if (!check_shape(&shape, self->inputs, outputs, self->problem)) {
         return problem_prefix(self->problem, "the %s network has the wrong shape: ", name);
     }
     if (!has_more(self, perceptron_offset(&shape, shape.layer_count) * WORD_SIZE)) {
@@ -106,7 +108,7 @@ static bool read_ending(reader_t *self)
 bool networks_read(networks_t *self, bytes_t saved, problem_t *problem)
 {
     *self = (networks_t){0};
-    reader_t reader = {saved, 0, problem};
+    reader_t reader = {saved, .problem = problem};
     bool read = read_heading(&reader) && read_network(&reader, "aiming", NETWORKS_AIMING_OUTPUTS, &self->aiming) &&
                 read_network(&reader, "prediction", NETWORKS_PREDICTION_OUTPUTS, &self->prediction) &&
                 read_ending(&reader);
@@ -138,7 +140,7 @@ static void write_network(const perceptron_t *network, buffer_t *out)
 void networks_write(const networks_t *self, buffer_t *out)
 {
     buffer_assign(out, bytes_of_string(NETWORKS_MAGIC));
-    put(out, NETWORKS_VERSION, WORD_SIZE);
+    put(out, networks_know_air(self) ? NETWORKS_VERSION : 1, WORD_SIZE);
     write_network(&self->aiming, out);
     write_network(&self->prediction, out);
     put(out, XXH32(out->data, out->size, 0), CHECKSUM_SIZE);

@@ -8,8 +8,9 @@
 #define NETWORKS_MAGIC "muster-weights"
 
 enum {
-    NETWORKS_VERSION = 1,
-    NETWORKS_INPUTS = 64,
+    NETWORKS_VERSION = 2,
+    NETWORKS_INPUTS = 66,
+    NETWORKS_AIRLESS_INPUTS = 64, /* of version 1, which lacks the last two */
     NETWORKS_AIMING_OUTPUTS = 96,
     NETWORKS_PREDICTION_OUTPUTS = 32,
     NETWORKS_MAX_BYTES = 2 << 20, /* more than the largest shapes need */
@@ -18,6 +19,12 @@ enum {
 typedef struct networks {
     perceptron_t aiming, prediction;
 } networks_t;
+
+/* False for those of version 1. */
+static inline bool networks_know_air(const networks_t *self)
+{
+    return self->aiming.shape.widths[0] == NETWORKS_INPUTS;
+}
 
 /* The problem gives the cause, and the caller adds the file's name. A failure leaves nothing to release. */
 bool networks_read(networks_t *self, bytes_t saved, problem_t *problem);

@@ -17,10 +17,12 @@ enum { SCALE_MIN_PLANETS = 2, SCALE_MAX_PLANETS = 5 };
 #define SCALE_MIN_GAP 8.0
 #define SCALE_MAX_GAP 16.0
 
+#define SCALE_MAX_DRAG 0.3
+
 #define SCALE_BOT_RADIUS 0.7
 #define SCALE_ROCK_RADIUS 0.3
 #define SCALE_THROW_SPEED 16.0
 #define SCALE_LAUNCH_SPEED 14.0
 
-/* Any layout within these ranges. */
+/* Any layout within these ranges, with no air. */
 gravity_t scale_random_layout(random_t *random);

@@ -12,9 +12,10 @@ bool perceptron_check_shape(const perceptron_shape_t *shape, problem_t *problem)
     }
     for (size_t i = 0; i <= shape->layer_count; i++) {
         size_t width = shape->widths[i];
-        if (width == 0 || width > PERCEPTRON_MAX_WIDTH || width % MATRIX_COLUMN_GROUP != 0) {
-            return problem_set(problem, "a layer is %zu wide, and must be a multiple of %d up to %d", width,
-                               MATRIX_COLUMN_GROUP, PERCEPTRON_MAX_WIDTH);
+        size_t group = i == 0 ? 1 : MATRIX_COLUMN_GROUP;
+        if (width == 0 || width > PERCEPTRON_MAX_WIDTH || width % group != 0) {
+            return problem_set(problem, "a layer is %zu wide, and must be a multiple of %zu up to %d", width, group,
+                               PERCEPTRON_MAX_WIDTH);
         }
     }
     return true;

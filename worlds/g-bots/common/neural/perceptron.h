@@ -23,7 +23,7 @@ typedef struct {
     size_t parameter_count;
 } perceptron_t;
 
-/* Every width must be a multiple of MATRIX_COLUMN_GROUP, within the limits above. */
+/* Every width but the first must be a multiple of MATRIX_COLUMN_GROUP, and all within the limits above. */
 bool perceptron_check_shape(const perceptron_shape_t *shape, problem_t *problem);
 
 /* Of a shape that passes the check. Every parameter is zero. */

@@ -30,6 +30,13 @@ START_TEST(a_scenario_that_makes_no_sense_is_refused_with_its_line_and_cause)
          "no room for bot a on the planets, within the recovery_radius of 50 m"},
         {"planets: {p: {at: [0, 0], radius: 5, material: m, mass: 1e6}}", CAST,
          ":4: settings.planets.p.mass: gives a surface gravity of 4e+04"},
+        {"planets: {p: {at: [45, 0], radius: 5, material: m, orbit: {period_s: 60}}}", CAST,
+         ":4: settings.planets.p.orbit: needs a recovery_radius of at least 51.4 m"},
+        {"planets: {p: {at: [20, 0], radius: 5, material: m, orbit: {period_s: 1}}}", CAST,
+         "p.orbit: gives a speed of 126 m/s"},
+        {"planets: {p: {at: [20, 0], radius: 5, material: m, orbit: {period_s: 60}}, "
+         "q: {at: [-31, 0], radius: 5, material: m}}",
+         CAST, "p.orbit: can bring it within 1.4 m of planet q"},
         {"uniform_gravity: [0, 1e9]", CAST, "uniform_gravity: is over 1000"},
         {PLANET, "a: {role: player, count: 33}, " REFEREE, "more than 32 players"},
         {PLANET, "a: {role: player}", "needs one referee"},

@@ -8,9 +8,10 @@
 
 #include <xxhash.h>
 
-static void use(const networks_t *networks)
+static void use(const networks_t *networks, double drag)
 {
     gravity_t field = standard_layout();
+    field.drag = drag;
     ballistics_t neural = {BALLISTICS_NEURAL, &field, networks};
     shot_request_t request = {{{0, 0}, {1, 2}, 0.3}, 16, {{5, 3}, {-2, 4}, 0.7}, .target_falls = true};
     aim_t aim;
@@ -30,7 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     networks_t networks;
     if (networks_read(&networks, buffer_bytes(&saved), &(problem_t){0})) {
-        use(&networks);
+        use(&networks, 0);
+        use(&networks, SCALE_MAX_DRAG);
         networks_write(&networks, &again);
         fuzz_require(bytes_equal(buffer_bytes(&saved), buffer_bytes(&again)),
                      &(problem_t){"the weights are written back differently"});

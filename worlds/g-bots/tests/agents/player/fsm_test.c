@@ -80,10 +80,11 @@ START_TEST(its_games_of_four_end_before_the_time_limit)
 }
 END_TEST
 
-START_TEST(it_plays_to_the_end_under_uniform_gravity_and_none)
+START_TEST(it_plays_to_the_end_under_uniform_gravity_and_none_and_among_moving_planets)
 {
     assert_end_in_time(play("g-bots-uniform", AS_SHIPPED, AS_SHIPPED, sample_or_full(1, 20)));
     assert_end_in_time(play("g-bots-zero", AS_SHIPPED, AS_SHIPPED, sample_or_full(1, 20)));
+    assert_end_in_time(play("g-bots-orbits", AS_SHIPPED, AS_SHIPPED, sample_or_full(1, 20)));
 }
 END_TEST
 
@@ -100,4 +101,5 @@ END_TEST
 
 UNIT_TESTS(unsanitized(it_beats_a_random_player), unsanitized(evasion_halves_the_hits_taken),
            unsanitized(its_duels_end_before_the_time_limit), its_games_of_four_end_before_the_time_limit,
-           it_plays_to_the_end_under_uniform_gravity_and_none, every_aim_wins_against_a_bot_that_stands_still)
+           it_plays_to_the_end_under_uniform_gravity_and_none_and_among_moving_planets,
+           every_aim_wins_against_a_bot_that_stands_still)

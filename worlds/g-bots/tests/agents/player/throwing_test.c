@@ -16,10 +16,11 @@ typedef struct {
 } score_t;
 
 typedef struct {
-    score_t near, far;
+    score_t near, far, flying;
 } record_t;
 
-/* Books each throw of the first bot, and its hit, under the distance between the bots as it was let go. */
+/* Books each throw of the first bot, and its hit, under the distance between the bots as it was let go,
+ * unless the target was in flight. */
 static void watch(rehearsal_t *run, record_t *record)
 {
     const gbots_t *game = fixture_game(run);
@@ -28,10 +29,13 @@ static void watch(rehearsal_t *run, record_t *record)
     for (int tick = 0; tick < A_MINUTE; tick++) {
         const rock_t *held = gbots_rock_held(game, thrower);
         double distance = vec2_distance(thrower->body->at, target->body->at);
+        bool flies = !gbots_is_grounded(game, target->body);
         gbots_tally_t before = thrower->state->tally;
         rehearsal_run(run, 1);
         if (thrower->state->tally.throws > before.throws) {
-            booked[held - game->rocks] = distance < short_range ? &record->near : &record->far;
+            booked[held - game->rocks] = flies                    ? &record->flying
+                                         : distance < short_range ? &record->near
+                                                                  : &record->far;
             booked[held - game->rocks]->throws++;
         }
         for (size_t i = 0; i < game->rock_count; i++) {
@@ -59,8 +63,9 @@ static record_t throw_at(const char *target, const char *aim, int rocks, int min
         rehearsal_destroy(&run);
         arena_release(&arena);
     }
-    printf("%s at %s: %ld of %ld throws hit from under %g m, and %ld of %ld from further\n", aim, target,
-           record.near.hits, record.near.throws, short_range, record.far.hits, record.far.throws);
+    printf("%s at %s: %ld of %ld throws hit from under %g m, %ld of %ld from further, and %ld of %ld in flight\n", aim,
+           target, record.near.hits, record.near.throws, short_range, record.far.hits, record.far.throws,
+           record.flying.hits, record.flying.throws);
     fflush(stdout);
     return record;
 }
@@ -78,12 +83,13 @@ START_TEST(from_afar_the_simulator_hits_a_still_bot_more_often_than_straight_aim
 }
 END_TEST
 
-START_TEST(a_bot_that_evades_escapes_most_throws_of_every_aim)
+START_TEST(a_bot_that_evades_escapes_most_throws_on_the_ground_and_few_sure_shots_in_flight)
 {
     static const char *const aims[] = {"straight", "simulate", "neural"};
     for (size_t i = 0; i < COUNT_OF(aims); i++) {
         record_t record = throw_at("{evade: true}", aims[i], 12, sample_or_full(2, 40));
         ck_assert_int_lt(2 * (record.near.hits + record.far.hits), record.near.throws + record.far.throws);
+        ck_assert(i == 0 || 2 * record.flying.hits > record.flying.throws);
     }
 }
 END_TEST
@@ -122,6 +128,6 @@ START_TEST(the_seed_and_not_the_name_decides_who_throws_first_in_an_even_fight)
 END_TEST
 
 UNIT_TESTS(unsanitized(from_afar_the_simulator_hits_a_still_bot_more_often_than_straight_aim),
-           unsanitized(a_bot_that_evades_escapes_most_throws_of_every_aim),
+           unsanitized(a_bot_that_evades_escapes_most_throws_on_the_ground_and_few_sure_shots_in_flight),
            it_does_not_catch_the_rock_that_it_has_just_thrown,
            the_seed_and_not_the_name_decides_who_throws_first_in_an_even_fight)

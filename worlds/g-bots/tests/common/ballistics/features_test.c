@@ -15,7 +15,10 @@ START_TEST(the_inputs_ignore_place_direction_handedness_order_and_pace)
 {
     random_t random = {.key = 1};
     for (int round = 0; round < 50; round++) {
-        gravity_t field = scale_random_layout(&random), other = field;
+        gravity_t field = scale_random_layout(&random);
+        field.drag = 0.1;
+        gravity_t other = field;
+        other.drag = 0.2;
         for (size_t i = 0; i < field.planet_count; i++) {
             const planet_t *planet = &field.planets[field.planet_count - 1 - i];
             other.planets[i] = (planet_t){moved(planet->position), 4 * planet->mass, planet->radius};

@@ -34,5 +34,17 @@ START_TEST(the_nearest_planet_is_that_with_the_nearest_surface)
     ck_assert_ptr_null(gravity_nearest_planet(&(gravity_t){0}, (vec2_t){0, 0}));
 }
 
-UNIT_TESTS(pulls_add_up_by_the_inverse_square, a_planet_does_not_pull_at_its_own_centre,
-           planets_do_not_pull_under_the_other_laws, the_nearest_planet_is_that_with_the_nearest_surface)
+START_TEST(two_planets_come_as_near_as_their_circles_allow)
+{
+    planet_t fixed = {{0, 3}, .radius = 1}, inner = {{10, 0}, .radius = 1, .rate = 1};
+    planet_t outer = {{-15, 0}, .radius = 2, .rate = 1}, faster = {{-15, 0}, .radius = 2, .rate = 2};
+    planet_t crossing = {{22, 0}, .radius = 2, .hub = {15, 0}, .rate = -1};
+    ck_assert_double_eq_tol(planet_least_gap(&fixed, &inner), 10 - 3 - 2, 1e-12);
+    ck_assert_double_eq_tol(planet_least_gap(&inner, &outer), 25 - 3, 1e-12);
+    ck_assert_double_eq_tol(planet_least_gap(&inner, &faster), 5 - 3, 1e-12);
+    ck_assert_double_eq_tol(planet_least_gap(&inner, &crossing), -3, 1e-12);
+}
+
+UNIT_TESTS(two_planets_come_as_near_as_their_circles_allow, pulls_add_up_by_the_inverse_square,
+           a_planet_does_not_pull_at_its_own_centre, planets_do_not_pull_under_the_other_laws,
+           the_nearest_planet_is_that_with_the_nearest_surface)

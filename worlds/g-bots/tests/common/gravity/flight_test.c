@@ -73,7 +73,28 @@ START_TEST(a_flight_agrees_with_the_solver_of_the_world)
     ck_assert_int_gt(ticks, 3000);
 }
 
-UNIT_TESTS(a_flight_agrees_with_the_solver_of_the_world, a_circular_orbit_closes_after_keplers_period,
+/* On so wide a circle, it moves along the y axis at 3 m/s. */
+static const gravity_t passing = {.moves = true, .planet_count = 1, .planets = {{{0, 0}, 250, 5, {-3e8, 0}, 1e-8}}};
+
+START_TEST(an_orbit_goes_along_with_a_moving_planet)
+{
+    flight_t body = {{10, 0}, {0, 5 + 3}, 0.3};
+    double period = 2 * M_PI * sqrt(1000.0 / 250);
+    ck_assert_ptr_null(flight_advance(&body, &passing, period, 1.0 / 240));
+    ck_assert_double_lt(vec2_distance(body.position, (vec2_t){10, 3 * period}), 1e-3);
+}
+
+START_TEST(a_moving_planet_runs_into_a_body_that_stands_still)
+{
+    gravity_t field = passing;
+    field.law = GRAVITY_NONE;
+    flight_t body = {{0, 12}, .radius = 1};
+    ck_assert_ptr_nonnull(flight_advance(&body, &field, 4, 0.3));
+    ck_assert_double_eq_tol(body.age, (12 - 5 - 1) / 3.0, 1e-6);
+}
+
+UNIT_TESTS(an_orbit_goes_along_with_a_moving_planet, a_moving_planet_runs_into_a_body_that_stands_still,
+           a_flight_agrees_with_the_solver_of_the_world, a_circular_orbit_closes_after_keplers_period,
            uniform_gravity_gives_a_parabola_at_any_step, air_slows_a_body_exponentially,
            a_body_stops_at_the_first_surface_however_fast_it_is, a_body_on_the_ground_may_leave_but_not_sink,
            only_an_outward_body_above_escape_speed_is_escaping)
