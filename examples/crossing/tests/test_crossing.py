@@ -13,7 +13,7 @@ from muster import ENVIRONMENT, Agent
 pytestmark = pytest.mark.unsanitized
 
 MODEL = Path(__file__).parents[1] / "crossing.py"
-SEEDS = range(1, 101 if FULL_SIZE else 2)
+SEEDS = range(1, 101) if FULL_SIZE else (2,)  # with which a manager that did not wait after a restart causes a crash
 ROLES = {"signal": "signal", "reservation": "manager"}
 RADIOS = {
     "perfect": {},
@@ -87,7 +87,7 @@ def test_nobody_collides_when_a_crossings_process_is_killed(muster, policy):
         muster("stop")
         results.append((summary := run.json())["metrics"])
         assert summary["unplanned_restarts"] == 1
-        assert seed > 1 or outcome(summary) == simulated(MODEL, 240, seed, changes)
+        assert seed != SEEDS[0] or outcome(summary) == simulated(MODEL, 240, seed, changes)
     expect_safe_flow(results, least=2)
 
 
