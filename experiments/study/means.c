@@ -49,6 +49,9 @@ static estimate_t estimate_over(const table_t *table, size_t metric, const size_
     bool is_share = table->is_yes_or_no[metric] && !back;
     if (is_share && (estimate.low == estimate.high || are_zeros_and_ones(means, design->replications))) {
         estimate = with_wilson_interval(estimate);
+    } else if (is_share && estimate.count > 1) {
+        estimate.low = fmax(estimate.low, 0);
+        estimate.high = fmin(estimate.high, 1);
     }
     free(means);
     return estimate;

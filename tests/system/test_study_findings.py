@@ -163,11 +163,17 @@ def wilsons(share, count):
     return pytest.approx([low, share, high])
 
 
-def test_a_share_on_which_all_replications_agree_still_has_an_interval(muster):
+def test_the_interval_of_a_share_over_several_points_has_a_width_and_lies_within_0_and_1(muster):
     factors = {"speed": {"path": "settings.speed", "levels": [0.001, 100]}}
-    study = write_study(muster, factors=factors, replications=2, metrics=["progress>0.1"])
+    study = write_study(muster, factors=factors, replications=2, metrics=["progress", "progress>0.1"])
     found = muster.json("study", study, "--out", "out")["metrics"]["progress>0.1"]
     assert [found[key] for key in ("low", "mean", "high")] == wilsons(0.5, 2)
+
+    # Only the best of the four runs passes, so Student's interval is 0.25 +- 12.7 * 0.25.
+    rare = f"progress>={max(column(rows_of(muster.folder / 'out/runs.csv'), 'progress'))}"
+    study = write_study(muster, factors=factors, replications=2, metrics=[rare])
+    found = muster.json("study", study, "--out", "out")["metrics"][rare]
+    assert [found[key] for key in ("low", "mean", "high")] == [0, 0.25, 1]
 
 
 def test_a_comparison_gives_a_share_of_the_runs_with_wilsons_interval(muster):
