@@ -101,6 +101,11 @@ bool adjustments_apply(rulebook_t *self, adjustments_t adjustments, settings_err
         if (!definition) {
             return settings_error_set(error, "settings", "%s", cause.text);
         }
+        for (const adjustment_t *earlier = self->adjustments.items; earlier < kept; earlier++) {
+            if (strcmp(earlier->part, kept->part) == 0) {
+                return settings_error_set(error, "settings", "%s is moved twice", kept->part);
+            }
+        }
         *definition = definition_of(kept, arena);
     }
     return true;

@@ -239,6 +239,11 @@ START_TEST(a_state_whose_adjustments_do_not_fit_is_refused)
     problem_t problem;
     ck_assert(!billiards_load(fixture_game(run), &state, &problem));
     assert_contains(problem.text, "\"bumpers.gone\" is no part");
+    adjustment_t longer = {.part = "table.length", .to = {(double[]){4}, 1}};
+    state.adjustments.items = (adjustment_t[]){longer, longer};
+    state.adjustments.count = 2;
+    ck_assert(!billiards_load(fixture_game(run), &state, &problem));
+    assert_contains(problem.text, "table.length is moved twice");
     rehearsal_destroy(&run);
 }
 END_TEST
