@@ -44,8 +44,9 @@ static bool check_own_setting(arena_t *arena, const type_t *type, const value_t 
     }
     suggestion_t meant = {.word = key};
     for (size_t i = 0; i < type->count; i++) {
-        if (!value_get(given, type->fields[i].key.text)) {
-            suggestion_offer(&meant, type->fields[i].key.text);
+        const char *known = type->fields[i].key.text;
+        if (!value_get(given, known) && suggestion_is_near_miss(key, known)) {
+            suggestion_offer(&meant, known);
         }
     }
     return !meant.nearest || problem_set(problem, "settings: unknown key \"%s\"%s", key, suggestion_hint(&meant));

@@ -97,3 +97,22 @@ const char *suggestion_hint(suggestion_t *self)
     snprintf(self->hint, sizeof self->hint, " (did you mean \"%s\"?)", self->nearest);
     return self->hint;
 }
+
+/* Whether two words differ only in their digits, as gain1 and gain2 do. */
+static bool differ_in_number(const char *a, const char *b)
+{
+    static const char digits[] = "0123456789";
+    do {
+        a += strspn(a, digits);
+        b += strspn(b, digits);
+    } while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b) && a++ && b++);
+    return !*a && !*b;
+}
+
+bool suggestion_is_near_miss(const char *word, const char *other)
+{
+    suggestion_t meant = {.word = word};
+    suggestion_offer(&meant, other);
+    size_t edits = 4 * meant.distance;
+    return meant.nearest && (edits <= strlen(word) || edits <= strlen(other)) && !differ_in_number(word, other);
+}

@@ -3,7 +3,6 @@
 #include "common/text.h"
 #include "environment/override.h"
 
-#include <ctype.h>
 #include <muster/suggestion.h>
 #include <string.h>
 
@@ -21,28 +20,15 @@ static bool is_declared(const value_t *ontology, const char *key)
     return false;
 }
 
-/* Whether two keys differ only in their digits, as gain1 and gain2 do. */
-static bool differ_in_number(const char *a, const char *b)
-{
-    static const char digits[] = "0123456789";
-    do {
-        a += strspn(a, digits);
-        b += strspn(b, digits);
-    } while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b) && a++ && b++);
-    return !*a && !*b;
-}
-
-/* A match refuses the study, so it must be closer than for a hint: one edit in four letters. */
 static const char *near_key_in(const value_t *map, const char *key)
 {
     suggestion_t meant = {.word = key};
     for (size_t i = 0; i < map->count; i++) {
-        if (!differ_in_number(key, value_key_at(map, i))) {
+        if (suggestion_is_near_miss(key, value_key_at(map, i))) {
             suggestion_offer(&meant, value_key_at(map, i));
         }
     }
-    size_t edits = 4 * meant.distance;
-    return meant.nearest && (edits <= strlen(key) || edits <= strlen(meant.nearest)) ? meant.nearest : NULL;
+    return meant.nearest;
 }
 
 static const value_t *child_of(const value_t *node, const char *key)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <muster/export.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -17,3 +18,7 @@ void suggestion_offer_each(suggestion_t *self, const char *const *candidates, si
 
 /* ` (did you mean "x"?)`, or "" when nothing offered was close. */
 const char *suggestion_hint(suggestion_t *self) MUSTER_PREFIXED(suggestion_hint);
+
+/* Whether `word` is so close to `other` that it can be refused as a misspelling, which is closer than for a hint: at
+ * most one letter in four differs, and not only the digits. */
+bool suggestion_is_near_miss(const char *word, const char *other) MUSTER_PREFIXED(suggestion_is_near_miss);

@@ -13,6 +13,8 @@
 #include "vocabulary.h"
 #include "world_run.h"
 
+#include <muster/suggestion.h>
+
 static PyObject *prefix(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
@@ -22,11 +24,21 @@ static PyObject *prefix(PyObject *module, PyObject *unused)
     return path;
 }
 
+static PyObject *is_near_miss(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    const char *word = NULL, *other = NULL;
+    return PyArg_ParseTuple(arguments, "ss:is_near_miss", &word, &other)
+               ? PyBool_FromLong(suggestion_is_near_miss(word, other))
+               : NULL;
+}
+
 PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void)
 {
-    static PyMethodDef functions[] = {{"prefix", prefix, METH_NOARGS}, {0}};
+    static PyMethodDef functions[] = {
+        {"prefix", prefix, METH_NOARGS}, {"is_near_miss", is_near_miss, METH_VARARGS}, {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "muster._native", NULL, -1, functions};
     static bool (*const parts[])(PyObject *) = {
         learning_batch_add, body_add,      engine_add,  form_add,       language_add,     mail_add,         model_add,

@@ -12,7 +12,7 @@ import typing
 from collections import abc
 from typing import Any
 
-from muster import containers
+from muster import _native, containers
 from muster.converter import (
     UNTYPED,
     Converter,
@@ -26,7 +26,6 @@ from muster.converter import (
     or_none,
     unsupported,
 )
-from muster.errors import hint
 from muster.scalars import python_type
 from muster.untyped import Layout, Misfit, key_of, write_fields
 
@@ -85,8 +84,9 @@ def _spelt_as(word: Any, known: abc.Collection[Any]) -> Any:
 def _check_spelling(given: abc.Collection[Any], keys: list[str]) -> None:
     """A key that a role lacks may be meant for the role that it stands in for, so only a near miss is refused."""
     for key in given:
-        if _spelt_as(key, keys) not in keys and (meant := hint(str(key), (each for each in keys if each not in given))):
-            raise Misfit(f'has the unknown key "{key}"{meant}')
+        near = (each for each in keys if each not in given and _native.is_near_miss(str(key), each))
+        if _spelt_as(key, keys) not in keys and (meant := next(near, None)):
+            raise Misfit(f'has the unknown key "{key}" (did you mean "{meant}"?)')
 
 
 def _in_any_case(inner: Converter, known: abc.Collection[Any], source: Source) -> Converter:

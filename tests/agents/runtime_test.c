@@ -170,7 +170,7 @@ START_TEST(an_own_setting_that_is_misspelt_or_of_another_type_is_refused)
         ck_assert_msg(strstr(problem.text, cases[i][1]), "%s", problem.text);
         runtime_destroy(&runtime);
     }
-    runtime_t *stand_in = guest(&arena, "{Nap: 2.0, greets: null, kind: for another role}");
+    runtime_t *stand_in = guest(&arena, "{Nap: 2.0, greets: null, kind: for another role, chat: 1, map: 2}");
     runtime_destroy(&stand_in);
     arena_release(&arena);
 }

@@ -200,4 +200,5 @@ def test_own_settings_take_their_annotated_types_or_are_refused():
         Rehearsal(agent, own_settings={"is_shy": "no"})
     with pytest.raises(MusterError, match=r'own_settings has the unknown key "rtae" \(did you mean "rate"\?\)'):
         Rehearsal(agent, own_settings={"rtae": 2})
-    assert Rehearsal(agent, own_settings={"kind": "for another role"}).config.own_settings == own()
+    of_another_role = {"kind": "planner", "shy": True, "max_rate": 3, "rate2": 1}
+    assert Rehearsal(agent, own_settings=of_another_role).config.own_settings == own()
