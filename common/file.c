@@ -42,17 +42,6 @@ bool file_read(const char *path, size_t limit, buffer_t *out, problem_t *problem
     return ok;
 }
 
-bytes_t file_load(arena_t *arena, const char *path, size_t limit, problem_t *problem)
-{
-    buffer_t saved = {0};
-    bytes_t content = {0};
-    if (file_read(path, limit, &saved, problem)) {
-        content = (bytes_t){arena_copy(arena, buffer_text(&saved), saved.size), saved.size};
-    }
-    buffer_release(&saved);
-    return content;
-}
-
 bool file_write_all(int descriptor, bytes_t content)
 {
     for (size_t done = 0; done < content.size;) {
