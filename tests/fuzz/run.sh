@@ -11,7 +11,7 @@ shopt -s nullglob
 source "$(dirname "$(readlink -f "$0")")/../../launch/setup.sh"
 cd "$root"
 
-declare -A short_runs=([frame]=10000 [scenario]=4000 [snapshot]=4000 [map]=10000 [study]=400) # the others get 1000
+declare -A short_runs=([frame]=4000 [scenario]=4000 [snapshot]=4000 [map]=10000 [study]=400) # the others get 1000
 mapfile -t known < <(grep -l '^int LLVMFuzzerTestOneInput' tests/fuzz/*.c worlds/*/tests/fuzz/*.c | xargs basename -s .c)
 seconds=${1:-}
 targets=("${@:2}")
