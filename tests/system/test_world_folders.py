@@ -15,7 +15,7 @@ pytestmark = pytest.mark.unsanitized
 
 EMPTY = ROOT / "environment" / "empty"
 FOLDERS = [EMPTY, *sorted(path.parent for path in WORLDS.glob("*/CMakeLists.txt"))]
-FOLDERS += sorted(path.parent for path in ROOT.glob("examples/*/CMakeLists.txt"))
+FOLDERS += sorted(path.parent for path in ROOT.glob("examples/*/ontology.yaml"))  # a Python model has none
 PRIVATE_HEADERS = ("common/yaml.h", "broker/core/plan.h", "environment/plugin.h", "toolkit/map/scanner.h")
 TICKS = ("--fast", "--ticks", 50)
 
