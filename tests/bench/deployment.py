@@ -106,8 +106,9 @@ def deploy(scenario, *flags, muster=MUSTER, awaits_agents=True):
             if "running in processes" in (said := errors.read()):
                 sys.exit(f"not every agent was loaded: {said}")
         finally:
-            process.terminate()
-            process.wait()
+            if process.returncode is None:
+                process.terminate()
+                process.communicate()  # a large run's summary does not fit in the pipe
 
 
 def goal_game(*flags):
