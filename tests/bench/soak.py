@@ -2,7 +2,8 @@
 
 Each sample is taken with the clock held. The first tenth of the run is warm-up. A figure has grown if its peak is above
 its first sample by more than the slack, which allows for a late high-water mark in a buffer and for a control
-connection that is still closing.
+connection that is still closing. The folder's size swings with the checkpoint's, which depends on what the agents are
+doing. So it has grown if its least size in the second half of the samples is above that in the first.
 """
 
 import argparse
@@ -27,6 +28,13 @@ def sample(run):
     files = (path for path in run.folder.rglob("*") if path.suffix != ".draft")
     figures["run folder", "KiB on disk"] = sum(path.stat().st_size for path in files) // 1024
     return figures
+
+
+def growth(series, unit):
+    half = (len(series) + 1) // 2
+    if unit == "KiB on disk" and series[half:]:
+        return min(series[half:]) - min(series[:half])
+    return max(series) - series[0]
 
 
 def read_options():
@@ -57,7 +65,7 @@ def main():
     failed = summary["restarts"] > 0  # a new process would hide a leak
     for what, unit in sorted(samples[0], key=lambda key: key[1]):
         series = [figures[what, unit] for figures in samples]
-        grew = max(series) > series[0] + SLACK[unit]
+        grew = growth(series, unit) > SLACK[unit]
         failed = failed or grew
         print(f"{what:16} {unit:13} {series[0]:8} {series[-1]:8} {max(series):8}{'  GREW' if grew else ''}")
     return 1 if failed else 0
